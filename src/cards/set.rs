@@ -1,0 +1,185 @@
+//! Sets of cards in one machine word.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
+use std::str::FromStr;
+
+use super::{Card, Suit};
+use crate::game::NotationError;
+use crate::game::text::{join, serde_as_text};
+
+/// Some cards of one deck. Its text form is the cards with spaces between them.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct CardSet(u64);
+
+const ONE_SUIT: u64 = 0x7ffc;
+
+impl CardSet {
+    /// No card.
+    pub const EMPTY: Self = Self(0);
+    /// All 52 cards.
+    pub const DECK: Self = Self(ONE_SUIT * 0x0001_0001_0001_0001);
+
+    /// The 13 cards of a suit.
+    #[inline]
+    pub const fn suit(suit: Suit) -> Self {
+        Self(ONE_SUIT << (suit as u32 * 16))
+    }
+
+    /// One card.
+    #[inline]
+    pub const fn only(card: Card) -> Self {
+        Self(1 << card.0)
+    }
+
+    /// Those of a suit.
+    #[inline]
+    #[must_use]
+    pub fn of(self, suit: Suit) -> Self {
+        self & Self::suit(suit)
+    }
+
+    /// Those of the card's suit that outrank it.
+    #[inline]
+    #[must_use]
+    pub fn above(self, card: Card) -> Self {
+        Self(self.0 & (!1 << card.0)).of(card.suit())
+    }
+
+    /// Those of the card's suit that it outranks.
+    #[inline]
+    #[must_use]
+    pub fn below(self, card: Card) -> Self {
+        Self(self.0 & !(!0 << card.0)).of(card.suit())
+    }
+
+    /// Whether the card is in the set.
+    #[inline]
+    pub fn contains(self, card: Card) -> bool {
+        self.0 >> card.0 & 1 == 1
+    }
+
+    /// How many cards there are.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// Whether there is no card.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The first card in the order of [`Card`].
+    #[inline]
+    pub fn lowest(self) -> Option<Card> {
+        (self.0 != 0).then(|| Card(self.0.trailing_zeros() as u8))
+    }
+
+    /// The last card in the order of [`Card`].
+    #[inline]
+    pub fn highest(self) -> Option<Card> {
+        self.0.checked_ilog2().map(|bit| Card(bit as u8))
+    }
+
+    /// The cards, rising.
+    #[inline]
+    pub fn iter(self) -> Cards {
+        Cards(self)
+    }
+}
+
+/// The cards of a [`CardSet`], rising.
+#[derive(Clone, Debug)]
+pub struct Cards(CardSet);
+
+impl Iterator for Cards {
+    type Item = Card;
+
+    #[inline]
+    fn next(&mut self) -> Option<Card> {
+        let card = self.0.lowest()?;
+        self.0.0 &= self.0.0 - 1;
+        Some(card)
+    }
+}
+
+impl DoubleEndedIterator for Cards {
+    #[inline]
+    fn next_back(&mut self) -> Option<Card> {
+        let card = self.0.highest()?;
+        self.0 -= CardSet::only(card);
+        Some(card)
+    }
+}
+
+impl FromIterator<Card> for CardSet {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Self {
+        cards.into_iter().fold(Self::EMPTY, |set, card| set | Self::only(card))
+    }
+}
+
+impl BitAnd for CardSet {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for CardSet {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Sub for CardSet {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl BitOrAssign for CardSet {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl SubAssign for CardSet {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl fmt::Display for CardSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&join(self.iter(), " "))
+    }
+}
+
+impl fmt::Debug for CardSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{self}]")
+    }
+}
+
+impl FromStr for CardSet {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        text.split_whitespace().map(str::parse::<Card>).collect()
+    }
+}
+
+serde_as_text!(CardSet);

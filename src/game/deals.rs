@@ -1,0 +1,57 @@
+//! Where a game's luck comes from.
+
+use super::{BotRng, Seed};
+
+/// The shuffles and lots of one game. Strategies never draw from it.
+#[derive(Clone, Debug)]
+pub struct DealSource {
+    rng: BotRng,
+    shuffles: usize,
+    swap: Option<Swap>,
+}
+
+/// The cards of one deal that a seat cannot place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hidden {
+    /// Which call of [`DealSource::shuffle`] dealt them, counted from 0.
+    pub shuffle: usize,
+    /// Their places in the deck before it was shuffled.
+    pub cards: Vec<usize>,
+}
+
+/// Two cards, by their place in the unshuffled deck, that change places in one shuffle.
+#[derive(Clone, Copy, Debug)]
+struct Swap {
+    shuffle: usize,
+    cards: (usize, usize),
+}
+
+impl DealSource {
+    /// The deals of a seed.
+    pub fn new(seed: Seed) -> Self {
+        Self { rng: BotRng::new(seed), shuffles: 0, swap: None }
+    }
+
+    /// The same deals, but for two cards in the given shuffle (counted from 0).
+    pub(crate) fn swapping(mut self, shuffle: usize, cards: (usize, usize)) -> Self {
+        self.swap = Some(Swap { shuffle, cards });
+        self
+    }
+
+    /// Shuffles a deck. A game passes its deck in the same order every time.
+    pub fn shuffle<T>(&mut self, deck: &mut [T]) {
+        if let Some(Swap { shuffle, cards: (first, second) }) = self.swap
+            && shuffle == self.shuffles
+            && first.max(second) < deck.len()
+        {
+            deck.swap(first, second);
+        }
+        self.shuffles += 1;
+        self.rng.shuffle(deck);
+    }
+
+    /// Draws a lot under `bound`, such as the first dealer.
+    pub fn draw(&mut self, bound: usize) -> usize {
+        self.rng.below(bound)
+    }
+}

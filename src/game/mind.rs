@@ -1,0 +1,120 @@
+//! A strategy at a live table, where events arrive on one thread and thinking happens on another.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use super::strategy::guard;
+use super::{Ask, BotRng, Explanation, Fault, Game, Outcome, Recipe, Seed, Strategy};
+
+/// What a strategy is told between its decisions.
+#[derive(Debug)]
+pub(crate) enum Cue<G: Game> {
+    Begin(G::View),
+    Event(G::Event),
+    End(Outcome),
+}
+
+/// A decision with the game's types hidden: the answer is a place in the list of legal actions.
+pub(crate) struct Question {
+    /// How many actions are legal.
+    pub choices: usize,
+    /// The answer to give when the strategy has none.
+    pub fallback: usize,
+    /// Runs the strategy up to an optional deadline. It may block for long.
+    pub think: Thought<usize>,
+}
+
+pub(crate) type Thought<T> = Box<dyn FnOnce(Option<Instant>) -> Result<T, Fault> + Send>;
+
+/// One seat's strategy, game after game.
+pub(crate) struct Mind<G: Game> {
+    shared: Arc<Shared<G>>,
+    fallback_rng: BotRng,
+}
+
+struct Shared<G: Game> {
+    backlog: Mutex<Vec<Cue<G>>>,
+    thinker: Mutex<Thinker<G>>,
+}
+
+struct Thinker<G: Game> {
+    recipe: Recipe<G>,
+    strategy: Option<Box<dyn Strategy<G>>>,
+    rng: BotRng,
+}
+
+impl<G: Game> Mind<G> {
+    pub(crate) fn new(recipe: Recipe<G>, seed: Seed) -> Self {
+        let thinker = Thinker { recipe, strategy: None, rng: BotRng::new(seed) };
+        Self {
+            shared: Arc::new(Shared { backlog: Mutex::default(), thinker: Mutex::new(thinker) }),
+            fallback_rng: BotRng::new(seed.derive("fallback", 0)),
+        }
+    }
+
+    /// Keeps a cue until the strategy next runs.
+    pub(crate) fn cue(&mut self, cue: Cue<G>) {
+        let mut backlog = self.shared.backlog();
+        if matches!(cue, Cue::Begin(_)) && backlog.iter().any(|cue| matches!(cue, Cue::Begin(_))) {
+            // The strategy never ran in the game before, so that game is of no use to it.
+            backlog.clear();
+        }
+        backlog.push(cue);
+    }
+
+    pub(crate) fn ask(&mut self, view: G::View, legal: Vec<G::Action>) -> Question {
+        let shared = self.shared.clone();
+        Question {
+            choices: legal.len(),
+            fallback: Ask::<G>::new(&legal, None).fallback(&mut self.fallback_rng),
+            think: Box::new(move |deadline| {
+                shared.run(|strategy, rng| {
+                    let ask = Ask::new(&legal, deadline);
+                    ask.locate(&strategy.decide(&view, &ask, rng)?)
+                })
+            }),
+        }
+    }
+
+    /// Delivers the waiting cues, such as a game's end, without asking anything.
+    pub(crate) fn catch_up(&self) -> Thought<()> {
+        let shared = self.shared.clone();
+        Box::new(move |_| shared.run(|_, _| Ok(())))
+    }
+
+    /// The reasons for the last answer.
+    pub(crate) fn explain(&self) -> Option<Explanation> {
+        self.shared.run(|strategy, _| Ok(strategy.explain())).ok().flatten()
+    }
+}
+
+impl<G: Game> Shared<G> {
+    fn backlog(&self) -> MutexGuard<'_, Vec<Cue<G>>> {
+        self.backlog.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn run<T>(
+        &self,
+        work: impl FnOnce(&mut dyn Strategy<G>, &mut BotRng) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        // Not waiting for the lock means that a strategy which hangs ties up one thread at most.
+        let mut thinker = self.thinker.try_lock().map_err(|_| Fault::Late)?;
+        let Thinker { recipe, strategy, rng } = &mut *thinker;
+        let cues = std::mem::take(&mut *self.backlog());
+        let mut delivered = Ok(());
+        for cue in cues {
+            let result = guard(|| {
+                match (cue, strategy.as_mut()) {
+                    (Cue::Begin(view), _) => strategy.insert(recipe.make()).begin(&view),
+                    (Cue::Event(event), Some(strategy)) => strategy.observe(&event),
+                    (Cue::End(outcome), Some(strategy)) => strategy.end(&outcome),
+                    (_, None) => {}
+                }
+                Ok(())
+            });
+            delivered = delivered.and(result);
+        }
+        delivered?;
+        guard(|| work(strategy.get_or_insert_with(|| recipe.make()).as_mut(), rng))
+    }
+}

@@ -1,0 +1,180 @@
+//! The vocabulary that every game and strategy shares.
+//!
+//! A [`Game`] turns events into a view, and a [`Strategy`] turns a view into an action. Events come
+//! from the [`Referee`], a server or a recording, and a strategy cannot tell which.
+
+pub(crate) mod conformance;
+mod deals;
+pub(crate) mod mind;
+mod outcome;
+pub(crate) mod play;
+mod random;
+mod referee;
+mod registry;
+pub(crate) mod rules;
+mod seat;
+mod strategy;
+pub(crate) mod text;
+
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use conformance::Violation;
+pub use deals::{DealSource, Hidden};
+pub use outcome::{Figure, Outcome, Tally, Verdict};
+pub use random::{BotRng, Seed};
+pub use referee::{Referee, RefereeError};
+pub use registry::{Options, Recipe, SpecError, Strategies, StrategyDef};
+pub use rules::RuleError;
+pub use seat::{BySeat, Seat, SeatSet};
+pub use strategy::{Ask, Explanation, Fault, Strategy};
+pub use text::NotationError;
+
+/// Plain data that can be compared, stored and sent to another thread.
+pub trait Data: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync {}
+
+impl<T: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync> Data for T {}
+
+/// The rules of one game, seen from above (`State`) and from one seat (`View`).
+pub trait Game: Sized + 'static {
+    /// The name that commands and configuration use.
+    const NAME: &'static str;
+    /// Other names that mean this game.
+    const ALIASES: &'static [&'static str] = &[];
+    /// The number of seats, at most [`Seat::LIMIT`].
+    const SEATS: usize;
+    /// The ways to seat two strategies (0 and 1) that together cancel the luck of a deal.
+    const SEATINGS: &'static [&'static [u8]];
+    /// What a match reports about each player beside wins and points.
+    const FIGURES: &'static [Figure] = &[];
+
+    /// Table options: a struct whose fields are the rule keys.
+    type Rules: Data + Default;
+    /// Everything. Only the referee and solvers hold one.
+    type State: Clone + Send;
+    /// What one seat knows.
+    type View: Data;
+    /// What a seat is told.
+    type Event: Data;
+    /// What a seat does. It has one text form.
+    type Action: Data + Display + FromStr<Err = NotationError>;
+    /// The account of a game that `replay` prints.
+    type Transcript: Transcript<Self>;
+
+    /// Begins a game.
+    fn start(rules: &Self::Rules, deals: DealSource, out: &mut impl Audience<Self>) -> Self::State;
+
+    /// Says who acts next.
+    fn next(state: &Self::State) -> Next;
+
+    /// Takes an action. A refused action changes nothing and tells nobody.
+    fn apply(
+        state: &mut Self::State,
+        seat: Seat,
+        action: Self::Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal>;
+
+    /// The view of a seat that has been told nothing yet.
+    fn sit(rules: &Self::Rules, seat: Seat) -> Self::View;
+
+    /// Adds an event to a view.
+    fn observe(view: &mut Self::View, event: &Self::Event) -> Result<(), Contradiction>;
+
+    /// Appends the actions that the view's seat may take now; none when it is not to act.
+    fn legal(view: &Self::View, into: &mut Vec<Self::Action>);
+
+    /// The event that brings a new view of `seat` into the running game, without its history.
+    fn snapshot(state: &Self::State, seat: Seat) -> Self::Event;
+
+    /// The cards that `seat` has no way to place; `None` in a game without secrets. The conformance
+    /// suite swaps them to look for leaks.
+    fn hidden(state: &Self::State, seat: Seat) -> Option<Hidden>;
+
+    /// Refuses values that no game can be played with.
+    fn check_rules(_rules: &Self::Rules) -> Result<(), RuleError> {
+        Ok(())
+    }
+
+    /// The rules of a match before `--rules` changes them.
+    fn match_rules() -> Self::Rules {
+        Self::Rules::default()
+    }
+
+    /// Whether the action lets a [`Next::Window`] go by.
+    fn declines(_action: &Self::Action) -> bool {
+        false
+    }
+
+    /// Adds a seat's share of [`Game::FIGURES`] in a finished game to `into`, in their order.
+    fn figures(_state: &Self::State, _seat: Seat, _into: &mut [Tally]) {}
+}
+
+/// What a game waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// One seat must act.
+    Turn(Seat),
+    /// These seats each make a sealed choice. The game tells nothing until the last one is in.
+    Together(SeatSet),
+    /// These seats may act out of turn or decline, in seat order. Only public facts open a window.
+    Window(SeatSet),
+    /// The game has ended.
+    Over(Outcome),
+}
+
+impl Next {
+    /// The seats whose action is awaited.
+    #[inline]
+    pub fn seats(&self) -> SeatSet {
+        match *self {
+            Self::Turn(seat) => SeatSet::only(seat),
+            Self::Together(seats) | Self::Window(seats) => seats,
+            Self::Over(_) => SeatSet::EMPTY,
+        }
+    }
+}
+
+/// Those whom a game tells what happens.
+pub trait Audience<G: Game> {
+    /// Tells an event to the given seats.
+    fn tell(&mut self, seats: SeatSet, event: &G::Event);
+
+    /// Tells an event to the whole table.
+    #[inline]
+    fn announce(&mut self, event: &G::Event) {
+        self.tell(SeatSet::all(G::SEATS), event);
+    }
+}
+
+impl<G: Game, F: FnMut(SeatSet, &G::Event)> Audience<G> for F {
+    #[inline]
+    fn tell(&mut self, seats: SeatSet, event: &G::Event) {
+        self(seats, event);
+    }
+}
+
+/// Collects one game for people (`Display`) and for programs (`Serialize`).
+pub trait Transcript<G: Game>: Default + Display + Serialize + Send {
+    /// Notes an event that `view` has just observed. Results are read from the view, so that they
+    /// are ours and not the teller's.
+    fn note(&mut self, event: &G::Event, view: &G::View);
+}
+
+/// Why the rules refuse an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Illegal(pub &'static str);
+
+impl Illegal {
+    /// The seat is not the one to act.
+    pub const OUT_OF_TURN: Self = Self("it is not that seat's turn");
+}
+
+/// How an event conflicts with what a view already knows.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Contradiction(pub String);

@@ -1,0 +1,110 @@
+//! Holds a game's state and keeps each seat's view.
+
+use arrayvec::ArrayVec;
+
+use super::{Audience, Contradiction, DealSource, Game, Illegal, Next, Seat, SeatSet};
+
+/// Why the referee cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RefereeError {
+    /// The rules refuse the action; the game is unchanged.
+    #[error(transparent)]
+    Illegal(#[from] Illegal),
+    /// The game told a seat something that its own view rejects, which is a fault in the game.
+    #[error("the game contradicts itself: {0}")]
+    Contradiction(#[from] Contradiction),
+    /// The game waits for a seat that has no legal action, which is a fault in the game.
+    #[error("the game waits for an action, but none is legal")]
+    Stuck,
+    /// The game did not end within this many actions.
+    #[error("the game has not ended after {0} actions; give its rules a limit")]
+    Endless(u64),
+}
+
+/// A running game.
+pub struct Referee<G: Game> {
+    state: G::State,
+    views: Views<G>,
+}
+
+struct Views<G: Game> {
+    by_seat: ArrayVec<G::View, { Seat::LIMIT }>,
+    all_seeing: SeatSet,
+}
+
+/// Passes each event to the views, then to the referee's own audience.
+struct Relay<'a, G: Game, A> {
+    views: &'a mut Views<G>,
+    out: &'a mut A,
+    result: Result<(), Contradiction>,
+}
+
+impl<G: Game, A: Audience<G>> Audience<G> for Relay<'_, G, A> {
+    #[inline]
+    fn tell(&mut self, seats: SeatSet, event: &G::Event) {
+        let seats = seats | self.views.all_seeing;
+        for (seat, view) in Seat::all(G::SEATS).zip(&mut self.views.by_seat) {
+            if seats.contains(seat)
+                && let Err(contradiction) = G::observe(view, event)
+            {
+                self.result = Err(contradiction);
+            }
+        }
+        self.out.tell(seats, event);
+    }
+}
+
+impl<G: Game> Referee<G> {
+    /// Begins a game. The seats in `all_seeing` are also told what is meant for others.
+    pub fn start(
+        rules: &G::Rules,
+        deals: DealSource,
+        all_seeing: SeatSet,
+        out: &mut impl Audience<G>,
+    ) -> Result<Self, RefereeError> {
+        let by_seat = Seat::all(G::SEATS).map(|seat| G::sit(rules, seat)).collect();
+        let mut views = Views { by_seat, all_seeing };
+        let mut relay = Relay { views: &mut views, out, result: Ok(()) };
+        let state = G::start(rules, deals, &mut relay);
+        relay.result?;
+        Ok(Self { state, views })
+    }
+
+    /// Says who acts next.
+    #[inline]
+    pub fn next(&self) -> Next {
+        G::next(&self.state)
+    }
+
+    /// Takes a seat's action.
+    #[inline]
+    pub fn apply(
+        &mut self,
+        seat: Seat,
+        action: G::Action,
+        out: &mut impl Audience<G>,
+    ) -> Result<(), RefereeError> {
+        let mut relay = Relay { views: &mut self.views, out, result: Ok(()) };
+        G::apply(&mut self.state, seat, action, &mut relay)?;
+        Ok(relay.result?)
+    }
+
+    /// What a seat knows.
+    #[inline]
+    pub fn view(&self, seat: Seat) -> &G::View {
+        &self.views.by_seat[seat.index() % G::SEATS]
+    }
+
+    /// The actions that a seat may take now.
+    pub fn legal(&self, seat: Seat) -> Vec<G::Action> {
+        let mut legal = Vec::new();
+        G::legal(self.view(seat), &mut legal);
+        legal
+    }
+
+    /// The whole truth. It must not reach a strategy.
+    pub fn state(&self) -> &G::State {
+        &self.state
+    }
+}

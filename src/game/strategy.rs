@@ -1,0 +1,123 @@
+//! The part that decides.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::text::Inert;
+use super::{BotRng, Game, Outcome};
+
+/// A way to play one seat for one game.
+pub trait Strategy<G: Game>: Send {
+    /// Chooses one of `ask.legal`. It is not called when there is only one.
+    fn decide(
+        &mut self,
+        view: &G::View,
+        ask: &Ask<'_, G>,
+        rng: &mut BotRng,
+    ) -> Result<G::Action, Fault>;
+
+    /// Called once, before any event.
+    fn begin(&mut self, _view: &G::View) {}
+
+    /// Called with each event that the seat is told.
+    fn observe(&mut self, _event: &G::Event) {}
+
+    /// Called when the game has ended.
+    fn end(&mut self, _outcome: &Outcome) {}
+
+    /// The reasons for the last decision.
+    fn explain(&self) -> Option<Explanation> {
+        None
+    }
+}
+
+/// A request for a decision.
+#[non_exhaustive]
+pub struct Ask<'a, G: Game> {
+    /// The actions on offer. At a server's table they are the server's list.
+    pub legal: &'a [G::Action],
+    /// When a search should give its best answer so far.
+    pub deadline: Option<Instant>,
+}
+
+impl<'a, G: Game> Ask<'a, G> {
+    /// A request for one of `legal`.
+    pub fn new(legal: &'a [G::Action], deadline: Option<Instant>) -> Self {
+        Self { legal, deadline }
+    }
+
+    /// The place of a strategy's answer among the legal actions.
+    #[inline]
+    pub(crate) fn locate(&self, action: &G::Action) -> Result<usize, Fault> {
+        let place = self.legal.iter().position(|legal| legal == action);
+        place.ok_or_else(|| Fault::Illegal(action.to_string()))
+    }
+
+    /// The action that stands in for a missing answer: declining if possible, else any.
+    pub(crate) fn fallback(&self, rng: &mut BotRng) -> usize {
+        self.legal.iter().position(G::declines).unwrap_or_else(|| rng.below(self.legal.len()))
+    }
+}
+
+/// Why a strategy gave no usable answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// It gave up, for this reason.
+    #[error("the strategy failed: {}", Inert(.0))]
+    Failed(String),
+    /// It panicked with this message.
+    #[error("the strategy panicked: {}", Inert(.0))]
+    Panicked(String),
+    /// It missed the deadline.
+    #[error("the strategy was late")]
+    Late,
+    /// It chose this action, which was not on offer.
+    #[error("the strategy chose {}, which is not legal", Inert(.0))]
+    Illegal(String),
+}
+
+impl Fault {
+    pub(crate) fn nothing_legal() -> Self {
+        Self::Failed("no action is on offer".to_owned())
+    }
+}
+
+/// Why a strategy chose as it did.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The rule or method behind the choice.
+    pub reason: String,
+    /// Actions in text form with their values, best first.
+    pub candidates: Vec<(String, f64)>,
+}
+
+impl Explanation {
+    /// A reason, and the candidates that were weighed, if any.
+    pub fn new(reason: impl Into<String>, candidates: Vec<(String, f64)>) -> Self {
+        Self { reason: reason.into(), candidates }
+    }
+}
+
+/// Runs a strategy's code and turns a panic into a fault.
+#[inline]
+pub(crate) fn guard<T>(call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<&str>().copied();
+        let message = message.or_else(|| panic.downcast_ref::<String>().map(String::as_str));
+        Err(Fault::Panicked(message.unwrap_or("no message").to_owned()))
+    })
+}
+
+/// Plays any legal action with equal chance.
+#[derive(Clone)]
+pub(crate) struct Random;
+
+impl<G: Game> Strategy<G> for Random {
+    fn decide(&mut self, _: &G::View, ask: &Ask<G>, rng: &mut BotRng) -> Result<G::Action, Fault> {
+        rng.pick(ask.legal).cloned().ok_or_else(Fault::nothing_legal)
+    }
+}

@@ -1,0 +1,4 @@
+//! The games. None knows of another, of GGZ or of files.
+
+pub mod othello;
+pub mod spades;

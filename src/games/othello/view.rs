@@ -1,0 +1,194 @@
+//! The position, and a seat's view of it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Board, Event, Rules, SEATS, Square};
+use crate::game::{Contradiction, NotationError, Outcome, Seat};
+
+/// The discs and the side to move.
+///
+/// Its text form is 64 characters from a1 to h8 (`X` black, `O` white, `-` empty), a space, and the
+/// letter of the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Written", into = "Written")]
+pub struct Position {
+    board: Board,
+    turn: Seat,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Written {
+    position: String,
+}
+
+impl Position {
+    /// The opening position.
+    pub const START: Self = Self { board: Board::START, turn: Seat::FIRST };
+
+    /// The position in which `owner` names the seat of the disc on each square.
+    pub(crate) fn new(turn: Seat, owner: impl Fn(Square) -> Option<Seat>) -> Self {
+        let discs = |seat| {
+            Square::each(!0).filter(|&at| owner(at) == Some(seat)).fold(0, |all, at| all | at.bit())
+        };
+        Self { board: Board { own: discs(turn), other: discs(turn.after(1, SEATS)) }, turn }
+    }
+
+    /// The discs, as the side to move sees them.
+    #[inline]
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    /// The side to move.
+    #[inline]
+    pub fn turn(&self) -> Seat {
+        self.turn
+    }
+
+    /// The seat whose disc lies on a square.
+    pub fn owner(&self, square: Square) -> Option<Seat> {
+        Seat::all(SEATS).find(|&seat| self.discs(seat) & square.bit() != 0)
+    }
+
+    /// How many discs a seat has.
+    pub fn count(&self, seat: Seat) -> u32 {
+        self.discs(seat).count_ones()
+    }
+
+    pub(super) fn discs(&self, seat: Seat) -> u64 {
+        if seat == self.turn { self.board.own } else { self.board.other }
+    }
+
+    #[inline]
+    pub(super) fn moves(&self, rules: &Rules) -> u64 {
+        rules.moves(self.board)
+    }
+
+    #[inline]
+    pub(super) fn place(&mut self, square: Square) {
+        *self = Self { board: self.board.after(square), turn: self.turn.after(1, SEATS) };
+    }
+
+    #[inline]
+    pub(super) fn passed(&self) -> Self {
+        Self { board: self.board.pass(), turn: self.turn.after(1, SEATS) }
+    }
+
+    /// The result if the game ended here. Empty squares count for nobody.
+    pub(crate) fn outcome(&self) -> Outcome {
+        Outcome::new(SEATS, |seat| {
+            let (ours, theirs) = (self.count(seat), self.count(seat.after(1, SEATS)));
+            (ours as i32, ours.cmp(&theirs).into())
+        })
+    }
+
+    /// The eight rows from the top, with `empty` for an empty square.
+    pub(super) fn rows(&self, empty: char) -> Vec<String> {
+        let row = |row: u32| Square::each(0xff << (8 * row));
+        (0..8).map(|n| row(n).map(|at| self.owner(at).map_or(empty, letter)).collect()).collect()
+    }
+}
+
+fn letter(seat: Seat) -> char {
+    if seat == Seat::FIRST { 'X' } else { 'O' }
+}
+
+pub(crate) fn colour(seat: Seat) -> &'static str {
+    if seat == Seat::FIRST { "black" } else { "white" }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.rows('-').concat(), letter(self.turn))
+    }
+}
+
+impl FromStr for Position {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let marks: Vec<char> =
+            text.to_ascii_uppercase().split_whitespace().flat_map(str::chars).collect();
+        let seat = |mark: char| Seat::all(SEATS).find(|&seat| letter(seat) == mark);
+        let well_formed = marks.len() == 65 && marks.iter().all(|mark| "XO-.".contains(*mark));
+        let turn = marks.last().and_then(|&mark| seat(mark)).filter(|_| well_formed);
+        let turn = turn.ok_or_else(|| NotationError::new(text, "64 of X, O and -, then X or O"))?;
+        Ok(Self::new(turn, |square| seat(marks[square.index()])))
+    }
+}
+
+impl From<Position> for Written {
+    fn from(position: Position) -> Self {
+        Self { position: position.to_string() }
+    }
+}
+
+impl TryFrom<Written> for Position {
+    type Error = NotationError;
+
+    fn try_from(written: Written) -> Result<Self, NotationError> {
+        written.position.parse()
+    }
+}
+
+/// A game of Othello as one seat knows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    seat: Seat,
+    rules: Rules,
+    #[serde(flatten)]
+    position: Position,
+}
+
+impl View {
+    pub(super) fn new(rules: Rules, seat: Seat) -> Self {
+        Self { seat, rules, position: Position::START }
+    }
+
+    /// Whose view it is.
+    #[inline]
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// The table's options.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The board and the side to move.
+    #[inline]
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Whether neither side can move.
+    pub fn is_over(&self) -> bool {
+        self.position.moves(&self.rules) == 0 && self.position.passed().moves(&self.rules) == 0
+    }
+
+    #[inline]
+    pub(super) fn observe(&mut self, event: &Event) -> Result<(), Contradiction> {
+        let Position { board, turn } = self.position;
+        let refuse = |what: String| Contradiction(format!("{} {what}", colour(turn)));
+        self.position = match *event {
+            Event::Moved { square } => {
+                let illegal = || refuse(format!("plays {square}, which is taken or turns no disc"));
+                Position {
+                    board: board.play(square).ok_or_else(illegal)?,
+                    turn: turn.after(1, SEATS),
+                }
+            }
+            Event::Passed => match Square::each(self.position.moves(&self.rules)).next() {
+                Some(square) => return Err(refuse(format!("is passed, but could play {square}"))),
+                None => self.position.passed(),
+            },
+            Event::Snapshot(position) => position,
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! Spades for two partnerships, with every table option of GGZ.
+//!
+//! Seats 0 and 2 are team 0. `docs/games.md` gives the rules.
+
+mod notation;
+mod rules;
+mod scoring;
+mod state;
+mod strategies;
+mod table;
+mod transcript;
+mod view;
+
+use serde::{Deserialize, Serialize};
+
+pub use notation::{Action, Bid};
+pub use rules::{BidVariant, NilTricks, Rules};
+pub use scoring::Score;
+pub use state::State;
+pub use strategies::strategies;
+pub use table::{Stage, Table, Trick};
+pub use transcript::Transcript;
+pub use view::{Snapshot, View};
+
+use crate::cards::CardSet;
+use crate::game::{
+    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
+    Tally,
+};
+
+pub(crate) const SEATS: usize = 4;
+pub(crate) const TRICKS: u8 = 13;
+
+/// The seat's team, 0 or 1.
+#[inline]
+pub fn team(seat: Seat) -> usize {
+    seat.index() % 2
+}
+
+/// The seat across the table.
+#[inline]
+pub fn partner(seat: Seat) -> Seat {
+    seat.after(2, SEATS)
+}
+
+/// What a seat is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// A hand is dealt.
+    NewHand {
+        /// Counted from 0.
+        number: u32,
+        /// The seat before the first bidder.
+        dealer: Seat,
+    },
+    /// The cards that a seat was dealt.
+    Cards {
+        /// Their holder.
+        seat: Seat,
+        /// All thirteen.
+        cards: CardSet,
+    },
+    /// A seat bid, looked at its cards or played.
+    Acted {
+        /// Who.
+        seat: Seat,
+        /// What.
+        action: Action,
+    },
+    /// A trick is complete.
+    Trick {
+        /// Who took it.
+        winner: Seat,
+    },
+    /// A hand is complete.
+    Scored {
+        /// The running totals by team.
+        scores: [Score; 2],
+    },
+    /// The position, for a seat that missed what led to it.
+    Snapshot(Box<Snapshot>),
+}
+
+/// The game of Spades.
+#[derive(Clone, Copy, Debug)]
+pub struct Spades;
+
+impl Game for Spades {
+    const NAME: &'static str = "spades";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
+    const FIGURES: &'static [Figure] = &scoring::FIGURES;
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        State::start(*rules, deals, out)
+    }
+
+    #[inline]
+    fn next(state: &State) -> Next {
+        state.table().outcome().map_or(Next::Turn(state.table().turn()), Next::Over)
+    }
+
+    #[inline]
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply(seat, action, out)
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    #[inline]
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    #[inline]
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        Event::Snapshot(Box::new(state.snapshot(seat)))
+    }
+
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        Some(state.hidden(seat))
+    }
+
+    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
+        rules.check()
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        for (total, tally) in into.iter_mut().zip(state.figures(seat)) {
+            *total += tally;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,107 @@
+//! Points for a hand, and the end of the game.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bid, NilTricks, Rules, SEATS, team};
+use crate::game::{Figure, Outcome, Tally};
+
+const BAGS_PER_PENALTY: u8 = 10;
+const BAG_PENALTY: i32 = 100;
+const FORFEIT: i32 = -200;
+
+/// A team's running total.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Score {
+    /// Points, penalties included.
+    pub points: i32,
+    /// Bags that have not been paid for. They are not always the last digit of the points.
+    pub bags: u8,
+}
+
+/// One team's hand: each partner's bid and tricks.
+#[derive(Clone, Copy)]
+pub(super) struct TeamHand(pub [(Bid, u8); 2]);
+
+impl TeamHand {
+    pub(super) fn contract(self) -> u8 {
+        self.0[0].0.tricks() + self.0[1].0.tricks()
+    }
+
+    /// The tricks that count toward the contract, and those that do not.
+    pub(super) fn split_tricks(self, rules: &Rules) -> (u8, u8) {
+        self.0.iter().fold((0, 0), |(counted, apart): (u8, u8), &(bid, tricks)| {
+            if bid.is_nil() && rules.nil_tricks_count != NilTricks::Contract {
+                (counted, apart.saturating_add(tricks))
+            } else {
+                (counted.saturating_add(tricks), apart)
+            }
+        })
+    }
+
+    fn overtricks(self, rules: &Rules) -> Option<u8> {
+        self.split_tricks(rules).0.checked_sub(self.contract())
+    }
+
+    fn bags(self, rules: &Rules) -> u8 {
+        self.overtricks(rules).unwrap_or(0).saturating_add(self.split_tricks(rules).1)
+    }
+
+    /// The total after this hand.
+    pub(super) fn score(self, rules: &Rules, before: Score) -> Score {
+        let stake = 10 * i32::from(self.contract());
+        let mut points = self.overtricks(rules).map_or(-stake, |over| stake + i32::from(over));
+        if rules.nil_tricks_count == NilTricks::Overtricks {
+            points += i32::from(self.split_tricks(rules).1);
+        }
+        for (bid, tricks) in self.0 {
+            points += if tricks == 0 { rules.bonus(bid) } else { -rules.bonus(bid) };
+        }
+        let bags = before.bags.saturating_add(self.bags(rules));
+        points -= BAG_PENALTY * i32::from(bags / BAGS_PER_PENALTY);
+        Score { points: before.points.saturating_add(points), bags: bags % BAGS_PER_PENALTY }
+    }
+
+    /// Adds the hand to the [`FIGURES`] of the first partner.
+    pub(super) fn tally(self, rules: &Rules, figures: &mut Figures) {
+        let [error, bias, made, nils, nils_made, bags] = figures;
+        let (bid, tricks) = self.0[0];
+        nils.record(bid.is_nil());
+        if bid.is_nil() {
+            nils_made.record(tricks == 0);
+        } else {
+            error.record(tricks.abs_diff(bid.tricks()));
+            bias.record(i32::from(tricks) - i32::from(bid.tricks()));
+        }
+        made.record(self.overtricks(rules).is_some());
+        bags.record(self.bags(rules));
+    }
+}
+
+pub(super) type Figures = [Tally; FIGURES.len()];
+
+pub(super) const FIGURES: [Figure; 6] = [
+    Figure { key: "bid_error", label: "bid error (tricks)", is_share: false },
+    Figure { key: "tricks_over_bid", label: "tricks less bid", is_share: false },
+    Figure { key: "contracts_made", label: "contracts made", is_share: true },
+    Figure { key: "nils_called", label: "nils called", is_share: true },
+    Figure { key: "nils_made", label: "nils made", is_share: true },
+    Figure { key: "bags", label: "team bags a hand", is_share: false },
+];
+
+/// Whether the game ends with these totals after `hands` hands.
+pub(super) fn ends_game(rules: &Rules, scores: [Score; 2], hands: u32) -> bool {
+    let [first, second] = scores.map(|score| score.points);
+    let reached = rules.target_score > 0 && first.max(second) >= rules.target_score.into();
+    let forfeited = rules.low_score_loses && first.min(second) <= FORFEIT;
+    let out_of_hands = rules.max_hands > 0 && hands >= rules.max_hands.into();
+    (first != second && (reached || forfeited)) || out_of_hands
+}
+
+pub(super) fn outcome(rules: &Rules, scores: [Score; 2]) -> Outcome {
+    let bust = |points: i32| rules.variant301 && points > 301;
+    let worth = scores.map(|Score { points, .. }| if bust(points) { -points } else { points });
+    Outcome::new(SEATS, |seat| {
+        let us = team(seat);
+        (worth[us], worth[us].cmp(&worth[1 - us]).into())
+    })
+}

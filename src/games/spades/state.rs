@@ -1,0 +1,149 @@
+//! The referee's side: the table and all four hands.
+
+use super::scoring::Figures;
+use super::{Action, Event, Rules, SEATS, Score, Snapshot, Spades, Stage, Table};
+use crate::cards::{Card, CardSet, Rank, Suit};
+use crate::game::{Audience, BySeat, DealSource, Hidden, Illegal, Seat, SeatSet};
+
+/// A whole game of Spades.
+#[derive(Clone, Debug)]
+pub struct State {
+    table: Table,
+    hands: BySeat<CardSet, SEATS>,
+    dealer: Seat,
+    deals: DealSource,
+    figures: BySeat<Figures, SEATS>,
+}
+
+impl State {
+    fn undealt(table: Table, dealer: Seat, deals: DealSource) -> Self {
+        Self { table, hands: BySeat::default(), dealer, deals, figures: BySeat::default() }
+    }
+
+    pub(super) fn start(
+        rules: Rules,
+        mut deals: DealSource,
+        out: &mut impl Audience<Spades>,
+    ) -> Self {
+        let dealer = Seat::FIRST.after(deals.draw(SEATS), SEATS);
+        let mut state = Self::undealt(Table::new(rules), dealer, deals);
+        state.deal(out);
+        state
+    }
+
+    /// A game whose first hand is given, starting from the given totals. Later hands come from
+    /// `deals`.
+    pub fn with_hand(
+        rules: &Rules,
+        scores: [Score; 2],
+        dealer: Seat,
+        hands: [CardSet; SEATS],
+        deals: DealSource,
+    ) -> Result<Self, Illegal> {
+        let all = hands.iter().fold(CardSet::EMPTY, |all, &hand| all | hand);
+        if all != CardSet::DECK || hands.iter().any(|hand| hand.len() != 13) {
+            return Err(Illegal("a deal is four hands of thirteen different cards"));
+        }
+        let before = Snapshot { scores, ..Table::new(*rules).snapshot(BySeat::default()) };
+        let mut state = Self::undealt(Table::resume(*rules, &before), dealer, deals);
+        state.hands = BySeat(hands);
+        state.table.begin_hand(dealer);
+        Ok(state)
+    }
+
+    /// What all seats know.
+    #[inline]
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The cards that a seat holds.
+    pub fn hand(&self, seat: Seat) -> CardSet {
+        self.hands[seat]
+    }
+
+    fn deal(&mut self, out: &mut impl Audience<Spades>) {
+        let mut deck = [Card::new(Rank::ACE, Suit::Spades); 52];
+        deck.iter_mut().zip(CardSet::DECK.iter()).for_each(|(slot, card)| *slot = card);
+        self.deals.shuffle(&mut deck);
+        self.hands =
+            BySeat::from_fn(|seat| deck[seat.index() * 13..][..13].iter().copied().collect());
+        self.table.begin_hand(self.dealer);
+        out.announce(&Event::NewHand { number: self.table.hands_played(), dealer: self.dealer });
+        for seat in Seat::all(SEATS) {
+            self.show(seat, out);
+        }
+    }
+
+    /// The seats that may see the cards of `holder`.
+    fn onlookers(&self, holder: Seat) -> SeatSet {
+        match (self.table.rules().open_hands, self.table.is_blind(holder)) {
+            (true, _) => SeatSet::all(SEATS),
+            (false, true) => SeatSet::EMPTY,
+            (false, false) => SeatSet::only(holder),
+        }
+    }
+
+    fn show(&self, seat: Seat, out: &mut impl Audience<Spades>) {
+        out.tell(self.onlookers(seat), &Event::Cards { seat, cards: self.hands[seat] });
+    }
+
+    #[inline]
+    pub(super) fn apply(
+        &mut self,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Spades>,
+    ) -> Result<(), Illegal> {
+        self.table.check(seat, action, Some(self.hands[seat]))?;
+        let was_blind = self.table.is_blind(seat);
+        if let Action::Play(card) = action {
+            self.hands[seat] -= CardSet::only(card);
+        }
+        let winner = self.table.advance(action);
+        out.announce(&Event::Acted { seat, action });
+        if was_blind {
+            self.show(seat, out);
+        }
+        if let Some(winner) = winner {
+            out.announce(&Event::Trick { winner });
+            if self.table.stage() != Stage::Playing {
+                self.end_hand(out);
+            }
+        }
+        Ok(())
+    }
+
+    fn end_hand(&mut self, out: &mut impl Audience<Spades>) {
+        for seat in Seat::all(SEATS) {
+            self.table.team_hand(seat).tally(self.table.rules(), &mut self.figures[seat]);
+        }
+        out.announce(&Event::Scored { scores: self.table.scores() });
+        if self.table.stage() == Stage::Dealing {
+            self.dealer = self.dealer.after(1, SEATS);
+            self.deal(out);
+        }
+    }
+
+    fn visible(&self, seat: Seat) -> BySeat<Option<CardSet>, SEATS> {
+        BySeat::from_fn(|holder| {
+            self.onlookers(holder).contains(seat).then_some(self.hands[holder])
+        })
+    }
+
+    pub(super) fn snapshot(&self, seat: Seat) -> Snapshot {
+        self.table.snapshot(self.visible(seat))
+    }
+
+    pub(super) fn hidden(&self, seat: Seat) -> Hidden {
+        let visible = self.visible(seat).0.into_iter().flatten();
+        let seen = visible.fold(self.table.played(), |seen, hand| seen | hand);
+        let unseen = CardSet::DECK.iter().enumerate().filter(|&(_, card)| !seen.contains(card));
+        let shuffle = self.table.hands_played() as usize;
+        Hidden { shuffle, cards: unseen.map(|(place, _)| place).collect() }
+    }
+
+    pub(super) fn figures(&self, seat: Seat) -> Figures {
+        self.figures[seat]
+    }
+}
