@@ -1,5 +1,37 @@
 //! Strong bots for the tables of GGZ game servers.
+//!
+//! [`game`] has the vocabulary, [`games`] the rules and strategies, and [`catalog`] lists them by
+//! name. [`cli::main`] runs the whole command line over a catalog, so a program can add to it:
+//!
+//! ```no_run
+//! use ggzbot::catalog::Catalog;
+//! use ggzbot::game::{Ask, BotRng, Fault, Strategy, StrategyDef};
+//! use ggzbot::games::othello::{Othello, Square, View};
+//!
+//! #[derive(Clone)]
+//! struct First;
+//!
+//! impl Strategy<Othello> for First {
+//!     fn decide(&mut self, _: &View, ask: &Ask<Othello>, _: &mut BotRng) -> Result<Square, Fault> {
+//!         ask.legal.first().copied().ok_or(Fault::Failed("no move".into()))
+//!     }
+//! }
+//!
+//! let mut catalog = Catalog::standard();
+//! catalog.add_strategy(StrategyDef::new("first", "The first legal move", |_| Ok(First)))?;
+//! ggzbot::cli::main(&catalog);
+//! # Ok::<(), ggzbot::catalog::CatalogError>(())
+//! ```
 
 pub mod cards;
+pub mod catalog;
+pub mod cli;
+mod daemon;
 pub mod game;
 pub mod games;
+mod ggz;
+mod link;
+mod replay;
+mod server;
+mod text_file;
+mod think;

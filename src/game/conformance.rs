@@ -1,6 +1,5 @@
 //! Checks that a game keeps the promises of the [`Game`] trait.
 
-use super::text::join;
 use super::{
     Ask, BotRng, DealSource, Game, Hidden, Next, Referee, Seat, SeatSet, Seed, Strategies,
 };
@@ -55,11 +54,12 @@ pub(crate) fn check<G: Game>(rules: &G::Rules, strategies: &Strategies<G>, seed:
 }
 
 /// One random game as text: every action and event, with the seats that were told.
+#[cfg(test)]
 pub(crate) fn playthrough<G: Game>(rules: &G::Rules, seed: Seed) -> Checked<String> {
     let mut text = format!("rules {}\n", json(rules)?);
     let told = |text: &mut String, seats: SeatSet, event: &G::Event| {
         let event = json(event).unwrap_or_else(|error| error.0);
-        *text += &format!("  to {}: {event}\n", join(seats.iter(), ""));
+        *text += &format!("  to {}: {event}\n", super::text::join(seats.iter(), ""));
     };
     let mut state = G::start(rules, DealSource::new(seed), &mut |to, e: &_| told(&mut text, to, e));
     for (seat, action) in random_game::<G>(rules, seed)? {

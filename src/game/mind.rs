@@ -62,12 +62,15 @@ impl<G: Game> Mind<G> {
         backlog.push(cue);
     }
 
-    pub(crate) fn ask(&mut self, view: G::View, legal: Vec<G::Action>) -> Question {
+    /// Without a view the strategy cannot be asked, and the question ends in a fault.
+    pub(crate) fn ask(&mut self, view: Option<G::View>, legal: Vec<G::Action>) -> Question {
         let shared = self.shared.clone();
         Question {
             choices: legal.len(),
             fallback: Ask::<G>::new(&legal, None).fallback(&mut self.fallback_rng),
             think: Box::new(move |deadline| {
+                let lost = || Fault::Failed("the server's game cannot be followed".to_owned());
+                let view = view.ok_or_else(lost)?;
                 shared.run(|strategy, rng| {
                     let ask = Ask::new(&legal, deadline);
                     ask.locate(&strategy.decide(&view, &ask, rng)?)

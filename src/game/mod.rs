@@ -3,6 +3,7 @@
 //! A [`Game`] turns events into a view, and a [`Strategy`] turns a view into an action. Events come
 //! from the [`Referee`], a server or a recording, and a strategy cannot tell which.
 
+pub(crate) mod account;
 pub(crate) mod conformance;
 mod deals;
 pub(crate) mod mind;
@@ -27,6 +28,7 @@ pub use deals::{DealSource, Hidden};
 pub use outcome::{Figure, Outcome, Tally, Verdict};
 pub use random::{BotRng, Seed};
 pub use referee::{Referee, RefereeError};
+pub(crate) use registry::StrategyInfo;
 pub use registry::{Options, Recipe, SpecError, Strategies, StrategyDef};
 pub use rules::RuleError;
 pub use seat::{BySeat, Seat, SeatSet};

@@ -106,6 +106,9 @@ impl Table {
         let fresh = Self::new(rules);
         let mut table = Self { scores, hands_played, stage, turn, looked, bids, tricks, ..fresh };
         table.seen_whole = tricks == BySeat::default();
+        if stage == Stage::Dealing && scoring::ends_game(&rules, scores, hands_played) {
+            table.stage = Stage::Over;
+        }
         for seat in (1..SEATS).map(|steps| turn.after(steps, SEATS)) {
             if let Some(card) = snapshot.trick[seat] {
                 table.lay(seat, card);

@@ -1,0 +1,213 @@
+//! The games and strategies by name.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use crate::game::account::Chronicle;
+use crate::game::mind::Mind;
+use crate::game::rules::{RuleMap, amend};
+use crate::game::text::{Inert, suggest};
+use crate::game::{
+    Game, RuleError, Seed, SpecError, Strategies, StrategyDef, StrategyInfo, Violation, conformance,
+};
+use crate::games::{othello, spades};
+use crate::ggz::client::Role;
+use crate::ggz::follower::{Follower, Listening};
+use crate::ggz::host::{Host, Hosted};
+use crate::ggz::player::{Player, Seated};
+use crate::ggz::{self, Listing, Protocol, Wire};
+
+/// A game, strategy or rule that was asked for and cannot be had.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CatalogError {
+    /// No game has this name.
+    #[error("there is no game `{}`; {advice}", Inert(.name))]
+    UnknownGame {
+        /// The name that was asked for.
+        name: String,
+        /// What to write instead.
+        advice: String,
+    },
+    /// This game has no GGZ protocol.
+    #[error("{0} cannot be played over GGZ")]
+    NoProtocol(&'static str),
+    /// The strategy or its options are wrong.
+    #[error(transparent)]
+    Strategy(#[from] SpecError),
+    /// A rule is wrong.
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+}
+
+/// Every game with its strategies. Another crate can add its own.
+pub struct Catalog {
+    games: Vec<Box<dyn AnyGame>>,
+}
+
+impl Catalog {
+    /// The games that come with ggzbot.
+    pub fn standard() -> Self {
+        let mut catalog = Self { games: Vec::new() };
+        catalog.insert(spades::strategies(), Some(ggz::spades::PROTOCOL));
+        catalog.insert(othello::strategies(), Some(ggz::reversi::PROTOCOL));
+        catalog
+    }
+
+    /// Adds a game for matches, in place of any other of its name.
+    pub fn add_game<G: Game>(&mut self, strategies: Strategies<G>) {
+        self.insert(strategies, None);
+    }
+
+    /// Adds a strategy to a game of the catalog.
+    pub fn add_strategy<G: Game>(&mut self, def: StrategyDef<G>) -> Result<(), CatalogError> {
+        let unknown = self.unknown(G::NAME);
+        let mut entries = self.games.iter_mut().map(|game| game.as_mut() as &mut dyn Any);
+        entries.find_map(<dyn Any>::downcast_mut::<Entry<G>>).ok_or(unknown)?.strategies.add(def);
+        Ok(())
+    }
+
+    /// Plays random games of every game, and checks that each keeps the promises of [`Game`].
+    pub fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {
+        self.games().try_for_each(|game| game.check_conformance(seed))
+    }
+
+    fn insert<G: Game>(&mut self, strategies: Strategies<G>, protocol: Option<Protocol<G>>) {
+        self.games.retain(|game| game.name() != G::NAME);
+        self.games.push(Box::new(Entry { strategies, protocol }));
+    }
+
+    pub(crate) fn games(&self) -> impl Iterator<Item = &dyn AnyGame> {
+        self.games.iter().map(AsRef::as_ref)
+    }
+
+    pub(crate) fn game(&self, name: &str) -> Result<&dyn AnyGame, CatalogError> {
+        let is_named =
+            |game: &&dyn AnyGame| game.names().iter().any(|n| n.eq_ignore_ascii_case(name));
+        self.games().find(is_named).ok_or_else(|| self.unknown(name))
+    }
+
+    fn unknown(&self, name: &str) -> CatalogError {
+        let advice = suggest(name, self.games().flat_map(AnyGame::names));
+        CatalogError::UnknownGame { name: name.to_owned(), advice }
+    }
+}
+
+/// Makes a bot for each table that it sits down at.
+pub(crate) type Seater = Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>;
+/// Makes the host of each new table.
+pub(crate) type Opener = Arc<dyn Fn(&Listing, Seed) -> Box<dyn Host> + Send + Sync>;
+
+/// A game of the catalog, with its types hidden.
+pub(crate) trait AnyGame: Any + Send + Sync {
+    fn name(&self) -> &'static str;
+    /// The name and its aliases.
+    fn names(&self) -> Vec<&'static str>;
+    fn seats(&self) -> usize;
+    fn strategies(&self) -> Vec<StrategyInfo>;
+    fn wire(&self) -> Result<Wire, CatalogError>;
+
+    /// `rules` are those of a table that the bot hosts.
+    fn seater(&self, strategy: &str, rules: &RuleMap) -> Result<Seater, CatalogError>;
+    /// `strategy` plays the table's bot seats.
+    fn opener(&self, strategy: &str) -> Result<Opener, CatalogError>;
+    /// `adviser` is a strategy that gives its opinion on each choice.
+    fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError>;
+
+    fn check_conformance(&self, seed: Seed) -> Result<(), Violation>;
+    #[cfg(test)]
+    fn playthrough(&self, seed: Seed) -> Result<String, Violation>;
+}
+
+struct Entry<G: Game> {
+    strategies: Strategies<G>,
+    protocol: Option<Protocol<G>>,
+}
+
+impl<G: Game> Entry<G> {
+    fn protocol(&self) -> Result<&Protocol<G>, CatalogError> {
+        self.protocol.as_ref().ok_or(CatalogError::NoProtocol(G::NAME))
+    }
+}
+
+impl<G: Game> AnyGame for Entry<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn names(&self) -> Vec<&'static str> {
+        [&[G::NAME], G::ALIASES].concat()
+    }
+
+    fn seats(&self) -> usize {
+        G::SEATS
+    }
+
+    fn strategies(&self) -> Vec<StrategyInfo> {
+        self.strategies.list()
+    }
+
+    fn wire(&self) -> Result<Wire, CatalogError> {
+        Ok(self.protocol()?.wire)
+    }
+
+    fn seater(&self, strategy: &str, changes: &RuleMap) -> Result<Seater, CatalogError> {
+        let &Protocol { client, check_rules, opens_hands, .. } = self.protocol()?;
+        let recipe = self.strategies.recipe(strategy)?;
+        let rules = amend::<G>(G::Rules::default(), changes)?;
+        check_rules(&rules)?;
+        if recipe.sees_all_hands && !opens_hands(&rules) {
+            let name = &recipe.full_name;
+            let problem =
+                format!("`{name}` sees all hands, so it must host a table with open hands");
+            return Err(SpecError(problem).into());
+        }
+        Ok(Arc::new(move |seed| {
+            let mind = Mind::new(recipe.clone(), seed);
+            Box::new(Seated::new(client(rules.clone(), Role::Player), mind))
+        }))
+    }
+
+    fn opener(&self, strategy: &str) -> Result<Opener, CatalogError> {
+        let (host, recipe) = (self.protocol()?.host, self.strategies.recipe(strategy)?);
+        Ok(Arc::new(move |listing, seed| Box::new(Hosted::new(host(listing), &recipe, seed))))
+    }
+
+    fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError> {
+        let protocol = self.protocol()?;
+        let adviser = adviser.map(|spec| self.strategies.recipe(spec)).transpose()?;
+        let client = (protocol.client)(G::Rules::default(), Role::Listener);
+        Ok(Box::new(Listening::new(client, Chronicle::new(protocol.describe, adviser))))
+    }
+
+    fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {
+        conformance::check(&G::match_rules(), &self.strategies, seed)
+    }
+
+    #[cfg(test)]
+    fn playthrough(&self, seed: Seed) -> Result<String, Violation> {
+        conformance::playthrough::<G>(&G::match_rules(), seed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_game_conforms() {
+        assert_eq!(Catalog::standard().check_conformance(Seed::new(1)), Ok(()));
+    }
+
+    /// A change here changes what stored match files mean.
+    #[test]
+    fn every_game_repeats_its_stored_playthrough() {
+        for game in Catalog::standard().games() {
+            let text = game.playthrough(Seed::new(1)).unwrap();
+            insta::with_settings!(
+                { snapshot_path => "../fixtures/playthroughs", prepend_module_to_snapshot => false },
+                { insta::assert_snapshot!(game.name(), text) }
+            );
+        }
+    }
+}

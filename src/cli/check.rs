@@ -1,0 +1,79 @@
+//! `check`: what a configuration would do.
+
+use anyhow::anyhow;
+
+use super::run::{ConfigArgument, reach};
+use super::{Failure, output, runtime};
+use crate::catalog::Catalog;
+use crate::daemon::config::{Bot, Config, JoinPolicy, Plan};
+use crate::daemon::event::News;
+use crate::daemon::{self, Settings};
+use crate::game::text::{Inert, join};
+use crate::ggz::control::Occupant;
+use crate::think::Pool;
+
+/// Say what is wrong with a configuration, or what it would do
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    config: ConfigArgument,
+    /// Also let each bot log in and enter its room
+    #[arg(long)]
+    connect: bool,
+}
+
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    let config = arguments.config.load(catalog)?;
+    let server = config.server.as_ref().map_or("the embedded one".to_owned(), ToString::to_string);
+    output::say(format_args!("The configuration is sound. Server: {server}"))?;
+    for bot in &config.bots {
+        output::say(Inert(describe(bot, &config)))?;
+    }
+    if !arguments.connect {
+        return Ok(());
+    }
+    let failures = runtime::block_on(async {
+        let pool = Pool::new();
+        let settings = Settings {
+            address: reach(&config, catalog, &pool)?,
+            bots: config.bots,
+            games: None,
+            record: None,
+            pool,
+            report: Box::new(|event| match event.news {
+                News::Connected { .. } => _ = output::say(event),
+                News::Failed { .. } => output::complain(event),
+                _ => {}
+            }),
+        };
+        Ok(daemon::try_logins(settings).await)
+    })?;
+    if failures == 0 { Ok(()) } else { Err(Failure::Job(anyhow!("not every bot can log in"))) }
+}
+
+fn describe(bot: &Bot, config: &Config) -> String {
+    let login = match &bot.account {
+        None => "as a guest",
+        Some(account) if account.register => "with a password, registering if need be",
+        Some(_) => "with a password",
+    };
+    let plan = match &bot.plan {
+        Plan::Host(seats) => {
+            let seats = seats.iter().map(|seat| match seat {
+                Occupant::Reserved(name) => name,
+                Occupant::Bot => "the server's AI",
+                _ => "anyone",
+            });
+            let rules = join(bot.rules.iter().map(|(key, value)| format!("{key} = {value}")), ", ");
+            let rules = if rules.is_empty() { rules } else { format!(" ({rules})") };
+            format!("hosts a table for {}{rules}", join(seats, ", "))
+        }
+        Plan::Join(JoinPolicy::Reserved) => match config.hosts_of(bot).next() {
+            Some(host) => format!("takes the seat that {} keeps for it", host.name),
+            None => "waits until someone keeps a seat for it, which no bot here does".to_owned(),
+        },
+        Plan::Join(JoinPolicy::Waiting) => "joins a table that waits for players".to_owned(),
+        Plan::Join(JoinPolicy::Any) => "joins any table with a free seat".to_owned(),
+    };
+    format!("  {} logs in {login}, plays {} with {}, and {plan}", bot.name, bot.game, bot.strategy)
+}

@@ -1,0 +1,74 @@
+//! The command line. It alone joins the parts.
+
+mod check;
+mod output;
+mod replay;
+mod run;
+mod runtime;
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::catalog::Catalog;
+
+/// Seats strong bots at the tables of GGZ game servers
+#[derive(Parser)]
+#[command(name = "ggzbot", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str =
+    "Exit status: 0 success, 1 a job that failed, 2 a wrong call or configuration.
+GGZBOT_LOG sets the log level: error, warn, info (the default) or debug.";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    Check(check::Arguments),
+    Serve(serve::Arguments),
+    Replay(replay::Arguments),
+}
+
+/// Why a command ends badly.
+enum Failure {
+    /// A job that failed: exit status 1.
+    Job(anyhow::Error),
+    /// A wrong call or configuration: exit status 2.
+    Call(anyhow::Error),
+    /// The causes have been shown already.
+    Shown(u8),
+}
+
+impl Failure {
+    fn job(error: impl Into<anyhow::Error>) -> Self {
+        Self::Job(error.into())
+    }
+
+    fn call(error: impl Into<anyhow::Error>) -> Self {
+        Self::Call(error.into())
+    }
+}
+
+/// Runs the `ggzbot` command line with the games and strategies of `catalog`.
+pub fn main(catalog: &Catalog) -> ExitCode {
+    let command = Arguments::parse().command;
+    output::start_logging();
+    let done = match command {
+        Command::Run(arguments) => run::run(&arguments, catalog),
+        Command::Check(arguments) => check::run(&arguments, catalog),
+        Command::Serve(arguments) => serve::run(&arguments, catalog),
+        Command::Replay(arguments) => replay::run(&arguments, catalog),
+    };
+    let (status, error) = match done {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Shown(status)) => return status.into(),
+        Err(Failure::Job(error)) => (1, error),
+        Err(Failure::Call(error)) => (2, error),
+    };
+    output::complain(format_args!("{error:#}"));
+    ExitCode::from(status)
+}

@@ -1,0 +1,188 @@
+//! One `[[bot]]` of the configuration.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::reader::{Item, Problem, Section};
+use crate::catalog::{Catalog, CatalogError, Seater};
+use crate::game::rules::RuleMap;
+use crate::game::text::suggest;
+use crate::ggz::Wire;
+use crate::ggz::control::{Occupant, Password, check_name};
+use crate::text_file;
+
+const KEYS: [&str; 12] = [
+    "name",
+    "game",
+    "strategy",
+    "host",
+    "rules",
+    "join",
+    "room",
+    "pace",
+    "move_time",
+    "password_env",
+    "password_file",
+    "register",
+];
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub(crate) struct Bot {
+    pub name: String,
+    pub game: &'static str,
+    pub strategy: String,
+    pub rules: RuleMap,
+    pub plan: Plan,
+    pub room: Option<String>,
+    /// `None` leaves it to the company at the table.
+    pub pace: Option<Duration>,
+    pub move_time: Duration,
+    /// `None` is a guest.
+    pub account: Option<Account>,
+    pub wire: Wire,
+    pub seater: Seater,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Plan {
+    Host(Vec<Occupant>),
+    Join(JoinPolicy),
+}
+
+/// Which seats a bot takes. Each includes the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum JoinPolicy {
+    Reserved,
+    /// Open seats where play has not begun.
+    Waiting,
+    /// Also seats in running games whose player has stayed away.
+    Any,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Account {
+    pub password: Password,
+    /// Whether to make the account if the server has none of this name.
+    pub register: bool,
+}
+
+impl Bot {
+    pub(super) fn read(item: &Item<'_>, folder: &Path, catalog: &Catalog) -> Result<Self, Problem> {
+        let section = item.section(&KEYS)?;
+        let name = read_name(section.require("name", "name = \"ada\"")?)?;
+        let game = section.require("game", "game = \"spades\"")?;
+        let (game, wire) = (catalog.game(game.text()?).and_then(|game| Ok((game, game.wire()?))))
+            .map_err(|error| game.problem(error))?;
+        let strategy = section.get("strategy").map_or(Ok("best"), Item::text)?.to_owned();
+        let rules = section.get("rules").map(Item::entries).transpose()?.into_iter().flatten();
+        let rules: RuleMap = rules.map(|(key, value)| (key, value.json())).collect();
+        let seater = game.seater(&strategy, &rules).map_err(|error| match &error {
+            CatalogError::Rule(rule) => item.field("rules").field(&rule.key).problem(error),
+            _ => item.field("strategy").problem(error),
+        })?;
+        let move_time = section.get("move_time").map_or(Ok(DEFAULT_MOVE_TIME), Item::duration)?;
+        if move_time.is_zero() {
+            return Err(item.field("move_time").problem("a strategy needs some time to move"));
+        }
+        Ok(Self {
+            plan: read_plan(&section, &name, game.seats())?,
+            name,
+            game: game.name(),
+            strategy,
+            rules,
+            room: section.get("room").map(Item::text).transpose()?.map(str::to_owned),
+            pace: section.get("pace").map(Item::duration).transpose()?,
+            move_time,
+            account: read_account(&section, folder)?,
+            wire,
+            seater,
+        })
+    }
+
+    /// Whether this bot keeps a seat for another.
+    pub(crate) fn invites(&self, guest: &Self) -> bool {
+        let Plan::Host(seats) = &self.plan else { return false };
+        self.name != guest.name && seats.iter().any(|seat| seat.is_reserved_for(&guest.name))
+    }
+}
+
+fn read_name(item: Item<'_>) -> Result<String, Problem> {
+    let name = item.text()?;
+    check_name(name).map_err(|error| item.problem(error))?;
+    Ok(name.to_owned())
+}
+
+fn read_plan(section: &Section<'_>, name: &str, seats: usize) -> Result<Plan, Problem> {
+    match (section.get("host"), section.get("join"), section.get("rules")) {
+        (Some(_), Some(join), _) => Err(join.problem("a bot either hosts or joins; remove one")),
+        (Some(host), ..) => read_seats(host, name, seats).map(Plan::Host),
+        (None, _, Some(rules)) => {
+            Err(rules.problem("only a table's host sets its rules; move them to a bot with `host`"))
+        }
+        (None, None, _) => Ok(Plan::Join(JoinPolicy::Reserved)),
+        (None, Some(join), _) => Ok(Plan::Join(match join.text()? {
+            "reserved" => JoinPolicy::Reserved,
+            "waiting" => JoinPolicy::Waiting,
+            "any" => JoinPolicy::Any,
+            other => {
+                let advice = suggest(other, ["reserved", "waiting", "any"]);
+                return Err(join.problem(format!("`{other}` is no way to join; {advice}")));
+            }
+        })),
+    }
+}
+
+fn read_seats(host: Item<'_>, name: &str, count: usize) -> Result<Vec<Occupant>, Problem> {
+    let mut seats: Vec<Occupant> = Vec::new();
+    for item in host.list("expected a list of seats, such as [\"ada\", \"bot\"]")? {
+        seats.push(match item.text()? {
+            "open" => Occupant::Open,
+            "bot" => Occupant::Bot,
+            guest if seats.iter().any(|seat| seat.is_reserved_for(guest)) => {
+                return Err(item.problem(format!("`{guest}` can sit in one seat only")));
+            }
+            _ => Occupant::Reserved(read_name(item)?),
+        });
+    }
+    if seats.len() != count {
+        let listed = seats.len();
+        return Err(host.problem(format!(
+            "the game has {count} seats, not {listed}; list each as a name, \"open\" or \"bot\""
+        )));
+    }
+    if !seats.iter().any(|seat| *seat == Occupant::Open || seat.is_reserved_for(name)) {
+        return Err(host.problem(format!("the host has no seat; put \"{name}\" in one")));
+    }
+    Ok(seats)
+}
+
+fn read_account(section: &Section<'_>, folder: &Path) -> Result<Option<Account>, Problem> {
+    let register = section.get("register").map_or(Ok(false), Item::flag)?;
+    let (item, secret) = match (section.get("password_env"), section.get("password_file")) {
+        (Some(_), Some(file)) => return Err(file.problem("give the password in one way only")),
+        (Some(item), None) => {
+            let unset = || item.problem("this environment variable is not set");
+            (item, std::env::var(item.text()?).map_err(|_| unset())?)
+        }
+        (None, Some(item)) => {
+            let path = folder.join(item.text()?);
+            let unreadable =
+                |error| item.problem(format!("cannot read {}: {error}", path.display()));
+            let text = text_file::read(&path, 4096).map_err(unreadable)?;
+            (item, text.trim_end_matches('\n').to_owned())
+        }
+        (None, None) => {
+            let needless = section.get("register").filter(|_| register);
+            let advice = "registering needs `password_env` or `password_file`";
+            return needless.map_or(Ok(None), |item| Err(item.problem(advice)));
+        }
+    };
+    if secret.is_empty() || secret.contains(char::is_control) {
+        return Err(item.problem("the password is empty, or is not one line of text"));
+    }
+    if register && secret.len() > Password::LONGEST {
+        return Err(item.problem("a server keeps only 16 bytes of a new password; shorten it"));
+    }
+    Ok(Some(Account { password: Password::new(&secret), register }))
+}

@@ -1,0 +1,160 @@
+//! Walks a TOML document so that every complaint can point at its place.
+
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+use std::time::Duration;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use serde_json::Value;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::game::text::{Inert, suggest};
+
+/// A configuration that cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ConfigError {
+    #[error("cannot read the configuration {}", Inert(.path))]
+    Unreadable { path: String, source: io::Error },
+    /// The cause, then the line with the place marked.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+#[derive(Debug)]
+pub(super) struct Problem {
+    span: Range<usize>,
+    message: String,
+}
+
+impl From<toml::de::Error> for Problem {
+    fn from(error: toml::de::Error) -> Self {
+        Self { span: error.span().unwrap_or(0..0), message: error.message().to_owned() }
+    }
+}
+
+impl Problem {
+    pub(super) fn show(self, text: &str, path: &Path) -> ConfigError {
+        let (text, path) = (without_passwords(text), Inert(path.display()).to_string());
+        let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at));
+        let span = boundary(self.span.start).unwrap_or(0)..boundary(self.span.end).unwrap_or(0);
+        let snippet =
+            Snippet::source(&text).path(path).annotation(AnnotationKind::Primary.span(span));
+        let title = Level::ERROR.no_name().primary_title(Inert(&self.message).to_string());
+        ConfigError::Invalid(Renderer::plain().render(&[title.element(snippet)]))
+    }
+}
+
+/// Someone who writes a password into the file by mistake should not find it in a log too.
+fn without_passwords(text: &str) -> String {
+    let mask = |line: &str| {
+        let lower = line.to_ascii_lowercase();
+        let is_secret = |&(at, _): &(usize, &str)| {
+            let key = lower[at..].split(['=', ':']).next().unwrap_or_default().trim();
+            key.len() <= "password_".len() + 1
+        };
+        let key = lower.match_indices("pass").find(is_secret);
+        match key.and_then(|(at, _)| Some(at + line[at..].find(['=', ':'])? + 1)) {
+            Some(at) => line[..at].to_owned() + &"*".repeat(line.len() - at),
+            None => line.to_owned(),
+        }
+    };
+    text.split('\n').map(mask).collect::<Vec<_>>().join("\n")
+}
+
+/// A table whose keys are all known.
+pub(super) struct Section<'a> {
+    table: &'a DeTable<'a>,
+    span: Range<usize>,
+}
+
+impl<'a> Section<'a> {
+    pub(super) fn new(
+        table: &'a DeTable<'a>,
+        span: Range<usize>,
+        keys: &[&str],
+    ) -> Result<Self, Problem> {
+        let Some(key) = table.keys().find(|key| !keys.contains(&key.get_ref().as_ref())) else {
+            return Ok(Self { table, span });
+        };
+        let advice = match key.get_ref().as_ref() {
+            "password" => {
+                "give `password_env` or `password_file`, so that this file holds no secret".into()
+            }
+            "server" | "version" => "move it above the first `[[bot]]`".into(),
+            key => suggest(key, keys.iter().copied()),
+        };
+        Err(Problem { span: key.span(), message: format!("unknown key `{key}`; {advice}") })
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<Item<'a>> {
+        self.table.get(key).map(Item)
+    }
+
+    pub(super) fn require(&self, key: &str, example: &str) -> Result<Item<'a>, Problem> {
+        let message = format!("`{key}` is missing; add a line such as `{example}`");
+        self.get(key).ok_or(Problem { span: self.span.clone(), message })
+    }
+}
+
+/// A value with its place.
+#[derive(Clone, Copy)]
+pub(super) struct Item<'a>(&'a Spanned<DeValue<'a>>);
+
+impl<'a> Item<'a> {
+    pub(super) fn problem(self, message: impl ToString) -> Problem {
+        Problem { span: self.0.span(), message: message.to_string() }
+    }
+
+    /// A table's entry if it has one, else the table: the best place to point at.
+    pub(super) fn field(self, key: &str) -> Self {
+        self.0.get_ref().get(key).map_or(self, Self)
+    }
+
+    pub(super) fn text(self) -> Result<&'a str, Problem> {
+        self.0.get_ref().as_str().ok_or_else(|| self.problem("expected text in quotes"))
+    }
+
+    pub(super) fn flag(self) -> Result<bool, Problem> {
+        self.0.get_ref().as_bool().ok_or_else(|| self.problem("expected true or false, unquoted"))
+    }
+
+    pub(super) fn duration(self) -> Result<Duration, Problem> {
+        let problem =
+            || self.problem("expected a time of at most an hour, such as \"500ms\" or \"2s\"");
+        let text = if self.json() == 0 { "0s" } else { self.text().map_err(|_| problem())? };
+        let time = humantime::parse_duration(text).ok();
+        time.filter(|time| time.as_secs() <= 3600).ok_or_else(problem)
+    }
+
+    pub(super) fn list(self, advice: &str) -> Result<Vec<Self>, Problem> {
+        let list = self.0.get_ref().as_array().ok_or_else(|| self.problem(advice))?;
+        Ok(list.iter().map(Self).collect())
+    }
+
+    pub(super) fn section(self, keys: &[&str]) -> Result<Section<'a>, Problem> {
+        Section::new(self.table()?, self.0.span(), keys)
+    }
+
+    pub(super) fn entries(self) -> Result<impl Iterator<Item = (String, Self)>, Problem> {
+        Ok(self.table()?.iter().map(|(key, value)| (key.to_string(), Self(value))))
+    }
+
+    fn table(self) -> Result<&'a DeTable<'a>, Problem> {
+        let table = self.0.get_ref().as_table();
+        table.ok_or_else(|| self.problem("expected a table, such as { key = value }"))
+    }
+
+    /// A plain value; anything else as the name of its type.
+    pub(super) fn json(self) -> Value {
+        match self.0.get_ref() {
+            DeValue::String(text) => text.as_ref().into(),
+            DeValue::Boolean(flag) => (*flag).into(),
+            DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
+                .map_or_else(|_| number.to_string().into(), Value::from),
+            DeValue::Float(number) => number.as_str().into(),
+            other => other.type_str().into(),
+        }
+    }
+}

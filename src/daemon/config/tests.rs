@@ -1,0 +1,69 @@
+use super::*;
+
+const ADA: &str = "server = \"embedded\"\n[[bot]]\nname = \"ada\"\ngame = \"spades\"\n";
+const HOST: &str = "host = [\"ada\", \"bot\", \"bea\", \"bot\"]\n";
+
+fn parse(text: &str) -> Result<Config, String> {
+    Config::parse(text, Path::new("bots.toml"), &Catalog::standard()).map_err(|e| e.to_string())
+}
+
+#[test]
+fn the_shipped_file_plays_every_game_on_the_embedded_server() {
+    let config = parse(SHIPPED).unwrap();
+    assert_eq!(config.server, None);
+    for game in Catalog::standard().games() {
+        assert!(config.bots.iter().any(|bot| bot.game == game.name()), "{}", game.name());
+    }
+}
+
+#[test]
+fn each_mistake_is_shown_with_its_line_and_a_way_out() {
+    let cases = [
+        ("stratgy = \"static\"", 5, "did you mean `strategy`?"),
+        ("strategy = \"statik\"", 5, "did you mean `static`?"),
+        ("strategy = static", 5, "quoted"),
+        ("join = \"wating\"", 5, "did you mean `waiting`?"),
+        ("pace = 3", 5, "such as \"500ms\""),
+        ("server = \"x\"", 5, "above the first"),
+        ("host = [\"ada\", \"bot\"]", 5, "4 seats, not 2"),
+        ("host = [\"bea\", \"bot\", \"bot\", \"bot\"]", 5, "put \"ada\" in one"),
+        ("host = [\"ada\", \"ADA\", \"bot\", \"bot\"]", 5, "one seat only"),
+        ("rules = { max_hands = 1 }", 5, "only a table's host"),
+        ("register = true", 5, "needs `password_env`"),
+        ("password_env = \"GGZBOT_NEVER_SET\"", 5, "not set"),
+        ("[[bot]]\nname = \"ADA\"\ngame = \"reversi\"", 6, "two bots"),
+        ("[[bot]]\nname = \"a b\"\ngame = \"reversi\"", 6, "without spaces"),
+        ("[[bot]]\nname = \"bea\"\ngame = \"spaeds\"", 7, "did you mean `spades`?"),
+        ("[[bot]]\nname = \"bea\"", 5, "`game` is missing"),
+        (&format!("{HOST}[bot.rules]\ntarget_score = 300"), 7, "100, 250, 500, 1000"),
+        (&format!("{HOST}rules = {{ target = 250 }}"), 6, "did you mean `target_score`?"),
+        (&format!("{HOST}[[bot]]\nname = \"bea\"\ngame = \"othello\""), 5, "plays othello"),
+    ];
+    for (lines, number, advice) in cases {
+        let error = parse(&format!("{ADA}{lines}\n")).err().unwrap();
+        assert!(error.contains(&format!("bots.toml:{number}:")), "{error}");
+        assert!(error.contains(advice), "{error}");
+    }
+}
+
+#[test]
+fn a_password_written_in_the_file_is_not_repeated() {
+    for line in
+        ["password = \"hunter2é\"", "password = hunter2", "passwd=\"hunter2", "password: hunter2"]
+    {
+        let error = parse(&format!("{ADA}{line}\n")).err().unwrap();
+        assert!(error.contains("bots.toml:5:") && !error.contains("hunter2"), "{error}");
+    }
+}
+
+#[test]
+fn addresses_read_in_their_usual_forms() {
+    let read = |text: &str| text.parse::<Address>().map(|address| address.to_string()).ok();
+    assert_eq!(read("ggz.example.org").unwrap(), "ggz.example.org:5688");
+    assert_eq!(read("ggz://127.0.0.1:99/").unwrap(), "127.0.0.1:99");
+    assert_eq!(read("::1").unwrap(), "[::1]:5688");
+    assert_eq!(read("[::1]:99").unwrap(), "[::1]:99");
+    for text in ["", "a:0", "a:70000", "a b", "http://a", "me:pw@a"] {
+        assert_eq!(read(text), None, "{text}");
+    }
+}

@@ -1,0 +1,88 @@
+//! A connection to the server, recorded if that was asked for.
+
+use std::io;
+use std::time::Duration;
+
+use tokio::net::TcpStream;
+
+use super::config::Address;
+use super::error::BotError;
+use super::recorder::Recorder;
+use crate::ggz::capture::{Direction, Happened, Redactor, Side};
+use crate::link::Link;
+
+const CONNECT_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Control,
+    Game,
+}
+
+pub(super) struct Connection {
+    link: Link,
+    purpose: Purpose,
+    /// Taken when the close has been recorded.
+    recorder: Option<Recorder>,
+    redactors: [Redactor; 2],
+}
+
+impl Connection {
+    pub(super) async fn open(
+        address: &Address,
+        purpose: Purpose,
+        recorder: Option<Recorder>,
+    ) -> Result<Self, BotError> {
+        let connecting = TcpStream::connect((address.host.as_str(), address.port));
+        let stream = tokio::time::timeout(CONNECT_TIME, connecting).await;
+        let link = (stream.unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into())))
+            .and_then(Link::new)
+            .map_err(|cause| BotError::Unreachable { address: address.clone(), cause })?;
+        let connection = Self { link, purpose, recorder, redactors: Default::default() };
+        connection.note(Happened::Open);
+        Ok(connection)
+    }
+
+    pub(super) fn send(&mut self, bytes: &[u8]) {
+        self.note_data(Direction::ToServer, bytes);
+        self.link.send(bytes);
+    }
+
+    /// Can be cancelled without loss.
+    pub(super) async fn receive(&mut self) -> io::Result<Vec<u8>> {
+        let received = self.link.receive().await;
+        match &received {
+            Ok(bytes) => self.note_data(Direction::ToClient, bytes),
+            Err(_) => self.note_close(Side::Server),
+        }
+        received
+    }
+
+    fn note(&self, happened: Happened) {
+        if let Some(recorder) = &self.recorder {
+            recorder.note(if self.purpose == Purpose::Game { "game" } else { "control" }, happened);
+        }
+    }
+
+    fn note_data(&mut self, direction: Direction, bytes: &[u8]) {
+        let bytes = match self.purpose {
+            _ if self.recorder.is_none() => return,
+            Purpose::Control => self.redactors[direction as usize].filter(bytes),
+            Purpose::Game => bytes.to_vec(),
+        };
+        if !bytes.is_empty() {
+            self.note(Happened::Data(direction, bytes));
+        }
+    }
+
+    fn note_close(&mut self, by: Side) {
+        self.note(Happened::Close(by));
+        self.recorder = None;
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.note_close(Side::Client);
+    }
+}

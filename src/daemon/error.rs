@@ -1,0 +1,77 @@
+//! What goes wrong for a bot, in the operator's terms.
+
+use std::io;
+
+use super::config::Address;
+use crate::game::text::Inert;
+use crate::ggz::WireError;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BotError {
+    #[error("cannot reach {address}: {}", reachability(.cause))]
+    Unreachable { address: Address, cause: io::Error },
+    #[error("{0} does not greet us as a GGZ server does; check the port")]
+    NotGgz(Address),
+    #[error("the server speaks control protocol {0}, and ggzbot speaks 10")]
+    Version(u32),
+    #[error("the connection was lost: {0}")]
+    Lost(#[from] io::Error),
+    #[error("the server did not answer the {0} request in time")]
+    Silent(&'static str),
+    #[error("the server cannot be understood: {0}")]
+    Wire(#[from] WireError),
+    #[error("the server is full")]
+    Full,
+    #[error("the server refused the {action}: {} (`{}`)", meaning(.action, .code), Inert(.code))]
+    Refused { action: &'static str, code: String },
+    #[error("{}", Inert(.0))]
+    NoRoom(String),
+}
+
+impl BotError {
+    /// Whether trying again cannot help.
+    pub(super) fn is_lasting(&self) -> bool {
+        let passing = ["already logged in", "room full", "launch fail", "no channel", "in transit"];
+        match self {
+            Self::Refused { code, .. } => !passing.contains(&code.as_str()),
+            Self::Version(_) | Self::NoRoom(_) => true,
+            _ => false,
+        }
+    }
+}
+
+fn reachability(cause: &io::Error) -> String {
+    match cause.kind() {
+        io::ErrorKind::ConnectionRefused => {
+            "the connection was refused; is a server running there, on that port?".to_owned()
+        }
+        io::ErrorKind::TimedOut => {
+            "it does not answer; check the address and any firewall".to_owned()
+        }
+        _ => format!("{cause}; check `server` in the configuration"),
+    }
+}
+
+fn meaning(action: &str, code: &str) -> &'static str {
+    match (action, code) {
+        ("login", "usr lookup") => "the password is wrong",
+        ("login", "already logged in") => {
+            "the name is in use; stop its other user or choose another"
+        }
+        ("login", "user not found") => "no account has this name; `register = true` makes one",
+        ("login", "wrong login type") => {
+            "the name is registered and needs `password_env` or `password_file`, \
+             or the server takes no guests or new accounts"
+        }
+        ("login", "username already taken") => "the name belongs to another account",
+        ("login", "too long" | "bad username") => "it does not accept this name",
+        ("login", "bad password") => "it finds the password too weak",
+        ("enter", "room full") => "the room is full",
+        ("enter", "no permission") => "the room is closed to this account",
+        ("launch", "room full") => "the room has all the tables it may have",
+        ("launch", "bad options") => "it does not allow these seats; check `host`",
+        ("launch", "launch fail") => "it could not start the game's module",
+        (_, "no permission") => "this account may not do that",
+        _ => "it gave only a code",
+    }
+}

@@ -1,0 +1,87 @@
+//! What the daemon reports.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::game::text::Inert;
+use crate::game::{Seat, Verdict};
+
+/// One line of `run --json`.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Event<'a> {
+    #[serde(flatten)]
+    pub news: News,
+    pub bot: &'a str,
+    pub game: &'a str,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub(crate) enum News {
+    Connected {
+        server: String,
+        room: String,
+    },
+    Seated {
+        table: Option<u32>,
+    },
+    GameOver {
+        seat: Seat,
+        result: Verdict,
+        points: i32,
+        refused: u32,
+        fallbacks: u32,
+    },
+    Left {
+        reason: String,
+    },
+    Chat {
+        from: String,
+        text: String,
+    },
+    Refused {
+        reason: String,
+    },
+    Fallback {
+        reason: String,
+    },
+    Disagreement {
+        reason: String,
+    },
+    /// The bot will try again.
+    Retrying {
+        reason: String,
+        seconds: f64,
+    },
+    /// The bot has given up.
+    Failed {
+        reason: String,
+    },
+}
+
+impl fmt::Display for Event<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let game = self.game;
+        let story = match &self.news {
+            News::Connected { server, room } => format!("is in the room {room} of {server}"),
+            News::Seated { table: Some(table) } => format!("sits at table {table}"),
+            News::Seated { table: None } => "sits at a table".to_owned(),
+            News::GameOver { seat, result, points, refused, fallbacks } => {
+                let story = format!("{result} at {game} in seat {seat}, with {points} points");
+                match refused + fallbacks {
+                    0 => story,
+                    _ => format!("{story} ({refused} actions refused, {fallbacks} fallbacks)"),
+                }
+            }
+            News::Left { reason } => format!("left the table: {reason}"),
+            News::Chat { from, text } => format!("hears <{from}> {text}"),
+            News::Refused { reason } => format!("the server refused an action: {reason}"),
+            News::Fallback { reason } => format!("made a fallback move, since {reason}"),
+            News::Disagreement { reason } => format!("the server and our rules differ: {reason}"),
+            News::Retrying { reason, seconds } => format!("{reason}; next try in {seconds:.0} s"),
+            News::Failed { reason } => reason.clone(),
+        };
+        write!(f, "{}: {}", self.bot, Inert(story))
+    }
+}

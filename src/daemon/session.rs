@@ -1,0 +1,208 @@
+//! A bot's control connection: logging in, finding its room, and asking the server for things.
+
+use std::collections::VecDeque;
+use std::io;
+use std::time::{Duration, Instant};
+
+use tokio::time::timeout;
+
+use super::Agent;
+use super::config::Bot;
+use super::connection::{Connection, Purpose};
+use super::error::BotError;
+use super::event::News;
+use super::recorder::Recorder;
+use crate::game::text::suggest;
+use crate::ggz::control::{
+    self, CLIENT_CLOSING, Greeting, Lobby, LoginKind, OPENING, Reply, Request, Room,
+};
+
+pub(super) const ANSWER_TIME: Duration = Duration::from_secs(30);
+const GREETING_TIME: Duration = Duration::from_secs(10);
+const PARTING_TIME: Duration = Duration::from_secs(2);
+
+pub(super) struct Session {
+    pub agent: Agent,
+    pub lobby: Lobby,
+    pub recorder: Option<Recorder>,
+    connection: Connection,
+    inbox: VecDeque<Reply>,
+}
+
+impl Session {
+    /// Connects and logs in, making the account if it is missing and that was asked for.
+    pub(super) async fn log_in(agent: &Agent) -> Result<Self, BotError> {
+        let Some(account) = &agent.bot.account else {
+            return Self::log_in_as(agent, LoginKind::Guest).await;
+        };
+        match Self::log_in_as(agent, LoginKind::Normal).await {
+            // A connection is of no use after a refused login.
+            Err(BotError::Refused { code, .. }) if account.register && code == "user not found" => {
+                Self::log_in_as(agent, LoginKind::First).await
+            }
+            other => other,
+        }
+    }
+
+    async fn log_in_as(agent: &Agent, kind: LoginKind) -> Result<Self, BotError> {
+        let (bot, address) = (&agent.bot, &agent.shared.address);
+        let recorder = agent.shared.record.as_ref().map(|folder| Recorder::new(folder, &bot.name));
+        let connection = Connection::open(address, Purpose::Control, recorder.clone()).await?;
+        let (lobby, inbox) = (Lobby::new(), VecDeque::new());
+        let mut session = Self { agent: agent.clone(), lobby, recorder, connection, inbox };
+        let greeting = match timeout(GREETING_TIME, session.next_reply()).await {
+            Ok(Ok(Reply::Greeting(greeting))) => greeting,
+            Ok(Err(BotError::Full)) => return Err(BotError::Full),
+            _ => return Err(BotError::NotGgz(address.clone())),
+        };
+        session.greeted(&greeting)?;
+        let password = bot.account.as_ref().map(|account| account.password.clone());
+        let login = Request::Login { kind: Some(kind), name: bot.name.clone(), password };
+        session.request("login", &login).await?;
+        Ok(session)
+    }
+
+    fn greeted(&mut self, greeting: &Greeting) -> Result<(), BotError> {
+        let Bot { name, game, strategy, .. } = &*self.agent.bot;
+        if let Some(recorder) = &self.recorder {
+            recorder
+                .begin(&greeting.id, format!("{name} plays {game} with the strategy {strategy}."));
+        }
+        if let Some(version) = greeting.version.filter(|&version| version != control::VERSION) {
+            return Err(BotError::Version(version));
+        }
+        self.connection.send(OPENING.as_bytes());
+        Ok(())
+    }
+
+    pub(super) async fn enter_room(&mut self) -> Result<(), BotError> {
+        self.list(["game", "room"]).await?;
+        let room = find_room(&self.lobby, &self.agent.bot).map_err(BotError::NoRoom)?.clone();
+        self.request("enter", &Request::Enter { room: Some(room.id) }).await?;
+        self.list(["player", "table"]).await?;
+        let server = self.lobby.greeting.as_ref().map(|it| it.id.clone()).unwrap_or_default();
+        self.agent.report(News::Connected { server, room: room.name });
+        Ok(())
+    }
+
+    async fn list(&mut self, kinds: [&str; 2]) -> Result<(), BotError> {
+        for kind in kinds {
+            self.request("list", &Request::List { kind: kind.to_owned() }).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn send(&mut self, request: &Request) {
+        self.lobby.sent(request);
+        self.connection.send(request.write().to_xml().as_bytes());
+    }
+
+    async fn request(&mut self, action: &'static str, request: &Request) -> Result<(), BotError> {
+        self.send(request);
+        match self.wait_for(action, |reply| reply.code_of(action).map(str::to_owned)).await? {
+            code if code == "ok" => Ok(()),
+            code => Err(BotError::Refused { action, code }),
+        }
+    }
+
+    /// Reads on until `pick` finds the answer to a request.
+    pub(super) async fn wait_for<T>(
+        &mut self,
+        request: &'static str,
+        pick: impl Fn(&Reply) -> Option<T>,
+    ) -> Result<T, BotError> {
+        let waiting = async {
+            loop {
+                if let Some(answer) = pick(&self.next_reply().await?) {
+                    return Ok(answer);
+                }
+            }
+        };
+        timeout(ANSWER_TIME, waiting).await.map_err(|_| BotError::Silent(request))?
+    }
+
+    /// Keeps the connection served for a while.
+    pub(super) async fn idle(&mut self, time: Duration) -> Result<(), BotError> {
+        let serving = async {
+            loop {
+                self.next_reply().await?;
+            }
+        };
+        timeout(time, serving).await.unwrap_or(Ok(()))
+    }
+
+    /// The next message, once the lobby has learnt from it. Can be cancelled without loss.
+    pub(super) async fn next_reply(&mut self) -> Result<Reply, BotError> {
+        loop {
+            match self.inbox.pop_front() {
+                Some(Reply::Ping) => self.send(&Request::Pong),
+                Some(Reply::Chat { from, text, .. }) => {
+                    self.agent.report(News::Chat { from, text })
+                }
+                Some(Reply::Greeting(Greeting { is_full: true, .. })) => {
+                    return Err(BotError::Full);
+                }
+                Some(reply) => return Ok(reply),
+                None if self.lobby.has_ended => {
+                    return Err(io::Error::other("the server ended the session").into());
+                }
+                None => {
+                    let bytes = self.connection.receive().await?;
+                    self.inbox.extend(self.lobby.receive(&bytes, Instant::now())?);
+                }
+            }
+        }
+    }
+
+    pub(super) async fn leave_table(&mut self) -> Result<(), BotError> {
+        self.send(&Request::Leave);
+        let outcome = |reply: &Reply| match (reply, reply.code_of("leave")) {
+            (Reply::Unseated { .. }, _) => Some(Ok(())),
+            (_, None | Some("ok")) => None,
+            (_, Some(code)) => {
+                Some(Err(io::Error::other(format!("leaving failed: {code}")).into()))
+            }
+        };
+        self.wait_for("leave", outcome).await?
+    }
+
+    /// Leaves any table and logs out, without waiting long for a server that has gone.
+    pub(super) async fn part(&mut self) {
+        let parting = async {
+            if self.lobby.table.is_some() && self.leave_table().await.is_err() {
+                return;
+            }
+            self.connection.send(CLIENT_CLOSING.as_bytes());
+            while self.next_reply().await.is_ok() {}
+        };
+        let _ = timeout(PARTING_TIME, parting).await;
+    }
+}
+
+/// Ids differ from server to server, so a room is found by its game.
+fn find_room<'a>(lobby: &'a Lobby, bot: &Bot) -> Result<&'a Room, String> {
+    let rank = |room: &Room| {
+        let game = lobby.game_of(room.id)?;
+        bot.wire.listings.iter().position(|it| it.is(game) && it.version == game.engine_version)
+    };
+    let fitting = || lobby.rooms.iter().filter(|room| rank(room).is_some());
+    let is_called = |room: &Room, name: &str| {
+        room.reference_name.iter().chain([&room.name]).any(|own| own.eq_ignore_ascii_case(name))
+    };
+    let game = bot.game;
+    match &bot.room {
+        Some(name) => fitting().find(|room| is_called(room, name)).ok_or_else(|| {
+            let advice = suggest(name, fitting().map(|room| room.name.as_str()));
+            format!("the server has no room `{name}` for {game}; {advice}")
+        }),
+        None => {
+            let is_stock = |room| bot.wire.listings.iter().any(|it| is_called(room, it.room));
+            fitting().min_by_key(|room| (rank(room), !is_stock(room))).ok_or_else(|| {
+                let needs =
+                    bot.wire.listings.iter().map(|it| format!("{} {}", it.name, it.version));
+                let needs = needs.collect::<Vec<_>>().join(" or ");
+                format!("the server has no room for {game}; it needs the game {needs}")
+            })
+        }
+    }
+}

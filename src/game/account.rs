@@ -1,0 +1,136 @@
+//! Accounts of recorded games, with a strategy's second opinion on each choice.
+
+use serde::Serialize;
+
+use super::mind::{Cue, Mind};
+use super::{Explanation, Game, Outcome, Recipe, Seat, Seed, Transcript};
+
+/// One game, for people and for programs.
+#[derive(Clone, Debug)]
+pub(crate) struct Account {
+    pub text: String,
+    pub json: serde_json::Value,
+    pub is_finished: bool,
+    pub decisions: Vec<Decision>,
+}
+
+/// A turn with a real choice.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Decision {
+    /// Given where a record holds the turns of several seats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seat: Option<Seat>,
+    /// How many events the seat had been told; it orders the decisions of one seat.
+    pub after_events: usize,
+    pub legal: Vec<String>,
+    /// What the recorded player did; none if the record ends first.
+    pub played: Option<String>,
+    /// What the strategy would do; none if it failed, and the explanation then says how.
+    pub advised: Option<String>,
+    pub explanation: Option<Explanation>,
+}
+
+/// Collects the games of one seat.
+pub(crate) struct Chronicle<G: Game> {
+    describe: fn(&G::Transcript) -> serde_json::Value,
+    adviser: Option<Mind<G>>,
+    running: Option<Running<G>>,
+    accounts: Vec<Account>,
+}
+
+struct Running<G: Game> {
+    transcript: G::Transcript,
+    events: usize,
+    decisions: Vec<Decision>,
+    awaits_answer: bool,
+}
+
+/// A transcript's own JSON form.
+pub(crate) fn describe<G: Game>(transcript: &G::Transcript) -> serde_json::Value {
+    serde_json::to_value(transcript).unwrap_or_default()
+}
+
+impl<G: Game> Chronicle<G> {
+    pub(crate) fn new(
+        describe: fn(&G::Transcript) -> serde_json::Value,
+        adviser: Option<Recipe<G>>,
+    ) -> Self {
+        // A fixed seed, so that the advice on a record is the same each time.
+        let adviser = adviser.map(|recipe| Mind::new(recipe, Seed::new(0)));
+        Self { describe, adviser, running: None, accounts: Vec::new() }
+    }
+
+    pub(crate) fn begin(&mut self, view: G::View) {
+        self.close(false);
+        let transcript = G::Transcript::default();
+        self.running =
+            Some(Running { transcript, events: 0, decisions: Vec::new(), awaits_answer: false });
+        self.cue(Cue::Begin(view));
+    }
+
+    pub(crate) fn observe(&mut self, event: G::Event, view: &G::View) {
+        if let Some(running) = &mut self.running {
+            running.transcript.note(&event, view);
+            running.events += 1;
+        }
+        self.cue(Cue::Event(event));
+    }
+
+    pub(crate) fn turn(&mut self, view: Option<G::View>, legal: Vec<G::Action>) {
+        let (Some(adviser), Some(running)) = (&mut self.adviser, &mut self.running) else { return };
+        // A turn that comes again, after a refusal or a sync, is still one decision.
+        if running.decisions.last().is_some_and(|last| last.after_events == running.events) {
+            running.awaits_answer = true;
+            return;
+        }
+        running.awaits_answer = legal.len() > 1;
+        if !running.awaits_answer {
+            return;
+        }
+        let names: Vec<String> = legal.iter().map(ToString::to_string).collect();
+        let (advised, explanation) = match (adviser.ask(view, legal).think)(None) {
+            Ok(choice) => (names.get(choice).cloned(), adviser.explain()),
+            Err(fault) => (None, Some(Explanation::new(fault.to_string(), Vec::new()))),
+        };
+        running.decisions.push(Decision {
+            seat: None,
+            after_events: running.events,
+            legal: names,
+            played: None,
+            advised,
+            explanation,
+        });
+    }
+
+    pub(crate) fn answered(&mut self, action: &G::Action) {
+        if let Some(running) = &mut self.running
+            && std::mem::take(&mut running.awaits_answer)
+            && let Some(decision) = running.decisions.last_mut()
+        {
+            decision.played = Some(action.to_string());
+        }
+    }
+
+    pub(crate) fn end(&mut self, outcome: Outcome) {
+        self.cue(Cue::End(outcome));
+        self.close(true);
+    }
+
+    pub(crate) fn finish(mut self) -> Vec<Account> {
+        self.close(false);
+        self.accounts
+    }
+
+    fn cue(&mut self, cue: Cue<G>) {
+        if let Some(adviser) = &mut self.adviser {
+            adviser.cue(cue);
+        }
+    }
+
+    fn close(&mut self, is_finished: bool) {
+        if let Some(Running { transcript, decisions, events: 1.., .. }) = self.running.take() {
+            let (text, json) = (transcript.to_string(), (self.describe)(&transcript));
+            self.accounts.push(Account { text, json, is_finished, decisions });
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The field types that GGZ's binary protocols share. Numbers are big-endian.
+
+use bytes::BufMut;
+use nom::bytes::streaming::take;
+use nom::combinator::verify;
+use nom::number::streaming::be_i32;
+use nom::{IResult, Parser};
+
+use super::control::Occupant;
+
+/// No count or length in a message is greater, since a card packet's length has 16 bits.
+const LARGEST_COUNT: i32 = u16::MAX as i32;
+
+/// A parse that tells needing more bytes from bad ones.
+pub(super) type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+
+pub(super) fn int(input: &[u8]) -> Parsed<'_, i32> {
+    be_i32(input)
+}
+
+pub(super) fn size(input: &[u8]) -> Parsed<'_, usize> {
+    verify(int, |size| (0..=LARGEST_COUNT).contains(size)).map(|size| size as usize).parse(input)
+}
+
+/// A length that counts a final NUL, then the bytes.
+pub(super) fn text(input: &[u8]) -> Parsed<'_, String> {
+    let (input, length) = size(input)?;
+    let (input, bytes) = take(length)(input)?;
+    Ok((input, String::from_utf8_lossy(bytes.strip_suffix(&[0]).unwrap_or(bytes)).into_owned()))
+}
+
+pub(super) trait PutFields: BufMut {
+    fn put_size(&mut self, size: usize) {
+        self.put_i32(i32::try_from(size).unwrap_or(i32::MAX));
+    }
+
+    fn put_text(&mut self, text: &str) {
+        self.put_size(text.len() + 1);
+        self.put_slice(text.as_bytes());
+        self.put_u8(0);
+    }
+
+    /// A count, then the items.
+    fn put_list<T>(&mut self, items: &[T], mut put: impl FnMut(&mut Self, &T)) {
+        self.put_size(items.len());
+        items.iter().for_each(|item| put(self, item));
+    }
+}
+
+impl PutFields for Vec<u8> {}
+
+/// The numbers by which games name the kinds of seat.
+pub(super) mod seat_kind {
+    pub(in crate::ggz) const OPEN: i32 = 1;
+    pub(in crate::ggz) const BOT: i32 = 2;
+    pub(in crate::ggz) const PLAYER: i32 = 3;
+    pub(in crate::ggz) const RESERVED: i32 = 4;
+    pub(in crate::ggz) const ABANDONED: i32 = 5;
+}
+
+/// A seat's kind and its name for display.
+pub(super) fn describe_seat(occupant: &Occupant) -> (i32, String) {
+    match occupant {
+        Occupant::Open => (seat_kind::OPEN, "Empty Seat".to_owned()),
+        Occupant::Bot => (seat_kind::BOT, "AI".to_owned()),
+        Occupant::Player(name) => (seat_kind::PLAYER, name.clone()),
+        Occupant::Reserved(name) => (seat_kind::RESERVED, format!("Rsrv: {name}")),
+        Occupant::Abandoned(name) => (seat_kind::ABANDONED, format!("Abnd: {name}")),
+    }
+}

@@ -1,0 +1,83 @@
+//! GGZ's protocols, with no socket and no clock: bytes go in, and bytes and news come out.
+//!
+//! Each game's [`Protocol`] has a client side and a host side. The daemon and `replay` drive the
+//! same client side. `protocols/` describes every format.
+
+pub(crate) mod capture;
+mod cards;
+pub(crate) mod client;
+pub(crate) mod control;
+mod fields;
+pub(crate) mod follower;
+pub(crate) mod host;
+pub(crate) mod player;
+pub(crate) mod reversi;
+pub(crate) mod spades;
+
+use crate::game::text::Inert;
+use crate::game::{Game, RuleError};
+use client::{ClientSide, Role};
+use control::GameType;
+use host::HostSide;
+
+/// Bytes that break a protocol so that the connection cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum WireError {
+    #[error("bad XML: {}", Inert(.0))]
+    BadXml(String),
+    #[error("a message is longer than {0} bytes")]
+    TooLong(usize),
+    #[error("a malformed {0}")]
+    Malformed(&'static str),
+    #[error("the server is full")]
+    ServerFull,
+    #[error("the server refused the game channel")]
+    ChannelRefused,
+    #[error("the table plays another game: {}", Inert(.0))]
+    OtherGame(String),
+}
+
+/// How a game appears in a server's lobby.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Listing {
+    pub name: &'static str,
+    pub engine: &'static str,
+    pub version: &'static str,
+    /// The name of its room on a stock server.
+    pub room: &'static str,
+    pub allows_spectators: bool,
+}
+
+impl Listing {
+    pub(crate) fn is(&self, game: &GameType) -> bool {
+        game.engine.eq_ignore_ascii_case(self.engine) && game.name.eq_ignore_ascii_case(self.name)
+    }
+}
+
+/// What is known of a protocol without knowing its game's types.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wire {
+    /// What captures call the game.
+    pub name: &'static str,
+    /// The kinds of room in which it can be played, the most fitting first.
+    pub listings: &'static [Listing],
+    /// Whether a game stream that begins with these bytes can be of this protocol.
+    pub begins_with: fn([u8; 4]) -> bool,
+}
+
+/// How one game travels over GGZ.
+pub(crate) struct Protocol<G: Game> {
+    pub wire: Wire,
+    /// A client that asks for these rules if the table leaves the choice to it.
+    pub client: fn(G::Rules, Role) -> Box<dyn ClientSide<G>>,
+    pub host: fn(&Listing) -> Box<dyn HostSide<G>>,
+    /// Refuses rules that a table cannot be asked for.
+    pub check_rules: fn(&G::Rules) -> Result<(), RuleError>,
+    /// Whether a table with these rules shows every hand.
+    pub opens_hands: fn(&G::Rules) -> bool,
+    /// A game in the form of `replay --json`.
+    pub describe: fn(&G::Transcript) -> serde_json::Value,
+}
+
+#[cfg(test)]
+mod tests;

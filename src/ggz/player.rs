@@ -1,0 +1,97 @@
+//! A client side joined to a strategy, with the game's types hidden.
+
+use super::WireError;
+use super::client::{ClientSide, Notice};
+use crate::game::mind::{Cue, Mind, Question, Thought};
+use crate::game::{Game, Seat, Verdict};
+
+/// What a seated bot must deal with.
+pub(crate) enum Happening {
+    /// [`Player::accept`] agrees to a game.
+    Invited,
+    Began,
+    /// [`Player::answer`] takes the answer. It replaces any earlier question.
+    Asked(Question),
+    Withdrawn,
+    Refused(String),
+    Disagreement(String),
+    /// `farewell` tells the strategy of the end.
+    Over {
+        seat: Seat,
+        verdict: Verdict,
+        points: i32,
+        farewell: Thought<()>,
+    },
+}
+
+/// A bot at one table.
+pub(crate) trait Player: Send {
+    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError>;
+    fn next(&mut self) -> Option<Happening>;
+    fn accept(&mut self);
+    /// Answers the latest question.
+    fn answer(&mut self, choice: usize);
+    /// The bytes to send.
+    fn take_output(&mut self) -> Vec<u8>;
+}
+
+pub(crate) struct Seated<G: Game> {
+    client: Box<dyn ClientSide<G>>,
+    mind: Mind<G>,
+    legal: Vec<G::Action>,
+}
+
+impl<G: Game> Seated<G> {
+    pub(crate) fn new(client: Box<dyn ClientSide<G>>, mind: Mind<G>) -> Self {
+        Self { client, mind, legal: Vec::new() }
+    }
+}
+
+impl<G: Game> Player for Seated<G> {
+    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
+        self.client.receive(bytes)
+    }
+
+    fn next(&mut self) -> Option<Happening> {
+        loop {
+            return Some(match self.client.desk().notices.pop_front()? {
+                Notice::Answered(_) => continue,
+                Notice::Observed(event, _) => {
+                    self.mind.cue(Cue::Event(event));
+                    continue;
+                }
+                Notice::Began(view) => {
+                    self.mind.cue(Cue::Begin(view));
+                    Happening::Began
+                }
+                Notice::Turn { view, legal } => {
+                    self.legal.clone_from(&legal);
+                    Happening::Asked(self.mind.ask(view, legal))
+                }
+                Notice::Over(seat, outcome) => {
+                    self.mind.cue(Cue::End(outcome));
+                    let (verdict, points) = (outcome.verdict(seat), outcome.points(seat));
+                    Happening::Over { seat, verdict, points, farewell: self.mind.catch_up() }
+                }
+                Notice::Invited => Happening::Invited,
+                Notice::Withdrawn => Happening::Withdrawn,
+                Notice::Refused(reason) => Happening::Refused(reason),
+                Notice::Disagreement(problem) => Happening::Disagreement(problem),
+            });
+        }
+    }
+
+    fn accept(&mut self) {
+        self.client.accept();
+    }
+
+    fn answer(&mut self, choice: usize) {
+        if let Some(action) = std::mem::take(&mut self.legal).get(choice) {
+            self.client.act(action);
+        }
+    }
+
+    fn take_output(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.client.desk().output)
+    }
+}

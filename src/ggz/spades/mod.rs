@@ -1,0 +1,36 @@
+//! Spades over GGZCards. `protocols/ggzcards.md` describes it.
+
+mod client;
+mod host;
+mod narrator;
+mod options;
+mod sync;
+mod words;
+
+use super::{Listing, Protocol, Wire, cards};
+use crate::game::account;
+use crate::games::spades::Spades;
+
+const SPADES_ROOM: Listing = Listing {
+    name: "GGZCards-Spades",
+    engine: cards::ENGINE,
+    version: cards::VERSION,
+    room: "Spades",
+    allows_spectators: true,
+};
+
+/// Here a table's host is asked which game to play.
+const GENERAL_ROOM: Listing = Listing { name: "GGZCards", room: "GGZ Cards", ..SPADES_ROOM };
+
+pub(crate) const PROTOCOL: Protocol<Spades> = Protocol {
+    wire: Wire {
+        name: "spades",
+        listings: &[SPADES_ROOM, GENERAL_ROOM],
+        begins_with: |[high, low, ..]| u16::from_be_bytes([high, low]) >= 3,
+    },
+    client: |rules, role| Box::new(client::Client::new(rules, role)),
+    host: |listing| Box::new(host::Host::new(*listing == GENERAL_ROOM)),
+    check_rules: options::check,
+    opens_hands: |rules| rules.open_hands,
+    describe: account::describe::<Spades>,
+};

@@ -1,0 +1,296 @@
+//! Drives the daemon's own state machines over a capture, for every client in it.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use serde_json::Value;
+
+use super::{Replay, ReplayError, Selection, Stop, lobby_log, next_json};
+use crate::catalog::{AnyGame, Catalog};
+use crate::game::text::{join, suggest};
+use crate::ggz::capture::{Direction, Entry, Happened, Header, Side, VERSION};
+use crate::ggz::control::{Channel, Lobby, Piece, Request, XmlStream};
+use crate::ggz::follower::{FollowError, Follower};
+use crate::ggz::{Wire, WireError};
+use crate::text_file::Lines;
+
+/// The most clients that one capture may hold.
+const MOST_CLIENTS: usize = 4096;
+
+/// An open connection.
+enum Connection {
+    Control {
+        requests: Option<XmlStream>,
+    },
+    Game(Box<GameConnection>),
+    /// One that is only checked for being closed: a module's link, or a spoiled channel.
+    Other,
+}
+
+struct GameConnection {
+    channel: Channel,
+    /// The client's own XML, until that ends.
+    claim: Option<XmlStream>,
+    /// Game bytes that are too few to tell the game by.
+    opening: Vec<u8>,
+    is_followed: bool,
+}
+
+struct Client {
+    lobby: Lobby,
+    /// Kept over a reconnect, so that a game which is rejoined stays one game.
+    follower: Option<(Wire, Box<dyn Follower>)>,
+    is_spectator: bool,
+}
+
+struct Reader<'a> {
+    catalog: &'a Catalog,
+    adviser: Option<&'a str>,
+    /// The name of the client whose games are shown.
+    viewpoint: Option<String>,
+    clients: BTreeMap<String, Client>,
+    open: BTreeMap<String, Connection>,
+    log: Vec<String>,
+}
+
+pub(super) fn follow(
+    header: Value,
+    lines: &mut Lines,
+    catalog: &Catalog,
+    selection: Selection<'_>,
+    replay: &mut Replay,
+) -> Result<(), Stop> {
+    let header: Header = serde_json::from_value(header)
+        .map_err(|error| Stop::Flaw(format!("the header is damaged: {error}")))?;
+    if header.capture != VERSION {
+        let version = header.capture;
+        return Err(Stop::Flaw(format!(
+            "this is capture version {version}; ggzbot reads {VERSION}"
+        )));
+    }
+    let viewpoint = selection.viewpoint.map(|label| client_and_role(label).0.to_owned());
+    let (clients, open, log) = Default::default();
+    let mut reader = Reader { catalog, adviser: selection.adviser, viewpoint, clients, open, log };
+    let read = reader.read(lines);
+    let shown = reader.conclude(header, replay);
+    read.and(shown.map_err(Stop::Error))
+}
+
+fn client_and_role(label: &str) -> (&str, &str) {
+    let split = label.rsplit_once('/');
+    split.filter(|(_, role)| ["control", "game", "module"].contains(role)).unwrap_or((label, ""))
+}
+
+impl Reader<'_> {
+    fn read(&mut self, lines: &mut Lines) -> Result<(), Stop> {
+        while let Some(Entry { connection: label, happened, .. }) = next_json(lines)? {
+            self.take(&label, happened).map_err(|stop| match stop {
+                Stop::Flaw(cause) => Stop::Flaw(format!("{label}: {cause}")),
+                error => error,
+            })?;
+        }
+        let still_open = join(self.open.keys().take(8), ", ");
+        match (self.clients.is_empty(), self.open.is_empty()) {
+            (true, _) => Err(Stop::Flaw("the file is cut short: it has no connection".to_owned())),
+            (_, false) => {
+                Err(Stop::Flaw(format!("the file is cut short; still open: {still_open}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn take(&mut self, label: &str, happened: Happened) -> Result<(), Stop> {
+        let (name, role) = client_and_role(label);
+        if happened == Happened::Open {
+            return self.open_connection(label, name, role);
+        }
+        let (Some(mut connection), Some(mut client)) =
+            (self.open.remove(label), self.clients.remove(name))
+        else {
+            return Err(Stop::Flaw("the connection is not open".to_owned()));
+        };
+        let taken = match (&mut connection, &happened) {
+            (Connection::Control { requests }, Happened::Data(direction, bytes)) => {
+                self.control_data(name, &mut client, requests, *direction, bytes)
+            }
+            (Connection::Game(game), Happened::Data(direction, bytes)) => {
+                match self.game_data(name, &mut client, game, *direction, bytes) {
+                    Ok(Some(note)) => {
+                        self.log.push(format!("{name}: {note}"));
+                        connection = Connection::Other;
+                        Ok(())
+                    }
+                    other => other.map(drop),
+                }
+            }
+            (open, Happened::Close(Side::Server)) if client.is_inside_message(open) => {
+                Err(Stop::Flaw("the server closes in the middle of a message".to_owned()))
+            }
+            _ => Ok(()),
+        };
+        self.clients.insert(name.to_owned(), client);
+        if !matches!(happened, Happened::Close(_)) {
+            self.open.insert(label.to_owned(), connection);
+        }
+        taken
+    }
+
+    fn open_connection(&mut self, label: &str, name: &str, role: &str) -> Result<(), Stop> {
+        if self.clients.len() >= MOST_CLIENTS {
+            return Err(Stop::Flaw(format!("a capture may have {MOST_CLIENTS} clients at most")));
+        }
+        let fresh = || Client { lobby: Lobby::new(), follower: None, is_spectator: false };
+        let client = self.clients.entry(name.to_owned()).or_insert_with(fresh);
+        let connection = match role {
+            "control" => {
+                client.lobby = Lobby::new();
+                Connection::Control { requests: Some(XmlStream::of_client()) }
+            }
+            "game" => Connection::Game(Box::new(GameConnection {
+                channel: Channel::new(),
+                claim: Some(XmlStream::of_client()),
+                opening: Vec::new(),
+                is_followed: false,
+            })),
+            _ => Connection::Other,
+        };
+        match self.open.insert(label.to_owned(), connection) {
+            Some(_) => Err(Stop::Flaw("the connection is open already".to_owned())),
+            None => Ok(()),
+        }
+    }
+
+    fn control_data(
+        &mut self,
+        name: &str,
+        client: &mut Client,
+        requests: &mut Option<XmlStream>,
+        direction: Direction,
+        bytes: &[u8],
+    ) -> Result<(), Stop> {
+        if direction == Direction::ToClient {
+            let replies = client.lobby.receive(bytes, Instant::now()).map_err(flaw)?;
+            let lines = replies.iter().filter_map(|reply| lobby_log::line(reply, &client.lobby));
+            self.log.extend(lines.map(|line| format!("{name}: {line}")));
+            client.is_spectator = client.lobby.is_spectator;
+            return Ok(());
+        }
+        // A client's bad XML is the server's to refuse; the capture of that is sound.
+        let mut pieces = Vec::new();
+        requests.take_if(|xml| xml.feed(bytes, &mut pieces).is_err());
+        for piece in pieces {
+            if let Piece::Message(element) = piece {
+                client.lobby.sent(&Request::read(&element));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns a note if the connection is not to be followed any further.
+    fn game_data(
+        &mut self,
+        name: &str,
+        client: &mut Client,
+        game: &mut GameConnection,
+        direction: Direction,
+        bytes: &[u8],
+    ) -> Result<Option<String>, Stop> {
+        if direction == Direction::ToServer {
+            let mut pieces = Vec::new();
+            if let Some(xml) = &mut game.claim {
+                xml.feed(bytes, &mut pieces).map_err(flaw)?;
+                game.claim.take_if(|_| pieces.contains(&Piece::End));
+            } else if let Some((_, follower)) =
+                client.follower.as_mut().filter(|_| game.is_followed)
+            {
+                follower.overhear(bytes).map_err(flaw)?;
+            }
+            return Ok(None);
+        }
+        match game.channel.receive(bytes) {
+            Err(error @ (WireError::ChannelRefused | WireError::ServerFull)) => {
+                return Ok(Some(error.to_string()));
+            }
+            received => game.opening.extend(received.map_err(flaw)?),
+        }
+        if !game.is_followed {
+            let Some(&first) = game.opening.first_chunk() else { return Ok(None) };
+            let Some((kind, wire)) = self.recognise(&client.lobby, first) else {
+                return Ok(Some("plays a game that ggzbot does not know".to_owned()));
+            };
+            let is_shown = self.viewpoint.get_or_insert_with(|| name.to_owned()) == name;
+            match &mut client.follower {
+                Some((known, follower)) if known.name == wire.name => follower.reconnect(),
+                Some(_) => {
+                    return Ok(Some(format!("goes on to {}, which is left out", kind.name())));
+                }
+                None => {
+                    client.follower =
+                        Some((wire, kind.follower(self.adviser.filter(|_| is_shown))?))
+                }
+            }
+            game.is_followed = true;
+        }
+        let bytes = std::mem::take(&mut game.opening);
+        match client.follower.as_mut().map(|(_, follower)| follower.receive(&bytes)) {
+            Some(Err(FollowError::Wire(other @ WireError::OtherGame(_)))) => {
+                Ok(Some(other.to_string()))
+            }
+            Some(Err(error)) => Err(flaw(error)),
+            _ => Ok(None),
+        }
+    }
+
+    /// By the room if the client has listed it, else by the stream's first bytes.
+    fn recognise<'c>(&self, lobby: &Lobby, first: [u8; 4]) -> Option<(&'c dyn AnyGame, Wire)>
+    where
+        Self: 'c,
+    {
+        let listed = lobby.room.and_then(|room| lobby.game_of(room));
+        let catalog: &'c Catalog = self.catalog;
+        let mut games = catalog.games().filter_map(|game| Some((game, game.wire().ok()?)));
+        games.find(|(_, wire)| match listed {
+            Some(listed) => wire.listings.iter().any(|listing| listing.is(listed)),
+            None => (wire.begins_with)(first),
+        })
+    }
+
+    fn conclude(mut self, header: Header, replay: &mut Replay) -> Result<(), ReplayError> {
+        replay.preface = vec![format!("Server: {}", header.server), header.scenario];
+        replay.preface.append(&mut self.log);
+        let (facts, none) = (&mut replay.facts, Value::Null);
+        facts.extend([("expect".into(), 1.into()), ("server".into(), header.server.into())]);
+        facts.extend(["game", "viewpoint", "seat"].map(|key| (key.into(), none.clone())));
+        let Some(name) = self.viewpoint else { return Ok(()) };
+        let Some(client) = self.clients.remove(&name) else {
+            let advice = suggest(&name, self.clients.keys().map(String::as_str));
+            return Err(ReplayError::NotThere(format!("it has no client `{name}`; {advice}")));
+        };
+        facts.insert("viewpoint".into(), format!("{name}/game").into());
+        let Some((wire, follower)) = client.follower else { return Ok(()) };
+        facts.insert("game".into(), wire.name.into());
+        facts.extend(follower.facts());
+        let place = match client.is_spectator {
+            true => facts.insert("seat".into(), none).map(|_| "as a spectator".to_owned()),
+            false => facts.get("seat").map(|seat| format!("in seat {seat}")),
+        };
+        let place = place.unwrap_or_default();
+        replay.preface.push(format!("The {} table as {name} saw it, {place}:", wire.name));
+        replay.games = (1..).zip(follower.finish()).collect();
+        Ok(())
+    }
+}
+
+impl Client {
+    fn is_inside_message(&self, connection: &Connection) -> bool {
+        match (connection, &self.follower) {
+            (Connection::Control { .. }, _) => self.lobby.is_inside_message(),
+            (Connection::Game(game), Some((_, it))) if game.is_followed => it.is_inside_message(),
+            _ => false,
+        }
+    }
+}
+
+fn flaw(error: impl ToString) -> Stop {
+    Stop::Flaw(error.to_string())
+}

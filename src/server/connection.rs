@@ -1,0 +1,128 @@
+//! One client's connection, until it ends or becomes a game channel.
+
+use std::time::Duration;
+
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
+use tokio::time::{Instant, sleep_until};
+
+use super::hall::{ClientId, SharedHall};
+use crate::ggz::WireError;
+use crate::ggz::control::{
+    self, CHAT_LENGTH, Greeting, OPENING, Piece, Reply, Request, SERVER_CLOSING, XmlStream,
+};
+use crate::link::Link;
+
+/// How many messages may wait for a client before it is dropped.
+const OUTBOX_SIZE: usize = 8192;
+const FIRST_PING: Duration = Duration::from_secs(5);
+const LATER_PINGS: Duration = Duration::from_secs(10);
+
+fn greeting(is_full: bool) -> String {
+    let id = concat!("ggzbot-", env!("CARGO_PKG_VERSION")).to_owned();
+    let greeting =
+        Greeting { id, name: "ggzbot".to_owned(), version: Some(control::VERSION), is_full };
+    OPENING.to_owned() + &Reply::Greeting(greeting).write().to_xml()
+}
+
+pub(super) fn turn_away(mut link: Link) {
+    link.send(greeting(true).as_bytes());
+}
+
+enum Ending {
+    LoggedOut,
+    /// The code of the `protocol` result.
+    Broke(&'static str),
+    Gone,
+}
+
+struct Connection {
+    link: Link,
+    hall: SharedHall,
+    id: ClientId,
+    xml: XmlStream,
+    /// Bytes since the last read with the end of a tag in it.
+    untagged: usize,
+    next_ping: Option<Instant>,
+    /// The player whose channel this is to become.
+    channel_of: Option<String>,
+}
+
+pub(super) async fn serve(mut link: Link, hall: SharedHall, _place: OwnedSemaphorePermit) {
+    link.send(greeting(false).as_bytes());
+    let (sender, mut outbox) = mpsc::channel(OUTBOX_SIZE);
+    let (id, xml) = (hall.lock().admit(sender), XmlStream::of_client());
+    let mut it = Connection { link, hall, id, xml, untagged: 0, next_ping: None, channel_of: None };
+    let ending = loop {
+        tokio::select! {
+            biased;
+            message = outbox.recv() => match message {
+                Some(xml) => it.link.send(xml.as_bytes()),
+                None => break Ending::Gone,
+            },
+            () = sleep_until(it.next_ping.unwrap_or_else(Instant::now)), if it.next_ping.is_some() => {
+                it.next_ping = None;
+                it.link.send(Reply::Ping.write().to_xml().as_bytes());
+            }
+            received = it.link.receive() => {
+                if let Some(ending) = received.map_or(Some(Ending::Gone), |bytes| it.read(&bytes)) {
+                    break ending;
+                }
+            }
+        }
+    };
+    while let Ok(xml) = outbox.try_recv() {
+        it.link.send(xml.as_bytes());
+    }
+    it.end(ending).await;
+}
+
+impl Connection {
+    fn read(&mut self, bytes: &[u8]) -> Option<Ending> {
+        self.untagged = if bytes.contains(&b'>') { 0 } else { self.untagged + bytes.len() };
+        let mut pieces = Vec::new();
+        let fed = self.xml.feed(bytes, &mut pieces);
+        for piece in pieces {
+            match piece {
+                Piece::Message(element) => self.handle(Request::read(&element)),
+                Piece::End => return Some(Ending::LoggedOut),
+            }
+        }
+        match fed {
+            Err(WireError::BadXml(_)) => Some(Ending::Broke("bad xml")),
+            Ok(()) if self.untagged <= CHAT_LENGTH => None,
+            _ => Some(Ending::Broke("bad options")),
+        }
+    }
+
+    fn handle(&mut self, request: Request) {
+        match request {
+            Request::Channel { name } => return self.channel_of = Some(name),
+            Request::Login { .. } => self.next_ping = Some(Instant::now() + FIRST_PING),
+            Request::Pong => self.next_ping = Some(Instant::now() + LATER_PINGS),
+            _ => {}
+        }
+        self.hall.lock().handle(self.id, request);
+    }
+
+    async fn end(mut self, ending: Ending) {
+        self.hall.lock().dismiss(self.id);
+        match (ending, self.channel_of) {
+            (Ending::LoggedOut, Some(name)) if self.xml.take_rest().trim_ascii().is_empty() => {
+                // Under one lock, so that no launch or join can come between the two.
+                let mut hall = self.hall.lock();
+                self.link.send(SERVER_CLOSING.as_bytes());
+                return hall.keep_channel(&name, self.link);
+            }
+            (Ending::LoggedOut, Some(_)) => {
+                let complaint = Reply::result("protocol", "bad xml").write().to_xml();
+                self.link.send([SERVER_CLOSING, &complaint].concat().as_bytes());
+            }
+            (Ending::LoggedOut, None) => self.link.send(SERVER_CLOSING.as_bytes()),
+            (Ending::Broke(code), _) => {
+                self.link.send(Reply::result("protocol", code).write().to_xml().as_bytes());
+            }
+            (Ending::Gone, _) => return,
+        }
+        self.link.close().await;
+    }
+}

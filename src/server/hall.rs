@@ -1,0 +1,244 @@
+//! The lobby's state: who is connected, and in which room. Other files add logins, chat and seats.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use tokio::sync::mpsc;
+
+use super::seats::Table;
+use crate::catalog::Opener;
+use crate::game::text::Inert;
+use crate::ggz::Listing;
+use crate::ggz::control::{GameType, List, Member, Password, Reply, Request, Room};
+use crate::ggz::host::Attendee;
+use crate::link::Link;
+use crate::think::Pool;
+
+pub(super) type ClientId = u64;
+
+/// A refusal's result code.
+pub(super) type Refusal = &'static str;
+
+/// A game on offer. Game n is played in room n + 1, after the entry room.
+pub(super) struct Offer {
+    pub listing: Listing,
+    pub seats: usize,
+    pub opener: Opener,
+}
+
+#[derive(Default)]
+pub(super) struct Client {
+    /// Taken from a client that has stopped reading, which ends its connection.
+    outbox: Option<mpsc::Sender<Arc<str>>>,
+    /// Empty until it has logged in.
+    pub name: String,
+    pub is_registered: bool,
+    pub has_tried_login: bool,
+    pub room: Option<u32>,
+    /// A table of its room, and its place there.
+    pub place: Option<(u32, Attendee)>,
+    pub channel: Option<Link>,
+}
+
+impl Client {
+    fn deliver(&mut self, xml: Arc<str>) {
+        self.outbox.take_if(|outbox| outbox.try_send(xml).is_err());
+    }
+
+    fn member(&self) -> Member {
+        let kind = if self.is_registered { "normal" } else { "guest" }.to_owned();
+        Member { name: self.name.clone(), kind, table: self.place.map(|(table, _)| table) }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct SharedHall(pub Arc<Mutex<Hall>>);
+
+impl SharedHall {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Hall> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(super) struct Hall {
+    pub itself: Weak<Mutex<Hall>>,
+    pub offers: Vec<Offer>,
+    pub pool: Pool,
+    pub clients: BTreeMap<ClientId, Client>,
+    /// Both by name in lower case.
+    pub present: HashMap<String, ClientId>,
+    pub accounts: HashMap<String, Password>,
+    /// By room and id.
+    pub tables: BTreeMap<(u32, u32), Table>,
+    serials: u64,
+}
+
+impl Hall {
+    pub(super) fn open(offers: Vec<Offer>, pool: Pool) -> SharedHall {
+        SharedHall(Arc::new_cyclic(|itself| {
+            let (clients, present, accounts, tables) = Default::default();
+            let itself = itself.clone();
+            Mutex::new(Self {
+                itself,
+                offers,
+                pool,
+                clients,
+                present,
+                accounts,
+                tables,
+                serials: 0,
+            })
+        }))
+    }
+
+    /// A number that is never given twice.
+    pub(super) fn serial(&mut self) -> u64 {
+        self.serials += 1;
+        self.serials
+    }
+
+    pub(super) fn admit(&mut self, outbox: mpsc::Sender<Arc<str>>) -> ClientId {
+        let id = self.serial();
+        self.clients.insert(id, Client { outbox: Some(outbox), ..Client::default() });
+        id
+    }
+
+    /// Frees the client's seat and name at once.
+    pub(super) fn dismiss(&mut self, id: ClientId) {
+        self.vacate(id);
+        self.move_to(id, None);
+        if let Some(client) = self.clients.remove(&id) {
+            self.present.remove(&client.name.to_ascii_lowercase());
+        }
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<ClientId> {
+        self.present.get(&name.to_ascii_lowercase()).copied()
+    }
+
+    pub(super) fn client(&mut self, id: ClientId) -> Result<&mut Client, Refusal> {
+        self.clients.get_mut(&id).filter(|client| !client.name.is_empty()).ok_or("not logged in")
+    }
+
+    /// A later channel replaces an earlier one.
+    pub(super) fn keep_channel(&mut self, name: &str, link: Link) {
+        if let Some(client) = self.find(name).and_then(|id| self.clients.get_mut(&id)) {
+            client.channel = Some(link);
+        }
+    }
+
+    pub(super) fn tell(&mut self, id: ClientId, reply: &Reply) {
+        if let Some(client) = self.clients.get_mut(&id) {
+            client.deliver(reply.write().to_xml().into());
+        }
+    }
+
+    pub(super) fn tell_all(&mut self, reply: &Reply, hears: impl Fn(&Client) -> bool) {
+        let xml: Arc<str> = reply.write().to_xml().into();
+        self.clients.values_mut().filter(|it| hears(it)).for_each(|it| it.deliver(xml.clone()));
+    }
+
+    /// Each handler sends its own result when it succeeds, since the order of messages varies.
+    pub(super) fn handle(&mut self, id: ClientId, request: Request) {
+        let (action, done) = match request {
+            Request::Login { kind, name, password } => {
+                ("login", self.log_in(id, kind, name, password))
+            }
+            Request::List { kind } => ("list", self.list(id, &kind)),
+            Request::Enter { room } => ("enter", self.enter(id, room)),
+            Request::Chat { kind, to, text } => ("chat", self.chat(id, kind, to.as_deref(), text)),
+            Request::Launch(table) => ("launch", self.launch(id, table)),
+            Request::Join { table, seat, spectator } => {
+                ("join", self.join(id, table, seat, spectator))
+            }
+            Request::Leave => {
+                ("leave", self.client(id).map(drop).map(|()| self.unseat(id, "normal", None)))
+            }
+            Request::Reseat { action, seat } => ("reseat", self.reseat(id, &action, seat)),
+            Request::UpdateTable { action, table, .. } => {
+                ("update", self.update(id, &action, table))
+            }
+            Request::Ping { id: token } => return self.tell(id, &Reply::Pong { id: token }),
+            Request::Motd => return self.tell(id, &super::login::motd()),
+            Request::Info => return self.tell(id, &Reply::Info),
+            Request::Other(name) => return tracing::debug!("skipped the element {}", Inert(name)),
+            Request::Pong | Request::Channel { .. } => return,
+        };
+        if let Err(code) = done {
+            self.tell(id, &Reply::result(action, code));
+        }
+    }
+
+    fn list(&mut self, id: ClientId, kind: &str) -> Result<(), Refusal> {
+        let room = self.client(id)?.room;
+        let list = match (kind, room) {
+            ("game", _) => List::Games((0..).zip(&self.offers).map(game_type).collect()),
+            ("room", _) => List::Rooms(self.rooms()),
+            ("player" | "table", None) => return Err("not in room"),
+            ("player", _) => {
+                let members = self.clients.values().filter(|client| client.room == room);
+                List::Members { room, members: members.map(Client::member).collect() }
+            }
+            ("table", Some(here)) => {
+                let tables = self.tables.range((here, 0)..=(here, u32::MAX));
+                List::Tables { room, tables: tables.map(|(&key, table)| table.info(key)).collect() }
+            }
+            _ => {
+                self.tell(id, &Reply::result("protocol", "bad options"));
+                return Ok(());
+            }
+        };
+        self.tell(id, &Reply::List(list));
+        Ok(())
+    }
+
+    fn rooms(&self) -> Vec<Room> {
+        let names = ["Entry Room"].into_iter().chain(self.offers.iter().map(|it| it.listing.room));
+        let room = |(id, name): (u32, &str)| Room {
+            id,
+            name: name.to_owned(),
+            reference_name: Some(name.to_owned()),
+            game: id.checked_sub(1),
+            players: self.clients.values().filter(|client| client.room == Some(id)).count() as u32,
+        };
+        (0..).zip(names).map(room).collect()
+    }
+
+    fn enter(&mut self, id: ClientId, room: Option<u32>) -> Result<(), Refusal> {
+        if self.client(id)?.place.is_some() {
+            return Err("at table");
+        }
+        let room = room.filter(|&room| room as usize <= self.offers.len()).ok_or("bad options")?;
+        self.move_to(id, Some(room));
+        self.tell(id, &Reply::result("enter", "ok"));
+        Ok(())
+    }
+
+    fn move_to(&mut self, id: ClientId, to: Option<u32>) {
+        let Some(client) = self.clients.get_mut(&id).filter(|client| client.room != to) else {
+            return;
+        };
+        let (from, member) = (client.room.take(), client.member());
+        let gone = Member { name: member.name.clone(), ..Member::default() };
+        for (action, room, other_room, member) in
+            [("delete", from, to, gone), ("add", to, from, member)]
+        {
+            let update =
+                Reply::MemberUpdate { action: action.to_owned(), room, other_room, member };
+            self.tell_all(&update, |client| room.is_some() && client.room == room);
+        }
+        self.clients.entry(id).and_modify(|client| client.room = to);
+    }
+}
+
+fn game_type((id, offer): (u32, &Offer)) -> GameType {
+    GameType {
+        id,
+        name: offer.listing.name.to_owned(),
+        engine: offer.listing.engine.to_owned(),
+        engine_version: offer.listing.version.to_owned(),
+        players: offer.seats.to_string(),
+        bots: if offer.seats > 2 { format!("1..{}", offer.seats - 1) } else { "1".to_owned() },
+        spectators: offer.listing.allows_spectators,
+    }
+}

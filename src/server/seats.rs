@@ -1,0 +1,323 @@
+//! Tables as the lobby sees them: launching, joining, moving and leaving.
+
+use std::collections::BTreeMap;
+
+use tokio::sync::mpsc;
+
+use super::hall::{ClientId, Hall, Refusal};
+use super::table::{self, Change, Handle};
+use crate::game::{Seat, Seed};
+use crate::ggz::control::{CHAT_LENGTH, Occupant, Reply, Status, TableInfo, check_name};
+use crate::ggz::host::Attendee;
+
+const MOST_SPECTATORS: u32 = 64;
+
+/// A table's room and id.
+pub(super) type Key = (u32, u32);
+
+pub(super) struct Table {
+    pub serial: u64,
+    owner: String,
+    description: String,
+    status: Status,
+    seats: Vec<Occupant>,
+    spectators: BTreeMap<u32, String>,
+    allows_spectators: bool,
+    game: mpsc::UnboundedSender<Change>,
+}
+
+impl Table {
+    pub(super) fn info(&self, key: Key) -> TableInfo {
+        TableInfo {
+            game: key.0.checked_sub(1),
+            status: Some(self.status),
+            description: Some(self.description.clone()),
+            seats: (0..).zip(self.seats.iter().cloned()).collect(),
+            spectators: self.spectators.clone().into_iter().collect(),
+            ..self.bare(key)
+        }
+    }
+
+    fn bare(&self, (_, id): Key) -> TableInfo {
+        TableInfo {
+            id: Some(id),
+            seat_count: Some(self.seats.len() as u32),
+            ..TableInfo::default()
+        }
+    }
+
+    /// The part of an update that names a client's place.
+    fn about(&self, key: Key, place: Attendee, name: &str) -> TableInfo {
+        let mut info = self.bare(key);
+        match place {
+            Attendee::Player(seat) => {
+                info.seats.push((seat.index() as u32, Occupant::Player(name.into())))
+            }
+            Attendee::Spectator(number) => {
+                (info.seat_count, info.spectator_count) =
+                    (None, Some(self.spectators.len() as u32));
+                info.spectators.push((number, name.to_owned()));
+            }
+        }
+        info
+    }
+
+    /// Unlike ggzd, this never gives away a seat that someone holds.
+    fn free_seat(&self, name: &str, wanted: Option<u32>) -> Option<Attendee> {
+        let seats = Seat::all(self.seats.len()).zip(&self.seats);
+        let mut seats = seats.filter(|(seat, _)| wanted.is_none_or(|n| n as usize == seat.index()));
+        let reserved = seats.clone().find(|(_, occupant)| occupant.is_reserved_for(name));
+        let (seat, _) =
+            reserved.or_else(|| seats.find(|(_, occupant)| **occupant == Occupant::Open))?;
+        Some(Attendee::Player(seat))
+    }
+
+    fn free_view(&self) -> Option<Attendee> {
+        let free = (0..MOST_SPECTATORS).find(|number| !self.spectators.contains_key(number));
+        free.filter(|_| self.allows_spectators).map(Attendee::Spectator)
+    }
+
+    fn mark(&mut self, place: Attendee, name: Option<String>) {
+        match (place, name) {
+            (Attendee::Player(seat), name) => {
+                self.seats[seat.index()] = name.map_or(Occupant::Open, Occupant::Player);
+            }
+            (Attendee::Spectator(number), Some(name)) => drop(self.spectators.insert(number, name)),
+            (Attendee::Spectator(number), None) => drop(self.spectators.remove(&number)),
+        }
+    }
+
+    fn change(&self, change: Change) {
+        // The game's task runs until this table is dropped.
+        let _ = self.game.send(change);
+    }
+}
+
+/// Whether a client may ask for a seat to be set to this.
+fn can_be_set(occupant: &Occupant) -> bool {
+    match occupant {
+        Occupant::Open | Occupant::Bot => true,
+        Occupant::Reserved(name) => check_name(name).is_ok(),
+        Occupant::Player(_) | Occupant::Abandoned(_) => false,
+    }
+}
+
+fn description(table: &TableInfo) -> String {
+    table.description.iter().flat_map(|text| text.chars()).take(CHAT_LENGTH).collect()
+}
+
+impl Hall {
+    fn announce(&mut self, (room, _): Key, action: &str, table: TableInfo) {
+        let update = Reply::TableUpdate { action: action.to_owned(), room: Some(room), table };
+        self.tell_all(&update, |client| client.room == Some(room));
+    }
+
+    fn table(&mut self, key: Key) -> Result<&mut Table, Refusal> {
+        self.tables.get_mut(&key).ok_or("no table")
+    }
+
+    /// A client's name, table and place there.
+    fn whereabouts(&mut self, id: ClientId) -> Result<(String, Key, Attendee), Refusal> {
+        let client = self.client(id)?;
+        let (room, (table, place)) = client.room.zip(client.place).ok_or("no table")?;
+        Ok((client.name.clone(), (room, table), place))
+    }
+
+    pub(super) fn launch(&mut self, id: ClientId, mut asked: TableInfo) -> Result<(), Refusal> {
+        let serial = self.serial();
+        let client = self.client(id)?;
+        let (owner, room) = (client.name.clone(), client.room.ok_or("not in room")?);
+        client.place.is_none().then_some(()).ok_or("launch fail")?;
+        client.channel.as_ref().ok_or("no channel")?;
+        let game = asked.game.filter(|&game| Some(game) == room.checked_sub(1));
+        let offer = game.and_then(|game| self.offers.get(game as usize)).ok_or("not in room")?;
+        asked.seats.sort_by_key(|&(number, _)| number);
+        let lists_every_seat = asked.seats.iter().map(|&(n, _)| n as usize).eq(0..offer.seats)
+            && asked.seat_count == Some(offer.seats as u32);
+        let (game, changes) = mpsc::unbounded_channel();
+        let table = Table {
+            serial,
+            description: description(&asked),
+            status: Status::Waiting,
+            seats: asked.seats.into_iter().map(|(_, occupant)| occupant).collect(),
+            spectators: BTreeMap::new(),
+            allows_spectators: offer.listing.allows_spectators,
+            game,
+            owner,
+        };
+        let is_sound = lists_every_seat && table.seats.iter().all(can_be_set);
+        let place =
+            table.free_seat(&table.owner, None).filter(|_| is_sound).ok_or("bad options")?;
+        let key = (1..=u32::MAX).map(|id| (room, id)).find(|key| !self.tables.contains_key(key));
+        let key = key.ok_or("room full")?;
+        for (seat, occupant) in Seat::all(offer.seats).zip(&table.seats) {
+            table.change(Change::Set(seat, occupant.clone()));
+        }
+        let host = (offer.opener)(&offer.listing, Seed::fresh());
+        let handle = Handle { hall: self.itself.clone(), key, serial };
+        tokio::spawn(table::run(host, changes, self.pool.clone(), handle));
+        self.announce(key, "add", table.info(key));
+        self.tables.insert(key, table);
+        self.tell(id, &Reply::result("launch", "ok"));
+        self.seat(id, key, place, None)
+    }
+
+    pub(super) fn join(
+        &mut self,
+        id: ClientId,
+        table: Option<u32>,
+        seat: Option<u32>,
+        as_spectator: bool,
+    ) -> Result<(), Refusal> {
+        let client = self.client(id)?;
+        let (name, room) = (client.name.clone(), client.room.ok_or("not in room")?);
+        client.place.is_none().then_some(()).ok_or("at table")?;
+        client.channel.as_ref().ok_or("no channel")?;
+        let key = (room, table.unwrap_or(0));
+        let place = self.table(key).and_then(|table| {
+            if as_spectator { table.free_view() } else { table.free_seat(&name, seat) }
+                .ok_or("table full")
+        });
+        if place.is_err() {
+            // A refused join uses the channel up, as on ggzd.
+            self.client(id)?.channel = None;
+        }
+        self.seat(id, key, place?, Some(Reply::result("join", "ok")))
+    }
+
+    fn seat(
+        &mut self,
+        id: ClientId,
+        key: Key,
+        place: Attendee,
+        result: Option<Reply>,
+    ) -> Result<(), Refusal> {
+        let client = self.client(id)?;
+        let (name, link) = (client.name.clone(), client.channel.take().ok_or("no channel")?);
+        self.take_place(id, key, place)?;
+        self.table(key)?.change(Change::Came(place, name, link));
+        result.iter().for_each(|result| self.tell(id, result));
+        let spectator = matches!(place, Attendee::Spectator(_));
+        self.tell(id, &Reply::Seated { table: Some(key.1), spectator });
+        Ok(())
+    }
+
+    fn take_place(&mut self, id: ClientId, key: Key, place: Attendee) -> Result<(), Refusal> {
+        let client = self.client(id)?;
+        client.place = Some((key.1, place));
+        let (name, table) = (client.name.clone(), self.table(key)?);
+        table.mark(place, Some(name.clone()));
+        let update = table.about(key, place, &name);
+        self.announce(key, "join", update);
+        Ok(())
+    }
+
+    fn give_up_place(&mut self, id: ClientId) -> Result<(Key, Attendee), Refusal> {
+        let (name, key, place) = self.whereabouts(id)?;
+        self.client(id)?.place = None;
+        let table = self.table(key)?;
+        let update = table.about(key, place, &name);
+        table.mark(place, None);
+        self.announce(key, "leave", update);
+        Ok((key, place))
+    }
+
+    /// Takes a client from its table, if it is at one, and tells it so in any case.
+    pub(super) fn unseat(&mut self, id: ClientId, reason: &str, by: Option<String>) {
+        self.tell(id, &Reply::result("leave", "ok"));
+        self.tell(id, &Reply::Unseated { reason: reason.to_owned(), by });
+        self.vacate(id);
+    }
+
+    /// A table ends when its last client has gone.
+    pub(super) fn vacate(&mut self, id: ClientId) {
+        let Ok((key, place)) = self.give_up_place(id) else { return };
+        let Ok(table) = self.table(key) else { return };
+        table.change(Change::Went(place));
+        if table.spectators.is_empty() && table.seats.iter().all(|seat| seat.player().is_none()) {
+            let removed = TableInfo { status: Some(Status::Removed), ..table.bare(key) };
+            self.set_status(key, Status::Done);
+            self.tables.remove(&key);
+            self.announce(key, "delete", removed);
+        }
+    }
+
+    /// Between games a full table still counts as playing.
+    pub(super) fn note_play(&mut self, key: Key, is_playing: bool) {
+        match self.tables.get(&key) {
+            _ if is_playing => self.set_status(key, Status::Playing),
+            Some(table) if table.seats.iter().all(Occupant::is_filled) => {}
+            _ => self.set_status(key, Status::Waiting),
+        }
+    }
+
+    fn set_status(&mut self, key: Key, status: Status) {
+        if let Some(table) = self.tables.get_mut(&key).filter(|table| table.status != status) {
+            table.status = status;
+            let update = TableInfo { status: Some(status), ..table.bare(key) };
+            self.announce(key, "status", update);
+        }
+    }
+
+    pub(super) fn reseat(
+        &mut self,
+        id: ClientId,
+        action: &str,
+        seat: Option<u32>,
+    ) -> Result<(), Refusal> {
+        let (name, key, from) = self.whereabouts(id)?;
+        let table = self.table(key)?;
+        let to = match (action, from) {
+            ("move", Attendee::Player(_)) | ("sit", Attendee::Spectator(_)) => {
+                table.free_seat(&name, seat)
+            }
+            ("stand", Attendee::Player(_)) => table.free_view(),
+            _ => return Err("bad options"),
+        };
+        let to = to.ok_or("seat assign fail")?;
+        table.change(Change::Moved { from, to, name });
+        self.give_up_place(id)?;
+        self.take_place(id, key, to)?;
+        self.tell(id, &Reply::result("reseat", "ok"));
+        Ok(())
+    }
+
+    /// The owner changes the description or a seat, or removes a player.
+    pub(super) fn update(
+        &mut self,
+        id: ClientId,
+        action: &str,
+        asked: TableInfo,
+    ) -> Result<(), Refusal> {
+        let client = self.client(id)?;
+        let (name, key) = (client.name.clone(), client.room.zip(asked.id).ok_or("no table")?);
+        let table = self.table(key)?;
+        (table.owner == name).then_some(()).ok_or("no permission")?;
+        let mut update = table.bare(key);
+        match (action, asked.seats.first()) {
+            ("desc", _) => {
+                table.description = description(&asked);
+                update.description = Some(table.description.clone());
+            }
+            ("seat", Some((number, occupant))) if can_be_set(occupant) => {
+                let seat = Seat::new(*number as usize, table.seats.len());
+                let seat = seat.filter(|seat| table.seats[seat.index()].player().is_none());
+                let seat = seat.ok_or("bad options")?;
+                table.seats[seat.index()] = occupant.clone();
+                table.change(Change::Set(seat, occupant.clone()));
+                update.seats.push((*number, occupant.clone()));
+            }
+            ("boot", Some((_, Occupant::Player(victim)))) => {
+                let victim = self.find(victim).ok_or("usr lookup")?;
+                (self.whereabouts(victim)?.1 == key).then_some(()).ok_or("usr lookup")?;
+                self.tell(id, &Reply::result("update", "ok"));
+                self.unseat(victim, "boot", Some(name));
+                return Ok(());
+            }
+            _ => return Err("bad options"),
+        }
+        self.tell(id, &Reply::result("update", "ok"));
+        self.announce(key, action, update);
+        Ok(())
+    }
+}
