@@ -32,8 +32,6 @@ pub(crate) fn read(path: &Path, limit: usize) -> io::Result<String> {
 
 /// A line that is not blank.
 pub(crate) struct Line {
-    /// Counted from 1.
-    pub number: usize,
     pub text: String,
     /// False for a last line without a line ending.
     pub is_ended: bool,
@@ -52,7 +50,7 @@ impl Lines {
         Ok(Self { reader, number: 0, follows_return: false })
     }
 
-    /// The number of the line that was read last, or failed to be.
+    /// The number, from 1, of the line that was read last or failed to be.
     pub(crate) fn number(&self) -> usize {
         self.number
     }
@@ -74,7 +72,7 @@ impl Lines {
             let text =
                 text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
             if !text.is_empty() {
-                return Ok(Some(Line { number: self.number, text: text.to_owned(), is_ended }));
+                return Ok(Some(Line { text: text.to_owned(), is_ended }));
             }
         }
     }
@@ -127,7 +125,9 @@ mod tests {
             let file = tempfile::NamedTempFile::new().unwrap();
             std::fs::write(&file, &bytes).unwrap();
             let mut lines = Lines::open(file.path()).unwrap();
-            let lines = std::iter::from_fn(|| lines.next().unwrap().map(|l| (l.number, l.text)));
+            let lines = std::iter::from_fn(|| {
+                lines.next().unwrap().map(|line| (lines.number(), line.text))
+            });
             assert_eq!(lines.collect::<Vec<_>>(), [(1, "é".into()), (3, "b".into())], "{bytes:?}");
             assert_eq!(read(file.path(), 99).unwrap().lines().count(), 3);
             assert!(read(file.path(), 3).is_err());

@@ -86,7 +86,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     })?;
     match failures {
         0 => Ok(()),
-        _ => Err(Failure::Job(anyhow!("{failures} of {bots} bots could not play"))),
+        _ => Err(Failure::Job(anyhow!("{failures} of {bots} bots failed"))),
     }
 }
 

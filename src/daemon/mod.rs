@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::watch;
+use tokio::sync::{Mutex, watch};
 use tokio::task::JoinSet;
 
 use crate::think::Pool;
@@ -26,6 +26,9 @@ use error::BotError;
 use event::{Event, News};
 use session::Session;
 use visit::Visit;
+
+/// How long one slow login may hold up the next.
+const TURN_AT_DOOR: Duration = Duration::from_secs(1);
 
 /// What the daemon is to do.
 pub(crate) struct Settings {
@@ -47,6 +50,7 @@ struct Shared {
     report: Box<dyn Fn(&Event<'_>) + Send + Sync>,
     /// In lower case.
     names: BTreeSet<String>,
+    door: Mutex<()>,
 }
 
 impl Shared {
@@ -64,7 +68,7 @@ struct Agent {
 
 fn agents(Settings { address, bots, record, pool, report, .. }: Settings) -> Vec<Agent> {
     let names = bots.iter().map(|bot| bot.name.to_ascii_lowercase()).collect();
-    let shared = Arc::new(Shared { address, record, pool, report, names });
+    let shared = Arc::new(Shared { address, record, pool, report, names, door: Mutex::new(()) });
     bots.into_iter().map(|bot| Agent { bot: Arc::new(bot), shared: shared.clone() }).collect()
 }
 
@@ -141,10 +145,19 @@ impl Agent {
         self.report(News::Retrying { reason: error.to_string(), seconds: pause.as_secs_f64() });
     }
 
+    /// Bots come one at a time, since ggzd 0.99 can crash when logins overlap.
     async fn arrive(&self) -> Result<Session, BotError> {
-        let mut session = Session::log_in(self).await?;
-        session.enter_room().await?;
-        Ok(session)
+        let mut arriving = std::pin::pin!(async {
+            let mut session = Session::log_in(self).await?;
+            session.enter_room().await?;
+            Ok(session)
+        });
+        let turn = self.shared.door.lock().await;
+        if let Ok(arrived) = tokio::time::timeout(TURN_AT_DOOR, &mut arriving).await {
+            return arrived;
+        }
+        drop(turn);
+        arriving.await
     }
 
     /// A bot that has once been in its room comes back after any passing error. Before that,

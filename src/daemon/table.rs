@@ -77,6 +77,7 @@ struct Sitting {
     running: Option<Running>,
     /// Whether the running job answers a question that still stands.
     is_wanted: bool,
+    is_invited: bool,
     refused: u32,
     fallbacks: u32,
 }
@@ -103,6 +104,7 @@ pub(super) async fn play(
         if let Err(error) = fed {
             return Ok(Departure::Garbled(error));
         }
+        sitting.accept_invitation(&session.lobby);
         line.connection.send(&sitting.player.take_output());
         tokio::select! {
             // The end of a game must be read before the leave that may follow it.
@@ -131,12 +133,21 @@ async fn or_never(running: &mut Option<Running>) -> Option<Answer> {
 impl Sitting {
     fn new(agent: Agent) -> Self {
         let (player, jobs) = ((agent.bot.seater)(Seed::fresh()), VecDeque::new());
-        Self { agent, player, jobs, running: None, is_wanted: false, refused: 0, fallbacks: 0 }
+        Self {
+            agent,
+            player,
+            jobs,
+            running: None,
+            is_wanted: false,
+            is_invited: false,
+            refused: 0,
+            fallbacks: 0,
+        }
     }
 
     fn handle(&mut self, happening: Happening, games_left: &mut u64) {
         match happening {
-            Happening::Invited => self.player.accept(),
+            Happening::Invited => self.is_invited = true,
             Happening::Began => (self.refused, self.fallbacks) = (0, 0),
             Happening::Withdrawn => self.drop_question(),
             Happening::Asked(question) => {
@@ -156,6 +167,14 @@ impl Sitting {
                 let Self { refused, fallbacks, .. } = *self;
                 self.agent.report(News::GameOver { seat, result, points, refused, fallbacks });
             }
+        }
+    }
+
+    /// GGZ's card module crashes if its game is chosen while a seat is still reserved.
+    fn accept_invitation(&mut self, lobby: &Lobby) {
+        if self.is_invited && !lobby.seats().any(|seat| matches!(seat, Occupant::Reserved(_))) {
+            self.is_invited = false;
+            self.player.accept();
         }
     }
 
@@ -213,9 +232,7 @@ impl Sitting {
     /// Any player is taken for a person, unless it is one of ours or has a bot's account.
     fn pace(&self, lobby: &Lobby) -> Duration {
         self.agent.bot.pace.unwrap_or_else(|| {
-            let table = lobby.table.and_then(|id| lobby.tables.get(&id));
-            let mut players =
-                table.iter().flat_map(|it| it.seats.values().filter_map(Occupant::player));
+            let mut players = lobby.seats().filter_map(Occupant::player);
             let is_bot = |name: &str| lobby.is_bot(name) || self.agent.shared.is_ours(name);
             if players.all(is_bot) { Duration::ZERO } else { PACE_WITH_PEOPLE }
         })

@@ -40,7 +40,7 @@ struct Connection {
     hall: SharedHall,
     id: ClientId,
     xml: XmlStream,
-    /// Bytes since the last read with the end of a tag in it.
+    /// Bytes since the last end of a tag. Like ggzd, we look at it only between reads.
     untagged: usize,
     next_ping: Option<Instant>,
     /// The player whose channel this is to become.
@@ -78,7 +78,8 @@ pub(super) async fn serve(mut link: Link, hall: SharedHall, _place: OwnedSemapho
 
 impl Connection {
     fn read(&mut self, bytes: &[u8]) -> Option<Ending> {
-        self.untagged = if bytes.contains(&b'>') { 0 } else { self.untagged + bytes.len() };
+        let since_tag = bytes.iter().rev().position(|&byte| byte == b'>');
+        self.untagged = since_tag.unwrap_or(self.untagged + bytes.len());
         let mut pieces = Vec::new();
         let fed = self.xml.feed(bytes, &mut pieces);
         for piece in pieces {

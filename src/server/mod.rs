@@ -85,3 +85,6 @@ fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
     // All of a daemon's bots connect at once.
     Ok((socket.listen(MOST_CONNECTIONS as u32)?, address))
 }
+
+#[cfg(test)]
+mod tests;

@@ -118,6 +118,11 @@ impl Lobby {
         self.games.iter().find(|known| known.id == game)
     }
 
+    /// The seats of our own table.
+    pub(crate) fn seats(&self) -> impl Iterator<Item = &Occupant> {
+        self.table.and_then(|id| self.tables.get(&id)).into_iter().flat_map(|it| it.seats.values())
+    }
+
     /// Whether the server marks this player's account as a bot's.
     pub(crate) fn is_bot(&self, name: &str) -> bool {
         self.bots.contains(name)

@@ -67,8 +67,9 @@ pub(super) const OPTIONS: [TableOption; 14] = [
     ]),
     option("bid_variant", BIDDING, &[
         ("regular", "Regular bidding rules.", "Regular bidding rules."),
+        // The announcement has two spaces after the name.
         ("whiz", "'Whiz' bidding - bid the number of spades you hold.",
-            "'Whiz' bidding - bid the number of spades you hold."),
+            "'Whiz'  bidding - bid the number of spades you hold."),
         ("blind_nil", "'DN' bidding - you must bid double nil.",
             "'DN' bidding - everyone must bid dnil."),
     ]),

@@ -37,6 +37,8 @@ struct Link {
     overheard: Packets,
     /// What the open request for options is about.
     questions: Vec<Option<&'static TableOption>>,
+    /// Our answer to the general room's choice of game, until the invitation is accepted.
+    game_choice: Option<i32>,
     /// NEWGAME has come, and no hand since.
     is_new_game: bool,
     /// The latest HAND of each seat.
@@ -158,6 +160,7 @@ impl Client {
         }
         let seat = usize::try_from(own.number).ok().and_then(|number| Seat::new(number, SEATS));
         let seat = seat.ok_or(WireError::Malformed("seat"))?;
+        self.link.game_choice = None;
         self.is_lost |= seat != self.seat;
         self.seat = seat;
         Ok(())
@@ -165,10 +168,15 @@ impl Client {
 
     fn choose_options(&mut self, questions: &[Question]) {
         self.link.questions = questions.iter().map(TableOption::asked_by).collect();
+        if let [only] = questions
+            && let Some(place) = only.choices.iter().position(|choice| choice == words::TITLE)
+        {
+            self.link.game_choice = Some(place as i32);
+            return self.desk.tell(Notice::Invited);
+        }
         let answer = |question: &Question| {
-            let game = question.choices.iter().position(|choice| choice == words::TITLE);
-            let option = || TableOption::asked_by(question)?.answer(question, &self.wanted);
-            game.map(|place| place as i32).or_else(option).unwrap_or_else(|| {
+            let option = TableOption::asked_by(question);
+            option.and_then(|option| option.answer(question, &self.wanted)).unwrap_or_else(|| {
                 tracing::warn!("left an unknown option as it is: {}", Inert(&question.description));
                 question.default
             })
@@ -209,7 +217,8 @@ impl ClientSide<Spades> for Client {
     }
 
     fn accept(&mut self) {
-        self.send(ToHost::Ready);
+        let game_choice = self.link.game_choice.take();
+        self.send(game_choice.map_or(ToHost::Ready, |place| ToHost::Options(vec![place])));
     }
 
     fn act(&mut self, action: &Action) {

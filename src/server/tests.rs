@@ -1,0 +1,66 @@
+//! The daemon with strategies that misbehave, at the embedded server.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use super::*;
+use crate::daemon::config::Config;
+use crate::daemon::event::News;
+use crate::daemon::{self, Settings};
+use crate::game::{Ask, BotRng, Fault, Strategy, StrategyDef};
+use crate::games::spades::{Action, Bid, Spades, Stage, View};
+
+/// Misbehaves in the named way when it bids.
+#[derive(Clone)]
+struct Faulty(String);
+
+impl Strategy<Spades> for Faulty {
+    fn decide(&mut self, view: &View, ask: &Ask<Spades>, _: &mut BotRng) -> Result<Action, Fault> {
+        match self.0.as_str() {
+            _ if view.table().stage() == Stage::Playing => Ok(ask.legal[0]),
+            "fail" => Err(Fault::Failed("no idea".into())),
+            "panic" => panic!("a planned panic"),
+            "cheat" => Ok(Action::Bid(Bid::BlindNil)),
+            _ => {
+                std::thread::sleep(Duration::from_secs(2));
+                Ok(ask.legal[0])
+            }
+        }
+    }
+}
+
+/// The `fallbacks` of a one-hand game, and the reason for the first.
+async fn fallbacks(way: &str, move_time: &str) -> (u32, String) {
+    let mut catalog = Catalog::standard();
+    let faulty = StrategyDef::new("faulty", "", |options| Ok(Faulty(options.get("way")?)));
+    catalog.add_strategy(faulty.option("way", "", "")).unwrap();
+    let text = format!(
+        "server = 'embedded'\n[[bot]]\nname = 'ada'\ngame = 'spades'\nstrategy = 'faulty:way={way}'\n\
+         host = ['ada', 'bot', 'bot', 'bot']\nrules = {{ max_hands = 1 }}\nmove_time = '{move_time}'"
+    );
+    let bots = Config::parse(&text, Path::new("bots.toml"), &catalog).unwrap().bots;
+    let server = Server::bind("127.0.0.1:0".parse().unwrap(), &catalog, Pool::new()).unwrap();
+    let (address, seen) = (server.address.into(), Arc::new(Mutex::new((0, Vec::new()))));
+    tokio::spawn(server.run());
+    let notes = seen.clone();
+    let report = Box::new(move |event: &daemon::event::Event<'_>| match &event.news {
+        News::GameOver { fallbacks, refused: 0, .. } => notes.lock().unwrap().0 = *fallbacks,
+        News::Fallback { reason } => notes.lock().unwrap().1.push(reason.clone()),
+        _ => {}
+    });
+    let settings =
+        Settings { address, bots, games: Some(1), record: None, pool: Pool::new(), report };
+    assert_eq!(daemon::run(settings, tokio::time::sleep(Duration::from_secs(60))).await, 0);
+    let (count, reasons) = seen.lock().unwrap().clone();
+    assert_eq!(count as usize, reasons.len());
+    (count, reasons[0].clone())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_faulty_strategy_costs_a_counted_fallback_and_the_game_goes_on() {
+    for (way, reason) in [("fail", "no idea"), ("panic", "planned"), ("cheat", "not legal")] {
+        let (count, given) = fallbacks(way, "30s").await;
+        assert!(count == 1 && given.contains(reason), "{count}: {given}");
+    }
+    assert!(fallbacks("dawdle", "10ms").await.1.contains("late"));
+}

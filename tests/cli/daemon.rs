@@ -1,0 +1,179 @@
+//! `run` and `check`, end to end.
+
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::support::{Background, Folder, PATIENCE, Peer, Ran, serve, serve_on};
+
+fn config(address: &str, bots: &[&str]) -> String {
+    let bots = bots.iter().map(|bot| format!("[[bot]]\n{}\n", bot.replace("; ", "\n")));
+    format!("server = '{address}'\n{}", bots.collect::<String>())
+}
+
+const SOLO: &str =
+    "name = 'ada'; game = 'spades'; host = ['ada', 'bot', 'bot', 'bot']; rules = { max_hands = 1 }";
+
+#[test]
+fn without_any_file_the_shipped_bots_play() {
+    let ran = Folder::new().run("run --games 1");
+    assert!(ran.status == 0 && ran.err.contains("shipped configuration"), "{ran:?}");
+    assert!(ran.out.contains("at spades") && ran.out.contains("at othello"), "{}", ran.out);
+}
+
+#[test]
+fn bots_play_at_a_separate_server_and_their_recordings_replay() {
+    let ((_server, address), folder) = (serve(), Folder::new());
+    let bots = [
+        "name = 'ada'; game = 'spades'; host = ['bot', 'ada', 'open', 'bea']; rules = { max_hands = 3, double_nil = 100 }",
+        "name = 'bea'; game = 'spades'; strategy = 'random'",
+        "name = 'cyd'; game = 'spades'; join = 'waiting'",
+        "name = '../dot'; game = 'spades'; room = 'GGZ Cards'; host = ['open', 'bot', 'eve', 'bot']; rules = { max_hands = 1 }",
+        "name = 'eve'; game = 'spades'; room = 'ggz cards'",
+        "name = 'fay'; game = 'reversi'; strategy = 'random'; host = ['gus', 'fay']",
+        "name = 'gus'; game = 'othello'; strategy = 'alphabeta:depth=2'",
+    ];
+    let ran =
+        folder.write("bots.toml", config(&address, &bots)).run("run --games 2 --json --record rec");
+    let games = ran.events("game_over");
+    assert_eq!(games.len(), 14, "{ran:?}");
+    assert!(games.iter().all(|game| game["refused"] == 0 && game["fallbacks"] == 0));
+    assert!(ran.events("disagreement").is_empty());
+    let replays = folder.run(&format!("replay --json {}", folder.list("rec").join(" "))).json();
+    assert_eq!(replays.len(), 7);
+    for replay in replays.iter().filter(|replay| replay["game"] == "spades") {
+        let name = replay["viewpoint"].as_str().unwrap().strip_suffix("/game").unwrap();
+        let reported = games.iter().filter(|game| game["bot"] == name);
+        assert_eq!(replay["games"].as_array().unwrap().len(), 2);
+        for (reported, replayed) in reported.zip(replay["games"].as_array().unwrap()) {
+            let has_won = replayed["winners"].as_array().unwrap().contains(&reported["seat"]);
+            assert_eq!(
+                (&reported["seat"], reported["result"] != "loss"),
+                (&replay["seat"], has_won)
+            );
+        }
+    }
+}
+
+#[test]
+fn an_account_is_made_and_used_and_its_password_is_kept_secret() {
+    const SECRET: &str = "s3<r&t-pw";
+    let ((_server, address), folder) = (serve(), Folder::new());
+    let with =
+        |lines: &str| folder.write("bots.toml", config(&address, &[&format!("{SOLO}; {lines}")]));
+    with("password_file = 'pw'").write("pw", format!("{SECRET}\r\n"));
+    folder.run("check --connect").failed(1, "`register = true` makes one");
+    with("password_env = 'PW'; register = true");
+    for _ in 0..2 {
+        let mut command = folder.command("run --games 1 --json --record rec");
+        command.env("PW", SECRET).env("GGZBOT_LOG", "debug");
+        let ran = Ran::of(command, PATIENCE);
+        assert_eq!(ran.events("game_over").len(), 1);
+        assert!(!ran.err.contains("t-pw") && !ran.out.contains("t-pw"));
+    }
+    let recordings =
+        folder.list("rec").into_iter().map(|file| std::fs::read_to_string(folder.path(&file)));
+    let recorded: String = recordings.map(Result::unwrap).collect();
+    assert!(
+        recorded.contains(&hex::encode("<PASSWORD>")) && !recorded.contains(&hex::encode("t-pw"))
+    );
+    assert_eq!(with("password_file = 'pw'").run("check --connect").status, 0);
+    folder.write("pw", "other").run("run").failed(1, "the password is wrong");
+    with("").run("run").failed(1, "the name is registered");
+}
+
+#[test]
+fn trouble_with_the_server_is_explained() {
+    let ((server, address), folder) = (serve(), Folder::new());
+    let _rival = Peer::guest(&address, "BEA", 0);
+    let host = "name = 'ada'; game = 'othello'; host = ['ada', 'bea']";
+    folder.write("bots.toml", config(&address, &[host, "name = 'bea'; game = 'othello'"]));
+    folder.run("run --games 1").failed(1, "bea: the server refused the login: the name is in use");
+    folder.write("bots.toml", config(&address, &[&format!("{SOLO}; room = 'Spaeds'")]));
+    folder.run("run").failed(1, "did you mean `Spades`?");
+    drop(server);
+    folder.run("run").failed(1, &format!("cannot reach {address}: the connection was refused"));
+    folder.write("bots.toml", "server = 3").run("check").failed(2, "bots.toml:1:10");
+}
+
+/// Passes traffic on to `address`, but spoils the first write that begins with `start`.
+fn spoiling_proxy(address: String, start: &'static [u8], last_byte: u8) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (own, is_done) =
+        (listener.local_addr().unwrap().to_string(), Arc::new(AtomicBool::new(false)));
+    let pump = move |mut from: TcpStream, mut to: TcpStream, is_done: Arc<AtomicBool>| {
+        to.set_nodelay(true).unwrap();
+        std::thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(count @ 1..) = from.read(&mut buffer) {
+                if buffer.starts_with(start) && !is_done.swap(true, Ordering::SeqCst) {
+                    buffer[count - 1] = last_byte;
+                }
+                let _ = to.write_all(&buffer[..count]);
+            }
+            to.shutdown(Shutdown::Write)
+        })
+    };
+    std::thread::spawn(move || {
+        for client in listener.incoming().map(Result::unwrap) {
+            let server = TcpStream::connect(&address).unwrap();
+            pump(client.try_clone().unwrap(), server.try_clone().unwrap(), is_done.clone());
+            pump(server, client, Arc::new(AtomicBool::new(true)));
+        }
+    });
+    own
+}
+
+#[test]
+fn a_refused_action_is_counted_and_another_is_made() {
+    let othello = "name = 'ada'; game = 'othello'; strategy = 'random'; host = ['ada', 'bea']";
+    let rival = "name = 'bea'; game = 'othello'; strategy = 'random'";
+    let cases = [(&[SOLO][..], &[0, 6, 3][..], 1), (&[othello, rival], &[0, 0, 0, 4], 27)];
+    for (bots, start, last_byte) in cases {
+        let (_server, address) = serve();
+        let text = config(&spoiling_proxy(address, start, last_byte), bots);
+        let games =
+            Folder::new().write("bots.toml", text).run("run --games 1 --json").events("game_over");
+        assert_eq!(games.iter().map(|game| game["refused"].as_u64().unwrap()).sum::<u64>(), 1);
+    }
+}
+
+#[test]
+fn a_dropped_players_seat_is_passed_over_for_a_new_table() {
+    let ((_server, address), folder) = (serve(), Folder::new());
+    let seats = "<SEAT NUM='0' TYPE='open'/><SEAT NUM='1' TYPE='open'/>";
+    let launch = format!("<LAUNCH><TABLE GAME='2' SEATS='2'>{seats}</TABLE></LAUNCH>");
+    let (mut ann, _channel) = Peer::guest(&address, "ann", 3);
+    ann.ask(&launch, "<JOIN");
+    let (mut bob, _channel) = Peer::guest(&address, "bob", 3);
+    bob.ask("<JOIN TABLE='1'/>", "STATUS='2'");
+    folder.write("bots.toml", config(&address, &["name = 'ada'; game = 'othello'; join = 'any'"]));
+    let mut daemon = Background::start(folder.command("run --json"));
+    daemon.line_with("connected");
+    drop(bob);
+    ann.read_until(|heard| heard.contains("ACTION='leave'"));
+    let (mut cyd, _channel) = Peer::guest(&address, "cyd", 3);
+    cyd.ask(&launch, "<JOIN");
+    assert!(daemon.line_with("seated").contains("\"table\":2"));
+}
+
+#[cfg(unix)]
+#[test]
+fn it_plays_on_through_a_server_restart_until_it_is_stopped() {
+    let ((server, address), folder) = (serve(), Folder::new());
+    folder.write("bots.toml", config(&address, &[SOLO]));
+    let mut daemon = Background::start(folder.command("run --json --record rec"));
+    daemon.line_with("game_over");
+    drop(server);
+    let _server = serve_on(&address);
+    for event in ["retrying", "seated", "game_over", "game_over"] {
+        daemon.line_with(event);
+    }
+    assert_eq!(daemon.interrupt(), Some(0));
+    let mut recordings = folder.list("rec");
+    recordings
+        .sort_by_key(|file| std::fs::metadata(folder.path(file)).unwrap().modified().unwrap());
+    let last = folder.run(&format!("replay --json {}", recordings.last().unwrap())).json();
+    assert!(last[0]["games"].as_array().unwrap().len() >= 2);
+}

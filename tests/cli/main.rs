@@ -1,0 +1,10 @@
+//! Runs the binary as users do.
+
+// Clippy counts only `#[test]` functions as test code, and not their helpers.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod daemon;
+mod real_server;
+mod replay;
+mod server;
+mod support;

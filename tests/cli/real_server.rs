@@ -1,0 +1,35 @@
+//! Plays against the AI of the ggzd that `GGZBOT_SERVER` names.
+
+use std::time::Duration;
+
+use crate::support::{Folder, Ran};
+
+fn play(game: &str, seats: &str, games: usize) {
+    let address = std::env::var("GGZBOT_SERVER").unwrap();
+    let (name, folder) = (format!("{game}{}", std::process::id()), Folder::new());
+    let bot = format!("name = '{name}'\ngame = '{game}'\nhost = [{seats}]");
+    folder.write("bots.toml", format!("server = '{address}'\n[[bot]]\n{bot}"));
+    let command = folder.command(&format!("run --games {games} --json --record rec"));
+    let ran = Ran::of(command, Duration::from_secs(1800));
+    let played = ran.events("game_over");
+    assert_eq!(played.len(), games);
+    assert!(
+        played.iter().all(|game| game["refused"] == 0 && game["fallbacks"] == 0),
+        "{}",
+        ran.err
+    );
+    let replays = folder.run(&format!("replay --json {}", folder.list("rec").join(" "))).json();
+    assert_eq!(replays[0]["games"].as_array().unwrap().len(), games);
+}
+
+#[test]
+#[ignore = "needs a ggzd at the address in GGZBOT_SERVER"]
+fn spades() {
+    play("spades", "'bot', 'open', 'bot', 'bot'", 200);
+}
+
+#[test]
+#[ignore = "needs a ggzd at the address in GGZBOT_SERVER"]
+fn reversi() {
+    play("reversi", "'open', 'bot'", 3);
+}

@@ -1,0 +1,94 @@
+//! `serve` against the captures: their clients' requests must get the real ggzd's results.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::support::{Peer, fixture, serve};
+
+/// The recorded servers' room and game ids, with ours. Rooms 3 and 4 have no match here.
+const IDS: [(&str, &str); 3] = [
+    ("<ENTER ROOM='2'", "<ENTER ROOM='1'"),
+    ("<ENTER ROOM='5'", "<ENTER ROOM='3'"),
+    ("TYPE='table' ACTION='seat' ROOM='2'", "TYPE='table' ACTION='seat' ROOM='1'"),
+];
+
+/// Each result, seating and leaving in some XML.
+fn answers(xml: &str) -> Vec<&str> {
+    let is_answer =
+        |tag: &&str| ["RESULT ", "JOIN ", "LEAVE "].iter().any(|it| tag.starts_with(it));
+    let tags = xml.split('<').filter(is_answer).filter_map(|tag| tag.split_once('>'));
+    tags.map(|(tag, _)| tag.trim_end_matches('/')).collect()
+}
+
+/// Sends a capture's requests, each once the results before it have come.
+fn compare(capture: &str, skipped: &[&str]) {
+    let (_server, address) = serve();
+    let text = std::fs::read_to_string(fixture(&format!("captures/{capture}.jsonl"))).unwrap();
+    let mut peers: BTreeMap<String, (Peer, String)> = BTreeMap::new();
+    let mut compared = 0;
+    for line in text.lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        let label = line["conn"].as_str().unwrap().to_owned();
+        if line["event"] == "open" {
+            peers.insert(label, (Peer::connect(&address), String::new()));
+            continue;
+        }
+        let Some(digits) = line["hex"].as_str() else { continue };
+        let xml = String::from_utf8_lossy(&hex::decode(digits).unwrap()).into_owned();
+        let (peer, real) = peers.get_mut(&label).unwrap();
+        if line["dir"] == "c2s" {
+            let is_game_data = label.ends_with("game") && !xml.contains("SESSION");
+            if !is_game_data && !skipped.contains(&xml.trim()) {
+                peer.send(IDS.iter().fold(xml, |xml, (theirs, ours)| xml.replace(theirs, ours)));
+            }
+        } else if label.ends_with("game") {
+            peer.read_until(|heard| !xml.starts_with("</SESSION>") || heard.contains("</SESSION>"));
+        } else if !skipped.iter().any(|answer| xml.contains(answer)) {
+            *real += &xml;
+            let expected = answers(real);
+            peer.read_until(|heard| answers(heard).len() >= expected.len());
+            assert_eq!(answers(&peer.heard)[..expected.len()], expected, "{capture}: {label}");
+            compared += answers(&xml).len();
+        }
+    }
+    assert!(compared > 15, "{capture}: {compared}");
+}
+
+#[test]
+fn tables_answer_as_on_ggzd() {
+    compare("table-errors", &[]);
+    compare("v14-table-errors", &[]);
+    compare("table-seats", &[]);
+}
+
+#[test]
+fn chat_answers_as_on_ggzd() {
+    compare("chat", &[]);
+}
+
+#[test]
+fn logins_answer_as_on_ggzd() {
+    let special_rooms = ["<ENTER ROOM='3'/>", "<ENTER ROOM='4'/>", "ACTION='enter' CODE='ok'"];
+    compare("login-errors", &[&special_rooms[..], &["room full", "no permission"]].concat());
+}
+
+#[test]
+fn an_occupied_seat_is_not_given_away() {
+    let (_server, address) = serve();
+    let (mut ann, _channel) = Peer::guest(&address, "ann", 3);
+    let seats = "<SEAT NUM='0' TYPE='open'/><SEAT NUM='1' TYPE='open'/>";
+    ann.ask(&format!("<LAUNCH><TABLE GAME='2' SEATS='2'>{seats}</TABLE></LAUNCH>"), "<JOIN");
+    let (mut bob, _channel) = Peer::guest(&address, "bob", 3);
+    bob.ask("<JOIN TABLE='1' SEAT='0'/>", "CODE='table full'");
+}
+
+#[test]
+fn a_client_that_breaks_its_game_loses_only_its_own_seat() {
+    let (_server, address) = serve();
+    let (mut ann, mut channel) = Peer::guest(&address, "ann", 1);
+    let seats: String = (0..4).map(|n| format!("<SEAT NUM='{n}' TYPE='open'/>")).collect();
+    ann.ask(&format!("<LAUNCH><TABLE GAME='0' SEATS='4'>{seats}</TABLE></LAUNCH>"), "<JOIN");
+    channel.send([0, 0, 0]);
+    ann.read_until(|heard| heard.contains("<LEAVE REASON='gameerror'"));
+    ann.ask("<PING ID='7'/>", "<PONG ID='7'/>");
+}

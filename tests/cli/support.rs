@@ -1,0 +1,179 @@
+//! Starting the binary, and talking to a server by hand.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+
+/// Only a hang lasts this long.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
+
+pub(crate) fn fixture(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
+}
+
+pub(crate) fn binary() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_ggzbot"))
+}
+
+#[derive(Debug)]
+pub(crate) struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub(crate) fn of(command: Command, limit: Duration) -> Self {
+        let output = assert_cmd::Command::from_std(command).timeout(limit).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Self { status: output.status.code().unwrap_or(-1), out, err }
+    }
+
+    /// The lines of a run that succeeded.
+    #[track_caller]
+    pub(crate) fn json(&self) -> Vec<Value> {
+        assert_eq!(self.status, 0, "{}", self.err);
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn events(&self, kind: &str) -> Vec<Value> {
+        self.json().into_iter().filter(|line| line["event"] == kind).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn failed(&self, status: i32, message: &str) {
+        assert!(self.status == status && self.err.contains(message), "{message}: {self:?}");
+    }
+}
+
+/// A folder in which the binary runs.
+pub(crate) struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub(crate) fn command(&self, words: &str) -> Command {
+        let mut command = binary();
+        command.current_dir(&self.0).args(words.split_whitespace());
+        command
+    }
+
+    pub(crate) fn run(&self, words: &str) -> Ran {
+        Ran::of(self.command(words), PATIENCE)
+    }
+
+    /// The files of a folder within, by relative path.
+    pub(crate) fn list(&self, folder: &str) -> Vec<String> {
+        let names = std::fs::read_dir(self.path(folder)).unwrap().map(|it| it.unwrap().file_name());
+        names.map(|name| format!("{folder}/{}", name.to_str().unwrap())).collect()
+    }
+}
+
+/// A process that is ended when the test is.
+pub(crate) struct Background {
+    pub child: Child,
+    out: BufReader<std::process::ChildStdout>,
+}
+
+impl Background {
+    pub(crate) fn start(mut command: Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        Self { out: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    pub(crate) fn line_with(&mut self, text: &str) -> String {
+        (&mut self.out).lines().map(Result::unwrap).find(|line| line.contains(text)).unwrap()
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn interrupt(&mut self) -> Option<i32> {
+        let kill = format!("kill -INT {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        std::io::copy(&mut self.out, &mut std::io::sink()).unwrap();
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Starts `serve`, and returns its address too.
+pub(crate) fn serve_on(address: &str) -> (Background, String) {
+    let mut command = binary();
+    command.args(["serve", "--listen", address]);
+    let mut server = Background::start(command);
+    let address = server.line_with("listening").rsplit(' ').next().unwrap().to_owned();
+    (server, address)
+}
+
+pub(crate) fn serve() -> (Background, String) {
+    serve_on("127.0.0.1:0")
+}
+
+/// A connection that is spoken by hand.
+pub(crate) struct Peer {
+    stream: TcpStream,
+    pub heard: String,
+}
+
+impl Peer {
+    pub(crate) fn connect(address: &str) -> Self {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+        stream.set_nodelay(true).unwrap();
+        Self { stream, heard: String::new() }
+    }
+
+    pub(crate) fn send(&mut self, bytes: impl AsRef<[u8]>) {
+        self.stream.write_all(bytes.as_ref()).unwrap();
+    }
+
+    /// Reads until all that was heard satisfies `is_enough`.
+    #[track_caller]
+    pub(crate) fn read_until(&mut self, is_enough: impl Fn(&str) -> bool) {
+        let mut buffer = [0; 4096];
+        while !is_enough(&self.heard) {
+            let count = self.stream.read(&mut buffer).unwrap_or(0);
+            assert!(count > 0, "nothing more came after: {}", self.heard);
+            self.heard += &String::from_utf8_lossy(&buffer[..count]);
+        }
+    }
+
+    /// Sends `xml`, and returns what comes until `answer` has.
+    #[track_caller]
+    pub(crate) fn ask(&mut self, xml: &str, answer: &str) -> String {
+        self.heard.clear();
+        self.send(xml);
+        self.read_until(|heard| heard.contains(answer));
+        self.heard.clone()
+    }
+
+    /// A guest in a room, and its game channel.
+    pub(crate) fn guest(address: &str, name: &str, room: u32) -> (Self, Self) {
+        let (mut control, mut channel) = (Self::connect(address), Self::connect(address));
+        let login = format!("<SESSION><LOGIN TYPE='guest'><NAME>{name}</NAME></LOGIN>");
+        control.ask(&format!("{login}<ENTER ROOM='{room}'/>"), "'enter' CODE='ok'");
+        channel.ask(&format!("<SESSION><CHANNEL ID='{name}'/></SESSION>"), "</SESSION>\n");
+        (control, channel)
+    }
+}

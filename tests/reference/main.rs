@@ -1,0 +1,46 @@
+//! Checks against results from outside the project, in the folder that `GGZBOT_REFERENCE` names.
+
+// Clippy counts only `#[test]` functions as test code, and not their helpers.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod ggz;
+mod othello;
+mod spades;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// The files of a folder whose names end in `suffix`.
+fn files(folder: &str, suffix: &str) -> Vec<PathBuf> {
+    let root = std::env::var_os("GGZBOT_REFERENCE").expect("GGZBOT_REFERENCE is not set");
+    let folder = PathBuf::from(root).join(folder);
+    let entries =
+        std::fs::read_dir(&folder).unwrap_or_else(|e| panic!("{}: {e}", folder.display()));
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let paths: Vec<_> = paths.filter(|path| path.to_string_lossy().ends_with(suffix)).collect();
+    assert!(!paths.is_empty(), "{} has no *{suffix}", folder.display());
+    paths
+}
+
+type Row = BTreeMap<String, String>;
+
+/// The rows of every table in a game's folder that has all of these columns.
+fn rows(game: &str, columns: &[&str]) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for path in files(game, ".tsv") {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let lines =
+            text.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty());
+        let mut lines = lines.map(|line| line.split('\t').map(|cell| cell.trim().to_owned()));
+        let header: Vec<String> = lines.next().into_iter().flatten().collect();
+        if columns.iter().all(|column| header.iter().any(|name| name == column)) {
+            rows.extend(lines.map(|cells| header.iter().cloned().zip(cells).collect::<Row>()));
+        }
+    }
+    assert!(!rows.is_empty(), "{game} has no table with the columns {columns:?}");
+    rows
+}
+
+fn numbers(cell: &str) -> Vec<i32> {
+    cell.split_whitespace().map(|number| number.parse().unwrap()).collect()
+}
