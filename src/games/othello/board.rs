@@ -136,10 +136,11 @@ mod tests {
     /// The rule as it is told, one square at a time.
     fn plain_flips(board: Board, square: Square) -> u64 {
         let mut all = 0;
-        for (right, down) in (-1..=1).flat_map(|right| (-1..=1).map(move |down| (right, down))) {
+        let steps = (-1..=1).flat_map(|right| (-1..=1).map(move |down| (right, down)));
+        for (right, down) in steps.filter(|&step| step != (0, 0)) {
             let (mut column, mut row) = (square.index() as i32 % 8, square.index() as i32 / 8);
             let mut run = 0;
-            while (right, down) != (0, 0) {
+            loop {
                 (column, row) = (column + right, row + down);
                 let inside = (0..8).contains(&column) && (0..8).contains(&row);
                 let bit = if inside { 1 << (row * 8 + column) } else { 0 };

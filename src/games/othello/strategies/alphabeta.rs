@@ -41,7 +41,8 @@ impl Search {
     /// The value for the side to move, or `None` when time has run out.
     fn value(&mut self, board: Board, depth: u32, mut alpha: i32, beta: i32) -> Option<i32> {
         self.nodes += 1;
-        if self.nodes % 256 == 0 && self.deadline.is_some_and(|end| Instant::now() >= end) {
+        if self.nodes.is_multiple_of(256) && self.deadline.is_some_and(|end| Instant::now() >= end)
+        {
             return None;
         }
         let moves = self.rules.moves(board);
