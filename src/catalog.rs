@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use crate::game::account::Chronicle;
 use crate::game::mind::Mind;
-use crate::game::rules::{RuleMap, amend};
+use crate::game::play::{Field, Matchup};
+use crate::game::record::Entrant;
+use crate::game::rerun::{Rerun, Rerunner};
+use crate::game::rules::{RuleMap, amend, to_map};
 use crate::game::text::{Inert, suggest};
 use crate::game::{
-    Game, RuleError, Seed, SpecError, Strategies, StrategyDef, StrategyInfo, Violation, conformance,
+    Figure, Game, Recipe, RuleError, Seed, SpecError, Strategies, StrategyDef, StrategyInfo,
+    Violation, conformance,
 };
 use crate::games::{othello, spades};
 use crate::ggz::client::Role;
@@ -98,6 +102,16 @@ pub(crate) type Seater = Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>;
 /// Makes the host of each new table.
 pub(crate) type Opener = Arc<dyn Fn(&Listing, Seed) -> Box<dyn Host> + Send + Sync>;
 
+/// What a match needs of a game.
+pub(crate) struct Lineup {
+    pub entrants: Vec<Entrant>,
+    /// Every rule, defaults included.
+    pub rules: RuleMap,
+    pub seatings: &'static [&'static [u8]],
+    pub figures: &'static [Figure],
+    pub matchup: Box<dyn Matchup>,
+}
+
 /// A game of the catalog, with its types hidden.
 pub(crate) trait AnyGame: Any + Send + Sync {
     fn name(&self) -> &'static str;
@@ -114,6 +128,14 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     /// `adviser` is a strategy that gives its opinion on each choice.
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError>;
 
+    /// `rules` are changes to those of a match.
+    fn lineup(&self, strategies: &[String], rules: &RuleMap) -> Result<Lineup, CatalogError>;
+    fn rerunner(
+        &self,
+        rules: &RuleMap,
+        adviser: Option<&str>,
+    ) -> Result<Box<dyn Rerunner>, CatalogError>;
+
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation>;
     #[cfg(test)]
     fn playthrough(&self, seed: Seed) -> Result<String, Violation>;
@@ -127,6 +149,10 @@ struct Entry<G: Game> {
 impl<G: Game> Entry<G> {
     fn protocol(&self) -> Result<&Protocol<G>, CatalogError> {
         self.protocol.as_ref().ok_or(CatalogError::NoProtocol(G::NAME))
+    }
+
+    fn adviser(&self, strategy: Option<&str>) -> Result<Option<Recipe<G>>, SpecError> {
+        strategy.map(|spec| self.strategies.recipe(spec)).transpose()
     }
 }
 
@@ -175,9 +201,37 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError> {
         let protocol = self.protocol()?;
-        let adviser = adviser.map(|spec| self.strategies.recipe(spec)).transpose()?;
+        // A fixed seed, so that the advice on a capture is the same each time.
+        let adviser = self.adviser(adviser)?.map(|recipe| (recipe, Seed::new(0)));
         let client = (protocol.client)(G::Rules::default(), Role::Listener);
         Ok(Box::new(Listening::new(client, Chronicle::new(protocol.describe, adviser))))
+    }
+
+    fn lineup(&self, strategies: &[String], changes: &RuleMap) -> Result<Lineup, CatalogError> {
+        let recipes = strategies.iter().map(|spec| self.strategies.recipe(spec));
+        let recipes: Vec<Recipe<G>> = recipes.collect::<Result<_, _>>()?;
+        let rules = amend::<G>(G::match_rules(), changes)?;
+        let entrant = |(spec, recipe): (&String, &Recipe<G>)| Entrant {
+            strategy: spec.clone(),
+            in_full: recipe.full_name.clone(),
+            sees_all_hands: recipe.sees_all_hands,
+        };
+        Ok(Lineup {
+            entrants: strategies.iter().zip(&recipes).map(entrant).collect(),
+            rules: to_map::<G>(&rules),
+            seatings: G::SEATINGS,
+            figures: G::FIGURES,
+            matchup: Box::new(Field { rules, recipes }),
+        })
+    }
+
+    fn rerunner(
+        &self,
+        rules: &RuleMap,
+        adviser: Option<&str>,
+    ) -> Result<Box<dyn Rerunner>, CatalogError> {
+        let rules = amend::<G>(G::Rules::default(), rules)?;
+        Ok(Box::new(Rerun { rules, adviser: self.adviser(adviser)? }))
     }
 
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {

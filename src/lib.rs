@@ -23,6 +23,7 @@
 //! # Ok::<(), ggzbot::catalog::CatalogError>(())
 //! ```
 
+mod arena;
 pub mod cards;
 pub mod catalog;
 pub mod cli;
@@ -31,6 +32,7 @@ pub mod game;
 pub mod games;
 mod ggz;
 mod link;
+mod match_file;
 mod replay;
 mod server;
 mod text_file;

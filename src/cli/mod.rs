@@ -1,11 +1,15 @@
 //! The command line. It alone joins the parts.
 
 mod check;
+mod matches;
 mod output;
+mod progress;
 mod replay;
+mod report;
 mod run;
 mod runtime;
 mod serve;
+mod strategies;
 
 use std::process::ExitCode;
 
@@ -31,6 +35,9 @@ enum Command {
     Check(check::Arguments),
     Serve(serve::Arguments),
     Replay(replay::Arguments),
+    Match(matches::Arguments),
+    Report(report::Arguments),
+    Strategies(strategies::Arguments),
 }
 
 /// Why a command ends badly.
@@ -62,6 +69,9 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Command::Check(arguments) => check::run(&arguments, catalog),
         Command::Serve(arguments) => serve::run(&arguments, catalog),
         Command::Replay(arguments) => replay::run(&arguments, catalog),
+        Command::Match(arguments) => matches::run(&arguments, catalog),
+        Command::Report(arguments) => report::run(&arguments),
+        Command::Strategies(arguments) => strategies::run(&arguments, catalog),
     };
     let (status, error) = match done {
         Ok(()) => return ExitCode::SUCCESS,

@@ -20,8 +20,9 @@ pub(crate) struct Decision {
     /// Given where a record holds the turns of several seats.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seat: Option<Seat>,
-    /// How many events the seat had been told; it orders the decisions of one seat.
-    pub after_events: usize,
+    /// How many events the seat had been told.
+    #[serde(skip)]
+    after_events: usize,
     pub legal: Vec<String>,
     /// What the recorded player did; none if the record ends first.
     pub played: Option<String>,
@@ -53,10 +54,9 @@ pub(crate) fn describe<G: Game>(transcript: &G::Transcript) -> serde_json::Value
 impl<G: Game> Chronicle<G> {
     pub(crate) fn new(
         describe: fn(&G::Transcript) -> serde_json::Value,
-        adviser: Option<Recipe<G>>,
+        adviser: Option<(Recipe<G>, Seed)>,
     ) -> Self {
-        // A fixed seed, so that the advice on a record is the same each time.
-        let adviser = adviser.map(|recipe| Mind::new(recipe, Seed::new(0)));
+        let adviser = adviser.map(|(recipe, seed)| Mind::new(recipe, seed));
         Self { describe, adviser, running: None, accounts: Vec::new() }
     }
 
@@ -109,6 +109,11 @@ impl<G: Game> Chronicle<G> {
         {
             decision.played = Some(action.to_string());
         }
+    }
+
+    /// Hands over the latest decision, for an account of several seats.
+    pub(super) fn take_decision(&mut self, seat: Seat) -> Option<Decision> {
+        Some(Decision { seat: Some(seat), ..self.running.as_mut()?.decisions.pop()? })
     }
 
     pub(crate) fn end(&mut self, outcome: Outcome) {

@@ -30,6 +30,7 @@ fn unheard<E>(_: SeatSet, _: &E) {}
 /// Plays random games under `rules` and checks every promise.
 pub(crate) fn check<G: Game>(rules: &G::Rules, strategies: &Strategies<G>, seed: Seed) -> Checked {
     round_trip(rules)?;
+    require(are_fair(G::SEATINGS, G::SEATS), || "the seatings favour a strategy".to_owned())?;
     let seeds: Vec<Seed> = (0..GAMES).map(|number| seed.derive("game", number)).collect();
     let games = seeds.iter().map(|&seed| random_game::<G>(rules, seed));
     let games: Vec<Vec<Step<G>>> = games.collect::<Checked<_>>()?;
@@ -51,6 +52,19 @@ pub(crate) fn check<G: Game>(rules: &G::Rules, strategies: &Strategies<G>, seed:
         }
     }
     Ok(())
+}
+
+/// Whether both strategies are at every table, and sit in each seat equally often.
+pub(crate) fn are_fair(seatings: &[impl AsRef<[u8]>], seats: usize) -> bool {
+    let seatings = || seatings.iter().map(AsRef::as_ref);
+    let is_sound =
+        |sides: &[u8]| sides.len() == seats && sides.iter().max() == Some(&1) && sides.contains(&0);
+    let is_even =
+        |seat| 2 * seatings().filter(|sides| sides[seat] == 1).count() == seatings().len();
+    (2..=Seat::LIMIT).contains(&seats)
+        && seatings().len() > 0
+        && seatings().all(is_sound)
+        && (0..seats).all(is_even)
 }
 
 /// One random game as text: every action and event, with the seats that were told.

@@ -1,1 +1,198 @@
+//! Plays one game of a match, with no server.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::record::{GameRecord, PerSeat, nanoseconds};
+use super::strategy::guard;
+use super::{
+    Ask, Audience, BotRng, DealSource, Fault, Game, Next, Recipe, Referee, RefereeError, Seat,
+    SeatSet, Seed, Strategy, Tally,
+};
+
+/// A game that takes more actions is taken to be endless.
+const MOST_ACTIONS: u64 = 500_000;
+
+/// One game's place in a match.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fixture<'a> {
+    pub seed: Seed,
+    /// Both counted from 1. All games of a round have the same deals.
+    pub game: u64,
+    pub round: u64,
+    /// The two strategies, by their place in the match's list.
+    pub pair: [usize; 2],
+    /// Each seat's side, 0 or 1.
+    pub seating: &'a [u8],
+}
+
+impl Fixture<'_> {
+    pub(super) fn deals(&self) -> DealSource {
+        DealSource::new(self.seed.derive("deals", self.round))
+    }
+
+    pub(super) fn seat_seed(&self, seat: Seat) -> Seed {
+        self.seed.derive("strategy", self.game * Seat::LIMIT as u64 + seat.index() as u64)
+    }
+
+    fn side(&self, seat: Seat) -> usize {
+        usize::from(self.seating.get(seat.index()) == Some(&1))
+    }
+
+    /// Each seat's strategy.
+    pub(crate) fn players(&self) -> PerSeat<usize> {
+        Seat::all(self.seating.len()).map(|seat| self.pair[self.side(seat)]).collect()
+    }
+}
+
+/// How a game is to be played and kept.
+#[derive(Clone, Copy)]
+pub(crate) struct Conditions<'a> {
+    pub move_time: Option<Duration>,
+    pub is_timed: bool,
+    pub keeps_actions: bool,
+    /// Abandons the game when it is set.
+    pub stop: &'a AtomicBool,
+}
+
+/// The rules and strategies of a match, with the game's types hidden.
+pub(crate) trait Matchup: Send + Sync {
+    /// `None` if the game was abandoned.
+    fn play(
+        &self,
+        fixture: &Fixture,
+        conditions: &Conditions,
+    ) -> Result<Option<GameRecord>, RefereeError>;
+}
+
+pub(crate) struct Field<G: Game> {
+    pub rules: G::Rules,
+    pub recipes: Vec<Recipe<G>>,
+}
+
+struct Contestant<G: Game> {
+    strategy: Box<dyn Strategy<G>>,
+    rng: BotRng,
+}
+
+/// The strategies of one game, and the record of what they do.
+struct Company<G: Game> {
+    contestants: PerSeat<Contestant<G>>,
+    record: GameRecord,
+}
+
+impl<G: Game> Company<G> {
+    #[inline]
+    fn call(&mut self, seats: SeatSet, mut call: impl FnMut(Seat, &mut dyn Strategy<G>)) {
+        for (seat, contestant) in Seat::all(G::SEATS).zip(&mut self.contestants) {
+            if seats.contains(seat)
+                && let Err(fault) = guard(|| {
+                    call(seat, contestant.strategy.as_mut());
+                    Ok(())
+                })
+            {
+                self.record.count_fault(seat, &fault);
+            }
+        }
+    }
+
+    /// The place of the seat's action in `legal`, which holds more than one.
+    #[inline]
+    fn choose(
+        &mut self,
+        (seat, side): (Seat, usize),
+        view: &G::View,
+        legal: &[G::Action],
+        move_time: Option<Duration>,
+    ) -> usize {
+        let Contestant { strategy, rng } = &mut self.contestants[seat.index()];
+        let start = self.record.thinking.is_some().then(Instant::now);
+        let ask =
+            Ask::new(legal, start.zip(move_time).and_then(|(at, limit)| at.checked_add(limit)));
+        let mut choice = guard(|| ask.locate(&strategy.decide(view, &ask, rng)?));
+        if let (Some(start), Some(thinking)) = (start, &mut self.record.thinking) {
+            let time = start.elapsed();
+            if !choice.as_ref().is_ok_and(|&place| G::declines(&legal[place])) {
+                thinking[side].record(time);
+            }
+            if move_time.is_some_and(|limit| time > with_margin(limit)) {
+                choice = Err(Fault::Late);
+            }
+        }
+        choice.unwrap_or_else(|fault| {
+            self.record.count_fault(seat, &fault);
+            ask.fallback(rng)
+        })
+    }
+}
+
+/// A search notices its deadline only once it has passed, and a busy machine adds to that.
+fn with_margin(limit: Duration) -> Duration {
+    limit.saturating_add(limit / 10 + Duration::from_millis(25))
+}
+
+impl<G: Game> Audience<G> for Company<G> {
+    #[inline]
+    fn tell(&mut self, seats: SeatSet, event: &G::Event) {
+        self.call(seats, |_, strategy| strategy.observe(event));
+    }
+}
+
+impl<G: Game> Matchup for Field<G> {
+    fn play(
+        &self,
+        fixture: &Fixture,
+        conditions: &Conditions,
+    ) -> Result<Option<GameRecord>, RefereeError> {
+        let (start, seats, players) = (Instant::now(), Seat::all(G::SEATS), fixture.players());
+        let recipe = |seat: Seat| &self.recipes[players[seat.index()]];
+        let all_seeing = seats.clone().filter(|&seat| recipe(seat).sees_all_hands).collect();
+        let contestant = |seat| Contestant {
+            strategy: recipe(seat).make(),
+            rng: BotRng::new(fixture.seat_seed(seat)),
+        };
+        let contestants = seats.clone().map(contestant).collect();
+        let thinking = (conditions.is_timed || conditions.move_time.is_some()).then(Box::default);
+        let record = GameRecord { game: fixture.game, players, thinking, ..GameRecord::default() };
+        let mut company = Company { contestants, record };
+        let everyone = SeatSet::all(G::SEATS);
+        company.call(everyone, |seat, strategy| strategy.begin(&G::sit(&self.rules, seat)));
+        let mut referee = Referee::start(&self.rules, fixture.deals(), all_seeing, &mut company)?;
+        let mut legal = Vec::with_capacity(32);
+        let outcome = loop {
+            let seat = match referee.next() {
+                Next::Over(outcome) => break outcome,
+                next => next.seats().first().ok_or(RefereeError::Stuck)?,
+            };
+            if conditions.stop.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
+            legal.clear();
+            G::legal(referee.view(seat), &mut legal);
+            let (chooser, view) = ((seat, fixture.side(seat)), referee.view(seat));
+            let action = legal.swap_remove(match legal.len() {
+                _ if company.record.decisions == MOST_ACTIONS => {
+                    return Err(RefereeError::Endless(MOST_ACTIONS));
+                }
+                0 => return Err(RefereeError::Stuck),
+                1 => 0,
+                _ => company.choose(chooser, view, &legal, conditions.move_time),
+            });
+            if conditions.keeps_actions {
+                company.record.actions.push(action.to_string());
+            }
+            company.record.decisions += 1;
+            referee.apply(seat, action, &mut company)?;
+        };
+        company.call(everyone, |_, strategy| strategy.end(&outcome));
+        let mut record = company.record;
+        record.figures = [0, 1].map(|_| vec![Tally::default(); G::FIGURES.len()]);
+        for seat in seats {
+            record.points.push(outcome.points(seat));
+            record.results.push(outcome.verdict(seat));
+            G::figures(referee.state(), seat, &mut record.figures[fixture.side(seat)]);
+        }
+        record.nanoseconds = nanoseconds(start.elapsed());
+        Ok(Some(record))
+    }
+}

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{Replay, ReplayError, Selection, Stop, lobby_log, next_json};
+use super::{Printer, ReplayError, Selection, flaw, lobby_log, next_json};
 use crate::catalog::{AnyGame, Catalog};
 use crate::game::text::{join, suggest};
 use crate::ggz::capture::{Direction, Entry, Happened, Header, Side, VERSION};
@@ -58,22 +58,20 @@ pub(super) fn follow(
     lines: &mut Lines,
     catalog: &Catalog,
     selection: Selection<'_>,
-    replay: &mut Replay,
-) -> Result<(), Stop> {
+    printer: &mut Printer<'_>,
+) -> Result<(), ReplayError> {
     let header: Header = serde_json::from_value(header)
-        .map_err(|error| Stop::Flaw(format!("the header is damaged: {error}")))?;
+        .map_err(|error| flaw(format!("the header is damaged: {error}")))?;
     if header.capture != VERSION {
         let version = header.capture;
-        return Err(Stop::Flaw(format!(
-            "this is capture version {version}; ggzbot reads {VERSION}"
-        )));
+        return Err(flaw(format!("this is capture version {version}; ggzbot reads {VERSION}")));
     }
     let viewpoint = selection.viewpoint.map(|label| client_and_role(label).0.to_owned());
     let (clients, open, log) = Default::default();
     let mut reader = Reader { catalog, adviser: selection.adviser, viewpoint, clients, open, log };
     let read = reader.read(lines);
-    let shown = reader.conclude(header, replay);
-    read.and(shown.map_err(Stop::Error))
+    let shown = reader.conclude(header, selection.game, printer);
+    read.and(shown)
 }
 
 fn client_and_role(label: &str) -> (&str, &str) {
@@ -82,24 +80,22 @@ fn client_and_role(label: &str) -> (&str, &str) {
 }
 
 impl Reader<'_> {
-    fn read(&mut self, lines: &mut Lines) -> Result<(), Stop> {
+    fn read(&mut self, lines: &mut Lines) -> Result<(), ReplayError> {
         while let Some(Entry { connection: label, happened, .. }) = next_json(lines)? {
             self.take(&label, happened).map_err(|stop| match stop {
-                Stop::Flaw(cause) => Stop::Flaw(format!("{label}: {cause}")),
+                ReplayError::Flaw { cause, .. } => flaw(format!("{label}: {cause}")),
                 error => error,
             })?;
         }
         let still_open = join(self.open.keys().take(8), ", ");
         match (self.clients.is_empty(), self.open.is_empty()) {
-            (true, _) => Err(Stop::Flaw("the file is cut short: it has no connection".to_owned())),
-            (_, false) => {
-                Err(Stop::Flaw(format!("the file is cut short; still open: {still_open}")))
-            }
+            (true, _) => Err(flaw("the file is cut short: it has no connection")),
+            (_, false) => Err(flaw(format!("the file is cut short; still open: {still_open}"))),
             _ => Ok(()),
         }
     }
 
-    fn take(&mut self, label: &str, happened: Happened) -> Result<(), Stop> {
+    fn take(&mut self, label: &str, happened: Happened) -> Result<(), ReplayError> {
         let (name, role) = client_and_role(label);
         if happened == Happened::Open {
             return self.open_connection(label, name, role);
@@ -107,7 +103,7 @@ impl Reader<'_> {
         let (Some(mut connection), Some(mut client)) =
             (self.open.remove(label), self.clients.remove(name))
         else {
-            return Err(Stop::Flaw("the connection is not open".to_owned()));
+            return Err(flaw("the connection is not open"));
         };
         let taken = match (&mut connection, &happened) {
             (Connection::Control { requests }, Happened::Data(direction, bytes)) => {
@@ -124,7 +120,7 @@ impl Reader<'_> {
                 }
             }
             (open, Happened::Close(Side::Server)) if client.is_inside_message(open) => {
-                Err(Stop::Flaw("the server closes in the middle of a message".to_owned()))
+                Err(flaw("the server closes in the middle of a message"))
             }
             _ => Ok(()),
         };
@@ -135,9 +131,9 @@ impl Reader<'_> {
         taken
     }
 
-    fn open_connection(&mut self, label: &str, name: &str, role: &str) -> Result<(), Stop> {
+    fn open_connection(&mut self, label: &str, name: &str, role: &str) -> Result<(), ReplayError> {
         if self.clients.len() >= MOST_CLIENTS {
-            return Err(Stop::Flaw(format!("a capture may have {MOST_CLIENTS} clients at most")));
+            return Err(flaw(format!("a capture may have {MOST_CLIENTS} clients at most")));
         }
         let fresh = || Client { lobby: Lobby::new(), follower: None, is_spectator: false };
         let client = self.clients.entry(name.to_owned()).or_insert_with(fresh);
@@ -155,7 +151,7 @@ impl Reader<'_> {
             _ => Connection::Other,
         };
         match self.open.insert(label.to_owned(), connection) {
-            Some(_) => Err(Stop::Flaw("the connection is open already".to_owned())),
+            Some(_) => Err(flaw("the connection is open already")),
             None => Ok(()),
         }
     }
@@ -167,7 +163,7 @@ impl Reader<'_> {
         requests: &mut Option<XmlStream>,
         direction: Direction,
         bytes: &[u8],
-    ) -> Result<(), Stop> {
+    ) -> Result<(), ReplayError> {
         if direction == Direction::ToClient {
             let replies = client.lobby.receive(bytes, Instant::now()).map_err(flaw)?;
             let lines = replies.iter().filter_map(|reply| lobby_log::line(reply, &client.lobby));
@@ -194,7 +190,7 @@ impl Reader<'_> {
         game: &mut GameConnection,
         direction: Direction,
         bytes: &[u8],
-    ) -> Result<Option<String>, Stop> {
+    ) -> Result<Option<String>, ReplayError> {
         if direction == Direction::ToServer {
             let mut pieces = Vec::new();
             if let Some(xml) = &mut game.claim {
@@ -255,29 +251,51 @@ impl Reader<'_> {
         })
     }
 
-    fn conclude(mut self, header: Header, replay: &mut Replay) -> Result<(), ReplayError> {
-        replay.preface = vec![format!("Server: {}", header.server), header.scenario];
-        replay.preface.append(&mut self.log);
-        let (facts, none) = (&mut replay.facts, Value::Null);
+    fn conclude(
+        mut self,
+        header: Header,
+        only: Option<u64>,
+        printer: &mut Printer<'_>,
+    ) -> Result<(), ReplayError> {
+        let mut preface =
+            [vec![format!("Server: {}", header.server), header.scenario], self.log].concat();
+        let mut facts =
+            Map::from_iter(["game", "viewpoint", "seat"].map(|key| (key.into(), Value::Null)));
         facts.extend([("expect".into(), 1.into()), ("server".into(), header.server.into())]);
-        facts.extend(["game", "viewpoint", "seat"].map(|key| (key.into(), none.clone())));
-        let Some(name) = self.viewpoint else { return Ok(()) };
-        let Some(client) = self.clients.remove(&name) else {
-            let advice = suggest(&name, self.clients.keys().map(String::as_str));
-            return Err(ReplayError::NotThere(format!("it has no client `{name}`; {advice}")));
-        };
-        facts.insert("viewpoint".into(), format!("{name}/game").into());
-        let Some((wire, follower)) = client.follower else { return Ok(()) };
-        facts.insert("game".into(), wire.name.into());
-        facts.extend(follower.facts());
-        let place = match client.is_spectator {
-            true => facts.insert("seat".into(), none).map(|_| "as a spectator".to_owned()),
-            false => facts.get("seat").map(|seat| format!("in seat {seat}")),
-        };
-        let place = place.unwrap_or_default();
-        replay.preface.push(format!("The {} table as {name} saw it, {place}:", wire.name));
-        replay.games = (1..).zip(follower.finish()).collect();
-        Ok(())
+        let mut games = Vec::new();
+        if let Some(name) = self.viewpoint {
+            let Some(client) = self.clients.remove(&name) else {
+                let advice = suggest(&name, self.clients.keys().map(String::as_str));
+                return Err(ReplayError::NotThere(format!("it has no client `{name}`; {advice}")));
+            };
+            facts.insert("viewpoint".into(), format!("{name}/game").into());
+            if let Some((wire, follower)) = client.follower {
+                facts.insert("game".into(), wire.name.into());
+                facts.extend(follower.facts());
+                let place = match client.is_spectator {
+                    true => facts
+                        .insert("seat".into(), Value::Null)
+                        .map(|_| "as a spectator".to_owned()),
+                    false => facts.get("seat").map(|seat| format!("in seat {seat}")),
+                };
+                preface.push(format!(
+                    "The {} table as {name} saw it, {}:",
+                    wire.name,
+                    place.unwrap_or_default()
+                ));
+                games = follower.finish();
+            }
+        }
+        if let Some(number) = only.filter(|&number| number > games.len() as u64) {
+            return Err(ReplayError::NotThere(format!(
+                "it has no game {number}, only {}",
+                games.len()
+            )));
+        }
+        printer.introduce(facts, preface);
+        let mut games =
+            (1..).zip(games).filter(|(number, _)| only.is_none_or(|only| only == *number));
+        Ok(games.try_for_each(|(number, game)| printer.game(&format!("Game {number}"), game))?)
     }
 }
 
@@ -289,8 +307,4 @@ impl Client {
             _ => false,
         }
     }
-}
-
-fn flaw(error: impl ToString) -> Stop {
-    Stop::Flaw(error.to_string())
 }

@@ -2,97 +2,90 @@
 
 mod capture;
 mod lobby_log;
-mod show;
+mod printer;
+mod stored_match;
 
 use std::io;
 use std::path::Path;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-pub(crate) use show::Advice;
+pub(crate) use printer::{Advice, Printer};
 
 use crate::catalog::{Catalog, CatalogError};
-use crate::game::account::Account;
 use crate::game::text::Inert;
 use crate::text_file::{Lines, json_problem};
 
 /// What to follow in a file.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Selection<'a> {
-    /// A capture's connection; by default the first that carries a game.
+    /// A capture's connection, or a seat in a match file.
     pub viewpoint: Option<&'a str>,
+    /// One game, by its number.
+    pub game: Option<u64>,
     /// A strategy that gives its opinion on each choice.
     pub adviser: Option<&'a str>,
 }
 
-/// A call that cannot be carried out, whatever the file holds.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ReplayError {
     #[error("cannot read it: {0}")]
-    Unreadable(#[from] io::Error),
+    Unreadable(io::Error),
+    /// The selection names something that the file does not have.
     #[error("{}", Inert(.0))]
     NotThere(String),
     #[error(transparent)]
     Catalog(#[from] CatalogError),
+    /// The file is damaged or breaks the rules.
+    #[error("line {line}: {}", Inert(.cause))]
+    Flaw { line: usize, cause: String },
+    #[error("cannot write the results: {0}")]
+    Output(#[from] io::Error),
 }
 
-/// Where a file is damaged or breaks the rules.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {}", Inert(.cause))]
-pub(crate) struct Flaw {
-    pub line: usize,
-    pub cause: String,
+/// A flaw whose line is filled in by [`ReplayError::at`].
+fn flaw(cause: impl ToString) -> ReplayError {
+    ReplayError::Flaw { line: 1, cause: cause.to_string() }
 }
 
-enum Stop {
-    Error(ReplayError),
-    Flaw(String),
-}
-
-impl<E: Into<ReplayError>> From<E> for Stop {
-    fn from(error: E) -> Self {
-        Self::Error(error.into())
+impl ReplayError {
+    fn at(self, lines: &Lines) -> Self {
+        match self {
+            Self::Flaw { cause, .. } => Self::Flaw { line: lines.number().max(1), cause },
+            other => other,
+        }
     }
 }
 
-/// A file, as far as it could be followed.
-#[derive(Default)]
-pub(crate) struct Replay {
-    /// The JSON fields beside the games.
-    facts: Map<String, Value>,
-    /// What a person reads before the games.
-    preface: Vec<String>,
-    /// With the numbers by which they are shown.
-    games: Vec<(u64, Account)>,
-    pub flaw: Option<Flaw>,
-}
-
+/// Prints the file as far as it can be followed.
 pub(crate) fn follow(
     path: &Path,
     catalog: &Catalog,
     selection: Selection<'_>,
-) -> Result<Replay, ReplayError> {
-    let (mut lines, mut replay) = (Lines::open(path)?, Replay::default());
-    let followed = next_json::<Value>(&mut lines).and_then(|header| match header {
-        None => Err(Stop::Flaw("the file is empty".to_owned())),
-        Some(header) if header.get("capture").is_some() => {
-            capture::follow(header, &mut lines, catalog, selection, &mut replay)
+    mut printer: Printer<'_>,
+) -> Result<(), ReplayError> {
+    let mut lines = Lines::open(path).map_err(ReplayError::Unreadable)?;
+    let followed = match next_json::<Value>(&mut lines) {
+        Ok(Some(header)) if header.get("match").is_some() => {
+            stored_match::follow(header, lines, catalog, selection, &mut printer)
         }
-        Some(_) => Err(Stop::Flaw("this is neither a capture nor a match file".to_owned())),
-    });
-    match followed {
-        Ok(()) => {}
-        Err(Stop::Flaw(cause)) => replay.flaw = Some(Flaw { line: lines.number().max(1), cause }),
-        Err(Stop::Error(error)) => return Err(error),
+        Ok(Some(header)) if header.get("capture").is_some() => {
+            capture::follow(header, &mut lines, catalog, selection, &mut printer)
+                .map_err(|e| e.at(&lines))
+        }
+        Ok(Some(_)) => Err(flaw("this is neither a capture nor a match file").at(&lines)),
+        Ok(None) => Err(flaw("the file is empty")),
+        Err(error) => Err(error.at(&lines)),
+    };
+    match &followed {
+        Ok(()) => printer.end(None)?,
+        Err(ReplayError::Flaw { line, cause }) => printer.end(Some((*line, cause)))?,
+        Err(_) => {}
     }
-    Ok(replay)
+    followed
 }
 
-fn next_json<T: serde::de::DeserializeOwned>(lines: &mut Lines) -> Result<Option<T>, Stop> {
-    let Some(line) = lines.next().map_err(|error| Stop::Flaw(error.to_string()))? else {
-        return Ok(None);
-    };
-    serde_json::from_str(&line.text)
-        .map(Some)
-        .map_err(|error| Stop::Flaw(json_problem(&line, &error)))
+fn next_json<T: serde::de::DeserializeOwned>(lines: &mut Lines) -> Result<Option<T>, ReplayError> {
+    let Some(line) = lines.next().map_err(flaw)? else { return Ok(None) };
+    serde_json::from_str(&line.text).map(Some).map_err(|error| flaw(json_problem(&line, &error)))
 }

@@ -1,0 +1,80 @@
+//! Adds up the files of a match's shards.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::Report;
+use super::summary::Summary;
+use crate::game::text::{Inert, join};
+use crate::match_file::{ReadError, Reader, Shard};
+
+/// How many missing shards are named.
+const MOST_NAMED: usize = 50;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MergeError {
+    #[error("{}: {cause}", Inert(.path.display()))]
+    File { path: PathBuf, cause: ReadError },
+    #[error("{} is not of the same match as {} ({})", Inert(.path.display()), Inert(.first.display()), Inert(.difference))]
+    OtherMatch { path: PathBuf, first: PathBuf, difference: String },
+    #[error("no file holds a match's settings")]
+    Nothing,
+}
+
+/// Missing, repeated and unfinished shards are the report's problems, not errors.
+pub(crate) fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
+    let mut whole: Option<(&Path, Summary)> = None;
+    let (mut seen, mut problems) = (BTreeMap::new(), Vec::new());
+    for path in paths {
+        let (name, failed) =
+            (path.display(), |cause| MergeError::File { path: path.clone(), cause });
+        let Some(mut reader) = Reader::open(path).map_err(failed)? else {
+            problems.push(format!("{name} is empty, or cut short in its first line"));
+            continue;
+        };
+        let (first, summary) =
+            whole.get_or_insert_with(|| (path, Summary::new(reader.settings.clone())));
+        if let Some(difference) = summary.settings.difference(&reader.settings) {
+            return Err(MergeError::OtherMatch {
+                path: path.clone(),
+                first: first.to_path_buf(),
+                difference,
+            });
+        }
+        let shard = reader.settings.shard;
+        if let Some(earlier) = seen.get(&shard) {
+            problems.push(format!(
+                "shard {shard} is given twice, in {earlier} and {name}; it counts once"
+            ));
+            continue;
+        }
+        seen.insert(shard, name.to_string());
+        while let Some(record) = reader.next().map_err(failed)? {
+            summary.add(record);
+        }
+        let (count, due) = (reader.count, reader.schedule.games_in_shard());
+        if count < due && !summary.is_settled() {
+            let which =
+                if shard == Shard::WHOLE { String::new() } else { format!(" (shard {shard})") };
+            problems.push(format!("{name}{which} is unfinished: it has {count} of {due} games"));
+        }
+        summary.drop_open_round();
+    }
+    let (_, summary) = whole.ok_or(MergeError::Nothing)?;
+    let count = summary.settings.shard.count;
+    let missing =
+        (1..=count).map(|number| Shard { number, count }).filter(|it| !seen.contains_key(it));
+    problems.extend(name_missing(&missing.collect::<Vec<_>>()));
+    Ok(Report::new(&summary, problems))
+}
+
+fn name_missing(shards: &[Shard]) -> Option<String> {
+    let last = shards.last()?;
+    let mut names = join(shards.iter().take(MOST_NAMED), ", ");
+    if shards.len() > MOST_NAMED {
+        names += &format!(" and {} more", shards.len() - MOST_NAMED);
+    } else if last.number == last.count {
+        names += &format!(" (also written 0/{})", last.count);
+    }
+    Some(format!("missing {}: {names}", if shards.len() == 1 { "shard" } else { "shards" }))
+}

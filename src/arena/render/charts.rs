@@ -1,0 +1,146 @@
+//! The page's charts, as SVG. Each is `None` when there is nothing to draw.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
+
+use super::{Report, duration};
+
+const SIZE: (u32, u32) = (880, 320);
+const MOST_BINS: i64 = 70;
+
+type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+
+/// Okabe and Ito's palette, which the colour-blind can tell apart.
+pub(super) fn colour(index: usize) -> RGBColor {
+    const COLOURS: [(u8, u8, u8); 7] = [
+        (0, 114, 178),
+        (213, 94, 0),
+        (0, 158, 115),
+        (204, 121, 167),
+        (230, 159, 0),
+        (86, 180, 233),
+        (0, 0, 0),
+    ];
+    let (red, green, blue) = COLOURS[index % COLOURS.len()];
+    RGBColor(red, green, blue)
+}
+
+struct Axes<'a> {
+    x: Range<f64>,
+    y: Range<f64>,
+    titles: [&'a str; 2],
+    x_label: &'a dyn Fn(&f64) -> String,
+}
+
+fn draw(axes: Axes<'_>, content: impl FnOnce(&mut Chart<'_, '_>) -> Option<()>) -> Option<String> {
+    let mut svg = String::new();
+    {
+        let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
+        let mut chart = (ChartBuilder::on(&area).margin(10).margin_right(40))
+            .x_label_area_size(45)
+            .y_label_area_size(65)
+            .build_cartesian_2d(axes.x, axes.y)
+            .ok()?;
+        (chart.configure_mesh().max_light_lines(0).bold_line_style(RGBColor(228, 232, 237)))
+            .label_style(("sans-serif", 16))
+            .x_desc(axes.titles[0])
+            .y_desc(axes.titles[1])
+            .x_label_formatter(axes.x_label)
+            .y_label_formatter(&|y| format!("{}", (y * 1000.0).round() / 1000.0 + 0.0))
+            .draw()
+            .ok()?;
+        content(&mut chart)?;
+        area.present().ok()?;
+    }
+    Some(svg)
+}
+
+fn whole(number: &f64) -> String {
+    if number.fract() == 0.0 { format!("{}", number + 0.0) } else { String::new() }
+}
+
+pub(super) fn lead(report: &Report) -> Option<String> {
+    let trend = report.trend.get(..).filter(|trend| trend.len() > 1)?;
+    // The first intervals are so wide that they would flatten the rest.
+    let ends = trend[trend.len() / 10..].iter().flat_map(|(.., interval)| *interval);
+    let (low, high) =
+        ends.fold((f64::MAX, f64::MIN), |(low, high), end| (low.min(end), high.max(end)));
+    let room = ((high - low) / 4.0).max(0.01 * high.abs()).max(0.01);
+    let (y, games) = (low - room..high + room, trend.last()?.0 as f64);
+    let at = |games: u64, value: f64| (games as f64, value.clamp(y.start, y.end));
+    let upper = trend.iter().map(|&(games, _, [_, high])| at(games, high));
+    let band: Vec<_> =
+        upper.chain(trend.iter().rev().map(|&(games, _, [low, _])| at(games, low))).collect();
+    let axes = Axes { x: 0.0..games, y: y.clone(), titles: ["games", "points"], x_label: &whole };
+    draw(axes, |chart| {
+        chart.draw_series([Polygon::new(band, colour(0).mix(0.2))]).ok()?;
+        let level = [(0.0, 0.0), (games, 0.0)].into_iter().filter(|_| y.contains(&0.0));
+        chart.draw_series(LineSeries::new(level, BLACK)).ok()?;
+        let line = trend.iter().map(|&(games, lead, _)| at(games, lead));
+        chart.draw_series(LineSeries::new(line, colour(0).stroke_width(2))).ok().map(drop)
+    })
+}
+
+pub(super) fn scores(report: &Report) -> Option<String> {
+    let points =
+        || report.players.iter().flat_map(|player| player.scores.keys()).map(|&it| i64::from(it));
+    let span = points().max()? - points().min()?;
+    // Round widths keep scores that come in tens from beating against the bins.
+    let mut widths = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10i64.pow(power)));
+    let width = widths.find(|width| span / width < MOST_BINS)?;
+    let bins = report.players.iter().map(|player| {
+        player
+            .scores
+            .iter()
+            .map(move |(&points, &count)| (i64::from(points).div_euclid(width), count))
+    });
+    histograms(bins, width as f64, ["points", "% of games"], &whole)
+}
+
+pub(super) fn thinking(report: &Report) -> Option<String> {
+    let bins = report.players.iter().map(|player| {
+        player.thinking.octaves.iter().map(|(&octave, &count)| (i64::from(octave), count))
+    });
+    // On a scale of powers of ten, the labels are round.
+    let label = |power: &f64| {
+        if power.fract() == 0.0 { duration(10f64.powf(*power)) } else { String::new() }
+    };
+    histograms(bins, 2f64.log10(), ["time", "% of choices"], &label)
+}
+
+/// One outline for each strategy, from counts by the number of their bin.
+fn histograms(
+    players: impl Iterator<Item = impl Iterator<Item = (i64, u64)>>,
+    width: f64,
+    titles: [&str; 2],
+    x_label: &dyn Fn(&f64) -> String,
+) -> Option<String> {
+    let percentages = |counts| {
+        let mut bins = BTreeMap::<i64, f64>::new();
+        for (bin, count) in counts {
+            *bins.entry(bin).or_default() += count as f64;
+        }
+        let all = bins.values().sum::<f64>().max(1.0);
+        bins.values_mut().for_each(|count| *count *= 100.0 / all);
+        bins
+    };
+    let players: Vec<BTreeMap<i64, f64>> = players.map(percentages).collect();
+    let bins = || players.iter().flat_map(BTreeMap::keys);
+    let (first, last) = (bins().min()? - 1, bins().max()? + 1);
+    let tallest = players.iter().flat_map(BTreeMap::values).fold(1.0, |top, &it| it.max(top));
+    let x = first as f64 * width..(last + 1) as f64 * width;
+    draw(Axes { x, y: 0.0..tallest * 1.05, titles, x_label }, |chart| {
+        for (index, shares) in players.iter().enumerate() {
+            let step = |bin: i64| {
+                [bin, bin + 1].map(|edge| (edge as f64 * width, *shares.get(&bin).unwrap_or(&0.0)))
+            };
+            let outline =
+                AreaSeries::new((first..=last).flat_map(step), 0.0, colour(index).mix(0.12));
+            chart.draw_series(outline.border_style(colour(index).stroke_width(2))).ok()?;
+        }
+        Some(())
+    })
+}

@@ -1,0 +1,74 @@
+//! The report as CSV: a row for each strategy against all, then one against each other.
+
+use super::{Interval, Report};
+use crate::game::text::Inert;
+
+const COLUMNS: [&str; 17] = [
+    "game",
+    "seed",
+    "complete",
+    "strategy",
+    "opponent",
+    "games",
+    "win_rate",
+    "win_rate_low",
+    "win_rate_high",
+    "lead",
+    "lead_low",
+    "lead_high",
+    "points",
+    "points_low",
+    "points_high",
+    "ms_per_decision",
+    "faults",
+];
+
+/// A spreadsheet would run a cell that begins like a formula.
+fn inert(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", Inert(text))
+}
+
+fn estimate(value: f64, interval: Option<Interval>) -> [String; 3] {
+    let end = |index: usize| interval.map(|it| it[index].to_string()).unwrap_or_default();
+    [value.to_string(), end(0), end(1)]
+}
+
+pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
+    let figures = || report.figures.iter().map(|info| &info.key);
+    let header: Vec<String> =
+        COLUMNS.map(Into::into).into_iter().chain(figures().map(|key| inert(key))).collect();
+    let count = report.players.len();
+    let start = |player, opponent: String, games: u64| {
+        let (seed, complete) = (report.seed.to_string(), report.complete.to_string());
+        vec![
+            inert(&report.game),
+            seed,
+            complete,
+            inert(&report.name(player)),
+            opponent,
+            games.to_string(),
+        ]
+    };
+    let mut rows = Vec::new();
+    for (index, player) in report.players.iter().enumerate() {
+        let mut row = start(index, "all".to_owned(), report.games * 2 / count as u64);
+        row.extend(estimate(player.win_rate, Some(player.win_rate_ci)));
+        row.extend(<[String; 3]>::default());
+        row.extend(estimate(player.points, player.points_ci));
+        row.extend([player.ms_per_decision.to_string(), player.faults.to_string()]);
+        let value = |key| player.figures.get(key).copied().flatten().map(|value| value.to_string());
+        row.extend(figures().map(|key| value(key).unwrap_or_default()));
+        rows.push(row);
+    }
+    for pair in (0..count * count).filter_map(|cell| report.between(cell / count, cell % count)) {
+        let mut row = start(pair.players[0], inert(&report.name(pair.players[1])), pair.games);
+        row.extend(estimate(pair.win_rate, Some(pair.win_rate_ci)));
+        row.extend(estimate(pair.lead, pair.lead_ci));
+        row.resize(header.len(), String::new());
+        rows.push(row);
+    }
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    [header].into_iter().chain(rows).try_for_each(|row| writer.write_record(row))?;
+    writer.into_inner().map_err(|error| error.into_error().into())
+}

@@ -1,0 +1,171 @@
+//! A match's figures. `match --json` and `report --json` print them as they stand here.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::statistics::{Interval, Trial};
+use super::summary::{PlayerTotals, Summary, total};
+use crate::game::record::{Entrant, Thinking};
+use crate::game::rules::RuleMap;
+use crate::match_file::{FigureInfo, Shard};
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Report {
+    pub game: String,
+    pub games: u64,
+    pub seconds: f64,
+    pub decisions: u64,
+    /// The first strategy's mean points for a seat and game, less the second's.
+    pub lead: f64,
+    pub lead_ci: Option<Interval>,
+    pub players: Vec<Player>,
+    pub pairs: Vec<Pair>,
+    pub rounds: u64,
+    pub seed: u64,
+    pub rules: RuleMap,
+    pub move_time_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Trial>,
+    /// Set when this is one shard's part.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// Whether it holds every game that it should, and each once.
+    pub complete: bool,
+    /// Why it is not complete.
+    pub problems: Vec<String>,
+    #[serde(skip)]
+    pub(super) figures: Vec<FigureInfo>,
+    /// The games so far, the lead and its interval.
+    #[serde(skip)]
+    pub(super) trend: Vec<(u64, f64, Interval)>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Player {
+    #[serde(flatten)]
+    pub entrant: Entrant,
+    pub win_rate: f64,
+    pub win_rate_ci: Interval,
+    pub ms_per_decision: f64,
+    pub faults: u64,
+    pub faults_by_kind: BTreeMap<String, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_fault: Option<String>,
+    pub points: f64,
+    pub points_ci: Option<Interval>,
+    /// These three count seats, so a team's win counts twice.
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// Null where there was no occasion.
+    pub figures: BTreeMap<String, Option<f64>>,
+    #[serde(skip)]
+    pub(super) scores: BTreeMap<i32, u64>,
+    #[serde(skip)]
+    pub(super) thinking: Thinking,
+}
+
+/// The games between two strategies, from the first one's side.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Pair {
+    /// Places in `players`.
+    pub players: [usize; 2],
+    pub games: u64,
+    pub win_rate: f64,
+    pub win_rate_ci: Interval,
+    pub lead: f64,
+    pub lead_ci: Option<Interval>,
+}
+
+impl Report {
+    pub(super) fn new(summary: &Summary, problems: Vec<String>) -> Self {
+        let Summary { settings, schedule, .. } = summary;
+        let rounds = summary.games / schedule.round_size();
+        let in_group = summary.seats_in_group() as f64;
+        let in_round = in_group * (summary.players.len() - 1) as f64;
+        let pairs = schedule.pairs.iter().zip(&summary.pairs).map(|(&players, totals)| Pair {
+            players,
+            games: rounds * schedule.seatings.len() as u64,
+            win_rate: totals.score.mean(),
+            win_rate_ci: totals.score.interval(),
+            lead: totals.lead.mean(in_group),
+            lead_ci: totals.lead.interval(in_group),
+        });
+        let players = settings.strategies.iter().zip(&summary.players);
+        let trend = (1..=summary.trend.len()).filter_map(|steps| {
+            let lead = total(&summary.trend[..steps]);
+            Some((
+                lead.count * schedule.round_size(),
+                lead.mean(in_round),
+                lead.interval(in_round)?,
+            ))
+        });
+        let lead = total(&summary.trend);
+        Self {
+            game: settings.game.clone(),
+            games: summary.games,
+            seconds: summary.nanoseconds as f64 / 1e9,
+            decisions: summary.decisions,
+            lead: lead.mean(in_round),
+            lead_ci: lead.interval(in_round),
+            players: players
+                .map(|(who, totals)| Player::new(who, totals, &settings.figures, in_round))
+                .collect(),
+            pairs: pairs.collect(),
+            rounds,
+            seed: settings.seed,
+            rules: settings.rules.clone(),
+            move_time_ms: settings.move_time_ms,
+            sprt: summary.trial(),
+            shard: None,
+            complete: problems.is_empty(),
+            problems,
+            figures: settings.figures.clone(),
+            trend: trend.collect(),
+        }
+    }
+
+    /// The games of `player` against `opponent`, from its side.
+    pub(super) fn between(&self, player: usize, opponent: usize) -> Option<Pair> {
+        let find = |players| self.pairs.iter().find(|pair| pair.players == players).copied();
+        find([player, opponent]).or_else(|| {
+            let pair = find([opponent, player])?;
+            Some(Pair {
+                players: [player, opponent],
+                games: pair.games,
+                win_rate: 1.0 - pair.win_rate,
+                win_rate_ci: [1.0 - pair.win_rate_ci[1], 1.0 - pair.win_rate_ci[0]],
+                lead: 0.0 - pair.lead,
+                lead_ci: pair.lead_ci.map(|[low, high]| [0.0 - high, 0.0 - low]),
+            })
+        })
+    }
+}
+
+impl Player {
+    fn new(entrant: &Entrant, totals: &PlayerTotals, figures: &[FigureInfo], seats: f64) -> Self {
+        let ([losses, draws, wins], thinking) = (totals.verdicts, &totals.thinking);
+        let figures = figures.iter().zip(&totals.figures);
+        Self {
+            entrant: entrant.clone(),
+            win_rate: totals.wins.mean(),
+            win_rate_ci: totals.wins.interval(),
+            ms_per_decision: thinking.nanoseconds as f64 / 1e6 / thinking.count().max(1) as f64,
+            faults: totals.faults.values().fold(0, |all, &count| all.saturating_add(count)),
+            faults_by_kind: totals.faults.clone(),
+            first_fault: totals
+                .first_fault
+                .as_ref()
+                .map(|(game, why)| format!("game {game}: {why}")),
+            points: totals.points.mean(seats),
+            points_ci: totals.points.interval(seats),
+            wins,
+            draws,
+            losses,
+            figures: figures.map(|(info, tally)| (info.key.clone(), tally.mean())).collect(),
+            scores: totals.scores.clone(),
+            thinking: thinking.clone(),
+        }
+    }
+}

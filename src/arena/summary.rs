@@ -1,0 +1,193 @@
+//! The running totals of a match. Their size does not grow with the number of games.
+
+use std::collections::BTreeMap;
+
+use super::statistics::{Finding, Moments, Shares, Trial};
+use crate::game::record::{GameRecord, Thinking};
+use crate::game::{Tally, Verdict};
+use crate::match_file::{Schedule, Settings};
+
+/// The most steps in which the lead's course is kept.
+const TREND_STEPS: usize = 128;
+
+#[derive(Clone)]
+pub(super) struct Summary {
+    pub settings: Settings,
+    pub schedule: Schedule,
+    /// Only whole rounds count, since part of one is not fair.
+    pub games: u64,
+    pub decisions: u64,
+    pub nanoseconds: u64,
+    pub players: Vec<PlayerTotals>,
+    pub pairs: Vec<PairTotals>,
+    /// The first strategy's points less the second's, for each run of `trend_step` rounds.
+    pub trend: Vec<Moments>,
+    trend_step: u64,
+    open_round: Vec<GameRecord>,
+    /// Each strategy's half wins and points in the round being added.
+    takings: Vec<(usize, i64)>,
+}
+
+/// Wins are counted in halves, so that a draw is one.
+#[derive(Clone)]
+pub(super) struct PlayerTotals {
+    pub wins: Shares,
+    pub points: Moments,
+    /// By seat and game.
+    pub verdicts: [u64; 3],
+    pub scores: BTreeMap<i32, u64>,
+    pub figures: Vec<Tally>,
+    pub thinking: Thinking,
+    pub faults: BTreeMap<String, u64>,
+    /// The game with the lowest number, and what happened in it.
+    pub first_fault: Option<(u64, String)>,
+}
+
+#[derive(Clone)]
+pub(super) struct PairTotals {
+    /// One half, plus half of the first's win rate less the second's. Where one side's win is
+    /// the other's loss, that is the first's win rate.
+    pub score: Shares,
+    pub lead: Moments,
+}
+
+impl Summary {
+    pub(super) fn new(settings: Settings) -> Self {
+        let (schedule, count) = (Schedule::new(&settings), settings.strategies.len());
+        let seats = seats_in_group(&schedule);
+        let player = PlayerTotals {
+            wins: Shares::new(2 * seats * (count - 1)),
+            points: Moments::default(),
+            verdicts: [0; 3],
+            scores: BTreeMap::new(),
+            figures: vec![Tally::default(); settings.figures.len()],
+            thinking: Thinking::default(),
+            faults: BTreeMap::new(),
+            first_fault: None,
+        };
+        let pair = PairTotals { score: Shares::new(4 * seats), lead: Moments::default() };
+        Self {
+            players: vec![player; count],
+            pairs: vec![pair; schedule.pairs.len()],
+            settings,
+            schedule,
+            games: 0,
+            decisions: 0,
+            nanoseconds: 0,
+            trend: Vec::new(),
+            trend_step: 1,
+            open_round: Vec::new(),
+            takings: vec![(0, 0); count],
+        }
+    }
+
+    /// How many seats a strategy has in its games against one other in a round.
+    pub(super) fn seats_in_group(&self) -> usize {
+        seats_in_group(&self.schedule)
+    }
+
+    pub(super) fn trial(&self) -> Option<Trial> {
+        Some(Trial::new(self.settings.sprt?, &self.pairs.first()?.score))
+    }
+
+    /// Whether a sequential test has come to its answer.
+    pub(super) fn is_settled(&self) -> bool {
+        self.open_round.is_empty() && self.trial().is_some_and(|it| it.result != Finding::Undecided)
+    }
+
+    /// Takes the next game of a shard.
+    pub(super) fn add(&mut self, mut record: GameRecord) {
+        record.actions = Vec::new();
+        self.open_round.push(record);
+        if self.open_round.len() as u64 == self.schedule.round_size() {
+            let mut round = std::mem::take(&mut self.open_round);
+            self.add_round(&round);
+            round.clear();
+            self.open_round = round;
+        }
+    }
+
+    /// Forgets an unfinished round, before the games of another shard.
+    pub(super) fn drop_open_round(&mut self) {
+        self.open_round.clear();
+    }
+
+    fn add_round(&mut self, round: &[GameRecord]) {
+        let seats = self.seats_in_group();
+        self.takings.fill((0, 0));
+        for (index, group) in round.chunks(self.schedule.seatings.len()).enumerate() {
+            let (pair, mut sides) = (self.schedule.pairs[index], [(0, 0); 2]);
+            group.iter().for_each(|record| self.add_game(record, pair, &mut sides));
+            self.pairs[index].score.record(2 * seats + sides[0].0 - sides[1].0);
+            self.pairs[index].lead.record(sides[0].1 - sides[1].1);
+            for (player, (wins, points)) in pair.into_iter().zip(sides) {
+                self.takings[player].0 += wins;
+                self.takings[player].1 += points;
+            }
+        }
+        for (player, &(wins, points)) in self.players.iter_mut().zip(&self.takings) {
+            player.wins.record(wins);
+            player.points.record(points);
+        }
+        let index = round.first().map_or(0, |first| (first.game - 1) / round.len() as u64);
+        self.add_to_trend(index, self.takings[0].1 - self.takings[1].1);
+    }
+
+    fn add_game(&mut self, record: &GameRecord, pair: [usize; 2], sides: &mut [(usize, i64); 2]) {
+        self.games += 1;
+        self.decisions = self.decisions.saturating_add(record.decisions);
+        self.nanoseconds = self.nanoseconds.saturating_add(record.nanoseconds);
+        for ((&player, &points), &verdict) in
+            record.players.iter().zip(&record.points).zip(&record.results)
+        {
+            let halves = match verdict {
+                Verdict::Loss => 0,
+                Verdict::Draw => 1,
+                Verdict::Win => 2,
+            };
+            let (side, totals) =
+                (&mut sides[usize::from(player == pair[1])], &mut self.players[player]);
+            *side = (side.0 + halves, side.1 + i64::from(points));
+            totals.verdicts[halves] += 1;
+            *totals.scores.entry(points).or_default() += 1;
+        }
+        for (side, player) in pair.into_iter().enumerate() {
+            let totals = &mut self.players[player];
+            totals
+                .figures
+                .iter_mut()
+                .zip(&record.figures[side])
+                .for_each(|(all, one)| *all += *one);
+            record.thinking.iter().for_each(|sides| totals.thinking.add(&sides[side]));
+        }
+        for fault in &record.faults {
+            let Some(&player) = record.players.get(fault.seat.index()) else { continue };
+            let totals = &mut self.players[player];
+            let count = totals.faults.entry(fault.kind.clone()).or_default();
+            *count = count.saturating_add(fault.count);
+            if totals.first_fault.as_ref().is_none_or(|(game, _)| record.game < *game) {
+                totals.first_fault = Some((record.game, fault.reason.clone()));
+            }
+        }
+    }
+
+    fn add_to_trend(&mut self, round: u64, lead: i64) {
+        while round / self.trend_step >= TREND_STEPS as u64 {
+            self.trend_step *= 2;
+            self.trend = self.trend.chunks(2).map(total).collect();
+        }
+        let step = (round / self.trend_step) as usize;
+        self.trend.resize(self.trend.len().max(step + 1), Moments::default());
+        self.trend[step].record(lead);
+    }
+}
+
+pub(super) fn total(parts: &[Moments]) -> Moments {
+    let mut total = Moments::default();
+    parts.iter().for_each(|part| total.add(part));
+    total
+}
+
+fn seats_in_group(schedule: &Schedule) -> usize {
+    schedule.seatings.iter().map(Vec::len).sum::<usize>() / 2
+}

@@ -1,0 +1,225 @@
+//! `match`: headless evaluation.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::Failure;
+use super::progress::Meter;
+use super::report::Outputs;
+use crate::arena::{Match, MatchError};
+use crate::catalog::{AnyGame, Catalog, Lineup};
+use crate::game::Figure;
+use crate::game::text::Inert;
+use crate::match_file::{FigureInfo, ReadError, Schedule, Settings, Shard, Sprt, VERSION};
+
+const DEFAULT_GAMES: u64 = 1000;
+const DEFAULT_GAMES_WITH_SPRT: u64 = 1_000_000;
+/// How many panics of strategies are printed. All are counted.
+const PANICS_SHOWN: usize = 3;
+
+const EXAMPLES: &str = "Examples:
+  ggzbot match spades static static:nil=false --games 100000 --seed 1
+  ggzbot match othello alphabeta:depth=4 alphabeta:depth=3 --sprt
+  ggzbot match othello best alphabeta random --out match.jsonl --html match.html";
+
+/// Play strategies against each other, with no server
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// The game, such as spades or othello
+    game: String,
+    /// Two strategies, or more for a round robin; `ggzbot strategies` lists them
+    #[arg(value_name = "STRATEGY", required = true, num_args = 2..)]
+    strategies: Vec<String>,
+    /// Games in all, rounded up to whole rounds [default: 1000; with --sprt at most 1000000]
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// Decides every deal and random choice [default: chosen and printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Changes to the table's rules
+    #[arg(long, value_name = "K=V,...", value_delimiter = ',', value_parser = rule)]
+    rules: Vec<(String, String)>,
+    /// The deadline for a move, such as 100ms
+    #[arg(long, value_name = "TIME", value_parser = move_time)]
+    move_time: Option<Duration>,
+    /// Threads [default: one for each processor]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+    /// Keep every game in this file; the same command resumes it
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Play part I of N, or this task's part of a Slurm job array
+    #[arg(long, value_name = "I/N|slurm", value_parser = shard)]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    test: TestArguments,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sequential test")]
+struct TestArguments {
+    /// Stop as soon as it is settled whether the first strategy is stronger
+    #[arg(long)]
+    sprt: bool,
+    /// The win rates that count as not stronger and as stronger
+    #[arg(long, value_name = "LOW,HIGH", default_value = "0.5,0.55", requires = "sprt", value_parser = bounds)]
+    sprt_bounds: (f64, f64),
+    /// The chance of finding it stronger when its win rate is LOW
+    #[arg(long, value_name = "P", default_value_t = 0.05, requires = "sprt")]
+    alpha: f64,
+    /// The chance of missing it when its win rate is HIGH
+    #[arg(long, value_name = "P", default_value_t = 0.05, requires = "sprt")]
+    beta: f64,
+}
+
+fn rule(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected key=value, such as max_hands=1")?;
+    Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn move_time(text: &str) -> Result<Duration, &'static str> {
+    let time = humantime::parse_duration(text).ok();
+    let time = time.filter(|time| !time.is_zero() && time.as_secs() <= 86_400);
+    time.ok_or("expected a time of up to a day, with its unit, such as 100ms or 2s")
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    let shard = if text == "slurm" {
+        Shard::of_slurm(|name| std::env::var(name).ok())
+    } else {
+        text.parse()
+    };
+    shard.map_err(|error| error.to_string())
+}
+
+fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
+    let rates = text.split_once(',').map(|(low, high)| (low.trim().parse(), high.trim().parse()));
+    match rates {
+        Some((Ok(low), Ok(high))) => Ok((low, high)),
+        _ => Err("expected two win rates, such as 0.5,0.52"),
+    }
+}
+
+impl Arguments {
+    fn settings(&self, game: &str, lineup: &Lineup) -> Result<Settings, Failure> {
+        let TestArguments { sprt, sprt_bounds: (low, high), alpha, beta } = self.test;
+        let figure = |it: &Figure| FigureInfo {
+            key: it.key.into(),
+            label: it.label.into(),
+            is_share: it.is_share,
+        };
+        let mut settings = Settings {
+            version: VERSION,
+            ggzbot: env!("CARGO_PKG_VERSION").to_owned(),
+            game: game.to_owned(),
+            strategies: lineup.entrants.clone(),
+            rules: lineup.rules.clone(),
+            // Small enough to type, and for any reader of JSON to hold exactly.
+            seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
+            games: self.games.unwrap_or(if sprt { DEFAULT_GAMES_WITH_SPRT } else { DEFAULT_GAMES }),
+            move_time_ms: self.move_time.map(|time| time.as_nanos() as f64 / 1e6),
+            sprt: sprt.then_some(Sprt { low, high, alpha, beta }),
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            seatings: lineup.seatings.iter().map(|seating| seating.to_vec()).collect(),
+            figures: lineup.figures.iter().map(figure).collect(),
+        };
+        settings.check().map_err(|problem| Failure::Call(anyhow!(problem)))?;
+        if settings.shard != Shard::WHOLE && self.seed.is_none() {
+            return Err(Failure::Call(anyhow!(
+                "--shard needs --seed, so that all shards play one match"
+            )));
+        }
+        settings.games = Schedule::new(&settings).games_in_all();
+        Ok(settings)
+    }
+
+    fn open(&self, settings: Settings, game: &dyn AnyGame) -> Result<Match, MatchError> {
+        let Some(path) = &self.out else { return Ok(Match::unrecorded(settings)) };
+        Match::recorded(settings, path, |stored, asked| {
+            asked.seed = self.seed.unwrap_or(stored.seed);
+            // Options and rules that were added since the file was made get their defaults.
+            let strategies: Vec<_> =
+                stored.strategies.iter().map(|it| it.in_full.clone()).collect();
+            if let Ok(today) = game.lineup(&strategies, &stored.rules) {
+                (stored.strategies, stored.rules) = (today.entrants, today.rules);
+            }
+        })
+    }
+
+    fn failure(&self, error: MatchError) -> Failure {
+        let file = Inert(self.out.as_deref().unwrap_or("".as_ref()).display());
+        match error {
+            MatchError::Game { .. } | MatchError::Thread(_) => Failure::job(error),
+            MatchError::Write(_) => Failure::Job(anyhow!(
+                "{file}: {error}; what it holds is kept, and the same command resumes"
+            )),
+            MatchError::Read(ReadError::Damaged { .. }) => Failure::Job(anyhow!("{file}: {error}")),
+            _ => Failure::Call(anyhow!("{file}: {error}")),
+        }
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    let game = catalog.game(&arguments.game).map_err(Failure::call)?;
+    let rules =
+        arguments.rules.iter().map(|(key, value)| (key.clone(), value.as_str().into())).collect();
+    let lineup = game.lineup(&arguments.strategies, &rules).map_err(Failure::call)?;
+    let settings = arguments.settings(game.name(), &lineup)?;
+    arguments.outputs.check(arguments.out.as_slice())?;
+    let opened = arguments.open(settings, game).map_err(|error| arguments.failure(error))?;
+    if arguments.seed.is_none() {
+        tracing::info!("the seed is {0}; --seed {0} repeats this match", opened.settings().seed);
+    }
+    let start = opened.progress();
+    if start.games > 0 {
+        tracing::info!("resuming after {} games", start.games);
+    }
+    let processors = || std::thread::available_parallelism().map_or(1, NonZero::get);
+    let (jobs, stop) = (arguments.jobs.map_or_else(processors, usize::from), stop_on_signals()?);
+    quieten_panics();
+    let mut meter = Meter::new(&start, &arguments.strategies[0]);
+    let played =
+        opened.play(lineup.matchup.as_ref(), jobs, &stop, |progress| meter.show(&progress));
+    drop(meter);
+    let report = played.map_err(|error| arguments.failure(error))?;
+    arguments.outputs.write(&report)?;
+    match (report.complete, &arguments.out) {
+        (true, _) => Ok(()),
+        (false, Some(_)) => {
+            Err(Failure::Job(anyhow!("interrupted; run the same command to resume")))
+        }
+        (false, None) => {
+            Err(Failure::Job(anyhow!("interrupted; with --out, a match can be resumed")))
+        }
+    }
+}
+
+/// The first signal ends the match in good order, and a second at once.
+fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        (signal_hook::flag::register_conditional_shutdown(signal, 1, stop.clone()))
+            .and_then(|_| signal_hook::flag::register(signal, stop.clone()))
+            .context("cannot listen for signals")
+            .map_err(Failure::Job)?;
+    }
+    Ok(stop)
+}
+
+fn quieten_panics() {
+    let (usual, count) = (std::panic::take_hook(), AtomicUsize::new(0));
+    std::panic::set_hook(Box::new(move |panic| {
+        if count.fetch_add(1, Ordering::Relaxed) < PANICS_SHOWN {
+            usual(panic);
+        }
+    }));
+}

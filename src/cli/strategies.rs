@@ -1,0 +1,57 @@
+//! `strategies`: the strategies and rules of each game.
+
+use serde_json::json;
+
+use super::{Failure, output};
+use crate::catalog::{AnyGame, Catalog};
+use crate::game::rules::RuleMap;
+
+/// List the strategies with their options and defaults
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// One game [default: all]
+    game: Option<String>,
+    /// Print one JSON object for each game
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    let games = match &arguments.game {
+        Some(name) => vec![catalog.game(name).map_err(Failure::call)?],
+        None => catalog.games().collect(),
+    };
+    for game in games {
+        let rules = game.lineup(&[], &RuleMap::new()).map_err(Failure::job)?.rules;
+        if arguments.json {
+            output::say(
+                json!({ "game": game.name(), "strategies": game.strategies(), "rules": rules }),
+            )?;
+        } else {
+            output::say(describe(game, &rules))?;
+        }
+    }
+    Ok(())
+}
+
+fn describe(game: &dyn AnyGame, rules: &RuleMap) -> String {
+    let mut rows = Vec::new();
+    for strategy in game.strategies() {
+        let mark = if strategy.sees_all_hands { " (sees all hands)" } else { "" };
+        rows.push((strategy.name.to_owned(), format!("{}{mark}", strategy.summary)));
+        let options = strategy.options.iter();
+        rows.extend(
+            options.map(|it| (format!("  {}={}", it.name, it.default), it.help.to_owned())),
+        );
+    }
+    let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let mut text = format!("{}\n", game.name());
+    text.extend(rows.iter().map(|(name, help)| format!("  {name:<width$}  {help}\n")));
+    let rules: Vec<_> =
+        rules.iter().map(|(key, value)| format!("{key}={value}").replace('"', "")).collect();
+    for (line, rules) in rules.chunks(4).enumerate() {
+        text +=
+            &format!("  {:<width$}  {}\n", if line == 0 { "--rules" } else { "" }, rules.join(" "));
+    }
+    text
+}

@@ -1,0 +1,11 @@
+//! Match files: the settings, then a line for each game. `protocols/match-file.md` describes them.
+
+mod reader;
+mod settings;
+mod shard;
+mod writer;
+
+pub(crate) use reader::{ReadError, Reader};
+pub(crate) use settings::{FigureInfo, Schedule, Settings, Sprt, VERSION};
+pub(crate) use shard::Shard;
+pub(crate) use writer::{Writer, holds_records};

@@ -1,0 +1,99 @@
+//! Reads a match file a game at a time, and checks that each is the one that is due.
+
+use std::io;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{Schedule, Settings, VERSION};
+use crate::game::record::GameRecord;
+use crate::game::text::Inert;
+use crate::text_file::{Line, Lines, json_problem};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ReadError {
+    #[error("cannot read it: {0}")]
+    Unreadable(#[from] io::Error),
+    #[error("it is not a match file")]
+    Foreign,
+    #[error("line {line}: {}", Inert(.cause))]
+    Damaged { line: usize, cause: String },
+}
+
+pub(crate) struct Reader {
+    pub settings: Settings,
+    pub schedule: Schedule,
+    pub lines: Lines,
+    /// How many games have been read.
+    pub count: u64,
+    /// Whether the last line stops short, as a kill or a full disk leaves it.
+    pub is_torn: bool,
+}
+
+impl Reader {
+    /// How the first line begins.
+    pub(super) const START: &str = "{\"match\":";
+
+    /// `None` if the file has not even a whole first line.
+    pub(crate) fn open(path: &Path) -> Result<Option<Self>, ReadError> {
+        let mut lines = Lines::open(path)?;
+        let Some(first) = lines.next()? else { return Ok(None) };
+        let looks_like_ours =
+            first.text.starts_with(Self::START) || Self::START.starts_with(&first.text);
+        match serde_json::from_str::<Value>(&first.text) {
+            Ok(header) if header.get("match").is_some() => Self::after(header, lines).map(Some),
+            Err(error) if looks_like_ours && error.is_eof() && !first.is_ended => Ok(None),
+            Err(error) if looks_like_ours => Err(damaged(&lines, json_problem(&first, &error))),
+            _ => Err(ReadError::Foreign),
+        }
+    }
+
+    /// Goes on from a first line that has been read.
+    pub(crate) fn after(header: Value, lines: Lines) -> Result<Self, ReadError> {
+        if header["match"] != VERSION {
+            let cause =
+                format!("this is match file version {}; ggzbot reads {VERSION}", header["match"]);
+            return Err(damaged(&lines, cause));
+        }
+        let settings =
+            serde_json::from_value::<Settings>(header).map_err(|error| error.to_string());
+        let settings = (settings.and_then(|settings| settings.check().map(|()| settings)))
+            .map_err(|cause| damaged(&lines, format!("the settings are damaged: {cause}")))?;
+        Ok(Self { schedule: Schedule::new(&settings), settings, lines, count: 0, is_torn: false })
+    }
+
+    pub(crate) fn next(&mut self) -> Result<Option<GameRecord>, ReadError> {
+        let Some(line) = self.next_line()? else { return Ok(None) };
+        let record = match serde_json::from_str::<GameRecord>(&line.text) {
+            Ok(record) => record,
+            Err(error) => {
+                let problem = damaged(&self.lines, json_problem(&line, &error));
+                self.is_torn = !line.is_ended || (error.is_eof() && self.next_line()?.is_none());
+                return if self.is_torn { Ok(None) } else { Err(problem) };
+            }
+        };
+        let (due, found) = (self.schedule.fixture(self.count), record.game);
+        let seats = due.seating.len();
+        let problem = if self.count == self.schedule.games_in_shard() {
+            format!("game {found} comes after the last one")
+        } else if found != due.game {
+            format!("game {found} stands where game {} is due", due.game)
+        } else if record.players != due.players()
+            || [record.points.len(), record.results.len()] != [seats; 2]
+        {
+            format!("the seats of game {found} do not fit the settings")
+        } else {
+            self.count += 1;
+            return Ok(Some(record));
+        };
+        Err(damaged(&self.lines, problem))
+    }
+
+    fn next_line(&mut self) -> Result<Option<Line>, ReadError> {
+        self.lines.next().map_err(|error| damaged(&self.lines, error.to_string()))
+    }
+}
+
+fn damaged(lines: &Lines, cause: String) -> ReadError {
+    ReadError::Damaged { line: lines.number(), cause }
+}

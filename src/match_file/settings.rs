@@ -1,0 +1,166 @@
+//! The first line of a match file, and the order of games that follows from it.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Shard;
+use crate::game::Seed;
+use crate::game::conformance::are_fair;
+use crate::game::play::Fixture;
+use crate::game::record::Entrant;
+use crate::game::rules::RuleMap;
+use crate::game::text::join;
+
+pub(crate) const VERSION: u32 = 1;
+const MOST_STRATEGIES: usize = 32;
+const MOST_SEATINGS: usize = 256;
+const MOST_FIGURES: usize = 64;
+const MOST_GAMES: u64 = 1_000_000_000_000;
+
+/// All that decides a match's result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    #[serde(rename = "match")]
+    pub version: u32,
+    /// The program's version, for the reader's information.
+    pub ggzbot: String,
+    pub game: String,
+    pub strategies: Vec<Entrant>,
+    pub rules: RuleMap,
+    pub seed: u64,
+    /// Of the whole match, in all shards.
+    pub games: u64,
+    pub move_time_ms: Option<f64>,
+    pub sprt: Option<Sprt>,
+    pub shard: Shard,
+    /// These two are the game's, kept here so that a report needs no catalog.
+    pub seatings: Vec<Vec<u8>>,
+    pub figures: Vec<FigureInfo>,
+}
+
+/// A sequential test of the first strategy's win rate: `low` against `high`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sprt {
+    pub low: f64,
+    pub high: f64,
+    /// The chance of accepting `high` when `low` is true, and of the reverse.
+    pub alpha: f64,
+    pub beta: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FigureInfo {
+    pub key: String,
+    pub label: String,
+    pub is_share: bool,
+}
+
+impl Settings {
+    pub(crate) fn move_time(&self) -> Option<Duration> {
+        self.move_time_ms.and_then(|time| Duration::try_from_secs_f64(time / 1000.0).ok())
+    }
+
+    /// Says why no match can have these settings.
+    pub(crate) fn check(&self) -> Result<(), String> {
+        let seats = self.seatings.first().map_or(0, Vec::len);
+        let is_sound = |test: Sprt| {
+            let is_rate = |rate: f64| rate > 0.0 && rate < 0.5;
+            0.0 < test.low
+                && test.low < test.high
+                && test.high < 1.0
+                && is_rate(test.alpha)
+                && is_rate(test.beta)
+        };
+        Err(if !(2..=MOST_STRATEGIES).contains(&self.strategies.len()) {
+            format!("a match takes 2 to {MOST_STRATEGIES} strategies")
+        } else if !(1..=MOST_GAMES).contains(&self.games) {
+            format!("a match has 1 to {MOST_GAMES} games")
+        } else if self.seatings.len() > MOST_SEATINGS || !are_fair(&self.seatings, seats) {
+            "the game's seatings are not fair".to_owned()
+        } else if self.figures.len() > MOST_FIGURES {
+            format!("a game may have {MOST_FIGURES} figures at most")
+        } else if self.sprt.is_some() && self.strategies.len() > 2 {
+            "--sprt compares two strategies".to_owned()
+        } else if self.sprt.is_some() && self.shard != Shard::WHOLE {
+            "--sprt cannot be split, since no shard would know when to stop".to_owned()
+        } else if !self.sprt.is_none_or(is_sound) {
+            "--sprt needs two rising win rates between 0 and 1, and error rates between 0 and 0.5"
+                .to_owned()
+        } else {
+            return Ok(());
+        })
+    }
+
+    /// What is different in `other`, if it is not of the same match. Shards may differ.
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        let facts = |it: &Self| {
+            let mut facts = vec![
+                ("game".to_owned(), it.game.clone()),
+                ("strategies".to_owned(), join(it.strategies.iter().map(|it| &it.in_full), " ")),
+                ("seed".to_owned(), it.seed.to_string()),
+                ("games".to_owned(), it.games.to_string()),
+                (
+                    "move time".to_owned(),
+                    it.move_time_ms.map_or("none".into(), |ms| format!("{ms} ms")),
+                ),
+                (
+                    "SPRT".to_owned(),
+                    it.sprt.map_or("none".into(), |test| serde_json::json!(test).to_string()),
+                ),
+                ("number of shards".to_owned(), it.shard.count.to_string()),
+                ("seatings".to_owned(), format!("{:?}", it.seatings)),
+                ("rules".to_owned(), join(it.rules.keys(), " ")),
+            ];
+            facts.extend(
+                it.rules.iter().map(|(key, value)| (format!("rule {key}"), value.to_string())),
+            );
+            facts
+        };
+        let mut pairs = facts(self).into_iter().zip(facts(other));
+        let ((what, ours), (_, theirs)) = pairs.find(|(ours, theirs)| ours != theirs)?;
+        Some(format!("{what}: {theirs}, not {ours}"))
+    }
+}
+
+/// The order of games. A round is one set of deals, played by every pair in every seating.
+#[derive(Clone, Debug)]
+pub(crate) struct Schedule {
+    seed: Seed,
+    shard: Shard,
+    rounds: u64,
+    pub pairs: Vec<[usize; 2]>,
+    pub seatings: Vec<Vec<u8>>,
+}
+
+impl Schedule {
+    /// The settings must have passed [`Settings::check`].
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let count = settings.strategies.len();
+        let pairs: Vec<_> = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b])).collect();
+        let rounds = settings.games.div_ceil((pairs.len() * settings.seatings.len()) as u64);
+        let (seed, seatings) = (Seed::new(settings.seed), settings.seatings.clone());
+        Self { seed, shard: settings.shard, rounds, pairs, seatings }
+    }
+
+    pub(crate) fn round_size(&self) -> u64 {
+        (self.pairs.len() * self.seatings.len()) as u64
+    }
+
+    pub(crate) fn games_in_all(&self) -> u64 {
+        self.rounds * self.round_size()
+    }
+
+    pub(crate) fn games_in_shard(&self) -> u64 {
+        (self.rounds + self.shard.count - self.shard.number) / self.shard.count * self.round_size()
+    }
+
+    /// The shard's game with this index, counted from 0.
+    pub(crate) fn fixture(&self, index: u64) -> Fixture<'_> {
+        let (size, seatings) = (self.round_size(), self.seatings.len());
+        let (round, place) = (index / size * self.shard.count + self.shard.number, index % size);
+        let (pair, seating) =
+            (self.pairs[place as usize / seatings], &self.seatings[place as usize % seatings]);
+        Fixture { seed: self.seed, game: (round - 1) * size + place + 1, round, pair, seating }
+    }
+}

@@ -1,0 +1,87 @@
+//! Appends to a match file.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use super::Settings;
+use crate::text_file::Lines;
+
+const BLOCK: u64 = 64 << 10;
+
+/// Holds the file's lock, so that two runs cannot mix their games.
+pub(crate) struct Writer {
+    file: File,
+    /// False for a pipe or a device, which can only be written to.
+    pub is_regular: bool,
+}
+
+/// Whether the file is a match file or a capture, which no report may overwrite.
+pub(crate) fn holds_records(path: &Path) -> bool {
+    let first = || Lines::open(path).ok()?.next().ok()?;
+    let header = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
+    let header = path.is_file().then(first).flatten().and_then(|line| header(&line.text));
+    header.is_some_and(|header| header.get("match").or(header.get("capture")).is_some())
+}
+
+impl Writer {
+    /// Creates the file if need be, and changes nothing in it.
+    pub(crate) fn open(path: &Path) -> io::Result<Self> {
+        let is_regular = path.metadata().map_or(true, |it| it.is_file());
+        let file = OpenOptions::new().read(is_regular).append(true).create(true).open(path)?;
+        // Some network file systems have no locks, which is no reason to refuse.
+        if is_regular && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(io::Error::other("another match is writing to it"));
+        }
+        Ok(Self { file, is_regular })
+    }
+
+    /// Starts the file, over at most a torn first line.
+    pub(crate) fn begin(&mut self, settings: &Settings) -> io::Result<()> {
+        if self.is_regular {
+            self.file.set_len(0)?;
+        }
+        self.append(&[serde_json::to_vec(settings)?, b"\n".to_vec()].concat())
+    }
+
+    /// Makes the file end with a whole line, by dropping a torn one or ending a whole one.
+    pub(crate) fn mend(&mut self, is_torn: bool) -> io::Result<()> {
+        let mut start = [0; 2];
+        self.file.rewind()?;
+        self.file.read_exact(&mut start)?;
+        if matches!(start, [0xff, 0xfe] | [0xfe, 0xff]) {
+            return Err(io::Error::other("it is in UTF-16; save it as UTF-8 to go on with it"));
+        }
+        let length = self.file.metadata()?.len();
+        let mut end =
+            self.after_last(length, |byte| !byte.is_ascii_whitespace() && byte != 0x1a)?;
+        if is_torn {
+            end = self.after_last(end, |byte| b"\r\n".contains(&byte))?;
+        }
+        self.file.set_len(end)?;
+        if is_torn { Ok(()) } else { self.append(b"\n") }
+    }
+
+    /// The place after the last byte before `end` that is wanted.
+    fn after_last(&mut self, mut end: u64, is_wanted: impl Fn(u8) -> bool) -> io::Result<u64> {
+        while end > 0 {
+            let start = end.saturating_sub(BLOCK);
+            let mut block = vec![0; (end - start) as usize];
+            self.file.seek(SeekFrom::Start(start))?;
+            self.file.read_exact(&mut block)?;
+            if let Some(place) = block.iter().rposition(|&byte| is_wanted(byte)) {
+                return Ok(start + place as u64 + 1);
+            }
+            end = start;
+        }
+        Ok(0)
+    }
+
+    pub(crate) fn append(&mut self, lines: &[u8]) -> io::Result<()> {
+        self.file.write_all(lines)
+    }
+
+    pub(crate) fn finish(&self) -> io::Result<()> {
+        if self.is_regular { self.file.sync_data() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,154 @@
+//! Prints a replay as text or JSON, a game at a time, so that a file of any size can be shown.
+
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+
+use crate::game::account::{Account, Decision};
+use crate::game::text::{Inert, join};
+
+/// How many of a decision's candidates the text shows.
+const CANDIDATES_SHOWN: usize = 6;
+
+/// How much to say of an adviser's opinions.
+#[derive(Clone, Copy)]
+pub(crate) struct Advice<'a> {
+    pub strategy: &'a str,
+    /// Whether to list each decision beside the totals.
+    pub in_detail: bool,
+}
+
+/// The output for one file.
+pub(crate) struct Printer<'a> {
+    out: &'a mut dyn Write,
+    file: &'a str,
+    as_json: bool,
+    advice: Option<Advice<'a>>,
+    /// What is printed before the first game; taken when it has been.
+    opening: Option<(Map<String, Value>, Vec<String>)>,
+    finished: u64,
+    unfinished: Vec<Value>,
+    /// Of the decisions whose answer is recorded: those that the adviser shares, and all.
+    agreed: usize,
+    decisions: usize,
+}
+
+impl<'a> Printer<'a> {
+    pub(crate) fn new(
+        out: &'a mut dyn Write,
+        file: &'a str,
+        as_json: bool,
+        advice: Option<Advice<'a>>,
+    ) -> Self {
+        let (opening, unfinished) = (Some(Default::default()), Vec::new());
+        Self {
+            out,
+            file,
+            as_json,
+            advice,
+            opening,
+            finished: 0,
+            unfinished,
+            agreed: 0,
+            decisions: 0,
+        }
+    }
+
+    /// `facts` are the JSON fields beside the games, and `preface` is what a person reads first.
+    pub(super) fn introduce(&mut self, facts: Map<String, Value>, preface: Vec<String>) {
+        self.opening = Some((facts, preface));
+    }
+
+    fn open(&mut self) -> io::Result<()> {
+        let Some((facts, preface)) = self.opening.take() else { return Ok(()) };
+        if !self.as_json {
+            let lines = [self.file].into_iter().chain(preface.iter().map(String::as_str));
+            return lines
+                .filter(|line| !line.is_empty())
+                .try_for_each(|line| writeln!(self.out, "{}", Inert(line)));
+        }
+        write!(self.out, "{{\"file\":{}", json!(self.file))?;
+        facts.iter().try_for_each(|(key, value)| self.field(key, value))?;
+        write!(self.out, ",\"games\":[")
+    }
+
+    fn field(&mut self, key: &str, value: &Value) -> io::Result<()> {
+        write!(self.out, ",{}:{value}", json!(key))
+    }
+
+    pub(super) fn game(&mut self, title: &str, mut game: Account) -> io::Result<()> {
+        self.open()?;
+        let made = game.decisions.iter().filter(|decision| decision.played.is_some());
+        self.agreed += made.clone().filter(|it| it.played == it.advised).count();
+        self.decisions += made.count();
+        let detail = self.advice.filter(|advice| advice.in_detail);
+        if !self.as_json {
+            let note = if game.is_finished { "" } else { " (unfinished)" };
+            write!(self.out, "\n{}{note}\n{}", Inert(title), game.text)?;
+            let Some(advice) = detail else { return Ok(()) };
+            writeln!(self.out, "Choices, with * where {} differs:", Inert(advice.strategy))?;
+            return game
+                .decisions
+                .iter()
+                .try_for_each(|decision| write_decision(self.out, decision));
+        }
+        if let Some(fields) = game.json.as_object_mut().filter(|_| detail.is_some()) {
+            fields.insert("decisions".into(), json!(game.decisions));
+        }
+        if !game.is_finished {
+            self.unfinished.push(game.json);
+            return Ok(());
+        }
+        self.finished += 1;
+        write!(self.out, "{}{}", if self.finished > 1 { "," } else { "" }, game.json)
+    }
+
+    /// `flaw` is the line at which the replay stopped, and the cause.
+    pub(super) fn end(mut self, flaw: Option<(usize, &str)>) -> io::Result<()> {
+        self.open()?;
+        let (agreed, decisions) = (self.agreed, self.decisions);
+        let strategy = self.advice.map(|advice| advice.strategy);
+        if self.as_json {
+            write!(self.out, "]")?;
+            let unfinished = Some(std::mem::take(&mut self.unfinished)).filter(|it| !it.is_empty());
+            let fields = [
+                ("unfinished", unfinished.map(Value::from)),
+                ("advice", strategy.map(|name| json!({ "strategy": name, "agreed": agreed, "decisions": decisions }))),
+                ("error", flaw.map(|(line, cause)| json!({ "line": line, "cause": cause }))),
+            ];
+            for (key, value) in fields {
+                value.iter().try_for_each(|value| self.field(key, value))?;
+            }
+            write!(self.out, "}}")?;
+        } else if let Some(strategy) = strategy {
+            writeln!(
+                self.out,
+                "\n{} agrees with {agreed} of {decisions} choices.",
+                Inert(strategy)
+            )?;
+        }
+        writeln!(self.out)?;
+        self.out.flush()
+    }
+}
+
+fn write_decision(out: &mut dyn Write, decision: &Decision) -> io::Result<()> {
+    let mark = if decision.played == decision.advised { ' ' } else { '*' };
+    let seat = decision.seat.map(|seat| format!("seat {seat} ")).unwrap_or_default();
+    let [played, advised] =
+        [&decision.played, &decision.advised].map(|it| it.as_deref().unwrap_or("-"));
+    write!(
+        out,
+        "  {mark} {seat}played {played:<4} advised {advised:<4} of [{}]",
+        decision.legal.join(" ")
+    )?;
+    if let Some(why) = &decision.explanation {
+        write!(out, "  {}", Inert(&why.reason))?;
+        let values = why.candidates.iter().take(CANDIDATES_SHOWN);
+        let values = join(values.map(|(action, value)| format!("{action} {value:+}")), ", ");
+        if !values.is_empty() {
+            write!(out, " ({})", Inert(values))?;
+        }
+    }
+    writeln!(out)
+}

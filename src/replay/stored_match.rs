@@ -1,0 +1,108 @@
+//! Plays the games of a match file again.
+
+use serde_json::{Map, Value, json};
+
+use super::{Printer, ReplayError, Selection, flaw};
+use crate::catalog::{Catalog, CatalogError};
+use crate::game::record::GameRecord;
+use crate::game::text::{Inert, join};
+use crate::game::{Seat, SeatSet};
+use crate::match_file::{ReadError, Reader, Settings};
+use crate::text_file::Lines;
+
+impl From<ReadError> for ReplayError {
+    fn from(error: ReadError) -> Self {
+        match error {
+            ReadError::Unreadable(error) => Self::Unreadable(error),
+            ReadError::Damaged { line, cause } => Self::Flaw { line, cause },
+            ReadError::Foreign => flaw(error),
+        }
+    }
+}
+
+pub(super) fn follow(
+    header: Value,
+    lines: Lines,
+    catalog: &Catalog,
+    selection: Selection<'_>,
+    printer: &mut Printer<'_>,
+) -> Result<(), ReplayError> {
+    let mut reader = Reader::after(header, lines)?;
+    let settings = reader.settings.clone();
+    let game = catalog.game(&settings.game).map_err(flaw)?;
+    let rerunner =
+        game.rerunner(&settings.rules, selection.adviser).map_err(|error| match error {
+            CatalogError::Rule(_) => flaw(error),
+            _ => error.into(),
+        })?;
+    let advised = advised_seats(selection.viewpoint, game.seats())?;
+    introduce(&settings, printer);
+    while let Some(record) = reader.next()? {
+        if selection.game.is_some_and(|wanted| wanted != record.game) {
+            continue;
+        }
+        let rerun = rerunner.rerun(&reader.schedule.fixture(reader.count - 1), &record, advised);
+        let mut account =
+            rerun.map_err(|it| flaw(format!("game {}: {it}", record.game)).at(&reader.lines))?;
+        let names: Vec<_> =
+            record.players.iter().map(|&it| &settings.strategies[it].strategy).collect();
+        if let Some(fields) = account.json.as_object_mut() {
+            let more = [
+                ("number", json!(record.game)),
+                ("players", json!(names)),
+                ("faults", json!(record.faults)),
+            ];
+            fields.extend(more.map(|(key, value)| (key.to_owned(), value)));
+        }
+        account.text += &faults(&record);
+        let seats = join(
+            names.iter().enumerate().map(|(seat, name)| format!("{name} in seat {seat}")),
+            ", ",
+        );
+        printer.game(&format!("Game {}: {seats}", record.game), account)?;
+        if selection.game.is_some() {
+            return Ok(());
+        }
+    }
+    match selection.game {
+        Some(number) => Err(ReplayError::NotThere(format!("it has no game {number}"))),
+        None if reader.is_torn => Err(flaw("the file is cut short in this line").at(&reader.lines)),
+        None => Ok(()),
+    }
+}
+
+fn advised_seats(viewpoint: Option<&str>, seats: usize) -> Result<SeatSet, ReplayError> {
+    let Some(text) = viewpoint else { return Ok(SeatSet::all(seats)) };
+    let seat = text.parse().ok().and_then(|number| Seat::new(number, seats));
+    let problem = || format!("a viewpoint in a match file is a seat, from 0 to {}", seats - 1);
+    seat.map(SeatSet::only).ok_or_else(|| ReplayError::NotThere(problem()))
+}
+
+fn introduce(settings: &Settings, printer: &mut Printer<'_>) {
+    let Settings { game, seed, rules, .. } = settings;
+    let names: Vec<_> = settings.strategies.iter().map(|entrant| &entrant.strategy).collect();
+    let facts = [
+        ("game", json!(game)),
+        ("seed", json!(seed)),
+        ("rules", json!(rules)),
+        ("strategies", json!(names)),
+    ];
+    let preface = format!("A match of {game} between {}, seed {seed}", join(&names, " and "));
+    printer.introduce(
+        Map::from_iter(facts.map(|(key, value)| (key.to_owned(), value))),
+        vec![preface],
+    );
+}
+
+fn faults(record: &GameRecord) -> String {
+    let lines = record.faults.iter().map(|it| {
+        format!(
+            "Faults of seat {}: {}, the first at action {}: {}\n",
+            it.seat,
+            it.count,
+            it.first,
+            Inert(&it.reason)
+        )
+    });
+    lines.collect()
+}
