@@ -19,7 +19,7 @@ const LARGEST_BATCH: u64 = 256;
 const WAITING_BATCHES: usize = 16;
 /// Reading the clock at each turn would slow games faster than this, so only some are timed.
 const QUICK_GAME: Duration = Duration::from_millis(1);
-const TIMED_ROUNDS: u64 = 32;
+const TIMED_ROUNDS: u64 = 64;
 const TICK: Duration = Duration::from_millis(100);
 
 pub(super) fn play(

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 use std::str::FromStr;
 
-use super::{Card, Suit};
+use super::{Card, Rank, Suit};
 use crate::game::NotationError;
 use crate::game::text::{join, serde_as_text};
 
@@ -81,6 +81,24 @@ impl CardSet {
     #[inline]
     pub fn highest(self) -> Option<Card> {
         self.0.checked_ilog2().map(|bit| Card(bit as u8))
+    }
+
+    /// Appends the cards, rising. It writes them several at a time, since a loop of unpredictable
+    /// length costs more than the spare writes.
+    #[inline]
+    pub(crate) fn append_to<T>(self, into: &mut Vec<T>, wrap: impl Fn(Card) -> T) {
+        const SPARE: Card = Card::new(Rank::ACE, Suit::Spades);
+        let (mut bits, mut length) = (self.0, into.len());
+        loop {
+            into.extend((0..6).map(|_| {
+                let card = Card((bits | Self::only(SPARE).0).trailing_zeros() as u8);
+                (length, bits) = (length + usize::from(bits != 0), bits & bits.wrapping_sub(1));
+                wrap(card)
+            }));
+            if bits == 0 {
+                return into.truncate(length);
+            }
+        }
     }
 
     /// The cards, rising.

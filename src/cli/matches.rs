@@ -14,9 +14,8 @@ use super::progress::Meter;
 use super::report::Outputs;
 use crate::arena::{Match, MatchError};
 use crate::catalog::{AnyGame, Catalog, Lineup};
-use crate::game::Figure;
 use crate::game::text::Inert;
-use crate::match_file::{FigureInfo, ReadError, Schedule, Settings, Shard, Sprt, VERSION};
+use crate::match_file::{ReadError, Schedule, Settings, Shard, Sprt};
 
 const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_GAMES_WITH_SPRT: u64 = 1_000_000;
@@ -112,25 +111,15 @@ fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
 impl Arguments {
     fn settings(&self, game: &str, lineup: &Lineup) -> Result<Settings, Failure> {
         let TestArguments { sprt, sprt_bounds: (low, high), alpha, beta } = self.test;
-        let figure = |it: &Figure| FigureInfo {
-            key: it.key.into(),
-            label: it.label.into(),
-            is_share: it.is_share,
-        };
+        // A seed that is small enough to type, and for any reader of JSON to hold exactly.
+        let seed = self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000));
+        let games =
+            self.games.unwrap_or(if sprt { DEFAULT_GAMES_WITH_SPRT } else { DEFAULT_GAMES });
         let mut settings = Settings {
-            version: VERSION,
-            ggzbot: env!("CARGO_PKG_VERSION").to_owned(),
-            game: game.to_owned(),
-            strategies: lineup.entrants.clone(),
-            rules: lineup.rules.clone(),
-            // Small enough to type, and for any reader of JSON to hold exactly.
-            seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
-            games: self.games.unwrap_or(if sprt { DEFAULT_GAMES_WITH_SPRT } else { DEFAULT_GAMES }),
             move_time_ms: self.move_time.map(|time| time.as_nanos() as f64 / 1e6),
             sprt: sprt.then_some(Sprt { low, high, alpha, beta }),
             shard: self.shard.unwrap_or(Shard::WHOLE),
-            seatings: lineup.seatings.iter().map(|seating| seating.to_vec()).collect(),
-            figures: lineup.figures.iter().map(figure).collect(),
+            ..Settings::new(game, lineup, seed, games)
         };
         settings.check().map_err(|problem| Failure::Call(anyhow!(problem)))?;
         if settings.shard != Shard::WHOLE && self.seed.is_none() {

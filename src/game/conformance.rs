@@ -109,6 +109,9 @@ fn random_game<G: Game>(rules: &G::Rules, seed: Seed) -> Checked<Vec<Step<G>>> {
     let mut steps = Vec::new();
     while let Some(seat) = referee.next().seats().first() {
         require(steps.len() < MOST_ACTIONS, || "a random game does not end".to_owned())?;
+        let is_same = G::VIEW_OF
+            .is_none_or(|read| read(&mut referee.state().clone(), seat) == referee.view(seat));
+        require(is_same, || format!("`VIEW_OF` differs from what seat {seat} was told"))?;
         let action = rng.pick(&referee.legal(seat)).cloned();
         let action = action.ok_or_else(|| violation(format!("seat {seat} has no legal action")))?;
         let text = action.to_string();

@@ -1,11 +1,15 @@
 //! Where a game's luck comes from.
 
-use super::{BotRng, Seed};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Seed, random};
 
 /// The shuffles and lots of one game. Strategies never draw from it.
 #[derive(Clone, Debug)]
 pub struct DealSource {
-    rng: BotRng,
+    /// A cipher, so that the deals which a player has seen tell nothing of the next.
+    rng: ChaCha8Rng,
     shuffles: usize,
     swap: Option<Swap>,
 }
@@ -29,7 +33,7 @@ struct Swap {
 impl DealSource {
     /// The deals of a seed.
     pub fn new(seed: Seed) -> Self {
-        Self { rng: BotRng::new(seed), shuffles: 0, swap: None }
+        Self { rng: ChaCha8Rng::from_seed(seed.0), shuffles: 0, swap: None }
     }
 
     /// The same deals, but for two cards in the given shuffle (counted from 0).
@@ -47,11 +51,11 @@ impl DealSource {
             deck.swap(first, second);
         }
         self.shuffles += 1;
-        self.rng.shuffle(deck);
+        random::shuffle(&mut self.rng, deck);
     }
 
     /// Draws a lot under `bound`, such as the first dealer.
     pub fn draw(&mut self, bound: usize) -> usize {
-        self.rng.below(bound)
+        random::below(&mut self.rng, bound)
     }
 }

@@ -54,6 +54,9 @@ pub trait Game: Sized + 'static {
     const SEATINGS: &'static [&'static [u8]];
     /// What a match reports about each player beside wins and points.
     const FIGURES: &'static [Figure] = &[];
+    /// Reads the view that a seat has from its events straight off the state. With it a match
+    /// need not keep every view up, which is faster. The conformance suite compares the two.
+    const VIEW_OF: Option<ViewOf<Self>> = None;
 
     /// Table options: a struct whose fields are the rule keys.
     type Rules: Data + Default;
@@ -116,6 +119,9 @@ pub trait Game: Sized + 'static {
     /// Adds a seat's share of [`Game::FIGURES`] in a finished game to `into`, in their order.
     fn figures(_state: &Self::State, _seat: Seat, _into: &mut [Tally]) {}
 }
+
+/// The type of [`Game::VIEW_OF`]. The state lends a view that it holds, so that nothing is copied.
+pub type ViewOf<G> = fn(&mut <G as Game>::State, Seat) -> &<G as Game>::View;
 
 /// What a game waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::record::{GameRecord, PerSeat, nanoseconds};
+use super::record::{GameRecord, PerSeat, Thinking, nanoseconds};
 use super::strategy::guard;
 use super::{
     Ask, Audience, BotRng, DealSource, Fault, Game, Next, Recipe, Referee, RefereeError, Seat,
@@ -31,8 +31,11 @@ impl Fixture<'_> {
         DealSource::new(self.seed.derive("deals", self.round))
     }
 
-    pub(super) fn seat_seed(&self, seat: Seat) -> Seed {
-        self.seed.derive("strategy", self.game * Seat::LIMIT as u64 + seat.index() as u64)
+    pub(super) fn seat_seeds(&self) -> PerSeat<Seed> {
+        let purposes = ["strategies", "more strategies"].into_iter();
+        let roots = purposes.map(|purpose| self.seed.derive(purpose, self.game));
+        let seeds = roots.flat_map(|root| (0..4).map(move |index| root.quarter(index)));
+        seeds.take(self.seating.len().min(Seat::LIMIT)).collect()
     }
 
     fn side(&self, seat: Seat) -> usize {
@@ -78,6 +81,7 @@ struct Contestant<G: Game> {
 /// The strategies of one game, and the record of what they do.
 struct Company<G: Game> {
     contestants: PerSeat<Contestant<G>>,
+    observers: SeatSet,
     record: GameRecord,
 }
 
@@ -96,7 +100,7 @@ impl<G: Game> Company<G> {
         }
     }
 
-    /// The place of the seat's action in `legal`, which holds more than one.
+    /// The seat's choice, which may be illegal. `legal` holds more than one action.
     #[inline]
     fn choose(
         &mut self,
@@ -104,26 +108,48 @@ impl<G: Game> Company<G> {
         view: &G::View,
         legal: &[G::Action],
         move_time: Option<Duration>,
-    ) -> usize {
+    ) -> G::Action {
         let Contestant { strategy, rng } = &mut self.contestants[seat.index()];
-        let start = self.record.thinking.is_some().then(Instant::now);
-        let ask =
-            Ask::new(legal, start.zip(move_time).and_then(|(at, limit)| at.checked_add(limit)));
-        let mut choice = guard(|| ask.locate(&strategy.decide(view, &ask, rng)?));
-        if let (Some(start), Some(thinking)) = (start, &mut self.record.thinking) {
-            let time = start.elapsed();
-            if !choice.as_ref().is_ok_and(|&place| G::declines(&legal[place])) {
-                thinking[side].record(time);
-            }
-            if move_time.is_some_and(|limit| time > with_margin(limit)) {
-                choice = Err(Fault::Late);
-            }
+        // Passing the whole result through the guard would cost a quick game a tenth of its time.
+        let mut choice = None;
+        let mut decide = |deadline| {
+            guard(|| {
+                let action =
+                    choice.insert(strategy.decide(view, &Ask::new(legal, deadline), rng)?);
+                Ok(!G::declines(action))
+            })
+        };
+        let decided = match &mut self.record.thinking {
+            None => decide(None),
+            Some(thinking) => timed(decide, &mut thinking[side], move_time),
+        };
+        match (&decided, choice) {
+            (Ok(_), Some(action)) => action,
+            _ => self.stand_in(seat, legal, &decided.err().unwrap_or_else(Fault::nothing_legal)),
         }
-        choice.unwrap_or_else(|fault| {
-            self.record.count_fault(seat, &fault);
-            ask.fallback(rng)
-        })
     }
+
+    #[cold]
+    fn stand_in(&mut self, seat: Seat, legal: &[G::Action], fault: &Fault) -> G::Action {
+        self.record.count_fault(seat, fault);
+        legal[Ask::<G>::new(legal, None).fallback(&mut self.contestants[seat.index()].rng)].clone()
+    }
+}
+
+/// `decide` says whether the turn counts toward the thinking time.
+#[inline(never)]
+fn timed(
+    decide: impl FnOnce(Option<Instant>) -> Result<bool, Fault>,
+    thinking: &mut Thinking,
+    limit: Option<Duration>,
+) -> Result<bool, Fault> {
+    let start = Instant::now();
+    let decided = decide(limit.and_then(|limit| start.checked_add(limit)));
+    let time = start.elapsed();
+    if decided != Ok(false) {
+        thinking.record(time);
+    }
+    if limit.is_some_and(|limit| time > with_margin(limit)) { Err(Fault::Late) } else { decided }
 }
 
 /// A search notices its deadline only once it has passed, and a busy machine adds to that.
@@ -134,7 +160,9 @@ fn with_margin(limit: Duration) -> Duration {
 impl<G: Game> Audience<G> for Company<G> {
     #[inline]
     fn tell(&mut self, seats: SeatSet, event: &G::Event) {
-        self.call(seats, |_, strategy| strategy.observe(event));
+        if self.observers != SeatSet::EMPTY {
+            self.call(seats, |_, strategy| strategy.observe(event));
+        }
     }
 }
 
@@ -147,17 +175,21 @@ impl<G: Game> Matchup for Field<G> {
         let (start, seats, players) = (Instant::now(), Seat::all(G::SEATS), fixture.players());
         let recipe = |seat: Seat| &self.recipes[players[seat.index()]];
         let all_seeing = seats.clone().filter(|&seat| recipe(seat).sees_all_hands).collect();
-        let contestant = |seat| Contestant {
+        let seeds = fixture.seat_seeds();
+        let contestant = |seat: Seat| Contestant {
             strategy: recipe(seat).make(),
-            rng: BotRng::new(fixture.seat_seed(seat)),
+            rng: BotRng::new(seeds[seat.index()]),
         };
-        let contestants = seats.clone().map(contestant).collect();
+        let contestants: PerSeat<_> = seats.clone().map(contestant).collect();
+        let observers =
+            seats.clone().filter(|seat| contestants[seat.index()].strategy.observes()).collect();
         let thinking = (conditions.is_timed || conditions.move_time.is_some()).then(Box::default);
         let record = GameRecord { game: fixture.game, players, thinking, ..GameRecord::default() };
-        let mut company = Company { contestants, record };
+        let mut company = Company { contestants, observers, record };
         let everyone = SeatSet::all(G::SEATS);
         company.call(everyone, |seat, strategy| strategy.begin(&G::sit(&self.rules, seat)));
-        let mut referee = Referee::start(&self.rules, fixture.deals(), all_seeing, &mut company)?;
+        let mut referee =
+            Referee::start_quick(&self.rules, fixture.deals(), all_seeing, &mut company)?;
         let mut legal = Vec::with_capacity(32);
         let outcome = loop {
             let seat = match referee.next() {
@@ -167,22 +199,28 @@ impl<G: Game> Matchup for Field<G> {
             if conditions.stop.load(Ordering::Relaxed) {
                 return Ok(None);
             }
+            let (chooser, view) = ((seat, fixture.side(seat)), referee.current_view(seat));
             legal.clear();
-            G::legal(referee.view(seat), &mut legal);
-            let (chooser, view) = ((seat, fixture.side(seat)), referee.view(seat));
-            let action = legal.swap_remove(match legal.len() {
+            G::legal(view, &mut legal);
+            let mut action = match &legal[..] {
                 _ if company.record.decisions == MOST_ACTIONS => {
                     return Err(RefereeError::Endless(MOST_ACTIONS));
                 }
-                0 => return Err(RefereeError::Stuck),
-                1 => 0,
+                [] => return Err(RefereeError::Stuck),
+                [only] => only.clone(),
                 _ => company.choose(chooser, view, &legal, conditions.move_time),
-            });
+            };
+            // The referee checks the action anyway, so it is not looked up in `legal` first.
+            while let Err(error) = referee.apply(seat, action.clone(), &mut company) {
+                if !matches!(error, RefereeError::Illegal(_)) || legal.contains(&action) {
+                    return Err(error);
+                }
+                action = company.stand_in(seat, &legal, &Fault::Illegal(action.to_string()));
+            }
             if conditions.keeps_actions {
                 company.record.actions.push(action.to_string());
             }
             company.record.decisions += 1;
-            referee.apply(seat, action, &mut company)?;
         };
         company.call(everyone, |_, strategy| strategy.end(&outcome));
         let mut record = company.record;

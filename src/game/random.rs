@@ -1,12 +1,12 @@
 //! Random streams that are the same on every machine and in every release.
 
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
 /// The root of a family of random streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Seed([u8; 32]);
+pub struct Seed(pub(super) [u8; 32]);
 
 impl Seed {
     /// The seed that a user names by a number.
@@ -25,19 +25,25 @@ impl Seed {
         let hash = Sha256::new().chain_update(self.0).chain_update(number.to_le_bytes());
         Self(hash.chain_update(purpose).finalize().into())
     }
+
+    /// One of four seeds that tell nothing of each other, for less than the price of a hash. Each
+    /// has 64 bits of this one, which will do for a strategy but not for deals.
+    pub(super) fn quarter(&self, index: usize) -> Self {
+        let word = u64::from_le_bytes(self.0.as_chunks().0[index % 4]);
+        let mut bytes = [0; 32];
+        Xoshiro256PlusPlus::seed_from_u64(word).fill_bytes(&mut bytes);
+        Self(bytes)
+    }
 }
 
-/// A strategy's source of chance.
-///
-/// The sampling is written out because stored games depend on it, and `rand` keeps the right to
-/// change its own from one version to the next.
+/// A strategy's source of chance (xoshiro256++).
 #[derive(Clone, Debug)]
-pub struct BotRng(ChaCha8Rng);
+pub struct BotRng(Xoshiro256PlusPlus);
 
 impl BotRng {
     /// The stream of a seed.
     pub fn new(seed: Seed) -> Self {
-        Self(ChaCha8Rng::from_seed(seed.0))
+        Self(Xoshiro256PlusPlus::from_seed(seed.0))
     }
 
     /// 64 random bits.
@@ -46,17 +52,10 @@ impl BotRng {
         self.0.next_u64()
     }
 
-    /// A number under `bound`, each equally likely (Lemire's method); 0 if `bound` is 0.
+    /// A number under `bound`, each equally likely; 0 if `bound` is 0.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
-        let bound = u32::try_from(bound).unwrap_or(u32::MAX);
-        loop {
-            let product = u64::from(self.0.next_u32()) * u64::from(bound);
-            let low = product as u32;
-            if low >= bound || low >= bound.wrapping_neg() % bound {
-                return (product >> 32) as usize;
-            }
-        }
+        below(&mut self.0, bound)
     }
 
     /// One of the items, each equally likely.
@@ -67,9 +66,27 @@ impl BotRng {
 
     /// Puts the items in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last + 1));
+        shuffle(&mut self.0, items);
+    }
+}
+
+/// Lemire's method. The sampling is written out because stored games depend on it, and `rand`
+/// keeps the right to change its own from one version to the next.
+#[inline]
+pub(super) fn below(rng: &mut impl Rng, bound: usize) -> usize {
+    let bound = u32::try_from(bound).unwrap_or(u32::MAX);
+    loop {
+        let product = u64::from(rng.next_u32()) * u64::from(bound);
+        let low = product as u32;
+        if low >= bound || low >= bound.wrapping_neg() % bound {
+            return (product >> 32) as usize;
         }
+    }
+}
+
+pub(super) fn shuffle<T>(rng: &mut impl Rng, items: &mut [T]) {
+    for last in (1..items.len()).rev() {
+        items.swap(last, below(rng, last + 1));
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Referee<G: Game> {
 struct Views<G: Game> {
     by_seat: ArrayVec<G::View, { Seat::LIMIT }>,
     all_seeing: SeatSet,
+    are_kept: bool,
 }
 
 /// Passes each event to the views, then to the referee's own audience.
@@ -44,6 +45,15 @@ impl<G: Game, A: Audience<G>> Audience<G> for Relay<'_, G, A> {
     #[inline]
     fn tell(&mut self, seats: SeatSet, event: &G::Event) {
         let seats = seats | self.views.all_seeing;
+        if self.views.are_kept {
+            self.update_views(seats, event);
+        }
+        self.out.tell(seats, event);
+    }
+}
+
+impl<G: Game, A> Relay<'_, G, A> {
+    fn update_views(&mut self, seats: SeatSet, event: &G::Event) {
         for (seat, view) in Seat::all(G::SEATS).zip(&mut self.views.by_seat) {
             if seats.contains(seat)
                 && let Err(contradiction) = G::observe(view, event)
@@ -51,7 +61,6 @@ impl<G: Game, A: Audience<G>> Audience<G> for Relay<'_, G, A> {
                 self.result = Err(contradiction);
             }
         }
-        self.out.tell(seats, event);
     }
 }
 
@@ -63,12 +72,50 @@ impl<G: Game> Referee<G> {
         all_seeing: SeatSet,
         out: &mut impl Audience<G>,
     ) -> Result<Self, RefereeError> {
-        let by_seat = Seat::all(G::SEATS).map(|seat| G::sit(rules, seat)).collect();
-        let mut views = Views { by_seat, all_seeing };
+        Self::begin(rules, deals, all_seeing, true, out)
+    }
+
+    /// A referee that keeps no views if the game can read them off its state. Only
+    /// [`Referee::current_view`] gives its views.
+    pub(super) fn start_quick(
+        rules: &G::Rules,
+        deals: DealSource,
+        all_seeing: SeatSet,
+        out: &mut impl Audience<G>,
+    ) -> Result<Self, RefereeError> {
+        Self::begin(
+            rules,
+            deals,
+            all_seeing,
+            all_seeing != SeatSet::EMPTY || G::VIEW_OF.is_none(),
+            out,
+        )
+    }
+
+    #[inline]
+    fn begin(
+        rules: &G::Rules,
+        deals: DealSource,
+        all_seeing: SeatSet,
+        are_kept: bool,
+        out: &mut impl Audience<G>,
+    ) -> Result<Self, RefereeError> {
+        let by_seat = Seat::all(if are_kept { G::SEATS } else { 0 })
+            .map(|seat| G::sit(rules, seat))
+            .collect();
+        let mut views = Views { by_seat, all_seeing, are_kept };
         let mut relay = Relay { views: &mut views, out, result: Ok(()) };
         let state = G::start(rules, deals, &mut relay);
         relay.result?;
         Ok(Self { state, views })
+    }
+
+    #[inline]
+    pub(super) fn current_view(&mut self, seat: Seat) -> &G::View {
+        match G::VIEW_OF {
+            Some(view_of) if !self.views.are_kept => view_of(&mut self.state, seat),
+            _ => self.view(seat),
+        }
     }
 
     /// Says who acts next.

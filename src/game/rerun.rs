@@ -65,8 +65,8 @@ impl<G: Game> Rerunner for Rerun<G> {
         advised: SeatSet,
     ) -> Result<Account, Contradiction> {
         // With the seat's own random stream, a strategy repeats the choices that it made itself.
-        let witness = |seat| {
-            let adviser = (self.adviser.clone()?, fixture.seat_seed(seat));
+        let witness = |seat: Seat| {
+            let adviser = (self.adviser.clone()?, *fixture.seat_seeds().get(seat.index())?);
             Some((
                 seat,
                 Witness::new(&self.rules, seat, Chronicle::new(describe::<G>, Some(adviser))),

@@ -24,6 +24,11 @@ pub trait Strategy<G: Game>: Send {
     /// Called with each event that the seat is told.
     fn observe(&mut self, _event: &G::Event) {}
 
+    /// A strategy that needs no [`Strategy::observe`] can say so, and save a match the calls.
+    fn observes(&self) -> bool {
+        true
+    }
+
     /// Called when the game has ended.
     fn end(&mut self, _outcome: &Outcome) {}
 
@@ -103,13 +108,16 @@ impl Explanation {
 }
 
 /// Runs a strategy's code and turns a panic into a fault.
-#[inline]
+#[inline(always)]
 pub(crate) fn guard<T>(call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<&str>().copied();
-        let message = message.or_else(|| panic.downcast_ref::<String>().map(String::as_str));
-        Err(Fault::Panicked(message.unwrap_or("no message").to_owned()))
-    })
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| Err(panicked(panic)))
+}
+
+#[cold]
+fn panicked(panic: Box<dyn std::any::Any + Send>) -> Fault {
+    let message = panic.downcast_ref::<&str>().copied();
+    let message = message.or_else(|| panic.downcast_ref::<String>().map(String::as_str));
+    Fault::Panicked(message.unwrap_or("no message").to_owned())
 }
 
 /// Plays any legal action with equal chance.
@@ -117,6 +125,10 @@ pub(crate) fn guard<T>(call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fau
 pub(crate) struct Random;
 
 impl<G: Game> Strategy<G> for Random {
+    fn observes(&self) -> bool {
+        false
+    }
+
     fn decide(&mut self, _: &G::View, ask: &Ask<G>, rng: &mut BotRng) -> Result<G::Action, Fault> {
         rng.pick(ask.legal).cloned().ok_or_else(Fault::nothing_legal)
     }

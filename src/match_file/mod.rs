@@ -6,6 +6,7 @@ mod shard;
 mod writer;
 
 pub(crate) use reader::{ReadError, Reader};
-pub(crate) use settings::{FigureInfo, Schedule, Settings, Sprt, VERSION};
+use settings::VERSION;
+pub(crate) use settings::{FigureInfo, Schedule, Settings, Sprt};
 pub(crate) use shard::Shard;
 pub(crate) use writer::{Writer, holds_records};

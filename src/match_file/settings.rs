@@ -5,14 +5,15 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
-use crate::game::Seed;
+use crate::catalog::Lineup;
 use crate::game::conformance::are_fair;
 use crate::game::play::Fixture;
 use crate::game::record::Entrant;
 use crate::game::rules::RuleMap;
 use crate::game::text::join;
+use crate::game::{Figure, Seed};
 
-pub(crate) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 const MOST_STRATEGIES: usize = 32;
 const MOST_SEATINGS: usize = 256;
 const MOST_FIGURES: usize = 64;
@@ -57,6 +58,29 @@ pub(crate) struct FigureInfo {
 }
 
 impl Settings {
+    /// A whole match of fixed length, with no deadline.
+    pub(crate) fn new(game: &str, lineup: &Lineup, seed: u64, games: u64) -> Self {
+        let figure = |it: &Figure| FigureInfo {
+            key: it.key.into(),
+            label: it.label.into(),
+            is_share: it.is_share,
+        };
+        Self {
+            version: VERSION,
+            ggzbot: env!("CARGO_PKG_VERSION").to_owned(),
+            game: game.to_owned(),
+            strategies: lineup.entrants.clone(),
+            rules: lineup.rules.clone(),
+            seed,
+            games,
+            move_time_ms: None,
+            sprt: None,
+            shard: Shard::WHOLE,
+            seatings: lineup.seatings.iter().map(|seating| seating.to_vec()).collect(),
+            figures: lineup.figures.iter().map(figure).collect(),
+        }
+    }
+
     pub(crate) fn move_time(&self) -> Option<Duration> {
         self.move_time_ms.and_then(|time| Duration::try_from_secs_f64(time / 1000.0).ok())
     }

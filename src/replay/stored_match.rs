@@ -87,7 +87,7 @@ fn introduce(settings: &Settings, printer: &mut Printer<'_>) {
         ("rules", json!(rules)),
         ("strategies", json!(names)),
     ];
-    let preface = format!("A match of {game} between {}, seed {seed}", join(&names, " and "));
+    let preface = format!("A match of {game}: {}, seed {seed}", join(&names, " against "));
     printer.introduce(
         Map::from_iter(facts.map(|(key, value)| (key.to_owned(), value))),
         vec![preface],

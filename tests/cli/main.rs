@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod daemon;
+mod matches;
 mod real_server;
 mod replay;
 mod server;

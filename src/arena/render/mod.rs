@@ -92,8 +92,10 @@ impl Report {
     fn conclusions(&self) -> Vec<String> {
         let (first, second) = (self.name(0), self.name(1));
         let lead = points_with_interval(self.lead, self.lead_ci, true);
-        let mut lines =
-            vec![format!("Lead of {first} over {second}: {lead} points for a seat and game.")];
+        let scope = if self.players.len() > 2 { ", against the whole field" } else { "" };
+        let mut lines = vec![format!(
+            "Lead of {first} over {second}{scope}: {lead} points for a seat and game."
+        )];
         if let Some(trial) = self.sprt {
             let Sprt { low, high, alpha, beta } = trial.test;
             let ([low, high, alpha, beta], [lower, upper]) =
@@ -133,10 +135,9 @@ impl Report {
             self.move_time_ms
                 .map(|ms| format!("Moves had {ms} ms, so results depend on the machine.")),
         );
-        let resolved = self
-            .names()
-            .zip(&self.players)
-            .filter(|(_, it)| it.entrant.strategy != it.entrant.in_full);
+        let resolved = self.names().zip(&self.players).filter(|(_, it)| {
+            it.entrant.strategy == "best" || it.entrant.strategy.starts_with("best:")
+        });
         notes.extend(
             resolved.map(|(name, player)| format!("{name} is {}", Inert(&player.entrant.in_full))),
         );

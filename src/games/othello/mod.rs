@@ -17,7 +17,7 @@ pub use view::{Position, View};
 
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally,
+    Tally, ViewOf,
 };
 
 pub(crate) const SEATS: usize = 2;
@@ -68,8 +68,7 @@ pub struct Othello;
 /// A whole game of Othello. Nothing is hidden, so it holds no more than a view.
 #[derive(Clone, Debug)]
 pub struct State {
-    rules: Rules,
-    position: Position,
+    view: View,
     /// The moves of the side to move; none when the game is over.
     moves: u64,
 }
@@ -77,19 +76,19 @@ pub struct State {
 impl State {
     /// The board and the side to move.
     pub fn position(&self) -> &Position {
-        &self.position
+        &self.view.position
     }
 
     #[inline]
     fn place(&mut self, square: Square, out: &mut impl Audience<Othello>) {
-        self.position.place(square);
+        self.view.position.place(square);
         out.announce(&Event::Moved { square });
-        self.moves = self.position.moves(&self.rules);
+        self.moves = self.view.position.moves(&self.view.rules);
         if self.moves == 0 {
-            let passed = self.position.passed();
-            self.moves = passed.moves(&self.rules);
+            let passed = self.view.position.passed();
+            self.moves = passed.moves(&self.view.rules);
             if self.moves != 0 {
-                self.position = passed;
+                self.view.position = passed;
                 out.announce(&Event::Passed);
             }
         }
@@ -107,6 +106,11 @@ impl Game for Othello {
         Figure { key: "wins_as_white", label: "wins as white", is_share: true },
     ];
 
+    const VIEW_OF: Option<ViewOf<Self>> = Some(|state, seat| {
+        state.view.seat = seat;
+        &state.view
+    });
+
     type Rules = Rules;
     type State = State;
     type View = View;
@@ -115,8 +119,8 @@ impl Game for Othello {
     type Transcript = Transcript;
 
     fn start(rules: &Rules, mut deals: DealSource, out: &mut impl Audience<Self>) -> State {
-        let position = Position::START;
-        let mut state = State { rules: *rules, position, moves: position.moves(rules) };
+        let mut state =
+            State { view: View::new(*rules, Seat::FIRST), moves: Position::START.moves(rules) };
         for _ in 0..rules.opening_moves {
             let choice = deals.draw(state.moves.count_ones() as usize);
             if let Some(square) = Square::each(state.moves).nth(choice) {
@@ -129,9 +133,9 @@ impl Game for Othello {
     #[inline]
     fn next(state: &State) -> Next {
         if state.moves == 0 {
-            Next::Over(state.position.outcome())
+            Next::Over(state.view.position.outcome())
         } else {
-            Next::Turn(state.position.turn())
+            Next::Turn(state.view.position.turn())
         }
     }
 
@@ -142,7 +146,7 @@ impl Game for Othello {
         square: Square,
         out: &mut impl Audience<Self>,
     ) -> Result<(), Illegal> {
-        if seat != state.position.turn() {
+        if seat != state.view.position.turn() {
             return Err(Illegal::OUT_OF_TURN);
         }
         if state.moves & square.bit() == 0 {
@@ -169,7 +173,7 @@ impl Game for Othello {
     }
 
     fn snapshot(state: &State, _: Seat) -> Event {
-        Event::Snapshot(state.position)
+        Event::Snapshot(state.view.position)
     }
 
     fn hidden(_: &State, _: Seat) -> Option<Hidden> {
@@ -192,8 +196,8 @@ impl Game for Othello {
         if let [corners, by_colour @ ..] = into
             && let Some(wins) = by_colour.get_mut(seat.index())
         {
-            corners.record((state.position.discs(seat) & board::CORNERS).count_ones());
-            wins.record(state.position.outcome().verdict(seat) == crate::game::Verdict::Win);
+            corners.record((state.view.position.discs(seat) & board::CORNERS).count_ones());
+            wins.record(state.view.position.outcome().verdict(seat) == crate::game::Verdict::Win);
         }
     }
 }

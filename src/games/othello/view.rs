@@ -137,10 +137,10 @@ impl TryFrom<Written> for Position {
 /// A game of Othello as one seat knows it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
-    seat: Seat,
-    rules: Rules,
+    pub(super) seat: Seat,
+    pub(super) rules: Rules,
     #[serde(flatten)]
-    position: Position,
+    pub(super) position: Position,
 }
 
 impl View {

@@ -25,7 +25,7 @@ pub use view::{Snapshot, View};
 use crate::cards::CardSet;
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally,
+    Tally, ViewOf,
 };
 
 pub(crate) const SEATS: usize = 4;
@@ -92,6 +92,7 @@ impl Game for Spades {
     const SEATS: usize = SEATS;
     const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
     const FIGURES: &'static [Figure] = &scoring::FIGURES;
+    const VIEW_OF: Option<ViewOf<Self>> = Some(State::view);
 
     type Rules = Rules;
     type State = State;

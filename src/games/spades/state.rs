@@ -1,14 +1,15 @@
 //! The referee's side: the table and all four hands.
 
 use super::scoring::Figures;
-use super::{Action, Event, Rules, SEATS, Score, Snapshot, Spades, Stage, Table};
+use super::{Action, Event, Rules, SEATS, Score, Snapshot, Spades, Stage, Table, View};
 use crate::cards::{Card, CardSet, Rank, Suit};
 use crate::game::{Audience, BySeat, DealSource, Hidden, Illegal, Seat, SeatSet};
 
 /// A whole game of Spades.
 #[derive(Clone, Debug)]
 pub struct State {
-    table: Table,
+    /// Holds the table. Its seat and hands are those of the last [`State::view`].
+    lent: View,
     hands: BySeat<CardSet, SEATS>,
     dealer: Seat,
     deals: DealSource,
@@ -17,7 +18,8 @@ pub struct State {
 
 impl State {
     fn undealt(table: Table, dealer: Seat, deals: DealSource) -> Self {
-        Self { table, hands: BySeat::default(), dealer, deals, figures: BySeat::default() }
+        let lent = View { seat: Seat::FIRST, table, hands: BySeat::default() };
+        Self { lent, hands: BySeat::default(), dealer, deals, figures: BySeat::default() }
     }
 
     pub(super) fn start(
@@ -47,14 +49,14 @@ impl State {
         let before = Snapshot { scores, ..Table::new(*rules).snapshot(BySeat::default()) };
         let mut state = Self::undealt(Table::resume(*rules, &before), dealer, deals);
         state.hands = BySeat(hands);
-        state.table.begin_hand(dealer);
+        state.lent.table.begin_hand(dealer);
         Ok(state)
     }
 
     /// What all seats know.
     #[inline]
     pub fn table(&self) -> &Table {
-        &self.table
+        &self.lent.table
     }
 
     /// The cards that a seat holds.
@@ -68,8 +70,11 @@ impl State {
         self.deals.shuffle(&mut deck);
         self.hands =
             BySeat::from_fn(|seat| deck[seat.index() * 13..][..13].iter().copied().collect());
-        self.table.begin_hand(self.dealer);
-        out.announce(&Event::NewHand { number: self.table.hands_played(), dealer: self.dealer });
+        self.lent.table.begin_hand(self.dealer);
+        out.announce(&Event::NewHand {
+            number: self.lent.table.hands_played(),
+            dealer: self.dealer,
+        });
         for seat in Seat::all(SEATS) {
             self.show(seat, out);
         }
@@ -77,7 +82,7 @@ impl State {
 
     /// The seats that may see the cards of `holder`.
     fn onlookers(&self, holder: Seat) -> SeatSet {
-        match (self.table.rules().open_hands, self.table.is_blind(holder)) {
+        match (self.lent.table.rules().open_hands, self.lent.table.is_blind(holder)) {
             (true, _) => SeatSet::all(SEATS),
             (false, true) => SeatSet::EMPTY,
             (false, false) => SeatSet::only(holder),
@@ -95,19 +100,19 @@ impl State {
         action: Action,
         out: &mut impl Audience<Spades>,
     ) -> Result<(), Illegal> {
-        self.table.check(seat, action, Some(self.hands[seat]))?;
-        let was_blind = self.table.is_blind(seat);
+        self.lent.table.check(seat, action, Some(self.hands[seat]))?;
+        let was_blind = self.lent.table.is_blind(seat);
         if let Action::Play(card) = action {
             self.hands[seat] -= CardSet::only(card);
         }
-        let winner = self.table.advance(action);
+        let winner = self.lent.table.advance(action);
         out.announce(&Event::Acted { seat, action });
         if was_blind {
             self.show(seat, out);
         }
         if let Some(winner) = winner {
             out.announce(&Event::Trick { winner });
-            if self.table.stage() != Stage::Playing {
+            if self.lent.table.stage() != Stage::Playing {
                 self.end_hand(out);
             }
         }
@@ -116,10 +121,10 @@ impl State {
 
     fn end_hand(&mut self, out: &mut impl Audience<Spades>) {
         for seat in Seat::all(SEATS) {
-            self.table.team_hand(seat).tally(self.table.rules(), &mut self.figures[seat]);
+            self.lent.table.team_hand(seat).tally(self.lent.table.rules(), &mut self.figures[seat]);
         }
-        out.announce(&Event::Scored { scores: self.table.scores() });
-        if self.table.stage() == Stage::Dealing {
+        out.announce(&Event::Scored { scores: self.lent.table.scores() });
+        if self.lent.table.stage() == Stage::Dealing {
             self.dealer = self.dealer.after(1, SEATS);
             self.deal(out);
         }
@@ -131,15 +136,27 @@ impl State {
         })
     }
 
+    #[inline]
+    pub(super) fn view(&mut self, seat: Seat) -> &View {
+        self.lent.seat = seat;
+        if self.lent.table.rules().open_hands {
+            self.lent.hands = self.visible(seat);
+        } else {
+            self.lent.hands = BySeat::default();
+            self.lent.hands[seat] = (!self.lent.table.is_blind(seat)).then_some(self.hands[seat]);
+        }
+        &self.lent
+    }
+
     pub(super) fn snapshot(&self, seat: Seat) -> Snapshot {
-        self.table.snapshot(self.visible(seat))
+        self.lent.table.snapshot(self.visible(seat))
     }
 
     pub(super) fn hidden(&self, seat: Seat) -> Hidden {
         let visible = self.visible(seat).0.into_iter().flatten();
-        let seen = visible.fold(self.table.played(), |seen, hand| seen | hand);
+        let seen = visible.fold(self.lent.table.played(), |seen, hand| seen | hand);
         let unseen = CardSet::DECK.iter().enumerate().filter(|&(_, card)| !seen.contains(card));
-        let shuffle = self.table.hands_played() as usize;
+        let shuffle = self.lent.table.hands_played() as usize;
         Hidden { shuffle, cards: unseen.map(|(place, _)| place).collect() }
     }
 

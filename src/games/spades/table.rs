@@ -1,5 +1,7 @@
 //! The public course of a game, which the referee and every view follow alike.
 
+use std::hint::select_unpredictable;
+
 use serde::{Deserialize, Serialize};
 
 use super::scoring::{self, TeamHand};
@@ -55,10 +57,9 @@ impl Trick {
         self.cards[seat] = Some(card);
         self.led.get_or_insert(card);
         // Spades are the last suit in the order of cards, so a higher card wins only in these two.
-        let beats = |best: Card| card > best && [best.suit(), Suit::Spades].contains(&card.suit());
-        if self.winning.is_none_or(|(_, best)| beats(best)) {
-            self.winning = Some((seat, card));
-        }
+        let (winner, best) = self.winning.unwrap_or((seat, card));
+        let beats = (card > best) & (CardSet::suit(best.suit()) | TRUMPS).contains(card);
+        self.winning = Some(select_unpredictable(beats, (seat, card), (winner, best)));
     }
 }
 
@@ -271,12 +272,15 @@ impl Table {
     /// broken, they count as unbroken, which is legal either way.
     #[inline]
     pub(super) fn playable(&self, hand: CardSet) -> CardSet {
-        let preferred = match self.trick.suit() {
-            Some(suit) => hand.of(suit),
-            None if self.spades_broken => hand,
-            None => hand - TRUMPS,
-        };
-        if preferred.is_empty() { hand } else { preferred }
+        let preferred = hand & self.called_for();
+        select_unpredictable(preferred.is_empty(), hand, preferred)
+    }
+
+    /// The cards of which the seat on turn must play one if it can.
+    #[inline]
+    fn called_for(&self) -> CardSet {
+        let leads = select_unpredictable(self.spades_broken, CardSet::DECK, CardSet::DECK - TRUMPS);
+        self.trick.suit().map_or(leads, CardSet::suit)
     }
 
     /// Checks an action against the public facts, and against the seat's hand where it is known.
@@ -351,15 +355,11 @@ impl Table {
 
     #[inline]
     fn lay(&mut self, seat: Seat, card: Card) {
-        let is_spade = TRUMPS.contains(card);
-        match self.trick.suit() {
-            Some(suit) if suit != card.suit() => self.lacks[seat] |= CardSet::suit(suit),
-            None if is_spade && !self.spades_broken && self.seen_whole => {
-                self.lacks[seat] |= CardSet::DECK - TRUMPS;
-            }
-            _ => {}
-        }
-        self.spades_broken |= is_spade;
+        // After a snapshot a spade lead shows nothing, since spades may have been broken.
+        let called_for = self.called_for();
+        let shows_lack = !called_for.contains(card) & (self.seen_whole | self.trick.led.is_some());
+        self.lacks[seat] |= select_unpredictable(shows_lack, called_for, CardSet::EMPTY);
+        self.spades_broken |= TRUMPS.contains(card);
         self.played[seat] |= CardSet::only(card);
         self.trick.add(seat, card);
     }

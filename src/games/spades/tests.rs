@@ -36,6 +36,19 @@ fn the_tricks_of_a_failed_nil_count_by_the_option() {
 }
 
 #[test]
+fn the_game_conforms_under_each_option() {
+    let plain = Rules { max_hands: 2, ..Rules::default() };
+    for rules in [
+        Rules { double_nil: 100, minimum_bid: 4, ..plain },
+        Rules { open_hands: true, double_nil: 200, ..plain },
+        Rules { bid_variant: BidVariant::Whiz, zero_bids: false, nil_value: 0, ..plain },
+        Rules { bid_variant: BidVariant::BlindNil, unmakeable_bids: true, ..plain },
+    ] {
+        assert_eq!(crate::game::conformance::check(&rules, &strategies(), Seed::new(2)), Ok(()));
+    }
+}
+
+#[test]
 fn one_hand_can_cost_two_bag_penalties() {
     assert_eq!(score(&Rules::default(), 9, ("0", 6), ("1", 7)), (10 + 12 - 200, 1));
 }

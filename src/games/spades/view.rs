@@ -47,9 +47,9 @@ impl Snapshot {
 /// A game of Spades as one seat knows it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
-    seat: Seat,
-    table: Table,
-    hands: BySeat<Option<CardSet>, SEATS>,
+    pub(super) seat: Seat,
+    pub(super) table: Table,
+    pub(super) hands: BySeat<Option<CardSet>, SEATS>,
 }
 
 impl View {
@@ -90,9 +90,7 @@ impl View {
         match self.table.stage() {
             _ if self.table.turn() != self.seat => {}
             Stage::Bidding => self.table.offer_bids(self.hand(), |action| into.push(action)),
-            Stage::Playing => {
-                into.extend(self.table.playable(self.hand()).iter().map(Action::Play))
-            }
+            Stage::Playing => self.table.playable(self.hand()).append_to(into, Action::Play),
             Stage::Dealing | Stage::Over => {}
         }
     }

@@ -118,6 +118,10 @@ impl Strategy<Othello> for AlphaBeta {
         self.ranked.first().map(|&(square, _)| square).ok_or_else(Fault::nothing_legal)
     }
 
+    fn observes(&self) -> bool {
+        false
+    }
+
     fn explain(&self) -> Option<Explanation> {
         let values = self.ranked.iter().map(|&(square, value)| (square.to_string(), value.into()));
         let reason = format!("depth {}; values after the first are upper bounds", self.reached);

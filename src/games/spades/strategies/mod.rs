@@ -60,6 +60,10 @@ impl Strategy<Spades> for Static {
         Ok(action)
     }
 
+    fn observes(&self) -> bool {
+        false
+    }
+
     fn explain(&self) -> Option<Explanation> {
         let (role, rule) = self.reason;
         Some(Explanation::new(format!("{role}: {rule}"), Vec::new()))

@@ -1,0 +1,272 @@
+//! `match`, `report`, and `replay` of match files.
+
+use serde_json::{Value, json};
+
+use crate::support::{Background, Folder, Ran, fixture};
+
+const ROBIN: &str =
+    "match spades static random static:nil=false --rules max_hands=2 --games 100 --seed 7 --json";
+
+/// A report without its times.
+fn result(ran: &Ran) -> Value {
+    let mut report = ran.json().remove(0);
+    report["seconds"].take();
+    report["players"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|it| _ = it["ms_per_decision"].take());
+    report
+}
+
+fn read(folder: &Folder, file: &str) -> String {
+    std::fs::read_to_string(folder.path(file)).unwrap()
+}
+
+#[test]
+fn one_seed_gives_one_result_at_any_jobs_and_shards() {
+    let folder = Folder::new();
+    let whole = result(&folder.run(&format!("{ROBIN} --jobs 1 --out whole")));
+    assert_eq!(whole["games"], 102);
+    assert_eq!(result(&folder.run(&format!("{ROBIN} --jobs 5"))), whole);
+    assert_eq!(result(&folder.run("report whole --json")), whole);
+    assert_ne!(result(&folder.run(&ROBIN.replace("seed 7", "seed 8")))["lead"], whole["lead"]);
+    (0..3).for_each(|n| _ = folder.run(&format!("{ROBIN} --shard {n}/3 --out s{n}")).json());
+    assert_eq!(result(&folder.run("report s2 s0 s1 --json")), whole);
+    folder.run("report s0 s1").failed(1, "missing shard: 2/3");
+    folder.run("report s0 s1 s2 s1").failed(1, "shard 1/3 is given twice");
+    folder.run("report s0 whole").failed(2, "number of shards: 1, not 3");
+}
+
+#[test]
+fn the_report_adds_up_to_what_the_file_holds() {
+    let folder = Folder::new();
+    let report = folder.run(&format!("{ROBIN} --out m")).json().remove(0);
+    let (mut points, mut wins, mut actions) = ([0.0; 3], [0.0; 3], 0);
+    for game in
+        read(&folder, "m").lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap())
+    {
+        actions += game["actions"].as_array().unwrap().len();
+        for seat in 0..4 {
+            let player = game["players"][seat].as_u64().unwrap() as usize;
+            points[player] += game["points"][seat].as_f64().unwrap();
+            wins[player] +=
+                ["loss", "draw", "win"].iter().position(|it| game["results"][seat] == *it).unwrap()
+                    as f64
+                    / 2.0;
+        }
+    }
+    let seats = 102.0 * 4.0 / 3.0;
+    let near =
+        |value: &Value, expected: f64| assert!((value.as_f64().unwrap() - expected).abs() < 1e-9);
+    near(&report["lead"], (points[0] - points[1]) / seats);
+    (0..3).for_each(|player| near(&report["players"][player]["win_rate"], wins[player] / seats));
+    assert_eq!(report["decisions"], actions);
+    assert!(report["players"][0]["ms_per_decision"].as_f64().unwrap() > 0.0);
+    assert_eq!(report["players"][2]["figures"]["nils_called"], 0.0);
+}
+
+#[test]
+fn both_games_of_a_round_have_the_same_deal() {
+    let folder = Folder::new();
+    folder.run("match spades static random --rules max_hands=1 --games 4 --out s --json").json();
+    let games = folder.run("replay s --json").json().remove(0)["games"].take();
+    let deal = |game: usize| &games[game]["hands"][0]["deal"];
+    assert!(deal(0) == deal(1) && deal(2) == deal(3) && deal(1) != deal(2));
+    assert_eq!(games[1]["players"], json!(["random", "static", "random", "static"]));
+    folder.run("match reversi random random --games 2 --out o --json").json();
+    let games = folder.run("replay o --json").json().remove(0)["games"].take();
+    let opening = |game: usize| &games[game]["moves"].as_array().unwrap()[..6];
+    assert_eq!(opening(0), opening(1));
+}
+
+#[test]
+fn a_file_cut_anywhere_is_resumed_to_the_same_result() {
+    let (folder, command) = (Folder::new(), format!("{ROBIN} --out m"));
+    let whole = result(&folder.run(&command));
+    let text = read(&folder, "m");
+    let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let cuts = [
+        0,
+        4,
+        200,
+        line_ends[0],
+        line_ends[0] + 1,
+        line_ends[3],
+        line_ends[9] + 1,
+        line_ends[9] + 40,
+        text.len() - 9,
+    ];
+    let tails = cuts.map(|cut| text[..cut].to_owned()).into_iter();
+    let resaved = text[..line_ends[20] + 50].replace('\n', "\r\n");
+    for content in tails.chain([format!("\u{feff}{resaved}\r\n"), resaved + "\0\0\0", text.clone()])
+    {
+        assert_eq!(result(&folder.write("m", &content).run(&command)), whole, "{}", content.len());
+        assert_eq!(result(&folder.run("report m --json")), whole);
+    }
+    folder
+        .write("m", &text[..line_ends[9] + 40])
+        .run("report m")
+        .failed(1, "it has 9 of 102 games");
+    assert_eq!(result(&folder.run(&command.replace("--seed 7", ""))), whole);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_a_kill_and_a_full_disk_lose_nothing() {
+    let (folder, words) =
+        (Folder::new(), "match spades static random --games 6000 --seed 1 --json");
+    let size = || std::fs::metadata(folder.path("m")).map_or(0, |file| file.len());
+    let mut limited = std::process::Command::new("sh");
+    let script = format!("trap '' XFSZ; ulimit -f 100; exec \"$0\" {words} --out m");
+    limited.current_dir(folder.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_ggzbot")]);
+    Ran::of(limited, crate::support::PATIENCE).failed(1, "the same command resumes");
+    for is_polite in [false, true] {
+        let (before, mut running) =
+            (size(), Background::start(folder.command(&format!("{words} --out m --jobs 1"))));
+        while size() < before + 20_000 && running.child.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        assert!(!is_polite || running.interrupt().is_some());
+    }
+    assert_eq!(result(&folder.run(&format!("{words} --out m"))), result(&folder.run(words)));
+}
+
+#[test]
+fn no_file_is_overwritten_or_mixed_in() {
+    let (folder, command) = (Folder::new(), format!("{ROBIN} --out m"));
+    folder.run(&command).json();
+    let text = read(&folder, "m");
+    let changes = [
+        ("--seed 7", "--seed 8", "seed: 7, not 8"),
+        ("max_hands=2", "max_hands=3", "rule max_hands: 2, not 3"),
+        ("games 100", "games 200", "games: 102, not 204"),
+        ("nil=false", "duck=false", "strategies"),
+        ("--json", "--shard 1/2", "shard: 1/1, not 1/2"),
+        ("--json", "--move-time 1s", "move time"),
+        ("--json", "--html m", "would overwrite recorded games"),
+    ];
+    for (from, to, cause) in changes {
+        folder.run(&command.replace(from, to)).failed(2, cause);
+    }
+    let lock = std::fs::File::open(folder.path("m")).unwrap();
+    lock.lock().unwrap();
+    folder.run(&command).failed(2, "another match is writing");
+    drop(lock);
+    assert_eq!(read(&folder, "m"), text);
+    let damaged = text.replacen("{\"game\":5,", "{\"game\":5;", 1);
+    let reordered = text.replacen("{\"game\":5,", "{\"game\":6,", 1);
+    let cases = [
+        ("notes", 2, "not a match file"),
+        (&damaged, 1, "line 6: the line is damaged"),
+        (&reordered, 1, "game 5 is due"),
+    ];
+    for (content, status, cause) in cases {
+        folder.write("m", content).run(&command).failed(status, cause);
+        assert_eq!(read(&folder, "m"), content);
+    }
+}
+
+#[test]
+fn the_sequential_test_stops_at_the_same_game_however_it_is_run() {
+    let (folder, words) =
+        (Folder::new(), "match othello alphabeta:depth=2 alphabeta:depth=1 --sprt --seed 1 --json");
+    let first = result(&folder.run(&format!("{words} --jobs 1")));
+    assert!(
+        first["sprt"]["result"] == "stronger" && first["games"].as_u64().unwrap() < 2000,
+        "{first}"
+    );
+    for command in
+        [format!("{words} --jobs 4 --out m"), format!("{words} --out m"), "report m --json".into()]
+    {
+        assert_eq!(result(&folder.run(&command)), first);
+    }
+    let reversed =
+        folder.run("match othello random alphabeta:depth=1 --sprt --seed 1 --json").json();
+    assert_eq!(reversed[0]["sprt"]["result"], "not_stronger");
+}
+
+#[test]
+fn a_wrong_call_gets_advice() {
+    let cases = [
+        ("match spdes static random", "did you mean `spades`?"),
+        ("match spades statc random", "did you mean `static`?"),
+        ("match othello alphabeta:dept=3 random", "did you mean `depth`?"),
+        ("match othello alphabeta:depth=0 random", "from 1 to 60"),
+        ("match spades static random --rules max_hand=1", "did you mean `max_hands`?"),
+        ("match spades static random --games 0", "a match has 1 to"),
+        ("match spades static random --shard 1/2", "needs --seed"),
+        ("match spades static random --seed 1 --shard slurm", "SLURM_ARRAY_TASK_ID"),
+        ("match spades static random --sprt --sprt-bounds 0.6,0.5", "rising"),
+        ("match spades static random best --sprt", "two strategies"),
+        ("match spades static random --html no/page.html", "a folder that exists"),
+        ("strategies otello", "did you mean `othello`?"),
+    ];
+    let folder = Folder::new();
+    cases.iter().for_each(|(words, advice)| folder.run(words).failed(2, advice));
+    let endless = "match spades random random --rules target_score=0,low_score_loses=no";
+    folder.run(endless).failed(1, "give its rules a limit");
+    assert!(folder.run("strategies").out.contains("depth=5"));
+}
+
+#[test]
+fn a_strategy_asked_about_its_own_games_agrees_with_itself() {
+    let folder = Folder::new();
+    for (game, strategy) in [("spades", "static"), ("othello", "alphabeta:depth=2")] {
+        folder
+            .run(&format!("match {game} {strategy} random --games 2 --seed 3 --out {game} --json"))
+            .json();
+        let advice = |seat| {
+            let words = format!(
+                "replay {game} --game 2 --viewpoint {seat} --decisions --strategy {strategy} --json"
+            );
+            let replay = folder.run(&words).json().remove(0);
+            assert!(replay["games"][0]["decisions"][0]["explanation"]["reason"].is_string());
+            (
+                replay["advice"]["agreed"].as_u64().unwrap(),
+                replay["advice"]["decisions"].as_u64().unwrap(),
+            )
+        };
+        let ((own, of_own), (other, of_other)) = (advice(1), advice(0));
+        assert!(own == of_own && own > 5 && other < of_other, "{own}/{of_own} {other}/{of_other}");
+    }
+    folder.write("c", std::fs::read(fixture("captures/spades-rejoin.jsonl")).unwrap());
+    assert!(
+        folder.run("replay c --decisions --strategy static").out.contains("bidding: high cards")
+    );
+    let forged = read(&folder, "othello").replacen("\"points\":[", "\"points\":[1", 1);
+    folder
+        .write("forged", forged)
+        .run("replay forged")
+        .failed(1, "line 2: game 1: the stored points");
+}
+
+#[test]
+fn foreign_text_stays_text_in_every_output() {
+    let folder = Folder::new();
+    folder.run(&format!("{ROBIN} --out m")).json();
+    let nasty = r#""strategy":"=1+1,<script>\u001b[2J""#;
+    folder.write("m", read(&folder, "m").replacen(r#""strategy":"static""#, nasty, 1));
+    let text =
+        folder.run("report m --html page --csv table").out + &folder.run("replay m --game 1").out;
+    let (page, table) = (read(&folder, "page"), read(&folder, "table"));
+    assert!([&text, &page, &table].iter().all(|it| it.contains("=1+1") && !it.contains('\u{1b}')));
+    assert!(!page.contains("<script") && page.matches("<svg").count() == 3);
+    assert!(table.contains("\"'=1+1,") && table.lines().count() == 10, "{table}");
+}
+
+/// The samples hold every released version of the format.
+#[test]
+fn stored_files_still_open_and_resume() {
+    let folder = Folder::new();
+    for entry in std::fs::read_dir(fixture("matches")).unwrap() {
+        folder.write("m", std::fs::read(entry.unwrap().path()).unwrap());
+        let replayed = folder.run("replay m --json").json()[0]["games"].as_array().unwrap().len();
+        assert_eq!(folder.run("report m --json").json()[0]["games"], replayed);
+    }
+    let sample = std::fs::read_to_string(fixture("matches/spades-v1.jsonl")).unwrap();
+    folder.write("m", &sample[..sample.len() - 100]);
+    let resumed =
+        folder.run("match spades static random --rules max_hands=2 --games 4 --out m --json");
+    assert_eq!(resumed.json()[0]["complete"], true);
+}
