@@ -62,13 +62,15 @@ def compare(title: str, runs: int, first: Callable[[], float], second: Callable[
     ratios = [one / other for one, other in pairs]
     one, other = (statistics.median(rates) for rates in zip(*pairs, strict=True))
     spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-    print(f"{title}: {one:,.0f}/s against {other:,.0f}/s, {statistics.median(ratios):.2f} x ({spread})")
+    print(
+        f"{title}: {one:,.0f}/s against {other:,.0f}/s, {statistics.median(ratios):.2f} x ({spread})"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ggzbot", type=Path)
-    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--runs", type=int, default=21)
     arguments = parser.parse_args()
     binary, runs = arguments.ggzbot.resolve(), arguments.runs
     two = sorted(os.sched_getaffinity(0))[:2]
@@ -93,7 +95,9 @@ def main() -> None:
     )
     os.sched_setaffinity(0, two)
     for games in (500_000, 5_000_000):
-        print(f"peak memory at {games:,} hands: {peak_megabytes(binary, STATIC_HANDS, games):.1f} MB")
+        print(
+            f"peak memory at {games:,} hands: {peak_megabytes(binary, STATIC_HANDS, games):.1f} MB"
+        )
 
 
 if __name__ == "__main__":

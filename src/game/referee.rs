@@ -1,7 +1,5 @@
 //! Holds a game's state and keeps each seat's view.
 
-use arrayvec::ArrayVec;
-
 use super::{Audience, Contradiction, DealSource, Game, Illegal, Next, Seat, SeatSet};
 
 /// Why the referee cannot go on.
@@ -29,7 +27,7 @@ pub struct Referee<G: Game> {
 }
 
 struct Views<G: Game> {
-    by_seat: ArrayVec<G::View, { Seat::LIMIT }>,
+    by_seat: Vec<G::View>,
     all_seeing: SeatSet,
     are_kept: bool,
 }

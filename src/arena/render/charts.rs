@@ -9,7 +9,7 @@ use plotters::prelude::*;
 use super::{Report, duration};
 
 const SIZE: (u32, u32) = (880, 320);
-const MOST_BINS: i64 = 70;
+const MOST_BINS: u64 = 70;
 
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
@@ -90,7 +90,8 @@ pub(super) fn scores(report: &Report) -> Option<String> {
     let span = points().max()? - points().min()?;
     // Round widths keep scores that come in tens from beating against the bins.
     let mut widths = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10i64.pow(power)));
-    let width = widths.find(|width| span / width < MOST_BINS)?;
+    let bins = (report.games / report.players.len() as u64).isqrt().clamp(15, MOST_BINS) as i64;
+    let width = widths.find(|width| span / width < bins)?;
     let bins = report.players.iter().map(|player| {
         player
             .scores

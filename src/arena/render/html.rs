@@ -52,7 +52,10 @@ fn table(grid: &Grid) -> Markup {
             thead { tr { @for cell in &grid.header { th scope="col" { (cell) } } } }
             tbody { @for row in &grid.rows { tr {
                 @for (column, cell) in row.iter().enumerate() {
-                    @if column == 0 { th scope="row" { (cell) } } @else { td { (cell) } }
+                    @if column == 0 { th scope="row" { (cell) } } @else { td { @match cell.split_once(" (") {
+                        Some((value, interval)) => { (value) " " small { "(" (interval) } }
+                        None => (cell),
+                    } } }
                 }
             } } }
         } }
