@@ -302,7 +302,10 @@ impl Hall {
             ("seat", Some((number, occupant))) if can_be_set(occupant) => {
                 let seat = Seat::new(*number as usize, table.seats.len());
                 let seat = seat.filter(|seat| table.seats[seat.index()].player().is_none());
-                let seat = seat.ok_or("bad options")?;
+                // Bots alone would play on at full speed for as long as anyone watched.
+                let bots = table.seats.iter().filter(|&seat| *seat == Occupant::Bot).count();
+                let leaves_a_seat = *occupant != Occupant::Bot || bots + 1 < table.seats.len();
+                let seat = seat.filter(|_| leaves_a_seat).ok_or("bad options")?;
                 table.seats[seat.index()] = occupant.clone();
                 table.change(Change::Set(seat, occupant.clone()));
                 update.seats.push((*number, occupant.clone()));

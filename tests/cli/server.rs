@@ -83,6 +83,19 @@ fn an_occupied_seat_is_not_given_away() {
 }
 
 #[test]
+fn a_table_cannot_be_left_to_bots_alone() {
+    let (_server, address) = serve();
+    let (mut ann, _channel) = Peer::guest(&address, "ann", 1);
+    let bot = |number| format!("<SEAT NUM='{number}' TYPE='bot'/>");
+    let seats = format!("<SEAT NUM='0' TYPE='open'/>{}{}{}", bot(1), bot(2), bot(3));
+    ann.ask(&format!("<LAUNCH><TABLE GAME='0' SEATS='4'>{seats}</TABLE></LAUNCH>"), "<JOIN");
+    ann.ask("<RESEAT ACTION='stand'/>", "'reseat' CODE='ok'");
+    let update =
+        format!("<UPDATE TYPE='table' ACTION='seat'><TABLE ID='1'>{}</TABLE></UPDATE>", bot(0));
+    ann.ask(&update, "'update' CODE='bad options'");
+}
+
+#[test]
 fn a_client_that_breaks_its_game_loses_only_its_own_seat() {
     let (_server, address) = serve();
     let (mut ann, mut channel) = Peer::guest(&address, "ann", 1);

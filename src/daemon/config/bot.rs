@@ -121,7 +121,7 @@ fn read_plan(section: &Section<'_>, name: &str, seats: usize) -> Result<Plan, Pr
             Err(rules.problem("only a table's host sets its rules; move them to a bot with `host`"))
         }
         (None, None, _) => Ok(Plan::Join(JoinPolicy::Reserved)),
-        (None, Some(join), _) => Ok(Plan::Join(match join.text()? {
+        (None, Some(join), _) => Ok(Plan::Join(match join.text()?.to_ascii_lowercase().trim() {
             "reserved" => JoinPolicy::Reserved,
             "waiting" => JoinPolicy::Waiting,
             "any" => JoinPolicy::Any,
@@ -136,7 +136,7 @@ fn read_plan(section: &Section<'_>, name: &str, seats: usize) -> Result<Plan, Pr
 fn read_seats(host: Item<'_>, name: &str, count: usize) -> Result<Vec<Occupant>, Problem> {
     let mut seats: Vec<Occupant> = Vec::new();
     for item in host.list("expected a list of seats, such as [\"ada\", \"bot\"]")? {
-        seats.push(match item.text()? {
+        seats.push(match item.text()?.to_ascii_lowercase().as_str() {
             "open" => Occupant::Open,
             "bot" => Occupant::Bot,
             guest if seats.iter().any(|seat| seat.is_reserved_for(guest)) => {

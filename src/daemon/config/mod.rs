@@ -49,7 +49,7 @@ impl Config {
         }
         let server = top.require("server", "server = \"embedded\"")?;
         let server = match server.text()? {
-            "embedded" => None,
+            word if word.trim().eq_ignore_ascii_case("embedded") => None,
             address => Some(address.parse().map_err(|error| server.problem(error))?),
         };
         let items = top.require("bot", "[[bot]]")?;

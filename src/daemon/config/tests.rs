@@ -1,4 +1,5 @@
 use super::*;
+use crate::ggz::control::Occupant;
 
 const ADA: &str = "server = \"embedded\"\n[[bot]]\nname = \"ada\"\ngame = \"spades\"\n";
 const HOST: &str = "host = [\"ada\", \"bot\", \"bea\", \"bot\"]\n";
@@ -44,6 +45,14 @@ fn each_mistake_is_shown_with_its_line_and_a_way_out() {
         assert!(error.contains(&format!("bots.toml:{number}:")), "{error}");
         assert!(error.contains(advice), "{error}");
     }
+}
+
+#[test]
+fn keywords_ignore_letter_case() {
+    let text = format!("{ADA}host = ['Open', 'BOT', 'Bea', 'bot']").replace("embedded", "Embedded");
+    let config = parse(&text).unwrap();
+    let seats = [Occupant::Open, Occupant::Bot, Occupant::Reserved("Bea".into()), Occupant::Bot];
+    assert_eq!((config.server, &config.bots[0].plan), (None, &Plan::Host(seats.into())));
 }
 
 #[test]
