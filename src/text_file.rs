@@ -68,9 +68,9 @@ impl Lines {
             self.number += 1;
             let (bytes, is_ended) = self.read_line()?;
             let text = String::from_utf8_lossy(&bytes);
-            // Joining files can leave a byte order mark in the middle, and DOS ends one with ^Z.
+            // Joining files can leave a byte order mark, DOS a ^Z, and a power cut a run of NULs.
             let text =
-                text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
+                text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}\0".contains(c));
             if !text.is_empty() {
                 return Ok(Some(Line { text: text.to_owned(), is_ended }));
             }

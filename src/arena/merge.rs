@@ -1,5 +1,6 @@
 //! Adds up the files of a match's shards.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -25,6 +26,9 @@ pub(crate) enum MergeError {
 pub(crate) fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
     let mut whole: Option<(&Path, Summary)> = None;
     let (mut seen, mut problems) = (BTreeMap::new(), Vec::new());
+    // Of two copies of a shard, the fuller one counts.
+    let mut paths: Vec<_> = paths.iter().collect();
+    paths.sort_by_cached_key(|path| Reverse(path.metadata().map_or(0, |file| file.len())));
     for path in paths {
         let (name, failed) =
             (path.display(), |cause| MergeError::File { path: path.clone(), cause });
@@ -41,6 +45,7 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
                 difference,
             });
         }
+        summary.settings.warn_of_other_version(&reader.settings);
         let shard = reader.settings.shard;
         if let Some(earlier) = seen.get(&shard) {
             problems.push(format!(

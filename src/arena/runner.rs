@@ -73,13 +73,17 @@ impl Match {
         if let Some(difference) = shards.or_else(|| settings.difference(&stored)) {
             return Err(MatchError::OtherSettings(difference));
         }
+        settings.warn_of_other_version(&stored);
         let mut this = Self::unrecorded(settings);
         while let Some(record) = reader.next()? {
             this.summary.add(record);
         }
         this.done = reader.count;
+        if reader.is_torn {
+            tracing::info!("the file's last line is torn, so its game is played again");
+        }
         if reader.is_torn || !this.is_finished() {
-            writer.mend(reader.is_torn).map_err(MatchError::Write)?;
+            writer.mend(reader.is_torn).map_err(MatchError::Open)?;
         }
         Ok(Self { writer: Some(writer), ..this })
     }

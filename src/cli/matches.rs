@@ -135,7 +135,9 @@ impl Arguments {
         let Some(path) = &self.out else { return Ok(Match::unrecorded(settings)) };
         Match::recorded(settings, path, |stored, asked| {
             asked.seed = self.seed.unwrap_or(stored.seed);
-            // Options and rules that were added since the file was made get their defaults.
+            // Figures that were added since the file was made are left out, and new options and
+            // rules get their defaults.
+            asked.figures.truncate(stored.figures.len());
             let strategies: Vec<_> =
                 stored.strategies.iter().map(|it| it.in_full.clone()).collect();
             if let Ok(today) = game.lineup(&strategies, &stored.rules) {
@@ -163,6 +165,13 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         arguments.rules.iter().map(|(key, value)| (key.clone(), value.as_str().into())).collect();
     let lineup = game.lineup(&arguments.strategies, &rules).map_err(Failure::call)?;
     let settings = arguments.settings(game.name(), &lineup)?;
+    if let Some(word) =
+        arguments.outputs.csv_word().filter(|word| game.lineup(&[word.to_string()], &rules).is_ok())
+    {
+        return Err(Failure::Call(anyhow!(
+            "`{word}` is taken for the file of --csv; put --csv last"
+        )));
+    }
     arguments.outputs.check(arguments.out.as_slice())?;
     let opened = arguments.open(settings, game).map_err(|error| arguments.failure(error))?;
     if arguments.seed.is_none() {
@@ -176,8 +185,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let (jobs, stop) = (arguments.jobs.map_or_else(processors, usize::from), stop_on_signals()?);
     quieten_panics();
     let mut meter = Meter::new(&start, &arguments.strategies[0]);
-    let played =
-        opened.play(lineup.matchup.as_ref(), jobs, &stop, |progress| meter.show(&progress));
+    let played = opened.play(lineup.matchup.as_ref(), jobs, &stop, |progress| {
+        meter.show(&progress, stop.load(Ordering::Relaxed))
+    });
     drop(meter);
     let report = played.map_err(|error| arguments.failure(error))?;
     arguments.outputs.write(&report)?;

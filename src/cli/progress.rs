@@ -2,34 +2,57 @@
 
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::arena::Progress;
 use crate::arena::render::rate_with_interval;
 use crate::game::text::Inert;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
+const TEMPLATE: &str = "{wide_bar} {pos}/{len} games{prefix}\n{wide_msg}";
 
 pub(super) struct Meter {
     bar: ProgressBar,
     first_strategy: String,
+    /// When this run began, and how many games it found done.
+    start: (Instant, u64),
     logged: Instant,
+    has_told_of_stop: bool,
 }
 
 impl Meter {
     pub(super) fn new(start: &Progress, first_strategy: &str) -> Self {
-        // A sequential test may stop long before its last game.
-        let bound = if start.trial.is_some() { "at most " } else { "" };
-        let template =
-            format!("{{wide_bar}} {{pos}}/{{len}} games, {bound}{{eta}} left\n{{wide_msg}}");
-        let style = ProgressStyle::with_template(&template)
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(start.games_due).with_style(style).with_position(start.games);
-        bar.reset_eta();
-        Self { bar, first_strategy: Inert(first_strategy).to_string(), logged: Instant::now() }
+        let style =
+            ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self {
+            bar: ProgressBar::new(start.games_due).with_style(style).with_position(start.games),
+            first_strategy: Inert(first_strategy).to_string(),
+            start: (Instant::now(), start.games),
+            logged: Instant::now(),
+            has_told_of_stop: false,
+        }
     }
 
-    pub(super) fn show(&mut self, progress: &Progress) {
+    pub(super) fn show(&mut self, progress: &Progress, is_stopping: bool) {
+        if is_stopping && !std::mem::replace(&mut self.has_told_of_stop, true) {
+            self.bar
+                .suspend(|| tracing::info!("waiting for the running moves; Ctrl-C quits at once"));
+        }
+        let left = time_left(progress, self.start.1, self.start.0.elapsed());
+        let result = self.result(progress);
+        if self.bar.is_hidden() && self.logged.elapsed() >= LOG_INTERVAL {
+            self.logged = Instant::now();
+            tracing::info!("{} of {} games{left}. {result}", progress.games, progress.games_due);
+        }
+        self.bar.set_position(progress.games);
+        self.bar.set_prefix(left);
+        self.bar.set_message(result);
+    }
+
+    fn result(&self, progress: &Progress) -> String {
+        if progress.games == 0 {
+            return String::new();
+        }
         let rate = rate_with_interval(progress.win_rate, progress.win_rate_ci);
         let mut result = format!("{} wins {rate}", self.first_strategy);
         if let Some(trial) = progress.trial {
@@ -39,22 +62,40 @@ impl Meter {
         if progress.faults > 0 {
             result += &format!(", {} FAULTS", progress.faults);
         }
-        self.bar.set_position(progress.games);
-        if self.bar.is_hidden() && self.logged.elapsed() >= LOG_INTERVAL {
-            self.logged = Instant::now();
-            let left = indicatif::HumanDuration(self.bar.eta());
-            tracing::info!(
-                "{} of {} games, {left} left: {result}",
-                progress.games,
-                progress.games_due
-            );
-        }
-        self.bar.set_message(result);
+        result
     }
+}
+
+/// Goes by this run's own games; empty until it has finished one.
+fn time_left(progress: &Progress, resumed: u64, elapsed: Duration) -> String {
+    let to_come = (progress.games_due - progress.games) as f64 / (progress.games - resumed) as f64;
+    // A sequential test may stop long before its last game.
+    let bound = if progress.trial.is_some() { "at most " } else { "" };
+    let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * to_come);
+    left.map(|left| format!(", {bound}{} left", HumanDuration(left))).unwrap_or_default()
 }
 
 impl Drop for Meter {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resumed_games_do_not_count_as_speed() {
+        let at = |games| Progress {
+            games,
+            games_due: 1000,
+            win_rate: 0.5,
+            win_rate_ci: [0.0, 1.0],
+            faults: 0,
+            trial: None,
+        };
+        assert_eq!(time_left(&at(600), 500, Duration::from_secs(10)), ", 40 seconds left");
+        assert_eq!(time_left(&at(500), 500, Duration::from_secs(10)), "");
     }
 }

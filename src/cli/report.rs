@@ -38,6 +38,11 @@ impl Outputs {
         self.csv.as_deref() == Some(Path::new("-"))
     }
 
+    /// What followed `--csv`, which a slip can make a word that was meant for something else.
+    pub(super) fn csv_word(&self) -> Option<&str> {
+        self.csv.as_deref()?.to_str()
+    }
+
     /// Finds what would go wrong after a long match, and keeps `records` from being overwritten.
     pub(super) fn check(&self, records: &[PathBuf]) -> Result<(), Failure> {
         if self.json && self.prints_csv() {
@@ -48,12 +53,17 @@ impl Outputs {
             Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
         };
         for path in self.html.iter().chain(self.csv.iter().filter(|_| !self.prints_csv())) {
-            let problem = if place(path).is_none() || path.is_dir() {
+            let problem = if place(path).is_none() || path.is_dir() || path == Path::new("-") {
                 "it is not a file in a folder that exists"
             } else if holds_records(path)
                 || records.iter().any(|record| place(record) == place(path))
             {
                 "that would overwrite recorded games"
+            } else if [&self.html, &self.csv]
+                .iter()
+                .all(|it| it.as_deref().and_then(place) == place(path))
+            {
+                "--html and --csv need a file each"
             } else {
                 continue;
             };
@@ -65,21 +75,26 @@ impl Outputs {
         Ok(())
     }
 
+    /// One output that fails does not cost the others.
     pub(super) fn write(&self, report: &Report) -> Result<(), Failure> {
-        let csv = || render::csv(report).map_err(Failure::job);
-        if self.json {
-            output::say(serde_json::to_string(report).map_err(Failure::job)?)?;
+        let csv = render::csv(report).map_err(Failure::job)?;
+        let printed = output::say(if self.json {
+            serde_json::to_string(report).map_err(Failure::job)?
         } else if self.prints_csv() {
-            output::say(String::from_utf8_lossy(&csv()?).trim_end())?;
+            String::from_utf8_lossy(&csv).trim_end().to_owned()
         } else {
-            output::say(render::text(report))?;
-        }
-        let save = |path: &PathBuf, content: Vec<u8>| {
+            render::text(report)
+        });
+        // A link may lead to a match file that did not exist at the first check.
+        self.check(&[])?;
+        let save = |path: &PathBuf, content: &[u8]| {
             let context = || format!("cannot write to {}", Inert(path.display()));
             std::fs::write(path, content).with_context(context).map_err(Failure::Job)
         };
-        self.csv.iter().filter(|_| !self.prints_csv()).try_for_each(|path| save(path, csv()?))?;
-        self.html.iter().try_for_each(|path| save(path, render::html(report).into()))
+        let table =
+            self.csv.iter().filter(|_| !self.prints_csv()).try_for_each(|it| save(it, &csv));
+        let page = self.html.iter().try_for_each(|it| save(it, render::html(report).as_bytes()));
+        printed.and(table).and(page)
     }
 }
 

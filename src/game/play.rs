@@ -42,6 +42,13 @@ impl Fixture<'_> {
         usize::from(self.seating.get(seat.index()) == Some(&1))
     }
 
+    /// A finished game's own figures, by side.
+    pub(super) fn figures<G: Game>(&self, state: &G::State) -> [Vec<Tally>; 2] {
+        let mut sides = [0, 1].map(|_| vec![Tally::default(); G::FIGURES.len()]);
+        Seat::all(G::SEATS).for_each(|seat| G::figures(state, seat, &mut sides[self.side(seat)]));
+        sides
+    }
+
     /// Each seat's strategy.
     pub(crate) fn players(&self) -> PerSeat<usize> {
         Seat::all(self.seating.len()).map(|seat| self.pair[self.side(seat)]).collect()
@@ -224,11 +231,10 @@ impl<G: Game> Matchup for Field<G> {
         };
         company.call(everyone, |_, strategy| strategy.end(&outcome));
         let mut record = company.record;
-        record.figures = [0, 1].map(|_| vec![Tally::default(); G::FIGURES.len()]);
+        record.figures = fixture.figures::<G>(referee.state());
         for seat in seats {
             record.points.push(outcome.points(seat));
             record.results.push(outcome.verdict(seat));
-            G::figures(referee.state(), seat, &mut record.figures[fixture.side(seat)]);
         }
         record.nanoseconds = nanoseconds(start.elapsed());
         Ok(Some(record))

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::strategy::Random;
-use super::text::{Inert, suggest};
+use super::text::{Inert, read_flag, suggest};
 use super::{Game, Strategy};
 
 /// A strategy's name or options that cannot be used.
@@ -102,6 +102,12 @@ impl Options {
         let found = self.0.iter().find(|(key, _)| *key == name);
         let (_, text) = found.ok_or_else(|| SpecError(format!("`{name}` is not declared")))?;
         text.parse().map_err(|error| SpecError(format!("option `{name}={text}`: {error}")))
+    }
+
+    /// An option that is on or off.
+    pub fn flag(&self, name: &str) -> Result<bool, SpecError> {
+        let problem = || SpecError(format!("option `{name}` takes true or false"));
+        read_flag(&self.get::<String>(name)?).ok_or_else(problem)
     }
 
     /// An option's value, which must lie in `range`.

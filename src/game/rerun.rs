@@ -110,6 +110,13 @@ impl<G: Game> Rerunner for Rerun<G> {
                 "the stored points or results are not those that the actions give",
             ));
         }
+        // A file may be older than some of the game's figures.
+        let figures = fixture.figures::<G>(referee.state());
+        let fit =
+            figures.iter().zip(&record.figures).all(|(ours, stored)| ours.starts_with(stored));
+        if !fit || record.decisions != record.actions.len() as u64 {
+            return Err(conflict("the stored figures are not those that the actions give"));
+        }
         witnesses.all.chronicle.end(outcome);
         let account =
             witnesses.all.chronicle.finish().pop().ok_or_else(|| conflict("it has no event"))?;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Game;
-use super::text::{Inert, suggest};
+use super::text::{Inert, read_flag, suggest};
 
 /// A rule that is unknown or has a value that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,9 +51,9 @@ pub(crate) fn amend<G: Game>(mut base: G::Rules, changes: &RuleMap) -> Result<G:
 fn coerce(value: &Value, like: &Value) -> Result<Value, String> {
     let word = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
     match (like, word.as_str()) {
-        (Value::Bool(_), "true" | "yes" | "on" | "1") => Ok(true.into()),
-        (Value::Bool(_), "false" | "no" | "off" | "0") => Ok(false.into()),
-        (Value::Bool(_), _) => Err(format!("`{word}` is neither true nor false")),
+        (Value::Bool(_), _) => read_flag(&word)
+            .map(Value::from)
+            .ok_or_else(|| format!("`{word}` is neither true nor false")),
         (Value::Number(_), "none" | "endless" | "off" | "false") => Ok(0.into()),
         (Value::Number(_), _) => word
             .parse::<i64>()

@@ -66,9 +66,15 @@ impl Reader {
         let Some(line) = self.next_line()? else { return Ok(None) };
         let record = match serde_json::from_str::<GameRecord>(&line.text) {
             Ok(record) => record,
+            Err(_) if line.text.starts_with(Self::START) => {
+                let cause = "another match file begins here; keep each shard in a file of its own";
+                return Err(damaged(&self.lines, cause.to_owned()));
+            }
             Err(error) => {
                 let problem = damaged(&self.lines, json_problem(&line, &error));
-                self.is_torn = !line.is_ended || (error.is_eof() && self.next_line()?.is_none());
+                // Anything but the sound beginning of a record may be someone's own work.
+                let is_beginning = error.is_eof() && line.text.starts_with('{');
+                self.is_torn = is_beginning && self.next_line()?.is_none();
                 return if self.is_torn { Ok(None) } else { Err(problem) };
             }
         };

@@ -10,7 +10,7 @@ use crate::game::conformance::are_fair;
 use crate::game::play::Fixture;
 use crate::game::record::Entrant;
 use crate::game::rules::RuleMap;
-use crate::game::text::join;
+use crate::game::text::{Inert, join};
 use crate::game::{Figure, Seed};
 
 pub(super) const VERSION: u32 = 1;
@@ -116,6 +116,14 @@ impl Settings {
         })
     }
 
+    /// A strategy may play otherwise in another version, under the same name.
+    pub(crate) fn warn_of_other_version(&self, other: &Self) {
+        if self.ggzbot != other.ggzbot {
+            let (ours, theirs) = (Inert(&self.ggzbot), Inert(&other.ggzbot));
+            tracing::warn!("this match mixes games of ggzbot {ours} and {theirs}");
+        }
+    }
+
     /// What is different in `other`, if it is not of the same match. Shards may differ.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
         let facts = |it: &Self| {
@@ -134,6 +142,7 @@ impl Settings {
                 ),
                 ("number of shards".to_owned(), it.shard.count.to_string()),
                 ("seatings".to_owned(), format!("{:?}", it.seatings)),
+                ("figures".to_owned(), join(it.figures.iter().map(|it| &it.key), " ")),
                 ("rules".to_owned(), join(it.rules.keys(), " ")),
             ];
             facts.extend(

@@ -23,6 +23,8 @@ pub(crate) enum BadShard {
     NoArray(&'static str),
     #[error("the job array has gaps; use a plain range such as --array=1-8")]
     Gaps,
+    #[error("a task alone would play the whole match; submit the whole array, or give I/N")]
+    Alone,
 }
 
 impl Shard {
@@ -45,6 +47,9 @@ impl Shard {
         let place = |id: u64| (id.saturating_add(step).saturating_sub(first)) / step;
         if number("SLURM_ARRAY_TASK_MAX").is_some_and(|last| place(last) != count) {
             return Err(BadShard::Gaps);
+        }
+        if count == 1 && id > 1 {
+            return Err(BadShard::Alone);
         }
         Self::new(place(id), count)
     }
@@ -87,6 +92,7 @@ mod tests {
         assert_eq!(slurm([4, 4, 1, 4, 1]).unwrap(), "4/4");
         assert_eq!(slurm([15, 3, 10, 20, 5]).unwrap(), "2/3");
         assert_eq!(slurm([7, 3, 1, 7, 1]), Err(BadShard::Gaps));
+        assert_eq!(slurm([3, 1, 3, 3, 1]), Err(BadShard::Alone));
         assert!(matches!(Shard::of_slurm(|_| None), Err(BadShard::NoArray(_))));
     }
 

@@ -53,8 +53,8 @@ impl Writer {
             return Err(io::Error::other("it is in UTF-16; save it as UTF-8 to go on with it"));
         }
         let length = self.file.metadata()?.len();
-        let mut end =
-            self.after_last(length, |byte| !byte.is_ascii_whitespace() && byte != 0x1a)?;
+        let mut end = self
+            .after_last(length, |byte| !byte.is_ascii_whitespace() && ![0, 0x1a].contains(&byte))?;
         if is_torn {
             end = self.after_last(end, |byte| b"\r\n".contains(&byte))?;
         }

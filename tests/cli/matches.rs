@@ -35,7 +35,14 @@ fn one_seed_gives_one_result_at_any_jobs_and_shards() {
     assert_eq!(result(&folder.run("report s2 s0 s1 --json")), whole);
     folder.run("report s0 s1").failed(1, "missing shard: 2/3");
     folder.run("report s0 s1 s2 s1").failed(1, "shard 1/3 is given twice");
-    folder.run("report s0 whole").failed(2, "number of shards: 1, not 3");
+    let stale: Vec<_> =
+        read(&folder, "s1").lines().take(9).map(|line| format!("{line}\n")).collect();
+    assert!(
+        folder.write("old", stale.concat()).run("report old s0 s1 s2").out.contains("102 games")
+    );
+    folder.write("joined", read(&folder, "s0") + &read(&folder, "s1"));
+    folder.run("report joined").failed(1, "another match file begins here");
+    folder.run("report s0 whole").failed(2, "number of shards: 3, not 1");
 }
 
 #[test]
@@ -158,6 +165,8 @@ fn no_file_is_overwritten_or_mixed_in() {
     let reordered = text.replacen("{\"game\":5,", "{\"game\":6,", 1);
     let cases = [
         ("notes", 2, "not a match file"),
+        (&format!("{text}my note"), 1, "line 104"),
+        (&text.trim_end().replace("]}\n{\"game\":102", "]} {\"game\":102"), 1, "line 102"),
         (&damaged, 1, "line 6: the line is damaged"),
         (&reordered, 1, "game 5 is due"),
     ];
@@ -200,6 +209,9 @@ fn a_wrong_call_gets_advice() {
         ("match spades static random --sprt --sprt-bounds 0.6,0.5", "rising"),
         ("match spades static random best --sprt", "two strategies"),
         ("match spades static random --html no/page.html", "a folder that exists"),
+        ("match spades --csv static random best", "put --csv last"),
+        ("match spades static random --csv a --html ./a", "a file each"),
+        ("match spades static:nil=maybe random", "true or false"),
         ("strategies otello", "did you mean `othello`?"),
     ];
     let folder = Folder::new();
@@ -234,6 +246,8 @@ fn a_strategy_asked_about_its_own_games_agrees_with_itself() {
     assert!(
         folder.run("replay c --decisions --strategy static").out.contains("bidding: high cards")
     );
+    let forged = read(&folder, "othello").replacen("\"figures\":[[[", "\"figures\":[[[1", 1);
+    folder.write("forged", forged).run("replay forged").failed(1, "the stored figures");
     let forged = read(&folder, "othello").replacen("\"points\":[", "\"points\":[1", 1);
     folder
         .write("forged", forged)

@@ -3,9 +3,10 @@
 use super::{Interval, Report};
 use crate::game::text::Inert;
 
-const COLUMNS: [&str; 17] = [
+const COLUMNS: [&str; 18] = [
     "game",
     "seed",
+    "shard",
     "complete",
     "strategy",
     "opponent",
@@ -40,10 +41,13 @@ pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
         COLUMNS.map(Into::into).into_iter().chain(figures().map(|key| inert(key))).collect();
     let count = report.players.len();
     let start = |player, opponent: String, games: u64| {
+        let shard =
+            report.shard.map_or("all".to_owned(), |it| format!("{} of {}", it.number, it.count));
         let (seed, complete) = (report.seed.to_string(), report.complete.to_string());
         vec![
             inert(&report.game),
             seed,
+            shard,
             complete,
             inert(&report.name(player)),
             opponent,

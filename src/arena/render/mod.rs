@@ -14,6 +14,9 @@ use super::statistics::{Finding, Interval};
 use crate::game::text::{Inert, join};
 use crate::match_file::Sprt;
 
+/// Student's interval needs about this many values when they are far from normal.
+const FEW_ROUNDS: u64 = 50;
+
 /// A table whose first column holds names.
 struct Grid {
     title: &'static str,
@@ -66,7 +69,8 @@ impl Report {
         let Self { games, rounds, seed, seconds, .. } = self;
         let shard = self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
         let (game, time) = (Inert(&self.game), duration(seconds * 1e9));
-        format!("{game}: {games} games in {rounds} rounds, seed {seed}{shard}, {time}")
+        let plural = if *rounds == 1 { "" } else { "s" };
+        format!("{game}: {games} games in {rounds} round{plural}, seed {seed}{shard}, {time}")
     }
 
     /// What a reader must see before the figures.
@@ -90,6 +94,9 @@ impl Report {
 
     /// The answer to "is A stronger than B?".
     fn conclusions(&self) -> Vec<String> {
+        if self.games == 0 {
+            return vec!["No round has been played.".to_owned()];
+        }
         let (first, second) = (self.name(0), self.name(1));
         let lead = points_with_interval(self.lead, self.lead_ci, true);
         let scope = if self.players.len() > 2 { ", against the whole field" } else { "" };
@@ -127,6 +134,11 @@ impl Report {
     fn footnotes(&self) -> Vec<String> {
         let mut notes =
             vec!["Intervals are 95 %, taken over rounds: one deal in all seatings.".to_owned()];
+        if self.rounds < FEW_ROUNDS {
+            notes.push(format!(
+                "With under {FEW_ROUNDS} rounds, those of points may be too narrow."
+            ));
+        }
         notes.extend(
             self.sprt
                 .map(|_| "Stopping early biases them; quote a match of fixed length.".to_owned()),
@@ -145,6 +157,9 @@ impl Report {
     }
 
     fn grids(&self) -> Vec<Grid> {
+        if self.games == 0 {
+            return Vec::new();
+        }
         let named =
             |first: &str| [first.to_owned()].into_iter().chain(self.names()).collect::<Vec<_>>();
         let standing = |(name, player): (String, &Player)| {

@@ -16,8 +16,8 @@ pub fn strategies() -> Strategies<Spades> {
             "Fixed rules for bids and cards (von der Heidt 2007)",
             |options| {
                 Ok(Static {
-                    nil: options.get("nil")?,
-                    duck: options.get("duck")?,
+                    nil: options.flag("nil")?,
+                    duck: options.flag("duck")?,
                     reason: ("", ""),
                 })
             },
