@@ -2,16 +2,14 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use anyhow::anyhow;
 
-use super::Failure;
 use super::progress::Meter;
 use super::report::Outputs;
+use super::{Failure, runtime};
 use crate::arena::{Match, MatchError};
 use crate::catalog::{AnyGame, Catalog, Lineup};
 use crate::game::text::Inert;
@@ -182,7 +180,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         tracing::info!("resuming after {} games", start.games);
     }
     let processors = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    let (jobs, stop) = (arguments.jobs.map_or_else(processors, usize::from), stop_on_signals()?);
+    let (jobs, stop) =
+        (arguments.jobs.map_or_else(processors, usize::from), runtime::stop_on_signals()?);
     quieten_panics();
     let mut meter = Meter::new(&start, &arguments.strategies[0]);
     let played = opened.play(lineup.matchup.as_ref(), jobs, &stop, |progress| {
@@ -200,18 +199,6 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             Err(Failure::Job(anyhow!("interrupted; with --out, a match can be resumed")))
         }
     }
-}
-
-/// The first signal ends the match in good order, and a second at once.
-fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        (signal_hook::flag::register_conditional_shutdown(signal, 1, stop.clone()))
-            .and_then(|_| signal_hook::flag::register(signal, stop.clone()))
-            .context("cannot listen for signals")
-            .map_err(Failure::Job)?;
-    }
-    Ok(stop)
 }
 
 fn quieten_panics() {

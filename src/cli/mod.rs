@@ -6,6 +6,7 @@ mod output;
 mod progress;
 mod replay;
 mod report;
+mod reporter;
 mod run;
 mod runtime;
 mod serve;

@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow};
 
 use super::{Failure, output};
 use crate::arena::{MergeError, Report, merge, render};
-use crate::game::text::Inert;
+use crate::game::text::{Inert, inert_json};
 use crate::match_file::{ReadError, holds_records};
 
 /// Merge and summarise the files of `match --out`
@@ -79,7 +79,7 @@ impl Outputs {
     pub(super) fn write(&self, report: &Report) -> Result<(), Failure> {
         let csv = render::csv(report).map_err(Failure::job)?;
         let printed = output::say(if self.json {
-            serde_json::to_string(report).map_err(Failure::job)?
+            inert_json(report)
         } else if self.prints_csv() {
             String::from_utf8_lossy(&csv).trim_end().to_owned()
         } else {

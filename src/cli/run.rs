@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
 
-use super::{Failure, output, runtime};
+use super::reporter::Reporter;
+use super::{Failure, runtime};
 use crate::catalog::Catalog;
 use crate::daemon::config::{Address, Config, SHIPPED};
-use crate::daemon::event::{Event, News};
+
 use crate::daemon::{self, Settings};
 use crate::server::Server;
 use crate::think::Pool;
@@ -71,7 +72,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         made.with_context(|| format!("cannot record in {}", folder.display()))
             .map_err(Failure::Call)?;
     }
-    let (as_json, bots) = (arguments.json, config.bots.len());
+    for bot in config.bots.iter().filter(|bot| config.server.is_none() && config.is_uninvited(bot))
+    {
+        tracing::warn!("{}: no bot here keeps a seat for it, so it will wait", bot.name);
+    }
+    let ((reporter, report), bots) = (Reporter::start(arguments.json), config.bots.len());
     let failures = runtime::block_on(async {
         let (pool, stop) = (Pool::new(), runtime::interrupt()?);
         let settings = Settings {
@@ -80,28 +85,13 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             games: arguments.games,
             record: arguments.record.clone(),
             pool,
-            report: Box::new(move |event| report(event, as_json)),
+            report,
         };
         Ok(daemon::run(settings, stop).await)
     })?;
+    reporter.finish()?;
     match failures {
         0 => Ok(()),
         _ => Err(Failure::Job(anyhow!("{failures} of {bots} bots failed"))),
-    }
-}
-
-/// Play goes on even if nobody takes the results.
-fn report(event: &Event<'_>, as_json: bool) {
-    if as_json {
-        let _ = output::say(serde_json::to_string(event).unwrap_or_default());
-    }
-    match event.news {
-        News::GameOver { .. } if as_json => {}
-        News::GameOver { .. } => _ = output::say(event),
-        News::Failed { .. } => tracing::error!("{event}"),
-        News::Connected { .. } | News::Seated { .. } | News::Left { .. } | News::Chat { .. } => {
-            tracing::info!("{event}");
-        }
-        _ => tracing::warn!("{event}"),
     }
 }

@@ -1,6 +1,10 @@
 //! The async runtime, and the signals that stop a command.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use anyhow::Context;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Failure;
 
@@ -13,10 +17,23 @@ pub(super) fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Res
     done
 }
 
+/// The first SIGINT or SIGTERM sets the flag, and a second ends the process at once.
+pub(super) fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        (signal_hook::flag::register_conditional_shutdown(signal, 1, stop.clone()))
+            .and_then(|_| signal_hook::flag::register(signal, stop.clone()))
+            .context("cannot listen for signals")
+            .map_err(Failure::Job)?;
+    }
+    Ok(stop)
+}
+
 /// Comes with the first SIGINT or SIGTERM after this call.
 #[cfg(unix)]
 pub(super) fn interrupt() -> Result<impl Future<Output = ()>, Failure> {
     use tokio::signal::unix::{SignalKind, signal};
+    stop_on_signals()?;
     let listen = |kind| signal(kind).context("cannot listen for signals").map_err(Failure::Job);
     let (mut interrupt, mut terminate) =
         (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);

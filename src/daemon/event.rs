@@ -9,11 +9,11 @@ use crate::game::{Seat, Verdict};
 
 /// One line of `run --json`.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Event<'a> {
+pub(crate) struct Event {
     #[serde(flatten)]
     pub news: News,
-    pub bot: &'a str,
-    pub game: &'a str,
+    pub bot: String,
+    pub game: &'static str,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -60,7 +60,7 @@ pub(crate) enum News {
     },
 }
 
-impl fmt::Display for Event<'_> {
+impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let game = self.game;
         let story = match &self.news {

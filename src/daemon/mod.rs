@@ -11,7 +11,7 @@ mod session;
 mod table;
 mod visit;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,7 +21,7 @@ use tokio::task::JoinSet;
 
 use crate::think::Pool;
 use backoff::Backoff;
-use config::{Address, Bot};
+use config::{Address, Bot, Plan};
 use error::BotError;
 use event::{Event, News};
 use session::Session;
@@ -39,7 +39,7 @@ pub(crate) struct Settings {
     /// The folder for captures.
     pub record: Option<PathBuf>,
     pub pool: Pool,
-    pub report: Box<dyn Fn(&Event<'_>) + Send + Sync>,
+    pub report: Box<dyn Fn(Event) + Send + Sync>,
 }
 
 /// What all bots share.
@@ -47,15 +47,16 @@ struct Shared {
     address: Address,
     record: Option<PathBuf>,
     pool: Pool,
-    report: Box<dyn Fn(&Event<'_>) + Send + Sync>,
-    /// In lower case.
-    names: BTreeSet<String>,
+    report: Box<dyn Fn(Event) + Send + Sync>,
+    /// By name in lower case.
+    plans: BTreeMap<String, Plan>,
     door: Mutex<()>,
 }
 
 impl Shared {
-    fn is_ours(&self, name: &str) -> bool {
-        self.names.contains(&name.to_ascii_lowercase())
+    /// `None` for a player that is not one of our bots.
+    fn plan_of(&self, name: &str) -> Option<&Plan> {
+        self.plans.get(&name.to_ascii_lowercase())
     }
 }
 
@@ -67,8 +68,8 @@ struct Agent {
 }
 
 fn agents(Settings { address, bots, record, pool, report, .. }: Settings) -> Vec<Agent> {
-    let names = bots.iter().map(|bot| bot.name.to_ascii_lowercase()).collect();
-    let shared = Arc::new(Shared { address, record, pool, report, names, door: Mutex::new(()) });
+    let plans = bots.iter().map(|bot| (bot.name.to_ascii_lowercase(), bot.plan.clone())).collect();
+    let shared = Arc::new(Shared { address, record, pool, report, plans, door: Mutex::new(()) });
     bots.into_iter().map(|bot| Agent { bot: Arc::new(bot), shared: shared.clone() }).collect()
 }
 
@@ -138,7 +139,7 @@ pub(crate) async fn try_logins(settings: Settings) -> usize {
 
 impl Agent {
     fn report(&self, news: News) {
-        (self.shared.report)(&Event { news, bot: &self.bot.name, game: self.bot.game });
+        (self.shared.report)(Event { news, bot: self.bot.name.clone(), game: self.bot.game });
     }
 
     fn report_retry(&self, error: &BotError, pause: Duration) {

@@ -1,12 +1,15 @@
-//! Which table a bot may join.
+//! Which table a bot may join, and when it gives one up.
 
 use std::time::{Duration, Instant};
 
-use super::config::JoinPolicy;
+use super::config::{JoinPolicy, Plan};
 use crate::ggz::control::{KnownTable, Occupant, Status};
 
 /// How long a seat is left alone after its player has gone, so that the player can come back.
 pub(super) const RETURN_TIME: Duration = Duration::from_secs(120);
+
+/// News of a leave can overtake the end of a game, which comes on the other connection.
+const SETTLING_TIME: Duration = Duration::from_secs(1);
 
 /// Why a bot may sit at a table, the best reason first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +34,7 @@ pub(super) fn claim(
         Status::Created | Status::Done | Status::Removed => return None,
     };
     let has_open_seat = table.seats.values().any(|seat| *seat == Occupant::Open);
-    let awaits_return = table.vacated.values().any(|&since| now < since + RETURN_TIME);
+    let awaits_return = table.vacated.values().any(|seat| now < seat.since + RETURN_TIME);
     match policy {
         _ if table.seats.values().any(|seat| seat.is_reserved_for(name)) => Some(Claim::Reserved),
         _ if !has_open_seat || awaits_return => None,
@@ -39,6 +42,35 @@ pub(super) fn claim(
         JoinPolicy::Any => Some(Claim::Abandoned),
         JoinPolicy::Waiting | JoinPolicy::Reserved => None,
     }
+}
+
+/// When a bot should leave its table because play cannot be expected to go on. `plan_of` knows
+/// the bots of this daemon by name.
+pub(super) fn time_to_give_up<'a>(
+    table: &KnownTable,
+    plan: &Plan,
+    is_in_game: bool,
+    plan_of: impl Fn(&str) -> Option<&'a Plan>,
+) -> Option<Instant> {
+    let others = || table.seats.values().filter_map(Occupant::player).map(&plan_of);
+    let has_only_our_guests = others().all(|plan| matches!(plan, Some(Plan::Join(_))));
+    let patience = |number: u32, leaver: Option<&str>| match plan {
+        // Our own bots do not come back to a game.
+        _ if is_in_game && leaver.and_then(&plan_of).is_some() => Some(SETTLING_TIME),
+        Plan::Join(_) if !has_only_our_guests => None,
+        Plan::Join(_) => Some(if is_in_game { RETURN_TIME } else { SETTLING_TIME }),
+        // A seat that was left is open, and only a new table keeps it for its guest again.
+        Plan::Host(seats) => {
+            let was_kept = matches!(seats.get(number as usize), Some(Occupant::Reserved(_)));
+            (was_kept && !is_in_game && others().all(|plan| plan.is_some()))
+                .then_some(SETTLING_TIME)
+        }
+    };
+    table
+        .vacated
+        .iter()
+        .filter_map(|(&n, seat)| Some(seat.since + patience(n, seat.player.as_deref())?))
+        .min()
 }
 
 #[cfg(test)]
@@ -71,6 +103,32 @@ mod tests {
         assert_eq!(waiting("<SEAT NUM='0' TYPE='reserved'>ADA</SEAT>"), [Some(Claim::Reserved); 3]);
         assert_eq!(waiting("<SEAT NUM='0' TYPE='reserved'>bob</SEAT>"), [None; 3]);
         assert_eq!(waiting(BOB), [None; 3]);
+    }
+
+    #[test]
+    fn a_table_is_given_up_only_when_nobody_can_be_expected() {
+        let (guest, kept) = (Plan::Join(JoinPolicy::Reserved), Occupant::Reserved("bob".into()));
+        let wait = |plan: &Plan, is_in_game, stayer: &str, bob_is_ours: bool| {
+            let (mut lobby, start) = (Lobby::new(), Instant::now());
+            let seats = format!(
+                "{BOB}<SEAT NUM='1' TYPE='player'>ada</SEAT><SEAT NUM='2' TYPE='player'>{stayer}</SEAT>"
+            );
+            let xml = update("add", "STATUS='2'", &seats) + &update("leave", "", BOB);
+            lobby.receive(xml.as_bytes(), start).unwrap();
+            let plan_of = |name: &str| match name {
+                "ada" => Some(plan),
+                _ => (name == "bea" || name == "bob" && bob_is_ours).then_some(&guest),
+            };
+            time_to_give_up(&lobby.tables[&1], plan, is_in_game, plan_of).map(|time| time - start)
+        };
+        assert_eq!(wait(&guest, false, "bea", false), Some(SETTLING_TIME));
+        assert_eq!(wait(&guest, true, "bea", false), Some(RETURN_TIME));
+        assert_eq!(wait(&guest, false, "person", false), None);
+        assert_eq!(wait(&guest, true, "person", true), Some(SETTLING_TIME));
+        assert_eq!(wait(&Plan::Host(vec![kept.clone()]), false, "bea", false), Some(SETTLING_TIME));
+        assert_eq!(wait(&Plan::Host(vec![kept.clone()]), true, "bea", false), None);
+        assert_eq!(wait(&Plan::Host(vec![kept]), false, "person", false), None);
+        assert_eq!(wait(&Plan::Host(vec![Occupant::Open]), false, "bea", false), None);
     }
 
     #[test]

@@ -12,6 +12,7 @@ use super::Agent;
 use super::connection::Connection;
 use super::error::BotError;
 use super::event::News;
+use super::seating::time_to_give_up;
 use super::session::Session;
 use crate::game::Seed;
 use crate::game::mind::{Question, Thought};
@@ -39,6 +40,8 @@ pub(super) enum Departure {
         reason: String,
         by: Option<String>,
     },
+    Deserted,
+    Stuck,
     ChannelClosed,
     Garbled(WireError),
 }
@@ -46,7 +49,7 @@ pub(super) enum Departure {
 impl Departure {
     /// Whether the same table should not be joined again soon.
     pub(super) fn is_trouble(&self) -> bool {
-        matches!(self, Self::Garbled(_) | Self::Unseated { by: Some(_), .. })
+        matches!(self, Self::Garbled(_) | Self::Stuck | Self::Unseated { by: Some(_), .. })
     }
 }
 
@@ -56,6 +59,8 @@ impl fmt::Display for Departure {
             Self::Done => f.write_str("its games are played"),
             Self::Unseated { by: Some(owner), .. } => write!(f, "{owner} removed it"),
             Self::Unseated { reason, .. } => write!(f, "the server ended its stay ({reason})"),
+            Self::Deserted => f.write_str("a player that it needs has gone"),
+            Self::Stuck => f.write_str("the server accepts none of its actions"),
             Self::ChannelClosed => f.write_str("the game's connection was closed"),
             Self::Garbled(error) => error.fmt(f),
         }
@@ -78,6 +83,7 @@ struct Sitting {
     /// Whether the running job answers a question that still stands.
     is_wanted: bool,
     is_invited: bool,
+    is_in_game: bool,
     refused: u32,
     fallbacks: u32,
 }
@@ -94,7 +100,9 @@ pub(super) async fn play(
         while *games_left > 0
             && let Some(happening) = sitting.player.next()
         {
-            sitting.handle(happening, games_left);
+            if let Some(departure) = sitting.handle(happening, games_left) {
+                return Ok(departure);
+            }
         }
         sitting.start_job(&session.lobby);
         if *games_left == 0 {
@@ -106,6 +114,7 @@ pub(super) async fn play(
         }
         sitting.accept_invitation(&session.lobby);
         line.connection.send(&sitting.player.take_output());
+        let give_up = sitting.time_to_give_up(&session.lobby);
         tokio::select! {
             // The end of a game must be read before the leave that may follow it.
             biased;
@@ -113,6 +122,9 @@ pub(super) async fn play(
             received = line.connection.receive() => {
                 let Ok(bytes) = received else { return Ok(Departure::ChannelClosed) };
                 fed = line.channel.receive(&bytes).and_then(|game| sitting.player.receive(&game));
+            }
+            () = sleep_until(give_up.unwrap_or_else(Instant::now)), if give_up.is_some() => {
+                return Ok(Departure::Deserted);
             }
             reply = session.next_reply() => {
                 if let Reply::Unseated { reason, by } = reply? {
@@ -140,15 +152,17 @@ impl Sitting {
             running: None,
             is_wanted: false,
             is_invited: false,
+            is_in_game: false,
             refused: 0,
             fallbacks: 0,
         }
     }
 
-    fn handle(&mut self, happening: Happening, games_left: &mut u64) {
+    fn handle(&mut self, happening: Happening, games_left: &mut u64) -> Option<Departure> {
         match happening {
+            Happening::Stuck => return Some(Departure::Stuck),
             Happening::Invited => self.is_invited = true,
-            Happening::Began => (self.refused, self.fallbacks) = (0, 0),
+            Happening::Began => (self.is_in_game, self.refused, self.fallbacks) = (true, 0, 0),
             Happening::Withdrawn => self.drop_question(),
             Happening::Asked(question) => {
                 self.drop_question();
@@ -161,6 +175,7 @@ impl Sitting {
             Happening::Disagreement(reason) => self.agent.report(News::Disagreement { reason }),
             Happening::Over { seat, verdict: result, points, farewell } => {
                 *games_left -= 1;
+                self.is_in_game = false;
                 // One farewell delivers all that is waiting.
                 self.drop_question();
                 self.jobs = [Job::Learn(farewell)].into();
@@ -168,6 +183,13 @@ impl Sitting {
                 self.agent.report(News::GameOver { seat, result, points, refused, fallbacks });
             }
         }
+        None
+    }
+
+    fn time_to_give_up(&self, lobby: &Lobby) -> Option<Instant> {
+        let Agent { bot, shared } = &self.agent;
+        time_to_give_up(lobby.own_table()?, &bot.plan, self.is_in_game, |name| shared.plan_of(name))
+            .map(Into::into)
     }
 
     /// GGZ's card module crashes if its game is chosen while a seat is still reserved.
@@ -233,7 +255,8 @@ impl Sitting {
     fn pace(&self, lobby: &Lobby) -> Duration {
         self.agent.bot.pace.unwrap_or_else(|| {
             let mut players = lobby.seats().filter_map(Occupant::player);
-            let is_bot = |name: &str| lobby.is_bot(name) || self.agent.shared.is_ours(name);
+            let is_bot =
+                |name: &str| lobby.is_bot(name) || self.agent.shared.plan_of(name).is_some();
             if players.all(is_bot) { Duration::ZERO } else { PACE_WITH_PEOPLE }
         })
     }

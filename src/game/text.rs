@@ -24,14 +24,27 @@ pub(crate) struct Inert<T>(pub T);
 impl<T: fmt::Display> fmt::Display for Inert<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.to_string().chars().try_for_each(|c| {
-            let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if c.is_control() || reorders {
-                write!(f, "{}", c.escape_default())
-            } else {
-                f.write_char(c)
-            }
+            if steers(c) { write!(f, "{}", c.escape_default()) } else { f.write_char(c) }
         })
     }
+}
+
+/// Whether a character moves the cursor or reorders text.
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line of JSON. JSON lets some steering characters stand as they are; here they are escaped.
+pub(crate) fn inert_json(value: &impl serde::Serialize) -> String {
+    let escape = |mut json: String, c: char| {
+        if steers(c) {
+            json += &format!("\\u{:04x}", u32::from(c))
+        } else {
+            json.push(c)
+        }
+        json
+    };
+    serde_json::to_string(value).unwrap_or_default().chars().fold(String::new(), escape)
 }
 
 /// Advice for a word that is none of `known`: the nearest one, or else all of them.
@@ -85,6 +98,11 @@ mod tests {
     #[test]
     fn control_characters_are_shown_not_obeyed() {
         assert_eq!(Inert("é\n\u{1b}[2J\u{202e}").to_string(), r"é\n\u{1b}[2J\u{202e}");
+    }
+
+    #[test]
+    fn json_keeps_its_meaning_but_steers_nothing() {
+        assert_eq!(inert_json(&"é\n\u{9b}\u{202e}"), r#""é\n\u009b\u202e""#);
     }
 
     #[test]

@@ -31,6 +31,8 @@ pub(crate) enum Notice<G: Game> {
     Answered(G::Action),
     /// The server rejected the answer, for this reason.
     Refused(String),
+    /// The server accepts nothing that we can do.
+    Stuck,
     /// The server's account conflicts with our rules.
     Disagreement(String),
     /// The server ended the game. The verdicts are its own.
@@ -113,5 +115,39 @@ impl<G: Game> Desk<G> {
         let mut legal = Vec::new();
         self.view.iter().for_each(|view| G::legal(view, &mut legal));
         legal
+    }
+}
+
+/// The actions that the server has refused at one turn.
+pub(super) struct Refusals<G: Game>(pub Vec<G::Action>);
+
+impl<G: Game> Refusals<G> {
+    /// How often each action is tried before a table is given up.
+    const TRIES: usize = 3;
+
+    /// Asks for one of the actions that were refused least often.
+    pub(super) fn turn(&self, view: Option<G::View>, mut legal: Vec<G::Action>) -> Notice<G> {
+        let count = |action: &G::Action| self.0.iter().filter(|&refused| refused == action).count();
+        let Some(least) = legal.iter().map(count).min().filter(|&least| least < Self::TRIES) else {
+            return Notice::Stuck;
+        };
+        legal.retain(|action| count(action) == least);
+        Notice::Turn { view, legal }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::othello::{Othello, Square};
+
+    #[test]
+    fn other_actions_are_tried_first_and_none_for_ever() {
+        let (legal, mut refusals) =
+            ([1, 2].map(|n| Square::new(n).unwrap()), Refusals::<Othello>(vec![]));
+        while let Notice::Turn { legal, .. } = refusals.turn(None, legal.into()) {
+            refusals.0.push(legal[0]);
+        }
+        assert_eq!(refusals.0, legal.repeat(3));
     }
 }

@@ -14,6 +14,7 @@ pub(crate) enum Happening {
     Asked(Question),
     Withdrawn,
     Refused(String),
+    Stuck,
     Disagreement(String),
     /// `farewell` tells the strategy of the end.
     Over {
@@ -73,6 +74,7 @@ impl<G: Game> Player for Seated<G> {
                     let (verdict, points) = (outcome.verdict(seat), outcome.points(seat));
                     Happening::Over { seat, verdict, points, farewell: self.mind.catch_up() }
                 }
+                Notice::Stuck => Happening::Stuck,
                 Notice::Invited => Happening::Invited,
                 Notice::Withdrawn => Happening::Withdrawn,
                 Notice::Refused(reason) => Happening::Refused(reason),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 
 use crate::game::account::{Account, Decision};
-use crate::game::text::{Inert, join};
+use crate::game::text::{Inert, inert_json, join};
 
 /// How many of a decision's candidates the text shows.
 const CANDIDATES_SHOWN: usize = 6;
@@ -67,13 +67,13 @@ impl<'a> Printer<'a> {
                 .filter(|line| !line.is_empty())
                 .try_for_each(|line| writeln!(self.out, "{}", Inert(line)));
         }
-        write!(self.out, "{{\"file\":{}", json!(self.file))?;
+        write!(self.out, "{{\"file\":{}", inert_json(&self.file))?;
         facts.iter().try_for_each(|(key, value)| self.field(key, value))?;
         write!(self.out, ",\"games\":[")
     }
 
     fn field(&mut self, key: &str, value: &Value) -> io::Result<()> {
-        write!(self.out, ",{}:{value}", json!(key))
+        write!(self.out, ",{}:{}", json!(key), inert_json(value))
     }
 
     pub(super) fn game(&mut self, title: &str, mut game: Account) -> io::Result<()> {
@@ -100,7 +100,7 @@ impl<'a> Printer<'a> {
             return Ok(());
         }
         self.finished += 1;
-        write!(self.out, "{}{}", if self.finished > 1 { "," } else { "" }, game.json)
+        write!(self.out, "{}{}", if self.finished > 1 { "," } else { "" }, inert_json(&game.json))
     }
 
     /// `flaw` is the line at which the replay stopped, and the cause.

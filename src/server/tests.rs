@@ -43,7 +43,7 @@ async fn fallbacks(way: &str, move_time: &str) -> (u32, String) {
     let (address, seen) = (server.address.into(), Arc::new(Mutex::new((0, Vec::new()))));
     tokio::spawn(server.run());
     let notes = seen.clone();
-    let report = Box::new(move |event: &daemon::event::Event<'_>| match &event.news {
+    let report = Box::new(move |event: daemon::event::Event| match &event.news {
         News::GameOver { fallbacks, refused: 0, .. } => notes.lock().unwrap().0 = *fallbacks,
         News::Fallback { reason } => notes.lock().unwrap().1.push(reason.clone()),
         _ => {}

@@ -30,7 +30,7 @@ fn bots_play_at_a_separate_server_and_their_recordings_replay() {
         "name = 'bea'; game = 'spades'; strategy = 'random'",
         "name = 'cyd'; game = 'spades'; join = 'waiting'",
         "name = '../dot'; game = 'spades'; room = 'GGZ Cards'; host = ['open', 'bot', 'eve', 'bot']; rules = { max_hands = 1 }",
-        "name = 'eve'; game = 'spades'; room = 'ggz cards'",
+        "name = 'eve'; game = 'spades'",
         "name = 'fay'; game = 'reversi'; strategy = 'random'; host = ['gus', 'fay']",
         "name = 'gus'; game = 'othello'; strategy = 'alphabeta:depth=2'",
     ];
@@ -94,7 +94,7 @@ fn trouble_with_the_server_is_explained() {
     folder.run("run").failed(1, "did you mean `Spades`?");
     drop(server);
     folder.run("run").failed(1, &format!("cannot reach {address}: the connection was refused"));
-    folder.write("bots.toml", "server = 3").run("check").failed(2, "bots.toml:1:10");
+    folder.write("bots.toml", config("a b", &[SOLO])).run("check").failed(2, "bots.toml:1:10");
 }
 
 /// Passes traffic on to `address`, but spoils the first write that begins with `start`.
@@ -156,6 +156,32 @@ fn a_dropped_players_seat_is_passed_over_for_a_new_table() {
     let (mut cyd, _channel) = Peer::guest(&address, "cyd", 3);
     cyd.ask(&launch, "<JOIN");
     assert!(daemon.line_with("seated").contains("\"table\":2"));
+}
+
+#[test]
+fn a_guest_serves_one_host_after_another() {
+    let ((_server, address), folder) = (serve(), Folder::new());
+    folder.write(
+        "guest.toml",
+        config(&address, &["name = 'bea'; game = 'othello'; strategy = 'random'; pace = 0"]),
+    );
+    let host =
+        "name = 'ada'; game = 'othello'; strategy = 'random'; host = ['ada', 'bea']; pace = 0";
+    let _guest = Background::start(folder.command("run --config guest.toml"));
+    for _ in 0..2 {
+        let ran = folder.write("bots.toml", config(&address, &[host])).run("run --games 1 --json");
+        assert_eq!(ran.events("game_over").len(), 1);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn results_that_cannot_be_written_fail_the_run() {
+    let folder = Folder::new();
+    let mut command = folder.command("run --games 1");
+    let output = command.stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write the results"));
 }
 
 #[cfg(unix)]

@@ -100,6 +100,11 @@ impl Bot {
         })
     }
 
+    /// The room that was asked for, else the game's room on a stock server.
+    pub(super) fn room_name(&self) -> &str {
+        self.room.as_deref().or(self.wire.listings.first().map(|it| it.room)).unwrap_or_default()
+    }
+
     /// Whether this bot keeps a seat for another.
     pub(crate) fn invites(&self, guest: &Self) -> bool {
         let Plan::Host(seats) = &self.plan else { return false };

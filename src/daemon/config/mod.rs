@@ -14,6 +14,7 @@ pub(crate) use reader::ConfigError;
 use reader::{Item, Problem, Section};
 
 use crate::catalog::Catalog;
+use crate::game::text::suggest;
 use crate::text_file;
 
 /// The configuration that comes with the program.
@@ -47,26 +48,50 @@ impl Config {
         if let Some(version) = top.get("version").filter(|item| item.json() != VERSION) {
             return Err(version.problem(format!("this ggzbot reads version {VERSION} alone")));
         }
+        let items = top.require("bot", "[[bot]]")?;
+        let items = items.list("write `[[bot]]` above each bot, with double brackets")?;
+        let bots = items.iter().map(|item| Bot::read(item, folder, catalog));
+        let mut bots: Vec<Bot> = bots.collect::<Result<_, _>>()?;
+        if bots.is_empty() {
+            return Err(top.require("bot", "[[bot]]")?.problem("there is no bot"));
+        }
         let server = top.require("server", "server = \"embedded\"")?;
         let server = match server.text()? {
             word if word.trim().eq_ignore_ascii_case("embedded") => None,
             address => Some(address.parse().map_err(|error| server.problem(error))?),
         };
-        let items = top.require("bot", "[[bot]]")?;
-        let items = items.list("write `[[bot]]` above each bot, with double brackets")?;
-        let bots = items.iter().map(|item| Bot::read(item, folder, catalog));
-        let bots: Vec<Bot> = bots.collect::<Result<_, _>>()?;
-        if bots.is_empty() {
-            return Err(top.require("bot", "[[bot]]")?.problem("there is no bot"));
+        // A guest goes to its host's room.
+        for index in 0..bots.len() {
+            let host = bots.iter().find(|host| host.invites(&bots[index]));
+            bots[index].room = bots[index].room.clone().or_else(|| host?.room.clone());
         }
         check_together(&bots, &items)?;
+        if server.is_none() {
+            bots.iter().zip(&items).try_for_each(|(bot, item)| check_embedded_room(bot, item))?;
+        }
         Ok(Self { server, bots })
+    }
+
+    /// Whether a bot takes only a seat that is kept for it, and no bot of this file keeps one.
+    pub(crate) fn is_uninvited(&self, bot: &Bot) -> bool {
+        bot.plan == Plan::Join(JoinPolicy::Reserved) && self.hosts_of(bot).next().is_none()
     }
 
     /// The bots of this file that keep a seat for `guest`.
     pub(crate) fn hosts_of<'a>(&'a self, guest: &'a Bot) -> impl Iterator<Item = &'a Bot> {
         self.bots.iter().filter(|host| host.invites(guest))
     }
+}
+
+fn check_embedded_room(bot: &Bot, item: &Item<'_>) -> Result<(), Problem> {
+    let (rooms, name) = (bot.wire.listings.iter().map(|listing| listing.room), bot.room_name());
+    if rooms.clone().any(|room| room.eq_ignore_ascii_case(name)) {
+        return Ok(());
+    }
+    let (game, advice) = (bot.game, suggest(name, rooms));
+    Err(item
+        .field("room")
+        .problem(format!("the embedded server has no room `{name}` for {game}; {advice}")))
 }
 
 /// Finds what no single bot shows: a name used twice, or a guest that can never come.
@@ -81,6 +106,12 @@ fn check_together(bots: &[Bot], items: &[Item<'_>]) -> Result<(), Problem> {
             let reason = match guest.plan {
                 _ if guest.game != bot.game => format!("plays {}", guest.game),
                 Plan::Host(_) => "hosts a table of its own".to_owned(),
+                _ if !guest.room_name().eq_ignore_ascii_case(bot.room_name()) => {
+                    format!("is in the room {}", guest.room_name())
+                }
+                _ if bots[..index].iter().any(|other| other.invites(guest)) => {
+                    "is another bot's guest already".to_owned()
+                }
                 Plan::Join(_) => continue,
             };
             let problem = format!("a seat is kept for `{}`, which {reason}", guest.name);

@@ -49,14 +49,19 @@ impl Problem {
 /// Someone who writes a password into the file by mistake should not find it in a log too.
 fn without_passwords(text: &str) -> String {
     let mask = |line: &str| {
-        let lower = line.to_ascii_lowercase();
         let is_secret = |&(at, _): &(usize, &str)| {
-            let key = lower[at..].split(['=', ':']).next().unwrap_or_default().trim();
-            key.len() <= "password_".len() + 1
+            let key = line[..at]
+                .trim_end()
+                .rsplit([' ', '{', ','])
+                .next()
+                .unwrap_or_default()
+                .to_lowercase();
+            let names_a_source = key.ends_with("env") || key.ends_with("file");
+            (key.contains("pas") || key.contains("pw")) && !names_a_source
+                || key == "server" && line.contains('@')
         };
-        let key = lower.match_indices("pass").find(is_secret);
-        match key.and_then(|(at, _)| Some(at + line[at..].find(['=', ':'])? + 1)) {
-            Some(at) => line[..at].to_owned() + &"*".repeat(line.len() - at),
+        match line.match_indices(['=', ':']).find(is_secret) {
+            Some((at, _)) => line[..=at].to_owned() + &"*".repeat(line.len() - at - 1),
             None => line.to_owned(),
         }
     };

@@ -30,6 +30,20 @@ fn each_mistake_is_shown_with_its_line_and_a_way_out() {
         ("host = [\"bea\", \"bot\", \"bot\", \"bot\"]", 5, "put \"ada\" in one"),
         ("host = [\"ada\", \"ADA\", \"bot\", \"bot\"]", 5, "one seat only"),
         ("rules = { max_hands = 1 }", 5, "only a table's host"),
+        ("room = \"Spdes\"", 5, "did you mean `Spades`?"),
+        (
+            &format!("{HOST}[[bot]]\nname = 'bea'\ngame = 'spades'\nroom = 'GGZ Cards'"),
+            5,
+            "is in the room",
+        ),
+        (
+            &format!(
+                "{HOST}[[bot]]\nname = 'bea'\ngame = 'spades'\n[[bot]]\nname = 'cyd'\ngame = 'spades'\n{}",
+                HOST.replace("ada", "cyd")
+            ),
+            12,
+            "guest already",
+        ),
         ("register = true", 5, "needs `password_env`"),
         ("password_env = \"GGZBOT_NEVER_SET\"", 5, "not set"),
         ("[[bot]]\nname = \"ADA\"\ngame = \"reversi\"", 6, "two bots"),
@@ -57,9 +71,14 @@ fn keywords_ignore_letter_case() {
 
 #[test]
 fn a_password_written_in_the_file_is_not_repeated() {
-    for line in
-        ["password = \"hunter2é\"", "password = hunter2", "passwd=\"hunter2", "password: hunter2"]
-    {
+    for line in [
+        "password = \"hunter2é\"",
+        "password = hunter2",
+        "passwd=\"hunter2",
+        "password: hunter2",
+        "pasword = 'hunter2'",
+        "server = 'ada:hunter2@host'",
+    ] {
         let error = parse(&format!("{ADA}{line}\n")).err().unwrap();
         assert!(error.contains("bots.toml:5:") && !error.contains("hunter2"), "{error}");
     }

@@ -19,12 +19,19 @@ const MOST_ENTRIES: usize = 4096;
 pub(crate) struct KnownTable {
     pub status: Option<Status>,
     pub seats: BTreeMap<u32, Occupant>,
-    /// When each seat that is now open lost its player, or was first seen open during play.
-    pub vacated: BTreeMap<u32, Instant>,
+    /// The open seats that have lost a player.
+    pub vacated: BTreeMap<u32, Vacancy>,
     /// Whether play has stopped for want of a player. Reversi then calls its table waiting.
     pub is_interrupted: bool,
     /// Tells this table from earlier ones with its id, which servers reuse at once.
     pub serial: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Vacancy {
+    /// When the player left, or when the seat was first seen open during play.
+    pub since: Instant,
+    pub player: Option<String>,
 }
 
 impl KnownTable {
@@ -33,11 +40,12 @@ impl KnownTable {
         let in_play = self.status == Some(Status::Playing);
         for (number, occupant) in update.seats.iter().filter(|(n, _)| *n < Seat::LIMIT as u32) {
             // A `leave` update still shows the seat with its player.
+            let player = occupant.player().map(str::to_owned);
             let occupant = if action == "leave" { Occupant::Open } else { occupant.clone() };
             if occupant != Occupant::Open {
                 self.vacated.remove(number);
             } else if action == "leave" || in_play {
-                self.vacated.entry(*number).or_insert(now);
+                self.vacated.entry(*number).or_insert(Vacancy { since: now, player });
                 self.is_interrupted |= in_play;
             }
             self.seats.insert(*number, occupant);
@@ -118,9 +126,14 @@ impl Lobby {
         self.games.iter().find(|known| known.id == game)
     }
 
+    /// The table at which we are.
+    pub(crate) fn own_table(&self) -> Option<&KnownTable> {
+        self.tables.get(&self.table?)
+    }
+
     /// The seats of our own table.
     pub(crate) fn seats(&self) -> impl Iterator<Item = &Occupant> {
-        self.table.and_then(|id| self.tables.get(&id)).into_iter().flat_map(|it| it.seats.values())
+        self.own_table().into_iter().flat_map(|table| table.seats.values())
     }
 
     /// Whether the server marks this player's account as a bot's.

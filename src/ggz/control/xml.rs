@@ -8,6 +8,8 @@ use quick_xml::{Reader, XmlVersion};
 use crate::ggz::WireError;
 
 const ROOT: &str = "SESSION";
+/// A server's messages that never stand inside another.
+const OUTERMOST: [&str; 8] = ["RESULT", "UPDATE", "CHAT", "PING", "PONG", "JOIN", "LEAVE", "MOTD"];
 const DEEPEST: usize = 16;
 
 /// One message, or a part of one. Names are in upper case, since GGZ ignores their case.
@@ -237,6 +239,10 @@ impl XmlStream {
         if self.open.is_empty() && element.name == ROOT {
             return Ok(());
         }
+        if self.forgiving && !self.open.is_empty() && OUTERMOST.contains(&element.name.as_str()) {
+            tracing::debug!("skipped a message that the server has cut short");
+            self.open.clear();
+        }
         if self.open.len() == DEEPEST {
             return Err(bad_xml(format!("elements are nested more than {DEEPEST} deep")));
         }
@@ -338,6 +344,13 @@ mod tests {
         for xml in [&xml[..], b"<A></B>", b"<A>&x;</A>", b"<A B=1/>"] {
             assert!(matches!(read(XmlStream::of_client(), xml, 5), Err(WireError::BadXml(_))));
         }
+    }
+
+    #[test]
+    fn a_line_that_the_server_cuts_costs_one_message() {
+        let pieces =
+            read(XmlStream::of_server(), b"<CHAT FROM='x'>&apos;&ap\n<PING/>\n", 5).unwrap();
+        assert_eq!(pieces, [Piece::Message(Element::new("PING"))]);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::codec::{Inbox, ToClient, ToHost};
 use crate::game::{Contradiction, Outcome, Seat, Verdict};
 use crate::games::othello::{Event, Othello, Position, SEATS, Square, View, colour};
 use crate::ggz::WireError;
-use crate::ggz::client::{ClientSide, Desk, Notice, Role};
+use crate::ggz::client::{ClientSide, Desk, Notice, Refusals, Role};
 use crate::ggz::fields::seat_kind;
 
 /// How far the view can be trusted.
@@ -44,7 +44,7 @@ struct Link {
     syncs_asked: usize,
     duty: Duty,
     follows_refusal: bool,
-    refused: Vec<Square>,
+    refused: Refusals<Othello>,
 }
 
 impl Link {
@@ -56,7 +56,7 @@ impl Link {
             syncs_asked: 0,
             duty: Duty::None,
             follows_refusal: false,
-            refused: Vec::new(),
+            refused: Refusals(Vec::new()),
         }
     }
 }
@@ -125,7 +125,7 @@ impl Client {
 
     fn follow(&mut self, event: Event) {
         self.withdraw();
-        self.link.refused.clear();
+        self.link.refused.0.clear();
         if self.trust == Trust::Lost {
             return;
         }
@@ -154,7 +154,7 @@ impl Client {
         match self.link.duty {
             Duty::Sent(square) if follows_refusal => {
                 self.link.duty = Duty::None;
-                self.link.refused.extend(square);
+                self.link.refused.0.extend(square);
                 self.desk.tell(Notice::Refused("the move was not accepted".to_owned()));
             }
             _ if follows_refusal => {}
@@ -234,11 +234,10 @@ impl Client {
         if !is_sure || !self.link.is_running || self.link.duty != Duty::None {
             return;
         }
-        let mut legal = self.desk.legal();
-        legal.retain(|square| !self.link.refused.contains(square));
+        let legal = self.desk.legal();
         if !legal.is_empty() {
             self.link.duty = Duty::Asked;
-            self.desk.tell(Notice::Turn { view: self.desk.view().cloned(), legal });
+            self.desk.tell(self.link.refused.turn(self.desk.view().cloned(), legal));
         }
     }
 }

@@ -97,6 +97,7 @@ impl Client {
             return Err(WireError::Malformed("SCORES"));
         };
         let scores = [read_score(even, even_bags)?, read_score(odd, odd_bags)?];
+        self.link.scores = scores;
         match &mut self.link.sync {
             Some(draft) => draft.hands_played = hand.saturating_add(1),
             // The SCORES before NEWGAME is no result. It finds no game to follow.
@@ -199,7 +200,8 @@ impl Client {
         };
         self.desk.notices.extend(problem.map(Notice::Disagreement));
         self.close_request();
-        if let Some(scores) = self.desk.view().map(|view| view.table().scores()) {
+        if self.desk.view().is_some() {
+            let scores = self.link.scores;
             let outcome = Outcome::new(SEATS, |seat| (scores[team(seat)].points, verdict(seat)));
             self.desk.end(self.seat, outcome);
         }

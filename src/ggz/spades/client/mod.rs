@@ -10,7 +10,7 @@ use super::sync::Draft;
 use super::words::{self, GAME_KEY, OPTIONS_KEY, PREVIOUS_HAND_KEY, Standing};
 use crate::game::text::Inert;
 use crate::game::{BySeat, Seat};
-use crate::games::spades::{Action, Event, Rules, SEATS, Spades};
+use crate::games::spades::{Action, Event, Rules, SEATS, Score, Spades};
 use crate::ggz::WireError;
 use crate::ggz::cards::{Packets, Question, SeatEntry, ToClient, ToHost, WireCard};
 use crate::ggz::client::{ClientSide, Desk, Notice, Role};
@@ -43,6 +43,8 @@ struct Link {
     is_new_game: bool,
     /// The latest HAND of each seat.
     hands: BySeat<Vec<WireCard>, SEATS>,
+    /// The server's latest word on the totals.
+    scores: [Score; 2],
     pending: Option<Pending>,
     sync: Option<Draft>,
     awaits_sync: bool,
@@ -100,7 +102,7 @@ impl Client {
             ToClient::AskReady => self.desk.tell(Notice::Invited),
             ToClient::AskOptions(questions) => self.choose_options(&questions),
             ToClient::Text { key, text } if key == OPTIONS_KEY => {
-                self.rules = options::read_announcement(&text);
+                self.adopt_rules(options::read_announcement(&text));
             }
             ToClient::Text { key, text } if key == GAME_KEY => is_spades(&text)?,
             ToClient::NewGame { name, .. } => {
@@ -164,6 +166,20 @@ impl Client {
         self.is_lost |= seat != self.seat;
         self.seat = seat;
         Ok(())
+    }
+
+    fn adopt_rules(&mut self, rules: Rules) {
+        let is_ours = self.desk.speaks() && !self.chosen.is_empty();
+        for option in
+            OPTIONS.iter().filter(|it| is_ours && it.index_in(&rules) != it.index_in(&self.wanted))
+        {
+            tracing::warn!("the room does not let a table choose `{}`", option.key);
+        }
+        // Options are chosen once, so this is said once.
+        if is_ours {
+            self.wanted = rules;
+        }
+        self.rules = rules;
     }
 
     fn choose_options(&mut self, questions: &[Question]) {

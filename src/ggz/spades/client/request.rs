@@ -2,14 +2,15 @@
 
 use super::Client;
 use crate::game::text::join;
-use crate::games::spades::Action;
+use crate::games::spades::{Action, Spades};
 use crate::ggz::cards::ToHost;
-use crate::ggz::client::Notice;
+use crate::ggz::client::{Notice, Refusals};
 
 pub(super) struct Request {
     /// In the server's order, since a bid is answered by its place. `None` is one that we cannot
-    /// read, or that the server has since refused.
+    /// read.
     offers: Vec<Option<Action>>,
+    refused: Refusals<Spades>,
     stage: Progress,
 }
 
@@ -44,7 +45,8 @@ impl Client {
             return;
         }
         self.confirm_offers(&offers);
-        self.link.request = Some(Request { offers, stage: Progress::Held });
+        self.link.request =
+            Some(Request { offers, refused: Refusals(Vec::new()), stage: Progress::Held });
         if !(self.is_lost && self.link.awaits_sync) {
             self.pass_on_request();
         }
@@ -66,9 +68,10 @@ impl Client {
     /// No new request follows a refusal.
     pub(super) fn refused(&mut self, reason: String) {
         self.desk.tell(Notice::Refused(reason));
-        if let Some(Request { offers, stage: Progress::Answered(answer) }) = &mut self.link.request
+        if let Some(Request { refused, stage: Progress::Answered(answer), .. }) =
+            &mut self.link.request
         {
-            offers.iter_mut().filter(|offer| *offer == answer).for_each(|offer| *offer = None);
+            refused.0.extend(*answer);
             self.pass_on_request();
         }
     }
@@ -91,12 +94,8 @@ impl Client {
         let view = self.desk.view().filter(|_| !self.is_lost).cloned();
         let Some(request) = &mut self.link.request else { return };
         request.stage = Progress::Asked;
-        let legal: Vec<Action> = request.offers.iter().flatten().copied().collect();
-        self.desk.tell(if legal.is_empty() {
-            Notice::Disagreement("the server accepts no action that we know".to_owned())
-        } else {
-            Notice::Turn { view, legal }
-        });
+        self.desk
+            .tell(request.refused.turn(view, request.offers.iter().flatten().copied().collect()));
     }
 
     fn confirm_offers(&mut self, offers: &[Option<Action>]) {
