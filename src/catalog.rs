@@ -85,6 +85,11 @@ impl Catalog {
         self.games.iter().map(AsRef::as_ref)
     }
 
+    /// The games that can be played over GGZ.
+    pub(crate) fn wired_games(&self) -> impl Iterator<Item = (&dyn AnyGame, Wire)> {
+        self.games().filter_map(|game| Some((game, game.wire().ok()?)))
+    }
+
     pub(crate) fn game(&self, name: &str) -> Result<&dyn AnyGame, CatalogError> {
         let is_named =
             |game: &&dyn AnyGame| game.names().iter().any(|n| n.eq_ignore_ascii_case(name));

@@ -60,9 +60,9 @@ impl Link {
         if self.is_stalled {
             return Poll::Ready(Err(io::Error::other("the peer has stopped reading")));
         }
-        let mut buffer = [0; READ_SIZE];
         loop {
             ready!(self.stream.poll_read_ready(context))?;
+            let mut buffer = [0; READ_SIZE];
             return Poll::Ready(match self.stream.try_read(&mut buffer) {
                 Ok(0) => Err(io::Error::new(io::ErrorKind::UnexpectedEof, "it was closed")),
                 Ok(count) => {

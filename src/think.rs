@@ -1,6 +1,7 @@
 //! The bounded pool on which strategies run, off the async runtime.
 
 use std::num::NonZero;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -18,14 +19,28 @@ pub(crate) struct Answer {
     pub fault: Option<Fault>,
 }
 
+/// Work that a table has started, and awaits beside its connections.
+pub(crate) type Running<T> = Pin<Box<dyn Future<Output = T> + Send>>;
+
+/// The result of the work, if there is any. Can be cancelled without loss.
+pub(crate) async fn or_never<T>(running: &mut Option<Running<T>>) -> T {
+    match running {
+        Some(work) => work.await,
+        None => std::future::pending().await,
+    }
+}
+
+pub(crate) fn processors() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
 /// Lets one strategy think for each processor.
 #[derive(Clone)]
 pub(crate) struct Pool(Arc<Semaphore>);
 
 impl Pool {
     pub(crate) fn new() -> Self {
-        let processors = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self(Arc::new(Semaphore::new(processors)))
+        Self(Arc::new(Semaphore::new(processors())))
     }
 
     /// Always gives a legal answer, and at once if there is only one.

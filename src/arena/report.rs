@@ -152,7 +152,7 @@ impl Player {
             win_rate: totals.wins.mean(),
             win_rate_ci: totals.wins.interval(),
             ms_per_decision: thinking.nanoseconds as f64 / 1e6 / thinking.count().max(1) as f64,
-            faults: totals.faults.values().fold(0, |all, &count| all.saturating_add(count)),
+            faults: totals.fault_count(),
             faults_by_kind: totals.faults.clone(),
             first_fault: totals
                 .first_fault

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use super::statistics::{Interval, Trial};
-use super::summary::Summary;
+use super::summary::{PlayerTotals, Summary};
 use super::{Report, crew};
 use crate::game::RefereeError;
 use crate::game::play::Matchup;
@@ -98,13 +98,12 @@ impl Match {
 
     pub(crate) fn progress(&self) -> Progress {
         let players = &self.summary.players;
-        let faults = players.iter().flat_map(|player| player.faults.values());
         Progress {
             games: self.done,
             games_due: self.summary.schedule.games_in_shard(),
             win_rate: players[0].wins.mean(),
             win_rate_ci: players[0].wins.interval(),
-            faults: faults.fold(0, |all, &count| all.saturating_add(count)),
+            faults: players.iter().map(PlayerTotals::fault_count).fold(0, u64::saturating_add),
             trial: self.summary.trial(),
         }
     }

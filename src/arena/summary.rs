@@ -10,7 +10,6 @@ use crate::match_file::{Schedule, Settings};
 /// The most steps in which the lead's course is kept.
 const TREND_STEPS: usize = 128;
 
-#[derive(Clone)]
 pub(super) struct Summary {
     pub settings: Settings,
     pub schedule: Schedule,
@@ -49,6 +48,12 @@ pub(super) struct PairTotals {
     /// the other's loss, that is the first's win rate.
     pub score: Shares,
     pub lead: Moments,
+}
+
+impl PlayerTotals {
+    pub(super) fn fault_count(&self) -> u64 {
+        self.faults.values().copied().fold(0, u64::saturating_add)
+    }
 }
 
 impl Summary {

@@ -83,6 +83,12 @@ impl CardSet {
         self.0.checked_ilog2().map(|bit| Card(bit as u8))
     }
 
+    /// The cards as players hold them: rising within each suit, with the colours alternating.
+    pub(crate) fn as_held(self) -> impl Iterator<Item = Card> {
+        let suits = [Suit::Diamonds, Suit::Clubs, Suit::Hearts, Suit::Spades];
+        suits.into_iter().flat_map(move |suit| self.of(suit).iter())
+    }
+
     /// Appends the cards, rising. It writes them several at a time, since a loop of unpredictable
     /// length costs more than the spare writes.
     #[inline]

@@ -1,6 +1,5 @@
 //! `match`: headless evaluation.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -14,6 +13,7 @@ use crate::arena::{Match, MatchError};
 use crate::catalog::{AnyGame, Catalog, Lineup};
 use crate::game::text::Inert;
 use crate::match_file::{ReadError, Schedule, Settings, Shard, Sprt};
+use crate::think::processors;
 
 const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_GAMES_WITH_SPRT: u64 = 1_000_000;
@@ -179,7 +179,6 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     if start.games > 0 {
         tracing::info!("resuming after {} games", start.games);
     }
-    let processors = || std::thread::available_parallelism().map_or(1, NonZero::get);
     let (jobs, stop) =
         (arguments.jobs.map_or_else(processors, usize::from), runtime::stop_on_signals()?);
     quieten_panics();

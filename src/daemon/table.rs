@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::future::pending;
-use std::pin::Pin;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until};
@@ -19,7 +17,7 @@ use crate::game::mind::{Question, Thought};
 use crate::ggz::WireError;
 use crate::ggz::control::{Channel, Lobby, Occupant, Reply};
 use crate::ggz::player::{Happening, Player};
-use crate::think::Answer;
+use crate::think::{Answer, Running, or_never};
 
 /// The least time that a move takes when a person is at the table.
 const PACE_WITH_PEOPLE: Duration = Duration::from_millis(700);
@@ -73,13 +71,11 @@ enum Job {
     Learn(Thought<()>),
 }
 
-type Running = Pin<Box<dyn Future<Output = Option<Answer>> + Send>>;
-
 struct Sitting {
     agent: Agent,
     player: Box<dyn Player>,
     jobs: VecDeque<Job>,
-    running: Option<Running>,
+    running: Option<Running<Option<Answer>>>,
     /// Whether the running job answers a question that still stands.
     is_wanted: bool,
     is_invited: bool,
@@ -132,13 +128,6 @@ pub(super) async fn play(
                 }
             }
         }
-    }
-}
-
-async fn or_never(running: &mut Option<Running>) -> Option<Answer> {
-    match running {
-        Some(job) => job.await,
-        None => pending().await,
     }
 }
 

@@ -73,7 +73,7 @@ impl Visit {
     ) -> Result<(), BotError> {
         let (lobby, bot) = (&self.session.lobby, &self.session.agent.bot);
         let launch = Request::Launch(TableInfo {
-            game: lobby.room.and_then(|room| lobby.game_of(room)).map(|game| game.id),
+            game: lobby.game().map(|game| game.id),
             seat_count: Some(seats.len() as u32),
             description: Some(format!("{} is a bot (ggzbot)", bot.name)),
             seats: (0..).zip(seats).collect(),

@@ -88,7 +88,7 @@ struct Contestant<G: Game> {
 /// The strategies of one game, and the record of what they do.
 struct Company<G: Game> {
     contestants: PerSeat<Contestant<G>>,
-    observers: SeatSet,
+    has_observer: bool,
     record: GameRecord,
 }
 
@@ -167,7 +167,7 @@ fn with_margin(limit: Duration) -> Duration {
 impl<G: Game> Audience<G> for Company<G> {
     #[inline]
     fn tell(&mut self, seats: SeatSet, event: &G::Event) {
-        if self.observers != SeatSet::EMPTY {
+        if self.has_observer {
             self.call(seats, |_, strategy| strategy.observe(event));
         }
     }
@@ -188,11 +188,10 @@ impl<G: Game> Matchup for Field<G> {
             rng: BotRng::new(seeds[seat.index()]),
         };
         let contestants: PerSeat<_> = seats.clone().map(contestant).collect();
-        let observers =
-            seats.clone().filter(|seat| contestants[seat.index()].strategy.observes()).collect();
+        let has_observer = contestants.iter().any(|contestant| contestant.strategy.observes());
         let thinking = (conditions.is_timed || conditions.move_time.is_some()).then(Box::default);
         let record = GameRecord { game: fixture.game, players, thinking, ..GameRecord::default() };
-        let mut company = Company { contestants, observers, record };
+        let mut company = Company { contestants, has_observer, record };
         let everyone = SeatSet::all(G::SEATS);
         company.call(everyone, |seat, strategy| strategy.begin(&G::sit(&self.rules, seat)));
         let mut referee =

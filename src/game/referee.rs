@@ -27,9 +27,9 @@ pub struct Referee<G: Game> {
 }
 
 struct Views<G: Game> {
+    /// Empty when the views are read off the state.
     by_seat: Vec<G::View>,
     all_seeing: SeatSet,
-    are_kept: bool,
 }
 
 /// Passes each event to the views, then to the referee's own audience.
@@ -43,7 +43,7 @@ impl<G: Game, A: Audience<G>> Audience<G> for Relay<'_, G, A> {
     #[inline]
     fn tell(&mut self, seats: SeatSet, event: &G::Event) {
         let seats = seats | self.views.all_seeing;
-        if self.views.are_kept {
+        if !self.views.by_seat.is_empty() {
             self.update_views(seats, event);
         }
         self.out.tell(seats, event);
@@ -101,7 +101,7 @@ impl<G: Game> Referee<G> {
         let by_seat = Seat::all(if are_kept { G::SEATS } else { 0 })
             .map(|seat| G::sit(rules, seat))
             .collect();
-        let mut views = Views { by_seat, all_seeing, are_kept };
+        let mut views = Views { by_seat, all_seeing };
         let mut relay = Relay { views: &mut views, out, result: Ok(()) };
         let state = G::start(rules, deals, &mut relay);
         relay.result?;
@@ -111,7 +111,7 @@ impl<G: Game> Referee<G> {
     #[inline]
     pub(super) fn current_view(&mut self, seat: Seat) -> &G::View {
         match G::VIEW_OF {
-            Some(view_of) if !self.views.are_kept => view_of(&mut self.state, seat),
+            Some(view_of) if self.views.by_seat.is_empty() => view_of(&mut self.state, seat),
             _ => self.view(seat),
         }
     }

@@ -40,7 +40,6 @@ struct Client {
     lobby: Lobby,
     /// Kept over a reconnect, so that a game which is rejoined stays one game.
     follower: Option<(Wire, Box<dyn Follower>)>,
-    is_spectator: bool,
 }
 
 struct Reader<'a> {
@@ -77,6 +76,19 @@ pub(super) fn follow(
 fn client_and_role(label: &str) -> (&str, &str) {
     let split = label.rsplit_once('/');
     split.filter(|(_, role)| ["control", "game", "module"].contains(role)).unwrap_or((label, ""))
+}
+
+/// By the room if the client has listed it, else by the stream's first bytes.
+fn recognise<'a>(
+    catalog: &'a Catalog,
+    lobby: &Lobby,
+    first: [u8; 4],
+) -> Option<(&'a dyn AnyGame, Wire)> {
+    let listed = lobby.game();
+    catalog.wired_games().find(|(_, wire)| match listed {
+        Some(listed) => wire.listings.iter().any(|listing| listing.is(listed)),
+        None => (wire.begins_with)(first),
+    })
 }
 
 impl Reader<'_> {
@@ -135,7 +147,7 @@ impl Reader<'_> {
         if self.clients.len() >= MOST_CLIENTS {
             return Err(flaw(format!("a capture may have {MOST_CLIENTS} clients at most")));
         }
-        let fresh = || Client { lobby: Lobby::new(), follower: None, is_spectator: false };
+        let fresh = || Client { lobby: Lobby::new(), follower: None };
         let client = self.clients.entry(name.to_owned()).or_insert_with(fresh);
         let connection = match role {
             "control" => {
@@ -168,7 +180,6 @@ impl Reader<'_> {
             let replies = client.lobby.receive(bytes, Instant::now()).map_err(flaw)?;
             let lines = replies.iter().filter_map(|reply| lobby_log::line(reply, &client.lobby));
             self.log.extend(lines.map(|line| format!("{name}: {line}")));
-            client.is_spectator = client.lobby.is_spectator;
             return Ok(());
         }
         // A client's bad XML is the server's to refuse; the capture of that is sound.
@@ -211,7 +222,7 @@ impl Reader<'_> {
         }
         if !game.is_followed {
             let Some(&first) = game.opening.first_chunk() else { return Ok(None) };
-            let Some((kind, wire)) = self.recognise(&client.lobby, first) else {
+            let Some((kind, wire)) = recognise(self.catalog, &client.lobby, first) else {
                 return Ok(Some("plays a game that ggzbot does not know".to_owned()));
             };
             let is_shown = self.viewpoint.get_or_insert_with(|| name.to_owned()) == name;
@@ -237,20 +248,6 @@ impl Reader<'_> {
         }
     }
 
-    /// By the room if the client has listed it, else by the stream's first bytes.
-    fn recognise<'c>(&self, lobby: &Lobby, first: [u8; 4]) -> Option<(&'c dyn AnyGame, Wire)>
-    where
-        Self: 'c,
-    {
-        let listed = lobby.room.and_then(|room| lobby.game_of(room));
-        let catalog: &'c Catalog = self.catalog;
-        let mut games = catalog.games().filter_map(|game| Some((game, game.wire().ok()?)));
-        games.find(|(_, wire)| match listed {
-            Some(listed) => wire.listings.iter().any(|listing| listing.is(listed)),
-            None => (wire.begins_with)(first),
-        })
-    }
-
     fn conclude(
         mut self,
         header: Header,
@@ -272,7 +269,7 @@ impl Reader<'_> {
             if let Some((wire, follower)) = client.follower {
                 facts.insert("game".into(), wire.name.into());
                 facts.extend(follower.facts());
-                let place = match client.is_spectator {
+                let place = match client.lobby.is_spectator {
                     true => facts
                         .insert("seat".into(), Value::Null)
                         .map(|_| "as a spectator".to_owned()),

@@ -3,10 +3,6 @@
 use super::hall::{Client, ClientId, Hall, Refusal};
 use crate::ggz::control::Reply;
 
-fn table_of(client: &Client) -> Option<u32> {
-    client.place.map(|(table, _)| table)
-}
-
 impl Hall {
     pub(super) fn chat(
         &mut self,
@@ -16,12 +12,12 @@ impl Hall {
         text: String,
     ) -> Result<(), Refusal> {
         let sender = self.client(id)?;
-        let (from, room, table) = (sender.name.clone(), sender.room, table_of(sender));
+        let (from, room, table) = (sender.name.clone(), sender.room, sender.table());
         room.ok_or("not in room")?;
         let hears: Box<dyn Fn(&Client) -> bool> = match kind.as_str() {
             "normal" => Box::new(|client| client.room == room),
             "table" if table.is_none() => return Err("no table"),
-            "table" => Box::new(|client| client.room == room && table_of(client) == table),
+            "table" => Box::new(|client| client.room == room && client.table() == table),
             "private" | "beep" => {
                 let hearer = to.and_then(|name| self.find(name)).ok_or("usr lookup")?;
                 let hearer = self.client(hearer)?;

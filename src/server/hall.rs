@@ -45,9 +45,13 @@ impl Client {
         self.outbox.take_if(|outbox| outbox.try_send(xml).is_err());
     }
 
+    pub(super) fn table(&self) -> Option<u32> {
+        self.place.map(|(table, _)| table)
+    }
+
     fn member(&self) -> Member {
         let kind = if self.is_registered { "normal" } else { "guest" }.to_owned();
-        Member { name: self.name.clone(), kind, table: self.place.map(|(table, _)| table) }
+        Member { name: self.name.clone(), kind, table: self.table() }
     }
 }
 

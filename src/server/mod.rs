@@ -47,7 +47,7 @@ impl Server {
         pool: Pool,
     ) -> Result<Self, ServerError> {
         let mut offers = Vec::new();
-        for (game, wire) in catalog.games().filter_map(|game| Some((game, game.wire().ok()?))) {
+        for (game, wire) in catalog.wired_games() {
             let (seats, opener) = (game.seats(), game.opener("best")?);
             let offer = |&listing| Offer { listing, seats, opener: opener.clone() };
             offers.extend(wire.listings.iter().map(offer));
@@ -82,7 +82,7 @@ fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     let address = socket.local_addr()?;
-    // All of a daemon's bots connect at once.
+    // Many clients may connect at once.
     Ok((socket.listen(MOST_CONNECTIONS as u32)?, address))
 }
 

@@ -1,9 +1,8 @@
 //! The task of one table: it joins the clients' channels and the bots to the game's host.
 
 use std::collections::BTreeMap;
-use std::future::{pending, poll_fn};
+use std::future::poll_fn;
 use std::io;
-use std::pin::Pin;
 use std::sync::{Mutex, Weak};
 use std::task::Poll;
 use std::time::Duration;
@@ -16,7 +15,7 @@ use crate::game::Seat;
 use crate::ggz::control::Occupant;
 use crate::ggz::host::{Attendee, Host};
 use crate::link::Link;
-use crate::think::{Answer, Pool};
+use crate::think::{Answer, Pool, Running, or_never};
 
 const BOT_MOVE_TIME: Duration = Duration::from_secs(5);
 
@@ -75,7 +74,7 @@ pub(super) async fn run(
     handle: Handle,
 ) {
     let mut game = Game { host, links: BTreeMap::new() };
-    let mut thinking: Option<Pin<Box<dyn Future<Output = Answer> + Send>>> = None;
+    let mut thinking: Option<Running<Answer>> = None;
     let (mut reported, mut last_heard) = (None, None);
     loop {
         game.send_output();
@@ -88,19 +87,13 @@ pub(super) async fn run(
         {
             thinking = Some(Box::pin(pool.clone().answer(question, BOT_MOVE_TIME)));
         }
-        let thought = async {
-            match &mut thinking {
-                Some(answer) => answer.await,
-                None => pending().await,
-            }
-        };
         tokio::select! {
             change = changes.recv() => {
                 let Some(change) = change else { return };
                 game.apply(change);
                 reported = None;
             }
-            Answer { choice, fault } = thought => {
+            Answer { choice, fault } = or_never(&mut thinking) => {
                 thinking = None;
                 fault.iter().for_each(|fault| tracing::warn!("for a bot seat, {fault}"));
                 game.host.answer(choice);

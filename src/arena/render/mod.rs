@@ -20,6 +20,7 @@ const FEW_ROUNDS: u64 = 50;
 /// A table whose first column holds names.
 struct Grid {
     title: &'static str,
+    is_cross_table: bool,
     header: Vec<String>,
     rows: Vec<Vec<String>>,
 }
@@ -185,11 +186,17 @@ impl Report {
                     .map(|other| self.between(player, other).map_or("-".into(), cell));
                 [self.name(player)].into_iter().chain(cells).collect()
             };
-            Grid { title, header: named(""), rows: (0..self.players.len()).map(row).collect() }
+            Grid {
+                title,
+                is_cross_table: true,
+                header: named(""),
+                rows: (0..self.players.len()).map(row).collect(),
+            }
         };
         vec![
             Grid {
                 title: "Standings",
+                is_cross_table: false,
                 header: ["strategy", "win rate", "points", "a choice", "faults"]
                     .map(Into::into)
                     .into(),
@@ -203,6 +210,7 @@ impl Report {
             }),
             Grid {
                 title: "Figures",
+                is_cross_table: false,
                 header: named(""),
                 rows: self.figures.iter().map(figure).collect(),
             },

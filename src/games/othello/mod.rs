@@ -197,7 +197,7 @@ impl Game for Othello {
             && let Some(wins) = by_colour.get_mut(seat.index())
         {
             corners.record((state.view.position.discs(seat) & board::CORNERS).count_ones());
-            wins.record(state.view.position.outcome().verdict(seat) == crate::game::Verdict::Win);
+            wins.record(state.view.position.leader() == Some(seat));
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Event, Othello, Position, SEATS, Square, View, colour};
 use crate::game::text::join;
-use crate::game::{self, Seat, Verdict};
+use crate::game::{self, Seat};
 
 /// A game of Othello as `replay` shows it.
 #[derive(Debug)]
@@ -47,9 +47,7 @@ impl Transcript {
     }
 
     fn winner(&self) -> Option<&'static str> {
-        let outcome = self.position.outcome();
-        let winner = Seat::all(SEATS).find(|&seat| outcome.verdict(seat) == Verdict::Win);
-        self.is_over.then(|| winner.map_or("draw", colour))
+        self.is_over.then(|| self.position.leader().map_or("draw", colour))
     }
 
     fn discs(&self) -> [u32; SEATS] {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Event, Rules, SEATS, Square};
-use crate::game::{Contradiction, NotationError, Outcome, Seat};
+use crate::game::{Contradiction, NotationError, Outcome, Seat, Verdict};
 
 /// The discs and the side to move.
 ///
@@ -83,6 +83,12 @@ impl Position {
             let (ours, theirs) = (self.count(seat), self.count(seat.after(1, SEATS)));
             (ours as i32, ours.cmp(&theirs).into())
         })
+    }
+
+    /// The seat with more discs.
+    pub(crate) fn leader(&self) -> Option<Seat> {
+        let outcome = self.outcome();
+        Seat::all(SEATS).find(|&seat| outcome.verdict(seat) == Verdict::Win)
     }
 
     /// The eight rows from the top, with `empty` for an empty square.

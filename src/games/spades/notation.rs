@@ -47,6 +47,17 @@ pub enum Action {
     Play(Card),
 }
 
+impl Action {
+    /// The card, if it is one.
+    #[inline]
+    pub(crate) fn card(self) -> Option<Card> {
+        match self {
+            Self::Play(card) => Some(card),
+            Self::Look | Self::Bid(_) => None,
+        }
+    }
+}
+
 impl fmt::Display for Bid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::{Action, Bid, Event, SEATS, Spades, Stage, View};
-use crate::cards::{Card, CardSet, Suit};
+use crate::cards::{Card, CardSet};
 use crate::game::text::join;
 use crate::game::{self, BySeat, Seat, Verdict};
 
@@ -80,10 +80,8 @@ impl game::Transcript<Spades> for Transcript {
     }
 }
 
-/// Alternates the colours, as players hold their cards.
 fn sorted(cards: CardSet) -> String {
-    let suits = [Suit::Diamonds, Suit::Clubs, Suit::Hearts, Suit::Spades];
-    join(suits.into_iter().flat_map(|suit| cards.of(suit).iter()), " ")
+    join(cards.as_held(), " ")
 }
 
 fn trick_text(trick: &[(Seat, Card)]) -> String {

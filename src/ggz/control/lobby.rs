@@ -126,6 +126,11 @@ impl Lobby {
         self.games.iter().find(|known| known.id == game)
     }
 
+    /// The game of our own room.
+    pub(crate) fn game(&self) -> Option<&GameType> {
+        self.game_of(self.room?)
+    }
+
     /// The table at which we are.
     pub(crate) fn own_table(&self) -> Option<&KnownTable> {
         self.tables.get(&self.table?)

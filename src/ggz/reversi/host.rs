@@ -2,7 +2,7 @@
 
 use super::RULES;
 use super::codec::{Inbox, ToClient, ToHost};
-use crate::game::{BySeat, Next, Seat, SeatSet, Verdict};
+use crate::game::{BySeat, Seat, SeatSet};
 use crate::games::othello::{Event, Othello, Position, SEATS, Square};
 use crate::ggz::WireError;
 use crate::ggz::fields::{describe_seat, seat_kind};
@@ -40,8 +40,8 @@ fn play(venue: &mut Venue<Othello>, seat: Seat, square: Option<Square>) {
             Event::Snapshot(_) => {}
         }
     }
-    if let Some(Next::Over(outcome)) = venue.referee().map(|referee| referee.next()) {
-        let winner = Seat::all(SEATS).find(|&seat| outcome.verdict(seat) == Verdict::Win);
+    if let Some(ended) = venue.referee().filter(|_| !venue.is_playing()) {
+        let winner = ended.state().position().leader();
         announce(venue, &ToClient::GameOver(winner));
     }
 }

@@ -74,10 +74,7 @@ impl Host {
         if referee.state().table().stage() == Stage::Bidding {
             return Some(ToClient::AskBid(legal.filter_map(words::write_bid).collect()));
         }
-        let cards = legal.filter_map(|action| match action {
-            Action::Play(card) => Some(card),
-            _ => None,
-        });
+        let cards = legal.filter_map(Action::card);
         Some(ToClient::AskPlay { seat: 0, cards: words::write_cards(cards.collect()) })
     }
 

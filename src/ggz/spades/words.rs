@@ -1,6 +1,6 @@
 //! How Spades writes its seats, bids, hands and standing in GGZCards packets.
 
-use crate::cards::{CardSet, Suit};
+use crate::cards::CardSet;
 use crate::game::{BySeat, Seat};
 use crate::games::spades::{Action, Bid, SEATS, Score, TRICKS};
 use crate::ggz::WireError;
@@ -56,10 +56,9 @@ pub(super) fn read_cards(cards: &[WireCard]) -> Option<CardSet> {
     cards.iter().map(|card| card.card()).collect()
 }
 
-/// Clients show cards in the order given, so the colours alternate.
+/// Clients show cards in the order given.
 pub(super) fn write_cards(cards: CardSet) -> Vec<WireCard> {
-    let suits = [Suit::Diamonds, Suit::Clubs, Suit::Hearts, Suit::Spades];
-    suits.into_iter().flat_map(|suit| cards.of(suit).iter()).map(WireCard::from).collect()
+    cards.as_held().map(WireCard::from).collect()
 }
 
 pub(super) fn read_score(points: i32, bags: i32) -> Result<Score, WireError> {

@@ -45,10 +45,7 @@ impl Strategy<Spades> for Static {
         rng: &mut BotRng,
     ) -> Result<Action, Fault> {
         let choice = if view.table().stage() == Stage::Playing {
-            let cards = ask.legal.iter().filter_map(|action| match action {
-                Action::Play(card) => Some(*card),
-                _ => None,
-            });
+            let cards = ask.legal.iter().copied().filter_map(Action::card);
             card_play::choose(view, cards.collect::<CardSet>(), self.duck, rng)
                 .map(|(role, (card, rule))| (Action::Play(card), (role, rule)))
         } else {
