@@ -1,4 +1,4 @@
-//! The daemon with strategies that misbehave, at the embedded server.
+//! A full server, and the daemon with strategies that misbehave.
 
 use std::path::Path;
 use std::sync::Mutex;
@@ -63,4 +63,14 @@ async fn a_faulty_strategy_costs_a_counted_fallback_and_the_game_goes_on() {
         assert!(count == 1 && given.contains(reason), "{count}: {given}");
     }
     assert!(fallbacks("dawdle", "10ms").await.1.contains("late"));
+}
+
+#[tokio::test]
+async fn a_client_that_is_turned_away_is_told_that_the_server_is_full() {
+    let (listener, address) = listen("127.0.0.1:0".parse().unwrap()).unwrap();
+    let mut client = tokio::net::TcpStream::connect(address).await.unwrap();
+    connection::turn_away(Link::new(listener.accept().await.unwrap().0).unwrap());
+    let mut heard = String::new();
+    tokio::io::AsyncReadExt::read_to_string(&mut client, &mut heard).await.unwrap();
+    assert!(heard.contains("STATUS='full'"), "{heard:?}");
 }
