@@ -12,7 +12,7 @@ use crate::game::rules::{RuleMap, amend, to_map};
 use crate::game::text::{Inert, suggest};
 use crate::game::{
     Figure, Game, Recipe, RuleError, Seed, SpecError, Strategies, StrategyDef, StrategyInfo,
-    Violation, conformance,
+    Violation, Workshop, conformance,
 };
 use crate::games::{othello, spades};
 use crate::ggz::client::Role;
@@ -53,14 +53,14 @@ impl Catalog {
     /// The games that come with ggzbot.
     pub fn standard() -> Self {
         let mut catalog = Self { games: Vec::new() };
-        catalog.insert(spades::strategies(), Some(ggz::spades::PROTOCOL));
-        catalog.insert(othello::strategies(), Some(ggz::reversi::PROTOCOL));
+        catalog.insert(spades::strategies(), Some(ggz::spades::PROTOCOL), spades::workshop());
+        catalog.insert(othello::strategies(), Some(ggz::reversi::PROTOCOL), Workshop::default());
         catalog
     }
 
     /// Adds a game for matches, in place of any other of its name.
     pub fn add_game<G: Game>(&mut self, strategies: Strategies<G>) {
-        self.insert(strategies, None);
+        self.insert(strategies, None, Workshop::default());
     }
 
     /// Adds a strategy to a game of the catalog.
@@ -76,9 +76,14 @@ impl Catalog {
         self.games().try_for_each(|game| game.check_conformance(seed))
     }
 
-    fn insert<G: Game>(&mut self, strategies: Strategies<G>, protocol: Option<Protocol<G>>) {
+    fn insert<G: Game>(
+        &mut self,
+        strategies: Strategies<G>,
+        protocol: Option<Protocol<G>>,
+        workshop: Workshop,
+    ) {
         self.games.retain(|game| game.name() != G::NAME);
-        self.games.push(Box::new(Entry { strategies, protocol }));
+        self.games.push(Box::new(Entry { strategies, protocol, workshop }));
     }
 
     pub(crate) fn games(&self) -> impl Iterator<Item = &dyn AnyGame> {
@@ -125,6 +130,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn seats(&self) -> usize;
     fn strategies(&self) -> Vec<StrategyInfo>;
     fn wire(&self) -> Result<Wire, CatalogError>;
+    fn workshop(&self) -> &Workshop;
 
     /// `rules` are those of a table that the bot hosts.
     fn seater(&self, strategy: &str, rules: &RuleMap) -> Result<Seater, CatalogError>;
@@ -149,6 +155,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 struct Entry<G: Game> {
     strategies: Strategies<G>,
     protocol: Option<Protocol<G>>,
+    workshop: Workshop,
 }
 
 impl<G: Game> Entry<G> {
@@ -180,6 +187,10 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn wire(&self) -> Result<Wire, CatalogError> {
         Ok(self.protocol()?.wire)
+    }
+
+    fn workshop(&self) -> &Workshop {
+        &self.workshop
     }
 
     fn seater(&self, strategy: &str, changes: &RuleMap) -> Result<Seater, CatalogError> {
@@ -220,6 +231,7 @@ impl<G: Game> AnyGame for Entry<G> {
             strategy: spec.clone(),
             in_full: recipe.full_name.clone(),
             sees_all_hands: recipe.sees_all_hands,
+            learns: recipe.learns,
         };
         Ok(Lineup {
             entrants: strategies.iter().zip(&recipes).map(entrant).collect(),

@@ -26,6 +26,7 @@
 mod arena;
 pub mod cards;
 pub mod catalog;
+mod chart;
 pub mod cli;
 mod daemon;
 pub mod game;

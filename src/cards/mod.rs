@@ -1,6 +1,9 @@
 //! What card games share.
 
 mod card;
+pub(crate) mod dealer;
+pub(crate) mod race;
+pub(crate) mod sample;
 mod set;
 
 pub use card::{Card, Rank, Suit};

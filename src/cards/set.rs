@@ -32,6 +32,31 @@ impl CardSet {
         Self(1 << card.0)
     }
 
+    /// Sixteen bits for each suit, of which a card has the one numbered like its rank.
+    #[inline]
+    pub(crate) const fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// A suit's cards in thirteen bits, the lowest for the two.
+    #[inline]
+    pub(crate) fn ranks(self, suit: Suit) -> u16 {
+        (self.0 >> (suit as u32 * 16)) as u16 >> 2
+    }
+
+    /// The cards in groups of equal worth, rising: no card of `rivals` lies within a group.
+    #[inline(always)]
+    pub(crate) fn runs(self, rivals: Self) -> impl Iterator<Item = Self> {
+        const SUIT_ENDS: u64 = 0x8000_8000_8000_8000;
+        let (mut rest, walls) = (self.0, (rivals - self).0 | SUIT_ENDS);
+        std::iter::from_fn(move || {
+            let higher_walls = walls & (rest ^ rest.wrapping_neg());
+            let run = rest & (higher_walls ^ higher_walls.wrapping_sub(1));
+            rest -= run;
+            (run != 0).then_some(Self(run))
+        })
+    }
+
     /// Those of a suit.
     #[inline]
     #[must_use]

@@ -1,6 +1,7 @@
 //! The command line. It alone joins the parts.
 
 mod check;
+mod curves;
 mod matches;
 mod output;
 mod progress;
@@ -10,13 +11,16 @@ mod reporter;
 mod run;
 mod runtime;
 mod serve;
+mod solve;
 mod strategies;
+mod train;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::catalog::Catalog;
+use crate::game::model;
 
 /// Seats strong bots at the tables of GGZ game servers
 #[derive(Parser)]
@@ -38,6 +42,8 @@ enum Command {
     Replay(replay::Arguments),
     Match(matches::Arguments),
     Report(report::Arguments),
+    Solve(solve::Arguments),
+    Train(train::Arguments),
     Strategies(strategies::Arguments),
 }
 
@@ -72,9 +78,12 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Command::Replay(arguments) => replay::run(&arguments, catalog),
         Command::Match(arguments) => matches::run(&arguments, catalog),
         Command::Report(arguments) => report::run(&arguments),
+        Command::Solve(arguments) => solve::run(&arguments, catalog),
+        Command::Train(arguments) => train::run(&arguments, catalog),
         Command::Strategies(arguments) => strategies::run(&arguments, catalog),
     };
-    let (status, error) = match done {
+    let saved = model::save_notebooks().map_err(Failure::job);
+    let (status, error) = match done.and(saved) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Shown(status)) => return status.into(),
         Err(Failure::Job(error)) => (1, error),

@@ -23,9 +23,14 @@ pub(super) fn start_logging() {
 
 /// Writes a line of results. A reader that has left, as `head` does, is no failure.
 pub(super) fn say(line: impl Display) -> Result<(), Failure> {
+    tell(line).map(drop)
+}
+
+/// Like [`say`], and returns whether anyone still reads.
+pub(super) fn tell(line: impl Display) -> Result<bool, Failure> {
     match writeln!(io::stdout().lock(), "{line}") {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write the results").map_err(Failure::Job),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).context("cannot write the results").map_err(Failure::Job),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The async runtime, and the signals that stop a command.
+//! The async runtime, worker threads, and the signals that stop a command.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -7,6 +7,7 @@ use anyhow::Context;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Failure;
+use crate::think::processors;
 
 /// Runs `work` without waiting afterwards for strategies that are still thinking.
 pub(super) fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
@@ -15,6 +16,12 @@ pub(super) fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Res
     let done = runtime.block_on(work);
     runtime.shutdown_background();
     done
+}
+
+/// Threads for `--jobs`.
+pub(super) fn workers(jobs: Option<u16>) -> Result<rayon::ThreadPool, Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(processors(), usize::from));
+    pool.build().context("cannot start the threads").map_err(Failure::Job)
 }
 
 /// The first SIGINT or SIGTERM sets the flag, and a second ends the process at once.

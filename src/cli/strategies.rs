@@ -4,9 +4,10 @@ use serde_json::json;
 
 use super::{Failure, output};
 use crate::catalog::{AnyGame, Catalog};
+use crate::game::OptionInfo;
 use crate::game::rules::RuleMap;
 
-/// List the strategies with their options and defaults
+/// List the strategies and models with their options and defaults
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// One game [default: all]
@@ -25,7 +26,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         let rules = game.lineup(&[], &RuleMap::new()).map_err(Failure::job)?.rules;
         if arguments.json {
             output::say(
-                json!({ "game": game.name(), "strategies": game.strategies(), "rules": rules }),
+                json!({ "game": game.name(), "strategies": game.strategies(), "rules": rules, "models": game.workshop().trainers }),
             )?;
         } else {
             output::say(describe(game, &rules))?;
@@ -34,15 +35,20 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     Ok(())
 }
 
+fn option_row(option: &OptionInfo) -> (String, String) {
+    (format!("  {}={}", option.name, option.default), option.help.to_owned())
+}
+
 fn describe(game: &dyn AnyGame, rules: &RuleMap) -> String {
     let mut rows = Vec::new();
     for strategy in game.strategies() {
         let mark = if strategy.sees_all_hands { " (sees all hands)" } else { "" };
         rows.push((strategy.name.to_owned(), format!("{}{mark}", strategy.summary)));
-        let options = strategy.options.iter();
-        rows.extend(
-            options.map(|it| (format!("  {}={}", it.name, it.default), it.help.to_owned())),
-        );
+        rows.extend(strategy.options.iter().map(option_row));
+    }
+    for trainer in &game.workshop().trainers {
+        rows.push((format!("train {}", trainer.name), trainer.summary.to_owned()));
+        rows.extend(trainer.options.iter().map(option_row));
     }
     let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let mut text = format!("{}\n", game.name());

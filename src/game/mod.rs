@@ -5,8 +5,12 @@
 
 pub(crate) mod account;
 pub(crate) mod conformance;
+pub(crate) mod cpu;
 mod deals;
 pub(crate) mod mind;
+pub(crate) mod model;
+pub(crate) mod network;
+mod options;
 mod outcome;
 pub(crate) mod play;
 mod random;
@@ -16,8 +20,11 @@ mod registry;
 pub(crate) mod rerun;
 pub(crate) mod rules;
 mod seat;
+pub(crate) mod sheet;
+pub(crate) mod solving;
 mod strategy;
 pub(crate) mod text;
+pub(crate) mod training;
 
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
@@ -27,15 +34,24 @@ use serde::de::DeserializeOwned;
 
 pub use conformance::Violation;
 pub use deals::{DealSource, Hidden};
+pub(crate) use options::OptionInfo;
+pub use options::{Options, SpecError};
 pub use outcome::{Figure, Outcome, Tally, Verdict};
 pub use random::{BotRng, Seed};
 pub use referee::{Referee, RefereeError};
 pub(crate) use registry::StrategyInfo;
-pub use registry::{Options, Recipe, SpecError, Strategies, StrategyDef};
+pub use registry::{Recipe, Strategies, StrategyDef};
 pub use rules::RuleError;
 pub use seat::{BySeat, Seat, SeatSet};
 pub use strategy::{Ask, Explanation, Fault, Strategy};
 pub use text::NotationError;
+
+/// What a game offers beside play.
+#[derive(Default)]
+pub(crate) struct Workshop {
+    pub trainers: Vec<training::Trainer>,
+    pub solver: Option<solving::Solver>,
+}
 
 /// Plain data that can be compared, stored and sent to another thread.
 pub trait Data: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync {}

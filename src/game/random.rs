@@ -58,6 +58,17 @@ impl BotRng {
         below(&mut self.0, bound)
     }
 
+    /// A number from 0 up to 1, without 1.
+    #[inline]
+    pub(crate) fn fraction(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// A number from `-reach` to `reach`.
+    pub(crate) fn around_zero(&mut self, reach: f32) -> f32 {
+        (2.0 * self.fraction() as f32 - 1.0) * reach
+    }
+
     /// One of the items, each equally likely.
     #[inline]
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {

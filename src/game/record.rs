@@ -18,6 +18,8 @@ pub(crate) struct Entrant {
     /// With `best` resolved and every option given.
     pub in_full: String,
     pub sees_all_hands: bool,
+    #[serde(default)]
+    pub learns: bool,
 }
 
 /// A line of a match file. A side is one of the two strategies at the table, in the match's order.

@@ -1,20 +1,14 @@
 //! A game's strategies by name, and the `NAME[:key=value,...]` form that picks one.
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::model::LEARN;
+use super::options::{OptionInfo, split_spec};
 use super::strategy::Random;
-use super::text::{Inert, read_flag, suggest};
-use super::{Game, Strategy};
-
-/// A strategy's name or options that cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", Inert(.0))]
-pub struct SpecError(pub String);
+use super::text::suggest;
+use super::{Game, Options, SpecError, Strategy};
 
 type Make<G> = Arc<dyn Fn() -> Box<dyn Strategy<G>> + Send + Sync>;
 type Configure<G> = Box<dyn Fn(&Options) -> Result<Make<G>, SpecError> + Send + Sync>;
@@ -26,13 +20,6 @@ pub(crate) struct StrategyInfo {
     pub summary: String,
     pub options: Vec<OptionInfo>,
     pub sees_all_hands: bool,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct OptionInfo {
-    pub name: &'static str,
-    pub default: &'static str,
-    pub help: &'static str,
 }
 
 /// A named strategy with its options.
@@ -72,54 +59,6 @@ impl<G: Game> StrategyDef<G> {
         self.info.sees_all_hands = true;
         self
     }
-
-    fn read_options(&self, text: &str) -> Result<Options, SpecError> {
-        let declared = &self.info.options;
-        let mut values: Vec<_> = declared.iter().map(|o| (o.name, o.default.to_owned())).collect();
-        for pair in text.split(',').map(str::trim).filter(|pair| !pair.is_empty()) {
-            let (key, value) = pair
-                .split_once('=')
-                .ok_or_else(|| SpecError(format!("write the option `{pair}` as key=value")))?;
-            let key = key.trim();
-            let Some((_, slot)) = values.iter_mut().find(|(name, _)| *name == key) else {
-                let (name, advice) =
-                    (self.info.name, suggest(key, declared.iter().map(|o| o.name)));
-                return Err(SpecError(format!("`{name}` has no option `{key}`; {advice}")));
-            };
-            value.trim().clone_into(slot);
-        }
-        Ok(Options(values))
-    }
-}
-
-/// The values of a strategy's declared options, with defaults filled in.
-#[derive(Debug)]
-pub struct Options(Vec<(&'static str, String)>);
-
-impl Options {
-    /// An option's value.
-    pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T, SpecError> {
-        let found = self.0.iter().find(|(key, _)| *key == name);
-        let (_, text) = found.ok_or_else(|| SpecError(format!("`{name}` is not declared")))?;
-        text.parse().map_err(|error| SpecError(format!("option `{name}={text}`: {error}")))
-    }
-
-    /// An option that is on or off.
-    pub fn flag(&self, name: &str) -> Result<bool, SpecError> {
-        let problem = || SpecError(format!("option `{name}` takes true or false"));
-        read_flag(&self.get::<String>(name)?).ok_or_else(problem)
-    }
-
-    /// An option's value, which must lie in `range`.
-    pub fn within<T>(&self, name: &str, range: RangeInclusive<T>) -> Result<T, SpecError>
-    where
-        T: FromStr<Err: Display> + PartialOrd + Display,
-    {
-        self.get(name).ok().filter(|value| range.contains(value)).ok_or_else(|| {
-            let (low, high) = (range.start(), range.end());
-            SpecError(format!("option `{name}` takes a number from {low} to {high}"))
-        })
-    }
 }
 
 /// A strategy with its options settled, from which instances are made.
@@ -127,6 +66,8 @@ pub struct Recipe<G: Game> {
     make: Make<G>,
     pub(crate) full_name: String,
     pub(crate) sees_all_hands: bool,
+    /// Whether it carries something over from game to game.
+    pub(crate) learns: bool,
 }
 
 impl<G: Game> Recipe<G> {
@@ -170,13 +111,10 @@ impl<G: Game> Strategies<G> {
             let advice = suggest(name, self.defs.iter().map(|def| def.info.name).chain(["best"]));
             return Err(SpecError(format!("{} has no strategy `{name}`; {advice}", G::NAME)));
         };
-        let options = def.read_options(&format!("{preset},{options}"))?;
-        let mut full_name = name.to_owned();
-        for (index, (key, value)) in options.0.iter().enumerate() {
-            full_name += &format!("{}{key}={value}", if index == 0 { ':' } else { ',' });
-        }
+        let options = Options::read(name, &def.info.options, &format!("{preset},{options}"))?;
         let make = (def.configure)(&options)?;
-        Ok(Recipe { make, full_name, sees_all_hands: def.info.sees_all_hands })
+        let (full_name, learns) = (options.in_full(name), options.path(LEARN).is_some());
+        Ok(Recipe { make, full_name, sees_all_hands: def.info.sees_all_hands, learns })
     }
 
     pub(crate) fn list(&self) -> Vec<StrategyInfo> {
@@ -184,9 +122,4 @@ impl<G: Game> Strategies<G> {
         let best = StrategyInfo { name: "best", summary, options: vec![], sees_all_hands: false };
         self.defs.iter().map(|def| def.info.clone()).chain([best]).collect()
     }
-}
-
-fn split_spec(spec: &str) -> (&str, &str) {
-    let (name, options) = spec.split_once(':').unwrap_or((spec, ""));
-    (name.trim(), options)
 }

@@ -5,7 +5,9 @@
 
 mod daemon;
 mod matches;
+mod models;
 mod real_server;
 mod replay;
 mod server;
+mod solve;
 mod support;

@@ -1,4 +1,4 @@
-//! Hands whose tricks and points agree with OpenSpiel.
+//! Hands whose tricks and points agree with OpenSpiel, and deals that other solvers have solved.
 
 use ggzbot::cards::{Card, CardSet};
 use ggzbot::game::{DealSource, Game, Seat, SeatSet, Seed};
@@ -63,4 +63,36 @@ fn check(row: &Row) {
 #[ignore = "needs GGZBOT_REFERENCE"]
 fn engine_hands_give_the_same_choices_tricks_and_points() {
     rows("spades", &["north", "bids", "play", "points"]).iter().for_each(check);
+}
+
+/// The values that the binary gives for the rows' deals.
+fn solve(rows: &[Row], flags: &[&str]) -> Vec<String> {
+    const COLUMNS: [&str; 5] = ["north", "east", "south", "west", "leader"];
+    let lines = rows.iter().map(|row| COLUMNS.map(|column| row[column].as_str()).join("\t") + "\n");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, COLUMNS.join("\t") + "\n" + &lines.collect::<String>()).unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ggzbot"));
+    let output =
+        command.args(["solve", "spades", "--json"]).arg(file.path()).args(flags).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let answers =
+        serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
+    answers.map(|answer| answer.unwrap()["value"].to_string()).collect()
+}
+
+#[test]
+#[ignore = "needs GGZBOT_REFERENCE"]
+fn solved_deals_have_the_same_values_as_spades_and_as_bridge() {
+    let rows = rows("spades", &["north", "leader", "spades_ns"]);
+    let compare = |column: &str, flags: &[&str]| {
+        let values = solve(&rows, flags);
+        assert_eq!(values.len(), rows.len());
+        rows.iter()
+            .zip(values)
+            .for_each(|(row, value)| assert_eq!(value, row[column], "{column} of {row:?}"));
+    };
+    compare("spades_ns", &[]);
+    for leader in ["n", "e", "s", "w"] {
+        compare(&format!("bridge_ns_lead_{leader}"), &["--bridge", "--leader", leader]);
+    }
 }

@@ -1,66 +1,13 @@
 //! The page's charts, as SVG. Each is `None` when there is nothing to draw.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
-use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
 use super::{Report, duration};
+use crate::chart::{Axes, colour, draw, whole};
 
-const SIZE: (u32, u32) = (880, 320);
 const MOST_BINS: u64 = 70;
-
-type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
-
-/// Okabe and Ito's palette, which the colour-blind can tell apart.
-pub(super) fn colour(index: usize) -> RGBColor {
-    const COLOURS: [(u8, u8, u8); 7] = [
-        (0, 114, 178),
-        (213, 94, 0),
-        (0, 158, 115),
-        (204, 121, 167),
-        (230, 159, 0),
-        (86, 180, 233),
-        (0, 0, 0),
-    ];
-    let (red, green, blue) = COLOURS[index % COLOURS.len()];
-    RGBColor(red, green, blue)
-}
-
-struct Axes<'a> {
-    x: Range<f64>,
-    y: Range<f64>,
-    titles: [&'a str; 2],
-    x_label: &'a dyn Fn(&f64) -> String,
-}
-
-fn draw(axes: Axes<'_>, content: impl FnOnce(&mut Chart<'_, '_>) -> Option<()>) -> Option<String> {
-    let mut svg = String::new();
-    {
-        let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
-        let mut chart = (ChartBuilder::on(&area).margin(10).margin_right(40))
-            .x_label_area_size(45)
-            .y_label_area_size(65)
-            .build_cartesian_2d(axes.x, axes.y)
-            .ok()?;
-        (chart.configure_mesh().max_light_lines(0).bold_line_style(RGBColor(228, 232, 237)))
-            .label_style(("sans-serif", 16))
-            .x_desc(axes.titles[0])
-            .y_desc(axes.titles[1])
-            .x_label_formatter(axes.x_label)
-            .y_label_formatter(&|y| format!("{}", (y * 1000.0).round() / 1000.0 + 0.0))
-            .draw()
-            .ok()?;
-        content(&mut chart)?;
-        area.present().ok()?;
-    }
-    Some(svg)
-}
-
-fn whole(number: &f64) -> String {
-    if number.fract() == 0.0 { format!("{}", number + 0.0) } else { String::new() }
-}
 
 pub(super) fn lead(report: &Report) -> Option<String> {
     let trend = report.trend.get(..).filter(|trend| trend.len() > 1)?;

@@ -87,8 +87,12 @@ impl Report {
             format!("FAULTS: {name} had {} {}", player.faults, Inert(story))
         });
         let unfair = players().filter(|(_, player)| player.entrant.sees_all_hands);
+        let learners = players().filter(|(_, player)| player.entrant.learns).map(|(name, _)| {
+            format!("LEARNING: {name} changes as it plays, so the seed does not repeat this match")
+        });
         problems
             .chain(faults)
+            .chain(learners)
             .chain(unfair.map(|(name, _)| format!("UNFAIR: {name} sees all hands")))
             .collect()
     }

@@ -1,13 +1,19 @@
 //! Spades for two partnerships, with every table option of GGZ.
 //!
-//! Seats 0 and 2 are team 0. `docs/games.md` gives the rules.
+//! Seats 0 and 2 are team 0. `docs/spades.md` gives the rules.
 
+mod deal;
+mod deal_files;
+mod models;
 mod notation;
+mod pbn;
 mod rules;
 mod scoring;
+mod solver;
 mod state;
 mod strategies;
 mod table;
+mod training;
 mod transcript;
 mod view;
 
@@ -25,7 +31,7 @@ pub use view::{Snapshot, View};
 use crate::cards::CardSet;
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, ViewOf,
+    Tally, ViewOf, Workshop,
 };
 
 pub(crate) const SEATS: usize = 4;
@@ -41,6 +47,10 @@ pub fn team(seat: Seat) -> usize {
 #[inline]
 pub fn partner(seat: Seat) -> Seat {
     seat.after(2, SEATS)
+}
+
+pub(crate) fn workshop() -> Workshop {
+    Workshop { trainers: training::trainers(), solver: Some(deal_files::SOLVER) }
 }
 
 /// What a seat is told.

@@ -5,9 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::{Bid, NilTricks, Rules, SEATS, team};
 use crate::game::{Figure, Outcome, Tally};
 
-const BAGS_PER_PENALTY: u8 = 10;
-const BAG_PENALTY: i32 = 100;
-const FORFEIT: i32 = -200;
+pub(super) const BAGS_PER_PENALTY: u8 = 10;
+pub(super) const BAG_PENALTY: i32 = 100;
+pub(super) const FORFEIT: i32 = -200;
+/// The highest final score that counts as it is under `variant301`.
+pub(super) const BUST: i32 = 301;
 
 /// A team's running total.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -98,7 +100,7 @@ pub(super) fn ends_game(rules: &Rules, scores: [Score; 2], hands: u32) -> bool {
 }
 
 pub(super) fn outcome(rules: &Rules, scores: [Score; 2]) -> Outcome {
-    let bust = |points: i32| rules.variant301 && points > 301;
+    let bust = |points: i32| rules.variant301 && points > BUST;
     let worth = scores.map(|Score { points, .. }| if bust(points) { -points } else { points });
     Outcome::new(SEATS, |seat| {
         let us = team(seat);

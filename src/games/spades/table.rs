@@ -224,6 +224,23 @@ impl Table {
         TeamHand([part(seat), part(partner(seat))])
     }
 
+    /// Whether a seat has bid nil and taken no trick.
+    #[inline]
+    pub(super) fn has_live_nil(&self, seat: Seat) -> bool {
+        self.bids[seat].is_some_and(Bid::is_nil) && self.tricks[seat] == 0
+    }
+
+    /// The tricks that the seat's team still lacks for its contract.
+    #[inline]
+    pub(super) fn needs(&self, seat: Seat) -> u8 {
+        let hand = self.team_hand(seat);
+        hand.contract().saturating_sub(hand.split_tricks(&self.rules).0)
+    }
+
+    pub(super) fn break_spades(&mut self) {
+        self.spades_broken = true;
+    }
+
     pub(super) fn begin_hand(&mut self, dealer: Seat) {
         let (scores, hands_played, turn) = (self.scores, self.hands_played, dealer.after(1, SEATS));
         *self = Self { scores, hands_played, turn, stage: Stage::Bidding, ..Self::new(self.rules) };

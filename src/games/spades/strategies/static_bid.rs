@@ -1,7 +1,7 @@
-//! The static bid and nil rule of von der Heidt (2007), section 3.5.
+//! The static bid and nil rule of Vonderheidt (2007), section 3.5.
 
+use super::bidder::{Bidder, Opinion};
 use crate::cards::{Card, CardSet, Rank, Suit};
-use crate::games::spades::{Action, Bid, View, partner};
 
 /// The tricks that a hand is counted for: side aces and kings, spade honours, and small spades
 /// past the third.
@@ -28,22 +28,21 @@ fn suits_nil(hand: CardSet) -> bool {
         && Suit::ALL.into_iter().all(|suit| low_card_mean(hand.of(suit)) <= 12 * 8)
 }
 
-/// The bid and its reason.
-pub(super) fn choose(view: &View, legal: &[Action], nil: bool) -> Option<(Action, &'static str)> {
-    const NIL: Action = Action::Bid(Bid::Nil);
-    if legal.contains(&Action::Look) {
-        return Some((Action::Look, "never blind nil"));
+/// The bidder that counts cards by fixed rules.
+#[derive(Clone, Copy)]
+pub(in crate::games::spades) struct StaticBidder;
+
+impl Bidder for StaticBidder {
+    #[inline]
+    fn tricks(&self, hand: CardSet) -> Opinion<u8> {
+        Opinion { verdict: count_tricks(hand), basis: "high cards and long spades", figure: None }
     }
-    let count = count_tricks(view.hand());
-    let partner_is_nil = view.table().bid(partner(view.seat())).is_some_and(Bid::is_nil);
-    if nil && !partner_is_nil && (count == 0 || suits_nil(view.hand())) && legal.contains(&NIL) {
-        return Some((NIL, "no sure trick, or low cards in every suit"));
+
+    #[inline]
+    fn nil(&self, hand: CardSet) -> Opinion<bool> {
+        let verdict = count_tricks(hand) == 0 || suits_nil(hand);
+        Opinion { verdict, basis: "no sure trick, or low cards in every suit", figure: None }
     }
-    let distance = |action: &&Action| match action {
-        Action::Bid(Bid::Tricks(tricks)) => tricks.abs_diff(count),
-        _ => u8::MAX,
-    };
-    Some((*legal.iter().min_by_key(distance)?, "high cards and long spades"))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The card play of von der Heidt (2007), section 3.4: five roles, each a short list of rules.
+//! The card play of Vonderheidt (2007), section 3.4: five roles, each a short list of rules.
 
 mod against_nil;
 mod nil;
@@ -8,7 +8,7 @@ use super::static_bid::low_card_mean;
 use crate::cards::{Card, CardSet, Rank, Suit};
 use crate::game::{BotRng, Seat};
 use crate::games::spades::table::TRUMPS;
-use crate::games::spades::{SEATS, Table, View, partner};
+use crate::games::spades::{SEATS, Table, partner};
 
 const SIDE_SUITS: [Suit; 3] = [Suit::Clubs, Suit::Diamonds, Suit::Hearts];
 
@@ -19,24 +19,24 @@ fn because(card: Option<Card>, rule: &'static str) -> Choice {
     card.map(|card| (card, rule))
 }
 
-/// The role that applies, and its choice among `legal`.
-pub(super) fn choose(
-    view: &View,
+/// The role of the seat on turn, which holds `hand`, and its choice among `legal`.
+pub(in crate::games::spades) fn choose(
+    table: &Table,
+    hand: CardSet,
     legal: CardSet,
     duck: bool,
     rng: &mut BotRng,
 ) -> Option<(&'static str, (Card, &'static str))> {
-    let (table, me) = (view.table(), view.seat());
-    let unseen = CardSet::DECK - table.played() - view.hand();
+    let (me, unseen) = (table.turn(), CardSet::DECK - table.played() - hand);
     let mut spot = Spot { table, me, legal, unseen, rng };
     let (left, right) = (me.after(1, SEATS), me.after(3, SEATS));
-    let (role, choice) = if spot.has_live_nil(me) {
+    let (role, choice) = if table.has_live_nil(me) {
         ("own nil", spot.avoid_tricks())
-    } else if spot.has_live_nil(partner(me)) {
+    } else if table.has_live_nil(partner(me)) {
         ("covering partner's nil", spot.cover_nil())
-    } else if spot.has_live_nil(right) {
+    } else if table.has_live_nil(right) {
         ("behind a nil", spot.attack_nil(right))
-    } else if spot.has_live_nil(left) {
+    } else if table.has_live_nil(left) {
         ("before a nil", spot.attack_nil(left))
     } else if duck && spot.contracts_are_decided() {
         ("ducking", spot.avoid_tricks())
@@ -79,18 +79,10 @@ impl Spot<'_> {
         Some(Contest { suit: trick.suit()?, winner, top, is_last })
     }
 
-    fn has_live_nil(&self, seat: Seat) -> bool {
-        self.table.bid(seat).is_some_and(|bid| bid.is_nil()) && self.table.tricks(seat) == 0
-    }
-
     /// Our contract is made, and the opponents have made theirs or no longer can.
     fn contracts_are_decided(&self) -> bool {
-        let needs = |seat| {
-            let hand = self.table.team_hand(seat);
-            hand.contract().saturating_sub(hand.split_tricks(self.table.rules()).0)
-        };
-        needs(self.me) == 0
-            && !(1..=self.table.tricks_left()).contains(&needs(self.me.after(1, SEATS)))
+        self.table.needs(self.me) == 0
+            && !(1..=self.table.tricks_left()).contains(&self.table.needs(self.me.after(1, SEATS)))
     }
 
     fn can_follow(&self, contest: Contest) -> bool {

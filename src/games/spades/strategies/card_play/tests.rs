@@ -26,7 +26,8 @@ fn play(bids: &str, tricks: [u8; 4], trick: &str, hand: &str) -> (&'static str, 
     let mut legal = Vec::new();
     Spades::legal(&view, &mut legal);
     let legal = hand.iter().filter(|&card| legal.contains(&Action::Play(card))).collect();
-    let (role, (card, _)) = choose(&view, legal, true, &mut BotRng::new(Seed::new(1))).unwrap();
+    let (role, (card, _)) =
+        choose(view.table(), hand, legal, true, &mut BotRng::new(Seed::new(1))).unwrap();
     (role, card.to_string())
 }
 

@@ -1,0 +1,141 @@
+//! `solve`: exact values of open positions.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Failure, output, runtime};
+use crate::catalog::Catalog;
+use crate::game::solving::{Entry, ReadError, Settings, Solved, Task};
+use crate::game::text::{Inert, inert_json};
+use crate::text_file;
+
+const LARGEST_FILE: usize = 64 << 20;
+const MOST_COMPLAINTS: usize = 20;
+
+const EXAMPLES: &str = "Examples:
+  ggzbot solve spades deals.tsv
+  ggzbot solve spades boards.pbn --bridge --leader W --json";
+
+/// Find the exact values of positions with open hands
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// The game, such as spades
+    game: String,
+    /// For Spades: PBN, or a table with the columns north, east, south and west
+    file: PathBuf,
+    /// Who leads: N, E, S or W [default: as the file says, else N]
+    #[arg(long, value_name = "SEAT")]
+    leader: Option<String>,
+    /// Let spades be led before they are broken
+    #[arg(long)]
+    bridge: bool,
+    /// Threads, each with its own position [default: one for each processor]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+    /// Print a line of JSON for each position
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    id: &'a str,
+    value: i32,
+    best: Vec<String>,
+    nodes: u64,
+    ms: f64,
+}
+
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    let game = catalog.game(&arguments.game).map_err(Failure::call)?;
+    let solver = game.workshop().solver.as_ref();
+    let solver = solver.ok_or_else(|| Failure::Call(anyhow!("{} has no solver", game.name())))?;
+    let file = Inert(arguments.file.display());
+    let text = text_file::read(&arguments.file, LARGEST_FILE)
+        .map_err(|error| Failure::Call(anyhow!("cannot read {file}: {error}")))?;
+    let settings = Settings { leader: arguments.leader.clone(), bridge: arguments.bridge };
+    let entries = (solver.read)(&text, &settings).map_err(|error| match error {
+        ReadError::Setting(_) => Failure::call(error),
+        ReadError::File(_) => Failure::Job(anyhow!("{file}: {error}")),
+    })?;
+
+    let (count, mut tasks, mut refused) = (entries.len(), Vec::new(), 0);
+    for (row, Entry { id, line, task }) in (1usize..).zip(entries) {
+        match task {
+            Ok(task) => tasks.push((id.unwrap_or_else(|| row.to_string()), task)),
+            Err(problem) => {
+                refused += 1;
+                if refused <= MOST_COMPLAINTS {
+                    let id = id.map(|id| format!(", id {id:.40}")).unwrap_or_default();
+                    output::complain(Inert(format_args!(
+                        "{file}: row {row} (line {line}{id}): {problem}"
+                    )));
+                }
+            }
+        }
+    }
+    show_answers(&tasks, solver.value, arguments)?;
+    match (refused, count) {
+        (_, 0) => Err(Failure::Job(anyhow!("{file}: it holds no position"))),
+        (0, _) => Ok(()),
+        _ => Err(Failure::Job(anyhow!("{refused} of {count} positions were refused"))),
+    }
+}
+
+fn show_answers(
+    tasks: &[(String, Task)],
+    title: &str,
+    arguments: &Arguments,
+) -> Result<(), Failure> {
+    let width = tasks.iter().map(|(id, _)| id.chars().count()).fold(2, usize::max).min(40);
+    let row = |[id, value, best, nodes, time]: [&str; 5]| {
+        format!("{id:<width$}  {value:>0$}  {best:<4}  {nodes:>10}  {time:>9}", title.len())
+    };
+    if !arguments.json && !tasks.is_empty() {
+        output::say(row(["id", title, "best", "nodes", "ms"]))?;
+    }
+    solve_in_order(tasks, arguments.jobs, |id, Solved { value, best, nodes }, time| {
+        let ms = time.as_micros() as f64 / 1000.0;
+        output::tell(if arguments.json {
+            inert_json(&Answer { id, value, best, nodes, ms })
+        } else {
+            let id = Inert(id).to_string();
+            row([&id, &value.to_string(), &best.join(" "), &nodes.to_string(), &format!("{ms:.1}")])
+        })
+    })
+}
+
+/// Shows each answer as soon as those before it are shown. Stops when `show` returns false.
+fn solve_in_order(
+    tasks: &[(String, Task)],
+    jobs: Option<u16>,
+    mut show: impl FnMut(&str, Solved, Duration) -> Result<bool, Failure>,
+) -> Result<(), Failure> {
+    let (sender, answers) = mpsc::channel();
+    runtime::workers(jobs)?.in_place_scope(|scope| {
+        scope.spawn(move |_| {
+            _ = tasks.iter().enumerate().par_bridge().try_for_each(|(place, (_, solve))| {
+                let start = Instant::now();
+                sender.send((place, (solve(), start.elapsed())))
+            });
+        });
+        let (mut waiting, mut next) = (BTreeMap::new(), 0);
+        for (place, answer) in answers {
+            waiting.insert(place, answer);
+            while let Some((solved, time)) = waiting.remove(&next) {
+                if !show(&tasks[next].0, solved, time)? {
+                    return Ok(());
+                }
+                next += 1;
+            }
+        }
+        Ok(())
+    })
+}

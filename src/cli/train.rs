@@ -1,0 +1,128 @@
+//! `train`: makes a model, and plots how it learned.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::curves::Curves;
+use super::{Failure, output, runtime};
+use crate::catalog::Catalog;
+use crate::game::text::{Inert, inert_json, join};
+use crate::game::training::{Checkpoint, Course, prepare};
+use crate::game::{Seed, model};
+
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+
+const EXAMPLES: &str = "Examples:
+  ggzbot train spades table --out table.model
+  ggzbot train spades net:hands=25000,epochs=50 --seed 7 --out net.model
+  ggzbot match spades net:model=net.model net";
+
+/// Make a model for a strategy
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// The game, such as spades
+    game: String,
+    /// NAME[:key=value,...]; `ggzbot strategies` lists the models and their options
+    model: String,
+    /// Where the model goes
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Decides every deal and random choice
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Where the learning curve goes, as SVG [default: the model's file with .svg added]
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Threads; they do not change the model [default: one for each processor]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    let Arguments { out, seed, .. } = arguments;
+    let game = catalog.game(&arguments.game).map_err(Failure::call)?;
+    let (job, in_full) =
+        prepare(&game.workshop().trainers, &arguments.model).map_err(Failure::call)?;
+    let plot = arguments.plot.clone().unwrap_or_else(|| {
+        let mut name = out.clone().into_os_string();
+        name.push(".svg");
+        name.into()
+    });
+    [out, &plot]
+        .into_iter()
+        .try_for_each(|path| model::check_writable(path))
+        .map_err(Failure::call)?;
+    if model::resolve(out) == model::resolve(&plot) {
+        return Err(Failure::Call(anyhow!("--out and --plot name the same file")));
+    }
+
+    let command = format!("ggzbot train {} {in_full} --seed {seed}", game.name());
+    tracing::info!("{}", Inert(&command));
+    let (start, mut meter, mut curves) = (Instant::now(), Meter::new(), Curves::default());
+    let bytes = runtime::workers(arguments.jobs)?.install(|| {
+        let mut report = |checkpoint| {
+            meter.show(&checkpoint);
+            curves.add(checkpoint);
+        };
+        job(&mut Course { seed: Seed::new(*seed), command: &command, report: &mut report })
+    });
+    meter.bar.finish_and_clear();
+    model::replace(out, &bytes).map_err(Failure::job)?;
+    model::replace(&plot, curves.svg(&command).as_bytes()).map_err(Failure::job)?;
+
+    let (out, plot, seconds) = (out.display(), plot.display(), start.elapsed().as_secs_f64());
+    if arguments.json {
+        let held_out: serde_json::Map<_, _> =
+            curves.last().map(|(measure, value)| (measure.key.into(), value.into())).collect();
+        return output::say(inert_json(&json!({
+            "game": game.name(), "model": in_full, "seed": seed, "seconds": seconds,
+            "out": out.to_string(), "plot": plot.to_string(), "bytes": bytes.len(),
+            "held_out": held_out,
+        })));
+    }
+    output::say(format_args!("On held-out data, after {seconds:.1} s:\n{}", curves.summary()))?;
+    output::say(Inert(format_args!("The model is in {out}, and its learning curve in {plot}.")))
+}
+
+/// A bar in a terminal, and elsewhere lines in the log.
+struct Meter {
+    bar: ProgressBar,
+    logged: Instant,
+    readings: String,
+}
+
+impl Meter {
+    fn new() -> Self {
+        let style =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} {prefix}, {eta} left\n{wide_msg}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self {
+            bar: ProgressBar::new(1).with_style(style),
+            logged: Instant::now(),
+            readings: String::new(),
+        }
+    }
+
+    fn show(&mut self, &Checkpoint { counting, done, due, ref readings }: &Checkpoint) {
+        if !readings.is_empty() {
+            let readings = readings.iter().map(|(it, value)| format!("{} {value:.3}", it.key));
+            self.readings = join(readings, ", ");
+        }
+        self.bar.set_length(due);
+        self.bar.set_position(done);
+        self.bar.set_prefix(counting);
+        self.bar.set_message(self.readings.clone());
+        if self.bar.is_hidden() && (done == due || self.logged.elapsed() >= LOG_INTERVAL) {
+            self.logged = Instant::now();
+            tracing::info!("{done} of {due} {counting}: {}", self.readings);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What training produces. `protocols/model-file.md` describes the file.
+
+mod format;
+mod notebook;
+mod store;
+
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use format::{pack, unpack};
+pub(crate) use notebook::{Growing, Notebook, save_notebooks};
+pub(crate) use store::{FileError, check_writable, load, replace, resolve};
+
+use super::{Options, SpecError};
+
+/// The option that names a model to play with.
+pub(crate) const MODEL: &str = "model";
+/// The option that names the file in which a strategy keeps what it learns.
+pub(crate) const LEARN: &str = "learn";
+
+/// The contents of a model file. Its serde form is part of the format.
+pub(crate) trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// The game and the trainer, such as `spades/table`.
+    const KIND: &'static str;
+
+    /// Whether the parts fit together, so that using it cannot panic.
+    fn is_sound(&self) -> bool;
+}
+
+/// A model that is compiled in. It is unpacked when it is first needed.
+pub(crate) struct Shipped<M> {
+    bytes: &'static [u8],
+    model: OnceLock<Result<Arc<M>, SpecError>>,
+}
+
+impl<M: Model> Shipped<M> {
+    pub(crate) const fn new(bytes: &'static [u8]) -> Self {
+        Self { bytes, model: OnceLock::new() }
+    }
+
+    pub(crate) fn get(&self) -> Result<Arc<M>, SpecError> {
+        let broken = |error| SpecError(format!("the shipped model {}: {error}", M::KIND));
+        let unpacked = || unpack(self.bytes).map(|(model, _)| Arc::new(model)).map_err(broken);
+        self.model.get_or_init(unpacked).clone()
+    }
+
+    /// The model in the file that `option` names, or else this one.
+    pub(crate) fn unless(&self, options: &Options, option: &str) -> Result<Arc<M>, SpecError> {
+        options.path(option).map_or_else(|| self.get(), |path| Ok(Arc::new(load(path)?.0)))
+    }
+}
+
+#[cfg(test)]
+mod tests;

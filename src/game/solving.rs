@@ -1,0 +1,44 @@
+//! What solvers share. They read text and return values, so they know no file.
+
+/// The settings that `solve` passes on to a game's reader.
+#[derive(Debug, Default)]
+pub(crate) struct Settings {
+    /// Who leads, in place of what the file says.
+    pub leader: Option<String>,
+    /// Whether trumps may be led at any time.
+    pub bridge: bool,
+}
+
+/// A game's way to solve open positions.
+pub(crate) struct Solver {
+    /// What a value is, as the title of a column.
+    pub value: &'static str,
+    pub read: fn(&str, &Settings) -> Result<Vec<Entry>, ReadError>,
+}
+
+/// Why no position of a file can be read.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum ReadError {
+    #[error("{0}")]
+    Setting(String),
+    #[error("{0}")]
+    File(String),
+}
+
+/// One position of a file.
+pub(crate) struct Entry {
+    /// The name that the file gives it.
+    pub id: Option<String>,
+    pub line: usize,
+    /// The work of solving it, or why it is no position.
+    pub task: Result<Task, String>,
+}
+
+pub(crate) type Task = Box<dyn Fn() -> Solved + Send + Sync>;
+
+pub(crate) struct Solved {
+    pub value: i32,
+    /// At least one best action, in text form.
+    pub best: Vec<String>,
+    pub nodes: u64,
+}

@@ -1,0 +1,111 @@
+//! What trainers share. They report to a callback and return bytes, so they know no file or plot.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::options::split_spec;
+use super::text::suggest;
+use super::{BotRng, OptionInfo, Options, Seed, SpecError};
+
+/// A way to make one kind of model.
+#[derive(Serialize)]
+pub(crate) struct Trainer {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub options: &'static [OptionInfo],
+    /// Checks the options, before any work is done.
+    #[serde(skip)]
+    pub configure: fn(&Options) -> Result<Job, SpecError>,
+}
+
+/// Trains on the current rayon pool, and returns the model file's bytes.
+pub(crate) type Job = Box<dyn FnOnce(&mut Course<'_>) -> Vec<u8> + Send>;
+
+/// What a [`Job`] works with.
+pub(crate) struct Course<'a> {
+    pub seed: Seed,
+    /// The command that repeats this training.
+    pub command: &'a str,
+    pub report: &'a mut dyn FnMut(Checkpoint),
+}
+
+/// How far training has come.
+pub(crate) struct Checkpoint {
+    /// What is counted, such as `hands`.
+    pub counting: &'static str,
+    pub done: u64,
+    pub due: u64,
+    /// Empty when nothing was measured.
+    pub readings: Vec<(Measure, f64)>,
+}
+
+/// A line of a learning curve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Measure {
+    /// Its name in JSON.
+    pub key: &'static str,
+    pub label: &'static str,
+    /// What is measured. Lines with the same axis share a chart.
+    pub axis: &'static str,
+}
+
+/// Reads `NAME[:key=value,...]`. Also gives that form with every option written out.
+pub(crate) fn prepare(trainers: &[Trainer], spec: &str) -> Result<(Job, String), SpecError> {
+    let (name, options) = split_spec(spec);
+    let trainer = trainers.iter().find(|trainer| trainer.name == name).ok_or_else(|| {
+        let advice = suggest(name, trainers.iter().map(|trainer| trainer.name));
+        SpecError(format!("this game has no model `{name}`; {advice}"))
+    })?;
+    let options = Options::read(name, trainer.options, options)?;
+    Ok(((trainer.configure)(&options)?, options.in_full(name)))
+}
+
+/// Calls `make` `count` times, on all threads, and gives what it appended. The result depends on
+/// the seed alone, since each batch of calls has its own random stream.
+pub(crate) fn generate<T: Send>(
+    seed: Seed,
+    count: u64,
+    make: impl Fn(&mut BotRng, &mut Vec<T>) + Sync,
+) -> Vec<T> {
+    const BATCH: u64 = 32;
+    let batch = |number: u64| {
+        let (mut rng, mut items) = (BotRng::new(seed.derive("batch", number)), Vec::new());
+        (0..BATCH.min(count - number * BATCH)).for_each(|_| make(&mut rng, &mut items));
+        items
+    };
+    let batches: Vec<Vec<T>> = (0..count.div_ceil(BATCH)).into_par_iter().map(batch).collect();
+    batches.into_iter().flatten().collect()
+}
+
+/// Gradient descent with a step size for each weight (Kingma and Ba, 2015).
+pub(crate) struct Adam {
+    /// The running means of each weight's slope and of its square.
+    moments: Vec<[f32; 2]>,
+    /// The part of those means that is still their starting value of zero.
+    unfilled: [f32; 2],
+}
+
+impl Adam {
+    const DECAY: [f32; 2] = [0.9, 0.999];
+    /// Keeps the means of unused weights from becoming subnormal, which is very slow.
+    const FLOOR: f32 = 1e-20;
+
+    pub(crate) fn new(weights: usize) -> Self {
+        Self { moments: vec![[0.0; 2]; weights], unfilled: [1.0; 2] }
+    }
+
+    /// Moves the weights downhill.
+    #[inline(always)]
+    pub(crate) fn step(&mut self, weights: &mut [f32], slopes: &[f32], rate: f32) {
+        let [fast, slow] = Self::DECAY;
+        self.unfilled = [self.unfilled[0] * fast, self.unfilled[1] * slow];
+        let rate = rate * (1.0 - self.unfilled[1]).sqrt() / (1.0 - self.unfilled[0]);
+        for ((weight, slope), [mean, square]) in
+            weights.iter_mut().zip(slopes).zip(&mut self.moments)
+        {
+            *mean = fast * *mean + (1.0 - fast) * slope + Self::FLOOR;
+            *square = slow * *square + (1.0 - slow) * slope * slope + Self::FLOOR;
+            *weight -= rate * *mean / (square.sqrt() + 1e-8);
+        }
+    }
+}

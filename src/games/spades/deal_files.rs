@@ -1,0 +1,202 @@
+//! The files that `solve spades` reads: tables with a column for each hand, and PBN.
+
+use super::solver::{OpenDeal, Solution};
+use super::{SEATS, pbn};
+use crate::cards::{Card, CardSet};
+use crate::game::sheet::{Row, read_rows};
+use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
+use crate::game::{BySeat, NotationError, Seat};
+
+const COMPASS: [&str; SEATS] = ["north", "east", "south", "west"];
+
+pub(super) const SOLVER: Solver = Solver { value: "NS tricks", read };
+
+/// A deal as a file gives it.
+struct Given {
+    hands: [CardSet; SEATS],
+    leader: Option<Seat>,
+}
+
+/// Its name, its line, and the deal or what is wrong with it.
+type Found = (Option<String>, usize, Result<Given, String>);
+
+fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
+    let leader = settings.leader.as_deref().map(seat).transpose();
+    let leader = leader.map_err(|error| ReadError::Setting(format!("--leader: {error}")))?;
+    let in_row =
+        |row: &Row<'_>| (row.cell("id").map(Into::into), row.line, table_deal(row, leader));
+    let found = read_rows(text, &COMPASS, in_row).or_else(|error| {
+        let games = pbn::games(text);
+        let unknown = || ReadError::File(format!("{error}, and there is no PBN deal"));
+        Some(games)
+            .filter(|games| !games.is_empty())
+            .ok_or_else(unknown)
+            .map(|games| games.iter().map(|game| game.found(leader)).collect())
+    })?;
+    let entry = |(id, line, given): Found| {
+        let deal = given.and_then(|Given { hands, leader }| {
+            let deal = OpenDeal::new(hands, leader.unwrap_or(Seat::FIRST), settings.bridge);
+            deal.map_err(|impossible| format!("the deal is impossible: {impossible}"))
+        });
+        Entry { id, line, task: deal.map(task) }
+    };
+    Ok(found.into_iter().map(entry).collect())
+}
+
+fn task(deal: OpenDeal) -> Task {
+    Box::new(move || {
+        let Solution { tricks, lead, nodes } = deal.solve();
+        Solved { value: tricks.into(), best: lead.iter().map(Card::to_string).collect(), nodes }
+    })
+}
+
+fn seat(text: &str) -> Result<Seat, String> {
+    let word = text.trim().to_ascii_lowercase();
+    let is_meant = |name: &&str| word == *name || word == name[..1];
+    let seat = COMPASS.iter().position(is_meant).and_then(|index| Seat::new(index, SEATS));
+    seat.ok_or_else(|| NotationError::new(text, "a seat: N, E, S or W").to_string())
+}
+
+/// From `spades.hearts.diamonds.clubs`. A void is empty or a dash.
+fn hand(text: &str) -> Result<CardSet, String> {
+    let malformed = || NotationError::new(text, "a hand, such as AQ5.T962..KJ8743").to_string();
+    // Word processors and spreadsheets turn three dots into one character.
+    let plain = text.replace("10", "T").replace('…', "...");
+    let suits: [&str; 4] =
+        plain.splitn(5, '.').collect::<Vec<_>>().try_into().map_err(|_| malformed())?;
+    let mut hand = CardSet::EMPTY;
+    for (ranks, suit) in suits.into_iter().zip("SHDC".chars()) {
+        for rank in ranks.chars().filter(|&it| !it.is_whitespace() && !"-–—".contains(it)) {
+            let card: Card = format!("{rank}{suit}").parse().map_err(|_| malformed())?;
+            if hand.contains(card) {
+                return Err(format!("the deal is impossible: a hand holds {card} twice"));
+            }
+            hand |= CardSet::only(card);
+        }
+    }
+    Ok(hand)
+}
+
+fn table_deal(row: &Row<'_>, leader: Option<Seat>) -> Result<Given, String> {
+    if row.is_runaway() {
+        return Err("a quote is not closed, so it takes in the rows after it".to_owned());
+    }
+    let mut hands = [CardSet::EMPTY; SEATS];
+    for (slot, column) in hands.iter_mut().zip(COMPASS) {
+        let cell = row.cell(column).ok_or_else(|| format!("{column} has no cards"))?;
+        *slot = hand(cell).map_err(|problem| format!("{column}: {problem}"))?;
+    }
+    let own =
+        || row.cell("leader").map(|it| seat(it).map_err(|problem| format!("leader: {problem}")));
+    Ok(Given { hands, leader: leader.map(Ok).or_else(own).transpose()? })
+}
+
+/// From `N:hand hand hand hand`, clockwise from the named seat. One hand may be `-`, for the rest.
+fn pbn_hands(text: &str) -> Result<[CardSet; SEATS], String> {
+    let malformed = || NotationError::new(text, "a seat, a colon and four hands").to_string();
+    let (first, rest) = text.split_once(':').ok_or_else(malformed)?;
+    let texts: [&str; SEATS] =
+        rest.split_whitespace().collect::<Vec<_>>().try_into().map_err(|_| malformed())?;
+    let (first, mut hands, mut left_out) =
+        (seat(first)?, BySeat::<CardSet, SEATS>::default(), None);
+    for (steps, text) in texts.into_iter().enumerate() {
+        let seat = first.after(steps, SEATS);
+        if text != "-" {
+            hands[seat] = hand(text).map_err(|it| format!("{}: {it}", COMPASS[seat.index()]))?;
+        } else if left_out.replace(seat).is_some() {
+            return Err("more than one hand is not given".to_owned());
+        }
+    }
+    if let Some(seat) = left_out {
+        hands[seat] = hands.0.iter().fold(CardSet::DECK, |rest, &hand| rest - hand);
+    }
+    Ok(hands.0)
+}
+
+impl pbn::Game {
+    fn found(&self, leader: Option<Seat>) -> Found {
+        let named = |tag: &str, steps| {
+            // An irregular declarer has a `^` before its seat.
+            let named = seat(self.tag(tag)?.trim_start_matches('^'));
+            Some(
+                named
+                    .map(|it| it.after(steps, SEATS))
+                    .map_err(|problem| format!("{tag}: {problem}")),
+            )
+        };
+        let own =
+            || named("Play", 0).or_else(|| named("Declarer", 1)).or_else(|| named("Dealer", 1));
+        let given = pbn_hands(self.tag("Deal").unwrap_or_default()).and_then(|hands| {
+            Ok(Given { hands, leader: leader.map(Ok).or_else(own).transpose()? })
+        });
+        (self.tag("Board").map(Into::into), self.line, given)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// North has the best spade and east the best heart; south and west hold losers.
+    const ENDING: &str = "A...2 .A..A .2..3 .3..4";
+
+    fn solve(text: &str, leader: Option<&str>) -> Vec<String> {
+        let settings = Settings { leader: leader.map(Into::into), bridge: false };
+        let show = |Entry { id, line, task }| match task.map(|solve| solve()) {
+            Ok(Solved { value, best, .. }) => {
+                format!("{} {line} {value} {}", id.unwrap_or_default(), best[0])
+            }
+            Err(problem) => format!("{line} {problem}"),
+        };
+        read(text, &settings).unwrap().into_iter().map(show).collect()
+    }
+
+    fn leader_of(text: &str, leader: Option<&str>) -> usize {
+        let lead: Card = solve(text, leader)[0].rsplit(' ').next().unwrap().parse().unwrap();
+        pbn_hands(&format!("N:{ENDING}")).unwrap().iter().position(|it| it.contains(lead)).unwrap()
+    }
+
+    #[test]
+    fn the_leader_comes_from_the_flag_or_the_most_telling_tag() {
+        let game = |tags: &str| format!("[Deal \"N:{ENDING}\"]\n{tags}");
+        assert_eq!(leader_of(&game(""), None), 0);
+        assert_eq!(leader_of(&game("[Dealer \"N\"][Declarer \"?\"]"), None), 1);
+        assert_eq!(leader_of(&game("[Dealer \"N\"][Declarer \"^E\"]"), None), 2);
+        assert_eq!(leader_of(&game("[Declarer \"E\"][Play \"W\"]"), None), 3);
+        assert_eq!(leader_of(&game("[Play \"W\"]"), Some("east")), 1);
+        let table = format!("leader,north,east,south,west\ns,{}", ENDING.replace(' ', ","));
+        assert_eq!((leader_of(&table, None), leader_of(&table, Some("W"))), (2, 3));
+    }
+
+    #[test]
+    fn hands_read_alike_however_they_are_written() {
+        let whole = "N:KJ74.J8.AKJ5.AQ6 A.AQT94.82.KT932 Q532.763.T93.875 T986.K52.Q764.J4";
+        let other = "s: q532.763.1093.875  -  KJ74.J8.AKJ5.AQ6 A.AQT94.82.KT932";
+        assert_eq!(pbn_hands(whole).unwrap(), pbn_hands(other).unwrap());
+        assert_eq!(hand("A.-. — .2"), hand("A…2"));
+    }
+
+    #[test]
+    fn a_bad_row_says_what_is_wrong_and_spoils_no_other() {
+        let rows = [
+            ("A...,A...,2...,3...,N", "two hands hold AS"),
+            ("AA...,K...,2...,3...,N", "north: the deal is impossible: a hand holds AS twice"),
+            ("A...,KQ...,2...,3...,N", "hold 1, 2, 1 and 1 cards"),
+            ("...,...,...,...,N", "hold 0, 0, 0 and 0 cards"),
+            ("A...,X...,2...,3...,N", "east: `X...` is not a hand"),
+            ("A..,K...,2...,3...,N", "north: `A..` is not a hand"),
+            ("A...,K...,2...", "west has no cards"),
+            ("A...,K...,2...,3...,up", "leader: `up` is not a seat"),
+            ("A...,K...,2...,3...,W", " 1 3S"),
+        ];
+        let text = format!("north,east,south,west,leader\n{}", rows.map(|row| row.0).join("\n"));
+        let results = solve(&text, None);
+        assert_eq!(results.len(), rows.len());
+        for ((line, result), (_, expected)) in (2..).zip(results).zip(rows) {
+            assert!(
+                result.trim().starts_with(&format!("{line} ")) && result.contains(expected),
+                "{result}"
+            );
+        }
+    }
+}

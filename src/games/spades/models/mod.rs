@@ -1,0 +1,22 @@
+//! What the Spades strategies learn, and the shipped results.
+
+mod classes;
+mod experience;
+mod features;
+mod nets;
+mod policy;
+
+pub(super) use classes::{Class, Detail};
+pub(super) use experience::{Experience, Lesson, Sightings};
+pub(super) use features::Sight;
+pub(super) use nets::{Encoding, Nets};
+pub(super) use policy::{Policy, Rating};
+
+use crate::game::model::Shipped;
+
+pub(super) static TABLE: Shipped<Experience> =
+    Shipped::new(include_bytes!("../../../../models/spades-table.model"));
+pub(super) static NETS: Shipped<Nets> =
+    Shipped::new(include_bytes!("../../../../models/spades-net.model"));
+pub(super) static POLICY: Shipped<Policy> =
+    Shipped::new(include_bytes!("../../../../models/spades-policy.model"));

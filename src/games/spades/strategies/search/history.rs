@@ -1,0 +1,45 @@
+//! The order of the plays in this hand, which a view does not keep.
+
+use crate::cards::Card;
+use crate::games::spades::{Action, Event, Table, View};
+
+#[derive(Clone)]
+pub(super) struct Turn {
+    /// As it was before the card.
+    pub table: Table,
+    pub card: Card,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct History {
+    view: Option<View>,
+    turns: Vec<Turn>,
+}
+
+impl History {
+    pub(super) fn starting_at(view: &View) -> Self {
+        Self { view: Some(view.clone()), turns: Vec::new() }
+    }
+
+    pub(super) fn observe(&mut self, event: &Event) {
+        let Some(view) = &mut self.view else { return };
+        match *event {
+            Event::Acted { action: Action::Play(card), .. } => {
+                self.turns.push(Turn { table: view.table().clone(), card });
+            }
+            Event::NewHand { .. } | Event::Snapshot(_) => self.turns.clear(),
+            _ => {}
+        }
+        if view.observe(event).is_err() {
+            *self = Self::default();
+        }
+    }
+
+    /// The turns that led to `view`. If some event was missed, it starts anew from there.
+    pub(super) fn up_to(&mut self, view: &View) -> &[Turn] {
+        if self.view.as_ref().is_none_or(|own| own.table() != view.table()) {
+            *self = Self::starting_at(view);
+        }
+        &self.turns
+    }
+}

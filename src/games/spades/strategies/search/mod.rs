@@ -1,0 +1,169 @@
+//! `search`: tries each bid or card on drawn deals, and takes the one that wins the game most often.
+
+mod belief;
+mod history;
+mod prospects;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use belief::{Belief, Hands};
+use history::History;
+use prospects::prospects;
+
+use super::bidder::{Bidder, Caution};
+use super::net_bid::NetBidder;
+use crate::cards::CardSet;
+use crate::cards::race::{Finish, Race};
+use crate::game::model::MODEL;
+use crate::game::{Ask, BotRng, Explanation, Fault, Options, SpecError, Strategy};
+use crate::games::spades::deal::Deal;
+use crate::games::spades::models::{Encoding, NETS, Nets, POLICY, Policy, Sight};
+use crate::games::spades::{Action, Bid, Event, Spades, Stage, View};
+
+/// A bid matters more than a card, and a hand has only one.
+const BID_EFFORT: usize = 2;
+/// Bids further than this from the net's count are not tried.
+const BID_RANGE: f32 = 4.5;
+/// The head starts in the race: for a logit of the policy, and the most that a card can lack.
+const PRIOR_OF_A_LOGIT: f64 = 0.3;
+const WORST_PRIOR: f64 = -2.0;
+
+#[derive(Clone)]
+pub(super) struct Search {
+    nets: Arc<Nets>,
+    policy: Arc<Policy>,
+    playouts: usize,
+    nil: bool,
+    duck: bool,
+    history: History,
+    /// The last decision's candidates with their chances, and the number of deals behind them.
+    weighed: (Vec<(Action, f64)>, usize),
+}
+
+impl Search {
+    pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
+        Ok(Self {
+            playouts: options.within("playouts", 0..=1_000_000)?,
+            nil: options.flag("nil")?,
+            duck: options.flag("duck")?,
+            nets: NETS.unless(options, "bid_model")?,
+            policy: POLICY.unless(options, MODEL)?,
+            history: History::default(),
+            weighed: Default::default(),
+        })
+    }
+
+    /// Stands in for the bids that are yet to come.
+    fn bidder(&self) -> NetBidder<&Nets> {
+        NetBidder { nets: &self.nets, encoding: Encoding::Cards, caution: Caution::PAPER }
+    }
+
+    /// The bids worth trying, with their head starts.
+    fn bids(&self, view: &View, legal: &[Action]) -> Vec<(Action, f64)> {
+        let usual =
+            self.bidder().bid(view.table(), view.hand(), legal, self.nil).map(|it| it.verdict);
+        let count = self.nets.tricks(Encoding::Cards, view.hand());
+        let is_worth_trying = |&action: &Action| match action {
+            _ if Some(action) == usual => true,
+            Action::Bid(Bid::Tricks(_)) if view.table().rules().variant301 => true,
+            Action::Bid(Bid::Tricks(tricks)) => (f32::from(tricks) - count).abs() <= BID_RANGE,
+            _ => self.nil,
+        };
+        let prior = |action| match action {
+            _ if Some(action) == usual => 0.0,
+            Action::Bid(Bid::Tricks(tricks)) => {
+                -0.1 - 0.2 * f64::from(f32::from(tricks) - count).abs()
+            }
+            _ => -0.5,
+        };
+        legal.iter().copied().filter(is_worth_trying).map(|it| (it, prior(it))).collect()
+    }
+
+    /// One card of each group of equals, with its head start.
+    fn cards(&self, view: &View, legal: &[Action]) -> Vec<(Action, f64)> {
+        let (table, hand) = (view.table(), view.hand());
+        let mut sight = Sight::new(table, hand, CardSet::DECK - table.played() - hand);
+        sight.legal = legal.iter().copied().filter_map(Action::card).collect();
+        let mut cards = Vec::new();
+        self.policy.rate(&sight, |it| cards.push((Action::Play(it.card), f64::from(it.score))));
+        let top = cards.iter().fold(f64::MIN, |top, &(_, score)| top.max(score));
+        for (_, score) in &mut cards {
+            // A soft limit keeps the order, which decides when there is no time to search.
+            let lack = (top - *score) / f64::from(Policy::LOGIT) * PRIOR_OF_A_LOGIT;
+            *score = WORST_PRIOR * lack / (lack - WORST_PRIOR);
+        }
+        cards
+    }
+
+    /// The prospects of the view's seat once the hand has been played out after `action`.
+    fn try_out(&self, view: &View, hands: Hands, action: Action, luck: u64) -> f64 {
+        let mut deal = Deal { table: view.table().clone(), hands };
+        deal.break_spades_if_any_is_gone();
+        deal.act(action);
+        while deal.table.stage() == Stage::Bidding
+            && let Some(bid) = self.bidder().bid(&deal.table, deal.hand(), &deal.bids(), self.nil)
+        {
+            deal.act(bid.verdict);
+        }
+        self.policy.play_out(&mut deal, luck);
+        prospects(&deal.table, view.seat(), self.duck)
+    }
+}
+
+impl Strategy<Spades> for Search {
+    fn decide(
+        &mut self,
+        view: &View,
+        ask: &Ask<Spades>,
+        rng: &mut BotRng,
+    ) -> Result<Action, Fault> {
+        let (candidates, trials) = match view.table().stage() {
+            Stage::Playing => (self.cards(view, ask.legal), self.playouts),
+            _ => (self.bids(view, ask.legal), BID_EFFORT * self.playouts),
+        };
+        let (actions, priors): (Vec<_>, Vec<_>) = candidates.into_iter().unzip();
+        let history = self.history.up_to(view);
+        let mut deals = Vec::new();
+        if actions.len() > 1 && trials > 0 {
+            let halfway =
+                |end: Instant| end.checked_sub(end.saturating_duration_since(Instant::now()) / 2);
+            let belief = Belief { view, history, nets: &self.nets, policy: &self.policy };
+            deals = belief.deals(trials, ask.deadline.and_then(halfway), rng);
+        }
+        let (trials, luck) = (if deals.is_empty() { 0 } else { trials }, rng.bits());
+        let race = Race { priors: &priors, trials, deadline: ask.deadline };
+        let Finish { order, deals } = race.run(|number, candidate| {
+            let luck = luck.wrapping_add((number as u64) << 32);
+            self.try_out(view, deals[number % deals.len()], actions[candidate], luck)
+        });
+        self.weighed =
+            (order.into_iter().map(|(it, chance)| (actions[it], chance)).collect(), deals);
+        self.weighed.0.first().map(|&(action, _)| action).ok_or_else(Fault::nothing_legal)
+    }
+
+    fn begin(&mut self, view: &View) {
+        self.history = History::starting_at(view);
+    }
+
+    fn observe(&mut self, event: &Event) {
+        self.history.observe(event);
+    }
+
+    fn explain(&self) -> Option<Explanation> {
+        let (weighed, deals) = &self.weighed;
+        let shown =
+            |&(action, chance): &(Action, f64)| (action.to_string(), chance.clamp(0.0, 1.0));
+        Some(match (weighed.len(), deals) {
+            (..=1, _) => Explanation::new("no other choice is worth trying", Vec::new()),
+            (_, 0) => Explanation::new("the first guess, with no search", Vec::new()),
+            _ => {
+                let reason = format!("the chance of winning the game, over {deals} drawn deals");
+                Explanation::new(reason, weighed.iter().map(shown).collect())
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

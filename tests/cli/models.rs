@@ -1,0 +1,134 @@
+//! `train`, and strategies that load or grow a model.
+
+use std::time::{Duration, Instant};
+
+use crate::support::{Background, Folder, PATIENCE, fixture};
+
+fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
+    std::fs::read(folder.path(name)).unwrap()
+}
+
+fn win_rate(folder: &Folder, strategies: &str, games: u32) -> f64 {
+    let report = &folder
+        .run(&format!("match spades {strategies} --games {games} --seed 1 --json"))
+        .json()[0];
+    assert_eq!(report["players"][0]["faults"], 0);
+    report["players"][0]["win_rate"].as_f64().unwrap()
+}
+
+#[test]
+fn training_repeats_from_its_seed_on_any_number_of_threads() {
+    let folder = Folder::new();
+    for model in ["table:hands=300", "net:hands=300,epochs=2", "policy:hands=300"] {
+        for (file, flags) in [("a", "--seed 5 --jobs 1"), ("b", "--seed 5 --jobs 3")] {
+            folder.run(&format!("train spades {model} --out {file} {flags} --json")).json();
+        }
+        assert!(bytes(&folder, "a") == bytes(&folder, "b"), "{model}");
+        assert!(bytes(&folder, "a").starts_with(br#"{"model":1,"kind":"spades/"#));
+        assert!(String::from_utf8(bytes(&folder, "a.svg")).unwrap().contains("<circle"));
+    }
+}
+
+#[test]
+fn fresh_models_learn_and_play() {
+    let folder = Folder::new();
+    let table = folder.run("train spades table:hands=30000 --out table --json");
+    let errors = &table.json()[0]["held_out"];
+    assert!(
+        errors["rmse_ak"].as_f64() < errors["rmse_static"].as_f64().map(|it| it - 0.1),
+        "{errors}"
+    );
+    assert!(table.err.contains("30000 of 30000 hands"), "{}", table.err);
+    assert!(
+        win_rate(&folder, "table:model=table,detail=ak,nil=false static:nil=false", 1000) > 0.55
+    );
+
+    let errors =
+        &folder.run("train spades net:hands=5000,epochs=8 --out net --json").json()[0]["held_out"];
+    assert!(
+        ["rmse_akqj", "rmse_sorted"].iter().all(|it| errors[it].as_f64().unwrap() < 1.0),
+        "{errors}"
+    );
+    assert!(errors["nil_error"].as_f64().unwrap() < 0.17, "{errors}");
+    assert!(win_rate(&folder, "net:model=net,encoding=sorted static", 1000) > 0.55);
+}
+
+#[test]
+fn the_shipped_models_beat_static() {
+    for strategy in ["table", "net", "search:playouts=0"] {
+        assert!(win_rate(&Folder::new(), &format!("{strategy} static"), 1000) > 0.55, "{strategy}");
+    }
+}
+
+#[test]
+fn the_samples_of_format_1_play_as_they_did() {
+    let folder = Folder::new();
+    for name in ["table", "net", "policy"] {
+        folder.write(
+            name,
+            std::fs::read(fixture(&format!("models/spades-{name}-v1.model"))).unwrap(),
+        );
+    }
+    let strategies = [
+        "table:model=table,detail=a",
+        "net:model=net",
+        "search:model=policy,bid_model=net,playouts=0",
+    ];
+    let rates = strategies.map(|it| win_rate(&folder, &format!("{it} static"), 200));
+    assert_eq!(rates, [0.435, 0.445, 0.285]);
+}
+
+#[test]
+fn a_wrong_model_or_call_is_explained() {
+    let folder = Folder::new();
+    let net = std::fs::read(fixture("models/spades-net-v1.model")).unwrap();
+    folder.write("net", &net).write("cut", &net[..net.len() - 9]).write("text", "hello");
+    for (call, message) in [
+        ("match spades table:model=net static", "`spades/net`, where `spades/table` is needed"),
+        ("match spades net:model=cut static", "cannot use cut: it is damaged or cut short"),
+        ("match spades search:model=text static", "not a ggzbot model"),
+        ("match spades net:model=none static", "cannot read none"),
+        ("match spades table:learn=text static", "not a ggzbot model"),
+        ("match spades table:learn=no/folder static", "cannot write no/folder"),
+        ("match spades table:detail=q static", "one of a, ak, akq, akq+sj, akqj"),
+        ("train spades tabel --out m", "did you mean `table`?"),
+        ("train spades net:epochs=0 --out m", "from 1 to 10000"),
+        ("train spades net --out no/folder", "cannot write no/folder"),
+        ("train spades net --out m --plot ./m", "the same file"),
+    ] {
+        folder.run(call).failed(2, message);
+    }
+    assert_eq!((bytes(&folder, "text"), folder.list("").len()), (b"hello".to_vec(), 3));
+}
+
+fn learner(folder: &Folder) -> &Folder {
+    let bot = "name = 'ada'\ngame = 'spades'\nstrategy = 'table:model=start,learn=learned'\n\
+        host = ['ada', 'bot', 'bot', 'bot']\nrules = { max_hands = 1, nil_value = 0 }";
+    folder.write("start", std::fs::read(fixture("models/spades-table-v1.model")).unwrap());
+    folder.write("bots.toml", format!("server = 'embedded'\n[[bot]]\n{bot}"))
+}
+
+#[test]
+fn a_table_learns_in_a_match_and_on_a_server() {
+    let folder = Folder::new();
+    learner(&folder).run("check");
+    assert!(!folder.path("learned").exists());
+    folder.run("run --games 1 --json").json();
+    let first = bytes(&folder, "learned");
+    folder.run("run --games 1 --json").json();
+    let second = bytes(&folder, "learned");
+    let ran = folder.run("match spades table:learn=learned static --games 100");
+    assert!(ran.status == 0 && ran.out.contains("LEARNING"), "{ran:?}");
+    assert!(first != second && second.len() < bytes(&folder, "learned").len());
+}
+
+#[test]
+fn a_learner_that_is_killed_leaves_a_whole_file() {
+    let (folder, start) = (Folder::new(), Instant::now());
+    let daemon = Background::start(learner(&folder).command("run"));
+    while !folder.path("learned").exists() && start.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    drop(daemon);
+    assert!(win_rate(&folder, "table:model=learned random", 10) > 0.5);
+}
