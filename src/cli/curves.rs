@@ -10,6 +10,7 @@ use crate::game::training::{Checkpoint, Measure};
 const TITLE_HEIGHT: usize = 36;
 /// Counts that grow by more than this factor get a scale of powers of ten.
 const WIDE_SPAN: f64 = 500.0;
+const LEGEND_ROOM: f64 = 0.33;
 
 #[derive(Default)]
 pub(super) struct Curves {
@@ -80,11 +81,10 @@ impl Curves {
             false => whole(x),
         };
         let room = ((high - low) / 10.0).max(0.001);
-        let x = if is_wide { place(first) } else { 0.0 }..place(last).max(1.0);
+        let (start, end) = (if is_wide { place(first) } else { 0.0 }, place(last).max(1.0));
+        let x = start..end + LEGEND_ROOM * (end - start);
         let axes =
             Axes { x, y: low - room..high + room, titles: [self.counting, axis], x_label: &label };
-        let rises =
-            lines().all(|(_, points)| points.first().map(|it| it.1) < points.last().map(|it| it.1));
         draw(axes, |chart| {
             for (index, (measure, points)) in lines().enumerate() {
                 let style = colour(index).filled().stroke_width(2);
@@ -93,15 +93,13 @@ impl Curves {
                     .label(measure.label)
                     .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
             }
-            let corner = if rises {
-                SeriesLabelPosition::LowerRight
-            } else {
-                SeriesLabelPosition::UpperRight
-            };
-            (chart.configure_series_labels().position(corner).label_font(("sans-serif", 16)))
-                .background_style(WHITE.mix(0.8))
-                .draw()
-                .ok()
+            (chart
+                .configure_series_labels()
+                .position(SeriesLabelPosition::MiddleRight)
+                .label_font(("sans-serif", 16)))
+            .background_style(WHITE)
+            .draw()
+            .ok()
         })
     }
 }

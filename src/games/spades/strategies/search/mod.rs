@@ -152,8 +152,9 @@ impl Strategy<Spades> for Search {
 
     fn explain(&self) -> Option<Explanation> {
         let (weighed, deals) = &self.weighed;
-        let shown =
-            |&(action, chance): &(Action, f64)| (action.to_string(), chance.clamp(0.0, 1.0));
+        let shown = |&(action, chance): &(Action, f64)| {
+            (action.to_string(), (chance.clamp(0.0, 1.0) * 1000.0).round() / 1000.0)
+        };
         Some(match (weighed.len(), deals) {
             (..=1, _) => Explanation::new("no other choice is worth trying", Vec::new()),
             (_, 0) => Explanation::new("the first guess, with no search", Vec::new()),

@@ -4,7 +4,7 @@ use super::*;
 use crate::cards::{Card, Suit};
 use crate::game::{BySeat, DealSource, Game, Next, Referee, Seat, SeatSet, Seed};
 use crate::games::spades::table::TRUMPS;
-use crate::games::spades::{BidVariant, NilTricks, Rules, Score, Snapshot, strategies};
+use crate::games::spades::{BidVariant, NilTricks, Rules, Score, Snapshot, State, strategies};
 
 /// A turn of seat 0. Bids go round from there, with `-` for one yet to come.
 #[derive(Clone, Copy, Default)]
@@ -138,8 +138,8 @@ fn it_stays_under_301_where_that_is_the_rule() {
     Spot { rules: Rules { variant301: true, ..rules }, ..spot }.expect("best", &["0", "1", "2"]);
 }
 
-/// Plays a game among four of a strategy, and shows `look` each turn's view and history.
-fn play(rules: Rules, strategy: &str, mut look: impl FnMut(&View, &mut History)) -> u32 {
+/// Plays a game among four of a strategy, and shows `look` each turn's view, history and truth.
+fn play(rules: Rules, strategy: &str, mut look: impl FnMut(&View, &mut History, &State)) -> u32 {
     let (recipe, mut rng) = (strategies().recipe(strategy).unwrap(), BotRng::new(Seed::new(1)));
     let seated = |seat| (recipe.make(), History::starting_at(&Spades::sit(&rules, seat)));
     let mut players: Vec<_> = Seat::all(4).map(seated).collect();
@@ -159,7 +159,7 @@ fn play(rules: Rules, strategy: &str, mut look: impl FnMut(&View, &mut History))
         }
         let ((player, history), view, legal) =
             (&mut players[seat.index()], referee.view(seat), referee.legal(seat));
-        look(view, history);
+        look(view, history, referee.state());
         let action = player.decide(view, &Ask::new(&legal, None), &mut rng).unwrap();
         referee.apply(seat, action, &mut |to, it: &Event| events.push((to, it.clone()))).unwrap();
         assert!(referee.state().table().hands_played() < 100, "no end under {rules:?}");
@@ -183,7 +183,7 @@ fn it_plays_to_the_end_under_every_option() {
         Rules { target_score: 0, low_score_loses: false, nil_value: 50, ..plain },
         Rules { variant301: true, ..Rules::default() },
     ] {
-        assert!(play(rules, "search:playouts=40", |_, _| {}) > 0);
+        assert!(play(rules, "search:playouts=40", |_, _, _| {}) > 0);
     }
 }
 
@@ -199,7 +199,7 @@ fn drawn_deals(view: &View, history: &[history::Turn], count: usize) -> Vec<Hand
 #[test]
 fn drawn_deals_fit_the_voids_and_whiz_bids() {
     let rules = Rules { max_hands: 3, bid_variant: BidVariant::Whiz, ..Rules::default() };
-    play(rules, "static", |view, history| {
+    play(rules, "static", |view, history, _| {
         let (table, deals) = (view.table(), drawn_deals(view, history.up_to(view), 12));
         assert!(!deals.is_empty());
         for hands in deals {
@@ -231,4 +231,29 @@ fn drawn_deals_give_the_high_cards_to_the_high_bidder() {
         deals.iter().filter(|it| it.0[seat].contains(ace)).count() as f64 / deals.len() as f64
     };
     assert!(share(1) < 0.05 && share(2) > 0.6, "{} {}", share(1), share(2));
+}
+
+#[test]
+fn the_cards_played_help_to_place_the_others_even_against_another_style() {
+    for strategy in ["search:playouts=0", "static"] {
+        let mut placed = [0.0; 2];
+        let rules =
+            Rules { max_hands: 40, target_score: 0, low_score_loses: false, ..Rules::default() };
+        play(rules, strategy, |view, history, state| {
+            if view.table().tricks_left() != 6 {
+                return;
+            }
+            for (placed, turns) in placed.iter_mut().zip([&[], history.up_to(view)]) {
+                let deals = drawn_deals(view, turns, 300);
+                let right = |hands: &Hands| {
+                    (1..4)
+                        .map(|steps| view.seat().after(steps, 4))
+                        .map(|it| (hands[it] & state.hand(it)).len())
+                        .sum::<usize>()
+                };
+                *placed += deals.iter().map(right).sum::<usize>() as f64 / deals.len() as f64;
+            }
+        });
+        assert!(placed[1] > 1.02 * placed[0], "{strategy}: {placed:?}");
+    }
 }
