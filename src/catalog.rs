@@ -1,6 +1,7 @@
 //! The games and strategies by name.
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::game::account::Chronicle;
@@ -115,6 +116,8 @@ pub(crate) type Opener = Arc<dyn Fn(&Listing, Seed) -> Box<dyn Host> + Send + Sy
 /// What a match needs of a game.
 pub(crate) struct Lineup {
     pub entrants: Vec<Entrant>,
+    /// The files in which they keep what they learn.
+    pub notebooks: Vec<PathBuf>,
     /// Every rule, defaults included.
     pub rules: RuleMap,
     pub seatings: &'static [&'static [u8]],
@@ -164,7 +167,7 @@ impl<G: Game> Entry<G> {
     }
 
     fn adviser(&self, strategy: Option<&str>) -> Result<Option<Recipe<G>>, SpecError> {
-        strategy.map(|spec| self.strategies.recipe(spec)).transpose()
+        strategy.map(|spec| self.strategies.adviser(spec)).transpose()
     }
 }
 
@@ -231,10 +234,12 @@ impl<G: Game> AnyGame for Entry<G> {
             strategy: spec.clone(),
             in_full: recipe.full_name.clone(),
             sees_all_hands: recipe.sees_all_hands,
-            learns: recipe.learns,
+            learns: recipe.notebook.is_some(),
+            models: recipe.models.clone(),
         };
         Ok(Lineup {
             entrants: strategies.iter().zip(&recipes).map(entrant).collect(),
+            notebooks: recipes.iter().filter_map(|recipe| recipe.notebook.clone()).collect(),
             rules: to_map::<G>(&rules),
             seatings: G::SEATINGS,
             figures: G::FIGURES,

@@ -15,8 +15,17 @@ fn has_time(done: usize, deadline: Option<Instant>) -> bool {
     done == 0 || !done.is_multiple_of(STRIDE) || !is_past(deadline)
 }
 
-/// Never empty. A deadline makes it smaller.
-pub(crate) struct Sample<D>(Vec<(D, f64)>);
+/// The time halfway to a deadline.
+pub(crate) fn halfway(deadline: Option<Instant>) -> Option<Instant> {
+    deadline.map(|end| end - end.saturating_duration_since(Instant::now()) / 2)
+}
+
+/// Never empty.
+pub(crate) struct Sample<D> {
+    deals: Vec<(D, f64)>,
+    /// How many were drawn. Later steps go by it, so that a deadline shortens them too.
+    drawn: usize,
+}
 
 impl<D: Clone> Sample<D> {
     /// `draw` gives a deal and its likelihood, which must be over 0.
@@ -25,34 +34,31 @@ impl<D: Clone> Sample<D> {
         deadline: Option<Instant>,
         mut draw: impl FnMut() -> (D, f64),
     ) -> Self {
-        Self(
-            (0..count.max(1))
-                .take_while(|&done| has_time(done, deadline))
-                .map(|_| draw())
-                .collect(),
-        )
+        let turns = (0..count.max(1)).take_while(|&done| has_time(done, deadline));
+        let deals: Vec<_> = turns.map(|_| draw()).collect();
+        Self { drawn: deals.len(), deals }
     }
 
-    /// Weighs about `count` of the likelier deals by further evidence that is costly to judge.
+    /// Keeps one in `thinning` of the deals, the likelier ones, and weighs them by further evidence
+    /// that is costly to judge.
     pub(crate) fn refine(
         self,
-        count: usize,
+        thinning: usize,
         deadline: Option<Instant>,
         rng: &mut BotRng,
         mut likelihood: impl FnMut(&D) -> f64,
     ) -> Self {
-        let kept = self.shares(count, rng).enumerate();
+        let kept = self.shares(self.drawn / thinning.max(1), rng).enumerate();
         let kept = kept.take_while(|&(done, _)| has_time(done, deadline));
-        Self(
-            kept.map(|(_, (deal, times))| (deal.clone(), times as f64 * likelihood(deal)))
-                .collect(),
-        )
+        let deals = kept.map(|(_, (deal, times))| (deal.clone(), times as f64 * likelihood(deal)));
+        Self { deals: deals.collect(), drawn: self.drawn }
     }
 
-    /// About `count` deals of equal weight in a random order. Likely ones occur more than once.
-    pub(crate) fn unweighted(&self, count: usize, rng: &mut BotRng) -> Vec<D> {
+    /// About as many deals as were drawn, of equal weight and in a random order. Likely ones occur
+    /// more than once.
+    pub(crate) fn unweighted(&self, rng: &mut BotRng) -> Vec<D> {
         let copies = |(deal, times): (&D, usize)| std::iter::repeat_n(deal.clone(), times);
-        let mut deals: Vec<D> = self.shares(count, rng).flat_map(copies).collect();
+        let mut deals: Vec<D> = self.shares(self.drawn, rng).flat_map(copies).collect();
         rng.shuffle(&mut deals);
         deals
     }
@@ -63,9 +69,9 @@ impl<D: Clone> Sample<D> {
         count: usize,
         rng: &mut BotRng,
     ) -> impl Iterator<Item = (&'a D, usize)> + use<'a, D> {
-        let scale = count.max(2) as f64 / self.0.iter().map(|(_, weight)| weight).sum::<f64>();
+        let scale = count.max(2) as f64 / self.deals.iter().map(|(_, weight)| weight).sum::<f64>();
         let mut reached = rng.fraction();
-        let shares = self.0.iter().map(move |(deal, weight)| {
+        let shares = self.deals.iter().map(move |(deal, weight)| {
             let before = reached as usize;
             reached += weight * scale;
             (deal, (reached as usize).saturating_sub(before))
@@ -84,19 +90,18 @@ mod tests {
         let (mut rng, mut lots) = (BotRng::new(Seed::new(1)), BotRng::new(Seed::new(2)));
         let draw = || Some(lots.below(3)).map(|deal| (deal, [1.0, 1.0, 0.25][deal])).unwrap();
         let sample = Sample::draw(30_000, None, draw);
-        let sample = sample.refine(10_000, None, &mut rng, |&deal| [0.1, 0.4, 0.8][deal]);
-        let deals = sample.unweighted(700, &mut rng);
-        for (deal, expected) in [100, 400, 200].into_iter().enumerate() {
+        let sample = sample.refine(3, None, &mut rng, |&deal| [0.1, 0.4, 0.8][deal]);
+        let deals = sample.unweighted(&mut rng);
+        for (deal, expected) in [4286, 17_143, 8571].into_iter().enumerate() {
             let count = deals.iter().filter(|&&it| it == deal).count();
-            assert!(count.abs_diff(expected) < 35, "{deal} occurs {count} times");
+            assert!(count.abs_diff(expected) < 500, "{deal} occurs {count} times");
         }
     }
 
     #[test]
     fn a_deadline_that_has_passed_leaves_a_few_deals() {
         let (mut rng, now) = (BotRng::new(Seed::new(1)), Some(Instant::now()));
-        let sample =
-            Sample::draw(usize::MAX, now, || ((), 1.0)).refine(1000, now, &mut rng, |()| 1.0);
-        assert_eq!(sample.0.len(), STRIDE);
+        let sample = Sample::draw(usize::MAX, now, || ((), 1.0)).refine(3, now, &mut rng, |()| 1.0);
+        assert!(sample.unweighted(&mut rng).len().abs_diff(STRIDE) <= 1);
     }
 }

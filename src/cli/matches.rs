@@ -11,6 +11,7 @@ use super::report::Outputs;
 use super::{Failure, runtime};
 use crate::arena::{Match, MatchError};
 use crate::catalog::{AnyGame, Catalog, Lineup};
+use crate::game::model::resolve;
 use crate::game::text::Inert;
 use crate::match_file::{ReadError, Schedule, Settings, Shard, Sprt};
 use crate::think::processors;
@@ -139,7 +140,10 @@ impl Arguments {
             let strategies: Vec<_> =
                 stored.strategies.iter().map(|it| it.in_full.clone()).collect();
             if let Ok(today) = game.lineup(&strategies, &stored.rules) {
-                (stored.strategies, stored.rules) = (today.entrants, today.rules);
+                stored.rules = today.rules;
+                for (stored, today) in stored.strategies.iter_mut().zip(today.entrants) {
+                    stored.in_full = today.in_full;
+                }
             }
         })
     }
@@ -170,7 +174,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             "`{word}` is taken for the file of --csv; put --csv last"
         )));
     }
-    arguments.outputs.check(arguments.out.as_slice())?;
+    arguments.outputs.check(&[arguments.out.as_slice(), &lineup.notebooks].concat())?;
+    let is_notebook = |out| lineup.notebooks.iter().any(|it| resolve(it) == resolve(out));
+    if arguments.out.as_deref().is_some_and(is_notebook) {
+        return Err(Failure::Call(anyhow!("--out and `learn` need a file each")));
+    }
     let opened = arguments.open(settings, game).map_err(|error| arguments.failure(error))?;
     if arguments.seed.is_none() {
         tracing::info!("the seed is {0}; --seed {0} repeats this match", opened.settings().seed);

@@ -82,7 +82,10 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Command::Train(arguments) => train::run(&arguments, catalog),
         Command::Strategies(arguments) => strategies::run(&arguments, catalog),
     };
-    let saved = model::save_notebooks().map_err(Failure::job);
+    let saved = model::save_notebooks().map_err(|error| {
+        output::complain(format_args!("{error}; the latest lessons are lost"));
+        Failure::Shown(1)
+    });
     let (status, error) = match done.and(saved) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Shown(status)) => return status.into(),

@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow};
 use super::{Failure, output};
 use crate::arena::{MergeError, Report, merge, render};
 use crate::game::text::{Inert, inert_json};
-use crate::match_file::{ReadError, holds_records};
+use crate::match_file::{ReadError, stored_format};
 
 /// Merge and summarise the files of `match --out`
 #[derive(clap::Args)]
@@ -55,10 +55,10 @@ impl Outputs {
         for path in self.html.iter().chain(self.csv.iter().filter(|_| !self.prints_csv())) {
             let problem = if place(path).is_none() || path.is_dir() || path == Path::new("-") {
                 "it is not a file in a folder that exists"
-            } else if holds_records(path)
+            } else if stored_format(path).is_some()
                 || records.iter().any(|record| place(record) == place(path))
             {
-                "that would overwrite recorded games"
+                "that would overwrite recorded games or a model"
             } else if [&self.html, &self.csv]
                 .iter()
                 .all(|it| it.as_deref().and_then(place) == place(path))

@@ -63,7 +63,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let settings = Settings { leader: arguments.leader.clone(), bridge: arguments.bridge };
     let entries = (solver.read)(&text, &settings).map_err(|error| match error {
         ReadError::Setting(_) => Failure::call(error),
-        ReadError::File(_) => Failure::Job(anyhow!("{file}: {error}")),
+        _ => Failure::Job(anyhow!("{file}: {error}")),
     })?;
 
     let (count, mut tasks, mut refused) = (entries.len(), Vec::new(), 0);

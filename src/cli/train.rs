@@ -13,6 +13,7 @@ use crate::catalog::Catalog;
 use crate::game::text::{Inert, inert_json, join};
 use crate::game::training::{Checkpoint, Course, prepare};
 use crate::game::{Seed, model};
+use crate::match_file::stored_format;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -62,6 +63,15 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         .map_err(Failure::call)?;
     if model::resolve(out) == model::resolve(&plot) {
         return Err(Failure::Call(anyhow!("--out and --plot name the same file")));
+    }
+
+    for (path, may_replace) in [(out, Some("model")), (&plot, None)] {
+        if let Some(format) = stored_format(path).filter(|&it| Some(it) != may_replace) {
+            let path = Inert(path.display());
+            return Err(Failure::Call(anyhow!(
+                "cannot write {path}: that would overwrite a {format} file"
+            )));
+        }
     }
 
     let command = format!("ggzbot train {} {in_full} --seed {seed}", game.name());

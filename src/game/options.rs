@@ -59,6 +59,10 @@ impl Options {
         if pairs.is_empty() { owner.to_owned() } else { format!("{owner}:{pairs}") }
     }
 
+    pub(super) fn set(&mut self, name: &str, value: &str) {
+        self.0.iter_mut().filter(|(key, _)| *key == name).for_each(|(_, it)| value.clone_into(it));
+    }
+
     fn text(&self, name: &str) -> Result<&str, SpecError> {
         let found = self.0.iter().find(|(key, _)| *key == name);
         Ok(&found.ok_or_else(|| SpecError(format!("`{name}` is not declared")))?.1)

@@ -20,6 +20,9 @@ pub(crate) struct Entrant {
     pub sees_all_hands: bool,
     #[serde(default)]
     pub learns: bool,
+    /// The checksums of the model files that it was given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<String>,
 }
 
 /// A line of a match file. A side is one of the two strategies at the table, in the match's order.

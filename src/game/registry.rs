@@ -1,10 +1,11 @@
 //! A game's strategies by name, and the `NAME[:key=value,...]` form that picks one.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::model::LEARN;
+use super::model::{LEARN, MODEL, checksum};
 use super::options::{OptionInfo, split_spec};
 use super::strategy::Random;
 use super::text::suggest;
@@ -26,6 +27,8 @@ pub(crate) struct StrategyInfo {
 pub struct StrategyDef<G: Game> {
     info: StrategyInfo,
     configure: Configure<G>,
+    /// The options that name model files.
+    files: Vec<&'static str>,
 }
 
 impl<G: Game> StrategyDef<G> {
@@ -39,6 +42,7 @@ impl<G: Game> StrategyDef<G> {
         let summary = summary.to_owned();
         Self {
             info: StrategyInfo { name, summary, options: Vec::new(), sees_all_hands: false },
+            files: Vec::new(),
             configure: Box::new(move |options| {
                 let pattern = configure(options)?;
                 Ok(Arc::new(move || Box::new(pattern.clone())))
@@ -51,6 +55,13 @@ impl<G: Game> StrategyDef<G> {
     pub fn option(mut self, name: &'static str, default: &'static str, help: &'static str) -> Self {
         self.info.options.push(OptionInfo { name, default, help });
         self
+    }
+
+    /// Declares an option that names a model file.
+    #[must_use]
+    pub(crate) fn file(mut self, name: &'static str, help: &'static str) -> Self {
+        self.files.push(name);
+        self.option(name, "", help)
     }
 
     /// Marks a strategy that must be told every hand.
@@ -66,8 +77,10 @@ pub struct Recipe<G: Game> {
     make: Make<G>,
     pub(crate) full_name: String,
     pub(crate) sees_all_hands: bool,
-    /// Whether it carries something over from game to game.
-    pub(crate) learns: bool,
+    /// The checksums of the model files that it only reads.
+    pub(crate) models: Vec<String>,
+    /// Where it keeps what it carries over from game to game.
+    pub(crate) notebook: Option<PathBuf>,
 }
 
 impl<G: Game> Recipe<G> {
@@ -79,7 +92,13 @@ impl<G: Game> Recipe<G> {
 
 impl<G: Game> Clone for Recipe<G> {
     fn clone(&self) -> Self {
-        Self { make: self.make.clone(), full_name: self.full_name.clone(), ..*self }
+        Self {
+            make: self.make.clone(),
+            full_name: self.full_name.clone(),
+            models: self.models.clone(),
+            notebook: self.notebook.clone(),
+            ..*self
+        }
     }
 }
 
@@ -105,16 +124,35 @@ impl<G: Game> Strategies<G> {
 
     /// Reads `NAME[:key=value,...]`.
     pub fn recipe(&self, spec: &str) -> Result<Recipe<G>, SpecError> {
+        self.read(spec, true)
+    }
+
+    /// A strategy that comments on games which it did not play, and so must not learn from them.
+    pub(crate) fn adviser(&self, spec: &str) -> Result<Recipe<G>, SpecError> {
+        self.read(spec, false)
+    }
+
+    fn read(&self, spec: &str, may_learn: bool) -> Result<Recipe<G>, SpecError> {
         let (name, options) = split_spec(spec);
         let (name, preset) = if name == "best" { split_spec(self.best) } else { (name, "") };
         let Some(def) = self.defs.iter().find(|def| def.info.name == name) else {
             let advice = suggest(name, self.defs.iter().map(|def| def.info.name).chain(["best"]));
             return Err(SpecError(format!("{} has no strategy `{name}`; {advice}", G::NAME)));
         };
-        let options = Options::read(name, &def.info.options, &format!("{preset},{options}"))?;
+        let mut options = Options::read(name, &def.info.options, &format!("{preset},{options}"))?;
+        let mut notebook =
+            options.path(LEARN).filter(|_| def.files.contains(&LEARN)).map(PathBuf::from);
+        if let Some(learned) = notebook.take_if(|_| !may_learn) {
+            options.set(LEARN, "");
+            if learned.exists() {
+                options.set(MODEL, &learned.to_string_lossy());
+            }
+        }
         let make = (def.configure)(&options)?;
-        let (full_name, learns) = (options.in_full(name), options.path(LEARN).is_some());
-        Ok(Recipe { make, full_name, sees_all_hands: def.info.sees_all_hands, learns })
+        let read_only =
+            def.files.iter().filter(|&&it| it != LEARN).filter_map(|it| options.path(it));
+        let (models, full_name) = (read_only.filter_map(checksum).collect(), options.in_full(name));
+        Ok(Recipe { make, full_name, sees_all_hands: def.info.sees_all_hands, models, notebook })
     }
 
     pub(crate) fn list(&self) -> Vec<StrategyInfo> {

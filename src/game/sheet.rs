@@ -2,36 +2,42 @@
 
 use csv::StringRecord;
 
-use super::solving::ReadError;
+use super::solving::{MOST_POSITIONS, ReadError};
 use super::text::join;
 
 const DELIMITERS: [u8; 4] = *b"\t,;|";
 /// How far down the header may stand, under a title and notes.
 const MOST_LINES_ABOVE: usize = 50;
 
+/// The columns that were asked for and found, with their places.
+type Columns<'a> = Vec<(&'a str, usize)>;
+
 pub(crate) struct Row<'a> {
     /// Where it starts in the text, from 1.
     pub line: usize,
-    columns: &'a [String],
+    columns: &'a [(&'a str, usize)],
     cells: &'a StringRecord,
 }
 
 impl Row<'_> {
     /// The cell of a column, unless it is missing or empty.
     pub(crate) fn cell(&self, column: &str) -> Option<&str> {
-        let place = self.columns.iter().position(|name| name == column)?;
+        let &(_, place) = self.columns.iter().find(|(name, _)| *name == column)?;
         self.cells.get(place).map(str::trim).filter(|cell| !cell.is_empty())
     }
 
-    /// Whether an unclosed quote has made a cell swallow the rows after it.
-    pub(crate) fn is_runaway(&self) -> bool {
-        let holds_row = |cell: &str| {
-            let count = |line: &str, mark: u8| line.bytes().filter(|&byte| byte == mark).count();
-            let is_row =
-                |line| DELIMITERS.iter().any(|&it| count(line, it) + 1 >= self.columns.len());
-            cell.lines().skip(1).any(is_row)
-        };
-        self.cells.iter().any(holds_row)
+    /// The lines after its first. They are part of a quoted cell, or rows that a stray quote took.
+    pub(crate) fn further_lines(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().flat_map(|cell| cell.lines().skip(1))
+    }
+
+    /// Whether it is empty, a ruled line or a comment.
+    fn is_filler(&self, required: &[&str]) -> bool {
+        let is_ruled = |cell: &str| cell.chars().all(|c| c.is_whitespace() || "-=:+".contains(c));
+        let is_comment = self.cells.get(0).is_some_and(|cell| cell.trim_start().starts_with('#'))
+            && required.iter().any(|column| self.cell(column).is_none())
+            && self.further_lines().next().is_none();
+        is_comment || self.cells.iter().all(is_ruled)
     }
 }
 
@@ -42,45 +48,64 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
     reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok)
 }
 
-fn names(record: &StringRecord) -> Vec<String> {
+/// `None` unless the cells name all `required` columns.
+fn header<'a>(
+    cells: &StringRecord,
+    required: &[&'a str],
+    optional: &[&'a str],
+) -> Option<Result<Columns<'a>, ReadError>> {
     let is_padding = |c: char| c.is_whitespace() || "\u{feff}#".contains(c);
-    record.iter().map(|name| name.trim_matches(is_padding).to_lowercase()).collect()
+    let places = |name: &'a str| {
+        let named = cells
+            .iter()
+            .enumerate()
+            .filter(move |(_, cell)| cell.trim_matches(is_padding).eq_ignore_ascii_case(name));
+        named.map(move |(place, _)| (name, place))
+    };
+    required.iter().all(|name| places(name).next().is_some()).then(|| {
+        let names = || required.iter().chain(optional);
+        match names().find(|name| places(name).nth(1).is_some()) {
+            Some(name) => Err(ReadError::File(format!("there are two columns `{name}`"))),
+            None => Ok(names().flat_map(|name| places(name)).collect()),
+        }
+    })
 }
 
 /// Gives `read` each row under the header, which is the first line with all `required` columns.
-/// Rows that are empty or repeat the header are passed over.
+/// Joined files have further headers, and each holds for the rows under it.
 pub(crate) fn read_rows<T>(
     text: &str,
     required: &[&str],
+    optional: &[&str],
     mut read: impl FnMut(&Row<'_>) -> T,
 ) -> Result<Vec<T>, ReadError> {
-    let count = |columns: &[String], name: &str| columns.iter().filter(|it| *it == name).count();
-    let mut lines = text.split_inclusive('\n').take(MOST_LINES_ABOVE).enumerate();
     let mut start = 0;
-    let header = lines.find_map(|(above, line)| {
+    let mut lines = text.split_inclusive('\n').take(MOST_LINES_ABOVE).enumerate();
+    let first = lines.find_map(|(above, line)| {
         start += line.len();
-        DELIMITERS.into_iter().find_map(|delimiter| {
-            let columns = names(&records(line, delimiter).next()?);
-            required.iter().all(|it| count(&columns, it) > 0).then_some((above, delimiter, columns))
-        })
+        let split_by =
+            |it| Some((above, it, header(&records(line, it).next()?, required, optional)?));
+        DELIMITERS.into_iter().find_map(split_by)
     });
-    let (above, delimiter, columns) = header.ok_or_else(|| {
-        ReadError::File(format!("no header line has the columns {}", join(required, ", ")))
-    })?;
-    if let Some(name) = required.iter().find(|name| count(&columns, name) > 1) {
-        return Err(ReadError::File(format!("there are two columns `{name}`")));
-    }
-    let body = &text[start..];
-    let is_data = |cells: &StringRecord| {
-        cells.iter().any(|cell| !cell.trim().is_empty()) && names(cells) != columns
-    };
-    let rows = records(body, delimiter).filter(is_data).map(|cells| {
+    let (above, delimiter, columns) =
+        first.ok_or_else(|| ReadError::NoHeader(join(required, ", ")))?;
+    let (body, mut columns, mut rows) = (&text[start..], columns?, Vec::new());
+    for cells in records(body, delimiter) {
+        if let Some(next) = header(&cells, required, optional) {
+            columns = next?;
+            continue;
+        }
         // The reader gives the place where it began to look, which is before any empty lines.
         let (line, byte) = cells.position().map_or((1, 0), |it| (it.line(), it.byte()));
         let skipped = body.bytes().skip(byte as usize).take_while(|&it| it == b'\n').count();
-        read(&Row { line: above + 1 + line as usize + skipped, columns: &columns, cells: &cells })
-    });
-    Ok(rows.collect())
+        let row =
+            Row { line: above + 1 + line as usize + skipped, columns: &columns, cells: &cells };
+        rows.extend((!row.is_filler(required)).then(|| read(&row)));
+        if rows.len() > MOST_POSITIONS {
+            return Err(ReadError::TooMany);
+        }
+    }
+    Ok(rows)
 }
 
 #[cfg(test)]
@@ -88,28 +113,24 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Vec<String>, ReadError> {
-        let show = |row: &Row| {
-            format!("{}:{:?}{}", row.line, row.cell("b"), if row.is_runaway() { "!" } else { "" })
-        };
-        read_rows(text, &["a", "b"], show)
+        read_rows(text, &["a", "b"], &["c"], |row| format!("{}:{:?}", row.line, row.cell("b")))
     }
 
     #[test]
     fn rows_keep_their_lines_however_the_table_is_saved() {
-        let expected = ["3:Some(\"1\")", "6:None"];
         for text in [
-            "\nb\ta\n1\tx\n\n\n\ty",
+            "\nb\ta\n1\t#x\n\n# a comment\n\ty",
             "My deals, \"all\n\"A\"; B ;c\nx; 1;\"two\nlines\"\n;;\ny\n",
-            "\na,b\nx,1\na,b\n\ny,\n",
+            "\na,b\n#x,1\nb,a\n\n,y\n",
+            "|a|b|\n|--|:-|\n|x|1|\n\n\n|y||",
         ] {
-            assert_eq!(read(text).unwrap(), expected, "{text}");
+            assert_eq!(read(text).unwrap(), ["3:Some(\"1\")", "6:None"], "{text}");
         }
     }
 
     #[test]
-    fn a_header_is_needed_and_an_unclosed_quote_is_noticed() {
+    fn a_header_must_name_each_column_once() {
         assert!(read("a\tc\n1\t2").unwrap_err().to_string().contains("columns a, b"));
-        assert!(read("a,b,B\n").unwrap_err().to_string().contains("two columns `b`"));
-        assert_eq!(read("b,a\n1,\"x\n2,y\n").unwrap(), ["2:Some(\"1\")!"]);
+        assert!(read("a,b,c,C\n").unwrap_err().to_string().contains("two columns `c`"));
     }
 }

@@ -1,5 +1,7 @@
 //! What solvers share. They read text and return values, so they know no file.
 
+pub(crate) const MOST_POSITIONS: usize = 1_000_000;
+
 /// The settings that `solve` passes on to a game's reader.
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
@@ -23,6 +25,10 @@ pub(crate) enum ReadError {
     Setting(String),
     #[error("{0}")]
     File(String),
+    #[error("it has more than {MOST_POSITIONS} positions")]
+    TooMany,
+    #[error("no header line has the columns {0}")]
+    NoHeader(String),
 }
 
 /// One position of a file.

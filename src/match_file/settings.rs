@@ -130,6 +130,10 @@ impl Settings {
             let mut facts = vec![
                 ("game".to_owned(), it.game.clone()),
                 ("strategies".to_owned(), join(it.strategies.iter().map(|it| &it.in_full), " ")),
+                (
+                    "model files".to_owned(),
+                    join(it.strategies.iter().flat_map(|it| &it.models), " "),
+                ),
                 ("seed".to_owned(), it.seed.to_string()),
                 ("games".to_owned(), it.games.to_string()),
                 (

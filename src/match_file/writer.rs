@@ -16,12 +16,14 @@ pub(crate) struct Writer {
     pub is_regular: bool,
 }
 
-/// Whether the file is a match file or a capture, which no report may overwrite.
-pub(crate) fn holds_records(path: &Path) -> bool {
+/// `match`, `capture` or `model`, if the file is one. No other kind of output may overwrite it.
+pub(crate) fn stored_format(path: &Path) -> Option<&'static str> {
     let first = || Lines::open(path).ok()?.next().ok()?;
     let header = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
-    let header = path.is_file().then(first).flatten().and_then(|line| header(&line.text));
-    header.is_some_and(|header| header.get("match").or(header.get("capture")).is_some())
+    let header = path.is_file().then(first).flatten().and_then(|line| header(&line.text))?;
+    ["match", "capture", "model"]
+        .into_iter()
+        .find(|format| header.get(format).is_some_and(|it| it.is_number()))
 }
 
 impl Writer {

@@ -132,3 +132,36 @@ fn a_learner_that_is_killed_leaves_a_whole_file() {
     drop(daemon);
     assert!(win_rate(&folder, "table:model=learned random", 10) > 0.5);
 }
+
+#[test]
+fn no_output_and_no_replay_changes_a_model() {
+    let folder = Folder::new();
+    let start = bytes(learner(&folder), "start");
+    for call in ["table:model=start static --html start", "table:learn=new static --csv ./new"] {
+        folder.run(&format!("match spades {call}")).failed(2, "would overwrite");
+    }
+    folder.run("match spades table:learn=new static --out new").failed(2, "a file each");
+    folder.run("match spades static static --games 2 --out games --json").json();
+    folder.run("train spades net --out games").failed(2, "would overwrite a match file");
+    folder.run("train spades net --out new --plot start").failed(2, "would overwrite a model file");
+    let advice = |strategy| {
+        folder
+            .run(&format!("replay games --decisions --strategy {strategy} --json"))
+            .json()
+            .remove(0)["games"]
+            .take()
+    };
+    assert_eq!(advice("table:learn=start"), advice("table:model=start"));
+    assert_ne!(advice("table:learn=start"), advice("table:learn=new"));
+    assert!(bytes(&folder, "start") == start && !folder.path("new").exists());
+}
+
+#[test]
+fn a_match_is_not_resumed_with_another_model() {
+    let (folder, call) =
+        (Folder::new(), "match spades table:model=start static --games 2 --out games --json");
+    learner(&folder).run(call).json();
+    folder.run(call).json();
+    folder.run("match spades table:learn=start static --games 2 --json").json();
+    folder.run(call).failed(2, "model files");
+}

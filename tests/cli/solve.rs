@@ -28,7 +28,7 @@ fn tables_and_pbn_give_the_same_values_in_order() {
     assert_eq!(values(&folder, "deals.tsv --bridge --jobs 3"), expected);
     assert_eq!(values(&folder, "deals.pbn --bridge --jobs 1"), expected);
     assert_ne!(values(&folder, "deals.tsv"), expected);
-    assert_ne!(values(&folder, "deals.tsv --bridge --leader W"), expected);
+    assert_ne!(values(&folder, "deals.tsv --bridge --leader N"), expected);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::game::text::Inert;
 const VERSION: u32 = 1;
 const OPENING: &[u8] = br#"{"model":"#;
 const LONGEST_HEADER: usize = 16 << 10;
-const CHECKSUM_BYTES: usize = 32;
+pub(super) const CHECKSUM_BYTES: usize = 32;
 /// The limit of a file, and of its contents once inflated.
 pub(super) const MOST_BYTES: usize = 32 << 20;
 

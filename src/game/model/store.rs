@@ -1,12 +1,12 @@
 //! Model files on disk. A file is replaced whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::format::{FormatError, MOST_BYTES};
+use super::format::{CHECKSUM_BYTES, FormatError, MOST_BYTES};
 use super::{Model, unpack};
 use crate::game::SpecError;
 use crate::game::text::Inert;
@@ -41,6 +41,15 @@ pub(crate) fn load<M: Model>(path: &Path) -> Result<(M, String), FileError> {
         .map_err(|error| FileError::Read(path.into(), error))?;
     let model = if bytes.len() > MOST_BYTES { Err(FormatError::TooLarge) } else { unpack(&bytes) };
     model.map_err(|error| FileError::Format(path.into(), error))
+}
+
+/// The checksum that a model file ends with, in hexadecimal.
+pub(crate) fn checksum(path: &Path) -> Option<String> {
+    let mut checksum = [0; CHECKSUM_BYTES];
+    // Opening a pipe for a second time would wait for ever.
+    let mut file = path.is_file().then(|| File::open(path))?.ok()?;
+    file.seek(SeekFrom::End(-(CHECKSUM_BYTES as i64))).ok()?;
+    file.read_exact(&mut checksum).ok().map(|()| hex::encode(checksum))
 }
 
 /// Says whether [`replace`] could work, and changes nothing.
@@ -83,6 +92,9 @@ fn draft(target: &Path) -> io::Result<NamedTempFile> {
     let names_folder = target.to_string_lossy().ends_with(std::path::is_separator);
     if names_folder || old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a plain file"));
+    }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
     }
     let create = |path: &Path| File::create_new(path);
     let draft = tempfile::Builder::new().prefix(".ggzbot-").make_in(folder(target), create)?;

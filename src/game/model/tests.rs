@@ -93,6 +93,8 @@ fn replacing_keeps_links_and_permissions_and_spares_devices() {
     replace(&link, b"new").unwrap();
     assert!(link.is_symlink() && std::fs::read(&file).unwrap() == b"new");
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o444)).unwrap();
+    assert!(replace(&link, b"newer").is_err());
     let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
     assert!(replace(&socket, b"new").is_err() && check_writable(folder.path()).is_err());
 }

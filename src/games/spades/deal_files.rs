@@ -25,14 +25,13 @@ fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
     let leader = leader.map_err(|error| ReadError::Setting(format!("--leader: {error}")))?;
     let in_row =
         |row: &Row<'_>| (row.cell("id").map(Into::into), row.line, table_deal(row, leader));
-    let found = read_rows(text, &COMPASS, in_row).or_else(|error| {
-        let games = pbn::games(text);
-        let unknown = || ReadError::File(format!("{error}, and there is no PBN deal"));
-        Some(games)
-            .filter(|games| !games.is_empty())
-            .ok_or_else(unknown)
-            .map(|games| games.iter().map(|game| game.found(leader)).collect())
-    })?;
+    let found = match read_rows(text, &COMPASS, &["id", "leader"], in_row) {
+        Err(error @ ReadError::NoHeader(_)) => match &pbn::games(text)?[..] {
+            [] => return Err(ReadError::File(format!("{error}, and there is no PBN deal"))),
+            games => games.iter().map(|game| game.found(leader)).collect(),
+        },
+        rows => rows?,
+    };
     let entry = |(id, line, given): Found| {
         let deal = given.and_then(|Given { hands, leader }| {
             let deal = OpenDeal::new(hands, leader.unwrap_or(Seat::FIRST), settings.bridge);
@@ -78,7 +77,8 @@ fn hand(text: &str) -> Result<CardSet, String> {
 }
 
 fn table_deal(row: &Row<'_>, leader: Option<Seat>) -> Result<Given, String> {
-    if row.is_runaway() {
+    // Four hands have twelve dots.
+    if row.further_lines().any(|line| line.matches('.').count() >= 12) {
         return Err("a quote is not closed, so it takes in the rows after it".to_owned());
     }
     let mut hands = [CardSet::EMPTY; SEATS];
@@ -126,7 +126,7 @@ impl pbn::Game {
         };
         let own =
             || named("Play", 0).or_else(|| named("Declarer", 1)).or_else(|| named("Dealer", 1));
-        let given = pbn_hands(self.tag("Deal").unwrap_or_default()).and_then(|hands| {
+        let given = self.deal().map_err(String::from).and_then(pbn_hands).and_then(|hands| {
             Ok(Given { hands, leader: leader.map(Ok).or_else(own).transpose()? })
         });
         (self.tag("Board").map(Into::into), self.line, given)
@@ -197,6 +197,22 @@ mod tests {
                 result.trim().starts_with(&format!("{line} ")) && result.contains(expected),
                 "{result}"
             );
+        }
+    }
+
+    #[test]
+    fn an_unclosed_quote_is_told_from_a_note_of_two_lines() {
+        let (header, row) = ("north,east,south,west,note", ENDING.replace(' ', ","));
+        let closed = solve(&format!("{header}\n{row},\"one\nA, K, Q, J, T, 9\"\n{row}"), None);
+        assert!(closed.len() == 2 && !closed[0].contains("quote"), "{closed:?}");
+        assert!(solve(&format!("{header}\n{row},\"big\n{row}"), None)[0].contains("not closed"));
+    }
+
+    #[test]
+    fn too_many_positions_are_refused() {
+        for (start, row) in [("north,east,south,west\n", "x\n"), ("", "N:.\n")] {
+            let text = start.to_owned() + &row.repeat(crate::game::solving::MOST_POSITIONS + 1);
+            assert_eq!(read(&text, &Settings::default()).err(), Some(ReadError::TooMany));
         }
     }
 }

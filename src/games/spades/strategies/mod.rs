@@ -32,7 +32,7 @@ pub fn strategies() -> Strategies<Spades> {
         .option("sightings", "10", "how often a class must have been seen")
         .option("fallback", "static", "who bids below that: static, or first each coarser level");
     let table = with_card_rules(with_estimates(table));
-    all.add(table.option(LEARN, "", "keep learning, in this file"));
+    all.add(table.file(LEARN, "keep learning, in this file"));
 
     let summary = "Bids by neural nets, and plays as static does";
     let net = Def::new("net", summary, |it| Paper::new(it, NetBidder::read(it)?)).option(
@@ -48,8 +48,8 @@ pub fn strategies() -> Strategies<Spades> {
             .option("playouts", "1500", "for a card, and twice as many for a bid")
             .option("nil", "true", "bid nil or blind nil where it pays")
             .option("duck", "true", "count the cost of bags")
-            .option(MODEL, "", "a file from `ggzbot train spades policy`")
-            .option("bid_model", "", "a file from `ggzbot train spades net`, to read bids with"),
+            .file(MODEL, "a file from `ggzbot train spades policy`")
+            .file("bid_model", "a file from `ggzbot train spades net`, to read bids with"),
     );
     all
 }
@@ -65,5 +65,5 @@ fn with_card_rules(def: Def) -> Def {
 fn with_estimates(def: Def) -> Def {
     def.option("correction", "-0.5", "added to the expected tricks before rounding")
         .option("nil_chance", "0.5", "the least chance at which nil is bid")
-        .option(MODEL, "", "a file from `ggzbot train`, in place of the shipped model")
+        .file(MODEL, "a file from `ggzbot train`, in place of the shipped model")
 }

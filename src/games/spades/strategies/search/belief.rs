@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::history::Turn;
 use crate::cards::dealer::{Dealer, Pile};
-use crate::cards::sample::Sample;
+use crate::cards::sample::{Sample, halfway};
 use crate::cards::{CardSet, Suit};
 use crate::game::network::logistic;
 use crate::game::{BotRng, BySeat, Seat, cpu};
@@ -20,6 +20,9 @@ pub(super) type Hands = BySeat<CardSet, SEATS>;
 /// Each seat has one for the spades that a whiz bid showed, and one for its other cards. The last
 /// holds the tricks that were played before a snapshot.
 const PILES: usize = 2 * SEATS + 1;
+
+/// One in so many deals is judged by the play too.
+const THINNING: usize = 3;
 
 /// Players bid this much under the net's count, with this standard deviation.
 const UNDERBID: f32 = 0.3;
@@ -58,24 +61,19 @@ impl Belief<'_> {
         };
         let hidden: ArrayVec<Seat, SEATS> =
             Seat::all(SEATS).filter(|&it| self.view.hand_of(it).is_none()).collect();
-        let sample = Sample::draw(count, deadline, || {
+        let sample = Sample::draw(count, halfway(deadline), || {
             let piles = dealer.draw(rng);
             let drawn = |seat: Seat| piles[2 * seat.index()] | piles[2 * seat.index() + 1];
             let hands = Hands::from_fn(|seat| self.view.hand_of(seat).unwrap_or(drawn(seat)));
-            (
-                hands,
-                hidden
-                    .iter()
-                    .map(|&seat| f64::from(self.bid_likelihood(seat, hands[seat])))
-                    .product(),
-            )
+            let of_seat = |&seat: &Seat| f64::from(self.bid_likelihood(seat, hands[seat]));
+            (hands, hidden.iter().map(of_seat).product())
         });
         if self.history.is_empty() {
-            return sample.unweighted(count, rng);
+            return sample.unweighted(rng);
         }
         // Late in a hand few hands are possible, and each comes up again and again.
         let mut known = HashMap::default();
-        let sample = sample.refine(count / 3, deadline, rng, |hands| {
+        let sample = sample.refine(THINNING, deadline, rng, |hands| {
             let live = hands.0.iter().fold(CardSet::EMPTY, |all, &hand| all | hand);
             let of_seat = |&seat: &Seat| {
                 let judge = || self.play_likelihood(seat, hands[seat], live);
@@ -83,7 +81,7 @@ impl Belief<'_> {
             };
             hidden.iter().map(of_seat).product()
         });
-        sample.unweighted(count, rng)
+        sample.unweighted(rng)
     }
 
     fn dealer(&self, trusts_players: bool) -> Option<Dealer<PILES>> {

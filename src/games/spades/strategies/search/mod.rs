@@ -5,7 +5,6 @@ mod history;
 mod prospects;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use belief::{Belief, Hands};
 use history::History;
@@ -15,6 +14,7 @@ use super::bidder::{Bidder, Caution};
 use super::net_bid::NetBidder;
 use crate::cards::CardSet;
 use crate::cards::race::{Finish, Race};
+use crate::cards::sample::halfway;
 use crate::game::model::MODEL;
 use crate::game::{Ask, BotRng, Explanation, Fault, Options, SpecError, Strategy};
 use crate::games::spades::deal::Deal;
@@ -126,10 +126,8 @@ impl Strategy<Spades> for Search {
         let history = self.history.up_to(view);
         let mut deals = Vec::new();
         if actions.len() > 1 && trials > 0 {
-            let halfway =
-                |end: Instant| end.checked_sub(end.saturating_duration_since(Instant::now()) / 2);
             let belief = Belief { view, history, nets: &self.nets, policy: &self.policy };
-            deals = belief.deals(trials, ask.deadline.and_then(halfway), rng);
+            deals = belief.deals(trials, halfway(ask.deadline), rng);
         }
         let (trials, luck) = (if deals.is_empty() { 0 } else { trials }, rng.bits());
         let race = Race { priors: &priors, trials, deadline: ask.deadline };
