@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::game::account::Chronicle;
+use crate::game::archive::{Archive, Reteller, Retelling};
 use crate::game::mind::Mind;
 use crate::game::play::{Field, Matchup};
 use crate::game::record::Entrant;
@@ -15,7 +16,7 @@ use crate::game::{
     Figure, Game, Recipe, RuleError, Seed, SpecError, Strategies, StrategyDef, StrategyInfo,
     Violation, Workshop, conformance,
 };
-use crate::games::{othello, spades};
+use crate::games::{othello, skat, spades};
 use crate::ggz::client::Role;
 use crate::ggz::follower::{Follower, Listening};
 use crate::ggz::host::{Host, Hosted};
@@ -37,6 +38,9 @@ pub enum CatalogError {
     /// This game has no GGZ protocol.
     #[error("{0} cannot be played over GGZ")]
     NoProtocol(&'static str),
+    /// This game has no record format of its own.
+    #[error("{0} has no records to read")]
+    NoRecords(&'static str),
     /// The strategy or its options are wrong.
     #[error(transparent)]
     Strategy(#[from] SpecError),
@@ -54,14 +58,20 @@ impl Catalog {
     /// The games that come with ggzbot.
     pub fn standard() -> Self {
         let mut catalog = Self { games: Vec::new() };
-        catalog.insert(spades::strategies(), Some(ggz::spades::PROTOCOL), spades::workshop());
-        catalog.insert(othello::strategies(), Some(ggz::reversi::PROTOCOL), Workshop::default());
+        catalog.insert(spades::strategies(), Some(ggz::spades::PROTOCOL), spades::workshop(), None);
+        catalog.insert(skat::strategies(), None, skat::workshop(), Some(skat::ARCHIVE));
+        catalog.insert(
+            othello::strategies(),
+            Some(ggz::reversi::PROTOCOL),
+            Workshop::default(),
+            None,
+        );
         catalog
     }
 
     /// Adds a game for matches, in place of any other of its name.
     pub fn add_game<G: Game>(&mut self, strategies: Strategies<G>) {
-        self.insert(strategies, None, Workshop::default());
+        self.insert(strategies, None, Workshop::default(), None);
     }
 
     /// Adds a strategy to a game of the catalog.
@@ -82,9 +92,10 @@ impl Catalog {
         strategies: Strategies<G>,
         protocol: Option<Protocol<G>>,
         workshop: Workshop,
+        archive: Option<Archive<G>>,
     ) {
         self.games.retain(|game| game.name() != G::NAME);
-        self.games.push(Box::new(Entry { strategies, protocol, workshop }));
+        self.games.push(Box::new(Entry { strategies, protocol, workshop, archive }));
     }
 
     pub(crate) fn games(&self) -> impl Iterator<Item = &dyn AnyGame> {
@@ -150,6 +161,10 @@ pub(crate) trait AnyGame: Any + Send + Sync {
         adviser: Option<&str>,
     ) -> Result<Box<dyn Rerunner>, CatalogError>;
 
+    /// Whether a line is a record in the game's own format.
+    fn recognises(&self, line: &str) -> bool;
+    fn reteller(&self, adviser: Option<&str>) -> Result<Box<dyn Reteller + '_>, CatalogError>;
+
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation>;
     #[cfg(test)]
     fn playthrough(&self, seed: Seed) -> Result<String, Violation>;
@@ -159,6 +174,7 @@ struct Entry<G: Game> {
     strategies: Strategies<G>,
     protocol: Option<Protocol<G>>,
     workshop: Workshop,
+    archive: Option<Archive<G>>,
 }
 
 impl<G: Game> Entry<G> {
@@ -254,6 +270,15 @@ impl<G: Game> AnyGame for Entry<G> {
     ) -> Result<Box<dyn Rerunner>, CatalogError> {
         let rules = amend::<G>(G::Rules::default(), rules)?;
         Ok(Box::new(Rerun { rules, adviser: self.adviser(adviser)? }))
+    }
+
+    fn recognises(&self, line: &str) -> bool {
+        self.archive.as_ref().is_some_and(|archive| (archive.recognises)(line))
+    }
+
+    fn reteller(&self, adviser: Option<&str>) -> Result<Box<dyn Reteller + '_>, CatalogError> {
+        let archive = self.archive.as_ref().ok_or(CatalogError::NoRecords(G::NAME))?;
+        Ok(Box::new(Retelling { archive, adviser: self.adviser(adviser)? }))
     }
 
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {

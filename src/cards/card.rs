@@ -33,6 +33,8 @@ impl Suit {
 pub struct Rank(u8);
 
 impl Rank {
+    /// `7`
+    pub const SEVEN: Self = Self(7);
     /// `T`
     pub const TEN: Self = Self(10);
     /// `J`
@@ -53,7 +55,7 @@ impl Rank {
 
     /// From 2 to 14 for the ace.
     #[inline]
-    pub fn number(self) -> u8 {
+    pub const fn number(self) -> u8 {
         self.0
     }
 }

@@ -1,7 +1,9 @@
 //! What card games share.
 
 mod card;
+pub(crate) mod chain;
 pub(crate) mod dealer;
+pub(crate) mod lesson;
 pub(crate) mod race;
 pub(crate) mod sample;
 mod set;

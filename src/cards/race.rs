@@ -12,6 +12,17 @@ const HOPELESS: f64 = 2.5;
 /// The deals after which candidates that never differed count as equal.
 const DEAD_HEAT: usize = 200;
 
+/// The head start for a logit of a policy, and the most that a card can lack.
+const PRIOR_OF_A_LOGIT: f64 = 0.3;
+const WORST_PRIOR: f64 = -2.0;
+
+/// The prior of a card that a policy rates so many logits under its best. The limit is soft, to
+/// keep the order, which decides when there is no time to search.
+pub(crate) fn head_start(logits_behind: f64) -> f64 {
+    let lack = logits_behind * PRIOR_OF_A_LOGIT;
+    WORST_PRIOR * lack / (lack - WORST_PRIOR)
+}
+
 pub(crate) struct Race<'a> {
     /// Each candidate's head start, in standard errors. So a prior opinion stands until the deals
     /// give evidence against it, whatever the scale of the values.

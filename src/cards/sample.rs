@@ -7,7 +7,7 @@ use crate::game::BotRng;
 /// How many deals are handled between two looks at the clock.
 const STRIDE: usize = 64;
 
-pub(super) fn is_past(deadline: Option<Instant>) -> bool {
+pub(crate) fn is_past(deadline: Option<Instant>) -> bool {
     deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }
 

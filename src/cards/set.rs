@@ -26,6 +26,17 @@ impl CardSet {
         Self(ONE_SUIT << (suit as u32 * 16))
     }
 
+    /// The four cards of a rank.
+    #[inline]
+    pub const fn of_rank(rank: Rank) -> Self {
+        Self(0x0001_0001_0001_0001 << rank.number())
+    }
+
+    /// The cards of this rank and all higher ones.
+    pub(crate) const fn from_rank(lowest: Rank) -> Self {
+        Self((ONE_SUIT & !0 << lowest.number()) * 0x0001_0001_0001_0001)
+    }
+
     /// One card.
     #[inline]
     pub const fn only(card: Card) -> Self {

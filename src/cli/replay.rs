@@ -8,14 +8,15 @@ use crate::catalog::Catalog;
 use crate::game::text::Inert;
 use crate::replay::{self, Advice, Printer, ReplayError, Selection};
 
-/// Follow captures or match files, checking every step by our rules
+/// Follow captures, match files or game records, checking every step by our rules
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Captures from `run --record`, or files from `match --out`
+    /// Captures from `run --record`, files from `match --out`, or records of the International
+    /// Skat Server
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// A capture's connection, such as ada/game [default: the first with a game]; in a match
-    /// file, the one seat to advise
+    /// A capture's connection, such as ada/game [default: the first with a game]; in other
+    /// files, the one seat to advise
     #[arg(long, value_name = "CONN")]
     viewpoint: Option<String>,
     /// Show only the game with this number

@@ -20,7 +20,8 @@ const MOST_COMPLAINTS: usize = 20;
 
 const EXAMPLES: &str = "Examples:
   ggzbot solve spades deals.tsv
-  ggzbot solve spades boards.pbn --bridge --leader W --json";
+  ggzbot solve spades boards.pbn --bridge --leader W --json
+  ggzbot solve skat deals.tsv --outcome";
 
 /// Find the exact values of positions with open hands
 #[derive(clap::Args)]
@@ -28,14 +29,21 @@ const EXAMPLES: &str = "Examples:
 pub(super) struct Arguments {
     /// The game, such as spades
     game: String,
-    /// For Spades: PBN, or a table with the columns north, east, south and west
+    /// For Spades: PBN, or a table with the columns north, east, south and west. For Skat: a
+    /// table with forehand, middlehand, rearhand, skat, declarer and game
     file: PathBuf,
-    /// Who leads: N, E, S or W [default: as the file says, else N]
+    /// Spades: who leads, N, E, S or W [default: as the file says, else N]
     #[arg(long, value_name = "SEAT")]
     leader: Option<String>,
-    /// Let spades be led before they are broken
+    /// Spades: let spades be led before they are broken
     #[arg(long)]
     bridge: bool,
+    /// Skat: ask only whether the declarer wins (1) or not (0)
+    #[arg(long)]
+    outcome: bool,
+    /// Skat: turn off some of the solver's techniques, to see what they are worth
+    #[arg(long, value_name = "NAME,...")]
+    without: Option<String>,
     /// Threads, each with its own position [default: one for each processor]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
@@ -57,10 +65,15 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let game = catalog.game(&arguments.game).map_err(Failure::call)?;
     let solver = game.workshop().solver.as_ref();
     let solver = solver.ok_or_else(|| Failure::Call(anyhow!("{} has no solver", game.name())))?;
+    let Arguments { bridge, outcome, .. } = *arguments;
+    let (leader, without) = (arguments.leader.clone(), arguments.without.clone());
+    let settings = Settings { leader, bridge, outcome, without };
+    if let Some(flag) = settings.flags().find(|flag| !solver.flags.contains(flag)) {
+        return Err(Failure::Call(anyhow!("{flag} does not apply to {}", game.name())));
+    }
     let file = Inert(arguments.file.display());
     let text = text_file::read(&arguments.file, LARGEST_FILE)
         .map_err(|error| Failure::Call(anyhow!("cannot read {file}: {error}")))?;
-    let settings = Settings { leader: arguments.leader.clone(), bridge: arguments.bridge };
     let entries = (solver.read)(&text, &settings).map_err(|error| match error {
         ReadError::Setting(_) => Failure::call(error),
         _ => Failure::Job(anyhow!("{file}: {error}")),

@@ -4,6 +4,7 @@
 //! from the [`Referee`], a server or a recording, and a strategy cannot tell which.
 
 pub(crate) mod account;
+pub(crate) mod archive;
 pub(crate) mod conformance;
 pub(crate) mod cpu;
 mod deals;
@@ -14,6 +15,7 @@ mod options;
 mod outcome;
 pub(crate) mod play;
 mod random;
+pub(crate) mod ranker;
 pub(crate) mod record;
 mod referee;
 mod registry;
@@ -25,6 +27,7 @@ pub(crate) mod solving;
 mod strategy;
 pub(crate) mod text;
 pub(crate) mod training;
+mod witnesses;
 
 use std::fmt::{Debug, Display};
 use std::str::FromStr;

@@ -9,12 +9,31 @@ pub(crate) struct Settings {
     pub leader: Option<String>,
     /// Whether trumps may be led at any time.
     pub bridge: bool,
+    /// Whether to ask only who wins.
+    pub outcome: bool,
+    /// The techniques to do without.
+    pub without: Option<String>,
+}
+
+impl Settings {
+    /// The flags that were given.
+    pub(crate) fn flags(&self) -> impl Iterator<Item = &'static str> {
+        let flags = [
+            ("--leader", self.leader.is_some()),
+            ("--bridge", self.bridge),
+            ("--outcome", self.outcome),
+            ("--without", self.without.is_some()),
+        ];
+        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
+    }
 }
 
 /// A game's way to solve open positions.
 pub(crate) struct Solver {
     /// What a value is, as the title of a column.
     pub value: &'static str,
+    /// The flags of [`Settings`] that it heeds.
+    pub flags: &'static [&'static str],
     pub read: fn(&str, &Settings) -> Result<Vec<Entry>, ReadError>,
 }
 

@@ -1,4 +1,5 @@
 //! The games. None knows of another, of GGZ or of files.
 
 pub mod othello;
+pub mod skat;
 pub mod spades;

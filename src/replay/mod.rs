@@ -1,5 +1,6 @@
 //! Follows captures and game records, checking every step.
 
+mod archive;
 mod capture;
 mod lobby_log;
 mod printer;
@@ -14,12 +15,13 @@ pub(crate) use printer::{Advice, Printer};
 
 use crate::catalog::{Catalog, CatalogError};
 use crate::game::text::Inert;
-use crate::text_file::{Lines, json_problem};
+use crate::game::{Seat, SeatSet};
+use crate::text_file::{Line, Lines, json_problem};
 
 /// What to follow in a file.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Selection<'a> {
-    /// A capture's connection, or a seat in a match file.
+    /// A capture's connection, or else a seat.
     pub viewpoint: Option<&'a str>,
     /// One game, by its number.
     pub game: Option<u64>,
@@ -65,15 +67,11 @@ pub(crate) fn follow(
     mut printer: Printer<'_>,
 ) -> Result<(), ReplayError> {
     let mut lines = Lines::open(path).map_err(ReplayError::Unreadable)?;
-    let followed = match next_json::<Value>(&mut lines) {
-        Ok(Some(header)) if header.get("match").is_some() => {
-            stored_match::follow(header, lines, catalog, selection, &mut printer)
+    let followed = match lines.next().map_err(flaw) {
+        Ok(Some(line)) if !line.text.starts_with('{') => {
+            archive::follow(line, lines, catalog, selection, &mut printer)
         }
-        Ok(Some(header)) if header.get("capture").is_some() => {
-            capture::follow(header, &mut lines, catalog, selection, &mut printer)
-                .map_err(|e| e.at(&lines))
-        }
-        Ok(Some(_)) => Err(flaw("this is neither a capture nor a match file").at(&lines)),
+        Ok(Some(line)) => follow_ours(&line, lines, catalog, selection, &mut printer),
         Ok(None) => Err(flaw("the file is empty")),
         Err(error) => Err(error.at(&lines)),
     };
@@ -85,7 +83,35 @@ pub(crate) fn follow(
     followed
 }
 
+/// A format of our own, whose `first` line says which.
+fn follow_ours(
+    first: &Line,
+    mut lines: Lines,
+    catalog: &Catalog,
+    selection: Selection<'_>,
+    printer: &mut Printer<'_>,
+) -> Result<(), ReplayError> {
+    let header: Value = json(first).map_err(|error| error.at(&lines))?;
+    if header.get("match").is_some() {
+        stored_match::follow(header, lines, catalog, selection, printer)
+    } else if header.get("capture").is_some() {
+        capture::follow(header, &mut lines, catalog, selection, printer).map_err(|e| e.at(&lines))
+    } else {
+        Err(flaw("this is neither a capture nor a match file").at(&lines))
+    }
+}
+
+fn json<T: serde::de::DeserializeOwned>(line: &Line) -> Result<T, ReplayError> {
+    serde_json::from_str(&line.text).map_err(|error| flaw(json_problem(line, &error)))
+}
+
 fn next_json<T: serde::de::DeserializeOwned>(lines: &mut Lines) -> Result<Option<T>, ReplayError> {
-    let Some(line) = lines.next().map_err(flaw)? else { return Ok(None) };
-    serde_json::from_str(&line.text).map(Some).map_err(|error| flaw(json_problem(&line, &error)))
+    lines.next().map_err(flaw)?.as_ref().map(json).transpose()
+}
+
+fn advised_seats(viewpoint: Option<&str>, seats: usize) -> Result<SeatSet, ReplayError> {
+    let Some(text) = viewpoint else { return Ok(SeatSet::all(seats)) };
+    let seat = text.parse().ok().and_then(|number| Seat::new(number, seats));
+    let problem = || format!("a viewpoint in this file is a seat, from 0 to {}", seats - 1);
+    seat.map(SeatSet::only).ok_or_else(|| ReplayError::NotThere(problem()))
 }

@@ -2,11 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Printer, ReplayError, Selection, flaw};
+use super::{Printer, ReplayError, Selection, advised_seats, flaw};
 use crate::catalog::{Catalog, CatalogError};
 use crate::game::record::GameRecord;
 use crate::game::text::{Inert, join};
-use crate::game::{Seat, SeatSet};
 use crate::match_file::{ReadError, Reader, Settings};
 use crate::text_file::Lines;
 
@@ -69,13 +68,6 @@ pub(super) fn follow(
         None if reader.is_torn => Err(flaw("the file is cut short in this line").at(&reader.lines)),
         None => Ok(()),
     }
-}
-
-fn advised_seats(viewpoint: Option<&str>, seats: usize) -> Result<SeatSet, ReplayError> {
-    let Some(text) = viewpoint else { return Ok(SeatSet::all(seats)) };
-    let seat = text.parse().ok().and_then(|number| Seat::new(number, seats));
-    let problem = || format!("a viewpoint in a match file is a seat, from 0 to {}", seats - 1);
-    seat.map(SeatSet::only).ok_or_else(|| ReplayError::NotThere(problem()))
 }
 
 fn introduce(settings: &Settings, printer: &mut Printer<'_>) {

@@ -9,5 +9,6 @@ mod models;
 mod real_server;
 mod replay;
 mod server;
+mod skat;
 mod solve;
 mod support;

@@ -5,6 +5,7 @@
 
 mod ggz;
 mod othello;
+mod skat;
 mod spades;
 
 use std::collections::BTreeMap;

@@ -26,7 +26,9 @@ pub(crate) trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
     const KIND: &'static str;
 
     /// Whether the parts fit together, so that using it cannot panic.
-    fn is_sound(&self) -> bool;
+    fn is_sound(&self) -> bool {
+        true
+    }
 }
 
 /// A model that is compiled in. It is unpacked when it is first needed.

@@ -9,7 +9,8 @@ use crate::game::{BySeat, NotationError, Seat};
 
 const COMPASS: [&str; SEATS] = ["north", "east", "south", "west"];
 
-pub(super) const SOLVER: Solver = Solver { value: "NS tricks", read };
+pub(super) const SOLVER: Solver =
+    Solver { value: "NS tricks", flags: &["--leader", "--bridge"], read };
 
 /// A deal as a file gives it.
 struct Given {

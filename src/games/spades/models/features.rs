@@ -117,7 +117,7 @@ impl<'a> Sight<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn role(&self) -> usize {
+    pub(in crate::games::spades) fn role(&self) -> usize {
         let task = self
             .table
             .trick()

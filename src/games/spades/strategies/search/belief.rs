@@ -10,6 +10,7 @@ use crate::cards::dealer::{Dealer, Pile};
 use crate::cards::sample::{Sample, halfway};
 use crate::cards::{CardSet, Suit};
 use crate::game::network::logistic;
+use crate::game::ranker::LOGIT;
 use crate::game::{BotRng, BySeat, Seat, cpu};
 use crate::games::spades::models::{Encoding, Nets, Policy, Rating, Sight};
 use crate::games::spades::table::TRUMPS;
@@ -167,8 +168,7 @@ impl Belief<'_> {
             sight,
             #[inline(always)]
             |Rating { run, score, .. }| {
-                let odds =
-                    libm::expf((score as f32 / (Policy::LOGIT * SOFTNESS)).clamp(-60.0, 60.0));
+                let odds = libm::expf((score as f32 / (LOGIT * SOFTNESS)).clamp(-60.0, 60.0));
                 all += odds;
                 chosen += if (run & card).is_empty() { 0.0 } else { odds / run.len() as f32 };
             },

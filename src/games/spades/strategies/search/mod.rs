@@ -13,9 +13,10 @@ use prospects::prospects;
 use super::bidder::{Bidder, Caution};
 use super::net_bid::NetBidder;
 use crate::cards::CardSet;
-use crate::cards::race::{Finish, Race};
+use crate::cards::race::{Finish, Race, head_start};
 use crate::cards::sample::halfway;
 use crate::game::model::MODEL;
+use crate::game::ranker::LOGIT;
 use crate::game::{Ask, BotRng, Explanation, Fault, Options, SpecError, Strategy};
 use crate::games::spades::deal::Deal;
 use crate::games::spades::models::{Encoding, NETS, Nets, POLICY, Policy, Sight};
@@ -25,9 +26,6 @@ use crate::games::spades::{Action, Bid, Event, Spades, Stage, View};
 const BID_EFFORT: usize = 2;
 /// Bids further than this from the net's count are not tried.
 const BID_RANGE: f32 = 4.5;
-/// The head starts in the race: for a logit of the policy, and the most that a card can lack.
-const PRIOR_OF_A_LOGIT: f64 = 0.3;
-const WORST_PRIOR: f64 = -2.0;
 
 #[derive(Clone)]
 pub(super) struct Search {
@@ -89,9 +87,7 @@ impl Search {
         self.policy.rate(&sight, |it| cards.push((Action::Play(it.card), f64::from(it.score))));
         let top = cards.iter().fold(f64::MIN, |top, &(_, score)| top.max(score));
         for (_, score) in &mut cards {
-            // A soft limit keeps the order, which decides when there is no time to search.
-            let lack = (top - *score) / f64::from(Policy::LOGIT) * PRIOR_OF_A_LOGIT;
-            *score = WORST_PRIOR * lack / (lack - WORST_PRIOR);
+            *score = head_start((top - *score) / f64::from(LOGIT));
         }
         cards
     }

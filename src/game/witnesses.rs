@@ -1,0 +1,85 @@
+//! Those who watch a recorded game as it is played again.
+
+use super::account::{Account, Chronicle, Decision, describe};
+use super::{Audience, Contradiction, Game, Recipe, Seat, SeatSet, Seed};
+
+/// A seat's own view and account.
+struct Witness<G: Game> {
+    view: G::View,
+    chronicle: Chronicle<G>,
+}
+
+impl<G: Game> Witness<G> {
+    fn new(rules: &G::Rules, seat: Seat, adviser: Option<(Recipe<G>, Seed)>) -> Self {
+        let mut chronicle = Chronicle::new(describe::<G>, adviser);
+        chronicle.begin(G::sit(rules, seat));
+        Self { view: G::sit(rules, seat), chronicle }
+    }
+}
+
+/// One witness that is told everything, and one for each advised seat.
+pub(crate) struct Witnesses<G: Game> {
+    all: Witness<G>,
+    advised: Vec<(Seat, Witness<G>)>,
+    adviser_sees_all: bool,
+    decisions: Vec<Decision>,
+    result: Result<(), Contradiction>,
+}
+
+impl<G: Game> Witnesses<G> {
+    /// `seed` gives the adviser's random stream in the seat with that number.
+    pub(super) fn new(
+        rules: &G::Rules,
+        adviser: Option<&Recipe<G>>,
+        advised: SeatSet,
+        seed: impl Fn(usize) -> Option<Seed>,
+    ) -> Self {
+        let witness = |seat: Seat| {
+            Some((seat, Witness::new(rules, seat, Some((adviser?.clone(), seed(seat.index())?)))))
+        };
+        Self {
+            all: Witness::new(rules, Seat::FIRST, None),
+            advised: Seat::all(G::SEATS)
+                .filter(|&it| advised.contains(it))
+                .filter_map(witness)
+                .collect(),
+            adviser_sees_all: adviser.is_some_and(|recipe| recipe.sees_all_hands),
+            decisions: Vec::new(),
+            result: Ok(()),
+        }
+    }
+
+    /// Asks the adviser, before the action is taken.
+    pub(crate) fn note_choice(&mut self, seat: Seat, action: &G::Action) {
+        if let Some((_, witness)) = self.advised.iter_mut().find(|(own, _)| *own == seat) {
+            let mut legal = Vec::new();
+            G::legal(&witness.view, &mut legal);
+            witness.chronicle.turn(Some(witness.view.clone()), legal);
+            witness.chronicle.answered(action);
+            self.decisions.extend(witness.chronicle.take_decision(seat));
+        }
+    }
+
+    /// The account of a game that has ended.
+    pub(super) fn finish(self) -> Result<Account, Contradiction> {
+        self.result?;
+        let account = self.all.chronicle.finish().pop();
+        let account = account.ok_or_else(|| Contradiction("it has no event".to_owned()))?;
+        Ok(Account { decisions: self.decisions, is_finished: true, ..account })
+    }
+}
+
+impl<G: Game> Audience<G> for Witnesses<G> {
+    fn tell(&mut self, seats: SeatSet, event: &G::Event) {
+        let told = self
+            .advised
+            .iter_mut()
+            .filter(|(seat, _)| self.adviser_sees_all || seats.contains(*seat));
+        for witness in told.map(|(_, witness)| witness).chain([&mut self.all]) {
+            match G::observe(&mut witness.view, event) {
+                Ok(()) => witness.chronicle.observe(event.clone(), &witness.view),
+                contradiction => self.result = contradiction,
+            }
+        }
+    }
+}

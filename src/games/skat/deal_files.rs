@@ -1,0 +1,160 @@
+//! The tables that `solve skat` reads.
+
+use super::layout::{Family, card_at, lay_out, spot_of};
+use super::models::GUIDE;
+use super::play::{Play, Trail, player};
+use super::scoring::ALL_POINTS;
+use super::solver::{self, Omitted};
+use super::transcript::POSITIONS;
+use super::{Contract, DECK, Kind, SEATS, TRICKS, points};
+use crate::cards::{Card, CardSet};
+use crate::game::sheet::{Row, read_rows};
+use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
+use crate::game::{BySeat, NotationError, Seat};
+
+const REQUIRED: [&str; 5] = [POSITIONS[0], POSITIONS[1], POSITIONS[2], "declarer", "game"];
+const OPTIONAL: [&str; 5] = ["id", "skat", "leader", "trick", "taken"];
+
+pub(super) const SOLVER: Solver =
+    Solver { value: "value", flags: &["--outcome", "--without"], read };
+
+fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
+    let wrong_flag = |problem| ReadError::Setting(format!("--without: {problem}"));
+    let omitted: Omitted = settings.without.as_deref().unwrap_or("").parse().map_err(wrong_flag)?;
+    let guide = GUIDE.get().map_err(|error| ReadError::Setting(error.to_string()))?;
+    let task = |play: Play| -> Task {
+        let (guide, outcome) = (guide.clone(), settings.outcome);
+        Box::new(move || solve(solver::Solver::without(&guide, omitted), &play, outcome))
+    };
+    read_rows(text, &REQUIRED, &OPTIONAL, |row| Entry {
+        id: row.cell("id").map(Into::into),
+        line: row.line,
+        task: position(row).map(task),
+    })
+}
+
+fn solve(mut solver: solver::Solver<'_>, play: &Play, outcome: bool) -> Solved {
+    let (value, spot) = if outcome || play.trail.family == Family::Null {
+        let solution = solver.outcome(play, !0);
+        (solution.value.into(), solution.spot)
+    } else {
+        let solution = solver.points(play, !0, None);
+        (solution.value.into(), solution.spot)
+    };
+    let best = vec![card_at(play.trail.contract.kind(), spot).to_string()];
+    Solved { value, best, nodes: solver.nodes() }
+}
+
+/// Cards with dots, spaces or commas between them. A dash is none.
+pub(super) fn cards(text: &str) -> Result<Vec<Card>, NotationError> {
+    let words = text.split(|it: char| it.is_whitespace() || ".,;".contains(it));
+    let card = |word: &str| {
+        let card = word.parse().ok().filter(|&card| DECK.contains(card));
+        card.ok_or_else(|| NotationError::new(word, "a card of Skat, such as CJ or D7"))
+    };
+    // One more than a deck is enough to show that there are too many.
+    words.filter(|word| !matches!(*word, "" | "-")).take(DECK.len() + 1).map(card).collect()
+}
+
+fn seat(text: &str) -> Result<Seat, NotationError> {
+    let named = || POSITIONS.iter().position(|name| name.eq_ignore_ascii_case(text));
+    let seat =
+        whole_number(text).map(usize::from).or_else(named).and_then(|it| Seat::new(it, SEATS));
+    seat.ok_or_else(|| NotationError::new(text, "a seat: 0, 1 or 2"))
+}
+
+/// Spreadsheets may write 1 as 1.0.
+fn whole_number(text: &str) -> Option<u8> {
+    text.strip_suffix(".0").unwrap_or(text).parse().ok()
+}
+
+fn contract(text: &str) -> Result<Contract, NotationError> {
+    text.parse().or_else(|_| text.parse().map(|kind: Kind| Contract::plain(kind, false)))
+}
+
+/// What a row says, before it is checked.
+struct Given {
+    hands: BySeat<Vec<Card>, SEATS>,
+    skat: Option<Vec<Card>>,
+    trick: Vec<Card>,
+    declarer: Seat,
+    contract: Contract,
+    leader: Seat,
+    taken: Option<u8>,
+}
+
+fn position(row: &Row<'_>) -> Result<Play, String> {
+    fn cell<T>(
+        row: &Row<'_>,
+        column: &str,
+        read: impl Fn(&str) -> Result<T, NotationError>,
+    ) -> Result<Option<T>, String> {
+        row.cell(column).map(read).transpose().map_err(|error| format!("{column}: {error}"))
+    }
+    if row.further_lines().any(|line| line.matches('.').count() >= 9) {
+        return Err("a quote is not closed, so it takes in the rows after it".to_owned());
+    }
+    let [first, second, third] =
+        POSITIONS.map(|it| cell(row, it, cards).map(Option::unwrap_or_default));
+    let taken = |text: &str| {
+        whole_number(text).ok_or_else(|| NotationError::new(text, "a number of points"))
+    };
+    let given = Given {
+        hands: BySeat([first?, second?, third?]),
+        skat: cell(row, "skat", cards)?.filter(|cards| !cards.is_empty()),
+        trick: cell(row, "trick", cards)?.unwrap_or_default(),
+        declarer: cell(row, "declarer", seat)?.ok_or("it names no declarer")?,
+        contract: cell(row, "game", contract)?.ok_or("it names no game")?,
+        leader: cell(row, "leader", seat)?.unwrap_or(Seat::FIRST),
+        taken: cell(row, "taken", taken)?,
+    };
+    given.play().map_err(|problem| format!("the deal is impossible: {problem}"))
+}
+
+impl Given {
+    fn play(&self) -> Result<Play, String> {
+        let Self { declarer, contract, leader, .. } = *self;
+        let (kind, mut named) = (contract.kind(), CardSet::EMPTY);
+        for &card in self.hands.0.iter().chain(&self.skat).chain([&self.trick]).flatten() {
+            if named.contains(card) {
+                return Err(format!("it has {card} twice"));
+            }
+            named |= CardSet::only(card);
+        }
+        let mut hands =
+            BySeat::<CardSet, SEATS>::from_fn(|it| self.hands[it].iter().copied().collect());
+        if self.trick.len() >= SEATS {
+            return Err("an open trick has at most two cards".to_owned());
+        }
+        for (steps, &card) in self.trick.iter().enumerate() {
+            hands[leader.after(steps, SEATS)] |= CardSet::only(card);
+        }
+        let [a, b, c] = hands.0.map(CardSet::len);
+        if a != b || b != c || !(1..=TRICKS.into()).contains(&a) {
+            return Err(format!(
+                "the players have {a}, {b} and {c} cards, with those in the trick"
+            ));
+        }
+        let skat = match &self.skat {
+            Some(cards) if cards.len() == 2 => cards.iter().copied().collect(),
+            Some(_) => return Err("a skat has two cards".to_owned()),
+            None if a == usize::from(TRICKS) => DECK - named,
+            None => CardSet::EMPTY,
+        };
+        let (gone, taken) = (points(DECK - named - skat), self.taken.unwrap_or(0));
+        if kind != Kind::Null && taken > gone {
+            return Err(format!("the declarer has taken {taken} points, but only {gone} are gone"));
+        }
+        let mut trail = Trail::new(contract, player(declarer, leader));
+        trail.points[0] = taken.min(gone).min(ALL_POINTS);
+        let hands = [0, 1, 2].map(|steps| lay_out(kind, hands[declarer.after(steps, SEATS)]));
+        let mut play = Play { trail, hands, skat: lay_out(kind, skat) };
+        for &card in &self.trick {
+            if play.legal() >> spot_of(kind, card) & 1 == 0 {
+                return Err(format!("{card} does not follow suit"));
+            }
+            play.advance(spot_of(kind, card));
+        }
+        Ok(play)
+    }
+}

@@ -1,0 +1,166 @@
+//! Skat by the international rules. A game is one deal, scored by Seeger-Fabian.
+//!
+//! Seat 0 is forehand, 1 middlehand and 2 rearhand. `docs/skat.md` gives the rules.
+
+mod auction;
+mod contract;
+mod deal_files;
+mod iss;
+mod layout;
+mod models;
+mod notation;
+mod play;
+mod quick;
+mod rules;
+mod scoring;
+mod solver;
+mod state;
+mod strategies;
+mod table;
+mod training;
+mod transcript;
+mod view;
+
+use serde::{Deserialize, Serialize};
+
+pub use auction::{Auction, LADDER};
+pub use contract::{Announcement, Contract, DECK, Kind, points};
+pub(crate) use iss::ARCHIVE;
+pub use notation::Action;
+pub use rules::Rules;
+pub use scoring::Settlement;
+pub use state::State;
+pub use strategies::strategies;
+pub use table::{Stage, Table};
+pub use transcript::Transcript;
+pub use view::{Snapshot, View};
+
+use crate::cards::CardSet;
+use crate::game::{
+    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Seat, Tally, Workshop,
+};
+
+const SEATS: usize = 3;
+const TRICKS: u8 = 10;
+
+pub(crate) fn workshop() -> Workshop {
+    Workshop { trainers: training::trainers(), solver: Some(deal_files::SOLVER) }
+}
+
+/// What a seat is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// The cards that a seat holds: its own at the deal, the declarer's at an ouvert and at the end.
+    Cards {
+        /// Their holder.
+        seat: Seat,
+        /// All that it holds now.
+        cards: CardSet,
+    },
+    /// A seat acted.
+    Acted {
+        /// Who.
+        seat: Seat,
+        /// What.
+        action: Action,
+    },
+    /// The declarer takes the skat into the hand.
+    PickedUp {
+        /// Both cards.
+        cards: CardSet,
+    },
+    /// A trick is complete.
+    Trick {
+        /// Who took it.
+        winner: Seat,
+    },
+    /// The skat is shown, which for a fair seat is at the end.
+    Skat {
+        /// Both cards.
+        cards: CardSet,
+    },
+    /// The deal is over.
+    Scored {
+        /// The declarer's score as in [`Settlement::value`]; 0 if all passed.
+        value: i32,
+    },
+    /// The position, for a seat that missed what led to it.
+    Snapshot(Box<Snapshot>),
+}
+
+/// The game of Skat.
+#[derive(Clone, Copy, Debug)]
+pub struct Skat;
+
+impl Game for Skat {
+    const NAME: &'static str = "skat";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] =
+        &[&[0, 1, 1], &[1, 0, 0], &[1, 0, 1], &[0, 1, 0], &[1, 1, 0], &[0, 0, 1]];
+    const FIGURES: &'static [Figure] = &scoring::FIGURES;
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        let state = State::start(*rules, deals);
+        state.tell_deal(out);
+        state
+    }
+
+    fn next(state: &State) -> Next {
+        match state.table().stage() {
+            Stage::Over => Next::Over(state.outcome()),
+            _ => Next::Turn(state.table().turn()),
+        }
+    }
+
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply(seat, action, out)
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        Event::Snapshot(Box::new(state.snapshot(seat)))
+    }
+
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        Some(state.hidden(seat))
+    }
+
+    /// With jumps, `random` would win nearly every auction at a hopeless height.
+    fn match_rules() -> Rules {
+        Rules { jump_bids: false, ..Rules::default() }
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        let game = state.table().game();
+        let own = game.filter(|&(declarer, _)| declarer == seat).map(|(_, contract)| contract);
+        scoring::tally(game.is_none(), own.zip(state.settlement()), into);
+    }
+}
+
+#[cfg(test)]
+mod tests;

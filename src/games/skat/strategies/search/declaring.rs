@@ -1,0 +1,116 @@
+//! The bidding of `search`. The policy proposes games, and drawn deals decide among the close ones.
+
+use std::sync::Arc;
+
+use super::belief::likely_deals;
+use crate::cards::race::{Finish, Race};
+use crate::cards::sample::halfway;
+use crate::games::skat::models::{Holding, Policy};
+use crate::games::skat::quick::{Deal, Plan};
+use crate::games::skat::scoring::lead;
+use crate::games::skat::strategies::player::{Bidding, Turn};
+use crate::games::skat::{Announcement, Contract, Kind};
+
+/// A game matters more than a card, and a deal has only one.
+const EFFORT: usize = 4;
+/// Plans that the policy puts this many points behind its best are not tried, nor more than these.
+const REACH: f32 = 25.0;
+const MOST_PLANS: usize = 16;
+/// The points of the policy's estimate that give a head start of one standard error.
+const PRIOR_SCALE: f32 = 8.0;
+/// From this chance of schneider, announcements are tried. They start this many points behind,
+/// since a rare loss is easily missed.
+const FOR_ANNOUNCING: f32 = 0.9;
+const ANNOUNCING_DOUBT: f32 = 16.0;
+
+#[derive(Clone)]
+pub(in crate::games::skat::strategies) struct Declaring {
+    pub policy: Arc<Policy>,
+    pub playouts: usize,
+    /// The least gain in points for which it stays in the auction.
+    pub caution: f32,
+}
+
+/// A game, or `None` for picking up; and its worth by the policy.
+type Candidate = (Option<Holding>, f32);
+
+impl Declaring {
+    fn decide(&self, turn: &mut Turn<'_>, mut candidates: Vec<Candidate>) -> Option<Holding> {
+        let name = |(holding, _): &Candidate| holding.map_or("pick_up".to_owned(), |it| it.name());
+        candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let (usual, top) = *candidates.first()?;
+        candidates.truncate(MOST_PLANS);
+        candidates.retain(|(_, worth)| top - worth <= REACH);
+        let mut deals = Vec::new();
+        if candidates.len() > 1 && self.playouts > 0 {
+            deals = likely_deals(
+                (turn.view, &self.policy),
+                (self.playouts, halfway(turn.deadline)),
+                turn.rng,
+            );
+        }
+        let priors: Vec<f64> =
+            candidates.iter().map(|(_, it)| ((it - top) / PRIOR_SCALE).into()).collect();
+        let trials = if deals.is_empty() { 0 } else { EFFORT * self.playouts };
+        let luck = turn.rng.bits();
+        let Finish { order, deals } = Race { priors: &priors, trials, deadline: turn.deadline }
+            .run(|number, it| {
+                let luck = luck.wrapping_add((number as u64) << 32);
+                self.try_out(turn, &deals[number % deals.len()], candidates[it].0, luck).into()
+            });
+        if deals == 0 {
+            let estimates = candidates.iter().map(|it| (name(it), it.1.into()));
+            turn.explain("the lead that the policy expects", estimates);
+            return usual;
+        }
+        let leads = order.iter().map(|&(it, lead)| (name(&candidates[it]), lead));
+        turn.explain(format!("the lead in points, over {deals} drawn deals"), leads);
+        candidates[order.first()?.0].0
+    }
+
+    fn try_out(&self, turn: &Turn<'_>, deal: &Deal, game: Option<Holding>, luck: u64) -> f32 {
+        let standing = turn.standing();
+        let twelve = (turn.view.hand() | deal.skat, Default::default());
+        let picking_up = || Some(self.policy.best_plan(twelve, &standing)?.holding);
+        let Some(holding) = game.or_else(picking_up) else { return 0.0 };
+        let end = self.policy.play_out(deal.declare(standing.seat, &holding), luck);
+        lead(turn.view.table().rules(), end.settle(standing.bid).value)
+    }
+}
+
+impl Bidding for Declaring {
+    fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
+        let gain = self.policy.gain_of_staying(turn.view.hand(), turn.view.table().auction());
+        turn.explain(
+            "the points that staying gains over passing",
+            [(bid.to_string(), gain.into())],
+        );
+        gain > self.caution
+    }
+
+    fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
+        let (ten, standing) = (turn.view.hand(), turn.standing());
+        let mut candidates = vec![(None, self.policy.worth_of_picking_up(ten, &standing))];
+        self.policy.hand_plans(ten, &standing, |Plan { holding, worth }| {
+            candidates.push((Some(holding), worth));
+            let kind = holding.contract.kind();
+            if kind != Kind::Null && self.policy.chances(&holding, &standing)[1] >= FOR_ANNOUNCING {
+                let promises =
+                    [Announcement::Schneider, Announcement::Schwarz, Announcement::Ouvert];
+                let contracts = promises.into_iter().filter_map(|it| Contract::new(kind, true, it));
+                let announced =
+                    |contract| (Some(Holding { contract, ..holding }), worth - ANNOUNCING_DOUBT);
+                candidates.extend(contracts.map(announced));
+            }
+        });
+        self.decide(turn, candidates).map(|holding| holding.contract)
+    }
+
+    fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
+        let mut candidates = Vec::new();
+        self.policy.plans(turn.twelve(), &turn.standing(), |it| {
+            candidates.push((Some(it.holding), it.worth))
+        });
+        self.decide(turn, candidates)
+    }
+}

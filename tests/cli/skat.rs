@@ -1,0 +1,183 @@
+//! Skat's solver, records, models and matches, end to end.
+
+use serde_json::Value;
+
+use crate::support::{Folder, fixture};
+
+const SCORES: [i64; 10] = [48, 0, -80, -120, -192, 46, -144, 144, -288, 0];
+
+fn text(path: &str) -> String {
+    std::fs::read_to_string(fixture(path)).unwrap()
+}
+
+fn values(items: &[Value]) -> Vec<Option<i64>> {
+    items.iter().map(|item| item["value"].as_i64()).collect()
+}
+
+/// The values are those of skat-dds.
+#[test]
+fn whole_deals_have_their_values_and_outcomes() {
+    let (folder, table) = (Folder::new(), text("positions/skat-deals.tsv"));
+    let rows = table.lines().skip(1).map(|row| row.rsplit('\t').collect::<Vec<_>>());
+    let answers =
+        rows.map(|cells| (cells[0].parse().unwrap(), if cells[1] == "N" { 1 } else { 61 }));
+    let (points, outcomes): (Vec<_>, Vec<_>) = answers
+        .map(|(value, least): (i64, i64)| (Some(value), Some((value >= least).into())))
+        .unzip();
+    folder
+        .write("deals", &table)
+        .write("other", table.to_lowercase().replace('.', " ").replace('\t', ";"));
+    assert_eq!(values(&folder.run("solve skat deals --json").json()), points);
+    assert_eq!(values(&folder.run("solve skat other --outcome --json").json()), outcomes);
+    assert_eq!(
+        values(&folder.run("solve skat deals --outcome --without guide,shapes --json").json()),
+        outcomes
+    );
+    folder.run("solve skat deals --without tabel").failed(2, "did you mean `table`?");
+    folder.run("solve skat deals --bridge").failed(2, "--bridge does not apply to skat");
+    folder.run("solve spades deals --outcome").failed(2, "--outcome does not apply to spades");
+}
+
+#[test]
+fn a_position_within_a_trick_is_solved_and_an_impossible_one_is_named() {
+    let rows = [
+        ("CJ.H10,DJ,S8.S9,,0,H,1,HA,40", ""),
+        ("CJ,CJ,S8,,0,G,,,", "it has JC twice"),
+        ("CJ.HT,DJ,S8,,0,G,,,", "the players have 2, 1 and 1 cards"),
+        ("CJ,DJ,S2,,0,G,,,", "rearhand: `S2` is not a card of Skat"),
+        ("CJ,DJ,S8,H7,0,G,,,", "a skat has two cards"),
+        ("CJ,DJ,S8,,3,G,,,", "declarer: `3` is not a seat"),
+        ("CJ,DJ,S8,,0,X,,,", "game: `X` is not a game"),
+        ("CJ,DJ,S8,,0,G,,,117", "only 116 are gone"),
+        ("CJ,H7,S8.S9,,0,G,0,HA.D7,", "7D does not follow suit"),
+    ];
+    let (folder, header) =
+        (Folder::new(), "forehand,middlehand,rearhand,skat,declarer,game,leader,trick,taken");
+    folder.write("deals", rows.iter().fold(header.to_owned(), |all, (row, _)| all + "\n" + row));
+    let ran = folder.run("solve skat deals --json");
+    rows.iter().for_each(|(_, message)| ran.failed(1, message));
+    // The jack of clubs takes the ace, and the ten falls to the other jack.
+    assert!(ran.out.starts_with(r#"{"id":"1","value":53,"best":["JC"]"#), "{}", ran.out);
+}
+
+#[test]
+fn records_with_every_ending_have_their_scores() {
+    let (folder, records) = (Folder::new(), text("records/skat-iss.txt"));
+    folder
+        .write("games", &records)
+        .write("saved", format!("My games\r\n\r\n# all\r\n{}", records.to_lowercase()));
+    for file in ["games", "saved"] {
+        let replay = &folder.run(&format!("replay {file} --json")).json()[0];
+        assert_eq!(replay["game"], "skat");
+        assert_eq!(values(replay["games"].as_array().unwrap()), SCORES.map(Some));
+    }
+    let shown = folder.run("replay games --game 4 --decisions --strategy rules --viewpoint 2").out;
+    assert!(
+        shown.contains("Seat 0 loses 120: with 2, 107 points in 9 tricks, schneider, overbid"),
+        "{shown}"
+    );
+    assert!(
+        shown.contains("gives points to its partner") && !shown.contains("seat 1 played"),
+        "{shown}"
+    );
+    let advice = &folder.run("replay games --game 1 --strategy open --json").json()[0]["advice"];
+    assert!(advice["agreed"].as_u64() > Some(5), "{advice}");
+}
+
+#[test]
+fn a_bad_record_is_named_and_spoils_no_other() {
+    let (folder, records) = (Folder::new(), text("records/skat-iss.txt"));
+    for (from, to, value, message) in [
+        ("v:48", "v:36", Some(48), "line 1: the record scores 36, but by our rules it is 48"),
+        (
+            "1 C7 2 DJ",
+            "1 SK 2 DJ",
+            None,
+            "move 9 (1 SK): seat 1 chooses KS, but it must follow suit",
+        ),
+        ("w DQ.DK", "w DQ.DA", None, "the skat was dealt as QD KD"),
+        ("0 C.DQ.DK", "0 CH.DQ.DK", None, "it has picked up the skat"),
+        ("0 C.DQ.DK", "0 \u{1b}[2J", None, r"\u{1b}"),
+        ("w CJ.SJ", "w CJ.CJ", None, "a deal is 32 different cards"),
+        (" 2 DT ]", " ]", None, "the moves stop before the game has ended"),
+        ("GM[Skat]", "GM[Sk", None, "it has no GM[Skat]"),
+        ("0 CJ 1", "0 ?? 1", None, "past an unrecorded card"),
+    ] {
+        let ran = folder.write("games", records.replacen(from, to, 1)).run("replay games --json");
+        ran.failed(1, message);
+        let replay: Value = serde_json::from_str(&ran.out).unwrap();
+        let found = values(replay["games"].as_array().unwrap());
+        assert_eq!((found[0], &found[1..]), (value, &SCORES.map(Some)[1..]), "{to}");
+    }
+}
+
+fn report(folder: &Folder, strategies: &str, flags: &str) -> Value {
+    let report =
+        folder.run(&format!("match skat {strategies} --seed 1 --json {flags}")).json().remove(0);
+    assert!((0..2).all(|it| report["players"][it]["faults"] == 0), "{report}");
+    report
+}
+
+#[test]
+fn each_strategy_beats_the_one_below_it() {
+    for (strategies, games) in [
+        ("rules random", 300),
+        ("search:playouts=0 rules", 3000),
+        ("mc:deals=2 random", 30),
+        ("open rules", 120),
+    ] {
+        let report = report(&Folder::new(), strategies, &format!("--games {games}"));
+        assert!(report["lead_ci"][0].as_f64() > Some(0.0), "{report}");
+    }
+}
+
+#[test]
+fn a_match_repeats_on_any_threads_and_replays() {
+    let folder = Folder::new();
+    let [first, second] = ["1 --out a", "3"].map(|it| {
+        let report = report(
+            &folder,
+            "search:playouts=60 mc:deals=2,bidding=policy",
+            &format!("--games 12 --jobs {it}"),
+        );
+        (report["lead"].clone(), report["decisions"].clone())
+    });
+    assert_eq!(first, second);
+    assert_eq!(folder.run("replay a --json").json()[0]["games"].as_array().unwrap().len(), 12);
+    let shown = folder.run("report a").out;
+    assert!(
+        ["grand declared", "null won", "overbid as declarer"].iter().all(|it| shown.contains(it)),
+        "{shown}"
+    );
+}
+
+#[test]
+fn training_repeats_from_its_seed_and_its_models_play() {
+    let folder = Folder::new();
+    for (name, options) in [("lms", "deals=100"), ("policy", "deals=100"), ("guide", "walks=600")] {
+        let [first, second] = ["1", "3"].map(|jobs| {
+            folder
+                .run(&format!("train skat {name}:{options} --out {name} --jobs {jobs} --json"))
+                .json();
+            std::fs::read(folder.path(name)).unwrap()
+        });
+        assert!(first == second, "{name}");
+    }
+    report(
+        &folder,
+        "search:model=policy,guide=guide,playouts=20 mc:model=lms,deals=1",
+        "--games 6",
+    );
+    folder.run("match skat mc:model=policy rules").failed(2, "where `skat/lms` is needed");
+}
+
+#[test]
+fn the_samples_of_format_1_play_as_they_did() {
+    let folder = Folder::new();
+    for name in ["lms", "policy", "guide"] {
+        folder
+            .write(name, std::fs::read(fixture(&format!("models/skat-{name}-v1.model"))).unwrap());
+    }
+    let strategies = "search:model=policy,playouts=0 mc:model=lms,guide=guide,deals=1";
+    assert_eq!(report(&folder, strategies, "--games 12")["decisions"], 0);
+}
