@@ -56,8 +56,8 @@ fn a_position_within_a_trick_is_solved_and_an_impossible_one_is_named() {
     folder.write("deals", rows.iter().fold(header.to_owned(), |all, (row, _)| all + "\n" + row));
     let ran = folder.run("solve skat deals --json");
     rows.iter().for_each(|(_, message)| ran.failed(1, message));
-    // The jack of clubs takes the ace, and the ten falls to the other jack.
-    assert!(ran.out.starts_with(r#"{"id":"1","value":53,"best":["JC"]"#), "{}", ran.out);
+    // Rearhand is to play. The jack of clubs takes the ace, and the ten falls to the other jack.
+    assert!(ran.out.starts_with(r#"{"id":"1","value":53,"best":["8S"]"#), "{}", ran.out);
 }
 
 #[test]

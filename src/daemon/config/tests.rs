@@ -12,7 +12,7 @@ fn parse(text: &str) -> Result<Config, String> {
 fn the_shipped_file_plays_every_game_on_the_embedded_server() {
     let config = parse(SHIPPED).unwrap();
     assert_eq!(config.server, None);
-    for game in Catalog::standard().games() {
+    for game in Catalog::standard().wired_games().map(|(game, _)| game) {
         assert!(config.bots.iter().any(|bot| bot.game == game.name()), "{}", game.name());
     }
 }

@@ -16,7 +16,7 @@ use crate::game::{NotationError, Seat, SeatSet};
 
 /// Several times what the longest auction and a whole game need.
 const MOST_MOVES: usize = 1000;
-/// A declarer who gives up before playing this many cards is not schneider (Skatordnung 4.3.1).
+/// A declarer who gives up before playing this many cards is not schneider.
 const CARDS_FOR_SCHNEIDER: usize = 2;
 
 pub(crate) const ARCHIVE: Archive<Skat> = Archive {

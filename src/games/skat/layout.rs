@@ -234,7 +234,7 @@ mod tests {
                 assert_eq!(cards_at(kind, family.beaters(spot)), beaters, "{kind} {card}");
                 let worth = points(CardSet::only(card));
                 assert!(kind == Kind::Null || POINTS[spot as usize] == worth);
-                assert!(kind == Kind::Null || points_of(1 << spot) == worth.into());
+                assert!(kind == Kind::Null || points_of(1 << spot) == u32::from(worth));
             }
         }
     }

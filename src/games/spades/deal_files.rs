@@ -142,7 +142,7 @@ mod tests {
     const ENDING: &str = "A...2 .A..A .2..3 .3..4";
 
     fn solve(text: &str, leader: Option<&str>) -> Vec<String> {
-        let settings = Settings { leader: leader.map(Into::into), bridge: false };
+        let settings = Settings { leader: leader.map(Into::into), ..Settings::default() };
         let show = |Entry { id, line, task }| match task.map(|solve| solve()) {
             Ok(Solved { value, best, .. }) => {
                 format!("{} {line} {value} {}", id.unwrap_or_default(), best[0])

@@ -29,7 +29,7 @@ fn choice(strategy: &str, hands: [&str; SEATS], actions: &str) -> String {
 #[test]
 fn every_deal_that_fits_a_defenders_knowledge_is_equally_likely() {
     // Rearhand has shown that he has no trump left, and no spade.
-    let tricks = "JC 7C JD JS 8C 8H AS 9S 7S TS QS 8S 9C JH 9H KS QC 9D";
+    let tricks = "JC 7C JD JS 8C 8H AS 9S 7S TS QS 8S 9C JH 9H KS 9D QC";
     let sitting = Sitting::new(Sitting::HANDS, &format!("{CLUBS} {tricks}"));
     let view = &sitting.views[1];
     let (mut deals, mut rng, mut counts) =

@@ -104,7 +104,10 @@ impl Sight<'_> {
         spots(cards).min_by_key(|&spot| {
             let is_trump = self.suit(spot) == self.trumps();
             let is_jack = 1 << spot & JACK_SPOTS != 0;
-            let wins_later = self.is_master(spot) && !self.may_ruff(DECLARER, self.suit(spot), 1);
+            // Of an ace and its ten, only one is likely to be followed.
+            let is_lone_master =
+                only(self.hand & self.suit(spot), |it| self.is_master(it)) == 1 << spot;
+            let wins_later = is_lone_master && !self.may_ruff(DECLARER, self.suit(spot), 1);
             let kept = 6 * i32::from(is_trump) + 6 * i32::from(is_jack) + 9 * i32::from(wins_later);
             (4 * (kept - worth(spot)) + self.length(spot), spot)
         })
