@@ -20,7 +20,8 @@ const UNITS: usize = 32;
 pub(crate) const LOGIT: f32 = 128.0;
 /// The stored weight that stands for 1.
 const SCALE: f32 = 64.0;
-const WEIGHT_DECAY: f32 = 0.05;
+/// The part of a step size by which the weights shrink.
+pub(crate) const WEIGHT_DECAY: f32 = 0.05;
 /// The most features of one choice.
 const MOST_FEATURES: usize = 28;
 
@@ -218,7 +219,7 @@ struct Draft {
 
 impl Draft {
     #[inline(always)]
-    fn learn<'a>(&mut self, nudges: impl Iterator<Item = &'a Nudge>, rate: f32) {
+    fn learn<'a>(&mut self, nudges: impl Iterator<Item = &'a Nudge>, (rate, decay): (f32, f32)) {
         self.slopes.fill(0.0);
         let (rows, _) = self.slopes.as_chunks_mut::<UNITS>();
         for nudge in nudges {
@@ -229,7 +230,7 @@ impl Draft {
             }
         }
         self.adam.step(&mut self.weights, &self.slopes, rate);
-        self.weights.iter_mut().for_each(|weight| *weight *= 1.0 - WEIGHT_DECAY * rate);
+        self.weights.iter_mut().for_each(|weight| *weight *= 1.0 - decay);
     }
 
     #[inline(always)]
@@ -262,12 +263,12 @@ impl<const NETS: usize, const ROWS: usize> Coach<NETS, ROWS> {
         (Self { drafts }, Ranker(rows))
     }
 
-    /// One step downhill, on all threads.
+    /// One step downhill, on all threads. `pace` is its size, and the share that each weight loses.
     pub(crate) fn step<'a>(
         &mut self,
         ranker: &mut Ranker<NETS, ROWS>,
         nudges: impl IntoIterator<Item = &'a Nudge>,
-        rate: f32,
+        pace: (f32, f32),
     ) {
         let mut by_net = vec![Vec::new(); NETS];
         nudges.into_iter().for_each(|nudge| by_net[usize::from(nudge.net)].push(nudge));
@@ -276,7 +277,7 @@ impl<const NETS: usize, const ROWS: usize> Coach<NETS, ROWS> {
             cpu::tuned(
                 #[inline(always)]
                 || {
-                    draft.learn(nudges.into_iter(), rate);
+                    draft.learn(nudges.into_iter(), pace);
                     draft.round(net);
                 },
             );
@@ -316,7 +317,7 @@ mod tests {
                 Nudge::new(net, &[&rows], &sum).with_slope(sum.logit() - target(net, rows))
             };
             let nudges: Vec<Nudge> = cases().map(nudge).collect();
-            coach.step(&mut ranker, &nudges, 0.02 * (1.0 - step as f32 / 600.0));
+            coach.step(&mut ranker, &nudges, (0.02 * (1.0 - step as f32 / 600.0), 0.0));
         }
         coach.finish(&mut ranker);
         for (net, rows) in cases() {

@@ -9,6 +9,8 @@ use crate::game::text::{Inert, inert_json, join};
 
 /// How many of a decision's candidates the text shows.
 const CANDIDATES_SHOWN: usize = 6;
+/// Of a longer list of legal actions it shows only the start.
+const LONGEST_LIST: usize = 20;
 
 /// How much to say of an adviser's opinions.
 #[derive(Clone, Copy)]
@@ -137,11 +139,11 @@ fn write_decision(out: &mut dyn Write, decision: &Decision) -> io::Result<()> {
     let seat = decision.seat.map(|seat| format!("seat {seat} ")).unwrap_or_default();
     let [played, advised] =
         [&decision.played, &decision.advised].map(|it| it.as_deref().unwrap_or("-"));
-    write!(
-        out,
-        "  {mark} {seat}played {played:<4} advised {advised:<4} of [{}]",
-        decision.legal.join(" ")
-    )?;
+    let legal = match &decision.legal[..] {
+        all if all.len() <= LONGEST_LIST => all.join(" "),
+        all => format!("{} and {} more", all[..2].join(" "), all.len() - 2),
+    };
+    write!(out, "  {mark} {seat}played {played:<4} advised {advised:<4} of [{legal}]")?;
     if let Some(why) = &decision.explanation {
         write!(out, "  {}", Inert(&why.reason))?;
         let values = why.candidates.iter().take(CANDIDATES_SHOWN);

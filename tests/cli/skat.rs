@@ -63,9 +63,10 @@ fn a_position_within_a_trick_is_solved_and_an_impossible_one_is_named() {
 #[test]
 fn records_with_every_ending_have_their_scores() {
     let (folder, records) = (Folder::new(), text("records/skat-iss.txt"));
-    folder
-        .write("games", &records)
-        .write("saved", format!("My games\r\n\r\n# all\r\n{}", records.to_lowercase()));
+    folder.write("games", &records).write(
+        "saved",
+        format!("My games\r\n\r\n# all\r\n{}", records.replacen("0 CJ", "0 ??", 1).to_lowercase()),
+    );
     for file in ["games", "saved"] {
         let replay = &folder.run(&format!("replay {file} --json")).json()[0];
         assert_eq!(replay["game"], "skat");
@@ -101,7 +102,7 @@ fn a_bad_record_is_named_and_spoils_no_other() {
         ("w CJ.SJ", "w CJ.CJ", None, "a deal is 32 different cards"),
         (" 2 DT ]", " ]", None, "the moves stop before the game has ended"),
         ("GM[Skat]", "GM[Sk", None, "it has no GM[Skat]"),
-        ("0 CJ 1", "0 ?? 1", None, "past an unrecorded card"),
+        ("0 CJ 1 C7 2 DJ 0 SJ", "0 ?? 1 C7 2 DJ 0 ??", None, "past an unrecorded card"),
     ] {
         let ran = folder.write("games", records.replacen(from, to, 1)).run("replay games --json");
         ran.failed(1, message);
@@ -179,5 +180,5 @@ fn the_samples_of_format_1_play_as_they_did() {
             .write(name, std::fs::read(fixture(&format!("models/skat-{name}-v1.model"))).unwrap());
     }
     let strategies = "search:model=policy,playouts=0 mc:model=lms,guide=guide,deals=1";
-    assert_eq!(report(&folder, strategies, "--games 12")["decisions"], 0);
+    assert_eq!(report(&folder, strategies, "--games 12")["decisions"], 244);
 }

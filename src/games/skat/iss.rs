@@ -50,6 +50,7 @@ fn read(record: &str, witnesses: &mut Witnesses<Skat>) -> Result<Notes, String> 
         .filter(|(it, _)| it[0].eq_ignore_ascii_case("w"))
         .ok_or("it has no deal")?;
     let mut game = Game::deal(deal, witnesses).map_err(|problem| format!("the deal: {problem}"))?;
+    game.recorded = moves.iter().filter_map(|[_, text]| text.parse::<Card>().ok()).collect();
     for (number, [mover, text]) in (2..).zip(moves) {
         let at = |problem| format!("move {number} ({mover:.8} {text:.40}): {problem}");
         game.follow(&mover.to_ascii_lowercase(), text).map_err(at)?;
@@ -69,7 +70,27 @@ struct Game<'a> {
     unrecorded: Vec<Seat>,
     resigned: SeatSet,
     /// Who gave up the game, and how.
-    stop: Option<(Seat, &'static str)>,
+    stop: Option<(Seat, Stop)>,
+    /// The cards that the record names as played, at any time.
+    recorded: CardSet,
+}
+
+#[derive(Clone, Copy)]
+enum Stop {
+    Resigned,
+    Timeout,
+    Left,
+}
+
+impl Stop {
+    /// Its name in JSON, and what a seat does in the text.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Resigned => ("resigned", "resigns"),
+            Self::Timeout => ("timeout", "runs out of time"),
+            Self::Left => ("left", "leaves"),
+        }
+    }
 }
 
 impl<'a> Game<'a> {
@@ -91,6 +112,7 @@ impl<'a> Game<'a> {
             unrecorded: Vec::new(),
             resigned,
             stop: None,
+            recorded: CardSet::EMPTY,
         })
     }
 
@@ -123,10 +145,7 @@ impl<'a> Game<'a> {
             "S" if self.state.table().stage() != Stage::Declaring => self.act(seat, Action::PickUp),
             "SC" => Ok(()),
             "RE" => self.resign(seat),
-            "??" if self.state.table().stage() == Stage::Playing => {
-                self.unrecorded.push(seat);
-                Ok(())
-            }
+            "??" if self.state.table().stage() == Stage::Playing => self.play_unrecorded(seat),
             _ => match (head.parse(), head.parse::<Card>(), self.state.table().stage()) {
                 (Ok(bid), ..) => self.act(seat, Action::Bid(bid)),
                 (_, Ok(_), Stage::Declaring) => self.discard(seat, text),
@@ -136,9 +155,19 @@ impl<'a> Game<'a> {
         }
     }
 
+    /// The card is known after all if only one is left for it.
+    fn play_unrecorded(&mut self, seat: Seat) -> Result<(), String> {
+        let possible = self.state.table().playable(self.state.hand(seat)) - self.recorded;
+        match possible.lowest().filter(|_| possible.len() == 1 && self.unrecorded.is_empty()) {
+            Some(card) => return self.act(seat, Action::Play(card)),
+            None => self.unrecorded.push(seat),
+        }
+        Ok(())
+    }
+
     fn hear_server(&mut self, head: &str, tail: &str, text: &str) -> Result<(), String> {
         if let "TI" | "LE" = head {
-            let stop = (seat(tail)?, if head == "TI" { "runs out of time" } else { "leaves" });
+            let stop = (seat(tail)?, if head == "TI" { Stop::Timeout } else { Stop::Left });
             self.stop = if self.is_over() { self.stop } else { Some(stop) };
             return Ok(());
         }
@@ -198,10 +227,7 @@ impl<'a> Game<'a> {
         let (declarer, _) = self.contract().ok_or("no game has been declared")?;
         self.resigned = self.resigned | SeatSet::only(seat);
         if !self.is_over() && (seat == declarer || self.resigned.iter().count() == 2) {
-            self.stop = Some((
-                seat,
-                if seat == declarer { "resigns" } else { "is the second defender to resign" },
-            ));
+            self.stop = Some((seat, Stop::Resigned));
         }
         Ok(())
     }
@@ -241,13 +267,20 @@ impl<'a> Game<'a> {
         let settlement =
             self.stop.map_or(self.state.settlement(), |(seat, _)| self.settle_early(seat));
         let (mut facts, mut postscript) = (Map::new(), String::new());
-        if let Some((seat, how)) = self.stop {
+        if let Some((seat, stop)) = self.stop {
+            let is_second = matches!(stop, Stop::Resigned)
+                && self.state.table().auction().declarer() != Some(seat);
+            let how = if is_second { "is the second defender to resign" } else { stop.words().1 };
             postscript = match settlement.zip(self.contract()) {
                 Some((end, (declarer, _))) => {
                     format!("Seat {seat} {how}. Seat {declarer} {end}.\n")
                 }
                 None => format!("Seat {seat} {how} before a game is declared.\n"),
             };
+            if let Some(contract) = self.named {
+                postscript
+                    .insert_str(0, &format!("The game is {contract}, with no discards yet.\n"));
+            }
             facts.extend(
                 json!(settlement.unwrap_or_default()).as_object().cloned().unwrap_or_default(),
             );
@@ -257,9 +290,7 @@ impl<'a> Game<'a> {
             (None, None) => "passed",
             (None, Some(_)) => "played",
             (Some(_), None) => "penalty",
-            (Some((_, "leaves")), _) => "left",
-            (Some((_, "runs out of time")), _) => "timeout",
-            (Some(_), _) => "resigned",
+            (Some((_, stop)), Some(_)) => stop.words().0,
         };
         let (id, players) =
             (property(record, "ID"), ["P0", "P1", "P2"].map(|it| property(record, it)));

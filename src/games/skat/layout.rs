@@ -133,7 +133,7 @@ impl Family {
     #[inline(always)]
     pub(super) fn distinct(self, cards: u32, rivals: u32) -> u32 {
         // The spots that are worth as much as the one below them, in the same suit.
-        let like_lower = if self == Self::Null { !0x0101_0101 } else { SEVENS * 6 | 0xe << 28 };
+        let like_lower = if self == Self::Null { !0x0101_0101 } else { (SEVENS * 6) | (0xe << 28) };
         let gaps = like_lower & !(cards | rivals);
         // A carry runs from each card through the gaps above it.
         let reached = (gaps.wrapping_add(cards << 1 & gaps) & !gaps) | cards << 1;

@@ -28,14 +28,16 @@ pub struct Transcript {
     settlement: Settlement,
     #[serde(skip)]
     is_over: bool,
+    /// As far as it has been noted.
+    #[serde(skip)]
+    table: Option<Table>,
 }
 
 impl Transcript {
     /// Takes everything public from the table's own list, which a snapshot restores too.
     fn retrace(&mut self, now: &Table) {
-        (self.auction, self.plays, self.trick_winners) = Default::default();
-        let mut table = Table::new(*now.rules());
-        for &(seat, action) in now.actions() {
+        let table = self.table.get_or_insert_with(|| Table::new(*now.rules()));
+        for &(seat, action) in now.actions().iter().skip(table.actions().len()) {
             match (action.card(), self.plays.get_mut(self.trick_winners.len())) {
                 (Some(card), Some(trick)) => trick.push(card),
                 (Some(card), None) => self.plays.push(vec![card]),

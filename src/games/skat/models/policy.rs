@@ -7,7 +7,7 @@ use super::{Holding, Standing, bid_features, card_features, game_features};
 use crate::cards::CardSet;
 use crate::game::BotRng;
 use crate::game::model::Model;
-use crate::game::ranker::{Coach, Nudge, Ranker, Rated, Row};
+use crate::game::ranker::{Coach, Nudge, Ranker, Rated, Row, WEIGHT_DECAY};
 use crate::games::skat::Auction;
 use crate::games::skat::layout::{Family, spots};
 use crate::games::skat::play::Sight;
@@ -193,12 +193,13 @@ impl Coaches {
 
     /// `rates` are the step sizes for estimates and for cards.
     pub(in crate::games::skat) fn step(&mut self, lessons: &[Lessons], rates: [f32; 2]) {
+        let [for_estimates, for_cards] = rates.map(|rate| (rate, WEIGHT_DECAY * rate));
         let all = |part: fn(&Lessons) -> &Vec<Nudge>| lessons.iter().flat_map(part);
         let Policy { bids, games, cards, null_cards } = &mut self.policy;
-        self.bids.step(bids, all(|it| &it.bids), rates[0]);
-        self.games.step(games, all(|it| &it.games), rates[0]);
-        self.cards.step(cards, all(|it| &it.cards), rates[1]);
-        self.null_cards.step(null_cards, all(|it| &it.null_cards), rates[1]);
+        self.bids.step(bids, all(|it| &it.bids), for_estimates);
+        self.games.step(games, all(|it| &it.games), for_estimates);
+        self.cards.step(cards, all(|it| &it.cards), for_cards);
+        self.null_cards.step(null_cards, all(|it| &it.null_cards), for_cards);
     }
 
     pub(in crate::games::skat) fn finish(mut self) -> Policy {

@@ -27,6 +27,7 @@ use super::play::{DECLARER, Play};
 use super::scoring::{FOR_SCHNEIDER, TO_WIN};
 use crate::cards::sample::is_past;
 
+/// How far past a bound the next question goes, until one has overshot the value.
 const LONG_STEP: i32 = 3;
 
 /// A result, and the spot of a card with which the player to act achieves it.
@@ -134,7 +135,7 @@ impl<'a> Solver<'a> {
                 self.search.within(&Position::new(play), (-1, most - taken + 1), cards);
             return Solution { value: (taken + points) as u8, spot: card.trailing_zeros() };
         }
-        // A guess that is given is trusted. Otherwise the steps are longer until one overshoots.
+        // A guess that is given is likely to be close.
         let (mut step, mut rose) = (if guess.is_some() { 0 } else { LONG_STEP }, None);
         if !self.search.omitted.allows(Technique::Guess) {
             (target, step) = (most, 0);

@@ -61,9 +61,8 @@ impl Open {
     }
 
     fn game(&mut self, turn: &mut Turn<'_>) -> Option<(Holding, u16)> {
-        let game = *self
-            .sure_game
-            .get_or_insert(self.sure_game.unwrap_or_else(|| self.find_game(turn, None)));
+        let game = self.sure_game.unwrap_or_else(|| self.find_game(turn, None));
+        self.sure_game = Some(game);
         let named = game.map(|(holding, value)| (holding.name(), value.into()));
         turn.explain("the dearest game that it finds and cannot lose", named);
         game.filter(|&(_, value)| value >= turn.standing().bid)

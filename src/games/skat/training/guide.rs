@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 
 use crate::cards::lesson::{self, Lines};
 use crate::game::model::pack;
-use crate::game::ranker::Nudge;
+use crate::game::ranker::{Nudge, WEIGHT_DECAY};
 use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
 use crate::game::{BotRng, OptionInfo, Seat, Seed};
 use crate::games::skat::layout::spots;
@@ -52,7 +52,7 @@ fn train(due: u64, course: &mut Course<'_>) -> Guide {
         // An untrained guide would take very long over whole deals.
         let longest = (SHORTEST + 1 + (done / 1000) as u32).min(TRICKS.into());
         let nudges = generate(seed, walks, |rng, nudges| walk(&guide, longest, rng, nudges));
-        coach.step(&mut guide.0, &nudges, RATE * left);
+        coach.step(&mut guide.0, &nudges, (RATE * left, WEIGHT_DECAY * (RATE * left)));
         let is_measured = (done + walks) * MEASUREMENTS / due > done * MEASUREMENTS / due;
         done += walks;
         let readings =

@@ -3,7 +3,7 @@
 use super::examples::static_action;
 use crate::cards::lesson::{self, Lines};
 use crate::game::model::pack;
-use crate::game::ranker::Nudge;
+use crate::game::ranker::{Nudge, WEIGHT_DECAY};
 use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
 use crate::game::{BotRng, OptionInfo, Seat, Seed};
 use crate::games::spades::deal::Deal;
@@ -49,7 +49,7 @@ fn train(due: u64, nets: &Nets, course: &mut Course<'_>) -> Policy {
         let nudges = generate(course.seed.derive("hands", done), hands, |rng, nudges| {
             study_hand(&policy, bid_hand(nets, rng), temperature, rng, nudges);
         });
-        coach.step(&mut policy.0, &nudges, RATE * left);
+        coach.step(&mut policy.0, &nudges, (RATE * left, WEIGHT_DECAY * RATE * left));
         let is_measured = (done + hands) * MEASUREMENTS / due > done * MEASUREMENTS / due;
         done += hands;
         let lead = is_measured.then(|| (LEAD, lead_over_static(&policy, nets, course.seed)));
