@@ -40,6 +40,13 @@ pub(crate) struct Finish {
     pub deals: usize,
 }
 
+impl Finish {
+    /// Whether the choice owes its place to its head start.
+    pub(crate) fn rests_on_prior(&self) -> bool {
+        matches!(self.order[..], [(_, first), (_, second), ..] if second > first)
+    }
+}
+
 /// How one candidate did against another, on the deals that both had.
 struct Gap {
     mean: f64,

@@ -33,7 +33,7 @@ impl Row<'_> {
 
     /// Whether it is empty, a ruled line or a comment.
     fn is_filler(&self, required: &[&str]) -> bool {
-        let is_ruled = |cell: &str| cell.chars().all(|c| c.is_whitespace() || "-=:+".contains(c));
+        let is_ruled = |cell: &str| cell.chars().all(|c| c.is_whitespace() || "-=:+`".contains(c));
         let is_comment = self.cells.get(0).is_some_and(|cell| cell.trim_start().starts_with('#'))
             && required.iter().any(|column| self.cell(column).is_none())
             && self.further_lines().next().is_none();

@@ -73,6 +73,12 @@ fn find_game<'a>(
     lines: &mut Lines,
     catalog: &'a Catalog,
 ) -> Result<(&'a dyn AnyGame, Waiting), ReplayError> {
+    if ["\u{1f}\u{fffd}", "BZh9", "PK\u{3}\u{4}", "\u{fffd}7zXZ"]
+        .iter()
+        .any(|it| first.text.starts_with(it))
+    {
+        return Err(flaw("the file is compressed; unpack it first"));
+    }
     let (start, mut line, mut waiting) = (lines.number(), Some(first), Waiting::new());
     while let Some(Line { text, .. }) = line.filter(|_| lines.number() <= start + MOST_LINES_ABOVE)
     {
@@ -101,7 +107,9 @@ fn next_record(
                 .map(|it| (lines.number(), it.text)),
             record => record,
         };
-        if record.as_ref().is_none_or(|(_, text)| !text.starts_with('#')) {
+        let is_filler =
+            |text: &str| text.starts_with('#') || text.chars().all(|it| "-=_*`".contains(it));
+        if record.as_ref().is_none_or(|(_, text)| !is_filler(text)) {
             return Ok(record);
         }
     }

@@ -49,6 +49,7 @@ fn a_position_within_a_trick_is_solved_and_an_impossible_one_is_named() {
         ("CJ,DJ,S8,,3,G,,,", "declarer: `3` is not a seat"),
         ("CJ,DJ,S8,,0,X,,,", "game: `X` is not a game"),
         ("CJ,DJ,S8,,0,G,,,117", "only 116 are gone"),
+        ("CJ,DJ,S8,,0,Null Ouvert,,,4", "the declarer of a null game has taken a trick"),
         ("CJ,H7,S8.S9,,0,G,0,HA.D7,", "7D does not follow suit"),
     ];
     let (folder, header) =
@@ -58,6 +59,15 @@ fn a_position_within_a_trick_is_solved_and_an_impossible_one_is_named() {
     rows.iter().for_each(|(_, message)| ran.failed(1, message));
     // Rearhand is to play. The jack of clubs takes the ace, and the ten falls to the other jack.
     assert!(ran.out.starts_with(r#"{"id":"1","value":53,"best":["8S"]"#), "{}", ran.out);
+
+    let games =
+        [("GH", 88), ("ghs", 88), ("grand hand schneider", 84), ("GO", 116), ("grand_ouvert", 100)];
+    let rows = games.map(|(game, taken)| format!("\nCJ,DJ,S8,H7.H8,0,{game},,,{taken}"));
+    folder.write("deals", header.to_owned() + &rows.concat());
+    assert_eq!(
+        values(&folder.run("solve skat deals --outcome --json").json()),
+        [1, 1, 0, 1, 0].map(Some)
+    );
 }
 
 #[test]
@@ -65,7 +75,10 @@ fn records_with_every_ending_have_their_scores() {
     let (folder, records) = (Folder::new(), text("records/skat-iss.txt"));
     folder.write("games", &records).write(
         "saved",
-        format!("My games\r\n\r\n# all\r\n{}", records.replacen("0 CJ", "0 ??", 1).to_lowercase()),
+        format!(
+            "My games\r\n\r\n# all\r\n{}-----\n```",
+            records.replacen("0 CJ", "0 ??", 1).to_lowercase()
+        ),
     );
     for file in ["games", "saved"] {
         let replay = &folder.run(&format!("replay {file} --json")).json()[0];
@@ -101,6 +114,11 @@ fn a_bad_record_is_named_and_spoils_no_other() {
         ("0 C.DQ.DK", "0 \u{1b}[2J", None, r"\u{1b}"),
         ("w CJ.SJ", "w CJ.CJ", None, "a deal is 32 different cards"),
         (" 2 DT ]", " ]", None, "the moves stop before the game has ended"),
+        ("v:48] ;)", "v:4", None, "the line is cut short in R[...]"),
+        ("1 p 2 p", "1 2 p", None, "move 2 (1 2): seat 1 chooses 2, but no game has that value"),
+        ("1 p 2 p", "1 p.x 2 p", None, "`p.x` is not a move"),
+        ("0 C.DQ.DK", "0 G 0 C.DQ.DK", None, "grand has been named already"),
+        ("0 CJ 1", "1 ?? 1", None, "it is not the turn of seat 1"),
         ("GM[Skat]", "GM[Sk", None, "it has no GM[Skat]"),
         ("0 CJ 1 C7 2 DJ 0 SJ", "0 ?? 1 C7 2 DJ 0 ??", None, "past an unrecorded card"),
     ] {

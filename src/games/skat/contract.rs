@@ -153,6 +153,20 @@ impl Contract {
         Self { kind, is_hand, announcement: Announcement::Nothing }
     }
 
+    /// From the kind's letter, and in any order H for hand, S for schneider, Z for schwarz and O for
+    /// ouvert. Except in null, an announcement implies a hand game.
+    pub(super) fn from_letters(text: &str) -> Option<Self> {
+        let text = text.to_ascii_uppercase();
+        let (kind, letters) = text.split_at_checked(1)?;
+        let kind = kind.parse().ok().filter(|_| letters.chars().all(|it| "HSZO".contains(it)))?;
+        let level = letters.chars().filter_map(|it| "HSZO".find(it)).max().unwrap_or(0);
+        Self::new(
+            kind,
+            letters.contains('H') || (kind != Kind::Null && level > 0),
+            Announcement::ALL[level],
+        )
+    }
+
     /// The games that may be declared after this bid.
     pub(super) fn all(is_hand: bool, bid: u16) -> impl Iterator<Item = Self> {
         let of_kind = move |kind| Announcement::ALL.map(|it| Self::new(kind, is_hand, it));

@@ -3,7 +3,6 @@
 use super::layout::{Family, card_at, lay_out, spot_of};
 use super::models::GUIDE;
 use super::play::{Play, Trail, player};
-use super::scoring::ALL_POINTS;
 use super::solver::{self, Omitted};
 use super::transcript::POSITIONS;
 use super::{Contract, DECK, Kind, SEATS, TRICKS, points};
@@ -68,8 +67,17 @@ fn whole_number(text: &str) -> Option<u8> {
     text.strip_suffix(".0").unwrap_or(text).parse().ok()
 }
 
+/// Takes letters as in `GH`, or words as in `grand hand`.
 fn contract(text: &str) -> Result<Contract, NotationError> {
-    text.parse().or_else(|_| text.parse().map(|kind: Kind| Contract::plain(kind, false)))
+    let words = text.to_ascii_lowercase();
+    let mut words = words.split([' ', '_', '-']).filter(|word| !word.is_empty());
+    let kind = words.next().and_then(|word| word.parse::<Kind>().ok());
+    let letters = [("hand", "H"), ("schneider", "S"), ("schwarz", "Z"), ("ouvert", "O")];
+    let letter = |word| letters.iter().find(|(known, _)| *known == word).map(|&(_, letter)| letter);
+    let spelled = kind.zip(words.map(letter).collect::<Option<String>>());
+    let letters = spelled.map_or(text.to_owned(), |(kind, rest)| format!("{kind:.1}{rest}"));
+    let expected = "a game: C, S, H, D, G or N, or one such as GH or grand_hand_schneider";
+    Contract::from_letters(&letters).ok_or_else(|| NotationError::new(text, expected))
 }
 
 /// What a row says, before it is checked.
@@ -142,11 +150,16 @@ impl Given {
             None => CardSet::EMPTY,
         };
         let (gone, taken) = (points(DECK - named - skat), self.taken.unwrap_or(0));
-        if kind != Kind::Null && taken > gone {
+        if taken > gone {
             return Err(format!("the declarer has taken {taken} points, but only {gone} are gone"));
         }
+        if kind == Kind::Null && taken > 0 {
+            return Err("the declarer of a null game has taken a trick".to_owned());
+        }
         let mut trail = Trail::new(contract, player(declarer, leader));
-        trail.points[0] = taken.min(gone).min(ALL_POINTS);
+        trail.points[0] = taken;
+        // Points that are gone and not his show that the defenders have a trick.
+        trail.tricks[1] = (self.taken.is_some() && !skat.is_empty() && taken < gone).into();
         let hands = [0, 1, 2].map(|steps| lay_out(kind, hands[declarer.after(steps, SEATS)]));
         let mut play = Play { trail, hands, skat: lay_out(kind, skat) };
         for &card in &self.trick {

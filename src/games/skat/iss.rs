@@ -5,10 +5,7 @@ use serde_json::{Map, Value, json};
 use super::deal_files::cards;
 use super::layout::matadors;
 use super::scoring::{ALL_POINTS, Takings};
-use super::{
-    Action, Announcement, Contract, Kind, Rules, SEATS, Settlement, Skat, Stage, State, TRICKS,
-    points,
-};
+use super::{Action, Contract, Kind, Rules, SEATS, Settlement, Skat, Stage, State, TRICKS, points};
 use crate::cards::{Card, CardSet};
 use crate::game::archive::{Archive, Notes, Witnesses};
 use crate::game::text::join;
@@ -18,6 +15,8 @@ use crate::game::{NotationError, Seat, SeatSet};
 const MOST_MOVES: usize = 1000;
 /// A declarer who gives up before playing this many cards is not schneider.
 const CARDS_FOR_SCHNEIDER: usize = 2;
+
+const LOST: &str = "the game cannot be followed past an unrecorded card";
 
 pub(crate) const ARCHIVE: Archive<Skat> = Archive {
     recognises: |line| property(line, "GM").is_some_and(|game| game.eq_ignore_ascii_case("skat")),
@@ -40,22 +39,28 @@ fn read(record: &str, witnesses: &mut Witnesses<Skat>) -> Result<Notes, String> 
     if record.matches("MV[").nth(1).is_some() {
         return Err("it holds several records, and each needs its own line".to_owned());
     }
-    let moves = property(record, "MV").ok_or("its moves, MV[...], are missing or cut short")?;
+    if let Some((before, _)) = record.rsplit_once('[').filter(|(_, rest)| !rest.contains(']')) {
+        let name = before.rsplit(']').next().unwrap_or_default().trim();
+        return Err(format!("the line is cut short in {name:.8}[...]"));
+    }
+    let moves = property(record, "MV").ok_or("it has no moves, MV[...]")?;
     let words: Vec<&str> = moves.split_whitespace().take(2 * MOST_MOVES + 1).collect();
-    let (moves, []) = words.as_chunks::<2>() else {
-        return Err(format!("MV[...] must hold pairs of a mover and a move, at most {MOST_MOVES}"));
-    };
-    let (&[_, deal], moves) = moves
-        .split_first()
-        .filter(|(it, _)| it[0].eq_ignore_ascii_case("w"))
-        .ok_or("it has no deal")?;
+    if words.len() > 2 * MOST_MOVES {
+        return Err(format!("it has more than {MOST_MOVES} moves"));
+    }
+    let (moves, odd_word) = words.as_chunks::<2>();
+    let first = moves.split_first().filter(|([mover, _], _)| mover.eq_ignore_ascii_case("w"));
+    let ([_, deal], moves) = first.ok_or("it has no deal")?;
     let mut game = Game::deal(deal, witnesses).map_err(|problem| format!("the deal: {problem}"))?;
     game.recorded = moves.iter().filter_map(|[_, text]| text.parse::<Card>().ok()).collect();
     for (number, [mover, text]) in (2..).zip(moves) {
         let at = |problem| format!("move {number} ({mover:.8} {text:.40}): {problem}");
         game.follow(&mover.to_ascii_lowercase(), text).map_err(at)?;
     }
-    game.notes(record)
+    match odd_word {
+        [mover, ..] => Err(format!("the last mover, {mover:.8}, has no move")),
+        [] => game.notes(record),
+    }
 }
 
 /// A record as it is being followed.
@@ -125,7 +130,7 @@ impl<'a> Game<'a> {
             return Err("the game has been given up".to_owned());
         }
         if !self.unrecorded.is_empty() {
-            return Err("the game cannot be followed past an unrecorded card".to_owned());
+            return Err(LOST.to_owned());
         }
         self.witnesses.note_choice(seat, &action);
         let applied = self.state.apply(seat, action, self.witnesses);
@@ -139,14 +144,20 @@ impl<'a> Game<'a> {
             return self.hear_server(&head, tail, text);
         }
         let seat = seat(mover)?;
+        let stage = self.state.table().stage();
+        // Only a game, discards and shown cards have several parts.
+        let may_have_parts = matches!(stage, Stage::Choosing | Stage::Declaring) || head == "SC";
         match head.as_str() {
+            _ if !tail.is_empty() && !may_have_parts => {
+                Err(NotationError::new(text, "a move").to_string())
+            }
             "Y" => self.act(seat, Action::Hold),
             "P" => self.act(seat, Action::Pass),
-            "S" if self.state.table().stage() != Stage::Declaring => self.act(seat, Action::PickUp),
+            "S" if stage != Stage::Declaring && tail.is_empty() => self.act(seat, Action::PickUp),
             "SC" => Ok(()),
             "RE" => self.resign(seat),
-            "??" if self.state.table().stage() == Stage::Playing => self.play_unrecorded(seat),
-            _ => match (head.parse(), head.parse::<Card>(), self.state.table().stage()) {
+            "??" if stage == Stage::Playing => self.play_unrecorded(seat),
+            _ => match (head.parse(), head.parse::<Card>(), stage) {
                 (Ok(bid), ..) => self.act(seat, Action::Bid(bid)),
                 (_, Ok(_), Stage::Declaring) => self.discard(seat, text),
                 (_, Ok(card), _) if tail.is_empty() => self.act(seat, Action::Play(card)),
@@ -157,7 +168,14 @@ impl<'a> Game<'a> {
 
     /// The card is known after all if only one is left for it.
     fn play_unrecorded(&mut self, seat: Seat) -> Result<(), String> {
-        let possible = self.state.table().playable(self.state.hand(seat)) - self.recorded;
+        let (table, unrecorded) = (self.state.table(), self.unrecorded.len());
+        if table.trick().len() + unrecorded >= SEATS {
+            return Err(LOST.to_owned());
+        }
+        if seat != table.turn().after(unrecorded, SEATS) || self.stop.is_some() {
+            return Err(format!("it is not the turn of seat {seat}"));
+        }
+        let possible = table.playable(self.state.hand(seat)) - self.recorded;
         match possible.lowest().filter(|_| possible.len() == 1 && self.unrecorded.is_empty()) {
             Some(card) => return self.act(seat, Action::Play(card)),
             None => self.unrecorded.push(seat),
@@ -179,26 +197,20 @@ impl<'a> Game<'a> {
     }
 
     fn declare(&mut self, seat: Seat, head: &str, tail: &str) -> Result<(), String> {
-        let unknown = || NotationError::new(head, "a move").to_string();
-        let (kind, letters) = head.split_at_checked(1).ok_or_else(unknown)?;
-        let kind: Kind = kind
-            .parse()
-            .ok()
-            .filter(|_| letters.chars().all(|it| "HSZO".contains(it)))
-            .ok_or_else(unknown)?;
-        let promises = [
-            ('O', Announcement::Ouvert),
-            ('Z', Announcement::Schwarz),
-            ('S', Announcement::Schneider),
-        ];
-        let promise = promises.into_iter().find(|&(letter, _)| letters.contains(letter));
-        let promise = promise.map_or(Announcement::Nothing, |(_, promise)| promise);
-        let is_hand =
-            letters.contains('H') || (kind != Kind::Null && promise != Announcement::Nothing);
-        let contract = Contract::new(kind, is_hand, promise).ok_or("there is no such game")?;
+        let contract = Contract::from_letters(head)
+            .ok_or_else(|| NotationError::new(head, "a move").to_string())?;
         let table = self.state.table();
         if table.stage() != Stage::Declaring || self.state.hand(seat).len() <= TRICKS.into() {
-            return self.act(seat, Action::Declare(contract));
+            self.act(seat, Action::Declare(contract))?;
+            let is_complete = tail.is_empty() || contract.is_ouvert();
+            return if is_complete {
+                Ok(())
+            } else {
+                Err("no cards can follow that game".to_owned())
+            };
+        }
+        if let Some(named) = self.named {
+            return Err(format!("{named} has been named already"));
         }
         let checked = table.check(seat, Action::Declare(contract), None);
         checked.map_err(|illegal| format!("seat {seat} chooses {contract}, but {illegal}"))?;

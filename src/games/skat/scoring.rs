@@ -54,7 +54,7 @@ impl Settlement {
         let (is_made, unannounced) = match contract.announcement() {
             _ if is_null => (tricks == 0, 0),
             Announcement::Nothing => (points >= TO_WIN, u16::from(schneider) + u16::from(schwarz)),
-            Announcement::Schneider => (points >= FOR_SCHNEIDER, schwarz.into()),
+            Announcement::Schneider => (points >= FOR_SCHNEIDER, (tricks == TRICKS).into()),
             Announcement::Schwarz | Announcement::Ouvert => (tricks == TRICKS, 0),
         };
         let worth = contract.value(matadors) + base * unannounced;

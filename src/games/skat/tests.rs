@@ -134,6 +134,7 @@ fn games_are_worth_what_the_rules_say() {
         ("clubs", 18, 1, 21, 0, -96),
         ("hearts_hand", 18, 2, 60, 5, -80),
         ("hearts_hand_schneider", 18, 2, 89, 8, -120),
+        ("hearts_hand_schneider", 18, 2, 0, 0, -120),
         ("hearts_hand_schneider", 18, 2, 120, 10, 70),
         ("hearts_hand_schwarz", 18, 2, 120, 9, -160),
         ("grand_hand_ouvert", 18, 4, 120, 10, 264),

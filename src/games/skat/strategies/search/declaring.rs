@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::belief::likely_deals;
-use crate::cards::race::{Finish, Race};
+use super::explain;
+use crate::cards::race::Race;
 use crate::cards::sample::halfway;
 use crate::games::skat::models::{Holding, Policy};
 use crate::games::skat::quick::{Deal, Plan};
@@ -53,19 +54,17 @@ impl Declaring {
             candidates.iter().map(|(_, it)| ((it - top) / PRIOR_SCALE).into()).collect();
         let trials = if deals.is_empty() { 0 } else { EFFORT * self.playouts };
         let luck = turn.rng.bits();
-        let Finish { order, deals } = Race { priors: &priors, trials, deadline: turn.deadline }
-            .run(|number, it| {
-                let luck = luck.wrapping_add((number as u64) << 32);
-                self.try_out(turn, &deals[number % deals.len()], candidates[it].0, luck).into()
-            });
-        if deals == 0 {
+        let finish = Race { priors: &priors, trials, deadline: turn.deadline }.run(|number, it| {
+            let luck = luck.wrapping_add((number as u64) << 32);
+            self.try_out(turn, &deals[number % deals.len()], candidates[it].0, luck).into()
+        });
+        if finish.deals == 0 {
             let estimates = candidates.iter().map(|it| (name(it), it.1.into()));
             turn.explain("the lead that the policy expects", estimates);
             return usual;
         }
-        let leads = order.iter().map(|&(it, lead)| (name(&candidates[it]), lead));
-        turn.explain(format!("the lead in points, over {deals} drawn deals"), leads);
-        candidates[order.first()?.0].0
+        explain(turn, &finish, |it| name(&candidates[it]));
+        candidates[finish.order.first()?.0].0
     }
 
     fn try_out(&self, turn: &Turn<'_>, deal: &Deal, game: Option<Holding>, luck: u64) -> f32 {

@@ -57,6 +57,13 @@ impl Search {
     }
 }
 
+/// Explains a race among the candidates that `name` tells.
+fn explain(turn: &mut Turn<'_>, finish: &Finish, name: impl Fn(usize) -> String) {
+    let doubt = if finish.rests_on_prior() { ", too few to overrule the policy" } else { "" };
+    let reason = format!("the lead in points, over {} drawn deals{doubt}", finish.deals);
+    turn.explain(reason, finish.order.iter().map(|&(it, lead)| (name(it), lead)));
+}
+
 impl CardPlay for Search {
     fn choose(&mut self, turn: &mut Turn<'_>, trail: &Trail) -> Option<u32> {
         let (view, sight, mut cards) = (turn.view, Sight::of(turn.view, trail), Vec::new());
@@ -77,21 +84,17 @@ impl CardPlay for Search {
         // A defender's lead is over the mean of his partner and the declarer.
         let share = if trail.turn == DECLARER { 1.0 } else { -0.5 };
         let mut solver = Solver::new(&self.guide).until(turn.deadline);
-        let Finish { order, deals } = Race { priors: &priors, trials, deadline: turn.deadline }
-            .run(|number, it| {
-                let play = deals[number % deals.len()].at(view, trail).after(cards[it].0);
-                let luck = luck.wrapping_add((number as u64) << 32);
-                (share * self.try_out(&mut solver, view.table(), play, luck)).into()
-            });
+        let finish = Race { priors: &priors, trials, deadline: turn.deadline }.run(|number, it| {
+            let play = deals[number % deals.len()].at(view, trail).after(cards[it].0);
+            let luck = luck.wrapping_add((number as u64) << 32);
+            (share * self.try_out(&mut solver, view.table(), play, luck)).into()
+        });
         let name = |it: usize| card_at(trail.contract.kind(), cards[it].0).to_string();
-        match (cards.len(), deals) {
+        match (cards.len(), finish.deals) {
             (1, _) => turn.explain("its cards are equal", []),
             (_, 0) => turn.explain("the first guess, with no search", []),
-            _ => {
-                let leads = order.iter().map(|&(it, lead)| (name(it), lead));
-                turn.explain(format!("the lead in points, over {deals} drawn deals"), leads);
-            }
+            _ => explain(turn, &finish, name),
         }
-        order.first().map(|&(it, _)| cards[it].0)
+        finish.order.first().map(|&(it, _)| cards[it].0)
     }
 }
