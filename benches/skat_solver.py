@@ -53,7 +53,8 @@ def ours(binary: Path, rows: list[Row], work: str, without: str = "") -> Run:
 
 
 def mask(cards: str) -> int:
-    return sum(1 << 8 * "DHSC".index(s) + "789TJQKA".index(r) for s, r in cards.split("."))
+    places = (8 * "DHSC".index(it[0]) + "789TJQKA".index(it[1]) for it in cards.split("."))
+    return sum(1 << place for place in places)
 
 
 def peer(library: ctypes.CDLL, rows: list[Row], work: str) -> Run:

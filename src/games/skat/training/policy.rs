@@ -4,9 +4,12 @@ use super::self_play::{SelfPlay, bid_out};
 use crate::game::model::pack;
 use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
 use crate::game::{BotRng, OptionInfo, Seed};
-use crate::games::skat::Auction;
 use crate::games::skat::models::{Coaches, Lessons, Policy, Standing};
+use crate::games::skat::play::{DECLARER, Play};
 use crate::games::skat::quick::Deal;
+use crate::games::skat::scoring::lead;
+use crate::games::skat::strategies::club;
+use crate::games::skat::{Auction, Rules};
 
 const DEALS_PER_STEP: u64 = 1024;
 /// The step sizes at the start, for estimates and for cards. They fall evenly to none.
@@ -18,6 +21,11 @@ const HELD_OUT_DEALS: u64 = 20_000;
 
 const WON: Measure = Measure { key: "declared_won", label: "won as declarer", axis: "share" };
 const PASSED: Measure = Measure { key: "deals_passed", label: "deals passed", axis: "share" };
+const LEAD: Measure = Measure {
+    key: "lead_over_rules",
+    label: "against the cards of rules",
+    axis: "lead in points a game",
+};
 const ERROR: Measure =
     Measure { key: "chance_error", label: "chance of winning", axis: "root mean square error" };
 
@@ -59,14 +67,31 @@ fn measure(policy: &Policy, seed: Seed) -> Vec<(Measure, f64)> {
             return;
         };
         let Some(holding) = policy.choose_game(&deal, &standing) else { return };
-        let end = policy.play_out(deal.declare(standing.seat, &holding), rng.bits());
+        let (start, luck) = (deal.declare(standing.seat, &holding), rng.bits());
+        let end = policy.play_out(start, luck);
         let error = policy.chances(&holding, &standing)[0] - f32::from(end.settle(0).is_won());
-        games.push([end.settle(standing.bid).is_won().into(), error * error]);
+        let [declaring, defending] = [true, false].map(|declares| {
+            let end = against_rules(policy, start, declares, luck);
+            lead(&Rules::default(), end.settle(standing.bid).value)
+        });
+        let gain = (declaring - defending) / 2.0;
+        games.push([end.settle(standing.bid).is_won().into(), error * error, gain]);
     });
     let mean = |part: usize| {
-        games.iter().map(|it: &[f32; 2]| f64::from(it[part])).sum::<f64>()
+        games.iter().map(|it: &[f32; 3]| f64::from(it[part])).sum::<f64>()
             / games.len().max(1) as f64
     };
     let passed = 1.0 - games.len() as f64 / HELD_OUT_DEALS as f64;
-    vec![(WON, mean(0)), (PASSED, passed), (ERROR, mean(1).sqrt())]
+    vec![(LEAD, mean(2)), (WON, mean(0)), (PASSED, passed), (ERROR, mean(1).sqrt())]
+}
+
+/// Plays the game with the policy on one side and the club player on the other.
+fn against_rules(policy: &Policy, mut play: Play, declares: bool, luck: u64) -> Play {
+    while !play.trail.is_over() {
+        play.advance(match (play.trail.turn == DECLARER) == declares {
+            true => policy.choose_card(&play.sight(), luck),
+            false => club::choose_card(&play.sight()).0,
+        });
+    }
+    play
 }
