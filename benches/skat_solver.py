@@ -25,8 +25,12 @@ TECHNIQUES = {
     "win or loss": [*FOR_TRUMPS, *BEYOND_THE_PAPER],
     "null": ["table", "equivalence", "ordering", "safe_hands", "shapes", "dominance"],
 }
-# Either of these makes the other nearly useless, so they are also turned off together.
-TOGETHER = ["equivalence,neighbours", "shapes,neighbours,guide,endings,guess,dominance"]
+# Some techniques stand in for each other, so they are also turned off together.
+TOGETHER = [
+    "early_end,sure_tricks",
+    "equivalence,neighbours",
+    "shapes,neighbours,guide,endings,guess,dominance",
+]
 
 Row = dict[str, str]
 

@@ -42,9 +42,11 @@ impl Curves {
     }
 
     pub(super) fn summary(&self) -> String {
+        let width = self.last().map(|(it, _)| it.label.len()).max().unwrap_or(0);
         let paragraph = |axis| {
             let values = self.last().filter(|(measure, _)| measure.axis == axis);
-            let rows = values.map(|(it, value)| format!("\n    {:<24}{value:>8.4}", it.label));
+            let rows =
+                values.map(|(it, value)| format!("\n    {:<width$} {value:>10.4}", it.label));
             format!("  {axis}{}", join(rows, ""))
         };
         join(self.axes().into_iter().map(paragraph), "\n")

@@ -22,7 +22,7 @@ type Def = StrategyDef<Skat>;
 
 const GUIDE_FILE: &str = "guide";
 const PLAYOUTS: usize = 1500;
-const CAUTION: f32 = 0.0;
+const CAUTION: [f32; 2] = [5.0, 10.0];
 
 /// The strategies that come with Skat.
 pub fn strategies() -> Strategies<Skat> {
@@ -46,7 +46,8 @@ pub fn strategies() -> Strategies<Skat> {
         solving(Def::new("search", summary, search))
             .option("playouts", "1500", "for a card, and four times as many for a game")
             .option("solved", "6", "the last tricks of a playout that are also solved")
-            .option("caution", "0", "the least gain in points for which it stays in the auction")
+            .option("caution", "5", "the least gain in points for which it stays in the auction")
+            .option("rival_caution", "10", "the same, once a rival has bid")
             .option(AnyBidding::OPTION, "search", AnyBidding::HELP)
             .file(MODEL, "a file from `ggzbot train skat policy`")
             .file(AnyBidding::MODEL, "a file from `ggzbot train skat lms`, for bidding=lms"),
@@ -76,7 +77,8 @@ fn open(options: &Options) -> Result<Player<Open, Open>, SpecError> {
 fn search(options: &Options) -> Result<Player<AnyBidding, Search>, SpecError> {
     let (policy, playouts) =
         (POLICY.unless(options, MODEL)?, options.within("playouts", 0..=1_000_000)?);
-    let caution = options.within("caution", -1000.0..=1000.0)?;
+    let points = |name| options.within(name, -1000.0..=1000.0);
+    let caution = [points("caution")?, points("rival_caution")?];
     let bidding = AnyBidding::read(options, AnyBidding::MODEL, |looks_ahead| {
         let playouts = if looks_ahead { playouts } else { 0 };
         Ok(Declaring { policy: policy.clone(), playouts, caution })

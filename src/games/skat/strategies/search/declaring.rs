@@ -28,8 +28,9 @@ const ANNOUNCING_DOUBT: f32 = 16.0;
 pub(in crate::games::skat::strategies) struct Declaring {
     pub policy: Arc<Policy>,
     pub playouts: usize,
-    /// The least gain in points for which it stays in the auction.
-    pub caution: f32,
+    /// The least gain in points for which it stays in the auction: alone, and against a rival's
+    /// bid. The policy learned its chances against defenders who do not search, so it is too bold.
+    pub caution: [f32; 2],
 }
 
 /// A game, or `None` for picking up; and its worth by the policy.
@@ -84,7 +85,7 @@ impl Bidding for Declaring {
             "the points that staying gains over passing",
             [(bid.to_string(), gain.into())],
         );
-        gain > self.caution
+        gain > self.caution[usize::from(turn.standing().rival_bid > 0)]
     }
 
     fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
