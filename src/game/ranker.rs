@@ -129,6 +129,11 @@ pub(crate) fn count(bits: u32, values: u32) -> (u32, u32) {
     (bits.count_ones(), values)
 }
 
+/// No sum of so many weights can overflow within this.
+fn heaviest(features: usize) -> i16 {
+    i16::MAX / features as i16
+}
+
 /// `NETS` nets, such as one for each role.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Vec<i16>", try_from = "Vec<i16>")]
@@ -138,6 +143,12 @@ impl<const NETS: usize, const ROWS: usize> Ranker<NETS, ROWS> {
     #[inline(always)]
     pub(crate) fn net(&self, net: usize) -> &[Row; ROWS] {
         &self.0.as_chunks().0[net.min(NETS - 1)]
+    }
+
+    /// Whether any so many rows can be added without overflow.
+    pub(crate) fn has_room_for(&self, features: usize) -> bool {
+        let range = -heaviest(features)..=heaviest(features);
+        self.0.iter().flat_map(Row::units).all(|weight| range.contains(&weight))
     }
 
     /// Rounds each weight to a multiple of four. That moves a rating by about a sixth of a logit,
@@ -213,7 +224,6 @@ struct Draft {
     slopes: Vec<f32>,
     adam: Adam,
     is_used: Vec<bool>,
-    /// No sum of a choice's weights can overflow within this.
     heaviest: f32,
 }
 
@@ -255,7 +265,7 @@ impl<const NETS: usize, const ROWS: usize> Coach<NETS, ROWS> {
             slopes: vec![0.0; ROWS * UNITS],
             adam: Adam::new(ROWS * UNITS),
             is_used: vec![false; ROWS],
-            heaviest: (i16::MAX as usize / features) as f32,
+            heaviest: heaviest(features).into(),
         };
         let drafts: Vec<Draft> = (0..NETS).map(draft).collect();
         let mut rows = vec![Row::ZERO; NETS * ROWS];
@@ -304,6 +314,12 @@ mod tests {
         assert_eq!(numbering.shared([(1, 2), (2, 3)]), 15);
         assert_eq!(numbering.row([(0, 2), (9, 3)]), 12);
         assert_eq!((numbering.row([flag(true)]), numbering.0), (17, 18));
+    }
+
+    #[test]
+    fn weights_that_could_overflow_are_found() {
+        let with = |weight| Ranker::<1, 1>::try_from(vec![weight; UNITS]).unwrap();
+        assert_eq!([1638, 1639, -1639].map(|it| with(it).has_room_for(20)), [true, false, false]);
     }
 
     #[test]

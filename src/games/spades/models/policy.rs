@@ -106,6 +106,10 @@ impl Policy {
 
 impl Model for Policy {
     const KIND: &'static str = "spades/policy";
+
+    fn is_sound(&self) -> bool {
+        self.0.has_room_for(FEATURES)
+    }
 }
 
 #[cfg(test)]
