@@ -4,6 +4,7 @@ mod card;
 pub(crate) mod chain;
 pub(crate) mod dealer;
 pub(crate) mod lesson;
+pub(crate) mod likelihood;
 pub(crate) mod race;
 pub(crate) mod sample;
 mod set;

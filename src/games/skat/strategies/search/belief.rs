@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use crate::cards::CardSet;
 use crate::cards::chain::{Evidence, walk};
+use crate::cards::likelihood::CardOdds;
 use crate::game::network::logistic;
 use crate::game::ranker::LOGIT;
 use crate::game::{BotRng, Seat, cpu};
@@ -20,16 +21,12 @@ use crate::games::skat::{Action, Auction, Contract, SEATS, View};
 const LEAPS: usize = 16;
 
 /// The gain from staying in the auction that makes it e times as likely. With this and the next
-/// four, players of another style mislead the search only a little.
+/// two, players of another style mislead the search only a little.
 const CALL_SCALE: f32 = 10.0;
 /// The likelihood of a call that makes no sense to us.
 const ODD_CALL: f32 = 0.03;
 /// How far the policy's idea of a declarer's cards is trusted.
 const TRUST: f32 = 0.85;
-/// The share of cards that are taken to be played at random, and how much softer than the policy
-/// the others are chosen.
-const ODD_CARDS: f32 = 0.15;
-const SOFTNESS: f32 = 2.5;
 
 /// A moment of the auction, and whether the speaker stayed.
 type Call = (Auction, bool);
@@ -166,17 +163,15 @@ impl<'a> Belief<'a> {
         let (lowest, higher) = (top(choices & upto), choices & !upto);
         let equals =
             (legal & !0 << lowest & (higher & higher.wrapping_neg()).wrapping_sub(1)).count_ones();
-        let (mut chosen, mut all) = (0.0, f32::MIN_POSITIVE);
+        let mut odds = CardOdds::NONE;
         self.policy.rate_cards(
             sight,
             choices,
             #[inline(always)]
             |card, rated| {
-                let odds = libm::expf((rated.sum.logit() / SOFTNESS).clamp(-60.0, 60.0));
-                all += odds;
-                chosen += if card == lowest { odds / equals.max(1) as f32 } else { 0.0 };
+                odds.add(rated.sum.rating(), (card == lowest).then_some(equals.max(1) as usize));
             },
         );
-        (1.0 - ODD_CARDS) * chosen / all + ODD_CARDS * at_random
+        odds.chance(at_random)
     }
 }

@@ -7,10 +7,10 @@ use foldhash::HashMap;
 
 use super::history::Turn;
 use crate::cards::dealer::{Dealer, Pile};
+use crate::cards::likelihood::CardOdds;
 use crate::cards::sample::{Sample, halfway};
 use crate::cards::{CardSet, Suit};
 use crate::game::network::logistic;
-use crate::game::ranker::LOGIT;
 use crate::game::{BotRng, BySeat, Seat, cpu};
 use crate::games::spades::models::{Encoding, Nets, Policy, Rating, Sight};
 use crate::games::spades::table::TRUMPS;
@@ -32,13 +32,9 @@ const BID_SPREAD: f32 = 0.7;
 const NIL_SCALE: f32 = 0.1;
 /// With a count above this, nobody thinks of nil.
 const TOO_GOOD_FOR_NIL: f32 = 2.5;
-/// The likelihood of a bid that makes no sense to us. With this and the next two, players of
-/// another style mislead the search only a little.
+/// The likelihood of a bid that makes no sense to us. With it, players of another style
+/// mislead the search only a little.
 const ODD_BID: f32 = 0.02;
-/// The share of cards that are taken to be played at random, and how much softer than the policy
-/// the others are chosen.
-const ODD_CARDS: f32 = 0.15;
-const SOFTNESS: f32 = 2.5;
 
 pub(super) struct Belief<'a> {
     pub view: &'a View,
@@ -163,16 +159,14 @@ impl Belief<'_> {
         if sight.runs().nth(1).is_none() {
             return at_random;
         }
-        let (mut chosen, mut all) = (0.0, f32::MIN_POSITIVE);
+        let mut odds = CardOdds::NONE;
         self.policy.rate(
             sight,
             #[inline(always)]
             |Rating { run, score, .. }| {
-                let odds = libm::expf((score as f32 / (LOGIT * SOFTNESS)).clamp(-60.0, 60.0));
-                all += odds;
-                chosen += if (run & card).is_empty() { 0.0 } else { odds / run.len() as f32 };
+                odds.add(score, (!(run & card).is_empty()).then(|| run.len()));
             },
         );
-        (1.0 - ODD_CARDS) * chosen / all + ODD_CARDS * at_random
+        odds.chance(at_random)
     }
 }
