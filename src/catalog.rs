@@ -4,8 +4,9 @@ use std::any::Any;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::external;
 use crate::game::account::Chronicle;
-use crate::game::archive::{Archive, Reteller, Retelling};
+use crate::game::archive::{Archive, HEAD, Source, Stories};
 use crate::game::mind::Mind;
 use crate::game::play::{Field, Matchup};
 use crate::game::record::Entrant;
@@ -13,8 +14,8 @@ use crate::game::rerun::{Rerun, Rerunner};
 use crate::game::rules::{RuleMap, amend, to_map};
 use crate::game::text::{Inert, suggest};
 use crate::game::{
-    Figure, Game, Recipe, RuleError, Seed, SpecError, Strategies, StrategyDef, StrategyInfo,
-    Violation, Workshop, conformance,
+    Figure, Game, Recipe, RuleError, SeatSet, Seed, SpecError, Strategies, StrategyDef,
+    StrategyInfo, Violation, Workshop, conformance,
 };
 use crate::games::{othello, skat, spades};
 use crate::ggz::client::Role;
@@ -60,12 +61,10 @@ impl Catalog {
         let mut catalog = Self { games: Vec::new() };
         catalog.insert(spades::strategies(), Some(ggz::spades::PROTOCOL), spades::workshop(), None);
         catalog.insert(skat::strategies(), None, skat::workshop(), Some(skat::ARCHIVE));
-        catalog.insert(
-            othello::strategies(),
-            Some(ggz::reversi::PROTOCOL),
-            Workshop::default(),
-            None,
-        );
+        let mut strategies = othello::strategies();
+        strategies.add(external::gtp::strategy());
+        let protocol = Some(ggz::reversi::PROTOCOL);
+        catalog.insert(strategies, protocol, othello::workshop(), Some(othello::ARCHIVE));
         catalog
     }
 
@@ -96,6 +95,12 @@ impl Catalog {
     ) {
         self.games.retain(|game| game.name() != G::NAME);
         self.games.push(Box::new(Entry { strategies, protocol, workshop, archive }));
+    }
+
+    /// The strategies of a game whose type is known.
+    pub(crate) fn strategies<G: Game>(&self) -> Result<&Strategies<G>, CatalogError> {
+        let entry = self.games().find_map(|game| (game as &dyn Any).downcast_ref::<Entry<G>>());
+        entry.map(|entry| &entry.strategies).ok_or_else(|| self.unknown(G::NAME))
     }
 
     pub(crate) fn games(&self) -> impl Iterator<Item = &dyn AnyGame> {
@@ -161,9 +166,16 @@ pub(crate) trait AnyGame: Any + Send + Sync {
         adviser: Option<&str>,
     ) -> Result<Box<dyn Rerunner>, CatalogError>;
 
-    /// Whether a line is a record in the game's own format.
+    /// Whether a line, or the first bytes of a file, start records in the game's own formats.
     fn recognises(&self, line: &str) -> bool;
-    fn reteller(&self, adviser: Option<&str>) -> Result<Box<dyn Reteller + '_>, CatalogError>;
+    fn recognises_bytes(&self, head: &[u8; HEAD]) -> bool;
+    /// `advised` are the seats on whose choices the adviser gives its opinion.
+    fn stories<'a>(
+        &self,
+        source: Source<'a>,
+        adviser: Option<&str>,
+        advised: SeatSet,
+    ) -> Result<Stories<'a>, CatalogError>;
 
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation>;
     #[cfg(test)]
@@ -251,6 +263,7 @@ impl<G: Game> AnyGame for Entry<G> {
             in_full: recipe.full_name.clone(),
             sees_all_hands: recipe.sees_all_hands,
             learns: recipe.notebook.is_some(),
+            is_outside: recipe.is_outside,
             models: recipe.models.clone(),
         };
         Ok(Lineup {
@@ -276,9 +289,19 @@ impl<G: Game> AnyGame for Entry<G> {
         self.archive.as_ref().is_some_and(|archive| (archive.recognises)(line))
     }
 
-    fn reteller(&self, adviser: Option<&str>) -> Result<Box<dyn Reteller + '_>, CatalogError> {
+    fn recognises_bytes(&self, head: &[u8; HEAD]) -> bool {
+        let binary = self.archive.as_ref().and_then(|archive| archive.binary.as_ref());
+        binary.is_some_and(|binary| (binary.recognises)(head))
+    }
+
+    fn stories<'a>(
+        &self,
+        source: Source<'a>,
+        adviser: Option<&str>,
+        advised: SeatSet,
+    ) -> Result<Stories<'a>, CatalogError> {
         let archive = self.archive.as_ref().ok_or(CatalogError::NoRecords(G::NAME))?;
-        Ok(Box::new(Retelling { archive, adviser: self.adviser(adviser)? }))
+        Ok(archive.stories(source, self.adviser(adviser)?, advised))
     }
 
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {

@@ -29,6 +29,8 @@ pub mod catalog;
 mod chart;
 pub mod cli;
 mod daemon;
+mod engine;
+mod external;
 pub mod game;
 pub mod games;
 mod ggz;

@@ -12,27 +12,36 @@ fn too_long(what: &str, limit: usize) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("{what} is longer than {limit} bytes"))
 }
 
-fn decoded(path: &Path) -> io::Result<impl Read + use<>> {
+pub(crate) fn open(path: &Path) -> io::Result<File> {
     let file = File::open(path)?;
     if file.metadata()?.is_dir() {
         return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a directory"));
     }
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file))
+    Ok(file)
+}
+
+fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+/// All bytes, which must be at most `limit`.
+pub(crate) fn read_bytes(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit { Err(too_long("the file", limit)) } else { Ok(bytes) }
 }
 
 /// A whole file of at most `limit` bytes, with `\n` for every line ending.
 pub(crate) fn read(path: &Path, limit: usize) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    decoded(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limit {
-        return Err(too_long("the file", limit));
-    }
+    let bytes = read_bytes(decoded(open(path)?), limit)?;
     Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// A line that is not blank.
 pub(crate) struct Line {
     pub text: String,
+    /// The tabs that stood before the text, which in a table are empty cells.
+    pub tabs: usize,
     /// False for a last line without a line ending.
     pub is_ended: bool,
 }
@@ -46,8 +55,12 @@ pub(crate) struct Lines {
 
 impl Lines {
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
-        let reader = BufReader::new(Box::new(decoded(path)?) as Box<dyn Read>);
-        Ok(Self { reader, number: 0, follows_return: false })
+        open(path).map(Self::new)
+    }
+
+    pub(crate) fn new(source: impl Read + 'static) -> Self {
+        let reader = BufReader::new(Box::new(decoded(source)) as Box<dyn Read>);
+        Self { reader, number: 0, follows_return: false }
     }
 
     /// The number, from 1, of the line that was read last or failed to be.
@@ -68,11 +81,12 @@ impl Lines {
             self.number += 1;
             let (bytes, is_ended) = self.read_line()?;
             let text = String::from_utf8_lossy(&bytes);
+            let tabs = bytes.iter().take_while(|&&byte| byte == b'\t').count();
             // Joining files can leave a byte order mark, DOS a ^Z, and a power cut a run of NULs.
             let text =
                 text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}\0".contains(c));
             if !text.is_empty() {
-                return Ok(Some(Line { text: text.to_owned(), is_ended }));
+                return Ok(Some(Line { text: text.to_owned(), tabs, is_ended }));
             }
         }
     }

@@ -1,16 +1,18 @@
-//! The learning curves of a training run, as a summary and as a picture.
+//! The learning curves and diagrams of a training run, as a summary and as a picture.
 
 use maud::{PreEscaped, html};
 use plotters::prelude::*;
 
-use crate::chart::{Axes, SIZE, colour, draw, whole};
+use crate::chart::{Axes, Chart, SIZE, colour, draw, whole};
 use crate::game::text::join;
-use crate::game::training::{Checkpoint, Measure};
+use crate::game::training::{Checkpoint, Diagram, Measure};
 
-const TITLE_HEIGHT: usize = 36;
+const TITLE_HEIGHT: u32 = 36;
 /// Counts that grow by more than this factor get a scale of powers of ten.
 const WIDE_SPAN: f64 = 500.0;
 const LEGEND_ROOM: f64 = 0.33;
+/// The share of a class's room that its bars fill.
+const BARS_WIDTH: f64 = 0.8;
 
 #[derive(Default)]
 pub(super) struct Curves {
@@ -52,16 +54,25 @@ impl Curves {
         join(self.axes().into_iter().map(paragraph), "\n")
     }
 
-    /// A chart for each axis, one under the other.
-    pub(super) fn svg(&self, title: &str) -> String {
-        let charts: Vec<_> = self.axes().into_iter().filter_map(|axis| self.chart(axis)).collect();
-        let top = |index: usize| TITLE_HEIGHT + index * SIZE.1 as usize;
+    /// A chart for each axis and then the diagrams, one under the other.
+    pub(super) fn svg(&self, command: &str, diagrams: &[Diagram]) -> String {
+        let curves = self.axes().into_iter().map(|axis| self.chart(axis));
+        let titles = [Some(command)].into_iter().chain(std::iter::repeat(None));
+        let diagrams = diagrams.iter().map(|it| (Some(it.title.as_str()), diagram(it)));
+        let (mut height, mut parts) = (0, Vec::new());
+        for (title, chart) in titles.zip(curves).chain(diagrams) {
+            height += title.map_or(0, |_| TITLE_HEIGHT);
+            parts.push((height, title, chart.unwrap_or_default()));
+            height += SIZE.1;
+        }
         let picture = html! {
-            svg xmlns="http://www.w3.org/2000/svg" width=(SIZE.0) height=(top(charts.len())) {
+            svg xmlns="http://www.w3.org/2000/svg" width=(SIZE.0) height=(height) {
                 rect width="100%" height="100%" fill="white" {}
-                text x="12" y="24" font-family="monospace" font-size="13" { (title) }
-                @for (index, chart) in charts.iter().enumerate() {
-                    g transform={ "translate(0," (top(index)) ")" } { (PreEscaped(chart)) }
+                @for (top, title, chart) in &parts {
+                    @if let Some(title) = title {
+                        text x="12" y=(top - 12) font-family="monospace" font-size="13" { (title) }
+                    }
+                    g transform={ "translate(0," (top) ")" } { (PreEscaped(chart)) }
                 }
             }
         };
@@ -89,19 +100,49 @@ impl Curves {
             Axes { x, y: low - room..high + room, titles: [self.counting, axis], x_label: &label };
         draw(axes, |chart| {
             for (index, (measure, points)) in lines().enumerate() {
-                let style = colour(index).filled().stroke_width(2);
                 let points = points.iter().map(|&(count, value)| (place(count), value));
-                (chart.draw_series(LineSeries::new(points, style).point_size(2)).ok()?)
-                    .label(measure.label)
-                    .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
+                draw_line(chart, index, measure.label, points)?;
             }
-            (chart
-                .configure_series_labels()
-                .position(SeriesLabelPosition::MiddleRight)
-                .label_font(("sans-serif", 16)))
-            .background_style(WHITE)
-            .draw()
-            .ok()
+            draw_legend(chart)
         })
     }
+}
+
+fn diagram(Diagram { axes, has_bars, series, .. }: &Diagram) -> Option<String> {
+    let places = series.iter().flat_map(|(_, points)| points).map(|point| point.0);
+    let last = places.fold(1.0, f64::max);
+    let x_label = |x: &f64| if *x <= last { whole(x) } else { String::new() };
+    let x = -0.5..last + 0.5 + LEGEND_ROOM / 2.0 * last;
+    draw(Axes { x, y: 0.0..1.0, titles: *axes, x_label: &x_label }, |chart| {
+        for (index, (label, points)) in series.iter().enumerate() {
+            if *has_bars {
+                let (style, width) = (colour(index).filled(), BARS_WIDTH / series.len() as f64);
+                let left = |x: f64| x - BARS_WIDTH / 2.0 + index as f64 * width;
+                let bar = |&(x, y)| Rectangle::new([(left(x), 0.0), (left(x) + width, y)], style);
+                (chart.draw_series(points.iter().map(bar)).ok()?.label(*label))
+                    .legend(move |(x, y)| Rectangle::new([(x, y - 5), (x + 20, y + 5)], style));
+            } else {
+                draw_line(chart, index, label, points.iter().copied())?;
+            }
+        }
+        draw_legend(chart)
+    })
+}
+
+fn draw_line(
+    chart: &mut Chart<'_>,
+    index: usize,
+    label: &str,
+    points: impl Iterator<Item = (f64, f64)>,
+) -> Option<()> {
+    let style = colour(index).filled().stroke_width(2);
+    (chart.draw_series(LineSeries::new(points, style).point_size(2)).ok()?.label(label))
+        .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
+    Some(())
+}
+
+fn draw_legend(chart: &mut Chart<'_>) -> Option<()> {
+    let mut legend = chart.configure_series_labels();
+    legend.position(SeriesLabelPosition::MiddleRight).label_font(("sans-serif", 16));
+    legend.background_style(WHITE).draw().ok()
 }

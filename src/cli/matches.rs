@@ -84,7 +84,7 @@ fn rule(text: &str) -> Result<(String, String), &'static str> {
     Ok((key.trim().to_owned(), value.trim().to_owned()))
 }
 
-fn move_time(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn move_time(text: &str) -> Result<Duration, &'static str> {
     let time = humantime::parse_duration(text).ok();
     let time = time.filter(|time| !time.is_zero() && time.as_secs() <= 86_400);
     time.ok_or("expected a time of up to a day, with its unit, such as 100ms or 2s")

@@ -2,6 +2,7 @@
 
 mod check;
 mod curves;
+mod engine;
 mod matches;
 mod output;
 mod progress;
@@ -44,6 +45,7 @@ enum Command {
     Report(report::Arguments),
     Solve(solve::Arguments),
     Train(train::Arguments),
+    Engine(engine::Arguments),
     Strategies(strategies::Arguments),
 }
 
@@ -80,6 +82,7 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Command::Report(arguments) => report::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments, catalog),
         Command::Train(arguments) => train::run(&arguments, catalog),
+        Command::Engine(arguments) => engine::run(&arguments, catalog),
         Command::Strategies(arguments) => strategies::run(&arguments, catalog),
     };
     let saved = model::save_notebooks().map_err(|error| {

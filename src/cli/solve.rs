@@ -21,16 +21,18 @@ const MOST_COMPLAINTS: usize = 20;
 const EXAMPLES: &str = "Examples:
   ggzbot solve spades deals.tsv
   ggzbot solve spades boards.pbn --bridge --leader W --json
-  ggzbot solve skat deals.tsv --outcome";
+  ggzbot solve skat deals.tsv --outcome
+  ggzbot solve othello endings.obf";
 
-/// Find the exact values of positions with open hands
+/// Find the exact values of positions with nothing hidden
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// The game, such as spades
     game: String,
     /// For Spades: PBN, or a table with the columns north, east, south and west. For Skat: a
-    /// table with forehand, middlehand, rearhand, skat, declarer and game
+    /// table with forehand, middlehand, rearhand, skat, declarer and game. For Othello: OBF, or a
+    /// table with board and side
     file: PathBuf,
     /// Spades: who leads, N, E, S or W [default: as the file says, else N]
     #[arg(long, value_name = "SEAT")]

@@ -43,7 +43,8 @@ fn describe(game: &dyn AnyGame, rules: &RuleMap) -> String {
     let mut rows = Vec::new();
     for strategy in game.strategies() {
         let mark = if strategy.sees_all_hands { " (sees all hands)" } else { "" };
-        rows.push((strategy.name.to_owned(), format!("{}{mark}", strategy.summary)));
+        let command = if strategy.takes_command { ":COMMAND" } else { "" };
+        rows.push((format!("{}{command}", strategy.name), format!("{}{mark}", strategy.summary)));
         rows.extend(strategy.options.iter().map(option_row));
     }
     for trainer in &game.workshop().trainers {

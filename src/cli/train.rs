@@ -77,16 +77,18 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let command = format!("ggzbot train {} {in_full} --seed {seed}", game.name());
     tracing::info!("{}", Inert(&command));
     let (start, mut meter, mut curves) = (Instant::now(), Meter::new(), Curves::default());
+    let mut diagrams = Vec::new();
     let bytes = runtime::workers(arguments.jobs)?.install(|| {
         let mut report = |checkpoint| {
             meter.show(&checkpoint);
             curves.add(checkpoint);
         };
-        job(&mut Course { seed: Seed::new(*seed), command: &command, report: &mut report })
+        let (seed, report, diagrams) = (Seed::new(*seed), &mut report, &mut diagrams);
+        job(&mut Course { seed, command: &command, report, diagrams })
     });
     meter.bar.finish_and_clear();
     model::replace(out, &bytes).map_err(Failure::job)?;
-    model::replace(&plot, curves.svg(&command).as_bytes()).map_err(Failure::job)?;
+    model::replace(&plot, curves.svg(&command, &diagrams).as_bytes()).map_err(Failure::job)?;
 
     let (out, plot, seconds) = (out.display(), plot.display(), start.elapsed().as_secs_f64());
     if arguments.json {
@@ -99,7 +101,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         })));
     }
     output::say(format_args!("On held-out data, after {seconds:.1} s:\n{}", curves.summary()))?;
-    output::say(Inert(format_args!("The model is in {out}, and its learning curve in {plot}.")))
+    let shown = if diagrams.is_empty() { "learning curve" } else { "charts" };
+    output::say(Inert(format_args!("The model is in {out}, and its {shown} in {plot}.")))
 }
 
 /// A bar in a terminal, and elsewhere lines in the log.

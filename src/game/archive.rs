@@ -1,4 +1,4 @@
-//! Games that other programs recorded, a line for each.
+//! Games that other programs recorded.
 
 use serde_json::{Map, Value};
 
@@ -6,12 +6,40 @@ use super::account::Account;
 pub(crate) use super::witnesses::Witnesses;
 use super::{Game, Recipe, SeatSet, Seed};
 
-/// A game's own record format.
+/// How many of a file's first bytes show whether it is in a binary format.
+pub(crate) const HEAD: usize = 16;
+
+/// The lines of a text that are not blank, with their numbers. Only tabs are left at their start.
+pub(crate) type NumberedLines<'a> = Box<dyn Iterator<Item = (usize, String)> + 'a>;
+pub(crate) type Records<'a, G> = Box<dyn Iterator<Item = Record<G>> + 'a>;
+
+/// A game's own record formats.
 pub(crate) struct Archive<G: Game> {
-    /// Whether a line is in this format.
+    /// Whether a line starts a text in one of them.
     pub recognises: fn(&str) -> bool,
-    /// Plays a line's game before the witnesses, by the default rules.
-    pub read: fn(&str, &mut Witnesses<G>) -> Result<Notes, String>,
+    pub read: fn(NumberedLines<'_>) -> Records<'_, G>,
+    pub binary: Option<Binary<G>>,
+}
+
+pub(crate) struct Binary<G: Game> {
+    pub recognises: fn(&[u8; HEAD]) -> bool,
+    pub read: fn(&[u8]) -> Records<'_, G>,
+}
+
+/// One game of a file, which may be damaged.
+pub(crate) struct Record<G: Game> {
+    /// Where it starts in a text.
+    pub line: Option<usize>,
+    pub play: Performance<G>,
+}
+
+/// Plays a game before the witnesses, by the default rules.
+pub(crate) type Performance<G> = Box<dyn FnOnce(&mut Witnesses<G>) -> Result<Notes, String>>;
+
+/// Whether a line is a comment or a ruled line.
+pub(crate) fn is_filler(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with('#') || line.chars().all(|it| "-=_*`".contains(it))
 }
 
 /// What a record says beside its events.
@@ -22,29 +50,45 @@ pub(crate) struct Notes {
     pub facts: Map<String, Value>,
     /// Lines after the transcript, with no foreign text.
     pub postscript: String,
-    /// How the record's own result differs from ours.
+    /// How the record breaks the rules, or how its own result differs from ours.
     pub dissent: Option<String>,
 }
 
-/// An archive, with the game's types hidden.
-pub(crate) trait Reteller {
+pub(crate) enum Source<'a> {
+    Text(NumberedLines<'a>),
+    Bytes(&'a [u8]),
+}
+
+/// A record with the game's types hidden: its line, and the work of following it.
+pub(crate) type Story<'a> = (Option<usize>, Box<dyn FnOnce() -> Retold + 'a>);
+pub(crate) type Retold = Result<(Account, Notes), String>;
+pub(crate) type Stories<'a> = Box<dyn Iterator<Item = Story<'a>> + 'a>;
+
+impl<G: Game> Archive<G> {
     /// `advised` are the seats on whose choices the adviser gives its opinion.
-    fn retell(&self, line: &str, advised: SeatSet) -> Result<(Account, Notes), String>;
-}
-
-pub(crate) struct Retelling<'a, G: Game> {
-    pub archive: &'a Archive<G>,
-    pub adviser: Option<Recipe<G>>,
-}
-
-impl<G: Game> Reteller for Retelling<'_, G> {
-    fn retell(&self, line: &str, advised: SeatSet) -> Result<(Account, Notes), String> {
-        // Fixed seeds, so that the advice on a record is the same each time.
-        let seed = |seat: usize| Some(Seed::new(0).derive("seat", seat as u64));
-        let mut witnesses =
-            Witnesses::new(&G::Rules::default(), self.adviser.as_ref(), advised, seed);
-        let notes = (self.archive.read)(line, &mut witnesses)?;
-        let account = witnesses.finish().map_err(|contradiction| contradiction.0)?;
-        Ok((account, notes))
+    pub(crate) fn stories<'a>(
+        &self,
+        source: Source<'a>,
+        adviser: Option<Recipe<G>>,
+        advised: SeatSet,
+    ) -> Stories<'a> {
+        let records = match (source, &self.binary) {
+            (Source::Text(lines), _) => (self.read)(lines),
+            (Source::Bytes(bytes), Some(binary)) => (binary.read)(bytes),
+            (Source::Bytes(_), None) => Box::new(std::iter::empty()),
+        };
+        Box::new(records.map(move |Record { line, play }| -> Story<'a> {
+            let adviser = adviser.clone();
+            (line, Box::new(move || retell(play, adviser.as_ref(), advised)))
+        }))
     }
+}
+
+fn retell<G: Game>(play: Performance<G>, adviser: Option<&Recipe<G>>, advised: SeatSet) -> Retold {
+    // Fixed seeds, so that the advice on a record is the same each time.
+    let seed = |seat: usize| Some(Seed::new(0).derive("seat", seat as u64));
+    let mut witnesses = Witnesses::new(&G::Rules::default(), adviser, advised, seed);
+    let notes = play(&mut witnesses)?;
+    let account = witnesses.finish().map_err(|contradiction| contradiction.0)?;
+    Ok((account, notes))
 }

@@ -189,7 +189,8 @@ fn snapshots_play_on<G: Game>(
     rng: &mut BotRng,
 ) -> Checked {
     const ACTIONS: usize = 60;
-    let fair: Vec<_> = strategies.list().into_iter().filter(|info| !info.sees_all_hands).collect();
+    let mut fair = strategies.list();
+    fair.retain(|info| !info.sees_all_hands && !info.takes_command);
     let mut state = referee.state().clone();
     let (mut views, mut players) = (Vec::new(), Vec::new());
     for seat in Seat::all(G::SEATS) {

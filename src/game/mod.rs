@@ -37,7 +37,7 @@ use serde::de::DeserializeOwned;
 
 pub use conformance::Violation;
 pub use deals::{DealSource, Hidden};
-pub(crate) use options::OptionInfo;
+pub(crate) use options::{COMMAND, OptionInfo};
 pub use options::{Options, SpecError};
 pub use outcome::{Figure, Outcome, Tally, Verdict};
 pub use random::{BotRng, Seed};
@@ -46,6 +46,7 @@ pub(crate) use registry::StrategyInfo;
 pub use registry::{Recipe, Strategies, StrategyDef};
 pub use rules::RuleError;
 pub use seat::{BySeat, Seat, SeatSet};
+pub(crate) use strategy::{Alarm, Horizon, guard};
 pub use strategy::{Ask, Explanation, Fault, Strategy};
 pub use text::NotationError;
 

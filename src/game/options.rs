@@ -21,6 +21,9 @@ pub(crate) struct OptionInfo {
     pub help: &'static str,
 }
 
+/// The option that holds all that follows the name of a strategy in another program.
+pub(crate) const COMMAND: &str = "command";
+
 /// The name, and the text of its options.
 pub(super) fn split_spec(spec: &str) -> (&str, &str) {
     let (name, options) = spec.split_once(':').unwrap_or((spec, ""));
@@ -50,6 +53,10 @@ impl Options {
             value.trim().clone_into(slot);
         }
         Ok(Self(values))
+    }
+
+    pub(super) fn command(text: &str) -> Self {
+        Self(vec![(COMMAND, text.trim().to_owned())])
     }
 
     /// The form that gives every option which has a value.
@@ -89,6 +96,15 @@ impl Options {
             let (low, high) = (range.start(), range.end());
             SpecError(format!("option `{name}` takes a number from {low} to {high}"))
         })
+    }
+
+    /// What `read` makes of an option, unless it is empty.
+    pub(crate) fn optional<T>(
+        &self,
+        name: &str,
+        read: impl FnOnce(&str) -> Result<T, SpecError>,
+    ) -> Result<Option<T>, SpecError> {
+        (!self.text(name)?.is_empty()).then(|| read(name)).transpose()
     }
 
     /// The meaning of an option that takes one of some words.

@@ -20,6 +20,9 @@ pub(crate) struct Entrant {
     pub sees_all_hands: bool,
     #[serde(default)]
     pub learns: bool,
+    /// Whether it is another program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_outside: bool,
     /// The checksums of the model files that it was given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub models: Vec<String>,

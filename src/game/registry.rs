@@ -15,12 +15,14 @@ type Make<G> = Arc<dyn Fn() -> Box<dyn Strategy<G>> + Send + Sync>;
 type Configure<G> = Box<dyn Fn(&Options) -> Result<Make<G>, SpecError> + Send + Sync>;
 
 /// What a list of strategies shows of one.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct StrategyInfo {
     pub name: &'static str,
     pub summary: String,
     pub options: Vec<OptionInfo>,
     pub sees_all_hands: bool,
+    /// Whether a command follows its name, in place of options.
+    pub takes_command: bool,
 }
 
 /// A named strategy with its options.
@@ -41,7 +43,7 @@ impl<G: Game> StrategyDef<G> {
     ) -> Self {
         let summary = summary.to_owned();
         Self {
-            info: StrategyInfo { name, summary, options: Vec::new(), sees_all_hands: false },
+            info: StrategyInfo { name, summary, ..StrategyInfo::default() },
             files: Vec::new(),
             configure: Box::new(move |options| {
                 let pattern = configure(options)?;
@@ -64,6 +66,13 @@ impl<G: Game> StrategyDef<G> {
         self.option(name, "", help)
     }
 
+    /// Makes all that follows `NAME:` the one option [`COMMAND`](super::COMMAND).
+    #[must_use]
+    pub(crate) fn takes_command(mut self) -> Self {
+        self.info.takes_command = true;
+        self
+    }
+
     /// Marks a strategy that must be told every hand.
     #[must_use]
     pub fn sees_all_hands(mut self) -> Self {
@@ -77,6 +86,8 @@ pub struct Recipe<G: Game> {
     make: Make<G>,
     pub(crate) full_name: String,
     pub(crate) sees_all_hands: bool,
+    /// Whether it is another program.
+    pub(crate) is_outside: bool,
     /// The checksums of the model files that it only reads.
     pub(crate) models: Vec<String>,
     /// Where it keeps what it carries over from game to game.
@@ -139,7 +150,11 @@ impl<G: Game> Strategies<G> {
             let advice = suggest(name, self.defs.iter().map(|def| def.info.name).chain(["best"]));
             return Err(SpecError(format!("{} has no strategy `{name}`; {advice}", G::NAME)));
         };
-        let mut options = Options::read(name, &def.info.options, &format!("{preset},{options}"))?;
+        let StrategyInfo { sees_all_hands, takes_command: is_outside, .. } = def.info;
+        let mut options = match is_outside {
+            true => Options::command(options),
+            false => Options::read(name, &def.info.options, &format!("{preset},{options}"))?,
+        };
         let mut notebook =
             options.path(LEARN).filter(|_| def.files.contains(&LEARN)).map(PathBuf::from);
         if let Some(learned) = notebook.take_if(|_| !may_learn) {
@@ -151,13 +166,14 @@ impl<G: Game> Strategies<G> {
         let make = (def.configure)(&options)?;
         let read_only =
             def.files.iter().filter(|&&it| it != LEARN).filter_map(|it| options.path(it));
-        let (models, full_name) = (read_only.filter_map(checksum).collect(), options.in_full(name));
-        Ok(Recipe { make, full_name, sees_all_hands: def.info.sees_all_hands, models, notebook })
+        let models = read_only.filter_map(checksum).collect();
+        let full_name = if is_outside { spec.trim().to_owned() } else { options.in_full(name) };
+        Ok(Recipe { make, full_name, sees_all_hands, is_outside, models, notebook })
     }
 
     pub(crate) fn list(&self) -> Vec<StrategyInfo> {
         let summary = format!("The strongest here: {}", self.best);
-        let best = StrategyInfo { name: "best", summary, options: vec![], sees_all_hands: false };
+        let best = StrategyInfo { name: "best", summary, ..StrategyInfo::default() };
         self.defs.iter().map(|def| def.info.clone()).chain([best]).collect()
     }
 }

@@ -19,6 +19,7 @@ impl Seat {
     pub const LIMIT: usize = 8;
     /// Seat 0.
     pub const FIRST: Self = Self(0);
+    pub(crate) const SECOND: Self = Self(1);
 
     /// The seat with this number at a table of `count`, if there is one.
     pub fn new(index: usize, count: usize) -> Option<Self> {

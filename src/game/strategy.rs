@@ -1,6 +1,6 @@
 //! The part that decides.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, RefUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use serde::Serialize;
@@ -45,12 +45,26 @@ pub struct Ask<'a, G: Game> {
     pub legal: &'a [G::Action],
     /// When a search should give its best answer so far.
     pub deadline: Option<Instant>,
+    /// Says whether the asker has stopped waiting before the deadline.
+    pub(crate) interruption: Option<&'a Alarm<'a>>,
 }
+
+/// Says whether it is time to stop.
+pub(crate) type Alarm<'a> = dyn Fn() -> bool + Sync + RefUnwindSafe + 'a;
 
 impl<'a, G: Game> Ask<'a, G> {
     /// A request for one of `legal`.
     pub fn new(legal: &'a [G::Action], deadline: Option<Instant>) -> Self {
-        Self { legal, deadline }
+        Self { legal, deadline, interruption: None }
+    }
+
+    /// Says whether a search should give its best answer so far.
+    pub(crate) fn alarm(&self) -> impl Fn() -> bool + Sync + RefUnwindSafe + use<'a, G> {
+        let (deadline, interruption) = (self.deadline, self.interruption);
+        move || {
+            deadline.is_some_and(|deadline| Instant::now() >= deadline)
+                || interruption.is_some_and(|is_interrupted| is_interrupted())
+        }
     }
 
     /// The place of a strategy's answer among the legal actions.
@@ -98,12 +112,24 @@ pub struct Explanation {
     pub reason: String,
     /// Actions in text form with their values, best first.
     pub candidates: Vec<(String, f64)>,
+    #[serde(skip)]
+    pub(crate) horizon: Horizon,
+}
+
+/// How far a search saw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Horizon {
+    #[default]
+    Unknown,
+    Moves(u32),
+    /// The values are exact.
+    End,
 }
 
 impl Explanation {
     /// A reason, and the candidates that were weighed, if any.
     pub fn new(reason: impl Into<String>, candidates: Vec<(String, f64)>) -> Self {
-        Self { reason: reason.into(), candidates }
+        Self { reason: reason.into(), candidates, horizon: Horizon::Unknown }
     }
 }
 

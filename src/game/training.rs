@@ -27,7 +27,22 @@ pub(crate) struct Course<'a> {
     /// The command that repeats this training.
     pub command: &'a str,
     pub report: &'a mut dyn FnMut(Checkpoint),
+    /// What the job wants shown of the finished model.
+    pub diagrams: &'a mut Vec<Diagram>,
 }
+
+/// A chart of shares from 0 to 1.
+pub(crate) struct Diagram {
+    pub title: String,
+    /// What the two axes show.
+    pub axes: [&'static str; 2],
+    /// Whether the horizontal axis has classes, which no line should join.
+    pub has_bars: bool,
+    pub series: Vec<Series>,
+}
+
+/// A label and its points.
+pub(crate) type Series = (&'static str, Vec<(f64, f64)>);
 
 /// How far training has come.
 pub(crate) struct Checkpoint {

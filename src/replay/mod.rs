@@ -6,7 +6,7 @@ mod lobby_log;
 mod printer;
 mod stored_match;
 
-use std::io;
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use serde_json::Value;
@@ -14,9 +14,10 @@ use serde_json::Value;
 pub(crate) use printer::{Advice, Printer};
 
 use crate::catalog::{Catalog, CatalogError};
+use crate::game::archive::HEAD;
 use crate::game::text::Inert;
 use crate::game::{Seat, SeatSet};
-use crate::text_file::{Line, Lines, json_problem};
+use crate::text_file::{self, Line, Lines, json_problem};
 
 /// What to follow in a file.
 #[derive(Clone, Copy, Default)]
@@ -39,21 +40,21 @@ pub(crate) enum ReplayError {
     #[error(transparent)]
     Catalog(#[from] CatalogError),
     /// The file is damaged or breaks the rules.
-    #[error("line {line}: {}", Inert(.cause))]
-    Flaw { line: usize, cause: String },
+    #[error("{}{}", .line.map(|line| format!("line {line}: ")).unwrap_or_default(), Inert(.cause))]
+    Flaw { line: Option<usize>, cause: String },
     #[error("cannot write the results: {0}")]
     Output(#[from] io::Error),
 }
 
 /// A flaw whose line is filled in by [`ReplayError::at`].
 fn flaw(cause: impl ToString) -> ReplayError {
-    ReplayError::Flaw { line: 1, cause: cause.to_string() }
+    ReplayError::Flaw { line: Some(1), cause: cause.to_string() }
 }
 
 impl ReplayError {
     fn at(self, lines: &Lines) -> Self {
         match self {
-            Self::Flaw { cause, .. } => Self::Flaw { line: lines.number().max(1), cause },
+            Self::Flaw { cause, .. } => Self::Flaw { line: Some(lines.number().max(1)), cause },
             other => other,
         }
     }
@@ -66,14 +67,16 @@ pub(crate) fn follow(
     selection: Selection<'_>,
     mut printer: Printer<'_>,
 ) -> Result<(), ReplayError> {
-    let mut lines = Lines::open(path).map_err(ReplayError::Unreadable)?;
-    let followed = match lines.next().map_err(flaw) {
-        Ok(Some(line)) if !line.text.starts_with('{') => {
-            archive::follow(line, lines, catalog, selection, &mut printer)
-        }
-        Ok(Some(line)) => follow_ours(&line, lines, catalog, selection, &mut printer),
-        Ok(None) => Err(flaw("the file is empty")),
-        Err(error) => Err(error.at(&lines)),
+    // The file is opened only once, since it may be a pipe.
+    let (mut file, mut head) =
+        (text_file::open(path).map_err(ReplayError::Unreadable)?, Vec::new());
+    (&mut file).take(HEAD as u64).read_to_end(&mut head).map_err(ReplayError::Unreadable)?;
+    let binary =
+        head.first_chunk().and_then(|it| catalog.games().find(|game| game.recognises_bytes(it)));
+    let whole = Cursor::new(head).chain(file);
+    let followed = match binary {
+        Some(game) => archive::follow_bytes(whole, game, selection, &mut printer),
+        None => follow_text(Lines::new(whole), catalog, selection, &mut printer),
     };
     match &followed {
         Ok(()) => printer.end(None)?,
@@ -81,6 +84,21 @@ pub(crate) fn follow(
         Err(_) => {}
     }
     followed
+}
+
+fn follow_text(
+    mut lines: Lines,
+    catalog: &Catalog,
+    selection: Selection<'_>,
+    printer: &mut Printer<'_>,
+) -> Result<(), ReplayError> {
+    match lines.next().map_err(|error| flaw(error).at(&lines))? {
+        Some(line) if line.text.starts_with('{') => {
+            follow_ours(&line, lines, catalog, selection, printer)
+        }
+        Some(line) => archive::follow_text(line, lines, catalog, selection, printer),
+        None => Err(flaw("the file is empty")),
+    }
 }
 
 /// A format of our own, whose `first` line says which.

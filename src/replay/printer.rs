@@ -105,8 +105,8 @@ impl<'a> Printer<'a> {
         write!(self.out, "{}{}", if self.finished > 1 { "," } else { "" }, inert_json(&game.json))
     }
 
-    /// `flaw` is the line at which the replay stopped, and the cause.
-    pub(super) fn end(mut self, flaw: Option<(usize, &str)>) -> io::Result<()> {
+    /// `flaw` is the line at which the replay stopped, unless the file is binary, and the cause.
+    pub(super) fn end(mut self, flaw: Option<(Option<usize>, &str)>) -> io::Result<()> {
         self.open()?;
         let (agreed, decisions) = (self.agreed, self.decisions);
         let strategy = self.advice.map(|advice| advice.strategy);

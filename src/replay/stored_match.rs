@@ -13,7 +13,7 @@ impl From<ReadError> for ReplayError {
     fn from(error: ReadError) -> Self {
         match error {
             ReadError::Unreadable(error) => Self::Unreadable(error),
-            ReadError::Damaged { line, cause } => Self::Flaw { line, cause },
+            ReadError::Damaged { line, cause } => Self::Flaw { line: Some(line), cause },
             ReadError::Foreign => flaw(error),
         }
     }

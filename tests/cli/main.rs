@@ -4,8 +4,10 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod daemon;
+mod engines;
 mod matches;
 mod models;
+mod othello;
 mod real_server;
 mod replay;
 mod server;

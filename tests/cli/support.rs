@@ -28,7 +28,12 @@ pub(crate) struct Ran {
 
 impl Ran {
     pub(crate) fn of(command: Command, limit: Duration) -> Self {
-        let output = assert_cmd::Command::from_std(command).timeout(limit).output().unwrap();
+        Self::fed(command, "", limit)
+    }
+
+    pub(crate) fn fed(command: Command, input: impl Into<Vec<u8>>, limit: Duration) -> Self {
+        let mut command = assert_cmd::Command::from_std(command);
+        let output = command.write_stdin(input).timeout(limit).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
         Self { status: output.status.code().unwrap_or(-1), out, err }
     }

@@ -1,9 +1,56 @@
-//! Tournament games of the Fédération Française d'Othello, and published move counts.
+//! Games and endings of the Fédération Française d'Othello, and published move counts.
 
 use ggzbot::game::{DealSource, Next, Referee, Seat, SeatSet, Seed};
 use ggzbot::games::othello::{Board, Event, Othello, Rules};
 
+use serde_json::Value;
+
 use crate::rows;
+
+/// Larger endings are for benchmarks.
+const MOST_EMPTIES: usize = 22;
+
+/// What the command prints for a file with this text.
+fn answers(arguments: &[&str], text: &str) -> Vec<Value> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ggzbot"));
+    let output = command.args(arguments).arg(file.path()).arg("--json").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let lines = String::from_utf8(output.stdout).unwrap();
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs GGZBOT_REFERENCE"]
+fn endings_have_the_recorded_scores_and_best_moves() {
+    let mut rows = rows("othello", &["board", "side", "score", "best"]);
+    rows.retain(|row| row["board"].matches('-').count() <= MOST_EMPTIES);
+    let obf: String = rows.iter().map(|it| format!("{} {};\n", it["board"], it["side"])).collect();
+    let answers = answers(&["solve", "othello"], &obf);
+    assert_eq!(answers.len(), rows.len());
+    for (row, answer) in rows.iter().zip(answers) {
+        let best = answer["best"].as_array().unwrap();
+        assert_eq!(answer["value"], row["score"].parse::<i32>().unwrap(), "{row:?}");
+        let is_best = |it: &Value| row["best"].split(',').any(|name| it == name.trim());
+        assert!(!best.is_empty() && best.iter().all(is_best), "{row:?}: {answer}");
+    }
+}
+
+#[test]
+#[ignore = "needs GGZBOT_REFERENCE"]
+fn replay_follows_the_tournament_games() {
+    let rows = rows("othello", &["moves", "black", "white", "passes"]);
+    let lists: String = rows.iter().map(|row| format!("{}\n", row["moves"])).collect();
+    let answers = answers(&["replay"], &lists);
+    let games = answers[0]["games"].as_array().unwrap();
+    assert_eq!(games.len(), rows.len());
+    for (row, game) in rows.iter().zip(games) {
+        for column in ["black", "white", "passes"] {
+            assert_eq!(game[column].to_string(), row[column], "{row:?}");
+        }
+    }
+}
 
 #[test]
 #[ignore = "needs GGZBOT_REFERENCE"]

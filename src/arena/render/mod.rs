@@ -90,9 +90,14 @@ impl Report {
         let learners = players().filter(|(_, player)| player.entrant.learns).map(|(name, _)| {
             format!("LEARNING: {name} changes as it plays, so the seed does not repeat this match")
         });
+        let outsiders =
+            players().filter(|(_, player)| player.entrant.is_outside).map(|(name, _)| {
+                format!("OUTSIDE: {name} is another program, so the seed may not repeat this match")
+            });
         problems
             .chain(faults)
             .chain(learners)
+            .chain(outsiders)
             .chain(unfair.map(|(name, _)| format!("UNFAIR: {name} sees all hands")))
             .collect()
     }

@@ -1,15 +1,19 @@
 //! Moves and flips on bitboards.
 
 use super::Square;
+use super::kernel::{Kernel, with_kernel};
 
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
+/// The squares diagonally next to a corner, and those next to one on an edge.
+pub(super) const X_SQUARES: u64 = 0x0042_0000_0000_4200;
+pub(super) const C_SQUARES: u64 = 0x4281_0000_0000_8142;
 
 /// Discs that can be turned along a row or diagonal. Leaving out the outer columns also stops a
 /// shift from wrapping into the next row.
-const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+pub(super) const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
 
 /// For each square, the squares that lie beyond it in the four directions of rising numbers.
-const RAYS: [[u64; 4]; 64] = {
+pub(super) const RAYS: [[u64; 4]; 64] = {
     let steps: [(i32, i32); 4] = [(1, 0), (-1, 1), (0, 1), (1, 1)];
     let mut rays = [[0; 4]; 64];
     let mut index = 0;
@@ -26,7 +30,7 @@ const RAYS: [[u64; 4]; 64] = {
 };
 
 /// The same in the directions of falling numbers: the board turned half round.
-const BACK_RAYS: [[u64; 4]; 64] = {
+pub(super) const BACK_RAYS: [[u64; 4]; 64] = {
     let mut rays = [[0; 4]; 64];
     let mut index = 0;
     while index < 64 * 4 {
@@ -71,13 +75,25 @@ impl Board {
     /// Counts the lines of play `depth` plies long. A pass is a ply, and a game that ends sooner
     /// counts once.
     pub fn perft(self, depth: u32) -> u64 {
-        match (depth, self.move_bits()) {
-            (0, _) => 1,
-            (1, moves) => moves.count_ones().max(1).into(),
-            (_, 0) if self.pass().move_bits() == 0 => 1,
-            (_, 0) => self.pass().perft(depth - 1),
-            (_, moves) => Square::each(moves).map(|at| self.after(at).perft(depth - 1)).sum(),
-        }
+        with_kernel!(|kernel| if depth == 0 { 1 } else { perft(kernel, self, depth) })
+    }
+
+    #[inline(always)]
+    pub(super) fn empties(self) -> u64 {
+        !(self.own | self.other)
+    }
+
+    /// The lead in discs if the game ended here, with the empty squares given to the winner.
+    #[inline(always)]
+    pub(crate) fn score(self) -> i32 {
+        let lead = self.lead(!0);
+        lead + lead.signum() * self.empties().count_ones() as i32
+    }
+
+    /// The lead in discs on some squares.
+    #[inline(always)]
+    pub(super) fn lead(self, squares: u64) -> i32 {
+        (self.own & squares).count_ones() as i32 - (self.other & squares).count_ones() as i32
     }
 
     /// [`Board::play`] for a move that is known to be legal.
@@ -86,8 +102,8 @@ impl Board {
         self.with_flips(square, self.flips(square))
     }
 
-    #[inline]
-    fn with_flips(self, square: Square, flips: u64) -> Self {
+    #[inline(always)]
+    pub(super) fn with_flips(self, square: Square, flips: u64) -> Self {
         Self { own: self.other ^ flips, other: self.own | flips | square.bit() }
     }
 
@@ -112,7 +128,7 @@ impl Board {
 
     /// On each ray, the run of opposing discs turns if the first square after it is ours.
     #[inline]
-    fn flips(self, square: Square) -> u64 {
+    pub(super) fn flips(self, square: Square) -> u64 {
         let mut flips = 0;
         for ray in RAYS[square.index()] {
             let stops = ray & !self.other;
@@ -125,6 +141,48 @@ impl Board {
             flips |= ray & (anchor << 1).wrapping_neg();
         }
         flips
+    }
+}
+
+/// `depth` is at least 1.
+#[inline(always)]
+fn perft<K: Kernel>(kernel: K, board: Board, depth: u32) -> u64 {
+    kernel.run(
+        #[inline(always)]
+        move || {
+            let (moves, mut lines) = (kernel.moves(board), 0);
+            if depth == 1 {
+                return moves.count_ones().max(1).into();
+            }
+            if moves == 0 {
+                let is_over = kernel.moves(board.pass()) == 0;
+                return if is_over { 1 } else { perft(kernel, board.pass(), depth - 1) };
+            }
+            for square in Square::each(moves) {
+                let next = kernel.after(board, square);
+                lines += match depth {
+                    2 => kernel.moves(next).count_ones().max(1).into(),
+                    _ => perft(kernel, next, depth - 1),
+                };
+            }
+            lines
+        },
+    )
+}
+
+#[cfg(test)]
+impl Board {
+    /// A board of random play with so many empty squares, on which the side to move can move.
+    pub(super) fn random(empties: u32, rng: &mut crate::game::BotRng) -> Self {
+        let mut board = Self::START;
+        while board.empties().count_ones() > empties || board.move_bits() == 0 {
+            board = match rng.pick(&board.moves().collect::<Vec<_>>()) {
+                Some(&square) => board.after(square),
+                None if board.pass().move_bits() == 0 => Self::START,
+                None => board.pass(),
+            };
+        }
+        board
     }
 }
 

@@ -1,8 +1,16 @@
 //! Othello, which GGZ calls Reversi. Seat 0 is black and moves first.
 
 mod board;
+mod kernel;
+mod models;
 mod notation;
+mod playout;
+mod position_files;
+pub(crate) mod records;
+mod solver;
 mod strategies;
+mod symmetry;
+mod training;
 mod transcript;
 mod view;
 
@@ -10,17 +18,25 @@ use serde::{Deserialize, Serialize};
 
 pub use board::Board;
 pub use notation::Square;
+pub(crate) use records::ARCHIVE;
+pub(crate) use strategies::held_to_depth;
 pub use strategies::strategies;
 pub use transcript::Transcript;
-pub(crate) use view::colour;
 pub use view::{Position, View};
+pub(crate) use view::{colour, read_side};
 
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, ViewOf,
+    Tally, ViewOf, Workshop,
 };
 
 pub(crate) const SEATS: usize = 2;
+const BLACK: Seat = Seat::FIRST;
+const WHITE: Seat = Seat::SECOND;
+
+pub(crate) fn workshop() -> Workshop {
+    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
+}
 
 /// The options of an Othello table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,10 +54,13 @@ impl Rules {
     /// The moves of the side to move, as a bitboard.
     #[inline]
     fn moves(&self, board: Board) -> u64 {
-        match board.move_bits() {
-            1 if self.overlooks_a1 => 0,
-            moves => moves,
-        }
+        self.allowed(board.move_bits())
+    }
+
+    /// What is left of a side's moves at this table.
+    #[inline(always)]
+    fn allowed(&self, moves: u64) -> u64 {
+        if moves == u64::from(self.overlooks_a1) { 0 } else { moves }
     }
 }
 

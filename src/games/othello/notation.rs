@@ -22,6 +22,12 @@ impl Square {
         usize::from(self.0 % 64)
     }
 
+    /// The lowest square of a bitboard that has one.
+    #[inline(always)]
+    pub(super) fn first(bits: u64) -> Self {
+        Self(bits.trailing_zeros() as u8 % 64)
+    }
+
     #[inline]
     pub(super) fn bit(self) -> u64 {
         1 << self.index()

@@ -5,7 +5,6 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::{Event, Othello, Position, SEATS, Square, View, colour};
-use crate::game::text::join;
 use crate::game::{self, Seat};
 
 /// A game of Othello as `replay` shows it.
@@ -82,10 +81,7 @@ impl fmt::Display for Transcript {
         for (line, moves) in self.move_names().chunks(10).enumerate() {
             writeln!(f, "  {:>2}. {}", line * 10 + 1, moves.join(" "))?;
         }
-        writeln!(f, "      a b c d e f g h")?;
-        for (row, discs) in self.position.rows('.').iter().enumerate() {
-            writeln!(f, "    {} {}", row + 1, join(discs.chars(), " "))?;
-        }
+        self.position.diagram().lines().try_for_each(|line| writeln!(f, "    {line}"))?;
         let [black, white] = self.discs();
         write!(f, "Black (X) {black}, white (O) {white}")?;
         match self.winner() {

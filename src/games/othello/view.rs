@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Event, Rules, SEATS, Square};
+use super::{BLACK, Board, Event, Rules, SEATS, Square, WHITE};
+use crate::game::text::join;
 use crate::game::{Contradiction, NotationError, Outcome, Seat, Verdict};
 
 /// The discs and the side to move.
@@ -69,12 +70,29 @@ impl Position {
 
     #[inline]
     pub(super) fn place(&mut self, square: Square) {
-        *self = Self { board: self.board.after(square), turn: self.turn.after(1, SEATS) };
+        *self = self.after(square);
+    }
+
+    /// The position after a move that is known to be legal.
+    #[inline]
+    pub(crate) fn after(&self, square: Square) -> Self {
+        self.followed_by(self.board.after(square))
     }
 
     #[inline]
-    pub(super) fn passed(&self) -> Self {
-        Self { board: self.board.pass(), turn: self.turn.after(1, SEATS) }
+    pub(crate) fn passed(&self) -> Self {
+        self.followed_by(self.board.pass())
+    }
+
+    /// The other side to move on this board.
+    #[inline(always)]
+    pub(super) fn followed_by(&self, board: Board) -> Self {
+        Self { board, turn: self.turn.after(1, SEATS) }
+    }
+
+    /// The position after a pass, if one is due; `None` if the game is over.
+    pub(crate) fn ready(&self) -> Option<Self> {
+        [*self, self.passed()].into_iter().find(|it| it.board.move_bits() != 0)
     }
 
     /// The result if the game ended here. Empty squares count for nobody.
@@ -89,6 +107,13 @@ impl Position {
     pub(crate) fn leader(&self) -> Option<Seat> {
         let outcome = self.outcome();
         Seat::all(SEATS).find(|&seat| outcome.verdict(seat) == Verdict::Win)
+    }
+
+    /// The board as people draw it, in nine lines.
+    pub(crate) fn diagram(&self) -> String {
+        let row =
+            |(number, discs): (u8, String)| format!("\n{number} {}", join(discs.chars(), " "));
+        format!("  a b c d e f g h{}", join((1..).zip(self.rows('.')).map(row), ""))
     }
 
     /// The eight rows from the top, with `empty` for an empty square.
@@ -116,13 +141,33 @@ impl FromStr for Position {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Self, NotationError> {
-        let marks: Vec<char> =
-            text.to_ascii_uppercase().split_whitespace().flat_map(str::chars).collect();
-        let seat = |mark: char| Seat::all(SEATS).find(|&seat| letter(seat) == mark);
-        let well_formed = marks.len() == 65 && marks.iter().all(|mark| "XO-.".contains(*mark));
-        let turn = marks.last().and_then(|&mark| seat(mark)).filter(|_| well_formed);
-        let turn = turn.ok_or_else(|| NotationError::new(text, "64 of X, O and -, then X or O"))?;
-        Ok(Self::new(turn, |square| seat(marks[square.index()])))
+        let text = text.trim();
+        let (board, side) = text.split_at(text.char_indices().last().map_or(0, |(last, _)| last));
+        let wrong = |_| NotationError::new(text, "64 of X, O and -, then X or O");
+        let (discs, turn) = (read_board(board).map_err(wrong)?, read_side(side).map_err(wrong)?);
+        Ok(Self::new(turn, |square| discs[square.index()]))
+    }
+}
+
+/// The owner of each square. Spaces mean nothing, and `*` is black as in GGF.
+pub(super) fn read_board(text: &str) -> Result<[Option<Seat>; 64], NotationError> {
+    let owner = |mark: char| match mark.to_ascii_uppercase() {
+        'X' | '*' => Some(Some(BLACK)),
+        'O' => Some(Some(WHITE)),
+        '-' | '.' => Some(None),
+        _ => None,
+    };
+    let marks = text.chars().filter(|mark| !mark.is_whitespace()).take(65);
+    let owners: Option<Vec<_>> = marks.map(owner).collect();
+    (owners.and_then(|owners| owners.try_into().ok()))
+        .ok_or_else(|| NotationError::new(text, "a board: 64 of X, O and -"))
+}
+
+pub(crate) fn read_side(text: &str) -> Result<Seat, NotationError> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "x" | "*" | "b" | "black" => Ok(BLACK),
+        "o" | "w" | "white" => Ok(WHITE),
+        _ => Err(NotationError::new(text, "a side: X or black, O or white")),
     }
 }
 

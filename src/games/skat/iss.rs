@@ -7,7 +7,7 @@ use super::layout::matadors;
 use super::scoring::{ALL_POINTS, Takings};
 use super::{Action, Contract, Kind, Rules, SEATS, Settlement, Skat, Stage, State, TRICKS, points};
 use crate::cards::{Card, CardSet};
-use crate::game::archive::{Archive, Notes, Witnesses};
+use crate::game::archive::{Archive, Notes, Record, Witnesses, is_filler};
 use crate::game::text::join;
 use crate::game::{NotationError, Seat, SeatSet};
 
@@ -20,7 +20,14 @@ const LOST: &str = "the game cannot be followed past an unrecorded card";
 
 pub(crate) const ARCHIVE: Archive<Skat> = Archive {
     recognises: |line| property(line, "GM").is_some_and(|game| game.eq_ignore_ascii_case("skat")),
-    read,
+    read: |lines| {
+        let record = |(line, text): (usize, String)| Record {
+            line: Some(line),
+            play: Box::new(move |witnesses| read(text.trim_start(), witnesses)),
+        };
+        Box::new(lines.filter(|(_, text)| !is_filler(text)).map(record))
+    },
+    binary: None,
 };
 
 /// The text of `NAME[text]`.

@@ -1,63 +1,53 @@
-//! Fixed-depth alpha-beta search.
+//! The alpha-beta agent of Müller and Zepnik (2019), with a full window and passes that keep sides.
 
-use std::time::Instant;
+use arrayvec::ArrayVec;
 
-use crate::game::{Ask, BotRng, Explanation, Fault, Strategy};
-use crate::games::othello::board::CORNERS;
-use crate::games::othello::{Board, Othello, Rules, Square, View};
+use super::heuristic::{COWTHELLO, Heuristic};
+use super::{explained, shuffled};
+use crate::game::{Alarm, Ask, BotRng, Explanation, Fault, Horizon, Options, SpecError, Strategy};
+use crate::games::othello::models::stored::ALWAYS;
+use crate::games::othello::playout::{Playouts, Totals};
+use crate::games::othello::{Othello, Position, Rules, Square, View};
 
-/// Cowthello's square weights, as Müller and Zepnik (2019) give them. The search tries the classes
-/// in this order, which finds cut-offs early.
-const WEIGHTS: [(u64, i32); 8] = [
-    (CORNERS, 100),
-    (0x0000_2400_0024_0000, 50),
-    (0x2400_8100_0081_0024, 25),
-    (0x1800_0081_8100_0018, 10),
-    (0x0000_1824_2418_0000, 5),
-    (0x003c_425a_5a42_3c00, 1),
-    (0x4281_0000_0000_8142, -25),
-    (0x0042_0000_0000_4200, -50),
-];
-
-/// The worth of one disc in a finished game: more than any sum of weights.
+/// The worth of one disc in a finished game: more than any value of a heuristic.
 const DISC: i32 = 10_000;
 const INFINITY: i32 = 65 * DISC;
+/// How many nodes pass between two looks at the clock, unless the leaves have playouts.
+const ALARM_INTERVAL: u64 = 256;
 
-fn evaluate(board: Board) -> i32 {
-    WEIGHTS.iter().map(|&(squares, weight)| weight * disc_lead(board, squares)).sum()
-}
-
-fn disc_lead(board: Board, squares: u64) -> i32 {
-    (board.own & squares).count_ones() as i32 - (board.other & squares).count_ones() as i32
-}
-
-struct Search {
+struct Search<'a> {
+    agent: &'a AlphaBeta,
     rules: Rules,
-    deadline: Option<Instant>,
+    alarm: &'a Alarm<'a>,
+    rng: &'a mut BotRng,
     nodes: u64,
 }
 
-impl Search {
+impl Search<'_> {
     /// The value for the side to move, or `None` when time has run out.
-    fn value(&mut self, board: Board, depth: u32, mut alpha: i32, beta: i32) -> Option<i32> {
+    fn value(&mut self, position: Position, depth: u32, mut alpha: i32, beta: i32) -> Option<i32> {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(256) && self.deadline.is_some_and(|end| Instant::now() >= end)
+        if (self.agent.playouts > 0 || self.nodes.is_multiple_of(ALARM_INTERVAL)) && (self.alarm)()
         {
             return None;
         }
-        let moves = self.rules.moves(board);
+        let moves = position.moves(&self.rules);
         if moves == 0 {
-            return match self.rules.moves(board.pass()) {
-                0 => Some(DISC * disc_lead(board, !0)),
-                _ => Some(-self.value(board.pass(), depth, -beta, -alpha)?),
+            return match position.passed().moves(&self.rules) {
+                0 => Some(DISC * position.board().lead(!0)),
+                _ => Some(-self.value(position.passed(), depth, -beta, -alpha)?),
             };
         }
         if depth == 0 {
-            return Some(evaluate(board));
+            return Some(match self.agent.playouts {
+                0 => self.agent.heuristic.value(&position, moves),
+                count => self.simulate(&position, moves, count),
+            });
         }
         let mut best = -INFINITY;
-        for square in WEIGHTS.iter().flat_map(|&(class, _)| Square::each(moves & class)) {
-            best = best.max(-self.value(board.after(square), depth - 1, -beta, -alpha)?);
+        // Good squares first, which finds cut-offs early.
+        for square in COWTHELLO.iter().flat_map(|&(class, _)| Square::each(moves & class)) {
+            best = best.max(-self.value(position.after(square), depth - 1, -beta, -alpha)?);
             alpha = alpha.max(best);
             if alpha >= beta {
                 break;
@@ -66,17 +56,27 @@ impl Search {
         Some(best)
     }
 
+    /// Wins less losses of the move that does best in the playouts. Each move gets at least one.
+    fn simulate(&mut self, position: &Position, moves: u64, count: usize) -> i32 {
+        let starts: ArrayVec<_, 64> = Square::each(moves).map(|at| position.after(at)).collect();
+        let mut totals: ArrayVec<_, 64> = starts.iter().map(|_| Totals::default()).collect();
+        let playouts = Playouts { rules: self.rules, weighted: None };
+        playouts.play(&starts, count.max(starts.len()), self.rng, &mut totals);
+        let balance = |it: &Totals| (i64::from(ALWAYS) * (it.losses - it.wins) / it.games) as i32;
+        totals.iter().map(balance).max().unwrap_or(0)
+    }
+
     /// The moves with their values, best first. Only the first value is exact; the rest are upper
     /// bounds.
     fn rank(
         &mut self,
-        board: Board,
+        position: &Position,
         moves: &[(Square, i32)],
         depth: u32,
     ) -> Option<Vec<(Square, i32)>> {
         let (mut ranked, mut best) = (Vec::with_capacity(moves.len()), -INFINITY);
         for &(square, _) in moves {
-            let value = -self.value(board.after(square), depth - 1, -INFINITY, -best)?;
+            let value = -self.value(position.after(square), depth - 1, -INFINITY, -best)?;
             best = best.max(value);
             ranked.push((square, value));
         }
@@ -89,13 +89,21 @@ impl Search {
 #[derive(Clone)]
 pub(super) struct AlphaBeta {
     depth: u32,
+    heuristic: Heuristic,
+    playouts: usize,
     reached: u32,
     ranked: Vec<(Square, i32)>,
 }
 
 impl AlphaBeta {
-    pub(super) fn new(depth: u32) -> Self {
-        Self { depth, reached: 0, ranked: Vec::new() }
+    pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
+        Ok(Self {
+            depth: options.within("depth", 1..=60)?,
+            heuristic: Heuristic::read(options)?,
+            playouts: options.within("playouts", 0..=10_000)?,
+            reached: 0,
+            ranked: Vec::new(),
+        })
     }
 }
 
@@ -106,26 +114,21 @@ impl Strategy<Othello> for AlphaBeta {
         ask: &Ask<Othello>,
         rng: &mut BotRng,
     ) -> Result<Square, Fault> {
-        let mut search = Search { rules: *view.rules(), deadline: ask.deadline, nodes: 0 };
-        (self.reached, self.ranked) = (0, ask.legal.iter().map(|&square| (square, 0)).collect());
-        rng.shuffle(&mut self.ranked);
+        let mut found =
+            (0, shuffled(view, ask, rng)?.into_iter().map(|it| (it, 0)).collect::<Vec<_>>());
+        let mut search =
+            Search { agent: self, rules: *view.rules(), alarm: &ask.alarm(), rng, nodes: 0 };
         for depth in 1..=self.depth {
-            let Some(ranked) = search.rank(view.position().board(), &self.ranked, depth) else {
-                break;
-            };
-            (self.reached, self.ranked) = (depth, ranked);
+            let Some(ranked) = search.rank(view.position(), &found.1, depth) else { break };
+            found = (depth, ranked);
         }
+        (self.reached, self.ranked) = found;
         self.ranked.first().map(|&(square, _)| square).ok_or_else(Fault::nothing_legal)
     }
 
-    fn observes(&self) -> bool {
-        false
-    }
-
     fn explain(&self) -> Option<Explanation> {
-        let values = self.ranked.iter().map(|&(square, value)| (square.to_string(), value.into()));
         let reason = format!("depth {}; values after the first are upper bounds", self.reached);
-        Some(Explanation::new(reason, values.collect()))
+        explained(reason, &self.ranked, Horizon::Moves(self.reached))
     }
 }
 
@@ -133,35 +136,34 @@ impl Strategy<Othello> for AlphaBeta {
 mod tests {
     use super::*;
     use crate::game::Seed;
+    use crate::games::othello::models::STORED;
 
-    fn minimax(board: Board, depth: u32) -> i32 {
-        match (board.moves().count(), board.pass().moves().count()) {
-            (0, 0) => DISC * disc_lead(board, !0),
-            (0, _) => -minimax(board.pass(), depth),
-            _ if depth == 0 => evaluate(board),
-            _ => board.moves().map(|at| -minimax(board.after(at), depth - 1)).max().unwrap(),
+    fn minimax(heuristic: &Heuristic, position: Position, depth: u32) -> i32 {
+        let (board, next) =
+            (position.board(), |at| -minimax(heuristic, position.after(at), depth - 1));
+        match (board.move_bits(), board.pass().move_bits()) {
+            (0, 0) => DISC * board.lead(!0),
+            (0, _) => -minimax(heuristic, position.passed(), depth),
+            (moves, _) if depth == 0 => heuristic.value(&position, moves),
+            _ => board.moves().map(next).max().unwrap(),
         }
     }
 
     #[test]
-    fn every_square_has_one_weight() {
-        assert_eq!(WEIGHTS.iter().fold(0, |all, (class, _)| all | class), !0);
-        assert_eq!(WEIGHTS.iter().map(|(class, _)| class.count_ones()).sum::<u32>(), 64);
-    }
-
-    #[test]
     fn pruning_changes_neither_the_value_nor_the_worth_of_the_move() {
-        let mut rng = BotRng::new(Seed::new(1));
-        for _ in 0..6 {
-            let mut board = Board::START;
-            while board.move_bits() | board.pass().move_bits() != 0 {
-                let moves: Vec<_> = board.moves().map(|square| (square, 0)).collect();
-                let mut search = Search { rules: Rules::default(), deadline: None, nodes: 0 };
-                if let Some(&(square, value)) = search.rank(board, &moves, 4).unwrap().first() {
-                    assert_eq!(value, minimax(board, 4));
-                    assert_eq!(value, -minimax(board.after(square), 3));
-                }
-                board = rng.pick(&moves).map_or(board.pass(), |&(square, _)| board.after(square));
+        let rng = &mut BotRng::new(Seed::new(1));
+        let heuristics = [Heuristic::Squares(COWTHELLO), Heuristic::Stored(STORED.get().unwrap())];
+        for heuristic in heuristics.into_iter().cycle().take(6) {
+            let agent = AlphaBeta { depth: 4, heuristic, playouts: 0, reached: 0, ranked: vec![] };
+            let mut next = Position::START;
+            while let Some(position) = next.ready() {
+                let moves: Vec<_> = position.board().moves().map(|square| (square, 0)).collect();
+                let (rules, alarm) = (Rules::default(), &|| false);
+                let mut search = Search { agent: &agent, rules, alarm, rng, nodes: 0 };
+                let (square, value) = search.rank(&position, &moves, 4).unwrap()[0];
+                assert_eq!(value, minimax(&agent.heuristic, position, 4));
+                assert_eq!(value, -minimax(&agent.heuristic, position.after(square), 3));
+                next = position.after(rng.pick(&moves).unwrap().0);
             }
         }
     }

@@ -1,0 +1,91 @@
+//! `engine`: an Othello strategy on standard input and output, for other programs.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use anyhow::Context;
+
+use super::matches::move_time;
+use super::{Failure, output};
+use crate::catalog::Catalog;
+use crate::engine::{Dialogue, Gtp, NBoard, Thinker};
+use crate::game::Seed;
+use crate::games::othello::{Othello, held_to_depth};
+use crate::text_file::Lines;
+
+/// How many lines are read ahead while a strategy thinks.
+const READ_AHEAD: usize = 16;
+
+const EXAMPLES: &str = "Examples:
+  ggzbot engine nboard
+  ggzbot engine gtp search:level=4
+  ggzbot match othello best 'gtp:ggzbot engine gtp mc'";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Protocol {
+    Gtp,
+    Nboard,
+}
+
+/// Play Othello for another program, on standard input and output
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// What the other program speaks
+    #[arg(ignore_case = true)]
+    protocol: Protocol,
+    /// `ggzbot strategies othello` lists them
+    #[arg(default_value = "best")]
+    strategy: String,
+    /// Decides every random choice [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The deadline for a move, such as 100ms
+    #[arg(long, value_name = "TIME", value_parser = move_time)]
+    move_time: Option<Duration>,
+}
+
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    let strategies = catalog.strategies::<Othello>().map_err(Failure::call)?;
+    let recipe = strategies.adviser(&arguments.strategy).map_err(Failure::call)?;
+    let (in_full, seed) =
+        (recipe.full_name.clone(), arguments.seed.map_or_else(Seed::fresh, Seed::new));
+    let thinker = Thinker::new(recipe, seed, arguments.move_time);
+    let limiter = |depth| strategies.adviser(&held_to_depth(&in_full, depth)?).ok();
+    match arguments.protocol {
+        Protocol::Gtp => converse(Gtp::new(thinker)),
+        Protocol::Nboard => converse(NBoard::new(thinker, Box::new(limiter))),
+    }
+}
+
+/// Ends with the input, with a command to quit, or when nobody reads the answers any more.
+fn converse<D: Dialogue>(mut dialogue: D) -> Result<(), Failure> {
+    let (interruptions, interrupts) =
+        (Arc::new(AtomicUsize::new(0)), D::interrupts as fn(&str) -> bool);
+    let ((sender, commands), waiting) = (mpsc::sync_channel(READ_AHEAD), interruptions.clone());
+    let listen = move || {
+        let mut lines = Lines::new(std::io::stdin());
+        std::iter::from_fn(|| lines.next().transpose()).try_for_each(|line| {
+            let is_urgent = line.as_ref().is_ok_and(|line| interrupts(&line.text));
+            waiting.fetch_add(is_urgent.into(), Ordering::Relaxed);
+            sender.send(line)
+        })
+    };
+    std::thread::Builder::new()
+        .spawn(listen)
+        .context("cannot start a thread")
+        .map_err(Failure::Job)?;
+    for line in commands {
+        let line = line.context("cannot read a command").map_err(Failure::Job)?.text;
+        interruptions.fetch_sub(interrupts(&line).into(), Ordering::Relaxed);
+        let mut is_read = Ok(true);
+        let is_interrupted = || interruptions.load(Ordering::Relaxed) > 0;
+        let goes_on =
+            dialogue.answer(&line, &is_interrupted, &mut |text| is_read = output::tell(text));
+        if !(is_read? && goes_on) {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,223 @@
+//! An Othello engine that speaks the Go Text Protocol. `protocols/engines.md` has our use of it.
+
+use std::time::{Duration, Instant};
+
+use super::program::{CommandLine, Mishap, Program};
+use crate::game::{Ask, BotRng, COMMAND, Fault, Outcome, Seat, Strategy, StrategyDef};
+use crate::games::othello::records::read_move;
+use crate::games::othello::{Event, Othello, Position, Square, View, colour};
+
+/// How long a move may take when there is no deadline, and how long any other answer.
+const MOVE_TIME: Duration = Duration::from_secs(120);
+const ANSWER_TIME: Duration = Duration::from_secs(10);
+/// An engine is started so often in one game, and after that its moves are faults at once.
+const MOST_STARTS: u32 = 3;
+
+pub(crate) fn strategy() -> StrategyDef<Othello> {
+    let summary = "Another engine that speaks GTP, such as `gtp:gtp-rhino -l 3`";
+    StrategyDef::new("gtp", summary, |options| {
+        Ok(Gtp::new(CommandLine::read(&options.get::<String>(COMMAND)?)?))
+    })
+    .takes_command()
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Trouble {
+    #[error("the engine {0}")]
+    Unstarted(Mishap),
+    #[error("at `{0}`, the engine {1}")]
+    Mishap(String, Mishap),
+    #[error("the engine refused `{0}`: {1:.60}")]
+    Refusal(String, String),
+    #[error("the engine answered `{0}` with `{1:.60}`, which is not {2}")]
+    Nonsense(String, String, &'static str),
+}
+
+/// A move of the game so far. No square is a pass.
+type Move = (Seat, Option<Square>);
+
+/// A running engine.
+struct Session {
+    program: Program,
+    /// How many moves are on its board; `None` before that is set up.
+    known: Option<usize>,
+    /// Whether the empty line that ends its last answer is still to come.
+    is_answering: bool,
+}
+
+impl Session {
+    fn ask(&mut self, command: &str, deadline: Instant) -> Result<String, Trouble> {
+        self.program.say(command);
+        loop {
+            let line =
+                self.program.hear(deadline).map_err(|it| Trouble::Mishap(command.into(), it))?;
+            match line.split_at_checked(1) {
+                Some((sign @ ("=" | "?"), text)) if !self.is_answering => {
+                    self.is_answering = true;
+                    let text = text.trim().to_owned();
+                    return if sign == "=" {
+                        Ok(text)
+                    } else {
+                        Err(Trouble::Refusal(command.into(), text))
+                    };
+                }
+                _ if line.is_empty() => self.is_answering = false,
+                _ if self.is_answering || line.starts_with('#') => {}
+                _ => return Err(Trouble::Nonsense(command.into(), line, "GTP")),
+            }
+        }
+    }
+
+    fn tell(&mut self, command: &str, deadline: Option<Instant>) -> Result<String, Trouble> {
+        self.ask(command, deadline.unwrap_or_else(|| Instant::now() + ANSWER_TIME))
+    }
+
+    fn play(&mut self, (seat, square): Move, deadline: Option<Instant>) -> Result<String, Trouble> {
+        let square = square.map_or("pass".to_owned(), |square| square.to_string());
+        self.tell(&format!("play {} {square}", colour(seat)), deadline)
+    }
+
+    /// Some engines pass by themselves and take a pass for an error, and others must be told. So a
+    /// pass is sent only when the step after it has been refused.
+    fn after_pass<T>(
+        &mut self,
+        previous: Option<&Move>,
+        deadline: Option<Instant>,
+        step: impl Fn(&mut Self) -> Result<T, Trouble>,
+    ) -> Result<T, Trouble> {
+        match (step(self), previous) {
+            (
+                Err(trouble @ (Trouble::Refusal(..) | Trouble::Nonsense(..))),
+                Some(&pass @ (_, None)),
+            ) => self.play(pass, deadline).map_err(|_| trouble).and_then(|_| step(self)),
+            (result, _) => result,
+        }
+    }
+
+    fn choose(
+        &mut self,
+        moves: &[Move],
+        seat: Seat,
+        ask: &Ask<Othello>,
+    ) -> Result<Square, Trouble> {
+        let deadline = ask.deadline;
+        if self.known.is_none() {
+            self.tell("boardsize 8", deadline)?;
+            self.tell("clear_board", deadline)?;
+        }
+        for (number, &made) in moves.iter().enumerate().skip(self.known.unwrap_or(0)) {
+            if made.1.is_some() {
+                self.after_pass(moves[..number].last(), deadline, |it| it.play(made, deadline))?;
+            }
+        }
+        let command = format!("genmove {}", colour(seat));
+        let square = self.after_pass(moves.last(), deadline, |session| {
+            let answer =
+                session.ask(&command, deadline.unwrap_or_else(|| Instant::now() + MOVE_TIME))?;
+            let square = read_move(&answer).ok().flatten().filter(|it| ask.legal.contains(it));
+            square.ok_or_else(|| Trouble::Nonsense(command.clone(), answer, "a legal move"))
+        })?;
+        self.known = Some(moves.len() + 1);
+        Ok(square)
+    }
+}
+
+struct Gtp {
+    command: CommandLine,
+    /// `None` when the game was joined at a position whose moves are not known.
+    moves: Option<Vec<Move>>,
+    position: Position,
+    /// The engine's last answer, which it has played on its board.
+    answer: Option<Square>,
+    /// Only ever used through `&mut`; the lock lets the unstarted pattern be shared by threads.
+    session: std::sync::Mutex<Option<Session>>,
+    starts: u32,
+    last_trouble: String,
+}
+
+/// A copy shares nothing: it starts an engine of its own.
+impl Clone for Gtp {
+    fn clone(&self) -> Self {
+        Self::new(self.command.clone())
+    }
+}
+
+impl Gtp {
+    fn new(command: CommandLine) -> Self {
+        Self {
+            command,
+            moves: Some(Vec::new()),
+            position: Position::START,
+            answer: None,
+            session: None.into(),
+            starts: 0,
+            last_trouble: String::new(),
+        }
+    }
+
+    fn session(&mut self) -> &mut Option<Session> {
+        self.session.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
+    fn start(&mut self) -> Result<Session, Trouble> {
+        self.starts += 1;
+        let program = Program::start(&self.command).map_err(Trouble::Unstarted)?;
+        Ok(Session { program, known: None, is_answering: false })
+    }
+}
+
+impl Strategy<Othello> for Gtp {
+    fn begin(&mut self, _: &View) {
+        // It can load while the others move. If it does not start, the first decision says why.
+        *self.session() = self.start().ok();
+    }
+
+    fn observe(&mut self, event: &Event) {
+        let (turn, before) = (self.position.turn(), self.position);
+        let square = match *event {
+            Event::Snapshot(position) if position == before => return,
+            Event::Snapshot(position) => {
+                (self.position, self.moves) =
+                    (position, (position == Position::START).then(Vec::new));
+                return self.session().iter_mut().for_each(|session| session.known = None);
+            }
+            Event::Moved { square } => Some(square),
+            Event::Passed => None,
+        };
+        self.position = square.map_or(before.passed(), |square| before.after(square));
+        self.moves.iter_mut().for_each(|moves| moves.push((turn, square)));
+        // An answer that came too late was not played, so the engine's board is wrong.
+        if self.answer.take().is_some_and(|answer| Some(answer) != square) {
+            self.session().iter_mut().for_each(|session| session.known = None);
+        }
+    }
+
+    fn decide(&mut self, view: &View, ask: &Ask<Othello>, _: &mut BotRng) -> Result<Square, Fault> {
+        let moves = self.moves.clone().filter(|_| self.position == *view.position());
+        let unknown = "GTP cannot set up a game whose earlier moves are not known";
+        let moves = moves.ok_or_else(|| Fault::Failed(unknown.to_owned()))?;
+        // Asked again with its last answer still unplayed, as by a server that refused it.
+        let is_stale = self.answer.take().is_some();
+        let session = match self.session().take() {
+            Some(session) if is_stale => Ok(Session { known: None, ..session }),
+            Some(session) => Ok(session),
+            None if self.starts < MOST_STARTS => self.start(),
+            None => return Err(Fault::Failed(self.last_trouble.clone())),
+        };
+        let chosen = session.and_then(|mut it| Ok((it.choose(&moves, view.seat(), ask)?, it)));
+        let (square, session) = chosen.map_err(|trouble| {
+            // Waiting out so long a silence again would hold up everyone.
+            if ask.deadline.is_none() && matches!(trouble, Trouble::Mishap(_, Mishap::Silent)) {
+                self.starts = MOST_STARTS;
+            }
+            self.last_trouble = trouble.to_string();
+            Fault::Failed(trouble.to_string())
+        })?;
+        (self.answer, *self.session()) = (Some(square), Some(session));
+        Ok(square)
+    }
+
+    fn end(&mut self, _: &Outcome) {
+        self.session().take().into_iter().for_each(|session| session.program.part("quit"));
+    }
+}

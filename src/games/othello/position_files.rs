@@ -1,0 +1,84 @@
+//! The files that `solve othello` reads: tables, and OBF.
+
+use std::sync::Arc;
+
+use super::models::{PATTERNS, Patterns};
+use super::solver::{Engine, Plan};
+use super::view::{read_board, read_side};
+use super::{Board, Position};
+use crate::game::sheet::{Row, read_rows};
+use crate::game::solving::{Entry, MOST_POSITIONS, ReadError, Settings, Solved, Solver, Task};
+
+/// Each further empty square takes nearly three times as long, and this many take hours.
+const MOST_EMPTIES: u32 = 36;
+
+pub(super) const SOLVER: Solver = Solver { value: "score", flags: &[], read };
+
+fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
+    let patterns = PATTERNS.get().map_err(|error| ReadError::Setting(error.to_string()))?;
+    let task = |position: Result<Position, String>| task(position?.board(), patterns.clone());
+    let table = read_rows(text, &["board", "side"], &["id"], |row| Entry {
+        id: row.cell("id").map(Into::into),
+        line: row.line,
+        task: task(in_row(row)),
+    });
+    let Err(ReadError::NoHeader(columns)) = table else { return table };
+    let lines = (1..).zip(text.lines()).map(|(number, line)| (number, obf_position(line)));
+    // A title may stand above the positions, but a damaged position is no title.
+    let lines = lines.filter(|(_, line)| !line.is_empty()).skip_while(|(_, it)| !has_board(it));
+    let entry = |(line, text): (usize, &str)| Entry {
+        id: None,
+        line,
+        task: task(text.parse::<Position>().map_err(|error| error.to_string())),
+    };
+    let entries: Vec<_> = lines.take(MOST_POSITIONS + 1).map(entry).collect();
+    match entries.len() {
+        0 => Err(ReadError::NoHeader(format!("{columns}, and no line is a position in OBF"))),
+        1..=MOST_POSITIONS => Ok(entries),
+        _ => Err(ReadError::TooMany),
+    }
+}
+
+fn in_row(row: &Row<'_>) -> Result<Position, String> {
+    if row.further_lines().any(|line| has_board(line) && line.contains(['\t', ',', ';', '|'])) {
+        return Err("a quote is not closed, so the rows under it are lost".to_owned());
+    }
+    let cell = |column| row.cell(column).ok_or_else(|| format!("`{column}` is empty"));
+    // A spreadsheet needs an apostrophe before text that starts with a dash.
+    let discs = read_board(cell("board")?.trim_start_matches('\''));
+    let discs = discs.map_err(|error| error.to_string())?;
+    let turn = read_side(cell("side")?).map_err(|error| error.to_string())?;
+    Ok(Position::new(turn, |square| discs[square.index()]))
+}
+
+/// The line without its scored moves and comment.
+fn obf_position(line: &str) -> &str {
+    let is_padding = |c: char| c.is_whitespace() || "\u{feff}\u{1a}\0\"`".contains(c);
+    let position = line.split([';', '%', '#']).next().unwrap_or_default().trim_matches(is_padding);
+    if position.chars().all(|c| "-=_".contains(c)) { "" } else { position }
+}
+
+fn has_board(text: &str) -> bool {
+    let count = |marks: &str| text.chars().filter(|&c| marks.contains(c)).count();
+    count("XOxo*") >= 4 && count("XOxo*-.") >= 48.max(text.len() / 3)
+}
+
+fn task(board: Board, patterns: Arc<Patterns>) -> Result<Task, String> {
+    match board.empties().count_ones() {
+        empties if empties > MOST_EMPTIES && board.move_bits() | board.pass().move_bits() != 0 => {
+            Err(format!("it has {empties} empty squares, and the solver takes {MOST_EMPTIES}"))
+        }
+        _ => Ok(Box::new(move || solve(&patterns, board))),
+    }
+}
+
+fn solve(patterns: &Patterns, board: Board) -> Solved {
+    let best = |board| Engine::new(patterns).best(board, Plan::SOLVE);
+    if let Some(found) = best(board) {
+        Solved { value: found.value, best: vec![found.square.to_string()], nodes: found.nodes }
+    } else if let Some(found) = best(board.pass()) {
+        Solved { value: -found.value, best: vec!["pass".to_owned()], nodes: found.nodes }
+    } else {
+        Solved { value: board.score(), best: Vec::new(), nodes: 0 }
+    }
+}

@@ -1,0 +1,68 @@
+//! Games as lists of squares, such as `f5d6c3`, alone or in a column of a table.
+
+use super::{Claim, Found, MOST_PLIES, Ply, Written, read_move};
+use crate::game::sheet::{Row, read_rows};
+
+const MOVES: &str = "moves";
+
+/// Numbers between the moves, such as `12.` or a result, mean nothing.
+pub(super) fn plies(text: &str) -> Vec<Result<Ply, String>> {
+    let words = text.split(|it: char| it.is_whitespace() || ",;:.-+|/()\"'".contains(it));
+    let words = words.filter(|word| !word.bytes().all(|it| it.is_ascii_digit()));
+    let mut plies = Vec::new();
+    for mut word in words {
+        while !word.is_empty() {
+            let is_long = word.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("pass"));
+            let end = word.char_indices().nth(if is_long { 4 } else { 2 });
+            let (name, rest) = word.split_at(end.map_or(word.len(), |(end, _)| end));
+            plies.push(read_move(name).map(|square| Ply { side: None, square }));
+            if plies.len() == MOST_PLIES || plies.last().is_some_and(Result::is_err) {
+                return plies;
+            }
+            word = rest;
+        }
+    }
+    plies
+}
+
+/// A title may start like a move, but hardly like three.
+pub(super) fn is_list(line: &str) -> bool {
+    let plies = plies(line);
+    plies.iter().take(3).all(Result::is_ok)
+        && matches!(plies.first(), Some(Ok(Ply { square: Some(_), .. })))
+}
+
+pub(super) fn is_header(line: &str) -> bool {
+    line.len() < 4096 && read_rows(line, &[MOVES], &[], |_| ()).is_ok()
+}
+
+/// The games of a table, with their lines.
+pub(super) fn table(text: &str) -> Vec<(Option<usize>, Found)> {
+    let rows =
+        read_rows(text, &[MOVES], &["id", "black", "white"], |row| (Some(row.line), in_row(row)));
+    rows.unwrap_or_else(|error| vec![(None, Err(error.to_string()))])
+}
+
+/// The columns `black` and `white` may hold discs or names.
+fn in_row(row: &Row<'_>) -> Found {
+    if row.further_lines().any(|line| line.split(['\t', ',', ';', '|']).skip(1).any(is_list)) {
+        return Err("a quote is not closed, so the rows under it are lost".to_owned());
+    }
+    let mut game =
+        Written { plies: plies(row.cell(MOVES).unwrap_or_default()), ..Written::default() };
+    game.labels.extend(row.cell("id").map(|id| ("id", id.to_owned())));
+    let sides: [(_, _, fn(i32) -> Claim); 2] = [
+        ("black", "black_player", Claim::BlackDiscs),
+        ("white", "white_player", Claim::WhiteDiscs),
+    ];
+    for (column, key, claim) in sides {
+        match row.cell(column).map(|cell| (cell, cell.parse::<f32>())) {
+            Some((_, Ok(discs))) if (0.0..=64.0).contains(&discs) => {
+                game.claims.push(claim(discs as i32))
+            }
+            Some((name, _)) => game.labels.push((key, name.to_owned())),
+            None => {}
+        }
+    }
+    Ok(game)
+}

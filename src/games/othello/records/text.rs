@@ -1,0 +1,113 @@
+//! Finds where each game of a text starts and ends.
+
+use std::iter::Peekable;
+
+use super::{Found, Written, ggf, move_list};
+use crate::game::archive::{NumberedLines, is_filler};
+
+const LONGEST_RECORD: usize = 1 << 20;
+const LARGEST_TABLE: usize = 64 << 20;
+
+pub(super) fn recognises(line: &str) -> bool {
+    ggf::properties(line).any(|(key, name)| key == "GM" && ggf::is_othello(name))
+        || !is_filler(line) && move_list::is_list(line)
+        || move_list::is_header(line)
+}
+
+type Games<'a> = Box<dyn Iterator<Item = (Option<usize>, Found)> + 'a>;
+
+pub(super) fn read(lines: NumberedLines<'_>) -> Games<'_> {
+    let mut lines = lines.peekable();
+    // What stands above the first record is there only if it may be a damaged one of GGF.
+    while lines.next_if(|(_, text)| !recognises(text) && !text.contains(";)")).is_some() {}
+    if lines.peek().is_some_and(|(_, text)| move_list::is_header(text)) {
+        return Box::new(table(lines).into_iter());
+    }
+    Box::new(Splitter { lines, rest: None })
+}
+
+fn table(lines: impl Iterator<Item = (usize, String)>) -> Vec<(Option<usize>, Found)> {
+    let (mut text, mut last) = (String::new(), 1);
+    for (number, line) in lines {
+        if text.len() + number - last + line.len() > LARGEST_TABLE {
+            let problem = format!("a table may have {} MiB", LARGEST_TABLE >> 20);
+            return vec![(Some(number), Err(problem))];
+        }
+        text.extend(std::iter::repeat_n('\n', number - last));
+        (text, last) = (text + &line, number);
+    }
+    move_list::table(&text)
+}
+
+struct Splitter<'a> {
+    lines: Peekable<NumberedLines<'a>>,
+    /// A line with its number, and where its next record starts.
+    rest: Option<(usize, String, usize)>,
+}
+
+impl Iterator for Splitter<'_> {
+    type Item = (Option<usize>, Found);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let is_blank = |text: &str| is_filler(text) || move_list::plies(text).is_empty();
+        let (number, line, start) = match self.rest.take() {
+            Some(rest) => rest,
+            None => self
+                .lines
+                .find(|(_, text)| !is_blank(text) || text.contains("(;"))
+                .map(|(number, line)| (number, line, 0))?,
+        };
+        let starts_with_move = || move_list::plies(&line).first().is_some_and(Result::is_ok);
+        let found = match line.contains("(;") || line.contains('[') && !starts_with_move() {
+            true => self.record((number, line, start)),
+            false => Ok(self.list(&line)),
+        };
+        Some((Some(number), found))
+    }
+}
+
+impl Splitter<'_> {
+    /// A record of GGF, which may share its line with others or take several.
+    fn record(&mut self, (mut number, mut line, mut start): (usize, String, usize)) -> Found {
+        let (mut record, mut is_in_value) = (String::new(), false);
+        loop {
+            let end = line[start..].bytes().position(|byte| {
+                is_in_value = byte == b'[' || is_in_value && byte != b']';
+                byte == b')' && !is_in_value
+            });
+            let end = end.map(|length| start + length + 1);
+            record += &line[start..end.unwrap_or(line.len())];
+            if let Some(end) = end {
+                self.rest = line[end..].contains('[').then_some((number, line, end));
+                break;
+            }
+            let is_other_game =
+                |next: &str| next.contains("(;") || next.len() > 4 && move_list::is_list(next);
+            let goes_on =
+                |(_, next): &(usize, String)| !is_other_game(next) && record.len() < LONGEST_RECORD;
+            let Some(next) = self.lines.next_if(goes_on) else { break };
+            ((number, line), start) = (next, 0);
+        }
+        ggf::read(&record)
+    }
+
+    /// A list of moves, with the lines under it that go on with its game.
+    fn list(&mut self, line: &str) -> Written {
+        let mut game = Written { plies: move_list::plies(line), ..Written::default() };
+        let (mut course, stop) = game.follow();
+        let mut is_wrapped = false;
+        while let Some((_, next)) = self.lines.peek().filter(|_| stop.is_none()) {
+            let more = Written { plies: move_list::plies(next), ..Written::default() };
+            let fits = !is_filler(next)
+                && course.position().ready().is_some()
+                && !more.plies.is_empty()
+                && more.plies.iter().all(|ply| ply.clone().and_then(|it| course.play(it)).is_ok());
+            if !fits || !is_wrapped && more.follow().1.is_none() {
+                break;
+            }
+            game.plies.extend(more.plies);
+            is_wrapped = self.lines.next().is_some();
+        }
+        game
+    }
+}

@@ -1,0 +1,200 @@
+//! `engine`, and outside engines in matches and on a server.
+
+use serde_json::Value;
+
+use crate::support::{Folder, PATIENCE, Ran, fixture};
+
+fn talk(call: &str, input: &str) -> String {
+    let ran = Ran::fed(Folder::new().command(&format!("engine {call} --seed 1")), input, PATIENCE);
+    assert_eq!(ran.status, 0, "{ran:?}");
+    ran.out
+}
+
+#[test]
+fn gtp_answers_each_command_and_refuses_without_a_trace() {
+    let script = [
+        ("7 protocol_version # a comment", "=7 2"),
+        ("known_command genmove", "= true"),
+        ("boardsize 19", "? unacceptable size"),
+        ("frobnicate \u{1b}[2J", "? unknown command"),
+        ("play black", "? syntax error"),
+        ("play black j9", "? syntax error"),
+        ("play black a1", "? illegal move"),
+        ("play black pass", "? illegal move"),
+        ("play white f4", "? illegal move"),
+        ("undo", "? cannot undo"),
+        ("genmove white", "= pass"),
+        ("ggzbot-perft 5", "= 1396"),
+        ("time_settings 60 0 0", "= "),
+        ("play B E6\nplay w f4\nplay b e3\nplay w f6", "= \n\n= \n\n= \n\n= "),
+        ("play b g5\nplay w d6\nplay b e7\nplay w f5", "= \n\n= \n\n= \n\n= "),
+        ("final_score", "? cannot score"),
+        ("reg_genmove black", "= C5"),
+        ("genmove black", "= C5"),
+        ("genmove white", "= pass"),
+        ("final_score", "= B+64"),
+        ("undo\nfinal_score", "= \n\n? cannot score"),
+        ("8 quit\nname", "=8 "),
+    ];
+    let input: String = script.iter().map(|(command, _)| format!("{command}\r\n\n")).collect();
+    let expected: String = script.iter().map(|(_, answer)| format!("{answer}\n\n")).collect();
+    assert_eq!(talk("gtp", &input), expected);
+}
+
+#[test]
+fn nboard_gets_moves_and_exact_hints_and_go_plays_nothing() {
+    let ending = std::fs::read_to_string(fixture("positions/othello-endings.obf")).unwrap();
+    let (position, scored) = ending.split_once("; ").unwrap();
+    let score: f64 = scored[3..].split(';').next().unwrap().parse().unwrap();
+    let game =
+        |position: &str| format!("set game (;GM[Othello]BO[8 {}];)", position.replace('X', "*"));
+    let passing = game(&format!("-O{} O", "X".repeat(62)));
+    let input = format!(
+        "nboard 2\nset depth 4\nwhat now\n{}\nhint 2\ngo\nmove Z9\nset game (;GM[Go];)\ngo\n\
+        {passing}\nhint 3\ngo\nmove PA\ngo\nlearn\n",
+        game(position)
+    );
+    let out = talk("nboard", &input);
+    let lines: Vec<Vec<&str>> = out.lines().map(|line| line.split([' ', '/']).collect()).collect();
+    assert_eq!(lines[0], ["set", "myname", "ggzbot"]);
+    assert_eq!(lines[1][2..], [&format!("{score:.2}"), "0", "100%"]);
+    assert!(lines[2][1] != lines[1][1] && lines[2][2].parse::<f64>().unwrap() <= score);
+    assert!([4, 7].iter().all(|&it| lines[it][0] == "===" && lines[it][2] == lines[1][2]), "{out}");
+    assert!([5, 6].iter().all(|&it| lines[it][..2] == ["status", "error"]), "{out}");
+    assert!(out.ends_with("search PAA1 -64.00 0 100%\nstatus\n=== PA\n=== A1\nlearned\n"), "{out}");
+}
+
+#[test]
+fn a_ping_stops_a_search_that_would_never_end() {
+    let out = talk("nboard alphabeta:depth=60", "nboard 2\ngo\nping 5\n");
+    assert!(out.contains("\n=== ") && out.ends_with("\npong 5\n"), "{out}");
+}
+
+fn against(folder: &Folder, command: &str, flags: &str) -> Value {
+    let mut call = folder.command(&format!("match othello --seed 1 --json {flags} random"));
+    call.arg(format!("gtp:{command}"));
+    Ran::of(call, PATIENCE).json().remove(0)["players"][1].take()
+}
+
+fn ours(strategy: &str) -> String {
+    format!("'{}' engine gtp {strategy}", env!("CARGO_BIN_EXE_ggzbot"))
+}
+
+#[test]
+fn an_engine_plays_whole_games_in_a_match_and_on_a_server() {
+    let folder = Folder::new();
+    let engine = against(&folder, &ours("alphabeta:depth=3,heuristic=cowthello"), "--games 12");
+    assert!(engine["faults"] == 0 && engine["win_rate"].as_f64() > Some(0.7), "{engine}");
+    let bot = format!(
+        "name = 'ada'\ngame = 'othello'\nstrategy = {:?}",
+        format!("gtp:{}", ours("random"))
+    );
+    let rival = "name = 'bea'\ngame = 'othello'\nstrategy = 'random'\nhost = ['ada', 'bea']";
+    folder.write("bots.toml", format!("server = 'embedded'\n[[bot]]\n{bot}\n[[bot]]\n{rival}"));
+    let ends = folder.run("run --games 2 --json").events("game_over");
+    assert!(ends.len() == 4 && ends.iter().all(|it| it["fallbacks"] == 0), "{ends:?}");
+}
+
+#[cfg(unix)]
+mod with_a_shell {
+    use std::time::{Duration, Instant};
+
+    use super::*;
+    use crate::support::Background;
+
+    /// Answers every command but `genmove` as it should.
+    fn answering(genmove: &str) -> String {
+        format!(
+            "while read -r word rest; do case $word in genmove) {genmove};; *) printf '=\\n\\n';; esac; done"
+        )
+    }
+
+    #[test]
+    fn death_silence_and_nonsense_are_counted_faults_with_their_cause() {
+        for (script, cause) in [
+            (
+                "echo 'no weights' >&2; exit 3".to_owned(),
+                "exit status: 3 after saying `no weights`",
+            ),
+            (answering("kill -KILL $$"), "the engine ended with signal: 9"),
+            (answering("printf '= z9\\n\\n'"), "with `z9`, which is not a legal move"),
+            (answering("printf '= d4\\n\\n'"), "with `d4`, which is not a legal move"),
+            (answering("printf '? \\033[2Jno\\n\\n'"), "refused `genmove "),
+            (answering("exec sleep 600"), "gave no answer in time"),
+            (answering("exec yes ''"), "gave no answer in time"),
+            ("exec >&-; exec sleep 600".to_owned(), "closed its output"),
+            ("exec yes hello".to_owned(), "with `hello`, which is not GTP"),
+            ("exec cat /dev/zero".to_owned(), "a line of more than 65536 bytes"),
+        ] {
+            let time = if cause.ends_with("in time") { "300ms" } else { "60s" };
+            let folder = Folder::new();
+            let flags = format!("--games 2 --move-time {time} --out games");
+            let engine = against(folder.write("engine", &script), "sh engine", &flags);
+            let games = std::fs::read_to_string(folder.path("games")).unwrap();
+            assert!(
+                engine["faults"].as_u64() > Some(20) && games.contains(cause),
+                "{script}: {games}"
+            );
+            assert!(!games.contains("\\u001b"));
+        }
+        let ran = Folder::new().run("match othello random gtp:./none --games 2");
+        assert!(ran.out.contains("cannot be started") && ran.out.contains("OUTSIDE"), "{ran:?}");
+        Folder::new().run("match othello random gtp").failed(2, "a command must follow");
+    }
+
+    #[test]
+    fn an_engine_that_dies_is_started_again_with_the_game_so_far() {
+        let script =
+            format!("[ -e died ] && exec {}\ntouch died\n{}", ours("random"), answering("exit"));
+        assert_eq!(
+            against(Folder::new().write("engine", script), "sh engine", "--games 2 --jobs 1")["faults"],
+            1
+        );
+    }
+
+    #[test]
+    fn a_pass_goes_only_to_an_engine_that_needs_it() {
+        // Stands before our engine, and refuses any step of the side that has just moved.
+        let strict = "last=none
+while read -r word side rest; do
+  case $word in
+    play|genmove) if [ $side = $last ]; then word=refused; else last=$side; fi;;
+  esac
+  echo $word $side $rest
+done";
+        for (filter, needs_passes) in [(strict, true), ("cat", false)] {
+            let folder = Folder::new();
+            folder.write("engine", format!("tee -a log | {{ {filter}\n}} | {}", ours("random")));
+            assert_eq!(against(&folder, "sh engine", "--games 20")["faults"], 0);
+            let log = std::fs::read_to_string(folder.path("log")).unwrap();
+            assert_eq!(log.contains(" pass"), needs_passes);
+        }
+    }
+
+    #[test]
+    fn neither_an_engine_nor_its_children_outlive_a_kill() {
+        let folder = Folder::new();
+        folder.write("engine", "trap '' HUP TERM; sleep 600 & echo $$ $! >new; mv new ids; wait");
+        let mut call = folder.command("match othello --games 2 --jobs 1 --move-time 10m random");
+        call.arg("gtp:sh engine");
+        let (running, start) = (Background::start(call), Instant::now());
+        let wait_until = |is_so: &dyn Fn() -> bool| {
+            while !is_so() {
+                assert!(start.elapsed() < PATIENCE);
+                std::thread::sleep(Duration::from_millis(10));
+            }
+        };
+        wait_until(&|| folder.path("ids").exists());
+        let ids = std::fs::read_to_string(folder.path("ids")).unwrap();
+        // An orphan that nobody reaps stays as a zombie, which has no command line.
+        let is_running = |id: &str| match cfg!(target_os = "linux") {
+            true => std::fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|it| !it.is_empty()),
+            false => {
+                std::process::Command::new("kill").args(["-0", id]).status().unwrap().success()
+            }
+        };
+        wait_until(&|| ids.split_whitespace().all(is_running));
+        drop(running);
+        wait_until(&|| !ids.split_whitespace().any(is_running));
+    }
+}

@@ -1,0 +1,203 @@
+//! Othello's records, endings, models and strategies, end to end.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, fixture};
+
+fn sample(path: &str) -> String {
+    std::fs::read_to_string(fixture(path)).unwrap()
+}
+
+fn wthor() -> Vec<u8> {
+    std::fs::read(fixture("records/othello.wtb")).unwrap()
+}
+
+/// The moves and last board of each game.
+#[track_caller]
+fn games(content: impl AsRef<[u8]>) -> Vec<Value> {
+    let replayed = Folder::new().write("f", content).run("replay f --json").json().remove(0);
+    assert_eq!(replayed["game"], "othello");
+    let games = replayed["games"].as_array().unwrap();
+    games.iter().map(|game| json!([game["moves"], game["final_board"], game["winner"]])).collect()
+}
+
+#[test]
+fn every_format_gives_the_same_games_however_it_is_saved() {
+    let (lists, ggf) = (sample("records/othello.txt"), sample("records/othello.ggf"));
+    let each = |form: &dyn Fn(&str) -> String| lists.lines().map(form).collect::<String>();
+    let in_pieces = |list: &str, size: usize, separator: &str| {
+        let pieces: Vec<_> = list.as_bytes().chunks(size).map(String::from_utf8_lossy).collect();
+        pieces.join(separator) + "\n"
+    };
+    let expected = games(&lists);
+    assert!(expected.len() == 3 && expected.iter().all(|game| game[2].is_string()));
+    assert_eq!(games(wthor()), expected);
+    for text in [
+        format!("My games\n\n# three of them\n{}", lists.to_uppercase().replace('\n', "\r\n")),
+        each(&|list| format!("1. {}", in_pieces(list, 2, ", "))),
+        each(&|list| in_pieces(list, 20, "\n")),
+        format!("\tid\tMoves\n{}", each(&|list| format!("0\t\t{list}\n"))),
+        format!("A title\nmoves;black\n{}", each(&|list| format!("\"{list}\";Ada\n"))),
+        ggf.replace('\n', ""),
+        ggf.replace("]", "]\n").replace("- -", "-\n-"),
+        ggf.replace("B[PA]", "").replace("W[PA]", "").replace("(;", "1 (;"),
+        ggf,
+    ] {
+        assert_eq!(games(&text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_bad_game_is_named_by_game_and_ply_and_spoils_no_other() {
+    let (lists, ggf) = (sample("records/othello.txt"), sample("records/othello.ggf"));
+    let (list, record) = (lists.lines().next().unwrap(), ggf.lines().next().unwrap());
+    let between = |good: &str, bad: &str| format!("{good}\n{bad}\n{good}\n").into_bytes();
+    let damaged = |at: usize, byte: u8| {
+        let mut bytes = wthor();
+        bytes[16 + 68 + at] = byte;
+        bytes
+    };
+    for (content, message) in [
+        (between(list, "f5d6a1"), "line 2: game 2, ply 3: black plays a1, which turns no disc"),
+        (between(list, "f5 f5"), "game 2, ply 2: white plays f5, which is taken"),
+        (between(list, "f5 pass"), "game 2, ply 2: white passes, but could play f4"),
+        (between(list, "f5d6\u{1b}[2J"), "game 2: "),
+        (between(list, "[note"), "game 2: the record is cut short"),
+        (between(list, "f5d9"), "game 2, ply 2: `d9` is not a square"),
+        (between(list, &format!("{list}a1")), "game 2, ply 61: a1 comes after the end"),
+        (between(record, "(;GM[Othello]B[f5]B[d6];)"), "ply 2: black plays d6, but it is white's"),
+        (between(record, "(;GM[Othello]B[f5]W[d"), "line 2: game 2: the record is cut short"),
+        (between(record, "(;GM[Othello]TY[10]B[f5];)"), "not a board of 8 by 8"),
+        (between(record, &record.replace("]BO[", "]RE[+1]BO[")), "says that black's lead is 1"),
+        (damaged(8 + 4, 11), "f: game 2, ply 5: black plays a1"),
+        (damaged(8 + 4, 0), "game 2, ply 5: 0 is not the number of a square"),
+        (damaged(6, 65), "game 2: the record says that black has 65 discs"),
+    ] {
+        let ran = Folder::new().write("f", content).run("replay f --json");
+        ran.failed(1, message);
+        let games = serde_json::from_str::<Value>(&ran.out).unwrap()["games"].take();
+        let errors: Vec<_> =
+            games.as_array().unwrap().iter().map(|it| it["error"].is_string()).collect();
+        assert_eq!(errors, [false, true, false], "{message}");
+        assert!(!ran.err.contains('\u{1b}'));
+    }
+    let bytes = wthor();
+    Folder::new()
+        .write("f", &bytes[..200])
+        .run("replay f")
+        .failed(1, "game 3: the file is cut short");
+    let longer = [&bytes[..], &bytes[16..84]].concat();
+    Folder::new().write("f", longer).run("replay f").failed(1, "header counts 3 games");
+}
+
+#[test]
+fn a_record_may_start_anywhere_and_is_advised_on() {
+    let ending = sample("positions/othello-endings.obf");
+    let (position, scored) = ending.split_once("; ").unwrap();
+    let record = format!("(;GM[Othello]BO[8 {}]B[{}];)", position.replace('X', "*"), &scored[..2]);
+    let folder = Folder::new();
+    let game = &folder.write("f", record).run("replay f --decisions --json").json()[0]["games"][0];
+    let explanation = &game["decisions"][0]["explanation"];
+    assert_eq!((&game["start"], &game["winner"]), (&json!(position), &Value::Null));
+    assert_eq!(
+        explanation["candidates"][0][1],
+        scored[3..].split(';').next().unwrap().parse::<f64>().unwrap()
+    );
+}
+
+fn solved(text: &str) -> Vec<Value> {
+    let answers = Folder::new().write("f", text).run("solve othello f --json").json();
+    answers.iter().map(|answer| json!([answer["value"], answer["best"]])).collect()
+}
+
+/// The scores are those of Edax.
+#[test]
+fn obf_and_tables_give_the_known_scores() {
+    let obf = sample("positions/othello-endings.obf");
+    let answers = solved(&obf);
+    let score =
+        |line: &str| line.rsplit(':').next().unwrap().trim_end_matches(';').parse().unwrap();
+    let scores: Vec<i64> = obf.lines().map(score).collect();
+    assert_eq!(answers.iter().map(|it| it[0].as_i64().unwrap()).collect::<Vec<_>>(), scores);
+    let rows = obf.lines().map(|line| format!("black,{}\n", line[..64].to_lowercase()));
+    assert_eq!(solved(&format!("Side,Board\n{}", rows.collect::<String>())), answers);
+    assert_eq!(solved(&format!("Six endings\n\n% by Edax\n{obf}")), answers);
+}
+
+#[test]
+fn passes_finished_games_and_bad_lines_are_told_apart() {
+    let nearly = format!("-O{}", "X".repeat(62));
+    let text = format!("{nearly} O;\n{nearly} X\n{}{} O\n", "-".repeat(60), "XXXX");
+    assert_eq!(solved(&text), [json!([-64, ["pass"]]), json!([64, ["a1"]]), json!([-64, []])]);
+    let start = format!("{0}OX------XO{0} X", "-".repeat(27));
+    let ran = Folder::new()
+        .write("f", format!("{} X\n{start}\n{text}", &nearly[1..]))
+        .run("solve othello f");
+    ran.failed(1, "row 1 (line 1): `OXXX");
+    ran.failed(1, "row 2 (line 2): it has 60 empty squares");
+    assert_eq!(ran.out.lines().count(), 4);
+    Folder::new().write("f", "a,b\n1,2\n").run("solve othello f").failed(1, "columns board, side");
+}
+
+fn win_rate(folder: &Folder, strategies: &str, games: u32) -> f64 {
+    let call = format!("match othello {strategies} --games {games} --seed 1 --json");
+    let player = folder.run(&call).json().remove(0)["players"][0].take();
+    assert_eq!(player["faults"], 0);
+    player["win_rate"].as_f64().unwrap()
+}
+
+#[test]
+fn the_agents_beat_random_and_the_levels_rise() {
+    for (strategies, least) in [
+        ("mc:playouts=100 random", 0.85),
+        ("mc:playouts=60,weighted=true,preprocessor=variable random", 0.8),
+        ("alphabeta:depth=3,heuristic=nijssen random", 0.75),
+        ("alphabeta:depth=2,heuristic=stored random", 0.6),
+        ("alphabeta:depth=1,playouts=20 random", 0.6),
+        ("search:level=1 random", 0.55),
+        ("search:level=3 search:level=1", 0.8),
+        ("search:level=5 search:level=3", 0.8),
+        ("search:level=5 alphabeta:depth=4", 0.85),
+    ] {
+        assert!(win_rate(&Folder::new(), strategies, 60) > least, "{strategies}");
+    }
+}
+
+#[test]
+fn fresh_models_repeat_on_any_number_of_threads_and_play() {
+    let folder = Folder::new();
+    let bytes = |name: &str| std::fs::read(folder.path(name)).unwrap();
+    for (name, options) in [
+        ("stored", "games=3000"),
+        ("patterns", "games=400,depth=1,exact=6"),
+        ("book", "positions=20,depth=3"),
+    ] {
+        for (file, jobs) in [("other", 1), (name, 3)] {
+            folder
+                .run(&format!("train othello {name}:{options} --out {file} --jobs {jobs} --json"))
+                .json();
+        }
+        assert!(bytes(name) == bytes("other"), "{name}");
+    }
+    let charts = String::from_utf8(bytes("stored.svg")).unwrap();
+    assert_eq!((charts.matches(">Class ").count(), charts.matches(">Move ").count()), (9, 13));
+    assert!(win_rate(&folder, "search:level=4,model=patterns,openings=book random", 40) > 0.8);
+}
+
+#[test]
+fn the_samples_of_format_1_play_as_they_did() {
+    let folder = Folder::new();
+    for name in ["stored", "patterns", "book"] {
+        folder.write(
+            name,
+            std::fs::read(fixture(&format!("models/othello-{name}-v1.model"))).unwrap(),
+        );
+    }
+    let strategies = [
+        "alphabeta:depth=1,heuristic=stored,stored=stored",
+        "search:depth=1,exact=0,book=false,model=patterns",
+        "alphabeta:depth=1,openings=book",
+    ];
+    let call = |strategy| format!("{strategy} alphabeta:depth=1 --rules opening_moves=1");
+    assert_eq!(strategies.map(|it| win_rate(&folder, &call(it), 100)), [0.47, 0.33, 0.53]);
+}
