@@ -17,7 +17,7 @@ use crate::game::{
     Figure, Game, Recipe, RuleError, SeatSet, Seed, SpecError, Strategies, StrategyDef,
     StrategyInfo, Violation, Workshop, conformance,
 };
-use crate::games::{othello, skat, spades};
+use crate::games::{othello, skat, spades, tichu};
 use crate::ggz::client::Role;
 use crate::ggz::follower::{Follower, Listening};
 use crate::ggz::host::{Host, Hosted};
@@ -61,6 +61,7 @@ impl Catalog {
         let mut catalog = Self { games: Vec::new() };
         catalog.insert(spades::strategies(), Some(ggz::spades::PROTOCOL), spades::workshop(), None);
         catalog.insert(skat::strategies(), None, skat::workshop(), Some(skat::ARCHIVE));
+        catalog.insert(tichu::strategies(), None, tichu::workshop(), Some(tichu::ARCHIVE));
         let mut strategies = othello::strategies();
         strategies.add(external::gtp::strategy());
         let protocol = Some(ggz::reversi::PROTOCOL);
@@ -305,12 +306,12 @@ impl<G: Game> AnyGame for Entry<G> {
     }
 
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {
-        conformance::check(&G::match_rules(), &self.strategies, seed)
+        conformance::check(&G::trial_rules(), &self.strategies, seed)
     }
 
     #[cfg(test)]
     fn playthrough(&self, seed: Seed) -> Result<String, Violation> {
-        conformance::playthrough::<G>(&G::match_rules(), seed)
+        conformance::playthrough::<G>(&G::trial_rules(), seed)
     }
 }
 

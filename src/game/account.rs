@@ -28,6 +28,8 @@ pub(crate) struct Decision {
     pub played: Option<String>,
     /// What the strategy would do; none if it failed, and the explanation then says how.
     pub advised: Option<String>,
+    /// Whether the two come to the same.
+    pub agrees: bool,
     pub explanation: Option<Explanation>,
 }
 
@@ -44,6 +46,8 @@ struct Running<G: Game> {
     events: usize,
     decisions: Vec<Decision>,
     awaits_answer: bool,
+    /// The advice on the last decision.
+    advised: Option<G::Action>,
 }
 
 /// A transcript's own JSON form.
@@ -63,8 +67,8 @@ impl<G: Game> Chronicle<G> {
     pub(crate) fn begin(&mut self, view: G::View) {
         self.close(false);
         let transcript = G::Transcript::default();
-        self.running =
-            Some(Running { transcript, events: 0, decisions: Vec::new(), awaits_answer: false });
+        let (events, decisions, awaits_answer, advised) = Default::default();
+        self.running = Some(Running { transcript, events, decisions, awaits_answer, advised });
         self.cue(Cue::Begin(view));
     }
 
@@ -88,8 +92,8 @@ impl<G: Game> Chronicle<G> {
             return;
         }
         let names: Vec<String> = legal.iter().map(ToString::to_string).collect();
-        let (advised, explanation) = match (adviser.ask(view, legal).think)(None) {
-            Ok(choice) => (names.get(choice).cloned(), adviser.explain()),
+        let (advised, explanation) = match (adviser.ask(view, legal.clone()).think)(None) {
+            Ok(choice) => (legal.get(choice).cloned(), adviser.explain()),
             Err(fault) => (None, Some(Explanation::new(fault.to_string(), Vec::new()))),
         };
         running.decisions.push(Decision {
@@ -97,9 +101,11 @@ impl<G: Game> Chronicle<G> {
             after_events: running.events,
             legal: names,
             played: None,
-            advised,
+            advised: advised.as_ref().map(ToString::to_string),
+            agrees: false,
             explanation,
         });
+        running.advised = advised;
     }
 
     pub(crate) fn answered(&mut self, action: &G::Action) {
@@ -108,6 +114,7 @@ impl<G: Game> Chronicle<G> {
             && let Some(decision) = running.decisions.last_mut()
         {
             decision.played = Some(action.to_string());
+            decision.agrees = running.advised.as_ref().is_some_and(|it| G::are_alike(it, action));
         }
     }
 

@@ -131,6 +131,16 @@ pub trait Game: Sized + 'static {
         Self::Rules::default()
     }
 
+    /// The rules of the conformance suite's random games, for a game that would take too long.
+    fn trial_rules() -> Self::Rules {
+        Self::match_rules()
+    }
+
+    /// Whether two actions come to the same, so that advice to take one agrees with the other.
+    fn are_alike(action: &Self::Action, other: &Self::Action) -> bool {
+        action == other
+    }
+
     /// Whether the action lets a [`Next::Window`] go by.
     fn declines(_action: &Self::Action) -> bool {
         false

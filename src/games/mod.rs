@@ -3,3 +3,4 @@
 pub mod othello;
 pub mod skat;
 pub mod spades;
+pub mod tichu;

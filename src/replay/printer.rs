@@ -81,7 +81,7 @@ impl<'a> Printer<'a> {
     pub(super) fn game(&mut self, title: &str, mut game: Account) -> io::Result<()> {
         self.open()?;
         let made = game.decisions.iter().filter(|decision| decision.played.is_some());
-        self.agreed += made.clone().filter(|it| it.played == it.advised).count();
+        self.agreed += made.clone().filter(|it| it.agrees).count();
         self.decisions += made.count();
         let detail = self.advice.filter(|advice| advice.in_detail);
         if !self.as_json {
@@ -135,7 +135,7 @@ impl<'a> Printer<'a> {
 }
 
 fn write_decision(out: &mut dyn Write, decision: &Decision) -> io::Result<()> {
-    let mark = if decision.played == decision.advised { ' ' } else { '*' };
+    let mark = if decision.agrees { ' ' } else { '*' };
     let seat = decision.seat.map(|seat| format!("seat {seat} ")).unwrap_or_default();
     let [played, advised] =
         [&decision.played, &decision.advised].map(|it| it.as_deref().unwrap_or("-"));

@@ -14,3 +14,4 @@ mod server;
 mod skat;
 mod solve;
 mod support;
+mod tichu;

@@ -7,6 +7,7 @@ mod ggz;
 mod othello;
 mod skat;
 mod spades;
+mod tichu;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

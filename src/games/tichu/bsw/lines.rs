@@ -1,0 +1,122 @@
+//! What one line of a log says.
+
+use crate::cards::Rank;
+use crate::game::Seat;
+use crate::games::tichu::card::{read_rank, suited};
+use crate::games::tichu::{Call, Card, Cards, FIRST_CARDS, HAND, SEATS};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Line {
+    /// The heading of each seat's first eight cards, which begins a round.
+    FirstCards,
+    AllCards,
+    /// Any other heading, or who holds a bomb.
+    Remark,
+    /// With the player's name.
+    Hand(Seat, String, Cards),
+    Call(Seat, Call),
+    Give(Seat, [Card; 3]),
+    Play(Seat, Cards),
+    Pass(Seat),
+    Wish(Rank),
+    Award(Seat),
+    Result([i32; 2]),
+}
+
+/// `B` is the jack and `D` the queen.
+fn rank(text: &str) -> Option<Rank> {
+    match text {
+        "B" | "b" => Some(Rank::JACK),
+        "D" | "d" => Some(Rank::QUEEN),
+        _ => read_rank(text),
+    }
+}
+
+fn card(word: &str) -> Result<Card, String> {
+    let special =
+        [("Hu", Card::DOG), ("Ma", Card::MAH_JONG), ("Ph", Card::PHOENIX), ("Dr", Card::DRAGON)];
+    let special = special.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    let plain = || word.split_at_checked(1).and_then(|(suit, rest)| suited(rank(rest)?, suit));
+    special
+        .map(|(_, card)| card)
+        .or_else(plain)
+        .ok_or_else(|| format!("`{word:.20}` is not a card"))
+}
+
+fn cards<'a>(words: impl Iterator<Item = &'a str>) -> Result<Cards, String> {
+    words.map(card).try_fold(Cards::EMPTY, |cards, card| match card? {
+        card if cards.contains(card) => Err(format!("{card} is named twice")),
+        card => Ok(cards | Cards::only(card)),
+    })
+}
+
+/// The seat in brackets at the start, and what follows.
+fn seat(text: &str) -> Option<(Seat, &str)> {
+    let (number, rest) = text.trim_start().strip_prefix('(')?.split_once(')')?;
+    Some((Seat::new(number.parse().ok()?, SEATS)?, rest))
+}
+
+fn result(text: &str) -> Option<[i32; 2]> {
+    let text: String =
+        text.split_whitespace().collect::<String>().replace(['\u{2013}', '\u{2212}'], "-");
+    let (middle, _) = text.match_indices('-').find(|&(place, _)| place > 0)?;
+    let number = |text: &str| text.parse::<i16>().ok().map(i32::from);
+    Some([number(&text[..middle])?, number(&text[middle + 1..])?])
+}
+
+/// Each card stands after a name and a colon.
+fn gifts(text: &str) -> Result<[Card; 3], String> {
+    let words = text.split(':').skip(1).filter_map(|part| part.split_whitespace().next());
+    let cards: Vec<_> = words.take(4).map(card).collect::<Result<_, _>>()?;
+    cards.try_into().map_err(|_| "a seat gives three cards".to_owned())
+}
+
+/// A name may have spaces or look like a card, so the cards are counted from the end.
+fn hand(seat: Seat, text: &str, size: usize) -> Result<Line, String> {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let (name, listed) = words.split_at(words.len().saturating_sub(size));
+    match cards(listed.iter().copied()) {
+        Ok(cards) if cards.len() == size => Ok(Line::Hand(seat, name.join(" "), cards)),
+        Err(cause) if !name.is_empty() => Err(cause),
+        _ => Err(format!("seat {seat} does not have {size} cards")),
+    }
+}
+
+pub(super) fn is_heading(text: &str, name: &str) -> bool {
+    text.trim_matches(|it: char| !it.is_alphanumeric()).eq_ignore_ascii_case(name)
+}
+
+impl Line {
+    pub(super) const FIRST_HEADING: &str = "Gr.Tichukarten";
+    pub(super) const SECOND_HEADING: &str = "Startkarten";
+
+    /// `has_all_cards` tells which heading stands above. `None` is a line of no known form.
+    pub(super) fn read(text: &str, has_all_cards: bool) -> Option<Result<Self, String>> {
+        let text = text.trim();
+        if let Some((seat, rest)) = seat(text) {
+            return Some(match (rest.split_once(" gibt:"), rest.rsplit_once(':')) {
+                (Some((_, list)), _) => gifts(list).map(|cards| Self::Give(seat, cards)),
+                _ if rest.trim_end_matches('.').ends_with("passt") => Ok(Self::Pass(seat)),
+                (_, Some((_, list))) => {
+                    cards(list.split_whitespace()).map(|it| Self::Play(seat, it))
+                }
+                _ => hand(seat, rest, if has_all_cards { HAND } else { FIRST_CARDS }),
+            });
+        }
+        let (key, value) = text.split_once(':').unwrap_or((text, ""));
+        let named = || seat(value).map(|(seat, _)| seat);
+        let line = match key.trim().to_lowercase().as_str() {
+            _ if is_heading(text, Self::FIRST_HEADING) => Some(Self::FirstCards),
+            _ if is_heading(text, Self::SECOND_HEADING) => Some(Self::AllCards),
+            _ if is_heading(text, "Rundenverlauf") => Some(Self::Remark),
+            "schupfen" | "bombe" => Some(Self::Remark),
+            "tichu" => named().map(|seat| Self::Call(seat, Call::Tichu)),
+            "grosses tichu" | "großes tichu" => named().map(|seat| Self::Call(seat, Call::Grand)),
+            "drache an" => named().map(Self::Award),
+            "wunsch" => rank(value.trim()).map(Self::Wish),
+            "ergebnis" => result(value).map(Self::Result),
+            _ => return None,
+        };
+        Some(line.ok_or_else(|| format!("`{text:.40}` cannot be read")))
+    }
+}

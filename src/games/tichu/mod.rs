@@ -1,0 +1,182 @@
+//! Tichu, for two teams: seats 0 and 2 against seats 1 and 3. `docs/tichu.md` gives the rules.
+
+mod bsw;
+mod card;
+mod combination;
+mod counts;
+mod figures;
+mod finder;
+mod models;
+mod notation;
+mod partition;
+mod plan;
+mod quick;
+mod round;
+mod rules;
+mod state;
+mod strategies;
+mod table;
+mod training;
+mod transcript;
+mod view;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use bsw::ARCHIVE;
+pub use card::{Card, Cards};
+pub use combination::{Combination, Kind};
+pub use notation::Action;
+pub use round::{Call, Stage};
+pub use rules::Rules;
+pub use state::State;
+pub use strategies::strategies;
+pub use table::Table;
+pub use transcript::Transcript;
+pub use view::{Snapshot, View};
+
+use crate::game::{
+    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
+    Tally, Workshop,
+};
+
+const SEATS: usize = 4;
+const HAND: usize = 14;
+/// The cards on which grand Tichu is called.
+const FIRST_CARDS: usize = 8;
+
+pub(crate) fn workshop() -> Workshop {
+    Workshop { trainers: training::trainers(), solver: None }
+}
+
+/// What a seat is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// A seat's own cards: the first eight, and later all fourteen.
+    Cards {
+        /// Their holder.
+        seat: Seat,
+        /// All that it holds now.
+        cards: Cards,
+    },
+    /// A seat acted. Only the seat itself is told that it declined, or what it gave.
+    Acted {
+        /// Who.
+        seat: Seat,
+        /// What.
+        action: Action,
+    },
+    /// All who were asked whether they call or bomb have declined.
+    Closed,
+    /// What a seat got in the exchange.
+    Received {
+        /// Who.
+        seat: Seat,
+        /// From the next seat, the partner and the seat before.
+        cards: [Card; 3],
+    },
+    /// The exchange is done.
+    Opens {
+        /// The holder of the Mah Jong.
+        leader: Seat,
+    },
+    /// A trick is over.
+    Trick {
+        /// Who gets its cards.
+        owner: Seat,
+        /// What they count.
+        points: i32,
+    },
+    /// The round is over.
+    Scored {
+        /// Of seats 0 and 2, and of seats 1 and 3, with their calls.
+        points: [i32; 2],
+    },
+    /// A round after the first begins.
+    Round {
+        /// Its number.
+        number: u16,
+    },
+    /// The position, for a seat that missed what led to it.
+    Snapshot(Box<Snapshot>),
+}
+
+/// The game of Tichu.
+#[derive(Clone, Copy, Debug)]
+pub struct Tichu;
+
+impl Game for Tichu {
+    const NAME: &'static str = "tichu";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        State::start(*rules, deals, out)
+    }
+
+    fn next(state: &State) -> Next {
+        state.next()
+    }
+
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply(seat, action, out)
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        Event::Snapshot(Box::new(state.snapshot(seat)))
+    }
+
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        Some(state.hidden(seat))
+    }
+
+    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
+        rules.check()
+    }
+
+    /// Random players lose so many calls that they never reach the target.
+    fn trial_rules() -> Rules {
+        Rules { max_rounds: 2, ..Rules::default() }
+    }
+
+    fn are_alike(action: &Action, other: &Action) -> bool {
+        action.is_alike(other)
+    }
+
+    fn declines(action: &Action) -> bool {
+        *action == Action::Decline
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        into.iter_mut().zip(state.record(seat).0).for_each(|(all, own)| *all += own);
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,159 @@
+//! Tichu's logs, models and matches, end to end.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Ran, fixture};
+
+fn log() -> String {
+    std::fs::read_to_string(fixture("records/tichu-bsw.tch")).unwrap()
+}
+
+fn replay(text: impl AsRef<[u8]>) -> Ran {
+    Folder::new().write("log", text).run("replay log --json")
+}
+
+fn points(ran: &Ran) -> Value {
+    let report: Value = serde_json::from_str(&ran.out).unwrap();
+    let hands = report["games"].as_array().unwrap().iter().map(|game| game["hands"].as_array());
+    hands.flatten().flatten().map(|hand| hand["points"].clone()).collect()
+}
+
+fn all_points() -> Value {
+    json!([[25, 175], [0, 400], [35, 165]])
+}
+
+#[test]
+fn a_log_reads_the_same_however_it_is_saved() {
+    let log = log();
+    for text in [
+        log.clone(),
+        format!("\u{feff}{}", log.replace('\n', "\r\n")),
+        log.replace(" \n", "\n\n").trim_end().to_owned(),
+        log.replace("bea", "B10 passt"),
+        log.replacen("Schupfen:", "Tichu: (1)bea\nSchupfen:", 1),
+        log.replacen("Tichu: (1)bea\n", "Tichu: (1)bea\nTichu: (1)bea\n", 1),
+    ] {
+        let ran = replay(&text);
+        assert_eq!((ran.json().len(), points(&ran)), (1, all_points()));
+    }
+    let ran = Folder::new().write("log", &log).run("replay log");
+    assert!(ran.out.contains("ada and cy against bea and dee"), "{}", ran.out);
+    assert!(ran.out.contains("1. 0:mahjong 0:wish:6 1:tichu 1:6R 2:AG 1:dragon  seat 2 gets 25"));
+}
+
+#[test]
+fn another_result_is_named_and_the_rest_is_still_scored() {
+    let ran = replay(log().replace("Ergebnis: 25 - 175", "Ergebnis: 25 - -75"));
+    ran.failed(1, "round 1, line 87: the log scores 25 to -75, but our rules give 25 to 175");
+    assert_eq!(points(&ran), all_points());
+}
+
+#[test]
+fn a_bad_line_costs_only_its_round() {
+    for (old, new, message) in [
+        (
+            "(1)bea: R6 ",
+            "(1)bea: S9 ",
+            "line 20: seat 1 chooses 9S, but it must play the wished rank",
+        ),
+        (
+            "(1)bea: R6 ",
+            "(1)bea: G6 ",
+            "line 20: seat 1 chooses 6G, but it does not hold those cards",
+        ),
+        ("(1)bea: R6 ", "(1)bea: R6 S9", "line 20: seat 1 plays `6R 9S`, which is no combination"),
+        ("(1)bea: R6 ", "(1)bea: X6 ", "line 20: `X6` is not a card"),
+        ("Wunsch:6", "Wunsch:17", "line 18: `Wunsch:17` cannot be read"),
+        ("an: (2)cy", "an: (3)dee", "line 29: seat 1 chooses award:3, but the dragon's trick goes"),
+        ("(0)ada GA SD", "(0)ada Dr SD", "line 1: a deal is 56 different cards"),
+    ] {
+        let ran = replay(log().replacen(old, new, 1));
+        ran.failed(1, &format!("round 1, {message}"));
+        assert_eq!(points(&ran), json!([[0, 400], [35, 165]]), "{new}");
+    }
+}
+
+#[test]
+fn a_log_may_break_off_after_any_line() {
+    let log = log();
+    let lines: Vec<_> = log.split_inclusive('\n').collect();
+    for length in (88..170).step_by(3) {
+        let ran = replay(lines[..length].concat());
+        assert_eq!((ran.json().len(), points(&ran)), (1, json!([[25, 175]])), "{length}");
+    }
+}
+
+#[test]
+fn a_strategy_is_compared_with_the_plays_in_a_log() {
+    let other_suits = log().replace(" R", " x").replace(" G", " R").replace(" x", " G");
+    let folder = Folder::new();
+    let report = folder
+        .write("log", other_suits)
+        .run("replay log --strategy greedy --decisions --json")
+        .json();
+    let decisions = report[0]["games"][0]["decisions"].as_array().unwrap();
+    let agreed = decisions.iter().filter(|it| it["agrees"] == true).count();
+    assert_eq!(report[0]["advice"]["agreed"], agreed);
+    assert!((decisions.len() / 3..decisions.len()).contains(&agreed));
+    assert!(decisions.iter().any(|it| it["agrees"] == true && it["played"] != it["advised"]));
+}
+
+fn first_player(folder: &Folder, call: &str) -> Value {
+    let report = folder.run(&format!("match tichu {call} --seed 1 --json")).json().remove(0);
+    assert!(report["players"].as_array().unwrap().iter().all(|it| it["faults"] == 0));
+    report["players"][0].clone()
+}
+
+#[test]
+fn each_strategy_beats_the_one_before_and_its_games_replay() {
+    let folder = Folder::new();
+    for pair in ["greedy random", "evaluator greedy", "search:playouts=0 evaluator"] {
+        let player = first_player(&folder, &format!("{pair} --games 40"));
+        assert!(player["win_rate"].as_f64().unwrap() > 0.7, "{pair}: {player}");
+    }
+    let call = "search:playouts=20 random --games 4 --rules max_rounds=3 --out games";
+    assert_eq!(first_player(&folder, call)["win_rate"], 1.0);
+    let replayed = folder.run("replay games --json").json();
+    assert_eq!(replayed[0]["games"].as_array().unwrap().len(), 4);
+    let report = folder.run("report games");
+    for figure in ["Tichu made", "grand Tichu lost", "double wins", "bombs a round"] {
+        assert!(report.out.contains(figure), "{}", report.out);
+    }
+    folder.run("match tichu best best --rules max_rounds=0").failed(2, "from 1 to 500 rounds");
+}
+
+#[test]
+fn training_repeats_from_its_seed_and_its_models_play() {
+    let folder = Folder::new();
+    let bytes = |name: &str| std::fs::read(folder.path(name)).unwrap();
+    for (name, options) in
+        [("statistics", "rounds=300"), ("weights", "deals=4,passes=1"), ("policy", "rounds=200")]
+    {
+        for (file, jobs) in [("other", 1), (name, 3)] {
+            folder
+                .run(&format!("train tichu {name}:{options} --out {file} --jobs {jobs} --json"))
+                .json();
+        }
+        assert!(bytes(name) == bytes("other"), "{name}");
+    }
+    for strategy in
+        ["evaluator:model=weights,statistics=statistics", "search:playouts=0,model=policy"]
+    {
+        let player = first_player(&folder, &format!("{strategy} random --games 10"));
+        assert!(player["win_rate"].as_f64().unwrap() > 0.8, "{player}");
+    }
+    folder.run("match tichu evaluator:model=policy random").failed(2, "tichu/weights");
+}
+
+#[test]
+fn the_samples_of_format_1_play_as_they_did() {
+    let folder = Folder::new();
+    for name in ["statistics", "weights", "policy"] {
+        folder
+            .write(name, std::fs::read(fixture(&format!("models/tichu-{name}-v1.model"))).unwrap());
+    }
+    let strategies =
+        ["evaluator:model=weights,statistics=statistics", "search:playouts=0,model=policy"];
+    let points = |it| first_player(&folder, &format!("{it} greedy --games 10"))["points"].as_f64();
+    assert_eq!(strategies.map(points), [Some(1107.5), Some(290.0)]);
+}
