@@ -1,9 +1,11 @@
 //! Reads text files as people save them: with a byte order mark, in UTF-16, with any line ending.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const LONGEST_LINE: usize = 16 << 20;
@@ -80,7 +82,9 @@ impl Lines {
             }
             self.number += 1;
             let (bytes, is_ended) = self.read_line()?;
-            let text = String::from_utf8_lossy(&bytes);
+            // Older programs write names in Windows-1252.
+            let text = str::from_utf8(&bytes)
+                .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(&bytes).0, Cow::Borrowed);
             let tabs = bytes.iter().take_while(|&&byte| byte == b'\t').count();
             // Joining files can leave a byte order mark, DOS a ^Z, and a power cut a run of NULs.
             let text =

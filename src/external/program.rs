@@ -17,6 +17,8 @@ const BACKLOG: usize = 16;
 const LONGEST_COMPLAINT: usize = 120;
 /// How long a program may take to exit once it has closed its output, or we its input.
 const PARTING: Duration = Duration::from_millis(200);
+/// How often we look whether a silent program still runs.
+const WATCH: Duration = Duration::from_millis(100);
 
 /// A program with its arguments.
 #[derive(Clone, Debug)]
@@ -102,18 +104,21 @@ impl Program {
 
     /// Its next line, without spaces around it.
     pub(super) fn hear(&mut self, deadline: Instant) -> Result<String, Mishap> {
-        let time = deadline.checked_duration_since(Instant::now()).ok_or(Mishap::Silent)?;
-        match self.output.recv_timeout(time) {
-            Ok(line) => line.ok_or(Mishap::Flood),
-            Err(RecvTimeoutError::Timeout) => Err(match self.child.try_wait() {
-                // What it started may keep its output open.
-                Ok(Some(status)) => Mishap::Ended(status, self.last_words()),
-                _ => Mishap::Silent,
-            }),
-            Err(RecvTimeoutError::Disconnected) => Err(match self.exit_status() {
-                Some(status) => Mishap::Ended(status, self.last_words()),
-                None => Mishap::Mute(self.last_words()),
-            }),
+        loop {
+            let time = deadline.checked_duration_since(Instant::now()).ok_or(Mishap::Silent)?;
+            // What it started may keep its output open. Its own last lines get one more wait.
+            let status = self.child.try_wait().ok().flatten();
+            match (self.output.recv_timeout(time.min(WATCH)), status) {
+                (Ok(line), _) => return line.ok_or(Mishap::Flood),
+                (Err(_), Some(status)) => return Err(Mishap::Ended(status, self.last_words())),
+                (Err(RecvTimeoutError::Timeout), None) => {}
+                (Err(RecvTimeoutError::Disconnected), None) => {
+                    return Err(match self.exit_status() {
+                        Some(status) => Mishap::Ended(status, self.last_words()),
+                        None => Mishap::Mute(self.last_words()),
+                    });
+                }
+            }
         }
     }
 

@@ -23,6 +23,10 @@ pub(crate) struct Decision {
     /// How many events the seat had been told.
     #[serde(skip)]
     after_events: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<&'static str>,
     pub legal: Vec<String>,
     /// What the recorded player did; none if the record ends first.
     pub played: Option<String>,
@@ -46,7 +50,8 @@ struct Running<G: Game> {
     events: usize,
     decisions: Vec<Decision>,
     awaits_answer: bool,
-    /// The advice on the last decision.
+    /// The choices of the last decision, and the advice on it.
+    legal: Vec<G::Action>,
     advised: Option<G::Action>,
 }
 
@@ -67,8 +72,9 @@ impl<G: Game> Chronicle<G> {
     pub(crate) fn begin(&mut self, view: G::View) {
         self.close(false);
         let transcript = G::Transcript::default();
-        let (events, decisions, awaits_answer, advised) = Default::default();
-        self.running = Some(Running { transcript, events, decisions, awaits_answer, advised });
+        let (events, decisions, awaits_answer, legal, advised) = Default::default();
+        self.running =
+            Some(Running { transcript, events, decisions, awaits_answer, legal, advised });
         self.cue(Cue::Begin(view));
     }
 
@@ -99,13 +105,15 @@ impl<G: Game> Chronicle<G> {
         running.decisions.push(Decision {
             seat: None,
             after_events: running.events,
+            place: running.transcript.place(),
+            kind: None,
             legal: names,
             played: None,
             advised: advised.as_ref().map(ToString::to_string),
             agrees: false,
             explanation,
         });
-        running.advised = advised;
+        (running.legal, running.advised) = (legal, advised);
     }
 
     pub(crate) fn answered(&mut self, action: &G::Action) {
@@ -114,6 +122,7 @@ impl<G: Game> Chronicle<G> {
             && let Some(decision) = running.decisions.last_mut()
         {
             decision.played = Some(action.to_string());
+            decision.kind = G::kind_of_choice(action, &running.legal);
             decision.agrees = running.advised.as_ref().is_some_and(|it| G::are_alike(it, action));
         }
     }

@@ -52,6 +52,8 @@ pub(crate) struct Notes {
     pub postscript: String,
     /// How the record breaks the rules, or how its own result differs from ours.
     pub dissent: Option<String>,
+    /// Where it does so, in a record of many lines.
+    pub dissent_line: Option<usize>,
 }
 
 pub(crate) enum Source<'a> {

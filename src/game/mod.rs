@@ -141,6 +141,11 @@ pub trait Game: Sized + 'static {
         action == other
     }
 
+    /// What kind of choice was made among `legal`, in a game whose kinds are counted apart.
+    fn kind_of_choice(_made: &Self::Action, _legal: &[Self::Action]) -> Option<&'static str> {
+        None
+    }
+
     /// Whether the action lets a [`Next::Window`] go by.
     fn declines(_action: &Self::Action) -> bool {
         false
@@ -202,6 +207,11 @@ pub trait Transcript<G: Game>: Default + Display + Serialize + Send {
     /// Notes an event that `view` has just observed. Results are read from the view, so that they
     /// are ours and not the teller's.
     fn note(&mut self, event: &G::Event, view: &G::View);
+
+    /// How far the game has come, in words that let a reader find a choice in it.
+    fn place(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Why the rules refuse an action.

@@ -13,7 +13,8 @@ pub struct NotationError {
 impl NotationError {
     /// `expected` completes the sentence "`text` is not ...".
     pub fn new(text: &str, expected: &'static str) -> Self {
-        Self { text: text.chars().take(40).collect(), expected }
+        let cut = text.char_indices().nth(40).map(|(end, _)| format!("{}...", &text[..end]));
+        Self { text: cut.unwrap_or_else(|| text.to_owned()), expected }
     }
 }
 

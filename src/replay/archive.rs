@@ -65,18 +65,21 @@ fn follow(
             continue;
         }
         let (mut account, notes) = retell().unwrap_or_else(unreadable);
-        let Notes { title, facts, postscript, dissent } = notes;
+        let Notes { title, facts, postscript, dissent, dissent_line } = notes;
+        let place = dissent_line.map(|line| format!("line {line}: ")).unwrap_or_default();
         account.text += &postscript;
         if let Some(fields) = account.json.as_object_mut() {
             fields.extend(facts);
             fields.insert("number".to_owned(), json!(number));
             fields.extend(line.map(|line| ("line".to_owned(), json!(line))));
-            fields.extend(dissent.iter().map(|cause| ("error".to_owned(), json!(cause))));
+            fields.extend(
+                dissent.iter().map(|cause| ("error".to_owned(), json!(place.clone() + cause))),
+            );
         }
         in_a_row = if dissent.is_some() { in_a_row + 1 } else { 0 };
         if let Some(cause) = dissent {
-            account.text += &format!("Error: {}\n", Inert(&cause));
-            (flaws, first_flaw) = (flaws + 1, first_flaw.or(Some((line, cause))));
+            account.text += &format!("Error: {place}{}\n", Inert(&cause));
+            (flaws, first_flaw) = (flaws + 1, first_flaw.or(Some((dissent_line.or(line), cause))));
         }
         let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
         printer.game(format!("Game {number}{place}. {title}").trim_end(), account)?;
@@ -114,7 +117,7 @@ fn find_game<'a>(
     lines: &mut Lines,
     catalog: &'a Catalog,
 ) -> Result<(&'a dyn AnyGame, Vec<NumberedLine>), ReplayError> {
-    if ["\u{1f}\u{fffd}", "BZh9", "PK\u{3}\u{4}", "\u{fffd}7zXZ"]
+    if ["\u{1f}\u{2039}", "BZh9", "PK\u{3}\u{4}", "\u{fd}7zXZ"]
         .iter()
         .any(|it| first.text.starts_with(it))
     {

@@ -1,7 +1,9 @@
 //! Prints a replay as text or JSON, a game at a time, so that a file of any size can be shown.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::game::account::{Account, Decision};
@@ -30,7 +32,13 @@ pub(crate) struct Printer<'a> {
     opening: Option<(Map<String, Value>, Vec<String>)>,
     finished: u64,
     unfinished: Vec<Value>,
-    /// Of the decisions whose answer is recorded: those that the adviser shares, and all.
+    agreement: Agreement,
+    by_kind: BTreeMap<&'static str, Agreement>,
+}
+
+/// Of the decisions whose answer is recorded: those that the adviser shares, and all.
+#[derive(Clone, Copy, Default, Serialize)]
+struct Agreement {
     agreed: usize,
     decisions: usize,
 }
@@ -51,8 +59,8 @@ impl<'a> Printer<'a> {
             opening,
             finished: 0,
             unfinished,
-            agreed: 0,
-            decisions: 0,
+            agreement: Agreement::default(),
+            by_kind: BTreeMap::new(),
         }
     }
 
@@ -80,19 +88,24 @@ impl<'a> Printer<'a> {
 
     pub(super) fn game(&mut self, title: &str, mut game: Account) -> io::Result<()> {
         self.open()?;
-        let made = game.decisions.iter().filter(|decision| decision.played.is_some());
-        self.agreed += made.clone().filter(|it| it.agrees).count();
-        self.decisions += made.count();
+        for decision in game.decisions.iter().filter(|decision| decision.played.is_some()) {
+            let of_kind = decision.kind.map(|kind| self.by_kind.entry(kind).or_default());
+            for count in of_kind.into_iter().chain([&mut self.agreement]) {
+                count.agreed += usize::from(decision.agrees);
+                count.decisions += 1;
+            }
+        }
         let detail = self.advice.filter(|advice| advice.in_detail);
         if !self.as_json {
             let note = if game.is_finished { "" } else { " (unfinished)" };
             write!(self.out, "\n{}{note}\n{}", Inert(title), game.text)?;
             let Some(advice) = detail else { return Ok(()) };
             writeln!(self.out, "Choices, with * where {} differs:", Inert(advice.strategy))?;
-            return game
-                .decisions
-                .iter()
-                .try_for_each(|decision| write_decision(self.out, decision));
+            for run in game.decisions.chunk_by(|a, b| a.place == b.place) {
+                run[0].place.iter().try_for_each(|place| writeln!(self.out, " {place}"))?;
+                run.iter().try_for_each(|decision| write_decision(self.out, decision))?;
+            }
+            return Ok(());
         }
         if let Some(fields) = game.json.as_object_mut().filter(|_| detail.is_some()) {
             fields.insert("decisions".into(), json!(game.decisions));
@@ -108,14 +121,21 @@ impl<'a> Printer<'a> {
     /// `flaw` is the line at which the replay stopped, unless the file is binary, and the cause.
     pub(super) fn end(mut self, flaw: Option<(Option<usize>, &str)>) -> io::Result<()> {
         self.open()?;
-        let (agreed, decisions) = (self.agreed, self.decisions);
+        let Agreement { agreed, decisions } = self.agreement;
         let strategy = self.advice.map(|advice| advice.strategy);
         if self.as_json {
             write!(self.out, "]")?;
             let unfinished = Some(std::mem::take(&mut self.unfinished)).filter(|it| !it.is_empty());
+            let advice = strategy.map(|name| {
+                let mut all = json!({ "strategy": name, "agreed": agreed, "decisions": decisions });
+                if !self.by_kind.is_empty() {
+                    all["kinds"] = json!(self.by_kind);
+                }
+                all
+            });
             let fields = [
                 ("unfinished", unfinished.map(Value::from)),
-                ("advice", strategy.map(|name| json!({ "strategy": name, "agreed": agreed, "decisions": decisions }))),
+                ("advice", advice),
                 ("error", flaw.map(|(line, cause)| json!({ "line": line, "cause": cause }))),
             ];
             for (key, value) in fields {
@@ -128,6 +148,9 @@ impl<'a> Printer<'a> {
                 "\n{} agrees with {agreed} of {decisions} choices.",
                 Inert(strategy)
             )?;
+            for (kind, Agreement { agreed, decisions }) in &self.by_kind {
+                writeln!(self.out, "  {kind:<12} {agreed} of {decisions}")?;
+            }
         }
         writeln!(self.out)?;
         self.out.flush()

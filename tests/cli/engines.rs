@@ -116,6 +116,7 @@ mod with_a_shell {
                 "echo 'no weights' >&2; exit 3".to_owned(),
                 "exit status: 3 after saying `no weights`",
             ),
+            ("sleep 600 & exit 4".to_owned(), "the engine ended with exit status: 4"),
             (answering("kill -KILL $$"), "the engine ended with signal: 9"),
             (answering("printf '= z9\\n\\n'"), "with `z9`, which is not a legal move"),
             (answering("printf '= d4\\n\\n'"), "with `d4`, which is not a legal move"),

@@ -61,7 +61,7 @@ fn a_bad_game_is_named_by_game_and_ply_and_spoils_no_other() {
         (between(list, "f5d6a1"), "line 2: game 2, ply 3: black plays a1, which turns no disc"),
         (between(list, "f5 f5"), "game 2, ply 2: white plays f5, which is taken"),
         (between(list, "f5 pass"), "game 2, ply 2: white passes, but could play f4"),
-        (between(list, "f5d6\u{1b}[2J"), "game 2: "),
+        (between(list, "f5d6\u{1b}[2J"), "game 2, ply 3: "),
         (between(list, "[note"), "game 2: the record is cut short"),
         (between(list, "f5d9"), "game 2, ply 2: `d9` is not a square"),
         (between(list, &format!("{list}a1")), "game 2, ply 61: a1 comes after the end"),
@@ -88,6 +88,42 @@ fn a_bad_game_is_named_by_game_and_ply_and_spoils_no_other() {
         .failed(1, "game 3: the file is cut short");
     let longer = [&bytes[..], &bytes[16..84]].concat();
     Folder::new().write("f", longer).run("replay f").failed(1, "header counts 3 games");
+}
+
+#[test]
+fn wrapped_and_mistyped_lists_stay_the_games_that_they_are() {
+    let opening = "1. f5 f6 # diagonal\n2. e6 f4\n3. g5 e7\n";
+    assert_eq!(games(opening), games("f5f6e6f4g5e7"));
+
+    let lists = sample("records/othello.txt");
+    let wrap = |list: &str| {
+        let lines = list.as_bytes().chunks(20).map(|it| String::from_utf8_lossy(it) + "\n");
+        lines.collect::<String>()
+    };
+    let wrapped: String = lists.replacen("d3f2e3", "a1f2e3", 1).lines().map(wrap).collect();
+    for (text, message) in
+        [(wrapped, "game 1, ply 26: "), (lists.replacen("e6d6", "e6d9", 1), "game 1, ply 2: `d9`")]
+    {
+        let ran = Folder::new().write("games", text).run("replay games --json");
+        ran.failed(1, message);
+        let report: Value = serde_json::from_str(&ran.out).unwrap();
+        let moves = report["games"].as_array().unwrap().iter().map(|game| &game["moves"]);
+        assert!(moves.skip(1).eq(games(&lists)[1..].iter().map(|game| &game[0])), "{message}");
+    }
+}
+
+#[test]
+fn a_damaged_first_position_is_no_title() {
+    let obf = sample("positions/othello-endings.obf");
+    let line = obf.lines().next().unwrap();
+    for (text, message) in [
+        (line[24..].to_owned(), "is not a board of 64 squares"),
+        (line.replace('X', "B").replace('O', "W"), "is not a board of X, O and -"),
+        (line[..64].to_owned(), "...` is not 64 squares and then the side to move"),
+    ] {
+        Folder::new().write("obf", text).run("solve othello obf").failed(1, message);
+    }
+    Folder::new().run("train othello patterns:exact=0 --out model").failed(2, "exact");
 }
 
 #[test]

@@ -30,11 +30,15 @@ fn a_log_reads_the_same_however_it_is_saved() {
         format!("\u{feff}{}", log.replace('\n', "\r\n")),
         log.replace(" \n", "\n\n").trim_end().to_owned(),
         log.replace("bea", "B10 passt"),
+        log.replace("bea", "a:b :)"),
+        log.replace("Ergebnis: 0 - 400", ""),
+        log.replace("Ergebnis: 0 - 400", "Ergebnis: 0 - 400\nErgebnis: 0 - 400"),
         log.replacen("Schupfen:", "Tichu: (1)bea\nSchupfen:", 1),
         log.replacen("Tichu: (1)bea\n", "Tichu: (1)bea\nTichu: (1)bea\n", 1),
     ] {
         let ran = replay(&text);
-        assert_eq!((ran.json().len(), points(&ran)), (1, all_points()));
+        let games = ran.json().remove(0)["games"].take();
+        assert_eq!((&games[0]["final_scores"], points(&ran)), (&json!([60, 740]), all_points()));
     }
     let ran = Folder::new().write("log", &log).run("replay log");
     assert!(ran.out.contains("ada and cy against bea and dee"), "{}", ran.out);
@@ -42,9 +46,23 @@ fn a_log_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn a_game_ends_when_others_sit_down_but_not_for_a_substitute() {
+    let games = |first: String| {
+        let latin: Vec<u8> = (first + &log()).chars().map(|it| it as u8).collect();
+        let games = replay(latin).json().remove(0)["games"].take();
+        let sketch = |it: &Value| json!([it["players"][0], it["hands"].as_array().unwrap().len()]);
+        games.as_array().unwrap().iter().map(sketch).collect::<Value>()
+    };
+    let first: String = log().split_inclusive('\n').take(87).collect();
+    let first = first.replace("ada", "J\u{fc}rgen");
+    assert_eq!(games(first.replace("cy", "eve")), json!([["J\u{fc}rgen", 1], ["ada", 3]]));
+    assert_eq!(games(first), json!([["J\u{fc}rgen", 4]]));
+}
+
+#[test]
 fn another_result_is_named_and_the_rest_is_still_scored() {
     let ran = replay(log().replace("Ergebnis: 25 - 175", "Ergebnis: 25 - -75"));
-    ran.failed(1, "round 1, line 87: the log scores 25 to -75, but our rules give 25 to 175");
+    ran.failed(1, "line 87: in round 1, the log scores 25 to -75, but our rules give 25 to 175");
     assert_eq!(points(&ran), all_points());
 }
 
@@ -54,21 +72,35 @@ fn a_bad_line_costs_only_its_round() {
         (
             "(1)bea: R6 ",
             "(1)bea: S9 ",
-            "line 20: seat 1 chooses 9S, but it must play the wished rank",
+            "line 20: in round 1, seat 1 chooses 9S, but it must play the wished rank",
         ),
         (
             "(1)bea: R6 ",
             "(1)bea: G6 ",
-            "line 20: seat 1 chooses 6G, but it does not hold those cards",
+            "line 20: in round 1, seat 1 chooses 6G, but it does not hold those cards",
         ),
-        ("(1)bea: R6 ", "(1)bea: R6 S9", "line 20: seat 1 plays `6R 9S`, which is no combination"),
-        ("(1)bea: R6 ", "(1)bea: X6 ", "line 20: `X6` is not a card"),
-        ("Wunsch:6", "Wunsch:17", "line 18: `Wunsch:17` cannot be read"),
-        ("an: (2)cy", "an: (3)dee", "line 29: seat 1 chooses award:3, but the dragon's trick goes"),
-        ("(0)ada GA SD", "(0)ada Dr SD", "line 1: a deal is 56 different cards"),
+        (
+            "(1)bea: R6 ",
+            "(1)bea: R6 S9",
+            "line 20: in round 1, seat 1 plays `6R 9S`, which is no combination",
+        ),
+        ("(1)bea: R6 ", "(1)bea: X6 ", "line 20: in round 1, `X6` is not a card"),
+        ("Wunsch:6", "Wunsch:17", "line 18: in round 1, `Wunsch:17` cannot be read"),
+        (
+            "an: (2)cy",
+            "an: (3)dee",
+            "line 29: in round 1, seat 1 chooses award:3, but the dragon's trick goes",
+        ),
+        ("(0)ada GA SD", "(0)ada Dr SD", "line 8: in round 1, dragon is dealt twice"),
+        (
+            "Drache an: (2)cy",
+            "",
+            "line 30: in round 1, seat 1 chooses 3R.4R.5S.6B.phoenix=7.8R, but it has yet",
+        ),
+        ("(2)cy: GA ", "Wunsch:9", "line 21: in round 1, this wish follows no Mah Jong"),
     ] {
         let ran = replay(log().replacen(old, new, 1));
-        ran.failed(1, &format!("round 1, {message}"));
+        ran.failed(1, message);
         assert_eq!(points(&ran), json!([[0, 400], [35, 165]]), "{new}");
     }
 }
@@ -94,6 +126,14 @@ fn a_strategy_is_compared_with_the_plays_in_a_log() {
     let decisions = report[0]["games"][0]["decisions"].as_array().unwrap();
     let agreed = decisions.iter().filter(|it| it["agrees"] == true).count();
     assert_eq!(report[0]["advice"]["agreed"], agreed);
+    let plays = decisions.iter().filter(|it| it["kind"] == "play").count();
+    let kinds = &report[0]["advice"]["kinds"];
+    assert_eq!(
+        (&kinds["play"]["decisions"], &kinds["exchange"]["decisions"]),
+        (&json!(plays), &json!(12))
+    );
+    let wish = decisions.iter().find(|it| it["kind"] == "wish").unwrap();
+    assert_eq!(wish["place"], "round 1, trick 1");
     assert!((decisions.len() / 3..decisions.len()).contains(&agreed));
     assert!(decisions.iter().any(|it| it["agrees"] == true && it["played"] != it["advised"]));
 }

@@ -60,7 +60,12 @@ fn obf_position(line: &str) -> &str {
 
 fn has_board(text: &str) -> bool {
     let count = |marks: &str| text.chars().filter(|&c| marks.contains(c)).count();
+    let is_part = |word: &str| {
+        let has = |marks: &str| word.contains(|c| marks.contains(c));
+        word.len() >= 16 && has("XOBWxobw") && word.chars().all(|c| "XOBWxobw*-.".contains(c))
+    };
     count("XOxo*") >= 4 && count("XOxo*-.") >= 48.max(text.len() / 3)
+        || text.split_whitespace().next().is_some_and(is_part)
 }
 
 fn task(board: Board, patterns: Arc<Patterns>) -> Result<Task, String> {

@@ -143,8 +143,10 @@ impl FromStr for Position {
     fn from_str(text: &str) -> Result<Self, NotationError> {
         let text = text.trim();
         let (board, side) = text.split_at(text.char_indices().last().map_or(0, |(last, _)| last));
-        let wrong = |_| NotationError::new(text, "64 of X, O and -, then X or O");
-        let (discs, turn) = (read_board(board).map_err(wrong)?, read_side(side).map_err(wrong)?);
+        if read_board(text).is_ok() {
+            return Err(NotationError::new(text, "64 squares and then the side to move"));
+        }
+        let (discs, turn) = (read_board(board)?, read_side(side)?);
         Ok(Self::new(turn, |square| discs[square.index()]))
     }
 }
@@ -159,8 +161,8 @@ pub(super) fn read_board(text: &str) -> Result<[Option<Seat>; 64], NotationError
     };
     let marks = text.chars().filter(|mark| !mark.is_whitespace()).take(65);
     let owners: Option<Vec<_>> = marks.map(owner).collect();
-    (owners.and_then(|owners| owners.try_into().ok()))
-        .ok_or_else(|| NotationError::new(text, "a board: 64 of X, O and -"))
+    let owners = owners.ok_or_else(|| NotationError::new(text, "a board of X, O and -"))?;
+    owners.try_into().map_err(|_| NotationError::new(text, "a board of 64 squares"))
 }
 
 pub(crate) fn read_side(text: &str) -> Result<Seat, NotationError> {

@@ -330,6 +330,7 @@ impl<'a> Game<'a> {
             facts,
             postscript,
             dissent,
+            dissent_line: None,
         })
     }
 }

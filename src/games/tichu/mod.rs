@@ -169,6 +169,10 @@ impl Game for Tichu {
         action.is_alike(other)
     }
 
+    fn kind_of_choice(made: &Action, legal: &[Action]) -> Option<&'static str> {
+        Some(made.kind_among(legal))
+    }
+
     fn declines(action: &Action) -> bool {
         *action == Action::Decline
     }

@@ -40,6 +40,20 @@ impl Action {
             _ => self == other,
         }
     }
+
+    /// A turn counts as a play only if it had another play or a pass that is really different.
+    pub(super) fn kind_among(&self, legal: &[Self]) -> &'static str {
+        let is_rival = |it: &Self| !matches!(it, Self::Call(_)) && !it.is_alike(self);
+        match self {
+            _ if legal.contains(&Self::Call(Call::Grand)) => "grand",
+            _ if legal.contains(&Self::Decline) => "out_of_turn",
+            Self::Give(_) => "exchange",
+            Self::Wish(_) => "wish",
+            Self::Award(_) => "dragon",
+            Self::Play(_) | Self::Pass if legal.iter().any(is_rival) => "play",
+            _ => "other",
+        }
+    }
 }
 
 impl fmt::Display for Action {

@@ -258,6 +258,9 @@ impl Table {
                 let is_opponent = to.index() < SEATS && team(to) != team(seat);
                 require(is_opponent, "the dragon's trick goes to an opponent")
             }
+            (_, Stage::Exchange) => Err(Illegal("it has yet to give its three cards")),
+            (_, Stage::Wishing) => Err(Illegal("it has yet to wish")),
+            (_, Stage::Awarding) => Err(Illegal("it has yet to give the dragon's trick away")),
             _ => Err(Illegal("that cannot be done now")),
         }
     }

@@ -101,6 +101,15 @@ impl game::Transcript<Tichu> for Transcript {
         self.winners = winners.flat_map(|(seat, _)| [seat, later(seat, 2)]).collect();
         if hand.points.is_some() { &mut self.hands } else { &mut self.unfinished_hands }.push(hand);
     }
+
+    fn place(&self) -> Option<String> {
+        let hand = self.unfinished_hands.last()?;
+        let taken = hand.tricks.iter().filter(|trick| trick.owner.is_some()).count();
+        Some(match hand.noted?.1.stage {
+            Stage::Grand | Stage::Calling | Stage::Exchange => format!("round {}", hand.round),
+            _ => format!("round {}, trick {}", hand.round, taken + 1),
+        })
+    }
 }
 
 impl fmt::Display for Hand {

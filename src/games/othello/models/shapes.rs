@@ -138,8 +138,8 @@ impl Numbers {
     #[inline(always)]
     fn add_one(&mut self, square: Square, times: i16) {
         let digits = &DIGITS[square.index()].0;
-        for pattern in 0..WIDTH {
-            self.0[pattern] = self.0[pattern].wrapping_add(digits[pattern].wrapping_mul(times));
+        for (number, digit) in self.0.iter_mut().zip(digits) {
+            *number = number.wrapping_add(digit.wrapping_mul(times));
         }
     }
 }

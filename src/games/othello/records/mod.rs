@@ -103,6 +103,7 @@ impl Written {
         let players = self.label("black_player").zip(self.label("white_player"));
         let players = players.map(|(black, white)| format!("{black:.40} against {white:.40}"));
         Ok(Notes {
+            dissent_line: None,
             title: players
                 .or(self.label("id").map(|id| format!("Id {id:.40}")))
                 .unwrap_or_default(),

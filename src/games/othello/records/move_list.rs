@@ -7,6 +7,7 @@ const MOVES: &str = "moves";
 
 /// Numbers between the moves, such as `12.` or a result, mean nothing.
 pub(super) fn plies(text: &str) -> Vec<Result<Ply, String>> {
+    let text = text.split_once(" #").map_or(text, |(moves, _comment)| moves);
     let words = text.split(|it: char| it.is_whitespace() || ",;:.-+|/()\"'".contains(it));
     let words = words.filter(|word| !word.bytes().all(|it| it.is_ascii_digit()));
     let mut plies = Vec::new();
@@ -32,6 +33,19 @@ pub(super) fn is_list(line: &str) -> bool {
         && matches!(plies.first(), Some(Ok(Ply { square: Some(_), .. })))
 }
 
+/// Whether it is nearly all squares, though it may start with a typing error.
+pub(super) fn resembles_list(line: &str) -> bool {
+    let is_square = |it: &&[u8]| matches!(it, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
+    let squares = line.as_bytes().windows(2).filter(is_square).count();
+    squares >= 8 && 5 * squares >= 2 * line.bytes().filter(u8::is_ascii_alphanumeric).count()
+}
+
+/// Whether the line starts with the number that the move after so many plies would have.
+pub(super) fn is_numbered_after(line: &str, plies: usize) -> bool {
+    let number = line.split(|it: char| !it.is_ascii_digit()).next().and_then(|it| it.parse().ok());
+    number.is_some_and(|number: usize| number > 1 && [plies + 1, plies / 2 + 1].contains(&number))
+}
+
 pub(super) fn is_header(line: &str) -> bool {
     line.len() < 4096 && read_rows(line, &[MOVES], &[], |_| ()).is_ok()
 }
@@ -51,8 +65,8 @@ fn in_row(row: &Row<'_>) -> Found {
     let mut game =
         Written { plies: plies(row.cell(MOVES).unwrap_or_default()), ..Written::default() };
     game.labels.extend(row.cell("id").map(|id| ("id", id.to_owned())));
-    let sides: [(_, _, fn(i32) -> Claim); 2] = [
-        ("black", "black_player", Claim::BlackDiscs),
+    let sides = [
+        ("black", "black_player", Claim::BlackDiscs as fn(i32) -> Claim),
         ("white", "white_player", Claim::WhiteDiscs),
     ];
     for (column, key, claim) in sides {

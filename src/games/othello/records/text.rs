@@ -2,15 +2,17 @@
 
 use std::iter::Peekable;
 
-use super::{Found, Written, ggf, move_list};
+use super::{Found, MOST_PLIES, Ply, Written, ggf, move_list};
 use crate::game::archive::{NumberedLines, is_filler};
 
 const LONGEST_RECORD: usize = 1 << 20;
+/// So many legal moves in a row are no accident.
+const OPENING: usize = 4;
 const LARGEST_TABLE: usize = 64 << 20;
 
 pub(super) fn recognises(line: &str) -> bool {
     ggf::properties(line).any(|(key, name)| key == "GM" && ggf::is_othello(name))
-        || !is_filler(line) && move_list::is_list(line)
+        || !is_filler(line) && (move_list::is_list(line) || move_list::resembles_list(line))
         || move_list::is_header(line)
 }
 
@@ -91,20 +93,34 @@ impl Splitter<'_> {
         ggf::read(&record)
     }
 
-    /// A list of moves, with the lines under it that go on with its game.
+    /// A list of moves, with the lines under it that go on with its game, past a bad move too.
     fn list(&mut self, line: &str) -> Written {
         let mut game = Written { plies: move_list::plies(line), ..Written::default() };
         let (mut course, stop) = game.follow();
-        let mut is_wrapped = false;
-        while let Some((_, next)) = self.lines.peek().filter(|_| stop.is_none()) {
+        let (mut is_wrapped, mut is_broken) = (false, stop.is_some());
+        while let Some((_, next)) = self.lines.peek().filter(|(_, next)| !is_filler(next)) {
             let more = Written { plies: move_list::plies(next), ..Written::default() };
-            let fits = !is_filler(next)
-                && course.position().ready().is_some()
-                && !more.plies.is_empty()
-                && more.plies.iter().all(|ply| ply.clone().and_then(|it| course.play(it)).is_ok());
-            if !fits || !is_wrapped && more.follow().1.is_none() {
+            let is_numbered = move_list::is_numbered_after(next, game.plies.len());
+            let own_flaw = more.follow().1.map(|(ply, _)| ply);
+            let is_no_opening = own_flaw.is_some_and(|ply| ply <= OPENING);
+            let is_open = !is_broken && course.position().ready().is_some();
+            let fits = |ply: &&Result<Ply, String>| {
+                is_open && (*ply).clone().and_then(|it| course.play(it)).is_ok()
+            };
+            let fitting = more.plies.iter().take_while(fits).count();
+            let goes_on = match fitting == more.plies.len() {
+                true => fitting > 0 && (is_wrapped || is_numbered || own_flaw.is_some()),
+                false if is_wrapped => {
+                    (is_open || is_broken)
+                        && (is_numbered || is_no_opening)
+                        && move_list::is_list(next)
+                }
+                false => fitting >= OPENING && is_no_opening,
+            };
+            if !goes_on || game.plies.len() >= MOST_PLIES {
                 break;
             }
+            is_broken |= fitting < more.plies.len();
             game.plies.extend(more.plies);
             is_wrapped = self.lines.next().is_some();
         }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use super::fit::Fit;
-use super::self_play::{Example, play};
+use super::self_play::{Example, FEWEST_EMPTIES, play};
 use crate::game::model::pack;
 use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
 use crate::game::{BotRng, OptionInfo};
@@ -39,8 +39,10 @@ pub(super) const TRAINER: Trainer = Trainer {
     ],
     configure: |options| {
         let games = options.within("games", 100..=2_000_000)?;
-        let plan =
-            Plan::to_depth(options.within("depth", 1..=12)?, options.within("exact", 0..=20)?);
+        let plan = Plan::to_depth(
+            options.within("depth", 1..=12)?,
+            options.within("exact", FEWEST_EMPTIES..=20)?,
+        );
         Ok(Box::new(move |course| pack(&train(games, plan, course), course.command)))
     },
 };

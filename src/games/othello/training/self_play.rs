@@ -10,7 +10,7 @@ const LONGEST_OPENING: usize = 14;
 /// Later, one move in so many is random, since a search also meets the boards after bad moves.
 const BLUNDER_ODDS: usize = 20;
 /// No search evaluates a board with fewer empty squares.
-const FEWEST_EMPTIES: u32 = 4;
+pub(super) const FEWEST_EMPTIES: u32 = 4;
 /// How much of a board's worth comes from the rest of the game, beside its own search.
 const HINDSIGHT: f32 = 0.9;
 

@@ -64,9 +64,13 @@ fn result(text: &str) -> Option<[i32; 2]> {
     Some([number(&text[..middle])?, number(&text[middle + 1..])?])
 }
 
-/// Each card stands after a name and a colon.
+/// Each card stands between a name's colon and a dash. A name may have colons too.
 fn gifts(text: &str) -> Result<[Card; 3], String> {
-    let words = text.split(':').skip(1).filter_map(|part| part.split_whitespace().next());
+    let ended = format!("{text} -");
+    let words = ended.split(':').skip(1).filter_map(|part| {
+        let mut words = part.split_whitespace();
+        words.next().filter(|_| words.next().is_some_and(|it| it.starts_with(['-', '\u{2013}'])))
+    });
     let cards: Vec<_> = words.take(4).map(card).collect::<Result<_, _>>()?;
     cards.try_into().map_err(|_| "a seat gives three cards".to_owned())
 }
@@ -94,13 +98,15 @@ impl Line {
     pub(super) fn read(text: &str, has_all_cards: bool) -> Option<Result<Self, String>> {
         let text = text.trim();
         if let Some((seat, rest)) = seat(text) {
+            let dealt = hand(seat, rest, if has_all_cards { HAND } else { FIRST_CARDS });
+            let is_hand = matches!(&dealt, Ok(Self::Hand(_, name, _)) if !name.ends_with(':'));
             return Some(match (rest.split_once(" gibt:"), rest.rsplit_once(':')) {
                 (Some((_, list)), _) => gifts(list).map(|cards| Self::Give(seat, cards)),
                 _ if rest.trim_end_matches('.').ends_with("passt") => Ok(Self::Pass(seat)),
-                (_, Some((_, list))) => {
+                (_, Some((_, list))) if !is_hand => {
                     cards(list.split_whitespace()).map(|it| Self::Play(seat, it))
                 }
-                _ => hand(seat, rest, if has_all_cards { HAND } else { FIRST_CARDS }),
+                _ => dealt,
             });
         }
         let (key, value) = text.split_once(':').unwrap_or((text, ""));

@@ -7,7 +7,7 @@ use std::iter::Peekable;
 
 use serde_json::json;
 
-use super::{Rules, Table, Tichu};
+use super::{Rules, SEATS, Table, Tichu};
 use crate::game::SeatSet;
 use crate::game::archive::{Archive, Notes, NumberedLines, Record, Witnesses, is_filler};
 use lines::{Line, is_heading};
@@ -22,7 +22,7 @@ pub(crate) const ARCHIVE: Archive<Tichu> = Archive {
         [Line::FIRST_HEADING, Line::SECOND_HEADING].iter().any(|it| is_heading(line, it))
     },
     read: |lines| {
-        let mut rounds = Rounds(lines.peekable());
+        let mut rounds = Rounds { lines: lines.peekable(), ahead: None };
         Box::new(std::iter::from_fn(move || rounds.game()))
     },
     binary: None,
@@ -36,18 +36,40 @@ struct Logged {
     result: Option<(usize, [i32; 2])>,
 }
 
-struct Rounds<'a>(Peekable<NumberedLines<'a>>);
+impl Logged {
+    fn players(&self) -> [Option<&str>; SEATS] {
+        let mut players = [None; SEATS];
+        for (_, line) in &self.lines {
+            if let Ok(Line::Hand(seat, name, _)) = line {
+                players[seat.index()].get_or_insert(name.as_str());
+            }
+        }
+        players
+    }
+
+    fn newcomers_since(&self, earlier: &Self) -> usize {
+        let seats = self.players().into_iter().zip(earlier.players());
+        seats.filter(|&(now, then)| now.is_some() && then.is_some() && now != then).count()
+    }
+}
+
+struct Rounds<'a> {
+    lines: Peekable<NumberedLines<'a>>,
+    /// The first of the next game, if it has been read.
+    ahead: Option<Logged>,
+}
 
 impl Rounds<'_> {
     /// Text between the rounds, such as a title, is left out.
     fn round(&mut self) -> Option<Logged> {
         let (mut round, mut has_all_cards) = (Logged::default(), false);
         while let Some((number, text)) = self
-            .0
+            .lines
             .next_if(|(_, text)| round.lines.is_empty() || !is_heading(text, Line::FIRST_HEADING))
         {
             let line = match Line::read(&text, has_all_cards) {
-                Some(Ok(Line::Result(points))) if !round.lines.is_empty() => {
+                Some(Ok(Line::Result(_))) if round.lines.is_empty() => continue,
+                Some(Ok(Line::Result(points))) => {
                     return Some(Logged { result: Some((number, points)), ..round });
                 }
                 None if round.lines.is_empty() || is_filler(&text) => continue,
@@ -64,15 +86,25 @@ impl Rounds<'_> {
         (!round.lines.is_empty()).then_some(round)
     }
 
-    /// A game ends where the log's own totals reach the target, or a round has no result.
+    /// A game ends where the log's own totals reach the target, a round breaks off, or others sit
+    /// down. The site lets a player take over one seat.
     fn game(&mut self) -> Option<Record<Tichu>> {
-        let (mut rounds, mut totals) = (Vec::new(), [0; 2]);
+        let (mut rounds, mut totals) = (Vec::<Logged>::new(), [0; 2]);
         while rounds.len() < MOST_ROUNDS && !Rules::default().is_reached(totals) {
-            let Some(round) = self.round() else { break };
-            let result = round.result;
+            let Some(round) = self.ahead.take().or_else(|| self.round()) else { break };
+            if rounds.last().is_some_and(|last| round.newcomers_since(last) > 1) {
+                self.ahead = Some(round);
+                break;
+            }
+            let ending = match round.result {
+                Some((_, points)) => Ending { points: Some(points), flaw: None },
+                None => settle_doubts(&round, &Table::new(Rules::default(), 1, [0; 2])).1,
+            };
             rounds.push(round);
-            let Some((_, points)) = result else { break };
-            totals = [0, 1].map(|team| totals[team] + points[team]);
+            if ending.points.is_none() && ending.flaw.is_none() {
+                break;
+            }
+            totals = [0, 1].map(|team| totals[team] + ending.points.unwrap_or_default()[team]);
         }
         let line = rounds.first()?.lines.first().map(|&(number, _)| number);
         Some(Record { line, play: Box::new(move |witnesses| follow(&rounds, witnesses)) })
@@ -81,16 +113,17 @@ impl Rounds<'_> {
 
 /// The first way to settle the log's doubts that is legal and gives its result, or else the one
 /// that gets furthest.
-fn settle_doubts(round: &Logged, table: &Table) -> Doubts {
-    let mut best = (0, Doubts::default());
+fn settle_doubts(round: &Logged, table: &Table) -> (Doubts, Ending) {
+    let mut best = (0, Default::default());
     for doubts in Doubts::all() {
-        let reach = match reenact(round, table.clone(), doubts, &mut |_: SeatSet, _: &_| {}) {
-            Ending::Scored(ours) if round.result.is_none_or(|it| it.1 == ours) => return doubts,
-            Ending::Scored(_) => usize::MAX,
-            Ending::BreaksOff => usize::MAX - 1,
-            Ending::Flawed(line, _) => line,
+        let ending = reenact(round, table.clone(), doubts, &mut |_: SeatSet, _: &_| {});
+        let reach = match (&ending.flaw, ending.points) {
+            (Some((line, _)), _) => *line,
+            (None, None) => usize::MAX - 1,
+            (None, Some(ours)) if round.result.is_some_and(|it| it.1 != ours) => usize::MAX,
+            (None, Some(_)) => return (doubts, ending),
         };
-        best = if reach > best.0 { (reach, doubts) } else { best };
+        best = if reach > best.0 { (reach, (doubts, ending)) } else { best };
     }
     best.1
 }
@@ -99,37 +132,32 @@ fn follow(rounds: &[Logged], witnesses: &mut Witnesses<Tichu>) -> Result<Notes, 
     let (mut scores, mut problems, mut notes) = ([0; 2], Vec::new(), Notes::default());
     for (number, round) in (1..).zip(rounds) {
         let table = Table::new(Rules::default(), number, scores);
-        let doubts = settle_doubts(round, &table);
-        let mut complain =
-            |line, cause| problems.push(format!("round {number}, line {line}: {cause}"));
-        let mut points = round.result.map(|(_, points)| points);
-        match (reenact(round, table, doubts, witnesses), round.result) {
-            (Ending::Scored(ours), result) => {
-                if let Some((line, [a, b])) = result.filter(|it| it.1 != ours) {
-                    let [c, d] = ours;
-                    complain(
-                        line,
-                        format!("the log scores {a} to {b}, but our rules give {c} to {d}"),
-                    );
-                }
-                points = Some(ours);
+        let doubts = settle_doubts(round, &table).0;
+        let Ending { points, flaw } = reenact(round, table, doubts, witnesses);
+        let problem = flaw.or_else(|| match (points, round.result) {
+            (Some([c, d]), Some((line, [a, b]))) => ([a, b] != [c, d]).then(|| {
+                (line, format!("the log scores {a} to {b}, but our rules give {c} to {d}"))
+            }),
+            (None, Some((line, _))) => {
+                Some((line, "the log gives a result, but the round is not over".to_owned()))
             }
-            (Ending::Flawed(line, cause), _) => complain(line, cause),
-            (Ending::BreaksOff, Some((line, _))) => {
-                complain(line, "the log gives a result, but the round is not over".to_owned());
+            (_, None) => {
+                let lack = if points.is_some() { "gives no result for" } else { "breaks off in" };
+                notes.postscript += &format!("The log {lack} round {number}.\n");
+                None
             }
-            (Ending::BreaksOff, None) => {
-                notes.postscript = format!("The log breaks off in round {number}.\n")
-            }
+        });
+        if let Some((line, cause)) = problem {
+            let place = if problems.is_empty() { String::new() } else { format!("line {line}: ") };
+            problems.push(format!("{place}in round {number}, {cause}"));
+            notes.dissent_line.get_or_insert(line);
         }
-        scores = [0, 1].map(|team| scores[team] + points.unwrap_or_default()[team]);
+        let points = points.or(round.result.map(|it| it.1)).unwrap_or_default();
+        scores = [0, 1].map(|team| scores[team] + points[team]);
     }
-    let mut players = [""; 4];
-    for (_, line) in rounds.iter().flat_map(|round| &round.lines).rev() {
-        if let Ok(Line::Hand(seat, name, _)) = line {
-            players[seat.index()] = name;
-        }
-    }
+    let players: [&str; SEATS] = std::array::from_fn(|seat| {
+        rounds.iter().find_map(|round| round.players()[seat]).unwrap_or_default()
+    });
     let [a, b, c, d] = players;
     notes.title = format!("{a:.40} and {c:.40} against {b:.40} and {d:.40}");
     let recorded: Vec<_> = rounds.iter().map(|round| round.result.map(|it| it.1)).collect();

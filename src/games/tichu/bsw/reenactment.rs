@@ -29,11 +29,18 @@ impl Doubts {
     }
 }
 
-pub(super) enum Ending {
-    Scored([i32; 2]),
-    BreaksOff,
+/// With neither points nor a flaw, the log breaks off.
+#[derive(Default)]
+pub(super) struct Ending {
+    pub points: Option<[i32; 2]>,
     /// The line and the cause.
-    Flawed(usize, String),
+    pub flaw: Option<(usize, String)>,
+}
+
+impl Ending {
+    fn flawed(line: usize, cause: String) -> Self {
+        Self { points: None, flaw: Some((line, cause)) }
+    }
 }
 
 /// An audience that may want to hear of the choices which the log shows.
@@ -63,17 +70,22 @@ pub(super) fn reenact(
     while let [(number, line), rest @ ..] = lines {
         match *line {
             Ok(Line::Hand(seat, _, cards)) => {
-                dealt[seat][usize::from(cards.len() > FIRST_CARDS)] = cards
+                let pile = usize::from(cards.len() > FIRST_CARDS);
+                let others = (1..SEATS).flat_map(|steps| dealt[later(seat, steps)][pile].iter());
+                if let Some(card) = (cards & others.collect()).lowest() {
+                    return Ending::flawed(*number, format!("{card} is dealt twice"));
+                }
+                dealt[seat][pile] = cards;
             }
             Ok(Line::Call(seat, call)) => calls.push((seat, call)),
             Ok(Line::FirstCards | Line::AllCards | Line::Remark) => {}
-            Err(ref cause) => return Ending::Flawed(*number, cause.clone()),
+            Err(ref cause) => return Ending::flawed(*number, cause.clone()),
             _ => break,
         }
         lines = rest;
     }
     if lines.is_empty() && dealt.0.iter().any(|[_, all]| all.is_empty()) {
-        return Ending::BreaksOff;
+        return Ending::default();
     }
     // Gifts are sealed, so a call among them counts as made before.
     let exchange = lines.iter().rposition(|it| matches!(it.1, Ok(Line::Give(..)))).unwrap_or(0);
@@ -89,7 +101,7 @@ pub(super) fn reenact(
     });
     match begun {
         Ok(stage) => stage.follow(lines, round.result.is_some()),
-        Err(cause) => Ending::Flawed(start, cause),
+        Err(cause) => Ending::flawed(start, cause),
     }
 }
 
@@ -188,9 +200,15 @@ impl<O: Onlookers> Reenactment<'_, O> {
     fn take(&mut self, line: &Line, rest: Lines<'_>) -> Done {
         let turn = self.state.table().round().turn;
         match *line {
+            Line::Remark => Ok(()),
+            Line::Pass(_) | Line::Award(_) | Line::Wish(_) if self.stage() == Stage::Over => Ok(()),
             // A wish was made when its Mah Jong was played.
-            Line::Remark | Line::Wish(_) => Ok(()),
-            Line::Pass(_) | Line::Award(_) if self.stage() == Stage::Over => Ok(()),
+            Line::Wish(rank) => {
+                let last =
+                    self.state.table().actions().rfind(|it| !matches!(it.1, Action::Call(_)));
+                let is_made = last.is_some_and(|(_, it)| it == Action::Wish(Some(rank)));
+                is_made.then_some(()).ok_or_else(|| "this wish follows no Mah Jong".to_owned())
+            }
             Line::Play(seat, _) if self.stage() == Stage::Over => {
                 Err(format!("seat {seat} plays, but the round is over"))
             }
@@ -206,10 +224,7 @@ impl<O: Onlookers> Reenactment<'_, O> {
                     (Stage::Wishing, Some((_, Ok(Line::Wish(rank))))) => {
                         self.choose(seat, Action::Wish(Some(*rank)))
                     }
-                    (Stage::Wishing, _) => self.choose(seat, Action::Wish(None)),
-                    (Stage::Playing, Some((_, Ok(Line::Wish(_))))) => {
-                        Err("a wish follows, but this play has no Mah Jong".to_owned())
-                    }
+                    (Stage::Wishing, Some(_)) => self.choose(seat, Action::Wish(None)),
                     _ => Ok(()),
                 }
             }
@@ -225,7 +240,10 @@ impl<O: Onlookers> Reenactment<'_, O> {
     fn follow(mut self, mut lines: Lines<'_>, has_result: bool) -> Ending {
         while let [(number, line), rest @ ..] = lines {
             if let Err(cause) = line.clone().and_then(|line| self.take(&line, rest)) {
-                return Ending::Flawed(*number, cause);
+                return Ending {
+                    points: self.state.table().points(),
+                    flaw: Some((*number, cause)),
+                };
             }
             lines = rest;
         }
@@ -234,6 +252,6 @@ impl<O: Onlookers> Reenactment<'_, O> {
             let to = later(round.turn, if self.doubts.is_unusual() { 3 } else { 1 });
             _ = self.state.apply(round.turn, Action::Award(to), self.out);
         }
-        self.state.table().points().map_or(Ending::BreaksOff, Ending::Scored)
+        Ending { points: self.state.table().points(), flaw: None }
     }
 }

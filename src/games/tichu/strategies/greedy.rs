@@ -69,6 +69,7 @@ impl Strategy<Tichu> for Greedy {
         let (sight, table) = (view.sight(), view.table());
         let action;
         (action, self.reason) = match table.stage() {
+            Stage::Grand => (Action::Decline, "it never calls"),
             _ if table.window().is_some() => (Action::Decline, "it does nothing out of turn"),
             Stage::Exchange => {
                 let gifts = give(sight.hand).ok_or_else(Fault::nothing_legal)?;

@@ -39,7 +39,7 @@ const CALLS: [(Call, Measure, Measure); 2] = [
 pub(super) const TRAINER: Trainer = Trainer {
     name: "policy",
     summary: "The model of `search`: its calls, its exchange, its quick play and its idea of hidden hands",
-    options: &[OptionInfo { name: "rounds", default: "5000000", help: "rounds of self-play" }],
+    options: &[OptionInfo { name: "rounds", default: "2500000", help: "rounds of self-play" }],
     configure: |options| {
         let rounds = options.within("rounds", 1..=10_000_000_000)?;
         Ok(Box::new(move |course| pack(&train(rounds, course), course.command)))
