@@ -9,13 +9,14 @@ use std::time::Instant;
 use super::sample::is_past;
 use crate::game::BotRng;
 
-const STEPS_IN_A_STRIDE: usize = 12;
-/// The strides that it takes to forget the start.
-const WARM_UP: usize = 24;
-
 /// The evidence on the hidden cards. Likelihoods are over 0.
 pub(crate) trait Evidence {
     type Deal: Copy + PartialEq;
+
+    const STEPS_IN_A_STRIDE: usize = 12;
+    /// The strides that it takes to forget the start.
+    const WARM_UP: usize = 24;
+    const STRIDES_A_DEAL: usize = 1;
 
     /// Another deal that fits. The way back must be as likely.
     fn vary(&mut self, deal: &Self::Deal, rng: &mut BotRng) -> Self::Deal;
@@ -36,7 +37,7 @@ pub(crate) fn walk<E: Evidence>(
     let mut costly = evidence.costly(&start);
     for stride in 0.. {
         let mut there = here;
-        for _ in 0..STEPS_IN_A_STRIDE {
+        for _ in 0..E::STEPS_IN_A_STRIDE {
             let deal = evidence.vary(&there.0, rng);
             let cheap = if deal == there.0 { there.1 } else { evidence.cheap(&deal) };
             there = if rng.fraction() * there.1 < cheap { (deal, cheap) } else { there };
@@ -45,7 +46,7 @@ pub(crate) fn walk<E: Evidence>(
         if rng.fraction() * costly < judged {
             (here, costly) = (there, judged);
         }
-        if stride >= WARM_UP {
+        if stride >= E::WARM_UP && stride % E::STRIDES_A_DEAL == 0 {
             deals.push(here.0);
             if deals.len() >= count || is_past(deadline) {
                 break;

@@ -35,9 +35,9 @@ pub fn strategies() -> Strategies<Tichu> {
         "Learned calls and exchange, and playouts on deals that explain what the others did";
     all.add(
         Def::new("search", summary, search)
-            .option("playouts", "1000", "for a decision")
-            .option("tichu", "0.6", "the least chance of making Tichu with which it calls")
-            .option("grand", "0.57", "the same for grand Tichu")
+            .option("playouts", "600", "for a decision")
+            .option("tichu", "0.62", "the least chance of making Tichu with which it calls")
+            .option("grand", "0.6", "the same for grand Tichu")
             .file(MODEL, "a file from `ggzbot train tichu policy`"),
     );
     all

@@ -88,6 +88,11 @@ pub(in crate::games::tichu::strategies) fn likely_worlds(
 impl Evidence for Belief<'_> {
     type Deal = Deal;
 
+    // Plays and passes say so much that a long stride is nearly always refused, and the walk sticks.
+    const STEPS_IN_A_STRIDE: usize = 2;
+    const WARM_UP: usize = 120;
+    const STRIDES_A_DEAL: usize = 6;
+
     fn vary(&mut self, deal: &Deal, rng: &mut BotRng) -> Deal {
         let (mut deal, count) = (*deal, self.holders.len());
         if count > 1 {

@@ -9,7 +9,7 @@ use std::time::Instant;
 use belief::likely_worlds;
 use stakes::Stakes;
 
-use crate::cards::race::{Race, head_start};
+use crate::cards::race::Race;
 use crate::cards::sample::{halfway, is_past};
 use crate::game::ranker::chance;
 use crate::game::{Ask, BotRng, Explanation, Fault, Strategy};
@@ -20,12 +20,16 @@ use crate::games::tichu::round::{Round, partner, team};
 use crate::games::tichu::{Action, Call, Card, Stage, Tichu, View};
 
 /// Choices that the policy puts this many logits behind its best are not tried, nor more than these.
-const REACH: f32 = 14.0;
-const MOST_CANDIDATES: usize = 8;
+const REACH: f32 = 11.0;
+const MOST_CANDIDATES: usize = 6;
+/// In standard errors. Drawn deals are much alike, so those understate the doubt.
+const HEAD_START_OF_A_LOGIT: f32 = 0.35;
 /// A drawn deal serves for about so many playouts.
-const PLAYOUTS_A_DEAL: usize = 4;
+const PLAYOUTS_A_DEAL: usize = 5;
 /// Tichu is played out when the policy's chance is within this of the threshold, or above it.
 const WORTH_A_LOOK: f32 = 0.25;
+/// That chance counts as so many playouts.
+const GUESS: f32 = 300.0;
 /// The least chance with which it calls when the game is lost otherwise.
 const DESPERATE: f32 = 0.3;
 /// A side that is sure to lose the game calls grand Tichu with this much less of a chance.
@@ -142,8 +146,7 @@ impl Inquiry<'_> {
             return None;
         }
         self.draw_worlds();
-        // The policy's guess counts as so many playouts.
-        let (mut made, mut trials, mut worths) = (100.0 * guess, 100.0, [0.0; 2]);
+        let (mut made, mut trials, mut worths) = (GUESS * guess, GUESS, [0.0; 2]);
         for world in self.worlds.iter().cycle().take(search.playouts / 2) {
             if is_past(self.deadline) {
                 break;
@@ -155,7 +158,7 @@ impl Inquiry<'_> {
             (made, trials) = (made + f32::from(ends[0].places[seat] == 1), trials + 1.0);
             worths = [0, 1].map(|it| worths[it] + self.stakes.worth(&ends[it]));
         }
-        let (made, deals) = (made / trials, (trials - 100.0f32).max(1.0));
+        let (made, deals) = (made / trials, (trials - GUESS).max(1.0));
         let lines = [call, play.map_or(Action::Pass, Action::Play)].into_iter().zip(worths);
         let candidates =
             lines.map(|(action, worth)| rounded(action, (worth / deals).into())).collect();
@@ -182,7 +185,7 @@ impl Inquiry<'_> {
         }
         self.draw_worlds();
         let priors: Vec<f64> =
-            candidates.iter().map(|(_, it)| head_start((top - it).into())).collect();
+            candidates.iter().map(|(_, it)| (HEAD_START_OF_A_LOGIT * (it - top)).into()).collect();
         let (trials, luck) =
             (if self.worlds.is_empty() { 0 } else { self.search.playouts }, self.rng.bits());
         let finish = Race { priors: &priors, trials, deadline: self.deadline }.run(|number, it| {
