@@ -12,7 +12,7 @@ use crate::replay::{self, Advice, Printer, ReplayError, Selection};
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Captures from `run --record`, files from `match --out`, records of the International
-    /// Skat Server, or Othello games as move lists, GGF or WTHOR
+    /// Skat Server, Tichu logs of Brettspielwelt, or Othello games as move lists, GGF or WTHOR
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// A capture's connection, such as ada/game [default: the first with a game]; in other
