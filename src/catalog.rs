@@ -17,7 +17,7 @@ use crate::game::{
     Figure, Game, Recipe, RuleError, SeatSet, Seed, SpecError, Strategies, StrategyDef,
     StrategyInfo, Violation, Workshop, conformance,
 };
-use crate::games::{othello, skat, spades, tichu};
+use crate::games::{doppelkopf, othello, skat, spades, tichu};
 use crate::ggz::client::Role;
 use crate::ggz::follower::{Follower, Listening};
 use crate::ggz::host::{Host, Hosted};
@@ -66,6 +66,7 @@ impl Catalog {
         strategies.add(external::gtp::strategy());
         let protocol = Some(ggz::reversi::PROTOCOL);
         catalog.insert(strategies, protocol, othello::workshop(), Some(othello::ARCHIVE));
+        catalog.insert(doppelkopf::strategies(), None, doppelkopf::workshop(), None);
         catalog
     }
 

@@ -54,6 +54,11 @@ pub(crate) struct Player {
     pub first_fault: Option<String>,
     pub points: f64,
     pub points_ci: Option<Interval>,
+    /// Its points as the one seat among those of another strategy, in games that seat it so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points_alone: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points_alone_ci: Option<Interval>,
     /// These three count seats, so a team's win counts twice.
     pub wins: u64,
     pub draws: u64,
@@ -84,6 +89,7 @@ impl Report {
         let rounds = summary.games / schedule.round_size();
         let in_group = summary.seats_in_group() as f64;
         let in_round = in_group * (summary.players.len() - 1) as f64;
+        let alone = summary.games_alone().map(|it| (it * (summary.players.len() - 1)) as f64);
         let pairs = schedule.pairs.iter().zip(&summary.pairs).map(|(&players, totals)| Pair {
             players,
             games: rounds * schedule.seatings.len() as u64,
@@ -110,7 +116,7 @@ impl Report {
             lead: lead.mean(in_round),
             lead_ci: lead.interval(in_round),
             players: players
-                .map(|(who, totals)| Player::new(who, totals, &settings.figures, in_round))
+                .map(|(who, totals)| Player::new(who, totals, &settings.figures, (in_round, alone)))
                 .collect(),
             pairs: pairs.collect(),
             rounds,
@@ -144,7 +150,13 @@ impl Report {
 }
 
 impl Player {
-    fn new(entrant: &Entrant, totals: &PlayerTotals, figures: &[FigureInfo], seats: f64) -> Self {
+    /// `seats` are those that it has in a round, of which some may be `alone`.
+    fn new(
+        entrant: &Entrant,
+        totals: &PlayerTotals,
+        figures: &[FigureInfo],
+        (seats, alone): (f64, Option<f64>),
+    ) -> Self {
         let ([losses, draws, wins], thinking) = (totals.verdicts, &totals.thinking);
         let figures = figures.iter().zip(&totals.figures);
         Self {
@@ -160,6 +172,8 @@ impl Player {
                 .map(|(game, why)| format!("game {game}: {why}")),
             points: totals.points.mean(seats),
             points_ci: totals.points.interval(seats),
+            points_alone: alone.map(|seats| totals.points_alone.mean(seats)),
+            points_alone_ci: alone.and_then(|seats| totals.points_alone.interval(seats)),
             wins,
             draws,
             losses,

@@ -25,6 +25,8 @@ pub(super) struct Summary {
     open_round: Vec<GameRecord>,
     /// Each strategy's half wins and points in the round being added.
     takings: Vec<(usize, i64)>,
+    /// Of those points, the ones that it got alone.
+    takings_alone: Vec<i64>,
 }
 
 /// Wins are counted in halves, so that a draw is one.
@@ -32,6 +34,8 @@ pub(super) struct Summary {
 pub(super) struct PlayerTotals {
     pub wins: Shares,
     pub points: Moments,
+    /// In the games in which it had one seat and another strategy had all the rest.
+    pub points_alone: Moments,
     /// By seat and game.
     pub verdicts: [u64; 3],
     pub scores: BTreeMap<i32, u64>,
@@ -63,6 +67,7 @@ impl Summary {
         let player = PlayerTotals {
             wins: Shares::new(2 * seats * (count - 1)),
             points: Moments::default(),
+            points_alone: Moments::default(),
             verdicts: [0; 3],
             scores: BTreeMap::new(),
             figures: vec![Tally::default(); settings.figures.len()],
@@ -83,12 +88,19 @@ impl Summary {
             trend_step: 1,
             open_round: Vec::new(),
             takings: vec![(0, 0); count],
+            takings_alone: vec![0; count],
         }
     }
 
     /// How many seats a strategy has in its games against one other in a round.
     pub(super) fn seats_in_group(&self) -> usize {
         seats_in_group(&self.schedule)
+    }
+
+    /// How many of a side's games against the other it plays alone, at a table of three or more.
+    pub(super) fn games_alone(&self) -> Option<usize> {
+        let alone = |side| self.schedule.seatings.iter().filter(|it| is_alone(it, &side)).count();
+        Some(alone(0)).filter(|&games| games > 0 && games == alone(1))
     }
 
     pub(super) fn trial(&self) -> Option<Trial> {
@@ -120,6 +132,7 @@ impl Summary {
     fn add_round(&mut self, round: &[GameRecord]) {
         let seats = self.seats_in_group();
         self.takings.fill((0, 0));
+        self.takings_alone.fill(0);
         for (index, group) in round.chunks(self.schedule.seatings.len()).enumerate() {
             let (pair, mut sides) = (self.schedule.pairs[index], [(0, 0); 2]);
             group.iter().for_each(|record| self.add_game(record, pair, &mut sides));
@@ -133,6 +146,9 @@ impl Summary {
         for (player, &(wins, points)) in self.players.iter_mut().zip(&self.takings) {
             player.wins.record(wins);
             player.points.record(points);
+        }
+        for (player, &points) in self.players.iter_mut().zip(&self.takings_alone) {
+            player.points_alone.record(points);
         }
         let index = round.first().map_or(0, |first| (first.game - 1) / round.len() as u64);
         self.add_to_trend(index, self.takings[0].1 - self.takings[1].1);
@@ -154,6 +170,9 @@ impl Summary {
                 (&mut sides[usize::from(player == pair[1])], &mut self.players[player]);
             *side = (side.0 + halves, side.1 + i64::from(points));
             totals.verdicts[halves] += 1;
+            if is_alone(&record.players, &player) {
+                self.takings_alone[player] += i64::from(points);
+            }
             *totals.scores.entry(points).or_default() += 1;
         }
         for (side, player) in pair.into_iter().enumerate() {
@@ -191,6 +210,10 @@ pub(super) fn total(parts: &[Moments]) -> Moments {
     let mut total = Moments::default();
     parts.iter().for_each(|part| total.add(part));
     total
+}
+
+fn is_alone<T: PartialEq>(seating: &[T], player: &T) -> bool {
+    seating.len() > 2 && seating.iter().filter(|&it| it == player).count() == 1
 }
 
 fn seats_in_group(schedule: &Schedule) -> usize {

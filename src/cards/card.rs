@@ -35,6 +35,8 @@ pub struct Rank(u8);
 impl Rank {
     /// `7`
     pub const SEVEN: Self = Self(7);
+    /// `9`
+    pub const NINE: Self = Self(9);
     /// `T`
     pub const TEN: Self = Self(10);
     /// `J`

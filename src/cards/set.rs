@@ -49,6 +49,12 @@ impl CardSet {
         self.0
     }
 
+    /// The reverse of [`CardSet::bits`]. Bits that stand for no card are dropped.
+    #[inline]
+    pub(crate) const fn from_bits(bits: u64) -> Self {
+        Self(bits & Self::DECK.0)
+    }
+
     /// A suit's cards in thirteen bits, the lowest for the two.
     #[inline]
     pub(crate) fn ranks(self, suit: Suit) -> u16 {

@@ -22,6 +22,7 @@ const EXAMPLES: &str = "Examples:
   ggzbot solve spades deals.tsv
   ggzbot solve spades boards.pbn --bridge --leader W --json
   ggzbot solve skat deals.tsv --outcome
+  ggzbot solve doppelkopf endings.tsv
   ggzbot solve othello endings.obf";
 
 /// Find the exact values of positions with nothing hidden
@@ -31,8 +32,8 @@ pub(super) struct Arguments {
     /// The game, such as spades
     game: String,
     /// For Spades: PBN, or a table with the columns north, east, south and west. For Skat: a
-    /// table with forehand, middlehand, rearhand, skat, declarer and game. For Othello: OBF, or a
-    /// table with board and side
+    /// table with forehand, middlehand, rearhand, skat, declarer and game. For Doppelkopf: a
+    /// table with hand0 to hand3. For Othello: OBF, or a table with board and side
     file: PathBuf,
     /// Spades: who leads, N, E, S or W [default: as the file says, else N]
     #[arg(long, value_name = "SEAT")]

@@ -102,7 +102,12 @@ impl Numbering {
     #[inline(always)]
     pub(crate) fn row<const N: usize>(&mut self, parts: [(u32, u32); N]) -> usize {
         let row = self.shared(parts);
-        self.0 += parts.iter().map(|&(_, count)| count as usize).product::<usize>();
+        // Unlike `product`, a loop is sure to be inlined and folded.
+        let mut rows = 1;
+        for (_, count) in parts {
+            rows *= count as usize;
+        }
+        self.0 += rows;
         row
     }
 

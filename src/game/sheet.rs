@@ -2,6 +2,7 @@
 
 use csv::StringRecord;
 
+use super::NotationError;
 use super::solving::{MOST_POSITIONS, ReadError};
 use super::text::join;
 
@@ -24,6 +25,15 @@ impl Row<'_> {
     pub(crate) fn cell(&self, column: &str) -> Option<&str> {
         let &(_, place) = self.columns.iter().find(|(name, _)| *name == column)?;
         self.cells.get(place).map(str::trim).filter(|cell| !cell.is_empty())
+    }
+
+    /// What `read` makes of a cell, if it is there. An error names the column.
+    pub(crate) fn read<T>(
+        &self,
+        column: &str,
+        read: impl FnOnce(&str) -> Result<T, NotationError>,
+    ) -> Result<Option<T>, String> {
+        self.cell(column).map(read).transpose().map_err(|error| format!("{column}: {error}"))
     }
 
     /// The lines after its first. They are part of a quoted cell, or rows that a stray quote took.

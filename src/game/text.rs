@@ -61,7 +61,7 @@ pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
 }
 
 /// On or off, in the usual spellings.
-pub(super) fn read_flag(word: &str) -> Option<bool> {
+pub(crate) fn read_flag(word: &str) -> Option<bool> {
     match word.to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" | "1" => Some(true),
         "false" | "no" | "off" | "0" => Some(false),

@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod daemon;
+mod doppelkopf;
 mod engines;
 mod matches;
 mod models;

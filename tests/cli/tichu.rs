@@ -176,9 +176,10 @@ fn training_repeats_from_its_seed_and_its_models_play() {
         }
         assert!(bytes(name) == bytes("other"), "{name}");
     }
-    for strategy in
-        ["evaluator:model=weights,statistics=statistics", "search:playouts=0,model=policy"]
-    {
+    for strategy in [
+        "evaluator:model=weights,statistics=statistics",
+        "search:playouts=0,tichu=0.6,grand=0.57,model=policy",
+    ] {
         let player = first_player(&folder, &format!("{strategy} random --games 10"));
         assert!(player["win_rate"].as_f64().unwrap() > 0.8, "{player}");
     }
@@ -192,8 +193,10 @@ fn the_samples_of_format_1_play_as_they_did() {
         folder
             .write(name, std::fs::read(fixture(&format!("models/tichu-{name}-v1.model"))).unwrap());
     }
-    let strategies =
-        ["evaluator:model=weights,statistics=statistics", "search:playouts=0,model=policy"];
+    let strategies = [
+        "evaluator:model=weights,statistics=statistics",
+        "search:playouts=0,tichu=0.6,grand=0.57,model=policy",
+    ];
     let points = |it| first_player(&folder, &format!("{it} greedy --games 10"))["points"].as_f64();
     assert_eq!(strategies.map(points), [Some(1107.5), Some(290.0)]);
 }

@@ -3,6 +3,7 @@
 // Clippy counts only `#[test]` functions as test code, and not their helpers.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod doppelkopf;
 mod ggz;
 mod othello;
 mod skat;

@@ -189,6 +189,14 @@ impl Report {
             });
             [Inert(&info.label).to_string()].into_iter().chain(values).collect()
         };
+        let alone = self
+            .players
+            .iter()
+            .map(|it| Some(points_with_interval(it.points_alone?, it.points_alone_ci, false)));
+        let alone = [Some("points when seated alone".to_owned())]
+            .into_iter()
+            .chain(alone)
+            .collect::<Option<_>>();
         let cross = |title, cell: fn(Pair) -> String| {
             let row = |player| {
                 let cells = (0..self.players.len())
@@ -221,7 +229,7 @@ impl Report {
                 title: "Figures",
                 is_cross_table: false,
                 header: named(""),
-                rows: self.figures.iter().map(figure).collect(),
+                rows: alone.into_iter().chain(self.figures.iter().map(figure)).collect(),
             },
         ]
     }

@@ -92,29 +92,22 @@ struct Given {
 }
 
 fn position(row: &Row<'_>) -> Result<Play, String> {
-    fn cell<T>(
-        row: &Row<'_>,
-        column: &str,
-        read: impl Fn(&str) -> Result<T, NotationError>,
-    ) -> Result<Option<T>, String> {
-        row.cell(column).map(read).transpose().map_err(|error| format!("{column}: {error}"))
-    }
     if row.further_lines().any(|line| line.matches('.').count() >= 9) {
         return Err("a quote is not closed, so it takes in the rows after it".to_owned());
     }
     let [first, second, third] =
-        POSITIONS.map(|it| cell(row, it, cards).map(Option::unwrap_or_default));
+        POSITIONS.map(|it| row.read(it, cards).map(Option::unwrap_or_default));
     let taken = |text: &str| {
         whole_number(text).ok_or_else(|| NotationError::new(text, "a number of points"))
     };
     let given = Given {
         hands: BySeat([first?, second?, third?]),
-        skat: cell(row, "skat", cards)?.filter(|cards| !cards.is_empty()),
-        trick: cell(row, "trick", cards)?.unwrap_or_default(),
-        declarer: cell(row, "declarer", seat)?.ok_or("it names no declarer")?,
-        contract: cell(row, "game", contract)?.ok_or("it names no game")?,
-        leader: cell(row, "leader", seat)?.unwrap_or(Seat::FIRST),
-        taken: cell(row, "taken", taken)?,
+        skat: row.read("skat", cards)?.filter(|cards| !cards.is_empty()),
+        trick: row.read("trick", cards)?.unwrap_or_default(),
+        declarer: row.read("declarer", seat)?.ok_or("it names no declarer")?,
+        contract: row.read("game", contract)?.ok_or("it names no game")?,
+        leader: row.read("leader", seat)?.unwrap_or(Seat::FIRST),
+        taken: row.read("taken", taken)?,
     };
     given.play().map_err(|problem| format!("the deal is impossible: {problem}"))
 }

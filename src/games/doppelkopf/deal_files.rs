@@ -1,0 +1,165 @@
+//! The tables that `solve doppelkopf` reads.
+
+use super::hand::cards;
+use super::pile::Pile;
+use super::play::{Hands, Play};
+use super::rules::seats;
+use super::solver::EyesSolver;
+use super::trail::{Seats, Trail, bit, later};
+use super::{ALL_EYES, Contract, Hand, MOST_TRICKS, Rules, SEATS};
+use crate::cards::Card;
+use crate::game::sheet::{Row, read_rows};
+use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
+use crate::game::text::{join, read_flag};
+use crate::game::{BySeat, NotationError, Seat, SeatSet};
+
+const HANDS: [&str; SEATS] = ["hand0", "hand1", "hand2", "hand3"];
+const OPTIONAL: [&str; 8] =
+    ["id", "game", "declarer", "re_seats", "first", "trick", "taken", "second_ten_wins"];
+
+pub(super) const SOLVER: Solver = Solver { value: "Re's eyes", flags: &[], read };
+
+fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
+    read_rows(text, &HANDS, &OPTIONAL, |row| Entry {
+        id: row.cell("id").map(Into::into),
+        line: row.line,
+        task: position(row).map(|it| Box::new(move || it.solve()) as Task),
+    })
+}
+
+struct Position {
+    play: Play,
+    re: Seats,
+    /// Re's eyes so far, and all that are still to be taken.
+    taken: u8,
+    left: u8,
+}
+
+impl Position {
+    fn solve(&self) -> Solved {
+        let mut solver = EyesSolver::new(&self.play, (self.re, MOST_TRICKS), None);
+        let (lead, spot) = solver.solve().unwrap_or_default();
+        Solved {
+            value: i32::from(self.taken) + (i32::from(self.left) + lead) / 2,
+            best: vec![self.play.trail.order.card(spot).to_string()],
+            nodes: solver.nodes(),
+        }
+    }
+}
+
+/// What a row says, before it is checked.
+struct Given {
+    hands: [Hand; SEATS],
+    trick: Vec<Card>,
+    contract: Contract,
+    declarer: Option<Seat>,
+    re: Option<SeatSet>,
+    rules: Rules,
+    taken: u8,
+}
+
+fn position(row: &Row<'_>) -> Result<Position, String> {
+    if row.further_lines().any(|line| cards(line).filter(Result::is_ok).count() >= SEATS) {
+        return Err("a quote is not closed, so it takes in the rows after it".to_owned());
+    }
+    let [a, b, c, d] = HANDS.map(|it| row.read(it, str::parse).map(Option::unwrap_or_default));
+    let trick = |text: &str| cards(text).take(SEATS).collect();
+    let flag =
+        |text: &str| read_flag(text).ok_or_else(|| NotationError::new(text, "true or false"));
+    let eyes =
+        |text: &str| whole(text).parse().map_err(|_| NotationError::new(text, "a number of eyes"));
+    let seat = |text: &str| {
+        let seat = whole(text).parse().ok().and_then(|index| Seat::new(index, SEATS));
+        seat.ok_or_else(|| NotationError::new(text, "a seat from 0 to 3"))
+    };
+    let given = Given {
+        hands: [a?, b?, c?, d?],
+        trick: row.read("trick", trick)?.unwrap_or_default(),
+        contract: row.read("game", str::parse)?.unwrap_or(Contract::Normal),
+        declarer: row.read("declarer", |it| (it != "-").then(|| seat(it)).transpose())?.flatten(),
+        re: row.read("re_seats", |it| (it != "-").then(|| seats(whole(it))).transpose())?.flatten(),
+        rules: Rules {
+            first: row.read("first", seat)?.unwrap_or_default(),
+            second_ten_wins: row.read("second_ten_wins", flag)?.unwrap_or_default(),
+            ..Rules::default()
+        },
+        taken: row.read("taken", eyes)?.unwrap_or_default(),
+    };
+    given.position().map_err(|problem| format!("the deal is impossible: {problem}"))
+}
+
+/// Spreadsheets may write 1 as 1.0.
+fn whole(text: &str) -> &str {
+    text.strip_suffix(".0").unwrap_or(text)
+}
+
+impl Given {
+    /// With the cards of the open trick, in the normal order.
+    fn whole_hands(&self) -> Result<Hands, String> {
+        if self.trick.len() >= SEATS {
+            return Err("an open trick has at most three cards".to_owned());
+        }
+        let on_table = (0..).map(|steps| later(self.rules.first, steps)).zip(&self.trick);
+        let parts = on_table.map(|(seat, &card)| (seat, Hand::only(card)));
+        let (mut hands, mut all) = (Hands::default(), Pile::EMPTY);
+        for (seat, Hand(part)) in parts.chain(Seat::all(SEATS).zip(self.hands)) {
+            if let Some(card) = Hand(part - (Pile::FULL - all)).sorted(self.contract).first() {
+                return Err(format!("it has {card} more than twice"));
+            }
+            (hands[seat], all) = (hands[seat] + part, all + part);
+        }
+        let sizes = hands.0.map(Pile::len);
+        if sizes[0] == 0 || sizes != [sizes[0]; SEATS] {
+            return Err(format!(
+                "the seats have {} cards, with those in the trick",
+                join(sizes, ", ")
+            ));
+        }
+        Ok(hands)
+    }
+
+    fn re(&self, hands: &Hands) -> Result<Seats, String> {
+        let queens = BySeat(hands.0.map(|hand| Hand(hand).club_queens()));
+        let holders: Seats = Seat::all(SEATS).filter(|&seat| queens[seat] > 0).map(bit).sum();
+        let named = self.re.map(|seats| seats.iter().map(bit).sum::<Seats>());
+        let declarer = self.declarer.filter(|_| self.contract != Contract::Normal).map(bit);
+        if self.contract.is_solo() {
+            let soloist = declarer.or(named).ok_or("a solo needs its `declarer`")?;
+            let is_alone = soloist.count_ones() == 1 && named.is_none_or(|it| it == soloist);
+            return if is_alone { Ok(soloist) } else { Err("a soloist is Re alone".to_owned()) };
+        }
+        let shows_all = self.contract == Contract::Normal && queens.0.iter().sum::<u32>() == 2;
+        let re = named.or(shows_all.then_some(holders));
+        let re = re.ok_or("the hands do not show the parties, so it needs `re_seats`")?;
+        if !(1..=2).contains(&re.count_ones()) {
+            Err("Re is one seat or two".to_owned())
+        } else if (holders | declarer.unwrap_or(0)) & !re != 0 {
+            Err("a queen of clubs or the marriage is not with Re".to_owned())
+        } else {
+            Ok(re)
+        }
+    }
+
+    fn position(&self) -> Result<Position, String> {
+        let dealt = self.whole_hands()?;
+        let re = self.re(&dealt)?;
+        let mut trail = Trail::new(&self.rules, self.contract, Seat::FIRST);
+        let (order, taken) = (trail.order, self.taken);
+        let hands = BySeat(dealt.0.map(|hand| order.arrange(hand)));
+        trail.live = hands.0.into_iter().fold(Pile::EMPTY, |all, hand| all + hand);
+        trail.size = hands[Seat::FIRST].len() as u8;
+        let left: u8 = trail.live.iter().map(|spot| order.eyes(spot)).sum();
+        if taken > ALL_EYES - left {
+            return Err(format!(
+                "Re has taken {taken} eyes, but only {} are gone",
+                ALL_EYES - left
+            ));
+        }
+        let mut play = Play::new(trail, hands);
+        for &card in &self.trick {
+            let spot = order.spot(card).filter(|&spot| play.legal() >> spot & 1 == 1);
+            play.advance(spot.ok_or_else(|| format!("{card} does not follow suit"))?);
+        }
+        Ok(Position { play, re, taken, left })
+    }
+}

@@ -1,0 +1,102 @@
+//! Draws the hidden hands, so that every deal which fits the certain facts is equally likely.
+
+use crate::cards::CardSet;
+use crate::cards::dealer::{self, Dealer};
+use crate::game::{BotRng, BySeat, Seat};
+use crate::games::doppelkopf::order::CLUB_QUEEN;
+use crate::games::doppelkopf::pile::Pile;
+use crate::games::doppelkopf::play::Hands;
+use crate::games::doppelkopf::trail::{Trail, bit, later};
+use crate::games::doppelkopf::{Contract, Party, SEATS, View};
+
+/// A draw gives up on the queens of clubs after so many tries. One in ten usually fits.
+const MOST_TRIES: usize = 10_000;
+
+/// The dealer knows a single deck. Each half of a pile becomes twelve ranks of two suits.
+fn as_cards(pile: Pile) -> CardSet {
+    let spread = |set: u32| u64::from(set & 0xfff) << 2 | u64::from(set >> 12) << 18;
+    CardSet::from_bits(spread(pile.kinds()) | spread(pile.twins()) << 32)
+}
+
+fn as_pile(cards: CardSet) -> Pile {
+    let gather = |bits: u64| Pile::singles((bits >> 2 & 0xfff | (bits >> 18 & 0xfff) << 12) as u32);
+    gather(cards.bits()) + gather(cards.bits() >> 32)
+}
+
+/// What the voids, the reservations and the announcements say for certain of the other hands.
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    allowed: BySeat<u32, SEATS>,
+    /// The cards of which a seat holds at least one.
+    needed: BySeat<u32, SEATS>,
+}
+
+impl Facts {
+    fn of(trail: &Trail) -> Self {
+        let queen = 1 << CLUB_QUEEN;
+        let is_shown = |party: Party, seat| trail.shown[party as usize] & bit(seat) != 0;
+        let is_normal = trail.contract == Contract::Normal;
+        let lacks_queen = |seat| is_normal && is_shown(Party::Kontra, seat);
+        let owes_queen =
+            |seat| is_normal && is_shown(Party::Re, seat) && trail.club_queens[seat] == 0;
+        Self {
+            allowed: BySeat::from_fn(|it| {
+                !(trail.lacks[it] | (queen * u32::from(lacks_queen(it))))
+            }),
+            needed: BySeat::from_fn(|it| queen * u32::from(owes_queen(it))),
+        }
+    }
+
+    fn marry(&mut self, holder: Seat) {
+        (1..SEATS as u8).for_each(|steps| self.allowed[later(holder, steps)] &= !(1 << CLUB_QUEEN));
+    }
+
+    pub(super) fn allow(&self, seat: Seat, hand: Pile) -> bool {
+        hand.kinds() & !self.allowed[seat] == 0 && self.needed[seat] & !hand.kinds() == 0
+    }
+}
+
+/// The hands are in the order of the game, or in the normal one while that is open.
+pub(super) struct Deals {
+    seat: Seat,
+    hand: Pile,
+    pub facts: Facts,
+    dealer: Dealer<3>,
+}
+
+impl Deals {
+    /// `None` if the view contradicts itself.
+    pub(super) fn new(view: &View) -> Option<Self> {
+        let (table, seat) = (view.table(), view.seat());
+        let start = Trail::new(table.rules(), Contract::Normal, seat);
+        let trail = table.trail().unwrap_or(&start);
+        let (hand, mut facts) = (trail.order.arrange(view.hand().0), Facts::of(trail));
+        let married = match table.contract() {
+            Some(contract) => table.declarer().filter(|_| contract == Contract::Marriage),
+            // If an earlier reservation is a solo, this seat's own hardly matters.
+            None => Seat::all(SEATS)
+                .find(|&it| table.has_reserved(it) && view.hand().club_queens() == 0),
+        };
+        married.inspect(|&holder| facts.marry(holder));
+        let piles = [1, 2, 3].map(|steps| later(seat, steps)).map(|it| dealer::Pile {
+            size: trail.hand_size(it),
+            allowed: as_cards(Pile::FULL.within(facts.allowed[it])),
+        });
+        Some(Self { seat, hand, facts, dealer: Dealer::new(as_cards(trail.live - hand), piles)? })
+    }
+
+    pub(super) fn draw(&mut self, rng: &mut BotRng) -> Hands {
+        let mut hands = BySeat([self.hand; SEATS]);
+        let others = [1, 2, 3].map(|steps| later(self.seat, steps));
+        for _ in 0..MOST_TRIES {
+            others
+                .into_iter()
+                .zip(self.dealer.draw(rng))
+                .for_each(|(it, cards)| hands[it] = as_pile(cards));
+            if others.into_iter().all(|seat| self.facts.allow(seat, hands[seat])) {
+                break;
+            }
+        }
+        hands
+    }
+}

@@ -1,0 +1,130 @@
+//! Doppelkopf's solver, model and matches, end to end.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, fixture};
+
+const QUIET: &str = "random:announce=false,solos=false";
+
+fn report(folder: &Folder, call: &str) -> Value {
+    folder.run(&format!("match doppelkopf {call} --seed 1 --json")).json().remove(0)
+}
+
+fn answers(positions: &[Value]) -> Value {
+    positions.iter().map(|it| json!([it["value"], it["best"][0]])).collect()
+}
+
+/// Each value is worked out in the file's `note`.
+#[test]
+fn endings_have_their_values_however_the_table_is_saved() {
+    let table = std::fs::read_to_string(fixture("positions/doppelkopf-endings.tsv")).unwrap();
+    let (folder, other) =
+        (Folder::new(), table.to_lowercase().replace('\t', ";").replace('\n', "\r\n"));
+    folder.write("endings", &table).write("other", format!("\u{feff}{other}"));
+    for file in ["endings", "other"] {
+        assert_eq!(
+            answers(&folder.run(&format!("solve doppelkopf {file} --json")).json()),
+            json!([[142, "TH"], [17, "9D"], [24, "TH"], [0, "TH"], [51, "QC"]])
+        );
+    }
+}
+
+#[test]
+fn an_impossible_position_is_named_and_the_others_are_solved() {
+    let rows = [
+        ("CQ,CQ,D9,DA,,,,,,", ""),
+        ("CQ,CQ,CQ,DA,,,,,,", "it has QC more than twice"),
+        ("CQ CQ QC,D9,D9,DA,,,,,,", "hand0: `QC` is not"),
+        ("CQ,CQ,D9,DA DK,,,,,,", "the seats have 1, 1, 1, 2 cards"),
+        ("CQ,CQ,D8,DA,,,,,,", "hand2: `D8` is not a card of Doppelkopf"),
+        ("CQ,DK,D9,DA,,,,,,", "it needs `re_seats`"),
+        ("CQ,DK,D9,DA,,,1 2,,,", "a queen of clubs or the marriage is not with Re"),
+        ("CQ,DK,D9,DA,,,0 1 2,,,", "Re is one seat or two"),
+        ("CQ,DK,D9,DA,solo-aces,,,,,", "a solo needs its `declarer`"),
+        ("CQ,DK,D9,DA,solo-aces,1,1 2,,,", "a soloist is Re alone"),
+        ("CQ,DK,D9,DA,grand,1,,,,", "game: `grand` is not a game"),
+        ("CQ,CQ,D9,DA,,,,4,,", "first: `4` is not a seat"),
+        ("CQ,CQ,D9,DA,,,,,,224", "only 223 are gone"),
+        ("CQ,CQ,D9 S9,DA SA,,,,0,DK CA,", "AC does not follow suit"),
+    ];
+    let (folder, header) =
+        (Folder::new(), "hand0,hand1,hand2,hand3,game,declarer,re_seats,first,trick,taken");
+    folder.write("deals", rows.iter().fold(header.to_owned(), |all, (row, _)| all + "\n" + row));
+    let ran = folder.run("solve doppelkopf deals --json");
+    rows.iter().for_each(|(_, message)| ran.failed(1, message));
+    assert_eq!(serde_json::from_str::<Value>(&ran.out).unwrap()["value"], 17);
+}
+
+#[test]
+fn each_strategy_beats_a_weaker_one() {
+    let folder = Folder::new();
+    for (strategy, other, games) in [
+        ("tricks", QUIET, 400),
+        ("open-tricks", QUIET, 400),
+        ("forest:leaves=1000", QUIET, 160),
+        ("open-forest:depth=2", QUIET, 160),
+        ("uct:rollouts=150,solos=false", QUIET, 160),
+        ("rules", "tricks", 400),
+        ("search:playouts=0", "rules", 2000),
+    ] {
+        let report = report(&folder, &format!("{strategy} {other} --games {games}"));
+        assert!(report["lead_ci"][0].as_f64().unwrap() > 0.0, "{report}");
+        assert_eq!(report["players"][0]["faults"], 0, "{report}");
+    }
+}
+
+#[test]
+fn a_match_reports_ventures_and_lone_seats_and_replays() {
+    let folder = Folder::new();
+    let rules = "nines=false,second_ten_wins=true,owes_solo=1+3,first=2";
+    let report = report(
+        &folder,
+        &format!("search:playouts=30 random --games 16 --rules {rules} --out games"),
+    );
+    assert_eq!(
+        (&report["rules"]["owes_solo"], &report["players"][0]["faults"]),
+        (&json!("1+3"), &json!(0))
+    );
+    // Each game has one lone seat, and the others share what it gets.
+    let alone = |player: usize| report["players"][player]["points_alone"].as_f64().unwrap();
+    assert!((report["lead"].as_f64().unwrap() - (alone(0) - alone(1)) / 2.0).abs() < 1e-9);
+    let text = folder.run("report games").out;
+    for figure in ["solo made", "solo lost", "Re or Kontra lost", "denial made", "seated alone"] {
+        assert!(text.contains(figure), "{text}");
+    }
+    let replayed = folder.run("replay games --json").json();
+    assert_eq!(replayed[0]["games"][15]["plays"].as_array().unwrap().len(), 10);
+    assert!(folder.run("replay games").out.contains("Re against Kontra: game points"));
+    for (rules, message) in [
+        ("owes_solo=4", "a list of seats"),
+        ("forced_solo=yes", "needs a seat"),
+        ("first=5", "from 0 to 3"),
+    ] {
+        folder.run(&format!("match doppelkopf best best --rules {rules}")).failed(2, message);
+    }
+}
+
+#[test]
+fn training_repeats_from_its_seed() {
+    let folder = Folder::new();
+    for (file, jobs) in [("one", 1), ("other", 3)] {
+        folder
+            .run(&format!("train doppelkopf policy:deals=100 --out {file} --jobs {jobs} --json"))
+            .json();
+    }
+    assert!(
+        std::fs::read(folder.path("one")).unwrap() == std::fs::read(folder.path("other")).unwrap()
+    );
+    assert_eq!(
+        report(&folder, "search:playouts=9,model=one rules --games 8")["players"][0]["faults"],
+        0
+    );
+}
+
+#[test]
+fn the_sample_of_format_1_plays_as_it_did() {
+    let folder = Folder::new();
+    folder.write("policy", std::fs::read(fixture("models/doppelkopf-policy-v1.model")).unwrap());
+    let report = report(&folder, &format!("search:playouts=0,model=policy {QUIET} --games 80"));
+    assert_eq!(report["lead"], 0.0);
+}

@@ -1,0 +1,88 @@
+//! Games that Sievers's `doko` has played and scored.
+
+use ggzbot::game::{Game, Next, Seat, SeatSet};
+use ggzbot::games::doppelkopf::{Action, Contract, Doppelkopf, Event, Rules, State, View};
+
+use crate::{Row, numbers, rows};
+
+const COLUMNS: [&str; 8] =
+    ["first", "game", "declarer", "hand0", "events", "re_seats", "re_eyes", "points"];
+
+fn seat(text: &str) -> Seat {
+    Seat::new(text.parse().unwrap(), 4).unwrap()
+}
+
+struct Sitting<'a> {
+    id: &'a str,
+    state: State,
+    views: [View; 4],
+}
+
+fn tell(views: &mut [View; 4]) -> impl FnMut(SeatSet, &Event) {
+    |seats, event| {
+        seats.iter().for_each(|it| Doppelkopf::observe(&mut views[it.index()], event).unwrap())
+    }
+}
+
+impl Sitting<'_> {
+    fn legal(&self, seat: Seat) -> Vec<Action> {
+        let mut legal = Vec::new();
+        Doppelkopf::legal(&self.views[seat.index()], &mut legal);
+        legal
+    }
+
+    /// Those who are asked before `seat` decline.
+    fn wait_for(&mut self, seat: Seat, is_card: bool) {
+        while let Next::Window(asked) = Doppelkopf::next(&self.state)
+            && (is_card || !asked.contains(seat))
+        {
+            self.act(asked.first().unwrap(), Action::Decline);
+        }
+    }
+
+    fn act(&mut self, seat: Seat, action: Action) {
+        assert!(self.legal(seat).contains(&action), "{}: seat {seat} may not {action}", self.id);
+        Doppelkopf::apply(&mut self.state, seat, action, &mut tell(&mut self.views)).unwrap();
+    }
+}
+
+fn check(id: &str, row: &Row) {
+    let mut rules = Rules::default();
+    rules.first = seat(&row["first"]);
+    let mut views = [0, 1, 2, 3].map(|it| Doppelkopf::sit(&rules, Seat::new(it, 4).unwrap()));
+    let hands = [0, 1, 2, 3].map(|it| row[&format!("hand{it}")].parse().unwrap());
+    let state = State::with_deal(&rules, hands, &mut tell(&mut views)).unwrap();
+    let (mut sitting, contract) = (Sitting { id, state, views }, row["game"].parse().unwrap());
+    for turn in (0..4).map(|steps| rules.first.after(steps, 4)) {
+        let declares = contract != Contract::Normal && row["declarer"] == turn.to_string();
+        sitting.act(turn, if declares { Action::Reserve(contract) } else { Action::Healthy });
+    }
+    for event in row["events"].split_whitespace() {
+        let (doer, deed) = (seat(&event[..1]), &event[1..]);
+        sitting.wait_for(doer, deed.contains('/'));
+        if let Some((card, choices)) = deed.split_once('/') {
+            let cards = sitting.legal(doer).into_iter().filter(|it| matches!(it, Action::Play(_)));
+            assert_eq!(cards.count().to_string(), choices, "{id}: the legal cards at {event}");
+            sitting.act(doer, Action::Play(card.parse().unwrap()));
+        } else {
+            sitting.act(doer, Action::Announce(deed.trim_start_matches('!').parse().unwrap()));
+        }
+    }
+    let Next::Over(outcome) = Doppelkopf::next(&sitting.state) else { panic!("{id} is not over") };
+    let points: Vec<i32> = Seat::all(4).map(|seat| outcome.points(seat)).collect();
+    assert_eq!(points, numbers(&row["points"]), "{id}: the points");
+    for view in &sitting.views {
+        let settlement = view.table().settlement().unwrap();
+        let re: SeatSet = row["re_seats"].split_whitespace().map(seat).collect();
+        assert_eq!(settlement.re_seats, re, "{id}: the parties");
+        assert_eq!(settlement.re_eyes.to_string(), row["re_eyes"], "{id}: the eyes");
+    }
+}
+
+#[test]
+#[ignore = "needs GGZBOT_REFERENCE"]
+fn every_game_agrees_in_legal_cards_parties_eyes_and_points() {
+    for (number, row) in rows("doppelkopf", &COLUMNS).iter().enumerate() {
+        check(row.get("id").unwrap_or(&number.to_string()), row);
+    }
+}
