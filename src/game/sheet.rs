@@ -65,11 +65,13 @@ fn header<'a>(
     optional: &[&'a str],
 ) -> Option<Result<Columns<'a>, ReadError>> {
     let is_padding = |c: char| c.is_whitespace() || "\u{feff}#".contains(c);
+    let is_named = |cell: &str, name: &str| {
+        let as_key =
+            |byte: u8| if b" -".contains(&byte) { b'_' } else { byte.to_ascii_lowercase() };
+        cell.trim_matches(is_padding).bytes().map(as_key).eq(name.bytes().map(as_key))
+    };
     let places = |name: &'a str| {
-        let named = cells
-            .iter()
-            .enumerate()
-            .filter(move |(_, cell)| cell.trim_matches(is_padding).eq_ignore_ascii_case(name));
+        let named = cells.iter().enumerate().filter(move |(_, cell)| is_named(cell, name));
         named.map(move |(place, _)| (name, place))
     };
     required.iter().all(|name| places(name).next().is_some()).then(|| {
@@ -136,6 +138,14 @@ mod tests {
         ] {
             assert_eq!(read(text).unwrap(), ["3:Some(\"1\")", "6:None"], "{text}");
         }
+    }
+
+    #[test]
+    fn a_column_may_be_named_in_words() {
+        let rows = read_rows("Re Seats,a-b\n1,2", &["re_seats", "a_b"], &[], |row| {
+            row.cell("a_b").is_some()
+        });
+        assert_eq!(rows, Ok(vec![true]));
     }
 
     #[test]

@@ -14,8 +14,18 @@ use crate::game::text::{join, read_flag};
 use crate::game::{BySeat, NotationError, Seat, SeatSet};
 
 const HANDS: [&str; SEATS] = ["hand0", "hand1", "hand2", "hand3"];
-const OPTIONAL: [&str; 8] =
-    ["id", "game", "declarer", "re_seats", "first", "trick", "taken", "second_ten_wins"];
+const OPTIONAL: [&str; 10] = [
+    "id",
+    "game",
+    "contract",
+    "declarer",
+    "re_seats",
+    "first",
+    "leader",
+    "trick",
+    "taken",
+    "second_ten_wins",
+];
 
 pub(super) const SOLVER: Solver = Solver { value: "Re's eyes", flags: &[], read };
 
@@ -72,14 +82,16 @@ fn position(row: &Row<'_>) -> Result<Position, String> {
         let seat = whole(text).parse().ok().and_then(|index| Seat::new(index, SEATS));
         seat.ok_or_else(|| NotationError::new(text, "a seat from 0 to 3"))
     };
+    // The second names are those of `replay --json`.
+    let either = |name, other| if row.cell(name).is_some() { name } else { other };
     let given = Given {
         hands: [a?, b?, c?, d?],
         trick: row.read("trick", trick)?.unwrap_or_default(),
-        contract: row.read("game", str::parse)?.unwrap_or(Contract::Normal),
+        contract: row.read(either("game", "contract"), str::parse)?.unwrap_or(Contract::Normal),
         declarer: row.read("declarer", |it| (it != "-").then(|| seat(it)).transpose())?.flatten(),
         re: row.read("re_seats", |it| (it != "-").then(|| seats(whole(it))).transpose())?.flatten(),
         rules: Rules {
-            first: row.read("first", seat)?.unwrap_or_default(),
+            first: row.read(either("first", "leader"), seat)?.unwrap_or_default(),
             second_ten_wins: row.read("second_ten_wins", flag)?.unwrap_or_default(),
             ..Rules::default()
         },
@@ -122,7 +134,10 @@ impl Given {
         let queens = BySeat(hands.0.map(|hand| Hand(hand).club_queens()));
         let holders: Seats = Seat::all(SEATS).filter(|&seat| queens[seat] > 0).map(bit).sum();
         let named = self.re.map(|seats| seats.iter().map(bit).sum::<Seats>());
-        let declarer = self.declarer.filter(|_| self.contract != Contract::Normal).map(bit);
+        let declarer = self.declarer.map(bit);
+        if self.contract == Contract::Normal && declarer.is_some() {
+            return Err("a normal game has no declarer, so it needs its `game`".to_owned());
+        }
         if self.contract.is_solo() {
             let soloist = declarer.or(named).ok_or("a solo needs its `declarer`")?;
             let is_alone = soloist.count_ones() == 1 && named.is_none_or(|it| it == soloist);
@@ -135,6 +150,12 @@ impl Given {
             Err("Re is one seat or two".to_owned())
         } else if (holders | declarer.unwrap_or(0)) & !re != 0 {
             Err("a queen of clubs or the marriage is not with Re".to_owned())
+        } else if self.contract == Contract::Marriage
+            && (holders | declarer.unwrap_or(0)).count_ones() > 1
+        {
+            Err("the queens of clubs of a marriage are with its holder".to_owned())
+        } else if self.contract == Contract::Normal && queens.0.contains(&2) && re != holders {
+            Err("a silent marriage is Re alone".to_owned())
         } else {
             Ok(re)
         }

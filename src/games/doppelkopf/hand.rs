@@ -83,7 +83,7 @@ impl FromStr for Hand {
     fn from_str(text: &str) -> Result<Self, NotationError> {
         cards(text).try_fold(Self::default(), |hand, card| {
             let card = card?;
-            let third = || NotationError::new(&card.to_string(), "in the deck three times");
+            let third = || NotationError::new(&card.to_string(), "possible a third time");
             (hand.copies(card) < 2).then(|| Self(hand.0 + Self::only(card).0)).ok_or_else(third)
         })
     }

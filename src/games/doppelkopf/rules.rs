@@ -19,6 +19,7 @@ pub struct Rules {
     /// Whether a seat may announce when it is not to play.
     pub out_of_turn: bool,
     /// The seat at the dealer's left.
+    #[serde(deserialize_with = "read_seat")]
     pub first: Seat,
     /// The seats whose solo would be compulsory. Its text form is `none`, `2` or `0+2`.
     #[serde(serialize_with = "write_seats", deserialize_with = "read_seats")]
@@ -78,9 +79,14 @@ impl Rules {
 /// Seat numbers with anything but letters and digits between them, or `none`.
 pub(super) fn seats(text: &str) -> Result<SeatSet, NotationError> {
     let words = text.split(|it: char| !it.is_alphanumeric() && it != '-');
-    let seat = |word: &str| word.parse().ok().and_then(|index| Seat::new(index, SEATS));
+    let seat = |word: &str| Seat::all(SEATS).find(|seat| seat.to_string() == word);
     let seats: Option<_> = words.filter(|word| !matches!(*word, "" | "none")).map(seat).collect();
     seats.ok_or_else(|| NotationError::new(text, "a list of seats from 0 to 3, such as 0+2"))
+}
+
+fn read_seat<'de, D: Deserializer<'de>>(from: D) -> Result<Seat, D::Error> {
+    let seat = usize::try_from(i64::deserialize(from)?).ok().and_then(|it| Seat::new(it, SEATS));
+    seat.ok_or_else(|| serde::de::Error::custom("it takes a seat from 0 to 3"))
 }
 
 fn read_seats<'de, D: Deserializer<'de>>(from: D) -> Result<SeatSet, D::Error> {

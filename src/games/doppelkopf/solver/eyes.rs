@@ -141,7 +141,7 @@ impl EyesSolver {
     ) -> (i16, Spot) {
         let (choices, wants_more) = (self.choices(round), self.side >> round.turn & 1 == 1);
         if round.len == 3
-            && tricks > 1
+            && tricks > 2
             && !choices.is_power_of_two()
             && self.hands[0].len() > 2
             && let Some(known) = self.known_cut(round, choices, test)
@@ -231,6 +231,9 @@ impl EyesSolver {
         if high < test {
             return high;
         }
+        if tricks == 1 {
+            return self.last_trick(round, test);
+        }
         let (key, mut lead) = (self.key(leader), None);
         if let Some(entry) = self.memory.find(key) {
             (low, high, lead) = (entry.low, entry.high, entry.lead);
@@ -243,6 +246,53 @@ impl EyesSolver {
         let is_cut = (value >= test) == (self.side >> leader & 1 == 1);
         self.memory.store(key, tricks, bounds, is_cut.then_some(spot).or(lead.map(Spot::from)));
         value
+    }
+
+    /// The last trick before the horizon. No card is worth keeping, so it needs no table and no
+    /// order.
+    #[inline(always)]
+    fn last_trick(&self, round: Round, test: i16) -> i16 {
+        self.best_of(
+            round,
+            test,
+            #[inline(always)]
+            |second| {
+                self.best_of(
+                    second,
+                    test,
+                    #[inline(always)]
+                    |third| {
+                        self.best_of(
+                            third,
+                            test,
+                            #[inline(always)]
+                            |fourth| {
+                                self.best_of(
+                                    fourth,
+                                    test,
+                                    #[inline(always)]
+                                    |trick| self.gain(trick),
+                                )
+                            },
+                        )
+                    },
+                )
+            },
+        )
+    }
+
+    /// Tries the legal cards from the top.
+    #[inline(always)]
+    fn best_of(&self, round: Round, test: i16, value: impl Fn(Round) -> i16) -> i16 {
+        let wants_more = self.side >> round.turn & 1 == 1;
+        let mut cards = round.legal(self.hands[usize::from(round.turn) % SEATS]);
+        let mut best = if wants_more { -i16::MAX } else { i16::MAX };
+        while let Some(spot) = cards.checked_ilog2().filter(|_| (best >= test) != wants_more) {
+            let value = value(round.after(self.order, spot));
+            best = if wants_more { best.max(value) } else { best.min(value) };
+            cards ^= 1 << spot;
+        }
+        best
     }
 
     /// No more can be won than the cards hold. When the search goes to the end, the trumps that no opponent can beat come home.

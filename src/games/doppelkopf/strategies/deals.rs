@@ -3,7 +3,7 @@
 use crate::cards::CardSet;
 use crate::cards::dealer::{self, Dealer};
 use crate::game::{BotRng, BySeat, Seat};
-use crate::games::doppelkopf::order::CLUB_QUEEN;
+use crate::games::doppelkopf::order::{CLUB_QUEEN, Order};
 use crate::games::doppelkopf::pile::Pile;
 use crate::games::doppelkopf::play::Hands;
 use crate::games::doppelkopf::trail::{Trail, bit, later};
@@ -47,12 +47,28 @@ impl Facts {
         }
     }
 
-    fn marry(&mut self, holder: Seat) {
-        (1..SEATS as u8).for_each(|steps| self.allowed[later(holder, steps)] &= !(1 << CLUB_QUEEN));
+    fn marry(&mut self, holder: Seat, order: &Order) {
+        let queen = order.arrange(Pile::one(CLUB_QUEEN)).kinds();
+        (1..SEATS as u8).for_each(|steps| self.allowed[later(holder, steps)] &= !queen);
     }
 
     pub(super) fn allow(&self, seat: Seat, hand: Pile) -> bool {
         hand.kinds() & !self.allowed[seat] == 0 && self.needed[seat] & !hand.kinds() == 0
+    }
+}
+
+/// The seat whose reservation is taken for a marriage.
+fn married(view: &View) -> Option<Seat> {
+    let (table, rules) = (view.table(), view.table().rules());
+    let mut reservers = rules.seats().filter(|&seat| table.has_reserved(seat));
+    match table.declarer().zip(table.contract()) {
+        Some((holder, Contract::Marriage)) => Some(holder),
+        // An earlier solo of the same rank would have gone first.
+        Some((soloist, _)) => reservers
+            .take_while(|&seat| seat != soloist)
+            .find(|&seat| rules.owes_solo.contains(seat) || !rules.owes_solo.contains(soloist)),
+        // If an earlier reservation is a solo, this seat's own hardly matters.
+        None => reservers.next().filter(|_| view.hand().club_queens() == 0),
     }
 }
 
@@ -71,13 +87,7 @@ impl Deals {
         let start = Trail::new(table.rules(), Contract::Normal, seat);
         let trail = table.trail().unwrap_or(&start);
         let (hand, mut facts) = (trail.order.arrange(view.hand().0), Facts::of(trail));
-        let married = match table.contract() {
-            Some(contract) => table.declarer().filter(|_| contract == Contract::Marriage),
-            // If an earlier reservation is a solo, this seat's own hardly matters.
-            None => Seat::all(SEATS)
-                .find(|&it| table.has_reserved(it) && view.hand().club_queens() == 0),
-        };
-        married.inspect(|&holder| facts.marry(holder));
+        married(view).inspect(|&holder| facts.marry(holder, trail.order));
         let piles = [1, 2, 3].map(|steps| later(seat, steps)).map(|it| dealer::Pile {
             size: trail.hand_size(it),
             allowed: as_cards(Pile::FULL.within(facts.allowed[it])),

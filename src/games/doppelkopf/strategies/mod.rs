@@ -24,6 +24,9 @@ use super::{Doppelkopf, MOST_TRICKS};
 use crate::game::model::MODEL;
 use crate::game::{Options, SpecError, Strategies, StrategyDef};
 
+/// Solving more tricks takes too long to do without a look at the clock.
+const MOST_SOLVED: u8 = 4;
+
 type Def = StrategyDef<Doppelkopf>;
 
 /// The strategies that come with Doppelkopf.
@@ -120,7 +123,7 @@ fn search(options: &Options) -> Result<Player<Search>, SpecError> {
     Ok(Player::new(Search {
         policy: POLICY.unless(options, MODEL)?,
         playouts: options.within("playouts", 0..=1_000_000)?,
-        solved_tricks: options.within("solved", 0..=6)?,
+        solved_tricks: options.within("solved", 0..=MOST_SOLVED)?,
     }))
 }
 

@@ -131,7 +131,10 @@ impl<M: Method> Strategy<Doppelkopf> for Player<M> {
     }
 
     fn explain(&self) -> Option<Explanation> {
-        let candidates = self.candidates.iter().map(|(action, value)| (action.to_string(), *value));
+        let candidates = self
+            .candidates
+            .iter()
+            .map(|(action, value)| (action.to_string(), (value * 100.0).round() / 100.0));
         Some(Explanation::new(&self.reason, candidates.collect()))
     }
 }

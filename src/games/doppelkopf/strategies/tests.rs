@@ -144,8 +144,10 @@ fn drawn_deals_fit_the_voids_the_reservations_and_the_announcements() {
     let club: Hand = "C9 CK CT CA".parse().unwrap();
     assert_eq!(share(&deals, |it| has_queen(it, 1) && !has_queen(it, 3)), 1.0);
     assert_eq!(share(&deals, |it| it[seat(3)].count(club.0.kinds()) == 0), 1.0);
-    let deals = draw(&Sitting::new(MARRIED, MARRIAGE).views[2]);
-    assert_eq!(share(&deals, |it| Hand(it[seat(0)]).club_queens() == 2), 1.0);
+    for reservations in [MARRIAGE, "0:marriage 1:healthy 2:healthy 3:solo-diamonds"] {
+        let deals = draw(&Sitting::new(MARRIED, reservations).views[2]);
+        assert_eq!(share(&deals, |it| Hand(it[seat(0)]).club_queens() == 2), 1.0);
+    }
 }
 
 #[test]
