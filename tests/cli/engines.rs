@@ -77,7 +77,7 @@ fn against(folder: &Folder, command: &str, flags: &str) -> Value {
 }
 
 fn ours(strategy: &str) -> String {
-    format!("'{}' engine gtp {strategy}", env!("CARGO_BIN_EXE_ggzbot"))
+    format!("'{}' engine gtp {strategy} --seed 1", env!("CARGO_BIN_EXE_ggzbot"))
 }
 
 #[test]
