@@ -5,6 +5,7 @@
 
 pub(crate) mod account;
 pub(crate) mod archive;
+pub(crate) mod checks;
 pub(crate) mod conformance;
 pub(crate) mod cpu;
 mod deals;

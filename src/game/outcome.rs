@@ -80,6 +80,12 @@ pub struct Figure {
     pub is_share: bool,
 }
 
+impl Figure {
+    pub(crate) const fn share(key: &'static str, label: &'static str) -> Self {
+        Self { key, label, is_share: true }
+    }
+}
+
 /// A sum over some number of occasions. Whole numbers keep it independent of the order of adding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "(i64, u64)", into = "(i64, u64)")]

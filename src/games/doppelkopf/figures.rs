@@ -4,23 +4,19 @@ use super::contract::OPENING;
 use super::{Contract, Deed, Table};
 use crate::game::{Figure, Seat, Tally};
 
-const fn share(key: &'static str, label: &'static str) -> Figure {
-    Figure { key, label, is_share: true }
-}
-
 pub(super) const FIGURES: [Figure; 12] = [
-    share("solo_played", "solo played"),
-    share("solo_made", "solo made"),
-    share("solo_lost", "solo lost"),
-    share("marriage_played", "marriage declared"),
-    share("marriage_made", "marriage made"),
-    share("marriage_lost", "marriage lost"),
-    share("announced", "Re or Kontra said"),
-    share("announced_made", "Re or Kontra made"),
-    share("announced_lost", "Re or Kontra lost"),
-    share("denied", "denial said"),
-    share("denied_made", "denial made"),
-    share("denied_lost", "denial lost"),
+    Figure::share("solo_played", "solo played"),
+    Figure::share("solo_made", "solo made"),
+    Figure::share("solo_lost", "solo lost"),
+    Figure::share("marriage_played", "marriage declared"),
+    Figure::share("marriage_made", "marriage made"),
+    Figure::share("marriage_lost", "marriage lost"),
+    Figure::share("announced", "Re or Kontra said"),
+    Figure::share("announced_made", "Re or Kontra made"),
+    Figure::share("announced_lost", "Re or Kontra lost"),
+    Figure::share("denied", "denial said"),
+    Figure::share("denied_made", "denial made"),
+    Figure::share("denied_lost", "denial lost"),
 ];
 
 pub(super) fn tally(table: &Table, seat: Seat, into: &mut [Tally]) {

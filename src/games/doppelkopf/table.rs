@@ -6,6 +6,7 @@ use super::scoring::Score;
 use super::trail::{Trail, bit, later};
 use super::{Announcement, Contract, Hand, Party, Rules, SEATS, Settlement};
 use crate::cards::Card;
+use crate::game::checks::require;
 use crate::game::{Illegal, Seat, SeatSet};
 
 /// What a seat does in the sight of all.
@@ -75,10 +76,6 @@ impl TryFrom<Record> for Table {
         }
         Ok(Self { is_closed: record.closed, ..table })
     }
-}
-
-fn require(holds: bool, otherwise: &'static str) -> Result<(), Illegal> {
-    if holds { Ok(()) } else { Err(Illegal(otherwise)) }
 }
 
 impl Table {

@@ -6,6 +6,7 @@ use super::pile::spots;
 use super::play::{Play, Sight};
 use super::trail::bit;
 use super::{Action, Announcement, Contract, Deed, Event, Hand, Party, Rules, SEATS, Stage, Table};
+use crate::game::checks::told::require;
 use crate::game::text::join;
 use crate::game::{BySeat, Contradiction, Seat, SeatSet};
 
@@ -30,10 +31,6 @@ pub struct View {
 }
 
 type Told = Result<(), Contradiction>;
-
-fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Told {
-    if holds { Ok(()) } else { Err(Contradiction(otherwise())) }
-}
 
 impl View {
     pub(super) fn new(rules: Rules, seat: Seat) -> Self {

@@ -105,23 +105,19 @@ impl fmt::Display for Settlement {
     }
 }
 
-const fn share(key: &'static str, label: &'static str) -> Figure {
-    Figure { key, label, is_share: true }
-}
-
 pub(super) const FIGURES: [Figure; 12] = [
-    share("deals_passed", "deals passed"),
-    share("declared", "deals declared"),
-    share("declared_won", "won as declarer"),
-    share("suit_declared", "suit declared"),
-    share("suit_won", "suit won"),
-    share("grand_declared", "grand declared"),
-    share("grand_won", "grand won"),
-    share("null_declared", "null declared"),
-    share("null_won", "null won"),
-    share("hand_declared", "hand declared"),
-    share("hand_won", "hand won"),
-    share("overbid", "overbid as declarer"),
+    Figure::share("deals_passed", "deals passed"),
+    Figure::share("declared", "deals declared"),
+    Figure::share("declared_won", "won as declarer"),
+    Figure::share("suit_declared", "suit declared"),
+    Figure::share("suit_won", "suit won"),
+    Figure::share("grand_declared", "grand declared"),
+    Figure::share("grand_won", "grand won"),
+    Figure::share("null_declared", "null declared"),
+    Figure::share("null_won", "null won"),
+    Figure::share("hand_declared", "hand declared"),
+    Figure::share("hand_won", "hand won"),
+    Figure::share("overbid", "overbid as declarer"),
 ];
 
 /// Adds one seat's deal to [`FIGURES`]. `own` is the game that it declared.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, DECK, Event, Rules, SEATS, Settlement, Stage, TRICKS, Table};
 use crate::cards::CardSet;
+use crate::game::checks::told::require;
 use crate::game::{BySeat, Contradiction, Seat};
 
 /// All that a seat may know of a running deal.
@@ -24,10 +25,6 @@ pub struct View {
 }
 
 type Told = Result<(), Contradiction>;
-
-fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Told {
-    if holds { Ok(()) } else { Err(Contradiction(otherwise())) }
-}
 
 impl View {
     pub(super) fn new(rules: Rules, seat: Seat) -> Self {

@@ -7,6 +7,7 @@ use super::finder::{Variety, bombs};
 use super::round::{Round, Taken, later, team};
 use super::{Action, Call, Card, Cards, Combination, FIRST_CARDS, Kind, Rules, SEATS, Stage};
 use crate::cards::Rank;
+use crate::game::checks::require;
 use crate::game::{Illegal, Seat, SeatSet};
 
 const SMALLEST_BOMB: u8 = 4;
@@ -61,10 +62,6 @@ impl From<Table> for (Rules, History) {
     fn from(table: Table) -> Self {
         (table.rules, table.history)
     }
-}
-
-fn require(holds: bool, otherwise: &'static str) -> Result<(), Illegal> {
-    if holds { Ok(()) } else { Err(Illegal(otherwise)) }
 }
 
 impl Table {

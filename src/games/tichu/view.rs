@@ -6,6 +6,7 @@ use super::quick::Sight;
 use super::round::later;
 use super::table::{History, Step};
 use super::{Action, Card, Cards, Event, Rules, SEATS, Stage, Table};
+use crate::game::checks::told::require;
 use crate::game::{BySeat, Contradiction, Seat, SeatSet};
 
 /// All that a seat may know of a running game.
@@ -40,10 +41,6 @@ pub struct View {
 }
 
 type Told = Result<(), Contradiction>;
-
-fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Told {
-    if holds { Ok(()) } else { Err(Contradiction(otherwise())) }
-}
 
 impl View {
     pub(super) fn new(rules: Rules, seat: Seat) -> Self {

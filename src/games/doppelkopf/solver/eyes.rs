@@ -143,7 +143,6 @@ impl EyesSolver {
         if round.len == 3
             && tricks > 2
             && !choices.is_power_of_two()
-            && self.hands[0].len() > 2
             && let Some(known) = self.known_cut(round, choices, test)
         {
             return known;
@@ -295,7 +294,8 @@ impl EyesSolver {
         best
     }
 
-    /// No more can be won than the cards hold. When the search goes to the end, the trumps that no opponent can beat come home.
+    /// No more can be won than the cards hold. When the search goes to the end, the trumps that
+    /// no opponent can beat come home.
     #[inline(always)]
     fn sure_bounds(&self, tricks: u8) -> [i16; 2] {
         if self.hands[0].len() != u32::from(tricks) {
