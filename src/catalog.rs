@@ -20,7 +20,7 @@ use crate::game::{
 use crate::games::{doppelkopf, othello, skat, spades, tichu};
 use crate::ggz::client::Role;
 use crate::ggz::follower::{Follower, Listening};
-use crate::ggz::host::{Host, Hosted};
+use crate::ggz::host::{Crew, Host, Hosted};
 use crate::ggz::player::{Player, Seated};
 use crate::ggz::{self, Listing, Protocol, Wire};
 
@@ -60,13 +60,16 @@ impl Catalog {
     pub fn standard() -> Self {
         let mut catalog = Self { games: Vec::new() };
         catalog.insert(spades::strategies(), Some(ggz::spades::PROTOCOL), spades::workshop(), None);
-        catalog.insert(skat::strategies(), None, skat::workshop(), Some(skat::ARCHIVE));
-        catalog.insert(tichu::strategies(), None, tichu::workshop(), Some(tichu::ARCHIVE));
+        let protocol = Some(ggz::skat::PROTOCOL);
+        catalog.insert(skat::strategies(), protocol, skat::workshop(), Some(skat::ARCHIVE));
+        let protocol = Some(ggz::tichu::PROTOCOL);
+        catalog.insert(tichu::strategies(), protocol, tichu::workshop(), Some(tichu::ARCHIVE));
         let mut strategies = othello::strategies();
         strategies.add(external::gtp::strategy());
         let protocol = Some(ggz::reversi::PROTOCOL);
         catalog.insert(strategies, protocol, othello::workshop(), Some(othello::ARCHIVE));
-        catalog.insert(doppelkopf::strategies(), None, doppelkopf::workshop(), None);
+        let protocol = Some(ggz::doppelkopf::PROTOCOL);
+        catalog.insert(doppelkopf::strategies(), protocol, doppelkopf::workshop(), None);
         catalog
     }
 
@@ -155,7 +158,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 
     /// `rules` are those of a table that the bot hosts.
     fn seater(&self, strategy: &str, rules: &RuleMap) -> Result<Seater, CatalogError>;
-    /// `strategy` plays the table's bot seats.
+    /// `strategy` plays the bot seats that have no name.
     fn opener(&self, strategy: &str) -> Result<Opener, CatalogError>;
     /// `adviser` is a strategy that gives its opinion on each choice.
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError>;
@@ -227,9 +230,9 @@ impl<G: Game> AnyGame for Entry<G> {
     }
 
     fn seater(&self, strategy: &str, changes: &RuleMap) -> Result<Seater, CatalogError> {
-        let &Protocol { client, check_rules, opens_hands, .. } = self.protocol()?;
+        let &Protocol { client, check_rules, opens_hands, table_rules, .. } = self.protocol()?;
         let recipe = self.strategies.recipe(strategy)?;
-        let rules = amend::<G>(G::Rules::default(), changes)?;
+        let rules = amend::<G>(table_rules(), changes)?;
         check_rules(&rules)?;
         if recipe.sees_all_hands && !opens_hands(&rules) {
             let name = &recipe.full_name;
@@ -244,8 +247,17 @@ impl<G: Game> AnyGame for Entry<G> {
     }
 
     fn opener(&self, strategy: &str) -> Result<Opener, CatalogError> {
-        let (host, recipe) = (self.protocol()?.host, self.strategies.recipe(strategy)?);
-        Ok(Arc::new(move |listing, seed| Box::new(Hosted::new(host(listing), &recipe, seed))))
+        let &Protocol { host, levels, .. } = self.protocol()?;
+        let unnamed = self.strategies.recipe(strategy)?;
+        if unnamed.sees_all_hands {
+            let name = &unnamed.full_name;
+            return Err(
+                SpecError(format!("`{name}` sees all hands, and a bot seat may not")).into()
+            );
+        }
+        let named = levels.iter().map(|level| self.strategies.recipe(level));
+        let crew = Arc::new(Crew { unnamed, named: named.collect::<Result<_, _>>()? });
+        Ok(Arc::new(move |listing, seed| Box::new(Hosted::new(host(listing), crew.clone(), seed))))
     }
 
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError> {

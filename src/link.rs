@@ -23,7 +23,22 @@ pub(crate) struct Link {
 impl Link {
     pub(crate) fn new(stream: TcpStream) -> io::Result<Self> {
         stream.set_nodelay(true)?;
-        Ok(Self { stream, backlog: BytesMut::new(), is_stalled: false })
+        Ok(Self::of(stream))
+    }
+
+    /// Takes over a connection that another process has passed on.
+    #[cfg(unix)]
+    pub(crate) fn adopt(socket: std::os::fd::OwnedFd) -> io::Result<Self> {
+        let socket = socket2::Socket::from(socket);
+        socket.set_cloexec(true)?;
+        socket.set_nonblocking(true)?;
+        // It need not be TCP.
+        let _ = socket.set_tcp_nodelay(true);
+        Ok(Self::of(TcpStream::from_std(socket.into())?))
+    }
+
+    fn of(stream: TcpStream) -> Self {
+        Self { stream, backlog: BytesMut::new(), is_stalled: false }
     }
 
     /// What cannot be written now goes out while the link is receiving.
@@ -33,6 +48,11 @@ impl Link {
             self.backlog.extend_from_slice(bytes);
             self.write();
         }
+    }
+
+    /// Whether the peer has left too much unread.
+    pub(crate) fn is_stalled(&self) -> bool {
+        self.is_stalled
     }
 
     fn write(&mut self) {

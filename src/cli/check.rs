@@ -60,8 +60,8 @@ fn describe(bot: &Bot, config: &Config) -> String {
     let plan = match &bot.plan {
         Plan::Host(seats) => {
             let seats = seats.iter().map(|seat| match seat {
-                Occupant::Reserved(name) => name,
-                Occupant::Bot => "the server's AI",
+                Occupant::Bot(name) if name.is_empty() => "the server's AI",
+                Occupant::Reserved(name) | Occupant::Bot(name) => name,
                 _ => "anyone",
             });
             let rules = join(bot.rules.iter().map(|(key, value)| format!("{key} = {value}")), ", ");

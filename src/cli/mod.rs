@@ -3,7 +3,9 @@
 mod check;
 mod curves;
 mod engine;
+mod install;
 mod matches;
+mod module;
 mod output;
 mod progress;
 mod replay;
@@ -40,6 +42,7 @@ enum Command {
     Run(run::Arguments),
     Check(check::Arguments),
     Serve(serve::Arguments),
+    Module(module::Arguments),
     Replay(replay::Arguments),
     Match(matches::Arguments),
     Report(report::Arguments),
@@ -77,6 +80,7 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Command::Run(arguments) => run::run(&arguments, catalog),
         Command::Check(arguments) => check::run(&arguments, catalog),
         Command::Serve(arguments) => serve::run(&arguments, catalog),
+        Command::Module(arguments) => module::run(&arguments, catalog),
         Command::Replay(arguments) => replay::run(&arguments, catalog),
         Command::Match(arguments) => matches::run(&arguments, catalog),
         Command::Report(arguments) => report::run(&arguments),

@@ -5,13 +5,29 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Context;
 use signal_hook::consts::{SIGINT, SIGTERM};
+use tokio::runtime::Builder;
 
 use super::Failure;
 use crate::think::processors;
 
 /// Runs `work` without waiting afterwards for strategies that are still thinking.
 pub(super) fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-    let runtime = tokio::runtime::Runtime::new();
+    finish(Builder::new_multi_thread(), work)
+}
+
+/// The same, for a process of which many run at once.
+#[cfg(unix)]
+pub(super) fn block_on_this_thread<T>(
+    work: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
+    finish(Builder::new_current_thread(), work)
+}
+
+fn finish<T>(
+    mut builder: Builder,
+    work: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
+    let runtime = builder.enable_all().build();
     let runtime = runtime.context("cannot start the runtime").map_err(Failure::Job)?;
     let done = runtime.block_on(work);
     runtime.shutdown_background();

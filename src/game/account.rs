@@ -47,6 +47,8 @@ pub(crate) struct Chronicle<G: Game> {
 
 struct Running<G: Game> {
     transcript: G::Transcript,
+    /// The table's seat that is the game's seat 0, where the deal goes round.
+    first: Option<Seat>,
     events: usize,
     decisions: Vec<Decision>,
     awaits_answer: bool,
@@ -72,10 +74,14 @@ impl<G: Game> Chronicle<G> {
     pub(crate) fn begin(&mut self, view: G::View) {
         self.close(false);
         let transcript = G::Transcript::default();
-        let (events, decisions, awaits_answer, legal, advised) = Default::default();
+        let (first, events, decisions, awaits_answer, legal, advised) = Default::default();
         self.running =
-            Some(Running { transcript, events, decisions, awaits_answer, legal, advised });
+            Some(Running { transcript, first, events, decisions, awaits_answer, legal, advised });
         self.cue(Cue::Begin(view));
+    }
+
+    pub(crate) fn count_from(&mut self, first: Seat) {
+        self.running.iter_mut().for_each(|running| running.first = Some(first));
     }
 
     pub(crate) fn observe(&mut self, event: G::Event, view: &G::View) {
@@ -149,8 +155,13 @@ impl<G: Game> Chronicle<G> {
     }
 
     fn close(&mut self, is_finished: bool) {
-        if let Some(Running { transcript, decisions, events: 1.., .. }) = self.running.take() {
-            let (text, json) = (transcript.to_string(), (self.describe)(&transcript));
+        if let Some(Running { transcript, first, decisions, events: 1.., .. }) = self.running.take()
+        {
+            let (mut text, mut json) = (transcript.to_string(), (self.describe)(&transcript));
+            if let Some((first, fields)) = first.zip(json.as_object_mut()) {
+                text.insert_str(0, &format!("Seats are counted from the table's seat {first}.\n"));
+                fields.insert("first_seat".into(), first.index().into());
+            }
             self.accounts.push(Account { text, json, is_finished, decisions });
         }
     }

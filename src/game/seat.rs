@@ -45,6 +45,11 @@ impl Seat {
         let count = count.clamp(1, Self::LIMIT);
         Self(((self.index() + steps % count) % count) as u8)
     }
+
+    /// Its number at a table of `count` whose seats are counted from `origin`.
+    pub(crate) fn counted_from(self, origin: Self, count: usize) -> Self {
+        self.after(count - origin.index() % count, count)
+    }
 }
 
 impl TryFrom<u8> for Seat {

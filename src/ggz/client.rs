@@ -20,6 +20,8 @@ pub(crate) enum Notice<G: Game> {
     Invited,
     /// A game begins, or we have come into one.
     Began(G::View),
+    /// The game that has begun counts its seats from this seat of the table.
+    CountedFrom(Seat),
     /// An event, and the view after it.
     Observed(G::Event, G::View),
     /// An action is wanted, in place of any that was wanted before. There is no view when the

@@ -1,18 +1,19 @@
 //! The field types that GGZ's binary protocols share. Numbers are big-endian.
 
-use bytes::BufMut;
+use bytes::{Buf, BufMut, BytesMut};
 use nom::bytes::streaming::take;
 use nom::combinator::verify;
 use nom::number::streaming::be_i32;
 use nom::{IResult, Parser};
 
+use super::WireError;
 use super::control::Occupant;
 
 /// No count or length in a message is greater, since a card packet's length has 16 bits.
 const LARGEST_COUNT: i32 = u16::MAX as i32;
 
 /// A parse that tells needing more bytes from bad ones.
-pub(super) type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+pub(crate) type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 
 pub(super) fn int(input: &[u8]) -> Parsed<'_, i32> {
     be_i32(input)
@@ -40,6 +41,10 @@ pub(super) trait PutFields: BufMut {
         self.put_u8(0);
     }
 
+    fn put_ints(&mut self, ints: &[i32]) {
+        self.put_list(ints, |out, &int| out.put_i32(int));
+    }
+
     /// A count, then the items.
     fn put_list<T>(&mut self, items: &[T], mut put: impl FnMut(&mut Self, &T)) {
         self.put_size(items.len());
@@ -58,13 +63,49 @@ pub(super) mod seat_kind {
     pub(in crate::ggz) const ABANDONED: i32 = 5;
 }
 
+pub(super) const UNNAMED_BOT: &str = "AI";
+
 /// A seat's kind and its name for display.
 pub(super) fn describe_seat(occupant: &Occupant) -> (i32, String) {
     match occupant {
         Occupant::Open => (seat_kind::OPEN, "Empty Seat".to_owned()),
-        Occupant::Bot => (seat_kind::BOT, "AI".to_owned()),
+        Occupant::Bot(name) if name.is_empty() => (seat_kind::BOT, UNNAMED_BOT.to_owned()),
+        Occupant::Bot(name) => (seat_kind::BOT, name.clone()),
         Occupant::Player(name) => (seat_kind::PLAYER, name.clone()),
         Occupant::Reserved(name) => (seat_kind::RESERVED, format!("Rsrv: {name}")),
         Occupant::Abandoned(name) => (seat_kind::ABANDONED, format!("Abnd: {name}")),
     }
+}
+
+/// Gathers bytes until they make a message, in a protocol that has no framing.
+#[derive(Default)]
+pub(crate) struct Inbox(BytesMut);
+
+impl Inbox {
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn next<M: Unframed>(&mut self) -> Result<Option<M>, WireError> {
+        match M::parse(&self.0).map(|(rest, message)| (self.0.len() - rest.len(), message)) {
+            Ok((used, message)) => {
+                self.0.advance(used);
+                Ok(Some(message))
+            }
+            Err(nom::Err::Incomplete(_)) => Ok(None),
+            Err(_) => Err(WireError::Malformed(M::NAME)),
+        }
+    }
+}
+
+/// A message whose end only its fields tell.
+pub(crate) trait Unframed: Sized {
+    /// For errors.
+    const NAME: &'static str;
+
+    fn parse(input: &[u8]) -> Parsed<'_, Self>;
 }

@@ -39,6 +39,7 @@ impl<G: Game> Listening<G> {
         while let Some(notice) = self.client.desk().notices.pop_front() {
             match notice {
                 Notice::Began(view) => self.chronicle.begin(view),
+                Notice::CountedFrom(first) => self.chronicle.count_from(first),
                 Notice::Observed(event, view) => self.chronicle.observe(event, &view),
                 Notice::Turn { view, legal } => self.chronicle.turn(view, legal),
                 Notice::Answered(action) => self.chronicle.answered(&action),

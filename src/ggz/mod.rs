@@ -5,14 +5,23 @@
 
 pub(crate) mod capture;
 mod cards;
+mod carrier;
 pub(crate) mod client;
 pub(crate) mod control;
-mod fields;
+pub(crate) mod doppelkopf;
+pub(crate) mod fields;
 pub(crate) mod follower;
 pub(crate) mod host;
+pub(crate) mod module;
+mod packets;
 pub(crate) mod player;
+mod refusal;
+mod relay;
 pub(crate) mod reversi;
+pub(crate) mod skat;
 pub(crate) mod spades;
+pub(crate) mod tichu;
+mod venue;
 
 use crate::game::text::Inert;
 use crate::game::{Game, RuleError};
@@ -35,6 +44,17 @@ pub(crate) enum WireError {
     ChannelRefused,
     #[error("the table plays another game: {}", Inert(.0))]
     OtherGame(String),
+    #[error("the table speaks version {theirs} of the game's protocol, and ggzbot {ours}")]
+    Version { theirs: u16, ours: u16 },
+}
+
+/// The bots that our hosts offer by name, each with its class, from the weakest.
+pub(crate) const NAMED_BOTS: [(&str, &str); 3] =
+    [("ggzbot-easy", "easy"), ("ggzbot-medium", "medium"), ("ggzbot-best", "best")];
+
+/// How many bots a table may have, as servers write it. One seat is left for a client.
+pub(crate) fn bots_allowed(seats: usize) -> String {
+    if seats > 2 { format!("1..{}", seats - 1) } else { "1".to_owned() }
 }
 
 /// How a game appears in a server's lobby.
@@ -43,9 +63,11 @@ pub(crate) struct Listing {
     pub name: &'static str,
     pub engine: &'static str,
     pub version: &'static str,
-    /// The name of its room on a stock server.
+    /// The name of its room.
     pub room: &'static str,
     pub allows_spectators: bool,
+    /// Whether ggzd comes with it.
+    pub is_stock: bool,
 }
 
 impl Listing {
@@ -59,10 +81,17 @@ impl Listing {
 pub(crate) struct Wire {
     /// What captures call the game.
     pub name: &'static str,
-    /// The kinds of room in which it can be played, the most fitting first.
+    /// The kinds of room in which it can be played, the most fitting first. There is at least one.
     pub listings: &'static [Listing],
     /// Whether a game stream that begins with these bytes can be of this protocol.
     pub begins_with: fn([u8; 4]) -> bool,
+}
+
+impl Wire {
+    /// The game's own kind of room.
+    pub(crate) fn listing(&self) -> &'static Listing {
+        &self.listings[0]
+    }
 }
 
 /// How one game travels over GGZ.
@@ -71,6 +100,10 @@ pub(crate) struct Protocol<G: Game> {
     /// A client that asks for these rules if the table leaves the choice to it.
     pub client: fn(G::Rules, Role) -> Box<dyn ClientSide<G>>,
     pub host: fn(&Listing) -> Box<dyn HostSide<G>>,
+    /// The strategies of the [`NAMED_BOTS`].
+    pub levels: [&'static str; NAMED_BOTS.len()],
+    /// The rules of a table whose host changes nothing.
+    pub table_rules: fn() -> G::Rules,
     /// Refuses rules that a table cannot be asked for.
     pub check_rules: fn(&G::Rules) -> Result<(), RuleError>,
     /// Whether a table with these rules shows every hand.

@@ -40,11 +40,13 @@ pub(crate) struct Seated<G: Game> {
     client: Box<dyn ClientSide<G>>,
     mind: Mind<G>,
     legal: Vec<G::Action>,
+    /// The table's seat that is the game's seat 0.
+    first: Seat,
 }
 
 impl<G: Game> Seated<G> {
     pub(crate) fn new(client: Box<dyn ClientSide<G>>, mind: Mind<G>) -> Self {
-        Self { client, mind, legal: Vec::new() }
+        Self { client, mind, legal: Vec::new(), first: Seat::FIRST }
     }
 }
 
@@ -57,6 +59,10 @@ impl<G: Game> Player for Seated<G> {
         loop {
             return Some(match self.client.desk().notices.pop_front()? {
                 Notice::Answered(_) => continue,
+                Notice::CountedFrom(first) => {
+                    self.first = first;
+                    continue;
+                }
                 Notice::Observed(event, _) => {
                     self.mind.cue(Cue::Event(event));
                     continue;
@@ -72,6 +78,7 @@ impl<G: Game> Player for Seated<G> {
                 Notice::Over(seat, outcome) => {
                     self.mind.cue(Cue::End(outcome));
                     let (verdict, points) = (outcome.verdict(seat), outcome.points(seat));
+                    let seat = self.first.after(seat.index(), G::SEATS);
                     Happening::Over { seat, verdict, points, farewell: self.mind.catch_up() }
                 }
                 Notice::Stuck => Happening::Stuck,

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use serde_json::{Map, Value};
 
+use super::module_log::ModuleLink;
 use super::{Printer, ReplayError, Selection, flaw, lobby_log, next_json};
 use crate::catalog::{AnyGame, Catalog};
 use crate::game::text::{join, suggest};
@@ -23,7 +24,8 @@ enum Connection {
         requests: Option<XmlStream>,
     },
     Game(Box<GameConnection>),
-    /// One that is only checked for being closed: a module's link, or a spoiled channel.
+    Module(ModuleLink),
+    /// One that is only checked for being closed, such as a spoiled channel.
     Other,
 }
 
@@ -131,6 +133,10 @@ impl Reader<'_> {
                     other => other.map(drop),
                 }
             }
+            (Connection::Module(link), Happened::Data(direction, bytes)) => {
+                let lines = link.take(*direction, bytes).map_err(flaw);
+                lines.map(|lines| self.log.extend(lines.iter().map(|it| format!("{name}: {it}"))))
+            }
             (open, Happened::Close(Side::Server)) if client.is_inside_message(open) => {
                 Err(flaw("the server closes in the middle of a message"))
             }
@@ -160,6 +166,7 @@ impl Reader<'_> {
                 opening: Vec::new(),
                 is_followed: false,
             })),
+            "module" => Connection::Module(ModuleLink::default()),
             _ => Connection::Other,
         };
         match self.open.insert(label.to_owned(), connection) {
@@ -300,6 +307,7 @@ impl Client {
     fn is_inside_message(&self, connection: &Connection) -> bool {
         match (connection, &self.follower) {
             (Connection::Control { .. }, _) => self.lobby.is_inside_message(),
+            (Connection::Module(link), _) => link.is_inside_order(),
             (Connection::Game(game), Some((_, it))) if game.is_followed => it.is_inside_message(),
             _ => false,
         }

@@ -3,6 +3,7 @@
 mod archive;
 mod capture;
 mod lobby_log;
+mod module_log;
 mod printer;
 mod stored_match;
 

@@ -8,9 +8,9 @@ use tokio::sync::mpsc;
 use super::seats::Table;
 use crate::catalog::Opener;
 use crate::game::text::Inert;
-use crate::ggz::Listing;
 use crate::ggz::control::{GameType, List, Member, Password, Reply, Request, Room};
 use crate::ggz::host::Attendee;
+use crate::ggz::{Listing, NAMED_BOTS, bots_allowed};
 use crate::link::Link;
 use crate::think::Pool;
 
@@ -242,7 +242,8 @@ fn game_type((id, offer): (u32, &Offer)) -> GameType {
         engine: offer.listing.engine.to_owned(),
         engine_version: offer.listing.version.to_owned(),
         players: offer.seats.to_string(),
-        bots: if offer.seats > 2 { format!("1..{}", offer.seats - 1) } else { "1".to_owned() },
+        bots: bots_allowed(offer.seats),
         spectators: offer.listing.allows_spectators,
+        named_bots: NAMED_BOTS.map(|(name, class)| (name.to_owned(), class.to_owned())).into(),
     }
 }

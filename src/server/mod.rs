@@ -1,9 +1,12 @@
-//! The embedded server: a GGZ lobby with our own hosts at its tables.
+//! Our own hosts at the tables of the embedded lobby, or at one table of a ggzd.
 
 mod chat;
 mod connection;
 mod hall;
+mod handle;
 mod login;
+#[cfg(unix)]
+pub(crate) mod module;
 mod seats;
 mod table;
 
@@ -52,6 +55,8 @@ impl Server {
             let offer = |&listing| Offer { listing, seats, opener: opener.clone() };
             offers.extend(wire.listings.iter().map(offer));
         }
+        // Clients may know the stock rooms by their numbers.
+        offers.sort_by_key(|offer| !offer.listing.is_stock);
         let (listener, address) =
             listen(address).map_err(|source| ServerError::Listen { address, source })?;
         Ok(Self { listener, address, hall: Hall::open(offers, pool) })

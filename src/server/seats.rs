@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use tokio::sync::mpsc;
 
 use super::hall::{ClientId, Hall, Refusal};
-use super::table::{self, Change, Handle};
+use super::handle::Handle;
+use super::table::{self, Change};
 use crate::game::{Seat, Seed};
 use crate::ggz::control::{CHAT_LENGTH, Occupant, Reply, Status, TableInfo, check_name};
 use crate::ggz::host::Attendee;
@@ -96,7 +97,8 @@ impl Table {
 /// Whether a client may ask for a seat to be set to this.
 fn can_be_set(occupant: &Occupant) -> bool {
     match occupant {
-        Occupant::Open | Occupant::Bot => true,
+        Occupant::Open => true,
+        Occupant::Bot(name) => name.is_empty() || check_name(name).is_ok(),
         Occupant::Reserved(name) => check_name(name).is_ok(),
         Occupant::Player(_) | Occupant::Abandoned(_) => false,
     }
@@ -275,7 +277,7 @@ impl Hall {
             _ => return Err("bad options"),
         };
         let to = to.ok_or("seat assign fail")?;
-        table.change(Change::Moved { from, to, name });
+        table.change(Change::Moved { from, to });
         self.give_up_place(id)?;
         self.take_place(id, key, to)?;
         self.tell(id, &Reply::result("reseat", "ok"));
@@ -303,8 +305,8 @@ impl Hall {
                 let seat = Seat::new(*number as usize, table.seats.len());
                 let seat = seat.filter(|seat| table.seats[seat.index()].player().is_none());
                 // Bots alone would play on at full speed for as long as anyone watched.
-                let bots = table.seats.iter().filter(|&seat| *seat == Occupant::Bot).count();
-                let leaves_a_seat = *occupant != Occupant::Bot || bots + 1 < table.seats.len();
+                let bots = table.seats.iter().filter(|seat| seat.is_bot()).count();
+                let leaves_a_seat = !occupant.is_bot() || bots + 1 < table.seats.len();
                 let seat = seat.filter(|_| leaves_a_seat).ok_or("bad options")?;
                 table.seats[seat.index()] = occupant.clone();
                 table.change(Change::Set(seat, occupant.clone()));

@@ -3,113 +3,95 @@
 use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::io;
-use std::sync::{Mutex, Weak};
 use std::task::Poll;
 use std::time::Duration;
 
 use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until};
 
-use super::hall::{Hall, SharedHall};
-use super::seats::Key;
-use crate::game::Seat;
+use crate::game::text::Inert;
+use crate::game::{Outcome, Seat};
 use crate::ggz::control::Occupant;
 use crate::ggz::host::{Attendee, Host};
 use crate::link::Link;
 use crate::think::{Answer, Pool, Running, or_never};
 
 const BOT_MOVE_TIME: Duration = Duration::from_secs(5);
+/// How long a client may stop in the middle of a message.
+const MESSAGE_TIME: Duration = Duration::from_secs(10);
 
 /// What the lobby tells a table.
 pub(super) enum Change {
-    /// A seat becomes open, reserved or a bot's.
+    /// A seat has no client any more.
     Set(Seat, Occupant),
     Came(Attendee, String, Link),
     Went(Attendee),
     Moved {
         from: Attendee,
         to: Attendee,
-        name: String,
     },
 }
 
-/// A table's way back to the lobby.
-pub(super) struct Handle {
-    pub hall: Weak<Mutex<Hall>>,
-    pub key: Key,
-    pub serial: u64,
+/// The lobby that a table belongs to.
+pub(super) trait Keeper {
+    /// Also comes after each change of the seats.
+    fn note_play(&mut self, is_playing: bool);
+    fn note_result(&mut self, _occupants: &[Occupant], _outcome: Outcome) {}
+    fn expel(&mut self, who: Attendee, name: &str);
 }
 
-impl Handle {
-    /// Does nothing once the table has ended, when its id may be another's.
-    fn with_hall(&self, act: impl FnOnce(&mut Hall)) {
-        let Some(hall) = self.hall.upgrade().map(SharedHall) else { return };
-        let mut hall = hall.lock();
-        if hall.tables.get(&self.key).is_some_and(|table| table.serial == self.serial) {
-            act(&mut hall);
-        }
-    }
-
-    fn expel(&self, who: Attendee) {
-        let (room, table) = self.key;
-        self.with_hall(|hall| {
-            let mut clients = hall.clients.iter();
-            let found =
-                clients.find(|(_, it)| (it.room, it.place) == (Some(room), Some((table, who))));
-            if let Some((&id, _)) = found {
-                hall.unseat(id, "gameerror", None);
-            }
-        });
-    }
+struct Client {
+    name: String,
+    /// Its place is held after this has closed, until the lobby says that it has gone.
+    link: Option<Link>,
+    /// When the rest of a message is due.
+    deadline: Option<Instant>,
 }
 
-struct Game {
+struct Table<K> {
     host: Box<dyn Host>,
-    links: BTreeMap<Attendee, Link>,
+    clients: BTreeMap<Attendee, Client>,
+    keeper: K,
+    /// Whether the keeper has been told that a game is under way.
+    reported: Option<bool>,
 }
 
+/// Runs until `changes` has no sender left.
 pub(super) async fn run(
     host: Box<dyn Host>,
     mut changes: mpsc::UnboundedReceiver<Change>,
     pool: Pool,
-    handle: Handle,
+    keeper: impl Keeper,
 ) {
-    let mut game = Game { host, links: BTreeMap::new() };
+    let mut table = Table { host, clients: BTreeMap::new(), keeper, reported: None };
     let mut thinking: Option<Running<Answer>> = None;
-    let (mut reported, mut last_heard) = (None, None);
+    let mut last_heard = None;
     loop {
-        game.send_output();
-        let is_playing = game.host.is_playing();
-        if reported.replace(is_playing) != Some(is_playing) {
-            handle.with_hall(|hall| hall.note_play(handle.key, is_playing));
-        }
+        // The lobby hears of a game's end first, since the clients may leave at once.
+        table.report();
+        table.send_output();
         if thinking.is_none()
-            && let Some(question) = game.host.question()
+            && let Some(question) = table.host.question()
         {
             thinking = Some(Box::pin(pool.clone().answer(question, BOT_MOVE_TIME)));
         }
+        let overdue = table.clients.iter().filter_map(|(&who, it)| Some((it.deadline?, who))).min();
         tokio::select! {
             change = changes.recv() => {
                 let Some(change) = change else { return };
-                game.apply(change);
-                reported = None;
+                table.apply(change);
             }
             Answer { choice, fault } = or_never(&mut thinking) => {
                 thinking = None;
                 fault.iter().for_each(|fault| tracing::warn!("for a bot seat, {fault}"));
-                game.host.answer(choice);
+                table.host.answer(choice);
             }
-            (who, received) = receive(&mut game.links, last_heard) => {
+            (who, received) = receive(&mut table.clients, last_heard) => {
                 last_heard = Some(who);
-                match received.map(|bytes| game.host.receive(who, &bytes)) {
-                    Ok(Ok(())) => {}
-                    // The seat is held until the control connection leaves or drops, as on ggzd.
-                    Err(_) => drop(game.links.remove(&who)),
-                    Ok(Err(error)) => {
-                        tracing::warn!("a client is taken from its table for sending {error}");
-                        game.links.remove(&who);
-                        handle.expel(who);
-                    }
-                }
+                table.hear(who, received);
+            }
+            Some(who) = async { sleep_until(overdue?.0).await; Some(overdue?.1) } => {
+                table.expel(who, &"it stopped in the middle of a message");
             }
         }
     }
@@ -117,14 +99,14 @@ pub(super) async fn run(
 
 /// Starts after the client that was heard last, so that none can crowd out the others.
 async fn receive(
-    links: &mut BTreeMap<Attendee, Link>,
+    clients: &mut BTreeMap<Attendee, Client>,
     last_heard: Option<Attendee>,
 ) -> (Attendee, io::Result<Vec<u8>>) {
     poll_fn(|context| {
         for is_later in [true, false] {
-            for (&who, link) in
-                links.iter_mut().filter(|(w, _)| (Some(**w) > last_heard) == is_later)
-            {
+            let round =
+                clients.iter_mut().filter(|(who, _)| (Some(**who) > last_heard) == is_later);
+            for (who, link) in round.filter_map(|(&who, it)| Some((who, it.link.as_mut()?))) {
                 if let Poll::Ready(received) = link.poll_receive(context) {
                     return Poll::Ready((who, received));
                 }
@@ -135,39 +117,83 @@ async fn receive(
     .await
 }
 
-impl Game {
-    fn send_output(&mut self) {
-        for (to, bytes) in self.host.take_output() {
-            self.links.entry(to).and_modify(|link| link.send(&bytes));
+impl<K: Keeper> Table<K> {
+    fn report(&mut self) {
+        for outcome in self.host.take_results() {
+            self.keeper.note_result(self.host.occupants(), outcome);
+        }
+        let is_playing = self.host.is_playing();
+        if self.reported.replace(is_playing) != Some(is_playing) {
+            self.keeper.note_play(is_playing);
         }
     }
 
-    fn apply(&mut self, change: Change) {
-        match change {
-            Change::Set(seat, occupant) => self.host.set_seat(seat, occupant),
-            Change::Came(place, name, link) => self.arrive(place, name, Some(link)),
-            Change::Went(place) => drop(self.depart(place)),
-            Change::Moved { from, to, name } => {
-                let link = self.depart(from);
-                self.send_output();
-                self.arrive(to, name, link);
+    fn send_output(&mut self) {
+        for (to, bytes) in self.host.take_output() {
+            if let Some(link) = self.clients.get_mut(&to).and_then(|it| it.link.as_mut()) {
+                link.send(&bytes);
             }
         }
     }
 
-    fn arrive(&mut self, place: Attendee, name: String, link: Option<Link>) {
-        self.links.extend(link.map(|link| (place, link)));
-        match place {
-            Attendee::Player(seat) => self.host.set_seat(seat, Occupant::Player(name)),
-            Attendee::Spectator(number) => self.host.set_spectator(number, true),
+    fn hear(&mut self, who: Attendee, received: io::Result<Vec<u8>>) {
+        let taken = received.map(|bytes| self.host.receive(who, &bytes));
+        let is_unfinished = self.host.is_inside_message(who);
+        let Some(client) = self.clients.get_mut(&who) else { return };
+        match taken {
+            Ok(Ok(())) => client.deadline = is_unfinished.then(|| Instant::now() + MESSAGE_TIME),
+            Ok(Err(error)) => self.expel(who, &format_args!("it sent {error}")),
+            Err(error) if is_unfinished || client.link.as_ref().is_some_and(Link::is_stalled) => {
+                self.expel(who, &error);
+            }
+            Err(_) => client.link = None,
         }
     }
 
-    fn depart(&mut self, place: Attendee) -> Option<Link> {
+    fn expel(&mut self, who: Attendee, reason: &dyn std::fmt::Display) {
+        self.host.give_up(who);
+        self.send_output();
+        let Some(client) = self.clients.get_mut(&who) else { return };
+        tracing::warn!("{} is taken from its table: {reason}", Inert(&client.name));
+        client.deadline = None;
+        client.link.take().map(|link| tokio::spawn(link.close()));
+        self.keeper.expel(who, &client.name);
+    }
+
+    fn apply(&mut self, change: Change) {
+        self.reported = None;
+        match change {
+            Change::Set(seat, occupant) => {
+                self.clients.remove(&Attendee::Player(seat));
+                self.host.set_seat(seat, occupant);
+            }
+            Change::Came(place, name, link) => {
+                self.arrive(place, Client { name, link: Some(link), deadline: None });
+            }
+            Change::Went(place) => drop(self.depart(place)),
+            Change::Moved { from, to } => {
+                let client = self.depart(from);
+                self.send_output();
+                client.into_iter().for_each(|it| self.arrive(to, Client { deadline: None, ..it }));
+            }
+        }
+    }
+
+    fn arrive(&mut self, place: Attendee, client: Client) {
+        match place {
+            Attendee::Player(seat) => {
+                self.host.set_seat(seat, Occupant::Player(client.name.clone()))
+            }
+            Attendee::Spectator(number) => self.host.set_spectator(number, true),
+        }
+        self.clients.insert(place, client);
+    }
+
+    fn depart(&mut self, place: Attendee) -> Option<Client> {
         match place {
             Attendee::Player(seat) => self.host.set_seat(seat, Occupant::Open),
             Attendee::Spectator(number) => self.host.set_spectator(number, false),
         }
-        self.links.remove(&place)
+        self.clients.remove(&place)
     }
 }

@@ -7,8 +7,8 @@ use super::reader::{Item, Problem, Section};
 use crate::catalog::{Catalog, CatalogError, Seater};
 use crate::game::rules::RuleMap;
 use crate::game::text::suggest;
-use crate::ggz::Wire;
 use crate::ggz::control::{Occupant, Password, check_name};
+use crate::ggz::{NAMED_BOTS, Wire};
 use crate::text_file;
 
 const KEYS: [&str; 12] = [
@@ -25,6 +25,7 @@ const KEYS: [&str; 12] = [
     "password_file",
     "register",
 ];
+const NAMED_BOT: &str = "bot:";
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
@@ -100,9 +101,9 @@ impl Bot {
         })
     }
 
-    /// The room that was asked for, else the game's room on a stock server.
+    /// The room that was asked for, else the game's own.
     pub(super) fn room_name(&self) -> &str {
-        self.room.as_deref().or(self.wire.listings.first().map(|it| it.room)).unwrap_or_default()
+        self.room.as_deref().unwrap_or(self.wire.listing().room)
     }
 
     /// Whether this bot keeps a seat for another.
@@ -116,6 +117,14 @@ fn read_name(item: Item<'_>) -> Result<String, Problem> {
     let name = item.text()?;
     check_name(name).map_err(|error| item.problem(error))?;
     Ok(name.to_owned())
+}
+
+/// The class of one of our hosts' bots, or the name of any other.
+fn read_named_bot(item: Item<'_>) -> Result<String, Problem> {
+    let name = item.text()?.get(NAMED_BOT.len()..).unwrap_or_default().trim();
+    let ours = NAMED_BOTS.iter().find(|(_, class)| class.eq_ignore_ascii_case(name));
+    check_name(name).map_err(|error| item.problem(error))?;
+    Ok(ours.map_or(name, |(name, _)| name).to_owned())
 }
 
 fn read_plan(section: &Section<'_>, name: &str, seats: usize) -> Result<Plan, Problem> {
@@ -143,7 +152,8 @@ fn read_seats(host: Item<'_>, name: &str, count: usize) -> Result<Vec<Occupant>,
     for item in host.list("expected a list of seats, such as [\"ada\", \"bot\"]")? {
         seats.push(match item.text()?.to_ascii_lowercase().as_str() {
             "open" => Occupant::Open,
-            "bot" => Occupant::Bot,
+            "bot" => Occupant::Bot(String::new()),
+            word if word.starts_with(NAMED_BOT) => Occupant::Bot(read_named_bot(item)?),
             guest if seats.iter().any(|seat| seat.is_reserved_for(guest)) => {
                 return Err(item.problem(format!("`{guest}` can sit in one seat only")));
             }

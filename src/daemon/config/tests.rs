@@ -65,7 +65,8 @@ fn each_mistake_is_shown_with_its_line_and_a_way_out() {
 fn keywords_ignore_letter_case() {
     let text = format!("{ADA}host = ['Open', 'BOT', 'Bea', 'bot']").replace("embedded", "Embedded");
     let config = parse(&text).unwrap();
-    let seats = [Occupant::Open, Occupant::Bot, Occupant::Reserved("Bea".into()), Occupant::Bot];
+    let bot = || Occupant::Bot(String::new());
+    let seats = [Occupant::Open, bot(), Occupant::Reserved("Bea".into()), bot()];
     assert_eq!((config.server, &config.bots[0].plan), (None, &Plan::Host(seats.into())));
 }
 

@@ -104,7 +104,7 @@ pub enum Party {
 }
 
 impl Party {
-    pub(super) const BOTH: [Self; 2] = [Self::Re, Self::Kontra];
+    pub(crate) const BOTH: [Self; 2] = [Self::Re, Self::Kontra];
 
     #[inline(always)]
     pub(super) fn of(is_re: bool) -> Self {
@@ -147,7 +147,7 @@ pub(super) const OPENING: u8 = 1;
 pub(super) const SCHWARZ: u8 = 5;
 
 impl Announcement {
-    const ALL: [Self; 6] =
+    pub(crate) const ALL: [Self; 6] =
         [Self::Re, Self::Kontra, Self::No90, Self::No60, Self::No30, Self::Schwarz];
     const NAMES: [&str; 6] = ["re", "kontra", "no90", "no60", "no30", "schwarz"];
 

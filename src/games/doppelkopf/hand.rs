@@ -35,6 +35,16 @@ impl Hand {
         Self(Order::normal().deck(rules.nines))
     }
 
+    /// `None` if a card is not of the game, or is there three times.
+    pub(crate) fn of(cards: &[Card]) -> Option<Self> {
+        cards.iter().try_fold(Self::default(), |hand, &card| hand.with(card))
+    }
+
+    fn with(self, card: Card) -> Option<Self> {
+        let fits = !Self::only(card).is_empty() && self.copies(card) < 2;
+        fits.then(|| Self(self.0 + Self::only(card).0))
+    }
+
     /// The number of cards, twins included.
     pub fn len(self) -> usize {
         self.0.len() as usize
@@ -84,7 +94,7 @@ impl FromStr for Hand {
         cards(text).try_fold(Self::default(), |hand, card| {
             let card = card?;
             let third = || NotationError::new(&card.to_string(), "possible a third time");
-            (hand.copies(card) < 2).then(|| Self(hand.0 + Self::only(card).0)).ok_or_else(third)
+            hand.with(card).ok_or_else(third)
         })
     }
 }

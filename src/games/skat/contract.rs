@@ -46,7 +46,7 @@ impl Kind {
 
     /// Its place in [`Kind::ALL`].
     #[inline]
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         match self {
             Self::Suit(Suit::Diamonds) => 0,
             Self::Suit(Suit::Hearts) => 1,
@@ -99,7 +99,7 @@ impl Kind {
     }
 
     /// The cards as players hold them: the trumps, then each suit, from the top.
-    pub(super) fn sorted(self, cards: CardSet) -> Vec<Card> {
+    pub(crate) fn sorted(self, cards: CardSet) -> Vec<Card> {
         let group = |card: Card| match self.trumps().contains(card) {
             true => 4,
             false => Self::Suit(card.suit()).index(),
@@ -124,7 +124,7 @@ pub enum Announcement {
 }
 
 impl Announcement {
-    const ALL: [Self; 4] = [Self::Nothing, Self::Schneider, Self::Schwarz, Self::Ouvert];
+    pub(crate) const ALL: [Self; 4] = [Self::Nothing, Self::Schneider, Self::Schwarz, Self::Ouvert];
 }
 
 /// A declared game. Its text is the kind, then `_hand` and the announcement where they apply, such

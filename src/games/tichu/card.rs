@@ -46,6 +46,15 @@ impl Card {
         Rank::new(self.0 / 4)
     }
 
+    /// Four times its rank, plus its suit. The special cards are 0, 4, 60 and 61.
+    pub(crate) fn number(self) -> u8 {
+        self.0
+    }
+
+    pub(crate) fn numbered(number: u8) -> Option<Self> {
+        Cards::DECK.iter().find(|card| card.0 == number)
+    }
+
     #[inline(always)]
     pub(super) fn height(self) -> u8 {
         self.0 / 4 + u8::from(self == Self::DRAGON)

@@ -128,6 +128,11 @@ impl Combination {
         self.cards
     }
 
+    /// The rank that the phoenix stands for among other cards.
+    pub(crate) fn phoenix(self) -> Option<Rank> {
+        Rank::new(self.wild)
+    }
+
     /// Its kind.
     pub fn kind(self) -> Kind {
         self.shape.kind

@@ -21,6 +21,11 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// The start of a round, before its deal.
+    pub(crate) fn before_round(round: u16, scores: [i32; 2]) -> Self {
+        Self::of(&Table::new(Rules::default(), round, scores))
+    }
+
     /// For somebody who has no cards.
     pub(super) fn of(table: &Table) -> Self {
         let history = table.history().clone();

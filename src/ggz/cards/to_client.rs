@@ -6,9 +6,10 @@ use nom::combinator::{complete, rest};
 use nom::multi::{count, length_count, many0};
 use nom::number::streaming::{i8 as signed, u8 as byte};
 
-use super::{WireBid, WireCard, frame};
+use super::{WireBid, WireCard};
 use crate::ggz::WireError;
 use crate::ggz::fields::{Parsed, PutFields, int, size, text};
+use crate::ggz::packets::frame;
 
 /// Lists "for each seat" or "for each team" run to the end of their packet.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -136,7 +137,7 @@ fn bid(input: &[u8]) -> Parsed<'_, WireBid> {
     (signed, signed, signed, signed).map(WireBid::from).parse(input)
 }
 
-fn cards(input: &[u8]) -> Parsed<'_, Vec<WireCard>> {
+pub(in crate::ggz) fn cards(input: &[u8]) -> Parsed<'_, Vec<WireCard>> {
     length_count(size, WireCard::parse).parse(input)
 }
 
@@ -163,6 +164,10 @@ fn offered_bid(input: &[u8]) -> Parsed<'_, OfferedBid> {
 }
 
 impl ToClient {
+    pub(in crate::ggz) fn text(key: &str, text: impl Into<String>) -> Self {
+        Self::Text { key: key.to_owned(), text: text.into() }
+    }
+
     pub(in crate::ggz) fn parse(opcode: u8, input: &[u8]) -> Result<Self, WireError> {
         let name = NAMES.get(usize::from(opcode)).copied().unwrap_or("packet");
         Self::fields(opcode, input).map(|(_, it)| it).map_err(|_| WireError::Malformed(name))

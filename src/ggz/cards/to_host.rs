@@ -5,9 +5,10 @@ use nom::Parser;
 use nom::multi::length_count;
 use nom::number::streaming::u8 as byte;
 
-use super::{WireCard, frame};
+use super::WireCard;
 use crate::ggz::WireError;
 use crate::ggz::fields::{PutFields, int, size, text};
+use crate::ggz::packets::frame;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::ggz) enum ToHost {
@@ -43,7 +44,7 @@ impl ToHost {
         let (opcode, ()) = match self {
             Self::Language(language) => (0, out.put_text(language)),
             Self::Ready => (1, ()),
-            Self::Options(choices) => (2, out.put_list(choices, |out, &n| out.put_i32(n))),
+            Self::Options(choices) => (2, out.put_ints(choices)),
             Self::Play(card) => (3, WireCard::put(&mut out, card)),
             Self::Bid(place) => (4, out.put_i32(*place)),
             Self::Sync => (5, ()),

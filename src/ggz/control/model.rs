@@ -13,6 +13,8 @@ pub(crate) struct GameType {
     pub players: String,
     pub bots: String,
     pub spectators: bool,
+    /// Each with its class.
+    pub named_bots: Vec<(String, String)>,
 }
 
 impl GameType {
@@ -26,6 +28,7 @@ impl GameType {
             players: of("ALLOW", "PLAYERS"),
             bots: of("ALLOW", "BOTS"),
             spectators: element.child("ALLOW").is_some_and(|allow| allow.flag("SPECTATORS")),
+            named_bots: element.all("BOT").map(|b| (b.string("NAME"), b.string("CLASS"))).collect(),
         })
     }
 
@@ -38,11 +41,15 @@ impl GameType {
             .with("BOTS", &self.bots)
             .with("SPECTATORS", self.spectators)
             .with("PEERS", false);
+        let bot = |(name, class): &(String, String)| {
+            Element::new("BOT").with("NAME", name).with("CLASS", class)
+        };
         Element::new("GAME")
             .with("ID", self.id)
             .with("NAME", &self.name)
             .with("VERSION", env!("CARGO_PKG_VERSION"))
             .holding([protocol, allow])
+            .holding(self.named_bots.iter().map(bot))
     }
 }
 
@@ -112,8 +119,8 @@ impl Member {
 pub(crate) enum Occupant {
     #[default]
     Open,
-    /// The server's own AI.
-    Bot,
+    /// The server's own AI, with its name if it is one of the game's named bots.
+    Bot(String),
     Player(String),
     Reserved(String),
     /// Left during play. Only a game shows this; the lobby calls such a seat open.
@@ -122,7 +129,11 @@ pub(crate) enum Occupant {
 
 impl Occupant {
     pub(crate) fn is_filled(&self) -> bool {
-        matches!(self, Self::Bot | Self::Player(_))
+        matches!(self, Self::Bot(_) | Self::Player(_))
+    }
+
+    pub(crate) fn is_bot(&self) -> bool {
+        matches!(self, Self::Bot(_))
     }
 
     pub(crate) fn player(&self) -> Option<&str> {
@@ -140,7 +151,7 @@ impl Occupant {
         let name = element.text.trim().to_owned();
         match element.word("TYPE").as_str() {
             "open" => Self::Open,
-            "bot" => Self::Bot,
+            "bot" => Self::Bot(name),
             "reserved" => Self::Reserved(name),
             "abandoned" => Self::Abandoned(name),
             // A seat of a kind that we do not know is not ours to take.
@@ -151,7 +162,7 @@ impl Occupant {
     fn write(&self, number: u32) -> Element {
         let (kind, name) = match self {
             Self::Open | Self::Abandoned(_) => ("open", ""),
-            Self::Bot => ("bot", ""),
+            Self::Bot(name) => ("bot", name.as_str()),
             Self::Player(name) => ("player", name.as_str()),
             Self::Reserved(name) => ("reserved", name.as_str()),
         };

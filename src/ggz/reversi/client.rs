@@ -1,11 +1,12 @@
 //! The client side. The wire never says whose turn it is, so the view does.
 
 use super::RULES;
-use super::codec::{Inbox, ToClient, ToHost};
+use super::codec::{ToClient, ToHost};
 use crate::game::{Contradiction, Outcome, Seat, Verdict};
 use crate::games::othello::{Event, Othello, Position, SEATS, Square, View, colour};
 use crate::ggz::WireError;
 use crate::ggz::client::{ClientSide, Desk, Notice, Refusals, Role};
+use crate::ggz::fields::Inbox;
 use crate::ggz::fields::seat_kind;
 
 /// How far the view can be trusted.
@@ -245,7 +246,7 @@ impl Client {
 impl ClientSide<Othello> for Client {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.heard.push(bytes);
-        while let Some(message) = self.link.heard.next(ToClient::parse)? {
+        while let Some(message) = self.link.heard.next::<ToClient>()? {
             self.handle(message);
         }
         Ok(())
@@ -253,7 +254,7 @@ impl ClientSide<Othello> for Client {
 
     fn overhear(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.overheard.push(bytes);
-        while let Some(message) = self.link.overheard.next(ToHost::parse)? {
+        while let Some(message) = self.link.overheard.next::<ToHost>()? {
             self.note_sent(message);
         }
         Ok(())

@@ -1,15 +1,14 @@
 //! Reversi's messages. They have no framing: an opcode is followed by its fields.
 
 use bytes::BufMut;
+use nom::Parser;
 use nom::bytes::streaming::take;
 use nom::combinator::{cond, map_opt};
 use nom::number::streaming::i8 as byte;
-use nom::{Err, Parser};
 
 use crate::game::Seat;
 use crate::games::othello::{Position, SEATS, Square};
-use crate::ggz::WireError;
-use crate::ggz::fields::{Parsed, PutFields, int, seat_kind, text};
+use crate::ggz::fields::{Parsed, PutFields, Unframed, int, seat_kind, text};
 
 pub(super) const PASS: i32 = -3;
 const REFUSED: i32 = -1;
@@ -61,8 +60,10 @@ fn owner(number: i32) -> Option<Option<Seat>> {
     owners.into_iter().find(|&owner| i32::from(colour(owner)) == number)
 }
 
-impl ToClient {
-    pub(super) fn parse(input: &[u8]) -> Parsed<'_, Self> {
+impl Unframed for ToClient {
+    const NAME: &str = "Reversi message";
+
+    fn parse(input: &[u8]) -> Parsed<'_, Self> {
         let (input, opcode) = int(input)?;
         let player = |input| {
             let (input, kind) = int(input)?;
@@ -85,7 +86,9 @@ impl ToClient {
             _ => Ok((input, Self::Unknown(opcode))),
         }
     }
+}
 
+impl ToClient {
     fn sync((turn, board): (i8, &[u8])) -> Option<Self> {
         let discs: Vec<_> =
             board.iter().map(|&n| owner((n as i8).into())).collect::<Option<_>>()?;
@@ -123,8 +126,10 @@ impl ToClient {
     }
 }
 
-impl ToHost {
-    pub(super) fn parse(input: &[u8]) -> Parsed<'_, Self> {
+impl Unframed for ToHost {
+    const NAME: &str = "Reversi message";
+
+    fn parse(input: &[u8]) -> Parsed<'_, Self> {
         let (input, opcode) = int(input)?;
         match opcode {
             4 => int.map(square).map(Self::Move).parse(input),
@@ -133,7 +138,9 @@ impl ToHost {
             _ => Ok((input, Self::Unknown(opcode))),
         }
     }
+}
 
+impl ToHost {
     pub(super) fn encode(self) -> Vec<u8> {
         let ints: &[i32] = match self {
             Self::Move(square) => &[4, square.map_or(REFUSED, number)],
@@ -142,33 +149,5 @@ impl ToHost {
             Self::Unknown(opcode) => &[opcode],
         };
         ints.iter().flat_map(|int| int.to_be_bytes()).collect()
-    }
-}
-
-/// Gathers bytes until they make a message.
-#[derive(Default)]
-pub(super) struct Inbox(bytes::BytesMut);
-
-impl Inbox {
-    pub(super) fn push(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub(super) fn next<T>(
-        &mut self,
-        parse: fn(&[u8]) -> Parsed<'_, T>,
-    ) -> Result<Option<T>, WireError> {
-        match parse(&self.0).map(|(rest, message)| (self.0.len() - rest.len(), message)) {
-            Ok((used, message)) => {
-                bytes::Buf::advance(&mut self.0, used);
-                Ok(Some(message))
-            }
-            Err(Err::Incomplete(_)) => Ok(None),
-            Err(_) => Err(WireError::Malformed("Reversi message")),
-        }
     }
 }

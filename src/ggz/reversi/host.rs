@@ -1,11 +1,11 @@
 //! The host side. A player who returns finds the position as it was, as on 0.0.14.
 
 use super::RULES;
-use super::codec::{Inbox, ToClient, ToHost};
+use super::codec::{ToClient, ToHost};
 use crate::game::{BySeat, Seat, SeatSet};
 use crate::games::othello::{Event, Othello, Position, SEATS, Square};
 use crate::ggz::WireError;
-use crate::ggz::fields::{describe_seat, seat_kind};
+use crate::ggz::fields::{Inbox, describe_seat, seat_kind};
 use crate::ggz::host::{Attendee, HostSide, Venue};
 
 #[derive(Default)]
@@ -84,7 +84,7 @@ impl HostSide<Othello> for Host {
     ) -> Result<(), WireError> {
         let Attendee::Player(seat) = from else { return Ok(()) };
         self.inboxes[seat].push(bytes);
-        while let Some(message) = self.inboxes[seat].next(ToHost::parse)? {
+        while let Some(message) = self.inboxes[seat].next::<ToHost>()? {
             match message {
                 ToHost::Move(square) => play(venue, seat, square),
                 ToHost::Sync => sync(venue, seat),
@@ -99,6 +99,14 @@ impl HostSide<Othello> for Host {
             }
         }
         Ok(())
+    }
+
+    fn is_inside_message(&self, who: Attendee) -> bool {
+        who.seat().is_some_and(|seat| !self.inboxes[seat].is_empty())
+    }
+
+    fn give_up(&mut self, venue: &mut Venue<Othello>, who: Attendee) {
+        venue.send(who, ToClient::Refused.encode());
     }
 
     fn bot_acts(&mut self, venue: &mut Venue<Othello>, seat: Seat, square: Square) {

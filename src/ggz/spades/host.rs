@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::narrator::{Narrator, Venue, announce, scores_after, tell, vantage};
+use super::narrator::{Narrator, Venue, announce, scores_after, tell};
 use super::options::{self, OPTIONS, TableOption};
-use super::words::{self, GAME_KEY, OPTIONS_KEY, Standing, around};
+use super::words::{self, Standing, around};
 use crate::game::{Seat, SeatSet};
 use crate::games::spades::{Action, Rules, SEATS, Spades, Stage, team};
 use crate::ggz::WireError;
-use crate::ggz::cards::{Packets, Question, SeatEntry, ToClient, ToHost, WireCard};
+use crate::ggz::cards::{GAME_KEY, OPTIONS_KEY, Question, SeatEntry, ToClient, ToHost, WireCard};
 use crate::ggz::fields::describe_seat;
 use crate::ggz::host::{Attendee, HostSide, Told};
+use crate::ggz::packets::{Packet, Packets};
+use crate::ggz::refusal::Refusal;
 
 #[derive(Default)]
 pub(super) struct Host {
@@ -26,10 +28,12 @@ pub(super) struct Host {
     asked: Option<Seat>,
     narrator: Option<Narrator>,
     inboxes: BTreeMap<Attendee, Packets>,
+    /// What a client sends at once gets one sync at most, so that few bytes cannot call up many.
+    owes_sync: bool,
 }
 
-fn text(key: &str, text: &str) -> ToClient {
-    ToClient::Text { key: key.to_owned(), text: text.to_owned() }
+fn refuse(venue: &mut Venue, who: Attendee, refusal: Refusal) {
+    tell(venue, who, &ToClient::text("", refusal.to_string()));
 }
 
 fn new_game() -> ToClient {
@@ -79,11 +83,12 @@ impl Host {
     }
 
     fn sync(&self, venue: &mut Venue, to: Attendee) {
-        let own = vantage(to);
+        let own = to.vantage();
         let narrator = self.narrator.as_ref().filter(|_| venue.is_playing());
         let mut messages = vec![self.players(venue, own)];
-        messages.extend(self.has_game.then(|| text(GAME_KEY, words::TITLE)));
-        messages.extend(self.rules.map(|rules| text(OPTIONS_KEY, &options::announce(&rules))));
+        messages.extend(self.has_game.then(|| ToClient::text(GAME_KEY, words::TITLE)));
+        messages
+            .extend(self.rules.map(|rules| ToClient::text(OPTIONS_KEY, options::announce(&rules))));
         messages.extend(narrator.iter().flat_map(|narrator| narrator.position(to, self.asked)));
         if to == Attendee::Player(own) {
             messages.extend(Self::request(venue, own).filter(|_| self.asked == Some(own)));
@@ -127,7 +132,7 @@ impl Host {
         let all_ready = venue.is_full() && venue.clients().iter().all(|s| self.ready.contains(s));
         let Some(rules) = self.rules.filter(|_| all_ready) else { return };
         let Ok(told) = venue.start(&rules) else { return };
-        announce(venue, |_| text(OPTIONS_KEY, &options::announce(&rules)));
+        announce(venue, |_| ToClient::text(OPTIONS_KEY, options::announce(&rules)));
         announce(venue, |_| scores_after(0, Default::default()));
         announce(venue, |_| new_game());
         self.narrator = Some(Narrator::new(&rules));
@@ -143,9 +148,11 @@ impl Host {
     }
 
     fn take_options(&mut self, venue: &mut Venue, seat: Seat, answers: &[i32]) {
-        let Some(ToClient::AskOptions(questions)) = self.questions(seat) else { return };
+        let Some(ToClient::AskOptions(questions)) = self.questions(seat) else {
+            return refuse(venue, Attendee::Player(seat), Refusal::UNASKED);
+        };
         if answers.len() != questions.len() {
-            return;
+            return refuse(venue, Attendee::Player(seat), Refusal::MALFORMED);
         }
         if !std::mem::replace(&mut self.has_game, true) {
             venue.attendees().into_iter().for_each(|who| self.sync(venue, who));
@@ -161,10 +168,13 @@ impl Host {
     fn take_card(&mut self, venue: &mut Venue, seat: Seat, wire: WireCard) {
         let Some(narrator) = self.narrator.as_ref() else { return };
         if narrator.table().stage() != Stage::Playing {
-            return;
+            return refuse(venue, Attendee::Player(seat), Refusal::UNASKED);
         }
         let held = wire.card().filter(|&card| narrator.holds(seat, card) && wire == card.into());
-        let Some(card) = held else { return self.sync(venue, Attendee::Player(seat)) };
+        let Some(card) = held else {
+            self.owes_sync = true;
+            return;
+        };
         let reason = match narrator.table().trick().suit() {
             Some(_) => "You must follow suit.",
             None => "Trump has not yet been broken.",
@@ -177,16 +187,17 @@ impl Host {
 
     fn take_bid(&mut self, venue: &mut Venue, seat: Seat, place: i32) {
         if let Some(ToClient::AskBid(offers)) = Self::request(venue, seat)
-            && let Some(place) = place.checked_rem_euclid(offers.len() as i32)
-            && let Some(action) = words::read_bid(offers[place as usize].bid)
+            && let Some(offer) = usize::try_from(place).ok().and_then(|place| offers.get(place))
+            && let Some(action) = words::read_bid(offer.bid)
         {
-            self.bot_acts(venue, seat, action);
+            return self.bot_acts(venue, seat, action);
         }
+        refuse(venue, Attendee::Player(seat), Refusal::NOT_ON_OFFER);
     }
 
     fn handle(&mut self, venue: &mut Venue, from: Attendee, message: ToHost) {
         match (from, message) {
-            (_, ToHost::Sync) => self.sync(venue, from),
+            (_, ToHost::Sync) => self.owes_sync = true,
             (Attendee::Player(seat), ToHost::Ready) if !venue.is_playing() && venue.is_full() => {
                 self.ready = self.ready | SeatSet::only(seat);
                 self.questions(seat).iter().for_each(|questions| tell(venue, from, questions));
@@ -205,7 +216,8 @@ impl Host {
                 self.narrator.iter_mut().for_each(|narrator| narrator.open_hand(venue, seat));
             }
             (_, ToHost::Unknown(opcode)) => tracing::debug!("skipped the GGZCards opcode {opcode}"),
-            _ => {}
+            (_, ToHost::Language(_) | ToHost::OpenHand(false)) => {}
+            _ => refuse(venue, from, Refusal::UNASKED),
         }
     }
 }
@@ -216,7 +228,7 @@ impl HostSide<Spades> for Host {
         self.seniority.retain(|&other| other != seat);
         self.ready = SeatSet::EMPTY;
         for who in venue.attendees() {
-            tell(venue, who, &self.players(venue, vantage(who)));
+            tell(venue, who, &self.players(venue, who.vantage()));
         }
         if senior == Some(seat)
             && let Some(&heir) = self.seniority.first()
@@ -241,10 +253,25 @@ impl HostSide<Spades> for Host {
         bytes: &[u8],
     ) -> Result<(), WireError> {
         self.inboxes.entry(from).or_default().push(bytes);
-        while let Some((opcode, fields)) = self.inboxes.entry(from).or_default().next()? {
-            self.handle(venue, from, ToHost::parse(opcode, &fields)?);
+        while let Some(packet) = self.inboxes.entry(from).or_default().next_request()? {
+            let read = |(opcode, fields): Packet| ToHost::parse(opcode, &fields).ok();
+            match packet.and_then(|packet| read(packet).ok_or(Refusal::MALFORMED)) {
+                Ok(message) => self.handle(venue, from, message),
+                Err(refusal) => refuse(venue, from, refusal),
+            }
+        }
+        if std::mem::take(&mut self.owes_sync) {
+            self.sync(venue, from);
         }
         Ok(())
+    }
+
+    fn is_inside_message(&self, who: Attendee) -> bool {
+        self.inboxes.get(&who).is_some_and(|inbox| !inbox.is_empty())
+    }
+
+    fn give_up(&mut self, venue: &mut Venue, who: Attendee) {
+        refuse(venue, who, Refusal::BROKEN);
     }
 
     fn bot_acts(&mut self, venue: &mut Venue, seat: Seat, action: Action) {

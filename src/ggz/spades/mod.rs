@@ -17,6 +17,7 @@ const SPADES_ROOM: Listing = Listing {
     version: cards::VERSION,
     room: "Spades",
     allows_spectators: true,
+    is_stock: true,
 };
 
 /// Here a table's host is asked which game to play.
@@ -26,10 +27,14 @@ pub(crate) const PROTOCOL: Protocol<Spades> = Protocol {
     wire: Wire {
         name: "spades",
         listings: &[SPADES_ROOM, GENERAL_ROOM],
-        begins_with: |[high, low, ..]| u16::from_be_bytes([high, low]) >= 3,
+        begins_with: |[high, low, opcode, _]| {
+            u16::from_be_bytes([high, low]) >= 3 && opcode < cards::SPECIFIC
+        },
     },
     client: |rules, role| Box::new(client::Client::new(rules, role)),
     host: |listing| Box::new(host::Host::new(*listing == GENERAL_ROOM)),
+    levels: ["static", "net", "best"],
+    table_rules: Default::default,
     check_rules: options::check,
     opens_hands: |rules| rules.open_hands,
     describe: account::describe::<Spades>,

@@ -9,14 +9,6 @@ use crate::ggz::host::{self, Attendee};
 
 pub(super) type Venue = host::Venue<Spades>;
 
-/// The seat from which an attendee sees the table.
-pub(super) fn vantage(who: Attendee) -> Seat {
-    match who {
-        Attendee::Player(seat) => seat,
-        Attendee::Spectator(_) => Seat::FIRST,
-    }
-}
-
 pub(super) fn tell(venue: &mut Venue, to: Attendee, message: &ToClient) {
     venue.send(to, message.encode());
 }
@@ -24,7 +16,7 @@ pub(super) fn tell(venue: &mut Venue, to: Attendee, message: &ToClient) {
 /// Sends everyone the message as it looks from their seat.
 pub(super) fn announce(venue: &mut Venue, message: impl Fn(Seat) -> ToClient) {
     for who in venue.attendees() {
-        tell(venue, who, &message(vantage(who)));
+        tell(venue, who, &message(who.vantage()));
     }
 }
 
@@ -140,7 +132,7 @@ impl Narrator {
         };
         let cards = self.all.hand_of(seat).unwrap_or_default();
         let cards = if is_shown { write_cards(cards) } else { vec![WireCard::HIDDEN; cards.len()] };
-        ToClient::Hand { seat: relative(seat, vantage(viewer)), cards }
+        ToClient::Hand { seat: relative(seat, viewer.vantage()), cards }
     }
 
     /// What a person's client shows beside a seat.
@@ -168,7 +160,7 @@ impl Narrator {
 
     /// The middle of a sync: from the hands to the trump suit.
     pub(super) fn position(&self, viewer: Attendee, awaited: Option<Seat>) -> Vec<ToClient> {
-        let (table, own) = (self.table(), vantage(viewer));
+        let (table, own) = (self.table(), viewer.vantage());
         let call = |seat| {
             let look = self.looked.contains(seat).then_some(Action::Look);
             let call = table.bid(seat).map(Action::Bid).or(look).and_then(words::write_bid);

@@ -4,22 +4,19 @@ use crate::cards::CardSet;
 use crate::game::{BySeat, Seat};
 use crate::games::spades::{Action, Bid, SEATS, Score, TRICKS};
 use crate::ggz::WireError;
-use crate::ggz::cards::{OfferedBid, WireBid, WireCard};
+use crate::ggz::cards::{NO_SUIT, OfferedBid, WireBid, WireCard};
 
 /// The game's name in NEWGAME, and in lists of games.
 pub(super) const NAME: &str = "spades";
 pub(super) const TITLE: &str = "Spades";
-/// The keys of the texts and card lists that carry facts.
-pub(super) const GAME_KEY: &str = "game";
-pub(super) const OPTIONS_KEY: &str = "Options";
+/// The key of the card list that shows a deal.
 pub(super) const PREVIOUS_HAND_KEY: &str = "Previous Hand";
 
-const NO_SUIT: i8 = -2;
 pub(super) const NO_BID: WireBid = [0; 4];
 
 /// A seat as the client in seat `own` counts it.
 pub(super) fn relative(seat: Seat, own: Seat) -> u8 {
-    seat.after(SEATS - own.index() % SEATS, SEATS).index() as u8
+    seat.counted_from(own, SEATS).index() as u8
 }
 
 /// A value for each seat, in the order in which the client in seat `own` expects them.

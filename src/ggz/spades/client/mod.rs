@@ -7,13 +7,14 @@ use serde_json::{Map, Value};
 
 use super::options::{self, OPTIONS, TableOption};
 use super::sync::Draft;
-use super::words::{self, GAME_KEY, OPTIONS_KEY, PREVIOUS_HAND_KEY, Standing};
+use super::words::{self, PREVIOUS_HAND_KEY, Standing};
 use crate::game::text::Inert;
 use crate::game::{BySeat, Seat};
 use crate::games::spades::{Action, Event, Rules, SEATS, Score, Spades};
 use crate::ggz::WireError;
-use crate::ggz::cards::{Packets, Question, SeatEntry, ToClient, ToHost, WireCard};
+use crate::ggz::cards::{GAME_KEY, OPTIONS_KEY, Question, SeatEntry, ToClient, ToHost, WireCard};
 use crate::ggz::client::{ClientSide, Desk, Notice, Role};
+use crate::ggz::packets::Packets;
 use following::Pending;
 use request::Request;
 

@@ -1,0 +1,172 @@
+//! `module --install`: adds games and their rooms to a ggzd's configuration.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, anyhow, bail, ensure};
+
+use super::{Failure, output};
+use crate::catalog::{AnyGame, Catalog};
+use crate::game::text::{Inert, join};
+use crate::ggz::Listing;
+use crate::ggz::module::{game_file, listed_name, room_file};
+use crate::text_file;
+
+const LARGEST_GAME_FILE: usize = 1 << 20;
+
+pub(super) struct Order<'a> {
+    pub folder: &'a Path,
+    pub game: Option<&'a str>,
+    pub strategy: Option<&'a str>,
+    pub program: Option<&'a Path>,
+    pub force: bool,
+}
+
+struct File {
+    path: PathBuf,
+    text: String,
+    /// `None` if there is no such file yet.
+    is_current: Option<bool>,
+}
+
+impl File {
+    fn new(path: PathBuf, text: String) -> Self {
+        let is_same = |_| fs::read(&path).is_ok_and(|old| old == text.as_bytes());
+        Self { is_current: path.symlink_metadata().ok().map(is_same), path, text }
+    }
+
+    /// ggzd never finds half a file.
+    fn write(&self) -> io::Result<()> {
+        let folder = self.path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(self.text.as_bytes())?;
+        // ggzd runs as another user.
+        #[cfg(unix)]
+        draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
+        draft.persist(&self.path)?;
+        Ok(())
+    }
+}
+
+pub(super) fn run(order: &Order<'_>, catalog: &Catalog) -> Result<(), Failure> {
+    let program = program(order).map_err(Failure::Call)?;
+    let games = games(order, catalog).map_err(Failure::Call)?;
+    let files = games.iter().map(|&(game, listing)| files(order, &program, game, listing));
+    let files = files.collect::<Result<Vec<_>, _>>().map_err(Failure::Call)?;
+    let files = files.as_flattened();
+    let differing = files.iter().filter(|file| file.is_current == Some(false) && !order.force);
+    let differing = join(differing.map(|file| file.path.display()), ", ");
+    if !differing.is_empty() {
+        let advice = "nothing was written; --force replaces them";
+        return Err(Failure::Job(anyhow!("these files exist and differ: {differing}; {advice}")));
+    }
+    for file in files {
+        let path = file.path.display();
+        if file.is_current != Some(true) {
+            file.write().with_context(|| format!("cannot write {path}")).map_err(Failure::Job)?;
+        }
+        let deed = file.is_current.map_or("wrote", |is| if is { "kept" } else { "replaced" });
+        output::say(format_args!("{deed} {path}"))?;
+    }
+    warn_of_surroundings(order.folder, &program);
+    let stems = join(games.iter().map(|(game, _)| stem(*game)), " ");
+    let rooms = join(games.iter().map(|(_, listing)| listing.room), ", ");
+    output::say(format_args!(
+        "
+Next:
+  1. If ggzd.conf has a GameList or a RoomList, add to it: {stems}
+  2. Restart ggzd, since it reads games only when it starts. The new rooms are: {rooms}.
+  3. Put the server and some bots in bots.toml, try `ggzbot check --connect`, and `ggzbot run`.
+ggzd's user must be able to run {}.",
+        program.display()
+    ))
+}
+
+fn stem(game: &dyn AnyGame) -> String {
+    format!("ggzbot-{}", game.name())
+}
+
+/// A word of the command that ggzd runs.
+fn word(text: Option<&str>) -> Option<&str> {
+    text.filter(|text| !text.contains(|it: char| it.is_whitespace() || it.is_control()))
+}
+
+fn program(order: &Order<'_>) -> anyhow::Result<PathBuf> {
+    let program = order.program.map_or_else(std::env::current_exe, std::path::absolute);
+    let program = program.context("cannot tell where ggzbot is; name it with --program")?;
+    ensure!(
+        word(program.to_str()).is_some(),
+        "ggzd cannot run {}, since it splits a command at spaces; copy ggzbot to a plain path, \
+         and name that with --program",
+        Inert(program.display())
+    );
+    Ok(program)
+}
+
+fn games<'a>(
+    order: &Order<'_>,
+    catalog: &'a Catalog,
+) -> anyhow::Result<Vec<(&'a dyn AnyGame, &'static Listing)>> {
+    let Some(name) = order.game else {
+        let all = catalog.wired_games().map(|(game, wire)| (game, wire.listing()));
+        return Ok(all.filter(|(_, listing)| !listing.is_stock).collect());
+    };
+    let game = catalog.game(name)?;
+    Ok(vec![(game, game.wire()?.listing())])
+}
+
+fn files(
+    order: &Order<'_>,
+    program: &Path,
+    game: &dyn AnyGame,
+    listing: &Listing,
+) -> anyhow::Result<[File; 2]> {
+    let mut command = format!("{} module {}", program.display(), game.name());
+    if let Some(strategy) = order.strategy {
+        game.opener(strategy)?;
+        ensure!(word(order.strategy).is_some(), "ggzd would split the strategy at its spaces");
+        command += &format!(" --strategy {strategy}");
+    }
+    let path = |folder, suffix| order.folder.join(folder).join(format!("{}.{suffix}", stem(game)));
+    let own = path("games", "dsc");
+    if let Some(rival) = game_files_for(listing, order.folder).find(|other| *other != own) {
+        bail!("{} offers {} already; move it away first", Inert(rival.display()), listing.name);
+    }
+    Ok([
+        File::new(own, game_file(listing, game.seats(), &command)),
+        File::new(path("rooms", "room"), room_file(listing)),
+    ])
+}
+
+/// A room names its game, so a name must be in one file only.
+fn game_files_for(listing: &Listing, folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let paths = fs::read_dir(folder.join("games")).into_iter().flatten().flatten();
+    paths.map(|entry| entry.path()).filter(|path| {
+        path.extension().is_some_and(|suffix| suffix == "dsc")
+            && text_file::read(path, LARGEST_GAME_FILE)
+                .is_ok_and(|text| listed_name(&text) == Some(listing.name))
+    })
+}
+
+fn warn_of_surroundings(folder: &Path, program: &Path) {
+    if !folder.join("ggzd.conf").exists() {
+        let folder = folder.display();
+        tracing::warn!("{folder} has no ggzd.conf; ggzd reads these files only from its ConfDir");
+    }
+    if !program.is_file() {
+        tracing::warn!("{} is not there yet", program.display());
+    }
+    #[cfg(unix)]
+    if let Some(closed) = program.ancestors().find(|path| {
+        use std::os::unix::fs::PermissionsExt;
+        path.metadata().is_ok_and(|found| found.permissions().mode() & 0o001 == 0)
+    }) {
+        tracing::warn!(
+            "{} is closed to other users, so ggzd may fail to launch tables; copy ggzbot to a \
+             place such as /usr/local/bin, and install from there",
+            closed.display()
+        );
+    }
+}

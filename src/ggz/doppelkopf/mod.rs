@@ -1,0 +1,99 @@
+//! Doppelkopf over GGZCards. `protocols/doppelkopf.md` describes it.
+
+mod bids;
+mod display;
+
+use super::cards::WireBid;
+use super::carrier::{self, Carried, Fact, Offer, Pile};
+use super::{Protocol, Wire};
+use crate::cards::Card;
+use crate::game::{Seat, account};
+use crate::games::doppelkopf::{
+    Action, Contract, Deed, Doppelkopf, Event, Hand, Rules, Stage, View,
+};
+
+pub(crate) const PROTOCOL: Protocol<Doppelkopf> = Protocol {
+    wire: Wire {
+        name: "doppelkopf",
+        listings: &[carrier::listing("GGZCards-Doppelkopf", "Doppelkopf")],
+        begins_with: carrier::begins_with::<Doppelkopf>,
+    },
+    client: carrier::client,
+    host: carrier::host,
+    levels: ["tricks", "rules", "best"],
+    table_rules: Doppelkopf::table_rules,
+    check_rules: carrier::check_rules::<Doppelkopf>,
+    opens_hands: |_| false,
+    describe: account::describe::<Doppelkopf>,
+};
+
+impl Carried for Doppelkopf {
+    const TITLE: &str = "Doppelkopf";
+    const LETTER: u8 = b'D';
+    const OPTIONS: &[(&str, &str)] = &[
+        ("nines", "Play with nines"),
+        ("second_ten_wins", "The second ten of hearts beats the first"),
+    ];
+
+    /// A client of GGZCards cannot speak unasked.
+    fn table_rules() -> Rules {
+        Rules { out_of_turn: false, ..Rules::default() }
+    }
+
+    fn fact(event: &Event) -> Option<Fact> {
+        Some(match *event {
+            Event::Cards { seat, cards } => {
+                Fact::Cards(Pile::Hand(seat), cards.sorted(Contract::Normal))
+            }
+            Event::Acted { seat, deed } => bids::fact(seat, deed),
+            Event::Sealed { seat, contract } => Fact::Bid(seat, bids::wish(contract)),
+            Event::Trick { winner } => Fact::Trick(winner),
+            Event::Scored { points } => Fact::Result(points.into()),
+            Event::Declined { .. } | Event::Closed | Event::Snapshot(_) => return None,
+        })
+    }
+
+    fn event(fact: Fact) -> Option<Event> {
+        Some(match fact {
+            Fact::Bid(seat, bid) => bids::event(seat, bid)?,
+            Fact::Play(seat, card) => Event::Acted { seat, deed: Deed::Played(card) },
+            Fact::Trick(winner) => Event::Trick { winner },
+            Fact::Cards(Pile::Hand(seat), cards) => Event::Cards { seat, cards: Hand::of(&cards)? },
+            Fact::Cards(..) => return None,
+            Fact::Result(points) => Event::Scored { points: points.try_into().ok()? },
+        })
+    }
+
+    fn offer(action: &Action) -> Offer {
+        bids::offer(*action)
+    }
+
+    fn bid_action(bid: WireBid) -> Option<Action> {
+        bids::action(bid)
+    }
+
+    fn card_action(card: Card) -> Action {
+        Action::Play(card)
+    }
+
+    fn hand_size(view: &View) -> usize {
+        view.table().rules().tricks().into()
+    }
+
+    fn hand(view: &View, seat: Seat) -> Option<Vec<Card>> {
+        Some(view.hand_of(seat)?.sorted(view.table().contract().unwrap_or(Contract::Normal)))
+    }
+
+    fn turn(view: &View) -> Option<(Seat, bool)> {
+        let stage = view.table().stage();
+        (stage != Stage::Over).then(|| (view.table().turn(), stage == Stage::Playing))
+    }
+
+    fn caption(view: &View, seat: Seat) -> Vec<String> {
+        display::caption(view, seat)
+    }
+
+    fn headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
+        display::headline(view.table(), name)
+    }
+}

@@ -1,0 +1,32 @@
+//! Tichu, over a protocol of its own. `protocols/tichu.md` describes it.
+
+mod codec;
+mod ear;
+mod event;
+mod voice;
+
+use super::{Listing, Protocol, Wire, relay};
+use crate::game::account;
+use crate::games::tichu::{Rules, Tichu};
+
+pub(crate) const PROTOCOL: Protocol<Tichu> = Protocol {
+    wire: Wire {
+        name: "tichu",
+        listings: &[Listing {
+            name: "Tichu",
+            engine: "GGZBotTichu",
+            version: "1",
+            room: "Tichu",
+            allows_spectators: true,
+            is_stock: false,
+        }],
+        begins_with: |[high, _, letters @ ..]| high == 0 && letters == *b"TI",
+    },
+    client: |rules, role| Box::new(relay::Client::<Tichu, ear::Ear>::new(rules, role)),
+    host: |_| Box::new(relay::Host::<Tichu, voice::Voice>::new(Rules::default())),
+    levels: ["greedy", "evaluator", "best"],
+    table_rules: Rules::default,
+    check_rules: |_| Ok(()),
+    opens_hands: |_| false,
+    describe: account::describe::<Tichu>,
+};
