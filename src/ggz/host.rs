@@ -71,7 +71,7 @@ pub(crate) trait Host: Send {
 }
 
 pub(crate) struct Hosted<G: Game> {
-    side: Box<dyn HostSide<G>>,
+    pub(super) side: Box<dyn HostSide<G>>,
     pub(super) venue: Venue<G>,
     asked: Option<(Seat, G::View, Vec<G::Action>)>,
 }

@@ -47,6 +47,9 @@ pub(crate) struct Venue<G: Game> {
     minds: Vec<Option<Mind<G>>>,
     seed: Seed,
     games: u64,
+    /// A shuffle, and two cards that change places in it.
+    #[cfg(test)]
+    pub(super) swap: (usize, (usize, usize)),
     pub(super) output: Vec<(Attendee, Vec<u8>)>,
     /// By seat.
     pub(super) results: Vec<Outcome>,
@@ -63,6 +66,8 @@ impl<G: Game> Venue<G> {
             minds: (0..G::SEATS).map(|_| None).collect(),
             seed,
             games: 0,
+            #[cfg(test)]
+            swap: Default::default(),
             output: Vec::new(),
             results: Vec::new(),
         }
@@ -152,6 +157,8 @@ impl<G: Game> Venue<G> {
     pub(super) fn start(&mut self, rules: &G::Rules) -> Result<Told<G>, RefereeError> {
         self.games += 1;
         let (deals, mut told) = (DealSource::new(self.seed.derive("deals", self.games)), vec![]);
+        #[cfg(test)]
+        let deals = deals.swapping(self.swap.0, self.swap.1);
         let mut keep = |to: SeatSet, event: &G::Event| told.push((to, event.clone()));
         self.referee = Some(Referee::start(rules, deals, SeatSet::EMPTY, &mut keep)?);
         self.cue_bots(SeatSet::all(G::SEATS), |position| Cue::Begin(G::sit(rules, position)));

@@ -19,7 +19,50 @@ const SOLO: &str =
 fn without_any_file_the_shipped_bots_play() {
     let ran = Folder::new().run("run --games 1");
     assert!(ran.status == 0 && ran.err.contains("shipped configuration"), "{ran:?}");
-    assert!(ran.out.contains("at spades") && ran.out.contains("at othello"), "{}", ran.out);
+    for game in ["spades", "othello", "skat", "tichu", "doppelkopf"] {
+        assert!(ran.out.contains(&format!("at {game}")), "{}", ran.out);
+    }
+}
+
+#[test]
+fn our_own_games_are_played_and_replayed_with_the_deal_going_round() {
+    let bots = [
+        "name = 'ada'; game = 'skat'; strategy = 'rules'; host = ['bot:easy', 'ada', 'bea']; rules = { table_of_four = true }",
+        "name = 'bea'; game = 'skat'; strategy = 'random'",
+        "name = 'cyd'; game = 'tichu'; strategy = 'greedy'; host = ['dot', 'cyd', 'bot:easy', 'bot:medium']; rules = { max_rounds = 2 }",
+        "name = 'dot'; game = 'tichu'; strategy = 'random'",
+        "name = 'eve'; game = 'doppelkopf'; strategy = 'rules'; host = ['bot:easy', 'eve', 'open', 'bot:medium']; rules = { nines = false }",
+        "name = 'fay'; game = 'doppelkopf'; strategy = 'random'; join = 'waiting'",
+    ];
+    let folder = Folder::new();
+    let ran = folder
+        .write("bots.toml", config("embedded", &bots))
+        .run("run --games 4 --json --record rec");
+    let games = ran.events("game_over");
+    assert!(games.len() == 24 && ran.events("disagreement").is_empty(), "{ran:?}");
+    assert!(games.iter().all(|game| game["refused"] == 0 && game["fallbacks"] == 0));
+    for replay in folder.run(&format!("replay --json {}", folder.list("rec").join(" "))).json() {
+        let name = replay["viewpoint"].as_str().unwrap().strip_suffix("/game").unwrap();
+        let lines = games.iter().filter(|line| line["bot"] == name);
+        let played = replay["games"].as_array().unwrap();
+        assert_eq!(played.len(), 4);
+        for (number, (game, line)) in played.iter().zip(lines).enumerate() {
+            assert_eq!(line["seat"], replay["seat"]);
+            let seat = line["seat"].as_u64().unwrap() as usize;
+            match line["game"].as_str().unwrap() {
+                "skat" => assert_eq!(game["first_seat"], number % 3),
+                "tichu" => assert_eq!(game["final_scores"][seat % 2], line["points"]),
+                _ => assert_eq!(game["points"][(seat + 4 - number) % 4], line["points"]),
+            }
+        }
+    }
+}
+
+#[test]
+fn rules_that_a_table_cannot_have_are_refused() {
+    let bot = "name = 'a'; game = 'doppelkopf'; host = ['a', 'bot', 'bot', 'bot']; rules = { out_of_turn = true }";
+    let ran = Folder::new().write("bots.toml", config("embedded", &[bot])).run("check");
+    ran.failed(2, "`out_of_turn`: at a GGZ table it is false");
 }
 
 #[test]

@@ -6,8 +6,11 @@
 mod daemon;
 mod doppelkopf;
 mod engines;
+mod install;
 mod matches;
 mod models;
+#[cfg(unix)]
+mod module;
 mod othello;
 mod real_server;
 mod replay;

@@ -1,4 +1,4 @@
-//! Plays against the AI of the ggzd that `GGZBOT_SERVER` names.
+//! Plays against the bots of the ggzd that `GGZBOT_SERVER` names, after `module --install`.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use crate::support::{Folder, Ran};
 
 fn play(game: &str, seats: &str, games: usize) {
     let address = std::env::var("GGZBOT_SERVER").unwrap();
-    let (name, folder) = (format!("{game}{}", std::process::id()), Folder::new());
+    let (name, folder) = (format!("{game:.6}{}", std::process::id()), Folder::new());
     let bot = format!("name = '{name}'\ngame = '{game}'\nhost = [{seats}]");
     folder.write("bots.toml", format!("server = '{address}'\n[[bot]]\n{bot}"));
     let command = folder.command(&format!("run --games {games} --json --record rec"));
@@ -32,4 +32,12 @@ fn spades() {
 #[ignore = "needs a ggzd at the address in GGZBOT_SERVER"]
 fn reversi() {
     play("reversi", "'open', 'bot'", 3);
+}
+
+#[test]
+#[ignore = "needs a ggzd with our modules at the address in GGZBOT_SERVER"]
+fn our_modules() {
+    play("skat", "'bot:easy', 'open', 'bot'", 20);
+    play("doppelkopf", "'bot:easy', 'bot:medium', 'open', 'bot'", 20);
+    play("tichu", "'bot:easy', 'bot:medium', 'bot:easy', 'open'", 20);
 }
