@@ -34,10 +34,10 @@ pub(super) fn copies(cards: &[Card]) -> Vec<WireCard> {
     cards.iter().enumerate().map(|(place, &card)| copy(card, twins(place))).collect()
 }
 
-pub(super) fn headline<G: Carried>(outlook: &Outlook<'_, G>) -> ToClient {
+pub(super) fn headline<G: Carried>(outlook: &Outlook<'_, G>, key: &str) -> ToClient {
     let seat = |position: Seat| outlook.first.after(position.index(), G::SEATS).index();
     let name = |position| describe_seat(&outlook.occupants[seat(position)]).1;
-    ToClient::text("", G::headline(outlook.view, &name))
+    ToClient::text(key, G::headline(outlook.view, &name))
 }
 
 impl Scene {
@@ -79,7 +79,7 @@ impl Scene {
         });
         Self {
             hands: from.around(hand),
-            labels: [from.around(caption), vec![status, headline(outlook)]].concat(),
+            labels: [from.around(caption), vec![status, headline(outlook, "")]].concat(),
             last_trick: last_trick.into_iter().collect(),
             table: vec![
                 ToClient::Table(on_table),

@@ -71,14 +71,16 @@ fn opening<G: Carried>(
     ]
 }
 
-/// GGZ's client writes over the headline at GAMEOVER, so that comes again.
+/// GGZ's client writes over the headline at GAMEOVER, so that comes again. It is also put in a
+/// menu, since a rematch may start at once.
 fn ending<G: Carried>(outlook: &Outlook<'_, G>, outcome: Outcome) -> Vec<ToClient> {
     let points = |seat: Seat| outcome.points(seat.counted_from(outlook.first, G::SEATS));
     let winners = Seat::all(G::SEATS).filter(|&seat| outcome.verdict(seat) == Verdict::Win);
     vec![
         ToClient::Scores { hand: 0, extras: 0, numbers: Seat::all(G::SEATS).map(points).collect() },
         ToClient::GameOver { winners: winners.map(|it| vantage(outlook).relative(it)).collect() },
-        scene::headline(outlook),
+        scene::headline(outlook, ""),
+        scene::headline(outlook, "Last Deal"),
     ]
 }
 

@@ -42,6 +42,9 @@ pub(super) fn headline(table: &Table, name: &dyn Fn(Seat) -> String) -> String {
         (Some(_), None) => "The game is normal.".to_owned(),
         (None, _) => "Reservations.".to_owned(),
     };
-    let said = |party| Some(format!("{party} says: {}.", announcement(table.announced(party)?)));
+    let said = |party| match table.announced(party)? {
+        Announcement::Re | Announcement::Kontra => Some(format!("{party}!")),
+        denial => Some(format!("{party}, {}!", announcement(denial).to_lowercase())),
+    };
     join([played].into_iter().chain(Party::BOTH.into_iter().filter_map(said)), " ")
 }
