@@ -36,7 +36,10 @@ pub mod games;
 mod ggz;
 mod link;
 mod match_file;
+mod pacing;
 mod replay;
 mod server;
+#[cfg(test)]
+mod simulation;
 mod text_file;
 mod think;

@@ -1,4 +1,4 @@
-//! A TCP connection tuned for GGZ's many small packets.
+//! A connection tuned for GGZ's many small packets.
 
 use std::future::poll_fn;
 use std::io;
@@ -6,24 +6,86 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use bytes::{Buf, BytesMut};
-use tokio::net::TcpStream;
+use socket2::{SockRef, TcpKeepalive};
+use tokio::net::{TcpListener, TcpStream};
 
 /// The most bytes that wait for a peer which has stopped reading.
 const BACKLOG_LIMIT: usize = 1 << 20;
 const READ_SIZE: usize = 8 << 10;
 const FLUSH_TIME: Duration = Duration::from_secs(2);
+/// The kernel probes a connection that has been quiet this long.
+const QUIET_TIME: Duration = Duration::from_secs(15);
+/// How long accepting rests after a failure, such as running out of descriptors.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+/// What a link runs on: TCP, or the network of a simulation.
+pub(crate) trait Socket: Send {
+    /// 0 is the peer's closing.
+    fn poll_read(&mut self, context: &mut Context<'_>, into: &mut [u8]) -> Poll<io::Result<usize>>;
+    fn try_write(&mut self, bytes: &[u8]) -> io::Result<usize>;
+    fn poll_writable(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>>;
+}
+
+impl Socket for TcpStream {
+    fn poll_read(&mut self, context: &mut Context<'_>, into: &mut [u8]) -> Poll<io::Result<usize>> {
+        loop {
+            ready!(self.poll_read_ready(context))?;
+            match self.try_read(into) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                read => {
+                    // ggzd leaves Nagle's algorithm on, so each delayed ACK would stall a turn for
+                    // 40 ms. The kernel forgets this setting, hence it is made after every read.
+                    #[cfg(any(target_os = "linux", target_os = "android"))]
+                    let _ = SockRef::from(&*self).set_tcp_quickack(true);
+                    return Poll::Ready(read);
+                }
+            }
+        }
+    }
+
+    fn try_write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        TcpStream::try_write(self, bytes)
+    }
+
+    fn poll_writable(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.poll_write_ready(context)
+    }
+}
+
+/// Also lets the kernel end a connection whose peer has vanished, after about a minute on Linux.
+fn tune(socket: &socket2::Socket) -> io::Result<()> {
+    socket.set_tcp_nodelay(true)?;
+    let keepalive = TcpKeepalive::new().with_time(QUIET_TIME);
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    let keepalive = {
+        socket.set_tcp_user_timeout(Some(4 * QUIET_TIME))?;
+        keepalive.with_interval(QUIET_TIME)
+    };
+    socket.set_tcp_keepalive(&keepalive)
+}
+
+/// The next connection, whatever failures come before it.
+pub(crate) async fn accept(listener: &TcpListener) -> TcpStream {
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) => return stream,
+            Err(error) => tracing::warn!("cannot accept a connection: {error}"),
+        }
+        tokio::time::sleep(ACCEPT_PAUSE).await;
+    }
+}
 
 /// Sending never waits, and receiving can be cancelled without loss.
 pub(crate) struct Link {
-    stream: TcpStream,
+    socket: Box<dyn Socket>,
     backlog: BytesMut,
     is_stalled: bool,
 }
 
 impl Link {
     pub(crate) fn new(stream: TcpStream) -> io::Result<Self> {
-        stream.set_nodelay(true)?;
-        Ok(Self::of(stream))
+        tune(&SockRef::from(&stream))?;
+        Ok(Self::over(stream))
     }
 
     /// Takes over a connection that another process has passed on.
@@ -33,12 +95,12 @@ impl Link {
         socket.set_cloexec(true)?;
         socket.set_nonblocking(true)?;
         // It need not be TCP.
-        let _ = socket.set_tcp_nodelay(true);
-        Ok(Self::of(TcpStream::from_std(socket.into())?))
+        let _ = tune(&socket);
+        Ok(Self::over(TcpStream::from_std(socket.into())?))
     }
 
-    fn of(stream: TcpStream) -> Self {
-        Self { stream, backlog: BytesMut::new(), is_stalled: false }
+    pub(crate) fn over(socket: impl Socket + 'static) -> Self {
+        Self { socket: Box::new(socket), backlog: BytesMut::new(), is_stalled: false }
     }
 
     /// What cannot be written now goes out while the link is receiving.
@@ -56,19 +118,23 @@ impl Link {
     }
 
     fn write(&mut self) {
+        let is_large = self.backlog.capacity() > READ_SIZE;
         while !self.backlog.is_empty() {
-            match self.stream.try_write(&self.backlog) {
+            match self.socket.try_write(&self.backlog) {
                 Ok(written) => self.backlog.advance(written),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
                 // Reading reports the break, after what the peer had still to say.
                 Err(_) => self.backlog.clear(),
             }
         }
+        if is_large {
+            self.backlog = BytesMut::new();
+        }
     }
 
     fn poll_flush(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
         while !self.backlog.is_empty() {
-            ready!(self.stream.poll_write_ready(context))?;
+            ready!(self.socket.poll_writable(context))?;
             self.write();
         }
         Poll::Ready(Ok(()))
@@ -80,19 +146,11 @@ impl Link {
         if self.is_stalled {
             return Poll::Ready(Err(io::Error::other("the peer has stopped reading")));
         }
-        loop {
-            ready!(self.stream.poll_read_ready(context))?;
-            let mut buffer = [0; READ_SIZE];
-            return Poll::Ready(match self.stream.try_read(&mut buffer) {
-                Ok(0) => Err(io::Error::new(io::ErrorKind::UnexpectedEof, "it was closed")),
-                Ok(count) => {
-                    self.acknowledge_at_once();
-                    Ok(buffer[..count].to_vec())
-                }
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => continue,
-                Err(error) => Err(error),
-            });
-        }
+        let mut buffer = [0; READ_SIZE];
+        Poll::Ready(match ready!(self.socket.poll_read(context, &mut buffer))? {
+            0 => Err(io::Error::new(io::ErrorKind::UnexpectedEof, "it was closed")),
+            count => Ok(buffer[..count].to_vec()),
+        })
     }
 
     pub(crate) async fn receive(&mut self) -> io::Result<Vec<u8>> {
@@ -102,12 +160,5 @@ impl Link {
     /// Gives what is still waiting a short time to go out.
     pub(crate) async fn close(mut self) {
         let _ = tokio::time::timeout(FLUSH_TIME, poll_fn(|cx| self.poll_flush(cx))).await;
-    }
-
-    /// ggzd leaves Nagle's algorithm on, so each delayed ACK would stall a turn for 40 ms. The
-    /// kernel forgets this setting, hence it is made after every read.
-    fn acknowledge_at_once(&self) {
-        #[cfg(any(target_os = "linux", target_os = "android"))]
-        let _ = socket2::SockRef::from(&self.stream).set_tcp_quickack(true);
     }
 }

@@ -3,15 +3,19 @@
 use std::num::NonZero;
 use std::pin::Pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
 use crate::game::Fault;
 use crate::game::mind::{Question, Thought};
 
 /// How long after its deadline a search may take to stop and answer.
 const GRACE: Duration = Duration::from_millis(250);
+/// How long after its deadline a thought may still get a place, to answer at once.
+const LAST_WAIT: Duration = Duration::from_secs(5);
 
 /// A decision. With a fault it is the fallback.
 pub(crate) struct Answer {
@@ -36,11 +40,51 @@ pub(crate) fn processors() -> usize {
 
 /// Lets one strategy think for each processor.
 #[derive(Clone)]
-pub(crate) struct Pool(Arc<Semaphore>);
+pub(crate) struct Pool(Arc<Places>);
+
+struct Places {
+    free: Semaphore,
+    count: u32,
+    waiting: AtomicU32,
+    /// Thoughts run at once and on the caller's thread, so that a simulation repeats.
+    #[cfg(test)]
+    is_inline: bool,
+}
+
+/// Counts a thought as waiting, however its wait ends.
+struct Waiting<'a>(&'a AtomicU32);
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+impl Places {
+    fn new(count: usize) -> Self {
+        Self {
+            free: Semaphore::new(count),
+            count: count.try_into().unwrap_or(1),
+            waiting: AtomicU32::new(0),
+            #[cfg(test)]
+            is_inline: false,
+        }
+    }
+}
 
 impl Pool {
     pub(crate) fn new() -> Self {
-        Self(Arc::new(Semaphore::new(processors())))
+        Self(Arc::new(Places::new(processors())))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn inline() -> Self {
+        Self(Arc::new(Places { is_inline: true, ..Places::new(1) }))
+    }
+
+    /// How many thoughts wait for a place.
+    pub(crate) fn waiting(&self) -> u32 {
+        self.0.waiting.load(Ordering::Relaxed)
     }
 
     /// Always gives a legal answer, and at once if there is only one.
@@ -54,20 +98,67 @@ impl Pool {
         }
     }
 
-    /// The time starts when the thought has a place. A late one gives its place up, so that a
-    /// strategy which hangs cannot starve the others.
+    /// The wait for a place counts against `limit`, and what is left is shared with the thoughts
+    /// that still wait. So a long queue makes each think less, and drains within about `limit`.
+    ///
+    /// A thought is late only if it takes more than the whole `limit`. It then gives its place up,
+    /// so that a strategy which hangs cannot starve the others.
     pub(crate) async fn run<T: Send + 'static>(
         self,
         thought: Thought<T>,
         limit: Duration,
     ) -> Result<T, Fault> {
-        let _place = self.0.acquire().await;
-        let deadline = Instant::now().checked_add(limit);
-        let thinking = tokio::task::spawn_blocking(move || thought(deadline));
-        match tokio::time::timeout(limit.saturating_add(GRACE), thinking).await {
+        #[cfg(test)]
+        if self.0.is_inline {
+            return thought(None);
+        }
+        let (places, asked) = (&self.0, Instant::now());
+        places.waiting.fetch_add(1, Ordering::Relaxed);
+        let waiting = Waiting(&places.waiting);
+        let place = timeout(limit + LAST_WAIT, places.free.acquire()).await;
+        let _place = place.map_err(|_| Fault::Failed("no processor was free".to_owned()))?;
+        drop(waiting);
+        let left = limit.saturating_sub(asked.elapsed());
+        let deadline = Instant::now() + left * places.count / (places.count + self.waiting());
+        let thinking = tokio::task::spawn_blocking(move || thought(Some(deadline)));
+        match timeout(limit + GRACE, thinking).await {
             Ok(Ok(result)) => result,
             Ok(Err(error)) => Err(Fault::Failed(error.to_string())),
             Err(_) => Err(Fault::Late),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn one_place() -> Pool {
+        Pool(Arc::new(Places::new(1)))
+    }
+
+    #[tokio::test]
+    async fn a_queue_shortens_each_thought() {
+        let (pool, limit) = (one_place(), Duration::from_secs(1000));
+        let time_given = || -> Thought<_> { Box::new(|end| Ok(end.unwrap() - Instant::now())) };
+        let held = pool.0.free.acquire().await.unwrap();
+        let queue: Vec<_> =
+            (0..10).map(|_| tokio::spawn(pool.clone().run(time_given(), limit))).collect();
+        while pool.waiting() < 10 {
+            tokio::task::yield_now().await;
+        }
+        drop(held);
+        for (behind, thought) in (0..10).rev().zip(queue) {
+            let (given, share) = (thought.await.unwrap().unwrap(), limit / (behind + 1));
+            assert!(given <= share && given > share / 2, "{given:?} with {behind} behind");
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn no_thought_waits_without_end() {
+        let pool = one_place();
+        let _held = pool.0.free.acquire().await.unwrap();
+        assert!(pool.clone().run(Box::new(|_| Ok(())), Duration::from_secs(1)).await.is_err());
+        assert_eq!(pool.waiting(), 0);
     }
 }

@@ -2,11 +2,11 @@
 
 use anyhow::anyhow;
 
-use super::run::{ConfigArgument, reach};
+use super::run::{ConfigArgument, Finder};
 use super::{Failure, output, runtime};
 use crate::catalog::Catalog;
 use crate::daemon::config::{Bot, Config, JoinPolicy, Plan};
-use crate::daemon::event::News;
+use crate::daemon::event::{Event, News};
 use crate::daemon::{self, Settings};
 use crate::game::text::{Inert, join};
 use crate::ggz::control::Occupant;
@@ -34,19 +34,13 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     }
     let failures = runtime::block_on(async {
         let pool = Pool::new();
-        let settings = Settings {
-            address: reach(&config, catalog, &pool)?,
-            bots: config.bots,
-            games: None,
-            record: None,
-            pool,
-            report: Box::new(|event| match event.news {
-                News::Connected { .. } => _ = output::say(event),
-                News::Failed { .. } => output::complain(event),
-                _ => {}
-            }),
-        };
-        Ok(daemon::try_logins(settings).await)
+        let roster = Finder::new(catalog, pool.clone()).roster(config).map_err(Failure::Job)?;
+        let report = Box::new(|event: Event| match &event.news {
+            News::Connected { .. } => _ = output::say(event),
+            News::Failed { reason } => output::complain(Inert(format!("{}: {reason}", event.bot))),
+            _ => {}
+        });
+        Ok(daemon::try_logins(Settings::new(pool, report), roster).await)
     })?;
     if failures == 0 { Ok(()) } else { Err(Failure::Job(anyhow!("not every bot can log in"))) }
 }

@@ -14,6 +14,7 @@ mod reporter;
 mod run;
 mod runtime;
 mod serve;
+mod service;
 mod solve;
 mod strategies;
 mod train;
@@ -31,6 +32,9 @@ use crate::game::model;
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    /// How logs are written to standard error
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
+    log_format: output::LogFormat,
 }
 
 const AFTER_HELP: &str =
@@ -74,8 +78,8 @@ impl Failure {
 
 /// Runs the `ggzbot` command line with the games and strategies of `catalog`.
 pub fn main(catalog: &Catalog) -> ExitCode {
-    let command = Arguments::parse().command;
-    output::start_logging();
+    let Arguments { command, log_format } = Arguments::parse();
+    output::start_logging(log_format);
     let done = match command {
         Command::Run(arguments) => run::run(&arguments, catalog),
         Command::Check(arguments) => check::run(&arguments, catalog),

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 use tracing_subscriber::EnvFilter;
@@ -9,7 +10,20 @@ use tracing_subscriber::filter::LevelFilter;
 
 use super::Failure;
 
-pub(super) fn start_logging() {
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum LogFormat {
+    Text,
+    Json,
+}
+
+static LOGS_JSON: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn logs_json() -> bool {
+    LOGS_JSON.load(Ordering::Relaxed)
+}
+
+pub(super) fn start_logging(format: LogFormat) {
+    LOGS_JSON.store(format == LogFormat::Json, Ordering::Relaxed);
     let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
     let logger = tracing_subscriber::fmt()
         .with_env_filter(filter.with_env_var("GGZBOT_LOG").from_env_lossy())
@@ -18,7 +32,10 @@ pub(super) fn start_logging() {
         .log_internal_errors(false)
         .with_target(false);
     // A program that embeds the command line may have a logger of its own.
-    let _ = logger.try_init();
+    let _ = match format {
+        LogFormat::Text => logger.try_init(),
+        LogFormat::Json => logger.json().flatten_event(true).try_init(),
+    };
 }
 
 /// Writes a line of results. A reader that has left, as `head` does, is no failure.
@@ -35,5 +52,9 @@ pub(super) fn tell(line: impl Display) -> Result<bool, Failure> {
 }
 
 pub(super) fn complain(message: impl Display) {
-    let _ = writeln!(io::stderr().lock(), "error: {message}");
+    if logs_json() {
+        tracing::error!("{message}");
+    } else {
+        let _ = writeln!(io::stderr().lock(), "error: {message}");
+    }
 }

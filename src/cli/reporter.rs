@@ -8,6 +8,7 @@ use std::thread::JoinHandle;
 use anyhow::anyhow;
 
 use super::{Failure, output};
+use crate::daemon::Report;
 use crate::daemon::event::{Event, News};
 
 /// How many events may wait to be printed. Later ones are dropped and counted.
@@ -18,10 +19,8 @@ pub(super) struct Reporter {
     dropped: Arc<AtomicU64>,
 }
 
-type Sink = Box<dyn Fn(Event) + Send + Sync>;
-
 impl Reporter {
-    pub(super) fn start(as_json: bool) -> (Self, Sink) {
+    pub(super) fn start(as_json: bool) -> (Self, Report) {
         let (sender, events): (SyncSender<Event>, _) = sync_channel(BACKLOG);
         let thread = std::thread::spawn(move || {
             let mut written = Ok(());
@@ -54,14 +53,19 @@ impl Reporter {
 }
 
 fn print(event: &Event, as_json: bool) -> Result<(), Failure> {
+    // A line of text starts with the bot already.
+    let (bot, game) = output::logs_json().then_some((&event.bot, event.game)).unzip();
     match event.news {
         News::GameOver { .. } if as_json => {}
         News::GameOver { .. } => return output::say(event),
-        News::Failed { .. } => tracing::error!("{event}"),
-        News::Connected { .. } | News::Seated { .. } | News::Left { .. } | News::Chat { .. } => {
-            tracing::info!("{event}");
+        News::Failed { .. } => tracing::error!(bot, game, "{event}"),
+        News::Refused { .. }
+        | News::Fallback { .. }
+        | News::Disagreement { .. }
+        | News::Retrying { .. } => {
+            tracing::warn!(bot, game, "{event}");
         }
-        _ => tracing::warn!("{event}"),
+        _ => tracing::info!(bot, game, "{event}"),
     }
     if as_json { output::say(crate::game::text::inert_json(event)) } else { Ok(()) }
 }

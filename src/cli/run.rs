@@ -1,20 +1,28 @@
 //! `run`: the daemon.
 
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
+use bytesize::ByteSize;
+use tokio::net::TcpListener;
+use tokio::sync::mpsc;
 
 use super::reporter::Reporter;
-use super::{Failure, runtime};
+use super::service::{self, Notice, Signal, Signals};
+use super::{Failure, runtime, serve};
 use crate::catalog::Catalog;
 use crate::daemon::config::{Address, Config, SHIPPED};
-
-use crate::daemon::{self, Settings};
+use crate::daemon::{self, Board, Command, Roster, Settings, Shelf, status};
 use crate::server::Server;
 use crate::think::Pool;
 
+const DEFAULT_CONFIG: &str = "bots.toml";
+
 /// Seat the configured bots at a server's tables, and keep playing
+///
+/// The first SIGINT or SIGTERM lets running games finish, and the second leaves at once. SIGHUP
+/// reads the configuration again.
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
@@ -25,6 +33,15 @@ pub(super) struct Arguments {
     /// Write a capture of each bot's traffic into this folder
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
+    /// Stop recording when the folder's captures reach this size
+    #[arg(long, value_name = "SIZE", default_value = "1GiB", requires = "record")]
+    record_limit: ByteSize,
+    /// Serve a live page, /healthz and /metrics here; port 0 takes a free one
+    #[arg(long, value_name = "ADDR", value_parser = serve::resolve)]
+    status: Option<SocketAddr>,
+    /// Where to keep the bots' seats over a restart [default: bots.state.json beside bots.toml]
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
     /// Print a line of JSON for each event
     #[arg(long)]
     json: bool,
@@ -38,60 +55,154 @@ pub(super) struct ConfigArgument {
 }
 
 impl ConfigArgument {
+    /// `None` is the shipped configuration.
+    fn path(&self) -> Option<&Path> {
+        let default = Path::new(DEFAULT_CONFIG);
+        self.config.as_deref().or(default.symlink_metadata().is_ok().then_some(default))
+    }
+
     pub(super) fn load(&self, catalog: &Catalog) -> Result<Config, Failure> {
-        let default = Path::new("bots.toml");
-        match &self.config {
-            Some(path) => Config::load(path, catalog),
-            None if default.symlink_metadata().is_ok() => Config::load(default, catalog),
-            None => {
-                tracing::info!("there is no ./bots.toml, so the shipped configuration is used");
-                Config::parse(SHIPPED, default, catalog)
-            }
-        }
-        .map_err(Failure::call)
+        load(self.path(), catalog).map_err(Failure::Call)
     }
 }
 
-/// The configured server's address. The embedded one is started on a free port of loopback.
-pub(super) fn reach(config: &Config, catalog: &Catalog, pool: &Pool) -> Result<Address, Failure> {
-    if let Some(address) = &config.server {
-        return Ok(address.clone());
+fn load(path: Option<&Path>, catalog: &Catalog) -> anyhow::Result<Config> {
+    let Some(path) = path else {
+        tracing::info!("there is no ./bots.toml, so the shipped configuration is used");
+        return Ok(Config::parse(SHIPPED, Path::new(DEFAULT_CONFIG), catalog)?);
+    };
+    Ok(Config::load(path, catalog)?)
+}
+
+/// Finds a configuration's server. The embedded one is started once, on a free port of loopback.
+pub(super) struct Finder<'a> {
+    catalog: &'a Catalog,
+    pool: Pool,
+    embedded: Option<Address>,
+}
+
+impl<'a> Finder<'a> {
+    pub(super) fn new(catalog: &'a Catalog, pool: Pool) -> Self {
+        Self { catalog, pool, embedded: None }
     }
-    let server = Server::bind((Ipv4Addr::LOCALHOST, 0).into(), catalog, pool.clone());
-    let server = server.map_err(Failure::job)?;
-    let address = server.address;
-    tracing::info!("the embedded server listens on {address}");
-    tokio::spawn(server.run());
-    Ok(address.into())
+
+    pub(super) fn roster(&mut self, config: Config) -> anyhow::Result<Roster> {
+        for bot in
+            config.bots.iter().filter(|it| config.server.is_none() && config.is_uninvited(it))
+        {
+            tracing::warn!("{}: no bot here keeps a seat for it, so it will wait", bot.name);
+        }
+        let Config { server, bots, shutdown_time } = config;
+        let address = server.or(self.embedded.clone()).map_or_else(|| self.start_embedded(), Ok)?;
+        Ok(Roster { address, bots, shutdown_time })
+    }
+
+    fn start_embedded(&mut self) -> anyhow::Result<Address> {
+        let server =
+            Server::bind((Ipv4Addr::LOCALHOST, 0).into(), self.catalog, self.pool.clone())?;
+        tracing::info!("the embedded server listens on {}", server.address);
+        let address = self.embedded.insert(server.address.into()).clone();
+        tokio::spawn(server.run());
+        Ok(address)
+    }
+}
+
+impl Arguments {
+    fn shelf(&self) -> Result<Option<Shelf>, Failure> {
+        let open = |folder: &PathBuf| {
+            let shelf = Shelf::open(folder.clone(), self.record_limit.as_u64());
+            shelf.with_context(|| format!("cannot record in {}", folder.display()))
+        };
+        self.record.as_ref().map(open).transpose().map_err(Failure::Call)
+    }
+
+    /// The embedded server's tables end with this process.
+    fn state_file(&self, config: &Config) -> Option<PathBuf> {
+        let beside = self.config.path().filter(|_| config.server.is_some());
+        self.state.clone().or(beside.map(|path| path.with_extension("state.json")))
+    }
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let config = arguments.config.load(catalog)?;
-    if let Some(folder) = &arguments.record {
-        let made = std::fs::create_dir_all(folder);
-        made.with_context(|| format!("cannot record in {}", folder.display()))
-            .map_err(Failure::Call)?;
-    }
-    for bot in config.bots.iter().filter(|bot| config.server.is_none() && config.is_uninvited(bot))
-    {
-        tracing::warn!("{}: no bot here keeps a seat for it, so it will wait", bot.name);
-    }
-    let ((reporter, report), bots) = (Reporter::start(arguments.json), config.bots.len());
+    let (config, shelf) = (arguments.config.load(catalog)?, arguments.shelf()?);
+    let (state_file, games) = (arguments.state_file(&config), arguments.games);
+    let (reporter, report) = Reporter::start(arguments.json);
+    service::allow_many_connections();
     let failures = runtime::block_on(async {
-        let (pool, stop) = (Pool::new(), runtime::interrupt()?);
-        let settings = Settings {
-            address: reach(&config, catalog, &pool)?,
-            bots: config.bots,
-            games: arguments.games,
-            record: arguments.record.clone(),
-            pool,
-            report,
-        };
-        Ok(daemon::run(settings, stop).await)
-    })?;
+        let (signals, pool) = (Signals::listen()?, Pool::new());
+        let settings = Settings { games, shelf, state_file, ..Settings::new(pool.clone(), report) };
+        let board = settings.board.clone();
+        if let Some(address) = arguments.status {
+            let listener = TcpListener::bind(address).await;
+            let listener = listener.with_context(|| format!("cannot listen on {address}"));
+            let listener = listener.map_err(Failure::Job)?;
+            tracing::info!("the status is at http://{}/", listener.local_addr().unwrap_or(address));
+            tokio::spawn(status::serve(listener, board.clone(), pool.clone()));
+        }
+        let mut finder = Finder::new(catalog, pool);
+        let roster = finder.roster(config).map_err(Failure::Job)?;
+        let (sender, commands) = mpsc::channel(4);
+        let daemon = tokio::spawn(daemon::run(settings, roster, commands));
+        // A file that has gone must not bring the shipped bots in.
+        let path = arguments.config.path();
+        let reload = || finder.roster(load(path, catalog)?);
+        tokio::select! {
+            failures = daemon => failures.map_err(Failure::job),
+            failure = obey(signals, reload, &sender, &board) => Err(failure),
+        }
+    });
+    runtime::die_at_next_signal()?;
+    let failures = failures?;
     reporter.finish()?;
     match failures {
         0 => Ok(()),
-        _ => Err(Failure::Job(anyhow!("{failures} of {bots} bots failed"))),
+        _ => Err(Failure::Job(anyhow!("{failures} of the bots failed"))),
+    }
+}
+
+/// Passes signals on to the daemon, and keeps systemd informed.
+async fn obey(
+    mut signals: Signals,
+    mut reload: impl FnMut() -> anyhow::Result<Roster>,
+    daemon: &mpsc::Sender<Command>,
+    board: &Board,
+) -> Failure {
+    let mut is_stopping = false;
+    service::notify(&Notice::Ready);
+    loop {
+        let command = match tokio::time::timeout(service::heartbeat(), signals.next()).await {
+            Ok(Signal::Stop) if is_stopping => match runtime::die_at_next_signal() {
+                Ok(()) => Some(Command::Stop),
+                Err(failure) => return failure,
+            },
+            Ok(Signal::Stop) => {
+                is_stopping = true;
+                service::notify(&Notice::Stopping);
+                tracing::info!(
+                    "stopping once the running games are over; signal again to leave now"
+                );
+                Some(Command::Stop)
+            }
+            Ok(Signal::Reload) if !is_stopping => {
+                service::notify(&Notice::Reloading);
+                let roster = reload().inspect_err(|error| {
+                    tracing::error!("the old configuration stays in force: {error:#}");
+                    // The error quotes the file, which is not for everyone who sees the page.
+                    board.note_error("ggzbot", "the configuration was not reloaded; see the log");
+                });
+                service::notify(&Notice::Ready);
+                roster
+                    .inspect(|_| tracing::info!("the configuration is reloaded"))
+                    .ok()
+                    .map(Command::Reload)
+            }
+            _ => None,
+        };
+        if let Some(command) = command {
+            let _ = daemon.send(command).await;
+        }
+        // This thread is not one of the runtime's, so it lets one of those prove that it is alive.
+        let _ = tokio::spawn(async {}).await;
+        service::notify(&Notice::Alive(&board.health().1));
     }
 }

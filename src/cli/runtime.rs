@@ -42,7 +42,16 @@ pub(super) fn workers(jobs: Option<u16>) -> Result<rayon::ThreadPool, Failure> {
 
 /// The first SIGINT or SIGTERM sets the flag, and a second ends the process at once.
 pub(super) fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
-    let stop = Arc::new(AtomicBool::new(false));
+    count_signals(false)
+}
+
+/// The next SIGINT or SIGTERM ends the process at once.
+pub(super) fn die_at_next_signal() -> Result<(), Failure> {
+    count_signals(true).map(drop)
+}
+
+fn count_signals(has_had_one: bool) -> Result<Arc<AtomicBool>, Failure> {
+    let stop = Arc::new(AtomicBool::new(has_had_one));
     for signal in [SIGINT, SIGTERM] {
         (signal_hook::flag::register_conditional_shutdown(signal, 1, stop.clone()))
             .and_then(|_| signal_hook::flag::register(signal, stop.clone()))

@@ -2,7 +2,7 @@
 
 use std::net::{SocketAddr, ToSocketAddrs};
 
-use super::{Failure, output, runtime};
+use super::{Failure, output, runtime, service};
 use crate::catalog::Catalog;
 use crate::server::Server;
 use crate::think::Pool;
@@ -15,12 +15,13 @@ pub(super) struct Arguments {
     listen: SocketAddr,
 }
 
-fn resolve(text: &str) -> Result<SocketAddr, String> {
+pub(super) fn resolve(text: &str) -> Result<SocketAddr, String> {
     let found = text.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
     found.ok_or_else(|| "expected an address and a port, such as 127.0.0.1:5688".to_owned())
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    service::allow_many_connections();
     runtime::block_on(async {
         let stop = runtime::interrupt()?;
         let server = Server::bind(arguments.listen, catalog, Pool::new()).map_err(Failure::job)?;

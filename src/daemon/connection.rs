@@ -5,13 +5,25 @@ use std::time::Duration;
 
 use tokio::net::TcpStream;
 
+use super::agent::Agent;
 use super::config::Address;
 use super::error::BotError;
 use super::recorder::Recorder;
 use crate::ggz::capture::{Direction, Happened, Redactor, Side};
 use crate::link::Link;
+use crate::think::Running;
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
+
+/// Opens a connection to a server.
+pub(crate) type Dial = Box<dyn Fn(&Address) -> Running<io::Result<Link>> + Send + Sync>;
+
+pub(crate) fn dial_tcp() -> Dial {
+    Box::new(|Address { host, port }| {
+        let address = (host.clone(), *port);
+        Box::pin(async { Link::new(TcpStream::connect(address).await?) })
+    })
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -29,15 +41,13 @@ pub(super) struct Connection {
 
 impl Connection {
     pub(super) async fn open(
-        address: &Address,
+        agent: &Agent,
         purpose: Purpose,
         recorder: Option<Recorder>,
     ) -> Result<Self, BotError> {
-        let connecting = TcpStream::connect((address.host.as_str(), address.port));
-        let stream = tokio::time::timeout(CONNECT_TIME, connecting).await;
-        let link = (stream.unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into())))
-            .and_then(Link::new)
-            .map_err(|cause| BotError::Unreachable { address: address.clone(), cause })?;
+        let link = tokio::time::timeout(CONNECT_TIME, (agent.shared.dial)(&agent.address)).await;
+        let link = (link.unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into())))
+            .map_err(|cause| BotError::Unreachable { address: agent.address.clone(), cause })?;
         let connection = Self { link, purpose, recorder, redactors: Default::default() };
         connection.note(Happened::Open);
         Ok(connection)

@@ -31,9 +31,20 @@ pub(crate) enum BotError {
 impl BotError {
     /// Whether trying again cannot help.
     pub(super) fn is_lasting(&self) -> bool {
-        let passing = ["already logged in", "room full", "launch fail", "no channel", "in transit"];
+        // Any other code may be a slip of the server, and giving up is for good.
+        let lasting = [
+            "usr lookup",
+            "user not found",
+            "wrong login type",
+            "username already taken",
+            "too long",
+            "bad username",
+            "bad password",
+            "bad options",
+            "no permission",
+        ];
         match self {
-            Self::Refused { code, .. } => !passing.contains(&code.as_str()),
+            Self::Refused { code, .. } => lasting.contains(&code.as_str()),
             Self::Version(_) | Self::NoRoom(_) => true,
             _ => false,
         }

@@ -36,7 +36,13 @@ pub(crate) enum News {
     Left {
         reason: String,
     },
+    /// It is back in the seat that it had lost.
+    Returned {
+        table: Option<u32>,
+        seat: u32,
+    },
     Chat {
+        kind: String,
         from: String,
         text: String,
     },
@@ -49,12 +55,12 @@ pub(crate) enum News {
     Disagreement {
         reason: String,
     },
-    /// The bot will try again.
+    /// The trouble may pass, so the bot will try again.
     Retrying {
         reason: String,
         seconds: f64,
     },
-    /// The bot has given up.
+    /// The trouble will not pass, so the bot has given up.
     Failed {
         reason: String,
     },
@@ -74,13 +80,16 @@ impl fmt::Display for Event {
                     _ => format!("{story} ({refused} actions refused, {fallbacks} fallbacks)"),
                 }
             }
+            News::Returned { seat, .. } => format!("is back in seat {seat}"),
             News::Left { reason } => format!("left the table: {reason}"),
-            News::Chat { from, text } => format!("hears <{from}> {text}"),
+            News::Chat { from, text, .. } => format!("hears <{from}> {text}"),
             News::Refused { reason } => format!("the server refused an action: {reason}"),
             News::Fallback { reason } => format!("made a fallback move, since {reason}"),
             News::Disagreement { reason } => format!("the server and our rules differ: {reason}"),
-            News::Retrying { reason, seconds } => format!("{reason}; next try in {seconds:.0} s"),
-            News::Failed { reason } => reason.clone(),
+            News::Retrying { reason, seconds } => {
+                format!("{reason}; this may pass, next try in {seconds:.0} s")
+            }
+            News::Failed { reason } => format!("{reason}; this will not pass by itself"),
         };
         write!(f, "{}: {}", self.bot, Inert(story))
     }

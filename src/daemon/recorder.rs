@@ -1,28 +1,87 @@
 //! Writes a capture of one visit to a server.
 
+use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Seek, Write};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Instant, SystemTime};
 
-use crate::ggz::capture::{Entry, Happened, Header, VERSION};
+use bytesize::ByteSize;
+
+use crate::ggz::capture::{Entry, Happened, Header, Side, VERSION};
+
+/// What a file counts beside its bytes, so that many short ones fill the folder too.
+const FILE_COST: u64 = 4096;
+
+/// The folder of all captures. Nothing in it is ever deleted.
+pub(crate) struct Shelf {
+    folder: PathBuf,
+    limit: u64,
+    used: AtomicU64,
+    /// So that a lasting failure is logged once.
+    has_failed: AtomicBool,
+}
+
+impl Shelf {
+    /// The captures that are there already count towards `limit`.
+    pub(crate) fn open(folder: PathBuf, limit: u64) -> io::Result<Self> {
+        std::fs::create_dir_all(&folder)?;
+        let files = std::fs::read_dir(&folder)?.flatten();
+        let captures = files.filter(|it| it.path().extension().is_some_and(|end| end == "jsonl"));
+        let used: u64 = captures.flat_map(|it| it.metadata()).map(|it| it.len() + FILE_COST).sum();
+        Ok(Self { folder, limit, used: used.into(), has_failed: false.into() })
+    }
+
+    /// Once one claim has failed, so do all later ones.
+    fn claim(&self, bytes: u64) -> io::Result<()> {
+        let fits = self.used.fetch_add(bytes, Ordering::Relaxed) + bytes <= self.limit;
+        let full = || format!("it holds the {} of --record-limit", ByteSize(self.limit));
+        fits.then_some(()).ok_or_else(|| io::Error::other(full()))
+    }
+
+    /// A new file; an existing one is never touched.
+    fn create(&self, bot: &str) -> io::Result<(File, PathBuf)> {
+        self.claim(FILE_COST)?;
+        let name = bot.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        let stem = format!("{name}-{}", time.replace(['-', ':'], ""));
+        let suffixes = [String::new()].into_iter().chain((2..1000).map(|n| format!("-{n}")));
+        let taken = |error: &io::Error| error.kind() == io::ErrorKind::AlreadyExists;
+        suffixes
+            .map(|suffix| self.folder.join(format!("{stem}{suffix}.jsonl")))
+            .map(|path| Ok((File::create_new(&path)?, path)))
+            .find(|created| !created.as_ref().is_err_and(taken))
+            .unwrap_or_else(|| Err(io::ErrorKind::AlreadyExists.into()))
+    }
+
+    fn complain(&self, error: &io::Error) {
+        if !self.has_failed.swap(true, Ordering::Relaxed) {
+            let folder = self.folder.display();
+            tracing::error!("recording in {folder} has stopped, and play goes on: {error}");
+        }
+    }
+}
 
 /// Shared by a bot's connections.
 #[derive(Clone)]
 pub(super) struct Recorder(Arc<Mutex<Recording>>);
 
 struct Recording {
-    folder: PathBuf,
+    shelf: Arc<Shelf>,
     bot: String,
     start: Instant,
     sink: Sink,
+    /// The roles of the connections that the lines so far leave open.
+    open: BTreeSet<&'static str>,
 }
 
 enum Sink {
     /// The header names the server, so lines wait for its greeting.
     Waiting(Vec<u8>),
-    Open(File),
+    /// With the length of its whole lines.
+    Open(File, u64),
     Stopped,
 }
 
@@ -33,9 +92,9 @@ fn json_line(value: &impl serde::Serialize) -> Vec<u8> {
 }
 
 impl Recorder {
-    pub(super) fn new(folder: &Path, bot: &str) -> Self {
-        let (folder, bot, sink) = (folder.to_owned(), bot.to_owned(), Sink::Waiting(Vec::new()));
-        Self(Arc::new(Mutex::new(Recording { folder, bot, start: Instant::now(), sink })))
+    pub(super) fn new(shelf: Arc<Shelf>, bot: &str) -> Self {
+        let (bot, sink, open) = (bot.to_owned(), Sink::Waiting(Vec::new()), BTreeSet::new());
+        Self(Arc::new(Mutex::new(Recording { shelf, bot, start: Instant::now(), sink, open })))
     }
 
     fn lock(&self) -> MutexGuard<'_, Recording> {
@@ -48,51 +107,58 @@ impl Recorder {
         let Sink::Waiting(lines) = std::mem::replace(&mut recording.sink, Sink::Stopped) else {
             return;
         };
-        match recording.create() {
-            Ok(file) => recording.sink = Sink::Open(file),
+        let header = Header { capture: VERSION, server: server.to_owned(), scenario };
+        let begun = recording.shelf.create(&recording.bot).and_then(|(file, path)| {
+            recording.sink = Sink::Open(file, 0);
+            let written = recording.write(&[json_line(&header), lines].concat());
+            written.inspect_err(|_| _ = std::fs::remove_file(path))
+        });
+        match begun {
+            Ok(()) => recording.shelf.has_failed.store(false, Ordering::Relaxed),
             Err(error) => recording.stop(&error),
         }
-        let header = Header { capture: VERSION, server: server.to_owned(), scenario };
-        recording.write(&[json_line(&header), lines].concat());
     }
 
-    pub(super) fn note(&self, role: &str, happened: Happened) {
+    pub(super) fn note(&self, role: &'static str, happened: Happened) {
         let mut recording = self.lock();
-        let milliseconds = recording.start.elapsed().as_millis() as u64;
-        let connection = format!("{}/{role}", recording.bot);
-        recording.write(&json_line(&Entry { milliseconds, connection, happened }));
+        let is_open = !matches!(happened, Happened::Close(_));
+        let line = recording.line(role, happened);
+        match recording.write(&line) {
+            Ok(()) if is_open => _ = recording.open.insert(role),
+            Ok(()) => _ = recording.open.remove(role),
+            Err(error) => recording.stop(&error),
+        }
     }
 }
 
 impl Recording {
-    /// A new file; an existing one is never touched.
-    fn create(&self) -> io::Result<File> {
-        let name = self.bot.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        let stem = format!("{name}-{}", time.replace(['-', ':'], ""));
-        let suffixes = [String::new()].into_iter().chain((2..1000).map(|n| format!("-{n}")));
-        let taken = |error: &io::Error| error.kind() == io::ErrorKind::AlreadyExists;
-        suffixes
-            .map(|suffix| File::create_new(self.folder.join(format!("{stem}{suffix}.jsonl"))))
-            .find(|created| !created.as_ref().is_err_and(taken))
-            .unwrap_or_else(|| Err(io::ErrorKind::AlreadyExists.into()))
+    fn line(&self, role: &str, happened: Happened) -> Vec<u8> {
+        let milliseconds = self.start.elapsed().as_millis() as u64;
+        json_line(&Entry { milliseconds, connection: format!("{}/{role}", self.bot), happened })
     }
 
     /// Each line is written at once, so that a killed daemon leaves all that it saw.
-    fn write(&mut self, lines: &[u8]) {
-        let written = match &mut self.sink {
-            Sink::Waiting(waiting) => waiting.write_all(lines),
-            Sink::Open(file) => file.write_all(lines),
-            Sink::Stopped => Ok(()),
-        };
-        if let Err(error) = written {
-            self.stop(&error);
+    fn write(&mut self, lines: &[u8]) -> io::Result<()> {
+        match &mut self.sink {
+            Sink::Waiting(waiting) => waiting.extend(lines),
+            Sink::Open(file, length) => {
+                self.shelf.claim(lines.len() as u64)?;
+                file.write_all(lines)?;
+                *length += lines.len() as u64;
+            }
+            Sink::Stopped => {}
         }
+        Ok(())
     }
 
+    /// Leaves only whole lines, and a whole capture if there is room for its last ones.
     fn stop(&mut self, error: &io::Error) {
-        let (bot, folder) = (&self.bot, self.folder.display());
-        tracing::error!("{bot}: recording in {folder} has stopped, and play goes on: {error}");
-        self.sink = Sink::Stopped;
+        self.shelf.complain(error);
+        let closes = self.open.iter().flat_map(|it| self.line(it, Happened::Close(Side::Client)));
+        let closes: Vec<u8> = closes.collect();
+        if let Sink::Open(mut file, length) = std::mem::replace(&mut self.sink, Sink::Stopped) {
+            let ended = file.seek(io::SeekFrom::Start(length)).and(file.write_all(&closes));
+            let _ = file.set_len(length + ended.map_or(0, |()| closes.len() as u64));
+        }
     }
 }

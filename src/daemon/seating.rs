@@ -19,7 +19,7 @@ pub(super) enum Claim {
     Abandoned,
 }
 
-/// A join never names a seat, since a server would put us in it even if it were occupied. The
+/// Only a return names its seat, since a server would put us in it even if it were occupied. The
 /// server picks the reserved seat, else the lowest open one. As others may join first, every open
 /// seat must be one that we may take.
 pub(super) fn claim(
@@ -44,18 +44,31 @@ pub(super) fn claim(
     }
 }
 
+/// The seat that a server gives to a player who names none.
+pub(super) fn seat_for<'a>(
+    mut seats: impl Iterator<Item = (u32, &'a Occupant)> + Clone,
+    name: &str,
+) -> u32 {
+    let reserved = seats.clone().find(|(_, seat)| seat.is_reserved_for(name));
+    reserved.or_else(|| seats.find(|(_, seat)| **seat == Occupant::Open)).map_or(0, |it| it.0)
+}
+
 /// When a bot should leave its table because play cannot be expected to go on. `plan_of` knows
-/// the bots of this daemon by name.
-pub(super) fn time_to_give_up<'a>(
+/// the bots of this daemon by name, and `is_expected` the seats that they are coming back to.
+pub(super) fn time_to_give_up(
     table: &KnownTable,
     plan: &Plan,
     is_in_game: bool,
-    plan_of: impl Fn(&str) -> Option<&'a Plan>,
+    plan_of: impl Fn(&str) -> Option<Plan>,
+    is_expected: impl Fn(u32) -> bool,
 ) -> Option<Instant> {
+    if table.vacated.keys().all(|&number| is_expected(number)) {
+        return None;
+    }
     let others = || table.seats.values().filter_map(Occupant::player).map(&plan_of);
     let has_only_our_guests = others().all(|plan| matches!(plan, Some(Plan::Join(_))));
     let patience = |number: u32, leaver: Option<&str>| match plan {
-        // Our own bots do not come back to a game.
+        _ if is_expected(number) => None,
         _ if is_in_game && leaver.and_then(&plan_of).is_some() => Some(SETTLING_TIME),
         Plan::Join(_) if !has_only_our_guests => None,
         Plan::Join(_) => Some(if is_in_game { RETURN_TIME } else { SETTLING_TIME }),
@@ -116,10 +129,14 @@ mod tests {
             let xml = update("add", "STATUS='2'", &seats) + &update("leave", "", BOB);
             lobby.receive(xml.as_bytes(), start).unwrap();
             let plan_of = |name: &str| match name {
-                "ada" => Some(plan),
-                _ => (name == "bea" || name == "bob" && bob_is_ours).then_some(&guest),
+                "ada" => Some(plan.clone()),
+                _ => (name == "bea" || name == "bob" && bob_is_ours).then(|| guest.clone()),
             };
-            time_to_give_up(&lobby.tables[&1], plan, is_in_game, plan_of).map(|time| time - start)
+            let time = |is_expected| {
+                time_to_give_up(&lobby.tables[&1], plan, is_in_game, plan_of, |_| is_expected)
+            };
+            assert_eq!(time(true), None);
+            time(false).map(|time| time - start)
         };
         assert_eq!(wait(&guest, false, "bea", false), Some(SETTLING_TIME));
         assert_eq!(wait(&guest, true, "bea", false), Some(RETURN_TIME));

@@ -2,31 +2,43 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep_until, timeout};
 
-use super::Agent;
+use super::agent::Agent;
+use super::chat::Manners;
 use super::config::Bot;
 use super::connection::{Connection, Purpose};
 use super::error::BotError;
 use super::event::News;
+use super::post::Post;
 use super::recorder::Recorder;
 use crate::game::text::suggest;
 use crate::ggz::control::{
     self, CLIENT_CLOSING, Greeting, Lobby, LoginKind, OPENING, Reply, Request, Room,
 };
+use crate::pacing::{Allowance, Rate};
 
 pub(super) const ANSWER_TIME: Duration = Duration::from_secs(30);
 const GREETING_TIME: Duration = Duration::from_secs(10);
 const PARTING_TIME: Duration = Duration::from_secs(2);
+/// A connection that has been quiet this long is probed, and after as long again it is dead.
+pub(super) const QUIET_TIME: Duration = Duration::from_secs(15);
+/// Chat beyond this is neither reported nor answered.
+const HEARING_RATE: Rate = Rate::per_second(10, 100);
 
 pub(super) struct Session {
     pub agent: Agent,
     pub lobby: Lobby,
     pub recorder: Option<Recorder>,
+    pub manners: Manners,
     connection: Connection,
     inbox: VecDeque<Reply>,
+    /// When the server was last heard, or last pinged if that is unanswered.
+    quiet_since: Instant,
+    is_pinged: bool,
+    hearing: Allowance,
 }
 
 impl Session {
@@ -45,14 +57,23 @@ impl Session {
     }
 
     async fn log_in_as(agent: &Agent, kind: LoginKind) -> Result<Self, BotError> {
-        let (bot, address) = (&agent.bot, &agent.shared.address);
-        let recorder = agent.shared.record.as_ref().map(|folder| Recorder::new(folder, &bot.name));
-        let connection = Connection::open(address, Purpose::Control, recorder.clone()).await?;
-        let (lobby, inbox) = (Lobby::new(), VecDeque::new());
-        let mut session = Self { agent: agent.clone(), lobby, recorder, connection, inbox };
+        let (bot, address) = (&agent.bot, &agent.address);
+        let recorder = agent.shared.shelf.clone().map(|shelf| Recorder::new(shelf, &bot.name));
+        let connection = Connection::open(agent, Purpose::Control, recorder.clone()).await?;
+        let mut session = Self {
+            agent: agent.clone(),
+            lobby: Lobby::new(),
+            recorder,
+            manners: Manners::new(),
+            connection,
+            inbox: VecDeque::new(),
+            quiet_since: Instant::now(),
+            is_pinged: false,
+            hearing: Allowance::new(HEARING_RATE),
+        };
         let greeting = match timeout(GREETING_TIME, session.next_reply()).await {
             Ok(Ok(Reply::Greeting(greeting))) => greeting,
-            Ok(Err(BotError::Full)) => return Err(BotError::Full),
+            Ok(Err(error @ (BotError::Full | BotError::Lost(_)))) => return Err(error),
             _ => return Err(BotError::NotGgz(address.clone())),
         };
         session.greeted(&greeting)?;
@@ -85,7 +106,16 @@ impl Session {
         Ok(())
     }
 
-    async fn list(&mut self, kinds: [&str; 2]) -> Result<(), BotError> {
+    /// A post in our room.
+    pub(super) fn post(&self, seat: u32, description: String) -> Post {
+        let room = self.lobby.rooms.iter().find(|room| Some(room.id) == self.lobby.room);
+        let room = room.map(|it| it.reference_name.as_ref().unwrap_or(&it.name).clone());
+        let (server, game) = (self.agent.address.to_string(), self.agent.bot.game.to_owned());
+        let (room, company) = (room.unwrap_or_default(), Vec::new());
+        Post { server, game, room, table: None, seat, description, company }
+    }
+
+    pub(super) async fn list<const N: usize>(&mut self, kinds: [&str; N]) -> Result<(), BotError> {
         for kind in kinds {
             self.request("list", &Request::List { kind: kind.to_owned() }).await?;
         }
@@ -136,21 +166,61 @@ impl Session {
         loop {
             match self.inbox.pop_front() {
                 Some(Reply::Ping) => self.send(&Request::Pong),
-                Some(Reply::Chat { from, text, .. }) => {
-                    self.agent.report(News::Chat { from, text })
-                }
+                Some(Reply::Chat { kind, from, text }) => self.hear(kind, from, text),
                 Some(Reply::Greeting(Greeting { is_full: true, .. })) => {
                     return Err(BotError::Full);
                 }
-                Some(reply) => return Ok(reply),
+                Some(reply) => {
+                    self.mind_own_table(&reply);
+                    return Ok(reply);
+                }
                 None if self.lobby.has_ended => {
                     return Err(io::Error::other("the server ended the session").into());
                 }
-                None => {
-                    let bytes = self.connection.receive().await?;
-                    self.inbox.extend(self.lobby.receive(&bytes, Instant::now())?);
-                }
+                None => self.read().await?,
             }
+        }
+    }
+
+    async fn read(&mut self) -> Result<(), BotError> {
+        // A thousand idle bots should not each keep the room for their largest burst.
+        self.inbox = VecDeque::new();
+        tokio::select! {
+            biased;
+            bytes = self.connection.receive() => {
+                self.inbox = self.lobby.receive(&bytes?, Instant::now().into_std())?.into();
+                self.is_pinged = false;
+            }
+            () = sleep_until(self.quiet_since + QUIET_TIME) => {
+                if std::mem::replace(&mut self.is_pinged, true) {
+                    return Err(BotError::Silent("ping"));
+                }
+                self.send(&Request::Ping { id: Some("ggzbot".to_owned()) });
+            }
+        }
+        self.quiet_since = Instant::now();
+        Ok(())
+    }
+
+    fn hear(&mut self, kind: String, from: String, text: String) {
+        if self.hearing.spend(1) {
+            let answer = self.manners.answer(&self.agent, &self.lobby, [&kind, &from, &text]);
+            answer.iter().for_each(|answer| self.send(answer));
+            self.agent.report(News::Chat { kind, from, text });
+        }
+    }
+
+    /// Keeps the post up, and greets newcomers.
+    fn mind_own_table(&mut self, reply: &Reply) {
+        let Some((id, table)) = self.lobby.table.zip(self.lobby.own_table()) else { return };
+        let is_about_it = match reply {
+            Reply::TableUpdate { table, .. } => table.id == Some(id),
+            _ => matches!(reply, Reply::Seated { .. }),
+        };
+        if let Some(mut post) = is_about_it.then(|| self.agent.post()).flatten() {
+            post.update(id, table, &self.agent.bot.name);
+            self.agent.hold_post(post);
+            self.manners.greet(&self.agent, &self.lobby).iter().for_each(|it| self.send(it));
         }
     }
 

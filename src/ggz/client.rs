@@ -55,6 +55,9 @@ pub(crate) trait ClientSide<G: Game>: Send {
     /// Answers [`Notice::Turn`].
     fn act(&mut self, action: &G::Action);
 
+    /// Asks for a sync, to learn whether the connection lives. False if that is not safe now.
+    fn probe(&mut self) -> bool;
+
     /// Starts over on a new connection, keeping the view in case it is the same game.
     fn reconnect(&mut self);
 

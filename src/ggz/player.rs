@@ -10,6 +10,8 @@ pub(crate) enum Happening {
     /// [`Player::accept`] agrees to a game.
     Invited,
     Began,
+    /// Something has happened in the game.
+    Progress,
     /// [`Player::answer`] takes the answer. It replaces any earlier question.
     Asked(Question),
     Withdrawn,
@@ -32,6 +34,8 @@ pub(crate) trait Player: Send {
     fn accept(&mut self);
     /// Answers the latest question.
     fn answer(&mut self, choice: usize);
+    /// Asks the server for something, if it can, to learn whether the connection lives.
+    fn probe(&mut self) -> bool;
     /// The bytes to send.
     fn take_output(&mut self) -> Vec<u8>;
 }
@@ -65,7 +69,7 @@ impl<G: Game> Player for Seated<G> {
                 }
                 Notice::Observed(event, _) => {
                     self.mind.cue(Cue::Event(event));
-                    continue;
+                    Happening::Progress
                 }
                 Notice::Began(view) => {
                     self.mind.cue(Cue::Begin(view));
@@ -98,6 +102,10 @@ impl<G: Game> Player for Seated<G> {
         if let Some(action) = std::mem::take(&mut self.legal).get(choice) {
             self.client.act(action);
         }
+    }
+
+    fn probe(&mut self) -> bool {
+        self.client.probe()
     }
 
     fn take_output(&mut self) -> Vec<u8> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 
 use super::hall::{ClientId, SharedHall};
 use crate::ggz::WireError;
@@ -11,11 +11,17 @@ use crate::ggz::control::{
     self, CHAT_LENGTH, Greeting, OPENING, Piece, Reply, Request, SERVER_CLOSING, XmlStream,
 };
 use crate::link::Link;
+use crate::pacing::{Allowance, Rate, until};
 
 /// How many messages may wait for a client before it is dropped.
 const OUTBOX_SIZE: usize = 8192;
 const FIRST_PING: Duration = Duration::from_secs(5);
 const LATER_PINGS: Duration = Duration::from_secs(10);
+/// For a login, or the hand-over of a channel.
+const LOGIN_TIME: Duration = Duration::from_secs(30);
+/// A client that sends more messages is dropped. More chat is refused.
+const MESSAGE_RATE: Rate = Rate::per_second(100, 500);
+const CHAT_RATE: Rate = Rate::per_second(5, 40);
 
 fn greeting(is_full: bool) -> String {
     let id = concat!("ggzbot-", env!("CARGO_PKG_VERSION")).to_owned();
@@ -45,13 +51,27 @@ struct Connection {
     next_ping: Option<Instant>,
     /// The player whose channel this is to become.
     channel_of: Option<String>,
+    login_due: Option<Instant>,
+    messages: Allowance,
+    chat: Allowance,
 }
 
 pub(super) async fn serve(mut link: Link, hall: SharedHall, _place: OwnedSemaphorePermit) {
     link.send(greeting(false).as_bytes());
     let (sender, mut outbox) = mpsc::channel(OUTBOX_SIZE);
     let (id, xml) = (hall.lock().admit(sender), XmlStream::of_client());
-    let mut it = Connection { link, hall, id, xml, untagged: 0, next_ping: None, channel_of: None };
+    let mut it = Connection {
+        link,
+        hall,
+        id,
+        xml,
+        untagged: 0,
+        next_ping: None,
+        channel_of: None,
+        login_due: Some(Instant::now() + LOGIN_TIME),
+        messages: Allowance::new(MESSAGE_RATE),
+        chat: Allowance::new(CHAT_RATE),
+    };
     let ending = loop {
         tokio::select! {
             biased;
@@ -59,7 +79,8 @@ pub(super) async fn serve(mut link: Link, hall: SharedHall, _place: OwnedSemapho
                 Some(xml) => it.link.send(xml.as_bytes()),
                 None => break Ending::Gone,
             },
-            () = sleep_until(it.next_ping.unwrap_or_else(Instant::now)), if it.next_ping.is_some() => {
+            () = until(it.login_due) => break Ending::Gone,
+            () = until(it.next_ping) => {
                 it.next_ping = None;
                 it.link.send(Reply::Ping.write().to_xml().as_bytes());
             }
@@ -82,6 +103,10 @@ impl Connection {
         self.untagged = since_tag.unwrap_or(self.untagged + bytes.len());
         let mut pieces = Vec::new();
         let fed = self.xml.feed(bytes, &mut pieces);
+        // Text without a message counts too.
+        if !self.messages.spend(pieces.len() + bytes.len() / CHAT_LENGTH) {
+            return Some(Ending::Broke("bad options"));
+        }
         for piece in pieces {
             match piece {
                 Piece::Message(element) => self.handle(Request::read(&element)),
@@ -100,9 +125,14 @@ impl Connection {
             Request::Channel { name } => return self.channel_of = Some(name),
             Request::Login { .. } => self.next_ping = Some(Instant::now() + FIRST_PING),
             Request::Pong => self.next_ping = Some(Instant::now() + LATER_PINGS),
+            Request::Chat { .. } if !self.chat.spend(1) => {
+                return self.hall.lock().tell(self.id, &Reply::result("chat", "no permission"));
+            }
             _ => {}
         }
-        self.hall.lock().handle(self.id, request);
+        let mut hall = self.hall.lock();
+        hall.handle(self.id, request);
+        self.login_due.take_if(|_| hall.client(self.id).is_ok());
     }
 
     async fn end(mut self, ending: Ending) {

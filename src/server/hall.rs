@@ -7,6 +7,7 @@ use tokio::sync::mpsc;
 
 use super::seats::Table;
 use crate::catalog::Opener;
+use crate::game::Seed;
 use crate::game::text::Inert;
 use crate::ggz::control::{GameType, List, Member, Password, Reply, Request, Room};
 use crate::ggz::host::Attendee;
@@ -74,11 +75,14 @@ pub(super) struct Hall {
     pub accounts: HashMap<String, Password>,
     /// By room and id.
     pub tables: BTreeMap<(u32, u32), Table>,
+    pub seed: Seed,
+    /// The games that nobody came back to.
+    pub lost_games: u64,
     serials: u64,
 }
 
 impl Hall {
-    pub(super) fn open(offers: Vec<Offer>, pool: Pool) -> SharedHall {
+    pub(super) fn open(offers: Vec<Offer>, pool: Pool, seed: Seed) -> SharedHall {
         SharedHall(Arc::new_cyclic(|itself| {
             let (clients, present, accounts, tables) = Default::default();
             let itself = itself.clone();
@@ -90,6 +94,8 @@ impl Hall {
                 present,
                 accounts,
                 tables,
+                seed,
+                lost_games: 0,
                 serials: 0,
             })
         }))

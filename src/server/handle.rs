@@ -29,6 +29,10 @@ impl Keeper for Handle {
         self.with_hall(|hall| hall.note_play(self.key, is_playing));
     }
 
+    fn close(&mut self) {
+        self.with_hall(|hall| hall.close_if_empty(self.key));
+    }
+
     fn expel(&mut self, who: Attendee, _: &str) {
         let (room, table) = self.key;
         self.with_hall(|hall| {

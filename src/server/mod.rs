@@ -13,20 +13,18 @@ mod table;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Semaphore;
 
 use crate::catalog::{Catalog, CatalogError};
-use crate::link::Link;
+use crate::game::Seed;
+use crate::link::{Link, accept};
 use crate::think::Pool;
 use hall::{Hall, Offer, SharedHall};
 
 /// Control connections, and channels until their hand-over.
 const MOST_CONNECTIONS: usize = 4096;
-/// How long accepting rests after a failure, such as running out of descriptors.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ServerError {
@@ -36,19 +34,15 @@ pub(crate) enum ServerError {
     Catalog(#[from] CatalogError),
 }
 
-pub(crate) struct Server {
-    listener: TcpListener,
-    pub address: SocketAddr,
+/// The lobby and its tables. They end when this and every connection have.
+pub(crate) struct House {
     hall: SharedHall,
+    places: Arc<Semaphore>,
 }
 
-impl Server {
-    /// A server with a room for each game of the catalog that travels over GGZ.
-    pub(crate) fn bind(
-        address: SocketAddr,
-        catalog: &Catalog,
-        pool: Pool,
-    ) -> Result<Self, ServerError> {
+impl House {
+    /// With a room for each game of the catalog that travels over GGZ.
+    pub(crate) fn open(catalog: &Catalog, pool: Pool, seed: Seed) -> Result<Self, CatalogError> {
         let mut offers = Vec::new();
         for (game, wire) in catalog.wired_games() {
             let (seats, opener) = (game.seats(), game.opener("best")?);
@@ -57,27 +51,53 @@ impl Server {
         }
         // Clients may know the stock rooms by their numbers.
         offers.sort_by_key(|offer| !offer.listing.is_stock);
+        let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+        Ok(Self { hall: Hall::open(offers, pool, seed), places })
+    }
+
+    pub(crate) fn admit(&self, link: Link) {
+        match self.places.clone().try_acquire_owned() {
+            Ok(place) => drop(tokio::spawn(connection::serve(link, self.hall.clone(), place))),
+            Err(_) => connection::turn_away(link),
+        }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn lost_games(&self) -> u64 {
+        self.hall.lock().lost_games
+    }
+
+    /// The tables with a game under way.
+    #[cfg(test)]
+    pub(crate) fn games(&self) -> Vec<crate::ggz::control::TableInfo> {
+        let hall = self.hall.lock();
+        hall.tables.iter().filter(|(_, it)| it.is_in_game).map(|(&key, it)| it.info(key)).collect()
+    }
+}
+
+pub(crate) struct Server {
+    listener: TcpListener,
+    pub address: SocketAddr,
+    house: House,
+}
+
+impl Server {
+    pub(crate) fn bind(
+        address: SocketAddr,
+        catalog: &Catalog,
+        pool: Pool,
+    ) -> Result<Self, ServerError> {
+        let house = House::open(catalog, pool, Seed::fresh())?;
         let (listener, address) =
             listen(address).map_err(|source| ServerError::Listen { address, source })?;
-        Ok(Self { listener, address, hall: Hall::open(offers, pool) })
+        Ok(Self { listener, address, house })
     }
 
     /// Serves until it is dropped.
     pub(crate) async fn run(self) {
-        let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
         loop {
-            match self.listener.accept().await.and_then(|(stream, _)| Link::new(stream)) {
-                Ok(link) => match places.clone().try_acquire_owned() {
-                    Ok(place) => {
-                        drop(tokio::spawn(connection::serve(link, self.hall.clone(), place)))
-                    }
-                    Err(_) => connection::turn_away(link),
-                },
-                Err(error) => {
-                    tracing::warn!("the server cannot accept a connection: {error}");
-                    tokio::time::sleep(ACCEPT_PAUSE).await;
-                }
-            }
+            // A connection that breaks at once concerns nobody else.
+            Link::new(accept(&self.listener).await).into_iter().for_each(|it| self.house.admit(it));
         }
     }
 }

@@ -7,11 +7,13 @@ use tokio::sync::mpsc;
 use super::hall::{ClientId, Hall, Refusal};
 use super::handle::Handle;
 use super::table::{self, Change};
-use crate::game::{Seat, Seed};
+use crate::game::Seat;
 use crate::ggz::control::{CHAT_LENGTH, Occupant, Reply, Status, TableInfo, check_name};
 use crate::ggz::host::Attendee;
 
 const MOST_SPECTATORS: u32 = 64;
+/// In one room. Their list must fit in one message.
+const MOST_TABLES: u32 = 1024;
 
 /// A table's room and id.
 pub(super) type Key = (u32, u32);
@@ -21,6 +23,7 @@ pub(super) struct Table {
     owner: String,
     description: String,
     status: Status,
+    pub is_in_game: bool,
     seats: Vec<Occupant>,
     spectators: BTreeMap<u32, String>,
     allows_spectators: bool,
@@ -141,6 +144,7 @@ impl Hall {
             serial,
             description: description(&asked),
             status: Status::Waiting,
+            is_in_game: false,
             seats: asked.seats.into_iter().map(|(_, occupant)| occupant).collect(),
             spectators: BTreeMap::new(),
             allows_spectators: offer.listing.allows_spectators,
@@ -150,12 +154,12 @@ impl Hall {
         let is_sound = lists_every_seat && table.seats.iter().all(can_be_set);
         let place =
             table.free_seat(&table.owner, None).filter(|_| is_sound).ok_or("bad options")?;
-        let key = (1..=u32::MAX).map(|id| (room, id)).find(|key| !self.tables.contains_key(key));
+        let key = (1..=MOST_TABLES).map(|id| (room, id)).find(|key| !self.tables.contains_key(key));
         let key = key.ok_or("room full")?;
         for (seat, occupant) in Seat::all(offer.seats).zip(&table.seats) {
             table.change(Change::Set(seat, occupant.clone()));
         }
-        let host = (offer.opener)(&offer.listing, Seed::fresh());
+        let host = (offer.opener)(&offer.listing, self.seed.derive("table", serial));
         let handle = Handle { hall: self.itself.clone(), key, serial };
         tokio::spawn(table::run(host, changes, self.pool.clone(), handle));
         self.announce(key, "add", table.info(key));
@@ -231,12 +235,23 @@ impl Hall {
         self.vacate(id);
     }
 
-    /// A table ends when its last client has gone.
+    /// A table ends with its last client, unless a game is under way.
     pub(super) fn vacate(&mut self, id: ClientId) {
         let Ok((key, place)) = self.give_up_place(id) else { return };
         let Ok(table) = self.table(key) else { return };
         table.change(Change::Went(place));
+        if !table.is_in_game {
+            self.close_if_empty(key);
+        }
+    }
+
+    pub(super) fn close_if_empty(&mut self, key: Key) {
+        let Some(table) = self.tables.get(&key) else { return };
         if table.spectators.is_empty() && table.seats.iter().all(|seat| seat.player().is_none()) {
+            if table.is_in_game {
+                self.lost_games += 1;
+                tracing::info!("nobody has come back to a game; that makes {}", self.lost_games);
+            }
             let removed = TableInfo { status: Some(Status::Removed), ..table.bare(key) };
             self.set_status(key, Status::Done);
             self.tables.remove(&key);
@@ -246,6 +261,7 @@ impl Hall {
 
     /// Between games a full table still counts as playing.
     pub(super) fn note_play(&mut self, key: Key, is_playing: bool) {
+        self.tables.entry(key).and_modify(|table| table.is_in_game = is_playing);
         match self.tables.get(&key) {
             _ if is_playing => self.set_status(key, Status::Playing),
             Some(table) if table.seats.iter().all(Occupant::is_filled) => {}

@@ -7,18 +7,23 @@ use std::task::Poll;
 use std::time::Duration;
 
 use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 
 use crate::game::text::Inert;
 use crate::game::{Outcome, Seat};
 use crate::ggz::control::Occupant;
 use crate::ggz::host::{Attendee, Host};
 use crate::link::Link;
+use crate::pacing::{Allowance, Rate, until};
 use crate::think::{Answer, Pool, Running, or_never};
 
 const BOT_MOVE_TIME: Duration = Duration::from_secs(5);
-/// How long a client may stop in the middle of a message.
-const MESSAGE_TIME: Duration = Duration::from_secs(10);
+/// How long a client may stop in the middle of a message, or keep its place without a channel.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How long a game waits when all its clients have gone, so that they can come back.
+const HOLD_TIME: Duration = Duration::from_secs(300);
+/// The bytes that a client may send.
+const BYTE_RATE: Rate = Rate::per_second(250_000, 1 << 20);
 
 /// What the lobby tells a table.
 pub(super) enum Change {
@@ -38,14 +43,16 @@ pub(super) trait Keeper {
     fn note_play(&mut self, is_playing: bool);
     fn note_result(&mut self, _occupants: &[Occupant], _outcome: Outcome) {}
     fn expel(&mut self, who: Attendee, name: &str);
+    /// Nobody is at the table, and nobody is expected.
+    fn close(&mut self);
 }
 
 struct Client {
     name: String,
-    /// Its place is held after this has closed, until the lobby says that it has gone.
     link: Option<Link>,
-    /// When the rest of a message is due.
+    /// When the rest of a message is due, or the lobby's word that a closed link's client has gone.
     deadline: Option<Instant>,
+    allowance: Allowance,
 }
 
 struct Table<K> {
@@ -54,6 +61,9 @@ struct Table<K> {
     keeper: K,
     /// Whether the keeper has been told that a game is under way.
     reported: Option<bool>,
+    /// Since when it has no client.
+    deserted: Option<Instant>,
+    has_had_client: bool,
 }
 
 /// Runs until `changes` has no sender left.
@@ -63,7 +73,9 @@ pub(super) async fn run(
     pool: Pool,
     keeper: impl Keeper,
 ) {
-    let mut table = Table { host, clients: BTreeMap::new(), keeper, reported: None };
+    let (clients, deserted) = (BTreeMap::new(), Some(Instant::now()));
+    let mut table =
+        Table { host, clients, keeper, reported: None, deserted, has_had_client: false };
     let mut thinking: Option<Running<Answer>> = None;
     let mut last_heard = None;
     loop {
@@ -76,7 +88,9 @@ pub(super) async fn run(
             thinking = Some(Box::pin(pool.clone().answer(question, BOT_MOVE_TIME)));
         }
         let overdue = table.clients.iter().filter_map(|(&who, it)| Some((it.deadline?, who))).min();
+        let closing_time = table.closing_time();
         tokio::select! {
+            biased;
             change = changes.recv() => {
                 let Some(change) = change else { return };
                 table.apply(change);
@@ -86,12 +100,16 @@ pub(super) async fn run(
                 fault.iter().for_each(|fault| tracing::warn!("for a bot seat, {fault}"));
                 table.host.answer(choice);
             }
+            () = until(overdue.map(|(deadline, _)| deadline)) => {
+                overdue.iter().for_each(|&(_, who)| table.expel(who, &"its channel has broken off"));
+            }
+            () = until(closing_time) => {
+                table.deserted = None;
+                table.keeper.close();
+            }
             (who, received) = receive(&mut table.clients, last_heard) => {
                 last_heard = Some(who);
                 table.hear(who, received);
-            }
-            Some(who) = async { sleep_until(overdue?.0).await; Some(overdue?.1) } => {
-                table.expel(who, &"it stopped in the middle of a message");
             }
         }
     }
@@ -118,6 +136,11 @@ async fn receive(
 }
 
 impl<K: Keeper> Table<K> {
+    fn closing_time(&self) -> Option<Instant> {
+        let is_expected = self.host.is_playing() || !self.has_had_client;
+        Some(self.deserted? + if is_expected { HOLD_TIME } else { Duration::ZERO })
+    }
+
     fn report(&mut self) {
         for outcome in self.host.take_results() {
             self.keeper.note_result(self.host.occupants(), outcome);
@@ -137,16 +160,19 @@ impl<K: Keeper> Table<K> {
     }
 
     fn hear(&mut self, who: Attendee, received: io::Result<Vec<u8>>) {
+        let Some(client) = self.clients.get_mut(&who) else { return };
+        if received.as_ref().is_ok_and(|bytes| !client.allowance.spend(bytes.len())) {
+            return self.expel(who, &"it sends too fast");
+        }
         let taken = received.map(|bytes| self.host.receive(who, &bytes));
         let is_unfinished = self.host.is_inside_message(who);
-        let Some(client) = self.clients.get_mut(&who) else { return };
         match taken {
-            Ok(Ok(())) => client.deadline = is_unfinished.then(|| Instant::now() + MESSAGE_TIME),
+            Ok(Ok(())) => client.deadline = is_unfinished.then(|| Instant::now() + PATIENCE),
             Ok(Err(error)) => self.expel(who, &format_args!("it sent {error}")),
             Err(error) if is_unfinished || client.link.as_ref().is_some_and(Link::is_stalled) => {
                 self.expel(who, &error);
             }
-            Err(_) => client.link = None,
+            Err(_) => (client.link, client.deadline) = (None, Some(Instant::now() + PATIENCE)),
         }
     }
 
@@ -168,15 +194,21 @@ impl<K: Keeper> Table<K> {
                 self.host.set_seat(seat, occupant);
             }
             Change::Came(place, name, link) => {
-                self.arrive(place, Client { name, link: Some(link), deadline: None });
+                let allowance = Allowance::new(BYTE_RATE);
+                self.arrive(place, Client { name, link: Some(link), deadline: None, allowance });
             }
             Change::Went(place) => drop(self.depart(place)),
             Change::Moved { from, to } => {
-                let client = self.depart(from);
+                // The host drops half a message at a move, but a closed link stays closed.
+                let client = self
+                    .depart(from)
+                    .map(|it| Client { deadline: it.deadline.filter(|_| it.link.is_none()), ..it });
                 self.send_output();
-                client.into_iter().for_each(|it| self.arrive(to, Client { deadline: None, ..it }));
+                client.into_iter().for_each(|it| self.arrive(to, it));
             }
         }
+        self.has_had_client |= !self.clients.is_empty();
+        self.deserted = self.clients.is_empty().then(|| self.deserted.unwrap_or_else(Instant::now));
     }
 
     fn arrive(&mut self, place: Attendee, client: Client) {

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use super::*;
 use crate::daemon::config::Config;
 use crate::daemon::event::News;
-use crate::daemon::{self, Settings};
+use crate::daemon::{self, Roster, Settings};
 use crate::game::{Ask, BotRng, Fault, Strategy, StrategyDef};
 use crate::games::spades::{Action, Bid, Spades, Stage, View};
 
@@ -48,9 +49,10 @@ async fn fallbacks(way: &str, move_time: &str) -> (u32, String) {
         News::Fallback { reason } => notes.lock().unwrap().1.push(reason.clone()),
         _ => {}
     });
-    let settings =
-        Settings { address, bots, games: Some(1), record: None, pool: Pool::new(), report };
-    assert_eq!(daemon::run(settings, tokio::time::sleep(Duration::from_secs(60))).await, 0);
+    let settings = Settings { games: Some(1), ..Settings::new(Pool::new(), report) };
+    let roster = Roster { address, bots, shutdown_time: Duration::ZERO };
+    let run = daemon::run(settings, roster, tokio::sync::mpsc::channel(1).1);
+    assert_eq!(tokio::time::timeout(Duration::from_secs(60), run).await, Ok(0));
     let (count, reasons) = seen.lock().unwrap().clone();
     assert_eq!(count as usize, reasons.len());
     (count, reasons[0].clone())

@@ -5,15 +5,7 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::support::{Background, Folder, PATIENCE, Peer, Ran, serve, serve_on};
-
-fn config(address: &str, bots: &[&str]) -> String {
-    let bots = bots.iter().map(|bot| format!("[[bot]]\n{}\n", bot.replace("; ", "\n")));
-    format!("server = '{address}'\n{}", bots.collect::<String>())
-}
-
-const SOLO: &str =
-    "name = 'ada'; game = 'spades'; host = ['ada', 'bot', 'bot', 'bot']; rules = { max_hands = 1 }";
+use crate::support::{Background, Folder, PATIENCE, Peer, Ran, SOLO, config, serve, serve_on};
 
 #[test]
 fn without_any_file_the_shipped_bots_play() {
@@ -122,7 +114,10 @@ fn an_account_is_made_and_used_and_its_password_is_kept_secret() {
         recorded.contains(&hex::encode("<PASSWORD>")) && !recorded.contains(&hex::encode("t-pw"))
     );
     assert_eq!(with("password_file = 'pw'").run("check --connect").status, 0);
-    folder.write("pw", "other").run("run").failed(1, "the password is wrong");
+    folder
+        .write("pw", "other")
+        .run("run")
+        .failed(1, "the password is wrong (`usr lookup`); this will not pass");
     with("").run("run").failed(1, "the name is registered");
 }
 
@@ -132,11 +127,14 @@ fn trouble_with_the_server_is_explained() {
     let _rival = Peer::guest(&address, "BEA", 0);
     let host = "name = 'ada'; game = 'othello'; host = ['ada', 'bea']";
     folder.write("bots.toml", config(&address, &[host, "name = 'bea'; game = 'othello'"]));
-    folder.run("run --games 1").failed(1, "bea: the server refused the login: the name is in use");
+    folder
+        .run("check --connect")
+        .failed(1, "bea: the server refused the login: the name is in use");
     folder.write("bots.toml", config(&address, &[&format!("{SOLO}; room = 'Spaeds'")]));
     folder.run("run").failed(1, "did you mean `Spades`?");
     drop(server);
-    folder.run("run").failed(1, &format!("cannot reach {address}: the connection was refused"));
+    let refused = format!("cannot reach {address}: the connection was refused");
+    folder.run("check --connect").failed(1, &refused);
     folder.write("bots.toml", config("a b", &[SOLO])).run("check").failed(2, "bots.toml:1:10");
 }
 

@@ -3,6 +3,7 @@
 // Clippy counts only `#[test]` functions as test code, and not their helpers.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod chat;
 mod daemon;
 mod doppelkopf;
 mod engines;
@@ -11,11 +12,14 @@ mod matches;
 mod models;
 #[cfg(unix)]
 mod module;
+#[cfg(unix)]
+mod operating;
 mod othello;
 mod real_server;
 mod replay;
 mod server;
 mod skat;
 mod solve;
+mod status;
 mod support;
 mod tichu;

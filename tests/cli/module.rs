@@ -9,11 +9,12 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 
-use crate::support::PATIENCE;
+use crate::support::{PATIENCE, signal};
 
 const OPEN: &[u8] = &[0, 0, 0, 1];
 const WAITING: &[u8] = &[0, 0, 0, 1, 1];
 const PLAYING: &[u8] = &[0, 0, 0, 1, 2];
+const DONE: &[u8] = &[0, 0, 0, 1, 3];
 
 fn ints(ints: &[i32]) -> Vec<u8> {
     ints.iter().flat_map(|int| int.to_be_bytes()).collect()
@@ -161,8 +162,7 @@ fn a_game_is_hosted_and_reported_in_both_layouts() {
         ggzd.expect(WAITING);
         ann.play_until(1);
         ggzd.expect(PLAYING);
-        let kill = format!("kill -INT {}", ggzd.module.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        signal(&ggzd.module, "INT");
         assert_eq!(ggzd.module.wait().unwrap().code(), Some(0));
     }
 }
@@ -182,6 +182,8 @@ fn a_game_outlasts_changes_of_its_seats() {
     sam.rest();
     ggzd.send(&[ints(&[1, 0]), bot("")].concat());
     ggzd.expect(&ints(&[6, 3]));
+    ggzd.read(3 * (text("AI").len() + 16));
+    ggzd.expect(&[WAITING, DONE].concat());
     ggzd.link.shutdown(Shutdown::Write).unwrap();
     assert_eq!(ggzd.module.wait().unwrap().code(), Some(0));
 }
@@ -198,8 +200,9 @@ fn a_client_that_stops_reading_is_removed_and_play_goes_on() {
 }
 
 #[test]
-fn half_a_message_is_refused_when_its_sender_closes_or_falls_silent() {
+fn a_channel_that_breaks_off_loses_its_place() {
     let mut ggzd = Ggzd::skat(false);
+    drop(ggzd.bring(&[1, 0, 3], "quitter"));
     for (number, name) in [(0, "closer"), (1, "sleeper")] {
         let mut client = ggzd.bring(&[2, number], name);
         client.0.write_all(&[0, 7, 4, 0]).unwrap();
@@ -207,6 +210,9 @@ fn half_a_message_is_refused_when_its_sender_closes_or_falls_silent() {
             client.0.shutdown(Shutdown::Write).unwrap();
         }
         assert!(client.rest().contains("cut short"));
+        if name == "sleeper" {
+            ggzd.expect(&[ints(&[3]), text("quitter")].concat());
+        }
         ggzd.expect(&[ints(&[3]), text(name)].concat());
     }
 }

@@ -105,3 +105,13 @@ fn a_client_that_breaks_its_game_loses_only_its_own_seat() {
     ann.read_until(|heard| heard.contains("<LEAVE REASON='gameerror'"));
     ann.ask("<PING ID='7'/>", "<PONG ID='7'/>");
 }
+
+#[test]
+fn floods_and_document_types_are_refused() {
+    let (_server, address) = serve();
+    let (mut ann, _) = Peer::guest(&address, "ann", 1);
+    ann.ask(&"<CHAT TYPE='normal'>hi</CHAT>".repeat(200), "'chat' CODE='no permission'");
+    ann.ask(&"<PING/>".repeat(1000), "'protocol' CODE='bad options'");
+    let laughs = "<!DOCTYPE SESSION [<!ENTITY a 'ha'>]><SESSION>&a;";
+    Peer::connect(&address).ask(laughs, "CODE='bad xml'");
+}

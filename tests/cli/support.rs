@@ -90,6 +90,12 @@ impl Folder {
     }
 }
 
+#[cfg(unix)]
+pub(crate) fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 /// A process that is ended when the test is.
 pub(crate) struct Background {
     pub child: Child,
@@ -107,11 +113,21 @@ impl Background {
     }
 
     #[cfg(unix)]
+    pub(crate) fn signal(&self, name: &str) {
+        signal(&self.child, name);
+    }
+
+    #[cfg(unix)]
     pub(crate) fn interrupt(&mut self) -> Option<i32> {
-        let kill = format!("kill -INT {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        std::io::copy(&mut self.out, &mut std::io::sink()).unwrap();
-        self.child.wait().unwrap().code()
+        self.signal("INT");
+        self.end().0
+    }
+
+    /// Its exit status, and what it has still to say.
+    pub(crate) fn end(&mut self) -> (Option<i32>, String) {
+        let mut rest = String::new();
+        self.out.read_to_string(&mut rest).unwrap();
+        (self.child.wait().unwrap().code(), rest)
     }
 }
 
@@ -180,5 +196,28 @@ impl Peer {
         control.ask(&format!("{login}<ENTER ROOM='{room}'/>"), "'enter' CODE='ok'");
         channel.ask(&format!("<SESSION><CHANNEL ID='{name}'/></SESSION>"), "</SESSION>\n");
         (control, channel)
+    }
+}
+
+/// A configuration. `; ` parts the keys of a bot.
+pub(crate) fn config(address: &str, bots: &[&str]) -> String {
+    let bots = bots.iter().map(|bot| format!("[[bot]]\n{}\n", bot.replace("; ", "\n")));
+    format!("server = '{address}'\n{}", bots.collect::<String>())
+}
+
+pub(crate) const SOLO: &str =
+    "name = 'ada'; game = 'spades'; host = ['ada', 'bot', 'bot', 'bot']; rules = { max_hands = 1 }";
+
+/// An address on which nothing listens.
+pub(crate) fn free_address() -> String {
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
+}
+
+#[track_caller]
+pub(crate) fn wait_until(mut is_so: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < PATIENCE);
+        std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -11,7 +11,7 @@ use crate::ggz::control::{Occupant, Password, check_name};
 use crate::ggz::{NAMED_BOTS, Wire};
 use crate::text_file;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "name",
     "game",
     "strategy",
@@ -21,12 +21,15 @@ const KEYS: [&str; 12] = [
     "room",
     "pace",
     "move_time",
+    "idle_time",
+    "chat",
     "password_env",
     "password_file",
     "register",
 ];
 const NAMED_BOT: &str = "bot:";
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_IDLE_TIME: Duration = Duration::from_secs(600);
 
 #[derive(Clone)]
 pub(crate) struct Bot {
@@ -39,6 +42,9 @@ pub(crate) struct Bot {
     /// `None` leaves it to the company at the table.
     pub pace: Option<Duration>,
     pub move_time: Duration,
+    /// After how long it leaves a table where nothing happens; `None` is never.
+    pub idle_time: Option<Duration>,
+    pub chats: bool,
     /// `None` is a guest.
     pub account: Option<Account>,
     pub wire: Wire,
@@ -52,7 +58,7 @@ pub(crate) enum Plan {
 }
 
 /// Which seats a bot takes. Each includes the one before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum JoinPolicy {
     Reserved,
     /// Open seats where play has not begun.
@@ -61,7 +67,7 @@ pub(crate) enum JoinPolicy {
     Any,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Account {
     pub password: Password,
     /// Whether to make the account if the server has none of this name.
@@ -86,6 +92,7 @@ impl Bot {
         if move_time.is_zero() {
             return Err(item.field("move_time").problem("a strategy needs some time to move"));
         }
+        let idle_time = section.get("idle_time").map_or(Ok(DEFAULT_IDLE_TIME), Item::duration)?;
         Ok(Self {
             plan: read_plan(&section, &name, game.seats())?,
             name,
@@ -95,14 +102,44 @@ impl Bot {
             room: section.get("room").map(Item::text).transpose()?.map(str::to_owned),
             pace: section.get("pace").map(Item::duration).transpose()?,
             move_time,
+            idle_time: Some(idle_time).filter(|time| !time.is_zero()),
+            chats: section.get("chat").map_or(Ok(true), Item::flag)?,
             account: read_account(&section, folder)?,
             wire,
             seater,
         })
     }
 
+    /// Whether every key has the same value.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        fn keys(bot: &Bot) -> impl PartialEq {
+            let Bot {
+                name,
+                game,
+                strategy,
+                rules,
+                plan,
+                room,
+                account,
+                wire: _,
+                seater: _,
+                pace,
+                move_time,
+                idle_time,
+                chats,
+            } = bot;
+            (name, game, strategy, rules, plan, room, account, pace, move_time, idle_time, chats)
+        }
+        keys(self) == keys(other)
+    }
+
+    /// Without its options, which may hold a path or a command.
+    pub(crate) fn strategy_name(&self) -> &str {
+        self.strategy.split(':').next().unwrap_or_default().trim()
+    }
+
     /// The room that was asked for, else the game's own.
-    pub(super) fn room_name(&self) -> &str {
+    pub(crate) fn room_name(&self) -> &str {
         self.room.as_deref().unwrap_or(self.wire.listing().room)
     }
 

@@ -5,6 +5,7 @@ mod bot;
 mod reader;
 
 use std::path::Path;
+use std::time::Duration;
 
 use toml::de::DeTable;
 
@@ -21,11 +22,14 @@ use crate::text_file;
 pub(crate) const SHIPPED: &str = include_str!("../../../bots.toml");
 const VERSION: i64 = 1;
 const SIZE_LIMIT: usize = 1 << 20;
+const DEFAULT_SHUTDOWN_TIME: Duration = Duration::from_secs(300);
 
 pub(crate) struct Config {
     /// `None` is the embedded server.
     pub server: Option<Address>,
     pub bots: Vec<Bot>,
+    /// How long running games may go on after the first signal.
+    pub shutdown_time: Duration,
 }
 
 impl Config {
@@ -44,7 +48,8 @@ impl Config {
 
     fn read(text: &str, folder: &Path, catalog: &Catalog) -> Result<Self, Problem> {
         let document = DeTable::parse(text)?;
-        let top = Section::new(document.get_ref(), 0..0, &["version", "server", "bot"])?;
+        let keys = ["version", "server", "shutdown_time", "bot"];
+        let top = Section::new(document.get_ref(), 0..0, &keys)?;
         if let Some(version) = top.get("version").filter(|item| item.json() != VERSION) {
             return Err(version.problem(format!("this ggzbot reads version {VERSION} alone")));
         }
@@ -69,7 +74,8 @@ impl Config {
         if server.is_none() {
             bots.iter().zip(&items).try_for_each(|(bot, item)| check_embedded_room(bot, item))?;
         }
-        Ok(Self { server, bots })
+        let shutdown_time = top.get("shutdown_time").map(Item::duration).transpose()?;
+        Ok(Self { server, bots, shutdown_time: shutdown_time.unwrap_or(DEFAULT_SHUTDOWN_TIME) })
     }
 
     /// Whether a bot takes only a seat that is kept for it, and no bot of this file keeps one.

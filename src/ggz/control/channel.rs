@@ -44,6 +44,10 @@ impl Channel {
         self.phase >= Phase::Acknowledged
     }
 
+    pub(crate) fn has_game_bytes(&self) -> bool {
+        self.phase == Phase::Playing
+    }
+
     /// Returns the bytes that belong to the game.
     pub(crate) fn receive(&mut self, bytes: &[u8]) -> Result<Vec<u8>, WireError> {
         if self.phase < Phase::Closing {

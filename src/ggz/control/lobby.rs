@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Instant;
 
 use super::{
-    GameType, Greeting, List, Member, Occupant, Piece, Reply, Request, Room, Status, TableInfo,
-    XmlStream,
+    CHAT_LENGTH, GameType, Greeting, List, Member, Occupant, Piece, Reply, Request, Room, Status,
+    TableInfo, XmlStream,
 };
 use crate::game::Seat;
 use crate::game::text::Inert;
@@ -13,11 +13,15 @@ use crate::ggz::WireError;
 
 /// The most tables and named bots of a room that are kept in mind.
 const MOST_ENTRIES: usize = 4096;
+/// In a room with more tables, a seated client forgets the others. A process with a thousand bots
+/// would otherwise hold a thousand copies of the room.
+const MOST_TABLES_WHILE_SEATED: usize = 32;
 
 /// A table in our room.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KnownTable {
     pub status: Option<Status>,
+    pub description: String,
     pub seats: BTreeMap<u32, Occupant>,
     /// The open seats that have lost a player.
     pub vacated: BTreeMap<u32, Vacancy>,
@@ -37,6 +41,9 @@ pub(crate) struct Vacancy {
 impl KnownTable {
     fn apply(&mut self, action: &str, update: &TableInfo, now: Instant) {
         self.status = update.status.or(self.status);
+        if let Some(description) = &update.description {
+            self.description = description.chars().take(CHAT_LENGTH).collect();
+        }
         let in_play = self.status == Some(Status::Playing);
         for (number, occupant) in update.seats.iter().filter(|(n, _)| *n < Seat::LIMIT as u32) {
             // A `leave` update still shows the seat with its player.
@@ -62,6 +69,8 @@ pub(crate) struct Lobby {
     pub rooms: Vec<Room>,
     pub room: Option<u32>,
     pub tables: BTreeMap<u32, KnownTable>,
+    /// Whether `tables` lacks some, until they are listed again.
+    pub has_forgotten_tables: bool,
     /// The table at which we sit or watch.
     pub table: Option<u32>,
     pub is_spectator: bool,
@@ -82,6 +91,7 @@ impl Lobby {
             rooms: Vec::new(),
             room: None,
             tables: BTreeMap::new(),
+            has_forgotten_tables: false,
             table: None,
             is_spectator: false,
             has_ended: false,
@@ -155,6 +165,7 @@ impl Lobby {
                 members.iter().for_each(|member| self.update_member("add", member));
             }
             Reply::List(List::Tables { tables, .. }) => {
+                self.has_forgotten_tables = false;
                 self.tables.retain(|id, _| tables.iter().any(|table| table.id == Some(*id)));
                 tables.iter().for_each(|table| self.update_table("list", table, now));
             }
@@ -173,6 +184,10 @@ impl Lobby {
             }
             Reply::Other(name) => tracing::debug!("skipped the element {}", Inert(name)),
             _ => {}
+        }
+        if self.table.is_some() && self.tables.len() > MOST_TABLES_WHILE_SEATED {
+            self.tables.retain(|&id, _| Some(id) == self.table);
+            self.has_forgotten_tables = true;
         }
     }
 

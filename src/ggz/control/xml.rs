@@ -153,6 +153,7 @@ impl XmlStream {
             let used =
                 self.parse(&same_length_text(&self.unread[..=self.searched + last]), into)?;
             self.unread.drain(..used);
+            self.unread.shrink_to(2 * self.unread.len());
         }
         self.searched = self.unread.len();
         if self.ended { Ok(()) } else { self.check_size(self.unread.len()) }

@@ -6,7 +6,8 @@ use crate::ggz::{Listing, NAMED_BOTS, bots_allowed};
 /// The number is the version of what we write.
 const HEAD: &str = "# Written by `ggzbot module --install`, format 1.";
 
-/// ggzd splits `command` at spaces, and knows no quoting.
+/// ggzd splits `command` at spaces, and knows no quoting. Ratings are off, since on SQLite it works
+/// them out from uninitialised memory, and can crash.
 pub(crate) fn game_file(listing: &Listing, seats: usize, command: &str) -> String {
     let Listing { name, engine, version, room, allows_spectators, .. } = *listing;
     let (bots, spectators) = (bots_allowed(seats), u8::from(allows_spectators));
@@ -33,11 +34,11 @@ PlayersAllowed = {seats}
 BotsAllowed = {bots}
 AllowSpectators = {spectators}
 AllowLeave = 1
-KillWhenEmpty = 1
+KillWhenEmpty = 0
 
 [Statistics]
 Records = 1
-Ratings = 1
+Ratings = 0
 
 [NamedBots]
 {named_bots}

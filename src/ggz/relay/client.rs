@@ -266,6 +266,11 @@ impl<G: Game, E: Ear<G>> ClientSide<G> for Client<G, E> {
         }
     }
 
+    fn probe(&mut self) -> bool {
+        self.send(E::sync());
+        true
+    }
+
     fn reconnect(&mut self) {
         self.link = Link::new();
     }

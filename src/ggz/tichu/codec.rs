@@ -13,6 +13,7 @@ use crate::games::tichu::{Action, Event, Rules, Tichu};
 use crate::ggz::WireError;
 use crate::ggz::fields::{Parsed, PutFields, text};
 use crate::ggz::packets::{Packet, frame};
+use crate::ggz::refusal::Refusal;
 
 pub(super) const VERSION: u16 = 1;
 /// The opcode of the greeting, and its first fields.
@@ -148,7 +149,7 @@ impl ToClient {
 }
 
 impl ToHost {
-    pub(super) fn parse((opcode, fields): &Packet) -> Option<Self> {
+    pub(super) fn parse((opcode, fields): &Packet) -> Result<Self, Refusal> {
         let input = &fields[..];
         let parsed = match *opcode {
             1 => Ok((input, Self::Ready)),
@@ -157,9 +158,9 @@ impl ToHost {
                 (be_u32, action).map(|(number, action)| Self::Act { number, action }).parse(input)
             }
             4 => Ok((input, Self::Sync)),
-            _ => return None,
+            _ => return Err(Refusal::UNASKED),
         };
-        parsed.ok().map(|(_, message)| message)
+        parsed.map(|(_, message)| message).map_err(|_| Refusal::MALFORMED)
     }
 
     pub(super) fn encode(self) -> Vec<u8> {

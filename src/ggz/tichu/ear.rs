@@ -80,7 +80,7 @@ impl relay::Ear<Tichu> for Ear {
     }
 
     fn overhear(&asked: &u32, packet: &Packet) -> Option<Action> {
-        match ToHost::parse(packet)? {
+        match ToHost::parse(packet).ok()? {
             ToHost::Act { number, action } if number == asked => action,
             _ => None,
         }

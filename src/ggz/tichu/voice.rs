@@ -81,7 +81,7 @@ impl relay::Voice<Tichu> for Voice {
         packet: &Packet,
     ) -> Result<Plea<Tichu>, Refusal> {
         let latest = outlook.client.seat().map_or(0, |seat| self.requests[seat]);
-        match ToHost::parse(packet).ok_or(Refusal::MALFORMED)? {
+        match ToHost::parse(packet)? {
             ToHost::Ready => Ok(Plea::Ready),
             ToHost::Rules(rules) => Ok(Plea::Rules(rules)),
             ToHost::Sync => Ok(Plea::Sync),

@@ -59,6 +59,10 @@ impl Keeper for Ggzd<'_> {
     fn expel(&mut self, _: Attendee, name: &str) {
         self.send(&Request::Boot(name.to_owned()));
     }
+
+    fn close(&mut self) {
+        self.send(&Request::State(Status::Done));
+    }
 }
 
 /// Hosts the table until ggzd closes the link.

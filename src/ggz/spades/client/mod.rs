@@ -244,6 +244,11 @@ impl ClientSide<Spades> for Client {
         }
     }
 
+    /// A stock server's sync between games looks like a game.
+    fn probe(&mut self) -> bool {
+        self.desk.view().is_some().then(|| self.send(ToHost::Sync)).is_some()
+    }
+
     fn reconnect(&mut self) {
         (self.link, self.is_lost) = (Link::default(), true);
     }

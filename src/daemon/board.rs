@@ -1,0 +1,239 @@
+//! What the daemon knows of all its bots: for each other, for the state file and for the operator.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use tokio::sync::Notify;
+
+use super::config::{Bot, Plan};
+use super::event::{Event, News};
+use super::post::Post;
+use super::state::Posts;
+use crate::game::Verdict;
+
+/// The length of each list of recent things, and of a text in one.
+const RECENT: usize = 20;
+const LONGEST_TEXT: usize = 300;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Activity {
+    #[default]
+    Connecting,
+    Waiting,
+    Seated,
+    Playing,
+    /// Its games are played, or the daemon is stopping.
+    Done,
+    Failed,
+}
+
+impl Activity {
+    pub(super) const ALL: [Self; 6] =
+        [Self::Connecting, Self::Waiting, Self::Seated, Self::Playing, Self::Done, Self::Failed];
+
+    pub(super) fn name(self) -> &'static str {
+        ["connecting", "waiting", "seated", "playing", "done", "failed"][self as usize]
+    }
+
+    pub(super) fn is_online(self) -> bool {
+        matches!(self, Self::Waiting | Self::Seated | Self::Playing)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counts {
+    pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
+    pub refused: u64,
+    pub fallbacks: u64,
+    pub disagreements: u64,
+    pub retries: u64,
+    pub returns: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub bot: Arc<Bot>,
+    pub activity: Activity,
+    pub post: Option<Post>,
+    pub counts: Counts,
+}
+
+#[derive(Clone)]
+pub(super) struct Line {
+    pub time: SystemTime,
+    pub who: String,
+    pub text: String,
+}
+
+/// The newest first.
+#[derive(Clone, Default)]
+pub(super) struct Recent(pub VecDeque<Line>);
+
+impl Recent {
+    fn add(&mut self, who: &str, text: &str) {
+        let [who, text] = [who, text].map(|it| it.chars().take(LONGEST_TEXT).collect());
+        self.0.truncate(RECENT - 1);
+        self.0.push_front(Line { time: SystemTime::now(), who, text });
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Notes {
+    /// By name in lower case.
+    pub bots: BTreeMap<String, Entry>,
+    pub results: Recent,
+    pub errors: Recent,
+    pub chat: Recent,
+    pub is_stopping: bool,
+    is_closed: bool,
+}
+
+pub(crate) struct Board {
+    notes: Mutex<Notes>,
+    posts_changed: Notify,
+    /// From a request to our answer, in seconds, without the pace.
+    pub(super) decisions: Histogram,
+}
+
+pub(super) fn key(name: &str) -> String {
+    name.to_ascii_lowercase()
+}
+
+impl Board {
+    pub(crate) fn new() -> Arc<Self> {
+        let decisions = Histogram::new(exponential_buckets(0.001, 4.0, 8));
+        Arc::new(Self { notes: Mutex::default(), posts_changed: Notify::new(), decisions })
+    }
+
+    pub(super) fn lock(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether any bot is in its room, and a line that says how many are.
+    pub(crate) fn health(&self) -> (bool, String) {
+        let notes = self.lock();
+        let online = notes.bots.values().filter(|entry| entry.activity.is_online()).count();
+        (online > 0, format!("{online} of {} bots online", notes.bots.len()))
+    }
+
+    /// A bot that replaces another of its name keeps the counts.
+    pub(super) fn enter(&self, bot: Arc<Bot>, post: Option<Post>) {
+        let (key, mut notes) = (key(&bot.name), self.lock());
+        let counts = notes.bots.get(&key).map(|entry| entry.counts).unwrap_or_default();
+        notes.bots.insert(key, Entry { bot, activity: Activity::default(), post, counts });
+        self.posts_changed.notify_one();
+    }
+
+    pub(super) fn remove(&self, name: &str) {
+        self.lock().bots.remove(&key(name));
+        self.posts_changed.notify_one();
+    }
+
+    /// `None` for a player that is not one of our bots.
+    pub(super) fn plan_of(&self, name: &str) -> Option<Plan> {
+        self.lock().bots.get(&key(name)).map(|entry| entry.bot.plan.clone())
+    }
+
+    pub(super) fn has_bot(&self, name: &str) -> bool {
+        self.lock().bots.contains_key(&key(name))
+    }
+
+    /// Whether one of our hosts keeps a seat for this bot.
+    pub(super) fn is_guest(&self, bot: &Bot) -> bool {
+        self.lock().bots.values().any(|entry| entry.bot.invites(bot))
+    }
+
+    /// Whether one of our bots is on its way back to a seat at the table of `post`.
+    pub(super) fn expects(&self, post: &Post, seat: u32) -> bool {
+        let is_there = |own: &Post| {
+            (own.seat, &own.room, &own.description) == (seat, &post.room, &post.description)
+                && own.table.is_none_or(|id| Some(id) == post.table)
+        };
+        let notes = self.lock();
+        let alive = notes
+            .bots
+            .values()
+            .filter(|it| !matches!(it.activity, Activity::Done | Activity::Failed));
+        alive.filter_map(|entry| entry.post.as_ref()).any(is_there)
+    }
+
+    pub(super) fn post(&self, name: &str) -> Option<Post> {
+        self.lock().bots.get(&key(name))?.post.clone()
+    }
+
+    pub(super) fn set_post(&self, name: &str, post: Option<Post>) {
+        if let Some(entry) = self.lock().bots.get_mut(&key(name)).filter(|it| it.post != post) {
+            entry.post = post;
+            self.posts_changed.notify_one();
+        }
+    }
+
+    pub(super) fn posts(&self) -> Posts {
+        let notes = self.lock();
+        notes.bots.iter().filter_map(|(key, it)| Some((key.clone(), it.post.clone()?))).collect()
+    }
+
+    /// False once they will not change again.
+    pub(super) async fn posts_changed(&self) -> bool {
+        self.posts_changed.notified().await;
+        !self.lock().is_closed
+    }
+
+    pub(super) fn close(&self) {
+        self.lock().is_closed = true;
+        self.posts_changed.notify_one();
+    }
+
+    pub(super) fn set_activity(&self, name: &str, activity: Activity) {
+        self.lock().bots.entry(key(name)).and_modify(|entry| entry.activity = activity);
+    }
+
+    pub(crate) fn note_error(&self, who: &str, text: &str) {
+        self.lock().errors.add(who, text);
+    }
+
+    /// The reason for a refusal, a fallback or a disagreement may name cards, and is left out.
+    pub(super) fn note(&self, Event { news, bot, game }: &Event) {
+        let notes = &mut *self.lock();
+        let Some(Entry { activity, counts, .. }) = notes.bots.get_mut(&key(bot)) else { return };
+        let mut mishap = |count: &mut u64, text: &str| {
+            *count += 1;
+            notes.errors.add(bot, text);
+        };
+        match news {
+            News::Connected { .. } | News::Left { .. } => *activity = Activity::Waiting,
+            News::Seated { .. } => *activity = Activity::Seated,
+            News::Returned { .. } => counts.returns += 1,
+            News::GameOver { result, points, .. } => {
+                *match result {
+                    Verdict::Win => &mut counts.wins,
+                    Verdict::Loss => &mut counts.losses,
+                    Verdict::Draw => &mut counts.draws,
+                } += 1;
+                *activity = Activity::Seated;
+                notes.results.add(bot, &format!("{result} at {game}, with {points} points"));
+            }
+            // Every bot in a room hears the same line. Any other may be private, or tell of cards.
+            News::Chat { kind, from, text } => {
+                let is_known = |line: &Line| line.who == *from && text.starts_with(&line.text);
+                if kind == "normal" && !notes.chat.0.iter().any(is_known) {
+                    notes.chat.add(from, text);
+                }
+            }
+            News::Refused { .. } => mishap(&mut counts.refused, "the server refused an action"),
+            News::Fallback { .. } => mishap(&mut counts.fallbacks, "made a fallback move"),
+            News::Disagreement { .. } => {
+                mishap(&mut counts.disagreements, "the server and our rules differ");
+            }
+            News::Retrying { reason, .. } => mishap(&mut counts.retries, reason),
+            News::Failed { reason } => {
+                *activity = Activity::Failed;
+                notes.errors.add(bot, &format!("has given up: {reason}"));
+            }
+        }
+    }
+}

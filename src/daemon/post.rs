@@ -1,0 +1,101 @@
+//! A bot's place at a table, and how it knows that place again.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ggz::control::{KnownTable, Lobby, Occupant, Status};
+
+/// Ends the description of every table that a bot of ours opens.
+pub(super) const OUR_MARK: &str = "is a bot (ggzbot)";
+
+/// It is noted before a launch or join is sent, since the answer may be lost.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Post {
+    pub server: String,
+    pub game: String,
+    pub room: String,
+    /// None while a launch is unanswered.
+    pub table: Option<u32>,
+    pub seat: u32,
+    /// Servers reuse a table's id at once, so these two tell it from a later one.
+    pub description: String,
+    /// The others who have sat there.
+    pub company: Vec<String>,
+}
+
+/// What has become of a post.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Fate {
+    /// The seat is free, at this table.
+    Waiting(u32),
+    /// The server has not yet noticed that we have left it.
+    StillOurs,
+    Gone,
+}
+
+impl Post {
+    const MOST_COMPANY: usize = 16;
+
+    /// Learns from the table at which `name` sits.
+    pub(super) fn update(&mut self, id: u32, table: &KnownTable, name: &str) {
+        (self.table, self.description) = (Some(id), table.description.clone());
+        for (&number, occupant) in &table.seats {
+            match occupant {
+                Occupant::Player(own) if own.eq_ignore_ascii_case(name) => self.seat = number,
+                Occupant::Reserved(own) if own.eq_ignore_ascii_case(name) => {}
+                Occupant::Player(it) | Occupant::Reserved(it) if !self.company.contains(it) => {
+                    self.company.push(it.clone());
+                }
+                _ => {}
+            }
+        }
+        self.company.drain(..self.company.len().saturating_sub(Self::MOST_COMPANY));
+    }
+
+    fn is_at(&self, id: u32, table: &KnownTable, name: &str) -> bool {
+        let players = table.seats.values().filter_map(Occupant::player);
+        let mut others = players.filter(|other| !other.eq_ignore_ascii_case(name)).peekable();
+        let is_familiar = self.description.ends_with(OUR_MARK)
+            || others.peek().is_none()
+            || others.any(|other| self.company.iter().any(|known| known == other));
+        self.table.is_none_or(|own| own == id)
+            && matches!(table.status, Some(Status::Waiting | Status::Playing))
+            && table.description == self.description
+            && is_familiar
+    }
+
+    pub(super) fn fate(&self, lobby: &Lobby, name: &str) -> Fate {
+        let tables = lobby.tables.iter().filter(|(id, table)| self.is_at(**id, table, name));
+        let mut fates = tables.filter_map(|(&id, table)| match table.seats.get(&self.seat)? {
+            Occupant::Open | Occupant::Abandoned(_) => Some(Fate::Waiting(id)),
+            Occupant::Player(own) if own.eq_ignore_ascii_case(name) => Some(Fate::StillOurs),
+            _ => None,
+        });
+        fates.next_back().unwrap_or(Fate::Gone)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_later_table_with_the_same_id_is_not_taken_for_ours() {
+        let text = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/state/v1.json"));
+        let post = &crate::daemon::state::parse(&text.unwrap()).unwrap()["ada"];
+        let fate = |id: u32, description: &str, other: &str, own: &str| {
+            let xml = format!(
+                "<UPDATE TYPE='table' ACTION='add'><TABLE ID='{id}' STATUS='2'><DESC>{description}</DESC>\
+                 <SEAT NUM='0' TYPE='player'>{other}</SEAT><SEAT NUM='1' {own}</SEAT></TABLE></UPDATE>"
+            );
+            let mut lobby = Lobby::new();
+            lobby.receive(xml.as_bytes(), std::time::Instant::now()).unwrap();
+            post.fate(&lobby, "ada")
+        };
+        assert_eq!(fate(3, "Come in", "bob", "TYPE='open'>"), Fate::Waiting(3));
+        assert_eq!(fate(3, "Come in", "bob", "TYPE='player'>ada"), Fate::StillOurs);
+        assert_eq!(fate(3, "Come in", "bob", "TYPE='player'>sam"), Fate::Gone);
+        assert_eq!(fate(3, "Come in", "sam", "TYPE='open'>"), Fate::Gone);
+        assert_eq!(fate(3, "Private", "bob", "TYPE='open'>"), Fate::Gone);
+        assert_eq!(fate(4, "Come in", "bob", "TYPE='open'>"), Fate::Gone);
+    }
+}

@@ -1,0 +1,163 @@
+//! A bot's game at one table: what its strategy is asked, and what it answers.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep_until};
+
+use super::agent::Agent;
+use super::board::Activity;
+use super::chat::is_person;
+use super::event::News;
+use crate::game::mind::{Question, Thought};
+use crate::ggz::control::{Lobby, Occupant};
+use crate::ggz::player::{Happening, Player};
+use crate::think::{Answer, Running};
+
+/// The least time that a move takes when a person is at the table.
+const PACE_WITH_PEOPLE: Duration = Duration::from_millis(700);
+
+/// Work for the strategy, which does one thing at a time.
+enum Job {
+    Decide(Question),
+    Learn(Thought<()>),
+}
+
+pub(super) struct Sitting {
+    agent: Agent,
+    pub player: Box<dyn Player>,
+    jobs: VecDeque<Job>,
+    pub running: Option<Running<Option<Answer>>>,
+    /// Whether the running job answers a question that still stands.
+    is_wanted: bool,
+    is_invited: bool,
+    /// When the game last moved on.
+    pub progress: Instant,
+    pub is_stuck: bool,
+    refused: u32,
+    fallbacks: u32,
+}
+
+impl Sitting {
+    pub(super) fn new(agent: Agent) -> Self {
+        let (player, jobs) = ((agent.bot.seater)(agent.draw_seed()), VecDeque::new());
+        Self {
+            agent,
+            player,
+            jobs,
+            running: None,
+            is_wanted: false,
+            is_invited: false,
+            progress: Instant::now(),
+            is_stuck: false,
+            refused: 0,
+            fallbacks: 0,
+        }
+    }
+
+    pub(super) fn handle(&mut self, happening: Happening, games_left: &mut u64) {
+        match happening {
+            Happening::Stuck => self.is_stuck = true,
+            Happening::Invited => {
+                self.is_invited = true;
+                self.agent.set_in_game(false);
+            }
+            Happening::Progress => self.progress = Instant::now(),
+            Happening::Began => {
+                (self.refused, self.fallbacks) = (0, 0);
+                self.agent.set_in_game(true);
+                self.agent.set_activity(Activity::Playing);
+            }
+            Happening::Withdrawn => self.drop_question(),
+            Happening::Asked(question) => {
+                self.drop_question();
+                self.jobs.push_back(Job::Decide(question));
+            }
+            Happening::Refused(reason) => {
+                self.refused = self.refused.saturating_add(1);
+                self.agent.report(News::Refused { reason });
+            }
+            Happening::Disagreement(reason) => self.agent.report(News::Disagreement { reason }),
+            Happening::Over { seat, verdict: result, points, farewell } => {
+                *games_left = if self.agent.is_to_stop() { 0 } else { *games_left - 1 };
+                // A last game lasts until the bot has left, so that no order cuts its farewell off.
+                self.agent.set_in_game(*games_left == 0);
+                // One farewell delivers all that is waiting.
+                self.drop_question();
+                self.jobs = [Job::Learn(farewell)].into();
+                let Self { refused, fallbacks, .. } = *self;
+                self.agent.report(News::GameOver { seat, result, points, refused, fallbacks });
+            }
+        }
+    }
+
+    /// GGZ's card module crashes if its game is chosen while a seat is still reserved.
+    pub(super) fn accept_invitation(&mut self, lobby: &Lobby) {
+        let awaits_guest = lobby.seats().any(|seat| matches!(seat, Occupant::Reserved(_)));
+        if self.is_invited && !awaits_guest && !self.agent.is_to_stop() {
+            self.is_invited = false;
+            self.player.accept();
+        }
+    }
+
+    fn drop_question(&mut self) {
+        self.is_wanted = false;
+        self.jobs.retain(|job| matches!(job, Job::Learn(_)));
+    }
+
+    pub(super) fn start_job(&mut self, lobby: &Lobby) {
+        if self.running.is_some() {
+            return;
+        }
+        let (pool, limit) = (self.agent.shared.pool.clone(), self.agent.bot.move_time);
+        self.running = match self.jobs.pop_front() {
+            None => None,
+            Some(Job::Learn(thought)) => Some(Box::pin(async move {
+                if let Err(fault) = pool.run(thought, limit).await {
+                    tracing::warn!("at the end of a game, {fault}");
+                }
+                None
+            })),
+            Some(Job::Decide(question)) => {
+                self.is_wanted = true;
+                let (asked, board) = (Instant::now(), self.agent.shared.board.clone());
+                let earliest = asked + self.pace(lobby);
+                Some(Box::pin(async move {
+                    let answer = pool.answer(question, limit).await;
+                    board.decisions.observe(asked.elapsed().as_secs_f64());
+                    // Even a sleep that is over waits for the timer's next millisecond.
+                    if Instant::now() < earliest {
+                        sleep_until(earliest).await;
+                    }
+                    Some(answer)
+                }))
+            }
+        };
+    }
+
+    pub(super) async fn finish_jobs(&mut self, lobby: &Lobby) {
+        while let Some(job) = self.running.take() {
+            job.await;
+            self.start_job(lobby);
+        }
+    }
+
+    pub(super) fn conclude(&mut self, answer: Option<Answer>) {
+        self.running = None;
+        if let Some(Answer { choice, fault }) = answer.filter(|_| self.is_wanted) {
+            if let Some(fault) = fault {
+                self.fallbacks = self.fallbacks.saturating_add(1);
+                self.agent.report(News::Fallback { reason: fault.to_string() });
+            }
+            self.player.answer(choice);
+        }
+    }
+
+    fn pace(&self, lobby: &Lobby) -> Duration {
+        self.agent.bot.pace.unwrap_or_else(|| {
+            let mut players = lobby.seats().filter_map(Occupant::player);
+            let has_person = players.any(|name| is_person(&self.agent, lobby, name));
+            if has_person { PACE_WITH_PEOPLE } else { Duration::ZERO }
+        })
+    }
+}

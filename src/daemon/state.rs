@@ -1,0 +1,114 @@
+//! The file that lets bots find their seats after the daemon's own restart.
+//! `protocols/state-file.md` describes it.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::board::Board;
+use super::post::Post;
+use crate::game::text::Inert;
+use crate::text_file;
+
+const VERSION: u32 = 1;
+const SIZE_LIMIT: usize = 16 << 20;
+
+/// By the bot's name in lower case.
+pub(super) type Posts = BTreeMap<String, Post>;
+
+#[derive(Serialize, Deserialize)]
+struct State<P> {
+    state: u32,
+    posts: P,
+}
+
+pub(super) fn parse(bytes: &[u8]) -> io::Result<Posts> {
+    match serde_json::from_slice::<State<serde::de::IgnoredAny>>(bytes)?.state {
+        VERSION => Ok(serde_json::from_slice::<State<Posts>>(bytes)?.posts),
+        other => Err(io::Error::other(format!("it has version {other}; ggzbot reads {VERSION}"))),
+    }
+}
+
+pub(super) struct StateFile {
+    path: PathBuf,
+    /// What it holds.
+    pub posts: Posts,
+    has_failed: bool,
+}
+
+impl StateFile {
+    /// `None` if another file is in its place. That is left as it is, and the bots play on.
+    pub(super) fn open(path: PathBuf) -> Option<Self> {
+        match text_file::read(&path, SIZE_LIMIT).and_then(|text| parse(text.as_bytes())) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                let (path, error) = (path.display(), Inert(error));
+                tracing::error!(
+                    "{path} is no state file, so no seat is kept until it is removed: {error}"
+                );
+                None
+            }
+            posts => Some(Self { path, posts: posts.unwrap_or_default(), has_failed: false }),
+        }
+    }
+
+    /// Writes the board's posts whenever they change, and a last time once it is closed.
+    pub(super) async fn keep_up(mut self, board: Arc<Board>) {
+        loop {
+            let is_open = board.posts_changed().await;
+            let (path, posts) = (self.path.clone(), board.posts());
+            if posts != self.posts {
+                self.posts.clone_from(&posts);
+                let written = tokio::task::spawn_blocking(move || write(&path, &posts)).await;
+                let error = written.ok().and_then(Result::err);
+                if let (false, Some(error)) = (self.has_failed, &error) {
+                    let path = self.path.display();
+                    tracing::warn!(
+                        "cannot write {path}, so a restart would lose the seats: {error}"
+                    );
+                }
+                self.has_failed = error.is_some();
+            }
+            if !is_open {
+                return;
+            }
+        }
+    }
+}
+
+/// A reader finds the old file or the new one, even after a crash. With no post there is no file.
+fn write(path: &Path, posts: &Posts) -> io::Result<()> {
+    if posts.is_empty() {
+        let is_gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
+        return std::fs::remove_file(path)
+            .or_else(|it| if is_gone(&it) { Ok(()) } else { Err(it) });
+    }
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(&serde_json::to_vec_pretty(&State { state: VERSION, posts })?)?;
+    draft.write_all(b"\n")?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sample_is_written_back_and_a_foreign_file_is_not_touched() {
+        let sample = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/state/v1.json"));
+        let (sample, folder) = (sample.unwrap(), tempfile::tempdir().unwrap());
+        let path = folder.path().join("state");
+        write(&path, &parse(&sample).unwrap()).unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), sample);
+        assert_eq!(StateFile::open(path.clone()).unwrap().posts.len(), 1);
+        for foreign in ["{\"state\":2,\"posts\":{}}", "server = 'embedded'"] {
+            std::fs::write(&path, foreign).unwrap();
+            assert!(StateFile::open(path.clone()).is_none());
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! `/metrics`. They are read off the board at each request, so a bot that is removed leaves none.
+
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
+
+use crate::daemon::board::{Activity, Board, Counts, Entry};
+use crate::think::Pool;
+
+pub(super) const KIND: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+type Labels = Vec<(&'static str, String)>;
+type Count = fn(Counts) -> u64;
+
+const COUNTERS: [(&str, &str, Count); 5] = [
+    ("refused", "Actions that the server rejected", |it| it.refused),
+    ("fallbacks", "Decisions that the strategy failed to give", |it| it.fallbacks),
+    ("disagreements", "Times that the server and our rules differed", |it| it.disagreements),
+    ("retries", "Errors after which a bot tried again", |it| it.retries),
+    ("returns", "Times that a bot got back into a seat that it had lost", |it| it.returns),
+];
+
+fn labels(entry: &Entry) -> Labels {
+    vec![("bot", entry.bot.name.clone()), ("game", entry.bot.game.to_owned())]
+}
+
+fn gauge(value: usize) -> Gauge {
+    let gauge = Gauge::default();
+    gauge.set(value as i64);
+    gauge
+}
+
+pub(super) fn render(board: &Board, pool: &Pool) -> String {
+    let bots: Vec<Entry> = board.lock().bots.values().cloned().collect();
+    let mut registry = Registry::with_prefix("ggzbot");
+    let (states, online) = (Family::<Labels, Gauge>::default(), Family::<Labels, Gauge>::default());
+    let games = Family::<Labels, Counter>::default();
+    for activity in Activity::ALL {
+        let count = bots.iter().filter(|entry| entry.activity == activity).count();
+        states.get_or_create(&vec![("state", activity.name().to_owned())]).set(count as i64);
+    }
+    for entry @ Entry { counts, activity, .. } in &bots {
+        online.get_or_create(&labels(entry)).set(activity.is_online().into());
+        for (result, count) in
+            [("win", counts.wins), ("loss", counts.losses), ("draw", counts.draws)]
+        {
+            let labels = [labels(entry), vec![("result", result.to_owned())]].concat();
+            games.get_or_create(&labels).inc_by(count);
+        }
+    }
+    registry.register("bots", "Bots by what they are doing", states);
+    registry.register("online", "Whether a bot is in its room", online);
+    registry.register("games", "Finished games", games);
+    for (name, help, count) in COUNTERS {
+        let family = Family::<Labels, Counter>::default();
+        bots.iter().for_each(|it| _ = family.get_or_create(&labels(it)).inc_by(count(it.counts)));
+        registry.register(name, help, family);
+    }
+    let tasks = tokio::runtime::Handle::current().metrics().num_alive_tasks();
+    let waiting = gauge(pool.waiting() as usize);
+    registry.register("decision_seconds", "From a request to its answer", board.decisions.clone());
+    registry.register("decisions_waiting", "Decisions that wait for a processor", waiting);
+    registry.register("tasks", "Tasks of the async runtime", gauge(tasks));
+    let mut text = String::new();
+    // Writing to a string cannot fail.
+    let _ = encode(&mut text, &registry);
+    text
+}

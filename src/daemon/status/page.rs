@@ -1,0 +1,116 @@
+//! The live page. The board holds no card, so this can show none.
+
+use std::collections::BTreeMap;
+
+use maud::{DOCTYPE, Markup, html};
+
+use crate::daemon::board::{Activity, Board, Entry, Notes, Recent};
+use crate::daemon::post::Post;
+use crate::game::text::Inert;
+
+pub(super) fn render(board: &Board) -> String {
+    let (notes, (_, health)) = ({ board.lock().clone() }, board.health());
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "ggzbot" }
+                link rel="stylesheet" href="page.css";
+                script src="page.js" defer {}
+                noscript { meta http-equiv="refresh" content="5"; }
+            }
+            body {
+                h1 { "ggzbot" }
+                p #lost hidden { "The daemon does not answer. This is the last that it said." }
+                main {
+                    p.quiet { (health) @if notes.is_stopping { "; stopping" } }
+                    h2 { "Bots" }
+                    (bots(&notes))
+                    h2 { "Tables" }
+                    (tables(&notes))
+                    h2 { "Recent errors" }
+                    (recent(&notes.errors))
+                    h2 { "Recent results" }
+                    (recent(&notes.results))
+                    h2 { "Recent chat in the rooms" }
+                    (recent(&notes.chat))
+                }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn grid(headings: &[&str], rows: Vec<Markup>) -> Markup {
+    html! {
+        @if rows.is_empty() {
+            p.quiet { "None." }
+        } @else {
+            .wide { table {
+                thead { tr { @for heading in headings { th { (heading) } } } }
+                tbody { @for row in rows { tr { (row) } } }
+            } }
+        }
+    }
+}
+
+fn bots(notes: &Notes) -> Markup {
+    let row = |Entry { bot, activity, counts, .. }: &Entry| {
+        html! {
+            td { (bot.name) } td { (bot.game) } td { (bot.strategy_name()) }
+            td.(activity.name()) { (activity.name()) }
+            @for count in [counts.wins, counts.losses, counts.draws, counts.refused, counts.fallbacks, counts.retries] {
+                td { (count) }
+            }
+        }
+    };
+    let headings = [
+        "Bot",
+        "Game",
+        "Strategy",
+        "State",
+        "Won",
+        "Lost",
+        "Drawn",
+        "Refused",
+        "Fallbacks",
+        "Retries",
+    ];
+    grid(&headings, notes.bots.values().map(row).collect())
+}
+
+fn tables(notes: &Notes) -> Markup {
+    let mut tables: BTreeMap<(&str, u32), Vec<(&Entry, &Post)>> = BTreeMap::new();
+    for entry in notes.bots.values() {
+        if let Some(post @ Post { table: Some(id), .. }) = &entry.post {
+            tables.entry((&post.room, *id)).or_default().push((entry, post));
+        }
+    }
+    let row = |((room, id), ours): ((&str, u32), Vec<(&Entry, &Post)>)| {
+        let is_playing = ours.iter().all(|(entry, _)| entry.activity == Activity::Playing);
+        let seats = ours.iter().map(|(it, post)| format!("{} ({})", it.bot.name, post.seat));
+        let company = ours.iter().take(1).flat_map(|(_, post)| &post.company);
+        let others = company.filter(|name| !notes.bots.contains_key(&name.to_ascii_lowercase()));
+        html! {
+            td { (Inert(room).to_string()) } td { (id) }
+            td { @if is_playing { "playing" } @else { "waiting" } }
+            td { (seats.collect::<Vec<_>>().join(", ")) }
+            td { @for name in others { bdi { (Inert(name).to_string()) } " " } }
+        }
+    };
+    let headings = ["Room", "Table", "State", "Our bots (seat)", "Others who have sat there"];
+    grid(&headings, tables.into_iter().map(row).collect())
+}
+
+fn recent(lines: &Recent) -> Markup {
+    let rows = lines.0.iter().map(|line| {
+        html! {
+            td { (humantime::format_rfc3339_seconds(line.time).to_string()) }
+            td { (Inert(&line.who).to_string()) }
+            td.text { (Inert(&line.text).to_string()) }
+        }
+    });
+    grid(&["Time", "Who", "What"], rows.collect())
+}
