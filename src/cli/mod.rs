@@ -16,6 +16,7 @@ mod runtime;
 mod serve;
 mod service;
 mod solve;
+mod spool;
 mod strategies;
 mod train;
 
@@ -80,6 +81,12 @@ impl Failure {
 pub fn main(catalog: &Catalog) -> ExitCode {
     let Arguments { command, log_format } = Arguments::parse();
     output::start_logging(log_format);
+    let status = carry_out(command, catalog);
+    output::end_logging();
+    status
+}
+
+fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
     let done = match command {
         Command::Run(arguments) => run::run(&arguments, catalog),
         Command::Check(arguments) => check::run(&arguments, catalog),

@@ -2,13 +2,16 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::Context;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
 use super::Failure;
+use super::spool::Spool;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum LogFormat {
@@ -22,12 +25,30 @@ pub(super) fn logs_json() -> bool {
     LOGS_JSON.load(Ordering::Relaxed)
 }
 
+/// How long a command that has been told to stop waits for a reader.
+pub(super) const LAST_WORDS: Duration = Duration::from_secs(3);
+
+static LOG_SPOOL: OnceLock<Spool> = OnceLock::new();
+
+fn log_writer() -> Box<dyn Write> {
+    LOG_SPOOL.get().map_or_else(|| Box::new(io::stderr()) as Box<dyn Write>, |it| Box::new(it))
+}
+
+/// From now on a log that nobody reads loses lines, and holds nothing up.
+pub(super) fn spool_log() {
+    LOG_SPOOL.get_or_init(|| Spool::start(io::stderr(), || {}));
+}
+
+pub(super) fn end_logging() {
+    LOG_SPOOL.get().map(|spool| spool.drain(Some(LAST_WORDS)));
+}
+
 pub(super) fn start_logging(format: LogFormat) {
     LOGS_JSON.store(format == LogFormat::Json, Ordering::Relaxed);
     let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
     let logger = tracing_subscriber::fmt()
         .with_env_filter(filter.with_env_var("GGZBOT_LOG").from_env_lossy())
-        .with_writer(io::stderr)
+        .with_writer(log_writer)
         .with_ansi(io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none())
         .log_internal_errors(false)
         .with_target(false);
@@ -55,6 +76,6 @@ pub(super) fn complain(message: impl Display) {
     if logs_json() {
         tracing::error!("{message}");
     } else {
-        let _ = writeln!(io::stderr().lock(), "error: {message}");
+        let _ = log_writer().write_all(format!("error: {message}\n").as_bytes());
     }
 }

@@ -8,9 +8,8 @@ use bytesize::ByteSize;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 
-use super::reporter::Reporter;
 use super::service::{self, Notice, Signal, Signals};
-use super::{Failure, runtime, serve};
+use super::{Failure, output, reporter, runtime, serve};
 use crate::catalog::Catalog;
 use crate::daemon::config::{Address, Config, SHIPPED};
 use crate::daemon::{self, Board, Command, Roster, Settings, Shelf, status};
@@ -126,7 +125,8 @@ impl Arguments {
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let (config, shelf) = (arguments.config.load(catalog)?, arguments.shelf()?);
     let (state_file, games) = (arguments.state_file(&config), arguments.games);
-    let (reporter, report) = Reporter::start(arguments.json);
+    let ((results, report), mut is_stopping) = (reporter::start(arguments.json), false);
+    output::spool_log();
     service::allow_many_connections();
     let failures = runtime::block_on(async {
         let (signals, pool) = (Signals::listen()?, Pool::new());
@@ -148,12 +148,13 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         let reload = || finder.roster(load(path, catalog)?);
         tokio::select! {
             failures = daemon => failures.map_err(Failure::job),
-            failure = obey(signals, reload, &sender, &board) => Err(failure),
+            failure = obey(signals, reload, &sender, &board, &mut is_stopping) => Err(failure),
         }
     });
     runtime::die_at_next_signal()?;
     let failures = failures?;
-    reporter.finish()?;
+    let written = results.drain(is_stopping.then_some(output::LAST_WORDS));
+    written.context("cannot write the results").map_err(Failure::Job)?;
     match failures {
         0 => Ok(()),
         _ => Err(Failure::Job(anyhow!("{failures} of the bots failed"))),
@@ -166,24 +167,24 @@ async fn obey(
     mut reload: impl FnMut() -> anyhow::Result<Roster>,
     daemon: &mpsc::Sender<Command>,
     board: &Board,
+    is_stopping: &mut bool,
 ) -> Failure {
-    let mut is_stopping = false;
     service::notify(&Notice::Ready);
     loop {
         let command = match tokio::time::timeout(service::heartbeat(), signals.next()).await {
-            Ok(Signal::Stop) if is_stopping => match runtime::die_at_next_signal() {
+            Ok(Signal::Stop) if *is_stopping => match runtime::die_at_next_signal() {
                 Ok(()) => Some(Command::Stop),
                 Err(failure) => return failure,
             },
             Ok(Signal::Stop) => {
-                is_stopping = true;
+                *is_stopping = true;
                 service::notify(&Notice::Stopping);
                 tracing::info!(
                     "stopping once the running games are over; signal again to leave now"
                 );
                 Some(Command::Stop)
             }
-            Ok(Signal::Reload) if !is_stopping => {
+            Ok(Signal::Reload) if !*is_stopping => {
                 service::notify(&Notice::Reloading);
                 let roster = reload().inspect_err(|error| {
                     tracing::error!("the old configuration stays in force: {error:#}");

@@ -21,6 +21,7 @@ pub(super) fn resolve(text: &str) -> Result<SocketAddr, String> {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    output::spool_log();
     service::allow_many_connections();
     runtime::block_on(async {
         let stop = runtime::interrupt()?;

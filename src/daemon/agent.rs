@@ -19,12 +19,15 @@ use super::session::Session;
 use super::visit::Visit;
 use super::{Report, Settings};
 use crate::game::Seed;
+use crate::pacing::until;
 use crate::think::Pool;
 
 /// How long one slow login may hold up the next.
 const TURN_AT_DOOR: Duration = Duration::from_secs(1);
 /// After a stay this long, the pauses between tries start short again.
 const GOOD_STAY: Duration = Duration::from_secs(30);
+/// How long a bot that is to stop waits for a server that is down, to finish its game.
+const LAST_OUTAGE: Duration = Duration::from_secs(15);
 
 /// What all bots share.
 pub(super) struct Shared {
@@ -134,6 +137,20 @@ impl Agent {
         }
     }
 
+    /// False if the bot is to stop, and its server has been down too long to wait for.
+    async fn pause(&self, time: Duration, down_since: Option<Instant>) -> bool {
+        let mut duty = self.duty.subscribe();
+        let giving_up = async {
+            until(down_since.map(|since| since + LAST_OUTAGE)).await;
+            drop(duty.wait_for(|duty| duty.order > Order::Play).await);
+        };
+        tokio::select! {
+            biased;
+            _ = self.unless_stopped(tokio::time::sleep(time)) => true,
+            () = giving_up => false,
+        }
+    }
+
     /// Bots come one at a time, since ggzd 0.99 can crash when logins overlap.
     pub(super) async fn arrive(&self) -> Result<Session, BotError> {
         let mut arriving = std::pin::pin!(async {
@@ -152,7 +169,7 @@ impl Agent {
     /// Ends only by an order, with its last game, or at an error that will not pass. A game that
     /// it has not finished keeps its post, for the next start.
     pub(super) async fn live(&self, mut games_left: u64) -> Result<(), BotError> {
-        let mut backoff = Backoff::new(self.draw_seed());
+        let (mut backoff, mut down_since) = (Backoff::new(self.draw_seed()), None);
         loop {
             let stay = match self.unless_stopped(self.arrive()).await {
                 None => return Ok(()),
@@ -173,12 +190,16 @@ impl Agent {
             };
             match stay {
                 Err(_) if games_left == 0 => return Ok(()),
-                // Nobody who stops a daemon wants it to wait for a server that is down.
-                Err(BotError::Unreachable { .. }) if self.is_to_stop() => return Ok(()),
                 Err(error) if !error.is_lasting() => {
                     let pause = backoff.next();
                     self.report_retry(&error, pause);
-                    self.unless_stopped(tokio::time::sleep(pause)).await;
+                    let is_down = matches!(error, BotError::Unreachable { .. });
+                    down_since = is_down.then(|| down_since.unwrap_or_else(Instant::now));
+                    if !self.pause(pause, down_since).await {
+                        let name = &self.bot.name;
+                        tracing::warn!("{name}: its server stays down, so it stops in mid-game");
+                        return Ok(());
+                    }
                 }
                 other => return other,
             }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use tokio::sync::Notify;
@@ -16,6 +16,8 @@ use crate::game::Verdict;
 /// The length of each list of recent things, and of a text in one.
 const RECENT: usize = 20;
 const LONGEST_TEXT: usize = 300;
+/// Within this time all bots of a room have heard a line.
+const ECHO_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Activity {
@@ -219,7 +221,10 @@ impl Board {
             }
             // Every bot in a room hears the same line. Any other may be private, or tell of cards.
             News::Chat { kind, from, text } => {
-                let is_known = |line: &Line| line.who == *from && text.starts_with(&line.text);
+                let is_known = |line: &Line| {
+                    (line.who == *from && line.text.chars().eq(text.chars().take(LONGEST_TEXT)))
+                        && line.time.elapsed().is_ok_and(|age| age < ECHO_TIME)
+                };
                 if kind == "normal" && !notes.chat.0.iter().any(is_known) {
                     notes.chat.add(from, text);
                 }

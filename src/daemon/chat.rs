@@ -43,6 +43,8 @@ fn topic(text: &str, name: &str, is_private: bool) -> Option<Topic> {
 
 pub(super) struct Manners {
     speech: Allowance,
+    /// Apart from `speech`, so that nobody can talk another's greeting away.
+    greetings: Allowance,
     answers: BTreeMap<String, Allowance>,
     greeted: VecDeque<String>,
     /// Who has asked the bot to come, and until when that holds.
@@ -61,7 +63,14 @@ fn line(kind: &str, to: Option<&str>, text: &str) -> Request {
 impl Manners {
     pub(super) fn new() -> Self {
         let (answers, greeted) = Default::default();
-        Self { speech: Allowance::new(SPEECH_RATE), answers, greeted, invitation: None }
+        let [speech, greetings] = [SPEECH_RATE; 2].map(Allowance::new);
+        Self { speech, greetings, answers, greeted, invitation: None }
+    }
+
+    /// These players need no greeting.
+    pub(super) fn remember(&mut self, players: &[impl AsRef<str>]) {
+        players.iter().for_each(|player| self.greeted.push_front(player.as_ref().to_owned()));
+        self.greeted.truncate(MOST_PLAYERS);
     }
 
     pub(super) fn inviter(&self) -> Option<&str> {
@@ -80,10 +89,9 @@ impl Manners {
         if people.is_empty() || !agent.bot.chats || !speaker.eq_ignore_ascii_case(name) {
             return None;
         }
-        people.iter().for_each(|&person| self.greeted.push_front(person.to_owned()));
-        self.greeted.truncate(MOST_PLAYERS);
+        self.remember(&people);
         let text = format!("Hello {}! I am a bot; say \"{name}: help\".", people.join(", "));
-        self.speech.spend(1).then(|| line("table", None, &text))
+        self.greetings.spend(1).then(|| line("table", None, &text))
     }
 
     pub(super) fn answer(
@@ -126,15 +134,15 @@ impl Manners {
 
     fn invited(&mut self, agent: &Agent, lobby: &Lobby, from: &str) -> String {
         let has_open_seat = lobby.seats().any(|seat| *seat == Occupant::Open);
+        let is_promised =
+            self.inviter().is_some_and(|it| it != from) || agent.shared.board.is_guest(&agent.bot);
         match (lobby.table, &agent.bot.plan) {
             (Some(id), _) if has_open_seat && !agent.is_in_game() => {
                 format!("I sit at table {id}, and it has a free seat.")
             }
             (Some(id), _) => format!("I am busy at table {id}."),
             (None, Plan::Host(_)) => "I am about to open a table of my own.".to_owned(),
-            (None, _) if agent.shared.board.is_guest(&agent.bot) => {
-                "I am promised to another table.".to_owned()
-            }
+            (None, _) if is_promised => "I am promised to another table.".to_owned(),
             (None, _) => {
                 self.invitation = Some((from.to_owned(), Instant::now() + INVITATION_TIME));
                 format!("Gladly, {from}. I come when you sit at a new table with a free seat.")

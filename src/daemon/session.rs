@@ -74,6 +74,9 @@ impl Session {
         let greeting = match timeout(GREETING_TIME, session.next_reply()).await {
             Ok(Ok(Reply::Greeting(greeting))) => greeting,
             Ok(Err(error @ (BotError::Full | BotError::Lost(_)))) => return Err(error),
+            Ok(Err(error @ BotError::Wire(_))) if session.lobby.greeting.is_some() => {
+                return Err(error);
+            }
             _ => return Err(BotError::NotGgz(address.clone())),
         };
         session.greeted(&greeting)?;

@@ -26,6 +26,9 @@ struct State<P> {
 }
 
 pub(super) fn parse(bytes: &[u8]) -> io::Result<Posts> {
+    if bytes.trim_ascii().is_empty() {
+        return Ok(Posts::new());
+    }
     match serde_json::from_slice::<State<serde::de::IgnoredAny>>(bytes)?.state {
         VERSION => Ok(serde_json::from_slice::<State<Posts>>(bytes)?.posts),
         other => Err(io::Error::other(format!("it has version {other}; ggzbot reads {VERSION}"))),
@@ -106,6 +109,7 @@ mod tests {
         write(&path, &parse(&sample).unwrap()).unwrap();
         assert_eq!(std::fs::read(&path).unwrap(), sample);
         assert_eq!(StateFile::open(path.clone()).unwrap().posts.len(), 1);
+        assert_eq!(parse(b"\n").unwrap(), Posts::new());
         for foreign in ["{\"state\":2,\"posts\":{}}", "server = 'embedded'"] {
             std::fs::write(&path, foreign).unwrap();
             assert!(StateFile::open(path.clone()).is_none());

@@ -101,6 +101,7 @@ impl Visit {
                 (Fate::StillOurs | Fate::Gone, _) => return Ok(false),
                 (Fate::Waiting(_), None) => self.open_channel().await?,
                 (Fate::Waiting(id), Some(_)) => {
+                    self.session.manners.remember(&post.company);
                     let (table, seat) = (Some(id), post.seat);
                     let join = Request::Join { table, seat: Some(seat), spectator: false };
                     return match self.sit_down("join", &join).await {

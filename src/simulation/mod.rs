@@ -243,7 +243,14 @@ async fn simulate(seed: u64, faults: u64) -> BTreeMap<String, usize> {
     assert!(it.games().iter().zip(&before).all(|(now, then)| now > then), "{before:?}");
     let (daemon, commands) = it.daemon.take().unwrap();
     commands.send(Command::Stop).await.ok().unwrap();
+    // An outage does not keep it from finishing its games, since it is a short one.
+    let house = it.world.lock().unwrap().house.take();
+    it.world.lock().unwrap().pipes.iter().for_each(|pipe| pipe.lock().unwrap().reset());
+    let before = it.games().iter().sum::<usize>();
+    sleep(Duration::from_secs(3)).await;
+    it.world.lock().unwrap().house = house;
     assert_eq!(daemon.await.unwrap(), 0);
+    assert!(it.games().iter().sum::<usize>() > before + 5);
     sleep(HANG).await;
     assert_eq!(tokio::runtime::Handle::current().metrics().num_alive_tasks(), 0);
     counts.extend(it.world.lock().unwrap().events.clone());

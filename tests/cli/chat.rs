@@ -24,6 +24,7 @@ fn a_bot_answers_comes_when_asked_and_greets() {
         ann.ask("<CHAT TYPE='private' TO='ada'>Who are you?</CHAT>", "[bot]").contains("private")
     );
     ann.ask(&say("Ada, come and play"), "Gladly");
+    Peer::guest(&address, "bob", 3).0.ask(&say("ada: play"), "promised");
     let seats = "<SEAT NUM='0' TYPE='open'/><SEAT NUM='1' TYPE='open'/>";
     ann.ask(&format!("<LAUNCH><TABLE GAME='2' SEATS='2'>{seats}</TABLE></LAUNCH>"), "Hello ann!");
     ann.ask(&say("ada: play"), "busy at table 1");

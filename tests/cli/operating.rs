@@ -1,12 +1,14 @@
 //! The daemon through outages, restarts and signals.
 
-use std::os::unix::net::UnixDatagram;
+use std::io::Write;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::{UnixDatagram, UnixStream};
 use std::process::Command;
 
 use serde_json::Value;
 
 use crate::support::{
-    Background, Folder, PATIENCE, Peer, Ran, SOLO, config, free_address, serve, serve_on,
+    Background, Folder, PATIENCE, Peer, Ran, SOLO, config, free_address, serve, serve_on, signal,
     wait_until,
 };
 
@@ -170,6 +172,23 @@ fn a_recording_stops_at_its_limit_or_a_full_disk_and_the_games_go_on() {
             replayed.out.contains("Game 1") && (replayed.status == 0 || complaint.starts_with('F'))
         );
     }
+}
+
+#[test]
+fn output_that_nobody_reads_does_not_keep_it_from_stopping() {
+    let ((_server, address), folder) = (serve(), Folder::new());
+    let (_unread, mut full) = UnixStream::pair().unwrap();
+    full.set_nonblocking(true).unwrap();
+    while full.write(&[0]).is_ok() {}
+    full.set_nonblocking(false).unwrap();
+    let [out, err] = [full.try_clone().unwrap(), full].map(OwnedFd::from);
+    let (mut watcher, _) = Peer::guest(&address, "watcher", 3);
+    let mut command = folder.write("bots.toml", config(&address, &[SLOW])).command("run --json");
+    let mut daemon = command.stdout(out).stderr(err).spawn().unwrap();
+    watcher.read_until(|heard| heard.contains("STATUS='2'"));
+    ["HUP", "TERM"].iter().for_each(|name| signal(&daemon, name));
+    wait_until(|| daemon.try_wait().unwrap().is_some());
+    assert_eq!(daemon.wait().unwrap().code(), Some(1));
 }
 
 #[test]

@@ -30,6 +30,7 @@ fn watched(folder: &Folder) -> (String, [Background; 2]) {
     let (server, _) = serve_on(&address);
     daemon.line_with("game_over");
     let (mut person, _) = Peer::guest(&address, "&lt;i>x", 4);
+    person.send("<CHAT TYPE='normal'>&lt;</CHAT>");
     person.ask(&format!("<CHAT TYPE='normal'><![CDATA[{NASTY}]]></CHAT>"), "FROM");
     wait_until(|| get(&status, "/").contains("onerror"));
     (status, [daemon, server])

@@ -92,7 +92,12 @@ impl Bot {
         if move_time.is_zero() {
             return Err(item.field("move_time").problem("a strategy needs some time to move"));
         }
-        let idle_time = section.get("idle_time").map_or(Ok(DEFAULT_IDLE_TIME), Item::duration)?;
+        let pace = section.get("pace").map(Item::duration).transpose()?;
+        let idle_time = section.get("idle_time").map(Item::duration).transpose()?;
+        if idle_time.is_some_and(|time| !time.is_zero() && Some(time) <= pace) {
+            return Err(item.field("idle_time").problem("it must be longer than `pace`"));
+        }
+        let idle_time = idle_time.unwrap_or(DEFAULT_IDLE_TIME + pace.unwrap_or_default());
         Ok(Self {
             plan: read_plan(&section, &name, game.seats())?,
             name,
@@ -100,7 +105,7 @@ impl Bot {
             strategy,
             rules,
             room: section.get("room").map(Item::text).transpose()?.map(str::to_owned),
-            pace: section.get("pace").map(Item::duration).transpose()?,
+            pace,
             move_time,
             idle_time: Some(idle_time).filter(|time| !time.is_zero()),
             chats: section.get("chat").map_or(Ok(true), Item::flag)?,

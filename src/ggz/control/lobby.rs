@@ -111,9 +111,7 @@ impl Lobby {
     /// Takes the server's bytes and returns the messages that they complete.
     pub(crate) fn receive(&mut self, bytes: &[u8], now: Instant) -> Result<Vec<Reply>, WireError> {
         let mut pieces = Vec::new();
-        if !self.has_ended {
-            self.xml.feed(bytes, &mut pieces)?;
-        }
+        let fed = if self.has_ended { Ok(()) } else { self.xml.feed(bytes, &mut pieces) };
         let mut replies = Vec::new();
         for piece in pieces {
             match piece {
@@ -122,7 +120,7 @@ impl Lobby {
             }
         }
         replies.iter().for_each(|reply| self.learn(reply, now));
-        Ok(replies)
+        fed.map(|()| replies)
     }
 
     /// Whether the stream stops in the middle of a message.
