@@ -109,12 +109,16 @@ impl Session {
         Ok(())
     }
 
+    /// Before any translation.
+    pub(super) fn room_name(&self) -> &str {
+        let room = self.lobby.rooms.iter().find(|room| Some(room.id) == self.lobby.room);
+        room.map_or("", |it| it.reference_name.as_ref().unwrap_or(&it.name))
+    }
+
     /// A post in our room.
     pub(super) fn post(&self, seat: u32, description: String) -> Post {
-        let room = self.lobby.rooms.iter().find(|room| Some(room.id) == self.lobby.room);
-        let room = room.map(|it| it.reference_name.as_ref().unwrap_or(&it.name).clone());
         let (server, game) = (self.agent.address.to_string(), self.agent.bot.game.to_owned());
-        let (room, company) = (room.unwrap_or_default(), Vec::new());
+        let (room, company) = (self.room_name().to_owned(), Vec::new());
         Post { server, game, room, table: None, seat, description, company }
     }
 

@@ -92,7 +92,7 @@ impl Visit {
     /// Takes the seat that the bot has lost, if that still waits for it.
     async fn go_back(&mut self) -> Result<bool, BotError> {
         let agent = self.session.agent.clone();
-        let here = self.session.post(0, String::new()).room;
+        let here = self.session.room_name();
         let Some(post) = agent.post().filter(|post| post.room == here) else { return Ok(false) };
         let patience = Instant::now() + FREEING_TIME;
         loop {
