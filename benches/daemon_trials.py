@@ -141,7 +141,7 @@ class Proxy:
 
     async def serve(self, reader: asyncio.StreamReader, client: asyncio.StreamWriter) -> None:
         self.stalled_until[client] = 0
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, asyncio.CancelledError):
             replies, server = await asyncio.open_connection("127.0.0.1", self.port)
             await asyncio.gather(
                 self.pump(reader, server, client), self.pump(replies, client, client)
