@@ -31,6 +31,8 @@ pub mod cli;
 mod daemon;
 mod engine;
 mod external;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 pub mod game;
 pub mod games;
 mod ggz;

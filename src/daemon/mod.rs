@@ -37,6 +37,11 @@ use event::{Event, News};
 
 pub(crate) type Report = Box<dyn Fn(Event) + Send + Sync>;
 
+#[cfg(any(test, fuzzing))]
+pub(crate) fn is_state(bytes: &[u8]) -> bool {
+    state::parse(bytes).is_ok()
+}
+
 /// What a reload can change.
 pub(crate) struct Roster {
     pub address: Address,

@@ -66,11 +66,20 @@ pub(crate) fn follow(
     path: &Path,
     catalog: &Catalog,
     selection: Selection<'_>,
-    mut printer: Printer<'_>,
+    printer: Printer<'_>,
 ) -> Result<(), ReplayError> {
     // The file is opened only once, since it may be a pipe.
-    let (mut file, mut head) =
-        (text_file::open(path).map_err(ReplayError::Unreadable)?, Vec::new());
+    let file = text_file::open(path).map_err(ReplayError::Unreadable)?;
+    follow_source(file, catalog, selection, printer)
+}
+
+pub(crate) fn follow_source(
+    mut file: impl Read + 'static,
+    catalog: &Catalog,
+    selection: Selection<'_>,
+    mut printer: Printer<'_>,
+) -> Result<(), ReplayError> {
+    let mut head = Vec::new();
     (&mut file).take(HEAD as u64).read_to_end(&mut head).map_err(ReplayError::Unreadable)?;
     let binary =
         head.first_chunk().and_then(|it| catalog.games().find(|game| game.recognises_bytes(it)));

@@ -1,0 +1,161 @@
+//! The parsers of files and of lines.
+
+use std::io::{self, Cursor};
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec;
+use sha2::{Digest, Sha256};
+
+use super::{CATALOG, Target, fixtures, in_project};
+use crate::daemon::{self, config::Config};
+use crate::engine::{Dialogue, Gtp, NBoard, Thinker};
+use crate::game::play::{Conditions, Fixture};
+use crate::game::solving::Settings;
+use crate::game::{Game, Seed};
+use crate::games::{doppelkopf::Doppelkopf, othello::Othello, skat::Skat};
+use crate::games::{spades::Spades, tichu::Tichu};
+use crate::replay::{self, Printer, Selection};
+
+const LONGEST_RECORDING: usize = 32 << 10;
+const LONGEST_MODEL: usize = 1 << 20;
+
+pub(super) const TARGETS: &[Target] = &[
+    Target { name: "recordings", run: replay, seeds: recordings },
+    Target { name: "iss", run: replay, seeds: || fixtures("records", "iss") },
+    Target { name: "bsw", run: replay, seeds: || fixtures("records", "bsw") },
+    Target { name: "othello-records", run: replay, seeds: || fixtures("records", "othello") },
+    Target { name: "positions", run: positions, seeds: || fixtures("positions", "") },
+    Target { name: "configuration", run: configuration, seeds: configurations },
+    Target { name: "models", run: |it| _ = model(it), seeds: inflated_models },
+    Target { name: "lines", run: lines, seeds: || DIALOGUES.map(Vec::from).into() },
+];
+
+fn recordings() -> Vec<Vec<u8>> {
+    let mut seeds = [fixtures("matches", ""), fixtures("captures", ".jsonl")].concat();
+    seeds.iter_mut().for_each(|seed| seed.truncate(LONGEST_RECORDING));
+    seeds
+}
+
+fn replay(input: &[u8]) {
+    let mut out = io::sink();
+    let printer = Printer::new(&mut out, "input", input.len().is_multiple_of(2), None);
+    _ = replay::follow_source(Cursor::new(input.to_vec()), &CATALOG, Selection::default(), printer);
+}
+
+fn positions(input: &[u8]) {
+    for solver in CATALOG.games().filter_map(|game| game.workshop().solver.as_ref()) {
+        _ = (solver.read)(&String::from_utf8_lossy(input), &Settings::default());
+    }
+}
+
+fn configurations() -> Vec<Vec<u8>> {
+    let manual = std::fs::read_to_string(in_project("docs/configuration.md")).unwrap_or_default();
+    let examples = manual.split("```toml").skip(1).filter_map(|it| it.split("```").next());
+    examples.chain([daemon::config::SHIPPED]).map(Vec::from).chain(fixtures("state", "")).collect()
+}
+
+fn configuration(input: &[u8]) {
+    daemon::is_state(input);
+    // A configuration names files, and with no slash they all lie in the working directory.
+    let text = String::from_utf8_lossy(input).replace('/', "_").replace("\\u", "\\\\u");
+    _ = Config::parse(
+        &text.replace("\\U", "\\\\U").replace("\\x", "\\\\x"),
+        Path::new("f"),
+        &CATALOG,
+    )
+    .map_err(|error| error.to_string());
+}
+
+/// A quick strategy that uses each kind of model, up to the file's name.
+const MODEL_USERS: [(&str, &str); 13] = [
+    ("doppelkopf/policy", "search:playouts=0,model="),
+    ("othello/book", "mc:playouts=1,openings="),
+    ("othello/patterns", "search:level=1,model="),
+    ("othello/stored", "alphabeta:depth=1,heuristic=stored,stored="),
+    ("skat/guide", "mc:deals=1,guide="),
+    ("skat/lms", "mc:deals=1,model="),
+    ("skat/policy", "search:playouts=1,solved=0,model="),
+    ("spades/net", "net:model="),
+    ("spades/policy", "search:playouts=1,model="),
+    ("spades/table", "table:model="),
+    ("tichu/policy", "search:playouts=1,model="),
+    ("tichu/statistics", "evaluator:statistics="),
+    ("tichu/weights", "evaluator:model="),
+];
+
+fn header_and_contents(model: &[u8]) -> Option<(&[u8], &[u8])> {
+    Some(model.split_at(model.iter().position(|&byte| byte == b'\n')? + 1))
+}
+
+/// No change would get past the checksum, so an input is a header with the bare contents.
+fn inflated_models() -> Vec<Vec<u8>> {
+    let inflate = |model: &Vec<u8>| {
+        let (header, contents) = header_and_contents(model)?;
+        Some([header, &decompress_to_vec(contents).ok()?].concat())
+    };
+    let mut seeds: Vec<_> = fixtures("models", "").iter().filter_map(inflate).collect();
+    seeds.retain(|seed| seed.len() <= LONGEST_MODEL);
+    seeds.sort_by_key(Vec::len);
+    seeds
+}
+
+/// Plays a deal with the model, if it is accepted.
+fn model(input: &[u8]) -> Option<()> {
+    let (header, contents) = header_and_contents(input)?;
+    let mut bytes = [header, &compress_to_vec(contents, 0)].concat();
+    bytes.extend(Sha256::digest(&bytes));
+    let file = tempfile::NamedTempFile::new().ok()?;
+    std::fs::write(&file, bytes).ok()?;
+    let header = String::from_utf8_lossy(header);
+    let (kind, user) = MODEL_USERS.iter().find(|(kind, _)| header.contains(kind))?;
+    let game = CATALOG.game(kind.split('/').next()?).ok()?;
+    let limit = [("spades", "max_hands"), ("tichu", "max_rounds")];
+    let limit = limit.iter().filter(|(name, _)| *name == game.name());
+    let rules = limit.map(|&(_, key)| (key.to_owned(), 1.into())).collect();
+    let strategies = [format!("{user}{}", file.path().display()), "random".to_owned()];
+    let lineup = game.lineup(&strategies, &rules).ok()?;
+    let seating = lineup.seatings.first()?;
+    let fixture = Fixture { seed: Seed::new(0), game: 1, round: 1, pair: [0, 1], seating };
+    let stop = &AtomicBool::new(false);
+    let conditions = Conditions { move_time: None, is_timed: false, keeps_actions: false, stop };
+    let faults = lineup.matchup.play(&fixture, &conditions).ok()??.faults;
+    assert!(faults.iter().all(|fault| fault.kind != "panicked"), "{faults:?}");
+    Some(())
+}
+
+const DIALOGUES: [&str; 3] = [
+    "1 boardsize 8\nclear_board\nplay b d3\ngenmove w\nundo\ntime_settings 60 1 1\n\
+     time_left b 30 0\nshowboard\nfinal_score\nknown_command komi\nlist_commands\nquit\n",
+    "nboard 2\nset depth 3\nset game (;GM[Othello]TY[8]BO[8 ---------------------------O*------\
+     *O--------------------------- *]B[F5]W[D6//0.1];)\nmove c3/1.0/2\nhint 2\ngo\nping 1\nlearn\n",
+    "pass\nd3\nTD\n10h\nnil\nbid 18\n3\ngrand\nnull ouvert hand\nre\nsolo\nPh Dr 2G 2R\nwish 7\n",
+];
+
+/// The engine protocols, and the text form of every game's actions.
+fn lines(input: &[u8]) {
+    fn action<G: Game>(line: &str) {
+        if let Ok(action) = line.parse::<G::Action>() {
+            assert_eq!(action.to_string().parse().as_ref(), Ok(&action));
+        }
+    }
+    let thinker = || {
+        let recipe = CATALOG.strategies::<Othello>().ok()?.recipe("random").ok()?;
+        Some(Thinker::new(recipe, Seed::new(0), None))
+    };
+    let mut gtp = thinker().map(Gtp::new);
+    let mut nboard = thinker().map(|thinker| NBoard::new(thinker, Box::new(|_| None)));
+    let actions = [
+        action::<Spades>,
+        action::<Skat>,
+        action::<Tichu>,
+        action::<Othello>,
+        action::<Doppelkopf>,
+    ];
+    for line in String::from_utf8_lossy(input).lines() {
+        gtp.take_if(|it| !it.answer(line, &|| false, &mut |_| {}));
+        nboard.take_if(|it| !it.answer(line, &|| false, &mut |_| {}));
+        actions.iter().for_each(|action| action(line));
+    }
+}

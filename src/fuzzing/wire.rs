@@ -1,0 +1,154 @@
+//! The parsers of connections. An input is a row of reads: a byte for the direction, two for the
+//! length, and the bytes themselves.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use super::{CATALOG, Target, fixtures};
+use crate::catalog::CatalogError;
+use crate::game::rules::RuleMap;
+use crate::game::{Seat, Seed};
+use crate::ggz::capture::{Direction, Entry, Happened};
+use crate::ggz::control::{CLIENT_CLOSING, Channel, Lobby, Occupant, Piece, Request, XmlStream};
+use crate::ggz::fields::Inbox;
+use crate::ggz::host::Attendee;
+use crate::ggz::module;
+use crate::ggz::player::Happening;
+
+const LONGEST_SEED: usize = 12 << 10;
+/// How often a host's bots may act on one read, since they need no client to play on.
+const MOST_BOT_ACTIONS: usize = 8;
+
+pub(super) const TARGETS: &[Target] = &[
+    Target { name: "control", run: control, seeds: || streams("", "/control") },
+    Target { name: "module", run: module_link, seeds: || streams("module", "/module") },
+    Target { name: "ggzcards", run: |it| _ = table("spades", it), seeds: || games("spades") },
+    Target { name: "tichu", run: |it| _ = table("tichu", it), seeds: || games("tichu") },
+    Target { name: "reversi", run: |it| _ = table("othello", it), seeds: || games("reversi") },
+    Target {
+        name: "carried",
+        run: |it| _ = (table("skat", it), table("doppelkopf", it)),
+        seeds: || [games("skat"), games("doppelkopf")].concat(),
+    },
+];
+
+fn reads(mut input: &[u8]) -> impl Iterator<Item = (Direction, &[u8])> {
+    std::iter::from_fn(move || {
+        let (&[way, high, low], rest) = input.split_first_chunk()?;
+        let bytes;
+        (bytes, input) =
+            rest.split_at(usize::from(u16::from_be_bytes([high, low])).min(rest.len()));
+        Some((if way % 2 == 0 { Direction::ToClient } else { Direction::ToServer }, bytes))
+    })
+}
+
+fn games(name: &str) -> Vec<Vec<u8>> {
+    streams(name, "/game")
+}
+
+/// The connections of one role in the captures of this name. A game's has no XML.
+fn streams(captures: &str, role: &str) -> Vec<Vec<u8>> {
+    let mut seeds = Vec::new();
+    for capture in fixtures("captures", captures) {
+        let mut connections = BTreeMap::<String, (Channel, Vec<u8>)>::new();
+        let lines = capture.split(|&byte| byte == b'\n');
+        for entry in lines.filter_map(|line| serde_json::from_slice::<Entry>(line).ok()) {
+            let Happened::Data(way, mut bytes) = entry.happened else { continue };
+            if !entry.connection.ends_with(role) {
+                continue;
+            }
+            let (channel, seed) =
+                connections.entry(entry.connection).or_insert_with(|| (Channel::new(), vec![]));
+            match (role, way) {
+                ("/game", Direction::ToClient) => {
+                    bytes = channel.receive(&bytes).unwrap_or_default()
+                }
+                ("/game", _) if bytes.ends_with(CLIENT_CLOSING.as_bytes()) => continue,
+                ("/game", _) if !channel.is_ready() => continue,
+                _ => {}
+            }
+            if !bytes.is_empty() && seed.len() + bytes.len() < LONGEST_SEED {
+                seed.push(u8::from(way == Direction::ToServer));
+                seed.extend((bytes.len() as u16).to_be_bytes().into_iter().chain(bytes));
+            }
+        }
+        seeds.extend(connections.into_values().map(|(_, seed)| seed));
+    }
+    seeds
+}
+
+fn control(input: &[u8]) {
+    let (mut lobby, mut channel) = (Some(Lobby::new()), Some(Channel::new()));
+    let mut requests = Some(XmlStream::of_client());
+    for (way, bytes) in reads(input) {
+        if way == Direction::ToClient {
+            lobby.take_if(|lobby| lobby.receive(bytes, Instant::now()).is_err());
+            channel.take_if(|channel| channel.receive(bytes).is_err());
+            continue;
+        }
+        let mut pieces = Vec::new();
+        requests.take_if(|xml| xml.feed(bytes, &mut pieces).is_err());
+        for piece in pieces {
+            if let (Piece::Message(element), Some(lobby)) = (piece, &mut lobby) {
+                lobby.sent(&Request::read(&element));
+            }
+        }
+    }
+}
+
+fn module_link(input: &[u8]) {
+    let (mut orders, mut requests) = (Inbox::default(), Inbox::default());
+    for (way, bytes) in reads(input) {
+        if way == Direction::ToClient {
+            orders.push(bytes);
+            while let Ok(Some(_)) = orders.next::<module::Order>() {}
+        } else {
+            requests.push(bytes);
+            while let Ok(Some(_)) = requests.next::<module::Request>() {}
+        }
+    }
+}
+
+/// Gives the reads to a listener, to a bot, and to a host in each kind of room.
+fn table(game: &str, input: &[u8]) -> Result<(), CatalogError> {
+    let game = CATALOG.game(game)?;
+    let mut listener = game.follower(None)?;
+    _ = reads(input).try_for_each(|(way, bytes)| match way {
+        Direction::ToClient => listener.receive(bytes),
+        Direction::ToServer => listener.overhear(bytes),
+    });
+    listener.facts();
+    listener.finish();
+
+    let only = |wanted| reads(input).filter(move |(way, _)| *way == wanted).map(|(_, it)| it);
+    let mut bot = game.seater("random", &RuleMap::new())?(Seed::new(0));
+    _ = only(Direction::ToClient).try_for_each(|bytes| {
+        let received = bot.receive(bytes);
+        while let Some(happening) = bot.next() {
+            match happening {
+                Happening::Invited => bot.accept(),
+                Happening::Asked(question) => bot.answer((question.think)(None).unwrap_or(0)),
+                _ => {}
+            }
+        }
+        received
+    });
+
+    let opener = game.opener("random")?;
+    for listing in game.wire()?.listings {
+        let mut host = opener(listing, Seed::new(0));
+        for seat in Seat::all(game.seats()) {
+            let occupant = if seat == Seat::FIRST { Occupant::Player } else { Occupant::Bot };
+            host.set_seat(seat, occupant(String::new()));
+        }
+        _ = only(Direction::ToServer).try_for_each(|bytes| {
+            for _ in 0..MOST_BOT_ACTIONS {
+                let Some(question) = host.question() else { break };
+                host.answer(question.fallback);
+            }
+            host.take_output();
+            host.receive(Attendee::Player(Seat::FIRST), bytes)
+        });
+    }
+    Ok(())
+}
