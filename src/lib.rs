@@ -43,5 +43,6 @@ mod replay;
 mod server;
 #[cfg(test)]
 mod simulation;
+mod terminal;
 mod text_file;
 mod think;

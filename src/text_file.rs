@@ -39,7 +39,7 @@ pub(crate) fn read(path: &Path, limit: usize) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// A line that is not blank.
+/// A line without the spaces around it.
 pub(crate) struct Line {
     pub text: String,
     /// The tabs that stood before the text, which in a table are empty cells.
@@ -48,11 +48,12 @@ pub(crate) struct Line {
     pub is_ended: bool,
 }
 
-/// Reads a file of any size a line at a time.
+/// Reads a file of any size a line at a time, and leaves blank lines out.
 pub(crate) struct Lines {
     reader: BufReader<Box<dyn Read>>,
     number: usize,
     follows_return: bool,
+    keeps_blank_lines: bool,
 }
 
 impl Lines {
@@ -62,7 +63,11 @@ impl Lines {
 
     pub(crate) fn new(source: impl Read + 'static) -> Self {
         let reader = BufReader::new(Box::new(decoded(source)) as Box<dyn Read>);
-        Self { reader, number: 0, follows_return: false }
+        Self { reader, number: 0, follows_return: false, keeps_blank_lines: false }
+    }
+
+    pub(crate) fn with_blank_lines(self) -> Self {
+        Self { keeps_blank_lines: true, ..self }
     }
 
     /// The number, from 1, of the line that was read last or failed to be.
@@ -89,7 +94,7 @@ impl Lines {
             // Joining files can leave a byte order mark, DOS a ^Z, and a power cut a run of NULs.
             let text =
                 text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}\0".contains(c));
-            if !text.is_empty() {
+            if self.keeps_blank_lines || !text.is_empty() {
                 return Ok(Some(Line { text: text.to_owned(), tabs, is_ended }));
             }
         }

@@ -3,6 +3,7 @@
 mod card;
 pub(crate) mod chain;
 pub(crate) mod dealer;
+mod display;
 pub(crate) mod lesson;
 pub(crate) mod likelihood;
 pub(crate) mod race;
@@ -10,4 +11,5 @@ pub(crate) mod sample;
 mod set;
 
 pub use card::{Card, Rank, Suit};
+pub(crate) use display::outline_trick;
 pub use set::{CardSet, Cards};

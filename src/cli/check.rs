@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 
 use super::run::{ConfigArgument, Finder};
-use super::{Failure, output, runtime};
+use super::{Failure, examine, output, runtime};
 use crate::catalog::Catalog;
 use crate::daemon::config::{Bot, Config, JoinPolicy, Plan};
 use crate::daemon::event::{Event, News};
@@ -12,17 +12,31 @@ use crate::game::text::{Inert, join};
 use crate::ggz::control::Occupant;
 use crate::think::Pool;
 
-/// Say what is wrong with a configuration, or what it would do
+const EXAMPLES: &str = "Examples:
+  ggzbot check --config bots.toml --connect
+  ggzbot check --bot 'python3 examples/random_bot.py'";
+
+/// Say what is wrong with a configuration or a bot, or what a configuration would do
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     #[command(flatten)]
     config: ConfigArgument,
     /// Also let each bot log in and enter its room
     #[arg(long)]
     connect: bool,
+    /// Let this program play a few games by the bot protocol, in place of reading a configuration
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["config", "connect"])]
+    bot: Option<String>,
+    /// The one game in which to try the bot [default: all that it plays]
+    #[arg(long, requires = "bot")]
+    game: Option<String>,
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    if let Some(command) = &arguments.bot {
+        return examine::run(command, arguments.game.as_deref(), catalog);
+    }
     let config = arguments.config.load(catalog)?;
     let server = config.server.as_ref().map_or("the embedded one".to_owned(), ToString::to_string);
     output::say(format_args!("The configuration is sound. Server: {server}"))?;

@@ -12,6 +12,7 @@ use super::{Failure, runtime};
 use crate::arena::{Match, MatchError};
 use crate::catalog::{AnyGame, Catalog, Lineup};
 use crate::game::model::resolve;
+use crate::game::rules::RuleMap;
 use crate::game::text::Inert;
 use crate::match_file::{ReadError, Schedule, Settings, Shard, Sprt};
 use crate::think::processors;
@@ -79,7 +80,11 @@ struct TestArguments {
     beta: f64,
 }
 
-fn rule(text: &str) -> Result<(String, String), &'static str> {
+pub(super) fn rule_map(pairs: &[(String, String)]) -> RuleMap {
+    pairs.iter().map(|(key, value)| (key.clone(), value.as_str().into())).collect()
+}
+
+pub(super) fn rule(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.split_once('=').ok_or("expected key=value, such as max_hands=1")?;
     Ok((key.trim().to_owned(), value.trim().to_owned()))
 }
@@ -163,8 +168,7 @@ impl Arguments {
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let game = catalog.game(&arguments.game).map_err(Failure::call)?;
-    let rules =
-        arguments.rules.iter().map(|(key, value)| (key.clone(), value.as_str().into())).collect();
+    let rules = rule_map(&arguments.rules);
     let lineup = game.lineup(&arguments.strategies, &rules).map_err(Failure::call)?;
     let settings = arguments.settings(game.name(), &lineup)?;
     if let Some(word) =

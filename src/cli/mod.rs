@@ -3,10 +3,12 @@
 mod check;
 mod curves;
 mod engine;
+mod examine;
 mod install;
 mod matches;
 mod module;
 mod output;
+mod play;
 mod progress;
 mod replay;
 mod report;
@@ -25,6 +27,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::catalog::Catalog;
+use crate::external;
 use crate::game::model;
 
 /// Seats strong bots at the tables of GGZ game servers
@@ -53,6 +56,7 @@ enum Command {
     Report(report::Arguments),
     Solve(solve::Arguments),
     Train(train::Arguments),
+    Play(play::Arguments),
     Engine(engine::Arguments),
     Strategies(strategies::Arguments),
 }
@@ -97,9 +101,11 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Command::Report(arguments) => report::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments, catalog),
         Command::Train(arguments) => train::run(&arguments, catalog),
+        Command::Play(arguments) => play::run(&arguments, catalog),
         Command::Engine(arguments) => engine::run(&arguments, catalog),
         Command::Strategies(arguments) => strategies::run(&arguments, catalog),
     };
+    external::await_partings();
     let saved = model::save_notebooks().map_err(|error| {
         output::complain(format_args!("{error}; the latest lessons are lost"));
         Failure::Shown(1)

@@ -30,7 +30,26 @@ pub(super) const LAST_WORDS: Duration = Duration::from_secs(3);
 
 static LOG_SPOOL: OnceLock<Spool> = OnceLock::new();
 
+static IS_HUSHED: AtomicBool = AtomicBool::new(false);
+
+/// Keeps logs and the panics of strategies off a terminal while `work` draws on it.
+pub(super) fn without_noise<T>(work: impl FnOnce() -> T) -> T {
+    let (usual, own) = (std::panic::take_hook(), std::thread::current().id());
+    std::panic::set_hook(Box::new(move |panic| {
+        if !IS_HUSHED.load(Ordering::Relaxed) || std::thread::current().id() == own {
+            usual(panic);
+        }
+    }));
+    IS_HUSHED.store(io::stderr().is_terminal(), Ordering::Relaxed);
+    let result = work();
+    IS_HUSHED.store(false, Ordering::Relaxed);
+    result
+}
+
 fn log_writer() -> Box<dyn Write> {
+    if IS_HUSHED.load(Ordering::Relaxed) {
+        return Box::new(io::sink());
+    }
     LOG_SPOOL.get().map_or_else(|| Box::new(io::stderr()) as Box<dyn Write>, |it| Box::new(it))
 }
 

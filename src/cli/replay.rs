@@ -1,18 +1,21 @@
 //! `replay`: follow captures and game records.
 
-use std::io::{self, BufWriter};
-use std::path::PathBuf;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
 
 use super::{Failure, output};
 use crate::catalog::Catalog;
+use crate::game::model::{check_writable, replace};
 use crate::game::text::Inert;
 use crate::replay::{self, Advice, Printer, ReplayError, Selection};
 
 /// Follow captures, match files or game records, checking every step by our rules
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Captures from `run --record`, files from `match --out`, records of the International
-    /// Skat Server, Tichu logs of Brettspielwelt, or Othello games as move lists, GGF or WTHOR
+    /// Captures from `run --record`, tcpdump or Wireshark, files from `match --out` or `play`,
+    /// records of the International Skat Server, Tichu logs of Brettspielwelt, or Othello games as move lists, GGF or WTHOR
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// A capture's connection, such as ada/game [default: the first with a game]; in other
@@ -28,6 +31,12 @@ pub(super) struct Arguments {
     /// Show what the strategy (or `best`) would have done at each turn, and why
     #[arg(long)]
     decisions: bool,
+    /// Print every message of a capture, decoded
+    #[arg(long)]
+    trace: bool,
+    /// Write a capture to this file in ggzbot's own format, without its passwords
+    #[arg(long, value_name = "FILE")]
+    export: Option<PathBuf>,
     /// Print one JSON object for each file
     #[arg(long)]
     json: bool,
@@ -36,17 +45,17 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let adviser = arguments.strategy.as_deref().or(arguments.decisions.then_some("best"));
     let advice = adviser.map(|strategy| Advice { strategy, in_detail: arguments.decisions });
-    let selection =
-        Selection { viewpoint: arguments.viewpoint.as_deref(), game: arguments.game, adviser };
-    let (mut out, mut status) = (BufWriter::new(io::stdout().lock()), 0);
+    let (viewpoint, game) = (arguments.viewpoint.as_deref(), arguments.game);
+    let selection = Selection { viewpoint, game, adviser, trace: arguments.trace };
+    let target = arguments.export.as_deref();
+    target.map(|it| check_export(it, &arguments.files)).transpose().map_err(Failure::Call)?;
+    let (mut out, mut status, mut exported) = (BufWriter::new(io::stdout().lock()), 0, Vec::new());
+    let mut patient = Patient { out: &mut out, goes_on: target.is_some() };
     for path in &arguments.files {
         let file = path.display().to_string();
-        match replay::follow(
-            path,
-            catalog,
-            selection,
-            Printer::new(&mut out, &file, arguments.json, advice),
-        ) {
+        let mut printer = Printer::new(&mut patient, &file, arguments.json, advice);
+        printer.export = target.map(|_| &mut exported as _);
+        match replay::follow(path, catalog, selection, printer) {
             Ok(()) => {}
             // The reader has left, as `head` does.
             Err(ReplayError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => break,
@@ -57,5 +66,51 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             }
         }
     }
+    // The first line is only the header.
+    let has_entries = exported.split_inclusive(|&byte| byte == b'\n').nth(1).is_some();
+    if let Some(target) = target.filter(|_| has_entries && status < 2) {
+        replace(target, &exported).map_err(Failure::job)?;
+    }
     if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
+}
+
+/// An export may replace an earlier one, and nothing else.
+fn check_export(target: &Path, files: &[PathBuf]) -> anyhow::Result<()> {
+    let [source] = files else { bail!("--export takes one capture at a time") };
+    let name = Inert(target.display());
+    if target.canonicalize().is_ok_and(|it| source.canonicalize().is_ok_and(|other| it == other)) {
+        bail!("{name} is the capture itself; export it to another file");
+    }
+    if target.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) && !replay::is_export(target)
+    {
+        bail!("{name} exists, and is left as it is");
+    }
+    Ok(check_writable(target)?)
+}
+
+/// Output that may go on after its reader has left, so that an export is still whole.
+struct Patient<'a> {
+    out: &'a mut dyn Write,
+    goes_on: bool,
+}
+
+impl Patient<'_> {
+    fn bear<T>(&self, result: io::Result<T>, instead: T) -> io::Result<T> {
+        match result {
+            Err(error) if self.goes_on && error.kind() == io::ErrorKind::BrokenPipe => Ok(instead),
+            other => other,
+        }
+    }
+}
+
+impl Write for Patient<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.out.write(bytes);
+        self.bear(written, bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let flushed = self.out.flush();
+        self.bear(flushed, ())
+    }
 }

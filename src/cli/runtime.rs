@@ -45,6 +45,20 @@ pub(super) fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
     count_signals(false)
 }
 
+/// Every signal that asks the process to end sets the flag and no more, so that it can tidy up.
+pub(super) fn stop_on_any_farewell() -> Result<Arc<AtomicBool>, Failure> {
+    let stop = Arc::<AtomicBool>::default();
+    #[cfg(unix)]
+    let hangup = [signal_hook::consts::SIGHUP];
+    #[cfg(not(unix))]
+    let hangup = [];
+    for &signal in signal_hook::consts::TERM_SIGNALS.iter().chain(&hangup) {
+        let registered = signal_hook::flag::register(signal, stop.clone());
+        registered.context("cannot listen for signals").map_err(Failure::Job)?;
+    }
+    Ok(stop)
+}
+
 /// The next SIGINT or SIGTERM ends the process at once.
 pub(super) fn die_at_next_signal() -> Result<(), Failure> {
     count_signals(true).map(drop)

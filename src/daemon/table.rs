@@ -87,6 +87,7 @@ pub(super) async fn play(
     // Every protocol's host speaks first.
     let (mut quiet_since, mut owes_answer) = (Instant::now(), !line.channel.has_game_bytes());
     loop {
+        sitting.player.meet(&session.lobby);
         while *games_left > 0
             && !sitting.is_stuck
             && let Some(happening) = sitting.player.next()

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::program::{CommandLine, Mishap, Program};
+use super::program::{CommandLine, LastWords, Mishap, Program};
 use crate::game::{Ask, BotRng, COMMAND, Fault, Outcome, Seat, Strategy, StrategyDef};
 use crate::games::othello::records::read_move;
 use crate::games::othello::{Event, Othello, Position, Square, View, colour};
@@ -25,8 +25,8 @@ pub(crate) fn strategy() -> StrategyDef<Othello> {
 enum Trouble {
     #[error("the engine {0}")]
     Unstarted(Mishap),
-    #[error("at `{0}`, the engine {1}")]
-    Mishap(String, Mishap),
+    #[error("at `{0}`, the engine {1}{2}")]
+    Mishap(String, Mishap, LastWords),
     #[error("the engine refused `{0}`: {1:.60}")]
     Refusal(String, String),
     #[error("the engine answered `{0}` with `{1:.60}`, which is not {2}")]
@@ -49,8 +49,9 @@ impl Session {
     fn ask(&mut self, command: &str, deadline: Instant) -> Result<String, Trouble> {
         self.program.say(command);
         loop {
+            let heard = self.program.hear(deadline);
             let line =
-                self.program.hear(deadline).map_err(|it| Trouble::Mishap(command.into(), it))?;
+                heard.map_err(|it| Trouble::Mishap(command.into(), it, self.program.stop()))?;
             match line.split_at_checked(1) {
                 Some((sign @ ("=" | "?"), text)) if !self.is_answering => {
                     self.is_answering = true;
@@ -207,7 +208,7 @@ impl Strategy<Othello> for Gtp {
         let chosen = session.and_then(|mut it| Ok((it.choose(&moves, view.seat(), ask)?, it)));
         let (square, session) = chosen.map_err(|trouble| {
             // Waiting out so long a silence again would hold up everyone.
-            if ask.deadline.is_none() && matches!(trouble, Trouble::Mishap(_, Mishap::Silent)) {
+            if ask.deadline.is_none() && matches!(trouble, Trouble::Mishap(_, Mishap::Silent, _)) {
                 self.starts = MOST_STARTS;
             }
             self.last_trouble = trouble.to_string();

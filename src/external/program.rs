@@ -1,22 +1,29 @@
 //! Another program, to which we talk in lines. Nothing that it does can block us past a deadline.
 
+use std::collections::VecDeque;
+use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::environment;
 use super::keeper::Keeper;
 use crate::game::SpecError;
+use crate::game::text::{Inert, join};
 
 const LONGEST_LINE: usize = 64 << 10;
-/// How many of its lines may wait for us before the program has to wait.
+/// How many lines may wait, in each direction.
 const BACKLOG: usize = 16;
-/// How much of a line of standard error is kept for a fault's cause.
-const LONGEST_COMPLAINT: usize = 120;
+/// How much of standard error is kept for a fault's cause.
+const COMPLAINTS: usize = 5;
+const LONGEST_COMPLAINT: usize = 160;
 /// How long a program may take to exit once it has closed its output, or we its input.
 const PARTING: Duration = Duration::from_millis(200);
+/// How long a program that has played on well has for exiting, so that it can save its work.
+pub(super) const RETIREMENT: Duration = Duration::from_secs(2);
 /// How often we look whether a silent program still runs.
 const WATCH: Duration = Duration::from_millis(100);
 
@@ -40,27 +47,40 @@ impl CommandLine {
 
 /// What went wrong with a program. Each completes the sentence "the program ...".
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Mishap {
+pub(crate) enum Mishap {
     #[error("cannot be started: {0}")]
     Unstarted(io::Error),
-    #[error("ended with {0}{1}")]
-    Ended(ExitStatus, String),
-    #[error("closed its output{0}")]
-    Mute(String),
+    #[error("ended with {0}")]
+    Ended(ExitStatus),
+    #[error("closed its output")]
+    Mute,
     #[error("gave no answer in time")]
     Silent,
     #[error("wrote a line of more than {LONGEST_LINE} bytes")]
     Flood,
 }
 
+/// A program's last lines on standard error. Its text continues a sentence about the program.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LastWords(pub VecDeque<String>);
+
+impl fmt::Display for LastWords {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.is_empty() {
+            true => Ok(()),
+            false => write!(f, " after saying `{}`", join(&self.0, "`, `")),
+        }
+    }
+}
+
 pub(super) struct Program {
     child: Child,
-    input: Option<Sender<String>>,
+    input: Option<SyncSender<String>>,
     /// `None` is a line that is too long.
     output: Receiver<Option<String>>,
-    /// Its last line on standard error. The channel closes when that stream does.
-    complaint: (Arc<Mutex<String>>, Receiver<()>),
-    _keeper: Keeper,
+    /// The channel closes when standard error does.
+    complaint: (Arc<Mutex<LastWords>>, Receiver<()>),
+    keeper: Option<Keeper>,
 }
 
 impl Program {
@@ -71,26 +91,31 @@ impl Program {
     fn spawn(CommandLine { program, arguments }: &CommandLine) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let keeper = Keeper::of(&mut command)?;
+        environment::cleanse(&mut command);
+        let keeper = Some(Keeper::of(&mut command)?);
         let mut child = command.spawn()?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let ((input, unwritten), (heard, output)) = (mpsc::channel(), mpsc::sync_channel(BACKLOG));
-        let (last, (open, closed)) = (Arc::<Mutex<String>>::default(), mpsc::channel());
+        let ((input, unwritten), (heard, output)) =
+            (mpsc::sync_channel(BACKLOG), mpsc::sync_channel(BACKLOG));
+        let (last, (open, closed)) = (Arc::<Mutex<LastWords>>::default(), mpsc::channel());
         let complaint = (last.clone(), closed);
-        let started = Self { child, input: Some(input), output, complaint, _keeper: keeper };
+        let started = Self { child, input: Some(input), output, complaint, keeper };
+        let id = started.child.id();
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(io::Error::other("it has no pipes"));
         };
         thread::Builder::new().spawn(move || {
-            unwritten.iter().try_for_each(|line| stdin.write_all(line.as_bytes()))
+            unwritten.iter().try_for_each(|line: String| stdin.write_all(line.as_bytes()))
         })?;
         thread::Builder::new().spawn(move || {
             lines(stdout).try_for_each(|(line, is_whole)| heard.send(is_whole.then_some(line)))
         })?;
         thread::Builder::new().spawn(move || {
             for (line, _) in lines(stderr).filter(|(line, _)| !line.is_empty()) {
-                let line = line.chars().take(LONGEST_COMPLAINT).collect();
-                *last.lock().unwrap_or_else(PoisonError::into_inner) = line;
+                tracing::debug!("process {id} says: {}", Inert(&line));
+                let LastWords(kept) = &mut *last.lock().unwrap_or_else(PoisonError::into_inner);
+                kept.push_back(line.chars().take(LONGEST_COMPLAINT).collect());
+                kept.drain(..kept.len().saturating_sub(COMPLAINTS));
             }
             drop::<Sender<()>>(open);
         })?;
@@ -99,24 +124,24 @@ impl Program {
 
     /// A program that cannot be written to shows itself by not answering.
     pub(super) fn say(&self, line: &str) {
-        self.input.iter().for_each(|input| _ = input.send(format!("{line}\n")));
+        self.input.iter().for_each(|input| _ = input.try_send(format!("{line}\n")));
     }
 
     /// Its next line, without spaces around it.
     pub(super) fn hear(&mut self, deadline: Instant) -> Result<String, Mishap> {
+        let mut status = None;
         loop {
             let time = deadline.checked_duration_since(Instant::now()).ok_or(Mishap::Silent)?;
-            // What it started may keep its output open. Its own last lines get one more wait.
-            let status = self.child.try_wait().ok().flatten();
             match (self.output.recv_timeout(time.min(WATCH)), status) {
                 (Ok(line), _) => return line.ok_or(Mishap::Flood),
-                (Err(_), Some(status)) => return Err(Mishap::Ended(status, self.last_words())),
-                (Err(RecvTimeoutError::Timeout), None) => {}
+                (Err(_), Some(status)) => return Err(Mishap::Ended(status)),
+                // What it started may keep its output open. Its own last lines get one more wait.
+                (Err(RecvTimeoutError::Timeout), None) => {
+                    status = self.child.try_wait().ok().flatten();
+                }
                 (Err(RecvTimeoutError::Disconnected), None) => {
-                    return Err(match self.exit_status() {
-                        Some(status) => Mishap::Ended(status, self.last_words()),
-                        None => Mishap::Mute(self.last_words()),
-                    });
+                    let status = self.exit_status(Instant::now() + PARTING);
+                    return Err(status.map_or(Mishap::Mute, Mishap::Ended));
                 }
             }
         }
@@ -125,12 +150,15 @@ impl Program {
     /// Lets it end by itself, if it is quick about it.
     pub(super) fn part(mut self, farewell: &str) {
         self.say(farewell);
-        self.input = None;
-        self.exit_status();
+        self.close_input();
+        self.exit_status(Instant::now() + PARTING);
     }
 
-    fn exit_status(&mut self) -> Option<ExitStatus> {
-        let end = Instant::now() + PARTING;
+    pub(super) fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    fn exit_status(&mut self, end: Instant) -> Option<ExitStatus> {
         loop {
             match self.child.try_wait() {
                 Ok(None) if Instant::now() < end => thread::sleep(Duration::from_millis(1)),
@@ -139,12 +167,35 @@ impl Program {
         }
     }
 
-    fn last_words(&self) -> String {
+    /// Ends it, with all that it started.
+    pub(super) fn stop(&mut self) -> LastWords {
+        _ = self.child.kill();
+        self.keeper = None;
         let (last, closed) = &self.complaint;
         _ = closed.recv_timeout(PARTING);
-        let last = last.lock().unwrap_or_else(PoisonError::into_inner);
-        if last.is_empty() { String::new() } else { format!(" after saying `{last}`") }
+        last.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
+}
+
+static PARTINGS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
+
+/// Closes their input and gives them time to exit, without holding the caller up.
+pub(super) fn retire(mut programs: Vec<Program>) {
+    if programs.is_empty() {
+        return;
+    }
+    programs.iter_mut().for_each(Program::close_input);
+    let end = Instant::now() + RETIREMENT;
+    let see_off = move || programs.into_iter().for_each(|mut it| _ = it.exit_status(end));
+    let mut partings = PARTINGS.lock().unwrap_or_else(PoisonError::into_inner);
+    partings.retain(|parting| !parting.is_finished());
+    partings.extend(thread::Builder::new().spawn(see_off));
+}
+
+/// Our own exit would kill the programs that are retiring.
+pub(crate) fn await_partings() {
+    let partings = std::mem::take(&mut *PARTINGS.lock().unwrap_or_else(PoisonError::into_inner));
+    partings.into_iter().for_each(|parting| _ = parting.join());
 }
 
 impl Drop for Program {

@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 use super::{CATALOG, Target, fixtures, in_project};
 use crate::daemon::{self, config::Config};
 use crate::engine::{Dialogue, Gtp, NBoard, Thinker};
+use crate::external::exec;
 use crate::game::play::{Conditions, Fixture};
 use crate::game::solving::Settings;
 use crate::game::{Game, Seed};
@@ -23,6 +24,7 @@ const LONGEST_MODEL: usize = 1 << 20;
 
 pub(super) const TARGETS: &[Target] = &[
     Target { name: "recordings", run: replay, seeds: recordings },
+    Target { name: "packets", run: replay, seeds: || fixtures("packets", "") },
     Target { name: "iss", run: replay, seeds: || fixtures("records", "iss") },
     Target { name: "bsw", run: replay, seeds: || fixtures("records", "bsw") },
     Target { name: "othello-records", run: replay, seeds: || fixtures("records", "othello") },
@@ -33,7 +35,8 @@ pub(super) const TARGETS: &[Target] = &[
 ];
 
 fn recordings() -> Vec<Vec<u8>> {
-    let mut seeds = [fixtures("matches", ""), fixtures("captures", ".jsonl")].concat();
+    let mut seeds =
+        [fixtures("matches", ""), fixtures("saved", ""), fixtures("captures", ".jsonl")].concat();
     seeds.iter_mut().for_each(|seed| seed.truncate(LONGEST_RECORDING));
     seeds
 }
@@ -125,7 +128,9 @@ fn model(input: &[u8]) -> Option<()> {
     Some(())
 }
 
-const DIALOGUES: [&str; 3] = [
+const DIALOGUES: [&str; 4] = [
+    r#"{"protocol":1,"games":["skat"]}
+{"id":1,"action":"JC","reason":"high","candidates":[["JC",1.5]]}"#,
     "1 boardsize 8\nclear_board\nplay b d3\ngenmove w\nundo\ntime_settings 60 1 1\n\
      time_left b 30 0\nshowboard\nfinal_score\nknown_command komi\nlist_commands\nquit\n",
     "nboard 2\nset depth 3\nset game (;GM[Othello]TY[8]BO[8 ---------------------------O*------\
@@ -133,7 +138,7 @@ const DIALOGUES: [&str; 3] = [
     "pass\nd3\nTD\n10h\nnil\nbid 18\n3\ngrand\nnull ouvert hand\nre\nsolo\nPh Dr 2G 2R\nwish 7\n",
 ];
 
-/// The engine protocols, and the text form of every game's actions.
+/// The engine and bot protocols, and the text form of every game's actions.
 fn lines(input: &[u8]) {
     fn action<G: Game>(line: &str) {
         if let Ok(action) = line.parse::<G::Action>() {
@@ -157,5 +162,6 @@ fn lines(input: &[u8]) {
         gtp.take_if(|it| !it.answer(line, &|| false, &mut |_| {}));
         nboard.take_if(|it| !it.answer(line, &|| false, &mut |_| {}));
         actions.iter().for_each(|action| action(line));
+        exec::is_message(line);
     }
 }

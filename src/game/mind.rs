@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use super::strategy::guard;
-use super::{Ask, BotRng, Explanation, Fault, Game, Outcome, Recipe, Seed, Strategy};
+use super::{Ask, BotRng, Explanation, Fault, Game, Outcome, Recipe, Seed, Series, Strategy};
 
 /// What a strategy is told between its decisions.
 #[derive(Debug)]
@@ -38,14 +38,16 @@ struct Shared<G: Game> {
 }
 
 struct Thinker<G: Game> {
-    recipe: Recipe<G>,
+    series: Series<G>,
+    games: u64,
     strategy: Option<Box<dyn Strategy<G>>>,
     rng: BotRng,
 }
 
 impl<G: Game> Mind<G> {
     pub(crate) fn new(recipe: Recipe<G>, seed: Seed) -> Self {
-        let thinker = Thinker { recipe, strategy: None, rng: BotRng::new(seed) };
+        let thinker =
+            Thinker { series: recipe.series(), games: 0, strategy: None, rng: BotRng::new(seed) };
         Self {
             shared: Arc::new(Shared { backlog: Mutex::default(), thinker: Mutex::new(thinker) }),
             fallback_rng: BotRng::new(seed.derive("fallback", 0)),
@@ -79,6 +81,21 @@ impl<G: Game> Mind<G> {
         }
     }
 
+    /// The strategy's choice with its reasons, for somebody else to take or leave.
+    pub(crate) fn advise(
+        &self,
+        view: G::View,
+        legal: Vec<G::Action>,
+    ) -> Thought<(usize, Option<Explanation>)> {
+        let shared = self.shared.clone();
+        Box::new(move |deadline| {
+            shared.run(|strategy, rng| {
+                let ask = Ask::new(&legal, deadline);
+                Ok((ask.locate(&strategy.decide(&view, &ask, rng)?)?, strategy.explain()))
+            })
+        })
+    }
+
     /// Delivers the waiting cues, such as a game's end, without asking anything.
     pub(crate) fn catch_up(&self) -> Thought<()> {
         let shared = self.shared.clone();
@@ -102,13 +119,17 @@ impl<G: Game> Shared<G> {
     ) -> Result<T, Fault> {
         // Not waiting for the lock means that a strategy which hangs ties up one thread at most.
         let mut thinker = self.thinker.try_lock().map_err(|_| Fault::Late)?;
-        let Thinker { recipe, strategy, rng } = &mut *thinker;
+        let Thinker { series, games, strategy, rng } = &mut *thinker;
+        let mut make = || {
+            *games += 1;
+            series(*games)
+        };
         let cues = std::mem::take(&mut *self.backlog());
         let mut delivered = Ok(());
         for cue in cues {
             let result = guard(|| {
                 match (cue, strategy.as_mut()) {
-                    (Cue::Begin(view), _) => strategy.insert(recipe.make()).begin(&view),
+                    (Cue::Begin(view), _) => strategy.insert(make()).begin(&view),
                     (Cue::Event(event), Some(strategy)) => strategy.observe(&event),
                     (Cue::End(outcome), Some(strategy)) => strategy.end(&outcome),
                     (_, None) => {}
@@ -118,6 +139,6 @@ impl<G: Game> Shared<G> {
             delivered = delivered.and(result);
         }
         delivered?;
-        guard(|| work(strategy.get_or_insert_with(|| recipe.make()).as_mut(), rng))
+        guard(|| work(strategy.get_or_insert_with(make).as_mut(), rng))
     }
 }

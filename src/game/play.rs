@@ -7,7 +7,7 @@ use super::record::{GameRecord, PerSeat, Thinking, nanoseconds};
 use super::strategy::guard;
 use super::{
     Ask, Audience, BotRng, DealSource, Fault, Game, Next, Recipe, Referee, RefereeError, Seat,
-    SeatSet, Seed, Strategy, Tally,
+    SeatSet, Seed, Series, Strategy, Tally,
 };
 
 /// A game that takes more actions is taken to be endless.
@@ -76,8 +76,15 @@ pub(crate) trait Matchup: Send + Sync {
 }
 
 pub(crate) struct Field<G: Game> {
-    pub rules: G::Rules,
-    pub recipes: Vec<Recipe<G>>,
+    rules: G::Rules,
+    recipes: Vec<Recipe<G>>,
+    series: Vec<Series<G>>,
+}
+
+impl<G: Game> Field<G> {
+    pub(crate) fn new(rules: G::Rules, recipes: Vec<Recipe<G>>) -> Self {
+        Self { rules, series: recipes.iter().map(Recipe::series).collect(), recipes }
+    }
 }
 
 struct Contestant<G: Game> {
@@ -156,7 +163,8 @@ fn timed(
     if decided != Ok(false) {
         thinking.record(time);
     }
-    if limit.is_some_and(|limit| time > with_margin(limit)) { Err(Fault::Late) } else { decided }
+    let is_late = limit.is_some_and(|limit| time > with_margin(limit));
+    if is_late { decided.and(Err(Fault::Late)) } else { decided }
 }
 
 /// A search notices its deadline only once it has passed, and a busy machine adds to that.
@@ -184,7 +192,7 @@ impl<G: Game> Matchup for Field<G> {
         let all_seeing = seats.clone().filter(|&seat| recipe(seat).sees_all_hands).collect();
         let seeds = fixture.seat_seeds();
         let contestant = |seat: Seat| Contestant {
-            strategy: recipe(seat).make(),
+            strategy: self.series[players[seat.index()]](fixture.round),
             rng: BotRng::new(seeds[seat.index()]),
         };
         let contestants: PerSeat<_> = seats.clone().map(contestant).collect();

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fault, Seat, Tally, Verdict};
 
+/// Enough for the last lines of a program that failed.
+const LONGEST_REASON: usize = 1200;
+
 pub(crate) type PerSeat<T> = ArrayVec<T, { Seat::LIMIT }>;
 
 /// A strategy in a match.
@@ -76,7 +79,7 @@ impl GameRecord {
             Some(known) => known.count += 1,
             None => {
                 let (kind, reason) =
-                    (kind.to_owned(), fault.to_string().chars().take(200).collect());
+                    (kind.to_owned(), fault.to_string().chars().take(LONGEST_REASON).collect());
                 self.faults.push(FaultCount {
                     seat,
                     kind,

@@ -11,7 +11,10 @@ use super::strategy::Random;
 use super::text::suggest;
 use super::{Game, Options, SpecError, Strategy};
 
-type Make<G> = Arc<dyn Fn() -> Box<dyn Strategy<G>> + Send + Sync>;
+/// Makes the instances for a row of games, given the number of each one's deal. Instances whose
+/// numbers differ never meet the same cards, so they may share a process.
+pub(crate) type Series<G> = Box<dyn Fn(u64) -> Box<dyn Strategy<G>> + Send + Sync>;
+pub(crate) type Make<G> = Arc<dyn Fn() -> Series<G> + Send + Sync>;
 type Configure<G> = Box<dyn Fn(&Options) -> Result<Make<G>, SpecError> + Send + Sync>;
 
 /// What a list of strategies shows of one.
@@ -41,15 +44,20 @@ impl<G: Game> StrategyDef<G> {
         summary: &str,
         configure: impl Fn(&Options) -> Result<S, SpecError> + Send + Sync + 'static,
     ) -> Self {
-        let summary = summary.to_owned();
-        Self {
-            info: StrategyInfo { name, summary, ..StrategyInfo::default() },
-            files: Vec::new(),
-            configure: Box::new(move |options| {
-                let pattern = configure(options)?;
-                Ok(Arc::new(move || Box::new(pattern.clone())))
-            }),
-        }
+        let configure: Configure<G> = Box::new(move |options| {
+            let pattern = Arc::new(configure(options)?);
+            Ok(Arc::new(move || {
+                let pattern = pattern.clone();
+                Box::new(move |_| Box::new(S::clone(&pattern)))
+            }))
+        });
+        Self::of_series(name, summary, configure)
+    }
+
+    /// A strategy whose instances hand something on to each other.
+    pub(crate) fn of_series(name: &'static str, summary: &str, configure: Configure<G>) -> Self {
+        let info = StrategyInfo { name, summary: summary.to_owned(), ..StrategyInfo::default() };
+        Self { info, files: Vec::new(), configure }
     }
 
     /// Declares an option.
@@ -97,6 +105,10 @@ pub struct Recipe<G: Game> {
 impl<G: Game> Recipe<G> {
     /// A fresh instance for one seat of one game.
     pub fn make(&self) -> Box<dyn Strategy<G>> {
+        self.series()(0)
+    }
+
+    pub(crate) fn series(&self) -> Series<G> {
         (self.make)()
     }
 }
@@ -131,6 +143,13 @@ impl<G: Game> Strategies<G> {
     pub fn add(&mut self, def: StrategyDef<G>) {
         self.defs.retain(|other| other.info.name != def.info.name);
         self.defs.push(def);
+    }
+
+    /// Adds a strategy, unless there is one of its name.
+    pub(crate) fn offer(&mut self, def: StrategyDef<G>) {
+        if self.defs.iter().all(|other| other.info.name != def.info.name) {
+            self.defs.push(def);
+        }
     }
 
     /// Reads `NAME[:key=value,...]`.

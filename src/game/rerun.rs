@@ -1,10 +1,11 @@
 //! Plays a stored game again, checking it against the rules.
 
 use super::account::Account;
+use super::parlour::SavedGame;
 use super::play::Fixture;
 use super::record::GameRecord;
 use super::witnesses::Witnesses;
-use super::{Contradiction, Game, Next, Recipe, Referee, Seat, SeatSet};
+use super::{Contradiction, DealSource, Game, Next, Recipe, Referee, Seat, SeatSet, Seed};
 
 /// A match's rules, with the game's types hidden.
 pub(crate) trait Rerunner {
@@ -13,6 +14,14 @@ pub(crate) trait Rerunner {
         &self,
         fixture: &Fixture,
         record: &GameRecord,
+        advised: SeatSet,
+    ) -> Result<Account, Contradiction>;
+
+    /// The game need not have ended.
+    fn rerun_saved(
+        &self,
+        seed: Seed,
+        game: &SavedGame,
         advised: SeatSet,
     ) -> Result<Account, Contradiction>;
 }
@@ -26,20 +35,19 @@ fn conflict(problem: impl ToString) -> Contradiction {
     Contradiction(problem.to_string())
 }
 
-impl<G: Game> Rerunner for Rerun<G> {
-    fn rerun(
+impl<G: Game> Rerun<G> {
+    /// `seed` gives the adviser's random stream in the seat with that number.
+    fn reenact(
         &self,
-        fixture: &Fixture,
-        record: &GameRecord,
+        deals: DealSource,
+        actions: &[String],
         advised: SeatSet,
-    ) -> Result<Account, Contradiction> {
-        // With the seat's own random stream, a strategy repeats the choices that it made itself.
-        let seed = |seat: usize| fixture.seat_seeds().get(seat).copied();
+        seed: &dyn Fn(usize) -> Option<Seed>,
+    ) -> Result<(Account, Referee<G>), Contradiction> {
         let mut witnesses = Witnesses::new(&self.rules, self.adviser.as_ref(), advised, seed);
-        let mut referee =
-            Referee::<G>::start(&self.rules, fixture.deals(), SeatSet::EMPTY, &mut witnesses)
-                .map_err(conflict)?;
-        for (number, text) in (1..).zip(&record.actions) {
+        let mut referee = Referee::<G>::start(&self.rules, deals, SeatSet::EMPTY, &mut witnesses)
+            .map_err(conflict)?;
+        for (number, text) in (1..).zip(actions) {
             let at = |problem: &dyn ToString| {
                 conflict(format!("action {number}: {}", problem.to_string()))
             };
@@ -49,7 +57,31 @@ impl<G: Game> Rerunner for Rerun<G> {
             let applied = referee.apply(seat, action, &mut witnesses);
             applied.map_err(|error| at(&format!("seat {seat} chooses {text}, but {error}")))?;
         }
-        let account = witnesses.finish()?;
+        let is_finished = matches!(referee.next(), Next::Over(_));
+        Ok((Account { is_finished, ..witnesses.finish()? }, referee))
+    }
+}
+
+impl<G: Game> Rerunner for Rerun<G> {
+    fn rerun_saved(
+        &self,
+        seed: Seed,
+        game: &SavedGame,
+        advised: SeatSet,
+    ) -> Result<Account, Contradiction> {
+        let own = |seat: usize| Some(seed.derive("seat", seat as u64));
+        Ok(self.reenact(game.deals(seed), &game.actions, advised, &own)?.0)
+    }
+
+    fn rerun(
+        &self,
+        fixture: &Fixture,
+        record: &GameRecord,
+        advised: SeatSet,
+    ) -> Result<Account, Contradiction> {
+        // With the seat's own random stream, a strategy repeats the choices that it made itself.
+        let seed = |seat: usize| fixture.seat_seeds().get(seat).copied();
+        let (account, referee) = self.reenact(fixture.deals(), &record.actions, advised, &seed)?;
         let Next::Over(outcome) = referee.next() else {
             return Err(conflict("the actions stop before the game has ended"));
         };

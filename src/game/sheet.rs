@@ -95,6 +95,13 @@ pub(crate) fn read_rows<T>(
     let mut lines = text.split_inclusive('\n').take(MOST_LINES_ABOVE).enumerate();
     let first = lines.find_map(|(above, line)| {
         start += line.len();
+        // Making a reader takes far longer than this look.
+        let lower = line.to_ascii_lowercase();
+        required
+            .iter()
+            .flat_map(|name| name.split('_'))
+            .all(|it| lower.contains(it))
+            .then_some(())?;
         let split_by =
             |it| Some((above, it, header(&records(line, it).next()?, required, optional)?));
         DELIMITERS.into_iter().find_map(split_by)

@@ -8,12 +8,14 @@ mod cards;
 mod carrier;
 pub(crate) mod client;
 pub(crate) mod control;
+pub(crate) mod decoding;
 pub(crate) mod doppelkopf;
 pub(crate) mod fields;
 pub(crate) mod follower;
 pub(crate) mod host;
 pub(crate) mod module;
 mod packets;
+pub(crate) mod person;
 pub(crate) mod player;
 mod refusal;
 mod relay;
@@ -85,6 +87,7 @@ pub(crate) struct Wire {
     pub listings: &'static [Listing],
     /// Whether a game stream that begins with these bytes can be of this protocol.
     pub begins_with: fn([u8; 4]) -> bool,
+    pub decode: decoding::Decode,
 }
 
 impl Wire {

@@ -2,8 +2,13 @@
 //! fields.
 
 use bytes::{Buf, Bytes, BytesMut};
+use nom::Parser;
+use nom::combinator::map_opt;
+use nom::multi::length_data;
+use nom::number::streaming::be_u16;
 
 use super::WireError;
+use super::fields::{Parsed, Unframed};
 use super::refusal::Refusal;
 
 /// The longest packet that a host takes from a client.
@@ -11,6 +16,16 @@ const LONGEST_REQUEST: usize = 256;
 
 /// An opcode and its fields.
 pub(super) type Packet = (u8, Bytes);
+
+impl Unframed for Packet {
+    const NAME: &'static str = "packet length";
+
+    fn parse(input: &[u8]) -> Parsed<'_, Self> {
+        let content = length_data(map_opt(be_u16, |length| length.checked_sub(2)));
+        let packet = |(&opcode, fields)| (opcode, Bytes::copy_from_slice(fields));
+        map_opt(content, |content: &[u8]| content.split_first().map(packet)).parse(input)
+    }
+}
 
 /// Puts the length in front of an opcode and its fields.
 pub(super) fn frame(opcode: u8, fields: &[u8]) -> Vec<u8> {

@@ -2,6 +2,7 @@
 
 use super::WireError;
 use super::client::{ClientSide, Notice};
+use super::control::Lobby;
 use crate::game::mind::{Cue, Mind, Question, Thought};
 use crate::game::{Game, Seat, Verdict};
 
@@ -27,8 +28,10 @@ pub(crate) enum Happening {
     },
 }
 
-/// A bot at one table.
+/// A bot or a person at one table.
 pub(crate) trait Player: Send {
+    /// Shows who sits at the table.
+    fn meet(&mut self, _lobby: &Lobby) {}
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError>;
     fn next(&mut self) -> Option<Happening>;
     fn accept(&mut self);

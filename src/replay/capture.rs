@@ -1,60 +1,31 @@
-//! Drives the daemon's own state machines over a capture, for every client in it.
+//! Follows a capture, in our own format or as packets.
 
-use std::collections::BTreeMap;
-use std::time::Instant;
+use std::io::Read;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::module_log::ModuleLink;
-use super::{Printer, ReplayError, Selection, flaw, lobby_log, next_json};
-use crate::catalog::{AnyGame, Catalog};
-use crate::game::text::{join, suggest};
-use crate::ggz::capture::{Direction, Entry, Happened, Header, Side, VERSION};
-use crate::ggz::control::{Channel, Lobby, Piece, Request, XmlStream};
-use crate::ggz::follower::{FollowError, Follower};
-use crate::ggz::{Wire, WireError};
+use super::clients::{Clients, client_and_role};
+use super::export::Export;
+use super::trace::Traced;
+use super::{Printer, ReplayError, Selection, flaw, next_json, packets};
+use crate::catalog::Catalog;
+use crate::ggz::capture::{Entry, Happened, Header, Side, VERSION};
 use crate::text_file::Lines;
 
-/// The most clients that one capture may hold.
-const MOST_CLIENTS: usize = 4096;
+/// Of a packet file's flaws, so many are told.
+const MOST_FLAWS: usize = 4;
 
-/// An open connection.
-enum Connection {
-    Control {
-        requests: Option<XmlStream>,
-    },
-    Game(Box<GameConnection>),
-    Module(ModuleLink),
-    /// One that is only checked for being closed, such as a spoiled channel.
-    Other,
+/// Hands each entry to all that want it.
+struct Reader<'a, 'out> {
+    clients: Clients<'a>,
+    /// The one client that is traced and exported.
+    only: Option<&'a str>,
+    export: Option<Export<'out>>,
+    /// The first flaw. An export goes on after it, since that makes the fixture of a fault.
+    flaw: Option<ReplayError>,
 }
 
-struct GameConnection {
-    channel: Channel,
-    /// The client's own XML, until that ends.
-    claim: Option<XmlStream>,
-    /// Game bytes that are too few to tell the game by.
-    opening: Vec<u8>,
-    is_followed: bool,
-}
-
-struct Client {
-    lobby: Lobby,
-    /// Kept over a reconnect, so that a game which is rejoined stays one game.
-    follower: Option<(Wire, Box<dyn Follower>)>,
-}
-
-struct Reader<'a> {
-    catalog: &'a Catalog,
-    adviser: Option<&'a str>,
-    /// The name of the client whose games are shown.
-    viewpoint: Option<String>,
-    clients: BTreeMap<String, Client>,
-    open: BTreeMap<String, Connection>,
-    log: Vec<String>,
-}
-
-pub(super) fn follow(
+pub(super) fn follow_lines(
     header: Value,
     lines: &mut Lines,
     catalog: &Catalog,
@@ -62,254 +33,110 @@ pub(super) fn follow(
     printer: &mut Printer<'_>,
 ) -> Result<(), ReplayError> {
     let header: Header = serde_json::from_value(header)
-        .map_err(|error| flaw(format!("the header is damaged: {error}")))?;
+        .map_err(|error| flaw(format!("the header is damaged: {error}")).at(lines))?;
     if header.capture != VERSION {
         let version = header.capture;
-        return Err(flaw(format!("this is capture version {version}; ggzbot reads {VERSION}")));
+        let problem = format!("this is capture version {version}; ggzbot reads {VERSION}");
+        return Err(flaw(problem).at(lines));
     }
-    let viewpoint = selection.viewpoint.map(|label| client_and_role(label).0.to_owned());
-    let (clients, open, log) = Default::default();
-    let mut reader = Reader { catalog, adviser: selection.adviser, viewpoint, clients, open, log };
-    let read = reader.read(lines);
-    let shown = reader.conclude(header, selection.game, printer);
-    read.and(shown)
-}
-
-fn client_and_role(label: &str) -> (&str, &str) {
-    let split = label.rsplit_once('/');
-    split.filter(|(_, role)| ["control", "game", "module"].contains(role)).unwrap_or((label, ""))
-}
-
-/// By the room if the client has listed it, else by the stream's first bytes.
-fn recognise<'a>(
-    catalog: &'a Catalog,
-    lobby: &Lobby,
-    first: [u8; 4],
-) -> Option<(&'a dyn AnyGame, Wire)> {
-    let listed = lobby.game();
-    catalog.wired_games().find(|(_, wire)| match listed {
-        Some(listed) => wire.listings.iter().any(|listing| listing.is(listed)),
-        None => (wire.begins_with)(first),
-    })
-}
-
-impl Reader<'_> {
-    fn read(&mut self, lines: &mut Lines) -> Result<(), ReplayError> {
-        while let Some(Entry { connection: label, happened, .. }) = next_json(lines)? {
-            self.take(&label, happened).map_err(|stop| match stop {
-                ReplayError::Flaw { cause, .. } => flaw(format!("{label}: {cause}")),
-                error => error,
-            })?;
-        }
-        let still_open = join(self.open.keys().take(8), ", ");
-        match (self.clients.is_empty(), self.open.is_empty()) {
-            (true, _) => Err(flaw("the file is cut short: it has no connection")),
-            (_, false) => Err(flaw(format!("the file is cut short; still open: {still_open}"))),
-            _ => Ok(()),
-        }
-    }
-
-    fn take(&mut self, label: &str, happened: Happened) -> Result<(), ReplayError> {
-        let (name, role) = client_and_role(label);
-        if happened == Happened::Open {
-            return self.open_connection(label, name, role);
-        }
-        let (Some(mut connection), Some(mut client)) =
-            (self.open.remove(label), self.clients.remove(name))
-        else {
-            return Err(flaw("the connection is not open"));
-        };
-        let taken = match (&mut connection, &happened) {
-            (Connection::Control { requests }, Happened::Data(direction, bytes)) => {
-                self.control_data(name, &mut client, requests, *direction, bytes)
+    let mut reader = Reader::new(&header, catalog, selection, printer)?;
+    let end = loop {
+        match next_json(lines) {
+            Ok(Some(entry)) if reader.wants_more() => {
+                reader.take(entry, printer, |cause| flaw(cause).at(lines))?;
             }
-            (Connection::Game(game), Happened::Data(direction, bytes)) => {
-                match self.game_data(name, &mut client, game, *direction, bytes) {
-                    Ok(Some(note)) => {
-                        self.log.push(format!("{name}: {note}"));
-                        connection = Connection::Other;
-                        Ok(())
-                    }
-                    other => other.map(drop),
+            last => break last.and_then(|_| reader.clients.check_end()),
+        }
+    };
+    let read = reader.flaw.map_or(end.map_err(|error| error.at(lines)), Err);
+    read.and(reader.clients.conclude(header, selection.game, printer))
+}
+
+pub(super) fn follow_packets(
+    file: impl Read,
+    catalog: &Catalog,
+    selection: Selection<'_>,
+    printer: &mut Printer<'_>,
+) -> Result<(), ReplayError> {
+    let packets::Traffic { header, entries, mut flaws, left_out, notes } = packets::read(file);
+    let unplaced = |cause| ReplayError::Flaw { line: None, cause };
+    let mut reader = Reader::new(&header, catalog, selection, printer)?;
+    for (packet, entry) in entries {
+        reader.take(entry, printer, |cause| unplaced(format!("packet {packet}: {cause}")))?;
+    }
+    reader.clients.log.extend(notes);
+    match reader.clients.has_table() {
+        true => reader.clients.log.extend(left_out.iter().map(|it| format!("Left out: {it}."))),
+        false => flaws.extend(left_out),
+    }
+    if let Some(ReplayError::Flaw { cause, .. }) = reader.flaw {
+        flaws.insert(0, cause);
+    }
+    if flaws.len() > MOST_FLAWS {
+        let rest = flaws.drain(MOST_FLAWS..).len();
+        flaws.push(format!("{rest} more"));
+    }
+    let read = if flaws.is_empty() { Ok(()) } else { Err(unplaced(flaws.join(". Also, "))) };
+    read.and(reader.clients.conclude(header, selection.game, printer))
+}
+
+impl<'a, 'out> Reader<'a, 'out> {
+    fn new(
+        header: &Header,
+        catalog: &'a Catalog,
+        selection: Selection<'a>,
+        printer: &mut Printer<'out>,
+    ) -> Result<Self, ReplayError> {
+        Ok(Self {
+            clients: Clients::new(catalog, selection),
+            only: selection.viewpoint.map(|label| client_and_role(label).0),
+            export: printer.export.take().map(|out| Export::new(out, header)).transpose()?,
+            flaw: None,
+        })
+    }
+
+    fn wants_more(&self) -> bool {
+        self.flaw.is_none() || self.export.is_some()
+    }
+
+    /// `placed` makes the flaw for a cause in this entry.
+    fn take(
+        &mut self,
+        entry: Entry,
+        printer: &mut Printer<'_>,
+        placed: impl FnOnce(String) -> ReplayError,
+    ) -> Result<(), ReplayError> {
+        let (name, role) = client_and_role(&entry.connection);
+        let (is_chosen, is_binary) =
+            (self.only.is_none_or(|only| only == name), matches!(role, "game" | "module"));
+        if self.flaw.is_none() {
+            match self.clients.take(&entry.connection, &entry.happened) {
+                Err(ReplayError::Flaw { cause, .. }) => {
+                    self.flaw = Some(placed(format!("{}: {cause}", entry.connection)));
                 }
+                other => other?,
             }
-            (Connection::Module(link), Happened::Data(direction, bytes)) => {
-                let lines = link.take(*direction, bytes).map_err(flaw);
-                lines.map(|lines| self.log.extend(lines.iter().map(|it| format!("{name}: {it}"))))
+            let messages = self.clients.trace.as_mut().map(|it| std::mem::take(&mut it.messages));
+            for traced in
+                messages.filter(|_| is_chosen).into_iter().flat_map(|it| trace(&entry, it))
+            {
+                printer.trace(traced)?;
             }
-            (open, Happened::Close(Side::Server)) if client.is_inside_message(open) => {
-                Err(flaw("the server closes in the middle of a message"))
-            }
-            _ => Ok(()),
-        };
-        self.clients.insert(name.to_owned(), client);
-        if !matches!(happened, Happened::Close(_)) {
-            self.open.insert(label.to_owned(), connection);
         }
-        taken
-    }
-
-    fn open_connection(&mut self, label: &str, name: &str, role: &str) -> Result<(), ReplayError> {
-        if self.clients.len() >= MOST_CLIENTS {
-            return Err(flaw(format!("a capture may have {MOST_CLIENTS} clients at most")));
-        }
-        let fresh = || Client { lobby: Lobby::new(), follower: None };
-        let client = self.clients.entry(name.to_owned()).or_insert_with(fresh);
-        let connection = match role {
-            "control" => {
-                client.lobby = Lobby::new();
-                Connection::Control { requests: Some(XmlStream::of_client()) }
-            }
-            "game" => Connection::Game(Box::new(GameConnection {
-                channel: Channel::new(),
-                claim: Some(XmlStream::of_client()),
-                opening: Vec::new(),
-                is_followed: false,
-            })),
-            "module" => Connection::Module(ModuleLink::default()),
-            _ => Connection::Other,
-        };
-        match self.open.insert(label.to_owned(), connection) {
-            Some(_) => Err(flaw("the connection is open already")),
+        match self.export.as_mut().filter(|_| is_chosen) {
+            Some(export) => Ok(export.add(entry, is_binary)?),
             None => Ok(()),
         }
     }
-
-    fn control_data(
-        &mut self,
-        name: &str,
-        client: &mut Client,
-        requests: &mut Option<XmlStream>,
-        direction: Direction,
-        bytes: &[u8],
-    ) -> Result<(), ReplayError> {
-        if direction == Direction::ToClient {
-            let replies = client.lobby.receive(bytes, Instant::now()).map_err(flaw)?;
-            let lines = replies.iter().filter_map(|reply| lobby_log::line(reply, &client.lobby));
-            self.log.extend(lines.map(|line| format!("{name}: {line}")));
-            return Ok(());
-        }
-        // A client's bad XML is the server's to refuse; the capture of that is sound.
-        let mut pieces = Vec::new();
-        requests.take_if(|xml| xml.feed(bytes, &mut pieces).is_err());
-        for piece in pieces {
-            if let Piece::Message(element) = piece {
-                client.lobby.sent(&Request::read(&element));
-            }
-        }
-        Ok(())
-    }
-
-    /// Returns a note if the connection is not to be followed any further.
-    fn game_data(
-        &mut self,
-        name: &str,
-        client: &mut Client,
-        game: &mut GameConnection,
-        direction: Direction,
-        bytes: &[u8],
-    ) -> Result<Option<String>, ReplayError> {
-        if direction == Direction::ToServer {
-            let mut pieces = Vec::new();
-            if let Some(xml) = &mut game.claim {
-                xml.feed(bytes, &mut pieces).map_err(flaw)?;
-                game.claim.take_if(|_| pieces.contains(&Piece::End));
-            } else if let Some((_, follower)) =
-                client.follower.as_mut().filter(|_| game.is_followed)
-            {
-                follower.overhear(bytes).map_err(flaw)?;
-            }
-            return Ok(None);
-        }
-        match game.channel.receive(bytes) {
-            Err(error @ (WireError::ChannelRefused | WireError::ServerFull)) => {
-                return Ok(Some(error.to_string()));
-            }
-            received => game.opening.extend(received.map_err(flaw)?),
-        }
-        if !game.is_followed {
-            let Some(&first) = game.opening.first_chunk() else { return Ok(None) };
-            let Some((kind, wire)) = recognise(self.catalog, &client.lobby, first) else {
-                return Ok(Some("plays a game that ggzbot does not know".to_owned()));
-            };
-            let is_shown = self.viewpoint.get_or_insert_with(|| name.to_owned()) == name;
-            match &mut client.follower {
-                Some((known, follower)) if known.name == wire.name => follower.reconnect(),
-                Some(_) => {
-                    return Ok(Some(format!("goes on to {}, which is left out", kind.name())));
-                }
-                None => {
-                    client.follower =
-                        Some((wire, kind.follower(self.adviser.filter(|_| is_shown))?))
-                }
-            }
-            game.is_followed = true;
-        }
-        let bytes = std::mem::take(&mut game.opening);
-        match client.follower.as_mut().map(|(_, follower)| follower.receive(&bytes)) {
-            Some(Err(FollowError::Wire(other @ WireError::OtherGame(_)))) => {
-                Ok(Some(other.to_string()))
-            }
-            Some(Err(error)) => Err(flaw(error)),
-            _ => Ok(None),
-        }
-    }
-
-    fn conclude(
-        mut self,
-        header: Header,
-        only: Option<u64>,
-        printer: &mut Printer<'_>,
-    ) -> Result<(), ReplayError> {
-        let mut preface =
-            [vec![format!("Server: {}", header.server), header.scenario], self.log].concat();
-        let mut facts =
-            Map::from_iter(["game", "viewpoint", "seat"].map(|key| (key.into(), Value::Null)));
-        facts.extend([("expect".into(), 1.into()), ("server".into(), header.server.into())]);
-        let mut games = Vec::new();
-        if let Some(name) = self.viewpoint {
-            let Some(client) = self.clients.remove(&name) else {
-                let advice = suggest(&name, self.clients.keys().map(String::as_str));
-                return Err(ReplayError::NotThere(format!("it has no client `{name}`; {advice}")));
-            };
-            facts.insert("viewpoint".into(), format!("{name}/game").into());
-            if let Some((wire, follower)) = client.follower {
-                facts.insert("game".into(), wire.name.into());
-                facts.extend(follower.facts());
-                let place = match client.lobby.is_spectator {
-                    true => facts
-                        .insert("seat".into(), Value::Null)
-                        .map(|_| "as a spectator".to_owned()),
-                    false => facts.get("seat").map(|seat| format!("in seat {seat}")),
-                };
-                preface.push(format!(
-                    "The {} table as {name} saw it, {}:",
-                    wire.name,
-                    place.unwrap_or_default()
-                ));
-                games = follower.finish();
-            }
-        }
-        if let Some(number) = only.filter(|&number| number > games.len() as u64) {
-            return Err(ReplayError::NotThere(format!(
-                "it has no game {number}, only {}",
-                games.len()
-            )));
-        }
-        printer.introduce(facts, preface);
-        let mut games =
-            (1..).zip(games).filter(|(number, _)| only.is_none_or(|only| only == *number));
-        Ok(games.try_for_each(|(number, game)| printer.game(&format!("Game {number}"), game))?)
-    }
 }
 
-impl Client {
-    fn is_inside_message(&self, connection: &Connection) -> bool {
-        match (connection, &self.follower) {
-            (Connection::Control { .. }, _) => self.lobby.is_inside_message(),
-            (Connection::Module(link), _) => link.is_inside_order(),
-            (Connection::Game(game), Some((_, it))) if game.is_followed => it.is_inside_message(),
-            _ => false,
-        }
-    }
+fn trace(entry: &Entry, messages: Vec<String>) -> impl Iterator<Item = Traced> {
+    let (dir, messages) = match entry.happened {
+        Happened::Data(direction, _) => (Some(direction), messages),
+        Happened::Open => (None, vec!["open".to_owned()]),
+        Happened::Close(Side::Client) => (None, vec!["closed by the client".to_owned()]),
+        Happened::Close(Side::Server) => (None, vec!["closed by the server".to_owned()]),
+    };
+    let (t, conn) = (entry.milliseconds, &entry.connection);
+    messages.into_iter().map(move |message| Traced { t, conn: conn.clone(), dir, message })
 }

@@ -2,23 +2,35 @@
 
 mod archive;
 mod capture;
+mod clients;
+mod export;
 mod lobby_log;
 mod module_log;
+mod packets;
 mod printer;
+mod saved;
 mod stored_match;
+mod trace;
 
+use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use serde_json::Value;
 
 pub(crate) use printer::{Advice, Printer};
+pub(crate) use saved::SavedHeader;
 
-use crate::catalog::{Catalog, CatalogError};
+use crate::catalog::{AnyGame, Catalog, CatalogError};
 use crate::game::archive::HEAD;
-use crate::game::text::Inert;
+use crate::game::rerun::Rerunner;
+use crate::game::rules::RuleMap;
+use crate::game::text::{Inert, join};
 use crate::game::{Seat, SeatSet};
+use crate::ggz::capture::Header;
 use crate::text_file::{self, Line, Lines, json_problem};
+
+const GZIP: &[u8] = &[0x1f, 0x8b, 8];
 
 /// What to follow in a file.
 #[derive(Clone, Copy, Default)]
@@ -29,6 +41,8 @@ pub(crate) struct Selection<'a> {
     pub game: Option<u64>,
     /// A strategy that gives its opinion on each choice.
     pub adviser: Option<&'a str>,
+    /// Whether to print every message of a capture.
+    pub trace: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -83,9 +97,15 @@ pub(crate) fn follow_source(
     (&mut file).take(HEAD as u64).read_to_end(&mut head).map_err(ReplayError::Unreadable)?;
     let binary =
         head.first_chunk().and_then(|it| catalog.games().find(|game| game.recognises_bytes(it)));
+    let (is_packets, is_gzip) = (packets::is_packet_file(&head), head.starts_with(GZIP));
     let whole = Cursor::new(head).chain(file);
     let followed = match binary {
-        Some(game) => archive::follow_bytes(whole, game, selection, &mut printer),
+        _ if is_packets => capture::follow_packets(whole, catalog, selection, &mut printer),
+        Some(game) => check_no_traffic(selection, &printer)
+            .and_then(|()| archive::follow_bytes(whole, game, selection, &mut printer)),
+        None if is_gzip => {
+            Err(ReplayError::Flaw { line: None, cause: "it is compressed; gunzip it".to_owned() })
+        }
         None => follow_text(Lines::new(whole), catalog, selection, &mut printer),
     };
     match &followed {
@@ -106,7 +126,10 @@ fn follow_text(
         Some(line) if line.text.starts_with('{') => {
             follow_ours(&line, lines, catalog, selection, printer)
         }
-        Some(line) => archive::follow_text(line, lines, catalog, selection, printer),
+        Some(line) => {
+            check_no_traffic(selection, printer)?;
+            archive::follow_text(line, lines, catalog, selection, printer)
+        }
         None => Err(flaw("the file is empty")),
     }
 }
@@ -120,13 +143,32 @@ fn follow_ours(
     printer: &mut Printer<'_>,
 ) -> Result<(), ReplayError> {
     let header: Value = json(first).map_err(|error| error.at(&lines))?;
+    if header.get("capture").is_some() {
+        return capture::follow_lines(header, &mut lines, catalog, selection, printer);
+    }
+    check_no_traffic(selection, printer)?;
     if header.get("match").is_some() {
         stored_match::follow(header, lines, catalog, selection, printer)
-    } else if header.get("capture").is_some() {
-        capture::follow(header, &mut lines, catalog, selection, printer).map_err(|e| e.at(&lines))
+    } else if header.get("saved").is_some() {
+        saved::follow(header, &mut lines, catalog, selection, printer).map_err(|e| e.at(&lines))
     } else {
-        Err(flaw("this is neither a capture nor a match file").at(&lines))
+        Err(flaw("this is neither a capture nor a match file nor a saved game").at(&lines))
     }
+}
+
+/// Whether a file was exported from packets, so that it can be made again.
+pub(crate) fn is_export(path: &Path) -> bool {
+    let header = Lines::open(path).ok().and_then(|mut it| next_json::<Header>(&mut it).ok()?);
+    header.is_some_and(|header| header.scenario == packets::SCENARIO)
+}
+
+/// For a file that is no capture.
+fn check_no_traffic(selection: Selection<'_>, printer: &Printer<'_>) -> Result<(), ReplayError> {
+    if selection.trace || printer.export.is_some() {
+        let problem = "it is no capture, so it has no messages to trace or export";
+        return Err(ReplayError::NotThere(problem.to_owned()));
+    }
+    Ok(())
 }
 
 fn json<T: serde::de::DeserializeOwned>(line: &Line) -> Result<T, ReplayError> {
@@ -142,4 +184,21 @@ fn advised_seats(viewpoint: Option<&str>, seats: usize) -> Result<SeatSet, Repla
     let seat = text.parse().ok().and_then(|number| Seat::new(number, seats));
     let problem = || format!("a viewpoint in this file is a seat, from 0 to {}", seats - 1);
     seat.map(SeatSet::only).ok_or_else(|| ReplayError::NotThere(problem()))
+}
+
+/// The rules come from the file, so a bad one is the file's flaw.
+fn rerunner(
+    game: &dyn AnyGame,
+    rules: &RuleMap,
+    adviser: Option<&str>,
+) -> Result<Box<dyn Rerunner>, ReplayError> {
+    game.rerunner(rules, adviser).map_err(|error| match error {
+        CatalogError::Rule(_) => flaw(error),
+        _ => error.into(),
+    })
+}
+
+fn title(number: u64, players: &[impl Display]) -> String {
+    let seats = players.iter().enumerate().map(|(seat, name)| format!("{name} in seat {seat}"));
+    format!("Game {number}: {}", join(seats, ", "))
 }

@@ -6,8 +6,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::trace::Traced;
 use crate::game::account::{Account, Decision};
 use crate::game::text::{Inert, inert_json, join};
+use crate::ggz::capture::Direction;
 
 /// How many of a decision's candidates the text shows.
 const CANDIDATES_SHOWN: usize = 6;
@@ -30,6 +32,10 @@ pub(crate) struct Printer<'a> {
     advice: Option<Advice<'a>>,
     /// What is printed before the first game; taken when it has been.
     opening: Option<(Map<String, Value>, Vec<String>)>,
+    /// Where a capture is to be written again.
+    pub export: Option<&'a mut dyn Write>,
+    /// The messages that wait for the end of the JSON object.
+    traced: Vec<Traced>,
     finished: u64,
     unfinished: Vec<Value>,
     agreement: Agreement,
@@ -57,6 +63,8 @@ impl<'a> Printer<'a> {
             as_json,
             advice,
             opening,
+            export: None,
+            traced: Vec::new(),
             finished: 0,
             unfinished,
             agreement: Agreement::default(),
@@ -67,6 +75,17 @@ impl<'a> Printer<'a> {
     /// `facts` are the JSON fields beside the games, and `preface` is what a person reads first.
     pub(super) fn introduce(&mut self, facts: Map<String, Value>, preface: Vec<String>) {
         self.opening = Some((facts, preface));
+    }
+
+    pub(super) fn trace(&mut self, traced: Traced) -> io::Result<()> {
+        if self.as_json {
+            self.traced.push(traced);
+            return Ok(());
+        }
+        let Traced { t, conn, dir, message } = traced;
+        let dir = dir.map_or("", |it| if it == Direction::ToClient { "s2c" } else { "c2s" });
+        let (seconds, conn) = (t as f64 / 1000.0, Inert(conn).to_string());
+        writeln!(self.out, "{seconds:8.3} {conn:<16} {dir:<3} {}", Inert(message))
     }
 
     fn open(&mut self) -> io::Result<()> {
@@ -136,6 +155,7 @@ impl<'a> Printer<'a> {
             let fields = [
                 ("unfinished", unfinished.map(Value::from)),
                 ("advice", advice),
+                ("trace", (!self.traced.is_empty()).then(|| json!(self.traced))),
                 ("error", flaw.map(|(line, cause)| json!({ "line": line, "cause": cause }))),
             ];
             for (key, value) in fields {

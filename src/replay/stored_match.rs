@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Printer, ReplayError, Selection, advised_seats, flaw};
-use crate::catalog::{Catalog, CatalogError};
+use super::{Printer, ReplayError, Selection, advised_seats, flaw, rerunner, title};
+use crate::catalog::Catalog;
 use crate::game::record::GameRecord;
 use crate::game::text::{Inert, join};
 use crate::match_file::{ReadError, Reader, Settings};
@@ -29,11 +29,7 @@ pub(super) fn follow(
     let mut reader = Reader::after(header, lines)?;
     let settings = reader.settings.clone();
     let game = catalog.game(&settings.game).map_err(flaw)?;
-    let rerunner =
-        game.rerunner(&settings.rules, selection.adviser).map_err(|error| match error {
-            CatalogError::Rule(_) => flaw(error),
-            _ => error.into(),
-        })?;
+    let rerunner = rerunner(game, &settings.rules, selection.adviser)?;
     let advised = advised_seats(selection.viewpoint, game.seats())?;
     introduce(&settings, printer);
     while let Some(record) = reader.next()? {
@@ -54,11 +50,7 @@ pub(super) fn follow(
             fields.extend(more.map(|(key, value)| (key.to_owned(), value)));
         }
         account.text += &faults(&record);
-        let seats = join(
-            names.iter().enumerate().map(|(seat, name)| format!("{name} in seat {seat}")),
-            ", ",
-        );
-        printer.game(&format!("Game {}: {seats}", record.game), account)?;
+        printer.game(&title(record.game, &names), account)?;
         if selection.game.is_some() {
             return Ok(());
         }

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::reader::{Item, Problem, Section};
+use super::seats::read_seats;
 use crate::catalog::{Catalog, CatalogError, Seater};
 use crate::game::rules::RuleMap;
 use crate::game::text::suggest;
+use crate::ggz::Wire;
 use crate::ggz::control::{Occupant, Password, check_name};
-use crate::ggz::{NAMED_BOTS, Wire};
-use crate::text_file;
+use crate::{external, text_file};
 
 const KEYS: [&str; 14] = [
     "name",
@@ -27,8 +28,8 @@ const KEYS: [&str; 14] = [
     "password_file",
     "register",
 ];
-const NAMED_BOT: &str = "bot:";
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(10);
+const PERSONS_MOVE_TIME: Duration = Duration::from_secs(30 * 86_400);
 const DEFAULT_IDLE_TIME: Duration = Duration::from_secs(600);
 
 #[derive(Clone)]
@@ -74,7 +75,47 @@ pub(crate) struct Account {
     pub register: bool,
 }
 
+impl Account {
+    pub(crate) fn new(secret: &str, register: bool) -> Result<Self, &'static str> {
+        if secret.is_empty() || secret.contains(char::is_control) {
+            return Err("the password is empty, or is not one line of text");
+        }
+        if register && secret.len() > Password::LONGEST {
+            return Err("a server keeps only 16 bytes of a new password; shorten it");
+        }
+        external::withhold(secret);
+        Ok(Self { password: Password::new(secret), register })
+    }
+}
+
 impl Bot {
+    /// A guest who is never hurried and says nothing unasked.
+    pub(crate) fn person(
+        name: String,
+        game: &'static str,
+        wire: Wire,
+        plan: Plan,
+        seater: Seater,
+    ) -> Self {
+        let (strategy, rules, room, idle_time, chats, account) = Default::default();
+        let (pace, move_time) = (Some(Duration::ZERO), PERSONS_MOVE_TIME);
+        Self {
+            name,
+            game,
+            strategy,
+            rules,
+            plan,
+            room,
+            pace,
+            move_time,
+            idle_time,
+            chats,
+            account,
+            wire,
+            seater,
+        }
+    }
+
     pub(super) fn read(item: &Item<'_>, folder: &Path, catalog: &Catalog) -> Result<Self, Problem> {
         let section = item.section(&KEYS)?;
         let name = read_name(section.require("name", "name = \"ada\"")?)?;
@@ -161,18 +202,10 @@ fn read_name(item: Item<'_>) -> Result<String, Problem> {
     Ok(name.to_owned())
 }
 
-/// The class of one of our hosts' bots, or the name of any other.
-fn read_named_bot(item: Item<'_>) -> Result<String, Problem> {
-    let name = item.text()?.get(NAMED_BOT.len()..).unwrap_or_default().trim();
-    let ours = NAMED_BOTS.iter().find(|(_, class)| class.eq_ignore_ascii_case(name));
-    check_name(name).map_err(|error| item.problem(error))?;
-    Ok(ours.map_or(name, |(name, _)| name).to_owned())
-}
-
 fn read_plan(section: &Section<'_>, name: &str, seats: usize) -> Result<Plan, Problem> {
     match (section.get("host"), section.get("join"), section.get("rules")) {
         (Some(_), Some(join), _) => Err(join.problem("a bot either hosts or joins; remove one")),
-        (Some(host), ..) => read_seats(host, name, seats).map(Plan::Host),
+        (Some(host), ..) => read_host(host, name, seats).map(Plan::Host),
         (None, _, Some(rules)) => {
             Err(rules.problem("only a table's host sets its rules; move them to a bot with `host`"))
         }
@@ -189,29 +222,11 @@ fn read_plan(section: &Section<'_>, name: &str, seats: usize) -> Result<Plan, Pr
     }
 }
 
-fn read_seats(host: Item<'_>, name: &str, count: usize) -> Result<Vec<Occupant>, Problem> {
-    let mut seats: Vec<Occupant> = Vec::new();
-    for item in host.list("expected a list of seats, such as [\"ada\", \"bot\"]")? {
-        seats.push(match item.text()?.to_ascii_lowercase().as_str() {
-            "open" => Occupant::Open,
-            "bot" => Occupant::Bot(String::new()),
-            word if word.starts_with(NAMED_BOT) => Occupant::Bot(read_named_bot(item)?),
-            guest if seats.iter().any(|seat| seat.is_reserved_for(guest)) => {
-                return Err(item.problem(format!("`{guest}` can sit in one seat only")));
-            }
-            _ => Occupant::Reserved(read_name(item)?),
-        });
-    }
-    if seats.len() != count {
-        let listed = seats.len();
-        return Err(host.problem(format!(
-            "the game has {count} seats, not {listed}; list each as a name, \"open\" or \"bot\""
-        )));
-    }
-    if !seats.iter().any(|seat| *seat == Occupant::Open || seat.is_reserved_for(name)) {
-        return Err(host.problem(format!("the host has no seat; put \"{name}\" in one")));
-    }
-    Ok(seats)
+fn read_host(host: Item<'_>, name: &str, count: usize) -> Result<Vec<Occupant>, Problem> {
+    let items = host.list("expected a list of seats, such as [\"ada\", \"bot\"]")?;
+    let words: Vec<_> = items.iter().map(|item| item.text()).collect::<Result<_, _>>()?;
+    read_seats(&words, name, count)
+        .map_err(|(place, problem)| place.map_or(host, |it| items[it]).problem(problem))
 }
 
 fn read_account(section: &Section<'_>, folder: &Path) -> Result<Option<Account>, Problem> {
@@ -235,11 +250,5 @@ fn read_account(section: &Section<'_>, folder: &Path) -> Result<Option<Account>,
             return needless.map_or(Ok(None), |item| Err(item.problem(advice)));
         }
     };
-    if secret.is_empty() || secret.contains(char::is_control) {
-        return Err(item.problem("the password is empty, or is not one line of text"));
-    }
-    if register && secret.len() > Password::LONGEST {
-        return Err(item.problem("a server keeps only 16 bytes of a new password; shorten it"));
-    }
-    Ok(Some(Account { password: Password::new(&secret), register }))
+    Account::new(&secret, register).map(Some).map_err(|problem| item.problem(problem))
 }

@@ -3,6 +3,7 @@
 mod address;
 mod bot;
 mod reader;
+mod seats;
 
 use std::path::Path;
 use std::time::Duration;
@@ -10,9 +11,10 @@ use std::time::Duration;
 use toml::de::DeTable;
 
 pub(crate) use address::Address;
-pub(crate) use bot::{Bot, JoinPolicy, Plan};
+pub(crate) use bot::{Account, Bot, JoinPolicy, Plan};
 pub(crate) use reader::ConfigError;
 use reader::{Item, Problem, Section};
+pub(crate) use seats::read_seats;
 
 use crate::catalog::Catalog;
 use crate::game::text::suggest;

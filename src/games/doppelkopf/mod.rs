@@ -4,6 +4,7 @@
 
 mod contract;
 mod deal_files;
+pub(crate) mod display;
 mod figures;
 mod hand;
 mod models;
@@ -11,6 +12,7 @@ mod notation;
 mod order;
 mod pile;
 mod play;
+mod portrayal;
 mod quick;
 mod rules;
 mod scoring;
@@ -28,6 +30,7 @@ use serde::{Deserialize, Serialize};
 pub use contract::{Announcement, Contract, Party};
 pub use hand::{Hand, eyes};
 pub use notation::Action;
+pub(crate) use portrayal::PORTRAYAL;
 pub use rules::Rules;
 pub use scoring::Settlement;
 pub use state::State;

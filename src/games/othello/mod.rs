@@ -5,6 +5,7 @@ mod kernel;
 mod models;
 mod notation;
 mod playout;
+mod portrayal;
 mod position_files;
 pub(crate) mod records;
 mod solver;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use board::Board;
 pub use notation::Square;
+pub(crate) use portrayal::PORTRAYAL;
 pub(crate) use records::ARCHIVE;
 pub(crate) use strategies::held_to_depth;
 pub use strategies::strategies;

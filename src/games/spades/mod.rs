@@ -7,6 +7,7 @@ mod deal_files;
 mod models;
 mod notation;
 mod pbn;
+mod portrayal;
 mod rules;
 mod scoring;
 mod solver;
@@ -20,6 +21,7 @@ mod view;
 use serde::{Deserialize, Serialize};
 
 pub use notation::{Action, Bid};
+pub(crate) use portrayal::PORTRAYAL;
 pub use rules::{BidVariant, NilTricks, Rules};
 pub use scoring::Score;
 pub use state::State;

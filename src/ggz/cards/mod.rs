@@ -4,6 +4,8 @@
 mod to_client;
 mod to_host;
 
+use std::fmt;
+
 use bytes::BufMut;
 use nom::Parser;
 use nom::number::streaming::i8 as byte;
@@ -11,7 +13,10 @@ use nom::number::streaming::i8 as byte;
 pub(super) use to_client::{OfferedBid, Question, SeatEntry, ToClient, cards};
 pub(super) use to_host::ToHost;
 
-use super::fields::Parsed;
+use super::WireError;
+use super::capture::Direction;
+use super::fields::{Inbox, Parsed};
+use super::packets::Packet;
 use crate::cards::{Card, Rank, Suit};
 
 pub(super) const ENGINE: &str = "GGZCards";
@@ -28,7 +33,7 @@ pub(super) const OPTIONS_KEY: &str = "Options";
 pub(super) const NO_SUIT: i8 = -2;
 
 /// A card as it travels: face, suit and deck.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct WireCard(pub [i8; 3]);
 
 impl WireCard {
@@ -51,6 +56,17 @@ impl WireCard {
     }
 }
 
+impl fmt::Debug for WireCard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.card() {
+            Some(card) => write!(f, "{card}"),
+            None if *self == Self::HIDDEN => f.write_str("??"),
+            None if *self == Self::NONE => f.write_str("--"),
+            None => write!(f, "{:?}", self.0),
+        }
+    }
+}
+
 impl From<Card> for WireCard {
     fn from(card: Card) -> Self {
         Self([card.rank().number() as i8, card.suit() as i8, 0])
@@ -59,3 +75,16 @@ impl From<Card> for WireCard {
 
 /// A bid as it travels: value, suit, kind and a spare byte.
 pub(super) type WireBid = [i8; 4];
+
+/// The next message as text, with the host's as `describe` puts them.
+pub(super) fn decode(
+    direction: Direction,
+    inbox: &mut Inbox,
+    describe: fn(&ToClient) -> Result<String, WireError>,
+) -> Result<Option<String>, WireError> {
+    let Some((opcode, fields)) = inbox.next::<Packet>()? else { return Ok(None) };
+    Ok(Some(match direction {
+        Direction::ToClient => describe(&ToClient::parse(opcode, &fields)?)?,
+        Direction::ToServer => format!("{:?}", ToHost::parse(opcode, &fields)?),
+    }))
+}

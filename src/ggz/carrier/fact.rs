@@ -9,8 +9,10 @@ use nom::number::streaming::{be_u16, u8 as byte};
 use crate::cards::Card;
 use crate::game::Seat;
 use crate::ggz::WireError;
-use crate::ggz::cards::{ToClient, WireBid, WireCard, cards};
-use crate::ggz::fields::{Parsed, PutFields, int, size, text};
+use crate::ggz::capture::Direction;
+use crate::ggz::cards::{self, ToClient, WireBid, WireCard, cards};
+use crate::ggz::fields::{Inbox, Parsed, PutFields, int, size, text};
+use crate::ggz::packets::{Packet, unpack};
 
 /// Of what SPECIFIC holds, and of the meaning of bids and options.
 pub(super) const VERSION: u16 = 1;
@@ -35,6 +37,7 @@ pub(in crate::ggz) enum Pile {
 }
 
 /// The content of a SPECIFIC packet.
+#[derive(Debug)]
 pub(super) enum Specific {
     Hello {
         letter: u8,
@@ -55,6 +58,7 @@ pub(super) enum Specific {
     Unknown,
 }
 
+#[derive(Debug)]
 pub(super) struct Setup {
     /// The relative seat that is in position 0.
     pub first: u8,
@@ -114,6 +118,26 @@ impl Fact {
             _ => return Ok(None),
         }))
     }
+}
+
+/// The next message as text, with what SPECIFIC holds.
+pub(in crate::ggz) fn decode(
+    way: Direction,
+    inbox: &mut Inbox,
+) -> Result<Option<String>, WireError> {
+    fn plain(message: &ToClient) -> Result<String, WireError> {
+        Ok(match message {
+            ToClient::Specific(bytes) => format!("Specific({:?})", Specific::read(bytes)?),
+            other => format!("{other:?}"),
+        })
+    }
+    cards::decode(way, inbox, |message| {
+        let ToClient::Specific(bytes) = message else { return plain(message) };
+        let Specific::Sync(setup, facts) = Specific::read(bytes)? else { return plain(message) };
+        let fact = |(opcode, fields): Packet| plain(&ToClient::parse(opcode, &fields)?);
+        let facts: Vec<_> = unpack(&facts)?.into_iter().map(fact).collect::<Result<_, _>>()?;
+        Ok(format!("Specific(Sync({setup:?}, [{}]))", facts.join(", ")))
+    })
 }
 
 fn shown_cards(input: &[u8]) -> Parsed<'_, Vec<Card>> {

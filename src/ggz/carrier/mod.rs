@@ -9,7 +9,7 @@ mod menu;
 mod scene;
 mod voice;
 
-pub(super) use fact::{Fact, Pile};
+pub(super) use fact::{Fact, Pile, decode};
 
 use super::cards::{self, NO_SUIT, OfferedBid, WireBid};
 use super::client::{ClientSide, Role};

@@ -1,8 +1,7 @@
 //! Reservations and announcements, as bids.
 
-use super::display;
 use crate::game::Seat;
-use crate::games::doppelkopf::{Action, Announcement, Contract, Deed, Event, Party};
+use crate::games::doppelkopf::{Action, Announcement, Contract, Deed, Event, Party, display};
 use crate::ggz::cards::{NO_SUIT, WireBid};
 use crate::ggz::carrier::{Fact, Offer, nth, plain_bid};
 

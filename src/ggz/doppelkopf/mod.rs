@@ -1,7 +1,6 @@
 //! Doppelkopf over GGZCards. `protocols/doppelkopf.md` describes it.
 
 mod bids;
-mod display;
 
 use super::cards::WireBid;
 use super::carrier::{self, Carried, Fact, Offer, Pile};
@@ -9,7 +8,7 @@ use super::{Protocol, Wire};
 use crate::cards::Card;
 use crate::game::{Seat, account};
 use crate::games::doppelkopf::{
-    Action, Contract, Deed, Doppelkopf, Event, Hand, Rules, Stage, View,
+    Action, Contract, Deed, Doppelkopf, Event, Hand, Rules, Stage, View, display,
 };
 
 pub(crate) const PROTOCOL: Protocol<Doppelkopf> = Protocol {
@@ -17,6 +16,7 @@ pub(crate) const PROTOCOL: Protocol<Doppelkopf> = Protocol {
         name: "doppelkopf",
         listings: &[carrier::listing("GGZCards-Doppelkopf", "Doppelkopf")],
         begins_with: carrier::begins_with::<Doppelkopf>,
+        decode: carrier::decode,
     },
     client: carrier::client,
     host: carrier::host,

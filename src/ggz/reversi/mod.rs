@@ -20,6 +20,7 @@ pub(crate) const PROTOCOL: Protocol<Othello> = Protocol {
             is_stock: true,
         }],
         begins_with: |bytes| bytes == [0; 4],
+        decode: super::decoding::unframed::<codec::ToClient, codec::ToHost>,
     },
     client: |_, role| Box::new(client::Client::new(role)),
     host: |_| Box::new(host::Host::default()),

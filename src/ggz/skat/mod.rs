@@ -1,20 +1,20 @@
 //! Skat over GGZCards. `protocols/skat.md` describes it.
 
 mod bids;
-mod display;
 
 use super::cards::WireBid;
 use super::carrier::{self, Carried, Fact, Offer, Pile};
 use super::{Protocol, Wire};
 use crate::cards::{Card, CardSet};
 use crate::game::{Seat, account};
-use crate::games::skat::{Action, Event, Kind, Skat, Stage, View};
+use crate::games::skat::{Action, Event, Kind, Skat, Stage, View, display};
 
 pub(crate) const PROTOCOL: Protocol<Skat> = Protocol {
     wire: Wire {
         name: "skat",
         listings: &[carrier::listing("GGZCards-Skat", "Skat")],
         begins_with: carrier::begins_with::<Skat>,
+        decode: carrier::decode,
     },
     client: carrier::client,
     host: carrier::host,

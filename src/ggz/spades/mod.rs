@@ -30,6 +30,7 @@ pub(crate) const PROTOCOL: Protocol<Spades> = Protocol {
         begins_with: |[high, low, opcode, _]| {
             u16::from_be_bytes([high, low]) >= 3 && opcode < cards::SPECIFIC
         },
+        decode: |way, inbox| cards::decode(way, inbox, |message| Ok(format!("{message:?}"))),
     },
     client: |rules, role| Box::new(client::Client::new(rules, role)),
     host: |listing| Box::new(host::Host::new(*listing == GENERAL_ROOM)),

@@ -11,8 +11,9 @@ use super::event::{action, event, points, put_points, write_action, write_event}
 use crate::game::Game;
 use crate::games::tichu::{Action, Event, Rules, Tichu};
 use crate::ggz::WireError;
-use crate::ggz::fields::{Parsed, PutFields, text};
-use crate::ggz::packets::{Packet, frame};
+use crate::ggz::capture::Direction;
+use crate::ggz::fields::{Inbox, Parsed, PutFields, text};
+use crate::ggz::packets::{Packet, frame, unpack};
 use crate::ggz::refusal::Refusal;
 
 pub(super) const VERSION: u16 = 1;
@@ -77,6 +78,25 @@ fn rules(input: &[u8]) -> Parsed<'_, Rules> {
 fn put_rules(out: &mut Vec<u8>, rules: &Rules) {
     out.put_u16(rules.target_score);
     out.put_u16(rules.max_rounds);
+}
+
+/// The next message as text.
+pub(super) fn decode(direction: Direction, inbox: &mut Inbox) -> Result<Option<String>, WireError> {
+    let Some(packet) = inbox.next()? else { return Ok(None) };
+    Ok(Some(match direction {
+        Direction::ToClient => match ToClient::parse(&packet)? {
+            ToClient::Sync { rules, round, scores, events } => {
+                let events: Result<Vec<_>, _> =
+                    unpack(&events)?.iter().map(ToClient::parse).collect();
+                format!("Sync({rules:?}, round {round}, {scores:?}, {:?})", events?)
+            }
+            message => format!("{message:?}"),
+        },
+        Direction::ToServer => {
+            let message = ToHost::parse(&packet).or(Err(WireError::Malformed("Tichu request")))?;
+            format!("{message:?}")
+        }
+    }))
 }
 
 impl ToClient {

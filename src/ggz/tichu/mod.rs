@@ -21,6 +21,7 @@ pub(crate) const PROTOCOL: Protocol<Tichu> = Protocol {
             is_stock: false,
         }],
         begins_with: |[high, _, letters @ ..]| high == 0 && letters == *b"TI",
+        decode: codec::decode,
     },
     client: |rules, role| Box::new(relay::Client::<Tichu, ear::Ear>::new(rules, role)),
     host: |_| Box::new(relay::Host::<Tichu, voice::Voice>::new(Rules::default())),

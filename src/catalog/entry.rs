@@ -1,133 +1,32 @@
-//! The games and strategies by name.
+//! One game of the catalog, behind a trait that hides its types.
 
 use std::any::Any;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
-use crate::external;
+use super::CatalogError;
+use crate::external::exec::{self, Grade};
 use crate::game::account::Chronicle;
 use crate::game::archive::{Archive, HEAD, Source, Stories};
+use crate::game::guest::{Guest, Update};
 use crate::game::mind::Mind;
+use crate::game::parlour::{Parlour, Party};
 use crate::game::play::{Field, Matchup};
+use crate::game::portrayal::Portrayal;
 use crate::game::record::Entrant;
 use crate::game::rerun::{Rerun, Rerunner};
 use crate::game::rules::{RuleMap, amend, to_map};
-use crate::game::text::{Inert, suggest};
 use crate::game::{
-    Figure, Game, Recipe, RuleError, SeatSet, Seed, SpecError, Strategies, StrategyDef,
-    StrategyInfo, Violation, Workshop, conformance,
+    Figure, Game, Recipe, SeatSet, Seed, SpecError, Strategies, StrategyInfo, Violation, Workshop,
+    conformance,
 };
-use crate::games::{doppelkopf, othello, skat, spades, tichu};
 use crate::ggz::client::Role;
 use crate::ggz::follower::{Follower, Listening};
 use crate::ggz::host::{Crew, Host, Hosted};
+use crate::ggz::person::Person;
 use crate::ggz::player::{Player, Seated};
-use crate::ggz::{self, Listing, Protocol, Wire};
-
-/// A game, strategy or rule that was asked for and cannot be had.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum CatalogError {
-    /// No game has this name.
-    #[error("there is no game `{}`; {advice}", Inert(.name))]
-    UnknownGame {
-        /// The name that was asked for.
-        name: String,
-        /// What to write instead.
-        advice: String,
-    },
-    /// This game has no GGZ protocol.
-    #[error("{0} cannot be played over GGZ")]
-    NoProtocol(&'static str),
-    /// This game has no record format of its own.
-    #[error("{0} has no records to read")]
-    NoRecords(&'static str),
-    /// The strategy or its options are wrong.
-    #[error(transparent)]
-    Strategy(#[from] SpecError),
-    /// A rule is wrong.
-    #[error(transparent)]
-    Rule(#[from] RuleError),
-}
-
-/// Every game with its strategies. Another crate can add its own.
-pub struct Catalog {
-    games: Vec<Box<dyn AnyGame>>,
-}
-
-impl Catalog {
-    /// The games that come with ggzbot.
-    pub fn standard() -> Self {
-        let mut catalog = Self { games: Vec::new() };
-        catalog.insert(spades::strategies(), Some(ggz::spades::PROTOCOL), spades::workshop(), None);
-        let protocol = Some(ggz::skat::PROTOCOL);
-        catalog.insert(skat::strategies(), protocol, skat::workshop(), Some(skat::ARCHIVE));
-        let protocol = Some(ggz::tichu::PROTOCOL);
-        catalog.insert(tichu::strategies(), protocol, tichu::workshop(), Some(tichu::ARCHIVE));
-        let mut strategies = othello::strategies();
-        strategies.add(external::gtp::strategy());
-        let protocol = Some(ggz::reversi::PROTOCOL);
-        catalog.insert(strategies, protocol, othello::workshop(), Some(othello::ARCHIVE));
-        let protocol = Some(ggz::doppelkopf::PROTOCOL);
-        catalog.insert(doppelkopf::strategies(), protocol, doppelkopf::workshop(), None);
-        catalog
-    }
-
-    /// Adds a game for matches, in place of any other of its name.
-    pub fn add_game<G: Game>(&mut self, strategies: Strategies<G>) {
-        self.insert(strategies, None, Workshop::default(), None);
-    }
-
-    /// Adds a strategy to a game of the catalog.
-    pub fn add_strategy<G: Game>(&mut self, def: StrategyDef<G>) -> Result<(), CatalogError> {
-        let unknown = self.unknown(G::NAME);
-        let mut entries = self.games.iter_mut().map(|game| game.as_mut() as &mut dyn Any);
-        entries.find_map(<dyn Any>::downcast_mut::<Entry<G>>).ok_or(unknown)?.strategies.add(def);
-        Ok(())
-    }
-
-    /// Plays random games of every game, and checks that each keeps the promises of [`Game`].
-    pub fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {
-        self.games().try_for_each(|game| game.check_conformance(seed))
-    }
-
-    fn insert<G: Game>(
-        &mut self,
-        strategies: Strategies<G>,
-        protocol: Option<Protocol<G>>,
-        workshop: Workshop,
-        archive: Option<Archive<G>>,
-    ) {
-        self.games.retain(|game| game.name() != G::NAME);
-        self.games.push(Box::new(Entry { strategies, protocol, workshop, archive }));
-    }
-
-    /// The strategies of a game whose type is known.
-    pub(crate) fn strategies<G: Game>(&self) -> Result<&Strategies<G>, CatalogError> {
-        let entry = self.games().find_map(|game| (game as &dyn Any).downcast_ref::<Entry<G>>());
-        entry.map(|entry| &entry.strategies).ok_or_else(|| self.unknown(G::NAME))
-    }
-
-    pub(crate) fn games(&self) -> impl Iterator<Item = &dyn AnyGame> {
-        self.games.iter().map(AsRef::as_ref)
-    }
-
-    /// The games that can be played over GGZ.
-    pub(crate) fn wired_games(&self) -> impl Iterator<Item = (&dyn AnyGame, Wire)> {
-        self.games().filter_map(|game| Some((game, game.wire().ok()?)))
-    }
-
-    pub(crate) fn game(&self, name: &str) -> Result<&dyn AnyGame, CatalogError> {
-        let is_named =
-            |game: &&dyn AnyGame| game.names().iter().any(|n| n.eq_ignore_ascii_case(name));
-        self.games().find(is_named).ok_or_else(|| self.unknown(name))
-    }
-
-    fn unknown(&self, name: &str) -> CatalogError {
-        let advice = suggest(name, self.games().flat_map(AnyGame::names));
-        CatalogError::UnknownGame { name: name.to_owned(), advice }
-    }
-}
+use crate::ggz::{Listing, Protocol, Wire};
 
 /// Makes a bot for each table that it sits down at.
 pub(crate) type Seater = Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>;
@@ -163,6 +62,22 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     /// `adviser` is a strategy that gives its opinion on each choice.
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError>;
 
+    /// Seats a person at a server's tables. `adviser` gives the hints.
+    fn usher(
+        &self,
+        adviser: &str,
+        rules: &RuleMap,
+        updates: Sender<Update>,
+    ) -> Result<Seater, CatalogError>;
+    /// `others` are the strategies of the seats after the person's.
+    fn parlour(
+        &self,
+        adviser: &str,
+        rules: &RuleMap,
+        others: &[String],
+    ) -> Result<Box<dyn Parlour>, CatalogError>;
+    fn examine(&self, command: &str) -> Result<Grade, CatalogError>;
+
     /// `rules` are changes to those of a match.
     fn lineup(&self, strategies: &[String], rules: &RuleMap) -> Result<Lineup, CatalogError>;
     fn rerunner(
@@ -187,14 +102,44 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn playthrough(&self, seed: Seed) -> Result<String, Violation>;
 }
 
-struct Entry<G: Game> {
-    strategies: Strategies<G>,
-    protocol: Option<Protocol<G>>,
-    workshop: Workshop,
-    archive: Option<Archive<G>>,
+pub(super) struct Entry<G: Game> {
+    pub strategies: Strategies<G>,
+    pub protocol: Option<Protocol<G>>,
+    pub workshop: Workshop,
+    pub archive: Option<Archive<G>>,
+    pub portrayal: Option<&'static Portrayal<G>>,
 }
 
 impl<G: Game> Entry<G> {
+    pub(super) fn new(
+        mut strategies: Strategies<G>,
+        portrayal: Option<&'static Portrayal<G>>,
+    ) -> Self {
+        strategies.offer(exec::strategy(portrayal));
+        Self { strategies, protocol: None, workshop: Workshop::default(), archive: None, portrayal }
+    }
+
+    /// What a person's seat needs.
+    fn for_person(
+        &self,
+        adviser: &str,
+    ) -> Result<(&'static Portrayal<G>, Recipe<G>), CatalogError> {
+        let adviser = self.strategies.adviser(adviser)?;
+        if adviser.sees_all_hands {
+            let name = &adviser.full_name;
+            return Err(SpecError(format!("`{name}` sees all hands, so it gives no hints")).into());
+        }
+        Ok((self.portrayal.ok_or(CatalogError::NoPortrayal(G::NAME))?, adviser))
+    }
+
+    /// The rules that a client asks a table for.
+    fn table_rules(&self, changes: &RuleMap) -> Result<G::Rules, CatalogError> {
+        let protocol = self.protocol()?;
+        let rules = amend::<G>((protocol.table_rules)(), changes)?;
+        (protocol.check_rules)(&rules)?;
+        Ok(rules)
+    }
+
     fn protocol(&self) -> Result<&Protocol<G>, CatalogError> {
         self.protocol.as_ref().ok_or(CatalogError::NoProtocol(G::NAME))
     }
@@ -230,10 +175,9 @@ impl<G: Game> AnyGame for Entry<G> {
     }
 
     fn seater(&self, strategy: &str, changes: &RuleMap) -> Result<Seater, CatalogError> {
-        let &Protocol { client, check_rules, opens_hands, table_rules, .. } = self.protocol()?;
+        let &Protocol { client, opens_hands, .. } = self.protocol()?;
         let recipe = self.strategies.recipe(strategy)?;
-        let rules = amend::<G>(table_rules(), changes)?;
-        check_rules(&rules)?;
+        let rules = self.table_rules(changes)?;
         if recipe.sees_all_hands && !opens_hands(&rules) {
             let name = &recipe.full_name;
             let problem =
@@ -268,6 +212,37 @@ impl<G: Game> AnyGame for Entry<G> {
         Ok(Box::new(Listening::new(client, Chronicle::new(protocol.describe, adviser))))
     }
 
+    fn usher(
+        &self,
+        adviser: &str,
+        changes: &RuleMap,
+        updates: Sender<Update>,
+    ) -> Result<Seater, CatalogError> {
+        let (portrayal, adviser) = self.for_person(adviser)?;
+        let (client, rules) = (self.protocol()?.client, self.table_rules(changes)?);
+        Ok(Arc::new(move |seed| {
+            let guest = Guest::new(portrayal, adviser.clone(), seed, updates.clone());
+            Box::new(Person::new(client(rules.clone(), Role::Player), guest))
+        }))
+    }
+
+    fn parlour(
+        &self,
+        adviser: &str,
+        changes: &RuleMap,
+        others: &[String],
+    ) -> Result<Box<dyn Parlour>, CatalogError> {
+        let (portrayal, adviser) = self.for_person(adviser)?;
+        let others =
+            others.iter().map(|it| self.strategies.recipe(it)).collect::<Result<_, _>>()?;
+        let rules = amend::<G>(G::Rules::default(), changes)?;
+        Ok(Box::new(Party { portrayal, rules, adviser, others }))
+    }
+
+    fn examine(&self, command: &str) -> Result<Grade, CatalogError> {
+        Ok(exec::examine(command, self.portrayal)?)
+    }
+
     fn lineup(&self, strategies: &[String], changes: &RuleMap) -> Result<Lineup, CatalogError> {
         let recipes = strategies.iter().map(|spec| self.strategies.recipe(spec));
         let recipes: Vec<Recipe<G>> = recipes.collect::<Result<_, _>>()?;
@@ -286,7 +261,7 @@ impl<G: Game> AnyGame for Entry<G> {
             rules: to_map::<G>(&rules),
             seatings: G::SEATINGS,
             figures: G::FIGURES,
-            matchup: Box::new(Field { rules, recipes }),
+            matchup: Box::new(Field::new(rules, recipes)),
         })
     }
 
@@ -325,27 +300,5 @@ impl<G: Game> AnyGame for Entry<G> {
     #[cfg(test)]
     fn playthrough(&self, seed: Seed) -> Result<String, Violation> {
         conformance::playthrough::<G>(&G::trial_rules(), seed)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_game_conforms() {
-        assert_eq!(Catalog::standard().check_conformance(Seed::new(1)), Ok(()));
-    }
-
-    /// A change here changes what stored match files mean.
-    #[test]
-    fn every_game_repeats_its_stored_playthrough() {
-        for game in Catalog::standard().games() {
-            let text = game.playthrough(Seed::new(1)).unwrap();
-            insta::with_settings!(
-                { snapshot_path => "../fixtures/playthroughs", prepend_module_to_snapshot => false },
-                { insta::assert_snapshot!(game.name(), text) }
-            );
-        }
     }
 }

@@ -1,22 +1,21 @@
 //! The texts that a person reads at a Skat table.
 
+use super::{Contract, Stage, Table, View};
 use crate::cards::Card;
 use crate::game::Seat;
 use crate::game::text::join;
-use crate::games::skat::{Contract, Stage, Table, View};
 
 const POSITIONS: [&str; 3] = ["Forehand", "Middlehand", "Rearhand"];
 
-pub(super) fn card(card: Card) -> String {
-    let rank = card.to_string().chars().take(1).collect::<String>().replace('T', "10");
-    format!("{rank} {}", ['♣', '♦', '♥', '♠'][card.suit() as usize])
+pub(crate) fn card(card: Card) -> String {
+    card.face(" ")
 }
 
-pub(super) fn game(contract: Contract) -> String {
+pub(crate) fn game(contract: Contract) -> String {
     contract.to_string().replace('_', " ")
 }
 
-pub(super) fn caption(table: &Table, seat: Seat) -> Vec<String> {
+pub(crate) fn caption(table: &Table, seat: Seat) -> Vec<String> {
     let auction = table.auction();
     let standing = match auction.highest(seat) {
         _ if auction.declarer() == Some(seat) => Some("Declarer".to_owned()),
@@ -28,7 +27,7 @@ pub(super) fn caption(table: &Table, seat: Seat) -> Vec<String> {
     [POSITIONS[seat.index() % POSITIONS.len()].to_owned()].into_iter().chain(standing).collect()
 }
 
-pub(super) fn headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
+pub(crate) fn headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
     let (table, bid) = (view.table(), view.table().auction().bid());
     let declarer = name(table.auction().declarer().unwrap_or_default());
     let Some((_, contract)) = table.game() else {

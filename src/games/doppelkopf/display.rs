@@ -1,20 +1,20 @@
 //! The texts that a person reads at a Doppelkopf table.
 
+use super::{Announcement, Contract, Deed, Party, Stage, Table, View};
 use crate::game::Seat;
 use crate::game::text::join;
-use crate::games::doppelkopf::{Announcement, Contract, Deed, Party, Stage, Table, View};
 
-pub(super) fn game(contract: Contract) -> String {
+pub(crate) fn game(contract: Contract) -> String {
     let name = contract.to_string();
     name.strip_prefix("solo-").map_or_else(|| name.clone(), |trumps| format!("{trumps} solo"))
 }
 
-pub(super) fn announcement(announcement: Announcement) -> &'static str {
+pub(crate) fn announcement(announcement: Announcement) -> &'static str {
     ["Re", "Kontra", "No 90", "No 60", "No 30", "Schwarz"][announcement as usize]
 }
 
 /// Another seat's party is shown only once all can tell it.
-pub(super) fn caption(view: &View, seat: Seat) -> Vec<String> {
+pub(crate) fn caption(view: &View, seat: Seat) -> Vec<String> {
     let table = view.table();
     let party = view.hand_of(seat).and(view.party_of(seat)).or(table.party_of(seat));
     let own = table.deeds().iter().filter(|(actor, _)| *actor == seat);
@@ -27,7 +27,7 @@ pub(super) fn caption(view: &View, seat: Seat) -> Vec<String> {
     party.map(|party| format!("Party: {party}")).into_iter().chain(said).collect()
 }
 
-pub(super) fn headline(table: &Table, name: &dyn Fn(Seat) -> String) -> String {
+pub(crate) fn headline(table: &Table, name: &dyn Fn(Seat) -> String) -> String {
     if let Some(settlement) = table.settlement() {
         let re = join(settlement.re_seats.iter().map(name), " and ");
         let winner = settlement.winner.map_or("Nobody".to_owned(), |party| party.to_string());

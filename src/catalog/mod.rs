@@ -1,0 +1,157 @@
+//! The games and strategies by name.
+
+mod entry;
+
+use std::any::Any;
+
+use entry::Entry;
+pub(crate) use entry::{AnyGame, Lineup, Opener, Seater};
+
+use crate::external;
+use crate::game::text::{Inert, suggest};
+use crate::game::{Game, RuleError, Seed, SpecError, Strategies, StrategyDef, Violation};
+use crate::games::{doppelkopf, othello, skat, spades, tichu};
+use crate::ggz::{self, Wire};
+
+/// A game, strategy or rule that was asked for and cannot be had.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CatalogError {
+    /// No game has this name.
+    #[error("there is no game `{}`; {advice}", Inert(.name))]
+    UnknownGame {
+        /// The name that was asked for.
+        name: String,
+        /// What to write instead.
+        advice: String,
+    },
+    /// This game has no GGZ protocol.
+    #[error("{0} cannot be played over GGZ")]
+    NoProtocol(&'static str),
+    /// This game has no record format of its own.
+    #[error("{0} has no records to read")]
+    NoRecords(&'static str),
+    /// This game cannot be shown to a person.
+    #[error("{0} cannot be played in a terminal")]
+    NoPortrayal(&'static str),
+    /// The strategy or its options are wrong.
+    #[error(transparent)]
+    Strategy(#[from] SpecError),
+    /// A rule is wrong.
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+}
+
+/// Every game with its strategies. Another crate can add its own.
+pub struct Catalog {
+    games: Vec<Box<dyn AnyGame>>,
+}
+
+impl Catalog {
+    /// The games that come with ggzbot.
+    pub fn standard() -> Self {
+        let mut catalog = Self { games: Vec::new() };
+        catalog.insert(Entry {
+            protocol: Some(ggz::spades::PROTOCOL),
+            workshop: spades::workshop(),
+            ..Entry::new(spades::strategies(), Some(&spades::PORTRAYAL))
+        });
+        catalog.insert(Entry {
+            protocol: Some(ggz::skat::PROTOCOL),
+            workshop: skat::workshop(),
+            archive: Some(skat::ARCHIVE),
+            ..Entry::new(skat::strategies(), Some(&skat::PORTRAYAL))
+        });
+        catalog.insert(Entry {
+            protocol: Some(ggz::tichu::PROTOCOL),
+            workshop: tichu::workshop(),
+            archive: Some(tichu::ARCHIVE),
+            ..Entry::new(tichu::strategies(), Some(&tichu::PORTRAYAL))
+        });
+        let mut strategies = othello::strategies();
+        strategies.add(external::gtp::strategy());
+        catalog.insert(Entry {
+            protocol: Some(ggz::reversi::PROTOCOL),
+            workshop: othello::workshop(),
+            archive: Some(othello::ARCHIVE),
+            ..Entry::new(strategies, Some(&othello::PORTRAYAL))
+        });
+        catalog.insert(Entry {
+            protocol: Some(ggz::doppelkopf::PROTOCOL),
+            workshop: doppelkopf::workshop(),
+            ..Entry::new(doppelkopf::strategies(), Some(&doppelkopf::PORTRAYAL))
+        });
+        catalog
+    }
+
+    /// Adds a game for matches, in place of any other of its name.
+    pub fn add_game<G: Game>(&mut self, strategies: Strategies<G>) {
+        self.insert(Entry::new(strategies, None));
+    }
+
+    /// Adds a strategy to a game of the catalog.
+    pub fn add_strategy<G: Game>(&mut self, def: StrategyDef<G>) -> Result<(), CatalogError> {
+        let unknown = self.unknown(G::NAME);
+        let mut entries = self.games.iter_mut().map(|game| game.as_mut() as &mut dyn Any);
+        entries.find_map(<dyn Any>::downcast_mut::<Entry<G>>).ok_or(unknown)?.strategies.add(def);
+        Ok(())
+    }
+
+    /// Plays random games of every game, and checks that each keeps the promises of [`Game`].
+    pub fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {
+        self.games().try_for_each(|game| game.check_conformance(seed))
+    }
+
+    fn insert<G: Game>(&mut self, entry: Entry<G>) {
+        self.games.retain(|game| game.name() != G::NAME);
+        self.games.push(Box::new(entry));
+    }
+
+    /// The strategies of a game whose type is known.
+    pub(crate) fn strategies<G: Game>(&self) -> Result<&Strategies<G>, CatalogError> {
+        let entry = self.games().find_map(|game| (game as &dyn Any).downcast_ref::<Entry<G>>());
+        entry.map(|entry| &entry.strategies).ok_or_else(|| self.unknown(G::NAME))
+    }
+
+    pub(crate) fn games(&self) -> impl Iterator<Item = &dyn AnyGame> {
+        self.games.iter().map(AsRef::as_ref)
+    }
+
+    /// The games that can be played over GGZ.
+    pub(crate) fn wired_games(&self) -> impl Iterator<Item = (&dyn AnyGame, Wire)> {
+        self.games().filter_map(|game| Some((game, game.wire().ok()?)))
+    }
+
+    pub(crate) fn game(&self, name: &str) -> Result<&dyn AnyGame, CatalogError> {
+        let is_named =
+            |game: &&dyn AnyGame| game.names().iter().any(|n| n.eq_ignore_ascii_case(name));
+        self.games().find(is_named).ok_or_else(|| self.unknown(name))
+    }
+
+    fn unknown(&self, name: &str) -> CatalogError {
+        let advice = suggest(name, self.games().flat_map(AnyGame::names));
+        CatalogError::UnknownGame { name: name.to_owned(), advice }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_game_conforms() {
+        assert_eq!(Catalog::standard().check_conformance(Seed::new(1)), Ok(()));
+    }
+
+    /// A change here changes what stored match files mean.
+    #[test]
+    fn every_game_repeats_its_stored_playthrough() {
+        for game in Catalog::standard().games() {
+            let text = game.playthrough(Seed::new(1)).unwrap();
+            insta::with_settings!(
+                { snapshot_path => "../../fixtures/playthroughs", prepend_module_to_snapshot => false },
+                { insta::assert_snapshot!(game.name(), text) }
+            );
+        }
+    }
+}

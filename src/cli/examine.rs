@@ -1,0 +1,58 @@
+//! `check --bot`: what is wrong with a bot.
+
+use super::{Failure, output};
+use crate::catalog::Catalog;
+use crate::external::exec::{Grade, Trouble};
+use crate::game::text::Inert;
+
+/// How much of a line that the bot was sent is shown.
+const LONGEST_LINE: usize = 4000;
+
+pub(super) fn run(command: &str, only: Option<&str>, catalog: &Catalog) -> Result<(), Failure> {
+    let command = command.trim().strip_prefix("exec:").unwrap_or(command).trim();
+    let only = only.map(|name| catalog.game(name)).transpose().map_err(Failure::call)?;
+    let mut has_played = false;
+    for game in catalog.games().filter(|game| only.is_none_or(|it| it.name() == game.name())) {
+        let name = game.name();
+        match game.examine(command).map_err(Failure::call)? {
+            Grade::Passed { games, decisions, thinking } => {
+                let each = thinking.as_secs_f64() * 1e3 / f64::from(decisions.max(1));
+                output::say(format_args!(
+                    "{name}: sound in {games} games and {decisions} decisions, {each:.2} ms each"
+                ))?;
+                has_played = true;
+            }
+            Grade::Excused => output::say(format_args!("{name}: not among the bot's `games`"))?,
+            Grade::Failed { game, seat, trouble } => {
+                let offence = Inert(&trouble.offence);
+                output::say(format_args!(
+                    "{name}: in game {game}, seat {seat}, the bot {offence}"
+                ))?;
+                show(&trouble)?;
+                if only.is_none() && !trouble.sent.is_empty() {
+                    output::say(
+                        "  A bot for one game lists it in `games`, or is checked with --game.",
+                    )?;
+                }
+                return Err(Failure::Shown(1));
+            }
+            Grade::Void(error) => return Err(Failure::job(error)),
+        }
+    }
+    let none = || Failure::Job(anyhow::anyhow!("the bot plays no game that was tried"));
+    has_played.then_some(()).ok_or_else(none)
+}
+
+fn show(trouble: &Trouble) -> Result<(), Failure> {
+    let sent: Vec<_> = trouble.sent.lines().collect();
+    let said: Vec<_> = trouble.last_words.0.iter().map(String::as_str).collect();
+    for (title, lines) in [("It was last sent:", sent), ("Its standard error ends:", said)] {
+        if !lines.is_empty() {
+            output::say(format_args!("  {title}"))?;
+        }
+        for line in lines {
+            output::say(Inert(format_args!("    {line:.LONGEST_LINE$}")))?;
+        }
+    }
+    trouble.offence.advice().map_or(Ok(()), |advice| output::say(format_args!("  {advice}")))
+}

@@ -1,0 +1,146 @@
+//! `play`: a person at the table.
+
+mod keepsake;
+mod remote;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+
+use super::matches::{rule, rule_map};
+use super::{Failure, output, runtime};
+use crate::catalog::{AnyGame, Catalog};
+use crate::game::guest::Update;
+use crate::game::parlour::{Album, Evening};
+use crate::game::text::{Inert, join};
+use crate::game::{BotRng, Seat, Seed};
+use crate::replay::SavedHeader;
+use crate::terminal::{self, Chair};
+use keepsake::Keepsake;
+
+const EXAMPLES: &str = "Examples:
+  ggzbot play skat
+  ggzbot play othello search:level=3 --save game.jsonl
+  ggzbot play tichu --server 127.0.0.1:5688 --name ada --host ada,bot,open,bot";
+
+/// Play in the terminal, against strategies or at a server's table
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// The game, such as spades or othello
+    game: String,
+    /// One strategy for all other seats, or one for each, in playing order [default: best]
+    #[arg(value_name = "STRATEGY", conflicts_with = "server")]
+    strategies: Vec<String>,
+    /// Your seat in the first game, from 0 [default: by the seed]
+    #[arg(long, value_name = "N", conflicts_with = "server")]
+    seat: Option<usize>,
+    /// Decides every deal [default: chosen and shown]
+    #[arg(long, value_name = "N", conflicts_with = "server")]
+    seed: Option<u64>,
+    /// Changes to the table's rules
+    #[arg(long, value_name = "K=V,...", value_delimiter = ',', value_parser = rule)]
+    rules: Vec<(String, String)>,
+    /// The strategy that gives hints
+    #[arg(long, value_name = "S", default_value = "best")]
+    hint: String,
+    /// Keep the games in this new file, for `replay`
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// How long each move of another player is shown
+    #[arg(long, value_name = "TIME", default_value = "600ms", value_parser = pace)]
+    pace: Duration,
+    /// Use plain prompts, as in a pipe
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    remote: remote::Arguments,
+}
+
+fn pace(text: &str) -> Result<Duration, &'static str> {
+    let time = humantime::parse_duration(text).ok().filter(|time| time.as_secs() <= 10);
+    time.ok_or("expected a time of up to 10s, with its unit, such as 300ms")
+}
+
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    let game = catalog.game(&arguments.game).map_err(Failure::call)?;
+    let keepsake = Keepsake::new(game.name(), arguments.save.as_deref())?;
+    match &arguments.remote.server {
+        Some(address) => remote::play(arguments, address, game, keepsake),
+        None => play_here(arguments, game, keepsake),
+    }
+}
+
+fn play_here(
+    arguments: &Arguments,
+    game: &dyn AnyGame,
+    mut keepsake: Keepsake,
+) -> Result<(), Failure> {
+    let (seats, given) = (game.seats(), &arguments.strategies);
+    let others = match &given[..] {
+        [] => vec!["best".to_owned(); seats - 1],
+        [one] => vec![one.clone(); seats - 1],
+        each if each.len() == seats - 1 => each.to_vec(),
+        _ => {
+            let (name, others) = (game.name(), seats - 1);
+            return Err(Failure::Call(anyhow!(
+                "give one strategy, or one for each other seat; {name} has {others}"
+            )));
+        }
+    };
+    let parlour = game
+        .parlour(&arguments.hint, &rule_map(&arguments.rules), &others)
+        .map_err(Failure::call)?;
+    let number = arguments.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000));
+    let seed = Seed::new(number);
+    let seat = arguments.seat.unwrap_or_else(|| BotRng::new(seed.derive("person", 0)).below(seats));
+    let seat = Seat::new(seat, seats)
+        .with_context(|| format!("--seat takes a number from 0 to {}", seats - 1));
+    let (header, album) =
+        (SavedHeader::new(game.name(), number, parlour.rules()), Album::default());
+    let (sender, updates) = mpsc::channel();
+    let evening =
+        Evening { seed, seat: seat.map_err(Failure::Call)?, updates: sender, album: album.clone() };
+    let host = Errand::start(move || parlour.host(&evening))?;
+    let against = join(&others[..given.len().max(1)], ", ");
+    let title = Inert(format!("{} against {against}, seed {number}", game.name())).to_string();
+    let contents = || Ok(header.file(&album.games()).into_bytes());
+    let sat = sit(arguments, title, updates, &mut |file| keepsake.save(file, &contents));
+    host.finish();
+    keepsake.close(&contents).and(sat)
+}
+
+/// A thread that is not waited for long, since a strategy in it may be thinking.
+struct Errand(Receiver<()>);
+
+impl Errand {
+    fn start(work: impl FnOnce() + Send + 'static) -> Result<Self, Failure> {
+        let (done, finished) = mpsc::channel();
+        let thread = std::thread::Builder::new().spawn(move || (work(), drop(done)));
+        thread.context("cannot start a thread").map_err(Failure::Job)?;
+        Ok(Self(finished))
+    }
+
+    fn finish(self) {
+        _ = self.0.recv_timeout(output::LAST_WORDS);
+    }
+}
+
+fn sit(
+    arguments: &Arguments,
+    title: String,
+    updates: Receiver<Update>,
+    save: &mut dyn FnMut(Option<&str>) -> String,
+) -> Result<(), Failure> {
+    let stop = runtime::stop_on_any_farewell()?;
+    let chair = Chair { title, updates, pace: arguments.pace, stop: &stop, save };
+    let is_capable = std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+    if arguments.plain || !(io::stdin().is_terminal() && io::stdout().is_terminal() && is_capable) {
+        return terminal::in_lines(chair).map_err(Failure::job);
+    }
+    let result = output::without_noise(|| terminal::on_screen(chair)).map_err(Failure::job)?;
+    result.map_or(Ok(()), output::say)
+}

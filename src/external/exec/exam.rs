@@ -1,0 +1,109 @@
+//! A few games against random players, which stop at a bot's first offence.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::stable::Stable;
+use super::{Exec, Offence, Trouble};
+use crate::external::program::CommandLine;
+use crate::game::portrayal::Portrayal;
+use crate::game::{
+    Ask, BotRng, DealSource, Game, Next, Referee, RefereeError, Seat, SeatSet, Seed, SpecError,
+    Strategy,
+};
+
+const GAMES: u64 = 5;
+/// The bot comes into the last game after so many actions, as it may on a server.
+const MISSED_ACTIONS: usize = 9;
+
+pub(crate) enum Grade {
+    Passed {
+        games: u64,
+        decisions: u32,
+        thinking: Duration,
+    },
+    /// The bot says that it does not play this game.
+    Excused,
+    Failed {
+        game: u64,
+        seat: Seat,
+        trouble: Arc<Trouble>,
+    },
+    /// The fault is the game's.
+    Void(RefereeError),
+}
+
+struct Exam<G: Game> {
+    stable: Arc<Stable>,
+    portrayal: Option<&'static Portrayal<G>>,
+    rng: BotRng,
+    decisions: u32,
+    thinking: Duration,
+}
+
+pub(crate) fn examine<G: Game>(
+    command: &str,
+    portrayal: Option<&'static Portrayal<G>>,
+) -> Result<Grade, SpecError> {
+    let stable = Arc::new(Stable::new(command, CommandLine::read(command)?, G::NAME));
+    let rng = BotRng::new(Seed::new(0));
+    let mut exam = Exam { stable, portrayal, rng, decisions: 0, thinking: Duration::ZERO };
+    Ok(match (1..=GAMES).try_for_each(|game| exam.play(game)) {
+        Ok(()) => {
+            Grade::Passed { games: GAMES, decisions: exam.decisions, thinking: exam.thinking }
+        }
+        Err(Grade::Failed { trouble, .. }) if matches!(trouble.offence, Offence::OtherGames(_)) => {
+            Grade::Excused
+        }
+        Err(grade) => grade,
+    })
+}
+
+impl<G: Game> Exam<G> {
+    fn play(&mut self, game: u64) -> Result<(), Grade> {
+        let rules = self.portrayal.map_or_else(G::trial_rules, |it| (it.brief_rules)());
+        let seat = Seat::FIRST.after((game - 1) as usize % G::SEATS, G::SEATS);
+        let failed = |trouble| Grade::Failed { game, seat, trouble };
+        let (deals, mut told) = (DealSource::new(Seed::new(game)), Vec::new());
+        let mut referee =
+            Referee::<G>::start(&rules, deals, SeatSet::EMPTY, &mut keep(seat, &mut told))
+                .map_err(Grade::Void)?;
+        let (mut bot, mut view) =
+            (Exec::new(self.stable.clone(), game, self.portrayal), G::sit(&rules, seat));
+        bot.begin(&view);
+        bot.bot.as_ref().map_err(|trouble| failed(trouble.clone()))?;
+        let missed = if game == GAMES { MISSED_ACTIONS } else { 0 };
+        for number in 0.. {
+            if number == missed && missed > 0 {
+                told = vec![G::snapshot(referee.state(), seat)];
+            }
+            for event in told.drain(..).filter(|_| number >= missed) {
+                G::observe(&mut view, &event).map_err(|it| Grade::Void(it.into()))?;
+                bot.observe(&event);
+            }
+            let actor = match referee.next() {
+                Next::Over(outcome) => {
+                    bot.end(&outcome);
+                    break;
+                }
+                next => next.seats().first().ok_or(Grade::Void(RefereeError::Stuck))?,
+            };
+            let legal = referee.legal(actor);
+            let action = if actor == seat && legal.len() > 1 && number >= missed {
+                let asked = Instant::now();
+                let action = bot.choose(&view, &Ask::new(&legal, None), &mut self.rng);
+                (self.decisions, self.thinking) =
+                    (self.decisions + 1, self.thinking + asked.elapsed());
+                action.map_err(failed)?
+            } else {
+                self.rng.pick(&legal).cloned().ok_or(Grade::Void(RefereeError::Stuck))?
+            };
+            referee.apply(actor, action, &mut keep(seat, &mut told)).map_err(Grade::Void)?;
+        }
+        if game == GAMES { self.stable.see_off().map_err(failed) } else { Ok(()) }
+    }
+}
+
+fn keep<E: Clone>(seat: Seat, told: &mut Vec<E>) -> impl FnMut(SeatSet, &E) {
+    move |seats, event| told.extend(seats.contains(seat).then(|| event.clone()))
+}

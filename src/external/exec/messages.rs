@@ -1,0 +1,116 @@
+//! The lines of the bot protocol.
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Offence;
+use crate::game::text::join;
+use crate::game::{Explanation, Game, NotationError, Seat, Verdict};
+
+pub(super) const VERSION: u64 = 1;
+const LONGEST_REASON: usize = 500;
+const MOST_CANDIDATES: usize = 100;
+/// How many legal actions the message about an illegal one lists.
+const LEGAL_SHOWN: usize = 14;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case", bound = "")]
+pub(super) enum ToBot<'a, G: Game> {
+    Begin {
+        seat: Option<Seat>,
+        rules: Option<&'a G::Rules>,
+    },
+    Decide {
+        id: u64,
+        events: &'a [G::Event],
+        view: Value,
+        legal: &'a [G::Action],
+        deadline_ms: u64,
+        seed: u32,
+    },
+    End {
+        events: &'a [G::Event],
+        points: Vec<i32>,
+        results: Vec<Verdict>,
+    },
+}
+
+impl<G: Game> fmt::Display for ToBot<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).unwrap_or_default())
+    }
+}
+
+pub(super) fn hello(game: &str) -> String {
+    format!(r#"{{"type":"hello","protocol":{VERSION},"game":{}}}"#, json!(game))
+}
+
+fn object<T: DeserializeOwned>(line: &str, form: &'static str) -> Result<T, Offence> {
+    let value: Value = serde_json::from_str(line).map_err(|_| Offence::NotJson(line.to_owned()))?;
+    let misshapen = |cause: String| Offence::Misshapen { line: line.to_owned(), cause, form };
+    if !value.is_object() {
+        return Err(misshapen("it is no object".to_owned()));
+    }
+    serde_json::from_value(value).map_err(|error| misshapen(error.to_string()))
+}
+
+/// Checks the answer to [`hello`].
+pub(super) fn read_greeting(line: &str, game: &str) -> Result<(), Offence> {
+    #[derive(Deserialize)]
+    struct Greeting {
+        protocol: u64,
+        games: Option<Vec<String>>,
+    }
+    let Greeting { protocol, games } = object(line, r#"{"protocol":1}"#)?;
+    match games {
+        _ if protocol != VERSION => Err(Offence::Version(protocol)),
+        Some(games) if !games.iter().any(|it| it.eq_ignore_ascii_case(game)) => {
+            Err(Offence::OtherGames(join(games, ", ")))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct Answer {
+    id: u64,
+    action: Value,
+    reason: Option<String>,
+    candidates: Option<Vec<(String, f64)>>,
+}
+
+impl Answer {
+    pub(super) fn read(line: &str, wanted: u64) -> Result<Self, Offence> {
+        let answer: Self = object(line, r#"{"id":ID,"action":"ACTION"}"#)?;
+        let given = answer.id;
+        if given == wanted { Ok(answer) } else { Err(Offence::OtherQuestion { given, wanted }) }
+    }
+
+    pub(super) fn action<A>(&self, legal: &[A]) -> Result<A, Offence>
+    where
+        A: PartialEq + fmt::Display + std::str::FromStr<Err = NotationError>,
+    {
+        // A bid may come as a number.
+        let text = self.action.as_str().map_or_else(|| self.action.to_string(), str::to_owned);
+        text.parse().ok().filter(|action| legal.contains(action)).ok_or_else(|| {
+            let more = if legal.len() > LEGAL_SHOWN { " ..." } else { "" };
+            Offence::Illegal { text, legal: join(legal.iter().take(LEGAL_SHOWN), " ") + more }
+        })
+    }
+
+    pub(super) fn explanation(self) -> Option<Explanation> {
+        let mut candidates = self.candidates.unwrap_or_default();
+        candidates.truncate(MOST_CANDIDATES);
+        let reason: String = self.reason.unwrap_or_default().chars().take(LONGEST_REASON).collect();
+        (!reason.is_empty() || !candidates.is_empty()).then(|| Explanation::new(reason, candidates))
+    }
+}
+
+#[cfg(any(test, fuzzing))]
+pub(crate) fn is_message(line: &str) -> bool {
+    let answer = Answer::read(line, 1).map(Answer::explanation).map(drop);
+    answer.or(read_greeting(line, "skat")).map_err(|offence| offence.to_string()).is_ok()
+}

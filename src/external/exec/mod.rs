@@ -1,0 +1,167 @@
+//! A bot in any language, which speaks JSON lines. `protocols/bots.md` describes them.
+
+mod exam;
+mod messages;
+mod stable;
+mod trouble;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+pub(crate) use exam::{Grade, examine};
+#[cfg(any(test, fuzzing))]
+pub(crate) use messages::is_message;
+pub(crate) use trouble::{Offence, Trouble};
+
+use super::program::CommandLine;
+use crate::game::portrayal::Portrayal;
+use crate::game::{
+    Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Seat, Strategy, StrategyDef,
+};
+use messages::{Answer, ToBot};
+use stable::{Bot, PATIENCE, Stable};
+
+/// How long after a deadline an answer still spares the bot a restart.
+const GRACE: Duration = Duration::from_millis(200);
+/// After so many troubles in a row, the bot is not started again in this game.
+const MOST_TROUBLES: u32 = 3;
+
+/// A game with no portrayal sends its view in its serde form.
+pub(crate) fn strategy<G: Game>(portrayal: Option<&'static Portrayal<G>>) -> StrategyDef<G> {
+    let summary = "A program that speaks the bot protocol, such as `exec:python3 bot.py`";
+    let def = StrategyDef::of_series(
+        "exec",
+        summary,
+        Box::new(move |options| {
+            let text: String = options.get(COMMAND)?;
+            let command = CommandLine::read(&text)?;
+            Ok(Arc::new(move || {
+                let stable = Arc::new(Stable::new(&text, command.clone(), G::NAME));
+                Box::new(move |deal| Box::new(Exec::new(stable.clone(), deal, portrayal)))
+            }))
+        }),
+    );
+    def.takes_command()
+}
+
+struct Exec<G: Game> {
+    stable: Arc<Stable>,
+    deal: u64,
+    portrayal: Option<&'static Portrayal<G>>,
+    /// The `begin` message and all events, since a bot that is started again is told them again.
+    opening: String,
+    events: Vec<G::Event>,
+    /// With the number of events that it has been told; `None` before it has had the opening.
+    bot: Result<(Bot, Option<usize>), Arc<Trouble>>,
+    /// Whether a decision has been lost to the trouble in `bot`.
+    is_counted: bool,
+    troubles_in_a_row: u32,
+    is_faultless: bool,
+    explanation: Option<Explanation>,
+}
+
+impl<G: Game> Exec<G> {
+    fn new(stable: Arc<Stable>, deal: u64, portrayal: Option<&'static Portrayal<G>>) -> Self {
+        Self {
+            bot: Err(stable.trouble(Offence::NotBegun, None)),
+            stable,
+            deal,
+            portrayal,
+            opening: String::new(),
+            events: Vec::new(),
+            is_counted: true,
+            troubles_in_a_row: 0,
+            is_faultless: true,
+            explanation: None,
+        }
+    }
+
+    /// Called outside decisions too, so that the time for starting is not taken from a move.
+    fn keep_running(&mut self) {
+        if self.bot.is_err() && self.is_counted && self.troubles_in_a_row < MOST_TROUBLES {
+            (self.bot, self.is_counted) = (self.stable.lend(self.deal).map(|it| (it, None)), false);
+        }
+    }
+
+    fn choose(
+        &mut self,
+        view: &G::View,
+        ask: &Ask<G>,
+        rng: &mut BotRng,
+    ) -> Result<G::Action, Arc<Trouble>> {
+        self.keep_running();
+        let (bot, told) = self.bot.as_mut().map_err(|trouble| trouble.clone())?;
+        let (now, id) = (Instant::now(), bot.next_id());
+        let deadline = ask.deadline.unwrap_or(now + PATIENCE).max(now);
+        let question: ToBot<'_, G> = ToBot::Decide {
+            id,
+            events: &self.events[told.unwrap_or(0)..],
+            view: self.portrayal.map_or_else(|| json!(view), |it| (it.outline)(view)),
+            legal: ask.legal,
+            deadline_ms: (deadline - now).as_millis().try_into().unwrap_or(u64::MAX),
+            seed: (rng.bits() >> 32) as u32,
+        };
+        let opening = if told.is_none() { &self.opening } else { "" };
+        bot.say(format!("{opening}{question}"));
+        *told = Some(self.events.len());
+        let answer = bot.hear(deadline + GRACE).and_then(|line| Answer::read(&line, id));
+        match answer.and_then(|answer| Ok((answer.action(ask.legal)?, answer))) {
+            Ok((action, answer)) => {
+                self.explanation = answer.explanation();
+                Ok(action)
+            }
+            Err(offence) => {
+                let trouble = self.stable.dismiss(bot, offence, ask.deadline.is_none());
+                self.bot = Err(trouble.clone());
+                Err(trouble)
+            }
+        }
+    }
+}
+
+impl<G: Game> Strategy<G> for Exec<G> {
+    fn begin(&mut self, view: &G::View) {
+        let place = self.portrayal.map(|it| (it.place)(view));
+        let begin: ToBot<'_, G> =
+            ToBot::Begin { seat: place.map(|it| it.0), rules: place.map(|it| it.1) };
+        self.opening = format!("{begin}\n");
+        self.keep_running();
+    }
+
+    fn observe(&mut self, event: &G::Event) {
+        self.events.push(event.clone());
+        self.keep_running();
+    }
+
+    fn decide(
+        &mut self,
+        view: &G::View,
+        ask: &Ask<G>,
+        rng: &mut BotRng,
+    ) -> Result<G::Action, Fault> {
+        self.explanation = None;
+        let chosen = self.choose(view, ask, rng);
+        self.troubles_in_a_row = if chosen.is_ok() { 0 } else { self.troubles_in_a_row + 1 };
+        (self.is_counted, self.is_faultless) = (true, self.is_faultless && chosen.is_ok());
+        chosen.map_err(|trouble| Fault::Failed(trouble.to_string()))
+    }
+
+    fn end(&mut self, outcome: &Outcome) {
+        self.troubles_in_a_row = MOST_TROUBLES;
+        let idle = Err(self.stable.trouble(Offence::NotBegun, None));
+        let Ok((mut bot, told)) = std::mem::replace(&mut self.bot, idle) else { return };
+        let end: ToBot<'_, G> = ToBot::End {
+            events: &self.events[told.unwrap_or(0)..],
+            points: Seat::all(G::SEATS).map(|seat| outcome.points(seat)).collect(),
+            results: Seat::all(G::SEATS).map(|seat| outcome.verdict(seat)).collect(),
+        };
+        bot.say(format!("{}{end}", if told.is_none() { &self.opening } else { "" }));
+        self.stable.take_back(bot, self.deal, self.is_faultless);
+    }
+
+    fn explain(&self) -> Option<Explanation> {
+        self.explanation.clone()
+    }
+}

@@ -1,0 +1,77 @@
+//! What a bot can do wrong, in words for its author.
+
+use std::fmt;
+
+use super::messages::VERSION;
+use crate::external::program::{LastWords, Mishap};
+
+/// Each completes the sentence "the bot ...".
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Offence {
+    #[error(transparent)]
+    Mishap(#[from] Mishap),
+    #[error("did not answer `hello`")]
+    NoGreeting,
+    #[error("wrote `{0:.80}`, which is not JSON")]
+    NotJson(String),
+    #[error("wrote `{line:.80}` in place of {form} ({cause:.100})")]
+    Misshapen { line: String, cause: String, form: &'static str },
+    #[error("speaks version {0} of the protocol, and ggzbot {VERSION}")]
+    Version(u64),
+    #[error("plays only {0:.80}")]
+    OtherGames(String),
+    #[error("answered question {given} when {wanted} was asked")]
+    OtherQuestion { given: u64, wanted: u64 },
+    #[error("chose `{text:.60}`, which is not among the legal actions [{legal:.200}]")]
+    Illegal { text: String, legal: String },
+    #[error("wrote `{0:.80}` when nothing was asked")]
+    Unasked(String),
+    #[error("did not exit at the end of its input")]
+    Lingers,
+    #[error("is in no game")]
+    NotBegun,
+}
+
+impl Offence {
+    pub(super) fn is_silence(&self) -> bool {
+        matches!(self, Self::NoGreeting | Self::Mishap(Mishap::Silent))
+    }
+
+    /// The usual cure.
+    pub(crate) fn advice(&self) -> Option<&'static str> {
+        Some(match self {
+            _ if self.is_silence() => "End each answer with a newline, and flush standard output.",
+            Self::Mishap(Mishap::Unstarted(_)) => {
+                "No shell reads the command. Name the interpreter, as in `python3 bot.py`."
+            }
+            Self::Mishap(Mishap::Ended(status)) if status.success() => {
+                "A bot reads on until its input ends, over many games."
+            }
+            Self::NotJson(_) => {
+                "Standard output takes one line of JSON for each answer. Print all else to \
+                 standard error."
+            }
+            Self::Misshapen { .. } | Self::OtherQuestion { .. } | Self::Unasked(_) => {
+                "Answer `hello` and each `decide` once, and no other message."
+            }
+            Self::Illegal { .. } => "Give one of the strings in `legal`.",
+            _ => return None,
+        })
+    }
+}
+
+/// An offence with its circumstances.
+#[derive(Debug)]
+pub(crate) struct Trouble {
+    pub command: String,
+    pub offence: Offence,
+    /// The lines that the bot was sent last.
+    pub sent: String,
+    pub last_words: LastWords,
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{:.80}` {}{}", self.command, self.offence, self.last_words)
+    }
+}

@@ -1,0 +1,113 @@
+//! Skat for outside programs and for a person.
+
+use serde_json::{Value, json};
+
+use super::{Action, Event, Kind, SEATS, Skat, Stage, TRICKS, View, display, points};
+use crate::cards::{CardSet, outline_trick};
+use crate::game::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling, Tile, counted};
+use crate::game::text::join;
+use crate::game::{BySeat, Game, Seat};
+
+pub(crate) const PORTRAYAL: Portrayal<Skat> = Portrayal {
+    place: |view| (view.seat(), view.table().rules()),
+    brief_rules: Skat::match_rules,
+    outline,
+    scene,
+    telling,
+    prompt,
+    gesture: |action, _| match *action {
+        Action::Play(card) | Action::Discard(card) => Gesture::tile(card.tile(false)),
+        _ => Gesture::word(action),
+    },
+};
+
+fn outline(view: &View) -> Value {
+    let (table, auction) = (view.table(), view.table().auction());
+    let stage = match table.stage() {
+        Stage::Bidding => "bidding",
+        Stage::Choosing => "choosing",
+        Stage::Declaring => "declaring",
+        Stage::Playing => "playing",
+        Stage::Over => "over",
+    };
+    json!({
+        "seat": view.seat(),
+        "stage": stage,
+        "hand": view.hand(),
+        "hands": BySeat::<_, SEATS>::from_fn(|seat| view.hand_of(seat)),
+        "skat": view.skat(),
+        "bid": auction.bid(),
+        "bids": BySeat::<_, SEATS>::from_fn(|seat| auction.highest(seat)),
+        "passed": BySeat::<_, SEATS>::from_fn(|seat| auction.has_passed(seat)),
+        "declarer": auction.declarer(),
+        "game": table.game().map(|(_, contract)| contract.to_string()),
+        "trick": outline_trick(table.trick(), table.turn(), SEATS),
+        "played": BySeat::<_, SEATS>::from_fn(|seat| table.played_by(seat)),
+        "points": table.won().map(points),
+        "tricks": table.tricks(),
+    })
+}
+
+/// Until the game is declared, only the jacks are trumps.
+fn tiles(view: &View, cards: CardSet) -> Vec<Tile> {
+    let kind = view.table().game().map_or(Kind::Grand, |(_, contract)| contract.kind());
+    kind.sorted(cards).into_iter().map(|card| card.tile(kind.trumps().contains(card))).collect()
+}
+
+fn scene(view: &View, names: &Names) -> Scene {
+    let table = view.table();
+    let ([own, others], [tricks, theirs]) = (table.won().map(points), table.tricks());
+    let (tricks, theirs) = (counted(tricks, "trick"), counted(theirs, "trick"));
+    let open = Seat::all(SEATS).filter(|&seat| seat != view.seat());
+    let open = open.filter_map(|seat| Some((names.of(seat), view.hand_of(seat)?)));
+    let shown = open.chain(view.skat().map(|skat| ("Skat".to_owned(), skat)));
+    let shown = shown.filter(|(_, cards)| !cards.is_empty());
+    Scene {
+        score: table.game().map_or_else(String::new, |_| {
+            format!("Declarer {own} points in {tricks}, defenders {others} in {theirs}")
+        }),
+        headline: display::headline(view, &|seat| names.of(seat)),
+        captions: Seat::all(SEATS)
+            .map(|it| join(display::caption(table, it), ", ").to_lowercase())
+            .collect(),
+        rows: shown.map(|(title, cards)| (title, tiles(view, cards))).collect(),
+        tiles: tiles(view, view.hand()),
+        board_width: None,
+    }
+}
+
+fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+    let (seat, deed) = match *event {
+        Event::Acted { seat, action } => match action {
+            Action::Play(card) => return Telling::lays(seat, tiles(view, CardSet::only(card))),
+            Action::Bid(bid) => (seat, format!("bids {bid}")),
+            Action::Hold => (seat, "holds".to_owned()),
+            Action::Pass => (seat, "passes".to_owned()),
+            Action::PickUp => (seat, "picks up the skat".to_owned()),
+            Action::Discard(card) => (seat, format!("discards {}", card.face(""))),
+            Action::Declare(contract) => (seat, format!("declares {}", display::game(contract))),
+        },
+        Event::PickedUp { cards } => {
+            (view.seat(), format!("finds {}", join(cards.iter().map(|it| it.face("")), " and ")))
+        }
+        Event::Trick { winner } => return Telling::takes(winner),
+        Event::Scored { .. } => return Telling::news(display::headline(view, &|it| names.of(it))),
+        Event::Cards { .. } | Event::Skat { .. } | Event::Snapshot(_) => return Telling::default(),
+    };
+    Telling::news(format!("{} {deed}.", names.of(seat)))
+}
+
+fn prompt(view: &View, _: &Names) -> Prompt {
+    let table = view.table();
+    Prompt::new(match (table.stage(), view.hand().len().saturating_sub(TRICKS.into())) {
+        (Stage::Bidding, _) => match table.auction().stay() {
+            Some((Action::Hold, bid)) => format!("Do you hold {bid}?"),
+            _ => "Bid or pass.".to_owned(),
+        },
+        (Stage::Choosing, _) => "Pick up the skat, or declare a hand game.".to_owned(),
+        (Stage::Declaring, 0) => "Declare your game.".to_owned(),
+        (Stage::Declaring, 1) => "Discard one more card.".to_owned(),
+        (Stage::Declaring, _) => "Discard the first of two cards.".to_owned(),
+        _ => "Play a card.".to_owned(),
+    })
+}

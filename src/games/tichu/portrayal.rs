@@ -1,0 +1,204 @@
+//! Tichu for outside programs and for a person.
+
+use serde_json::{Value, json};
+
+use super::card::rank_letter;
+use super::round::{later, team};
+use super::{Action, Card, Combination, Event, Kind, Rules, SEATS, Stage, Tichu, View};
+use crate::game::portrayal::{
+    Gesture, Ink, Names, Portrayal, Prompt, Scene, Telling, Tile, counted,
+};
+use crate::game::text::join;
+use crate::game::{BySeat, Seat};
+
+pub(crate) const PORTRAYAL: Portrayal<Tichu> = Portrayal {
+    place: |view| (view.seat(), view.table().rules()),
+    brief_rules: || Rules { max_rounds: 2, ..Rules::default() },
+    outline,
+    scene,
+    telling,
+    prompt,
+    gesture,
+};
+
+fn kind(play: Combination) -> &'static str {
+    match play.kind() {
+        Kind::Single => "single",
+        Kind::Pair => "pair",
+        Kind::Triple => "triple",
+        Kind::FullHouse => "full_house",
+        Kind::Stairs => "stairs",
+        Kind::Straight => "straight",
+        Kind::Bomb => "bomb",
+    }
+}
+
+fn outline(view: &View) -> Value {
+    let (table, round) = (view.table(), view.table().round());
+    let stage = match table.stage() {
+        Stage::Grand => "grand",
+        Stage::Calling => "calling",
+        Stage::Exchange => "exchange",
+        Stage::Playing => "playing",
+        Stage::Wishing => "wishing",
+        Stage::Closing => "closing",
+        Stage::Awarding => "awarding",
+        Stage::Over => "over",
+    };
+    let top = |(seat, play): (Seat, Combination)| json!({ "seat": seat, "action": play, "cards": play.cards(), "kind": kind(play) });
+    json!({
+        "seat": view.seat(),
+        "stage": stage,
+        "turn": table.turn(),
+        "hand": view.hand(),
+        "hand_sizes": BySeat::<_, SEATS>::from_fn(|seat| table.hand_size(seat)),
+        "given": view.given(),
+        "received": view.received(),
+        "calls": round.calls,
+        "top": table.top().map(top),
+        "wish": table.wish().map(|rank| rank_letter(rank.number())),
+        "trick": round.trick,
+        "played": table.played(),
+        "taken": round.taken,
+        "places": round.places,
+        "scores": table.scores(),
+        "round": table.round_number(),
+    })
+}
+
+fn rank_name(height: u8) -> String {
+    rank_letter(height).to_string().replace('T', "10")
+}
+
+fn tile(card: Card) -> Tile {
+    let name = card.to_string();
+    let (face, ink) = match card {
+        Card::DOG => ("Dog".to_owned(), Ink::Purple),
+        Card::MAH_JONG => ("Mah".to_owned(), Ink::Purple),
+        Card::PHOENIX => ("Phx".to_owned(), Ink::Purple),
+        Card::DRAGON => ("Drg".to_owned(), Ink::Purple),
+        _ => {
+            let inks = [Ink::Red, Ink::Green, Ink::Blue, Ink::Black];
+            (name.replace('T', "10"), inks[usize::from(card.number()) % inks.len()])
+        }
+    };
+    Tile { name, face, ink, is_trump: false }
+}
+
+/// With the phoenix in the place of the rank that it stands for.
+fn in_order(play: Combination) -> Vec<Card> {
+    let wild = play.phoenix().map(|rank| rank.number());
+    let mut cards: Vec<Card> = play.cards().iter().collect();
+    cards.sort_by_key(|&card| wild.filter(|_| card == Card::PHOENIX).unwrap_or(card.height()));
+    cards
+}
+
+/// Without the suits.
+fn label(play: Combination) -> String {
+    let name = |card: Card| match (card.rank(), play.phoenix()) {
+        (Some(rank), _) => rank_name(rank.number()),
+        (None, Some(rank)) if card == Card::PHOENIX => format!("Phx={}", rank_name(rank.number())),
+        (None, _) => tile(card).face,
+    };
+    let bomb = if play.kind() == Kind::Bomb { "bomb " } else { "" };
+    format!("{bomb}{}", join(in_order(play).into_iter().map(name), " "))
+}
+
+fn gesture(action: &Action, names: &Names) -> Gesture {
+    let names_of = |cards: &[Card]| cards.iter().map(Card::to_string).collect();
+    match *action {
+        Action::Play(play) => Gesture::of(label(play), names_of(&in_order(play))),
+        Action::Give(cards) => {
+            let label = format!("give {}", join(cards.map(|card| tile(card).face), " "));
+            Gesture { is_ordered: true, ..Gesture::of(label, names_of(&cards)) }
+        }
+        Action::Wish(rank) => {
+            Gesture::word(rank.map_or("none".into(), |it| rank_name(it.number())))
+        }
+        Action::Award(seat) => Gesture::of(names.of(seat), Vec::new()),
+        Action::Call(_) => Gesture::wager(action),
+        Action::Decline | Action::Pass => Gesture::word(action),
+    }
+}
+
+fn by_team(view: &View, names: &Names, points: [i32; 2]) -> String {
+    let seats = [0, 1].map(|steps| later(view.seat(), steps));
+    join(seats.map(|seat| format!("{} {}", names.team(seat), points[team(seat)])), ", ")
+}
+
+fn scene(view: &View, names: &Names) -> Scene {
+    let (table, round) = (view.table(), view.table().round());
+    let caption = |seat| {
+        let standing = match round.places[seat] {
+            0 => counted(table.hand_size(seat), "card"),
+            place => format!("out {}", ["first", "second", "third"][usize::from(place - 1).min(2)]),
+        };
+        let call = table.call(seat).map(|call| call.to_string());
+        join([standing].into_iter().chain(call), ", ")
+    };
+    let wish = table.wish().map(|rank| format!("The wish is {}.", rank_name(rank.number())));
+    let trick = table.top().map(|_| format!("The trick has {} points.", round.trick.points()));
+    let sentences =
+        [format!("Round {}.", table.round_number())].into_iter().chain(trick).chain(wish);
+    Scene {
+        score: by_team(view, names, table.scores()),
+        headline: join(sentences, " "),
+        captions: Seat::all(SEATS).map(caption).collect(),
+        rows: Vec::new(),
+        tiles: view.hand().iter().map(tile).collect(),
+        board_width: None,
+    }
+}
+
+fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+    let exchanged = |cards: [Card; 3], way: &str| {
+        let each = |(steps, card)| {
+            format!("{} {way} {}", tile(card).face, names.of(later(view.seat(), steps)))
+        };
+        join((1..).zip(cards).map(each), ", ")
+    };
+    let (seat, deed) = match *event {
+        Event::Acted { seat, action } => match action {
+            Action::Play(it) => {
+                return Telling::lays(seat, in_order(it).into_iter().map(tile).collect());
+            }
+            Action::Pass => return Telling::lays(seat, Vec::new()),
+            Action::Decline => return Telling::default(),
+            Action::Call(call) => (seat, format!("calls {call}")),
+            Action::Give(cards) => (seat, format!("gives {}", exchanged(cards, "to"))),
+            Action::Wish(None) => (seat, "makes no wish".to_owned()),
+            Action::Wish(Some(rank)) => (seat, format!("wishes for {}", rank_name(rank.number()))),
+            Action::Award(to) => (seat, format!("gives the dragon's trick to {}", names.of(to))),
+        },
+        Event::Received { seat, cards } => (seat, format!("gets {}", exchanged(cards, "from"))),
+        Event::Opens { leader } => (leader, "has the Mah Jong".to_owned()),
+        Event::Trick { owner, .. } => return Telling::takes(owner),
+        Event::Scored { points } => {
+            return Telling::news(format!("The round is over: {}.", by_team(view, names, points)));
+        }
+        Event::Round { number } => return Telling::afresh(format!("Round {number} is dealt.")),
+        Event::Snapshot(_) => return Telling { clears: true, ..Telling::default() },
+        Event::Cards { .. } | Event::Closed => return Telling::default(),
+    };
+    Telling::news(format!("{} {deed}.", names.of(seat)))
+}
+
+fn prompt(view: &View, names: &Names) -> Prompt {
+    let table = view.table();
+    let [next, partner, last] = [1, 2, 3].map(|steps| names.of(later(view.seat(), steps)));
+    match (table.stage(), table.top()) {
+        (Stage::Grand, _) => Prompt::new("Do you call grand Tichu on these eight cards?"),
+        (Stage::Calling, _) => Prompt::new("Do you call Tichu before the exchange?"),
+        (Stage::Exchange, _) => Prompt::new(format!(
+            "Choose a card each for {next}, your partner {partner}, and {last}."
+        )),
+        _ if table.window().is_some() => Prompt::fleeting("You may speak out of turn."),
+        (Stage::Wishing, _) => Prompt::new("Which rank do you wish for?"),
+        (Stage::Awarding, _) => Prompt::new("Who gets the dragon's trick?"),
+        (_, Some((seat, play))) => {
+            let kind = kind(play).replace('_', " ");
+            Prompt::new(format!("To beat: the {kind} of {}, {}.", names.of(seat), label(play)))
+        }
+        (_, None) => Prompt::new("You lead."),
+    }
+}

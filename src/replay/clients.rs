@@ -1,0 +1,323 @@
+//! Drives the daemon's own state machines over a capture, for every client in it.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use serde_json::{Map, Value};
+
+use super::module_log::ModuleLink;
+use super::trace::Trace;
+use super::{Printer, ReplayError, Selection, flaw, lobby_log};
+use crate::catalog::{AnyGame, Catalog};
+use crate::game::text::{join, suggest};
+use crate::ggz::capture::{Direction, Happened, Header, Side};
+use crate::ggz::control::{Channel, Lobby, Piece, Request, XmlStream};
+use crate::ggz::follower::{FollowError, Follower};
+use crate::ggz::{Wire, WireError, decoding, module};
+
+/// The most clients that one capture may hold.
+const MOST_CLIENTS: usize = 4096;
+
+/// An open connection.
+enum Connection {
+    Control {
+        requests: Option<XmlStream>,
+    },
+    Game(Box<GameConnection>),
+    Module(ModuleLink),
+    /// One that is only checked for being closed, such as a spoiled channel.
+    Other,
+}
+
+struct GameConnection {
+    channel: Channel,
+    /// The client's own XML, until that ends.
+    claim: Option<XmlStream>,
+    /// Game bytes that are too few to tell the game by.
+    opening: Vec<u8>,
+    is_followed: bool,
+}
+
+struct Client {
+    lobby: Lobby,
+    /// Kept over a reconnect, so that a game which is rejoined stays one game.
+    follower: Option<(Wire, Box<dyn Follower>)>,
+}
+
+pub(super) struct Clients<'a> {
+    catalog: &'a Catalog,
+    adviser: Option<&'a str>,
+    /// The name of the client whose games are shown.
+    viewpoint: Option<String>,
+    clients: BTreeMap<String, Client>,
+    open: BTreeMap<String, Connection>,
+    pub log: Vec<String>,
+    pub trace: Option<Trace>,
+}
+
+pub(super) fn client_and_role(label: &str) -> (&str, &str) {
+    let split = label.rsplit_once('/');
+    split.filter(|(_, role)| ["control", "game", "module"].contains(role)).unwrap_or((label, ""))
+}
+
+/// By the room if the client has listed it, else by the stream's first bytes.
+fn recognise<'a>(
+    catalog: &'a Catalog,
+    lobby: &Lobby,
+    first: [u8; 4],
+) -> Option<(&'a dyn AnyGame, Wire)> {
+    let listed = lobby.game();
+    catalog.wired_games().find(|(_, wire)| match listed {
+        Some(listed) => wire.listings.iter().any(|listing| listing.is(listed)),
+        None => (wire.begins_with)(first),
+    })
+}
+
+impl<'a> Clients<'a> {
+    pub(super) fn new(catalog: &'a Catalog, selection: Selection<'a>) -> Self {
+        let viewpoint = selection.viewpoint.map(|label| client_and_role(label).0.to_owned());
+        let (clients, open, log) = Default::default();
+        let trace = selection.trace.then(Trace::default);
+        Self { catalog, adviser: selection.adviser, viewpoint, clients, open, log, trace }
+    }
+
+    /// Checks that the capture may end here.
+    pub(super) fn check_end(&self) -> Result<(), ReplayError> {
+        let still_open = join(self.open.keys().take(8), ", ");
+        match (self.clients.is_empty(), self.open.is_empty()) {
+            (true, _) => Err(flaw("the file is cut short: it has no connection")),
+            (_, false) => Err(flaw(format!("the file is cut short; still open: {still_open}"))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the client whose games are shown has a game connection.
+    pub(super) fn has_table(&self) -> bool {
+        let shown = self.viewpoint.as_ref().and_then(|name| self.clients.get(name));
+        shown.is_some_and(|client| client.follower.is_some())
+    }
+
+    fn trace(&mut self, note: impl FnOnce(&mut Trace)) {
+        if let Some(trace) = &mut self.trace {
+            note(trace);
+        }
+    }
+
+    pub(super) fn take(&mut self, label: &str, happened: &Happened) -> Result<(), ReplayError> {
+        let (name, role) = client_and_role(label);
+        self.trace(|trace| match (happened, role) {
+            (Happened::Open, _) => trace.open(label),
+            (Happened::Close(_), _) => trace.close(label),
+            (Happened::Data(way, bytes), "module") => {
+                trace.binary(
+                    label,
+                    *way,
+                    bytes,
+                    decoding::unframed::<module::Order, module::Request>,
+                );
+            }
+            (Happened::Data(way, bytes), "control" | "game") => trace.xml(label, *way, bytes),
+            (Happened::Data(..), _) => {}
+        });
+        if *happened == Happened::Open {
+            return self.open_connection(label, name, role);
+        }
+        let (Some(mut connection), Some(mut client)) =
+            (self.open.remove(label), self.clients.remove(name))
+        else {
+            return Err(flaw("the connection is not open"));
+        };
+        let taken = match (&mut connection, happened) {
+            (Connection::Control { requests }, Happened::Data(direction, bytes)) => {
+                self.control_data(name, &mut client, requests, *direction, bytes)
+            }
+            (Connection::Game(game), Happened::Data(direction, bytes)) => {
+                match self.game_data(name, &mut client, game, *direction, bytes) {
+                    Ok(Some(note)) => {
+                        self.log.push(format!("{name}: {note}"));
+                        connection = Connection::Other;
+                        Ok(())
+                    }
+                    other => other.map(drop),
+                }
+            }
+            (Connection::Module(link), Happened::Data(direction, bytes)) => {
+                let lines = link.take(*direction, bytes).map_err(flaw);
+                lines.map(|lines| self.log.extend(lines.iter().map(|it| format!("{name}: {it}"))))
+            }
+            (open, Happened::Close(Side::Server)) if client.is_inside_message(open) => {
+                Err(flaw("the server closes in the middle of a message"))
+            }
+            _ => Ok(()),
+        };
+        self.clients.insert(name.to_owned(), client);
+        if !matches!(happened, Happened::Close(_)) {
+            self.open.insert(label.to_owned(), connection);
+        }
+        taken
+    }
+
+    fn open_connection(&mut self, label: &str, name: &str, role: &str) -> Result<(), ReplayError> {
+        if self.clients.len() >= MOST_CLIENTS {
+            return Err(flaw(format!("a capture may have {MOST_CLIENTS} clients at most")));
+        }
+        let fresh = || Client { lobby: Lobby::new(), follower: None };
+        let client = self.clients.entry(name.to_owned()).or_insert_with(fresh);
+        let connection = match role {
+            "control" => {
+                client.lobby = Lobby::new();
+                Connection::Control { requests: Some(XmlStream::of_client()) }
+            }
+            "game" => Connection::Game(Box::new(GameConnection {
+                channel: Channel::new(),
+                claim: Some(XmlStream::of_client()),
+                opening: Vec::new(),
+                is_followed: false,
+            })),
+            "module" => Connection::Module(ModuleLink::default()),
+            _ => Connection::Other,
+        };
+        match self.open.insert(label.to_owned(), connection) {
+            Some(_) => Err(flaw("the connection is open already")),
+            None => Ok(()),
+        }
+    }
+
+    fn control_data(
+        &mut self,
+        name: &str,
+        client: &mut Client,
+        requests: &mut Option<XmlStream>,
+        direction: Direction,
+        bytes: &[u8],
+    ) -> Result<(), ReplayError> {
+        if direction == Direction::ToClient {
+            let replies = client.lobby.receive(bytes, Instant::now()).map_err(flaw)?;
+            let lines = replies.iter().filter_map(|reply| lobby_log::line(reply, &client.lobby));
+            self.log.extend(lines.map(|line| format!("{name}: {line}")));
+            return Ok(());
+        }
+        // A client's bad XML is the server's to refuse; the capture of that is sound.
+        let mut pieces = Vec::new();
+        requests.take_if(|xml| xml.feed(bytes, &mut pieces).is_err());
+        for piece in pieces {
+            if let Piece::Message(element) = piece {
+                client.lobby.sent(&Request::read(&element));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns a note if the connection is not to be followed any further.
+    fn game_data(
+        &mut self,
+        name: &str,
+        client: &mut Client,
+        game: &mut GameConnection,
+        direction: Direction,
+        bytes: &[u8],
+    ) -> Result<Option<String>, ReplayError> {
+        if direction == Direction::ToServer {
+            let mut pieces = Vec::new();
+            if let Some(xml) = &mut game.claim {
+                xml.feed(bytes, &mut pieces).map_err(flaw)?;
+                game.claim.take_if(|_| pieces.contains(&Piece::End));
+            } else if let Some((wire, follower)) =
+                client.follower.as_mut().filter(|_| game.is_followed)
+            {
+                self.trace(|it| it.binary(&format!("{name}/game"), direction, bytes, wire.decode));
+                follower.overhear(bytes).map_err(flaw)?;
+            }
+            return Ok(None);
+        }
+        match game.channel.receive(bytes) {
+            Err(error @ (WireError::ChannelRefused | WireError::ServerFull)) => {
+                return Ok(Some(error.to_string()));
+            }
+            received => game.opening.extend(received.map_err(flaw)?),
+        }
+        if !game.is_followed {
+            let Some(&first) = game.opening.first_chunk() else { return Ok(None) };
+            let Some((kind, wire)) = recognise(self.catalog, &client.lobby, first) else {
+                return Ok(Some("plays a game that ggzbot does not know".to_owned()));
+            };
+            let is_shown = self.viewpoint.get_or_insert_with(|| name.to_owned()) == name;
+            match &mut client.follower {
+                Some((known, follower)) if known.name == wire.name => follower.reconnect(),
+                Some(_) => {
+                    return Ok(Some(format!("goes on to {}, which is left out", kind.name())));
+                }
+                None => {
+                    client.follower =
+                        Some((wire, kind.follower(self.adviser.filter(|_| is_shown))?))
+                }
+            }
+            game.is_followed = true;
+        }
+        let bytes = std::mem::take(&mut game.opening);
+        let Some((wire, follower)) = &mut client.follower else { return Ok(None) };
+        self.trace(|it| it.binary(&format!("{name}/game"), direction, &bytes, wire.decode));
+        match follower.receive(&bytes) {
+            Err(FollowError::Wire(other @ WireError::OtherGame(_))) => Ok(Some(other.to_string())),
+            received => received.map(|()| None).map_err(flaw),
+        }
+    }
+
+    pub(super) fn conclude(
+        mut self,
+        header: Header,
+        only: Option<u64>,
+        printer: &mut Printer<'_>,
+    ) -> Result<(), ReplayError> {
+        let mut preface =
+            [vec![format!("Server: {}", header.server), header.scenario], self.log].concat();
+        let mut facts =
+            Map::from_iter(["game", "viewpoint", "seat"].map(|key| (key.into(), Value::Null)));
+        facts.extend([("expect".into(), 1.into()), ("server".into(), header.server.into())]);
+        let mut games = Vec::new();
+        if let Some(name) = self.viewpoint {
+            let Some(client) = self.clients.remove(&name) else {
+                let advice = suggest(&name, self.clients.keys().map(String::as_str));
+                return Err(ReplayError::NotThere(format!("it has no client `{name}`; {advice}")));
+            };
+            facts.insert("viewpoint".into(), format!("{name}/game").into());
+            if let Some((wire, follower)) = client.follower {
+                facts.insert("game".into(), wire.name.into());
+                facts.extend(follower.facts());
+                let place = match client.lobby.is_spectator {
+                    true => facts
+                        .insert("seat".into(), Value::Null)
+                        .map(|_| "as a spectator".to_owned()),
+                    false => facts.get("seat").map(|seat| format!("in seat {seat}")),
+                };
+                preface.push(format!(
+                    "The {} table as {name} saw it, {}:",
+                    wire.name,
+                    place.unwrap_or_default()
+                ));
+                games = follower.finish();
+            }
+        }
+        if let Some(number) = only.filter(|&number| number > games.len() as u64) {
+            return Err(ReplayError::NotThere(format!(
+                "it has no game {number}, only {}",
+                games.len()
+            )));
+        }
+        printer.introduce(facts, preface);
+        let mut games =
+            (1..).zip(games).filter(|(number, _)| only.is_none_or(|only| only == *number));
+        Ok(games.try_for_each(|(number, game)| printer.game(&format!("Game {number}"), game))?)
+    }
+}
+
+impl Client {
+    fn is_inside_message(&self, connection: &Connection) -> bool {
+        match (connection, &self.follower) {
+            (Connection::Control { .. }, _) => self.lobby.is_inside_message(),
+            (Connection::Module(link), _) => link.is_inside_order(),
+            (Connection::Game(game), Some((_, it))) if game.is_followed => it.is_inside_message(),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The games that a person has saved. `protocols/saved-games.md` describes the file.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::{Printer, ReplayError, Selection, advised_seats, flaw, next_json, rerunner, title};
+use crate::catalog::Catalog;
+use crate::game::Seed;
+use crate::game::parlour::SavedGame;
+use crate::game::rules::RuleMap;
+use crate::game::text::{inert_json, join};
+use crate::text_file::Lines;
+
+const VERSION: u32 = 1;
+
+/// The first line.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedHeader {
+    saved: u32,
+    game: String,
+    seed: u64,
+    rules: RuleMap,
+}
+
+impl SavedHeader {
+    pub(crate) fn new(game: &str, seed: u64, rules: RuleMap) -> Self {
+        Self { saved: VERSION, game: game.to_owned(), seed, rules }
+    }
+
+    /// The whole file. A game in which nobody has acted is left out.
+    pub(crate) fn file(&self, games: &[SavedGame]) -> String {
+        let games = games.iter().filter(|game| !game.actions.is_empty()).map(inert_json);
+        join([inert_json(self)].into_iter().chain(games), "\n") + "\n"
+    }
+}
+
+pub(super) fn follow(
+    header: Value,
+    lines: &mut Lines,
+    catalog: &Catalog,
+    selection: Selection<'_>,
+    printer: &mut Printer<'_>,
+) -> Result<(), ReplayError> {
+    if header["saved"] != VERSION {
+        let version = &header["saved"];
+        return Err(flaw(format!(
+            "these are saved games of version {version}; ggzbot reads {VERSION}"
+        )));
+    }
+    let SavedHeader { game, seed, rules, .. } = serde_json::from_value(header)
+        .map_err(|error| flaw(format!("the header is damaged: {error}")))?;
+    let game = catalog.game(&game).map_err(flaw)?;
+    let rerunner = rerunner(game, &rules, selection.adviser)?;
+    let advised = advised_seats(selection.viewpoint, game.seats())?;
+    let facts = [("game", json!(game.name())), ("seed", json!(seed)), ("rules", json!(rules))];
+    let preface = format!("Saved games of {}, seed {seed}", game.name());
+    printer.introduce(Map::from_iter(facts.map(|(key, it)| (key.to_owned(), it))), vec![preface]);
+    let mut missing = selection.game;
+    while let Some(saved) = next_json::<SavedGame>(lines)? {
+        let SavedGame { number, players, .. } = &saved;
+        if selection.game.is_some_and(|wanted| wanted != *number) {
+            continue;
+        }
+        let rerun = rerunner.rerun_saved(Seed::new(seed), &saved, advised);
+        let mut account = rerun.map_err(|it| flaw(format!("game {number}: {it}")))?;
+        if let Some(fields) = account.json.as_object_mut() {
+            fields.extend([("number".into(), json!(number)), ("players".into(), json!(players))]);
+        }
+        printer.game(&title(*number, players), account)?;
+        missing = None;
+    }
+    missing.map_or(Ok(()), |number| Err(ReplayError::NotThere(format!("it has no game {number}"))))
+}

@@ -1,0 +1,46 @@
+//! A person at the table: a full screen on a terminal, and plain prompts anywhere else.
+
+mod picker;
+mod plain;
+mod screen;
+mod sitting;
+mod stage;
+mod tty;
+mod typed;
+
+use std::io;
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc::Receiver;
+use std::time::Duration;
+
+pub(crate) use plain::in_lines;
+pub(crate) use tty::on_screen;
+
+use crate::game::guest::Update;
+
+/// How long the adviser may think about a hint.
+const HINT_TIME: Duration = Duration::from_secs(5);
+/// How often the terminal looks for news while it waits for the person, and the other way round.
+const GLANCE: Duration = Duration::from_millis(25);
+
+/// The terminal's side of a table.
+pub(crate) struct Chair<'a> {
+    pub title: String,
+    pub updates: Receiver<Update>,
+    /// The least time for which another player's move is shown.
+    pub pace: Duration,
+    pub stop: &'a AtomicBool,
+    /// Saves the games, under the name if there is one, and says how that went.
+    pub save: &'a mut dyn FnMut(Option<&str>) -> String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TerminalError {
+    #[error("cannot use the terminal: {0}")]
+    Io(#[from] io::Error),
+    #[error("{0}")]
+    Table(String),
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,162 @@
+//! Choosing a move with a cursor, which stops at tiles and at the words under them.
+
+use std::collections::BTreeSet;
+
+use crate::game::guest::Turn;
+use crate::game::portrayal::{Gesture, Tile};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stop {
+    /// A place among the scene's tiles.
+    Tile(usize),
+    /// A place among the turn's choices.
+    Word(usize),
+}
+
+pub(super) struct Picker {
+    pub turn: Turn,
+    /// The names of the scene's tiles.
+    tiles: Vec<String>,
+    /// The names of those that are marked, in that order.
+    pub marks: Vec<String>,
+    /// The tiles that can go with the marks, then the choices that are no single tile.
+    pub stops: Vec<Stop>,
+    pub cursor: Stop,
+}
+
+impl Picker {
+    pub(super) fn new(turn: Turn, tiles: &[Tile]) -> Self {
+        let tiles = tiles.iter().map(|tile| tile.name.clone()).collect();
+        let mut this = Self { turn, tiles, marks: vec![], stops: vec![], cursor: Stop::Word(0) };
+        this.survey();
+        this.cursor = this.stops.first().copied().unwrap_or(this.cursor);
+        // A hasty Enter must not throw a bomb.
+        this.turn.declining.into_iter().for_each(|choice| this.cursor = Stop::Word(choice));
+        this
+    }
+
+    pub(super) fn gesture(&self, choice: usize) -> &Gesture {
+        &self.turn.choices[choice].gesture
+    }
+
+    /// The choices that take all marked tiles.
+    fn fitting(&self) -> impl Iterator<Item = usize> {
+        let fits =
+            |&it: &usize| self.marks.iter().all(|mark| self.gesture(it).tiles.contains(mark));
+        (0..self.turn.choices.len()).filter(fits)
+    }
+
+    fn survey(&mut self) {
+        let usable: BTreeSet<&String> =
+            self.fitting().flat_map(|it| &self.gesture(it).tiles).collect();
+        let tiles = (0..self.tiles.len()).filter(|&place| usable.contains(&self.tiles[place]));
+        let is_word = |&choice: &usize| match &self.gesture(choice).tiles[..] {
+            [only] => !self.tiles.contains(only),
+            _ => !self.gesture(choice).is_ordered,
+        };
+        let (mut words, mut labels): (Vec<_>, _) =
+            (self.fitting().filter(is_word).collect(), BTreeSet::new());
+        words.sort_by_key(|&it| (self.gesture(it).tiles.len(), self.gesture(it).is_rash));
+        words.retain(|&it| labels.insert(&self.gesture(it).label));
+        self.stops = tiles.map(Stop::Tile).chain(words.into_iter().map(Stop::Word)).collect();
+    }
+
+    pub(super) fn words(&self) -> impl Iterator<Item = usize> {
+        self.stops
+            .iter()
+            .filter_map(|it| if let Stop::Word(choice) = it { Some(*choice) } else { None })
+    }
+
+    /// Whether some choice takes several tiles.
+    pub(super) fn takes_marks(&self) -> bool {
+        self.turn.choices.iter().any(|choice| choice.gesture.tiles.len() > 1)
+    }
+
+    /// The names of the tiles that stand out.
+    pub(super) fn raised(&self) -> &[String] {
+        match self.cursor {
+            Stop::Word(choice) => &self.gesture(choice).tiles,
+            Stop::Tile(_) => &self.marks,
+        }
+    }
+
+    pub(super) fn step(&mut self, is_forward: bool) {
+        let place = self.stops.iter().position(|&stop| stop == self.cursor).unwrap_or(0);
+        let next = place + if is_forward { 1 } else { self.stops.len().saturating_sub(1) };
+        self.cursor = self.stops.iter().copied().cycle().nth(next).unwrap_or(self.cursor);
+    }
+
+    /// To the nearest stop in another row of a board, or else between the tiles and the words.
+    pub(super) fn climb(&mut self, is_down: bool, board_width: Option<usize>) {
+        let distance = |stop: Stop| match (self.cursor, stop, board_width) {
+            (Stop::Tile(from), Stop::Tile(to), Some(width)) => {
+                let (rows, columns) =
+                    ((to / width).abs_diff(from / width), (to % width).abs_diff(from % width));
+                (rows > 0 && (to > from) == is_down).then_some(rows + 2 * columns)
+            }
+            (Stop::Tile(_), Stop::Word(_), _) | (Stop::Word(_), Stop::Tile(_), _) => Some(0),
+            _ => None,
+        };
+        let reachable = self.stops.iter().filter_map(|&stop| Some((distance(stop)?, stop)));
+        self.cursor = reachable.min_by_key(|it| it.0).map_or(self.cursor, |(_, stop)| stop);
+    }
+
+    pub(super) fn toggle(&mut self) {
+        if let (Stop::Tile(place), true) = (self.cursor, self.takes_marks()) {
+            let name = &self.tiles[place];
+            match self.marks.iter().position(|mark| mark == name) {
+                Some(known) => _ = self.marks.remove(known),
+                None => self.marks.push(name.clone()),
+            }
+            self.survey();
+        }
+    }
+
+    pub(super) fn unmark(&mut self) {
+        self.marks.clear();
+        self.survey();
+        if !self.stops.contains(&self.cursor) {
+            self.step(true);
+        }
+    }
+
+    /// The choices that take just the marked tiles, or else the one under the cursor.
+    fn meant(&self) -> Vec<usize> {
+        let tiles = match self.cursor {
+            Stop::Word(choice) => return vec![choice],
+            Stop::Tile(place) if self.marks.is_empty() => &self.tiles[place..=place],
+            Stop::Tile(_) => &self.marks,
+        };
+        let takes_just_these = |&choice: &usize| match self.gesture(choice) {
+            it if it.is_ordered => it.tiles == tiles,
+            it => it.tiles.len() == tiles.len() && tiles.iter().all(|tile| it.tiles.contains(tile)),
+        };
+        self.fitting().filter(takes_just_these).collect()
+    }
+
+    /// What Enter would play.
+    pub(super) fn intent(&self) -> Option<usize> {
+        if let [choice] = self.meant()[..] { Some(choice) } else { None }
+    }
+
+    /// Where the tiles make no move yet, Enter marks one more. Where they make several, it goes to
+    /// the words for them.
+    pub(super) fn enter(&mut self) -> Option<usize> {
+        match self.meant()[..] {
+            [choice] => return Some(choice),
+            [] => self.toggle(),
+            [first, ..] => self.cursor = Stop::Word(first),
+        }
+        None
+    }
+
+    pub(super) fn point_at(&mut self, choice: usize) {
+        let tiles = self.gesture(choice).tiles.clone();
+        let tile = self.tiles.iter().position(|name| Some(name) == tiles.first());
+        self.marks = if tiles.len() > 1 { tiles } else { Vec::new() };
+        self.survey();
+        self.cursor = tile
+            .filter(|_| !self.stops.contains(&Stop::Word(choice)))
+            .map_or(Stop::Word(choice), Stop::Tile);
+    }
+}

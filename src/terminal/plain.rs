@@ -1,0 +1,195 @@
+//! Plain lines in and out, for pipes and screen readers.
+
+use std::io::{self, Write};
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
+
+use super::stage::Stage;
+use super::typed::{self, Command, HELP};
+use super::{Chair, GLANCE, TerminalError};
+use crate::game::guest::{Hint, Reply, Shown, Turn, Update};
+use crate::game::portrayal::Tile;
+use crate::game::text::join;
+use crate::game::{Fault, Seat};
+use crate::text_file::Lines;
+
+/// Of a longer list of moves, only the start is printed.
+const LONGEST_LIST: usize = 70;
+
+enum Question {
+    Move(Turn, Option<Result<Hint, Fault>>),
+    AnotherGame(Reply),
+}
+
+struct Talk<'a, W> {
+    chair: Chair<'a>,
+    stage: Stage,
+    question: Option<Question>,
+    out: W,
+}
+
+/// Plays until the person quits or the input ends. A line is read only when something is asked.
+pub(crate) fn in_lines(chair: Chair<'_>) -> Result<(), TerminalError> {
+    let (sender, lines) = mpsc::sync_channel(0);
+    std::thread::Builder::new().spawn(move || {
+        let mut lines = Lines::new(io::stdin()).with_blank_lines();
+        std::iter::from_fn(|| lines.next().transpose())
+            .try_for_each(|it| sender.send(it.map(|it| it.text)))
+    })?;
+    match (Talk { chair, stage: Stage::default(), question: None, out: io::stdout() }).run(&lines) {
+        Err(TerminalError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        ended => ended,
+    }
+}
+
+fn names(tiles: &[Tile]) -> String {
+    join(tiles.iter().map(|tile| &tile.name), " ")
+}
+
+impl<W: Write> Talk<'_, W> {
+    fn run(mut self, lines: &Receiver<io::Result<String>>) -> Result<(), TerminalError> {
+        writeln!(self.out, "{}\n{HELP}", self.chair.title)?;
+        while !self.chair.stop.load(Ordering::Relaxed) {
+            let update = match self.question {
+                Some(_) => self.chair.updates.try_recv().map_err(|it| it == TryRecvError::Empty),
+                None => self
+                    .chair
+                    .updates
+                    .recv_timeout(GLANCE)
+                    .map_err(|it| it == RecvTimeoutError::Timeout),
+            };
+            match update {
+                Ok(update) => self.take(update)?,
+                Err(false) => break,
+                Err(true) if self.question.is_none() => {}
+                Err(true) => match lines.recv_timeout(GLANCE) {
+                    Ok(line) => {
+                        if !self.obey(&line?)? {
+                            break;
+                        }
+                    }
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => break,
+                },
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, update: Update) -> Result<(), TerminalError> {
+        match update {
+            Update::Shown(shown) => self.tell(*shown)?,
+            Update::Note(line) => writeln!(self.out, "{line}")?,
+            Update::Failed(reason) => return Err(TerminalError::Table(reason)),
+            Update::Withdrawn => self.question = None,
+            Update::Turn(turn) => {
+                self.describe()?;
+                let moves = join(turn.choices.iter().take(LONGEST_LIST).map(|it| &it.text), " ");
+                let more = turn.choices.len().saturating_sub(LONGEST_LIST);
+                let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+                let empty = if turn.declining.is_some() { " An empty line declines." } else { "" };
+                writeln!(self.out, "Moves: {moves}{more}\n{}{empty}", turn.prompt.text)?;
+                self.question = Some(Question::Move(turn, None));
+            }
+            Update::Over(finish, reply) => {
+                self.draw_board()?;
+                writeln!(
+                    self.out,
+                    "{}\nAnother game? (yes or no)",
+                    self.stage.totals.add(&finish)
+                )?;
+                self.question = Some(Question::AnotherGame(reply));
+            }
+        }
+        Ok(())
+    }
+
+    fn tell(&mut self, shown: Shown) -> io::Result<()> {
+        for (seat, tiles) in &shown.telling.laid {
+            let deed = if tiles.is_empty() {
+                "passes".to_owned()
+            } else {
+                format!("plays {}", names(tiles))
+            };
+            writeln!(self.out, "{} {deed}.", shown.names.of(*seat))?;
+        }
+        if let Some(taker) = shown.telling.taker {
+            writeln!(self.out, "{} takes the trick.", shown.names.of(taker))?;
+        }
+        shown.telling.news.iter().try_for_each(|line| writeln!(self.out, "{line}"))?;
+        self.stage.show(shown);
+        Ok(())
+    }
+
+    fn describe(&mut self) -> io::Result<()> {
+        let (stage, scene) = (&self.stage, &self.stage.scene);
+        let seat = |seat: Seat| {
+            let you = if seat == stage.seat { " (you)" } else { "" };
+            let laid =
+                stage.laid_by(seat).map(|it| if it.is_empty() { "pass".into() } else { names(it) });
+            format!(
+                "  {:<22} {:<26} {}",
+                stage.names.of(seat) + you,
+                stage.caption(seat),
+                laid.unwrap_or_default()
+            )
+        };
+        let hand = Some(&scene.tiles).filter(|it| scene.board_width.is_none() && !it.is_empty());
+        let lines = [scene.score.clone(), scene.headline.clone()]
+            .into_iter()
+            .chain(stage.seats().map(seat));
+        let rows = scene.rows.iter().map(|(title, tiles)| (title.as_str(), tiles));
+        let rows = rows.chain(hand.map(|tiles| ("Your hand", tiles)));
+        let lines = lines.chain(rows.map(|(title, tiles)| format!("{title}: {}", names(tiles))));
+        let lines = lines.filter(|line| !line.is_empty()).map(|line| line.trim_end().to_owned());
+        writeln!(self.out, "\n{}", join(lines, "\n"))?;
+        self.draw_board()
+    }
+
+    fn draw_board(&mut self) -> io::Result<()> {
+        let Some(width) = self.stage.scene.board_width else { return Ok(()) };
+        writeln!(self.out, "  {}", join(('a'..).take(width), " "))?;
+        (1..).zip(self.stage.scene.tiles.chunks(width)).try_for_each(|(number, row)| {
+            writeln!(self.out, "{number} {}", join(row.iter().map(|tile| &tile.face), " "))
+        })
+    }
+
+    /// False if the person leaves.
+    fn obey(&mut self, line: &str) -> io::Result<bool> {
+        let answer = match (Command::read(line), &mut self.question) {
+            (Command::Quit, _) | (_, None) => return Ok(false),
+            (Command::Help, _) => Err(HELP.to_owned()),
+            (Command::Save(file), _) => Err((self.chair.save)(file)),
+            (command, Some(Question::AnotherGame(_))) => {
+                let is_yes = |word: &str| ["y", "yes"].contains(&word.to_lowercase().as_str());
+                if !matches!(command, Command::Other(word) if is_yes(word)) {
+                    return Ok(false);
+                }
+                Ok(0)
+            }
+            (Command::Other(""), Some(Question::Move(turn, _))) => {
+                turn.declining.ok_or(HELP.to_owned())
+            }
+            (Command::Other(text), Some(Question::Move(turn, _))) => typed::find(turn, text),
+            (command, Some(Question::Move(turn, hint))) => {
+                match hint.get_or_insert_with(|| typed::take_hint(turn)()) {
+                    Ok((choice, _)) if command == Command::Auto => Ok(*choice),
+                    hint => Err(typed::tell_hint(turn, hint, &|it| turn.choices[it].text.clone())),
+                }
+            }
+        };
+        match (answer, self.question.take()) {
+            (
+                Ok(choice),
+                Some(Question::Move(Turn { reply, .. }, _) | Question::AnotherGame(reply)),
+            ) => {
+                _ = reply.send(Some(choice));
+            }
+            (answer, question) => {
+                self.question = question;
+                answer.err().iter().try_for_each(|remark| writeln!(self.out, "{remark}"))?;
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,329 @@
+//! Draws the full screen. Colour only repeats what the characters say.
+
+use std::time::Instant;
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Wrap};
+
+use super::picker::{Picker, Stop};
+use super::sitting::{Question, Sitting};
+use super::stage::Stage;
+use crate::game::Seat;
+use crate::game::portrayal::{Ink, Tile};
+use crate::game::text::Inert;
+
+const LEAST_WIDTH: u16 = 60;
+const LEAST_HEIGHT: u16 = 20;
+const MOST_WORD_ROWS: usize = 5;
+const TILE_WIDTH: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Palette {
+    pub has_colour: bool,
+}
+
+impl Palette {
+    /// Fixed colours of the 256, since a theme may make any of the first 16 unreadable.
+    fn paint(self, ink: Ink, ground: u8) -> Style {
+        let ink = match ink {
+            Ink::Black => 16,
+            Ink::Red => 160,
+            Ink::Green => 22,
+            Ink::Blue => 20,
+            Ink::Purple => 90,
+            Ink::White => 231,
+            Ink::None => 150,
+        };
+        let painted = Style::new().fg(Color::Indexed(ink)).bg(Color::Indexed(ground));
+        if self.has_colour { painted } else { Style::new() }
+    }
+
+    fn card(self, tile: &Tile, is_usable: bool) -> Span<'static> {
+        let style = match (is_usable, tile.is_trump) {
+            (false, _) => self.paint(tile.ink, 246),
+            _ if !self.has_colour => Style::new().reversed(),
+            (true, true) => self.paint(tile.ink, 229),
+            (true, false) => self.paint(tile.ink, 231),
+        };
+        Span::styled(format!("{:>3} ", tile.face), style)
+    }
+
+    fn cards(self, tiles: &[Tile]) -> impl Iterator<Item = Span<'static>> {
+        // Many cards lie closer, so that the longest straight still fits its line.
+        let is_long = tiles.len() > 6;
+        tiles.iter().map(move |tile| match self.card(tile, true) {
+            card if is_long => card.content(format!("{} ", tile.face)),
+            card => card,
+        })
+    }
+}
+
+pub(super) fn draw(frame: &mut Frame, sitting: &Sitting<'_>, palette: Palette) {
+    let (whole, stage) = (frame.area(), &sitting.stage);
+    if whole.width < LEAST_WIDTH || whole.height < LEAST_HEIGHT {
+        let plea = format!("The game needs a window of {LEAST_WIDTH} by {LEAST_HEIGHT}.");
+        return frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), whole);
+    }
+    let picker = match &sitting.question {
+        Some(Question::Move(picker, _)) => Some(&**picker),
+        _ => None,
+    };
+    let width = usize::from(whole.width) - 2;
+    let hand = match stage.scene.board_width {
+        None => hand(&stage.scene.tiles, picker, width, palette),
+        Some(_) => Vec::new(),
+    };
+    let words = picker.map(|it| words(it, stage, width)).unwrap_or_default();
+    let rows = |count: usize| Constraint::Length(count as u16);
+    let heights = [
+        rows(1),
+        rows(2),
+        Constraint::Fill(1),
+        rows(hand.len()),
+        rows(1),
+        rows(words.len().max(1)),
+        rows(2),
+        rows(1),
+    ];
+    let [title, head, middle, hand_area, prompt_area, words_area, remark, keys_area] =
+        Layout::vertical(heights).areas(whole);
+    let inner = |area: Rect| Rect { x: area.x + 1, width: area.width - 2, ..area };
+    frame.render_widget(Line::from(format!(" {}", sitting.chair.title)).reversed(), title);
+    let lines =
+        vec![Line::from(stage.scene.score.as_str()).bold(), stage.scene.headline.as_str().into()];
+    frame.render_widget(Paragraph::new(lines), inner(head));
+    draw_table(frame, inner(middle), stage, picker, palette);
+    frame.render_widget(Paragraph::new(hand), inner(hand_area));
+    frame.render_widget(Line::from(prompt(sitting)).bold(), inner(prompt_area));
+    frame.render_widget(Paragraph::new(words), inner(words_area));
+    frame.render_widget(
+        Paragraph::new(sitting.remark.as_str()).wrap(Wrap { trim: true }),
+        inner(remark),
+    );
+    frame.render_widget(
+        Line::from(format!(" {}", keys(sitting, picker, width))).reversed(),
+        keys_area,
+    );
+}
+
+fn draw_table(
+    frame: &mut Frame,
+    area: Rect,
+    stage: &Stage,
+    picker: Option<&Picker>,
+    palette: Palette,
+) {
+    let board = stage.scene.board_width.map(|width| board(stage, width, picker, palette));
+    let board_width = board.iter().flatten().map(Line::width).max().map_or(0, |it| it as u16 + 3);
+    let below_head = Rect { y: area.y + 1, height: area.height.saturating_sub(1), ..area };
+    let [left, right] = Layout::horizontal([Constraint::Length(board_width), Constraint::Fill(1)])
+        .areas(below_head);
+    frame.render_widget(Paragraph::new(board.unwrap_or_default()), left);
+
+    let mut lines = seats(stage, palette);
+    let row = |(title, tiles): &(String, Vec<Tile>)| {
+        [format!("{title}: ").into()].into_iter().chain(palette.cards(tiles)).collect()
+    };
+    lines.extend(stage.scene.rows.iter().map(row));
+    lines.extend(last_trick(stage, right.width.into(), palette));
+    lines.push(Line::default());
+    let log = stage
+        .log
+        .iter()
+        .flat_map(|line| wrapped(line, right.width.into()))
+        .map(|it| Line::from(it).dim());
+    let (log, room) =
+        (log.collect::<Vec<_>>(), usize::from(right.height).saturating_sub(lines.len()));
+    lines.extend_from_slice(&log[log.len().saturating_sub(room)..]);
+    frame.render_widget(Paragraph::new(lines), right);
+}
+
+fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+fn seats(stage: &Stage, palette: Palette) -> Vec<Line<'static>> {
+    let name = |seat: Seat| stage.names.of(seat) + if seat == stage.seat { " (you)" } else { "" };
+    let widest = |text: &dyn Fn(Seat) -> usize| stage.seats().map(text).max().unwrap_or(0);
+    let names = widest(&|seat| name(seat).chars().count());
+    let captions = widest(&|seat| stage.caption(seat).chars().count()).max(14);
+    let line = |seat: Seat| {
+        let mut line =
+            Line::from(format!("{:names$}  {:captions$}  ", name(seat), stage.caption(seat)));
+        match stage.laid_by(seat) {
+            Some([]) => line.push_span("pass"),
+            Some([square]) if stage.scene.board_width.is_some() => {
+                line.push_span(square.name.clone())
+            }
+            tiles => line.extend(palette.cards(tiles.unwrap_or_default())),
+        }
+        line
+    };
+    stage.seats().map(line).collect()
+}
+
+/// Its first plays give way if the line is too short.
+fn last_trick(stage: &Stage, width: usize, palette: Palette) -> Option<Line<'static>> {
+    let (taker, trick) = stage.last_trick.as_ref()?;
+    let plays: Vec<_> = trick.iter().map(|(_, tiles)| tiles).filter(|it| !it.is_empty()).collect();
+    let line = |skipped: usize| {
+        let dots = if skipped > 0 { " ..." } else { "" };
+        let mut line = Line::from(format!("Last trick, to {}:{dots}", stage.names.of(*taker)));
+        line.extend(
+            plays[skipped..]
+                .iter()
+                .flat_map(|it| [" ".into()].into_iter().chain(palette.cards(it))),
+        );
+        line
+    };
+    (0..plays.len()).map(line).find(|line| line.width() <= width)
+}
+
+fn board(
+    stage: &Stage,
+    width: usize,
+    picker: Option<&Picker>,
+    palette: Palette,
+) -> Vec<Line<'static>> {
+    let latest = stage.trick.last().and_then(|(_, tiles)| tiles.first());
+    let cell = |(place, tile): (usize, &Tile)| {
+        let face = match tile.ink {
+            _ if picker.is_some_and(|it| it.stops.contains(&Stop::Tile(place))) => "*",
+            Ink::Black | Ink::White if palette.has_colour => "●",
+            _ => &tile.face,
+        };
+        let style = palette.paint(tile.ink, 28);
+        match picker.map(|it| it.cursor) {
+            Some(Stop::Tile(own)) if own == place => {
+                Span::styled(format!("[{face}]"), style.reversed())
+            }
+            _ if latest.is_some_and(|it| it.name == tile.name) => {
+                Span::styled(format!("({face})"), style)
+            }
+            _ => Span::styled(format!(" {face} "), style),
+        }
+    };
+    let cells: Vec<Span<'static>> = stage.scene.tiles.iter().enumerate().map(cell).collect();
+    let letters: String = ('a'..).take(width).map(|letter| format!(" {letter} ")).collect();
+    let row = |(number, cells): (usize, &[Span<'static>])| {
+        [format!("{number} ").into()].into_iter().chain(cells.to_vec()).collect()
+    };
+    [format!("  {letters}").into()]
+        .into_iter()
+        .chain((1..).zip(cells.chunks(width)).map(row))
+        .collect()
+}
+
+/// Three lines: the raised cards, the others, and the cursor with a dot under each usable card.
+fn hand(
+    tiles: &[Tile],
+    picker: Option<&Picker>,
+    width: usize,
+    palette: Palette,
+) -> Vec<Line<'static>> {
+    let gap = if tiles.len() * (TILE_WIDTH + 1) <= width { " " } else { "" };
+    let is_usable = |place| picker.is_some_and(|it| it.stops.contains(&Stop::Tile(place)));
+    let has_choice = (0..tiles.len()).any(is_usable);
+    let mut lines = vec![Line::default(); 3];
+    for (place, tile) in tiles.iter().enumerate() {
+        let card = palette.card(tile, !has_choice || is_usable(place));
+        let slot = |text: &str| Span::from(format!("{text:^TILE_WIDTH$}"));
+        let is_in_order =
+            picker.is_some_and(|it| it.turn.choices.iter().take(1).any(|it| it.gesture.is_ordered));
+        let [high, low] =
+            match picker.and_then(|it| it.raised().iter().position(|it| *it == tile.name)) {
+                Some(number) if is_in_order => [card, slot(&(number + 1).to_string())],
+                Some(_) => [card, slot("")],
+                None => [slot(""), card],
+            };
+        let is_here = picker.is_some_and(|it| it.cursor == Stop::Tile(place));
+        let under = slot(if is_here {
+            "▲"
+        } else if is_usable(place) {
+            "·"
+        } else {
+            ""
+        });
+        lines
+            .iter_mut()
+            .zip([high, low, under])
+            .for_each(|(line, it)| line.extend([it, gap.into()]));
+    }
+    lines
+}
+
+/// The rows around the cursor.
+fn words(picker: &Picker, stage: &Stage, width: usize) -> Vec<Line<'static>> {
+    if stage.scene.board_width.is_some() {
+        let labels = picker.turn.choices.iter().map(|it| it.gesture.label.as_str());
+        return wrapped(&labels.collect::<Vec<_>>().join(" "), width)
+            .into_iter()
+            .map(Line::from)
+            .collect();
+    }
+    let (mut rows, mut own) = (Vec::<Line<'static>>::new(), 0);
+    for choice in picker.words() {
+        let (label, is_here) = (&picker.gesture(choice).label, picker.cursor == Stop::Word(choice));
+        let word = match is_here {
+            true => Span::from(format!(">{label}<")).reversed(),
+            false => Span::from(format!("[{label}]")),
+        };
+        match rows.last_mut().filter(|row| row.width() + word.width() < width) {
+            Some(row) => row.extend([" ".into(), word]),
+            None => rows.push(word.into()),
+        }
+        own = if is_here { rows.len() - 1 } else { own };
+    }
+    if rows.len() > MOST_WORD_ROWS {
+        let (all, shown) = (rows.len(), MOST_WORD_ROWS - 1);
+        let first = own / shown * shown;
+        rows = rows.into_iter().skip(first).take(shown).collect();
+        rows.push(
+            Line::from(format!("Page {} of {}", first / shown + 1, all.div_ceil(shown))).dim(),
+        );
+    }
+    rows
+}
+
+fn prompt(sitting: &Sitting<'_>) -> String {
+    let left =
+        sitting.closing.map(|time| time.saturating_duration_since(Instant::now()).as_secs() + 1);
+    match (&sitting.question, left) {
+        (Some(Question::Move(picker, _)), Some(seconds)) => {
+            format!(
+                "{} The chance goes by in {seconds} s, unless you press a key.",
+                picker.turn.prompt.text
+            )
+        }
+        (Some(Question::Move(picker, _)), None) => picker.turn.prompt.text.clone(),
+        (Some(Question::AnotherGame(_)), _) => "The game is over.".to_owned(),
+        (None, _) => "Waiting for the others...".to_owned(),
+    }
+}
+
+fn keys(sitting: &Sitting<'_>, picker: Option<&Picker>, width: usize) -> String {
+    if !sitting.typed.is_empty() {
+        let hidden = sitting.typed.chars().count().saturating_sub(width - 3);
+        return format!("> {}_", Inert(sitting.typed.chars().skip(hidden).collect::<String>()));
+    }
+    let own = match picker {
+        Some(picker) => {
+            let enter = picker.intent().map_or("mark", |choice| &picker.gesture(choice).label);
+            let mark = if picker.takes_marks() { "  Space: mark" } else { "" };
+            format!("Enter: {enter}  Arrows: choose{mark}  ?: hint  ")
+        }
+        None if sitting.question.is_some() => "Enter: another game  ".to_owned(),
+        None => String::new(),
+    };
+    format!("{own}^S: save  Esc: leave")
+}

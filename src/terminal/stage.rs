@@ -1,0 +1,92 @@
+//! What lies on the table, as the updates so far leave it.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::game::guest::{Finish, Shown};
+use crate::game::portrayal::{Names, Scene, Telling, Tile};
+use crate::game::text::join;
+use crate::game::{Seat, Verdict};
+
+const LONGEST_LOG: usize = 100;
+
+/// What seats have put on the table, in order. No tile is a pass.
+pub(super) type Trick = Vec<(Seat, Vec<Tile>)>;
+
+#[derive(Default)]
+pub(super) struct Stage {
+    pub seat: Seat,
+    pub names: Names,
+    pub scene: Scene,
+    pub trick: Trick,
+    /// With the seat that took it.
+    pub last_trick: Option<(Seat, Trick)>,
+    pub log: VecDeque<String>,
+    pub totals: Totals,
+}
+
+#[derive(Default)]
+pub(super) struct Totals {
+    games: u64,
+    points: BTreeMap<String, i64>,
+    /// What was told of the last game.
+    pub last: Option<String>,
+}
+
+impl Stage {
+    pub(super) fn show(&mut self, Shown { seat, names, scene, telling, .. }: Shown) {
+        let Telling { clears, laid, taker, news } = telling;
+        (self.seat, self.names, self.scene) = (seat, names, scene);
+        if clears {
+            (self.trick, self.last_trick) = Default::default();
+        }
+        self.trick.extend(laid);
+        if let Some(taker) = taker {
+            self.last_trick = Some((taker, std::mem::take(&mut self.trick)));
+        }
+        news.into_iter().for_each(|line| self.note(line));
+    }
+
+    pub(super) fn note(&mut self, line: String) {
+        self.log.push_back(line);
+        self.log.drain(..self.log.len().saturating_sub(LONGEST_LOG));
+    }
+
+    /// From the person's own, in playing order.
+    pub(super) fn seats(&self) -> impl Iterator<Item = Seat> {
+        let count = self.scene.captions.len();
+        (0..count).map(move |steps| self.seat.after(steps, count))
+    }
+
+    pub(super) fn caption(&self, seat: Seat) -> &str {
+        self.scene.captions.get(seat.index()).map_or("", String::as_str)
+    }
+
+    /// What a seat last put into the open trick.
+    pub(super) fn laid_by(&self, seat: Seat) -> Option<&[Tile]> {
+        self.trick.iter().rfind(|(own, _)| *own == seat).map(|(_, tiles)| &tiles[..])
+    }
+}
+
+impl Totals {
+    /// Counts a game, and tells its result.
+    pub(super) fn add(&mut self, Finish { verdict, points }: &Finish) -> String {
+        self.games += 1;
+        let verdict = match verdict {
+            Verdict::Win => "You win",
+            Verdict::Loss => "You lose",
+            Verdict::Draw => "A draw",
+        };
+        let mut count = |(name, points): &(String, i32)| {
+            let total = self.points.entry(name.clone()).or_default();
+            *total += i64::from(*points);
+            format!("{name} {total}")
+        };
+        let totals = join(points.iter().map(&mut count), ", ");
+        let own = join(points.iter().map(|(name, points)| format!("{name} {points}")), ", ");
+        let told = match self.games {
+            1 => format!("{verdict}: {own}."),
+            games => format!("{verdict}: {own}. After {games} games: {totals}."),
+        };
+        self.last.insert(told).clone()
+    }
+}

@@ -1,0 +1,63 @@
+//! Takes the terminal over, and gives it back as it was.
+
+use std::io;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Instant;
+
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, Event, KeyEventKind};
+use ratatui::crossterm::{cursor, execute, terminal};
+
+use super::screen::{self, Palette};
+use super::sitting::Sitting;
+use super::{Chair, GLANCE, TerminalError};
+
+/// Holds the terminal in raw mode, on its second screen.
+struct RawScreen;
+
+impl RawScreen {
+    fn enter() -> io::Result<Self> {
+        terminal::enable_raw_mode()?;
+        let this = Self;
+        execute!(io::stdout(), terminal::EnterAlternateScreen)?;
+        Ok(this)
+    }
+}
+
+impl Drop for RawScreen {
+    fn drop(&mut self) {
+        _ = execute!(io::stdout(), terminal::LeaveAlternateScreen, cursor::Show);
+        _ = terminal::disable_raw_mode();
+    }
+}
+
+/// Plays until the person leaves. Returns the last result.
+pub(crate) fn on_screen(chair: Chair<'_>) -> Result<Option<String>, TerminalError> {
+    let palette =
+        Palette { has_colour: std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty()) };
+    let _raw = RawScreen::enter()?;
+    // Its own `drop` would print an error to a terminal that has hung up, and panic over that.
+    let mut terminal =
+        std::mem::ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?);
+    // A thread, since reading from a terminal that has hung up may never return.
+    let (sender, events) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || {
+        std::iter::from_fn(|| event::read().ok()).try_for_each(|it| sender.send(it))
+    })?;
+    let (mut sitting, mut is_stale) = (Sitting::new(chair), true);
+    while !sitting.has_left && !sitting.chair.stop.load(Ordering::Relaxed) {
+        if sitting.advance(Instant::now())? || is_stale {
+            terminal.draw(|frame| screen::draw(frame, &sitting, palette))?;
+        }
+        let event = events.recv_timeout(GLANCE);
+        is_stale = event.is_ok() || sitting.closing.is_some();
+        match event {
+            Ok(Event::Key(key)) if key.kind != KeyEventKind::Release => sitting.press(key),
+            Err(RecvTimeoutError::Disconnected) => break,
+            _ => {}
+        }
+    }
+    Ok(sitting.stage.totals.last)
+}
