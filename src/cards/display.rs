@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Card, Suit};
+use super::{Card, CardSet, Suit};
 use crate::game::Seat;
 use crate::game::portrayal::{Ink, Tile};
 
@@ -22,6 +22,10 @@ impl Card {
         };
         Tile { name: self.to_string(), face: self.face(""), ink, is_trump }
     }
+}
+
+pub(crate) fn outline_cards(cards: CardSet) -> Vec<Card> {
+    cards.iter().collect()
 }
 
 /// The cards of an open trick with their seats, when `turn` is the next to play to it.

@@ -11,5 +11,5 @@ pub(crate) mod sample;
 mod set;
 
 pub use card::{Card, Rank, Suit};
-pub(crate) use display::outline_trick;
+pub(crate) use display::{outline_cards, outline_trick};
 pub use set::{CardSet, Cards};

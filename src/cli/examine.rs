@@ -22,7 +22,9 @@ pub(super) fn run(command: &str, only: Option<&str>, catalog: &Catalog) -> Resul
                 ))?;
                 has_played = true;
             }
-            Grade::Excused => output::say(format_args!("{name}: not among the bot's `games`"))?,
+            Grade::Excused => {
+                output::say(format_args!("{name}: skipped, since the bot does not play it"))?
+            }
             Grade::Failed { game, seat, trouble } => {
                 let offence = Inert(&trouble.offence);
                 output::say(format_args!(

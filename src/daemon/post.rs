@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::ggz::control::{KnownTable, Lobby, Occupant, Status};
 
-/// Ends the description of every table that a bot of ours opens.
-pub(super) const OUR_MARK: &str = "is a bot (ggzbot)";
+/// Ends the description of every table that we open.
+pub(super) const OUR_MARK: &str = "(ggzbot)";
 
 /// It is noted before a launch or join is sent, since the answer may be lost.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -89,8 +89,11 @@ impl Session {
     fn greeted(&mut self, greeting: &Greeting) -> Result<(), BotError> {
         let Bot { name, game, strategy, .. } = &*self.agent.bot;
         if let Some(recorder) = &self.recorder {
-            recorder
-                .begin(&greeting.id, format!("{name} plays {game} with the strategy {strategy}."));
+            let how = match self.agent.bot.is_person() {
+                true => "in person".to_owned(),
+                false => format!("with the strategy {strategy}"),
+            };
+            recorder.begin(&greeting.id, format!("{name} plays {game} {how}."));
         }
         if let Some(version) = greeting.version.filter(|&version| version != control::VERSION) {
             return Err(BotError::Version(version));

@@ -117,7 +117,8 @@ impl Visit {
 
     async fn launch(&mut self, seats: &[Occupant]) -> Result<(), BotError> {
         let agent = self.session.agent.clone();
-        let description = format!("{} {OUR_MARK}", agent.bot.name);
+        let what = if agent.bot.is_person() { "plays in person" } else { "is a bot" };
+        let description = format!("{} {what} {OUR_MARK}", agent.bot.name);
         let launch = Request::Launch(TableInfo {
             game: self.session.lobby.game().map(|game| game.id),
             seat_count: Some(seats.len() as u32),

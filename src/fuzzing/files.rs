@@ -24,7 +24,7 @@ const LONGEST_MODEL: usize = 1 << 20;
 
 pub(super) const TARGETS: &[Target] = &[
     Target { name: "recordings", run: replay, seeds: recordings },
-    Target { name: "packets", run: replay, seeds: || fixtures("packets", "") },
+    Target { name: "packets", run: trace, seeds: || fixtures("packets", "") },
     Target { name: "iss", run: replay, seeds: || fixtures("records", "iss") },
     Target { name: "bsw", run: replay, seeds: || fixtures("records", "bsw") },
     Target { name: "othello-records", run: replay, seeds: || fixtures("records", "othello") },
@@ -45,6 +45,14 @@ fn replay(input: &[u8]) {
     let mut out = io::sink();
     let printer = Printer::new(&mut out, "input", input.len().is_multiple_of(2), None);
     _ = replay::follow_source(Cursor::new(input.to_vec()), &CATALOG, Selection::default(), printer);
+}
+
+fn trace(input: &[u8]) {
+    let (mut out, mut exported) = (io::sink(), io::sink());
+    let mut printer = Printer::new(&mut out, "input", false, None);
+    printer.export = Some(&mut exported);
+    let selection = Selection { trace: true, ..Selection::default() };
+    _ = replay::follow_source(Cursor::new(input.to_vec()), &CATALOG, selection, printer);
 }
 
 fn positions(input: &[u8]) {

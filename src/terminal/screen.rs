@@ -316,14 +316,20 @@ fn keys(sitting: &Sitting<'_>, picker: Option<&Picker>, width: usize) -> String 
         let hidden = sitting.typed.chars().count().saturating_sub(width - 3);
         return format!("> {}_", Inert(sitting.typed.chars().skip(hidden).collect::<String>()));
     }
-    let own = match picker {
+    let mut keys = match picker {
         Some(picker) => {
             let enter = picker.intent().map_or("mark", |choice| &picker.gesture(choice).label);
-            let mark = if picker.takes_marks() { "  Space: mark" } else { "" };
-            format!("Enter: {enter}  Arrows: choose{mark}  ?: hint  ")
+            let mark = picker.takes_marks().then_some("Space: mark");
+            let others = ["Arrows: choose"].into_iter().chain(mark).chain(["?: hint"]);
+            [format!("Enter: {enter}")].into_iter().chain(others.map(str::to_owned)).collect()
         }
-        None if sitting.question.is_some() => "Enter: another game  ".to_owned(),
-        None => String::new(),
+        None if sitting.question.is_some() => vec!["Enter: another game".to_owned()],
+        None => Vec::new(),
     };
-    format!("{own}^S: save  Esc: leave")
+    keys.extend(["^S: save", "Esc: leave"].map(str::to_owned));
+    // The keys for choosing give way first, since a long move has been made with them.
+    while keys.len() > 2 && keys.join("  ").chars().count() > width {
+        keys.remove(1);
+    }
+    keys.join("  ")
 }

@@ -1,1 +1,116 @@
+//! Whole games by the keys alone, on a screen in memory.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::crossterm::event::KeyCode;
+
+use super::Chair;
+use super::picker::Picker;
+use super::screen::{Palette, draw};
+use super::sitting::{Question, Sitting};
+use crate::catalog::Catalog;
+use crate::game::parlour::{Album, Evening};
+use crate::game::{BotRng, Seat, Seed};
+
+fn screen(sitting: &Sitting<'_>, width: u16, height: u16) -> String {
+    let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+    terminal.draw(|frame| draw(frame, sitting, Palette { has_colour: true })).unwrap();
+    terminal.backend().to_string()
+}
+
+/// Calls `at_turn` until it has answered, for each question of one short game.
+fn play(name: &str, seed: u64, mut at_turn: impl FnMut(&mut Sitting<'_>)) {
+    let catalog = Catalog::standard();
+    let game = catalog.game(name).unwrap();
+    let limit = [("spades", "max_hands"), ("tichu", "max_rounds")].into_iter();
+    let rules = limit.filter(|it| it.0 == name).map(|it| (it.1.to_owned(), 1.into())).collect();
+    let others = vec!["random".to_owned(); game.seats() - 1];
+    let parlour = game.parlour("random", &rules, &others).unwrap();
+    let (sender, updates) = mpsc::channel();
+    let (seed, album) = (Seed::new(seed), Album::default());
+    let evening = Evening { seed, seat: Seat::FIRST, updates: sender, album };
+    std::thread::spawn(move || parlour.host(&evening));
+    let (stop, save) = (&AtomicBool::new(false), &mut |_: Option<&str>| String::new());
+    let chair = Chair { title: name.to_owned(), updates, pace: Duration::ZERO, stop, save };
+    let mut sitting = Sitting::new(chair);
+    while !matches!(sitting.question, Some(Question::AnotherGame(_))) {
+        assert!(!sitting.has_left, "{name}");
+        match sitting.question {
+            Some(_) => at_turn(&mut sitting),
+            None => std::thread::yield_now(),
+        }
+        sitting.advance(Instant::now()).unwrap();
+    }
+    assert!(screen(&sitting, 80, 24).contains("The game is over."));
+}
+
+fn picker<'a>(sitting: &'a mut Sitting<'_>) -> &'a mut Picker {
+    let Some(Question::Move(picker, _)) = &mut sitting.question else { panic!("no turn") };
+    picker
+}
+
+fn names() -> Vec<&'static str> {
+    Catalog::standard().games().map(|game| game.name()).collect()
+}
+
+#[test]
+fn every_move_can_be_pointed_at_and_typed_and_the_hand_is_in_sight() {
+    for name in names() {
+        let mut rng = BotRng::new(Seed::new(1));
+        play(name, 1, |sitting| {
+            let shown = screen(sitting, 80, 24);
+            let scene = &sitting.stage.scene;
+            let hand = scene.tiles.iter().filter(|_| scene.board_width.is_none());
+            hand.for_each(|tile| assert!(shown.contains(&tile.face), "{shown}"));
+            assert!(shown.contains(&scene.score) && shown.contains("Esc: leave"), "{shown}");
+            let picker = picker(sitting);
+            let count = picker.turn.choices.len();
+            for choice in (0..count).step_by(count.div_ceil(40)) {
+                picker.point_at(choice);
+                assert_eq!(picker.intent(), Some(choice), "{}", picker.turn.choices[choice].text);
+            }
+            let text = picker.turn.choices[rng.below(count)].text.clone();
+            text.chars().for_each(|letter| sitting.press(KeyCode::Char(letter).into()));
+            sitting.press(KeyCode::Enter.into());
+            assert!(sitting.question.is_none(), "{text}: {}", sitting.remark);
+        });
+    }
+}
+
+#[test]
+fn any_keys_end_a_game_in_a_window_of_any_size() {
+    use KeyCode::{Char, Down, Enter, Left, Right, Up};
+    for name in names() {
+        let mut rng = BotRng::new(Seed::new(2));
+        play(name, 2, |sitting| {
+            let keys = [Left, Right, Up, Down, Char(' '), Char('?'), Enter, Enter];
+            sitting.press(keys[rng.below(keys.len())].into());
+            let (width, height) = (rng.below(110) as u16, rng.below(35) as u16);
+            let shown = screen(sitting, width, height);
+            assert!(width < 60 || height < 20 || shown.contains(name), "{shown}");
+        });
+    }
+}
+
+#[test]
+fn a_chance_out_of_turn_goes_by_unless_a_key_is_pressed() {
+    let (mut chances, later) = (0, || Instant::now() + Duration::from_secs(60));
+    play("doppelkopf", 3, |sitting| {
+        if sitting.closing.is_some() {
+            chances += 1;
+            let is_held = chances == 1;
+            is_held.then(|| sitting.press(KeyCode::Left.into()));
+            sitting.remark = "unanswered".to_owned();
+            sitting.advance(later()).unwrap();
+            return assert_eq!(sitting.remark == "unanswered", is_held);
+        }
+        let text = picker(sitting).turn.choices[0].text.clone();
+        sitting.typed = text;
+        sitting.press(KeyCode::Enter.into());
+    });
+    assert!(chances > 1);
+}

@@ -3,6 +3,8 @@
 // Clippy counts only `#[test]` functions as test code, and not their helpers.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+#[cfg(unix)]
+mod bots;
 mod chat;
 mod daemon;
 mod doppelkopf;
@@ -15,6 +17,8 @@ mod module;
 #[cfg(unix)]
 mod operating;
 mod othello;
+mod packets;
+mod play;
 mod real_server;
 mod replay;
 mod server;

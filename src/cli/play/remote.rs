@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 
 use anyhow::{Context, anyhow};
@@ -70,10 +71,15 @@ fn person(
     Ok(Bot { room: room.clone(), account: account.transpose()?, ..person })
 }
 
-fn news(event: Event, is_host: bool) -> Option<Update> {
+/// Only a server that has let the person in is waited for.
+fn news(event: Event, is_host: bool, was_in: &AtomicBool) -> Option<Update> {
+    let was_in = was_in.fetch_or(matches!(event.news, News::Connected { .. }), Ordering::Relaxed);
     let note = match &event.news {
         News::GameOver { .. } => return None,
         News::Failed { reason } => return Some(Update::Failed(Inert(reason).to_string())),
+        News::Retrying { reason, .. } if !was_in => {
+            return Some(Update::Failed(Inert(reason).to_string()));
+        }
         News::Chat { from, text, .. } => format!("<{from}> {text}"),
         News::Connected { room, .. } if is_host => format!("You are in the room {room}."),
         News::Connected { room, .. } => {
@@ -114,9 +120,10 @@ pub(super) fn play(
     let folder = tempfile::tempdir()
         .context("cannot make a folder for the recording")
         .map_err(Failure::Job)?;
-    let is_host = matches!(bot.plan, Plan::Host(_));
-    let report =
-        Box::new(move |event| news(event, is_host).into_iter().for_each(|it| _ = sender.send(it)));
+    let (is_host, was_in) = (matches!(bot.plan, Plan::Host(_)), AtomicBool::new(false));
+    let report = Box::new(move |event| {
+        news(event, is_host, &was_in).into_iter().for_each(|it| _ = sender.send(it))
+    });
     let shelf = Shelf::open(folder.path().to_owned(), LARGEST_RECORDING).ok();
     let settings = Settings { shelf, ..Settings::new(Pool::new(), report) };
     let roster =

@@ -184,6 +184,10 @@ impl Bot {
         self.strategy.split(':').next().unwrap_or_default().trim()
     }
 
+    pub(crate) fn is_person(&self) -> bool {
+        self.strategy.is_empty()
+    }
+
     /// The room that was asked for, else the game's own.
     pub(crate) fn room_name(&self) -> &str {
         self.room.as_deref().unwrap_or(self.wire.listing().room)

@@ -25,14 +25,14 @@ pub(super) enum ToBot<'a, G: Game> {
     },
     Decide {
         id: u64,
-        events: &'a [G::Event],
+        events: Vec<Value>,
         view: Value,
         legal: &'a [G::Action],
         deadline_ms: u64,
         seed: u32,
     },
     End {
-        events: &'a [G::Event],
+        events: Vec<Value>,
         points: Vec<i32>,
         results: Vec<Verdict>,
     },
@@ -42,6 +42,20 @@ impl<G: Game> fmt::Display for ToBot<'_, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&serde_json::to_string(self).unwrap_or_default())
     }
+}
+
+/// In their serde form, but with every set of cards as a list.
+pub(super) fn outline_events(events: &[impl Serialize]) -> Vec<Value> {
+    let outline = |event| {
+        let mut event = serde_json::to_value(event).unwrap_or_default();
+        if let Some(cards) = event.get_mut("cards")
+            && let Some(text) = cards.as_str()
+        {
+            *cards = text.split_whitespace().collect();
+        }
+        event
+    };
+    events.iter().map(outline).collect()
 }
 
 pub(super) fn hello(game: &str) -> String {

@@ -20,7 +20,7 @@ use crate::game::portrayal::Portrayal;
 use crate::game::{
     Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Seat, Strategy, StrategyDef,
 };
-use messages::{Answer, ToBot};
+use messages::{Answer, ToBot, outline_events};
 use stable::{Bot, PATIENCE, Stable};
 
 /// How long after a deadline an answer still spares the bot a restart.
@@ -97,7 +97,7 @@ impl<G: Game> Exec<G> {
         let deadline = ask.deadline.unwrap_or(now + PATIENCE).max(now);
         let question: ToBot<'_, G> = ToBot::Decide {
             id,
-            events: &self.events[told.unwrap_or(0)..],
+            events: outline_events(&self.events[told.unwrap_or(0)..]),
             view: self.portrayal.map_or_else(|| json!(view), |it| (it.outline)(view)),
             legal: ask.legal,
             deadline_ms: (deadline - now).as_millis().try_into().unwrap_or(u64::MAX),
@@ -153,7 +153,7 @@ impl<G: Game> Strategy<G> for Exec<G> {
         let idle = Err(self.stable.trouble(Offence::NotBegun, None));
         let Ok((mut bot, told)) = std::mem::replace(&mut self.bot, idle) else { return };
         let end: ToBot<'_, G> = ToBot::End {
-            events: &self.events[told.unwrap_or(0)..],
+            events: outline_events(&self.events[told.unwrap_or(0)..]),
             points: Seat::all(G::SEATS).map(|seat| outcome.points(seat)).collect(),
             results: Seat::all(G::SEATS).map(|seat| outcome.verdict(seat)).collect(),
         };

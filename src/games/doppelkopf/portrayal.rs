@@ -68,7 +68,7 @@ fn scene(view: &View, names: &Names) -> Scene {
     Scene {
         score: format!("Eyes: {eyes}"),
         headline: display::headline(table, &|seat| names.of(seat)),
-        captions: Seat::all(SEATS).map(|seat| join(display::caption(view, seat), ", ")).collect(),
+        captions: Seat::all(SEATS).map(|seat| join(display::caption(view, seat), "  ")).collect(),
         rows: Vec::new(),
         tiles: hand.into_iter().map(|card| tile(view, card)).collect(),
         board_width: None,

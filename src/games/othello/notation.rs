@@ -7,7 +7,7 @@ use crate::game::NotationError;
 use crate::game::text::serde_as_text;
 
 /// A square, from `a1` (number 0) through `h1` (7) to `h8` (63).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
 
 impl Square {
@@ -41,6 +41,12 @@ impl Square {
             bits &= bits - 1;
             Some(square)
         })
+    }
+}
+
+impl fmt::Debug for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Action, Event, Kind, SEATS, Skat, Stage, TRICKS, View, display, points};
-use crate::cards::{CardSet, outline_trick};
+use crate::cards::{CardSet, outline_cards, outline_trick};
 use crate::game::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling, Tile, counted};
 use crate::game::text::join;
 use crate::game::{BySeat, Game, Seat};
@@ -33,16 +33,16 @@ fn outline(view: &View) -> Value {
     json!({
         "seat": view.seat(),
         "stage": stage,
-        "hand": view.hand(),
-        "hands": BySeat::<_, SEATS>::from_fn(|seat| view.hand_of(seat)),
-        "skat": view.skat(),
+        "hand": outline_cards(view.hand()),
+        "hands": BySeat::<_, SEATS>::from_fn(|seat| view.hand_of(seat).map(outline_cards)),
+        "skat": view.skat().map(outline_cards),
         "bid": auction.bid(),
         "bids": BySeat::<_, SEATS>::from_fn(|seat| auction.highest(seat)),
         "passed": BySeat::<_, SEATS>::from_fn(|seat| auction.has_passed(seat)),
         "declarer": auction.declarer(),
         "game": table.game().map(|(_, contract)| contract.to_string()),
         "trick": outline_trick(table.trick(), table.turn(), SEATS),
-        "played": BySeat::<_, SEATS>::from_fn(|seat| table.played_by(seat)),
+        "played": BySeat::<_, SEATS>::from_fn(|seat| outline_cards(table.played_by(seat))),
         "points": table.won().map(points),
         "tricks": table.tricks(),
     })

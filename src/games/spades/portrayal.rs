@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Action, Event, Rules, SEATS, Spades, Stage, Table, View, team};
-use crate::cards::{Card, CardSet, Suit, outline_trick};
+use crate::cards::{Card, CardSet, Suit, outline_cards, outline_trick};
 use crate::game::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling, Tile, counted};
 use crate::game::text::join;
 use crate::game::{BySeat, Seat};
@@ -38,12 +38,12 @@ fn outline(view: &View) -> Value {
     json!({
         "seat": view.seat(),
         "stage": table.stage(),
-        "hand": view.hand(),
-        "hands": view.hands,
+        "hand": outline_cards(view.hand()),
+        "hands": BySeat::<_, SEATS>::from_fn(|seat| view.hands[seat].map(outline_cards)),
         "bids": BySeat::<_, SEATS>::from_fn(|seat| table.bid(seat)),
         "tricks": BySeat::<_, SEATS>::from_fn(|seat| table.tricks(seat)),
         "trick": outline_trick(&cards, table.turn(), SEATS),
-        "played": BySeat::<_, SEATS>::from_fn(|seat| table.played_by(seat)),
+        "played": BySeat::<_, SEATS>::from_fn(|seat| outline_cards(table.played_by(seat))),
         "spades_broken": table.spades_broken(),
         "scores": table.scores(),
         "hands_played": table.hands_played(),

@@ -1,0 +1,51 @@
+//! `replay` over what tcpdump and Wireshark's tools wrote, with `--trace` and `--export`.
+
+use crate::support::{Folder, fixture};
+
+fn with_fixture(path: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("in", std::fs::read(fixture(path)).unwrap());
+    folder
+}
+
+#[test]
+fn real_captures_give_their_game_and_export_without_the_password() {
+    for (name, game) in [("reversi-lo.pcap", "reversi"), ("skat-any-ipv6.pcapng", "skat")] {
+        let folder = with_fixture(&format!("packets/{name}"));
+        let has_password = |bytes: &[u8]| bytes.windows(7).any(|it| it == b"hunter2");
+        assert!(has_password(&std::fs::read(folder.path("in")).unwrap()));
+        let ran = folder.run("replay in --json --trace --export out");
+        let (first, again) = (&ran.json()[0], &folder.run("replay out --json --trace").json()[0]);
+        assert!(first["game"] == game && first["viewpoint"] == "ada/game", "{first}");
+        assert_eq!(first["games"].as_array().unwrap().len(), 1);
+        assert_eq!((&first["games"], &first["trace"]), (&again["games"], &again["trace"]));
+        assert!(ran.out.contains("<PASSWORD>redacted") && !has_password(ran.out.as_bytes()));
+        let exported = std::fs::read_to_string(folder.path("out")).unwrap();
+        assert!(!exported.contains(&hex::encode("hunter2")));
+    }
+}
+
+#[test]
+fn every_message_of_every_capture_is_decoded() {
+    for entry in std::fs::read_dir(fixture("captures")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let Some(name) = name.strip_suffix(".expect.json") else { continue };
+        let ran = with_fixture(&format!("captures/{name}.jsonl")).run("replay in --trace");
+        assert!(ran.status == 0 && !ran.out.contains("cannot be decoded"), "{name}");
+        let is_move = |line: &&str| ["Play", "Move", "Act"].iter().any(|it| line.contains(it));
+        let count = |way| ran.out.lines().filter(is_move).filter(|it| it.contains(way)).count();
+        assert!(count(" s2c ") >= 9 && count(" c2s ") >= 5, "{name}");
+    }
+}
+
+#[test]
+fn an_export_replaces_only_an_export() {
+    let folder = with_fixture("packets/reversi-lo.pcap");
+    folder.run("replay in --export in").failed(2, "the capture itself");
+    folder.write("notes", "mine").run("replay in --export notes").failed(2, "notes exists");
+    folder.run("replay in in --export out").failed(2, "one capture at a time");
+    (0..2).for_each(|_| assert_eq!(folder.run("replay in --export out").status, 0));
+    let folder = with_fixture("matches/othello-v1.jsonl");
+    folder.run("replay in --export out").failed(2, "no capture");
+    assert!(!folder.path("out").exists());
+}

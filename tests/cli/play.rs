@@ -1,0 +1,70 @@
+//! `play` in a pipe.
+
+use crate::support::{Folder, PATIENCE, Ran, fixture, free_address, serve};
+
+const SHORT_GAMES: [&str; 5] =
+    ["spades --rules max_hands=1", "skat", "tichu --rules max_rounds=1", "doppelkopf", "othello"];
+
+fn play(folder: &Folder, words: &str, input: &str) -> Ran {
+    Ran::fed(folder.command(&format!("play {words} --hint random")), input, PATIENCE)
+}
+
+#[track_caller]
+fn assert_one_whole_game(folder: &Folder, ran: &Ran) {
+    assert!(ran.status == 0 && ran.out.contains("Another game?"), "{ran:?}");
+    assert!(!ran.out.contains('\x1b'));
+    let replay = folder.run("replay --json game").json().remove(0);
+    assert_eq!(replay["games"].as_array().unwrap().len(), 1, "{replay}");
+}
+
+#[test]
+fn each_game_is_played_to_its_end_saved_and_repeated_by_its_seed() {
+    for game in SHORT_GAMES {
+        let (folder, words) = (Folder::new(), format!("{game} random --seed 4"));
+        let ran = play(&folder, &format!("{words} --save game"), &"auto\n".repeat(500));
+        assert_one_whole_game(&folder, &ran);
+        assert!(ran.out.starts_with(&play(&folder, &words, &"auto\n".repeat(500)).out), "{game}");
+    }
+}
+
+#[test]
+fn each_game_is_played_at_a_server_and_saved_as_a_capture() {
+    let (_server, address) = serve();
+    for (game, others) in SHORT_GAMES.into_iter().zip([3, 2, 3, 3, 1]) {
+        let (folder, name) = (Folder::new(), &game[..4]);
+        let seats = format!("{name}{}", ",bot:easy".repeat(others));
+        let words = format!("{game} --server {address} --name {name} --host {seats} --save game");
+        assert_one_whole_game(&folder, &play(&folder, &words, &"auto\n".repeat(500)));
+    }
+}
+
+#[test]
+fn a_wrong_word_costs_nothing_and_no_file_is_overwritten() {
+    let folder = Folder::new();
+    let input = "a1\nz9\x1b[2J\n?\nsave mine\nD3\nsave\nquit\n";
+    let ran = play(folder.write("mine", "text"), "othello random --seat 0 --seed 1", input);
+    for said in ["`a1` is not one of your moves", "Hint: ", "mine exists", "South plays d3"] {
+        assert!(ran.status == 0 && ran.out.contains(said) && !ran.out.contains('\x1b'), "{ran:?}");
+    }
+    let replay = folder.run("replay --json othello-1.jsonl").json().remove(0);
+    assert_eq!(replay["unfinished"][0]["moves"][0], "d3");
+    play(&folder, "othello --save mine", "").failed(2, "mine exists");
+    play(&folder, "skat rules rules rules", "").failed(2, "one for each other seat");
+    play(&folder, "skat --seat 3", "").failed(2, "from 0 to 2");
+    assert_eq!(std::fs::read(folder.path("mine")).unwrap(), b"text");
+}
+
+#[test]
+fn a_server_that_is_not_there_is_an_error() {
+    let words = format!("tichu --server {} --name ada", free_address());
+    play(&Folder::new(), &words, "").failed(1, "refused");
+}
+
+#[test]
+fn the_sample_of_version_1_opens() {
+    let mut call = Folder::new().command("replay --json");
+    call.current_dir(fixture("saved")).arg("skat-v1.jsonl");
+    let replay = Ran::of(call, PATIENCE).json().remove(0);
+    assert_eq!(replay["games"][0]["plays"].as_array().unwrap().len(), 10);
+    assert_eq!(replay["unfinished"][0]["number"], 2);
+}
