@@ -5,7 +5,8 @@ import sys
 
 
 def answer(**fields: object) -> None:
-    print(json.dumps(fields), flush=True)
+    sys.stdout.write(json.dumps(fields) + "\n")
+    sys.stdout.flush()
 
 
 for line in sys.stdin:

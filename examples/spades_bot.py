@@ -77,7 +77,8 @@ def play(view: View, legal: list[str]) -> Choice:
 
 
 def answer(**fields: object) -> None:
-    print(json.dumps(fields), flush=True)
+    sys.stdout.write(json.dumps(fields) + "\n")
+    sys.stdout.flush()
 
 
 def main() -> None:

@@ -2,21 +2,19 @@
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::environment;
 use super::keeper::Keeper;
+use super::pipes::{Heard, LONGEST_LINE, Pipes, lines};
 use crate::game::SpecError;
 use crate::game::text::{Inert, join};
 
-const LONGEST_LINE: usize = 64 << 10;
-/// How many lines may wait, in each direction.
-const BACKLOG: usize = 16;
 /// How much of standard error is kept for a fault's cause.
 const COMPLAINTS: usize = 5;
 const LONGEST_COMPLAINT: usize = 160;
@@ -40,9 +38,17 @@ impl CommandLine {
         let problem = |what: &str| SpecError(what.to_owned());
         let words = shlex::split(text).ok_or_else(|| problem("the command has an open quote"))?;
         let mut words = words.into_iter();
-        let program = words.next().ok_or_else(|| problem("a command must follow the colon"))?;
+        let program = words.next().ok_or_else(|| problem("a command must follow"))?;
         Ok(Self { program, arguments: words.collect() })
     }
+}
+
+/// Checks that the program of a strategy such as `exec:COMMAND` exists, without starting it.
+pub(crate) fn check_program(strategy: &str) -> Result<(), SpecError> {
+    let Some(("exec" | "gtp", command)) = strategy.trim().split_once(':') else { return Ok(()) };
+    let program = CommandLine::read(command)?.program;
+    let missing = |_| SpecError(format!("there is no program `{}` to start", Inert(&program)));
+    which::which(&program).map(drop).map_err(missing)
 }
 
 /// What went wrong with a program. Each completes the sentence "the program ...".
@@ -68,16 +74,16 @@ impl fmt::Display for LastWords {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.is_empty() {
             true => Ok(()),
-            false => write!(f, " after saying `{}`", join(&self.0, "`, `")),
+            false => {
+                write!(f, " after saying `{}`", join(self.0.iter().map(|it| it.trim()), "`, `"))
+            }
         }
     }
 }
 
 pub(super) struct Program {
     child: Child,
-    input: Option<SyncSender<String>>,
-    /// `None` is a line that is too long.
-    output: Receiver<Option<String>>,
+    pipes: Pipes,
     /// The channel closes when standard error does.
     complaint: (Arc<Mutex<LastWords>>, Receiver<()>),
     keeper: Option<Keeper>,
@@ -94,22 +100,12 @@ impl Program {
         environment::cleanse(&mut command);
         let keeper = Some(Keeper::of(&mut command)?);
         let mut child = command.spawn()?;
-        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let ((input, unwritten), (heard, output)) =
-            (mpsc::sync_channel(BACKLOG), mpsc::sync_channel(BACKLOG));
+        let streams = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
+        let ((stdin, stdout), stderr) = streams.ok_or(io::Error::other("it has no pipes"))?;
+        let pipes = Pipes::new(stdin, stdout).inspect_err(|_| _ = child.kill())?;
         let (last, (open, closed)) = (Arc::<Mutex<LastWords>>::default(), mpsc::channel());
-        let complaint = (last.clone(), closed);
-        let started = Self { child, input: Some(input), output, complaint, keeper };
+        let started = Self { child, pipes, complaint: (last.clone(), closed), keeper };
         let id = started.child.id();
-        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
-            return Err(io::Error::other("it has no pipes"));
-        };
-        thread::Builder::new().spawn(move || {
-            unwritten.iter().try_for_each(|line: String| stdin.write_all(line.as_bytes()))
-        })?;
-        thread::Builder::new().spawn(move || {
-            lines(stdout).try_for_each(|(line, is_whole)| heard.send(is_whole.then_some(line)))
-        })?;
         thread::Builder::new().spawn(move || {
             for (line, _) in lines(stderr).filter(|(line, _)| !line.is_empty()) {
                 tracing::debug!("process {id} says: {}", Inert(&line));
@@ -123,8 +119,8 @@ impl Program {
     }
 
     /// A program that cannot be written to shows itself by not answering.
-    pub(super) fn say(&self, line: &str) {
-        self.input.iter().for_each(|input| _ = input.try_send(format!("{line}\n")));
+    pub(super) fn say(&mut self, line: &str) {
+        self.pipes.say(line);
     }
 
     /// Its next line, without spaces around it.
@@ -132,14 +128,15 @@ impl Program {
         let mut status = None;
         loop {
             let time = deadline.checked_duration_since(Instant::now()).ok_or(Mishap::Silent)?;
-            match (self.output.recv_timeout(time.min(WATCH)), status) {
-                (Ok(line), _) => return line.ok_or(Mishap::Flood),
-                (Err(_), Some(status)) => return Err(Mishap::Ended(status)),
+            match (self.pipes.hear(time.min(WATCH)), status) {
+                (Heard::Line(line), _) => return Ok(line),
+                (Heard::TooLong, _) => return Err(Mishap::Flood),
+                (_, Some(status)) => return Err(Mishap::Ended(status)),
                 // What it started may keep its output open. Its own last lines get one more wait.
-                (Err(RecvTimeoutError::Timeout), None) => {
+                (Heard::Nothing, None) => {
                     status = self.child.try_wait().ok().flatten();
                 }
-                (Err(RecvTimeoutError::Disconnected), None) => {
+                (Heard::Closed, None) => {
                     let status = self.exit_status(Instant::now() + PARTING);
                     return Err(status.map_or(Mishap::Mute, Mishap::Ended));
                 }
@@ -155,7 +152,7 @@ impl Program {
     }
 
     pub(super) fn close_input(&mut self) {
-        self.input = None;
+        self.pipes.close_input();
     }
 
     fn exit_status(&mut self, end: Instant) -> Option<ExitStatus> {
@@ -202,16 +199,4 @@ impl Drop for Program {
     fn drop(&mut self) {
         _ = self.child.kill().and_then(|()| self.child.wait());
     }
-}
-
-/// Each line, and whether it is whole or only a piece of one that is too long.
-fn lines(pipe: impl Read) -> impl Iterator<Item = (String, bool)> {
-    let mut reader = BufReader::new(pipe);
-    std::iter::from_fn(move || {
-        let mut line = Vec::new();
-        let length =
-            (&mut reader).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line).ok()?;
-        (length > 0)
-            .then(|| (String::from_utf8_lossy(&line).trim().to_owned(), length <= LONGEST_LINE))
-    })
 }

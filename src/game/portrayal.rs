@@ -105,13 +105,15 @@ impl Telling {
 #[derive(Clone, Debug)]
 pub(crate) struct Prompt {
     pub text: String,
+    /// What helps with the choice, in two lines at most.
+    pub detail: String,
     /// Whether it is a chance to speak out of turn, which passes if it is not taken.
     pub is_fleeting: bool,
 }
 
 impl Prompt {
     pub(crate) fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), is_fleeting: false }
+        Self { text: text.into(), detail: String::new(), is_fleeting: false }
     }
 
     pub(crate) fn fleeting(text: &str) -> Self {

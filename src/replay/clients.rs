@@ -269,8 +269,8 @@ impl<'a> Clients<'a> {
         only: Option<u64>,
         printer: &mut Printer<'_>,
     ) -> Result<(), ReplayError> {
-        let mut preface =
-            [vec![format!("Server: {}", header.server), header.scenario], self.log].concat();
+        let server = (!header.server.is_empty()).then(|| format!("Server: {}", header.server));
+        let mut preface = [vec![server.unwrap_or_default(), header.scenario], self.log].concat();
         let mut facts =
             Map::from_iter(["game", "viewpoint", "seat"].map(|key| (key.into(), Value::Null)));
         facts.extend([("expect".into(), 1.into()), ("server".into(), header.server.into())]);

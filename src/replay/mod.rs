@@ -159,7 +159,7 @@ fn follow_ours(
 /// Whether a file was exported from packets, so that it can be made again.
 pub(crate) fn is_export(path: &Path) -> bool {
     let header = Lines::open(path).ok().and_then(|mut it| next_json::<Header>(&mut it).ok()?);
-    header.is_some_and(|header| header.scenario == packets::SCENARIO)
+    header.is_some_and(|header| header.scenario.starts_with(packets::SCENARIO))
 }
 
 /// For a file that is no capture.

@@ -40,6 +40,8 @@ pub(crate) struct Printer<'a> {
     unfinished: Vec<Value>,
     agreement: Agreement,
     by_kind: BTreeMap<&'static str, Agreement>,
+    /// How often the adviser failed, and how it did at first.
+    faults: Option<(usize, String)>,
 }
 
 /// Of the decisions whose answer is recorded: those that the adviser shares, and all.
@@ -69,6 +71,7 @@ impl<'a> Printer<'a> {
             unfinished,
             agreement: Agreement::default(),
             by_kind: BTreeMap::new(),
+            faults: None,
         }
     }
 
@@ -114,6 +117,10 @@ impl<'a> Printer<'a> {
                 count.decisions += 1;
             }
         }
+        for failed in game.decisions.iter().filter(|decision| decision.advised.is_none()) {
+            let cause = failed.explanation.as_ref().map(|it| it.reason.clone());
+            self.faults.get_or_insert((0, cause.unwrap_or_default())).0 += 1;
+        }
         let detail = self.advice.filter(|advice| advice.in_detail);
         if !self.as_json {
             let note = if game.is_finished { "" } else { " (unfinished)" };
@@ -150,6 +157,9 @@ impl<'a> Printer<'a> {
                 if !self.by_kind.is_empty() {
                     all["kinds"] = json!(self.by_kind);
                 }
+                if let Some((count, first)) = &self.faults {
+                    (all["faults"], all["first_fault"]) = (json!(count), json!(first));
+                }
                 all
             });
             let fields = [
@@ -170,6 +180,13 @@ impl<'a> Printer<'a> {
             )?;
             for (kind, Agreement { agreed, decisions }) in &self.by_kind {
                 writeln!(self.out, "  {kind:<12} {agreed} of {decisions}")?;
+            }
+            if let Some((count, first)) = &self.faults {
+                writeln!(
+                    self.out,
+                    "It gave no advice on {count} of them. At first: {}",
+                    Inert(first)
+                )?;
             }
         }
         writeln!(self.out)?;

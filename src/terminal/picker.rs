@@ -1,5 +1,6 @@
 //! Choosing a move with a cursor, which stops at tiles and at the words under them.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use crate::game::guest::Turn;
@@ -22,12 +23,15 @@ pub(super) struct Picker {
     /// The tiles that can go with the marks, then the choices that are no single tile.
     pub stops: Vec<Stop>,
     pub cursor: Stop,
+    /// How long a row of words may be, as it was last drawn.
+    pub width: Cell<usize>,
 }
 
 impl Picker {
     pub(super) fn new(turn: Turn, tiles: &[Tile]) -> Self {
         let tiles = tiles.iter().map(|tile| tile.name.clone()).collect();
-        let mut this = Self { turn, tiles, marks: vec![], stops: vec![], cursor: Stop::Word(0) };
+        let (marks, stops, width) = Default::default();
+        let mut this = Self { turn, tiles, marks, stops, cursor: Stop::Word(0), width };
         this.survey();
         this.cursor = this.stops.first().copied().unwrap_or(this.cursor);
         // A hasty Enter must not throw a bomb.
@@ -61,10 +65,33 @@ impl Picker {
         self.stops = tiles.map(Stop::Tile).chain(words.into_iter().map(Stop::Word)).collect();
     }
 
-    pub(super) fn words(&self) -> impl Iterator<Item = usize> {
-        self.stops
-            .iter()
-            .filter_map(|it| if let Stop::Word(choice) = it { Some(*choice) } else { None })
+    /// The choices that are words. Each takes its label, two brackets and a space.
+    pub(super) fn rows(&self) -> Vec<Vec<usize>> {
+        let (mut rows, mut used) = (Vec::<Vec<usize>>::new(), 0);
+        for &stop in &self.stops {
+            let Stop::Word(choice) = stop else { continue };
+            let length = self.gesture(choice).label.chars().count() + 3;
+            match rows.last_mut().filter(|_| used + length <= self.width.get() + 1) {
+                Some(row) => {
+                    row.push(choice);
+                    used += length;
+                }
+                None => {
+                    rows.push(vec![choice]);
+                    used = length;
+                }
+            }
+        }
+        rows
+    }
+
+    /// The word above or below the one at the cursor.
+    fn word_beside(&self, is_down: bool) -> Option<Stop> {
+        let rows = self.rows();
+        let place_in = |row: &Vec<usize>| row.iter().position(|&it| Stop::Word(it) == self.cursor);
+        let (own, place) = (0_usize..).zip(&rows).find_map(|(n, row)| Some((n, place_in(row)?)))?;
+        let other = rows.get(if is_down { own + 1 } else { own.checked_sub(1)? })?;
+        other.get(place * other.len() / rows[own].len()).copied().map(Stop::Word)
     }
 
     /// Whether some choice takes several tiles.
@@ -86,7 +113,7 @@ impl Picker {
         self.cursor = self.stops.iter().copied().cycle().nth(next).unwrap_or(self.cursor);
     }
 
-    /// To the nearest stop in another row of a board, or else between the tiles and the words.
+    /// To the nearest stop in another row of a board or of words, or else between the tiles and the words.
     pub(super) fn climb(&mut self, is_down: bool, board_width: Option<usize>) {
         let distance = |stop: Stop| match (self.cursor, stop, board_width) {
             (Stop::Tile(from), Stop::Tile(to), Some(width)) => {
@@ -98,7 +125,8 @@ impl Picker {
             _ => None,
         };
         let reachable = self.stops.iter().filter_map(|&stop| Some((distance(stop)?, stop)));
-        self.cursor = reachable.min_by_key(|it| it.0).map_or(self.cursor, |(_, stop)| stop);
+        let nearest = reachable.min_by_key(|it| it.0).map(|(_, stop)| stop);
+        self.cursor = self.word_beside(is_down).or(nearest).unwrap_or(self.cursor);
     }
 
     pub(super) fn toggle(&mut self) {

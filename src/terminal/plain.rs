@@ -3,18 +3,21 @@
 use std::io::{self, Write};
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
+use std::time::{Duration, Instant};
 
 use super::stage::Stage;
 use super::typed::{self, Command, HELP};
 use super::{Chair, GLANCE, TerminalError};
-use crate::game::guest::{Hint, Reply, Shown, Turn, Update};
-use crate::game::portrayal::Tile;
+use crate::game::guest::{Choice, Hint, Reply, Shown, Turn, Update};
+use crate::game::portrayal::{Prompt, Tile};
 use crate::game::text::join;
 use crate::game::{Fault, Seat};
 use crate::text_file::Lines;
 
 /// Of a longer list of moves, only the start is printed.
 const LONGEST_LIST: usize = 70;
+/// After so long without a game, the person may quit without being asked.
+const FIRST_WAIT: Duration = Duration::from_secs(2);
 
 enum Question {
     Move(Turn, Option<Result<Hint, Fault>>),
@@ -46,9 +49,27 @@ fn names(tiles: &[Tile]) -> String {
     join(tiles.iter().map(|tile| &tile.name), " ")
 }
 
+fn moves(turn: &Turn) -> String {
+    if let Some(first) = turn.choices.first().filter(|it| it.gesture.is_ordered) {
+        return format!("your cards in that order, such as {}", first.gesture.tiles.join(" "));
+    }
+    let named = |Choice { text, gesture }: &Choice| match text.split_once(':') {
+        Some((_, rest)) if gesture.tiles.is_empty() && rest != gesture.label => {
+            format!("{text} ({})", gesture.label)
+        }
+        _ => text.clone(),
+    };
+    let listed = join(turn.choices.iter().take(LONGEST_LIST).map(named), " ");
+    match turn.choices.len().saturating_sub(LONGEST_LIST) {
+        0 => listed,
+        more => format!("{listed} and {more} more"),
+    }
+}
+
 impl<W: Write> Talk<'_, W> {
     fn run(mut self, lines: &Receiver<io::Result<String>>) -> Result<(), TerminalError> {
         writeln!(self.out, "{}\n{HELP}", self.chair.title)?;
+        let (start, mut early) = (Instant::now(), None);
         while !self.chair.stop.load(Ordering::Relaxed) {
             let update = match self.question {
                 Some(_) => self.chair.updates.try_recv().map_err(|it| it == TryRecvError::Empty),
@@ -61,8 +82,17 @@ impl<W: Write> Talk<'_, W> {
             match update {
                 Ok(update) => self.take(update)?,
                 Err(false) => break,
-                Err(true) if self.question.is_none() => {}
-                Err(true) => match lines.recv_timeout(GLANCE) {
+                Err(true) if self.question.is_none() => {
+                    let is_unseated = self.stage.seats().next().is_none();
+                    if is_unseated && early.is_none() && start.elapsed() > FIRST_WAIT {
+                        match lines.try_recv() {
+                            Ok(Ok(line)) if Command::read(&line) == Command::Quit => break,
+                            Err(TryRecvError::Disconnected) => break,
+                            line => early = line.ok(),
+                        }
+                    }
+                }
+                Err(true) => match early.take().map_or_else(|| lines.recv_timeout(GLANCE), Ok) {
                     Ok(line) => {
                         if !self.obey(&line?)? {
                             break;
@@ -82,13 +112,17 @@ impl<W: Write> Talk<'_, W> {
             Update::Note(line) => writeln!(self.out, "{line}")?,
             Update::Failed(reason) => return Err(TerminalError::Table(reason)),
             Update::Withdrawn => self.question = None,
+            Update::Turn(turn) if self.stage.has_waived(&turn) => {
+                _ = turn.reply.send(turn.declining)
+            }
             Update::Turn(turn) => {
-                self.describe()?;
-                let moves = join(turn.choices.iter().take(LONGEST_LIST).map(|it| &it.text), " ");
-                let more = turn.choices.len().saturating_sub(LONGEST_LIST);
-                let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+                let Prompt { text, detail, is_fleeting } = &turn.prompt;
+                if !is_fleeting {
+                    self.describe()?;
+                }
                 let empty = if turn.declining.is_some() { " An empty line declines." } else { "" };
-                writeln!(self.out, "Moves: {moves}{more}\n{}{empty}", turn.prompt.text)?;
+                let question = format!("{detail} {text}{empty}");
+                writeln!(self.out, "Moves: {}\n{}", moves(&turn), question.trim_start())?;
                 self.question = Some(Question::Move(turn, None));
             }
             Update::Over(finish, reply) => {
@@ -170,7 +204,9 @@ impl<W: Write> Talk<'_, W> {
             (Command::Other(""), Some(Question::Move(turn, _))) => {
                 turn.declining.ok_or(HELP.to_owned())
             }
-            (Command::Other(text), Some(Question::Move(turn, _))) => typed::find(turn, text),
+            (Command::Other(text), Some(Question::Move(turn, _))) => {
+                typed::find(turn, &self.stage.scene.tiles, text)
+            }
             (command, Some(Question::Move(turn, hint))) => {
                 match hint.get_or_insert_with(|| typed::take_hint(turn)()) {
                     Ok((choice, _)) if command == Command::Auto => Ok(*choice),
@@ -179,12 +215,11 @@ impl<W: Write> Talk<'_, W> {
             }
         };
         match (answer, self.question.take()) {
-            (
-                Ok(choice),
-                Some(Question::Move(Turn { reply, .. }, _) | Question::AnotherGame(reply)),
-            ) => {
-                _ = reply.send(Some(choice));
+            (Ok(choice), Some(Question::Move(turn, _))) => {
+                self.stage.note_answer(&turn, choice);
+                _ = turn.reply.send(Some(choice));
             }
+            (Ok(choice), Some(Question::AnotherGame(reply))) => _ = reply.send(Some(choice)),
             (answer, question) => {
                 self.question = question;
                 answer.err().iter().try_for_each(|remark| writeln!(self.out, "{remark}"))?;

@@ -271,25 +271,29 @@ fn words(picker: &Picker, stage: &Stage, width: usize) -> Vec<Line<'static>> {
             .map(Line::from)
             .collect();
     }
-    let (mut rows, mut own) = (Vec::<Line<'static>>::new(), 0);
-    for choice in picker.words() {
-        let (label, is_here) = (&picker.gesture(choice).label, picker.cursor == Stop::Word(choice));
-        let word = match is_here {
-            true => Span::from(format!(">{label}<")).reversed(),
-            false => Span::from(format!("[{label}]")),
-        };
-        match rows.last_mut().filter(|row| row.width() + word.width() < width) {
-            Some(row) => row.extend([" ".into(), word]),
-            None => rows.push(word.into()),
+    picker.width.set(width);
+    let word = |&choice: &usize| match (&picker.gesture(choice).label, picker.cursor) {
+        (label, cursor) if cursor == Stop::Word(choice) => {
+            Span::from(format!(">{label}<")).reversed()
         }
-        own = if is_here { rows.len() - 1 } else { own };
-    }
+        (label, _) => Span::from(format!("[{label}]")),
+    };
+    let rows = picker.rows();
+    let has_cursor = |row: &Vec<usize>| row.iter().any(|&it| picker.cursor == Stop::Word(it));
+    let own = rows.iter().position(has_cursor).unwrap_or(0);
+    let line = |row: &Vec<usize>| row.iter().map(word).flat_map(|it| [it, " ".into()]).collect();
+    let mut rows: Vec<Line<'static>> = rows.iter().map(line).collect();
     if rows.len() > MOST_WORD_ROWS {
         let (all, shown) = (rows.len(), MOST_WORD_ROWS - 1);
         let first = own / shown * shown;
         rows = rows.into_iter().skip(first).take(shown).collect();
         rows.push(
-            Line::from(format!("Page {} of {}", first / shown + 1, all.div_ceil(shown))).dim(),
+            Line::from(format!(
+                "Page {} of {}. Down goes on.",
+                first / shown + 1,
+                all.div_ceil(shown)
+            ))
+            .dim(),
         );
     }
     rows

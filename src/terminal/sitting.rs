@@ -116,7 +116,13 @@ impl<'a> Sitting<'a> {
             Update::Note(line) => self.stage.note(line),
             Update::Failed(reason) => return Err(TerminalError::Table(reason)),
             Update::Withdrawn => (self.question, self.closing) = (None, None),
+            Update::Turn(turn) if self.stage.has_waived(&turn) => {
+                _ = turn.reply.send(turn.declining)
+            }
             Update::Turn(turn) => {
+                if !turn.prompt.detail.is_empty() {
+                    self.remark.clone_from(&turn.prompt.detail);
+                }
                 let chance = (self.chair.pace * CHANCE).max(LEAST_CHANCE);
                 let is_fleeting = turn.prompt.is_fleeting && turn.declining.is_some();
                 self.closing = (is_fleeting && self.typed.is_empty()).then_some(now + chance);
@@ -134,7 +140,13 @@ impl<'a> Sitting<'a> {
 
     fn answer(&mut self, choice: usize) {
         match self.question.take() {
-            Some(Question::Move(picker, _)) => _ = picker.turn.reply.send(Some(choice)),
+            Some(Question::Move(picker, _)) => {
+                // A chance that only goes by is not waived.
+                if self.closing.is_none() {
+                    self.stage.note_answer(&picker.turn, choice);
+                }
+                _ = picker.turn.reply.send(Some(choice));
+            }
             Some(Question::AnotherGame(reply)) => _ = reply.send(Some(choice)),
             None => {}
         }
@@ -233,7 +245,7 @@ impl<'a> Sitting<'a> {
             (Command::Hint, _) => self.ask_for_hint(false),
             (Command::Auto, _) => self.ask_for_hint(true),
             (Command::Other(text), Some(Question::Move(picker, _))) => {
-                match typed::find(&picker.turn, text) {
+                match typed::find(&picker.turn, &self.stage.scene.tiles, text) {
                     Ok(choice) => self.answer(choice),
                     Err(problem) => self.remark = problem,
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::game::guest::{Finish, Shown};
+use crate::game::guest::{Finish, Shown, Turn};
 use crate::game::portrayal::{Names, Scene, Telling, Tile};
 use crate::game::text::join;
 use crate::game::{Seat, Verdict};
@@ -22,6 +22,8 @@ pub(super) struct Stage {
     pub last_trick: Option<(Seat, Trick)>,
     pub log: VecDeque<String>,
     pub totals: Totals,
+    /// The calls that the person has declined out of turn, and is spared until the next turn.
+    waived: Vec<String>,
 }
 
 #[derive(Default)]
@@ -37,13 +39,23 @@ impl Stage {
         let Telling { clears, laid, taker, news } = telling;
         (self.seat, self.names, self.scene) = (seat, names, scene);
         if clears {
-            (self.trick, self.last_trick) = Default::default();
+            (self.trick, self.last_trick, self.waived) = Default::default();
         }
         self.trick.extend(laid);
         if let Some(taker) = taker {
             self.last_trick = Some((taker, std::mem::take(&mut self.trick)));
         }
         news.into_iter().for_each(|line| self.note(line));
+    }
+
+    pub(super) fn note_answer(&mut self, turn: &Turn, choice: usize) {
+        let is_declined = turn.prompt.is_fleeting && turn.declining == Some(choice);
+        let calls = turn.choices.iter().filter(|it| is_declined && it.gesture.tiles.is_empty());
+        self.waived = calls.map(|it| it.text.clone()).collect();
+    }
+
+    pub(super) fn has_waived(&self, turn: &Turn) -> bool {
+        turn.prompt.is_fleeting && turn.choices.iter().all(|it| self.waived.contains(&it.text))
     }
 
     pub(super) fn note(&mut self, line: String) {
@@ -79,13 +91,13 @@ impl Totals {
         let mut count = |(name, points): &(String, i32)| {
             let total = self.points.entry(name.clone()).or_default();
             *total += i64::from(*points);
-            format!("{name} {total}")
+            format!("{name}: {total}")
         };
         let totals = join(points.iter().map(&mut count), ", ");
-        let own = join(points.iter().map(|(name, points)| format!("{name} {points}")), ", ");
+        let own = join(points.iter().map(|(name, points)| format!("{name}: {points}")), ", ");
         let told = match self.games {
-            1 => format!("{verdict}: {own}."),
-            games => format!("{verdict}: {own}. After {games} games: {totals}."),
+            1 => format!("{verdict}. {own}."),
+            games => format!("{verdict}. {own}. After {games} games, {totals}."),
         };
         self.last.insert(told).clone()
     }

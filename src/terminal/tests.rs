@@ -9,7 +9,7 @@ use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::KeyCode;
 
 use super::Chair;
-use super::picker::Picker;
+use super::picker::{Picker, Stop};
 use super::screen::{Palette, draw};
 use super::sitting::{Question, Sitting};
 use crate::catalog::Catalog;
@@ -113,4 +113,22 @@ fn a_chance_out_of_turn_goes_by_unless_a_key_is_pressed() {
         sitting.press(KeyCode::Enter.into());
     });
     assert!(chances > 1);
+}
+
+#[test]
+fn the_arrows_reach_every_row_of_words() {
+    let mut most_rows = 0;
+    play("tichu", 1, |sitting| {
+        screen(sitting, 60, 20);
+        let rows = picker(sitting).rows();
+        most_rows = most_rows.max(rows.len());
+        rows.iter().take(1).for_each(|row| picker(sitting).cursor = Stop::Word(row[0]));
+        for row in rows.iter().skip(1) {
+            sitting.press(KeyCode::Down.into());
+            assert_eq!(picker(sitting).cursor, Stop::Word(row[0]));
+        }
+        sitting.typed = picker(sitting).turn.choices[0].text.clone();
+        sitting.press(KeyCode::Enter.into());
+    });
+    assert!(most_rows > 1);
 }

@@ -1,7 +1,10 @@
 //! What a person types, and what the terminal says back.
 
+use std::collections::BTreeSet;
+
 use crate::game::Fault;
 use crate::game::guest::{Hint, Turn};
+use crate::game::portrayal::{Gesture, Tile};
 use crate::game::text::{Inert, join};
 
 const CANDIDATES_SHOWN: usize = 5;
@@ -34,30 +37,54 @@ impl<'a> Command<'a> {
     }
 }
 
-/// Takes a choice's text form, with or without a word such as `discard:`, or else its label, or
-/// the start of one word that no other choice shares.
-pub(super) fn find(turn: &Turn, typed: &str) -> Result<usize, String> {
+/// Takes a choice's text form, with or without a word such as `discard:` and with the faces of
+/// `tiles` for their names. Or else its label, or as much of it as no other choice shares.
+pub(super) fn find(turn: &Turn, tiles: &[Tile], typed: &str) -> Result<usize, String> {
+    let name = |word: &str| {
+        let (face, rank) = word.split_at(word.find('=').unwrap_or(word.len()));
+        let tile = tiles.iter().find(|tile| face.len() > 1 && tile.face.eq_ignore_ascii_case(face));
+        format!("{}{rank}", tile.map_or(face, |tile| &tile.name))
+    };
+    let text = join(typed.split_whitespace().map(name), " ");
     let mut verbs: Vec<_> =
         turn.choices.iter().filter_map(|it| Some(it.text.split_once(':')?.0)).collect();
     verbs.dedup();
-    let exact = (turn.find)(typed);
-    let with_verb =
-        || verbs.iter().find_map(|verb| (turn.find)(&format!("{verb}:{typed}")).ok()?);
-    let (lower, labels) = (typed.to_lowercase(), turn.choices.iter().map(|it| &it.gesture));
-    let by_label = || labels.clone().position(|it| it.label.to_lowercase() == lower);
-    let by_start = || {
-        let mut words = labels
-            .clone()
-            .enumerate()
-            .filter(|(_, it)| it.tiles.is_empty() && it.label.to_lowercase().starts_with(&lower));
-        let only = words.next().filter(|_| words.next().is_none());
-        only.filter(|_| lower.starts_with(char::is_alphabetic)).map(|(place, _)| place)
+    let exact = (turn.find)(&text);
+    let with_verb = || verbs.iter().find_map(|verb| (turn.find)(&format!("{verb}:{text}")).ok()?);
+    let by_label =
+        || turn.choices.iter().position(|it| it.gesture.label.eq_ignore_ascii_case(typed));
+    if let Some(choice) = exact.clone().ok().flatten().or_else(with_verb).or_else(by_label) {
+        return Ok(choice);
+    }
+    let shown = Inert(format!("{typed:.40}"));
+    match (&resembling(turn, typed)[..], exact) {
+        (&[(choice, _)], _) => Ok(choice),
+        ([], Ok(_)) => Err(format!("`{shown}` is not one of your moves now.")),
+        ([], Err(error)) => Err(format!("{error}.")),
+        (several, _) => {
+            let labels = several.iter().take(CANDIDATES_SHOWN).map(|(_, label)| label);
+            Err(format!("`{shown}` could be {}.", join(labels, ", or ")))
+        }
+    }
+}
+
+/// The words that begin so, and the plays with these ranks, whatever a wild card stands for.
+fn resembling<'a>(turn: &'a Turn, typed: &str) -> Vec<(usize, &'a str)> {
+    let ranks = |text: &str| {
+        let bare = text.split_whitespace().filter_map(|word| word.split('=').next());
+        let mut words: Vec<_> = bare.map(str::to_lowercase).collect();
+        words.sort();
+        words
     };
-    let found = exact.clone().ok().flatten().or_else(with_verb).or_else(by_label).or_else(by_start);
-    found.ok_or_else(|| match exact {
-        Ok(_) => format!("`{}` is not one of your moves now.", Inert(format_args!("{typed:.40}"))),
-        Err(error) => format!("{error}."),
-    })
+    let (lower, wanted) = (typed.to_lowercase(), ranks(typed));
+    let fits = |Gesture { label, tiles, is_ordered, .. }: &Gesture| match tiles.is_empty() {
+        true => lower.starts_with(char::is_alphabetic) && label.to_lowercase().starts_with(&lower),
+        false => !is_ordered && !typed.contains('=') && ranks(label) == wanted,
+    };
+    let mut labels = BTreeSet::new();
+    let gestures = turn.choices.iter().map(|it| &it.gesture).enumerate();
+    let fitting = gestures.filter(|(_, it)| fits(it) && labels.insert(&it.label));
+    fitting.map(|(choice, it)| (choice, it.label.as_str())).collect()
 }
 
 /// `name` gives what to call the choice in a place.

@@ -187,3 +187,16 @@ fn the_python_examples_are_sound_and_the_longer_one_plays_well() {
     let ran = with_bot(&folder, words, &format!("exec:{}", example("spades_bot.py")));
     assert!(ran.json()[0]["players"][1]["win_rate"].as_f64() > Some(0.9), "{ran:?}");
 }
+
+#[test]
+fn a_missing_program_is_named_before_it_costs_a_game() {
+    let folder = Folder::new();
+    let bot = "[[bot]]\nname = 'ada'\ngame = 'skat'\nstrategy = 'exec:./none'";
+    folder.write("bots.toml", format!("server = 'embedded'\n{bot}"));
+    folder.run("check").failed(2, "ada: there is no program `./none`");
+    folder.run("play skat exec:./none").failed(2, "there is no program `./none`");
+    folder.write("in", std::fs::read(fixture("saved/skat-v1.jsonl")).unwrap());
+    let advice = folder.run("replay in --json --strategy exec:./none").json()[0]["advice"].clone();
+    assert_eq!(advice["faults"], advice["decisions"]);
+    assert!(advice["first_fault"].as_str().unwrap().contains("cannot be started"));
+}

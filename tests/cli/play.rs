@@ -68,3 +68,38 @@ fn the_sample_of_version_1_opens() {
     assert_eq!(replay["games"][0]["plays"].as_array().unwrap().len(), 10);
     assert_eq!(replay["unfinished"][0]["number"], 2);
 }
+
+#[test]
+fn tichu_takes_plays_as_the_screen_shows_them() {
+    let after = |play_: &str| {
+        let input = format!("decline\ndecline\n2R 3G 4G\n{play_}\nquit\n");
+        play(&Folder::new(), "tichu greedy --seed 46 --seat 0", &input).out
+    };
+    for (typed, said) in [
+        ("8 Phx 8", "phoenix=8"),
+        ("6R 7R 8R 9R Phx=5", "South plays phoenix=5 6R 7R 8R 9R"),
+        ("6 7 8 9 phx", "could be Phx=5 6 7 8 9, or 6 7 8 9 Phx=10"),
+    ] {
+        let out = after(typed);
+        assert!(
+            out.rsplit("Moves: ").take(2).any(|it| it.split_once('\n').unwrap().1.contains(said)),
+            "{out}"
+        );
+        assert!(!out.contains("give:"));
+    }
+}
+
+#[test]
+fn a_declarer_is_told_what_the_games_are_worth() {
+    let ran = play(&Folder::new(), "skat rules --seed 3 --seat 1", "264\ngrand\n");
+    for said in ["The bid is 264, and", "null 35", "`grand` could be grand hand, or"] {
+        assert!(ran.out.contains(said), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_person_who_waits_for_a_table_can_quit() {
+    let (_server, address) = serve();
+    let ran = play(&Folder::new(), &format!("tichu --server {address} --name ada"), "quit\n");
+    assert!(ran.status == 0 && ran.out.contains("You are in the room"), "{ran:?}");
+}

@@ -13,6 +13,7 @@ use anyhow::{Context, anyhow};
 use super::matches::{rule, rule_map};
 use super::{Failure, output, runtime};
 use crate::catalog::{AnyGame, Catalog};
+use crate::external::check_program;
 use crate::game::guest::Update;
 use crate::game::parlour::{Album, Evening};
 use crate::game::text::{Inert, join};
@@ -67,6 +68,8 @@ fn pace(text: &str) -> Result<Duration, &'static str> {
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let game = catalog.game(&arguments.game).map_err(Failure::call)?;
+    let mut strategies = arguments.strategies.iter().chain([&arguments.hint]);
+    strategies.try_for_each(|it| check_program(it)).map_err(Failure::call)?;
     let keepsake = Keepsake::new(game.name(), arguments.save.as_deref())?;
     match &arguments.remote.server {
         Some(address) => remote::play(arguments, address, game, keepsake),

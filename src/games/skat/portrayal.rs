@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Action, Event, Kind, SEATS, Skat, Stage, TRICKS, View, display, points};
+use super::layout::matadors;
+use super::{
+    Action, Announcement, Contract, Event, Kind, SEATS, Skat, Stage, TRICKS, View, display, points,
+};
 use crate::cards::{CardSet, outline_cards, outline_trick};
 use crate::game::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling, Tile, counted};
 use crate::game::text::join;
@@ -17,6 +20,7 @@ pub(crate) const PORTRAYAL: Portrayal<Skat> = Portrayal {
     prompt,
     gesture: |action, _| match *action {
         Action::Play(card) | Action::Discard(card) => Gesture::tile(card.tile(false)),
+        Action::Declare(it) if it.announcement() != Announcement::Nothing => Gesture::wager(action),
         _ => Gesture::word(action),
     },
 };
@@ -99,15 +103,31 @@ fn telling(event: &Event, view: &View, names: &Names) -> Telling {
 
 fn prompt(view: &View, _: &Names) -> Prompt {
     let table = view.table();
-    Prompt::new(match (table.stage(), view.hand().len().saturating_sub(TRICKS.into())) {
-        (Stage::Bidding, _) => match table.auction().stay() {
-            Some((Action::Hold, bid)) => format!("Do you hold {bid}?"),
-            _ => "Bid or pass.".to_owned(),
-        },
-        (Stage::Choosing, _) => "Pick up the skat, or declare a hand game.".to_owned(),
-        (Stage::Declaring, 0) => "Declare your game.".to_owned(),
-        (Stage::Declaring, 1) => "Discard one more card.".to_owned(),
-        (Stage::Declaring, _) => "Discard the first of two cards.".to_owned(),
-        _ => "Play a card.".to_owned(),
-    })
+    let prompt =
+        Prompt::new(match (table.stage(), view.hand().len().saturating_sub(TRICKS.into())) {
+            (Stage::Bidding, _) => match table.auction().stay() {
+                Some((Action::Hold, bid)) => format!("Do you hold {bid}?"),
+                _ => "Bid or pass.".to_owned(),
+            },
+            (Stage::Choosing, _) => "Pick up the skat, or declare a hand game.".to_owned(),
+            (Stage::Declaring, 0) => "Declare your game.".to_owned(),
+            (Stage::Declaring, 1) => "Discard one more card.".to_owned(),
+            (Stage::Declaring, _) => "Discard the first of two cards.".to_owned(),
+            _ => "Play a card.".to_owned(),
+        });
+    let is_declaring = matches!(table.stage(), Stage::Choosing | Stage::Declaring);
+    Prompt { detail: if is_declaring { worth(view) } else { String::new() }, ..prompt }
+}
+
+/// What each game counts by the cards that the declarer knows, so that nobody overbids unawares.
+fn worth(view: &View) -> String {
+    let (table, cards) = (view.table(), view.hand() | view.skat().unwrap_or_default());
+    let is_hand = table.stage() == Stage::Choosing;
+    let value =
+        |kind| format!("{kind} {}", Contract::plain(kind, is_hand).value(matadors(kind, cards)));
+    let (bid, how) = (table.auction().bid(), if is_hand { "As hand games" } else { "Now" });
+    format!(
+        "The bid is {bid}, and a game worth less is lost. {how}: {}.",
+        join(Kind::ALL.map(value), ", ")
+    )
 }

@@ -61,7 +61,7 @@ fn tiles(cards: CardSet) -> Vec<Tile> {
 fn score(view: &View, names: &Names) -> String {
     let side = |seat: Seat| {
         let score = view.table().scores()[team(seat)];
-        format!("{} {} ({})", names.team(seat), score.points, counted(score.bags, "bag"))
+        format!("{}: {} ({})", names.team(seat), score.points, counted(score.bags, "bag"))
     };
     join([0, 1].map(|steps| side(view.seat().after(steps, SEATS))), ", ")
 }

@@ -93,6 +93,14 @@ fn in_order(play: Combination) -> Vec<Card> {
     cards
 }
 
+fn laid(play: Combination) -> Vec<Tile> {
+    let named = |card| match play.phoenix().filter(|_| card == Card::PHOENIX) {
+        Some(rank) => Tile { name: format!("{card}={}", rank_letter(rank.number())), ..tile(card) },
+        None => tile(card),
+    };
+    in_order(play).into_iter().map(named).collect()
+}
+
 /// Without the suits.
 fn label(play: Combination) -> String {
     let name = |card: Card| match (card.rank(), play.phoenix()) {
@@ -123,7 +131,7 @@ fn gesture(action: &Action, names: &Names) -> Gesture {
 
 fn by_team(view: &View, names: &Names, points: [i32; 2]) -> String {
     let seats = [0, 1].map(|steps| later(view.seat(), steps));
-    join(seats.map(|seat| format!("{} {}", names.team(seat), points[team(seat)])), ", ")
+    join(seats.map(|seat| format!("{}: {}", names.team(seat), points[team(seat)])), ", ")
 }
 
 fn scene(view: &View, names: &Names) -> Scene {
@@ -159,9 +167,7 @@ fn telling(event: &Event, view: &View, names: &Names) -> Telling {
     };
     let (seat, deed) = match *event {
         Event::Acted { seat, action } => match action {
-            Action::Play(it) => {
-                return Telling::lays(seat, in_order(it).into_iter().map(tile).collect());
-            }
+            Action::Play(it) => return Telling::lays(seat, laid(it)),
             Action::Pass => return Telling::lays(seat, Vec::new()),
             Action::Decline => return Telling::default(),
             Action::Call(call) => (seat, format!("calls {call}")),
@@ -174,13 +180,24 @@ fn telling(event: &Event, view: &View, names: &Names) -> Telling {
         Event::Opens { leader } => (leader, "has the Mah Jong".to_owned()),
         Event::Trick { owner, .. } => return Telling::takes(owner),
         Event::Scored { points } => {
-            return Telling::news(format!("The round is over: {}.", by_team(view, names, points)));
+            return Telling::news(format!("The round is over. {}.", by_team(view, names, points)));
         }
         Event::Round { number } => return Telling::afresh(format!("Round {number} is dealt.")),
         Event::Snapshot(_) => return Telling { clears: true, ..Telling::default() },
         Event::Cards { .. } | Event::Closed => return Telling::default(),
     };
     Telling::news(format!("{} {deed}.", names.of(seat)))
+}
+
+fn chance(view: &View) -> &'static str {
+    let mut legal = Vec::new();
+    view.legal(&mut legal);
+    let may_bomb = legal.iter().any(|it| matches!(it, Action::Play(_)));
+    match (legal.iter().any(|it| matches!(it, Action::Call(_))), may_bomb) {
+        (true, true) => "Call Tichu, or bomb?",
+        (true, false) => "Call Tichu now?",
+        (false, _) => "Bomb now?",
+    }
 }
 
 fn prompt(view: &View, names: &Names) -> Prompt {
@@ -192,12 +209,13 @@ fn prompt(view: &View, names: &Names) -> Prompt {
         (Stage::Exchange, _) => Prompt::new(format!(
             "Choose a card each for {next}, your partner {partner}, and {last}."
         )),
-        _ if table.window().is_some() => Prompt::fleeting("You may speak out of turn."),
+        _ if table.window().is_some() => Prompt::fleeting(chance(view)),
         (Stage::Wishing, _) => Prompt::new("Which rank do you wish for?"),
         (Stage::Awarding, _) => Prompt::new("Who gets the dragon's trick?"),
         (_, Some((seat, play))) => {
             let kind = kind(play).replace('_', " ");
-            Prompt::new(format!("To beat: the {kind} of {}, {}.", names.of(seat), label(play)))
+            let cards = label(play).replace("bomb ", "");
+            Prompt::new(format!("To beat: the {kind} of {}, {cards}.", names.of(seat)))
         }
         (_, None) => Prompt::new("You lead."),
     }

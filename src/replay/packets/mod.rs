@@ -19,7 +19,7 @@ use tcp::{Connections, Gap, Moment, Stream};
 use crate::ggz::capture::{Direction, Entry, Happened, Header, Side, VERSION};
 
 pub(super) const SCENARIO: &str = "From a packet capture.";
-/// Of the streams that began too early, so many are named.
+/// Of the streams with the same trouble, so many are named.
 const MOST_NAMED: usize = 4;
 
 /// Why a file cannot be read to its end. The numbers are those of packets.
@@ -100,15 +100,15 @@ pub(super) fn read(file: impl Read) -> Traffic {
 
 impl Survey {
     fn review(&self, sessions: &[Session], others: &[Stream]) -> Traffic {
-        let (mut flaws, mut left_out, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut gaps, mut left_out, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for (session, label) in sessions.iter().zip(sessions::labels(sessions)) {
             let Stream { gap, ends, .. } = &session.stream;
             if session.purpose == Purpose::Encrypted {
                 let client = ends[1 - session.server];
                 left_out.push(format!("the connection from {client} is encrypted with TLS"));
             } else if let Some(gap) = gap {
-                let sender = if gap.sender == session.server { "server" } else { "client" };
-                flaws.push(format!("{label}: {}", self.explain(gap, &format!("the {sender}"))));
+                let sender = if gap.sender == session.server { "the server" } else { "the client" };
+                gaps.push(lack(&label, gap, sender));
             }
         }
         let servers: HashSet<_> = sessions.iter().map(Session::server_address).collect();
@@ -117,7 +117,7 @@ impl Survey {
             let ([one, other], gap) = (stream.ends, stream.gap.as_ref());
             match gap {
                 _ if !stream.has_handshake => late.push(format!("{one} with {other}")),
-                Some(gap) => flaws.push(self.explain(gap, &stream.ends[gap.sender].to_string())),
+                Some(gap) => gaps.push(lack("a connection", gap, stream.ends[gap.sender])),
                 None => left_out.push(format!("{one} with {other} has no GGZ greeting")),
             }
         }
@@ -126,24 +126,22 @@ impl Survey {
         if open > 0 {
             notes.push(format!("The capture ends with {open} of its connections still open."));
         }
+        let flaws = Vec::from_iter((!gaps.is_empty()).then(|| self.explain_gaps(&gaps)));
+        let caveat = if gaps.is_empty() { "" } else { " It is cut where packets were missing." };
         let header = Header {
             capture: VERSION,
             server: sessions.first().map(|it| it.server_id.clone()).unwrap_or_default(),
-            scenario: SCENARIO.to_owned(),
+            scenario: format!("{SCENARIO}{caveat}"),
         };
         Traffic { header, entries: Vec::new(), flaws, left_out, notes }
     }
 
-    fn explain(&self, Gap { length, moment, .. }: &Gap, sender: &str) -> String {
+    fn explain_gaps(&self, gaps: &[String]) -> String {
         let cause = match self.snapshot_length {
-            Some(length) => format!("packets were cut to {length} bytes, so capture with `-s 0`"),
-            None => "the capture has dropped packets, so give tcpdump a larger `-B`".to_owned(),
+            Some(length) => format!("Packets were cut to {length} bytes, so capture with `-s 0`"),
+            None => "The capture has dropped packets, so give tcpdump a larger `-B`".to_owned(),
         };
-        format!(
-            "there is a gap: {length} bytes from {sender} are missing before packet {}, and the \
-             connection is followed only up to there; {cause}",
-            moment.packet
-        )
+        format!("a connection is followed only up to a gap: {}. {cause}", some_of(gaps))
     }
 
     fn explain_absence(&self, others: &[Stream]) -> String {
@@ -166,14 +164,24 @@ impl Survey {
     }
 }
 
+fn some_of(all: &[String]) -> String {
+    let named = all[..all.len().min(MOST_NAMED)].join("; ");
+    match all.len().saturating_sub(MOST_NAMED) {
+        0 => named,
+        rest => format!("{named}; and {rest} more"),
+    }
+}
+
 fn too_late(streams: &[String]) -> String {
-    let named = streams[..streams.len().min(MOST_NAMED)].join(", ");
-    let rest = streams.len().saturating_sub(MOST_NAMED);
-    let rest = if rest > 0 { format!(" and {rest} more") } else { String::new() };
     format!(
-        "the capture starts too late for the connection of {named}{rest}, whose beginning is \
-         missing; start it before the client logs in"
+        "the capture starts too late for the connections that were open already ({}), so start \
+         it before the client logs in",
+        some_of(streams)
     )
+}
+
+fn lack(what: &str, Gap { length, moment, .. }: &Gap, sender: impl std::fmt::Display) -> String {
+    format!("{what} lacks {length} bytes from {sender} before packet {}", moment.packet)
 }
 
 /// What happened on all sessions, in the order in which it was sent.

@@ -156,7 +156,7 @@ fn a_gap_is_named_and_the_game_is_shown_up_to_it() {
     let places = (0..all.len()).filter(|&it| all[it].port == channel && all[it].by_server);
     let length = all.remove(places.rev().nth(30).unwrap()).bytes.len();
     let found = replay(plain(&all));
-    assert_flaw(&found, &["/game: there is a gap", &format!("{length} bytes from the server")]);
+    assert_flaw(&found, &["gap", &format!("/game lacks {length} bytes from the server")]);
     assert_eq!(found["games"][0], whole["games"][0]);
 }
 

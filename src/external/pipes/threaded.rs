@@ -1,0 +1,49 @@
+//! A thread for each direction, where pipes cannot be polled.
+
+use std::io::{self, Write};
+use std::process::{ChildStdin, ChildStdout};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::Duration;
+
+use super::{Heard, lines, text};
+
+/// How many lines may wait, in each direction.
+const BACKLOG: usize = 16;
+
+pub(in crate::external) struct Pipes {
+    input: Option<SyncSender<String>>,
+    output: Receiver<Heard>,
+}
+
+impl Pipes {
+    pub(in crate::external) fn new(mut stdin: ChildStdin, stdout: ChildStdout) -> io::Result<Self> {
+        let ((input, unwritten), (heard, output)) =
+            (mpsc::sync_channel(BACKLOG), mpsc::sync_channel(BACKLOG));
+        thread::Builder::new().spawn(move || {
+            unwritten.iter().try_for_each(|line: String| stdin.write_all(line.as_bytes()))
+        })?;
+        thread::Builder::new().spawn(move || {
+            let judge = |(line, is_whole): (String, bool)| {
+                if is_whole { Heard::Line(text(line.as_bytes())) } else { Heard::TooLong }
+            };
+            lines(stdout).map(judge).try_for_each(|it| heard.send(it))
+        })?;
+        Ok(Self { input: Some(input), output })
+    }
+
+    pub(in crate::external) fn say(&mut self, line: &str) {
+        self.input.iter().for_each(|input| _ = input.try_send(format!("{line}\n")));
+    }
+
+    pub(in crate::external) fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    pub(in crate::external) fn hear(&mut self, time: Duration) -> Heard {
+        self.output.recv_timeout(time).unwrap_or_else(|error| match error {
+            RecvTimeoutError::Timeout => Heard::Nothing,
+            RecvTimeoutError::Disconnected => Heard::Closed,
+        })
+    }
+}
