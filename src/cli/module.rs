@@ -8,7 +8,7 @@ use crate::catalog::Catalog;
 /// Host a table under ggzd, or add our games to a ggzd
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The game to host. With --install, the only one to add [default: all that ggzd lacks]
+    /// The game to host. With --install, the only one to add [default: skat, tichu, doppelkopf]
     #[arg(required_unless_present = "install")]
     game: Option<String>,
     /// What plays the bot seats that have no name [default: best]

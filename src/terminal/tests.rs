@@ -96,21 +96,30 @@ fn any_keys_end_a_game_in_a_window_of_any_size() {
     }
 }
 
+fn play_first_choice(sitting: &mut Sitting<'_>) {
+    sitting.typed = picker(sitting).turn.choices[0].text.clone();
+    sitting.press(KeyCode::Enter.into());
+}
+
 #[test]
-fn a_chance_out_of_turn_goes_by_unless_a_key_is_pressed() {
-    let (mut chances, later) = (0, || Instant::now() + Duration::from_secs(60));
+fn a_chance_goes_by_unless_a_key_is_pressed_and_a_declined_call_stays_away() {
+    let (mut chances, mut has_declined) = (0, false);
     play("doppelkopf", 3, |sitting| {
-        if sitting.closing.is_some() {
-            chances += 1;
-            let is_held = chances == 1;
-            is_held.then(|| sitting.press(KeyCode::Left.into()));
-            sitting.remark = "unanswered".to_owned();
-            sitting.advance(later()).unwrap();
-            return assert_eq!(sitting.remark == "unanswered", is_held);
+        let Some(closing) = sitting.closing else {
+            has_declined = false;
+            return play_first_choice(sitting);
+        };
+        assert!(!has_declined);
+        chances += 1;
+        has_declined = chances > 1;
+        has_declined.then(|| sitting.press(KeyCode::Left.into()));
+        sitting.remark = "unanswered".to_owned();
+        sitting.advance(closing).unwrap();
+        assert_eq!(sitting.remark == "unanswered", has_declined);
+        if has_declined {
+            sitting.typed = "decline".to_owned();
+            sitting.press(KeyCode::Enter.into());
         }
-        let text = picker(sitting).turn.choices[0].text.clone();
-        sitting.typed = text;
-        sitting.press(KeyCode::Enter.into());
     });
     assert!(chances > 1);
 }
@@ -127,8 +136,7 @@ fn the_arrows_reach_every_row_of_words() {
             sitting.press(KeyCode::Down.into());
             assert_eq!(picker(sitting).cursor, Stop::Word(row[0]));
         }
-        sitting.typed = picker(sitting).turn.choices[0].text.clone();
-        sitting.press(KeyCode::Enter.into());
+        play_first_choice(sitting);
     });
     assert!(most_rows > 1);
 }
