@@ -127,7 +127,7 @@ fn worth(view: &View) -> String {
         |kind| format!("{kind} {}", Contract::plain(kind, is_hand).value(matadors(kind, cards)));
     let (bid, how) = (table.auction().bid(), if is_hand { "As hand games" } else { "Now" });
     format!(
-        "The bid is {bid}, and a game worth less is lost. {how}: {}.",
+        "The bid is {bid}, and a game that ends worth less is lost. {how}: {}.",
         join(Kind::ALL.map(value), ", ")
     )
 }
