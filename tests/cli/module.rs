@@ -150,7 +150,7 @@ impl Client {
 fn a_game_is_hosted_and_reported_in_both_layouts() {
     for is_new_layout in [false, true] {
         let mut ggzd = Ggzd::skat(is_new_layout);
-        assert_eq!(ggzd.leaked.read(&mut [0]).unwrap(), 0);
+        assert_eq!(ggzd.leaked.read_to_end(&mut Vec::new()).unwrap(), 0);
         let mut ann = ggzd.start();
         ann.play_until(4);
         let scores = ann.play_until(4);

@@ -1,6 +1,6 @@
 //! Starting the binary, and talking to a server by hand.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -174,9 +174,12 @@ impl Peer {
     pub(crate) fn read_until(&mut self, is_enough: impl Fn(&str) -> bool) {
         let mut buffer = [0; 4096];
         while !is_enough(&self.heard) {
-            let count = self.stream.read(&mut buffer).unwrap_or(0);
-            assert!(count > 0, "nothing more came after: {}", self.heard);
-            self.heard += &String::from_utf8_lossy(&buffer[..count]);
+            match self.stream.read(&mut buffer) {
+                Ok(count @ 1..) => self.heard += &String::from_utf8_lossy(&buffer[..count]),
+                // The end of another test's child can interrupt a read that has a timeout.
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                end => panic!("{end:?} after: {}", self.heard),
+            }
         }
     }
 
