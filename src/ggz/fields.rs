@@ -3,6 +3,7 @@
 use bytes::{Buf, BufMut, BytesMut};
 use nom::bytes::streaming::take;
 use nom::combinator::verify;
+use nom::multi::length_count;
 use nom::number::streaming::be_i32;
 use nom::{IResult, Parser};
 
@@ -21,6 +22,10 @@ pub(super) fn int(input: &[u8]) -> Parsed<'_, i32> {
 
 pub(super) fn size(input: &[u8]) -> Parsed<'_, usize> {
     verify(int, |size| (0..=LARGEST_COUNT).contains(size)).map(|size| size as usize).parse(input)
+}
+
+pub(super) fn ints(input: &[u8]) -> Parsed<'_, Vec<i32>> {
+    length_count(size, int).parse(input)
 }
 
 /// A length that counts a final NUL, then the bytes.

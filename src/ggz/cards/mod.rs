@@ -3,6 +3,7 @@
 
 mod to_client;
 mod to_host;
+mod vantage;
 
 use std::fmt;
 
@@ -12,6 +13,7 @@ use nom::number::streaming::i8 as byte;
 
 pub(super) use to_client::{OfferedBid, Question, SeatEntry, ToClient, cards};
 pub(super) use to_host::ToHost;
+pub(super) use vantage::Vantage;
 
 use super::WireError;
 use super::capture::Direction;

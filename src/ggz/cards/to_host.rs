@@ -2,12 +2,11 @@
 
 use bytes::BufMut;
 use nom::Parser;
-use nom::multi::length_count;
 use nom::number::streaming::u8 as byte;
 
 use super::WireCard;
 use crate::ggz::WireError;
-use crate::ggz::fields::{PutFields, int, size, text};
+use crate::ggz::fields::{PutFields, int, ints, text};
 use crate::ggz::packets::frame;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +28,7 @@ impl ToHost {
         let parsed = match opcode {
             0 => text.map(Self::Language).parse(fields),
             1 => Ok((fields, Self::Ready)),
-            2 => length_count(size, int).map(Self::Options).parse(fields),
+            2 => ints.map(Self::Options).parse(fields),
             3 => WireCard::parse.map(Self::Play).parse(fields),
             4 => int.map(Self::Bid).parse(fields),
             5 => Ok((fields, Self::Sync)),

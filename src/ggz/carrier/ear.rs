@@ -1,11 +1,11 @@
 //! What a bot makes of the host's packets, and its own.
 
-use super::fact::{Setup, Specific, VERSION, Vantage};
+use super::fact::{Setup, Specific, VERSION};
 use super::menu::MORE;
 use super::{Carried, Fact, Offer, switched, switches};
 use crate::game::{Outcome, Seat, SeatSet, Verdict};
 use crate::ggz::WireError;
-use crate::ggz::cards::{ACTIONS, SeatEntry, ToClient, ToHost, WireBid, WireCard};
+use crate::ggz::cards::{ACTIONS, SeatEntry, ToClient, ToHost, Vantage, WireBid, WireCard};
 use crate::ggz::packets::{Packet, unpack};
 use crate::ggz::relay::{self, Heard, Opening};
 

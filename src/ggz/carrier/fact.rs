@@ -3,15 +3,14 @@
 use bytes::BufMut;
 use nom::Parser;
 use nom::combinator::{map_opt, rest};
-use nom::multi::length_count;
 use nom::number::streaming::{be_u16, u8 as byte};
 
 use crate::cards::Card;
 use crate::game::Seat;
 use crate::ggz::WireError;
 use crate::ggz::capture::Direction;
-use crate::ggz::cards::{self, ToClient, WireBid, WireCard, cards};
-use crate::ggz::fields::{Inbox, Parsed, PutFields, int, size, text};
+use crate::ggz::cards::{self, ToClient, Vantage, WireBid, WireCard, cards};
+use crate::ggz::fields::{Inbox, Parsed, PutFields, ints, text};
 use crate::ggz::packets::{Packet, unpack};
 
 /// Of what SPECIFIC holds, and of the meaning of bids and options.
@@ -63,29 +62,6 @@ pub(super) struct Setup {
     /// The relative seat that is in position 0.
     pub first: u8,
     pub options: Vec<i32>,
-}
-
-/// Turns positions into the seats of a client in position `own`, and back.
-#[derive(Clone, Copy)]
-pub(super) struct Vantage {
-    pub own: Seat,
-    pub seats: usize,
-}
-
-impl Vantage {
-    pub(super) fn relative(self, position: Seat) -> u8 {
-        position.counted_from(self.own, self.seats).index() as u8
-    }
-
-    pub(super) fn position(self, relative: u8) -> Result<Seat, WireError> {
-        let steps = Seat::new(relative.into(), self.seats).ok_or(WireError::Malformed("seat"))?;
-        Ok(self.own.after(steps.index(), self.seats))
-    }
-
-    /// A value for each position, in the order in which the client expects them.
-    pub(super) fn around<T>(self, value: impl FnMut(Seat) -> T) -> Vec<T> {
-        (0..self.seats).map(|steps| self.own.after(steps, self.seats)).map(value).collect()
-    }
 }
 
 impl Fact {
@@ -142,10 +118,6 @@ pub(in crate::ggz) fn decode(
 
 fn shown_cards(input: &[u8]) -> Parsed<'_, Vec<Card>> {
     map_opt(cards, |cards| cards.into_iter().map(WireCard::card).collect()).parse(input)
-}
-
-fn ints(input: &[u8]) -> Parsed<'_, Vec<i32>> {
-    length_count(size, int).parse(input)
 }
 
 fn setup(input: &[u8]) -> Parsed<'_, Setup> {

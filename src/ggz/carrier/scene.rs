@@ -1,11 +1,10 @@
 //! The table as GGZ's own client is to draw it, from one client's view alone.
 
-use super::fact::Vantage;
 use super::{Carried, Fact};
 use crate::cards::Card;
 use crate::game::Seat;
 use crate::game::text::join;
-use crate::ggz::cards::{ToClient, WireCard};
+use crate::ggz::cards::{ToClient, Vantage, WireCard};
 use crate::ggz::fields::describe_seat;
 use crate::ggz::relay::Outlook;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::narrator::{Narrator, Venue, announce, scores_after, tell};
 use super::options::{self, OPTIONS, TableOption};
-use super::words::{self, Standing, around};
+use super::words::{self, Standing, vantage};
 use crate::game::{Seat, SeatSet};
 use crate::games::spades::{Action, Rules, SEATS, Spades, Stage, team};
 use crate::ggz::WireError;
@@ -55,7 +55,7 @@ impl Host {
             let (kind, name) = describe_seat(venue.occupant(seat));
             SeatEntry { kind, name, number: seat.index() as i32, team: team(seat) as i32 }
         };
-        let seats = if self.has_game { around(own, entry) } else { Vec::new() };
+        let seats = if self.has_game { vantage(own).around(entry) } else { Vec::new() };
         ToClient::Players { players: SEATS as i32, teams: 2, seats }
     }
 

@@ -1,6 +1,6 @@
 //! Turns the referee's events into packets, and tells each client only what it may know.
 
-use super::words::{self, NO_BID, PREVIOUS_HAND_KEY, Standing, around, relative, write_cards};
+use super::words::{self, NO_BID, PREVIOUS_HAND_KEY, Standing, vantage, write_cards};
 use crate::cards::{Card, Suit};
 use crate::game::{BySeat, Game, Seat, SeatSet, Verdict};
 use crate::games::spades::{Action, Event, Rules, SEATS, Score, Spades, Stage, Table, View, team};
@@ -66,7 +66,10 @@ impl Narrator {
             Event::NewHand { number, dealer } => {
                 (self.looked, self.last_trick) = Default::default();
                 let number = number as i32;
-                announce(venue, |own| ToClient::NewHand { number, dealer: relative(dealer, own) });
+                announce(venue, |own| ToClient::NewHand {
+                    number,
+                    dealer: vantage(own).relative(dealer),
+                });
             }
             Event::Cards { seat, .. } => {
                 self.onlookers[seat] = to;
@@ -74,13 +77,15 @@ impl Narrator {
             }
             Event::Acted { seat, action } => self.relate_action(venue, seat, action),
             Event::Trick { winner } => {
-                let cards =
-                    |own| around(own, |s| self.last_trick[s].map(Into::into).into_iter().collect());
+                let cards = |own| {
+                    vantage(own)
+                        .around(|s| self.last_trick[s].map(Into::into).into_iter().collect())
+                };
                 announce(venue, |own| ToClient::CardList {
                     key: "Last Trick".into(),
                     cards: cards(own),
                 });
-                announce(venue, |own| ToClient::Trick { winner: relative(winner, own) });
+                announce(venue, |own| ToClient::Trick { winner: vantage(own).relative(winner) });
                 announce(venue, |own| self.caption(winner, own));
             }
             Event::Scored { scores } => self.relate_result(venue, scores),
@@ -92,16 +97,22 @@ impl Narrator {
         announce(venue, |_| ToClient::Status { bidding: 0, playing: 0 });
         if let Action::Play(card) = action {
             self.last_trick[seat] = Some(card);
-            announce(venue, |own| ToClient::Play { seat: relative(seat, own), card: card.into() });
+            announce(venue, |own| ToClient::Play {
+                seat: vantage(own).relative(seat),
+                card: card.into(),
+            });
         } else if let Some(offer) = words::write_bid(action) {
             self.looked = self.looked | SeatSet::only(seat);
-            announce(venue, |own| ToClient::Bid { seat: relative(seat, own), bid: offer.bid });
+            announce(venue, |own| ToClient::Bid {
+                seat: vantage(own).relative(seat),
+                bid: offer.bid,
+            });
             announce(venue, |own| self.caption(seat, own));
         }
     }
 
     fn relate_result(&mut self, venue: &mut Venue, scores: [Score; 2]) {
-        let deal = |own| around(own, |seat| write_cards(self.table().played_by(seat)));
+        let deal = |own| vantage(own).around(|seat| write_cards(self.table().played_by(seat)));
         announce(venue, |own| ToClient::CardList {
             key: PREVIOUS_HAND_KEY.into(),
             cards: deal(own),
@@ -111,7 +122,7 @@ impl Narrator {
         self.totals.push(scores);
         if let Some(outcome) = self.table().outcome() {
             let winners = Seat::all(SEATS).filter(|&seat| outcome.verdict(seat) != Verdict::Loss);
-            let winners = |own| winners.clone().map(|seat| relative(seat, own)).collect();
+            let winners = |own| winners.clone().map(|seat| vantage(own).relative(seat)).collect();
             announce(venue, |own| ToClient::GameOver { winners: winners(own) });
         }
     }
@@ -132,7 +143,7 @@ impl Narrator {
         };
         let cards = self.all.hand_of(seat).unwrap_or_default();
         let cards = if is_shown { write_cards(cards) } else { vec![WireCard::HIDDEN; cards.len()] };
-        ToClient::Hand { seat: relative(seat, viewer.vantage()), cards }
+        ToClient::Hand { seat: vantage(viewer.vantage()).relative(seat), cards }
     }
 
     /// What a person's client shows beside a seat.
@@ -141,7 +152,7 @@ impl Narrator {
         let bid = table.bid(seat).map_or("-".to_owned(), |bid| bid.to_string());
         let (points, tricks) = (table.scores()[team(seat)].points, table.tricks(seat));
         let text = format!("Score: {points}\nBid: {bid}\nTricks: {tricks}\n");
-        ToClient::PlayerText { seat: relative(seat, own), text }
+        ToClient::PlayerText { seat: vantage(own).relative(seat), text }
     }
 
     pub(super) fn standing(&self, awaited: Option<Seat>) -> ToClient {
@@ -151,7 +162,7 @@ impl Narrator {
     }
 
     pub(super) fn status(&self, awaited: Option<Seat>, own: Seat) -> ToClient {
-        let mask = awaited.map_or(0, |seat| 1 << relative(seat, own));
+        let mask = awaited.map_or(0, |seat| 1 << vantage(own).relative(seat));
         match self.table().stage() {
             Stage::Bidding => ToClient::Status { bidding: mask, playing: 0 },
             _ => ToClient::Status { bidding: 0, playing: mask },
@@ -164,16 +175,19 @@ impl Narrator {
         let call = |seat| {
             let look = self.looked.contains(seat).then_some(Action::Look);
             let call = table.bid(seat).map(Action::Bid).or(look).and_then(words::write_bid);
-            ToClient::Bid { seat: relative(seat, own), bid: call.map_or(NO_BID, |call| call.bid) }
+            ToClient::Bid {
+                seat: vantage(own).relative(seat),
+                bid: call.map_or(NO_BID, |call| call.bid),
+            }
         };
         let on_table = |seat| table.trick().card(seat).map_or(WireCard::NONE, Into::into);
-        let mut messages = around(own, |seat| self.caption(seat, own));
+        let mut messages = vantage(own).around(|seat| self.caption(seat, own));
         messages.extend(Seat::all(SEATS).map(|seat| self.hand(seat, viewer)));
-        messages.push(ToClient::Table(around(own, on_table)));
+        messages.push(ToClient::Table(vantage(own).around(on_table)));
         messages.extend(Seat::all(SEATS).map(call));
         messages.push(self.status(awaited, own));
         messages.extend(self.totals.iter().enumerate().map(|(n, &total)| scores_after(n, total)));
-        messages.push(ToClient::Tricks(around(own, |seat| table.tricks(seat).into())));
+        messages.push(ToClient::Tricks(vantage(own).around(|seat| table.tricks(seat).into())));
         messages.push(ToClient::Trump(Suit::Spades as i8));
         messages
     }

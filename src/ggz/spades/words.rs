@@ -4,7 +4,7 @@ use crate::cards::CardSet;
 use crate::game::{BySeat, Seat};
 use crate::games::spades::{Action, Bid, SEATS, Score, TRICKS};
 use crate::ggz::WireError;
-use crate::ggz::cards::{NO_SUIT, OfferedBid, WireBid, WireCard};
+use crate::ggz::cards::{NO_SUIT, OfferedBid, Vantage, WireBid, WireCard};
 
 /// The game's name in NEWGAME, and in lists of games.
 pub(super) const NAME: &str = "spades";
@@ -14,14 +14,8 @@ pub(super) const PREVIOUS_HAND_KEY: &str = "Previous Hand";
 
 pub(super) const NO_BID: WireBid = [0; 4];
 
-/// A seat as the client in seat `own` counts it.
-pub(super) fn relative(seat: Seat, own: Seat) -> u8 {
-    seat.counted_from(own, SEATS).index() as u8
-}
-
-/// A value for each seat, in the order in which the client in seat `own` expects them.
-pub(super) fn around<T>(own: Seat, value: impl FnMut(Seat) -> T) -> Vec<T> {
-    (0..SEATS).map(|steps| own.after(steps, SEATS)).map(value).collect()
+pub(super) fn vantage(own: Seat) -> Vantage {
+    Vantage { own, seats: SEATS }
 }
 
 pub(super) fn read_bid(bid: WireBid) -> Option<Action> {

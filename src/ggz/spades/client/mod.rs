@@ -87,14 +87,15 @@ impl Client {
     }
 
     fn absolute(&self, relative: u8) -> Result<Seat, WireError> {
-        let steps = Seat::new(relative.into(), SEATS).ok_or(WireError::Malformed("seat"))?;
-        Ok(self.seat.after(steps.index(), SEATS))
+        words::vantage(self.seat).position(relative)
     }
 
     /// A list that starts with our own seat, by absolute seat.
     fn by_seat<T: Clone>(&self, list: &[T]) -> Result<BySeat<T, SEATS>, WireError> {
         let list: &[T; SEATS] = list.first_chunk().ok_or(WireError::Malformed("list of seats"))?;
-        Ok(BySeat::from_fn(|seat| list[usize::from(words::relative(seat, self.seat))].clone()))
+        Ok(BySeat::from_fn(|seat| {
+            list[usize::from(words::vantage(self.seat).relative(seat))].clone()
+        }))
     }
 
     fn handle(&mut self, message: ToClient) -> Result<(), WireError> {
