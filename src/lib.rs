@@ -46,3 +46,4 @@ mod simulation;
 mod terminal;
 mod text_file;
 mod think;
+mod whole_file;

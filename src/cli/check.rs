@@ -15,7 +15,7 @@ use crate::think::Pool;
 
 const EXAMPLES: &str = "Examples:
   ggzbot check --config bots.toml --connect
-  ggzbot check --bot 'python3 examples/random_bot.py'";
+  ggzbot check --bot 'python3 bot.py'";
 
 /// Say what is wrong with a configuration or a bot, or what a configuration would do
 #[derive(clap::Args)]

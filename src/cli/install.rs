@@ -1,6 +1,5 @@
 //! `module --install`: adds games and their rooms to a ggzd's configuration.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -11,7 +10,7 @@ use crate::catalog::{AnyGame, Catalog};
 use crate::game::text::{Inert, join};
 use crate::ggz::Listing;
 use crate::ggz::module::{game_file, listed_name, room_file};
-use crate::text_file;
+use crate::{text_file, whole_file};
 
 const LARGEST_GAME_FILE: usize = 1 << 20;
 
@@ -36,16 +35,12 @@ impl File {
         Self { is_current: path.symlink_metadata().ok().map(is_same), path, text }
     }
 
-    /// ggzd never finds half a file.
     fn write(&self) -> io::Result<()> {
-        let folder = self.path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(self.text.as_bytes())?;
+        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        whole_file::replace(&self.path, self.text.as_bytes())?;
         // ggzd runs as another user.
         #[cfg(unix)]
-        draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
-        draft.persist(&self.path)?;
+        fs::set_permissions(&self.path, std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
         Ok(())
     }
 }

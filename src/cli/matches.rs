@@ -11,11 +11,11 @@ use super::report::Outputs;
 use super::{Failure, runtime};
 use crate::arena::{Match, MatchError};
 use crate::catalog::{AnyGame, Catalog, Lineup};
-use crate::game::model::resolve;
 use crate::game::rules::RuleMap;
 use crate::game::text::Inert;
 use crate::match_file::{ReadError, Schedule, Settings, Shard, Sprt};
 use crate::think::processors;
+use crate::whole_file::resolve;
 
 const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_GAMES_WITH_SPRT: u64 = 1_000_000;

@@ -1,10 +1,13 @@
 //! The command line. It alone joins the parts.
 
 mod check;
+mod completions;
 mod curves;
 mod engine;
 mod examine;
+mod init;
 mod install;
+mod manual;
 mod matches;
 mod module;
 mod output;
@@ -15,6 +18,7 @@ mod report;
 mod reporter;
 mod run;
 mod runtime;
+mod saving;
 mod serve;
 mod service;
 mod solve;
@@ -43,10 +47,18 @@ struct Arguments {
 
 const AFTER_HELP: &str =
     "Exit status: 0 success, 1 a job that failed, 2 a wrong call or configuration.
-GGZBOT_LOG sets the log level: error, warn, info (the default) or debug.";
+GGZBOT_LOG sets the log level: error, warn, info (the default) or debug.
+NO_COLOR turns colour off.
+
+Examples:
+  ggzbot run --games 1
+  ggzbot init ggz.example.org
+  ggzbot match spades net static
+  ggzbot play skat";
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Arguments),
     Run(run::Arguments),
     Check(check::Arguments),
     Serve(serve::Arguments),
@@ -59,6 +71,8 @@ enum Command {
     Play(play::Arguments),
     Engine(engine::Arguments),
     Strategies(strategies::Arguments),
+    Completions(completions::Arguments),
+    Man(manual::Arguments),
 }
 
 /// Why a command ends badly.
@@ -92,6 +106,7 @@ pub fn main(catalog: &Catalog) -> ExitCode {
 
 fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
     let done = match command {
+        Command::Init(arguments) => init::run(&arguments, catalog),
         Command::Run(arguments) => run::run(&arguments, catalog),
         Command::Check(arguments) => check::run(&arguments, catalog),
         Command::Serve(arguments) => serve::run(&arguments, catalog),
@@ -104,6 +119,8 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Command::Play(arguments) => play::run(&arguments, catalog),
         Command::Engine(arguments) => engine::run(&arguments, catalog),
         Command::Strategies(arguments) => strategies::run(&arguments, catalog),
+        Command::Completions(arguments) => completions::run(&arguments, catalog),
+        Command::Man(_) => manual::run(),
     };
     external::await_partings();
     let saved = model::save_notebooks().map_err(|error| {
@@ -119,3 +136,6 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
     output::complain(format_args!("{error:#}"));
     ExitCode::from(status)
 }
+
+#[cfg(test)]
+mod tests;

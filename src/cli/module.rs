@@ -5,8 +5,13 @@ use std::path::PathBuf;
 use super::{Failure, install};
 use crate::catalog::Catalog;
 
+const EXAMPLES: &str = "Examples:
+  ggzbot module --install /etc/ggzd
+  ggzbot module skat --install /etc/ggzd --strategy rules --force";
+
 /// Host a table under ggzd, or add our games to a ggzd
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// The game to host. With --install, the only one to add [default: skat, tichu, doppelkopf]
     #[arg(required_unless_present = "install")]

@@ -12,6 +12,7 @@ use tracing_subscriber::filter::LevelFilter;
 
 use super::Failure;
 use super::spool::Spool;
+use crate::terminal;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum LogFormat {
@@ -62,13 +63,18 @@ pub(super) fn end_logging() {
     LOG_SPOOL.get().map(|spool| spool.drain(Some(LAST_WORDS)));
 }
 
+/// Whether a terminal would obey escape sequences.
+pub(super) fn is_capable_terminal() -> bool {
+    std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
 pub(super) fn start_logging(format: LogFormat) {
     LOGS_JSON.store(format == LogFormat::Json, Ordering::Relaxed);
     let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
     let logger = tracing_subscriber::fmt()
         .with_env_filter(filter.with_env_var("GGZBOT_LOG").from_env_lossy())
         .with_writer(log_writer)
-        .with_ansi(io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none())
+        .with_ansi(io::stderr().is_terminal() && is_capable_terminal() && terminal::has_colour())
         .log_internal_errors(false)
         .with_target(false);
     // A program that embeds the command line may have a logger of its own.

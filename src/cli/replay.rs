@@ -5,17 +5,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 
-use super::{Failure, output};
+use super::{Failure, output, saving};
 use crate::catalog::Catalog;
-use crate::game::model::{check_writable, replace};
 use crate::game::text::Inert;
 use crate::replay::{self, Advice, Printer, ReplayError, Selection};
 
+const EXAMPLES: &str = "Examples:
+  ggzbot replay captures/*.jsonl
+  ggzbot replay match.jsonl --game 3 --decisions --strategy best
+  ggzbot replay traffic.pcap --trace";
+
 /// Follow captures, match files or game records, checking every step by our rules
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// Captures from `run --record`, tcpdump or Wireshark, files from `match --out` or `play`,
-    /// records of the International Skat Server, Tichu logs of Brettspielwelt, or Othello games as move lists, GGF or WTHOR
+    /// records of the International Skat Server, Tichu logs of Brettspielwelt, or Othello games as
+    /// move lists, GGF or WTHOR
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// A capture's connection, such as ada/game [default: the first with a game]; in other
@@ -69,7 +75,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     // The first line is only the header.
     let has_entries = exported.split_inclusive(|&byte| byte == b'\n').nth(1).is_some();
     if let Some(target) = target.filter(|_| has_entries && status < 2) {
-        replace(target, &exported).map_err(Failure::job)?;
+        saving::save(target, &exported).map_err(Failure::Job)?;
     }
     if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
 }
@@ -81,11 +87,7 @@ fn check_export(target: &Path, files: &[PathBuf]) -> anyhow::Result<()> {
     if target.canonicalize().is_ok_and(|it| source.canonicalize().is_ok_and(|other| it == other)) {
         bail!("{name} is the capture itself; export it to another file");
     }
-    if target.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) && !replay::is_export(target)
-    {
-        bail!("{name} exists, and is left as it is");
-    }
-    Ok(check_writable(target)?)
+    saving::check(target, replay::is_export)
 }
 
 /// Output that may go on after its reader has left, so that an export is still whole.

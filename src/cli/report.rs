@@ -9,8 +9,13 @@ use crate::arena::{MergeError, Report, merge, render};
 use crate::game::text::{Inert, inert_json};
 use crate::match_file::{ReadError, stored_format};
 
+const EXAMPLES: &str = "Examples:
+  ggzbot report match.jsonl --html match.html
+  ggzbot report shard-*.jsonl --json";
+
 /// Merge and summarise the files of `match --out`
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// A match's file, or those of its shards
     #[arg(value_name = "FILE", required = true)]

@@ -16,13 +16,18 @@ use crate::daemon::{self, Board, Command, Roster, Settings, Shelf, status};
 use crate::server::Server;
 use crate::think::Pool;
 
-const DEFAULT_CONFIG: &str = "bots.toml";
+pub(super) const DEFAULT_CONFIG: &str = "bots.toml";
+
+const EXAMPLES: &str = "Examples:
+  ggzbot run --games 1
+  ggzbot run --config bots.toml --record captures --status 127.0.0.1:9688";
 
 /// Seat the configured bots at a server's tables, and keep playing
 ///
 /// The first SIGINT or SIGTERM lets running games finish, and the second leaves at once. SIGHUP
 /// reads the configuration again.
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     #[command(flatten)]
     config: ConfigArgument,

@@ -7,8 +7,13 @@ use crate::catalog::Catalog;
 use crate::server::Server;
 use crate::think::Pool;
 
+const EXAMPLES: &str = "Examples:
+  ggzbot serve
+  ggzbot serve --listen 127.0.0.1:0";
+
 /// Run the embedded GGZ server alone
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// Where to listen; port 0 takes a free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:5688", value_parser = resolve)]

@@ -7,8 +7,13 @@ use crate::catalog::{AnyGame, Catalog};
 use crate::game::OptionInfo;
 use crate::game::rules::RuleMap;
 
+const EXAMPLES: &str = "Examples:
+  ggzbot strategies skat
+  ggzbot strategies --json";
+
 /// List the strategies and models with their options and defaults
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// One game [default: all]
     game: Option<String>,

@@ -1,6 +1,6 @@
 //! `train`: makes a model, and plots how it learned.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
@@ -8,12 +8,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::curves::Curves;
-use super::{Failure, output, runtime};
+use super::{Failure, output, runtime, saving};
 use crate::catalog::Catalog;
+use crate::game::Seed;
 use crate::game::text::{Inert, inert_json, join};
 use crate::game::training::{Checkpoint, Course, prepare};
-use crate::game::{Seed, model};
 use crate::match_file::stored_format;
+use crate::text_file::Lines;
+use crate::whole_file::resolve;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -57,22 +59,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         name.push(".svg");
         name.into()
     });
-    [out, &plot]
-        .into_iter()
-        .try_for_each(|path| model::check_writable(path))
-        .map_err(Failure::call)?;
-    if model::resolve(out) == model::resolve(&plot) {
+    if resolve(out) == resolve(&plot) {
         return Err(Failure::Call(anyhow!("--out and --plot name the same file")));
     }
-
-    for (path, may_replace) in [(out, Some("model")), (&plot, None)] {
-        if let Some(format) = stored_format(path).filter(|&it| Some(it) != may_replace) {
-            let path = Inert(path.display());
-            return Err(Failure::Call(anyhow!(
-                "cannot write {path}: that would overwrite a {format} file"
-            )));
-        }
-    }
+    saving::check(out, |it| stored_format(it) == Some("model")).map_err(Failure::Call)?;
+    saving::check(&plot, is_svg).map_err(Failure::Call)?;
 
     let command = format!("ggzbot train {} {in_full} --seed {seed}", game.name());
     tracing::info!("{}", Inert(&command));
@@ -87,8 +78,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         job(&mut Course { seed, command: &command, report, diagrams })
     });
     meter.bar.finish_and_clear();
-    model::replace(out, &bytes).map_err(Failure::job)?;
-    model::replace(&plot, curves.svg(&command, &diagrams).as_bytes()).map_err(Failure::job)?;
+    saving::save(out, &bytes).map_err(Failure::Job)?;
+    saving::save(&plot, curves.svg(&command, &diagrams).as_bytes()).map_err(Failure::Job)?;
 
     let (out, plot, seconds) = (out.display(), plot.display(), start.elapsed().as_secs_f64());
     if arguments.json {
@@ -103,6 +94,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     output::say(format_args!("On held-out data, after {seconds:.1} s:\n{}", curves.summary()))?;
     let shown = if diagrams.is_empty() { "learning curve" } else { "charts" };
     output::say(Inert(format_args!("The model is in {out}, and its {shown} in {plot}.")))
+}
+
+fn is_svg(path: &Path) -> bool {
+    let first = Lines::open(path).and_then(|mut lines| lines.next());
+    first.ok().flatten().is_some_and(|line| line.text.starts_with("<svg"))
 }
 
 /// A bar in a terminal, and elsewhere lines in the log.

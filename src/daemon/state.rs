@@ -2,7 +2,7 @@
 //! `protocols/state-file.md` describes it.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::board::Board;
 use super::post::Post;
 use crate::game::text::Inert;
-use crate::text_file;
+use crate::{text_file, whole_file};
 
 const VERSION: u32 = 1;
 const SIZE_LIMIT: usize = 16 << 20;
@@ -81,20 +81,15 @@ impl StateFile {
     }
 }
 
-/// A reader finds the old file or the new one, even after a crash. With no post there is no file.
+/// With no post there is no file.
 fn write(path: &Path, posts: &Posts) -> io::Result<()> {
     if posts.is_empty() {
         let is_gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
         return std::fs::remove_file(path)
             .or_else(|it| if is_gone(&it) { Ok(()) } else { Err(it) });
     }
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(&serde_json::to_vec_pretty(&State { state: VERSION, posts })?)?;
-    draft.write_all(b"\n")?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
+    let text = serde_json::to_string_pretty(&State { state: VERSION, posts })? + "\n";
+    whole_file::replace(path, text.as_bytes())
 }
 
 #[cfg(test)]

@@ -23,6 +23,11 @@ const HINT_TIME: Duration = Duration::from_secs(5);
 /// How often the terminal looks for news while it waits for the person, and the other way round.
 const GLANCE: Duration = Duration::from_millis(25);
 
+/// Follows <https://no-color.org>.
+pub(crate) fn has_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+}
+
 /// The terminal's side of a table.
 pub(crate) struct Chair<'a> {
     pub title: String,

@@ -35,8 +35,7 @@ impl Drop for RawScreen {
 
 /// Plays until the person leaves. Returns the last result.
 pub(crate) fn on_screen(chair: Chair<'_>) -> Result<Option<String>, TerminalError> {
-    let palette =
-        Palette { has_colour: std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty()) };
+    let palette = Palette { has_colour: super::has_colour() };
     let _raw = RawScreen::enter()?;
     // Its own `drop` would print an error to a terminal that has hung up, and panic over that.
     let mut terminal =

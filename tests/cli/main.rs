@@ -9,6 +9,7 @@ mod chat;
 mod daemon;
 mod doppelkopf;
 mod engines;
+mod first_use;
 mod install;
 mod matches;
 mod models;

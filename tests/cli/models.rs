@@ -142,6 +142,9 @@ fn no_output_and_no_replay_changes_a_model() {
     }
     folder.run("match spades table:learn=new static --out new").failed(2, "a file each");
     folder.run("match spades static static --games 2 --out games --json").json();
+    folder.write("letter", "Dear Ada,");
+    folder.run("train spades net --out letter").failed(2, "letter exists, and is left as it is");
+    folder.run("train spades net --out new --plot letter").failed(2, "letter exists");
     folder.run("train spades net --out games").failed(2, "would overwrite a match file");
     folder.run("train spades net --out new --plot start").failed(2, "would overwrite a model file");
     let advice = |strategy| {

@@ -3,10 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
-
-use crate::cli::{Failure, output};
-use crate::game::model::{check_writable, replace};
+use crate::cli::{Failure, output, saving};
 use crate::game::text::Inert;
 
 pub(super) type Contents<'a> = &'a dyn Fn() -> io::Result<Vec<u8>>;
@@ -18,10 +15,7 @@ pub(super) struct Keepsake {
 }
 
 fn check_free(path: &Path) -> anyhow::Result<()> {
-    if path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
-        return Err(anyhow!("{} exists, and is left as it is", Inert(path.display())));
-    }
-    Ok(check_writable(path)?)
+    saving::check(path, |_| false)
 }
 
 impl Keepsake {
@@ -43,7 +37,7 @@ impl Keepsake {
         if self.path.as_ref() != Some(&path) {
             check_free(&path)?;
         }
-        replace(&path, &contents()?)?;
+        saving::save(&path, &contents()?)?;
         Ok(format!("Saved in {}, for `ggzbot replay`.", Inert(self.path.insert(path).display())))
     }
 

@@ -140,7 +140,7 @@ fn sit(
 ) -> Result<(), Failure> {
     let stop = runtime::stop_on_any_farewell()?;
     let chair = Chair { title, updates, pace: arguments.pace, stop: &stop, save };
-    let is_capable = std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+    let is_capable = output::is_capable_terminal();
     if arguments.plain || !(io::stdin().is_terminal() && io::stdout().is_terminal() && is_capable) {
         return terminal::in_lines(chair).map_err(Failure::job);
     }

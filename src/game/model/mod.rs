@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use format::{pack, unpack};
 pub(crate) use notebook::{Growing, Notebook, save_notebooks};
-pub(crate) use store::{FileError, check_writable, checksum, load, replace, resolve};
+pub(crate) use store::{FileError, checksum, load};
 
 use super::{Options, SpecError};
 

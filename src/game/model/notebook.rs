@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::store::lock;
-use super::{FileError, Model, check_writable, load, pack, replace};
+use super::{FileError, Model, load, pack};
+use crate::whole_file::{check_writable, lock, replace};
 
 const FIRST_SAVE: Duration = Duration::from_secs(1);
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
@@ -46,7 +46,7 @@ fn hold<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl<M: Growing> Notebook<M> {
     /// A file that does not exist will start as `base`. Nothing is written before a lesson.
     pub(crate) fn open(path: &Path, base: Arc<M>) -> Result<Self, FileError> {
-        check_writable(path)?;
+        check_writable(path).map_err(|error| FileError::Write(path.into(), error))?;
         let start = match load(path) {
             Ok((model, command)) => (Arc::new(model), command),
             Err(error) if error.is_absence() => (base, "learn=FILE".to_owned()),
@@ -105,6 +105,7 @@ impl<M: Growing> Pages<M> {
         };
         model.absorb(lessons);
         replace(&self.path, &pack(&model, &command))
+            .map_err(|error| FileError::Write(self.path.clone(), error))
     }
 }
 

@@ -80,21 +80,3 @@ fn a_file_that_is_no_model_is_never_overwritten_and_the_lessons_wait() {
     save_notebooks().unwrap();
     assert_eq!(load::<Count>(&path).unwrap().0, Count(101));
 }
-
-#[cfg(unix)]
-#[test]
-fn replacing_keeps_links_and_permissions_and_spares_devices() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = tempfile::tempdir().unwrap();
-    let [link, file, socket] = ["link", "file", "socket"].map(|name| folder.path().join(name));
-    symlink("file", &link).unwrap();
-    replace(&link, b"old").unwrap();
-    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
-    replace(&link, b"new").unwrap();
-    assert!(link.is_symlink() && std::fs::read(&file).unwrap() == b"new");
-    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
-    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o444)).unwrap();
-    assert!(replace(&link, b"newer").is_err());
-    let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
-    assert!(replace(&socket, b"new").is_err() && check_writable(folder.path()).is_err());
-}

@@ -1,0 +1,76 @@
+//! Writes a file whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// Says whether [`replace`] could work, and changes nothing.
+pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
+    draft(&resolve(path)).map(drop)
+}
+
+/// Gives the file these contents. A reader, or a crash, finds either them or the old ones.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = resolve(path);
+    let mut draft = draft(&target)?;
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&target).map(drop).map_err(|failure| failure.error)
+}
+
+/// Keeps other writers of the file waiting until the result is dropped. The folder is locked,
+/// since the file itself gets replaced. `None` where the file system has no such lock.
+pub(crate) fn lock(path: &Path) -> Option<File> {
+    File::open(folder(&resolve(path))).ok().filter(|folder| folder.lock().is_ok())
+}
+
+/// Follows links, so that they stay links.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let to_new_file = || fs::read_link(path).map(|target| folder(path).join(target));
+    let resolved = fs::canonicalize(path).or_else(|_| to_new_file());
+    resolved.or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A new file beside the target, with its permissions or else the usual ones.
+fn draft(target: &Path) -> io::Result<NamedTempFile> {
+    let old = fs::metadata(target).ok();
+    let names_folder = target.to_string_lossy().ends_with(std::path::is_separator);
+    if names_folder || old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let create = |path: &Path| File::create_new(path);
+    let draft = tempfile::Builder::new().prefix(".ggzbot-").make_in(folder(target), create)?;
+    old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
+    Ok(draft)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replacing_keeps_links_and_permissions_and_spares_devices() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let [link, file, socket] = ["link", "file", "socket"].map(|name| folder.path().join(name));
+        symlink("file", &link).unwrap();
+        replace(&link, b"old").unwrap();
+        std::fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+        replace(&link, b"new").unwrap();
+        assert!(link.is_symlink() && std::fs::read(&file).unwrap() == b"new");
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+        std::fs::set_permissions(&file, PermissionsExt::from_mode(0o444)).unwrap();
+        assert!(replace(&link, b"newer").is_err());
+        let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+        assert!(replace(&socket, b"new").is_err() && check_writable(folder.path()).is_err());
+    }
+}
