@@ -36,6 +36,8 @@ pub mod fuzzing;
 pub mod game;
 pub mod games;
 mod ggz;
+#[cfg(test)]
+mod layers;
 mod link;
 mod match_file;
 mod pacing;
