@@ -22,6 +22,9 @@
 //! ggzbot::cli::main(&catalog);
 //! # Ok::<(), ggzbot::catalog::CatalogError>(())
 //! ```
+//!
+//! `docs/architecture.md` shows how to add a strategy or a game, and `examples/` has a whole
+//! program for each.
 
 mod arena;
 pub mod cards;
