@@ -48,7 +48,7 @@ impl Rank {
     /// `A`
     pub const ACE: Self = Self(14);
 
-    const LETTERS: &str = "23456789TJQKA";
+    pub(crate) const LETTERS: &str = "23456789TJQKA";
 
     /// The rank with this number, from 2 to 14 for the ace.
     pub fn new(number: u8) -> Option<Self> {

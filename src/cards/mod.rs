@@ -3,13 +3,15 @@
 mod card;
 pub(crate) mod chain;
 pub(crate) mod dealer;
-mod display;
 pub(crate) mod lesson;
 pub(crate) mod likelihood;
+mod portrayal;
 pub(crate) mod race;
 pub(crate) mod sample;
 mod set;
+mod teams;
 
 pub use card::{Card, Rank, Suit};
-pub(crate) use display::{outline_cards, outline_trick};
-pub use set::{CardSet, Cards};
+pub(crate) use portrayal::{outline_cards, outline_trick};
+pub use set::CardSet;
+pub use teams::{partner, team};

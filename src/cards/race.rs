@@ -3,7 +3,11 @@
 
 use std::time::Instant;
 
-use super::sample::is_past;
+use super::sample::{halfway, is_past};
+use crate::game::BotRng;
+
+/// The reason for a choice that no deal was played for.
+pub(crate) const UNSEARCHED: &str = "the first guess, with no search";
 
 /// The deals that every candidate gets. Fewer would often miss a rare disaster.
 const FIRST_HEAT: usize = 40;
@@ -16,11 +20,12 @@ const DEAD_HEAT: usize = 200;
 const PRIOR_OF_A_LOGIT: f64 = 0.3;
 const WORST_PRIOR: f64 = -2.0;
 
-/// The prior of a card that a policy rates so many logits under its best. The limit is soft, to
-/// keep the order, which decides when there is no time to search.
-pub(crate) fn head_start(logits_behind: f64) -> f64 {
-    let lack = logits_behind * PRIOR_OF_A_LOGIT;
-    WORST_PRIOR * lack / (lack - WORST_PRIOR)
+/// The priors of cards that a policy gives these logits. The limit is soft, to keep the order,
+/// which decides when there is no time to search.
+pub(crate) fn head_starts(logits: impl Iterator<Item = f32> + Clone) -> Vec<f64> {
+    let top = logits.clone().fold(f32::MIN, f32::max);
+    let lacks = logits.map(|logit| f64::from(top - logit) * PRIOR_OF_A_LOGIT);
+    lacks.map(|lack| WORST_PRIOR * lack / (lack - WORST_PRIOR)).collect()
 }
 
 pub(crate) struct Race<'a> {
@@ -41,9 +46,13 @@ pub(crate) struct Finish {
 }
 
 impl Finish {
-    /// Whether the choice owes its place to its head start.
-    pub(crate) fn rests_on_prior(&self) -> bool {
-        matches!(self.order[..], [(_, first), (_, second), ..] if second > first)
+    /// The reason for the choice, where `measure` says what the values are. It admits when the
+    /// choice owes its place to its head start.
+    pub(crate) fn reason(&self, measure: &str) -> String {
+        let rests_on_prior =
+            matches!(self.order[..], [(_, first), (_, second), ..] if second > first);
+        let doubt = if rests_on_prior { ", too few to overrule the policy" } else { "" };
+        format!("{measure}, over {} drawn deals{doubt}", self.deals)
     }
 }
 
@@ -66,14 +75,38 @@ impl Gap {
 }
 
 impl Race<'_> {
-    /// `value` is given a deal's number and a candidate; higher is better.
-    pub(crate) fn run(&self, mut value: impl FnMut(usize, usize) -> f64) -> Finish {
+    /// Draws deals in up to half of the time, unless there is nothing to decide, and runs on them.
+    /// `try_out` is given a deal, a candidate and the luck of the playout, which is the same for
+    /// all candidates.
+    pub(crate) fn draw_and_run<D>(
+        &self,
+        rng: &mut BotRng,
+        draw: impl FnOnce(Option<Instant>, &mut BotRng) -> Vec<D>,
+        mut try_out: impl FnMut(&D, usize, u64) -> f64,
+    ) -> Finish {
+        let is_open = self.priors.len() > 1 && self.trials > 0;
+        let drawn = if is_open { draw(halfway(self.deadline), rng) } else { Vec::new() };
+        let luck = rng.bits();
+        self.run(&drawn, |deal, candidate, number| {
+            try_out(deal, candidate, luck.wrapping_add(number << 32))
+        })
+    }
+
+    /// Goes through the deals, again and again. `value` is given a deal, a candidate and the number
+    /// of deals before; higher is better.
+    pub(crate) fn run<D>(
+        &self,
+        drawn: &[D],
+        mut value: impl FnMut(&D, usize, u64) -> f64,
+    ) -> Finish {
         let mut values = vec![Vec::new(); self.priors.len()];
         let mut running: Vec<usize> = (0..self.priors.len()).collect();
         running.sort_by(|&a, &b| self.priors[b].total_cmp(&self.priors[a]));
         let (mut deals, mut trials, mut heat) = (0, 0, FIRST_HEAT);
-        while running.len() > 1 && trials < self.trials && !is_past(self.deadline) {
-            running.iter().for_each(|&it| values[it].push(value(deals, it)));
+        let most = if drawn.is_empty() { 0 } else { self.trials };
+        while running.len() > 1 && trials < most && !is_past(self.deadline) {
+            let deal = &drawn[deals % drawn.len()];
+            running.iter().for_each(|&it| values[it].push(value(deal, it, deals as u64)));
             (deals, trials) = (deals + 1, trials + running.len());
             if deals == heat {
                 let leader = self.leader(&running, &values);
@@ -113,7 +146,7 @@ impl Race<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{BotRng, Seed};
+    use crate::game::Seed;
 
     /// The choice, and each candidate's trials, where the luck of a deal dwarfs the differences.
     fn race(
@@ -123,9 +156,10 @@ mod tests {
         deadline: Option<Instant>,
     ) -> (usize, Vec<usize>) {
         let (mut rng, mut trials) = (BotRng::new(Seed::new(1)), vec![0; worth.len()]);
-        let finish = Race { priors, trials: 3000, deadline }.run(|deal, candidate| {
+        let deals = [0.0, 1e3, 2e3, 3e3, 4e3, 5e3, 6e3];
+        let finish = Race { priors, trials: 3000, deadline }.run(&deals, |deal, candidate, _| {
             trials[candidate] += 1;
-            (deal % 7 * 1000) as f64 + worth[candidate] + noise * rng.fraction()
+            deal + worth[candidate] + noise * rng.fraction()
         });
         assert_eq!(finish.order.len(), worth.len());
         (finish.order[0].0, trials)

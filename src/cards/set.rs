@@ -151,14 +151,14 @@ impl CardSet {
 
     /// The cards, rising.
     #[inline]
-    pub fn iter(self) -> Cards {
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Card> + Clone {
         Cards(self)
     }
 }
 
 /// The cards of a [`CardSet`], rising.
 #[derive(Clone, Debug)]
-pub struct Cards(CardSet);
+struct Cards(CardSet);
 
 impl Iterator for Cards {
     type Item = Card;

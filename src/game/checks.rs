@@ -12,11 +12,10 @@ pub(crate) fn require(holds: bool, otherwise: &'static str) -> Result<(), Illega
 pub(crate) mod told {
     use crate::game::Contradiction;
 
+    pub(crate) type Told = Result<(), Contradiction>;
+
     /// Refuses an event unless a condition holds.
-    pub(crate) fn require(
-        holds: bool,
-        otherwise: impl FnOnce() -> String,
-    ) -> Result<(), Contradiction> {
+    pub(crate) fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Told {
         if holds { Ok(()) } else { Err(Contradiction(otherwise())) }
     }
 }

@@ -17,10 +17,25 @@ pub struct DealSource {
 /// The cards of one deal that a seat cannot place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hidden {
-    /// Which call of [`DealSource::shuffle`] dealt them, counted from 0.
-    pub shuffle: usize,
+    pub(super) shuffle: usize,
     /// Their places in the deck before it was shuffled.
-    pub cards: Vec<usize>,
+    pub(super) cards: Vec<usize>,
+}
+
+impl Hidden {
+    /// The cards of `deck` that are unseen. `shuffle` counts the calls of [`DealSource::shuffle`]
+    /// before the one that dealt them, and `deck` is in the order that was passed to it.
+    pub fn among<C>(
+        shuffle: usize,
+        deck: impl IntoIterator<Item = C>,
+        is_unseen: impl Fn(C) -> bool,
+    ) -> Self {
+        let places = deck.into_iter().enumerate();
+        Self {
+            shuffle,
+            cards: places.filter_map(|(place, card)| is_unseen(card).then_some(place)).collect(),
+        }
+    }
 }
 
 /// Two cards, by their place in the unshuffled deck, that change places in one shuffle.

@@ -43,6 +43,7 @@ pub use conformance::Violation;
 pub use deals::{DealSource, Hidden};
 pub(crate) use options::{COMMAND, OptionInfo};
 pub use options::{Options, SpecError};
+pub(crate) use outcome::add_tallies;
 pub use outcome::{Figure, Outcome, Tally, Verdict};
 pub use random::{BotRng, Seed};
 pub use referee::{Referee, RefereeError};
@@ -164,6 +165,7 @@ pub type ViewOf<G> = fn(&mut <G as Game>::State, Seat) -> &<G as Game>::View;
 
 /// What a game waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Next {
     /// One seat must act.
     Turn(Seat),

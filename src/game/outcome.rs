@@ -72,16 +72,19 @@ impl Outcome {
 /// A game's own measure of a player, such as contracts made. Its value is a [`Tally`]'s mean.
 #[derive(Clone, Copy, Debug)]
 pub struct Figure {
-    /// Its name in JSON and CSV.
-    pub key: &'static str,
-    /// Its name in tables.
-    pub label: &'static str,
-    /// Whether tables show it as a percentage.
-    pub is_share: bool,
+    pub(crate) key: &'static str,
+    pub(crate) label: &'static str,
+    pub(crate) is_share: bool,
 }
 
 impl Figure {
-    pub(crate) const fn share(key: &'static str, label: &'static str) -> Self {
+    /// A figure that tables show as a number. `key` names it in JSON and CSV, and `label` in tables.
+    pub const fn mean(key: &'static str, label: &'static str) -> Self {
+        Self { key, label, is_share: false }
+    }
+
+    /// A figure that tables show as a percentage.
+    pub const fn share(key: &'static str, label: &'static str) -> Self {
         Self { key, label, is_share: true }
     }
 }
@@ -90,10 +93,8 @@ impl Figure {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "(i64, u64)", into = "(i64, u64)")]
 pub struct Tally {
-    /// The values added.
-    pub sum: i64,
-    /// The occasions.
-    pub count: u64,
+    pub(crate) sum: i64,
+    pub(crate) count: u64,
 }
 
 impl Tally {
@@ -106,6 +107,11 @@ impl Tally {
     pub fn mean(self) -> Option<f64> {
         (self.count > 0).then(|| self.sum as f64 / self.count as f64)
     }
+}
+
+/// Adds each tally to the total in its place.
+pub(crate) fn add_tallies(totals: &mut [Tally], tallies: &[Tally]) {
+    totals.iter_mut().zip(tallies).for_each(|(total, &tally)| *total += tally);
 }
 
 impl AddAssign for Tally {

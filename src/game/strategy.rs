@@ -131,6 +131,20 @@ impl Explanation {
     pub fn new(reason: impl Into<String>, candidates: Vec<(String, f64)>) -> Self {
         Self { reason: reason.into(), candidates, horizon: Horizon::Unknown }
     }
+
+    /// The same, with the values rounded to so many decimals.
+    pub(crate) fn rounded(
+        reason: impl Into<String>,
+        candidates: impl IntoIterator<Item = (impl ToString, f64)>,
+        decimals: u32,
+    ) -> Self {
+        let scale = f64::from(10u32.pow(decimals));
+        let rounded = |value: f64| (value * scale).round() / scale;
+        Self::new(
+            reason,
+            candidates.into_iter().map(|(it, value)| (it.to_string(), rounded(value))).collect(),
+        )
+    }
 }
 
 /// Runs a strategy's code and turns a panic into a fault.

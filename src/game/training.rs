@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::model::{Model, pack};
 use super::options::split_spec;
 use super::text::suggest;
 use super::{BotRng, OptionInfo, Options, Seed, SpecError};
@@ -20,6 +21,11 @@ pub(crate) struct Trainer {
 
 /// Trains on the current rayon pool, and returns the model file's bytes.
 pub(crate) type Job = Box<dyn FnOnce(&mut Course<'_>) -> Vec<u8> + Send>;
+
+/// The job that makes a model and packs it.
+pub(crate) fn job<M: Model>(train: impl FnOnce(&mut Course<'_>) -> M + Send + 'static) -> Job {
+    Box::new(move |course| pack(&train(course), course.command))
+}
 
 /// What a [`Job`] works with.
 pub(crate) struct Course<'a> {
@@ -62,6 +68,58 @@ pub(crate) struct Measure {
     pub label: &'static str,
     /// What is measured. Lines with the same axis share a chart.
     pub axis: &'static str,
+}
+
+/// Training in steps of equal size, with measurements at even distances.
+#[derive(Clone, Copy)]
+pub(crate) struct Schedule {
+    /// What is counted, such as `hands`.
+    pub counting: &'static str,
+    pub due: u64,
+    pub per_step: u64,
+    pub measurements: u64,
+}
+
+impl Schedule {
+    pub(crate) fn steps(self) -> impl Iterator<Item = Step> {
+        (0..self.due.div_ceil(self.per_step)).map(move |number| {
+            let done = number * self.per_step;
+            Step { schedule: self, done, size: self.per_step.min(self.due - done) }
+        })
+    }
+}
+
+pub(crate) struct Step {
+    schedule: Schedule,
+    /// How many came before it.
+    pub done: u64,
+    pub size: u64,
+}
+
+impl Step {
+    /// The share of the training that is yet to come, this step included.
+    pub(crate) fn left(&self) -> f32 {
+        1.0 - self.done as f32 / self.schedule.due as f32
+    }
+
+    /// A temperature that falls from `first` to `last`, ever more slowly.
+    pub(crate) fn temperature(&self, [first, last]: [f32; 2]) -> f32 {
+        last + (first - last) * self.left() * self.left()
+    }
+
+    /// Reports the step as done. If a measurement is due, `measure` makes it, from a seed that is
+    /// the same each time and that no training uses.
+    pub(crate) fn report(
+        &self,
+        course: &mut Course<'_>,
+        measure: impl FnOnce(Seed) -> Vec<(Measure, f64)>,
+    ) {
+        let Schedule { counting, due, measurements, .. } = self.schedule;
+        let done = self.done + self.size;
+        let is_due = done * measurements / due > self.done * measurements / due;
+        let readings = if is_due { measure(course.seed.derive("held out", 0)) } else { Vec::new() };
+        (course.report)(Checkpoint { counting, done, due, readings });
+    }
 }
 
 /// Reads `NAME[:key=value,...]`. Also gives that form with every option written out.

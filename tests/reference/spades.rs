@@ -34,7 +34,7 @@ fn check(row: &Row) {
     let scores = [0, 1].map(|team| Score { points: before[team], bags: (before[team] % 10) as u8 });
     let hands = ["north", "east", "south", "west"].map(|seat| hand(&row[seat]));
     let (west, deals) = (Seat::new(3, 4).unwrap(), DealSource::new(Seed::new(0)));
-    let mut state = State::with_hand(&rules, scores, west, hands, deals).unwrap();
+    let mut state = State::with_deal(&rules, scores, west, hands, deals).unwrap();
     let act = |state: &mut State, action| {
         let (seat, mut unheard) = (state.table().turn(), |_: SeatSet, _: &Event| {});
         Spades::apply(state, seat, action, &mut unheard)

@@ -3,8 +3,6 @@
 //! `docs/doppelkopf.md` gives the rules.
 
 mod contract;
-mod deal_files;
-pub(crate) mod display;
 mod figures;
 mod hand;
 mod models;
@@ -12,8 +10,9 @@ mod notation;
 mod order;
 mod pile;
 mod play;
+mod playout;
 mod portrayal;
-mod quick;
+mod position_files;
 mod rules;
 mod scoring;
 mod solver;
@@ -24,6 +23,7 @@ mod trail;
 mod training;
 mod transcript;
 mod view;
+pub(crate) mod words;
 
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +36,7 @@ pub use scoring::Settlement;
 pub use state::State;
 pub use strategies::strategies;
 pub use table::{Deed, Stage, Table};
-pub use transcript::Transcript;
+pub(crate) use transcript::Transcript;
 pub use view::{Snapshot, View};
 
 use crate::game::{
@@ -50,7 +50,7 @@ const MOST_TRICKS: u8 = 12;
 const ALL_EYES: u8 = 240;
 
 pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: vec![training::TRAINER], solver: Some(deal_files::SOLVER) }
+    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
 }
 
 /// What a seat is told.

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::{Action, Contract, Deed, Doppelkopf, Event, Party, Rules, SEATS, Stage, View, display};
+use super::{Action, Contract, Deed, Doppelkopf, Event, Party, Rules, SEATS, Stage, View, words};
 use crate::cards::{Card, outline_trick};
 use crate::game::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling, Tile};
 use crate::game::text::join;
 use crate::game::{BySeat, Seat, SeatSet};
 
 pub(crate) const PORTRAYAL: Portrayal<Doppelkopf> = Portrayal {
-    place: |view| (view.seat(), view.table().rules()),
+    place: |view| (view.seat(), view.rules()),
     brief_rules: Rules::default,
     outline,
     scene,
@@ -21,8 +21,8 @@ pub(crate) const PORTRAYAL: Portrayal<Doppelkopf> = Portrayal {
     },
     gesture: |action, _| match *action {
         Action::Play(card) => Gesture::tile(card.tile(false)),
-        Action::Reserve(contract) => Gesture::wager(display::game(contract)),
-        Action::Announce(it) => Gesture::wager(display::announcement(it).to_lowercase()),
+        Action::Reserve(contract) => Gesture::wager(words::game(contract)),
+        Action::Announce(it) => Gesture::wager(words::announcement(it).to_lowercase()),
         Action::Healthy | Action::Decline => Gesture::word(action),
     },
 };
@@ -57,7 +57,7 @@ fn outline(view: &View) -> Value {
 }
 
 fn tile(view: &View, card: Card) -> Tile {
-    let order = view.table().rules().order(contract(view));
+    let order = view.rules().order(contract(view));
     card.tile(order.spot(card).is_some_and(|spot| order.is_trump(spot)))
 }
 
@@ -67,8 +67,8 @@ fn scene(view: &View, names: &Names) -> Scene {
     let eyes = join(seats.map(|seat| format!("{} {}", names.of(seat), table.eyes(seat))), ", ");
     Scene {
         score: format!("Eyes: {eyes}"),
-        headline: display::headline(table, &|seat| names.of(seat)),
-        captions: Seat::all(SEATS).map(|seat| join(display::caption(view, seat), "  ")).collect(),
+        headline: words::headline(table, &|seat| names.of(seat)),
+        captions: Seat::all(SEATS).map(|seat| join(words::caption(view, seat), "  ")).collect(),
         rows: Vec::new(),
         tiles: hand.into_iter().map(|card| tile(view, card)).collect(),
         board_width: None,
@@ -81,12 +81,12 @@ fn telling(event: &Event, view: &View, names: &Names) -> Telling {
             Deed::Played(card) => return Telling::lays(seat, vec![tile(view, card)]),
             Deed::Healthy => (seat, "is healthy".to_owned()),
             Deed::Reserved => (seat, "reserves".to_owned()),
-            Deed::Declared(contract) => (seat, format!("declares: {}", display::game(contract))),
-            Deed::Announced(_, it) => (seat, format!("announces {}", display::announcement(it))),
+            Deed::Declared(contract) => (seat, format!("declares: {}", words::game(contract))),
+            Deed::Announced(_, it) => (seat, format!("announces {}", words::announcement(it))),
         },
         Event::Trick { winner } => return Telling::takes(winner),
         Event::Scored { .. } => {
-            return Telling::news(display::headline(view.table(), &|seat| names.of(seat)));
+            return Telling::news(words::headline(view.table(), &|seat| names.of(seat)));
         }
         _ => return Telling::default(),
     };

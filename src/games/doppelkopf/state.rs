@@ -179,13 +179,11 @@ impl State {
     /// Only cards whose twin is hidden too, since nothing tells which of the two a seat has seen.
     pub(super) fn hidden(&self, seat: Seat) -> Hidden {
         let deck = Order::normal().deck(self.table.rules().nines);
-        let mut unseen =
-            (deck - self.table.played_by(SeatSet::all(SEATS)).0 - self.hands[seat].0).twins();
+        let mut unseen = (deck - self.table.played().0 - self.hands[seat].0).twins();
         // A denial is legal for either party, and shows which one the speaker is in.
         if self.table.trail().is_some_and(|trail| trail.levels.iter().any(|&it| it > OPENING)) {
             unseen &= !(1 << CLUB_QUEEN);
         }
-        let places = deck.iter().enumerate().filter(|&(_, spot)| unseen >> spot & 1 == 1);
-        Hidden { shuffle: 0, cards: places.map(|(place, _)| place).collect() }
+        Hidden::among(0, deck.iter(), |spot| unseen >> spot & 1 == 1)
     }
 }

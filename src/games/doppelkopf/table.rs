@@ -126,6 +126,21 @@ impl Table {
         cards[cards.len() - length..].to_vec()
     }
 
+    /// Whether a card is a trump. None is before the game is settled.
+    pub fn is_trump(&self, card: Card) -> bool {
+        self.trail
+            .as_ref()
+            .is_some_and(|it| it.order.spot(card).is_some_and(|spot| it.order.is_trump(spot)))
+    }
+
+    /// Whether `card` takes a trick from `top`, which was played before it. None does before the
+    /// game is settled.
+    pub fn beats(&self, card: Card, top: Card) -> bool {
+        let Some(Trail { order, .. }) = self.trail else { return false };
+        let spots = order.spot(card).zip(order.spot(top));
+        spots.is_some_and(|(spot, top)| order.beaters(top) >> spot & 1 == 1)
+    }
+
     /// The eyes in a seat's tricks.
     pub fn eyes(&self, seat: Seat) -> u8 {
         self.trail.as_ref().map_or(0, |trail| trail.eyes[seat])
@@ -160,12 +175,23 @@ impl Table {
         })
     }
 
-    pub(super) fn played_by(&self, seats: SeatSet) -> Hand {
+    /// The cards that a seat has played, also to the open trick.
+    pub fn played_by(&self, seat: Seat) -> Hand {
+        self.played_among(SeatSet::only(seat))
+    }
+
+    /// The cards that anyone has played.
+    pub fn played(&self) -> Hand {
+        self.played_among(SeatSet::all(SEATS))
+    }
+
+    fn played_among(&self, seats: SeatSet) -> Hand {
         let own = self.plays().filter(|&(seat, _)| seats.contains(seat));
         own.fold(Hand::default(), |hand, (_, card)| Hand(hand.0 + Hand::only(card).0))
     }
 
-    pub(super) fn hand_size(&self, seat: Seat) -> usize {
+    /// The number of cards that a seat holds.
+    pub fn hand_size(&self, seat: Seat) -> usize {
         self.trail.as_ref().map_or(self.rules.tricks(), |trail| trail.hand_size(seat)).into()
     }
 

@@ -70,7 +70,7 @@ impl game::Transcript<Doppelkopf> for Transcript {
         (self.contract, self.declarer) = (now.contract(), now.declarer());
         (self.leader, self.settlement) = (now.plays().next().map(|it| it.0), now.settlement());
         self.deal = BySeat::from_fn(|seat| {
-            Hand(now.played_by(SeatSet::only(seat)).0 + view.hand_of(seat).unwrap_or_default().0)
+            Hand(now.played_by(seat).0 + view.hand_of(seat).unwrap_or_default().0)
         });
     }
 

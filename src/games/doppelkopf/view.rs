@@ -6,7 +6,7 @@ use super::pile::spots;
 use super::play::{Play, Sight};
 use super::trail::bit;
 use super::{Action, Announcement, Contract, Deed, Event, Hand, Party, Rules, SEATS, Stage, Table};
-use crate::game::checks::told::require;
+use crate::game::checks::told::{Told, require};
 use crate::game::text::join;
 use crate::game::{BySeat, Contradiction, Seat, SeatSet};
 
@@ -30,8 +30,6 @@ pub struct View {
     declined: bool,
 }
 
-type Told = Result<(), Contradiction>;
-
 impl View {
     pub(super) fn new(rules: Rules, seat: Seat) -> Self {
         let (hands, sealed) = Default::default();
@@ -41,6 +39,12 @@ impl View {
     /// Whose view it is.
     pub fn seat(&self) -> Seat {
         self.seat
+    }
+
+    /// The table's options.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        self.table.rules()
     }
 
     /// What all seats know.
@@ -60,7 +64,7 @@ impl View {
 
     /// The cards that are neither played nor in a known hand.
     pub fn unseen(&self) -> Hand {
-        let live = Hand::deck(self.table.rules()).0 - self.table.played_by(SeatSet::all(SEATS)).0;
+        let live = Hand::deck(self.table.rules()).0 - self.table.played().0;
         Hand(self.hands.0.into_iter().flatten().fold(live, |unseen, hand| unseen - hand.0))
     }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::models::{PATTERNS, Patterns};
+use super::position::{read_board, read_side};
 use super::solver::{Engine, Plan};
-use super::view::{read_board, read_side};
 use super::{Board, Position};
 use crate::game::sheet::{Row, read_rows};
 use crate::game::solving::{Entry, MOST_POSITIONS, ReadError, Settings, Solved, Solver, Task};

@@ -4,15 +4,15 @@
 
 mod auction;
 mod contract;
-mod deal_files;
-pub(crate) mod display;
-mod iss;
+mod figures;
 mod layout;
 mod models;
 mod notation;
 mod play;
+mod playout;
 mod portrayal;
-mod quick;
+mod position_files;
+mod records;
 mod rules;
 mod scoring;
 mod solver;
@@ -22,20 +22,21 @@ mod table;
 mod training;
 mod transcript;
 mod view;
+pub(crate) mod words;
 
 use serde::{Deserialize, Serialize};
 
 pub use auction::{Auction, LADDER};
 pub use contract::{Announcement, Contract, DECK, Kind, points};
-pub(crate) use iss::ARCHIVE;
 pub use notation::Action;
 pub(crate) use portrayal::PORTRAYAL;
+pub(crate) use records::ARCHIVE;
 pub use rules::Rules;
 pub use scoring::Settlement;
 pub use state::State;
 pub use strategies::strategies;
 pub use table::{Stage, Table};
-pub use transcript::Transcript;
+pub(crate) use transcript::Transcript;
 pub use view::{Snapshot, View};
 
 use crate::cards::CardSet;
@@ -47,7 +48,7 @@ const SEATS: usize = 3;
 const TRICKS: u8 = 10;
 
 pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: training::trainers(), solver: Some(deal_files::SOLVER) }
+    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
 }
 
 /// What a seat is told.
@@ -102,7 +103,7 @@ impl Game for Skat {
     const SEATS: usize = SEATS;
     const SEATINGS: &'static [&'static [u8]] =
         &[&[0, 1, 1], &[1, 0, 0], &[1, 0, 1], &[0, 1, 0], &[1, 1, 0], &[0, 0, 1]];
-    const FIGURES: &'static [Figure] = &scoring::FIGURES;
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
 
     type Rules = Rules;
     type State = State;
@@ -112,16 +113,11 @@ impl Game for Skat {
     type Transcript = Transcript;
 
     fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
-        let state = State::start(*rules, deals);
-        state.tell_deal(out);
-        state
+        State::start(*rules, deals, out)
     }
 
     fn next(state: &State) -> Next {
-        match state.table().stage() {
-            Stage::Over => Next::Over(state.outcome()),
-            _ => Next::Turn(state.table().turn()),
-        }
+        state.next()
     }
 
     fn apply(
@@ -159,9 +155,7 @@ impl Game for Skat {
     }
 
     fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        let game = state.table().game();
-        let own = game.filter(|&(declarer, _)| declarer == seat).map(|(_, contract)| contract);
-        scoring::tally(game.is_none(), own.zip(state.settlement()), into);
+        figures::tally(state, seat, into);
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::layout::matadors;
 use super::{
-    Action, Announcement, Contract, Event, Kind, SEATS, Skat, Stage, TRICKS, View, display, points,
+    Action, Announcement, Contract, Event, Kind, SEATS, Skat, Stage, TRICKS, View, points, words,
 };
 use crate::cards::{CardSet, outline_cards, outline_trick};
 use crate::game::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling, Tile, counted};
@@ -12,7 +12,7 @@ use crate::game::text::join;
 use crate::game::{BySeat, Game, Seat};
 
 pub(crate) const PORTRAYAL: Portrayal<Skat> = Portrayal {
-    place: |view| (view.seat(), view.table().rules()),
+    place: |view| (view.seat(), view.rules()),
     brief_rules: Skat::match_rules,
     outline,
     scene,
@@ -44,7 +44,7 @@ fn outline(view: &View) -> Value {
         "bids": BySeat::<_, SEATS>::from_fn(|seat| auction.highest(seat)),
         "passed": BySeat::<_, SEATS>::from_fn(|seat| auction.has_passed(seat)),
         "declarer": auction.declarer(),
-        "game": table.game().map(|(_, contract)| contract.to_string()),
+        "game": table.contract().map(|contract| contract.to_string()),
         "trick": outline_trick(table.trick(), table.turn(), SEATS),
         "played": BySeat::<_, SEATS>::from_fn(|seat| outline_cards(table.played_by(seat))),
         "points": table.won().map(points),
@@ -54,7 +54,7 @@ fn outline(view: &View) -> Value {
 
 /// Until the game is declared, only the jacks are trumps.
 fn tiles(view: &View, cards: CardSet) -> Vec<Tile> {
-    let kind = view.table().game().map_or(Kind::Grand, |(_, contract)| contract.kind());
+    let kind = view.table().contract().map_or(Kind::Grand, Contract::kind);
     kind.sorted(cards).into_iter().map(|card| card.tile(kind.trumps().contains(card))).collect()
 }
 
@@ -70,9 +70,9 @@ fn scene(view: &View, names: &Names) -> Scene {
         score: table.game().map_or_else(String::new, |_| {
             format!("Declarer {own} points in {tricks}, defenders {others} in {theirs}")
         }),
-        headline: display::headline(view, &|seat| names.of(seat)),
+        headline: words::headline(view, &|seat| names.of(seat)),
         captions: Seat::all(SEATS)
-            .map(|it| join(display::caption(table, it), ", ").to_lowercase())
+            .map(|it| join(words::caption(table, it), ", ").to_lowercase())
             .collect(),
         rows: shown.map(|(title, cards)| (title, tiles(view, cards))).collect(),
         tiles: tiles(view, view.hand()),
@@ -89,13 +89,13 @@ fn telling(event: &Event, view: &View, names: &Names) -> Telling {
             Action::Pass => (seat, "passes".to_owned()),
             Action::PickUp => (seat, "picks up the skat".to_owned()),
             Action::Discard(card) => (seat, format!("discards {}", card.face(""))),
-            Action::Declare(contract) => (seat, format!("declares {}", display::game(contract))),
+            Action::Declare(contract) => (seat, format!("declares {}", words::game(contract))),
         },
         Event::PickedUp { cards } => {
             (view.seat(), format!("finds {}", join(cards.iter().map(|it| it.face("")), " and ")))
         }
         Event::Trick { winner } => return Telling::takes(winner),
-        Event::Scored { .. } => return Telling::news(display::headline(view, &|it| names.of(it))),
+        Event::Scored { .. } => return Telling::news(words::headline(view, &|it| names.of(it))),
         Event::Cards { .. } | Event::Skat { .. } | Event::Snapshot(_) => return Telling::default(),
     };
     Telling::news(format!("{} {deed}.", names.of(seat)))

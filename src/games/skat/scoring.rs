@@ -5,7 +5,6 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Announcement, Contract, Kind, Rules, TRICKS};
-use crate::game::{Figure, Tally};
 
 pub(super) const ALL_POINTS: u8 = 120;
 pub(super) const TO_WIN: u8 = 61;
@@ -103,38 +102,4 @@ impl fmt::Display for Settlement {
             [(self.schneider, "schneider"), (self.schwarz, "schwarz"), (self.overbid, "overbid")];
         remarks.iter().filter(|(holds, _)| *holds).try_for_each(|(_, word)| write!(f, ", {word}"))
     }
-}
-
-pub(super) const FIGURES: [Figure; 12] = [
-    Figure::share("deals_passed", "deals passed"),
-    Figure::share("declared", "deals declared"),
-    Figure::share("declared_won", "won as declarer"),
-    Figure::share("suit_declared", "suit declared"),
-    Figure::share("suit_won", "suit won"),
-    Figure::share("grand_declared", "grand declared"),
-    Figure::share("grand_won", "grand won"),
-    Figure::share("null_declared", "null declared"),
-    Figure::share("null_won", "null won"),
-    Figure::share("hand_declared", "hand declared"),
-    Figure::share("hand_won", "hand won"),
-    Figure::share("overbid", "overbid as declarer"),
-];
-
-/// Adds one seat's deal to [`FIGURES`]. `own` is the game that it declared.
-pub(super) fn tally(is_passed: bool, own: Option<(Contract, Settlement)>, into: &mut [Tally]) {
-    let [passed, by_kind @ .., overbid] = into else { return };
-    let kinds: [fn(Contract) -> bool; 5] = [
-        |_| true,
-        |it| matches!(it.kind(), Kind::Suit(_)),
-        |it| it.kind() == Kind::Grand,
-        |it| it.kind() == Kind::Null,
-        Contract::is_hand,
-    ];
-    passed.record(is_passed);
-    for ([declared, won], is_meant) in by_kind.as_chunks_mut().0.iter_mut().zip(kinds) {
-        let game = own.filter(|&(contract, _)| is_meant(contract));
-        declared.record(game.is_some());
-        game.inspect(|(_, settlement)| won.record(settlement.is_won()));
-    }
-    own.inspect(|(_, settlement)| overbid.record(settlement.overbid));
 }

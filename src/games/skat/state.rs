@@ -3,7 +3,9 @@
 use super::scoring::list_points;
 use super::{Action, DECK, Event, Rules, SEATS, Settlement, Skat, Snapshot, Stage, TRICKS, Table};
 use crate::cards::{Card, CardSet};
-use crate::game::{Audience, BySeat, DealSource, Hidden, Illegal, Outcome, Seat, SeatSet, Verdict};
+use crate::game::{
+    Audience, BySeat, DealSource, Hidden, Illegal, Next, Outcome, Seat, SeatSet, Verdict,
+};
 
 /// One deal of Skat.
 #[derive(Clone, Debug)]
@@ -22,9 +24,13 @@ pub(super) fn deal(shuffle: impl FnOnce(&mut [Card])) -> (BySeat<CardSet, SEATS>
 }
 
 impl State {
-    pub(super) fn start(rules: Rules, mut deals: DealSource) -> Self {
+    pub(super) fn start(
+        rules: Rules,
+        mut deals: DealSource,
+        out: &mut impl Audience<Skat>,
+    ) -> Self {
         let (hands, skat) = deal(|deck| deals.shuffle(deck));
-        Self { table: Table::new(rules), hands, skat }
+        Self::dealt(rules, hands, skat, out)
     }
 
     /// A game with a given deal, from forehand to rearhand. The two other cards are the skat.
@@ -37,9 +43,20 @@ impl State {
         if skat.len() != 2 || hands.iter().any(|hand| hand.len() != usize::from(TRICKS)) {
             return Err(Illegal("a deal is 32 different cards, from the sevens up"));
         }
-        let state = Self { table: Table::new(*rules), hands: BySeat(hands), skat };
-        state.tell_deal(out);
-        Ok(state)
+        Ok(Self::dealt(*rules, BySeat(hands), skat, out))
+    }
+
+    fn dealt(
+        rules: Rules,
+        hands: BySeat<CardSet, SEATS>,
+        skat: CardSet,
+        out: &mut impl Audience<Skat>,
+    ) -> Self {
+        let state = Self { table: Table::new(rules), hands, skat };
+        Seat::all(SEATS).for_each(|seat| state.show(seat, out));
+        // Only those who see all hands hear this.
+        out.tell(SeatSet::EMPTY, &Event::Skat { cards: skat });
+        state
     }
 
     /// What all seats know.
@@ -62,12 +79,6 @@ impl State {
         self.table.settle(self.hands[self.table.game()?.0], self.skat)
     }
 
-    pub(super) fn tell_deal(&self, out: &mut impl Audience<Skat>) {
-        Seat::all(SEATS).for_each(|seat| self.show(seat, out));
-        // Only those who see all hands hear this.
-        out.tell(SeatSet::EMPTY, &Event::Skat { cards: self.skat });
-    }
-
     fn show(&self, seat: Seat, out: &mut impl Audience<Skat>) {
         out.tell(self.onlookers(seat), &Event::Cards { seat, cards: self.hands[seat] });
     }
@@ -82,6 +93,13 @@ impl State {
 
     fn knows_skat(&self, seat: Seat) -> bool {
         self.table.stage() == Stage::Over || self.table.actions().contains(&(seat, Action::PickUp))
+    }
+
+    pub(super) fn next(&self) -> Next {
+        match self.table.stage() {
+            Stage::Over => Next::Over(self.outcome()),
+            _ => Next::Turn(self.table.turn()),
+        }
     }
 
     pub(super) fn apply(
@@ -143,7 +161,6 @@ impl State {
         let (hands, skat) = self.visible(seat);
         let visible = hands.0.into_iter().chain([skat]).flatten();
         let seen = visible.fold(self.table.played(), |seen, cards| seen | cards);
-        let unseen = DECK.iter().enumerate().filter(|&(_, card)| !seen.contains(card));
-        Hidden { shuffle: 0, cards: unseen.map(|(place, _)| place).collect() }
+        Hidden::among(0, DECK.iter(), |card| !seen.contains(card))
     }
 }

@@ -10,6 +10,7 @@ use crate::game::{BySeat, Illegal, Seat};
 
 /// What a deal waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stage {
     /// The auction.
     Bidding,
@@ -71,8 +72,18 @@ impl Table {
         &self.auction
     }
 
+    /// The game, once it is declared.
+    pub fn contract(&self) -> Option<Contract> {
+        self.contract
+    }
+
+    /// The winner of the auction.
+    pub fn declarer(&self) -> Option<Seat> {
+        self.auction.declarer()
+    }
+
     /// The declarer and the game, once it is declared.
-    pub fn game(&self) -> Option<(Seat, Contract)> {
+    pub(crate) fn game(&self) -> Option<(Seat, Contract)> {
         self.auction.declarer().zip(self.contract)
     }
 
@@ -140,7 +151,7 @@ impl Table {
     }
 
     /// The number of cards that a seat holds, apart from a skat that it has picked up.
-    pub(super) fn hand_size(&self, seat: Seat) -> usize {
+    pub fn hand_size(&self, seat: Seat) -> usize {
         usize::from(TRICKS).saturating_sub(self.played[seat].len())
     }
 

@@ -47,7 +47,7 @@ impl Transcript {
             self.trick_winners.extend(table.advance(action));
         }
         (self.declarer, self.bid) = (now.auction().declarer(), now.auction().bid());
-        self.contract = now.game().map(|(_, contract)| contract);
+        self.contract = now.contract();
         self.is_over = now.stage() == Stage::Over;
     }
 }

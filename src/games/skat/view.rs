@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, DECK, Event, Rules, SEATS, Settlement, Stage, TRICKS, Table};
 use crate::cards::CardSet;
-use crate::game::checks::told::require;
+use crate::game::checks::told::{Told, require};
 use crate::game::{BySeat, Contradiction, Seat};
 
 /// All that a seat may know of a running deal.
@@ -24,8 +24,6 @@ pub struct View {
     skat: Option<CardSet>,
 }
 
-type Told = Result<(), Contradiction>;
-
 impl View {
     pub(super) fn new(rules: Rules, seat: Seat) -> Self {
         Self { seat, table: Table::new(rules), hands: BySeat::default(), skat: None }
@@ -34,6 +32,12 @@ impl View {
     /// Whose view it is.
     pub fn seat(&self) -> Seat {
         self.seat
+    }
+
+    /// The table's options.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        self.table.rules()
     }
 
     /// What all seats know.

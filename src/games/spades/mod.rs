@@ -2,12 +2,13 @@
 //!
 //! Seats 0 and 2 are team 0. `docs/spades.md` gives the rules.
 
-mod deal;
-mod deal_files;
+mod figures;
 mod models;
 mod notation;
 mod pbn;
+mod playout;
 mod portrayal;
+mod position_files;
 mod rules;
 mod scoring;
 mod solver;
@@ -27,32 +28,20 @@ pub use scoring::Score;
 pub use state::State;
 pub use strategies::strategies;
 pub use table::{Stage, Table, Trick};
-pub use transcript::Transcript;
+pub(crate) use transcript::Transcript;
 pub use view::{Snapshot, View};
 
 use crate::cards::CardSet;
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, ViewOf, Workshop,
+    Tally, ViewOf, Workshop, add_tallies,
 };
 
 pub(crate) const SEATS: usize = 4;
 pub(crate) const TRICKS: u8 = 13;
 
-/// The seat's team, 0 or 1.
-#[inline]
-pub fn team(seat: Seat) -> usize {
-    seat.index() % 2
-}
-
-/// The seat across the table.
-#[inline]
-pub fn partner(seat: Seat) -> Seat {
-    seat.after(2, SEATS)
-}
-
 pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: training::trainers(), solver: Some(deal_files::SOLVER) }
+    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
 }
 
 /// What a seat is told.
@@ -103,7 +92,7 @@ impl Game for Spades {
     const NAME: &'static str = "spades";
     const SEATS: usize = SEATS;
     const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
-    const FIGURES: &'static [Figure] = &scoring::FIGURES;
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
     const VIEW_OF: Option<ViewOf<Self>> = Some(State::view);
 
     type Rules = Rules;
@@ -119,7 +108,7 @@ impl Game for Spades {
 
     #[inline]
     fn next(state: &State) -> Next {
-        state.table().outcome().map_or(Next::Turn(state.table().turn()), Next::Over)
+        state.next()
     }
 
     #[inline]
@@ -159,9 +148,7 @@ impl Game for Spades {
     }
 
     fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        for (total, tally) in into.iter_mut().zip(state.figures(seat)) {
-            *total += tally;
-        }
+        add_tallies(into, state.tallies(seat));
     }
 }
 

@@ -10,6 +10,7 @@ use crate::game::text::serde_as_text;
 
 /// A player's bid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Bid {
     /// `0` to `13`. A bid of 0 is not nil.
     Tricks(u8),
@@ -38,6 +39,7 @@ impl Bid {
 
 /// What a seat can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Action {
     /// `look`: gives up blind nil and picks up the cards.
     Look,

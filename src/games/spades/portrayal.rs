@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::{Action, Event, Rules, SEATS, Spades, Stage, Table, View, team};
-use crate::cards::{Card, CardSet, Suit, outline_cards, outline_trick};
+use super::{Action, Event, Rules, SEATS, Spades, Stage, Table, View};
+use crate::cards::{Card, CardSet, Suit, outline_cards, outline_trick, team};
 use crate::game::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling, Tile, counted};
 use crate::game::text::join;
 use crate::game::{BySeat, Seat};
 
 pub(crate) const PORTRAYAL: Portrayal<Spades> = Portrayal {
-    place: |view| (view.seat(), view.table().rules()),
+    place: |view| (view.seat(), view.rules()),
     brief_rules: || Rules { max_hands: 2, ..Rules::default() },
     outline,
     scene,

@@ -43,6 +43,7 @@ pub struct Rules {
 /// What the tricks of a nil bidder count for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum NilTricks {
     /// They help the partner's contract.
     #[serde(alias = "0")]
@@ -58,6 +59,7 @@ pub enum NilTricks {
 /// Which bids are on offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum BidVariant {
     /// Any number.
     #[serde(alias = "0")]

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bid, NilTricks, Rules, SEATS, team};
-use crate::game::{Figure, Outcome, Tally};
+use super::{Bid, NilTricks, Rules, SEATS};
+use crate::cards::team;
+use crate::game::Outcome;
 
 pub(super) const BAGS_PER_PENALTY: u8 = 10;
 pub(super) const BAG_PENALTY: i32 = 100;
@@ -40,11 +41,11 @@ impl TeamHand {
         })
     }
 
-    fn overtricks(self, rules: &Rules) -> Option<u8> {
+    pub(super) fn overtricks(self, rules: &Rules) -> Option<u8> {
         self.split_tricks(rules).0.checked_sub(self.contract())
     }
 
-    fn bags(self, rules: &Rules) -> u8 {
+    pub(super) fn bags(self, rules: &Rules) -> u8 {
         self.overtricks(rules).unwrap_or(0).saturating_add(self.split_tricks(rules).1)
     }
 
@@ -62,33 +63,7 @@ impl TeamHand {
         points -= BAG_PENALTY * i32::from(bags / BAGS_PER_PENALTY);
         Score { points: before.points.saturating_add(points), bags: bags % BAGS_PER_PENALTY }
     }
-
-    /// Adds the hand to the [`FIGURES`] of the first partner.
-    pub(super) fn tally(self, rules: &Rules, figures: &mut Figures) {
-        let [error, bias, made, nils, nils_made, bags] = figures;
-        let (bid, tricks) = self.0[0];
-        nils.record(bid.is_nil());
-        if bid.is_nil() {
-            nils_made.record(tricks == 0);
-        } else {
-            error.record(tricks.abs_diff(bid.tricks()));
-            bias.record(i32::from(tricks) - i32::from(bid.tricks()));
-        }
-        made.record(self.overtricks(rules).is_some());
-        bags.record(self.bags(rules));
-    }
 }
-
-pub(super) type Figures = [Tally; FIGURES.len()];
-
-pub(super) const FIGURES: [Figure; 6] = [
-    Figure { key: "bid_error", label: "bid error (tricks)", is_share: false },
-    Figure { key: "tricks_over_bid", label: "tricks less bid", is_share: false },
-    Figure { key: "contracts_made", label: "contracts made", is_share: true },
-    Figure { key: "nils_called", label: "nils called", is_share: true },
-    Figure { key: "nils_made", label: "nils made", is_share: true },
-    Figure { key: "bags", label: "team bags a hand", is_share: false },
-];
 
 /// Whether the game ends with these totals after `hands` hands.
 pub(super) fn ends_game(rules: &Rules, scores: [Score; 2], hands: u32) -> bool {

@@ -1,9 +1,9 @@
 //! The referee's side: the table and all four hands.
 
-use super::scoring::Figures;
+use super::figures::{self, Tallies};
 use super::{Action, Event, Rules, SEATS, Score, Snapshot, Spades, Stage, Table, View};
 use crate::cards::{Card, CardSet, Rank, Suit};
-use crate::game::{Audience, BySeat, DealSource, Hidden, Illegal, Seat, SeatSet};
+use crate::game::{Audience, BySeat, DealSource, Hidden, Illegal, Next, Seat, SeatSet};
 
 /// A whole game of Spades.
 #[derive(Clone, Debug)]
@@ -13,13 +13,22 @@ pub struct State {
     hands: BySeat<CardSet, SEATS>,
     dealer: Seat,
     deals: DealSource,
-    figures: BySeat<Figures, SEATS>,
+    tallies: BySeat<Tallies, SEATS>,
+}
+
+/// Thirteen cards for each seat.
+#[inline]
+pub(super) fn deal(shuffle: impl FnOnce(&mut [Card])) -> BySeat<CardSet, SEATS> {
+    let mut deck = [Card::new(Rank::ACE, Suit::Spades); 52];
+    deck.iter_mut().zip(CardSet::DECK.iter()).for_each(|(slot, card)| *slot = card);
+    shuffle(&mut deck);
+    BySeat::from_fn(|seat| deck[seat.index() * 13..][..13].iter().copied().collect())
 }
 
 impl State {
     fn undealt(table: Table, dealer: Seat, deals: DealSource) -> Self {
         let lent = View { seat: Seat::FIRST, table, hands: BySeat::default() };
-        Self { lent, hands: BySeat::default(), dealer, deals, figures: BySeat::default() }
+        Self { lent, hands: BySeat::default(), dealer, deals, tallies: BySeat::default() }
     }
 
     pub(super) fn start(
@@ -29,13 +38,13 @@ impl State {
     ) -> Self {
         let dealer = Seat::FIRST.after(deals.draw(SEATS), SEATS);
         let mut state = Self::undealt(Table::new(rules), dealer, deals);
-        state.deal(out);
+        state.begin_hand(out);
         state
     }
 
     /// A game whose first hand is given, starting from the given totals. Later hands come from
     /// `deals`.
-    pub fn with_hand(
+    pub fn with_deal(
         rules: &Rules,
         scores: [Score; 2],
         dealer: Seat,
@@ -64,12 +73,8 @@ impl State {
         self.hands[seat]
     }
 
-    fn deal(&mut self, out: &mut impl Audience<Spades>) {
-        let mut deck = [Card::new(Rank::ACE, Suit::Spades); 52];
-        deck.iter_mut().zip(CardSet::DECK.iter()).for_each(|(slot, card)| *slot = card);
-        self.deals.shuffle(&mut deck);
-        self.hands =
-            BySeat::from_fn(|seat| deck[seat.index() * 13..][..13].iter().copied().collect());
+    fn begin_hand(&mut self, out: &mut impl Audience<Spades>) {
+        self.hands = deal(|deck| self.deals.shuffle(deck));
         self.lent.table.begin_hand(self.dealer);
         out.announce(&Event::NewHand {
             number: self.lent.table.hands_played(),
@@ -91,6 +96,11 @@ impl State {
 
     fn show(&self, seat: Seat, out: &mut impl Audience<Spades>) {
         out.tell(self.onlookers(seat), &Event::Cards { seat, cards: self.hands[seat] });
+    }
+
+    #[inline]
+    pub(super) fn next(&self) -> Next {
+        self.table().outcome().map_or(Next::Turn(self.table().turn()), Next::Over)
     }
 
     #[inline]
@@ -121,12 +131,12 @@ impl State {
 
     fn end_hand(&mut self, out: &mut impl Audience<Spades>) {
         for seat in Seat::all(SEATS) {
-            self.lent.table.team_hand(seat).tally(self.lent.table.rules(), &mut self.figures[seat]);
+            figures::tally(&self.lent.table, seat, &mut self.tallies[seat]);
         }
         out.announce(&Event::Scored { scores: self.lent.table.scores() });
         if self.lent.table.stage() == Stage::Dealing {
             self.dealer = self.dealer.after(1, SEATS);
-            self.deal(out);
+            self.begin_hand(out);
         }
     }
 
@@ -155,12 +165,11 @@ impl State {
     pub(super) fn hidden(&self, seat: Seat) -> Hidden {
         let visible = self.visible(seat).0.into_iter().flatten();
         let seen = visible.fold(self.lent.table.played(), |seen, hand| seen | hand);
-        let unseen = CardSet::DECK.iter().enumerate().filter(|&(_, card)| !seen.contains(card));
         let shuffle = self.lent.table.hands_played() as usize;
-        Hidden { shuffle, cards: unseen.map(|(place, _)| place).collect() }
+        Hidden::among(shuffle, CardSet::DECK.iter(), |card| !seen.contains(card))
     }
 
-    pub(super) fn figures(&self, seat: Seat) -> Figures {
-        self.figures[seat]
+    pub(super) fn tallies(&self, seat: Seat) -> &Tallies {
+        &self.tallies[seat]
     }
 }

@@ -5,8 +5,8 @@ use std::hint::select_unpredictable;
 use serde::{Deserialize, Serialize};
 
 use super::scoring::{self, TeamHand};
-use super::{Action, Bid, BidVariant, Rules, SEATS, Score, Snapshot, TRICKS, partner};
-use crate::cards::{Card, CardSet, Suit};
+use super::{Action, Bid, BidVariant, Rules, SEATS, Score, Snapshot, TRICKS};
+use crate::cards::{Card, CardSet, Suit, partner};
 use crate::game::{BySeat, Illegal, Outcome, Seat, SeatSet};
 
 pub(super) const TRUMPS: CardSet = CardSet::suit(Suit::Spades);
@@ -14,6 +14,7 @@ pub(super) const TRUMPS: CardSet = CardSet::suit(Suit::Spades);
 /// How far a hand has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Stage {
     /// Before a hand.
     Dealing,
@@ -189,9 +190,19 @@ impl Table {
         self.played.0.iter().fold(CardSet::EMPTY, |all, &cards| all | cards)
     }
 
+    /// The cards that a seat cannot hold, as its play has shown.
+    pub fn lacks(&self, seat: Seat) -> CardSet {
+        self.lacks[seat]
+    }
+
+    /// The number of cards that a seat holds.
+    pub fn hand_size(&self, seat: Seat) -> usize {
+        usize::from(self.tricks_left()).saturating_sub(self.trick.cards[seat].is_some().into())
+    }
+
     /// Whether a seat's play has shown that it has no card of a suit.
     #[inline]
-    pub fn is_void(&self, seat: Seat, suit: Suit) -> bool {
+    pub(super) fn is_void(&self, seat: Seat, suit: Suit) -> bool {
         !self.lacks[seat].of(suit).is_empty()
     }
 
@@ -288,7 +299,7 @@ impl Table {
     /// The cards of `hand` that may be played now. When a snapshot left open whether spades are
     /// broken, they count as unbroken, which is legal either way.
     #[inline]
-    pub(super) fn playable(&self, hand: CardSet) -> CardSet {
+    pub fn playable(&self, hand: CardSet) -> CardSet {
         let preferred = hand & self.called_for();
         select_unpredictable(preferred.is_empty(), hand, preferred)
     }

@@ -63,6 +63,12 @@ impl View {
         self.seat
     }
 
+    /// The table's options.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        self.table.rules()
+    }
+
     /// What all seats know.
     #[inline]
     pub fn table(&self) -> &Table {
@@ -78,6 +84,13 @@ impl View {
     /// Any seat's cards, if they have been shown.
     pub fn hand_of(&self, seat: Seat) -> Option<CardSet> {
         self.hands[seat]
+    }
+
+    /// The cards that are neither seen played nor in a known hand. After a snapshot, some of them
+    /// lie in earlier tricks.
+    pub fn unseen(&self) -> CardSet {
+        let known = self.hands.0.into_iter().flatten();
+        known.fold(CardSet::DECK - self.table.played(), |unseen, hand| unseen - hand)
     }
 
     /// The position as a snapshot would show it.

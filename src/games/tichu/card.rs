@@ -17,7 +17,6 @@ pub(super) const PHOENIX: u8 = 15;
 pub(super) const DRAGON: u8 = 16;
 pub(super) const HEIGHTS: usize = 17;
 
-const RANK_LETTERS: &str = "23456789TJQKA";
 /// Red, green, blue and black (`S`, for swords).
 const SUIT_LETTERS: &str = "RGBS";
 const SPECIAL: [(Card, &str); 4] = [
@@ -52,7 +51,7 @@ impl Card {
     }
 
     pub(crate) fn numbered(number: u8) -> Option<Self> {
-        Cards::DECK.iter().find(|card| card.0 == number)
+        CardSet::DECK.iter().find(|card| card.0 == number)
     }
 
     #[inline(always)]
@@ -63,12 +62,12 @@ impl Card {
 
 /// The letter of a rank from 2 to 14.
 pub(super) fn rank_letter(height: u8) -> char {
-    RANK_LETTERS.chars().nth(usize::from(height.saturating_sub(2))).unwrap_or('?')
+    Rank::LETTERS.chars().nth(usize::from(height.saturating_sub(2))).unwrap_or('?')
 }
 
 pub(super) fn read_rank(text: &str) -> Option<Rank> {
     let letter = text.to_ascii_uppercase().replace("10", "T");
-    Rank::new(RANK_LETTERS.find(&letter).filter(|_| letter.len() == 1)? as u8 + 2)
+    Rank::new(Rank::LETTERS.find(&letter).filter(|_| letter.len() == 1)? as u8 + 2)
 }
 
 pub(super) fn suited(rank: Rank, suit: &str) -> Option<Card> {
@@ -113,9 +112,9 @@ serde_as_text!(Card);
 /// Some of the cards. Each height has four bits, one for each suit.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Vec<Card>", into = "Vec<Card>")]
-pub struct Cards(pub(super) u64);
+pub struct CardSet(pub(super) u64);
 
-impl Cards {
+impl CardSet {
     /// No card.
     pub const EMPTY: Self = Self(0);
     /// All 56.
@@ -204,7 +203,7 @@ impl Cards {
     }
 }
 
-impl BitOr for Cards {
+impl BitOr for CardSet {
     type Output = Self;
 
     #[inline(always)]
@@ -213,7 +212,7 @@ impl BitOr for Cards {
     }
 }
 
-impl BitAnd for Cards {
+impl BitAnd for CardSet {
     type Output = Self;
 
     #[inline(always)]
@@ -222,7 +221,7 @@ impl BitAnd for Cards {
     }
 }
 
-impl Sub for Cards {
+impl Sub for CardSet {
     type Output = Self;
 
     #[inline(always)]
@@ -231,45 +230,45 @@ impl Sub for Cards {
     }
 }
 
-impl BitOrAssign for Cards {
+impl BitOrAssign for CardSet {
     #[inline(always)]
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;
     }
 }
 
-impl SubAssign for Cards {
+impl SubAssign for CardSet {
     #[inline(always)]
     fn sub_assign(&mut self, other: Self) {
         self.0 &= !other.0;
     }
 }
 
-impl FromIterator<Card> for Cards {
+impl FromIterator<Card> for CardSet {
     fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Self {
         cards.into_iter().fold(Self::EMPTY, |set, card| set | Self::only(card))
     }
 }
 
-impl From<Vec<Card>> for Cards {
+impl From<Vec<Card>> for CardSet {
     fn from(cards: Vec<Card>) -> Self {
         cards.into_iter().collect()
     }
 }
 
-impl From<Cards> for Vec<Card> {
-    fn from(cards: Cards) -> Self {
+impl From<CardSet> for Vec<Card> {
+    fn from(cards: CardSet) -> Self {
         cards.iter().collect()
     }
 }
 
-impl fmt::Display for Cards {
+impl fmt::Display for CardSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&join(self.iter(), " "))
     }
 }
 
-impl fmt::Debug for Cards {
+impl fmt::Debug for CardSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{self}]")
     }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::card::{ACE, DOG, DRAGON, PHOENIX, rank_letter, read_rank};
 use super::counts::{Counts, heights, row_of, span};
-use super::{Card, Cards};
+use super::{Card, CardSet};
 use crate::cards::Rank;
 use crate::game::NotationError;
 use crate::game::text::{join, serde_as_text};
@@ -77,7 +77,7 @@ impl Shape {
 /// Cards that may be played together, such as `5R.5G` or `3R.4G.phoenix=5.6B.7B`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Combination {
-    pub(super) cards: Cards,
+    pub(super) cards: CardSet,
     pub(super) shape: Shape,
     /// The rank that the phoenix stands for; 0 if it is absent or alone.
     pub(super) wild: u8,
@@ -85,7 +85,7 @@ pub struct Combination {
 
 impl Combination {
     /// `phoenix` is the rank that it stands for, and is given only when it is one of several cards.
-    pub fn new(cards: Cards, phoenix: Option<Rank>) -> Option<Self> {
+    pub fn new(cards: CardSet, phoenix: Option<Rank>) -> Option<Self> {
         let (length, wild) = (cards.len() as u8, phoenix.map_or(0, Rank::number));
         if phoenix.is_some() != (length > 1 && cards.contains(Card::PHOENIX)) {
             return None;
@@ -113,18 +113,18 @@ impl Combination {
     }
 
     /// Every way to read the cards, from the lowest rank for the phoenix.
-    pub fn readings(cards: Cards) -> impl Iterator<Item = Self> {
+    pub(super) fn readings(cards: CardSet) -> impl Iterator<Item = Self> {
         (1..=ACE).filter_map(move |height| Self::new(cards, Rank::new(height)))
     }
 
     #[inline(always)]
     pub(super) fn single(card: Card) -> Self {
         let shape = Shape { kind: Kind::Single, length: 1, height: card.height() };
-        Self { cards: Cards::only(card), shape, wild: 0 }
+        Self { cards: CardSet::only(card), shape, wild: 0 }
     }
 
     /// Its cards.
-    pub fn cards(self) -> Cards {
+    pub fn cards(self) -> CardSet {
         self.cards
     }
 
@@ -146,9 +146,9 @@ impl Combination {
 }
 
 #[inline(always)]
-pub(super) fn is_one_suit(cards: Cards) -> bool {
+pub(super) fn is_one_suit(cards: CardSet) -> bool {
     let suit = 0x1111_1111_1111_1111 << (cards.0.trailing_zeros() % 4);
-    cards.0 & suit & Cards::SUITED.0 == cards.0
+    cards.0 & suit & CardSet::SUITED.0 == cards.0
 }
 
 impl fmt::Display for Combination {
@@ -176,14 +176,14 @@ impl FromStr for Combination {
     /// Takes dots, commas or spaces between the cards. A phoenix with no rank gets the highest.
     fn from_str(text: &str) -> Result<Self, NotationError> {
         let refusal = || NotationError::new(text, "a combination");
-        let (mut cards, mut phoenix) = (Cards::EMPTY, None);
+        let (mut cards, mut phoenix) = (CardSet::EMPTY, None);
         for word in text.split(['.', ',', ' ']).filter(|word| !word.is_empty()) {
             let (name, rank) = word.split_once('=').map_or((word, None), |it| (it.0, Some(it.1)));
             let card: Card = name.parse()?;
             if cards.contains(card) || rank.is_some() && card != Card::PHOENIX {
                 return Err(refusal());
             }
-            cards |= Cards::only(card);
+            cards |= CardSet::only(card);
             phoenix = rank.map(|it| read_rank(it).ok_or_else(refusal)).transpose()?.or(phoenix);
         }
         match phoenix {

@@ -4,7 +4,7 @@
 //! rank, and a row can be taken from counts by plain subtraction.
 
 use super::card::ACE;
-use super::{Card, Cards};
+use super::{Card, CardSet};
 
 /// The row of the ranks from 2 to the ace.
 pub(super) const RANKS: u64 = 0x0111_1111_1111_1100;
@@ -48,10 +48,10 @@ pub(super) fn feet_of_runs(row: u64, length: u8) -> u64 {
 pub(super) struct Counts(pub u64);
 
 impl Counts {
-    pub(super) const PHOENIX: u64 = Cards::only(Card::PHOENIX).0;
+    pub(super) const PHOENIX: u64 = CardSet::only(Card::PHOENIX).0;
 
     #[inline(always)]
-    pub(super) fn of(cards: Cards) -> Self {
+    pub(super) fn of(cards: CardSet) -> Self {
         let bits = cards.0 & !BEASTS;
         let twos = bits - (bits >> 1 & 0x5555_5555_5555_5555);
         let fours = (twos & 0x3333_3333_3333_3333) + (twos >> 2 & 0x3333_3333_3333_3333);
@@ -91,14 +91,14 @@ impl Counts {
 
     /// So many cards of each height, in the first suits that the hand has.
     #[inline(always)]
-    pub(super) fn pick(self, mut hand: Cards) -> Cards {
-        let mut picked = Cards(self.0 & BEASTS);
+    pub(super) fn pick(self, mut hand: CardSet) -> CardSet {
+        let mut picked = CardSet(self.0 & BEASTS);
         for count in 1..=3 {
             let bits = hand.0;
             let later = bits << 1 & (14 * up_to(ACE))
                 | bits << 2 & (12 * up_to(ACE))
                 | bits << 3 & (8 * up_to(ACE));
-            let firsts = Cards(bits & !later & (15 * self.at_least(count)));
+            let firsts = CardSet(bits & !later & (15 * self.at_least(count)));
             (picked, hand) = (picked | firsts, hand - firsts);
         }
         picked

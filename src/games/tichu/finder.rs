@@ -3,7 +3,7 @@
 use super::card::ACE;
 use super::combination::{Shape, is_one_suit};
 use super::counts::{Counts, RANKS, heights, row_of, span, up_to};
-use super::{Cards, Combination, Kind};
+use super::{CardSet, Combination, Kind};
 
 /// How many of the combinations are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,35 +33,35 @@ impl Pattern {
 
     /// A straight in one suit is a bomb, and no straight.
     #[inline(always)]
-    fn with(self, cards: Cards) -> Option<Combination> {
+    fn with(self, cards: CardSet) -> Option<Combination> {
         let is_bomb = self.shape.kind == Kind::Straight && is_one_suit(cards);
         (!is_bomb).then_some(Combination { cards, shape: self.shape, wild: self.wild })
     }
 
-    fn in_all_suits(self, hand: Cards, visit: &mut dyn FnMut(Combination)) {
+    fn in_all_suits(self, hand: CardSet, visit: &mut dyn FnMut(Combination)) {
         fn extend(
             it: Pattern,
-            hand: Cards,
+            hand: CardSet,
             row: u64,
-            cards: Cards,
+            cards: CardSet,
             to: &mut dyn FnMut(Combination),
         ) {
             let Some(height) = heights(row).next() else {
                 return it.with(cards).into_iter().for_each(to);
             };
             for suits in (1..16u64).filter(|suits| suits.count_ones() == it.needs.count(height)) {
-                let more = Cards(suits << (4 * height));
+                let more = CardSet(suits << (4 * height));
                 if more & hand == more {
                     extend(it, hand, row - row_of(height), cards | more, to);
                 }
             }
         }
-        extend(self, hand, self.needs.at_least(1), Cards(self.needs.0 & Counts::PHOENIX), visit);
+        extend(self, hand, self.needs.at_least(1), CardSet(self.needs.0 & Counts::PHOENIX), visit);
     }
 
     /// The suits that spare a straight bomb the most.
     #[cold]
-    fn sparing_flushes(self, hand: Cards) -> Option<Combination> {
+    fn sparing_flushes(self, hand: CardSet) -> Option<Combination> {
         let mut best: Option<Combination> = None;
         let spared = |it: Combination| (hand - it.cards).in_flushes().len();
         self.in_all_suits(hand, &mut |it| {
@@ -74,7 +74,7 @@ impl Pattern {
 /// Calls `visit` with the hand's combinations that beat `top`, or with none on top, with all.
 #[inline(always)]
 pub(super) fn combinations(
-    hand: Cards,
+    hand: CardSet,
     top: Option<Shape>,
     variety: Variety,
     mut visit: impl FnMut(Combination),
@@ -105,26 +105,26 @@ pub(super) fn combinations(
 
 /// One card of each height, if possible from outside a straight bomb.
 #[inline(always)]
-pub(super) fn distinct(hand: Cards) -> Cards {
-    let firsts = |cards: Cards| Counts(Counts::of(cards).at_least(1)).pick(cards);
+pub(super) fn distinct(hand: CardSet) -> CardSet {
+    let firsts = |cards: CardSet| Counts(Counts::of(cards).at_least(1)).pick(cards);
     let plain = firsts(hand - hand.in_flushes());
-    let others = firsts(hand) - Cards(15 * Counts::of(plain).at_least(1));
-    plain | others | (hand - Cards::SUITED)
+    let others = firsts(hand) - CardSet(15 * Counts::of(plain).at_least(1));
+    plain | others | (hand - CardSet::SUITED)
 }
 
 #[inline(always)]
-pub(super) fn bombs(hand: Cards, top: Option<Shape>, mut visit: impl FnMut(Combination)) {
-    let mut offer = |cards: Cards, length, height| {
+pub(super) fn bombs(hand: CardSet, top: Option<Shape>, mut visit: impl FnMut(Combination)) {
+    let mut offer = |cards: CardSet, length, height| {
         let shape = Shape { kind: Kind::Bomb, length, height };
         if top.is_none_or(|top| shape.beats(top)) {
             visit(Combination { cards, shape, wild: 0 });
         }
     };
-    heights(Counts::of(hand).at_least(4)).for_each(|it| offer(Cards::of_rank(it), 4, it));
+    heights(Counts::of(hand).at_least(4)).for_each(|it| offer(CardSet::of_rank(it), 4, it));
     let flushes = hand.in_flushes();
     for foot in flushes.iter() {
-        let (low, suit) = (foot.height(), Cards::only(foot).0.trailing_zeros() % 4);
-        let runs = (5..=ACE + 1 - low).map(|length| (length, Cards(span(low, length) << suit)));
+        let (low, suit) = (foot.height(), CardSet::only(foot).0.trailing_zeros() % 4);
+        let runs = (5..=ACE + 1 - low).map(|length| (length, CardSet(span(low, length) << suit)));
         for (length, cards) in runs.take_while(|&(_, cards)| cards & flushes == cards) {
             offer(cards, length, low + length - 1);
         }

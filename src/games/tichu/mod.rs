@@ -1,6 +1,5 @@
 //! Tichu, for two teams: seats 0 and 2 against seats 1 and 3. `docs/tichu.md` gives the rules.
 
-mod bsw;
 mod card;
 mod combination;
 mod counts;
@@ -10,8 +9,9 @@ mod models;
 mod notation;
 mod partition;
 mod plan;
+mod playout;
 mod portrayal;
-mod quick;
+mod records;
 mod round;
 mod rules;
 mod state;
@@ -23,22 +23,22 @@ mod view;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use bsw::ARCHIVE;
-pub use card::{Card, Cards};
+pub use card::{Card, CardSet};
 pub use combination::{Combination, Kind};
 pub use notation::Action;
 pub(crate) use portrayal::PORTRAYAL;
+pub(crate) use records::ARCHIVE;
 pub use round::{Call, Stage};
 pub use rules::Rules;
 pub use state::State;
 pub use strategies::strategies;
 pub use table::Table;
-pub use transcript::Transcript;
+pub(crate) use transcript::Transcript;
 pub use view::{Snapshot, View};
 
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, Workshop,
+    Tally, Workshop, add_tallies,
 };
 
 const SEATS: usize = 4;
@@ -60,7 +60,7 @@ pub enum Event {
         /// Their holder.
         seat: Seat,
         /// All that it holds now.
-        cards: Cards,
+        cards: CardSet,
     },
     /// A seat acted. Only the seat itself is told that it declined, or what it gave.
     Acted {
@@ -180,7 +180,7 @@ impl Game for Tichu {
     }
 
     fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        into.iter_mut().zip(state.record(seat).0).for_each(|(all, own)| *all += own);
+        add_tallies(into, state.tallies(seat));
     }
 }
 

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::counts::Counts;
 use super::finder::{Variety, combinations};
-use super::{Cards, Combination, HAND, Kind};
+use super::{CardSet, Combination, HAND, Kind};
 
 /// The paper leaves out partitions that are longer than the shortest by more than this.
 pub(super) const SLACK: usize = 3;
@@ -33,11 +33,11 @@ impl Sums {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Rest {
     counts: u64,
-    flushes: Cards,
+    flushes: CardSet,
 }
 
 impl Rest {
-    pub(super) fn of(hand: Cards) -> Self {
+    pub(super) fn of(hand: CardSet) -> Self {
         Self { counts: Counts::of(hand).0, flushes: hand.in_flushes() }
     }
 
@@ -55,7 +55,7 @@ impl Rest {
 struct Part {
     play: Combination,
     needs: Counts,
-    flush: Cards,
+    flush: CardSet,
     worth: f32,
 }
 
@@ -72,11 +72,11 @@ pub(super) struct Partitions {
 
 impl Partitions {
     /// Those of `hand`, and of any part of it.
-    pub(super) fn new(hand: Cards, worth: impl Fn(Combination) -> f32) -> Self {
+    pub(super) fn new(hand: CardSet, worth: impl Fn(Combination) -> f32) -> Self {
         let mut parts = Vec::with_capacity(64);
         combinations(hand, None, Variety::Distinct, |play| {
             let is_flush = play.kind() == Kind::Bomb && play.shape.length > 4;
-            let flush = if is_flush { play.cards } else { Cards::EMPTY };
+            let flush = if is_flush { play.cards } else { CardSet::EMPTY };
             parts.push(Part { play, needs: Counts::of(play.cards), flush, worth: worth(play) });
         });
         parts.sort_by_key(|part| lowest_height(part.needs.0));

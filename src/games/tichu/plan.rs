@@ -4,7 +4,7 @@
 use super::card::ACE;
 use super::counts::{Counts, feet_of_runs, row_of, up_to};
 use super::finder::runs;
-use super::{Card, Cards, Kind};
+use super::{Card, CardSet, Kind};
 
 /// Singles and pairs up to these heights seldom take a trick.
 const LOW_SINGLES: u64 = up_to(12);
@@ -22,7 +22,7 @@ const BOUND_PHOENIX: u32 = 4;
 pub(super) struct Plan {
     /// What is in no bomb and no straight.
     pub loose: Counts,
-    pub bombs: Cards,
+    pub bombs: CardSet,
     pub straights: u32,
     pub cost: u32,
 }
@@ -70,8 +70,8 @@ impl Sets {
 
 impl Plan {
     #[inline(always)]
-    pub(super) fn of(hand: Cards) -> Self {
-        let fours = Cards(15 * Counts::of(hand).at_least(4));
+    pub(super) fn of(hand: CardSet) -> Self {
+        let fours = CardSet(15 * Counts::of(hand).at_least(4));
         let bombs = fours | (hand - fours).in_flushes();
         let loose = Counts::of(hand - bombs);
         let start = Self { loose, bombs, straights: 0, cost: Sets::of(loose).cost() };
@@ -119,7 +119,7 @@ impl Plan {
     #[inline(always)]
     pub(super) fn turns(&self) -> u32 {
         const SPECIAL: u64 =
-            Cards::only(Card::DOG).0 | Cards::only(Card::DRAGON).0 | Counts::PHOENIX;
+            CardSet::only(Card::DOG).0 | CardSet::only(Card::DRAGON).0 | Counts::PHOENIX;
         let Sets { singles, pairs, stairs, triples } = Sets::of(self.loose);
         (singles | stairs | self.loose.0 & SPECIAL).count_ones()
             + pairs.count_ones().max(triples.count_ones())

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::card::rank_letter;
-use super::round::{later, team};
+use super::round::later;
 use super::{Action, Card, Combination, Event, Kind, Rules, SEATS, Stage, Tichu, View};
+use crate::cards::team;
 use crate::game::portrayal::{
     Gesture, Ink, Names, Portrayal, Prompt, Scene, Telling, Tile, counted,
 };
@@ -12,7 +13,7 @@ use crate::game::text::join;
 use crate::game::{BySeat, Seat};
 
 pub(crate) const PORTRAYAL: Portrayal<Tichu> = Portrayal {
-    place: |view| (view.seat(), view.table().rules()),
+    place: |view| (view.seat(), view.rules()),
     brief_rules: || Rules { max_rounds: 2, ..Rules::default() },
     outline,
     scene,

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::combination::Shape;
 use super::finder::{Variety, combinations};
-use super::{Card, Cards, Combination, HAND, Kind, SEATS};
-use crate::cards::Rank;
+use super::{Card, CardSet, Combination, HAND, Kind, SEATS};
+use crate::cards::{Rank, partner, team};
 use crate::game::{BySeat, Seat};
 
 const DOUBLE_WIN: i32 = 200;
@@ -65,17 +65,6 @@ pub(super) fn later(seat: Seat, steps: usize) -> Seat {
     seat.after(steps, SEATS)
 }
 
-#[inline(always)]
-pub(super) fn partner(seat: Seat) -> Seat {
-    later(seat, 2)
-}
-
-/// 0 for seats 0 and 2, and 1 for the others.
-#[inline(always)]
-pub(super) fn team(seat: Seat) -> usize {
-    seat.index() % 2
-}
-
 /// A trick that has found its owner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Taken {
@@ -95,8 +84,8 @@ pub(super) struct Round {
     pub places: BySeat<u8, SEATS>,
     /// The points in each seat's tricks.
     pub taken: BySeat<i16, SEATS>,
-    pub played: Cards,
-    pub trick: Cards,
+    pub played: CardSet,
+    pub trick: CardSet,
     pub top: Option<Shape>,
     /// Who played the top.
     pub owner: Seat,
@@ -114,8 +103,8 @@ impl Round {
         calls: BySeat([None; SEATS]),
         places: BySeat([0; SEATS]),
         taken: BySeat([0; SEATS]),
-        played: Cards::EMPTY,
-        trick: Cards::EMPTY,
+        played: CardSet::EMPTY,
+        trick: CardSet::EMPTY,
         top: None,
         owner: Seat::FIRST,
         wish: None,
@@ -136,9 +125,9 @@ impl Round {
 
     /// Whether the seat at turn must play the wished rank, or else a bomb.
     #[inline(always)]
-    pub(super) fn is_bound_by_wish(&self, hand: Cards) -> bool {
+    pub(super) fn is_bound_by_wish(&self, hand: CardSet) -> bool {
         #[inline(never)]
-        fn can_play(hand: Cards, top: Option<Shape>, wished: Cards) -> bool {
+        fn can_play(hand: CardSet, top: Option<Shape>, wished: CardSet) -> bool {
             let mut can = false;
             combinations(hand, top, Variety::Frugal, |it| can |= it.cards.meets(wished));
             can
@@ -147,8 +136,8 @@ impl Round {
     }
 
     #[inline(always)]
-    pub(super) fn wished(&self) -> Cards {
-        self.wish.map_or(Cards::EMPTY, |rank| Cards::of_rank(rank.number()))
+    pub(super) fn wished(&self) -> CardSet {
+        self.wish.map_or(CardSet::EMPTY, |rank| CardSet::of_rank(rank.number()))
     }
 
     #[inline(always)]
@@ -160,7 +149,7 @@ impl Round {
     #[inline(always)]
     pub(super) fn offer(
         &self,
-        hand: Cards,
+        hand: CardSet,
         variety: Variety,
         mut visit: impl FnMut(Option<Combination>),
     ) {
@@ -278,7 +267,7 @@ impl Round {
         if let Some(winners) = self.double_win() {
             points[winners] = DOUBLE_WIN;
         } else if let Some((first, last)) = self.in_place(1).zip(self.in_place(0)) {
-            points[1 - team(last)] = (Cards::DECK - self.played).points();
+            points[1 - team(last)] = (CardSet::DECK - self.played).points();
             for seat in Seat::all(SEATS) {
                 points[team(if seat == last { first } else { seat })] +=
                     i32::from(self.taken[seat]);

@@ -1,32 +1,33 @@
 //! The referee's side: the table and the four hands.
 
-use super::figures::Record;
-use super::round::{later, team};
+use super::figures::{self, Tallies};
+use super::round::later;
 use super::table::Step;
 use super::{
-    Action, Card, Cards, Event, FIRST_CARDS, HAND, Rules, SEATS, Snapshot, Stage, Table, Tichu,
+    Action, Card, CardSet, Event, FIRST_CARDS, HAND, Rules, SEATS, Snapshot, Stage, Table, Tichu,
 };
+use crate::cards::team;
 use crate::game::{Audience, BySeat, DealSource, Hidden, Illegal, Next, Outcome, Seat, SeatSet};
 
 /// Each seat's first eight cards, and all fourteen.
-pub(super) type Dealt = BySeat<[Cards; 2], SEATS>;
+pub(super) type Dealt = BySeat<[CardSet; 2], SEATS>;
 
 /// A game of Tichu.
 #[derive(Clone, Debug)]
 pub struct State {
     table: Table,
     dealt: Dealt,
-    hands: BySeat<Cards, SEATS>,
+    hands: BySeat<CardSet, SEATS>,
     gifts: BySeat<Option<[Card; 3]>, SEATS>,
     /// Those who have declined in this window, or given their cards.
     answered: SeatSet,
     /// `None` for a single round with a given deal.
     deals: Option<DealSource>,
-    records: BySeat<Record, SEATS>,
+    tallies: BySeat<Tallies, SEATS>,
 }
 
 pub(super) fn deal(shuffle: impl FnOnce(&mut [Card])) -> Dealt {
-    let mut deck: arrayvec::ArrayVec<Card, { SEATS * HAND }> = Cards::DECK.iter().collect();
+    let mut deck: arrayvec::ArrayVec<Card, { SEATS * HAND }> = CardSet::DECK.iter().collect();
     shuffle(&mut deck);
     let pile = |seat: Seat, size| deck[HAND * seat.index()..][..size].iter().copied().collect();
     BySeat::from_fn(|seat| [pile(seat, FIRST_CARDS), pile(seat, HAND)])
@@ -39,8 +40,8 @@ pub(super) fn received(seat: Seat, gifts: &BySeat<[Card; 3], SEATS>) -> [Card; 3
 
 impl State {
     fn new(table: Table, dealt: Dealt, deals: Option<DealSource>) -> Self {
-        let (hands, gifts, answered, records) = Default::default();
-        Self { table, dealt, hands, gifts, answered, deals, records }
+        let (hands, gifts, answered, tallies) = Default::default();
+        Self { table, dealt, hands, gifts, answered, deals, tallies }
     }
 
     pub(super) fn start(
@@ -60,11 +61,11 @@ impl State {
         dealt: Dealt,
         out: &mut impl Audience<Tichu>,
     ) -> Result<Self, Illegal> {
-        let is_whole = |[first, all]: [Cards; 2]| {
+        let is_whole = |[first, all]: [CardSet; 2]| {
             (first.len(), all.len()) == (FIRST_CARDS, HAND) && (first - all).is_empty()
         };
-        let all = dealt.0.iter().fold(Cards::EMPTY, |all, piles| all | piles[1]);
-        if all != Cards::DECK || !dealt.0.into_iter().all(is_whole) {
+        let all = dealt.0.iter().fold(CardSet::EMPTY, |all, piles| all | piles[1]);
+        if all != CardSet::DECK || !dealt.0.into_iter().all(is_whole) {
             return Err(Illegal(
                 "a deal is 56 different cards, and a hand includes its first eight",
             ));
@@ -80,12 +81,12 @@ impl State {
     }
 
     /// The cards that a seat holds.
-    pub fn hand(&self, seat: Seat) -> Cards {
+    pub fn hand(&self, seat: Seat) -> CardSet {
         self.hands[seat]
     }
 
-    pub(super) fn record(&self, seat: Seat) -> &Record {
-        &self.records[seat]
+    pub(super) fn tallies(&self, seat: Seat) -> &Tallies {
+        &self.tallies[seat]
     }
 
     fn pending(&self) -> SeatSet {
@@ -126,7 +127,7 @@ impl State {
         self.table.check(seat, action, Some(self.hands[seat]))?;
         match action {
             Action::Give(cards) => {
-                self.hands[seat] -= Cards::from_iter(cards);
+                self.hands[seat] -= CardSet::from_iter(cards);
                 self.gifts[seat] = Some(cards);
             }
             Action::Play(play) => self.hands[seat] -= play.cards,
@@ -156,7 +157,8 @@ impl State {
         taken.inspect(|it| out.announce(&Event::Trick { owner: it.owner, points: it.points }));
         if let Some(points) = self.table.points() {
             out.announce(&Event::Scored { points });
-            Seat::all(SEATS).for_each(|seat| self.records[seat].add(&self.table, seat));
+            Seat::all(SEATS)
+                .for_each(|seat| figures::tally(&self.table, seat, &mut self.tallies[seat]));
         }
     }
 
@@ -179,7 +181,7 @@ impl State {
             Stage::Exchange => {
                 for seat in Seat::all(SEATS) {
                     let Some(cards) = self.received(seat) else { return false };
-                    self.hands[seat] |= Cards::from_iter(cards);
+                    self.hands[seat] |= CardSet::from_iter(cards);
                     out.tell(SeatSet::only(seat), &Event::Received { seat, cards });
                 }
                 let leader = Seat::all(SEATS).find(|&it| self.hands[it].contains(Card::MAH_JONG));
@@ -209,8 +211,7 @@ impl State {
         let known = self.gifts[seat].into_iter().chain(self.received(seat)).flatten();
         let shown = self.table.opener().map(|_| Card::MAH_JONG);
         let seen = self.hands[seat] | self.table.played() | known.chain(shown).collect();
-        let unseen = Cards::DECK.iter().enumerate().filter(|&(_, card)| !seen.contains(card));
         let shuffle = usize::from(self.table.round_number().saturating_sub(1));
-        Hidden { shuffle, cards: unseen.map(|(place, _)| place).collect() }
+        Hidden::among(shuffle, CardSet::DECK.iter(), |card| !seen.contains(card))
     }
 }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::card::ACE;
 use super::finder::{Variety, bombs};
-use super::round::{Round, Taken, later, team};
-use super::{Action, Call, Card, Cards, Combination, FIRST_CARDS, Kind, Rules, SEATS, Stage};
-use crate::cards::Rank;
+use super::round::{Round, Taken, later};
+use super::{Action, Call, Card, CardSet, Combination, FIRST_CARDS, Kind, Rules, SEATS, Stage};
+use crate::cards::{Rank, team};
 use crate::game::checks::require;
 use crate::game::{Illegal, Seat, SeatSet};
 
@@ -153,8 +153,16 @@ impl Table {
         self.round.wish
     }
 
+    /// The cards that a seat has played in this round.
+    pub fn played_by(&self, seat: Seat) -> CardSet {
+        self.actions().fold(CardSet::EMPTY, |all, (player, action)| match action {
+            Action::Play(play) if player == seat => all | play.cards,
+            _ => all,
+        })
+    }
+
     /// The cards that have been played in this round.
-    pub fn played(&self) -> Cards {
+    pub fn played(&self) -> CardSet {
         self.round.played
     }
 
@@ -183,7 +191,7 @@ impl Table {
     }
 
     /// Calls `visit` with each action of an awaited seat.
-    pub(super) fn offer(&self, seat: Seat, hand: Cards, mut visit: impl FnMut(Action)) {
+    pub(super) fn offer(&self, seat: Seat, hand: CardSet, mut visit: impl FnMut(Action)) {
         let round = &self.round;
         match round.stage {
             Stage::Grand => {
@@ -220,12 +228,12 @@ impl Table {
         &self,
         seat: Seat,
         action: Action,
-        hand: Option<Cards>,
+        hand: Option<CardSet>,
     ) -> Result<(), Illegal> {
         require(self.awaited().contains(seat), Illegal::OUT_OF_TURN.0)?;
         let (round, in_window) = (&self.round, self.window().is_some());
-        let holds = |cards: Cards| {
-            let is_there = (cards - hand.unwrap_or(Cards::DECK - round.played)).is_empty();
+        let holds = |cards: CardSet| {
+            let is_there = (cards - hand.unwrap_or(CardSet::DECK - round.played)).is_empty();
             require(is_there && cards.len() <= self.hand_size(seat), "it does not hold those cards")
         };
         let is_bound = || !in_window && hand.is_some_and(|hand| round.is_bound_by_wish(hand));
@@ -236,7 +244,7 @@ impl Table {
                 require(round.may_call(seat), "it has already called or played")
             }
             (Action::Give(cards), Stage::Exchange) => {
-                let cards = Cards::from_iter(cards);
+                let cards = CardSet::from_iter(cards);
                 require(cards.len() == 3, "it gives one card twice").and(holds(cards))
             }
             (Action::Play(play), Stage::Playing | Stage::Closing) => {
@@ -299,9 +307,9 @@ impl Table {
     }
 
     /// The Mah Jong, if this seat is known to hold it.
-    pub(super) fn shown_by(&self, seat: Seat) -> Cards {
+    pub(super) fn shown_by(&self, seat: Seat) -> CardSet {
         let is_opener = self.opener() == Some(seat);
-        Cards::from_iter(is_opener.then_some(Card::MAH_JONG)) - self.round.played
+        CardSet::from_iter(is_opener.then_some(Card::MAH_JONG)) - self.round.played
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::round::{Round, later};
 use super::table::Step;
-use super::{Action, Call, Card, Cards, Event, FIRST_CARDS, SEATS, Stage, Table, Tichu, View};
+use super::{Action, Call, Card, CardSet, Event, FIRST_CARDS, SEATS, Stage, Table, Tichu, View};
 use crate::game::text::join;
 use crate::game::{self, BySeat, Seat};
 
@@ -25,8 +25,8 @@ pub struct Transcript {
 #[derive(Debug, Default, Serialize)]
 struct Hand {
     round: u16,
-    first_cards: BySeat<Cards, SEATS>,
-    deal: BySeat<Cards, SEATS>,
+    first_cards: BySeat<CardSet, SEATS>,
+    deal: BySeat<CardSet, SEATS>,
     gifts: BySeat<Option<[Card; 3]>, SEATS>,
     calls: BySeat<Option<Call>, SEATS>,
     tricks: Vec<Trick>,

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::quick::Sight;
+use super::playout::Sight;
 use super::round::later;
 use super::table::{History, Step};
-use super::{Action, Card, Cards, Event, Rules, SEATS, Stage, Table};
-use crate::game::checks::told::require;
+use super::{Action, Card, CardSet, Event, Rules, SEATS, Stage, Table};
+use crate::game::checks::told::{Told, require};
 use crate::game::{BySeat, Contradiction, Seat, SeatSet};
 
 /// All that a seat may know of a running game.
@@ -14,7 +14,7 @@ use crate::game::{BySeat, Contradiction, Seat, SeatSet};
 pub struct Snapshot {
     #[serde(flatten)]
     pub(super) history: History,
-    pub(super) hand: Option<Cards>,
+    pub(super) hand: Option<CardSet>,
     pub(super) given: Option<[Card; 3]>,
     pub(super) received: Option<[Card; 3]>,
     pub(super) has_answered: bool,
@@ -38,14 +38,12 @@ impl Snapshot {
 pub struct View {
     seat: Seat,
     table: Table,
-    hands: BySeat<Option<Cards>, SEATS>,
+    hands: BySeat<Option<CardSet>, SEATS>,
     given: Option<[Card; 3]>,
     received: Option<[Card; 3]>,
     /// Those who are known to have declined in this window, or to have given their cards.
     answered: SeatSet,
 }
-
-type Told = Result<(), Contradiction>;
 
 impl View {
     pub(super) fn new(rules: Rules, seat: Seat) -> Self {
@@ -62,14 +60,31 @@ impl View {
         self.seat
     }
 
+    /// The table's options.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        self.table.rules()
+    }
+
     /// What all seats know.
     pub fn table(&self) -> &Table {
         &self.table
     }
 
     /// The seat's own cards.
-    pub fn hand(&self) -> Cards {
+    pub fn hand(&self) -> CardSet {
         self.hands[self.seat].unwrap_or_default()
+    }
+
+    /// Any seat's cards, if they have been shown.
+    pub fn hand_of(&self, seat: Seat) -> Option<CardSet> {
+        self.hands[seat]
+    }
+
+    /// The cards that are neither played nor in a known hand.
+    pub fn unseen(&self) -> CardSet {
+        let known = self.hands.0.into_iter().flatten();
+        known.fold(CardSet::DECK - self.table.played(), |unseen, hand| unseen - hand)
     }
 
     pub(super) fn sight(&self) -> Sight<'_> {
@@ -87,17 +102,17 @@ impl View {
     }
 
     /// The cards that a seat is known to hold: its whole hand, or a gift and the Mah Jong.
-    pub fn known_cards(&self, seat: Seat) -> Cards {
+    pub fn known_cards(&self, seat: Seat) -> CardSet {
         let gifts = self.given.filter(|_| self.received.is_some()).into_iter().flatten();
         let gift = (1..).zip(gifts).filter(|&(steps, _)| later(self.seat, steps) == seat);
-        let known = gift.map(|(_, card)| card).collect::<Cards>() | self.table.shown_by(seat);
+        let known = gift.map(|(_, card)| card).collect::<CardSet>() | self.table.shown_by(seat);
         self.hands[seat].unwrap_or(known - self.table.played())
     }
 
     /// The cards that a seat may hold.
-    fn possible_cards(&self, seat: Seat) -> Cards {
+    fn possible_cards(&self, seat: Seat) -> CardSet {
         let others = Seat::all(SEATS).filter(|&other| other != seat);
-        let unplayed = Cards::DECK - self.table.played();
+        let unplayed = CardSet::DECK - self.table.played();
         let unplaced = || others.fold(unplayed, |cards, other| cards - self.known_cards(other));
         self.hands[seat].unwrap_or_else(unplaced)
     }
@@ -161,9 +176,9 @@ impl View {
             .check(seat, action, self.hands[seat])
             .map_err(|it| Contradiction(refusal(it.0)))?;
         let cards = match action {
-            Action::Give(cards) => Cards::from_iter(cards),
+            Action::Give(cards) => CardSet::from_iter(cards),
             Action::Play(play) => play.cards,
-            _ => Cards::EMPTY,
+            _ => CardSet::EMPTY,
         };
         let may_hold = cards.is_empty() || (cards - self.possible_cards(seat)).is_empty();
         require(may_hold, || refusal("a card of those lies elsewhere"))?;
@@ -181,7 +196,7 @@ impl View {
     }
 
     /// `away` is how many of its cards are on their way to others.
-    fn see_hand(&mut self, seat: Seat, cards: Cards, away: usize) -> Told {
+    fn see_hand(&mut self, seat: Seat, cards: CardSet, away: usize) -> Told {
         let earlier = self.hands[seat].take();
         let fits = seat.index() < SEATS
             && cards.len() + away == self.table.hand_size(seat)
@@ -194,7 +209,7 @@ impl View {
     fn receive(&mut self, seat: Seat, cards: [Card; 3]) -> Told {
         let is_due = self.table.stage() == Stage::Exchange && self.answered.contains(seat);
         require(is_due, || format!("seat {seat} gets cards before it has given any"))?;
-        let hand = self.hands[seat].unwrap_or_default() | Cards::from_iter(cards);
+        let hand = self.hands[seat].unwrap_or_default() | CardSet::from_iter(cards);
         self.see_hand(seat, hand, 0)?;
         if seat == self.seat {
             self.received = Some(cards);

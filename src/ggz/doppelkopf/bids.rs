@@ -1,7 +1,7 @@
 //! Reservations and announcements, as bids.
 
 use crate::game::Seat;
-use crate::games::doppelkopf::{Action, Announcement, Contract, Deed, Event, Party, display};
+use crate::games::doppelkopf::{Action, Announcement, Contract, Deed, Event, Party, words};
 use crate::ggz::cards::{NO_SUIT, WireBid};
 use crate::ggz::carrier::{Fact, Offer, nth, plain_bid};
 
@@ -23,10 +23,10 @@ pub(super) fn offer(action: Action) -> Offer {
         Action::Healthy | Action::Decline => {
             Offer::bid(plain_bid(HEALTHY, 0), "Healthy", "Make no reservation")
         }
-        Action::Reserve(it) => Offer::bid(wish(it), display::game(it), "Reserve for this game"),
+        Action::Reserve(it) => Offer::bid(wish(it), words::game(it), "Reserve for this game"),
         Action::Announce(it) => {
             let description = "Announce this, and every step before it";
-            Offer::bid(plain_bid(ANNOUNCED, it as i8), display::announcement(it), description)
+            Offer::bid(plain_bid(ANNOUNCED, it as i8), words::announcement(it), description)
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{Protocol, Wire};
 use crate::cards::Card;
 use crate::game::{Seat, account};
 use crate::games::doppelkopf::{
-    Action, Contract, Deed, Doppelkopf, Event, Hand, Rules, Stage, View, display,
+    Action, Contract, Deed, Doppelkopf, Event, Hand, Rules, Stage, View, words,
 };
 
 pub(crate) const PROTOCOL: Protocol<Doppelkopf> = Protocol {
@@ -77,7 +77,7 @@ impl Carried for Doppelkopf {
     }
 
     fn hand_size(view: &View) -> usize {
-        view.table().rules().tricks().into()
+        view.rules().tricks().into()
     }
 
     fn hand(view: &View, seat: Seat) -> Option<Vec<Card>> {
@@ -90,10 +90,10 @@ impl Carried for Doppelkopf {
     }
 
     fn caption(view: &View, seat: Seat) -> Vec<String> {
-        display::caption(view, seat)
+        words::caption(view, seat)
     }
 
     fn headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
-        display::headline(view.table(), name)
+        words::headline(view.table(), name)
     }
 }

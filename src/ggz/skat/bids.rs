@@ -1,6 +1,6 @@
 //! Every action but a card, as a bid.
 
-use crate::games::skat::{Action, Announcement, Contract, Kind, LADDER, display};
+use crate::games::skat::{Action, Announcement, Contract, Kind, LADDER, words};
 use crate::ggz::cards::{NO_SUIT, WireBid, WireCard};
 use crate::ggz::carrier::{Offer, nth, plain_bid};
 
@@ -26,13 +26,13 @@ pub(super) fn offer(action: Action) -> Offer {
         }
         Action::Discard(card) => {
             let WireCard([face, suit, _]) = card.into();
-            Offer::bid([face, suit, DISCARD, 0], display::card(card), "Lay it in the skat")
+            Offer::bid([face, suit, DISCARD, 0], words::card(card), "Lay it in the skat")
         }
         Action::Declare(contract) => {
             let suit = if let Kind::Suit(suit) = contract.kind() { suit as i8 } else { NO_SUIT };
             let kind = if contract.is_hand() { HAND_GAME } else { GAME };
             let bid = [contract.kind().index() as i8, suit, kind, contract.announcement() as i8];
-            Offer::bid(bid, display::game(contract), "Play this game")
+            Offer::bid(bid, words::game(contract), "Play this game")
         }
     }
 }

@@ -7,7 +7,7 @@ use super::carrier::{self, Carried, Fact, Offer, Pile};
 use super::{Protocol, Wire};
 use crate::cards::{Card, CardSet};
 use crate::game::{Seat, account};
-use crate::games::skat::{Action, Event, Kind, Skat, Stage, View, display};
+use crate::games::skat::{Action, Contract, Event, Kind, Skat, Stage, View, words};
 
 pub(crate) const PROTOCOL: Protocol<Skat> = Protocol {
     wire: Wire {
@@ -92,7 +92,7 @@ impl Carried for Skat {
     }
 
     fn hand(view: &View, seat: Seat) -> Option<Vec<Card>> {
-        let kind = view.table().game().map_or(Kind::Grand, |(_, contract)| contract.kind());
+        let kind = view.table().contract().map_or(Kind::Grand, Contract::kind);
         Some(kind.sorted(view.hand_of(seat)?))
     }
 
@@ -102,10 +102,10 @@ impl Carried for Skat {
     }
 
     fn caption(view: &View, seat: Seat) -> Vec<String> {
-        display::caption(view.table(), seat)
+        words::caption(view.table(), seat)
     }
 
     fn headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
-        display::headline(view, name)
+        words::headline(view, name)
     }
 }

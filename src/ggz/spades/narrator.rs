@@ -1,9 +1,9 @@
 //! Turns the referee's events into packets, and tells each client only what it may know.
 
 use super::words::{self, NO_BID, PREVIOUS_HAND_KEY, Standing, around, relative, write_cards};
-use crate::cards::{Card, Suit};
+use crate::cards::{Card, Suit, team};
 use crate::game::{BySeat, Game, Seat, SeatSet, Verdict};
-use crate::games::spades::{Action, Event, Rules, SEATS, Score, Spades, Stage, Table, View, team};
+use crate::games::spades::{Action, Event, Rules, SEATS, Score, Spades, Stage, Table, View};
 use crate::ggz::cards::{ToClient, WireCard};
 use crate::ggz::host::{self, Attendee};
 

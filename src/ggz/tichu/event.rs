@@ -8,7 +8,7 @@ use nom::number::streaming::{be_u16, u8 as byte};
 
 use crate::cards::Rank;
 use crate::game::{Game, Seat};
-use crate::games::tichu::{Action, Call, Card, Cards, Combination, Event, Tichu};
+use crate::games::tichu::{Action, Call, Card, CardSet, Combination, Event, Tichu};
 use crate::ggz::fields::{Parsed, int};
 use crate::ggz::packets::frame;
 
@@ -28,9 +28,9 @@ fn three_cards(input: &[u8]) -> Parsed<'_, [Card; 3]> {
     (card, card, card).map(Into::into).parse(input)
 }
 
-fn cards(input: &[u8]) -> Parsed<'_, Cards> {
+fn cards(input: &[u8]) -> Parsed<'_, CardSet> {
     let different = |list: Vec<Card>| {
-        Some(Cards::from_iter(list.iter().copied())).filter(|cards| cards.len() == list.len())
+        Some(CardSet::from_iter(list.iter().copied())).filter(|cards| cards.len() == list.len())
     };
     map_opt(length_count(byte, card), different).parse(input)
 }
@@ -60,7 +60,7 @@ pub(super) fn action(input: &[u8]) -> Parsed<'_, Option<Action>> {
     Ok((input, Some(action)))
 }
 
-fn write_cards(cards: Cards) -> Vec<u8> {
+fn write_cards(cards: CardSet) -> Vec<u8> {
     [cards.len() as u8].into_iter().chain(cards.iter().map(Card::number)).collect()
 }
 

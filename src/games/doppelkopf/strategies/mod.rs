@@ -1,10 +1,10 @@
 //! The Doppelkopf strategies.
 
 pub(super) mod club;
-mod deals;
 mod forest;
 mod open_forest;
 mod player;
+mod possible_deals;
 mod random;
 mod search;
 mod tricks;

@@ -54,7 +54,7 @@ pub(super) fn next_step(sight: &Sight<'_>) -> Action {
 /// The choice of a player who has no idea of solos.
 pub(super) fn modest_game(view: &View, games: &[Contract]) -> Option<Contract> {
     let modest = [Contract::Marriage, Contract::Normal].into_iter().find(|it| games.contains(it));
-    let solo = || club::best_solo(view.table().rules(), (view.seat(), view.hand()), games);
+    let solo = || club::best_solo(view.rules(), (view.seat(), view.hand()), games);
     modest.or_else(|| solo().map(|(contract, _)| contract))
 }
 
@@ -131,10 +131,6 @@ impl<M: Method> Strategy<Doppelkopf> for Player<M> {
     }
 
     fn explain(&self) -> Option<Explanation> {
-        let candidates = self
-            .candidates
-            .iter()
-            .map(|(action, value)| (action.to_string(), (value * 100.0).round() / 100.0));
-        Some(Explanation::new(&self.reason, candidates.collect()))
+        Some(Explanation::rounded(&self.reason, self.candidates.iter().copied(), 2))
     }
 }

@@ -1,4 +1,4 @@
-use super::deals::Deals;
+use super::possible_deals::PossibleDeals;
 use super::search::belief::likely_deals;
 use super::*;
 use crate::game::{Ask, BotRng, Explanation, Game, Seat, Seed};
@@ -122,7 +122,7 @@ fn has_queen(hands: &Hands, index: usize) -> bool {
 fn drawn_deals_fit_the_voids_the_reservations_and_the_announcements() {
     let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::new(Seed::new(1)));
     let mut draw = |view: &View| {
-        let mut deals = Deals::new(view).unwrap();
+        let mut deals = PossibleDeals::new(view).unwrap();
         let mut all: Vec<Hands> = (0..200).map(|_| deals.draw(&mut rng)).collect();
         all.extend(likely_deals((view, &policy), (200, None), &mut rng));
         for hands in &all {

@@ -4,13 +4,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::deals::Deals;
 use super::player::{Method, Turn, modest_game, next_step};
+use super::possible_deals::PossibleDeals;
 use crate::cards::sample::is_past;
 use crate::game::{BotRng, Seat};
 use crate::games::doppelkopf::pile::{SPOTS, Spot, spots};
 use crate::games::doppelkopf::play::{Hands, Play, Sight};
-use crate::games::doppelkopf::quick::game_after;
+use crate::games::doppelkopf::playout::game_after;
 use crate::games::doppelkopf::{Action, Contract};
 
 /// A reward is this for each game point, and 1 for each eye of the seat's party.
@@ -147,7 +147,7 @@ impl Uct {
         begin: impl Fn(&Hands, Move) -> Line,
         name: impl Fn(Move) -> Action,
     ) -> Option<(Move, f64)> {
-        let (mut deals, mut means) = (Deals::new(turn.view)?, [(0.0, 0.0); 32]);
+        let (mut deals, mut means) = (PossibleDeals::new(turn.view)?, [(0.0, 0.0); 32]);
         let (mut tree, mut done) = (Tree { nodes: Vec::new(), exploration: self.exploration }, 0);
         let is_late =
             |done: usize| done > 0 && done.is_multiple_of(CLOCK_ROLLOUTS) && is_past(turn.deadline);
@@ -198,7 +198,7 @@ impl Uct {
 
 impl Method for Uct {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-        let (rules, seat) = (*turn.view.table().rules(), turn.view.seat());
+        let (rules, seat) = (*turn.view.rules(), turn.view.seat());
         if !self.solos && games.contains(&Contract::Normal) {
             turn.explain("it plays no solo unless it must", []);
             return modest_game(turn.view, games);

@@ -7,7 +7,7 @@ use crate::game::{BotRng, Seat, cpu};
 use crate::games::doppelkopf::models::{Lessons, POINTS_A_LOGIT, Policy};
 use crate::games::doppelkopf::order::CLUB_QUEEN;
 use crate::games::doppelkopf::play::{Hands, Play};
-use crate::games::doppelkopf::quick::{game_after, worth};
+use crate::games::doppelkopf::playout::{game_after, worth};
 use crate::games::doppelkopf::trail::later;
 use crate::games::doppelkopf::{Contract, Rules, SEATS};
 

@@ -87,11 +87,7 @@ fn shuffled(view: &View, ask: &Ask<Othello>, rng: &mut BotRng) -> Result<Vec<Squ
     if moves.is_empty() { Err(Fault::nothing_legal()) } else { Ok(moves) }
 }
 
-fn explained<T: Copy + Into<f64>>(
-    reason: String,
-    ranked: &[(Square, T)],
-    horizon: Horizon,
-) -> Option<Explanation> {
+fn explained(reason: String, ranked: &[(Square, i32)], horizon: Horizon) -> Option<Explanation> {
     let values = ranked.iter().map(|&(square, value)| (square.to_string(), value.into()));
     Some(Explanation { reason, candidates: values.collect(), horizon })
 }

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::explained;
 use super::heuristic::{Heuristic, TABLE};
-use crate::game::{Ask, BotRng, Explanation, Fault, Horizon, Options, Seed, SpecError, Strategy};
+use crate::game::{Ask, BotRng, Explanation, Fault, Options, Seed, SpecError, Strategy};
 use crate::games::othello::models::{STORED, Stored};
 use crate::games::othello::playout::{Playouts, Totals};
 use crate::games::othello::{Othello, Position, Square, View};
@@ -140,10 +139,8 @@ impl Strategy<Othello> for MonteCarlo {
 
     fn explain(&self) -> Option<Explanation> {
         let measure = if self.counts_discs { "mean lead in discs" } else { "win rate" };
-        let rounded =
-            |&(square, value): &(Square, f64)| (square, (value * 1000.0).round() / 1000.0);
-        let ranked: Vec<_> = self.ranked.iter().map(rounded).collect();
-        explained(format!("{measure} in {} playouts", self.played), &ranked, Horizon::Unknown)
+        let reason = format!("{measure} in {} playouts", self.played);
+        Some(Explanation::rounded(reason, self.ranked.iter().copied(), 3))
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use crate::game::model::{MODEL, pack};
-use crate::game::training::{Checkpoint, Course, Measure, Trainer};
+use crate::game::training::{Checkpoint, Course, Measure, Trainer, job};
 use crate::game::{BotRng, OptionInfo, Seed};
 use crate::games::othello::models::book::Page;
 use crate::games::othello::models::{Book, PATTERNS, Patterns};
@@ -37,7 +37,7 @@ pub(super) const TRAINER: Trainer = Trainer {
         let positions = options.within("positions", 1..=500_000)?;
         let plan = Plan::to_depth(options.within("depth", 1..=30)?, 0);
         let patterns = PATTERNS.unless(options, MODEL)?;
-        Ok(Box::new(move |course| pack(&train(positions, plan, &patterns, course), course.command)))
+        Ok(job(move |course| train(positions, plan, &patterns, course)))
     },
 };
 

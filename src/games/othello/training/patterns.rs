@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::fit::Fit;
 use super::self_play::{Example, FEWEST_EMPTIES, play};
-use crate::game::model::pack;
-use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
+use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate, job};
 use crate::game::{BotRng, OptionInfo};
 use crate::games::othello::models::{DISC, Numbers, Patterns};
 use crate::games::othello::solver::Plan;
@@ -43,7 +42,7 @@ pub(super) const TRAINER: Trainer = Trainer {
             options.within("depth", 1..=12)?,
             options.within("exact", FEWEST_EMPTIES..=20)?,
         );
-        Ok(Box::new(move |course| pack(&train(games, plan, course), course.command)))
+        Ok(job(move |course| train(games, plan, course)))
     },
 };
 

@@ -2,9 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use crate::game::model::pack;
 use crate::game::text::join;
-use crate::game::training::{Checkpoint, Course, Diagram, Measure, Series, Trainer};
+use crate::game::training::{Checkpoint, Course, Diagram, Measure, Series, Trainer, job};
 use crate::game::{BotRng, OptionInfo, Seat};
 use crate::games::othello::models::Stored;
 use crate::games::othello::models::stored::{CLASSES, Cell, MOVES};
@@ -23,7 +22,7 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "games", default: "140000", help: "random games" }],
     configure: |options| {
         let games = options.within("games", 100..=1_000_000_000)?;
-        Ok(Box::new(move |course| pack(&train(games, course), course.command)))
+        Ok(job(move |course| train(games, course)))
     },
 };
 

@@ -3,7 +3,7 @@ use crate::cards::{Card, CardSet};
 use crate::game::{BotRng, Seat, Seed};
 use crate::games::skat::layout::{card_at, cards_at};
 use crate::games::skat::models::GUIDE;
-use crate::games::skat::quick::Deal;
+use crate::games::skat::playout::Deal;
 use crate::games::skat::{Contract, Kind, SEATS, points};
 
 /// Plain minimax on cards, with nothing left out. `gain` is what a trick brings the declarer.

@@ -1,11 +1,11 @@
 //! The Skat strategies.
 
 pub(super) mod club;
-mod deals;
 mod lms_bid;
 mod monte_carlo;
 mod open;
 mod player;
+mod possible_deals;
 mod search;
 
 use monte_carlo::MonteCarlo;

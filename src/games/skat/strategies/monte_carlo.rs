@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::deals::Deals;
 use super::player::{CardPlay, Club, Turn};
+use super::possible_deals::PossibleDeals;
 use crate::cards::sample::halfway;
 use crate::games::skat::layout::{Family, card_at, spots};
 use crate::games::skat::models::Guide;
@@ -26,7 +26,7 @@ impl CardPlay for MonteCarlo {
             turn.explain("its cards are equal", []);
             return spots(cards).next();
         }
-        let (mut deals, mut solved) = (Deals::new(turn.view)?, Vec::new());
+        let (mut deals, mut solved) = (PossibleDeals::new(turn.view)?, Vec::new());
         let mut solver = Solver::new(&self.guide).until(halfway(turn.deadline));
         while solved.len() < self.deals && !solver.is_late() {
             let play = deals.draw(turn.rng).at(turn.view, trail);

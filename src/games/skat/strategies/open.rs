@@ -8,7 +8,7 @@ use crate::game::{BySeat, Seat};
 use crate::games::skat::layout::{Family, lay_out, matadors, spots};
 use crate::games::skat::models::{Guide, Holding, Policy};
 use crate::games::skat::play::{DECLARER, Trail};
-use crate::games::skat::quick::Deal;
+use crate::games::skat::playout::Deal;
 use crate::games::skat::scoring::ALL_POINTS;
 use crate::games::skat::solver::Solver;
 use crate::games::skat::{Contract, SEATS, View};

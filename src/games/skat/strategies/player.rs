@@ -36,8 +36,7 @@ impl Turn<'_> {
         reason: impl Into<String>,
         candidates: impl IntoIterator<Item = (String, f64)>,
     ) {
-        let rounded = |(action, value): (String, f64)| (action, (value * 100.0).round() / 100.0);
-        self.why = Explanation::new(reason, candidates.into_iter().map(rounded).collect());
+        self.why = Explanation::rounded(reason, candidates, 2);
     }
 }
 

@@ -2,14 +2,14 @@ use std::collections::HashMap;
 
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-use super::deals::Deals;
+use super::possible_deals::PossibleDeals;
 use super::search::belief::likely_deals;
 use super::*;
 use crate::game::{Ask, BotRng, Explanation, Game, Seat, Seed};
 use crate::games::skat::layout::{cards_at, lay_out, pairs};
 use crate::games::skat::models::Standing;
 use crate::games::skat::play::Play;
-use crate::games::skat::quick::Deal;
+use crate::games::skat::playout::Deal;
 use crate::games::skat::tests::{Sitting, cards, seat};
 use crate::games::skat::{Contract, Event, Kind, SEATS, View};
 
@@ -33,7 +33,7 @@ fn every_deal_that_fits_a_defenders_knowledge_is_equally_likely() {
     let sitting = Sitting::new(Sitting::HANDS, &format!("{CLUBS} {tricks}"));
     let view = &sitting.views[1];
     let (mut deals, mut rng, mut counts) =
-        (Deals::new(view).unwrap(), BotRng::new(Seed::new(1)), HashMap::new());
+        (PossibleDeals::new(view).unwrap(), BotRng::new(Seed::new(1)), HashMap::new());
     // The declarer has no spade either, but none is left. Rearhand has 4 of the 7 red cards, and
     // the declarer 4 of the other 6 cards.
     let expected = 35 * 15;

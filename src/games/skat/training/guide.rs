@@ -6,14 +6,13 @@
 use arrayvec::ArrayVec;
 
 use crate::cards::lesson::{self, Lines};
-use crate::game::model::pack;
 use crate::game::ranker::{Nudge, WEIGHT_DECAY};
-use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
+use crate::game::training::{Course, Measure, Schedule, Trainer, generate, job};
 use crate::game::{BotRng, OptionInfo, Seat, Seed};
 use crate::games::skat::layout::spots;
 use crate::games::skat::models::Guide;
 use crate::games::skat::play::Play;
-use crate::games::skat::quick::Deal;
+use crate::games::skat::playout::Deal;
 use crate::games::skat::scoring::TO_WIN;
 use crate::games::skat::solver::{Position, Solver};
 use crate::games::skat::strategies::club;
@@ -28,7 +27,7 @@ const TEMPERATURE: f32 = 0.08;
 const STARTS: [usize; 4] = [2, 10, 50, 150];
 const SHORTEST: u32 = 4;
 const MEASUREMENTS: u64 = 10;
-const HELD_OUT_DEALS: u64 = 200;
+const HELD_OUT: u64 = 200;
 
 const NODES: Measure =
     Measure { key: "nodes", label: "to tell win from loss", axis: "mean nodes for a deal" };
@@ -39,25 +38,22 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "walks", default: "120000", help: "walks down a search tree" }],
     configure: |options| {
         let walks = options.within("walks", 1..=1_000_000_000)?;
-        Ok(Box::new(move |course| pack(&train(walks, course), course.command)))
+        Ok(job(move |course| train(walks, course)))
     },
 };
 
 fn train(due: u64, course: &mut Course<'_>) -> Guide {
     let mut rng = BotRng::new(course.seed.derive("weights", 0));
-    let ((mut coach, mut guide), mut done) = (Guide::untrained(&mut rng), 0);
-    while done < due {
-        let (walks, left) = (WALKS_PER_STEP.min(due - done), 1.0 - done as f32 / due as f32);
-        let seed = course.seed.derive("walks", done);
+    let (mut coach, mut guide) = Guide::untrained(&mut rng);
+    let schedule =
+        Schedule { counting: "walks", due, per_step: WALKS_PER_STEP, measurements: MEASUREMENTS };
+    for step in schedule.steps() {
+        let (seed, rate) = (course.seed.derive("walks", step.done), RATE * step.left());
         // An untrained guide would take very long over whole deals.
-        let longest = (SHORTEST + 1 + (done / 1000) as u32).min(TRICKS.into());
-        let nudges = generate(seed, walks, |rng, nudges| walk(&guide, longest, rng, nudges));
-        coach.step(&mut guide.0, &nudges, (RATE * left, WEIGHT_DECAY * (RATE * left)));
-        let is_measured = (done + walks) * MEASUREMENTS / due > done * MEASUREMENTS / due;
-        done += walks;
-        let readings =
-            Vec::from_iter(is_measured.then(|| (NODES, mean_nodes(&guide, course.seed))));
-        (course.report)(Checkpoint { counting: "walks", done, due, readings });
+        let longest = (SHORTEST + 1 + (step.done / 1000) as u32).min(TRICKS.into());
+        let nudges = generate(seed, step.size, |rng, nudges| walk(&guide, longest, rng, nudges));
+        coach.step(&mut guide.0, &nudges, (rate, WEIGHT_DECAY * rate));
+        step.report(course, |seed| vec![(NODES, mean_nodes(&guide, seed))]);
     }
     coach.finish(&mut guide.0);
     guide.0.coarsen();
@@ -134,7 +130,7 @@ fn walk(guide: &Guide, longest: u32, rng: &mut BotRng, into: &mut Vec<Nudge>) {
 }
 
 fn mean_nodes(guide: &Guide, seed: Seed) -> f64 {
-    let nodes = generate(seed.derive("held out", 0), HELD_OUT_DEALS, |rng, nodes| {
+    let nodes = generate(seed, HELD_OUT, |rng, nodes| {
         let mut solver = Solver::new(guide);
         solver.bound(&game(rng), TO_WIN.into(), !0);
         nodes.push(solver.nodes());

@@ -2,13 +2,12 @@
 
 use nalgebra::{SMatrix, SVector};
 
-use crate::game::model::pack;
-use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
+use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate, job};
 use crate::game::{BotRng, OptionInfo, Seat};
 use crate::games::skat::models::lms::{FEATURES, Features, features};
 use crate::games::skat::models::{GUIDE, Guide, Lms};
 use crate::games::skat::play::{DECLARER, Play};
-use crate::games::skat::quick::Deal;
+use crate::games::skat::playout::Deal;
 use crate::games::skat::solver::Solver;
 use crate::games::skat::{Contract, Kind, SEATS};
 
@@ -29,7 +28,7 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "deals", default: "10000", help: "for each game and seat" }],
     configure: |options| {
         let (deals, guide) = (options.within("deals", 100..=1_000_000)?, GUIDE.get()?);
-        Ok(Box::new(move |course| pack(&train(deals, &guide, course), course.command)))
+        Ok(job(move |course| train(deals, &guide, course)))
     },
 };
 

@@ -1,12 +1,11 @@
 //! Trains the policy in self-play.
 
 use super::self_play::{SelfPlay, bid_out};
-use crate::game::model::pack;
-use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
+use crate::game::training::{Course, Measure, Schedule, Trainer, generate, job};
 use crate::game::{BotRng, OptionInfo, Seed};
 use crate::games::skat::models::{Coaches, Lessons, Policy, Standing};
 use crate::games::skat::play::{DECLARER, Play};
-use crate::games::skat::quick::Deal;
+use crate::games::skat::playout::Deal;
 use crate::games::skat::scoring::lead;
 use crate::games::skat::strategies::club;
 use crate::games::skat::{Auction, Rules};
@@ -17,7 +16,7 @@ const RATES: [f32; 2] = [0.005, 0.01];
 /// What a logit of the card nets is worth at the start and at the end, beside 100 for winning.
 const TEMPERATURE: [f32; 2] = [1.5, 0.25];
 const MEASUREMENTS: u64 = 20;
-const HELD_OUT_DEALS: u64 = 20_000;
+const HELD_OUT: u64 = 20_000;
 
 const WON: Measure = Measure { key: "declared_won", label: "won as declarer", axis: "share" };
 const PASSED: Measure = Measure { key: "deals_passed", label: "deals passed", axis: "share" };
@@ -35,32 +34,28 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "deals", default: "4000000", help: "deals of self-play" }],
     configure: |options| {
         let deals = options.within("deals", 1..=10_000_000_000)?;
-        Ok(Box::new(move |course| pack(&train(deals, course), course.command)))
+        Ok(job(move |course| train(deals, course)))
     },
 };
 
 fn train(due: u64, course: &mut Course<'_>) -> Policy {
-    let (mut coaches, mut done) =
-        (Coaches::new(&mut BotRng::new(course.seed.derive("weights", 0))), 0);
-    while done < due {
-        let (deals, left) = (DEALS_PER_STEP.min(due - done), 1.0 - done as f32 / due as f32);
-        let temperature = TEMPERATURE[1] + (TEMPERATURE[0] - TEMPERATURE[1]) * left * left;
-        let policy = &coaches.policy;
-        let lessons = generate(course.seed.derive("deals", done), deals, |rng, all| {
+    let mut coaches = Coaches::new(&mut BotRng::new(course.seed.derive("weights", 0)));
+    let schedule =
+        Schedule { counting: "deals", due, per_step: DEALS_PER_STEP, measurements: MEASUREMENTS };
+    for step in schedule.steps() {
+        let (policy, temperature) = (&coaches.policy, step.temperature(TEMPERATURE));
+        let lessons = generate(course.seed.derive("deals", step.done), step.size, |rng, all| {
             let (deal, lessons) = (Deal::shuffled(rng), Lessons::default());
             all.push(SelfPlay { policy, temperature, deal, rng, lessons }.study());
         });
-        coaches.step(&lessons, RATES.map(|rate| rate * left));
-        let is_measured = (done + deals) * MEASUREMENTS / due > done * MEASUREMENTS / due;
-        done += deals;
-        let readings = if is_measured { measure(&coaches.policy, course.seed) } else { Vec::new() };
-        (course.report)(Checkpoint { counting: "deals", done, due, readings });
+        coaches.step(&lessons, RATES.map(|rate| rate * step.left()));
+        step.report(course, |seed| measure(&coaches.policy, seed));
     }
     coaches.finish()
 }
 
 fn measure(policy: &Policy, seed: Seed) -> Vec<(Measure, f64)> {
-    let games = generate(seed.derive("held out", 0), HELD_OUT_DEALS, |rng, games| {
+    let games = generate(seed, HELD_OUT, |rng, games| {
         let deal = Deal::shuffled(rng);
         let auction = bid_out(policy, &deal, Auction::default());
         let Some(standing) = auction.declarer().map(|it| Standing::new(&auction, it)) else {
@@ -81,7 +76,7 @@ fn measure(policy: &Policy, seed: Seed) -> Vec<(Measure, f64)> {
         games.iter().map(|it: &[f32; 3]| f64::from(it[part])).sum::<f64>()
             / games.len().max(1) as f64
     };
-    let passed = 1.0 - games.len() as f64 / HELD_OUT_DEALS as f64;
+    let passed = 1.0 - games.len() as f64 / HELD_OUT as f64;
     vec![(LEAD, mean(2)), (WON, mean(0)), (PASSED, passed), (ERROR, mean(1).sqrt())]
 }
 

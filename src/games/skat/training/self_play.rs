@@ -9,7 +9,7 @@ use crate::game::{BotRng, Seat, cpu};
 use crate::games::skat::layout::{Family, spots};
 use crate::games::skat::models::{Holding, Lessons, Policy, Question, Standing};
 use crate::games::skat::play::{DECLARER, Play};
-use crate::games::skat::quick::{Deal, Plan, keep_better};
+use crate::games::skat::playout::{Deal, Plan, keep_better};
 use crate::games::skat::scoring::{ALL_POINTS, FOR_SCHNEIDER, lead};
 use crate::games::skat::{Action, Auction, Kind, LADDER, Rules, SEATS};
 

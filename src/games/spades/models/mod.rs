@@ -1,14 +1,14 @@
 //! What the Spades strategies learn, and the shipped results.
 
+mod card_features;
 mod classes;
 mod experience;
-mod features;
 mod nets;
 mod policy;
 
+pub(super) use card_features::Sight;
 pub(super) use classes::{Class, Detail};
 pub(super) use experience::{Experience, Lesson, Sightings};
-pub(super) use features::Sight;
 pub(super) use nets::{Encoding, Nets};
 pub(super) use policy::{Policy, Rating};
 

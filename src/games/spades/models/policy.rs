@@ -4,13 +4,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Sight;
-use super::features::{FEATURES, ROLES, ROWS};
+use super::card_features::{FEATURES, ROLES, ROWS};
 use crate::cards::{Card, CardSet};
 use crate::game::BotRng;
 use crate::game::model::Model;
-use crate::game::ranker::{Coach, Ranker, Row, noise};
-use crate::games::spades::deal::Deal;
-use crate::games::spades::{Action, Stage};
+use crate::game::ranker::{Coach, Ranker, Row};
 
 /// The policy's opinion of a group of equal cards.
 pub(in crate::games::spades) struct Rating {
@@ -63,45 +61,6 @@ impl Policy {
             |rating, _, _| visit(rating),
         );
     }
-
-    /// Draws a card. Equal `luck` gives equal noise, so that two lines of play from one deal differ
-    /// as little as they can.
-    #[inline(always)]
-    pub(in crate::games::spades) fn choose(&self, deal: &Deal, luck: u64) -> Option<Card> {
-        let sight = Sight::of(deal);
-        if sight.runs().next()? == sight.legal {
-            return sight.legal.lowest();
-        }
-        let luck = luck.wrapping_add(u64::from(deal.table.tricks_left()) << 24);
-        let mut best = (i32::MIN, None);
-        self.rate(
-            &sight,
-            #[inline(always)]
-            |Rating { card, score, .. }| {
-                let place = u64::from(CardSet::only(card).bits().trailing_zeros());
-                let score = score + noise(luck ^ place << 8);
-                best = std::hint::select_unpredictable(score > best.0, (score, Some(card)), best);
-            },
-        );
-        best.1
-    }
-
-    /// Plays the rest of the hand for all four seats.
-    pub(in crate::games::spades) fn play_out(&self, deal: &mut Deal, luck: u64) {
-        crate::game::cpu::tuned(
-            #[inline(always)]
-            || self.play_out_portably(deal, luck),
-        );
-    }
-
-    #[inline(always)]
-    fn play_out_portably(&self, deal: &mut Deal, luck: u64) {
-        while deal.table.stage() == Stage::Playing
-            && let Some(card) = self.choose(deal, luck)
-        {
-            deal.act(Action::Play(card));
-        }
-    }
 }
 
 impl Model for Policy {
@@ -109,30 +68,5 @@ impl Model for Policy {
 
     fn is_sound(&self) -> bool {
         self.0.has_room_for(FEATURES)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::Seed;
-    use crate::games::spades::models::POLICY;
-    use crate::games::spades::{Bid, Rules};
-
-    #[test]
-    fn the_portable_path_plays_like_the_tuned_one() {
-        let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::new(Seed::new(1)));
-        for luck in 0..200 {
-            let mut tuned = Deal::shuffled(Rules::default(), &mut rng);
-            for _ in 0..4 {
-                tuned.act(Action::Bid(
-                    *rng.pick(&[Bid::Nil, Bid::Tricks(2), Bid::Tricks(6)]).unwrap(),
-                ));
-            }
-            let mut portable = tuned.clone();
-            policy.play_out(&mut tuned, luck);
-            policy.play_out_portably(&mut portable, luck);
-            assert_eq!((tuned.table.tricks_left(), &tuned.table), (0, &portable.table));
-        }
     }
 }

@@ -12,9 +12,9 @@ use memory::Memory;
 use position::Position;
 use search::Search;
 
+use super::SEATS;
 use super::table::TRUMPS;
-use super::{SEATS, team};
-use crate::cards::{Card, CardSet};
+use crate::cards::{Card, CardSet, team};
 use crate::game::{BySeat, Seat};
 
 thread_local! {

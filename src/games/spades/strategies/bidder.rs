@@ -1,8 +1,8 @@
 //! What the paper's three bidders share.
 
-use crate::cards::CardSet;
+use crate::cards::{CardSet, partner};
 use crate::game::{Options, Seat, SpecError};
-use crate::games::spades::{Action, Bid, Event, TRICKS, Table, partner};
+use crate::games::spades::{Action, Bid, Event, TRICKS, Table};
 
 /// A judgement of a hand, and where it came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

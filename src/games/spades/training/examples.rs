@@ -3,7 +3,7 @@
 use crate::cards::CardSet;
 use crate::game::training::{Measure, generate};
 use crate::game::{BotRng, Seat, Seed};
-use crate::games::spades::deal::Deal;
+use crate::games::spades::playout::Deal;
 use crate::games::spades::strategies::bidder::Bidder;
 use crate::games::spades::strategies::card_play;
 use crate::games::spades::strategies::static_bid::StaticBidder;

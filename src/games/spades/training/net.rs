@@ -4,9 +4,8 @@ use rayon::prelude::*;
 
 use super::examples::Examples;
 use super::{NIL_ERROR, TRICK_ERROR};
-use crate::game::model::pack;
 use crate::game::network::{MOST_HIDDEN, Output, Pupil};
-use crate::game::training::{Checkpoint, Course, Measure, Trainer};
+use crate::game::training::{Checkpoint, Course, Measure, Trainer, job};
 use crate::game::{BotRng, OptionInfo};
 use crate::games::spades::models::{Encoding, Nets};
 
@@ -39,7 +38,7 @@ pub(super) const TRAINER: Trainer = Trainer {
             hidden: options.within("hidden", 1..=MOST_HIDDEN)?,
             nil_hidden: options.within("nil_hidden", 1..=MOST_HIDDEN)?,
         };
-        Ok(Box::new(move |course| pack(&train(plan, course), course.command)))
+        Ok(job(move |course| train(plan, course)))
     },
 };
 

@@ -2,15 +2,15 @@
 
 use super::examples::static_action;
 use crate::cards::lesson::{self, Lines};
-use crate::game::model::pack;
+use crate::cards::team;
 use crate::game::ranker::{Nudge, WEIGHT_DECAY};
-use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
+use crate::game::training::{Course, Measure, Schedule, Trainer, generate, job};
 use crate::game::{BotRng, OptionInfo, Seat, Seed};
-use crate::games::spades::deal::Deal;
 use crate::games::spades::models::{Encoding, NETS, Nets, Policy, Rating, Sight};
+use crate::games::spades::playout::Deal;
 use crate::games::spades::strategies::bidder::{Bidder, Caution};
 use crate::games::spades::strategies::net_bid::NetBidder;
-use crate::games::spades::{Action, NilTricks, Rules, Score, Stage, Table, team};
+use crate::games::spades::{Action, NilTricks, Rules, Score, Stage, Table};
 
 const HANDS_PER_STEP: u64 = 512;
 /// One turn in so many is studied, since the turns of one hand teach much the same.
@@ -22,7 +22,7 @@ const TEMPERATURE: [f32; 2] = [2.5, Policy::POINTS];
 /// What a bag costs in the long run: a tenth of the penalty, less the bags left when a game ends.
 const BAG: i32 = 8;
 const MEASUREMENTS: u64 = 20;
-const HELD_OUT_HANDS: u64 = 10_000;
+const HELD_OUT: u64 = 10_000;
 
 const LEAD: Measure = Measure {
     key: "lead_over_static",
@@ -36,29 +36,22 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "hands", default: "8000000", help: "hands of self-play" }],
     configure: |options| {
         let (hands, nets) = (options.within("hands", 1..=10_000_000_000)?, NETS.get()?);
-        Ok(Box::new(move |course| pack(&train(hands, &nets, course), course.command)))
+        Ok(job(move |course| train(hands, &nets, course)))
     },
 };
 
 fn train(due: u64, nets: &Nets, course: &mut Course<'_>) -> Policy {
     let mut rng = BotRng::new(course.seed.derive("weights", 0));
-    let ((mut coach, mut policy), mut done) = (Policy::untrained(&mut rng), 0);
-    while done < due {
-        let (hands, left) = (HANDS_PER_STEP.min(due - done), 1.0 - done as f32 / due as f32);
-        let temperature = TEMPERATURE[1] + (TEMPERATURE[0] - TEMPERATURE[1]) * left * left;
-        let nudges = generate(course.seed.derive("hands", done), hands, |rng, nudges| {
+    let (mut coach, mut policy) = Policy::untrained(&mut rng);
+    let schedule =
+        Schedule { counting: "hands", due, per_step: HANDS_PER_STEP, measurements: MEASUREMENTS };
+    for step in schedule.steps() {
+        let (left, temperature) = (step.left(), step.temperature(TEMPERATURE));
+        let nudges = generate(course.seed.derive("hands", step.done), step.size, |rng, nudges| {
             study_hand(&policy, bid_hand(nets, rng), temperature, rng, nudges);
         });
         coach.step(&mut policy.0, &nudges, (RATE * left, WEIGHT_DECAY * RATE * left));
-        let is_measured = (done + hands) * MEASUREMENTS / due > done * MEASUREMENTS / due;
-        done += hands;
-        let lead = is_measured.then(|| (LEAD, lead_over_static(&policy, nets, course.seed)));
-        (course.report)(Checkpoint {
-            counting: "hands",
-            done,
-            due,
-            readings: Vec::from_iter(lead),
-        });
+        step.report(course, |seed| vec![(LEAD, lead_over_static(&policy, nets, seed))]);
     }
     coach.finish(&mut policy.0);
     policy
@@ -96,7 +89,7 @@ fn study_hand(
 ) {
     let luck = rng.bits();
     while deal.table.stage() == Stage::Playing
-        && let Some(card) = policy.choose(&deal, luck)
+        && let Some(card) = policy.choose_card(&deal, luck)
     {
         if rng.below(STUDIED_TURNS) == 0 && Sight::of(&deal).runs().nth(1).is_some() {
             study_turn(policy, &deal, temperature, rng, into);
@@ -126,13 +119,13 @@ fn study_turn(
 
 /// The mean lead over the card play of `static`, with the same bids and both seatings.
 fn lead_over_static(policy: &Policy, nets: &Nets, seed: Seed) -> f64 {
-    let leads = generate(seed.derive("held out", 0), HELD_OUT_HANDS, |rng, leads| {
+    let leads = generate(seed, HELD_OUT, |rng, leads| {
         let (bid, luck) = (bid_hand(nets, rng), rng.bits());
         for us in Seat::all(2) {
             let mut deal = bid.clone();
             while let Some(mut action) = static_action(&deal, None, rng) {
                 if team(deal.table.turn()) == team(us) {
-                    action = policy.choose(&deal, luck).map_or(action, Action::Play);
+                    action = policy.choose_card(&deal, luck).map_or(action, Action::Play);
                 }
                 deal.act(action);
             }

@@ -3,8 +3,7 @@
 use super::examples::{Examples, STATIC_NIL, STATIC_TRICKS};
 use super::{NIL_ERROR, TRICK_ERROR};
 use crate::game::OptionInfo;
-use crate::game::model::pack;
-use crate::game::training::{Checkpoint, Course, Measure, Trainer};
+use crate::game::training::{Checkpoint, Course, Measure, Trainer, job};
 use crate::games::spades::models::{Class, Detail, Experience, Lesson};
 use crate::games::spades::strategies::bidder::Bidder;
 use crate::games::spades::strategies::static_bid::StaticBidder;
@@ -32,7 +31,7 @@ pub(super) const TRAINER: Trainer = Trainer {
     }],
     configure: |options| {
         let hands = options.within("hands", 1..=10_000_000_000)?;
-        Ok(Box::new(move |course| pack(&train(hands, course), course.command)))
+        Ok(job(move |course| train(hands, course)))
     },
 };
 

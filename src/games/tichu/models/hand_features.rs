@@ -4,14 +4,14 @@ use crate::game::ranker::{Numbering, flag};
 use crate::games::tichu::card::{ACE, PHOENIX};
 use crate::games::tichu::counts::Counts;
 use crate::games::tichu::plan::{Plan, Sets};
-use crate::games::tichu::{Card, Cards};
+use crate::games::tichu::{Card, CardSet};
 
 pub(super) const FEATURES: usize = 8;
 pub(super) const ROWS: usize = 1824;
 
 /// A part of a feature that is a number of cards.
 #[inline(always)]
-pub(super) fn size(cards: Cards, values: u32) -> (u32, u32) {
+pub(super) fn size(cards: CardSet, values: u32) -> (u32, u32) {
     (cards.len() as u32, values)
 }
 
@@ -29,19 +29,19 @@ fn highest(row: u64) -> u32 {
 
 /// The cards that most often take a trick, the dragon and the phoenix counted twice.
 #[inline(always)]
-pub(super) fn power(hand: Cards) -> u32 {
+pub(super) fn power(hand: CardSet) -> u32 {
     (hand.above(ACE - 1).len() + hand.above(ACE).len()) as u32
 }
 
 /// They take the first [`ROWS`] rows of a net.
 #[inline(always)]
-pub(super) fn of_hand(hand: Cards, plan: &Plan, unseen: Cards) -> [usize; FEATURES] {
+pub(super) fn of_hand(hand: CardSet, plan: &Plan, unseen: CardSet) -> [usize; FEATURES] {
     let (mut rows, sets) = (Numbering(0), Sets::of(plan.loose));
-    let ceiling = (unseen - Cards::only(Card::PHOENIX)).highest().map_or(0, Card::height);
+    let ceiling = (unseen - CardSet::only(Card::PHOENIX)).highest().map_or(0, Card::height);
     let winners = hand.above(ceiling.min(PHOENIX).saturating_sub(1));
     let mut left = hand;
     let mut higher_than_next = |values| {
-        let card = left.highest().inspect(|&card| left -= Cards::only(card));
+        let card = left.highest().inspect(|&card| left -= CardSet::only(card));
         card.map_or((values, values), |card| size(unseen.above(card.height()), values))
     };
     let tops = [higher_than_next(5), higher_than_next(6), higher_than_next(7)];
@@ -54,8 +54,8 @@ pub(super) fn of_hand(hand: Cards, plan: &Plan, unseen: Cards) -> [usize; FEATUR
         rows.row([
             flag(hand.contains(Card::DRAGON)),
             (phoenix, 3),
-            size(hand & Cards::of_rank(ACE), 4),
-            size(hand & Cards::of_rank(ACE - 1), 3),
+            size(hand & CardSet::of_rank(ACE), 4),
+            size(hand & CardSet::of_rank(ACE - 1), 3),
             flag(!plan.bombs.is_empty()),
             flag(hand.contains(Card::DOG)),
         ]),

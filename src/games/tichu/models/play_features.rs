@@ -1,14 +1,15 @@
 //! What the nets for play see of the turn, and of each choice.
 
 use super::hand_features::{self, of_hand, power, size};
+use crate::cards::partner;
 use crate::game::ranker::{Numbering, flag};
 use crate::games::tichu::card::{ACE, HEIGHTS};
 use crate::games::tichu::combination::Shape;
 use crate::games::tichu::counts::{Counts, RANKS, feet_of_runs, up_to};
 use crate::games::tichu::plan::{Plan, Sets};
-use crate::games::tichu::quick::{Choice, Sight};
-use crate::games::tichu::round::{later, partner};
-use crate::games::tichu::{Call, Card, Cards, Kind, SEATS};
+use crate::games::tichu::playout::{Choice, Sight};
+use crate::games::tichu::round::later;
+use crate::games::tichu::{Call, Card, CardSet, Kind, SEATS};
 
 /// A net for each way that the trick stands, and for each side that may be racing to go out.
 pub(super) const NETS: usize = 12;
@@ -27,7 +28,7 @@ pub(super) fn stake(call: Option<Call>) -> (u32, u32) {
 }
 
 #[inline(always)]
-fn points(cards: Cards) -> (u32, u32) {
+fn points(cards: CardSet) -> (u32, u32) {
     ((cards.points() + 14).max(0) as u32 / 10, 7)
 }
 
@@ -35,7 +36,7 @@ fn points(cards: Cards) -> (u32, u32) {
 pub(super) struct Outlook<'a> {
     sight: &'a Sight<'a>,
     plan: Plan,
-    unseen: Cards,
+    unseen: CardSet,
     /// The ranks of which the others have one, two and three cards.
     unseen_rows: [u64; 3],
     /// The hands of the next seat, the partner and the seat before.
@@ -114,8 +115,8 @@ impl<'a> Outlook<'a> {
                 status(Card::DRAGON),
                 status(Card::PHOENIX),
                 status(Card::DOG),
-                size(hand & Cards::of_rank(ACE), 4),
-                size(unseen & Cards::of_rank(ACE), 4),
+                size(hand & CardSet::of_rank(ACE), 4),
+                size(unseen & CardSet::of_rank(ACE), 4),
             ]),
             rows.row([(sets.low_singles(), 6), (sets.low_pairs(), 3), (power(hand), 6)]),
             rows.row([
@@ -150,7 +151,7 @@ impl<'a> Outlook<'a> {
     ) -> ([usize; hand_features::FEATURES], [usize; OF_CHOICE]) {
         const PASS: u32 = 7;
         let (Sight { round, hand, .. }, mut rows) = (*self.sight, Numbering(CHOICE_ROWS));
-        let cards = choice.map_or(Cards::EMPTY, |play| play.cards);
+        let cards = choice.map_or(CardSet::EMPTY, |play| play.cards);
         let (rest, length) = (hand - cards, cards.len() as u32);
         let plan = if choice.is_some() { Plan::of(rest) } else { self.plan };
         let kind = (choice.map_or(PASS, |play| play.shape.kind as u32), 8);
@@ -190,7 +191,7 @@ impl<'a> Outlook<'a> {
 
 /// The hand's highest combination that would beat this one, with no phoenix but alone.
 #[inline(always)]
-fn highest_like(shape: Shape, hand: Cards) -> Option<Shape> {
+fn highest_like(shape: Shape, hand: CardSet) -> Option<Shape> {
     let row = match shape.kind {
         Kind::Single => {
             let card = hand.above(shape.height).highest()?;

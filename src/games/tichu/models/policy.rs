@@ -12,8 +12,8 @@ use crate::game::ranker::{Coach, Nudge, Ranker, Rated, Row, WEIGHT_DECAY};
 use crate::games::tichu::card::ACE;
 use crate::games::tichu::finder::distinct;
 use crate::games::tichu::plan::Plan;
-use crate::games::tichu::quick::{Choice, Sight};
-use crate::games::tichu::{Card, Cards};
+use crate::games::tichu::playout::{Choice, Sight};
+use crate::games::tichu::{Card, CardSet};
 
 /// After those for play, one net gives the chance of making Tichu.
 const TICHU: usize = play_features::NETS;
@@ -114,10 +114,10 @@ impl Policy {
         mut visit: impl FnMut(Card, Rated<'_>),
     ) {
         for card in distinct(giving.sight.hand).iter() {
-            let rest = giving.sight.hand - Cards::only(card);
+            let rest = giving.sight.hand - CardSet::only(card);
             let plan = Plan::of(rest);
             let rows =
-                (of_hand(rest, &plan, Cards::DECK - rest), giving.of_gift(card, rest, &plan));
+                (of_hand(rest, &plan, CardSet::DECK - rest), giving.of_gift(card, rest, &plan));
             self.rate_side(
                 giving.step,
                 [&rows.0, &rows.1],
@@ -144,10 +144,10 @@ impl Policy {
     pub(in crate::games::tichu) fn rate_holding<T>(
         &self,
         hint: &Hint,
-        hand: Cards,
+        hand: CardSet,
         read: impl FnOnce(Rated<'_>) -> T,
     ) -> T {
-        let of_hand = of_hand(hand, &Plan::of(hand), Cards::DECK - hand);
+        let of_hand = of_hand(hand, &Plan::of(hand), CardSet::DECK - hand);
         self.rate_side(HOLDINGS + hint.net, [&of_hand, &hint.of_holding(hand)], read)
     }
 }

@@ -2,15 +2,15 @@
 
 use super::hand_features::{self, power, size};
 use super::play_features::stake;
-use crate::cards::Rank;
+use crate::cards::{Rank, partner};
 use crate::game::ranker::{Numbering, flag};
 use crate::game::{Seat, SeatSet};
 use crate::games::tichu::card::{ACE, HEIGHTS};
 use crate::games::tichu::counts::Counts;
 use crate::games::tichu::plan::Plan;
-use crate::games::tichu::quick::Sight;
-use crate::games::tichu::round::{Round, later, partner};
-use crate::games::tichu::{Call, Card, Cards, SEATS};
+use crate::games::tichu::playout::Sight;
+use crate::games::tichu::round::{Round, later};
+use crate::games::tichu::{Call, Card, CardSet, SEATS};
 
 pub(super) const FEATURES: usize = hand_features::FEATURES + 5;
 /// The purposes have nets of their own, so they share their rows.
@@ -51,7 +51,7 @@ impl<'a> Giving<'a> {
 
     pub(in crate::games::tichu) fn with(mut self, card: Card) -> Self {
         self.chosen[self.step % 3] = card;
-        self.sight.hand -= Cards::only(card);
+        self.sight.hand -= CardSet::only(card);
         Self { step: self.step + 1, ..self }
     }
 
@@ -63,9 +63,9 @@ impl<'a> Giving<'a> {
 
     /// `plan` is that of the `rest`, after the gift.
     #[inline(always)]
-    pub(super) fn of_gift(&self, card: Card, rest: Cards, plan: &Plan) -> [usize; 5] {
+    pub(super) fn of_gift(&self, card: Card, rest: CardSet, plan: &Plan) -> [usize; 5] {
         let (mut rows, sight, gift) = (numbering(), &self.sight, height(card.height()));
-        let twins = size(rest & Cards::of_rank(card.height()), 4);
+        let twins = size(rest & CardSet::of_rank(card.height()), 4);
         let features = [
             rows.row([gift, twins, has_called(sight, 1), has_called(sight, 3)]),
             rows.row([
@@ -95,7 +95,7 @@ pub(super) fn of_grand(sight: &Sight<'_>) -> [usize; 2] {
 /// `gifts` are the heights that the player gave.
 pub(super) fn of_wish(sight: &Sight<'_>, gifts: [u8; 3], wish: Option<Rank>) -> [usize; 4] {
     let (mut rows, rank) = (numbering(), wish.map_or(0, Rank::number));
-    let (wished, cards) = ((rank.into(), ACE as u32 + 1), Cards::of_rank(rank));
+    let (wished, cards) = ((rank.into(), ACE as u32 + 1), CardSet::of_rank(rank));
     let is_straight = flag(sight.round.top.is_some_and(|top| top.length > 1));
     let [next, partner, before] = gifts.map(|gift| flag(gift == rank));
     let features = [
@@ -150,7 +150,7 @@ impl Hint {
     }
 
     #[inline(always)]
-    pub(super) fn of_holding(&self, hand: Cards) -> [usize; 5] {
+    pub(super) fn of_holding(&self, hand: CardSet) -> [usize; 5] {
         let (mut rows, gift, is_partner) = (numbering(), height(self.gift), flag(self.is_partner));
         let holds = |card| flag(hand.contains(card));
         let calls = (stake(self.partners_call), flag(self.is_opposed));
@@ -159,7 +159,7 @@ impl Hint {
                 is_partner,
                 gift,
                 size(hand.above(self.gift), 6),
-                size(hand & Cards::of_rank(self.gift), 3),
+                size(hand & CardSet::of_rank(self.gift), 3),
             ]),
             rows.row([is_partner, gift, (power(hand), 7)]),
             rows.row([is_partner, gift, size(hand - hand.above(self.gift.saturating_sub(1)), 6)]),
@@ -170,7 +170,7 @@ impl Hint {
                 holds(Card::DRAGON),
                 holds(Card::PHOENIX),
                 holds(Card::DOG),
-                size(hand & Cards::of_rank(ACE), 4),
+                size(hand & CardSet::of_rank(ACE), 4),
             ]),
             rows.row([is_partner, size(hand - hand.above(4), 8), size(hand.above(10), 10)]),
         ];

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::model::Model;
 use crate::games::tichu::card::HEIGHTS;
 use crate::games::tichu::combination::Shape;
-use crate::games::tichu::quick::Sight;
+use crate::games::tichu::playout::Sight;
 use crate::games::tichu::{Card, Kind};
 
 /// Kinds and lengths. Straight bombs are too rare to be told apart by theirs.

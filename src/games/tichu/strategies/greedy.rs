@@ -1,11 +1,11 @@
 //! `greedy`: a few rules of thumb.
 
+use crate::cards::team;
 use crate::game::{Ask, BotRng, Explanation, Fault, Strategy};
 use crate::games::tichu::finder::Variety;
 use crate::games::tichu::plan::Plan;
-use crate::games::tichu::quick::{Choice, Choices, Sight, fuller_opponent};
-use crate::games::tichu::round::team;
-use crate::games::tichu::{Action, Card, Cards, Combination, Kind, Stage, Tichu, View};
+use crate::games::tichu::playout::{Choice, Choices, Sight, fuller_opponent};
+use crate::games::tichu::{Action, Card, CardSet, Combination, Kind, Stage, Tichu, View};
 
 /// It bombs a trick with this many points, or of an opponent with so few cards.
 const RICH_TRICK: i32 = 25;
@@ -47,15 +47,18 @@ pub(in crate::games::tichu) fn choose(sight: &Sight<'_>) -> (Choice, &'static st
 }
 
 /// The highest card for the partner, and the two that the hand misses least for the opponents.
-fn give(mut hand: Cards) -> Option<[Card; 3]> {
+fn give(mut hand: CardSet) -> Option<[Card; 3]> {
     let highest = (hand - Plan::of(hand).bombs).highest().or(hand.highest())?;
-    hand -= Cards::only(highest);
+    hand -= CardSet::only(highest);
     let mut spare = || {
         let loss = |&card: &Card| {
-            let rest = Plan::of(hand - Cards::only(card));
+            let rest = Plan::of(hand - CardSet::only(card));
             (rest.bombs != Plan::of(hand).bombs, rest.cost + u32::from(card.height()))
         };
-        (hand & Cards::SUITED).iter().min_by_key(loss).inspect(|&card| hand -= Cards::only(card))
+        (hand & CardSet::SUITED)
+            .iter()
+            .min_by_key(loss)
+            .inspect(|&card| hand -= CardSet::only(card))
     };
     Some([spare()?, highest, spare()?])
 }

@@ -1,10 +1,10 @@
 use std::time::{Duration, Instant};
 
-use super::search::belief::likely_worlds;
+use super::search::belief::likely_deals;
 use super::*;
 use crate::game::{Ask, BotRng, Game, Seat, Seed};
 use crate::games::tichu::tests::{Sitting, cards, seat};
-use crate::games::tichu::{Action, Cards, Event, Rules, SEATS, View};
+use crate::games::tichu::{Action, CardSet, Event, Rules, SEATS, View};
 
 fn ask(strategy: &str, view: &View, deadline: Option<Instant>) -> (String, Explanation) {
     let (mut player, mut legal) = (strategies().recipe(strategy).unwrap().make(), Vec::new());
@@ -80,30 +80,30 @@ fn the_search_bombs_a_caller_who_is_about_to_go_out() {
 fn drawn_deals_fit_the_gifts_the_hand_sizes_and_an_open_wish() {
     let mut sitting = Sitting::new(Sitting::HANDS, "mahjong wish:7 pass 7B pass");
     let (view, policy) = (sitting.view(), POLICY.get().unwrap());
-    let worlds = likely_worlds((view, &policy), (200, None), &mut BotRng::new(Seed::new(1)));
-    assert_eq!(worlds.len(), 200);
-    for world in &worlds {
-        let all = world.hands.0.iter().fold(view.table().played(), |all, &hand| all | hand);
-        assert_eq!((all, world.hands[seat(0)]), (Cards::DECK, view.hand()));
+    let deals = likely_deals((view, &policy), (200, None), &mut BotRng::new(Seed::new(1)));
+    assert_eq!(deals.len(), 200);
+    for deal in &deals {
+        let all = deal.hands.0.iter().fold(view.table().played(), |all, &hand| all | hand);
+        assert_eq!((all, deal.hands[seat(0)]), (CardSet::DECK, view.hand()));
         for (other, gift) in Seat::all(SEATS).skip(1).zip(view.given().unwrap()) {
             let size = view.table().hand_size(other);
             assert!(
-                world.hands[other].len() == size
-                    && (world.hands[other] | view.table().played()).contains(gift)
+                deal.hands[other].len() == size
+                    && (deal.hands[other] | view.table().played()).contains(gift)
             );
         }
-        assert!(!world.hands[seat(1)].meets(Cards::of_rank(7)));
+        assert!(!deal.hands[seat(1)].meets(CardSet::of_rank(7)));
     }
-    assert!(worlds.iter().any(|it| it.hands[seat(1)] != worlds[0].hands[seat(1)]));
+    assert!(deals.iter().any(|it| it.hands[seat(1)] != deals[0].hands[seat(1)]));
 }
 
 #[test]
 fn a_caller_is_thought_to_hold_the_high_cards() {
     let high_cards = |actions| {
         let (mut sitting, policy) = (Sitting::new(Sitting::HANDS, actions), POLICY.get().unwrap());
-        let worlds =
-            likely_worlds((sitting.view(), &policy), (400, None), &mut BotRng::new(Seed::new(1)));
-        worlds.iter().map(|it| it.hands[seat(3)].above(13).len()).sum::<usize>() as f64 / 400.0
+        let deals =
+            likely_deals((sitting.view(), &policy), (400, None), &mut BotRng::new(Seed::new(1)));
+        deals.iter().map(|it| it.hands[seat(3)].above(13).len()).sum::<usize>() as f64 / 400.0
     };
     assert!(high_cards("3/tichu") > high_cards("") + 0.5);
 }

@@ -5,22 +5,22 @@ use crate::game::{BotRng, Seed};
 use crate::games::tichu::counts::Counts;
 use crate::games::tichu::finder::{Variety, combinations};
 use crate::games::tichu::partition::{Partitions, Rest};
-use crate::games::tichu::{Cards, Combination, HAND, Kind};
+use crate::games::tichu::{CardSet, Combination, HAND, Kind};
 
 fn play(text: &str) -> Combination {
     text.parse().unwrap()
 }
 
-fn found(hand: Cards, top: Option<Combination>, variety: Variety) -> Vec<Combination> {
+fn found(hand: CardSet, top: Option<Combination>, variety: Variety) -> Vec<Combination> {
     let mut all = Vec::new();
     combinations(hand, top.map(|it| it.shape.upon(None)), variety, |it| all.push(it));
     all
 }
 
 /// Reads every subset of the hand.
-fn brute_force(hand: Cards) -> Vec<Combination> {
+fn brute_force(hand: CardSet) -> Vec<Combination> {
     let subsets = std::iter::successors(Some(hand.0), |&it| Some(it.checked_sub(1)? & hand.0));
-    subsets.flat_map(|subset| Combination::readings(Cards(subset))).collect()
+    subsets.flat_map(|subset| Combination::readings(CardSet(subset))).collect()
 }
 
 fn sorted(plays: &[Combination]) -> Vec<String> {
@@ -118,7 +118,7 @@ fn length_ranks_bombs_and_a_lone_phoenix_is_half_a_step_up() {
 
 /// The greatest sum for each number of parts, from real cards.
 fn best_sums(
-    hand: Cards,
+    hand: CardSet,
     plays: &[Combination],
     worth: fn(Combination) -> f32,
 ) -> BTreeMap<usize, f32> {

@@ -6,7 +6,7 @@ use super::state::received;
 use super::*;
 use crate::game::{BotRng, BySeat, SeatSet};
 
-pub(super) fn cards(text: &str) -> Cards {
+pub(super) fn cards(text: &str) -> CardSet {
     text.split_whitespace().map(|word| word.parse::<Card>().unwrap()).collect()
 }
 
@@ -15,15 +15,15 @@ pub(super) fn seat(index: usize) -> Seat {
 }
 
 /// Every other hand comes from a few ranks or from two suits, so that rare combinations occur.
-pub(super) fn draw_hand(size: usize, rng: &mut BotRng) -> Cards {
+pub(super) fn draw_hand(size: usize, rng: &mut BotRng) -> CardSet {
     let (style, low) = (rng.below(4), 2 + rng.below(9) as u8);
     let fits = |card: &Card| match style {
         _ if card.rank().is_none() => true,
         0 => (low..low + 5).contains(&card.height()),
-        1 => Cards::only(*card).0 & 0x3333_3333_3333_3333 != 0,
+        1 => CardSet::only(*card).0 & 0x3333_3333_3333_3333 != 0,
         _ => true,
     };
-    let mut deck: Vec<Card> = Cards::DECK.iter().filter(fits).collect();
+    let mut deck: Vec<Card> = CardSet::DECK.iter().filter(fits).collect();
     rng.shuffle(&mut deck);
     deck.into_iter().take(size).collect()
 }
@@ -53,8 +53,8 @@ impl Sitting {
         let gifts: BySeat<_, SEATS> =
             BySeat::from_fn(|it| received(it, &BySeat(hands.map(firsts))));
         let dealt = BySeat::from_fn(|it: Seat| {
-            let kept = cards(hands[it.index()]) - Cards::from_iter(firsts(hands[it.index()]));
-            [kept.iter().take(FIRST_CARDS).collect(), kept | Cards::from_iter(gifts[it])]
+            let kept = cards(hands[it.index()]) - CardSet::from_iter(firsts(hands[it.index()]));
+            [kept.iter().take(FIRST_CARDS).collect(), kept | CardSet::from_iter(gifts[it])]
         });
         let mut views = [0, 1, 2, 3].map(|it| View::new(Rules::default(), seat(it)));
         let (table, mut told) = (Table::new(Rules::default(), 1, [0; 2]), Default::default());

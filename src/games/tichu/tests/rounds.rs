@@ -2,14 +2,14 @@ use super::{cards, seat};
 use crate::game::BySeat;
 use crate::games::tichu::round::Round;
 use crate::games::tichu::table::Step;
-use crate::games::tichu::{Call, Cards, SEATS, Stage};
+use crate::games::tichu::{Call, CardSet, SEATS, Stage};
 
 /// Seat 0 leads from these last cards. Nobody bombs out of turn.
 fn ending(hands: [&str; SEATS], actions: &str) -> Round {
     let hands = hands.map(cards);
     let mut round = Round {
         sizes: BySeat(hands.map(|it| it.len() as u8)),
-        played: hands.iter().fold(Cards::DECK, |played, &hand| played - hand),
+        played: hands.iter().fold(CardSet::DECK, |played, &hand| played - hand),
         ..Round::START
     };
     round.open(seat(0));

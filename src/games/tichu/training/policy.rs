@@ -1,12 +1,12 @@
 //! Trains the policy in self-play.
 
 use super::self_play::{SelfPlay, begin};
-use crate::game::model::pack;
-use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
+use crate::cards::team;
+use crate::game::training::{Course, Measure, Schedule, Trainer, generate, job};
 use crate::game::{BotRng, OptionInfo, Seat, Seed};
 use crate::games::tichu::models::{Coaches, Lessons, Policy};
-use crate::games::tichu::quick::World;
-use crate::games::tichu::round::{Round, team};
+use crate::games::tichu::playout::Deal;
+use crate::games::tichu::round::Round;
 use crate::games::tichu::state::deal;
 use crate::games::tichu::strategies::greedy;
 use crate::games::tichu::{Call, SEATS, Stage};
@@ -42,39 +42,29 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "rounds", default: "2500000", help: "rounds of self-play" }],
     configure: |options| {
         let rounds = options.within("rounds", 1..=10_000_000_000)?;
-        Ok(Box::new(move |course| pack(&train(rounds, course), course.command)))
+        Ok(job(move |course| train(rounds, course)))
     },
 };
 
 fn train(due: u64, course: &mut Course<'_>) -> Policy {
-    let (mut coaches, mut done) =
-        (Coaches::new(&mut BotRng::new(course.seed.derive("weights", 0))), 0);
-    while done < due {
-        let (rounds, left) = (ROUNDS_PER_STEP.min(due - done), 1.0 - done as f32 / due as f32);
-        let (policy, [first, last]) = (&coaches.policy, TEMPERATURE);
-        let temperature = last + (first - last) * left * left;
-        let lessons = generate(course.seed.derive("deals", done), rounds, |rng, all| {
+    let mut coaches = Coaches::new(&mut BotRng::new(course.seed.derive("weights", 0)));
+    let held_out = HELD_OUT.min(due.div_ceil(MEASUREMENTS));
+    let schedule =
+        Schedule { counting: "rounds", due, per_step: ROUNDS_PER_STEP, measurements: MEASUREMENTS };
+    for step in schedule.steps() {
+        let (policy, temperature) = (&coaches.policy, step.temperature(TEMPERATURE));
+        let lessons = generate(course.seed.derive("deals", step.done), step.size, |rng, all| {
             let (dealt, lessons) = (deal(|deck| rng.shuffle(deck)), Lessons::default());
             all.push(SelfPlay { policy, temperature, dealt, rng, lessons }.study());
         });
-        coaches.step(&lessons, RATE * left);
-        let is_measured = (done + rounds) * MEASUREMENTS / due > done * MEASUREMENTS / due;
-        done += rounds;
-        let readings = is_measured.then(|| {
-            measure(&coaches.policy, course.seed, HELD_OUT.min(due.div_ceil(MEASUREMENTS)))
-        });
-        (course.report)(Checkpoint {
-            counting: "rounds",
-            done,
-            due,
-            readings: readings.unwrap_or_default(),
-        });
+        coaches.step(&lessons, RATE * step.left());
+        step.report(course, |seed| measure(&coaches.policy, seed, held_out));
     }
     coaches.finish()
 }
 
 fn measure(policy: &Policy, seed: Seed, deals: u64) -> Vec<(Measure, f64)> {
-    let results = generate(seed.derive("held out", 0), deals, |rng, results| {
+    let results = generate(seed, deals, |rng, results| {
         let (dealt, luck) = (deal(|deck| rng.shuffle(deck)), rng.bits());
         let start = begin(policy, &dealt, (Round::START, 0), luck);
         let lead = |seat| against_greedy(policy, start, seat, luck).lead(seat);
@@ -94,13 +84,13 @@ fn measure(policy: &Policy, seed: Seed, deals: u64) -> Vec<(Measure, f64)> {
 }
 
 /// The policy plays for the team of `own`.
-fn against_greedy(policy: &Policy, mut world: World, own: Seat, luck: u64) -> Round {
-    while let Some(seat) = world.chooser() {
-        if team(seat) == team(own) || world.round.stage == Stage::Wishing {
-            policy.take_turn(&mut world, seat, luck);
+fn against_greedy(policy: &Policy, mut deal: Deal, own: Seat, luck: u64) -> Round {
+    while let Some(seat) = deal.chooser() {
+        if team(seat) == team(own) || deal.round.stage == Stage::Wishing {
+            policy.take_turn(&mut deal, seat, luck);
         } else {
-            world.take(seat, greedy::choose(&world.sight(seat)).0);
+            deal.take(seat, greedy::choose(&deal.sight(seat)).0);
         }
     }
-    world.round
+    deal.round
 }

@@ -6,10 +6,10 @@ use crate::game::ranker::{LOGIT, Nudge, Rated, chance, noise};
 use crate::game::{BotRng, Seat, cpu};
 use crate::games::tichu::finder::Variety;
 use crate::games::tichu::models::{Giving, Hint, Lessons, Policy};
-use crate::games::tichu::quick::{Choice, Choices, Sight, World};
+use crate::games::tichu::playout::{Choice, Choices, Deal, Sight};
 use crate::games::tichu::round::{Round, later};
 use crate::games::tichu::state::Dealt;
-use crate::games::tichu::{Call, Cards, SEATS, Stage};
+use crate::games::tichu::{Call, CardSet, SEATS, Stage};
 
 /// One turn in so many is studied, since the turns of one round teach much the same.
 const STUDIED_TURNS: usize = 4;
@@ -35,12 +35,12 @@ pub(super) fn begin(
     dealt: &Dealt,
     (mut round, first): (Round, usize),
     luck: u64,
-) -> World {
+) -> Deal {
     for seat in Seat::all(SEATS).skip(first) {
         round.calls[seat] =
             policy.calls_grand(&round, seat, dealt[seat][0], luck).then_some(Call::Grand);
     }
-    World::after_exchange(round, dealt, &policy.exchange(&round, dealt, luck))
+    Deal::after_exchange(round, dealt, &policy.exchange(&round, dealt, luck))
 }
 
 fn estimate(rated: Rated<'_>) -> (f32, Nudge) {
@@ -50,10 +50,10 @@ fn estimate(rated: Rated<'_>) -> (f32, Nudge) {
 impl SelfPlay<'_> {
     pub(super) fn study(mut self) -> Lessons {
         let round = self.study_grand();
-        let world = self.study_exchange(round);
+        let deal = self.study_exchange(round);
         cpu::tuned(
             #[inline(always)]
-            || self.study_play(world),
+            || self.study_play(deal),
         );
         self.lessons
     }
@@ -63,7 +63,7 @@ impl SelfPlay<'_> {
         &mut self,
         seat: Seat,
         (chance, nudge): (f32, Nudge),
-        call: impl FnOnce(u64) -> World,
+        call: impl FnOnce(u64) -> Deal,
     ) -> Option<Nudge> {
         (chance >= HOPEFUL || self.rng.fraction() < HOPELESS_CALLS).then(|| {
             let luck = self.rng.bits();
@@ -89,7 +89,7 @@ impl SelfPlay<'_> {
     }
 
     /// Studies one gift of one seat.
-    fn study_exchange(&mut self, round: Round) -> World {
+    fn study_exchange(&mut self, round: Round) -> Deal {
         let (policy, dealt, seat) =
             (self.policy, self.dealt, later(Seat::FIRST, self.rng.below(SEATS)));
         let gifts = policy.exchange(&round, &dealt, self.rng.bits());
@@ -103,27 +103,27 @@ impl SelfPlay<'_> {
         study_turn(lines, self.temperature, self.rng, &mut self.lessons.side, |card, luck| {
             let mut tried = gifts;
             tried[seat] = policy.give(giving.with(card), Some(luck));
-            policy.play_out(World::after_exchange(round, &dealt, &tried), luck).lead(seat) as f32
+            policy.play_out(Deal::after_exchange(round, &dealt, &tried), luck).lead(seat) as f32
         });
-        World::after_exchange(round, &dealt, &gifts)
+        Deal::after_exchange(round, &dealt, &gifts)
     }
 
     #[inline(always)]
-    fn study_play(&mut self, mut world: World) {
-        let (start, luck, watched) = (world, self.rng.bits(), self.rng.below(WATCHED_TURNS));
+    fn study_play(&mut self, mut deal: Deal) {
+        let (start, luck, watched) = (deal, self.rng.bits(), self.rng.below(WATCHED_TURNS));
         for turn in 0.. {
-            let Some(seat) = world.chooser() else { break };
+            let Some(seat) = deal.chooser() else { break };
             if turn == watched {
-                self.study_holdings(&start, &world.round);
+                self.study_holdings(&start, &deal.round);
             }
-            if world.round.stage == Stage::Wishing {
-                self.study_wish(&world, seat);
+            if deal.round.stage == Stage::Wishing {
+                self.study_wish(&deal, seat);
             } else if self.rng.below(STUDIED_TURNS) == 0 {
-                self.study_choice(&world, seat);
+                self.study_choice(&deal, seat);
             }
-            let before = world;
-            self.policy.take_turn(&mut world, seat, luck);
-            if before.sight(seat).might_call() && !world.round.may_call(seat) {
+            let before = deal;
+            self.policy.take_turn(&mut deal, seat, luck);
+            if before.sight(seat).might_call() && !deal.round.may_call(seat) {
                 let mut called = before;
                 called.round.calls[seat] = Some(Call::Tichu);
                 let rated = self.policy.rate_tichu(&before.sight(seat), estimate);
@@ -134,8 +134,8 @@ impl SelfPlay<'_> {
     }
 
     #[inline(always)]
-    fn study_choice(&mut self, world: &World, seat: Seat) {
-        let (policy, sight) = (self.policy, world.sight(seat));
+    fn study_choice(&mut self, deal: &Deal, seat: Seat) {
+        let (policy, sight) = (self.policy, deal.sight(seat));
         let mut room = Choices::new();
         let choices = sight.choices(Variety::Frugal, &mut room);
         if choices.len() < 2 {
@@ -157,30 +157,30 @@ impl SelfPlay<'_> {
         }
         lines.extend(rated.into_iter().map(|(_, line)| line).take(lines.capacity()));
         study_turn(lines, self.temperature, self.rng, &mut self.lessons.play, |choice, luck| {
-            let mut world = *world;
-            policy.make(&mut world, seat, choice, luck);
-            policy.play_out(world, luck).lead(seat) as f32
+            let mut deal = *deal;
+            policy.make(&mut deal, seat, choice, luck);
+            policy.play_out(deal, luck).lead(seat) as f32
         });
     }
 
-    fn study_wish(&mut self, world: &World, seat: Seat) {
+    fn study_wish(&mut self, deal: &Deal, seat: Seat) {
         if self.rng.below(STUDIED_TURNS) != 0 {
             return;
         }
         let (policy, mut lines) = (self.policy, Lines::new());
-        policy.rate_wishes(&world.sight(seat), world.gifts[seat], |wish, it| {
+        policy.rate_wishes(&deal.sight(seat), deal.gifts[seat], |wish, it| {
             lines.push((wish, it.sum.logit(), it.nudge()));
         });
         study_turn(lines, self.temperature, self.rng, &mut self.lessons.side, |wish, luck| {
-            let mut world = *world;
-            world.round.make_wish(wish);
-            policy.play_out(world, luck).lead(seat) as f32
+            let mut deal = *deal;
+            deal.round.make_wish(wish);
+            policy.play_out(deal, luck).lead(seat) as f32
         });
     }
 
     /// Teaches the true hands to rate above others with cards swapped. As a swap is as likely as
     /// its reverse, the ratings come to be the log of how often the hands occur together.
-    fn study_holdings(&mut self, start: &World, now: &Round) {
+    fn study_holdings(&mut self, start: &Deal, now: &Round) {
         let (policy, onlooker) = (self.policy, later(Seat::FIRST, self.rng.below(SEATS)));
         let left_out = 1 + self.rng.below(3);
         let steps = [1 + left_out % 3, 1 + (left_out + 1) % 3];
@@ -188,7 +188,7 @@ impl SelfPlay<'_> {
             let seat = later(onlooker, steps);
             Hint::new(now, seat, (onlooker, start.gifts[seat][3 - steps]))
         });
-        let rate = |hands: [Cards; 2]| {
+        let rate = |hands: [CardSet; 2]| {
             let [a, b] = [0, 1].map(|it| {
                 policy.rate_holding(&hints[it], hands[it], |it| (it.sum.logit(), it.nudge()))
             });
@@ -198,7 +198,7 @@ impl SelfPlay<'_> {
         let mut other = real;
         for _ in 0..SWAPS {
             let [a, b] =
-                other.map(|hand| Cards::from_iter(hand.iter().nth(self.rng.below(hand.len()))));
+                other.map(|hand| CardSet::from_iter(hand.iter().nth(self.rng.below(hand.len()))));
             other = [(other[0] - a) | b, (other[1] - b) | a];
             let ((truth, for_truth), (fake, for_fake)) = (rate(real), rate(other));
             let doubt = chance(((fake - truth) * LOGIT) as i32);

@@ -1,7 +1,8 @@
 //! Single rounds between evaluators.
 
+use crate::cards::team;
 use crate::game::{BotRng, DealSource, Referee, Seat, SeatSet, Seed};
-use crate::games::tichu::round::{Round, team};
+use crate::games::tichu::round::Round;
 use crate::games::tichu::strategies::Evaluator;
 use crate::games::tichu::{Action, Event, Rules, Tichu, View};
 

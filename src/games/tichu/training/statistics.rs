@@ -1,8 +1,7 @@
 //! Gathers the evaluator's statistics in its own play, from none at all (section 3.5.2).
 
 use super::sparring::play_round;
-use crate::game::model::pack;
-use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
+use crate::game::training::{Course, Measure, Schedule, Trainer, generate, job};
 use crate::game::{OptionInfo, Seed};
 use crate::games::tichu::finder::{Variety, combinations};
 use crate::games::tichu::models::{Context, Count, Statistics, Weights};
@@ -27,7 +26,7 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "rounds", default: "100000", help: "rounds of self-play" }],
     configure: |options| {
         let rounds = options.within("rounds", 1..=1_000_000_000)?;
-        Ok(Box::new(move |course| pack(&train(rounds, course), course.command)))
+        Ok(job(move |course| train(rounds, course)))
     },
 };
 
@@ -41,36 +40,31 @@ struct Sighting {
 }
 
 fn train(due: u64, course: &mut Course<'_>) -> Statistics {
-    let (mut statistics, mut done) = (Statistics::new(), 0);
+    let (mut statistics, part) = (Statistics::new(), due.div_ceil(PARTS));
     let mut player = Evaluator::new(&statistics, Weights::PAPER);
-    while done < due {
-        let rounds = BATCH.min(due.div_ceil(PARTS)).min(due - done);
-        for Sighting { cell, chance, is_hit } in
-            watch(&player, course.seed.derive("deals", done), rounds)
-        {
+    let schedule =
+        Schedule { counting: "rounds", due, per_step: BATCH.min(part), measurements: PARTS };
+    for step in schedule.steps() {
+        let sightings = watch(&player, course.seed.derive("deals", step.done), step.size);
+        for Sighting { cell, chance, is_hit } in sightings {
             let counts =
                 chance.map_or([Count::Held, Count::Playable], |_| [Count::Played, Count::Won]);
             counts[..=usize::from(is_hit)]
                 .iter()
                 .for_each(|&it| statistics.record(cell as usize, it));
         }
-        let mut readings = Vec::new();
-        if (done + rounds) * PARTS / due > done * PARTS / due {
+        step.report(course, |seed| {
             player = Evaluator::new(&statistics, Weights::PAPER);
-            let held_out = watch(
-                &player,
-                course.seed.derive("held out", 0),
-                HELD_OUT.min(due.div_ceil(PARTS)),
-            );
-            let error = |it: &Sighting| Some(f64::from(it.chance? - f32::from(it.is_hit)).powi(2));
-            let errors: Vec<f64> = held_out.iter().filter_map(error).collect();
-            readings
-                .push((ERROR, (errors.iter().sum::<f64>() / errors.len().max(1) as f64).sqrt()));
-        }
-        done += rounds;
-        (course.report)(Checkpoint { counting: "rounds", done, due, readings });
+            vec![(ERROR, chance_error(&watch(&player, seed, HELD_OUT.min(part))))]
+        });
     }
     statistics
+}
+
+fn chance_error(sightings: &[Sighting]) -> f64 {
+    let error = |it: &Sighting| Some(f64::from(it.chance? - f32::from(it.is_hit)).powi(2));
+    let errors: Vec<f64> = sightings.iter().filter_map(error).collect();
+    (errors.iter().sum::<f64>() / errors.len().max(1) as f64).sqrt()
 }
 
 fn watch(player: &Evaluator, seed: Seed, rounds: u64) -> Vec<Sighting> {

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::sparring::duel;
-use crate::game::model::pack;
-use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate};
+use crate::game::training::{Checkpoint, Course, Measure, Trainer, generate, job};
 use crate::game::{OptionInfo, Seed};
 use crate::games::tichu::models::{FEATURES, STATISTICS, Statistics, Weights};
 use crate::games::tichu::strategies::{Evaluator, STATISTICS_FILE};
@@ -40,7 +39,7 @@ pub(super) const TRAINER: Trainer = Trainer {
     configure: |options| {
         let effort = (options.within("deals", 2..=10_000_000)?, options.within("passes", 1..=100)?);
         let statistics = STATISTICS.unless(options, STATISTICS_FILE)?;
-        Ok(Box::new(move |course| pack(&train(&statistics, effort, course), course.command)))
+        Ok(job(move |course| train(&statistics, effort, course)))
     },
 };
 

@@ -1,10 +1,10 @@
 //! Keeps the view in step with the server's game, and says where the two part.
 
 use super::Client;
-use crate::cards::Card;
+use crate::cards::{Card, team};
 use crate::game::text::join;
 use crate::game::{BySeat, Contradiction, Outcome, Seat, SeatSet, Verdict};
-use crate::games::spades::{Action, Event, SEATS, Snapshot, Stage, TRICKS, Table, View, team};
+use crate::games::spades::{Action, Event, SEATS, Snapshot, Stage, TRICKS, Table, View};
 use crate::ggz::WireError;
 use crate::ggz::cards::{ToHost, WireCard};
 use crate::ggz::client::Notice;

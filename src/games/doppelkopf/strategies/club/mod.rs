@@ -23,9 +23,8 @@ pub(super) struct Club;
 
 impl Method for Club {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-        let owes = turn.view.table().rules().owes_solo.contains(turn.view.seat());
-        let solo =
-            best_solo(turn.view.table().rules(), (turn.view.seat(), turn.view.hand()), games);
+        let owes = turn.view.rules().owes_solo.contains(turn.view.seat());
+        let solo = best_solo(turn.view.rules(), (turn.view.seat(), turn.view.hand()), games);
         let reason = "the losers that its best solo has to spare";
         turn.explain(reason, solo.map(|(it, spare)| (Action::Reserve(it), spare.into())));
         let solo = solo.filter(|&(_, spare)| spare + if owes { SOLO_DEBT } else { 0.0 } >= 0.0);

@@ -13,7 +13,7 @@ use crate::games::doppelkopf::models::Policy;
 use crate::games::doppelkopf::order::Order;
 use crate::games::doppelkopf::pile::{Pile, Spot, below};
 use crate::games::doppelkopf::play::{Hands, Sight};
-use crate::games::doppelkopf::strategies::deals::{Deals, Facts};
+use crate::games::doppelkopf::strategies::possible_deals::{Facts, PossibleDeals};
 use crate::games::doppelkopf::trail::{Trail, later};
 use crate::games::doppelkopf::{Contract, Deed, Hand, Rules, View};
 
@@ -66,7 +66,9 @@ pub(in crate::games::doppelkopf::strategies) fn likely_deals(
     limits: (usize, Option<Instant>),
     rng: &mut BotRng,
 ) -> Vec<Hands> {
-    let (Some(mut deals), table) = (Deals::new(view), view.table()) else { return Vec::new() };
+    let (Some(mut deals), table) = (PossibleDeals::new(view), view.table()) else {
+        return Vec::new();
+    };
     let Some(trail) = table.trail() else {
         // There is nothing to weigh yet, so it can afford more of them.
         return (0..(3 * limits.0).min(MOST_PLAIN_DEALS)).map(|_| deals.draw(rng)).collect();
@@ -107,7 +109,7 @@ impl Other {
             }
         }
         let wish = table.declarer().is_none_or(|it| it == seat).then_some(contract);
-        let played = table.played_by(SeatSet::only(seat)).0;
+        let played = table.played_by(seat).0;
         Self { seat, wish, played, moments, known: HashMap::default() }
     }
 

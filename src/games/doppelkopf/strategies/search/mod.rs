@@ -7,14 +7,13 @@ use std::sync::Arc;
 use belief::likely_deals;
 
 use super::player::{Method, Turn, next_step};
-use crate::cards::race::{Race, head_start};
-use crate::cards::sample::halfway;
+use crate::cards::race::{Race, UNSEARCHED, head_starts};
 use crate::game::Seat;
 use crate::game::ranker::LOGIT;
 use crate::games::doppelkopf::models::Policy;
 use crate::games::doppelkopf::pile::Spot;
 use crate::games::doppelkopf::play::{Hands, Play, Sight};
-use crate::games::doppelkopf::quick::{game_after, worth};
+use crate::games::doppelkopf::playout::{game_after, worth};
 use crate::games::doppelkopf::solver::solve_points;
 use crate::games::doppelkopf::{Action, Contract, Party};
 
@@ -61,31 +60,22 @@ impl Search {
         candidates: &[Candidate<T>],
         begin: impl Fn(&Hands, T, u64) -> Play,
     ) -> Option<T> {
-        let top = candidates.iter().fold(f32::MIN, |top, it| top.max(it.logit));
-        let priors: Vec<f64> =
-            candidates.iter().map(|it| head_start((top - it.logit).into())).collect();
-        let mut deals = Vec::new();
-        if candidates.len() > 1 && self.playouts > 0 {
-            let limits = (self.playouts.div_ceil(PLAYOUTS_A_DEAL), halfway(turn.deadline));
-            deals = likely_deals((turn.view, &self.policy), limits, turn.rng);
-        }
-        let (trials, luck) = (if deals.is_empty() { 0 } else { self.playouts }, turn.rng.bits());
-        let finish = Race { priors: &priors, trials, deadline: turn.deadline }.run(|number, it| {
-            let luck = luck.wrapping_add((number as u64) << 32);
-            let play = begin(&deals[number % deals.len()], candidates[it].choice, luck);
-            (self.try_out(play, turn.view.seat(), luck) + candidates[it].bonus).into()
-        });
+        let priors = head_starts(candidates.iter().map(|it| it.logit));
+        let (view, count) = (turn.view, self.playouts.div_ceil(PLAYOUTS_A_DEAL));
+        let race = Race { priors: &priors, trials: self.playouts, deadline: turn.deadline };
+        let finish = race.draw_and_run(
+            turn.rng,
+            |deadline, rng| likely_deals((view, &self.policy), (count, deadline), rng),
+            |hands, it, luck| {
+                let play = begin(hands, candidates[it].choice, luck);
+                (self.try_out(play, view.seat(), luck) + candidates[it].bonus).into()
+            },
+        );
         if finish.deals == 0 {
-            turn.explain("the first guess, with no search", []);
+            turn.explain(UNSEARCHED, []);
         } else {
-            let doubt =
-                if finish.rests_on_prior() { ", too few to overrule the policy" } else { "" };
-            let reason =
-                format!("the expected game points, over {} drawn deals{doubt}", finish.deals);
-            turn.explain(
-                reason,
-                finish.order.iter().map(|&(it, mean)| (candidates[it].action, mean)),
-            );
+            let values = finish.order.iter().map(|&(it, mean)| (candidates[it].action, mean));
+            turn.explain(finish.reason("the expected game points"), values);
         }
         finish.order.first().map(|&(it, _)| candidates[it].choice)
     }
@@ -93,7 +83,7 @@ impl Search {
 
 impl Method for Search {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-        let (rules, seat, hand) = (*turn.view.table().rules(), turn.view.seat(), turn.view.hand());
+        let (rules, seat, hand) = (*turn.view.rules(), turn.view.seat(), turn.view.hand());
         let candidate = |&choice: &Contract| {
             let bonus = if rules.is_compulsory(seat, choice) { SOLO_DEBT } else { 0.0 };
             let logit = self.policy.expects(&rules, (seat, choice), hand.0) + bonus;

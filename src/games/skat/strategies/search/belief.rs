@@ -13,8 +13,8 @@ use crate::game::{BotRng, Seat, cpu};
 use crate::games::skat::layout::{lay_out, spot_of, top};
 use crate::games::skat::models::{Holding, Policy, Standing};
 use crate::games::skat::play::{Play, Sight, player};
-use crate::games::skat::quick::Deal;
-use crate::games::skat::strategies::deals::Deals;
+use crate::games::skat::playout::Deal;
+use crate::games::skat::strategies::possible_deals::PossibleDeals;
 use crate::games::skat::{Action, Auction, Contract, SEATS, View};
 
 /// One step in so many goes to any deal at all, since voids can keep swaps from reaching it.
@@ -36,7 +36,7 @@ type Known = HashMap<[CardSet; SEATS], f64>;
 struct Belief<'a> {
     view: &'a View,
     policy: &'a Policy,
-    deals: Deals<'a>,
+    deals: PossibleDeals<'a>,
     /// For each seat with hidden cards, the last time that it stayed, and its pass.
     calls: Vec<(Seat, [Option<Call>; 2])>,
     game: Option<(Seat, Contract)>,
@@ -51,7 +51,7 @@ pub(in crate::games::skat::strategies) fn likely_deals(
     (count, deadline): (usize, Option<Instant>),
     rng: &mut BotRng,
 ) -> Vec<Deal> {
-    let Some(mut deals) = Deals::new(view) else { return Vec::new() };
+    let Some(mut deals) = PossibleDeals::new(view) else { return Vec::new() };
     let start = deals.draw(rng);
     walk(&mut Belief::new(view, policy, deals), start, (count, deadline), rng)
 }
@@ -84,7 +84,7 @@ impl Evidence for Belief<'_> {
 }
 
 impl<'a> Belief<'a> {
-    fn new(view: &'a View, policy: &'a Policy, deals: Deals<'a>) -> Self {
+    fn new(view: &'a View, policy: &'a Policy, deals: PossibleDeals<'a>) -> Self {
         let hidden = Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none());
         let mut calls: Vec<_> = hidden.map(|seat| (seat, [None; 2])).collect();
         let mut auction = Auction::default();

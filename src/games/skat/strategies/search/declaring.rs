@@ -5,12 +5,11 @@ use std::sync::Arc;
 use super::belief::likely_deals;
 use super::explain;
 use crate::cards::race::Race;
-use crate::cards::sample::halfway;
-use crate::games::skat::models::{Holding, Policy};
-use crate::games::skat::quick::{Deal, Plan};
+use crate::games::skat::models::{Holding, Policy, Standing};
+use crate::games::skat::playout::{Deal, Plan};
 use crate::games::skat::scoring::lead;
 use crate::games::skat::strategies::player::{Bidding, Turn};
-use crate::games::skat::{Announcement, Contract, Kind};
+use crate::games::skat::{Announcement, Contract, Kind, View};
 
 /// A game matters more than a card, and a deal has only one.
 const EFFORT: usize = 4;
@@ -43,22 +42,17 @@ impl Declaring {
         let (usual, top) = *candidates.first()?;
         candidates.truncate(MOST_PLANS);
         candidates.retain(|(_, worth)| top - worth <= REACH);
-        let mut deals = Vec::new();
-        if candidates.len() > 1 && self.playouts > 0 {
-            deals = likely_deals(
-                (turn.view, &self.policy),
-                (self.playouts, halfway(turn.deadline)),
-                turn.rng,
-            );
-        }
+
         let priors: Vec<f64> =
             candidates.iter().map(|(_, it)| ((it - top) / PRIOR_SCALE).into()).collect();
-        let trials = if deals.is_empty() { 0 } else { EFFORT * self.playouts };
-        let luck = turn.rng.bits();
-        let finish = Race { priors: &priors, trials, deadline: turn.deadline }.run(|number, it| {
-            let luck = luck.wrapping_add((number as u64) << 32);
-            self.try_out(turn, &deals[number % deals.len()], candidates[it].0, luck).into()
-        });
+        let (view, standing) = (turn.view, turn.standing());
+        let race =
+            Race { priors: &priors, trials: EFFORT * self.playouts, deadline: turn.deadline };
+        let finish = race.draw_and_run(
+            turn.rng,
+            |deadline, rng| likely_deals((view, &self.policy), (self.playouts, deadline), rng),
+            |deal, it, luck| self.try_out((view, &standing), deal, candidates[it].0, luck).into(),
+        );
         if finish.deals == 0 {
             let estimates = candidates.iter().map(|it| (name(it), it.1.into()));
             turn.explain("the lead that the policy expects", estimates);
@@ -68,13 +62,18 @@ impl Declaring {
         candidates[finish.order.first()?.0].0
     }
 
-    fn try_out(&self, turn: &Turn<'_>, deal: &Deal, game: Option<Holding>, luck: u64) -> f32 {
-        let standing = turn.standing();
-        let twelve = (turn.view.hand() | deal.skat, Default::default());
-        let picking_up = || Some(self.policy.best_plan(twelve, &standing)?.holding);
+    fn try_out(
+        &self,
+        (view, standing): (&View, &Standing),
+        deal: &Deal,
+        game: Option<Holding>,
+        luck: u64,
+    ) -> f32 {
+        let twelve = (view.hand() | deal.skat, Default::default());
+        let picking_up = || Some(self.policy.best_plan(twelve, standing)?.holding);
         let Some(holding) = game.or_else(picking_up) else { return 0.0 };
         let end = self.policy.play_out(deal.declare(standing.seat, &holding), luck);
-        lead(turn.view.table().rules(), end.settle(standing.bid).value)
+        lead(view.rules(), end.settle(standing.bid).value)
     }
 }
 

@@ -9,8 +9,7 @@ use belief::likely_deals;
 pub(super) use declaring::Declaring;
 
 use super::player::{CardPlay, Turn};
-use crate::cards::race::{Finish, Race, head_start};
-use crate::cards::sample::halfway;
+use crate::cards::race::{Finish, Race, UNSEARCHED, head_starts};
 use crate::games::skat::layout::{Family, card_at};
 use crate::games::skat::models::{Guide, Policy};
 use crate::games::skat::play::{DECLARER, Play, Sight, Trail};
@@ -59,8 +58,7 @@ impl Search {
 
 /// Explains a race among the candidates that `name` tells.
 fn explain(turn: &mut Turn<'_>, finish: &Finish, name: impl Fn(usize) -> String) {
-    let doubt = if finish.rests_on_prior() { ", too few to overrule the policy" } else { "" };
-    let reason = format!("the lead in points, over {} drawn deals{doubt}", finish.deals);
+    let reason = finish.reason("the lead in points");
     turn.explain(reason, finish.order.iter().map(|&(it, lead)| (name(it), lead)));
 }
 
@@ -69,30 +67,24 @@ impl CardPlay for Search {
         let (view, sight, mut cards) = (turn.view, Sight::of(turn.view, trail), Vec::new());
         self.policy
             .rate_cards(&sight, sight.choices(), |spot, it| cards.push((spot, it.sum.logit())));
-        let top = cards.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
-        let priors: Vec<f64> =
-            cards.iter().map(|(_, logit)| head_start((top - logit).into())).collect();
-        let mut deals = Vec::new();
-        if cards.len() > 1 && self.playouts > 0 {
-            deals = likely_deals(
-                (view, &self.policy),
-                (self.playouts.div_ceil(2), halfway(turn.deadline)),
-                turn.rng,
-            );
-        }
-        let (trials, luck) = (if deals.is_empty() { 0 } else { self.playouts }, turn.rng.bits());
+        let priors = head_starts(cards.iter().map(|&(_, logit)| logit));
         // A defender's lead is over the mean of his partner and the declarer.
         let share = if trail.turn == DECLARER { 1.0 } else { -0.5 };
         let mut solver = Solver::new(&self.guide).until(turn.deadline);
-        let finish = Race { priors: &priors, trials, deadline: turn.deadline }.run(|number, it| {
-            let play = deals[number % deals.len()].at(view, trail).after(cards[it].0);
-            let luck = luck.wrapping_add((number as u64) << 32);
-            (share * self.try_out(&mut solver, view.table(), play, luck)).into()
-        });
+        let race = Race { priors: &priors, trials: self.playouts, deadline: turn.deadline };
+        let count = self.playouts.div_ceil(2);
+        let finish = race.draw_and_run(
+            turn.rng,
+            |deadline, rng| likely_deals((view, &self.policy), (count, deadline), rng),
+            |deal, it, luck| {
+                let play = deal.at(view, trail).after(cards[it].0);
+                (share * self.try_out(&mut solver, view.table(), play, luck)).into()
+            },
+        );
         let name = |it: usize| card_at(trail.contract.kind(), cards[it].0).to_string();
         match (cards.len(), finish.deals) {
             (1, _) => turn.explain("its cards are equal", []),
-            (_, 0) => turn.explain("the first guess, with no search", []),
+            (_, 0) => turn.explain(UNSEARCHED, []),
             _ => explain(turn, &finish, name),
         }
         finish.order.first().map(|&(it, _)| cards[it].0)

@@ -1,9 +1,10 @@
 //! The two roles of a nil bidder's opponents: sitting behind it, and before it.
 
 use super::{Choice, Contest, Spot, because, middle, rank_of};
+use crate::cards::partner;
 use crate::game::Seat;
+use crate::games::spades::SEATS;
 use crate::games::spades::table::TRUMPS;
-use crate::games::spades::{SEATS, partner};
 
 impl Spot<'_> {
     pub(super) fn attack_nil(&mut self, nil: Seat) -> Choice {

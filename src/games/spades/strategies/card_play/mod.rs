@@ -5,10 +5,10 @@ mod nil;
 mod standard;
 
 use super::static_bid::low_card_mean;
-use crate::cards::{Card, CardSet, Rank, Suit};
+use crate::cards::{Card, CardSet, Rank, Suit, partner};
 use crate::game::{BotRng, Seat};
 use crate::games::spades::table::TRUMPS;
-use crate::games::spades::{SEATS, Table, partner};
+use crate::games::spades::{SEATS, Table};
 
 const SIDE_SUITS: [Suit; 3] = [Suit::Clubs, Suit::Diamonds, Suit::Hearts];
 

@@ -1,8 +1,7 @@
 //! The roles of a nil bidder and its partner.
 
 use super::{Choice, Contest, Spot, because, middle, rank_of};
-use crate::cards::CardSet;
-use crate::games::spades::partner;
+use crate::cards::{CardSet, partner};
 use crate::games::spades::table::TRUMPS;
 
 impl Spot<'_> {

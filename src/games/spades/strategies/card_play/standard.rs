@@ -1,7 +1,7 @@
 //! The standard role: take tricks.
 
 use super::{Choice, Contest, Spot, because, is_hopeless, middle};
-use crate::games::spades::partner;
+use crate::cards::partner;
 use crate::games::spades::table::TRUMPS;
 
 impl Spot<'_> {

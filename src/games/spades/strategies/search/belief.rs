@@ -9,12 +9,12 @@ use super::history::Turn;
 use crate::cards::dealer::{Dealer, Pile};
 use crate::cards::likelihood::CardOdds;
 use crate::cards::sample::{Sample, halfway};
-use crate::cards::{CardSet, Suit};
+use crate::cards::{CardSet, Suit, partner};
 use crate::game::network::logistic;
 use crate::game::{BotRng, BySeat, Seat, cpu};
 use crate::games::spades::models::{Encoding, Nets, Policy, Rating, Sight};
 use crate::games::spades::table::TRUMPS;
-use crate::games::spades::{Bid, BidVariant, SEATS, View, partner};
+use crate::games::spades::{Bid, BidVariant, SEATS, View};
 
 pub(super) type Hands = BySeat<CardSet, SEATS>;
 
@@ -46,7 +46,7 @@ pub(super) struct Belief<'a> {
 
 impl Belief<'_> {
     /// About `count` deals of equal weight; none if the view contradicts itself.
-    pub(super) fn deals(
+    pub(super) fn likely_deals(
         &self,
         count: usize,
         deadline: Option<Instant>,

@@ -13,13 +13,12 @@ use prospects::prospects;
 use super::bidder::{Bidder, Caution};
 use super::net_bid::NetBidder;
 use crate::cards::CardSet;
-use crate::cards::race::{Finish, Race, head_start};
-use crate::cards::sample::halfway;
+use crate::cards::race::{Finish, Race, UNSEARCHED, head_starts};
 use crate::game::model::MODEL;
 use crate::game::ranker::LOGIT;
 use crate::game::{Ask, BotRng, Explanation, Fault, Options, SpecError, Strategy};
-use crate::games::spades::deal::Deal;
 use crate::games::spades::models::{Encoding, NETS, Nets, POLICY, Policy, Sight};
+use crate::games::spades::playout::Deal;
 use crate::games::spades::{Action, Bid, Event, Spades, Stage, View};
 
 /// A bid matters more than a card, and a hand has only one.
@@ -64,7 +63,7 @@ impl Search {
         let count = self.nets.tricks(Encoding::Cards, view.hand());
         let is_worth_trying = |&action: &Action| match action {
             _ if Some(action) == usual => true,
-            Action::Bid(Bid::Tricks(_)) if view.table().rules().variant301 => true,
+            Action::Bid(Bid::Tricks(_)) if view.rules().variant301 => true,
             Action::Bid(Bid::Tricks(tricks)) => (f32::from(tricks) - count).abs() <= BID_RANGE,
             _ => self.nil,
         };
@@ -84,12 +83,9 @@ impl Search {
         let mut sight = Sight::new(table, hand, CardSet::DECK - table.played() - hand);
         sight.legal = legal.iter().copied().filter_map(Action::card).collect();
         let mut cards = Vec::new();
-        self.policy.rate(&sight, |it| cards.push((Action::Play(it.card), f64::from(it.score))));
-        let top = cards.iter().fold(f64::MIN, |top, &(_, score)| top.max(score));
-        for (_, score) in &mut cards {
-            *score = head_start((top - *score) / f64::from(LOGIT));
-        }
-        cards
+        self.policy.rate(&sight, |it| cards.push((Action::Play(it.card), it.score as f32 / LOGIT)));
+        let priors = head_starts(cards.iter().map(|&(_, logit)| logit));
+        cards.into_iter().map(|(card, _)| card).zip(priors).collect()
     }
 
     /// The prospects of the view's seat once the hand has been played out after `action`.
@@ -120,17 +116,13 @@ impl Strategy<Spades> for Search {
         };
         let (actions, priors): (Vec<_>, Vec<_>) = candidates.into_iter().unzip();
         let history = self.history.up_to(view);
-        let mut deals = Vec::new();
-        if actions.len() > 1 && trials > 0 {
-            let belief = Belief { view, history, nets: &self.nets, policy: &self.policy };
-            deals = belief.deals(trials, halfway(ask.deadline), rng);
-        }
-        let (trials, luck) = (if deals.is_empty() { 0 } else { trials }, rng.bits());
+        let belief = Belief { view, history, nets: &self.nets, policy: &self.policy };
         let race = Race { priors: &priors, trials, deadline: ask.deadline };
-        let Finish { order, deals } = race.run(|number, candidate| {
-            let luck = luck.wrapping_add((number as u64) << 32);
-            self.try_out(view, deals[number % deals.len()], actions[candidate], luck)
-        });
+        let Finish { order, deals } = race.draw_and_run(
+            rng,
+            |deadline, rng| belief.likely_deals(trials, deadline, rng),
+            |&hands, it, luck| self.try_out(view, hands, actions[it], luck),
+        );
         self.weighed =
             (order.into_iter().map(|(it, chance)| (actions[it], chance)).collect(), deals);
         self.weighed.0.first().map(|&(action, _)| action).ok_or_else(Fault::nothing_legal)
@@ -146,15 +138,13 @@ impl Strategy<Spades> for Search {
 
     fn explain(&self) -> Option<Explanation> {
         let (weighed, deals) = &self.weighed;
-        let shown = |&(action, chance): &(Action, f64)| {
-            (action.to_string(), (chance.clamp(0.0, 1.0) * 1000.0).round() / 1000.0)
-        };
+        let shown = weighed.iter().map(|&(action, chance)| (action, chance.clamp(0.0, 1.0)));
         Some(match (weighed.len(), deals) {
             (..=1, _) => Explanation::new("no other choice is worth trying", Vec::new()),
-            (_, 0) => Explanation::new("the first guess, with no search", Vec::new()),
+            (_, 0) => Explanation::new(UNSEARCHED, Vec::new()),
             _ => {
                 let reason = format!("the chance of winning the game, over {deals} drawn deals");
-                Explanation::new(reason, weighed.iter().map(shown).collect())
+                Explanation::rounded(reason, shown, 3)
             }
         })
     }

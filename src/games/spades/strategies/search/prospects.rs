@@ -1,8 +1,9 @@
 //! The chance of winning the game, judged from the score between two hands.
 
+use crate::cards::team;
 use crate::game::{Seat, Verdict};
 use crate::games::spades::scoring::{BAG_PENALTY, BAGS_PER_PENALTY, BUST, FORFEIT};
-use crate::games::spades::{Rules, Score, Table, team};
+use crate::games::spades::{Rules, Score, Table};
 
 /// Of one hand between good players: the leading team's points, and a team's bags.
 const PACE: f64 = 60.0;

@@ -189,7 +189,7 @@ fn it_plays_to_the_end_under_every_option() {
 
 fn drawn_deals(view: &View, history: &[history::Turn], count: usize) -> Vec<Hands> {
     let (nets, policy) = (NETS.get().unwrap(), POLICY.get().unwrap());
-    Belief { view, history, nets: &nets, policy: &policy }.deals(
+    Belief { view, history, nets: &nets, policy: &policy }.likely_deals(
         count,
         None,
         &mut BotRng::new(Seed::new(3)),

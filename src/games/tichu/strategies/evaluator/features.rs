@@ -1,11 +1,12 @@
 //! The six features of a play and a partition (section 3.6).
 
+use crate::cards::partner;
 use crate::games::tichu::card::ACE;
 use crate::games::tichu::combination::Shape;
 use crate::games::tichu::models::{Context, FEATURES, Odds};
-use crate::games::tichu::quick::{Choice, Sight};
-use crate::games::tichu::round::{later, partner};
-use crate::games::tichu::{Action, Card, Cards, HAND, Kind, View};
+use crate::games::tichu::playout::{Choice, Sight};
+use crate::games::tichu::round::later;
+use crate::games::tichu::{Action, Card, CardSet, HAND, Kind, View};
 
 pub(super) type Values = [f32; FEATURES.len()];
 
@@ -90,7 +91,7 @@ impl<'a> Situation<'a> {
             (None, Some(_)) if partner_has_passed => 0.0,
             (None, Some(top_wins)) => 1.0 - top_wins,
         };
-        let points = (round.trick | choice.map_or(Cards::EMPTY, |play| play.cards)).points();
+        let points = (round.trick | choice.map_or(CardSet::EMPTY, |play| play.cards)).points();
         ((2.0 * chance - 1.0) * points as f32 / 100.0 + 1.25) / 2.5
     }
 

@@ -7,16 +7,15 @@ use std::sync::Arc;
 
 use features::{Situation, Values};
 
-use crate::cards::Rank;
+use crate::cards::{Rank, partner};
 use crate::game::text::join;
 use crate::game::{Ask, BotRng, Explanation, Fault, Seat, Strategy};
 use crate::games::tichu::card::ACE;
 use crate::games::tichu::finder::Variety;
 use crate::games::tichu::models::{Context, FEATURES, Odds, Statistics, Weights};
 use crate::games::tichu::partition::{Partitions, Rest, SLACK};
-use crate::games::tichu::quick::{Choice, fuller_opponent};
-use crate::games::tichu::round::partner;
-use crate::games::tichu::{Action, Call, Card, Cards, Combination, SEATS, Stage, Tichu, View};
+use crate::games::tichu::playout::{Choice, fuller_opponent};
+use crate::games::tichu::{Action, Call, Card, CardSet, Combination, SEATS, Stage, Tichu, View};
 
 /// Grand Tichu needs cards that can be split in so many ways.
 const FLEXIBLE: usize = 3;
@@ -33,7 +32,7 @@ pub(in crate::games::tichu) struct Evaluator {
 #[derive(Clone, Copy)]
 pub(in crate::games::tichu) struct Verdict {
     action: Action,
-    rest: Cards,
+    rest: CardSet,
     parts: usize,
     values: Values,
     utility: f32,
@@ -55,7 +54,7 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     /// The choice with its best partition, of those that leave at most `longest` parts.
-    fn rate(&mut self, choice: Choice, rest: Cards, longest: usize) -> Option<Verdict> {
+    fn rate(&mut self, choice: Choice, rest: CardSet, longest: usize) -> Option<Verdict> {
         let action = choice.map_or(Action::Pass, Action::Play);
         let sums =
             self.partitions.sums(Rest::of(rest)).iter().filter(|&(parts, _)| parts <= longest);
@@ -66,11 +65,11 @@ impl Judge<'_> {
         verdicts.reduce(|best, it| if it.utility > best.utility { it } else { best })
     }
 
-    fn longest(&mut self, hand: Cards) -> usize {
+    fn longest(&mut self, hand: CardSet) -> usize {
         self.partitions.sums(Rest::of(hand)).shortest() + SLACK
     }
 
-    fn rate_hand(&mut self, hand: Cards) -> Option<Verdict> {
+    fn rate_hand(&mut self, hand: CardSet) -> Option<Verdict> {
         let longest = self.longest(hand);
         self.rate(None, hand, longest)
     }
@@ -90,7 +89,7 @@ impl Evaluator {
         Self { odds, weights, reason: Reason::Rule("") }
     }
 
-    fn partitions(&self, hand: Cards, context: Context) -> Partitions {
+    fn partitions(&self, hand: CardSet, context: Context) -> Partitions {
         Partitions::new(hand, |part| self.odds.initiative(context, part.shape))
     }
 
@@ -193,7 +192,7 @@ fn wish(view: &View, rng: &mut BotRng) -> (Option<Rank>, &'static str) {
         return (rng.pick(&[Rank::JACK, Rank::QUEEN]).copied(), "it may draw out a high straight");
     }
     let unseen = sight.unseen() - view.given().into_iter().flatten().collect();
-    match (2..=ACE).find(|&height| (Cards::of_rank(height) - unseen).is_empty()) {
+    match (2..=ACE).find(|&height| (CardSet::of_rank(height) - unseen).is_empty()) {
         Some(height) => (Rank::new(height), "the lowest rank that could be a bomb"),
         None => (view.given().and_then(|gifts| gifts[0].rank()), "what it gave the next seat"),
     }
@@ -205,7 +204,7 @@ fn ranks_of(part: Combination) -> String {
         Some(_) => card.to_string()[..1].to_owned(),
         None => card.to_string(),
     };
-    let is_plain = (part.cards - Cards::SUITED).is_empty();
+    let is_plain = (part.cards - CardSet::SUITED).is_empty();
     join(part.cards.iter().map(name), if is_plain { "" } else { "+" })
 }
 
@@ -233,11 +232,7 @@ impl Strategy<Tichu> for Evaluator {
             join(parts.into_iter().map(ranks_of), " "),
             join(values, ", ")
         );
-        let rounded =
-            |it: &Verdict| (it.action.to_string(), (f64::from(it.utility) * 1e3).round() / 1e3);
-        Some(Explanation::new(
-            reason,
-            verdicts.iter().take(SHOWN_CANDIDATES).map(rounded).collect(),
-        ))
+        let shown = verdicts.iter().take(SHOWN_CANDIDATES).map(|it| (it.action, it.utility.into()));
+        Some(Explanation::rounded(reason, shown, 3))
     }
 }

@@ -10,9 +10,9 @@ use crate::game::ranker::LOGIT;
 use crate::game::{BotRng, BySeat, Seat, SeatSet, cpu};
 use crate::games::tichu::finder::Variety;
 use crate::games::tichu::models::{Hint, Policy};
-use crate::games::tichu::quick::{Choice, Choices, Sight, World};
+use crate::games::tichu::playout::{Choice, Choices, Deal, Sight};
 use crate::games::tichu::round::{Round, later};
-use crate::games::tichu::{Action, Card, Cards, SEATS, View};
+use crate::games::tichu::{Action, Card, CardSet, SEATS, View};
 
 /// How far the policy's idea of the hands is trusted, since others may have another style.
 const TRUST: f32 = 0.85;
@@ -22,27 +22,27 @@ const FORBIDDEN: f64 = 1e-9;
 const USUAL_GIFTS: [u8; 3] = [3, 13, 2];
 
 /// The cards of the next seat, the partner and the seat before, apart from those that are known.
-type Deal = [Cards; 3];
+type Hidden = [CardSet; 3];
 
 /// A turn of another seat.
 struct Moment {
     round: Round,
     choice: Choice,
     /// The cards that it has played since, these included.
-    spent: Cards,
+    spent: CardSet,
 }
 
 struct Other {
     seat: Seat,
-    known: Cards,
-    played: Cards,
+    known: CardSet,
+    played: CardSet,
     hint: Hint,
     moments: Vec<Moment>,
     /// The moments at which it left a wish open.
     evasions: Vec<usize>,
     /// The two likelihoods of the hands that have been met.
-    cheap: HashMap<Cards, f64>,
-    costly: HashMap<Cards, f64>,
+    cheap: HashMap<CardSet, f64>,
+    costly: HashMap<CardSet, f64>,
 }
 
 struct Belief<'a> {
@@ -52,12 +52,12 @@ struct Belief<'a> {
     holders: Vec<usize>,
 }
 
-/// Worlds of equal weight; none if the view contradicts itself.
-pub(in crate::games::tichu::strategies) fn likely_worlds(
+/// Deals of equal weight; none if the view contradicts itself.
+pub(in crate::games::tichu::strategies) fn likely_deals(
     (view, policy): (&View, &Policy),
     limits: (usize, Option<Instant>),
     rng: &mut BotRng,
-) -> Vec<World> {
+) -> Vec<Deal> {
     let (others, round) = ([1, 2, 3].map(|steps| Other::new(view, steps)), *view.table().round());
     let hidden = others.iter().fold(view.sight().unseen(), |cards, other| cards - other.known);
     let mut deck: Vec<Card> = hidden.iter().collect();
@@ -67,8 +67,8 @@ pub(in crate::games::tichu::strategies) fn likely_worlds(
     if sizes.iter().try_fold(deck.len(), |left, &size| left.checked_sub(size)) != Some(0) {
         return Vec::new();
     }
-    let start: Deal = sizes.map(|size| deck.drain(..size).collect());
-    let mut known = World {
+    let start: Hidden = sizes.map(|size| deck.drain(..size).collect());
+    let mut known = Deal {
         round,
         hands: BySeat::from_fn(|seat| view.known_cards(seat)),
         gifts: BySeat([USUAL_GIFTS; SEATS]),
@@ -76,48 +76,49 @@ pub(in crate::games::tichu::strategies) fn likely_worlds(
     };
     known.gifts[view.seat()] = view.given().map_or(USUAL_GIFTS, |it| it.map(Card::height));
     let holders = (0..3).filter(|&place| sizes[place] > 0).collect();
-    let deals = walk(&mut Belief { policy, others, holders }, start, limits, rng);
-    let world = |deal: Deal| {
-        let mut world = known;
-        (1..).zip(deal).for_each(|(steps, cards)| world.hands[later(view.seat(), steps)] |= cards);
-        world
+    let drawn = walk(&mut Belief { policy, others, holders }, start, limits, rng);
+    let completed = |hidden: Hidden| {
+        let mut deal = known;
+        (1..).zip(hidden).for_each(|(steps, cards)| deal.hands[later(view.seat(), steps)] |= cards);
+        deal
     };
-    deals.into_iter().map(world).collect()
+    drawn.into_iter().map(completed).collect()
 }
 
 impl Evidence for Belief<'_> {
-    type Deal = Deal;
+    type Deal = Hidden;
 
     // Plays and passes say so much that a long stride is nearly always refused, and the walk sticks.
     const STEPS_IN_A_STRIDE: usize = 2;
     const WARM_UP: usize = 120;
     const STRIDES_A_DEAL: usize = 6;
 
-    fn vary(&mut self, deal: &Deal, rng: &mut BotRng) -> Deal {
-        let (mut deal, count) = (*deal, self.holders.len());
+    fn vary(&mut self, hidden: &Hidden, rng: &mut BotRng) -> Hidden {
+        let (mut hidden, count) = (*hidden, self.holders.len());
         if count > 1 {
             let first = rng.below(count);
             let pair =
                 [first, (first + 1 + rng.below(count - 1)) % count].map(|it| self.holders[it]);
-            let [a, b] =
-                pair.map(|it| Cards::from_iter(deal[it].iter().nth(rng.below(deal[it].len()))));
-            (deal[pair[0]], deal[pair[1]]) = ((deal[pair[0]] - a) | b, (deal[pair[1]] - b) | a);
+            let [a, b] = pair
+                .map(|it| CardSet::from_iter(hidden[it].iter().nth(rng.below(hidden[it].len()))));
+            (hidden[pair[0]], hidden[pair[1]]) =
+                ((hidden[pair[0]] - a) | b, (hidden[pair[1]] - b) | a);
         }
-        deal
+        hidden
     }
 
-    fn cheap(&mut self, deal: &Deal) -> f64 {
+    fn cheap(&mut self, hidden: &Hidden) -> f64 {
         self.others
             .iter_mut()
-            .zip(deal)
+            .zip(hidden)
             .map(|(other, &cards)| other.of_start(self.policy, cards))
             .product()
     }
 
-    fn costly(&mut self, deal: &Deal) -> f64 {
+    fn costly(&mut self, hidden: &Hidden) -> f64 {
         self.others
             .iter_mut()
-            .zip(deal)
+            .zip(hidden)
             .map(|(other, &cards)| other.of_play(self.policy, cards))
             .product()
     }
@@ -126,7 +127,7 @@ impl Evidence for Belief<'_> {
 impl Other {
     fn new(view: &View, steps: usize) -> Self {
         let (table, seat) = (view.table(), later(view.seat(), steps));
-        let (mut moments, mut played) = (Vec::new(), Cards::EMPTY);
+        let (mut moments, mut played) = (Vec::new(), CardSet::EMPTY);
         let turns: Vec<_> = table.retrace().filter(|&(_, actor, _)| actor == seat).collect();
         for (round, _, action) in turns.into_iter().rev() {
             let choice = match action {
@@ -134,7 +135,7 @@ impl Other {
                 Action::Pass => None,
                 _ => continue,
             };
-            played |= choice.map_or(Cards::EMPTY, |play| play.cards);
+            played |= choice.map_or(CardSet::EMPTY, |play| play.cards);
             if (Sight { round: &round, seat, hand: played }).is_at_turn() {
                 moments.push(Moment { round, choice, spent: played });
             }
@@ -149,7 +150,7 @@ impl Other {
         Self { seat, known, played, hint, moments, evasions, cheap, costly }
     }
 
-    fn of_start(&mut self, policy: &Policy, hidden: Cards) -> f64 {
+    fn of_start(&mut self, policy: &Policy, hidden: CardSet) -> f64 {
         let hand = hidden | self.known;
         *self.cheap.entry(hand).or_insert_with(|| {
             let rating = cpu::tuned(
@@ -163,7 +164,7 @@ impl Other {
         })
     }
 
-    fn of_play(&mut self, policy: &Policy, hidden: Cards) -> f64 {
+    fn of_play(&mut self, policy: &Policy, hidden: CardSet) -> f64 {
         let (hand, seat) = (hidden | self.known, self.seat);
         *self.costly.entry(hand).or_insert_with(|| {
             cpu::tuned(

@@ -6,17 +6,18 @@ mod stakes;
 use std::sync::Arc;
 use std::time::Instant;
 
-use belief::likely_worlds;
+use belief::likely_deals;
 use stakes::Stakes;
 
-use crate::cards::race::Race;
+use crate::cards::race::{Race, UNSEARCHED};
 use crate::cards::sample::{halfway, is_past};
+use crate::cards::{partner, team};
 use crate::game::ranker::chance;
 use crate::game::{Ask, BotRng, Explanation, Fault, Strategy};
 use crate::games::tichu::finder::Variety;
 use crate::games::tichu::models::{Giving, Policy};
-use crate::games::tichu::quick::{Choice, Choices, World, fuller_opponent};
-use crate::games::tichu::round::{Round, partner, team};
+use crate::games::tichu::playout::{Choice, Choices, Deal, fuller_opponent};
+use crate::games::tichu::round::Round;
 use crate::games::tichu::{Action, Call, Card, Stage, Tichu, View};
 
 /// Choices that the policy puts this many logits behind its best are not tried, nor more than these.
@@ -52,17 +53,13 @@ struct Inquiry<'a> {
     stakes: Stakes,
     deadline: Option<Instant>,
     rng: &'a mut BotRng,
-    worlds: Vec<World>,
+    deals: Vec<Deal>,
 }
 
 type Decision = (Action, Explanation);
 
 fn plainly(action: Action, reason: impl Into<String>) -> Decision {
     (action, Explanation::new(reason, Vec::new()))
-}
-
-fn rounded(action: Action, value: f64) -> (String, f64) {
-    (action.to_string(), (value * 10.0).round() / 10.0)
 }
 
 impl Inquiry<'_> {
@@ -145,32 +142,30 @@ impl Inquiry<'_> {
         if guess < least - WORTH_A_LOOK || search.tichu >= 1.0 {
             return None;
         }
-        self.draw_worlds();
+        self.draw_deals();
         let (mut made, mut trials, mut worths) = (GUESS * guess, GUESS, [0.0; 2]);
-        for world in self.worlds.iter().cycle().take(search.playouts / 2) {
+        for deal in self.deals.iter().cycle().take(search.playouts / 2) {
             if is_past(self.deadline) {
                 break;
             }
-            let (mut called, luck) = (*world, self.rng.bits());
+            let (mut called, luck) = (*deal, self.rng.bits());
             called.round.calls[seat] = Some(Call::Tichu);
-            let ends =
-                [called, *world].map(|it| search.policy.play_out(it.after(seat, play), luck));
+            let ends = [called, *deal].map(|it| search.policy.play_out(it.after(seat, play), luck));
             (made, trials) = (made + f32::from(ends[0].places[seat] == 1), trials + 1.0);
             worths = [0, 1].map(|it| worths[it] + self.stakes.worth(&ends[it]));
         }
         let (made, deals) = (made / trials, (trials - GUESS).max(1.0));
         let lines = [call, play.map_or(Action::Pass, Action::Play)].into_iter().zip(worths);
-        let candidates =
-            lines.map(|(action, worth)| rounded(action, (worth / deals).into())).collect();
+        let candidates = lines.map(|(action, worth)| (action, (worth / deals).into()));
         let reason = format!("it would make Tichu in {:.0} %", 100.0 * made);
         (made >= least && worths[0] >= worths[1])
-            .then(|| (call, Explanation::new(reason, candidates)))
+            .then(|| (call, Explanation::rounded(reason, candidates, 1)))
     }
 
-    fn draw_worlds(&mut self) {
-        if self.worlds.is_empty() && self.search.playouts > 0 {
+    fn draw_deals(&mut self) {
+        if self.deals.is_empty() && self.search.playouts > 0 {
             let limits = (self.search.playouts.div_ceil(PLAYOUTS_A_DEAL), halfway(self.deadline));
-            self.worlds = likely_worlds((self.view, &self.search.policy), limits, self.rng);
+            self.deals = likely_deals((self.view, &self.search.policy), limits, self.rng);
         }
     }
 
@@ -183,36 +178,32 @@ impl Inquiry<'_> {
         if candidates.len() == 1 {
             return Some(plainly(usual, "the policy sees no other choice worth a try"));
         }
-        self.draw_worlds();
+        self.draw_deals();
         let priors: Vec<f64> =
             candidates.iter().map(|(_, it)| (HEAD_START_OF_A_LOGIT * (it - top)).into()).collect();
-        let (trials, luck) =
-            (if self.worlds.is_empty() { 0 } else { self.search.playouts }, self.rng.bits());
-        let finish = Race { priors: &priors, trials, deadline: self.deadline }.run(|number, it| {
-            let luck = luck.wrapping_add((number as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-            self.try_out(self.worlds[number % self.worlds.len()], candidates[it].0, luck).into()
+        let luck = self.rng.bits();
+        let race = Race { priors: &priors, trials: self.search.playouts, deadline: self.deadline };
+        let finish = race.run(&self.deals, |&deal, it, number| {
+            let luck = luck.wrapping_add(number.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+            self.try_out(deal, candidates[it].0, luck).into()
         });
         if finish.deals == 0 {
-            return Some(plainly(usual, "the first guess, with no search"));
+            return Some(plainly(usual, UNSEARCHED));
         }
-        let doubt = if finish.rests_on_prior() { ", too few to overrule the policy" } else { "" };
-        let reason = format!(
-            "the lead in points, weighed by the score, over {} drawn deals{doubt}",
-            finish.deals
-        );
-        let values = finish.order.iter().map(|&(it, value)| rounded(candidates[it].0, value));
-        Some((candidates[finish.order.first()?.0].0, Explanation::new(reason, values.collect())))
+        let reason = finish.reason("the lead in points, weighed by the score");
+        let values = finish.order.iter().map(|&(it, value)| (candidates[it].0, value));
+        Some((candidates[finish.order.first()?.0].0, Explanation::rounded(reason, values, 1)))
     }
 
-    fn try_out(&self, mut world: World, action: Action, luck: u64) -> f32 {
+    fn try_out(&self, mut deal: Deal, action: Action, luck: u64) -> f32 {
         let (seat, policy) = (self.view.seat(), &self.search.policy);
         match action {
-            Action::Play(play) => policy.make(&mut world, seat, Some(play), luck),
-            Action::Wish(wish) => world.round.make_wish(wish),
-            Action::Award(to) => _ = world.round.award(to),
-            _ => world.take(seat, None),
+            Action::Play(play) => policy.make(&mut deal, seat, Some(play), luck),
+            Action::Wish(wish) => deal.round.make_wish(wish),
+            Action::Award(to) => _ = deal.round.award(to),
+            _ => deal.take(seat, None),
         }
-        self.stakes.worth(&policy.play_out(world, luck))
+        self.stakes.worth(&policy.play_out(deal, luck))
     }
 }
 
@@ -223,7 +214,7 @@ impl Strategy<Tichu> for Search {
 
     fn decide(&mut self, view: &View, ask: &Ask<Tichu>, rng: &mut BotRng) -> Result<Action, Fault> {
         let (stakes, deadline) = (Stakes::new(view.table(), view.seat()), ask.deadline);
-        let mut inquiry = Inquiry { search: self, view, stakes, deadline, rng, worlds: Vec::new() };
+        let mut inquiry = Inquiry { search: self, view, stakes, deadline, rng, deals: Vec::new() };
         let action;
         (action, self.why) = inquiry.decide().ok_or_else(Fault::nothing_legal)?;
         Ok(action)

@@ -1,8 +1,9 @@
 //! What the points of a round are worth in the game.
 
+use crate::cards::team;
 use crate::game::Seat;
 use crate::game::network::logistic;
-use crate::games::tichu::round::{Round, team};
+use crate::games::tichu::round::Round;
 use crate::games::tichu::{Rules, Table};
 
 /// In self-play a team that wins makes about so many points a round, and a round moves the lead by

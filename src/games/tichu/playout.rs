@@ -6,10 +6,10 @@ use arrayvec::ArrayVec;
 use super::counts::Counts;
 use super::finder::{Variety, bombs};
 use super::models::{Giving, Policy};
-use super::round::{Round, later, partner};
+use super::round::{Round, later};
 use super::state::{Dealt, received};
-use super::{Call, Card, Cards, Combination, SEATS, Stage};
-use crate::cards::Rank;
+use super::{Call, Card, CardSet, Combination, SEATS, Stage};
+use crate::cards::{Rank, partner};
 use crate::game::ranker::{LOGIT, noise};
 use crate::game::{BySeat, Seat, SeatSet, cpu};
 
@@ -28,7 +28,7 @@ pub(super) type Choices = ArrayVec<Choice, MOST_CHOICES>;
 pub(super) struct Sight<'a> {
     pub round: &'a Round,
     pub seat: Seat,
-    pub hand: Cards,
+    pub hand: CardSet,
 }
 
 impl Sight<'_> {
@@ -38,8 +38,8 @@ impl Sight<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn unseen(&self) -> Cards {
-        Cards::DECK - self.round.played - self.hand
+    pub(super) fn unseen(&self) -> CardSet {
+        CardSet::DECK - self.round.played - self.hand
     }
 
     /// Whether Tichu is allowed, can be made, and is not against the partner's.
@@ -71,9 +71,9 @@ impl Sight<'_> {
 
 /// A round with all its cards.
 #[derive(Clone, Copy)]
-pub(super) struct World {
+pub(super) struct Deal {
     pub round: Round,
-    pub hands: BySeat<Cards, SEATS>,
+    pub hands: BySeat<CardSet, SEATS>,
     /// The heights that each seat gave to the next one, the partner and the one before.
     pub gifts: BySeat<[u8; 3], SEATS>,
     /// Those who let this trick go though they have a bomb.
@@ -87,15 +87,15 @@ pub(super) fn fuller_opponent(round: &Round, seat: Seat) -> Seat {
     if round.sizes[before] > round.sizes[next] { before } else { next }
 }
 
-impl World {
+impl Deal {
     pub(super) fn after_exchange(
         mut round: Round,
         dealt: &Dealt,
         gifts: &BySeat<[Card; 3], SEATS>,
     ) -> Self {
-        let kept = |seat| dealt[seat][1] - Cards::from_iter(gifts[seat]);
-        let hands: BySeat<Cards, SEATS> =
-            BySeat::from_fn(|seat| kept(seat) | Cards::from_iter(received(seat, gifts)));
+        let kept = |seat| dealt[seat][1] - CardSet::from_iter(gifts[seat]);
+        let hands: BySeat<CardSet, SEATS> =
+            BySeat::from_fn(|seat| kept(seat) | CardSet::from_iter(received(seat, gifts)));
         let leader = Seat::all(SEATS).find(|&seat| hands[seat].contains(Card::MAH_JONG));
         round.open(leader.unwrap_or_default());
         let gifts = BySeat(gifts.0.map(|cards| cards.map(Card::height)));
@@ -174,14 +174,14 @@ impl<T> Best<T> {
 /// It depends on the hand and not on the course of the round, so lines that are compared keep much
 /// of their luck in common. With no luck there is no whim.
 #[inline(always)]
-fn whim(luck: Option<u64>, hand: Cards, choice: u64) -> i32 {
+fn whim(luck: Option<u64>, hand: CardSet, choice: u64) -> i32 {
     let key =
         |luck: u64| luck ^ hand.0.wrapping_mul(0x2545_f491_4f6c_dd1d).rotate_left(29) ^ choice;
     luck.map_or(0, |luck| noise(key(luck)))
 }
 
 impl Policy {
-    pub(super) fn calls_grand(&self, round: &Round, seat: Seat, hand: Cards, luck: u64) -> bool {
+    pub(super) fn calls_grand(&self, round: &Round, seat: Seat, hand: CardSet, luck: u64) -> bool {
         let rating = || self.rate_grand(&Sight { round, seat, hand }, |it| it.sum.rating());
         round.calls[partner(seat)].is_none()
             && rating() + whim(Some(luck), hand, 0) / 4 > GRAND_FROM
@@ -241,49 +241,49 @@ impl Policy {
     }
 
     #[inline(always)]
-    pub(super) fn take_turn(&self, world: &mut World, seat: Seat, luck: u64) {
-        if world.round.stage == Stage::Wishing {
-            let (mut best, sight) = (Best::<Option<Rank>>::or(None), world.sight(seat));
-            self.rate_wishes(&sight, world.gifts[seat], |wish, it| {
+    pub(super) fn take_turn(&self, deal: &mut Deal, seat: Seat, luck: u64) {
+        if deal.round.stage == Stage::Wishing {
+            let (mut best, sight) = (Best::<Option<Rank>>::or(None), deal.sight(seat));
+            self.rate_wishes(&sight, deal.gifts[seat], |wish, it| {
                 let key = wish.map_or(0, Rank::number).into();
                 best.offer(it.sum.rating() + whim(Some(luck), sight.hand, key), wish);
             });
-            return world.round.make_wish(best.1);
+            return deal.round.make_wish(best.1);
         }
-        let choice = self.choose(&world.sight(seat), luck);
-        self.make(world, seat, choice, luck);
+        let choice = self.choose(&deal.sight(seat), luck);
+        self.make(deal, seat, choice, luck);
     }
 
     /// A player calls Tichu as late as he can: just before his first play.
     #[inline(always)]
-    pub(super) fn make(&self, world: &mut World, seat: Seat, choice: Choice, luck: u64) {
-        let sight = world.sight(seat);
+    pub(super) fn make(&self, deal: &mut Deal, seat: Seat, choice: Choice, luck: u64) {
+        let sight = deal.sight(seat);
         if choice.is_some() && sight.might_call() {
             let rating = self.rate_tichu(&sight, |it| it.sum.rating());
             if rating + whim(Some(luck), sight.hand, 1 << 62) / 4 > TICHU_FROM {
-                world.round.calls[seat] = Some(Call::Tichu);
+                deal.round.calls[seat] = Some(Call::Tichu);
             }
         }
-        world.take(seat, choice);
+        deal.take(seat, choice);
     }
 
     /// Plays until so many seats are out, or to the end.
     #[inline(never)]
-    pub(super) fn play_until(&self, mut world: World, gone_out: u8, luck: u64) -> Round {
+    pub(super) fn play_until(&self, mut deal: Deal, gone_out: u8, luck: u64) -> Round {
         cpu::tuned(
             #[inline(always)]
             || {
-                while world.round.gone_out < gone_out
-                    && let Some(seat) = world.chooser()
+                while deal.round.gone_out < gone_out
+                    && let Some(seat) = deal.chooser()
                 {
-                    self.take_turn(&mut world, seat, luck);
+                    self.take_turn(&mut deal, seat, luck);
                 }
-                world.round
+                deal.round
             },
         )
     }
 
-    pub(super) fn play_out(&self, world: World, luck: u64) -> Round {
-        self.play_until(world, SEATS as u8, luck)
+    pub(super) fn play_out(&self, deal: Deal, luck: u64) -> Round {
+        self.play_until(deal, SEATS as u8, luck)
     }
 }

@@ -59,7 +59,7 @@ impl Facts {
 
 /// The seat whose reservation is taken for a marriage.
 fn married(view: &View) -> Option<Seat> {
-    let (table, rules) = (view.table(), view.table().rules());
+    let (table, rules) = (view.table(), view.rules());
     let mut reservers = rules.seats().filter(|&seat| table.has_reserved(seat));
     match table.declarer().zip(table.contract()) {
         Some((holder, Contract::Marriage)) => Some(holder),
@@ -73,14 +73,14 @@ fn married(view: &View) -> Option<Seat> {
 }
 
 /// The hands are in the order of the game, or in the normal one while that is open.
-pub(super) struct Deals {
+pub(super) struct PossibleDeals {
     seat: Seat,
     hand: Pile,
     pub facts: Facts,
     dealer: Dealer<3>,
 }
 
-impl Deals {
+impl PossibleDeals {
     /// `None` if the view contradicts itself.
     pub(super) fn new(view: &View) -> Option<Self> {
         let (table, seat) = (view.table(), view.seat());

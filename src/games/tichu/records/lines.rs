@@ -3,7 +3,7 @@
 use crate::cards::Rank;
 use crate::game::Seat;
 use crate::games::tichu::card::{read_rank, suited};
-use crate::games::tichu::{Call, Card, Cards, FIRST_CARDS, HAND, SEATS};
+use crate::games::tichu::{Call, Card, CardSet, FIRST_CARDS, HAND, SEATS};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Line {
@@ -13,10 +13,10 @@ pub(super) enum Line {
     /// Any other heading, or who holds a bomb.
     Remark,
     /// With the player's name.
-    Hand(Seat, String, Cards),
+    Hand(Seat, String, CardSet),
     Call(Seat, Call),
     Give(Seat, [Card; 3]),
-    Play(Seat, Cards),
+    Play(Seat, CardSet),
     Pass(Seat),
     Wish(Rank),
     Award(Seat),
@@ -43,10 +43,10 @@ fn card(word: &str) -> Result<Card, String> {
         .ok_or_else(|| format!("`{word:.20}` is not a card"))
 }
 
-fn cards<'a>(words: impl Iterator<Item = &'a str>) -> Result<Cards, String> {
-    words.map(card).try_fold(Cards::EMPTY, |cards, card| match card? {
+fn cards<'a>(words: impl Iterator<Item = &'a str>) -> Result<CardSet, String> {
+    words.map(card).try_fold(CardSet::EMPTY, |cards, card| match card? {
         card if cards.contains(card) => Err(format!("{card} is named twice")),
-        card => Ok(cards | Cards::only(card)),
+        card => Ok(cards | CardSet::only(card)),
     })
 }
 

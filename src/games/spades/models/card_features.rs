@@ -5,7 +5,7 @@
 
 use crate::cards::{Card, CardSet, Suit};
 use crate::game::Seat;
-use crate::games::spades::deal::Deal;
+use crate::games::spades::playout::Deal;
 use crate::games::spades::table::TRUMPS;
 use crate::games::spades::{Bid, SEATS, Table};
 

@@ -8,7 +8,7 @@ use crate::games::tichu::round::later;
 use crate::games::tichu::state::Dealt;
 use crate::games::tichu::view::Snapshot;
 use crate::games::tichu::{
-    Action, Call, Cards, Combination, Event, FIRST_CARDS, Kind, SEATS, Stage, State, Table, Tichu,
+    Action, Call, CardSet, Combination, Event, FIRST_CARDS, Kind, SEATS, Stage, State, Table, Tichu,
 };
 
 /// A log does not say which rank the phoenix has, whether a bomb is led or falls on the trick of a
@@ -160,7 +160,7 @@ impl<O: Onlookers> Reenactment<'_, O> {
         self.choose(seat, Action::Call(call))
     }
 
-    fn play(&mut self, seat: Seat, cards: Cards) -> Done {
+    fn play(&mut self, seat: Seat, cards: CardSet) -> Done {
         let mut readings: Vec<_> = Combination::readings(cards).collect();
         let no_combination = || format!("seat {seat} plays `{cards}`, which is no combination");
         let is_bomb = readings.first().ok_or_else(no_combination)?.kind() == Kind::Bomb;

@@ -4,10 +4,10 @@ use crate::cards::dealer::{Dealer, Pile};
 use crate::cards::{Card, CardSet};
 use crate::game::{BotRng, BySeat, Seat};
 use crate::games::skat::play::{Play, Trail};
-use crate::games::skat::quick::Deal;
+use crate::games::skat::playout::Deal;
 use crate::games::skat::{DECK, SEATS, View};
 
-pub(super) struct Deals<'a> {
+pub(super) struct PossibleDeals<'a> {
     view: &'a View,
     /// The hands and the skat, as far as they are hidden.
     piles: [Pile; SEATS + 1],
@@ -15,7 +15,7 @@ pub(super) struct Deals<'a> {
     dealer: Dealer<{ SEATS + 1 }>,
 }
 
-impl<'a> Deals<'a> {
+impl<'a> PossibleDeals<'a> {
     /// `None` if the view contradicts itself.
     pub(super) fn new(view: &'a View) -> Option<Self> {
         let table = view.table();

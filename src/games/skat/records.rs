@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::deal_files::cards;
 use super::layout::matadors;
+use super::position_files::cards;
 use super::scoring::{ALL_POINTS, Takings};
 use super::{Action, Contract, Kind, Rules, SEATS, Settlement, Skat, Stage, State, TRICKS, points};
 use crate::cards::{Card, CardSet};

@@ -1,0 +1,20 @@
+//! What a match reports about each player.
+
+use super::Position;
+use super::board::CORNERS;
+use crate::game::{Figure, Seat, Tally};
+
+pub(super) const FIGURES: [Figure; 3] = [
+    Figure::mean("corners", "corners a game"),
+    Figure::share("wins_as_black", "wins as black"),
+    Figure::share("wins_as_white", "wins as white"),
+];
+
+pub(super) fn tally(position: &Position, seat: Seat, into: &mut [Tally]) {
+    if let [corners, by_colour @ ..] = into
+        && let Some(wins) = by_colour.get_mut(seat.index())
+    {
+        corners.record((position.discs(seat) & CORNERS).count_ones());
+        wins.record(position.leader() == Some(seat));
+    }
+}

@@ -1,0 +1,81 @@
+use super::*;
+
+fn refusal(actions: &str, last: &str) -> &'static str {
+    Sitting::new(Sitting::HANDS, actions).act(last).unwrap_err().0
+}
+
+#[test]
+fn the_auction_goes_to_the_last_who_stays() {
+    for (calls, winner, bid) in [
+        ("pass pass pass", None, 0),
+        ("pass pass 18", Some(0), 18),
+        ("pass 18 pass", Some(2), 18),
+        ("18 pass pass", Some(1), 18),
+        ("18 hold pass pass", Some(0), 18),
+        ("18 hold 30 pass 33 hold pass", Some(1), 33),
+        ("264 hold pass pass", Some(0), 264),
+    ] {
+        let auction = *Sitting::new(Sitting::HANDS, calls).state.table().auction();
+        assert_eq!(
+            (auction.turn(), auction.declarer(), auction.bid()),
+            (None, winner.map(seat), bid)
+        );
+    }
+}
+
+#[test]
+fn a_refusal_names_the_rule() {
+    for (actions, last, reason) in [
+        ("", "hold", "no bid to hold"),
+        ("", "19", "no game has that value"),
+        ("20 hold", "20", "higher than the last"),
+        ("18", "20", "hold or pass"),
+        ("pass pass 18", "clubs", "pick up the skat or declare a hand game"),
+        ("pass pass 36", "null_hand", "worth less than the bid"),
+        ("pass pass 18 pick_up discard:KD", "clubs", "must discard two"),
+        ("pass pass 18 pick_up", "discard:AD", "does not hold"),
+        ("pass pass 18 pick_up discard:KD discard:QD", "discard:7H", "must declare"),
+        ("pass pass 18 pick_up discard:KD discard:QD", "clubs_hand", "has picked up"),
+        ("pass pass 24 pick_up discard:KD discard:QD", "null", "worth less than the bid"),
+        ("pass pass 18 clubs_hand JS", "KS", "follow suit"),
+        ("pass pass 18 null_hand JS", "JH", "follow suit"),
+    ] {
+        assert!(refusal(actions, last).contains(reason), "{last}: {}", refusal(actions, last));
+    }
+    assert!(
+        "clubs_ouvert".parse::<Action>().is_err() && "null_hand_schwarz".parse::<Action>().is_err()
+    );
+}
+
+#[test]
+fn defenders_see_an_ouvert_but_no_skat_and_no_discard() {
+    let sitting =
+        Sitting::new(Sitting::HANDS, "pass pass 18 pick_up discard:AC discard:AS null_ouvert");
+    assert_eq!(sitting.views[0].skat(), Some(cards("AC AS")));
+    assert_eq!(sitting.views[1].hand_of(seat(0)), Some(sitting.state.hand(seat(0))));
+    assert_eq!(sitting.views[1].unseen(), sitting.state.hand(seat(2)) | cards("AC AS"));
+    assert_eq!(Sitting::new(Sitting::HANDS, "pass pass 18 grand_hand").views[0].skat(), None);
+}
+
+#[test]
+fn a_view_refuses_what_cannot_be() {
+    let view = Sitting::new(Sitting::HANDS, "pass pass 18 grand_hand").views[1].clone();
+    let acted = |by, action: &str| Event::Acted { seat: seat(by), action: action.parse().unwrap() };
+    let snapshot = |hand| {
+        let hands = BySeat([None, Some(cards(hand)), None]);
+        Event::Snapshot(Box::new(Snapshot { actions: Vec::new(), hands, skat: None }))
+    };
+    for event in [
+        acted(0, "AH"),
+        acted(0, "2H"),
+        acted(2, "AD"),
+        Event::Trick { winner: seat(0) },
+        Event::Scored { value: 0 },
+        Event::PickedUp { cards: cards("KD QD") },
+        Event::Skat { cards: cards("KD AH") },
+        Event::Cards { seat: seat(2), cards: cards(Sitting::HANDS[1]) },
+        snapshot("AH TH"),
+    ] {
+        assert!(view.clone().observe(&event).is_err(), "{event:?}");
+    }
+}
