@@ -85,7 +85,8 @@ pub(super) fn rule_map(pairs: &[(String, String)]) -> RuleMap {
 }
 
 pub(super) fn rule(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) = text.split_once('=').ok_or("expected key=value, such as max_hands=1")?;
+    let advice = "expected key=value, such as max_hands=1; a list takes +, as in owes_solo=0+2";
+    let (key, value) = text.split_once('=').ok_or(advice)?;
     Ok((key.trim().to_owned(), value.trim().to_owned()))
 }
 

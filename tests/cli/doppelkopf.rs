@@ -101,6 +101,7 @@ fn a_match_reports_ventures_and_lone_seats_and_replays() {
     assert!(folder.run("replay games").out.contains("Re against Kontra: game points"));
     for (rules, message) in [
         ("owes_solo=4", "a list of seats"),
+        ("owes_solo=0,2", "owes_solo=0+2"),
         ("forced_solo=yes", "needs a seat"),
         ("first=255", "from 0 to 3"),
     ] {
