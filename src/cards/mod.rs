@@ -1,4 +1,13 @@
 //! What card games share.
+//!
+//! ```
+//! use ggzbot::cards::{CardSet, Suit};
+//!
+//! let hand: CardSet = "AS 10h 2S QH".parse()?;
+//! assert_eq!(hand.of(Suit::Hearts).to_string(), "TH QH");
+//! assert_eq!(hand.above("KS".parse()?).len(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod card;
 pub(crate) mod chain;
@@ -9,9 +18,11 @@ mod portrayal;
 pub(crate) mod race;
 pub(crate) mod sample;
 mod set;
+mod spots;
 mod teams;
 
 pub use card::{Card, Rank, Suit};
 pub(crate) use portrayal::{outline_cards, outline_trick};
 pub use set::CardSet;
+pub(crate) use spots::spots;
 pub use teams::{partner, team};

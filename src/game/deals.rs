@@ -17,9 +17,9 @@ pub struct DealSource {
 /// The cards of one deal that a seat cannot place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hidden {
-    pub(super) shuffle: usize,
+    pub(crate) shuffle: usize,
     /// Their places in the deck before it was shuffled.
-    pub(super) cards: Vec<usize>,
+    pub(crate) cards: Vec<usize>,
 }
 
 impl Hidden {

@@ -68,6 +68,24 @@ pub trait Data: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send 
 impl<T: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync> Data for T {}
 
 /// The rules of one game, seen from above (`State`) and from one seat (`View`).
+///
+/// ```
+/// use ggzbot::game::{DealSource, Game, Next, Seat, SeatSet, Seed};
+/// use ggzbot::games::othello::{Event, Othello, Rules};
+///
+/// // The state tells events, and a view knows nothing but those.
+/// let (rules, mut events) = (Rules::default(), Vec::new());
+/// let out = &mut |_: SeatSet, event: &Event| events.push(event.clone());
+/// let mut state = Othello::start(&rules, DealSource::new(Seed::new(1)), out);
+/// Othello::apply(&mut state, Seat::FIRST, "f5".parse()?, out)?;
+///
+/// let Next::Turn(white) = Othello::next(&state) else { return Err("no turn".into()) };
+/// let (mut view, mut legal) = (Othello::sit(&rules, white), Vec::new());
+/// events.iter().try_for_each(|event| Othello::observe(&mut view, event))?;
+/// Othello::legal(&view, &mut legal);
+/// assert_eq!(legal.len(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Game: Sized + 'static {
     /// The name that commands and configuration use.
     const NAME: &'static str;

@@ -32,7 +32,10 @@ pub(super) fn split_spec(spec: &str) -> (&str, &str) {
 
 /// The values of a strategy's declared options, with defaults filled in.
 #[derive(Debug)]
-pub struct Options(Vec<(&'static str, String)>);
+pub struct Options {
+    values: Vec<(&'static str, String)>,
+    declared: Vec<OptionInfo>,
+}
 
 impl Options {
     pub(super) fn read(
@@ -52,26 +55,29 @@ impl Options {
             };
             value.trim().clone_into(slot);
         }
-        Ok(Self(values))
+        Ok(Self { values, declared: declared.to_vec() })
     }
 
     pub(super) fn command(text: &str) -> Self {
-        Self(vec![(COMMAND, text.trim().to_owned())])
+        Self { values: vec![(COMMAND, text.trim().to_owned())], declared: Vec::new() }
     }
 
     /// The form that gives every option which has a value.
     pub(super) fn in_full(&self, owner: &str) -> String {
-        let given = self.0.iter().filter(|(_, value)| !value.is_empty());
+        let given = self.values.iter().filter(|(_, value)| !value.is_empty());
         let pairs = join(given.map(|(key, value)| format!("{key}={value}")), ",");
         if pairs.is_empty() { owner.to_owned() } else { format!("{owner}:{pairs}") }
     }
 
     pub(super) fn set(&mut self, name: &str, value: &str) {
-        self.0.iter_mut().filter(|(key, _)| *key == name).for_each(|(_, it)| value.clone_into(it));
+        self.values
+            .iter_mut()
+            .filter(|(key, _)| *key == name)
+            .for_each(|(_, it)| value.clone_into(it));
     }
 
     fn text(&self, name: &str) -> Result<&str, SpecError> {
-        let found = self.0.iter().find(|(key, _)| *key == name);
+        let found = self.values.iter().find(|(key, _)| *key == name);
         Ok(&found.ok_or_else(|| SpecError(format!("`{name}` is not declared")))?.1)
     }
 
@@ -115,6 +121,16 @@ impl Options {
             let words = join(words.iter().map(|(word, _)| word), ", ");
             SpecError(format!("option `{name}` takes one of {words}"))
         })
+    }
+
+    /// Refuses a change to an option that would have no effect, since `switch` is not on.
+    pub(crate) fn only_with(&self, name: &str, switch: &str, is_on: bool) -> Result<(), SpecError> {
+        let text = self.text(name)?;
+        let is_default = |it: &OptionInfo| it.name == name && it.default.eq_ignore_ascii_case(text);
+        if is_on || self.declared.iter().any(is_default) {
+            return Ok(());
+        }
+        Err(SpecError(format!("option `{name}` has no effect without {switch}")))
     }
 
     /// The file that an option names, if it names one.

@@ -5,6 +5,14 @@ use rand::{Rng, SeedableRng};
 use sha2::{Digest, Sha256};
 
 /// The root of a family of random streams.
+///
+/// ```
+/// use ggzbot::game::{BotRng, Seed};
+///
+/// let first_bits = |game| BotRng::new(Seed::new(7).derive("game", game)).bits();
+/// assert_eq!(first_bits(0), first_bits(0));
+/// assert_ne!(first_bits(0), first_bits(1));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seed(pub(super) [u8; 32]);
 

@@ -164,6 +164,14 @@ impl<const NETS: usize, const ROWS: usize> Ranker<NETS, ROWS> {
     }
 }
 
+#[cfg(test)]
+impl<const NETS: usize, const ROWS: usize> Ranker<NETS, ROWS> {
+    /// Makes the weights of one row as large as they can be.
+    pub(crate) fn overload(&mut self) {
+        self.0[0] = Row::new(&[i16::MAX; UNITS]);
+    }
+}
+
 impl<const NETS: usize, const ROWS: usize> From<Ranker<NETS, ROWS>> for Vec<i16> {
     fn from(ranker: Ranker<NETS, ROWS>) -> Self {
         ranker.0.iter().flat_map(Row::units).collect()

@@ -21,6 +21,26 @@ pub enum RefereeError {
 }
 
 /// A running game.
+///
+/// ```
+/// use ggzbot::game::{Ask, BotRng, DealSource, Next, Referee, Seat, SeatSet, Seed, Verdict};
+/// use ggzbot::games::othello::{self, Event, Othello, Rules};
+///
+/// let mut players = Vec::new();
+/// for name in ["search:level=5", "random"] {
+///     players.push(othello::strategies().recipe(name)?.make());
+/// }
+/// let (seed, out) = (Seed::new(1), &mut |_: SeatSet, _: &Event| {});
+/// let (deals, mut rng) = (DealSource::new(seed), BotRng::new(seed.derive("players", 0)));
+/// let mut referee = Referee::<Othello>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+/// while let Some(seat) = referee.next().seats().first() {
+///     let (view, legal) = (referee.view(seat), referee.legal(seat));
+///     let action = players[seat.index()].decide(view, &Ask::new(&legal, None), &mut rng)?;
+///     referee.apply(seat, action, out)?;
+/// }
+/// assert!(matches!(referee.next(), Next::Over(it) if it.verdict(Seat::FIRST) == Verdict::Win));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Referee<G: Game> {
     state: G::State,
     views: Views<G>,

@@ -29,6 +29,30 @@ pub(crate) struct StrategyInfo {
 }
 
 /// A named strategy with its options.
+///
+/// ```
+/// use ggzbot::game::{Ask, BotRng, Fault, Game, Strategy, StrategyDef};
+/// use ggzbot::games::skat;
+///
+/// /// Takes the legal action with this number, or the last one.
+/// #[derive(Clone)]
+/// struct Nth(usize);
+///
+/// impl<G: Game> Strategy<G> for Nth {
+///     fn decide(&mut self, _: &G::View, ask: &Ask<G>, _: &mut BotRng) -> Result<G::Action, Fault> {
+///         let action = ask.legal.get(self.0).or(ask.legal.last());
+///         action.cloned().ok_or(Fault::Failed("no action".into()))
+///     }
+/// }
+///
+/// let nth = StrategyDef::new("nth", "Counts off", |options| Ok(Nth(options.within("n", 0..=9)?)));
+/// let mut strategies = skat::strategies();
+/// strategies.add(nth.option("n", "0", "which action it takes"));
+///
+/// assert!(strategies.recipe("nth:n=3").is_ok());
+/// let problem = strategies.recipe("nth:n=10").err().map(|error| error.to_string());
+/// assert_eq!(problem.as_deref(), Some("option `n` takes a number from 0 to 9"));
+/// ```
 pub struct StrategyDef<G: Game> {
     info: StrategyInfo,
     configure: Configure<G>,

@@ -11,6 +11,15 @@ use super::NotationError;
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
+///
+/// ```
+/// use ggzbot::game::{BySeat, Seat};
+///
+/// let last = Seat::FIRST.after(3, 4);
+/// assert_eq!(last.after(1, 4), Seat::FIRST);
+/// assert_eq!(Seat::new(4, 4), None);
+/// assert_eq!(BySeat(["north", "east", "south", "west"])[last], "west");
+/// ```
 #[serde(try_from = "u8")]
 pub struct Seat(u8);
 

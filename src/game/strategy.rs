@@ -9,6 +9,28 @@ use super::text::Inert;
 use super::{BotRng, Game, Outcome};
 
 /// A way to play one seat for one game.
+///
+/// ```
+/// use ggzbot::game::{Ask, BotRng, Fault, Game, Seat, Seed, Strategy};
+/// use ggzbot::games::othello::{Othello, Rules, Square, View};
+///
+/// /// Leaves the opponent the fewest moves.
+/// struct Cramp;
+///
+/// impl Strategy<Othello> for Cramp {
+///     fn decide(&mut self, view: &View, ask: &Ask<Othello>, _: &mut BotRng) -> Result<Square, Fault> {
+///         let board = view.position().board();
+///         let replies = |square: &Square| board.play(*square).map(|next| next.moves().count());
+///         ask.legal.iter().copied().min_by_key(replies).ok_or(Fault::Failed("no move".into()))
+///     }
+/// }
+///
+/// let (view, mut legal) = (Othello::sit(&Rules::default(), Seat::FIRST), Vec::new());
+/// Othello::legal(&view, &mut legal);
+/// let square = Cramp.decide(&view, &Ask::new(&legal, None), &mut BotRng::new(Seed::new(1)))?;
+/// assert_eq!(square.to_string(), "d3");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Strategy<G: Game>: Send {
     /// Chooses one of `ask.legal`. It is not called when there is only one.
     fn decide(

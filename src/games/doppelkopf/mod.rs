@@ -1,6 +1,28 @@
 //! Doppelkopf by the tournament rules of the Deutscher Doppelkopf-Verband. A game is one deal.
 //!
 //! `docs/doppelkopf.md` gives the rules.
+//!
+//! ```
+//! use ggzbot::game::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot::games::doppelkopf::{Action, Contract, Doppelkopf, Event, Rules};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Doppelkopf>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! for _ in 0..4 {
+//!     referee.apply(referee.state().table().turn(), Action::Healthy, out)?;
+//! }
+//!
+//! let view = referee.view(referee.state().table().turn());
+//! let table = view.table();
+//! assert_eq!(table.contract(), Some(Contract::Normal));
+//! assert!(table.is_trump("9D".parse()?) && !table.is_trump("AH".parse()?));
+//! assert!(table.beats("TH".parse()?, "QC".parse()?));
+//! assert!(!table.beats("AS".parse()?, "9C".parse()?));
+//!
+//! // A seat knows its own party before the others can tell it.
+//! assert!(view.party_of(view.seat()).is_some() && table.party_of(view.seat()).is_none());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod contract;
 mod figures;

@@ -1,22 +1,14 @@
-//! Cards of a double deck as bits, for the quick code.
+//! Cards of a double deck as bits, for playouts and solvers.
 
 use std::ops::{Add, Sub};
+
+pub(super) use crate::cards::spots;
 
 /// A card's place in an [`Order`](super::order::Order), from 0 to 23. Sets of them are `u32`s.
 pub(super) type Spot = u32;
 
 pub(super) const SPOTS: u32 = 24;
 const ALL: u32 = (1 << SPOTS) - 1;
-
-/// The spots of a set, rising.
-#[inline(always)]
-pub(super) fn spots(mut set: u32) -> impl Iterator<Item = Spot> + Clone {
-    std::iter::from_fn(move || {
-        let spot = (set != 0).then(|| set.trailing_zeros());
-        set &= set.wrapping_sub(1);
-        spot
-    })
-}
 
 #[inline(always)]
 pub(super) fn above(spot: Spot) -> u32 {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::cards::Card;
 use crate::game::text::join;
-use crate::game::{self, BySeat, Seat, SeatSet};
+use crate::game::{self, BySeat, Seat};
 
 /// A deal of Doppelkopf as `replay` shows it.
 #[derive(Debug, Default, Serialize)]

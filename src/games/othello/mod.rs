@@ -1,4 +1,18 @@
 //! Othello, which GGZ calls Reversi. Seat 0 is black and moves first.
+//!
+//! ```
+//! use ggzbot::games::othello::Position;
+//!
+//! let board = Position::START.board();
+//! let moves: Vec<String> = board.moves().map(|square| square.to_string()).collect();
+//! assert_eq!(moves, ["d3", "c4", "f5", "e6"]);
+//!
+//! // A board is seen from the side to move, so it can be searched without regard to colour.
+//! let reply = board.play("f5".parse()?).ok_or("not legal")?;
+//! assert_eq!(reply.moves().count(), 3);
+//! assert_eq!(board.play("a1".parse()?), None);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod board;
 mod figures;

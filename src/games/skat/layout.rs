@@ -5,6 +5,7 @@
 
 use super::Kind;
 use super::contract::SUITS;
+pub(super) use crate::cards::spots;
 use crate::cards::{Card, CardSet, Rank};
 
 pub(super) const LANE: u32 = 0x7f;
@@ -35,16 +36,6 @@ pub(super) fn points_of(cards: u32) -> u32 {
         + 4 * count(KINGS)
         + 3 * count(QUEENS)
         + 2 * count(JACK_SPOTS)
-}
-
-/// The spots of some cards, rising.
-#[inline(always)]
-pub(super) fn spots(mut cards: u32) -> impl Iterator<Item = u32> + Clone {
-    std::iter::from_fn(move || {
-        let spot = (cards != 0).then(|| cards.trailing_zeros());
-        cards &= cards.wrapping_sub(1);
-        spot
-    })
 }
 
 /// Each two of the cards.

@@ -1,6 +1,25 @@
 //! Skat by the international rules. A game is one deal, scored by Seeger-Fabian.
 //!
 //! Seat 0 is forehand, 1 middlehand and 2 rearhand. `docs/skat.md` gives the rules.
+//!
+//! ```
+//! use ggzbot::game::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot::games::skat::{Event, Kind, Rules, Skat};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Skat>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! for action in ["18", "pass", "pass", "grand_hand"] {
+//!     referee.apply(referee.state().table().turn(), action.parse()?, out)?;
+//! }
+//!
+//! // Forehand leads, and has seen neither the other hands nor the skat.
+//! let view = referee.view(referee.state().table().turn());
+//! assert_eq!(view.table().declarer().map(|seat| seat.index()), Some(1));
+//! assert_eq!(view.table().contract().map(|game| game.kind()), Some(Kind::Grand));
+//! assert_eq!((view.hand().len(), view.unseen().len(), view.skat()), (10, 22, None));
+//! assert!(Kind::Grand.beats("JD".parse()?, "AC".parse()?));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod auction;
 mod contract;

@@ -70,7 +70,7 @@ fn scene(view: &View, names: &Names) -> Scene {
         score: table.game().map_or_else(String::new, |_| {
             format!("Declarer {own} points in {tricks}, defenders {others} in {theirs}")
         }),
-        headline: words::headline(view, &|seat| names.of(seat)),
+        headline: words::brief_headline(view, &|seat| names.of(seat)),
         captions: Seat::all(SEATS)
             .map(|it| join(words::caption(table, it), ", ").to_lowercase())
             .collect(),

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Announcement, Contract, Kind, Rules, TRICKS};
+use crate::game::portrayal::counted;
 
 pub(super) const ALL_POINTS: u8 = 120;
 pub(super) const TO_WIN: u8 = 61;
@@ -71,6 +72,11 @@ impl Settlement {
     pub fn is_won(&self) -> bool {
         self.value > 0
     }
+
+    /// Such as `wins 48`.
+    pub(super) fn result(&self) -> String {
+        format!("{} {}", if self.is_won() { "wins" } else { "loses" }, self.value.abs())
+    }
 }
 
 /// The Seeger-Fabian points of the declarer and of each defender.
@@ -91,12 +97,12 @@ pub(super) fn lead(rules: &Rules, value: i32) -> f32 {
 
 impl fmt::Display for Settlement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { value, matadors, points, tricks, .. } = *self;
-        write!(f, "{} {}", if self.is_won() { "wins" } else { "loses" }, value.abs())?;
+        let Self { matadors, points, tricks, .. } = *self;
+        f.write_str(&self.result())?;
         if matadors != 0 {
             let side = if matadors > 0 { "with" } else { "without" };
-            let plural = if tricks == 1 { "" } else { "s" };
-            write!(f, ": {side} {}, {points} points in {tricks} trick{plural}", matadors.abs())?;
+            let tricks = counted(tricks, "trick");
+            write!(f, ": {side} {}, {points} points in {tricks}", matadors.abs())?;
         }
         let remarks =
             [(self.schneider, "schneider"), (self.schwarz, "schwarz"), (self.overbid, "overbid")];

@@ -7,6 +7,7 @@ use crate::game::text::join;
 
 const POSITIONS: [&str; 3] = ["Forehand", "Middlehand", "Rearhand"];
 
+/// As the label of a button.
 pub(crate) fn card(card: Card) -> String {
     card.face(" ")
 }
@@ -27,6 +28,15 @@ pub(crate) fn caption(table: &Table, seat: Seat) -> Vec<String> {
     [POSITIONS[seat.index() % POSITIONS.len()].to_owned()].into_iter().chain(standing).collect()
 }
 
+/// Like [`headline`], but a finished game gets only its result, to fit a line of a terminal.
+pub(super) fn brief_headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
+    let Some(((declarer, contract), settlement)) = view.table().game().zip(view.settlement())
+    else {
+        return headline(view, name);
+    };
+    format!("{} plays {} and {}.", name(declarer), game(contract), settlement.result())
+}
+
 pub(crate) fn headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
     let (table, bid) = (view.table(), view.table().auction().bid());
     let declarer = name(table.auction().declarer().unwrap_or_default());
@@ -42,6 +52,6 @@ pub(crate) fn headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
     let Some((settlement, skat)) = view.settlement().zip(view.skat()) else {
         return format!("{declarer} plays {} at {bid}.", game(contract));
     };
-    let skat = join(skat.iter().map(card), ", ");
+    let skat = join(skat.iter().map(|card| card.face("")), " ");
     format!("{declarer} plays {} and {settlement}. Skat: {skat}.", game(contract))
 }

@@ -1,6 +1,30 @@
 //! Spades for two partnerships, with every table option of GGZ.
 //!
 //! Seats 0 and 2 are team 0. `docs/spades.md` gives the rules.
+//!
+//! ```
+//! use ggzbot::cards::{Suit, partner};
+//! use ggzbot::game::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot::games::spades::{Action, Bid, Event, Rules, Spades};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Spades>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! for bid in [3, 4, 2, 3].map(Bid::Tricks) {
+//!     referee.apply(referee.state().table().turn(), Action::Bid(bid), out)?;
+//! }
+//!
+//! let leader = referee.state().table().turn();
+//! let view = referee.view(leader);
+//! assert_eq!(view.table().bid(partner(leader)), Some(Bid::Tricks(2)));
+//! assert_eq!(view.unseen().len(), 39);
+//!
+//! // Spades are not broken, so they may not be led.
+//! let playable = view.table().playable(view.hand());
+//! assert!(playable.of(Suit::Spades).is_empty());
+//! referee.apply(leader, Action::Play(playable.highest().ok_or("no card")?), out)?;
+//! assert_eq!(referee.view(leader).table().hand_size(leader), 12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod figures;
 mod models;

@@ -1,4 +1,25 @@
 //! Tichu, for two teams: seats 0 and 2 against seats 1 and 3. `docs/tichu.md` gives the rules.
+//!
+//! ```
+//! use ggzbot::game::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot::games::tichu::{Action, Card, Event, Rules, Tichu};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Tichu>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! // Each seat takes its first legal action, until one of them has played.
+//! while referee.state().table().top().is_none() {
+//!     let seat = referee.next().seats().first().ok_or("the game is over")?;
+//!     let action: Action = referee.legal(seat)[0];
+//!     referee.apply(seat, action, out)?;
+//! }
+//!
+//! let (leader, lead) = referee.state().table().top().ok_or("no lead")?;
+//! let view = referee.view(leader);
+//! assert_eq!(view.table().played_by(leader), lead.cards());
+//! assert!((view.hand() | lead.cards()).contains(Card::MAH_JONG));
+//! assert_eq!(view.unseen().len(), 42);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod card;
 mod combination;

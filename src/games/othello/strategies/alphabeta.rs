@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::heuristic::{COWTHELLO, Heuristic};
+use super::heuristic::{COWTHELLO, Heuristic, TABLE};
 use super::{explained, shuffled};
 use crate::game::{Alarm, Ask, BotRng, Explanation, Fault, Horizon, Options, SpecError, Strategy};
 use crate::games::othello::models::stored::ALWAYS;
@@ -97,13 +97,17 @@ pub(super) struct AlphaBeta {
 
 impl AlphaBeta {
     pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
-        Ok(Self {
+        let agent = Self {
             depth: options.within("depth", 1..=60)?,
             heuristic: Heuristic::read(options)?,
             playouts: options.within("playouts", 0..=10_000)?,
             reached: 0,
             ranked: Vec::new(),
-        })
+        };
+        let reads_table = matches!(agent.heuristic, Heuristic::Stored(_));
+        options.only_with("heuristic", "`playouts=0`", agent.playouts == 0)?;
+        options.only_with(TABLE, "`heuristic=stored`", reads_table)?;
+        Ok(agent)
     }
 }
 

@@ -62,7 +62,7 @@ impl MonteCarlo {
             ("variable", Preprocessor::Variable(options.within("share", 0.0..=10.0)?)),
         ];
         let weighted = (STORED.unless(options, TABLE)?, options.within("weighted_moves", 1..=60)?);
-        Ok(Self {
+        let agent = Self {
             playouts: options.within("playouts", 1..=1_000_000_000)?,
             counts_discs: options.word("measure", &[("wins", false), ("discs", true)])?,
             preprocessor: options.word("preprocessor", &preprocessors)?,
@@ -71,7 +71,19 @@ impl MonteCarlo {
             threads: options.within("threads", 1..=256)?,
             played: 0,
             ranked: Vec::new(),
-        })
+        };
+        let (is_weighted, preprocessor) = (agent.weighted.is_some(), agent.preprocessor);
+        let reads_table = is_weighted || matches!(agent.heuristic, Heuristic::Stored(_));
+        for (name, switch, is_on) in [
+            ("keep", "`preprocessor=fixed`", matches!(preprocessor, Preprocessor::Fixed(_))),
+            ("share", "`preprocessor=variable`", matches!(preprocessor, Preprocessor::Variable(_))),
+            ("heuristic", "a `preprocessor`", !matches!(preprocessor, Preprocessor::Off)),
+            ("weighted_moves", "`weighted=true`", is_weighted),
+            (TABLE, "`heuristic=stored` or `weighted=true`", reads_table),
+        ] {
+            options.only_with(name, switch, is_on)?;
+        }
+        Ok(agent)
     }
 
     /// Shares the games out evenly, and gives every start at least one.

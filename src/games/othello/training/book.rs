@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::game::model::{MODEL, pack};
+use crate::game::model::MODEL;
 use crate::game::training::{Checkpoint, Course, Measure, Trainer, job};
 use crate::game::{BotRng, OptionInfo, Seed};
 use crate::games::othello::models::book::Page;

@@ -20,6 +20,10 @@ pub(in crate::games::skat) struct Guide(pub Ranker<NETS, { ROWS[2] }>);
 
 impl Model for Guide {
     const KIND: &'static str = "skat/guide";
+
+    fn is_sound(&self) -> bool {
+        self.0.has_room_for(FEATURES)
+    }
 }
 
 /// The hands, from that of the player to act.

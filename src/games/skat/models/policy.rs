@@ -40,6 +40,13 @@ pub(in crate::games::skat) struct Policy {
 
 impl Model for Policy {
     const KIND: &'static str = "skat/policy";
+
+    fn is_sound(&self) -> bool {
+        self.bids.has_room_for(bid_features::FEATURES)
+            && self.games.has_room_for(game_features::FEATURES)
+            && self.cards.has_room_for(card_features::MOST_FEATURES)
+            && self.null_cards.has_room_for(card_features::MOST_FEATURES)
+    }
 }
 
 #[inline(always)]
@@ -210,5 +217,29 @@ impl Coaches {
         self.policy.cards.coarsen();
         self.policy.null_cards.coarsen();
         self.policy
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::skat::models::{GUIDE, POLICY};
+
+    #[test]
+    fn weights_that_could_overflow_are_refused_in_every_net() {
+        let overloads: [fn(&mut Policy); 4] = [
+            |it| it.bids.overload(),
+            |it| it.games.overload(),
+            |it| it.cards.overload(),
+            |it| it.null_cards.overload(),
+        ];
+        for overload in overloads {
+            let mut policy = Policy::clone(&POLICY.get().unwrap());
+            overload(&mut policy);
+            assert!(!policy.is_sound());
+        }
+        let mut guide = (*GUIDE.get().unwrap()).clone();
+        guide.0.overload();
+        assert!(!guide.is_sound());
     }
 }

@@ -83,6 +83,10 @@ fn search(options: &Options) -> Result<Player<AnyBidding, Search>, SpecError> {
         let playouts = if looks_ahead { playouts } else { 0 };
         Ok(Declaring { policy: policy.clone(), playouts, caution })
     })?;
+    for name in ["caution", "rival_caution"] {
+        let is_learned = matches!(bidding, AnyBidding::Search(_));
+        options.only_with(name, "`bidding=search` or `bidding=policy`", is_learned)?;
+    }
     let solved_tricks = options.within("solved", 0..=TRICKS)?;
     Ok(Player::new(
         bidding,

@@ -127,15 +127,14 @@ impl AnyBidding {
         searching: impl Fn(bool) -> Result<Declaring, SpecError>,
     ) -> Result<Self, SpecError> {
         let lms: Arc<Lms> = LMS.unless(options, lms_option)?;
-        Ok(
-            match options
-                .word(Self::OPTION, &[("lms", 0), ("rules", 1), ("policy", 2), ("search", 3)])?
-            {
-                0 => Self::Lms(lms_bid::LmsBidder::new(lms)),
-                1 => Self::Rules(Club),
-                way => Self::Search(searching(way == 3)?),
-            },
-        )
+        let ways = [("lms", 0), ("rules", 1), ("policy", 2), ("search", 3)];
+        let way = options.word(Self::OPTION, &ways)?;
+        options.only_with(lms_option, "`bidding=lms`", way == 0)?;
+        Ok(match way {
+            0 => Self::Lms(lms_bid::LmsBidder::new(lms)),
+            1 => Self::Rules(Club),
+            _ => Self::Search(searching(way == 3)?),
+        })
     }
 
     fn way(&mut self) -> &mut dyn Bidding {

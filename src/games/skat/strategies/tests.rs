@@ -196,3 +196,20 @@ fn any_twelve_cards_have_a_plan_at_any_bid() {
         }
     }
 }
+
+#[test]
+fn a_pass_beside_a_gain_names_the_margin_that_was_missed() {
+    for (actions, margin) in [("pass", "over 900"), ("18 pass", "over 950")] {
+        let sitting = Sitting::new([1, 2, 0].map(|it| Sitting::HANDS[it]), actions);
+        let (action, why) = ask("search:caution=900,rival_caution=950", sitting.view());
+        assert_eq!(action, "pass");
+        assert!(why.candidates[0].1 > 0.0 && why.reason.ends_with(margin), "{why:?}");
+    }
+}
+
+#[test]
+fn the_options_of_another_bidder_are_refused() {
+    let problem = |spec| strategies().recipe(spec).err().map(|it| it.0).unwrap_or_default();
+    assert!(problem("search:bidding=rules,caution=0").contains("without `bidding=search`"));
+    assert_eq!(problem("search:bidding=policy,caution=0"), "");
+}

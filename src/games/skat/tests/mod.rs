@@ -3,6 +3,7 @@ mod table;
 
 use super::layout::{card_at, cards_at};
 use super::play::{Play, trail_of};
+use crate::game::portrayal::Names;
 
 use super::*;
 use crate::game::{BotRng, BySeat, Referee, SeatSet, Seed, conformance};
@@ -97,4 +98,19 @@ fn snapshots_and_playouts_agree_with_the_referee_at_every_step() {
             }
         }
     }
+}
+
+#[test]
+fn the_end_of_a_deal_fits_a_line_and_its_account_writes_cards_as_elsewhere() {
+    let mut sitting = Sitting::new(Sitting::HANDS, "pass pass 18 diamonds_hand_schneider");
+    while sitting.state.table().stage() != Stage::Over {
+        let card = sitting.view().table().playable(sitting.view().hand()).lowest().unwrap();
+        sitting.act(&card.to_string()).unwrap();
+    }
+    let names = Names(vec!["a_name_of_twenty_two_c".to_owned(); SEATS]);
+    let headline = (PORTRAYAL.scene)(sitting.view(), &names).headline;
+    assert!(headline.contains("and loses") && headline.len() < 80, "{headline}");
+    let news =
+        (PORTRAYAL.telling)(&Event::Scored { value: 0 }, sitting.view(), &names).news.unwrap();
+    assert!(news.contains(" points in ") && news.ends_with("Skat: Q♦ K♦."), "{news}");
 }

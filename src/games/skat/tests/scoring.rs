@@ -1,5 +1,5 @@
 use super::super::layout::matadors;
-use super::super::scoring::Takings;
+use super::super::scoring::{Takings, list_points};
 use super::*;
 use crate::game::Verdict;
 
@@ -67,8 +67,5 @@ fn a_broken_promise_ends_the_game_and_pays_the_defenders() {
         assert_eq!([0, 1, 2].map(|it| outcome.points(seat(it))), [value - 50, 40, 40]);
         assert_eq!([0, 1].map(|it| outcome.verdict(seat(it))), [Verdict::Loss, Verdict::Win]);
     }
-    assert_eq!(
-        scoring::list_points(&Rules { table_of_four: true, ..Rules::default() }, -46),
-        (-96, 30)
-    );
+    assert_eq!(list_points(&Rules { table_of_four: true, ..Rules::default() }, -46), (-96, 30));
 }

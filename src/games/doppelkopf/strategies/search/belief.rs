@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::cards::chain::{Evidence, walk};
 use crate::cards::likelihood::CardOdds;
 use crate::game::ranker::{LOGIT, chance};
-use crate::game::{BotRng, Seat, SeatSet, cpu};
+use crate::game::{BotRng, Seat, cpu};
 use crate::games::doppelkopf::models::Policy;
 use crate::games::doppelkopf::order::Order;
 use crate::games::doppelkopf::pile::{Pile, Spot, below};

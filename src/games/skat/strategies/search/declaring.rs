@@ -80,11 +80,10 @@ impl Declaring {
 impl Bidding for Declaring {
     fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
         let gain = self.policy.gain_of_staying(turn.view.hand(), turn.view.table().auction());
-        turn.explain(
-            "the points that staying gains over passing",
-            [(bid.to_string(), gain.into())],
-        );
-        gain > self.caution[usize::from(turn.standing().rival_bid > 0)]
+        let caution = self.caution[usize::from(turn.standing().rival_bid > 0)];
+        let reason = format!("the points that staying gains, which must be over {caution}");
+        turn.explain(reason, [(bid.to_string(), gain.into())]);
+        gain > caution
     }
 
     fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {

@@ -35,11 +35,15 @@ impl History {
         }
     }
 
-    /// The turns that led to `view`. If some event was missed, it starts anew from there.
-    pub(super) fn up_to(&mut self, view: &View) -> &[Turn] {
+    /// Starts anew from `view` if some event was missed.
+    pub(super) fn catch_up(&mut self, view: &View) {
         if self.view.as_ref().is_none_or(|own| own.table() != view.table()) {
             *self = Self::starting_at(view);
         }
+    }
+
+    /// The turns that led to the latest view.
+    pub(super) fn turns(&self) -> &[Turn] {
         &self.turns
     }
 }

@@ -115,7 +115,8 @@ impl Strategy<Spades> for Search {
             _ => (self.bids(view, ask.legal), BID_EFFORT * self.playouts),
         };
         let (actions, priors): (Vec<_>, Vec<_>) = candidates.into_iter().unzip();
-        let history = self.history.up_to(view);
+        self.history.catch_up(view);
+        let history = self.history.turns();
         let belief = Belief { view, history, nets: &self.nets, policy: &self.policy };
         let race = Race { priors: &priors, trials, deadline: ask.deadline };
         let Finish { order, deals } = race.draw_and_run(

@@ -139,7 +139,7 @@ fn it_stays_under_301_where_that_is_the_rule() {
 }
 
 /// Plays a game among four of a strategy, and shows `look` each turn's view, history and truth.
-fn play(rules: Rules, strategy: &str, mut look: impl FnMut(&View, &mut History, &State)) -> u32 {
+fn play(rules: Rules, strategy: &str, mut look: impl FnMut(&View, &History, &State)) -> u32 {
     let (recipe, mut rng) = (strategies().recipe(strategy).unwrap(), BotRng::new(Seed::new(1)));
     let seated = |seat| (recipe.make(), History::starting_at(&Spades::sit(&rules, seat)));
     let mut players: Vec<_> = Seat::all(4).map(seated).collect();
@@ -200,7 +200,7 @@ fn drawn_deals(view: &View, history: &[history::Turn], count: usize) -> Vec<Hand
 fn drawn_deals_fit_the_voids_and_whiz_bids() {
     let rules = Rules { max_hands: 3, bid_variant: BidVariant::Whiz, ..Rules::default() };
     play(rules, "static", |view, history, _| {
-        let (table, deals) = (view.table(), drawn_deals(view, history.up_to(view), 12));
+        let (table, deals) = (view.table(), drawn_deals(view, history.turns(), 12));
         assert!(!deals.is_empty());
         for hands in deals {
             assert_eq!(hands[view.seat()], view.hand());
@@ -243,7 +243,7 @@ fn the_cards_played_help_to_place_the_others_even_against_another_style() {
             if view.table().tricks_left() != 6 {
                 return;
             }
-            for (placed, turns) in placed.iter_mut().zip([&[], history.up_to(view)]) {
+            for (placed, turns) in placed.iter_mut().zip([&[], history.turns()]) {
                 let deals = drawn_deals(view, turns, 300);
                 let right = |hands: &Hands| {
                     (1..4)
