@@ -43,6 +43,7 @@ pub use conformance::Violation;
 pub use deals::{DealSource, Hidden};
 pub(crate) use options::{COMMAND, OptionInfo};
 pub use options::{Options, SpecError};
+pub(crate) use outcome::add_tallies;
 pub use outcome::{Figure, Outcome, Tally, Verdict};
 pub use random::{BotRng, Seed};
 pub use referee::{Referee, RefereeError};
@@ -67,6 +68,24 @@ pub trait Data: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send 
 impl<T: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync> Data for T {}
 
 /// The rules of one game, seen from above (`State`) and from one seat (`View`).
+///
+/// ```
+/// use ggzbot::game::{DealSource, Game, Next, Seat, SeatSet, Seed};
+/// use ggzbot::games::othello::{Event, Othello, Rules};
+///
+/// // The state tells events, and a view knows nothing but those.
+/// let (rules, mut events) = (Rules::default(), Vec::new());
+/// let out = &mut |_: SeatSet, event: &Event| events.push(event.clone());
+/// let mut state = Othello::start(&rules, DealSource::new(Seed::new(1)), out);
+/// Othello::apply(&mut state, Seat::FIRST, "f5".parse()?, out)?;
+///
+/// let Next::Turn(white) = Othello::next(&state) else { return Err("no turn".into()) };
+/// let (mut view, mut legal) = (Othello::sit(&rules, white), Vec::new());
+/// events.iter().try_for_each(|event| Othello::observe(&mut view, event))?;
+/// Othello::legal(&view, &mut legal);
+/// assert_eq!(legal.len(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Game: Sized + 'static {
     /// The name that commands and configuration use.
     const NAME: &'static str;
@@ -164,6 +183,7 @@ pub type ViewOf<G> = fn(&mut <G as Game>::State, Seat) -> &<G as Game>::View;
 
 /// What a game waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Next {
     /// One seat must act.
     Turn(Seat),

@@ -1,10 +1,30 @@
 //! Doppelkopf by the tournament rules of the Deutscher Doppelkopf-Verband. A game is one deal.
 //!
 //! `docs/doppelkopf.md` gives the rules.
+//!
+//! ```
+//! use ggzbot::game::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot::games::doppelkopf::{Action, Contract, Doppelkopf, Event, Rules};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Doppelkopf>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! for _ in 0..4 {
+//!     referee.apply(referee.state().table().turn(), Action::Healthy, out)?;
+//! }
+//!
+//! let view = referee.view(referee.state().table().turn());
+//! let table = view.table();
+//! assert_eq!(table.contract(), Some(Contract::Normal));
+//! assert!(table.is_trump("9D".parse()?) && !table.is_trump("AH".parse()?));
+//! assert!(table.beats("TH".parse()?, "QC".parse()?));
+//! assert!(!table.beats("AS".parse()?, "9C".parse()?));
+//!
+//! // A seat knows its own party before the others can tell it.
+//! assert!(view.party_of(view.seat()).is_some() && table.party_of(view.seat()).is_none());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod contract;
-mod deal_files;
-pub(crate) mod display;
 mod figures;
 mod hand;
 mod models;
@@ -12,8 +32,9 @@ mod notation;
 mod order;
 mod pile;
 mod play;
+mod playout;
 mod portrayal;
-mod quick;
+mod position_files;
 mod rules;
 mod scoring;
 mod solver;
@@ -24,6 +45,7 @@ mod trail;
 mod training;
 mod transcript;
 mod view;
+pub(crate) mod words;
 
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +58,7 @@ pub use scoring::Settlement;
 pub use state::State;
 pub use strategies::strategies;
 pub use table::{Deed, Stage, Table};
-pub use transcript::Transcript;
+pub(crate) use transcript::Transcript;
 pub use view::{Snapshot, View};
 
 use crate::game::{
@@ -50,7 +72,7 @@ const MOST_TRICKS: u8 = 12;
 const ALL_EYES: u8 = 240;
 
 pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: vec![training::TRAINER], solver: Some(deal_files::SOLVER) }
+    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
 }
 
 /// What a seat is told.

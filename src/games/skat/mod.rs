@@ -1,18 +1,37 @@
 //! Skat by the international rules. A game is one deal, scored by Seeger-Fabian.
 //!
 //! Seat 0 is forehand, 1 middlehand and 2 rearhand. `docs/skat.md` gives the rules.
+//!
+//! ```
+//! use ggzbot::game::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot::games::skat::{Event, Kind, Rules, Skat};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Skat>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! for action in ["18", "pass", "pass", "grand_hand"] {
+//!     referee.apply(referee.state().table().turn(), action.parse()?, out)?;
+//! }
+//!
+//! // Forehand leads, and has seen neither the other hands nor the skat.
+//! let view = referee.view(referee.state().table().turn());
+//! assert_eq!(view.table().declarer().map(|seat| seat.index()), Some(1));
+//! assert_eq!(view.table().contract().map(|game| game.kind()), Some(Kind::Grand));
+//! assert_eq!((view.hand().len(), view.unseen().len(), view.skat()), (10, 22, None));
+//! assert!(Kind::Grand.beats("JD".parse()?, "AC".parse()?));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod auction;
 mod contract;
-mod deal_files;
-pub(crate) mod display;
-mod iss;
+mod figures;
 mod layout;
 mod models;
 mod notation;
 mod play;
+mod playout;
 mod portrayal;
-mod quick;
+mod position_files;
+mod records;
 mod rules;
 mod scoring;
 mod solver;
@@ -22,20 +41,21 @@ mod table;
 mod training;
 mod transcript;
 mod view;
+pub(crate) mod words;
 
 use serde::{Deserialize, Serialize};
 
 pub use auction::{Auction, LADDER};
 pub use contract::{Announcement, Contract, DECK, Kind, points};
-pub(crate) use iss::ARCHIVE;
 pub use notation::Action;
 pub(crate) use portrayal::PORTRAYAL;
+pub(crate) use records::ARCHIVE;
 pub use rules::Rules;
 pub use scoring::Settlement;
 pub use state::State;
 pub use strategies::strategies;
 pub use table::{Stage, Table};
-pub use transcript::Transcript;
+pub(crate) use transcript::Transcript;
 pub use view::{Snapshot, View};
 
 use crate::cards::CardSet;
@@ -47,7 +67,7 @@ const SEATS: usize = 3;
 const TRICKS: u8 = 10;
 
 pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: training::trainers(), solver: Some(deal_files::SOLVER) }
+    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
 }
 
 /// What a seat is told.
@@ -102,7 +122,7 @@ impl Game for Skat {
     const SEATS: usize = SEATS;
     const SEATINGS: &'static [&'static [u8]] =
         &[&[0, 1, 1], &[1, 0, 0], &[1, 0, 1], &[0, 1, 0], &[1, 1, 0], &[0, 0, 1]];
-    const FIGURES: &'static [Figure] = &scoring::FIGURES;
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
 
     type Rules = Rules;
     type State = State;
@@ -112,16 +132,11 @@ impl Game for Skat {
     type Transcript = Transcript;
 
     fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
-        let state = State::start(*rules, deals);
-        state.tell_deal(out);
-        state
+        State::start(*rules, deals, out)
     }
 
     fn next(state: &State) -> Next {
-        match state.table().stage() {
-            Stage::Over => Next::Over(state.outcome()),
-            _ => Next::Turn(state.table().turn()),
-        }
+        state.next()
     }
 
     fn apply(
@@ -159,9 +174,7 @@ impl Game for Skat {
     }
 
     fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        let game = state.table().game();
-        let own = game.filter(|&(declarer, _)| declarer == seat).map(|(_, contract)| contract);
-        scoring::tally(game.is_none(), own.zip(state.settlement()), into);
+        figures::tally(state, seat, into);
     }
 }
 

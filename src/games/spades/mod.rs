@@ -1,13 +1,38 @@
 //! Spades for two partnerships, with every table option of GGZ.
 //!
 //! Seats 0 and 2 are team 0. `docs/spades.md` gives the rules.
+//!
+//! ```
+//! use ggzbot::cards::{Suit, partner};
+//! use ggzbot::game::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot::games::spades::{Action, Bid, Event, Rules, Spades};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Spades>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! for bid in [3, 4, 2, 3].map(Bid::Tricks) {
+//!     referee.apply(referee.state().table().turn(), Action::Bid(bid), out)?;
+//! }
+//!
+//! let leader = referee.state().table().turn();
+//! let view = referee.view(leader);
+//! assert_eq!(view.table().bid(partner(leader)), Some(Bid::Tricks(2)));
+//! assert_eq!(view.unseen().len(), 39);
+//!
+//! // Spades are not broken, so they may not be led.
+//! let playable = view.table().playable(view.hand());
+//! assert!(playable.of(Suit::Spades).is_empty());
+//! referee.apply(leader, Action::Play(playable.highest().ok_or("no card")?), out)?;
+//! assert_eq!(referee.view(leader).table().hand_size(leader), 12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod deal;
-mod deal_files;
+mod figures;
 mod models;
 mod notation;
 mod pbn;
+mod playout;
 mod portrayal;
+mod position_files;
 mod rules;
 mod scoring;
 mod solver;
@@ -27,32 +52,20 @@ pub use scoring::Score;
 pub use state::State;
 pub use strategies::strategies;
 pub use table::{Stage, Table, Trick};
-pub use transcript::Transcript;
+pub(crate) use transcript::Transcript;
 pub use view::{Snapshot, View};
 
 use crate::cards::CardSet;
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, ViewOf, Workshop,
+    Tally, ViewOf, Workshop, add_tallies,
 };
 
 pub(crate) const SEATS: usize = 4;
 pub(crate) const TRICKS: u8 = 13;
 
-/// The seat's team, 0 or 1.
-#[inline]
-pub fn team(seat: Seat) -> usize {
-    seat.index() % 2
-}
-
-/// The seat across the table.
-#[inline]
-pub fn partner(seat: Seat) -> Seat {
-    seat.after(2, SEATS)
-}
-
 pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: training::trainers(), solver: Some(deal_files::SOLVER) }
+    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
 }
 
 /// What a seat is told.
@@ -103,7 +116,7 @@ impl Game for Spades {
     const NAME: &'static str = "spades";
     const SEATS: usize = SEATS;
     const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
-    const FIGURES: &'static [Figure] = &scoring::FIGURES;
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
     const VIEW_OF: Option<ViewOf<Self>> = Some(State::view);
 
     type Rules = Rules;
@@ -119,7 +132,7 @@ impl Game for Spades {
 
     #[inline]
     fn next(state: &State) -> Next {
-        state.table().outcome().map_or(Next::Turn(state.table().turn()), Next::Over)
+        state.next()
     }
 
     #[inline]
@@ -159,9 +172,7 @@ impl Game for Spades {
     }
 
     fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        for (total, tally) in into.iter_mut().zip(state.figures(seat)) {
-            *total += tally;
-        }
+        add_tallies(into, state.tallies(seat));
     }
 }
 

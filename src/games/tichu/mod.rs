@@ -1,6 +1,26 @@
 //! Tichu, for two teams: seats 0 and 2 against seats 1 and 3. `docs/tichu.md` gives the rules.
+//!
+//! ```
+//! use ggzbot::game::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot::games::tichu::{Action, Card, Event, Rules, Tichu};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Tichu>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! // Each seat takes its first legal action, until one of them has played.
+//! while referee.state().table().top().is_none() {
+//!     let seat = referee.next().seats().first().ok_or("the game is over")?;
+//!     let action: Action = referee.legal(seat)[0];
+//!     referee.apply(seat, action, out)?;
+//! }
+//!
+//! let (leader, lead) = referee.state().table().top().ok_or("no lead")?;
+//! let view = referee.view(leader);
+//! assert_eq!(view.table().played_by(leader), lead.cards());
+//! assert!((view.hand() | lead.cards()).contains(Card::MAH_JONG));
+//! assert_eq!(view.unseen().len(), 42);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod bsw;
 mod card;
 mod combination;
 mod counts;
@@ -10,8 +30,9 @@ mod models;
 mod notation;
 mod partition;
 mod plan;
+mod playout;
 mod portrayal;
-mod quick;
+mod records;
 mod round;
 mod rules;
 mod state;
@@ -23,22 +44,22 @@ mod view;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use bsw::ARCHIVE;
-pub use card::{Card, Cards};
+pub use card::{Card, CardSet};
 pub use combination::{Combination, Kind};
 pub use notation::Action;
 pub(crate) use portrayal::PORTRAYAL;
+pub(crate) use records::ARCHIVE;
 pub use round::{Call, Stage};
 pub use rules::Rules;
 pub use state::State;
 pub use strategies::strategies;
 pub use table::Table;
-pub use transcript::Transcript;
+pub(crate) use transcript::Transcript;
 pub use view::{Snapshot, View};
 
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, Workshop,
+    Tally, Workshop, add_tallies,
 };
 
 const SEATS: usize = 4;
@@ -60,7 +81,7 @@ pub enum Event {
         /// Their holder.
         seat: Seat,
         /// All that it holds now.
-        cards: Cards,
+        cards: CardSet,
     },
     /// A seat acted. Only the seat itself is told that it declined, or what it gave.
     Acted {
@@ -180,7 +201,7 @@ impl Game for Tichu {
     }
 
     fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        into.iter_mut().zip(state.record(seat).0).for_each(|(all, own)| *all += own);
+        add_tallies(into, state.tallies(seat));
     }
 }
 

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::explained;
 use super::heuristic::{Heuristic, TABLE};
-use crate::game::{Ask, BotRng, Explanation, Fault, Horizon, Options, Seed, SpecError, Strategy};
+use crate::game::{Ask, BotRng, Explanation, Fault, Options, Seed, SpecError, Strategy};
 use crate::games::othello::models::{STORED, Stored};
 use crate::games::othello::playout::{Playouts, Totals};
 use crate::games::othello::{Othello, Position, Square, View};
@@ -63,7 +62,7 @@ impl MonteCarlo {
             ("variable", Preprocessor::Variable(options.within("share", 0.0..=10.0)?)),
         ];
         let weighted = (STORED.unless(options, TABLE)?, options.within("weighted_moves", 1..=60)?);
-        Ok(Self {
+        let agent = Self {
             playouts: options.within("playouts", 1..=1_000_000_000)?,
             counts_discs: options.word("measure", &[("wins", false), ("discs", true)])?,
             preprocessor: options.word("preprocessor", &preprocessors)?,
@@ -72,7 +71,19 @@ impl MonteCarlo {
             threads: options.within("threads", 1..=256)?,
             played: 0,
             ranked: Vec::new(),
-        })
+        };
+        let (is_weighted, preprocessor) = (agent.weighted.is_some(), agent.preprocessor);
+        let reads_table = is_weighted || matches!(agent.heuristic, Heuristic::Stored(_));
+        for (name, switch, is_on) in [
+            ("keep", "`preprocessor=fixed`", matches!(preprocessor, Preprocessor::Fixed(_))),
+            ("share", "`preprocessor=variable`", matches!(preprocessor, Preprocessor::Variable(_))),
+            ("heuristic", "a `preprocessor`", !matches!(preprocessor, Preprocessor::Off)),
+            ("weighted_moves", "`weighted=true`", is_weighted),
+            (TABLE, "`heuristic=stored` or `weighted=true`", reads_table),
+        ] {
+            options.only_with(name, switch, is_on)?;
+        }
+        Ok(agent)
     }
 
     /// Shares the games out evenly, and gives every start at least one.
@@ -140,10 +151,8 @@ impl Strategy<Othello> for MonteCarlo {
 
     fn explain(&self) -> Option<Explanation> {
         let measure = if self.counts_discs { "mean lead in discs" } else { "win rate" };
-        let rounded =
-            |&(square, value): &(Square, f64)| (square, (value * 1000.0).round() / 1000.0);
-        let ranked: Vec<_> = self.ranked.iter().map(rounded).collect();
-        explained(format!("{measure} in {} playouts", self.played), &ranked, Horizon::Unknown)
+        let reason = format!("{measure} in {} playouts", self.played);
+        Some(Explanation::rounded(reason, self.ranked.iter().copied(), 3))
     }
 }
 

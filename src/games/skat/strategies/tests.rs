@@ -2,14 +2,14 @@ use std::collections::HashMap;
 
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-use super::deals::Deals;
+use super::possible_deals::PossibleDeals;
 use super::search::belief::likely_deals;
 use super::*;
 use crate::game::{Ask, BotRng, Explanation, Game, Seat, Seed};
 use crate::games::skat::layout::{cards_at, lay_out, pairs};
 use crate::games::skat::models::Standing;
 use crate::games::skat::play::Play;
-use crate::games::skat::quick::Deal;
+use crate::games::skat::playout::Deal;
 use crate::games::skat::tests::{Sitting, cards, seat};
 use crate::games::skat::{Contract, Event, Kind, SEATS, View};
 
@@ -33,7 +33,7 @@ fn every_deal_that_fits_a_defenders_knowledge_is_equally_likely() {
     let sitting = Sitting::new(Sitting::HANDS, &format!("{CLUBS} {tricks}"));
     let view = &sitting.views[1];
     let (mut deals, mut rng, mut counts) =
-        (Deals::new(view).unwrap(), BotRng::new(Seed::new(1)), HashMap::new());
+        (PossibleDeals::new(view).unwrap(), BotRng::new(Seed::new(1)), HashMap::new());
     // The declarer has no spade either, but none is left. Rearhand has 4 of the 7 red cards, and
     // the declarer 4 of the other 6 cards.
     let expected = 35 * 15;
@@ -195,4 +195,21 @@ fn any_twelve_cards_have_a_plan_at_any_bid() {
             }
         }
     }
+}
+
+#[test]
+fn a_pass_beside_a_gain_names_the_margin_that_was_missed() {
+    for (actions, margin) in [("pass", "over 900"), ("18 pass", "over 950")] {
+        let sitting = Sitting::new([1, 2, 0].map(|it| Sitting::HANDS[it]), actions);
+        let (action, why) = ask("search:caution=900,rival_caution=950", sitting.view());
+        assert_eq!(action, "pass");
+        assert!(why.candidates[0].1 > 0.0 && why.reason.ends_with(margin), "{why:?}");
+    }
+}
+
+#[test]
+fn the_options_of_another_bidder_are_refused() {
+    let problem = |spec| strategies().recipe(spec).err().map(|it| it.0).unwrap_or_default();
+    assert!(problem("search:bidding=rules,caution=0").contains("without `bidding=search`"));
+    assert_eq!(problem("search:bidding=policy,caution=0"), "");
 }
