@@ -26,6 +26,12 @@ impl Suit {
     fn letter(self) -> char {
         char::from(b"CDHS"[self as usize])
     }
+
+    /// The suit of a black or white symbol.
+    pub(crate) fn of_symbol(symbol: char) -> Option<Self> {
+        let place = "♣♦♥♠♧♢♡♤".chars().position(|known| known == symbol)?;
+        Some(Self::ALL[place % Self::ALL.len()])
+    }
 }
 
 /// A rank from two up to the ace.
@@ -89,6 +95,20 @@ impl Card {
             _ => Suit::Spades,
         }
     }
+
+    /// Cards with spaces, dots, commas or semicolons between them, where a dash is none.
+    /// `expected` describes the cards of the game's deck.
+    pub(crate) fn read_list(
+        text: &str,
+        is_in_deck: fn(Self) -> bool,
+        expected: &'static str,
+    ) -> impl Iterator<Item = Result<Self, NotationError>> {
+        let words = text.split(|it: char| it.is_whitespace() || ".,;".contains(it));
+        words.filter(|word| !matches!(*word, "" | "-" | "–" | "—")).map(move |word| {
+            let card = word.parse().ok().filter(|&card| is_in_deck(card));
+            card.ok_or_else(|| NotationError::new(word, expected))
+        })
+    }
 }
 
 impl fmt::Display for Card {
@@ -107,14 +127,16 @@ impl fmt::Debug for Card {
 impl FromStr for Card {
     type Err = NotationError;
 
-    /// Takes rank and suit in either order and either case, and `10` for `T`.
+    /// Takes rank and suit in either order and either case, `10` for `T`, and a suit's symbol.
     fn from_str(text: &str) -> Result<Self, NotationError> {
         let read = |rank: char, suit: char| {
-            let suit = Suit::ALL.into_iter().find(|known| known.letter() == suit)?;
+            let by_letter = Suit::ALL.into_iter().find(|known| known.letter() == suit);
+            let suit = by_letter.or_else(|| Suit::of_symbol(suit))?;
             Some(Self::new(Rank(Rank::LETTERS.find(rank)? as u8 + 2), suit))
         };
         let plain = text.trim().to_ascii_uppercase().replace("10", "T");
-        let mut letters = plain.chars();
+        // Phones put a mark after a symbol, to have it drawn in colour.
+        let mut letters = plain.chars().filter(|&it| it != '\u{fe0f}');
         match (letters.next(), letters.next(), letters.next()) {
             (Some(first), Some(second), None) => {
                 read(first, second).or_else(|| read(second, first))
@@ -133,7 +155,7 @@ mod tests {
 
     #[test]
     fn a_card_reads_in_every_spelling() {
-        for text in ["TD", "DT", "td", "10d", "D10", " Td "] {
+        for text in ["TD", "DT", "td", "10d", "D10", " Td ", "♦10", "T♢", "10♦\u{fe0f}"] {
             assert_eq!(text.parse(), Ok(Card::new(Rank::TEN, Suit::Diamonds)), "{text}");
         }
         for text in ["", "T", "1D", "TDX", "DD", "é♠"] {

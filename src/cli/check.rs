@@ -80,7 +80,7 @@ fn describe(bot: &Bot, config: &Config) -> String {
             let rules = if rules.is_empty() { rules } else { format!(" ({rules})") };
             format!("hosts a table for {}{rules}", join(seats, ", "))
         }
-        Plan::Join(JoinPolicy::Reserved) => match config.hosts_of(bot).next() {
+        Plan::Join(JoinPolicy::Reserved) => match config.host_of(bot) {
             Some(host) => format!("takes the seat that {} keeps for it", host.name),
             None => "waits until someone keeps a seat for it, which no bot here does".to_owned(),
         },

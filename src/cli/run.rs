@@ -91,7 +91,7 @@ impl<'a> Finder<'a> {
         {
             tracing::warn!("{}: no bot here keeps a seat for it, so it will wait", bot.name);
         }
-        let Config { server, bots, shutdown_time } = config;
+        let Config { server, bots, shutdown_time, .. } = config;
         let address = server.or(self.embedded.clone()).map_or_else(|| self.start_embedded(), Ok)?;
         Ok(Roster { address, bots, shutdown_time })
     }

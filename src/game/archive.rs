@@ -36,12 +36,6 @@ pub(crate) struct Record<G: Game> {
 /// Plays a game before the witnesses, by the default rules.
 pub(crate) type Performance<G> = Box<dyn FnOnce(&mut Witnesses<G>) -> Result<Notes, String>>;
 
-/// Whether a line is a comment or a ruled line.
-pub(crate) fn is_filler(line: &str) -> bool {
-    let line = line.trim_start();
-    line.starts_with('#') || line.chars().all(|it| "-=_*`".contains(it))
-}
-
 /// What a record says beside its events.
 #[derive(Default)]
 pub(crate) struct Notes {

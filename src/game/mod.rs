@@ -32,6 +32,7 @@ mod strategy;
 pub(crate) mod text;
 pub(crate) mod training;
 mod witnesses;
+pub(crate) mod written;
 
 use std::fmt::{Debug, Display};
 use std::str::FromStr;

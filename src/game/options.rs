@@ -46,7 +46,9 @@ impl Options {
                 .split_once('=')
                 .ok_or_else(|| SpecError(format!("write the option `{pair}` as key=value")))?;
             let key = key.trim();
-            let Some((_, slot)) = values.iter_mut().find(|(name, _)| *name == key) else {
+            let Some((_, slot)) =
+                values.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(key))
+            else {
                 let advice = suggest(key, declared.iter().map(|o| o.name));
                 return Err(SpecError(format!("`{owner}` has no option `{key}`; {advice}")));
             };

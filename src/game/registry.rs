@@ -164,8 +164,10 @@ impl<G: Game> Strategies<G> {
 
     fn read(&self, spec: &str, may_learn: bool) -> Result<Recipe<G>, SpecError> {
         let (name, options) = split_spec(spec);
-        let (name, preset) = if name == "best" { split_spec(self.best) } else { (name, "") };
-        let Some(def) = self.defs.iter().find(|def| def.info.name == name) else {
+        let (name, preset) =
+            if name.eq_ignore_ascii_case("best") { split_spec(self.best) } else { (name, "") };
+        let Some(def) = self.defs.iter().find(|def| def.info.name.eq_ignore_ascii_case(name))
+        else {
             let advice = suggest(name, self.defs.iter().map(|def| def.info.name).chain(["best"]));
             return Err(SpecError(format!("{} has no strategy `{name}`; {advice}", G::NAME)));
         };

@@ -1,53 +1,91 @@
 //! Reads tables with named columns, as programs and spreadsheets save them.
 
+use std::fmt::Display;
+
 use csv::StringRecord;
 
-use super::NotationError;
-use super::solving::{MOST_POSITIONS, ReadError};
+use super::solving::{Entry, MOST_POSITIONS, ReadError};
 use super::text::join;
+use super::written::{MOST_LINES_ABOVE, is_comment, is_ruled};
 
 const DELIMITERS: [u8; 4] = *b"\t,;|";
-/// How far down the header may stand, under a title and notes.
-const MOST_LINES_ABOVE: usize = 50;
+/// Each cell costs memory, however short it is.
+const LONGEST_ROW: usize = 1 << 20;
+const ID: &str = "id";
 
-/// The columns that were asked for and found, with their places.
-type Columns<'a> = Vec<(&'a str, usize)>;
+/// The names of the columns that a reader knows, beside `id`.
+pub(crate) struct Columns {
+    pub required: &'static [&'static str],
+    pub optional: &'static [&'static str],
+}
+
+struct Header {
+    /// Of the known columns that it has.
+    places: Vec<(&'static str, usize)>,
+    width: usize,
+    delimiter: u8,
+}
 
 pub(crate) struct Row<'a> {
-    /// Where it starts in the text, from 1.
-    pub line: usize,
-    columns: &'a [(&'a str, usize)],
+    header: &'a Header,
     cells: &'a StringRecord,
 }
 
 impl Row<'_> {
     /// The cell of a column, unless it is missing or empty.
     pub(crate) fn cell(&self, column: &str) -> Option<&str> {
-        let &(_, place) = self.columns.iter().find(|(name, _)| *name == column)?;
-        self.cells.get(place).map(str::trim).filter(|cell| !cell.is_empty())
+        let &(_, place) = self.header.places.iter().find(|(name, _)| *name == column)?;
+        let mut cell = self.cells.get(place)?.trim();
+        if place + 1 == self.cells.len() {
+            // A spreadsheet with another delimiter adds its own empty cells.
+            cell = cell.trim_end_matches([',', ';']);
+        }
+        // CSV takes a quote after a space for text.
+        let unquoted = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        Some(unquoted.unwrap_or(cell).trim()).filter(|cell| !cell.is_empty())
     }
 
     /// What `read` makes of a cell, if it is there. An error names the column.
-    pub(crate) fn read<T>(
+    pub(crate) fn read<T, E: Display>(
         &self,
         column: &str,
-        read: impl FnOnce(&str) -> Result<T, NotationError>,
+        read: impl FnOnce(&str) -> Result<T, E>,
     ) -> Result<Option<T>, String> {
         self.cell(column).map(read).transpose().map_err(|error| format!("{column}: {error}"))
     }
 
     /// The lines after its first. They are part of a quoted cell, or rows that a stray quote took.
-    pub(crate) fn further_lines(&self) -> impl Iterator<Item = &str> {
+    fn further_lines(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().flat_map(|cell| cell.lines().skip(1))
     }
 
-    /// Whether it is empty, a ruled line or a comment.
-    fn is_filler(&self, required: &[&str]) -> bool {
-        let is_ruled = |cell: &str| cell.chars().all(|c| c.is_whitespace() || "-=:+`".contains(c));
-        let is_comment = self.cells.get(0).is_some_and(|cell| cell.trim_start().starts_with('#'))
-            && required.iter().any(|column| self.cell(column).is_none())
-            && self.further_lines().next().is_none();
-        is_comment || self.cells.iter().all(is_ruled)
+    /// A row whose `id` starts with `#` is no comment.
+    fn is_filler(&self, columns: &Columns) -> bool {
+        let is_lacking = |column: &&str| self.cell(column).is_none_or(is_comment);
+        let is_comment =
+            self.cells.get(0).is_some_and(is_comment) && columns.required.iter().any(is_lacking);
+        (is_comment || self.cells.iter().all(is_ruled)) && self.further_lines().next().is_none()
+    }
+
+    /// What `read` makes of it, unless its cells may have slipped.
+    fn content<T>(&self, read: impl Fn(&Row<'_>) -> Result<T, String>) -> Result<T, String> {
+        let (header, delimiter) = (self.header, char::from(self.header.delimiter));
+        let is_row = |line: &str| {
+            line.contains(delimiter)
+                && read(&Row { header, cells: &line.split(delimiter).collect() }).is_ok()
+        };
+        if self.further_lines().any(is_row) {
+            return Err("a quote is not closed, so it takes in the rows after it".to_owned());
+        }
+        // Cells past the last column are harmless if they are the rest of a note.
+        let is_last_known = header.places.iter().any(|&(_, place)| place + 1 == header.width);
+        let extra = self.cells.iter().skip(header.width).find(|cell| !is_ruled(cell));
+        if delimiter != '\t' && is_last_known && extra.is_some_and(|cell| !is_comment(cell)) {
+            return Err(format!(
+                "it has more cells than the header; put quotes around a cell with `{delimiter}`"
+            ));
+        }
+        read(self)
     }
 }
 
@@ -58,81 +96,121 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
     reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok)
 }
 
-/// `None` unless the cells name all `required` columns.
-fn header<'a>(
-    cells: &StringRecord,
-    required: &[&'a str],
-    optional: &[&'a str],
-) -> Option<Result<Columns<'a>, ReadError>> {
-    let is_padding = |c: char| c.is_whitespace() || "\u{feff}#".contains(c);
-    let is_named = |cell: &str, name: &str| {
-        let as_key =
-            |byte: u8| if b" -".contains(&byte) { b'_' } else { byte.to_ascii_lowercase() };
-        cell.trim_matches(is_padding).bytes().map(as_key).eq(name.bytes().map(as_key))
-    };
-    let places = |name: &'a str| {
-        let named = cells.iter().enumerate().filter(move |(_, cell)| is_named(cell, name));
-        named.map(move |(place, _)| (name, place))
-    };
-    required.iter().all(|name| places(name).next().is_some()).then(|| {
-        let names = || required.iter().chain(optional);
-        match names().find(|name| places(name).nth(1).is_some()) {
-            Some(name) => Err(ReadError::File(format!("there are two columns `{name}`"))),
-            None => Ok(names().flat_map(|name| places(name)).collect()),
-        }
-    })
+/// Only letters and digits count, up to a remark in brackets.
+fn is_named(cell: &str, name: &str) -> bool {
+    fn key(text: &str) -> impl Iterator<Item = char> {
+        let letters = text.chars().take_while(|it| !"([".contains(*it));
+        letters.filter(|it| it.is_alphanumeric()).map(|it| it.to_ascii_lowercase())
+    }
+    key(cell).eq(key(name))
 }
 
-/// Gives `read` each row under the header, which is the first line with all `required` columns.
-/// Joined files have further headers, and each holds for the rows under it.
-pub(crate) fn read_rows<T>(
-    text: &str,
-    required: &[&str],
-    optional: &[&str],
-    mut read: impl FnMut(&Row<'_>) -> T,
-) -> Result<Vec<T>, ReadError> {
-    let mut start = 0;
-    let mut lines = text.split_inclusive('\n').take(MOST_LINES_ABOVE).enumerate();
-    let first = lines.find_map(|(above, line)| {
-        start += line.len();
-        // Making a reader takes far longer than this look.
-        let lower = line.to_ascii_lowercase();
-        required
-            .iter()
-            .flat_map(|name| name.split('_'))
-            .all(|it| lower.contains(it))
-            .then_some(())?;
-        let split_by =
-            |it| Some((above, it, header(&records(line, it).next()?, required, optional)?));
-        DELIMITERS.into_iter().find_map(split_by)
-    });
-    let (above, delimiter, columns) =
-        first.ok_or_else(|| ReadError::NoHeader(join(required, ", ")))?;
-    let (body, mut columns, mut rows) = (&text[start..], columns?, Vec::new());
-    for cells in records(body, delimiter) {
-        if let Some(next) = header(&cells, required, optional) {
-            columns = next?;
-            continue;
-        }
-        // The reader gives the place where it began to look, which is before any empty lines.
-        let (line, byte) = cells.position().map_or((1, 0), |it| (it.line(), it.byte()));
-        let skipped = body.bytes().skip(byte as usize).take_while(|&it| it == b'\n').count();
-        let row =
-            Row { line: above + 1 + line as usize + skipped, columns: &columns, cells: &cells };
-        rows.extend((!row.is_filler(required)).then(|| read(&row)));
-        if rows.len() > MOST_POSITIONS {
-            return Err(ReadError::TooMany);
-        }
+impl Columns {
+    /// `None` unless the cells name all required columns. An error is a name that stands twice.
+    fn header(&self, cells: &StringRecord, delimiter: u8) -> Option<Result<Header, &'static str>> {
+        let places = |&name: &&'static str| {
+            let named = cells.iter().enumerate().filter(move |(_, cell)| is_named(cell, name));
+            named.map(move |(place, _)| (name, place))
+        };
+        self.required.iter().all(|name| places(name).next().is_some()).then(|| {
+            let names = || self.required.iter().chain(self.optional).chain(&[ID]);
+            let twice = names().find(|name| places(name).nth(1).is_some());
+            let places = names().flat_map(places).collect();
+            twice.map_or(Ok(Header { places, width: cells.len(), delimiter }), |&name| Err(name))
+        })
     }
-    Ok(rows)
+
+    /// The required names that a line lacks, wherever its cells end.
+    fn missing_in(&self, line: &str) -> Vec<&'static str> {
+        let letters = line.to_ascii_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+        let is_missing = |name: &&str| !letters.contains(&name.replace('_', ""));
+        self.required.iter().copied().filter(is_missing).collect()
+    }
+
+    fn header_in(&self, line: &str) -> Option<Result<Header, &'static str>> {
+        // Making a reader takes far longer than this look.
+        (line.len() <= LONGEST_ROW && self.missing_in(line).is_empty()).then_some(())?;
+        DELIMITERS.into_iter().find_map(|it| self.header(&records(line, it).next()?, it))
+    }
+
+    pub(crate) fn is_header(&self, line: &str) -> bool {
+        self.header_in(line).is_some()
+    }
+
+    /// Names the line that comes nearest to a header.
+    fn no_header(&self, text: &str) -> ReadError {
+        let lines = (1..).zip(text.lines()).take(MOST_LINES_ABOVE);
+        let nearest = lines.map(|(number, line)| (self.missing_in(line), number));
+        let hint = match nearest.min_by_key(|(missing, _)| missing.len()) {
+            Some((missing, line)) if missing.is_empty() => {
+                format!(" (line {line} needs them alone between tabs, commas, semicolons or bars)")
+            }
+            Some((missing, line)) if 2 * missing.len() <= self.required.len() => {
+                format!(" (line {line} lacks {})", missing.join(", "))
+            }
+            _ => String::new(),
+        };
+        ReadError::NoHeader(join(self.required, ", ") + &hint)
+    }
+
+    /// Gives `read` each row under the header, which is the first line with all required columns.
+    /// Joined files have further headers, and each holds for the rows under it.
+    pub(crate) fn read<T>(
+        &self,
+        text: &str,
+        read: impl Fn(&Row<'_>) -> Result<T, String>,
+    ) -> Result<Vec<Entry<T>>, ReadError> {
+        let at = |line: usize, problem: String| ReadError::File(format!("line {line}: {problem}"));
+        let twice = |line, name| at(line, format!("there are two columns `{name}`"));
+        let mut body = text;
+        let mut lines = (1..).zip(text.split_inclusive('\n')).take(MOST_LINES_ABOVE);
+        let first = lines.find_map(|(number, line)| {
+            body = &body[line.len()..];
+            Some((number, self.header_in(line)?))
+        });
+        let (above, header) = first.ok_or_else(|| self.no_header(text))?;
+        let (mut header, mut rows) = (header.map_err(|name| twice(above, name))?, Vec::new());
+        if let Some(long) = text.lines().position(|line| line.len() > LONGEST_ROW) {
+            return Err(at(long + 1, format!("a row may have {} MiB", LONGEST_ROW >> 20)));
+        }
+        for cells in records(body, header.delimiter) {
+            // The reader gives the place where it began to look, which is before any empty lines.
+            let (line, byte) = cells.position().map_or((1, 0), |it| (it.line(), it.byte()));
+            let rest = body.as_bytes().get(byte as usize..).unwrap_or_default();
+            let line = above + line as usize + rest.iter().take_while(|&&it| it == b'\n').count();
+            if let Some(next) = self.header(&cells, header.delimiter) {
+                header = next.map_err(|name| twice(line, name))?;
+                continue;
+            }
+            let row = Row { header: &header, cells: &cells };
+            if !row.is_filler(self) {
+                rows.push(Entry {
+                    id: row.cell(ID).map(Into::into),
+                    line,
+                    task: row.content(&read),
+                });
+            }
+            if rows.len() > MOST_POSITIONS {
+                return Err(ReadError::TooMany);
+            }
+        }
+        Ok(rows)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn read(text: &str) -> Result<Vec<String>, ReadError> {
-        read_rows(text, &["a", "b"], &["c"], |row| format!("{}:{:?}", row.line, row.cell("b")))
+    const COLUMNS: Columns = Columns { required: &["a", "b"], optional: &["c_d"] };
+
+    fn read(text: &str) -> Result<Vec<String>, String> {
+        let rows = COLUMNS.read(text, |row| row.read("b", str::parse::<u8>));
+        let show = |Entry { line, task, .. }| match task {
+            Ok(cell) => format!("{line}:{cell:?}"),
+            Err(problem) => format!("{line}:{problem}"),
+        };
+        Ok(rows.map_err(|error| error.to_string())?.into_iter().map(show).collect())
     }
 
     #[test]
@@ -140,24 +218,41 @@ mod tests {
         for text in [
             "\nb\ta\n1\t#x\n\n# a comment\n\ty",
             "My deals, \"all\n\"A\"; B ;c\nx; 1;\"two\nlines\"\n;;\ny\n",
-            "\na,b\n#x,1\nb,a\n\n,y\n",
-            "|a|b|\n|--|:-|\n|x|1|\n\n\n|y||",
+            "\nid,a,b\n#7,x,1\nb,a\n# one, two\n,y\n",
+            "|**a**|b (0 to 9)|\n|--|:-|\n|x|1|\n\n\n|y||",
+            "sep=,\n\"a\", \"b\"\n\"x\", \"1\",, # one\n\n\n\"y\", \"\"",
+            "\na\tb;;\nx\t1;;\n;;\n```\ny\t;;",
+            "\na,b,note\nx,1,one, two\n\n\ny",
         ] {
-            assert_eq!(read(text).unwrap(), ["3:Some(\"1\")", "6:None"], "{text}");
+            assert_eq!(read(text).unwrap(), ["3:Some(1)", "6:None"], "{text}");
         }
     }
 
     #[test]
     fn a_column_may_be_named_in_words() {
-        let rows = read_rows("Re Seats,a-b\n1,2", &["re_seats", "a_b"], &[], |row| {
-            row.cell("a_b").is_some()
-        });
-        assert_eq!(rows, Ok(vec![true]));
+        for name in ["C D", "c-d", "CD"] {
+            let rows = COLUMNS.read(&format!("a,b,{name}\n1,2,3"), |it| it.read("c_d", str::parse));
+            assert_eq!(rows.unwrap()[0].task, Ok(Some(3)));
+        }
     }
 
     #[test]
-    fn a_header_must_name_each_column_once() {
-        assert!(read("a\tc\n1\t2").unwrap_err().to_string().contains("columns a, b"));
-        assert!(read("a,b,c,C\n").unwrap_err().to_string().contains("two columns `c`"));
+    fn a_bad_header_or_a_huge_row_is_named_with_its_line() {
+        for (text, problem) in [
+            ("x\na\tc\n1\t2", "columns a, b (line 2 lacks b)"),
+            ("a  b\n1  2", "(line 1 needs them alone between tabs"),
+            ("a,b\n\na,b,ID,id\n", "line 3: there are two columns `id`"),
+            (&format!("a,b\n1{}", ",".repeat(LONGEST_ROW)), "line 2: a row may have 1 MiB"),
+        ] {
+            assert!(read(text).unwrap_err().contains(problem), "{problem}");
+        }
+    }
+
+    #[test]
+    fn cells_that_have_slipped_are_not_read() {
+        assert!(read("a,b\n1,2,3").unwrap()[0].starts_with("2:it has more cells"));
+        for text in ["a,b,note\nx,1,\"big\ny,2", "a,b\n\"```\ny,2", "a,b\n\"# note\ny,2"] {
+            assert!(read(text).unwrap()[0].starts_with("2:a quote is not closed"), "{text}");
+        }
     }
 }

@@ -44,19 +44,19 @@ pub(crate) enum ReadError {
     Setting(String),
     #[error("{0}")]
     File(String),
-    #[error("it has more than {MOST_POSITIONS} positions")]
+    #[error("it has more than {MOST_POSITIONS} rows or positions")]
     TooMany,
     #[error("no header line has the columns {0}")]
     NoHeader(String),
 }
 
-/// One position of a file.
-pub(crate) struct Entry {
+/// One position of a file, or one game of a table.
+pub(crate) struct Entry<T = Task> {
     /// The name that the file gives it.
     pub id: Option<String>,
     pub line: usize,
-    /// The work of solving it, or why it is no position.
-    pub task: Result<Task, String>,
+    /// What is to be solved or followed, or why it cannot be.
+    pub task: Result<T, String>,
 }
 
 pub(crate) type Task = Box<dyn Fn() -> Solved + Send + Sync>;

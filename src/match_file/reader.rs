@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Schedule, Settings, VERSION};
 use crate::game::record::GameRecord;
 use crate::game::text::Inert;
-use crate::text_file::{Line, Lines, json_problem};
+use crate::text_file::{Lines, json_problem, read_header};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ReadError {
@@ -37,12 +37,16 @@ impl Reader {
     /// `None` if the file has not even a whole first line.
     pub(crate) fn open(path: &Path) -> Result<Option<Self>, ReadError> {
         let mut lines = Lines::open(path)?;
-        let Some(first) = lines.next()? else { return Ok(None) };
+        let Some(top) = lines.next()? else { return Ok(None) };
+        let has_title = !top.is_json();
+        let first = if has_title { lines.find_header()?.ok_or(ReadError::Foreign)? } else { top };
         let looks_like_ours =
             first.text.starts_with(Self::START) || Self::START.starts_with(&first.text);
         match serde_json::from_str::<Value>(&first.text) {
             Ok(header) if header.get("match").is_some() => Self::after(header, lines).map(Some),
-            Err(error) if looks_like_ours && error.is_eof() && !first.is_ended => Ok(None),
+            Err(error) if looks_like_ours && error.is_eof() && !first.is_ended && !has_title => {
+                Ok(None)
+            }
             Err(error) if looks_like_ours => Err(damaged(&lines, json_problem(&first, &error))),
             _ => Err(ReadError::Foreign),
         }
@@ -50,20 +54,16 @@ impl Reader {
 
     /// Goes on from a first line that has been read.
     pub(crate) fn after(header: Value, lines: Lines) -> Result<Self, ReadError> {
-        if header["match"] != VERSION {
-            let cause =
-                format!("this is match file version {}; ggzbot reads {VERSION}", header["match"]);
-            return Err(damaged(&lines, cause));
-        }
-        let settings =
-            serde_json::from_value::<Settings>(header).map_err(|error| error.to_string());
-        let settings = (settings.and_then(|settings| settings.check().map(|()| settings)))
-            .map_err(|cause| damaged(&lines, format!("the settings are damaged: {cause}")))?;
+        let settings: Settings =
+            read_header(header, "match", VERSION).map_err(|cause| damaged(&lines, cause))?;
+        let unsound = |cause| damaged(&lines, format!("the settings are damaged: {cause}"));
+        settings.check().map_err(unsound)?;
         Ok(Self { schedule: Schedule::new(&settings), settings, lines, count: 0, is_torn: false })
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<GameRecord>, ReadError> {
-        let Some(line) = self.next_line()? else { return Ok(None) };
+        let line = self.lines.next_record().map_err(|it| damaged(&self.lines, it.to_string()))?;
+        let Some(line) = line else { return Ok(None) };
         let record = match serde_json::from_str::<GameRecord>(&line.text) {
             Ok(record) => record,
             Err(_) if line.text.starts_with(Self::START) => {
@@ -74,7 +74,7 @@ impl Reader {
                 let problem = damaged(&self.lines, json_problem(&line, &error));
                 // Anything but the sound beginning of a record may be someone's own work.
                 let is_beginning = error.is_eof() && line.text.starts_with('{');
-                self.is_torn = is_beginning && self.next_line()?.is_none();
+                self.is_torn = is_beginning && matches!(self.lines.next(), Ok(None));
                 return if self.is_torn { Ok(None) } else { Err(problem) };
             }
         };
@@ -93,10 +93,6 @@ impl Reader {
             return Ok(Some(record));
         };
         Err(damaged(&self.lines, problem))
-    }
-
-    fn next_line(&mut self) -> Result<Option<Line>, ReadError> {
-        self.lines.next().map_err(|error| damaged(&self.lines, error.to_string()))
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::Settings;
-use crate::text_file::Lines;
+use crate::text_file::{Lines, utf16};
 
 const BLOCK: u64 = 64 << 10;
 
@@ -16,12 +16,12 @@ pub(crate) struct Writer {
     pub is_regular: bool,
 }
 
-/// `match`, `capture` or `model`, if the file is one. No other kind of output may overwrite it.
+/// `match`, `capture`, `saved` or `model`, if the file is one. No other kind of output may overwrite it.
 pub(crate) fn stored_format(path: &Path) -> Option<&'static str> {
-    let first = || Lines::open(path).ok()?.next().ok()?;
+    let first = || Lines::open(path).ok()?.find_header().ok()?;
     let header = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
     let header = path.is_file().then(first).flatten().and_then(|line| header(&line.text))?;
-    ["match", "capture", "model"]
+    ["match", "capture", "saved", "model"]
         .into_iter()
         .find(|format| header.get(format).is_some_and(|it| it.is_number()))
 }
@@ -48,10 +48,10 @@ impl Writer {
 
     /// Makes the file end with a whole line, by dropping a torn one or ending a whole one.
     pub(crate) fn mend(&mut self, is_torn: bool) -> io::Result<()> {
-        let mut start = [0; 2];
+        let mut start = [0; 4];
         self.file.rewind()?;
         self.file.read_exact(&mut start)?;
-        if matches!(start, [0xff, 0xfe] | [0xfe, 0xff]) {
+        if utf16(&start).is_some() {
             return Err(io::Error::other("it is in UTF-16; save it as UTF-8 to go on with it"));
         }
         let length = self.file.metadata()?.len();

@@ -10,7 +10,7 @@ use super::trace::Traced;
 use super::{Printer, ReplayError, Selection, flaw, next_json, packets};
 use crate::catalog::Catalog;
 use crate::ggz::capture::{Entry, Happened, Header, Side, VERSION};
-use crate::text_file::Lines;
+use crate::text_file::{Lines, read_header};
 
 /// Of a packet file's flaws, so many are told.
 const MOST_FLAWS: usize = 4;
@@ -32,13 +32,8 @@ pub(super) fn follow_lines(
     selection: Selection<'_>,
     printer: &mut Printer<'_>,
 ) -> Result<(), ReplayError> {
-    let header: Header = serde_json::from_value(header)
-        .map_err(|error| flaw(format!("the header is damaged: {error}")).at(lines))?;
-    if header.capture != VERSION {
-        let version = header.capture;
-        let problem = format!("this is capture version {version}; ggzbot reads {VERSION}");
-        return Err(flaw(problem).at(lines));
-    }
+    let header: Header =
+        read_header(header, "capture", VERSION).map_err(|cause| flaw(cause).at(lines))?;
     let mut reader = Reader::new(&header, catalog, selection, printer)?;
     let end = loop {
         match next_json(lines) {

@@ -16,21 +16,21 @@ use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub(crate) use printer::{Advice, Printer};
 pub(crate) use saved::SavedHeader;
 
 use crate::catalog::{AnyGame, Catalog, CatalogError};
+use crate::game::SeatSet;
+use crate::game::account::Account;
 use crate::game::archive::HEAD;
 use crate::game::rerun::Rerunner;
 use crate::game::rules::RuleMap;
 use crate::game::text::{Inert, join};
-use crate::game::{Seat, SeatSet};
+use crate::game::written::{MOST_LINES_ABOVE, numbered_seat};
 use crate::ggz::capture::Header;
 use crate::text_file::{self, Line, Lines, json_problem};
-
-const GZIP: &[u8] = &[0x1f, 0x8b, 8];
 
 /// What to follow in a file.
 #[derive(Clone, Copy, Default)]
@@ -97,15 +97,12 @@ pub(crate) fn follow_source(
     (&mut file).take(HEAD as u64).read_to_end(&mut head).map_err(ReplayError::Unreadable)?;
     let binary =
         head.first_chunk().and_then(|it| catalog.games().find(|game| game.recognises_bytes(it)));
-    let (is_packets, is_gzip) = (packets::is_packet_file(&head), head.starts_with(GZIP));
+    let is_packets = packets::is_packet_file(&head);
     let whole = Cursor::new(head).chain(file);
     let followed = match binary {
         _ if is_packets => capture::follow_packets(whole, catalog, selection, &mut printer),
         Some(game) => check_no_traffic(selection, &printer)
             .and_then(|()| archive::follow_bytes(whole, game, selection, &mut printer)),
-        None if is_gzip => {
-            Err(ReplayError::Flaw { line: None, cause: "it is compressed; gunzip it".to_owned() })
-        }
         None => follow_text(Lines::new(whole), catalog, selection, &mut printer),
     };
     match &followed {
@@ -116,22 +113,32 @@ pub(crate) fn follow_source(
     followed
 }
 
+/// The first line of a known kind says what the file holds. A title above it is left out.
 fn follow_text(
     mut lines: Lines,
     catalog: &Catalog,
     selection: Selection<'_>,
     printer: &mut Printer<'_>,
 ) -> Result<(), ReplayError> {
-    match lines.next().map_err(|error| flaw(error).at(&lines))? {
-        Some(line) if line.text.starts_with('{') => {
-            follow_ours(&line, lines, catalog, selection, printer)
+    let (mut start, mut read) = (None, Vec::new());
+    while let Some(line) = lines.next().map_err(|error| flaw(error).at(&lines))? {
+        if line.is_json() {
+            return follow_ours(&line, lines, catalog, selection, printer);
         }
-        Some(line) => {
+        start.get_or_insert(lines.number());
+        let game = catalog.games().find(|game| game.recognises(&line.text));
+        if game.is_some() || archive::may_be_damaged(&line.text) {
+            read.push(archive::numbered(line, &lines));
+        }
+        if let Some(game) = game {
             check_no_traffic(selection, printer)?;
-            archive::follow_text(line, lines, catalog, selection, printer)
+            return archive::follow_text(read, lines, game, selection, printer);
+        } else if lines.number() >= MOST_LINES_ABOVE {
+            break;
         }
-        None => Err(flaw("the file is empty")),
     }
+    let cause = "this is neither a capture, a match file nor a file of game records".to_owned();
+    Err(start.map_or(flaw("the file is empty"), |_| ReplayError::Flaw { line: start, cause }))
 }
 
 /// A format of our own, whose `first` line says which.
@@ -176,14 +183,13 @@ fn json<T: serde::de::DeserializeOwned>(line: &Line) -> Result<T, ReplayError> {
 }
 
 fn next_json<T: serde::de::DeserializeOwned>(lines: &mut Lines) -> Result<Option<T>, ReplayError> {
-    lines.next().map_err(flaw)?.as_ref().map(json).transpose()
+    lines.next_record().map_err(flaw)?.as_ref().map(json).transpose()
 }
 
 fn advised_seats(viewpoint: Option<&str>, seats: usize) -> Result<SeatSet, ReplayError> {
     let Some(text) = viewpoint else { return Ok(SeatSet::all(seats)) };
-    let seat = text.parse().ok().and_then(|number| Seat::new(number, seats));
-    let problem = || format!("a viewpoint in this file is a seat, from 0 to {}", seats - 1);
-    seat.map(SeatSet::only).ok_or_else(|| ReplayError::NotThere(problem()))
+    let seat = numbered_seat(text, seats).map(SeatSet::only);
+    seat.map_err(|problem| ReplayError::NotThere(format!("--viewpoint: {problem}")))
 }
 
 /// The rules come from the file, so a bad one is the file's flaw.
@@ -196,6 +202,20 @@ fn rerunner(
         CatalogError::Rule(_) => flaw(error),
         _ => error.into(),
     })
+}
+
+fn no_game(number: u64) -> ReplayError {
+    ReplayError::NotThere(format!("it has no game {number}"))
+}
+
+fn facts<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Map<String, Value> {
+    fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+fn add_facts(account: &mut Account, facts: Map<String, Value>) {
+    if let Some(fields) = account.json.as_object_mut() {
+        fields.extend(facts);
+    }
 }
 
 fn title(number: u64, players: &[impl Display]) -> String {

@@ -1,15 +1,18 @@
 //! The games that a person has saved. `protocols/saved-games.md` describes the file.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{Printer, ReplayError, Selection, advised_seats, flaw, next_json, rerunner, title};
+use super::{
+    Printer, ReplayError, Selection, add_facts, advised_seats, facts, flaw, next_json, no_game,
+    rerunner, title,
+};
 use crate::catalog::Catalog;
 use crate::game::Seed;
 use crate::game::parlour::SavedGame;
 use crate::game::rules::RuleMap;
 use crate::game::text::{inert_json, join};
-use crate::text_file::Lines;
+use crate::text_file::{Lines, read_header};
 
 const VERSION: u32 = 1;
 
@@ -41,20 +44,14 @@ pub(super) fn follow(
     selection: Selection<'_>,
     printer: &mut Printer<'_>,
 ) -> Result<(), ReplayError> {
-    if header["saved"] != VERSION {
-        let version = &header["saved"];
-        return Err(flaw(format!(
-            "these are saved games of version {version}; ggzbot reads {VERSION}"
-        )));
-    }
-    let SavedHeader { game, seed, rules, .. } = serde_json::from_value(header)
-        .map_err(|error| flaw(format!("the header is damaged: {error}")))?;
+    let SavedHeader { game, seed, rules, .. } =
+        read_header(header, "saved", VERSION).map_err(flaw)?;
     let game = catalog.game(&game).map_err(flaw)?;
     let rerunner = rerunner(game, &rules, selection.adviser)?;
     let advised = advised_seats(selection.viewpoint, game.seats())?;
-    let facts = [("game", json!(game.name())), ("seed", json!(seed)), ("rules", json!(rules))];
+    let fields = [("game", json!(game.name())), ("seed", json!(seed)), ("rules", json!(rules))];
     let preface = format!("Saved games of {}, seed {seed}", game.name());
-    printer.introduce(Map::from_iter(facts.map(|(key, it)| (key.to_owned(), it))), vec![preface]);
+    printer.introduce(facts(fields), vec![preface]);
     let mut missing = selection.game;
     while let Some(saved) = next_json::<SavedGame>(lines)? {
         let SavedGame { number, players, .. } = &saved;
@@ -63,11 +60,9 @@ pub(super) fn follow(
         }
         let rerun = rerunner.rerun_saved(Seed::new(seed), &saved, advised);
         let mut account = rerun.map_err(|it| flaw(format!("game {number}: {it}")))?;
-        if let Some(fields) = account.json.as_object_mut() {
-            fields.extend([("number".into(), json!(number)), ("players".into(), json!(players))]);
-        }
+        add_facts(&mut account, facts([("number", json!(number)), ("players", json!(players))]));
         printer.game(&title(*number, players), account)?;
         missing = None;
     }
-    missing.map_or(Ok(()), |number| Err(ReplayError::NotThere(format!("it has no game {number}"))))
+    missing.map_or(Ok(()), |number| Err(no_game(number)))
 }

@@ -1,8 +1,11 @@
 //! Plays the games of a match file again.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{Printer, ReplayError, Selection, advised_seats, flaw, rerunner, title};
+use super::{
+    Printer, ReplayError, Selection, add_facts, advised_seats, facts, flaw, no_game, rerunner,
+    title,
+};
 use crate::catalog::Catalog;
 use crate::game::record::GameRecord;
 use crate::game::text::{Inert, join};
@@ -41,14 +44,12 @@ pub(super) fn follow(
             rerun.map_err(|it| flaw(format!("game {}: {it}", record.game)).at(&reader.lines))?;
         let names: Vec<_> =
             record.players.iter().map(|&it| &settings.strategies[it].strategy).collect();
-        if let Some(fields) = account.json.as_object_mut() {
-            let more = [
-                ("number", json!(record.game)),
-                ("players", json!(names)),
-                ("faults", json!(record.faults)),
-            ];
-            fields.extend(more.map(|(key, value)| (key.to_owned(), value)));
-        }
+        let more = [
+            ("number", json!(record.game)),
+            ("players", json!(names)),
+            ("faults", json!(record.faults)),
+        ];
+        add_facts(&mut account, facts(more));
         account.text += &faults(&record);
         printer.game(&title(record.game, &names), account)?;
         if selection.game.is_some() {
@@ -56,7 +57,7 @@ pub(super) fn follow(
         }
     }
     match selection.game {
-        Some(number) => Err(ReplayError::NotThere(format!("it has no game {number}"))),
+        Some(number) => Err(no_game(number)),
         None if reader.is_torn => Err(flaw("the file is cut short in this line").at(&reader.lines)),
         None => Ok(()),
     }
@@ -65,17 +66,14 @@ pub(super) fn follow(
 fn introduce(settings: &Settings, printer: &mut Printer<'_>) {
     let Settings { game, seed, rules, .. } = settings;
     let names: Vec<_> = settings.strategies.iter().map(|entrant| &entrant.strategy).collect();
-    let facts = [
+    let fields = [
         ("game", json!(game)),
         ("seed", json!(seed)),
         ("rules", json!(rules)),
         ("strategies", json!(names)),
     ];
     let preface = format!("A match of {game}: {}, seed {seed}", join(&names, " against "));
-    printer.introduce(
-        Map::from_iter(facts.map(|(key, value)| (key.to_owned(), value))),
-        vec![preface],
-    );
+    printer.introduce(facts(fields), vec![preface]);
 }
 
 fn faults(record: &GameRecord) -> String {

@@ -136,7 +136,7 @@ impl Simulation {
     }
 
     fn start_daemon(&mut self) {
-        let Config { server, bots, shutdown_time } =
+        let Config { server, bots, shutdown_time, .. } =
             Config::parse(&configuration(), Path::new("bots.toml"), &self.catalog).unwrap();
         let (dialled, told) = (self.world.clone(), self.world.clone());
         let dial: Dial =

@@ -21,6 +21,7 @@ mod packets;
 mod play;
 mod real_server;
 mod replay;
+mod saved_files;
 mod server;
 mod skat;
 mod solve;

@@ -32,7 +32,9 @@ impl FromStr for Address {
 
     fn from_str(text: &str) -> Result<Self, BadAddress> {
         let text = text.trim();
-        let text = text.strip_prefix("ggz://").unwrap_or(text).trim_end_matches('/');
+        let scheme =
+            text.split_once("://").filter(|(scheme, _)| scheme.eq_ignore_ascii_case("ggz"));
+        let text = scheme.map_or(text, |(_, rest)| rest).trim_end_matches('/');
         let ipv6 = |host: &str| host.trim_matches(['[', ']']).parse::<Ipv6Addr>().ok();
         let (host, port) = match text.rsplit_once(':') {
             _ if text.contains(['/', '@']) => return Err(BadAddress::Host),

@@ -7,7 +7,7 @@ use super::reader::{Item, Problem, Section};
 use super::seats::read_seats;
 use crate::catalog::{Catalog, CatalogError, Seater};
 use crate::game::rules::RuleMap;
-use crate::game::text::suggest;
+use crate::game::text::{Inert, join, suggest};
 use crate::ggz::Wire;
 use crate::ggz::control::{Occupant, Password, check_name};
 use crate::{external, text_file};
@@ -28,6 +28,7 @@ const KEYS: [&str; 14] = [
     "password_file",
     "register",
 ];
+const LARGEST_PASSWORD_FILE: usize = 4 << 10;
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(10);
 const PERSONS_MOVE_TIME: Duration = Duration::from_secs(30 * 86_400);
 const DEFAULT_IDLE_TIME: Duration = Duration::from_secs(600);
@@ -97,20 +98,18 @@ impl Bot {
         plan: Plan,
         seater: Seater,
     ) -> Self {
-        let (strategy, rules, room, idle_time, chats, account) = Default::default();
-        let (pace, move_time) = (Some(Duration::ZERO), PERSONS_MOVE_TIME);
         Self {
             name,
             game,
-            strategy,
-            rules,
+            strategy: String::new(),
+            rules: RuleMap::new(),
             plan,
-            room,
-            pace,
-            move_time,
-            idle_time,
-            chats,
-            account,
+            room: None,
+            pace: Some(Duration::ZERO),
+            move_time: PERSONS_MOVE_TIME,
+            idle_time: None,
+            chats: false,
+            account: None,
             wire,
             seater,
         }
@@ -198,6 +197,17 @@ impl Bot {
         let Plan::Host(seats) = &self.plan else { return false };
         self.name != guest.name && seats.iter().any(|seat| seat.is_reserved_for(&guest.name))
     }
+
+    /// The others for whom it keeps a seat, in lower case.
+    pub(super) fn guests(&self) -> impl Iterator<Item = String> {
+        let seats = if let Plan::Host(seats) = &self.plan { &seats[..] } else { &[] };
+        seats.iter().filter(|seat| !seat.is_reserved_for(&self.name)).filter_map(
+            |seat| match seat {
+                Occupant::Reserved(name) => Some(name.to_ascii_lowercase()),
+                _ => None,
+            },
+        )
+    }
 }
 
 fn read_name(item: Item<'_>) -> Result<String, Problem> {
@@ -214,7 +224,7 @@ fn read_plan(section: &Section<'_>, name: &str, seats: usize) -> Result<Plan, Pr
             Err(rules.problem("only a table's host sets its rules; move them to a bot with `host`"))
         }
         (None, None, _) => Ok(Plan::Join(JoinPolicy::Reserved)),
-        (None, Some(join), _) => Ok(Plan::Join(match join.text()?.to_ascii_lowercase().trim() {
+        (None, Some(join), _) => Ok(Plan::Join(match join.text()?.to_ascii_lowercase().as_str() {
             "reserved" => JoinPolicy::Reserved,
             "waiting" => JoinPolicy::Waiting,
             "any" => JoinPolicy::Any,
@@ -245,8 +255,13 @@ fn read_account(section: &Section<'_>, folder: &Path) -> Result<Option<Account>,
             let path = folder.join(item.text()?);
             let unreadable =
                 |error| item.problem(format!("cannot read {}: {error}", path.display()));
-            let text = text_file::read(&path, 4096).map_err(unreadable)?;
-            (item, text.trim_end_matches('\n').to_owned())
+            let text = text_file::read(&path, LARGEST_PASSWORD_FILE).map_err(unreadable)?;
+            let secret = join(text.lines().filter(|line| !line.trim().is_empty()), "\n");
+            if secret.trim() != secret {
+                let path = Inert(path.display());
+                tracing::warn!("the spaces around the password in {path} count as part of it");
+            }
+            (item, secret)
         }
         (None, None) => {
             let needless = section.get("register").filter(|_| register);

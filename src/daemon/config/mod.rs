@@ -5,6 +5,7 @@ mod bot;
 mod reader;
 mod seats;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use toml::de::DeTable;
 pub(crate) use address::Address;
 pub(crate) use bot::{Account, Bot, JoinPolicy, Plan};
 pub(crate) use reader::ConfigError;
-use reader::{Item, Problem, Section};
+use reader::{Item, Problem, Section, check_version, retyped};
 pub(crate) use seats::read_seats;
 
 use crate::catalog::Catalog;
@@ -23,6 +24,7 @@ use crate::text_file;
 /// The configuration that comes with the program.
 pub(crate) const SHIPPED: &str = include_str!("../../../bots.toml");
 const VERSION: i64 = 1;
+const KEYS: [&str; 4] = ["version", "server", "shutdown_time", "bot"];
 const SIZE_LIMIT: usize = 1 << 20;
 const DEFAULT_SHUTDOWN_TIME: Duration = Duration::from_secs(300);
 
@@ -32,7 +34,12 @@ pub(crate) struct Config {
     pub bots: Vec<Bot>,
     /// How long running games may go on after the first signal.
     pub shutdown_time: Duration,
+    /// For each guest's name in lower case, the first bot that keeps a seat for it.
+    hosts: Places,
 }
+
+/// Places among the bots, by a name in lower case.
+type Places = HashMap<String, usize>;
 
 impl Config {
     pub(crate) fn load(path: &Path, catalog: &Catalog) -> Result<Self, ConfigError> {
@@ -45,16 +52,15 @@ impl Config {
     /// Password files are looked for beside `path`.
     pub(crate) fn parse(text: &str, path: &Path, catalog: &Catalog) -> Result<Self, ConfigError> {
         let folder = path.parent().unwrap_or(Path::new(""));
+        // Sound TOML stays as it is, since its strings may hold any character.
+        let text = &DeTable::parse(text).map_or_else(|_| retyped(text, &KEYS), |_| text.to_owned());
         Self::read(text, folder, catalog).map_err(|problem| problem.show(text, path))
     }
 
     fn read(text: &str, folder: &Path, catalog: &Catalog) -> Result<Self, Problem> {
         let document = DeTable::parse(text)?;
-        let keys = ["version", "server", "shutdown_time", "bot"];
-        let top = Section::new(document.get_ref(), 0..0, &keys)?;
-        if let Some(version) = top.get("version").filter(|item| item.json() != VERSION) {
-            return Err(version.problem(format!("this ggzbot reads version {VERSION} alone")));
-        }
+        check_version(document.get_ref(), VERSION)?;
+        let top = Section::new(document.get_ref(), 0..0, &KEYS)?;
         let items = top.require("bot", "[[bot]]")?;
         let items = items.list("write `[[bot]]` above each bot, with double brackets")?;
         let bots = items.iter().map(|item| Bot::read(item, folder, catalog));
@@ -64,30 +70,33 @@ impl Config {
         }
         let server = top.require("server", "server = \"embedded\"")?;
         let server = match server.text()? {
-            word if word.trim().eq_ignore_ascii_case("embedded") => None,
+            word if word.eq_ignore_ascii_case("embedded") => None,
             address => Some(address.parse().map_err(|error| server.problem(error))?),
         };
+        let (places, hosts) = (places(&bots, &items)?, hosts(&bots));
         // A guest goes to its host's room.
-        for index in 0..bots.len() {
-            let host = bots.iter().find(|host| host.invites(&bots[index]));
-            bots[index].room = bots[index].room.clone().or_else(|| host?.room.clone());
+        for (guest, &host) in &hosts {
+            if let Some(&guest) = places.get(guest).filter(|&&it| bots[it].room.is_none()) {
+                bots[guest].room = bots[host].room.clone();
+            }
         }
-        check_together(&bots, &items)?;
+        check_guests(&bots, &items, &places, &hosts)?;
         if server.is_none() {
             bots.iter().zip(&items).try_for_each(|(bot, item)| check_embedded_room(bot, item))?;
         }
         let shutdown_time = top.get("shutdown_time").map(Item::duration).transpose()?;
-        Ok(Self { server, bots, shutdown_time: shutdown_time.unwrap_or(DEFAULT_SHUTDOWN_TIME) })
+        let shutdown_time = shutdown_time.unwrap_or(DEFAULT_SHUTDOWN_TIME);
+        Ok(Self { server, bots, shutdown_time, hosts })
     }
 
     /// Whether a bot takes only a seat that is kept for it, and no bot of this file keeps one.
     pub(crate) fn is_uninvited(&self, bot: &Bot) -> bool {
-        bot.plan == Plan::Join(JoinPolicy::Reserved) && self.hosts_of(bot).next().is_none()
+        bot.plan == Plan::Join(JoinPolicy::Reserved) && self.host_of(bot).is_none()
     }
 
-    /// The bots of this file that keep a seat for `guest`.
-    pub(crate) fn hosts_of<'a>(&'a self, guest: &'a Bot) -> impl Iterator<Item = &'a Bot> {
-        self.bots.iter().filter(|host| host.invites(guest))
+    /// The bot of this file that keeps a seat for `guest`.
+    pub(crate) fn host_of(&self, guest: &Bot) -> Option<&Bot> {
+        self.bots.get(*self.hosts.get(&guest.name.to_ascii_lowercase())?)
     }
 }
 
@@ -102,22 +111,39 @@ fn check_embedded_room(bot: &Bot, item: &Item<'_>) -> Result<(), Problem> {
         .problem(format!("the embedded server has no room `{name}` for {game}; {advice}")))
 }
 
-/// Finds what no single bot shows: a name used twice, or a guest that can never come.
-fn check_together(bots: &[Bot], items: &[Item<'_>]) -> Result<(), Problem> {
-    for (index, (bot, item)) in bots.iter().zip(items).enumerate() {
-        let name = &bot.name;
-        if bots[..index].iter().any(|other| other.name.eq_ignore_ascii_case(name)) {
+fn places(bots: &[Bot], items: &[Item<'_>]) -> Result<Places, Problem> {
+    let mut places = Places::new();
+    for (place, (Bot { name, .. }, item)) in bots.iter().zip(items).enumerate() {
+        if places.insert(name.to_ascii_lowercase(), place).is_some() {
             let problem = format!("two bots are called `{name}`; servers ignore letter case");
             return Err(item.field("name").problem(problem));
         }
-        for guest in bots.iter().filter(|guest| bot.invites(guest)) {
+    }
+    Ok(places)
+}
+
+fn hosts(bots: &[Bot]) -> Places {
+    let last_first = bots.iter().enumerate().rev();
+    last_first.flat_map(|(place, bot)| bot.guests().map(move |guest| (guest, place))).collect()
+}
+
+/// Finds a guest that can never come.
+fn check_guests(
+    bots: &[Bot],
+    items: &[Item<'_>],
+    places: &Places,
+    hosts: &Places,
+) -> Result<(), Problem> {
+    for (place, (bot, item)) in bots.iter().zip(items).enumerate() {
+        for name in bot.guests() {
+            let Some(guest) = places.get(&name).map(|&it| &bots[it]) else { continue };
             let reason = match guest.plan {
                 _ if guest.game != bot.game => format!("plays {}", guest.game),
                 Plan::Host(_) => "hosts a table of its own".to_owned(),
                 _ if !guest.room_name().eq_ignore_ascii_case(bot.room_name()) => {
                     format!("is in the room {}", guest.room_name())
                 }
-                _ if bots[..index].iter().any(|other| other.invites(guest)) => {
+                _ if hosts.get(&name) != Some(&place) => {
                     "is another bot's guest already".to_owned()
                 }
                 Plan::Join(_) => continue,

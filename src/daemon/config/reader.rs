@@ -1,5 +1,6 @@
 //! Walks a TOML document so that every complaint can point at its place.
 
+use std::collections::HashSet;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -10,7 +11,8 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::game::text::{Inert, suggest};
+use crate::game::text::{Inert, read_flag, suggest};
+use crate::game::written::{is_comment, is_ruled};
 
 /// A configuration that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -41,7 +43,9 @@ impl Problem {
         let span = boundary(self.span.start).unwrap_or(0)..boundary(self.span.end).unwrap_or(0);
         let snippet =
             Snippet::source(&text).path(path).annotation(AnnotationKind::Primary.span(span));
-        let title = Level::ERROR.no_name().primary_title(Inert(&self.message).to_string());
+        let title = Level::ERROR
+            .no_name()
+            .primary_title(format!("{:.1000}", Inert(&self.message).to_string()));
         ConfigError::Invalid(Renderer::plain().render(&[title.element(snippet)]))
     }
 }
@@ -49,16 +53,17 @@ impl Problem {
 /// Someone who writes a password into the file by mistake should not find it in a log too.
 fn without_passwords(text: &str) -> String {
     let mask = |line: &str| {
+        let may_hold_login = line.contains('@');
         let is_secret = |&(at, _): &(usize, &str)| {
             let key = line[..at]
                 .trim_end()
-                .rsplit([' ', '{', ','])
+                .rsplit([' ', '{', ',', '=', ':'])
                 .next()
                 .unwrap_or_default()
                 .to_lowercase();
             let names_a_source = key.ends_with("env") || key.ends_with("file");
             (key.contains("pas") || key.contains("pw")) && !names_a_source
-                || key == "server" && line.contains('@')
+                || key == "server" && may_hold_login
         };
         match line.match_indices(['=', ':']).find(is_secret) {
             Some((at, _)) => line[..=at].to_owned() + &"*".repeat(line.len() - at - 1),
@@ -66,6 +71,52 @@ fn without_passwords(text: &str) -> String {
         }
     };
     text.split('\n').map(mask).collect::<Vec<_>>().join("\n")
+}
+
+/// Undoes what word processors and web pages do to a document. Every line keeps its number.
+pub(super) fn retyped(text: &str, keys: &[&str]) -> String {
+    let plain = |it: char| match it {
+        '“' | '”' | '„' => '"',
+        '‘' | '’' | '‚' => '\'',
+        '\t' | '\n' => it,
+        _ if it.is_whitespace() => ' ',
+        _ => it,
+    };
+    let is_title = |line: &str| {
+        let line = key_of(line.trim_start());
+        let is_setting = line.contains('=') && !is_ruled(&line);
+        !is_setting && !line.starts_with('[') && !keys.iter().any(|key| line.starts_with(key))
+    };
+    let titles = text.lines().take_while(|line| is_comment(line) || is_title(line)).count();
+    let lines = text.split_inclusive('\n').enumerate();
+    let kept =
+        lines.map(|(it, line)| if it < titles || line.starts_with("```") { "\n" } else { line });
+    kept.flat_map(str::chars).map(plain).collect()
+}
+
+/// A key in any letter case, and with `-` for `_`.
+fn key_of(written: &str) -> String {
+    written.to_ascii_lowercase().replace('-', "_")
+}
+
+fn find<'a>(table: &'a DeTable<'a>, key: &str) -> Option<Item<'a>> {
+    table.iter().find(|(it, _)| key_of(it.get_ref()) == key).map(|(_, value)| Item(value))
+}
+
+/// TOML itself takes `name` and `Name` for two keys.
+fn check_unique(table: &DeTable<'_>) -> Result<(), Problem> {
+    let mut seen = HashSet::new();
+    let Some(key) = table.keys().find(|key| !seen.insert(key_of(key.get_ref()))) else {
+        return Ok(());
+    };
+    let message = format!("`{key}` is also spelled in another way; keep to one spelling");
+    Err(Problem { span: key.span(), message })
+}
+
+/// Comes before all other checks, since another version may have other keys.
+pub(super) fn check_version<'a>(document: &'a DeTable<'a>, version: i64) -> Result<(), Problem> {
+    let other = find(document, "version").filter(|item| item.json() != version);
+    other.map_or(Ok(()), |it| Err(it.problem(format!("this ggzbot reads version {version} alone"))))
 }
 
 /// A table whose keys are all known.
@@ -80,10 +131,11 @@ impl<'a> Section<'a> {
         span: Range<usize>,
         keys: &[&str],
     ) -> Result<Self, Problem> {
-        let Some(key) = table.keys().find(|key| !keys.contains(&key.get_ref().as_ref())) else {
+        check_unique(table)?;
+        let Some(key) = table.keys().find(|key| !keys.contains(&&*key_of(key.get_ref()))) else {
             return Ok(Self { table, span });
         };
-        let advice = match key.get_ref().as_ref() {
+        let advice = match &*key_of(key.get_ref()) {
             "password" => {
                 "give `password_env` or `password_file`, so that this file holds no secret".into()
             }
@@ -94,7 +146,7 @@ impl<'a> Section<'a> {
     }
 
     pub(super) fn get(&self, key: &str) -> Option<Item<'a>> {
-        self.table.get(key).map(Item)
+        find(self.table, key)
     }
 
     pub(super) fn require(&self, key: &str, example: &str) -> Result<Item<'a>, Problem> {
@@ -114,22 +166,28 @@ impl<'a> Item<'a> {
 
     /// A table's entry if it has one, else the table: the best place to point at.
     pub(super) fn field(self, key: &str) -> Self {
-        self.0.get_ref().get(key).map_or(self, Self)
+        self.table().ok().and_then(|table| find(table, key)).unwrap_or(self)
     }
 
     pub(super) fn text(self) -> Result<&'a str, Problem> {
-        self.0.get_ref().as_str().ok_or_else(|| self.problem("expected text in quotes"))
+        self.0
+            .get_ref()
+            .as_str()
+            .map(str::trim)
+            .ok_or_else(|| self.problem("expected text in quotes"))
     }
 
     pub(super) fn flag(self) -> Result<bool, Problem> {
-        self.0.get_ref().as_bool().ok_or_else(|| self.problem("expected true or false, unquoted"))
+        let flag = self.0.get_ref().as_bool().or_else(|| read_flag(self.text().ok()?));
+        flag.ok_or_else(|| self.problem("expected true or false"))
     }
 
     pub(super) fn duration(self) -> Result<Duration, Problem> {
         let problem =
             || self.problem("expected a time of at most an hour, such as \"500ms\" or \"2s\"");
         let text = if self.json() == 0 { "0s" } else { self.text().map_err(|_| problem())? };
-        let time = humantime::parse_duration(text).ok();
+        // To humantime `M` is a month, which no time here can be.
+        let time = humantime::parse_duration(&text.to_ascii_lowercase()).ok();
         time.filter(|time| time.as_secs() <= 3600).ok_or_else(problem)
     }
 
@@ -143,7 +201,9 @@ impl<'a> Item<'a> {
     }
 
     pub(super) fn entries(self) -> Result<impl Iterator<Item = (String, Self)>, Problem> {
-        Ok(self.table()?.iter().map(|(key, value)| (key.to_string(), Self(value))))
+        let table = self.table()?;
+        check_unique(table)?;
+        Ok(table.iter().map(|(key, value)| (key_of(key.get_ref()), Self(value))))
     }
 
     fn table(self) -> Result<&'a DeTable<'a>, Problem> {

@@ -12,10 +12,10 @@ pub(crate) fn read_seats(
     count: usize,
 ) -> Result<Vec<Occupant>, (Option<usize>, String)> {
     let mut seats = Vec::new();
-    for (place, word) in words.iter().enumerate() {
+    for (place, word) in words.iter().enumerate().take(count) {
         seats.push(read_seat(word.as_ref(), &seats).map_err(|problem| (Some(place), problem))?);
     }
-    let problem = match seats.len() {
+    let problem = match words.len() {
         listed if listed != count => {
             format!(
                 "the game has {count} seats, not {listed}; list each as a name, \"open\" or \"bot\""

@@ -44,6 +44,8 @@ fn each_mistake_is_shown_with_its_line_and_a_way_out() {
             12,
             "guest already",
         ),
+        ("Name = \"bea\"", 3, "keep to one spelling"),
+        ("chat = “perhaps”", 5, "true or false"),
         ("register = true", 5, "needs `password_env`"),
         ("password_env = \"GGZBOT_NEVER_SET\"", 5, "not set"),
         ("[[bot]]\nname = \"ADA\"\ngame = \"reversi\"", 6, "two bots"),
@@ -68,6 +70,32 @@ fn keywords_ignore_letter_case() {
     let bot = || Occupant::Bot(String::new());
     let seats = [Occupant::Open, bot(), Occupant::Reserved("Bea".into()), bot()];
     assert_eq!((config.server, &config.bots[0].plan), (None, &Plan::Host(seats.into())));
+}
+
+#[test]
+fn sound_text_keeps_its_curly_quotes_and_a_broken_setting_is_no_title() {
+    let config = parse(&format!("{ADA}room = \"Ada’s\"").replace("embedded", "GGZ://a")).unwrap();
+    assert_eq!(config.bots[0].room_name(), "Ada’s");
+    let error = parse(&format!("My bots\nshutdown_time 5m\n{ADA}")).err().unwrap();
+    assert!(error.contains("bots.toml:2:"), "{error}");
+}
+
+#[test]
+fn a_password_file_gives_its_one_line_however_it_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |bytes: &[u8]| {
+        std::fs::write(folder.path().join("secret"), bytes).unwrap();
+        let text = format!("{ADA}password_file = 'secret'");
+        let config = Config::parse(&text, &folder.path().join("bots.toml"), &Catalog::standard());
+        config.ok().and_then(|it| it.bots[0].account.clone())
+    };
+    let utf16: Vec<u8> = "\u{feff}süß 1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in
+        ["süß 1".as_bytes(), "\u{feff}\nsüß 1\r\n \r\n".as_bytes(), b"s\xfc\xdf 1\r", &utf16]
+    {
+        assert_eq!(read(bytes), Some(Account::new("süß 1", false).unwrap()), "{bytes:?}");
+    }
+    assert_eq!([read(b"one\ntwo\n"), read(b"\n"), read(&[b'a'; 4097])], [None, None, None]);
 }
 
 #[test]

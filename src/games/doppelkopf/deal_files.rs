@@ -8,33 +8,32 @@ use super::solver::EyesSolver;
 use super::trail::{Seats, Trail, bit, later};
 use super::{ALL_EYES, Contract, Hand, MOST_TRICKS, Rules, SEATS};
 use crate::cards::Card;
-use crate::game::sheet::{Row, read_rows};
+use crate::game::sheet::{Columns, Row};
 use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
 use crate::game::text::{join, read_flag};
+use crate::game::written::{numbered_seat, whole_number};
 use crate::game::{BySeat, NotationError, Seat, SeatSet};
 
 const HANDS: [&str; SEATS] = ["hand0", "hand1", "hand2", "hand3"];
-const OPTIONAL: [&str; 10] = [
-    "id",
-    "game",
-    "contract",
-    "declarer",
-    "re_seats",
-    "first",
-    "leader",
-    "trick",
-    "taken",
-    "second_ten_wins",
-];
+const COLUMNS: Columns = Columns {
+    required: &HANDS,
+    optional: &[
+        "game",
+        "contract",
+        "declarer",
+        "re_seats",
+        "first",
+        "leader",
+        "trick",
+        "taken",
+        "second_ten_wins",
+    ],
+};
 
 pub(super) const SOLVER: Solver = Solver { value: "Re's eyes", flags: &[], read };
 
 fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
-    read_rows(text, &HANDS, &OPTIONAL, |row| Entry {
-        id: row.cell("id").map(Into::into),
-        line: row.line,
-        task: position(row).map(|it| Box::new(move || it.solve()) as Task),
-    })
+    COLUMNS.read(text, |row| position(row).map(|it| Box::new(move || it.solve()) as Task))
 }
 
 struct Position {
@@ -69,19 +68,15 @@ struct Given {
 }
 
 fn position(row: &Row<'_>) -> Result<Position, String> {
-    if row.further_lines().any(|line| cards(line).filter(Result::is_ok).count() >= SEATS) {
-        return Err("a quote is not closed, so it takes in the rows after it".to_owned());
-    }
     let [a, b, c, d] = HANDS.map(|it| row.read(it, str::parse).map(Option::unwrap_or_default));
-    let trick = |text: &str| cards(text).take(SEATS).collect();
+    let trick = |text: &str| cards(text).take(SEATS).collect::<Result<_, _>>();
     let flag =
         |text: &str| read_flag(text).ok_or_else(|| NotationError::new(text, "true or false"));
     let eyes =
-        |text: &str| whole(text).parse().map_err(|_| NotationError::new(text, "a number of eyes"));
-    let seat = |text: &str| {
-        let seat = whole(text).parse().ok().and_then(|index| Seat::new(index, SEATS));
-        seat.ok_or_else(|| NotationError::new(text, "a seat from 0 to 3"))
-    };
+        |text: &str| whole_number(text).ok_or_else(|| NotationError::new(text, "a number of eyes"));
+    let seat = |text: &str| numbered_seat(text, SEATS);
+    // Spreadsheets may write a lone seat as 1.0.
+    let party = |text: &str| seats(text.strip_suffix(".0").unwrap_or(text));
     // The second names are those of `replay --json`.
     let either = |name, other| if row.cell(name).is_some() { name } else { other };
     let given = Given {
@@ -89,7 +84,7 @@ fn position(row: &Row<'_>) -> Result<Position, String> {
         trick: row.read("trick", trick)?.unwrap_or_default(),
         contract: row.read(either("game", "contract"), str::parse)?.unwrap_or(Contract::Normal),
         declarer: row.read("declarer", |it| (it != "-").then(|| seat(it)).transpose())?.flatten(),
-        re: row.read("re_seats", |it| (it != "-").then(|| seats(whole(it))).transpose())?.flatten(),
+        re: row.read("re_seats", |it| (it != "-").then(|| party(it)).transpose())?.flatten(),
         rules: Rules {
             first: row.read(either("first", "leader"), seat)?.unwrap_or_default(),
             second_ten_wins: row.read("second_ten_wins", flag)?.unwrap_or_default(),
@@ -98,11 +93,6 @@ fn position(row: &Row<'_>) -> Result<Position, String> {
         taken: row.read("taken", eyes)?.unwrap_or_default(),
     };
     given.position().map_err(|problem| format!("the deal is impossible: {problem}"))
-}
-
-/// Spreadsheets may write 1 as 1.0.
-fn whole(text: &str) -> &str {
-    text.strip_suffix(".0").unwrap_or(text)
 }
 
 impl Given {

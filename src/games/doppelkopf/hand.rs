@@ -80,11 +80,7 @@ impl Hand {
 
 /// Cards with spaces, dots or commas between them. A dash is none.
 pub(super) fn cards(text: &str) -> impl Iterator<Item = Result<Card, NotationError>> {
-    let words = text.split(|it: char| it.is_whitespace() || ".,;".contains(it));
-    words.filter(|word| !matches!(*word, "" | "-")).map(|word| {
-        let card = word.parse().ok().filter(|&card| !Hand::only(card).is_empty());
-        card.ok_or_else(|| NotationError::new(word, "a card of Doppelkopf, such as CQ or H9"))
-    })
+    Card::read_list(text, |it| !Hand::only(it).is_empty(), "a card of Doppelkopf, such as CQ or H9")
 }
 
 impl FromStr for Hand {

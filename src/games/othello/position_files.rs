@@ -1,36 +1,34 @@
 //! The files that `solve othello` reads: tables, and OBF.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::models::{PATTERNS, Patterns};
 use super::solver::{Engine, Plan};
 use super::view::{read_board, read_side};
 use super::{Board, Position};
-use crate::game::sheet::{Row, read_rows};
+use crate::game::sheet::{Columns, Row};
 use crate::game::solving::{Entry, MOST_POSITIONS, ReadError, Settings, Solved, Solver, Task};
+use crate::game::written::{bare, is_filler};
 
 /// Each further empty square takes nearly three times as long, and this many take hours.
 const MOST_EMPTIES: u32 = 36;
+const COLUMNS: Columns = Columns { required: &["board", "side"], optional: &[] };
 
 pub(super) const SOLVER: Solver = Solver { value: "score", flags: &[], read };
 
 fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
     let patterns = PATTERNS.get().map_err(|error| ReadError::Setting(error.to_string()))?;
     let task = |position: Result<Position, String>| task(position?.board(), patterns.clone());
-    let table = read_rows(text, &["board", "side"], &["id"], |row| Entry {
-        id: row.cell("id").map(Into::into),
-        line: row.line,
-        task: task(in_row(row)),
-    });
+    let table = COLUMNS.read(text, |row| task(in_row(row)));
     let Err(ReadError::NoHeader(columns)) = table else { return table };
-    let lines = (1..).zip(text.lines()).map(|(number, line)| (number, obf_position(line)));
+    let lines = (1..).zip(text.lines().map(bare));
     // A title may stand above the positions, but a damaged position is no title.
-    let lines = lines.filter(|(_, line)| !line.is_empty()).skip_while(|(_, it)| !has_board(it));
-    let entry = |(line, text): (usize, &str)| Entry {
-        id: None,
-        line,
-        task: task(text.parse::<Position>().map_err(|error| error.to_string())),
-    };
+    let lines = lines
+        .filter(|(_, line)| !is_filler(line) && !line.starts_with(['%', ';']))
+        .skip_while(|(_, line)| !line.starts_with('#') && !line.split(';').any(has_board));
+    let entry =
+        |(line, text): (usize, Cow<'_, str>)| Entry { id: None, line, task: task(in_obf(&text)) };
     let entries: Vec<_> = lines.take(MOST_POSITIONS + 1).map(entry).collect();
     match entries.len() {
         0 => Err(ReadError::NoHeader(format!("{columns}, and no line is a position in OBF"))),
@@ -40,22 +38,26 @@ fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
 }
 
 fn in_row(row: &Row<'_>) -> Result<Position, String> {
-    if row.further_lines().any(|line| has_board(line) && line.contains(['\t', ',', ';', '|'])) {
-        return Err("a quote is not closed, so the rows under it are lost".to_owned());
-    }
     let cell = |column| row.cell(column).ok_or_else(|| format!("`{column}` is empty"));
+    position(cell("board")?, cell("side")?)
+}
+
+fn position(board: &str, side: &str) -> Result<Position, String> {
     // A spreadsheet needs an apostrophe before text that starts with a dash.
-    let discs = read_board(cell("board")?.trim_start_matches('\''));
-    let discs = discs.map_err(|error| error.to_string())?;
-    let turn = read_side(cell("side")?).map_err(|error| error.to_string())?;
+    let discs = read_board(board.trim_start_matches('\'')).map_err(|error| error.to_string())?;
+    let turn = read_side(side).map_err(|error| error.to_string())?;
     Ok(Position::new(turn, |square| discs[square.index()]))
 }
 
-/// The line without its scored moves and comment.
-fn obf_position(line: &str) -> &str {
-    let is_padding = |c: char| c.is_whitespace() || "\u{feff}\u{1a}\0\"`".contains(c);
-    let position = line.split([';', '%', '#']).next().unwrap_or_default().trim_matches(is_padding);
-    if position.chars().all(|c| "-=_".contains(c)) { "" } else { position }
+/// Scored moves and a comment may follow the side to move.
+fn in_obf(line: &str) -> Result<Position, String> {
+    let fields =
+        line.split([';', ',', '%', '#']).map(|it| it.trim().trim_matches(['"', '`', '\'']));
+    let mut fields = fields.take(2).filter(|field| !field.is_empty());
+    match (fields.next().unwrap_or_default(), fields.next()) {
+        (board, Some(side)) if read_board(board).is_ok() => position(board, side),
+        (both, _) => both.parse::<Position>().map_err(|error| error.to_string()),
+    }
 }
 
 fn has_board(text: &str) -> bool {

@@ -7,12 +7,15 @@ use super::solver::{self, Omitted};
 use super::transcript::POSITIONS;
 use super::{Contract, DECK, Kind, SEATS, TRICKS, points};
 use crate::cards::{Card, CardSet};
-use crate::game::sheet::{Row, read_rows};
+use crate::game::sheet::{Columns, Row};
 use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
+use crate::game::written::{named_seat, numbered_seat, whole_number};
 use crate::game::{BySeat, NotationError, Seat};
 
-const REQUIRED: [&str; 5] = [POSITIONS[0], POSITIONS[1], POSITIONS[2], "declarer", "game"];
-const OPTIONAL: [&str; 5] = ["id", "skat", "leader", "trick", "taken"];
+const COLUMNS: Columns = Columns {
+    required: &[POSITIONS[0], POSITIONS[1], POSITIONS[2], "declarer", "game"],
+    optional: &["skat", "leader", "trick", "taken"],
+};
 
 pub(super) const SOLVER: Solver =
     Solver { value: "value", flags: &["--outcome", "--without"], read };
@@ -25,11 +28,7 @@ fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
         let (guide, outcome) = (guide.clone(), settings.outcome);
         Box::new(move || solve(solver::Solver::without(&guide, omitted), &play, outcome))
     };
-    read_rows(text, &REQUIRED, &OPTIONAL, |row| Entry {
-        id: row.cell("id").map(Into::into),
-        line: row.line,
-        task: position(row).map(task),
-    })
+    COLUMNS.read(text, |row| position(row).map(task))
 }
 
 fn solve(mut solver: solver::Solver<'_>, play: &Play, outcome: bool) -> Solved {
@@ -44,33 +43,22 @@ fn solve(mut solver: solver::Solver<'_>, play: &Play, outcome: bool) -> Solved {
     Solved { value, best, nodes: solver.nodes() }
 }
 
-/// Cards with dots, spaces or commas between them. A dash is none.
 pub(super) fn cards(text: &str) -> Result<Vec<Card>, NotationError> {
-    let words = text.split(|it: char| it.is_whitespace() || ".,;".contains(it));
-    let card = |word: &str| {
-        let card = word.parse().ok().filter(|&card| DECK.contains(card));
-        card.ok_or_else(|| NotationError::new(word, "a card of Skat, such as CJ or D7"))
-    };
+    let cards = Card::read_list(text, |it| DECK.contains(it), "a card of Skat, such as CJ or D7");
     // One more than a deck is enough to show that there are too many.
-    words.filter(|word| !matches!(*word, "" | "-")).take(DECK.len() + 1).map(card).collect()
+    cards.take(DECK.len() + 1).collect()
 }
 
-fn seat(text: &str) -> Result<Seat, NotationError> {
-    let named = || POSITIONS.iter().position(|name| name.eq_ignore_ascii_case(text));
-    let seat =
-        whole_number(text).map(usize::from).or_else(named).and_then(|it| Seat::new(it, SEATS));
-    seat.ok_or_else(|| NotationError::new(text, "a seat: 0, 1 or 2"))
-}
-
-/// Spreadsheets may write 1 as 1.0.
-fn whole_number(text: &str) -> Option<u8> {
-    text.strip_suffix(".0").unwrap_or(text).parse().ok()
+fn seat(text: &str) -> Result<Seat, String> {
+    named_seat(text, &POSITIONS).map_or_else(|| numbered_seat(text, SEATS), Ok)
 }
 
 /// Takes letters as in `GH`, or words as in `grand hand`.
 fn contract(text: &str) -> Result<Contract, NotationError> {
     let words = text.to_ascii_lowercase();
-    let mut words = words.split([' ', '_', '-']).filter(|word| !word.is_empty());
+    let mut words = words
+        .split(|it: char| it.is_whitespace() || "_-".contains(it))
+        .filter(|word| !word.is_empty());
     let kind = words.next().and_then(|word| word.parse::<Kind>().ok());
     let letters = [("hand", "H"), ("schneider", "S"), ("schwarz", "Z"), ("ouvert", "O")];
     let letter = |word| letters.iter().find(|(known, _)| *known == word).map(|&(_, letter)| letter);
@@ -92,9 +80,6 @@ struct Given {
 }
 
 fn position(row: &Row<'_>) -> Result<Play, String> {
-    if row.further_lines().any(|line| line.matches('.').count() >= 9) {
-        return Err("a quote is not closed, so it takes in the rows after it".to_owned());
-    }
     let [first, second, third] =
         POSITIONS.map(|it| row.read(it, cards).map(Option::unwrap_or_default));
     let taken = |text: &str| {

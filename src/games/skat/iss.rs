@@ -7,8 +7,9 @@ use super::layout::matadors;
 use super::scoring::{ALL_POINTS, Takings};
 use super::{Action, Contract, Kind, Rules, SEATS, Settlement, Skat, Stage, State, TRICKS, points};
 use crate::cards::{Card, CardSet};
-use crate::game::archive::{Archive, Notes, Record, Witnesses, is_filler};
+use crate::game::archive::{Archive, Notes, Record, Witnesses};
 use crate::game::text::join;
+use crate::game::written::{is_filler, numbered_seat};
 use crate::game::{NotationError, Seat, SeatSet};
 
 /// Several times what the longest auction and a whole game need.
@@ -33,17 +34,21 @@ pub(crate) const ARCHIVE: Archive<Skat> = Archive {
 /// The text of `NAME[text]`.
 fn property<'a>(record: &'a str, name: &str) -> Option<&'a str> {
     let mut properties = record.split(']').filter_map(|part| part.split_once('['));
-    let is_padding = |it: char| it.is_whitespace() || "(;\"'".contains(it);
+    let is_padding = |it: char| it.is_whitespace() || "(;,\"'".contains(it);
     properties
         .find(|(key, _)| key.trim_matches(is_padding).eq_ignore_ascii_case(name))
         .map(|(_, text)| text.trim())
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| it.is_whitespace() || ",;".contains(it)).filter(|word| !word.is_empty())
 }
 
 fn read(record: &str, witnesses: &mut Witnesses<Skat>) -> Result<Notes, String> {
     if !(ARCHIVE.recognises)(record) {
         return Err("it is not a record of Skat: it has no GM[Skat]".to_owned());
     }
-    if record.matches("MV[").nth(1).is_some() {
+    if record.to_ascii_uppercase().matches("MV[").nth(1).is_some() {
         return Err("it holds several records, and each needs its own line".to_owned());
     }
     if let Some((before, _)) = record.rsplit_once('[').filter(|(_, rest)| !rest.contains(']')) {
@@ -51,7 +56,7 @@ fn read(record: &str, witnesses: &mut Witnesses<Skat>) -> Result<Notes, String> 
         return Err(format!("the line is cut short in {name:.8}[...]"));
     }
     let moves = property(record, "MV").ok_or("it has no moves, MV[...]")?;
-    let words: Vec<&str> = moves.split_whitespace().take(2 * MOST_MOVES + 1).collect();
+    let words: Vec<&str> = words(moves).take(2 * MOST_MOVES + 1).collect();
     if words.len() > 2 * MOST_MOVES {
         return Err(format!("it has more than {MOST_MOVES} moves"));
     }
@@ -150,7 +155,7 @@ impl<'a> Game<'a> {
         if mover == "w" {
             return self.hear_server(&head, tail, text);
         }
-        let seat = seat(mover)?;
+        let seat = numbered_seat(mover, SEATS)?;
         let stage = self.state.table().stage();
         // Only a game, discards and shown cards have several parts.
         let may_have_parts = matches!(stage, Stage::Choosing | Stage::Declaring) || head == "SC";
@@ -192,7 +197,10 @@ impl<'a> Game<'a> {
 
     fn hear_server(&mut self, head: &str, tail: &str, text: &str) -> Result<(), String> {
         if let "TI" | "LE" = head {
-            let stop = (seat(tail)?, if head == "TI" { Stop::Timeout } else { Stop::Left });
+            let stop = (
+                numbered_seat(tail, SEATS)?,
+                if head == "TI" { Stop::Timeout } else { Stop::Left },
+            );
             self.stop = if self.is_over() { self.stop } else { Some(stop) };
             return Ok(());
         }
@@ -335,14 +343,9 @@ impl<'a> Game<'a> {
     }
 }
 
-fn seat(text: &str) -> Result<Seat, String> {
-    let seat = text.parse().ok().and_then(|number| Seat::new(number, SEATS));
-    seat.ok_or_else(|| NotationError::new(text, "a seat: 0, 1 or 2").to_string())
-}
-
 /// The declarer's score as the server gives it.
 fn recorded_value(record: &str) -> Result<Option<i32>, String> {
-    let mut words = property(record, "R").unwrap_or("").split_whitespace();
+    let mut words = words(property(record, "R").unwrap_or(""));
     let value = |word: &str| match word.to_ascii_lowercase().as_str() {
         "passed" => Some(Ok(0)),
         word => word

@@ -2,12 +2,14 @@
 
 use super::solver::{OpenDeal, Solution};
 use super::{SEATS, pbn};
-use crate::cards::{Card, CardSet};
-use crate::game::sheet::{Row, read_rows};
+use crate::cards::{Card, CardSet, Suit};
+use crate::game::sheet::{Columns, Row};
 use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
+use crate::game::written::named_seat;
 use crate::game::{BySeat, NotationError, Seat};
 
 const COMPASS: [&str; SEATS] = ["north", "east", "south", "west"];
+const COLUMNS: Columns = Columns { required: &COMPASS, optional: &["leader"] };
 
 pub(super) const SOLVER: Solver =
     Solver { value: "NS tricks", flags: &["--leader", "--bridge"], read };
@@ -18,22 +20,17 @@ struct Given {
     leader: Option<Seat>,
 }
 
-/// Its name, its line, and the deal or what is wrong with it.
-type Found = (Option<String>, usize, Result<Given, String>);
-
 fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
     let leader = settings.leader.as_deref().map(seat).transpose();
     let leader = leader.map_err(|error| ReadError::Setting(format!("--leader: {error}")))?;
-    let in_row =
-        |row: &Row<'_>| (row.cell("id").map(Into::into), row.line, table_deal(row, leader));
-    let found = match read_rows(text, &COMPASS, &["id", "leader"], in_row) {
+    let found = match COLUMNS.read(text, |row| table_deal(row, leader)) {
         Err(error @ ReadError::NoHeader(_)) => match &pbn::games(text)?[..] {
             [] => return Err(ReadError::File(format!("{error}, and there is no PBN deal"))),
-            games => games.iter().map(|game| game.found(leader)).collect(),
+            games => games.iter().map(|game| game.entry(leader)).collect(),
         },
         rows => rows?,
     };
-    let entry = |(id, line, given): Found| {
+    let entry = |Entry { id, line, task: given }: Entry<Given>| {
         let deal = given.and_then(|Given { hands, leader }| {
             let deal = OpenDeal::new(hands, leader.unwrap_or(Seat::FIRST), settings.bridge);
             deal.map_err(|impossible| format!("the deal is impossible: {impossible}"))
@@ -51,22 +48,29 @@ fn task(deal: OpenDeal) -> Task {
 }
 
 fn seat(text: &str) -> Result<Seat, String> {
-    let word = text.trim().to_ascii_lowercase();
-    let is_meant = |name: &&str| word == *name || word == name[..1];
-    let seat = COMPASS.iter().position(is_meant).and_then(|index| Seat::new(index, SEATS));
+    let seat = named_seat(text, &COMPASS);
     seat.ok_or_else(|| NotationError::new(text, "a seat: N, E, S or W").to_string())
 }
 
-/// From `spades.hearts.diamonds.clubs`. A void is empty or a dash.
+/// From `spades.hearts.diamonds.clubs`, or with a symbol before each suit. A void is empty or a
+/// dash.
 fn hand(text: &str) -> Result<CardSet, String> {
     let malformed = || NotationError::new(text, "a hand, such as AQ5.T962..KJ8743").to_string();
     // Word processors and spreadsheets turn three dots into one character.
     let plain = text.replace("10", "T").replace('…', "...");
-    let suits: [&str; 4] =
-        plain.splitn(5, '.').collect::<Vec<_>>().try_into().map_err(|_| malformed())?;
+    let is_symbol = |it: char| Suit::of_symbol(it).is_some();
+    let suits: Vec<(&str, char)> = match plain.starts_with(is_symbol) {
+        true => {
+            let symbols = plain.chars().filter(|&it| is_symbol(it));
+            plain.split(is_symbol).skip(1).zip(symbols).collect()
+        }
+        false if plain.matches('.').count() == 3 => plain.split('.').zip("SHDC".chars()).collect(),
+        false => return Err(malformed()),
+    };
     let mut hand = CardSet::EMPTY;
-    for (ranks, suit) in suits.into_iter().zip("SHDC".chars()) {
-        for rank in ranks.chars().filter(|&it| !it.is_whitespace() && !"-–—".contains(it)) {
+    for (ranks, suit) in suits {
+        let is_rank = |&it: &char| !it.is_whitespace() && !"-–—\u{fe0f}".contains(it);
+        for rank in ranks.chars().filter(is_rank) {
             let card: Card = format!("{rank}{suit}").parse().map_err(|_| malformed())?;
             if hand.contains(card) {
                 return Err(format!("the deal is impossible: a hand holds {card} twice"));
@@ -78,26 +82,20 @@ fn hand(text: &str) -> Result<CardSet, String> {
 }
 
 fn table_deal(row: &Row<'_>, leader: Option<Seat>) -> Result<Given, String> {
-    // Four hands have twelve dots.
-    if row.further_lines().any(|line| line.matches('.').count() >= 12) {
-        return Err("a quote is not closed, so it takes in the rows after it".to_owned());
-    }
     let mut hands = [CardSet::EMPTY; SEATS];
     for (slot, column) in hands.iter_mut().zip(COMPASS) {
-        let cell = row.cell(column).ok_or_else(|| format!("{column} has no cards"))?;
-        *slot = hand(cell).map_err(|problem| format!("{column}: {problem}"))?;
+        *slot = row.read(column, hand)?.ok_or_else(|| format!("{column} has no cards"))?;
     }
-    let own =
-        || row.cell("leader").map(|it| seat(it).map_err(|problem| format!("leader: {problem}")));
-    Ok(Given { hands, leader: leader.map(Ok).or_else(own).transpose()? })
+    Ok(Given { hands, leader: if leader.is_some() { leader } else { row.read("leader", seat)? } })
 }
 
 /// From `N:hand hand hand hand`, clockwise from the named seat. One hand may be `-`, for the rest.
 fn pbn_hands(text: &str) -> Result<[CardSet; SEATS], String> {
     let malformed = || NotationError::new(text, "a seat, a colon and four hands").to_string();
     let (first, rest) = text.split_once(':').ok_or_else(malformed)?;
-    let texts: [&str; SEATS] =
-        rest.split_whitespace().collect::<Vec<_>>().try_into().map_err(|_| malformed())?;
+    let texts = rest.split(|it: char| it.is_whitespace() || ",;".contains(it));
+    let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+    let texts: [&str; SEATS] = texts.try_into().map_err(|_| malformed())?;
     let (first, mut hands, mut left_out) =
         (seat(first)?, BySeat::<CardSet, SEATS>::default(), None);
     for (steps, text) in texts.into_iter().enumerate() {
@@ -115,7 +113,7 @@ fn pbn_hands(text: &str) -> Result<[CardSet; SEATS], String> {
 }
 
 impl pbn::Game {
-    fn found(&self, leader: Option<Seat>) -> Found {
+    fn entry(&self, leader: Option<Seat>) -> Entry<Given> {
         let named = |tag: &str, steps| {
             // An irregular declarer has a `^` before its seat.
             let named = seat(self.tag(tag)?.trim_start_matches('^'));
@@ -130,7 +128,7 @@ impl pbn::Game {
         let given = self.deal().map_err(String::from).and_then(pbn_hands).and_then(|hands| {
             Ok(Given { hands, leader: leader.map(Ok).or_else(own).transpose()? })
         });
-        (self.tag("Board").map(Into::into), self.line, given)
+        Entry { id: self.tag("Board").map(Into::into), line: self.line, task: given }
     }
 }
 
@@ -143,7 +141,7 @@ mod tests {
 
     fn solve(text: &str, leader: Option<&str>) -> Vec<String> {
         let settings = Settings { leader: leader.map(Into::into), ..Settings::default() };
-        let show = |Entry { id, line, task }| match task.map(|solve| solve()) {
+        let show = |Entry { id, line, task }: Entry| match task.map(|solve| solve()) {
             Ok(Solved { value, best, .. }) => {
                 format!("{} {line} {value} {}", id.unwrap_or_default(), best[0])
             }
@@ -175,6 +173,7 @@ mod tests {
         let other = "s: q532.763.1093.875  -  KJ74.J8.AKJ5.AQ6 A.AQT94.82.KT932";
         assert_eq!(pbn_hands(whole).unwrap(), pbn_hands(other).unwrap());
         assert_eq!(hand("A.-. — .2"), hand("A…2"));
+        assert_eq!(hand("♣2 ♠ A 10 ♥—").unwrap(), hand("AT...2").unwrap());
     }
 
     #[test]

@@ -1,6 +1,9 @@
 //! The tags of Portable Bridge Notation 2.1, as far as deals need them.
 
+use std::borrow::Cow;
+
 use crate::game::solving::{MOST_POSITIONS, ReadError};
+use crate::game::written::{bare, is_filler};
 
 const KEPT: [&str; 5] = ["Deal", "Board", "Dealer", "Declarer", "Play"];
 const DEAL: usize = 0;
@@ -45,32 +48,35 @@ struct Reader {
     comment: Option<usize>,
 }
 
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_padding = |c: char| c.is_whitespace() || c == '\u{feff}';
-    let lines = text.lines().map(move |line| line.trim_matches(is_padding));
-    (1..).zip(lines).filter(|(_, line)| !line.starts_with('%'))
+fn lines(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+    (1..).zip(text.lines().map(bare)).filter(|(_, line)| !line.starts_with('%'))
+}
+
+fn is_deal(line: &str) -> bool {
+    let starts_with_seat = line.starts_with(|it| "NESWnesw".contains(it));
+    starts_with_seat && line.get(1..2) == Some(":") && line.contains('.')
 }
 
 /// The games of a PBN file, or of a list with a `Deal` tag's value on each line.
 pub(super) fn games(text: &str) -> Result<Vec<Game>, ReadError> {
     let has_tags = lines(text).any(|(_, line)| line.starts_with('['));
-    let is_deal = |line: &str| line.get(1..2) == Some(":") && line.contains('.');
-    let unquoted = |line| str::trim_matches(line, '"');
-    if !has_tags && !lines(text).any(|(_, line)| is_deal(unquoted(line))) {
+    if !has_tags && !lines(text).any(|(_, line)| is_deal(&line)) {
         return Ok(Vec::new());
     }
+    // A damaged deal is no title. Four hands have twelve dots.
+    let is_title = |line: &str| !has_tags && !is_deal(line) && line.matches('.').count() < 6;
     // Where no tag follows another directly, the file is double-spaced and its gaps mean nothing.
     let mut pairs = lines(text).zip(lines(text).skip(1));
     let gaps_end_games = pairs.any(|((_, a), (_, b))| a.starts_with('[') && b.starts_with('['));
     let mut reader = Reader::default();
-    for (number, line) in lines(text) {
-        match line {
-            _ if reader.comment.is_some() => reader.scan(line, number),
+    for (number, line) in lines(text).skip_while(|(_, line)| is_title(line)) {
+        match &*line {
+            line if reader.comment.is_some() => reader.scan(line, number),
             "" if gaps_end_games => reader.end_game(),
-            _ if is_deal(line) || !(has_tags || line.is_empty() || line.starts_with('#')) => {
-                reader.set("Deal", unquoted(line), number);
+            line if is_deal(line) || !(has_tags || is_filler(line)) => {
+                reader.set("Deal", line, number);
             }
-            _ => reader.scan(line, number),
+            line => reader.scan(line, number),
         }
     }
     reader.end_game();

@@ -1,9 +1,12 @@
 //! Games as lists of squares, such as `f5d6c3`, alone or in a column of a table.
 
 use super::{Claim, Found, MOST_PLIES, Ply, Written, read_move};
-use crate::game::sheet::{Row, read_rows};
+use crate::game::sheet::{Columns, Row};
+use crate::game::solving::Entry;
+use crate::game::written::whole_number;
 
 const MOVES: &str = "moves";
+pub(super) const COLUMNS: Columns = Columns { required: &[MOVES], optional: &["black", "white"] };
 
 /// Numbers between the moves, such as `12.` or a result, mean nothing.
 pub(super) fn plies(text: &str) -> Vec<Result<Ply, String>> {
@@ -46,34 +49,27 @@ pub(super) fn is_numbered_after(line: &str, plies: usize) -> bool {
     number.is_some_and(|number: usize| number > 1 && [plies + 1, plies / 2 + 1].contains(&number))
 }
 
-pub(super) fn is_header(line: &str) -> bool {
-    line.len() < 4096 && read_rows(line, &[MOVES], &[], |_| ()).is_ok()
-}
-
 /// The games of a table, with their lines.
 pub(super) fn table(text: &str) -> Vec<(Option<usize>, Found)> {
-    let rows =
-        read_rows(text, &[MOVES], &["id", "black", "white"], |row| (Some(row.line), in_row(row)));
-    rows.unwrap_or_else(|error| vec![(None, Err(error.to_string()))])
+    match COLUMNS.read(text, in_row) {
+        Ok(rows) => rows.into_iter().map(|Entry { line, task, .. }| (Some(line), task)).collect(),
+        Err(error) => vec![(None, Err(error.to_string()))],
+    }
 }
 
 /// The columns `black` and `white` may hold discs or names.
 fn in_row(row: &Row<'_>) -> Found {
-    if row.further_lines().any(|line| line.split(['\t', ',', ';', '|']).skip(1).any(is_list)) {
-        return Err("a quote is not closed, so the rows under it are lost".to_owned());
-    }
-    let mut game =
-        Written { plies: plies(row.cell(MOVES).unwrap_or_default()), ..Written::default() };
+    let plies = plies(row.cell(MOVES).unwrap_or_default());
+    plies.first().ok_or("it has no moves")?.clone()?;
+    let mut game = Written { plies, ..Written::default() };
     game.labels.extend(row.cell("id").map(|id| ("id", id.to_owned())));
     let sides = [
         ("black", "black_player", Claim::BlackDiscs as fn(i32) -> Claim),
         ("white", "white_player", Claim::WhiteDiscs),
     ];
     for (column, key, claim) in sides {
-        match row.cell(column).map(|cell| (cell, cell.parse::<f32>())) {
-            Some((_, Ok(discs))) if (0.0..=64.0).contains(&discs) => {
-                game.claims.push(claim(discs as i32))
-            }
+        match row.cell(column).map(|cell| (cell, whole_number(cell))) {
+            Some((_, Some(discs @ 0..=64))) => game.claims.push(claim(discs.into())),
             Some((name, _)) => game.labels.push((key, name.to_owned())),
             None => {}
         }

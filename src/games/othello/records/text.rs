@@ -3,7 +3,8 @@
 use std::iter::Peekable;
 
 use super::{Found, MOST_PLIES, Ply, Written, ggf, move_list};
-use crate::game::archive::{NumberedLines, is_filler};
+use crate::game::archive::NumberedLines;
+use crate::game::written::is_filler;
 
 const LONGEST_RECORD: usize = 1 << 20;
 /// So many legal moves in a row are no accident.
@@ -13,7 +14,7 @@ const LARGEST_TABLE: usize = 64 << 20;
 pub(super) fn recognises(line: &str) -> bool {
     ggf::properties(line).any(|(key, name)| key == "GM" && ggf::is_othello(name))
         || !is_filler(line) && (move_list::is_list(line) || move_list::resembles_list(line))
-        || move_list::is_header(line)
+        || move_list::COLUMNS.is_header(line)
 }
 
 type Games<'a> = Box<dyn Iterator<Item = (Option<usize>, Found)> + 'a>;
@@ -22,7 +23,7 @@ pub(super) fn read(lines: NumberedLines<'_>) -> Games<'_> {
     let mut lines = lines.peekable();
     // What stands above the first record is there only if it may be a damaged one of GGF.
     while lines.next_if(|(_, text)| !recognises(text) && !text.contains(";)")).is_some() {}
-    if lines.peek().is_some_and(|(_, text)| move_list::is_header(text)) {
+    if lines.peek().is_some_and(|(_, text)| move_list::COLUMNS.is_header(text)) {
         return Box::new(table(lines).into_iter());
     }
     Box::new(Splitter { lines, rest: None })
@@ -52,16 +53,13 @@ impl Iterator for Splitter<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let is_blank = |text: &str| is_filler(text) || move_list::plies(text).is_empty();
-        let (number, line, start) = match self.rest.take() {
-            Some(rest) => rest,
-            None => self
-                .lines
-                .find(|(_, text)| !is_blank(text) || text.contains("(;"))
-                .map(|(number, line)| (number, line, 0))?,
-        };
+        if let Some(rest) = self.rest.take() {
+            return Some((Some(rest.0), self.record(rest)));
+        }
+        let (number, line) = self.lines.find(|(_, it)| !is_blank(it) || it.contains("(;"))?;
         let starts_with_move = || move_list::plies(&line).first().is_some_and(Result::is_ok);
         let found = match line.contains("(;") || line.contains('[') && !starts_with_move() {
-            true => self.record((number, line, start)),
+            true => self.record((number, line, 0)),
             false => Ok(self.list(&line)),
         };
         Some((Some(number), found))
@@ -85,10 +83,14 @@ impl Splitter<'_> {
             }
             let is_other_game =
                 |next: &str| next.contains("(;") || next.len() > 4 && move_list::is_list(next);
-            let goes_on =
-                |(_, next): &(usize, String)| !is_other_game(next) && record.len() < LONGEST_RECORD;
+            let goes_on = |(_, next): &(usize, String)| {
+                !is_other_game(next) && record.len() <= LONGEST_RECORD
+            };
             let Some(next) = self.lines.next_if(goes_on) else { break };
             ((number, line), start) = (next, 0);
+        }
+        if record.len() > LONGEST_RECORD {
+            return Err(format!("a record may have {} MiB", LONGEST_RECORD >> 20));
         }
         ggf::read(&record)
     }

@@ -2,8 +2,11 @@
 
 use crate::cards::Rank;
 use crate::game::Seat;
+use crate::game::written::{bare, numbered_seat};
 use crate::games::tichu::card::{read_rank, suited};
 use crate::games::tichu::{Call, Card, Cards, FIRST_CARDS, HAND, SEATS};
+
+const SEPARATORS: [char; 3] = [' ', ',', ';'];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Line {
@@ -43,7 +46,8 @@ fn card(word: &str) -> Result<Card, String> {
         .ok_or_else(|| format!("`{word:.20}` is not a card"))
 }
 
-fn cards<'a>(words: impl Iterator<Item = &'a str>) -> Result<Cards, String> {
+fn cards(text: &str) -> Result<Cards, String> {
+    let words = text.split(SEPARATORS).filter(|word| !word.is_empty());
     words.map(card).try_fold(Cards::EMPTY, |cards, card| match card? {
         card if cards.contains(card) => Err(format!("{card} is named twice")),
         card => Ok(cards | Cards::only(card)),
@@ -53,7 +57,7 @@ fn cards<'a>(words: impl Iterator<Item = &'a str>) -> Result<Cards, String> {
 /// The seat in brackets at the start, and what follows.
 fn seat(text: &str) -> Option<(Seat, &str)> {
     let (number, rest) = text.trim_start().strip_prefix('(')?.split_once(')')?;
-    Some((Seat::new(number.parse().ok()?, SEATS)?, rest))
+    Some((numbered_seat(number.trim(), SEATS).ok()?, rest))
 }
 
 fn result(text: &str) -> Option<[i32; 2]> {
@@ -76,18 +80,28 @@ fn gifts(text: &str) -> Result<[Card; 3], String> {
 }
 
 /// A name may have spaces or look like a card, so the cards are counted from the end.
-fn hand(seat: Seat, text: &str, size: usize) -> Result<Line, String> {
-    let words: Vec<_> = text.split_whitespace().collect();
-    let (name, listed) = words.split_at(words.len().saturating_sub(size));
-    match cards(listed.iter().copied()) {
-        Ok(cards) if cards.len() == size => Ok(Line::Hand(seat, name.join(" "), cards)),
+fn hand<'a>(seat: Seat, text: &'a str, size: usize) -> Result<Line, String> {
+    let before_last_word = |text: &'a str| {
+        text.trim_end_matches(SEPARATORS).trim_end_matches(|it| !SEPARATORS.contains(&it))
+    };
+    let name = (0..size).fold(text, |rest, _| before_last_word(rest));
+    let (name, listed) = (name.trim_matches(SEPARATORS), &text[name.len()..]);
+    match cards(listed) {
+        Ok(cards) if cards.len() == size => Ok(Line::Hand(seat, name.to_owned(), cards)),
         Err(cause) if !name.is_empty() => Err(cause),
         _ => Err(format!("seat {seat} does not have {size} cards")),
     }
 }
 
+/// Whether a name may have taken in a card too many.
+pub(super) fn ends_with_card(name: &str) -> bool {
+    name.rsplit_once(SEPARATORS).is_some_and(|(_, last)| card(last).is_ok())
+}
+
 pub(super) fn is_heading(text: &str, name: &str) -> bool {
-    text.trim_matches(|it: char| !it.is_alphanumeric()).eq_ignore_ascii_case(name)
+    let letters = text.trim_matches(|it: char| !it.is_alphanumeric()).chars();
+    let letters = letters.filter(|it| !it.is_whitespace()).map(|it| it.to_ascii_lowercase());
+    letters.eq(name.chars().map(|it| it.to_ascii_lowercase()))
 }
 
 impl Line {
@@ -96,16 +110,17 @@ impl Line {
 
     /// `has_all_cards` tells which heading stands above. `None` is a line of no known form.
     pub(super) fn read(text: &str, has_all_cards: bool) -> Option<Result<Self, String>> {
-        let text = text.trim();
+        let text = &bare(text).split_whitespace().fold(String::new(), |all, word| all + word + " ");
+        let text = text.trim_end();
         if let Some((seat, rest)) = seat(text) {
             let dealt = hand(seat, rest, if has_all_cards { HAND } else { FIRST_CARDS });
             let is_hand = matches!(&dealt, Ok(Self::Hand(_, name, _)) if !name.ends_with(':'));
-            return Some(match (rest.split_once(" gibt:"), rest.rsplit_once(':')) {
-                (Some((_, list)), _) => gifts(list).map(|cards| Self::Give(seat, cards)),
-                _ if rest.trim_end_matches('.').ends_with("passt") => Ok(Self::Pass(seat)),
-                (_, Some((_, list))) if !is_hand => {
-                    cards(list.split_whitespace()).map(|it| Self::Play(seat, it))
-                }
+            let lower = rest.to_ascii_lowercase();
+            let gifted = lower.split_once(" gibt:").map(|(_, it)| &rest[rest.len() - it.len()..]);
+            return Some(match (gifted, rest.rsplit_once(':')) {
+                (Some(list), _) => gifts(list).map(|cards| Self::Give(seat, cards)),
+                _ if lower.trim_end_matches('.').ends_with("passt") => Ok(Self::Pass(seat)),
+                (_, Some((_, list))) if !is_hand => cards(list).map(|it| Self::Play(seat, it)),
                 _ => dealt,
             });
         }

@@ -9,8 +9,9 @@ use serde_json::json;
 
 use super::{Rules, SEATS, Table, Tichu};
 use crate::game::SeatSet;
-use crate::game::archive::{Archive, Notes, NumberedLines, Record, Witnesses, is_filler};
-use lines::{Line, is_heading};
+use crate::game::archive::{Archive, Notes, NumberedLines, Record, Witnesses};
+use crate::game::written::is_filler;
+use lines::{Line, ends_with_card, is_heading};
 use reenactment::{Doubts, Ending, reenact};
 
 /// Several times what a round can have.
@@ -31,7 +32,7 @@ pub(crate) const ARCHIVE: Archive<Tichu> = Archive {
 /// One round as the log gives it.
 #[derive(Default)]
 struct Logged {
-    /// With their numbers. One that cannot be read is the last.
+    /// With their numbers. None counts after one that cannot be read.
     lines: Vec<(usize, Result<Line, String>)>,
     result: Option<(usize, [i32; 2])>,
 }
@@ -45,6 +46,20 @@ impl Logged {
             }
         }
         players
+    }
+
+    /// A name may end like a card only if the seat's other hand has the same name.
+    fn without_surplus_cards(mut self) -> Self {
+        let hands = self.lines.iter().enumerate().filter_map(|(place, (_, line))| match line {
+            Ok(Line::Hand(seat, name, cards)) => Some((place, (*seat, name), cards.len())),
+            _ => None,
+        });
+        let is_alone = |holder| hands.clone().filter(|it| it.1 == holder).nth(1).is_none();
+        let surplus = hands.clone().find(|&(_, it, _)| ends_with_card(it.1) && is_alone(it));
+        if let Some((place, (seat, _), size)) = surplus {
+            self.lines[place].1 = Err(format!("seat {seat} has more than {size} cards"));
+        }
+        self
     }
 
     fn newcomers_since(&self, earlier: &Self) -> usize {
@@ -91,7 +106,11 @@ impl Rounds<'_> {
     fn game(&mut self) -> Option<Record<Tichu>> {
         let (mut rounds, mut totals) = (Vec::<Logged>::new(), [0; 2]);
         while rounds.len() < MOST_ROUNDS && !Rules::default().is_reached(totals) {
-            let Some(round) = self.ahead.take().or_else(|| self.round()) else { break };
+            let Some(round) =
+                self.ahead.take().or_else(|| self.round().map(Logged::without_surplus_cards))
+            else {
+                break;
+            };
             if rounds.last().is_some_and(|last| round.newcomers_since(last) > 1) {
                 self.ahead = Some(round);
                 break;
