@@ -87,7 +87,7 @@ pub(super) fn retyped(text: &str, keys: &[&str]) -> String {
         let is_setting = line.contains('=') && !is_ruled(&line);
         !is_setting && !line.starts_with('[') && !keys.iter().any(|key| line.starts_with(key))
     };
-    let titles = text.lines().take_while(|line| is_comment(line) || is_title(line)).count();
+    let titles = text.lines().position(|line| !is_comment(line) && !is_title(line)).unwrap_or(0);
     let lines = text.split_inclusive('\n').enumerate();
     let kept =
         lines.map(|(it, line)| if it < titles || line.starts_with("```") { "\n" } else { line });

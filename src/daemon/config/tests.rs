@@ -78,6 +78,7 @@ fn sound_text_keeps_its_curly_quotes_and_a_broken_setting_is_no_title() {
     assert_eq!(config.bots[0].room_name(), "Ada’s");
     let error = parse(&format!("My bots\nshutdown_time 5m\n{ADA}")).err().unwrap();
     assert!(error.contains("bots.toml:2:"), "{error}");
+    assert!(parse("name: ada").err().unwrap().contains("expected `=`"));
 }
 
 #[test]
