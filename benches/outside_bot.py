@@ -24,8 +24,9 @@ MATCHES = {
     "doppelkopf": "--games 1400",
     "othello": "--games 1200",
 }
-# Cores and jobs. Where waking an idle core is slow, the second is the worst.
-SETTINGS = [(1, 1), (2, 1), (2, 4)]
+# Cores and jobs. The first two are what `match` does by default. Where waking an idle core is
+# slow, the last is the worst.
+SETTINGS = [(1, 1), (2, 2), (2, 1)]
 
 
 def match(binary: str, game: str, bot: str, jobs: int) -> list[str]:

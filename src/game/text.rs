@@ -71,7 +71,11 @@ pub(crate) fn read_flag(word: &str) -> Option<bool> {
 
 /// The items' text forms with a separator between them.
 pub(crate) fn join<T: fmt::Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    let mut text = String::new();
+    for (place, item) in items.into_iter().enumerate() {
+        _ = write!(text, "{}{item}", if place == 0 { "" } else { separator });
+    }
+    text
 }
 
 /// Makes serde use a type's `Display` and `FromStr`, so that it has one text form.

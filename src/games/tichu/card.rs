@@ -62,7 +62,7 @@ impl Card {
 
 /// The letter of a rank from 2 to 14.
 pub(super) fn rank_letter(height: u8) -> char {
-    Rank::LETTERS.chars().nth(usize::from(height.saturating_sub(2))).unwrap_or('?')
+    Rank::LETTERS.as_bytes().get(usize::from(height.saturating_sub(2))).map_or('?', |&it| it.into())
 }
 
 pub(super) fn read_rank(text: &str) -> Option<Rank> {
@@ -80,8 +80,10 @@ impl fmt::Display for Card {
         match SPECIAL.iter().find(|(card, _)| card == self) {
             Some((_, name)) => f.pad(name),
             None => {
-                let suit = char::from(SUIT_LETTERS.as_bytes()[usize::from(self.0 % 4)]);
-                write!(f, "{}{suit}", rank_letter(self.height()))
+                // An outside bot is sent thousands of cards for each exchange.
+                let suit = SUIT_LETTERS.as_bytes()[usize::from(self.0 % 4)];
+                let name = [rank_letter(self.height()) as u8, suit];
+                f.write_str(str::from_utf8(&name).map_err(|_| fmt::Error)?)
             }
         }
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::card::{rank_letter, read_rank};
 use super::{Call, Card, Combination, SEATS};
 use crate::cards::Rank;
-use crate::game::text::{join, serde_as_text};
+use crate::game::text::serde_as_text;
 use crate::game::{NotationError, Seat};
 
 /// What a seat can do.
@@ -62,7 +62,7 @@ impl fmt::Display for Action {
             Self::Decline => f.pad("decline"),
             Self::Call(Call::Tichu) => f.pad("tichu"),
             Self::Call(Call::Grand) => f.pad("grand"),
-            Self::Give(cards) => write!(f, "give:{}", join(cards, ".")),
+            Self::Give([next, partner, before]) => write!(f, "give:{next}.{partner}.{before}"),
             Self::Play(combination) => combination.fmt(f),
             Self::Pass => f.pad("pass"),
             Self::Wish(Some(rank)) => write!(f, "wish:{}", rank_letter(rank.number())),
