@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::statistics::{Interval, Trial};
 use super::summary::{PlayerTotals, Summary};
-use super::{Report, crew};
+use super::{Report, workers};
 use crate::game::RefereeError;
 use crate::game::play::Matchup;
 use crate::game::text::Inert;
@@ -117,7 +117,7 @@ impl Match {
         watch: impl FnMut(Progress),
     ) -> Result<Report, MatchError> {
         let (start, earlier) = (Instant::now(), self.summary.nanoseconds);
-        let this = crew::play(self, matchup, jobs, stop, watch)?;
+        let this = workers::play(self, matchup, jobs, stop, watch)?;
         this.writer.iter().try_for_each(Writer::finish).map_err(MatchError::Write)?;
         let (done, due) = (this.done, this.summary.schedule.games_in_shard());
         let problem =

@@ -14,7 +14,7 @@ pub(crate) mod chain;
 pub(crate) mod dealer;
 pub(crate) mod lesson;
 pub(crate) mod likelihood;
-mod portrayal;
+mod presentation;
 pub(crate) mod race;
 pub(crate) mod sample;
 mod set;
@@ -22,7 +22,7 @@ mod spots;
 mod teams;
 
 pub use card::{Card, Rank, Suit};
-pub(crate) use portrayal::{outline_cards, outline_trick};
+pub(crate) use presentation::{outline_cards, outline_trick};
 pub use set::CardSet;
 pub(crate) use spots::spots;
 pub use teams::{partner, team};

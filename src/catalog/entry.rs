@@ -10,20 +10,20 @@ use crate::external::exec::{self, Grade};
 use crate::game::account::Chronicle;
 use crate::game::archive::{Archive, HEAD, Source, Stories};
 use crate::game::guest::{Guest, Update};
+use crate::game::local_table::{LocalGame, LocalTable};
 use crate::game::mind::Mind;
-use crate::game::parlour::{Parlour, Party};
 use crate::game::play::{Field, Matchup};
-use crate::game::portrayal::Portrayal;
+use crate::game::presentation::Presentation;
 use crate::game::record::Entrant;
 use crate::game::rerun::{Rerun, Rerunner};
 use crate::game::rules::{RuleMap, amend, to_map};
 use crate::game::{
-    Figure, Game, Recipe, SeatSet, Seed, SpecError, Strategies, StrategyInfo, Violation, Workshop,
+    Figure, Game, Recipe, SeatSet, Seed, SpecError, Strategies, StrategyInfo, Tools, Violation,
     conformance,
 };
 use crate::ggz::client::Role;
 use crate::ggz::follower::{Follower, Listening};
-use crate::ggz::host::{Crew, Host, Hosted};
+use crate::ggz::host::{BotSeats, Host, Hosted};
 use crate::ggz::person::Person;
 use crate::ggz::player::{Player, Seated};
 use crate::ggz::{Listing, Protocol, Wire};
@@ -37,7 +37,7 @@ pub(crate) type Opener = Arc<dyn Fn(&Listing, Seed) -> Box<dyn Host> + Send + Sy
 pub(crate) struct Lineup {
     pub entrants: Vec<Entrant>,
     /// The files in which they keep what they learn.
-    pub notebooks: Vec<PathBuf>,
+    pub learning_files: Vec<PathBuf>,
     /// Every rule, defaults included.
     pub rules: RuleMap,
     pub seatings: &'static [&'static [u8]],
@@ -53,7 +53,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn seats(&self) -> usize;
     fn strategies(&self) -> Vec<StrategyInfo>;
     fn wire(&self) -> Result<Wire, CatalogError>;
-    fn workshop(&self) -> &Workshop;
+    fn tools(&self) -> &Tools;
 
     /// `rules` are those of a table that the bot hosts.
     fn seater(&self, strategy: &str, rules: &RuleMap) -> Result<Seater, CatalogError>;
@@ -63,19 +63,19 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError>;
 
     /// Seats a person at a server's tables. `adviser` gives the hints.
-    fn usher(
+    fn person_seater(
         &self,
         adviser: &str,
         rules: &RuleMap,
         updates: Sender<Update>,
     ) -> Result<Seater, CatalogError>;
     /// `others` are the strategies of the seats after the person's.
-    fn parlour(
+    fn local_table(
         &self,
         adviser: &str,
         rules: &RuleMap,
         others: &[String],
-    ) -> Result<Box<dyn Parlour>, CatalogError>;
+    ) -> Result<Box<dyn LocalTable>, CatalogError>;
     fn examine(&self, command: &str) -> Result<Grade, CatalogError>;
 
     /// `rules` are changes to those of a match.
@@ -105,31 +105,31 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 pub(super) struct Entry<G: Game> {
     pub strategies: Strategies<G>,
     pub protocol: Option<Protocol<G>>,
-    pub workshop: Workshop,
+    pub tools: Tools,
     pub archive: Option<Archive<G>>,
-    pub portrayal: Option<&'static Portrayal<G>>,
+    pub presentation: Option<&'static Presentation<G>>,
 }
 
 impl<G: Game> Entry<G> {
     pub(super) fn new(
         mut strategies: Strategies<G>,
-        portrayal: Option<&'static Portrayal<G>>,
+        presentation: Option<&'static Presentation<G>>,
     ) -> Self {
-        strategies.offer(exec::strategy(portrayal));
-        Self { strategies, protocol: None, workshop: Workshop::default(), archive: None, portrayal }
+        strategies.offer(exec::strategy(presentation));
+        Self { strategies, protocol: None, tools: Tools::default(), archive: None, presentation }
     }
 
     /// What a person's seat needs.
     fn for_person(
         &self,
         adviser: &str,
-    ) -> Result<(&'static Portrayal<G>, Recipe<G>), CatalogError> {
+    ) -> Result<(&'static Presentation<G>, Recipe<G>), CatalogError> {
         let adviser = self.strategies.adviser(adviser)?;
         if adviser.sees_all_hands {
             let name = &adviser.full_name;
             return Err(SpecError(format!("`{name}` sees all hands, so it gives no hints")).into());
         }
-        Ok((self.portrayal.ok_or(CatalogError::NoPortrayal(G::NAME))?, adviser))
+        Ok((self.presentation.ok_or(CatalogError::NoPresentation(G::NAME))?, adviser))
     }
 
     /// The rules that a client asks a table for.
@@ -170,8 +170,8 @@ impl<G: Game> AnyGame for Entry<G> {
         Ok(self.protocol()?.wire)
     }
 
-    fn workshop(&self) -> &Workshop {
-        &self.workshop
+    fn tools(&self) -> &Tools {
+        &self.tools
     }
 
     fn seater(&self, strategy: &str, changes: &RuleMap) -> Result<Seater, CatalogError> {
@@ -200,8 +200,10 @@ impl<G: Game> AnyGame for Entry<G> {
             );
         }
         let named = levels.iter().map(|level| self.strategies.recipe(level));
-        let crew = Arc::new(Crew { unnamed, named: named.collect::<Result<_, _>>()? });
-        Ok(Arc::new(move |listing, seed| Box::new(Hosted::new(host(listing), crew.clone(), seed))))
+        let bot_seats = Arc::new(BotSeats { unnamed, named: named.collect::<Result<_, _>>()? });
+        Ok(Arc::new(move |listing, seed| {
+            Box::new(Hosted::new(host(listing), bot_seats.clone(), seed))
+        }))
     }
 
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError> {
@@ -212,35 +214,35 @@ impl<G: Game> AnyGame for Entry<G> {
         Ok(Box::new(Listening::new(client, Chronicle::new(protocol.describe, adviser))))
     }
 
-    fn usher(
+    fn person_seater(
         &self,
         adviser: &str,
         changes: &RuleMap,
         updates: Sender<Update>,
     ) -> Result<Seater, CatalogError> {
-        let (portrayal, adviser) = self.for_person(adviser)?;
+        let (presentation, adviser) = self.for_person(adviser)?;
         let (client, rules) = (self.protocol()?.client, self.table_rules(changes)?);
         Ok(Arc::new(move |seed| {
-            let guest = Guest::new(portrayal, adviser.clone(), seed, updates.clone());
+            let guest = Guest::new(presentation, adviser.clone(), seed, updates.clone());
             Box::new(Person::new(client(rules.clone(), Role::Player), guest))
         }))
     }
 
-    fn parlour(
+    fn local_table(
         &self,
         adviser: &str,
         changes: &RuleMap,
         others: &[String],
-    ) -> Result<Box<dyn Parlour>, CatalogError> {
-        let (portrayal, adviser) = self.for_person(adviser)?;
+    ) -> Result<Box<dyn LocalTable>, CatalogError> {
+        let (presentation, adviser) = self.for_person(adviser)?;
         let others =
             others.iter().map(|it| self.strategies.recipe(it)).collect::<Result<_, _>>()?;
         let rules = amend::<G>(G::Rules::default(), changes)?;
-        Ok(Box::new(Party { portrayal, rules, adviser, others }))
+        Ok(Box::new(LocalGame { presentation, rules, adviser, others }))
     }
 
     fn examine(&self, command: &str) -> Result<Grade, CatalogError> {
-        Ok(exec::examine(command, self.portrayal)?)
+        Ok(exec::examine(command, self.presentation)?)
     }
 
     fn lineup(&self, strategies: &[String], changes: &RuleMap) -> Result<Lineup, CatalogError> {
@@ -251,13 +253,16 @@ impl<G: Game> AnyGame for Entry<G> {
             strategy: spec.clone(),
             in_full: recipe.full_name.clone(),
             sees_all_hands: recipe.sees_all_hands,
-            learns: recipe.notebook.is_some(),
+            learns: recipe.learning_file.is_some(),
             is_outside: recipe.is_outside,
             models: recipe.models.clone(),
         };
         Ok(Lineup {
             entrants: strategies.iter().zip(&recipes).map(entrant).collect(),
-            notebooks: recipes.iter().filter_map(|recipe| recipe.notebook.clone()).collect(),
+            learning_files: recipes
+                .iter()
+                .filter_map(|recipe| recipe.learning_file.clone())
+                .collect(),
             rules: to_map::<G>(&rules),
             seatings: G::SEATINGS,
             figures: G::FIGURES,

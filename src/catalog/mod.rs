@@ -33,7 +33,7 @@ pub enum CatalogError {
     NoRecords(&'static str),
     /// This game cannot be shown to a person.
     #[error("{0} cannot be played in a terminal")]
-    NoPortrayal(&'static str),
+    NoPresentation(&'static str),
     /// The strategy or its options are wrong.
     #[error(transparent)]
     Strategy(#[from] SpecError),
@@ -53,33 +53,33 @@ impl Catalog {
         let mut catalog = Self { games: Vec::new() };
         catalog.insert(Entry {
             protocol: Some(ggz::spades::PROTOCOL),
-            workshop: spades::workshop(),
-            ..Entry::new(spades::strategies(), Some(&spades::PORTRAYAL))
+            tools: spades::tools(),
+            ..Entry::new(spades::strategies(), Some(&spades::PRESENTATION))
         });
         catalog.insert(Entry {
             protocol: Some(ggz::skat::PROTOCOL),
-            workshop: skat::workshop(),
+            tools: skat::tools(),
             archive: Some(skat::ARCHIVE),
-            ..Entry::new(skat::strategies(), Some(&skat::PORTRAYAL))
+            ..Entry::new(skat::strategies(), Some(&skat::PRESENTATION))
         });
         catalog.insert(Entry {
             protocol: Some(ggz::tichu::PROTOCOL),
-            workshop: tichu::workshop(),
+            tools: tichu::tools(),
             archive: Some(tichu::ARCHIVE),
-            ..Entry::new(tichu::strategies(), Some(&tichu::PORTRAYAL))
+            ..Entry::new(tichu::strategies(), Some(&tichu::PRESENTATION))
         });
         let mut strategies = othello::strategies();
         strategies.add(external::gtp::strategy());
         catalog.insert(Entry {
             protocol: Some(ggz::reversi::PROTOCOL),
-            workshop: othello::workshop(),
+            tools: othello::tools(),
             archive: Some(othello::ARCHIVE),
-            ..Entry::new(strategies, Some(&othello::PORTRAYAL))
+            ..Entry::new(strategies, Some(&othello::PRESENTATION))
         });
         catalog.insert(Entry {
             protocol: Some(ggz::doppelkopf::PROTOCOL),
-            workshop: doppelkopf::workshop(),
-            ..Entry::new(doppelkopf::strategies(), Some(&doppelkopf::PORTRAYAL))
+            tools: doppelkopf::tools(),
+            ..Entry::new(doppelkopf::strategies(), Some(&doppelkopf::PRESENTATION))
         });
         catalog
     }

@@ -179,9 +179,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             "`{word}` is taken for the file of --csv; put --csv last"
         )));
     }
-    arguments.outputs.check(&[arguments.out.as_slice(), &lineup.notebooks].concat())?;
-    let is_notebook = |out| lineup.notebooks.iter().any(|it| resolve(it) == resolve(out));
-    if arguments.out.as_deref().is_some_and(is_notebook) {
+    arguments.outputs.check(&[arguments.out.as_slice(), &lineup.learning_files].concat())?;
+    let is_learning_file = |out| lineup.learning_files.iter().any(|it| resolve(it) == resolve(out));
+    if arguments.out.as_deref().is_some_and(is_learning_file) {
         return Err(Failure::Call(anyhow!("--out and `learn` need a file each")));
     }
     let opened = arguments.open(settings, game).map_err(|error| arguments.failure(error))?;

@@ -123,7 +123,7 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Command::Man(_) => manual::run(),
     };
     external::await_partings();
-    let saved = model::save_notebooks().map_err(|error| {
+    let saved = model::save_learning_files().map_err(|error| {
         output::complain(format_args!("{error}; the latest lessons are lost"));
         Failure::Shown(1)
     });

@@ -56,10 +56,10 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let target = arguments.export.as_deref();
     target.map(|it| check_export(it, &arguments.files)).transpose().map_err(Failure::Call)?;
     let (mut out, mut status, mut exported) = (BufWriter::new(io::stdout().lock()), 0, Vec::new());
-    let mut patient = Patient { out: &mut out, goes_on: target.is_some() };
+    let mut unbreakable = Unbreakable { out: &mut out, goes_on: target.is_some() };
     for path in &arguments.files {
         let file = path.display().to_string();
-        let mut printer = Printer::new(&mut patient, &file, arguments.json, advice);
+        let mut printer = Printer::new(&mut unbreakable, &file, arguments.json, advice);
         printer.export = target.map(|_| &mut exported as _);
         match replay::follow(path, catalog, selection, printer) {
             Ok(()) => {}
@@ -91,12 +91,12 @@ fn check_export(target: &Path, files: &[PathBuf]) -> anyhow::Result<()> {
 }
 
 /// Output that may go on after its reader has left, so that an export is still whole.
-struct Patient<'a> {
+struct Unbreakable<'a> {
     out: &'a mut dyn Write,
     goes_on: bool,
 }
 
-impl Patient<'_> {
+impl Unbreakable<'_> {
     fn bear<T>(&self, result: io::Result<T>, instead: T) -> io::Result<T> {
         match result {
             Err(error) if self.goes_on && error.kind() == io::ErrorKind::BrokenPipe => Ok(instead),
@@ -105,7 +105,7 @@ impl Patient<'_> {
     }
 }
 
-impl Write for Patient<'_> {
+impl Write for Unbreakable<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.out.write(bytes);
         self.bear(written, bytes.len())

@@ -12,7 +12,7 @@ use super::service::{self, Notice, Signal, Signals};
 use super::{Failure, output, reporter, runtime, serve};
 use crate::catalog::Catalog;
 use crate::daemon::config::{Address, Config, SHIPPED};
-use crate::daemon::{self, Board, Command, Roster, Settings, Shelf, status};
+use crate::daemon::{self, Command, RecordFolder, Roster, Settings, StatusBoard, status};
 use crate::server::Server;
 use crate::think::Pool;
 
@@ -112,10 +112,10 @@ impl<'a> Finder<'a> {
 }
 
 impl Arguments {
-    fn shelf(&self) -> Result<Option<Shelf>, Failure> {
+    fn record_folder(&self) -> Result<Option<RecordFolder>, Failure> {
         let open = |folder: &PathBuf| {
-            let shelf = Shelf::open(folder.clone(), self.record_limit.as_u64());
-            shelf.with_context(|| format!("cannot record in {}", folder.display()))
+            let record_folder = RecordFolder::open(folder.clone(), self.record_limit.as_u64());
+            record_folder.with_context(|| format!("cannot record in {}", folder.display()))
         };
         self.record.as_ref().map(open).transpose().map_err(Failure::Call)
     }
@@ -128,14 +128,15 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let (config, shelf) = (arguments.config.load(catalog)?, arguments.shelf()?);
+    let (config, record_folder) = (arguments.config.load(catalog)?, arguments.record_folder()?);
     let (state_file, games) = (arguments.state_file(&config), arguments.games);
     let ((results, report), mut is_stopping) = (reporter::start(arguments.json), false);
     output::spool_log();
     service::allow_many_connections();
     let failures = runtime::block_on(async {
         let (signals, pool) = (Signals::listen()?, Pool::new());
-        let settings = Settings { games, shelf, state_file, ..Settings::new(pool.clone(), report) };
+        let settings =
+            Settings { games, record_folder, state_file, ..Settings::new(pool.clone(), report) };
         let board = settings.board.clone();
         if let Some(address) = arguments.status {
             let listener = TcpListener::bind(address).await;
@@ -171,7 +172,7 @@ async fn obey(
     mut signals: Signals,
     mut reload: impl FnMut() -> anyhow::Result<Roster>,
     daemon: &mpsc::Sender<Command>,
-    board: &Board,
+    board: &StatusBoard,
     is_stopping: &mut bool,
 ) -> Failure {
     service::notify(&Notice::Ready);

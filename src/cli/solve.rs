@@ -66,7 +66,7 @@ struct Answer<'a> {
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let game = catalog.game(&arguments.game).map_err(Failure::call)?;
-    let solver = game.workshop().solver.as_ref();
+    let solver = game.tools().solver.as_ref();
     let solver = solver.ok_or_else(|| Failure::Call(anyhow!("{} has no solver", game.name())))?;
     let Arguments { bridge, outcome, .. } = *arguments;
     let (leader, without) = (arguments.leader.clone(), arguments.without.clone());

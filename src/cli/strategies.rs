@@ -31,7 +31,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         let rules = game.lineup(&[], &RuleMap::new()).map_err(Failure::job)?.rules;
         if arguments.json {
             output::say(
-                json!({ "game": game.name(), "strategies": game.strategies(), "rules": rules, "models": game.workshop().trainers }),
+                json!({ "game": game.name(), "strategies": game.strategies(), "rules": rules, "models": game.tools().trainers }),
             )?;
         } else {
             output::say(describe(game, &rules))?;
@@ -52,7 +52,7 @@ fn describe(game: &dyn AnyGame, rules: &RuleMap) -> String {
         rows.push((format!("{}{command}", strategy.name), format!("{}{mark}", strategy.summary)));
         rows.extend(strategy.options.iter().map(option_row));
     }
-    for trainer in &game.workshop().trainers {
+    for trainer in &game.tools().trainers {
         rows.push((format!("train {}", trainer.name), trainer.summary.to_owned()));
         rows.extend(trainer.options.iter().map(option_row));
     }

@@ -53,7 +53,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let Arguments { out, seed, .. } = arguments;
     let game = catalog.game(&arguments.game).map_err(Failure::call)?;
     let (job, in_full) =
-        prepare(&game.workshop().trainers, &arguments.model).map_err(Failure::call)?;
+        prepare(&game.tools().trainers, &arguments.model).map_err(Failure::call)?;
     let plot = arguments.plot.clone().unwrap_or_else(|| {
         let mut name = out.clone().into_os_string();
         name.push(".svg");

@@ -8,13 +8,13 @@ use tokio::sync::{Mutex, watch};
 use tokio::time::Instant;
 
 use super::backoff::Backoff;
-use super::board::{Activity, Board};
+use super::board::{Activity, StatusBoard};
 use super::config::{Address, Bot};
 use super::connection::Dial;
 use super::error::BotError;
 use super::event::{Event, News};
 use super::post::Post;
-use super::recorder::Shelf;
+use super::recorder::RecordFolder;
 use super::session::Session;
 use super::visit::Visit;
 use super::{Report, Settings};
@@ -31,10 +31,10 @@ const LAST_OUTAGE: Duration = Duration::from_secs(15);
 
 /// What all bots share.
 pub(super) struct Shared {
-    pub shelf: Option<Arc<Shelf>>,
+    pub record_folder: Option<Arc<RecordFolder>>,
     pub pool: Pool,
     pub dial: Dial,
-    pub board: Arc<Board>,
+    pub board: Arc<StatusBoard>,
     report: Report,
     door: Mutex<()>,
     seed: Seed,
@@ -42,9 +42,12 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    pub(super) fn new(Settings { shelf, pool, dial, board, report, seed, .. }: Settings) -> Self {
-        let (shelf, door, seeds_drawn) = (shelf.map(Arc::new), Mutex::new(()), AtomicU64::new(0));
-        Self { shelf, pool, dial, board, report, door, seed, seeds_drawn }
+    pub(super) fn new(
+        Settings { record_folder, pool, dial, board, report, seed, .. }: Settings,
+    ) -> Self {
+        let (record_folder, door, seeds_drawn) =
+            (record_folder.map(Arc::new), Mutex::new(()), AtomicU64::new(0));
+        Self { record_folder, pool, dial, board, report, door, seed, seeds_drawn }
     }
 }
 

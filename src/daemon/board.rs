@@ -94,7 +94,7 @@ pub(super) struct Notes {
     is_closed: bool,
 }
 
-pub(crate) struct Board {
+pub(crate) struct StatusBoard {
     notes: Mutex<Notes>,
     posts_changed: Notify,
     /// From a request to our answer, in seconds, without the pace.
@@ -105,7 +105,7 @@ pub(super) fn key(name: &str) -> String {
     name.to_ascii_lowercase()
 }
 
-impl Board {
+impl StatusBoard {
     pub(crate) fn new() -> Arc<Self> {
         let decisions = Histogram::new(exponential_buckets(0.001, 4.0, 8));
         Arc::new(Self { notes: Mutex::default(), posts_changed: Notify::new(), decisions })

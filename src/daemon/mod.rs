@@ -23,9 +23,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use board::Board;
+pub(crate) use board::StatusBoard;
 pub(crate) use connection::Dial;
-pub(crate) use recorder::Shelf;
+pub(crate) use recorder::RecordFolder;
 pub(crate) use supervisor::{Command, run};
 
 use crate::game::Seed;
@@ -53,9 +53,9 @@ pub(crate) struct Roster {
 pub(crate) struct Settings {
     /// After how many games each bot leaves.
     pub games: Option<u64>,
-    pub shelf: Option<Shelf>,
+    pub record_folder: Option<RecordFolder>,
     pub state_file: Option<PathBuf>,
-    pub board: Arc<Board>,
+    pub board: Arc<StatusBoard>,
     pub pool: Pool,
     pub dial: Dial,
     pub seed: Seed,
@@ -65,8 +65,8 @@ pub(crate) struct Settings {
 impl Settings {
     /// To play for ever, over TCP, and keep nothing.
     pub(crate) fn new(pool: Pool, report: Report) -> Self {
-        let (board, dial, seed) = (Board::new(), connection::dial_tcp(), Seed::fresh());
-        Self { games: None, shelf: None, state_file: None, board, pool, dial, seed, report }
+        let (board, dial, seed) = (StatusBoard::new(), connection::dial_tcp(), Seed::fresh());
+        Self { games: None, record_folder: None, state_file: None, board, pool, dial, seed, report }
     }
 }
 

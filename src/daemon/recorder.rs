@@ -16,7 +16,7 @@ use crate::ggz::capture::{Entry, Happened, Header, Side, VERSION};
 const FILE_COST: u64 = 4096;
 
 /// The folder of all captures. Nothing in it is ever deleted.
-pub(crate) struct Shelf {
+pub(crate) struct RecordFolder {
     folder: PathBuf,
     limit: u64,
     used: AtomicU64,
@@ -24,7 +24,7 @@ pub(crate) struct Shelf {
     has_failed: AtomicBool,
 }
 
-impl Shelf {
+impl RecordFolder {
     /// The captures that are there already count towards `limit`.
     pub(crate) fn open(folder: PathBuf, limit: u64) -> io::Result<Self> {
         std::fs::create_dir_all(&folder)?;
@@ -69,7 +69,7 @@ impl Shelf {
 pub(super) struct Recorder(Arc<Mutex<Recording>>);
 
 struct Recording {
-    shelf: Arc<Shelf>,
+    record_folder: Arc<RecordFolder>,
     bot: String,
     start: Instant,
     sink: Sink,
@@ -92,9 +92,15 @@ fn json_line(value: &impl serde::Serialize) -> Vec<u8> {
 }
 
 impl Recorder {
-    pub(super) fn new(shelf: Arc<Shelf>, bot: &str) -> Self {
+    pub(super) fn new(record_folder: Arc<RecordFolder>, bot: &str) -> Self {
         let (bot, sink, open) = (bot.to_owned(), Sink::Waiting(Vec::new()), BTreeSet::new());
-        Self(Arc::new(Mutex::new(Recording { shelf, bot, start: Instant::now(), sink, open })))
+        Self(Arc::new(Mutex::new(Recording {
+            record_folder,
+            bot,
+            start: Instant::now(),
+            sink,
+            open,
+        })))
     }
 
     fn lock(&self) -> MutexGuard<'_, Recording> {
@@ -108,13 +114,13 @@ impl Recorder {
             return;
         };
         let header = Header { capture: VERSION, server: server.to_owned(), scenario };
-        let begun = recording.shelf.create(&recording.bot).and_then(|(file, path)| {
+        let begun = recording.record_folder.create(&recording.bot).and_then(|(file, path)| {
             recording.sink = Sink::Open(file, 0);
             let written = recording.write(&[json_line(&header), lines].concat());
             written.inspect_err(|_| _ = std::fs::remove_file(path))
         });
         match begun {
-            Ok(()) => recording.shelf.has_failed.store(false, Ordering::Relaxed),
+            Ok(()) => recording.record_folder.has_failed.store(false, Ordering::Relaxed),
             Err(error) => recording.stop(&error),
         }
     }
@@ -142,7 +148,7 @@ impl Recording {
         match &mut self.sink {
             Sink::Waiting(waiting) => waiting.extend(lines),
             Sink::Open(file, length) => {
-                self.shelf.claim(lines.len() as u64)?;
+                self.record_folder.claim(lines.len() as u64)?;
                 file.write_all(lines)?;
                 *length += lines.len() as u64;
             }
@@ -153,7 +159,7 @@ impl Recording {
 
     /// Leaves only whole lines, and a whole capture if there is room for its last ones.
     fn stop(&mut self, error: &io::Error) {
-        self.shelf.complain(error);
+        self.record_folder.complain(error);
         let closes = self.open.iter().flat_map(|it| self.line(it, Happened::Close(Side::Client)));
         let closes: Vec<u8> = closes.collect();
         if let Sink::Open(mut file, length) = std::mem::replace(&mut self.sink, Sink::Stopped) {

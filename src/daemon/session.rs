@@ -58,7 +58,11 @@ impl Session {
 
     async fn log_in_as(agent: &Agent, kind: LoginKind) -> Result<Self, BotError> {
         let (bot, address) = (&agent.bot, &agent.address);
-        let recorder = agent.shared.shelf.clone().map(|shelf| Recorder::new(shelf, &bot.name));
+        let recorder = agent
+            .shared
+            .record_folder
+            .clone()
+            .map(|record_folder| Recorder::new(record_folder, &bot.name));
         let connection = Connection::open(agent, Purpose::Control, recorder.clone()).await?;
         let mut session = Self {
             agent: agent.clone(),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::board::Board;
+use super::board::StatusBoard;
 use super::post::Post;
 use crate::game::text::Inert;
 use crate::{text_file, whole_file};
@@ -58,7 +58,7 @@ impl StateFile {
     }
 
     /// Writes the board's posts whenever they change, and a last time once it is closed.
-    pub(super) async fn keep_up(mut self, board: Arc<Board>) {
+    pub(super) async fn keep_up(mut self, board: Arc<StatusBoard>) {
         loop {
             let is_open = board.posts_changed().await;
             let (path, posts) = (self.path.clone(), board.posts());

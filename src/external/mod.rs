@@ -3,9 +3,9 @@
 mod environment;
 pub(crate) mod exec;
 pub(crate) mod gtp;
-mod keeper;
 mod pipes;
 mod program;
+mod watchdog;
 
 pub(crate) use environment::withhold;
 pub(crate) use program::{await_partings, check_program};

@@ -10,8 +10,8 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::environment;
-use super::keeper::Keeper;
 use super::pipes::{Heard, LONGEST_LINE, Pipes, lines};
+use super::watchdog::Watchdog;
 use crate::game::SpecError;
 use crate::game::text::{Inert, join};
 
@@ -86,7 +86,7 @@ pub(super) struct Program {
     pipes: Pipes,
     /// The channel closes when standard error does.
     complaint: (Arc<Mutex<LastWords>>, Receiver<()>),
-    keeper: Option<Keeper>,
+    watchdog: Option<Watchdog>,
 }
 
 impl Program {
@@ -98,13 +98,13 @@ impl Program {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         environment::cleanse(&mut command);
-        let keeper = Some(Keeper::of(&mut command)?);
+        let watchdog = Some(Watchdog::of(&mut command)?);
         let mut child = command.spawn()?;
         let streams = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((stdin, stdout), stderr) = streams.ok_or(io::Error::other("it has no pipes"))?;
         let pipes = Pipes::new(stdin, stdout).inspect_err(|_| _ = child.kill())?;
         let (last, (open, closed)) = (Arc::<Mutex<LastWords>>::default(), mpsc::channel());
-        let started = Self { child, pipes, complaint: (last.clone(), closed), keeper };
+        let started = Self { child, pipes, complaint: (last.clone(), closed), watchdog };
         let id = started.child.id();
         thread::Builder::new().spawn(move || {
             for (line, _) in lines(stderr).filter(|(line, _)| !line.is_empty()) {
@@ -167,7 +167,7 @@ impl Program {
     /// Ends it, with all that it started.
     pub(super) fn stop(&mut self) -> LastWords {
         _ = self.child.kill();
-        self.keeper = None;
+        self.watchdog = None;
         let (last, closed) = &self.complaint;
         _ = closed.recv_timeout(PARTING);
         last.lock().unwrap_or_else(PoisonError::into_inner).clone()

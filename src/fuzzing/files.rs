@@ -56,7 +56,7 @@ fn trace(input: &[u8]) {
 }
 
 fn positions(input: &[u8]) {
-    for solver in CATALOG.games().filter_map(|game| game.workshop().solver.as_ref()) {
+    for solver in CATALOG.games().filter_map(|game| game.tools().solver.as_ref()) {
         _ = (solver.read)(&String::from_utf8_lossy(input), &Settings::default());
     }
 }

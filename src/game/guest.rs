@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use super::mind::{Cue, Mind, Thought};
-use super::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling};
+use super::presentation::{Gesture, Names, Presentation, Prompt, Scene, Telling};
 use super::{Explanation, Game, NotationError, Outcome, Recipe, Seat, Seed, Verdict};
 
 pub(crate) enum Update {
@@ -59,7 +59,7 @@ pub(crate) struct Turn {
 pub(crate) type Reply = Sender<Option<usize>>;
 
 pub(crate) struct Guest<G: Game> {
-    portrayal: &'static Portrayal<G>,
+    presentation: &'static Presentation<G>,
     adviser: Mind<G>,
     updates: Sender<Update>,
     pub names: Names,
@@ -68,13 +68,13 @@ pub(crate) struct Guest<G: Game> {
 
 impl<G: Game> Guest<G> {
     pub(crate) fn new(
-        portrayal: &'static Portrayal<G>,
+        presentation: &'static Presentation<G>,
         adviser: Recipe<G>,
         seed: Seed,
         updates: Sender<Update>,
     ) -> Self {
         let adviser = Mind::new(adviser, seed);
-        Self { portrayal, adviser, updates, names: Names::default(), has_just_acted: false }
+        Self { presentation, adviser, updates, names: Names::default(), has_just_acted: false }
     }
 
     /// A person who has left shows it by not replying.
@@ -84,7 +84,7 @@ impl<G: Game> Guest<G> {
 
     fn show(&mut self, view: &G::View, telling: Telling) {
         let (seat, scene) =
-            ((self.portrayal.place)(view).0, (self.portrayal.scene)(view, &self.names));
+            ((self.presentation.place)(view).0, (self.presentation.scene)(view, &self.names));
         let (names, is_own) = (self.names.clone(), std::mem::take(&mut self.has_just_acted));
         self.send(Update::Shown(Box::new(Shown { seat, names, scene, telling, is_own })));
     }
@@ -96,7 +96,7 @@ impl<G: Game> Guest<G> {
     }
 
     pub(crate) fn observe(&mut self, event: G::Event, view: &G::View) {
-        self.show(view, (self.portrayal.telling)(&event, view, &self.names));
+        self.show(view, (self.presentation.telling)(&event, view, &self.names));
         self.adviser.cue(Cue::Event(event));
     }
 
@@ -109,13 +109,13 @@ impl<G: Game> Guest<G> {
     pub(crate) fn ask(&mut self, view: Option<&G::View>, legal: &[G::Action], reply: Reply) {
         let choice = |action: &G::Action| Choice {
             text: action.to_string(),
-            gesture: (self.portrayal.gesture)(action, &self.names),
+            gesture: (self.presentation.gesture)(action, &self.names),
         };
         let lost = || Prompt::new("The game cannot be followed. The server offers these moves.");
         let own = legal.to_vec();
         let find = move |text: &str| text.parse().map(|it| own.iter().position(|own| *own == it));
         self.send(Update::Turn(Turn {
-            prompt: view.map_or_else(lost, |view| (self.portrayal.prompt)(view, &self.names)),
+            prompt: view.map_or_else(lost, |view| (self.presentation.prompt)(view, &self.names)),
             choices: legal.iter().map(choice).collect(),
             declining: legal.iter().position(G::declines),
             find: Box::new(find),

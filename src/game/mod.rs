@@ -10,14 +10,14 @@ pub(crate) mod conformance;
 pub(crate) mod cpu;
 mod deals;
 pub(crate) mod guest;
+pub(crate) mod local_table;
 pub(crate) mod mind;
 pub(crate) mod model;
 pub(crate) mod network;
 mod options;
 mod outcome;
-pub(crate) mod parlour;
 pub(crate) mod play;
-pub(crate) mod portrayal;
+pub(crate) mod presentation;
 mod random;
 pub(crate) mod ranker;
 pub(crate) mod record;
@@ -58,7 +58,7 @@ pub use text::NotationError;
 
 /// What a game offers beside play.
 #[derive(Default)]
-pub(crate) struct Workshop {
+pub(crate) struct Tools {
     pub trainers: Vec<training::Trainer>,
     pub solver: Option<solving::Solver>,
 }

@@ -262,7 +262,8 @@ impl Draft {
             let mut units = [0; UNITS];
             for (rounded, weight) in units.iter_mut().zip(weights) {
                 let scaled = (weight * SCALE).clamp(-self.heaviest, self.heaviest);
-                // Adding 1.5 * 2^23 leaves the nearest integer in the low bits, far faster than a cast.
+                // Adding 1.5 * 2^23 leaves the nearest integer in the low bits, far faster than a
+                // cast.
                 *rounded = (scaled + 12_582_912.0).to_bits() as i16;
             }
             *row = Row::new(&units);

@@ -123,7 +123,7 @@ pub struct Recipe<G: Game> {
     /// The checksums of the model files that it only reads.
     pub(crate) models: Vec<String>,
     /// Where it keeps what it carries over from game to game.
-    pub(crate) notebook: Option<PathBuf>,
+    pub(crate) learning_file: Option<PathBuf>,
 }
 
 impl<G: Game> Recipe<G> {
@@ -143,7 +143,7 @@ impl<G: Game> Clone for Recipe<G> {
             make: self.make.clone(),
             full_name: self.full_name.clone(),
             models: self.models.clone(),
-            notebook: self.notebook.clone(),
+            learning_file: self.learning_file.clone(),
             ..*self
         }
     }
@@ -200,9 +200,9 @@ impl<G: Game> Strategies<G> {
             true => Options::command(options),
             false => Options::read(name, &def.info.options, &format!("{preset},{options}"))?,
         };
-        let mut notebook =
+        let mut learning_file =
             options.path(LEARN).filter(|_| def.files.contains(&LEARN)).map(PathBuf::from);
-        if let Some(learned) = notebook.take_if(|_| !may_learn) {
+        if let Some(learned) = learning_file.take_if(|_| !may_learn) {
             options.set(LEARN, "");
             if learned.exists() {
                 options.set(MODEL, &learned.to_string_lossy());
@@ -213,7 +213,7 @@ impl<G: Game> Strategies<G> {
             def.files.iter().filter(|&&it| it != LEARN).filter_map(|it| options.path(it));
         let models = read_only.filter_map(checksum).collect();
         let full_name = if is_outside { spec.trim().to_owned() } else { options.in_full(name) };
-        Ok(Recipe { make, full_name, sees_all_hands, is_outside, models, notebook })
+        Ok(Recipe { make, full_name, sees_all_hands, is_outside, models, learning_file })
     }
 
     pub(crate) fn list(&self) -> Vec<StrategyInfo> {

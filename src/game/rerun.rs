@@ -1,7 +1,7 @@
 //! Plays a stored game again, checking it against the rules.
 
 use super::account::Account;
-use super::parlour::SavedGame;
+use super::local_table::SavedGame;
 use super::play::Fixture;
 use super::record::GameRecord;
 use super::witnesses::Witnesses;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::WireError;
 use super::control::Occupant;
-pub(crate) use super::venue::{Crew, Told, Venue};
+pub(crate) use super::venue::{BotSeats, Told, Venue};
 use crate::game::mind::Question;
 use crate::game::{Game, Outcome, Seat, Seed};
 
@@ -78,8 +78,8 @@ pub(crate) struct Hosted<G: Game> {
 
 impl<G: Game> Hosted<G> {
     /// A table with open seats.
-    pub(crate) fn new(side: Box<dyn HostSide<G>>, crew: Arc<Crew<G>>, seed: Seed) -> Self {
-        Self { side, venue: Venue::new(crew, seed), asked: None }
+    pub(crate) fn new(side: Box<dyn HostSide<G>>, bot_seats: Arc<BotSeats<G>>, seed: Seed) -> Self {
+        Self { side, venue: Venue::new(bot_seats, seed), asked: None }
     }
 }
 

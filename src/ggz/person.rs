@@ -9,7 +9,7 @@ use super::control::{Lobby, Occupant};
 use super::player::{Happening, Player};
 use crate::game::guest::{Guest, Reply, Update};
 use crate::game::mind::Question;
-use crate::game::portrayal::Names;
+use crate::game::presentation::Names;
 use crate::game::text::Inert;
 use crate::game::{Fault, Game, Seat};
 

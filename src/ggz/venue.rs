@@ -19,13 +19,13 @@ use crate::game::{
 pub(crate) type Told<G> = Vec<(SeatSet, <G as Game>::Event)>;
 
 /// The strategies of a table's own bots.
-pub(crate) struct Crew<G: Game> {
+pub(crate) struct BotSeats<G: Game> {
     pub unnamed: Recipe<G>,
     /// In the order of [`NAMED_BOTS`].
     pub named: Vec<Recipe<G>>,
 }
 
-impl<G: Game> Crew<G> {
+impl<G: Game> BotSeats<G> {
     fn recipe(&self, name: &str) -> &Recipe<G> {
         let mut named = NAMED_BOTS.iter().zip(&self.named);
         let found = named.find(|((own, _), _)| own.eq_ignore_ascii_case(name));
@@ -42,7 +42,7 @@ pub(crate) struct Venue<G: Game> {
     referee: Option<Referee<G>>,
     /// The seat in position 0.
     first: Seat,
-    crew: Arc<Crew<G>>,
+    bot_seats: Arc<BotSeats<G>>,
     /// For each seat that a bot has.
     minds: Vec<Option<Mind<G>>>,
     seed: Seed,
@@ -56,13 +56,13 @@ pub(crate) struct Venue<G: Game> {
 }
 
 impl<G: Game> Venue<G> {
-    pub(super) fn new(crew: Arc<Crew<G>>, seed: Seed) -> Self {
+    pub(super) fn new(bot_seats: Arc<BotSeats<G>>, seed: Seed) -> Self {
         Self {
             occupants: vec![Occupant::Open; G::SEATS],
             spectators: BTreeSet::new(),
             referee: None,
             first: Seat::FIRST,
-            crew,
+            bot_seats,
             minds: (0..G::SEATS).map(|_| None).collect(),
             seed,
             games: 0,
@@ -86,7 +86,7 @@ impl<G: Game> Venue<G> {
         self.minds[index] = match &occupant {
             Occupant::Bot(name) => {
                 let seed = self.seed.derive("seat", index as u64);
-                Some(Mind::new(self.crew.recipe(name).clone(), seed))
+                Some(Mind::new(self.bot_seats.recipe(name).clone(), seed))
             }
             _ => None,
         };

@@ -16,7 +16,8 @@ pub(crate) struct Writer {
     pub is_regular: bool,
 }
 
-/// `match`, `capture`, `saved` or `model`, if the file is one. No other kind of output may overwrite it.
+/// `match`, `capture`, `saved` or `model`, if the file is one. No other kind of output may
+/// overwrite it.
 pub(crate) fn stored_format(path: &Path) -> Option<&'static str> {
     let first = || Lines::open(path).ok()?.find_header().ok()?;
     let header = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::catalog::Catalog;
 use crate::game::Seed;
-use crate::game::parlour::SavedGame;
+use crate::game::local_table::SavedGame;
 use crate::game::rules::RuleMap;
 use crate::game::text::{inert_json, join};
 use crate::text_file::{Lines, read_header};

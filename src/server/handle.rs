@@ -4,7 +4,7 @@ use std::sync::{Mutex, Weak};
 
 use super::hall::{Hall, SharedHall};
 use super::seats::Key;
-use super::table::Keeper;
+use super::table::Owner;
 use crate::ggz::host::Attendee;
 
 pub(super) struct Handle {
@@ -24,7 +24,7 @@ impl Handle {
     }
 }
 
-impl Keeper for Handle {
+impl Owner for Handle {
     fn note_play(&mut self, is_playing: bool) {
         self.with_hall(|hall| hall.note_play(self.key, is_playing));
     }

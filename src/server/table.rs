@@ -38,7 +38,7 @@ pub(super) enum Change {
 }
 
 /// The lobby that a table belongs to.
-pub(super) trait Keeper {
+pub(super) trait Owner {
     /// Also comes after each change of the seats.
     fn note_play(&mut self, is_playing: bool);
     fn note_result(&mut self, _occupants: &[Occupant], _outcome: Outcome) {}
@@ -58,8 +58,8 @@ struct Client {
 struct Table<K> {
     host: Box<dyn Host>,
     clients: BTreeMap<Attendee, Client>,
-    keeper: K,
-    /// Whether the keeper has been told that a game is under way.
+    owner: K,
+    /// Whether the owner has been told that a game is under way.
     reported: Option<bool>,
     /// Since when it has no client.
     deserted: Option<Instant>,
@@ -71,11 +71,10 @@ pub(super) async fn run(
     host: Box<dyn Host>,
     mut changes: mpsc::UnboundedReceiver<Change>,
     pool: Pool,
-    keeper: impl Keeper,
+    owner: impl Owner,
 ) {
     let (clients, deserted) = (BTreeMap::new(), Some(Instant::now()));
-    let mut table =
-        Table { host, clients, keeper, reported: None, deserted, has_had_client: false };
+    let mut table = Table { host, clients, owner, reported: None, deserted, has_had_client: false };
     let mut thinking: Option<Running<Answer>> = None;
     let mut last_heard = None;
     loop {
@@ -105,7 +104,7 @@ pub(super) async fn run(
             }
             () = until(closing_time) => {
                 table.deserted = None;
-                table.keeper.close();
+                table.owner.close();
             }
             (who, received) = receive(&mut table.clients, last_heard) => {
                 last_heard = Some(who);
@@ -135,7 +134,7 @@ async fn receive(
     .await
 }
 
-impl<K: Keeper> Table<K> {
+impl<K: Owner> Table<K> {
     fn closing_time(&self) -> Option<Instant> {
         let is_expected = self.host.is_playing() || !self.has_had_client;
         Some(self.deserted? + if is_expected { HOLD_TIME } else { Duration::ZERO })
@@ -143,11 +142,11 @@ impl<K: Keeper> Table<K> {
 
     fn report(&mut self) {
         for outcome in self.host.take_results() {
-            self.keeper.note_result(self.host.occupants(), outcome);
+            self.owner.note_result(self.host.occupants(), outcome);
         }
         let is_playing = self.host.is_playing();
         if self.reported.replace(is_playing) != Some(is_playing) {
-            self.keeper.note_play(is_playing);
+            self.owner.note_play(is_playing);
         }
     }
 
@@ -183,7 +182,7 @@ impl<K: Keeper> Table<K> {
         tracing::warn!("{} is taken from its table: {reason}", Inert(&client.name));
         client.deadline = None;
         client.link.take().map(|link| tokio::spawn(link.close()));
-        self.keeper.expel(who, &client.name);
+        self.owner.expel(who, &client.name);
     }
 
     fn apply(&mut self, change: Change) {

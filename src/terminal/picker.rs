@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use crate::game::guest::Turn;
-use crate::game::portrayal::{Gesture, Tile};
+use crate::game::presentation::{Gesture, Tile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stop {
@@ -113,7 +113,8 @@ impl Picker {
         self.cursor = self.stops.iter().copied().cycle().nth(next).unwrap_or(self.cursor);
     }
 
-    /// To the nearest stop in another row of a board or of words, or else between the tiles and the words.
+    /// To the nearest stop in another row of a board or of words, or else between the tiles and the
+    /// words.
     pub(super) fn climb(&mut self, is_down: bool, board_width: Option<usize>) {
         let distance = |stop: Stop| match (self.cursor, stop, board_width) {
             (Stop::Tile(from), Stop::Tile(to), Some(width)) => {

@@ -9,7 +9,7 @@ use super::stage::Stage;
 use super::typed::{self, Command, HELP};
 use super::{Chair, GLANCE, TerminalError};
 use crate::game::guest::{Choice, Hint, Reply, Shown, Turn, Update};
-use crate::game::portrayal::{Prompt, Tile};
+use crate::game::presentation::{Prompt, Tile};
 use crate::game::text::join;
 use crate::game::{Fault, Seat};
 use crate::text_file::Lines;

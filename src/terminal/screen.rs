@@ -12,7 +12,7 @@ use super::picker::{Picker, Stop};
 use super::sitting::{Question, Sitting};
 use super::stage::Stage;
 use crate::game::Seat;
-use crate::game::portrayal::{Ink, Tile};
+use crate::game::presentation::{Ink, Tile};
 use crate::game::text::Inert;
 
 const LEAST_WIDTH: u16 = 60;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::game::guest::{Finish, Shown, Turn};
-use crate::game::portrayal::{Names, Scene, Telling, Tile};
+use crate::game::presentation::{Names, Scene, Telling, Tile};
 use crate::game::text::join;
 use crate::game::{Seat, Verdict};
 

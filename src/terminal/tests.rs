@@ -13,7 +13,7 @@ use super::picker::{Picker, Stop};
 use super::screen::{Palette, draw};
 use super::sitting::{Question, Sitting};
 use crate::catalog::Catalog;
-use crate::game::parlour::{Album, Evening};
+use crate::game::local_table::{SavedGames, Visit};
 use crate::game::{BotRng, Seat, Seed};
 
 fn screen(sitting: &Sitting<'_>, width: u16, height: u16) -> String {
@@ -29,11 +29,11 @@ fn play(name: &str, seed: u64, mut at_turn: impl FnMut(&mut Sitting<'_>)) {
     let limit = [("spades", "max_hands"), ("tichu", "max_rounds")].into_iter();
     let rules = limit.filter(|it| it.0 == name).map(|it| (it.1.to_owned(), 1.into())).collect();
     let others = vec!["random".to_owned(); game.seats() - 1];
-    let parlour = game.parlour("random", &rules, &others).unwrap();
+    let local_table = game.local_table("random", &rules, &others).unwrap();
     let (sender, updates) = mpsc::channel();
-    let (seed, album) = (Seed::new(seed), Album::default());
-    let evening = Evening { seed, seat: Seat::FIRST, updates: sender, album };
-    std::thread::spawn(move || parlour.host(&evening));
+    let (seed, saved) = (Seed::new(seed), SavedGames::default());
+    let visit = Visit { seed, seat: Seat::FIRST, updates: sender, saved };
+    std::thread::spawn(move || local_table.host(&visit));
     let (stop, save) = (&AtomicBool::new(false), &mut |_: Option<&str>| String::new());
     let chair = Chair { title: name.to_owned(), updates, pace: Duration::ZERO, stop, save };
     let mut sitting = Sitting::new(chair);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::game::Fault;
 use crate::game::guest::{Hint, Turn};
-use crate::game::portrayal::{Gesture, Tile};
+use crate::game::presentation::{Gesture, Tile};
 use crate::game::text::{Inert, join};
 
 const CANDIDATES_SHOWN: usize = 5;

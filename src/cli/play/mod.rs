@@ -1,7 +1,7 @@
 //! `play`: a person at the table.
 
-mod keepsake;
 mod remote;
+mod save_file;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -15,12 +15,12 @@ use super::{Failure, output, runtime};
 use crate::catalog::{AnyGame, Catalog};
 use crate::external::check_program;
 use crate::game::guest::Update;
-use crate::game::parlour::{Album, Evening};
+use crate::game::local_table::{SavedGames, Visit};
 use crate::game::text::{Inert, join};
 use crate::game::{BotRng, Seat, Seed};
 use crate::replay::SavedHeader;
 use crate::terminal::{self, Chair};
-use keepsake::Keepsake;
+use save_file::SaveFile;
 
 const EXAMPLES: &str = "Examples:
   ggzbot play skat
@@ -70,17 +70,17 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let game = catalog.game(&arguments.game).map_err(Failure::call)?;
     let mut strategies = arguments.strategies.iter().chain([&arguments.hint]);
     strategies.try_for_each(|it| check_program(it)).map_err(Failure::call)?;
-    let keepsake = Keepsake::new(game.name(), arguments.save.as_deref())?;
+    let save_file = SaveFile::new(game.name(), arguments.save.as_deref())?;
     match &arguments.remote.server {
-        Some(address) => remote::play(arguments, address, game, keepsake),
-        None => play_here(arguments, game, keepsake),
+        Some(address) => remote::play(arguments, address, game, save_file),
+        None => play_here(arguments, game, save_file),
     }
 }
 
 fn play_here(
     arguments: &Arguments,
     game: &dyn AnyGame,
-    mut keepsake: Keepsake,
+    mut save_file: SaveFile,
 ) -> Result<(), Failure> {
     let (seats, given) = (game.seats(), &arguments.strategies);
     let others = match &given[..] {
@@ -94,32 +94,32 @@ fn play_here(
             )));
         }
     };
-    let parlour = game
-        .parlour(&arguments.hint, &rule_map(&arguments.rules), &others)
+    let local_table = game
+        .local_table(&arguments.hint, &rule_map(&arguments.rules), &others)
         .map_err(Failure::call)?;
     let number = arguments.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000));
     let seed = Seed::new(number);
     let seat = arguments.seat.unwrap_or_else(|| BotRng::new(seed.derive("person", 0)).below(seats));
     let seat = Seat::new(seat, seats)
         .with_context(|| format!("--seat takes a number from 0 to {}", seats - 1));
-    let (header, album) =
-        (SavedHeader::new(game.name(), number, parlour.rules()), Album::default());
+    let (header, saved) =
+        (SavedHeader::new(game.name(), number, local_table.rules()), SavedGames::default());
     let (sender, updates) = mpsc::channel();
-    let evening =
-        Evening { seed, seat: seat.map_err(Failure::Call)?, updates: sender, album: album.clone() };
-    let host = Errand::start(move || parlour.host(&evening))?;
+    let visit =
+        Visit { seed, seat: seat.map_err(Failure::Call)?, updates: sender, saved: saved.clone() };
+    let host = Background::start(move || local_table.host(&visit))?;
     let against = join(&others[..given.len().max(1)], ", ");
     let title = Inert(format!("{} against {against}, seed {number}", game.name())).to_string();
-    let contents = || Ok(header.file(&album.games()).into_bytes());
-    let sat = sit(arguments, title, updates, &mut |file| keepsake.save(file, &contents));
+    let contents = || Ok(header.file(&saved.games()).into_bytes());
+    let sat = sit(arguments, title, updates, &mut |file| save_file.save(file, &contents));
     host.finish();
-    keepsake.close(&contents).and(sat)
+    save_file.close(&contents).and(sat)
 }
 
 /// A thread that is not waited for long, since a strategy in it may be thinking.
-struct Errand(Receiver<()>);
+struct Background(Receiver<()>);
 
-impl Errand {
+impl Background {
     fn start(work: impl FnOnce() + Send + 'static) -> Result<Self, Failure> {
         let (done, finished) = mpsc::channel();
         let thread = std::thread::Builder::new().spawn(move || (work(), drop(done)));

@@ -7,14 +7,14 @@ use std::sync::mpsc::{self, Sender};
 
 use anyhow::{Context, anyhow};
 
-use super::keepsake::Keepsake;
-use super::{Errand, sit};
+use super::save_file::SaveFile;
+use super::{Background, sit};
 use crate::catalog::AnyGame;
 use crate::cli::matches::rule_map;
 use crate::cli::{Failure, runtime};
 use crate::daemon::config::{Account, Address, Bot, JoinPolicy, Plan, read_seats};
 use crate::daemon::event::{Event, News};
-use crate::daemon::{self, Command, Roster, Settings, Shelf};
+use crate::daemon::{self, Command, RecordFolder, Roster, Settings};
 use crate::game::guest::Update;
 use crate::game::text::Inert;
 use crate::ggz::control::check_name;
@@ -66,7 +66,7 @@ fn person(
             .with_context(|| format!("--password-env {}", Inert(variable)))?;
         Account::new(&secret, false).map_err(|problem| anyhow!(problem))
     });
-    let seater = game.usher(&all.hint, &rule_map(&all.rules), updates)?;
+    let seater = game.person_seater(&all.hint, &rule_map(&all.rules), updates)?;
     let person = Bot::person(name, game.name(), game.wire()?, plan, seater);
     Ok(Bot { room: room.clone(), account: account.transpose()?, ..person })
 }
@@ -112,7 +112,7 @@ pub(super) fn play(
     arguments: &super::Arguments,
     address: &Address,
     game: &dyn AnyGame,
-    mut keepsake: Keepsake,
+    mut save_file: SaveFile,
 ) -> Result<(), Failure> {
     let (sender, updates) = mpsc::channel();
     let bot = person(arguments, game, sender.clone()).map_err(Failure::Call)?;
@@ -124,19 +124,19 @@ pub(super) fn play(
     let report = Box::new(move |event| {
         news(event, is_host, &was_in).into_iter().for_each(|it| _ = sender.send(it))
     });
-    let shelf = Shelf::open(folder.path().to_owned(), LARGEST_RECORDING).ok();
-    let settings = Settings { shelf, ..Settings::new(Pool::new(), report) };
+    let record_folder = RecordFolder::open(folder.path().to_owned(), LARGEST_RECORDING).ok();
+    let settings = Settings { record_folder, ..Settings::new(Pool::new(), report) };
     let roster =
         Roster { address: address.clone(), bots: vec![bot], shutdown_time: Default::default() };
     let (orders, commands) = tokio::sync::mpsc::channel(2);
-    let visit = Errand::start(move || {
+    let visit = Background::start(move || {
         _ = runtime::block_on(async { Ok(daemon::run(settings, roster, commands).await) });
     })?;
     let contents = || joined(folder.path());
-    let sat = sit(arguments, title, updates, &mut |file| keepsake.save(file, &contents));
+    let sat = sit(arguments, title, updates, &mut |file| save_file.save(file, &contents));
     // The second order leaves a running game.
     (0..2).for_each(|_| _ = orders.try_send(Command::Stop));
     visit.finish();
-    let saved = keepsake.close(&contents);
+    let saved = save_file.close(&contents);
     sat.and(saved)
 }

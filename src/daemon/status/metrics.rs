@@ -6,7 +6,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
-use crate::daemon::board::{Activity, Board, Counts, Entry};
+use crate::daemon::board::{Activity, Counts, Entry, StatusBoard};
 use crate::think::Pool;
 
 pub(super) const KIND: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -32,7 +32,7 @@ fn gauge(value: usize) -> Gauge {
     gauge
 }
 
-pub(super) fn render(board: &Board, pool: &Pool) -> String {
+pub(super) fn render(board: &StatusBoard, pool: &Pool) -> String {
     let bots: Vec<Entry> = board.lock().bots.values().cloned().collect();
     let mut registry = Registry::with_prefix("ggzbot");
     let (states, online) = (Family::<Labels, Gauge>::default(), Family::<Labels, Gauge>::default());

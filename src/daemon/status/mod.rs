@@ -15,7 +15,7 @@ use hyper_util::rt::TokioIo;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
-use super::board::Board;
+use super::board::StatusBoard;
 use crate::link::accept;
 use crate::think::Pool;
 
@@ -29,7 +29,7 @@ const TEXT: &str = "text/plain; charset=utf-8";
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'";
 
 /// Serves until it is dropped.
-pub(crate) async fn serve(listener: TcpListener, board: Arc<Board>, pool: Pool) {
+pub(crate) async fn serve(listener: TcpListener, board: Arc<StatusBoard>, pool: Pool) {
     let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     loop {
         let stream = accept(&listener).await;
@@ -48,7 +48,7 @@ pub(crate) async fn serve(listener: TcpListener, board: Arc<Board>, pool: Pool) 
     }
 }
 
-fn respond<B>(request: &Request<B>, board: &Board, pool: &Pool) -> Response<String> {
+fn respond<B>(request: &Request<B>, board: &StatusBoard, pool: &Pool) -> Response<String> {
     let found = |kind, body: &str| (StatusCode::OK, kind, body.to_owned());
     let (status, kind, body) = match request.uri().path() {
         _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use maud::{DOCTYPE, Markup, html};
 
-use crate::daemon::board::{Activity, Board, Entry, Notes, Recent};
+use crate::daemon::board::{Activity, Entry, Notes, Recent, StatusBoard};
 use crate::daemon::post::Post;
 use crate::game::text::Inert;
 
-pub(super) fn render(board: &Board) -> String {
+pub(super) fn render(board: &StatusBoard) -> String {
     let (notes, (_, health)) = ({ board.lock().clone() }, board.health());
     let page = html! {
         (DOCTYPE)

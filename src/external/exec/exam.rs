@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::stable::Stable;
+use super::processes::Processes;
 use super::{Exec, Offence, Trouble};
 use crate::external::program::CommandLine;
-use crate::game::portrayal::Portrayal;
+use crate::game::presentation::Presentation;
 use crate::game::{
     Ask, BotRng, DealSource, Game, Next, Referee, RefereeError, Seat, SeatSet, Seed, SpecError,
     Strategy,
@@ -34,8 +34,8 @@ pub(crate) enum Grade {
 }
 
 struct Exam<G: Game> {
-    stable: Arc<Stable>,
-    portrayal: Option<&'static Portrayal<G>>,
+    processes: Arc<Processes>,
+    presentation: Option<&'static Presentation<G>>,
     rng: BotRng,
     decisions: u32,
     thinking: Duration,
@@ -43,11 +43,11 @@ struct Exam<G: Game> {
 
 pub(crate) fn examine<G: Game>(
     command: &str,
-    portrayal: Option<&'static Portrayal<G>>,
+    presentation: Option<&'static Presentation<G>>,
 ) -> Result<Grade, SpecError> {
-    let stable = Arc::new(Stable::new(command, CommandLine::read(command)?, G::NAME));
+    let processes = Arc::new(Processes::new(command, CommandLine::read(command)?, G::NAME));
     let rng = BotRng::new(Seed::new(0));
-    let mut exam = Exam { stable, portrayal, rng, decisions: 0, thinking: Duration::ZERO };
+    let mut exam = Exam { processes, presentation, rng, decisions: 0, thinking: Duration::ZERO };
     Ok(match (1..=GAMES).try_for_each(|game| exam.play(game)) {
         Ok(()) => {
             Grade::Passed { games: GAMES, decisions: exam.decisions, thinking: exam.thinking }
@@ -61,7 +61,7 @@ pub(crate) fn examine<G: Game>(
 
 impl<G: Game> Exam<G> {
     fn play(&mut self, game: u64) -> Result<(), Grade> {
-        let rules = self.portrayal.map_or_else(G::trial_rules, |it| (it.brief_rules)());
+        let rules = self.presentation.map_or_else(G::trial_rules, |it| (it.brief_rules)());
         let seat = Seat::FIRST.after((game - 1) as usize % G::SEATS, G::SEATS);
         let failed = |trouble| Grade::Failed { game, seat, trouble };
         let (deals, mut told) = (DealSource::new(Seed::new(game)), Vec::new());
@@ -69,7 +69,7 @@ impl<G: Game> Exam<G> {
             Referee::<G>::start(&rules, deals, SeatSet::EMPTY, &mut keep(seat, &mut told))
                 .map_err(Grade::Void)?;
         let (mut bot, mut view) =
-            (Exec::new(self.stable.clone(), game, self.portrayal), G::sit(&rules, seat));
+            (Exec::new(self.processes.clone(), game, self.presentation), G::sit(&rules, seat));
         bot.begin(&view);
         bot.bot.as_ref().map_err(|trouble| failed(trouble.clone()))?;
         let missed = if game == GAMES { MISSED_ACTIONS } else { 0 };
@@ -100,7 +100,7 @@ impl<G: Game> Exam<G> {
             };
             referee.apply(actor, action, &mut keep(seat, &mut told)).map_err(Grade::Void)?;
         }
-        if game == GAMES { self.stable.see_off().map_err(failed) } else { Ok(()) }
+        if game == GAMES { self.processes.see_off().map_err(failed) } else { Ok(()) }
     }
 }
 

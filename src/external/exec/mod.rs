@@ -2,7 +2,7 @@
 
 mod exam;
 mod messages;
-mod stable;
+mod processes;
 mod trouble;
 
 use std::sync::Arc;
@@ -16,20 +16,20 @@ pub(crate) use messages::is_message;
 pub(crate) use trouble::{Offence, Trouble};
 
 use super::program::CommandLine;
-use crate::game::portrayal::Portrayal;
+use crate::game::presentation::Presentation;
 use crate::game::{
     Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Seat, Strategy, StrategyDef,
 };
 use messages::{Answer, ToBot, outline_events};
-use stable::{Bot, PATIENCE, Stable};
+use processes::{Bot, PATIENCE, Processes};
 
 /// How long after a deadline an answer still spares the bot a restart.
 const GRACE: Duration = Duration::from_millis(200);
 /// After so many troubles in a row, the bot is not started again in this game.
 const MOST_TROUBLES: u32 = 3;
 
-/// A game with no portrayal sends its view in its serde form.
-pub(crate) fn strategy<G: Game>(portrayal: Option<&'static Portrayal<G>>) -> StrategyDef<G> {
+/// A game with no presentation sends its view in its serde form.
+pub(crate) fn strategy<G: Game>(presentation: Option<&'static Presentation<G>>) -> StrategyDef<G> {
     let summary = "A program that speaks the bot protocol, such as `exec:python3 bot.py`";
     let def = StrategyDef::of_series(
         "exec",
@@ -38,8 +38,8 @@ pub(crate) fn strategy<G: Game>(portrayal: Option<&'static Portrayal<G>>) -> Str
             let text: String = options.get(COMMAND)?;
             let command = CommandLine::read(&text)?;
             Ok(Arc::new(move || {
-                let stable = Arc::new(Stable::new(&text, command.clone(), G::NAME));
-                Box::new(move |deal| Box::new(Exec::new(stable.clone(), deal, portrayal)))
+                let processes = Arc::new(Processes::new(&text, command.clone(), G::NAME));
+                Box::new(move |deal| Box::new(Exec::new(processes.clone(), deal, presentation)))
             }))
         }),
     );
@@ -47,9 +47,9 @@ pub(crate) fn strategy<G: Game>(portrayal: Option<&'static Portrayal<G>>) -> Str
 }
 
 struct Exec<G: Game> {
-    stable: Arc<Stable>,
+    processes: Arc<Processes>,
     deal: u64,
-    portrayal: Option<&'static Portrayal<G>>,
+    presentation: Option<&'static Presentation<G>>,
     /// The `begin` message and all events, since a bot that is started again is told them again.
     opening: String,
     events: Vec<G::Event>,
@@ -63,12 +63,16 @@ struct Exec<G: Game> {
 }
 
 impl<G: Game> Exec<G> {
-    fn new(stable: Arc<Stable>, deal: u64, portrayal: Option<&'static Portrayal<G>>) -> Self {
+    fn new(
+        processes: Arc<Processes>,
+        deal: u64,
+        presentation: Option<&'static Presentation<G>>,
+    ) -> Self {
         Self {
-            bot: Err(stable.trouble(Offence::NotBegun, None)),
-            stable,
+            bot: Err(processes.trouble(Offence::NotBegun, None)),
+            processes,
             deal,
-            portrayal,
+            presentation,
             opening: String::new(),
             events: Vec::new(),
             is_counted: true,
@@ -81,7 +85,8 @@ impl<G: Game> Exec<G> {
     /// Called outside decisions too, so that the time for starting is not taken from a move.
     fn keep_running(&mut self) {
         if self.bot.is_err() && self.is_counted && self.troubles_in_a_row < MOST_TROUBLES {
-            (self.bot, self.is_counted) = (self.stable.lend(self.deal).map(|it| (it, None)), false);
+            (self.bot, self.is_counted) =
+                (self.processes.lend(self.deal).map(|it| (it, None)), false);
         }
     }
 
@@ -98,7 +103,7 @@ impl<G: Game> Exec<G> {
         let question: ToBot<'_, G> = ToBot::Decide {
             id,
             events: outline_events(&self.events[told.unwrap_or(0)..]),
-            view: self.portrayal.map_or_else(|| json!(view), |it| (it.outline)(view)),
+            view: self.presentation.map_or_else(|| json!(view), |it| (it.outline)(view)),
             legal: ask.legal,
             deadline_ms: (deadline - now).as_millis().try_into().unwrap_or(u64::MAX),
             seed: (rng.bits() >> 32) as u32,
@@ -113,7 +118,7 @@ impl<G: Game> Exec<G> {
                 Ok(action)
             }
             Err(offence) => {
-                let trouble = self.stable.dismiss(bot, offence, ask.deadline.is_none());
+                let trouble = self.processes.dismiss(bot, offence, ask.deadline.is_none());
                 self.bot = Err(trouble.clone());
                 Err(trouble)
             }
@@ -123,7 +128,7 @@ impl<G: Game> Exec<G> {
 
 impl<G: Game> Strategy<G> for Exec<G> {
     fn begin(&mut self, view: &G::View) {
-        let place = self.portrayal.map(|it| (it.place)(view));
+        let place = self.presentation.map(|it| (it.place)(view));
         let begin: ToBot<'_, G> =
             ToBot::Begin { seat: place.map(|it| it.0), rules: place.map(|it| it.1) };
         self.opening = format!("{begin}\n");
@@ -150,7 +155,7 @@ impl<G: Game> Strategy<G> for Exec<G> {
 
     fn end(&mut self, outcome: &Outcome) {
         self.troubles_in_a_row = MOST_TROUBLES;
-        let idle = Err(self.stable.trouble(Offence::NotBegun, None));
+        let idle = Err(self.processes.trouble(Offence::NotBegun, None));
         let Ok((mut bot, told)) = std::mem::replace(&mut self.bot, idle) else { return };
         let end: ToBot<'_, G> = ToBot::End {
             events: outline_events(&self.events[told.unwrap_or(0)..]),
@@ -158,7 +163,7 @@ impl<G: Game> Strategy<G> for Exec<G> {
             results: Seat::all(G::SEATS).map(|seat| outcome.verdict(seat)).collect(),
         };
         bot.say(format!("{}{end}", if told.is_none() { &self.opening } else { "" }));
-        self.stable.take_back(bot, self.deal, self.is_faultless);
+        self.processes.take_back(bot, self.deal, self.is_faultless);
     }
 
     fn explain(&self) -> Option<Explanation> {

@@ -1,7 +1,7 @@
 //! What training produces. `protocols/model-file.md` describes the file.
 
 mod format;
-mod notebook;
+mod learning_file;
 mod store;
 
 use std::sync::{Arc, OnceLock};
@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use format::{pack, unpack};
-pub(crate) use notebook::{Growing, Notebook, save_notebooks};
+pub(crate) use learning_file::{Growing, LearningFile, save_learning_files};
 pub(crate) use store::{FileError, checksum, load};
 
 use super::{Options, SpecError};

@@ -55,7 +55,7 @@ fn learners_that_share_a_file_lose_no_lesson_and_leave_no_other_file() {
         for _ in 0..8 {
             scope.spawn(|| {
                 for _ in 0..5 {
-                    Notebook::open(&path, Arc::new(Count(100))).unwrap().note(|it| it.0 += 1);
+                    LearningFile::open(&path, Arc::new(Count(100))).unwrap().note(|it| it.0 += 1);
                 }
             });
         }
@@ -68,15 +68,15 @@ fn learners_that_share_a_file_lose_no_lesson_and_leave_no_other_file() {
 fn a_file_that_is_no_model_is_never_overwritten_and_the_lessons_wait() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("file");
-    let notebook = Notebook::open(&path, Arc::new(Count(100))).unwrap();
+    let learning_file = LearningFile::open(&path, Arc::new(Count(100))).unwrap();
     assert!(!path.exists());
     std::fs::write(&path, "a letter").unwrap();
-    assert!(Notebook::open(&path, Arc::new(Count(0))).is_err());
-    notebook.note(|it| it.0 += 1);
-    drop(notebook);
-    assert!(save_notebooks().is_err());
+    assert!(LearningFile::open(&path, Arc::new(Count(0))).is_err());
+    learning_file.note(|it| it.0 += 1);
+    drop(learning_file);
+    assert!(save_learning_files().is_err());
     assert_eq!(std::fs::read(&path).unwrap(), b"a letter");
     std::fs::remove_file(&path).unwrap();
-    save_notebooks().unwrap();
+    save_learning_files().unwrap();
     assert_eq!(load::<Count>(&path).unwrap().0, Count(101));
 }

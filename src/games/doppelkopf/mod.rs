@@ -33,8 +33,8 @@ mod order;
 mod pile;
 mod play;
 mod playout;
-mod portrayal;
 mod position_files;
+mod presentation;
 mod rules;
 mod scoring;
 mod solver;
@@ -52,7 +52,7 @@ use serde::{Deserialize, Serialize};
 pub use contract::{Announcement, Contract, Party};
 pub use hand::{Hand, eyes};
 pub use notation::Action;
-pub(crate) use portrayal::PORTRAYAL;
+pub(crate) use presentation::PRESENTATION;
 pub use rules::Rules;
 pub use scoring::Settlement;
 pub use state::State;
@@ -63,7 +63,7 @@ pub use view::{Snapshot, View};
 
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, Workshop,
+    Tally, Tools,
 };
 
 const SEATS: usize = 4;
@@ -71,8 +71,8 @@ const SEATS: usize = 4;
 const MOST_TRICKS: u8 = 12;
 const ALL_EYES: u8 = 240;
 
-pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
+pub(crate) fn tools() -> Tools {
+    Tools { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
 }
 
 /// What a seat is told.

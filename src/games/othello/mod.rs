@@ -20,9 +20,9 @@ mod kernel;
 mod models;
 mod notation;
 mod playout;
-mod portrayal;
 mod position;
 mod position_files;
+mod presentation;
 pub(crate) mod records;
 mod rules;
 mod solver;
@@ -37,9 +37,9 @@ use serde::{Deserialize, Serialize};
 
 pub use board::Board;
 pub use notation::Square;
-pub(crate) use portrayal::PORTRAYAL;
 pub use position::Position;
 pub(crate) use position::{colour, read_side};
+pub(crate) use presentation::PRESENTATION;
 pub(crate) use records::ARCHIVE;
 pub use rules::Rules;
 pub use state::State;
@@ -50,15 +50,15 @@ pub use view::View;
 
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, ViewOf, Workshop,
+    Tally, Tools, ViewOf,
 };
 
 pub(crate) const SEATS: usize = 2;
 const BLACK: Seat = Seat::FIRST;
 const WHITE: Seat = Seat::SECOND;
 
-pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
+pub(crate) fn tools() -> Tools {
+    Tools { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
 }
 
 /// What a seat is told.

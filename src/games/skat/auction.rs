@@ -14,7 +14,7 @@ pub const LADDER: [u16; 63] = [
 
 /// The number of bids under `bid`.
 #[inline]
-pub(super) fn rung(bid: u16) -> usize {
+pub(crate) fn rung(bid: u16) -> usize {
     LADDER.partition_point(|&lower| lower < bid)
 }
 

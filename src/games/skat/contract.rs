@@ -153,8 +153,8 @@ impl Contract {
         Self { kind, is_hand, announcement: Announcement::Nothing }
     }
 
-    /// From the kind's letter, and in any order H for hand, S for schneider, Z for schwarz and O for
-    /// ouvert. Except in null, an announcement implies a hand game.
+    /// From the kind's letter, and in any order H for hand, S for schneider, Z for schwarz and O
+    /// for ouvert. Except in null, an announcement implies a hand game.
     pub(super) fn from_letters(text: &str) -> Option<Self> {
         let text = text.to_ascii_uppercase();
         let (kind, letters) = text.split_at_checked(1)?;

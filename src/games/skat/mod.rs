@@ -29,8 +29,8 @@ mod models;
 mod notation;
 mod play;
 mod playout;
-mod portrayal;
 mod position_files;
+mod presentation;
 mod records;
 mod rules;
 mod scoring;
@@ -45,10 +45,11 @@ pub(crate) mod words;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use auction::rung;
 pub use auction::{Auction, LADDER};
 pub use contract::{Announcement, Contract, DECK, Kind, points};
 pub use notation::Action;
-pub(crate) use portrayal::PORTRAYAL;
+pub(crate) use presentation::PRESENTATION;
 pub(crate) use records::ARCHIVE;
 pub use rules::Rules;
 pub use scoring::Settlement;
@@ -60,14 +61,14 @@ pub use view::{Snapshot, View};
 
 use crate::cards::CardSet;
 use crate::game::{
-    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Seat, Tally, Workshop,
+    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Seat, Tally, Tools,
 };
 
 const SEATS: usize = 3;
 const TRICKS: u8 = 10;
 
-pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
+pub(crate) fn tools() -> Tools {
+    Tools { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
 }
 
 /// What a seat is told.
@@ -75,7 +76,8 @@ pub(crate) fn workshop() -> Workshop {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
-    /// The cards that a seat holds: its own at the deal, the declarer's at an ouvert and at the end.
+    /// The cards that a seat holds: its own at the deal, the declarer's at an ouvert and at the
+    /// end.
     Cards {
         /// Their holder.
         seat: Seat,

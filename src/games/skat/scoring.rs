@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Announcement, Contract, Kind, Rules, TRICKS};
-use crate::game::portrayal::counted;
+use crate::game::presentation::counted;
 
 pub(super) const ALL_POINTS: u8 = 120;
 pub(super) const TO_WIN: u8 = 61;

@@ -31,8 +31,8 @@ mod models;
 mod notation;
 mod pbn;
 mod playout;
-mod portrayal;
 mod position_files;
+mod presentation;
 mod rules;
 mod scoring;
 mod solver;
@@ -46,7 +46,7 @@ mod view;
 use serde::{Deserialize, Serialize};
 
 pub use notation::{Action, Bid};
-pub(crate) use portrayal::PORTRAYAL;
+pub(crate) use presentation::PRESENTATION;
 pub use rules::{BidVariant, NilTricks, Rules};
 pub use scoring::Score;
 pub use state::State;
@@ -58,14 +58,14 @@ pub use view::{Snapshot, View};
 use crate::cards::CardSet;
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, ViewOf, Workshop, add_tallies,
+    Tally, Tools, ViewOf, add_tallies,
 };
 
 pub(crate) const SEATS: usize = 4;
 pub(crate) const TRICKS: u8 = 13;
 
-pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
+pub(crate) fn tools() -> Tools {
+    Tools { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
 }
 
 /// What a seat is told.

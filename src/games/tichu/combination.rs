@@ -63,8 +63,8 @@ impl Shape {
         self.height == DRAGON
     }
 
-    /// What it counts as once it lies on `top`. A lone phoenix is half a rank above the last single,
-    /// or 1.5, so the same cards beat it as beat that.
+    /// What it counts as once it lies on `top`. A lone phoenix is half a rank above the last
+    /// single, or 1.5, so the same cards beat it as beat that.
     #[inline(always)]
     pub(super) fn upon(self, top: Option<Self>) -> Self {
         match self.height {

@@ -1,7 +1,7 @@
 //! A hand without its suits.
 //!
-//! A "row" is a set of heights: the lowest of each one's four bits. So a shift by four moves it by a
-//! rank, and a row can be taken from counts by plain subtraction.
+//! A "row" is a set of heights: the lowest of each one's four bits. So a shift by four moves it by
+//! a rank, and a row can be taken from counts by plain subtraction.
 
 use super::card::ACE;
 use super::{Card, CardSet};

@@ -31,7 +31,7 @@ mod notation;
 mod partition;
 mod plan;
 mod playout;
-mod portrayal;
+mod presentation;
 mod records;
 mod round;
 mod rules;
@@ -47,7 +47,7 @@ use serde::{Deserialize, Serialize};
 pub use card::{Card, CardSet};
 pub use combination::{Combination, Kind};
 pub use notation::Action;
-pub(crate) use portrayal::PORTRAYAL;
+pub(crate) use presentation::PRESENTATION;
 pub(crate) use records::ARCHIVE;
 pub use round::{Call, Stage};
 pub use rules::Rules;
@@ -59,7 +59,7 @@ pub use view::{Snapshot, View};
 
 use crate::game::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, Workshop, add_tallies,
+    Tally, Tools, add_tallies,
 };
 
 const SEATS: usize = 4;
@@ -67,8 +67,8 @@ const HAND: usize = 14;
 /// The cards on which grand Tichu is called.
 const FIRST_CARDS: usize = 8;
 
-pub(crate) fn workshop() -> Workshop {
-    Workshop { trainers: training::trainers(), solver: None }
+pub(crate) fn tools() -> Tools {
+    Tools { trainers: training::trainers(), solver: None }
 }
 
 /// What a seat is told.

@@ -64,7 +64,8 @@ fn lowest_height(counts: u64) -> usize {
 }
 
 pub(super) struct Partitions {
-    /// By their lowest card. Some part has to take the lowest card of a rest, so only those are tried.
+    /// By their lowest card. Some part has to take the lowest card of a rest, so only those are
+    /// tried.
     parts: Vec<Part>,
     starts: [usize; 18],
     known: HashMap<Rest, Sums>,

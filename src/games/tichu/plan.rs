@@ -1,5 +1,5 @@
-//! A quick way to split a hand: bombs first, then the cheapest choice of up to two straights, and the
-//! rest by its ranks. `partition` is the thorough way.
+//! A quick way to split a hand: bombs first, then the cheapest choice of up to two straights, and
+//! the rest by its ranks. `partition` is the thorough way.
 
 use super::card::ACE;
 use super::counts::{Counts, feet_of_runs, row_of, up_to};

@@ -107,8 +107,8 @@ impl Deal {
         Sight { round: &self.round, seat, hand: self.hands[seat] }
     }
 
-    /// Goes on to the next seat that has a play or a wish to choose. Out of turn, only the opponents
-    /// of a trick's winner are asked for a bomb, and only once all have passed.
+    /// Goes on to the next seat that has a play or a wish to choose. Out of turn, only the
+    /// opponents of a trick's winner are asked for a bomb, and only once all have passed.
     #[inline(always)]
     pub(super) fn chooser(&mut self) -> Option<Seat> {
         loop {

@@ -3,11 +3,11 @@
 //! Each event is one [`Fact`], and a bot reads nothing else. The other packets draw the table for
 //! GGZ's own client.
 
-mod ear;
+mod client_codec;
 mod fact;
+mod host_codec;
 mod menu;
 mod scene;
-mod voice;
 
 pub(super) use fact::{Fact, Pile, decode};
 
@@ -88,11 +88,11 @@ pub(super) fn begins_with<G: Carried>([high, _, opcode, letter]: [u8; 4]) -> boo
 }
 
 pub(super) fn client<G: Carried>(rules: G::Rules, role: Role) -> Box<dyn ClientSide<G>> {
-    Box::new(relay::Client::<G, ear::Ear>::new(rules, role))
+    Box::new(relay::Client::<G, client_codec::ClientCodec>::new(rules, role))
 }
 
 pub(super) fn host<G: Carried>(_: &Listing) -> Box<dyn HostSide<G>> {
-    Box::new(relay::Host::<G, voice::Voice>::new(G::table_rules()))
+    Box::new(relay::Host::<G, host_codec::HostCodec>::new(G::table_rules()))
 }
 
 /// Whether each option is on.

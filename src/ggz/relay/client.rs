@@ -39,7 +39,7 @@ pub(in crate::ggz) enum Heard<G: Game, P> {
 }
 
 /// The bytes of a client.
-pub(in crate::ggz) trait Ear<G: Game>: Default + Send {
+pub(in crate::ggz) trait ClientCodec<G: Game>: Default + Send {
     /// A request as it was put.
     type Prompt: PartialEq + Send;
 
@@ -59,7 +59,7 @@ pub(in crate::ggz) trait Ear<G: Game>: Default + Send {
     fn sync() -> Vec<u8>;
 }
 
-pub(in crate::ggz) struct Client<G: Game, E: Ear<G>> {
+pub(in crate::ggz) struct Client<G: Game, E: ClientCodec<G>> {
     desk: Desk<G>,
     /// What we ask for if the rules are ours to choose.
     wanted: G::Rules,
@@ -70,8 +70,8 @@ pub(in crate::ggz) struct Client<G: Game, E: Ear<G>> {
 }
 
 /// What belongs to one connection.
-struct Link<G: Game, E: Ear<G>> {
-    ear: E,
+struct Link<G: Game, E: ClientCodec<G>> {
+    client_codec: E,
     heard: Packets,
     overheard: Packets,
     request: Option<Request<G, E::Prompt>>,
@@ -85,10 +85,10 @@ struct Request<G: Game, P> {
     refused: Refusals<G>,
 }
 
-impl<G: Game, E: Ear<G>> Link<G, E> {
+impl<G: Game, E: ClientCodec<G>> Link<G, E> {
     fn new() -> Self {
-        let (ear, heard, overheard) = Default::default();
-        Self { ear, heard, overheard, request: None, is_lost: false }
+        let (client_codec, heard, overheard) = Default::default();
+        Self { client_codec, heard, overheard, request: None, is_lost: false }
     }
 }
 
@@ -98,7 +98,7 @@ impl<R> Opening<R> {
     }
 }
 
-impl<G: Game, E: Ear<G>> Client<G, E> {
+impl<G: Game, E: ClientCodec<G>> Client<G, E> {
     pub(in crate::ggz) fn new(wanted: G::Rules, role: Role) -> Self {
         Self { desk: Desk::new(role), wanted, seat: Seat::FIRST, opening: None, link: Link::new() }
     }
@@ -231,11 +231,11 @@ impl<G: Game, E: Ear<G>> Client<G, E> {
     }
 }
 
-impl<G: Game, E: Ear<G>> ClientSide<G> for Client<G, E> {
+impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.heard.push(bytes);
         while let Some(packet) = self.link.heard.next()? {
-            self.link.ear.hear(&packet)?.into_iter().for_each(|heard| self.handle(heard));
+            self.link.client_codec.hear(&packet)?.into_iter().for_each(|heard| self.handle(heard));
         }
         Ok(())
     }

@@ -41,7 +41,7 @@ pub(in crate::ggz) enum Plea<G: Game> {
     Nothing,
 }
 
-/// All that a voice gets to see when it deals with one client. It holds no secret of another.
+/// All that a codec gets to see when it deals with one client. It holds no secret of another.
 pub(in crate::ggz) struct Outlook<'a, G: Game> {
     pub client: Attendee,
     pub occupants: &'a [Occupant],
@@ -89,7 +89,7 @@ fn is_public<G: Game>(to: SeatSet) -> bool {
 }
 
 /// The bytes of a host.
-pub(in crate::ggz) trait Voice<G: Game>: Default + Send {
+pub(in crate::ggz) trait HostCodec<G: Game>: Default + Send {
     /// Whether position 0 moves on by a seat with each game.
     const PASSES_THE_DEAL: bool;
 
@@ -107,7 +107,7 @@ pub(in crate::ggz) trait Voice<G: Game>: Default + Send {
 }
 
 pub(in crate::ggz) struct Host<G: Game, V> {
-    voice: V,
+    host_codec: V,
     table: Table<G>,
     inboxes: BTreeMap<Attendee, Packets>,
 }
@@ -181,7 +181,7 @@ impl<G: Game> Table<G> {
     }
 }
 
-impl<G: Game, V: Voice<G>> Host<G, V> {
+impl<G: Game, V: HostCodec<G>> Host<G, V> {
     /// `rules` are offered to the client that chooses.
     pub(in crate::ggz) fn new(rules: G::Rules) -> Self {
         let table = Table {
@@ -194,11 +194,11 @@ impl<G: Game, V: Voice<G>> Host<G, V> {
             totals: vec![0; G::SEATS],
             log: Vec::new(),
         };
-        Self { voice: V::default(), table, inboxes: BTreeMap::new() }
+        Self { host_codec: V::default(), table, inboxes: BTreeMap::new() }
     }
 
     fn say(&mut self, venue: &mut Venue<G>, to: Attendee, word: Word) {
-        let bytes = self.voice.say(&self.table.outlook(venue, to), word);
+        let bytes = self.host_codec.say(&self.table.outlook(venue, to), word);
         venue.send(to, bytes);
     }
 
@@ -281,7 +281,7 @@ impl<G: Game, V: Voice<G>> Host<G, V> {
             let events: Vec<&G::Event> = outlook.heard(&told).collect();
             // Even an empty message would give a secret action away.
             if !events.is_empty() {
-                let bytes = self.voice.tell(&outlook, &events);
+                let bytes = self.host_codec.tell(&outlook, &events);
                 venue.send(to, bytes);
             }
         }
@@ -321,7 +321,7 @@ impl<G: Game, V: Voice<G>> Host<G, V> {
     }
 }
 
-impl<G: Game, V: Voice<G>> HostSide<G> for Host<G, V> {
+impl<G: Game, V: HostCodec<G>> HostSide<G> for Host<G, V> {
     fn seat_changed(&mut self, venue: &mut Venue<G>, seat: Seat) {
         let (table, newcomer) = (&mut self.table, Attendee::Player(seat));
         table.seniority.retain(|&other| other != seat);
@@ -356,7 +356,7 @@ impl<G: Game, V: Voice<G>> HostSide<G> for Host<G, V> {
         while let Some(packet) = self.inboxes.entry(from).or_default().next_request()? {
             let opcode = packet.as_ref().ok().map(|(opcode, _)| *opcode);
             let granted = match packet
-                .and_then(|packet| self.voice.hear(&self.table.outlook(venue, from), &packet))
+                .and_then(|packet| self.host_codec.hear(&self.table.outlook(venue, from), &packet))
             {
                 Ok(Plea::Sync) => {
                     owes_sync = true;

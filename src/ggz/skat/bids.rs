@@ -1,6 +1,6 @@
 //! Every action but a card, as a bid.
 
-use crate::games::skat::{Action, Announcement, Contract, Kind, LADDER, words};
+use crate::games::skat::{Action, Announcement, Contract, Kind, LADDER, rung, words};
 use crate::ggz::cards::{NO_SUIT, WireBid, WireCard};
 use crate::ggz::carrier::{Offer, nth, plain_bid};
 
@@ -16,8 +16,7 @@ pub(super) fn offer(action: Action) -> Offer {
     match action {
         Action::Play(card) => Offer::Card(card),
         Action::Bid(number) => {
-            let rung = LADDER.partition_point(|&lower| lower < number) as i8;
-            Offer::bid(plain_bid(NUMBER, rung), number.to_string(), "Bid this value")
+            Offer::bid(plain_bid(NUMBER, rung(number) as i8), number.to_string(), "Bid this value")
         }
         Action::Hold => Offer::bid(plain_bid(HOLD, 0), "Hold", "Accept the bid"),
         Action::Pass => Offer::bid(plain_bid(PASS, 0), "Pass", "Leave the auction"),

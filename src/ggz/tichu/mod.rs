@@ -1,9 +1,9 @@
 //! Tichu, over a protocol of its own. `protocols/tichu.md` describes it.
 
+mod client_codec;
 mod codec;
-mod ear;
 mod event;
-mod voice;
+mod host_codec;
 
 use super::{Listing, Protocol, Wire, relay};
 use crate::game::account;
@@ -23,8 +23,10 @@ pub(crate) const PROTOCOL: Protocol<Tichu> = Protocol {
         begins_with: |[high, _, letters @ ..]| high == 0 && letters == *b"TI",
         decode: codec::decode,
     },
-    client: |rules, role| Box::new(relay::Client::<Tichu, ear::Ear>::new(rules, role)),
-    host: |_| Box::new(relay::Host::<Tichu, voice::Voice>::new(Rules::default())),
+    client: |rules, role| {
+        Box::new(relay::Client::<Tichu, client_codec::ClientCodec>::new(rules, role))
+    },
+    host: |_| Box::new(relay::Host::<Tichu, host_codec::HostCodec>::new(Rules::default())),
     levels: ["greedy", "evaluator", "best"],
     table_rules: Rules::default,
     check_rules: |_| Ok(()),

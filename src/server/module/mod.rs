@@ -10,7 +10,7 @@ use tokio::sync::mpsc;
 
 pub(crate) use descriptors::take_link;
 
-use super::table::{self, Change, Keeper};
+use super::table::{self, Change, Owner};
 use crate::game::{Outcome, Seat};
 use crate::ggz::WireError;
 use crate::ggz::control::{Occupant, Status};
@@ -44,7 +44,7 @@ impl Ggzd<'_> {
     }
 }
 
-impl Keeper for Ggzd<'_> {
+impl Owner for Ggzd<'_> {
     fn note_play(&mut self, is_playing: bool) {
         let state = if is_playing { Status::Playing } else { Status::Waiting };
         if self.state.replace(state) != Some(state) {

@@ -33,7 +33,8 @@ impl Preprocessor {
             Self::Fixed(count) => count,
             Self::Variable(share) => {
                 let mean = moves.iter().map(|it| f64::from(it.1)).sum::<f64>() / moves.len() as f64;
-                // The paper's `share * mean` would ask for more than the mean when that is negative.
+                // The paper's `share * mean` would ask for more than the mean when that is
+                // negative.
                 let least = mean - (1.0 - share) * mean.abs();
                 moves.iter().filter(|&&(_, value)| f64::from(value) >= least).count()
             }

@@ -19,7 +19,8 @@ static DIGITS: LazyLock<[u16; 256]> = LazyLock::new(|| {
 
 /// For the owners of a suit's cards: twice a number for their order, and 1 if the declarer is safe.
 static SHAPES: LazyLock<Vec<u16>> = LazyLock::new(|| {
-    // Each order with the declarer's cards less the others' from the bottom, and whether he is safe.
+    // Each order with the declarer's cards less the others' from the bottom, and whether he is
+    // safe.
     let mut shapes = vec![(0u16, 0i8, true)];
     for _ in 0..8 {
         let lower = std::mem::take(&mut shapes);

@@ -3,7 +3,7 @@ mod table;
 
 use super::layout::{card_at, cards_at};
 use super::play::{Play, trail_of};
-use crate::game::portrayal::Names;
+use crate::game::presentation::Names;
 
 use super::*;
 use crate::game::{BotRng, BySeat, Referee, SeatSet, Seed, conformance};
@@ -108,9 +108,9 @@ fn the_end_of_a_deal_fits_a_line_and_its_account_writes_cards_as_elsewhere() {
         sitting.act(&card.to_string()).unwrap();
     }
     let names = Names(vec!["a_name_of_twenty_two_c".to_owned(); SEATS]);
-    let headline = (PORTRAYAL.scene)(sitting.view(), &names).headline;
+    let headline = (PRESENTATION.scene)(sitting.view(), &names).headline;
     assert!(headline.contains("and loses") && headline.len() < 80, "{headline}");
     let news =
-        (PORTRAYAL.telling)(&Event::Scored { value: 0 }, sitting.view(), &names).news.unwrap();
+        (PRESENTATION.telling)(&Event::Scored { value: 0 }, sitting.view(), &names).news.unwrap();
     assert!(news.contains(" points in ") && news.ends_with("Skat: Q♦ K♦."), "{news}");
 }

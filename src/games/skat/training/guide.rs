@@ -23,7 +23,8 @@ const WALKS_PER_STEP: u64 = 256;
 const RATE: f32 = 0.02;
 /// What a logit is worth, in the logarithm of the nodes.
 const TEMPERATURE: f32 = 0.08;
-/// How many of 256 walks start with each number of tricks or more, from 10 down. Long ones cost most.
+/// How many of 256 walks start with each number of tricks or more, from 10 down. Long ones cost
+/// most.
 const STARTS: [usize; 4] = [2, 10, 50, 150];
 const SHORTEST: u32 = 4;
 const MEASUREMENTS: u64 = 10;

@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use super::bidder::{Bidder, Caution, Opinion};
 use super::static_bid::StaticBidder;
 use crate::cards::CardSet;
-use crate::game::model::{LEARN, MODEL, Notebook};
+use crate::game::model::{LEARN, LearningFile, MODEL};
 use crate::game::{Options, Seat, SeatSet, SpecError};
 use crate::games::spades::models::{Class, Detail, Experience, Lesson, Sightings, TABLE};
 use crate::games::spades::{Action, Event};
@@ -25,7 +25,7 @@ pub(super) struct TableBidder {
 struct Shared {
     /// The levels that are asked in turn.
     levels: RwLock<Vec<(Detail, Experience)>>,
-    notebook: Option<Notebook<Experience>>,
+    learning_file: Option<LearningFile<Experience>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -42,14 +42,14 @@ impl TableBidder {
         let least_sightings = options.within("sightings", 1..=1_000_000_000)?;
         let caution = Caution::read(options)?;
         let base = TABLE.unless(options, MODEL)?;
-        let notebook =
-            options.path(LEARN).map(|path| Notebook::open(path, base.clone())).transpose()?;
-        let known = notebook.as_ref().map_or(&*base, Notebook::start);
+        let learning_file =
+            options.path(LEARN).map(|path| LearningFile::open(path, base.clone())).transpose()?;
+        let known = learning_file.as_ref().map_or(&*base, LearningFile::start);
         let levels = Detail::ALL.into_iter().rev().map(|(_, level)| level);
         let levels = levels.filter(|level| (coarsest..=detail).contains(level));
         let levels = RwLock::new(levels.map(|level| (level, known.at(level))).collect());
         Ok(Self {
-            shared: Arc::new(Shared { levels, notebook }),
+            shared: Arc::new(Shared { levels, learning_file }),
             least_sightings,
             caution,
             watched: None,
@@ -66,7 +66,8 @@ impl TableBidder {
 
     /// Only the seat's own hand is learned from, since other players treat their cards otherwise.
     fn learn(&self, seat: Seat, Watched { hand, nils, tricks }: Watched) {
-        let (Some(notebook), Some(class)) = (&self.shared.notebook, hand.map(Class::of)) else {
+        let (Some(learning_file), Some(class)) = (&self.shared.learning_file, hand.map(Class::of))
+        else {
             return;
         };
         let lesson = match nils {
@@ -74,7 +75,7 @@ impl TableBidder {
             _ if nils == SeatSet::only(seat) => Lesson::Nil(tricks == 0),
             _ => return,
         };
-        notebook.note(|lessons| lessons.learn(class, lesson));
+        learning_file.note(|lessons| lessons.learn(class, lesson));
         let mut levels = self.shared.levels.write().unwrap_or_else(PoisonError::into_inner);
         levels.iter_mut().for_each(|(level, known)| known.learn(class.at(*level), lesson));
     }
@@ -94,7 +95,7 @@ impl Bidder for TableBidder {
     }
 
     fn learns(&self) -> bool {
-        self.shared.notebook.is_some()
+        self.shared.learning_file.is_some()
     }
 
     fn observe(&mut self, me: Seat, event: &Event) {
@@ -128,10 +129,10 @@ mod tests {
     fn bidder(
         levels: &[Detail],
         known: &Experience,
-        notebook: Option<Notebook<Experience>>,
+        learning_file: Option<LearningFile<Experience>>,
     ) -> TableBidder {
         let levels = RwLock::new(levels.iter().map(|&level| (level, known.at(level))).collect());
-        let shared = Arc::new(Shared { levels, notebook });
+        let shared = Arc::new(Shared { levels, learning_file });
         TableBidder { shared, least_sightings: 2, caution: Caution::PAPER, watched: None }
     }
 
@@ -154,8 +155,8 @@ mod tests {
     fn it_learns_from_whole_hands_that_no_other_nil_disturbed() {
         let folder = tempfile::tempdir().unwrap();
         let (path, cards, me) = (folder.path().join("learned"), HAND.parse().unwrap(), Seat::FIRST);
-        let notebook = Notebook::open(&path, Arc::default()).unwrap();
-        let mut bidder = bidder(&[Detail::Ace], &Experience::default(), Some(notebook));
+        let learning_file = LearningFile::open(&path, Arc::default()).unwrap();
+        let mut bidder = bidder(&[Detail::Ace], &Experience::default(), Some(learning_file));
         let dealt = [Event::NewHand { number: 0, dealer: me }, Event::Cards { seat: me, cards }];
         let mut hand = |start: &[Event], nils: &[usize], tricks| {
             let nil = |&steps: &usize| Event::Acted {

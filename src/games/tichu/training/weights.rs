@@ -43,7 +43,8 @@ pub(super) const TRAINER: Trainer = Trainer {
     },
 };
 
-/// The features that are constant in a call are part of its utility, so a threshold moves with them.
+/// The features that are constant in a call are part of its utility, so a threshold moves with
+/// them.
 fn vary(old: Weights, parameter: usize, step: f32) -> Weights {
     const USUAL_CALL: [f32; FEATURES.len()] = [0.9, 0.5, 0.0, 0.5, 0.0, 1.0];
     let mut new = old;

@@ -1,4 +1,5 @@
-//! `search`: tries each bid or card on drawn deals, and takes the one that wins the game most often.
+//! `search`: tries each bid or card on drawn deals, and takes the one that wins the game most
+//! often.
 
 mod belief;
 mod history;

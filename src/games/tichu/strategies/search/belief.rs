@@ -1,4 +1,5 @@
-//! Draws the hidden hands, as often as they explain the exchange, the calls, the plays and the passes.
+//! Draws the hidden hands, as often as they explain the exchange, the calls, the plays and the
+//! passes.
 
 use std::time::Instant;
 
@@ -88,7 +89,8 @@ pub(in crate::games::tichu::strategies) fn likely_deals(
 impl Evidence for Belief<'_> {
     type Deal = Hidden;
 
-    // Plays and passes say so much that a long stride is nearly always refused, and the walk sticks.
+    // Plays and passes say so much that a long stride is nearly always refused, and the walk
+    // sticks.
     const STEPS_IN_A_STRIDE: usize = 2;
     const WARM_UP: usize = 120;
     const STRIDES_A_DEAL: usize = 6;

@@ -20,7 +20,8 @@ use crate::games::tichu::playout::{Choice, Choices, Deal, fuller_opponent};
 use crate::games::tichu::round::Round;
 use crate::games::tichu::{Action, Call, Card, Stage, Tichu, View};
 
-/// Choices that the policy puts this many logits behind its best are not tried, nor more than these.
+/// Choices that the policy puts this many logits behind its best are not tried, nor more than
+/// these.
 const REACH: f32 = 11.0;
 const MOST_CANDIDATES: usize = 6;
 /// In standard errors. Drawn deals are much alike, so those understate the doubt.

@@ -12,7 +12,8 @@ const PACE: f32 = 130.0;
 const SPREAD: f32 = 135.0;
 /// The points that winning the game stands for, by which a point counts about 1 in an even game.
 const GAME: f32 = 1200.0;
-/// Points keep this share of their worth, so that a game that is as good as decided is still played well.
+/// Points keep this share of their worth, so that a game that is as good as decided is still played
+/// well.
 const PLAIN: f32 = 0.1;
 /// With fewer rounds to go until the limit, only points count.
 const FEW_ROUNDS: u16 = 5;

@@ -10,7 +10,7 @@ use crate::ggz::refusal::Refusal;
 use crate::ggz::relay::{self, Outlook, Plea, Word};
 
 #[derive(Default)]
-pub(super) struct Voice {
+pub(super) struct HostCodec {
     /// The number of each seat's latest request. A common count would give others' requests away.
     requests: BySeat<u32, { Tichu::SEATS }>,
 }
@@ -27,7 +27,7 @@ fn subject(table: &Table) -> u8 {
     }
 }
 
-impl relay::Voice<Tichu> for Voice {
+impl relay::HostCodec<Tichu> for HostCodec {
     const PASSES_THE_DEAL: bool = false;
 
     fn closes_deal(event: &Event) -> bool {

@@ -10,7 +10,7 @@ use crate::ggz::packets::{Packet, unpack};
 use crate::ggz::relay::{self, Heard, Opening};
 
 #[derive(Default)]
-pub(super) struct Ear {
+pub(super) struct ClientCodec {
     is_greeted: bool,
     seat: Seat,
     /// The seat in position 0.
@@ -25,7 +25,7 @@ pub(super) enum Prompt {
     Cards(Vec<WireCard>),
 }
 
-impl Ear {
+impl ClientCodec {
     fn vantage<G: Carried>(&self) -> Vantage {
         Vantage { own: self.seat.counted_from(self.first, G::SEATS), seats: G::SEATS }
     }
@@ -90,7 +90,7 @@ fn not_ours<G: Carried>() -> WireError {
     WireError::OtherGame(format!("it does not greet as a table of {} does", G::TITLE))
 }
 
-impl<G: Carried> relay::Ear<G> for Ear {
+impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
     type Prompt = Prompt;
 
     fn hear(&mut self, packet: &Packet) -> Result<Option<Heard<G, Prompt>>, WireError> {
@@ -135,7 +135,8 @@ impl<G: Carried> relay::Ear<G> for Ear {
                 all.iter().filter_map(|it| it.card().map(G::card_action)).collect()
             }
         };
-        let is_reachable = |it: &&G::Action| <Self as relay::Ear<G>>::answer(prompt, it).is_some();
+        let is_reachable =
+            |it: &&G::Action| <Self as relay::ClientCodec<G>>::answer(prompt, it).is_some();
         let mut choices: Vec<G::Action> = ours.iter().filter(is_reachable).cloned().collect();
         for action in offered {
             if !choices.contains(&action) {

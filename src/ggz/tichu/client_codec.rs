@@ -9,7 +9,7 @@ use crate::ggz::refusal::Cause;
 use crate::ggz::relay::{self, Heard, Opening};
 
 #[derive(Default)]
-pub(super) struct Ear {
+pub(super) struct ClientCodec {
     is_greeted: bool,
     seat: Seat,
 }
@@ -24,7 +24,7 @@ fn events(packets: &[u8]) -> Result<Vec<Event>, WireError> {
     Ok(events)
 }
 
-impl relay::Ear<Tichu> for Ear {
+impl relay::ClientCodec<Tichu> for ClientCodec {
     /// The request's number.
     type Prompt = u32;
 

@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::{Action, Contract, Deed, Doppelkopf, Event, Party, Rules, SEATS, Stage, View, words};
 use crate::cards::{Card, outline_trick};
-use crate::game::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling, Tile};
+use crate::game::presentation::{Gesture, Names, Presentation, Prompt, Scene, Telling, Tile};
 use crate::game::text::join;
 use crate::game::{BySeat, Seat, SeatSet};
 
-pub(crate) const PORTRAYAL: Portrayal<Doppelkopf> = Portrayal {
+pub(crate) const PRESENTATION: Presentation<Doppelkopf> = Presentation {
     place: |view| (view.seat(), view.rules()),
     brief_rules: Rules::default,
     outline,

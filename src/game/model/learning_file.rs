@@ -11,7 +11,7 @@ use crate::whole_file::{check_writable, lock, replace};
 const FIRST_SAVE: Duration = Duration::from_secs(1);
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
-/// Every notebook of the process, since a command may end while threads still hold some.
+/// Every learning file of the process, since a command may end while threads still hold some.
 static OPEN: Mutex<Vec<Arc<dyn Save>>> = Mutex::new(Vec::new());
 
 /// A model that is a sum of lessons. The default has none.
@@ -22,7 +22,7 @@ pub(crate) trait Growing: Model + Clone + Default {
 
 /// Keeps new lessons and adds them to the file in the background, and once more when it is
 /// dropped. Each save starts from the file as it is then, so several learners can share one.
-pub(crate) struct Notebook<M: Growing> {
+pub(crate) struct LearningFile<M: Growing> {
     pages: Arc<Pages<M>>,
     saver: Once,
 }
@@ -43,7 +43,7 @@ fn hold<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<M: Growing> Notebook<M> {
+impl<M: Growing> LearningFile<M> {
     /// A file that does not exist will start as `base`. Nothing is written before a lesson.
     pub(crate) fn open(path: &Path, base: Arc<M>) -> Result<Self, FileError> {
         check_writable(path).map_err(|error| FileError::Write(path.into(), error))?;
@@ -80,9 +80,9 @@ impl<M: Growing> Notebook<M> {
     }
 }
 
-impl<M: Growing> Drop for Notebook<M> {
+impl<M: Growing> Drop for LearningFile<M> {
     fn drop(&mut self) {
-        // After a failure it stays open, for `save_notebooks` to try again and report.
+        // After a failure it stays open, for `save_learning_files` to try again and report.
         if self.pages.save().is_ok() {
             hold(&OPEN)
                 .retain(|open| !std::ptr::addr_eq(Arc::as_ptr(open), &raw const *self.pages));
@@ -120,8 +120,8 @@ impl<M: Growing> Save for Pages<M> {
     }
 }
 
-/// Saves every notebook, and gives the first failure. A command calls it before it exits.
-pub(crate) fn save_notebooks() -> Result<(), FileError> {
+/// Saves every learning file, and gives the first failure. A command calls it before it exits.
+pub(crate) fn save_learning_files() -> Result<(), FileError> {
     let open = hold(&OPEN).clone();
     let results: Vec<_> = open.iter().map(|pages| pages.save()).collect();
     results.into_iter().collect()

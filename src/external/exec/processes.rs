@@ -41,7 +41,7 @@ impl Bot {
     }
 }
 
-pub(super) struct Stable {
+pub(super) struct Processes {
     text: String,
     command: CommandLine,
     game: &'static str,
@@ -56,7 +56,7 @@ struct Stock {
     rest: Option<(Instant, Arc<Trouble>)>,
 }
 
-impl Stable {
+impl Processes {
     pub(super) fn new(text: &str, command: CommandLine, game: &'static str) -> Self {
         Self { text: text.to_owned(), command, game, stock: Mutex::default() }
     }
@@ -141,7 +141,7 @@ impl Stable {
     }
 }
 
-impl Drop for Stable {
+impl Drop for Processes {
     fn drop(&mut self) {
         retire(self.stock().idle.drain(..).map(|(_, bot)| bot.program).collect());
     }

@@ -8,7 +8,7 @@ use crate::game::text::Inert;
 
 pub(super) type Contents<'a> = &'a dyn Fn() -> io::Result<Vec<u8>>;
 
-pub(super) struct Keepsake {
+pub(super) struct SaveFile {
     game: &'static str,
     /// Once there is one, it is ours to write again.
     path: Option<PathBuf>,
@@ -18,7 +18,7 @@ fn check_free(path: &Path) -> anyhow::Result<()> {
     saving::check(path, |_| false)
 }
 
-impl Keepsake {
+impl SaveFile {
     pub(super) fn new(game: &'static str, path: Option<&Path>) -> Result<Self, Failure> {
         path.map(check_free).transpose().map_err(Failure::Call)?;
         Ok(Self { game, path: path.map(Path::to_owned) })

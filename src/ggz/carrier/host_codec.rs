@@ -16,7 +16,7 @@ use crate::ggz::refusal::{Cause, Refusal};
 use crate::ggz::relay::{self, Outlook, Plea, Word};
 
 #[derive(Default)]
-pub(super) struct Voice {
+pub(super) struct HostCodec {
     screens: BTreeMap<Attendee, Screen>,
 }
 
@@ -141,7 +141,7 @@ impl Screen {
     }
 }
 
-impl<G: Carried> relay::Voice<G> for Voice {
+impl<G: Carried> relay::HostCodec<G> for HostCodec {
     const PASSES_THE_DEAL: bool = true;
 
     fn say(&mut self, outlook: &Outlook<'_, G>, word: Word) -> Vec<u8> {

@@ -4,11 +4,13 @@ use serde_json::{Value, json};
 
 use super::{Action, Event, Rules, SEATS, Spades, Stage, Table, View};
 use crate::cards::{Card, CardSet, Suit, outline_cards, outline_trick, team};
-use crate::game::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling, Tile, counted};
+use crate::game::presentation::{
+    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, counted,
+};
 use crate::game::text::join;
 use crate::game::{BySeat, Seat};
 
-pub(crate) const PORTRAYAL: Portrayal<Spades> = Portrayal {
+pub(crate) const PRESENTATION: Presentation<Spades> = Presentation {
     place: |view| (view.seat(), view.rules()),
     brief_rules: || Rules { max_hands: 2, ..Rules::default() },
     outline,

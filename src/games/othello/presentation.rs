@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::{BLACK, Event, Othello, Rules, SEATS, Square, View, WHITE, colour};
 use crate::game::Seat;
-use crate::game::portrayal::{
-    Gesture, Ink, Names, Portrayal, Prompt, Scene, Telling, Tile, counted,
+use crate::game::presentation::{
+    Gesture, Ink, Names, Presentation, Prompt, Scene, Telling, Tile, counted,
 };
 
-pub(crate) const PORTRAYAL: Portrayal<Othello> = Portrayal {
+pub(crate) const PRESENTATION: Presentation<Othello> = Presentation {
     place: |view| (view.seat(), view.rules()),
     brief_rules: Rules::default,
     outline,

@@ -6,13 +6,13 @@ use super::card::rank_letter;
 use super::round::later;
 use super::{Action, Card, Combination, Event, Kind, Rules, SEATS, Stage, Tichu, View};
 use crate::cards::team;
-use crate::game::portrayal::{
-    Gesture, Ink, Names, Portrayal, Prompt, Scene, Telling, Tile, counted,
+use crate::game::presentation::{
+    Gesture, Ink, Names, Presentation, Prompt, Scene, Telling, Tile, counted,
 };
 use crate::game::text::join;
 use crate::game::{BySeat, Seat};
 
-pub(crate) const PORTRAYAL: Portrayal<Tichu> = Portrayal {
+pub(crate) const PRESENTATION: Presentation<Tichu> = Presentation {
     place: |view| (view.seat(), view.rules()),
     brief_rules: || Rules { max_rounds: 2, ..Rules::default() },
     outline,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::guest::{Guest, Update, await_reply};
 use super::mind::{Cue, Mind};
-use super::portrayal::{Names, Portrayal};
+use super::presentation::{Names, Presentation};
 use super::rules::{RuleMap, to_map};
 use super::text::Inert;
 use super::{DealSource, Game, Next, Recipe, Referee, RefereeError, Seat, SeatSet, Seed};
@@ -30,34 +30,34 @@ impl SavedGame {
     }
 }
 
-/// The games of one evening, which another thread may save at any time.
+/// The games of one visit, which another thread may save at any time.
 #[derive(Clone, Default)]
-pub(crate) struct Album(Arc<Mutex<Vec<SavedGame>>>);
+pub(crate) struct SavedGames(Arc<Mutex<Vec<SavedGame>>>);
 
-impl Album {
+impl SavedGames {
     pub(crate) fn games(&self) -> MutexGuard<'_, Vec<SavedGame>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-pub(crate) struct Evening {
+pub(crate) struct Visit {
     pub seed: Seed,
     /// The person's seat in the first game. The deal then goes round.
     pub seat: Seat,
     pub updates: Sender<Update>,
-    pub album: Album,
+    pub saved: SavedGames,
 }
 
 /// A table for a person, with the game's types hidden.
-pub(crate) trait Parlour: Send {
+pub(crate) trait LocalTable: Send {
     /// Every rule, defaults included.
     fn rules(&self) -> RuleMap;
     /// Returns when the person has left.
-    fn host(&self, evening: &Evening);
+    fn host(&self, visit: &Visit);
 }
 
-pub(crate) struct Party<G: Game> {
-    pub portrayal: &'static Portrayal<G>,
+pub(crate) struct LocalGame<G: Game> {
+    pub presentation: &'static Presentation<G>,
     pub rules: G::Rules,
     pub adviser: Recipe<G>,
     /// One for each seat after the person's.
@@ -73,29 +73,29 @@ pub(crate) fn compass(seats: usize) -> &'static [&'static str] {
     }
 }
 
-impl<G: Game> Parlour for Party<G> {
+impl<G: Game> LocalTable for LocalGame<G> {
     fn rules(&self) -> RuleMap {
         to_map::<G>(&self.rules)
     }
 
-    fn host(&self, evening: &Evening) {
-        let Evening { seed, updates, .. } = evening;
+    fn host(&self, visit: &Visit) {
+        let Visit { seed, updates, .. } = visit;
         let mind = |(steps, recipe): (u64, &Recipe<G>)| {
             Mind::new(recipe.clone(), seed.derive("seat", steps))
         };
         let mut table = Table {
-            party: self,
+            game: self,
             guest: Guest::new(
-                self.portrayal,
+                self.presentation,
                 self.adviser.clone(),
                 seed.derive("hints", 0),
                 updates.clone(),
             ),
             minds: (1..).zip(&self.others).map(mind).collect(),
-            seat: evening.seat,
+            seat: visit.seat,
         };
         for number in 1.. {
-            match table.play(number, evening) {
+            match table.play(number, visit) {
                 Ok(Some(())) => table.seat = table.seat.after(G::SEATS - 1, G::SEATS),
                 Ok(None) => return,
                 Err(error) => return table.guest.send(Update::Failed(error.to_string())),
@@ -105,7 +105,7 @@ impl<G: Game> Parlour for Party<G> {
 }
 
 struct Table<'a, G: Game> {
-    party: &'a Party<G>,
+    game: &'a LocalGame<G>,
     guest: Guest<G>,
     minds: Vec<Mind<G>>,
     seat: Seat,
@@ -126,8 +126,8 @@ impl<G: Game> Table<'_, G> {
     }
 
     /// `None` once the person has left.
-    fn play(&mut self, number: u64, evening: &Evening) -> Result<Option<()>, RefereeError> {
-        let (Party { rules, others, .. }, everyone) = (self.party, SeatSet::all(G::SEATS));
+    fn play(&mut self, number: u64, visit: &Visit) -> Result<Option<()>, RefereeError> {
+        let (LocalGame { rules, others, .. }, everyone) = (self.game, SeatSet::all(G::SEATS));
         let recipe = |seat| self.other(seat).map(|other| &others[other]);
         let player = |seat| recipe(seat).map_or(PERSON, |it| &it.full_name).to_owned();
         let players = Seat::all(G::SEATS).map(player).collect();
@@ -144,8 +144,8 @@ impl<G: Game> Table<'_, G> {
         self.cue(everyone, |seat| Cue::Begin(G::sit(rules, seat)));
         let mut keep = |seats, event: &G::Event| told.push((seats, event.clone()));
         let mut referee =
-            Referee::<G>::start(rules, saved.deals(evening.seed), all_seeing, &mut keep)?;
-        evening.album.games().push(saved);
+            Referee::<G>::start(rules, saved.deals(visit.seed), all_seeing, &mut keep)?;
+        visit.saved.games().push(saved);
         let outcome = loop {
             for (seats, event) in std::mem::take(&mut told) {
                 self.cue(seats, |_| Cue::Event(event.clone()));
@@ -163,8 +163,8 @@ impl<G: Game> Table<'_, G> {
                 return Ok(None);
             };
             let action = legal.into_iter().nth(choice).ok_or(RefereeError::Stuck)?;
-            evening
-                .album
+            visit
+                .saved
                 .games()
                 .last_mut()
                 .into_iter()

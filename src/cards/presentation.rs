@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Card, CardSet, Suit};
 use crate::game::Seat;
-use crate::game::portrayal::{Ink, Tile};
+use crate::game::presentation::{Ink, Tile};
 
 impl Card {
     /// Its rank and the sign of its suit, with `gap` between them.

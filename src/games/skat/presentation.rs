@@ -7,11 +7,13 @@ use super::{
     Action, Announcement, Contract, Event, Kind, SEATS, Skat, Stage, TRICKS, View, points, words,
 };
 use crate::cards::{CardSet, outline_cards, outline_trick};
-use crate::game::portrayal::{Gesture, Names, Portrayal, Prompt, Scene, Telling, Tile, counted};
+use crate::game::presentation::{
+    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, counted,
+};
 use crate::game::text::join;
 use crate::game::{BySeat, Game, Seat};
 
-pub(crate) const PORTRAYAL: Portrayal<Skat> = Portrayal {
+pub(crate) const PRESENTATION: Presentation<Skat> = Presentation {
     place: |view| (view.seat(), view.rules()),
     brief_rules: Skat::match_rules,
     outline,

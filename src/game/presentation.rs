@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Game, Seat};
 
-pub(crate) struct Portrayal<G: Game> {
+pub(crate) struct Presentation<G: Game> {
     /// A view's seat and rules.
     pub place: fn(&G::View) -> (Seat, &G::Rules),
     /// Rules for a short game in which every kind of event comes up.

@@ -29,26 +29,26 @@ pub(super) fn play(
     stop: &AtomicBool,
     mut watch: impl FnMut(Progress),
 ) -> Result<Match, MatchError> {
-    let crew = Crew::new(game, matchup, jobs, stop);
+    let workers = Workers::new(game, matchup, jobs, stop);
     std::thread::scope(|scope| {
         // Nothing is sent: the channel closes when the last thread ends.
         let (alive, all_ended) = mpsc::channel::<()>();
-        for (crew, alive) in std::iter::repeat_n((&crew, alive), jobs) {
+        for (workers, alive) in std::iter::repeat_n((&workers, alive), jobs) {
             let work = move || {
                 let _alive = StopOnPanic(stop, alive);
-                crew.work();
+                workers.work();
             };
             if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, work) {
-                crew.fail(MatchError::Thread(error));
+                workers.fail(MatchError::Thread(error));
             }
         }
         while all_ended.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
-            let progress = crew.lock().game.progress();
+            let progress = workers.lock().game.progress();
             watch(progress);
         }
     });
     let Ledger { game, error, .. } =
-        crew.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
+        workers.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
     error.map_or(Ok(game), Err)
 }
 
@@ -79,7 +79,7 @@ struct Ledger {
     error: Option<MatchError>,
 }
 
-struct Crew<'a> {
+struct Workers<'a> {
     ledger: Mutex<Ledger>,
     advanced: Condvar,
     schedule: Schedule,
@@ -88,7 +88,7 @@ struct Crew<'a> {
     jobs: usize,
 }
 
-impl<'a> Crew<'a> {
+impl<'a> Workers<'a> {
     fn new(game: Match, matchup: &'a dyn Matchup, jobs: usize, stop: &'a AtomicBool) -> Self {
         let (move_time, keeps_actions) = (game.settings().move_time(), game.writer.is_some());
         let conditions = Conditions { move_time, is_timed: true, keeps_actions, stop };

@@ -7,9 +7,9 @@
 use std::io;
 use std::process::{Child, Command};
 
-pub(super) struct Keeper(Option<Child>);
+pub(super) struct Watchdog(Option<Child>);
 
-impl Keeper {
+impl Watchdog {
     /// Takes charge of the process that `command` will start.
     #[cfg(unix)]
     pub(super) fn of(command: &mut Command) -> io::Result<Self> {
@@ -35,7 +35,7 @@ impl Keeper {
     }
 }
 
-impl Drop for Keeper {
+impl Drop for Watchdog {
     fn drop(&mut self) {
         // Waiting closes the pipe first.
         self.0.iter_mut().for_each(|shell| _ = shell.wait());
