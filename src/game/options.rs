@@ -125,14 +125,15 @@ impl Options {
         })
     }
 
-    /// Refuses a change to an option that would have no effect, since `switch` is not on.
-    pub(crate) fn only_with(&self, name: &str, switch: &str, is_on: bool) -> Result<(), SpecError> {
-        let text = self.text(name)?;
-        let is_default = |it: &OptionInfo| it.name == name && it.default.eq_ignore_ascii_case(text);
-        if is_on || self.declared.iter().any(is_default) {
-            return Ok(());
+    /// Warns of a change to an option that has no effect, since `switch` is not on.
+    pub(crate) fn only_with(&self, name: &str, switch: &str, is_on: bool) {
+        let is_changed = |it: &OptionInfo| {
+            it.name == name
+                && !self.text(name).is_ok_and(|set| set.eq_ignore_ascii_case(it.default))
+        };
+        if !is_on && self.declared.iter().any(is_changed) {
+            tracing::warn!("option `{name}` has no effect without {switch}");
         }
-        Err(SpecError(format!("option `{name}` has no effect without {switch}")))
     }
 
     /// The file that an option names, if it names one.

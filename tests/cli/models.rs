@@ -168,3 +168,31 @@ fn a_match_is_not_resumed_with_another_model() {
     folder.run("match spades table:learn=start static --games 2 --json").json();
     folder.run(call).failed(2, "model files");
 }
+
+#[test]
+fn an_option_that_does_nothing_gets_a_warning_that_names_its_switch() {
+    let folder = Folder::new();
+    for model in ["stored", "book"] {
+        let sample = crate::support::fixture(&format!("models/othello-{model}-v1.model"));
+        folder.write(model, std::fs::read(sample).unwrap());
+    }
+    for (call, switch) in [
+        ("othello random mc:keep=2", "preprocessor=fixed"),
+        ("othello random mc:preprocessor=fixed,share=2", "preprocessor=variable"),
+        ("othello random mc:playouts=50,weighted_moves=9", "weighted=true"),
+        ("othello random mc:playouts=50,stored=stored", "weighted=true"),
+        ("othello random alphabeta:stored=stored", "heuristic=stored"),
+        ("othello random alphabeta:depth=1,playouts=5,heuristic=nijssen", "playouts=0"),
+        ("othello random search:level=3,variety=4", "book=true"),
+        ("othello random search:level=3,book=false,openings=book", "book=true"),
+        ("skat rules search:playouts=0,bidding=rules,caution=0", "bidding=policy"),
+    ] {
+        let [off, on] = [call.to_owned(), format!("{call},{switch}")]
+            .map(|call| folder.run(&format!("match {call} --games 1")));
+        assert!(
+            off.status == 0 && off.err.contains("no effect") && off.err.contains(switch),
+            "{off:?}"
+        );
+        assert!(on.status == 0 && !on.err.contains("no effect"), "{on:?}");
+    }
+}

@@ -105,8 +105,8 @@ impl AlphaBeta {
             ranked: Vec::new(),
         };
         let reads_table = matches!(agent.heuristic, Heuristic::Stored(_));
-        options.only_with("heuristic", "`playouts=0`", agent.playouts == 0)?;
-        options.only_with(TABLE, "`heuristic=stored`", reads_table)?;
+        options.only_with("heuristic", "`playouts=0`", agent.playouts == 0);
+        options.only_with(TABLE, "`heuristic=stored`", reads_table);
         Ok(agent)
     }
 }

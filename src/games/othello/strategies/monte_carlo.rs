@@ -82,7 +82,7 @@ impl MonteCarlo {
             ("weighted_moves", "`weighted=true`", is_weighted),
             (TABLE, "`heuristic=stored` or `weighted=true`", reads_table),
         ] {
-            options.only_with(name, switch, is_on)?;
+            options.only_with(name, switch, is_on);
         }
         Ok(agent)
     }

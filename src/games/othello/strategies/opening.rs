@@ -25,8 +25,8 @@ impl<S> Opening<S> {
     pub(super) fn read(options: &Options, is_usual: bool, later: S) -> Result<Self, SpecError> {
         let is_on = options.optional("book", |name| options.flag(name))?;
         let is_on = is_on.unwrap_or(is_usual || options.path(OPENINGS).is_some());
-        options.only_with(OPENINGS, "`book=true`", is_on)?;
-        options.only_with("variety", "`book=true`", is_on)?;
+        options.only_with(OPENINGS, "`book=true`", is_on);
+        options.only_with("variety", "`book=true`", is_on);
         let book = is_on.then(|| BOOK.unless(options, OPENINGS)).transpose()?;
         Ok(Self { book, margin: options.within("variety", 0..=64)?, advice: Vec::new(), later })
     }

@@ -88,24 +88,3 @@ fn only_an_unrestricted_search_takes_a_depth_from_outside() {
     );
     assert_eq!(["search:level=3", "search:depth=9", "alphabeta"].map(held), [None, None, None]);
 }
-
-#[test]
-fn an_option_that_would_do_nothing_is_refused_and_names_its_switch() {
-    let table = concat!(env!("CARGO_MANIFEST_DIR"), "/models/othello-stored.model");
-    let book = concat!(env!("CARGO_MANIFEST_DIR"), "/models/othello-book.model");
-    for (spec, switch) in [
-        ("mc:keep=2", "preprocessor=fixed"),
-        ("mc:preprocessor=fixed,share=2", "preprocessor=variable"),
-        ("mc:weighted_moves=9", "weighted=true"),
-        (&format!("mc:stored={table}"), "weighted=true"),
-        (&format!("alphabeta:stored={table}"), "heuristic=stored"),
-        ("alphabeta:playouts=5,heuristic=nijssen", "playouts=0"),
-        ("search:level=3,variety=4", "book=true"),
-        (&format!("search:book=false,openings={book}"), "book=true"),
-    ] {
-        let problem = strategies().recipe(spec).err().unwrap().0;
-        assert!(problem.contains("no effect") && problem.contains(switch), "{spec}: {problem}");
-        let in_full = strategies().recipe(&format!("{spec},{switch}")).unwrap().full_name;
-        assert!(strategies().recipe(&in_full).is_ok(), "{in_full}");
-    }
-}

@@ -85,7 +85,7 @@ fn search(options: &Options) -> Result<Player<AnyBidding, Search>, SpecError> {
     })?;
     for name in ["caution", "rival_caution"] {
         let is_learned = matches!(bidding, AnyBidding::Search(_));
-        options.only_with(name, "`bidding=search` or `bidding=policy`", is_learned)?;
+        options.only_with(name, "`bidding=search` or `bidding=policy`", is_learned);
     }
     let solved_tricks = options.within("solved", 0..=TRICKS)?;
     Ok(Player::new(

@@ -129,7 +129,7 @@ impl AnyBidding {
         let lms: Arc<Lms> = LMS.unless(options, lms_option)?;
         let ways = [("lms", 0), ("rules", 1), ("policy", 2), ("search", 3)];
         let way = options.word(Self::OPTION, &ways)?;
-        options.only_with(lms_option, "`bidding=lms`", way == 0)?;
+        options.only_with(lms_option, "`bidding=lms`", way == 0);
         Ok(match way {
             0 => Self::Lms(lms_bid::LmsBidder::new(lms)),
             1 => Self::Rules(Club),

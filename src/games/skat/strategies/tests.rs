@@ -206,10 +206,3 @@ fn a_pass_beside_a_gain_names_the_margin_that_was_missed() {
         assert!(why.candidates[0].1 > 0.0 && why.reason.ends_with(margin), "{why:?}");
     }
 }
-
-#[test]
-fn the_options_of_another_bidder_are_refused() {
-    let problem = |spec| strategies().recipe(spec).err().map(|it| it.0).unwrap_or_default();
-    assert!(problem("search:bidding=rules,caution=0").contains("without `bidding=search`"));
-    assert_eq!(problem("search:bidding=policy,caution=0"), "");
-}
