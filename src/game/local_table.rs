@@ -40,7 +40,7 @@ impl SavedGames {
     }
 }
 
-pub(crate) struct Visit {
+pub(crate) struct LocalVisit {
     pub seed: Seed,
     /// The person's seat in the first game. The deal then goes round.
     pub seat: Seat,
@@ -53,7 +53,7 @@ pub(crate) trait LocalTable: Send {
     /// Every rule, defaults included.
     fn rules(&self) -> RuleMap;
     /// Returns when the person has left.
-    fn host(&self, visit: &Visit);
+    fn host(&self, visit: &LocalVisit);
 }
 
 pub(crate) struct LocalGame<G: Game> {
@@ -78,8 +78,8 @@ impl<G: Game> LocalTable for LocalGame<G> {
         to_map::<G>(&self.rules)
     }
 
-    fn host(&self, visit: &Visit) {
-        let Visit { seed, updates, .. } = visit;
+    fn host(&self, visit: &LocalVisit) {
+        let LocalVisit { seed, updates, .. } = visit;
         let mind = |(steps, recipe): (u64, &Recipe<G>)| {
             Mind::new(recipe.clone(), seed.derive("seat", steps))
         };
@@ -126,7 +126,7 @@ impl<G: Game> Table<'_, G> {
     }
 
     /// `None` once the person has left.
-    fn play(&mut self, number: u64, visit: &Visit) -> Result<Option<()>, RefereeError> {
+    fn play(&mut self, number: u64, visit: &LocalVisit) -> Result<Option<()>, RefereeError> {
         let (LocalGame { rules, others, .. }, everyone) = (self.game, SeatSet::all(G::SEATS));
         let recipe = |seat| self.other(seat).map(|other| &others[other]);
         let player = |seat| recipe(seat).map_or(PERSON, |it| &it.full_name).to_owned();

@@ -13,7 +13,7 @@ use super::picker::{Picker, Stop};
 use super::screen::{Palette, draw};
 use super::sitting::{Question, Sitting};
 use crate::catalog::Catalog;
-use crate::game::local_table::{SavedGames, Visit};
+use crate::game::local_table::{LocalVisit, SavedGames};
 use crate::game::{BotRng, Seat, Seed};
 
 fn screen(sitting: &Sitting<'_>, width: u16, height: u16) -> String {
@@ -32,7 +32,7 @@ fn play(name: &str, seed: u64, mut at_turn: impl FnMut(&mut Sitting<'_>)) {
     let local_table = game.local_table("random", &rules, &others).unwrap();
     let (sender, updates) = mpsc::channel();
     let (seed, saved) = (Seed::new(seed), SavedGames::default());
-    let visit = Visit { seed, seat: Seat::FIRST, updates: sender, saved };
+    let visit = LocalVisit { seed, seat: Seat::FIRST, updates: sender, saved };
     std::thread::spawn(move || local_table.host(&visit));
     let (stop, save) = (&AtomicBool::new(false), &mut |_: Option<&str>| String::new());
     let chair = Chair { title: name.to_owned(), updates, pace: Duration::ZERO, stop, save };

@@ -15,7 +15,7 @@ use super::{Failure, output, runtime};
 use crate::catalog::{AnyGame, Catalog};
 use crate::external::check_program;
 use crate::game::guest::Update;
-use crate::game::local_table::{SavedGames, Visit};
+use crate::game::local_table::{LocalVisit, SavedGames};
 use crate::game::text::{Inert, join};
 use crate::game::{BotRng, Seat, Seed};
 use crate::replay::SavedHeader;
@@ -105,8 +105,12 @@ fn play_here(
     let (header, saved) =
         (SavedHeader::new(game.name(), number, local_table.rules()), SavedGames::default());
     let (sender, updates) = mpsc::channel();
-    let visit =
-        Visit { seed, seat: seat.map_err(Failure::Call)?, updates: sender, saved: saved.clone() };
+    let visit = LocalVisit {
+        seed,
+        seat: seat.map_err(Failure::Call)?,
+        updates: sender,
+        saved: saved.clone(),
+    };
     let host = Background::start(move || local_table.host(&visit))?;
     let against = join(&others[..given.len().max(1)], ", ");
     let title = Inert(format!("{} against {against}, seed {number}", game.name())).to_string();

@@ -1,6 +1,6 @@
 //! The descriptors that ggzd hands down. They are known only by number, hence `unsafe`.
 
-#![allow(unsafe_code)]
+#![allow(unsafe_code, reason = "a descriptor can be owned by its number only unsafely")]
 
 use std::os::fd::{BorrowedFd, FromRawFd, RawFd};
 use std::os::unix::net::UnixStream;
