@@ -37,6 +37,7 @@ pub(crate) struct Progress {
     pub win_rate: f64,
     pub win_rate_ci: Interval,
     pub faults: u64,
+    pub first_fault: Option<String>,
     pub trial: Option<Trial>,
 }
 
@@ -104,6 +105,11 @@ impl Match {
             win_rate: players[0].wins.mean(),
             win_rate_ci: players[0].wins.interval(),
             faults: players.iter().map(PlayerTotals::fault_count).fold(0, u64::saturating_add),
+            first_fault: players
+                .iter()
+                .filter_map(|it| it.first_fault.clone())
+                .min()
+                .map(|it| it.1),
             trial: self.summary.trial(),
         }
     }

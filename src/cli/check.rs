@@ -9,6 +9,7 @@ use crate::daemon::config::{Bot, Config, JoinPolicy, Plan};
 use crate::daemon::event::{Event, News};
 use crate::daemon::{self, Settings};
 use crate::external::check_program;
+use crate::external::exec::check_greeting;
 use crate::game::text::{Inert, join};
 use crate::ggz::control::Occupant;
 use crate::think::Pool;
@@ -23,7 +24,7 @@ const EXAMPLES: &str = "Examples:
 pub(super) struct Arguments {
     #[command(flatten)]
     config: ConfigArgument,
-    /// Also let each bot log in and enter its room
+    /// Also start each `exec:` program, and let each bot log in and enter its room
     #[arg(long)]
     connect: bool,
     /// Let this program play a few games by the bot protocol, in place of reading a configuration
@@ -49,6 +50,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     }
     if !arguments.connect {
         return Ok(());
+    }
+    for Bot { name, strategy, game, .. } in &config.bots {
+        check_greeting(strategy, game).map_err(|it| Failure::Job(anyhow!("{name}: {it}")))?;
     }
     let failures = runtime::block_on(async {
         let pool = Pool::new();

@@ -8,9 +8,9 @@ use super::{Failure, output};
 use crate::catalog::{AnyGame, Catalog};
 
 const EXAMPLES: &str = "Examples:
-  ggzbot completions bash > ~/.local/share/bash-completion/completions/ggzbot
-  ggzbot completions fish > ~/.config/fish/completions/ggzbot.fish
-  ggzbot completions zsh > ~/.zfunc/_ggzbot";
+  ggzbot completions bash > ggzbot.bash
+  ggzbot completions fish | source
+  ggzbot completions zsh > _ggzbot";
 
 /// Print a script that completes commands in a shell
 #[derive(clap::Args)]

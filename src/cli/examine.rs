@@ -31,10 +31,11 @@ pub(super) fn run(command: &str, only: Option<&str>, catalog: &Catalog) -> Resul
                     "{name}: in game {game}, seat {seat}, the bot {offence}"
                 ))?;
                 show(&trouble)?;
-                if only.is_none() && !trouble.sent.is_empty() {
-                    output::say(
-                        "  A bot for one game lists it in `games`, or is checked with --game.",
-                    )?;
+                if only.is_none() && trouble.may_be_of_another_game() {
+                    output::say(format_args!(
+                        "  If it is not meant to play {name}, its answer to `hello` lists its \
+                         `games`; or check one with --game."
+                    ))?;
                 }
                 return Err(Failure::Shown(1));
             }

@@ -67,13 +67,15 @@ pub(super) fn run(order: &Order<'_>, catalog: &Catalog) -> Result<(), Failure> {
     }
     warn_of_surroundings(order.folder, &program);
     let stems = join(games.iter().map(|(game, _)| stem(*game)), " ");
+    let names = join(games.iter().map(|(game, _)| game.name()), ",");
     let rooms = join(games.iter().map(|(_, listing)| listing.room), ", ");
     output::say(format_args!(
         "
 Next:
   1. If ggzd.conf has a GameList or a RoomList, add to it: {stems}
   2. Restart ggzd, since it reads games only when it starts. The new rooms are: {rooms}.
-  3. Put the server and some bots in bots.toml, try `ggzbot check --connect`, and `ggzbot run`.
+  3. Write a bots.toml with `ggzbot init HOST --game {names}`.
+  4. Try `ggzbot check --connect`, and `ggzbot run`.
 ggzd's user must be able to run {}.",
         program.display()
     ))

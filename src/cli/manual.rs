@@ -10,7 +10,7 @@ use super::{Failure, output};
 
 const EXAMPLES: &str = "Examples:
   ggzbot man | man -l -
-  ggzbot man > ~/.local/share/man/man1/ggzbot.1";
+  ggzbot man > ggzbot.1";
 
 /// Print the man page
 #[derive(clap::Args)]

@@ -18,6 +18,7 @@ pub(super) struct Meter {
     start: (Instant, u64),
     logged: Instant,
     has_told_of_stop: bool,
+    has_told_of_fault: bool,
 }
 
 impl Meter {
@@ -30,6 +31,7 @@ impl Meter {
             start: (Instant::now(), start.games),
             logged: Instant::now(),
             has_told_of_stop: false,
+            has_told_of_fault: false,
         }
     }
 
@@ -37,6 +39,11 @@ impl Meter {
         if is_stopping && !std::mem::replace(&mut self.has_told_of_stop, true) {
             self.bar
                 .suspend(|| tracing::info!("waiting for the running moves; Ctrl-C quits at once"));
+        }
+        if let Some(fault) = &progress.first_fault
+            && !std::mem::replace(&mut self.has_told_of_fault, true)
+        {
+            self.bar.suspend(|| tracing::warn!("{}; each fault is a random move", Inert(fault)));
         }
         let left = time_left(progress, self.start.1, self.start.0.elapsed());
         let result = self.result(progress);
@@ -93,6 +100,7 @@ mod tests {
             win_rate: 0.5,
             win_rate_ci: [0.0, 1.0],
             faults: 0,
+            first_fault: None,
             trial: None,
         };
         assert_eq!(time_left(&at(600), 500, Duration::from_secs(10)), ", 40 seconds left");

@@ -209,6 +209,7 @@ impl StatusBoard {
         match news {
             News::Connected { .. } | News::Left { .. } => *activity = Activity::Waiting,
             News::Seated { .. } => *activity = Activity::Seated,
+            News::Vacated { .. } => {}
             News::Returned { .. } => counts.returns += 1,
             News::GameOver { result, points, .. } => {
                 *match result {

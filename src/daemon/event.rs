@@ -41,6 +41,11 @@ pub(crate) enum News {
         table: Option<u32>,
         seat: u32,
     },
+    /// Another player has left its table.
+    Vacated {
+        seat: u32,
+        player: String,
+    },
     Chat {
         kind: String,
         from: String,
@@ -82,6 +87,7 @@ impl fmt::Display for Event {
             }
             News::Returned { seat, .. } => format!("is back in seat {seat}"),
             News::Left { reason } => format!("left the table: {reason}"),
+            News::Vacated { seat, player } => format!("sees {player} leave seat {seat}"),
             News::Chat { from, text, .. } => format!("hears <{from}> {text}"),
             News::Refused { reason } => format!("the server refused an action: {reason}"),
             News::Fallback { reason } => format!("made a fallback move, since {reason}"),

@@ -224,13 +224,25 @@ impl Session {
         }
     }
 
-    /// Keeps the post up, and greets newcomers.
+    /// Keeps the post up, tells who has left, and greets newcomers.
     fn mind_own_table(&mut self, reply: &Reply) {
         let Some((id, table)) = self.lobby.table.zip(self.lobby.own_table()) else { return };
         let is_about_it = match reply {
             Reply::TableUpdate { table, .. } => table.id == Some(id),
             _ => matches!(reply, Reply::Seated { .. }),
         };
+        if let Reply::TableUpdate { action, table: update, .. } = reply
+            && is_about_it
+            && action == "leave"
+        {
+            let is_other = |name: &String| !name.eq_ignore_ascii_case(&self.agent.bot.name);
+            for (&seat, vacancy) in &table.vacated {
+                let is_new = update.seats.iter().any(|&(number, _)| number == seat);
+                if let Some(player) = vacancy.player.clone().filter(|it| is_new && is_other(it)) {
+                    self.agent.report(News::Vacated { seat, player });
+                }
+            }
+        }
         if let Some(mut post) = is_about_it.then(|| self.agent.post()).flatten() {
             post.update(id, table, &self.agent.bot.name);
             self.agent.hold_post(post);
@@ -285,7 +297,11 @@ fn find_room<'a>(lobby: &'a Lobby, bot: &Bot) -> Result<&'a Room, String> {
                 let needs =
                     bot.wire.listings.iter().map(|it| format!("{} {}", it.name, it.version));
                 let needs = needs.collect::<Vec<_>>().join(" or ");
-                format!("the server has no room for {game}; it needs the game {needs}")
+                let cure = match bot.wire.listing().is_stock {
+                    true => "",
+                    false => ", which a ggzd gets from `ggzbot module --install` and a restart",
+                };
+                format!("the server has no room for {game}; it needs the game {needs}{cure}")
             })
         }
     }

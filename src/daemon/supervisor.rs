@@ -16,6 +16,7 @@ use super::event::News;
 use super::post::Post;
 use super::state::StateFile;
 use super::{Roster, Settings};
+use crate::game::text::join;
 use crate::pacing::until;
 
 pub(crate) enum Command {
@@ -83,6 +84,7 @@ pub(crate) async fn run(
                     Command::Stop => {
                         last_call = Some(Instant::now() + it.shutdown_time);
                         it.stop(Order::Finish);
+                        it.tell_of_running_games();
                     }
                     Command::Reload(roster) => it.reload(roster),
                 },
@@ -127,6 +129,15 @@ impl Supervisor {
     fn stop(&mut self, order: Order) {
         (self.is_stopping, self.shared.board.lock().is_stopping) = (true, true);
         self.members.values().for_each(|member| member.agent.order(order));
+    }
+
+    fn tell_of_running_games(&self) {
+        let playing = self.members.values().map(|it| &it.agent).filter(|it| it.is_in_game());
+        let names = join(playing.map(|agent| &agent.bot.name), ", ");
+        if !names.is_empty() {
+            let time = humantime::format_duration(self.shutdown_time);
+            tracing::info!("waiting up to {time} for the games of {names:.200}");
+        }
     }
 
     /// A bot whose keys are unchanged plays on. One that has failed gets another try.

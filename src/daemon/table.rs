@@ -66,7 +66,7 @@ impl fmt::Display for Departure {
             Self::Done => f.write_str("its games are played"),
             Self::Unseated { by: Some(owner), .. } => write!(f, "{owner} removed it"),
             Self::Unseated { reason, .. } => write!(f, "the server ended its stay ({reason})"),
-            Self::Deserted => f.write_str("a player that it needs has gone"),
+            Self::Deserted => f.write_str("a player has gone, and play cannot go on"),
             Self::Idle => f.write_str("nothing has happened there for its `idle_time`"),
             Self::Stuck => f.write_str("the server accepts none of its actions"),
             Self::ChannelClosed => f.write_str("the game's connection was closed"),

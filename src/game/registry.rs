@@ -193,6 +193,8 @@ impl<G: Game> Strategies<G> {
         let Some(def) = self.defs.iter().find(|def| def.info.name.eq_ignore_ascii_case(name))
         else {
             let advice = suggest(name, self.defs.iter().map(|def| def.info.name).chain(["best"]));
+            let is_command = name.contains([' ', '/', '.']);
+            let advice = if is_command { "a program is written `exec:COMMAND`" } else { &advice };
             return Err(SpecError(format!("{} has no strategy `{name}`; {advice}", G::NAME)));
         };
         let StrategyInfo { sees_all_hands, takes_command: is_outside, .. } = def.info;

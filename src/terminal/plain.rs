@@ -18,6 +18,7 @@ use crate::text_file::Lines;
 const LONGEST_LIST: usize = 70;
 /// After so long without a game, the person may quit without being asked.
 const FIRST_WAIT: Duration = Duration::from_secs(2);
+const ANOTHER_GAME: &str = "Another game? (yes or no)";
 
 enum Question {
     Move(Turn, Option<Result<Hint, Fault>>),
@@ -127,11 +128,7 @@ impl<W: Write> Talk<'_, W> {
             }
             Update::Over(finish, reply) => {
                 self.draw_board()?;
-                writeln!(
-                    self.out,
-                    "{}\nAnother game? (yes or no)",
-                    self.stage.totals.add(&finish)
-                )?;
+                writeln!(self.out, "{}\n{ANOTHER_GAME}", self.stage.totals.add(&finish))?;
                 self.question = Some(Question::AnotherGame(reply));
             }
         }
@@ -194,13 +191,13 @@ impl<W: Write> Talk<'_, W> {
             (Command::Quit, _) | (_, None) => return Ok(false),
             (Command::Help, _) => Err(HELP.to_owned()),
             (Command::Save(file), _) => Err((self.chair.save)(file)),
-            (command, Some(Question::AnotherGame(_))) => {
-                let is_yes = |word: &str| ["y", "yes"].contains(&word.to_lowercase().as_str());
-                if !matches!(command, Command::Other(word) if is_yes(word)) {
-                    return Ok(false);
-                }
-                Ok(0)
-            }
+            // A script that lets `auto` play must come to an end.
+            (Command::Auto, Some(Question::AnotherGame(_))) => return Ok(false),
+            (_, Some(Question::AnotherGame(_))) => match line.to_lowercase().as_str() {
+                "y" | "yes" => Ok(0),
+                "n" | "no" => return Ok(false),
+                _ => Err(ANOTHER_GAME.to_owned()),
+            },
             (Command::Other(""), Some(Question::Move(turn, _))) => {
                 turn.declining.ok_or(HELP.to_owned())
             }

@@ -115,7 +115,7 @@ impl<'a> Sitting<'a> {
             Update::Shown(shown) => self.stage.show(*shown),
             Update::Note(line) => self.stage.note(line),
             Update::Failed(reason) => return Err(TerminalError::Table(reason)),
-            Update::Withdrawn => (self.question, self.closing) = (None, None),
+            Update::Withdrawn => (self.question, self.closing, self.remark) = Default::default(),
             Update::Turn(turn) if self.stage.has_waived(&turn) => {
                 _ = turn.reply.send(turn.declining)
             }

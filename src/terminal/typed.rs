@@ -100,11 +100,7 @@ pub(super) fn tell_hint(
     };
     let value = |(text, value): &(String, f64)| {
         let place = turn.choices.iter().position(|choice| choice.text == *text);
-        format!(
-            "{} {:+}",
-            place.map_or_else(|| text.clone(), name),
-            (value * 100.0).round() / 100.0
-        )
+        format!("{}: {}", place.map_or_else(|| text.clone(), name), (value * 100.0).round() / 100.0)
     };
     let values = join(why.candidates.iter().take(CANDIDATES_SHOWN).map(value), ", ");
     let values = if values.is_empty() { values } else { format!(" ({values})") };

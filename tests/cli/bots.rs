@@ -200,3 +200,31 @@ fn a_missing_program_is_named_before_it_costs_a_game() {
     assert_eq!(advice["faults"], advice["decisions"]);
     assert!(advice["first_fault"].as_str().unwrap().contains("cannot be started"));
 }
+
+#[test]
+fn a_bot_that_cannot_start_is_named_at_once() {
+    let folder = Folder::new();
+    let entry = "name = 'ada'; game = 'skat'; strategy = 'exec:sh bot'";
+    folder.write("bots.toml", crate::support::config("embedded", &[entry]));
+    folder.run("check --connect").failed(1, "ada: `sh bot` ended with exit status");
+    assert_eq!(folder.write("bot", bot(FIRST_LEGAL)).run("check --connect").status, 0);
+    with_bot(&folder, "match skat rules", "sh bot").failed(2, "is written `exec:COMMAND`");
+
+    let mut endless = folder.command("match othello random exec:./none --games 1000000000");
+    let mut endless = endless.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let log = std::io::BufRead::lines(std::io::BufReader::new(endless.stderr.take().unwrap()));
+    let warning = log.map(Result::unwrap).find(|line| !line.contains("--seed")).unwrap();
+    endless.kill().and_then(|()| endless.wait()).unwrap();
+    assert!(warning.contains("`./none` cannot be started"), "{warning}");
+}
+
+#[test]
+fn only_a_bot_that_may_be_of_another_game_is_told_to_list_its_games() {
+    let folder = Folder::new();
+    for (script, is_told) in
+        [(bot("exit 1"), true), (bot("echo hm"), false), ("exit 1".into(), false)]
+    {
+        let ran = with_bot(folder.write("bot", script), "check --bot", "sh bot");
+        assert!(ran.status == 1 && ran.out.contains("`games`") == is_told, "{ran:?}");
+    }
+}

@@ -1,6 +1,6 @@
 //! `play` in a pipe.
 
-use crate::support::{Folder, PATIENCE, Ran, fixture, free_address, serve};
+use crate::support::{Background, Folder, PATIENCE, Ran, config, fixture, free_address, serve};
 
 const SHORT_GAMES: [&str; 5] =
     ["spades --rules max_hands=1", "skat", "tichu --rules max_rounds=1", "doppelkopf", "othello"];
@@ -102,4 +102,26 @@ fn a_person_who_waits_for_a_table_can_quit() {
     let (_server, address) = serve();
     let ran = play(&Folder::new(), &format!("tichu --server {address} --name ada"), "quit\n");
     assert!(ran.status == 0 && ran.out.contains("You are in the room"), "{ran:?}");
+}
+
+#[test]
+fn a_slip_after_a_game_gets_the_question_again() {
+    let words = "othello random --seed 1";
+    let moves = play(&Folder::new(), words, &"auto\n".repeat(99)).out.matches("Moves: ").count();
+    let ran = play(&Folder::new(), words, &("auto\n".repeat(moves) + "yse\n\nYes\nquit\n"));
+    assert_eq!(ran.out.matches("Another game?").count(), 3);
+    assert_eq!(ran.out.matches("Moves: ").count(), moves + 1);
+}
+
+#[test]
+fn the_daemon_tells_of_a_person_who_leaves() {
+    let (folder, (_server, address)) = (Folder::new(), serve());
+    let host = "name = 'ada'; game = 'othello'; strategy = 'random'; host = ['pat', 'ada']";
+    folder.write("bots.toml", config(&address, &[host]));
+    let mut daemon = Background::start(folder.command("run --json"));
+    daemon.line_with("seated");
+    let mut person = folder.command(&format!("play othello --server {address} --name pat"));
+    person.stdin(std::process::Stdio::piped());
+    Background::start(person).line_with("Moves: ");
+    assert!(daemon.line_with("vacated").contains(r#""seat":0,"player":"pat""#));
 }

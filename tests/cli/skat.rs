@@ -200,3 +200,10 @@ fn the_samples_of_format_1_play_as_they_did() {
     let strategies = "search:model=policy,playouts=0 mc:model=lms,guide=guide,deals=1";
     assert_eq!(report(&folder, strategies, "--games 12")["decisions"], 244);
 }
+
+#[test]
+fn a_clear_lead_is_named_where_the_win_rates_are_level() {
+    let words =
+        "match skat search:playouts=0 search:playouts=0,bidding=rules --games 6000 --seed 1";
+    assert!(Folder::new().run(words).out.contains("search:playouts=0 scores more, but"));
+}

@@ -135,6 +135,10 @@ impl Report {
             lines.push(match (low > 0.5, high < 0.5) {
                 (true, _) => format!("{first} wins more often than {second}."),
                 (_, true) => format!("{second} wins more often than {first}."),
+                _ if self.lead_ci.is_some_and(|[low, high]| low > 0.0 || high < 0.0) => format!(
+                    "{} scores more, but these games do not show that either wins more often.",
+                    if self.lead > 0.0 { &first } else { &second }
+                ),
                 _ => "These games do not show that either wins more often.".to_owned(),
             });
         }

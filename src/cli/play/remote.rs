@@ -32,7 +32,8 @@ pub(super) struct Arguments {
     /// Your name there [default: your user name]
     #[arg(long, requires = "server")]
     name: Option<String>,
-    /// Open a table with these seats: names, open, bot, or bot:easy, bot:medium and bot:best
+    /// Open a table with these seats: names, open or bot. Tables that ggzbot hosts also have
+    /// bot:easy, bot:medium and bot:best
     #[arg(long, value_name = "SEAT,...", value_delimiter = ',', requires = "server")]
     host: Vec<String>,
     /// The room [default: the game's own]
@@ -82,11 +83,12 @@ fn news(event: Event, is_host: bool, was_in: &AtomicBool) -> Option<Update> {
         }
         News::Chat { from, text, .. } => format!("<{from}> {text}"),
         News::Connected { room, .. } if is_host => format!("You are in the room {room}."),
-        News::Connected { room, .. } => {
-            format!(
-                "You are in the room {room}, and take the first free seat. --host opens a table."
-            )
-        }
+        News::Connected { room, .. } => format!(
+            "You are in the room {room}, and take the first free seat. One that a player has left \
+             is free after two minutes. --host opens a table."
+        ),
+        News::Vacated { player, .. } => format!("{player} has left. Play waits for that seat."),
+        News::Left { reason } => format!("You are no longer at the table: {reason}."),
         News::Seated { .. } => {
             "You sit at a table. Play begins when its seats are filled.".to_owned()
         }

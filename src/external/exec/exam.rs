@@ -41,6 +41,15 @@ struct Exam<G: Game> {
     thinking: Duration,
 }
 
+/// Starts the bot of a strategy such as `exec:COMMAND`, and checks its answer to `hello`.
+pub(crate) fn check_greeting(strategy: &str, game: &'static str) -> Result<(), SpecError> {
+    let Some(("exec", command)) = strategy.trim().split_once(':') else { return Ok(()) };
+    let processes = Processes::new(command, CommandLine::read(command)?, game);
+    let bot = processes.lend(0).map_err(|trouble| SpecError(trouble.to_string()))?;
+    processes.take_back(bot, 0, true);
+    Ok(())
+}
+
 pub(crate) fn examine<G: Game>(
     command: &str,
     presentation: Option<&'static Presentation<G>>,

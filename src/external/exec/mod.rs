@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-pub(crate) use exam::{Grade, examine};
+pub(crate) use exam::{Grade, check_greeting, examine};
 #[cfg(any(test, fuzzing))]
 pub(crate) use messages::is_message;
 pub(crate) use trouble::{Offence, Trouble};

@@ -52,7 +52,7 @@ impl Offence {
                  standard error."
             }
             Self::Misshapen { .. } | Self::OtherQuestion { .. } | Self::Unasked(_) => {
-                "Answer `hello` and each `decide` once, and no other message."
+                "Answer `hello` once, each `decide` once and with its `id`, and no other message."
             }
             Self::Illegal { .. } => "Give one of the strings in `legal`.",
             _ => return None,
@@ -68,6 +68,14 @@ pub(crate) struct Trouble {
     /// The lines that the bot was sent last.
     pub sent: String,
     pub last_words: LastWords,
+}
+
+impl Trouble {
+    /// Whether the bot failed at its first question, as one that is written for another game does.
+    pub(crate) fn may_be_of_another_game(&self) -> bool {
+        matches!(self.offence, Offence::Mishap(Mishap::Ended(_)) | Offence::Illegal { .. })
+            && self.sent.contains(r#""type":"decide","id":1,"#)
+    }
 }
 
 impl fmt::Display for Trouble {

@@ -81,7 +81,7 @@ impl Bidding for Declaring {
     fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
         let gain = self.policy.gain_of_staying(turn.view.hand(), turn.view.table().auction());
         let caution = self.caution[usize::from(turn.standing().rival_bid > 0)];
-        let reason = format!("the points that staying gains, which must be over {caution}");
+        let reason = format!("the gain in points from staying in, which must be over {caution}");
         turn.explain(reason, [(bid.to_string(), gain.into())]);
         gain > caution
     }
