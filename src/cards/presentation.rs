@@ -1,10 +1,10 @@
 //! Cards as people and outside programs see them.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::{Card, CardSet, Suit};
 use crate::game::Seat;
-use crate::game::presentation::{Ink, Tile};
+use crate::game::presentation::{Ink, Tile, fields};
 
 impl Card {
     /// Its rank and the sign of its suit, with `gap` between them.
@@ -29,8 +29,12 @@ pub(crate) fn outline_cards(cards: CardSet) -> Vec<Card> {
 }
 
 /// The cards of an open trick with their seats, when `turn` is the next to play to it.
-pub(crate) fn outline_trick(cards: &[Card], turn: Seat, seats: usize) -> Value {
+pub(crate) fn outline_trick(
+    cards: &[Card],
+    turn: Seat,
+    seats: usize,
+) -> Vec<impl Serialize + use<>> {
     let leader = turn.after(seats.saturating_sub(cards.len()), seats);
-    let laid = |(steps, card)| json!({ "seat": leader.after(steps, seats), "card": card });
+    let laid = |(steps, &card)| fields! { seat: leader.after(steps, seats), card: card };
     cards.iter().enumerate().map(laid).collect()
 }

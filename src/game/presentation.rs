@@ -1,7 +1,5 @@
 //! How a game shows itself to outsiders: to another program as JSON, and to a person as a scene.
 
-use serde_json::Value;
-
 use super::{Game, Seat};
 
 pub(crate) struct Presentation<G: Game> {
@@ -9,14 +7,30 @@ pub(crate) struct Presentation<G: Game> {
     pub place: fn(&G::View) -> (Seat, &G::Rules),
     /// Rules for a short game in which every kind of event comes up.
     pub brief_rules: fn() -> G::Rules,
-    /// The view as `protocols/bots.md` gives it.
-    pub outline: fn(&G::View) -> Value,
+    /// The view as `protocols/bots.md` gives it, in JSON.
+    pub outline: fn(&G::View) -> String,
     pub scene: fn(&G::View, &Names) -> Scene,
     /// The view is the one after the event.
     pub telling: fn(&G::Event, &G::View, &Names) -> Telling,
     pub prompt: fn(&G::View, &Names) -> Prompt,
     pub gesture: fn(&G::Action, &Names) -> Gesture,
 }
+
+/// A value with these fields for serde. Unlike `json!` it builds no tree, which would take most of
+/// our time for an outside bot's decision.
+macro_rules! fields {
+    ($($key:ident: $value:expr),* $(,)?) => {{
+        #[allow(non_camel_case_types, reason = "each field's type is named after the field")]
+        mod shape {
+            #[derive(serde::Serialize)]
+            pub(super) struct Fields<$($key),*> {
+                $(pub $key: $key),*
+            }
+        }
+        shape::Fields { $($key: $value),* }
+    }};
+}
+pub(crate) use fields;
 
 /// The players' names by seat, safe to print.
 #[derive(Clone, Default, PartialEq)]

@@ -35,6 +35,11 @@ fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Our types cannot fail to be written: they have no map whose keys are not text.
+pub(crate) fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
 /// One line of JSON. JSON lets some steering characters stand as they are; here they are escaped.
 pub(crate) fn inert_json(value: &impl serde::Serialize) -> String {
     let escape = |mut json: String, c: char| {
@@ -45,7 +50,7 @@ pub(crate) fn inert_json(value: &impl serde::Serialize) -> String {
         }
         json
     };
-    serde_json::to_string(value).unwrap_or_default().chars().fold(String::new(), escape)
+    to_json(value).chars().fold(String::new(), escape)
 }
 
 /// Advice for a word that is none of `known`: the nearest one, or else all of them.

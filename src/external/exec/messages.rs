@@ -1,14 +1,16 @@
 //! The lines of the bot protocol.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Offence;
-use crate::game::text::join;
-use crate::game::{Explanation, Game, NotationError, Seat, Verdict};
+use crate::game::presentation::fields;
+use crate::game::text::{join, to_json};
+use crate::game::{Explanation, NotationError, Outcome, Seat};
 
 pub(super) const VERSION: u64 = 1;
 const LONGEST_REASON: usize = 500;
@@ -16,36 +18,38 @@ const MOST_CANDIDATES: usize = 100;
 /// How many legal actions the message about an illegal one lists.
 const LEGAL_SHOWN: usize = 14;
 
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "snake_case", bound = "")]
-pub(super) enum ToBot<'a, G: Game> {
-    Begin {
-        seat: Option<Seat>,
-        rules: Option<&'a G::Rules>,
-    },
-    Decide {
-        id: u64,
-        events: Vec<Value>,
-        view: Value,
-        legal: &'a [G::Action],
-        deadline_ms: u64,
-        seed: u32,
-    },
-    End {
-        events: Vec<Value>,
-        points: Vec<i32>,
-        results: Vec<Verdict>,
-    },
+pub(super) fn begin(place: Option<(Seat, &impl Serialize)>) -> String {
+    let (seat, rules) = place.unzip();
+    to_json(&fields! { r#type: "begin", seat: seat, rules: rules })
 }
 
-impl<G: Game> fmt::Display for ToBot<'_, G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&serde_json::to_string(self).unwrap_or_default())
-    }
+/// `view` is JSON already.
+pub(super) fn decide(
+    id: u64,
+    events: &[impl Serialize],
+    view: &str,
+    legal: &[impl Serialize],
+    time: Duration,
+    seed: u32,
+) -> String {
+    let (events, legal) = (to_json(&outline_events(events)), to_json(&legal));
+    let time = time.as_millis();
+    format!(
+        r#"{{"type":"decide","id":{id},"events":{events},"view":{view},"legal":{legal},"deadline_ms":{time},"seed":{seed}}}"#
+    )
+}
+
+pub(super) fn end(events: &[impl Serialize], outcome: &Outcome, seats: usize) -> String {
+    to_json(&fields! {
+        r#type: "end",
+        events: outline_events(events),
+        points: Seat::all(seats).map(|seat| outcome.points(seat)).collect::<Vec<_>>(),
+        results: Seat::all(seats).map(|seat| outcome.verdict(seat)).collect::<Vec<_>>(),
+    })
 }
 
 /// In their serde form, but with every set of cards as a list.
-pub(super) fn outline_events(events: &[impl Serialize]) -> Vec<Value> {
+fn outline_events(events: &[impl Serialize]) -> Vec<Value> {
     let outline = |event| {
         let mut event = serde_json::to_value(event).unwrap_or_default();
         if let Some(cards) = event.get_mut("cards")

@@ -8,8 +8,6 @@ mod trouble;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
-
 pub(crate) use exam::{Grade, check_greeting, examine};
 #[cfg(any(test, fuzzing))]
 pub(crate) use messages::is_message;
@@ -17,10 +15,9 @@ pub(crate) use trouble::{Offence, Trouble};
 
 use super::program::CommandLine;
 use crate::game::presentation::Presentation;
-use crate::game::{
-    Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Seat, Strategy, StrategyDef,
-};
-use messages::{Answer, ToBot, outline_events};
+use crate::game::text::to_json;
+use crate::game::{Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Strategy, StrategyDef};
+use messages::Answer;
 use processes::{Bot, PATIENCE, Processes};
 
 /// How long after a deadline an answer still spares the bot a restart.
@@ -100,14 +97,9 @@ impl<G: Game> Exec<G> {
         let (bot, told) = self.bot.as_mut().map_err(|trouble| trouble.clone())?;
         let (now, id) = (Instant::now(), bot.next_id());
         let deadline = ask.deadline.unwrap_or(now + PATIENCE).max(now);
-        let question: ToBot<'_, G> = ToBot::Decide {
-            id,
-            events: outline_events(&self.events[told.unwrap_or(0)..]),
-            view: self.presentation.map_or_else(|| json!(view), |it| (it.outline)(view)),
-            legal: ask.legal,
-            deadline_ms: (deadline - now).as_millis().try_into().unwrap_or(u64::MAX),
-            seed: (rng.bits() >> 32) as u32,
-        };
+        let view = self.presentation.map_or_else(|| to_json(view), |it| (it.outline)(view));
+        let (events, seed) = (&self.events[told.unwrap_or(0)..], (rng.bits() >> 32) as u32);
+        let question = messages::decide(id, events, &view, ask.legal, deadline - now, seed);
         let opening = if told.is_none() { &self.opening } else { "" };
         bot.say(format!("{opening}{question}"));
         *told = Some(self.events.len());
@@ -129,9 +121,7 @@ impl<G: Game> Exec<G> {
 impl<G: Game> Strategy<G> for Exec<G> {
     fn begin(&mut self, view: &G::View) {
         let place = self.presentation.map(|it| (it.place)(view));
-        let begin: ToBot<'_, G> =
-            ToBot::Begin { seat: place.map(|it| it.0), rules: place.map(|it| it.1) };
-        self.opening = format!("{begin}\n");
+        self.opening = messages::begin(place) + "\n";
         self.keep_running();
     }
 
@@ -157,11 +147,7 @@ impl<G: Game> Strategy<G> for Exec<G> {
         self.troubles_in_a_row = MOST_TROUBLES;
         let idle = Err(self.processes.trouble(Offence::NotBegun, None));
         let Ok((mut bot, told)) = std::mem::replace(&mut self.bot, idle) else { return };
-        let end: ToBot<'_, G> = ToBot::End {
-            events: outline_events(&self.events[told.unwrap_or(0)..]),
-            points: Seat::all(G::SEATS).map(|seat| outcome.points(seat)).collect(),
-            results: Seat::all(G::SEATS).map(|seat| outcome.verdict(seat)).collect(),
-        };
+        let end = messages::end(&self.events[told.unwrap_or(0)..], outcome, G::SEATS);
         bot.say(format!("{}{end}", if told.is_none() { &self.opening } else { "" }));
         self.processes.take_back(bot, self.deal, self.is_faultless);
     }

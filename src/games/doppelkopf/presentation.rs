@@ -1,11 +1,11 @@
 //! Doppelkopf for outside programs and for a person.
 
-use serde_json::{Value, json};
-
 use super::{Action, Contract, Deed, Doppelkopf, Event, Party, Rules, SEATS, Stage, View, words};
 use crate::cards::{Card, outline_trick};
-use crate::game::presentation::{Gesture, Names, Presentation, Prompt, Scene, Telling, Tile};
-use crate::game::text::join;
+use crate::game::presentation::{
+    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, fields,
+};
+use crate::game::text::{join, to_json};
 use crate::game::{BySeat, Seat, SeatSet};
 
 pub(crate) const PRESENTATION: Presentation<Doppelkopf> = Presentation {
@@ -32,7 +32,7 @@ fn contract(view: &View) -> Contract {
     view.table().contract().unwrap_or(Contract::Normal)
 }
 
-fn outline(view: &View) -> Value {
+fn outline(view: &View) -> String {
     let table = view.table();
     let stage = match table.stage() {
         Stage::Reserving | Stage::Declaring => "reserving",
@@ -41,18 +41,18 @@ fn outline(view: &View) -> Value {
     };
     let played_by = |seat| table.plays().filter(|it| it.0 == seat).map(|it| it.1).collect();
     let announced = |party| table.announced(party).map(|it| it.to_string());
-    json!({
-        "seat": view.seat(),
-        "stage": stage,
-        "turn": table.turn(),
-        "hand": view.hand().sorted(contract(view)),
-        "game": table.contract().map(|it| it.to_string()),
-        "declarer": table.declarer(),
-        "parties": BySeat::<_, SEATS>::from_fn(|seat| view.party_of(seat)),
-        "announced": { "re": announced(Party::Re), "kontra": announced(Party::Kontra) },
-        "trick": outline_trick(&table.trick(), table.turn(), SEATS),
-        "played": BySeat::<Vec<Card>, SEATS>::from_fn(played_by),
-        "eyes": BySeat::<_, SEATS>::from_fn(|seat| table.eyes(seat)),
+    to_json(&fields! {
+        seat: view.seat(),
+        stage: stage,
+        turn: table.turn(),
+        hand: view.hand().sorted(contract(view)),
+        game: table.contract().map(|it| it.to_string()),
+        declarer: table.declarer(),
+        parties: BySeat::<_, SEATS>::from_fn(|seat| view.party_of(seat)),
+        announced: fields! { re: announced(Party::Re), kontra: announced(Party::Kontra) },
+        trick: outline_trick(&table.trick(), table.turn(), SEATS),
+        played: BySeat::<Vec<Card>, SEATS>::from_fn(played_by),
+        eyes: BySeat::<_, SEATS>::from_fn(|seat| table.eyes(seat)),
     })
 }
 

@@ -1,12 +1,11 @@
 //! Othello for outside programs and for a person.
 
-use serde_json::{Value, json};
-
 use super::{BLACK, Event, Othello, Rules, SEATS, Square, View, WHITE, colour};
 use crate::game::Seat;
 use crate::game::presentation::{
-    Gesture, Ink, Names, Presentation, Prompt, Scene, Telling, Tile, counted,
+    Gesture, Ink, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
 };
+use crate::game::text::to_json;
 
 pub(crate) const PRESENTATION: Presentation<Othello> = Presentation {
     place: |view| (view.seat(), view.rules()),
@@ -18,10 +17,10 @@ pub(crate) const PRESENTATION: Presentation<Othello> = Presentation {
     gesture: |square, _| Gesture::of(square.to_string(), vec![square.to_string()]),
 };
 
-fn outline(view: &View) -> Value {
+fn outline(view: &View) -> String {
     let position = view.position();
     let discs = [BLACK, WHITE].map(|seat| position.count(seat));
-    json!({ "seat": view.seat(), "board": position.rows('.'), "discs": discs })
+    to_json(&fields! { seat: view.seat(), board: position.rows('.'), discs: discs })
 }
 
 fn tile(square: Square, owner: Option<Seat>) -> Tile {

@@ -1,16 +1,14 @@
 //! Skat for outside programs and for a person.
 
-use serde_json::{Value, json};
-
 use super::layout::matadors;
 use super::{
     Action, Announcement, Contract, Event, Kind, SEATS, Skat, Stage, TRICKS, View, points, words,
 };
 use crate::cards::{CardSet, outline_cards, outline_trick};
 use crate::game::presentation::{
-    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, counted,
+    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
 };
-use crate::game::text::join;
+use crate::game::text::{join, to_json};
 use crate::game::{BySeat, Game, Seat};
 
 pub(crate) const PRESENTATION: Presentation<Skat> = Presentation {
@@ -27,7 +25,7 @@ pub(crate) const PRESENTATION: Presentation<Skat> = Presentation {
     },
 };
 
-fn outline(view: &View) -> Value {
+fn outline(view: &View) -> String {
     let (table, auction) = (view.table(), view.table().auction());
     let stage = match table.stage() {
         Stage::Bidding => "bidding",
@@ -36,21 +34,21 @@ fn outline(view: &View) -> Value {
         Stage::Playing => "playing",
         Stage::Over => "over",
     };
-    json!({
-        "seat": view.seat(),
-        "stage": stage,
-        "hand": outline_cards(view.hand()),
-        "hands": BySeat::<_, SEATS>::from_fn(|seat| view.hand_of(seat).map(outline_cards)),
-        "skat": view.skat().map(outline_cards),
-        "bid": auction.bid(),
-        "bids": BySeat::<_, SEATS>::from_fn(|seat| auction.highest(seat)),
-        "passed": BySeat::<_, SEATS>::from_fn(|seat| auction.has_passed(seat)),
-        "declarer": auction.declarer(),
-        "game": table.contract().map(|contract| contract.to_string()),
-        "trick": outline_trick(table.trick(), table.turn(), SEATS),
-        "played": BySeat::<_, SEATS>::from_fn(|seat| outline_cards(table.played_by(seat))),
-        "points": table.won().map(points),
-        "tricks": table.tricks(),
+    to_json(&fields! {
+        seat: view.seat(),
+        stage: stage,
+        hand: outline_cards(view.hand()),
+        hands: BySeat::<_, SEATS>::from_fn(|seat| view.hand_of(seat).map(outline_cards)),
+        skat: view.skat().map(outline_cards),
+        bid: auction.bid(),
+        bids: BySeat::<_, SEATS>::from_fn(|seat| auction.highest(seat)),
+        passed: BySeat::<_, SEATS>::from_fn(|seat| auction.has_passed(seat)),
+        declarer: auction.declarer(),
+        game: table.contract().map(|contract| contract.to_string()),
+        trick: outline_trick(table.trick(), table.turn(), SEATS),
+        played: BySeat::<_, SEATS>::from_fn(|seat| outline_cards(table.played_by(seat))),
+        points: table.won().map(points),
+        tricks: table.tricks(),
     })
 }
 

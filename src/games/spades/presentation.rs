@@ -1,13 +1,11 @@
 //! Spades for outside programs and for a person.
 
-use serde_json::{Value, json};
-
 use super::{Action, Event, Rules, SEATS, Spades, Stage, Table, View};
 use crate::cards::{Card, CardSet, Suit, outline_cards, outline_trick, team};
 use crate::game::presentation::{
-    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, counted,
+    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
 };
-use crate::game::text::join;
+use crate::game::text::{join, to_json};
 use crate::game::{BySeat, Seat};
 
 pub(crate) const PRESENTATION: Presentation<Spades> = Presentation {
@@ -34,21 +32,21 @@ fn trick(table: &Table) -> impl Iterator<Item = (Seat, Card)> {
     seats.filter_map(|seat| Some((seat, table.trick().card(seat)?)))
 }
 
-fn outline(view: &View) -> Value {
+fn outline(view: &View) -> String {
     let table = view.table();
     let cards: Vec<Card> = trick(table).map(|(_, card)| card).collect();
-    json!({
-        "seat": view.seat(),
-        "stage": table.stage(),
-        "hand": outline_cards(view.hand()),
-        "hands": BySeat::<_, SEATS>::from_fn(|seat| view.hands[seat].map(outline_cards)),
-        "bids": BySeat::<_, SEATS>::from_fn(|seat| table.bid(seat)),
-        "tricks": BySeat::<_, SEATS>::from_fn(|seat| table.tricks(seat)),
-        "trick": outline_trick(&cards, table.turn(), SEATS),
-        "played": BySeat::<_, SEATS>::from_fn(|seat| outline_cards(table.played_by(seat))),
-        "spades_broken": table.spades_broken(),
-        "scores": table.scores(),
-        "hands_played": table.hands_played(),
+    to_json(&fields! {
+        seat: view.seat(),
+        stage: table.stage(),
+        hand: outline_cards(view.hand()),
+        hands: BySeat::<_, SEATS>::from_fn(|seat| view.hands[seat].map(outline_cards)),
+        bids: BySeat::<_, SEATS>::from_fn(|seat| table.bid(seat)),
+        tricks: BySeat::<_, SEATS>::from_fn(|seat| table.tricks(seat)),
+        trick: outline_trick(&cards, table.turn(), SEATS),
+        played: BySeat::<_, SEATS>::from_fn(|seat| outline_cards(table.played_by(seat))),
+        spades_broken: table.spades_broken(),
+        scores: table.scores(),
+        hands_played: table.hands_played(),
     })
 }
 

@@ -1,15 +1,13 @@
 //! Tichu for outside programs and for a person.
 
-use serde_json::{Value, json};
-
 use super::card::rank_letter;
 use super::round::later;
 use super::{Action, Card, Combination, Event, Kind, Rules, SEATS, Stage, Tichu, View};
 use crate::cards::team;
 use crate::game::presentation::{
-    Gesture, Ink, Names, Presentation, Prompt, Scene, Telling, Tile, counted,
+    Gesture, Ink, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
 };
-use crate::game::text::join;
+use crate::game::text::{join, to_json};
 use crate::game::{BySeat, Seat};
 
 pub(crate) const PRESENTATION: Presentation<Tichu> = Presentation {
@@ -34,7 +32,7 @@ fn kind(play: Combination) -> &'static str {
     }
 }
 
-fn outline(view: &View) -> Value {
+fn outline(view: &View) -> String {
     let (table, round) = (view.table(), view.table().round());
     let stage = match table.stage() {
         Stage::Grand => "grand",
@@ -46,24 +44,26 @@ fn outline(view: &View) -> Value {
         Stage::Awarding => "awarding",
         Stage::Over => "over",
     };
-    let top = |(seat, play): (Seat, Combination)| json!({ "seat": seat, "action": play, "cards": play.cards(), "kind": kind(play) });
-    json!({
-        "seat": view.seat(),
-        "stage": stage,
-        "turn": table.turn(),
-        "hand": view.hand(),
-        "hand_sizes": BySeat::<_, SEATS>::from_fn(|seat| table.hand_size(seat)),
-        "given": view.given(),
-        "received": view.received(),
-        "calls": round.calls,
-        "top": table.top().map(top),
-        "wish": table.wish().map(|rank| rank_letter(rank.number())),
-        "trick": round.trick,
-        "played": table.played(),
-        "taken": round.taken,
-        "places": round.places,
-        "scores": table.scores(),
-        "round": table.round_number(),
+    let top = |(seat, play): (Seat, Combination)| {
+        fields! { seat: seat, action: play, cards: play.cards(), kind: kind(play) }
+    };
+    to_json(&fields! {
+        seat: view.seat(),
+        stage: stage,
+        turn: table.turn(),
+        hand: view.hand(),
+        hand_sizes: BySeat::<_, SEATS>::from_fn(|seat| table.hand_size(seat)),
+        given: view.given(),
+        received: view.received(),
+        calls: round.calls,
+        top: table.top().map(top),
+        wish: table.wish().map(|rank| rank_letter(rank.number())),
+        trick: round.trick,
+        played: table.played(),
+        taken: round.taken,
+        places: round.places,
+        scores: table.scores(),
+        round: table.round_number(),
     })
 }
 
