@@ -134,7 +134,7 @@ impl Supervisor {
     fn tell_of_running_games(&self) {
         let playing = self.members.values().map(|it| &it.agent).filter(|it| it.is_in_game());
         let names = join(playing.map(|agent| &agent.bot.name), ", ");
-        if !names.is_empty() {
+        if !names.is_empty() && !self.shutdown_time.is_zero() {
             let time = humantime::format_duration(self.shutdown_time);
             tracing::info!("waiting up to {time} for the games of {names:.200}");
         }

@@ -125,3 +125,11 @@ fn the_daemon_tells_of_a_person_who_leaves() {
     Background::start(person).line_with("Moves: ");
     assert!(daemon.line_with("vacated").contains(r#""seat":0,"player":"pat""#));
 }
+
+#[test]
+fn a_person_who_quits_a_game_sees_nothing_of_the_daemons_log() {
+    let (_server, address) = serve();
+    let words = format!("othello --server {address} --name ada --host ada,bot:easy");
+    let ran = play(&Folder::new(), &words, "d3\nquit\n");
+    assert!(ran.status == 0 && ran.out.contains("plays d3") && ran.err.is_empty(), "{ran:?}");
+}
