@@ -90,6 +90,7 @@ impl<G: Game> Field<G> {
 struct Contestant<G: Game> {
     strategy: Box<dyn Strategy<G>>,
     rng: BotRng,
+    side: usize,
 }
 
 /// The strategies of one game, and the record of what they do.
@@ -118,12 +119,12 @@ impl<G: Game> Company<G> {
     #[inline]
     fn choose(
         &mut self,
-        (seat, side): (Seat, usize),
+        seat: Seat,
         view: &G::View,
         legal: &[G::Action],
         move_time: Option<Duration>,
     ) -> G::Action {
-        let Contestant { strategy, rng } = &mut self.contestants[seat.index()];
+        let Contestant { strategy, rng, side } = &mut self.contestants[seat.index()];
         // Passing the whole result through the guard would cost a quick game a tenth of its time.
         let mut choice = None;
         let mut decide = |deadline| {
@@ -135,7 +136,7 @@ impl<G: Game> Company<G> {
         };
         let decided = match &mut self.record.thinking {
             None => decide(None),
-            Some(thinking) => timed(decide, &mut thinking[side], move_time),
+            Some(thinking) => timed(decide, &mut thinking[*side], move_time),
         };
         match (&decided, choice) {
             (Ok(_), Some(action)) => action,
@@ -194,6 +195,7 @@ impl<G: Game> Matchup for Field<G> {
         let contestant = |seat: Seat| Contestant {
             strategy: self.series[players[seat.index()]](fixture.round),
             rng: BotRng::new(seeds[seat.index()]),
+            side: fixture.side(seat),
         };
         let contestants: PerSeat<_> = seats.clone().map(contestant).collect();
         let has_observer = contestants.iter().any(|contestant| contestant.strategy.observes());
@@ -213,7 +215,7 @@ impl<G: Game> Matchup for Field<G> {
             if conditions.stop.load(Ordering::Relaxed) {
                 return Ok(None);
             }
-            let (chooser, view) = ((seat, fixture.side(seat)), referee.current_view(seat));
+            let view = referee.current_view(seat);
             legal.clear();
             G::legal(view, &mut legal);
             let mut action = match &legal[..] {
@@ -222,7 +224,7 @@ impl<G: Game> Matchup for Field<G> {
                 }
                 [] => return Err(RefereeError::Stuck),
                 [only] => only.clone(),
-                _ => company.choose(chooser, view, &legal, conditions.move_time),
+                _ => company.choose(seat, view, &legal, conditions.move_time),
             };
             // The referee checks the action anyway, so it is not looked up in `legal` first.
             while let Err(error) = referee.apply(seat, action.clone(), &mut company) {

@@ -61,7 +61,7 @@ impl Row {
 
     #[inline(always)]
     fn new(units: &[i16; UNITS]) -> Self {
-        Self(std::array::from_fn(|part| i16x8::new(units.as_chunks().0[part])))
+        Self(std::array::from_fn(|part| i16x8::from(units.as_chunks().0[part])))
     }
 
     #[inline(always)]

@@ -60,7 +60,7 @@ struct Relay<'a, G: Game, A> {
 }
 
 impl<G: Game, A: Audience<G>> Audience<G> for Relay<'_, G, A> {
-    #[inline]
+    #[inline(always)]
     fn tell(&mut self, seats: SeatSet, event: &G::Event) {
         let seats = seats | self.views.all_seeing;
         if !self.views.by_seat.is_empty() {
@@ -71,6 +71,7 @@ impl<G: Game, A: Audience<G>> Audience<G> for Relay<'_, G, A> {
 }
 
 impl<G: Game, A> Relay<'_, G, A> {
+    #[inline(never)]
     fn update_views(&mut self, seats: SeatSet, event: &G::Event) {
         for (seat, view) in Seat::all(G::SEATS).zip(&mut self.views.by_seat) {
             if seats.contains(seat)

@@ -358,7 +358,7 @@ impl Table {
     }
 
     /// Takes an action that has passed [`Table::check`]. Returns the winner if it ends a trick.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, action: Action) -> Option<Seat> {
         let (seat, next) = (self.turn, self.turn.after(1, SEATS));
         match action {
@@ -387,9 +387,10 @@ impl Table {
         let called_for = self.called_for();
         let shows_lack = !called_for.contains(card) & (self.seen_whole | self.trick.led.is_some());
         self.lacks[seat] |= select_unpredictable(shows_lack, called_for, CardSet::EMPTY);
-        self.spades_broken |= TRUMPS.contains(card);
         self.played[seat] |= CardSet::only(card);
         self.trick.add(seat, card);
+        // Last, since a wide load of the trick beside this flag would wait for the store.
+        self.spades_broken |= TRUMPS.contains(card);
     }
 
     fn gather_trick(&mut self) -> Option<Seat> {
