@@ -209,6 +209,7 @@ impl<G: Game> Matchup for Field<G> {
         let mut legal = Vec::with_capacity(32);
         let outcome = loop {
             let seat = match referee.next() {
+                Next::Turn(seat) => seat,
                 Next::Over(outcome) => break outcome,
                 next => next.seats().first().ok_or(RefereeError::Stuck)?,
             };

@@ -100,7 +100,10 @@ impl State {
 
     #[inline]
     pub(super) fn next(&self) -> Next {
-        self.table().outcome().map_or(Next::Turn(self.table().turn()), Next::Over)
+        match self.table().outcome() {
+            None => Next::Turn(self.table().turn()),
+            Some(outcome) => Next::Over(outcome),
+        }
     }
 
     #[inline]
