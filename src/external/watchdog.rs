@@ -7,6 +7,11 @@
 use std::io;
 use std::process::{Child, Command};
 
+/// A service manager signals every process, and the shell must be the last to go. It names its
+/// group by its own number, which no group has unless the shell leads it.
+#[cfg(unix)]
+const SCRIPT: &str = "trap '' HUP INT TERM; read -r line; kill -s KILL -- -$$";
+
 pub(super) struct Watchdog(Option<Child>);
 
 impl Watchdog {
@@ -16,9 +21,7 @@ impl Watchdog {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
-        // A service manager signals every process, and the shell must be the last to go.
-        let script = "trap '' HUP INT TERM; read -r line; kill -s KILL 0";
-        let shell = (Command::new("/bin/sh").args(["-c", script]).env_clear().process_group(0))
+        let shell = (Command::new("/bin/sh").args(["-c", SCRIPT]).env_clear().process_group(0))
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -39,5 +42,42 @@ impl Drop for Watchdog {
     fn drop(&mut self) {
         // Waiting closes the pipe first.
         self.0.iter_mut().for_each(|shell| _ = shell.wait());
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::{Read, Write};
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::process::Stdio;
+
+    use super::*;
+
+    fn echoing() -> Command {
+        let mut command = Command::new("cat");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+    }
+
+    #[test]
+    fn it_kills_the_group_that_it_leads() {
+        let mut command = echoing();
+        let watchdog = Watchdog::of(&mut command).unwrap();
+        let mut child = command.spawn().unwrap();
+        let _kept_open = child.stdin.take();
+        drop(watchdog);
+        assert_eq!(child.wait().unwrap().signal(), Some(9));
+    }
+
+    #[test]
+    fn it_spares_a_group_that_it_is_only_in() {
+        let mut leader = echoing().process_group(0).spawn().unwrap();
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", SCRIPT]).process_group(leader.id().cast_signed());
+        assert_eq!(shell.output().unwrap().status.signal(), None);
+        leader.stdin.take().unwrap().write_all(b"alive").unwrap();
+        let mut echo = String::new();
+        leader.stdout.take().unwrap().read_to_string(&mut echo).unwrap();
+        assert!(echo == "alive" && leader.wait().unwrap().success());
     }
 }
