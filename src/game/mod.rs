@@ -129,6 +129,16 @@ pub trait Game: Sized + 'static {
         out: &mut impl Audience<Self>,
     ) -> Result<(), Illegal>;
 
+    /// Takes an action of a stored game. It also allows what the rules did before a correction.
+    fn apply_stored(
+        state: &mut Self::State,
+        seat: Seat,
+        action: Self::Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        Self::apply(state, seat, action, out)
+    }
+
     /// The view of a seat that has been told nothing yet.
     fn sit(rules: &Self::Rules, seat: Seat) -> Self::View;
 

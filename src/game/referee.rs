@@ -156,6 +156,18 @@ impl<G: Game> Referee<G> {
         Ok(relay.result?)
     }
 
+    /// See [`Game::apply_stored`].
+    pub(super) fn apply_stored(
+        &mut self,
+        seat: Seat,
+        action: G::Action,
+        out: &mut impl Audience<G>,
+    ) -> Result<(), RefereeError> {
+        let mut relay = Relay { views: &mut self.views, out, result: Ok(()) };
+        G::apply_stored(&mut self.state, seat, action, &mut relay)?;
+        Ok(relay.result?)
+    }
+
     /// What a seat knows.
     #[inline]
     pub fn view(&self, seat: Seat) -> &G::View {

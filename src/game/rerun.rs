@@ -54,7 +54,7 @@ impl<G: Game> Rerun<G> {
             let seat = referee.next().seats().first().ok_or_else(|| at(&"the game is over"))?;
             let action: G::Action = text.parse().map_err(|error| at(&error))?;
             witnesses.note_choice(seat, &action);
-            let applied = referee.apply(seat, action, &mut witnesses);
+            let applied = referee.apply_stored(seat, action, &mut witnesses);
             applied.map_err(|error| at(&format!("seat {seat} chooses {text}, but {error}")))?;
         }
         let is_finished = matches!(referee.next(), Next::Over(_));

@@ -159,6 +159,15 @@ impl Game for Tichu {
         state.apply(seat, action, out)
     }
 
+    fn apply_stored(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply_if(Table::check_stored, seat, action, out)
+    }
+
     fn sit(rules: &Rules, seat: Seat) -> View {
         View::new(*rules, seat)
     }

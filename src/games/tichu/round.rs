@@ -123,7 +123,7 @@ impl Round {
         self.calls[seat].is_some() && self.gone_out == 0
     }
 
-    /// Whether the seat at turn must play the wished rank, or else a bomb.
+    /// Whether the seat at turn must play the wished rank, or else bomb a trick.
     #[inline(always)]
     pub(super) fn is_bound_by_wish(&self, hand: CardSet) -> bool {
         #[inline(never)]
@@ -140,9 +140,10 @@ impl Round {
         self.wish.map_or(CardSet::EMPTY, |rank| CardSet::of_rank(rank.number()))
     }
 
+    /// A bomb without the rank may fall on a trick, but whoever leads must meet the wish.
     #[inline(always)]
     pub(super) fn satisfies_wish(&self, play: Combination) -> bool {
-        play.cards.meets(self.wished()) || play.shape.kind == Kind::Bomb
+        play.cards.meets(self.wished()) || play.shape.kind == Kind::Bomb && self.top.is_some()
     }
 
     /// Calls `visit` with what the seat at turn may play, and last with `None` if it may pass.

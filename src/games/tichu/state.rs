@@ -121,10 +121,20 @@ impl State {
         action: Action,
         out: &mut impl Audience<Tichu>,
     ) -> Result<(), Illegal> {
+        self.apply_if(Table::check, seat, action, out)
+    }
+
+    pub(super) fn apply_if(
+        &mut self,
+        check: impl FnOnce(&Table, Seat, Action, Option<CardSet>) -> Result<(), Illegal>,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Tichu>,
+    ) -> Result<(), Illegal> {
         if self.answered.contains(seat) {
             return Err(Illegal::OUT_OF_TURN);
         }
-        self.table.check(seat, action, Some(self.hands[seat]))?;
+        check(&self.table, seat, action, Some(self.hands[seat]))?;
         match action {
             Action::Give(cards) => {
                 self.hands[seat] -= CardSet::from_iter(cards);

@@ -11,6 +11,7 @@ use crate::game::checks::require;
 use crate::game::{Illegal, Seat, SeatSet};
 
 const SMALLEST_BOMB: u8 = 4;
+const WISH_BINDS: &str = "it must play the wished rank";
 
 /// Something that happens in the open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -223,6 +224,19 @@ impl Table {
         }
     }
 
+    /// Like [`Table::check`], for an action that has been taken already. Release 0.1.0 let a leader
+    /// dodge a wish with a bomb, and its stored games must still be followed.
+    pub(super) fn check_stored(
+        &self,
+        seat: Seat,
+        action: Action,
+        hand: Option<CardSet>,
+    ) -> Result<(), Illegal> {
+        let is_bomb = matches!(action, Action::Play(play) if play.kind() == Kind::Bomb);
+        self.check(seat, action, hand)
+            .or_else(|it| if is_bomb && it.0 == WISH_BINDS { Ok(()) } else { Err(it) })
+    }
+
     /// `hand` is the seat's, if it is known.
     pub(super) fn check(
         &self,
@@ -253,11 +267,11 @@ impl Table {
                 require(!in_window || is_bomb, "out of turn, only a bomb may go on a trick")?;
                 let is_higher = round.top.is_none_or(|top| play.shape.beats(top));
                 require(is_higher, "that does not beat the last play")?;
-                require(round.satisfies_wish(play) || !is_bound(), "it must play the wished rank")
+                require(round.satisfies_wish(play) || !is_bound(), WISH_BINDS)
             }
             (Action::Pass, Stage::Playing) if !in_window => {
                 require(round.top.is_some(), "a leader cannot pass")?;
-                require(!is_bound(), "it must play the wished rank")
+                require(!is_bound(), WISH_BINDS)
             }
             (Action::Award(to), Stage::Awarding) => {
                 let is_opponent = to.index() < SEATS && team(to) != team(seat);

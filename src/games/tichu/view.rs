@@ -173,7 +173,7 @@ impl View {
         let refusal = |reason| format!("seat {seat} chooses {action}, but {reason}");
         require(!self.answered.contains(seat), || refusal("it has answered already"))?;
         self.table
-            .check(seat, action, self.hands[seat])
+            .check_stored(seat, action, self.hands[seat])
             .map_err(|it| Contradiction(refusal(it.0)))?;
         let cards = match action {
             Action::Give(cards) => CardSet::from_iter(cards),

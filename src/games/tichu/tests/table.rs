@@ -1,6 +1,6 @@
 use super::{Sitting, seat};
-use crate::game::{Next, SeatSet};
-use crate::games::tichu::{Event, Rules, Stage, View};
+use crate::game::{Game, Next, SeatSet};
+use crate::games::tichu::{Event, Rules, Stage, Tichu, View};
 
 const FIVES: &str = "5R.5G.5B.5S";
 
@@ -73,6 +73,31 @@ fn a_wish_outlasts_tricks_and_other_bombs_until_its_rank_is_played() {
     let led = "mahjong wish:Q 2/6B.7B.8B.9B.TB pass pass pass";
     assert_eq!(refusal(led, "2S"), "it must play the wished rank");
     assert_eq!(wish(&format!("{led} QB")), None);
+}
+
+#[test]
+fn a_leader_who_holds_the_wished_rank_cannot_lead_another_bomb() {
+    // Seat 1 has the wished king, but in no straight.
+    let hands = [
+        "mahjong 2R 2G 3R 4R 6R 7G 8R 9R TR JG 5B KS phoenix",
+        "QR QG QB QS 2B 3G 4G 5G 6B 8G 9G TG KG AR",
+        "6G 7B 8B 9B TB 2S 3B 4B JR JS 5R KB AG dog",
+        "3S 4S 6S 7R 7S 8S 9S 5S JB TS KR AB AS dragon",
+    ];
+    let (wish, queens) = ("mahjong.2R.3R.4R.5B wish:K", "QR.QG.QB.QS");
+    assert_eq!(Sitting::new(hands, wish).act(queens), Ok(()), "on a trick it may fall");
+    let mut sitting = Sitting::new(hands, &format!("{wish} 2B.3G.4G.5G.6B pass pass pass"));
+    let (bomb, mut legal) = (queens.parse().unwrap(), Vec::new());
+    sitting.view().legal(&mut legal);
+    assert!(legal.contains(&"KG".parse().unwrap()) && !legal.contains(&bomb));
+    assert_eq!(sitting.act(queens).unwrap_err().0, "it must play the wished rank");
+
+    let stored = |action: &str| {
+        let (mut state, mut view) = (sitting.state.clone(), sitting.views[1].clone());
+        let out = &mut |_: SeatSet, event: &Event| view.observe(event).unwrap();
+        Tichu::apply_stored(&mut state, seat(1), action.parse().unwrap(), out)
+    };
+    assert!(stored(queens).is_ok() && stored("AR").is_err());
 }
 
 #[test]
