@@ -10,7 +10,7 @@ use std::time::{Instant, SystemTime};
 
 use bytesize::ByteSize;
 
-use crate::ggz::capture::{Entry, Happened, Header, Side, VERSION};
+use crate::ggz::capture::{Entry, Happened, Header, VERSION};
 
 /// What a file counts beside its bytes, so that many short ones fill the folder too.
 const FILE_COST: u64 = 4096;
@@ -37,7 +37,7 @@ impl RecordFolder {
     /// Once one claim has failed, so do all later ones.
     fn claim(&self, bytes: u64) -> io::Result<()> {
         let fits = self.used.fetch_add(bytes, Ordering::Relaxed) + bytes <= self.limit;
-        let full = || format!("it holds the {} of --record-limit", ByteSize(self.limit));
+        let full = || format!("the folder holds the {} of --record-limit", ByteSize(self.limit));
         fits.then_some(()).ok_or_else(|| io::Error::other(full()))
     }
 
@@ -127,7 +127,7 @@ impl Recorder {
 
     pub(super) fn note(&self, role: &'static str, happened: Happened) {
         let mut recording = self.lock();
-        let is_open = !matches!(happened, Happened::Close(_));
+        let is_open = !happened.is_last();
         let line = recording.line(role, happened);
         match recording.write(&line) {
             Ok(()) if is_open => _ = recording.open.insert(role),
@@ -157,14 +157,14 @@ impl Recording {
         Ok(())
     }
 
-    /// Leaves only whole lines, and a whole capture if there is room for its last ones.
+    /// Leaves only whole lines, and says that it is cut if there is room for that.
     fn stop(&mut self, error: &io::Error) {
         self.record_folder.complain(error);
-        let closes = self.open.iter().flat_map(|it| self.line(it, Happened::Close(Side::Client)));
-        let closes: Vec<u8> = closes.collect();
+        let cut = |role: &&str| self.line(role, Happened::Cut(error.to_string()));
+        let cuts: Vec<u8> = self.open.iter().flat_map(cut).collect();
         if let Sink::Open(mut file, length) = std::mem::replace(&mut self.sink, Sink::Stopped) {
-            let ended = file.seek(io::SeekFrom::Start(length)).and(file.write_all(&closes));
-            let _ = file.set_len(length + ended.map_or(0, |()| closes.len() as u64));
+            let ended = file.seek(io::SeekFrom::Start(length)).and(file.write_all(&cuts));
+            let _ = file.set_len(length + ended.map_or(0, |()| cuts.len() as u64));
         }
     }
 }

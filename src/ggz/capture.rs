@@ -35,6 +35,15 @@ pub(crate) enum Happened {
     Open,
     Data(Direction, Vec<u8>),
     Close(Side),
+    /// The recording stops for this reason, and the connection may have gone on.
+    Cut(String),
+}
+
+impl Happened {
+    /// Whether it is the last that a capture says of its connection.
+    pub(crate) fn is_last(&self) -> bool {
+        matches!(self, Self::Close(_) | Self::Cut(_))
+    }
 }
 
 /// Any later line.
@@ -59,6 +68,8 @@ struct Fields {
     event: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     by: Option<Side>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
 }
 
 impl TryFrom<Fields> for Entry {
@@ -68,11 +79,12 @@ impl TryFrom<Fields> for Entry {
         let happened = match (fields.event.as_deref(), fields.dir, fields.hex) {
             (Some("open"), ..) => Happened::Open,
             (Some("close"), ..) => Happened::Close(fields.by.unwrap_or(Side::Server)),
+            (Some("cut"), ..) => Happened::Cut(fields.reason.unwrap_or_default()),
             (None, Some(direction), Some(digits)) => {
                 let bytes = hex::decode(digits).map_err(|error| format!("bad `hex`: {error}"))?;
                 Happened::Data(direction, bytes)
             }
-            _ => return Err("a line needs `dir` and `hex`, or an `event` of open or close".into()),
+            _ => Err("a line needs `dir` and `hex`, or an `event` of open, close or cut")?,
         };
         let milliseconds = fields.t.as_f64().unwrap_or(0.0) as u64;
         Ok(Self { milliseconds, connection: fields.conn, happened })
@@ -82,10 +94,13 @@ impl TryFrom<Fields> for Entry {
 impl From<Entry> for Fields {
     fn from(entry: Entry) -> Self {
         let (t, conn) = (entry.milliseconds.into(), entry.connection);
-        let bare = Self { t, conn, dir: None, hex: None, event: None, by: None };
+        let bare = Self { t, conn, dir: None, hex: None, event: None, by: None, reason: None };
         match entry.happened {
             Happened::Open => Self { event: Some("open".to_owned()), ..bare },
             Happened::Close(by) => Self { event: Some("close".to_owned()), by: Some(by), ..bare },
+            Happened::Cut(reason) => {
+                Self { event: Some("cut".to_owned()), reason: Some(reason), ..bare }
+            }
             Happened::Data(dir, bytes) => {
                 Self { dir: Some(dir), hex: Some(hex::encode(bytes)), ..bare }
             }

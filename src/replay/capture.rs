@@ -53,13 +53,12 @@ pub(super) fn follow_packets(
     selection: Selection<'_>,
     printer: &mut Printer<'_>,
 ) -> Result<(), ReplayError> {
-    let packets::Traffic { header, entries, mut flaws, left_out, notes } = packets::read(file);
+    let packets::Traffic { header, entries, mut flaws, left_out } = packets::read(file);
     let unplaced = |cause| ReplayError::Flaw { line: None, cause };
     let mut reader = Reader::new(&header, catalog, selection, printer)?;
     for (packet, entry) in entries {
         reader.take(entry, printer, |cause| unplaced(format!("packet {packet}: {cause}")))?;
     }
-    reader.clients.log.extend(notes);
     match reader.clients.has_table() {
         true => reader.clients.log.extend(left_out.iter().map(|it| format!("Left out: {it}."))),
         false => flaws.extend(left_out),
@@ -126,8 +125,9 @@ impl<'a, 'out> Reader<'a, 'out> {
 }
 
 fn trace(entry: &Entry, messages: Vec<String>) -> impl Iterator<Item = Traced> {
-    let (dir, messages) = match entry.happened {
-        Happened::Data(direction, _) => (Some(direction), messages),
+    let (dir, messages) = match &entry.happened {
+        Happened::Data(direction, _) => (Some(*direction), messages),
+        Happened::Cut(reason) => (None, vec![format!("the recording is cut: {reason}")]),
         Happened::Open => (None, vec!["open".to_owned()]),
         Happened::Close(Side::Client) => (None, vec!["closed by the client".to_owned()]),
         Happened::Close(Side::Server) => (None, vec!["closed by the server".to_owned()]),

@@ -17,6 +17,8 @@ use crate::ggz::{Wire, WireError, decoding, module};
 
 /// The most clients that one capture may hold.
 const MOST_CLIENTS: usize = 4096;
+/// How many connections a message names.
+const MOST_NAMED: usize = 8;
 
 /// An open connection.
 enum Connection {
@@ -51,6 +53,8 @@ pub(super) struct Clients<'a> {
     viewpoint: Option<String>,
     clients: BTreeMap<String, Client>,
     open: BTreeMap<String, Connection>,
+    /// The connections whose recording stops before they do, each with the reason.
+    cuts: Vec<(String, String)>,
     pub log: Vec<String>,
     pub trace: Option<Trace>,
 }
@@ -76,14 +80,14 @@ fn recognise<'a>(
 impl<'a> Clients<'a> {
     pub(super) fn new(catalog: &'a Catalog, selection: Selection<'a>) -> Self {
         let viewpoint = selection.viewpoint.map(|label| client_and_role(label).0.to_owned());
-        let (clients, open, log) = Default::default();
+        let (clients, open, cuts, log) = Default::default();
         let trace = selection.trace.then(Trace::default);
-        Self { catalog, adviser: selection.adviser, viewpoint, clients, open, log, trace }
+        Self { catalog, adviser: selection.adviser, viewpoint, clients, open, cuts, log, trace }
     }
 
     /// Checks that the capture may end here.
     pub(super) fn check_end(&self) -> Result<(), ReplayError> {
-        let still_open = join(self.open.keys().take(8), ", ");
+        let still_open = join(self.open.keys().take(MOST_NAMED), ", ");
         match (self.clients.is_empty(), self.open.is_empty()) {
             (true, _) => Err(flaw("the file is cut short: it has no connection")),
             (_, false) => Err(flaw(format!("the file is cut short; still open: {still_open}"))),
@@ -107,7 +111,7 @@ impl<'a> Clients<'a> {
         let (name, role) = client_and_role(label);
         self.trace(|trace| match (happened, role) {
             (Happened::Open, _) => trace.open(label),
-            (Happened::Close(_), _) => trace.close(label),
+            (Happened::Close(_) | Happened::Cut(_), _) => trace.close(label),
             (Happened::Data(way, bytes), "module") => {
                 trace.binary(
                     label,
@@ -148,10 +152,14 @@ impl<'a> Clients<'a> {
             (open, Happened::Close(Side::Server)) if client.is_inside_message(open) => {
                 Err(flaw("the server closes in the middle of a message"))
             }
+            (_, Happened::Cut(reason)) => {
+                self.cuts.push((label.to_owned(), reason.clone()));
+                Ok(())
+            }
             _ => Ok(()),
         };
         self.clients.insert(name.to_owned(), client);
-        if !matches!(happened, Happened::Close(_)) {
+        if !happened.is_last() {
             self.open.insert(label.to_owned(), connection);
         }
         taken
@@ -274,6 +282,12 @@ impl<'a> Clients<'a> {
         let mut facts =
             Map::from_iter(["game", "viewpoint", "seat"].map(|key| (key.into(), Value::Null)));
         facts.extend([("expect".into(), 1.into()), ("server".into(), header.server.into())]);
+        if let Some((_, reason)) = self.cuts.first() {
+            let labels = join(self.cuts.iter().take(MOST_NAMED).map(|(label, _)| label), ", ");
+            let more = if self.cuts.len() > MOST_NAMED { " and others" } else { "" };
+            preface.push(format!("The recording is cut with {labels}{more} still open: {reason}."));
+            facts.insert("cut".into(), reason.as_str().into());
+        }
         let mut games = Vec::new();
         if let Some(name) = self.viewpoint {
             let Some(client) = self.clients.remove(&name) else {

@@ -29,7 +29,9 @@ impl<'a> Export<'a> {
                 }
             }
             Happened::Data(..) => {}
-            Happened::Open | Happened::Close(_) => _ = self.redactors.remove(&entry.connection),
+            Happened::Open | Happened::Close(_) | Happened::Cut(_) => {
+                self.redactors.remove(&entry.connection);
+            }
         }
         self.line(&entry)
     }

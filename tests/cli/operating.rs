@@ -168,9 +168,11 @@ fn a_recording_stops_at_its_limit_or_a_full_disk_and_the_games_go_on() {
         let text = std::fs::read_to_string(folder.path(file)).unwrap();
         assert!(text.len() < 100_000 && text.ends_with("}\n"));
         let replayed = folder.run(&format!("replay {file}"));
-        assert!(
-            replayed.out.contains("Game 1") && (replayed.status == 0 || complaint.starts_with('F'))
-        );
+        assert!(replayed.out.contains("Game 1") && !text.contains("\"close\""), "{replayed:?}");
+        if complaint == "--record-limit" {
+            assert!(replayed.status == 0 && replayed.out.contains("The recording is cut with"));
+            assert_eq!(text.matches(r#""event":"cut""#).count(), 2);
+        }
     }
 }
 

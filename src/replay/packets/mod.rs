@@ -46,13 +46,12 @@ enum Damage {
 /// The GGZ traffic of a packet file.
 pub(super) struct Traffic {
     pub header: Header,
-    /// Each with the number of its packet. Every connection is closed.
+    /// Each with the number of its packet. Every connection is closed or cut.
     pub entries: Vec<(u64, Entry)>,
     /// What the file lacks.
     pub flaws: Vec<String>,
     /// Connections that cannot be followed. They are flaws if no game can.
     pub left_out: Vec<String>,
-    pub notes: Vec<String>,
 }
 
 pub(super) fn read(file: impl Read) -> Traffic {
@@ -96,10 +95,12 @@ fn entries(sessions: Vec<Session>) -> Vec<(u64, Entry)> {
                 if piece.sender == server { Direction::ToClient } else { Direction::ToServer };
             (piece.moment, owner, Happened::Data(way, piece.bytes))
         }));
-        // Where the capture stops short, the server is not to blame for half a message.
-        let by_server = stream.gap.is_none() && stream.closer == Some(server);
-        let side = if by_server { Side::Server } else { Side::Client };
-        steps.push((stream.last, owner, Happened::Close(side)));
+        let end = match stream.closer {
+            _ if stream.gap.is_some() => Happened::Cut("packets are missing".to_owned()),
+            None => Happened::Cut("no packet shows the end".to_owned()),
+            Some(end) => Happened::Close(if end == server { Side::Server } else { Side::Client }),
+        };
+        steps.push((stream.last, owner, end));
     }
     steps.sort_by_key(|(moment, ..)| moment.packet);
 
@@ -113,10 +114,10 @@ fn entries(sessions: Vec<Session>) -> Vec<(u64, Entry)> {
         };
         // A client that comes back has given up its old connection, though that may not be closed.
         if happened == Happened::Open && holders.insert(label, owner).is_some() {
-            push(Happened::Close(Side::Client));
+            push(Happened::Cut("the client has connected again".to_owned()));
         }
         if holders.get(label) == Some(&owner) {
-            if matches!(happened, Happened::Close(_)) {
+            if happened.is_last() {
                 holders.remove(label);
             }
             push(happened);

@@ -82,7 +82,7 @@ impl Session {
 /// Whether a stream without a greeting seems to be GGZ's all the same.
 pub(super) fn is_headless(stream: &Stream, servers: &HashSet<SocketAddr>) -> bool {
     let is_server = |end: &SocketAddr| servers.contains(end) || end.port() == DEFAULT_PORT;
-    let has_bytes = !stream.pieces.is_empty() || stream.gap.is_some();
+    let has_bytes = stream.has_bytes || stream.gap.is_some();
     (has_bytes && stream.ends.iter().any(is_server))
         || (!stream.has_handshake && [0, 1].iter().any(|&it| looks_like_ggz(&stream.sample(it))))
 }

@@ -32,7 +32,7 @@ impl Survey {
     }
 
     pub(super) fn review(&self, sessions: &[Session], others: &[Stream]) -> Traffic {
-        let (mut gaps, mut left_out, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut gaps, mut left_out) = (Vec::new(), Vec::new());
         for (session, label) in sessions.iter().zip(sessions::labels(sessions)) {
             let Stream { gap, ends, .. } = &session.stream;
             if session.purpose == Purpose::Encrypted {
@@ -54,10 +54,6 @@ impl Survey {
             }
         }
         left_out.extend((!late.is_empty()).then(|| too_late(&late)));
-        let open = sessions.iter().filter(|it| it.stream.closer.is_none()).count();
-        if open > 0 {
-            notes.push(format!("The capture ends with {open} of its connections still open."));
-        }
         let flaws = Vec::from_iter((!gaps.is_empty()).then(|| self.explain_gaps(&gaps)));
         let caveat = if gaps.is_empty() { "" } else { " It is cut where packets were missing." };
         let header = Header {
@@ -65,7 +61,7 @@ impl Survey {
             server: sessions.first().map(|it| it.server_id.clone()).unwrap_or_default(),
             scenario: format!("{SCENARIO}{caveat}"),
         };
-        Traffic { header, entries: Vec::new(), flaws, left_out, notes }
+        Traffic { header, entries: Vec::new(), flaws, left_out }
     }
 
     fn explain_gaps(&self, gaps: &[String]) -> String {
@@ -78,8 +74,7 @@ impl Survey {
 
     pub(super) fn explain_absence(&self, others: &[Stream]) -> String {
         let (packets, count) = (self.packets, others.len());
-        let has_bytes = |it: &&Stream| !it.pieces.is_empty();
-        let early = others.iter().filter(has_bytes).filter(|it| !it.has_handshake).count();
+        let early = others.iter().filter(|it| it.has_bytes && !it.has_handshake).count();
         let hint = match (self.unknown_link, self.snapshot_length) {
             (Some(Linktype(link)), _) => format!(
                 "; ggzbot reads Ethernet, loopback, Linux cooked and raw IP links, and not link \

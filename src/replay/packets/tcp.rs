@@ -1,6 +1,6 @@
 //! Puts the segments of TCP connections in order, each byte once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::net::SocketAddr;
 
 use super::Damage;
@@ -10,6 +10,10 @@ pub(super) const MOST_CONNECTIONS: usize = 200_000;
 pub(super) const MOST_BYTES: usize = 512 << 20;
 /// A connection is judged by this much of it.
 const SAMPLE: usize = 16 << 10;
+/// Shorter ones are judged too, the oldest first, once they hold this much together.
+const MOST_UNJUDGED: usize = 4 << 20;
+/// With less, a connection may still be waiting for its greeting.
+const LEAST_SAMPLE: usize = 256;
 /// How far after its SYN a segment may lie that was captured before it.
 const OVERTAKING: i64 = 1 << 16;
 
@@ -57,13 +61,16 @@ pub(super) struct Connection {
     closer: Option<usize>,
     last: Moment,
     size: usize,
-    is_wanted: bool,
+    /// `None` until it has been judged.
+    is_wanted: Option<bool>,
 }
 
 /// A connection in the order in which it was sent, up to its first gap.
 pub(super) struct Stream {
     pub ends: [SocketAddr; 2],
     pub pieces: Vec<Piece>,
+    /// Whether any were sent, though they may not have been kept.
+    pub has_bytes: bool,
     pub has_handshake: bool,
     pub gap: Option<Gap>,
     pub closer: Option<usize>,
@@ -74,6 +81,9 @@ pub(super) struct Connections {
     all: Vec<Connection>,
     current: HashMap<[SocketAddr; 2], usize>,
     size: usize,
+    /// The connections that have a sample to be judged by, and the size of those not yet judged.
+    sampled: VecDeque<usize>,
+    unjudged: usize,
     /// Whether more than a sample is kept of a connection that has these bytes in it.
     is_wanted: fn(&[u8]) -> bool,
 }
@@ -121,7 +131,7 @@ impl Half {
 impl Connection {
     fn new(ends: [SocketAddr; 2]) -> Self {
         let (halves, closer, last, size) = Default::default();
-        Self { ends, halves, closer, last, size, is_wanted: true }
+        Self { ends, halves, closer, last, size, is_wanted: None }
     }
 
     /// Whether a SYN belongs to a later connection between the same ports.
@@ -141,7 +151,7 @@ impl Connection {
         if tcp.fin() || tcp.rst() {
             self.closer.get_or_insert(sender);
         }
-        if tcp.rst() || !self.is_wanted {
+        if tcp.rst() || self.is_wanted == Some(false) {
             return 0;
         }
         let other = &mut self.halves[1 - sender];
@@ -183,7 +193,9 @@ impl Connection {
             |it: &Piece| gaps[1 - it.sender].as_ref().is_none_or(|(at, _)| it.heard <= *at);
         pieces.truncate(pieces.iter().take_while(|it| is_sound(it)).count());
         let gap = gaps.into_iter().flatten().map(|(_, gap)| gap).min_by_key(|gap| gap.moment);
-        Stream { ends: self.ends, pieces, has_handshake, gap, closer: self.closer, last: self.last }
+        let has_bytes = !pieces.is_empty() || self.is_wanted.is_some();
+        let Self { ends, closer, last, .. } = self;
+        Stream { ends, pieces, has_bytes, has_handshake, gap, closer, last }
     }
 }
 
@@ -208,7 +220,8 @@ fn interleave(first: Vec<Piece>, second: Vec<Piece>) -> Vec<Piece> {
 
 impl Connections {
     pub(super) fn new(is_wanted: fn(&[u8]) -> bool) -> Self {
-        Self { all: Vec::new(), current: HashMap::new(), size: 0, is_wanted }
+        let (all, current, size, sampled, unjudged) = Default::default();
+        Self { all, current, size, sampled, unjudged, is_wanted }
     }
 
     pub(super) fn add(&mut self, segment: &Segment<'_>, moment: Moment) -> Result<(), Damage> {
@@ -226,17 +239,39 @@ impl Connections {
         let (before, cost) = (connection.size, connection.add(sender, segment, moment));
         connection.size += cost;
         self.size += cost;
-        if before < SAMPLE && connection.size >= SAMPLE && !connection.holds(self.is_wanted) {
-            connection
-                .halves
-                .iter_mut()
-                .for_each(|half| (half.pieces, half.reach) = (vec![], None));
-            connection.is_wanted = false;
-            self.size -= connection.size;
+        if connection.is_wanted.is_none() && connection.size >= LEAST_SAMPLE {
+            if before < LEAST_SAMPLE {
+                self.sampled.push_back(place);
+                self.unjudged += before;
+            }
+            self.unjudged += cost;
+            if connection.size >= SAMPLE {
+                self.judge(place);
+            }
+        }
+        while self.unjudged > MOST_UNJUDGED
+            && let Some(oldest) = self.sampled.pop_front()
+        {
+            self.judge(oldest);
         }
         match self.size > MOST_BYTES || self.all.len() > MOST_CONNECTIONS {
             true => Err(Damage::TooMuch(moment.packet)),
             false => Ok(()),
+        }
+    }
+
+    /// Drops the bytes of a connection that is not wanted.
+    fn judge(&mut self, place: usize) {
+        let connection = &mut self.all[place];
+        if connection.is_wanted.is_some() {
+            return;
+        }
+        self.unjudged -= connection.size;
+        let is_wanted = connection.holds(self.is_wanted);
+        connection.is_wanted = Some(is_wanted);
+        if !is_wanted {
+            connection.halves.iter_mut().for_each(|it| (it.pieces, it.reach) = (vec![], None));
+            self.size -= connection.size;
         }
     }
 

@@ -6,6 +6,7 @@ use std::io::Cursor;
 use etherparse::PacketBuilder;
 use serde_json::Value;
 
+use super::{Connections, Segment, frames, sessions};
 use crate::catalog::Catalog;
 use crate::game::{BotRng, Seed};
 use crate::ggz::capture::{Direction, Entry, Happened, Side};
@@ -45,6 +46,7 @@ fn segments(capture: &str, size: usize) -> Vec<Sent> {
         match happened {
             Happened::Open => [false, true].into_iter().for_each(|it| send(it, Some('S'), &[])),
             Happened::Close(side) => send(side == Side::Server, Some('F'), &[]),
+            Happened::Cut(_) => {}
             Happened::Data(way, bytes) => {
                 bytes.chunks(size).for_each(|part| send(way == Direction::ToClient, None, part));
             }
@@ -166,8 +168,33 @@ fn a_late_start_is_explained_and_an_early_end_is_no_flaw() {
     assert_flaw(&replay(plain(&all[all.len() / 2..])), &["starts too late", "4711"]);
     let early = replay(plain(&all[..all.len() / 4]));
     assert!(early["error"].is_null() && early["unfinished"][0].is_object(), "{early}");
+    assert_eq!(early["cut"], "no packet shows the end");
     let without_login: Vec<_> = all.iter().skip(12).cloned().collect();
     assert_eq!(replay(plain(&without_login))["games"], replay(plain(&all))["games"]);
+}
+
+#[test]
+fn short_foreign_connections_are_not_held_and_disturb_no_game() {
+    let foreign = |port: u16| {
+        let part = move |number: u32| {
+            let numbers = [number * 1500, 0];
+            Sent { port, by_server: false, numbers, flag: None, bytes: vec![b'x'; 1500] }
+        };
+        (0..10).map(part)
+    };
+    let mut all = segments(PARTNERS, 500);
+    let expected = replay(plain(&all))["games"].take();
+    // They come between the first greeting and the login, and are 30 MB in all.
+    let greeting = all.iter().position(|it| !it.bytes.is_empty()).unwrap();
+    all.splice(greeting + 1..=greeting, (10_000..12_000).flat_map(foreign));
+    let bytes = plain(&all);
+    let mut connections = Connections::new(sessions::looks_like_ggz);
+    let read = frames::read(&bytes[..], |frame| {
+        connections.add(&Segment::of(&frame).ok().flatten().unwrap(), Default::default())
+    });
+    let held = connections.into_streams().flat_map(|it| it.pieces).map(|it| it.bytes.len());
+    assert!(read.is_ok() && held.sum::<usize>() < 5 << 20);
+    assert_eq!(replay(bytes)["games"], expected);
 }
 
 #[test]
