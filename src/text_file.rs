@@ -32,12 +32,20 @@ fn too_long(what: &str, limit: usize) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("{what} is longer than {limit:.0}"))
 }
 
-pub(crate) fn open(path: &Path) -> io::Result<File> {
+/// Whether the name stands for standard input or output.
+pub(crate) fn is_dash(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    if is_dash(path) {
+        return Ok(Box::new(io::stdin()));
+    }
     let file = File::open(path)?;
     if file.metadata()?.is_dir() {
         return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a directory"));
     }
-    Ok(file)
+    Ok(Box::new(file))
 }
 
 /// The kind of UTF-16 that a file's first four bytes show, by a byte order mark or two letters.

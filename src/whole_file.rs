@@ -29,8 +29,16 @@ pub(crate) fn lock(path: &Path) -> Option<File> {
 /// Follows links, so that they stay links.
 pub(crate) fn resolve(path: &Path) -> PathBuf {
     let to_new_file = || fs::read_link(path).map(|target| folder(path).join(target));
-    let resolved = fs::canonicalize(path).or_else(|_| to_new_file());
-    resolved.or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+    fs::canonicalize(path).unwrap_or_else(|_| {
+        let new = to_new_file().unwrap_or_else(|_| path.into());
+        let name = new.file_name().filter(|_| !names_folder(&new));
+        let place = fs::canonicalize(folder(&new)).ok().zip(name);
+        place.map_or(new.clone(), |(folder, name)| folder.join(name))
+    })
+}
+
+fn names_folder(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
 fn folder(path: &Path) -> &Path {
@@ -40,12 +48,14 @@ fn folder(path: &Path) -> &Path {
 /// A new file beside the target, with its permissions or else the usual ones.
 fn draft(target: &Path) -> io::Result<NamedTempFile> {
     let old = fs::metadata(target).ok();
-    let names_folder = target.to_string_lossy().ends_with(std::path::is_separator);
-    if names_folder || old.as_ref().is_some_and(|old| !old.is_file()) {
+    if names_folder(target) || old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a plain file"));
     }
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::other("it is read-only"));
+    }
+    if !folder(target).is_dir() {
+        return Err(io::Error::other("it is not in a folder that exists"));
     }
     let create = |path: &Path| File::create_new(path);
     let draft = tempfile::Builder::new().prefix(".ggzbot-").make_in(folder(target), create)?;

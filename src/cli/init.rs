@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::anyhow;
 
 use super::run::DEFAULT_CONFIG;
-use super::{Failure, output, saving};
+use super::saving::OutputFile;
+use super::{Failure, output};
 use crate::catalog::{AnyGame, Catalog};
 use crate::daemon::config::Address;
 use crate::game::text::{Inert, join};
+use crate::text_file::is_dash;
 
 const EXAMPLES: &str = "Examples:
   ggzbot init
@@ -55,14 +57,12 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let chosen: Vec<_> = chosen.collect::<Result<_, _>>().map_err(Failure::call)?;
     let text = configuration(server.as_ref(), &chosen, catalog);
     let out = &arguments.out;
-    if out == Path::new("-") {
+    if is_dash(out) {
         return output::say(text.trim_end());
     }
     let name = Inert(out.display());
-    if !arguments.force && out.symlink_metadata().is_ok() {
-        return Err(Failure::Job(anyhow!("{name} exists; --force replaces it")));
-    }
-    saving::save(out, text.as_bytes()).map_err(Failure::Job)?;
+    let file = OutputFile::new(out, arguments.force);
+    file.check().and_then(|()| file.write(text.as_bytes())).map_err(Failure::Job)?;
     let config =
         if out == Path::new(DEFAULT_CONFIG) { String::new() } else { format!(" --config {name}") };
     output::say(format_args!(

@@ -1,16 +1,17 @@
 //! `module --install`: adds games and their rooms to a ggzd's configuration.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use anyhow::{Context, anyhow, bail, ensure};
 
+use super::saving::OutputFile;
 use super::{Failure, output};
 use crate::catalog::{AnyGame, Catalog};
 use crate::game::text::{Inert, join};
 use crate::ggz::Listing;
 use crate::ggz::module::{game_file, listed_name, room_file};
-use crate::{text_file, whole_file};
+use crate::text_file;
 
 const LARGEST_GAME_FILE: usize = 1 << 20;
 
@@ -35,12 +36,14 @@ impl File {
         Self { is_current: path.symlink_metadata().ok().map(is_same), path, text }
     }
 
-    fn write(&self) -> io::Result<()> {
-        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        whole_file::replace(&self.path, self.text.as_bytes())?;
+    fn write(&self, force: bool) -> anyhow::Result<()> {
+        let cannot_write = || format!("cannot write {}", Inert(self.path.display()));
+        self.path.parent().map_or(Ok(()), fs::create_dir_all).with_context(cannot_write)?;
+        OutputFile::new(&self.path, force).write(self.text.as_bytes())?;
         // ggzd runs as another user.
         #[cfg(unix)]
-        fs::set_permissions(&self.path, std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
+        fs::set_permissions(&self.path, std::os::unix::fs::PermissionsExt::from_mode(0o644))
+            .with_context(cannot_write)?;
         Ok(())
     }
 }
@@ -51,7 +54,10 @@ pub(super) fn run(order: &Order<'_>, catalog: &Catalog) -> Result<(), Failure> {
     let files = games.iter().map(|&(game, listing)| files(order, &program, game, listing));
     let files = files.collect::<Result<Vec<_>, _>>().map_err(Failure::Call)?;
     let files = files.as_flattened();
-    let differing = files.iter().filter(|file| file.is_current == Some(false) && !order.force);
+    let differing = files.iter().filter(|file| {
+        file.is_current == Some(false)
+            && OutputFile::new(&file.path, order.force).check_free().is_err()
+    });
     let differing = join(differing.map(|file| file.path.display()), ", ");
     if !differing.is_empty() {
         let advice = "nothing was written; --force replaces them";
@@ -60,7 +66,7 @@ pub(super) fn run(order: &Order<'_>, catalog: &Catalog) -> Result<(), Failure> {
     for file in files {
         let path = file.path.display();
         if file.is_current != Some(true) {
-            file.write().with_context(|| format!("cannot write {path}")).map_err(Failure::Job)?;
+            file.write(order.force).map_err(Failure::Job)?;
         }
         let deed = file.is_current.map_or("wrote", |is| if is { "kept" } else { "replaced" });
         output::say(format_args!("{deed} {path}"))?;

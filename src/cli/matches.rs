@@ -8,14 +8,13 @@ use anyhow::anyhow;
 
 use super::progress::Meter;
 use super::report::Outputs;
-use super::{Failure, runtime};
+use super::{Failure, runtime, saving};
 use crate::arena::{Match, MatchError};
 use crate::catalog::{AnyGame, Catalog, Lineup};
 use crate::game::rules::RuleMap;
 use crate::game::text::Inert;
 use crate::match_file::{ReadError, Schedule, Settings, Shard, Sprt};
 use crate::think::processors;
-use crate::whole_file::resolve;
 
 const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_GAMES_WITH_SPRT: u64 = 1_000_000;
@@ -179,11 +178,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             "`{word}` is taken for the file of --csv; put --csv last"
         )));
     }
-    arguments.outputs.check(&[arguments.out.as_slice(), &lineup.learning_files].concat())?;
-    let is_learning_file = |out| lineup.learning_files.iter().any(|it| resolve(it) == resolve(out));
-    if arguments.out.as_deref().is_some_and(is_learning_file) {
-        return Err(Failure::Call(anyhow!("--out and `learn` need a file each")));
-    }
+    let out = Vec::from_iter(Some("--out").zip(arguments.out.as_deref()));
+    let learned: Vec<_> =
+        lineup.learning_files.iter().map(|it| ("`learn`", it.as_path())).collect();
+    saving::check_apart(&out, &learned).map_err(Failure::Call)?;
+    arguments.outputs.check(&[out, learned].concat())?;
     let opened = arguments.open(settings, game).map_err(|error| arguments.failure(error))?;
     if arguments.seed.is_none() {
         tracing::info!("the seed is {0}; --seed {0} repeats this match", opened.settings().seed);

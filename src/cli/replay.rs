@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 
-use super::{Failure, output, saving};
+use super::saving::{self, OutputFile};
+use super::{Failure, output};
 use crate::catalog::Catalog;
 use crate::game::text::Inert;
 use crate::replay::{self, Advice, Printer, ReplayError, Selection};
@@ -21,7 +22,7 @@ const EXAMPLES: &str = "Examples:
 pub(super) struct Arguments {
     /// Captures from `run --record`, tcpdump or Wireshark, files from `match --out` or `play`,
     /// records of the International Skat Server, Tichu logs of Brettspielwelt, or Othello games as
-    /// move lists, GGF or WTHOR
+    /// move lists, PGN, GGF, SGF or WTHOR; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// A capture's connection, such as ada/game [default: the first with a game]; in other
@@ -43,6 +44,9 @@ pub(super) struct Arguments {
     /// Write a capture to this file in ggzbot's own format, without its passwords
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
+    /// Let --export replace a file that is no earlier export of packets
+    #[arg(long, requires = "export")]
+    force: bool,
     /// Print one JSON object for each file
     #[arg(long)]
     json: bool,
@@ -53,14 +57,14 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let advice = adviser.map(|strategy| Advice { strategy, in_detail: arguments.decisions });
     let (viewpoint, game) = (arguments.viewpoint.as_deref(), arguments.game);
     let selection = Selection { viewpoint, game, adviser, trace: arguments.trace };
-    let target = arguments.export.as_deref();
-    target.map(|it| check_export(it, &arguments.files)).transpose().map_err(Failure::Call)?;
+    let target = arguments.export.as_deref().map(|path| export_file(path, arguments));
+    let target = target.transpose().map_err(Failure::Call)?;
     let (mut out, mut status, mut exported) = (BufWriter::new(io::stdout().lock()), 0, Vec::new());
     let mut unbreakable = Unbreakable { out: &mut out, goes_on: target.is_some() };
     for path in &arguments.files {
         let file = path.display().to_string();
         let mut printer = Printer::new(&mut unbreakable, &file, arguments.json, advice);
-        printer.export = target.map(|_| &mut exported as _);
+        printer.export = target.as_ref().map(|_| &mut exported as _);
         match replay::follow(path, catalog, selection, printer) {
             Ok(()) => {}
             // The reader has left, as `head` does.
@@ -75,19 +79,18 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     // The first line is only the header.
     let has_entries = exported.split_inclusive(|&byte| byte == b'\n').nth(1).is_some();
     if let Some(target) = target.filter(|_| has_entries && status < 2) {
-        saving::save(target, &exported).map_err(Failure::Job)?;
+        target.write(&exported).map_err(Failure::Job)?;
     }
     if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
 }
 
-/// An export may replace an earlier one, and nothing else.
-fn check_export(target: &Path, files: &[PathBuf]) -> anyhow::Result<()> {
-    let [source] = files else { bail!("--export takes one capture at a time") };
-    let name = Inert(target.display());
-    if target.canonicalize().is_ok_and(|it| source.canonicalize().is_ok_and(|other| it == other)) {
-        bail!("{name} is the capture itself; export it to another file");
-    }
-    saving::check(target, replay::is_export)
+fn export_file<'a>(path: &'a Path, arguments: &Arguments) -> anyhow::Result<OutputFile<'a>> {
+    let [source] = &arguments.files[..] else { bail!("--export takes one capture at a time") };
+    saving::check_apart(&[("--export", path)], &[("the capture itself", source)])?;
+    let file = OutputFile::new(path, arguments.force).replacing(Box::new(|path| {
+        replay::is_export(path).then_some(()).ok_or_else(|| saving::describe(path))
+    }));
+    file.check().map(|()| file)
 }
 
 /// Output that may go on after its reader has left, so that an export is still whole.

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 
+use super::saving::{self, Named, OutputFile};
 use super::{Failure, output};
 use crate::arena::{MergeError, Report, merge, render};
 use crate::game::text::{Inert, inert_json};
-use crate::match_file::{ReadError, stored_format};
+use crate::match_file::ReadError;
+use crate::text_file::is_dash;
 
 const EXAMPLES: &str = "Examples:
   ggzbot report match.jsonl --html match.html
@@ -17,7 +19,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// A match's file, or those of its shards
+    /// A match's file, or those of its shards; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -36,11 +38,14 @@ pub(super) struct Outputs {
     /// Also write one self-contained page with charts
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Let --csv and --html replace a file that is no earlier report
+    #[arg(long)]
+    force: bool,
 }
 
 impl Outputs {
     fn prints_csv(&self) -> bool {
-        self.csv.as_deref() == Some(Path::new("-"))
+        self.csv.as_deref().is_some_and(is_dash)
     }
 
     /// What followed `--csv`, which a slip can make a word that was meant for something else.
@@ -48,36 +53,32 @@ impl Outputs {
         self.csv.as_deref()?.to_str()
     }
 
-    /// Finds what would go wrong after a long match, and keeps `records` from being overwritten.
-    pub(super) fn check(&self, records: &[PathBuf]) -> Result<(), Failure> {
+    fn table_path(&self) -> Option<&Path> {
+        self.csv.as_deref().filter(|it| !is_dash(it))
+    }
+
+    fn table(&self) -> Option<OutputFile<'_>> {
+        Some(OutputFile::new(self.table_path()?, self.force).replacing_text(render::begins_csv))
+    }
+
+    fn page(&self) -> Option<OutputFile<'_>> {
+        Some(OutputFile::new(self.html.as_ref()?, self.force).replacing_text(render::begins_html))
+    }
+
+    /// Finds what would go wrong after a long match. `used` are the command's other files.
+    pub(super) fn check(&self, used: &[Named<'_>]) -> Result<(), Failure> {
         if self.json && self.prints_csv() {
             return Err(Failure::Call(anyhow!("with --json, --csv needs a file")));
         }
-        let place = |path: &Path| {
-            let path = std::path::absolute(path).ok()?;
-            Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-        };
-        for path in self.html.iter().chain(self.csv.iter().filter(|_| !self.prints_csv())) {
-            let problem = if place(path).is_none() || path.is_dir() || path == Path::new("-") {
-                "it is not a file in a folder that exists"
-            } else if stored_format(path).is_some()
-                || records.iter().any(|record| place(record) == place(path))
-            {
-                "that would overwrite recorded games or a model"
-            } else if [&self.html, &self.csv]
-                .iter()
-                .all(|it| it.as_deref().and_then(place) == place(path))
-            {
-                "--html and --csv need a file each"
-            } else {
-                continue;
-            };
-            return Err(Failure::Call(anyhow!(
-                "cannot write to {}: {problem}",
-                Inert(path.display())
-            )));
-        }
-        Ok(())
+        let named =
+            [Some("--html").zip(self.html.as_deref()), Some("--csv").zip(self.table_path())];
+        let named: Vec<_> = named.into_iter().flatten().collect();
+        saving::check_apart(&named, used).map_err(Failure::Call)?;
+        self.page()
+            .iter()
+            .chain(&self.table())
+            .try_for_each(OutputFile::check)
+            .map_err(Failure::Call)
     }
 
     /// One output that fails does not cost the others.
@@ -90,21 +91,15 @@ impl Outputs {
         } else {
             render::text(report)
         });
-        // A link may lead to a match file that did not exist at the first check.
-        self.check(&[])?;
-        let save = |path: &PathBuf, content: &[u8]| {
-            let context = || format!("cannot write to {}", Inert(path.display()));
-            std::fs::write(path, content).with_context(context).map_err(Failure::Job)
-        };
-        let table =
-            self.csv.iter().filter(|_| !self.prints_csv()).try_for_each(|it| save(it, &csv));
-        let page = self.html.iter().try_for_each(|it| save(it, render::html(report).as_bytes()));
-        printed.and(table).and(page)
+        let table = self.table().map_or(Ok(()), |it| it.write(&csv));
+        let page = self.page().map_or(Ok(()), |it| it.write(render::html(report).as_bytes()));
+        printed.and(table.and(page).map_err(Failure::Job))
     }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    arguments.outputs.check(&arguments.files)?;
+    let inputs: Vec<_> = arguments.files.iter().map(|it| ("the match", it.as_path())).collect();
+    arguments.outputs.check(&inputs)?;
     let report = merge(&arguments.files).map_err(|error| match error {
         MergeError::File { cause: ReadError::Unreadable(_), .. }
         | MergeError::OtherMatch { .. } => Failure::call(error),

@@ -1,27 +1,168 @@
-//! Files that commands write, and the checks that keep other files from being lost.
+//! The one rule for the files that commands write.
+//!
+//! An output replaces only an empty file, or an earlier output of its own kind that its command can
+//! make again. Anything else needs `--force`, and nothing replaces a file that the command itself
+//! uses. A file is written whole or not at all.
 
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 
 use crate::game::text::Inert;
-use crate::match_file::stored_format;
-use crate::whole_file;
+use crate::text_file::{Lines, is_dash};
+use crate::whole_file::{self, resolve};
 
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", Inert(path.display()))
+/// Whether a file is an earlier output of the same kind. An error says what would be lost.
+pub(super) type Recogniser<'a> = Box<dyn Fn(&Path) -> Result<(), String> + 'a>;
+
+/// What the user has said about replacing other files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Force {
+    Given,
+    NotGiven,
+    /// The command has no `--force`.
+    NotOffered,
 }
 
-/// Checks that [`save`] would work, and would replace nothing but what `is_replaceable` allows.
-pub(super) fn check(path: &Path, is_replaceable: impl FnOnce(&Path) -> bool) -> anyhow::Result<()> {
-    let is_taken = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
-    if is_taken && !is_replaceable(path) {
-        let loss = stored_format(path).map(|it| format!("; that would overwrite a {it} file"));
-        bail!("{} exists, and is left as it is{}", Inert(path.display()), loss.unwrap_or_default());
+impl From<bool> for Force {
+    fn from(is_given: bool) -> Self {
+        if is_given { Self::Given } else { Self::NotGiven }
     }
-    whole_file::check_writable(path).with_context(|| cannot_write(path))
 }
 
-pub(super) fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    whole_file::replace(path, bytes).with_context(|| cannot_write(path))
+pub(super) struct OutputFile<'a> {
+    path: &'a Path,
+    force: Force,
+    is_earlier_output: Recogniser<'a>,
+}
+
+impl<'a> OutputFile<'a> {
+    /// An output that cannot be made again, or that its user goes on to edit.
+    pub(super) fn new(path: &'a Path, force: impl Into<Force>) -> Self {
+        Self { path, force: force.into(), is_earlier_output: Box::new(|it| Err(describe(it))) }
+    }
+
+    /// One that may replace a file which `is_earlier_output` knows.
+    pub(super) fn replacing(self, is_earlier_output: Recogniser<'a>) -> Self {
+        Self { is_earlier_output, ..self }
+    }
+
+    /// The same, for text that is known by its first line.
+    pub(super) fn replacing_text(self, is_first_line: fn(&str) -> bool) -> Self {
+        self.replacing(Box::new(move |path| {
+            let first = Lines::open(path).and_then(|mut lines| lines.next()).ok().flatten();
+            first.filter(|line| is_first_line(&line.text)).map(drop).ok_or_else(|| describe(path))
+        }))
+    }
+
+    /// A pipe, a device or one of our own streams, which is written to and never replaced.
+    fn is_stream(&self) -> bool {
+        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| self.path.starts_with(it))
+            || self.path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
+    }
+
+    /// Refuses to lose what the file holds.
+    pub(super) fn check_free(&self) -> anyhow::Result<()> {
+        let is_taken = self.path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+        if !is_taken || self.force == Force::Given || self.is_stream() {
+            return Ok(());
+        }
+        (self.is_earlier_output)(self.path).map_err(|loss| {
+            let name = Inert(self.path.display());
+            let advice = if self.force == Force::NotGiven { "; --force replaces it" } else { "" };
+            anyhow!("{name} exists, and is left as it is: that would overwrite {loss}{advice}")
+        })
+    }
+
+    /// Finds out before the work what would keep its result from being written.
+    pub(super) fn check(&self) -> anyhow::Result<()> {
+        if is_dash(self.path) {
+            bail!("this output needs a file, and `-` names none");
+        }
+        self.check_free()?;
+        match self.is_stream() {
+            true => Ok(()),
+            false => whole_file::check_writable(self.path).with_context(|| self.cannot_write()),
+        }
+    }
+
+    /// If another file has taken its place during the work, the result goes beside that one.
+    pub(super) fn write(&self, bytes: &[u8]) -> anyhow::Result<()> {
+        if self.is_stream() {
+            let stream = std::fs::OpenOptions::new().append(true).open(self.path);
+            return stream
+                .and_then(|mut it| it.write_all(bytes))
+                .with_context(|| self.cannot_write());
+        }
+        let Err(refusal) = self.check_free() else {
+            return whole_file::replace(self.path, bytes).with_context(|| self.cannot_write());
+        };
+        let mut names = (1_u64..).map(|number| with_suffix(self.path, &format!(".{number}")));
+        let beside = names.find(|it| it.symlink_metadata().is_err()).unwrap_or_default();
+        whole_file::replace(&beside, bytes).with_context(|| refusal.to_string())?;
+        bail!("{refusal}. The result is in {}", Inert(beside.display()))
+    }
+
+    fn cannot_write(&self) -> String {
+        format!("cannot write {}", Inert(self.path.display()))
+    }
+}
+
+pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// A file that a command uses, with what the user calls it, such as `--html`.
+pub(super) type Named<'a> = (&'a str, &'a Path);
+
+/// Refuses an output that is also another of the command's outputs, or one of its inputs.
+pub(super) fn check_apart(outputs: &[Named<'_>], inputs: &[Named<'_>]) -> anyhow::Result<()> {
+    for (place, (role, path)) in outputs.iter().enumerate() {
+        let mut others = outputs[place + 1..].iter().chain(inputs);
+        if let Some((other, _)) = others.find(|(_, other)| resolve(other) == resolve(path)) {
+            let name = Inert(path.display());
+            bail!(
+                "{role} and {other} name the same file, {name}, which would overwrite recorded games or results; \
+                 they need a file each"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// What a file is, as far as we can tell.
+pub(super) fn describe(path: &Path) -> String {
+    let first = Lines::open(path).and_then(|mut lines| lines.find_header()).ok().flatten();
+    let header = first.and_then(|line| serde_json::from_str::<serde_json::Value>(&line.text).ok());
+    let header = header.unwrap_or_default();
+    let format =
+        ["match", "capture", "saved", "model"].into_iter().find(|it| header[it].is_number());
+    match (format, header["kind"].as_str()) {
+        (Some("model"), Some(kind)) => {
+            format!("a model file of the kind {:.40}", Inert(kind).to_string())
+        }
+        (Some("saved"), _) => "saved games".to_owned(),
+        (Some(format), _) => format!("a {format} file"),
+        (None, _) => "a file that this command cannot make again".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_appears_during_the_work_is_kept_and_so_is_the_result() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        let output = OutputFile::new(&path, false);
+        output.check().unwrap();
+        std::fs::write(&path, "theirs").unwrap();
+        assert!(output.write(b"ours").unwrap_err().to_string().ends_with("out.1"));
+        let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!([read("out"), read("out.1")], ["theirs", "ours"]);
+    }
 }

@@ -3,19 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::anyhow;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::curves::Curves;
-use super::{Failure, output, runtime, saving};
-use crate::catalog::Catalog;
-use crate::game::Seed;
+use super::curves::{Curves, begins_svg};
+use super::saving::{self, OutputFile};
+use super::{Failure, output, runtime};
+use crate::catalog::{AnyGame, Catalog};
 use crate::game::text::{Inert, inert_json, join};
 use crate::game::training::{Checkpoint, Course, prepare};
-use crate::match_file::stored_format;
-use crate::text_file::Lines;
-use crate::whole_file::resolve;
+use crate::game::{Seed, model};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -47,6 +44,9 @@ pub(super) struct Arguments {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    /// Replace files that this training cannot make again
+    #[arg(long)]
+    force: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
@@ -54,16 +54,13 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let game = catalog.game(&arguments.game).map_err(Failure::call)?;
     let (job, in_full) =
         prepare(&game.tools().trainers, &arguments.model).map_err(Failure::call)?;
-    let plot = arguments.plot.clone().unwrap_or_else(|| {
-        let mut name = out.clone().into_os_string();
-        name.push(".svg");
-        name.into()
-    });
-    if resolve(out) == resolve(&plot) {
-        return Err(Failure::Call(anyhow!("--out and --plot name the same file")));
-    }
-    saving::check(out, |it| stored_format(it) == Some("model")).map_err(Failure::Call)?;
-    saving::check(&plot, is_svg).map_err(Failure::Call)?;
+    let plot = arguments.plot.clone().unwrap_or_else(|| saving::with_suffix(out, ".svg"));
+    saving::check_apart(&[("--out", out), ("--plot", &plot)], &[]).map_err(Failure::Call)?;
+    let kind = format!("{}/{}", game.name(), in_full.split(':').next().unwrap_or_default());
+    let model_file = OutputFile::new(out, arguments.force)
+        .replacing(Box::new(|path| check_trained(path, &kind, game)));
+    let plot_file = OutputFile::new(&plot, arguments.force).replacing_text(begins_svg);
+    model_file.check().and(plot_file.check()).map_err(Failure::Call)?;
 
     let command = format!("ggzbot train {} {in_full} --seed {seed}", game.name());
     tracing::info!("{}", Inert(&command));
@@ -78,8 +75,10 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         job(&mut Course { seed, command: &command, report, diagrams })
     });
     meter.bar.finish_and_clear();
-    saving::save(out, &bytes).map_err(Failure::Job)?;
-    saving::save(&plot, curves.svg(&command, &diagrams).as_bytes()).map_err(Failure::Job)?;
+    let written = model_file.write(&bytes);
+    written
+        .and(plot_file.write(curves.svg(&command, &diagrams).as_bytes()))
+        .map_err(Failure::Job)?;
 
     let (out, plot, seconds) = (out.display(), plot.display(), start.elapsed().as_secs_f64());
     if arguments.json {
@@ -96,9 +95,13 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     output::say(Inert(format_args!("The model is in {out}, and its {shown} in {plot}.")))
 }
 
-fn is_svg(path: &Path) -> bool {
-    let first = Lines::open(path).and_then(|mut lines| lines.next());
-    first.ok().flatten().is_some_and(|line| line.text.starts_with("<svg"))
+/// Checks that a file is a model of this kind, and holds no more than its training gave it.
+fn check_trained(path: &Path, kind: &str, game: &dyn AnyGame) -> Result<(), String> {
+    let bytes = model::read_of_kind(path, kind).ok_or_else(|| saving::describe(path))?;
+    match game.tools().has_learned.is_some_and(|has_learned| has_learned(&bytes)) {
+        true => Err("what a strategy has learned in play".to_owned()),
+        false => Ok(()),
+    }
 }
 
 /// A bar in a terminal, and elsewhere lines in the log.

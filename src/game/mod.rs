@@ -61,6 +61,8 @@ pub use text::NotationError;
 pub(crate) struct Tools {
     pub trainers: Vec<training::Trainer>,
     pub solver: Option<solving::Solver>,
+    /// Whether a model file may hold lessons from play, which no training brings back.
+    pub has_learned: Option<fn(&[u8]) -> bool>,
 }
 
 /// Plain data that can be compared, stored and sent to another thread.

@@ -9,4 +9,4 @@ pub(crate) use reader::{ReadError, Reader};
 use settings::VERSION;
 pub(crate) use settings::{FigureInfo, Schedule, Settings, Sprt};
 pub(crate) use shard::Shard;
-pub(crate) use writer::{Writer, stored_format};
+pub(crate) use writer::Writer;

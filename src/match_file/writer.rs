@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::Settings;
-use crate::text_file::{Lines, utf16};
+use crate::text_file::{is_dash, utf16};
 
 const BLOCK: u64 = 64 << 10;
 
@@ -16,20 +16,12 @@ pub(crate) struct Writer {
     pub is_regular: bool,
 }
 
-/// `match`, `capture`, `saved` or `model`, if the file is one. No other kind of output may
-/// overwrite it.
-pub(crate) fn stored_format(path: &Path) -> Option<&'static str> {
-    let first = || Lines::open(path).ok()?.find_header().ok()?;
-    let header = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
-    let header = path.is_file().then(first).flatten().and_then(|line| header(&line.text))?;
-    ["match", "capture", "saved", "model"]
-        .into_iter()
-        .find(|format| header.get(format).is_some_and(|it| it.is_number()))
-}
-
 impl Writer {
     /// Creates the file if need be, and changes nothing in it.
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
+        if is_dash(path) {
+            return Err(io::Error::other("a match needs a file, and `-` names none"));
+        }
         let is_regular = path.metadata().map_or(true, |it| it.is_file());
         let file = OpenOptions::new().read(is_regular).append(true).create(true).open(path)?;
         // Some network file systems have no locks, which is no reason to refuse.

@@ -18,6 +18,7 @@ mod module;
 #[cfg(unix)]
 mod operating;
 mod othello;
+mod outputs;
 mod packets;
 mod play;
 mod real_server;

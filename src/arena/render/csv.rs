@@ -24,6 +24,11 @@ const COLUMNS: [&str; 18] = [
     "faults",
 ];
 
+/// Whether a file with this first line is such a report.
+pub(crate) fn begins_csv(line: &str) -> bool {
+    line.starts_with(&COLUMNS.join(","))
+}
+
 /// A spreadsheet would run a cell that begins like a formula.
 fn inert(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };

@@ -8,6 +8,11 @@ use crate::game::text::Inert;
 const STYLE: &str = include_str!("page.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
+/// Whether a file with this first line is such a report.
+pub(crate) fn begins_html(line: &str) -> bool {
+    line.starts_with(DOCTYPE.0) && line.contains(POLICY) && line.contains(" against ")
+}
+
 pub(crate) fn html(report: &Report) -> String {
     let title = report.names().collect::<Vec<_>>().join(" against ");
     let lead = format!("The lead of {} over {}, with its interval", report.name(0), report.name(1));

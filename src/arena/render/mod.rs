@@ -5,8 +5,8 @@ mod csv;
 mod html;
 mod text;
 
-pub(crate) use self::csv::csv;
-pub(crate) use html::html;
+pub(crate) use self::csv::{begins_csv, csv};
+pub(crate) use html::{begins_html, html};
 pub(crate) use text::text;
 
 use super::report::{Pair, Player, Report};

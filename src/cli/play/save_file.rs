@@ -3,25 +3,27 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::cli::{Failure, output, saving};
+use crate::cli::saving::{Force, OutputFile};
+use crate::cli::{Failure, output};
 use crate::game::text::Inert;
 
 pub(super) type Contents<'a> = &'a dyn Fn() -> io::Result<Vec<u8>>;
 
 pub(super) struct SaveFile {
     game: &'static str,
-    /// Once there is one, it is ours to write again.
     path: Option<PathBuf>,
+    /// Once it has been written, it is ours to write again.
+    is_written: bool,
 }
 
 fn check_free(path: &Path) -> anyhow::Result<()> {
-    saving::check(path, |_| false)
+    OutputFile::new(path, Force::NotOffered).check()
 }
 
 impl SaveFile {
     pub(super) fn new(game: &'static str, path: Option<&Path>) -> Result<Self, Failure> {
         path.map(check_free).transpose().map_err(Failure::Call)?;
-        Ok(Self { game, path: path.map(Path::to_owned) })
+        Ok(Self { game, path: path.map(Path::to_owned), is_written: false })
     }
 
     /// Says how it went.
@@ -34,10 +36,13 @@ impl SaveFile {
             (1_u64..).map(|number| PathBuf::from(format!("{}-{number}.jsonl", self.game)));
         let path = name.map(PathBuf::from).or(self.path.clone());
         let path = path.or_else(|| fresh.find(|it| !it.exists())).unwrap_or_default();
+        let is_ours = self.is_written && self.path.as_ref() == Some(&path);
         if self.path.as_ref() != Some(&path) {
             check_free(&path)?;
         }
-        saving::save(&path, &contents()?)?;
+        let force = if is_ours { Force::Given } else { Force::NotOffered };
+        OutputFile::new(&path, force).write(&contents()?)?;
+        self.is_written = true;
         Ok(format!("Saved in {}, for `ggzbot replay`.", Inert(self.path.insert(path).display())))
     }
 

@@ -53,8 +53,13 @@ pub(crate) fn pack<M: Model>(model: &M, command: &str) -> Vec<u8> {
     bytes
 }
 
-/// The model, and the command that made it.
-pub(crate) fn unpack<M: Model>(bytes: &[u8]) -> Result<(M, String), FormatError> {
+/// Whether the bytes begin like a model of this kind.
+pub(crate) fn is_of_kind(bytes: &[u8], kind: &str) -> bool {
+    header(bytes).is_ok_and(|(header, _)| header.kind == kind)
+}
+
+/// The header, and the place at which its line ends.
+fn header(bytes: &[u8]) -> Result<(Header, usize), FormatError> {
     if !bytes.starts_with(OPENING) {
         return Err(FormatError::Foreign);
     }
@@ -65,6 +70,12 @@ pub(crate) fn unpack<M: Model>(bytes: &[u8]) -> Result<(M, String), FormatError>
     if header.version != VERSION {
         return Err(FormatError::Version(header.version));
     }
+    Ok((header, line_end))
+}
+
+/// The model, and the command that made it.
+pub(crate) fn unpack<M: Model>(bytes: &[u8]) -> Result<(M, String), FormatError> {
+    let (header, line_end) = header(bytes)?;
     let body = (bytes.split_last_chunk::<CHECKSUM_BYTES>())
         .filter(|(summed, checksum)| Sha256::digest(summed)[..] == checksum[..])
         .and_then(|(summed, _)| summed.get(line_end + 1..))

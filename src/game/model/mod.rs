@@ -9,9 +9,9 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use format::{pack, unpack};
+pub(crate) use format::{is_of_kind, pack, unpack};
 pub(crate) use learning_file::{Growing, LearningFile, save_learning_files};
-pub(crate) use store::{FileError, checksum, load};
+pub(crate) use store::{FileError, checksum, load, read_of_kind};
 
 use super::{Options, SpecError};
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::format::{CHECKSUM_BYTES, FormatError, MOST_BYTES};
+use super::format::{CHECKSUM_BYTES, FormatError, MOST_BYTES, is_of_kind};
 use super::{Model, unpack};
 use crate::game::SpecError;
 use crate::game::text::Inert;
@@ -32,13 +32,22 @@ impl From<FileError> for SpecError {
     }
 }
 
-/// The model, and the command that made it.
-pub(crate) fn load<M: Model>(path: &Path) -> Result<(M, String), FileError> {
+fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     (File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)))
         .map_err(|error| FileError::Read(path.into(), error))?;
-    let model = if bytes.len() > MOST_BYTES { Err(FormatError::TooLarge) } else { unpack(&bytes) };
-    model.map_err(|error| FileError::Format(path.into(), error))
+    let too_large = || FileError::Format(path.into(), FormatError::TooLarge);
+    Some(bytes).filter(|it| it.len() <= MOST_BYTES).ok_or_else(too_large)
+}
+
+/// The model, and the command that made it.
+pub(crate) fn load<M: Model>(path: &Path) -> Result<(M, String), FileError> {
+    unpack(&read(path)?).map_err(|error| FileError::Format(path.into(), error))
+}
+
+/// The bytes of a file, if it is a model of this kind.
+pub(crate) fn read_of_kind(path: &Path, kind: &str) -> Option<Vec<u8>> {
+    read(path).ok().filter(|bytes| is_of_kind(bytes, kind))
 }
 
 /// The checksum that a model file ends with, in hexadecimal.

@@ -72,7 +72,11 @@ const MOST_TRICKS: u8 = 12;
 const ALL_EYES: u8 = 240;
 
 pub(crate) fn tools() -> Tools {
-    Tools { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
+    Tools {
+        trainers: training::trainers(),
+        solver: Some(position_files::SOLVER),
+        has_learned: None,
+    }
 }
 
 /// What a seat is told.

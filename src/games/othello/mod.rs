@@ -58,7 +58,11 @@ const BLACK: Seat = Seat::FIRST;
 const WHITE: Seat = Seat::SECOND;
 
 pub(crate) fn tools() -> Tools {
-    Tools { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
+    Tools {
+        trainers: training::trainers(),
+        solver: Some(position_files::SOLVER),
+        has_learned: None,
+    }
 }
 
 /// What a seat is told.

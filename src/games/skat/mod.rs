@@ -68,7 +68,11 @@ const SEATS: usize = 3;
 const TRICKS: u8 = 10;
 
 pub(crate) fn tools() -> Tools {
-    Tools { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
+    Tools {
+        trainers: training::trainers(),
+        solver: Some(position_files::SOLVER),
+        has_learned: None,
+    }
 }
 
 /// What a seat is told.

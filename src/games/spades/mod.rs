@@ -65,7 +65,11 @@ pub(crate) const SEATS: usize = 4;
 pub(crate) const TRICKS: u8 = 13;
 
 pub(crate) fn tools() -> Tools {
-    Tools { trainers: training::trainers(), solver: Some(position_files::SOLVER) }
+    Tools {
+        trainers: training::trainers(),
+        solver: Some(position_files::SOLVER),
+        has_learned: Some(training::has_learned),
+    }
 }
 
 /// What a seat is told.

@@ -68,7 +68,7 @@ const HAND: usize = 14;
 const FIRST_CARDS: usize = 8;
 
 pub(crate) fn tools() -> Tools {
-    Tools { trainers: training::trainers(), solver: None }
+    Tools { trainers: training::trainers(), solver: None, has_learned: None }
 }
 
 /// What a seat is told.

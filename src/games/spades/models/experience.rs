@@ -50,6 +50,13 @@ impl Experience {
         self.0.get(&class).copied().unwrap_or_default()
     }
 
+    /// Of all classes.
+    pub(in crate::games::spades) fn total(&self) -> Sightings {
+        let mut total = Sightings::default();
+        self.0.values().for_each(|&sightings| total.add(sightings));
+        total
+    }
+
     /// The same experience in the classes of a coarser level.
     pub(in crate::games::spades) fn at(&self, detail: Detail) -> Self {
         let mut coarse = Self::default();

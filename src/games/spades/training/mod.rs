@@ -5,6 +5,8 @@ mod net;
 mod policy;
 mod table;
 
+pub(super) use table::has_learned;
+
 use crate::game::training::Trainer;
 
 const TRICK_ERROR: &str = "tricks: root mean square error";

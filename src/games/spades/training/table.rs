@@ -3,7 +3,9 @@
 use super::examples::{Examples, STATIC_NIL, STATIC_TRICKS};
 use super::{NIL_ERROR, TRICK_ERROR};
 use crate::game::OptionInfo;
+use crate::game::model::{Model, is_of_kind, unpack};
 use crate::game::training::{Checkpoint, Course, Measure, Trainer, job};
+use crate::games::spades::SEATS;
 use crate::games::spades::models::{Class, Detail, Experience, Lesson};
 use crate::games::spades::strategies::bidder::Bidder;
 use crate::games::spades::strategies::static_bid::StaticBidder;
@@ -34,6 +36,17 @@ pub(super) const TRAINER: Trainer = Trainer {
         Ok(job(move |course| train(hands, course)))
     },
 };
+
+/// Training leaves a table with four hands and one nil for each of the `hands` in its command.
+pub(in crate::games::spades) fn has_learned(file: &[u8]) -> bool {
+    let is_as_trained = |(experience, command): (Experience, String)| {
+        let hands =
+            command.split_once("hands=")?.1.split([' ', ',']).next()?.parse::<u64>().ok()?;
+        let total = experience.total();
+        Some(total.nils == hands && Some(total.hands) == hands.checked_mul(SEATS as u64))
+    };
+    is_of_kind(file, Experience::KIND) && unpack(file).ok().and_then(is_as_trained) != Some(true)
+}
 
 fn train(due: u64, course: &mut Course<'_>) -> Experience {
     let held_out = Examples::held_out(course.seed);

@@ -1,0 +1,78 @@
+//! The one rule for every file that a command writes.
+
+use crate::support::{Folder, fixture};
+
+const MATCH: &str = "match othello random random --games 4 --seed 1";
+const TRAIN: &str = "train spades table:hands=20";
+
+fn read(folder: &Folder, name: &str) -> Vec<u8> {
+    std::fs::read(folder.path(name)).unwrap()
+}
+
+#[test]
+fn an_output_replaces_its_own_kind_and_anything_else_only_by_force() {
+    let commands = [
+        format!("{MATCH} --html"),
+        format!("{MATCH} --csv"),
+        "report games --html".to_owned(),
+        "report games --csv".to_owned(),
+        format!("{TRAIN} --out model --plot"),
+        format!("{TRAIN} --plot curve --out"),
+        "replay packets --export".to_owned(),
+    ];
+    let others = [
+        "my notes",
+        "server = 'embedded'",
+        "game,seed\nskat,1",
+        "<svg xmlns=\"http://www.w3.org/2000/svg\"><text>logo</text></svg>",
+        "<!DOCTYPE html><html lang=\"en\"><title>us against them</title></html>",
+    ];
+    let folder = Folder::new();
+    folder.write("games", std::fs::read(fixture("matches/othello-v1.jsonl")).unwrap());
+    folder.write("packets", std::fs::read(fixture("packets/reversi-lo.pcap")).unwrap());
+    for command in commands {
+        for other in others {
+            let ran = folder.write("out", other).run(&format!("{command} out"));
+            ran.failed(2, "out exists, and is left as it is");
+            assert!(ran.out.is_empty() && read(&folder, "out") == other.as_bytes(), "{command}");
+        }
+        for flag in ["--force", ""] {
+            assert_eq!(folder.run(&format!("{command} out {flag}")).status, 0, "{command}");
+            assert!(read(&folder, "out").len() > 200);
+        }
+    }
+    folder.run("report games --csv ./games --force").failed(2, "the same file");
+    folder.run(&format!("{MATCH} --html -")).failed(2, "`-` names none");
+    folder.run(&format!("{MATCH} --out -")).failed(2, "`-` names none");
+}
+
+#[test]
+fn training_keeps_another_kind_of_model_and_what_was_learned_in_play() {
+    let folder = Folder::new();
+    folder.write("skat", std::fs::read(fixture("models/skat-lms-v1.model")).unwrap());
+    folder.run(&format!("{TRAIN} --out skat")).failed(2, "a model file of the kind skat/lms");
+    assert_eq!(folder.run(&format!("{TRAIN} --out grown")).status, 0);
+    for name in ["grown", "new"] {
+        let words = format!("match spades table:learn={name} static --games 2 --rules max_hands=3");
+        assert_eq!(folder.run(&words).status, 0);
+        let learned = read(&folder, name);
+        folder.run(&format!("{TRAIN} --out {name}")).failed(2, "has learned in play");
+        assert!(read(&folder, name) == learned);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_report_that_cannot_be_written_leaves_the_earlier_one_whole() {
+    use crate::support::{PATIENCE, Ran};
+
+    let folder = Folder::new();
+    assert_eq!(folder.run(&format!("{MATCH} --out games --html page")).status, 0);
+    let earlier = read(&folder, "page");
+    let mut limited = std::process::Command::new("sh");
+    let script = "trap '' XFSZ; ulimit -f 2; exec \"$0\" report games --html page";
+    limited.current_dir(folder.path("")).args(["-c", script, env!("CARGO_BIN_EXE_ggzbot")]);
+    Ran::of(limited, PATIENCE).failed(1, "cannot write page");
+    assert!(read(&folder, "page") == earlier && folder.list(".").len() == 2);
+    assert!(folder.run("report games --html /dev/stdout").out.contains("<!DOCTYPE"));
+}
