@@ -11,6 +11,7 @@
 
 mod card;
 pub(crate) mod chain;
+pub(crate) mod columns;
 pub(crate) mod dealer;
 pub(crate) mod lesson;
 pub(crate) mod likelihood;

@@ -33,14 +33,17 @@ pub(super) struct Arguments {
     game: String,
     /// For Spades: PBN, or a table with the columns north, east, south and west. For Skat: a
     /// table with forehand, middlehand, rearhand, skat, declarer and game. For Doppelkopf: a
-    /// table with hand0 to hand3. For Othello: OBF, or a table with board and side
+    /// table with hand0 to hand3. For Othello: OBF, diagrams, games, or a table with board and side. - is standard input
     file: PathBuf,
     /// Spades: who leads, N, E, S or W [default: as the file says, else N]
     #[arg(long, value_name = "SEAT")]
     leader: Option<String>,
-    /// Spades: let spades be led before they are broken
+    /// Spades: play as in bridge, with the contract's trumps, which may be led at any time
     #[arg(long)]
     bridge: bool,
+    /// Spades: S, H, D, C or NT [default: as the file says, else S]
+    #[arg(long, value_name = "SUIT")]
+    trumps: Option<String>,
     /// Skat: ask only whether the declarer wins (1) or not (0)
     #[arg(long)]
     outcome: bool,
@@ -70,7 +73,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let solver = solver.ok_or_else(|| Failure::Call(anyhow!("{} has no solver", game.name())))?;
     let Arguments { bridge, outcome, .. } = *arguments;
     let (leader, without) = (arguments.leader.clone(), arguments.without.clone());
-    let settings = Settings { leader, bridge, outcome, without };
+    let settings = Settings { leader, bridge, trumps: arguments.trumps.clone(), outcome, without };
     if let Some(flag) = settings.flags().find(|flag| !solver.flags.contains(flag)) {
         return Err(Failure::Call(anyhow!("{flag} does not apply to {}", game.name())));
     }
@@ -79,7 +82,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         .map_err(|error| Failure::Call(anyhow!("cannot read {file}: {error}")))?;
     let entries = (solver.read)(&text, &settings).map_err(|error| match error {
         ReadError::Setting(_) => Failure::call(error),
-        _ => Failure::Job(anyhow!("{file}: {error}")),
+        _ => Failure::Job(anyhow!("{file}: {}", Inert(error))),
     })?;
 
     let (count, mut tasks, mut refused) = (entries.len(), Vec::new(), 0);

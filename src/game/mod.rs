@@ -6,6 +6,7 @@
 pub(crate) mod account;
 pub(crate) mod archive;
 pub(crate) mod checks;
+pub(crate) mod columns;
 pub(crate) mod conformance;
 pub(crate) mod cpu;
 mod deals;

@@ -4,24 +4,18 @@ use std::fmt::Display;
 
 use csv::StringRecord;
 
+use super::columns::{Columns, ID, Place};
 use super::solving::{Entry, MOST_POSITIONS, ReadError};
-use super::text::join;
+use super::text::{join, read_flag};
 use super::written::{MOST_LINES_ABOVE, is_comment, is_ruled};
 
 const DELIMITERS: [u8; 4] = *b"\t,;|";
 /// Each cell costs memory, however short it is.
 const LONGEST_ROW: usize = 1 << 20;
-const ID: &str = "id";
-
-/// The names of the columns that a reader knows, beside `id`.
-pub(crate) struct Columns {
-    pub required: &'static [&'static str],
-    pub optional: &'static [&'static str],
-}
 
 struct Header {
-    /// Of the known columns that it has.
-    places: Vec<(&'static str, usize)>,
+    /// The known columns that it has. One under its own name comes before its synonyms.
+    places: Vec<Place>,
     width: usize,
     delimiter: u8,
 }
@@ -34,7 +28,16 @@ pub(crate) struct Row<'a> {
 impl Row<'_> {
     /// The cell of a column, unless it is missing or empty.
     pub(crate) fn cell(&self, column: &str) -> Option<&str> {
-        let &(_, place) = self.header.places.iter().find(|(name, _)| *name == column)?;
+        self.cells_of(column).next().map(|(_, cell)| cell)
+    }
+
+    /// The cells under a column's names, each with the name as the header has it.
+    fn cells_of(&self, column: &str) -> impl Iterator<Item = (&str, &str)> {
+        let places = self.header.places.iter().filter(move |it| it.column == column);
+        places.filter_map(|it| Some((it.title.as_str(), self.cell_at(it.index)?)))
+    }
+
+    fn cell_at(&self, place: usize) -> Option<&str> {
         let mut cell = self.cells.get(place)?.trim();
         if place + 1 == self.cells.len() {
             // A spreadsheet with another delimiter adds its own empty cells.
@@ -45,13 +48,28 @@ impl Row<'_> {
         Some(unquoted.unwrap_or(cell).trim()).filter(|cell| !cell.is_empty())
     }
 
-    /// What `read` makes of a cell, if it is there. An error names the column.
-    pub(crate) fn read<T, E: Display>(
+    /// What `read` makes of a cell, if it is there. An error names the column. A synonym that
+    /// holds something else altogether is left aside, but one that says otherwise is an error.
+    pub(crate) fn read<T: PartialEq, E: Display>(
         &self,
         column: &str,
-        read: impl FnOnce(&str) -> Result<T, E>,
+        read: impl Fn(&str) -> Result<T, E>,
     ) -> Result<Option<T>, String> {
-        self.cell(column).map(read).transpose().map_err(|error| format!("{column}: {error}"))
+        let mut cells = self.cells_of(column);
+        let Some((title, cell)) = cells.next() else { return Ok(None) };
+        let value = read(cell).map_err(|error| format!("{title}: {error}"))?;
+        match cells.find(|(_, other)| read(other).is_ok_and(|it| it != value)) {
+            Some((other, _)) => Err(format!("the columns `{title}` and `{other}` disagree")),
+            None => Ok(Some(value)),
+        }
+    }
+
+    /// Refuses a value in a column that would change the result, and that we cannot heed.
+    pub(crate) fn refuse(&self, column: &str, advice: &str) -> Result<(), String> {
+        let is_nothing = |cell: &str| cell == "-" || read_flag(cell) == Some(false);
+        let found = self.cells_of(column).find(|(_, cell)| !is_nothing(cell));
+        found
+            .map_or(Ok(()), |(title, _)| Err(format!("the column `{title}` is not read; {advice}")))
     }
 
     /// The lines after its first. They are part of a quoted cell, or rows that a stray quote took.
@@ -78,7 +96,7 @@ impl Row<'_> {
             return Err("a quote is not closed, so it takes in the rows after it".to_owned());
         }
         // Cells past the last column are harmless if they are the rest of a note.
-        let is_last_known = header.places.iter().any(|&(_, place)| place + 1 == header.width);
+        let is_last_known = header.places.iter().any(|it| it.index + 1 == header.width);
         let extra = self.cells.iter().skip(header.width).find(|cell| !is_ruled(cell));
         if delimiter != '\t' && is_last_known && extra.is_some_and(|cell| !is_comment(cell)) {
             return Err(format!(
@@ -96,38 +114,14 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
     reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok)
 }
 
-/// Only letters and digits count, up to a remark in brackets.
-fn is_named(cell: &str, name: &str) -> bool {
-    fn key(text: &str) -> impl Iterator<Item = char> {
-        let letters = text.chars().take_while(|it| !"([".contains(*it));
-        letters.filter(|it| it.is_alphanumeric()).map(|it| it.to_ascii_lowercase())
-    }
-    key(cell).eq(key(name))
-}
-
 impl Columns {
-    /// `None` unless the cells name all required columns. An error is a name that stands twice.
-    fn header(&self, cells: &StringRecord, delimiter: u8) -> Option<Result<Header, &'static str>> {
-        let places = |&name: &&'static str| {
-            let named = cells.iter().enumerate().filter(move |(_, cell)| is_named(cell, name));
-            named.map(move |(place, _)| (name, place))
-        };
-        self.required.iter().all(|name| places(name).next().is_some()).then(|| {
-            let names = || self.required.iter().chain(self.optional).chain(&[ID]);
-            let twice = names().find(|name| places(name).nth(1).is_some());
-            let places = names().flat_map(places).collect();
-            twice.map_or(Ok(Header { places, width: cells.len(), delimiter }), |&name| Err(name))
-        })
+    /// `None` unless the cells name all required columns.
+    fn header(&self, cells: &StringRecord, delimiter: u8) -> Option<Result<Header, String>> {
+        let places = self.places(cells)?;
+        Some(places.map(|places| Header { places, width: cells.len(), delimiter }))
     }
 
-    /// The required names that a line lacks, wherever its cells end.
-    fn missing_in(&self, line: &str) -> Vec<&'static str> {
-        let letters = line.to_ascii_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
-        let is_missing = |name: &&str| !letters.contains(&name.replace('_', ""));
-        self.required.iter().copied().filter(is_missing).collect()
-    }
-
-    fn header_in(&self, line: &str) -> Option<Result<Header, &'static str>> {
+    fn header_in(&self, line: &str) -> Option<Result<Header, String>> {
         // Making a reader takes far longer than this look.
         (line.len() <= LONGEST_ROW && self.missing_in(line).is_empty()).then_some(())?;
         DELIMITERS.into_iter().find_map(|it| self.header(&records(line, it).next()?, it))
@@ -161,7 +155,6 @@ impl Columns {
         read: impl Fn(&Row<'_>) -> Result<T, String>,
     ) -> Result<Vec<Entry<T>>, ReadError> {
         let at = |line: usize, problem: String| ReadError::File(format!("line {line}: {problem}"));
-        let twice = |line, name| at(line, format!("there are two columns `{name}`"));
         let mut body = text;
         let mut lines = (1..).zip(text.split_inclusive('\n')).take(MOST_LINES_ABOVE);
         let first = lines.find_map(|(number, line)| {
@@ -169,7 +162,7 @@ impl Columns {
             Some((number, self.header_in(line)?))
         });
         let (above, header) = first.ok_or_else(|| self.no_header(text))?;
-        let (mut header, mut rows) = (header.map_err(|name| twice(above, name))?, Vec::new());
+        let (mut header, mut rows) = (header.map_err(|problem| at(above, problem))?, Vec::new());
         if let Some(long) = text.lines().position(|line| line.len() > LONGEST_ROW) {
             return Err(at(long + 1, format!("a row may have {} MiB", LONGEST_ROW >> 20)));
         }
@@ -179,7 +172,7 @@ impl Columns {
             let rest = body.as_bytes().get(byte as usize..).unwrap_or_default();
             let line = above + line as usize + rest.iter().take_while(|&&it| it == b'\n').count();
             if let Some(next) = self.header(&cells, header.delimiter) {
-                header = next.map_err(|name| twice(line, name))?;
+                header = next.map_err(|problem| at(line, problem))?;
                 continue;
             }
             let row = Row { header: &header, cells: &cells };
@@ -202,7 +195,11 @@ impl Columns {
 mod tests {
     use super::*;
 
-    const COLUMNS: Columns = Columns { required: &["a", "b"], optional: &["c_d"] };
+    const COLUMNS: Columns = Columns {
+        required: &["a", "b"],
+        optional: &["c_d", "leader"],
+        synonyms: &[("leader", &["first", "lead"])],
+    };
 
     fn read(text: &str) -> Result<Vec<String>, String> {
         let rows = COLUMNS.read(text, |row| row.read("b", str::parse::<u8>));
@@ -233,6 +230,30 @@ mod tests {
         for name in ["C D", "c-d", "CD"] {
             let rows = COLUMNS.read(&format!("a,b,{name}\n1,2,3"), |it| it.read("c_d", str::parse));
             assert_eq!(rows.unwrap()[0].task, Ok(Some(3)));
+        }
+    }
+
+    #[test]
+    fn a_column_under_another_name_is_understood_or_refused_by_name() {
+        let leader = |titles: &str, cells: &str| {
+            let text = format!("a,b,{titles}\n1,2,{cells}");
+            let rows = COLUMNS.read(&text, |it| it.read("leader", str::parse::<u8>));
+            rows.map_err(|error| error.to_string())?.remove(0).task
+        };
+        for title in ["First", "first_player", "Opening Leader", "to lead", "leaderSeat (0-2)"] {
+            assert_eq!(leader(title, "2"), Ok(Some(2)), "{title}");
+        }
+        for title in ["bridge_ns_lead_n", "first_name", "best lead", "dealer"] {
+            assert_eq!(leader(title, "2"), Ok(None), "{title}");
+        }
+        assert_eq!(leader("lead,leader", "AS,2"), Ok(Some(2)));
+        assert_eq!(leader("leadr,first", "1,2"), Ok(Some(2)));
+        for (titles, cells, problem) in [
+            ("first,leader", "1,2", "the columns `leader` and `first` disagree"),
+            ("lead", "AS", "lead: invalid digit"),
+            ("leadre", "2", "line 1: the column `leadre` is not known; did you mean `leader`?"),
+        ] {
+            assert!(leader(titles, cells).unwrap_err().starts_with(problem), "{titles}");
         }
     }
 

@@ -7,8 +7,10 @@ pub(crate) const MOST_POSITIONS: usize = 1_000_000;
 pub(crate) struct Settings {
     /// Who leads, in place of what the file says.
     pub leader: Option<String>,
-    /// Whether trumps may be led at any time.
+    /// Whether trumps may be led at any time, and are those of the contract.
     pub bridge: bool,
+    /// The trumps, in place of what the file says.
+    pub trumps: Option<String>,
     /// Whether to ask only who wins.
     pub outcome: bool,
     /// The techniques to do without.
@@ -21,6 +23,7 @@ impl Settings {
         let flags = [
             ("--leader", self.leader.is_some()),
             ("--bridge", self.bridge),
+            ("--trumps", self.trumps.is_some()),
             ("--outcome", self.outcome),
             ("--without", self.without.is_some()),
         ];

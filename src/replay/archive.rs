@@ -104,10 +104,12 @@ pub(super) fn numbered(line: Line, lines: &Lines) -> (usize, String) {
     (lines.number(), "\t".repeat(line.tabs) + &line.text)
 }
 
-/// Whether a line above the first record is too like `(;NAME[text];)` to pass for a title.
+/// Whether a line above the first record is too like `(;NAME[text];)` or `[Name "text"]` to pass
+/// for a title.
 pub(super) fn may_be_damaged(line: &str) -> bool {
     let brackets = line.matches(['[', ']']).count();
-    brackets > 4 || brackets > 0 && (line.contains("(;") || line.contains(";)"))
+    let is_tag = line.starts_with('[') && line.ends_with("\"]");
+    is_tag || brackets > 4 || brackets > 0 && (line.contains("(;") || line.contains(";)"))
 }
 
 /// Keeps the record's place among the games.

@@ -52,3 +52,51 @@ fn a_wrong_call_or_file_is_explained() {
     folder.run("solve spades empty").failed(1, "holds no position");
     folder.run("solve spades other").failed(1, "no header line has the columns north, east");
 }
+
+fn solved(game: &str, text: &str, flags: &str) -> Vec<i64> {
+    let answers =
+        Folder::new().write("f", text).run(&format!("solve {game} f --json {flags}")).json();
+    answers.iter().map(|answer| answer["value"].as_i64().unwrap()).collect()
+}
+
+#[test]
+fn a_column_under_another_name_counts_in_every_game() {
+    let skat = std::fs::read_to_string(fixture("positions/skat-first-column.tsv")).unwrap();
+    for name in ["first", "Lead", "to move", "opening_leader", "Ausspieler"] {
+        assert_eq!(solved("skat", &skat.replace("first", name), ""), [86, 36, 75], "{name}");
+    }
+    let folder = Folder::new();
+    folder.write("f", skat.replace("first", "leadr")).run("solve skat f").failed(1, "`leadr`");
+    folder
+        .write("f", skat.replace("first", "announced"))
+        .run("solve skat f")
+        .failed(1, "`announced`");
+
+    // Whoever leads takes the trick with the first of two equal cards.
+    let doppelkopf = |name| format!("hand0,hand1,hand2,hand3,re_seats,{name}\nCA,CA,C9,C9,1 2,1");
+    assert_eq!(
+        ["starter", "to_move", "note"].map(|it| solved("doppelkopf", &doppelkopf(it), "")[0]),
+        [22, 22, 0]
+    );
+    folder.write("f", doppelkopf("dealer")).run("solve doppelkopf f").failed(1, "`dealer`");
+
+    let spades = |name, cell| format!("north,east,south,west,{name}\n.2..,..2.,...2,...3,{cell}");
+    let cases = [("note", "E"), ("first", "E"), ("declarer", "N"), ("trump suit", "diamonds")];
+    assert_eq!(
+        cases.map(|(name, cell)| solved("spades", &spades(name, cell), "")[0]),
+        [1, 0, 0, 0]
+    );
+    folder.write("f", spades("trick", "AS")).run("solve spades f").failed(1, "`trick`");
+}
+
+/// The values are those of DDS.
+#[test]
+fn a_bridge_deal_is_solved_with_the_trumps_of_its_contract() {
+    let pbn = std::fs::read_to_string(fixture("positions/spades-no-trump.pbn")).unwrap();
+    let by_contract = |it| solved("spades", &pbn.replace("3NT", it), "--bridge")[0];
+    assert_eq!(["3NT", "4S", "4HX", "5D", "6CXX", "Pass"].map(by_contract), [2, 1, 1, 2, 2, 1]);
+    assert_eq!(solved("spades", &pbn, "--bridge --trumps S"), [by_contract("1S")]);
+    let folder = Folder::new();
+    assert!(folder.write("f", &pbn).run("solve spades f").err.contains("contracts are not played"));
+    folder.write("f", pbn.replace("3NT", "3Z")).run("solve spades f --bridge").failed(1, "`3Z`");
+}

@@ -8,7 +8,9 @@ use super::solver::EyesSolver;
 use super::trail::{Seats, Trail, bit, later};
 use super::{ALL_EYES, Contract, Hand, MOST_TRICKS, Rules, SEATS};
 use crate::cards::Card;
-use crate::game::sheet::{Columns, Row};
+use crate::cards::columns::{SYNONYMS, leader};
+use crate::game::columns::Columns;
+use crate::game::sheet::Row;
 use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
 use crate::game::text::{join, read_flag};
 use crate::game::written::{numbered_seat, whole_number};
@@ -19,15 +21,16 @@ const COLUMNS: Columns = Columns {
     required: &HANDS,
     optional: &[
         "game",
-        "contract",
         "declarer",
         "re_seats",
-        "first",
         "leader",
+        "turn",
+        "dealer",
         "trick",
         "taken",
         "second_ten_wins",
     ],
+    synonyms: SYNONYMS,
 };
 
 pub(super) const SOLVER: Solver = Solver { value: "Re's eyes", flags: &[], read };
@@ -77,16 +80,19 @@ fn position(row: &Row<'_>) -> Result<Position, String> {
     let seat = |text: &str| numbered_seat(text, SEATS);
     // Spreadsheets may write a lone seat as 1.0.
     let party = |text: &str| seats(text.strip_suffix(".0").unwrap_or(text));
-    // The second names are those of `replay --json`.
-    let either = |name, other| if row.cell(name).is_some() { name } else { other };
+    let trick: Vec<Card> = row.read("trick", trick)?.unwrap_or_default();
+    let first = leader(row, seat, SEATS, trick.len())?;
+    if first.is_none() && row.cell("dealer").is_some() {
+        return Err("the column `dealer` does not say who leads now; add `first`".to_owned());
+    }
     let given = Given {
         hands: [a?, b?, c?, d?],
-        trick: row.read("trick", trick)?.unwrap_or_default(),
-        contract: row.read(either("game", "contract"), str::parse)?.unwrap_or(Contract::Normal),
+        trick,
+        contract: row.read("game", str::parse)?.unwrap_or(Contract::Normal),
         declarer: row.read("declarer", |it| (it != "-").then(|| seat(it)).transpose())?.flatten(),
         re: row.read("re_seats", |it| (it != "-").then(|| party(it)).transpose())?.flatten(),
         rules: Rules {
-            first: row.read(either("first", "leader"), seat)?.unwrap_or_default(),
+            first: first.unwrap_or_default(),
             second_ten_wins: row.read("second_ten_wins", flag)?.unwrap_or_default(),
             ..Rules::default()
         },

@@ -1,11 +1,10 @@
 //! What both seats know: the discs and the side to move.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BLACK, Board, Rules, SEATS, Square, WHITE};
+use super::{Board, Rules, SEATS, Square};
 use crate::game::text::join;
 use crate::game::{NotationError, Outcome, Seat, Verdict};
 
@@ -134,42 +133,6 @@ pub(crate) fn colour(seat: Seat) -> &'static str {
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.rows('-').concat(), letter(self.turn))
-    }
-}
-
-impl FromStr for Position {
-    type Err = NotationError;
-
-    fn from_str(text: &str) -> Result<Self, NotationError> {
-        let text = text.trim();
-        let (board, side) = text.split_at(text.char_indices().last().map_or(0, |(last, _)| last));
-        if read_board(text).is_ok() {
-            return Err(NotationError::new(text, "64 squares and then the side to move"));
-        }
-        let (discs, turn) = (read_board(board)?, read_side(side)?);
-        Ok(Self::new(turn, |square| discs[square.index()]))
-    }
-}
-
-/// The owner of each square. Spaces mean nothing, and `*` is black as in GGF.
-pub(super) fn read_board(text: &str) -> Result<[Option<Seat>; 64], NotationError> {
-    let owner = |mark: char| match mark.to_ascii_uppercase() {
-        'X' | '*' => Some(Some(BLACK)),
-        'O' => Some(Some(WHITE)),
-        '-' | '.' => Some(None),
-        _ => None,
-    };
-    let marks = text.chars().filter(|mark| !mark.is_whitespace()).take(65);
-    let owners: Option<Vec<_>> = marks.map(owner).collect();
-    let owners = owners.ok_or_else(|| NotationError::new(text, "a board of X, O and -"))?;
-    owners.try_into().map_err(|_| NotationError::new(text, "a board of 64 squares"))
-}
-
-pub(crate) fn read_side(text: &str) -> Result<Seat, NotationError> {
-    match text.trim().to_ascii_lowercase().as_str() {
-        "x" | "*" | "b" | "black" => Ok(BLACK),
-        "o" | "w" | "white" => Ok(WHITE),
-        _ => Err(NotationError::new(text, "a side: X or black, O or white")),
     }
 }
 

@@ -1,19 +1,27 @@
-//! The files that `solve othello` reads: tables, and OBF.
+//! The files that `solve othello` reads: tables, OBF, diagrams, and games up to a position.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::models::{PATTERNS, Patterns};
-use super::position::{read_board, read_side};
+use super::position_text::{diagram_row, read_board, read_position, read_side};
+use super::records;
 use super::solver::{Engine, Plan};
 use super::{Board, Position};
-use crate::game::sheet::{Columns, Row};
+use crate::game::columns::Columns;
+use crate::game::sheet::Row;
 use crate::game::solving::{Entry, MOST_POSITIONS, ReadError, Settings, Solved, Solver, Task};
-use crate::game::written::{bare, is_filler};
+use crate::game::written::{MOST_LINES_ABOVE, bare, is_filler};
 
 /// Each further empty square takes nearly three times as long, and this many take hours.
 const MOST_EMPTIES: u32 = 36;
-const COLUMNS: Columns = Columns { required: &["board", "side"], optional: &[] };
+const COLUMNS: Columns = Columns {
+    required: &["board", "side"],
+    optional: &[],
+    synonyms: &[
+        ("board", &["position", "obf"]),
+        ("side", &["side_to_move", "to_move", "to_play", "turn", "player", "colour", "color"]),
+    ],
+};
 
 pub(super) const SOLVER: Solver = Solver { value: "score", flags: &[], read };
 
@@ -22,14 +30,20 @@ fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
     let task = |position: Result<Position, String>| task(position?.board(), patterns.clone());
     let table = COLUMNS.read(text, |row| task(in_row(row)));
     let Err(ReadError::NoHeader(columns)) = table else { return table };
-    let lines = (1..).zip(text.lines().map(bare));
-    // A title may stand above the positions, but a damaged position is no title.
-    let lines = lines
-        .filter(|(_, line)| !is_filler(line) && !line.starts_with(['%', ';']))
-        .skip_while(|(_, line)| !line.starts_with('#') && !line.split(';').any(has_board));
-    let entry =
-        |(line, text): (usize, Cow<'_, str>)| Entry { id: None, line, task: task(in_obf(&text)) };
-    let entries: Vec<_> = lines.take(MOST_POSITIONS + 1).map(entry).collect();
+    let is_position = |line: &str| !line.contains('[') && line.split(';').any(has_board);
+    let first =
+        text.lines().take(MOST_LINES_ABOVE).find(|it| is_position(it) || records::recognises(it));
+    let found = match first.filter(|it| !is_position(it) || records::starts_from_position(it)) {
+        Some(_) => Box::new(records::last_positions(text)) as Box<dyn Iterator<Item = _>>,
+        None => Box::new(
+            // A title may stand above the positions, but a damaged position is no title.
+            joined_lines(text)
+                .skip_while(|(_, line)| !line.starts_with('#') && !line.split(';').any(has_board))
+                .map(|(line, text)| (line, in_obf(&text))),
+        ),
+    };
+    let entry = |(line, position)| Entry { id: None, line, task: task(position) };
+    let entries: Vec<_> = found.take(MOST_POSITIONS + 1).map(entry).collect();
     match entries.len() {
         0 => Err(ReadError::NoHeader(format!("{columns}, and no line is a position in OBF"))),
         1..=MOST_POSITIONS => Ok(entries),
@@ -37,16 +51,66 @@ fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
     }
 }
 
+/// The lines that say something, with a position of several lines as one: a diagram, or a board
+/// whose side to move has a line of its own before or after it.
+fn joined_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
+    let is_columns = |line: &str| {
+        line.chars()
+            .filter(char::is_ascii_alphanumeric)
+            .map(|it| it.to_ascii_lowercase())
+            .eq('a'..='h')
+    };
+    let is_told = move |line: &str| {
+        diagram_row(line).is_some()
+            || !(is_filler(line) || line.starts_with(['%', ';']) || is_columns(line))
+    };
+    let lines = (1..).zip(text.lines().map(bare));
+    let mut lines = lines.filter(move |(_, it)| is_told(it) || read_side(it).is_ok()).peekable();
+    std::iter::from_fn(move || {
+        loop {
+            let mut side = lines.next_if(|(_, it)| read_side(it).is_ok());
+            let Some((number, line)) = lines.next() else {
+                return side.map(|(number, it)| (number, it.into_owned()));
+            };
+            let mut board = line.to_string();
+            if let Some((marks, _)) = diagram_row(&line) {
+                let more =
+                    std::iter::from_fn(|| lines.next_if(|(_, it)| diagram_row(it).is_some()));
+                let rows: Vec<_> =
+                    [line.clone()].into_iter().chain(more.take(7).map(|it| it.1)).collect();
+                if rows.len() == 1 && is_filler(&marks) {
+                    continue;
+                }
+                let rows = || rows.iter().filter_map(|it| diagram_row(it));
+                let remark = rows().map(|(_, it)| it).find(|it| read_side(it).is_ok());
+                side = side.or(remark.map(|it| (number, it.to_owned().into())));
+                board = rows().map(|(marks, _)| marks).collect();
+            }
+            if side.is_none() && read_board(&board).is_ok() {
+                side = lines.next_if(|(_, it)| read_side(it).is_ok());
+                // A description may follow, as in the files of the FFO.
+                let is_note = |it: &str| {
+                    !has_board(it) && diagram_row(it).is_none() && read_side(it).is_err()
+                };
+                _ = side.is_some().then(|| lines.next_if(|(_, it)| is_note(it)));
+            }
+            return Some((
+                number,
+                side.map_or(board.clone(), |(_, side)| format!("{board} {side}")),
+            ));
+        }
+    })
+}
+
 fn in_row(row: &Row<'_>) -> Result<Position, String> {
     let cell = |column| row.cell(column).ok_or_else(|| format!("`{column}` is empty"));
+    row.read("side", read_side)?;
     position(cell("board")?, cell("side")?)
 }
 
 fn position(board: &str, side: &str) -> Result<Position, String> {
     // A spreadsheet needs an apostrophe before text that starts with a dash.
-    let discs = read_board(board.trim_start_matches('\'')).map_err(|error| error.to_string())?;
-    let turn = read_side(side).map_err(|error| error.to_string())?;
-    Ok(Position::new(turn, |square| discs[square.index()]))
+    read_position(board.trim_start_matches('\''), side).map_err(|error| error.to_string())
 }
 
 /// Scored moves and a comment may follow the side to move.
@@ -60,6 +124,7 @@ fn in_obf(line: &str) -> Result<Position, String> {
     }
 }
 
+/// Whether it holds a board, which may be damaged.
 fn has_board(text: &str) -> bool {
     let count = |marks: &str| text.chars().filter(|&c| marks.contains(c)).count();
     let is_part = |word: &str| {
@@ -67,7 +132,11 @@ fn has_board(text: &str) -> bool {
         word.len() >= 16 && has("XOBWxobw") && word.chars().all(|c| "XOBWxobw*-.".contains(c))
     };
     count("XOxo*") >= 4 && count("XOxo*-.") >= 48.max(text.len() / 3)
-        || text.split_whitespace().next().is_some_and(is_part)
+        || text
+            .split_whitespace()
+            .next()
+            .is_some_and(|it| is_part(it) || it.matches('/').count() == 7)
+        || !is_filler(text) && in_obf(text).is_ok()
 }
 
 fn task(board: Board, patterns: Arc<Patterns>) -> Result<Task, String> {

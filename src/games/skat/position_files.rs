@@ -6,15 +6,18 @@ use super::play::{Play, Trail, player};
 use super::solver::{self, Omitted};
 use super::transcript::POSITIONS;
 use super::{Contract, DECK, Kind, SEATS, TRICKS, points};
+use crate::cards::columns::{SYNONYMS, leader};
 use crate::cards::{Card, CardSet};
-use crate::game::sheet::{Columns, Row};
+use crate::game::columns::Columns;
+use crate::game::sheet::Row;
 use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
 use crate::game::written::{named_seat, numbered_seat, whole_number};
 use crate::game::{BySeat, NotationError, Seat};
 
 const COLUMNS: Columns = Columns {
     required: &[POSITIONS[0], POSITIONS[1], POSITIONS[2], "declarer", "game"],
-    optional: &["skat", "leader", "trick", "taken"],
+    optional: &["skat", "leader", "turn", "trick", "taken", "announced"],
+    synonyms: SYNONYMS,
 };
 
 pub(super) const SOLVER: Solver =
@@ -85,13 +88,15 @@ fn position(row: &Row<'_>) -> Result<Play, String> {
     let taken = |text: &str| {
         whole_number(text).ok_or_else(|| NotationError::new(text, "a number of points"))
     };
+    row.refuse("announced", "write it in `game`, as in GHS")?;
+    let trick = row.read("trick", cards)?.unwrap_or_default();
     let given = Given {
         hands: BySeat([first?, second?, third?]),
         skat: row.read("skat", cards)?.filter(|cards| !cards.is_empty()),
-        trick: row.read("trick", cards)?.unwrap_or_default(),
         declarer: row.read("declarer", seat)?.ok_or("it names no declarer")?,
         contract: row.read("game", contract)?.ok_or("it names no game")?,
-        leader: row.read("leader", seat)?.unwrap_or(Seat::FIRST),
+        leader: leader(row, seat, SEATS, trick.len())?.unwrap_or(Seat::FIRST),
+        trick,
         taken: row.read("taken", taken)?,
     };
     given.play().map_err(|problem| format!("the deal is impossible: {problem}"))

@@ -37,6 +37,7 @@ mod rules;
 mod scoring;
 mod solver;
 mod state;
+mod strain;
 mod strategies;
 mod table;
 mod training;

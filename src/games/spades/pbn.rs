@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::game::solving::{MOST_POSITIONS, ReadError};
 use crate::game::written::{bare, is_filler};
 
-const KEPT: [&str; 5] = ["Deal", "Board", "Dealer", "Declarer", "Play"];
+const KEPT: [&str; 6] = ["Deal", "Board", "Dealer", "Declarer", "Play", "Contract"];
 const DEAL: usize = 0;
 /// Values are cut off here. A deal has 69 characters.
 const LONGEST_VALUE: usize = 120;

@@ -1,28 +1,42 @@
 //! The files that `solve spades` reads: tables with a column for each hand, and PBN.
 
 use super::solver::{OpenDeal, Solution};
+use super::strain::Strain;
 use super::{SEATS, pbn};
+use crate::cards::columns::{self, SYNONYMS};
 use crate::cards::{Card, CardSet, Suit};
-use crate::game::sheet::{Columns, Row};
+use crate::game::columns::Columns;
+use crate::game::sheet::Row;
 use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
+use crate::game::text::read_flag;
 use crate::game::written::named_seat;
 use crate::game::{BySeat, NotationError, Seat};
 
 const COMPASS: [&str; SEATS] = ["north", "east", "south", "west"];
-const COLUMNS: Columns = Columns { required: &COMPASS, optional: &["leader"] };
+const COLUMNS: Columns = Columns {
+    required: &COMPASS,
+    optional: &["leader", "turn", "declarer", "dealer", "contract", "trumps", "broken", "trick"],
+    synonyms: SYNONYMS,
+};
 
 pub(super) const SOLVER: Solver =
-    Solver { value: "NS tricks", flags: &["--leader", "--bridge"], read };
+    Solver { value: "NS tricks", flags: &["--leader", "--bridge", "--trumps"], read };
 
 /// A deal as a file gives it.
 struct Given {
     hands: [CardSet; SEATS],
     leader: Option<Seat>,
+    /// Named as such, or by a contract. A contract binds only in bridge.
+    trumps: Option<Strain>,
+    contract: Result<Option<Strain>, String>,
+    is_broken: bool,
 }
 
 fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
     let leader = settings.leader.as_deref().map(seat).transpose();
     let leader = leader.map_err(|error| ReadError::Setting(format!("--leader: {error}")))?;
+    let trumps = settings.trumps.as_deref().map(Strain::read).transpose();
+    let trumps = trumps.map_err(|error| ReadError::Setting(format!("--trumps: {error}")))?;
     let found = match COLUMNS.read(text, |row| table_deal(row, leader)) {
         Err(error @ ReadError::NoHeader(_)) => match &pbn::games(text)?[..] {
             [] => return Err(ReadError::File(format!("{error}, and there is no PBN deal"))),
@@ -30,21 +44,44 @@ fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
         },
         rows => rows?,
     };
-    let entry = |Entry { id, line, task: given }: Entry<Given>| {
-        let deal = given.and_then(|Given { hands, leader }| {
-            let deal = OpenDeal::new(hands, leader.unwrap_or(Seat::FIRST), settings.bridge);
-            deal.map_err(|impossible| format!("the deal is impossible: {impossible}"))
-        });
-        Entry { id, line, task: deal.map(task) }
+    let is_other =
+        |it: &Given| it.trumps.is_none() && !matches!(it.contract, Ok(None | Some(Strain::SPADES)));
+    if !settings.bridge && trumps.is_none() && found.iter().flat_map(|it| &it.task).any(is_other) {
+        tracing::warn!(
+            "the file's contracts are not played, since in Spades the spades are trumps; --bridge plays them"
+        );
+    }
+    let entry = |Entry { id, line, task: given }: Entry<Given>| Entry {
+        id,
+        line,
+        task: given.and_then(|it| it.task(trumps, settings.bridge)),
     };
     Ok(found.into_iter().map(entry).collect())
 }
 
-fn task(deal: OpenDeal) -> Task {
-    Box::new(move || {
-        let Solution { tricks, lead, nodes } = deal.solve();
-        Solved { value: tricks.into(), best: lead.iter().map(Card::to_string).collect(), nodes }
-    })
+impl Given {
+    fn task(self, trumps: Option<Strain>, bridge: bool) -> Result<Task, String> {
+        let strain = match trumps.or(self.trumps) {
+            None if bridge => self.contract?,
+            named => named,
+        };
+        let (strain, leader) =
+            (strain.unwrap_or(Strain::SPADES), self.leader.unwrap_or(Seat::FIRST));
+        let deal = |hands| {
+            let deal = OpenDeal::new(hands, leader, bridge || self.is_broken);
+            deal.map_err(|impossible| format!("the deal is impossible: {impossible}"))
+        };
+        let as_given = deal(self.hands)?;
+        let deal = match strain {
+            Strain::NoTrump => as_given.without_trumps(),
+            _ => deal(self.hands.map(|hand| hand.iter().map(|it| strain.swap(it)).collect()))?,
+        };
+        Ok(Box::new(move || {
+            let Solution { tricks, lead, nodes } = deal.solve();
+            let best = lead.iter().map(|&card| strain.swap(card).to_string()).collect();
+            Solved { value: tricks.into(), best, nodes }
+        }))
+    }
 }
 
 fn seat(text: &str) -> Result<Seat, String> {
@@ -86,7 +123,23 @@ fn table_deal(row: &Row<'_>, leader: Option<Seat>) -> Result<Given, String> {
     for (slot, column) in hands.iter_mut().zip(COMPASS) {
         *slot = row.read(column, hand)?.ok_or_else(|| format!("{column} has no cards"))?;
     }
-    Ok(Given { hands, leader: if leader.is_some() { leader } else { row.read("leader", seat)? } })
+    row.refuse("trick", "a position starts between two tricks")?;
+    let left_of = |column| Ok(row.read(column, seat)?.map(|it| it.after(1, SEATS)));
+    let own = || -> Result<_, String> {
+        let named = columns::leader(row, seat, SEATS, 0).transpose();
+        let by_auction =
+            || left_of("declarer").transpose().or_else(|| left_of("dealer").transpose());
+        named.or_else(by_auction).transpose()
+    };
+    let flag =
+        |text: &str| read_flag(text).ok_or_else(|| NotationError::new(text, "true or false"));
+    Ok(Given {
+        hands,
+        leader: if leader.is_some() { leader } else { own()? },
+        trumps: row.read("trumps", Strain::read)?,
+        contract: row.read("contract", Strain::of_contract).map(Option::flatten),
+        is_broken: row.read("broken", flag)?.unwrap_or(false),
+    })
 }
 
 /// From `N:hand hand hand hand`, clockwise from the named seat. One hand may be `-`, for the rest.
@@ -126,7 +179,10 @@ impl pbn::Game {
         let own =
             || named("Play", 0).or_else(|| named("Declarer", 1)).or_else(|| named("Dealer", 1));
         let given = self.deal().map_err(String::from).and_then(pbn_hands).and_then(|hands| {
-            Ok(Given { hands, leader: leader.map(Ok).or_else(own).transpose()? })
+            let contract = self.tag("Contract").map_or(Ok(None), Strain::of_contract);
+            let contract = contract.map_err(|problem| format!("Contract: {problem}"));
+            let leader = leader.map(Ok).or_else(own).transpose()?;
+            Ok(Given { hands, leader, trumps: None, contract, is_broken: false })
         });
         Entry { id: self.tag("Board").map(Into::into), line: self.line, task: given }
     }

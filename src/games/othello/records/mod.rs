@@ -3,12 +3,17 @@
 mod course;
 mod ggf;
 mod move_list;
+mod pgn;
 mod text;
 mod wthor;
 
 use serde_json::{Map, json};
 
 pub(crate) use course::{Course, Ply, read_move};
+pub(crate) use ggf::{is_othello, move_seconds, seconds_left as ggf_seconds_left};
+
+pub(super) use move_list::starts_from_position;
+pub(super) use text::recognises;
 
 use super::{BLACK, Event, Othello, Position, WHITE};
 use crate::game::Audience;
@@ -50,6 +55,20 @@ enum Claim {
 }
 
 impl Claim {
+    /// From a result such as `27-37`, which has black first, or `+10`. `1-0` names no discs, and
+    /// programs differ on whose the 1 is.
+    fn of_result(text: &str) -> Vec<Self> {
+        let discs =
+            text.split_once(['-', ':', '–']).map(|(a, b)| (a.trim().parse(), b.trim().parse()));
+        match (discs, text.parse()) {
+            (Some((Ok(black @ 0..=64), Ok(white @ 0..=64))), _) if black + white > 1 => {
+                vec![Self::BlackDiscs(black), Self::WhiteDiscs(white)]
+            }
+            (_, Ok(lead)) if text.starts_with(['+', '-']) => vec![Self::BlackLead(lead)],
+            _ => Vec::new(),
+        }
+    }
+
     fn check(self, end: &Position) -> Result<(), String> {
         let [black, white] = [BLACK, WHITE].map(|seat| end.count(seat) as i32);
         let lead = if end.turn() == BLACK { end.board().score() } else { -end.board().score() };
@@ -126,9 +145,23 @@ fn numbered<'a>(games: impl Iterator<Item = (Option<usize>, Found)> + 'a) -> Rec
     }))
 }
 
+/// The position at which each game of a text stops, with the game's line.
+pub(super) fn last_positions(
+    text: &str,
+) -> impl Iterator<Item = (usize, Result<Position, String>)> {
+    let lines =
+        (1..).zip(text.lines().map(|line| line.trim_end().trim_start_matches(' ').to_owned()));
+    let games = text::read(Box::new(lines.filter(|(_, line)| !line.is_empty())));
+    games.map(|(line, found)| (line.unwrap_or(1), found.and_then(whole).map(|it| *it.position())))
+}
+
 /// The game of one GGF record.
 pub(crate) fn follow_ggf(record: &str) -> Result<Course, String> {
-    match ggf::read(record)?.follow() {
+    whole(ggf::read(record)?)
+}
+
+fn whole(game: Written) -> Result<Course, String> {
+    match game.follow() {
         (course, None) => Ok(course),
         (_, Some((ply, cause))) => Err(format!("ply {ply}: {cause}")),
     }

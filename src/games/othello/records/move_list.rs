@@ -1,17 +1,66 @@
 //! Games as lists of squares, such as `f5d6c3`, alone or in a column of a table.
 
 use super::{Claim, Found, MOST_PLIES, Ply, Written, read_move};
-use crate::game::sheet::{Columns, Row};
+use crate::game::columns::Columns;
+use crate::game::sheet::Row;
 use crate::game::solving::Entry;
 use crate::game::written::whole_number;
+use crate::games::othello::{Position, Square};
 
 const MOVES: &str = "moves";
-pub(super) const COLUMNS: Columns = Columns { required: &[MOVES], optional: &["black", "white"] };
+pub(super) const COLUMNS: Columns = Columns {
+    required: &[MOVES],
+    optional: &["black", "white", "black_discs", "white_discs", "result", "start"],
+    synonyms: &[
+        (MOVES, &["game_moves", "move_list", "transcript"]),
+        ("black", &["black_name"]),
+        ("white", &["white_name"]),
+        ("black_discs", &["black_score"]),
+        ("white_discs", &["white_score"]),
+        ("start", &["start_board", "initial_board", "fen", "setup"]),
+    ],
+};
 
-/// Numbers between the moves, such as `12.` or a result, mean nothing.
+/// The numbers that WTHOR gives the four first moves: 10 × row + column.
+const NUMBERED_OPENINGS: [&str; 4] = ["34", "43", "56", "65"];
+
+/// A game in WTHOR's numbers, such as `56 64 33 34`.
+fn numbered_plies(text: &str) -> Option<Vec<Result<Ply, String>>> {
+    let words = text.split([' ', '\t', ',', ';']).filter(|it| !it.is_empty());
+    words.clone().next().filter(|it| NUMBERED_OPENINGS.contains(it))?;
+    let ply = |word: &str| match *word.as_bytes() {
+        [row @ b'1'..=b'8', column @ b'1'..=b'8'] => {
+            let square = Square::new(usize::from(8 * (row - b'1') + column - b'1'));
+            Some(Ok(Ply { side: None, square }))
+        }
+        _ => None,
+    };
+    words.take(MOST_PLIES).map(ply).collect::<Option<Vec<_>>>().filter(|it| it.len() >= 4)
+}
+
+/// A position and the moves after it, where a line has both.
+pub(super) fn split_start(line: &str) -> Option<(Position, &str)> {
+    let is_square = |it: &[u8]| matches!(it, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
+    let (start, moves) = line.split_at_checked(line.as_bytes().windows(2).position(is_square)?)?;
+    // The scored moves of OBF, such as `G8:+18`, are no game.
+    Some((start.trim_end_matches([' ', ';', ',']).parse().ok()?, moves))
+        .filter(|_| !moves.contains(':'))
+}
+
+pub(in crate::games::othello) fn starts_from_position(line: &str) -> bool {
+    split_start(line).is_some_and(|(_, moves)| is_list(moves) && !moves.contains(';'))
+}
+
+/// Numbers between the moves, such as `12.` or a result, mean nothing. Nor do marks such as `!?`
+/// and comments in braces.
 pub(super) fn plies(text: &str) -> Vec<Result<Ply, String>> {
     let text = text.split_once(" #").map_or(text, |(moves, _comment)| moves);
-    let words = text.split(|it: char| it.is_whitespace() || ",;:.-+|/()\"'".contains(it));
+    if let Some(plies) = numbered_plies(text) {
+        return plies;
+    }
+    let parts = text.split('}').map(|part| part.split_once('{').map_or(part, |it| it.0));
+    let is_mark = |it: char| it.is_whitespace() || ",;:.-+|/()\"'!?*$@=…–".contains(it);
+    let words = parts.flat_map(|part| part.split(is_mark));
     let words = words.filter(|word| !word.bytes().all(|it| it.is_ascii_digit()));
     let mut plies = Vec::new();
     for mut word in words {
@@ -61,7 +110,9 @@ pub(super) fn table(text: &str) -> Vec<(Option<usize>, Found)> {
 fn in_row(row: &Row<'_>) -> Found {
     let plies = plies(row.cell(MOVES).unwrap_or_default());
     plies.first().ok_or("it has no moves")?.clone()?;
-    let mut game = Written { plies, ..Written::default() };
+    let start = row.read("start", str::parse::<Position>)?;
+    let claims = row.cell("result").map(Claim::of_result).unwrap_or_default();
+    let mut game = Written { start, plies, claims, ..Written::default() };
     game.labels.extend(row.cell("id").map(|id| ("id", id.to_owned())));
     let sides = [
         ("black", "black_player", Claim::BlackDiscs as fn(i32) -> Claim),
@@ -73,6 +124,8 @@ fn in_row(row: &Row<'_>) -> Found {
             Some((name, _)) => game.labels.push((key, name.to_owned())),
             None => {}
         }
+        let discs = row.cell(&format!("{column}_discs")).and_then(whole_number);
+        game.claims.extend(discs.map(|it| claim(it.into())));
     }
     Ok(game)
 }

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use super::{Found, MOST_PLIES, Ply, Written, ggf, move_list};
+use super::{Found, MOST_PLIES, Ply, Written, ggf, move_list, pgn};
 use crate::game::archive::NumberedLines;
 use crate::game::written::is_filler;
 
@@ -11,8 +11,10 @@ const LONGEST_RECORD: usize = 1 << 20;
 const OPENING: usize = 4;
 const LARGEST_TABLE: usize = 64 << 20;
 
-pub(super) fn recognises(line: &str) -> bool {
-    ggf::properties(line).any(|(key, name)| key == "GM" && ggf::is_othello(name))
+pub(in crate::games::othello) fn recognises(line: &str) -> bool {
+    ggf::properties(line).any(|(key, name)| key == "GM" && ggf::is_ours(name))
+        || pgn::recognises(line)
+        || move_list::starts_from_position(line)
         || !is_filler(line) && (move_list::is_list(line) || move_list::resembles_list(line))
         || move_list::COLUMNS.is_header(line)
 }
@@ -21,8 +23,9 @@ type Games<'a> = Box<dyn Iterator<Item = (Option<usize>, Found)> + 'a>;
 
 pub(super) fn read(lines: NumberedLines<'_>) -> Games<'_> {
     let mut lines = lines.peekable();
-    // What stands above the first record is there only if it may be a damaged one of GGF.
-    while lines.next_if(|(_, text)| !recognises(text) && !text.contains(";)")).is_some() {}
+    // What stands above the first record is there only if it may be a tag, or a damaged record.
+    let is_title = |text: &str| !recognises(text) && !text.contains(";)") && !pgn::is_tag(text);
+    while lines.next_if(|(_, text)| is_title(text)).is_some() {}
     if lines.peek().is_some_and(|(_, text)| move_list::COLUMNS.is_header(text)) {
         return Box::new(table(lines).into_iter());
     }
@@ -42,6 +45,10 @@ fn table(lines: impl Iterator<Item = (usize, String)>) -> Vec<(Option<usize>, Fo
     move_list::table(&text)
 }
 
+fn too_long() -> String {
+    format!("a record may have {} MiB", LONGEST_RECORD >> 20)
+}
+
 struct Splitter<'a> {
     lines: Peekable<NumberedLines<'a>>,
     /// A line with its number, and where its next record starts.
@@ -57,6 +64,9 @@ impl Iterator for Splitter<'_> {
             return Some((Some(rest.0), self.record(rest)));
         }
         let (number, line) = self.lines.find(|(_, it)| !is_blank(it) || it.contains("(;"))?;
+        if pgn::is_tag(&line) {
+            return Some((Some(number), self.tagged_game(&line)));
+        }
         let starts_with_move = || move_list::plies(&line).first().is_some_and(Result::is_ok);
         let found = match line.contains("(;") || line.contains('[') && !starts_with_move() {
             true => self.record((number, line, 0)),
@@ -67,22 +77,43 @@ impl Iterator for Splitter<'_> {
 }
 
 impl Splitter<'_> {
-    /// A record of GGF, which may share its line with others or take several.
+    fn tagged_game(&mut self, line: &str) -> Found {
+        let mut game = pgn::Reader::default();
+        game.add(line);
+        while let Some((_, next)) = self.lines.next_if(|(_, next)| game.goes_on_with(next)) {
+            game.add(&next);
+            if game.length > LONGEST_RECORD {
+                return Err(too_long());
+            }
+        }
+        game.finish()
+    }
+
+    /// A record of GGF or SGF, which may share its line with others or take several.
     fn record(&mut self, (mut number, mut line, mut start): (usize, String, usize)) -> Found {
-        let (mut record, mut is_in_value) = (String::new(), false);
+        let (mut record, mut is_in_value, mut depth) = (String::new(), false, 0);
         loop {
-            let end = line[start..].bytes().position(|byte| {
-                is_in_value = byte == b'[' || is_in_value && byte != b']';
-                byte == b')' && !is_in_value
+            let mut last = ' ';
+            let end = line[start..].char_indices().find(|&(place, letter)| {
+                let is_escaped = std::mem::replace(&mut last, letter) == '\\';
+                is_in_value = letter == '[' || is_in_value && (letter != ']' || is_escaped);
+                match letter {
+                    '(' if !is_in_value && ggf::is_variation(&line[start + place..]) => depth += 1,
+                    ')' if !is_in_value => depth -= 1,
+                    _ => {}
+                }
+                depth < 0
             });
-            let end = end.map(|length| start + length + 1);
+            let end = end.map(|(length, _)| start + length + 1);
             record += &line[start..end.unwrap_or(line.len())];
             if let Some(end) = end {
                 self.rest = line[end..].contains('[').then_some((number, line, end));
                 break;
             }
-            let is_other_game =
-                |next: &str| next.contains("(;") || next.len() > 4 && move_list::is_list(next);
+            let is_other_game = |next: &str| {
+                next.find("(;").is_some_and(|place| !ggf::is_variation(&next[place..]))
+                    || next.len() > 4 && move_list::is_list(next)
+            };
             let goes_on = |(_, next): &(usize, String)| {
                 !is_other_game(next) && record.len() <= LONGEST_RECORD
             };
@@ -90,14 +121,16 @@ impl Splitter<'_> {
             ((number, line), start) = (next, 0);
         }
         if record.len() > LONGEST_RECORD {
-            return Err(format!("a record may have {} MiB", LONGEST_RECORD >> 20));
+            return Err(too_long());
         }
         ggf::read(&record)
     }
 
     /// A list of moves, with the lines under it that go on with its game, past a bad move too.
     fn list(&mut self, line: &str) -> Written {
-        let mut game = Written { plies: move_list::plies(line), ..Written::default() };
+        let (start, moves) = move_list::split_start(line).unzip();
+        let plies = move_list::plies(moves.unwrap_or(line));
+        let mut game = Written { start, plies, ..Written::default() };
         let (mut course, stop) = game.follow();
         let (mut is_wrapped, mut is_broken) = (false, stop.is_some());
         while let Some((_, next)) = self.lines.peek().filter(|(_, next)| !is_filler(next)) {

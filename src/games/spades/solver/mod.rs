@@ -45,6 +45,7 @@ pub(super) struct OpenDeal {
     hands: BySeat<CardSet, SEATS>,
     leader: Seat,
     spades_broken: bool,
+    has_trumps: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,18 +70,24 @@ impl OpenDeal {
         if all.is_empty() || hands.iter().any(|hand| hand.len() != hands[0].len()) {
             return Err(ImpossibleDeal::Uneven(hands.map(CardSet::len)));
         }
-        Ok(Self { hands: BySeat(hands), leader, spades_broken: bridge || all & TRUMPS != TRUMPS })
+        let spades_broken = bridge || all & TRUMPS != TRUMPS;
+        Ok(Self { hands: BySeat(hands), leader, spades_broken, has_trumps: true })
+    }
+
+    /// The same deal at no-trump, as in bridge.
+    pub(super) fn without_trumps(self) -> Self {
+        Self { spades_broken: true, has_trumps: false, ..self }
     }
 
     pub(super) fn solve(&self) -> Solution {
-        self.solve_by::<true>()
+        if self.has_trumps { self.solve_by::<true, true>() } else { self.solve_by::<true, false>() }
     }
 
-    fn solve_by<const TUNED: bool>(&self) -> Solution {
+    fn solve_by<const TUNED: bool, const HAS_TRUMPS: bool>(&self) -> Solution {
         let hands = [0, 1, 2, 3].map(|steps| self.hands[self.leader.after(steps, SEATS)]);
         let position = Position::new(hands.map(CardSet::bits), self.spades_broken);
         let ((tricks, lead), nodes) = MEMORY.with_borrow_mut(|memory| {
-            let mut search = Search::<TUNED>::new(memory);
+            let mut search = Search::<TUNED, HAS_TRUMPS>::new(memory);
             (search.solve(&position), search.nodes)
         });
         let tricks = if team(self.leader) == 0 { tricks } else { position.tricks - tricks };

@@ -17,7 +17,7 @@ fn when(holds: bool, weight: i32) -> i32 {
 impl Moves {
     /// `hints` are leads that did well before: in a like position, and at this depth.
     #[inline(always)]
-    pub(super) fn of<const HAND: usize>(
+    pub(super) fn of<const HAND: usize, const HAS_TRUMPS: bool>(
         position: &Position,
         trick: &Trick,
         hints: [u64; 2],
@@ -30,8 +30,8 @@ impl Moves {
             let suit = suit_of(tops);
             let mut merits = match HAND {
                 _ if is_forced => Merits::default(),
-                0 => lead(position, suit),
-                _ => respond::<HAND>(position, trick, suit),
+                0 => lead::<HAS_TRUMPS>(position, suit),
+                _ => respond::<HAND, HAS_TRUMPS>(position, trick, suit),
             };
             while tops & suit_cards(suit) != 0 {
                 let (top, bottom) = (tops.trailing_zeros(), bottoms.trailing_zeros());
@@ -90,14 +90,15 @@ impl Merits {
 
 /// The strongest card that a hand can play to a suit, or 0 if it can only discard.
 #[inline(always)]
-fn strength(cards: u64, led: u64) -> u64 {
-    highest(if cards & led == 0 { cards & TRUMPS } else { cards & led })
+fn strength<const HAS_TRUMPS: bool>(cards: u64, led: u64) -> u64 {
+    highest(if cards & led == 0 && HAS_TRUMPS { cards & TRUMPS } else { cards & led })
 }
 
 #[inline(always)]
-fn lead(position: &Position, suit: usize) -> Merits {
+fn lead<const HAS_TRUMPS: bool>(position: &Position, suit: usize) -> Merits {
     let led = suit_cards(suit);
-    let [own, left, partner, right] = position.hands.map(|cards| strength(cards, led));
+    let [own, left, partner, right] =
+        position.hands.map(|cards| strength::<HAS_TRUMPS>(cards, led));
     let (lengths, theirs) = ([0, 1, 2, 3].map(|hand| position.length(hand, suit)), left.max(right));
     let has_second = |hand: usize| position.hands[hand] & 0x2000 << (16 * suit) != 0;
     let have_third = (position.hands[0] | position.hands[2]) & 0x1000 << (16 * suit) != 0;
@@ -148,10 +149,16 @@ fn of_suit_to_lead(position: &Position, suit: usize, lengths: [i32; 4], theirs: 
 }
 
 #[inline(always)]
-fn respond<const HAND: usize>(position: &Position, trick: &Trick, suit: usize) -> Merits {
+fn respond<const HAND: usize, const HAS_TRUMPS: bool>(
+    position: &Position,
+    trick: &Trick,
+    suit: usize,
+) -> Merits {
     let power = |steps: usize| match (HAND + steps) % 4 {
-        hand if hand < HAND => trick.cards[hand] & (trick.led | TRUMPS),
-        hand => strength(position.hands[hand], trick.led),
+        hand if hand < HAND => {
+            trick.cards[hand] & (trick.led | if HAS_TRUMPS { TRUMPS } else { 0 })
+        }
+        hand => strength::<HAS_TRUMPS>(position.hands[hand], trick.led),
     };
     let (cards, theirs) = (suit_cards(suit), power(1).max(power(3)));
     let partner_wins = power(2) > theirs;
@@ -170,7 +177,7 @@ fn respond<const HAND: usize>(position: &Position, trick: &Trick, suit: usize) -
             (trick.top, 67)
         };
         Merits { lowest: 10, bar, just_over_bar, ..low }
-    } else if suit == SPADES {
+    } else if suit == SPADES && HAS_TRUMPS {
         let (base, just_over_bar) = if partner_wins { (-26, 0) } else { (0, 200) };
         Merits { base, lowest: -1, bar: theirs, just_over_bar, ..low }
     } else {

@@ -55,13 +55,13 @@ pub(super) struct Trick {
 
 impl Trick {
     #[inline(always)]
-    pub(super) fn with(mut self, hand: usize, card: u64) -> Self {
+    pub(super) fn with<const HAS_TRUMPS: bool>(mut self, hand: usize, card: u64) -> Self {
         self.cards[hand] = card;
         if hand == 0 {
             self.led = suit_cards(suit_of(card));
         }
         // Spades have the highest bits, so the greatest number among the cards that count wins.
-        if card & (self.led | TRUMPS) > self.top {
+        if card & (self.led | if HAS_TRUMPS { TRUMPS } else { 0 }) > self.top {
             (self.top, self.winner) = (card, hand);
         }
         self

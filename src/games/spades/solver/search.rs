@@ -6,15 +6,15 @@ use super::position::{Position, Trick, down_to, suit_cards, suit_of};
 use super::{Proof, sure_tricks};
 use crate::game::cpu;
 
-/// `TUNED` chooses instructions for this processor.
-pub(super) struct Search<'a, const TUNED: bool> {
+/// `TUNED` chooses instructions for this processor. Without `HAS_TRUMPS`, spades are a plain suit.
+pub(super) struct Search<'a, const TUNED: bool, const HAS_TRUMPS: bool> {
     memory: &'a mut Memory,
     /// The last lead that succeeded, by the number of tricks left.
     killers: [u64; 16],
     pub nodes: u64,
 }
 
-impl<'a, const TUNED: bool> Search<'a, TUNED> {
+impl<'a, const TUNED: bool, const HAS_TRUMPS: bool> Search<'a, TUNED, HAS_TRUMPS> {
     pub(super) fn new(memory: &'a mut Memory) -> Self {
         memory.clear();
         Self { memory, killers: [0; 16], nodes: 0 }
@@ -38,7 +38,7 @@ impl<'a, const TUNED: bool> Search<'a, TUNED> {
 
     #[inline(always)]
     fn can_take(&mut self, position: &Position, need: i32) -> Proof {
-        if let Some(proof) = sure_tricks::settle(position, need) {
+        if let Some(proof) = sure_tricks::settle::<HAS_TRUMPS>(position, need) {
             return proof;
         }
         if position.tricks <= 2 {
@@ -112,14 +112,14 @@ impl<'a, const TUNED: bool> Search<'a, TUNED> {
         mut next: impl FnMut(&mut Self, &Trick) -> Proof,
     ) -> (Proof, u64) {
         let wanted = HAND.is_multiple_of(2);
-        let mut moves = Moves::of::<HAND>(position, trick, hints);
+        let mut moves = Moves::of::<HAND, HAS_TRUMPS>(position, trick, hints);
         let (mut cards, mut refuted) = (0, 0);
         while let Some((card, lowest_equal)) = moves.next() {
             if card & refuted != 0 {
                 continue;
             }
             self.nodes += 1;
-            let proof = next(self, &trick.with(HAND, card));
+            let proof = next(self, &trick.with::<HAS_TRUMPS>(HAND, card));
             if proof.holds == wanted {
                 return (proof, card);
             }

@@ -8,7 +8,10 @@ type Count = (i32, u64);
 
 /// Settles whether the leader's side can take `need` tricks, where that is plain.
 #[inline(always)]
-pub(super) fn settle(position: &Position, need: i32) -> Option<Proof> {
+pub(super) fn settle<const HAS_TRUMPS: bool>(position: &Position, need: i32) -> Option<Proof> {
+    if !HAS_TRUMPS {
+        return plain_winners(position, need).map(|cards| Proof { holds: true, cards });
+    }
     let enough_to_stop = position.tricks - need + 1;
     if position.length(1, SPADES).max(position.length(3, SPADES)) >= enough_to_stop {
         let (tricks, cards) = side_trump_tricks(position, 1, enough_to_stop);
@@ -17,6 +20,19 @@ pub(super) fn settle(position: &Position, need: i32) -> Option<Proof> {
         }
     }
     quick_tricks(position, need).map(|cards| Proof { holds: true, cards })
+}
+
+/// The cards on which `need` tricks rest without trumps, if the leader can cash as many itself.
+fn plain_winners(position: &Position, need: i32) -> Option<u64> {
+    let (mut lacking, mut cards) = (need, 0);
+    for suit in 0..4 {
+        let (run, others) =
+            (Position::top_run(position.hands[0], suit), longest_other(position, 0, suit));
+        let cashed = if run >= others { position.length(0, suit) } else { run }.min(lacking).max(0);
+        cards |= best_cards(suit, cashed.min(others));
+        lacking -= cashed;
+    }
+    (lacking <= 0).then_some(cards)
 }
 
 #[inline(always)]

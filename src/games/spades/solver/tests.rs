@@ -36,8 +36,9 @@ impl Plain {
             let is_ours = team(deal.leader.after(trick.len(), 4)) == 0;
             return if is_ours { values.max() } else { values.min() }.unwrap();
         }
-        let power =
-            |card: Card| (card.suit() == Suit::Spades, card.suit() == trick[0].suit(), card);
+        let power = |card: Card| {
+            (deal.has_trumps && card.suit() == Suit::Spades, card.suit() == trick[0].suit(), card)
+        };
         let played: CardSet = trick.iter().copied().collect();
         deal.leader = deal.leader.after((0..4).max_by_key(|&it| power(trick[it])).unwrap(), 4);
         deal.hands.0 = deal.hands.0.map(|hand| hand - played);
@@ -54,12 +55,19 @@ fn ending(tricks: usize, rng: &mut BotRng) -> OpenDeal {
     rng.shuffle(&mut deck[..4 * tricks]);
     let hands =
         BySeat::from_fn(|seat| deck[seat.index() * tricks..][..tricks].iter().copied().collect());
-    OpenDeal { hands, leader: Seat::FIRST.after(rng.below(4), 4), spades_broken: rng.below(2) == 0 }
+    OpenDeal {
+        hands,
+        leader: Seat::FIRST.after(rng.below(4), 4),
+        spades_broken: rng.below(2) == 0,
+        has_trumps: true,
+    }
 }
 
 fn check_endings(tricks: usize, count: usize) {
     let mut rng = BotRng::new(Seed::new(tricks as u64));
-    for deal in (0..count).map(|_| ending(tricks, &mut rng)) {
+    for deal in
+        (0..count).map(|_| ending(tricks, &mut rng)).flat_map(|it| [it, it.without_trumps()])
+    {
         let (solution, mut plain) = (deal.solve(), Plain::default());
         let lead = solution.lead.unwrap();
         assert_eq!(solution.tricks, plain.value(deal), "{deal:?}");
@@ -79,6 +87,6 @@ fn values_and_leads_agree_with_plain_minimax() {
 fn the_portable_path_searches_like_the_tuned_one_whatever_came_before() {
     let mut rng = BotRng::new(Seed::new(1));
     for deal in (0..20).map(|_| ending(9, &mut rng)) {
-        assert_eq!(deal.solve_by::<false>(), deal.solve_by::<true>());
+        assert_eq!(deal.solve_by::<false, true>(), deal.solve_by::<true, true>());
     }
 }
