@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
+use crate::external::START_TIME;
 use crate::game::Fault;
 use crate::game::mind::{Question, Thought};
 
@@ -91,6 +92,10 @@ impl Pool {
     pub(crate) async fn answer(self, question: Question, limit: Duration) -> Answer {
         if question.choices == 1 {
             return Answer { choice: 0, fault: None };
+        }
+        if let Some(start) = question.start {
+            // If it fails, the decision says why.
+            _ = self.clone().run(start, START_TIME).await;
         }
         match self.run(question.think, limit).await {
             Ok(choice) => Answer { choice, fault: None },

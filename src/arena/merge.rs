@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Report;
 use super::summary::Summary;
 use crate::game::text::{Inert, join};
-use crate::match_file::{ReadError, Reader, Shard};
+use crate::match_file::{ReadError, Reader, Settings, Shard};
 
 /// How many missing shards are named.
 const MOST_NAMED: usize = 50;
@@ -26,6 +26,8 @@ pub(crate) enum MergeError {
 pub(crate) fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
     let mut whole: Option<(&Path, Summary)> = None;
     let (mut seen, mut problems) = (BTreeMap::new(), Vec::new());
+    // The settings of the files so far, once for each set of checksums.
+    let mut earlier = Vec::new();
     // Of two copies of a shard, the fuller one counts.
     let mut paths: Vec<_> = paths.iter().collect();
     paths.sort_by_cached_key(|path| Reverse(path.metadata().map_or(0, |file| file.len())));
@@ -38,18 +40,24 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
         };
         let (first, summary) =
             whole.get_or_insert_with(|| (path, Summary::new(reader.settings.clone())));
-        if let Some(difference) = summary.settings.difference(&reader.settings) {
+        let difference = summary.settings.difference(&reader.settings).or_else(|| {
+            let change = earlier.iter().find_map(|it: &Settings| it.change(&reader.settings));
+            change.map(|it| format!("its games were played by {it}"))
+        });
+        if let Some(difference) = difference {
             return Err(MergeError::OtherMatch {
                 path: path.clone(),
                 first: first.to_path_buf(),
                 difference,
             });
         }
-        summary.settings.warn_of_other_version(&reader.settings);
+        if earlier.iter().all(|it| it.code != reader.settings.code) {
+            earlier.push(reader.settings.clone());
+        }
         let shard = reader.settings.shard;
-        if let Some(earlier) = seen.get(&shard) {
+        if let Some(copy) = seen.get(&shard) {
             problems.push(format!(
-                "shard {shard} is given twice, in {earlier} and {name}; it counts once"
+                "shard {shard} is given twice, in {copy} and {name}; it counts once"
             ));
             continue;
         }

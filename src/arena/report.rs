@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::statistics::{Interval, Trial};
+use super::stoppage::Stoppage;
 use super::summary::{PlayerTotals, Summary, total};
 use crate::game::record::{Entrant, Thinking};
 use crate::game::rules::RuleMap;
-use crate::match_file::{FigureInfo, Shard};
+use crate::match_file::{FigureInfo, Measure, Shard};
 
+/// A figure is `None` until a whole round has been played.
 #[derive(Debug, Serialize)]
 pub(crate) struct Report {
     pub game: String,
@@ -17,8 +19,10 @@ pub(crate) struct Report {
     pub seconds: f64,
     pub decisions: u64,
     /// The first strategy's mean points for a seat and game, less the second's.
-    pub lead: f64,
+    pub lead: Option<f64>,
     pub lead_ci: Option<Interval>,
+    /// The figure by which this game tells the stronger strategy.
+    pub measure: Measure,
     pub players: Vec<Player>,
     pub pairs: Vec<Pair>,
     pub rounds: u64,
@@ -34,6 +38,11 @@ pub(crate) struct Report {
     pub complete: bool,
     /// Why it is not complete.
     pub problems: Vec<String>,
+    /// The fault at which this run stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Stoppage>,
+    /// Whether the figures count games in which a random move stood in for a fault.
+    pub has_random_moves: bool,
     #[serde(skip)]
     pub(super) figures: Vec<FigureInfo>,
     /// The games so far, the lead and its interval.
@@ -45,14 +54,14 @@ pub(crate) struct Report {
 pub(crate) struct Player {
     #[serde(flatten)]
     pub entrant: Entrant,
-    pub win_rate: f64,
-    pub win_rate_ci: Interval,
-    pub ms_per_decision: f64,
+    pub win_rate: Option<f64>,
+    pub win_rate_ci: Option<Interval>,
+    pub ms_per_decision: Option<f64>,
     pub faults: u64,
     pub faults_by_kind: BTreeMap<String, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_fault: Option<String>,
-    pub points: f64,
+    pub points: Option<f64>,
     pub points_ci: Option<Interval>,
     /// Its points as the one seat among those of another strategy, in games that seat it so.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,9 +86,9 @@ pub(crate) struct Pair {
     /// Places in `players`.
     pub players: [usize; 2],
     pub games: u64,
-    pub win_rate: f64,
-    pub win_rate_ci: Interval,
-    pub lead: f64,
+    pub win_rate: Option<f64>,
+    pub win_rate_ci: Option<Interval>,
+    pub lead: Option<f64>,
     pub lead_ci: Option<Interval>,
 }
 
@@ -87,9 +96,7 @@ impl Report {
     pub(super) fn new(summary: &Summary, problems: Vec<String>) -> Self {
         let Summary { settings, schedule, .. } = summary;
         let rounds = summary.games / schedule.round_size();
-        let in_group = summary.seats_in_group() as f64;
-        let in_round = in_group * (summary.players.len() - 1) as f64;
-        let alone = summary.games_alone().map(|it| (it * (summary.players.len() - 1)) as f64);
+        let (in_group, in_round) = (summary.pair_scale(), summary.field_scale());
         let pairs = schedule.pairs.iter().zip(&summary.pairs).map(|(&players, totals)| Pair {
             players,
             games: rounds * schedule.seatings.len() as u64,
@@ -103,7 +110,7 @@ impl Report {
             let lead = total(&summary.trend[..steps]);
             Some((
                 lead.count * schedule.round_size(),
-                lead.mean(in_round),
+                lead.mean(in_round)?,
                 lead.interval(in_round)?,
             ))
         });
@@ -115,18 +122,20 @@ impl Report {
             decisions: summary.decisions,
             lead: lead.mean(in_round),
             lead_ci: lead.interval(in_round),
-            players: players
-                .map(|(who, totals)| Player::new(who, totals, &settings.figures, (in_round, alone)))
-                .collect(),
+            measure: settings.measure(),
+            players: players.map(|(who, totals)| Player::new(who, totals, summary)).collect(),
             pairs: pairs.collect(),
             rounds,
             seed: settings.seed,
             rules: settings.rules.clone(),
             move_time_ms: settings.move_time_ms,
-            sprt: summary.trial(),
+            // A stored match may have been stopped by a test of another measure.
+            sprt: summary.trial().filter(|it| it.test.measure == settings.measure()),
             shard: None,
             complete: problems.is_empty(),
             problems,
+            fault: None,
+            has_random_moves: summary.players.iter().any(|it| it.fault_count() > 0),
             figures: settings.figures.clone(),
             trend: trend.collect(),
         }
@@ -140,9 +149,9 @@ impl Report {
             Some(Pair {
                 players: [player, opponent],
                 games: pair.games,
-                win_rate: 1.0 - pair.win_rate,
-                win_rate_ci: [1.0 - pair.win_rate_ci[1], 1.0 - pair.win_rate_ci[0]],
-                lead: 0.0 - pair.lead,
+                win_rate: pair.win_rate.map(|rate| 1.0 - rate),
+                win_rate_ci: pair.win_rate_ci.map(|[low, high]| [1.0 - high, 1.0 - low]),
+                lead: pair.lead.map(|lead| 0.0 - lead),
                 lead_ci: pair.lead_ci.map(|[low, high]| [0.0 - high, 0.0 - low]),
             })
         })
@@ -150,20 +159,16 @@ impl Report {
 }
 
 impl Player {
-    /// `seats` are those that it has in a round, of which some may be `alone`.
-    fn new(
-        entrant: &Entrant,
-        totals: &PlayerTotals,
-        figures: &[FigureInfo],
-        (seats, alone): (f64, Option<f64>),
-    ) -> Self {
+    fn new(entrant: &Entrant, totals: &PlayerTotals, summary: &Summary) -> Self {
+        let (seats, alone) = (summary.points_scale(), summary.alone_scale());
         let ([losses, draws, wins], thinking) = (totals.verdicts, &totals.thinking);
-        let figures = figures.iter().zip(&totals.figures);
+        let figures = summary.settings.figures.iter().zip(&totals.figures);
         Self {
             entrant: entrant.clone(),
             win_rate: totals.wins.mean(),
             win_rate_ci: totals.wins.interval(),
-            ms_per_decision: thinking.nanoseconds as f64 / 1e6 / thinking.count().max(1) as f64,
+            ms_per_decision: (summary.games > 0)
+                .then(|| thinking.nanoseconds as f64 / 1e6 / thinking.count().max(1) as f64),
             faults: totals.fault_count(),
             faults_by_kind: totals.faults.clone(),
             first_fault: totals
@@ -172,7 +177,7 @@ impl Player {
                 .map(|(game, why)| format!("game {game}: {why}")),
             points: totals.points.mean(seats),
             points_ci: totals.points.interval(seats),
-            points_alone: alone.map(|seats| totals.points_alone.mean(seats)),
+            points_alone: alone.and_then(|seats| totals.points_alone.mean(seats)),
             points_alone_ci: alone.and_then(|seats| totals.points_alone.interval(seats)),
             wins,
             draws,

@@ -2,16 +2,19 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use super::statistics::{Interval, Trial};
-use super::summary::{PlayerTotals, Summary};
-use super::{Report, workers};
+use super::stoppage::Stoppage;
+use super::summary::{PlayerTotals, Summary, total};
+use super::{Report, recheck, workers};
+use crate::external::Sources;
 use crate::game::RefereeError;
-use crate::game::play::Matchup;
+use crate::game::play::{Matchup, OnFault};
 use crate::game::text::Inert;
-use crate::match_file::{ReadError, Reader, Settings, Shard, Writer};
+use crate::match_file::{Measure, ReadError, Reader, Settings, Shard, Writer};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MatchError {
@@ -19,6 +22,14 @@ pub(crate) enum MatchError {
     Read(#[from] ReadError),
     #[error("it was made with other settings ({}), and is left as it is", Inert(.0))]
     OtherSettings(String),
+    #[error(
+        "its games were played by {}, so it is left as it is; `ggzbot report` shows its result, \
+         and another --out starts a new match",
+        Inert(.0)
+    )]
+    Changed(String),
+    #[error("{} has changed during the match, so its later games do not count", Inert(.0))]
+    Edited(String),
     #[error("cannot use it: {0}")]
     Open(io::Error),
     #[error("cannot write to it: {0}")]
@@ -33,12 +44,25 @@ pub(crate) enum MatchError {
 pub(crate) struct Progress {
     pub games: u64,
     pub games_due: u64,
-    /// The first strategy's.
-    pub win_rate: f64,
-    pub win_rate_ci: Interval,
+    pub measure: Measure,
+    /// The first strategy's win rate or lead, once there is a whole round.
+    pub result: Option<f64>,
+    pub result_ci: Option<Interval>,
     pub faults: u64,
     pub first_fault: Option<String>,
     pub trial: Option<Trial>,
+}
+
+/// What one run of a match needs beside its settings.
+#[derive(Clone)]
+pub(crate) struct Run {
+    pub matchup: Arc<dyn Matchup>,
+    /// The files of its outside programs, which must stay as they are.
+    pub sources: Arc<Sources>,
+    pub jobs: usize,
+    pub on_fault: OnFault,
+    /// Ends the run when it is set.
+    pub stop: Arc<AtomicBool>,
 }
 
 /// A match, or one shard of it.
@@ -59,6 +83,7 @@ impl Match {
     pub(crate) fn recorded(
         mut settings: Settings,
         path: &Path,
+        matchup: &dyn Matchup,
         adapt: impl FnOnce(&mut Settings, &mut Settings),
     ) -> Result<Self, MatchError> {
         let mut writer = Writer::open(path).map_err(MatchError::Open)?;
@@ -74,12 +99,29 @@ impl Match {
         if let Some(difference) = shards.or_else(|| settings.difference(&stored)) {
             return Err(MatchError::OtherSettings(difference));
         }
-        settings.warn_of_other_version(&stored);
+        let change = settings.change(&stored);
         let mut this = Self::unrecorded(settings);
         while let Some(record) = reader.next()? {
             this.summary.add(record);
         }
         this.done = reader.count;
+        let (settings, reopened) =
+            (this.settings(), || Reader::open(path)?.ok_or(ReadError::Foreign));
+        match change {
+            // As after a fault in the first game, which its author has since mended.
+            Some(_) if this.done == 0 => {
+                writer.begin(settings).map_err(MatchError::Write)?;
+                return Ok(Self { writer: Some(writer), ..this });
+            }
+            Some(_) if stored.code.is_empty() => {
+                tracing::info!(
+                    "the file does not say which code played it, so its games are checked"
+                );
+                recheck::all_games(reopened()?, settings, matchup)?;
+            }
+            Some(change) => return Err(MatchError::Changed(change)),
+            None => recheck::first_round(reopened()?, settings, matchup)?,
+        }
         if reader.is_torn {
             tracing::info!("the file's last line is torn, so its game is played again");
         }
@@ -93,17 +135,23 @@ impl Match {
         &self.summary.settings
     }
 
-    pub(super) fn is_finished(&self) -> bool {
+    pub(crate) fn is_finished(&self) -> bool {
         self.done == self.summary.schedule.games_in_shard() || self.summary.is_settled()
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        let players = &self.summary.players;
+        let (players, measure) = (&self.summary.players, self.settings().measure());
+        let (lead, scale) = (total(&self.summary.trend), self.summary.field_scale());
+        let (result, result_ci) = match measure {
+            Measure::WinRate => (players[0].wins.mean(), players[0].wins.interval()),
+            Measure::Points => (lead.mean(scale), lead.interval(scale)),
+        };
         Progress {
             games: self.done,
             games_due: self.summary.schedule.games_in_shard(),
-            win_rate: players[0].wins.mean(),
-            win_rate_ci: players[0].wins.interval(),
+            measure,
+            result,
+            result_ci,
             faults: players.iter().map(PlayerTotals::fault_count).fold(0, u64::saturating_add),
             first_fault: players
                 .iter()
@@ -114,24 +162,25 @@ impl Match {
         }
     }
 
-    /// Plays until the match is finished or `stop` is set. `watch` is called now and then.
-    pub(crate) fn play(
-        self,
-        matchup: &dyn Matchup,
-        jobs: usize,
-        stop: &AtomicBool,
-        watch: impl FnMut(Progress),
-    ) -> Result<Report, MatchError> {
+    /// Plays until the match is finished or stopped. `watch` is called now and then.
+    pub(crate) fn play(self, run: Run, watch: impl FnMut(Progress)) -> Result<Report, MatchError> {
         let (start, earlier) = (Instant::now(), self.summary.nanoseconds);
-        let this = workers::play(self, matchup, jobs, stop, watch)?;
-        this.writer.iter().try_for_each(Writer::finish).map_err(MatchError::Write)?;
-        let (done, due) = (this.done, this.summary.schedule.games_in_shard());
-        let problem =
-            (!this.is_finished()).then(|| format!("interrupted after {done} of {due} games"));
+        let report = workers::play(self, run, watch)?;
+        Ok(Report { seconds: start.elapsed().as_secs_f64() + earlier as f64 / 1e9, ..report })
+    }
+
+    /// Ends a run.
+    pub(super) fn report(&self, fault: Option<Stoppage>) -> Result<Report, MatchError> {
+        self.writer.iter().try_for_each(Writer::finish).map_err(MatchError::Write)?;
+        let (done, due) = (self.done, self.summary.schedule.games_in_shard());
+        let how = fault.as_ref().map_or("interrupted".to_owned(), |it| {
+            format!("stopped at a fault of {} in game {},", it.strategy, it.game)
+        });
+        let problem = (!self.is_finished()).then(|| format!("{how} after {done} of {due} games"));
         Ok(Report {
-            seconds: start.elapsed().as_secs_f64() + earlier as f64 / 1e9,
-            shard: Some(this.settings().shard).filter(|&shard| shard != Shard::WHOLE),
-            ..Report::new(&this.summary, problem.into_iter().collect())
+            shard: Some(self.settings().shard).filter(|&shard| shard != Shard::WHOLE),
+            fault,
+            ..Report::new(&self.summary, problem.into_iter().collect())
         })
     }
 }

@@ -16,37 +16,82 @@ fn reach(count: u64) -> Option<f64> {
     Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975))
 }
 
+/// How many outlying rounds an interval allows for, which the match may not have met yet.
+const UNSEEN_IN_INTERVAL: f64 = 2.0;
+/// A sequential test looks after every round, so a short calm run would mislead it more often.
+const UNSEEN_IN_TEST: f64 = 6.0;
+/// For how many observed rounds the swing counts in the size of those unseen ones.
+const SWING_WEIGHT: f64 = 0.25;
+
+/// How the sums of a round become points for a seat and game.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scale {
+    /// The seats that a sum covers.
+    pub seats: f64,
+    /// By how much a sum changes when one of its games goes the other way.
+    pub swing: f64,
+}
+
 /// Whole numbers of any size, for their mean.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Moments {
     pub count: u64,
-    sum: i128,
-    squares: i128,
+    /// Of the values, their squares, their cubes and their fourth powers.
+    sums: [i128; 4],
 }
 
 impl Moments {
     pub(super) fn record(&mut self, value: i64) {
-        let value = i128::from(value);
-        self.add(&Self { count: 1, sum: value, squares: value * value });
+        let (value, square) = (i128::from(value), i128::from(value).pow(2));
+        let sums = [value, square, square.saturating_mul(value), square.saturating_mul(square)];
+        self.add(&Self { count: 1, sums });
     }
 
     pub(super) fn add(&mut self, other: &Self) {
         self.count += other.count;
-        self.sum = self.sum.saturating_add(other.sum);
-        self.squares = self.squares.saturating_add(other.squares);
+        self.sums.iter_mut().zip(other.sums).for_each(|(sum, it)| *sum = sum.saturating_add(it));
     }
 
-    /// The mean of the values, each divided by `scale`.
-    pub(super) fn mean(&self, scale: f64) -> f64 {
-        self.sum as f64 / self.count.max(1) as f64 / scale
+    pub(super) fn mean(&self, scale: Scale) -> Option<f64> {
+        (self.count > 0).then(|| self.sums[0] as f64 / self.count as f64 / scale.seats)
     }
 
-    /// Student's interval; none from fewer than two values.
-    pub(super) fn interval(&self, scale: f64) -> Option<Interval> {
-        let (count, mean) = (self.count as f64, self.mean(1.0));
-        let variance = (self.squares as f64 - count * mean * mean).max(0.0) / (count - 1.0);
+    /// The sum of squared distances from the mean, with `unseen` further outlying values.
+    ///
+    /// Where most rounds end level, a few carry all the variance, and a short match may have met
+    /// none of them. The kurtosis tells how many carry it, and so how large one of them is. The
+    /// swing stands in where there are few or none. `None` if even that is 0.
+    fn padded_squares(&self, scale: Scale, unseen: f64) -> Option<f64> {
+        let (count, [sum, squares, ..]) = (self.count as f64, self.sums);
+        let [first, second, third, fourth] = self.sums.map(|it| it as f64);
+        let mean = first / count;
+        let exact = squares.checked_mul(self.count.into()).zip(sum.checked_mul(sum));
+        let squares = exact.map_or(second - first * mean, |(a, b)| (a - b) as f64 / count).max(0.0);
+        let fourths = fourth - mean * (4.0 * third - mean * (6.0 * second - 3.0 * mean * first));
+        let carriers = match squares > 0.0 {
+            true => (squares * squares / fourths).max(1.0).min(count),
+            false => 0.0,
+        };
+        let outlier = (squares + SWING_WEIGHT * scale.swing.powi(2)) / (carriers + SWING_WEIGHT);
+        Some((squares + unseen * outlier) / scale.seats.powi(2)).filter(|&it| it > 0.0)
+    }
+
+    /// Student's interval over the padded squares; none from fewer than two values.
+    pub(super) fn interval(&self, scale: Scale) -> Option<Interval> {
+        let (count, mean) = (self.count as f64, self.mean(scale)?);
+        let variance = self.padded_squares(scale, UNSEEN_IN_INTERVAL)? / (count - 1.0);
         let half = reach(self.count)? * (variance / count).sqrt();
-        Some([(mean - half) / scale, (mean + half) / scale])
+        Some([mean - half, mean + half])
+    }
+
+    /// The log-likelihood lost by the best normal distribution with this mean, against the best of
+    /// all.
+    pub(super) fn surprise(&self, scale: Scale, mean: f64) -> f64 {
+        let count = self.count as f64;
+        let known = self.mean(scale).zip(self.padded_squares(scale, UNSEEN_IN_TEST));
+        known.map_or(0.0, |(own, squares)| {
+            count / 2.0 * (count * (own - mean).powi(2) / squares).ln_1p()
+        })
     }
 }
 
@@ -78,19 +123,16 @@ impl Shares {
         counts.map(move |(value, &count)| (value as f64 / most, count as f64))
     }
 
-    /// One half when nothing has been seen.
-    pub(super) fn mean(&self) -> f64 {
+    pub(super) fn mean(&self) -> Option<f64> {
         let sum: u128 =
             (0..).zip(&self.counts).map(|(value, &count)| value * u128::from(count)).sum();
-        match self.count() {
-            0 => 0.5,
-            count => sum as f64 / (count as f64 * (self.counts.len() - 1) as f64),
-        }
+        let most = self.count() as f64 * (self.counts.len() - 1) as f64;
+        (most > 0.0).then(|| sum as f64 / most)
     }
 
     /// The log-likelihood lost by the best distribution on [0, 1] with this mean, against the best
     /// of all. That one gives a share x the weight 1 / (1 + λ(x - mean)), for the λ found here.
-    fn surprise(&self, mean: f64) -> f64 {
+    pub(super) fn surprise(&self, mean: f64) -> f64 {
         let slope = |tilt: f64| -> f64 {
             self.seen().map(|(x, count)| count * (x - mean) / (1.0 + tilt * (x - mean))).sum()
         };
@@ -100,10 +142,11 @@ impl Shares {
 
     /// The means that a likelihood-ratio test does not reject. Unlike mean ± error, it keeps a
     /// width when every round ends alike, as in a whitewash.
-    pub(super) fn interval(&self) -> Interval {
-        let (Some(reach), mean) = (reach(self.count()), self.mean()) else { return [0.0, 1.0] };
+    pub(super) fn interval(&self) -> Option<Interval> {
+        let mean = self.mean()?;
+        let Some(reach) = reach(self.count()) else { return Some([0.0, 1.0]) };
         let fits = |rate| self.surprise(rate) <= reach * reach / 2.0;
-        [0.0, 1.0].map(|end| if mean == end { end } else { bisect(mean, end, fits) })
+        Some([0.0, 1.0].map(|end| if mean == end { end } else { bisect(mean, end, fits) }))
     }
 }
 
@@ -137,9 +180,10 @@ pub(crate) struct Trial {
 
 impl Trial {
     /// The generalised SPRT: each hypothesis gets the distribution that fits it best.
-    pub(super) fn new(test: Sprt, scores: &Shares) -> Self {
-        let Sprt { low, high, alpha, beta } = test;
-        let llr = scores.surprise(low) - scores.surprise(high);
+    /// `surprise` gives the log-likelihood that is lost by assuming a mean.
+    pub(super) fn new(test: Sprt, surprise: impl Fn(f64) -> f64) -> Self {
+        let Sprt { low, high, alpha, beta, .. } = test;
+        let llr = surprise(low) - surprise(high);
         let llr_bounds = [(beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln()];
         let result = if llr <= llr_bounds[0] {
             Finding::NotStronger

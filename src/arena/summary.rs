@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::statistics::{Finding, Moments, Shares, Trial};
+use super::statistics::{Finding, Moments, Scale, Shares, Trial};
 use crate::game::record::{GameRecord, Thinking};
 use crate::game::{Tally, Verdict};
-use crate::match_file::{Schedule, Settings};
+use crate::match_file::{Measure, Schedule, Settings};
 
 /// The most steps in which the lead's course is kept.
 const TREND_STEPS: usize = 128;
@@ -22,6 +22,8 @@ pub(super) struct Summary {
     /// The first strategy's points less the second's, for each run of `trend_step` rounds.
     pub trend: Vec<Moments>,
     trend_step: u64,
+    /// Of each game: the square of the gap between the most and the fewest points of a seat.
+    squared_gaps: u128,
     open_round: Vec<GameRecord>,
     /// Each strategy's half wins and points in the round being added.
     takings: Vec<(usize, i64)>,
@@ -86,6 +88,7 @@ impl Summary {
             nanoseconds: 0,
             trend: Vec::new(),
             trend_step: 1,
+            squared_gaps: 0,
             open_round: Vec::new(),
             takings: vec![(0, 0); count],
             takings_alone: vec![0; count],
@@ -93,18 +96,42 @@ impl Summary {
     }
 
     /// How many seats a strategy has in its games against one other in a round.
-    pub(super) fn seats_in_group(&self) -> usize {
+    fn seats_in_group(&self) -> usize {
         seats_in_group(&self.schedule)
     }
 
-    /// How many of a side's games against the other it plays alone, at a table of three or more.
-    pub(super) fn games_alone(&self) -> Option<usize> {
+    /// The scale of a lead over one other strategy.
+    pub(super) fn pair_scale(&self) -> Scale {
+        let seats = self.seats_in_group() as f64;
+        let gap = (self.squared_gaps as f64 / self.games.max(1) as f64).sqrt();
+        Scale { seats, swing: 2.0 * gap * seats / self.schedule.seatings.len() as f64 }
+    }
+
+    /// The scale of a lead over the whole field.
+    pub(super) fn field_scale(&self) -> Scale {
+        let pair = self.pair_scale();
+        Scale { seats: pair.seats * (self.players.len() - 1) as f64, ..pair }
+    }
+
+    /// The scale of one strategy's points, which have half of a lead's swing.
+    pub(super) fn points_scale(&self) -> Scale {
+        let field = self.field_scale();
+        Scale { swing: field.swing / 2.0, ..field }
+    }
+
+    /// The same for the games that it plays alone, at a table of three or more.
+    pub(super) fn alone_scale(&self) -> Option<Scale> {
         let alone = |side| self.schedule.seatings.iter().filter(|it| is_alone(it, &side)).count();
-        Some(alone(0)).filter(|&games| games > 0 && games == alone(1))
+        let games = Some(alone(0)).filter(|&games| games > 0 && games == alone(1))?;
+        Some(Scale { seats: (games * (self.players.len() - 1)) as f64, ..self.points_scale() })
     }
 
     pub(super) fn trial(&self) -> Option<Trial> {
-        Some(Trial::new(self.settings.sprt?, &self.pairs.first()?.score))
+        let (test, pair) = (self.settings.sprt?, self.pairs.first()?);
+        Some(Trial::new(test, |mean| match test.measure {
+            Measure::WinRate => pair.score.surprise(mean),
+            Measure::Points => pair.lead.surprise(self.pair_scale(), mean),
+        }))
     }
 
     /// Whether a sequential test has come to its answer.
@@ -156,6 +183,9 @@ impl Summary {
 
     fn add_game(&mut self, record: &GameRecord, pair: [usize; 2], sides: &mut [(usize, i64); 2]) {
         self.games += 1;
+        let ends = record.points.iter().max().zip(record.points.iter().min());
+        let gap = ends.map_or(0, |(most, fewest)| most.abs_diff(*fewest));
+        self.squared_gaps += u128::from(u64::from(gap).pow(2));
         self.decisions = self.decisions.saturating_add(record.decisions);
         self.nanoseconds = self.nanoseconds.saturating_add(record.nanoseconds);
         for ((&player, &points), &verdict) in

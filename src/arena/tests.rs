@@ -1,16 +1,17 @@
 //! The statistics against known truths, and matches with strategies that misbehave.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::statistics::{Finding, Interval, Moments, Shares};
+use super::statistics::{Finding, Interval, Moments, Scale, Shares};
 use super::summary::Summary;
 use super::*;
 use crate::catalog::{Catalog, Lineup};
+use crate::game::play::{Conditions, OnFault};
 use crate::game::record::GameRecord;
 use crate::game::{Ask, BotRng, Fault, Outcome, Seed, Strategy, StrategyDef, Verdict};
 use crate::games::spades::{Action, Bid, Event, Spades, Stage, View};
-use crate::match_file::{Settings, Shard, Sprt};
+use crate::match_file::{Measure, Settings, Shard, Sprt};
 
 fn lineup(
     catalog: &Catalog,
@@ -25,14 +26,17 @@ fn lineup(
     (lineup, settings)
 }
 
-fn play(lineup: &Lineup, settings: Settings) -> Report {
-    Match::unrecorded(settings)
-        .play(lineup.matchup.as_ref(), 1, &AtomicBool::new(false), drop)
-        .unwrap()
+fn play_on(on_fault: OnFault, jobs: usize, lineup: &Lineup, settings: Settings) -> Report {
+    let (matchup, sources, stop) = (lineup.matchup.clone(), Arc::default(), Arc::default());
+    Match::unrecorded(settings).play(Run { matchup, sources, jobs, on_fault, stop }, drop).unwrap()
 }
 
-fn covers([low, high]: Interval, truth: f64) -> usize {
-    usize::from(low <= truth && truth <= high)
+fn play(lineup: &Lineup, settings: Settings) -> Report {
+    play_on(OnFault::Stop, 1, lineup, settings)
+}
+
+fn covers(interval: Option<Interval>, truth: f64) -> usize {
+    usize::from(interval.is_some_and(|[low, high]| low <= truth && truth <= high))
 }
 
 /// A match whose first player wins with chance `skill`, by one point. In a share `luck` of the
@@ -78,24 +82,100 @@ fn two_seats() -> Settings {
     lineup(&Catalog::standard(), "othello", &["random", "random"], &[]).1
 }
 
+/// In how many of 2,000 matches the intervals of the win rate and of the lead cover the truth.
+fn coverage(rate: f64, luck: f64, games: u64) -> [usize; 2] {
+    let (settings, simulation) =
+        (Settings { games, ..two_seats() }, Simulation::with_win_rate(rate, luck));
+    let (mut rates, mut leads) = (0, 0);
+    for seed in 0..2000 {
+        let summary = simulation.run(&settings, seed);
+        rates += covers(summary.pairs[0].score.interval(), rate);
+        leads += covers(summary.pairs[0].lead.interval(summary.pair_scale()), 2.0 * rate - 1.0);
+    }
+    println!("win rate {rate}, luck {luck}, {games} games: {rates} and {leads} of 2000");
+    [rates, leads]
+}
+
 #[test]
 fn intervals_cover_a_known_strength_95_times_in_100() {
     for (rate, luck, games) in
         [(0.5, 0.0, 200), (0.5, 0.8, 1000), (0.62, 0.5, 400), (0.9, 0.1, 400), (0.7, 0.0, 60)]
     {
-        let (settings, simulation) =
-            (Settings { games, ..two_seats() }, Simulation::with_win_rate(rate, luck));
-        let (mut rates, mut leads) = (0, 0);
-        for seed in 0..2000 {
-            let pair = &simulation.run(&settings, seed).pairs[0];
-            rates += covers(pair.score.interval(), rate);
-            leads += covers(pair.lead.interval(2.0).unwrap(), 2.0 * rate - 1.0);
+        let counts = coverage(rate, luck, games);
+        assert!(counts.iter().all(|count| (1860..=1940).contains(count)), "{counts:?}");
+    }
+}
+
+#[test]
+fn short_matches_cover_it_no_less_often_however_many_rounds_end_level() {
+    for (rate, luck) in [(0.5, 0.0), (0.7, 0.0), (0.9, 0.1), (0.55, 0.8), (0.52, 0.95)] {
+        for games in [6, 10, 20, 40] {
+            assert!(coverage(rate, luck, games).iter().all(|&count| count >= 1880));
         }
-        println!("win rate {rate}, luck {luck}, {games} games: {rates} and {leads} of 2000");
-        assert!(
-            [rates, leads].iter().all(|count| (1860..=1940).contains(count)),
-            "{rates} {leads}"
-        );
+    }
+}
+
+/// Rounds of Skat whose shape is that of a real match, and whose mean lead is known.
+struct Resampling {
+    settings: Settings,
+    rounds: Vec<Vec<GameRecord>>,
+    lead: f64,
+}
+
+impl Resampling {
+    fn of(strategies: &[&str]) -> Self {
+        let (lineup, settings) = lineup(&Catalog::standard(), "skat", strategies, &[]);
+        let mut summary = Summary::new(Settings { games: 12_000, ..settings.clone() });
+        let conditions = Conditions {
+            move_time: None,
+            on_fault: OnFault::Stop,
+            is_timed: false,
+            keeps_actions: false,
+            stop: &Default::default(),
+            activity: &Default::default(),
+        };
+        let play = |it| lineup.matchup.play(&summary.schedule.fixture(it), &conditions).unwrap();
+        let games: Vec<_> = (0..12_000).map(play).collect();
+        games.iter().for_each(|game| summary.add(game.clone()));
+        let lead = summary.pairs[0].lead.mean(summary.pair_scale()).unwrap();
+        Self { settings, rounds: games.chunks(6).map(<[_]>::to_vec).collect(), lead }
+    }
+
+    fn run(&self, sprt: Option<Sprt>, rounds: usize, seed: u64) -> Summary {
+        let mut summary = Summary::new(Settings { sprt, ..self.settings.clone() });
+        let mut rng = BotRng::new(Seed::new(seed));
+        for _ in 0..rounds {
+            rng.pick(&self.rounds).unwrap().iter().for_each(|game| summary.add(game.clone()));
+            if summary.is_settled() {
+                break;
+            }
+        }
+        summary
+    }
+}
+
+#[test]
+fn intervals_and_tests_of_real_skat_points_keep_their_rates() {
+    for rival in ["rules", "search:playouts=0,caution=0"] {
+        let real = Resampling::of(&["search:playouts=0", rival]);
+        for rounds in [5, 10, 30] {
+            let interval = |it: Summary| it.pairs[0].lead.interval(it.pair_scale());
+            let covered = |seed| covers(interval(real.run(None, rounds, seed)), real.lead);
+            let count: usize = (0..1000).map(covered).sum();
+            println!("against {rival}, {rounds} rounds: {count} of 1000");
+            assert!(count >= 940, "{count}");
+        }
+        let wrong = |low: f64, finding| {
+            let (measure, high) = (Measure::Points, low + 4.0);
+            let test = Sprt { measure, low, high, alpha: 0.05, beta: 0.05 };
+            let result = |seed| real.run(Some(test), 100_000, seed).trial().unwrap().result;
+            (0..1000).filter(|&seed| result(seed) == finding).count()
+        };
+        let errors =
+            [wrong(real.lead, Finding::Stronger), wrong(real.lead - 4.0, Finding::NotStronger)];
+        println!("against {rival}: {errors:?} wrong of 1000");
+        // Two standard errors over the stated rate.
+        assert!(errors.iter().all(|&count| count <= 64), "{errors:?}");
     }
 }
 
@@ -107,7 +187,7 @@ fn a_strategy_against_itself_is_found_even_95_times_in_100() {
     for seed in 0..500 {
         let report = play(&lineup, Settings { seed, ..settings.clone() });
         rates += covers(report.players[0].win_rate_ci, 0.5);
-        leads += covers(report.lead_ci.unwrap(), 0.0);
+        leads += covers(report.lead_ci, 0.0);
     }
     println!("against itself: {rates} and {leads} of 500");
     assert!([rates, leads].iter().all(|count| (460..=490).contains(count)), "{rates} {leads}");
@@ -115,7 +195,7 @@ fn a_strategy_against_itself_is_found_even_95_times_in_100() {
 
 #[test]
 fn the_sequential_test_keeps_its_error_rates() {
-    let sprt = Sprt { low: 0.5, high: 0.6, alpha: 0.05, beta: 0.1 };
+    let sprt = Sprt { measure: Measure::WinRate, low: 0.5, high: 0.6, alpha: 0.05, beta: 0.1 };
     let settings = Settings { games: 1_000_000, sprt: Some(sprt), ..two_seats() };
     for luck in [0.0, 0.6] {
         let found = |rate, finding| {
@@ -137,12 +217,18 @@ fn intervals_agree_with_textbook_values() {
     };
     let mut moments = Moments::default();
     [1, 2, 3, 4, 10].into_iter().for_each(|value| moments.record(value));
-    // 4 ± 2.776445 × √(12.5 / 5)
-    near(moments.interval(1.0).unwrap(), [-0.38995, 8.38995]);
+    // The squares add up to 50 and the fourth powers to 1394, so 50² / 1394 values carry them. Two
+    // more of (50 + 6² / 4) / (1.793400 + 1 / 4) make 107.7469: 4 ± 2.776445 × √(107.7469 / 20).
+    near(moments.interval(Scale { seats: 1.0, swing: 6.0 }).unwrap(), [-2.44431, 10.44431]);
+    // Five level rounds: 0 ± 2.776445 × √(2 × 6² / 20), for two seats.
+    let mut level = Moments::default();
+    (0..5).for_each(|_| level.record(0));
+    near(level.interval(Scale { seats: 2.0, swing: 6.0 }).unwrap(), [-2.63397, 2.63397]);
+    assert_eq!(level.interval(Scale { seats: 2.0, swing: 0.0 }), None);
     // For n wins of n, the likelihood ratio gives exp(-t² / 2n), with t = 1.984217 for n = 100.
     let mut whitewash = Shares::new(2);
     (0..100).for_each(|_| whitewash.record(2));
-    near(whitewash.interval(), [0.98051, 1.0]);
+    near(whitewash.interval().unwrap(), [0.98051, 1.0]);
 }
 
 /// Misbehaves in the named way, once in each hand.
@@ -156,6 +242,13 @@ impl Strategy<Spades> for Faulty {
             "failed" => return Err(Fault::Failed("<b>=no idea\n".into())),
             "panicked" => panic!("a planned panic"),
             "illegal" => return Ok(Action::Bid(Bid::BlindNil)),
+            "hangs" => loop {
+                std::thread::park();
+            },
+            "resigns" => return Err(Fault::Resigned),
+            "rare" if view.hand().bits().is_multiple_of(37) => {
+                return Ok(Action::Bid(Bid::BlindNil));
+            }
             "late" => std::thread::sleep(Duration::from_millis(60)),
             _ => {}
         }
@@ -171,23 +264,51 @@ impl Strategy<Spades> for Faulty {
     }
 }
 
-#[test]
-fn each_fault_is_counted_and_shown_and_the_match_goes_on() {
+fn against_faulty(way: &str, games: u64) -> (Lineup, Settings) {
     let mut catalog = Catalog::standard();
     let faulty = StrategyDef::new("faulty", "", |options| Ok(Faulty(options.get("way")?)));
     catalog.add_strategy(faulty.option("way", "", "")).unwrap();
+    let names = ["random", &format!("faulty:way={way}")];
+    let (lineup, settings) = lineup(&catalog, "spades", &names, &[("max_hands", 1)]);
+    let move_time_ms = ["late", "hangs"].contains(&way).then_some(1.0);
+    (lineup, Settings { games, move_time_ms, ..settings })
+}
+
+#[test]
+fn each_fault_stops_the_match_with_its_position_and_counts_in_no_figure() {
+    for way in ["failed", "panicked", "illegal", "late", "observing", "ending", "resigns", "hangs"]
+    {
+        let (lineup, settings) = against_faulty(way, 2);
+        let report = play(&lineup, settings);
+        let fault = report.fault.as_ref().unwrap();
+        assert_eq!((fault.game, fault.seat.index() % 2, fault.is_hung), (1, 1, way == "hangs"));
+        assert!(fault.to_string().contains("\n  hands_played  "), "{fault}");
+        assert!(!report.complete && report.games == 0 && report.players[0].win_rate.is_none());
+    }
+}
+
+#[test]
+fn the_first_fault_is_the_same_at_any_jobs() {
+    let (lineup, settings) = against_faulty("rare", 10_000);
+    let [alone, crowded] = [1, 8].map(|jobs| {
+        let report = play_on(OnFault::Stop, jobs, &lineup, settings.clone());
+        (report.games, report.lead, report.fault.unwrap().to_string())
+    });
+    assert!(alone.0 > 0 && alone == crowded, "{alone:?} {crowded:?}");
+}
+
+#[test]
+fn each_fault_is_counted_and_shown_if_the_match_is_to_go_on() {
     for way in ["failed", "panicked", "illegal", "late", "observing", "ending"] {
-        let names = ["random", &format!("faulty:way={way}")];
-        let (lineup, settings) = lineup(&catalog, "spades", &names, &[("max_hands", 1)]);
-        let move_time_ms = (way == "late").then_some(1.0);
-        let report = play(&lineup, Settings { games: 2, move_time_ms, ..settings });
+        let (lineup, settings) = against_faulty(way, 2);
+        let report = play_on(OnFault::Random, 1, &lineup, settings);
         let kind = if way.ends_with("ing") { "panicked" } else { way };
-        // On a busy machine, any other move can be late too.
-        let count = report.players[1].faults_by_kind[kind];
-        assert!(
-            way == "late" && count >= 4 || (report.players[0].faults, count) == (0, 4),
-            "{way}"
+        assert_eq!(
+            (report.players[0].faults, report.players[1].faults_by_kind[kind] >= 4),
+            (0, true)
         );
+        assert!(way == "late" || report.players[1].faults == 4, "{way}");
+        assert!(report.has_random_moves && render::text(&report).contains(") *"));
         assert!(render::text(&report).contains(&format!("FAULTS: faulty:way={way} had")));
         assert!(!render::html(&report).contains("<b>"));
     }

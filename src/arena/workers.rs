@@ -4,13 +4,16 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use super::{Match, MatchError, Progress};
-use crate::game::play::{Conditions, Matchup};
+use super::hangs::{self, Stall, Worker};
+use super::stoppage::Stoppage;
+use super::{Match, MatchError, Progress, Report, Run};
+use crate::game::incident::Step;
+use crate::game::play::{Conditions, Halt};
 use crate::game::record::GameRecord;
-use crate::match_file::Schedule;
+use crate::match_file::{Schedule, Settings};
 
 /// A thread takes games in batches of about this length.
 const BATCH_TIME: Duration = Duration::from_millis(2);
@@ -21,35 +24,42 @@ const WAITING_BATCHES: usize = 16;
 const QUICK_GAME: Duration = Duration::from_millis(1);
 const TIMED_ROUNDS: u64 = 64;
 const TICK: Duration = Duration::from_millis(100);
+/// How long a match that has stopped waits for the moves that are being thought about.
+const LAST_WAIT: Duration = Duration::from_secs(2);
 
 pub(super) fn play(
     game: Match,
-    matchup: &dyn Matchup,
-    jobs: usize,
-    stop: &AtomicBool,
+    run: Run,
     mut watch: impl FnMut(Progress),
-) -> Result<Match, MatchError> {
-    let workers = Workers::new(game, matchup, jobs, stop);
-    std::thread::scope(|scope| {
-        // Nothing is sent: the channel closes when the last thread ends.
-        let (alive, all_ended) = mpsc::channel::<()>();
-        for (workers, alive) in std::iter::repeat_n((&workers, alive), jobs) {
-            let work = move || {
-                let _alive = StopOnPanic(stop, alive);
-                workers.work();
-            };
-            if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, work) {
-                workers.fail(MatchError::Thread(error));
-            }
+) -> Result<Report, MatchError> {
+    let workers = Arc::new(Workers::new(game, run));
+    // Nothing is sent: the channel closes when the last thread ends. The threads are not joined,
+    // since one of them may hang.
+    let (alive, all_ended) = mpsc::channel::<()>();
+    for (number, alive) in std::iter::repeat_n(alive, workers.run.jobs).enumerate() {
+        let (own, stop) = (workers.clone(), workers.run.stop.clone());
+        let work = move || {
+            let _alive = StopOnPanic(&stop, alive);
+            own.work(&own.all[number]);
+            drop(own);
+        };
+        if let Err(error) = std::thread::Builder::new().spawn(work) {
+            workers.fail(MatchError::Thread(error));
         }
-        while all_ended.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
-            let progress = workers.lock().game.progress();
-            watch(progress);
+    }
+    let (mut stalls, mut waited) = (vec![Stall::default(); workers.all.len()], Duration::ZERO);
+    while waited < LAST_WAIT && all_ended.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout)
+    {
+        let progress = workers.lock().game.progress();
+        watch(progress);
+        match workers.run.stop.load(Ordering::Relaxed) {
+            true => waited += TICK,
+            false => workers.look_for_hangs(&mut stalls),
         }
-    });
-    let Ledger { game, error, .. } =
-        workers.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-    error.map_or(Ok(game), Err)
+    }
+    let ledger = &mut *workers.lock();
+    ledger.is_closed = true;
+    ledger.error.take().map_or_else(|| ledger.game.report(ledger.fault.take()), Err)
 }
 
 /// A game that panics must not leave the other threads waiting for its batch.
@@ -66,42 +76,55 @@ impl<T> Drop for StopOnPanic<'_, T> {
 struct Batch {
     games: Vec<(GameRecord, usize)>,
     lines: Vec<u8>,
+    /// What kept the game after them from being finished.
+    fault: Option<Stoppage>,
 }
 
 struct Ledger {
     game: Match,
     /// The first game that no thread has taken.
     next: u64,
+    /// No game from this one on is begun.
+    end: u64,
     /// By their first game.
     waiting: BTreeMap<u64, Batch>,
     /// Set when no more games may be counted.
     is_closed: bool,
+    fault: Option<Stoppage>,
     error: Option<MatchError>,
 }
 
-struct Workers<'a> {
+struct Workers {
     ledger: Mutex<Ledger>,
     advanced: Condvar,
+    all: Vec<Worker>,
+    settings: Settings,
     schedule: Schedule,
-    matchup: &'a dyn Matchup,
-    conditions: Conditions<'a>,
-    jobs: usize,
+    keeps_actions: bool,
+    run: Run,
 }
 
-impl<'a> Workers<'a> {
-    fn new(game: Match, matchup: &'a dyn Matchup, jobs: usize, stop: &'a AtomicBool) -> Self {
-        let (move_time, keeps_actions) = (game.settings().move_time(), game.writer.is_some());
-        let conditions = Conditions { move_time, is_timed: true, keeps_actions, stop };
-        let (schedule, next, is_closed) =
-            (game.summary.schedule.clone(), game.done, game.is_finished());
-        let ledger = Ledger { game, next, waiting: BTreeMap::new(), is_closed, error: None };
+impl Workers {
+    fn new(game: Match, run: Run) -> Self {
+        let (settings, schedule) = (game.settings().clone(), game.summary.schedule.clone());
+        let keeps_actions = game.writer.is_some();
+        let ledger = Ledger {
+            next: game.done,
+            end: schedule.games_in_shard(),
+            waiting: BTreeMap::new(),
+            is_closed: game.is_finished(),
+            fault: None,
+            error: None,
+            game,
+        };
         Self {
             ledger: Mutex::new(ledger),
             advanced: Condvar::new(),
+            all: (0..run.jobs).map(|_| Worker::default()).collect(),
+            settings,
             schedule,
-            matchup,
-            conditions,
-            jobs,
+            keeps_actions,
+            run,
         }
     }
 
@@ -111,16 +134,44 @@ impl<'a> Workers<'a> {
 
     fn fail(&self, error: MatchError) {
         self.lock().error.get_or_insert(error);
-        self.conditions.stop.store(true, Ordering::Relaxed);
+        self.run.stop.store(true, Ordering::Relaxed);
     }
 
-    fn work(&self) {
+    fn close(&self, ledger: &mut Ledger, fault: Option<Stoppage>) {
+        if !std::mem::replace(&mut ledger.is_closed, true) {
+            ledger.fault = fault;
+        }
+        self.run.stop.store(true, Ordering::Relaxed);
+    }
+
+    fn stoppage(&self, index: u64, step: Step, reason: String) -> Stoppage {
+        Stoppage::new(&self.settings, &self.schedule.fixture(index), step, reason)
+    }
+
+    fn look_for_hangs(&self, stalls: &mut [Stall]) {
+        let patience = hangs::patience(self.settings.move_time(), self.run.jobs);
+        for (worker, stall) in self.all.iter().zip(stalls) {
+            let Some((index, step)) = stall.look(worker, TICK, patience) else { continue };
+            // The wait for another program has limits of its own.
+            let player = self.schedule.fixture(index).players()[step.seat.index()];
+            if !self.settings.strategies[player].is_outside {
+                let reason = format!("the strategy has not returned in {} s", patience.as_secs());
+                let position = worker.activity.take_position(step);
+                let fault =
+                    Stoppage { position, is_hung: true, ..self.stoppage(index, step, reason) };
+                self.close(&mut self.lock(), Some(fault));
+            }
+        }
+    }
+
+    fn work(&self, worker: &Worker) {
         let mut pace = BATCH_TIME;
         while let Some(games) =
             self.take((BATCH_TIME.div_duration_f64(pace) as u64).clamp(1, LARGEST_BATCH))
         {
             let (start, mut batch) = (Instant::now(), Batch::default());
-            let played = self.play(games.clone(), pace >= QUICK_GAME, &mut batch);
+            let played = self.play(worker, games.clone(), pace >= QUICK_GAME, &mut batch);
+            worker.activity.rest();
             pace = start.elapsed() / (games.end - games.start) as u32;
             if let Err(error) = self.hand_in(games.start, batch).and(played) {
                 self.fail(error);
@@ -130,10 +181,10 @@ impl<'a> Workers<'a> {
 
     fn take(&self, count: u64) -> Option<Range<u64>> {
         let mut ledger = self.lock();
-        while !ledger.is_closed && !self.conditions.stop.load(Ordering::Relaxed) {
-            if ledger.waiting.len() < WAITING_BATCHES * self.jobs {
-                let games = ledger.next..(ledger.next + count).min(self.schedule.games_in_shard());
-                ledger.next = games.end;
+        while !ledger.is_closed && !self.run.stop.load(Ordering::Relaxed) {
+            if ledger.waiting.len() < WAITING_BATCHES * self.run.jobs {
+                let games = ledger.next..(ledger.next + count).min(ledger.end);
+                ledger.next = ledger.next.max(games.end);
                 return (!games.is_empty()).then_some(games);
             }
             ledger =
@@ -144,20 +195,40 @@ impl<'a> Workers<'a> {
 
     fn play(
         &self,
+        worker: &Worker,
         games: Range<u64>,
         times_all: bool,
         batch: &mut Batch,
     ) -> Result<(), MatchError> {
         batch.games.reserve((games.end - games.start) as usize);
+        let conditions = Conditions {
+            move_time: self.settings.move_time(),
+            on_fault: self.run.on_fault,
+            is_timed: true,
+            keeps_actions: self.keeps_actions,
+            stop: &self.run.stop,
+            activity: &worker.activity,
+        };
         for index in games {
+            worker.game.store(index, Ordering::Relaxed);
             let fixture = self.schedule.fixture(index);
             let is_sample = (index / self.schedule.round_size()).is_multiple_of(TIMED_ROUNDS);
-            let conditions = Conditions { is_timed: times_all || is_sample, ..self.conditions };
-            let played = self.matchup.play(&fixture, &conditions);
-            let Some(mut record) =
-                played.map_err(|cause| MatchError::Game { game: fixture.game, cause })?
-            else {
-                break;
+            let conditions = Conditions { is_timed: times_all || is_sample, ..conditions };
+            let played = self.run.matchup.play(&fixture, &conditions);
+            if let Some(file) = self.run.sources.edited() {
+                return Err(MatchError::Edited(file.to_owned()));
+            }
+            let mut record = match played {
+                Ok(record) => record,
+                Err(Halt::Abandoned) => break,
+                Err(Halt::Referee(cause)) => {
+                    return Err(MatchError::Game { game: fixture.game, cause });
+                }
+                Err(Halt::Fault(incident)) => {
+                    let fault = self.stoppage(index, incident.step, incident.fault.to_string());
+                    batch.fault = Some(Stoppage { position: Some(incident.position), ..fault });
+                    break;
+                }
             };
             if conditions.keeps_actions {
                 serde_json::to_writer(&mut batch.lines, &record)
@@ -172,18 +243,21 @@ impl<'a> Workers<'a> {
 
     fn hand_in(&self, first: u64, batch: Batch) -> Result<(), MatchError> {
         let ledger = &mut *self.lock();
-        let was_full = ledger.waiting.len() >= WAITING_BATCHES * self.jobs;
+        let was_full = ledger.waiting.len() >= WAITING_BATCHES * self.run.jobs;
+        // The games before a fault are still played, so the first fault is the same at any --jobs.
+        if batch.fault.is_some() {
+            ledger.end = ledger.end.min(first);
+        }
         ledger.waiting.insert(first, batch);
         while !ledger.is_closed
-            && let Some(Batch { games, lines }) = ledger.waiting.remove(&ledger.game.done)
+            && let Some(Batch { games, lines, fault }) = ledger.waiting.remove(&ledger.game.done)
         {
             let mut counted = 0;
             for (record, end) in games {
                 ledger.game.summary.add(record);
                 (ledger.game.done, counted) = (ledger.game.done + 1, end);
                 if ledger.game.summary.is_settled() {
-                    ledger.is_closed = true;
-                    self.conditions.stop.store(true, Ordering::Relaxed);
+                    self.close(ledger, None);
                     break;
                 }
             }
@@ -192,6 +266,9 @@ impl<'a> Workers<'a> {
             // Nothing may follow a line that was written only in part.
             ledger.is_closed |= written.is_err();
             written.map_err(MatchError::Write)?;
+            if fault.is_some() {
+                self.close(ledger, fault);
+            }
         }
         if was_full {
             self.advanced.notify_all();

@@ -6,8 +6,8 @@
 
 use std::time::Instant;
 
-use super::sample::is_past;
 use crate::game::BotRng;
+use crate::game::clock::is_past;
 
 /// The evidence on the hidden cards. Likelihoods are over 0.
 pub(crate) trait Evidence {

@@ -3,8 +3,8 @@
 
 use std::time::Instant;
 
-use super::sample::{halfway, is_past};
 use crate::game::BotRng;
+use crate::game::clock::{halfway, is_past};
 
 /// The reason for a choice that no deal was played for.
 pub(crate) const UNSEARCHED: &str = "the first guess, with no search";

@@ -3,21 +3,13 @@
 use std::time::Instant;
 
 use crate::game::BotRng;
+use crate::game::clock::is_past;
 
 /// How many deals are handled between two looks at the clock.
 const STRIDE: usize = 64;
 
-pub(crate) fn is_past(deadline: Option<Instant>) -> bool {
-    deadline.is_some_and(|deadline| Instant::now() >= deadline)
-}
-
 fn has_time(done: usize, deadline: Option<Instant>) -> bool {
     done == 0 || !done.is_multiple_of(STRIDE) || !is_past(deadline)
-}
-
-/// The time halfway to a deadline.
-pub(crate) fn halfway(deadline: Option<Instant>) -> Option<Instant> {
-    deadline.map(|end| end - end.saturating_duration_since(Instant::now()) / 2)
 }
 
 /// Never empty.

@@ -7,7 +7,7 @@ use std::sync::mpsc::Sender;
 
 use super::CatalogError;
 use crate::external::exec::{self, Grade};
-use crate::game::account::Chronicle;
+use crate::game::account::{Adviser, Chronicle};
 use crate::game::archive::{Archive, HEAD, Source, Stories};
 use crate::game::guest::{Guest, Update};
 use crate::game::local_table::{LocalGame, LocalTable};
@@ -18,8 +18,8 @@ use crate::game::record::Entrant;
 use crate::game::rerun::{Rerun, Rerunner};
 use crate::game::rules::{RuleMap, amend, to_map};
 use crate::game::{
-    Figure, Game, Recipe, SeatSet, Seed, SpecError, Strategies, StrategyInfo, Tools, Violation,
-    conformance,
+    Figure, Game, Origin, Recipe, SeatSet, Seed, SpecError, Strategies, StrategyInfo, Tools,
+    Violation, conformance,
 };
 use crate::ggz::client::Role;
 use crate::ggz::follower::{Follower, Listening};
@@ -42,7 +42,10 @@ pub(crate) struct Lineup {
     pub rules: RuleMap,
     pub seatings: &'static [&'static [u8]],
     pub figures: &'static [Figure],
-    pub matchup: Box<dyn Matchup>,
+    pub clear_lead: f64,
+    /// Whether all that plays in our own process comes with ggzbot.
+    pub is_shipped: bool,
+    pub matchup: Arc<dyn Matchup>,
 }
 
 /// A game of the catalog, with its types hidden.
@@ -108,6 +111,8 @@ pub(super) struct Entry<G: Game> {
     pub tools: Tools,
     pub archive: Option<Archive<G>>,
     pub presentation: Option<&'static Presentation<G>>,
+    /// Whether the game comes with ggzbot.
+    pub is_shipped: bool,
 }
 
 impl<G: Game> Entry<G> {
@@ -116,7 +121,15 @@ impl<G: Game> Entry<G> {
         presentation: Option<&'static Presentation<G>>,
     ) -> Self {
         strategies.offer(exec::strategy(presentation));
-        Self { strategies, protocol: None, tools: Tools::default(), archive: None, presentation }
+        let (protocol, tools, archive) = Default::default();
+        Self { strategies, protocol, tools, archive, presentation, is_shipped: false }
+    }
+
+    pub(super) fn shipped(
+        strategies: Strategies<G>,
+        presentation: &'static Presentation<G>,
+    ) -> Self {
+        Self { is_shipped: true, ..Self::new(strategies.shipped(), Some(presentation)) }
     }
 
     /// What a person's seat needs.
@@ -144,8 +157,8 @@ impl<G: Game> Entry<G> {
         self.protocol.as_ref().ok_or(CatalogError::NoProtocol(G::NAME))
     }
 
-    fn adviser(&self, strategy: Option<&str>) -> Result<Option<Recipe<G>>, SpecError> {
-        strategy.map(|spec| self.strategies.adviser(spec)).transpose()
+    fn adviser(&self, strategy: Option<&str>) -> Result<Option<Adviser<G>>, SpecError> {
+        strategy.map(|spec| Adviser::start(&self.strategies.adviser(spec)?)).transpose()
     }
 }
 
@@ -209,7 +222,7 @@ impl<G: Game> AnyGame for Entry<G> {
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError> {
         let protocol = self.protocol()?;
         // A fixed seed, so that the advice on a capture is the same each time.
-        let adviser = self.adviser(adviser)?.map(|recipe| (recipe, Seed::new(0)));
+        let adviser = self.adviser(adviser)?.map(|it| it.mind(1, Seed::new(0)));
         let client = (protocol.client)(G::Rules::default(), Role::Listener);
         Ok(Box::new(Listening::new(client, Chronicle::new(protocol.describe, adviser))))
     }
@@ -235,8 +248,9 @@ impl<G: Game> AnyGame for Entry<G> {
         others: &[String],
     ) -> Result<Box<dyn LocalTable>, CatalogError> {
         let (presentation, adviser) = self.for_person(adviser)?;
-        let others =
+        let others: Vec<_> =
             others.iter().map(|it| self.strategies.recipe(it)).collect::<Result<_, _>>()?;
+        others.iter().chain([&adviser]).try_for_each(|it| it.started_series().map(drop))?;
         let rules = amend::<G>(G::Rules::default(), changes)?;
         Ok(Box::new(LocalGame { presentation, rules, adviser, others }))
     }
@@ -254,7 +268,7 @@ impl<G: Game> AnyGame for Entry<G> {
             in_full: recipe.full_name.clone(),
             sees_all_hands: recipe.sees_all_hands,
             learns: recipe.learning_file.is_some(),
-            is_outside: recipe.is_outside,
+            is_outside: recipe.origin == Origin::Outside,
             models: recipe.models.clone(),
         };
         Ok(Lineup {
@@ -266,7 +280,9 @@ impl<G: Game> AnyGame for Entry<G> {
             rules: to_map::<G>(&rules),
             seatings: G::SEATINGS,
             figures: G::FIGURES,
-            matchup: Box::new(Field::new(rules, recipes)),
+            clear_lead: G::CLEAR_LEAD,
+            is_shipped: self.is_shipped && recipes.iter().all(|it| it.origin != Origin::Added),
+            matchup: Arc::new(Field::new(rules, recipes, self.presentation.map(|it| it.outline))),
         })
     }
 

@@ -54,19 +54,19 @@ impl Catalog {
         catalog.insert(Entry {
             protocol: Some(ggz::spades::PROTOCOL),
             tools: spades::tools(),
-            ..Entry::new(spades::strategies(), Some(&spades::PRESENTATION))
+            ..Entry::shipped(spades::strategies(), &spades::PRESENTATION)
         });
         catalog.insert(Entry {
             protocol: Some(ggz::skat::PROTOCOL),
             tools: skat::tools(),
             archive: Some(skat::ARCHIVE),
-            ..Entry::new(skat::strategies(), Some(&skat::PRESENTATION))
+            ..Entry::shipped(skat::strategies(), &skat::PRESENTATION)
         });
         catalog.insert(Entry {
             protocol: Some(ggz::tichu::PROTOCOL),
             tools: tichu::tools(),
             archive: Some(tichu::ARCHIVE),
-            ..Entry::new(tichu::strategies(), Some(&tichu::PRESENTATION))
+            ..Entry::shipped(tichu::strategies(), &tichu::PRESENTATION)
         });
         let mut strategies = othello::strategies();
         strategies.add(external::gtp::strategy());
@@ -74,12 +74,12 @@ impl Catalog {
             protocol: Some(ggz::reversi::PROTOCOL),
             tools: othello::tools(),
             archive: Some(othello::ARCHIVE),
-            ..Entry::new(strategies, Some(&othello::PRESENTATION))
+            ..Entry::shipped(strategies, &othello::PRESENTATION)
         });
         catalog.insert(Entry {
             protocol: Some(ggz::doppelkopf::PROTOCOL),
             tools: doppelkopf::tools(),
-            ..Entry::new(doppelkopf::strategies(), Some(&doppelkopf::PRESENTATION))
+            ..Entry::shipped(doppelkopf::strategies(), &doppelkopf::PRESENTATION)
         });
         catalog
     }

@@ -8,7 +8,6 @@ use crate::catalog::Catalog;
 use crate::daemon::config::{Bot, Config, JoinPolicy, Plan};
 use crate::daemon::event::{Event, News};
 use crate::daemon::{self, Settings};
-use crate::external::check_program;
 use crate::external::exec::check_greeting;
 use crate::game::text::{Inert, join};
 use crate::ggz::control::Occupant;
@@ -40,9 +39,6 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         return examine::run(command, arguments.game.as_deref(), catalog);
     }
     let config = arguments.config.load(catalog)?;
-    for bot in &config.bots {
-        check_program(&bot.strategy).map_err(|it| Failure::Call(anyhow!("{}: {it}", bot.name)))?;
-    }
     let server = config.server.as_ref().map_or("the embedded one".to_owned(), ToString::to_string);
     output::say(format_args!("The configuration is sound. Server: {server}"))?;
     for bot in &config.bots {

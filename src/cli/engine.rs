@@ -11,7 +11,7 @@ use super::{Failure, output};
 use crate::catalog::Catalog;
 use crate::engine::{Dialogue, Gtp, NBoard, Thinker};
 use crate::game::Seed;
-use crate::games::othello::{Othello, held_to_depth};
+use crate::games::othello::{Othello, with_depth};
 use crate::text_file::Lines;
 
 /// How many lines are read ahead while a strategy thinks.
@@ -49,10 +49,13 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let strategies = catalog.strategies::<Othello>().map_err(Failure::call)?;
     let recipe = strategies.adviser(&arguments.strategy).map_err(Failure::call)?;
-    let (in_full, seed) =
-        (recipe.full_name.clone(), arguments.seed.map_or_else(Seed::fresh, Seed::new));
-    let thinker = Thinker::new(recipe, seed, arguments.move_time);
-    let limiter = |depth| strategies.adviser(&held_to_depth(&in_full, depth)?).ok();
+    let seed = arguments.seed.map_or_else(Seed::fresh, Seed::new);
+    let series = recipe.started_series().map_err(Failure::call)?;
+    let thinker = Thinker::new(series, seed, arguments.move_time);
+    let limiter = |depth| {
+        let spec = with_depth(&arguments.strategy, &recipe.full_name, depth)?;
+        strategies.adviser(&spec).map(|it| it.series()).map_err(|error| error.0)
+    };
     match arguments.protocol {
         Protocol::Gtp => converse(Gtp::new(thinker)),
         Protocol::Nboard => converse(NBoard::new(thinker, Box::new(limiter))),

@@ -2,8 +2,8 @@
 
 use super::{Failure, output};
 use crate::catalog::Catalog;
-use crate::external::exec::{Grade, Trouble};
-use crate::game::text::Inert;
+use crate::external::exec::{Coverage, Grade, Trouble};
+use crate::game::text::{Inert, join};
 
 /// How much of a line that the bot was sent is shown.
 const LONGEST_LINE: usize = 4000;
@@ -15,21 +15,30 @@ pub(super) fn run(command: &str, only: Option<&str>, catalog: &Catalog) -> Resul
     for game in catalog.games().filter(|game| only.is_none_or(|it| it.name() == game.name())) {
         let name = game.name();
         match game.examine(command).map_err(Failure::call)? {
-            Grade::Passed { games, decisions, thinking } => {
+            Grade::Passed(Coverage { games, decisions, thinking, situations }) => {
                 let each = thinking.as_secs_f64() * 1e3 / f64::from(decisions.max(1));
+                tracing::debug!("{name}: it chose while {}", join(&situations, "; "));
+                let covered = match situations.len() {
+                    0 => String::new(),
+                    count => format!(", in {count} stages and roles"),
+                };
                 output::say(format_args!(
-                    "{name}: sound in {games} games and {decisions} decisions, {each:.2} ms each"
+                    "{name}: sound in {games} games and {decisions} decisions{covered}, \
+                     {each:.2} ms each"
                 ))?;
                 has_played = true;
             }
             Grade::Excused => {
                 output::say(format_args!("{name}: skipped, since the bot does not play it"))?
             }
-            Grade::Failed { game, seat, trouble } => {
+            Grade::Failed { game, seat, situations, trouble } => {
                 let offence = Inert(&trouble.offence);
                 output::say(format_args!(
                     "{name}: in game {game}, seat {seat}, the bot {offence}"
                 ))?;
+                if !situations.is_empty() {
+                    output::say(format_args!("  That was while {}.", join(situations, ", ")))?;
+                }
                 show(&trouble)?;
                 if only.is_none() && trouble.may_be_of_another_game() {
                     output::say(format_args!(

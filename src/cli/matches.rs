@@ -1,6 +1,8 @@
 //! `match`: headless evaluation.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -9,15 +11,20 @@ use anyhow::anyhow;
 use super::progress::Meter;
 use super::report::Outputs;
 use super::{Failure, runtime, saving};
-use crate::arena::{Match, MatchError};
+use crate::arena::{Match, MatchError, Report, Run};
 use crate::catalog::{AnyGame, Catalog, Lineup};
+use crate::external::Sources;
+use crate::game::play::{Matchup, OnFault};
 use crate::game::rules::RuleMap;
 use crate::game::text::Inert;
-use crate::match_file::{ReadError, Schedule, Settings, Shard, Sprt};
+use crate::match_file::{Measure, ReadError, Schedule, Settings, Shard, Sprt};
 use crate::think::processors;
 
 const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_GAMES_WITH_SPRT: u64 = 1_000_000;
+const DEFAULT_WIN_RATES: (f64, f64) = (0.5, 0.55);
+/// Two bounds in this range are win rates, and were not meant as leads.
+const LIKELY_WIN_RATES: RangeInclusive<f64> = 0.4..=0.7;
 /// How many panics of strategies are printed. All are counted.
 const PANICS_SHOWN: usize = 3;
 
@@ -47,7 +54,10 @@ pub(super) struct Arguments {
     /// The deadline for a move, such as 100ms
     #[arg(long, value_name = "TIME", value_parser = move_time)]
     move_time: Option<Duration>,
-    /// Threads [default: one for each processor]
+    /// What follows when a strategy fails, is late or chooses an illegal action
+    #[arg(long, value_name = "WHAT", default_value = "stop")]
+    on_fault: FaultPolicy,
+    /// Threads; with --move-time no more than there are processors [default: one for each]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
     /// Keep every game in this file; the same command resumes it
@@ -62,21 +72,49 @@ pub(super) struct Arguments {
     outputs: Outputs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FaultPolicy {
+    /// Stop, and show the position
+    Stop,
+    /// Make a random move in its place, and mark the figures
+    Random,
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sequential test")]
 struct TestArguments {
     /// Stop as soon as it is settled whether the first strategy is stronger
     #[arg(long)]
     sprt: bool,
-    /// The win rates that count as not stronger and as stronger
-    #[arg(long, value_name = "LOW,HIGH", default_value = "0.5,0.55", requires = "sprt", value_parser = bounds)]
-    sprt_bounds: (f64, f64),
-    /// The chance of finding it stronger when its win rate is LOW
+    /// The win rates that count as not stronger and as stronger; in Skat and Doppelkopf, the leads
+    /// in points [default: 0.5,0.55; Skat 0,4; Doppelkopf 0,0.2]
+    #[arg(long, value_name = "LOW,HIGH", requires = "sprt", allow_hyphen_values = true, value_parser = bounds)]
+    sprt_bounds: Option<(f64, f64)>,
+    /// The chance of finding it stronger when it stands at LOW
     #[arg(long, value_name = "P", default_value_t = 0.05, requires = "sprt")]
     alpha: f64,
-    /// The chance of missing it when its win rate is HIGH
+    /// The chance of missing it when it stands at HIGH
     #[arg(long, value_name = "P", default_value_t = 0.05, requires = "sprt")]
     beta: f64,
+}
+
+impl TestArguments {
+    fn test(&self, measure: Measure, clear_lead: f64) -> Result<Option<Sprt>, Failure> {
+        let (low, high) = match (measure, self.sprt_bounds) {
+            (Measure::Points, Some((low, high)))
+                if [low, high].iter().all(|it| LIKELY_WIN_RATES.contains(it)) =>
+            {
+                return Err(Failure::Call(anyhow!(
+                    "this game is judged by points, so --sprt-bounds takes two leads, such as \
+                     0,{clear_lead}; {low},{high} look like win rates"
+                )));
+            }
+            (_, Some(bounds)) => bounds,
+            (Measure::WinRate, None) => DEFAULT_WIN_RATES,
+            (Measure::Points, None) => (0.0, clear_lead),
+        };
+        Ok(self.sprt.then_some(Sprt { measure, low, high, alpha: self.alpha, beta: self.beta }))
+    }
 }
 
 pub(super) fn rule_map(pairs: &[(String, String)]) -> RuleMap {
@@ -108,23 +146,23 @@ fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
     let rates = text.split_once(',').map(|(low, high)| (low.trim().parse(), high.trim().parse()));
     match rates {
         Some((Ok(low), Ok(high))) => Ok((low, high)),
-        _ => Err("expected two win rates, such as 0.5,0.52"),
+        _ => Err("expected two win rates such as 0.5,0.52, or two leads such as 0,4"),
     }
 }
 
 impl Arguments {
     fn settings(&self, game: &str, lineup: &Lineup) -> Result<Settings, Failure> {
-        let TestArguments { sprt, sprt_bounds: (low, high), alpha, beta } = self.test;
+        let sprt = self.test.sprt;
         // A seed that is small enough to type, and for any reader of JSON to hold exactly.
         let seed = self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000));
         let games =
             self.games.unwrap_or(if sprt { DEFAULT_GAMES_WITH_SPRT } else { DEFAULT_GAMES });
         let mut settings = Settings {
             move_time_ms: self.move_time.map(|time| time.as_nanos() as f64 / 1e6),
-            sprt: sprt.then_some(Sprt { low, high, alpha, beta }),
             shard: self.shard.unwrap_or(Shard::WHOLE),
             ..Settings::new(game, lineup, seed, games)
         };
+        settings.sprt = self.test.test(settings.measure(), lineup.clear_lead)?;
         settings.check().map_err(|problem| Failure::Call(anyhow!(problem)))?;
         if settings.shard != Shard::WHOLE && self.seed.is_none() {
             return Err(Failure::Call(anyhow!(
@@ -135,9 +173,14 @@ impl Arguments {
         Ok(settings)
     }
 
-    fn open(&self, settings: Settings, game: &dyn AnyGame) -> Result<Match, MatchError> {
+    fn open(
+        &self,
+        settings: Settings,
+        game: &dyn AnyGame,
+        matchup: &dyn Matchup,
+    ) -> Result<Match, MatchError> {
         let Some(path) = &self.out else { return Ok(Match::unrecorded(settings)) };
-        Match::recorded(settings, path, |stored, asked| {
+        Match::recorded(settings, path, matchup, |stored, asked| {
             asked.seed = self.seed.unwrap_or(stored.seed);
             // Figures that were added since the file was made are left out, and new options and
             // rules get their defaults.
@@ -153,10 +196,37 @@ impl Arguments {
         })
     }
 
+    /// Games that wait for a processor would lose their time to each other.
+    fn jobs(&self) -> usize {
+        let (asked, most) = (self.jobs.map_or_else(processors, usize::from), processors());
+        if self.move_time.is_some() && asked > most {
+            tracing::info!("with --move-time, {most} games run at once: one for each processor");
+            return most;
+        }
+        asked
+    }
+
+    /// Why a match is not complete, and how to go on.
+    fn advice(&self, report: &Report) -> anyhow::Error {
+        let resuming = match self.out {
+            Some(_) => "run the same command to resume",
+            None => "with --out, a match can be resumed",
+        };
+        let Some(fault) = &report.fault else { return anyhow!("interrupted; {resuming}") };
+        let other = match (fault.is_hung, self.move_time) {
+            (false, _) => "; --on-fault random plays on, with a random move for each fault",
+            (true, None) => "; --move-time gives a strategy that needs so long a deadline",
+            (true, Some(_)) => "",
+        };
+        anyhow!("{fault}\nThe match stops at this fault; {resuming}{other}")
+    }
+
     fn failure(&self, error: MatchError) -> Failure {
         let file = Inert(self.out.as_deref().unwrap_or("".as_ref()).display());
         match error {
-            MatchError::Game { .. } | MatchError::Thread(_) => Failure::job(error),
+            MatchError::Game { .. } | MatchError::Thread(_) | MatchError::Edited(_) => {
+                Failure::job(error)
+            }
             MatchError::Write(_) => Failure::Job(anyhow!(
                 "{file}: {error}; what it holds is kept, and the same command resumes"
             )),
@@ -170,7 +240,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let game = catalog.game(&arguments.game).map_err(Failure::call)?;
     let rules = rule_map(&arguments.rules);
     let lineup = game.lineup(&arguments.strategies, &rules).map_err(Failure::call)?;
-    let settings = arguments.settings(game.name(), &lineup)?;
+    let mut settings = arguments.settings(game.name(), &lineup)?;
     if let Some(word) =
         arguments.outputs.csv_word().filter(|word| game.lineup(&[word.to_string()], &rules).is_ok())
     {
@@ -183,33 +253,37 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         lineup.learning_files.iter().map(|it| ("`learn`", it.as_path())).collect();
     saving::check_apart(&out, &learned).map_err(Failure::Call)?;
     arguments.outputs.check(&[out, learned].concat())?;
-    let opened = arguments.open(settings, game).map_err(|error| arguments.failure(error))?;
+    let outside = lineup.entrants.iter().filter(|it| it.is_outside);
+    let sources = Sources::of(outside.map(|it| it.in_full.as_str()));
+    if arguments.out.is_some() {
+        settings.code = sources.checksums(lineup.is_shipped).map_err(Failure::call)?;
+    }
+    let matchup = lineup.matchup;
+    matchup.check_start().map_err(Failure::call)?;
+    let opened = arguments.open(settings, game, matchup.as_ref());
+    let opened = opened.map_err(|error| arguments.failure(error))?;
     if arguments.seed.is_none() {
         tracing::info!("the seed is {0}; --seed {0} repeats this match", opened.settings().seed);
     }
     let start = opened.progress();
-    if start.games > 0 {
+    if opened.is_finished() && start.games > 0 {
+        tracing::info!("the file holds all {} games of this match, so none is played", start.games);
+    } else if start.games > 0 {
         tracing::info!("resuming after {} games", start.games);
     }
-    let (jobs, stop) =
-        (arguments.jobs.map_or_else(processors, usize::from), runtime::stop_on_signals()?);
+    let on_fault = match arguments.on_fault {
+        FaultPolicy::Stop => OnFault::Stop,
+        FaultPolicy::Random => OnFault::Random,
+    };
+    let (jobs, stop) = (arguments.jobs(), runtime::stop_on_signals()?);
     quieten_panics();
     let mut meter = Meter::new(&start, &arguments.strategies[0]);
-    let played = opened.play(lineup.matchup.as_ref(), jobs, &stop, |progress| {
-        meter.show(&progress, stop.load(Ordering::Relaxed))
-    });
+    let run = Run { matchup, sources: Arc::new(sources), jobs, on_fault, stop };
+    let played = opened.play(run, |progress| meter.show(&progress));
     drop(meter);
     let report = played.map_err(|error| arguments.failure(error))?;
     arguments.outputs.write(&report)?;
-    match (report.complete, &arguments.out) {
-        (true, _) => Ok(()),
-        (false, Some(_)) => {
-            Err(Failure::Job(anyhow!("interrupted; run the same command to resume")))
-        }
-        (false, None) => {
-            Err(Failure::Job(anyhow!("interrupted; with --out, a match can be resumed")))
-        }
-    }
+    if report.complete { Ok(()) } else { Err(Failure::Job(arguments.advice(&report))) }
 }
 
 fn quieten_panics() {

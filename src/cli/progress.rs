@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::arena::Progress;
-use crate::arena::render::rate_with_interval;
+use crate::arena::render::{points_with_interval, rate_with_interval};
 use crate::game::text::Inert;
+use crate::match_file::Measure;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 const TEMPLATE: &str = "{wide_bar} {pos}/{len} games{prefix}\n{wide_msg}";
@@ -17,7 +18,6 @@ pub(super) struct Meter {
     /// When this run began, and how many games it found done.
     start: (Instant, u64),
     logged: Instant,
-    has_told_of_stop: bool,
     has_told_of_fault: bool,
 }
 
@@ -30,16 +30,11 @@ impl Meter {
             first_strategy: Inert(first_strategy).to_string(),
             start: (Instant::now(), start.games),
             logged: Instant::now(),
-            has_told_of_stop: false,
             has_told_of_fault: false,
         }
     }
 
-    pub(super) fn show(&mut self, progress: &Progress, is_stopping: bool) {
-        if is_stopping && !std::mem::replace(&mut self.has_told_of_stop, true) {
-            self.bar
-                .suspend(|| tracing::info!("waiting for the running moves; Ctrl-C quits at once"));
-        }
+    pub(super) fn show(&mut self, progress: &Progress) {
         if let Some(fault) = &progress.first_fault
             && !std::mem::replace(&mut self.has_told_of_fault, true)
         {
@@ -57,11 +52,14 @@ impl Meter {
     }
 
     fn result(&self, progress: &Progress) -> String {
-        if progress.games == 0 {
+        let Progress { result: figure @ Some(_), result_ci: interval, .. } = *progress else {
             return String::new();
-        }
-        let rate = rate_with_interval(progress.win_rate, progress.win_rate_ci);
-        let mut result = format!("{} wins {rate}", self.first_strategy);
+        };
+        let standing = match progress.measure {
+            Measure::WinRate => format!("wins {}", rate_with_interval(figure, interval)),
+            Measure::Points => format!("leads by {}", points_with_interval(figure, interval, true)),
+        };
+        let mut result = format!("{} {standing}", self.first_strategy);
         if let Some(trial) = progress.trial {
             let [lower, upper] = trial.llr_bounds;
             result += &format!(", LLR {:.2} in ({lower:.2}, {upper:.2})", trial.llr);
@@ -97,8 +95,9 @@ mod tests {
         let at = |games| Progress {
             games,
             games_due: 1000,
-            win_rate: 0.5,
-            win_rate_ci: [0.0, 1.0],
+            measure: Measure::WinRate,
+            result: None,
+            result_ci: None,
             faults: 0,
             first_fault: None,
             trial: None,

@@ -13,6 +13,7 @@ use super::{Failure, output, reporter, runtime, serve};
 use crate::catalog::Catalog;
 use crate::daemon::config::{Address, Config, SHIPPED};
 use crate::daemon::{self, Command, RecordFolder, Roster, Settings, StatusBoard, status};
+use crate::external::check_program;
 use crate::server::Server;
 use crate::think::Pool;
 
@@ -75,7 +76,11 @@ fn load(path: Option<&Path>, catalog: &Catalog) -> anyhow::Result<Config> {
         tracing::info!("there is no ./bots.toml, so the shipped configuration is used");
         return Ok(Config::parse(SHIPPED, Path::new(DEFAULT_CONFIG), catalog)?);
     };
-    Ok(Config::load(path, catalog)?)
+    let config = Config::load(path, catalog)?;
+    for bot in &config.bots {
+        check_program(&bot.strategy).with_context(|| bot.name.clone())?;
+    }
+    Ok(config)
 }
 
 /// Finds a configuration's server. The embedded one is started once, on a free port of loopback.

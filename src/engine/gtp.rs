@@ -1,20 +1,23 @@
 //! The engine's side of the Go Text Protocol 2, as Othello programs use it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::clock::{Clock, seconds};
 use super::{Dialogue, Thinker, name};
 use crate::game::text::Inert;
-use crate::game::{Alarm, Seat};
-use crate::games::othello::records::{Course, Ply, read_move};
+use crate::game::{Alarm, Fault, RESIGN, Seat};
+use crate::games::othello::records::{Course, Ply, is_othello, read_move};
 use crate::games::othello::{Position, SEATS, read_side};
 
-const COMMANDS: [&str; 18] = [
+const COMMANDS: [&str; 20] = [
     "protocol_version",
     "name",
     "version",
     "known_command",
     "list_commands",
     "quit",
+    "list_games",
+    "set_game",
     "boardsize",
     "clear_board",
     "komi",
@@ -32,9 +35,6 @@ const SYNTAX: &str = "syntax error";
 /// One ply more would take hours.
 const DEEPEST_PERFT: u32 = 14;
 
-/// The seconds that a side has, and for how many moves; 0 is the rest of the game.
-type Clock = (f64, u32);
-
 pub(crate) struct Gtp {
     thinker: Thinker,
     course: Course,
@@ -47,6 +47,10 @@ pub(crate) struct Gtp {
 
 fn number<T: std::str::FromStr>(text: &str) -> Result<T, String> {
     text.parse().map_err(|_| SYNTAX.to_owned())
+}
+
+fn time(text: &str) -> Result<Duration, String> {
+    seconds(number(text)?).ok_or_else(|| SYNTAX.to_owned())
 }
 
 fn side(text: &str) -> Result<Seat, String> {
@@ -66,6 +70,7 @@ impl Gtp {
             ("version", _) => return Ok(env!("CARGO_PKG_VERSION").to_owned()),
             ("known_command", [name, ..]) => return Ok(COMMANDS.contains(name).to_string()),
             ("list_commands", _) => return Ok(COMMANDS.join("\n")),
+            ("list_games", _) => return Ok("Othello".to_owned()),
             ("genmove" | "reg_genmove", [colour, ..]) => {
                 return self.generate(side(colour)?, command == "genmove");
             }
@@ -81,7 +86,10 @@ impl Gtp {
             ("boardsize", [size, ..]) if number::<u32>(size)? != 8 => {
                 return Err("unacceptable size".to_owned());
             }
-            ("boardsize", [_, ..]) | ("clear_board", _) => {
+            ("set_game", [game, ..]) if !is_othello(game) => {
+                return Err("unsupported game".to_owned());
+            }
+            ("boardsize" | "set_game", [_, ..]) | ("clear_board", _) => {
                 (self.course, self.earlier) = (Course::new(Position::START), Vec::new());
                 self.clocks = [self.time; SEATS];
             }
@@ -91,15 +99,17 @@ impl Gtp {
             }
             ("undo", _) => self.course = self.earlier.pop().ok_or("cannot undo")?,
             ("time_settings", [main, period, moves, ..]) => {
-                self.time = match (number::<f64>(main)?, number::<f64>(period)?, number(moves)?) {
-                    (_, period, 0) if period > 0.0 => None,
-                    (0.0, period, moves) => Some((period, moves)),
-                    (main, ..) => Some((main, 0)),
+                self.time = match (time(main)?, time(period)?, number(moves)?) {
+                    (Duration::ZERO, Duration::ZERO, _) => None,
+                    (main, Duration::ZERO, _) => Some(Clock::new(main, None)),
+                    (_, _, 0) => None,
+                    (main, period, moves) => Some(Clock::new(main, Some((period, moves)))),
                 };
                 self.clocks = [self.time; SEATS];
             }
-            ("time_left", [colour, seconds, moves, ..]) => {
-                self.clocks[side(colour)?.index()] = Some((number(seconds)?, number(moves)?));
+            ("time_left", [colour, left, moves, ..]) => {
+                let clock = &mut self.clocks[side(colour)?.index()];
+                *clock = Some(Clock::set(*clock, time(left)?, number(moves)?));
             }
             _ if COMMANDS.contains(&command) => return Err(SYNTAX.to_owned()),
             _ => return Err("unknown command".to_owned()),
@@ -125,20 +135,19 @@ impl Gtp {
         if course.position().turn() != seat {
             return Ok("pass".to_owned());
         }
-        let choice = self.thinker.play(&course, self.allowance(seat), &|| false);
-        let square = choice.map_err(|fault| fault.to_string())?.map(|choice| choice.square);
+        let (clock, start) = (&mut self.clocks[seat.index()], Instant::now());
+        let allowance = clock.map(|it| it.allowance(course.position()));
+        let square = match self.thinker.play(&course, allowance, &|| false) {
+            Ok(choice) => choice.map(|choice| choice.square),
+            Err(Fault::Resigned) => return Ok(RESIGN.to_owned()),
+            Err(fault) => return Err(fault.to_string()),
+        };
         if plays {
+            // Not every program sends `time_left`.
+            clock.iter_mut().for_each(|clock| clock.spend(start.elapsed()));
             self.play(Ply { side: Some(seat), square })?;
         }
         Ok(square.map_or("pass".to_owned(), name))
-    }
-
-    /// An even share of the clock, with one share to spare.
-    fn allowance(&self, seat: Seat) -> Option<Duration> {
-        let (seconds, moves) = self.clocks[seat.index()]?;
-        let discs: u32 = Seat::all(SEATS).map(|it| self.course.position().count(it)).sum();
-        let moves = if moves == 0 { (64 - discs).div_ceil(2) } else { moves };
-        Duration::try_from_secs_f64(seconds.max(0.0) / (f64::from(moves) + 1.0)).ok()
     }
 
     /// The empty squares go to the winner.

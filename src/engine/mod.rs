@@ -1,5 +1,6 @@
 //! Our Othello strategies in other programs. `protocols/engines.md` describes both protocols.
 
+mod clock;
 mod gtp;
 mod nboard;
 
@@ -8,7 +9,7 @@ use std::time::{Duration, Instant};
 pub(crate) use gtp::Gtp;
 pub(crate) use nboard::NBoard;
 
-use crate::game::{Alarm, Ask, BotRng, Explanation, Fault, Game, Horizon, Recipe, Seed, guard};
+use crate::game::{Alarm, Ask, BotRng, Explanation, Fault, Game, Horizon, Seed, Series, guard};
 use crate::games::othello::records::Course;
 use crate::games::othello::{Othello, Rules, Square};
 
@@ -27,7 +28,9 @@ pub(crate) trait Dialogue {
 
 /// A strategy that is asked about one position after another.
 pub(crate) struct Thinker {
-    recipe: Recipe<Othello>,
+    series: Series<Othello>,
+    /// How often it has been asked.
+    questions: u64,
     rng: BotRng,
     move_time: Option<Duration>,
 }
@@ -40,8 +43,8 @@ struct Choice {
 }
 
 impl Thinker {
-    pub(crate) fn new(recipe: Recipe<Othello>, seed: Seed, move_time: Option<Duration>) -> Self {
-        Self { recipe, rng: BotRng::new(seed), move_time }
+    pub(crate) fn new(series: Series<Othello>, seed: Seed, move_time: Option<Duration>) -> Self {
+        Self { series, questions: 0, rng: BotRng::new(seed), move_time }
     }
 
     /// Tells a new instance the whole game, since the other program may jump between positions.
@@ -56,9 +59,10 @@ impl Thinker {
         let time = self.move_time.into_iter().chain(allowance).min();
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
         let ask = Ask { legal: moves, deadline, interruption: Some(interruption) };
+        self.questions += 1;
         guard(|| {
             let mut view = Othello::sit(&Rules::default(), course.position().turn());
-            let mut strategy = self.recipe.make();
+            let mut strategy = (self.series)(self.questions);
             strategy.begin(&view);
             for event in course.events() {
                 Othello::observe(&mut view, event).map_err(|it| Fault::Failed(it.0))?;

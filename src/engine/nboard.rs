@@ -2,33 +2,78 @@
 
 use std::time::{Duration, Instant};
 
+use super::clock::{Clock, seconds};
 use super::{Choice, Dialogue, Thinker, name};
 use crate::game::text::Inert;
-use crate::game::{Alarm, Horizon, Recipe};
-use crate::games::othello::records::{Course, Ply, follow_ggf, read_move};
-use crate::games::othello::{Othello, Position};
+use crate::game::{Alarm, Horizon, Series};
+use crate::games::othello::records::{
+    Course, Ply, follow_ggf, ggf_seconds_left, move_seconds, read_move,
+};
+use crate::games::othello::{Othello, Position, SEATS};
 
 /// A `ping` cuts no thinking shorter than this, so a script that sends all at once gets real moves.
 const LEAST_THOUGHT: Duration = Duration::from_millis(500);
 
-/// The strategy held to a depth, if it can be.
-pub(crate) type Limiter<'a> = Box<dyn Fn(u32) -> Option<Recipe<Othello>> + 'a>;
+/// The strategy that searches to a depth, or why there is none.
+pub(crate) type Limiter<'a> = Box<dyn Fn(u32) -> Result<Series<Othello>, String> + 'a>;
 
 pub(crate) struct NBoard<'a> {
     thinker: Thinker,
     limiter: Limiter<'a>,
     course: Course,
+    /// The depth that the strategy has been given.
+    depth: Option<u32>,
+    clocks: [Option<Clock>; SEATS],
+    /// What the last `go` took, in case its move comes back without a time.
+    thought: Duration,
 }
 
 impl<'a> NBoard<'a> {
     pub(crate) fn new(thinker: Thinker, limiter: Limiter<'a>) -> Self {
-        Self { thinker, limiter, course: Course::new(Position::START) }
+        let (course, (depth, clocks, thought)) = (Course::new(Position::START), Default::default());
+        Self { thinker, limiter, course, depth, clocks, thought }
     }
 
-    fn go(&mut self, alarm: &Alarm<'_>) -> Result<String, String> {
-        let start = Instant::now();
-        let choice = self.thinker.play(&self.course, None, alarm).map_err(|it| it.to_string())?;
-        let seconds = start.elapsed().as_secs_f64();
+    fn set_game(&mut self, record: &str) -> Result<(), String> {
+        self.course = follow_ggf(record)?;
+        self.clocks = ggf_seconds_left(record).map(|left| Some(Clock::new(seconds(left?)?, None)));
+        self.thought = Duration::ZERO;
+        Ok(())
+    }
+
+    fn set_depth(&mut self, text: &str, say: &mut dyn FnMut(&str)) -> Result<(), String> {
+        let depth = text.parse().ok().filter(|&depth| depth > 0);
+        let depth = depth.ok_or_else(|| format!("`{text:.20}` is not a depth"))?;
+        match (self.limiter)(depth) {
+            Ok(series) => (self.thinker.series, self.depth) = (series, Some(depth)),
+            Err(cause) => say(&format!("status depth {depth} is not used: {}", Inert(cause))),
+        }
+        Ok(())
+    }
+
+    fn make_move(&mut self, text: &str) -> Result<(), String> {
+        let (square, position) = (read_move(text)?, *self.course.position());
+        let mover = position.ready().filter(|_| square.is_some()).unwrap_or(position).turn();
+        self.course.play(Ply { side: None, square })?;
+        let thought = std::mem::take(&mut self.thought);
+        let time = move_seconds(text).and_then(seconds).unwrap_or(thought);
+        self.clocks[mover.index()].iter_mut().for_each(|clock| clock.spend(time));
+        Ok(())
+    }
+
+    fn go(&mut self, alarm: &Alarm<'_>, say: &mut dyn FnMut(&str)) -> Result<String, String> {
+        let (start, position) = (Instant::now(), self.course.position());
+        let allowance = self.clocks[position.turn().index()].map(|it| it.allowance(position));
+        let choice = self.thinker.play(&self.course, allowance, alarm);
+        let choice = choice.map_err(|it| it.to_string())?;
+        self.thought = start.elapsed();
+        let seconds = self.thought.as_secs_f64();
+        if let Some((Choice { horizon: Horizon::Moves(reached), .. }, asked)) =
+            choice.as_ref().zip(self.depth)
+            && *reached < asked.min(position.board().empties().count_ones())
+        {
+            say(&format!("status there was time for depth {reached} of {asked}"));
+        }
         Ok(match choice {
             Some(Choice { square, value: Some(value), .. }) => {
                 format!("=== {}/{value:.2}/{seconds:.2}", name(square))
@@ -90,18 +135,11 @@ impl Dialogue for NBoard<'_> {
             ("nboard", _) => say("set myname ggzbot"),
             ("ping", (number, _)) => say(format!("pong {}", Inert(number)).trim_end()),
             ("learn", _) => say("learned"),
-            ("go", _) => done = self.go(&alarm).map(|answer| say(&answer)),
+            ("go", _) => done = self.go(&alarm, say).map(|answer| say(&answer)),
             ("hint", (count, _)) => done = self.hint(count.parse().unwrap_or(1), &alarm, say),
-            ("set", ("game", record)) => done = follow_ggf(record).map(|it| self.course = it),
-            ("set", ("depth", depth)) => {
-                if let Some(recipe) = depth.parse().ok().and_then(&self.limiter) {
-                    self.thinker.recipe = recipe;
-                }
-            }
-            ("move", (text, _)) => {
-                done =
-                    read_move(text).and_then(|square| self.course.play(Ply { side: None, square }));
-            }
+            ("set", ("game", record)) => done = self.set_game(record),
+            ("set", ("depth", depth)) => done = self.set_depth(depth, say),
+            ("move", (text, _)) => done = self.make_move(text),
             _ => {}
         }
         if let Err(cause) = done {

@@ -1,9 +1,10 @@
 //! An Othello engine that speaks the Go Text Protocol. `protocols/engines.md` has our use of it.
 
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::program::{CommandLine, LastWords, Mishap, Program};
-use crate::game::{Ask, BotRng, COMMAND, Fault, Outcome, Seat, Strategy, StrategyDef};
+use super::program::{CommandLine, GRACE, LastWords, Mishap, Program, START_TIME};
+use crate::game::{Ask, BotRng, COMMAND, Fault, Outcome, RESIGN, Seat, Strategy, StrategyDef};
 use crate::games::othello::records::read_move;
 use crate::games::othello::{Event, Othello, Position, Square, View, colour};
 
@@ -16,7 +17,7 @@ const MOST_STARTS: u32 = 3;
 pub(crate) fn strategy() -> StrategyDef<Othello> {
     let summary = "Another engine that speaks GTP, such as `gtp:gtp-rhino -l 3`";
     StrategyDef::new("gtp", summary, |options| {
-        Ok(Gtp::new(CommandLine::read(&options.get::<String>(COMMAND)?)?))
+        Ok(Gtp::new(CommandLine::read(&options.get::<String>(COMMAND)?)?, Arc::default()))
     })
     .takes_command()
 }
@@ -46,6 +47,20 @@ struct Session {
 }
 
 impl Session {
+    /// Returns once the engine has answered, so that no move pays for its loading.
+    fn start(command: &CommandLine) -> Result<Self, Trouble> {
+        let program = Program::start(command).map_err(Trouble::Unstarted)?;
+        let mut session = Self { program, known: None, is_answering: false };
+        session.clear(Some(Instant::now() + START_TIME)).map(|()| session)
+    }
+
+    fn clear(&mut self, deadline: Option<Instant>) -> Result<(), Trouble> {
+        self.tell("boardsize 8", deadline)?;
+        self.tell("clear_board", deadline)?;
+        self.known = Some(0);
+        Ok(())
+    }
+
     fn ask(&mut self, command: &str, deadline: Instant) -> Result<String, Trouble> {
         self.program.say(command);
         loop {
@@ -95,16 +110,16 @@ impl Session {
         }
     }
 
+    /// `None` if the engine resigns.
     fn choose(
         &mut self,
         moves: &[Move],
         seat: Seat,
         ask: &Ask<Othello>,
-    ) -> Result<Square, Trouble> {
-        let deadline = ask.deadline;
+    ) -> Result<Option<Square>, Trouble> {
+        let deadline = ask.deadline.map(|deadline| deadline.max(Instant::now()) + GRACE);
         if self.known.is_none() {
-            self.tell("boardsize 8", deadline)?;
-            self.tell("clear_board", deadline)?;
+            self.clear(deadline)?;
         }
         for (number, &made) in moves.iter().enumerate().skip(self.known.unwrap_or(0)) {
             if made.1.is_some() {
@@ -115,10 +130,15 @@ impl Session {
         let square = self.after_pass(moves.last(), deadline, |session| {
             let answer =
                 session.ask(&command, deadline.unwrap_or_else(|| Instant::now() + MOVE_TIME))?;
+            if answer.eq_ignore_ascii_case(RESIGN) {
+                return Ok(None);
+            }
             let square = read_move(&answer).ok().flatten().filter(|it| ask.legal.contains(it));
-            square.ok_or_else(|| Trouble::Nonsense(command.clone(), answer, "a legal move"))
+            square
+                .map(Some)
+                .ok_or_else(|| Trouble::Nonsense(command.clone(), answer, "a legal move"))
         })?;
-        self.known = Some(moves.len() + 1);
+        self.known = Some(moves.len() + usize::from(square.is_some()));
         Ok(square)
     }
 }
@@ -131,46 +151,86 @@ struct Gtp {
     /// The engine's last answer, which it has played on its board.
     answer: Option<Square>,
     /// Only ever used through `&mut`; the lock lets the unstarted pattern be shared by threads.
-    session: std::sync::Mutex<Option<Session>>,
+    session: Mutex<Option<Session>>,
+    /// An engine that was started only to see that it starts. The next game takes it.
+    spare: Arc<Mutex<Option<Session>>>,
+    has_begun: bool,
     starts: u32,
     last_trouble: String,
 }
 
-/// A copy shares nothing: it starts an engine of its own.
+/// A copy has an engine of its own.
 impl Clone for Gtp {
     fn clone(&self) -> Self {
-        Self::new(self.command.clone())
+        Self::new(self.command.clone(), self.spare.clone())
     }
 }
 
 impl Gtp {
-    fn new(command: CommandLine) -> Self {
+    fn new(command: CommandLine, spare: Arc<Mutex<Option<Session>>>) -> Self {
         Self {
             command,
             moves: Some(Vec::new()),
             position: Position::START,
             answer: None,
             session: None.into(),
+            spare,
+            has_begun: false,
             starts: 0,
             last_trouble: String::new(),
         }
     }
 
     fn session(&mut self) -> &mut Option<Session> {
-        self.session.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner)
+        self.session.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn start(&mut self) -> Result<Session, Trouble> {
-        self.starts += 1;
-        let program = Program::start(&self.command).map_err(Trouble::Unstarted)?;
-        Ok(Session { program, known: None, is_answering: false })
+    /// `had_patience` is false if the engine had a deadline of the user's.
+    fn fault(&mut self, trouble: &Trouble, had_patience: bool) -> Fault {
+        // Waiting out so long a silence again would hold up everyone.
+        if had_patience && matches!(trouble, Trouble::Mishap(_, Mishap::Silent, _)) {
+            self.starts = MOST_STARTS;
+        }
+        self.last_trouble = trouble.to_string();
+        Fault::Failed(trouble.to_string())
+    }
+
+    /// The running engine, or else a new one.
+    fn take_session(&mut self) -> Result<Session, Fault> {
+        match self.session().take() {
+            Some(session) => Ok(session),
+            None if self.starts == MOST_STARTS => Err(Fault::Failed(self.last_trouble.clone())),
+            None => {
+                self.starts += 1;
+                let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
+                let started = spare.map_or_else(|| Session::start(&self.command), Ok);
+                started.map_err(|trouble| self.fault(&trouble, true))
+            }
+        }
+    }
+}
+
+impl Drop for Gtp {
+    fn drop(&mut self) {
+        match self.session().take() {
+            Some(session) if self.has_begun => session.program.part("quit"),
+            Some(session) => {
+                *self.spare.lock().unwrap_or_else(PoisonError::into_inner) = Some(session)
+            }
+            None => {}
+        }
     }
 }
 
 impl Strategy<Othello> for Gtp {
+    fn prepare(&mut self) -> Result<(), Fault> {
+        self.take_session().map(|session| *self.session() = Some(session))
+    }
+
     fn begin(&mut self, _: &View) {
-        // It can load while the others move. If it does not start, the first decision says why.
-        *self.session() = self.start().ok();
+        self.has_begun = true;
+        // If it does not start, the first decision tries again and says why.
+        _ = self.prepare();
     }
 
     fn observe(&mut self, event: &Event) {
@@ -184,6 +244,7 @@ impl Strategy<Othello> for Gtp {
             }
             Event::Moved { square } => Some(square),
             Event::Passed => None,
+            Event::Resigned { .. } => return,
         };
         self.position = square.map_or(before.passed(), |square| before.after(square));
         self.moves.iter_mut().for_each(|moves| moves.push((turn, square)));
@@ -199,23 +260,12 @@ impl Strategy<Othello> for Gtp {
         let moves = moves.ok_or_else(|| Fault::Failed(unknown.to_owned()))?;
         // Asked again with its last answer still unplayed, as by a server that refused it.
         let is_stale = self.answer.take().is_some();
-        let session = match self.session().take() {
-            Some(session) if is_stale => Ok(Session { known: None, ..session }),
-            Some(session) => Ok(session),
-            None if self.starts < MOST_STARTS => self.start(),
-            None => return Err(Fault::Failed(self.last_trouble.clone())),
-        };
-        let chosen = session.and_then(|mut it| Ok((it.choose(&moves, view.seat(), ask)?, it)));
-        let (square, session) = chosen.map_err(|trouble| {
-            // Waiting out so long a silence again would hold up everyone.
-            if ask.deadline.is_none() && matches!(trouble, Trouble::Mishap(_, Mishap::Silent, _)) {
-                self.starts = MOST_STARTS;
-            }
-            self.last_trouble = trouble.to_string();
-            Fault::Failed(trouble.to_string())
-        })?;
-        (self.answer, *self.session()) = (Some(square), Some(session));
-        Ok(square)
+        let mut session = self.take_session()?;
+        session.known.take_if(|_| is_stale);
+        let chosen = session.choose(&moves, view.seat(), ask);
+        self.answer = chosen.map_err(|trouble| self.fault(&trouble, ask.deadline.is_none()))?;
+        *self.session() = Some(session);
+        self.answer.ok_or(Fault::Resigned)
     }
 
     fn end(&mut self, _: &Outcome) {

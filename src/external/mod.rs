@@ -5,7 +5,9 @@ pub(crate) mod exec;
 pub(crate) mod gtp;
 mod pipes;
 mod program;
+mod sources;
 mod watchdog;
 
 pub(crate) use environment::withhold;
-pub(crate) use program::{await_partings, check_program};
+pub(crate) use program::{START_TIME, await_partings, check_program};
+pub(crate) use sources::Sources;

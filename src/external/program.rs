@@ -22,14 +22,18 @@ const LONGEST_COMPLAINT: usize = 160;
 const PARTING: Duration = Duration::from_millis(200);
 /// How long a program that has played on well has for exiting, so that it can save its work.
 pub(super) const RETIREMENT: Duration = Duration::from_secs(2);
+/// How long a program has for starting and giving its first answer.
+pub(crate) const START_TIME: Duration = Duration::from_secs(15);
+/// How long after a deadline an answer still spares a program a restart.
+pub(super) const GRACE: Duration = Duration::from_millis(200);
 /// How often we look whether a silent program still runs.
 const WATCH: Duration = Duration::from_millis(100);
 
 /// A program with its arguments.
 #[derive(Clone, Debug)]
 pub(super) struct CommandLine {
-    program: String,
-    arguments: Vec<String>,
+    pub program: String,
+    pub arguments: Vec<String>,
 }
 
 impl CommandLine {

@@ -12,7 +12,8 @@ use super::{CATALOG, Target, fixtures, in_project};
 use crate::daemon::{self, config::Config};
 use crate::engine::{Dialogue, Gtp, NBoard, Thinker};
 use crate::external::exec;
-use crate::game::play::{Conditions, Fixture};
+use crate::game::incident::Activity;
+use crate::game::play::{Conditions, Fixture, OnFault};
 use crate::game::solving::Settings;
 use crate::game::{Game, Seed};
 use crate::games::{doppelkopf::Doppelkopf, othello::Othello, skat::Skat};
@@ -130,8 +131,15 @@ fn model(input: &[u8]) -> Option<()> {
     let seating = lineup.seatings.first()?;
     let fixture = Fixture { seed: Seed::new(0), game: 1, round: 1, pair: [0, 1], seating };
     let stop = &AtomicBool::new(false);
-    let conditions = Conditions { move_time: None, is_timed: false, keeps_actions: false, stop };
-    let faults = lineup.matchup.play(&fixture, &conditions).ok()??.faults;
+    let conditions = Conditions {
+        move_time: None,
+        on_fault: OnFault::Random,
+        is_timed: false,
+        keeps_actions: false,
+        stop,
+        activity: &Activity::default(),
+    };
+    let faults = lineup.matchup.play(&fixture, &conditions).ok()?.faults;
     assert!(faults.iter().all(|fault| fault.kind != "panicked"), "{faults:?}");
     Some(())
 }
@@ -155,10 +163,11 @@ fn lines(input: &[u8]) {
     }
     let thinker = || {
         let recipe = CATALOG.strategies::<Othello>().ok()?.recipe("random").ok()?;
-        Some(Thinker::new(recipe, Seed::new(0), None))
+        Some(Thinker::new(recipe.series(), Seed::new(0), None))
     };
     let mut gtp = thinker().map(Gtp::new);
-    let mut nboard = thinker().map(|thinker| NBoard::new(thinker, Box::new(|_| None)));
+    let mut nboard =
+        thinker().map(|thinker| NBoard::new(thinker, Box::new(|_| Err(String::new()))));
     let actions = [
         action::<Spades>,
         action::<Skat>,

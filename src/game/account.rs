@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use super::mind::{Cue, Mind};
-use super::{Explanation, Game, Outcome, Recipe, Seat, Seed, Transcript};
+use super::{
+    Explanation, Fault, Game, Outcome, RESIGN, Recipe, Seat, Seed, Series, SpecError, Transcript,
+};
 
 /// One game, for people and for programs.
 #[derive(Clone, Debug)]
@@ -37,6 +39,23 @@ pub(crate) struct Decision {
     pub explanation: Option<Explanation>,
 }
 
+/// A strategy that gives its opinion on all games of a file. An outside one keeps its processes.
+pub(crate) struct Adviser<G: Game> {
+    series: Series<G>,
+    pub sees_all_hands: bool,
+}
+
+impl<G: Game> Adviser<G> {
+    pub(crate) fn start(recipe: &Recipe<G>) -> Result<Self, SpecError> {
+        Ok(Self { series: recipe.started_series()?, sees_all_hands: recipe.sees_all_hands })
+    }
+
+    /// For one seat, from the deal with this number on.
+    pub(crate) fn mind(&self, deal: u64, seed: Seed) -> Mind<G> {
+        Mind::of_series(self.series.clone(), deal, seed)
+    }
+}
+
 /// Collects the games of one seat.
 pub(crate) struct Chronicle<G: Game> {
     describe: fn(&G::Transcript) -> serde_json::Value,
@@ -65,9 +84,8 @@ pub(crate) fn describe<G: Game>(transcript: &G::Transcript) -> serde_json::Value
 impl<G: Game> Chronicle<G> {
     pub(crate) fn new(
         describe: fn(&G::Transcript) -> serde_json::Value,
-        adviser: Option<(Recipe<G>, Seed)>,
+        adviser: Option<Mind<G>>,
     ) -> Self {
-        let adviser = adviser.map(|(recipe, seed)| Mind::new(recipe, seed));
         Self { describe, adviser, running: None, accounts: Vec::new() }
     }
 
@@ -104,7 +122,9 @@ impl<G: Game> Chronicle<G> {
             return;
         }
         let names: Vec<String> = legal.iter().map(ToString::to_string).collect();
-        let (advised, explanation) = match (adviser.ask(view, legal.clone()).think)(None) {
+        let answer = (adviser.ask(view, legal.clone()).think)(None);
+        let resigns = (answer == Err(Fault::Resigned)).then(|| RESIGN.to_owned());
+        let (advised, explanation) = match answer {
             Ok(choice) => (legal.get(choice).cloned(), adviser.explain()),
             Err(fault) => (None, Some(Explanation::new(fault.to_string(), Vec::new()))),
         };
@@ -115,7 +135,7 @@ impl<G: Game> Chronicle<G> {
             kind: None,
             legal: names,
             played: None,
-            advised: advised.as_ref().map(ToString::to_string),
+            advised: advised.as_ref().map(ToString::to_string).or(resigns),
             agrees: false,
             explanation,
         });
@@ -155,6 +175,10 @@ impl<G: Game> Chronicle<G> {
     }
 
     fn close(&mut self, is_finished: bool) {
+        if let Some(adviser) = self.adviser.as_ref().filter(|_| self.running.is_some()) {
+            // No advice is lost if this fails.
+            _ = adviser.catch_up()(None);
+        }
         if let Some(Running { transcript, first, decisions, events: 1.., .. }) = self.running.take()
         {
             let (mut text, mut json) = (transcript.to_string(), (self.describe)(&transcript));

@@ -1,10 +1,12 @@
 //! Games that other programs recorded.
 
+use std::rc::Rc;
+
 use serde_json::{Map, Value};
 
-use super::account::Account;
+use super::account::{Account, Adviser};
 pub(crate) use super::witnesses::Witnesses;
-use super::{Game, Recipe, SeatSet, Seed};
+use super::{Game, SeatSet, Seed};
 
 /// How many of a file's first bytes show whether it is in a binary format.
 pub(crate) const HEAD: usize = 16;
@@ -65,7 +67,7 @@ impl<G: Game> Archive<G> {
     pub(crate) fn stories<'a>(
         &self,
         source: Source<'a>,
-        adviser: Option<Recipe<G>>,
+        adviser: Option<Adviser<G>>,
         advised: SeatSet,
     ) -> Stories<'a> {
         let records = match (source, &self.binary) {
@@ -73,17 +75,23 @@ impl<G: Game> Archive<G> {
             (Source::Bytes(bytes), Some(binary)) => (binary.read)(bytes),
             (Source::Bytes(_), None) => Box::new(std::iter::empty()),
         };
-        Box::new(records.map(move |Record { line, play }| -> Story<'a> {
+        let adviser = adviser.map(Rc::new);
+        Box::new((1..).zip(records).map(move |(deal, Record { line, play })| -> Story<'a> {
             let adviser = adviser.clone();
-            (line, Box::new(move || retell(play, adviser.as_ref(), advised)))
+            (line, Box::new(move || retell(play, deal, adviser.as_deref(), advised)))
         }))
     }
 }
 
-fn retell<G: Game>(play: Performance<G>, adviser: Option<&Recipe<G>>, advised: SeatSet) -> Retold {
+fn retell<G: Game>(
+    play: Performance<G>,
+    deal: u64,
+    adviser: Option<&Adviser<G>>,
+    advised: SeatSet,
+) -> Retold {
     // Fixed seeds, so that the advice on a record is the same each time.
     let seed = |seat: usize| Some(Seed::new(0).derive("seat", seat as u64));
-    let mut witnesses = Witnesses::new(&G::Rules::default(), adviser, advised, seed);
+    let mut witnesses = Witnesses::new(&G::Rules::default(), deal, adviser, advised, seed);
     let notes = play(&mut witnesses)?;
     let account = witnesses.finish().map_err(|contradiction| contradiction.0)?;
     Ok((account, notes))

@@ -10,7 +10,9 @@ use super::mind::{Cue, Mind};
 use super::presentation::{Names, Presentation};
 use super::rules::{RuleMap, to_map};
 use super::text::Inert;
-use super::{DealSource, Game, Next, Recipe, Referee, RefereeError, Seat, SeatSet, Seed};
+use super::{
+    DealSource, Fault, Game, Next, RESIGN, Recipe, Referee, RefereeError, Seat, SeatSet, Seed,
+};
 
 /// What a saved game calls the person's seat.
 const PERSON: &str = "person";
@@ -159,38 +161,45 @@ impl<G: Game> Table<'_, G> {
                 next => next.seats().first().ok_or(RefereeError::Stuck)?,
             };
             let legal = referee.legal(seat);
-            let Some(choice) = self.choose(seat, referee.view(seat), &legal) else {
-                return Ok(None);
+            let mut keep = |seats, event: &G::Event| told.push((seats, event.clone()));
+            let save = |text| visit.saved.games().last_mut().map(|it| it.actions.push(text));
+            let choice = match self.choose(seat, referee.view(seat), &legal) {
+                None => return Ok(None),
+                Some(Ok(choice)) => choice,
+                Some(Err((Fault::Resigned, _))) if referee.resign(seat, &mut keep).is_ok() => {
+                    save(RESIGN.to_owned());
+                    continue;
+                }
+                Some(Err((fault, fallback))) => {
+                    let name = self.guest.names.of(seat);
+                    self.guest
+                        .send(Update::Note(format!("{name} moves at random: {}", Inert(fault))));
+                    fallback
+                }
             };
             let action = legal.into_iter().nth(choice).ok_or(RefereeError::Stuck)?;
-            visit
-                .saved
-                .games()
-                .last_mut()
-                .into_iter()
-                .for_each(|it| it.actions.push(action.to_string()));
-            referee.apply(seat, action, &mut |seats, event: &G::Event| {
-                told.push((seats, event.clone()))
-            })?;
+            save(action.to_string());
+            referee.apply(seat, action, &mut keep)?;
         };
         self.cue(everyone, |_| Cue::End(outcome));
         self.minds.iter().for_each(|mind| _ = mind.catch_up()(None));
         Ok(await_reply(|reply| self.guest.end(self.seat, &outcome, reply)).map(drop))
     }
 
-    fn choose(&mut self, seat: Seat, view: &G::View, legal: &[G::Action]) -> Option<usize> {
+    /// A place in `legal`, or a fault with the place that may stand in for it.
+    fn choose(
+        &mut self,
+        seat: Seat,
+        view: &G::View,
+        legal: &[G::Action],
+    ) -> Option<Result<usize, (Fault, usize)>> {
         match self.other(seat) {
-            None if Guest::<G>::is_idle(legal) => Some(0),
-            None => await_reply(|reply| self.guest.ask(Some(view), legal, reply)),
-            Some(_) if legal.len() <= 1 => Some(0),
+            None if Guest::<G>::is_idle(legal) => Some(Ok(0)),
+            None => await_reply(|reply| self.guest.ask(Some(view), legal, reply)).map(Ok),
+            Some(_) if legal.len() <= 1 => Some(Ok(0)),
             Some(other) => {
                 let question = self.minds[other].ask(Some(view.clone()), legal.to_vec());
-                Some((question.think)(None).unwrap_or_else(|fault| {
-                    let name = self.guest.names.of(seat);
-                    self.guest
-                        .send(Update::Note(format!("{name} moves at random: {}", Inert(fault))));
-                    question.fallback
-                }))
+                Some((question.think)(None).map_err(|fault| (fault, question.fallback)))
             }
         }
     }

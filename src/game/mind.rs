@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use super::strategy::guard;
-use super::{Ask, BotRng, Explanation, Fault, Game, Outcome, Recipe, Seed, Series, Strategy};
+use super::{
+    Ask, BotRng, Explanation, Fault, Game, Origin, Outcome, Recipe, Seed, Series, Strategy,
+};
 
 /// What a strategy is told between its decisions.
 #[derive(Debug)]
@@ -20,6 +22,8 @@ pub(crate) struct Question {
     pub choices: usize,
     /// The answer to give when the strategy has none.
     pub fallback: usize,
+    /// Starts another program for a new game, which must not cost the move its time.
+    pub start: Option<Thought<()>>,
     /// Runs the strategy up to an optional deadline. It may block for long.
     pub think: Thought<usize>,
 }
@@ -30,6 +34,7 @@ pub(crate) type Thought<T> = Box<dyn FnOnce(Option<Instant>) -> Result<T, Fault>
 pub(crate) struct Mind<G: Game> {
     shared: Arc<Shared<G>>,
     fallback_rng: BotRng,
+    is_outside: bool,
 }
 
 struct Shared<G: Game> {
@@ -46,11 +51,18 @@ struct Thinker<G: Game> {
 
 impl<G: Game> Mind<G> {
     pub(crate) fn new(recipe: Recipe<G>, seed: Seed) -> Self {
-        let thinker =
-            Thinker { series: recipe.series(), games: 0, strategy: None, rng: BotRng::new(seed) };
+        let is_outside = recipe.origin == Origin::Outside;
+        Self { is_outside, ..Self::of_series(recipe.series(), 1, seed) }
+    }
+
+    /// One of several that share a series. Its games have the deals from `first_deal` on.
+    pub(crate) fn of_series(series: Series<G>, first_deal: u64, seed: Seed) -> Self {
+        let games = first_deal.saturating_sub(1);
+        let thinker = Thinker { series, games, strategy: None, rng: BotRng::new(seed) };
         Self {
             shared: Arc::new(Shared { backlog: Mutex::default(), thinker: Mutex::new(thinker) }),
             fallback_rng: BotRng::new(seed.derive("fallback", 0)),
+            is_outside: false,
         }
     }
 
@@ -67,7 +79,9 @@ impl<G: Game> Mind<G> {
     /// Without a view the strategy cannot be asked, and the question ends in a fault.
     pub(crate) fn ask(&mut self, view: Option<G::View>, legal: Vec<G::Action>) -> Question {
         let shared = self.shared.clone();
+        let is_new = || shared.backlog().iter().any(|cue| matches!(cue, Cue::Begin(_)));
         Question {
+            start: (self.is_outside && is_new()).then(|| self.catch_up()),
             choices: legal.len(),
             fallback: Ask::<G>::new(&legal, None).fallback(&mut self.fallback_rng),
             think: Box::new(move |deadline| {

@@ -6,11 +6,14 @@
 pub(crate) mod account;
 pub(crate) mod archive;
 pub(crate) mod checks;
+pub(crate) mod clock;
 pub(crate) mod columns;
 pub(crate) mod conformance;
+mod contestants;
 pub(crate) mod cpu;
 mod deals;
 pub(crate) mod guest;
+pub(crate) mod incident;
 pub(crate) mod local_table;
 pub(crate) mod mind;
 pub(crate) mod model;
@@ -49,11 +52,11 @@ pub(crate) use outcome::add_tallies;
 pub use outcome::{Figure, Outcome, Tally, Verdict};
 pub use random::{BotRng, Seed};
 pub use referee::{Referee, RefereeError};
+pub(crate) use registry::{Origin, Series, StrategyInfo};
 pub use registry::{Recipe, Strategies, StrategyDef};
-pub(crate) use registry::{Series, StrategyInfo};
 pub use rules::RuleError;
 pub use seat::{BySeat, Seat, SeatSet};
-pub(crate) use strategy::{Alarm, Horizon, guard};
+pub(crate) use strategy::{Alarm, Horizon, RESIGN, guard};
 pub use strategy::{Ask, Explanation, Fault, Strategy};
 pub use text::NotationError;
 
@@ -101,6 +104,9 @@ pub trait Game: Sized + 'static {
     const SEATINGS: &'static [&'static [u8]];
     /// What a match reports about each player beside wins and points.
     const FIGURES: &'static [Figure] = &[];
+    /// The lead in points for a seat and game that `match --sprt` looks for, in a game whose
+    /// seatings put one seat against several.
+    const CLEAR_LEAD: f64 = 1.0;
     /// Reads the view that a seat has from its events straight off the state. With it a match
     /// need not keep every view up, which is faster. The conformance suite compares the two.
     const VIEW_OF: Option<ViewOf<Self>> = None;
@@ -140,6 +146,15 @@ pub trait Game: Sized + 'static {
         out: &mut impl Audience<Self>,
     ) -> Result<(), Illegal> {
         Self::apply(state, seat, action, out)
+    }
+
+    /// Ends the game as a loss for a seat that gives up. Not every game allows that.
+    fn resign(
+        _state: &mut Self::State,
+        _seat: Seat,
+        _out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        Err(Illegal("this game cannot be resigned"))
     }
 
     /// The view of a seat that has been told nothing yet.

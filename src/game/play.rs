@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::record::{GameRecord, PerSeat, Thinking, nanoseconds};
-use super::strategy::guard;
+use super::contestants::{Contestant, Contestants};
+use super::incident::{Activity, Incident, Outline, Position};
+use super::record::{GameRecord, PerSeat, nanoseconds};
 use super::{
-    Ask, Audience, BotRng, DealSource, Fault, Game, Next, Recipe, Referee, RefereeError, Seat,
-    SeatSet, Seed, Series, Strategy, Tally,
+    BotRng, DealSource, Fault, Game, Next, Outcome, RESIGN, Recipe, Referee, RefereeError, Seat,
+    SeatSet, Seed, Series, SpecError, Tally,
 };
 
 /// A game that takes more actions is taken to be endless.
@@ -55,198 +56,154 @@ impl Fixture<'_> {
     }
 }
 
+/// What follows when a strategy fails, panics, is late or chooses an illegal action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OnFault {
+    Stop,
+    /// A random move takes its place, and the fault is counted.
+    Random,
+}
+
 /// How a game is to be played and kept.
 #[derive(Clone, Copy)]
 pub(crate) struct Conditions<'a> {
     pub move_time: Option<Duration>,
+    pub on_fault: OnFault,
     pub is_timed: bool,
     pub keeps_actions: bool,
     /// Abandons the game when it is set.
     pub stop: &'a AtomicBool,
+    pub activity: &'a Activity,
+}
+
+/// Why a game has no result.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Abandoned,
+    Fault(Box<Incident>),
+    Referee(RefereeError),
+}
+
+impl From<RefereeError> for Halt {
+    fn from(error: RefereeError) -> Self {
+        Self::Referee(error)
+    }
 }
 
 /// The rules and strategies of a match, with the game's types hidden.
 pub(crate) trait Matchup: Send + Sync {
-    /// `None` if the game was abandoned.
-    fn play(
-        &self,
-        fixture: &Fixture,
-        conditions: &Conditions,
-    ) -> Result<Option<GameRecord>, RefereeError>;
+    /// Checks that every strategy can start.
+    fn check_start(&self) -> Result<(), SpecError>;
+    fn play(&self, fixture: &Fixture, conditions: &Conditions) -> Result<GameRecord, Halt>;
 }
 
 pub(crate) struct Field<G: Game> {
     rules: G::Rules,
     recipes: Vec<Recipe<G>>,
     series: Vec<Series<G>>,
+    outline: Option<Outline<G>>,
 }
 
 impl<G: Game> Field<G> {
-    pub(crate) fn new(rules: G::Rules, recipes: Vec<Recipe<G>>) -> Self {
-        Self { rules, series: recipes.iter().map(Recipe::series).collect(), recipes }
+    pub(crate) fn new(
+        rules: G::Rules,
+        recipes: Vec<Recipe<G>>,
+        outline: Option<Outline<G>>,
+    ) -> Self {
+        Self { rules, series: recipes.iter().map(Recipe::series).collect(), recipes, outline }
     }
 }
 
-struct Contestant<G: Game> {
-    strategy: Box<dyn Strategy<G>>,
-    rng: BotRng,
-    side: usize,
-}
-
-/// The strategies of one game, and the record of what they do.
-struct Company<G: Game> {
-    contestants: PerSeat<Contestant<G>>,
-    has_observer: bool,
-    record: GameRecord,
-}
-
-impl<G: Game> Company<G> {
-    #[inline]
-    fn call(&mut self, seats: SeatSet, mut call: impl FnMut(Seat, &mut dyn Strategy<G>)) {
-        for (seat, contestant) in Seat::all(G::SEATS).zip(&mut self.contestants) {
-            if seats.contains(seat)
-                && let Err(fault) = guard(|| {
-                    call(seat, contestant.strategy.as_mut());
-                    Ok(())
-                })
-            {
-                self.record.count_fault(seat, &fault);
+/// Plays to the end; `None` if a fault or the order to stop comes first.
+#[inline]
+fn play_out<G: Game>(
+    referee: &mut Referee<G>,
+    table: &mut Contestants<G>,
+    conditions: &Conditions,
+) -> Result<Option<Outcome>, RefereeError> {
+    let mut legal = Vec::with_capacity(32);
+    loop {
+        let seat = match referee.next() {
+            Next::Turn(seat) => seat,
+            Next::Over(outcome) => return Ok(Some(outcome)),
+            next => next.seats().first().ok_or(RefereeError::Stuck)?,
+        };
+        if conditions.stop.load(Ordering::Relaxed) || table.fault.is_some() {
+            return Ok(None);
+        }
+        let view = referee.current_view(seat);
+        legal.clear();
+        G::legal(view, &mut legal);
+        let mut chosen = match &legal[..] {
+            _ if table.record.decisions == MOST_ACTIONS => {
+                return Err(RefereeError::Endless(MOST_ACTIONS));
             }
-        }
-    }
-
-    /// The seat's choice, which may be illegal. `legal` holds more than one action.
-    #[inline]
-    fn choose(
-        &mut self,
-        seat: Seat,
-        view: &G::View,
-        legal: &[G::Action],
-        move_time: Option<Duration>,
-    ) -> G::Action {
-        let Contestant { strategy, rng, side } = &mut self.contestants[seat.index()];
-        // Passing the whole result through the guard would cost a quick game a tenth of its time.
-        let mut choice = None;
-        let mut decide = |deadline| {
-            guard(|| {
-                let action =
-                    choice.insert(strategy.decide(view, &Ask::new(legal, deadline), rng)?);
-                Ok(!G::declines(action))
-            })
+            [] => return Err(RefereeError::Stuck),
+            [only] => Ok(only.clone()),
+            _ => table.choose(seat, view, &legal),
         };
-        let decided = match &mut self.record.thinking {
-            None => decide(None),
-            Some(thinking) => timed(decide, &mut thinking[*side], move_time),
+        // The referee checks the action anyway, so it is not looked up in `legal` first.
+        let taken = loop {
+            let fault = match chosen {
+                Ok(action) => match referee.apply(seat, action.clone(), table) {
+                    Ok(()) => break Some(action),
+                    Err(RefereeError::Illegal(_)) if !legal.contains(&action) => {
+                        Fault::Illegal(action.to_string())
+                    }
+                    Err(error) => return Err(error),
+                },
+                Err(Fault::Resigned) if referee.resign(seat, table).is_ok() => break None,
+                Err(fault) => fault,
+            };
+            let Some(action) = table.stand_in(seat, &legal, fault) else { return Ok(None) };
+            chosen = Ok(action);
         };
-        match (&decided, choice) {
-            (Ok(_), Some(action)) => action,
-            _ => self.stand_in(seat, legal, &decided.err().unwrap_or_else(Fault::nothing_legal)),
+        if conditions.keeps_actions {
+            table.record.actions.push(taken.map_or_else(|| RESIGN.to_owned(), |it| it.to_string()));
         }
-    }
-
-    #[cold]
-    fn stand_in(&mut self, seat: Seat, legal: &[G::Action], fault: &Fault) -> G::Action {
-        self.record.count_fault(seat, fault);
-        legal[Ask::<G>::new(legal, None).fallback(&mut self.contestants[seat.index()].rng)].clone()
-    }
-}
-
-/// `decide` says whether the turn counts toward the thinking time.
-#[inline(never)]
-fn timed(
-    decide: impl FnOnce(Option<Instant>) -> Result<bool, Fault>,
-    thinking: &mut Thinking,
-    limit: Option<Duration>,
-) -> Result<bool, Fault> {
-    let start = Instant::now();
-    let decided = decide(limit.and_then(|limit| start.checked_add(limit)));
-    let time = start.elapsed();
-    if decided != Ok(false) {
-        thinking.record(time);
-    }
-    let is_late = limit.is_some_and(|limit| time > with_margin(limit));
-    if is_late { decided.and(Err(Fault::Late)) } else { decided }
-}
-
-/// A search notices its deadline only once it has passed, and a busy machine adds to that.
-fn with_margin(limit: Duration) -> Duration {
-    limit.saturating_add(limit / 10 + Duration::from_millis(25))
-}
-
-impl<G: Game> Audience<G> for Company<G> {
-    #[inline]
-    fn tell(&mut self, seats: SeatSet, event: &G::Event) {
-        if self.has_observer {
-            self.call(seats, |_, strategy| strategy.observe(event));
-        }
+        table.record.decisions += 1;
     }
 }
 
 impl<G: Game> Matchup for Field<G> {
-    fn play(
-        &self,
-        fixture: &Fixture,
-        conditions: &Conditions,
-    ) -> Result<Option<GameRecord>, RefereeError> {
+    fn check_start(&self) -> Result<(), SpecError> {
+        self.recipes.iter().zip(&self.series).try_for_each(|(it, series)| it.check_start(series))
+    }
+
+    fn play(&self, fixture: &Fixture, conditions: &Conditions) -> Result<GameRecord, Halt> {
         let (start, seats, players) = (Instant::now(), Seat::all(G::SEATS), fixture.players());
         let recipe = |seat: Seat| &self.recipes[players[seat.index()]];
         let all_seeing = seats.clone().filter(|&seat| recipe(seat).sees_all_hands).collect();
         let seeds = fixture.seat_seeds();
         let contestant = |seat: Seat| Contestant {
             strategy: self.series[players[seat.index()]](fixture.round),
+            origin: recipe(seat).origin,
             rng: BotRng::new(seeds[seat.index()]),
             side: fixture.side(seat),
         };
-        let contestants: PerSeat<_> = seats.clone().map(contestant).collect();
-        let has_observer = contestants.iter().any(|contestant| contestant.strategy.observes());
+        let by_seat = seats.clone().map(contestant).collect();
         let thinking = (conditions.is_timed || conditions.move_time.is_some()).then(Box::default);
         let record = GameRecord { game: fixture.game, players, thinking, ..GameRecord::default() };
-        let mut company = Company { contestants, has_observer, record };
+        let mut table = Contestants::new(by_seat, record, *conditions, self.outline);
         let everyone = SeatSet::all(G::SEATS);
-        company.call(everyone, |seat, strategy| strategy.begin(&G::sit(&self.rules, seat)));
+        table.call(everyone, |seat, strategy| strategy.begin(&G::sit(&self.rules, seat)));
         let mut referee =
-            Referee::start_quick(&self.rules, fixture.deals(), all_seeing, &mut company)?;
-        let mut legal = Vec::with_capacity(32);
-        let outcome = loop {
-            let seat = match referee.next() {
-                Next::Turn(seat) => seat,
-                Next::Over(outcome) => break outcome,
-                next => next.seats().first().ok_or(RefereeError::Stuck)?,
-            };
-            if conditions.stop.load(Ordering::Relaxed) {
-                return Ok(None);
-            }
-            let view = referee.current_view(seat);
-            legal.clear();
-            G::legal(view, &mut legal);
-            let mut action = match &legal[..] {
-                _ if company.record.decisions == MOST_ACTIONS => {
-                    return Err(RefereeError::Endless(MOST_ACTIONS));
-                }
-                [] => return Err(RefereeError::Stuck),
-                [only] => only.clone(),
-                _ => company.choose(seat, view, &legal, conditions.move_time),
-            };
-            // The referee checks the action anyway, so it is not looked up in `legal` first.
-            while let Err(error) = referee.apply(seat, action.clone(), &mut company) {
-                if !matches!(error, RefereeError::Illegal(_)) || legal.contains(&action) {
-                    return Err(error);
-                }
-                action = company.stand_in(seat, &legal, &Fault::Illegal(action.to_string()));
-            }
-            if conditions.keeps_actions {
-                company.record.actions.push(action.to_string());
-            }
-            company.record.decisions += 1;
-        };
-        company.call(everyone, |_, strategy| strategy.end(&outcome));
-        let mut record = company.record;
+            Referee::start_quick(&self.rules, fixture.deals(), all_seeing, &mut table)?;
+        let outcome = play_out(&mut referee, &mut table, conditions)?;
+        if let Some(outcome) = &outcome {
+            table.call(everyone, |_, strategy| strategy.end(outcome));
+        }
+        if let Some((step, fault)) = table.fault {
+            let position = Position::new::<G>(referee.current_view(step.seat), self.outline);
+            return Err(Halt::Fault(Box::new(Incident { step, fault, position })));
+        }
+        let (outcome, mut record) = (outcome.ok_or(Halt::Abandoned)?, table.record);
         record.figures = fixture.figures::<G>(referee.state());
         for seat in seats {
             record.points.push(outcome.points(seat));
             record.results.push(outcome.verdict(seat));
         }
         record.nanoseconds = nanoseconds(start.elapsed());
-        Ok(Some(record))
+        Ok(record)
     }
 }

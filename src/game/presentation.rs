@@ -5,8 +5,11 @@ use super::{Game, Seat};
 pub(crate) struct Presentation<G: Game> {
     /// A view's seat and rules.
     pub place: fn(&G::View) -> (Seat, &G::Rules),
-    /// Rules for a short game in which every kind of event comes up.
-    pub brief_rules: fn() -> G::Rules,
+    /// Rules for short games, under which every kind of event and choice comes up. The usual ones
+    /// are first.
+    pub brief_rules: fn() -> Vec<G::Rules>,
+    /// The stage and roles of a seat that is to choose, each in words that follow "while".
+    pub situations: fn(&G::View) -> Vec<String>,
     /// The view as `protocols/bots.md` gives it, in JSON.
     pub outline: fn(&G::View) -> String,
     pub scene: fn(&G::View, &Names) -> Scene,

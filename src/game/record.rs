@@ -70,7 +70,7 @@ impl GameRecord {
     #[cold]
     pub(super) fn count_fault(&mut self, seat: Seat, fault: &Fault) {
         let kind = match fault {
-            Fault::Failed(_) => "failed",
+            Fault::Failed(_) | Fault::Resigned => "failed",
             Fault::Panicked(_) => "panicked",
             Fault::Late => "late",
             Fault::Illegal(_) => "illegal",

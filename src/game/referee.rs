@@ -168,6 +168,13 @@ impl<G: Game> Referee<G> {
         Ok(relay.result?)
     }
 
+    /// See [`Game::resign`].
+    pub fn resign(&mut self, seat: Seat, out: &mut impl Audience<G>) -> Result<(), RefereeError> {
+        let mut relay = Relay { views: &mut self.views, out, result: Ok(()) };
+        G::resign(&mut self.state, seat, &mut relay)?;
+        Ok(relay.result?)
+    }
+
     /// What a seat knows.
     #[inline]
     pub fn view(&self, seat: Seat) -> &G::View {

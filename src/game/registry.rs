@@ -9,13 +9,24 @@ use super::model::{LEARN, MODEL, checksum};
 use super::options::{OptionInfo, split_spec};
 use super::strategy::Random;
 use super::text::suggest;
-use super::{Game, Options, SpecError, Strategy};
+use super::{Fault, Game, Options, SpecError, Strategy, guard};
 
 /// Makes the instances for a row of games, given the number of each one's deal. Instances whose
 /// numbers differ never meet the same cards, so they may share a process.
-pub(crate) type Series<G> = Box<dyn Fn(u64) -> Box<dyn Strategy<G>> + Send + Sync>;
+pub(crate) type Series<G> = Arc<dyn Fn(u64) -> Box<dyn Strategy<G>> + Send + Sync>;
 pub(crate) type Make<G> = Arc<dyn Fn() -> Series<G> + Send + Sync>;
 type Configure<G> = Box<dyn Fn(&Options) -> Result<Make<G>, SpecError> + Send + Sync>;
+
+/// Whose code a strategy is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// It comes with ggzbot, and so keeps its deadline by [our clock](super::clock).
+    Shipped,
+    /// Another crate has added it.
+    Added,
+    /// It is another program.
+    Outside,
+}
 
 /// What a list of strategies shows of one.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -58,6 +69,7 @@ pub struct StrategyDef<G: Game> {
     configure: Configure<G>,
     /// The options that name model files.
     files: Vec<&'static str>,
+    origin: Origin,
 }
 
 impl<G: Game> StrategyDef<G> {
@@ -72,7 +84,7 @@ impl<G: Game> StrategyDef<G> {
             let pattern = Arc::new(configure(options)?);
             Ok(Arc::new(move || {
                 let pattern = pattern.clone();
-                Box::new(move |_| Box::new(S::clone(&pattern)))
+                Arc::new(move |_| Box::new(S::clone(&pattern)))
             }))
         });
         Self::of_series(name, summary, configure)
@@ -81,7 +93,7 @@ impl<G: Game> StrategyDef<G> {
     /// A strategy whose instances hand something on to each other.
     pub(crate) fn of_series(name: &'static str, summary: &str, configure: Configure<G>) -> Self {
         let info = StrategyInfo { name, summary: summary.to_owned(), ..StrategyInfo::default() };
-        Self { info, files: Vec::new(), configure }
+        Self { info, files: Vec::new(), configure, origin: Origin::Added }
     }
 
     /// Declares an option.
@@ -101,7 +113,7 @@ impl<G: Game> StrategyDef<G> {
     /// Makes all that follows `NAME:` the one option [`COMMAND`](super::COMMAND).
     #[must_use]
     pub(crate) fn takes_command(mut self) -> Self {
-        self.info.takes_command = true;
+        (self.info.takes_command, self.origin) = (true, Origin::Outside);
         self
     }
 
@@ -118,8 +130,7 @@ pub struct Recipe<G: Game> {
     make: Make<G>,
     pub(crate) full_name: String,
     pub(crate) sees_all_hands: bool,
-    /// Whether it is another program.
-    pub(crate) is_outside: bool,
+    pub(crate) origin: Origin,
     /// The checksums of the model files that it only reads.
     pub(crate) models: Vec<String>,
     /// Where it keeps what it carries over from game to game.
@@ -134,6 +145,19 @@ impl<G: Game> Recipe<G> {
 
     pub(crate) fn series(&self) -> Series<G> {
         (self.make)()
+    }
+
+    /// A series whose strategy has shown that it can start.
+    pub(crate) fn started_series(&self) -> Result<Series<G>, SpecError> {
+        let series = self.series();
+        self.check_start(&series).map(|()| series)
+    }
+
+    pub(crate) fn check_start(&self, series: &Series<G>) -> Result<(), SpecError> {
+        guard(|| series(0).prepare()).map_err(|fault| {
+            let cause = if let Fault::Failed(cause) = fault { cause } else { fault.to_string() };
+            SpecError(format!("{} cannot play: {cause}", self.full_name))
+        })
     }
 }
 
@@ -176,6 +200,13 @@ impl<G: Game> Strategies<G> {
         }
     }
 
+    /// Marks those that it has now as coming with ggzbot.
+    pub(crate) fn shipped(mut self) -> Self {
+        let own = self.defs.iter_mut().filter(|def| def.origin == Origin::Added);
+        own.for_each(|def| def.origin = Origin::Shipped);
+        self
+    }
+
     /// Reads `NAME[:key=value,...]`.
     pub fn recipe(&self, spec: &str) -> Result<Recipe<G>, SpecError> {
         self.read(spec, true)
@@ -215,7 +246,7 @@ impl<G: Game> Strategies<G> {
             def.files.iter().filter(|&&it| it != LEARN).filter_map(|it| options.path(it));
         let models = read_only.filter_map(checksum).collect();
         let full_name = if is_outside { spec.trim().to_owned() } else { options.in_full(name) };
-        Ok(Recipe { make, full_name, sees_all_hands, is_outside, models, learning_file })
+        Ok(Recipe { make, full_name, sees_all_hands, origin: def.origin, models, learning_file })
     }
 
     pub(crate) fn list(&self) -> Vec<StrategyInfo> {

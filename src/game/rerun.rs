@@ -1,11 +1,11 @@
 //! Plays a stored game again, checking it against the rules.
 
-use super::account::Account;
+use super::account::{Account, Adviser};
 use super::local_table::SavedGame;
 use super::play::Fixture;
 use super::record::GameRecord;
 use super::witnesses::Witnesses;
-use super::{Contradiction, DealSource, Game, Next, Recipe, Referee, Seat, SeatSet, Seed};
+use super::{Contradiction, DealSource, Game, Next, RESIGN, Referee, Seat, SeatSet, Seed};
 
 /// A match's rules, with the game's types hidden.
 pub(crate) trait Rerunner {
@@ -28,7 +28,7 @@ pub(crate) trait Rerunner {
 
 pub(crate) struct Rerun<G: Game> {
     pub rules: G::Rules,
-    pub adviser: Option<Recipe<G>>,
+    pub adviser: Option<Adviser<G>>,
 }
 
 fn conflict(problem: impl ToString) -> Contradiction {
@@ -39,12 +39,13 @@ impl<G: Game> Rerun<G> {
     /// `seed` gives the adviser's random stream in the seat with that number.
     fn reenact(
         &self,
+        deal: u64,
         deals: DealSource,
         actions: &[String],
         advised: SeatSet,
         seed: &dyn Fn(usize) -> Option<Seed>,
     ) -> Result<(Account, Referee<G>), Contradiction> {
-        let mut witnesses = Witnesses::new(&self.rules, self.adviser.as_ref(), advised, seed);
+        let mut witnesses = Witnesses::new(&self.rules, deal, self.adviser.as_ref(), advised, seed);
         let mut referee = Referee::<G>::start(&self.rules, deals, SeatSet::EMPTY, &mut witnesses)
             .map_err(conflict)?;
         for (number, text) in (1..).zip(actions) {
@@ -52,10 +53,17 @@ impl<G: Game> Rerun<G> {
                 conflict(format!("action {number}: {}", problem.to_string()))
             };
             let seat = referee.next().seats().first().ok_or_else(|| at(&"the game is over"))?;
-            let action: G::Action = text.parse().map_err(|error| at(&error))?;
-            witnesses.note_choice(seat, &action);
-            let applied = referee.apply_stored(seat, action, &mut witnesses);
+            let applied = if text == RESIGN {
+                referee.resign(seat, &mut witnesses)
+            } else {
+                let action: G::Action = text.parse().map_err(|error| at(&error))?;
+                witnesses.note_choice(seat, &action);
+                referee.apply_stored(seat, action, &mut witnesses)
+            };
             applied.map_err(|error| at(&format!("seat {seat} chooses {text}, but {error}")))?;
+        }
+        if let Next::Over(outcome) = referee.next() {
+            witnesses.end(outcome);
         }
         let is_finished = matches!(referee.next(), Next::Over(_));
         Ok((Account { is_finished, ..witnesses.finish()? }, referee))
@@ -70,7 +78,7 @@ impl<G: Game> Rerunner for Rerun<G> {
         advised: SeatSet,
     ) -> Result<Account, Contradiction> {
         let own = |seat: usize| Some(seed.derive("seat", seat as u64));
-        Ok(self.reenact(game.deals(seed), &game.actions, advised, &own)?.0)
+        Ok(self.reenact(game.number, game.deals(seed), &game.actions, advised, &own)?.0)
     }
 
     fn rerun(
@@ -81,7 +89,8 @@ impl<G: Game> Rerunner for Rerun<G> {
     ) -> Result<Account, Contradiction> {
         // With the seat's own random stream, a strategy repeats the choices that it made itself.
         let seed = |seat: usize| fixture.seat_seeds().get(seat).copied();
-        let (account, referee) = self.reenact(fixture.deals(), &record.actions, advised, &seed)?;
+        let (account, referee) =
+            self.reenact(fixture.round, fixture.deals(), &record.actions, advised, &seed)?;
         let Next::Over(outcome) = referee.next() else {
             return Err(conflict("the actions stop before the game has ended"));
         };

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+use super::clock::is_past;
 use super::text::Inert;
 use super::{BotRng, Game, Outcome};
 
@@ -39,6 +40,12 @@ pub trait Strategy<G: Game>: Send {
         ask: &Ask<'_, G>,
         rng: &mut BotRng,
     ) -> Result<G::Action, Fault>;
+
+    /// Gets ready to decide, such as by starting a program. A match calls it before its first game
+    /// and before each timed decision, and does not count its time.
+    fn prepare(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
 
     /// Called once, before any event.
     fn begin(&mut self, _view: &G::View) {}
@@ -83,10 +90,7 @@ impl<'a, G: Game> Ask<'a, G> {
     /// Says whether a search should give its best answer so far.
     pub(crate) fn alarm(&self) -> impl Fn() -> bool + Sync + RefUnwindSafe + use<'a, G> {
         let (deadline, interruption) = (self.deadline, self.interruption);
-        move || {
-            deadline.is_some_and(|deadline| Instant::now() >= deadline)
-                || interruption.is_some_and(|is_interrupted| is_interrupted())
-        }
+        move || is_past(deadline) || interruption.is_some_and(|is_interrupted| is_interrupted())
     }
 
     /// The place of a strategy's answer among the legal actions.
@@ -118,7 +122,13 @@ pub enum Fault {
     /// It chose this action, which was not on offer.
     #[error("the strategy chose {}, which is not legal", Inert(.0))]
     Illegal(String),
+    /// It gives the game up. Where the game [allows that](Game::resign), it is a loss and no fault.
+    #[error("the strategy resigned")]
+    Resigned,
 }
+
+/// What stands for a resignation among the text forms of a game's actions.
+pub(crate) const RESIGN: &str = "resign";
 
 impl Fault {
     pub(crate) fn nothing_legal() -> Self {

@@ -1,7 +1,8 @@
 //! Those who watch a recorded game as it is played again.
 
-use super::account::{Account, Chronicle, Decision, describe};
-use super::{Audience, Contradiction, Game, Recipe, Seat, SeatSet, Seed};
+use super::account::{Account, Adviser, Chronicle, Decision, describe};
+use super::mind::Mind;
+use super::{Audience, Contradiction, Game, Outcome, Seat, SeatSet, Seed};
 
 /// A seat's own view and account.
 struct Witness<G: Game> {
@@ -10,7 +11,7 @@ struct Witness<G: Game> {
 }
 
 impl<G: Game> Witness<G> {
-    fn new(rules: &G::Rules, seat: Seat, adviser: Option<(Recipe<G>, Seed)>) -> Self {
+    fn new(rules: &G::Rules, seat: Seat, adviser: Option<Mind<G>>) -> Self {
         let mut chronicle = Chronicle::new(describe::<G>, adviser);
         chronicle.begin(G::sit(rules, seat));
         Self { view: G::sit(rules, seat), chronicle }
@@ -27,15 +28,17 @@ pub(crate) struct Witnesses<G: Game> {
 }
 
 impl<G: Game> Witnesses<G> {
-    /// `seed` gives the adviser's random stream in the seat with that number.
+    /// Games with the same cards have the same `deal`, counted from 1. `seed` gives the adviser's
+    /// random stream in the seat with that number.
     pub(super) fn new(
         rules: &G::Rules,
-        adviser: Option<&Recipe<G>>,
+        deal: u64,
+        adviser: Option<&Adviser<G>>,
         advised: SeatSet,
         seed: impl Fn(usize) -> Option<Seed>,
     ) -> Self {
         let witness = |seat: Seat| {
-            Some((seat, Witness::new(rules, seat, Some((adviser?.clone(), seed(seat.index())?)))))
+            Some((seat, Witness::new(rules, seat, Some(adviser?.mind(deal, seed(seat.index())?)))))
         };
         Self {
             all: Witness::new(rules, Seat::FIRST, None),
@@ -43,7 +46,7 @@ impl<G: Game> Witnesses<G> {
                 .filter(|&it| advised.contains(it))
                 .filter_map(witness)
                 .collect(),
-            adviser_sees_all: adviser.is_some_and(|recipe| recipe.sees_all_hands),
+            adviser_sees_all: adviser.is_some_and(|it| it.sees_all_hands),
             decisions: Vec::new(),
             result: Ok(()),
         }
@@ -60,8 +63,14 @@ impl<G: Game> Witnesses<G> {
         }
     }
 
+    /// Tells the advisers the result.
+    pub(crate) fn end(&mut self, outcome: Outcome) {
+        self.advised.iter_mut().for_each(|(_, witness)| witness.chronicle.end(outcome));
+    }
+
     /// The account of a game that has ended.
     pub(super) fn finish(self) -> Result<Account, Contradiction> {
+        self.advised.into_iter().for_each(|(_, witness)| drop(witness.chronicle.finish()));
         self.result?;
         let account = self.all.chronicle.finish().pop();
         let account = account.ok_or_else(|| Contradiction("it has no event".to_owned()))?;

@@ -57,7 +57,12 @@ impl<G: Game> Person<G> {
         let (reply, replies) = mpsc::channel();
         let think = Box::new(move |_| replies.recv().ok().flatten().ok_or(Fault::Late));
         let choices = if is_needed { usize::MAX } else { 1 };
-        self.happenings.push_back(Happening::Asked(Question { choices, fallback: 0, think }));
+        self.happenings.push_back(Happening::Asked(Question {
+            choices,
+            fallback: 0,
+            start: None,
+            think,
+        }));
         self.awaited = Some((awaited, reply.clone()));
         reply
     }

@@ -7,6 +7,6 @@ mod writer;
 
 pub(crate) use reader::{ReadError, Reader};
 use settings::VERSION;
-pub(crate) use settings::{FigureInfo, Schedule, Settings, Sprt};
+pub(crate) use settings::{FigureInfo, Measure, Schedule, Settings, Sprt};
 pub(crate) use shard::Shard;
 pub(crate) use writer::Writer;

@@ -1,5 +1,6 @@
 //! The first line of a match file, and the order of games that follows from it.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use crate::game::conformance::are_fair;
 use crate::game::play::Fixture;
 use crate::game::record::Entrant;
 use crate::game::rules::RuleMap;
-use crate::game::text::{Inert, join};
+use crate::game::text::join;
 use crate::game::{Figure, Seed};
 
 pub(super) const VERSION: u32 = 1;
@@ -24,8 +25,12 @@ const MOST_GAMES: u64 = 1_000_000_000_000;
 pub(crate) struct Settings {
     #[serde(rename = "match")]
     pub version: u32,
-    /// The program's version, for the reader's information.
+    /// The program's version.
     pub ggzbot: String,
+    /// The checksums of ggzbot's games and strategies, and of each file of an outside program.
+    /// Empty where they are not known.
+    #[serde(default)]
+    pub code: BTreeMap<String, String>,
     pub game: String,
     pub strategies: Vec<Entrant>,
     pub rules: RuleMap,
@@ -40,9 +45,21 @@ pub(crate) struct Settings {
     pub figures: Vec<FigureInfo>,
 }
 
-/// A sequential test of the first strategy's win rate: `low` against `high`.
+/// The figure that tells the stronger of two strategies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Measure {
+    #[default]
+    WinRate,
+    /// The lead in points for a seat and game.
+    Points,
+}
+
+/// A sequential test of the first strategy's win rate or lead: `low` against `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sprt {
+    #[serde(default)]
+    pub measure: Measure,
     pub low: f64,
     pub high: f64,
     /// The chance of accepting `high` when `low` is true, and of the reverse.
@@ -68,6 +85,7 @@ impl Settings {
         Self {
             version: VERSION,
             ggzbot: env!("CARGO_PKG_VERSION").to_owned(),
+            code: BTreeMap::new(),
             game: game.to_owned(),
             strategies: lineup.entrants.clone(),
             rules: lineup.rules.clone(),
@@ -85,17 +103,15 @@ impl Settings {
         self.move_time_ms.and_then(|time| Duration::try_from_secs_f64(time / 1000.0).ok())
     }
 
+    /// Where one seat plays against several, a win is not worth a loss, and players go for points.
+    pub(crate) fn measure(&self) -> Measure {
+        let is_even = |it: &Vec<u8>| 2 * it.iter().filter(|&&side| side == 1).count() == it.len();
+        if self.seatings.iter().all(is_even) { Measure::WinRate } else { Measure::Points }
+    }
+
     /// Says why no match can have these settings.
     pub(crate) fn check(&self) -> Result<(), String> {
         let seats = self.seatings.first().map_or(0, Vec::len);
-        let is_sound = |test: Sprt| {
-            let is_rate = |rate: f64| rate > 0.0 && rate < 0.5;
-            0.0 < test.low
-                && test.low < test.high
-                && test.high < 1.0
-                && is_rate(test.alpha)
-                && is_rate(test.beta)
-        };
         Err(if !(2..=MOST_STRATEGIES).contains(&self.strategies.len()) {
             format!("a match takes 2 to {MOST_STRATEGIES} strategies")
         } else if !(1..=MOST_GAMES).contains(&self.games) {
@@ -108,20 +124,24 @@ impl Settings {
             "--sprt compares two strategies".to_owned()
         } else if self.sprt.is_some() && self.shard != Shard::WHOLE {
             "--sprt cannot be split, since no shard would know when to stop".to_owned()
-        } else if !self.sprt.is_none_or(is_sound) {
-            "--sprt needs two rising win rates between 0 and 1, and error rates between 0 and 0.5"
-                .to_owned()
         } else {
-            return Ok(());
+            return self.sprt.map_or(Ok(()), Sprt::check);
         })
     }
 
-    /// A strategy may play otherwise in another version, under the same name.
-    pub(crate) fn warn_of_other_version(&self, other: &Self) {
+    /// What has changed about the programs in `other`, so that a name may mean another player.
+    pub(crate) fn change(&self, other: &Self) -> Option<String> {
         if self.ggzbot != other.ggzbot {
-            let (ours, theirs) = (Inert(&self.ggzbot), Inert(&other.ggzbot));
-            tracing::warn!("this match mixes games of ggzbot {ours} and {theirs}");
+            return Some(format!("ggzbot {:.40}, not {:.40}", other.ggzbot, self.ggzbot));
         }
+        if self.code.is_empty() != other.code.is_empty() {
+            return Some("a build of ggzbot that is not known to be the same".to_owned());
+        }
+        // A file that only one side knows is named by one that differs, or is the bot's own work.
+        let differs =
+            |(name, sum): &(&String, &String)| other.code.get(*name).is_some_and(|it| it != *sum);
+        let (name, _) = self.code.iter().find(differs)?;
+        Some(format!("another version of {name:.200}"))
     }
 
     /// What is different in `other`, if it is not of the same match. Shards may differ.
@@ -157,6 +177,22 @@ impl Settings {
         let mut pairs = facts(self).into_iter().zip(facts(other));
         let ((what, ours), (_, theirs)) = pairs.find(|(ours, theirs)| ours != theirs)?;
         Some(format!("{what}: {theirs}, not {ours}"))
+    }
+}
+
+impl Sprt {
+    fn check(self) -> Result<(), String> {
+        let (least, most, bounds) = match self.measure {
+            Measure::WinRate => (0.0, 1.0, "win rates between 0 and 1"),
+            Measure::Points => (-1e9, 1e9, "leads in points"),
+        };
+        let are_rates = [self.alpha, self.beta].iter().all(|&rate| rate > 0.0 && rate < 0.5);
+        match least < self.low && self.low < self.high && self.high < most && are_rates {
+            true => Ok(()),
+            false => {
+                Err(format!("--sprt needs two rising {bounds}, and error rates between 0 and 0.5"))
+            }
+        }
     }
 }
 

@@ -44,7 +44,7 @@ fn logs(folder: &Folder) -> Vec<Vec<Value>> {
 fn a_sound_bot_passes_and_the_protocol_page_names_all_that_it_is_sent() {
     let folder = Folder::new();
     let ran = with_bot(folder.write("bot", bot(FIRST_LEGAL)), "check --bot", "sh bot");
-    assert!(ran.status == 0 && ran.out.matches("sound in 5 games").count() == 5, "{ran:?}");
+    assert!(ran.status == 0 && ran.out.matches("sound in ").count() == 5, "{ran:?}");
     let page = std::fs::read_to_string(fixture("../protocols/bots.md")).unwrap();
     for log in logs(&folder) {
         let game = log[0]["game"].as_str().unwrap();
@@ -114,12 +114,20 @@ fn each_offence_is_told_to_the_author_and_counted_in_a_match() {
             with_bot(folder.write("bot", bot(decide)), "check --game othello --bot", "sh bot");
         assert!(ran.status == 1 && ran.out.contains(cause) && !ran.out.contains('\x1b'), "{ran:?}");
         assert!(ran.out.contains(r#"{"type":"decide""#), "{ran:?}");
-        let ran = with_bot(&folder, "match othello --games 2 --seed 1 random", "exec:sh bot");
+        let words = "match othello --games 2 --seed 1 random";
+        let ran = with_bot(&folder, words, "exec:sh bot");
+        ran.failed(1, cause);
+        assert!(ran.err.contains("\n  legal  ") && !ran.err.contains('\x1b'), "{ran:?}");
+        let ran = with_bot(
+            &folder,
+            &words.replace("--games", "--on-fault random --games"),
+            "exec:sh bot",
+        );
         assert!(ran.status == 0 && ran.out.contains(cause) && !ran.out.contains('\x1b'), "{ran:?}");
     }
     let folder = Folder::new();
     assert!(folder.run("check --bot ./none").out.contains("cannot be started"));
-    let words = "match othello --games 2 --seed 1 --move-time 20ms random";
+    let words = "match othello --games 2 --seed 1 --move-time 20ms --on-fault random random";
     let ran = with_bot(folder.write("bot", bot("sleep 600")), words, "exec:sh bot");
     assert!(ran.status == 0 && ran.out.contains("no answer in time"), "{ran:?}");
 }
@@ -128,7 +136,7 @@ fn each_offence_is_told_to_the_author_and_counted_in_a_match() {
 fn a_bot_that_dies_is_told_the_game_again() {
     let folder = Folder::new();
     folder.write("bot", bot(&format!("[ $id = 3 ] && mkdir died && exit; {FIRST_LEGAL}")));
-    let words = "match othello --games 2 --jobs 1 --seed 1 --json random";
+    let words = "match othello --games 2 --jobs 1 --seed 1 --on-fault random --json random";
     assert_eq!(with_bot(&folder, words, "exec:sh bot").json()[0]["players"][1]["faults"], 1);
     let is_whole = |log: &Vec<Value>| {
         let discs = log[2]["view"]["discs"].as_array().unwrap().iter().filter_map(Value::as_u64);
@@ -196,9 +204,17 @@ fn a_missing_program_is_named_before_it_costs_a_game() {
     folder.run("check").failed(2, "ada: there is no program `./none`");
     folder.run("play skat exec:./none").failed(2, "there is no program `./none`");
     folder.write("in", std::fs::read(fixture("saved/skat-v1.jsonl")).unwrap());
-    let advice = folder.run("replay in --json --strategy exec:./none").json()[0]["advice"].clone();
-    assert_eq!(advice["faults"], advice["decisions"]);
-    assert!(advice["first_fault"].as_str().unwrap().contains("cannot be started"));
+    folder.run("run").failed(2, "ada: there is no program `./none`");
+    for words in [
+        "replay in --json --strategy exec:./none",
+        "match spades exec:./none static --out games",
+        "match othello random gtp:./none --on-fault random",
+        "engine gtp exec:./none",
+    ] {
+        let ran = folder.run(words);
+        ran.failed(2, "cannot be started");
+        assert!(ran.out.is_empty() && !folder.path("games").exists(), "{words}");
+    }
 }
 
 #[test]
@@ -209,13 +225,8 @@ fn a_bot_that_cannot_start_is_named_at_once() {
     folder.run("check --connect").failed(1, "ada: `sh bot` ended with exit status");
     assert_eq!(folder.write("bot", bot(FIRST_LEGAL)).run("check --connect").status, 0);
     with_bot(&folder, "match skat rules", "sh bot").failed(2, "is written `exec:COMMAND`");
-
-    let mut endless = folder.command("match othello random exec:./none --games 1000000000");
-    let mut endless = endless.stderr(std::process::Stdio::piped()).spawn().unwrap();
-    let log = std::io::BufRead::lines(std::io::BufReader::new(endless.stderr.take().unwrap()));
-    let warning = log.map(Result::unwrap).find(|line| !line.contains("--seed")).unwrap();
-    endless.kill().and_then(|()| endless.wait()).unwrap();
-    assert!(warning.contains("`./none` cannot be started"), "{warning}");
+    with_bot(&folder, "match skat rules", "exec:sh lost").failed(2, "ended with exit status");
+    with_bot(&folder, "play skat", "exec:sh lost").failed(2, "ended with exit status");
 }
 
 #[test]
@@ -227,4 +238,119 @@ fn only_a_bot_that_may_be_of_another_game_is_told_to_list_its_games() {
         let ran = with_bot(folder.write("bot", script), "check --bot", "sh bot");
         assert!(ran.status == 1 && ran.out.contains("`games`") == is_told, "{ran:?}");
     }
+}
+
+/// Runs `deed` when the question holds all the `patterns`, and else takes the first action.
+fn bot_that(deed: &str, patterns: &[&str]) -> String {
+    let test = |it: &&str| format!("case $line in *'{it}'*) true;; *) false;; esac && ");
+    let tests = patterns.iter().map(test);
+    bot(&format!("{}{deed}; {FIRST_LEGAL}", tests.collect::<String>()))
+}
+
+#[test]
+fn a_check_finds_a_crash_in_any_stage_or_role() {
+    for (game, patterns, situation) in [
+        ("skat", &[r#""stage":"choosing""#][..], "choosing"),
+        ("skat", &[r#""legal":["discard:"#], "discarding"),
+        ("skat", &[r#""stage":"declaring""#, r#""grand""#], "declaring"),
+        ("skat", &[r#""view":{"seat":0"#, r#""declarer":0,"game":"null"#], "as declarer"),
+        ("skat", &[r#"_ouvert","trick""#], "an ouvert"),
+        ("spades", &[r#""hand":[]"#], "blind nil"),
+        ("tichu", &[r#""stage":"wishing""#], "wishing"),
+        ("tichu", &[r#""stage":"awarding""#], "dragon"),
+        ("doppelkopf", &[r#""game":"marriage""#], "marriage"),
+        ("doppelkopf", &[r#""game":"solo-jacks""#], "solo-jacks"),
+        ("othello", &[r#""type":"passed""#], "playing"),
+    ] {
+        let (folder, words) = (Folder::new(), format!("check --game {game} --bot"));
+        let ran = with_bot(folder.write("bot", bot_that("exit 7", patterns)), &words, "sh bot");
+        let told = ran.out.lines().nth(1).unwrap_or_default();
+        assert!(ran.status == 1 && told.contains(situation), "{patterns:?}: {ran:?}");
+    }
+}
+
+#[test]
+fn a_replay_keeps_its_processes_and_ends_each_game() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("match skat rules rules --games 18 --seed 1 --out match").status, 0);
+    let cut = std::fs::read_to_string(fixture("records/othello.txt")).unwrap();
+    folder.write("cut", cut.lines().map(|line| format!("{:.40}\n", line)).collect::<String>());
+    let sample = |path| fixture(path).display().to_string();
+    for (file, processes, is_finished) in [
+        (folder.path("match").display().to_string(), 18, true),
+        (sample("records/othello.ggf"), 2, true),
+        (sample("records/skat-iss.txt"), 3, true),
+        (sample("captures/spades-partners-rematch.jsonl"), 1, true),
+        (folder.path("cut").display().to_string(), 2, false),
+    ] {
+        let folder = Folder::new();
+        folder.write("bot", bot(FIRST_LEGAL)).write("in", std::fs::read(&file).unwrap());
+        with_bot(&folder, "replay in --json --strategy", "exec:sh bot").json();
+        assert_eq!(logs(&folder).len(), processes, "{file}");
+        for log in logs(&folder) {
+            let of_type = |kind: &'static str| log.iter().filter(move |it| it["type"] == kind);
+            assert!(of_type("begin").count() > 1, "{file}");
+            assert_eq!(of_type("begin").count(), of_type("end").count(), "{file}");
+            assert!(of_type("end").all(|it| it["finished"] == is_finished), "{file}");
+        }
+    }
+}
+
+#[test]
+fn a_match_that_stops_at_a_fault_resumes_to_the_result_without_it() {
+    let (folder, words) =
+        (Folder::new(), "match othello --games 8 --jobs 1 --seed 1 --json random");
+    folder.write("bot", bot(&format!("[ $id = 40 ] && [ -d trap ] && exit 3; {FIRST_LEGAL}")));
+    let lead = |ran: Ran| ran.json()[0]["lead"].take();
+    let whole = lead(with_bot(&folder, words, "exec:sh bot"));
+    std::fs::create_dir(folder.path("trap")).unwrap();
+    let recorded = words.replace("--json", "--json --out games");
+    let ran = with_bot(&folder, &recorded, "exec:sh bot");
+    ran.failed(1, "run the same command to resume");
+    let report: Value = serde_json::from_str(&ran.out).unwrap();
+    assert!(report["complete"] == false && report["games"] == 2, "{report}");
+    assert!(report["fault"]["game"] == 3 && report["fault"]["view"]["board"].is_array());
+    std::fs::remove_dir(folder.path("trap")).unwrap();
+    assert_eq!(lead(with_bot(&folder, &recorded, "exec:sh bot")), whole);
+}
+
+#[test]
+fn games_of_a_bot_that_has_changed_are_not_mixed_or_passed_off() {
+    let last_legal = r#"first=${line%%\"],\"deadline*}; first=\"${first##*\"}\""#;
+    let start = || {
+        let folder = Folder::new();
+        folder.write(
+            "bot",
+            format!(". ./part.sh\n{}", bot(&format!("eval \"$(cat mood)\"; {FIRST_LEGAL}"))),
+        );
+        folder.write("part.sh", "true").write("mood", "");
+        folder
+    };
+    let words = "match othello --games 4 --seed 1 --json";
+    let play = |folder: &Folder, flags: &str| {
+        with_bot(folder, &format!("{words} {flags} random"), "exec:sh bot")
+    };
+    for (file, text, cause) in [
+        ("bot", bot(FIRST_LEGAL), "another version of bot"),
+        ("part.sh", ":".to_owned(), "another version of part.sh"),
+        ("mood", last_legal.to_owned(), "now plays game 1 differently"),
+    ] {
+        let folder = start();
+        (0..2).for_each(|_| _ = play(&folder, "--out games").json());
+        play(&folder, "--shard 1/2 --out one").json();
+        let stored = std::fs::read(folder.path("games")).unwrap();
+        let ran = play(folder.write(file, text), "--out games");
+        ran.failed(2, cause);
+        assert!(ran.out.is_empty() && std::fs::read(folder.path("games")).unwrap() == stored);
+        if file != "mood" {
+            play(&folder, "--shard 2/2 --out two").json();
+            folder.run("report one two").failed(2, cause);
+        }
+    }
+    let folder = start();
+    play(folder.write("mood", "echo >>part.sh"), "")
+        .failed(1, "part.sh has changed during the match");
+    // A file with no game in it is begun again.
+    play(folder.write("mood", "exit"), "--out games").failed(1, "game 1, action ");
+    assert_eq!(play(folder.write("bot", bot(FIRST_LEGAL)), "--out games").json()[0]["games"], 4);
 }

@@ -15,6 +15,9 @@ fn gtp_answers_each_command_and_refuses_without_a_trace() {
     let script = [
         ("7 protocol_version # a comment", "=7 2"),
         ("known_command genmove", "= true"),
+        ("list_games", "= Othello"),
+        ("set_game Go", "? unsupported game"),
+        ("set_game Othello\nset_game Reversi", "= \n\n= "),
         ("boardsize 19", "? unacceptable size"),
         ("frobnicate \u{1b}[2J", "? unknown command"),
         ("play black", "? syntax error"),
@@ -70,8 +73,30 @@ fn a_ping_stops_a_search_that_would_never_end() {
     assert!(out.contains("\n=== ") && out.ends_with("\npong 5\n"), "{out}");
 }
 
+/// Without its clock, each of these moves would take hours.
+#[test]
+fn both_engines_keep_to_the_clock_of_the_game() {
+    let moves = "genmove b\ngenmove w\n".repeat(60);
+    let out = talk("gtp alphabeta:depth=60", &format!("time_settings 1 0 0\n{moves}final_score\n"));
+    assert!(!out.contains('?'), "{out}");
+    let game = "set game (;GM[Othello]TI[1:00:00]B[F5//1]W[D6//59:59.5];)";
+    let out = talk("nboard best:book=false", &format!("set depth 40\n{game}\nmove C3\ngo\n"));
+    assert!(out.starts_with("status there was time for depth ") && out.contains(" of 40\n=== "));
+}
+
+#[test]
+fn nboard_says_when_its_depth_is_not_used() {
+    assert_eq!(
+        talk("nboard mc", "set depth 9\n"),
+        "status depth 9 is not used: `mc` has no depth\n"
+    );
+    assert!(talk("nboard search:level=2", "set depth 9\n").contains("its own `level`"));
+    assert!(talk("nboard", "set depth deep\n").starts_with("status error"));
+}
+
 fn against(folder: &Folder, command: &str, flags: &str) -> Value {
-    let mut call = folder.command(&format!("match othello --seed 1 --json {flags} random"));
+    let mut call =
+        folder.command(&format!("match othello --seed 1 --json --on-fault random {flags} random"));
     call.arg(format!("gtp:{command}"));
     Ran::of(call, PATIENCE).json().remove(0)["players"][1].take()
 }
@@ -112,20 +137,24 @@ mod with_a_shell {
     #[test]
     fn death_silence_and_nonsense_are_counted_faults_with_their_cause() {
         for (script, cause) in [
-            (
-                "echo 'no weights' >&2; exit 3".to_owned(),
-                "exit status: 3 after saying `no weights`",
-            ),
-            ("sleep 600 & exit 4".to_owned(), "the engine ended with exit status: 4"),
+            ("echo 'no weights' >&2; exit 3", "exit status: 3 after saying `no weights`"),
+            ("sleep 600 & exit 4", "the engine ended with exit status: 4"),
+            ("exec >&-; exec sleep 600", "closed its output"),
+            ("exec yes hello", "with `hello`, which is not GTP"),
+            ("exec cat /dev/zero", "a line of more than 65536 bytes"),
+        ] {
+            let folder = Folder::new();
+            let mut call = folder.write("engine", script).command("match othello random");
+            call.arg("gtp:sh engine");
+            Ran::of(call, PATIENCE).failed(2, cause);
+        }
+        for (script, cause) in [
             (answering("kill -KILL $$"), "the engine ended with signal: 9"),
             (answering("printf '= z9\\n\\n'"), "with `z9`, which is not a legal move"),
             (answering("printf '= d4\\n\\n'"), "with `d4`, which is not a legal move"),
             (answering("printf '? \\033[2Jno\\n\\n'"), "refused `genmove "),
             (answering("exec sleep 600"), "gave no answer in time"),
             (answering("exec yes ''"), "gave no answer in time"),
-            ("exec >&-; exec sleep 600".to_owned(), "closed its output"),
-            ("exec yes hello".to_owned(), "with `hello`, which is not GTP"),
-            ("exec cat /dev/zero".to_owned(), "a line of more than 65536 bytes"),
         ] {
             let time = if cause.ends_with("in time") { "300ms" } else { "60s" };
             let folder = Folder::new();
@@ -138,8 +167,6 @@ mod with_a_shell {
             );
             assert!(!games.contains("\\u001b"));
         }
-        let ran = Folder::new().run("match othello random gtp:./none --games 2");
-        assert!(ran.out.contains("cannot be started") && ran.out.contains("OUTSIDE"), "{ran:?}");
         Folder::new().run("match othello random gtp").failed(2, "a command must follow");
     }
 
@@ -151,6 +178,32 @@ mod with_a_shell {
             against(Folder::new().write("engine", script), "sh engine", "--games 2 --jobs 1")["faults"],
             1
         );
+    }
+
+    #[test]
+    fn an_engine_that_is_slow_to_start_is_not_charged_for_it() {
+        let folder = Folder::new();
+        folder.write("engine", format!("sleep 3; exec {}", ours("random")));
+        assert_eq!(against(&folder, "sh engine", "--games 2 --move-time 2s")["faults"], 0);
+        let bot = "name = 'ada'; game = 'othello'; strategy = 'gtp:sh engine'; move_time = '2s'; \
+                   host = ['ada', 'bot:easy']";
+        folder.write("bots.toml", crate::support::config("embedded", &[bot]));
+        assert_eq!(folder.run("run --games 1 --json").events("game_over")[0]["fallbacks"], 0);
+    }
+
+    #[test]
+    fn an_engine_that_resigns_loses_the_game_and_makes_no_fault() {
+        let folder = Folder::new();
+        folder.write("engine", answering("printf '= resign\\n\\n'"));
+        let engine = against(&folder, "sh engine", "--games 4 --out games");
+        assert!(engine["faults"] == 0 && engine["losses"] == 4 && engine["points"] == 0.0);
+        assert_eq!(engine["figures"]["wins_as_black"], 0.0);
+        let games = folder.run("replay games --json").json().remove(0)["games"].take();
+        assert!(games[0]["resigned"] == "white" && games[0]["winner"] == "black", "{games}");
+        let mut call = folder.command("play othello --seat 1 --pace 0s --save mine");
+        call.arg("gtp:sh engine");
+        assert!(Ran::of(call, PATIENCE).out.contains("North resigns."));
+        assert!(folder.run("replay mine").out.contains("black resigns: white wins"));
     }
 
     #[test]

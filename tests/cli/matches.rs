@@ -284,3 +284,94 @@ fn stored_files_still_open_and_resume() {
         folder.run("match spades static random --rules max_hands=2 --games 4 --out m --json");
     assert_eq!(resumed.json()[0]["complete"], true);
 }
+
+#[test]
+fn games_of_another_build_are_not_mixed_in() {
+    let (folder, command) = (Folder::new(), format!("{ROBIN} --out m"));
+    folder.run(&command).json();
+    let text = read(&folder, "m");
+    for (from, to, cause) in [
+        (r#"strategies":""#, r#"strategies":"0"#, "another version of ggzbot's strategies"),
+        (r#""ggzbot":""#, r#""ggzbot":"9"#, "played by ggzbot 9"),
+    ] {
+        let other = text.replacen(from, to, 1);
+        folder.write("m", &other).run(&command).failed(2, cause);
+        assert!(read(&folder, "m") == other && folder.run("report m").status == 0);
+    }
+    // A file that names no code is checked game by game.
+    let sample = std::fs::read_to_string(fixture("matches/spades-v1.jsonl")).unwrap();
+    let (before, last) = sample.rsplit_once(r#""actions":[""#).unwrap();
+    folder.write("m", format!(r#"{before}"actions":["1","{last}"#));
+    let words = "match spades static random --rules max_hands=2 --games 4 --out m";
+    folder.run(words).failed(2, "now plays game 4 differently");
+}
+
+#[test]
+fn skat_and_doppelkopf_are_judged_by_points() {
+    let (folder, policy) = (Folder::new(), "search:playouts=0");
+    // It wins more of its games than `rules`, and scores less.
+    let overbidder = "search:playouts=0,caution=-100,rival_caution=-100";
+    for (game, first, result) in [
+        ("skat", policy, "stronger"),
+        ("skat", overbidder, "not_stronger"),
+        ("doppelkopf", policy, "stronger"),
+    ] {
+        let words = format!("match {game} {first} rules --seed 1");
+        let report = folder.run(&format!("{words} --sprt --json")).json().remove(0);
+        assert!(report["sprt"]["result"] == result && report["measure"] == "points", "{report}");
+        let stronger = if result == "stronger" { first } else { "rules" };
+        let text = folder.run(&format!("{words} --games 3000")).out;
+        assert!(text.contains(&format!("\n{stronger} scores more, so it is stronger.")), "{text}");
+    }
+    let words = format!("match skat {policy} rules --seed 1 --sprt --sprt-bounds");
+    assert!(
+        folder.run(&format!("{words} 25,30")).out.contains("a lead of 30 points or more is rej")
+    );
+    assert!(folder.run(&format!("{words} -2,2")).out.contains("is stronger: a lead of -2 points"));
+    folder.run(&format!("{words} 0.5,0.55")).failed(2, "look like win rates");
+}
+
+#[test]
+fn no_games_give_no_figures_and_level_rounds_keep_a_width() {
+    let folder = Folder::new();
+    let level = folder.run("match skat rules rules --games 30 --seed 1 --json --out m").json();
+    let [low, high] = [0, 1].map(|end| level[0]["lead_ci"][end].as_f64().unwrap());
+    assert!(level[0]["lead"] == 0.0 && low < -5.0 && high > 5.0, "{low} {high}");
+    let header = read(&folder, "m").lines().next().unwrap().to_owned() + "\n";
+    let ran = folder.write("m", header).run("report m --json --csv table");
+    let report: Value = serde_json::from_str(&ran.out).unwrap();
+    for figures in [&report["players"][0], &report["pairs"][0], &report] {
+        let keys = ["win_rate", "win_rate_ci", "lead", "points", "ms_per_decision"];
+        assert!(keys.iter().all(|key| figures[key].is_null()), "{figures}");
+    }
+    assert!(ran.status == 1 && read(&folder, "table").contains(",all,0,,,,,,,,,,,0,"));
+}
+
+/// Without a deadline each of these moves would take minutes or more.
+#[test]
+fn our_strategies_are_never_late_at_any_jobs() {
+    for (game, strategy) in [
+        ("othello", "search:exact=36,depth=60,nodes=1000000000000"),
+        ("othello", "mc:playouts=1000000000"),
+        ("doppelkopf", "open-forest:depth=12"),
+    ] {
+        let words = format!("match {game} {strategy} random --games 2 --move-time 2ms --jobs 64");
+        assert_eq!(
+            Folder::new().run(&format!("{words} --json")).json()[0]["has_random_moves"],
+            false
+        );
+    }
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    for (words, file, expected) in [
+        ("report -", "matches/spades-v1.jsonl", "4 games"),
+        ("replay -", "records/othello.wtb", "Game 3"),
+        ("solve skat -", "positions/skat-first-column.tsv", " 86 "),
+    ] {
+        let input = std::fs::read(fixture(file)).unwrap();
+        let ran = Ran::fed(Folder::new().command(words), input, crate::support::PATIENCE);
+        assert!(ran.status == 0 && ran.out.contains(expected), "{ran:?}");
+    }
+}

@@ -21,7 +21,7 @@ fn training_repeats_from_its_seed_on_any_number_of_threads() {
     let folder = Folder::new();
     for model in ["table:hands=300", "net:hands=300,epochs=2", "policy:hands=300"] {
         for (file, flags) in [("a", "--seed 5 --jobs 1"), ("b", "--seed 5 --jobs 3")] {
-            folder.run(&format!("train spades {model} --out {file} {flags} --json")).json();
+            folder.run(&format!("train spades {model} --out {file} {flags} --force --json")).json();
         }
         assert!(bytes(&folder, "a") == bytes(&folder, "b"), "{model}");
         assert!(bytes(&folder, "a").starts_with(br#"{"model":1,"kind":"spades/"#));

@@ -21,6 +21,34 @@ fn games(content: impl AsRef<[u8]>) -> Vec<Value> {
     games.iter().map(|game| json!([game["moves"], game["final_board"], game["winner"]])).collect()
 }
 
+/// With a variation after the main line, and the start set up as Quarry does it.
+fn sgf(moves: &Value) -> String {
+    let node = |(name, side): (&Value, char)| match name.as_str().unwrap().as_bytes() {
+        &[column, row] => format!(";{side}[{}{}]\n", column as char, (row - b'1' + b'a') as char),
+        _ => format!(";{side}[]"),
+    };
+    let nodes: String =
+        moves.as_array().unwrap().iter().zip("BW".chars().cycle()).map(node).collect();
+    format!("(;FF[4]\nGM[2]SZ[8]AB[de][ed]AW[dd][ee]C[a\\] :)]\n({nodes})\n(;B[dc];W[cc]))\n")
+}
+
+#[test]
+fn pgn_gives_its_games_with_their_players_and_checks_their_results() {
+    let (folder, pgn) = (Folder::new(), sample("records/othello.pgn"));
+    let games = folder.write("f", &pgn).run("replay f --json").json().remove(0)["games"].take();
+    let facts =
+        |it: &Value| json!([it["black_player"], it["tournament"], it["black"], it["white"]]);
+    let expected = [json!(["ada", "Club night", 27, 37]), json!(["ada", "Club night", 26, 38])];
+    assert_eq!(games.as_array().unwrap().iter().map(facts).collect::<Vec<_>>(), expected);
+    for (from, to, problem) in [
+        ("26-38", "38-26", "game 2: the record says that black has 38 discs"),
+        ("2. B3 E3", "2. B3 {E3", "game 2: a comment or a variation is not closed"),
+        ("2. B3 E3", "2. B3 A8", "game 2, ply 4: white plays a8"),
+    ] {
+        folder.write("f", pgn.replace(from, to)).run("replay f").failed(1, problem);
+    }
+}
+
 #[test]
 fn every_format_gives_the_same_games_however_it_is_saved() {
     let (lists, ggf) = (sample("records/othello.txt"), sample("records/othello.ggf"));
@@ -38,6 +66,17 @@ fn every_format_gives_the_same_games_however_it_is_saved() {
         each(&|list| in_pieces(list, 20, "\n")),
         format!("\tid\tMoves\n{}", each(&|list| format!("0\t\t{list}\n"))),
         format!("A title\nmoves;black\n{}", each(&|list| format!("\"{list}\";Ada\n"))),
+        each(&|list| format!("[Event \"x\"]\n[Black \"a\"]\n\n{}", in_pieces(list, 4, "\n"))),
+        each(&|list| {
+            let moves = in_pieces(list, 10, "!? {a1 (or\n[not]} (2... h8 {a2}) $4 ; h1\n");
+            format!("[White \"b\"] [Result \"1-0\"] {moves} *\n")
+        }),
+        each(&|list| format!("{0}OX------XO{0} X {list}\n", "-".repeat(27))),
+        each(&|list| {
+            let number = |it: &[u8]| format!("{}{} ", it[1] - b'0', it[0] - b'a' + 1);
+            list.as_bytes().chunks(2).map(number).collect::<String>() + "\n"
+        }),
+        expected.iter().map(|game| sgf(&game[0])).collect(),
         ggf.replace('\n', ""),
         ggf.replace("]", "]\n").replace("- -", "-\n-"),
         ggf.replace("B[PA]", "").replace("W[PA]", "").replace("(;", "1 (;"),
@@ -118,7 +157,7 @@ fn a_damaged_first_position_is_no_title() {
     let line = obf.lines().next().unwrap();
     for (text, message) in [
         (line[24..].to_owned(), "is not a board of 64 squares"),
-        (line.replace('X', "B").replace('O', "W"), "is not a board of X, O and -"),
+        (line.replacen('-', "?", 1), "is not a board of X, O and -"),
         (line[..64].to_owned(), "...` is not 64 squares and then the side to move"),
     ] {
         Folder::new().write("obf", text).run("solve othello obf").failed(1, message);
@@ -158,6 +197,50 @@ fn obf_and_tables_give_the_known_scores() {
     let rows = obf.lines().map(|line| format!("black,{}\n", line[..64].to_lowercase()));
     assert_eq!(solved(&format!("Side,Board\n{}", rows.collect::<String>())), answers);
     assert_eq!(solved(&format!("Six endings\n\n% by Edax\n{obf}")), answers);
+}
+
+#[test]
+fn every_spelling_of_a_position_gives_its_score() {
+    let obf = sample("positions/othello-endings.obf");
+    let boards: Vec<_> = obf.lines().take(2).map(|line| &line[..64]).collect();
+    let each =
+        |form: &dyn Fn(&str) -> String| boards.iter().map(|it| form(it) + "\n").collect::<String>();
+    let rows = |board: &str| (0..8).map(|row| board[8 * row..][..8].to_owned()).collect::<Vec<_>>();
+    let fen = |board: &str| {
+        let rows: Vec<_> = rows(board).into_iter().rev().collect();
+        let text = rows.join("/").replace('X', "p").replace('O', "P");
+        (1..=8).rev().fold(text, |text, run| text.replace(&"-".repeat(run), &run.to_string()))
+    };
+    let diagram = |board: &str| {
+        let spaced = |row: &String| row.chars().map(|it| format!(" {it}")).collect::<String>();
+        let lines = (1..)
+            .zip(rows(board))
+            .map(|(number, row)| format!("{number}{} {number}\n", spaced(&row)));
+        format!("  A B C D E F G H\n{}", lines.collect::<String>().replace('-', "."))
+    };
+    let expected = solved(&each(&|it| format!("{it} X")));
+    for text in [
+        each(&|it| format!("{} b", it.replace('X', "B").replace('O', "W").replace('-', "_"))),
+        each(&|it| format!("{} Black to move", it.replace('X', "●").replace('O', "○"))),
+        each(&|it| format!("black {it}")),
+        each(&|it| format!("{it}\nBlack\nFFO position")),
+        each(&|it| format!("{} X", rows(it).join("/"))),
+        each(&|it| format!("{} b - - 0 1", fen(it))),
+        each(&|it| format!("X to move\n{}", rows(it).join("\n"))),
+        each(&|it| format!("{}\nBlack to move.\n", diagram(it))),
+        each(&|it| diagram(it).replace(" 2\n", " 2   X to move\n")),
+        each(&|it| format!("[FEN \"{} b - - 0 1\"]\n*", fen(it))),
+        each(&|it| format!("(;GM[Othello]BO[8 {} *];)", it.replace('X', "*"))),
+        "position,to move\n".to_owned() + &each(&|it| format!("{it},black")),
+    ] {
+        assert_eq!(solved(&text), expected, "{text}");
+    }
+    let list = &sample("records/othello.txt")[..100];
+    let rows = &games(list)[0][1];
+    let board: String = rows.as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
+    assert_eq!(solved(list), solved(&format!("{board} X")));
+    let folder = Folder::new();
+    folder.write("f", diagram(boards[0])).run("solve othello f").failed(1, "the side to move");
 }
 
 #[test]
@@ -210,7 +293,9 @@ fn fresh_models_repeat_on_any_number_of_threads_and_play() {
     ] {
         for (file, jobs) in [("other", 1), (name, 3)] {
             folder
-                .run(&format!("train othello {name}:{options} --out {file} --jobs {jobs} --json"))
+                .run(&format!(
+                    "train othello {name}:{options} --out {file} --jobs {jobs} --force --json"
+                ))
                 .json();
         }
         assert!(bytes(name) == bytes("other"), "{name}");

@@ -205,5 +205,7 @@ fn the_samples_of_format_1_play_as_they_did() {
 fn a_clear_lead_is_named_where_the_win_rates_are_level() {
     let words =
         "match skat search:playouts=0 search:playouts=0,bidding=rules --games 6000 --seed 1";
-    assert!(Folder::new().run(words).out.contains("search:playouts=0 scores more, but"));
+    assert!(
+        Folder::new().run(words).out.contains("search:playouts=0 scores more, so it is stronger")
+    );
 }

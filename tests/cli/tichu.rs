@@ -171,7 +171,9 @@ fn training_repeats_from_its_seed_and_its_models_play() {
     {
         for (file, jobs) in [("other", 1), (name, 3)] {
             folder
-                .run(&format!("train tichu {name}:{options} --out {file} --jobs {jobs} --json"))
+                .run(&format!(
+                    "train tichu {name}:{options} --out {file} --jobs {jobs} --force --json"
+                ))
                 .json();
         }
         assert!(bytes(name) == bytes("other"), "{name}");

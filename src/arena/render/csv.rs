@@ -35,14 +35,17 @@ fn inert(text: &str) -> String {
     format!("{guard}{}", Inert(text))
 }
 
-fn estimate(value: f64, interval: Option<Interval>) -> [String; 3] {
-    let end = |index: usize| interval.map(|it| it[index].to_string()).unwrap_or_default();
-    [value.to_string(), end(0), end(1)]
+fn number(value: Option<f64>) -> String {
+    value.map(|it| it.to_string()).unwrap_or_default()
+}
+
+fn estimate(value: Option<f64>, interval: Option<Interval>) -> [String; 3] {
+    [value, interval.map(|it| it[0]), interval.map(|it| it[1])].map(number)
 }
 
 pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
     let figures = || report.figures.iter().map(|info| &info.key);
-    let header: Vec<String> =
+    let mut header: Vec<String> =
         COLUMNS.map(Into::into).into_iter().chain(figures().map(|key| inert(key))).collect();
     let count = report.players.len();
     let start = |player, opponent: String, games: u64| {
@@ -62,21 +65,22 @@ pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
     let mut rows = Vec::new();
     for (index, player) in report.players.iter().enumerate() {
         let mut row = start(index, "all".to_owned(), report.games * 2 / count as u64);
-        row.extend(estimate(player.win_rate, Some(player.win_rate_ci)));
+        row.extend(estimate(player.win_rate, player.win_rate_ci));
         row.extend(<[String; 3]>::default());
         row.extend(estimate(player.points, player.points_ci));
-        row.extend([player.ms_per_decision.to_string(), player.faults.to_string()]);
-        let value = |key| player.figures.get(key).copied().flatten().map(|value| value.to_string());
-        row.extend(figures().map(|key| value(key).unwrap_or_default()));
+        row.extend([number(player.ms_per_decision), player.faults.to_string()]);
+        row.extend(figures().map(|key| number(player.figures.get(key).copied().flatten())));
         rows.push(row);
     }
     for pair in (0..count * count).filter_map(|cell| report.between(cell / count, cell % count)) {
         let mut row = start(pair.players[0], inert(&report.name(pair.players[1])), pair.games);
-        row.extend(estimate(pair.win_rate, Some(pair.win_rate_ci)));
+        row.extend(estimate(pair.win_rate, pair.win_rate_ci));
         row.extend(estimate(pair.lead, pair.lead_ci));
         row.resize(header.len(), String::new());
         rows.push(row);
     }
+    header.push("has_random_moves".to_owned());
+    rows.iter_mut().for_each(|row| row.push(report.has_random_moves.to_string()));
     let mut writer = csv::Writer::from_writer(Vec::new());
     [header].into_iter().chain(rows).try_for_each(|row| writer.write_record(row))?;
     writer.into_inner().map_err(|error| error.into_error().into())

@@ -36,7 +36,7 @@ pub(crate) fn html(report: &Report) -> String {
                 (figure("Points of a seat in a game", charts::scores(report), &legend(report, |_| String::new())))
                 (figure("Thinking time for a choice", charts::thinking(report), &legend(report, |index| {
                     let player = &report.players[index];
-                    let (mean, longest) = (player.ms_per_decision * 1e6, player.thinking.longest as f64);
+                    let (mean, longest) = (player.ms_per_decision.unwrap_or(0.0) * 1e6, player.thinking.longest as f64);
                     format!(": mean {}, longest timed {}", duration(mean), duration(longest))
                 })))
                 h2 { "Method" }

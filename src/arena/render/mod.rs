@@ -1,6 +1,7 @@
 //! A report for people, and for spreadsheets. The text and the page say the same things.
 
 mod charts;
+mod conclusions;
 mod csv;
 mod html;
 mod text;
@@ -10,12 +11,13 @@ pub(crate) use html::{begins_html, html};
 pub(crate) use text::text;
 
 use super::report::{Pair, Player, Report};
-use super::statistics::{Finding, Interval};
+use super::statistics::Interval;
 use crate::game::text::{Inert, join};
-use crate::match_file::Sprt;
 
-/// Student's interval needs about this many values when they are far from normal.
-const FEW_ROUNDS: u64 = 50;
+/// Stands for a figure that no game has given.
+const NO_FIGURE: &str = "-";
+/// Follows a figure that counts random moves in the place of faults.
+const MARK: &str = " *";
 
 /// A table whose first column holds names.
 struct Grid {
@@ -29,13 +31,23 @@ fn percent(share: f64) -> String {
     format!("{:.1}", 100.0 * share)
 }
 
-pub(crate) fn rate_with_interval(rate: f64, [low, high]: Interval) -> String {
+pub(crate) fn rate_with_interval(rate: Option<f64>, interval: Option<Interval>) -> String {
+    let Some((rate, [low, high])) = rate.zip(interval) else { return NO_FIGURE.to_owned() };
     format!("{} % ({} to {})", percent(rate), percent(low), percent(high))
 }
 
 /// Enough decimals to show the interval's width.
-fn points_with_interval(points: f64, interval: Option<Interval>, is_signed: bool) -> String {
-    let decimals = if interval.is_some_and(|[low, high]| high - low < 1.0) { 2 } else { 1 };
+pub(crate) fn points_with_interval(
+    points: Option<f64>,
+    interval: Option<Interval>,
+    is_signed: bool,
+) -> String {
+    let Some(points) = points else { return NO_FIGURE.to_owned() };
+    let decimals = match interval.map(|[low, high]| high - low) {
+        Some(width @ ..0.02) => (1.0 - width.log10()).min(9.0) as usize + 1,
+        Some(..1.0) => 2,
+        _ => 1,
+    };
     let show =
         |it: f64| if is_signed { format!("{it:+.decimals$}") } else { format!("{it:.decimals$}") };
     match interval {
@@ -102,56 +114,15 @@ impl Report {
             .collect()
     }
 
-    /// The answer to "is A stronger than B?".
-    fn conclusions(&self) -> Vec<String> {
-        if self.games == 0 {
-            return vec!["No round has been played.".to_owned()];
-        }
-        let (first, second) = (self.name(0), self.name(1));
-        let lead = points_with_interval(self.lead, self.lead_ci, true);
-        let scope = if self.players.len() > 2 { ", against the whole field" } else { "" };
-        let mut lines = vec![format!(
-            "Lead of {first} over {second}{scope}: {lead} points for a seat and game."
-        )];
-        if let Some(trial) = self.sprt {
-            let Sprt { low, high, alpha, beta } = trial.test;
-            let ([low, high, alpha, beta], [lower, upper]) =
-                ([low, high, alpha, beta].map(percent), trial.llr_bounds);
-            let finding = match trial.result {
-                Finding::Stronger => {
-                    format!("{first} is stronger: a win rate of {low} % or less is rejected")
-                }
-                Finding::NotStronger => {
-                    format!("{first} is not shown stronger: {high} % or more is rejected")
-                }
-                Finding::Undecided => {
-                    format!("undecided between win rates of {low} % and {high} %")
-                }
-            };
-            let llr = trial.llr;
-            lines.push(format!("SPRT: {finding}."));
-            lines.push(format!("LLR {llr:.2}, bounds {lower:.2} and {upper:.2}; error rates {alpha} % and {beta} %."));
-        } else if let [Pair { win_rate_ci: [low, high], .. }] = self.pairs[..] {
-            lines.push(match (low > 0.5, high < 0.5) {
-                (true, _) => format!("{first} wins more often than {second}."),
-                (_, true) => format!("{second} wins more often than {first}."),
-                _ if self.lead_ci.is_some_and(|[low, high]| low > 0.0 || high < 0.0) => format!(
-                    "{} scores more, but these games do not show that either wins more often.",
-                    if self.lead > 0.0 { &first } else { &second }
-                ),
-                _ => "These games do not show that either wins more often.".to_owned(),
-            });
-        }
-        lines
+    fn mark(&self) -> &'static str {
+        if self.has_random_moves { MARK } else { "" }
     }
 
     fn footnotes(&self) -> Vec<String> {
         let mut notes =
             vec!["Intervals are 95 %, taken over rounds: one deal in all seatings.".to_owned()];
-        if self.rounds < FEW_ROUNDS {
-            notes.push(format!(
-                "With under {FEW_ROUNDS} rounds, those of points may be too narrow."
-            ));
+        if self.has_random_moves {
+            notes.insert(0, "* With random moves in the place of faults.".to_owned());
         }
         notes.extend(
             self.sprt
@@ -179,9 +150,9 @@ impl Report {
         let standing = |(name, player): (String, &Player)| {
             vec![
                 name,
-                rate_with_interval(player.win_rate, player.win_rate_ci),
-                points_with_interval(player.points, player.points_ci, false),
-                duration(player.ms_per_decision * 1e6),
+                rate_with_interval(player.win_rate, player.win_rate_ci) + self.mark(),
+                points_with_interval(player.points, player.points_ci, false) + self.mark(),
+                duration(player.ms_per_decision.unwrap_or(0.0) * 1e6),
                 player.faults.to_string(),
             ]
         };
@@ -189,22 +160,25 @@ impl Report {
             let values = self.players.iter().map(|player| match player.figures.get(&info.key) {
                 Some(&Some(share)) if info.is_share => format!("{} %", percent(share)),
                 Some(Some(value)) => format!("{value:.2}"),
-                _ => "-".to_owned(),
+                _ => NO_FIGURE.to_owned(),
             });
             [Inert(&info.label).to_string()].into_iter().chain(values).collect()
         };
-        let alone = self
-            .players
-            .iter()
-            .map(|it| Some(points_with_interval(it.points_alone?, it.points_alone_ci, false)));
+        let alone = self.players.iter().map(|it| {
+            it.points_alone.map(|_| {
+                points_with_interval(it.points_alone, it.points_alone_ci, false) + self.mark()
+            })
+        });
         let alone = [Some("points when seated alone".to_owned())]
             .into_iter()
             .chain(alone)
             .collect::<Option<_>>();
         let cross = |title, cell: fn(Pair) -> String| {
             let row = |player| {
-                let cells = (0..self.players.len())
-                    .map(|other| self.between(player, other).map_or("-".into(), cell));
+                let cells = (0..self.players.len()).map(|other| {
+                    self.between(player, other)
+                        .map_or(NO_FIGURE.into(), |it| cell(it) + self.mark())
+                });
                 [self.name(player)].into_iter().chain(cells).collect()
             };
             Grid {

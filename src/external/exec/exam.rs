@@ -1,5 +1,9 @@
-//! A few games against random players, which stop at a bot's first offence.
+//! Games that bring a bot into every stage and role, and stop at its first offence.
+//!
+//! A bot that always passes would never declare. So after a game in each seat, random games are
+//! searched for situations that it has not met, and it takes each over from there.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,33 +16,121 @@ use crate::game::{
     Strategy,
 };
 
-const GAMES: u64 = 5;
+/// How many random games are searched, under each set of rules.
+const SCOUTED_GAMES: u64 = 400;
+/// A game of which we know nothing may have kinds of event without number.
+const MOST_GAMES: u64 = 200;
 /// The bot comes into the last game after so many actions, as it may on a server.
 const MISSED_ACTIONS: usize = 9;
+/// How often the other players take the first legal action, game by game. That is mostly the quiet
+/// one, without which nearly every deal would be a solo or a hand game.
+const QUIET_SHARES: [f64; 3] = [0.0, 0.5, 0.9];
+/// Among no more actions than this, the search prefers those that it has seldom taken.
+const FEW_ACTIONS: usize = 32;
 
 pub(crate) enum Grade {
-    Passed {
-        games: u64,
-        decisions: u32,
-        thinking: Duration,
-    },
+    Passed(Coverage),
     /// The bot says that it does not play this game.
     Excused,
     Failed {
         game: u64,
         seat: Seat,
+        /// Those of the choice at which it failed.
+        situations: Vec<String>,
         trouble: Arc<Trouble>,
     },
     /// The fault is the game's.
     Void(RefereeError),
 }
 
+/// What a bot has been through.
+#[derive(Default)]
+pub(crate) struct Coverage {
+    pub games: u64,
+    pub decisions: u32,
+    pub thinking: Duration,
+    pub situations: BTreeSet<String>,
+}
+
+impl From<RefereeError> for Grade {
+    fn from(error: RefereeError) -> Self {
+        Self::Void(error)
+    }
+}
+
+/// How a game goes until the bot has a say.
+struct Script<'a, G: Game> {
+    rules: &'a G::Rules,
+    deal: u64,
+    seat: Seat,
+    actions: &'a [G::Action],
+    /// Whether the bot gets a snapshot in place of their events.
+    joins_late: bool,
+}
+
+/// A running game, with what each seat has been told since it last chose.
+struct Table<G: Game> {
+    referee: Referee<G>,
+    told: Vec<Vec<G::Event>>,
+    rng: BotRng,
+    quiet_share: f64,
+}
+
+impl<G: Game> Table<G> {
+    fn start(rules: &G::Rules, deal: u64) -> Result<Self, RefereeError> {
+        let (seed, mut told) = (Seed::new(deal), vec![Vec::new(); G::SEATS]);
+        let referee =
+            Referee::start(rules, DealSource::new(seed), SeatSet::EMPTY, &mut keep(&mut told))?;
+        let quiet_share = QUIET_SHARES[deal as usize % QUIET_SHARES.len()];
+        Ok(Self { referee, told, rng: BotRng::new(seed.derive("others", 0)), quiet_share })
+    }
+
+    /// The seat that is to act, with its legal actions; `None` if the game is over.
+    fn turn(&self) -> Option<(Seat, Vec<G::Action>)> {
+        self.referee.next().seats().first().map(|seat| (seat, self.referee.legal(seat)))
+    }
+
+    fn any_of(&mut self, legal: &[G::Action]) -> Result<G::Action, RefereeError> {
+        self.rarest_of(legal, |_| 0)
+    }
+
+    /// The quiet action, or else one of those that have been taken least often.
+    fn rarest_of(
+        &mut self,
+        legal: &[G::Action],
+        times_taken: impl Fn(&G::Action) -> u32,
+    ) -> Result<G::Action, RefereeError> {
+        let is_quiet = self.rng.fraction() < self.quiet_share;
+        let rank = |action: &&G::Action| (times_taken(action), self.rng.bits());
+        let action = if is_quiet { legal.first() } else { legal.iter().min_by_key(rank) };
+        action.cloned().ok_or(RefereeError::Stuck)
+    }
+
+    fn apply(&mut self, seat: Seat, action: G::Action) -> Result<(), RefereeError> {
+        self.referee.apply(seat, action, &mut keep(&mut self.told))
+    }
+
+    fn take_events(&mut self, seat: Seat) -> Vec<G::Event> {
+        std::mem::take(&mut self.told[seat.index()])
+    }
+}
+
+fn keep<E: Clone>(told: &mut [Vec<E>]) -> impl FnMut(SeatSet, &E) {
+    |seats, event| {
+        let own = Seat::all(told.len()).zip(&mut *told).filter(|(seat, _)| seats.contains(*seat));
+        own.for_each(|(_, events)| events.push(event.clone()));
+    }
+}
+
 struct Exam<G: Game> {
     processes: Arc<Processes>,
     presentation: Option<&'static Presentation<G>>,
     rng: BotRng,
-    decisions: u32,
-    thinking: Duration,
+    coverage: Coverage,
+    /// The kinds of event that have come before a choice of the bot's.
+    events: BTreeSet<String>,
+    /// How often the search has taken each action.
+    taken: BTreeMap<String, u32>,
 }
 
 /// Starts the bot of a strategy such as `exec:COMMAND`, and checks its answer to `hello`.
@@ -55,12 +147,10 @@ pub(crate) fn examine<G: Game>(
     presentation: Option<&'static Presentation<G>>,
 ) -> Result<Grade, SpecError> {
     let processes = Arc::new(Processes::new(command, CommandLine::read(command)?, G::NAME));
-    let rng = BotRng::new(Seed::new(0));
-    let mut exam = Exam { processes, presentation, rng, decisions: 0, thinking: Duration::ZERO };
-    Ok(match (1..=GAMES).try_for_each(|game| exam.play(game)) {
-        Ok(()) => {
-            Grade::Passed { games: GAMES, decisions: exam.decisions, thinking: exam.thinking }
-        }
+    let (rng, (coverage, events, taken)) = (BotRng::new(Seed::new(0)), Default::default());
+    let mut exam = Exam { processes, presentation, rng, coverage, events, taken };
+    Ok(match exam.run() {
+        Ok(()) => Grade::Passed(exam.coverage),
         Err(Grade::Failed { trouble, .. }) if matches!(trouble.offence, Offence::OtherGames(_)) => {
             Grade::Excused
         }
@@ -68,51 +158,104 @@ pub(crate) fn examine<G: Game>(
     })
 }
 
-impl<G: Game> Exam<G> {
-    fn play(&mut self, game: u64) -> Result<(), Grade> {
-        let rules = self.presentation.map_or_else(G::trial_rules, |it| (it.brief_rules)());
-        let seat = Seat::FIRST.after((game - 1) as usize % G::SEATS, G::SEATS);
-        let failed = |trouble| Grade::Failed { game, seat, trouble };
-        let (deals, mut told) = (DealSource::new(Seed::new(game)), Vec::new());
-        let mut referee =
-            Referee::<G>::start(&rules, deals, SeatSet::EMPTY, &mut keep(seat, &mut told))
-                .map_err(Grade::Void)?;
-        let (mut bot, mut view) =
-            (Exec::new(self.processes.clone(), game, self.presentation), G::sit(&rules, seat));
-        bot.begin(&view);
-        bot.bot.as_ref().map_err(|trouble| failed(trouble.clone()))?;
-        let missed = if game == GAMES { MISSED_ACTIONS } else { 0 };
-        for number in 0.. {
-            if number == missed && missed > 0 {
-                told = vec![G::snapshot(referee.state(), seat)];
-            }
-            for event in told.drain(..).filter(|_| number >= missed) {
-                G::observe(&mut view, &event).map_err(|it| Grade::Void(it.into()))?;
-                bot.observe(&event);
-            }
-            let actor = match referee.next() {
-                Next::Over(outcome) => {
-                    bot.end(&outcome);
-                    break;
-                }
-                next => next.seats().first().ok_or(Grade::Void(RefereeError::Stuck))?,
-            };
-            let legal = referee.legal(actor);
-            let action = if actor == seat && legal.len() > 1 && number >= missed {
-                let asked = Instant::now();
-                let action = bot.choose(&view, &Ask::new(&legal, None), &mut self.rng);
-                (self.decisions, self.thinking) =
-                    (self.decisions + 1, self.thinking + asked.elapsed());
-                action.map_err(failed)?
-            } else {
-                self.rng.pick(&legal).cloned().ok_or(Grade::Void(RefereeError::Stuck))?
-            };
-            referee.apply(actor, action, &mut keep(seat, &mut told)).map_err(Grade::Void)?;
-        }
-        if game == GAMES { self.processes.see_off().map_err(failed) } else { Ok(()) }
-    }
+fn kinds(events: &[impl serde::Serialize]) -> impl Iterator<Item = String> {
+    events.iter().filter_map(|it| Some(serde_json::to_value(it).ok()?["type"].as_str()?.to_owned()))
 }
 
-fn keep<E: Clone>(seat: Seat, told: &mut Vec<E>) -> impl FnMut(SeatSet, &E) {
-    move |seats, event| told.extend(seats.contains(seat).then(|| event.clone()))
+impl<G: Game> Exam<G> {
+    fn situations(&self, view: &G::View) -> Vec<String> {
+        self.presentation.map_or_else(Vec::new, |it| (it.situations)(view))
+    }
+
+    fn run(&mut self) -> Result<(), Grade> {
+        let all = self.presentation.map_or_else(|| vec![G::trial_rules()], |it| (it.brief_rules)());
+        let rules = all.first().ok_or(RefereeError::Stuck)?;
+        for (deal, seat) in (1..).zip(Seat::all(G::SEATS)) {
+            self.play(&Script { rules, deal, seat, actions: &[], joins_late: false })?;
+        }
+        for rules in &all {
+            (1..=SCOUTED_GAMES).try_for_each(|deal| self.scout(rules, deal))?;
+        }
+        let (mut table, mut actions) = (Table::<G>::start(rules, 0)?, Vec::new());
+        while let Some((seat, legal)) = table.turn().filter(|_| actions.len() < MISSED_ACTIONS) {
+            let action = table.any_of(&legal)?;
+            table.apply(seat, action.clone())?;
+            actions.push(action);
+        }
+        let seat = table.turn().map_or(Seat::FIRST, |(seat, _)| seat);
+        self.play(&Script { rules, deal: 0, seat, actions: &actions, joins_late: true })?;
+        let game = self.coverage.games;
+        let failed = |trouble| Grade::Failed { game, seat, situations: Vec::new(), trouble };
+        self.processes.see_off().map_err(failed)
+    }
+
+    /// Plays a random game, and lets the bot take over at each choice of a kind that is new to it.
+    fn scout(&mut self, rules: &G::Rules, deal: u64) -> Result<(), Grade> {
+        let (mut table, mut actions) = (Table::<G>::start(rules, deal)?, Vec::new());
+        while let Some((seat, legal)) = table.turn().filter(|_| self.coverage.games < MOST_GAMES) {
+            if legal.len() > 1 {
+                let situations = self.situations(table.referee.view(seat));
+                let is_new = situations.iter().any(|it| !self.coverage.situations.contains(it))
+                    | kinds(&table.take_events(seat)).any(|it| !self.events.contains(&it));
+                if is_new {
+                    self.play(&Script { rules, deal, seat, actions: &actions, joins_late: false })?;
+                }
+            }
+            let times_taken = |action: &G::Action| match legal.len() {
+                2..=FEW_ACTIONS => self.taken.get(&action.to_string()).copied().unwrap_or(0),
+                _ => 0,
+            };
+            // A marriage, for one, is seldom on offer and is then one choice among many.
+            let action = match deal.is_multiple_of(2) {
+                true => table.rarest_of(&legal, times_taken)?,
+                false => table.any_of(&legal)?,
+            };
+            *self.taken.entry(action.to_string()).or_default() += 1;
+            table.apply(seat, action.clone())?;
+            actions.push(action);
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, script: &Script<G>) -> Result<(), Grade> {
+        self.coverage.games += 1;
+        let (game, seat) = (self.coverage.games, script.seat);
+        let failed = |situations, trouble| Grade::Failed { game, seat, situations, trouble };
+        let mut table = Table::<G>::start(script.rules, script.deal)?;
+        for action in script.actions {
+            let (actor, _) = table.turn().ok_or(RefereeError::Stuck)?;
+            table.apply(actor, action.clone())?;
+        }
+        if script.joins_late {
+            table.told[seat.index()] = vec![G::snapshot(table.referee.state(), seat)];
+        }
+        let mut bot = Exec::new(self.processes.clone(), game, self.presentation);
+        let mut view = G::sit(script.rules, seat);
+        bot.begin(&view);
+        bot.bot.as_ref().map_err(|trouble| failed(Vec::new(), trouble.clone()))?;
+        while let Some((actor, legal)) = table.turn() {
+            if actor != seat || legal.len() <= 1 {
+                let action = table.any_of(&legal)?;
+                table.apply(actor, action)?;
+                continue;
+            }
+            let events = table.take_events(seat);
+            self.events.extend(kinds(&events));
+            for event in &events {
+                G::observe(&mut view, event).map_err(RefereeError::from)?;
+                bot.observe(event);
+            }
+            let (situations, asked) = (self.situations(&view), Instant::now());
+            let action = bot.choose(&view, &Ask::new(&legal, None), &mut self.rng);
+            self.coverage.decisions += 1;
+            self.coverage.thinking += asked.elapsed();
+            table.apply(seat, action.map_err(|trouble| failed(situations.clone(), trouble))?)?;
+            self.coverage.situations.extend(situations);
+        }
+        table.take_events(seat).iter().for_each(|event| bot.observe(event));
+        if let Next::Over(outcome) = table.referee.next() {
+            bot.end(&outcome);
+        }
+        Ok(())
+    }
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Offence;
 use crate::game::presentation::fields;
 use crate::game::text::{join, to_json};
-use crate::game::{Explanation, NotationError, Outcome, Seat};
+use crate::game::{Explanation, NotationError, Outcome, Seat, Verdict};
 
 pub(super) const VERSION: u64 = 1;
 const LONGEST_REASON: usize = 500;
@@ -39,9 +39,13 @@ pub(super) fn decide(
     )
 }
 
-pub(super) fn end(events: &[impl Serialize], outcome: &Outcome, seats: usize) -> String {
+/// A game that was not played out is told as a draw with no points.
+pub(super) fn end(events: &[impl Serialize], outcome: Option<&Outcome>, seats: usize) -> String {
+    let finished = outcome.is_some();
+    let outcome = outcome.copied().unwrap_or_else(|| Outcome::new(seats, |_| (0, Verdict::Draw)));
     to_json(&fields! {
         r#type: "end",
+        finished: finished,
         events: outline_events(events),
         points: Seat::all(seats).map(|seat| outcome.points(seat)).collect::<Vec<_>>(),
         results: Seat::all(seats).map(|seat| outcome.verdict(seat)).collect::<Vec<_>>(),

@@ -6,22 +6,20 @@ mod processes;
 mod trouble;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-pub(crate) use exam::{Grade, check_greeting, examine};
+pub(crate) use exam::{Coverage, Grade, check_greeting, examine};
 #[cfg(any(test, fuzzing))]
 pub(crate) use messages::is_message;
 pub(crate) use trouble::{Offence, Trouble};
 
-use super::program::CommandLine;
+use super::program::{CommandLine, GRACE};
 use crate::game::presentation::Presentation;
 use crate::game::text::to_json;
 use crate::game::{Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Strategy, StrategyDef};
 use messages::Answer;
 use processes::{Bot, PATIENCE, Processes};
 
-/// How long after a deadline an answer still spares the bot a restart.
-const GRACE: Duration = Duration::from_millis(200);
 /// After so many troubles in a row, the bot is not started again in this game.
 const MOST_TROUBLES: u32 = 3;
 
@@ -36,7 +34,7 @@ pub(crate) fn strategy<G: Game>(presentation: Option<&'static Presentation<G>>) 
             let command = CommandLine::read(&text)?;
             Ok(Arc::new(move || {
                 let processes = Arc::new(Processes::new(&text, command.clone(), G::NAME));
-                Box::new(move |deal| Box::new(Exec::new(processes.clone(), deal, presentation)))
+                Arc::new(move |deal| Box::new(Exec::new(processes.clone(), deal, presentation)))
             }))
         }),
     );
@@ -116,9 +114,42 @@ impl<G: Game> Exec<G> {
             }
         }
     }
+
+    /// Counts a decision that was made, or lost to a trouble.
+    fn count<T>(&mut self, result: Result<T, Arc<Trouble>>) -> Result<T, Fault> {
+        self.troubles_in_a_row = if result.is_ok() { 0 } else { self.troubles_in_a_row + 1 };
+        (self.is_counted, self.is_faultless) = (true, self.is_faultless && result.is_ok());
+        result.map_err(|trouble| Fault::Failed(trouble.to_string()))
+    }
+
+    /// Ends the bot's game, and frees its process for another.
+    fn release(&mut self, outcome: Option<&Outcome>) {
+        self.troubles_in_a_row = MOST_TROUBLES;
+        let idle = Err(self.processes.trouble(Offence::NotBegun, None));
+        let Ok((mut bot, told)) = std::mem::replace(&mut self.bot, idle) else { return };
+        if outcome.is_some() || told.is_some() {
+            let end = messages::end(&self.events[told.unwrap_or(0)..], outcome, G::SEATS);
+            bot.say(format!("{}{end}", if told.is_none() { &self.opening } else { "" }));
+        }
+        self.processes.take_back(bot, self.deal, self.is_faultless && outcome.is_some());
+    }
+}
+
+impl<G: Game> Drop for Exec<G> {
+    fn drop(&mut self) {
+        self.release(None);
+    }
 }
 
 impl<G: Game> Strategy<G> for Exec<G> {
+    fn prepare(&mut self) -> Result<(), Fault> {
+        self.keep_running();
+        match &self.bot {
+            Ok(_) => Ok(()),
+            Err(trouble) => self.count(Err(trouble.clone())),
+        }
+    }
+
     fn begin(&mut self, view: &G::View) {
         let place = self.presentation.map(|it| (it.place)(view));
         self.opening = messages::begin(place) + "\n";
@@ -138,18 +169,11 @@ impl<G: Game> Strategy<G> for Exec<G> {
     ) -> Result<G::Action, Fault> {
         self.explanation = None;
         let chosen = self.choose(view, ask, rng);
-        self.troubles_in_a_row = if chosen.is_ok() { 0 } else { self.troubles_in_a_row + 1 };
-        (self.is_counted, self.is_faultless) = (true, self.is_faultless && chosen.is_ok());
-        chosen.map_err(|trouble| Fault::Failed(trouble.to_string()))
+        self.count(chosen)
     }
 
     fn end(&mut self, outcome: &Outcome) {
-        self.troubles_in_a_row = MOST_TROUBLES;
-        let idle = Err(self.processes.trouble(Offence::NotBegun, None));
-        let Ok((mut bot, told)) = std::mem::replace(&mut self.bot, idle) else { return };
-        let end = messages::end(&self.events[told.unwrap_or(0)..], outcome, G::SEATS);
-        bot.say(format!("{}{end}", if told.is_none() { &self.opening } else { "" }));
-        self.processes.take_back(bot, self.deal, self.is_faultless);
+        self.release(Some(outcome));
     }
 
     fn explain(&self) -> Option<Explanation> {

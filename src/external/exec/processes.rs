@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::messages::{hello, read_greeting};
 use super::{Offence, Trouble};
-use crate::external::program::{CommandLine, Mishap, Program, RETIREMENT, retire};
+use crate::external::program::{CommandLine, Mishap, Program, RETIREMENT, START_TIME, retire};
 
-/// How long a bot has for its greeting, and for a decision that has no deadline.
+/// How long a bot has for a decision that has no deadline.
 pub(super) const PATIENCE: Duration = Duration::from_secs(15);
 /// A bot that has used [`PATIENCE`] up so often, with no faultless game between, is given a rest.
 /// Otherwise a match with a bot that hangs would take days.
@@ -85,7 +85,7 @@ impl Processes {
         let program = Program::start(&self.command).map_err(|it| self.trouble(it.into(), None))?;
         let mut bot = Bot { program, questions: 0, sent: String::new() };
         bot.say(hello(self.game));
-        match bot.hear(Instant::now() + PATIENCE).and_then(|it| read_greeting(&it, self.game)) {
+        match bot.hear(Instant::now() + START_TIME).and_then(|it| read_greeting(&it, self.game)) {
             Ok(()) => Ok(bot),
             Err(it) if it.is_silence() => Err(self.dismiss(&mut bot, Offence::NoGreeting, true)),
             Err(offence) => Err(self.dismiss(&mut bot, offence, true)),

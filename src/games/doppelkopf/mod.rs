@@ -144,6 +144,7 @@ impl Game for Doppelkopf {
         &[0, 0, 0, 1],
     ];
     const FIGURES: &'static [Figure] = &figures::FIGURES;
+    const CLEAR_LEAD: f64 = 0.2;
 
     type Rules = Rules;
     type State = State;

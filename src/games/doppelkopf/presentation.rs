@@ -10,7 +10,8 @@ use crate::game::{BySeat, Seat, SeatSet};
 
 pub(crate) const PRESENTATION: Presentation<Doppelkopf> = Presentation {
     place: |view| (view.seat(), view.rules()),
-    brief_rules: Rules::default,
+    brief_rules: || vec![Rules::default(), Rules { nines: false, ..Rules::default() }],
+    situations,
     outline,
     scene,
     telling,
@@ -54,6 +55,29 @@ fn outline(view: &View) -> String {
         played: BySeat::<Vec<Card>, SEATS>::from_fn(played_by),
         eyes: BySeat::<_, SEATS>::from_fn(|seat| table.eyes(seat)),
     })
+}
+
+fn situations(view: &View) -> Vec<String> {
+    let (table, seat) = (view.table(), view.seat());
+    let Some(contract) = table.contract() else { return vec!["reserving".to_owned()] };
+    if table.window() != SeatSet::EMPTY {
+        return vec!["it may announce out of turn".to_owned()];
+    }
+    let role = match view.party_of(seat) {
+        _ if table.declarer() == Some(seat) => "as declarer",
+        Some(Party::Re) => "as Re",
+        Some(Party::Kontra) => "as Kontra",
+        None => "with no party yet",
+    };
+    let deed = if table.trick().is_empty() { "leading" } else { "following" };
+    let is_announced = [Party::Re, Party::Kontra].iter().any(|&it| table.announced(it).is_some());
+    let deck = if view.rules().nines { "with" } else { "without" };
+    vec![
+        format!("{deed} {role}"),
+        format!("playing {contract} {role}"),
+        format!("playing {} announcement", if is_announced { "after an" } else { "with no" }),
+        format!("playing {deck} nines"),
+    ]
 }
 
 fn tile(view: &View, card: Card) -> Tile {

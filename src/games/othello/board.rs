@@ -79,7 +79,7 @@ impl Board {
     }
 
     #[inline(always)]
-    pub(super) fn empties(self) -> u64 {
+    pub(crate) fn empties(self) -> u64 {
         !(self.own | self.other)
     }
 

@@ -1,8 +1,8 @@
 //! What a match reports about each player.
 
-use super::Position;
+use super::State;
 use super::board::CORNERS;
-use crate::game::{Figure, Seat, Tally};
+use crate::game::{Figure, Seat, Tally, Verdict};
 
 pub(super) const FIGURES: [Figure; 3] = [
     Figure::mean("corners", "corners a game"),
@@ -10,11 +10,11 @@ pub(super) const FIGURES: [Figure; 3] = [
     Figure::share("wins_as_white", "wins as white"),
 ];
 
-pub(super) fn tally(position: &Position, seat: Seat, into: &mut [Tally]) {
+pub(super) fn tally(state: &State, seat: Seat, into: &mut [Tally]) {
     if let [corners, by_colour @ ..] = into
         && let Some(wins) = by_colour.get_mut(seat.index())
     {
-        corners.record((position.discs(seat) & CORNERS).count_ones());
-        wins.record(position.leader() == Some(seat));
+        corners.record((state.position().discs(seat) & CORNERS).count_ones());
+        wins.record(state.outcome().verdict(seat) == Verdict::Win);
     }
 }

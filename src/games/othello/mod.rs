@@ -45,8 +45,8 @@ pub(crate) use presentation::PRESENTATION;
 pub(crate) use records::ARCHIVE;
 pub use rules::Rules;
 pub use state::State;
-pub(crate) use strategies::held_to_depth;
 pub use strategies::strategies;
+pub(crate) use strategies::with_depth;
 pub(crate) use transcript::Transcript;
 pub use view::View;
 
@@ -79,6 +79,11 @@ pub enum Event {
     },
     /// The side to move has no move. Passing is never a choice.
     Passed,
+    /// The side to move has given the game up.
+    Resigned {
+        /// That side.
+        seat: Seat,
+    },
     /// The position, for a seat that missed what led to it.
     Snapshot(Position),
 }
@@ -121,6 +126,10 @@ impl Game for Othello {
         state.apply(seat, square, out)
     }
 
+    fn resign(state: &mut State, seat: Seat, out: &mut impl Audience<Self>) -> Result<(), Illegal> {
+        state.resign(seat, out)
+    }
+
     fn sit(rules: &Rules, seat: Seat) -> View {
         View::new(*rules, seat)
     }
@@ -153,6 +162,6 @@ impl Game for Othello {
     }
 
     fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        figures::tally(state.position(), seat, into);
+        figures::tally(state, seat, into);
     }
 }

@@ -9,7 +9,8 @@ use crate::game::text::to_json;
 
 pub(crate) const PRESENTATION: Presentation<Othello> = Presentation {
     place: |view| (view.seat(), view.rules()),
-    brief_rules: Rules::default,
+    brief_rules: || vec![Rules::default()],
+    situations: |view| vec![format!("playing {}", colour(view.seat()))],
     outline,
     scene,
     telling,
@@ -51,6 +52,7 @@ fn telling(event: &Event, view: &View, names: &Names) -> Telling {
     match *event {
         Event::Moved { square } => Telling::lays(mover, vec![tile(square, Some(mover))]),
         Event::Passed => Telling::news(format!("{} has no move.", names.of(mover))),
+        Event::Resigned { seat } => Telling::news(format!("{} resigns.", names.of(seat))),
         Event::Snapshot(_) => Telling { clears: true, ..Telling::default() },
     }
 }

@@ -1,7 +1,7 @@
 //! The referee's side: the position and the moves that it allows.
 
-use super::{Event, Othello, Position, Rules, Square, View};
-use crate::game::{Audience, DealSource, Illegal, Next, Seat};
+use super::{Event, Othello, Position, Rules, SEATS, Square, View};
+use crate::game::{Audience, DealSource, Illegal, Next, Outcome, Seat, Verdict};
 
 /// A whole game of Othello. Nothing is hidden, so it holds no more than a view.
 #[derive(Clone, Debug)]
@@ -9,6 +9,7 @@ pub struct State {
     view: View,
     /// The moves of the side to move; none when the game is over.
     moves: u64,
+    resigned: Option<Seat>,
 }
 
 impl State {
@@ -17,8 +18,11 @@ impl State {
         mut deals: DealSource,
         out: &mut impl Audience<Othello>,
     ) -> Self {
-        let mut state =
-            Self { view: View::new(rules, Seat::FIRST), moves: Position::START.moves(&rules) };
+        let mut state = Self {
+            view: View::new(rules, Seat::FIRST),
+            moves: Position::START.moves(&rules),
+            resigned: None,
+        };
         for _ in 0..rules.opening_moves {
             let choice = deals.draw(state.moves.count_ones() as usize);
             if let Some(square) = Square::each(state.moves).nth(choice) {
@@ -42,7 +46,7 @@ impl State {
     #[inline]
     pub(super) fn next(&self) -> Next {
         if self.moves == 0 {
-            Next::Over(self.view.position.outcome())
+            Next::Over(self.outcome())
         } else {
             Next::Turn(self.view.position.turn())
         }
@@ -62,6 +66,25 @@ impl State {
             return Err(Illegal("that square is taken or turns no disc"));
         }
         self.place(square, out);
+        Ok(())
+    }
+
+    /// A resigned game counts as lost by all 64 discs.
+    pub(super) fn outcome(&self) -> Outcome {
+        let Some(loser) = self.resigned else { return self.view.position.outcome() };
+        Outcome::new(SEATS, |it| if it == loser { (0, Verdict::Loss) } else { (64, Verdict::Win) })
+    }
+
+    pub(super) fn resign(
+        &mut self,
+        seat: Seat,
+        out: &mut impl Audience<Othello>,
+    ) -> Result<(), Illegal> {
+        if self.next() != Next::Turn(seat) {
+            return Err(Illegal::OUT_OF_TURN);
+        }
+        (self.resigned, self.moves) = (Some(seat), 0);
+        out.announce(&Event::Resigned { seat });
         Ok(())
     }
 

@@ -16,11 +16,18 @@ pub struct Transcript {
     moves: Vec<Option<Square>>,
     position: Position,
     is_over: bool,
+    resigned: Option<Seat>,
 }
 
 impl Default for Transcript {
     fn default() -> Self {
-        Self { start: None, moves: Vec::new(), position: Position::START, is_over: false }
+        Self {
+            start: None,
+            moves: Vec::new(),
+            position: Position::START,
+            is_over: false,
+            resigned: None,
+        }
     }
 }
 
@@ -29,6 +36,7 @@ impl game::Transcript<Othello> for Transcript {
         match *event {
             Event::Moved { square } => self.moves.push(Some(square)),
             Event::Passed => self.moves.push(None),
+            Event::Resigned { seat } => self.resigned = Some(seat),
             Event::Snapshot(position) => (self.start, self.moves) = (Some(position), Vec::new()),
         }
         (self.position, self.is_over) = (*view.position(), view.is_over());
@@ -46,7 +54,8 @@ impl Transcript {
     }
 
     fn winner(&self) -> Option<&'static str> {
-        self.is_over.then(|| self.position.leader().map_or("draw", colour))
+        let by_discs = || self.is_over.then(|| self.position.leader().map_or("draw", colour));
+        self.resigned.map(|loser| colour(loser.after(1, SEATS))).or_else(by_discs)
     }
 
     fn discs(&self) -> [u32; SEATS] {
@@ -69,6 +78,9 @@ impl Serialize for Transcript {
         if let Some(start) = self.start {
             json["start"] = start.to_string().into();
         }
+        if let Some(loser) = self.resigned {
+            json["resigned"] = colour(loser).into();
+        }
         json.serialize(serializer)
     }
 }
@@ -84,6 +96,7 @@ impl fmt::Display for Transcript {
         self.position.diagram().lines().try_for_each(|line| writeln!(f, "    {line}"))?;
         let [black, white] = self.discs();
         write!(f, "Black (X) {black}, white (O) {white}")?;
+        self.resigned.map_or(Ok(()), |loser| write!(f, ", and {} resigns", colour(loser)))?;
         match self.winner() {
             None => writeln!(f, "."),
             Some("draw") => writeln!(f, ": a draw."),

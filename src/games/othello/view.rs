@@ -62,6 +62,7 @@ impl View {
                 Some(square) => return Err(refuse(format!("is passed, but could play {square}"))),
                 None => self.position.passed(),
             },
+            Event::Resigned { .. } => self.position,
             Event::Snapshot(position) => position,
         };
         Ok(())

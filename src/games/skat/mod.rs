@@ -129,6 +129,7 @@ impl Game for Skat {
     const SEATINGS: &'static [&'static [u8]] =
         &[&[0, 1, 1], &[1, 0, 0], &[1, 0, 1], &[0, 1, 0], &[1, 1, 0], &[0, 0, 1]];
     const FIGURES: &'static [Figure] = &figures::FIGURES;
+    const CLEAR_LEAD: f64 = 4.0;
 
     type Rules = Rules;
     type State = State;

@@ -2,7 +2,8 @@
 
 use super::layout::matadors;
 use super::{
-    Action, Announcement, Contract, Event, Kind, SEATS, Skat, Stage, TRICKS, View, points, words,
+    Action, Announcement, Contract, Event, Kind, Rules, SEATS, Skat, Stage, TRICKS, View, points,
+    words,
 };
 use crate::cards::{CardSet, outline_cards, outline_trick};
 use crate::game::presentation::{
@@ -13,7 +14,8 @@ use crate::game::{BySeat, Game, Seat};
 
 pub(crate) const PRESENTATION: Presentation<Skat> = Presentation {
     place: |view| (view.seat(), view.rules()),
-    brief_rules: Skat::match_rules,
+    brief_rules: || vec![Skat::match_rules(), Rules::default()],
+    situations,
     outline,
     scene,
     telling,
@@ -50,6 +52,30 @@ fn outline(view: &View) -> String {
         points: table.won().map(points),
         tricks: table.tricks(),
     })
+}
+
+fn situations(view: &View) -> Vec<String> {
+    let (table, seat) = (view.table(), view.seat());
+    let Some((declarer, contract)) = table.game() else {
+        return vec![match table.stage() {
+            Stage::Bidding => format!("bidding as {}", super::transcript::POSITIONS[seat.index()]),
+            Stage::Choosing => "choosing between the skat and a hand game".to_owned(),
+            _ if view.hand().len() > TRICKS.into() => "discarding".to_owned(),
+            _ => "declaring".to_owned(),
+        }];
+    };
+    let role = if seat == declarer { "as declarer" } else { "as defender" };
+    let deed = ["leading", "playing second", "playing last"][table.trick().len() % SEATS];
+    let kind = match (contract.is_ouvert(), contract.is_hand()) {
+        (true, _) => "an ouvert",
+        (_, true) => "a hand game",
+        _ => "a game with the skat",
+    };
+    vec![
+        format!("{deed} {role}"),
+        format!("playing {} {role}", contract.kind()),
+        format!("playing {kind} {role}"),
+    ]
 }
 
 /// Until the game is declared, only the jacks are trumps.

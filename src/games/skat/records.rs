@@ -287,12 +287,13 @@ impl<'a> Game<'a> {
         })
     }
 
-    fn notes(&self, record: &str) -> Result<Notes, String> {
+    fn notes(&mut self, record: &str) -> Result<Notes, String> {
         if !self.is_over() {
             return Err("the moves stop before the game has ended".to_owned());
         }
         let settlement =
             self.stop.map_or(self.state.settlement(), |(seat, _)| self.settle_early(seat));
+        self.witnesses.end(self.state.outcome_of(settlement));
         let (mut facts, mut postscript) = (Map::new(), String::new());
         if let Some((seat, stop)) = self.stop {
             let is_second = matches!(stop, Stop::Resigned)

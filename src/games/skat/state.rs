@@ -137,7 +137,12 @@ impl State {
     }
 
     pub(super) fn outcome(&self) -> Outcome {
-        let game = self.table.auction().declarer().zip(self.settlement());
+        self.outcome_of(self.settlement())
+    }
+
+    /// The outcome if the game is settled so.
+    pub(super) fn outcome_of(&self, settlement: Option<Settlement>) -> Outcome {
+        let game = self.table.auction().declarer().zip(settlement);
         Outcome::new(SEATS, |seat| {
             let Some((declarer, settlement)) = game else { return (0, Verdict::Draw) };
             let (own, others) = list_points(self.table.rules(), settlement.value);

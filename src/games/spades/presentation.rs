@@ -10,7 +10,11 @@ use crate::game::{BySeat, Seat};
 
 pub(crate) const PRESENTATION: Presentation<Spades> = Presentation {
     place: |view| (view.seat(), view.rules()),
-    brief_rules: || Rules { max_hands: 2, ..Rules::default() },
+    brief_rules: || {
+        let usual = Rules { max_hands: 2, ..Rules::default() };
+        vec![usual, Rules { double_nil: 200, ..usual }, Rules { open_hands: true, ..usual }]
+    },
+    situations,
     outline,
     scene,
     telling,
@@ -48,6 +52,27 @@ fn outline(view: &View) -> String {
         scores: table.scores(),
         hands_played: table.hands_played(),
     })
+}
+
+fn situations(view: &View) -> Vec<String> {
+    let (table, seat) = (view.table(), view.seat());
+    if table.stage() != Stage::Playing {
+        let earlier = Seat::all(SEATS).filter(|&it| table.bid(it).is_some()).count();
+        return vec![match view.hand().is_empty() {
+            true => "blind nil is on offer".to_owned(),
+            false => format!("bidding after {}", counted(earlier, "other bid")),
+        }];
+    }
+    let is_nil = |steps| table.bid(seat.after(steps, SEATS)).is_some_and(|bid| bid.is_nil());
+    let role = match () {
+        () if is_nil(0) => "with a nil",
+        () if is_nil(2) => "for a partner's nil",
+        () if is_nil(1) || is_nil(3) => "against a nil",
+        () => "for a contract",
+    };
+    let deed = if trick(table).next().is_none() { "leading" } else { "following" };
+    let hands = view.rules().open_hands.then(|| "all hands are open".to_owned());
+    [format!("{deed} {role}")].into_iter().chain(hands).collect()
 }
 
 fn tile(card: Card) -> Tile {

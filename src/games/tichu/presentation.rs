@@ -12,7 +12,8 @@ use crate::game::{BySeat, Seat};
 
 pub(crate) const PRESENTATION: Presentation<Tichu> = Presentation {
     place: |view| (view.seat(), view.rules()),
-    brief_rules: || Rules { max_rounds: 2, ..Rules::default() },
+    brief_rules: || vec![Rules { max_rounds: 2, ..Rules::default() }],
+    situations,
     outline,
     scene,
     telling,
@@ -65,6 +66,35 @@ fn outline(view: &View) -> String {
         scores: table.scores(),
         round: table.round_number(),
     })
+}
+
+fn situations(view: &View) -> Vec<String> {
+    let table = view.table();
+    let stage = match (table.stage(), table.top()) {
+        (Stage::Grand, _) => "grand Tichu is on offer".to_owned(),
+        (Stage::Calling, _) => "Tichu is on offer before the exchange".to_owned(),
+        (Stage::Exchange, _) => "exchanging".to_owned(),
+        (Stage::Wishing, _) => "wishing".to_owned(),
+        (Stage::Awarding, _) => "giving the dragon's trick away".to_owned(),
+        (Stage::Closing, _) => "a trick is closing".to_owned(),
+        _ if table.window().is_some() => "it may call or bomb out of turn".to_owned(),
+        (_, Some((_, top))) => format!("following a play of the kind {}", kind(top)),
+        (_, None) => "leading".to_owned(),
+    };
+    let mut legal = Vec::new();
+    view.legal(&mut legal);
+    let is_bomb = |action: &Action| matches!(action, Action::Play(it) if it.kind() == Kind::Bomb);
+    let is_out = |steps| table.hand_size(later(view.seat(), steps)) == 0;
+    let further = [
+        ("a wish is open", table.wish().is_some()),
+        ("it has called", table.call(view.seat()).is_some()),
+        ("it can bomb out of turn", table.window().is_some() && legal.iter().any(is_bomb)),
+        ("it can bomb in turn", table.window().is_none() && legal.iter().any(is_bomb)),
+        ("its partner is out", is_out(2)),
+        ("an opponent is out", is_out(1) || is_out(3)),
+    ];
+    let further = further.into_iter().filter(|(_, holds)| *holds).map(|(it, _)| it.to_owned());
+    [stage].into_iter().chain(further).collect()
 }
 
 fn rank_name(height: u8) -> String {

@@ -38,6 +38,14 @@ pub(super) fn received(seat: Seat, gifts: &BySeat<[Card; 3], SEATS>) -> [Card; 3
     [1, 2, 3].map(|steps| gifts[later(seat, steps)][3 - steps])
 }
 
+/// The result of a game that ends with these totals of both teams.
+pub(super) fn outcome(scores: [i32; 2]) -> Outcome {
+    Outcome::new(SEATS, |seat| {
+        let own = scores[team(seat)];
+        (own, own.cmp(&scores[1 - team(seat)]).into())
+    })
+}
+
 impl State {
     fn new(table: Table, dealt: Dealt, deals: Option<DealSource>) -> Self {
         let (hands, gifts, answered, tallies) = Default::default();
@@ -96,13 +104,7 @@ impl State {
     pub(super) fn next(&self) -> Next {
         match self.table.stage() {
             Stage::Exchange => Next::Together(self.pending()),
-            Stage::Over => {
-                let scores = self.table.scores();
-                Next::Over(Outcome::new(SEATS, |seat| {
-                    let own = scores[team(seat)];
-                    (own, own.cmp(&scores[1 - team(seat)]).into())
-                }))
-            }
+            Stage::Over => Next::Over(outcome(self.table.scores())),
             _ if self.table.window().is_some() => Next::Window(self.pending()),
             _ => Next::Turn(self.table.round().turn),
         }

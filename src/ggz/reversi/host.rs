@@ -37,7 +37,7 @@ fn play(venue: &mut Venue<Othello>, seat: Seat, square: Option<Square>) {
         match event {
             Event::Moved { square } => announce(venue, &ToClient::Moved(square)),
             Event::Passed => announce(venue, &ToClient::Passed),
-            Event::Snapshot(_) => {}
+            Event::Snapshot(_) | Event::Resigned { .. } => {}
         }
     }
     if let Some(ended) = venue.referee().filter(|_| !venue.is_playing()) {

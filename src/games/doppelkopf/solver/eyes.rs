@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::memory::Memory;
 use super::ordering::{Round, promise};
-use crate::cards::sample::is_past;
+use crate::game::clock::{is_past, most_table_bytes};
 use crate::game::cpu;
 use crate::games::doppelkopf::order::Order;
 use crate::games::doppelkopf::pile::{Pile, Spot, spots};
@@ -65,7 +65,7 @@ impl EyesSolver {
                 again
             }),
             left: eyes.sum(),
-            memory: Memory::new(tricks),
+            memory: Memory::new(tricks, most_table_bytes(deadline)),
             nodes: 0,
             deadline,
             next_look: if deadline.is_some() { CLOCK_NODES } else { u64::MAX },

@@ -20,9 +20,10 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    /// Big enough for a search of so many tricks. Twelve get 256 MiB.
-    pub(super) fn new(tricks: u8) -> Self {
-        let bits = (2 * u32::from(tricks) + 1).clamp(2, 23);
+    /// Big enough for a search of so many tricks. Twelve get 256 MiB, if they may.
+    pub(super) fn new(tricks: u8, most_bytes: usize) -> Self {
+        let most_bits = (most_bytes / size_of::<[Entry; 2]>()).max(1).ilog2();
+        let bits = (2 * u32::from(tricks) + 1).min(most_bits).clamp(2, 23);
         Self { pairs: vec![Default::default(); 1 << bits], shift: 64 - bits }
     }
 

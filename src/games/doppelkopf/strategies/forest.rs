@@ -6,7 +6,7 @@
 use std::time::Instant;
 
 use super::player::{Method, Turn};
-use crate::cards::sample::is_past;
+use crate::game::clock::is_past;
 use crate::game::{BySeat, Seat};
 use crate::games::doppelkopf::SEATS;
 use crate::games::doppelkopf::pile::{Pile, SPOTS, Spot, spots};

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::player::{Method, Turn, modest_game, next_step};
 use super::possible_deals::PossibleDeals;
-use crate::cards::sample::is_past;
+use crate::game::clock::is_past;
 use crate::game::{BotRng, Seat};
 use crate::games::doppelkopf::pile::{SPOTS, Spot, spots};
 use crate::games::doppelkopf::play::{Hands, Play, Sight};

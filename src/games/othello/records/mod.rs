@@ -115,6 +115,9 @@ impl Written {
             }
         }
         let (end, is_over) = (course.position(), course.position().ready().is_none());
+        if is_over {
+            witnesses.end(end.outcome());
+        }
         let wrong = self.claims.iter().filter(|_| is_over).find_map(|claim| claim.check(end).err());
         let mut facts: Map<_, _> =
             self.labels.iter().map(|(key, it)| (key.to_string(), json!(it))).collect();

@@ -16,7 +16,7 @@ use super::kernel::{Kernel, with_kernel};
 use super::models::{Numbers, Patterns};
 use super::{Board, Rules, Square};
 use crate::game::Alarm;
-use memory::Memory;
+use memory::{Bucket, Memory};
 
 /// The highest score.
 pub(super) const MOST: i32 = 64;
@@ -117,17 +117,20 @@ pub(super) struct Engine<'a> {
     pub patterns: &'a Patterns,
     pub rules: Rules,
     pub alarm: &'a Alarm<'a>,
+    /// The limit of its memory.
+    pub most_bytes: usize,
 }
 
 impl<'a> Engine<'a> {
     /// An engine for the usual rules, which is never interrupted.
     pub(super) fn new(patterns: &'a Patterns) -> Self {
-        Self { patterns, rules: Rules::default(), alarm: &|| false }
+        Self { patterns, rules: Rules::default(), alarm: &|| false, most_bytes: usize::MAX }
     }
 
     /// The best of `moves`, which must be legal. Of equal ones it tends to take the earlier.
     pub(super) fn choose(&self, board: Board, moves: &[Square], plan: Plan) -> Option<Finding> {
-        let bits = plan.memory_bits(board.empties().count_ones());
+        let most_bits = (self.most_bytes / size_of::<Bucket>()).max(1).ilog2();
+        let bits = plan.memory_bits(board.empties().count_ones()).min(most_bits);
         with_kernel!(|kernel| Search::new(kernel, self, bits).deepen(board, moves, plan))
     }
 

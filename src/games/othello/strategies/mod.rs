@@ -92,9 +92,18 @@ fn explained(reason: String, ranked: &[(Square, i32)], horizon: Horizon) -> Opti
     Some(Explanation { reason, candidates: values.collect(), horizon })
 }
 
-/// A strategy in its full form, held to a depth that a GUI asks for. Only `search` is, unless its
-/// user has set a level or a depth: its nodes keep any depth quick.
-pub(crate) fn held_to_depth(in_full: &str, depth: u32) -> Option<String> {
-    let is_free = in_full.starts_with("search:level=10,") && !in_full.contains(",depth=");
-    is_free.then(|| format!("{in_full},depth={}", depth.clamp(1, 60)))
+/// The strategy, as its user wrote it and `in_full`, with the depth that a GUI asks for. What the
+/// user has set stands, and the error says so.
+pub(crate) fn with_depth(written: &str, in_full: &str, depth: u32) -> Result<String, String> {
+    let (name, depth) = (in_full.split(':').next().unwrap_or_default(), depth.min(60));
+    let unlimited = match name {
+        "search" => format!(",nodes={}", search::MOST_NODES),
+        "alphabeta" => String::new(),
+        _ => return Err(format!("`{name}` has no depth")),
+    };
+    let keys = written.split([':', ',']).filter_map(|pair| Some(pair.split_once('=')?.0.trim()));
+    match keys.map(str::to_lowercase).find(|key| ["level", "depth", "nodes"].contains(&&**key)) {
+        Some(key) => Err(format!("the strategy was given its own `{key}`")),
+        None => Ok(format!("{in_full},depth={depth}{unlimited}")),
+    }
 }

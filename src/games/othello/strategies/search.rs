@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{explained, shuffled};
+use crate::game::clock::most_table_bytes;
 use crate::game::model::MODEL;
 use crate::game::{Ask, BotRng, Explanation, Fault, Horizon, Options, SpecError, Strategy};
 use crate::games::othello::models::{PATTERNS, Patterns};
@@ -24,6 +25,7 @@ const LEVELS: [(u32, u32, u32); 10] = [
     (60, 18, 0),
 ];
 const FIRST_LEVEL_WITH_BOOK: usize = 9;
+pub(super) const MOST_NODES: u64 = 1_000_000_000_000;
 
 #[derive(Clone)]
 pub(super) struct Search {
@@ -42,7 +44,7 @@ impl Search {
         let given = |name, range| options.optional(name, |name| options.within(name, range));
         let plan = Plan {
             depth: given("depth", 1..=60)?.unwrap_or(depth),
-            nodes: options.within("nodes", 1..=1_000_000_000_000)?,
+            nodes: options.within("nodes", 1..=MOST_NODES)?,
             exact: given("exact", 0..=36)?.unwrap_or(exact),
             is_selective: options.flag("probcut")?,
         };
@@ -65,7 +67,8 @@ impl Strategy<Othello> for Search {
     ) -> Result<Square, Fault> {
         let (board, moves) = (view.position().board(), shuffled(view, ask, rng)?);
         let (alarm, empties) = (ask.alarm(), board.empties().count_ones());
-        let engine = Engine { patterns: &self.patterns, rules: *view.rules(), alarm: &alarm };
+        let (rules, most_bytes) = (*view.rules(), most_table_bytes(ask.deadline));
+        let engine = Engine { patterns: &self.patterns, rules, alarm: &alarm, most_bytes };
         let found = if self.noise == 0 || empties <= self.plan.exact {
             engine.choose(board, &moves, self.plan)
         } else {

@@ -80,11 +80,14 @@ fn a_deadline_that_has_passed_stops_any_amount_of_work() {
 }
 
 #[test]
-fn only_an_unrestricted_search_takes_a_depth_from_outside() {
-    let held = |spec| held_to_depth(&strategies().recipe(spec).unwrap().full_name, 4);
-    assert_eq!(
-        decide(&held("best").unwrap(), random_position(30), None).1.horizon,
-        Horizon::Moves(4)
-    );
-    assert_eq!(["search:level=3", "search:depth=9", "alphabeta"].map(held), [None, None, None]);
+fn a_depth_from_outside_is_reached_unless_the_user_has_set_a_limit() {
+    let held = |spec, depth| with_depth(spec, &strategies().recipe(spec).unwrap().full_name, depth);
+    // The default nodes end a search of this position sooner.
+    for (spec, depth) in [("best", 4), ("best", 16), ("alphabeta", 2)] {
+        let spec = held(spec, depth).unwrap();
+        assert_eq!(decide(&spec, random_position(20), None).1.horizon, Horizon::Moves(depth));
+    }
+    for spec in ["search:level=3", "search:depth=9", "best:nodes=99", "alphabeta:depth=2", "mc"] {
+        assert!(held(spec, 4).is_err(), "{spec}");
+    }
 }

@@ -25,7 +25,7 @@ use super::layout::{Family, spots};
 use super::models::Guide;
 use super::play::{DECLARER, Play};
 use super::scoring::{FOR_SCHNEIDER, TO_WIN};
-use crate::cards::sample::is_past;
+use crate::game::clock::is_past;
 
 /// How far past a bound the next question goes, until one has overshot the value.
 const LONG_STEP: i32 = 3;

@@ -8,7 +8,7 @@ use super::memory::{Key, Memory};
 use super::ordering::Queue;
 use super::position::Position;
 use super::techniques::{Omitted, Technique};
-use crate::cards::sample::is_past;
+use crate::game::clock::is_past;
 use crate::game::cpu;
 use crate::games::skat::layout::{POINTS, spots};
 use crate::games::skat::models::Guide;

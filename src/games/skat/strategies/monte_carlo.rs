@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::player::{CardPlay, Club, Turn};
 use super::possible_deals::PossibleDeals;
-use crate::cards::sample::halfway;
+use crate::game::clock::halfway;
 use crate::games::skat::layout::{Family, card_at, spots};
 use crate::games::skat::models::Guide;
 use crate::games::skat::play::{DECLARER, Play, Sight, Trail};

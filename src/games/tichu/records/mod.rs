@@ -7,6 +7,7 @@ use std::iter::Peekable;
 
 use serde_json::json;
 
+use super::state::outcome;
 use super::{Rules, SEATS, Table, Tichu};
 use crate::game::SeatSet;
 use crate::game::archive::{Archive, Notes, NumberedLines, Record, Witnesses};
@@ -173,6 +174,9 @@ fn follow(rounds: &[Logged], witnesses: &mut Witnesses<Tichu>) -> Result<Notes, 
         }
         let points = points.or(round.result.map(|it| it.1)).unwrap_or_default();
         scores = [0, 1].map(|team| scores[team] + points[team]);
+    }
+    if Rules::default().is_reached(scores) {
+        witnesses.end(outcome(scores));
     }
     let players: [&str; SEATS] = std::array::from_fn(|seat| {
         rounds.iter().find_map(|round| round.players()[seat]).unwrap_or_default()

@@ -79,10 +79,10 @@ fn a_wish_outlasts_tricks_and_other_bombs_until_its_rank_is_played() {
 fn a_leader_who_holds_the_wished_rank_cannot_lead_another_bomb() {
     // Seat 1 has the wished king, but in no straight.
     let hands = [
-        "mahjong 2R 2G 3R 4R 6R 7G 8R 9R TR JG 5B KS phoenix",
+        "mahjong 2R 2G 3R 4R 6R 7G 8R 9R TR JG 5B 9S phoenix",
         "QR QG QB QS 2B 3G 4G 5G 6B 8G 9G TG KG AR",
         "6G 7B 8B 9B TB 2S 3B 4B JR JS 5R KB AG dog",
-        "3S 4S 6S 7R 7S 8S 9S 5S JB TS KR AB AS dragon",
+        "3S 4S 6S 7R 7S 8S KS 5S JB TS KR AB AS dragon",
     ];
     let (wish, queens) = ("mahjong.2R.3R.4R.5B wish:K", "QR.QG.QB.QS");
     assert_eq!(Sitting::new(hands, wish).act(queens), Ok(()), "on a trick it may fall");

@@ -10,8 +10,8 @@ use belief::likely_deals;
 use stakes::Stakes;
 
 use crate::cards::race::{Race, UNSEARCHED};
-use crate::cards::sample::{halfway, is_past};
 use crate::cards::{partner, team};
+use crate::game::clock::{halfway, is_past};
 use crate::game::ranker::chance;
 use crate::game::{Ask, BotRng, Explanation, Fault, Strategy};
 use crate::games::tichu::finder::Variety;

@@ -1,0 +1,74 @@
+//! The answer to "is A stronger than B?", in the measure of the game.
+
+use super::{Pair, Report, percent, points_with_interval};
+use crate::arena::statistics::{Finding, Interval, Trial};
+use crate::match_file::{Measure, Sprt};
+
+/// The place of the strategy that an interval shows ahead, if it leaves out the `level` value.
+fn ahead(interval: Option<Interval>, level: f64) -> Option<usize> {
+    let [low, high] = interval?;
+    (low > level || high < level).then_some(usize::from(high < level))
+}
+
+impl Report {
+    pub(super) fn conclusions(&self) -> Vec<String> {
+        if self.games == 0 {
+            return vec!["No round has been played.".to_owned()];
+        }
+        let (first, second) = (self.name(0), self.name(1));
+        let lead = points_with_interval(self.lead, self.lead_ci, true);
+        let scope = if self.players.len() > 2 { ", against the whole field" } else { "" };
+        let mut lines = vec![format!(
+            "Lead of {first} over {second}{scope}: {lead} points for a seat and game."
+        )];
+        match (self.sprt, &self.pairs[..]) {
+            (Some(trial), _) => lines.extend(self.sequential_test(trial)),
+            // Where a match stops may depend on how it goes.
+            (None, [pair]) if self.complete => lines.push(self.verdict(pair)),
+            _ => {}
+        }
+        lines.into_iter().map(|line| line + self.mark()).collect()
+    }
+
+    fn verdict(&self, pair: &Pair) -> String {
+        let name = |place| self.name(place);
+        let (by_wins, by_points) = (ahead(pair.win_rate_ci, 0.5), ahead(pair.lead_ci, 0.0));
+        match (self.measure, by_wins, by_points) {
+            (Measure::Points, _, Some(it)) => {
+                format!("{} scores more, so it is stronger.", name(it))
+            }
+            (Measure::Points, _, None) => "These games do not show that either scores more.".into(),
+            (_, Some(it), _) => format!("{} wins more often than {}.", name(it), name(1 - it)),
+            (_, None, Some(it)) => format!(
+                "{} scores more, but these games do not show that either wins more often.",
+                name(it)
+            ),
+            (_, None, None) => "These games do not show that either wins more often.".into(),
+        }
+    }
+
+    fn sequential_test(&self, trial: Trial) -> [String; 2] {
+        let Sprt { low, high, alpha, beta, measure } = trial.test;
+        let (what, [low, high]) = match measure {
+            Measure::WinRate => ("win rate", [low, high].map(|it| format!("{} %", percent(it)))),
+            Measure::Points => ("lead", [low, high].map(|it| format!("{it} points"))),
+        };
+        let first = self.name(0);
+        let finding = match trial.result {
+            Finding::Stronger => {
+                format!("{first} is stronger: a {what} of {low} or less is rejected")
+            }
+            Finding::NotStronger => {
+                format!("{first} is not shown stronger: a {what} of {high} or more is rejected")
+            }
+            Finding::Undecided => format!("undecided between {what}s of {low} and {high}"),
+        };
+        let (llr, [lower, upper], [alpha, beta]) =
+            (trial.llr, trial.llr_bounds, [alpha, beta].map(percent));
+        let bounds = format!("bounds {lower:.2} and {upper:.2}");
+        [
+            format!("SPRT: {finding}."),
+            format!("LLR {llr:.2}, {bounds}; error rates {alpha} % and {beta} %."),
+        ]
+    }
+}
