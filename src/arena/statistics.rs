@@ -42,8 +42,10 @@ pub(super) struct Moments {
 
 impl Moments {
     pub(super) fn record(&mut self, value: i64) {
-        let (value, square) = (i128::from(value), i128::from(value).pow(2));
-        let sums = [value, square, square.saturating_mul(value), square.saturating_mul(square)];
+        // No product of four such factors overflows.
+        let small = i128::from(value.clamp(i32::MIN.into(), i32::MAX.into()));
+        let (value, square) = (i128::from(value), small * small);
+        let sums = [value, value * value, square * small, square * square];
         self.add(&Self { count: 1, sums });
     }
 

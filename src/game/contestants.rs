@@ -19,6 +19,8 @@ pub(super) struct Contestant<G: Game> {
 pub(super) struct Contestants<'a, G: Game> {
     by_seat: PerSeat<Contestant<G>>,
     has_observer: bool,
+    /// Whether decisions are timed, or may hang. A quick game of shipped strategies needs neither.
+    is_watched: bool,
     conditions: Conditions<'a>,
     outline: Option<Outline<G>>,
     pub record: GameRecord,
@@ -35,7 +37,9 @@ impl<'a, G: Game> Contestants<'a, G> {
         outline: Option<Outline<G>>,
     ) -> Self {
         let has_observer = by_seat.iter().any(|contestant| contestant.strategy.observes());
-        Self { by_seat, has_observer, conditions, outline, record, fault: None }
+        let is_watched =
+            record.thinking.is_some() || by_seat.iter().any(|it| it.origin != Origin::Shipped);
+        Self { by_seat, has_observer, is_watched, conditions, outline, record, fault: None }
     }
 
     #[inline]
@@ -50,7 +54,9 @@ impl<'a, G: Game> Contestants<'a, G> {
         mut call: impl FnMut(Seat, &mut dyn Strategy<G>),
     ) {
         for seat in Seat::all(G::SEATS).filter(|&seat| seats.contains(seat)) {
-            self.conditions.activity.enter(self.step(seat));
+            if self.is_watched {
+                self.conditions.activity.enter(self.step(seat));
+            }
             let strategy = self.by_seat[seat.index()].strategy.as_mut();
             let called = guard(|| {
                 call(seat, strategy);
@@ -70,9 +76,11 @@ impl<'a, G: Game> Contestants<'a, G> {
         view: &G::View,
         legal: &[G::Action],
     ) -> Result<G::Action, Fault> {
-        self.conditions.activity.enter(self.step(seat));
-        if self.record.thinking.is_some() {
-            return self.choose_timed(seat, view, legal);
+        if self.is_watched {
+            self.conditions.activity.enter(self.step(seat));
+            if self.record.thinking.is_some() {
+                return self.choose_timed(seat, view, legal);
+            }
         }
         let Contestant { strategy, rng, .. } = &mut self.by_seat[seat.index()];
         // Passing the whole result through the guard would cost a quick game a tenth of its time.

@@ -151,8 +151,21 @@ impl<G: Game> Referee<G> {
         action: G::Action,
         out: &mut impl Audience<G>,
     ) -> Result<(), RefereeError> {
+        self.change(
+            out,
+            #[inline(always)]
+            |state, relay| G::apply(state, seat, action, relay),
+        )
+    }
+
+    #[inline(always)]
+    fn change<A: Audience<G>>(
+        &mut self,
+        out: &mut A,
+        change: impl FnOnce(&mut G::State, &mut Relay<'_, G, A>) -> Result<(), Illegal>,
+    ) -> Result<(), RefereeError> {
         let mut relay = Relay { views: &mut self.views, out, result: Ok(()) };
-        G::apply(&mut self.state, seat, action, &mut relay)?;
+        change(&mut self.state, &mut relay)?;
         Ok(relay.result?)
     }
 
@@ -163,16 +176,12 @@ impl<G: Game> Referee<G> {
         action: G::Action,
         out: &mut impl Audience<G>,
     ) -> Result<(), RefereeError> {
-        let mut relay = Relay { views: &mut self.views, out, result: Ok(()) };
-        G::apply_stored(&mut self.state, seat, action, &mut relay)?;
-        Ok(relay.result?)
+        self.change(out, |state, relay| G::apply_stored(state, seat, action, relay))
     }
 
     /// See [`Game::resign`].
     pub fn resign(&mut self, seat: Seat, out: &mut impl Audience<G>) -> Result<(), RefereeError> {
-        let mut relay = Relay { views: &mut self.views, out, result: Ok(()) };
-        G::resign(&mut self.state, seat, &mut relay)?;
-        Ok(relay.result?)
+        self.change(out, |state, relay| G::resign(state, seat, relay))
     }
 
     /// What a seat knows.

@@ -202,3 +202,10 @@ fn the_samples_of_format_1_play_as_they_did() {
     let points = |it| first_player(&folder, &format!("{it} greedy --games 10"))["points"].as_f64();
     assert_eq!(strategies.map(points), [Some(1107.5), Some(290.0)]);
 }
+
+#[test]
+fn a_stored_game_in_which_a_leader_dodged_the_wish_still_replays() {
+    let saved = std::fs::read(fixture("saved/tichu-v1-bomb-led.jsonl")).unwrap();
+    let ran = Folder::new().write("saved", saved).run("replay saved --strategy greedy");
+    assert!(ran.status == 0 && ran.out.contains("6. 0:3R.3G.3B.3S"), "{ran:?}");
+}
