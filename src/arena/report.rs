@@ -43,6 +43,9 @@ pub(crate) struct Report {
     pub fault: Option<Stoppage>,
     /// Whether the figures count games in which a random move stood in for a fault.
     pub has_random_moves: bool,
+    /// Whether a sequential test decided its length.
+    #[serde(skip)]
+    pub(super) is_sequential: bool,
     #[serde(skip)]
     pub(super) figures: Vec<FigureInfo>,
     /// The games so far, the lead and its interval.
@@ -136,6 +139,7 @@ impl Report {
             problems,
             fault: None,
             has_random_moves: summary.players.iter().any(|it| it.fault_count() > 0),
+            is_sequential: settings.sprt.is_some(),
             figures: settings.figures.clone(),
             trend: trend.collect(),
         }

@@ -20,7 +20,7 @@ use crate::match_file::{Measure, ReadError, Reader, Settings, Shard, Writer};
 pub(crate) enum MatchError {
     #[error(transparent)]
     Read(#[from] ReadError),
-    #[error("it was made with other settings ({}), and is left as it is", Inert(.0))]
+    #[error("it was made with other settings ({}), and is left as it is; another --out starts a new match", Inert(.0))]
     OtherSettings(String),
     #[error(
         "its games were played by {}, so it is left as it is; `ggzbot report` shows its result, \

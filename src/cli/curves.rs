@@ -14,9 +14,10 @@ const LEGEND_ROOM: f64 = 0.33;
 /// The share of a class's room that its bars fill.
 const BARS_WIDTH: f64 = 0.8;
 
-/// Whether a file with this first line is a picture of [`Curves`], whose title is its command.
-pub(super) fn begins_svg(line: &str) -> bool {
-    line.starts_with("<svg") && line.contains(">ggzbot train ")
+/// Whether a text is a picture of [`Curves`], whose title is its command.
+pub(super) fn is_curves(text: &str) -> bool {
+    let first = text.lines().next().unwrap_or_default();
+    first.starts_with("<svg") && first.contains(">ggzbot train ")
 }
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::anyhow;
 
@@ -196,6 +196,17 @@ impl Arguments {
         })
     }
 
+    fn check_files(&self, lineup: &Lineup, sources: &Sources) -> Result<(), Failure> {
+        let own = lineup.entrants.iter().filter(|it| !it.is_outside);
+        let models = own.flat_map(|it| saving::named_files(&it.in_full));
+        let models = models.chain(lineup.learning_files.iter().map(PathBuf::as_path));
+        let inputs: Vec<_> =
+            models.chain(sources.paths()).map(|it| ("a strategy's file", it)).collect();
+        let out = self.out.as_deref();
+        saving::check_apart(Some("--out").zip(out).as_slice(), &inputs).map_err(Failure::Call)?;
+        self.outputs.check(&[Some("recorded games").zip(out).as_slice(), &inputs].concat())
+    }
+
     /// Games that wait for a processor would lose their time to each other.
     fn jobs(&self) -> usize {
         let (asked, most) = (self.jobs.map_or_else(processors, usize::from), processors());
@@ -248,18 +259,14 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             "`{word}` is taken for the file of --csv; put --csv last"
         )));
     }
-    let out = Vec::from_iter(Some("--out").zip(arguments.out.as_deref()));
-    let learned: Vec<_> =
-        lineup.learning_files.iter().map(|it| ("`learn`", it.as_path())).collect();
-    saving::check_apart(&out, &learned).map_err(Failure::Call)?;
-    arguments.outputs.check(&[out, learned].concat())?;
-    let outside = lineup.entrants.iter().filter(|it| it.is_outside);
-    let sources = Sources::of(outside.map(|it| it.in_full.as_str()));
+    let (matchup, started) = (lineup.matchup.clone(), SystemTime::now());
+    matchup.check_start().map_err(Failure::call)?;
+    let outside = lineup.entrants.iter().filter(|it| it.is_outside).map(|it| it.in_full.as_str());
+    let sources = Sources::of(&outside.collect::<Vec<_>>(), started);
+    arguments.check_files(&lineup, &sources)?;
     if arguments.out.is_some() {
         settings.code = sources.checksums(lineup.is_shipped).map_err(Failure::call)?;
     }
-    let matchup = lineup.matchup;
-    matchup.check_start().map_err(Failure::call)?;
     let opened = arguments.open(settings, game, matchup.as_ref());
     let opened = opened.map_err(|error| arguments.failure(error))?;
     if arguments.seed.is_none() {

@@ -58,11 +58,11 @@ impl Outputs {
     }
 
     fn table(&self) -> Option<OutputFile<'_>> {
-        Some(OutputFile::new(self.table_path()?, self.force).replacing_text(render::begins_csv))
+        Some(OutputFile::new(self.table_path()?, self.force).replacing_text(render::is_csv))
     }
 
     fn page(&self) -> Option<OutputFile<'_>> {
-        Some(OutputFile::new(self.html.as_ref()?, self.force).replacing_text(render::begins_html))
+        Some(OutputFile::new(self.html.as_ref()?, self.force).replacing_text(render::is_html))
     }
 
     /// Finds what would go wrong after a long match. `used` are the command's other files.
@@ -98,7 +98,8 @@ impl Outputs {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let inputs: Vec<_> = arguments.files.iter().map(|it| ("the match", it.as_path())).collect();
+    let inputs: Vec<_> =
+        arguments.files.iter().map(|it| ("recorded games", it.as_path())).collect();
     arguments.outputs.check(&inputs)?;
     let report = merge(&arguments.files).map_err(|error| match error {
         MergeError::File { cause: ReadError::Unreadable(_), .. }

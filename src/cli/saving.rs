@@ -10,8 +10,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 
 use crate::game::text::Inert;
-use crate::text_file::{Lines, is_dash};
+use crate::text_file::{self, Lines, is_dash};
 use crate::whole_file::{self, resolve};
+
+/// No report or chart of ours is as large.
+const LARGEST_TEXT: usize = 16 << 20;
 
 /// Whether a file is an earlier output of the same kind. An error says what would be lost.
 pub(super) type Recogniser<'a> = Box<dyn Fn(&Path) -> Result<(), String> + 'a>;
@@ -48,24 +51,18 @@ impl<'a> OutputFile<'a> {
         Self { is_earlier_output, ..self }
     }
 
-    /// The same, for text that is known by its first line.
-    pub(super) fn replacing_text(self, is_first_line: fn(&str) -> bool) -> Self {
+    /// The same, for text.
+    pub(super) fn replacing_text(self, is_earlier_output: fn(&str) -> bool) -> Self {
         self.replacing(Box::new(move |path| {
-            let first = Lines::open(path).and_then(|mut lines| lines.next()).ok().flatten();
-            first.filter(|line| is_first_line(&line.text)).map(drop).ok_or_else(|| describe(path))
+            let text = text_file::read(path, LARGEST_TEXT).ok();
+            text.filter(|it| is_earlier_output(it.trim())).map(drop).ok_or_else(|| describe(path))
         }))
-    }
-
-    /// A pipe, a device or one of our own streams, which is written to and never replaced.
-    fn is_stream(&self) -> bool {
-        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| self.path.starts_with(it))
-            || self.path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
     }
 
     /// Refuses to lose what the file holds.
     pub(super) fn check_free(&self) -> anyhow::Result<()> {
         let is_taken = self.path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
-        if !is_taken || self.force == Force::Given || self.is_stream() {
+        if !is_taken || self.force == Force::Given || is_stream(self.path) {
             return Ok(());
         }
         (self.is_earlier_output)(self.path).map_err(|loss| {
@@ -81,7 +78,7 @@ impl<'a> OutputFile<'a> {
             bail!("this output needs a file, and `-` names none");
         }
         self.check_free()?;
-        match self.is_stream() {
+        match is_stream(self.path) {
             true => Ok(()),
             false => whole_file::check_writable(self.path).with_context(|| self.cannot_write()),
         }
@@ -89,7 +86,7 @@ impl<'a> OutputFile<'a> {
 
     /// If another file has taken its place during the work, the result goes beside that one.
     pub(super) fn write(&self, bytes: &[u8]) -> anyhow::Result<()> {
-        if self.is_stream() {
+        if is_stream(self.path) {
             let stream = std::fs::OpenOptions::new().append(true).open(self.path);
             return stream
                 .and_then(|mut it| it.write_all(bytes))
@@ -109,6 +106,18 @@ impl<'a> OutputFile<'a> {
     }
 }
 
+/// A pipe, a device or one of our own streams, which is written to and never replaced.
+pub(super) fn is_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it))
+        || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
+}
+
+/// The files among the values of `NAME:key=value,...`.
+pub(super) fn named_files(spec: &str) -> impl Iterator<Item = &Path> {
+    let values = spec.split(',').filter_map(|pair| Some(Path::new(pair.split_once('=')?.1)));
+    values.filter(|path| path.is_file())
+}
+
 pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
@@ -121,13 +130,13 @@ pub(super) type Named<'a> = (&'a str, &'a Path);
 /// Refuses an output that is also another of the command's outputs, or one of its inputs.
 pub(super) fn check_apart(outputs: &[Named<'_>], inputs: &[Named<'_>]) -> anyhow::Result<()> {
     for (place, (role, path)) in outputs.iter().enumerate() {
+        // Standard input may be a file too.
+        let place_of = |it: &Path| resolve(if is_dash(it) { Path::new("/dev/stdin") } else { it });
         let mut others = outputs[place + 1..].iter().chain(inputs);
-        if let Some((other, _)) = others.find(|(_, other)| resolve(other) == resolve(path)) {
+        let is_same = |other| !is_stream(path) && place_of(other) == resolve(path);
+        if let Some((other, _)) = others.find(|(_, other)| is_same(other)) {
             let name = Inert(path.display());
-            bail!(
-                "{role} and {other} name the same file, {name}, which would overwrite recorded games or results; \
-                 they need a file each"
-            );
+            bail!("{role} would overwrite {other} in the same file, {name}; they need a file each");
         }
     }
     Ok(())

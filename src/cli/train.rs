@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::curves::{Curves, begins_svg};
+use super::curves::{Curves, is_curves};
 use super::saving::{self, OutputFile};
 use super::{Failure, output, runtime};
 use crate::catalog::{AnyGame, Catalog};
@@ -14,6 +14,8 @@ use crate::game::text::{Inert, inert_json, join};
 use crate::game::training::{Checkpoint, Course, prepare};
 use crate::game::{Seed, model};
 
+/// Where the plot goes by default when the model goes to no file.
+const NOWHERE: &str = "/dev/null";
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
 const EXAMPLES: &str = "Examples:
@@ -54,12 +56,16 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let game = catalog.game(&arguments.game).map_err(Failure::call)?;
     let (job, in_full) =
         prepare(&game.tools().trainers, &arguments.model).map_err(Failure::call)?;
-    let plot = arguments.plot.clone().unwrap_or_else(|| saving::with_suffix(out, ".svg"));
-    saving::check_apart(&[("--out", out), ("--plot", &plot)], &[]).map_err(Failure::Call)?;
+    let beside =
+        || if saving::is_stream(out) { NOWHERE.into() } else { saving::with_suffix(out, ".svg") };
+    let plot = arguments.plot.clone().unwrap_or_else(beside);
+    let inputs: Vec<_> =
+        saving::named_files(&in_full).map(|it| ("a model that it reads", it)).collect();
+    saving::check_apart(&[("--out", out), ("--plot", &plot)], &inputs).map_err(Failure::Call)?;
     let kind = format!("{}/{}", game.name(), in_full.split(':').next().unwrap_or_default());
     let model_file = OutputFile::new(out, arguments.force)
         .replacing(Box::new(|path| check_trained(path, &kind, game)));
-    let plot_file = OutputFile::new(&plot, arguments.force).replacing_text(begins_svg);
+    let plot_file = OutputFile::new(&plot, arguments.force).replacing_text(is_curves);
     model_file.check().and(plot_file.check()).map_err(Failure::Call)?;
 
     let command = format!("ggzbot train {} {in_full} --seed {seed}", game.name());

@@ -9,8 +9,7 @@ use std::process::{Child, Command};
 
 /// A service manager signals every process, and the shell must be the last to go. It names its
 /// group by its own number, which no group has unless the shell leads it.
-#[cfg(unix)]
-const SCRIPT: &str = "trap '' HUP INT TERM; read -r line; kill -s KILL -- -$$";
+pub(super) const SCRIPT: &str = "trap '' HUP INT TERM; read -r line; kill -s KILL -- -$$";
 
 pub(super) struct Watchdog(Option<Child>);
 

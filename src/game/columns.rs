@@ -13,6 +13,13 @@ const FILLER_WORDS: [&str; 22] = [
 ];
 /// A shorter name is too often one letter away from another word.
 const SHORTEST_MISTYPED: usize = 5;
+/// These are one letter away from a column's name, and mean something else.
+const OTHER_WORDS: [&str; 2] = ["tricks", "token"];
+/// A short name with one of these words is about that, as in `leader id` and `final contract`.
+const TELLING_WORDS: [&str; 5] = ["leader", "declarer", "contract", "trump", "trumps"];
+const MOST_TELLING_WORDS: usize = 3;
+/// How many of the columns that are passed over the log names.
+const MOST_NAMED: usize = 12;
 
 /// For a column, the other names that mean it.
 pub(crate) type Synonyms = &'static [(&'static str, &'static [&'static str])];
@@ -22,6 +29,14 @@ pub(crate) struct Columns {
     pub required: &'static [&'static str],
     pub optional: &'static [&'static str],
     pub synonyms: Synonyms,
+}
+
+/// What a header says.
+pub(super) struct Layout {
+    /// The known columns that it has. One under its own name comes before its synonyms.
+    pub places: Vec<Place>,
+    /// The other columns, if one of them could be a known one that it lacks.
+    pub ignored: Vec<String>,
 }
 
 /// Where a known column stands.
@@ -42,15 +57,25 @@ fn key(cell: &str) -> impl Iterator<Item = char> {
     name(cell).chars().filter(|it| it.is_alphanumeric()).map(|it| it.to_ascii_lowercase())
 }
 
-/// The key of the words that are no fillers. A capital after a small letter starts a word.
-fn core(cell: &str) -> String {
+/// The words that are no fillers, in lower case. A capital after a small letter starts a word.
+fn words(cell: &str) -> Vec<String> {
     let (mut spaced, mut last) = (String::new(), ' ');
     for letter in name(cell).chars().take(100) {
         spaced.extend((letter.is_uppercase() && last.is_lowercase()).then_some(' '));
         spaced.push(letter.to_ascii_lowercase());
         last = letter;
     }
-    spaced.split(|it: char| !it.is_alphanumeric()).filter(|it| !FILLER_WORDS.contains(it)).collect()
+    let words = spaced.split(|it: char| !it.is_alphanumeric());
+    words.filter(|it| !it.is_empty() && !FILLER_WORDS.contains(it)).map(str::to_owned).collect()
+}
+
+/// Whether a name seems to be a slip for a column's.
+fn is_mistyped(name: &str, column: &str) -> bool {
+    let column: String = key(column).collect();
+    column.len() >= SHORTEST_MISTYPED
+        && name.chars().next() == column.chars().next()
+        && !OTHER_WORDS.contains(&name)
+        && strsim::damerau_levenshtein(name, &column) == 1
 }
 
 impl Columns {
@@ -68,12 +93,12 @@ impl Columns {
     }
 
     /// `None` unless the cells name all required columns.
-    pub(super) fn places(&self, cells: &StringRecord) -> Option<Result<Vec<Place>, String>> {
+    pub(super) fn places(&self, cells: &StringRecord) -> Option<Result<Layout, String>> {
         let is_there = |name| cells.iter().any(|cell| key(cell).eq(key(name)));
         self.required.iter().all(|&it| self.names(it).any(is_there)).then(|| self.locate(cells))
     }
 
-    fn locate(&self, cells: &StringRecord) -> Result<Vec<Place>, String> {
+    fn locate(&self, cells: &StringRecord) -> Result<Layout, String> {
         let columns = || self.required.iter().chain(self.optional).copied();
         let mut places: Vec<Place> = Vec::new();
         for (index, cell) in cells.iter().enumerate() {
@@ -87,28 +112,31 @@ impl Columns {
         let own: Vec<usize> = places.iter().map(|place| place.index).collect();
         let mut unknown = Vec::new();
         for (index, cell) in cells.iter().enumerate().filter(|(it, _)| !own.contains(it)) {
-            let (core, title) = (core(cell), format!("{:.40}", cell.trim()));
+            let (words, title) = (words(cell), format!("{:.40}", cell.trim()));
+            let core = words.concat();
             let is_meant = |name| key(cell).eq(key(name)) || core.chars().eq(key(name));
-            match columns().chain([ID]).find(|&it| self.names(it).any(is_meant)) {
+            let is_told = |name| {
+                TELLING_WORDS.contains(&name)
+                    && words.len() <= MOST_TELLING_WORDS
+                    && words.iter().any(|word| word == name)
+            };
+            let is_absent = |column: &&str| places.iter().all(|place| place.column != *column);
+            let meant = columns().chain([ID]).find(|&it| self.names(it).any(is_meant));
+            match meant
+                .or_else(|| columns().filter(is_absent).find(|&it| self.names(it).any(is_told)))
+            {
                 Some(column) => places.push(Place { column, index, title }),
-                None if core.len() + 1 >= SHORTEST_MISTYPED => unknown.push((core, title)),
+                None if !core.is_empty() => unknown.push((core, title)),
                 None => {}
             }
         }
         let absent = || self.optional.iter().filter(|&&it| places.iter().all(|at| at.column != it));
-        let mistyped = unknown.iter().find_map(|(core, title)| {
-            let is_near = |name: &&&str| {
-                let name: String = key(name).collect();
-                // `tricks` are a result, and no slip for `trick`.
-                name.len() >= SHORTEST_MISTYPED
-                    && core != "tricks"
-                    && strsim::damerau_levenshtein(core, &name) == 1
-            };
-            Some(format!(
-                "the column `{title}` is not known; did you mean `{}`?",
-                absent().find(is_near)?
-            ))
-        });
-        mistyped.map_or(Ok(places), Err)
+        for (core, title) in &unknown {
+            if let Some(column) = absent().find(|column| is_mistyped(core, column)) {
+                return Err(format!("the column `{title}` is not known; did you mean `{column}`?"));
+            }
+        }
+        let ignored = unknown.into_iter().map(|(_, title)| title).take(MOST_NAMED).collect();
+        Ok(Layout { ignored: if absent().next().is_some() { ignored } else { Vec::new() }, places })
     }
 }

@@ -5,9 +5,9 @@ use super::{Game, Seat};
 pub(crate) struct Presentation<G: Game> {
     /// A view's seat and rules.
     pub place: fn(&G::View) -> (Seat, &G::Rules),
-    /// Rules for short games, under which every kind of event and choice comes up. The usual ones
-    /// are first.
-    pub brief_rules: fn() -> Vec<G::Rules>,
+    /// The rules under which `check --bot` tries a bot. The first are for whole games. Any others
+    /// are for short ones, in which every kind of event and choice comes up.
+    pub exam_rules: fn() -> Vec<G::Rules>,
     /// The stage and roles of a seat that is to choose, each in words that follow "while".
     pub situations: fn(&G::View) -> Vec<String>,
     /// The view as `protocols/bots.md` gives it, in JSON.

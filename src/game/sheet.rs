@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use csv::StringRecord;
 
-use super::columns::{Columns, ID, Place};
+use super::columns::{Columns, ID, Layout};
 use super::solving::{Entry, MOST_POSITIONS, ReadError};
-use super::text::{join, read_flag};
+use super::text::{Inert, join, read_flag};
 use super::written::{MOST_LINES_ABOVE, is_comment, is_ruled};
 
 const DELIMITERS: [u8; 4] = *b"\t,;|";
@@ -14,8 +14,7 @@ const DELIMITERS: [u8; 4] = *b"\t,;|";
 const LONGEST_ROW: usize = 1 << 20;
 
 struct Header {
-    /// The known columns that it has. One under its own name comes before its synonyms.
-    places: Vec<Place>,
+    layout: Layout,
     width: usize,
     delimiter: u8,
 }
@@ -33,7 +32,7 @@ impl Row<'_> {
 
     /// The cells under a column's names, each with the name as the header has it.
     fn cells_of(&self, column: &str) -> impl Iterator<Item = (&str, &str)> {
-        let places = self.header.places.iter().filter(move |it| it.column == column);
+        let places = self.header.layout.places.iter().filter(move |it| it.column == column);
         places.filter_map(|it| Some((it.title.as_str(), self.cell_at(it.index)?)))
     }
 
@@ -96,7 +95,7 @@ impl Row<'_> {
             return Err("a quote is not closed, so it takes in the rows after it".to_owned());
         }
         // Cells past the last column are harmless if they are the rest of a note.
-        let is_last_known = header.places.iter().any(|it| it.index + 1 == header.width);
+        let is_last_known = header.layout.places.iter().any(|it| it.index + 1 == header.width);
         let extra = self.cells.iter().skip(header.width).find(|cell| !is_ruled(cell));
         if delimiter != '\t' && is_last_known && extra.is_some_and(|cell| !is_comment(cell)) {
             return Err(format!(
@@ -118,7 +117,7 @@ impl Columns {
     /// `None` unless the cells name all required columns.
     fn header(&self, cells: &StringRecord, delimiter: u8) -> Option<Result<Header, String>> {
         let places = self.places(cells)?;
-        Some(places.map(|places| Header { places, width: cells.len(), delimiter }))
+        Some(places.map(|layout| Header { layout, width: cells.len(), delimiter }))
     }
 
     fn header_in(&self, line: &str) -> Option<Result<Header, String>> {
@@ -163,6 +162,13 @@ impl Columns {
         });
         let (above, header) = first.ok_or_else(|| self.no_header(text))?;
         let (mut header, mut rows) = (header.map_err(|problem| at(above, problem))?, Vec::new());
+        if !header.layout.ignored.is_empty() {
+            let (ignored, known) = (header.layout.ignored.join("`, `"), self.optional.join(", "));
+            tracing::info!(
+                "no use is made of `{}`; the optional columns are {known}",
+                Inert(ignored)
+            );
+        }
         if let Some(long) = text.lines().position(|line| line.len() > LONGEST_ROW) {
             return Err(at(long + 1, format!("a row may have {} MiB", LONGEST_ROW >> 20)));
         }
@@ -240,10 +246,12 @@ mod tests {
             let rows = COLUMNS.read(&text, |it| it.read("leader", str::parse::<u8>));
             rows.map_err(|error| error.to_string())?.remove(0).task
         };
-        for title in ["First", "first_player", "Opening Leader", "to lead", "leaderSeat (0-2)"] {
+        for title in
+            ["First", "first_player", "Opening Leader", "to lead", "leaderSeat (0-2)", "leader_id"]
+        {
             assert_eq!(leader(title, "2"), Ok(Some(2)), "{title}");
         }
-        for title in ["bridge_ns_lead_n", "first_name", "best lead", "dealer"] {
+        for title in ["bridge_ns_lead_n", "first_name", "best lead", "dealer", "header"] {
             assert_eq!(leader(title, "2"), Ok(None), "{title}");
         }
         assert_eq!(leader("lead,leader", "AS,2"), Ok(Some(2)));

@@ -160,10 +160,7 @@ impl Settings {
                     "move time".to_owned(),
                     it.move_time_ms.map_or("none".into(), |ms| format!("{ms} ms")),
                 ),
-                (
-                    "SPRT".to_owned(),
-                    it.sprt.map_or("none".into(), |test| serde_json::json!(test).to_string()),
-                ),
+                ("SPRT".to_owned(), it.sprt.map_or("none".into(), Sprt::describe)),
                 ("number of shards".to_owned(), it.shard.count.to_string()),
                 ("seatings".to_owned(), format!("{:?}", it.seatings)),
                 ("figures".to_owned(), join(it.figures.iter().map(|it| &it.key), " ")),
@@ -181,6 +178,12 @@ impl Settings {
 }
 
 impl Sprt {
+    fn describe(self) -> String {
+        let Self { measure, low, high, alpha, beta } = self;
+        let what = if measure == Measure::Points { "leads" } else { "win rates" };
+        format!("{what} {low},{high} with alpha {alpha} and beta {beta}")
+    }
+
     fn check(self) -> Result<(), String> {
         let (least, most, bounds) = match self.measure {
             Measure::WinRate => (0.0, 1.0, "win rates between 0 and 1"),

@@ -260,6 +260,9 @@ fn a_check_finds_a_crash_in_any_stage_or_role() {
         ("tichu", &[r#""stage":"awarding""#], "dragon"),
         ("doppelkopf", &[r#""game":"marriage""#], "marriage"),
         ("doppelkopf", &[r#""game":"solo-jacks""#], "solo-jacks"),
+        ("doppelkopf", &[r#""stage":"reserving""#, r#""marriage""#], "both queens"),
+        ("spades", &[r#""hands_played":5"#], "bidding"),
+        ("tichu", &[r#""round":4"#], "grand"),
         ("othello", &[r#""type":"passed""#], "playing"),
     ] {
         let (folder, words) = (Folder::new(), format!("check --game {game} --bot"));
@@ -353,4 +356,20 @@ fn games_of_a_bot_that_has_changed_are_not_mixed_or_passed_off() {
     // A file with no game in it is begun again.
     play(folder.write("mood", "exit"), "--out games").failed(1, "game 1, action ");
     assert_eq!(play(folder.write("bot", bot(FIRST_LEGAL)), "--out games").json()[0]["games"], 4);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_bot_behind_a_wrapper_is_found_and_its_own_log_is_no_change() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("sub")).unwrap();
+    folder
+        .write("run", "sleep 0.1; echo started >>$1; cd sub && exec sh bot")
+        .write("notes", "earlier");
+    let words = "match othello --games 2 --move-time 60s --out games --json random";
+    let play = || with_bot(&folder, words, "exec:sh run notes");
+    folder.write("sub/bot", bot(FIRST_LEGAL));
+    (0..2).for_each(|_| _ = play().json());
+    folder.write("sub/bot", bot(FIRST_LEGAL) + "\n");
+    play().failed(2, "another version of sub/bot");
 }

@@ -42,6 +42,8 @@ fn pgn_gives_its_games_with_their_players_and_checks_their_results() {
     assert_eq!(games.as_array().unwrap().iter().map(facts).collect::<Vec<_>>(), expected);
     for (from, to, problem) in [
         ("26-38", "38-26", "game 2: the record says that black has 38 discs"),
+        ("26-38", "1/2-1/2", "game 2: the record says that black's lead is 0"),
+        ("26-38", "B+12", "game 2: the record says that black's lead is 12"),
         ("2. B3 E3", "2. B3 {E3", "game 2: a comment or a variation is not closed"),
         ("2. B3 E3", "2. B3 A8", "game 2, ply 4: white plays a8"),
     ] {
@@ -69,13 +71,14 @@ fn every_format_gives_the_same_games_however_it_is_saved() {
         each(&|list| format!("[Event \"x\"]\n[Black \"a\"]\n\n{}", in_pieces(list, 4, "\n"))),
         each(&|list| {
             let moves = in_pieces(list, 10, "!? {a1 (or\n[not]} (2... h8 {a2}) $4 ; h1\n");
-            format!("[White \"b\"] [Result \"1-0\"] {moves} *\n")
+            format!("[Event \"x\"][White \"b\"] [Result \"1-0\"] {moves} *\n")
         }),
         each(&|list| format!("{0}OX------XO{0} X {list}\n", "-".repeat(27))),
         each(&|list| {
             let number = |it: &[u8]| format!("{}{} ", it[1] - b'0', it[0] - b'a' + 1);
             list.as_bytes().chunks(2).map(number).collect::<String>() + "\n"
         }),
+        expected.iter().map(|game| format!("{}\n", game[0])).collect(),
         expected.iter().map(|game| sgf(&game[0])).collect(),
         ggf.replace('\n', ""),
         ggf.replace("]", "]\n").replace("- -", "-\n-"),
@@ -228,6 +231,10 @@ fn every_spelling_of_a_position_gives_its_score() {
         each(&|it| format!("{} b - - 0 1", fen(it))),
         each(&|it| format!("X to move\n{}", rows(it).join("\n"))),
         each(&|it| format!("{}\nBlack to move.\n", diagram(it))),
+        each(&|it| {
+            format!("Turn: black\n{}", diagram(it).lines().rev().collect::<Vec<_>>().join("\n"))
+        }),
+        each(&|it| format!("setboard {it} X")),
         each(&|it| diagram(it).replace(" 2\n", " 2   X to move\n")),
         each(&|it| format!("[FEN \"{} b - - 0 1\"]\n*", fen(it))),
         each(&|it| format!("(;GM[Othello]BO[8 {} *];)", it.replace('X', "*"))),

@@ -42,6 +42,18 @@ fn an_output_replaces_its_own_kind_and_anything_else_only_by_force() {
         }
     }
     folder.run("report games --csv ./games --force").failed(2, "the same file");
+    let table = folder.run("report games --csv").out;
+    for added in [table.repeat(2), table.clone() + "my note\n", table.replace("\n", ",My Note\n")] {
+        folder.write("out", added).run("report games --csv out").failed(2, "out exists");
+    }
+    folder.write("table", std::fs::read(fixture("models/spades-table-v1.model")).unwrap());
+    let words = "match spades table:model=table static --html table --force";
+    folder.run(words).failed(2, "would overwrite a strategy's file");
+    if cfg!(target_os = "linux") {
+        let mut piped = folder.command("report - --csv games --force");
+        piped.stdin(std::fs::File::open(folder.path("games")).unwrap());
+        assert_eq!(piped.output().unwrap().status.code(), Some(2));
+    }
     folder.run(&format!("{MATCH} --html -")).failed(2, "`-` names none");
     folder.run(&format!("{MATCH} --out -")).failed(2, "`-` names none");
 }

@@ -86,6 +86,9 @@ fn a_column_under_another_name_counts_in_every_game() {
         cases.map(|(name, cell)| solved("spades", &spades(name, cell), "")[0]),
         [1, 0, 0, 0]
     );
+    assert_eq!(solved("spades", &spades("lead", "D2"), ""), [0]);
+    assert_eq!(solved("spades", &spades("final contract", "1C"), "--bridge"), [0]);
+    assert!(folder.write("f", spades("note", "E")).run("solve spades f").err.contains("`note`"));
     folder.write("f", spades("trick", "AS")).run("solve spades f").failed(1, "`trick`");
 }
 
@@ -94,7 +97,10 @@ fn a_column_under_another_name_counts_in_every_game() {
 fn a_bridge_deal_is_solved_with_the_trumps_of_its_contract() {
     let pbn = std::fs::read_to_string(fixture("positions/spades-no-trump.pbn")).unwrap();
     let by_contract = |it| solved("spades", &pbn.replace("3NT", it), "--bridge")[0];
-    assert_eq!(["3NT", "4S", "4HX", "5D", "6CXX", "Pass"].map(by_contract), [2, 1, 1, 2, 2, 1]);
+    assert_eq!(
+        ["3NT+1", "4S=", "4HX-2", "5D", "6CXX", "Pass"].map(by_contract),
+        [2, 1, 1, 2, 2, 1]
+    );
     assert_eq!(solved("spades", &pbn, "--bridge --trumps S"), [by_contract("1S")]);
     let folder = Folder::new();
     assert!(folder.write("f", &pbn).run("solve spades f").err.contains("contracts are not played"));

@@ -24,9 +24,20 @@ const COLUMNS: [&str; 18] = [
     "faults",
 ];
 
-/// Whether a file with this first line is such a report.
-pub(crate) fn begins_csv(line: &str) -> bool {
-    line.starts_with(&COLUMNS.join(","))
+/// Whether a text is one such report, with nothing added.
+pub(crate) fn is_csv(text: &str) -> bool {
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let rows: Result<Vec<_>, _> = reader.records().collect();
+    let is_ours = |title: &str| {
+        title.chars().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == '_')
+    };
+    let has_our_titles = reader.headers().is_ok_and(|titles| titles.iter().all(is_ours));
+    // It has a row for each strategy against all, and against each other one.
+    let is_one_match = |rows: Vec<csv::StringRecord>| {
+        let strategies = rows.iter().take_while(|row| row.get(5) == Some("all")).count();
+        rows.len() == strategies * strategies
+    };
+    text.starts_with(&COLUMNS.join(",")) && has_our_titles && rows.is_ok_and(is_one_match)
 }
 
 /// A spreadsheet would run a cell that begins like a formula.

@@ -8,9 +8,13 @@ use crate::game::text::Inert;
 const STYLE: &str = include_str!("page.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
-/// Whether a file with this first line is such a report.
-pub(crate) fn begins_html(line: &str) -> bool {
-    line.starts_with(DOCTYPE.0) && line.contains(POLICY) && line.contains(" against ")
+/// Whether a text is such a report.
+pub(crate) fn is_html(text: &str) -> bool {
+    let head = text.split("</title>").next().unwrap_or_default();
+    text.starts_with(DOCTYPE.0)
+        && head.contains(POLICY)
+        && head.contains(" against ")
+        && text.ends_with("</html>")
 }
 
 pub(crate) fn html(report: &Report) -> String {

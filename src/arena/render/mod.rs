@@ -6,8 +6,8 @@ mod csv;
 mod html;
 mod text;
 
-pub(crate) use self::csv::{begins_csv, csv};
-pub(crate) use html::{begins_html, html};
+pub(crate) use self::csv::{csv, is_csv};
+pub(crate) use html::{html, is_html};
 pub(crate) use text::text;
 
 use super::report::{Pair, Player, Report};
@@ -124,10 +124,12 @@ impl Report {
         if self.has_random_moves {
             notes.insert(0, "* With random moves in the place of faults.".to_owned());
         }
-        notes.extend(
-            self.sprt
-                .map(|_| "Stopping early biases them; quote a match of fixed length.".to_owned()),
-        );
+        if self.is_sequential {
+            notes.push("Stopping early biases them; quote a match of fixed length.".to_owned());
+        }
+        if self.is_sequential && self.sprt.is_none() {
+            notes.push("Its SPRT tested the win rate, which does not rank this game.".to_owned());
+        }
         notes.extend(
             self.move_time_ms
                 .map(|ms| format!("Moves had {ms} ms, so results depend on the machine.")),

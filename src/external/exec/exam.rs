@@ -168,12 +168,12 @@ impl<G: Game> Exam<G> {
     }
 
     fn run(&mut self) -> Result<(), Grade> {
-        let all = self.presentation.map_or_else(|| vec![G::trial_rules()], |it| (it.brief_rules)());
+        let all = self.presentation.map_or_else(|| vec![G::trial_rules()], |it| (it.exam_rules)());
         let rules = all.first().ok_or(RefereeError::Stuck)?;
         for (deal, seat) in (1..).zip(Seat::all(G::SEATS)) {
             self.play(&Script { rules, deal, seat, actions: &[], joins_late: false })?;
         }
-        for rules in &all {
+        for rules in all.iter().skip(usize::from(all.len() > 1)) {
             (1..=SCOUTED_GAMES).try_for_each(|deal| self.scout(rules, deal))?;
         }
         let (mut table, mut actions) = (Table::<G>::start(rules, 0)?, Vec::new());

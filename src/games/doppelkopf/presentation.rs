@@ -10,7 +10,7 @@ use crate::game::{BySeat, Seat, SeatSet};
 
 pub(crate) const PRESENTATION: Presentation<Doppelkopf> = Presentation {
     place: |view| (view.seat(), view.rules()),
-    brief_rules: || vec![Rules::default(), Rules { nines: false, ..Rules::default() }],
+    exam_rules: || [true, true, false].map(|nines| Rules { nines, ..Rules::default() }).into(),
     situations,
     outline,
     scene,
@@ -59,7 +59,10 @@ fn outline(view: &View) -> String {
 
 fn situations(view: &View) -> Vec<String> {
     let (table, seat) = (view.table(), view.seat());
-    let Some(contract) = table.contract() else { return vec!["reserving".to_owned()] };
+    let Some(contract) = table.contract() else {
+        let holds = if view.hand().club_queens() == 2 { " with both queens of clubs" } else { "" };
+        return vec![format!("reserving{holds}")];
+    };
     if table.window() != SeatSet::EMPTY {
         return vec!["it may announce out of turn".to_owned()];
     }

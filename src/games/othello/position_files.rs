@@ -6,7 +6,7 @@ use super::models::{PATTERNS, Patterns};
 use super::position_text::{diagram_row, read_board, read_position, read_side};
 use super::records;
 use super::solver::{Engine, Plan};
-use super::{Board, Position};
+use super::{Board, Position, colour};
 use crate::game::columns::Columns;
 use crate::game::sheet::Row;
 use crate::game::solving::{Entry, MOST_POSITIONS, ReadError, Settings, Solved, Solver, Task};
@@ -76,8 +76,10 @@ fn joined_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
             if let Some((marks, _)) = diagram_row(&line) {
                 let more =
                     std::iter::from_fn(|| lines.next_if(|(_, it)| diagram_row(it).is_some()));
-                let rows: Vec<_> =
+                let mut rows: Vec<_> =
                     [line.clone()].into_iter().chain(more.take(7).map(|it| it.1)).collect();
+                // A diagram that numbers its rows may count them upward, as in chess.
+                rows.sort_by_key(|row| row_number(row).filter(|_| row_number(&line) == Some('8')));
                 if rows.len() == 1 && is_filler(&marks) {
                     continue;
                 }
@@ -94,12 +96,19 @@ fn joined_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
                 };
                 _ = side.is_some().then(|| lines.next_if(|(_, it)| is_note(it)));
             }
+            let side = side.and_then(|(_, text)| read_side(&text).ok());
             return Some((
                 number,
-                side.map_or(board.clone(), |(_, side)| format!("{board} {side}")),
+                side.map_or(board.clone(), |it| format!("{board} {}", colour(it))),
             ));
         }
     })
+}
+
+/// The digit before a diagram's row, or else the one after it.
+fn row_number(line: &str) -> Option<char> {
+    let remark = diagram_row(line)?.1;
+    line[..line.len() - remark.len()].chars().find(char::is_ascii_digit)
 }
 
 fn in_row(row: &Row<'_>) -> Result<Position, String> {
@@ -115,6 +124,8 @@ fn position(board: &str, side: &str) -> Result<Position, String> {
 
 /// Scored moves and a comment may follow the side to move.
 fn in_obf(line: &str) -> Result<Position, String> {
+    // Edax's command for it.
+    let line = line.strip_prefix("setboard ").unwrap_or(line);
     let fields =
         line.split([';', ',', '%', '#']).map(|it| it.trim().trim_matches(['"', '`', '\'']));
     let mut fields = fields.take(2).filter(|field| !field.is_empty());
@@ -126,6 +137,15 @@ fn in_obf(line: &str) -> Result<Position, String> {
 
 /// Whether it holds a board, which may be damaged.
 fn has_board(text: &str) -> bool {
+    // Columns from right to left would mirror the board.
+    if text
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .map(|it| it.to_ascii_lowercase())
+        .eq(('a'..='h').rev())
+    {
+        return true;
+    }
     let count = |marks: &str| text.chars().filter(|&c| marks.contains(c)).count();
     let is_part = |word: &str| {
         let has = |marks: &str| word.contains(|c| marks.contains(c));

@@ -67,7 +67,9 @@ fn without_phrase(text: &str) -> &str {
 
 pub(crate) fn read_side(text: &str) -> Result<Seat, NotationError> {
     let word = without_phrase(text).to_lowercase();
-    let side = match word.as_str() {
+    let labels = ["turn", "to move", "side", "side to move", "player", "next"];
+    let labelled = word.split_once(':').filter(|(label, _)| labels.contains(&label.trim()));
+    let side = match labelled.map_or(word.as_str(), |(_, side)| side.trim()) {
         "black" => Some(BLACK),
         "white" => Some(WHITE),
         mark => mark.parse().ok().and_then(owner).flatten(),

@@ -9,7 +9,7 @@ use crate::game::text::to_json;
 
 pub(crate) const PRESENTATION: Presentation<Othello> = Presentation {
     place: |view| (view.seat(), view.rules()),
-    brief_rules: || vec![Rules::default()],
+    exam_rules: || vec![Rules::default()],
     situations: |view| vec![format!("playing {}", colour(view.seat()))],
     outline,
     scene,

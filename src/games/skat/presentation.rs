@@ -14,7 +14,7 @@ use crate::game::{BySeat, Game, Seat};
 
 pub(crate) const PRESENTATION: Presentation<Skat> = Presentation {
     place: |view| (view.seat(), view.rules()),
-    brief_rules: || vec![Skat::match_rules(), Rules::default()],
+    exam_rules: || vec![Skat::match_rules(), Skat::match_rules(), Rules::default()],
     situations,
     outline,
     scene,

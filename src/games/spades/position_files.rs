@@ -62,6 +62,13 @@ fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
 impl Given {
     fn task(self, trumps: Option<Strain>, bridge: bool) -> Result<Task, String> {
         let strain = match trumps.or(self.trumps) {
+            Some(named)
+                if bridge
+                    && trumps.is_none()
+                    && self.contract.as_ref().is_ok_and(|it| it.is_some_and(|it| it != named)) =>
+            {
+                return Err("its trumps are not those of its contract".to_owned());
+            }
             None if bridge => self.contract?,
             named => named,
         };
@@ -126,6 +133,10 @@ fn table_deal(row: &Row<'_>, leader: Option<Seat>) -> Result<Given, String> {
     row.refuse("trick", "a position starts between two tricks")?;
     let left_of = |column| Ok(row.read(column, seat)?.map(|it| it.after(1, SEATS)));
     let own = || -> Result<_, String> {
+        // A column `lead` may give the card, and so its holder.
+        let holder = |card: Card| Seat::all(SEATS).find(|it| hands[it.index()].contains(card));
+        let seat =
+            |text: &str| seat(text).or_else(|it| text.parse().ok().and_then(holder).ok_or(it));
         let named = columns::leader(row, seat, SEATS, 0).transpose();
         let by_auction =
             || left_of("declarer").transpose().or_else(|| left_of("dealer").transpose());

@@ -10,9 +10,14 @@ use crate::game::{BySeat, Seat};
 
 pub(crate) const PRESENTATION: Presentation<Spades> = Presentation {
     place: |view| (view.seat(), view.rules()),
-    brief_rules: || {
+    exam_rules: || {
         let usual = Rules { max_hands: 2, ..Rules::default() };
-        vec![usual, Rules { double_nil: 200, ..usual }, Rules { open_hands: true, ..usual }]
+        vec![
+            Rules { max_hands: 16, low_score_loses: false, ..usual },
+            usual,
+            Rules { double_nil: 200, ..usual },
+            Rules { open_hands: true, ..usual },
+        ]
     },
     situations,
     outline,

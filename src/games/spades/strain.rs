@@ -20,7 +20,7 @@ impl Strain {
         let suit = named.map(|(_, suit)| suit).next();
         match suit.or_else(|| Suit::of_symbol(word.parse().ok()?)) {
             Some(suit) => Ok(Self::Trumps(suit)),
-            None if ["n", "nt", "notrump", "notrumps", "none"].contains(&&*word) => {
+            None if ["n", "nt", "sa", "notrump", "notrumps", "none"].contains(&&*word) => {
                 Ok(Self::NoTrump)
             }
             None => Err(NotationError::new(text, "trumps: S, H, D, C or NT")),
@@ -33,6 +33,9 @@ impl Strain {
             return Ok(None);
         }
         let rest = text.strip_prefix(|it| ('1'..='7').contains(&it)).unwrap_or(text);
+        // A result such as `+1` or `=` may follow.
+        let rest = rest.split(['+', '=']).next().unwrap_or_default();
+        let rest = rest.trim_end_matches(|it: char| it.is_ascii_digit() || it == '-');
         let strain = Self::read(rest.trim_end_matches(['X', 'x', 'R', '*', ' ']));
         strain.map(Some).map_err(|_| NotationError::new(text, "a contract, such as 4H or 3NT"))
     }

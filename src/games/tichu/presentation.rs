@@ -12,7 +12,7 @@ use crate::game::{BySeat, Seat};
 
 pub(crate) const PRESENTATION: Presentation<Tichu> = Presentation {
     place: |view| (view.seat(), view.rules()),
-    brief_rules: || vec![Rules { max_rounds: 2, ..Rules::default() }],
+    exam_rules: || [6, 2].map(|max_rounds| Rules { max_rounds, ..Rules::default() }).into(),
     situations,
     outline,
     scene,

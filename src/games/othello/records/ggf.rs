@@ -47,7 +47,7 @@ fn square(text: &str, is_sgf: bool) -> Result<Option<Square>, String> {
 
 /// `+2.0` in GGF, and `B+2` or `W+2` in SGF. Any other result was settled by resigning, the clock
 /// or agreement.
-fn claim(result: &str) -> Option<Claim> {
+pub(super) fn claim(result: &str) -> Option<Claim> {
     let (sign, lead) = match result.split_at_checked(2) {
         Some(("B+", lead)) => (1, lead),
         Some(("W+", lead)) => (-1, lead),

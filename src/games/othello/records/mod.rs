@@ -60,11 +60,12 @@ impl Claim {
     fn of_result(text: &str) -> Vec<Self> {
         let discs =
             text.split_once(['-', ':', '–']).map(|(a, b)| (a.trim().parse(), b.trim().parse()));
-        match (discs, text.parse()) {
-            (Some((Ok(black @ 0..=64), Ok(white @ 0..=64))), _) if black + white > 1 => {
+        match discs {
+            Some((Ok(black @ 0..=64), Ok(white @ 0..=64))) if black + white > 1 => {
                 vec![Self::BlackDiscs(black), Self::WhiteDiscs(white)]
             }
-            (_, Ok(lead)) if text.starts_with(['+', '-']) => vec![Self::BlackLead(lead)],
+            _ if text == "1/2-1/2" => vec![Self::BlackLead(0)],
+            _ if text.starts_with(['+', '-', 'B', 'W']) => ggf::claim(text).into_iter().collect(),
             _ => Vec::new(),
         }
     }

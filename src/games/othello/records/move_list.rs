@@ -59,7 +59,7 @@ pub(super) fn plies(text: &str) -> Vec<Result<Ply, String>> {
         return plies;
     }
     let parts = text.split('}').map(|part| part.split_once('{').map_or(part, |it| it.0));
-    let is_mark = |it: char| it.is_whitespace() || ",;:.-+|/()\"'!?*$@=…–".contains(it);
+    let is_mark = |it: char| it.is_whitespace() || ",;:.-+|/()\"'!?*$@=…–[]".contains(it);
     let words = parts.flat_map(|part| part.split(is_mark));
     let words = words.filter(|word| !word.bytes().all(|it| it.is_ascii_digit()));
     let mut plies = Vec::new();

@@ -29,7 +29,8 @@ pub(super) fn is_tag(line: &str) -> bool {
 }
 
 pub(super) fn recognises(line: &str) -> bool {
-    tag(line).is_some_and(|(name, ..)| TELLING.iter().any(|it| it.eq_ignore_ascii_case(name)))
+    let mut tags = std::iter::successors(tag(line), |(.., rest)| tag(rest));
+    tags.any(|(name, ..)| TELLING.iter().any(|it| it.eq_ignore_ascii_case(name)))
 }
 
 /// One game, as it is put together from its lines.

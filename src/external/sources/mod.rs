@@ -1,0 +1,141 @@
+//! The files that an outside program is made of, so that a match notices when it changes.
+//!
+//! They are the program, the files that its command and its running processes name, and the
+//! modules, scripts and weights that those name in turn.
+
+mod running;
+mod search;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use sha2::{Digest, Sha256};
+
+use super::program::CommandLine;
+use crate::game::text::Inert;
+use search::Search;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}, to tell whether it has changed: {cause}", Inert(.name))]
+pub(crate) struct Unreadable {
+    name: String,
+    cause: io::Error,
+}
+
+struct Source {
+    /// From the working directory if it lies there, so that it is the same on every machine.
+    name: String,
+    path: PathBuf,
+    /// Of code, which no program rewrites as it plays: its length and time when it was found.
+    stamp: Option<Stamp>,
+}
+
+type Stamp = (u64, SystemTime);
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    path.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok()
+}
+
+#[derive(Default)]
+pub(crate) struct Sources(Vec<Source>);
+
+impl Sources {
+    /// Of strategies such as `exec:COMMAND`, which have been running since `start`.
+    pub(crate) fn of(strategies: &[&str], start: SystemTime) -> Self {
+        let mut search = Search::new(start);
+        let commands =
+            strategies.iter().filter_map(|it| CommandLine::read(it.split_once(':')?.1).ok());
+        commands.for_each(|command| search.add_command(&command));
+        if !strategies.is_empty() {
+            running::descendants().iter().for_each(|process| search.add_process(process));
+        }
+        Self(search.finish())
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|source| source.path.as_path())
+    }
+
+    /// The name of a file of code that has changed since it was found.
+    #[inline]
+    pub(crate) fn edited(&self) -> Option<&str> {
+        let is_edited = |it: &&Source| it.stamp.is_some() && it.stamp != stamp(&it.path);
+        self.0.iter().find(is_edited).map(|it| it.name.as_str())
+    }
+
+    /// The checksum of each file, and of our own games and strategies. Unless those are all
+    /// shipped ones, the running program stands for them.
+    pub(crate) fn checksums(
+        &self,
+        is_shipped: bool,
+    ) -> Result<BTreeMap<String, String>, Unreadable> {
+        const OWN: &str = "ggzbot's strategies";
+        let own = match is_shipped {
+            true => Ok(env!("GGZBOT_PLAY_CHECKSUM").to_owned()),
+            false => std::env::current_exe().and_then(|path| checksum(&path)),
+        };
+        let files = self.0.iter().map(|it| (it.name.as_str(), checksum(&it.path)));
+        // What we may not read, we may still be allowed to run.
+        let is_closed = |sum: &io::Result<_>| {
+            sum.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::PermissionDenied)
+        };
+        let entry = |(name, sum): (&str, io::Result<String>)| match sum {
+            Ok(sum) => Ok((name.to_owned(), sum)),
+            Err(cause) => Err(Unreadable { name: name.to_owned(), cause }),
+        };
+        files.filter(|(_, sum)| !is_closed(sum)).chain([(OWN, own)]).map(entry).collect()
+    }
+}
+
+fn checksum(path: &Path) -> io::Result<String> {
+    let (mut file, mut sum, mut block) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    loop {
+        match file.read(&mut block)? {
+            0 => return Ok(hex::encode(sum.finalize())),
+            length => sum.update(&block[..length]),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_script_brings_its_modules_and_weights_but_not_its_log_or_its_neighbours() {
+        let folder = tempfile::tempdir().unwrap();
+        let script = "# unlike old.py\nimport helper\nfrom nets.small import Net\nimport kit\n\
+                      bot = Net('weights.npz', log='run.log')";
+        let used = [
+            "helper.py",
+            "kit/__init__.py",
+            "kit/part.py",
+            "main.py",
+            "nets/small.py",
+            "weights.npz",
+        ];
+        for name in used.into_iter().chain(["old.py", "bot.py", "run.log", "run.txt"]) {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, if name == "main.py" { script } else { "1" }).unwrap();
+        }
+        let root = folder.path().display();
+        let command = format!("./none '{root}/main.py' '{root}/run.log' --log '{root}/run.txt'");
+        let mut search = Search::new(SystemTime::now() + std::time::Duration::from_secs(60));
+        search.add_command(&CommandLine::read(&command).unwrap());
+        let (sources, root) = (Sources(search.finish()), folder.path().canonicalize().unwrap());
+        let names = sources.paths().map(|it| it.strip_prefix(&root).unwrap());
+        assert!(names.collect::<BTreeSet<_>>().into_iter().eq(used.map(Path::new)));
+        // A bot that learns may write its weights as it plays.
+        fs::write(folder.path().join("weights.npz"), "22").unwrap();
+        assert_eq!(sources.edited(), None);
+        fs::write(folder.path().join("helper.py"), "22").unwrap();
+        assert!(sources.edited().unwrap().ends_with("helper.py"));
+    }
+}
