@@ -136,7 +136,7 @@ impl Search {
                 self.add(&folder.join(argument), folder, true);
             }
             if arguments[..place].last().is_some_and(|it| it == "-m" || it == "-c") {
-                words(argument).for_each(|word| self.add_file(&folder.join(word), folder));
+                words(argument).for_each(|word| self.add_file(folder, word, folder));
                 words(argument)
                     .for_each(|word| self.add_module(&folder.join(module(word)), folder, "py"));
             }
@@ -151,8 +151,8 @@ impl Search {
         let lines = text.lines().map(str::trim_start);
         let lines = || lines.clone().filter(|it| !it.starts_with('#') && !it.starts_with("//"));
         for word in lines().flat_map(words).collect::<BTreeSet<_>>() {
-            self.add_file(&beside.join(word.trim_start_matches('/')), folder);
-            self.add_file(&folder.join(word), folder);
+            self.add_file(beside, word.trim_start_matches('/'), folder);
+            self.add_file(folder, word, folder);
         }
         let imports = lines().filter(|line| words(line).any(|it| IMPORTS.contains(&it)));
         for word in imports.flat_map(words).collect::<BTreeSet<_>>() {
@@ -162,8 +162,11 @@ impl Search {
         }
     }
 
-    fn add_file(&mut self, path: &Path, folder: &Path) {
-        if has_ending(path, &CODE) || has_ending(path, &DATA) || which::which(path).is_ok() {
+    /// A word with no ending names a program only if it is a path.
+    fn add_file(&mut self, base: &Path, word: &str, folder: &Path) {
+        let path = &base.join(word);
+        let is_program = || word.contains('/') && which::which(path).is_ok();
+        if has_ending(path, &CODE) || has_ending(path, &DATA) || is_program() {
             self.add(path, folder, false);
         }
     }

@@ -1,6 +1,7 @@
 //! Skat for outside programs and for a person.
 
 use super::layout::matadors;
+use super::transcript::POSITIONS;
 use super::{
     Action, Announcement, Contract, Event, Kind, Rules, SEATS, Skat, Stage, TRICKS, View, points,
     words,
@@ -56,9 +57,10 @@ fn outline(view: &View) -> String {
 
 fn situations(view: &View) -> Vec<String> {
     let (table, seat) = (view.table(), view.seat());
+    let position = POSITIONS[seat.index()];
     let Some((declarer, contract)) = table.game() else {
         return vec![match table.stage() {
-            Stage::Bidding => format!("bidding as {}", super::transcript::POSITIONS[seat.index()]),
+            Stage::Bidding => format!("bidding in {position}"),
             Stage::Choosing => "choosing between the skat and a hand game".to_owned(),
             _ if view.hand().len() > TRICKS.into() => "discarding".to_owned(),
             _ => "declaring".to_owned(),
@@ -73,7 +75,7 @@ fn situations(view: &View) -> Vec<String> {
     };
     vec![
         format!("{deed} {role}"),
-        format!("playing {} {role}", contract.kind()),
+        format!("playing {} {role} in {position}", contract.kind()),
         format!("playing {kind} {role}"),
     ]
 }
