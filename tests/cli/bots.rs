@@ -259,7 +259,7 @@ fn a_check_finds_a_crash_in_any_stage_or_role() {
         ("tichu", &[r#""stage":"wishing""#], "wishing"),
         ("tichu", &[r#""stage":"awarding""#], "dragon"),
         ("doppelkopf", &[r#""game":"marriage""#], "marriage"),
-        ("doppelkopf", &[r#""game":"solo-jacks""#], "solo-jacks"),
+        ("doppelkopf", &[r#""game":"solo-jacks""#], "out of turn"),
         ("doppelkopf", &[r#""stage":"reserving""#, r#""marriage""#], "both queens"),
         ("spades", &[r#""hands_played":5"#], "bidding"),
         ("tichu", &[r#""round":4"#], "grand"),
