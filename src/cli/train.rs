@@ -12,7 +12,7 @@ use super::{Failure, output, runtime};
 use crate::catalog::{AnyGame, Catalog};
 use crate::game::text::{Inert, inert_json, join};
 use crate::game::training::{Checkpoint, Course, prepare};
-use crate::game::{Seed, model};
+use crate::game::{Seed, model, split_spec};
 
 /// Where the plot goes by default when the model goes to no file.
 const NOWHERE: &str = "/dev/null";
@@ -62,7 +62,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let inputs: Vec<_> =
         saving::named_files(&in_full).map(|it| ("a model that it reads", it)).collect();
     saving::check_apart(&[("--out", out), ("--plot", &plot)], &inputs).map_err(Failure::Call)?;
-    let kind = format!("{}/{}", game.name(), in_full.split(':').next().unwrap_or_default());
+    let kind = format!("{}/{}", game.name(), split_spec(&in_full).0);
     let model_file = OutputFile::new(out, arguments.force)
         .replacing(Box::new(|path| check_trained(path, &kind, game)));
     let plot_file = OutputFile::new(&plot, arguments.force).replacing_text(is_curves);

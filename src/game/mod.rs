@@ -46,6 +46,7 @@ use serde::de::DeserializeOwned;
 
 pub use conformance::Violation;
 pub use deals::{DealSource, Hidden};
+pub(crate) use options::split_spec;
 pub(crate) use options::{COMMAND, OptionInfo};
 pub use options::{Options, SpecError};
 pub(crate) use outcome::add_tallies;

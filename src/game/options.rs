@@ -25,7 +25,7 @@ pub(crate) struct OptionInfo {
 pub(crate) const COMMAND: &str = "command";
 
 /// The name, and the text of its options.
-pub(super) fn split_spec(spec: &str) -> (&str, &str) {
+pub(crate) fn split_spec(spec: &str) -> (&str, &str) {
     let (name, options) = spec.split_once(':').unwrap_or((spec, ""));
     (name.trim(), options)
 }

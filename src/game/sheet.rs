@@ -6,7 +6,7 @@ use csv::StringRecord;
 
 use super::columns::{Columns, ID, Layout};
 use super::solving::{Entry, MOST_POSITIONS, ReadError};
-use super::text::{Inert, join, read_flag};
+use super::text::{Inert, NotationError, join, read_flag};
 use super::written::{MOST_LINES_ABOVE, is_comment, is_ruled};
 
 const DELIMITERS: [u8; 4] = *b"\t,;|";
@@ -61,6 +61,13 @@ impl Row<'_> {
             Some((other, _)) => Err(format!("the columns `{title}` and `{other}` disagree")),
             None => Ok(Some(value)),
         }
+    }
+
+    /// A column of true or false. An empty cell is false.
+    pub(crate) fn flag(&self, column: &str) -> Result<bool, String> {
+        let flag =
+            |text: &str| read_flag(text).ok_or_else(|| NotationError::new(text, "true or false"));
+        Ok(self.read(column, flag)?.unwrap_or(false))
     }
 
     /// Refuses a value in a column that would change the result, and that we cannot heed.

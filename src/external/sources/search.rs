@@ -51,9 +51,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) struct Search {
-    found: Vec<Source>,
-    /// For each of those, the working directory of the process that it belongs to.
-    folders: Vec<PathBuf>,
+    /// Each with the working directory of the process that it belongs to.
+    found: Vec<(Source, PathBuf)>,
     home: PathBuf,
     /// When the programs were started. What has changed since is their own work.
     start: SystemTime,
@@ -62,7 +61,7 @@ pub(super) struct Search {
 impl Search {
     pub(super) fn new(start: SystemTime) -> Self {
         let home = fs::canonicalize(".").unwrap_or_default();
-        Self { found: Vec::new(), folders: Vec::new(), home, start }
+        Self { found: Vec::new(), home, start }
     }
 
     pub(super) fn add_command(&mut self, command: &CommandLine) {
@@ -91,12 +90,16 @@ impl Search {
     /// Also adds what the files so far name.
     pub(super) fn finish(mut self) -> Vec<Source> {
         let mut searched = 0;
-        while let Some((source, folder)) = self.found.get(searched).zip(self.folders.get(searched))
-        {
+        while let Some((source, folder)) = self.found.get(searched) {
             self.add_named_in(&source.path.clone(), &folder.clone());
             searched += 1;
         }
-        self.found
+        self.found.into_iter().map(|(source, _)| source).collect()
+    }
+
+    /// The name of a [`Source`] at this path.
+    fn name(&self, path: &Path) -> String {
+        path.strip_prefix(&self.home).unwrap_or(path).display().to_string()
     }
 
     fn is_own_work(&self, path: &Path) -> bool {
@@ -105,12 +108,11 @@ impl Search {
 
     fn push(&mut self, name: Option<&str>, path: &Path, folder: &Path, is_code: bool) {
         let Ok(path) = fs::canonicalize(path) else { return };
-        let is_new = || self.found.iter().all(|known| known.path != path);
+        let is_new = || self.found.iter().all(|(known, _)| known.path != path);
         if self.found.len() < MOST_FILES && path.is_file() && is_new() {
-            let own = || path.strip_prefix(&self.home).unwrap_or(&path).display().to_string();
-            let (name, stamp) = (name.map_or_else(own, str::to_owned), stamp(&path));
-            self.found.push(Source { name, stamp: stamp.filter(|_| is_code), path });
-            self.folders.push(folder.to_owned());
+            let name = name.map_or_else(|| self.name(&path), str::to_owned);
+            let source = Source { name, stamp: stamp(&path).filter(|_| is_code), path };
+            self.found.push((source, folder.to_owned()));
         }
     }
 
@@ -119,8 +121,7 @@ impl Search {
         let is_code = is_code || has_ending(path, &CODE);
         if stamp(path).is_some_and(|(length, _)| is_code || length > 0) && !self.is_own_work(path) {
             let path: PathBuf = path.components().collect();
-            let name = path.strip_prefix(&self.home).unwrap_or(&path).display().to_string();
-            self.push(Some(&name), &path, folder, is_code);
+            self.push(Some(&self.name(&path)), &path, folder, is_code);
         }
     }
 

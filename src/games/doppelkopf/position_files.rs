@@ -12,7 +12,7 @@ use crate::cards::columns::{SYNONYMS, leader};
 use crate::game::columns::Columns;
 use crate::game::sheet::Row;
 use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
-use crate::game::text::{join, read_flag};
+use crate::game::text::join;
 use crate::game::written::{numbered_seat, whole_number};
 use crate::game::{BySeat, NotationError, Seat, SeatSet};
 
@@ -73,8 +73,6 @@ struct Given {
 fn position(row: &Row<'_>) -> Result<Position, String> {
     let [a, b, c, d] = HANDS.map(|it| row.read(it, str::parse).map(Option::unwrap_or_default));
     let trick = |text: &str| cards(text).take(SEATS).collect::<Result<_, _>>();
-    let flag =
-        |text: &str| read_flag(text).ok_or_else(|| NotationError::new(text, "true or false"));
     let eyes =
         |text: &str| whole_number(text).ok_or_else(|| NotationError::new(text, "a number of eyes"));
     let seat = |text: &str| numbered_seat(text, SEATS);
@@ -93,7 +91,7 @@ fn position(row: &Row<'_>) -> Result<Position, String> {
         re: row.read("re_seats", |it| (it != "-").then(|| party(it)).transpose())?.flatten(),
         rules: Rules {
             first: first.unwrap_or_default(),
-            second_ten_wins: row.read("second_ten_wins", flag)?.unwrap_or_default(),
+            second_ten_wins: row.flag("second_ten_wins")?,
             ..Rules::default()
         },
         taken: row.read("taken", eyes)?.unwrap_or_default(),

@@ -54,15 +54,9 @@ fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
 /// The lines that say something, with a position of several lines as one: a diagram, or a board
 /// whose side to move has a line of its own before or after it.
 fn joined_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
-    let is_columns = |line: &str| {
-        line.chars()
-            .filter(char::is_ascii_alphanumeric)
-            .map(|it| it.to_ascii_lowercase())
-            .eq('a'..='h')
-    };
-    let is_told = move |line: &str| {
+    let is_told = |line: &str| {
         diagram_row(line).is_some()
-            || !(is_filler(line) || line.starts_with(['%', ';']) || is_columns(line))
+            || !(is_filler(line) || line.starts_with(['%', ';']) || letters(line).eq('a'..='h'))
     };
     let lines = (1..).zip(text.lines().map(bare));
     let mut lines = lines.filter(move |(_, it)| is_told(it) || read_side(it).is_ok()).peekable();
@@ -105,6 +99,11 @@ fn joined_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
     })
 }
 
+/// The letters and digits of a line in lower case, such as those that name a diagram's columns.
+fn letters(line: &str) -> impl Iterator<Item = char> {
+    line.chars().filter(char::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase())
+}
+
 /// The digit before a diagram's row, or else the one after it.
 fn row_number(line: &str) -> Option<char> {
     let remark = diagram_row(line)?.1;
@@ -138,12 +137,7 @@ fn in_obf(line: &str) -> Result<Position, String> {
 /// Whether it holds a board, which may be damaged.
 fn has_board(text: &str) -> bool {
     // Columns from right to left would mirror the board.
-    if text
-        .chars()
-        .filter(char::is_ascii_alphanumeric)
-        .map(|it| it.to_ascii_lowercase())
-        .eq(('a'..='h').rev())
-    {
+    if letters(text).eq(('a'..='h').rev()) {
         return true;
     }
     let count = |marks: &str| text.chars().filter(|&c| marks.contains(c)).count();

@@ -8,7 +8,6 @@ use crate::cards::{Card, CardSet, Suit};
 use crate::game::columns::Columns;
 use crate::game::sheet::Row;
 use crate::game::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
-use crate::game::text::read_flag;
 use crate::game::written::named_seat;
 use crate::game::{BySeat, NotationError, Seat};
 
@@ -142,14 +141,12 @@ fn table_deal(row: &Row<'_>, leader: Option<Seat>) -> Result<Given, String> {
             || left_of("declarer").transpose().or_else(|| left_of("dealer").transpose());
         named.or_else(by_auction).transpose()
     };
-    let flag =
-        |text: &str| read_flag(text).ok_or_else(|| NotationError::new(text, "true or false"));
     Ok(Given {
         hands,
         leader: if leader.is_some() { leader } else { own()? },
         trumps: row.read("trumps", Strain::read)?,
         contract: row.read("contract", Strain::of_contract).map(Option::flatten),
-        is_broken: row.read("broken", flag)?.unwrap_or(false),
+        is_broken: row.flag("broken")?,
     })
 }
 

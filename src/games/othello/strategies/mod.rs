@@ -10,7 +10,7 @@ mod tests;
 
 use super::{Othello, Square, View};
 use crate::game::model::MODEL;
-use crate::game::{Ask, BotRng, Explanation, Fault, Horizon, Strategies, StrategyDef};
+use crate::game::{Ask, BotRng, Explanation, Fault, Horizon, Strategies, StrategyDef, split_spec};
 use alphabeta::AlphaBeta;
 use heuristic::TABLE;
 use monte_carlo::MonteCarlo;
@@ -95,7 +95,7 @@ fn explained(reason: String, ranked: &[(Square, i32)], horizon: Horizon) -> Opti
 /// The strategy, as its user wrote it and `in_full`, with the depth that a GUI asks for. What the
 /// user has set stands, and the error says so.
 pub(crate) fn with_depth(written: &str, in_full: &str, depth: u32) -> Result<String, String> {
-    let (name, depth) = (in_full.split(':').next().unwrap_or_default(), depth.min(60));
+    let (name, depth) = (split_spec(in_full).0, depth.min(60));
     let unlimited = match name {
         "search" => format!(",nodes={}", search::MOST_NODES),
         "alphabeta" => String::new(),
