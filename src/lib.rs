@@ -45,10 +45,12 @@ mod link;
 mod match_file;
 mod pacing;
 mod replay;
+mod results;
 mod server;
 #[cfg(test)]
 mod simulation;
 mod terminal;
 mod text_file;
 mod think;
+mod tls;
 mod whole_file;

@@ -2,7 +2,7 @@
 
 use std::future::poll_fn;
 use std::io;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll, Waker, ready};
 use std::time::Duration;
 
 use bytes::{Buf, BytesMut};
@@ -33,10 +33,7 @@ impl Socket for TcpStream {
             match self.try_read(into) {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 read => {
-                    // ggzd leaves Nagle's algorithm on, so each delayed ACK would stall a turn for
-                    // 40 ms. The kernel forgets this setting, hence it is made after every read.
-                    #[cfg(any(target_os = "linux", target_os = "android"))]
-                    let _ = SockRef::from(&*self).set_tcp_quickack(true);
+                    acknowledge_at_once(self);
                     return Poll::Ready(read);
                 }
             }
@@ -52,8 +49,15 @@ impl Socket for TcpStream {
     }
 }
 
+/// ggzd leaves Nagle's algorithm on, so each delayed ACK would stall a turn for 40 ms. The kernel
+/// forgets this setting, hence it is made after every read.
+pub(crate) fn acknowledge_at_once(_stream: &TcpStream) {
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    let _ = SockRef::from(_stream).set_tcp_quickack(true);
+}
+
 /// Also lets the kernel end a connection whose peer has vanished, after about a minute on Linux.
-fn tune(socket: &socket2::Socket) -> io::Result<()> {
+pub(crate) fn tune(socket: &socket2::Socket) -> io::Result<()> {
     socket.set_tcp_nodelay(true)?;
     let keepalive = TcpKeepalive::new().with_time(QUIET_TIME);
     #[cfg(any(target_os = "linux", target_os = "android"))]
@@ -151,6 +155,11 @@ impl Link {
             0 => Err(io::Error::new(io::ErrorKind::UnexpectedEof, "it was closed")),
             count => Ok(buffer[..count].to_vec()),
         })
+    }
+
+    /// Whether the peer has neither closed it nor sent anything. What it has sent is dropped.
+    pub(crate) fn is_untouched(&mut self) -> bool {
+        self.poll_receive(&mut Context::from_waker(Waker::noop())).is_pending()
     }
 
     pub(crate) async fn receive(&mut self) -> io::Result<Vec<u8>> {

@@ -99,7 +99,7 @@ impl Pool {
         }
         match self.run(question.think, limit).await {
             Ok(choice) => Answer { choice, fault: None },
-            Err(fault) => Answer { choice: question.fallback, fault: Some(fault) },
+            Err(fault) => Answer { choice: (question.fallback)(), fault: Some(fault) },
         }
     }
 

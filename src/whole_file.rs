@@ -1,6 +1,6 @@
 //! Writes a file whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,13 +8,26 @@ use tempfile::NamedTempFile;
 
 /// Says whether [`replace`] could work, and changes nothing.
 pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
-    draft(&resolve(path)).map(drop)
+    draft(&resolve(path), File::options()).map(drop)
 }
 
 /// Gives the file these contents. A reader, or a crash, finds either them or the old ones.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_with(File::options(), path, bytes)
+}
+
+/// Options that create a file which only its owner can read.
+pub(crate) fn private() -> OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// Like [`replace`]. `options` give the permissions of a file that is new.
+pub(crate) fn replace_with(options: OpenOptions, path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = resolve(path);
-    let mut draft = draft(&target)?;
+    let mut draft = draft(&target, options)?;
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
     draft.persist(&target).map(drop).map_err(|failure| failure.error)
@@ -24,6 +37,46 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// since the file itself gets replaced. `None` where the file system has no such lock.
 pub(crate) fn lock(path: &Path) -> Option<File> {
     File::open(folder(&resolve(path))).ok().filter(|folder| folder.lock().is_ok())
+}
+
+/// Says that a file is in use. It is a file of its own, since the other one gets replaced.
+pub(crate) struct LockFile {
+    path: PathBuf,
+    _file: File,
+}
+
+impl LockFile {
+    /// Fails with `WouldBlock` while another process holds it.
+    pub(crate) fn beside(path: &Path) -> io::Result<Self> {
+        let mut path = resolve(path).into_os_string();
+        path.push(".lock");
+        loop {
+            let file = File::options().append(true).create(true).open(&path)?;
+            file.try_lock()?;
+            // Its last holder may have removed it after we had opened it.
+            if is_linked(&file)? {
+                return Ok(Self { path: path.into(), _file: file });
+            }
+        }
+    }
+}
+
+impl Drop for LockFile {
+    fn drop(&mut self) {
+        if cfg!(unix) {
+            _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+#[cfg(unix)]
+fn is_linked(file: &File) -> io::Result<bool> {
+    Ok(std::os::unix::fs::MetadataExt::nlink(&file.metadata()?) > 0)
+}
+
+#[cfg(not(unix))]
+fn is_linked(_: &File) -> io::Result<bool> {
+    Ok(true)
 }
 
 /// Follows links, so that they stay links.
@@ -46,7 +99,7 @@ fn folder(path: &Path) -> &Path {
 }
 
 /// A new file beside the target, with its permissions or else the usual ones.
-fn draft(target: &Path) -> io::Result<NamedTempFile> {
+fn draft(target: &Path, mut options: OpenOptions) -> io::Result<NamedTempFile> {
     let old = fs::metadata(target).ok();
     if names_folder(target) || old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a plain file"));
@@ -57,7 +110,7 @@ fn draft(target: &Path) -> io::Result<NamedTempFile> {
     if !folder(target).is_dir() {
         return Err(io::Error::other("it is not in a folder that exists"));
     }
-    let create = |path: &Path| File::create_new(path);
+    let create = |path: &Path| options.write(true).create_new(true).open(path);
     let draft = tempfile::Builder::new().prefix(".ggzbot-").make_in(folder(target), create)?;
     old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
     Ok(draft)

@@ -2,8 +2,8 @@
 
 use std::any::Any;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::sync::{Arc, OnceLock};
 
 use super::CatalogError;
 use crate::external::exec::{self, Grade};
@@ -11,7 +11,6 @@ use crate::game::account::{Adviser, Chronicle};
 use crate::game::archive::{Archive, HEAD, Source, Stories};
 use crate::game::guest::{Guest, Update};
 use crate::game::local_table::{LocalGame, LocalTable};
-use crate::game::mind::Mind;
 use crate::game::play::{Field, Matchup};
 use crate::game::presentation::Presentation;
 use crate::game::record::Entrant;
@@ -23,10 +22,10 @@ use crate::game::{
 };
 use crate::ggz::client::Role;
 use crate::ggz::follower::{Follower, Listening};
-use crate::ggz::host::{BotSeats, Host, Hosted};
+use crate::ggz::host::{Host, Hosted};
 use crate::ggz::person::Person;
 use crate::ggz::player::{Player, Seated};
-use crate::ggz::{Listing, Protocol, Wire};
+use crate::ggz::{BotSeats, Listing, Protocol, Wire};
 
 /// Makes a bot for each table that it sits down at.
 pub(crate) type Seater = Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>;
@@ -60,6 +59,8 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 
     /// `rules` are those of a table that the bot hosts.
     fn seater(&self, strategy: &str, rules: &RuleMap) -> Result<Seater, CatalogError>;
+    /// Refuses changes to a table's rules under which ggzd can hang.
+    fn check_for_ggzd(&self, rules: &RuleMap) -> Result<(), CatalogError>;
     /// `strategy` plays the bot seats that have no name.
     fn opener(&self, strategy: &str) -> Result<Opener, CatalogError>;
     /// `adviser` is a strategy that gives its opinion on each choice.
@@ -113,6 +114,8 @@ pub(super) struct Entry<G: Game> {
     pub presentation: Option<&'static Presentation<G>>,
     /// Whether the game comes with ggzbot.
     pub is_shipped: bool,
+    /// The strategies of the levels, which all bots of the game share.
+    pub levels: OnceLock<Vec<Recipe<G>>>,
 }
 
 impl<G: Game> Entry<G> {
@@ -121,8 +124,8 @@ impl<G: Game> Entry<G> {
         presentation: Option<&'static Presentation<G>>,
     ) -> Self {
         strategies.offer(exec::strategy(presentation));
-        let (protocol, tools, archive) = Default::default();
-        Self { strategies, protocol, tools, archive, presentation, is_shipped: false }
+        let (protocol, tools, archive, levels) = Default::default();
+        Self { strategies, protocol, tools, archive, presentation, is_shipped: false, levels }
     }
 
     pub(super) fn shipped(
@@ -151,6 +154,22 @@ impl<G: Game> Entry<G> {
         let rules = amend::<G>((protocol.table_rules)(), changes)?;
         (protocol.check_rules)(&rules)?;
         Ok(rules)
+    }
+
+    fn fallback(&self) -> Result<Option<Recipe<G>>, SpecError> {
+        self.protocol.as_ref().map(|it| self.strategies.recipe(it.fallback)).transpose()
+    }
+
+    fn bot_seats(&self, unnamed: Recipe<G>) -> Result<Arc<BotSeats<G>>, CatalogError> {
+        let named = match self.levels.get() {
+            Some(named) => named,
+            None => {
+                let named = self.protocol()?.levels.map(|level| self.strategies.recipe(level));
+                let named = named.into_iter().collect::<Result<_, _>>()?;
+                self.levels.get_or_init(|| named)
+            }
+        };
+        Ok(Arc::new(BotSeats { unnamed, named: named.clone(), fallback: self.fallback()? }))
     }
 
     fn protocol(&self) -> Result<&Protocol<G>, CatalogError> {
@@ -197,14 +216,18 @@ impl<G: Game> AnyGame for Entry<G> {
                 format!("`{name}` sees all hands, so it must host a table with open hands");
             return Err(SpecError(problem).into());
         }
+        let strategies = self.bot_seats(recipe)?;
         Ok(Arc::new(move |seed| {
-            let mind = Mind::new(recipe.clone(), seed);
-            Box::new(Seated::new(client(rules.clone(), Role::Player), mind))
+            Box::new(Seated::new(client(rules.clone(), Role::Player), strategies.clone(), seed))
         }))
     }
 
+    fn check_for_ggzd(&self, changes: &RuleMap) -> Result<(), CatalogError> {
+        Ok((self.protocol()?.check_for_ggzd)(&self.table_rules(changes)?)?)
+    }
+
     fn opener(&self, strategy: &str) -> Result<Opener, CatalogError> {
-        let &Protocol { host, levels, .. } = self.protocol()?;
+        let host = self.protocol()?.host;
         let unnamed = self.strategies.recipe(strategy)?;
         if unnamed.sees_all_hands {
             let name = &unnamed.full_name;
@@ -212,8 +235,7 @@ impl<G: Game> AnyGame for Entry<G> {
                 SpecError(format!("`{name}` sees all hands, and a bot seat may not")).into()
             );
         }
-        let named = levels.iter().map(|level| self.strategies.recipe(level));
-        let bot_seats = Arc::new(BotSeats { unnamed, named: named.collect::<Result<_, _>>()? });
+        let bot_seats = self.bot_seats(unnamed)?;
         Ok(Arc::new(move |listing, seed| {
             Box::new(Hosted::new(host(listing), bot_seats.clone(), seed))
         }))
@@ -252,7 +274,7 @@ impl<G: Game> AnyGame for Entry<G> {
             others.iter().map(|it| self.strategies.recipe(it)).collect::<Result<_, _>>()?;
         others.iter().chain([&adviser]).try_for_each(|it| it.started_series().map(drop))?;
         let rules = amend::<G>(G::Rules::default(), changes)?;
-        Ok(Box::new(LocalGame { presentation, rules, adviser, others }))
+        Ok(Box::new(LocalGame { presentation, rules, adviser, others, fallback: self.fallback()? }))
     }
 
     fn examine(&self, command: &str) -> Result<Grade, CatalogError> {

@@ -78,7 +78,14 @@ fn describe(bot: &Bot, config: &Config) -> String {
             });
             let rules = join(bot.rules.iter().map(|(key, value)| format!("{key} = {value}")), ", ");
             let rules = if rules.is_empty() { rules } else { format!(" ({rules})") };
-            format!("hosts a table for {}{rules}", join(seats, ", "))
+            let further = match bot.tables {
+                1 => String::new(),
+                most => format!(
+                    "; as people come it opens up to {most}, as {} and so on",
+                    bot.further_name(2)
+                ),
+            };
+            format!("hosts a table for {}{rules}{further}", join(seats, ", "))
         }
         Plan::Join(JoinPolicy::Reserved) => match config.host_of(bot) {
             Some(host) => format!("takes the seat that {} keeps for it", host.name),
@@ -86,6 +93,7 @@ fn describe(bot: &Bot, config: &Config) -> String {
         },
         Plan::Join(JoinPolicy::Waiting) => "joins a table that waits for players".to_owned(),
         Plan::Join(JoinPolicy::Any) => "joins any table with a free seat".to_owned(),
+        Plan::Watch => "watches".to_owned(),
     };
     format!("  {} logs in {login}, plays {} with {}, and {plan}", bot.name, bot.game, bot.strategy)
 }

@@ -21,6 +21,7 @@ const OPTIONAL_KEYS: &str = r#"# password_env = "GGZ_PASSWORD" # the variable wi
 # register = true # makes the account if the server has none of this name
 # move_time = "10s" # the strategy's deadline for a move
 # pace = "700ms" # the least time that a move takes
+# tables = 4 # with an "open" seat: how many tables it opens at most, as people come
 # chat = false # keeps it from greeting and answering
 "#;
 
@@ -28,7 +29,7 @@ const OPTIONAL_KEYS: &str = r#"# password_env = "GGZ_PASSWORD" # the variable wi
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// HOST or HOST:PORT [default: the embedded server]
+    /// HOST, HOST:PORT or tls://HOST:PORT [default: the embedded server]
     #[arg(value_name = "SERVER")]
     address: Option<String>,
     /// The same, as an option
@@ -79,7 +80,7 @@ fn configuration(server: Option<&Address>, chosen: &[&str], catalog: &Catalog) -
         r#"# `ggzbot check` says what this file does, and `ggzbot run` does it.
 
 version = 1
-server = "{address}" # HOST, HOST:PORT, or "embedded" for ggzbot's own
+server = "{address}" # HOST, HOST:PORT, tls://HOST:PORT, or "embedded" for ggzbot's own
 
 # Each bot opens a table. A seat is a player's name, "bot" for the server's own AI, or "open" for
 # anyone. Play begins when every seat is taken. In place of `host`, join = "waiting" lets a bot sit

@@ -16,6 +16,7 @@ mod progress;
 mod replay;
 mod report;
 mod reporter;
+mod results;
 mod run;
 mod runtime;
 mod saving;
@@ -61,6 +62,7 @@ enum Command {
     Init(init::Arguments),
     Run(run::Arguments),
     Check(check::Arguments),
+    Results(results::Arguments),
     Serve(serve::Arguments),
     Module(module::Arguments),
     Replay(replay::Arguments),
@@ -109,6 +111,7 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Command::Init(arguments) => init::run(&arguments, catalog),
         Command::Run(arguments) => run::run(&arguments, catalog),
         Command::Check(arguments) => check::run(&arguments, catalog),
+        Command::Results(arguments) => results::run(&arguments, catalog),
         Command::Serve(arguments) => serve::run(&arguments, catalog),
         Command::Module(arguments) => module::run(&arguments, catalog),
         Command::Replay(arguments) => replay::run(&arguments, catalog),

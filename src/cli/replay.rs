@@ -87,7 +87,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
 fn export_file<'a>(path: &'a Path, arguments: &Arguments) -> anyhow::Result<OutputFile<'a>> {
     let [source] = &arguments.files[..] else { bail!("--export takes one capture at a time") };
     saving::check_apart(&[("--export", path)], &[("the capture itself", source)])?;
-    let file = OutputFile::new(path, arguments.force).replacing(Box::new(|path| {
+    let file = OutputFile::new(path, arguments.force).private().replacing(Box::new(|path| {
         replay::is_export(path).then_some(()).ok_or_else(|| saving::describe(path))
     }));
     file.check().map(|()| file)

@@ -31,6 +31,7 @@ fn log(event: &Event) {
         News::Refused { .. }
         | News::Fallback { .. }
         | News::Disagreement { .. }
+        | News::GameAbandoned { .. }
         | News::Retrying { .. } => tracing::warn!(bot, game, "{event}"),
         _ => tracing::info!(bot, game, "{event}"),
     }

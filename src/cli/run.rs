@@ -12,8 +12,11 @@ use super::service::{self, Notice, Signal, Signals};
 use super::{Failure, output, reporter, runtime, serve};
 use crate::catalog::Catalog;
 use crate::daemon::config::{Address, Config, SHIPPED};
-use crate::daemon::{self, Command, RecordFolder, Roster, Settings, StatusBoard, status};
+use crate::daemon::{
+    self, Command, RecordFolder, Roster, Settings, StateFile, StatusBoard, status,
+};
 use crate::external::check_program;
+use crate::results::{LastWeek, Store, Writer};
 use crate::server::Server;
 use crate::think::Pool;
 
@@ -47,6 +50,9 @@ pub(super) struct Arguments {
     /// Where to keep the bots' seats over a restart [default: bots.state.json beside bots.toml]
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
+    /// The SQLite file for the games' results [default: bots.results.sqlite beside bots.toml]
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
     /// Print a line of JSON for each event
     #[arg(long)]
     json: bool,
@@ -69,6 +75,10 @@ impl ConfigArgument {
     pub(super) fn load(&self, catalog: &Catalog) -> Result<Config, Failure> {
         load(self.path(), catalog).map_err(Failure::Call)
     }
+}
+
+pub(super) fn results_beside(config: &Path) -> PathBuf {
+    config.with_extension("results.sqlite")
 }
 
 fn load(path: Option<&Path>, catalog: &Catalog) -> anyhow::Result<Config> {
@@ -101,9 +111,9 @@ impl<'a> Finder<'a> {
         {
             tracing::warn!("{}: no bot here keeps a seat for it, so it will wait", bot.name);
         }
-        let Config { server, bots, shutdown_time, .. } = config;
+        let Config { server, bots, shutdown_time, room_tables, .. } = config;
         let address = server.or(self.embedded.clone()).map_or_else(|| self.start_embedded(), Ok)?;
-        Ok(Roster { address, bots, shutdown_time })
+        Ok(Roster { address, bots, shutdown_time, room_tables })
     }
 
     fn start_embedded(&mut self) -> anyhow::Result<Address> {
@@ -126,29 +136,52 @@ impl Arguments {
     }
 
     /// The embedded server's tables end with this process.
-    fn state_file(&self, config: &Config) -> Option<PathBuf> {
+    fn state_file(&self, config: &Config) -> Result<Option<StateFile>, Failure> {
         let beside = self.config.path().filter(|_| config.server.is_some());
-        self.state.clone().or(beside.map(|path| path.with_extension("state.json")))
+        let path = self.state.clone().or(beside.map(|path| path.with_extension("state.json")));
+        let in_use =
+            |error| Failure::Job(anyhow!("{error}; stop it, or give this one another --state"));
+        path.map_or(Ok(None), StateFile::open).map_err(in_use)
+    }
+
+    /// A file that was not asked for does not keep the bots from playing.
+    fn results_store(&self) -> Result<Option<Store>, Failure> {
+        if let Some(path) = &self.results {
+            return Store::open_or_create(path).map(Some).map_err(Failure::call);
+        }
+        let store = self.config.path().map(|path| Store::open_or_create(&results_beside(path)));
+        Ok(store.transpose().unwrap_or_else(|error| {
+            tracing::error!("{error}; no result is kept unless --results names another file");
+            None
+        }))
     }
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let (config, record_folder) = (arguments.config.load(catalog)?, arguments.record_folder()?);
-    let (state_file, games) = (arguments.state_file(&config), arguments.games);
-    let ((results, report), mut is_stopping) = (reporter::start(arguments.json), false);
+    let (state_file, games) = (arguments.state_file(&config)?, arguments.games);
+    let last_week = LastWeek::default();
+    let start_writer = |store| Writer::start(store, arguments.status.map(|_| last_week.clone()));
+    let (writer, results) = arguments.results_store()?.map(start_writer).unzip();
+    let ((lines, report), mut is_stopping) = (reporter::start(arguments.json), false);
     output::spool_log();
     service::allow_many_connections();
     let failures = runtime::block_on(async {
         let (signals, pool) = (Signals::listen()?, Pool::new());
-        let settings =
-            Settings { games, record_folder, state_file, ..Settings::new(pool.clone(), report) };
+        let settings = Settings {
+            games,
+            record_folder,
+            state_file,
+            results,
+            ..Settings::new(pool.clone(), report)
+        };
         let board = settings.board.clone();
         if let Some(address) = arguments.status {
             let listener = TcpListener::bind(address).await;
             let listener = listener.with_context(|| format!("cannot listen on {address}"));
             let listener = listener.map_err(Failure::Job)?;
             tracing::info!("the status is at http://{}/", listener.local_addr().unwrap_or(address));
-            tokio::spawn(status::serve(listener, board.clone(), pool.clone()));
+            tokio::spawn(status::serve(listener, board.clone(), pool.clone(), last_week));
         }
         let mut finder = Finder::new(catalog, pool);
         let roster = finder.roster(config).map_err(Failure::Job)?;
@@ -164,8 +197,10 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     });
     runtime::die_at_next_signal()?;
     let failures = failures?;
-    let written = results.drain(is_stopping.then_some(output::LAST_WORDS));
+    let stored = writer.map_or(Ok(()), Writer::finish);
+    let written = lines.drain(is_stopping.then_some(output::LAST_WORDS));
     written.context("cannot write the results").map_err(Failure::Job)?;
+    stored.map_err(Failure::job)?;
     match failures {
         0 => Ok(()),
         _ => Err(Failure::Job(anyhow!("{failures} of the bots failed"))),

@@ -4,6 +4,7 @@
 //! make again. Anything else needs `--force`, and nothing replaces a file that the command itself
 //! uses. A file is written whole or not at all.
 
+use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -38,12 +39,20 @@ pub(super) struct OutputFile<'a> {
     path: &'a Path,
     force: Force,
     is_earlier_output: Recogniser<'a>,
+    /// How it is created.
+    options: OpenOptions,
 }
 
 impl<'a> OutputFile<'a> {
     /// An output that cannot be made again, or that its user goes on to edit.
     pub(super) fn new(path: &'a Path, force: impl Into<Force>) -> Self {
-        Self { path, force: force.into(), is_earlier_output: Box::new(|it| Err(describe(it))) }
+        let is_earlier_output = Box::new(|it: &Path| Err(describe(it)));
+        Self { path, force: force.into(), is_earlier_output, options: OpenOptions::new() }
+    }
+
+    /// One that only its owner may read, such as a capture with hands and private chat.
+    pub(super) fn private(self) -> Self {
+        Self { options: whole_file::private(), ..self }
     }
 
     /// One that may replace a file which `is_earlier_output` knows.
@@ -87,17 +96,18 @@ impl<'a> OutputFile<'a> {
     /// If another file has taken its place during the work, the result goes beside that one.
     pub(super) fn write(&self, bytes: &[u8]) -> anyhow::Result<()> {
         if is_stream(self.path) {
-            let stream = std::fs::OpenOptions::new().append(true).open(self.path);
+            let stream = OpenOptions::new().append(true).open(self.path);
             return stream
                 .and_then(|mut it| it.write_all(bytes))
                 .with_context(|| self.cannot_write());
         }
+        let replace = |path| whole_file::replace_with(self.options.clone(), path, bytes);
         let Err(refusal) = self.check_free() else {
-            return whole_file::replace(self.path, bytes).with_context(|| self.cannot_write());
+            return replace(self.path).with_context(|| self.cannot_write());
         };
         let mut names = (1_u64..).map(|number| with_suffix(self.path, &format!(".{number}")));
         let beside = names.find(|it| it.symlink_metadata().is_err()).unwrap_or_default();
-        whole_file::replace(&beside, bytes).with_context(|| refusal.to_string())?;
+        replace(&beside).with_context(|| refusal.to_string())?;
         bail!("{refusal}. The result is in {}", Inert(beside.display()))
     }
 

@@ -32,7 +32,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         let stop = runtime::interrupt()?;
         let server = Server::bind(arguments.listen, catalog, Pool::new()).map_err(Failure::job)?;
         if !server.address.ip().is_loopback() {
-            tracing::warn!("GGZ has no encryption, and anyone who can connect can take a channel");
+            tracing::warn!(
+                "GGZ has no encryption, so passwords and cards can be read on their way"
+            );
         }
         output::say(format_args!("listening on {}", server.address))?;
         tokio::select! {

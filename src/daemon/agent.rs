@@ -1,10 +1,10 @@
 //! One bot's life: it comes to the server, plays, and comes back when it has lost it.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{Mutex, Notify, mpsc, watch};
 use tokio::time::Instant;
 
 use super::backoff::Backoff;
@@ -13,13 +13,19 @@ use super::config::{Address, Bot};
 use super::connection::Dial;
 use super::error::BotError;
 use super::event::{Event, News};
-use super::post::Post;
+use super::guests::Guests;
+use super::kicks::{BarredTables, KICK_TIME};
+use super::post::{Post, SERVER_BOT};
 use super::recorder::RecordFolder;
+use super::room_limits::RoomLimits;
 use super::session::Session;
 use super::visit::Visit;
 use super::{Report, Settings};
-use crate::game::Seed;
+use crate::game::guest::LobbyCommand;
+use crate::game::{Seed, Verdict};
+use crate::ggz::Level;
 use crate::pacing::until;
+use crate::results::{self, Played};
 use crate::think::Pool;
 
 /// How long one slow login may hold up the next.
@@ -35,19 +41,59 @@ pub(super) struct Shared {
     pub pool: Pool,
     pub dial: Dial,
     pub board: Arc<StatusBoard>,
+    /// After how many games each bot leaves.
+    pub games: Option<u64>,
+    /// What a person types for the lobby.
+    pub commands: Option<Mutex<mpsc::UnboundedReceiver<LobbyCommand>>>,
+    /// Held during a launch on a ggzd, so that the next one knows how full the room is.
+    pub launching: Mutex<()>,
+    pub reloaded: Notify,
+    guests: std::sync::Mutex<Guests>,
+    barred_tables: std::sync::Mutex<BarredTables>,
+    room_limits: std::sync::Mutex<RoomLimits>,
+    results: Option<results::Sender>,
     report: Report,
     door: Mutex<()>,
     seed: Seed,
     seeds_drawn: AtomicU64,
 }
 
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Shared {
-    pub(super) fn new(
-        Settings { record_folder, pool, dial, board, report, seed, .. }: Settings,
-    ) -> Self {
-        let (record_folder, door, seeds_drawn) =
-            (record_folder.map(Arc::new), Mutex::new(()), AtomicU64::new(0));
-        Self { record_folder, pool, dial, board, report, door, seed, seeds_drawn }
+    pub(super) fn new(settings: Settings) -> Self {
+        Self {
+            record_folder: settings.record_folder.map(Arc::new),
+            pool: settings.pool,
+            dial: settings.dial,
+            board: settings.board,
+            games: settings.games,
+            commands: settings.commands.map(Mutex::new),
+            launching: Mutex::default(),
+            reloaded: Notify::new(),
+            guests: Default::default(),
+            barred_tables: Default::default(),
+            room_limits: Default::default(),
+            results: settings.results,
+            report: settings.report,
+            door: Mutex::default(),
+            seed: settings.seed,
+            seeds_drawn: AtomicU64::new(0),
+        }
+    }
+
+    pub(super) fn guests(&self) -> MutexGuard<'_, Guests> {
+        lock(&self.guests)
+    }
+
+    pub(super) fn barred_tables(&self) -> MutexGuard<'_, BarredTables> {
+        lock(&self.barred_tables)
+    }
+
+    pub(super) fn room_limits(&self) -> MutexGuard<'_, RoomLimits> {
+        lock(&self.room_limits)
     }
 }
 
@@ -66,6 +112,12 @@ struct Duty {
     order: Order,
     /// It stays set while the bot is on its way back to that game.
     is_in_game: bool,
+    /// Whether it is to finish because the server is closing its room.
+    is_room_closed: bool,
+    /// The level at which it plays, where a person has asked for one.
+    level: Option<Level>,
+    /// The table that a person has chosen, until they sit there.
+    chosen_table: Option<u32>,
 }
 
 /// One bot and its surroundings.
@@ -73,19 +125,63 @@ struct Duty {
 pub(super) struct Agent {
     pub bot: Arc<Bot>,
     pub address: Address,
+    /// In a ggzd's room with this many tables, it opens no other.
+    pub room_tables: usize,
     pub shared: Arc<Shared>,
     duty: watch::Sender<Duty>,
 }
 
 impl Agent {
-    pub(super) fn new(bot: Bot, address: Address, shared: Arc<Shared>) -> Self {
-        Self { bot: Arc::new(bot), address, shared, duty: watch::Sender::default() }
+    pub(super) fn new(bot: Bot, address: Address, room_tables: usize, shared: Arc<Shared>) -> Self {
+        let duty = Duty { chosen_table: bot.first_table, ..Duty::default() };
+        Self { bot: Arc::new(bot), address, room_tables, shared, duty: watch::Sender::new(duty) }
+    }
+
+    /// Another bot on the same server.
+    pub(super) fn beside(&self, bot: Bot) -> Self {
+        Self::new(bot, self.address.clone(), self.room_tables, self.shared.clone())
     }
 
     pub(super) fn report(&self, news: News) {
         let event = Event { news, bot: self.bot.name.clone(), game: self.bot.game };
         self.shared.board.note(&event);
         (self.shared.report)(event);
+    }
+
+    /// Only a person is told.
+    pub(super) fn notify(&self, text: impl Into<String>) {
+        if self.bot.is_person() {
+            self.report(News::Notice { text: text.into() });
+        }
+    }
+
+    /// Keeps the result of its game. One that is abandoned has no verdict.
+    pub(super) fn record(&self, verdict: Option<Verdict>, points: i32) {
+        let (Some(results), Some(post)) = (&self.shared.results, self.post()) else { return };
+        let is_program = |it: &String| it.starts_with(SERVER_BOT) || self.shared.board.has_bot(it);
+        let opponents =
+            post.others.iter().filter(|(it, _)| !self.bot.wire.are_partners(**it, post.seat));
+        results.send(Played {
+            bot: self.bot.configured_name().to_owned(),
+            game: self.bot.game,
+            strategy: match self.level() {
+                Some(level) => format!("level {level}"),
+                None => self.bot.public_strategy().to_owned(),
+            },
+            opponents: opponents.map(|(_, name)| name.clone()).collect(),
+            has_people: !post.others.values().all(is_program),
+            verdict,
+            points,
+        });
+    }
+
+    /// Says that its game will not be finished, if it is in one.
+    pub(super) fn abandon_game(&self, reason: impl ToString) {
+        if let Some(post) = self.post().filter(|_| self.is_in_game()) {
+            self.record(None, 0);
+            self.report(News::GameAbandoned { seat: post.seat, reason: reason.to_string() });
+        }
+        self.set_in_game(false);
     }
 
     pub(super) fn report_retry(&self, error: &BotError, pause: Duration) {
@@ -127,6 +223,28 @@ impl Agent {
 
     pub(super) fn set_in_game(&self, is_in_game: bool) {
         self.duty.send_modify(|duty| duty.is_in_game = is_in_game);
+    }
+
+    pub(super) fn level(&self) -> Option<Level> {
+        self.duty.borrow().level
+    }
+
+    pub(super) fn set_level(&self, level: Option<Level>) {
+        self.duty.send_modify(|duty| duty.level = level);
+    }
+
+    pub(super) fn chosen_table(&self) -> Option<u32> {
+        self.duty.borrow().chosen_table
+    }
+
+    pub(super) fn forget_chosen_table(&self) {
+        self.duty.send_modify(|duty| duty.chosen_table = None);
+    }
+
+    /// A room goes only once it is empty, so a running game can be finished.
+    pub(super) fn note_room_closed(&self) {
+        self.duty.send_modify(|duty| duty.is_room_closed = true);
+        self.order(Order::Finish);
     }
 
     async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Option<T> {
@@ -171,41 +289,78 @@ impl Agent {
 
     /// Ends only by an order, with its last game, or at an error that will not pass. A game that
     /// it has not finished keeps its post, for the next start.
-    pub(super) async fn live(&self, mut games_left: u64) -> Result<(), BotError> {
+    pub(super) async fn live(&self) -> Result<(), BotError> {
+        self.set_in_game(self.post().is_some_and(|post| post.in_game));
+        self.come_and_play().await?;
+        if self.duty.borrow().is_room_closed { Err(BotError::RoomClosed) } else { Ok(()) }
+    }
+
+    async fn come_and_play(&self) -> Result<(), BotError> {
+        let mut games_left = self.shared.games.unwrap_or(u64::MAX);
         let (mut backoff, mut down_since) = (Backoff::new(self.draw_seed()), None);
+        let (mut has_arrived, mut kick_time) = (false, KICK_TIME);
         loop {
-            let stay = match self.unless_stopped(self.arrive()).await {
+            let error = match self.unless_stopped(self.arrive()).await {
                 None => return Ok(()),
-                Some(Err(error)) => Err(error),
+                Some(Err(error)) => error,
                 Some(Ok(session)) => {
-                    let (mut visit, arrival) = (Visit::new(session), Instant::now());
-                    let stay = self.unless_stopped(visit.play(&mut games_left)).await;
-                    if stay.is_none() && !self.is_in_game() || games_left == 0 {
-                        self.give_up_post();
-                    }
-                    self.set_activity(Activity::Connecting);
-                    visit.end().await;
+                    let arrival = Instant::now();
+                    let stay = self.stay(Visit::new(session), &mut games_left).await;
+                    has_arrived = true;
                     if arrival.elapsed() >= GOOD_STAY {
                         backoff.reset();
                     }
-                    stay.unwrap_or(Ok(()))
-                }
-            };
-            match stay {
-                Err(_) if games_left == 0 => return Ok(()),
-                Err(error) if !error.is_lasting() => {
-                    let pause = backoff.next();
-                    self.report_retry(&error, pause);
-                    let is_down = matches!(error, BotError::Unreachable { .. });
-                    down_since = is_down.then(|| down_since.unwrap_or_else(Instant::now));
-                    if !self.pause(pause, down_since).await {
-                        let name = &self.bot.name;
-                        tracing::warn!("{name}: its server stays down, so it stops in mid-game");
-                        return Ok(());
+                    match stay {
+                        Err(error) if games_left > 0 => error,
+                        _ => return Ok(()),
                     }
                 }
-                other => return other,
+            };
+            if self.gives_up_at(&error, has_arrived) {
+                return Err(error);
             }
+            if matches!(error, BotError::Kicked { .. }) {
+                self.report_retry(&error, kick_time);
+                let reloaded = tokio::time::timeout(kick_time, self.shared.reloaded.notified());
+                self.unless_stopped(reloaded).await;
+                kick_time *= 2;
+                continue;
+            }
+            let pause = backoff.next();
+            self.report_retry(&error, pause);
+            let is_down = matches!(error, BotError::Unreachable { .. });
+            down_since = is_down.then(|| down_since.unwrap_or_else(Instant::now));
+            if !self.pause(pause, down_since).await {
+                tracing::warn!("{}: its server stays down, so it stops in mid-game", self.bot.name);
+                return Ok(());
+            }
+        }
+    }
+
+    async fn stay(&self, mut visit: Visit, games_left: &mut u64) -> Result<(), BotError> {
+        let stay = self.unless_stopped(visit.play(games_left)).await;
+        if stay.is_none() && !self.is_in_game() || *games_left == 0 {
+            self.give_up_post();
+        }
+        self.set_activity(Activity::Connecting);
+        let stay = visit.end(stay).await;
+        if let Err(kick @ BotError::Kicked { .. }) = &stay {
+            self.abandon_game(kick);
+            self.give_up_post();
+        }
+        stay
+    }
+
+    fn gives_up_at(&self, error: &BotError, has_arrived: bool) -> bool {
+        let is_further_host = self.bot.further_table_of.is_some();
+        match error {
+            BotError::Kicked { .. } => self.bot.is_person() || self.shared.games.is_some(),
+            // A certificate that has been good may have run out, and will be renewed.
+            _ if error.is_bad_certificate() => !has_arrived,
+            // Another name can serve for a further table.
+            _ if error.is_refusal("already logged in") => is_further_host && self.post().is_none(),
+            _ if error.is_refusal("room full") => self.bot.is_person(),
+            _ => error.is_lasting(),
         }
     }
 }

@@ -49,6 +49,7 @@ pub(super) struct Counts {
     pub wins: u64,
     pub losses: u64,
     pub draws: u64,
+    pub abandoned: u64,
     pub refused: u64,
     pub fallbacks: u64,
     pub disagreements: u64,
@@ -62,6 +63,18 @@ pub(super) struct Entry {
     pub activity: Activity,
     pub post: Option<Post>,
     pub counts: Counts,
+    pub demand: Demand,
+}
+
+/// What a host sees of the need for further tables. One without a table is about to open one.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Demand {
+    /// Whether its table has no seat for a newcomer.
+    pub is_full: bool,
+    /// Whether its table has a person or a game.
+    pub is_in_use: bool,
+    /// Whether a person in the room has no table.
+    pub has_waiting_person: bool,
 }
 
 #[derive(Clone)]
@@ -126,7 +139,8 @@ impl StatusBoard {
     pub(super) fn enter(&self, bot: Arc<Bot>, post: Option<Post>) {
         let (key, mut notes) = (key(&bot.name), self.lock());
         let counts = notes.bots.get(&key).map(|entry| entry.counts).unwrap_or_default();
-        notes.bots.insert(key, Entry { bot, activity: Activity::default(), post, counts });
+        let (activity, demand) = Default::default();
+        notes.bots.insert(key, Entry { bot, activity, post, counts, demand });
         self.posts_changed.notify_one();
     }
 
@@ -142,6 +156,19 @@ impl StatusBoard {
 
     pub(super) fn has_bot(&self, name: &str) -> bool {
         self.lock().bots.contains_key(&key(name))
+    }
+
+    /// Whether this is one of our bots, and one that talks.
+    pub(super) fn chats(&self, name: &str) -> bool {
+        self.lock().bots.get(&key(name)).is_some_and(|entry| entry.bot.chats)
+    }
+
+    pub(super) fn demand(&self, name: &str) -> Demand {
+        self.lock().bots.get(&key(name)).map(|entry| entry.demand).unwrap_or_default()
+    }
+
+    pub(super) fn set_demand(&self, name: &str, demand: Demand) {
+        self.lock().bots.entry(key(name)).and_modify(|entry| entry.demand = demand);
     }
 
     /// Whether one of our hosts keeps a seat for this bot.
@@ -172,6 +199,10 @@ impl StatusBoard {
             entry.post = post;
             self.posts_changed.notify_one();
         }
+    }
+
+    pub(crate) fn has_unfinished_game(&self) -> bool {
+        self.posts().values().any(|post| post.in_game)
     }
 
     pub(super) fn posts(&self) -> Posts {
@@ -209,7 +240,11 @@ impl StatusBoard {
         match news {
             News::Connected { .. } | News::Left { .. } => *activity = Activity::Waiting,
             News::Seated { .. } => *activity = Activity::Seated,
-            News::Vacated { .. } => {}
+            News::Vacated { .. } | News::Notice { .. } => {}
+            News::GameAbandoned { .. } => {
+                counts.abandoned += 1;
+                notes.results.add(bot, &format!("a game of {game} was abandoned"));
+            }
             News::Returned { .. } => counts.returns += 1,
             News::GameOver { result, points, .. } => {
                 *match result {

@@ -7,6 +7,10 @@ use tokio::time::Instant;
 
 use super::agent::Agent;
 use super::config::Plan;
+use super::hosting::{Hosting, is_owner};
+use super::people::is_person;
+use super::topic::{Change, Topic, topic};
+use crate::ggz::Level;
 use crate::ggz::control::{Lobby, Occupant, Request, check_name};
 use crate::pacing::{Allowance, Rate};
 
@@ -19,41 +23,22 @@ const ANSWER_RATE: Rate = Rate { interval: Duration::from_secs(60), burst: 5 };
 const MOST_PLAYERS: usize = 64;
 const INVITATION_TIME: Duration = Duration::from_secs(120);
 
-#[derive(Debug, PartialEq, Eq)]
-enum Topic {
-    Help,
-    Who,
-    Play,
-}
-
-/// A line in the open must start with the bot's name, and have a command next.
-fn topic(text: &str, name: &str, is_private: bool) -> Option<Topic> {
-    let (first, rest) = text.trim().split_once(' ').unwrap_or((text.trim(), ""));
-    let bare = first.strip_prefix('@').unwrap_or(first).trim_end_matches([':', ',']);
-    let is_addressed = [first, bare].iter().any(|word| word.eq_ignore_ascii_case(name));
-    let rest = if is_addressed { rest } else { Some(text).filter(|_| is_private)? };
-    let word = rest.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
-    match word.unwrap_or_default().to_lowercase().as_str() {
-        "help" | "commands" => Some(Topic::Help),
-        "who" | "about" | "info" => Some(Topic::Who),
-        "play" | "come" | "join" => Some(Topic::Play),
-        _ => is_private.then_some(Topic::Help),
-    }
-}
-
 pub(super) struct Manners {
     speech: Allowance,
-    /// Apart from `speech`, so that nobody can talk another's greeting away.
-    greetings: Allowance,
+    /// Apart from `speech`, so that nobody can talk a greeting or a warning away.
+    announcements: Allowance,
     answers: BTreeMap<String, Allowance>,
     greeted: VecDeque<String>,
     /// Who has asked the bot to come, and until when that holds.
     invitation: Option<(String, Instant)>,
 }
 
-/// Any player is taken for a person, unless it is one of ours or has a bot's account.
-pub(super) fn is_person(agent: &Agent, lobby: &Lobby, name: &str) -> bool {
-    !lobby.is_bot(name) && !agent.shared.board.has_bot(name)
+/// A line that a bot hears.
+#[derive(Clone, Copy)]
+pub(super) struct Chat<'a> {
+    pub kind: &'a str,
+    pub from: &'a str,
+    pub text: &'a str,
 }
 
 fn line(kind: &str, to: Option<&str>, text: &str) -> Request {
@@ -63,8 +48,8 @@ fn line(kind: &str, to: Option<&str>, text: &str) -> Request {
 impl Manners {
     pub(super) fn new() -> Self {
         let (answers, greeted) = Default::default();
-        let [speech, greetings] = [SPEECH_RATE; 2].map(Allowance::new);
-        Self { speech, greetings, answers, greeted, invitation: None }
+        let [speech, announcements] = [SPEECH_RATE; 2].map(Allowance::new);
+        Self { speech, announcements, answers, greeted, invitation: None }
     }
 
     /// These players need no greeting.
@@ -78,27 +63,56 @@ impl Manners {
         (Instant::now() < *end).then_some(name)
     }
 
-    /// Greets each person at the bot's table once. Of several of our bots, the first does.
-    pub(super) fn greet(&mut self, agent: &Agent, lobby: &Lobby) -> Option<Request> {
+    /// A line for the people at the bot's table. Of several of our bots, the first says it.
+    pub(super) fn announce(&mut self, agent: &Agent, lobby: &Lobby, text: &str) -> Option<Request> {
+        let mut players = lobby.seats().filter_map(Occupant::player);
+        let speaker = players.find(|it| agent.shared.board.chats(it))?;
+        self.tell(agent, lobby, text).filter(|_| speaker.eq_ignore_ascii_case(&agent.bot.name))
+    }
+
+    /// A line for those people about the bot itself.
+    pub(super) fn tell(&mut self, agent: &Agent, lobby: &Lobby, text: &str) -> Option<Request> {
+        let is_heard =
+            lobby.seats().filter_map(Occupant::player).any(|it| is_person(agent, lobby, it));
+        (agent.bot.chats && is_heard && self.announcements.spend(1))
+            .then(|| line("table", None, text))
+    }
+
+    /// Greets each person at the bot's table once, and again after a game that was given up.
+    pub(super) fn greet(&mut self, agent: &Agent, lobby: &Lobby) -> Vec<Request> {
         self.invitation.take_if(|_| lobby.table.is_some());
-        let (name, players) = (&agent.bot.name, || lobby.seats().filter_map(Occupant::player));
-        let is_new = |it: &&str| !self.greeted.iter().any(|known| known == it);
-        let people = players().filter(is_new).filter(|it| is_person(agent, lobby, it));
-        let people: Vec<&str> = people.filter(|it| check_name(it).is_ok()).collect();
-        let speaker = players().find(|it| agent.shared.board.has_bot(it))?;
-        if people.is_empty() || !agent.bot.chats || !speaker.eq_ignore_ascii_case(name) {
-            return None;
+        let players = || lobby.seats().filter_map(Occupant::player);
+        let (name, game) = (&agent.bot.name, agent.bot.game);
+        if players().find(|it| agent.shared.board.chats(it)) != Some(name) {
+            return Vec::new();
         }
-        self.remember(&people);
-        let text = format!("Hello {}! I am a bot; say \"{name}: help\".", people.join(", "));
-        self.greetings.spend(1).then(|| line("table", None, &text))
+        let people = players().filter(|it| is_person(agent, lobby, it) && check_name(it).is_ok());
+        let mut lines = Vec::new();
+        let (mut new, mut guests) = (Vec::new(), agent.shared.guests());
+        for person in people {
+            if guests.lost_games.take(person, game).is_some() {
+                self.remember(&[person]);
+                lines.push(format!(
+                    "{person}, the game that you left was given up. This is a new one."
+                ));
+            } else if !self.greeted.iter().any(|known| known == person) {
+                new.push(person);
+            }
+        }
+        drop(guests);
+        if !new.is_empty() {
+            self.remember(&new);
+            lines.push(format!("Hello {}! I am a bot; say \"{name}: help\".", new.join(", ")));
+        }
+        lines.iter().filter_map(|text| self.tell(agent, lobby, text)).collect()
     }
 
     pub(super) fn answer(
         &mut self,
         agent: &Agent,
         lobby: &Lobby,
-        [kind, from, text]: [&str; 3],
+        hosting: &mut Hosting,
+        Chat { kind, from, text }: Chat<'_>,
     ) -> Option<Request> {
         let (bot, name) = (&agent.bot, &agent.bot.name);
         let is_open = bot.chats && !text.trim_start().starts_with(MARK);
@@ -108,10 +122,16 @@ impl Manners {
             return None;
         }
         let text = match topic {
-            Topic::Help => format!(
-                "Say \"{name}: who\" to learn what I am, or \"{name}: play\" for a game of {}.",
-                bot.game
-            ),
+            Topic::Help => {
+                let levels =
+                    format!("\"{name}: easier\" or \"harder\" for your opponents' level, ");
+                format!(
+                    "Say \"{name}: who\" to learn what I am, \"{name}: play\" for a game of {}, {}or \
+                     \"{name}: stand in\" to give our table's empty seats to bots.",
+                    bot.game,
+                    if bot.has_levels { &levels } else { "" }
+                )
+            }
             Topic::Who => format!(
                 "I am {name}, a program: ggzbot {}, playing {} with the strategy {}.",
                 env!("CARGO_PKG_VERSION"),
@@ -119,6 +139,18 @@ impl Manners {
                 bot.strategy_name()
             ),
             Topic::Play => self.invited(agent, lobby, from),
+            Topic::Level(change) => change_level(agent, from, change),
+            Topic::StandIn => match lobby.own_table() {
+                None => self.invited(agent, lobby, from),
+                Some(table) if !table.has_player(from) => {
+                    "Only my table's players can ask that.".into()
+                }
+                Some(table) if is_owner(bot, table) || lobby.is_embedded() => hosting.fill(table),
+                Some(_) => {
+                    "Only the table's host can do that. A free bot comes if you ask it to play."
+                        .into()
+                }
+            },
         };
         Some(line(kind, (kind == "private").then_some(from), &text))
     }
@@ -140,30 +172,40 @@ impl Manners {
             (Some(id), _) if has_open_seat && !agent.is_in_game() => {
                 format!("I sit at table {id}, and it has a free seat.")
             }
+            (Some(id), _) if agent.bot.tables > 1 => format!(
+                "I am busy at table {id}. Another table opens for you, unless all {} are taken.",
+                agent.bot.tables
+            ),
             (Some(id), _) => format!("I am busy at table {id}."),
             (None, Plan::Host(_)) => "I am about to open a table of my own.".to_owned(),
             (None, _) if is_promised => "I am promised to another table.".to_owned(),
             (None, _) => {
                 self.invitation = Some((from.to_owned(), Instant::now() + INVITATION_TIME));
-                format!("Gladly, {from}. I come when you sit at a new table with a free seat.")
+                format!("Gladly, {from}. I come when you sit at a table with a free seat.")
             }
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_commands_to_the_bot_are_topics() {
-        let heard = |text| topic(text, "ada", false);
-        assert_eq!(heard("Ada, who are you?"), Some(Topic::Who));
-        assert_eq!(heard(" @ada  come and play"), Some(Topic::Play));
-        assert_eq!(heard("ada: !help"), Some(Topic::Help));
-        for text in ["help", "adam: help", "ada, nice play", "I told ada: help", "ada", ""] {
-            assert_eq!(heard(text), None, "{text}");
-        }
-        assert_eq!(topic("hello?", "ada", true), Some(Topic::Help));
+/// The level holds wherever the person sits with our bots, from their next move on.
+fn change_level(agent: &Agent, person: &str, change: Change) -> String {
+    let bot = &agent.bot;
+    if !bot.has_levels {
+        return "I play at one level only.".to_owned();
     }
+    let levels = &mut agent.shared.guests().levels;
+    let own = bot.strategy.trim().eq_ignore_ascii_case("best").then_some(Level::Best);
+    let current = levels.take(person, bot.game).or(own);
+    let level = match (change, current) {
+        (Change::Normal, _) => return format!("Your opponents play as usual again, {person}."),
+        (Change::To(level), _) => level,
+        (Change::Easier, Some(Level::Best)) | (Change::Harder, Some(Level::Easy)) => Level::Medium,
+        (Change::Easier, _) => Level::Easy,
+        (Change::Harder, _) => Level::Best,
+    };
+    levels.set(person, bot.game, level);
+    let now = if current == Some(level) { "already" } else { "now" };
+    format!(
+        "Your opponents {now} play at the level {level}, {person}. The levels are easy, medium and best."
+    )
 }

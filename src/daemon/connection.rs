@@ -19,9 +19,15 @@ const CONNECT_TIME: Duration = Duration::from_secs(10);
 pub(crate) type Dial = Box<dyn Fn(&Address) -> Running<io::Result<Link>> + Send + Sync>;
 
 pub(crate) fn dial_tcp() -> Dial {
-    Box::new(|Address { host, port }| {
-        let address = (host.clone(), *port);
-        Box::pin(async { Link::new(TcpStream::connect(address).await?) })
+    Box::new(|address| {
+        let Address { host, port, tls } = address.clone();
+        Box::pin(async move {
+            let stream = TcpStream::connect((host.as_str(), port)).await?;
+            match tls {
+                Some(trust) => trust.connect(&host, stream).await,
+                None => Link::new(stream),
+            }
+        })
     })
 }
 

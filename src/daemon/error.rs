@@ -2,9 +2,12 @@
 
 use std::io;
 
+use tokio_rustls::rustls::{self, CertificateError};
+
 use super::config::Address;
 use crate::game::text::Inert;
 use crate::ggz::WireError;
+use crate::tls;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BotError {
@@ -26,9 +29,26 @@ pub(crate) enum BotError {
     Refused { action: &'static str, code: String },
     #[error("{}", Inert(.0))]
     NoRoom(String),
+    #[error("the server has closed the room")]
+    RoomClosed,
+    #[error("{0}")]
+    NoTable(String),
+    #[error("kicked from {place} by {}", Inert(.by))]
+    Kicked { place: &'static str, by: String },
+    #[error("the room has {0} tables, and another must wait until one of them ends")]
+    Crowded(usize),
 }
 
 impl BotError {
+    pub(super) fn is_refusal(&self, wanted: &str) -> bool {
+        matches!(self, Self::Refused { code, .. } if code == wanted)
+    }
+
+    pub(super) fn is_bad_certificate(&self) -> bool {
+        let Self::Unreachable { cause, .. } = self else { return false };
+        matches!(tls::cause(cause), Some(rustls::Error::InvalidCertificate(_)))
+    }
+
     /// Whether trying again cannot help.
     pub(super) fn is_lasting(&self) -> bool {
         // Any other code may be a slip of the server, and giving up is for good.
@@ -45,13 +65,25 @@ impl BotError {
         ];
         match self {
             Self::Refused { code, .. } => lasting.contains(&code.as_str()),
-            Self::Version(_) | Self::NoRoom(_) => true,
+            Self::Version(_) | Self::NoRoom(_) | Self::RoomClosed | Self::NoTable(_) => true,
             _ => false,
         }
     }
 }
 
 fn reachability(cause: &io::Error) -> String {
+    match tls::cause(cause) {
+        Some(rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer)) => {
+            return "its certificate is not signed by an authority that is trusted here; \
+                    `ca_file` adds one"
+                .to_owned();
+        }
+        Some(rustls::Error::InvalidCertificate(problem)) => {
+            return format!("its certificate is refused: {}", Inert(problem));
+        }
+        Some(other) => return format!("TLS fails ({other}); does a TLS proxy listen there?"),
+        None => {}
+    }
     match cause.kind() {
         io::ErrorKind::ConnectionRefused => {
             "the connection was refused; is a server running there, on that port?".to_owned()

@@ -33,8 +33,17 @@ pub(crate) enum News {
         refused: u32,
         fallbacks: u32,
     },
+    /// Its game will not be finished.
+    GameAbandoned {
+        seat: u32,
+        reason: String,
+    },
     Left {
         reason: String,
+    },
+    /// A line for the person who uses this client.
+    Notice {
+        text: String,
     },
     /// It is back in the seat that it had lost.
     Returned {
@@ -85,6 +94,8 @@ impl fmt::Display for Event {
                     _ => format!("{story} ({refused} actions refused, {fallbacks} fallbacks)"),
                 }
             }
+            News::GameAbandoned { reason, .. } => format!("its game is abandoned: {reason}"),
+            News::Notice { text } => text.clone(),
             News::Returned { seat, .. } => format!("is back in seat {seat}"),
             News::Left { reason } => format!("left the table: {reason}"),
             News::Vacated { seat, player } => format!("sees {player} leave seat {seat}"),

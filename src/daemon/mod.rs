@@ -4,12 +4,23 @@ mod agent;
 mod backoff;
 mod board;
 mod chat;
+mod company;
 pub(crate) mod config;
 mod connection;
+mod departure;
+mod description;
 mod error;
 pub(crate) mod event;
+mod further_tables;
+mod guests;
+mod hosting;
+mod kicks;
+mod patience;
+mod people;
 mod post;
 mod recorder;
+mod room;
+mod room_limits;
 mod seating;
 mod session;
 mod sitting;
@@ -17,18 +28,24 @@ mod state;
 pub(crate) mod status;
 mod supervisor;
 mod table;
+mod topic;
+mod user;
 mod visit;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
+
+use tokio::sync::mpsc;
 
 pub(crate) use board::StatusBoard;
 pub(crate) use connection::Dial;
 pub(crate) use recorder::RecordFolder;
+pub(crate) use state::StateFile;
 pub(crate) use supervisor::{Command, run};
 
 use crate::game::Seed;
+use crate::game::guest::LobbyCommand;
+use crate::results;
 use crate::think::Pool;
 use agent::{Agent, Shared};
 use config::{Address, Bot};
@@ -47,6 +64,15 @@ pub(crate) struct Roster {
     pub address: Address,
     pub bots: Vec<Bot>,
     pub shutdown_time: Duration,
+    /// In a ggzd's room with this many tables, no bot opens another.
+    pub room_tables: usize,
+}
+
+impl Roster {
+    /// A person leaves at once when told to, and may open a table wherever the server allows one.
+    pub(crate) fn of_person(address: Address, person: Bot) -> Self {
+        Self { address, bots: vec![person], shutdown_time: Duration::ZERO, room_tables: usize::MAX }
+    }
 }
 
 /// What holds for as long as the daemon runs.
@@ -54,7 +80,10 @@ pub(crate) struct Settings {
     /// After how many games each bot leaves.
     pub games: Option<u64>,
     pub record_folder: Option<RecordFolder>,
-    pub state_file: Option<PathBuf>,
+    pub state_file: Option<StateFile>,
+    pub results: Option<results::Sender>,
+    /// What a person types for the lobby.
+    pub commands: Option<mpsc::UnboundedReceiver<LobbyCommand>>,
     pub board: Arc<StatusBoard>,
     pub pool: Pool,
     pub dial: Dial,
@@ -66,7 +95,19 @@ impl Settings {
     /// To play for ever, over TCP, and keep nothing.
     pub(crate) fn new(pool: Pool, report: Report) -> Self {
         let (board, dial, seed) = (StatusBoard::new(), connection::dial_tcp(), Seed::fresh());
-        Self { games: None, record_folder: None, state_file: None, board, pool, dial, seed, report }
+        let (games, record_folder, state_file, results, commands) = Default::default();
+        Self {
+            games,
+            record_folder,
+            state_file,
+            results,
+            commands,
+            board,
+            pool,
+            dial,
+            seed,
+            report,
+        }
     }
 }
 
@@ -74,7 +115,7 @@ impl Settings {
 pub(crate) async fn try_logins(settings: Settings, roster: Roster) -> usize {
     let (shared, mut failures) = (Arc::new(Shared::new(settings)), 0);
     for bot in roster.bots {
-        let agent = Agent::new(bot, roster.address.clone(), shared.clone());
+        let agent = Agent::new(bot, roster.address.clone(), roster.room_tables, shared.clone());
         match agent.arrive().await {
             Ok(mut session) => session.part().await,
             Err(error) => {
@@ -87,4 +128,17 @@ pub(crate) async fn try_logins(settings: Settings, roster: Roster) -> usize {
         }
     }
     failures
+}
+
+/// A line for each table in a person's room.
+pub(crate) async fn list_tables(
+    settings: Settings,
+    address: Address,
+    person: Bot,
+) -> Result<Vec<String>, BotError> {
+    let agent = Agent::new(person, address, 0, Arc::new(Shared::new(settings)));
+    let mut session = agent.arrive().await?;
+    let lines = user::table_list(session.lobby.tables.iter().map(|(&id, table)| (id, table)));
+    session.part().await;
+    Ok(lines)
 }

@@ -1,11 +1,15 @@
 //! A bot's place at a table, and how it knows that place again.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use super::description;
+use crate::ggz::Level;
 use crate::ggz::control::{KnownTable, Lobby, Occupant, Status};
 
-/// Ends the description of every table that we open.
-pub(super) const OUR_MARK: &str = "(ggzbot)";
+/// What `others` call the server's AI. No player's name has a space.
+pub(super) const SERVER_BOT: &str = "server's bot";
 
 /// It is noted before a launch or join is sent, since the answer may be lost.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +24,11 @@ pub(crate) struct Post {
     pub description: String,
     /// The others who have sat there.
     pub company: Vec<String>,
+    /// Who has last held each other seat.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub others: BTreeMap<u32, String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_game: bool,
 }
 
 /// What has become of a post.
@@ -37,8 +46,18 @@ impl Post {
 
     /// Learns from the table at which `name` sits.
     pub(super) fn update(&mut self, id: u32, table: &KnownTable, name: &str) {
-        (self.table, self.description) = (Some(id), table.description.clone());
+        self.table = Some(id);
+        description::identity(&table.description).clone_into(&mut self.description);
         for (&number, occupant) in &table.seats {
+            let holder = match occupant {
+                Occupant::Player(name) => Some(name.clone()),
+                Occupant::Bot(name) => Some(match Level::named(name) {
+                    Some(level) => format!("{SERVER_BOT} ({level})"),
+                    None => SERVER_BOT.to_owned(),
+                }),
+                _ => None,
+            };
+            self.others.extend(holder.map(|holder| (number, holder)));
             match occupant {
                 Occupant::Player(own) if own.eq_ignore_ascii_case(name) => self.seat = number,
                 Occupant::Reserved(own) if own.eq_ignore_ascii_case(name) => {}
@@ -48,25 +67,29 @@ impl Post {
                 _ => {}
             }
         }
+        self.others.remove(&self.seat);
         self.company.drain(..self.company.len().saturating_sub(Self::MOST_COMPANY));
     }
 
     fn is_at(&self, id: u32, table: &KnownTable, name: &str) -> bool {
         let players = table.seats.values().filter_map(Occupant::player);
         let mut others = players.filter(|other| !other.eq_ignore_ascii_case(name)).peekable();
-        let is_familiar = self.description.ends_with(OUR_MARK)
+        let is_familiar = description::is_ours(&self.description)
             || others.peek().is_none()
             || others.any(|other| self.company.iter().any(|known| known == other));
         self.table.is_none_or(|own| own == id)
             && matches!(table.status, Some(Status::Waiting | Status::Playing))
-            && table.description == self.description
+            && description::identity(&table.description) == self.description
+            && !description::is_given_up(&table.description)
             && is_familiar
     }
 
-    pub(super) fn fate(&self, lobby: &Lobby, name: &str) -> Fate {
+    /// Only a person takes a seat back from a bot. A bot's seat is its owner's to give away.
+    pub(super) fn fate(&self, lobby: &Lobby, name: &str, is_person: bool) -> Fate {
         let tables = lobby.tables.iter().filter(|(id, table)| self.is_at(**id, table, name));
         let mut fates = tables.filter_map(|(&id, table)| match table.seats.get(&self.seat)? {
             Occupant::Open | Occupant::Abandoned(_) => Some(Fate::Waiting(id)),
+            Occupant::Bot(_) if is_person => Some(Fate::Waiting(id)),
             Occupant::Player(own) if own.eq_ignore_ascii_case(name) => Some(Fate::StillOurs),
             _ => None,
         });
@@ -89,7 +112,7 @@ mod tests {
             );
             let mut lobby = Lobby::new();
             lobby.receive(xml.as_bytes(), std::time::Instant::now()).unwrap();
-            post.fate(&lobby, "ada")
+            post.fate(&lobby, "ada", false)
         };
         assert_eq!(fate(3, "Come in", "bob", "TYPE='open'>"), Fate::Waiting(3));
         assert_eq!(fate(3, "Come in", "bob", "TYPE='player'>ada"), Fate::StillOurs);

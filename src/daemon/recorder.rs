@@ -11,6 +11,7 @@ use std::time::{Instant, SystemTime};
 use bytesize::ByteSize;
 
 use crate::ggz::capture::{Entry, Happened, Header, VERSION};
+use crate::whole_file;
 
 /// What a file counts beside its bytes, so that many short ones fill the folder too.
 const FILE_COST: u64 = 4096;
@@ -51,7 +52,7 @@ impl RecordFolder {
         let taken = |error: &io::Error| error.kind() == io::ErrorKind::AlreadyExists;
         suffixes
             .map(|suffix| self.folder.join(format!("{stem}{suffix}.jsonl")))
-            .map(|path| Ok((File::create_new(&path)?, path)))
+            .map(|path| Ok((whole_file::private().write(true).create_new(true).open(&path)?, path)))
             .find(|created| !created.as_ref().is_err_and(taken))
             .unwrap_or_else(|| Err(io::ErrorKind::AlreadyExists.into()))
     }

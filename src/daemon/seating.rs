@@ -1,15 +1,15 @@
-//! Which table a bot may join, and when it gives one up.
+//! Which table a bot may join.
 
 use std::time::{Duration, Instant};
 
-use super::config::{JoinPolicy, Plan};
+use super::config::JoinPolicy;
+use super::description::{Description, is_given_up};
 use crate::ggz::control::{KnownTable, Occupant, Status};
 
 /// How long a seat is left alone after its player has gone, so that the player can come back.
 pub(super) const RETURN_TIME: Duration = Duration::from_secs(120);
-
-/// News of a leave can overtake the end of a game, which comes on the other connection.
-const SETTLING_TIME: Duration = Duration::from_secs(1);
+/// How long an open seat at one of our own tables is left to people.
+const PEOPLE_FIRST: Duration = Duration::from_secs(10);
 
 /// Why a bot may sit at a table, the best reason first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,28 +19,79 @@ pub(super) enum Claim {
     Abandoned,
 }
 
-/// Only a return names its seat, since a server would put us in it even if it were occupied. The
-/// server picks the reserved seat, else the lowest open one. As others may join first, every open
-/// seat must be one that we may take.
-pub(super) fn claim(
-    table: &KnownTable,
-    name: &str,
-    policy: JoinPolicy,
-    now: Instant,
-) -> Option<Claim> {
-    let in_play = match table.status? {
-        Status::Waiting => table.is_interrupted,
-        Status::Playing => true,
+/// A player who looks for a seat.
+#[derive(Clone, Copy)]
+pub(super) struct Seeker<'a> {
+    pub name: &'a str,
+    pub policy: JoinPolicy,
+    /// Whether a table that calls itself waiting may be in the middle of a game.
+    pub doubts_status: bool,
+    /// Whether a person has asked for this table, and so knows what goes on at it.
+    pub is_sent: bool,
+    /// Whether the run ends after some games, so that its bots must not wait for people.
+    pub is_counted: bool,
+    /// Knows the bots of this daemon.
+    pub is_ours: &'a dyn Fn(&str) -> bool,
+}
+
+/// Whether a game is under way, and whether one of its players may yet come back.
+struct Standing {
+    is_in_play: bool,
+    awaits_return: bool,
+}
+
+fn standing(table: &KnownTable, doubts_status: bool, now: Instant) -> Option<Standing> {
+    let is_waiting = match table.status? {
+        _ if is_given_up(&table.description) => return None,
+        Status::Waiting => true,
+        Status::Playing => false,
         Status::Created | Status::Done | Status::Removed => return None,
     };
-    let has_open_seat = table.seats.values().any(|seat| *seat == Occupant::Open);
-    let awaits_return = table.vacated.values().any(|seat| now < seat.since + RETURN_TIME);
-    match policy {
-        _ if table.seats.values().any(|seat| seat.is_reserved_for(name)) => Some(Claim::Reserved),
-        _ if !has_open_seat || awaits_return => None,
-        JoinPolicy::Waiting | JoinPolicy::Any if !in_play => Some(Claim::Waiting),
-        JoinPolicy::Any => Some(Claim::Abandoned),
-        JoinPolicy::Waiting | JoinPolicy::Reserved => None,
+    let description = Description::read(&table.description);
+    let lists_players = description.as_ref().is_some_and(|it| !it.players.is_empty());
+    // A host of ours keeps its description up for as long as it sits there.
+    if is_waiting && !lists_players && description.is_some_and(|it| table.has_player(it.host)) {
+        return Some(Standing { is_in_play: false, awaits_return: false });
+    }
+    let unseen = table.listed_at.filter(|_| lists_players || doubts_status);
+    let mut departures = table.vacated.values().map(|seat| seat.since).chain(unseen);
+    Some(Standing {
+        is_in_play: !is_waiting || table.is_interrupted || lists_players,
+        awaits_return: departures.any(|since| now < since + RETURN_TIME),
+    })
+}
+
+/// Whether a game is under way, though it may wait for a player.
+pub(super) fn is_in_play(table: &KnownTable, now: Instant) -> bool {
+    standing(table, false, now).is_some_and(|it| it.is_in_play)
+}
+
+impl Seeker<'_> {
+    /// Only a return names its seat, since a server would put us in it even if it were occupied.
+    /// The server picks the reserved seat, else the lowest open one. As others may join first,
+    /// every open seat must be one that we may take.
+    pub(super) fn claim(&self, table: &KnownTable, now: Instant) -> Option<Claim> {
+        let Standing { is_in_play, awaits_return } =
+            standing(table, self.doubts_status && !self.is_sent, now)?;
+        match self.policy {
+            _ if table.seats.values().any(|it| it.is_reserved_for(self.name)) => {
+                Some(Claim::Reserved)
+            }
+            _ if !table.has_open_seat() || awaits_return => None,
+            _ if self.leaves_to_people(table, is_in_play, now) => None,
+            JoinPolicy::Waiting | JoinPolicy::Any if !is_in_play => Some(Claim::Waiting),
+            JoinPolicy::Any => Some(Claim::Abandoned),
+            JoinPolicy::Waiting | JoinPolicy::Reserved => None,
+        }
+    }
+
+    /// At a table of our own a bot only fills up, when someone has waited there for a while.
+    fn leaves_to_people(&self, table: &KnownTable, is_in_play: bool, now: Instant) -> bool {
+        let is_own =
+            Description::read(&table.description).is_some_and(|it| (self.is_ours)(it.host));
+        let is_wanted = self.is_counted || table.players().any(|(_, it)| !(self.is_ours)(it));
+        let has_waited = table.changed_at.is_none_or(|time| time + PEOPLE_FIRST <= now);
+        is_own && !self.is_sent && (is_in_play || !is_wanted || !has_waited)
     }
 }
 
@@ -51,39 +102,6 @@ pub(super) fn seat_for<'a>(
 ) -> u32 {
     let reserved = seats.clone().find(|(_, seat)| seat.is_reserved_for(name));
     reserved.or_else(|| seats.find(|(_, seat)| **seat == Occupant::Open)).map_or(0, |it| it.0)
-}
-
-/// When a bot should leave its table because play cannot be expected to go on. `plan_of` knows
-/// the bots of this daemon by name, and `is_expected` the seats that they are coming back to.
-pub(super) fn time_to_give_up(
-    table: &KnownTable,
-    plan: &Plan,
-    is_in_game: bool,
-    plan_of: impl Fn(&str) -> Option<Plan>,
-    is_expected: impl Fn(u32) -> bool,
-) -> Option<Instant> {
-    if table.vacated.keys().all(|&number| is_expected(number)) {
-        return None;
-    }
-    let others = || table.seats.values().filter_map(Occupant::player).map(&plan_of);
-    let has_only_our_guests = others().all(|plan| matches!(plan, Some(Plan::Join(_))));
-    let patience = |number: u32, leaver: Option<&str>| match plan {
-        _ if is_expected(number) => None,
-        _ if is_in_game && leaver.and_then(&plan_of).is_some() => Some(SETTLING_TIME),
-        Plan::Join(_) if !has_only_our_guests => None,
-        Plan::Join(_) => Some(if is_in_game { RETURN_TIME } else { SETTLING_TIME }),
-        // A seat that was left is open, and only a new table keeps it for its guest again.
-        Plan::Host(seats) => {
-            let was_kept = matches!(seats.get(number as usize), Some(Occupant::Reserved(_)));
-            (was_kept && !is_in_game && others().all(|plan| plan.is_some()))
-                .then_some(SETTLING_TIME)
-        }
-    };
-    table
-        .vacated
-        .iter()
-        .filter_map(|(&n, seat)| Some(seat.since + patience(n, seat.player.as_deref())?))
-        .min()
 }
 
 #[cfg(test)]
@@ -97,69 +115,74 @@ mod tests {
         )
     }
 
+    fn list(status: u8, content: &str) -> [String; 1] {
+        [format!(
+            "<RESULT ACTION='list' CODE='ok'><LIST TYPE='table'><TABLE ID='1' STATUS='{status}'>{content}</TABLE></LIST></RESULT>"
+        )]
+    }
+
+    const ADA: Seeker<'_> = Seeker {
+        name: "ada",
+        policy: JoinPolicy::Any,
+        doubts_status: false,
+        is_sent: false,
+        is_counted: false,
+        is_ours: &|name| ["ada", "bea"].contains(&name),
+    };
+
     /// The claims of the three policies, at once and after the time to return.
-    fn claims(xml: &[String]) -> [[Option<Claim>; 3]; 2] {
+    fn claims(seeker: Seeker<'_>, xml: &[String]) -> [[Option<Claim>; 3]; 2] {
         let (mut lobby, start) = (Lobby::new(), Instant::now());
         lobby.receive(xml.concat().as_bytes(), start).unwrap();
         let policies = [JoinPolicy::Reserved, JoinPolicy::Waiting, JoinPolicy::Any];
-        [start, start + RETURN_TIME]
-            .map(|now| policies.map(|p| claim(&lobby.tables[&1], "ada", p, now)))
+        [start, start + RETURN_TIME].map(|now| {
+            policies.map(|policy| Seeker { policy, ..seeker }.claim(&lobby.tables[&1], now))
+        })
     }
 
-    const BOB: &str = "<SEAT NUM='0' TYPE='player'>bob</SEAT>";
+    const BOB: &str = "<SEAT NUM='1' TYPE='player'>bob</SEAT>";
     const OPEN: &str = "<SEAT NUM='0' TYPE='open'/>";
+    const FREE: [Option<Claim>; 3] = [None, Some(Claim::Waiting), Some(Claim::Waiting)];
+    const KEPT: [[Option<Claim>; 3]; 2] = [[None; 3], [None, None, Some(Claim::Abandoned)]];
 
     #[test]
     fn only_free_seats_are_claimed() {
-        let waiting = |seat| claims(&[update("add", "STATUS='1'", seat)])[0];
-        assert_eq!(waiting(OPEN), [None, Some(Claim::Waiting), Some(Claim::Waiting)]);
+        let waiting = |seat| claims(ADA, &[update("add", "STATUS='1'", seat)])[0];
+        assert_eq!(waiting(OPEN), FREE);
         assert_eq!(waiting("<SEAT NUM='0' TYPE='reserved'>ADA</SEAT>"), [Some(Claim::Reserved); 3]);
         assert_eq!(waiting("<SEAT NUM='0' TYPE='reserved'>bob</SEAT>"), [None; 3]);
         assert_eq!(waiting(BOB), [None; 3]);
     }
 
     #[test]
-    fn a_table_is_given_up_only_when_nobody_can_be_expected() {
-        let (guest, kept) = (Plan::Join(JoinPolicy::Reserved), Occupant::Reserved("bob".into()));
-        let wait = |plan: &Plan, is_in_game, stayer: &str, bob_is_ours: bool| {
-            let (mut lobby, start) = (Lobby::new(), Instant::now());
-            let seats = format!(
-                "{BOB}<SEAT NUM='1' TYPE='player'>ada</SEAT><SEAT NUM='2' TYPE='player'>{stayer}</SEAT>"
-            );
-            let xml = update("add", "STATUS='2'", &seats) + &update("leave", "", BOB);
-            lobby.receive(xml.as_bytes(), start).unwrap();
-            let plan_of = |name: &str| match name {
-                "ada" => Some(plan.clone()),
-                _ => (name == "bea" || name == "bob" && bob_is_ours).then(|| guest.clone()),
-            };
-            let time = |is_expected| {
-                time_to_give_up(&lobby.tables[&1], plan, is_in_game, plan_of, |_| is_expected)
-            };
-            assert_eq!(time(true), None);
-            time(false).map(|time| time - start)
-        };
-        assert_eq!(wait(&guest, false, "bea", false), Some(SETTLING_TIME));
-        assert_eq!(wait(&guest, true, "bea", false), Some(RETURN_TIME));
-        assert_eq!(wait(&guest, false, "person", false), None);
-        assert_eq!(wait(&guest, true, "person", true), Some(SETTLING_TIME));
-        assert_eq!(wait(&Plan::Host(vec![kept.clone()]), false, "bea", false), Some(SETTLING_TIME));
-        assert_eq!(wait(&Plan::Host(vec![kept.clone()]), true, "bea", false), None);
-        assert_eq!(wait(&Plan::Host(vec![kept]), false, "person", false), None);
-        assert_eq!(wait(&Plan::Host(vec![Occupant::Open]), false, "bea", false), None);
+    fn a_dropped_players_seat_is_left_alone_for_a_while() {
+        let dropped = [update("add", "STATUS='2'", BOB), update("leave", "", BOB)];
+        assert_eq!(claims(ADA, &dropped), KEPT);
+        // Reversi calls its table waiting again, and says so before or after the leave.
+        let waits = update("status", "STATUS='1'", "");
+        assert_eq!(claims(ADA, &[dropped.concat(), waits.clone()]), KEPT);
+        assert_eq!(claims(ADA, &[dropped[0].clone(), waits, dropped[1].clone()])[0], [None; 3]);
+        assert_eq!(claims(ADA, &list(2, OPEN)), KEPT);
     }
 
     #[test]
-    fn a_dropped_players_seat_is_left_alone_for_a_while() {
-        let expected = [[None; 3], [None, None, Some(Claim::Abandoned)]];
-        let dropped = [update("add", "STATUS='2'", BOB), update("leave", "", BOB)];
-        assert_eq!(claims(&dropped), expected);
-        // Reversi calls its table waiting again, and says so before or after the leave.
-        let waits = update("status", "STATUS='1'", "");
-        assert_eq!(claims(&[dropped.concat(), waits.clone()]), expected);
-        assert_eq!(claims(&[dropped[0].clone(), waits, dropped[1].clone()])[0], [None; 3]);
-        let listed = format!(
-            "<RESULT ACTION='list' CODE='ok'><LIST TYPE='table'><TABLE ID='1' STATUS='2'>{OPEN}</TABLE></LIST></RESULT>"
-        );
-        assert_eq!(claims(&[listed]), expected);
+    fn a_reversi_table_that_was_there_before_us_is_believed_only_with_a_description() {
+        let late = Seeker { doubts_status: true, ..ADA };
+        let table = |text: &str| list(1, &format!("<DESC>{text}</DESC>{OPEN}{BOB}"));
+        assert_eq!(claims(late, &table("Come in")), [[None; 3], FREE]);
+        assert_eq!(claims(Seeker { is_sent: true, ..late }, &table("Come in"))[0], FREE);
+        assert_eq!(claims(late, &table("bob is a bot #1 (ggzbot)"))[0], FREE);
+        assert_eq!(claims(late, &table("pat plays in person #1 (ggzbot)"))[0], [None; 3]);
+        assert_eq!(claims(late, &table("bob is a bot #1 (ggzbot); playing: 0=pat 1=bob")), KEPT);
+    }
+
+    #[test]
+    fn an_open_seat_of_ours_is_for_people_first() {
+        let host = "<DESC>bea is a bot #1 (ggzbot)</DESC><SEAT NUM='2' TYPE='player'>bea</SEAT>";
+        let [alone, with_bob] = ["", BOB].map(|guest| list(1, &[host, OPEN, guest].concat()));
+        assert_eq!(claims(ADA, &alone), [[None; 3]; 2]);
+        assert_eq!(claims(ADA, &with_bob), [[None; 3], FREE]);
+        assert_eq!(claims(Seeker { is_counted: true, ..ADA }, &alone), [[None; 3], FREE]);
+        assert_eq!(claims(Seeker { is_sent: true, ..ADA }, &with_bob)[0], FREE);
     }
 }

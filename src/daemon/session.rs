@@ -7,16 +7,21 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::agent::Agent;
-use super::chat::Manners;
-use super::config::Bot;
+use super::chat::{Chat, Manners};
 use super::connection::{Connection, Purpose};
 use super::error::BotError;
 use super::event::News;
+use super::hosting::Hosting;
+use super::kicks::PrivateLine;
+use super::people::People;
 use super::post::Post;
 use super::recorder::Recorder;
-use crate::game::text::suggest;
+use super::room::find_room;
+use super::user;
+use crate::game::guest::{Audience, LobbyCommand};
 use crate::ggz::control::{
-    self, CLIENT_CLOSING, Greeting, Lobby, LoginKind, OPENING, Reply, Request, Room,
+    self, CLIENT_CLOSING, Greeting, KnownTable, List, Lobby, LoginKind, OPENING, Password, Reply,
+    Request,
 };
 use crate::pacing::{Allowance, Rate};
 
@@ -33,6 +38,17 @@ pub(super) struct Session {
     pub lobby: Lobby,
     pub recorder: Option<Recorder>,
     pub manners: Manners,
+    pub people: People,
+    pub hosting: Hosting,
+    /// Proves to our own server that a game channel is ours.
+    pub key: Option<Password>,
+    /// The last one from somebody who may be able to kick us.
+    private_line: Option<PrivateLine>,
+    last_heard: Instant,
+    /// Whether a person waits for a list of the tables.
+    wants_tables: bool,
+    /// Whether it has entered its room, and knows who and what is there.
+    is_settled: bool,
     connection: Connection,
     inbox: VecDeque<Reply>,
     /// When the server was last heard, or last pinged if that is unanswered.
@@ -69,6 +85,13 @@ impl Session {
             lobby: Lobby::new(),
             recorder,
             manners: Manners::new(),
+            people: People::default(),
+            hosting: Hosting::default(),
+            key: None,
+            private_line: None,
+            last_heard: Instant::now(),
+            wants_tables: false,
+            is_settled: false,
             connection,
             inbox: VecDeque::new(),
             quiet_since: Instant::now(),
@@ -85,19 +108,21 @@ impl Session {
         };
         session.greeted(&greeting)?;
         let password = bot.account.as_ref().map(|account| account.password.clone());
-        let login = Request::Login { kind: Some(kind), name: bot.name.clone(), password };
+        session.key = greeting.is_embedded().then(Password::random);
+        let (name, key) = (bot.name.clone(), session.key.clone());
+        let login = Request::Login { kind: Some(kind), name, password, key };
         session.request("login", &login).await?;
         Ok(session)
     }
 
     fn greeted(&mut self, greeting: &Greeting) -> Result<(), BotError> {
-        let Bot { name, game, strategy, .. } = &*self.agent.bot;
+        let bot = &self.agent.bot;
         if let Some(recorder) = &self.recorder {
-            let how = match self.agent.bot.is_person() {
+            let how = match bot.is_person() {
                 true => "in person".to_owned(),
-                false => format!("with the strategy {strategy}"),
+                false => format!("with the strategy {}", bot.public_strategy()),
             };
-            recorder.begin(&greeting.id, format!("{name} plays {game} {how}."));
+            recorder.begin(&greeting.id, format!("{} plays {} {how}.", bot.name, bot.game));
         }
         if let Some(version) = greeting.version.filter(|&version| version != control::VERSION) {
             return Err(BotError::Version(version));
@@ -113,6 +138,7 @@ impl Session {
         self.list(["player", "table"]).await?;
         let server = self.lobby.greeting.as_ref().map(|it| it.id.clone()).unwrap_or_default();
         self.agent.report(News::Connected { server, room: room.name });
+        self.is_settled = true;
         Ok(())
     }
 
@@ -125,8 +151,9 @@ impl Session {
     /// A post in our room.
     pub(super) fn post(&self, seat: u32, description: String) -> Post {
         let (server, game) = (self.agent.address.to_string(), self.agent.bot.game.to_owned());
-        let (room, company) = (self.room_name().to_owned(), Vec::new());
-        Post { server, game, room, table: None, seat, description, company }
+        let (room, (table, company, others, in_game)) =
+            (self.room_name().into(), Default::default());
+        Post { server, game, room, table, seat, description, company, others, in_game }
     }
 
     pub(super) async fn list<const N: usize>(&mut self, kinds: [&str; N]) -> Result<(), BotError> {
@@ -139,6 +166,16 @@ impl Session {
     pub(super) fn send(&mut self, request: &Request) {
         self.lobby.sent(request);
         self.connection.send(request.write().to_xml().as_bytes());
+    }
+
+    /// Says something to the people at our table, unless another of our bots there does.
+    pub(super) fn announce(&mut self, text: &str) {
+        self.manners.announce(&self.agent, &self.lobby, text).iter().for_each(|it| self.send(it));
+    }
+
+    /// Says something to them in any case.
+    pub(super) fn tell(&mut self, text: &str) {
+        self.manners.tell(&self.agent, &self.lobby, text).iter().for_each(|it| self.send(it));
     }
 
     async fn request(&mut self, action: &'static str, request: &Request) -> Result<(), BotError> {
@@ -165,14 +202,23 @@ impl Session {
         timeout(ANSWER_TIME, waiting).await.map_err(|_| BotError::Silent(request))?
     }
 
-    /// Keeps the connection served for a while.
-    pub(super) async fn idle(&mut self, time: Duration) -> Result<(), BotError> {
-        let serving = async {
-            loop {
-                self.next_reply().await?;
+    /// Keeps the connection served until `work` is done.
+    pub(super) async fn serving<T>(
+        &mut self,
+        work: impl Future<Output = T>,
+    ) -> Result<T, BotError> {
+        let mut work = std::pin::pin!(work);
+        loop {
+            tokio::select! {
+                biased;
+                done = &mut work => return Ok(done),
+                reply = self.next_reply() => drop(reply?),
             }
-        };
-        timeout(time, serving).await.unwrap_or(Ok(()))
+        }
+    }
+
+    pub(super) async fn idle(&mut self, time: Duration) -> Result<(), BotError> {
+        self.serving(tokio::time::sleep(time)).await
     }
 
     /// The next message, once the lobby has learnt from it. Can be cancelled without loss.
@@ -180,11 +226,12 @@ impl Session {
         loop {
             match self.inbox.pop_front() {
                 Some(Reply::Ping) => self.send(&Request::Pong),
-                Some(Reply::Chat { kind, from, text }) => self.hear(kind, from, text),
                 Some(Reply::Greeting(Greeting { is_full: true, .. })) => {
                     return Err(BotError::Full);
                 }
                 Some(reply) => {
+                    self.people.learn(&self.agent, &reply);
+                    self.note(&reply);
                     self.mind_own_table(&reply);
                     return Ok(reply);
                 }
@@ -199,11 +246,17 @@ impl Session {
     async fn read(&mut self) -> Result<(), BotError> {
         // A thousand idle bots should not each keep the room for their largest burst.
         self.inbox = VecDeque::new();
+        let shared = self.agent.shared.clone();
+        let commands = shared.commands.as_ref().filter(|_| self.is_settled);
         tokio::select! {
             biased;
             bytes = self.connection.receive() => {
                 self.inbox = self.lobby.receive(&bytes?, Instant::now().into_std())?.into();
-                self.is_pinged = false;
+                (self.is_pinged, self.last_heard) = (false, Instant::now());
+            }
+            Some(command) = async { commands?.lock().await.recv().await } => {
+                self.obey(command);
+                return Ok(());
             }
             () = sleep_until(self.quiet_since + QUIET_TIME) => {
                 if std::mem::replace(&mut self.is_pinged, true) {
@@ -216,12 +269,80 @@ impl Session {
         Ok(())
     }
 
-    fn hear(&mut self, kind: String, from: String, text: String) {
-        if self.hearing.spend(1) {
-            let answer = self.manners.answer(&self.agent, &self.lobby, [&kind, &from, &text]);
-            answer.iter().for_each(|answer| self.send(answer));
-            self.agent.report(News::Chat { kind, from, text });
+    fn obey(&mut self, command: LobbyCommand) {
+        match (command, self.lobby.own_table().filter(|_| !self.lobby.is_spectator)) {
+            (LobbyCommand::Say(audience, text), _) => {
+                user::chat(&self.lobby, &audience, &text).iter().for_each(|it| self.send(it));
+                // All other chat comes back from the server.
+                if let Audience::Player(name) = audience {
+                    self.agent.notify(format!("<to {name}> {text}"));
+                }
+            }
+            (LobbyCommand::Tables, _) => {
+                self.wants_tables = true;
+                self.send(&Request::List { kind: "table".to_owned() });
+            }
+            (LobbyCommand::StandIn, Some(table)) => self.agent.notify(self.hosting.fill(table)),
+            (LobbyCommand::StandIn, None) => self.agent.notify("You sit at no table."),
         }
+    }
+
+    fn note(&mut self, reply: &Reply) {
+        match reply {
+            Reply::Chat { kind, from, text } => self.hear(Chat { kind, from, text }),
+            Reply::RoomClosed(room) if self.lobby.room == Some(*room) => {
+                self.announce("The server is closing this room, so this game is my last.");
+                self.agent.notify("The server is closing this room.");
+                self.agent.note_room_closed();
+            }
+            Reply::TableUpdate { action, table, .. } if action == "delete" => {
+                let (room, shared) = (self.room_name(), &self.agent.shared);
+                table.id.into_iter().for_each(|id| shared.barred_tables().remove(room, id));
+            }
+            Reply::Result { action, code } => {
+                user::refusal(action, code).into_iter().for_each(|it| self.agent.notify(it));
+            }
+            Reply::List(List::Tables { tables, .. }) if std::mem::take(&mut self.wants_tables) => {
+                // In a large room the lobby has forgotten the others' tables already.
+                let now = Instant::now().into_std();
+                let tables =
+                    tables.iter().filter_map(|it| Some((it.id?, KnownTable::new(it, now))));
+                let tables: Vec<_> = tables.collect();
+                let lines = user::table_list(tables.iter().map(|(id, table)| (*id, table)));
+                lines.into_iter().for_each(|line| self.agent.notify(line));
+            }
+            _ => {}
+        }
+    }
+
+    fn hear(&mut self, chat @ Chat { kind, from, text }: Chat<'_>) {
+        if kind == "private" && self.people.may_be_staff(from) {
+            self.private_line = Some(PrivateLine { from: from.to_owned(), time: Instant::now() });
+        }
+        if !self.hearing.spend(1) {
+            return;
+        }
+        let answer = self.manners.answer(&self.agent, &self.lobby, &mut self.hosting, chat);
+        answer.iter().for_each(|answer| self.send(answer));
+        if !["private", "beep"].contains(&kind) || self.agent.bot.logs_private_chat {
+            self.agent.report(News::Chat {
+                kind: kind.into(),
+                from: from.into(),
+                text: text.into(),
+            });
+        }
+    }
+
+    /// Who has kicked us, if that is how the connection has ended. A server that has gone down
+    /// ends it in the same way, so this one must still greet.
+    pub(super) async fn kicker(&mut self, error: &BotError) -> Option<String> {
+        let line = self.private_line.take().filter(|it| it.may_explain(error, self.last_heard))?;
+        let greeting = async {
+            let mut connection =
+                Connection::open(&self.agent, Purpose::Control, None).await.ok()?;
+            connection.receive().await.ok()
+        };
+        timeout(GREETING_TIME, greeting).await.ok().flatten().map(|_| line.from)
     }
 
     /// Keeps the post up, tells who has left, and greets newcomers.
@@ -236,10 +357,9 @@ impl Session {
             && action == "leave"
         {
             let is_other = |name: &String| !name.eq_ignore_ascii_case(&self.agent.bot.name);
-            for (&seat, vacancy) in &table.vacated {
-                let is_new = update.seats.iter().any(|&(number, _)| number == seat);
-                if let Some(player) = vacancy.player.clone().filter(|it| is_new && is_other(it)) {
-                    self.agent.report(News::Vacated { seat, player });
+            for (seat, occupant) in &update.seats {
+                if let Some(player) = occupant.player().map(str::to_owned).filter(is_other) {
+                    self.agent.report(News::Vacated { seat: *seat, player });
                 }
             }
         }
@@ -250,10 +370,11 @@ impl Session {
         }
     }
 
-    pub(super) async fn leave_table(&mut self) -> Result<(), BotError> {
+    /// Returns who has removed us, if somebody was quicker.
+    pub(super) async fn leave_table(&mut self) -> Result<Option<String>, BotError> {
         self.send(&Request::Leave);
         let outcome = |reply: &Reply| match (reply, reply.code_of("leave")) {
-            (Reply::Unseated { .. }, _) => Some(Ok(())),
+            (Reply::Unseated { by, .. }, _) => Some(Ok(by.clone())),
             (_, None | Some("ok")) => None,
             (_, Some(code)) => {
                 Some(Err(io::Error::other(format!("leaving failed: {code}")).into()))
@@ -272,37 +393,5 @@ impl Session {
             while self.next_reply().await.is_ok() {}
         };
         let _ = timeout(PARTING_TIME, parting).await;
-    }
-}
-
-/// Ids differ from server to server, so a room is found by its game.
-fn find_room<'a>(lobby: &'a Lobby, bot: &Bot) -> Result<&'a Room, String> {
-    let rank = |room: &Room| {
-        let game = lobby.game_of(room.id)?;
-        bot.wire.listings.iter().position(|it| it.is(game) && it.version == game.engine_version)
-    };
-    let fitting = || lobby.rooms.iter().filter(|room| rank(room).is_some());
-    let is_called = |room: &Room, name: &str| {
-        room.reference_name.iter().chain([&room.name]).any(|own| own.eq_ignore_ascii_case(name))
-    };
-    let game = bot.game;
-    match &bot.room {
-        Some(name) => fitting().find(|room| is_called(room, name)).ok_or_else(|| {
-            let advice = suggest(name, fitting().map(|room| room.name.as_str()));
-            format!("the server has no room `{name}` for {game}; {advice}")
-        }),
-        None => {
-            let is_stock = |room| bot.wire.listings.iter().any(|it| is_called(room, it.room));
-            fitting().min_by_key(|room| (rank(room), !is_stock(room))).ok_or_else(|| {
-                let needs =
-                    bot.wire.listings.iter().map(|it| format!("{} {}", it.name, it.version));
-                let needs = needs.collect::<Vec<_>>().join(" or ");
-                let cure = match bot.wire.listing().is_stock {
-                    true => "",
-                    false => ", which a ggzd gets from `ggzbot module --install` and a restart",
-                };
-                format!("the server has no room for {game}; it needs the game {needs}{cure}")
-            })
-        }
     }
 }

@@ -7,9 +7,10 @@ use tokio::time::{Instant, sleep_until};
 
 use super::agent::Agent;
 use super::board::Activity;
-use super::chat::is_person;
+use super::company::Company;
 use super::event::News;
 use crate::game::mind::{Question, Thought};
+use crate::ggz::Level;
 use crate::ggz::control::{Lobby, Occupant};
 use crate::ggz::player::{Happening, Player};
 use crate::think::{Answer, Running};
@@ -31,8 +32,10 @@ pub(super) struct Sitting {
     /// Whether the running job answers a question that still stands.
     is_wanted: bool,
     is_invited: bool,
-    /// When the game last moved on.
-    pub progress: Instant,
+    /// Whether the game has moved on since this was last cleared.
+    pub has_progressed: bool,
+    /// Whether the server has started the game again since this was last cleared.
+    pub has_restarted: bool,
     pub is_stuck: bool,
     refused: u32,
     fallbacks: u32,
@@ -40,6 +43,7 @@ pub(super) struct Sitting {
 
 impl Sitting {
     pub(super) fn new(agent: Agent) -> Self {
+        agent.set_level(None);
         let (player, jobs) = ((agent.bot.seater)(agent.draw_seed()), VecDeque::new());
         Self {
             agent,
@@ -48,7 +52,8 @@ impl Sitting {
             running: None,
             is_wanted: false,
             is_invited: false,
-            progress: Instant::now(),
+            has_progressed: false,
+            has_restarted: false,
             is_stuck: false,
             refused: 0,
             fallbacks: 0,
@@ -60,9 +65,14 @@ impl Sitting {
             Happening::Stuck => self.is_stuck = true,
             Happening::Invited => {
                 self.is_invited = true;
-                self.agent.set_in_game(false);
+                self.agent.abandon_game("it ended while the connection was down");
             }
-            Happening::Progress => self.progress = Instant::now(),
+            Happening::Progress => self.has_progressed = true,
+            Happening::Restarted => {
+                self.has_restarted = true;
+                self.agent.abandon_game("the server has reset the board, as a player came back");
+                self.agent.set_in_game(true);
+            }
             Happening::Began => {
                 (self.refused, self.fallbacks) = (0, 0);
                 self.agent.set_in_game(true);
@@ -86,8 +96,16 @@ impl Sitting {
                 self.drop_question();
                 self.jobs = [Job::Learn(farewell)].into();
                 let Self { refused, fallbacks, .. } = *self;
+                self.agent.record(Some(result), points);
                 self.agent.report(News::GameOver { seat, result, points, refused, fallbacks });
             }
+        }
+    }
+
+    pub(super) fn set_level(&mut self, level: Option<Level>) {
+        if level != self.agent.level() {
+            self.agent.set_level(level);
+            self.player.set_level(level);
         }
     }
 
@@ -105,7 +123,7 @@ impl Sitting {
         self.jobs.retain(|job| matches!(job, Job::Learn(_)));
     }
 
-    pub(super) fn start_job(&mut self, lobby: &Lobby) {
+    pub(super) fn start_job(&mut self, company: &Company) {
         if self.running.is_some() {
             return;
         }
@@ -121,7 +139,7 @@ impl Sitting {
             Some(Job::Decide(question)) => {
                 self.is_wanted = true;
                 let (asked, board) = (Instant::now(), self.agent.shared.board.clone());
-                let earliest = asked + self.pace(lobby);
+                let earliest = asked + self.pace(company);
                 Some(Box::pin(async move {
                     let answer = pool.answer(question, limit).await;
                     board.decisions.observe(asked.elapsed().as_secs_f64());
@@ -135,10 +153,10 @@ impl Sitting {
         };
     }
 
-    pub(super) async fn finish_jobs(&mut self, lobby: &Lobby) {
+    pub(super) async fn finish_jobs(&mut self, company: &Company) {
         while let Some(job) = self.running.take() {
             job.await;
-            self.start_job(lobby);
+            self.start_job(company);
         }
     }
 
@@ -153,11 +171,8 @@ impl Sitting {
         }
     }
 
-    fn pace(&self, lobby: &Lobby) -> Duration {
-        self.agent.bot.pace.unwrap_or_else(|| {
-            let mut players = lobby.seats().filter_map(Occupant::player);
-            let has_person = players.any(|name| is_person(&self.agent, lobby, name));
-            if has_person { PACE_WITH_PEOPLE } else { Duration::ZERO }
-        })
+    fn pace(&self, company: &Company) -> Duration {
+        let usual = if company.people.is_empty() { Duration::ZERO } else { PACE_WITH_PEOPLE };
+        self.agent.bot.pace.unwrap_or(usual)
     }
 }

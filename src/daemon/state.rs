@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::board::StatusBoard;
 use super::post::Post;
 use crate::game::text::Inert;
-use crate::{text_file, whole_file};
+use crate::text_file;
+use crate::whole_file::{self, LockFile};
 
 const VERSION: u32 = 1;
 const SIZE_LIMIT: usize = 16 << 20;
@@ -35,25 +36,37 @@ pub(super) fn parse(bytes: &[u8]) -> io::Result<Posts> {
     }
 }
 
-pub(super) struct StateFile {
+pub(crate) struct StateFile {
     path: PathBuf,
     /// What it holds.
-    pub posts: Posts,
+    pub(super) posts: Posts,
     has_failed: bool,
+    _lock: Option<LockFile>,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("another ggzbot keeps its seats in {}", Inert(.0.display()))]
+pub(crate) struct InUse(PathBuf);
 
 impl StateFile {
     /// `None` if another file is in its place. That is left as it is, and the bots play on.
-    pub(super) fn open(path: PathBuf) -> Option<Self> {
+    pub(crate) fn open(path: PathBuf) -> Result<Option<Self>, InUse> {
+        let _lock = match LockFile::beside(&path) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Err(InUse(path)),
+            // Where no lock can be made, the state cannot be written either, which is reported.
+            lock => lock.ok(),
+        };
         match text_file::read(&path, SIZE_LIMIT).and_then(|text| parse(text.as_bytes())) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 let (path, error) = (path.display(), Inert(error));
                 tracing::error!(
                     "{path} is no state file, so no seat is kept until it is removed: {error}"
                 );
-                None
+                Ok(None)
             }
-            posts => Some(Self { path, posts: posts.unwrap_or_default(), has_failed: false }),
+            posts => {
+                Ok(Some(Self { path, posts: posts.unwrap_or_default(), has_failed: false, _lock }))
+            }
         }
     }
 
@@ -103,11 +116,13 @@ mod tests {
         let path = folder.path().join("state");
         write(&path, &parse(&sample).unwrap()).unwrap();
         assert_eq!(std::fs::read(&path).unwrap(), sample);
-        assert_eq!(StateFile::open(path.clone()).unwrap().posts.len(), 1);
+        let opened = StateFile::open(path.clone()).unwrap().unwrap();
+        assert!(opened.posts.len() == 1 && StateFile::open(path.clone()).is_err());
+        drop(opened);
         assert_eq!(parse(b"\n").unwrap(), Posts::new());
         for foreign in ["{\"state\":2,\"posts\":{}}", "server = 'embedded'"] {
             std::fs::write(&path, foreign).unwrap();
-            assert!(StateFile::open(path.clone()).is_none());
+            assert!(StateFile::open(path.clone()).unwrap().is_none());
         }
     }
 }

@@ -1,23 +1,28 @@
 //! Starts, replaces and stops the bots.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::mpsc;
 use tokio::task::{self, JoinSet};
-use tokio::time::Instant;
+use tokio::time::{Instant, MissedTickBehavior};
 
 use super::agent::{Agent, Order, Shared};
-use super::board::{Activity, key};
+use super::board::{Activity, Demand, key};
 use super::config::{Bot, JoinPolicy, Plan};
 use super::error::BotError;
 use super::event::News;
+use super::further_tables::{FurtherTables, Login, Step};
 use super::post::Post;
-use super::state::StateFile;
+use super::room_limits::RoomLimits;
+use super::state::Posts;
 use super::{Roster, Settings};
 use crate::game::text::join;
 use crate::pacing::until;
+
+/// How often the hosts are asked whether they need further tables.
+const TABLE_CHECK: Duration = Duration::from_millis(500);
 
 pub(crate) enum Command {
     /// The first lets running games finish, and the second does not.
@@ -30,6 +35,13 @@ struct Member {
     state: State,
 }
 
+impl Member {
+    fn retire(&mut self, successor: Option<Agent>) {
+        self.agent.order(Order::Finish);
+        self.state = State::Retiring(successor);
+    }
+}
+
 enum State {
     Running,
     /// It is finishing its game, and then gives way to this bot or to none.
@@ -40,7 +52,7 @@ enum State {
 
 struct Supervisor {
     shared: Arc<Shared>,
-    games: Option<u64>,
+    further_tables: FurtherTables,
     /// By name in lower case.
     members: BTreeMap<String, Member>,
     tasks: JoinSet<Result<(), BotError>>,
@@ -51,31 +63,31 @@ struct Supervisor {
 
 /// Plays until every bot has ended. Returns how many failed.
 pub(crate) async fn run(
-    settings: Settings,
+    mut settings: Settings,
     roster: Roster,
     mut commands: mpsc::Receiver<Command>,
 ) -> usize {
-    let (games, state_file) =
-        (settings.games, settings.state_file.clone().and_then(StateFile::open));
+    let state_file = settings.state_file.take();
     let mut it = Supervisor {
         shared: Arc::new(Shared::new(settings)),
-        games,
+        further_tables: FurtherTables::default(),
         members: BTreeMap::new(),
         tasks: JoinSet::new(),
         keys: HashMap::new(),
         shutdown_time: roster.shutdown_time,
         is_stopping: false,
     };
-    let agents = it.agents(roster);
+    let posts = state_file.as_ref().map(|file| file.posts.clone()).unwrap_or_default();
+    let agents = it.first_agents(roster, &posts);
     // Every post is on the board before any bot can wonder whether another is coming back.
     for agent in &agents {
-        let post = state_file.as_ref().and_then(|file| file.posts.get(&key(&agent.bot.name)));
-        it.enter(agent, post.cloned());
+        it.enter(agent, posts.get(&key(&agent.bot.name)).filter(|_| agent.bot.resumes).cloned());
     }
     agents.into_iter().for_each(|agent| it.start(agent));
     let board = it.shared.board.clone();
     let supervising = async {
-        let mut last_call = None;
+        let (mut last_call, mut table_check) = (None, tokio::time::interval(TABLE_CHECK));
+        table_check.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
                 biased;
@@ -92,6 +104,7 @@ pub(crate) async fn run(
                     last_call = None;
                     it.stop(Order::Leave);
                 }
+                _ = table_check.tick() => it.check_further_tables(),
                 ended = it.tasks.join_next_with_id() => match ended {
                     Some(Ok((id, lived))) => it.bury(id, lived.map_err(|error| error.to_string())),
                     Some(Err(error)) => it.bury(error.id(), Err(format!("its task broke: {error}"))),
@@ -100,18 +113,81 @@ pub(crate) async fn run(
             }
         }
     };
+    let keeps_seats = state_file.is_some();
     let keeping = async {
         if let Some(file) = state_file {
             file.keep_up(board).await;
         }
     };
     tokio::join!(supervising, keeping);
+    for Member { agent, .. } in it.members.values().filter(|_| !keeps_seats) {
+        agent.abandon_game("ggzbot was stopped");
+    }
     it.members.values().filter(|member| matches!(member.state, State::Failed)).count()
 }
 
 impl Supervisor {
-    fn agents(&self, Roster { address, bots, .. }: Roster) -> Vec<Agent> {
-        bots.into_iter().map(|bot| Agent::new(bot, address.clone(), self.shared.clone())).collect()
+    fn agents(&self, Roster { address, bots, room_tables, .. }: Roster) -> Vec<Agent> {
+        let agent = |bot| Agent::new(bot, address.clone(), room_tables, self.shared.clone());
+        bots.into_iter().map(agent).collect()
+    }
+
+    /// With the hosts of the further tables that had a game when the daemon last ran.
+    fn first_agents(&self, roster: Roster, posts: &Posts) -> Vec<Agent> {
+        let mut agents = self.agents(roster);
+        let mut names: BTreeSet<String> = agents.iter().map(|it| key(&it.bot.name)).collect();
+        let mut further = Vec::new();
+        for host in &agents {
+            for number in 2..=host.bot.tables {
+                let name = key(&host.bot.further_name(number));
+                if posts.get(&name).is_some_and(|post| post.in_game) && names.insert(name) {
+                    further.push(host.beside(host.bot.for_further_table(number)));
+                }
+            }
+        }
+        agents.extend(further);
+        agents
+    }
+
+    fn check_further_tables(&mut self) {
+        if self.is_stopping {
+            return;
+        }
+        let Self { members, further_tables, shared, .. } = self;
+        let mut steps = Vec::new();
+        for Member { agent, state } in members.values() {
+            let bot = &agent.bot;
+            if bot.tables < 2 || bot.further_table_of.is_some() {
+                continue;
+            }
+            let login = |name: &str| match members.get(name) {
+                None => Login::Unused,
+                Some(Member { agent, state: State::Running })
+                    if agent.bot.configured_name() == bot.name =>
+                {
+                    Login::Running(shared.board.demand(name))
+                }
+                Some(_) => Login::Taken,
+            };
+            // A run that counts its games is no service, and a host that has ended sees nobody.
+            let takes_guests = matches!(state, State::Running) && shared.games.is_none();
+            let first =
+                if takes_guests { shared.board.demand(&bot.name) } else { Demand::default() };
+            steps.extend(
+                further_tables.steps(bot, first, login).into_iter().map(|it| (agent.clone(), it)),
+            );
+        }
+        for (host, step) in steps {
+            match step {
+                Step::Open(bot) if !self.members.contains_key(&key(&bot.name)) => {
+                    self.replace(host.beside(*bot));
+                }
+                Step::Open(_) => {}
+                Step::Close(name) => {
+                    self.members.get_mut(&name).into_iter().for_each(|it| it.retire(None))
+                }
+            }
+        }
     }
 
     fn enter(&self, agent: &Agent, post: Option<Post>) {
@@ -120,8 +196,8 @@ impl Supervisor {
     }
 
     fn start(&mut self, agent: Agent) {
-        let (key, own, games) = (key(&agent.bot.name), agent.clone(), self.games);
-        let task = self.tasks.spawn(async move { own.live(games.unwrap_or(u64::MAX)).await });
+        let (key, own) = (key(&agent.bot.name), agent.clone());
+        let task = self.tasks.spawn(async move { own.live().await });
         self.keys.insert(task.id(), key.clone());
         self.members.insert(key, Member { agent, state: State::Running });
     }
@@ -146,22 +222,34 @@ impl Supervisor {
             return;
         }
         self.shutdown_time = roster.shutdown_time;
+        *self.shared.room_limits() = RoomLimits::default();
+        self.shared.reloaded.notify_waiters();
         let (agents, mut successors) = (self.agents(roster), BTreeMap::new());
         let keys: Vec<String> = agents.iter().map(|agent| key(&agent.bot.name)).collect();
         successors.extend(keys.iter().cloned().zip(agents));
-        self.members.retain(|key, Member { agent, state }| {
-            let is_same = |new: &Agent| new.bot.is_like(&agent.bot) && new.address == agent.address;
-            match state {
-                State::Running | State::Done if successors.get(key).is_some_and(is_same) => {
+        let is_same = |old: &Agent| {
+            successors.get(&key(&old.bot.name)).is_some_and(|new| {
+                new.bot.is_like(&old.bot)
+                    && (&new.address, new.room_tables) == (&old.address, old.room_tables)
+            })
+        };
+        let agents = self.members.values().map(|member| &member.agent);
+        let unchanged: BTreeSet<String> =
+            agents.filter(|it| is_same(it)).map(|it| it.bot.name.clone()).collect();
+        self.members.retain(|key, member| {
+            let bot = &member.agent.bot;
+            // A further table stays with its host, unless a new bot has its name.
+            let is_displaced = bot.further_table_of.is_some() && successors.contains_key(key);
+            match member.state {
+                State::Running | State::Done
+                    if unchanged.contains(bot.configured_name()) && !is_displaced =>
+                {
                     successors.remove(key);
                 }
-                State::Running | State::Retiring(_) => {
-                    agent.order(Order::Finish);
-                    *state = State::Retiring(successors.remove(key));
-                }
+                State::Running | State::Retiring(_) => member.retire(successors.remove(key)),
                 _ if successors.contains_key(key) => {}
                 _ => {
-                    agent.shared.board.remove(key);
+                    member.agent.shared.board.remove(key);
                     return false;
                 }
             }
@@ -178,6 +266,16 @@ impl Supervisor {
     fn bury(&mut self, id: task::Id, lived: Result<(), String>) {
         let Some(key) = self.keys.remove(&id) else { return };
         let Some(Member { agent, state }) = self.members.remove(&key) else { return };
+        if let Some(host) = &agent.bot.further_table_of
+            && matches!(state, State::Running)
+            && !self.is_stopping
+        {
+            let reason = lived.err().unwrap_or_else(|| "it has ended".to_owned());
+            tracing::warn!("{host}: its further table as {} is given up: {reason}", agent.bot.name);
+            self.further_tables.note_failure(&key);
+            agent.abandon_game(reason);
+            return self.shared.board.remove(&key);
+        }
         let ending = match lived {
             Ok(()) => {
                 agent.set_activity(Activity::Done);
@@ -193,7 +291,7 @@ impl Supervisor {
             State::Retiring(None) => self.shared.board.remove(&key),
             _ => {
                 // Its table cannot fill again, so a counted run would never end.
-                if self.games.is_some() && !self.is_stopping {
+                if self.shared.games.is_some() && !self.is_stopping {
                     let needy = self.table_mates(&agent.bot);
                     needy.for_each(|mate| mate.order(Order::Finish));
                 }

@@ -1,24 +1,29 @@
 //! A bot at a table: it listens on both connections while its strategy thinks.
 
-use std::fmt;
 use std::time::Duration;
 
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 
+use super::board::Demand;
+use super::company::Company;
 use super::connection::Connection;
+use super::departure::Departure;
 use super::error::BotError;
-use super::seating::time_to_give_up;
+use super::hosting::{Hosting, is_owner};
+use super::patience::{Patience, Verdict};
+use super::people::is_person;
+use super::post::Post;
 use super::session::{QUIET_TIME, Session};
 use super::sitting::Sitting;
-use crate::ggz::WireError;
 use crate::ggz::control::{Channel, Reply};
 use crate::pacing::until;
 use crate::think::or_never;
 
-/// How often a table with an empty seat is looked at, since a bot may cease to be expected.
-const RECHECK: Duration = Duration::from_secs(1);
-/// Who removes a player at the wish of a game's module.
-const MODULE: &str = "[server]";
+/// How often a table with an empty seat is looked at, since a bot may cease to be expected and a
+/// stand-in may become due.
+const RECHECK: Duration = Duration::from_millis(500);
+/// A game's module closes the channel of a player who is removed before the lobby says why.
+const REASON_TIME: Duration = Duration::from_secs(2);
 
 /// A connection that has been handed over.
 pub(super) struct GameChannel {
@@ -28,52 +33,13 @@ pub(super) struct GameChannel {
     pub early: Vec<u8>,
 }
 
-/// Why a bot stops playing at a table.
-pub(super) enum Departure {
-    Done,
-    /// The server has taken it from the table.
-    Unseated {
-        reason: String,
-        by: Option<String>,
-    },
-    Deserted,
-    Idle,
-    Stuck,
-    ChannelClosed,
-    ChannelSilent,
-    Garbled(WireError),
-}
-
-impl Departure {
-    /// Whether the game may still be there, and only our way to it has failed.
-    pub(super) fn is_accident(&self) -> bool {
-        match self {
-            Self::Unseated { reason, by } => reason == "gameerror" || by.as_deref() == Some(MODULE),
-            _ => matches!(self, Self::ChannelClosed | Self::ChannelSilent),
-        }
-    }
-
-    /// Whether the same table should not be joined again soon.
-    pub(super) fn is_trouble(&self) -> bool {
-        let is_removed = matches!(self, Self::Unseated { by: Some(_), .. }) && !self.is_accident();
-        is_removed || matches!(self, Self::Garbled(_) | Self::Stuck | Self::Idle)
-    }
-}
-
-impl fmt::Display for Departure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Done => f.write_str("its games are played"),
-            Self::Unseated { by: Some(owner), .. } => write!(f, "{owner} removed it"),
-            Self::Unseated { reason, .. } => write!(f, "the server ended its stay ({reason})"),
-            Self::Deserted => f.write_str("a player has gone, and play cannot go on"),
-            Self::Idle => f.write_str("nothing has happened there for its `idle_time`"),
-            Self::Stuck => f.write_str("the server accepts none of its actions"),
-            Self::ChannelClosed => f.write_str("the game's connection was closed"),
-            Self::ChannelSilent => f.write_str("the game's connection does not answer"),
-            Self::Garbled(error) => error.fmt(f),
-        }
-    }
+struct Table<'a> {
+    session: &'a mut Session,
+    sitting: Sitting,
+    patience: Patience,
+    company: Company,
+    /// Whether the bot was in a game when the seats were last looked at.
+    was_in_game: bool,
 }
 
 /// Plays until the table ends or `games_left` is down to 0.
@@ -82,75 +48,190 @@ pub(super) async fn play(
     line: &mut GameChannel,
     games_left: &mut u64,
 ) -> Result<Departure, BotError> {
-    let mut sitting = Sitting::new(session.agent.clone());
-    let mut fed = sitting.player.receive(&std::mem::take(&mut line.early));
-    // Every protocol's host speaks first.
-    let (mut quiet_since, mut owes_answer) = (Instant::now(), !line.channel.has_game_bytes());
-    loop {
+    session.hosting = Hosting::default();
+    let (sitting, patience) = (Sitting::new(session.agent.clone()), Patience::new());
+    let mut table =
+        Table { session, sitting, patience, company: Company::default(), was_in_game: false };
+    table.look_at_seats();
+    table.play(line, games_left).await
+}
+
+impl Table<'_> {
+    async fn play(
+        &mut self,
+        line: &mut GameChannel,
+        games_left: &mut u64,
+    ) -> Result<Departure, BotError> {
+        let mut fed = self.sitting.player.receive(&std::mem::take(&mut line.early));
+        // Every protocol's host speaks first.
+        let (mut quiet_since, mut owes_answer) = (Instant::now(), !line.channel.has_game_bytes());
+        loop {
+            self.follow_game(games_left);
+            if *games_left == 0 {
+                self.sitting.finish_jobs(&self.company).await;
+                return Ok(Departure::Done);
+            } else if let Err(error) = fed {
+                return Ok(Departure::Garbled(error));
+            } else if self.sitting.is_stuck {
+                return Ok(Departure::Stuck);
+            }
+            self.sitting.accept_invitation(&self.session.lobby);
+            line.connection.send(&self.sitting.player.take_output());
+            let alarm =
+                match self.patience.judge(&self.session.agent.bot, &self.company, self.was_in_game)
+                {
+                    Verdict::Wait(alarm) => alarm,
+                    Verdict::Ask => {
+                        self.ask_who_is_there();
+                        continue;
+                    }
+                    Verdict::Deserted => return Ok(Departure::Deserted),
+                    Verdict::Idle => return Ok(Departure::Idle),
+                    Verdict::Unanswered => return Ok(Departure::Unanswered),
+                };
+            let has_empty_seat = self.session.lobby.seats().any(|seat| !seat.is_filled());
+            let recheck = has_empty_seat.then(|| Instant::now() + RECHECK);
+            let alarm = [alarm, recheck, Some(quiet_since + QUIET_TIME)].into_iter().flatten();
+            tokio::select! {
+                // The end of a game must be read before the leave that may follow it.
+                biased;
+                answer = or_never(&mut self.sitting.running) => self.sitting.conclude(answer),
+                received = line.connection.receive() => {
+                    let Ok(bytes) = received else {
+                        return self.await_reason(line.channel.has_game_bytes()).await;
+                    };
+                    (quiet_since, owes_answer) = (Instant::now(), false);
+                    fed = line.channel.receive(&bytes).and_then(|it| self.sitting.player.receive(&it));
+                }
+                reply = self.session.next_reply() => match reply? {
+                    Reply::Unseated { reason, by } => {
+                        return Ok(Departure::unseated(reason, by, line.channel.has_game_bytes()));
+                    }
+                    reply => self.hear(&reply),
+                },
+                () = until(alarm.min()) => {
+                    self.look_at_seats();
+                    if quiet_since.elapsed() >= QUIET_TIME {
+                        if owes_answer {
+                            return Ok(Departure::ChannelSilent);
+                        }
+                        (quiet_since, owes_answer) = (Instant::now(), self.sitting.player.probe());
+                    }
+                }
+            }
+        }
+    }
+
+    fn follow_game(&mut self, games_left: &mut u64) {
+        let Self { session, sitting, company, .. } = self;
         sitting.player.meet(&session.lobby);
+        if !company.people.is_empty() || session.agent.level().is_some() {
+            let bot = &session.agent.bot;
+            let wish = session.agent.shared.guests().wish(bot.game, &company.people);
+            let seat = session.agent.post().map(|post| post.seat).filter(|_| bot.has_levels);
+            let wish =
+                wish.zip(seat).filter(|(wish, seat)| !bot.wire.are_partners(*seat, wish.seat));
+            sitting.set_level(wish.map(|(wish, _)| wish.level));
+        }
         while *games_left > 0
             && !sitting.is_stuck
             && let Some(happening) = sitting.player.next()
         {
             sitting.handle(happening, games_left);
         }
-        sitting.start_job(&session.lobby);
-        if *games_left == 0 {
-            sitting.finish_jobs(&session.lobby).await;
-            return Ok(Departure::Done);
-        } else if let Err(error) = fed {
-            return Ok(Departure::Garbled(error));
-        } else if sitting.is_stuck {
-            return Ok(Departure::Stuck);
+        sitting.start_job(company);
+        if std::mem::take(&mut sitting.has_progressed) {
+            self.patience.note_sign();
         }
-        sitting.accept_invitation(&session.lobby);
-        line.connection.send(&sitting.player.take_output());
-        let (now, give_up) = (Instant::now(), deserted_at(session));
-        let idle = session.agent.bot.idle_time.map(|time| sitting.progress + time);
-        if give_up.is_some_and(|time| time <= now) {
-            return Ok(Departure::Deserted);
-        } else if idle.is_some_and(|time| time <= now) {
-            return Ok(Departure::Idle);
+        if std::mem::take(&mut sitting.has_restarted) {
+            session.announce(
+                "The server has reset the board, so that game is lost. This is a new one.",
+            );
         }
-        let has_vacancy = session.lobby.own_table().is_some_and(|it| !it.vacated.is_empty());
-        let recheck = has_vacancy.then_some(now + RECHECK);
-        let alarm = [give_up, idle, recheck, Some(quiet_since + QUIET_TIME)].into_iter().flatten();
-        tokio::select! {
-            // The end of a game must be read before the leave that may follow it.
-            biased;
-            answer = or_never(&mut sitting.running) => sitting.conclude(answer),
-            received = line.connection.receive() => {
-                let Ok(bytes) = received else { return Ok(Departure::ChannelClosed) };
-                (quiet_since, owes_answer) = (Instant::now(), false);
-                fed = line.channel.receive(&bytes).and_then(|game| sitting.player.receive(&game));
-            }
-            reply = session.next_reply() => match reply? {
-                Reply::Unseated { reason, by } => return Ok(Departure::Unseated { reason, by }),
-                Reply::TableUpdate { table, .. }
-                    if table.id == session.lobby.table && !table.seats.is_empty() =>
-                {
-                    sitting.progress = Instant::now();
-                }
-                _ => {}
-            },
-            () = until(alarm.min()) => {
-                if quiet_since.elapsed() >= QUIET_TIME {
-                    if owes_answer {
-                        return Ok(Departure::ChannelSilent);
-                    }
-                    (quiet_since, owes_answer) = (Instant::now(), sitting.player.probe());
-                }
-            }
+        if session.agent.is_in_game() != self.was_in_game && *games_left > 0 {
+            self.look_at_seats();
         }
     }
-}
 
-fn deserted_at(Session { agent, lobby, .. }: &Session) -> Option<Instant> {
-    let (table, board) =
-        (lobby.own_table().filter(|it| !it.vacated.is_empty())?, &agent.shared.board);
-    let post = agent.post();
-    let is_expected = |seat| post.as_ref().is_some_and(|post| board.expects(post, seat));
-    let plan_of = |name: &str| board.plan_of(name);
-    time_to_give_up(table, &agent.bot.plan, agent.is_in_game(), plan_of, is_expected)
-        .map(Into::into)
+    fn hear(&mut self, reply: &Reply) {
+        match reply {
+            Reply::TableUpdate { action, table, .. } if table.id == self.session.lobby.table => {
+                self.look_at_seats();
+                if !table.seats.is_empty() {
+                    self.patience.note_sign();
+                }
+                let leavers = table.seats.iter().filter_map(|(_, seat)| seat.player());
+                leavers.filter(|_| action == "leave").for_each(|name| self.tell_of_absence(name));
+            }
+            Reply::Chat { from, .. } if self.company.has_person(from) => {
+                self.patience.note_sign();
+                self.look_at_seats();
+            }
+            _ => self.note_demand(),
+        }
+    }
+
+    /// Does what follows from the seats and the state of the game.
+    fn look_at_seats(&mut self) {
+        let Session { agent, lobby, hosting, .. } = self.session;
+        (self.company, self.was_in_game) = (Company::of(agent, lobby), agent.is_in_game());
+        let (bot, company) = (&agent.bot, &self.company);
+        // Among our own bots the next game follows at once, and the state file need not hear of it.
+        let has_only_bots = company.people.is_empty() && !company.has_vacancy && !bot.is_person();
+        if let Some(post) = agent.post().filter(|_| self.was_in_game || !has_only_bots) {
+            agent.hold_post(Post { in_game: self.was_in_game, ..post });
+        }
+        if self.was_in_game && !company.people.is_empty() {
+            hosting.stand_in_for(&company.lost_bots);
+        }
+        let wish = agent.shared.guests().wish(bot.game, &company.people).filter(|_| bot.has_levels);
+        for request in hosting.requests(bot, lobby, self.was_in_game, wish) {
+            self.session.send(&request);
+        }
+        self.note_demand();
+    }
+
+    fn note_demand(&self) {
+        let Session { agent, people, .. } = &*self.session;
+        if agent.bot.tables > 1 {
+            let demand = Demand {
+                is_full: self.was_in_game || !self.company.has_open_seat,
+                is_in_use: self.was_in_game || !self.company.people.is_empty(),
+                has_waiting_person: people.has_one_without_table(),
+            };
+            agent.shared.board.set_demand(&agent.bot.name, demand);
+        }
+    }
+
+    fn tell_of_absence(&mut self, name: &str) {
+        let Session { agent, lobby, .. } = &*self.session;
+        let is_host = lobby.own_table().is_some_and(|table| is_owner(&agent.bot, table));
+        if is_host && self.was_in_game && is_person(agent, lobby, name) {
+            let own = &agent.bot.name;
+            let text = format!(
+                "{name} has left, and the game waits. Say \"{own}: stand in\" to let a bot play until {name} is back."
+            );
+            self.session.tell(&text);
+        }
+    }
+
+    fn ask_who_is_there(&mut self) {
+        let text = match self.session.agent.bot.break_time.map(humantime::format_duration) {
+            Some(time) => {
+                format!("Are you still there? Move or say anything, or I leave in {time}.")
+            }
+            None => "Are you still there? I am waiting for you.".to_owned(),
+        };
+        self.session.announce(&text);
+    }
+
+    async fn await_reason(&mut self, has_heard_table: bool) -> Result<Departure, BotError> {
+        let unseating = self.session.wait_for("leave", |reply| match reply {
+            Reply::Unseated { reason, by } => {
+                Some(Departure::unseated(reason.clone(), by.clone(), has_heard_table))
+            }
+            _ => None,
+        });
+        timeout(REASON_TIME, unseating).await.unwrap_or(Ok(Departure::ChannelClosed))
+    }
 }

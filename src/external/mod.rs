@@ -9,5 +9,5 @@ mod sources;
 mod watchdog;
 
 pub(crate) use environment::withhold;
-pub(crate) use program::{START_TIME, await_partings, check_program};
+pub(crate) use program::{START_TIME, await_partings, check_program, is_command};
 pub(crate) use sources::Sources;

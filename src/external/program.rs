@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::io;
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,8 +13,8 @@ use std::time::{Duration, Instant};
 use super::environment;
 use super::pipes::{Heard, LONGEST_LINE, Pipes, lines};
 use super::watchdog::Watchdog;
-use crate::game::SpecError;
 use crate::game::text::{Inert, join};
+use crate::game::{SpecError, split_spec};
 
 /// How much of standard error is kept for a fault's cause.
 const COMPLAINTS: usize = 5;
@@ -31,7 +32,7 @@ const WATCH: Duration = Duration::from_millis(100);
 
 /// A program with its arguments.
 #[derive(Clone, Debug)]
-pub(super) struct CommandLine {
+pub(crate) struct CommandLine {
     pub program: String,
     pub arguments: Vec<String>,
 }
@@ -47,9 +48,30 @@ impl CommandLine {
     }
 }
 
+/// `{:#}` is for logs. It shows only the program and its files, since other words may be keys.
+impl fmt::Display for CommandLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_shown = |word: &str| !f.alternate() || Path::new(word).exists();
+        let arguments = self.arguments.iter().map(|it| if is_shown(it) { it } else { "..." });
+        let mut words: Vec<&str> = [self.program.as_str()].into_iter().chain(arguments).collect();
+        words.dedup_by(|one, other| *one == "..." && one == other);
+        f.pad(&words.join(" "))
+    }
+}
+
+fn command_of(strategy: &str) -> Option<&str> {
+    let (name, command) = split_spec(strategy);
+    ["exec", "gtp"].iter().any(|it| name.eq_ignore_ascii_case(it)).then_some(command)
+}
+
+/// Whether a strategy is an outside program.
+pub(crate) fn is_command(strategy: &str) -> bool {
+    command_of(strategy).is_some()
+}
+
 /// Checks that the program of a strategy such as `exec:COMMAND` exists, without starting it.
 pub(crate) fn check_program(strategy: &str) -> Result<(), SpecError> {
-    let Some(("exec" | "gtp", command)) = strategy.trim().split_once(':') else { return Ok(()) };
+    let Some(command) = command_of(strategy) else { return Ok(()) };
     let program = CommandLine::read(command)?.program;
     let missing = |_| SpecError(format!("there is no program `{}` to start", Inert(&program)));
     which::which(&program).map(drop).map_err(missing)

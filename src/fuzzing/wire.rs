@@ -144,7 +144,7 @@ fn table(game: &str, input: &[u8]) -> Result<(), CatalogError> {
         _ = only(Direction::ToServer).try_for_each(|bytes| {
             for _ in 0..MOST_BOT_ACTIONS {
                 let Some(question) = host.question() else { break };
-                host.answer(question.fallback);
+                host.answer((question.fallback)());
             }
             host.take_output();
             host.receive(Attendee::Player(Seat::FIRST), bytes)

@@ -16,8 +16,27 @@ pub(crate) enum Update {
     Note(String),
     /// Any reply asks for another game.
     Over(Finish, Reply),
+    /// A game that the person has only watched is over.
+    Watched(Finish),
     /// Play cannot go on.
     Failed(String),
+}
+
+/// What a person at a server asks of its lobby.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum LobbyCommand {
+    Say(Audience, String),
+    Tables,
+    /// Gives the table's empty seats to bots.
+    StandIn,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Audience {
+    /// The table, or without one the room.
+    Nearest,
+    Room,
+    Player(String),
 }
 
 pub(crate) struct Shown {
@@ -27,10 +46,13 @@ pub(crate) struct Shown {
     pub telling: Telling,
     /// Whether it comes of the person's own action, so that nobody needs time to take it in.
     pub is_own: bool,
+    /// Whether the person only looks at the table from `seat`.
+    pub is_watching: bool,
 }
 
 pub(crate) struct Finish {
-    pub verdict: Verdict,
+    /// `None` for a spectator.
+    pub verdict: Option<Verdict>,
     /// By name, from the person's own.
     pub points: Vec<(String, i32)>,
 }
@@ -63,6 +85,7 @@ pub(crate) struct Guest<G: Game> {
     adviser: Mind<G>,
     updates: Sender<Update>,
     pub names: Names,
+    pub is_watching: bool,
     has_just_acted: bool,
 }
 
@@ -74,7 +97,14 @@ impl<G: Game> Guest<G> {
         updates: Sender<Update>,
     ) -> Self {
         let adviser = Mind::new(adviser, seed);
-        Self { presentation, adviser, updates, names: Names::default(), has_just_acted: false }
+        Self {
+            presentation,
+            adviser,
+            updates,
+            names: Names::default(),
+            is_watching: false,
+            has_just_acted: false,
+        }
     }
 
     /// A person who has left shows it by not replying.
@@ -86,7 +116,15 @@ impl<G: Game> Guest<G> {
         let (seat, scene) =
             ((self.presentation.place)(view).0, (self.presentation.scene)(view, &self.names));
         let (names, is_own) = (self.names.clone(), std::mem::take(&mut self.has_just_acted));
-        self.send(Update::Shown(Box::new(Shown { seat, names, scene, telling, is_own })));
+        let is_watching = self.is_watching;
+        self.send(Update::Shown(Box::new(Shown {
+            seat,
+            names,
+            scene,
+            telling,
+            is_own,
+            is_watching,
+        })));
     }
 
     pub(crate) fn begin(&mut self, view: G::View) {
@@ -126,9 +164,13 @@ impl<G: Game> Guest<G> {
     }
 
     pub(crate) fn end(&mut self, seat: Seat, outcome: &Outcome, reply: Reply) {
+        self.send(Update::Over(self.finish(seat, outcome), reply));
+    }
+
+    pub(crate) fn finish(&self, seat: Seat, outcome: &Outcome) -> Finish {
         let seats = (0..G::SEATS).map(|steps| seat.after(steps, G::SEATS));
         let points = seats.map(|seat| (self.names.of(seat), outcome.points(seat))).collect();
-        self.send(Update::Over(Finish { verdict: outcome.verdict(seat), points }, reply));
+        Finish { verdict: (!self.is_watching).then(|| outcome.verdict(seat)), points }
     }
 }
 

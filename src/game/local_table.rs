@@ -64,6 +64,7 @@ pub(crate) struct LocalGame<G: Game> {
     pub adviser: Recipe<G>,
     /// One for each seat after the person's.
     pub others: Vec<Recipe<G>>,
+    pub fallback: Option<Recipe<G>>,
 }
 
 /// The players' names in their order, from the person's.
@@ -83,7 +84,7 @@ impl<G: Game> LocalTable for LocalGame<G> {
     fn host(&self, visit: &LocalVisit) {
         let LocalVisit { seed, updates, .. } = visit;
         let mind = |(steps, recipe): (u64, &Recipe<G>)| {
-            Mind::new(recipe.clone(), seed.derive("seat", steps))
+            Mind::new(recipe.clone(), seed.derive("seat", steps)).backed_by(self.fallback.clone())
         };
         let mut table = Table {
             game: self,
@@ -172,8 +173,10 @@ impl<G: Game> Table<'_, G> {
                 }
                 Some(Err((fault, fallback))) => {
                     let name = self.guest.names.of(seat);
-                    self.guest
-                        .send(Update::Note(format!("{name} moves at random: {}", Inert(fault))));
+                    self.guest.send(Update::Note(format!(
+                        "A stand-in moves for {name}: {}",
+                        Inert(fault)
+                    )));
                     fallback
                 }
             };
@@ -199,7 +202,7 @@ impl<G: Game> Table<'_, G> {
             Some(_) if legal.len() <= 1 => Some(Ok(0)),
             Some(other) => {
                 let question = self.minds[other].ask(Some(view.clone()), legal.to_vec());
-                Some((question.think)(None).map_err(|fault| (fault, question.fallback)))
+                Some((question.think)(None).map_err(|fault| (fault, (question.fallback)())))
             }
         }
     }

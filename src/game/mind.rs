@@ -20,8 +20,8 @@ pub(crate) enum Cue<G: Game> {
 pub(crate) struct Question {
     /// How many actions are legal.
     pub choices: usize,
-    /// The answer to give when the strategy has none.
-    pub fallback: usize,
+    /// Gives the answer when the strategy has none, and is quick.
+    pub fallback: Box<dyn FnOnce() -> usize + Send>,
     /// Starts another program for a new game, which must not cost the move its time.
     pub start: Option<Thought<()>>,
     /// Runs the strategy up to an optional deadline. It may block for long.
@@ -33,6 +33,7 @@ pub(crate) type Thought<T> = Box<dyn FnOnce(Option<Instant>) -> Result<T, Fault>
 /// One seat's strategy, game after game.
 pub(crate) struct Mind<G: Game> {
     shared: Arc<Shared<G>>,
+    fallback: Option<Recipe<G>>,
     fallback_rng: BotRng,
     is_outside: bool,
 }
@@ -61,9 +62,35 @@ impl<G: Game> Mind<G> {
         let thinker = Thinker { series, games, strategy: None, rng: BotRng::new(seed) };
         Self {
             shared: Arc::new(Shared { backlog: Mutex::default(), thinker: Mutex::new(thinker) }),
+            fallback: None,
             fallback_rng: BotRng::new(seed.derive("fallback", 0)),
             is_outside: false,
         }
+    }
+
+    /// With a quick strategy that moves when this one fails. Without one, that move is random.
+    pub(crate) fn backed_by(self, fallback: Option<Recipe<G>>) -> Self {
+        Self { fallback, ..self }
+    }
+
+    /// The fallback has heard no event, so it starts from the view, as after a sync.
+    fn fallback(
+        &mut self,
+        view: Option<G::View>,
+        legal: Vec<G::Action>,
+    ) -> Box<dyn FnOnce() -> usize + Send> {
+        let (recipe, seed) = (self.fallback.clone(), Seed::new(self.fallback_rng.bits()));
+        Box::new(move || {
+            let (ask, mut rng) = (Ask::new(&legal, None), BotRng::new(seed));
+            let chosen = recipe.zip(view).map(|(recipe, view)| {
+                guard(|| {
+                    let mut strategy = recipe.make();
+                    strategy.begin(&view);
+                    ask.locate(&strategy.decide(&view, &ask, &mut rng)?)
+                })
+            });
+            chosen.and_then(Result::ok).unwrap_or_else(|| ask.fallback(&mut rng))
+        })
     }
 
     /// Keeps a cue until the strategy next runs.
@@ -83,7 +110,7 @@ impl<G: Game> Mind<G> {
         Question {
             start: (self.is_outside && is_new()).then(|| self.catch_up()),
             choices: legal.len(),
-            fallback: Ask::<G>::new(&legal, None).fallback(&mut self.fallback_rng),
+            fallback: self.fallback(view.clone(), legal.clone()),
             think: Box::new(move |deadline| {
                 let lost = || Fault::Failed("the server's game cannot be followed".to_owned());
                 let view = view.ok_or_else(lost)?;

@@ -20,6 +20,8 @@ pub(crate) enum Notice<G: Game> {
     Invited,
     /// A game begins, or we have come into one.
     Began(G::View),
+    /// The server has dropped the running game, and starts it again.
+    Restarted,
     /// The game that has begun counts its seats from this seat of the table.
     CountedFrom(Seat),
     /// An event, and the view after it.

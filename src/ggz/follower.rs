@@ -45,7 +45,11 @@ impl<G: Game> Listening<G> {
                 Notice::Answered(action) => self.chronicle.answered(&action),
                 Notice::Over(_, outcome) => self.chronicle.end(outcome),
                 Notice::Disagreement(problem) => return Err(FollowError::Disagreement(problem)),
-                Notice::Invited | Notice::Withdrawn | Notice::Stuck | Notice::Refused(_) => {}
+                Notice::Restarted
+                | Notice::Invited
+                | Notice::Withdrawn
+                | Notice::Stuck
+                | Notice::Refused(_) => {}
             }
         }
         Ok(fed?)

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::WireError;
 use super::control::Occupant;
-pub(crate) use super::venue::{BotSeats, Told, Venue};
+pub(crate) use super::venue::{Told, Venue};
+use super::{BotSeats, WireError};
 use crate::game::mind::Question;
 use crate::game::{Game, Outcome, Seat, Seed};
 
@@ -16,7 +16,7 @@ pub(crate) enum Attendee {
 }
 
 impl Attendee {
-    pub(super) fn seat(self) -> Option<Seat> {
+    pub(crate) fn seat(self) -> Option<Seat> {
         if let Self::Player(seat) = self { Some(seat) } else { None }
     }
 

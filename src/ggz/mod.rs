@@ -13,6 +13,7 @@ pub(crate) mod doppelkopf;
 pub(crate) mod fields;
 pub(crate) mod follower;
 pub(crate) mod host;
+mod levels;
 pub(crate) mod module;
 mod packets;
 pub(crate) mod person;
@@ -30,6 +31,7 @@ use crate::game::{Game, RuleError};
 use client::{ClientSide, Role};
 use control::GameType;
 use host::HostSide;
+pub(crate) use levels::{BotSeats, Level, NAMED_BOTS};
 
 /// Bytes that break a protocol so that the connection cannot go on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,10 +51,6 @@ pub(crate) enum WireError {
     #[error("the table speaks version {theirs} of the game's protocol, and ggzbot {ours}")]
     Version { theirs: u16, ours: u16 },
 }
-
-/// The bots that our hosts offer by name, each with its class, from the weakest.
-pub(crate) const NAMED_BOTS: [(&str, &str); 3] =
-    [("ggzbot-easy", "easy"), ("ggzbot-medium", "medium"), ("ggzbot-best", "best")];
 
 /// How many bots a table may have, as servers write it. One seat is left for a client.
 pub(crate) fn bots_allowed(seats: usize) -> String {
@@ -88,12 +86,20 @@ pub(crate) struct Wire {
     /// Whether a game stream that begins with these bytes can be of this protocol.
     pub begins_with: fn([u8; 4]) -> bool,
     pub decode: decoding::Decode,
+    /// Whether opposite seats are partners in every game.
+    pub has_fixed_teams: bool,
+    /// Whether ggzd calls a table waiting when a player has left in the middle of a game.
+    pub hides_interruptions: bool,
 }
 
 impl Wire {
     /// The game's own kind of room.
     pub(crate) fn listing(&self) -> &'static Listing {
         &self.listings[0]
+    }
+
+    pub(crate) fn are_partners(&self, seat: u32, other: u32) -> bool {
+        self.has_fixed_teams && seat % 2 == other % 2
     }
 }
 
@@ -105,10 +111,14 @@ pub(crate) struct Protocol<G: Game> {
     pub host: fn(&Listing) -> Box<dyn HostSide<G>>,
     /// The strategies of the [`NAMED_BOTS`].
     pub levels: [&'static str; NAMED_BOTS.len()],
+    /// The quick strategy that moves when another has failed.
+    pub fallback: &'static str,
     /// The rules of a table whose host changes nothing.
     pub table_rules: fn() -> G::Rules,
     /// Refuses rules that a table cannot be asked for.
     pub check_rules: fn(&G::Rules) -> Result<(), RuleError>,
+    /// Refuses rules under which ggzd's own table for the game can hang.
+    pub check_for_ggzd: fn(&G::Rules) -> Result<(), RuleError>,
     /// Whether a table with these rules shows every hand.
     pub opens_hands: fn(&G::Rules) -> bool,
     /// A game in the form of `replay --json`.

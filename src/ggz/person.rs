@@ -59,7 +59,7 @@ impl<G: Game> Person<G> {
         let choices = if is_needed { usize::MAX } else { 1 };
         self.happenings.push_back(Happening::Asked(Question {
             choices,
-            fallback: 0,
+            fallback: Box::new(|| 0),
             start: None,
             think,
         }));
@@ -104,9 +104,13 @@ impl<G: Game> Person<G> {
                 let (seat, farewell) =
                     (self.first.after(own.index(), G::SEATS), Box::new(|_| Ok(())));
                 self.happenings.push_back(Happening::Over { seat, verdict, points, farewell });
+                if self.guest.is_watching {
+                    return self.guest.send(Update::Watched(self.guest.finish(own, &outcome)));
+                }
                 let reply = self.ask(Awaited::AnotherGame, true);
                 return self.guest.end(own, &outcome, reply);
             }
+            Notice::Restarted => Happening::Restarted,
             Notice::Stuck => Happening::Stuck,
             Notice::Refused(reason) => Happening::Refused(reason),
             Notice::Disagreement(problem) => Happening::Disagreement(problem),
@@ -124,6 +128,7 @@ impl<G: Game> Player for Person<G> {
                 Inert(format_args!("{name:.16}")).to_string()
             }
         };
+        self.guest.is_watching = lobby.is_spectator;
         self.names = lobby.seats().take(G::SEATS).enumerate().map(name).collect();
     }
 

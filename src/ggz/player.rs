@@ -1,16 +1,20 @@
 //! A client side joined to a strategy, with the game's types hidden.
 
-use super::WireError;
+use std::sync::Arc;
+
 use super::client::{ClientSide, Notice};
 use super::control::Lobby;
+use super::{BotSeats, Level, WireError};
 use crate::game::mind::{Cue, Mind, Question, Thought};
-use crate::game::{Game, Seat, Verdict};
+use crate::game::{Game, Seat, Seed, Verdict};
 
 /// What a seated bot must deal with.
 pub(crate) enum Happening {
     /// [`Player::accept`] agrees to a game.
     Invited,
     Began,
+    /// The server has dropped the running game, and starts it again.
+    Restarted,
     /// Something has happened in the game.
     Progress,
     /// [`Player::answer`] takes the answer. It replaces any earlier question.
@@ -32,6 +36,8 @@ pub(crate) enum Happening {
 pub(crate) trait Player: Send {
     /// Shows who sits at the table.
     fn meet(&mut self, _lobby: &Lobby) {}
+    /// From the next question on. `None` is the configured strategy.
+    fn set_level(&mut self, _level: Option<Level>) {}
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError>;
     fn next(&mut self) -> Option<Happening>;
     fn accept(&mut self);
@@ -45,19 +51,34 @@ pub(crate) trait Player: Send {
 
 pub(crate) struct Seated<G: Game> {
     client: Box<dyn ClientSide<G>>,
+    strategies: Arc<BotSeats<G>>,
+    seed: Seed,
     mind: Mind<G>,
+    /// The view after the last notice that was passed on.
+    view: Option<G::View>,
     legal: Vec<G::Action>,
     /// The table's seat that is the game's seat 0.
     first: Seat,
 }
 
 impl<G: Game> Seated<G> {
-    pub(crate) fn new(client: Box<dyn ClientSide<G>>, mind: Mind<G>) -> Self {
-        Self { client, mind, legal: Vec::new(), first: Seat::FIRST }
+    pub(crate) fn new(
+        client: Box<dyn ClientSide<G>>,
+        strategies: Arc<BotSeats<G>>,
+        seed: Seed,
+    ) -> Self {
+        let mind = strategies.mind(None, seed);
+        Self { client, strategies, seed, mind, view: None, legal: Vec::new(), first: Seat::FIRST }
     }
 }
 
 impl<G: Game> Player for Seated<G> {
+    fn set_level(&mut self, level: Option<Level>) {
+        self.seed = self.seed.derive("level", 0);
+        self.mind = self.strategies.mind(level, self.seed);
+        self.view.iter().for_each(|view| self.mind.cue(Cue::Begin(view.clone())));
+    }
+
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.client.receive(bytes)
     }
@@ -70,12 +91,13 @@ impl<G: Game> Player for Seated<G> {
                     self.first = first;
                     continue;
                 }
-                Notice::Observed(event, _) => {
+                Notice::Observed(event, view) => {
+                    self.view = Some(view);
                     self.mind.cue(Cue::Event(event));
                     Happening::Progress
                 }
                 Notice::Began(view) => {
-                    self.mind.cue(Cue::Begin(view));
+                    self.mind.cue(Cue::Begin(self.view.insert(view).clone()));
                     Happening::Began
                 }
                 Notice::Turn { view, legal } => {
@@ -83,11 +105,13 @@ impl<G: Game> Player for Seated<G> {
                     Happening::Asked(self.mind.ask(view, legal))
                 }
                 Notice::Over(seat, outcome) => {
+                    self.view = None;
                     self.mind.cue(Cue::End(outcome));
                     let (verdict, points) = (outcome.verdict(seat), outcome.points(seat));
                     let seat = self.first.after(seat.index(), G::SEATS);
                     Happening::Over { seat, verdict, points, farewell: self.mind.catch_up() }
                 }
+                Notice::Restarted => Happening::Restarted,
                 Notice::Stuck => Happening::Stuck,
                 Notice::Invited => Happening::Invited,
                 Notice::Withdrawn => Happening::Withdrawn,

@@ -6,35 +6,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::NAMED_BOTS;
 use super::control::Occupant;
 use super::host::Attendee;
+use super::levels::{BotSeats, Level};
 use crate::game::mind::{Cue, Mind, Question};
-use crate::game::text::Inert;
 use crate::game::{
-    DealSource, Game, Illegal, Next, Outcome, Recipe, Referee, RefereeError, Seat, SeatSet, Seed,
+    DealSource, Game, Illegal, Next, Outcome, Referee, RefereeError, Seat, SeatSet, Seed,
 };
 
 /// Events with the positions that may know them.
 pub(crate) type Told<G> = Vec<(SeatSet, <G as Game>::Event)>;
-
-/// The strategies of a table's own bots.
-pub(crate) struct BotSeats<G: Game> {
-    pub unnamed: Recipe<G>,
-    /// In the order of [`NAMED_BOTS`].
-    pub named: Vec<Recipe<G>>,
-}
-
-impl<G: Game> BotSeats<G> {
-    fn recipe(&self, name: &str) -> &Recipe<G> {
-        let mut named = NAMED_BOTS.iter().zip(&self.named);
-        let found = named.find(|((own, _), _)| own.eq_ignore_ascii_case(name));
-        if found.is_none() && !name.is_empty() {
-            tracing::warn!("there is no bot `{}`, so the unnamed one plays", Inert(name));
-        }
-        found.map_or(&self.unnamed, |(_, recipe)| recipe)
-    }
-}
 
 pub(crate) struct Venue<G: Game> {
     occupants: Vec<Occupant>,
@@ -86,7 +67,7 @@ impl<G: Game> Venue<G> {
         self.minds[index] = match &occupant {
             Occupant::Bot(name) => {
                 let seed = self.seed.derive("seat", index as u64);
-                Some(Mind::new(self.bot_seats.recipe(name).clone(), seed))
+                Some(self.bot_seats.mind(Level::named(name), seed))
             }
             _ => None,
         };

@@ -72,6 +72,6 @@ fn request_line(request: Request) -> Option<String> {
         Request::State(state) => format!("is {state:?}").to_lowercase(),
         Request::Boot(name) => format!("removes {name}"),
         Request::Report(all) => format!("reports: {}", join(all.into_iter().map(standing), ", ")),
-        Request::Log(_) | Request::Other => return None,
+        Request::Log(_) | Request::Bot(_) | Request::Other => return None,
     })
 }

@@ -1,10 +1,12 @@
 //! One client's connection, until it ends or becomes a game channel.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::time::Instant;
 
+use super::channel::Credentials;
 use super::hall::{ClientId, SharedHall};
 use crate::ggz::WireError;
 use crate::ggz::control::{
@@ -24,7 +26,7 @@ const MESSAGE_RATE: Rate = Rate::per_second(100, 500);
 const CHAT_RATE: Rate = Rate::per_second(5, 40);
 
 fn greeting(is_full: bool) -> String {
-    let id = concat!("ggzbot-", env!("CARGO_PKG_VERSION")).to_owned();
+    let id = [Greeting::EMBEDDED, env!("CARGO_PKG_VERSION")].concat();
     let greeting =
         Greeting { id, name: "ggzbot".to_owned(), version: Some(control::VERSION), is_full };
     OPENING.to_owned() + &Reply::Greeting(greeting).write().to_xml()
@@ -51,15 +53,21 @@ struct Connection {
     next_ping: Option<Instant>,
     /// The player whose channel this is to become.
     channel_of: Option<String>,
+    credentials: Credentials,
     login_due: Option<Instant>,
     messages: Allowance,
     chat: Allowance,
 }
 
-pub(super) async fn serve(mut link: Link, hall: SharedHall, _place: OwnedSemaphorePermit) {
+pub(super) async fn serve(
+    mut link: Link,
+    address: Option<IpAddr>,
+    hall: SharedHall,
+    _place: OwnedSemaphorePermit,
+) {
     link.send(greeting(false).as_bytes());
     let (sender, mut outbox) = mpsc::channel(OUTBOX_SIZE);
-    let (id, xml) = (hall.lock().admit(sender), XmlStream::of_client());
+    let (id, xml) = (hall.lock().admit(sender, address), XmlStream::of_client());
     let mut it = Connection {
         link,
         hall,
@@ -68,6 +76,7 @@ pub(super) async fn serve(mut link: Link, hall: SharedHall, _place: OwnedSemapho
         untagged: 0,
         next_ping: None,
         channel_of: None,
+        credentials: Credentials { address, key: None },
         login_due: Some(Instant::now() + LOGIN_TIME),
         messages: Allowance::new(MESSAGE_RATE),
         chat: Allowance::new(CHAT_RATE),
@@ -122,7 +131,9 @@ impl Connection {
 
     fn handle(&mut self, request: Request) {
         match request {
-            Request::Channel { name } => return self.channel_of = Some(name),
+            Request::Channel { name, key } => {
+                return (self.channel_of, self.credentials.key) = (Some(name), key);
+            }
             Request::Login { .. } => self.next_ping = Some(Instant::now() + FIRST_PING),
             Request::Pong => self.next_ping = Some(Instant::now() + LATER_PINGS),
             Request::Chat { .. } if !self.chat.spend(1) => {
@@ -142,7 +153,7 @@ impl Connection {
                 // Under one lock, so that no launch or join can come between the two.
                 let mut hall = self.hall.lock();
                 self.link.send(SERVER_CLOSING.as_bytes());
-                return hall.keep_channel(&name, self.link);
+                return hall.keep_channel(&name, self.link, &self.credentials);
             }
             (Ending::LoggedOut, Some(_)) => {
                 let complaint = Reply::result("protocol", "bad xml").write().to_xml();

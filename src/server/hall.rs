@@ -1,10 +1,12 @@
 //! The lobby's state: who is connected, and in which room. Other files add logins, chat and seats.
 
 use std::collections::{BTreeMap, HashMap};
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use tokio::sync::mpsc;
 
+use super::channel::{Channel, Credentials};
 use super::seats::Table;
 use crate::catalog::Opener;
 use crate::game::Seed;
@@ -38,7 +40,8 @@ pub(super) struct Client {
     pub room: Option<u32>,
     /// A table of its room, and its place there.
     pub place: Option<(u32, Attendee)>,
-    pub channel: Option<Link>,
+    pub credentials: Credentials,
+    pub channel: Channel,
 }
 
 impl Client {
@@ -107,15 +110,19 @@ impl Hall {
         self.serials
     }
 
-    pub(super) fn admit(&mut self, outbox: mpsc::Sender<Arc<str>>) -> ClientId {
-        let id = self.serial();
-        self.clients.insert(id, Client { outbox: Some(outbox), ..Client::default() });
+    pub(super) fn admit(
+        &mut self,
+        outbox: mpsc::Sender<Arc<str>>,
+        address: Option<IpAddr>,
+    ) -> ClientId {
+        let (id, credentials) = (self.serial(), Credentials { address, key: None });
+        self.clients.insert(id, Client { outbox: Some(outbox), credentials, ..Client::default() });
         id
     }
 
     /// Frees the client's seat and name at once.
     pub(super) fn dismiss(&mut self, id: ClientId) {
-        self.vacate(id);
+        self.vacate(id, true);
         self.move_to(id, None);
         if let Some(client) = self.clients.remove(&id) {
             self.present.remove(&client.name.to_ascii_lowercase());
@@ -130,10 +137,9 @@ impl Hall {
         self.clients.get_mut(&id).filter(|client| !client.name.is_empty()).ok_or("not logged in")
     }
 
-    /// A later channel replaces an earlier one.
-    pub(super) fn keep_channel(&mut self, name: &str, link: Link) {
+    pub(super) fn keep_channel(&mut self, name: &str, link: Link, claimant: &Credentials) {
         if let Some(client) = self.find(name).and_then(|id| self.clients.get_mut(&id)) {
-            client.channel = Some(link);
+            client.channel.claim(link, claimant, &client.credentials);
         }
     }
 
@@ -151,8 +157,8 @@ impl Hall {
     /// Each handler sends its own result when it succeeds, since the order of messages varies.
     pub(super) fn handle(&mut self, id: ClientId, request: Request) {
         let (action, done) = match request {
-            Request::Login { kind, name, password } => {
-                ("login", self.log_in(id, kind, name, password))
+            Request::Login { kind, name, password, key } => {
+                ("login", self.log_in(id, kind, name, password, key))
             }
             Request::List { kind } => ("list", self.list(id, &kind)),
             Request::Enter { room } => ("enter", self.enter(id, room)),

@@ -5,6 +5,7 @@ use std::sync::{Mutex, Weak};
 use super::hall::{Hall, SharedHall};
 use super::seats::Key;
 use super::table::Owner;
+use crate::ggz::control::Occupant;
 use crate::ggz::host::Attendee;
 
 pub(super) struct Handle {
@@ -25,7 +26,7 @@ impl Handle {
 }
 
 impl Owner for Handle {
-    fn note_play(&mut self, is_playing: bool) {
+    fn note_play(&mut self, is_playing: bool, _: &[Occupant]) {
         self.with_hall(|hall| hall.note_play(self.key, is_playing));
     }
 

@@ -16,6 +16,7 @@ impl Hall {
         kind: Option<LoginKind>,
         name: String,
         password: Option<Password>,
+        channel_key: Option<Password>,
     ) -> Result<(), Refusal> {
         let client = self.clients.get_mut(&id).ok_or("not logged in")?;
         // As on ggzd, a connection has one try.
@@ -45,6 +46,7 @@ impl Hall {
             return Err("already logged in");
         }
         (client.name, client.is_registered) = (name, kind != Some(LoginKind::Guest));
+        client.credentials.key = channel_key;
         self.accounts.extend(new_password.clone().map(|password| (key.clone(), password)));
         self.present.insert(key, id);
         self.tell(

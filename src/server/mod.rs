@@ -1,9 +1,11 @@
 //! Our own hosts at the tables of the embedded lobby, or at one table of a ggzd.
 
+mod channel;
 mod chat;
 mod connection;
 mod hall;
 mod handle;
+mod holders;
 mod login;
 #[cfg(unix)]
 pub(crate) mod module;
@@ -11,7 +13,7 @@ mod seats;
 mod table;
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use tokio::net::{TcpListener, TcpSocket};
@@ -55,9 +57,11 @@ impl House {
         Ok(Self { hall: Hall::open(offers, pool, seed), places })
     }
 
-    pub(crate) fn admit(&self, link: Link) {
+    pub(crate) fn admit(&self, link: Link, from: Option<IpAddr>) {
         match self.places.clone().try_acquire_owned() {
-            Ok(place) => drop(tokio::spawn(connection::serve(link, self.hall.clone(), place))),
+            Ok(place) => {
+                drop(tokio::spawn(connection::serve(link, from, self.hall.clone(), place)))
+            }
             Err(_) => connection::turn_away(link),
         }
     }
@@ -96,8 +100,11 @@ impl Server {
     /// Serves until it is dropped.
     pub(crate) async fn run(self) {
         loop {
+            let stream = accept(&self.listener).await;
             // A connection that breaks at once concerns nobody else.
-            Link::new(accept(&self.listener).await).into_iter().for_each(|it| self.house.admit(it));
+            if let (Ok(peer), Ok(link)) = (stream.peer_addr(), Link::new(stream)) {
+                self.house.admit(link, Some(peer.ip()));
+            }
         }
     }
 }

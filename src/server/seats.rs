@@ -6,8 +6,10 @@ use tokio::sync::mpsc;
 
 use super::hall::{ClientId, Hall, Refusal};
 use super::handle::Handle;
+use super::holders::Holders;
 use super::table::{self, Change};
 use crate::game::Seat;
+use crate::ggz::Level;
 use crate::ggz::control::{CHAT_LENGTH, Occupant, Reply, Status, TableInfo, check_name};
 use crate::ggz::host::Attendee;
 
@@ -25,6 +27,7 @@ pub(super) struct Table {
     status: Status,
     pub is_in_game: bool,
     seats: Vec<Occupant>,
+    holders: Holders,
     spectators: BTreeMap<u32, String>,
     allows_spectators: bool,
     game: mpsc::UnboundedSender<Change>,
@@ -69,10 +72,14 @@ impl Table {
     /// Unlike ggzd, this never gives away a seat that someone holds.
     fn free_seat(&self, name: &str, wanted: Option<u32>) -> Option<Attendee> {
         let seats = Seat::all(self.seats.len()).zip(&self.seats);
-        let mut seats = seats.filter(|(seat, _)| wanted.is_none_or(|n| n as usize == seat.index()));
-        let reserved = seats.clone().find(|(_, occupant)| occupant.is_reserved_for(name));
-        let (seat, _) =
-            reserved.or_else(|| seats.find(|(_, occupant)| **occupant == Occupant::Open))?;
+        let mut seats = seats.filter(|&(seat, occupant)| {
+            wanted.is_none_or(|n| n as usize == seat.index())
+                && occupant.player().is_none()
+                && self.holders.admits(name, seat, occupant)
+        });
+        let own = self.holders.seat_of(name);
+        let kept = seats.clone().find(|&(seat, it)| Some(seat) == own || it.is_reserved_for(name));
+        let (seat, _) = kept.or_else(|| seats.find(|(_, it)| **it == Occupant::Open))?;
         Some(Attendee::Player(seat))
     }
 
@@ -84,6 +91,7 @@ impl Table {
     fn mark(&mut self, place: Attendee, name: Option<String>) {
         match (place, name) {
             (Attendee::Player(seat), name) => {
+                name.iter().for_each(|name| self.holders.came(name, seat));
                 self.seats[seat.index()] = name.map_or(Occupant::Open, Occupant::Player);
             }
             (Attendee::Spectator(number), Some(name)) => drop(self.spectators.insert(number, name)),
@@ -101,7 +109,7 @@ impl Table {
 fn can_be_set(occupant: &Occupant) -> bool {
     match occupant {
         Occupant::Open => true,
-        Occupant::Bot(name) => name.is_empty() || check_name(name).is_ok(),
+        Occupant::Bot(name) => name.is_empty() || Level::named(name).is_some(),
         Occupant::Reserved(name) => check_name(name).is_ok(),
         Occupant::Player(_) | Occupant::Abandoned(_) => false,
     }
@@ -133,7 +141,7 @@ impl Hall {
         let client = self.client(id)?;
         let (owner, room) = (client.name.clone(), client.room.ok_or("not in room")?);
         client.place.is_none().then_some(()).ok_or("launch fail")?;
-        client.channel.as_ref().ok_or("no channel")?;
+        client.channel.is_ready().then_some(()).ok_or("no channel")?;
         let game = asked.game.filter(|&game| Some(game) == room.checked_sub(1));
         let offer = game.and_then(|game| self.offers.get(game as usize)).ok_or("not in room")?;
         asked.seats.sort_by_key(|&(number, _)| number);
@@ -146,6 +154,7 @@ impl Hall {
             status: Status::Waiting,
             is_in_game: false,
             seats: asked.seats.into_iter().map(|(_, occupant)| occupant).collect(),
+            holders: Holders::default(),
             spectators: BTreeMap::new(),
             allows_spectators: offer.listing.allows_spectators,
             game,
@@ -178,7 +187,7 @@ impl Hall {
         let client = self.client(id)?;
         let (name, room) = (client.name.clone(), client.room.ok_or("not in room")?);
         client.place.is_none().then_some(()).ok_or("at table")?;
-        client.channel.as_ref().ok_or("no channel")?;
+        client.channel.is_ready().then_some(()).ok_or("no channel")?;
         let key = (room, table.unwrap_or(0));
         let place = self.table(key).and_then(|table| {
             if as_spectator { table.free_view() } else { table.free_seat(&name, seat) }
@@ -186,7 +195,7 @@ impl Hall {
         });
         if place.is_err() {
             // A refused join uses the channel up, as on ggzd.
-            self.client(id)?.channel = None;
+            self.client(id)?.channel.take();
         }
         self.seat(id, key, place?, Some(Reply::result("join", "ok")))
     }
@@ -218,12 +227,13 @@ impl Hall {
         Ok(())
     }
 
-    fn give_up_place(&mut self, id: ClientId) -> Result<(Key, Attendee), Refusal> {
+    fn give_up_place(&mut self, id: ClientId, is_kept: bool) -> Result<(Key, Attendee), Refusal> {
         let (name, key, place) = self.whereabouts(id)?;
         self.client(id)?.place = None;
         let table = self.table(key)?;
         let update = table.about(key, place, &name);
         table.mark(place, None);
+        place.seat().into_iter().for_each(|seat| table.holders.went(seat, is_kept));
         self.announce(key, "leave", update);
         Ok((key, place))
     }
@@ -231,13 +241,14 @@ impl Hall {
     /// Takes a client from its table, if it is at one, and tells it so in any case.
     pub(super) fn unseat(&mut self, id: ClientId, reason: &str, by: Option<String>) {
         self.tell(id, &Reply::result("leave", "ok"));
+        let is_kept = by.is_none();
         self.tell(id, &Reply::Unseated { reason: reason.to_owned(), by });
-        self.vacate(id);
+        self.vacate(id, is_kept);
     }
 
     /// A table ends with its last client, unless a game is under way.
-    pub(super) fn vacate(&mut self, id: ClientId) {
-        let Ok((key, place)) = self.give_up_place(id) else { return };
+    pub(super) fn vacate(&mut self, id: ClientId, is_kept: bool) {
+        let Ok((key, place)) = self.give_up_place(id, is_kept) else { return };
         let Ok(table) = self.table(key) else { return };
         table.change(Change::Went(place));
         if !table.is_in_game {
@@ -261,7 +272,10 @@ impl Hall {
 
     /// Between games a full table still counts as playing.
     pub(super) fn note_play(&mut self, key: Key, is_playing: bool) {
-        self.tables.entry(key).and_modify(|table| table.is_in_game = is_playing);
+        self.tables.entry(key).and_modify(|table| {
+            table.is_in_game = is_playing;
+            table.holders.note_play(is_playing, &table.seats);
+        });
         match self.tables.get(&key) {
             _ if is_playing => self.set_status(key, Status::Playing),
             Some(table) if table.seats.iter().all(Occupant::is_filled) => {}
@@ -294,13 +308,14 @@ impl Hall {
         };
         let to = to.ok_or("seat assign fail")?;
         table.change(Change::Moved { from, to });
-        self.give_up_place(id)?;
+        self.give_up_place(id, true)?;
         self.take_place(id, key, to)?;
         self.tell(id, &Reply::result("reseat", "ok"));
         Ok(())
     }
 
-    /// The owner changes the description or a seat, or removes a player.
+    /// The owner changes the description or a seat, or removes a player. While the owner is away,
+    /// any player can give an empty seat to a bot.
     pub(super) fn update(
         &mut self,
         id: ClientId,
@@ -310,7 +325,15 @@ impl Hall {
         let client = self.client(id)?;
         let (name, key) = (client.name.clone(), client.room.zip(asked.id).ok_or("no table")?);
         let table = self.table(key)?;
-        (table.owner == name).then_some(()).ok_or("no permission")?;
+        let is_seated = |name: &str| table.seats.iter().any(|it| it.player() == Some(name));
+        let is_empty =
+            |number: u32| table.seats.get(number as usize).is_some_and(|it| !it.is_filled());
+        let is_stand_in = action == "seat"
+            && asked.seats.first().is_some_and(|(number, it)| it.is_bot() && is_empty(*number));
+        let is_deputy = is_stand_in && is_seated(&name) && !is_seated(&table.owner);
+        (table.owner.eq_ignore_ascii_case(&name) || is_deputy)
+            .then_some(())
+            .ok_or("no permission")?;
         let mut update = table.bare(key);
         match (action, asked.seats.first()) {
             ("desc", _) => {

@@ -40,7 +40,11 @@ pub(super) enum Change {
 /// The lobby that a table belongs to.
 pub(super) trait Owner {
     /// Also comes after each change of the seats.
-    fn note_play(&mut self, is_playing: bool);
+    fn note_play(&mut self, is_playing: bool, occupants: &[Occupant]);
+    /// What is to come of a change. A lobby that checks its changes itself lets all pass.
+    fn screen(&mut self, change: Change, _occupants: &[Occupant]) -> Option<Change> {
+        Some(change)
+    }
     fn note_result(&mut self, _occupants: &[Occupant], _outcome: Outcome) {}
     fn expel(&mut self, who: Attendee, name: &str);
     /// Nobody is at the table, and nobody is expected.
@@ -92,7 +96,8 @@ pub(super) async fn run(
             biased;
             change = changes.recv() => {
                 let Some(change) = change else { return };
-                table.apply(change);
+                let change = table.owner.screen(change, table.host.occupants());
+                change.into_iter().for_each(|change| table.apply(change));
             }
             Answer { choice, fault } = or_never(&mut thinking) => {
                 thinking = None;
@@ -146,7 +151,7 @@ impl<K: Owner> Table<K> {
         }
         let is_playing = self.host.is_playing();
         if self.reported.replace(is_playing) != Some(is_playing) {
-            self.owner.note_play(is_playing);
+            self.owner.note_play(is_playing, self.host.occupants());
         }
     }
 

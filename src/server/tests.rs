@@ -8,8 +8,9 @@ use super::*;
 use crate::daemon::config::Config;
 use crate::daemon::event::News;
 use crate::daemon::{self, Roster, Settings};
-use crate::game::{Ask, BotRng, Fault, Strategy, StrategyDef};
-use crate::games::spades::{Action, Bid, Spades, Stage, View};
+use crate::game::mind::Mind;
+use crate::game::{Ask, BotRng, DealSource, Fault, Referee, SeatSet, Strategy, StrategyDef};
+use crate::games::spades::{self, Action, Bid, Spades, Stage, View};
 
 /// Misbehaves in the named way when it bids.
 #[derive(Clone)]
@@ -50,7 +51,7 @@ async fn fallbacks(way: &str, move_time: &str) -> (u32, String) {
         _ => {}
     });
     let settings = Settings { games: Some(1), ..Settings::new(Pool::new(), report) };
-    let roster = Roster { address, bots, shutdown_time: Duration::ZERO };
+    let roster = Roster { address, bots, shutdown_time: Duration::ZERO, room_tables: 40 };
     let run = daemon::run(settings, roster, tokio::sync::mpsc::channel(1).1);
     assert_eq!(tokio::time::timeout(Duration::from_secs(60), run).await, Ok(0));
     let (count, reasons) = seen.lock().unwrap().clone();
@@ -75,4 +76,22 @@ async fn a_client_that_is_turned_away_is_told_that_the_server_is_full() {
     let mut heard = String::new();
     tokio::io::AsyncReadExt::read_to_string(&mut client, &mut heard).await.unwrap();
     assert!(heard.contains("STATUS='full'"), "{heard:?}");
+}
+
+#[test]
+fn the_move_of_a_strategy_that_fails_is_a_sound_players() {
+    let strategies = spades::strategies();
+    let [random, sound] = ["random", "static"].map(|name| strategies.recipe(name).unwrap());
+    let (rules, mut rng) = (spades::Rules::default(), BotRng::new(Seed::new(0)));
+    let deals = DealSource::new(Seed::new(1));
+    let mut referee =
+        Referee::<Spades>::start(&rules, deals, SeatSet::EMPTY, &mut |_, _: &_| {}).unwrap();
+    let mut mind = Mind::new(random, Seed::new(2)).backed_by(Some(sound.clone()));
+    for _ in 0..56 {
+        let seat = referee.next().seats().first().unwrap();
+        let (view, legal) = (referee.view(seat).clone(), referee.legal(seat));
+        let expected = sound.make().decide(&view, &Ask::new(&legal, None), &mut rng).unwrap();
+        assert_eq!(legal[(mind.ask(Some(view), legal.clone()).fallback)()], expected);
+        referee.apply(seat, expected, &mut |_, _: &_| {}).unwrap();
+    }
 }

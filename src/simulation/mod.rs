@@ -1,8 +1,10 @@
-//! The real daemon and the real server, on a clock that jumps and a network that fails.
+//! The real daemon and the real server, on a clock that jumps and a network that fails, with bots
+//! among themselves and with [people].
 //!
 //! `GGZBOT_FAULTS` sets the number of faults, and `GGZBOT_SEED` the seed. A run repeats exactly.
 
 mod network;
+mod people;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -18,7 +20,7 @@ use tokio::time::{Instant, sleep};
 use crate::catalog::Catalog;
 use crate::daemon::config::Config;
 use crate::daemon::event::{Event, News};
-use crate::daemon::{self, Command, Dial, Roster, Settings};
+use crate::daemon::{self, Command, Dial, Roster, Settings, StateFile};
 use crate::game::{BotRng, Seed};
 use crate::link::Link;
 use crate::server::House;
@@ -39,6 +41,9 @@ const TABLES: [(&str, &[&str], &str); 7] = [
 /// No bot may be this long without any news, whatever the faults.
 const HANG: Duration = Duration::from_secs(900);
 
+/// The length of a run without faults.
+const CALM_TIME: Duration = Duration::from_secs(4 * 3600);
+
 fn configuration() -> String {
     let mut text = "server = 'simulated'\n".to_owned();
     for (game, seats, rules) in TABLES {
@@ -51,7 +56,7 @@ fn configuration() -> String {
             }
         }
     }
-    text
+    text + people::BOTS
 }
 
 #[derive(Default)]
@@ -67,6 +72,13 @@ struct World {
     /// By bot: its games, and when it was last heard of.
     bots: BTreeMap<String, (usize, Instant)>,
     wrongs: Vec<String>,
+    /// How often the server, and the daemon, have been started.
+    server_starts: usize,
+    daemon_starts: usize,
+    /// How many games the people's hosts have given up since the server was started.
+    given_up: u64,
+    /// How often the bot that gets kicked has seen that.
+    kicks_seen: usize,
 }
 
 type Shared = Arc<Mutex<World>>;
@@ -84,17 +96,21 @@ impl World {
         self.pipes.push(pipe);
         match self.refusals.pop() {
             Some(refusal) => server.send(refusal.as_bytes()),
-            None => house.admit(server),
+            None => house.admit(server, None),
         }
         Ok(client)
     }
 
+    fn count(&mut self, what: &str) {
+        *self.events.entry(what.to_owned()).or_default() += 1;
+    }
+
     fn note(&mut self, event: &Event) {
-        let json = serde_json::to_value(event).unwrap();
-        if std::env::var_os("GGZBOT_LOG").is_some() {
-            println!("{:?} {event}", Instant::now());
+        log(event);
+        self.count(serde_json::to_value(event).unwrap()["event"].as_str().unwrap());
+        if event.bot.starts_with(people::BOT_PREFIX) {
+            return people::note_bot(self, event);
         }
-        *self.events.entry(json["event"].as_str().unwrap().to_owned()).or_default() += 1;
         let (games, heard) = self.bots.entry(event.bot.clone()).or_insert((0, Instant::now()));
         *heard = Instant::now();
         let is_wrong = match event.news {
@@ -103,14 +119,26 @@ impl World {
                 !event.bot.ends_with(&seat.to_string())
             }
             News::Left { ref reason } => reason.contains("idle"),
-            News::Refused { .. }
-            | News::Fallback { .. }
-            | News::Disagreement { .. }
-            | News::Failed { .. } => true,
-            _ => false,
+            _ => is_fault(&event.news),
         };
         self.wrongs.extend(is_wrong.then(|| event.to_string()));
     }
+}
+
+fn log(event: &Event) {
+    if std::env::var_os("GGZBOT_LOG").is_some() {
+        println!("{:?} {event}", Instant::now());
+    }
+}
+
+fn is_fault(news: &News) -> bool {
+    use News::{Disagreement, Failed, Fallback, Refused};
+    matches!(news, Refused { .. } | Fallback { .. } | Disagreement { .. } | Failed { .. })
+}
+
+fn dial(world: &Shared) -> Dial {
+    let world = world.clone();
+    Box::new(move |_| Box::pin(std::future::ready(world.lock().unwrap().dial())))
 }
 
 struct Simulation {
@@ -132,20 +160,21 @@ impl Simulation {
 
     fn start_server(&mut self) {
         let seed = self.seed();
-        self.world.lock().unwrap().house = House::open(&self.catalog, Pool::inline(), seed).ok();
+        let mut world = self.world.lock().unwrap();
+        world.house = House::open(&self.catalog, Pool::inline(), seed).ok();
+        (world.server_starts, world.given_up) = (world.server_starts + 1, 0);
     }
 
     fn start_daemon(&mut self) {
-        let Config { server, bots, shutdown_time, .. } =
+        let Config { server, bots, shutdown_time, room_tables, .. } =
             Config::parse(&configuration(), Path::new("bots.toml"), &self.catalog).unwrap();
-        let (dialled, told) = (self.world.clone(), self.world.clone());
-        let dial: Dial =
-            Box::new(move |_| Box::pin(std::future::ready(dialled.lock().unwrap().dial())));
+        let (dial, told) = (dial(&self.world), self.world.clone());
+        self.world.lock().unwrap().daemon_starts += 1;
         let report = Box::new(move |event| told.lock().unwrap().note(&event));
-        let (seed, state_file) = (self.seed(), Some(self.state_file.clone()));
+        let (seed, state_file) = (self.seed(), StateFile::open(self.state_file.clone()).unwrap());
         let settings = Settings { dial, seed, state_file, ..Settings::new(Pool::inline(), report) };
         let (sender, commands) = mpsc::channel(4);
-        let roster = Roster { address: server.unwrap(), bots, shutdown_time };
+        let roster = Roster { address: server.unwrap(), bots, shutdown_time, room_tables };
         self.daemon = Some((tokio::spawn(daemon::run(settings, roster, commands)), sender));
     }
 
@@ -199,12 +228,16 @@ impl Simulation {
     fn check(&self) {
         let world = self.world.lock().unwrap();
         assert_eq!(world.wrongs, [""; 0]);
-        assert_eq!(world.house.as_ref().map(House::lost_games), Some(0));
+        assert!(world.house.as_ref().unwrap().lost_games() <= world.given_up);
         // A restart of the server could hide a loss, so each seat is also checked for its claim.
         let state = std::fs::read(&self.state_file).unwrap_or_default();
         let state: Value = serde_json::from_slice(&state).unwrap_or_default();
         for table in world.house.iter().flat_map(House::games) {
             let description = table.description.unwrap();
+            let description = description.split(';').next().unwrap();
+            if !description.starts_with(|letter| ('a'..='g').contains(&letter)) {
+                continue;
+            }
             for (seat, _) in table.seats.iter().filter(|(_, occupant)| !occupant.is_bot()) {
                 let post = &state["posts"][format!("{}{seat}", &description[..1])];
                 let is_here = post["table"].is_null() || post["table"] == table.id.unwrap();
@@ -231,6 +264,10 @@ async fn simulate(seed: u64, faults: u64) -> BTreeMap<String, usize> {
     it.start_daemon();
     sleep(Duration::from_secs(60)).await;
     it.start_server();
+    let people = people::Crowd::start(&it.world.clone(), it.seed(), folder.path(), faults > 0);
+    if faults == 0 {
+        sleep(CALM_TIME).await;
+    }
     for _ in 0..faults {
         sleep(it.seconds(20)).await;
         *counts.entry(format!("fault: {}", it.strike().await)).or_default() += 1;
@@ -241,6 +278,7 @@ async fn simulate(seed: u64, faults: u64) -> BTreeMap<String, usize> {
     sleep(HANG).await;
     it.check();
     assert!(it.games().iter().zip(&before).all(|(now, then)| now > then), "{before:?}");
+    people.end().await;
     let (daemon, commands) = it.daemon.take().unwrap();
     commands.send(Command::Stop).await.ok().unwrap();
     // An outage does not keep it from finishing its games, since it is a short one.
@@ -270,6 +308,15 @@ fn no_fault_hangs_a_bot_or_loses_a_game_that_the_server_holds() {
     println!("{counts:#?}");
     assert_eq!(counts.keys().filter(|key| key.starts_with("fault")).count(), 7);
     assert!(counts["returned"] > 100 && counts["game_over"] > 100);
+}
+
+#[test]
+fn without_faults_people_are_served_at_once() {
+    let counts = run(3, 0);
+    println!("{counts:#?}");
+    for deed in people::DEEDS {
+        assert!(counts.get(deed).is_some_and(|&count| count >= 3), "{deed}");
+    }
 }
 
 #[test]

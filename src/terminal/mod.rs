@@ -16,7 +16,7 @@ use std::time::Duration;
 pub(crate) use plain::in_lines;
 pub(crate) use tty::on_screen;
 
-use crate::game::guest::Update;
+use crate::game::guest::{LobbyCommand, Update};
 
 /// How long the adviser may think about a hint.
 const HINT_TIME: Duration = Duration::from_secs(5);
@@ -37,6 +37,28 @@ pub(crate) struct Chair<'a> {
     pub stop: &'a AtomicBool,
     /// Saves the games, under the name if there is one, and says how that went.
     pub save: &'a mut dyn FnMut(Option<&str>) -> String,
+    /// Takes what is meant for a server, if the table is on one.
+    pub lobby: Option<&'a dyn Fn(LobbyCommand)>,
+    /// A spectator is asked nothing, and so needs no input.
+    pub is_watching: bool,
+}
+
+impl Chair<'_> {
+    fn help(&self) -> String {
+        [typed::HELP]
+            .into_iter()
+            .chain(self.lobby.map(|_| typed::LOBBY_HELP))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    /// Returns what there is to say about it at once.
+    fn tell_lobby(&self, command: Result<LobbyCommand, &'static str>) -> Option<&'static str> {
+        match self.lobby {
+            Some(lobby) => command.map(lobby).err(),
+            None => Some("That works only at a server."),
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

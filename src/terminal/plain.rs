@@ -1,8 +1,8 @@
 //! Plain lines in and out, for pipes and screen readers.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::stage::Stage;
@@ -16,8 +16,8 @@ use crate::text_file::Lines;
 
 /// Of a longer list of moves, only the start is printed.
 const LONGEST_LIST: usize = 70;
-/// After so long without a game, the person may quit without being asked.
-const FIRST_WAIT: Duration = Duration::from_secs(2);
+/// After so long without news of the game, a script may quit without being asked.
+const LULL: Duration = Duration::from_secs(2);
 const ANOTHER_GAME: &str = "Another game? (yes or no)";
 
 enum Question {
@@ -29,10 +29,13 @@ struct Talk<'a, W> {
     chair: Chair<'a>,
     stage: Stage,
     question: Option<Question>,
+    /// Whether a person types the lines. A script's moves wait for their questions.
+    is_typed: bool,
+    last_news: Instant,
     out: W,
 }
 
-/// Plays until the person quits or the input ends. A line is read only when something is asked.
+/// Plays until the person quits or the input ends.
 pub(crate) fn in_lines(chair: Chair<'_>) -> Result<(), TerminalError> {
     let (sender, lines) = mpsc::sync_channel(0);
     std::thread::Builder::new().spawn(move || {
@@ -40,7 +43,16 @@ pub(crate) fn in_lines(chair: Chair<'_>) -> Result<(), TerminalError> {
         std::iter::from_fn(|| lines.next().transpose())
             .try_for_each(|it| sender.send(it.map(|it| it.text)))
     })?;
-    match (Talk { chair, stage: Stage::default(), question: None, out: io::stdout() }).run(&lines) {
+    let (stage, is_typed) = (Stage::default(), io::stdin().is_terminal() && chair.lobby.is_some());
+    let talk = Talk {
+        chair,
+        stage,
+        question: None,
+        is_typed,
+        last_news: Instant::now(),
+        out: io::stdout(),
+    };
+    match talk.run(&lines) {
         Err(TerminalError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         ended => ended,
     }
@@ -69,47 +81,56 @@ fn moves(turn: &Turn) -> String {
 
 impl<W: Write> Talk<'_, W> {
     fn run(mut self, lines: &Receiver<io::Result<String>>) -> Result<(), TerminalError> {
-        writeln!(self.out, "{}\n{HELP}", self.chair.title)?;
-        let (start, mut early) = (Instant::now(), None);
+        writeln!(self.out, "{}\n{}", self.chair.title, self.chair.help())?;
+        let (mut next_line, mut has_ended) = (None, false);
         while !self.chair.stop.load(Ordering::Relaxed) {
-            let update = match self.question {
-                Some(_) => self.chair.updates.try_recv().map_err(|it| it == TryRecvError::Empty),
-                None => self
-                    .chair
-                    .updates
-                    .recv_timeout(GLANCE)
-                    .map_err(|it| it == RecvTimeoutError::Timeout),
-            };
-            match update {
-                Ok(update) => self.take(update)?,
-                Err(false) => break,
-                Err(true) if self.question.is_none() => {
-                    let is_unseated = self.stage.seats().next().is_none();
-                    if is_unseated && early.is_none() && start.elapsed() > FIRST_WAIT {
-                        match lines.try_recv() {
-                            Ok(Ok(line)) if Command::read(&line) == Command::Quit => break,
-                            Err(TryRecvError::Disconnected) => break,
-                            line => early = line.ok(),
-                        }
+            let patience = if self.question.is_some() { Duration::ZERO } else { GLANCE };
+            match self.chair.updates.recv_timeout(patience) {
+                Ok(update) => {
+                    self.take(update)?;
+                    if self.question.is_some() || !self.is_typed {
+                        continue;
                     }
                 }
-                Err(true) => match early.take().map_or_else(|| lines.recv_timeout(GLANCE), Ok) {
-                    Ok(line) => {
-                        if !self.obey(&line?)? {
-                            break;
-                        }
-                    }
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => break,
-                },
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            if next_line.is_none() {
+                match lines.recv_timeout(GLANCE - patience) {
+                    Ok(line) => next_line = Some(line?),
+                    Err(error) => has_ended = error == RecvTimeoutError::Disconnected,
+                }
+            }
+            let goes_on = match next_line.take_if(|line| self.is_due(&Command::read(line))) {
+                Some(line) => self.obey(&line)?,
+                None => !has_ended || self.chair.is_watching || !self.is_due(&Command::Quit),
+            };
+            if !goes_on {
+                break;
             }
         }
         Ok(())
     }
 
+    fn is_due(&self, command: &Command<'_>) -> bool {
+        let is_stalled = self.chair.lobby.is_some() && self.last_news.elapsed() > LULL;
+        match command {
+            _ if self.question.is_some() || self.is_typed => true,
+            Command::Lobby(_) => true,
+            Command::Quit => {
+                is_stalled || self.chair.is_watching && self.stage.totals.last.is_some()
+            }
+            _ => false,
+        }
+    }
+
     fn take(&mut self, update: Update) -> Result<(), TerminalError> {
+        if !matches!(update, Update::Note(_)) {
+            self.last_news = Instant::now();
+        }
         match update {
             Update::Shown(shown) => self.tell(*shown)?,
+            Update::Watched(finish) => writeln!(self.out, "{}", self.stage.totals.add(&finish))?,
             Update::Note(line) => writeln!(self.out, "{line}")?,
             Update::Failed(reason) => return Err(TerminalError::Table(reason)),
             Update::Withdrawn => self.question = None,
@@ -155,12 +176,11 @@ impl<W: Write> Talk<'_, W> {
     fn describe(&mut self) -> io::Result<()> {
         let (stage, scene) = (&self.stage, &self.stage.scene);
         let seat = |seat: Seat| {
-            let you = if seat == stage.seat { " (you)" } else { "" };
             let laid =
                 stage.laid_by(seat).map(|it| if it.is_empty() { "pass".into() } else { names(it) });
             format!(
                 "  {:<22} {:<26} {}",
-                stage.names.of(seat) + you,
+                stage.label(seat),
                 stage.caption(seat),
                 laid.unwrap_or_default()
             )
@@ -188,9 +208,14 @@ impl<W: Write> Talk<'_, W> {
     /// False if the person leaves.
     fn obey(&mut self, line: &str) -> io::Result<bool> {
         let answer = match (Command::read(line), &mut self.question) {
-            (Command::Quit, _) | (_, None) => return Ok(false),
-            (Command::Help, _) => Err(HELP.to_owned()),
+            (Command::Quit, _) => return Ok(false),
+            (Command::Help, _) => Err(self.chair.help()),
             (Command::Save(file), _) => Err((self.chair.save)(file)),
+            (Command::Lobby(command), _) => match self.chair.tell_lobby(command) {
+                Some(problem) => Err(problem.to_owned()),
+                None => return Ok(true),
+            },
+            (_, None) => Err("It is not your turn.".to_owned()),
             // A script that lets `auto` play must come to an end.
             (Command::Auto, Some(Question::AnotherGame(_))) => return Ok(false),
             (_, Some(Question::AnotherGame(_))) => match line.to_lowercase().as_str() {

@@ -153,7 +153,7 @@ fn wrapped(text: &str, width: usize) -> Vec<String> {
 }
 
 fn seats(stage: &Stage, palette: Palette) -> Vec<Line<'static>> {
-    let name = |seat: Seat| stage.names.of(seat) + if seat == stage.seat { " (you)" } else { "" };
+    let name = |seat: Seat| stage.label(seat);
     let widest = |text: &dyn Fn(Seat) -> usize| stage.seats().map(text).max().unwrap_or(0);
     let names = widest(&|seat| name(seat).chars().count());
     let captions = widest(&|seat| stage.caption(seat).chars().count()).max(14);
@@ -330,6 +330,7 @@ fn keys(sitting: &Sitting<'_>, picker: Option<&Picker>, width: usize) -> String 
         None if sitting.question.is_some() => vec!["Enter: another game".to_owned()],
         None => Vec::new(),
     };
+    keys.extend(sitting.chair.lobby.as_ref().map(|_| "say TEXT".to_owned()));
     keys.extend(["^S: save", "Esc: leave"].map(str::to_owned));
     // The keys for choosing give way first, since a long move has been made with them.
     while keys.len() > 2 && keys.join("  ").chars().count() > width {

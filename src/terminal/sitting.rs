@@ -8,7 +8,7 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::picker::Picker;
 use super::stage::Stage;
-use super::typed::{self, Command, HELP};
+use super::typed::{self, Command};
 use super::{Chair, TerminalError};
 use crate::game::Fault;
 use crate::game::guest::{Hint, Reply, Update};
@@ -129,6 +129,10 @@ impl<'a> Sitting<'a> {
                 let picker = Picker::new(turn, &self.stage.scene.tiles);
                 self.question = Some(Question::Move(Box::new(picker), Advice::Unasked));
             }
+            Update::Watched(finish) => {
+                let result = self.stage.totals.add(&finish);
+                self.stage.note(result);
+            }
             Update::Over(finish, reply) => {
                 self.remark = self.stage.totals.add(&finish);
                 self.stage.note(self.remark.clone());
@@ -207,7 +211,7 @@ impl<'a> Sitting<'a> {
                 'h' => self.press(KeyCode::Backspace.into()),
                 _ => {}
             },
-            (KeyCode::Char('?'), _) => self.ask_for_hint(false),
+            (KeyCode::Char('?'), _) if self.typed.is_empty() => self.ask_for_hint(false),
             (KeyCode::Char(' '), picker) if self.typed.is_empty() => {
                 picker.into_iter().for_each(Picker::toggle)
             }
@@ -240,7 +244,10 @@ impl<'a> Sitting<'a> {
     fn obey(&mut self) {
         match (Command::read(&std::mem::take(&mut self.typed)), &self.question) {
             (Command::Quit, _) => self.has_left = true,
-            (Command::Help, _) => self.remark = HELP.to_owned(),
+            (Command::Help, _) => self.stage.note(self.chair.help()),
+            (Command::Lobby(command), _) => {
+                self.remark = self.chair.tell_lobby(command).unwrap_or_default().to_owned();
+            }
             (Command::Save(file), _) => self.remark = (self.chair.save)(file),
             (Command::Hint, _) => self.ask_for_hint(false),
             (Command::Auto, _) => self.ask_for_hint(true),

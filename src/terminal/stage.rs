@@ -15,6 +15,7 @@ pub(super) type Trick = Vec<(Seat, Vec<Tile>)>;
 #[derive(Default)]
 pub(super) struct Stage {
     pub seat: Seat,
+    is_watching: bool,
     pub names: Names,
     pub scene: Scene,
     pub trick: Trick,
@@ -35,9 +36,9 @@ pub(super) struct Totals {
 }
 
 impl Stage {
-    pub(super) fn show(&mut self, Shown { seat, names, scene, telling, .. }: Shown) {
+    pub(super) fn show(&mut self, Shown { seat, names, scene, telling, is_watching, .. }: Shown) {
         let Telling { clears, laid, taker, news } = telling;
-        (self.seat, self.names, self.scene) = (seat, names, scene);
+        (self.seat, self.names, self.scene, self.is_watching) = (seat, names, scene, is_watching);
         if clears {
             (self.trick, self.last_trick, self.waived) = Default::default();
         }
@@ -69,6 +70,11 @@ impl Stage {
         (0..count).map(move |steps| self.seat.after(steps, count))
     }
 
+    /// The name beside a seat.
+    pub(super) fn label(&self, seat: Seat) -> String {
+        self.names.of(seat) + if seat == self.seat && !self.is_watching { " (you)" } else { "" }
+    }
+
     pub(super) fn caption(&self, seat: Seat) -> &str {
         self.scene.captions.get(seat.index()).map_or("", String::as_str)
     }
@@ -84,9 +90,10 @@ impl Totals {
     pub(super) fn add(&mut self, Finish { verdict, points }: &Finish) -> String {
         self.games += 1;
         let verdict = match verdict {
-            Verdict::Win => "You win",
-            Verdict::Loss => "You lose",
-            Verdict::Draw => "A draw",
+            Some(Verdict::Win) => "You win",
+            Some(Verdict::Loss) => "You lose",
+            Some(Verdict::Draw) => "A draw",
+            None => "The game is over",
         };
         let mut count = |(name, points): &(String, i32)| {
             let total = self.points.entry(name.clone()).or_default();

@@ -35,7 +35,15 @@ fn play(name: &str, seed: u64, mut at_turn: impl FnMut(&mut Sitting<'_>)) {
     let visit = LocalVisit { seed, seat: Seat::FIRST, updates: sender, saved };
     std::thread::spawn(move || local_table.host(&visit));
     let (stop, save) = (&AtomicBool::new(false), &mut |_: Option<&str>| String::new());
-    let chair = Chair { title: name.to_owned(), updates, pace: Duration::ZERO, stop, save };
+    let chair = Chair {
+        title: name.to_owned(),
+        updates,
+        pace: Duration::ZERO,
+        stop,
+        save,
+        lobby: None,
+        is_watching: false,
+    };
     let mut sitting = Sitting::new(chair);
     while !matches!(sitting.question, Some(Question::AnotherGame(_))) {
         assert!(!sitting.has_left, "{name}");

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::game::Fault;
-use crate::game::guest::{Hint, Turn};
+use crate::game::guest::{Audience, Hint, LobbyCommand, Turn};
 use crate::game::presentation::{Gesture, Tile};
 use crate::game::text::{Inert, join};
 
@@ -12,6 +12,9 @@ const CANDIDATES_SHOWN: usize = 5;
 pub(super) const HELP: &str = "Type a move, `?` for a hint, `auto` to play the hint, \
     `save [FILE]` to keep the games for `ggzbot replay`, or `quit`.";
 
+pub(super) const LOBBY_HELP: &str = "`say TEXT` speaks to your table, `room TEXT` to the room and \
+    `tell NAME TEXT` to one player. `tables` lists the tables, and `standin` gives empty seats to bots.";
+
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Command<'a> {
     Hint,
@@ -19,6 +22,8 @@ pub(super) enum Command<'a> {
     Save(Option<&'a str>),
     Help,
     Quit,
+    /// An error says what is missing.
+    Lobby(Result<LobbyCommand, &'static str>),
     Other(&'a str),
 }
 
@@ -26,12 +31,22 @@ impl<'a> Command<'a> {
     pub(super) fn read(line: &'a str) -> Self {
         let line = line.trim();
         let (word, rest) = line.split_once(' ').map_or((line, None), |(a, b)| (a, Some(b.trim())));
-        match (word.to_ascii_lowercase().as_str(), rest) {
+        let say = |audience, text: &str| Ok(LobbyCommand::Say(audience, text.trim().to_owned()));
+        match (word.trim_start_matches('/').to_ascii_lowercase().as_str(), rest) {
             ("?" | "hint", None) => Self::Hint,
             ("auto", None) => Self::Auto,
             ("help", None) => Self::Help,
             ("quit" | "exit", None) => Self::Quit,
             ("save", file) => Self::Save(file),
+            ("say" | "room", None) => Self::Lobby(Err("Your words must follow.")),
+            ("say", Some(text)) => Self::Lobby(say(Audience::Nearest, text)),
+            ("room", Some(text)) => Self::Lobby(say(Audience::Room, text)),
+            ("tell", rest) => Self::Lobby(match rest.and_then(|it| it.split_once(' ')) {
+                Some((name, text)) => say(Audience::Player(name.to_owned()), text),
+                None => Err("A name and your words must follow."),
+            }),
+            ("tables", None) => Self::Lobby(Ok(LobbyCommand::Tables)),
+            ("standin", None) | ("stand", Some("in")) => Self::Lobby(Ok(LobbyCommand::StandIn)),
             _ => Self::Other(line),
         }
     }

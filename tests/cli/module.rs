@@ -173,13 +173,23 @@ fn a_game_outlasts_changes_of_its_seats() {
     let ann = ggzd.start();
     ggzd.send(&[ints(&[1, 0, 5]), text("ann")].concat());
     ann.rest();
-    // Sam watches, sits down, is replaced by Bob, and a bot plays the game out for him.
+    let (boot, open) =
+        (|name| [ints(&[3]), text(name)].concat(), |seat| [ints(&[1, seat, 1]), text("")].concat());
+    // Sam watches, and is sent away when he sits down in the seat that is kept for Ann.
     let mut sam = ggzd.bring(&[2, 0], "sam");
     sam.play_until(17);
     ggzd.send(&ints(&[3, 0, 1, 0, 0]));
-    sam.play_until(11);
-    ggzd.bring(&[1, 0, 3], "bob").play_until(11);
-    sam.rest();
+    ggzd.expect(&boot("sam"));
+    ggzd.send(&open(0));
+    // Ann is back, and Bob, whom ggzd puts in her place, hears nothing. Nor does she at a bot's.
+    ggzd.bring(&[1, 0, 3], "ann").play_until(11);
+    assert_eq!(ggzd.bring(&[1, 0, 3], "bob").rest(), "");
+    ggzd.expect(&boot("bob"));
+    ggzd.send(&open(0));
+    assert_eq!(ggzd.bring(&[1, 1, 3], "ann").rest(), "");
+    ggzd.expect(&[boot("ann"), ints(&[4, 1])].concat());
+    ggzd.send(&[open(1), ints(&[1, 1]), bot("")].concat());
+    // A bot plays the game out for her.
     ggzd.send(&[ints(&[1, 0]), bot("")].concat());
     ggzd.expect(&ints(&[6, 3]));
     ggzd.read(3 * (text("AI").len() + 16));

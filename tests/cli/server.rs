@@ -115,3 +115,29 @@ fn floods_and_document_types_are_refused() {
     let laughs = "<!DOCTYPE SESSION [<!ENTITY a 'ha'>]><SESSION>&a;";
     Peer::connect(&address).ask(laughs, "CODE='bad xml'");
 }
+
+#[test]
+fn nobody_gets_another_players_channel() {
+    let (_server, address) = serve();
+    let seats = "<SEAT NUM='0' TYPE='open'/><SEAT NUM='1' TYPE='bot'/>";
+    let launch = format!("<LAUNCH><TABLE GAME='2' SEATS='2'>{seats}</TABLE></LAUNCH>");
+    let claim = |attributes: &str| {
+        let mut channel = Peer::connect(&address);
+        channel.ask(&format!("<SESSION><CHANNEL {attributes}/></SESSION>"), "</SESSION>\n");
+        channel
+    };
+    let (mut ann, _own) = Peer::guest(&address, "ann", 3);
+    let _thieves = [claim("ID='ann'"), claim("ID='ANN'")];
+    ann.ask(&launch, "no channel");
+    let mut own = claim("ID='ann'");
+    ann.ask(&launch, "<JOIN");
+    own.read_until(|heard| heard.ends_with('\u{5}'));
+
+    let mut bob = Peer::connect(&address);
+    let login = "<SESSION><LOGIN TYPE='guest' KEY='k'><NAME>bob</NAME></LOGIN><ENTER ROOM='3'/>";
+    bob.ask(login, "'enter' CODE='ok'");
+    let [_before, mut own, _after] =
+        ["ID='bob'", "ID='bob' KEY='k'", "ID='bob' KEY='x'"].map(claim);
+    bob.ask(&launch, "<JOIN");
+    own.read_until(|heard| heard.ends_with('\u{5}'));
+}

@@ -76,6 +76,7 @@ impl Folder {
     pub(crate) fn command(&self, words: &str) -> Command {
         let mut command = binary();
         command.current_dir(&self.0).args(words.split_whitespace());
+        command.env("XDG_STATE_HOME", self.path(".state"));
         command
     }
 

@@ -1,5 +1,6 @@
 //! `play`: a person at the table.
 
+mod login;
 mod remote;
 mod save_file;
 
@@ -14,7 +15,7 @@ use super::matches::{rule, rule_map};
 use super::{Failure, output, runtime};
 use crate::catalog::{AnyGame, Catalog};
 use crate::external::check_program;
-use crate::game::guest::Update;
+use crate::game::guest::{LobbyCommand, Update};
 use crate::game::local_table::{LocalVisit, SavedGames};
 use crate::game::text::{Inert, join};
 use crate::game::{BotRng, Seat, Seed};
@@ -25,7 +26,9 @@ use save_file::SaveFile;
 const EXAMPLES: &str = "Examples:
   ggzbot play skat
   ggzbot play othello search:level=3 --save game.jsonl
-  ggzbot play tichu --server 127.0.0.1:5688 --name ada --host ada,bot,open,bot";
+  ggzbot play tichu --server 127.0.0.1:5688 --name ada --host ada,bot,open,bot
+  ggzbot play skat --server tls://ggz.example.org:5689 --name ada --register
+  ggzbot play skat --server 127.0.0.1:5688 --watch --table 2";
 
 /// Play in the terminal, against strategies or at a server's table
 #[derive(clap::Args)]
@@ -115,7 +118,7 @@ fn play_here(
     let against = join(&others[..given.len().max(1)], ", ");
     let title = Inert(format!("{} against {against}, seed {number}", game.name())).to_string();
     let contents = || Ok(header.file(&saved.games()).into_bytes());
-    let sat = sit(arguments, title, updates, &mut |file| save_file.save(file, &contents));
+    let sat = sit(arguments, title, updates, None, &mut |file| save_file.save(file, &contents));
     host.finish();
     save_file.close(&contents).and(sat)
 }
@@ -140,10 +143,12 @@ fn sit(
     arguments: &Arguments,
     title: String,
     updates: Receiver<Update>,
+    lobby: Option<&dyn Fn(LobbyCommand)>,
     save: &mut dyn FnMut(Option<&str>) -> String,
 ) -> Result<(), Failure> {
     let stop = runtime::stop_on_any_farewell()?;
-    let chair = Chair { title, updates, pace: arguments.pace, stop: &stop, save };
+    let (pace, is_watching) = (arguments.pace, arguments.remote.watch);
+    let chair = Chair { title, updates, pace, stop: &stop, save, lobby, is_watching };
     let is_capable = output::is_capable_terminal();
     if arguments.plain || !(io::stdin().is_terminal() && io::stdout().is_terminal() && is_capable) {
         return terminal::in_lines(chair).map_err(Failure::job);

@@ -1,23 +1,22 @@
 //! `play --server`: the daemon finds the table and keeps the seat, and the person moves.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 
 use super::save_file::SaveFile;
-use super::{Background, sit};
+use super::{Background, login, sit};
 use crate::catalog::AnyGame;
 use crate::cli::matches::rule_map;
-use crate::cli::{Failure, runtime};
-use crate::daemon::config::{Account, Address, Bot, JoinPolicy, Plan, read_seats};
+use crate::cli::{Failure, output, runtime};
+use crate::daemon::config::{Address, Bot, JoinPolicy, Plan, read_seats};
 use crate::daemon::event::{Event, News};
-use crate::daemon::{self, Command, RecordFolder, Roster, Settings};
+use crate::daemon::{self, Command, RecordFolder, Roster, Settings, StateFile};
 use crate::game::guest::Update;
 use crate::game::text::Inert;
-use crate::ggz::control::check_name;
 use crate::think::Pool;
 
 const LARGEST_RECORDING: u64 = 64 << 20;
@@ -26,12 +25,10 @@ const LARGEST_RECORDING: u64 = 64 << 20;
 #[group(skip)]
 #[command(next_help_heading = "At a server")]
 pub(super) struct Arguments {
-    /// Sit at a table of this GGZ server: one that keeps you a seat, or waits for players
+    /// Play on this GGZ server, HOST[:PORT] or tls://HOST:PORT. You go back to a game that you have
+    /// left, or else take a seat that is kept for you or open
     #[arg(long, value_name = "ADDR")]
     pub server: Option<Address>,
-    /// Your name there [default: your user name]
-    #[arg(long, requires = "server")]
-    name: Option<String>,
     /// Open a table with these seats: names, open or bot. Tables that ggzbot hosts also have
     /// bot:easy, bot:medium and bot:best
     #[arg(long, value_name = "SEAT,...", value_delimiter = ',', requires = "server")]
@@ -39,62 +36,98 @@ pub(super) struct Arguments {
     /// The room [default: the game's own]
     #[arg(long, requires = "server")]
     room: Option<String>,
-    /// The environment variable that holds your password [default: log in as a guest]
-    #[arg(long, value_name = "NAME", requires = "server")]
-    password_env: Option<String>,
+    /// List the room's tables, and leave
+    #[arg(long, requires = "server", conflicts_with_all = ["host", "table", "watch", "save"])]
+    list: bool,
+    /// Go to this table
+    #[arg(long, value_name = "N", requires = "server", conflicts_with = "host")]
+    table: Option<u32>,
+    /// Look on at a table, and take no seat
+    #[arg(long, requires = "server", conflicts_with = "host")]
+    pub watch: bool,
+    /// Do not go back to a game that you have left
+    #[arg(long, requires = "server")]
+    new: bool,
+    #[command(flatten)]
+    login: login::Arguments,
 }
 
 fn person(
     all: &super::Arguments,
+    address: &Address,
     game: &dyn AnyGame,
     updates: Sender<Update>,
 ) -> anyhow::Result<Bot> {
-    let Arguments { name, host, room, password_env, .. } = &all.remote;
-    let name = name.clone().or(std::env::var("USER").ok()).context("give your name with --name")?;
-    check_name(&name).with_context(|| format!("--name {}", Inert(&name)))?;
+    let Arguments { host, room, table, watch, new, login, .. } = &all.remote;
+    let (name, rules) = (login.name()?, rule_map(&all.rules));
+    ensure!(rules.is_empty() || !host.is_empty(), "only a table's host sets its rules; add --host");
     let plan = match &host[..] {
-        [] if !all.rules.is_empty() => {
-            return Err(anyhow!("only a table's host sets its rules; add --host"));
-        }
-        [] => Plan::Join(JoinPolicy::Any),
+        [] if *watch => Plan::Watch,
+        [] => Plan::Join(JoinPolicy::Waiting),
         seats => Plan::Host(
             read_seats(seats, &name, game.seats())
                 .map_err(|(_, it)| anyhow!("--host: {}", Inert(it)))?,
         ),
     };
-    let account = password_env.as_ref().map(|variable| {
-        let secret = std::env::var(variable)
-            .with_context(|| format!("--password-env {}", Inert(variable)))?;
-        Account::new(&secret, false).map_err(|problem| anyhow!(problem))
-    });
-    let seater = game.person_seater(&all.hint, &rule_map(&all.rules), updates)?;
+    let seater = game.person_seater(&all.hint, &rules, updates)?;
+    game.check_for_ggzd(&rules)?;
     let person = Bot::person(name, game.name(), game.wire()?, plan, seater);
-    Ok(Bot { room: room.clone(), account: account.transpose()?, ..person })
+    let account = login.account(address)?;
+    Ok(Bot { room: room.clone(), account, first_table: *table, resumes: !new, ..person })
+}
+
+/// Where the person's seat is kept from one run to the next.
+fn state_path(address: &Address, person: &Bot) -> Option<PathBuf> {
+    let folder = dirs::state_dir().or_else(dirs::data_local_dir)?.join("ggzbot");
+    std::fs::create_dir_all(&folder).ok()?;
+    let name = format!("{}-{}-{}-{}", person.game, person.name, address.host, address.port);
+    let name = name.to_ascii_lowercase().replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+    Some(folder.join(name + ".json"))
 }
 
 /// Only a server that has let the person in is waited for.
-fn news(event: Event, is_host: bool, was_in: &AtomicBool) -> Option<Update> {
+fn news(event: Event, plan: &Plan, was_in: &AtomicBool) -> Option<Update> {
     let was_in = was_in.fetch_or(matches!(event.news, News::Connected { .. }), Ordering::Relaxed);
-    let note = match &event.news {
+    let note = match event.news {
         News::GameOver { .. } => return None,
-        News::Failed { reason } => return Some(Update::Failed(Inert(reason).to_string())),
+        News::Failed { reason } => return Some(Update::Failed(login::with_options(&reason))),
         News::Retrying { reason, .. } if !was_in => {
-            return Some(Update::Failed(Inert(reason).to_string()));
+            return Some(Update::Failed(login::with_options(&reason)));
         }
-        News::Chat { from, text, .. } => format!("<{from}> {text}"),
-        News::Connected { room, .. } if is_host => format!("You are in the room {room}."),
-        News::Connected { room, .. } => format!(
-            "You are in the room {room}, and take the first free seat. One that a player has left \
-             is free after two minutes. --host opens a table."
-        ),
+        News::Chat { kind, from, text } => match kind.as_str() {
+            "table" => format!("<{from}> {text}"),
+            "private" => format!("<{from}, to you> {text}"),
+            "beep" => format!("{from} beeps you."),
+            _ => format!("<{from}, in the room> {text}"),
+        },
+        News::Notice { text } => text,
+        News::Connected { room, .. } if *plan == Plan::Watch => {
+            format!("You are in the room {room}, and look for a game to watch.")
+        }
+        News::Connected { room, .. } => format!("You are in the room {room}."),
         News::Vacated { player, .. } => format!("{player} has left. Play waits for that seat."),
+        News::GameAbandoned { reason, .. } => format!("Your game is abandoned: {reason}."),
         News::Left { reason } => format!("You are no longer at the table: {reason}."),
-        News::Seated { .. } => {
-            "You sit at a table. Play begins when its seats are filled.".to_owned()
+        News::Seated { table } => {
+            let table = table.map_or("a table".to_owned(), |id| format!("table {id}"));
+            match plan {
+                Plan::Watch => format!("You watch {table}."),
+                _ => format!("You sit at {table}. Play goes on when its seats are filled."),
+            }
         }
+        News::Returned { seat, .. } => format!("You are back in seat {seat}."),
         _ => return Some(Update::Note(event.to_string())),
     };
     Some(Update::Note(Inert(note).to_string()))
+}
+
+fn list(address: Address, person: Bot) -> Result<(), Failure> {
+    let settings = Settings::new(Pool::new(), Box::new(drop));
+    let lines = runtime::block_on(async {
+        let lines = daemon::list_tables(settings, address, person).await;
+        lines.map_err(|error| Failure::Job(anyhow!(login::with_options(&error.to_string()))))
+    })?;
+    lines.iter().try_for_each(|line| output::say(Inert(line)))
 }
 
 /// The captures of all visits, as one.
@@ -117,28 +150,44 @@ pub(super) fn play(
     mut save_file: SaveFile,
 ) -> Result<(), Failure> {
     let (sender, updates) = mpsc::channel();
-    let bot = person(arguments, game, sender.clone()).map_err(Failure::Call)?;
+    let address = arguments.remote.login.address(address.clone()).map_err(Failure::Call)?;
+    let bot = person(arguments, &address, game, sender.clone()).map_err(Failure::Call)?;
+    if arguments.remote.list {
+        return list(address, bot);
+    }
+    let state_path = state_path(&address, &bot).filter(|_| bot.plan != Plan::Watch);
+    let state_file = state_path.map_or(Ok(None), StateFile::open);
+    let in_use = |_| Failure::Job(anyhow!("you play there as {} in another window", bot.name));
+    let state_file = state_file.map_err(in_use)?;
     let title = Inert(format!("{} on {address} as {}", game.name(), bot.name)).to_string();
     let folder = tempfile::tempdir()
         .context("cannot make a folder for the recording")
         .map_err(Failure::Job)?;
-    let (is_host, was_in) = (matches!(bot.plan, Plan::Host(_)), AtomicBool::new(false));
+    let (plan, was_in) = (bot.plan.clone(), AtomicBool::new(false));
     let report = Box::new(move |event| {
-        news(event, is_host, &was_in).into_iter().for_each(|it| _ = sender.send(it))
+        news(event, &plan, &was_in).into_iter().for_each(|it| _ = sender.send(it))
     });
     let record_folder = RecordFolder::open(folder.path().to_owned(), LARGEST_RECORDING).ok();
-    let settings = Settings { record_folder, ..Settings::new(Pool::new(), report) };
-    let roster =
-        Roster { address: address.clone(), bots: vec![bot], shutdown_time: Default::default() };
+    let (lobby, commands) = tokio::sync::mpsc::unbounded_channel();
+    let settings = Settings::new(Pool::new(), report);
+    let settings = Settings { record_folder, state_file, commands: Some(commands), ..settings };
+    let (board, roster) = (settings.board.clone(), Roster::of_person(address, bot));
     let (orders, commands) = tokio::sync::mpsc::channel(2);
     let visit = Background::start(move || {
         _ = runtime::block_on(async { Ok(daemon::run(settings, roster, commands).await) });
     })?;
     let contents = || joined(folder.path());
-    let sat = sit(arguments, title, updates, &mut |file| save_file.save(file, &contents));
+    let lobby = |command| _ = lobby.send(command);
+    let sat =
+        sit(arguments, title, updates, Some(&lobby), &mut |file| save_file.save(file, &contents));
     // The second order leaves a running game.
     (0..2).for_each(|_| _ = orders.try_send(Command::Stop));
     visit.finish();
+    if sat.is_ok() && board.has_unfinished_game() {
+        output::say(
+            "Your game is not over. The same command takes you back while its table waits.",
+        )?;
+    }
     let saved = save_file.close(&contents);
     sat.and(saved)
 }

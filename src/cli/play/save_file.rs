@@ -41,7 +41,7 @@ impl SaveFile {
             check_free(&path)?;
         }
         let force = if is_ours { Force::Given } else { Force::NotOffered };
-        OutputFile::new(&path, force).write(&contents()?)?;
+        OutputFile::new(&path, force).private().write(&contents()?)?;
         self.is_written = true;
         Ok(format!("Saved in {}, for `ggzbot replay`.", Inert(self.path.insert(path).display())))
     }

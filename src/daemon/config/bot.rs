@@ -9,10 +9,10 @@ use crate::catalog::{Catalog, CatalogError, Seater};
 use crate::game::rules::RuleMap;
 use crate::game::text::{Inert, join, suggest};
 use crate::ggz::Wire;
-use crate::ggz::control::{Occupant, Password, check_name};
+use crate::ggz::control::{LONGEST_NAME, Occupant, Password, check_name};
 use crate::{external, text_file};
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 17] = [
     "name",
     "game",
     "strategy",
@@ -23,7 +23,10 @@ const KEYS: [&str; 14] = [
     "pace",
     "move_time",
     "idle_time",
+    "break_time",
+    "tables",
     "chat",
+    "levels",
     "password_env",
     "password_file",
     "register",
@@ -31,7 +34,10 @@ const KEYS: [&str; 14] = [
 const LARGEST_PASSWORD_FILE: usize = 4 << 10;
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(10);
 const PERSONS_MOVE_TIME: Duration = Duration::from_secs(30 * 86_400);
-const DEFAULT_IDLE_TIME: Duration = Duration::from_secs(600);
+pub(crate) const DEFAULT_IDLE_TIME: Duration = Duration::from_secs(600);
+const DEFAULT_BREAK_TIME: Duration = Duration::from_secs(3600);
+const DEFAULT_TABLES: usize = 4;
+const MOST_TABLES: usize = 32;
 
 #[derive(Clone)]
 pub(crate) struct Bot {
@@ -41,12 +47,25 @@ pub(crate) struct Bot {
     pub rules: RuleMap,
     pub plan: Plan,
     pub room: Option<String>,
+    /// The table that a person has chosen.
+    pub first_table: Option<u32>,
+    /// Whether it goes back to a game that it had left before this run.
+    pub resumes: bool,
     /// `None` leaves it to the company at the table.
     pub pace: Option<Duration>,
     pub move_time: Duration,
     /// After how long it leaves a table where nothing happens; `None` is never.
     pub idle_time: Option<Duration>,
+    /// How much longer it waits for a person who is connected and silent; `None` is for ever.
+    pub break_time: Option<Duration>,
+    /// How many tables a host may have at once. Each further one takes another login.
+    pub tables: usize,
+    /// For such a login, the name of the host that is configured.
+    pub further_table_of: Option<String>,
     pub chats: bool,
+    /// Whether people may ask it for another level.
+    pub has_levels: bool,
+    pub logs_private_chat: bool,
     /// `None` is a guest.
     pub account: Option<Account>,
     pub wire: Wire,
@@ -57,6 +76,15 @@ pub(crate) struct Bot {
 pub(crate) enum Plan {
     Host(Vec<Occupant>),
     Join(JoinPolicy),
+    /// For a person.
+    Watch,
+}
+
+impl Plan {
+    /// None for one that does not host.
+    pub(crate) fn seats(&self) -> &[Occupant] {
+        if let Self::Host(seats) = self { seats } else { &[] }
+    }
 }
 
 /// Which seats a bot takes. Each includes the one before.
@@ -105,10 +133,17 @@ impl Bot {
             rules: RuleMap::new(),
             plan,
             room: None,
+            first_table: None,
+            resumes: true,
             pace: Some(Duration::ZERO),
             move_time: PERSONS_MOVE_TIME,
             idle_time: None,
+            break_time: None,
+            tables: 1,
+            further_table_of: None,
             chats: false,
+            has_levels: false,
+            logs_private_chat: true,
             account: None,
             wire,
             seater,
@@ -138,17 +173,27 @@ impl Bot {
             return Err(item.field("idle_time").problem("it must be longer than `pace`"));
         }
         let idle_time = idle_time.unwrap_or(DEFAULT_IDLE_TIME + pace.unwrap_or_default());
+        let break_time =
+            section.get("break_time").map_or(Ok(DEFAULT_BREAK_TIME), Item::duration)?;
+        let plan = read_plan(&section, &name, game.seats())?;
         Ok(Self {
-            plan: read_plan(&section, &name, game.seats())?,
+            tables: read_tables(&section, &plan, &name)?,
+            further_table_of: None,
+            plan,
             name,
             game: game.name(),
             strategy,
             rules,
             room: section.get("room").map(Item::text).transpose()?.map(str::to_owned),
+            first_table: None,
+            resumes: true,
             pace,
             move_time,
             idle_time: Some(idle_time).filter(|time| !time.is_zero()),
+            break_time: Some(break_time).filter(|time| !time.is_zero()),
             chats: section.get("chat").map_or(Ok(true), Item::flag)?,
+            has_levels: section.get("levels").map_or(Ok(true), Item::flag)?,
+            logs_private_chat: false,
             account: read_account(&section, folder)?,
             wire,
             seater,
@@ -166,14 +211,23 @@ impl Bot {
                 plan,
                 room,
                 account,
+                first_table: _,
+                resumes: _,
                 wire: _,
                 seater: _,
                 pace,
                 move_time,
                 idle_time,
+                break_time,
+                tables,
+                further_table_of: _,
                 chats,
+                has_levels,
+                logs_private_chat,
             } = bot;
-            (name, game, strategy, rules, plan, room, account, pace, move_time, idle_time, chats)
+            let times = (pace, move_time, idle_time, break_time);
+            let chat = (chats, has_levels, logs_private_chat);
+            (name, game, strategy, rules, plan, room, account, tables, times, chat)
         }
         keys(self) == keys(other)
     }
@@ -181,6 +235,41 @@ impl Bot {
     /// Without its options, which may hold a path or a command.
     pub(crate) fn strategy_name(&self) -> &str {
         self.strategy.split(':').next().unwrap_or_default().trim()
+    }
+
+    /// As captures and results show it. The command of an outside program may hold a key.
+    pub(crate) fn public_strategy(&self) -> &str {
+        if external::is_command(&self.strategy) { self.strategy_name() } else { &self.strategy }
+    }
+
+    /// The login for its table with this number, from 2 on.
+    pub(crate) fn further_name(&self, number: usize) -> String {
+        let suffix = format!("-{number}");
+        format!("{:.1$}{suffix}", self.name, LONGEST_NAME - suffix.len())
+    }
+
+    /// The host of that table. The seats that it keeps for others go to
+    /// the server's AI, since a player can sit at one table only.
+    pub(crate) fn for_further_table(&self, number: usize) -> Self {
+        let name = self.further_name(number);
+        let seat = |seat: &Occupant| match seat {
+            _ if seat.is_reserved_for(&self.name) => Occupant::Reserved(name.clone()),
+            Occupant::Reserved(_) => Occupant::Bot(String::new()),
+            _ => seat.clone(),
+        };
+        Self {
+            plan: Plan::Host(self.plan.seats().iter().map(seat).collect()),
+            // No account is made on a server unless the configuration allows that.
+            account: self.account.clone().filter(|account| account.register),
+            further_table_of: Some(self.name.clone()),
+            name,
+            ..self.clone()
+        }
+    }
+
+    /// The name under which it is configured.
+    pub(crate) fn configured_name(&self) -> &str {
+        self.further_table_of.as_deref().unwrap_or(&self.name)
     }
 
     pub(crate) fn is_person(&self) -> bool {
@@ -194,14 +283,13 @@ impl Bot {
 
     /// Whether this bot keeps a seat for another.
     pub(crate) fn invites(&self, guest: &Self) -> bool {
-        let Plan::Host(seats) = &self.plan else { return false };
-        self.name != guest.name && seats.iter().any(|seat| seat.is_reserved_for(&guest.name))
+        let mut seats = self.plan.seats().iter();
+        self.name != guest.name && seats.any(|seat| seat.is_reserved_for(&guest.name))
     }
 
     /// The others for whom it keeps a seat, in lower case.
     pub(super) fn guests(&self) -> impl Iterator<Item = String> {
-        let seats = if let Plan::Host(seats) = &self.plan { &seats[..] } else { &[] };
-        seats.iter().filter(|seat| !seat.is_reserved_for(&self.name)).filter_map(
+        self.plan.seats().iter().filter(|seat| !seat.is_reserved_for(&self.name)).filter_map(
             |seat| match seat {
                 Occupant::Reserved(name) => Some(name.to_ascii_lowercase()),
                 _ => None,
@@ -233,6 +321,21 @@ fn read_plan(section: &Section<'_>, name: &str, seats: usize) -> Result<Plan, Pr
                 return Err(join.problem(format!("`{other}` is no way to join; {advice}")));
             }
         })),
+    }
+}
+
+fn read_tables(section: &Section<'_>, plan: &Plan, name: &str) -> Result<usize, Problem> {
+    let open = plan.seats().iter().filter(|seat| **seat == Occupant::Open).count();
+    let takes_one = !plan.seats().iter().any(|seat| seat.is_reserved_for(name));
+    let has_seat_for_anyone = open > usize::from(takes_one);
+    let Some(item) = section.get("tables") else {
+        return Ok(if has_seat_for_anyone { DEFAULT_TABLES } else { 1 });
+    };
+    match item.count(1..=MOST_TABLES)? {
+        2.. if !has_seat_for_anyone => {
+            Err(item.problem("further tables are for a host that has an \"open\" seat for others"))
+        }
+        tables => Ok(tables),
     }
 }
 

@@ -12,7 +12,7 @@ use std::time::Duration;
 use toml::de::DeTable;
 
 pub(crate) use address::Address;
-pub(crate) use bot::{Account, Bot, JoinPolicy, Plan};
+pub(crate) use bot::{Account, Bot, DEFAULT_IDLE_TIME, JoinPolicy, Plan};
 pub(crate) use reader::ConfigError;
 use reader::{Item, Problem, Section, check_version, retyped};
 pub(crate) use seats::read_seats;
@@ -24,9 +24,20 @@ use crate::text_file;
 /// The configuration that comes with the program.
 pub(crate) const SHIPPED: &str = include_str!("../../../bots.toml");
 const VERSION: i64 = 1;
-const KEYS: [&str; 4] = ["version", "server", "shutdown_time", "bot"];
+const KEYS: [&str; 8] = [
+    "version",
+    "server",
+    "ca_file",
+    "allow_cleartext_password",
+    "log_private_chat",
+    "room_tables",
+    "shutdown_time",
+    "bot",
+];
 const SIZE_LIMIT: usize = 1 << 20;
 const DEFAULT_SHUTDOWN_TIME: Duration = Duration::from_secs(300);
+/// ggzd's stock rooms hold 45 tables. The rest are left to people.
+const DEFAULT_ROOM_TABLES: usize = 40;
 
 pub(crate) struct Config {
     /// `None` is the embedded server.
@@ -34,6 +45,8 @@ pub(crate) struct Config {
     pub bots: Vec<Bot>,
     /// How long running games may go on after the first signal.
     pub shutdown_time: Duration,
+    /// In a ggzd's room with this many tables, no bot opens another.
+    pub room_tables: usize,
     /// For each guest's name in lower case, the first bot that keeps a seat for it.
     hosts: Places,
 }
@@ -68,11 +81,9 @@ impl Config {
         if bots.is_empty() {
             return Err(top.require("bot", "[[bot]]")?.problem("there is no bot"));
         }
-        let server = top.require("server", "server = \"embedded\"")?;
-        let server = match server.text()? {
-            word if word.eq_ignore_ascii_case("embedded") => None,
-            address => Some(address.parse().map_err(|error| server.problem(error))?),
-        };
+        let server = read_server(&top, folder)?;
+        let logs_private_chat = top.get("log_private_chat").map_or(Ok(false), Item::flag)?;
+        bots.iter_mut().for_each(|bot| bot.logs_private_chat = logs_private_chat);
         let (places, hosts) = (places(&bots, &items)?, hosts(&bots));
         // A guest goes to its host's room.
         for (guest, &host) in &hosts {
@@ -81,12 +92,24 @@ impl Config {
             }
         }
         check_guests(&bots, &items, &places, &hosts)?;
-        if server.is_none() {
-            bots.iter().zip(&items).try_for_each(|(bot, item)| check_embedded_room(bot, item))?;
+        let allows_cleartext = top.get("allow_cleartext_password").map_or(Ok(false), Item::flag)?;
+        for (bot, item) in bots.iter().zip(&items) {
+            match &server {
+                None => check_embedded_room(bot, item)?,
+                Some(address) => {
+                    if address.is_exposed() && !allows_cleartext {
+                        check_no_password(bot, item, address)?;
+                    }
+                    let safe = catalog.game(bot.game).and_then(|it| it.check_for_ggzd(&bot.rules));
+                    safe.map_err(|error| item.field("rules").problem(error))?;
+                }
+            }
         }
+        let room_tables = top.get("room_tables").map(|it| it.count(1..=4096)).transpose()?;
+        let room_tables = room_tables.unwrap_or(DEFAULT_ROOM_TABLES);
         let shutdown_time = top.get("shutdown_time").map(Item::duration).transpose()?;
         let shutdown_time = shutdown_time.unwrap_or(DEFAULT_SHUTDOWN_TIME);
-        Ok(Self { server, bots, shutdown_time, hosts })
+        Ok(Self { server, bots, shutdown_time, room_tables, hosts })
     }
 
     /// Whether a bot takes only a seat that is kept for it, and no bot of this file keeps one.
@@ -98,6 +121,30 @@ impl Config {
     pub(crate) fn host_of(&self, guest: &Bot) -> Option<&Bot> {
         self.bots.get(*self.hosts.get(&guest.name.to_ascii_lowercase())?)
     }
+}
+
+fn read_server(top: &Section<'_>, folder: &Path) -> Result<Option<Address>, Problem> {
+    let item = top.require("server", "server = \"embedded\"")?;
+    let mut server: Option<Address> = match item.text()? {
+        word if word.eq_ignore_ascii_case("embedded") => None,
+        address => Some(address.parse().map_err(|error| item.problem(error))?),
+    };
+    if let Some(file) = top.get("ca_file") {
+        let address = server.as_mut().ok_or_else(|| file.problem("the embedded server has no TLS"));
+        address?.add_ca_file(&folder.join(file.text()?)).map_err(|error| file.problem(error))?;
+    }
+    Ok(server)
+}
+
+fn check_no_password(bot: &Bot, item: &Item<'_>, address: &Address) -> Result<(), Problem> {
+    if bot.account.is_none() {
+        return Ok(());
+    }
+    Err(item.field("password_env").field("password_file").problem(format!(
+        "the password of `{}` would go to {address} in the clear; use a server at `tls://`, \
+         or write `allow_cleartext_password = true` above the first `[[bot]]`",
+        bot.name
+    )))
 }
 
 fn check_embedded_room(bot: &Bot, item: &Item<'_>) -> Result<(), Problem> {
@@ -146,7 +193,7 @@ fn check_guests(
                 _ if hosts.get(&name) != Some(&place) => {
                     "is another bot's guest already".to_owned()
                 }
-                Plan::Join(_) => continue,
+                Plan::Join(_) | Plan::Watch => continue,
             };
             let problem = format!("a seat is kept for `{}`, which {reason}", guest.name);
             return Err(item.field("host").problem(problem));

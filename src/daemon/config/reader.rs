@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::time::Duration;
 
@@ -61,8 +61,9 @@ fn without_passwords(text: &str) -> String {
                 .next()
                 .unwrap_or_default()
                 .to_lowercase();
-            let names_a_source = key.ends_with("env") || key.ends_with("file");
-            (key.contains("pas") || key.contains("pw")) && !names_a_source
+            let is_harmless =
+                key.ends_with("env") || key.ends_with("file") || key.starts_with("allow");
+            (key.contains("pas") || key.contains("pw")) && !is_harmless
                 || key == "server" && may_hold_login
         };
         match line.match_indices(['=', ':']).find(is_secret) {
@@ -139,7 +140,7 @@ impl<'a> Section<'a> {
             "password" => {
                 "give `password_env` or `password_file`, so that this file holds no secret".into()
             }
-            "server" | "version" => "move it above the first `[[bot]]`".into(),
+            key if super::KEYS.contains(&key) => "move it above the first `[[bot]]`".into(),
             key => suggest(key, keys.iter().copied()),
         };
         Err(Problem { span: key.span(), message: format!("unknown key `{key}`; {advice}") })
@@ -180,6 +181,14 @@ impl<'a> Item<'a> {
     pub(super) fn flag(self) -> Result<bool, Problem> {
         let flag = self.0.get_ref().as_bool().or_else(|| read_flag(self.text().ok()?));
         flag.ok_or_else(|| self.problem("expected true or false"))
+    }
+
+    pub(super) fn count(self, range: RangeInclusive<usize>) -> Result<usize, Problem> {
+        let value = self.json();
+        let count = value.as_str().map_or(value.to_string(), str::to_owned).trim().parse().ok();
+        let (least, most) = (range.start(), range.end());
+        let problem = || self.problem(format!("expected a whole number from {least} to {most}"));
+        count.filter(|count| range.contains(count)).ok_or_else(problem)
     }
 
     pub(super) fn duration(self) -> Result<Duration, Problem> {

@@ -1,5 +1,6 @@
 //! The seats of a table, as its host lists them.
 
+use crate::game::text::suggest;
 use crate::ggz::NAMED_BOTS;
 use crate::ggz::control::{Occupant, check_name};
 
@@ -30,20 +31,24 @@ pub(crate) fn read_seats(
 }
 
 fn read_seat(word: &str, earlier: &[Occupant]) -> Result<Occupant, String> {
-    let checked =
-        |name: &str| check_name(name).map(|()| name.to_owned()).map_err(|it| it.to_string());
     match word.to_ascii_lowercase().as_str() {
         "open" => Ok(Occupant::Open),
         "bot" => Ok(Occupant::Bot(String::new())),
         lower if lower.starts_with(NAMED_BOT) => {
-            // The class of one of our hosts' bots, or the name of any other.
             let name = word[NAMED_BOT.len()..].trim();
-            let ours = NAMED_BOTS.iter().find(|(_, class)| class.eq_ignore_ascii_case(name));
-            checked(ours.map_or(name, |(name, _)| name)).map(Occupant::Bot)
+            let is_meant = |it: &str| it.eq_ignore_ascii_case(name);
+            let known = NAMED_BOTS.iter().find(|(own, class)| is_meant(own) || is_meant(class));
+            known.map(|(own, _)| Occupant::Bot((*own).to_owned())).ok_or_else(|| {
+                let advice = suggest(name, NAMED_BOTS.map(|(_, class)| class));
+                format!("there is no bot `{name}`; {advice}")
+            })
         }
         guest if earlier.iter().any(|seat| seat.is_reserved_for(guest)) => {
             Err(format!("`{guest}` can sit in one seat only"))
         }
-        _ => checked(word).map(Occupant::Reserved),
+        _ => match check_name(word) {
+            Ok(()) => Ok(Occupant::Reserved(word.to_owned())),
+            Err(problem) => Err(problem.to_string()),
+        },
     }
 }

@@ -29,6 +29,8 @@ fn each_mistake_is_shown_with_its_line_and_a_way_out() {
         ("host = [\"ada\", \"bot\"]", 5, "4 seats, not 2"),
         ("host = [\"bea\", \"bot\", \"bot\", \"bot\"]", 5, "put \"ada\" in one"),
         ("host = [\"ada\", \"ADA\", \"bot\", \"bot\"]", 5, "one seat only"),
+        ("host = ['ada', 'bot:eazy', 'bot', 'bot']", 5, "did you mean `easy`?"),
+        (&format!("{HOST}tables = 2"), 6, "an \"open\" seat"),
         ("rules = { max_hands = 1 }", 5, "only a table's host"),
         ("room = \"Spdes\"", 5, "did you mean `Spades`?"),
         (
@@ -124,4 +126,32 @@ fn addresses_read_in_their_usual_forms() {
     for text in ["", "a:0", "a:70000", "a b", "http://a", "me:pw@a"] {
         assert_eq!(read(text), None, "{text}");
     }
+}
+
+#[test]
+fn options_that_hang_ggzd_are_only_for_the_embedded_server() {
+    let no_zero = "zero_bids = false, nil_value = 0";
+    for (rules, hangs) in [
+        ("bid_variant = 'whiz', minimum_bid = 1", true),
+        (&format!("bid_variant = 'whiz', unmakeable_bids = true, {no_zero}"), true),
+        (no_zero, true),
+        (&format!("unmakeable_bids = true, {no_zero}"), false),
+        ("bid_variant = 'whiz', nil_value = 0", false),
+        ("minimum_bid = 4, zero_bids = false", false),
+    ] {
+        let text = format!("{ADA}{HOST}rules = {{ {rules} }}");
+        assert!(parse(&text).is_ok());
+        let error = parse(&text.replace("embedded", "localhost")).err();
+        assert_eq!(error.is_some_and(|it| it.contains("hangs")), hangs, "{rules}");
+    }
+}
+
+#[test]
+fn a_further_table_has_a_name_that_fits_and_keeps_no_seat_for_others() {
+    let text = ADA.replace("ada", "a-name-of-16-ch.")
+        + "host = ['bea', 'open', 'a-name-of-16-ch.', 'bot:easy']";
+    let further = parse(&text).unwrap().bots[0].for_further_table(12);
+    let [unnamed, easy] = ["", "ggzbot-easy"].map(|name| Occupant::Bot(name.into()));
+    let own = Occupant::Reserved("a-name-of-16--12".into());
+    assert_eq!(further.plan.seats(), [unnamed, Occupant::Open, own, easy]);
 }

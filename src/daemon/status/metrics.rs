@@ -43,16 +43,19 @@ pub(super) fn render(board: &StatusBoard, pool: &Pool) -> String {
     }
     for entry @ Entry { counts, activity, .. } in &bots {
         online.get_or_create(&labels(entry)).set(activity.is_online().into());
-        for (result, count) in
-            [("win", counts.wins), ("loss", counts.losses), ("draw", counts.draws)]
-        {
+        for (result, count) in [
+            ("win", counts.wins),
+            ("loss", counts.losses),
+            ("draw", counts.draws),
+            ("abandoned", counts.abandoned),
+        ] {
             let labels = [labels(entry), vec![("result", result.to_owned())]].concat();
             games.get_or_create(&labels).inc_by(count);
         }
     }
     registry.register("bots", "Bots by what they are doing", states);
     registry.register("online", "Whether a bot is in its room", online);
-    registry.register("games", "Finished games", games);
+    registry.register("games", "Games that have ended", games);
     for (name, help, count) in COUNTERS {
         let family = Family::<Labels, Counter>::default();
         bots.iter().for_each(|it| _ = family.get_or_create(&labels(it)).inc_by(count(it.counts)));

@@ -17,6 +17,7 @@ use tokio::sync::Semaphore;
 
 use super::board::StatusBoard;
 use crate::link::accept;
+use crate::results::LastWeek;
 use crate::think::Pool;
 
 /// Each connection has one request, of this size and within this time.
@@ -29,14 +30,19 @@ const TEXT: &str = "text/plain; charset=utf-8";
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'";
 
 /// Serves until it is dropped.
-pub(crate) async fn serve(listener: TcpListener, board: Arc<StatusBoard>, pool: Pool) {
+pub(crate) async fn serve(
+    listener: TcpListener,
+    board: Arc<StatusBoard>,
+    pool: Pool,
+    last_week: LastWeek,
+) {
     let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     loop {
         let stream = accept(&listener).await;
         let Ok(place) = places.clone().try_acquire_owned() else { continue };
-        let (board, pool) = (board.clone(), pool.clone());
+        let (board, pool, last_week) = (board.clone(), pool.clone(), last_week.clone());
         let service = service_fn(move |request| {
-            std::future::ready(Ok::<_, Infallible>(respond(&request, &board, &pool)))
+            std::future::ready(Ok::<_, Infallible>(respond(&request, &board, &pool, &last_week)))
         });
         tokio::spawn(async move {
             let mut builder = http1::Builder::new();
@@ -48,13 +54,22 @@ pub(crate) async fn serve(listener: TcpListener, board: Arc<StatusBoard>, pool: 
     }
 }
 
-fn respond<B>(request: &Request<B>, board: &StatusBoard, pool: &Pool) -> Response<String> {
+fn respond<B>(
+    request: &Request<B>,
+    board: &StatusBoard,
+    pool: &Pool,
+    last_week: &LastWeek,
+) -> Response<String> {
     let found = |kind, body: &str| (StatusCode::OK, kind, body.to_owned());
     let (status, kind, body) = match request.uri().path() {
         _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {
             (StatusCode::METHOD_NOT_ALLOWED, TEXT, "only GET\n".to_owned())
         }
-        "/" => (StatusCode::OK, "text/html; charset=utf-8", page::render(board)),
+        "/" => (
+            StatusCode::OK,
+            "text/html; charset=utf-8",
+            page::render(board, last_week.get().as_deref()),
+        ),
         "/page.css" => found("text/css", include_str!("page.css")),
         "/page.js" => found("text/javascript", include_str!("page.js")),
         "/metrics" => (StatusCode::OK, metrics::KIND, metrics::render(board, pool)),

@@ -7,8 +7,12 @@ use maud::{DOCTYPE, Markup, html};
 use crate::daemon::board::{Activity, Entry, Notes, Recent, StatusBoard};
 use crate::daemon::post::Post;
 use crate::game::text::Inert;
+use crate::results::{Grid, Summary};
 
-pub(super) fn render(board: &StatusBoard) -> String {
+/// For each game. `ggzbot results` lists all.
+const MOST_OPPONENTS: usize = 20;
+
+pub(super) fn render(board: &StatusBoard, last_week: Option<&Summary>) -> String {
     let (notes, (_, health)) = ({ board.lock().clone() }, board.health());
     let page = html! {
         (DOCTYPE)
@@ -30,6 +34,12 @@ pub(super) fn render(board: &StatusBoard) -> String {
                     (bots(&notes))
                     h2 { "Tables" }
                     (tables(&notes))
+                    @if let Some(summary) = last_week {
+                        h2 { "The last seven days" }
+                        (results(summary.by_bot()))
+                        h2 { "The last seven days, by opponent" }
+                        (results(summary.by_opponent(MOST_OPPONENTS)))
+                    }
                     h2 { "Recent errors" }
                     (recent(&notes.errors))
                     h2 { "Recent results" }
@@ -56,12 +66,16 @@ fn grid(headings: &[&str], rows: Vec<Markup>) -> Markup {
     }
 }
 
+fn results(Grid { header, rows, .. }: Grid) -> Markup {
+    grid(&header, rows.iter().map(|row| html! { @for cell in row { td { (cell) } } }).collect())
+}
+
 fn bots(notes: &Notes) -> Markup {
     let row = |Entry { bot, activity, counts, .. }: &Entry| {
         html! {
             td { (bot.name) } td { (bot.game) } td { (bot.strategy_name()) }
             td.(activity.name()) { (activity.name()) }
-            @for count in [counts.wins, counts.losses, counts.draws, counts.refused, counts.fallbacks, counts.retries] {
+            @for count in [counts.wins, counts.losses, counts.draws, counts.abandoned, counts.refused, counts.fallbacks, counts.retries] {
                 td { (count) }
             }
         }
@@ -74,6 +88,7 @@ fn bots(notes: &Notes) -> Markup {
         "Won",
         "Lost",
         "Drawn",
+        "Abandoned",
         "Refused",
         "Fallbacks",
         "Retries",

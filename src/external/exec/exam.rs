@@ -136,7 +136,7 @@ struct Exam<G: Game> {
 /// Starts the bot of a strategy such as `exec:COMMAND`, and checks its answer to `hello`.
 pub(crate) fn check_greeting(strategy: &str, game: &'static str) -> Result<(), SpecError> {
     let Some(("exec", command)) = strategy.trim().split_once(':') else { return Ok(()) };
-    let processes = Processes::new(command, CommandLine::read(command)?, game);
+    let processes = Processes::new(CommandLine::read(command)?, game);
     let bot = processes.lend(0).map_err(|trouble| SpecError(trouble.to_string()))?;
     processes.take_back(bot, 0, true);
     Ok(())
@@ -146,7 +146,7 @@ pub(crate) fn examine<G: Game>(
     command: &str,
     presentation: Option<&'static Presentation<G>>,
 ) -> Result<Grade, SpecError> {
-    let processes = Arc::new(Processes::new(command, CommandLine::read(command)?, G::NAME));
+    let processes = Arc::new(Processes::new(CommandLine::read(command)?, G::NAME));
     let (rng, (coverage, events, taken)) = (BotRng::new(Seed::new(0)), Default::default());
     let mut exam = Exam { processes, presentation, rng, coverage, events, taken };
     Ok(match exam.run() {

@@ -33,7 +33,7 @@ pub(crate) fn strategy<G: Game>(presentation: Option<&'static Presentation<G>>) 
             let text: String = options.get(COMMAND)?;
             let command = CommandLine::read(&text)?;
             Ok(Arc::new(move || {
-                let processes = Arc::new(Processes::new(&text, command.clone(), G::NAME));
+                let processes = Arc::new(Processes::new(command.clone(), G::NAME));
                 Arc::new(move |deal| Box::new(Exec::new(processes.clone(), deal, presentation)))
             }))
         }),
@@ -119,7 +119,7 @@ impl<G: Game> Exec<G> {
     fn count<T>(&mut self, result: Result<T, Arc<Trouble>>) -> Result<T, Fault> {
         self.troubles_in_a_row = if result.is_ok() { 0 } else { self.troubles_in_a_row + 1 };
         (self.is_counted, self.is_faultless) = (true, self.is_faultless && result.is_ok());
-        result.map_err(|trouble| Fault::Failed(trouble.to_string()))
+        result.map_err(|trouble| Fault::Failed(format!("{trouble:#}")))
     }
 
     /// Ends the bot's game, and frees its process for another.

@@ -42,7 +42,6 @@ impl Bot {
 }
 
 pub(super) struct Processes {
-    text: String,
     command: CommandLine,
     game: &'static str,
     stock: Mutex<Stock>,
@@ -57,8 +56,8 @@ struct Stock {
 }
 
 impl Processes {
-    pub(super) fn new(text: &str, command: CommandLine, game: &'static str) -> Self {
-        Self { text: text.to_owned(), command, game, stock: Mutex::default() }
+    pub(super) fn new(command: CommandLine, game: &'static str) -> Self {
+        Self { command, game, stock: Mutex::default() }
     }
 
     fn stock(&self) -> MutexGuard<'_, Stock> {
@@ -122,7 +121,7 @@ impl Processes {
     pub(super) fn trouble(&self, offence: Offence, bot: Option<&mut Bot>) -> Arc<Trouble> {
         let remains = bot.map(|bot| (std::mem::take(&mut bot.sent), bot.program.stop()));
         let (sent, last_words) = remains.unwrap_or_default();
-        Arc::new(Trouble { command: self.text.clone(), offence, sent, last_words })
+        Arc::new(Trouble { command: self.command.clone(), offence, sent, last_words })
     }
 
     /// Checks that the idle bots exit quietly when their input ends.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::messages::VERSION;
-use crate::external::program::{LastWords, Mishap};
+use crate::external::program::{CommandLine, LastWords, Mishap};
 
 /// Each completes the sentence "the bot ...".
 #[derive(Debug, thiserror::Error)]
@@ -63,7 +63,7 @@ impl Offence {
 /// An offence with its circumstances.
 #[derive(Debug)]
 pub(crate) struct Trouble {
-    pub command: String,
+    pub command: CommandLine,
     pub offence: Offence,
     /// The lines that the bot was sent last.
     pub sent: String,
@@ -80,6 +80,10 @@ impl Trouble {
 
 impl fmt::Display for Trouble {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{:.80}` {}{}", self.command, self.offence, self.last_words)
+        let Self { command, offence, last_words, .. } = self;
+        match f.alternate() {
+            true => write!(f, "`{command:#.80}` {offence}{last_words}"),
+            false => write!(f, "`{command:.80}` {offence}{last_words}"),
+        }
     }
 }

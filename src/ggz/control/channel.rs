@@ -1,6 +1,6 @@
 //! The client's side of the hand-over that turns a second connection into a game channel.
 
-use super::{CLIENT_CLOSING, OPENING, Piece, Reply, Request, XmlStream};
+use super::{CLIENT_CLOSING, OPENING, Password, Piece, Reply, Request, XmlStream};
 use crate::ggz::WireError;
 
 /// What a server writes into the game stream when game bytes reached its XML parser.
@@ -30,8 +30,8 @@ impl Channel {
     }
 
     /// All that the client sends, in one write, once [`Channel::is_greeted`].
-    pub(crate) fn claim(name: &str) -> String {
-        let channel = Request::Channel { name: name.to_owned() }.write().to_xml();
+    pub(crate) fn claim(name: &str, key: Option<Password>) -> String {
+        let channel = Request::Channel { name: name.to_owned(), key }.write().to_xml();
         format!("{OPENING}{channel}{CLIENT_CLOSING}")
     }
 

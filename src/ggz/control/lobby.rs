@@ -29,6 +29,10 @@ pub(crate) struct KnownTable {
     pub is_interrupted: bool,
     /// Tells this table from earlier ones with its id, which servers reuse at once.
     pub serial: u64,
+    /// When it was found in a list. What happened at it before then is unknown.
+    pub listed_at: Option<Instant>,
+    /// When a seat last changed, or when it was first seen.
+    pub changed_at: Option<Instant>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +43,25 @@ pub(crate) struct Vacancy {
 }
 
 impl KnownTable {
+    /// A table as a list or an `add` shows it.
+    pub(crate) fn new(info: &TableInfo, now: Instant) -> Self {
+        let mut table = Self::default();
+        table.apply("list", info, now);
+        table
+    }
+
+    pub(crate) fn players(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.seats.iter().filter_map(|(&seat, occupant)| Some((seat, occupant.player()?)))
+    }
+
+    pub(crate) fn has_player(&self, name: &str) -> bool {
+        self.players().any(|(_, player)| player.eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn has_open_seat(&self) -> bool {
+        self.seats.values().any(|seat| *seat == Occupant::Open)
+    }
+
     fn apply(&mut self, action: &str, update: &TableInfo, now: Instant) {
         self.status = update.status.or(self.status);
         if let Some(description) = &update.description {
@@ -55,7 +78,9 @@ impl KnownTable {
                 self.vacated.entry(*number).or_insert(Vacancy { since: now, player });
                 self.is_interrupted |= in_play;
             }
-            self.seats.insert(*number, occupant);
+            if self.seats.insert(*number, occupant.clone()) != Some(occupant) {
+                self.changed_at = Some(now);
+            }
         }
         self.is_interrupted &= !self.vacated.is_empty();
     }
@@ -126,6 +151,11 @@ impl Lobby {
     /// Whether the stream stops in the middle of a message.
     pub(crate) fn is_inside_message(&self) -> bool {
         self.xml.is_inside_message()
+    }
+
+    /// Whether the server is ggzbot's own.
+    pub(crate) fn is_embedded(&self) -> bool {
+        self.greeting.as_ref().is_some_and(Greeting::is_embedded)
     }
 
     /// The game of a room.
@@ -205,7 +235,8 @@ impl Lobby {
         let is_whole = matches!(action, "add" | "list");
         if is_whole && !self.tables.contains_key(&id) && self.tables.len() < MOST_ENTRIES {
             self.tables_seen += 1;
-            self.tables.insert(id, KnownTable { serial: self.tables_seen, ..Default::default() });
+            let (serial, listed_at) = (self.tables_seen, (action == "list").then_some(now));
+            self.tables.insert(id, KnownTable { serial, listed_at, ..Default::default() });
         }
         if let Some(table) = self.tables.get_mut(&id) {
             table.apply(action, update, now);

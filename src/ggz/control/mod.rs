@@ -16,6 +16,7 @@ pub(crate) use xml::{Element, Piece, XmlStream};
 
 pub(crate) const VERSION: u32 = 10;
 pub(crate) const DEFAULT_PORT: u16 = 5688;
+pub(crate) const LONGEST_NAME: usize = 16;
 /// The most bytes that a server takes without a whole tag among them.
 pub(crate) const CHAT_LENGTH: usize = 512;
 

@@ -1,6 +1,6 @@
 //! The things that control messages describe: games, rooms, players and tables.
 
-use super::Element;
+use super::{Element, LONGEST_NAME};
 
 /// A kind of game that a server offers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -244,7 +244,7 @@ pub(crate) enum BadName {
 pub(crate) fn check_name(name: &str) -> Result<(), BadName> {
     let allowed = |c: char| c.is_ascii_graphic() && !"%&\\".contains(c);
     match name.len() {
-        17.. => Err(BadName::TooLong),
+        length if length > LONGEST_NAME => Err(BadName::TooLong),
         1.. if name.chars().all(allowed) => Ok(()),
         _ => Err(BadName::Characters),
     }

@@ -13,6 +13,15 @@ pub(crate) struct Greeting {
     pub is_full: bool,
 }
 
+impl Greeting {
+    /// How the id of our own server starts.
+    pub(crate) const EMBEDDED: &str = "ggzbot-";
+
+    pub(crate) fn is_embedded(&self) -> bool {
+        self.id.starts_with(Self::EMBEDDED)
+    }
+}
+
 /// The content of a `list` result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum List {
@@ -58,6 +67,8 @@ pub(crate) enum Reply {
         room: Option<u32>,
         table: TableInfo,
     },
+    /// The room takes nobody in any more, and goes once it is empty.
+    RoomClosed(u32),
     Ping,
     Pong {
         id: Option<String>,
@@ -135,6 +146,9 @@ impl Reply {
                 let table = TableInfo::read(element.child("TABLE")?);
                 Some(Self::TableUpdate { action, room, table })
             }
+            "room" if ["close", "delete"].contains(&action.as_str()) => {
+                element.child("ROOM")?.number("ID").map(Self::RoomClosed)
+            }
             _ => None,
         }
     }
@@ -175,6 +189,9 @@ impl Reply {
             }
             Self::TableUpdate { action, room, table } => {
                 update("table", action, *room).holding([table.write()])
+            }
+            Self::RoomClosed(id) => {
+                update("room", "close", None).holding([Element::new("ROOM").with("ID", id)])
             }
             Self::Ping => Element::new("PING"),
             Self::Pong { id } => Element::new("PONG").with_some("ID", id.as_ref()),

@@ -16,6 +16,10 @@ impl Password {
         Self(text.to_owned())
     }
 
+    pub(crate) fn random() -> Self {
+        Self(format!("{:032x}", rand::random::<u128>()))
+    }
+
     pub(super) fn element(&self) -> Element {
         Element::new("PASSWORD").saying(&self.0)
     }
@@ -52,9 +56,12 @@ pub(crate) enum Request {
         kind: Option<LoginKind>,
         name: String,
         password: Option<Password>,
+        /// A secret that each of the player's channels must show. Only our server knows this.
+        key: Option<Password>,
     },
     Channel {
         name: String,
+        key: Option<Password>,
     },
     List {
         kind: String,
@@ -97,6 +104,7 @@ impl Request {
     pub(crate) fn read(element: &Element) -> Self {
         let table = || element.child("TABLE").map(TableInfo::read).unwrap_or_default();
         let optional = |key| element.get(key).map(str::to_owned);
+        let key = || optional("KEY").map(Password);
         match element.name.as_str() {
             "LOGIN" => Self::Login {
                 kind: [LoginKind::Guest, LoginKind::Normal, LoginKind::First]
@@ -104,8 +112,9 @@ impl Request {
                     .find(|kind| kind.word() == element.word("TYPE")),
                 name: element.child_text("NAME").unwrap_or_default(),
                 password: element.child_text("PASSWORD").filter(|p| !p.is_empty()).map(Password),
+                key: key(),
             },
-            "CHANNEL" => Self::Channel { name: element.string("ID") },
+            "CHANNEL" => Self::Channel { name: element.string("ID"), key: key() },
             "LIST" => Self::List { kind: element.word("TYPE") },
             "ENTER" => Self::Enter { room: element.number("ROOM") },
             "CHAT" => Self::Chat {
@@ -138,11 +147,14 @@ impl Request {
 
     pub(crate) fn write(&self) -> Element {
         match self {
-            Self::Login { kind, name, password } => Element::new("LOGIN")
+            Self::Login { kind, name, password, key } => Element::new("LOGIN")
                 .with_some("TYPE", kind.map(LoginKind::word))
+                .with_some("KEY", key.as_ref().map(|key| &key.0))
                 .holding([Element::new("NAME").saying(name)])
                 .holding(password.iter().map(Password::element)),
-            Self::Channel { name } => Element::new("CHANNEL").with("ID", name),
+            Self::Channel { name, key } => Element::new("CHANNEL")
+                .with("ID", name)
+                .with_some("KEY", key.as_ref().map(|key| &key.0)),
             Self::List { kind } => Element::new("LIST").with("TYPE", kind),
             Self::Enter { room } => Element::new("ENTER").with_some("ROOM", *room),
             Self::Chat { kind, to, text } => {

@@ -40,6 +40,8 @@ pub(crate) enum Request {
     Log(String),
     State(Status),
     Boot(String),
+    /// Gives an open seat to a bot, which ggzd leaves without a name.
+    Bot(Seat),
     Report(Vec<Standing>),
     /// One that only other modules send.
     Other,
@@ -149,7 +151,8 @@ impl Unframed for Request {
         match opcode {
             0 => text.map(Self::Log).parse(input),
             1 => map_opt(byte, state).map(Self::State).parse(input),
-            2 | 4 | 5 => int.map(|_| Self::Other).parse(input),
+            4 => seat.map(Self::Bot).parse(input),
+            2 | 5 => int.map(|_| Self::Other).parse(input),
             3 => name.map(Self::Boot).parse(input),
             6 => length_count(verify(size, |&seats| seats <= Seat::LIMIT), standing)
                 .map(Self::Report)
@@ -187,6 +190,7 @@ impl Request {
             Self::Log(line) => (0, out.put_text(line)),
             Self::State(state) => (1, out.put_u8(*state as u8)),
             Self::Boot(name) => (3, out.put_text(name)),
+            Self::Bot(seat) => (4, out.put_size(seat.index())),
             Self::Report(standings) => (6, out.put_list(standings, put_standing)),
             Self::Other => return out,
         };

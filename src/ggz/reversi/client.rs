@@ -138,6 +138,9 @@ impl Client {
                 let reset = Event::Snapshot(Position::new(*turn, |at| Position::START.owner(at)));
                 let mut again = [reset].into_iter().chain(events.clone());
                 let is_reset = again.try_for_each(|event| self.desk.observe(event)).is_ok();
+                if is_reset {
+                    self.desk.tell(Notice::Restarted);
+                }
                 self.trust = if is_reset { Trust::Full } else { Trust::Lost };
                 if is_reset || self.link.syncs_asked > 0 {
                     followed = Ok(());
@@ -169,8 +172,8 @@ impl Client {
             return;
         }
         // Before the first START the board may be empty.
-        let is_a_game = !is_over && Seat::all(SEATS).any(|seat| position.count(seat) > 0);
-        if !is_a_game {
+        let discs = |it: Position| Seat::all(SEATS).map(|seat| it.count(seat)).sum::<u32>();
+        if is_over || discs(position) == 0 {
             return;
         }
         if self.desk.view().is_none_or(|view| view.seat() != self.seat) {
@@ -180,6 +183,8 @@ impl Client {
         if let Some(ours) = self.position().filter(|&ours| ours != position) {
             if self.trust == Trust::Full {
                 self.disagree(ours, position);
+            } else if discs(position) < discs(ours) {
+                self.desk.tell(Notice::Restarted);
             }
             self.withdraw();
             // A snapshot cannot be contradicted.

@@ -31,12 +31,16 @@ pub(crate) const PROTOCOL: Protocol<Spades> = Protocol {
             u16::from_be_bytes([high, low]) >= 3 && opcode < cards::SPECIFIC
         },
         decode: |way, inbox| cards::decode(way, inbox, |message| Ok(format!("{message:?}"))),
+        has_fixed_teams: true,
+        hides_interruptions: false,
     },
     client: |rules, role| Box::new(client::Client::new(rules, role)),
     host: |listing| Box::new(host::Host::new(*listing == GENERAL_ROOM)),
     levels: ["static", "net", "best"],
+    fallback: "static",
     table_rules: Default::default,
     check_rules: options::check,
+    check_for_ggzd: options::check_for_ggzd,
     opens_hands: |rules| rules.open_hands,
     describe: account::describe::<Spades>,
 };

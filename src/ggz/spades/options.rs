@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::game::RuleError;
 use crate::game::rules::{RuleMap, amend, to_map};
 use crate::game::text::{Inert, join};
-use crate::games::spades::{Rules, Spades};
+use crate::games::spades::{BidVariant, Rules, Spades};
 use crate::ggz::cards::Question;
 
 pub(super) struct TableOption {
@@ -160,6 +160,25 @@ pub(super) fn check(rules: &Rules) -> Result<(), RuleError> {
     };
     let values = join(option.choices.iter().map(|(value, ..)| value), ", ");
     Err(RuleError::new(option.key, format!("a GGZ table offers only {values}")))
+}
+
+/// ggzd waits for ever on a player to whom the options leave no bid.
+pub(super) fn check_for_ggzd(rules: &Rules) -> Result<(), RuleError> {
+    let must_bid_a_trick = !rules.zero_bids && rules.nil_value == 0;
+    let (key, case) = match rules.bid_variant {
+        BidVariant::Whiz if rules.minimum_bid > 0 => {
+            ("minimum_bid", "with whiz, a team may hold too few spades for it")
+        }
+        BidVariant::Whiz if must_bid_a_trick => {
+            ("zero_bids", "with whiz and no nil, a player without spades needs them")
+        }
+        BidVariant::Regular if must_bid_a_trick && !rules.unmakeable_bids => {
+            ("zero_bids", "with no nil, a player whose partner has bid 13 needs them")
+        }
+        _ => return Ok(()),
+    };
+    let advice = "only `server = \"embedded\"` takes these options";
+    Err(RuleError::new(key, format!("{case}, and a table of ggzd then hangs; {advice}")))
 }
 
 /// The `Options` text.

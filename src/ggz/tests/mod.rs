@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::client::Notice;
 use super::control::Occupant;
-use super::host::{Attendee, BotSeats, Host, Hosted};
+use super::host::{Attendee, Host, Hosted};
 use super::packets::unpack;
 use super::*;
 use crate::game::rules::{RuleMap, amend};
@@ -25,7 +25,11 @@ const WATCHER: Attendee = Attendee::Spectator(0);
 fn host<G: Game>(protocol: &Protocol<G>, listing: usize, seed: u64) -> Hosted<G> {
     let unnamed = Strategies::new("random").recipe("random").unwrap();
     let side = (protocol.host)(&protocol.wire.listings[listing]);
-    Hosted::new(side, Arc::new(BotSeats { unnamed, named: vec![] }), Seed::new(seed))
+    Hosted::new(
+        side,
+        Arc::new(super::BotSeats { unnamed, named: vec![], fallback: None }),
+        Seed::new(seed),
+    )
 }
 
 /// A table of clients that play at random, with the last seat left to the host's own bot.

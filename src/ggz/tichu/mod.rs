@@ -22,14 +22,18 @@ pub(crate) const PROTOCOL: Protocol<Tichu> = Protocol {
         }],
         begins_with: |[high, _, letters @ ..]| high == 0 && letters == *b"TI",
         decode: codec::decode,
+        has_fixed_teams: true,
+        hides_interruptions: false,
     },
     client: |rules, role| {
         Box::new(relay::Client::<Tichu, client_codec::ClientCodec>::new(rules, role))
     },
     host: |_| Box::new(relay::Host::<Tichu, host_codec::HostCodec>::new(Rules::default())),
     levels: ["greedy", "evaluator", "best"],
+    fallback: "evaluator",
     table_rules: Rules::default,
     check_rules: |_| Ok(()),
+    check_for_ggzd: |_| Ok(()),
     opens_hands: |_| false,
     describe: account::describe::<Tichu>,
 };

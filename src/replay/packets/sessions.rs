@@ -65,7 +65,7 @@ impl Session {
             purpose = match (request, purpose) {
                 (Request::Login { name, .. }, _) if is_welcome => Purpose::LoggedIn(name),
                 (Request::Login { name, .. }, _) => Purpose::Visit(name),
-                (Request::Channel { name }, Purpose::Visit(_)) => Purpose::Channel(name),
+                (Request::Channel { name, .. }, Purpose::Visit(_)) => Purpose::Channel(name),
                 (_, known) => known,
             };
         }

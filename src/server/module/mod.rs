@@ -1,23 +1,26 @@
 //! The process that ggzd starts for one table.
 
 mod descriptors;
+mod ggzd;
 mod orders;
 
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::net::UnixStream;
 
 use tokio::sync::mpsc;
 
 pub(crate) use descriptors::take_link;
 
-use super::table::{self, Change, Owner};
-use crate::game::{Outcome, Seat};
-use crate::ggz::WireError;
-use crate::ggz::control::{Occupant, Status};
+use super::table::{self, Change};
+use crate::game::Seat;
+use crate::game::text::Inert;
+use crate::ggz::control::Occupant;
 use crate::ggz::host::{Attendee, Host};
 use crate::ggz::module::{Order, Request};
+use crate::ggz::{Level, WireError};
 use crate::link::Link;
 use crate::think::Pool;
+use ggzd::Ggzd;
 use orders::Orders;
 
 #[derive(Debug, thiserror::Error)]
@@ -32,43 +35,9 @@ pub(crate) enum ModuleError {
     Seats { launched: usize, needed: usize },
 }
 
-struct Ggzd<'a> {
-    link: &'a UnixStream,
-    state: Option<Status>,
-}
-
-impl Ggzd<'_> {
-    /// ggzd reads with blocking calls, so a message goes out whole. A broken link shows in reading.
-    fn send(&mut self, request: &Request) {
-        let _ = self.link.write_all(&request.encode());
-    }
-}
-
-impl Owner for Ggzd<'_> {
-    fn note_play(&mut self, is_playing: bool) {
-        let state = if is_playing { Status::Playing } else { Status::Waiting };
-        if self.state.replace(state) != Some(state) {
-            self.send(&Request::State(state));
-        }
-    }
-
-    fn note_result(&mut self, occupants: &[Occupant], outcome: Outcome) {
-        self.send(&Request::report(occupants, outcome));
-    }
-
-    fn expel(&mut self, _: Attendee, name: &str) {
-        self.send(&Request::Boot(name.to_owned()));
-    }
-
-    fn close(&mut self) {
-        self.send(&Request::State(Status::Done));
-    }
-}
-
 /// Hosts the table until ggzd closes the link.
 pub(crate) async fn run(link: UnixStream, mut host: Box<dyn Host>) -> Result<(), ModuleError> {
-    let (mut orders, ggzd) =
-        (orders::listen(link.try_clone()?)?, Ggzd { link: &link, state: None });
+    let (mut orders, ggzd) = (orders::listen(link.try_clone()?)?, Ggzd::new(&link));
     let hosted = async {
         let Some((order, _)) = orders.recv().await.transpose()? else { return Ok(()) };
         let Order::Launch(occupants) = order else {
@@ -77,6 +46,14 @@ pub(crate) async fn run(link: UnixStream, mut host: Box<dyn Host>) -> Result<(),
         let (launched, needed) = (occupants.len(), host.occupants().len());
         if launched != needed {
             return Err(ModuleError::Seats { launched, needed });
+        }
+        let is_unknown = |name: &str| !name.is_empty() && Level::named(name).is_none();
+        for seat in &occupants {
+            if let Occupant::Bot(name) = seat
+                && is_unknown(name)
+            {
+                tracing::warn!("there is no bot `{}`, so the unnamed one plays", Inert(name));
+            }
         }
         Seat::all(needed).zip(occupants).for_each(|(seat, occupant)| host.set_seat(seat, occupant));
         let (sender, changes) = mpsc::unbounded_channel();
@@ -87,7 +64,7 @@ pub(crate) async fn run(link: UnixStream, mut host: Box<dyn Host>) -> Result<(),
     };
     // A ggzd that runs as a daemon has no standard error.
     let log = |error: &ModuleError| Request::Log(format!("ggzbot: {error}"));
-    hosted.await.inspect_err(|error| Ggzd { link: &link, state: None }.send(&log(error)))
+    hosted.await.inspect_err(|error| Ggzd::new(&link).send(&log(error)))
 }
 
 async fn pass_on(

@@ -1,0 +1,134 @@
+//! What is asked of the lobby for a table: its description, stand-ins, and the level of its bots.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::config::Bot;
+use super::description::{self, Description, Players};
+use super::guests::Wish;
+use crate::ggz::control::{KnownTable, Lobby, Occupant, Request, TableInfo};
+
+/// A seat is not given to a bot while its player may only be connecting anew.
+const STAND_IN_DELAY: Duration = Duration::from_secs(30);
+
+#[derive(Default)]
+pub(super) struct Hosting {
+    /// The last description that was asked for.
+    description: Option<String>,
+    /// The seats that are to go to the server's AI.
+    stand_ins: BTreeSet<u32>,
+    /// The seats of the server's AI whose level has been changed.
+    levels: BTreeMap<u32, Occupant>,
+}
+
+pub(super) fn is_owner(bot: &Bot, table: &KnownTable) -> bool {
+    Description::read(&table.description).is_some_and(|it| it.host.eq_ignore_ascii_case(&bot.name))
+}
+
+fn stand_in_time(table: &KnownTable, seat: u32) -> Instant {
+    table.vacated.get(&seat).map_or_else(Instant::now, |it| (it.since + STAND_IN_DELAY).into())
+}
+
+fn update(lobby: &Lobby, action: &str, change: TableInfo) -> Request {
+    let seat_count = Some(lobby.seats().count() as u32);
+    let table = TableInfo { id: lobby.table, seat_count, ..change };
+    Request::UpdateTable { action: action.to_owned(), room: lobby.room, table }
+}
+
+fn describe(lobby: &Lobby, text: String) -> Request {
+    update(lobby, "desc", TableInfo { description: Some(text), ..TableInfo::default() })
+}
+
+/// Tells all who would come back, or stay on, that the game at the bot's own table is lost.
+pub(super) fn give_up(bot: &Bot, lobby: &Lobby) -> Option<Request> {
+    let table = lobby.own_table().filter(|table| is_owner(bot, table))?;
+    Some(describe(lobby, description::given_up(&table.description)))
+}
+
+impl Hosting {
+    /// Gives every empty seat to a bot, and says how that will go.
+    pub(super) fn fill(&mut self, table: &KnownTable) -> String {
+        let empty = table.seats.iter().filter(|(_, occupant)| !occupant.is_filled());
+        self.stand_ins = empty.map(|(&seat, _)| seat).collect();
+        let last = self.stand_ins.iter().map(|&seat| stand_in_time(table, seat)).max();
+        match last.map(|time| time.saturating_duration_since(Instant::now()).as_secs()) {
+            None => "No seat is empty.".to_owned(),
+            Some(0) => "A bot takes each empty seat.".to_owned(),
+            Some(seconds) => {
+                format!(
+                    "A bot stands in after {seconds} seconds, unless the player is back by then."
+                )
+            }
+        }
+    }
+
+    pub(super) fn stand_in_for(&mut self, seats: &[u32]) {
+        self.stand_ins.extend(seats);
+    }
+
+    /// The requests that are due.
+    pub(super) fn requests(
+        &mut self,
+        bot: &Bot,
+        lobby: &Lobby,
+        is_in_game: bool,
+        wish: Option<Wish>,
+    ) -> Vec<Request> {
+        let Some(table) = lobby.own_table() else { return Vec::new() };
+        let (mut seats, mut requests) = (self.due_stand_ins(table), Vec::new());
+        if is_owner(bot, table) {
+            if lobby.game().is_some_and(|game| !game.named_bots.is_empty()) {
+                seats.extend(self.changed_levels(bot, table, wish));
+            }
+            requests.extend(self.new_description(table, is_in_game).map(|it| describe(lobby, it)));
+        }
+        let seated = |seat| TableInfo { seats: vec![seat], ..TableInfo::default() };
+        requests.extend(seats.into_iter().map(|seat| update(lobby, "seat", seated(seat))));
+        requests
+    }
+
+    fn due_stand_ins(&mut self, table: &KnownTable) -> Vec<(u32, Occupant)> {
+        self.stand_ins.retain(|seat| table.seats.get(seat).is_some_and(|it| !it.is_filled()));
+        let is_due = |seat: &u32| stand_in_time(table, *seat) <= Instant::now();
+        let due: Vec<u32> = self.stand_ins.iter().copied().filter(is_due).collect();
+        self.stand_ins.retain(|seat| !due.contains(seat));
+        due.into_iter().map(|seat| (seat, Occupant::Bot(String::new()))).collect()
+    }
+
+    /// The partner of the person who has asked plays on as it did.
+    fn changed_levels(
+        &mut self,
+        bot: &Bot,
+        table: &KnownTable,
+        wish: Option<Wish>,
+    ) -> Vec<(u32, Occupant)> {
+        let mut changes = Vec::new();
+        for (seat, planned) in (0..).zip(bot.plan.seats()) {
+            let level = wish.filter(|wish| !bot.wire.are_partners(seat, wish.seat));
+            let wanted =
+                level.map_or(planned.clone(), |it| Occupant::Bot(it.level.bot_name().into()));
+            let is_bot = planned.is_bot() && table.seats.get(&seat).is_some_and(Occupant::is_bot);
+            if is_bot && wanted != *self.levels.get(&seat).unwrap_or(planned) {
+                self.levels.insert(seat, wanted.clone());
+                changes.push((seat, wanted));
+            }
+        }
+        changes
+    }
+
+    /// The list of players stays over a rematch, so that quick games do not flood the room.
+    fn new_description(&mut self, table: &KnownTable, is_in_game: bool) -> Option<String> {
+        let current = self.description.as_ref().unwrap_or(&table.description);
+        let mut players = Description::read(current)?.players;
+        if is_in_game {
+            players.retain(|_, name| !table.has_player(name));
+            players.extend(table.players().map(|(seat, name)| (seat, name.to_owned())));
+        } else if table.has_open_seat() {
+            players = Players::new();
+        }
+        let text = description::with_players(current, &players);
+        (text != *current).then(|| self.description.insert(text).clone())
+    }
+}

@@ -1,0 +1,75 @@
+//! How long a bot stays at a table where nothing happens.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::company::Company;
+use super::config::{Bot, DEFAULT_IDLE_TIME, Plan};
+
+/// News of the seats and of the game come on two connections, and either can overtake the other.
+const SETTLING_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    /// With when to look again.
+    Wait(Option<Instant>),
+    /// Ask whether anyone is still there.
+    Ask,
+    Deserted,
+    Idle,
+    /// A person is there, and has not answered.
+    Unanswered,
+}
+
+pub(super) struct Patience {
+    /// When the game or a seat last changed, or a person at the table spoke.
+    last_sign: Instant,
+    has_asked: bool,
+    /// Since when play cannot be expected to go on, without a break.
+    deserted_since: Option<Instant>,
+}
+
+/// Whether play cannot be expected to go on.
+fn is_deserted(bot: &Bot, company: &Company, is_in_game: bool) -> bool {
+    match bot.plan {
+        _ if company.is_given_up => true,
+        Plan::Watch => company.is_empty && !is_in_game,
+        _ if !company.people.is_empty() => false,
+        _ if is_in_game => !company.lost_bots.is_empty(),
+        Plan::Join(_) => company.has_vacancy && !company.has_our_host,
+        Plan::Host(_) => company.has_vacancy && company.needs_new_table,
+    }
+}
+
+impl Patience {
+    pub(super) fn new() -> Self {
+        Self { last_sign: Instant::now(), has_asked: false, deserted_since: None }
+    }
+
+    pub(super) fn note_sign(&mut self) {
+        (self.last_sign, self.has_asked) = (Instant::now(), false);
+    }
+
+    pub(super) fn judge(&mut self, bot: &Bot, company: &Company, is_in_game: bool) -> Verdict {
+        let now = Instant::now();
+        let since = self.deserted_since.unwrap_or(now);
+        self.deserted_since = is_deserted(bot, company, is_in_game).then_some(since);
+        // Even one who may wait for ever does not wait alone at somebody else's table.
+        let is_left_alone =
+            company.has_vacancy && !company.has_our_host && company.people.is_empty();
+        let idle_time = bot.idle_time.or(is_left_alone.then_some(DEFAULT_IDLE_TIME));
+        let idle = idle_time.map(|time| self.last_sign + time);
+        let (time, verdict) = match self.deserted_since {
+            Some(since) => (Some(since + SETTLING_TIME), Verdict::Deserted),
+            None if company.people.is_empty() => (idle, Verdict::Idle),
+            None if !self.has_asked => (idle, Verdict::Ask),
+            None => (idle.zip(bot.break_time).map(|(idle, more)| idle + more), Verdict::Unanswered),
+        };
+        if time.is_none_or(|time| now < time) {
+            return Verdict::Wait(time);
+        }
+        self.has_asked = true;
+        verdict
+    }
+}

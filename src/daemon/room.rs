@@ -1,0 +1,37 @@
+//! Which of a server's rooms a bot enters.
+
+use super::config::Bot;
+use crate::game::text::suggest;
+use crate::ggz::control::{Lobby, Room};
+
+/// Ids differ from server to server, so a room is found by its game.
+pub(super) fn find_room<'a>(lobby: &'a Lobby, bot: &Bot) -> Result<&'a Room, String> {
+    let rank = |room: &Room| {
+        let game = lobby.game_of(room.id)?;
+        bot.wire.listings.iter().position(|it| it.is(game) && it.version == game.engine_version)
+    };
+    let fitting = || lobby.rooms.iter().filter(|room| rank(room).is_some());
+    let is_called = |room: &Room, name: &str| {
+        room.reference_name.iter().chain([&room.name]).any(|own| own.eq_ignore_ascii_case(name))
+    };
+    let game = bot.game;
+    match &bot.room {
+        Some(name) => fitting().find(|room| is_called(room, name)).ok_or_else(|| {
+            let advice = suggest(name, fitting().map(|room| room.name.as_str()));
+            format!("the server has no room `{name}` for {game}; {advice}")
+        }),
+        None => {
+            let is_stock = |room| bot.wire.listings.iter().any(|it| is_called(room, it.room));
+            fitting().min_by_key(|room| (rank(room), !is_stock(room))).ok_or_else(|| {
+                let needs =
+                    bot.wire.listings.iter().map(|it| format!("{} {}", it.name, it.version));
+                let needs = needs.collect::<Vec<_>>().join(" or ");
+                let cure = match bot.wire.listing().is_stock {
+                    true => "",
+                    false => ", which a ggzd gets from `ggzbot module --install` and a restart",
+                };
+                format!("the server has no room for {game}; it needs the game {needs}{cure}")
+            })
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What a person at our own client asks of the lobby, and how its tables are shown.
+
+use std::time::Instant;
+
+use super::description::{Description, is_given_up};
+use super::seating::is_in_play;
+use crate::game::guest::Audience;
+use crate::game::text::join;
+use crate::ggz::Level;
+use crate::ggz::control::{CHAT_LENGTH, KnownTable, Lobby, Occupant, Request};
+
+/// Long lines go in pieces, each of which a server takes in one read.
+pub(super) fn chat(lobby: &Lobby, audience: &Audience, text: &str) -> Vec<Request> {
+    let (kind, to) = match audience {
+        Audience::Nearest if lobby.table.is_some() => ("table", None),
+        Audience::Nearest | Audience::Room => ("normal", None),
+        Audience::Player(name) => ("private", Some(name)),
+    };
+    let request =
+        |text: &str| Request::Chat { kind: kind.into(), to: to.cloned(), text: text.into() };
+    let mut pieces = vec![String::new()];
+    for letter in text.chars().map(|it| if it.is_control() { ' ' } else { it }) {
+        match pieces.last_mut() {
+            Some(last)
+                if request(&format!("{last}{letter}")).write().to_xml().len() <= CHAT_LENGTH =>
+            {
+                last.push(letter);
+            }
+            _ => pieces.push(letter.into()),
+        }
+    }
+    pieces.iter().map(|piece| request(piece)).collect()
+}
+
+/// Why the server has refused a line of chat, or a stand-in.
+pub(super) fn refusal(action: &str, code: &str) -> Option<String> {
+    let reason = match (action, code) {
+        (_, "ok") => return None,
+        ("chat", "usr lookup") => "That was not said: no player has that name.",
+        ("chat", "at table") => "That was not said: players at a table cannot chat in private.",
+        ("chat", _) => return Some(format!("That was not said: the server refuses it ({code}).")),
+        ("update", "no permission") => {
+            "Only the table's host can seat a bot. If a bot hosts it, say \"NAME: stand in\"."
+        }
+        ("update", _) => return Some(format!("The server refuses that change ({code}).")),
+        _ => return None,
+    };
+    Some(reason.to_owned())
+}
+
+/// A line for each table, or one that says that there is none.
+pub(super) fn table_list<'a>(tables: impl Iterator<Item = (u32, &'a KnownTable)>) -> Vec<String> {
+    let line = |(id, table): (u32, &KnownTable)| {
+        let is_in_play = is_in_play(table, Instant::now());
+        let description = Description::read(&table.description);
+        let absent = |seat: u32| description.as_ref()?.players.get(&seat).filter(|_| is_in_play);
+        let seat = |(number, occupant): (&u32, &Occupant)| match (occupant, absent(*number)) {
+            (Occupant::Player(name), _) => name.clone(),
+            (Occupant::Reserved(name), _) => format!("(kept for {name})"),
+            (Occupant::Bot(_), Some(name)) => format!("(bot for {name})"),
+            (Occupant::Bot(name), None) => {
+                Level::named(name).map_or("(bot)".to_owned(), |level| format!("({level} bot)"))
+            }
+            (_, Some(name)) => format!("({name} is away)"),
+            _ => if is_in_play { "(away)" } else { "(open)" }.to_owned(),
+        };
+        let state = match is_in_play {
+            _ if is_given_up(&table.description) => return format!("Table {id}, abandoned"),
+            true => "playing",
+            false => "waiting",
+        };
+        let seats = join(table.seats.iter().map(seat), ", ");
+        match &table.description {
+            text if text.trim().is_empty() || description.is_some() => {
+                format!("Table {id}, {state}: {seats}")
+            }
+            text => format!("Table {id}, {state}: {seats} \"{text:.60}\""),
+        }
+    };
+    let lines: Vec<String> = tables.map(line).collect();
+    if lines.is_empty() { vec!["The room has no table.".to_owned()] } else { lines }
+}
