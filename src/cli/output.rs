@@ -71,8 +71,11 @@ pub(super) fn is_capable_terminal() -> bool {
 pub(super) fn start_logging(format: LogFormat) {
     LOGS_JSON.store(format == LogFormat::Json, Ordering::Relaxed);
     let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
+    // It logs errors that we either overrule or explain ourselves.
+    let quiet = "rustls_platform_verifier=off".parse().into_iter();
+    let filter = filter.with_env_var("GGZBOT_LOG").from_env_lossy();
     let logger = tracing_subscriber::fmt()
-        .with_env_filter(filter.with_env_var("GGZBOT_LOG").from_env_lossy())
+        .with_env_filter(quiet.fold(filter, EnvFilter::add_directive))
         .with_writer(log_writer)
         .with_ansi(io::stderr().is_terminal() && is_capable_terminal() && terminal::has_colour())
         .log_internal_errors(false)

@@ -1,32 +1,25 @@
 //! One bot's life: it comes to the server, plays, and comes back when it has lost it.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{Mutex, Notify, mpsc, watch};
+use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::backoff::Backoff;
-use super::board::{Activity, StatusBoard};
+use super::board::Activity;
 use super::config::{Address, Bot};
-use super::connection::Dial;
 use super::error::BotError;
 use super::event::{Event, News};
-use super::guests::Guests;
-use super::kicks::{BarredTables, KICK_TIME};
+use super::kicks::KICK_TIME;
 use super::post::{Post, SERVER_BOT};
-use super::recorder::RecordFolder;
-use super::room_limits::RoomLimits;
 use super::session::Session;
+use super::shared::Shared;
 use super::visit::Visit;
-use super::{Report, Settings};
-use crate::game::guest::LobbyCommand;
 use crate::game::{Seed, Verdict};
 use crate::ggz::Level;
 use crate::pacing::until;
-use crate::results::{self, Played};
-use crate::think::Pool;
+use crate::results::Played;
 
 /// How long one slow login may hold up the next.
 const TURN_AT_DOOR: Duration = Duration::from_secs(1);
@@ -34,68 +27,6 @@ const TURN_AT_DOOR: Duration = Duration::from_secs(1);
 const GOOD_STAY: Duration = Duration::from_secs(30);
 /// How long a bot that is to stop waits for a server that is down, to finish its game.
 const LAST_OUTAGE: Duration = Duration::from_secs(15);
-
-/// What all bots share.
-pub(super) struct Shared {
-    pub record_folder: Option<Arc<RecordFolder>>,
-    pub pool: Pool,
-    pub dial: Dial,
-    pub board: Arc<StatusBoard>,
-    /// After how many games each bot leaves.
-    pub games: Option<u64>,
-    /// What a person types for the lobby.
-    pub commands: Option<Mutex<mpsc::UnboundedReceiver<LobbyCommand>>>,
-    /// Held during a launch on a ggzd, so that the next one knows how full the room is.
-    pub launching: Mutex<()>,
-    pub reloaded: Notify,
-    guests: std::sync::Mutex<Guests>,
-    barred_tables: std::sync::Mutex<BarredTables>,
-    room_limits: std::sync::Mutex<RoomLimits>,
-    results: Option<results::Sender>,
-    report: Report,
-    door: Mutex<()>,
-    seed: Seed,
-    seeds_drawn: AtomicU64,
-}
-
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Shared {
-    pub(super) fn new(settings: Settings) -> Self {
-        Self {
-            record_folder: settings.record_folder.map(Arc::new),
-            pool: settings.pool,
-            dial: settings.dial,
-            board: settings.board,
-            games: settings.games,
-            commands: settings.commands.map(Mutex::new),
-            launching: Mutex::default(),
-            reloaded: Notify::new(),
-            guests: Default::default(),
-            barred_tables: Default::default(),
-            room_limits: Default::default(),
-            results: settings.results,
-            report: settings.report,
-            door: Mutex::default(),
-            seed: settings.seed,
-            seeds_drawn: AtomicU64::new(0),
-        }
-    }
-
-    pub(super) fn guests(&self) -> MutexGuard<'_, Guests> {
-        lock(&self.guests)
-    }
-
-    pub(super) fn barred_tables(&self) -> MutexGuard<'_, BarredTables> {
-        lock(&self.barred_tables)
-    }
-
-    pub(super) fn room_limits(&self) -> MutexGuard<'_, RoomLimits> {
-        lock(&self.room_limits)
-    }
-}
 
 /// What a bot has been told to do. An order is never taken back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -189,7 +120,7 @@ impl Agent {
     }
 
     pub(super) fn draw_seed(&self) -> Seed {
-        self.shared.seed.derive("draw", self.shared.seeds_drawn.fetch_add(1, Ordering::Relaxed))
+        self.shared.draw_seed()
     }
 
     pub(super) fn post(&self) -> Option<Post> {

@@ -41,6 +41,10 @@ pub(super) struct Chat<'a> {
     pub text: &'a str,
 }
 
+pub(super) fn is_of_bot(text: &str) -> bool {
+    text.trim_start().starts_with(MARK)
+}
+
 fn line(kind: &str, to: Option<&str>, text: &str) -> Request {
     Request::Chat { kind: kind.into(), to: to.map(str::to_owned), text: format!("{MARK} {text}") }
 }
@@ -115,7 +119,7 @@ impl Manners {
         Chat { kind, from, text }: Chat<'_>,
     ) -> Option<Request> {
         let (bot, name) = (&agent.bot, &agent.bot.name);
-        let is_open = bot.chats && !text.trim_start().starts_with(MARK);
+        let is_open = bot.chats && !is_of_bot(text);
         let topic = topic(text, name, kind == "private").filter(|_| is_open)?;
         let is_known = ["normal", "table", "private"].contains(&kind) && check_name(from).is_ok();
         if !is_known || !is_person(agent, lobby, from) || !self.may_answer(from) {

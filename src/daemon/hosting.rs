@@ -12,6 +12,7 @@ use crate::ggz::control::{KnownTable, Lobby, Occupant, Request, TableInfo};
 
 /// A seat is not given to a bot while its player may only be connecting anew.
 const STAND_IN_DELAY: Duration = Duration::from_secs(30);
+const SETTLING_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct Hosting {
@@ -25,6 +26,11 @@ pub(super) struct Hosting {
 
 pub(super) fn is_owner(bot: &Bot, table: &KnownTable) -> bool {
     Description::read(&table.description).is_some_and(|it| it.host.eq_ignore_ascii_case(&bot.name))
+}
+
+/// ggzd shows an intruder in a seat before the table has sent them away.
+pub(super) fn is_unsettled(table: &KnownTable) -> bool {
+    table.changed_at.is_some_and(|time| Instant::now().into_std() < time + SETTLING_TIME)
 }
 
 fn stand_in_time(table: &KnownTable, seat: u32) -> Instant {
@@ -122,10 +128,10 @@ impl Hosting {
     fn new_description(&mut self, table: &KnownTable, is_in_game: bool) -> Option<String> {
         let current = self.description.as_ref().unwrap_or(&table.description);
         let mut players = Description::read(current)?.players;
-        if is_in_game {
+        if is_in_game && (players.is_empty() || !is_unsettled(table)) {
             players.retain(|_, name| !table.has_player(name));
             players.extend(table.players().map(|(seat, name)| (seat, name.to_owned())));
-        } else if table.has_open_seat() {
+        } else if !is_in_game && table.has_open_seat() {
             players = Players::new();
         }
         let text = description::with_players(current, &players);

@@ -23,6 +23,7 @@ mod room;
 mod room_limits;
 mod seating;
 mod session;
+mod shared;
 mod sitting;
 mod state;
 pub(crate) mod status;
@@ -47,10 +48,11 @@ use crate::game::Seed;
 use crate::game::guest::LobbyCommand;
 use crate::results;
 use crate::think::Pool;
-use agent::{Agent, Shared};
+use agent::Agent;
 use config::{Address, Bot};
 use error::BotError;
 use event::{Event, News};
+use shared::Shared;
 
 pub(crate) type Report = Box<dyn Fn(Event) + Send + Sync>;
 

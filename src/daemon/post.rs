@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::description;
+use super::description::{self, Description};
 use crate::ggz::Level;
 use crate::ggz::control::{KnownTable, Lobby, Occupant, Status};
 
@@ -67,6 +67,9 @@ impl Post {
                 _ => {}
             }
         }
+        let listed = Description::read(&table.description).into_iter().flat_map(|it| it.players);
+        self.others
+            .extend(listed.filter(|(seat, _)| table.seats.get(seat) == Some(&Occupant::Open)));
         self.others.remove(&self.seat);
         self.company.drain(..self.company.len().saturating_sub(Self::MOST_COMPANY));
     }

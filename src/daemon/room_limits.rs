@@ -27,8 +27,8 @@ pub(super) struct RoomLimits(BTreeMap<String, Refusal>);
 impl RoomLimits {
     pub(super) fn allows(&mut self, room: &str, tables: usize) -> bool {
         let Some(refusal) = self.0.get_mut(room) else { return true };
-        // The room has shown that it holds more.
-        refusal.tables = refusal.tables.max(tables);
+        // The room may show that it holds more. ggzd announces its last table, but never lists it.
+        refusal.tables = refusal.tables.max(tables.saturating_sub(1));
         tables < refusal.tables || refusal.time.elapsed() >= refusal.pause
     }
 
@@ -57,6 +57,7 @@ mod tests {
             tokio::time::advance(Duration::from_secs(3600)).await;
         }
         assert_eq!(refusals, 9);
+        assert!(!limits.allows("Reversi", 46) && !limits.allows("Reversi", 45));
         assert!(limits.allows("Reversi", 44) && limits.allows("Spades", 45));
     }
 }

@@ -111,11 +111,14 @@ mod tests {
 
     #[test]
     fn the_sample_is_written_back_and_a_foreign_file_is_not_touched() {
-        let sample = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/state/v1.json"));
-        let (sample, folder) = (sample.unwrap(), tempfile::tempdir().unwrap());
+        let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/state");
+        let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("state");
-        write(&path, &parse(&sample).unwrap()).unwrap();
-        assert_eq!(std::fs::read(&path).unwrap(), sample);
+        for name in ["v1-in-game.json", "v1.json"] {
+            let sample = std::fs::read(samples.join(name)).unwrap();
+            write(&path, &parse(&sample).unwrap()).unwrap();
+            assert_eq!(std::fs::read(&path).unwrap(), sample);
+        }
         let opened = StateFile::open(path.clone()).unwrap().unwrap();
         assert!(opened.posts.len() == 1 && StateFile::open(path.clone()).is_err());
         drop(opened);

@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 use tokio::task::{self, JoinSet};
 use tokio::time::{Instant, MissedTickBehavior};
 
-use super::agent::{Agent, Order, Shared};
+use super::agent::{Agent, Order};
 use super::board::{Activity, Demand, key};
 use super::config::{Bot, JoinPolicy, Plan};
 use super::error::BotError;
@@ -16,6 +16,7 @@ use super::event::News;
 use super::further_tables::{FurtherTables, Login, Step};
 use super::post::Post;
 use super::room_limits::RoomLimits;
+use super::shared::Shared;
 use super::state::Posts;
 use super::{Roster, Settings};
 use crate::game::text::join;

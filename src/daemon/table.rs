@@ -5,17 +5,19 @@ use std::time::Duration;
 use tokio::time::{Instant, timeout};
 
 use super::board::Demand;
+use super::chat::is_of_bot;
 use super::company::Company;
 use super::connection::Connection;
 use super::departure::Departure;
+use super::description::Description;
 use super::error::BotError;
-use super::hosting::{Hosting, is_owner};
+use super::hosting::{Hosting, is_owner, is_unsettled};
 use super::patience::{Patience, Verdict};
 use super::people::is_person;
 use super::post::Post;
 use super::session::{QUIET_TIME, Session};
 use super::sitting::Sitting;
-use crate::ggz::control::{Channel, Reply};
+use crate::ggz::control::{Channel, KnownTable, Reply};
 use crate::pacing::until;
 use crate::think::or_never;
 
@@ -89,8 +91,11 @@ impl Table<'_> {
                     Verdict::Idle => return Ok(Departure::Idle),
                     Verdict::Unanswered => return Ok(Departure::Unanswered),
                 };
-            let has_empty_seat = self.session.lobby.seats().any(|seat| !seat.is_filled());
-            let recheck = has_empty_seat.then(|| Instant::now() + RECHECK);
+            let is_changing = |table: &KnownTable| {
+                is_unsettled(table) || table.seats.values().any(|seat| !seat.is_filled())
+            };
+            let changing = self.session.lobby.own_table().filter(|it| is_changing(it));
+            let recheck = changing.map(|_| Instant::now() + RECHECK);
             let alarm = [alarm, recheck, Some(quiet_since + QUIET_TIME)].into_iter().flatten();
             tokio::select! {
                 // The end of a game must be read before the leave that may follow it.
@@ -163,7 +168,7 @@ impl Table<'_> {
                 let leavers = table.seats.iter().filter_map(|(_, seat)| seat.player());
                 leavers.filter(|_| action == "leave").for_each(|name| self.tell_of_absence(name));
             }
-            Reply::Chat { from, .. } if self.company.has_person(from) => {
+            Reply::Chat { from, text, .. } if self.company.has_person(from) && !is_of_bot(text) => {
                 self.patience.note_sign();
                 self.look_at_seats();
             }
@@ -205,8 +210,10 @@ impl Table<'_> {
 
     fn tell_of_absence(&mut self, name: &str) {
         let Session { agent, lobby, .. } = &*self.session;
-        let is_host = lobby.own_table().is_some_and(|table| is_owner(&agent.bot, table));
-        if is_host && self.was_in_game && is_person(agent, lobby, name) {
+        let own = lobby.own_table().filter(|table| is_owner(&agent.bot, table));
+        let is_player =
+            own.and_then(|it| Description::read(&it.description)?.seat_of(name)).is_some();
+        if is_player && self.was_in_game && is_person(agent, lobby, name) {
             let own = &agent.bot.name;
             let text = format!(
                 "{name} has left, and the game waits. Say \"{own}: stand in\" to let a bot play until {name} is back."

@@ -7,6 +7,7 @@ use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair}
 use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
+use tokio_rustls::rustls::crypto::aws_lc_rs;
 use tokio_rustls::rustls::pki_types::PrivateKeyDer;
 
 use crate::support::{Folder, PATIENCE, Ran, SOLO, config, serve};
@@ -27,7 +28,8 @@ fn proxy(
     key: &KeyPair,
 ) -> (String, Arc<AtomicUsize>) {
     let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
-    let builder = ServerConfig::builder().with_no_client_auth();
+    let builder = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into());
+    let builder = builder.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
     let config = builder.with_single_cert(vec![certificate.der().clone()], key).unwrap();
     let (acceptor, count) = (TlsAcceptor::from(Arc::new(config)), Arc::<AtomicUsize>::default());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().unwrap();
@@ -92,7 +94,8 @@ fn a_self_signed_certificate_serves_if_it_is_in_the_file_valid_and_of_the_name()
         (proxy(&server, &certificate, &key).0, certificate.pem())
     };
     let (address, own) = with(parameters("127.0.0.1", true));
-    assert_eq!(run(&address, &own).events("game_over").len(), 1);
+    let ran = run(&address, &own);
+    assert!(ran.events("game_over").len() == 1 && !ran.err.contains("ERROR"), "{ran:?}");
     let (misnamed, other) = with(parameters("example.org", true));
     run(&misnamed, &other).failed(1, "not valid for name");
     run(&address, &other).failed(1, "`ca_file` adds one");

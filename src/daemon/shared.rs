@@ -1,0 +1,84 @@
+//! What all bots share.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, MutexGuard, PoisonError};
+
+use tokio::sync::{Mutex, Notify, mpsc};
+
+use super::board::StatusBoard;
+use super::connection::Dial;
+use super::guests::Guests;
+use super::kicks::BarredTables;
+use super::recorder::RecordFolder;
+use super::room_limits::RoomLimits;
+use super::{Report, Settings};
+use crate::game::Seed;
+use crate::game::guest::LobbyCommand;
+use crate::results;
+use crate::think::Pool;
+
+pub(super) struct Shared {
+    pub record_folder: Option<Arc<RecordFolder>>,
+    pub pool: Pool,
+    pub dial: Dial,
+    pub board: Arc<StatusBoard>,
+    /// After how many games each bot leaves.
+    pub games: Option<u64>,
+    /// What a person types for the lobby.
+    pub commands: Option<Mutex<mpsc::UnboundedReceiver<LobbyCommand>>>,
+    /// Held during a launch on a ggzd, so that the next one knows how full the room is.
+    pub launching: Mutex<()>,
+    pub reloaded: Notify,
+    guests: std::sync::Mutex<Guests>,
+    barred_tables: std::sync::Mutex<BarredTables>,
+    room_limits: std::sync::Mutex<RoomLimits>,
+    pub results: Option<results::Sender>,
+    pub report: Report,
+    /// Held during a login.
+    pub door: Mutex<()>,
+    seed: Seed,
+    seeds_drawn: AtomicU64,
+}
+
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Shared {
+    pub(super) fn new(settings: Settings) -> Self {
+        Self {
+            record_folder: settings.record_folder.map(Arc::new),
+            pool: settings.pool,
+            dial: settings.dial,
+            board: settings.board,
+            games: settings.games,
+            commands: settings.commands.map(Mutex::new),
+            launching: Mutex::default(),
+            reloaded: Notify::new(),
+            guests: Default::default(),
+            barred_tables: Default::default(),
+            room_limits: Default::default(),
+            results: settings.results,
+            report: settings.report,
+            door: Mutex::default(),
+            seed: settings.seed,
+            seeds_drawn: AtomicU64::new(0),
+        }
+    }
+
+    pub(super) fn draw_seed(&self) -> Seed {
+        self.seed.derive("draw", self.seeds_drawn.fetch_add(1, Ordering::Relaxed))
+    }
+
+    pub(super) fn guests(&self) -> MutexGuard<'_, Guests> {
+        lock(&self.guests)
+    }
+
+    pub(super) fn barred_tables(&self) -> MutexGuard<'_, BarredTables> {
+        lock(&self.barred_tables)
+    }
+
+    pub(super) fn room_limits(&self) -> MutexGuard<'_, RoomLimits> {
+        lock(&self.room_limits)
+    }
+}
