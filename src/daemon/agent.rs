@@ -7,7 +7,7 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::backoff::Backoff;
-use super::board::Activity;
+use super::board::{Activity, Demand};
 use super::config::{Address, Bot};
 use super::error::BotError;
 use super::event::{Event, News};
@@ -276,16 +276,23 @@ impl Agent {
         self.set_activity(Activity::Connecting);
         let stay = visit.end(stay).await;
         if let Err(kick @ BotError::Kicked { .. }) = &stay {
+            self.shared.kicks().bar_hosts();
             self.abandon_game(kick);
             self.give_up_post();
         }
+        let is_in_game = self.is_in_game();
+        let demand =
+            Demand { is_full: is_in_game, is_in_use: is_in_game, has_waiting_person: false };
+        self.shared.board.set_demand(&self.bot.name, demand);
         stay
     }
 
     fn gives_up_at(&self, error: &BotError, has_arrived: bool) -> bool {
         let is_further_host = self.bot.further_table_of.is_some();
         match error {
-            BotError::Kicked { .. } => self.bot.is_person() || self.shared.games.is_some(),
+            BotError::Kicked { .. } => {
+                self.bot.is_person() || is_further_host || self.shared.games.is_some()
+            }
             // A certificate that has been good may have run out, and will be renewed.
             _ if error.is_bad_certificate() => !has_arrived,
             // Another name can serve for a further table.

@@ -14,26 +14,44 @@ pub(super) const KICK_TIME: Duration = Duration::from_secs(3600);
 /// ggzd ends a kicked player's connection when it next looks at it, at the latest for its ping.
 const CLOSING_TIME: Duration = Duration::from_secs(15);
 
-/// The tables from which a bot was removed. None of our bots goes there uninvited.
 #[derive(Default)]
-pub(super) struct BarredTables(BTreeMap<(String, u32), (String, Instant)>);
+pub(super) struct Kicks {
+    /// The tables from which a bot was removed, by room and id. None of ours goes there uninvited.
+    tables: BTreeMap<(String, u32), (String, Instant)>,
+    /// When a bot was last kicked from the server or from its own table.
+    last_of_host: Option<Instant>,
+}
 
-impl BarredTables {
-    pub(super) fn add(&mut self, room: &str, id: u32, description: &str) {
+impl Kicks {
+    pub(super) fn bar_table(&mut self, room: &str, id: u32, description: &str) {
         let now = Instant::now();
-        self.0.retain(|_, (_, end)| now < *end);
-        self.0.insert((room.to_owned(), id), (identity(description).to_owned(), now + KICK_TIME));
+        self.tables.retain(|_, (_, end)| now < *end);
+        let bar = (identity(description).to_owned(), now + KICK_TIME);
+        self.tables.insert((room.to_owned(), id), bar);
     }
 
     /// The table has ended, and its id will be another's.
-    pub(super) fn remove(&mut self, room: &str, id: u32) {
-        self.0.remove(&(room.to_owned(), id));
+    pub(super) fn forget_table(&mut self, room: &str, id: u32) {
+        self.tables.remove(&(room.to_owned(), id));
     }
 
-    pub(super) fn has(&self, room: &str, id: u32, table: &KnownTable) -> bool {
-        self.0.get(&(room.to_owned(), id)).is_some_and(|(description, end)| {
+    pub(super) fn is_table_barred(&self, room: &str, id: u32, table: &KnownTable) -> bool {
+        self.tables.get(&(room.to_owned(), id)).is_some_and(|(description, end)| {
             description == identity(&table.description) && Instant::now() < *end
         })
+    }
+
+    pub(super) fn bar_hosts(&mut self) {
+        self.last_of_host = Some(Instant::now());
+    }
+
+    pub(super) fn forgive_hosts(&mut self) {
+        self.last_of_host = None;
+    }
+
+    /// Whether no further table may be opened.
+    pub(super) fn is_host_barred(&self) -> bool {
+        self.last_of_host.is_some_and(|time| time.elapsed() < KICK_TIME)
     }
 }
 

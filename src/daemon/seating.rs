@@ -49,8 +49,9 @@ fn standing(table: &KnownTable, doubts_status: bool, now: Instant) -> Option<Sta
     };
     let description = Description::read(&table.description);
     let lists_players = description.as_ref().is_some_and(|it| !it.players.is_empty());
-    // A host of ours keeps its description up for as long as it sits there.
-    if is_waiting && !lists_players && description.is_some_and(|it| table.has_player(it.host)) {
+    // A host of ours keeps its description up for as long as it sits there. The status is less
+    // sure, since 0.0.14 never announces that a table waits again.
+    if !lists_players && description.is_some_and(|it| table.has_player(it.host)) {
         return Some(Standing { is_in_play: false, awaits_return: false });
     }
     let unseen = table.listed_at.filter(|_| lists_players || doubts_status);

@@ -8,7 +8,7 @@ use tokio::sync::{Mutex, Notify, mpsc};
 use super::board::StatusBoard;
 use super::connection::Dial;
 use super::guests::Guests;
-use super::kicks::BarredTables;
+use super::kicks::Kicks;
 use super::recorder::RecordFolder;
 use super::room_limits::RoomLimits;
 use super::{Report, Settings};
@@ -30,7 +30,7 @@ pub(super) struct Shared {
     pub launching: Mutex<()>,
     pub reloaded: Notify,
     guests: std::sync::Mutex<Guests>,
-    barred_tables: std::sync::Mutex<BarredTables>,
+    kicks: std::sync::Mutex<Kicks>,
     room_limits: std::sync::Mutex<RoomLimits>,
     pub results: Option<results::Sender>,
     pub report: Report,
@@ -56,7 +56,7 @@ impl Shared {
             launching: Mutex::default(),
             reloaded: Notify::new(),
             guests: Default::default(),
-            barred_tables: Default::default(),
+            kicks: Default::default(),
             room_limits: Default::default(),
             results: settings.results,
             report: settings.report,
@@ -74,8 +74,8 @@ impl Shared {
         lock(&self.guests)
     }
 
-    pub(super) fn barred_tables(&self) -> MutexGuard<'_, BarredTables> {
-        lock(&self.barred_tables)
+    pub(super) fn kicks(&self) -> MutexGuard<'_, Kicks> {
+        lock(&self.kicks)
     }
 
     pub(super) fn room_limits(&self) -> MutexGuard<'_, RoomLimits> {

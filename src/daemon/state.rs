@@ -51,10 +51,11 @@ pub(crate) struct InUse(PathBuf);
 impl StateFile {
     /// `None` if another file is in its place. That is left as it is, and the bots play on.
     pub(crate) fn open(path: PathBuf) -> Result<Option<Self>, InUse> {
-        let _lock = match LockFile::beside(&path) {
+        let is_device = path.exists() && !path.is_file();
+        let _lock = match (!is_device).then(|| LockFile::beside(&path)).transpose() {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Err(InUse(path)),
             // Where no lock can be made, the state cannot be written either, which is reported.
-            lock => lock.ok(),
+            lock => lock.ok().flatten(),
         };
         match text_file::read(&path, SIZE_LIMIT).and_then(|text| parse(text.as_bytes())) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {

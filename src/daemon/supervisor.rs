@@ -155,9 +155,16 @@ impl Supervisor {
             return;
         }
         let Self { members, further_tables, shared, .. } = self;
+        // A run that counts its games is no service, and a kick is not dodged under a new name.
+        let may_open = shared.games.is_none() && !shared.kicks().is_host_barred();
         let mut steps = Vec::new();
         for Member { agent, state } in members.values() {
-            let bot = &agent.bot;
+            // A host that finishes its game after a reload has guests served by its successor.
+            let (host, is_active) = match state {
+                State::Retiring(Some(successor)) => (successor, true),
+                _ => (agent, matches!(state, State::Running)),
+            };
+            let bot = &host.bot;
             if bot.tables < 2 || bot.further_table_of.is_some() {
                 continue;
             }
@@ -170,13 +177,11 @@ impl Supervisor {
                 }
                 Some(_) => Login::Taken,
             };
-            // A run that counts its games is no service, and a host that has ended sees nobody.
-            let takes_guests = matches!(state, State::Running) && shared.games.is_none();
+            let takes_guests = is_active && may_open;
             let first =
                 if takes_guests { shared.board.demand(&bot.name) } else { Demand::default() };
-            steps.extend(
-                further_tables.steps(bot, first, login).into_iter().map(|it| (agent.clone(), it)),
-            );
+            let own = further_tables.steps(bot, first, login);
+            steps.extend(own.into_iter().map(|step| (host.clone(), step)));
         }
         for (host, step) in steps {
             match step {
@@ -224,6 +229,7 @@ impl Supervisor {
         }
         self.shutdown_time = roster.shutdown_time;
         *self.shared.room_limits() = RoomLimits::default();
+        self.shared.kicks().forgive_hosts();
         self.shared.reloaded.notify_waiters();
         let (agents, mut successors) = (self.agents(roster), BTreeMap::new());
         let keys: Vec<String> = agents.iter().map(|agent| key(&agent.bot.name)).collect();

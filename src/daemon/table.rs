@@ -33,6 +33,8 @@ pub(super) struct GameChannel {
     pub channel: Channel,
     /// Game bytes that came with the acknowledgement.
     pub early: Vec<u8>,
+    /// When a move last came over it, or when it was opened.
+    pub last_move: Instant,
 }
 
 struct Table<'a> {
@@ -69,6 +71,10 @@ impl Table<'_> {
         let (mut quiet_since, mut owes_answer) = (Instant::now(), !line.channel.has_game_bytes());
         loop {
             self.follow_game(games_left);
+            if std::mem::take(&mut self.sitting.has_progressed) {
+                line.last_move = Instant::now();
+                self.patience.note_sign();
+            }
             if *games_left == 0 {
                 self.sitting.finish_jobs(&self.company).await;
                 return Ok(Departure::Done);
@@ -145,9 +151,6 @@ impl Table<'_> {
             sitting.handle(happening, games_left);
         }
         sitting.start_job(company);
-        if std::mem::take(&mut sitting.has_progressed) {
-            self.patience.note_sign();
-        }
         if std::mem::take(&mut sitting.has_restarted) {
             session.announce(
                 "The server has reset the board, so that game is lost. This is a new one.",

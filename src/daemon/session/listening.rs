@@ -41,7 +41,7 @@ impl Session {
             }
             Reply::TableUpdate { action, table, .. } if action == "delete" => {
                 let (room, shared) = (self.room_name(), &self.agent.shared);
-                table.id.into_iter().for_each(|id| shared.barred_tables().remove(room, id));
+                table.id.into_iter().for_each(|id| shared.kicks().forget_table(room, id));
             }
             Reply::Result { action, code } => {
                 user::refusal(action, code).into_iter().for_each(|it| self.agent.notify(it));

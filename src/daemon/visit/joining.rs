@@ -104,7 +104,7 @@ impl Visit {
             let policy = if is_sent { JoinPolicy::Any } else { policy };
             let claim = Seeker { policy, is_sent, ..seeker }.claim(table, now.into_std())?;
             let is_invited = is_sent || claim == Claim::Reserved;
-            let is_barred = !is_invited && agent.shared.barred_tables().has(room, id, table);
+            let is_barred = !is_invited && agent.shared.kicks().is_table_barred(room, id, table);
             let is_allowed = !is_barred && !self.shunned.contains_key(&table.serial);
             let is_meant = chosen.is_none_or(|it| it == id);
             (is_allowed && is_meant).then_some((!is_sent, claim, table.serial, id))
@@ -124,7 +124,7 @@ impl Visit {
             let first = lobby.tables.iter().find(|(id, table)| {
                 is_in_play(table, now)
                     && table.players().next().is_some()
-                    && !agent.shared.barred_tables().has(self.session.room_name(), **id, table)
+                    && !agent.shared.kicks().is_table_barred(self.session.room_name(), **id, table)
             });
             match (agent.chosen_table().or(first.map(|(&id, _)| id)), &self.channel) {
                 (None, _) => self.look_again().await?,

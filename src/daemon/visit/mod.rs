@@ -11,7 +11,7 @@ use tokio::time::{Instant, timeout};
 
 use super::backoff::Backoff;
 use super::board::Demand;
-use super::config::Plan;
+use super::config::{DEFAULT_IDLE_TIME, Plan};
 use super::connection::{Connection, Purpose};
 use super::departure::Departure;
 use super::error::BotError;
@@ -65,7 +65,14 @@ impl Visit {
             let Some(channel) = &mut self.channel else { continue };
             let (before, arrival) = (*games_left, Instant::now());
             let departure = table::play(&mut self.session, channel, games_left).await?;
+            let has_slept = channel.last_move.elapsed() >= DEFAULT_IDLE_TIME;
+            let is_over = matches!(departure, Departure::Deserted | Departure::Idle);
             self.depart(departure, table).await?;
+            // A person who has walked away must not be seated at one new game after another.
+            if agent.bot.is_person() && agent.bot.plan != Plan::Watch && has_slept && is_over {
+                let reason = "your table has closed after a long pause; come again for a new game";
+                return Err(BotError::NoTable(reason.to_owned()));
+            }
             if *games_left < before || arrival.elapsed() > ANSWER_TIME {
                 self.backoff.reset();
             } else {
@@ -108,7 +115,7 @@ impl Visit {
             (Some(_), _) => {
                 let now = self.session.lobby.tables.get(&id).filter(|it| it.serial == table.serial);
                 let room = self.session.room_name();
-                now.inspect(|it| agent.shared.barred_tables().add(room, id, &it.description));
+                now.inspect(|it| agent.shared.kicks().bar_table(room, id, &it.description));
             }
             _ if departure.is_trouble() => self.shun(table.serial, AFTER_TROUBLE),
             _ if matches!(departure, Departure::TurnedAway) => self.shun(table.serial, RETURN_TIME),
@@ -174,7 +181,7 @@ impl Visit {
             while !channel.is_ready() {
                 early = channel.receive(&connection.receive().await?)?;
             }
-            Ok(GameChannel { connection, channel, early })
+            Ok(GameChannel { connection, channel, early, last_move: Instant::now() })
         };
         let opened = self.session.serving(timeout(ANSWER_TIME, opening)).await?;
         self.channel = Some(opened.unwrap_or(Err(BotError::Silent("channel")))?);
