@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE", default_value = DEFAULT_CONFIG, conflicts_with = "file")]
     config: PathBuf,
     /// How far back to count, such as 24h, 30d or 1year
-    #[arg(long, value_name = "TIME", default_value = "7d", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "7d", value_parser = period)]
     since: Duration,
     /// Only this game
     #[arg(long)]
@@ -34,6 +34,10 @@ pub(super) struct Arguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+}
+
+fn period(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text).map_err(|_| "expected a length of time, such as 24h or 30d")
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {

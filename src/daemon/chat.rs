@@ -9,6 +9,7 @@ use super::agent::Agent;
 use super::config::Plan;
 use super::hosting::{Hosting, is_owner};
 use super::people::is_person;
+use super::stock;
 use super::topic::{Change, Topic, topic};
 use crate::ggz::Level;
 use crate::ggz::control::{Lobby, Occupant, Request, check_name};
@@ -43,6 +44,13 @@ pub(super) struct Chat<'a> {
 
 pub(super) fn is_of_bot(text: &str) -> bool {
     text.trim_start().starts_with(MARK)
+}
+
+/// For people who would wait at the bot's own table until its seats fill.
+pub(super) fn filling_hint(agent: &Agent, lobby: &Lobby) -> Option<String> {
+    let (bot, table) = (&agent.bot, lobby.own_table()?);
+    let can_fill = is_owner(bot, table) && table.seats.values().any(|seat| !seat.is_filled());
+    can_fill.then(|| format!(" Say \"{}: stand in\" to give the empty seats to bots.", bot.name))
 }
 
 fn line(kind: &str, to: Option<&str>, text: &str) -> Request {
@@ -106,7 +114,9 @@ impl Manners {
         drop(guests);
         if !new.is_empty() {
             self.remember(&new);
-            lines.push(format!("Hello {}! I am a bot; say \"{name}: help\".", new.join(", ")));
+            let hint = filling_hint(agent, lobby).unwrap_or_default();
+            let new = new.join(", ");
+            lines.push(format!("Hello {new}! I am a bot; say \"{name}: help\".{hint}"));
         }
         lines.iter().filter_map(|text| self.tell(agent, lobby, text)).collect()
     }
@@ -122,7 +132,9 @@ impl Manners {
         let is_open = bot.chats && !is_of_bot(text);
         let topic = topic(text, name, kind == "private").filter(|_| is_open)?;
         let is_known = ["normal", "table", "private"].contains(&kind) && check_name(from).is_ok();
-        if !is_known || !is_person(agent, lobby, from) || !self.may_answer(from) {
+        // A player of the bot's own table is always obeyed, if not always answered.
+        let is_seated = lobby.own_table().is_some_and(|table| table.has_player(from));
+        if !is_known || !is_person(agent, lobby, from) || !is_seated && !self.may_answer(from) {
             return None;
         }
         let text = match topic {
@@ -143,19 +155,16 @@ impl Manners {
                 bot.strategy_name()
             ),
             Topic::Play => self.invited(agent, lobby, from),
-            Topic::Level(change) => change_level(agent, from, change),
+            Topic::Level(change) => change_level(agent, lobby, from, change),
             Topic::StandIn => match lobby.own_table() {
                 None => self.invited(agent, lobby, from),
-                Some(table) if !table.has_player(from) => {
-                    "Only my table's players can ask that.".into()
-                }
-                Some(table) if is_owner(bot, table) || lobby.is_embedded() => hosting.fill(table),
-                Some(_) => {
-                    "Only the table's host can do that. A free bot comes if you ask it to play."
-                        .into()
-                }
+                Some(table) if is_seated => hosting.fill(bot, lobby, table),
+                Some(_) => "Only my table's players can ask that.".to_owned(),
             },
         };
+        if is_seated && !self.speech.spend(1) {
+            return None;
+        }
         Some(line(kind, (kind == "private").then_some(from), &text))
     }
 
@@ -177,7 +186,7 @@ impl Manners {
                 format!("I sit at table {id}, and it has a free seat.")
             }
             (Some(id), _) if agent.bot.tables > 1 => format!(
-                "I am busy at table {id}. Another table opens for you, unless all {} are taken.",
+                "I am busy at table {id}. I open up to {} tables, so take the next free seat.",
                 agent.bot.tables
             ),
             (Some(id), _) => format!("I am busy at table {id}."),
@@ -185,14 +194,14 @@ impl Manners {
             (None, _) if is_promised => "I am promised to another table.".to_owned(),
             (None, _) => {
                 self.invitation = Some((from.to_owned(), Instant::now() + INVITATION_TIME));
-                format!("Gladly, {from}. I come when you sit at a table with a free seat.")
+                format!("Gladly, {from}. I come as soon as a seat at your table is free for me.")
             }
         }
     }
 }
 
 /// The level holds wherever the person sits with our bots, from their next move on.
-fn change_level(agent: &Agent, person: &str, change: Change) -> String {
+fn change_level(agent: &Agent, lobby: &Lobby, person: &str, change: Change) -> String {
     let bot = &agent.bot;
     if !bot.has_levels {
         return "I play at one level only.".to_owned();
@@ -209,7 +218,10 @@ fn change_level(agent: &Agent, person: &str, change: Change) -> String {
     };
     levels.set(person, bot.game, level);
     let now = if current == Some(level) { "already" } else { "now" };
+    let has_stock_bots = stock::is_stock(lobby) && lobby.seats().any(Occupant::is_bot);
+    let exception = if has_stock_bots { " The server's own bots cannot be changed." } else { "" };
     format!(
-        "Your opponents {now} play at the level {level}, {person}. The levels are easy, medium and best."
+        "When you play with me, your opponents {now} play at the level {level}, {person}. \
+         There are easy, medium and best.{exception}"
     )
 }

@@ -17,6 +17,7 @@ pub(super) enum Departure {
     /// The table has sent it away without a word, as ours do when a seat is somebody else's.
     TurnedAway,
     Deserted,
+    GivenUp,
     Idle,
     Unanswered,
     Stuck,
@@ -61,6 +62,7 @@ impl fmt::Display for Departure {
             Self::Unseated { reason, .. } => write!(f, "the server ended the table ({reason})"),
             Self::TurnedAway => f.write_str("the table keeps that seat for another player"),
             Self::Deserted => f.write_str("a player has gone, and play cannot go on"),
+            Self::GivenUp => f.write_str("its host has given the game up"),
             Self::Idle => f.write_str("nothing has happened there for the `idle_time`"),
             Self::Unanswered => f.write_str("nobody has moved or answered"),
             Self::Stuck => f.write_str("the server accepts none of the moves"),

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use crate::game::text::join;
 use crate::ggz::control::check_name;
 
+const BOT: &str = "is a bot";
 const MARK: &str = " (ggzbot)";
 const PLAYERS: &str = "; playing: ";
 const GIVEN_UP: &str = "; abandoned";
@@ -17,6 +18,7 @@ pub(super) type Players = BTreeMap<u32, String>;
 
 pub(super) struct Description<'a> {
     pub host: &'a str,
+    pub is_of_bot: bool,
     pub players: Players,
 }
 
@@ -31,7 +33,7 @@ impl<'a> Description<'a> {
         };
         let players = text.split_once(PLAYERS).map_or("", |(_, players)| players);
         let players = players.split(' ').filter_map(player).collect();
-        rest.contains('#').then_some(Self { host, players })
+        rest.contains('#').then_some(Self { host, is_of_bot: rest.starts_with(BOT), players })
     }
 
     pub(super) fn seat_of(&self, name: &str) -> Option<u32> {
@@ -40,7 +42,7 @@ impl<'a> Description<'a> {
 }
 
 pub(super) fn of_new_table(host: &str, is_person: bool, tag: u64) -> String {
-    let what = if is_person { "plays in person" } else { "is a bot" };
+    let what = if is_person { "plays in person" } else { BOT };
     format!("{host} {what} #{:06x}{MARK}", tag & 0xff_ffff)
 }
 

@@ -13,7 +13,9 @@ use crate::tls;
 pub(crate) enum BotError {
     #[error("cannot reach {address}: {}", reachability(.cause))]
     Unreachable { address: Address, cause: io::Error },
-    #[error("{0} does not greet us as a GGZ server does; check the port")]
+    #[error(
+        "{0} does not greet us as a GGZ server does; check the port, and whether it needs `tls://`"
+    )]
     NotGgz(Address),
     #[error("the server speaks control protocol {0}, and ggzbot speaks 10")]
     Version(u32),

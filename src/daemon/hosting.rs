@@ -8,6 +8,7 @@ use tokio::time::Instant;
 use super::config::Bot;
 use super::description::{self, Description, Players};
 use super::guests::Wish;
+use super::stock;
 use crate::ggz::control::{KnownTable, Lobby, Occupant, Request, TableInfo};
 
 /// A seat is not given to a bot while its player may only be connecting anew.
@@ -54,8 +55,21 @@ pub(super) fn give_up(bot: &Bot, lobby: &Lobby) -> Option<Request> {
 }
 
 impl Hosting {
-    /// Gives every empty seat to a bot, and says how that will go.
-    pub(super) fn fill(&mut self, table: &KnownTable) -> String {
+    /// Gives every empty seat to a bot if that is in our power, and says how it will go.
+    pub(super) fn fill(&mut self, bot: &Bot, lobby: &Lobby, table: &KnownTable) -> String {
+        let host = Description::read(&table.description).map(|it| it.host);
+        match host.filter(|host| table.has_player(host)) {
+            _ if !stock::takes_stand_ins(bot, lobby) && !table.vacated.is_empty() => {
+                return "No bot can stand in at this server's Reversi.".to_owned();
+            }
+            _ if is_owner(bot, table) => {}
+            Some(host) => return format!("Only the table's host can seat a bot, so ask {host}."),
+            None if lobby.is_embedded() => {}
+            None => {
+                return "Only the table's host can seat a bot. Ask a free one of the room to play."
+                    .to_owned();
+            }
+        }
         let empty = table.seats.iter().filter(|(_, occupant)| !occupant.is_filled());
         self.stand_ins = empty.map(|(&seat, _)| seat).collect();
         let last = self.stand_ins.iter().map(|&seat| stand_in_time(table, seat)).max();
@@ -85,7 +99,7 @@ impl Hosting {
         let Some(table) = lobby.own_table() else { return Vec::new() };
         let (mut seats, mut requests) = (self.due_stand_ins(table), Vec::new());
         if is_owner(bot, table) {
-            if lobby.game().is_some_and(|game| !game.named_bots.is_empty()) {
+            if !stock::is_stock(lobby) {
                 seats.extend(self.changed_levels(bot, table, wish));
             }
             requests.extend(self.new_description(table, is_in_game).map(|it| describe(lobby, it)));
@@ -115,8 +129,9 @@ impl Hosting {
             let level = wish.filter(|wish| !bot.wire.are_partners(seat, wish.seat));
             let wanted =
                 level.map_or(planned.clone(), |it| Occupant::Bot(it.level.bot_name().into()));
-            let is_bot = planned.is_bot() && table.seats.get(&seat).is_some_and(Occupant::is_bot);
-            if is_bot && wanted != *self.levels.get(&seat).unwrap_or(planned) {
+            // ggzd goes on showing the name that a bot had at the launch.
+            let shown = table.seats.get(&seat).filter(|it| it.is_bot() && planned.is_bot());
+            if shown.is_some_and(|shown| wanted != *self.levels.get(&seat).unwrap_or(shown)) {
                 self.levels.insert(seat, wanted.clone());
                 changes.push((seat, wanted));
             }

@@ -27,6 +27,7 @@ mod shared;
 mod sitting;
 mod state;
 pub(crate) mod status;
+mod stock;
 mod supervisor;
 mod table;
 mod topic;
@@ -47,13 +48,15 @@ pub(crate) use supervisor::{Command, run};
 use crate::game::Seed;
 use crate::game::guest::LobbyCommand;
 use crate::results;
-use crate::think::Pool;
+use crate::think::{Pool, Running};
 use agent::Agent;
 use config::{Address, Bot};
 use error::BotError;
 use event::{Event, News};
 use shared::Shared;
 
+/// Asks a person whose table has ended for another game, and waits for a yes.
+pub(crate) type Consent = Box<dyn Fn() -> Running<()> + Send + Sync>;
 pub(crate) type Report = Box<dyn Fn(Event) + Send + Sync>;
 
 #[cfg(any(test, fuzzing))]
@@ -86,6 +89,7 @@ pub(crate) struct Settings {
     pub results: Option<results::Sender>,
     /// What a person types for the lobby.
     pub commands: Option<mpsc::UnboundedReceiver<LobbyCommand>>,
+    pub consent: Option<Consent>,
     pub board: Arc<StatusBoard>,
     pub pool: Pool,
     pub dial: Dial,
@@ -97,13 +101,14 @@ impl Settings {
     /// To play for ever, over TCP, and keep nothing.
     pub(crate) fn new(pool: Pool, report: Report) -> Self {
         let (board, dial, seed) = (StatusBoard::new(), connection::dial_tcp(), Seed::fresh());
-        let (games, record_folder, state_file, results, commands) = Default::default();
+        let (games, record_folder, state_file, results, commands, consent) = Default::default();
         Self {
             games,
             record_folder,
             state_file,
             results,
             commands,
+            consent,
             board,
             pool,
             dial,

@@ -87,12 +87,11 @@ impl Post {
             && is_familiar
     }
 
-    /// Only a person takes a seat back from a bot. A bot's seat is its owner's to give away.
-    pub(super) fn fate(&self, lobby: &Lobby, name: &str, is_person: bool) -> Fate {
+    pub(super) fn fate(&self, lobby: &Lobby, name: &str, replaces_stand_in: bool) -> Fate {
         let tables = lobby.tables.iter().filter(|(id, table)| self.is_at(**id, table, name));
         let mut fates = tables.filter_map(|(&id, table)| match table.seats.get(&self.seat)? {
             Occupant::Open | Occupant::Abandoned(_) => Some(Fate::Waiting(id)),
-            Occupant::Bot(_) if is_person => Some(Fate::Waiting(id)),
+            Occupant::Bot(_) if replaces_stand_in => Some(Fate::Waiting(id)),
             Occupant::Player(own) if own.eq_ignore_ascii_case(name) => Some(Fate::StillOurs),
             _ => None,
         });

@@ -11,7 +11,7 @@ use super::guests::Guests;
 use super::kicks::Kicks;
 use super::recorder::RecordFolder;
 use super::room_limits::RoomLimits;
-use super::{Report, Settings};
+use super::{Consent, Report, Settings};
 use crate::game::Seed;
 use crate::game::guest::LobbyCommand;
 use crate::results;
@@ -26,6 +26,7 @@ pub(super) struct Shared {
     pub games: Option<u64>,
     /// What a person types for the lobby.
     pub commands: Option<Mutex<mpsc::UnboundedReceiver<LobbyCommand>>>,
+    pub consent: Option<Consent>,
     /// Held during a launch on a ggzd, so that the next one knows how full the room is.
     pub launching: Mutex<()>,
     pub reloaded: Notify,
@@ -53,6 +54,7 @@ impl Shared {
             board: settings.board,
             games: settings.games,
             commands: settings.commands.map(Mutex::new),
+            consent: settings.consent,
             launching: Mutex::default(),
             reloaded: Notify::new(),
             guests: Default::default(),

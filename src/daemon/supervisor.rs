@@ -10,7 +10,7 @@ use tokio::time::{Instant, MissedTickBehavior};
 
 use super::agent::{Agent, Order};
 use super::board::{Activity, Demand, key};
-use super::config::{Bot, JoinPolicy, Plan};
+use super::config::{Bot, JoinPolicy, MOST_TABLES, Plan};
 use super::error::BotError;
 use super::event::News;
 use super::further_tables::{FurtherTables, Login, Step};
@@ -139,10 +139,12 @@ impl Supervisor {
         let mut names: BTreeSet<String> = agents.iter().map(|it| key(&it.bot.name)).collect();
         let mut further = Vec::new();
         for host in &agents {
-            for number in 2..=host.bot.tables {
+            for number in (2..=MOST_TABLES).filter(|_| !host.bot.plan.seats().is_empty()) {
                 let name = key(&host.bot.further_name(number));
                 if posts.get(&name).is_some_and(|post| post.in_game) && names.insert(name) {
-                    further.push(host.beside(host.bot.for_further_table(number)));
+                    let agent = host.beside(host.bot.for_further_table(number));
+                    agent.order(if number > host.bot.tables { Order::Finish } else { Order::Play });
+                    further.push(agent);
                 }
             }
         }
@@ -277,10 +279,12 @@ impl Supervisor {
             && matches!(state, State::Running)
             && !self.is_stopping
         {
-            let reason = lived.err().unwrap_or_else(|| "it has ended".to_owned());
-            tracing::warn!("{host}: its further table as {} is given up: {reason}", agent.bot.name);
-            self.further_tables.note_failure(&key);
-            agent.abandon_game(reason);
+            if let Err(reason) = lived {
+                let name = &agent.bot.name;
+                tracing::warn!("{host}: its further table as {name} is given up: {reason}");
+                self.further_tables.note_failure(&key);
+                agent.abandon_game(reason);
+            }
             return self.shared.board.remove(&key);
         }
         let ending = match lived {

@@ -5,8 +5,9 @@ use std::time::Duration;
 use tokio::time::{Instant, timeout};
 
 use super::board::Demand;
-use super::chat::is_of_bot;
+use super::chat::{filling_hint, is_of_bot};
 use super::company::Company;
+use super::config::Plan;
 use super::connection::Connection;
 use super::departure::Departure;
 use super::description::Description;
@@ -17,6 +18,7 @@ use super::people::is_person;
 use super::post::Post;
 use super::session::{QUIET_TIME, Session};
 use super::sitting::Sitting;
+use super::stock;
 use crate::ggz::control::{Channel, KnownTable, Reply};
 use crate::pacing::until;
 use crate::think::or_never;
@@ -33,8 +35,8 @@ pub(super) struct GameChannel {
     pub channel: Channel,
     /// Game bytes that came with the acknowledgement.
     pub early: Vec<u8>,
-    /// When a move last came over it, or when it was opened.
-    pub last_move: Instant,
+    /// Whether a game has been played over it.
+    pub has_had_game: bool,
 }
 
 struct Table<'a> {
@@ -72,8 +74,10 @@ impl Table<'_> {
         loop {
             self.follow_game(games_left);
             if std::mem::take(&mut self.sitting.has_progressed) {
-                line.last_move = Instant::now();
                 self.patience.note_sign();
+            }
+            if self.was_in_game && !std::mem::replace(&mut line.has_had_game, true) {
+                self.warn_of_leaving();
             }
             if *games_left == 0 {
                 self.sitting.finish_jobs(&self.company).await;
@@ -93,6 +97,7 @@ impl Table<'_> {
                         self.ask_who_is_there();
                         continue;
                     }
+                    Verdict::Deserted if self.company.is_given_up => return Ok(Departure::GivenUp),
                     Verdict::Deserted => return Ok(Departure::Deserted),
                     Verdict::Idle => return Ok(Departure::Idle),
                     Verdict::Unanswered => return Ok(Departure::Unanswered),
@@ -189,7 +194,7 @@ impl Table<'_> {
         if let Some(post) = agent.post().filter(|_| self.was_in_game || !has_only_bots) {
             agent.hold_post(Post { in_game: self.was_in_game, ..post });
         }
-        if self.was_in_game && !company.people.is_empty() {
+        if self.was_in_game && !company.people.is_empty() && stock::takes_stand_ins(bot, lobby) {
             hosting.stand_in_for(&company.lost_bots);
         }
         let wish = agent.shared.guests().wish(bot.game, &company.people).filter(|_| bot.has_levels);
@@ -201,7 +206,7 @@ impl Table<'_> {
 
     fn note_demand(&self) {
         let Session { agent, people, .. } = &*self.session;
-        if agent.bot.tables > 1 {
+        if matches!(agent.bot.plan, Plan::Host(_)) {
             let demand = Demand {
                 is_full: self.was_in_game || !self.company.has_open_seat,
                 is_in_use: self.was_in_game || !self.company.people.is_empty(),
@@ -216,12 +221,20 @@ impl Table<'_> {
         let own = lobby.own_table().filter(|table| is_owner(&agent.bot, table));
         let is_player =
             own.and_then(|it| Description::read(&it.description)?.seat_of(name)).is_some();
-        if is_player && self.was_in_game && is_person(agent, lobby, name) {
-            let own = &agent.bot.name;
-            let text = format!(
-                "{name} has left, and the game waits. Say \"{own}: stand in\" to let a bot play until {name} is back."
-            );
-            self.session.tell(&text);
+        let news = match self.was_in_game {
+            true if is_player => " has left, and the game waits.",
+            true => return,
+            false => " has left.",
+        };
+        if let Some(hint) = filling_hint(agent, lobby).filter(|_| is_person(agent, lobby, name)) {
+            self.session.tell(&[name, news, &hint].concat());
+        }
+    }
+
+    fn warn_of_leaving(&self) {
+        let Session { agent, lobby, .. } = &*self.session;
+        if !lobby.is_spectator && !stock::outlasts_leaving(&agent.bot, lobby) {
+            agent.notify("This server cannot keep the game for you if you leave it.");
         }
     }
 

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::description::{Description, is_given_up};
+use super::post::{Post, SERVER_BOT};
 use super::seating::is_in_play;
 use crate::game::guest::Audience;
 use crate::game::text::join;
@@ -39,13 +40,26 @@ pub(super) fn refusal(action: &str, code: &str) -> Option<String> {
         ("chat", "usr lookup") => "That was not said: no player has that name.",
         ("chat", "at table") => "That was not said: players at a table cannot chat in private.",
         ("chat", _) => return Some(format!("That was not said: the server refuses it ({code}).")),
-        ("update", "no permission") => {
-            "Only the table's host can seat a bot. If a bot hosts it, say \"NAME: stand in\"."
-        }
+        ("update", "no permission") => "Only the table's host can seat a bot.",
         ("update", _) => return Some(format!("The server refuses that change ({code}).")),
         _ => return None,
     };
     Some(reason.to_owned())
+}
+
+/// What there is to say of a seat's new occupant. `post` does not know of it yet.
+pub(super) fn arrival(post: &Post, seat: u32, occupant: &Occupant) -> Option<String> {
+    match (occupant, post.others.get(&seat)) {
+        _ if seat == post.seat => None,
+        (Occupant::Player(name), _) if post.company.contains(name) && post.in_game => {
+            Some(format!("{name} is back."))
+        }
+        (Occupant::Player(name), _) => Some(format!("{name} sits down.")),
+        (Occupant::Bot(_), Some(last)) if last.starts_with(SERVER_BOT) => None,
+        (Occupant::Bot(_), Some(last)) => Some(format!("A bot plays for {last}.")),
+        (Occupant::Bot(_), None) => Some("A bot sits down.".to_owned()),
+        _ => None,
+    }
 }
 
 /// A line for each table, or one that says that there is none.

@@ -16,6 +16,8 @@ pub(crate) enum Update {
     Note(String),
     /// Any reply asks for another game.
     Over(Finish, Reply),
+    /// The person's table has ended. Any reply asks for a seat at another.
+    TableEnded(Reply),
     /// A game that the person has only watched is over.
     Watched(Finish),
     /// Play cannot go on.

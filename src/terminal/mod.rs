@@ -15,6 +15,7 @@ use std::time::Duration;
 
 pub(crate) use plain::in_lines;
 pub(crate) use tty::on_screen;
+use typed::{CHAT_HELP, HELP};
 
 use crate::game::guest::{LobbyCommand, Update};
 
@@ -45,11 +46,11 @@ pub(crate) struct Chair<'a> {
 
 impl Chair<'_> {
     fn help(&self) -> String {
-        [typed::HELP]
-            .into_iter()
-            .chain(self.lobby.map(|_| typed::LOBBY_HELP))
-            .collect::<Vec<_>>()
-            .join(" ")
+        match self.lobby {
+            Some(_) if self.is_watching => format!("{CHAT_HELP} `quit` leaves."),
+            Some(_) => format!("{HELP} {CHAT_HELP} `standin` gives empty seats to bots."),
+            None => HELP.to_owned(),
+        }
     }
 
     /// Returns what there is to say about it at once.

@@ -131,6 +131,10 @@ impl<W: Write> Talk<'_, W> {
         match update {
             Update::Shown(shown) => self.tell(*shown)?,
             Update::Watched(finish) => writeln!(self.out, "{}", self.stage.totals.add(&finish))?,
+            Update::TableEnded(reply) => {
+                writeln!(self.out, "{ANOTHER_GAME}")?;
+                self.question = Some(Question::AnotherGame(reply));
+            }
             Update::Note(line) => writeln!(self.out, "{line}")?,
             Update::Failed(reason) => return Err(TerminalError::Table(reason)),
             Update::Withdrawn => self.question = None,

@@ -129,6 +129,7 @@ impl<'a> Sitting<'a> {
                 let picker = Picker::new(turn, &self.stage.scene.tiles);
                 self.question = Some(Question::Move(Box::new(picker), Advice::Unasked));
             }
+            Update::TableEnded(reply) => self.question = Some(Question::AnotherGame(reply)),
             Update::Watched(finish) => {
                 let result = self.stage.totals.add(&finish);
                 self.stage.note(result);

@@ -12,8 +12,8 @@ const CANDIDATES_SHOWN: usize = 5;
 pub(super) const HELP: &str = "Type a move, `?` for a hint, `auto` to play the hint, \
     `save [FILE]` to keep the games for `ggzbot replay`, or `quit`.";
 
-pub(super) const LOBBY_HELP: &str = "`say TEXT` speaks to your table, `room TEXT` to the room and \
-    `tell NAME TEXT` to one player. `tables` lists the tables, and `standin` gives empty seats to bots.";
+pub(super) const CHAT_HELP: &str = "`say TEXT` speaks to your table, `room TEXT` to the room and \
+    `tell NAME TEXT` to one player. `tables` lists the tables.";
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Command<'a> {

@@ -70,10 +70,12 @@ fn a_silent_person_is_asked_and_then_told_before_the_bot_leaves() {
         daemon(&folder, &address, &[&format!("{SKAT}; idle_time = '2s'; break_time = '1s'")]);
     let mut pat = person(&folder, &address, "skat --name pat");
     for text in
-        ["or I leave in 1s", "this game is abandoned", "Your game is abandoned", "You sit at"]
+        ["or I leave in 1s", "this game is abandoned", "Your game is abandoned", "Another game?"]
     {
         pat.line_with(text);
     }
+    enter(&mut pat, "yes");
+    pat.line_with("You sit at");
 }
 
 #[test]
@@ -96,6 +98,26 @@ fn each_guest_gets_a_table_up_to_the_limit_and_no_sibling_takes_one() {
     let chosen = |table| Ran::fed(folder.command(&format!("{words} {table}")), "auto\n", PATIENCE);
     chosen(1).failed(1, "table 1 has no free seat");
     chosen(9).failed(1, "no table 9");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_reload_and_a_restart_strand_no_guest() {
+    let ((_server, address), folder) = (serve(), Folder::new());
+    let with = |tables| format!("{SKAT}; tables = {tables}");
+    let first = daemon(&folder, &address, &[&with(1)]);
+    let mut pat = person(&folder, &address, "skat --name pat");
+    pat.line_with("Your hand");
+    folder.write("bots.toml", config(&address, &[&with(2)]));
+    first.signal("HUP");
+    let mut sam = person(&folder, &address, "skat --name sam");
+    sam.line_with("Your hand");
+    let state = || std::fs::read_to_string(folder.path("bots.state.json")).unwrap_or_default();
+    wait_until(|| state().matches("in_game").count() == 2);
+    drop(first);
+    let _second = daemon(&folder, &address, &[&with(1)]);
+    pat.line_with("ada is back.");
+    sam.line_with("ada-2 is back.");
 }
 
 #[test]
@@ -125,10 +147,8 @@ fn a_bot_stands_in_for_a_guest_who_stays_away() {
     let _daemon =
         daemon(&folder, &address, &["name = 'ada'; game = 'skat'; host = ['ada', 'open', 'sam']"]);
     let mut pat = person(&folder, &address, "skat --name pat");
-    pat.line_with("Hello pat");
+    assert!(pat.line_with("Hello pat").contains("ada: stand in"));
     enter(&mut pat, "standin");
-    pat.line_with("Only the table's host");
-    enter(&mut pat, "say ada: stand in");
     pat.line_with("Your hand");
 }
 

@@ -39,8 +39,15 @@ impl Arguments {
         added.map(|()| server).map_err(|problem| anyhow!("--ca-file: {problem}"))
     }
 
-    pub(super) fn name(&self) -> anyhow::Result<String> {
-        let name = self.name.clone().or(std::env::var("USER").ok());
+    fn has_password(&self) -> bool {
+        self.password_env.is_some() || self.ask_password || self.register
+    }
+
+    /// One who only looks in needs no name of their own, which may be in use.
+    pub(super) fn name(&self, only_looks: bool) -> anyhow::Result<String> {
+        let made_up = format!("guest-{:05}", rand::random_range(0..100_000));
+        let made_up = (only_looks && !self.has_password()).then_some(made_up);
+        let name = self.name.clone().or(made_up).or(std::env::var("USER").ok());
         let name = name.context("give your name with --name")?;
         check_name(&name).with_context(|| format!("--name {}", Inert(&name)))?;
         Ok(name)
@@ -48,7 +55,7 @@ impl Arguments {
 
     /// `None` is a guest.
     pub(super) fn account(&self, server: &Address) -> anyhow::Result<Option<Account>> {
-        if self.password_env.is_none() && !self.ask_password && !self.register {
+        if !self.has_password() {
             return Ok(None);
         }
         ensure!(

@@ -14,8 +14,8 @@ use crate::cli::matches::rule_map;
 use crate::cli::{Failure, output, runtime};
 use crate::daemon::config::{Address, Bot, JoinPolicy, Plan, read_seats};
 use crate::daemon::event::{Event, News};
-use crate::daemon::{self, Command, RecordFolder, Roster, Settings, StateFile};
-use crate::game::guest::Update;
+use crate::daemon::{self, Command, Consent, RecordFolder, Roster, Settings, StateFile};
+use crate::game::guest::{Update, await_reply};
 use crate::game::text::Inert;
 use crate::think::Pool;
 
@@ -58,8 +58,8 @@ fn person(
     game: &dyn AnyGame,
     updates: Sender<Update>,
 ) -> anyhow::Result<Bot> {
-    let Arguments { host, room, table, watch, new, login, .. } = &all.remote;
-    let (name, rules) = (login.name()?, rule_map(&all.rules));
+    let Arguments { host, room, table, watch, new, list, login, .. } = &all.remote;
+    let (name, rules) = (login.name(*list)?, rule_map(&all.rules));
     ensure!(rules.is_empty() || !host.is_empty(), "only a table's host sets its rules; add --host");
     let plan = match &host[..] {
         [] if *watch => Plan::Watch,
@@ -121,6 +121,19 @@ fn news(event: Event, plan: &Plan, was_in: &AtomicBool) -> Option<Update> {
     Some(Update::Note(Inert(note).to_string()))
 }
 
+fn consent(updates: Sender<Update>) -> Consent {
+    Box::new(move || {
+        let updates = updates.clone();
+        let ask = move || await_reply(|reply| _ = updates.send(Update::TableEnded(reply)));
+        Box::pin(async {
+            // A person who declines leaves, and that stops the visit.
+            if !matches!(tokio::task::spawn_blocking(ask).await, Ok(Some(_))) {
+                std::future::pending().await
+            }
+        })
+    })
+}
+
 fn list(address: Address, person: Bot) -> Result<(), Failure> {
     let settings = Settings::new(Pool::new(), Box::new(drop));
     let lines = runtime::block_on(async {
@@ -163,6 +176,7 @@ pub(super) fn play(
     let folder = tempfile::tempdir()
         .context("cannot make a folder for the recording")
         .map_err(Failure::Job)?;
+    let consent = (bot.plan != Plan::Watch).then(|| consent(sender.clone()));
     let (plan, was_in) = (bot.plan.clone(), AtomicBool::new(false));
     let report = Box::new(move |event| {
         news(event, &plan, &was_in).into_iter().for_each(|it| _ = sender.send(it))
@@ -170,7 +184,8 @@ pub(super) fn play(
     let record_folder = RecordFolder::open(folder.path().to_owned(), LARGEST_RECORDING).ok();
     let (lobby, commands) = tokio::sync::mpsc::unbounded_channel();
     let settings = Settings::new(Pool::new(), report);
-    let settings = Settings { record_folder, state_file, commands: Some(commands), ..settings };
+    let settings =
+        Settings { record_folder, state_file, commands: Some(commands), consent, ..settings };
     let (board, roster) = (settings.board.clone(), Roster::of_person(address, bot));
     let (orders, commands) = tokio::sync::mpsc::channel(2);
     let visit = Background::start(move || {

@@ -37,7 +37,7 @@ const PERSONS_MOVE_TIME: Duration = Duration::from_secs(30 * 86_400);
 pub(crate) const DEFAULT_IDLE_TIME: Duration = Duration::from_secs(600);
 const DEFAULT_BREAK_TIME: Duration = Duration::from_secs(3600);
 const DEFAULT_TABLES: usize = 4;
-const MOST_TABLES: usize = 32;
+pub(crate) const MOST_TABLES: usize = 32;
 
 #[derive(Clone)]
 pub(crate) struct Bot {

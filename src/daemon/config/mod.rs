@@ -12,7 +12,7 @@ use std::time::Duration;
 use toml::de::DeTable;
 
 pub(crate) use address::Address;
-pub(crate) use bot::{Account, Bot, DEFAULT_IDLE_TIME, JoinPolicy, Plan};
+pub(crate) use bot::{Account, Bot, DEFAULT_IDLE_TIME, JoinPolicy, MOST_TABLES, Plan};
 pub(crate) use reader::ConfigError;
 use reader::{Item, Problem, Section, check_version, retyped};
 pub(crate) use seats::read_seats;

@@ -5,6 +5,7 @@ use tokio::time::{Instant, timeout};
 use super::{GREETING_TIME, Session};
 use crate::daemon::chat::Chat;
 use crate::daemon::connection::{Connection, Purpose};
+use crate::daemon::description::Description;
 use crate::daemon::error::BotError;
 use crate::daemon::event::News;
 use crate::daemon::kicks::PrivateLine;
@@ -26,7 +27,20 @@ impl Session {
                 self.wants_tables = true;
                 self.send(&Request::List { kind: "table".to_owned() });
             }
-            (LobbyCommand::StandIn, Some(table)) => self.agent.notify(self.hosting.fill(table)),
+            (LobbyCommand::StandIn, Some(table)) => {
+                let description = Description::read(&table.description);
+                match description.filter(|it| it.is_of_bot && table.has_player(it.host)) {
+                    Some(Description { host, .. }) => {
+                        self.obey(LobbyCommand::Say(
+                            Audience::Nearest,
+                            format!("{host}: stand in"),
+                        ));
+                    }
+                    None => {
+                        self.agent.notify(self.hosting.fill(&self.agent.bot, &self.lobby, table))
+                    }
+                }
+            }
             (LobbyCommand::StandIn, None) => self.agent.notify("You sit at no table."),
         }
     }
@@ -108,6 +122,11 @@ impl Session {
             }
         }
         if let Some(mut post) = is_about_it.then(|| self.agent.post()).flatten() {
+            if let Reply::TableUpdate { action, table: update, .. } = reply {
+                let arrivals = update.seats.iter().filter(|_| action != "leave");
+                let notes = arrivals.filter_map(|(seat, it)| user::arrival(&post, *seat, it));
+                notes.for_each(|note| self.agent.notify(note));
+            }
             post.update(id, table, &self.agent.bot.name);
             self.agent.hold_post(post);
             self.manners.greet(&self.agent, &self.lobby).iter().for_each(|it| self.send(it));

@@ -11,7 +11,7 @@ use tokio::time::{Instant, timeout};
 
 use super::backoff::Backoff;
 use super::board::Demand;
-use super::config::{DEFAULT_IDLE_TIME, Plan};
+use super::config::Plan;
 use super::connection::{Connection, Purpose};
 use super::departure::Departure;
 use super::error::BotError;
@@ -19,6 +19,7 @@ use super::event::News;
 use super::hosting;
 use super::seating::RETURN_TIME;
 use super::session::{ANSWER_TIME, Session};
+use super::stock;
 use super::table::{self, GameChannel};
 use crate::ggz::control::{Channel, KnownTable, Reply, Request};
 
@@ -65,13 +66,12 @@ impl Visit {
             let Some(channel) = &mut self.channel else { continue };
             let (before, arrival) = (*games_left, Instant::now());
             let departure = table::play(&mut self.session, channel, games_left).await?;
-            let has_slept = channel.last_move.elapsed() >= DEFAULT_IDLE_TIME;
-            let is_over = matches!(departure, Departure::Deserted | Departure::Idle);
+            let has_ended_play =
+                channel.has_had_game && !departure.is_accident() && *games_left > 0;
             self.depart(departure, table).await?;
             // A person who has walked away must not be seated at one new game after another.
-            if agent.bot.is_person() && agent.bot.plan != Plan::Watch && has_slept && is_over {
-                let reason = "your table has closed after a long pause; come again for a new game";
-                return Err(BotError::NoTable(reason.to_owned()));
+            if let Some(consent) = agent.shared.consent.as_ref().filter(|_| has_ended_play) {
+                self.session.serving(consent()).await?;
             }
             if *games_left < before || arrival.elapsed() > ANSWER_TIME {
                 self.backoff.reset();
@@ -150,10 +150,17 @@ impl Visit {
     pub(super) async fn end(mut self, stay: Option<Result<(), BotError>>) -> Result<(), BotError> {
         let agent = self.session.agent.clone();
         if stay.is_none() {
-            self.session.tell(match agent.is_in_game() {
-                true => "I am being stopped. If I am started again soon, this game goes on.",
-                false => "I have to leave now. Thank you for playing.",
+            let can_go_on = stock::outlasts_leaving(&agent.bot, &self.session.lobby);
+            self.session.tell(match (agent.is_in_game(), can_go_on) {
+                (true, true) => {
+                    "I am being stopped. If I am started again soon, this game goes on."
+                }
+                (true, false) => "I am being stopped, so this game is lost.",
+                (false, _) => "I have to leave now. Thank you for playing.",
             });
+            if agent.is_in_game() && !can_go_on && agent.bot.is_person() {
+                agent.give_up_post();
+            }
         }
         self.session.part().await;
         let Some(Err(error)) = stay else { return Ok(()) };
@@ -181,7 +188,7 @@ impl Visit {
             while !channel.is_ready() {
                 early = channel.receive(&connection.receive().await?)?;
             }
-            Ok(GameChannel { connection, channel, early, last_move: Instant::now() })
+            Ok(GameChannel { connection, channel, early, has_had_game: false })
         };
         let opened = self.session.serving(timeout(ANSWER_TIME, opening)).await?;
         self.channel = Some(opened.unwrap_or(Err(BotError::Silent("channel")))?);

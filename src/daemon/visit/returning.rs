@@ -10,12 +10,19 @@ use crate::daemon::description::Description;
 use crate::daemon::error::BotError;
 use crate::daemon::event::News;
 use crate::daemon::post::{Fate, Post};
+use crate::daemon::stock;
 use crate::ggz::control::{Occupant, Request, Status};
 
 /// How long a server may take to free the seat that we have lost.
 const FREEING_TIME: Duration = Duration::from_secs(10);
 
 impl Visit {
+    /// Only a person takes a seat back from a stand-in. A bot's is the owner's to give away.
+    fn fate(&self, post: &Post) -> Fate {
+        let (bot, lobby) = (&self.session.agent.bot, &self.session.lobby);
+        post.fate(lobby, &bot.name, bot.is_person() && stock::takes_stand_ins(bot, lobby))
+    }
+
     /// The seat that a table's description keeps for a person, who may have come from elsewhere.
     fn described_post(&self) -> Option<Post> {
         let bot = &self.session.agent.bot;
@@ -24,7 +31,7 @@ impl Visit {
             let mut post = Post { in_game: true, ..self.session.post(seat, String::new()) };
             post.update(id, table, &bot.name);
             let is_meant = self.session.agent.chosen_table().is_none_or(|chosen| chosen == id);
-            let is_free = post.fate(&self.session.lobby, &bot.name, true) != Fate::Gone;
+            let is_free = self.fate(&post) != Fate::Gone;
             (is_meant && is_free).then_some(post)
         })
     }
@@ -41,7 +48,7 @@ impl Visit {
         };
         let patience = Instant::now() + FREEING_TIME;
         let id = loop {
-            match (post.fate(&self.session.lobby, &bot.name, bot.is_person()), &self.channel) {
+            match (self.fate(&post), &self.channel) {
                 (Fate::StillOurs, _) if Instant::now() < patience => self.look_again().await?,
                 (Fate::StillOurs | Fate::Gone, _) => return Ok(false),
                 (Fate::Waiting(_), None) => self.open_channel().await?,
