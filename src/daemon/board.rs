@@ -1,6 +1,6 @@
 //! What the daemon knows of all its bots: for each other, for the state file and for the operator.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
@@ -100,6 +100,8 @@ impl Recent {
 pub(super) struct Notes {
     /// By name in lower case.
     pub bots: BTreeMap<String, Entry>,
+    /// The names of the bots that have been removed, in lower case.
+    former: BTreeSet<String>,
     pub results: Recent,
     pub errors: Recent,
     pub chat: Recent,
@@ -145,7 +147,9 @@ impl StatusBoard {
     }
 
     pub(super) fn remove(&self, name: &str) {
-        self.lock().bots.remove(&key(name));
+        let mut notes = self.lock();
+        notes.bots.remove(&key(name));
+        notes.former.insert(key(name));
         self.posts_changed.notify_one();
     }
 
@@ -156,6 +160,11 @@ impl StatusBoard {
 
     pub(super) fn has_bot(&self, name: &str) -> bool {
         self.lock().bots.contains_key(&key(name))
+    }
+
+    /// A server may go on showing a bot for a while after it has gone.
+    pub(super) fn has_had_bot(&self, name: &str) -> bool {
+        self.has_bot(name) || self.lock().former.contains(&key(name))
     }
 
     /// Whether this is one of our bots, and one that talks.

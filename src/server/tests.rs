@@ -90,8 +90,10 @@ fn the_move_of_a_strategy_that_fails_is_a_sound_players() {
     for _ in 0..56 {
         let seat = referee.next().seats().first().unwrap();
         let (view, legal) = (referee.view(seat).clone(), referee.legal(seat));
-        let expected = sound.make().decide(&view, &Ask::new(&legal, None), &mut rng).unwrap();
-        assert_eq!(legal[(mind.ask(Some(view), legal.clone()).fallback)()], expected);
-        referee.apply(seat, expected, &mut |_, _: &_| {}).unwrap();
+        let chosen = legal[(mind.ask(Some(view.clone()), legal.clone()).fallback)()];
+        // It breaks ties at random.
+        let mut choose = || sound.make().decide(&view, &Ask::new(&legal, None), &mut rng).unwrap();
+        assert!((0..200).any(|_| choose() == chosen), "{chosen}");
+        referee.apply(seat, chosen, &mut |_, _: &_| {}).unwrap();
     }
 }

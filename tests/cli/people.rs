@@ -202,6 +202,6 @@ fn the_results_of_version_1_open() {
     let pat = all["opponents"].as_array().unwrap().iter().find(|it| it["opponent"] == "pat");
     assert_eq!(pat.unwrap()["abandoned"], 1);
     assert!(folder.run("results old --since 500years --game skat").out.contains("Against"));
-    assert!(folder.run("results old --since 1s").out.starts_with("No game"));
+    assert!(folder.run("results old --since 500years --game tichu").out.starts_with("No game"));
     folder.run("results").failed(2, "bots.results.sqlite");
 }

@@ -96,7 +96,7 @@ impl Visit {
             doubts_status: agent.bot.wire.hides_interruptions && !lobby.is_embedded(),
             is_sent: false,
             is_counted: agent.shared.games.is_some(),
-            is_ours: &|name| !agent.bot.is_person() && agent.shared.board.has_bot(name),
+            is_ours: &|name| !agent.bot.is_person() && agent.shared.board.has_had_bot(name),
         };
         let claims = lobby.tables.iter().filter_map(|(&id, table)| {
             let is_sent =
