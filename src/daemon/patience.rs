@@ -11,7 +11,7 @@ use super::config::{Bot, DEFAULT_IDLE_TIME, Plan};
 const SETTLING_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum Decision {
     /// With when to look again.
     Wait(Option<Instant>),
     /// Ask whether anyone is still there.
@@ -51,7 +51,7 @@ impl Patience {
         (self.last_sign, self.has_asked) = (Instant::now(), false);
     }
 
-    pub(super) fn judge(&mut self, bot: &Bot, company: &Company, is_in_game: bool) -> Verdict {
+    pub(super) fn judge(&mut self, bot: &Bot, company: &Company, is_in_game: bool) -> Decision {
         let now = Instant::now();
         let since = self.deserted_since.unwrap_or(now);
         self.deserted_since = is_deserted(bot, company, is_in_game).then_some(since);
@@ -60,16 +60,18 @@ impl Patience {
             company.has_vacancy && !company.has_our_host && company.people.is_empty();
         let idle_time = bot.idle_time.or(is_left_alone.then_some(DEFAULT_IDLE_TIME));
         let idle = idle_time.map(|time| self.last_sign + time);
-        let (time, verdict) = match self.deserted_since {
-            Some(since) => (Some(since + SETTLING_TIME), Verdict::Deserted),
-            None if company.people.is_empty() => (idle, Verdict::Idle),
-            None if !self.has_asked => (idle, Verdict::Ask),
-            None => (idle.zip(bot.break_time).map(|(idle, more)| idle + more), Verdict::Unanswered),
+        let (time, decision) = match self.deserted_since {
+            Some(since) => (Some(since + SETTLING_TIME), Decision::Deserted),
+            None if company.people.is_empty() => (idle, Decision::Idle),
+            None if !self.has_asked => (idle, Decision::Ask),
+            None => {
+                (idle.zip(bot.break_time).map(|(idle, more)| idle + more), Decision::Unanswered)
+            }
         };
         if time.is_none_or(|time| now < time) {
-            return Verdict::Wait(time);
+            return Decision::Wait(time);
         }
         self.has_asked = true;
-        verdict
+        decision
     }
 }

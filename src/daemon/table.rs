@@ -13,7 +13,7 @@ use super::departure::Departure;
 use super::description::Description;
 use super::error::BotError;
 use super::hosting::{Hosting, is_owner, is_unsettled};
-use super::patience::{Patience, Verdict};
+use super::patience::{Decision, Patience};
 use super::people::is_person;
 use super::post::Post;
 use super::session::{QUIET_TIME, Session};
@@ -92,15 +92,17 @@ impl Table<'_> {
             let alarm =
                 match self.patience.judge(&self.session.agent.bot, &self.company, self.was_in_game)
                 {
-                    Verdict::Wait(alarm) => alarm,
-                    Verdict::Ask => {
+                    Decision::Wait(alarm) => alarm,
+                    Decision::Ask => {
                         self.ask_who_is_there();
                         continue;
                     }
-                    Verdict::Deserted if self.company.is_given_up => return Ok(Departure::GivenUp),
-                    Verdict::Deserted => return Ok(Departure::Deserted),
-                    Verdict::Idle => return Ok(Departure::Idle),
-                    Verdict::Unanswered => return Ok(Departure::Unanswered),
+                    Decision::Deserted if self.company.is_given_up => {
+                        return Ok(Departure::GivenUp);
+                    }
+                    Decision::Deserted => return Ok(Departure::Deserted),
+                    Decision::Idle => return Ok(Departure::Idle),
+                    Decision::Unanswered => return Ok(Departure::Unanswered),
                 };
             let is_changing = |table: &KnownTable| {
                 is_unsettled(table) || table.seats.values().any(|seat| !seat.is_filled())
