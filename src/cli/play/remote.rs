@@ -25,8 +25,8 @@ const LARGEST_RECORDING: u64 = 64 << 20;
 #[group(skip)]
 #[command(next_help_heading = "At a server")]
 pub(super) struct Arguments {
-    /// Play on this GGZ server, HOST[:PORT] or tls://HOST:PORT. You go back to a game that you have
-    /// left, or else take a seat that is kept for you or open
+    /// Play on this GGZ server, HOST, HOST:PORT or tls://HOST:PORT. You go back to a game that you
+    /// have left, or else take a seat that is kept for you or open
     #[arg(long, value_name = "ADDR")]
     pub server: Option<Address>,
     /// Open a table with these seats: names, open or bot. Tables that ggzbot hosts also have
