@@ -4,9 +4,11 @@ use std::any::Any;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::CatalogError;
 use crate::external::exec::{self, Grade};
+use crate::external::offer::{OfferedStrategy, Responder};
 use crate::game::account::{Adviser, Chronicle};
 use crate::game::archive::{Archive, HEAD, Source, Stories};
 use crate::game::guest::{Guest, Update};
@@ -81,6 +83,11 @@ pub(crate) trait AnyGame: Any + Send + Sync {
         others: &[String],
     ) -> Result<Box<dyn LocalTable>, CatalogError>;
     fn examine(&self, command: &str) -> Result<Grade, CatalogError>;
+    fn responder(
+        &self,
+        strategy: &str,
+        move_time: Option<Duration>,
+    ) -> Result<Box<dyn Responder>, CatalogError>;
 
     /// `rules` are changes to those of a match.
     fn lineup(&self, strategies: &[String], rules: &RuleMap) -> Result<Lineup, CatalogError>;
@@ -279,6 +286,19 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn examine(&self, command: &str) -> Result<Grade, CatalogError> {
         Ok(exec::examine(command, self.presentation)?)
+    }
+
+    fn responder(
+        &self,
+        strategy: &str,
+        move_time: Option<Duration>,
+    ) -> Result<Box<dyn Responder>, CatalogError> {
+        let recipe = self.strategies.adviser(strategy)?;
+        if recipe.sees_all_hands {
+            let name = &recipe.full_name;
+            return Err(SpecError(format!("`{name}` sees all hands, and a bot may not")).into());
+        }
+        Ok(Box::new(OfferedStrategy::new(recipe.started_series()?, move_time)))
     }
 
     fn lineup(&self, strategies: &[String], changes: &RuleMap) -> Result<Lineup, CatalogError> {

@@ -1,16 +1,19 @@
-//! `engine`: an Othello strategy on standard input and output, for other programs.
+//! `engine`: a strategy on standard input and output, for other programs.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 
 use super::matches::move_time;
 use super::{Failure, output};
 use crate::catalog::Catalog;
 use crate::engine::{Dialogue, Gtp, NBoard, Thinker};
-use crate::game::Seed;
+use crate::external::offer::{Responder, greet};
+use crate::game::text::{Inert, suggest};
+use crate::game::{Seed, split_spec};
 use crate::games::othello::{Othello, with_depth};
 use crate::text_file::Lines;
 
@@ -18,27 +21,32 @@ use crate::text_file::Lines;
 const READ_AHEAD: usize = 16;
 
 const EXAMPLES: &str = "Examples:
+  ggzbot match skat best 'exec:ggzbot engine bot club'
   ggzbot engine nboard
   ggzbot engine gtp search:level=4
   ggzbot match othello best 'gtp:ggzbot engine gtp mc'";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Protocol {
+    /// The bot protocol, for every game
+    Bot,
+    /// The Go Text Protocol, for Othello
     Gtp,
+    /// NBoard's protocol, for Othello
     Nboard,
 }
 
-/// Play Othello for another program, on standard input and output
+/// Play for another program, on standard input and output
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// What the other program speaks
     #[arg(ignore_case = true)]
     protocol: Protocol,
-    /// `ggzbot strategies othello` lists them
+    /// `ggzbot strategies GAME` lists them
     #[arg(default_value = "best")]
     strategy: String,
-    /// Decides every random choice [default: a new one each time]
+    /// Decides every random choice in GTP and NBoard [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// The deadline for a move, such as 100ms
@@ -47,19 +55,57 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let strategies = catalog.strategies::<Othello>().map_err(Failure::call)?;
-    let recipe = strategies.adviser(&arguments.strategy).map_err(Failure::call)?;
-    let seed = arguments.seed.map_or_else(Seed::fresh, Seed::new);
-    let series = recipe.started_series().map_err(Failure::call)?;
-    let thinker = Thinker::new(series, seed, arguments.move_time);
-    let limiter = |depth| {
-        let spec = with_depth(&arguments.strategy, &recipe.full_name, depth)?;
-        strategies.adviser(&spec).map(|it| it.series()).map_err(|error| error.0)
+    let othello = || {
+        let strategies = catalog.strategies::<Othello>().map_err(Failure::call)?;
+        let recipe = strategies.adviser(&arguments.strategy).map_err(Failure::call)?;
+        let seed = arguments.seed.map_or_else(Seed::fresh, Seed::new);
+        let series = recipe.started_series().map_err(Failure::call)?;
+        Ok((strategies, recipe, Thinker::new(series, seed, arguments.move_time)))
     };
     match arguments.protocol {
-        Protocol::Gtp => converse(Gtp::new(thinker)),
-        Protocol::Nboard => converse(NBoard::new(thinker, Box::new(limiter))),
+        Protocol::Bot => offer_bot(arguments, catalog),
+        Protocol::Gtp => converse(Gtp::new(othello()?.2)),
+        Protocol::Nboard => {
+            let (strategies, recipe, thinker) = othello()?;
+            let limiter = |depth| {
+                let spec = with_depth(&arguments.strategy, &recipe.full_name, depth)?;
+                strategies.adviser(&spec).map(|it| it.series()).map_err(|error| error.0)
+            };
+            converse(NBoard::new(thinker, Box::new(limiter)))
+        }
     }
+}
+
+fn offer_bot(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
+    if arguments.seed.is_some() {
+        return Err(Failure::call(anyhow!("`--seed` is not for a bot, which is sent its seeds")));
+    }
+    // The game is not known before `hello`, and a person at the keyboard would never send that.
+    let (name, _) = split_spec(&arguments.strategy);
+    let names = || catalog.games().flat_map(|game| game.strategies()).map(|info| info.name);
+    if !names().any(|known| known.eq_ignore_ascii_case(name)) {
+        let advice = suggest(name, names().collect::<BTreeSet<_>>());
+        return Err(Failure::call(anyhow!("no game has a strategy `{}`; {advice}", Inert(name))));
+    }
+    let mut lines = Lines::new(std::io::stdin());
+    let mut responder: Option<Box<dyn Responder>> = None;
+    while let Some(line) = lines.next().context("cannot read a message").map_err(Failure::Job)? {
+        let failure = |error| Failure::job(anyhow!("line {}: {error}", lines.number()));
+        let answer = match &mut responder {
+            Some(responder) => responder.respond(&line.text).map_err(failure)?,
+            None => {
+                let (game, answer) = greet(&line.text).map_err(failure)?;
+                let game = catalog.game(&game).map_err(Failure::call)?;
+                let made = game.responder(&arguments.strategy, arguments.move_time);
+                responder = Some(made.map_err(Failure::call)?);
+                Some(answer)
+            }
+        };
+        if !answer.map_or(Ok(true), output::tell)? {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Ends with the input, with a command to quit, or when nobody reads the answers any more.

@@ -3,6 +3,7 @@
 mod environment;
 pub(crate) mod exec;
 pub(crate) mod gtp;
+pub(crate) mod offer;
 mod pipes;
 mod program;
 mod sources;

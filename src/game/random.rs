@@ -2,6 +2,7 @@
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 /// The root of a family of random streams.
@@ -45,7 +46,7 @@ impl Seed {
 }
 
 /// A strategy's source of chance (xoshiro256++).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BotRng(Xoshiro256PlusPlus);
 
 impl BotRng {

@@ -17,6 +17,7 @@ mod models;
 #[cfg(unix)]
 mod module;
 #[cfg(unix)]
+mod offered;
 mod operating;
 mod othello;
 mod outputs;

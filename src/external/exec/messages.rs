@@ -10,33 +10,51 @@ use serde_json::{Value, json};
 use super::Offence;
 use crate::game::presentation::fields;
 use crate::game::text::{join, to_json};
-use crate::game::{Explanation, NotationError, Outcome, Seat, Verdict};
+use crate::game::{BotRng, Explanation, Game, NotationError, Outcome, Seat, Verdict};
 
-pub(super) const VERSION: u64 = 1;
+pub(crate) const VERSION: u64 = 1;
 const LONGEST_REASON: usize = 500;
-const MOST_CANDIDATES: usize = 100;
+pub(crate) const MOST_CANDIDATES: usize = 100;
 /// How many legal actions the message about an illegal one lists.
 const LEGAL_SHOWN: usize = 14;
 
-pub(super) fn begin(place: Option<(Seat, &impl Serialize)>) -> String {
-    let (seat, rules) = place.unzip();
+pub(super) fn begin(seat: Seat, rules: &impl Serialize) -> String {
     to_json(&fields! { r#type: "begin", seat: seat, rules: rules })
 }
 
-/// `view` is JSON already.
-pub(super) fn decide(
-    id: u64,
-    events: &[impl Serialize],
-    view: &str,
-    legal: &[impl Serialize],
-    time: Duration,
-    seed: u32,
-) -> String {
-    let (events, legal) = (to_json(&outline_events(events)), to_json(&legal));
-    let time = time.as_millis();
-    format!(
-        r#"{{"type":"decide","id":{id},"events":{events},"view":{view},"legal":{legal},"deadline_ms":{time},"seed":{seed}}}"#
-    )
+/// For a game that does not say where a view keeps its seat and rules.
+pub(super) fn begin_with_view(view: &impl Serialize) -> String {
+    to_json(&fields! { r#type: "begin", seat: (), rules: (), view: view })
+}
+
+/// What `decide` tells a bot.
+pub(super) struct Question<'a, G: Game> {
+    pub id: u64,
+    pub events: &'a [G::Event],
+    /// As JSON.
+    pub view: &'a str,
+    pub legal: &'a [G::Action],
+    pub time: Duration,
+    pub is_timed: bool,
+    pub seed: u32,
+    pub stream: Option<BotRng>,
+}
+
+impl<G: Game> fmt::Display for Question<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { id, view, is_timed, seed, .. } = self;
+        let (events, legal) = (to_json(&outline_events(self.events)), to_json(&self.legal));
+        let time = self.time.as_millis();
+        write!(
+            f,
+            r#"{{"type":"decide","id":{id},"events":{events},"view":{view},"legal":{legal}"#
+        )?;
+        write!(f, r#","deadline_ms":{time},"timed":{is_timed},"seed":{seed}"#)?;
+        match &self.stream {
+            Some(stream) => write!(f, r#","stream":{}}}"#, to_json(stream)),
+            None => f.write_str("}"),
+        }
+    }
 }
 
 /// A game that was not played out is told as a draw with no points.

@@ -11,13 +11,14 @@ use std::time::Instant;
 pub(crate) use exam::{Coverage, Grade, check_greeting, examine};
 #[cfg(any(test, fuzzing))]
 pub(crate) use messages::is_message;
+pub(crate) use messages::{MOST_CANDIDATES, VERSION};
 pub(crate) use trouble::{Offence, Trouble};
 
 use super::program::{CommandLine, GRACE};
 use crate::game::presentation::Presentation;
 use crate::game::text::to_json;
 use crate::game::{Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Strategy, StrategyDef};
-use messages::Answer;
+use messages::{Answer, Question};
 use processes::{Bot, PATIENCE, Processes};
 
 /// After so many troubles in a row, the bot is not started again in this game.
@@ -96,8 +97,16 @@ impl<G: Game> Exec<G> {
         let (now, id) = (Instant::now(), bot.next_id());
         let deadline = ask.deadline.unwrap_or(now + PATIENCE).max(now);
         let view = self.presentation.map_or_else(|| to_json(view), |it| (it.outline)(view));
-        let (events, seed) = (&self.events[told.unwrap_or(0)..], (rng.bits() >> 32) as u32);
-        let question = messages::decide(id, events, &view, ask.legal, deadline - now, seed);
+        let question = Question::<G> {
+            id,
+            events: &self.events[told.unwrap_or(0)..],
+            view: &view,
+            legal: ask.legal,
+            time: deadline - now,
+            is_timed: ask.deadline.is_some(),
+            stream: told.is_none().then(|| rng.clone()),
+            seed: (rng.bits() >> 32) as u32,
+        };
         let opening = if told.is_none() { &self.opening } else { "" };
         bot.say(format!("{opening}{question}"));
         *told = Some(self.events.len());
@@ -151,8 +160,10 @@ impl<G: Game> Strategy<G> for Exec<G> {
     }
 
     fn begin(&mut self, view: &G::View) {
-        let place = self.presentation.map(|it| (it.place)(view));
-        self.opening = messages::begin(place) + "\n";
+        self.opening = match self.presentation.map(|it| (it.place)(view)) {
+            Some((seat, rules)) => messages::begin(seat, rules),
+            None => messages::begin_with_view(view),
+        } + "\n";
         self.keep_running();
     }
 
