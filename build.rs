@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 
-const FOLDERS: [&str; 4] = ["models", "src/cards", "src/game", "src/games"];
+const CRATES: [&str; 7] = ["core", "ai", "spades", "skat", "tichu", "doppelkopf", "othello"];
 
 fn add(path: &Path, checksum: &mut Sha256) -> io::Result<()> {
     if !path.is_dir() {
@@ -20,10 +20,14 @@ fn add(path: &Path, checksum: &mut Sha256) -> io::Result<()> {
 }
 
 fn main() -> io::Result<()> {
-    let mut checksum = Sha256::new();
-    for folder in FOLDERS {
-        println!("cargo::rerun-if-changed={folder}");
-        add(Path::new(folder), &mut checksum)?;
+    // A published package has no `crates`, but its version fixes theirs.
+    let mut checksum = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
+    println!("cargo::rerun-if-changed=build.rs");
+    for folder in CRATES.map(|name| Path::new("crates").join(name)) {
+        if folder.is_dir() {
+            println!("cargo::rerun-if-changed={}", folder.display());
+            add(&folder, &mut checksum)?;
+        }
     }
     println!("cargo::rustc-env=GGZBOT_PLAY_CHECKSUM={}", hex::encode(checksum.finalize()));
     Ok(())

@@ -26,31 +26,41 @@
 //! `docs/architecture.md` shows how to add a strategy or a game, and `examples/` has a whole
 //! program for each.
 
+mod adapters;
 mod arena;
-pub mod cards;
 pub mod catalog;
 mod chart;
 pub mod cli;
 mod daemon;
-mod engine;
 mod external;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
-pub mod game;
-pub mod games;
-mod ggz;
-#[cfg(test)]
-mod layers;
+mod human;
 mod link;
 mod match_file;
+mod matchup;
 mod pacing;
 mod replay;
+mod rerun;
 mod results;
 mod server;
 #[cfg(test)]
 mod simulation;
 mod terminal;
-mod text_file;
 mod think;
 mod tls;
-mod whole_file;
+
+#[doc(inline)]
+pub use {ggzbot_ai as ai, ggzbot_core as game, ggzbot_core::cards};
+
+/// The games. None knows of another, of GGZ or of files.
+///
+/// Each has `Rules`, `Event`, `View`, `State` and `strategies`. A strategy reads the `View`, which
+/// in a card game holds the seat's hand and the `Table`, where all that is public stands.
+pub mod games {
+    #[doc(inline)]
+    pub use {
+        ggzbot_doppelkopf as doppelkopf, ggzbot_othello as othello, ggzbot_skat as skat,
+        ggzbot_spades as spades, ggzbot_tichu as tichu,
+    };
+}

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
+use ggzbot_core::Fault;
+use ggzbot_core::mind::{Question, Thought};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use crate::external::START_TIME;
-use crate::game::Fault;
-use crate::game::mind::{Question, Thought};
 
 /// How long after its deadline a search may take to stop and answer.
 const GRACE: Duration = Duration::from_millis(250);

@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use crate::game::incident::{Activity, Step};
+use crate::matchup::incident::{Activity, Step};
 use crate::think::processors;
 
 /// How long a move may take when there is no deadline.

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use ggzbot_formats::text::{Inert, join};
+
 use super::Report;
 use super::summary::Summary;
-use crate::game::text::{Inert, join};
 use crate::match_file::{ReadError, Reader, Settings, Shard};
 
 /// How many missing shards are named.

@@ -6,10 +6,10 @@ use std::sync::atomic::AtomicBool;
 use rayon::prelude::*;
 
 use super::MatchError;
-use crate::game::incident::Activity;
-use crate::game::play::{Conditions, Matchup, OnFault};
-use crate::game::record::GameRecord;
 use crate::match_file::{Reader, Schedule, Settings};
+use crate::matchup::incident::Activity;
+use crate::matchup::play::{Conditions, Matchup, OnFault};
+use crate::matchup::record::GameRecord;
 
 /// How many stored games are held at once.
 const BATCH: usize = 1024;

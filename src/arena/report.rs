@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use ggzbot_core::rules::RuleMap;
 use serde::Serialize;
 
 use super::statistics::{Interval, Trial};
 use super::stoppage::Stoppage;
 use super::summary::{PlayerTotals, Summary, total};
-use crate::game::record::{Entrant, Thinking};
-use crate::game::rules::RuleMap;
 use crate::match_file::{FigureInfo, Measure, Shard};
+use crate::matchup::record::{Entrant, Thinking};
 
 /// A figure is `None` until a whole round has been played.
 #[derive(Debug, Serialize)]

@@ -6,15 +6,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
+use ggzbot_core::RefereeError;
+use ggzbot_formats::text::Inert;
+
 use super::statistics::{Interval, Trial};
 use super::stoppage::Stoppage;
 use super::summary::{PlayerTotals, Summary, total};
 use super::{Report, recheck, workers};
 use crate::external::Sources;
-use crate::game::RefereeError;
-use crate::game::play::{Matchup, OnFault};
-use crate::game::text::Inert;
 use crate::match_file::{Measure, ReadError, Reader, Settings, Shard, Writer};
+use crate::matchup::play::{Matchup, OnFault};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MatchError {

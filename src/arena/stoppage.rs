@@ -2,14 +2,14 @@
 
 use std::fmt;
 
+use ggzbot_core::Seat;
+use ggzbot_formats::text::{Inert, join};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::game::Seat;
-use crate::game::incident::{Position, Step};
-use crate::game::play::Fixture;
-use crate::game::text::{Inert, join};
 use crate::match_file::Settings;
+use crate::matchup::incident::{Position, Step};
+use crate::matchup::play::Fixture;
 
 /// How many legal actions the text lists.
 const LEGAL_SHOWN: usize = 40;

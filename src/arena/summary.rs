@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use ggzbot_core::{Tally, Verdict};
+
 use super::statistics::{Finding, Moments, Scale, Shares, Trial};
-use crate::game::record::{GameRecord, Thinking};
-use crate::game::{Tally, Verdict};
 use crate::match_file::{Measure, Schedule, Settings};
+use crate::matchup::record::{GameRecord, Thinking};
 
 /// The most steps in which the lead's course is kept.
 const TREND_STEPS: usize = 128;

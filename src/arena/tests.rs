@@ -3,15 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ggzbot_core::{Ask, BotRng, Fault, Outcome, Seed, Strategy, StrategyDef, Verdict};
+use ggzbot_spades::{Action, Bid, Event, Spades, Stage, View};
+
 use super::statistics::{Finding, Interval, Moments, Scale, Shares};
 use super::summary::Summary;
 use super::*;
 use crate::catalog::{Catalog, Lineup};
-use crate::game::play::{Conditions, OnFault};
-use crate::game::record::GameRecord;
-use crate::game::{Ask, BotRng, Fault, Outcome, Seed, Strategy, StrategyDef, Verdict};
-use crate::games::spades::{Action, Bid, Event, Spades, Stage, View};
 use crate::match_file::{Measure, Settings, Shard, Sprt};
+use crate::matchup::play::{Conditions, OnFault};
+use crate::matchup::record::GameRecord;
 
 fn lineup(
     catalog: &Catalog,

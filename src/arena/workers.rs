@@ -7,13 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use super::hangs::{self, Stall, Worker};
+use super::hangs::{Stall, Worker};
 use super::stoppage::Stoppage;
-use super::{Match, MatchError, Progress, Report, Run};
-use crate::game::incident::Step;
-use crate::game::play::{Conditions, Halt};
-use crate::game::record::GameRecord;
+use super::{Match, MatchError, Progress, Report, Run, hangs};
 use crate::match_file::{Schedule, Settings};
+use crate::matchup::incident::Step;
+use crate::matchup::play::{Conditions, Halt};
+use crate::matchup::record::GameRecord;
 
 /// A thread takes games in batches of about this length.
 const BATCH_TIME: Duration = Duration::from_millis(2);

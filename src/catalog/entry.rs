@@ -6,33 +6,48 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::CatalogError;
-use crate::external::exec::{self, Grade};
-use crate::external::offer::{OfferedStrategy, Responder};
-use crate::game::account::{Adviser, Chronicle};
-use crate::game::archive::{Archive, HEAD, Source, Stories};
-use crate::game::guest::{Guest, Update};
-use crate::game::local_table::{LocalGame, LocalTable};
-use crate::game::play::{Field, Matchup};
-use crate::game::presentation::Presentation;
-use crate::game::record::Entrant;
-use crate::game::rerun::{Rerun, Rerunner};
-use crate::game::rules::{RuleMap, amend, to_map};
-use crate::game::{
-    Figure, Game, Origin, Recipe, SeatSet, Seed, SpecError, Strategies, StrategyInfo, Tools,
-    Violation, conformance,
+use ggzbot_ai::model::checksum;
+use ggzbot_ai::training::Trainer;
+use ggzbot_core::presentation::Presentation;
+use ggzbot_core::records::account::{Adviser, Chronicle};
+use ggzbot_core::records::archive::{Archive, HEAD, Source, Stories};
+use ggzbot_core::rules::{RuleMap, amend, to_map};
+use ggzbot_core::solving::Solver;
+use ggzbot_core::{
+    Figure, Game, Origin, Recipe, SeatSet, Seed, SpecError, Strategies, StrategyInfo, Violation,
+    conformance,
 };
-use crate::ggz::client::Role;
-use crate::ggz::follower::{Follower, Listening};
-use crate::ggz::host::{Host, Hosted};
-use crate::ggz::person::Person;
-use crate::ggz::player::{Player, Seated};
-use crate::ggz::{BotSeats, Listing, Protocol, Wire};
+use ggzbot_ggz::Listing;
+
+use super::CatalogError;
+use crate::adapters::client::Role;
+use crate::adapters::follower::{Follower, Listening};
+use crate::adapters::host::{Host, Hosted};
+use crate::adapters::person::Person;
+use crate::adapters::player::{Player, Seated};
+use crate::adapters::{BotSeats, Protocol, Wire};
+use crate::external::exec;
+use crate::external::exec::Grade;
+use crate::external::offer::{OfferedStrategy, Responder};
+use crate::human::guest::{Guest, Update};
+use crate::human::local_table::{LocalGame, LocalTable};
+use crate::matchup::play::{Field, Matchup};
+use crate::matchup::record::Entrant;
+use crate::rerun::{Rerun, Rerunner};
 
 /// Makes a bot for each table that it sits down at.
 pub(crate) type Seater = Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>;
 /// Makes the host of each new table.
 pub(crate) type Opener = Arc<dyn Fn(&Listing, Seed) -> Box<dyn Host> + Send + Sync>;
+
+/// What a game offers beside play.
+#[derive(Default)]
+pub(crate) struct Tools {
+    pub trainers: Vec<Trainer>,
+    pub solver: Option<Solver>,
+    /// Whether a model file may hold lessons from play, which no training brings back.
+    pub has_learned: Option<fn(&[u8]) -> bool>,
+}
 
 /// What a match needs of a game.
 pub(crate) struct Lineup {
@@ -311,7 +326,7 @@ impl<G: Game> AnyGame for Entry<G> {
             sees_all_hands: recipe.sees_all_hands,
             learns: recipe.learning_file.is_some(),
             is_outside: recipe.origin == Origin::Outside,
-            models: recipe.models.clone(),
+            models: recipe.model_files.iter().filter_map(|path| checksum(path)).collect(),
         };
         Ok(Lineup {
             entrants: strategies.iter().zip(&recipes).map(entrant).collect(),

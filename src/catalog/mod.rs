@@ -4,14 +4,18 @@ mod entry;
 
 use std::any::Any;
 
-use entry::Entry;
 pub(crate) use entry::{AnyGame, Lineup, Opener, Seater};
+use entry::{Entry, Tools};
+use ggzbot_core::{Game, RuleError, Seed, SpecError, Strategies, StrategyDef, Violation};
+use ggzbot_doppelkopf as doppelkopf;
+use ggzbot_formats::text::{Inert, suggest};
+use ggzbot_othello as othello;
+use ggzbot_skat as skat;
+use ggzbot_spades as spades;
+use ggzbot_tichu as tichu;
 
-use crate::external;
-use crate::game::text::{Inert, suggest};
-use crate::game::{Game, RuleError, Seed, SpecError, Strategies, StrategyDef, Violation};
-use crate::games::{doppelkopf, othello, skat, spades, tichu};
-use crate::ggz::{self, Wire};
+use crate::adapters::Wire;
+use crate::{adapters, external};
 
 /// A game, strategy or rule that was asked for and cannot be had.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,33 +56,49 @@ impl Catalog {
     pub fn standard() -> Self {
         let mut catalog = Self { games: Vec::new() };
         catalog.insert(Entry {
-            protocol: Some(ggz::spades::PROTOCOL),
-            tools: spades::tools(),
+            protocol: Some(adapters::spades::PROTOCOL),
+            tools: Tools {
+                trainers: spades::trainers(),
+                solver: Some(spades::SOLVER),
+                has_learned: Some(spades::has_learned),
+            },
             ..Entry::shipped(spades::strategies(), &spades::PRESENTATION)
         });
         catalog.insert(Entry {
-            protocol: Some(ggz::skat::PROTOCOL),
-            tools: skat::tools(),
+            protocol: Some(adapters::skat::PROTOCOL),
+            tools: Tools {
+                trainers: skat::trainers(),
+                solver: Some(skat::SOLVER),
+                has_learned: None,
+            },
             archive: Some(skat::ARCHIVE),
             ..Entry::shipped(skat::strategies(), &skat::PRESENTATION)
         });
         catalog.insert(Entry {
-            protocol: Some(ggz::tichu::PROTOCOL),
-            tools: tichu::tools(),
+            protocol: Some(adapters::tichu::PROTOCOL),
+            tools: Tools { trainers: tichu::trainers(), solver: None, has_learned: None },
             archive: Some(tichu::ARCHIVE),
             ..Entry::shipped(tichu::strategies(), &tichu::PRESENTATION)
         });
         let mut strategies = othello::strategies();
         strategies.add(external::gtp::strategy());
         catalog.insert(Entry {
-            protocol: Some(ggz::reversi::PROTOCOL),
-            tools: othello::tools(),
+            protocol: Some(adapters::reversi::PROTOCOL),
+            tools: Tools {
+                trainers: othello::trainers(),
+                solver: Some(othello::SOLVER),
+                has_learned: None,
+            },
             archive: Some(othello::ARCHIVE),
             ..Entry::shipped(strategies, &othello::PRESENTATION)
         });
         catalog.insert(Entry {
-            protocol: Some(ggz::doppelkopf::PROTOCOL),
-            tools: doppelkopf::tools(),
+            protocol: Some(adapters::doppelkopf::PROTOCOL),
+            tools: Tools {
+                trainers: doppelkopf::trainers(),
+                solver: Some(doppelkopf::SOLVER),
+                has_learned: None,
+            },
             ..Entry::shipped(doppelkopf::strategies(), &doppelkopf::PRESENTATION)
         });
         catalog

@@ -1,16 +1,17 @@
 //! `check`: what a configuration would do.
 
 use anyhow::anyhow;
+use ggzbot_formats::text::{Inert, join};
+use ggzbot_ggz::control::Occupant;
 
 use super::run::{ConfigArgument, Finder};
 use super::{Failure, examine, output, runtime};
 use crate::catalog::Catalog;
+use crate::daemon;
+use crate::daemon::Settings;
 use crate::daemon::config::{Bot, Config, JoinPolicy, Plan};
 use crate::daemon::event::{Event, News};
-use crate::daemon::{self, Settings};
 use crate::external::exec::check_greeting;
-use crate::game::text::{Inert, join};
-use crate::ggz::control::Occupant;
 use crate::think::Pool;
 
 const EXAMPLES: &str = "Examples:

@@ -1,11 +1,11 @@
 //! The learning curves and diagrams of a training run, as a summary and as a picture.
 
+use ggzbot_ai::training::{Checkpoint, Diagram, Measure};
+use ggzbot_formats::text::join;
 use maud::{PreEscaped, html};
 use plotters::prelude::*;
 
 use crate::chart::{Axes, Chart, SIZE, colour, draw, whole};
-use crate::game::text::join;
-use crate::game::training::{Checkpoint, Diagram, Measure};
 
 const TITLE_HEIGHT: u32 = 36;
 /// Counts that grow by more than this factor get a scale of powers of ten.

@@ -6,16 +6,16 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use ggzbot_core::{Seed, split_spec};
+use ggzbot_formats::text::{Inert, suggest};
+use ggzbot_formats::text_file::Lines;
+use ggzbot_othello::{Othello, with_depth};
 
 use super::matches::move_time;
 use super::{Failure, output};
 use crate::catalog::Catalog;
-use crate::engine::{Dialogue, Gtp, NBoard, Thinker};
+use crate::external::engine::{Dialogue, Gtp, NBoard, Thinker};
 use crate::external::offer::{Responder, greet};
-use crate::game::text::{Inert, suggest};
-use crate::game::{Seed, split_spec};
-use crate::games::othello::{Othello, with_depth};
-use crate::text_file::Lines;
 
 /// How many lines are read ahead while a strategy thinks.
 const READ_AHEAD: usize = 16;

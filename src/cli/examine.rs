@@ -1,9 +1,10 @@
 //! `check --bot`: what is wrong with a bot.
 
+use ggzbot_formats::text::{Inert, join};
+
 use super::{Failure, output};
 use crate::catalog::Catalog;
 use crate::external::exec::{Coverage, Grade, Trouble};
-use crate::game::text::{Inert, join};
 
 /// How much of a line that the bot was sent is shown.
 const LONGEST_LINE: usize = 4000;

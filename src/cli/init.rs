@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
+use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text_file::is_dash;
 
 use super::run::DEFAULT_CONFIG;
 use super::saving::OutputFile;
 use super::{Failure, output};
 use crate::catalog::{AnyGame, Catalog};
 use crate::daemon::config::Address;
-use crate::game::text::{Inert, join};
-use crate::text_file::is_dash;
 
 const EXAMPLES: &str = "Examples:
   ggzbot init

@@ -4,14 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
+use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text_file;
+use ggzbot_ggz::Listing;
+use ggzbot_ggz::module::{game_file, listed_name, room_file};
 
 use super::saving::OutputFile;
 use super::{Failure, output};
 use crate::catalog::{AnyGame, Catalog};
-use crate::game::text::{Inert, join};
-use crate::ggz::Listing;
-use crate::ggz::module::{game_file, listed_name, room_file};
-use crate::text_file;
 
 const LARGEST_GAME_FILE: usize = 1 << 20;
 

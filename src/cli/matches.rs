@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, SystemTime};
 
 use anyhow::anyhow;
+use ggzbot_core::rules::RuleMap;
+use ggzbot_formats::text::Inert;
 
 use super::progress::Meter;
 use super::report::Outputs;
@@ -14,10 +16,8 @@ use super::{Failure, runtime, saving};
 use crate::arena::{Match, MatchError, Report, Run};
 use crate::catalog::{AnyGame, Catalog, Lineup};
 use crate::external::Sources;
-use crate::game::play::{Matchup, OnFault};
-use crate::game::rules::RuleMap;
-use crate::game::text::Inert;
 use crate::match_file::{Measure, ReadError, Schedule, Settings, Shard, Sprt};
+use crate::matchup::play::{Matchup, OnFault};
 use crate::think::processors;
 
 const DEFAULT_GAMES: u64 = 1000;

@@ -30,10 +30,10 @@ mod train;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use ggzbot_ai::model;
 
 use crate::catalog::Catalog;
 use crate::external;
-use crate::game::model;
 
 /// Seats strong bots at the tables of GGZ game servers
 #[derive(Parser)]

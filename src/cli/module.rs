@@ -43,8 +43,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
 
 #[cfg(unix)]
 fn host(game: &str, strategy: &str, catalog: &Catalog) -> Result<(), Failure> {
+    use ggzbot_core::Seed;
+
     use super::runtime;
-    use crate::game::Seed;
     use crate::server::module;
 
     let link = module::take_link();

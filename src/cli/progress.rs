@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use ggzbot_formats::text::Inert;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::arena::Progress;
 use crate::arena::render::{points_with_interval, rate_with_interval};
-use crate::game::text::Inert;
 use crate::match_file::Measure;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(60);

@@ -1,15 +1,17 @@
 //! `replay`: follow captures and game records.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
+use ggzbot_formats::text::Inert;
 
-use super::saving::{self, OutputFile};
-use super::{Failure, output};
+use super::saving::OutputFile;
+use super::{Failure, output, saving};
 use crate::catalog::Catalog;
-use crate::game::text::Inert;
-use crate::replay::{self, Advice, Printer, ReplayError, Selection};
+use crate::replay;
+use crate::replay::{Advice, Printer, ReplayError, Selection};
 
 const EXAMPLES: &str = "Examples:
   ggzbot replay captures/*.jsonl

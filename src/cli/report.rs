@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
+use ggzbot_formats::text::{Inert, inert_json};
+use ggzbot_formats::text_file::is_dash;
 
-use super::saving::{self, Named, OutputFile};
-use super::{Failure, output};
+use super::saving::{Named, OutputFile};
+use super::{Failure, output, saving};
 use crate::arena::{MergeError, Report, merge, render};
-use crate::game::text::{Inert, inert_json};
 use crate::match_file::ReadError;
-use crate::text_file::is_dash;
 
 const EXAMPLES: &str = "Examples:
   ggzbot report match.jsonl --html match.html

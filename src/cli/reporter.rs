@@ -1,10 +1,11 @@
 //! Passes the daemon's events on to the log and to standard output.
 
+use ggzbot_formats::text::inert_json;
+
 use super::output;
 use super::spool::Spool;
 use crate::daemon::Report;
 use crate::daemon::event::{Event, News};
-use crate::game::text::inert_json;
 
 /// The spool has the results.
 pub(super) fn start(as_json: bool) -> (Spool, Report) {

@@ -5,11 +5,11 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::anyhow;
 use comfy_table::{CellAlignment, Table, presets};
+use ggzbot_formats::text::{Inert, inert_json};
 
 use super::run::{DEFAULT_CONFIG, results_beside};
 use super::{Failure, output};
 use crate::catalog::Catalog;
-use crate::game::text::{Inert, inert_json};
 use crate::results::{Grid, Store};
 
 const EXAMPLES: &str = "Examples:

@@ -8,13 +8,12 @@ use bytesize::ByteSize;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 
-use super::service::{self, Notice, Signal, Signals};
-use super::{Failure, output, reporter, runtime, serve};
+use super::service::{Notice, Signal, Signals};
+use super::{Failure, output, reporter, runtime, serve, service};
 use crate::catalog::Catalog;
+use crate::daemon;
 use crate::daemon::config::{Address, Config, SHIPPED};
-use crate::daemon::{
-    self, Command, RecordFolder, Roster, Settings, StateFile, StatusBoard, status,
-};
+use crate::daemon::{Command, RecordFolder, Roster, Settings, StateFile, StatusBoard, status};
 use crate::external::check_program;
 use crate::results::{LastWeek, Store, Writer};
 use crate::server::Server;

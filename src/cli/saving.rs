@@ -9,10 +9,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
-
-use crate::game::text::Inert;
-use crate::text_file::{self, Lines, is_dash};
-use crate::whole_file::{self, resolve};
+use ggzbot_formats::text::Inert;
+use ggzbot_formats::text_file::{Lines, is_dash};
+use ggzbot_formats::whole_file::resolve;
+use ggzbot_formats::{text_file, whole_file};
 
 /// No report or chart of ours is as large.
 const LARGEST_TEXT: usize = 16 << 20;

@@ -19,14 +19,21 @@ pub(super) enum Notice<'a> {
 }
 
 #[cfg(unix)]
-pub(super) use unix::{Signals, allow_many_connections, heartbeat, notify};
+pub(super) use unix::Signals;
+#[cfg(unix)]
+pub(super) use unix::allow_many_connections;
+#[cfg(unix)]
+pub(super) use unix::heartbeat;
+#[cfg(unix)]
+pub(super) use unix::notify;
 
 #[cfg(unix)]
 mod unix {
     use anyhow::Context;
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     use sd_notify::NotifyState;
-    use tokio::signal::unix::{self, SignalKind};
+    use tokio::signal::unix;
+    use tokio::signal::unix::SignalKind;
 
     use super::*;
 
@@ -87,7 +94,13 @@ mod unix {
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
 #[cfg(not(unix))]
-pub(super) use other::{Signals, allow_many_connections, heartbeat, notify};
+pub(super) use other::Signals;
+#[cfg(not(unix))]
+pub(super) use other::allow_many_connections;
+#[cfg(not(unix))]
+pub(super) use other::heartbeat;
+#[cfg(not(unix))]
+pub(super) use other::notify;
 
 #[cfg(not(unix))]
 mod other {

@@ -6,14 +6,14 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
+use ggzbot_core::solving::{Entry, ReadError, Settings, Solved, Task};
+use ggzbot_formats::text::{Inert, inert_json};
+use ggzbot_formats::text_file;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Failure, output, runtime};
 use crate::catalog::Catalog;
-use crate::game::solving::{Entry, ReadError, Settings, Solved, Task};
-use crate::game::text::{Inert, inert_json};
-use crate::text_file;
 
 const LARGEST_FILE: usize = 64 << 20;
 const MOST_COMPLAINTS: usize = 20;

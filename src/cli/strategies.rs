@@ -1,11 +1,11 @@
 //! `strategies`: the strategies and rules of each game.
 
+use ggzbot_core::OptionInfo;
+use ggzbot_core::rules::RuleMap;
 use serde_json::json;
 
 use super::{Failure, output};
 use crate::catalog::{AnyGame, Catalog};
-use crate::game::OptionInfo;
-use crate::game::rules::RuleMap;
 
 const EXAMPLES: &str = "Examples:
   ggzbot strategies skat

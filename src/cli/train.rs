@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use ggzbot_ai::model;
+use ggzbot_ai::training::{Checkpoint, Course, prepare};
+use ggzbot_core::{Seed, split_spec};
+use ggzbot_formats::text::{Inert, inert_json, join};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::curves::{Curves, is_curves};
-use super::saving::{self, OutputFile};
-use super::{Failure, output, runtime};
+use super::saving::OutputFile;
+use super::{Failure, output, runtime, saving};
 use crate::catalog::{AnyGame, Catalog};
-use crate::game::text::{Inert, inert_json, join};
-use crate::game::training::{Checkpoint, Course, prepare};
-use crate::game::{Seed, model, split_spec};
 
 /// Where the plot goes by default when the model goes to no file.
 const NOWHERE: &str = "/dev/null";

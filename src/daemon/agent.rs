@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ggzbot_core::{Seed, Verdict};
 use tokio::sync::watch;
 use tokio::time::Instant;
 
@@ -16,8 +17,7 @@ use super::post::{Post, SERVER_BOT};
 use super::session::Session;
 use super::shared::Shared;
 use super::visit::Visit;
-use crate::game::{Seed, Verdict};
-use crate::ggz::Level;
+use crate::adapters::Level;
 use crate::pacing::until;
 use crate::results::Played;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::{BotRng, Seed};
+use ggzbot_core::{BotRng, Seed};
 
 const FIRST: Duration = Duration::from_secs(1);
 const LONGEST: Duration = Duration::from_secs(16);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use ggzbot_core::Verdict;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use tokio::sync::Notify;
 
@@ -11,7 +12,6 @@ use super::config::{Bot, Plan};
 use super::event::{Event, News};
 use super::post::Post;
 use super::state::Posts;
-use crate::game::Verdict;
 
 /// The length of each list of recent things, and of a text in one.
 const RECENT: usize = 20;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
+use ggzbot_ggz::control::{Lobby, Occupant, Request, check_name};
 use tokio::time::Instant;
 
 use super::agent::Agent;
@@ -11,8 +12,7 @@ use super::hosting::{Hosting, is_owner};
 use super::people::is_person;
 use super::stock;
 use super::topic::{Change, Topic, topic};
-use crate::ggz::Level;
-use crate::ggz::control::{Lobby, Occupant, Request, check_name};
+use crate::adapters::Level;
 use crate::pacing::{Allowance, Rate};
 
 /// Starts all that a bot says. No bot answers a line that starts with it.

@@ -1,10 +1,11 @@
 //! Who is at a bot's table, and who is missing from it.
 
+use ggzbot_ggz::control::{Lobby, Occupant, Status};
+
 use super::agent::Agent;
 use super::config::Plan;
 use super::description::is_given_up;
 use super::people::is_person;
-use crate::ggz::control::{Lobby, Occupant, Status};
 
 #[derive(Clone, Default)]
 pub(super) struct Company {

@@ -3,13 +3,13 @@
 use std::io;
 use std::time::Duration;
 
+use ggzbot_ggz::capture::{Direction, Happened, Redactor, Side};
 use tokio::net::TcpStream;
 
 use super::agent::Agent;
 use super::config::Address;
 use super::error::BotError;
 use super::recorder::Recorder;
-use crate::ggz::capture::{Direction, Happened, Redactor, Side};
 use crate::link::Link;
 use crate::think::Running;
 

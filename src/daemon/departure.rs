@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::ggz::WireError;
+use ggzbot_ggz::WireError;
 
 /// Who removes a player at the wish of a game's module.
 const MODULE: &str = "[server]";

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::game::text::join;
-use crate::ggz::control::check_name;
+use ggzbot_formats::text::join;
+use ggzbot_ggz::control::check_name;
 
 const BOT: &str = "is a bot";
 const MARK: &str = " (ggzbot)";

@@ -2,11 +2,12 @@
 
 use std::io;
 
-use tokio_rustls::rustls::{self, CertificateError};
+use ggzbot_formats::text::Inert;
+use ggzbot_ggz::WireError;
+use tokio_rustls::rustls;
+use tokio_rustls::rustls::CertificateError;
 
 use super::config::Address;
-use crate::game::text::Inert;
-use crate::ggz::WireError;
 use crate::tls;
 
 #[derive(Debug, thiserror::Error)]

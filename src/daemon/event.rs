@@ -2,10 +2,9 @@
 
 use std::fmt;
 
+use ggzbot_core::{Seat, Verdict};
+use ggzbot_formats::text::Inert;
 use serde::Serialize;
-
-use crate::game::text::Inert;
-use crate::game::{Seat, Verdict};
 
 /// One line of `run --json`.
 #[derive(Clone, Debug, Serialize)]

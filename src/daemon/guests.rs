@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::ggz::Level;
+use crate::adapters::Level;
 
 const MOST_NOTES: usize = 1024;
 /// Someone else may have a guest's name by then.

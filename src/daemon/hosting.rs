@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use ggzbot_ggz::control::{KnownTable, Lobby, Occupant, Request, TableInfo};
 use tokio::time::Instant;
 
 use super::config::Bot;
-use super::description::{self, Description, Players};
+use super::description::{Description, Players};
 use super::guests::Wish;
-use super::stock;
-use crate::ggz::control::{KnownTable, Lobby, Occupant, Request, TableInfo};
+use super::{description, stock};
 
 /// A seat is not given to a bot while its player may only be connecting anew.
 const STAND_IN_DELAY: Duration = Duration::from_secs(30);

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use ggzbot_ggz::control::KnownTable;
 use tokio::time::Instant;
 
 use super::description::identity;
 use super::error::BotError;
-use crate::ggz::control::KnownTable;
 
 /// How long a bot stays away.
 pub(super) const KICK_TIME: Duration = Duration::from_secs(3600);

@@ -37,23 +37,22 @@ mod visit;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::mpsc;
-
-pub(crate) use board::StatusBoard;
-pub(crate) use connection::Dial;
-pub(crate) use recorder::RecordFolder;
-pub(crate) use state::StateFile;
-pub(crate) use supervisor::{Command, run};
-
-use crate::game::Seed;
-use crate::game::guest::LobbyCommand;
-use crate::results;
-use crate::think::{Pool, Running};
 use agent::Agent;
+pub(crate) use board::StatusBoard;
 use config::{Address, Bot};
+pub(crate) use connection::Dial;
 use error::BotError;
 use event::{Event, News};
+use ggzbot_core::Seed;
+pub(crate) use recorder::RecordFolder;
 use shared::Shared;
+pub(crate) use state::StateFile;
+pub(crate) use supervisor::{Command, run};
+use tokio::sync::mpsc;
+
+use crate::human::guest::LobbyCommand;
+use crate::results;
+use crate::think::{Pool, Running};
 
 /// Asks a person whose table has ended for another game, and waits for a yes.
 pub(crate) type Consent = Box<dyn Fn() -> Running<()> + Send + Sync>;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use ggzbot_ggz::control::{List, Lobby, Member, Reply, TableInfo};
+
 use super::agent::Agent;
-use crate::ggz::control::{List, Lobby, Member, Reply, TableInfo};
 
 const MOST_PEOPLE: usize = 4096;
 

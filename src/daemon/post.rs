@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use ggzbot_ggz::control::{KnownTable, Lobby, Occupant, Status};
 use serde::{Deserialize, Serialize};
 
-use super::description::{self, Description};
-use crate::ggz::Level;
-use crate::ggz::control::{KnownTable, Lobby, Occupant, Status};
+use super::description;
+use super::description::Description;
+use crate::adapters::Level;
 
 /// What `others` call the server's AI. No player's name has a space.
 pub(super) const SERVER_BOT: &str = "server's bot";

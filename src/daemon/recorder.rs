@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io;
+use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Instant, SystemTime};
 
 use bytesize::ByteSize;
-
-use crate::ggz::capture::{Entry, Happened, Header, VERSION};
-use crate::whole_file;
+use ggzbot_formats::whole_file;
+use ggzbot_ggz::capture::{Entry, Happened, Header, VERSION};
 
 /// What a file counts beside its bytes, so that many short ones fill the folder too.
 const FILE_COST: u64 = 4096;

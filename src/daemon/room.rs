@@ -1,8 +1,9 @@
 //! Which of a server's rooms a bot enters.
 
+use ggzbot_formats::text::suggest;
+use ggzbot_ggz::control::{Lobby, Room};
+
 use super::config::Bot;
-use crate::game::text::suggest;
-use crate::ggz::control::{Lobby, Room};
 
 /// Ids differ from server to server, so a room is found by its game.
 pub(super) fn find_room<'a>(lobby: &'a Lobby, bot: &Bot) -> Result<&'a Room, String> {

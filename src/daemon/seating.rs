@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use ggzbot_ggz::control::{KnownTable, Occupant, Status};
+
 use super::config::JoinPolicy;
 use super::description::{Description, is_given_up};
-use crate::ggz::control::{KnownTable, Occupant, Status};
 
 /// How long a seat is left alone after its player has gone, so that the player can come back.
 pub(super) const RETURN_TIME: Duration = Duration::from_secs(120);
@@ -107,8 +108,9 @@ pub(super) fn seat_for<'a>(
 
 #[cfg(test)]
 mod tests {
+    use ggzbot_ggz::control::Lobby;
+
     use super::*;
-    use crate::ggz::control::Lobby;
 
     fn update(action: &str, attributes: &str, seats: &str) -> String {
         format!(

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, MutexGuard, PoisonError};
 
+use ggzbot_core::Seed;
 use tokio::sync::{Mutex, Notify, mpsc};
 
 use super::board::StatusBoard;
@@ -12,8 +13,7 @@ use super::kicks::Kicks;
 use super::recorder::RecordFolder;
 use super::room_limits::RoomLimits;
 use super::{Consent, Report, Settings};
-use crate::game::Seed;
-use crate::game::guest::LobbyCommand;
+use crate::human::guest::LobbyCommand;
 use crate::results;
 use crate::think::Pool;
 

@@ -3,16 +3,16 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use ggzbot_core::mind::{Question, Thought};
+use ggzbot_ggz::control::{Lobby, Occupant};
 use tokio::time::{Instant, sleep_until};
 
 use super::agent::Agent;
 use super::board::Activity;
 use super::company::Company;
 use super::event::News;
-use crate::game::mind::{Question, Thought};
-use crate::ggz::Level;
-use crate::ggz::control::{Lobby, Occupant};
-use crate::ggz::player::{Happening, Player};
+use crate::adapters::Level;
+use crate::adapters::player::{Happening, Player};
 use crate::think::{Answer, Running};
 
 /// The least time that a move takes when a person is at the table.

@@ -6,13 +6,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ggzbot_formats::text::Inert;
+use ggzbot_formats::whole_file::LockFile;
+use ggzbot_formats::{text_file, whole_file};
 use serde::{Deserialize, Serialize};
 
 use super::board::StatusBoard;
 use super::post::Post;
-use crate::game::text::Inert;
-use crate::text_file;
-use crate::whole_file::{self, LockFile};
 
 const VERSION: u32 = 1;
 const SIZE_LIMIT: usize = 16 << 20;

@@ -1,7 +1,8 @@
 //! What the tables that come with ggzd cannot do, and those of our own hosts can.
 
+use ggzbot_ggz::control::Lobby;
+
 use super::config::Bot;
-use crate::ggz::control::Lobby;
 
 /// Only our hosts offer named bots.
 pub(super) fn is_stock(lobby: &Lobby) -> bool {

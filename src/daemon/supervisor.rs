@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
+use ggzbot_formats::text::join;
 use tokio::sync::mpsc;
-use tokio::task::{self, JoinSet};
+use tokio::task;
+use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior};
 
 use super::agent::{Agent, Order};
@@ -19,7 +21,6 @@ use super::room_limits::RoomLimits;
 use super::shared::Shared;
 use super::state::Posts;
 use super::{Roster, Settings};
-use crate::game::text::join;
 use crate::pacing::until;
 
 /// How often the hosts are asked whether they need further tables.

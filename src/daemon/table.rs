@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ggzbot_ggz::control::{Channel, KnownTable, Reply};
 use tokio::time::{Instant, timeout};
 
 use super::board::Demand;
@@ -19,7 +20,6 @@ use super::post::Post;
 use super::session::{QUIET_TIME, Session};
 use super::sitting::Sitting;
 use super::stock;
-use crate::ggz::control::{Channel, KnownTable, Reply};
 use crate::pacing::until;
 use crate::think::or_never;
 

@@ -1,6 +1,6 @@
 //! What a line of chat asks of a bot.
 
-use crate::ggz::Level;
+use crate::adapters::Level;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Topic {

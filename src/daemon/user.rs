@@ -2,13 +2,14 @@
 
 use std::time::Instant;
 
+use ggzbot_formats::text::join;
+use ggzbot_ggz::control::{CHAT_LENGTH, KnownTable, Lobby, Occupant, Request};
+
 use super::description::{Description, is_given_up};
 use super::post::{Post, SERVER_BOT};
 use super::seating::is_in_play;
-use crate::game::guest::Audience;
-use crate::game::text::join;
-use crate::ggz::Level;
-use crate::ggz::control::{CHAT_LENGTH, KnownTable, Lobby, Occupant, Request};
+use crate::adapters::Level;
+use crate::human::guest::Audience;
 
 /// Long lines go in pieces, each of which a server takes in one read.
 pub(super) fn chat(lobby: &Lobby, audience: &Audience, text: &str) -> Vec<Request> {

@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use ggzbot_core::{Ask, BotRng, COMMAND, Fault, Outcome, RESIGN, Seat, Strategy, StrategyDef};
+use ggzbot_othello::records::read_move;
+use ggzbot_othello::{Event, Othello, Position, Square, View, colour};
+
 use super::program::{CommandLine, GRACE, LastWords, Mishap, Program, START_TIME};
-use crate::game::{Ask, BotRng, COMMAND, Fault, Outcome, RESIGN, Seat, Strategy, StrategyDef};
-use crate::games::othello::records::read_move;
-use crate::games::othello::{Event, Othello, Position, Square, View, colour};
 
 /// How long a move may take when there is no deadline, and how long any other answer.
 const MOVE_TIME: Duration = Duration::from_secs(120);
@@ -244,7 +245,7 @@ impl Strategy<Othello> for Gtp {
             }
             Event::Moved { square } => Some(square),
             Event::Passed => None,
-            Event::Resigned { .. } => return,
+            _ => return,
         };
         self.position = square.map_or(before.passed(), |square| before.after(square));
         self.moves.iter_mut().for_each(|moves| moves.push((turn, square)));

@@ -1,5 +1,6 @@
 //! Strategies that live in other processes.
 
+pub(crate) mod engine;
 mod environment;
 pub(crate) mod exec;
 pub(crate) mod gtp;

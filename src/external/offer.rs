@@ -2,17 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use ggzbot_core::rules::{RuleMap, amend};
+use ggzbot_core::{
+    Ask, BotRng, Contradiction, Fault, Game, NotationError, Outcome, RuleError, Seat, Seed, Series,
+    Strategy, Verdict, guard,
+};
+use ggzbot_formats::text::Inert;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::exec::{MOST_CANDIDATES, VERSION};
-use crate::game::rules::{RuleMap, amend};
-use crate::game::text::Inert;
-use crate::game::{
-    Ask, BotRng, Contradiction, Fault, Game, NotationError, Outcome, RuleError, Seat, Seed, Series,
-    Strategy, Verdict, guard,
-};
 
 /// Why the conversation cannot go on.
 #[derive(Debug, thiserror::Error)]

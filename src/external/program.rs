@@ -1,20 +1,20 @@
 //! Another program, to which we talk in lines. Nothing that it does can block us past a deadline.
 
 use std::collections::VecDeque;
-use std::fmt;
-use std::io;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
+use std::{fmt, io, thread};
+
+use ggzbot_core::{SpecError, split_spec};
+use ggzbot_formats::text::{Inert, join};
 
 use super::environment;
 use super::pipes::{Heard, LONGEST_LINE, Pipes, lines};
 use super::watchdog::Watchdog;
-use crate::game::text::{Inert, join};
-use crate::game::{SpecError, split_spec};
 
 /// How much of standard error is kept for a fault's cause.
 const COMPLAINTS: usize = 5;

@@ -1,24 +1,29 @@
 //! The parsers of files and of lines.
 
-use std::io::{self, Cursor};
+use std::io;
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
+use ggzbot_core::solving::Settings;
+use ggzbot_core::{Game, Seed};
+use ggzbot_doppelkopf::Doppelkopf;
+use ggzbot_othello::Othello;
+use ggzbot_skat::Skat;
+use ggzbot_spades::Spades;
+use ggzbot_tichu::Tichu;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec;
 use sha2::{Digest, Sha256};
 
 use super::{CATALOG, Target, fixtures, in_project};
-use crate::daemon::{self, config::Config};
-use crate::engine::{Dialogue, Gtp, NBoard, Thinker};
+use crate::daemon::config::Config;
+use crate::external::engine::{Dialogue, Gtp, NBoard, Thinker};
 use crate::external::exec;
-use crate::game::incident::Activity;
-use crate::game::play::{Conditions, Fixture, OnFault};
-use crate::game::solving::Settings;
-use crate::game::{Game, Seed};
-use crate::games::{doppelkopf::Doppelkopf, othello::Othello, skat::Skat};
-use crate::games::{spades::Spades, tichu::Tichu};
-use crate::replay::{self, Printer, Selection};
+use crate::matchup::incident::Activity;
+use crate::matchup::play::{Conditions, Fixture, OnFault};
+use crate::replay::{Printer, Selection};
+use crate::{daemon, replay};
 
 const LONGEST_RECORDING: usize = 32 << 10;
 const LONGEST_MODEL: usize = 1 << 20;

@@ -4,16 +4,16 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use ggzbot_core::rules::RuleMap;
+use ggzbot_core::{Seat, Seed};
+use ggzbot_ggz::capture::{Direction, Entry, Happened};
+use ggzbot_ggz::control::{CLIENT_CLOSING, Channel, Lobby, Occupant, Piece, Request, XmlStream};
+use ggzbot_ggz::fields::Inbox;
+use ggzbot_ggz::{Attendee, module};
+
 use super::{CATALOG, Target, fixtures};
+use crate::adapters::player::Happening;
 use crate::catalog::CatalogError;
-use crate::game::rules::RuleMap;
-use crate::game::{Seat, Seed};
-use crate::ggz::capture::{Direction, Entry, Happened};
-use crate::ggz::control::{CLIENT_CLOSING, Channel, Lobby, Occupant, Piece, Request, XmlStream};
-use crate::ggz::fields::Inbox;
-use crate::ggz::host::Attendee;
-use crate::ggz::module;
-use crate::ggz::player::Happening;
 
 const LONGEST_SEED: usize = 12 << 10;
 /// How often a host's bots may act on one read, since they need no client to play on.

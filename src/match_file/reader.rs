@@ -3,12 +3,12 @@
 use std::io;
 use std::path::Path;
 
+use ggzbot_formats::text::Inert;
+use ggzbot_formats::text_file::{Lines, json_problem, read_header};
 use serde_json::Value;
 
 use super::{Schedule, Settings, VERSION};
-use crate::game::record::GameRecord;
-use crate::game::text::Inert;
-use crate::text_file::{Lines, json_problem, read_header};
+use crate::matchup::record::GameRecord;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ReadError {

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use ggzbot_core::conformance::are_fair;
+use ggzbot_core::rules::RuleMap;
+use ggzbot_core::{Figure, Seed};
+use ggzbot_formats::text::join;
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
 use crate::catalog::Lineup;
-use crate::game::conformance::are_fair;
-use crate::game::play::Fixture;
-use crate::game::record::Entrant;
-use crate::game::rules::RuleMap;
-use crate::game::text::join;
-use crate::game::{Figure, Seed};
+use crate::matchup::play::Fixture;
+use crate::matchup::record::Entrant;
 
 pub(super) const VERSION: u32 = 1;
 const MOST_STRATEGIES: usize = 32;

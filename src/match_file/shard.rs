@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::game::text::serde_as_text;
+use ggzbot_formats::text::serde_as_text;
 
 const MOST_SHARDS: u64 = 100_000;
 

@@ -1,11 +1,13 @@
 //! Appends to a match file.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io;
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use ggzbot_formats::text_file::{is_dash, utf16};
+
 use super::Settings;
-use crate::text_file::{is_dash, utf16};
 
 const BLOCK: u64 = 64 << 10;
 

@@ -2,14 +2,14 @@
 
 use std::io::Read;
 
+use ggzbot_core::records::account::Account;
+use ggzbot_core::records::archive::{Notes, Source};
+use ggzbot_formats::text::Inert;
+use ggzbot_formats::text_file::{Line, Lines, read_bytes};
 use serde_json::json;
 
 use super::{Printer, ReplayError, Selection, add_facts, advised_seats, facts, flaw, no_game};
 use crate::catalog::AnyGame;
-use crate::game::account::Account;
-use crate::game::archive::{Notes, Source};
-use crate::game::text::Inert;
-use crate::text_file::{Line, Lines, read_bytes};
 
 /// After so many bad records in a row, the rest is taken to be something else.
 const MOST_FLAWS_IN_A_ROW: usize = 1000;

@@ -2,6 +2,8 @@
 
 use std::io::Read;
 
+use ggzbot_formats::text_file::{Lines, read_header};
+use ggzbot_ggz::capture::{Entry, Happened, Header, Side, VERSION};
 use serde_json::Value;
 
 use super::clients::{Clients, client_and_role};
@@ -9,8 +11,6 @@ use super::export::Export;
 use super::trace::Traced;
 use super::{Printer, ReplayError, Selection, flaw, next_json, packets};
 use crate::catalog::Catalog;
-use crate::ggz::capture::{Entry, Happened, Header, Side, VERSION};
-use crate::text_file::{Lines, read_header};
 
 /// Of a packet file's flaws, so many are told.
 const MOST_FLAWS: usize = 4;

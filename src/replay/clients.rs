@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use ggzbot_formats::text::{join, suggest};
+use ggzbot_ggz::capture::{Direction, Happened, Header, Side};
+use ggzbot_ggz::control::{Channel, Lobby, Piece, Request, XmlStream};
+use ggzbot_ggz::{WireError, decoding, module};
 use serde_json::{Map, Value};
 
 use super::module_log::ModuleLink;
 use super::trace::Trace;
 use super::{Printer, ReplayError, Selection, flaw, lobby_log};
+use crate::adapters::Wire;
+use crate::adapters::follower::{FollowError, Follower};
 use crate::catalog::{AnyGame, Catalog};
-use crate::game::text::{join, suggest};
-use crate::ggz::capture::{Direction, Happened, Header, Side};
-use crate::ggz::control::{Channel, Lobby, Piece, Request, XmlStream};
-use crate::ggz::follower::{FollowError, Follower};
-use crate::ggz::{Wire, WireError, decoding, module};
 
 /// The most clients that one capture may hold.
 const MOST_CLIENTS: usize = 4096;

@@ -1,11 +1,11 @@
 //! Writes a capture again in our own format, without its passwords, for `--export`.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
+use ggzbot_ggz::capture::{Entry, Happened, Header, Redactor};
 use serde::Serialize;
-
-use crate::ggz::capture::{Entry, Happened, Header, Redactor};
 
 pub(super) struct Export<'a> {
     out: &'a mut dyn Write,

@@ -1,6 +1,6 @@
 //! What a person wants to read of a control connection.
 
-use crate::ggz::control::{Lobby, Reply};
+use ggzbot_ggz::control::{Lobby, Reply};
 
 /// A line about the client that got this reply, if it is worth one.
 pub(super) fn line(reply: &Reply, lobby: &Lobby) -> Option<String> {

@@ -13,24 +13,25 @@ mod stored_match;
 mod trace;
 
 use std::fmt::Display;
-use std::io::{self, Cursor, Read};
+use std::io;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
-use serde_json::{Map, Value};
-
+use ggzbot_core::records::account::Account;
+use ggzbot_core::records::archive::HEAD;
+use ggzbot_core::rules::RuleMap;
+use ggzbot_core::{SeatSet, numbered_seat};
+use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text_file;
+use ggzbot_formats::text_file::{Line, Lines, json_problem};
+use ggzbot_formats::written::MOST_LINES_ABOVE;
+use ggzbot_ggz::capture::Header;
 pub(crate) use printer::{Advice, Printer};
 pub(crate) use saved::SavedHeader;
+use serde_json::{Map, Value};
 
 use crate::catalog::{AnyGame, Catalog, CatalogError};
-use crate::game::SeatSet;
-use crate::game::account::Account;
-use crate::game::archive::HEAD;
-use crate::game::rerun::Rerunner;
-use crate::game::rules::RuleMap;
-use crate::game::text::{Inert, join};
-use crate::game::written::{MOST_LINES_ABOVE, numbered_seat};
-use crate::ggz::capture::Header;
-use crate::text_file::{self, Line, Lines, json_problem};
+use crate::rerun::Rerunner;
 
 /// What to follow in a file.
 #[derive(Clone, Copy, Default)]

@@ -1,12 +1,11 @@
 //! What a person wants to read of the link between ggzd and a module.
 
-use crate::game::text::join;
-use crate::ggz::WireError;
-use crate::ggz::capture::Direction;
-use crate::ggz::control::Occupant;
-use crate::ggz::fields::Inbox;
-use crate::ggz::host::Attendee;
-use crate::ggz::module::{Order, Request, Standing};
+use ggzbot_formats::text::join;
+use ggzbot_ggz::capture::Direction;
+use ggzbot_ggz::control::Occupant;
+use ggzbot_ggz::fields::Inbox;
+use ggzbot_ggz::module::{Order, Request, Standing};
+use ggzbot_ggz::{Attendee, WireError};
 
 #[derive(Default)]
 pub(super) struct ModuleLink {

@@ -1,15 +1,16 @@
 //! Prints a replay as text or JSON, a game at a time, so that a file of any size can be shown.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
+use ggzbot_core::records::account::{Account, Decision};
+use ggzbot_formats::text::{Inert, inert_json, join};
+use ggzbot_ggz::capture::Direction;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::trace::Traced;
-use crate::game::account::{Account, Decision};
-use crate::game::text::{Inert, inert_json, join};
-use crate::ggz::capture::Direction;
 
 /// How many of a decision's candidates the text shows.
 const CANDIDATES_SHOWN: usize = 6;

@@ -1,5 +1,9 @@
 //! The games that a person has saved. `protocols/saved-games.md` describes the file.
 
+use ggzbot_core::Seed;
+use ggzbot_core::rules::RuleMap;
+use ggzbot_formats::text::{inert_json, join};
+use ggzbot_formats::text_file::{Lines, read_header};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -8,11 +12,7 @@ use super::{
     rerunner, title,
 };
 use crate::catalog::Catalog;
-use crate::game::Seed;
-use crate::game::local_table::SavedGame;
-use crate::game::rules::RuleMap;
-use crate::game::text::{inert_json, join};
-use crate::text_file::{Lines, read_header};
+use crate::human::local_table::SavedGame;
 
 const VERSION: u32 = 1;
 

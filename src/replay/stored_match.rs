@@ -1,5 +1,7 @@
 //! Plays the games of a match file again.
 
+use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text_file::Lines;
 use serde_json::{Value, json};
 
 use super::{
@@ -7,10 +9,8 @@ use super::{
     title,
 };
 use crate::catalog::Catalog;
-use crate::game::record::GameRecord;
-use crate::game::text::{Inert, join};
 use crate::match_file::{ReadError, Reader, Settings};
-use crate::text_file::Lines;
+use crate::matchup::record::GameRecord;
 
 impl From<ReadError> for ReplayError {
     fn from(error: ReadError) -> Self {

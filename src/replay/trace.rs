@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
+use ggzbot_ggz::capture::{Direction, Redactor};
+use ggzbot_ggz::control::{Piece, XmlStream};
+use ggzbot_ggz::decoding::Decode;
+use ggzbot_ggz::fields::Inbox;
 use serde::Serialize;
-
-use crate::ggz::capture::{Direction, Redactor};
-use crate::ggz::control::{Piece, XmlStream};
-use crate::ggz::decoding::Decode;
-use crate::ggz::fields::Inbox;
 
 /// The fields are named as in a capture.
 #[derive(Serialize)]

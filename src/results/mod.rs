@@ -3,15 +3,14 @@
 mod store;
 mod summary;
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
+use ggzbot_core::Verdict;
 pub(crate) use store::{Store, StoreError};
 pub(crate) use summary::{Grid, Summary};
-
-use crate::game::Verdict;
 
 pub(crate) const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 /// How many games may wait for a disk that is full or a file that is locked.

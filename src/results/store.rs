@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use ggzbot_formats::text::{Inert, to_json};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
 
 use super::Timed;
 use super::summary::{BotRecord, OpponentRecord, Record, Summary};
-use crate::game::text::{Inert, to_json};
 
 /// "GGZR", which tells our files from other databases.
 const APPLICATION_ID: i32 = 0x4747_5a52;
@@ -186,8 +186,9 @@ impl Store {
 
 #[cfg(test)]
 mod tests {
+    use ggzbot_core::Verdict;
+
     use super::*;
-    use crate::game::Verdict;
     use crate::results::{Played, WEEK};
 
     #[test]

@@ -1,8 +1,7 @@
 //! The results of a period, by bot and by opponent.
 
+use ggzbot_formats::text::Inert;
 use serde::Serialize;
-
-use crate::game::text::Inert;
 
 /// From our bots' side.
 #[derive(Clone, Copy, Serialize)]

@@ -6,7 +6,8 @@
 
 use std::net::IpAddr;
 
-use crate::ggz::control::Password;
+use ggzbot_ggz::control::Password;
+
 use crate::link::Link;
 
 /// What a connection shows of its owner.

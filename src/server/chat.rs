@@ -1,7 +1,8 @@
 //! Chat in a room, at a table, and between two players.
 
+use ggzbot_ggz::control::Reply;
+
 use super::hall::{Client, ClientId, Hall, Refusal};
-use crate::ggz::control::Reply;
 
 impl Hall {
     pub(super) fn chat(

@@ -3,15 +3,15 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
+use ggzbot_ggz::control::{
+    CHAT_LENGTH, Greeting, OPENING, Piece, Reply, Request, SERVER_CLOSING, XmlStream,
+};
+use ggzbot_ggz::{WireError, control};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::time::Instant;
 
 use super::channel::Credentials;
 use super::hall::{ClientId, SharedHall};
-use crate::ggz::WireError;
-use crate::ggz::control::{
-    self, CHAT_LENGTH, Greeting, OPENING, Piece, Reply, Request, SERVER_CLOSING, XmlStream,
-};
 use crate::link::Link;
 use crate::pacing::{Allowance, Rate, until};
 

@@ -4,16 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use ggzbot_core::Seed;
+use ggzbot_formats::text::Inert;
+use ggzbot_ggz::control::{GameType, List, Member, Password, Reply, Request, Room};
+use ggzbot_ggz::{Attendee, Listing, NAMED_BOTS, bots_allowed};
 use tokio::sync::mpsc;
 
 use super::channel::{Channel, Credentials};
 use super::seats::Table;
 use crate::catalog::Opener;
-use crate::game::Seed;
-use crate::game::text::Inert;
-use crate::ggz::control::{GameType, List, Member, Password, Reply, Request, Room};
-use crate::ggz::host::Attendee;
-use crate::ggz::{Listing, NAMED_BOTS, bots_allowed};
 use crate::link::Link;
 use crate::think::Pool;
 

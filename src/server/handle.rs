@@ -2,11 +2,12 @@
 
 use std::sync::{Mutex, Weak};
 
+use ggzbot_ggz::Attendee;
+use ggzbot_ggz::control::Occupant;
+
 use super::hall::{Hall, SharedHall};
 use super::seats::Key;
 use super::table::Owner;
-use crate::ggz::control::Occupant;
-use crate::ggz::host::Attendee;
 
 pub(super) struct Handle {
     pub hall: Weak<Mutex<Hall>>,

@@ -5,10 +5,9 @@
 
 use std::time::Duration;
 
+use ggzbot_core::Seat;
+use ggzbot_ggz::control::Occupant;
 use tokio::time::Instant;
-
-use crate::game::Seat;
-use crate::ggz::control::Occupant;
 
 const KEEP_TIME: Duration = Duration::from_secs(120);
 /// No further player may enter a game that has had this many.

@@ -1,7 +1,8 @@
 //! The three logins. Accounts last as long as the process.
 
+use ggzbot_ggz::control::{BadName, LoginKind, Password, Reply, check_name};
+
 use super::hall::{ClientId, Hall, Refusal};
-use crate::ggz::control::{BadName, LoginKind, Password, Reply, check_name};
 
 const MOST_ACCOUNTS: usize = 10_000;
 

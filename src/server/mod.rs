@@ -16,14 +16,14 @@ use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
+use ggzbot_core::Seed;
+use hall::{Hall, Offer, SharedHall};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Semaphore;
 
 use crate::catalog::{Catalog, CatalogError};
-use crate::game::Seed;
 use crate::link::{Link, accept};
 use crate::think::Pool;
-use hall::{Hall, Offer, SharedHall};
 
 /// Control connections, and channels until their hand-over.
 const MOST_CONNECTIONS: usize = 4096;
@@ -73,7 +73,7 @@ impl House {
 
     /// The tables with a game under way.
     #[cfg(test)]
-    pub(crate) fn games(&self) -> Vec<crate::ggz::control::TableInfo> {
+    pub(crate) fn games(&self) -> Vec<ggzbot_ggz::control::TableInfo> {
         let hall = self.hall.lock();
         hall.tables.iter().filter(|(_, it)| it.is_in_game).map(|(&key, it)| it.info(key)).collect()
     }

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use ggzbot_core::Seat;
+use ggzbot_ggz::Attendee;
+use ggzbot_ggz::control::{CHAT_LENGTH, Occupant, Reply, Status, TableInfo, check_name};
 use tokio::sync::mpsc;
 
 use super::hall::{ClientId, Hall, Refusal};
 use super::handle::Handle;
 use super::holders::Holders;
-use super::table::{self, Change};
-use crate::game::Seat;
-use crate::ggz::Level;
-use crate::ggz::control::{CHAT_LENGTH, Occupant, Reply, Status, TableInfo, check_name};
-use crate::ggz::host::Attendee;
+use super::table;
+use super::table::Change;
+use crate::adapters::Level;
 
 const MOST_SPECTATORS: u32 = 64;
 /// In one room. Their list must fit in one message.

@@ -6,13 +6,14 @@ use std::io;
 use std::task::Poll;
 use std::time::Duration;
 
+use ggzbot_core::{Outcome, Seat};
+use ggzbot_formats::text::Inert;
+use ggzbot_ggz::Attendee;
+use ggzbot_ggz::control::Occupant;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
-use crate::game::text::Inert;
-use crate::game::{Outcome, Seat};
-use crate::ggz::control::Occupant;
-use crate::ggz::host::{Attendee, Host};
+use crate::adapters::host::Host;
 use crate::link::Link;
 use crate::pacing::{Allowance, Rate, until};
 use crate::think::{Answer, Pool, Running, or_never};

@@ -4,13 +4,16 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use ggzbot_core::mind::Mind;
+use ggzbot_core::{Ask, BotRng, DealSource, Fault, Referee, SeatSet, Strategy, StrategyDef};
+use ggzbot_spades as spades;
+use ggzbot_spades::{Action, Bid, Spades, Stage, View};
+
 use super::*;
+use crate::daemon;
 use crate::daemon::config::Config;
 use crate::daemon::event::News;
-use crate::daemon::{self, Roster, Settings};
-use crate::game::mind::Mind;
-use crate::game::{Ask, BotRng, DealSource, Fault, Referee, SeatSet, Strategy, StrategyDef};
-use crate::games::spades::{self, Action, Bid, Spades, Stage, View};
+use crate::daemon::{Roster, Settings};
 
 /// Misbehaves in the named way when it bids.
 #[derive(Clone)]

@@ -12,20 +12,21 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use ggzbot_core::{BotRng, Seed};
+use network::{SERVER, SharedPipe};
 use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
 
 use crate::catalog::Catalog;
+use crate::daemon;
 use crate::daemon::config::Config;
 use crate::daemon::event::{Event, News};
-use crate::daemon::{self, Command, Dial, Roster, Settings, StateFile};
-use crate::game::{BotRng, Seed};
+use crate::daemon::{Command, Dial, Roster, Settings, StateFile};
 use crate::link::Link;
 use crate::server::House;
 use crate::think::Pool;
-use network::{SERVER, SharedPipe};
 
 /// Each table with its rules. Some have only one client, which no other can hold them for.
 const TABLES: [(&str, &[&str], &str); 7] = [

@@ -6,19 +6,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use ggzbot_core::{BotRng, Seed};
+use ggzbot_ggz::WireError;
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{HANG, Shared, World, dial, is_fault, log, network};
+use crate::adapters::player::{Happening, Player};
 use crate::catalog::Catalog;
+use crate::daemon;
 use crate::daemon::config::{Bot, JoinPolicy, Plan, read_seats};
 use crate::daemon::event::{Event, News};
-use crate::daemon::{self, Command, Roster, Settings, StateFile};
-use crate::game::guest::{Audience, LobbyCommand};
-use crate::game::{BotRng, Seed};
-use crate::ggz::WireError;
-use crate::ggz::player::{Happening, Player};
+use crate::daemon::{Command, Roster, Settings, StateFile};
+use crate::human::guest::{Audience, LobbyCommand};
 use crate::link::Link;
 use crate::server::House;
 use crate::think::Pool;

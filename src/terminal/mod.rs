@@ -17,7 +17,7 @@ pub(crate) use plain::in_lines;
 pub(crate) use tty::on_screen;
 use typed::{CHAT_HELP, HELP};
 
-use crate::game::guest::{LobbyCommand, Update};
+use crate::human::guest::{LobbyCommand, Update};
 
 /// How long the adviser may think about a hint.
 const HINT_TIME: Duration = Duration::from_secs(5);

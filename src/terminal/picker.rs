@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use crate::game::guest::Turn;
-use crate::game::presentation::{Gesture, Tile};
+use ggzbot_core::presentation::{Gesture, Tile};
+
+use crate::human::guest::Turn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stop {

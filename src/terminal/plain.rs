@@ -1,18 +1,21 @@
 //! Plain lines in and out, for pipes and screen readers.
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use ggzbot_core::presentation::{Prompt, Tile};
+use ggzbot_core::{Fault, Seat};
+use ggzbot_formats::text::join;
+use ggzbot_formats::text_file::Lines;
+
 use super::stage::Stage;
-use super::typed::{self, Command, HELP};
-use super::{Chair, GLANCE, TerminalError};
-use crate::game::guest::{Choice, Hint, Reply, Shown, Turn, Update};
-use crate::game::presentation::{Prompt, Tile};
-use crate::game::text::join;
-use crate::game::{Fault, Seat};
-use crate::text_file::Lines;
+use super::typed::{Command, HELP};
+use super::{Chair, GLANCE, TerminalError, typed};
+use crate::human::guest::{Choice, Hint, Reply, Shown, Turn, Update};
 
 /// Of a longer list of moves, only the start is printed.
 const LONGEST_LIST: usize = 70;

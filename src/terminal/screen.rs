@@ -2,6 +2,9 @@
 
 use std::time::Instant;
 
+use ggzbot_core::Seat;
+use ggzbot_core::presentation::{Ink, Tile};
+use ggzbot_formats::text::Inert;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Style, Stylize};
@@ -11,9 +14,6 @@ use ratatui::widgets::{Paragraph, Wrap};
 use super::picker::{Picker, Stop};
 use super::sitting::{Question, Sitting};
 use super::stage::Stage;
-use crate::game::Seat;
-use crate::game::presentation::{Ink, Tile};
-use crate::game::text::Inert;
 
 const LEAST_WIDTH: u16 = 60;
 const LEAST_HEIGHT: u16 = 20;

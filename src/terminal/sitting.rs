@@ -1,17 +1,18 @@
 //! The state of the full screen: it paces the updates and obeys the keys.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc;
+use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
+use ggzbot_core::Fault;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::picker::Picker;
 use super::stage::Stage;
-use super::typed::{self, Command};
-use super::{Chair, TerminalError};
-use crate::game::Fault;
-use crate::game::guest::{Hint, Reply, Update};
+use super::typed::Command;
+use super::{Chair, TerminalError, typed};
+use crate::human::guest::{Hint, Reply, Update};
 
 /// How long a chance to speak out of turn stays open, in moves' time, unless a key is pressed.
 const CHANCE: u32 = 4;

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::game::guest::{Finish, Shown, Turn};
-use crate::game::presentation::{Names, Scene, Telling, Tile};
-use crate::game::text::join;
-use crate::game::{Seat, Verdict};
+use ggzbot_core::presentation::{Names, Scene, Telling, Tile};
+use ggzbot_core::{Seat, Verdict};
+use ggzbot_formats::text::join;
+
+use crate::human::guest::{Finish, Shown, Turn};
 
 const LONGEST_LOG: usize = 100;
 

@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use ggzbot_core::{BotRng, Seat, Seed};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::KeyCode;
@@ -13,8 +14,7 @@ use super::picker::{Picker, Stop};
 use super::screen::{Palette, draw};
 use super::sitting::{Question, Sitting};
 use crate::catalog::Catalog;
-use crate::game::local_table::{LocalVisit, SavedGames};
-use crate::game::{BotRng, Seat, Seed};
+use crate::human::local_table::{LocalVisit, SavedGames};
 
 fn screen(sitting: &Sitting<'_>, width: u16, height: u16) -> String {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();

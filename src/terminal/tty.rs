@@ -2,17 +2,18 @@
 
 use std::io;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Instant;
 
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, Event, KeyEventKind};
-use ratatui::crossterm::{cursor, execute, terminal};
+use ratatui::crossterm::event::{Event, KeyEventKind};
+use ratatui::crossterm::{cursor, event, execute, terminal};
 
-use super::screen::{self, Palette};
+use super::screen::Palette;
 use super::sitting::Sitting;
-use super::{Chair, GLANCE, TerminalError};
+use super::{Chair, GLANCE, TerminalError, screen};
 
 /// Holds the terminal in raw mode, on its second screen.
 struct RawScreen;

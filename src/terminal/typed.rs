@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::game::Fault;
-use crate::game::guest::{Audience, Hint, LobbyCommand, Turn};
-use crate::game::presentation::{Gesture, Tile};
-use crate::game::text::{Inert, join};
+use ggzbot_core::Fault;
+use ggzbot_core::presentation::{Gesture, Tile};
+use ggzbot_formats::text::{Inert, join};
+
+use crate::human::guest::{Audience, Hint, LobbyCommand, Turn};
 
 const CANDIDATES_SHOWN: usize = 5;
 

@@ -1,7 +1,8 @@
 //! The report as CSV: a row for each strategy against all, then one against each other.
 
+use ggzbot_formats::text::Inert;
+
 use super::{Interval, Report};
-use crate::game::text::Inert;
 
 const COLUMNS: [&str; 18] = [
     "game",

@@ -1,9 +1,9 @@
 //! The report as one page that loads nothing else.
 
+use ggzbot_formats::text::Inert;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Grid, Report, charts, duration};
-use crate::game::text::Inert;
 
 const STYLE: &str = include_str!("page.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";

@@ -6,13 +6,13 @@ mod csv;
 mod html;
 mod text;
 
-pub(crate) use self::csv::{csv, is_csv};
+use ggzbot_formats::text::{Inert, join};
 pub(crate) use html::{html, is_html};
 pub(crate) use text::text;
 
+pub(crate) use self::csv::{csv, is_csv};
 use super::report::{Pair, Player, Report};
 use super::statistics::Interval;
-use crate::game::text::{Inert, join};
 
 /// Stands for a figure that no game has given.
 const NO_FIGURE: &str = "-";

@@ -1,13 +1,14 @@
 //! Where a person logs in, and as whom.
 
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, ensure};
+use ggzbot_formats::text::Inert;
+use ggzbot_ggz::control::check_name;
 
 use crate::daemon::config::{Account, Address};
-use crate::game::text::Inert;
-use crate::ggz::control::check_name;
 
 #[derive(clap::Args)]
 #[group(skip)]

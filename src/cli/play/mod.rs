@@ -4,24 +4,27 @@ mod login;
 mod remote;
 mod save_file;
 
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use ggzbot_core::{BotRng, Seat, Seed};
+use ggzbot_formats::text::{Inert, join};
+use save_file::SaveFile;
 
 use super::matches::{rule, rule_map};
 use super::{Failure, output, runtime};
 use crate::catalog::{AnyGame, Catalog};
 use crate::external::check_program;
-use crate::game::guest::{LobbyCommand, Update};
-use crate::game::local_table::{LocalVisit, SavedGames};
-use crate::game::text::{Inert, join};
-use crate::game::{BotRng, Seat, Seed};
+use crate::human::guest::{LobbyCommand, Update};
+use crate::human::local_table::{LocalVisit, SavedGames};
 use crate::replay::SavedHeader;
-use crate::terminal::{self, Chair};
-use save_file::SaveFile;
+use crate::terminal;
+use crate::terminal::Chair;
 
 const EXAMPLES: &str = "Examples:
   ggzbot play skat

@@ -3,20 +3,22 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc;
+use std::sync::mpsc::Sender;
 
 use anyhow::{Context, anyhow, ensure};
+use ggzbot_formats::text::Inert;
 
 use super::save_file::SaveFile;
 use super::{Background, login, sit};
 use crate::catalog::AnyGame;
 use crate::cli::matches::rule_map;
 use crate::cli::{Failure, output, runtime};
+use crate::daemon;
 use crate::daemon::config::{Address, Bot, JoinPolicy, Plan, read_seats};
 use crate::daemon::event::{Event, News};
-use crate::daemon::{self, Command, Consent, RecordFolder, Roster, Settings, StateFile};
-use crate::game::guest::{Update, await_reply};
-use crate::game::text::Inert;
+use crate::daemon::{Command, Consent, RecordFolder, Roster, Settings, StateFile};
+use crate::human::guest::{Update, await_reply};
 use crate::think::Pool;
 
 const LARGEST_RECORDING: u64 = 64 << 20;

@@ -3,9 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use ggzbot_formats::text::Inert;
+
 use crate::cli::saving::{Force, OutputFile};
 use crate::cli::{Failure, output};
-use crate::game::text::Inert;
 
 pub(super) type Contents<'a> = &'a dyn Fn() -> io::Result<Vec<u8>>;
 

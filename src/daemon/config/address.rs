@@ -5,8 +5,9 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::game::text::Inert;
-use crate::ggz::control::DEFAULT_PORT;
+use ggzbot_formats::text::Inert;
+use ggzbot_ggz::control::DEFAULT_PORT;
+
 use crate::tls::Trust;
 
 /// A host name or IP address, and a port.

@@ -3,14 +3,16 @@
 use std::path::Path;
 use std::time::Duration;
 
+use ggzbot_core::rules::RuleMap;
+use ggzbot_formats::text::{Inert, join, suggest};
+use ggzbot_formats::text_file;
+use ggzbot_ggz::control::{LONGEST_NAME, Occupant, Password, check_name};
+
 use super::reader::{Item, Problem, Section};
 use super::seats::read_seats;
+use crate::adapters::Wire;
 use crate::catalog::{Catalog, CatalogError, Seater};
-use crate::game::rules::RuleMap;
-use crate::game::text::{Inert, join, suggest};
-use crate::ggz::Wire;
-use crate::ggz::control::{LONGEST_NAME, Occupant, Password, check_name};
-use crate::{external, text_file};
+use crate::external;
 
 const KEYS: [&str; 17] = [
     "name",

@@ -9,17 +9,16 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use toml::de::DeTable;
-
 pub(crate) use address::Address;
 pub(crate) use bot::{Account, Bot, DEFAULT_IDLE_TIME, JoinPolicy, MOST_TABLES, Plan};
+use ggzbot_formats::text::suggest;
+use ggzbot_formats::text_file;
 pub(crate) use reader::ConfigError;
 use reader::{Item, Problem, Section, check_version, retyped};
 pub(crate) use seats::read_seats;
+use toml::de::DeTable;
 
 use crate::catalog::Catalog;
-use crate::game::text::suggest;
-use crate::text_file;
 
 /// The configuration that comes with the program.
 pub(crate) const SHIPPED: &str = include_str!("../../../bots.toml");

@@ -7,12 +7,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use ggzbot_formats::text::{Inert, read_flag, suggest};
+use ggzbot_formats::written::{is_comment, is_ruled};
 use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-
-use crate::game::text::{Inert, read_flag, suggest};
-use crate::game::written::{is_comment, is_ruled};
 
 /// A configuration that cannot be used.
 #[derive(Debug, thiserror::Error)]

@@ -1,8 +1,8 @@
 //! The seats of a table, as its host lists them.
 
-use crate::game::text::suggest;
-use crate::ggz::NAMED_BOTS;
-use crate::ggz::control::{Occupant, check_name};
+use ggzbot_formats::text::suggest;
+use ggzbot_ggz::NAMED_BOTS;
+use ggzbot_ggz::control::{Occupant, check_name};
 
 const NAMED_BOT: &str = "bot:";
 

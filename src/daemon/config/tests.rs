@@ -1,5 +1,6 @@
+use ggzbot_ggz::control::Occupant;
+
 use super::*;
-use crate::ggz::control::Occupant;
 
 const ADA: &str = "server = \"embedded\"\n[[bot]]\nname = \"ada\"\ngame = \"spades\"\n";
 const HOST: &str = "host = [\"ada\", \"bot\", \"bea\", \"bot\"]\n";

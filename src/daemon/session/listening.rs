@@ -1,5 +1,6 @@
 //! What a session does unasked: it answers chat, minds its table, and obeys a person who types.
 
+use ggzbot_ggz::control::{KnownTable, List, Reply, Request};
 use tokio::time::{Instant, timeout};
 
 use super::{GREETING_TIME, Session};
@@ -10,8 +11,7 @@ use crate::daemon::error::BotError;
 use crate::daemon::event::News;
 use crate::daemon::kicks::PrivateLine;
 use crate::daemon::user;
-use crate::game::guest::{Audience, LobbyCommand};
-use crate::ggz::control::{KnownTable, List, Reply, Request};
+use crate::human::guest::{Audience, LobbyCommand};
 
 impl Session {
     pub(super) fn obey(&mut self, command: LobbyCommand) {

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use ggzbot_ggz::control;
+use ggzbot_ggz::control::{Greeting, Lobby, LoginKind, OPENING, Password, Reply, Request};
 use tokio::time::{Instant, timeout};
 
 use super::{GREETING_TIME, Session};
@@ -14,7 +16,6 @@ use crate::daemon::hosting::Hosting;
 use crate::daemon::people::People;
 use crate::daemon::recorder::Recorder;
 use crate::daemon::room::find_room;
-use crate::ggz::control::{self, Greeting, Lobby, LoginKind, OPENING, Password, Reply, Request};
 use crate::pacing::{Allowance, Rate};
 
 /// Chat beyond this is neither reported nor answered.

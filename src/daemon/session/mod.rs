@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
+use ggzbot_ggz::control::{CLIENT_CLOSING, Greeting, Lobby, Password, Reply, Request};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::agent::Agent;
@@ -18,7 +19,6 @@ use super::kicks::PrivateLine;
 use super::people::People;
 use super::post::Post;
 use super::recorder::Recorder;
-use crate::ggz::control::{CLIENT_CLOSING, Greeting, Lobby, Password, Reply, Request};
 use crate::pacing::Allowance;
 
 pub(super) const ANSWER_TIME: Duration = Duration::from_secs(30);

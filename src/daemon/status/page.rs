@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use ggzbot_formats::text::Inert;
 use maud::{DOCTYPE, Markup, html};
 
 use crate::daemon::board::{Activity, Entry, Notes, Recent, StatusBoard};
 use crate::daemon::post::Post;
-use crate::game::text::Inert;
 use crate::results::{Grid, Summary};
 
 /// For each game. `ggzbot results` lists all.

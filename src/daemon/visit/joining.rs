@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ggzbot_ggz::control::{KnownTable, Request};
 use tokio::time::Instant;
 
 use super::Visit;
@@ -10,7 +11,6 @@ use crate::daemon::error::BotError;
 use crate::daemon::seating::{Claim, Seeker, is_in_play, seat_for};
 use crate::daemon::session::Session;
 use crate::daemon::user;
-use crate::ggz::control::{KnownTable, Request};
 
 /// How long a table is passed over after it has refused us.
 const AFTER_REFUSAL: Duration = Duration::from_secs(5);

@@ -1,12 +1,13 @@
 //! Opening a table, once the room can take it.
 
+use ggzbot_core::BotRng;
+use ggzbot_ggz::control::{Occupant, Request, TableInfo};
+
 use super::{RECHECK, Visit};
 use crate::daemon::description;
 use crate::daemon::error::BotError;
 use crate::daemon::seating::seat_for;
 use crate::daemon::session::Session;
-use crate::game::BotRng;
-use crate::ggz::control::{Occupant, Request, TableInfo};
 
 impl Visit {
     pub(super) async fn launch(&mut self, seats: &[Occupant]) -> Result<(), BotError> {

@@ -7,6 +7,7 @@ mod returning;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use ggzbot_ggz::control::{Channel, KnownTable, Reply, Request};
 use tokio::time::{Instant, timeout};
 
 use super::backoff::Backoff;
@@ -16,12 +17,10 @@ use super::connection::{Connection, Purpose};
 use super::departure::Departure;
 use super::error::BotError;
 use super::event::News;
-use super::hosting;
 use super::seating::RETURN_TIME;
 use super::session::{ANSWER_TIME, Session};
-use super::stock;
-use super::table::{self, GameChannel};
-use crate::ggz::control::{Channel, KnownTable, Reply, Request};
+use super::table::GameChannel;
+use super::{hosting, stock, table};
 
 /// How often the tables are looked at when nothing changes, since claims ripen with time.
 const RECHECK: Duration = Duration::from_secs(1);

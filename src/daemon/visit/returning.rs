@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ggzbot_ggz::control::{Occupant, Request, Status};
 use tokio::time::Instant;
 
 use super::Visit;
@@ -11,7 +12,6 @@ use crate::daemon::error::BotError;
 use crate::daemon::event::News;
 use crate::daemon::post::{Fate, Post};
 use crate::daemon::stock;
-use crate::ggz::control::{Occupant, Request, Status};
 
 /// How long a server may take to free the seat that we have lost.
 const FREEING_TIME: Duration = Duration::from_secs(10);

@@ -7,14 +7,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::processes::Processes;
-use super::{Exec, Offence, Trouble};
-use crate::external::program::CommandLine;
-use crate::game::presentation::Presentation;
-use crate::game::{
+use ggzbot_core::presentation::Presentation;
+use ggzbot_core::{
     Ask, BotRng, DealSource, Game, Next, Referee, RefereeError, Seat, SeatSet, Seed, SpecError,
     Strategy,
 };
+
+use super::processes::Processes;
+use super::{Exec, Offence, Trouble};
+use crate::external::program::CommandLine;
 
 /// How many random games are searched, under each set of rules.
 const SCOUTED_GAMES: u64 = 400;

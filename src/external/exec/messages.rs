@@ -3,14 +3,14 @@
 use std::fmt;
 use std::time::Duration;
 
+use ggzbot_core::presentation::fields;
+use ggzbot_core::{BotRng, Explanation, Game, NotationError, Outcome, Seat, Verdict};
+use ggzbot_formats::text::{join, to_json};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Offence;
-use crate::game::presentation::fields;
-use crate::game::text::{join, to_json};
-use crate::game::{BotRng, Explanation, Game, NotationError, Outcome, Seat, Verdict};
 
 pub(crate) const VERSION: u64 = 1;
 const LONGEST_REASON: usize = 500;

@@ -9,17 +9,17 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub(crate) use exam::{Coverage, Grade, check_greeting, examine};
+use ggzbot_core::presentation::Presentation;
+use ggzbot_core::{Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Strategy, StrategyDef};
+use ggzbot_formats::text::to_json;
 #[cfg(any(test, fuzzing))]
 pub(crate) use messages::is_message;
+use messages::{Answer, Question};
 pub(crate) use messages::{MOST_CANDIDATES, VERSION};
+use processes::{Bot, PATIENCE, Processes};
 pub(crate) use trouble::{Offence, Trouble};
 
 use super::program::{CommandLine, GRACE};
-use crate::game::presentation::Presentation;
-use crate::game::text::to_json;
-use crate::game::{Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Strategy, StrategyDef};
-use messages::{Answer, Question};
-use processes::{Bot, PATIENCE, Processes};
 
 /// After so many troubles in a row, the bot is not started again in this game.
 const MOST_TROUBLES: u32 = 3;

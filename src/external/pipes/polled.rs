@@ -1,6 +1,7 @@
 //! The caller's own thread reads and writes, which spares each answer two wake-ups.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io;
+use std::io::{ErrorKind, Read, Write};
 use std::process::{ChildStdin, ChildStdout};
 use std::time::{Duration, Instant};
 

@@ -1,10 +1,11 @@
 //! A thread for each direction, where pipes cannot be polled.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::{ChildStdin, ChildStdout};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::thread;
+use std::sync::mpsc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
+use std::{io, thread};
 
 use super::{Heard, lines, text};
 

@@ -8,15 +8,16 @@ mod search;
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use ggzbot_formats::text::Inert;
+use search::Search;
 use sha2::{Digest, Sha256};
 
 use super::program::CommandLine;
-use crate::game::text::Inert;
-use search::Search;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read {}, to tell whether it has changed: {cause}", Inert(.name))]

@@ -9,15 +9,15 @@ mod tcp;
 mod tests;
 
 use std::collections::HashMap;
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 
 pub(super) use frames::is_packet_file;
+use ggzbot_ggz::capture::{Direction, Entry, Happened, Header, Side};
 use segment::{Segment, UnknownLink};
 use sessions::{Purpose, Session};
 use survey::Survey;
 use tcp::{Connections, Moment};
-
-use crate::ggz::capture::{Direction, Entry, Happened, Header, Side};
 
 pub(super) const SCENARIO: &str = "From a packet capture.";
 

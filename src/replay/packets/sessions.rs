@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::net::SocketAddr;
 
+use ggzbot_ggz::control::{DEFAULT_PORT, Element, Piece, Reply, Request, XmlStream};
+
 use super::tcp::Stream;
-use crate::ggz::control::{DEFAULT_PORT, Element, Piece, Reply, Request, XmlStream};
 
 /// Of these a control connection has one wherever it is cut.
 const TAGS: [&str; 7] =

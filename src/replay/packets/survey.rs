@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
+use ggzbot_ggz::capture::{Header, VERSION};
 use pcap_parser::Linktype;
 
 use super::frames::Frame;
-use super::sessions::{self, Purpose, Session};
+use super::sessions::{Purpose, Session};
 use super::tcp::{Gap, Moment, Stream};
-use super::{SCENARIO, Traffic};
-use crate::ggz::capture::{Header, VERSION};
+use super::{SCENARIO, Traffic, sessions};
 
 /// Of the streams with the same trouble, so many are named.
 const MOST_NAMED: usize = 4;

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::io::Cursor;
 
 use etherparse::PacketBuilder;
+use ggzbot_core::{BotRng, Seed};
+use ggzbot_ggz::capture::{Direction, Entry, Happened, Side};
 use serde_json::Value;
 
 use super::{Connections, Segment, frames, sessions};
 use crate::catalog::Catalog;
-use crate::game::{BotRng, Seed};
-use crate::ggz::capture::{Direction, Entry, Happened, Side};
 use crate::replay::{Printer, Selection, follow_source};
 
 const PARTNERS: &str = include_str!("../../../fixtures/captures/spades-partners-rematch.jsonl");

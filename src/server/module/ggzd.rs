@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::os::unix::net::UnixStream;
 
-use crate::game::{Outcome, Seat};
-use crate::ggz::control::{Occupant, Status};
-use crate::ggz::host::Attendee;
-use crate::ggz::module::Request;
+use ggzbot_core::{Outcome, Seat};
+use ggzbot_ggz::Attendee;
+use ggzbot_ggz::control::{Occupant, Status};
+use ggzbot_ggz::module::Request;
+
 use crate::server::holders::Holders;
 use crate::server::table::{Change, Owner};
 

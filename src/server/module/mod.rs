@@ -7,21 +7,22 @@ mod orders;
 use std::io;
 use std::os::unix::net::UnixStream;
 
-use tokio::sync::mpsc;
-
 pub(crate) use descriptors::take_link;
-
-use super::table::{self, Change};
-use crate::game::Seat;
-use crate::game::text::Inert;
-use crate::ggz::control::Occupant;
-use crate::ggz::host::{Attendee, Host};
-use crate::ggz::module::{Order, Request};
-use crate::ggz::{Level, WireError};
-use crate::link::Link;
-use crate::think::Pool;
+use ggzbot_core::Seat;
+use ggzbot_formats::text::Inert;
+use ggzbot_ggz::control::Occupant;
+use ggzbot_ggz::module::{Order, Request};
+use ggzbot_ggz::{Attendee, WireError};
 use ggzd::Ggzd;
 use orders::Orders;
+use tokio::sync::mpsc;
+
+use super::table;
+use super::table::Change;
+use crate::adapters::Level;
+use crate::adapters::host::Host;
+use crate::link::Link;
+use crate::think::Pool;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ModuleError {

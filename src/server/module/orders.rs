@@ -1,18 +1,19 @@
 //! Reads ggzd's messages, with the sockets that come with them.
 
 use std::collections::VecDeque;
-use std::io::{self, IoSliceMut};
+use std::io;
+use std::io::IoSliceMut;
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 
+use ggzbot_ggz::fields::Inbox;
+use ggzbot_ggz::module::Order;
 use rustix::io::Errno;
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 use tokio::sync::mpsc;
 
 use super::ModuleError;
-use crate::ggz::fields::Inbox;
-use crate::ggz::module::Order;
 
 type Received = Result<(Order, Option<OwnedFd>), ModuleError>;
 

@@ -1,0 +1,23 @@
+//! What card games share.
+//!
+//! ```
+//! use ggzbot_core::cards::{CardSet, Suit};
+//!
+//! let hand: CardSet = "AS 10h 2S QH".parse()?;
+//! assert_eq!(hand.of(Suit::Hearts).to_string(), "TH QH");
+//! assert_eq!(hand.above("KS".parse()?).len(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod card;
+pub mod columns;
+mod presentation;
+mod set;
+mod spots;
+mod teams;
+
+pub use card::{Card, Rank, Suit};
+pub use presentation::{outline_cards, outline_trick};
+pub use set::CardSet;
+pub use spots::spots;
+pub use teams::{partner, team};

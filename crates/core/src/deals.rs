@@ -1,0 +1,76 @@
+//! Where a game's luck comes from.
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use crate::{Seed, random};
+
+/// The shuffles and lots of one game. Strategies never draw from it.
+#[derive(Clone, Debug)]
+pub struct DealSource {
+    /// A cipher, so that the deals which a player has seen tell nothing of the next.
+    rng: ChaCha8Rng,
+    shuffles: usize,
+    swap: Option<Swap>,
+}
+
+/// The cards of one deal that a seat cannot place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hidden {
+    pub shuffle: usize,
+    /// Their places in the deck before it was shuffled.
+    pub cards: Vec<usize>,
+}
+
+impl Hidden {
+    /// The cards of `deck` that are unseen. `shuffle` counts the calls of [`DealSource::shuffle`]
+    /// before the one that dealt them, and `deck` is in the order that was passed to it.
+    pub fn among<C>(
+        shuffle: usize,
+        deck: impl IntoIterator<Item = C>,
+        is_unseen: impl Fn(C) -> bool,
+    ) -> Self {
+        let places = deck.into_iter().enumerate();
+        Self {
+            shuffle,
+            cards: places.filter_map(|(place, card)| is_unseen(card).then_some(place)).collect(),
+        }
+    }
+}
+
+/// Two cards, by their place in the unshuffled deck, that change places in one shuffle.
+#[derive(Clone, Copy, Debug)]
+struct Swap {
+    shuffle: usize,
+    cards: (usize, usize),
+}
+
+impl DealSource {
+    /// The deals of a seed.
+    pub fn new(seed: Seed) -> Self {
+        Self { rng: ChaCha8Rng::from_seed(seed.0), shuffles: 0, swap: None }
+    }
+
+    /// The same deals, but for two cards in the given shuffle (counted from 0).
+    pub fn swapping(mut self, shuffle: usize, cards: (usize, usize)) -> Self {
+        self.swap = Some(Swap { shuffle, cards });
+        self
+    }
+
+    /// Shuffles a deck. A game passes its deck in the same order every time.
+    pub fn shuffle<T>(&mut self, deck: &mut [T]) {
+        if let Some(Swap { shuffle, cards: (first, second) }) = self.swap
+            && shuffle == self.shuffles
+            && first.max(second) < deck.len()
+        {
+            deck.swap(first, second);
+        }
+        self.shuffles += 1;
+        random::shuffle(&mut self.rng, deck);
+    }
+
+    /// Draws a lot under `bound`, such as the first dealer.
+    pub fn draw(&mut self, bound: usize) -> usize {
+        random::below(&mut self.rng, bound)
+    }
+}

@@ -1,0 +1,177 @@
+//! How a game shows itself to outsiders: to another program as JSON, and to a person as a scene.
+
+use crate::{Game, Seat};
+
+pub struct Presentation<G: Game> {
+    /// A view's seat and rules.
+    pub place: fn(&G::View) -> (Seat, &G::Rules),
+    /// The rules under which `check --bot` tries a bot. The first are for whole games. Any others
+    /// are for short ones, in which every kind of event and choice comes up.
+    pub exam_rules: fn() -> Vec<G::Rules>,
+    /// The stage and roles of a seat that is to choose, each in words that follow "while".
+    pub situations: fn(&G::View) -> Vec<String>,
+    /// The view as `protocols/bots.md` gives it, in JSON.
+    pub outline: fn(&G::View) -> String,
+    pub scene: fn(&G::View, &Names) -> Scene,
+    /// The view is the one after the event.
+    pub telling: fn(&G::Event, &G::View, &Names) -> Telling,
+    pub prompt: fn(&G::View, &Names) -> Prompt,
+    pub gesture: fn(&G::Action, &Names) -> Gesture,
+}
+
+/// A value with these fields for serde. Unlike `json!` it builds no tree, which would take most of
+/// our time for an outside bot's decision.
+#[macro_export]
+macro_rules! fields {
+    ($($key:ident: $value:expr),* $(,)?) => {{
+        #[allow(non_camel_case_types, reason = "each field's type is named after the field")]
+        mod shape {
+            #[derive(serde::Serialize)]
+            pub(super) struct Fields<$($key),*> {
+                $(pub $key: $key),*
+            }
+        }
+        shape::Fields { $($key: $value),* }
+    }};
+}
+pub use crate::fields;
+
+/// The players' names by seat, safe to print.
+#[derive(Clone, Default, PartialEq)]
+pub struct Names(pub Vec<String>);
+
+impl Names {
+    pub fn of(&self, seat: Seat) -> String {
+        self.0.get(seat.index()).cloned().unwrap_or_else(|| format!("Seat {seat}"))
+    }
+
+    /// A seat and the one across the table of four.
+    pub fn team(&self, seat: Seat) -> String {
+        format!("{} and {}", self.of(seat), self.of(seat.after(2, 4)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Black,
+    Red,
+    Green,
+    Blue,
+    Purple,
+    White,
+    /// Of an empty square.
+    None,
+}
+
+/// A card, or a square of the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tile {
+    /// Its text form.
+    pub name: String,
+    /// At most three characters.
+    pub face: String,
+    pub ink: Ink,
+    pub is_trump: bool,
+}
+
+/// What a seat sees, but for the trick, which the tellings build up.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub score: String,
+    pub headline: String,
+    /// How each seat stands.
+    pub captions: Vec<String>,
+    /// Other cards in sight, each row under a title.
+    pub rows: Vec<(String, Vec<Tile>)>,
+    /// The hand, or the squares of a board row by row.
+    pub tiles: Vec<Tile>,
+    /// The length of a board's row; `None` for a hand.
+    pub board_width: Option<usize>,
+}
+
+/// What a person is shown of an event.
+#[derive(Clone, Debug, Default)]
+pub struct Telling {
+    /// Whether the table is cleared first.
+    pub clears: bool,
+    /// What seats put on the table. No tile is a pass.
+    pub laid: Vec<(Seat, Vec<Tile>)>,
+    /// Who takes what is on the table.
+    pub taker: Option<Seat>,
+    pub news: Option<String>,
+}
+
+impl Telling {
+    pub fn news(text: String) -> Self {
+        Self { news: Some(text), ..Self::default() }
+    }
+
+    /// A new deal.
+    pub fn afresh(text: String) -> Self {
+        Self { clears: true, ..Self::news(text) }
+    }
+
+    pub fn lays(seat: Seat, tiles: Vec<Tile>) -> Self {
+        Self { laid: vec![(seat, tiles)], ..Self::default() }
+    }
+
+    pub fn takes(seat: Seat) -> Self {
+        Self { taker: Some(seat), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Prompt {
+    pub text: String,
+    /// What helps with the choice, in two lines at most.
+    pub detail: String,
+    /// Whether it is a chance to speak out of turn, which passes if it is not taken.
+    pub is_fleeting: bool,
+}
+
+impl Prompt {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), detail: String::new(), is_fleeting: false }
+    }
+
+    pub fn fleeting(text: &str) -> Self {
+        Self { is_fleeting: true, ..Self::new(text) }
+    }
+}
+
+/// How a person makes an action.
+#[derive(Clone, Debug)]
+pub struct Gesture {
+    /// Actions with the same label differ too little to be listed apart.
+    pub label: String,
+    /// The names of the tiles that it takes.
+    pub tiles: Vec<String>,
+    /// Whether their order matters.
+    pub is_ordered: bool,
+    /// A wager, on which the cursor should not start.
+    pub is_rash: bool,
+}
+
+impl Gesture {
+    pub fn word(word: impl ToString) -> Self {
+        Self::of(word.to_string().replace('_', " "), Vec::new())
+    }
+
+    pub fn wager(word: impl ToString) -> Self {
+        Self { is_rash: true, ..Self::word(word) }
+    }
+
+    pub fn of(label: String, tiles: Vec<String>) -> Self {
+        Self { label, tiles, is_ordered: false, is_rash: false }
+    }
+
+    pub fn tile(Tile { name, face, .. }: Tile) -> Self {
+        Self::of(face, vec![name])
+    }
+}
+
+/// "1 trick", or "2 tricks".
+pub fn counted(count: impl Into<usize>, thing: &str) -> String {
+    let count = count.into();
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,98 @@
+//! Games that other programs recorded.
+
+use std::rc::Rc;
+
+use serde_json::{Map, Value};
+
+use super::account::{Account, Adviser};
+pub use super::witnesses::Witnesses;
+use crate::{Game, SeatSet, Seed};
+
+/// How many of a file's first bytes show whether it is in a binary format.
+pub const HEAD: usize = 16;
+
+/// The lines of a text that are not blank, with their numbers. Only tabs are left at their start.
+pub type NumberedLines<'a> = Box<dyn Iterator<Item = (usize, String)> + 'a>;
+pub type Records<'a, G> = Box<dyn Iterator<Item = Record<G>> + 'a>;
+
+/// A game's own record formats.
+pub struct Archive<G: Game> {
+    /// Whether a line starts a text in one of them.
+    pub recognises: fn(&str) -> bool,
+    pub read: fn(NumberedLines<'_>) -> Records<'_, G>,
+    pub binary: Option<Binary<G>>,
+}
+
+pub struct Binary<G: Game> {
+    pub recognises: fn(&[u8; HEAD]) -> bool,
+    pub read: fn(&[u8]) -> Records<'_, G>,
+}
+
+/// One game of a file, which may be damaged.
+pub struct Record<G: Game> {
+    /// Where it starts in a text.
+    pub line: Option<usize>,
+    pub play: Performance<G>,
+}
+
+/// Plays a game before the witnesses, by the default rules.
+pub type Performance<G> = Box<dyn FnOnce(&mut Witnesses<G>) -> Result<Notes, String>>;
+
+/// What a record says beside its events.
+#[derive(Default)]
+pub struct Notes {
+    pub title: String,
+    /// JSON fields, beside the transcript's or in their place.
+    pub facts: Map<String, Value>,
+    /// Lines after the transcript, with no foreign text.
+    pub postscript: String,
+    /// How the record breaks the rules, or how its own result differs from ours.
+    pub dissent: Option<String>,
+    /// Where it does so, in a record of many lines.
+    pub dissent_line: Option<usize>,
+}
+
+pub enum Source<'a> {
+    Text(NumberedLines<'a>),
+    Bytes(&'a [u8]),
+}
+
+/// A record with the game's types hidden: its line, and the work of following it.
+pub type Story<'a> = (Option<usize>, Box<dyn FnOnce() -> Retold + 'a>);
+pub type Retold = Result<(Account, Notes), String>;
+pub type Stories<'a> = Box<dyn Iterator<Item = Story<'a>> + 'a>;
+
+impl<G: Game> Archive<G> {
+    /// `advised` are the seats on whose choices the adviser gives its opinion.
+    pub fn stories<'a>(
+        &self,
+        source: Source<'a>,
+        adviser: Option<Adviser<G>>,
+        advised: SeatSet,
+    ) -> Stories<'a> {
+        let records = match (source, &self.binary) {
+            (Source::Text(lines), _) => (self.read)(lines),
+            (Source::Bytes(bytes), Some(binary)) => (binary.read)(bytes),
+            (Source::Bytes(_), None) => Box::new(std::iter::empty()),
+        };
+        let adviser = adviser.map(Rc::new);
+        Box::new((1..).zip(records).map(move |(deal, Record { line, play })| -> Story<'a> {
+            let adviser = adviser.clone();
+            (line, Box::new(move || retell(play, deal, adviser.as_deref(), advised)))
+        }))
+    }
+}
+
+fn retell<G: Game>(
+    play: Performance<G>,
+    deal: u64,
+    adviser: Option<&Adviser<G>>,
+    advised: SeatSet,
+) -> Retold {
+    // Fixed seeds, so that the advice on a record is the same each time.
+    let seed = |seat: usize| Some(Seed::new(0).derive("seat", seat as u64));
+    let mut witnesses = Witnesses::new(&G::Rules::default(), deal, adviser, advised, seed);
+    let notes = play(&mut witnesses)?;
+    let account = witnesses.finish().map_err(|contradiction| contradiction.0)?;
+    Ok((account, notes))
+}

@@ -1,0 +1,207 @@
+//! Doppelkopf by the tournament rules of the Deutscher Doppelkopf-Verband. A game is one deal.
+//!
+//! `docs/doppelkopf.md` gives the rules.
+//!
+//! ```
+//! use ggzbot_core::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot_doppelkopf::{Action, Contract, Doppelkopf, Event, Rules};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Doppelkopf>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! for _ in 0..4 {
+//!     referee.apply(referee.state().table().turn(), Action::Healthy, out)?;
+//! }
+//!
+//! let view = referee.view(referee.state().table().turn());
+//! let table = view.table();
+//! assert_eq!(table.contract(), Some(Contract::Normal));
+//! assert!(table.is_trump("9D".parse()?) && !table.is_trump("AH".parse()?));
+//! assert!(table.beats("TH".parse()?, "QC".parse()?));
+//! assert!(!table.beats("AS".parse()?, "9C".parse()?));
+//!
+//! // A seat knows its own party before the others can tell it.
+//! assert!(view.party_of(view.seat()).is_some() && table.party_of(view.seat()).is_none());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod contract;
+mod figures;
+mod hand;
+mod models;
+mod notation;
+mod order;
+mod pile;
+mod play;
+mod playout;
+mod position_files;
+mod presentation;
+mod rules;
+mod scoring;
+mod solver;
+mod state;
+mod strategies;
+mod table;
+mod trail;
+mod training;
+mod transcript;
+mod view;
+pub mod words;
+
+pub use contract::{Announcement, Contract, Party};
+use ggzbot_core::{
+    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
+    Tally,
+};
+pub use hand::{Hand, eyes};
+pub use notation::Action;
+pub use position_files::SOLVER;
+pub use presentation::PRESENTATION;
+pub use rules::Rules;
+pub use scoring::Settlement;
+use serde::{Deserialize, Serialize};
+pub use state::State;
+pub use strategies::strategies;
+pub use table::{Deed, Stage, Table};
+pub use training::trainers;
+pub use transcript::Transcript;
+pub use view::{Snapshot, View};
+
+const SEATS: usize = 4;
+/// With the nines.
+const MOST_TRICKS: u8 = 12;
+const ALL_EYES: u8 = 240;
+
+/// What a seat is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// A seat's own cards, at the deal.
+    Cards {
+        /// Their holder.
+        seat: Seat,
+        /// All that it holds.
+        cards: Hand,
+    },
+    /// A seat did something in the sight of all.
+    Acted {
+        /// Who.
+        seat: Seat,
+        /// What.
+        deed: Deed,
+    },
+    /// What a reservation is for. Only the seat itself is told.
+    Sealed {
+        /// Who made it.
+        seat: Seat,
+        /// The game that it wants.
+        contract: Contract,
+    },
+    /// A seat let its chance to announce go by. Only the seat itself is told.
+    Declined {
+        /// Who.
+        seat: Seat,
+    },
+    /// All who were asked whether they announce have declined.
+    Closed,
+    /// A trick is complete.
+    Trick {
+        /// Who took it.
+        winner: Seat,
+    },
+    /// The deal is over.
+    Scored {
+        /// The game points of each seat.
+        points: [i32; SEATS],
+    },
+    /// The position, for a seat that missed what led to it.
+    Snapshot(Box<Snapshot>),
+}
+
+/// The game of Doppelkopf.
+#[derive(Clone, Copy, Debug)]
+pub struct Doppelkopf;
+
+impl Game for Doppelkopf {
+    const NAME: &'static str = "doppelkopf";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] = &[
+        &[0, 1, 1, 1],
+        &[1, 0, 0, 0],
+        &[1, 0, 1, 1],
+        &[0, 1, 0, 0],
+        &[1, 1, 0, 1],
+        &[0, 0, 1, 0],
+        &[1, 1, 1, 0],
+        &[0, 0, 0, 1],
+    ];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+    const CLEAR_LEAD: f64 = 0.2;
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        State::start(*rules, deals, out)
+    }
+
+    fn next(state: &State) -> Next {
+        state.next()
+    }
+
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply(seat, action, out)
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        Event::Snapshot(Box::new(state.snapshot(seat)))
+    }
+
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        Some(state.hidden(seat))
+    }
+
+    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
+        rules.check()
+    }
+
+    fn kind_of_choice(made: &Action, _: &[Action]) -> Option<&'static str> {
+        Some(match made {
+            Action::Healthy | Action::Reserve(_) => "reservation",
+            Action::Announce(_) | Action::Decline => "announcement",
+            Action::Play(_) => "card",
+        })
+    }
+
+    fn declines(action: &Action) -> bool {
+        *action == Action::Decline
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        figures::tally(state.table(), seat, into);
+    }
+}
+
+#[cfg(test)]
+mod tests;

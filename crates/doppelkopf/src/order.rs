@@ -1,0 +1,164 @@
+//! How the cards rank in each game. Plain suits come first and trumps last, each rising.
+
+use std::sync::LazyLock;
+
+use ggzbot_core::cards::{Card, Rank, Suit};
+
+use crate::pile::{Pile, SPOTS, Spot, above, below, spots};
+use crate::{Contract, eyes};
+
+/// Spots of the games with a trump suit.
+pub(super) const HEART_TEN: Spot = 23;
+pub(super) const CLUB_QUEEN: Spot = 22;
+pub(super) const CLUB_JACK: Spot = 18;
+/// The ace of diamonds, where diamonds are trumps.
+pub(super) const FOX: Spot = 14;
+
+/// Tables have this many places, so that a masked spot needs no check.
+const ROOM: usize = 32;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Order {
+    cards: [Card; ROOM],
+    eyes: [u8; ROOM],
+    suits: [u32; ROOM],
+    beaters: [u32; ROOM],
+    /// The spot of each card of the normal order.
+    from_normal: [u8; ROOM],
+    pub trumps: u32,
+    /// A suit that is trumps leaves an empty set.
+    pub plain: [u32; 4],
+    pub nines: u32,
+    /// The aces and tens.
+    pub fat: u32,
+    /// The spots with as many eyes as the one below them in their suit.
+    level: u32,
+}
+
+static ORDERS: LazyLock<[[Order; 2]; 9]> = LazyLock::new(|| {
+    std::array::from_fn(|it| [false, true].map(|second| Order::new(Contract::ALL[it], second)))
+});
+
+/// The cards in their order, each with its suit or none for a trump.
+fn ranking(contract: Contract) -> Vec<(Card, Option<Suit>)> {
+    let courts = [Suit::Diamonds, Suit::Hearts, Suit::Spades, Suit::Clubs];
+    let of_rank = |rank| courts.map(|suit| Card::new(rank, suit)).to_vec();
+    let ranks = [Rank::NINE, Rank::JACK, Rank::QUEEN, Rank::KING, Rank::TEN, Rank::ACE];
+    let with_suit = |suit| {
+        let ten = Card::new(Rank::TEN, Suit::Hearts);
+        let high = [of_rank(Rank::JACK), of_rank(Rank::QUEEN), vec![ten]].concat();
+        let low = ranks.map(|rank| Card::new(rank, suit)).into_iter();
+        low.filter(|card| !high.contains(card)).chain(high.clone()).collect()
+    };
+    let trumps: Vec<Card> = match contract {
+        Contract::Normal | Contract::Marriage | Contract::DiamondsSolo => with_suit(Suit::Diamonds),
+        Contract::ClubsSolo => with_suit(Suit::Clubs),
+        Contract::SpadesSolo => with_suit(Suit::Spades),
+        Contract::HeartsSolo => with_suit(Suit::Hearts),
+        Contract::QueensSolo => of_rank(Rank::QUEEN),
+        Contract::JacksSolo => of_rank(Rank::JACK),
+        Contract::AcesSolo => Vec::new(),
+    };
+    let suits = [Suit::Hearts, Suit::Diamonds, Suit::Spades, Suit::Clubs];
+    let deck = suits.into_iter().flat_map(|suit| ranks.map(|rank| Card::new(rank, suit)));
+    let plain = deck.filter(|card| !trumps.contains(card)).map(|card| (card, Some(card.suit())));
+    plain.chain(trumps.iter().map(|&card| (card, None))).collect()
+}
+
+impl Order {
+    pub(super) fn of(contract: Contract, second_ten_wins: bool) -> &'static Self {
+        &ORDERS[contract as usize][usize::from(second_ten_wins)]
+    }
+
+    pub(super) fn normal() -> &'static Self {
+        Self::of(Contract::Normal, false)
+    }
+
+    fn new(contract: Contract, second_ten_wins: bool) -> Self {
+        let (ranking, normal) = (ranking(contract), ranking(Contract::Normal));
+        let at = |spot: usize| ranking[spot % ranking.len()];
+        let set = |is_in: &dyn Fn(usize) -> bool| {
+            (0..SPOTS).filter(|&spot| is_in(spot as usize)).map(|spot| 1 << spot).sum::<u32>()
+        };
+        let of_suit = |suit| set(&|spot| at(spot).1 == suit);
+        let beaters = |spot: usize| {
+            let has_twin = second_ten_wins && contract.has_trump_suit() && spot as u32 == HEART_TEN;
+            (of_suit(at(spot).1) | of_suit(None)) & above(spot as u32) | u32::from(has_twin) << spot
+        };
+        let place = |card| ranking.iter().position(|it| it.0 == card).unwrap_or(0) as u8;
+        let kind = |spot| (at(spot).1, eyes(at(spot).0));
+        Self {
+            cards: std::array::from_fn(|spot| at(spot).0),
+            eyes: std::array::from_fn(|spot| eyes(at(spot).0)),
+            suits: std::array::from_fn(|spot| of_suit(at(spot).1)),
+            beaters: std::array::from_fn(beaters),
+            from_normal: std::array::from_fn(|spot| place(normal[spot % normal.len()].0)),
+            trumps: of_suit(None),
+            plain: Suit::ALL.map(|suit| of_suit(Some(suit))),
+            nines: set(&|spot| at(spot).0.rank() == Rank::NINE),
+            fat: set(&|spot| eyes(at(spot).0) >= 10),
+            level: set(&|spot| spot > 0 && kind(spot) == kind(spot - 1)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn card(&self, spot: Spot) -> Card {
+        self.cards[spot as usize % ROOM]
+    }
+
+    /// `None` for a card that Doppelkopf does not have.
+    pub(super) fn spot(&self, card: Card) -> Option<Spot> {
+        (0..SPOTS).find(|&spot| self.card(spot) == card)
+    }
+
+    #[inline(always)]
+    pub(super) fn eyes(&self, spot: Spot) -> u8 {
+        self.eyes[spot as usize % ROOM]
+    }
+
+    /// The cards that follow this one.
+    #[inline(always)]
+    pub(super) fn suit(&self, spot: Spot) -> u32 {
+        self.suits[spot as usize % ROOM]
+    }
+
+    /// The cards that beat this one, if it is winning its trick.
+    #[inline(always)]
+    pub(super) fn beaters(&self, spot: Spot) -> u32 {
+        self.beaters[spot as usize % ROOM]
+    }
+
+    #[inline(always)]
+    pub(super) fn is_trump(&self, spot: Spot) -> bool {
+        self.trumps >> spot & 1 == 1
+    }
+
+    pub(super) fn deck(&self, has_nines: bool) -> Pile {
+        Pile::FULL.within(if has_nines { !0 } else { !self.nines })
+    }
+
+    /// Takes cards from the normal order to this one.
+    pub(super) fn arrange(&self, pile: Pile) -> Pile {
+        let moved = |set| spots(set).map(|it| 1 << self.from_normal[it as usize % ROOM]).sum();
+        Pile::singles(moved(pile.kinds())) + Pile::singles(moved(pile.twins()))
+    }
+
+    /// Leaves the lowest of each run of cards that come to the same. They have equal eyes, and no
+    /// `rivals` lie among them, not even as twins. The cards in `unique` are in no run.
+    #[inline(always)]
+    pub(super) fn distinct(&self, cards: u32, rivals: u32, unique: u32) -> u32 {
+        let blocked = rivals | unique & cards;
+        let open = self.level & !blocked & !(blocked << 1);
+        // A run has at most the four jacks or queens.
+        let mut reached = cards << 1 & open;
+        reached |= reached << 1 & open;
+        reached |= reached << 1 & open;
+        cards & !reached
+    }
+
+    /// Least for the card that is least missed: a low plain one with few eyes.
+    pub(super) fn dearness(&self, spot: Spot) -> (bool, u32) {
+        let height = (self.suit(spot) & below(spot)).count_ones();
+        (self.is_trump(spot), height + u32::from(self.eyes(spot)))
+    }
+}

@@ -1,0 +1,122 @@
+//! Doppelkopf for outside programs and for a person.
+
+use ggzbot_core::cards::{Card, outline_trick};
+use ggzbot_core::presentation::{
+    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, fields,
+};
+use ggzbot_core::{BySeat, Seat, SeatSet};
+use ggzbot_formats::text::{join, to_json};
+
+use crate::{Action, Contract, Deed, Doppelkopf, Event, Party, Rules, SEATS, Stage, View, words};
+
+pub const PRESENTATION: Presentation<Doppelkopf> = Presentation {
+    place: |view| (view.seat(), view.rules()),
+    exam_rules: || [true, true, false].map(|nines| Rules { nines, ..Rules::default() }).into(),
+    situations,
+    outline,
+    scene,
+    telling,
+    prompt: |view, _| match view.table().stage() {
+        Stage::Reserving => Prompt::new("Are you healthy, or do you reserve for a game?"),
+        _ if view.table().window() != SeatSet::EMPTY => Prompt::fleeting("You may announce now."),
+        _ => Prompt::new("Play a card."),
+    },
+    gesture: |action, _| match *action {
+        Action::Play(card) => Gesture::tile(card.tile(false)),
+        Action::Reserve(contract) => Gesture::wager(words::game(contract)),
+        Action::Announce(it) => Gesture::wager(words::announcement(it).to_lowercase()),
+        Action::Healthy | Action::Decline => Gesture::word(action),
+    },
+};
+
+/// Until the game is settled, the cards rank as in a normal one.
+fn contract(view: &View) -> Contract {
+    view.table().contract().unwrap_or(Contract::Normal)
+}
+
+fn outline(view: &View) -> String {
+    let table = view.table();
+    let stage = match table.stage() {
+        Stage::Reserving | Stage::Declaring => "reserving",
+        Stage::Playing => "playing",
+        Stage::Over => "over",
+    };
+    let played_by = |seat| table.plays().filter(|it| it.0 == seat).map(|it| it.1).collect();
+    let announced = |party| table.announced(party).map(|it| it.to_string());
+    to_json(&fields! {
+        seat: view.seat(),
+        stage: stage,
+        turn: table.turn(),
+        hand: view.hand().sorted(contract(view)),
+        game: table.contract().map(|it| it.to_string()),
+        declarer: table.declarer(),
+        parties: BySeat::<_, SEATS>::from_fn(|seat| view.party_of(seat)),
+        announced: fields! { re: announced(Party::Re), kontra: announced(Party::Kontra) },
+        trick: outline_trick(&table.trick(), table.turn(), SEATS),
+        played: BySeat::<Vec<Card>, SEATS>::from_fn(played_by),
+        eyes: BySeat::<_, SEATS>::from_fn(|seat| table.eyes(seat)),
+    })
+}
+
+fn situations(view: &View) -> Vec<String> {
+    let (table, seat) = (view.table(), view.seat());
+    let Some(contract) = table.contract() else {
+        let holds = if view.hand().club_queens() == 2 { " with both queens of clubs" } else { "" };
+        return vec![format!("reserving{holds}")];
+    };
+    if table.window() != SeatSet::EMPTY {
+        return vec!["it may announce out of turn".to_owned()];
+    }
+    let role = match view.party_of(seat) {
+        _ if table.declarer() == Some(seat) => "as declarer",
+        Some(Party::Re) => "as Re",
+        Some(Party::Kontra) => "as Kontra",
+        None => "with no party yet",
+    };
+    let deed = if table.trick().is_empty() { "leading" } else { "following" };
+    let is_announced = [Party::Re, Party::Kontra].iter().any(|&it| table.announced(it).is_some());
+    let deck = if view.rules().nines { "with" } else { "without" };
+    vec![
+        format!("{deed} {role}"),
+        format!("playing {contract} {role}"),
+        format!("playing {} announcement", if is_announced { "after an" } else { "with no" }),
+        format!("playing {deck} nines"),
+    ]
+}
+
+fn tile(view: &View, card: Card) -> Tile {
+    let order = view.rules().order(contract(view));
+    card.tile(order.spot(card).is_some_and(|spot| order.is_trump(spot)))
+}
+
+fn scene(view: &View, names: &Names) -> Scene {
+    let (table, hand) = (view.table(), view.hand().sorted(contract(view)));
+    let seats = (0..SEATS).map(|steps| view.seat().after(steps, SEATS));
+    let eyes = join(seats.map(|seat| format!("{} {}", names.of(seat), table.eyes(seat))), ", ");
+    Scene {
+        score: format!("Eyes: {eyes}"),
+        headline: words::headline(table, &|seat| names.of(seat)),
+        captions: Seat::all(SEATS).map(|seat| join(words::caption(view, seat), "  ")).collect(),
+        rows: Vec::new(),
+        tiles: hand.into_iter().map(|card| tile(view, card)).collect(),
+        board_width: None,
+    }
+}
+
+fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+    let (seat, deed) = match *event {
+        Event::Acted { seat, deed } => match deed {
+            Deed::Played(card) => return Telling::lays(seat, vec![tile(view, card)]),
+            Deed::Healthy => (seat, "is healthy".to_owned()),
+            Deed::Reserved => (seat, "reserves".to_owned()),
+            Deed::Declared(contract) => (seat, format!("declares: {}", words::game(contract))),
+            Deed::Announced(_, it) => (seat, format!("announces {}", words::announcement(it))),
+        },
+        Event::Trick { winner } => return Telling::takes(winner),
+        Event::Scored { .. } => {
+            return Telling::news(words::headline(view.table(), &|seat| names.of(seat)));
+        }
+        _ => return Telling::default(),
+    };
+    Telling::news(format!("{} {deed}.", names.of(seat)))
+}

@@ -1,0 +1,317 @@
+//! The lead in eyes that one side can force over some tricks: alpha-beta with minimal windows.
+
+use std::time::Instant;
+
+use arrayvec::ArrayVec;
+use ggzbot_core::clock::{is_past, most_table_bytes};
+use ggzbot_core::cpu;
+
+use super::memory::Memory;
+use super::ordering::{Round, promise};
+use crate::order::Order;
+use crate::pile::{Pile, Spot, spots};
+use crate::play::Play;
+use crate::trail::Seats;
+use crate::{ALL_EYES, MOST_TRICKS, SEATS};
+
+/// How many nodes are searched between two looks at the clock.
+const CLOCK_NODES: u64 = 4096;
+const FIRST_STEP: i16 = 24;
+
+pub(crate) struct EyesSolver {
+    order: &'static Order,
+    hands: [Pile; SEATS],
+    /// The seats that want a high lead.
+    side: Seats,
+    start: Round,
+    tricks: u8,
+    /// The cards that each seat started with, whose twin an earlier seat holds.
+    second_copies: [u32; SEATS],
+    /// The eyes in the hands.
+    left: i16,
+    memory: Memory,
+    nodes: u64,
+    deadline: Option<Instant>,
+    next_look: u64,
+    is_late: bool,
+}
+
+impl EyesSolver {
+    /// For so many tricks, the open one included, or as many as are left.
+    pub(crate) fn new(play: &Play, (side, tricks): (Seats, u8), deadline: Option<Instant>) -> Self {
+        let (trail, hands, mut seen) = (&play.trail, play.hands.0, 0);
+        let (trick, tricks) = (trail.trick, tricks.clamp(1, trail.tricks_left().max(1)));
+        let eyes = hands.iter().flat_map(|it| it.iter()).map(|it| i16::from(trail.order.eyes(it)));
+        Self {
+            order: trail.order,
+            hands,
+            side,
+            start: Round {
+                len: trick.len,
+                turn: trail.turn.index() as u8,
+                winner: trick.winner.index() as u8,
+                best: trick.best as u8,
+                eyes: trick.eyes.into(),
+                suit: trick.suit,
+            },
+            tricks,
+            second_copies: hands.map(|hand| {
+                let again = hand.kinds() & seen;
+                seen |= hand.kinds();
+                again
+            }),
+            left: eyes.sum(),
+            memory: Memory::new(tricks, most_table_bytes(deadline)),
+            nodes: 0,
+            deadline,
+            next_look: if deadline.is_some() { CLOCK_NODES } else { u64::MAX },
+            is_late: false,
+        }
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The side's eyes less the others' in those tricks, and the cheapest card that gets it. `None`
+    /// if the deadline comes first.
+    pub(crate) fn solve(&mut self) -> Option<(i32, Spot)> {
+        let (start, most) = (self.start, i16::from(ALL_EYES) + 1);
+        let mut cards: Vec<Spot> = spots(self.choices(start)).collect();
+        cards.sort_by_key(|&spot| self.order.dearness(spot));
+        // These bounds are on the mover's own lead.
+        let sign = if self.side >> start.turn & 1 == 1 { 1 } else { -1 };
+        let (mut low, mut high, mut test, mut step) = (-most, most, 0, FIRST_STEP);
+        while low < high && !self.is_late {
+            let (mut value, of_side) = (-most, if sign > 0 { test } else { 1 - test });
+            let reaches = |&spot: &Spot| {
+                value = value.max(sign * self.try_card(start, self.tricks, of_side, spot));
+                value >= test
+            };
+            // The cards before the first that reaches the test are worse than it.
+            match cards.iter().position(reaches) {
+                Some(place) => (low, cards) = (value, cards.split_off(place)),
+                None => high = value,
+            }
+            // It steps away from an even game until it has passed the value, and then halves.
+            let middle = (low + high + 1).div_euclid(2);
+            test = if value >= test { middle.min(low + step) } else { middle.max(high + 1 - step) };
+            step = most.min(2 * step);
+        }
+        (!self.is_late).then_some(((sign * low).into(), *cards.first()?))
+    }
+
+    #[inline(always)]
+    fn choices(&self, round: Round) -> u32 {
+        let hand = |steps: u8| self.hands[usize::from(round.turn + steps) % SEATS];
+        let on_table = u32::from(round.len > 0) << round.best;
+        let rivals = hand(1).kinds() | hand(2).kinds() | hand(3).kinds() | on_table;
+        self.order.distinct(round.legal(hand(0)), rivals, 0)
+    }
+
+    /// Each card has one owner throughout, so the cards that are left name the position.
+    #[inline(always)]
+    fn key(&self, leader: u8) -> u64 {
+        let part = |(hand, again): (&Pile, u32)| {
+            let second = hand.twins() | hand.kinds() & again;
+            u64::from(hand.kinds() & !again) | u64::from(second) << 24
+        };
+        self.hands.iter().zip(self.second_copies).map(part).sum::<u64>() << 2 | u64::from(leader)
+    }
+
+    /// Like all searches here, it gives a lower bound if that reaches `test`, else an upper one.
+    fn search(&mut self, round: Round, tricks: u8, test: i16, hint: Option<u8>) -> (i16, Spot) {
+        cpu::tuned(
+            #[inline(always)]
+            || self.search_cards(round, tricks, test, hint),
+        )
+    }
+
+    #[inline(always)]
+    fn search_cards(
+        &mut self,
+        round: Round,
+        tricks: u8,
+        test: i16,
+        hint: Option<u8>,
+    ) -> (i16, Spot) {
+        let (choices, wants_more) = (self.choices(round), self.side >> round.turn & 1 == 1);
+        if round.len == 3
+            && tricks > 2
+            && !choices.is_power_of_two()
+            && let Some(known) = self.known_cut(round, choices, test)
+        {
+            return known;
+        }
+        let table = (self.order, &self.hands, if wants_more { self.side } else { !self.side });
+        let mut cards = ArrayVec::<i32, { MOST_TRICKS as usize }>::new();
+        for spot in spots(choices).take(cards.capacity()) {
+            let rank = match choices.is_power_of_two() || hint == Some(spot as u8) {
+                true => 100_000,
+                false => promise(table, round, spot),
+            };
+            cards.push(rank << 5 | spot as i32);
+        }
+        let mut best = (if wants_more { -i16::MAX } else { i16::MAX }, 0);
+        while let Some(place) = (0..cards.len()).max_by_key(|&place| cards[place]) {
+            let spot = (cards.swap_remove(place) & 31) as Spot;
+            let value = self.try_card(round, tricks, test, spot);
+            if (value > best.0) == wants_more {
+                best = (value, spot);
+            }
+            if (value >= test) == wants_more {
+                break;
+            }
+        }
+        best
+    }
+
+    /// A last card of the trick that the table already shows to settle the test.
+    #[inline(always)]
+    fn known_cut(&mut self, round: Round, choices: u32, test: i16) -> Option<(i16, Spot)> {
+        let (seat, wants_more) =
+            (usize::from(round.turn) % SEATS, self.side >> round.turn & 1 == 1);
+        for spot in spots(choices) {
+            let (hand, next) = (self.hands[seat], round.after(self.order, spot));
+            self.hands[seat] = hand - Pile::one(spot);
+            let entry = self.memory.find(self.key(next.winner));
+            self.hands[seat] = hand;
+            let value = entry.map(|it| self.gain(next) + if wants_more { it.low } else { it.high });
+            if let Some(value) = value.filter(|&value| (value >= test) == wants_more) {
+                return Some((value, spot));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn try_card(&mut self, round: Round, tricks: u8, test: i16, spot: Spot) -> i16 {
+        let (seat, eyes) = (usize::from(round.turn) % SEATS, i16::from(self.order.eyes(spot)));
+        let (hand, next) = (self.hands[seat], round.after(self.order, spot));
+        (self.hands[seat], self.left) = (hand - Pile::one(spot), self.left - eyes);
+        self.nodes += 1;
+        let value = if usize::from(next.len) < SEATS {
+            self.search(next, tricks, test, None).0
+        } else {
+            let gain = self.gain(next);
+            gain + self.between_tricks(next.winner, tricks - 1, test - gain)
+        };
+        (self.hands[seat], self.left) = (hand, self.left + eyes);
+        value
+    }
+
+    #[inline(always)]
+    fn gain(&self, trick: Round) -> i16 {
+        if self.side >> trick.winner & 1 == 1 { trick.eyes } else { -trick.eyes }
+    }
+
+    #[inline(always)]
+    fn between_tricks(&mut self, leader: u8, tricks: u8, test: i16) -> i16 {
+        let round = Round { turn: leader, ..Round::default() };
+        if tricks == 0 {
+            return 0;
+        }
+        if self.hands[0].len() == 1 {
+            let card = |round: &Round| self.hands[usize::from(round.turn) % SEATS].kinds().ilog2();
+            return self.gain((0..SEATS).fold(round, |it, _| it.after(self.order, card(&it))));
+        }
+        if self.nodes >= self.next_look {
+            self.is_late = is_past(self.deadline);
+            self.next_look = if self.is_late { 0 } else { self.nodes + CLOCK_NODES };
+        }
+        let [mut low, mut high] = self.sure_bounds(tricks);
+        if low >= test || self.is_late {
+            return low;
+        }
+        if high < test {
+            return high;
+        }
+        if tricks == 1 {
+            return self.last_trick(round, test);
+        }
+        let (key, mut lead) = (self.key(leader), None);
+        if let Some(entry) = self.memory.find(key) {
+            (low, high, lead) = (entry.low, entry.high, entry.lead);
+            if low >= test || high < test {
+                return if low >= test { low } else { high };
+            }
+        }
+        let (value, spot) = self.search(round, tricks, test, lead);
+        let bounds = if value >= test { [value, high] } else { [low, value] };
+        let is_cut = (value >= test) == (self.side >> leader & 1 == 1);
+        self.memory.store(key, tricks, bounds, is_cut.then_some(spot).or(lead.map(Spot::from)));
+        value
+    }
+
+    /// The last trick before the horizon. No card is worth keeping, so it needs no table and no
+    /// order.
+    #[inline(always)]
+    fn last_trick(&self, round: Round, test: i16) -> i16 {
+        self.best_of(
+            round,
+            test,
+            #[inline(always)]
+            |second| {
+                self.best_of(
+                    second,
+                    test,
+                    #[inline(always)]
+                    |third| {
+                        self.best_of(
+                            third,
+                            test,
+                            #[inline(always)]
+                            |fourth| {
+                                self.best_of(
+                                    fourth,
+                                    test,
+                                    #[inline(always)]
+                                    |trick| self.gain(trick),
+                                )
+                            },
+                        )
+                    },
+                )
+            },
+        )
+    }
+
+    /// Tries the legal cards from the top.
+    #[inline(always)]
+    fn best_of(&self, round: Round, test: i16, value: impl Fn(Round) -> i16) -> i16 {
+        let wants_more = self.side >> round.turn & 1 == 1;
+        let mut cards = round.legal(self.hands[usize::from(round.turn) % SEATS]);
+        let mut best = if wants_more { -i16::MAX } else { i16::MAX };
+        while let Some(spot) = cards.checked_ilog2().filter(|_| (best >= test) != wants_more) {
+            let value = value(round.after(self.order, spot));
+            best = if wants_more { best.max(value) } else { best.min(value) };
+            cards ^= 1 << spot;
+        }
+        best
+    }
+
+    /// No more can be won than the cards hold. When the search goes to the end, the trumps that
+    /// no opponent can beat come home.
+    #[inline(always)]
+    fn sure_bounds(&self, tricks: u8) -> [i16; 2] {
+        if self.hands[0].len() != u32::from(tricks) {
+            let most = |hand: &Pile| {
+                let fat = hand.count(self.order.fat).min(tricks.into()) as i16;
+                11 * fat + 4 * (i16::from(tricks) - fat)
+            };
+            let most = self.left.min(self.hands.iter().map(most).sum());
+            return [-most, most];
+        }
+        let mut sides = [Pile::EMPTY; 2];
+        for (seat, &hand) in self.hands.iter().enumerate() {
+            let own = &mut sides[usize::from(self.side >> seat & 1)];
+            *own = *own + hand.within(self.order.trumps);
+        }
+        let sure = |own: Pile, theirs: Pile| {
+            let top = theirs.kinds().checked_ilog2().map_or(0, |top| top + 1);
+            let masters = spots(own.kinds() >> top << top);
+            masters.map(|it| (own.copies(it) * u32::from(self.order.eyes(it))) as i16).sum::<i16>()
+        };
+        [2 * sure(sides[1], sides[0]) - self.left, self.left - 2 * sure(sides[0], sides[1])]
+    }
+}

@@ -1,0 +1,82 @@
+use std::time::Instant;
+
+use ggzbot_core::{BotRng, Seed};
+
+use super::*;
+use crate::pile::spots;
+use crate::play::Play;
+use crate::tests::{random_position, seat};
+use crate::trail::EVERYONE;
+use crate::{Contract, Party, Rules};
+
+/// Tries every legal card, until so many tricks are complete.
+fn minimax(play: &Play, horizon: u8, value: &impl Fn(&Play) -> i32) -> i32 {
+    let values = spots(play.legal()).map(|spot| minimax(&play.after(spot), horizon, value));
+    match play.party(play.trail.turn) {
+        _ if play.trail.done == horizon => value(play),
+        Party::Re => values.max().unwrap(),
+        Party::Kontra => values.min().unwrap(),
+    }
+}
+
+/// Of every game and option, with from `fewest` to `most` cards played.
+fn positions(count: usize, [fewest, most]: [usize; 2]) -> impl Iterator<Item = Play> {
+    let mut rng = BotRng::new(Seed::new(1));
+    let games = Contract::ALL.iter().map(|&it| if it.is_solo() { it } else { Contract::Normal });
+    games.cycle().take(count).map(move |contract| {
+        let rules = Rules { second_ten_wins: rng.below(2) == 0, ..Rules::default() };
+        let cards = fewest + rng.below(most - fewest + 1);
+        random_position(&rules, contract, cards, &mut rng).view(seat(0)).open_play().unwrap()
+    })
+}
+
+fn check_eyes(play: &Play, tricks: u8) {
+    let lead = |it: &Play| {
+        i32::from(it.trail.eyes_of(it.re())) - i32::from(it.trail.eyes_of(EVERYONE ^ it.re()))
+    };
+    let horizon = (play.trail.done + tricks).min(play.trail.size);
+    let (value, spot) = EyesSolver::new(play, (play.re(), tricks), None).solve().unwrap();
+    assert_eq!(lead(play) + value, minimax(play, horizon, &lead), "{play:?}");
+    assert_eq!(
+        lead(play) + value,
+        minimax(&play.after(spot), horizon, &lead),
+        "{spot} in {play:?}"
+    );
+}
+
+#[test]
+fn the_eyes_of_an_ending_are_those_of_a_plain_minimax() {
+    positions(400, [32, 47]).chain(positions(18, [29, 31])).for_each(|play| check_eyes(&play, 12));
+}
+
+#[test]
+fn the_eyes_of_the_next_tricks_are_those_of_a_plain_minimax() {
+    positions(60, [0, 40]).for_each(|play| check_eyes(&play, 1));
+    positions(60, [22, 40]).for_each(|play| check_eyes(&play, 2));
+}
+
+#[test]
+fn the_points_of_an_ending_are_those_of_a_plain_minimax() {
+    for (number, mut play) in positions(400, [33, 47]).enumerate() {
+        play.trail.levels = [number as u8 % 3, number as u8 / 3 % 3];
+        assert_eq!(solve_points(&play), minimax(&play, 12, &|end| end.score().lead(Party::Re)));
+    }
+}
+
+#[test]
+fn a_deadline_that_has_passed_leaves_no_answer() {
+    let play = positions(1, [0, 0]).next().unwrap();
+    assert_eq!(EyesSolver::new(&play, (play.re(), 8), Some(Instant::now())).solve(), None);
+}
+
+#[test]
+fn twins_and_neighbours_with_equal_eyes_are_one_choice() {
+    let order = Rules::default().order(Contract::Normal);
+    let set = |cards: &str| cards.parse::<crate::Hand>().unwrap().0.kinds();
+    let distinct = |cards, rivals| order.distinct(set(cards), set(rivals), 0);
+    assert_eq!(distinct("DJ DJ HJ CJ DQ DA DT", "D9 HT"), set("DJ DQ DA DT"));
+    assert_eq!(distinct("DJ HJ CJ", "SJ"), set("DJ CJ"));
+    // A rival's twin beats one of the two, or loses to it, by who plays first.
+    assert_eq!(distinct("HQ SQ", "HQ"), set("HQ SQ"));
+    assert_eq!(distinct("HQ SQ", "SQ"), set("HQ SQ"));
+}

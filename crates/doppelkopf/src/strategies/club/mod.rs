@@ -1,0 +1,46 @@
+//! `rules`: a club player. It counts its losers for a solo, its strength for an announcement, and
+//! weighs what a card gains in this trick against what it would gain later.
+//!
+//! Its weights began as guesses, and were tuned by playing slightly varied sets against each other.
+
+mod cards;
+mod count;
+
+pub(crate) use cards::choose_card;
+pub(super) use count::best_solo;
+pub(crate) use count::raises;
+
+use super::player::{Method, Turn, modest_game};
+use crate::pile::Spot;
+use crate::play::Sight;
+use crate::{Action, Contract};
+
+/// The losers more that it risks to be rid of a compulsory solo.
+const SOLO_DEBT: f32 = 0.7;
+
+#[derive(Clone)]
+pub(super) struct Club;
+
+impl Method for Club {
+    fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
+        let owes = turn.view.rules().owes_solo.contains(turn.view.seat());
+        let solo = best_solo(turn.view.rules(), (turn.view.seat(), turn.view.hand()), games);
+        let reason = "the losers that its best solo has to spare";
+        turn.explain(reason, solo.map(|(it, spare)| (Action::Reserve(it), spare.into())));
+        let solo = solo.filter(|&(_, spare)| spare + if owes { SOLO_DEBT } else { 0.0 } >= 0.0);
+        solo.map(|(contract, _)| contract).or_else(|| modest_game(turn.view, games))
+    }
+
+    fn raises(&self, turn: &mut Turn<'_>, sight: &Sight<'_>) -> bool {
+        let raises = raises(sight);
+        if raises {
+            turn.explain("its hand and its party's tricks are strong enough", []);
+        }
+        raises
+    }
+
+    fn play(&self, turn: &mut Turn<'_>, sight: &Sight<'_>, cards: u32) -> Option<Spot> {
+        let reason = "the eyes that the card gains now, less those that it would gain later";
+        turn.rank(reason, (sight, cards), |spot| cards::gain(sight, spot).into())
+    }
+}

@@ -1,0 +1,130 @@
+//! The Doppelkopf strategies.
+
+pub(super) mod club;
+mod forest;
+mod open_forest;
+mod player;
+mod possible_deals;
+mod random;
+mod search;
+mod tricks;
+mod uct;
+
+use club::Club;
+use forest::Forest;
+use ggzbot_core::{MODEL, Options, SpecError, Strategies, StrategyDef};
+use open_forest::OpenForest;
+use player::Player;
+use random::Random;
+use search::Search;
+use tricks::{Measure, Tricks};
+use uct::Uct;
+
+use crate::models::POLICY;
+use crate::{Doppelkopf, MOST_TRICKS};
+
+/// Solving more tricks takes too long to do without a look at the clock.
+const MOST_SOLVED: u8 = 4;
+
+type Def = StrategyDef<Doppelkopf>;
+
+/// The strategies that come with Doppelkopf.
+pub fn strategies() -> Strategies<Doppelkopf> {
+    let mut all = Strategies::new("search");
+    let random =
+        |it: &Options| Ok(Random { announces: it.flag("announce")?, solos: it.flag("solos")? });
+    all.add(with_calls(Def::new("random", "Any legal action, with equal chance", random)));
+
+    let by =
+        |def: Def| def.option("by", "points", "what ranks a card: the tricks or the points won");
+    let summary = "Ranks its cards by a database of all tricks (the note of 2001)";
+    all.add(by(Def::new("tricks", summary, tricks)));
+    let summary = "The same, counting only the tricks that the real hands allow";
+    all.add(by(Def::new("open-tricks", summary, tricks)).sees_all_hands());
+
+    let summary = "Weighs every way that the next tricks could go, and sees no other hand";
+    all.add(
+        Def::new("forest", summary, forest)
+            .option("depth", "12", "the most tricks that it looks ahead")
+            .option(
+                "leaves",
+                "300000",
+                "a forest with more is cut to fewer tricks; 0 for no limit",
+            ),
+    );
+    let summary = "Minimax over the next tricks, with every hand in sight";
+    let open_forest =
+        |it: &Options| Ok(Player::new(OpenForest { depth: it.within("depth", 0..=MOST_TRICKS)? }));
+    all.add(
+        Def::new("open-forest", summary, open_forest)
+            .option("depth", "0", "tricks ahead; 0 for the note's wish list, which has up to 6")
+            .sees_all_hands(),
+    );
+
+    let summary = "A club player's rules of thumb, with no search";
+    all.add(Def::new("rules", summary, |_| Ok(Player::new(Club))));
+
+    let summary = "Monte-Carlo tree search over drawn deals (Sievers and Helmert 2015)";
+    all.add(with_calls(
+        Def::new("uct", summary, uct)
+            .option("rollouts", "1000", "for each tree")
+            .option(
+                "deals",
+                "0",
+                "trees, each with one deal; 0 for one tree, with a new deal for each rollout",
+            )
+            .option(
+                "exploration",
+                "20000",
+                "the constant of the formula, beside 500 for a game point",
+            ),
+    ));
+
+    let summary = "Playouts by a learned policy, on deals that explain what the others did";
+    all.add(
+        Def::new("search", summary, search)
+            .option("playouts", "1000", "the most for a decision; 0 for the policy alone")
+            .option("solved", "3", "the last tricks of a playout that are also solved")
+            .file(MODEL, "a file from `ggzbot train doppelkopf policy`"),
+    );
+    all
+}
+
+fn with_calls(def: Def) -> Def {
+    def.option("announce", "true", "whether it says Re, Kontra and denials").option(
+        "solos",
+        "true",
+        "if not, it declares every marriage and only a forced solo",
+    )
+}
+
+fn tricks(options: &Options) -> Result<Player<Tricks>, SpecError> {
+    let measures = [("tricks", Measure::Tricks), ("points", Measure::Points)];
+    Ok(Player::new(Tricks { measure: options.word("by", &measures)? }))
+}
+
+fn forest(options: &Options) -> Result<Player<Forest>, SpecError> {
+    let depth = options.within("depth", 1..=MOST_TRICKS)?;
+    Ok(Player::new(Forest { depth, leaves: options.within("leaves", 0..=u64::MAX)? }))
+}
+
+fn uct(options: &Options) -> Result<Player<Uct>, SpecError> {
+    Ok(Player::new(Uct {
+        rollouts: options.within("rollouts", 1..=10_000_000)?,
+        deals: options.within("deals", 0..=100_000)?,
+        exploration: options.within("exploration", 0.0..=1e9)?,
+        announces: options.flag("announce")?,
+        solos: options.flag("solos")?,
+    }))
+}
+
+fn search(options: &Options) -> Result<Player<Search>, SpecError> {
+    Ok(Player::new(Search {
+        policy: POLICY.unless(options, MODEL)?,
+        playouts: options.within("playouts", 0..=1_000_000)?,
+        solved_tricks: options.within("solved", 0..=MOST_SOLVED)?,
+    }))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,10 @@
+//! The trainers of the Doppelkopf models.
+
+mod policy;
+mod self_play;
+
+use ggzbot_ai::training::Trainer;
+
+pub fn trainers() -> Vec<Trainer> {
+    vec![policy::TRAINER]
+}

@@ -1,0 +1,192 @@
+//! What one seat knows.
+
+use ggzbot_core::checks::told::{Told, require};
+use ggzbot_core::{BySeat, Contradiction, Seat, SeatSet};
+use ggzbot_formats::text::join;
+use serde::{Deserialize, Serialize};
+
+use crate::pile::spots;
+use crate::play::{Play, Sight};
+use crate::trail::bit;
+use crate::{Action, Announcement, Contract, Deed, Event, Hand, Party, Rules, SEATS, Stage, Table};
+
+/// All that a seat may know of a running deal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub(super) table: Table,
+    pub(super) cards: Hand,
+    pub(super) sealed: Option<Contract>,
+    pub(super) declined: bool,
+}
+
+/// A deal of Doppelkopf as one seat knows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    seat: Seat,
+    table: Table,
+    hands: BySeat<Option<Hand>, SEATS>,
+    sealed: BySeat<Option<Contract>, SEATS>,
+    /// Whether the seat has declined since the last deed.
+    declined: bool,
+}
+
+impl View {
+    pub(super) fn new(rules: Rules, seat: Seat) -> Self {
+        let (hands, sealed) = Default::default();
+        Self { seat, table: Table::new(rules), hands, sealed, declined: false }
+    }
+
+    /// Whose view it is.
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// The table's options.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        self.table.rules()
+    }
+
+    /// What all seats know.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The seat's own cards.
+    pub fn hand(&self) -> Hand {
+        self.hands[self.seat].unwrap_or_default()
+    }
+
+    /// Any seat's cards, if they have been shown.
+    pub fn hand_of(&self, seat: Seat) -> Option<Hand> {
+        self.hands[seat]
+    }
+
+    /// The cards that are neither played nor in a known hand.
+    pub fn unseen(&self) -> Hand {
+        let live = Hand::deck(self.table.rules()).0 - self.table.played().0;
+        Hand(self.hands.0.into_iter().flatten().fold(live, |unseen, hand| unseen - hand.0))
+    }
+
+    /// A seat's party, if this seat can be sure of it.
+    pub fn party_of(&self, seat: Seat) -> Option<Party> {
+        let trail = self.table.trail()?;
+        if let Some(hand) = self.hands[seat].filter(|_| !trail.is_courting) {
+            return Some(trail.party(seat, trail.order.arrange(hand.0)));
+        }
+        let shown = self.sight().map_or(trail.shown, |sight| sight.certain_parties());
+        Party::BOTH.into_iter().find(|&party| shown[party as usize] & bit(seat) != 0)
+    }
+
+    pub(super) fn sealed(&self, seat: Seat) -> Option<Contract> {
+        self.sealed[seat]
+    }
+
+    /// `None` before the game is settled.
+    pub(super) fn sight(&self) -> Option<Sight<'_>> {
+        let trail = self.table.trail()?;
+        Some(Sight::new(trail, self.seat, trail.order.arrange(self.hands[self.seat]?.0)))
+    }
+
+    /// `None` unless the seat sees every hand.
+    pub(super) fn open_play(&self) -> Option<Play> {
+        let trail = self.table.trail().filter(|_| self.hands.0.iter().all(Option::is_some))?;
+        let hand = |seat| trail.order.arrange(self.hands[seat].unwrap_or_default().0);
+        Some(Play::new(*trail, BySeat::from_fn(hand)))
+    }
+
+    pub(super) fn legal(&self, into: &mut Vec<Action>) {
+        let (table, window) = (&self.table, self.table.window());
+        let has_turn = table.turn() == self.seat && window == SeatSet::EMPTY;
+        let is_asked = window.contains(self.seat) && !self.declined;
+        if has_turn && table.stage() == Stage::Reserving {
+            let may = |it: &&Contract| table.check_wish(self.seat, **it, Some(self.hand())).is_ok();
+            into.extend(Contract::ALL.iter().filter(may).map(|&it| Action::asking_for(it)));
+        }
+        if (has_turn || is_asked)
+            && let Some(Sight { trail, hand, party, .. }) = self.sight()
+        {
+            let cards = spots(if has_turn { trail.legal(hand) } else { 0 });
+            into.extend(cards.map(|spot| Action::Play(trail.order.card(spot))));
+            into.extend(is_asked.then_some(Action::Decline));
+            let levels = trail.open_levels(self.seat, party);
+            into.extend(levels.map(|level| Action::Announce(Announcement::new(party, level))));
+        }
+    }
+
+    pub(super) fn observe(&mut self, event: &Event) -> Told {
+        match *event {
+            Event::Cards { seat, cards } => self.see_hand(seat, cards)?,
+            Event::Acted { seat, deed } => self.follow(seat, deed)?,
+            Event::Sealed { seat, contract } => self.sealed[seat] = Some(contract),
+            Event::Declined { seat } => self.declined |= seat == self.seat,
+            Event::Closed => self.table.close(),
+            Event::Trick { winner } => {
+                let is_complete =
+                    self.table.trail().is_some_and(|it| it.done > 0 && it.trick.len == 0);
+                require(is_complete && winner == self.table.turn(), || {
+                    format!("seat {winner} is given a trick that it has not won by our rules")
+                })?;
+            }
+            Event::Scored { points } => {
+                let early = || Contradiction("a score is given, but the deal is not over".into());
+                let ours = self.table.settlement().ok_or_else(early)?.points;
+                require(points == ours, || {
+                    format!(
+                        "the points are {}, but by our rules {}",
+                        join(points, " "),
+                        join(ours, " ")
+                    )
+                })?;
+            }
+            Event::Snapshot(ref snapshot) => {
+                let mut view = Self::new(*self.table.rules(), self.seat);
+                (view.table, view.declined) = (snapshot.table.clone(), snapshot.declined);
+                view.sealed[self.seat] = snapshot.sealed;
+                view.see_hand(self.seat, snapshot.cards)?;
+                *self = view;
+            }
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, seat: Seat, deed: Deed) -> Told {
+        let refusal = |reason| {
+            let deed = match deed {
+                Deed::Healthy => "is healthy".to_owned(),
+                Deed::Reserved => "reserves".to_owned(),
+                Deed::Declared(contract) => format!("declares {contract}"),
+                Deed::Announced(party, it) => format!("announces {it} for {party}"),
+                Deed::Played(card) => format!("plays {card}"),
+            };
+            Contradiction(format!("seat {seat} {deed}, but {reason}"))
+        };
+        self.table.check(seat, deed, self.hands[seat]).map_err(|it| refusal(it.0))?;
+        match (deed, self.hands[seat]) {
+            (Deed::Played(card), Some(it)) => {
+                self.hands[seat] = Some(Hand(it.0 - Hand::only(card).0))
+            }
+            (Deed::Played(card), None) if self.unseen().copies(card) == 0 => {
+                return Err(refusal("that card lies elsewhere"));
+            }
+            (Deed::Declared(Contract::Marriage), None) if self.unseen().club_queens() < 2 => {
+                return Err(refusal("it lacks a queen of clubs"));
+            }
+            (Deed::Announced(party, _), None) if self.party_of(seat) == Some(party.other()) => {
+                return Err(refusal("it is not of that party"));
+            }
+            _ => {}
+        }
+        self.table.advance(seat, deed);
+        self.declined = false;
+        Ok(())
+    }
+
+    fn see_hand(&mut self, seat: Seat, cards: Hand) -> Told {
+        let possible = self.hands[seat].unwrap_or_else(|| self.unseen());
+        let fits = seat.index() < SEATS && cards.len() == self.table.hand_size(seat);
+        require(fits && possible.0.holds(cards.0), || format!("seat {seat} cannot hold {cards}"))?;
+        self.hands[seat] = Some(cards);
+        Ok(())
+    }
+}

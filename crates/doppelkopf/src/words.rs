@@ -1,0 +1,51 @@
+//! The texts that a person reads at a Doppelkopf table.
+
+use ggzbot_core::Seat;
+use ggzbot_formats::text::join;
+
+use crate::{Announcement, Contract, Deed, Party, Stage, Table, View};
+
+pub fn game(contract: Contract) -> String {
+    let name = contract.to_string();
+    name.strip_prefix("solo-").map_or_else(|| name.clone(), |trumps| format!("{trumps} solo"))
+}
+
+pub fn announcement(announcement: Announcement) -> &'static str {
+    ["Re", "Kontra", "No 90", "No 60", "No 30", "Schwarz"][announcement as usize]
+}
+
+/// Another seat's party is shown only once all can tell it.
+pub fn caption(view: &View, seat: Seat) -> Vec<String> {
+    let table = view.table();
+    let party = view.hand_of(seat).and(view.party_of(seat)).or(table.party_of(seat));
+    let own = table.deeds().iter().filter(|(actor, _)| *actor == seat);
+    let said = own.rev().find_map(|(_, deed)| match deed {
+        Deed::Healthy if table.stage() == Stage::Reserving => Some("Healthy".to_owned()),
+        Deed::Reserved if table.stage() == Stage::Reserving => Some("Reserves".to_owned()),
+        Deed::Announced(_, it) => Some(format!("Said: {}", announcement(*it))),
+        _ => None,
+    });
+    party.map(|party| format!("Party: {party}")).into_iter().chain(said).collect()
+}
+
+pub fn headline(table: &Table, name: &dyn Fn(Seat) -> String) -> String {
+    if let Some(settlement) = table.settlement() {
+        let re = join(settlement.re_seats.iter().map(name), " and ");
+        let winner = settlement.winner.map_or("Nobody".to_owned(), |party| party.to_string());
+        let points = settlement.points[settlement.re_seats.first().unwrap_or_default().index()];
+        return format!(
+            "{winner} wins. Re ({re}): {} eyes, {points:+} points.",
+            settlement.re_eyes
+        );
+    }
+    let played = match (table.contract(), table.declarer()) {
+        (Some(contract), Some(seat)) => format!("{} plays: {}.", name(seat), game(contract)),
+        (Some(_), None) => "The game is normal.".to_owned(),
+        (None, _) => "Reservations.".to_owned(),
+    };
+    let said = |party| match table.announced(party)? {
+        Announcement::Re | Announcement::Kontra => Some(format!("{party}!")),
+        denial => Some(format!("{party}, {}!", announcement(denial).to_lowercase())),
+    };
+    join([played].into_iter().chain(Party::BOTH.into_iter().filter_map(said)), " ")
+}

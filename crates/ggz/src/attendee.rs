@@ -1,0 +1,21 @@
+//! Who is connected to a table.
+
+use ggzbot_core::Seat;
+
+/// A client of a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Attendee {
+    Player(Seat),
+    Spectator(u32),
+}
+
+impl Attendee {
+    pub fn seat(self) -> Option<Seat> {
+        if let Self::Player(seat) = self { Some(seat) } else { None }
+    }
+
+    /// The seat from which it sees the table.
+    pub fn vantage(self) -> Seat {
+        self.seat().unwrap_or(Seat::FIRST)
+    }
+}

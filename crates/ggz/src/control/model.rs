@@ -1,0 +1,251 @@
+//! The things that control messages describe: games, rooms, players and tables.
+
+use super::{Element, LONGEST_NAME};
+
+/// A kind of game that a server offers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct GameType {
+    pub id: u32,
+    pub name: String,
+    pub engine: String,
+    pub engine_version: String,
+    /// Counts as the server writes them, such as `4` or `1..3`.
+    pub players: String,
+    pub bots: String,
+    pub spectators: bool,
+    /// Each with its class.
+    pub named_bots: Vec<(String, String)>,
+}
+
+impl GameType {
+    pub fn read(element: &Element) -> Option<Self> {
+        let of = |child, key| element.child(child).map(|c| c.string(key)).unwrap_or_default();
+        Some(Self {
+            id: element.number("ID")?,
+            name: element.string("NAME"),
+            engine: of("PROTOCOL", "ENGINE"),
+            engine_version: of("PROTOCOL", "VERSION"),
+            players: of("ALLOW", "PLAYERS"),
+            bots: of("ALLOW", "BOTS"),
+            spectators: element.child("ALLOW").is_some_and(|allow| allow.flag("SPECTATORS")),
+            named_bots: element.all("BOT").map(|b| (b.string("NAME"), b.string("CLASS"))).collect(),
+        })
+    }
+
+    pub fn write(&self) -> Element {
+        let protocol = Element::new("PROTOCOL")
+            .with("ENGINE", &self.engine)
+            .with("VERSION", &self.engine_version);
+        let allow = Element::new("ALLOW")
+            .with("PLAYERS", &self.players)
+            .with("BOTS", &self.bots)
+            .with("SPECTATORS", self.spectators)
+            .with("PEERS", false);
+        let bot = |(name, class): &(String, String)| {
+            Element::new("BOT").with("NAME", name).with("CLASS", class)
+        };
+        Element::new("GAME")
+            .with("ID", self.id)
+            .with("NAME", &self.name)
+            .with("VERSION", env!("CARGO_PKG_VERSION"))
+            .holding([protocol, allow])
+            .holding(self.named_bots.iter().map(bot))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Room {
+    pub id: u32,
+    pub name: String,
+    /// The name before translation; 0.0.14 sends none.
+    pub reference_name: Option<String>,
+    pub game: Option<u32>,
+    pub players: u32,
+}
+
+impl Room {
+    pub fn read(element: &Element) -> Option<Self> {
+        Some(Self {
+            id: element.number("ID")?,
+            name: element.string("NAME"),
+            reference_name: element.get("REFNAME").map(str::to_owned),
+            game: element.number("GAME"),
+            players: element.number("PLAYERS").unwrap_or(0),
+        })
+    }
+
+    pub fn write(&self) -> Element {
+        Element::new("ROOM")
+            .with("ID", self.id)
+            .with("NAME", &self.name)
+            .with_some("REFNAME", self.reference_name.as_ref())
+            .with("GAME", or_minus_one(self.game))
+            .with("PLAYERS", self.players)
+    }
+}
+
+/// Someone in a room. Statistics are left out, since servers send junk for them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Member {
+    pub name: String,
+    /// `guest`, `normal`, `admin`, `host` or `bot`; empty in a partial update.
+    pub kind: String,
+    pub table: Option<u32>,
+}
+
+impl Member {
+    pub fn read(element: &Element) -> Option<Self> {
+        let name = element.get("ID")?.to_owned();
+        Some(Self { name, kind: element.word("TYPE"), table: element.number("TABLE") })
+    }
+
+    pub fn write(&self) -> Element {
+        let player = Element::new("PLAYER").with("ID", &self.name);
+        let permissions = match self.kind.as_str() {
+            "" => return player,
+            "guest" => "0x00000043",
+            _ => "0x00000007",
+        };
+        player
+            .with("TYPE", &self.kind)
+            .with("TABLE", or_minus_one(self.table))
+            .with("PERMS", permissions)
+            .with("LAG", 1)
+    }
+}
+
+/// Who has a seat.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Occupant {
+    #[default]
+    Open,
+    /// The server's own AI, with its name if it is one of the game's named bots.
+    Bot(String),
+    Player(String),
+    Reserved(String),
+    /// Left during play. Only a game shows this; the lobby calls such a seat open.
+    Abandoned(String),
+}
+
+impl Occupant {
+    pub fn is_filled(&self) -> bool {
+        matches!(self, Self::Bot(_) | Self::Player(_))
+    }
+
+    pub fn is_bot(&self) -> bool {
+        matches!(self, Self::Bot(_))
+    }
+
+    pub fn player(&self) -> Option<&str> {
+        match self {
+            Self::Player(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn is_reserved_for(&self, name: &str) -> bool {
+        matches!(self, Self::Reserved(kept) if kept.eq_ignore_ascii_case(name))
+    }
+
+    fn read(element: &Element) -> Self {
+        let name = element.text.trim().to_owned();
+        match element.word("TYPE").as_str() {
+            "open" => Self::Open,
+            "bot" => Self::Bot(name),
+            "reserved" => Self::Reserved(name),
+            "abandoned" => Self::Abandoned(name),
+            // A seat of a kind that we do not know is not ours to take.
+            _ => Self::Player(name),
+        }
+    }
+
+    fn write(&self, number: u32) -> Element {
+        let (kind, name) = match self {
+            Self::Open | Self::Abandoned(_) => ("open", ""),
+            Self::Bot(name) => ("bot", name.as_str()),
+            Self::Player(name) => ("player", name.as_str()),
+            Self::Reserved(name) => ("reserved", name.as_str()),
+        };
+        Element::new("SEAT").with("NUM", number).with("TYPE", kind).saying(name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Removed = -1,
+    Created = 0,
+    Waiting = 1,
+    Playing = 2,
+    Done = 3,
+}
+
+/// A table, or in an update the part of it that changed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TableInfo {
+    pub id: Option<u32>,
+    pub game: Option<u32>,
+    pub status: Option<Status>,
+    pub seat_count: Option<u32>,
+    pub spectator_count: Option<u32>,
+    pub description: Option<String>,
+    pub seats: Vec<(u32, Occupant)>,
+    pub spectators: Vec<(u32, String)>,
+}
+
+impl TableInfo {
+    pub fn read(element: &Element) -> Self {
+        use Status::{Created, Done, Playing, Removed, Waiting};
+        let status = [Removed, Created, Waiting, Playing, Done]
+            .into_iter()
+            .find(|&status| element.word("STATUS") == (status as i32).to_string());
+        let seat = |seat: &Element| Some((seat.number("NUM")?, Occupant::read(seat)));
+        let spectator = |who: &Element| Some((who.number("NUM")?, who.text.clone()));
+        Self {
+            id: element.number("ID"),
+            game: element.number("GAME"),
+            status,
+            seat_count: element.number("SEATS"),
+            spectator_count: element.number("SPECTATORS"),
+            description: element.child_text("DESC"),
+            seats: element.all("SEAT").filter_map(seat).collect(),
+            spectators: element.all("SPECTATOR").filter_map(spectator).collect(),
+        }
+    }
+
+    pub fn write(&self) -> Element {
+        let spectator = |(number, name): &(u32, String)| {
+            Element::new("SPECTATOR").with("NUM", number).saying(name)
+        };
+        Element::new("TABLE")
+            .with_some("ID", self.id)
+            .with_some("GAME", self.game)
+            .with_some("STATUS", self.status.map(|status| status as i32))
+            .with_some("SEATS", self.seat_count)
+            .with_some("SPECTATORS", self.spectator_count)
+            .holding(self.description.iter().map(|text| Element::new("DESC").saying(text)))
+            .holding(self.seats.iter().map(|(number, occupant)| occupant.write(*number)))
+            .holding(self.spectators.iter().map(spectator))
+    }
+}
+
+pub(crate) fn or_minus_one(id: Option<u32>) -> i64 {
+    id.map_or(-1, i64::from)
+}
+
+/// Why a server would refuse a login name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadName {
+    #[error("a name has at most 16 characters")]
+    TooLong,
+    #[error("a name is ASCII letters, digits and signs, without spaces, `%`, `&` and `\\`")]
+    Characters,
+}
+
+pub fn check_name(name: &str) -> Result<(), BadName> {
+    let allowed = |c: char| c.is_ascii_graphic() && !"%&\\".contains(c);
+    match name.len() {
+        length if length > LONGEST_NAME => Err(BadName::TooLong),
+        1.. if name.chars().all(allowed) => Ok(()),
+        _ => Err(BadName::Characters),
+    }
+}

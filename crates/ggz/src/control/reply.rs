@@ -1,0 +1,235 @@
+//! What a server says.
+
+use super::model::or_minus_one;
+use super::{CHAT_LENGTH, Element, GameType, Member, Password, Room, TableInfo};
+
+/// How a server introduces itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Greeting {
+    /// The program and its version.
+    pub id: String,
+    pub name: String,
+    pub version: Option<u32>,
+    pub is_full: bool,
+}
+
+impl Greeting {
+    /// How the id of our own server starts.
+    pub const EMBEDDED: &str = "ggzbot-";
+
+    pub fn is_embedded(&self) -> bool {
+        self.id.starts_with(Self::EMBEDDED)
+    }
+}
+
+/// The content of a `list` result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum List {
+    Games(Vec<GameType>),
+    Rooms(Vec<Room>),
+    Members { room: Option<u32>, members: Vec<Member> },
+    Tables { room: Option<u32>, tables: Vec<TableInfo> },
+}
+
+/// Keywords such as an `action` are in lower case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply {
+    Greeting(Greeting),
+    Result {
+        action: String,
+        code: String,
+    },
+    /// The result of a `first` login, which repeats the password.
+    Registered(Password),
+    List(List),
+    Motd(String),
+    Seated {
+        table: Option<u32>,
+        spectator: bool,
+    },
+    Unseated {
+        reason: String,
+        by: Option<String>,
+    },
+    Chat {
+        kind: String,
+        from: String,
+        text: String,
+    },
+    MemberUpdate {
+        action: String,
+        room: Option<u32>,
+        other_room: Option<u32>,
+        member: Member,
+    },
+    TableUpdate {
+        action: String,
+        room: Option<u32>,
+        table: TableInfo,
+    },
+    /// The room takes nobody in any more, and goes once it is empty.
+    RoomClosed(u32),
+    Ping,
+    Pong {
+        id: Option<String>,
+    },
+    Info,
+    /// An element of this name, which we do not act on.
+    Other(String),
+}
+
+impl Reply {
+    pub fn result(action: &str, code: &str) -> Self {
+        Self::Result { action: action.to_owned(), code: code.to_owned() }
+    }
+
+    /// The code, if this is the result of `action`.
+    pub fn code_of(&self, wanted: &str) -> Option<&str> {
+        match self {
+            Self::Result { action, code } if action == wanted => Some(code),
+            Self::Registered(_) if wanted == "login" => Some("ok"),
+            Self::List(_) if wanted == "list" => Some("ok"),
+            _ => None,
+        }
+    }
+
+    pub fn read(element: &Element) -> Self {
+        let optional = |key| element.get(key).map(str::to_owned);
+        let known = match element.name.as_str() {
+            "SERVER" => Some(Self::Greeting(Greeting {
+                id: element.string("ID"),
+                name: element.string("NAME"),
+                version: element.number("VERSION"),
+                is_full: element.word("STATUS") == "full",
+            })),
+            "RESULT" => Some(Self::read_result(element)),
+            "MOTD" => Some(Self::Motd(element.text.clone())),
+            "JOIN" => Some(Self::Seated {
+                table: element.number("TABLE"),
+                spectator: element.flag("SPECTATOR"),
+            }),
+            "LEAVE" => {
+                Some(Self::Unseated { reason: element.word("REASON"), by: optional("PLAYER") })
+            }
+            "CHAT" => Some(Self::Chat {
+                kind: element.word("TYPE"),
+                from: element.string("FROM"),
+                text: element.text.clone(),
+            }),
+            "UPDATE" => Self::read_update(element),
+            "PING" => Some(Self::Ping),
+            "PONG" => Some(Self::Pong { id: optional("ID") }),
+            "INFO" => Some(Self::Info),
+            _ => None,
+        };
+        known.unwrap_or_else(|| Self::Other(element.name.clone()))
+    }
+
+    fn read_result(element: &Element) -> Self {
+        let code = element.word("CODE");
+        let list = element.child("LIST").and_then(List::read).map(Self::List);
+        let password = element.child("PASSWORD").map(|p| Self::Registered(Password::new(&p.text)));
+        let content = list.or(password).filter(|_| code == "ok");
+        content.unwrap_or_else(|| Self::Result { action: element.word("ACTION"), code })
+    }
+
+    fn read_update(element: &Element) -> Option<Self> {
+        let (action, room) = (element.word("ACTION"), element.number("ROOM"));
+        match element.word("TYPE").as_str() {
+            "player" => Some(Self::MemberUpdate {
+                action,
+                room,
+                other_room: element.number("FROMROOM").or(element.number("TOROOM")),
+                member: Member::read(element.child("PLAYER")?)?,
+            }),
+            "table" => {
+                let table = TableInfo::read(element.child("TABLE")?);
+                Some(Self::TableUpdate { action, room, table })
+            }
+            "room" if ["close", "delete"].contains(&action.as_str()) => {
+                element.child("ROOM")?.number("ID").map(Self::RoomClosed)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn write(&self) -> Element {
+        let result =
+            |action, code| Element::new("RESULT").with("ACTION", action).with("CODE", code);
+        let update = |kind: &str, action: &str, room: Option<u32>| {
+            Element::new("UPDATE").with("TYPE", kind).with("ACTION", action).with_some("ROOM", room)
+        };
+        match self {
+            Self::Greeting(greeting) => Element::new("SERVER")
+                .with("ID", &greeting.id)
+                .with("NAME", &greeting.name)
+                .with_some("VERSION", greeting.version)
+                .with("STATUS", if greeting.is_full { "full" } else { "ok" })
+                .with("TLS_SUPPORT", "no")
+                .holding([Element::new("OPTIONS").with("CHATLEN", CHAT_LENGTH)]),
+            Self::Result { action, code } => result(action.as_str(), code.as_str()),
+            Self::Registered(password) => result("login", "ok").holding([password.element()]),
+            Self::List(list) => result("list", "ok").holding([list.write()]),
+            Self::Motd(text) => {
+                Element::new("MOTD").with("PRIORITY", "normal").with("URL", "").saying(text)
+            }
+            Self::Seated { table, spectator } => {
+                Element::new("JOIN").with_some("TABLE", *table).with("SPECTATOR", spectator)
+            }
+            Self::Unseated { reason, by } => {
+                Element::new("LEAVE").with("REASON", reason).with_some("PLAYER", by.as_ref())
+            }
+            Self::Chat { kind, from, text } => {
+                Element::new("CHAT").with("TYPE", kind).with("FROM", from).saying(text)
+            }
+            Self::MemberUpdate { action, room, other_room, member } => {
+                let key = if action == "add" { "FROMROOM" } else { "TOROOM" };
+                let update = update("player", action, *room);
+                update.with(key, or_minus_one(*other_room)).holding([member.write()])
+            }
+            Self::TableUpdate { action, room, table } => {
+                update("table", action, *room).holding([table.write()])
+            }
+            Self::RoomClosed(id) => {
+                update("room", "close", None).holding([Element::new("ROOM").with("ID", id)])
+            }
+            Self::Ping => Element::new("PING"),
+            Self::Pong { id } => Element::new("PONG").with_some("ID", id.as_ref()),
+            Self::Info => Element::new("INFO"),
+            Self::Other(name) => Element::new(name),
+        }
+    }
+}
+
+impl List {
+    fn read(list: &Element) -> Option<Self> {
+        let room = list.number("ROOM");
+        Some(match list.word("TYPE").as_str() {
+            "game" => Self::Games(list.all("GAME").filter_map(GameType::read).collect()),
+            "room" => Self::Rooms(list.all("ROOM").filter_map(Room::read).collect()),
+            "player" => Self::Members {
+                room,
+                members: list.all("PLAYER").filter_map(Member::read).collect(),
+            },
+            "table" => {
+                Self::Tables { room, tables: list.all("TABLE").map(TableInfo::read).collect() }
+            }
+            _ => return None,
+        })
+    }
+
+    fn write(&self) -> Element {
+        let list =
+            |kind: &str, room| Element::new("LIST").with("TYPE", kind).with_some("ROOM", room);
+        match self {
+            Self::Games(games) => list("game", None).holding(games.iter().map(GameType::write)),
+            Self::Rooms(rooms) => list("room", None).holding(rooms.iter().map(Room::write)),
+            Self::Members { room, members } => {
+                list("player", *room).holding(members.iter().map(Member::write))
+            }
+            Self::Tables { room, tables } => {
+                list("table", *room).holding(tables.iter().map(TableInfo::write))
+            }
+        }
+    }
+}

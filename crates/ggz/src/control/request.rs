@@ -1,0 +1,184 @@
+//! What a client says.
+
+use std::fmt;
+
+use super::{Element, TableInfo};
+
+/// A password. It has no `Display`, and its `Debug` shows nothing.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Password(String);
+
+impl Password {
+    /// Registration keeps no more bytes than this, though a login compares all.
+    pub const LONGEST: usize = 16;
+
+    pub fn new(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+
+    pub fn random() -> Self {
+        Self(format!("{:032x}", rand::random::<u128>()))
+    }
+
+    pub fn element(&self) -> Element {
+        Element::new("PASSWORD").saying(&self.0)
+    }
+}
+
+impl fmt::Debug for Password {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Password(..)")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoginKind {
+    Guest,
+    Normal,
+    /// Registers the name.
+    First,
+}
+
+impl LoginKind {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Guest => "guest",
+            Self::Normal => "normal",
+            Self::First => "first",
+        }
+    }
+}
+
+/// Keywords such as a list's `kind` are in lower case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Request {
+    Login {
+        kind: Option<LoginKind>,
+        name: String,
+        password: Option<Password>,
+        /// A secret that each of the player's channels must show. Only our server knows this.
+        key: Option<Password>,
+    },
+    Channel {
+        name: String,
+        key: Option<Password>,
+    },
+    List {
+        kind: String,
+    },
+    Enter {
+        room: Option<u32>,
+    },
+    Chat {
+        kind: String,
+        to: Option<String>,
+        text: String,
+    },
+    Launch(TableInfo),
+    Join {
+        table: Option<u32>,
+        seat: Option<u32>,
+        spectator: bool,
+    },
+    Leave,
+    Reseat {
+        action: String,
+        seat: Option<u32>,
+    },
+    UpdateTable {
+        action: String,
+        room: Option<u32>,
+        table: TableInfo,
+    },
+    Ping {
+        id: Option<String>,
+    },
+    Pong,
+    Motd,
+    Info,
+    /// An element of this name, which we do not act on.
+    Other(String),
+}
+
+impl Request {
+    pub fn read(element: &Element) -> Self {
+        let table = || element.child("TABLE").map(TableInfo::read).unwrap_or_default();
+        let optional = |key| element.get(key).map(str::to_owned);
+        let key = || optional("KEY").map(Password);
+        match element.name.as_str() {
+            "LOGIN" => Self::Login {
+                kind: [LoginKind::Guest, LoginKind::Normal, LoginKind::First]
+                    .into_iter()
+                    .find(|kind| kind.word() == element.word("TYPE")),
+                name: element.child_text("NAME").unwrap_or_default(),
+                password: element.child_text("PASSWORD").filter(|p| !p.is_empty()).map(Password),
+                key: key(),
+            },
+            "CHANNEL" => Self::Channel { name: element.string("ID"), key: key() },
+            "LIST" => Self::List { kind: element.word("TYPE") },
+            "ENTER" => Self::Enter { room: element.number("ROOM") },
+            "CHAT" => Self::Chat {
+                kind: element.word("TYPE"),
+                to: optional("TO"),
+                text: element.text.clone(),
+            },
+            "LAUNCH" => Self::Launch(table()),
+            "JOIN" => Self::Join {
+                table: element.number("TABLE"),
+                seat: element.number("SEAT"),
+                spectator: element.flag("SPECTATOR"),
+            },
+            "LEAVE" => Self::Leave,
+            "RESEAT" => {
+                Self::Reseat { action: element.word("ACTION"), seat: element.number("SEAT") }
+            }
+            "UPDATE" => Self::UpdateTable {
+                action: element.word("ACTION"),
+                room: element.number("ROOM"),
+                table: table(),
+            },
+            "PING" => Self::Ping { id: optional("ID") },
+            "PONG" => Self::Pong,
+            "MOTD" => Self::Motd,
+            "INFO" => Self::Info,
+            other => Self::Other(other.to_owned()),
+        }
+    }
+
+    pub fn write(&self) -> Element {
+        match self {
+            Self::Login { kind, name, password, key } => Element::new("LOGIN")
+                .with_some("TYPE", kind.map(LoginKind::word))
+                .with_some("KEY", key.as_ref().map(|key| &key.0))
+                .holding([Element::new("NAME").saying(name)])
+                .holding(password.iter().map(Password::element)),
+            Self::Channel { name, key } => Element::new("CHANNEL")
+                .with("ID", name)
+                .with_some("KEY", key.as_ref().map(|key| &key.0)),
+            Self::List { kind } => Element::new("LIST").with("TYPE", kind),
+            Self::Enter { room } => Element::new("ENTER").with_some("ROOM", *room),
+            Self::Chat { kind, to, text } => {
+                Element::new("CHAT").with("TYPE", kind).with_some("TO", to.as_ref()).saying(text)
+            }
+            Self::Launch(table) => Element::new("LAUNCH").holding([table.write()]),
+            Self::Join { table, seat, spectator } => Element::new("JOIN")
+                .with_some("TABLE", *table)
+                .with_some("SEAT", *seat)
+                .with("SPECTATOR", spectator),
+            Self::Leave => Element::new("LEAVE"),
+            Self::Reseat { action, seat } => {
+                Element::new("RESEAT").with("ACTION", action).with_some("SEAT", *seat)
+            }
+            Self::UpdateTable { action, room, table } => Element::new("UPDATE")
+                .with("TYPE", "table")
+                .with("ACTION", action)
+                .with_some("ROOM", *room)
+                .holding([table.write()]),
+            Self::Ping { id } => Element::new("PING").with_some("ID", id.as_ref()),
+            Self::Pong => Element::new("PONG"),
+            Self::Motd => Element::new("MOTD"),
+            Self::Info => Element::new("INFO"),
+            Self::Other(name) => Element::new(name),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The messages of the binary protocols as text, for `replay --trace`.
+
+use std::fmt::Debug;
+
+use crate::WireError;
+use crate::capture::Direction;
+use crate::fields::{Inbox, Unframed};
+
+/// Takes the next whole message out of the bytes of one direction.
+pub type Decode = fn(Direction, &mut Inbox) -> Result<Option<String>, WireError>;
+
+/// A [`Decode`] for a protocol whose messages tell their own end.
+pub fn unframed<ToClient: Unframed + Debug, ToServer: Unframed + Debug>(
+    direction: Direction,
+    inbox: &mut Inbox,
+) -> Result<Option<String>, WireError> {
+    Ok(match direction {
+        Direction::ToClient => inbox.next::<ToClient>()?.map(|it| format!("{it:?}")),
+        Direction::ToServer => inbox.next::<ToServer>()?.map(|it| format!("{it:?}")),
+    })
+}

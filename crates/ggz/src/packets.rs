@@ -1,0 +1,92 @@
+//! The framing that GGZCards and Tichu share: a `u16` length that counts itself, a `u8` opcode, and
+//! fields.
+
+use bytes::{Buf, Bytes, BytesMut};
+use nom::Parser;
+use nom::combinator::map_opt;
+use nom::multi::length_data;
+use nom::number::streaming::be_u16;
+
+use crate::WireError;
+use crate::fields::{Parsed, Unframed};
+use crate::refusal::Refusal;
+
+/// The longest packet that a host takes from a client.
+const LONGEST_REQUEST: usize = 256;
+
+/// An opcode and its fields.
+pub type Packet = (u8, Bytes);
+
+impl Unframed for Packet {
+    const NAME: &'static str = "packet length";
+
+    fn parse(input: &[u8]) -> Parsed<'_, Self> {
+        let content = length_data(map_opt(be_u16, |length| length.checked_sub(2)));
+        let packet = |(&opcode, fields)| (opcode, Bytes::copy_from_slice(fields));
+        map_opt(content, |content: &[u8]| content.split_first().map(packet)).parse(input)
+    }
+}
+
+/// Puts the length in front of an opcode and its fields.
+pub fn frame(opcode: u8, fields: &[u8]) -> Vec<u8> {
+    let length = u16::try_from(fields.len() + 3).unwrap_or(u16::MAX);
+    let mut packet = [&length.to_be_bytes()[..], &[opcode], fields].concat();
+    packet.truncate(length.into());
+    packet
+}
+
+/// The packets that another packet holds.
+pub fn unpack(bytes: &[u8]) -> Result<Vec<Packet>, WireError> {
+    let mut packets = Packets::default();
+    packets.push(bytes);
+    let all = std::iter::from_fn(|| packets.next().transpose()).collect::<Result<_, _>>()?;
+    if packets.is_empty() { Ok(all) } else { Err(WireError::Malformed("list of packets")) }
+}
+
+/// Gathers bytes until they make a packet.
+#[derive(Default)]
+pub struct Packets {
+    bytes: BytesMut,
+    /// What is still to come of a packet that was refused for its length.
+    unwanted: usize,
+}
+
+impl Packets {
+    pub fn push(&mut self, bytes: &[u8]) {
+        let dropped = self.unwanted.min(bytes.len());
+        self.unwanted -= dropped;
+        self.bytes.extend_from_slice(&bytes[dropped..]);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bytes.is_empty() && self.unwanted == 0
+    }
+
+    fn length(&self) -> Option<usize> {
+        self.bytes.first_chunk().map(|&pair| u16::from_be_bytes(pair).into())
+    }
+
+    pub fn next(&mut self) -> Result<Option<Packet>, WireError> {
+        match self.length() {
+            Some(..3) => Err(WireError::Malformed("packet length")),
+            Some(length) if length <= self.bytes.len() => {
+                let mut packet = self.bytes.split_to(length).freeze();
+                packet.advance(2);
+                Ok(Some((packet.get_u8(), packet)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The next packet of a client. One that is too long is refused as soon as its length is in,
+    /// and never stored.
+    pub fn next_request(&mut self) -> Result<Option<Result<Packet, Refusal>>, WireError> {
+        let Some(length) = self.length().filter(|&length| length > LONGEST_REQUEST) else {
+            return Ok(self.next()?.map(Ok));
+        };
+        let rest = self.bytes.split();
+        self.unwanted = length;
+        self.push(&rest);
+        Ok(Some(Err(Refusal::OVERSIZED)))
+    }
+}

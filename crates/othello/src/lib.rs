@@ -1,0 +1,157 @@
+//! Othello, which GGZ calls Reversi. Seat 0 is black and moves first.
+//!
+//! ```
+//! use ggzbot_othello::Position;
+//!
+//! let board = Position::START.board();
+//! let moves: Vec<String> = board.moves().map(|square| square.to_string()).collect();
+//! assert_eq!(moves, ["d3", "c4", "f5", "e6"]);
+//!
+//! // A board is seen from the side to move, so it can be searched without regard to colour.
+//! let reply = board.play("f5".parse()?).ok_or("not legal")?;
+//! assert_eq!(reply.moves().count(), 3);
+//! assert_eq!(board.play("a1".parse()?), None);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod figures;
+mod kernel;
+mod models;
+mod notation;
+mod playout;
+mod position;
+mod position_files;
+mod position_text;
+mod presentation;
+pub mod records;
+mod rules;
+mod solver;
+mod state;
+mod strategies;
+mod symmetry;
+mod training;
+mod transcript;
+mod view;
+
+pub use board::Board;
+use ggzbot_core::{
+    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
+    Tally, ViewOf,
+};
+pub use notation::Square;
+pub use position::{Position, colour};
+pub use position_files::SOLVER;
+pub use position_text::read_side;
+pub use presentation::PRESENTATION;
+pub use records::ARCHIVE;
+pub use rules::Rules;
+use serde::{Deserialize, Serialize};
+pub use state::State;
+pub use strategies::{strategies, with_depth};
+pub use training::trainers;
+pub use transcript::Transcript;
+pub use view::View;
+
+pub const SEATS: usize = 2;
+const BLACK: Seat = Seat::FIRST;
+const WHITE: Seat = Seat::SECOND;
+
+/// What a seat is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// The side to move placed a disc.
+    Moved {
+        /// Where.
+        square: Square,
+    },
+    /// The side to move has no move. Passing is never a choice.
+    Passed,
+    /// The side to move has given the game up.
+    Resigned {
+        /// That side.
+        seat: Seat,
+    },
+    /// The position, for a seat that missed what led to it.
+    Snapshot(Position),
+}
+
+/// The game of Othello.
+#[derive(Clone, Copy, Debug)]
+pub struct Othello;
+
+impl Game for Othello {
+    const NAME: &'static str = "othello";
+    const ALIASES: &'static [&'static str] = &["reversi"];
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1], &[1, 0]];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+    const VIEW_OF: Option<ViewOf<Self>> = Some(State::view);
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Square;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        State::start(*rules, deals, out)
+    }
+
+    #[inline]
+    fn next(state: &State) -> Next {
+        state.next()
+    }
+
+    #[inline]
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        square: Square,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply(seat, square, out)
+    }
+
+    fn resign(state: &mut State, seat: Seat, out: &mut impl Audience<Self>) -> Result<(), Illegal> {
+        state.resign(seat, out)
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    #[inline]
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    #[inline]
+    fn legal(view: &View, into: &mut Vec<Square>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, _: Seat) -> Event {
+        Event::Snapshot(*state.position())
+    }
+
+    fn hidden(_: &State, _: Seat) -> Option<Hidden> {
+        None
+    }
+
+    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
+        rules.check()
+    }
+
+    /// Players without chance in them would repeat one game, so matches start from varied openings.
+    fn match_rules() -> Rules {
+        Rules { opening_moves: 6, ..Rules::default() }
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        figures::tally(state, seat, into);
+    }
+}

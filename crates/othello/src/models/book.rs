@@ -1,0 +1,36 @@
+//! The opening book. It keeps boards and not lines, so it knows every transposition and symmetry.
+
+use std::collections::BTreeMap;
+
+use ggzbot_ai::model::Model;
+use serde::{Deserialize, Serialize};
+
+use crate::symmetry::{Key, key};
+use crate::{Board, Square};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Page {
+    /// In discs, for the side to move.
+    pub value: i8,
+    /// Whether its best move leads to a board of the book.
+    pub is_inner: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Book(pub BTreeMap<Key, Page>);
+
+impl Model for Book {
+    const KIND: &'static str = "othello/book";
+}
+
+impl Book {
+    /// Those of the legal `moves` that lose at most `margin` discs, with their values.
+    pub(crate) fn advice(&self, board: Board, moves: &[Square], margin: i32) -> Vec<(Square, i32)> {
+        let Some(page) = self.0.get(&key(board)).filter(|page| page.is_inner) else {
+            return Vec::new();
+        };
+        let value = |square| Some(-i32::from(self.0.get(&key(board.play(square)?))?.value));
+        let known = moves.iter().filter_map(|&square| Some((square, value(square)?)));
+        known.filter(|&(_, value)| value >= i32::from(page.value) - margin).collect()
+    }
+}

@@ -1,0 +1,59 @@
+//! Othello for outside programs and for a person.
+
+use ggzbot_core::Seat;
+use ggzbot_core::presentation::{
+    Gesture, Ink, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
+};
+use ggzbot_formats::text::to_json;
+
+use crate::{BLACK, Event, Othello, Rules, SEATS, Square, View, WHITE, colour};
+
+pub const PRESENTATION: Presentation<Othello> = Presentation {
+    place: |view| (view.seat(), view.rules()),
+    exam_rules: || vec![Rules::default()],
+    situations: |view| vec![format!("playing {}", colour(view.seat()))],
+    outline,
+    scene,
+    telling,
+    prompt: |view, _| Prompt::new(format!("Place a {} disc.", colour(view.seat()))),
+    gesture: |square, _| Gesture::of(square.to_string(), vec![square.to_string()]),
+};
+
+fn outline(view: &View) -> String {
+    let position = view.position();
+    let discs = [BLACK, WHITE].map(|seat| position.count(seat));
+    to_json(&fields! { seat: view.seat(), board: position.rows('.'), discs: discs })
+}
+
+fn tile(square: Square, owner: Option<Seat>) -> Tile {
+    let (face, ink) = match owner {
+        Some(BLACK) => ("X", Ink::Black),
+        Some(_) => ("O", Ink::White),
+        None => (".", Ink::None),
+    };
+    Tile { name: square.to_string(), face: face.to_owned(), ink, is_trump: false }
+}
+
+fn scene(view: &View, _: &Names) -> Scene {
+    let position = view.position();
+    let [black, white] = [BLACK, WHITE].map(|seat| position.count(seat));
+    let empties = counted(position.board().empties().count_ones() as usize, "empty square");
+    Scene {
+        score: format!("Black {black}, white {white}"),
+        headline: format!("{empties}."),
+        captions: vec!["black (X)".to_owned(), "white (O)".to_owned()],
+        rows: Vec::new(),
+        tiles: Square::each(!0).map(|square| tile(square, position.owner(square))).collect(),
+        board_width: Some(8),
+    }
+}
+
+fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+    let mover = view.position().turn().after(1, SEATS);
+    match *event {
+        Event::Moved { square } => Telling::lays(mover, vec![tile(square, Some(mover))]),
+        Event::Passed => Telling::news(format!("{} has no move.", names.of(mover))),
+        Event::Resigned { seat } => Telling::news(format!("{} resigns.", names.of(seat))),
+        Event::Snapshot(_) => Telling { clears: true, ..Telling::default() },
+    }
+}

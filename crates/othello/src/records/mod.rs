@@ -1,0 +1,170 @@
+//! Other programs' records of games. `protocols/othello-files.md` describes them.
+
+mod course;
+mod ggf;
+mod move_list;
+mod pgn;
+mod text;
+mod wthor;
+
+pub use course::{Course, Ply, read_move};
+pub use ggf::{is_othello, move_seconds, seconds_left as ggf_seconds_left};
+use ggzbot_core::Audience;
+use ggzbot_core::records::archive::{Archive, Binary, Notes, Record, Records, Witnesses};
+pub(super) use move_list::starts_from_position;
+use serde_json::{Map, json};
+pub(super) use text::recognises;
+
+use crate::{BLACK, Event, Othello, Position, WHITE};
+
+/// Twice what a game can have, with a pass before each move.
+const MOST_PLIES: usize = 256;
+
+pub const ARCHIVE: Archive<Othello> = Archive {
+    recognises: text::recognises,
+    read: |lines| numbered(text::read(lines)),
+    binary: Some(Binary {
+        recognises: wthor::recognises,
+        read: |bytes| numbered(wthor::read(bytes).map(|game| (None, game))),
+    }),
+};
+
+/// One game, as any of the formats gives it.
+#[derive(Default)]
+struct Written {
+    /// `None` for the opening position.
+    start: Option<Position>,
+    /// A move that cannot be read is the last.
+    plies: Vec<Result<Ply, String>>,
+    /// JSON fields that say which game it is.
+    labels: Vec<(&'static str, String)>,
+    claims: Vec<Claim>,
+}
+
+/// A game, or why there is none where one should be.
+type Found = Result<Written, String>;
+
+/// What a record says of its result. The empty squares may count for the winner or for nobody.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Claim {
+    BlackDiscs(i32),
+    WhiteDiscs(i32),
+    BlackLead(i32),
+}
+
+impl Claim {
+    /// From a result such as `27-37`, which has black first, or `+10`. `1-0` names no discs, and
+    /// programs differ on whose the 1 is.
+    fn of_result(text: &str) -> Vec<Self> {
+        let discs =
+            text.split_once(['-', ':', '–']).map(|(a, b)| (a.trim().parse(), b.trim().parse()));
+        match discs {
+            Some((Ok(black @ 0..=64), Ok(white @ 0..=64))) if black + white > 1 => {
+                vec![Self::BlackDiscs(black), Self::WhiteDiscs(white)]
+            }
+            _ if text == "1/2-1/2" => vec![Self::BlackLead(0)],
+            _ if text.starts_with(['+', '-', 'B', 'W']) => ggf::claim(text).into_iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn check(self, end: &Position) -> Result<(), String> {
+        let [black, white] = [BLACK, WHITE].map(|seat| end.count(seat) as i32);
+        let lead = if end.turn() == BLACK { end.board().score() } else { -end.board().score() };
+        let (claimed, ours, says) = match self {
+            Self::BlackDiscs(it) => (it, [black, 32 + lead / 2], format!("black has {it} discs")),
+            Self::WhiteDiscs(it) => (it, [white, 32 - lead / 2], format!("white has {it} discs")),
+            Self::BlackLead(it) => (it, [black - white, lead], format!("black's lead is {it}")),
+        };
+        let problem = || format!("the record says that {says}, but it ends {black} to {white}");
+        if ours.contains(&claimed) { Ok(()) } else { Err(problem()) }
+    }
+}
+
+impl Written {
+    /// The game as far as it is legal, and else the ply at which it stops, with the cause.
+    fn follow(&self) -> (Course, Option<(usize, String)>) {
+        let mut course = Course::new(self.start.unwrap_or(Position::START));
+        let mut plies = (1..).zip(&self.plies);
+        let stop = plies.find_map(|(number, ply)| {
+            ply.clone().and_then(|ply| course.play(ply)).err().map(|cause| (number, cause))
+        });
+        (course, stop)
+    }
+
+    fn label(&self, key: &str) -> Option<&str> {
+        self.labels.iter().find(|(known, _)| *known == key).map(|(_, text)| text.as_str())
+    }
+
+    fn play(&self, number: usize, witnesses: &mut Witnesses<Othello>) -> Result<Notes, String> {
+        let (course, stop) = self.follow();
+        let stopped =
+            stop.as_ref().map(|(ply, cause)| format!("game {number}, ply {ply}: {cause}"));
+        if course.events().is_empty() {
+            return Err(stopped.unwrap_or(format!("game {number} has no moves")));
+        }
+        let mut seat = self.start.unwrap_or(Position::START).turn();
+        for event in course.events() {
+            if let Event::Moved { square } = event {
+                witnesses.note_choice(seat, square);
+            }
+            witnesses.announce(event);
+            if !matches!(event, Event::Snapshot(_)) {
+                seat = if seat == BLACK { WHITE } else { BLACK };
+            }
+        }
+        let (end, is_over) = (course.position(), course.position().ready().is_none());
+        if is_over {
+            witnesses.end(end.outcome());
+        }
+        let wrong = self.claims.iter().filter(|_| is_over).find_map(|claim| claim.check(end).err());
+        let mut facts: Map<_, _> =
+            self.labels.iter().map(|(key, it)| (key.to_string(), json!(it))).collect();
+        facts.extend(stop.iter().map(|(ply, _)| ("ply".to_owned(), json!(ply))));
+        let players = self.label("black_player").zip(self.label("white_player"));
+        let players = players.map(|(black, white)| format!("{black:.40} against {white:.40}"));
+        Ok(Notes {
+            dissent_line: None,
+            title: players
+                .or(self.label("id").map(|id| format!("Id {id:.40}")))
+                .unwrap_or_default(),
+            facts,
+            postscript: match is_over || stop.is_some() {
+                true => String::new(),
+                false => "The record stops before the end of the game.\n".to_owned(),
+            },
+            dissent: stopped.or(wrong.map(|problem| format!("game {number}: {problem}"))),
+        })
+    }
+}
+
+fn numbered<'a>(games: impl Iterator<Item = (Option<usize>, Found)> + 'a) -> Records<'a, Othello> {
+    Box::new((1..).zip(games).map(|(number, (line, found))| Record {
+        line,
+        play: Box::new(move |witnesses| {
+            found.map_err(|cause| format!("game {number}: {cause}"))?.play(number, witnesses)
+        }),
+    }))
+}
+
+/// The position at which each game of a text stops, with the game's line.
+pub(super) fn last_positions(
+    text: &str,
+) -> impl Iterator<Item = (usize, Result<Position, String>)> {
+    let lines =
+        (1..).zip(text.lines().map(|line| line.trim_end().trim_start_matches(' ').to_owned()));
+    let games = text::read(Box::new(lines.filter(|(_, line)| !line.is_empty())));
+    games.map(|(line, found)| (line.unwrap_or(1), found.and_then(whole).map(|it| *it.position())))
+}
+
+/// The game of one GGF record.
+pub fn follow_ggf(record: &str) -> Result<Course, String> {
+    whole(ggf::read(record)?)
+}
+
+fn whole(game: Written) -> Result<Course, String> {
+    match game.follow() {
+        (course, None) => Ok(course),
+        (_, Some((ply, cause))) => Err(format!("ply {ply}: {cause}")),
+    }
+}

@@ -1,0 +1,141 @@
+//! The search behind `solve` and the `search` strategy. Its values are discs, with the empty
+//! squares given to the winner.
+
+mod deepening;
+mod endgame;
+mod memory;
+mod midgame;
+mod ordering;
+mod stability;
+#[cfg(test)]
+mod tests;
+
+pub(super) use deepening::{Finding, Plan};
+use ggzbot_core::Alarm;
+use memory::{Bucket, Memory};
+
+use crate::kernel::{Kernel, with_kernel};
+use crate::models::{Numbers, Patterns};
+use crate::{Board, Rules, Square};
+
+/// The highest score.
+pub(super) const MOST: i32 = 64;
+
+/// How far from the window a shallow search must land for ProbCut to trust it, in hundredths of
+/// the usual error.
+const CAUTIONS: [i32; 3] = [100, 160, 240];
+/// The caution of a search that takes no chances.
+pub(super) const CERTAIN: u8 = CAUTIONS.len() as u8;
+
+/// The memory of the last moves has at most 2 to this power of buckets: 512 KiB.
+const ENDING_BITS: u32 = 13;
+
+/// How many nodes pass between two looks at the clock.
+const ALARM_INTERVAL: u64 = 8192;
+
+/// A board with the numbers of its patterns.
+#[derive(Clone, Copy)]
+struct Node {
+    board: Board,
+    numbers: Numbers,
+}
+
+impl Node {
+    #[inline(always)]
+    fn new(board: Board) -> Self {
+        Self { board, numbers: Numbers::of(board) }
+    }
+
+    #[inline(always)]
+    fn after(&self, square: Square, flips: u64) -> Self {
+        let board = self.board.with_flips(square, flips);
+        Self { board, numbers: self.numbers.after(square, flips) }
+    }
+
+    #[inline(always)]
+    fn pass(&self) -> Self {
+        Self { board: self.board.pass(), numbers: self.numbers.pass() }
+    }
+
+    #[inline(always)]
+    fn empties(&self) -> u32 {
+        self.board.empties().count_ones()
+    }
+}
+
+struct Search<'a, K> {
+    kernel: K,
+    patterns: &'a Patterns,
+    rules: Rules,
+    memory: Memory,
+    /// A memory of its own for the last moves, small enough to stay in the cache.
+    endings: Memory,
+    caution: u8,
+    /// Every board that was reached, whether it was searched, evaluated or scored.
+    nodes: u64,
+    most_nodes: u64,
+    alarm: &'a Alarm<'a>,
+    next_check: u64,
+    is_stopped: bool,
+}
+
+impl<'a, K: Kernel> Search<'a, K> {
+    fn new(kernel: K, engine: &Engine<'a>, bits: u32) -> Self {
+        Self {
+            kernel,
+            patterns: engine.patterns,
+            rules: engine.rules,
+            memory: Memory::new(bits),
+            endings: Memory::new(bits.min(ENDING_BITS)),
+            caution: CERTAIN,
+            nodes: 0,
+            most_nodes: u64::MAX,
+            alarm: engine.alarm,
+            next_check: 0,
+            is_stopped: false,
+        }
+    }
+
+    #[inline(always)]
+    fn moves(&self, board: Board) -> u64 {
+        self.rules.allowed(self.kernel.moves(board))
+    }
+
+    #[inline(always)]
+    fn must_stop(&mut self) -> bool {
+        if self.nodes >= self.next_check {
+            self.next_check = (self.nodes + ALARM_INTERVAL).min(self.most_nodes);
+            self.is_stopped |= self.nodes >= self.most_nodes || (self.alarm)();
+        }
+        self.is_stopped
+    }
+}
+
+/// Searches boards. Nothing carries over from one to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Engine<'a> {
+    pub patterns: &'a Patterns,
+    pub rules: Rules,
+    pub alarm: &'a Alarm<'a>,
+    /// The limit of its memory.
+    pub most_bytes: usize,
+}
+
+impl<'a> Engine<'a> {
+    /// An engine for the usual rules, which is never interrupted.
+    pub(super) fn new(patterns: &'a Patterns) -> Self {
+        Self { patterns, rules: Rules::default(), alarm: &|| false, most_bytes: usize::MAX }
+    }
+
+    /// The best of `moves`, which must be legal. Of equal ones it tends to take the earlier.
+    pub(super) fn choose(&self, board: Board, moves: &[Square], plan: Plan) -> Option<Finding> {
+        let most_bits = (self.most_bytes / size_of::<Bucket>()).max(1).ilog2();
+        let bits = plan.memory_bits(board.empties().count_ones()).min(most_bits);
+        with_kernel!(|kernel| Search::new(kernel, self, bits).deepen(board, moves, plan))
+    }
+
+    /// The best of all moves; `None` if there is none.
+    pub(super) fn best(&self, board: Board, plan: Plan) -> Option<Finding> {
+        self.choose(board, &Square::each(self.rules.moves(board)).collect::<Vec<_>>(), plan)
+    }
+}

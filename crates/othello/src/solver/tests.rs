@@ -1,0 +1,120 @@
+use ggzbot_core::{BotRng, Seed};
+
+use super::*;
+use crate::kernel::Portable;
+use crate::models::{DISC, PATTERNS};
+
+/// Plain alpha-beta over the rules, with none of the search's techniques.
+fn plain(engine: &Engine<'_>, board: Board, depth: u32, mut alpha: i32, beta: i32) -> i32 {
+    let moves = [board, board.pass()].map(|side| engine.rules.moves(side));
+    match moves {
+        [0, 0] => board.score(),
+        _ if depth == 0 => {
+            let value = engine.patterns.value(board, &Numbers::of(board), moves);
+            (f64::from(value) / f64::from(DISC) + 0.5).floor().clamp(-63.0, 63.0) as i32
+        }
+        [0, _] => -plain(engine, board.pass(), depth, -beta, -alpha),
+        [own, _] => {
+            for square in Square::each(own) {
+                if alpha < beta {
+                    alpha =
+                        alpha.max(-plain(engine, board.after(square), depth - 1, -beta, -alpha));
+                }
+            }
+            alpha
+        }
+    }
+}
+
+#[track_caller]
+fn agrees_with_the_plain_search(engine: &Engine<'_>, board: Board, plan: Plan) {
+    if let Some(Finding { square, value, .. }) = engine.best(board, plan) {
+        assert_eq!(value, plain(engine, board, plan.depth, -99, 99), "{board:?}");
+        assert_eq!(
+            value,
+            -plain(engine, board.after(square), plan.depth - 1, -99, 99),
+            "{board:?}"
+        );
+    }
+}
+
+#[test]
+fn endings_are_exact_under_both_rules_and_with_any_evaluation() {
+    let mut rng = BotRng::new(Seed::new(1));
+    let wild = Patterns::new(|row, curve| ((row * 7919 + curve * 31) % 41) as i16 - 20);
+    for patterns in [&*PATTERNS.get().unwrap(), &wild] {
+        for (empties, count) in [(1, 60), (2, 60), (3, 60), (4, 60), (6, 60), (9, 30), (13, 3)] {
+            for overlooks_a1 in [false, true].into_iter().cycle().take(count) {
+                let rules = Rules { overlooks_a1, ..Rules::default() };
+                let engine = Engine { rules, ..Engine::new(patterns) };
+                agrees_with_the_plain_search(
+                    &engine,
+                    Board::random(empties, &mut rng),
+                    Plan::SOLVE,
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn without_probcut_a_search_gives_the_minimax_value() {
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(2)));
+    for (empties, depth) in (8..56).step_by(2).zip([1, 2, 3, 4, 5].into_iter().cycle()) {
+        let plan = Plan { is_selective: false, ..Plan::to_depth(depth, 0) };
+        agrees_with_the_plain_search(
+            &Engine::new(&patterns),
+            Board::random(empties, &mut rng),
+            plan,
+        );
+    }
+}
+
+#[test]
+fn selective_trials_leave_nothing_wrong_in_the_memory() {
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(3)));
+    let engine = Engine::new(&patterns);
+    for _ in 0..3 {
+        let board = Board::random(18, &mut rng);
+        let found = engine.best(board, Plan::SOLVE).unwrap();
+        let mut search = Search::new(Portable, &engine, 12);
+        let value = search.value(&Node::new(board), 18, found.value - 1, found.value + 1);
+        assert_eq!((value, found.effort.caution), (found.value, CERTAIN));
+    }
+}
+
+#[test]
+fn every_processor_visits_the_same_nodes() {
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(4)));
+    let (engine, plan) = (Engine::new(&patterns), Plan { nodes: 30_000, ..Plan::to_depth(60, 14) });
+    for empties in [14, 20, 40] {
+        let board = Board::random(empties, &mut rng);
+        let mut search = Search::new(Portable, &engine, plan.memory_bits(empties));
+        let portable = search.deepen(board, &board.moves().collect::<Vec<_>>(), plan);
+        assert_eq!(engine.best(board, plan), portable);
+    }
+}
+
+#[test]
+fn probcut_sees_further_for_the_same_nodes_and_both_keep_to_them() {
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(5)));
+    let boards = [44, 40, 36, 32].map(|empties| Board::random(empties, &mut rng));
+    let depths = |is_selective| -> u8 {
+        let plan = Plan { nodes: 50_000, is_selective, ..Plan::to_depth(60, 0) };
+        let found = boards.map(|board| Engine::new(&patterns).best(board, plan).unwrap());
+        assert!(found.iter().all(|it| it.nodes < 51_000), "{found:?}");
+        found.iter().map(|it| it.effort.depth).sum()
+    };
+    assert!(depths(true) >= depths(false) + 4);
+}
+
+#[test]
+fn an_alarm_stops_even_a_solve_and_leaves_a_legal_move() {
+    let (patterns, board) = (PATTERNS.get().unwrap(), Board::START.after(Square::new(37).unwrap()));
+    let found =
+        Engine { alarm: &|| true, ..Engine::new(&patterns) }.best(board, Plan::to_depth(9, 0));
+    assert!(found.is_some_and(|it| board.play(it.square).is_some() && it.nodes < 100));
+    let board = Board::random(20, &mut BotRng::new(Seed::new(6)));
+    let found = Engine { alarm: &|| true, ..Engine::new(&patterns) }.best(board, Plan::SOLVE);
+    assert!(found.is_some_and(|it| board.play(it.square).is_some() && it.nodes < 100));
+}

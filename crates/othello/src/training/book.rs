@@ -1,0 +1,183 @@
+//! Grows the opening book by drop-out expansion (Lincke, 2000).
+//!
+//! Each board keeps its best move out of the book. The book grows along the one that is cheapest to
+//! reach, where every move costs a little and every disc given away costs more.
+
+use std::collections::BTreeMap;
+
+use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, job};
+use ggzbot_core::{BotRng, MODEL, OptionInfo, Seed};
+use rayon::prelude::*;
+
+use crate::models::book::Page;
+use crate::models::{Book, PATTERNS, Patterns};
+use crate::solver::{Engine, Plan};
+use crate::symmetry::{Key, key};
+use crate::{Board, Square};
+
+/// The cost of giving away a disc, where a move costs 1.
+const DISC_COST: i32 = 2;
+/// A round adds at most one board for so many that the book has.
+const GROWTH: usize = 16;
+const TRIAL_GAMES: u32 = 200;
+
+const REACH: Measure =
+    Measure { key: "reach", label: "against a two-move search", axis: "moves in the book" };
+
+pub(super) const TRAINER: Trainer = Trainer {
+    name: "book",
+    summary: "The opening book, grown by our own search",
+    options: &[
+        OptionInfo { name: "positions", default: "3000", help: "positions that it has a move for" },
+        OptionInfo { name: "depth", default: "14", help: "moves that each search looks ahead" },
+        OptionInfo { name: MODEL, default: "", help: "a file from `train othello patterns`" },
+    ],
+    configure: |options| {
+        let positions = options.within("positions", 1..=500_000)?;
+        let plan = Plan::to_depth(options.within("depth", 1..=30)?, 0);
+        let patterns = PATTERNS.unless(options, MODEL)?;
+        Ok(job(move |course| train(positions, plan, &patterns, course)))
+    },
+};
+
+/// By the number of discs, so that a board comes before all that follow from it.
+type Place = (u32, Key);
+
+fn place(board: Board) -> Place {
+    (board.empties().count_zeros(), key(board))
+}
+
+struct Branch {
+    board: Board,
+    moves: Vec<(Square, Place)>,
+    /// The best move out of the book: where it leads, and its value.
+    exit: Option<(Board, Place, i32)>,
+}
+
+#[derive(Default)]
+struct Tree(BTreeMap<Place, Branch>);
+
+impl Tree {
+    fn add(&mut self, board: Board) {
+        let moves = board.moves().map(|square| (square, place(board.after(square)))).collect();
+        self.0.insert(place(board), Branch { board, moves, exit: None });
+    }
+
+    /// Searches wherever a board is new, or its exit has become part of the book.
+    fn find_exits(&mut self, engine: &Engine<'_>, plan: Plan) {
+        let is_outside = |place: &Place| !self.0.contains_key(place);
+        let search = |(&at, branch): (&Place, &Branch)| {
+            let outside = branch.moves.iter().filter(|(_, next)| is_outside(next));
+            let moves: Vec<_> = outside.map(|&(square, _)| square).collect();
+            let found = engine.choose(branch.board, &moves, plan);
+            let next = |square| branch.board.after(square);
+            (at, found.map(|it| (next(it.square), place(next(it.square)), it.value)))
+        };
+        let is_due = |(_, branch): &(_, &Branch)| branch.exit.is_none_or(|it| !is_outside(&it.1));
+        let due: Vec<_> = self.0.iter().filter(is_due).collect();
+        for (at, exit) in due.into_par_iter().map(search).collect::<Vec<_>>() {
+            self.0.entry(at).and_modify(|branch| branch.exit = exit);
+        }
+    }
+
+    /// The value of every board and exit, by negamax.
+    fn values(&self) -> BTreeMap<Place, i32> {
+        let mut values = BTreeMap::new();
+        for (&at, branch) in self.0.iter().rev() {
+            if let Some((_, next, value)) = branch.exit {
+                values.entry(next).or_insert(-value);
+            }
+            let known = branch.moves.iter().filter_map(|(_, next)| values.get(next));
+            values.insert(at, -known.min().copied().unwrap_or(0));
+        }
+        values
+    }
+
+    /// The boards just outside the book, the cheapest first.
+    fn frontier(&self) -> Vec<Board> {
+        let (values, mut costs, mut exits) = (self.values(), BTreeMap::new(), BTreeMap::new());
+        for (at, branch) in &self.0 {
+            let cost = costs.get(at).copied().unwrap_or(0);
+            for (next, value) in branch.moves.iter().filter_map(|(_, it)| values.get_key_value(it))
+            {
+                let cost = cost + 1 + DISC_COST * (values[at] + value);
+                costs.entry(*next).and_modify(|it: &mut i32| *it = cost.min(*it)).or_insert(cost);
+            }
+            exits.extend(branch.exit.map(|(board, next, _)| (next, board)));
+        }
+        let mut exits: Vec<_> = exits.into_iter().filter(|(_, it)| it.move_bits() != 0).collect();
+        exits.sort_by_key(|(place, _)| costs[place]);
+        exits.into_iter().map(|(_, board)| board).collect()
+    }
+
+    fn book(&self) -> Book {
+        let page = |(at, value): (Place, i32)| {
+            (at.1, Page { value: value as i8, is_inner: self.0.contains_key(&at) })
+        };
+        Book(self.values().into_iter().map(page).collect())
+    }
+}
+
+fn train(due: usize, plan: Plan, patterns: &Patterns, course: &mut Course<'_>) -> Book {
+    let (engine, mut tree, mut added) =
+        (Engine::new(patterns), Tree::default(), vec![Board::START]);
+    while !added.is_empty() {
+        added.into_iter().for_each(|board| tree.add(board));
+        tree.find_exits(&engine, plan);
+        let (done, readings) =
+            (tree.0.len(), vec![(REACH, reach(&tree.book(), &engine, course.seed))]);
+        (course.report)(Checkpoint {
+            counting: "positions",
+            done: done as u64,
+            due: due as u64,
+            readings,
+        });
+        added = tree.frontier();
+        added.truncate(done.div_ceil(GROWTH).min(due - done));
+    }
+    tree.book()
+}
+
+/// How many moves a game has had, on average, when the book first has no answer.
+fn reach(book: &Book, engine: &Engine<'_>, seed: Seed) -> f64 {
+    let (mut rng, mut played) = (BotRng::new(seed), 0);
+    for game in 0..TRIAL_GAMES {
+        let mut board = Board::START;
+        for turn in game.. {
+            let mut moves: Vec<_> = board.moves().collect();
+            rng.shuffle(&mut moves);
+            let square = match turn % 2 {
+                0 => book.advice(board, &moves, 0).first().map(|&(square, _)| square),
+                _ => engine.choose(board, &moves, Plan::to_depth(2, 0)).map(|it| it.square),
+            };
+            let Some(square) = square else { break };
+            (board, played) = (board.after(square), played + 1);
+        }
+    }
+    f64::from(played) / f64::from(TRIAL_GAMES)
+}
+
+#[cfg(test)]
+mod tests {
+    use ggzbot_ai::training::Course;
+
+    use super::*;
+    use crate::symmetry::Symmetry;
+
+    #[test]
+    fn every_inner_board_has_a_move_of_its_value_in_each_image() {
+        let (report, diagrams) = (&mut drop, &mut Vec::new());
+        let mut course = Course { seed: Seed::new(1), command: "", report, diagrams };
+        let book = train(30, Plan::to_depth(3, 0), &PATTERNS.get().unwrap(), &mut course);
+        let inner: Vec<_> = book.0.iter().filter(|(_, page)| page.is_inner).collect();
+        assert_eq!(inner.len(), 30);
+        for (&(own, other), page) in inner {
+            for board in Symmetry::all().map(|it| it.of_board(Board { own, other })) {
+                let advice = book.advice(board, &board.moves().collect::<Vec<_>>(), 64);
+                assert_eq!(advice.iter().map(|it| it.1).max(), Some(page.value.into()));
+            }
+        }
+        let first_moves: Vec<_> = Board::START.moves().collect();
+        assert_eq!(book.advice(Board::START, &first_moves, 0).len(), 4);
+    }
+}

@@ -1,0 +1,83 @@
+//! Fits the evaluation in rounds of self-play, each played with the last round's weights.
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
+use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, generate, job};
+use ggzbot_core::{BotRng, OptionInfo};
+
+use super::fit::Fit;
+use super::self_play::{Example, FEWEST_EMPTIES, play};
+use crate::models::{DISC, Numbers, Patterns};
+use crate::solver::Plan;
+
+/// Each round's share of the games. The early ones are short, since their weights are soon outdone.
+const SHARES: [u64; 12] = [1, 1, 1, 1, 2, 3, 4, 6, 10, 16, 25, 30];
+/// The weights are fitted to so many of the latest rounds.
+const ROUNDS_KEPT: usize = 4;
+const PASSES: u32 = 4;
+/// One game in so many is played on top, and only measured.
+const HELD_OUT: u64 = 50;
+
+const fn error(key: &'static str, label: &'static str) -> Measure {
+    Measure { key, label, axis: "error in discs" }
+}
+
+const STAGES: [(Measure, RangeInclusive<u32>); 3] = [
+    (error("opening_error", "41 or more empty"), 41..=60),
+    (error("middle_error", "13 to 40 empty"), 13..=40),
+    (error("ending_error", "12 or fewer empty"), 0..=12),
+];
+
+pub(super) const TRAINER: Trainer = Trainer {
+    name: "patterns",
+    summary: "The evaluation of `search`, fitted to its own games from zero",
+    options: &[
+        OptionInfo { name: "games", default: "600000", help: "games of self-play" },
+        OptionInfo { name: "depth", default: "4", help: "moves that they look ahead" },
+        OptionInfo { name: "exact", default: "13", help: "empty squares from which they solve" },
+    ],
+    configure: |options| {
+        let games = options.within("games", 100..=2_000_000)?;
+        let plan = Plan::to_depth(
+            options.within("depth", 1..=12)?,
+            options.within("exact", FEWEST_EMPTIES..=20)?,
+        );
+        Ok(job(move |course| train(games, plan, course)))
+    },
+};
+
+fn train(due: u64, plan: Plan, course: &mut Course<'_>) -> Patterns {
+    let (mut fit, mut rounds, mut done) = (Fit::new(), VecDeque::new(), 0);
+    let (mut patterns, mut rng) = (fit.patterns(), BotRng::new(course.seed.derive("fit", 0)));
+    for round in 0..SHARES.len() {
+        let games = due * SHARES[..=round].iter().sum::<u64>() / 100 - done;
+        let played = |purpose, games| {
+            let seed = course.seed.derive(purpose, round as u64);
+            generate(seed, games, |rng, examples| play(&patterns, plan, rng, examples))
+        };
+        let held_out = played("held out", games.div_ceil(HELD_OUT));
+        rounds.push_front(played("games", games));
+        rounds.truncate(ROUNDS_KEPT);
+        fit.learn(rounds.make_contiguous().concat(), PASSES, &mut rng);
+        (patterns, done) = (fit.patterns(), done + games);
+        let readings =
+            STAGES.map(|(measure, empties)| (measure, deviation(&patterns, &held_out, empties)));
+        (course.report)(Checkpoint { counting: "games", done, due, readings: readings.into() });
+    }
+    patterns
+}
+
+/// The root of the mean square error on the boards with so many empty squares.
+fn deviation(patterns: &Patterns, examples: &[Example], empties: RangeInclusive<u32>) -> f64 {
+    let (mut squares, mut count) = (0.0, 0.0f64);
+    for &Example { board, worth } in examples {
+        if empties.contains(&board.empties().count_ones()) {
+            let moves = [board.move_bits(), board.pass().move_bits()];
+            let value =
+                f64::from(patterns.value(board, &Numbers::of(board), moves)) / f64::from(DISC);
+            (squares, count) = (squares + (value - f64::from(worth)).powi(2), count + 1.0);
+        }
+    }
+    (squares / count.max(1.0)).sqrt()
+}

@@ -1,0 +1,56 @@
+//! Games of the search against itself, and what each of their boards was worth.
+
+use ggzbot_core::BotRng;
+
+use crate::models::Patterns;
+use crate::solver::{Engine, Plan};
+use crate::{Board, Square};
+
+/// A game starts with up to so many random moves.
+const LONGEST_OPENING: usize = 14;
+/// Later, one move in so many is random, since a search also meets the boards after bad moves.
+const BLUNDER_ODDS: usize = 20;
+/// No search evaluates a board with fewer empty squares.
+pub(super) const FEWEST_EMPTIES: u32 = 4;
+/// How much of a board's worth comes from the rest of the game, beside its own search.
+const HINDSIGHT: f32 = 0.9;
+
+#[derive(Clone, Copy)]
+pub(super) struct Example {
+    pub board: Board,
+    /// The final lead that the side to move can expect.
+    pub worth: f32,
+}
+
+/// Appends the boards of one game.
+pub(super) fn play(patterns: &Patterns, plan: Plan, rng: &mut BotRng, into: &mut Vec<Example>) {
+    let (engine, mut board) = (Engine::new(patterns), Board::START);
+    let opening = 1 + rng.below(LONGEST_OPENING) as u32;
+    // Each board with the sign of the next one's worth: 0 where a random move lies between them.
+    let mut turns: Vec<(Example, f32)> = Vec::new();
+    while board.empties().count_ones() >= FEWEST_EMPTIES {
+        let mut moves: Vec<Square> = board.moves().collect();
+        rng.shuffle(&mut moves);
+        let Some(finding) = engine.choose(board, &moves, plan) else {
+            board = board.pass();
+            match turns.last_mut() {
+                Some((_, sign)) if board.move_bits() != 0 => *sign = -*sign,
+                _ => break,
+            }
+            continue;
+        };
+        let is_random = 60 - board.empties().count_ones() < opening || rng.below(BLUNDER_ODDS) == 0;
+        let square = if is_random { moves[0] } else { finding.square };
+        let sign = if square == finding.square { -1.0 } else { 0.0 };
+        turns.push((Example { board, worth: finding.value as f32 }, sign));
+        board = board.after(square);
+    }
+    let mut later = None;
+    for (mut example, sign) in turns.into_iter().rev() {
+        if let Some(worth) = later.filter(|_| sign != 0.0) {
+            example.worth += HINDSIGHT * (sign * worth - example.worth);
+        }
+        later = Some(example.worth);
+        into.push(example);
+    }
+}

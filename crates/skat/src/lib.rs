@@ -1,0 +1,180 @@
+//! Skat by the international rules. A game is one deal, scored by Seeger-Fabian.
+//!
+//! Seat 0 is forehand, 1 middlehand and 2 rearhand. `docs/skat.md` gives the rules.
+//!
+//! ```
+//! use ggzbot_core::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot_skat::{Event, Kind, Rules, Skat};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Skat>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! for action in ["18", "pass", "pass", "grand_hand"] {
+//!     referee.apply(referee.state().table().turn(), action.parse()?, out)?;
+//! }
+//!
+//! // Forehand leads, and has seen neither the other hands nor the skat.
+//! let view = referee.view(referee.state().table().turn());
+//! assert_eq!(view.table().declarer().map(|seat| seat.index()), Some(1));
+//! assert_eq!(view.table().contract().map(|game| game.kind()), Some(Kind::Grand));
+//! assert_eq!((view.hand().len(), view.unseen().len(), view.skat()), (10, 22, None));
+//! assert!(Kind::Grand.beats("JD".parse()?, "AC".parse()?));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod auction;
+mod contract;
+mod figures;
+mod layout;
+mod models;
+mod notation;
+mod play;
+mod playout;
+mod position_files;
+mod presentation;
+mod records;
+mod rules;
+mod scoring;
+mod solver;
+mod state;
+mod strategies;
+mod table;
+mod training;
+mod transcript;
+mod view;
+pub mod words;
+
+pub use auction::{Auction, LADDER, rung};
+pub use contract::{Announcement, Contract, DECK, Kind, points};
+use ggzbot_core::cards::CardSet;
+use ggzbot_core::{
+    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Seat, Tally,
+};
+pub use notation::Action;
+pub use position_files::SOLVER;
+pub use presentation::PRESENTATION;
+pub use records::ARCHIVE;
+pub use rules::Rules;
+pub use scoring::Settlement;
+use serde::{Deserialize, Serialize};
+pub use state::State;
+pub use strategies::strategies;
+pub use table::{Stage, Table};
+pub use training::trainers;
+pub use transcript::Transcript;
+pub use view::{Snapshot, View};
+
+const SEATS: usize = 3;
+const TRICKS: u8 = 10;
+
+/// What a seat is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// The cards that a seat holds: its own at the deal, the declarer's at an ouvert and at the
+    /// end.
+    Cards {
+        /// Their holder.
+        seat: Seat,
+        /// All that it holds now.
+        cards: CardSet,
+    },
+    /// A seat acted.
+    Acted {
+        /// Who.
+        seat: Seat,
+        /// What.
+        action: Action,
+    },
+    /// The declarer takes the skat into the hand.
+    PickedUp {
+        /// Both cards.
+        cards: CardSet,
+    },
+    /// A trick is complete.
+    Trick {
+        /// Who took it.
+        winner: Seat,
+    },
+    /// The skat is shown, which for a fair seat is at the end.
+    Skat {
+        /// Both cards.
+        cards: CardSet,
+    },
+    /// The deal is over.
+    Scored {
+        /// The declarer's score as in [`Settlement::value`]; 0 if all passed.
+        value: i32,
+    },
+    /// The position, for a seat that missed what led to it.
+    Snapshot(Box<Snapshot>),
+}
+
+/// The game of Skat.
+#[derive(Clone, Copy, Debug)]
+pub struct Skat;
+
+impl Game for Skat {
+    const NAME: &'static str = "skat";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] =
+        &[&[0, 1, 1], &[1, 0, 0], &[1, 0, 1], &[0, 1, 0], &[1, 1, 0], &[0, 0, 1]];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+    const CLEAR_LEAD: f64 = 4.0;
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        State::start(*rules, deals, out)
+    }
+
+    fn next(state: &State) -> Next {
+        state.next()
+    }
+
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply(seat, action, out)
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        Event::Snapshot(Box::new(state.snapshot(seat)))
+    }
+
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        Some(state.hidden(seat))
+    }
+
+    /// With jumps, `random` would win nearly every auction at a hopeless height.
+    fn match_rules() -> Rules {
+        Rules { jump_bids: false, ..Rules::default() }
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        figures::tally(state, seat, into);
+    }
+}
+
+#[cfg(test)]
+mod tests;

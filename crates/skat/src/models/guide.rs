@@ -1,0 +1,172 @@
+//! The solver's guide: a net that rates cards by how quickly they will settle a question.
+
+use ggzbot_ai::model::Model;
+use ggzbot_ai::ranker::{Coach, Numbering, Ranker, Rated, Row, count, flag};
+use ggzbot_core::BotRng;
+use serde::{Deserialize, Serialize};
+
+use crate::layout::{ACES, Family, POINTS, TENS, above, below, spots, top};
+use crate::play::next;
+use crate::solver::Position;
+
+/// For suit games and grands, each player, and each place in the trick.
+const NETS: usize = 18;
+/// Where the rows of a suit and of a card begin, and where they end.
+const ROWS: [usize; 3] = [1336, 2264, 3306];
+const FEATURES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Guide(pub Ranker<NETS, { ROWS[2] }>);
+
+impl Model for Guide {
+    const KIND: &'static str = "skat/guide";
+
+    fn is_sound(&self) -> bool {
+        self.0.has_room_for(FEATURES)
+    }
+}
+
+/// The hands, from that of the player to act.
+#[derive(Clone, Copy)]
+struct Hands([u32; 3]);
+
+impl Hands {
+    /// 0 if nobody holds the card.
+    #[inline(always)]
+    fn owner(self, card: u32) -> (u32, u32) {
+        let [a, b, c] = self.0.map(|hand| u32::from(hand & card != 0));
+        (a + 2 * b + 3 * c, 4)
+    }
+
+    /// The owners of a suit's highest three cards.
+    #[inline(always)]
+    fn tops(self, suit: u32) -> (u32, u32) {
+        let (mut cards, mut owners) = ((self.0[0] | self.0[1] | self.0[2]) & suit, 0);
+        for _ in 0..3 {
+            let card = 1 << top(cards) & cards;
+            (owners, cards) = (4 * owners + self.owner(card).0, cards ^ card);
+        }
+        (owners, 64)
+    }
+
+    #[inline(always)]
+    fn lengths(self, suit: u32, values: u32) -> (u32, u32) {
+        let [a, b, c] = self.0.map(|hand| (hand & suit).count_ones().min(values - 1));
+        ((a * values + b) * values + c, values * values * values)
+    }
+
+    /// Whether the two others follow the suit, can ruff it, or neither.
+    #[inline(always)]
+    fn replies(self, suit: u32, trumps: u32) -> (u32, u32) {
+        let reply = |hand: u32| u32::from(hand & suit == 0) * (1 + u32::from(hand & trumps != 0));
+        (3 * reply(self.0[1]) + reply(self.0[2]), 9)
+    }
+}
+
+impl Guide {
+    pub(crate) fn untrained(rng: &mut BotRng) -> (Coach<NETS, { ROWS[2] }>, Self) {
+        let (coach, ranker) = Coach::new(FEATURES, rng);
+        (coach, Self(ranker))
+    }
+
+    /// Calls `visit` for each of the cards. `need` is what the declarer must yet take, and `place`
+    /// the number of cards in the trick.
+    #[inline(always)]
+    pub(crate) fn rate(
+        &self,
+        (position, place): (&Position, usize),
+        need: i32,
+        cards: u32,
+        mut visit: impl FnMut(u32, Rated<'_>),
+    ) {
+        let Position { family, led, stake, rest, .. } = *position;
+        let role = (usize::from(family == Family::Grand) * 3 + position.turn) * 3 + place;
+        let (net, hands, trumps) = (self.0.net(role), Hands(position.around()), family.trumps());
+        let [own, second, third] = hands.0;
+        let needs = [need, rest + 1 - need].map(|it| it.max(0) as u32);
+        let beaters = if place == 0 { !0 } else { family.beaters(position.top) };
+        let holder = flag(place == 2 && position.holder == next(position.turn));
+        let following = |hand: u32, suit: u32| if hand & suit == 0 { hand } else { hand & suit };
+        let mut rows = Numbering(0);
+        let of_turn = [
+            rows.row([(needs[0] / 6, 12), (needs[1] / 6, 12)]),
+            rows.row([hands.lengths(trumps, 6), (position.tricks() / 3, 3)]),
+            rows.row([hands.tops(trumps), hands.owner(trumps & ACES)]),
+            rows.row([
+                (stake as u32 / 3, 8),
+                holder,
+                flag(led == trumps),
+                hands.replies(led, trumps),
+            ]),
+        ];
+        debug_assert_eq!(rows.0, ROWS[0]);
+        let (turn, mut left) = (Row::ZERO.plus(net, &of_turn), cards);
+        while left != 0 {
+            let (suit, mut rows) = (family.suit_of(left.trailing_zeros()), Numbering(ROWS[0]));
+            let is_trump = flag(suit == trumps);
+            let of_suit = [
+                rows.row([
+                    is_trump,
+                    hands.lengths(suit, 4),
+                    flag(second & trumps != 0),
+                    flag(third & trumps != 0),
+                ]),
+                rows.row([is_trump, hands.tops(suit)]),
+                rows.row([
+                    is_trump,
+                    hands.owner(suit & ACES),
+                    hands.owner(suit & TENS),
+                    hands.replies(suit, trumps),
+                ]),
+            ];
+            debug_assert_eq!(rows.0, ROWS[1]);
+            let (base, led) = (turn.plus(net, &of_suit), if place == 0 { suit } else { led });
+            let later = [following(second, led), following(third, led)];
+            for spot in spots(left & suit) {
+                let (points, beats) =
+                    (u32::from(POINTS[spot as usize % 32]), beaters >> spot & 1 == 1);
+                let worth = ([0, 0, 1, 2, 2, 0, 0, 0, 0, 0, 3, 4][points.min(11) as usize], 5);
+                let winning = if beats { family.beaters(spot) } else { beaters };
+                // Whether a later player cannot, may or must take the trick.
+                let threat = |steps: usize| match place + steps < 2 {
+                    true => {
+                        u32::from(later[steps] & winning != 0)
+                            + u32::from(later[steps] & !winning == 0)
+                    }
+                    false => 0,
+                };
+                let (higher, lower) = (suit & above(spot), suit & below(spot));
+                let (total, mut rows) = (stake as u32 + points, Numbering(ROWS[1]));
+                let of_card = [
+                    rows.row([
+                        worth,
+                        is_trump,
+                        flag(beats),
+                        holder,
+                        (threat(0), 3),
+                        (threat(1), 3),
+                    ]),
+                    rows.row([
+                        is_trump,
+                        count(second & higher, 3),
+                        count(third & higher, 3),
+                        count(own & higher, 3),
+                        flag(own & lower != 0),
+                        flag(second & lower != 0),
+                        flag(third & lower != 0),
+                    ]),
+                    rows.row([
+                        (needs[0].saturating_sub(total).div_ceil(8), 5),
+                        (needs[1].saturating_sub(total).div_ceil(8), 5),
+                        flag(beats),
+                        worth,
+                    ]),
+                ];
+                debug_assert_eq!(rows.0, ROWS[2]);
+                let rows = &[&of_turn[..], &of_suit, &of_card];
+                visit(spot, Rated { net: role, rows, sum: base.plus(net, &of_card) });
+            }
+            left &= !suit;
+        }
+    }
+}

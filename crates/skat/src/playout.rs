@@ -1,0 +1,269 @@
+//! The policy as a whole player, quick enough for playouts. It uses only what its seat may know.
+
+use ggzbot_ai::ranker::{chance, noise};
+use ggzbot_core::cards::CardSet;
+use ggzbot_core::{BotRng, BySeat, Seat, cpu};
+
+use crate::layout::{Family, cards_at, lay_out, matadors_at, null_risks, pairs, spots};
+use crate::models::{Holding, Policy, Question, Standing};
+use crate::play::{Play, Sight};
+use crate::scoring::{FOR_SCHNEIDER, TO_WIN, Takings, lead};
+use crate::{
+    Action, Announcement, Auction, Contract, Kind, Rules, SEATS, Settlement, TRICKS, state,
+};
+
+/// With fewer trumps a suit game is not considered.
+const FEWEST_TRUMPS: u32 = 4;
+/// With more cards at risk, before discarding, null is not considered.
+const MOST_RISKS: u32 = 4;
+/// A hand game with a lower chance is not worth a look at the skats that could lie there.
+const HOPELESS: f32 = 0.4;
+
+/// The cards as they were dealt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Deal {
+    pub hands: BySeat<CardSet, SEATS>,
+    pub skat: CardSet,
+}
+
+impl Deal {
+    pub(super) fn shuffled(rng: &mut BotRng) -> Self {
+        let (hands, skat) = state::deal(|deck| rng.shuffle(deck));
+        Self { hands, skat }
+    }
+
+    /// The game before its first lead.
+    #[inline]
+    pub(super) fn declare(&self, declarer: Seat, holding: &Holding) -> Play {
+        let mut play = Play::new((declarer, holding.contract), self.hands, self.skat);
+        if !holding.contract.is_hand() {
+            (play.hands[0], play.skat) = (holding.hand, holding.discards);
+        }
+        play
+    }
+}
+
+/// A game that could be declared, with the lead that it should bring.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    pub holding: Holding,
+    pub worth: f32,
+}
+
+impl Holding {
+    pub(super) fn discarded(&self) -> CardSet {
+        cards_at(self.contract.kind(), self.discards)
+    }
+}
+
+/// The leads after losing, winning and winning with schneider.
+#[inline(always)]
+fn stakes(contract: Contract, bid: u16, matadors: i8) -> [f32; 3] {
+    let tricks = if contract.kind() == Kind::Null { [1, 0, 0] } else { [TRICKS / 2; 3] };
+    let points = [TO_WIN - 1, TO_WIN, FOR_SCHNEIDER];
+    std::array::from_fn(|end| {
+        let takings = Takings { points: points[end], tricks: tricks[end], is_counted_out: true };
+        lead(&Rules::default(), Settlement::new(contract, bid, matadors, takings).value)
+    })
+}
+
+#[inline(always)]
+fn expectation([lost, won, schneider]: [f32; 3], [wins, makes_schneider]: [f32; 2]) -> f32 {
+    lost + wins * (won - lost) + makes_schneider.min(wins) * (schneider - won)
+}
+
+/// The mean of what the matadors are `worth`, over every skat that could lie beside the hand.
+fn mean_over_skats(family: Family, hand: u32, worth: impl Fn(i8) -> f32) -> f32 {
+    const MOST: i8 = 11;
+    let mut skats = [0.0; 2 * MOST as usize + 1];
+    let mut count = |skat, ways| skats[(matadors_at(family, hand | skat) + MOST) as usize] += ways;
+    let (trumps, sides) = (!hand & family.trumps(), (!hand & !family.trumps()).count_ones() as f32);
+    pairs(trumps).for_each(|skat| count(skat, 1.0));
+    spots(trumps).for_each(|spot| count(1 << spot, sides));
+    count(0, sides * (sides - 1.0) / 2.0);
+    let cases = (-MOST..).zip(skats).filter(|&(_, count)| count > 0.0);
+    cases.map(|(matadors, count)| worth(matadors) * count).sum::<f32>() / skats.iter().sum::<f32>()
+}
+
+/// Whether the cards could make a game of this kind at all.
+#[inline(always)]
+fn is_thinkable(family: Family, cards: u32) -> bool {
+    match family {
+        Family::Suit => (cards & family.trumps()).count_ones() >= FEWEST_TRUMPS,
+        Family::Grand => true,
+        Family::Null => null_risks(cards, 0).count_ones() <= MOST_RISKS,
+    }
+}
+
+/// Plain null, and ouvert too. Other announcements are left to the search.
+#[inline(always)]
+fn contracts(kind: Kind, is_hand: bool, bid: u16) -> impl Iterator<Item = Contract> {
+    let ouvert = Contract::new(kind, is_hand, Announcement::Ouvert);
+    let both = [Some(Contract::plain(kind, is_hand)), ouvert.filter(|_| kind == Kind::Null)];
+    both.into_iter().flatten().filter(move |it| it.may_follow(bid))
+}
+
+impl Policy {
+    /// Of winning, and of schneider.
+    #[inline(always)]
+    pub(super) fn chances(&self, holding: &Holding, standing: &Standing) -> [f32; 2] {
+        let mut chances = [0.0; 2];
+        self.rate_game(
+            (holding, standing),
+            Question::CHANCES,
+            #[inline(always)]
+            |question, rated| chances[question as usize] = chance(rated.sum.rating()),
+        );
+        chances
+    }
+
+    /// The rating of [`Question::IsTypical`].
+    #[inline(always)]
+    pub(super) fn typicality(&self, holding: &Holding, standing: &Standing) -> i32 {
+        let mut rating = 0;
+        self.rate_game((holding, standing), &[Question::IsTypical], |_, it| {
+            rating = it.sum.rating()
+        });
+        rating
+    }
+
+    /// The games with twelve cards, of which `laid` are in the skat already. There is always one.
+    pub(super) fn plans(
+        &self,
+        (twelve, laid): (CardSet, CardSet),
+        standing: &Standing,
+        mut visit: impl FnMut(Plan),
+    ) {
+        cpu::tuned(
+            #[inline(always)]
+            || {
+                for kind in Kind::ALL {
+                    let (family, cards) = (Family::of(kind), lay_out(kind, twelve));
+                    let (laid, side) = (lay_out(kind, laid), cards & !family.trumps());
+                    let spare = laid | if side.count_ones() < 2 { cards } else { side };
+                    let contracts = contracts(kind, false, standing.bid);
+                    for contract in contracts.filter(|_| is_thinkable(family, cards)) {
+                        let stakes = stakes(contract, standing.bid, matadors_at(family, cards));
+                        for discards in pairs(spare).filter(|pair| pair & laid == laid) {
+                            let holding = Holding { contract, hand: cards ^ discards, discards };
+                            let worth = expectation(stakes, self.chances(&holding, standing));
+                            visit(Plan { holding, worth });
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    /// The hand games. Their worth allows for a skat that changes the matadors, and so may leave
+    /// the game under the bid.
+    pub(super) fn hand_plans(
+        &self,
+        ten: CardSet,
+        standing: &Standing,
+        mut visit: impl FnMut(Plan),
+    ) {
+        for kind in Kind::ALL {
+            let (family, hand) = (Family::of(kind), lay_out(kind, ten));
+            for contract in
+                contracts(kind, true, standing.bid).filter(|_| is_thinkable(family, hand))
+            {
+                let holding = Holding { contract, hand, discards: 0 };
+                let chances = self.chances(&holding, standing);
+                let worth =
+                    |matadors| expectation(stakes(contract, standing.bid, matadors), chances);
+                let worth = match chances[0] < HOPELESS {
+                    true => worth(matadors_at(family, hand)),
+                    false => mean_over_skats(family, hand, worth),
+                };
+                visit(Plan { holding, worth });
+            }
+        }
+    }
+
+    pub(super) fn best_plan(&self, cards: (CardSet, CardSet), standing: &Standing) -> Option<Plan> {
+        let mut best = None;
+        self.plans(cards, standing, |plan| keep_better(&mut best, plan));
+        best
+    }
+
+    /// The hand game that is better than picking up, if one is.
+    pub(super) fn hand_game(&self, ten: CardSet, standing: &Standing) -> Option<Plan> {
+        let mut best = None;
+        self.hand_plans(ten, standing, |plan| keep_better(&mut best, plan));
+        best.filter(|plan| plan.worth > self.worth_of_picking_up(ten, standing))
+    }
+
+    pub(super) fn worth_of_picking_up(&self, ten: CardSet, standing: &Standing) -> f32 {
+        self.rate_picking_up(ten, standing, |it| it.sum.logit() * Self::POINTS)
+    }
+
+    pub(super) fn choose_game(&self, deal: &Deal, standing: &Standing) -> Option<Holding> {
+        let ten = deal.hands[standing.seat];
+        let picking_up = || self.best_plan((ten | deal.skat, CardSet::EMPTY), standing);
+        self.hand_game(ten, standing).or_else(picking_up).map(|plan| plan.holding)
+    }
+
+    /// The points by which the speaker does better to stay than to pass.
+    pub(super) fn gain_of_staying(&self, hand: CardSet, auction: &Auction) -> f32 {
+        let gain = cpu::tuned(
+            #[inline(always)]
+            || self.rate_staying(hand, auction, |it| it.sum.logit() * Self::POINTS),
+        );
+        gain.unwrap_or(f32::MIN)
+    }
+
+    /// Stays only for a gain of more than `caution`.
+    pub(super) fn call(&self, hand: CardSet, auction: &Auction, caution: f32) -> Action {
+        let stay = auction.stay().filter(|_| self.gain_of_staying(hand, auction) > caution);
+        stay.map_or(Action::Pass, |(action, _)| action)
+    }
+
+    /// Draws a card. Equal `luck` gives equal noise, so that two lines of play from one deal differ
+    /// as little as they can.
+    #[inline(always)]
+    pub(super) fn choose_card(&self, sight: &Sight<'_>, luck: u64) -> u32 {
+        let choices = sight.choices();
+        let mut best = (i32::MIN, choices.trailing_zeros());
+        if choices.count_ones() > 1 {
+            let luck = luck.wrapping_add(u64::from(sight.hand.count_ones()) << 24);
+            self.rate_cards(
+                sight,
+                choices,
+                #[inline(always)]
+                |spot, rated| {
+                    let score = rated.sum.rating() + noise(luck ^ u64::from(spot) << 8);
+                    best = std::hint::select_unpredictable(score > best.0, (score, spot), best);
+                },
+            );
+        }
+        best.1
+    }
+
+    /// Plays the rest of the game for all three seats.
+    pub(super) fn play_out(&self, play: Play, luck: u64) -> Play {
+        self.play_until(play, TRICKS, luck)
+    }
+
+    /// Plays until the game is over or has so many tricks.
+    pub(super) fn play_until(&self, play: Play, tricks: u8, luck: u64) -> Play {
+        cpu::tuned(
+            #[inline(always)]
+            || self.play_portably(play, tricks, luck),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn play_portably(&self, mut play: Play, tricks: u8, luck: u64) -> Play {
+        while !play.trail.is_over() && play.trail.tricks[0] + play.trail.tricks[1] < tricks {
+            play.advance(self.choose_card(&play.sight(), luck));
+        }
+        play
+    }
+}
+
+pub(super) fn keep_better(best: &mut Option<Plan>, plan: Plan) {
+    if best.is_none_or(|best| plan.worth > best.worth) {
+        *best = Some(plan);
+    }
+}

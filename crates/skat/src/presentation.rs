@@ -1,0 +1,162 @@
+//! Skat for outside programs and for a person.
+
+use ggzbot_core::cards::{CardSet, outline_cards, outline_trick};
+use ggzbot_core::presentation::{
+    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
+};
+use ggzbot_core::{BySeat, Game, Seat};
+use ggzbot_formats::text::{join, to_json};
+
+use crate::layout::matadors;
+use crate::transcript::POSITIONS;
+use crate::{
+    Action, Announcement, Contract, Event, Kind, Rules, SEATS, Skat, Stage, TRICKS, View, points,
+    words,
+};
+
+pub const PRESENTATION: Presentation<Skat> = Presentation {
+    place: |view| (view.seat(), view.rules()),
+    exam_rules: || vec![Skat::match_rules(), Skat::match_rules(), Rules::default()],
+    situations,
+    outline,
+    scene,
+    telling,
+    prompt,
+    gesture: |action, _| match *action {
+        Action::Play(card) | Action::Discard(card) => Gesture::tile(card.tile(false)),
+        Action::Declare(it) if it.announcement() != Announcement::Nothing => Gesture::wager(action),
+        _ => Gesture::word(action),
+    },
+};
+
+fn outline(view: &View) -> String {
+    let (table, auction) = (view.table(), view.table().auction());
+    let stage = match table.stage() {
+        Stage::Bidding => "bidding",
+        Stage::Choosing => "choosing",
+        Stage::Declaring => "declaring",
+        Stage::Playing => "playing",
+        Stage::Over => "over",
+    };
+    to_json(&fields! {
+        seat: view.seat(),
+        stage: stage,
+        hand: outline_cards(view.hand()),
+        hands: BySeat::<_, SEATS>::from_fn(|seat| view.hand_of(seat).map(outline_cards)),
+        skat: view.skat().map(outline_cards),
+        bid: auction.bid(),
+        bids: BySeat::<_, SEATS>::from_fn(|seat| auction.highest(seat)),
+        passed: BySeat::<_, SEATS>::from_fn(|seat| auction.has_passed(seat)),
+        declarer: auction.declarer(),
+        game: table.contract().map(|contract| contract.to_string()),
+        trick: outline_trick(table.trick(), table.turn(), SEATS),
+        played: BySeat::<_, SEATS>::from_fn(|seat| outline_cards(table.played_by(seat))),
+        points: table.won().map(points),
+        tricks: table.tricks(),
+    })
+}
+
+fn situations(view: &View) -> Vec<String> {
+    let (table, seat) = (view.table(), view.seat());
+    let position = POSITIONS[seat.index()];
+    let Some((declarer, contract)) = table.game() else {
+        return vec![match table.stage() {
+            Stage::Bidding => format!("bidding in {position}"),
+            Stage::Choosing => "choosing between the skat and a hand game".to_owned(),
+            _ if view.hand().len() > TRICKS.into() => "discarding".to_owned(),
+            _ => "declaring".to_owned(),
+        }];
+    };
+    let role = if seat == declarer { "as declarer" } else { "as defender" };
+    let deed = ["leading", "playing second", "playing last"][table.trick().len() % SEATS];
+    let kind = match (contract.is_ouvert(), contract.is_hand()) {
+        (true, _) => "an ouvert",
+        (_, true) => "a hand game",
+        _ => "a game with the skat",
+    };
+    vec![
+        format!("{deed} {role}"),
+        format!("playing {} {role} in {position}", contract.kind()),
+        format!("playing {kind} {role}"),
+    ]
+}
+
+/// Until the game is declared, only the jacks are trumps.
+fn tiles(view: &View, cards: CardSet) -> Vec<Tile> {
+    let kind = view.table().contract().map_or(Kind::Grand, Contract::kind);
+    kind.sorted(cards).into_iter().map(|card| card.tile(kind.trumps().contains(card))).collect()
+}
+
+fn scene(view: &View, names: &Names) -> Scene {
+    let table = view.table();
+    let ([own, others], [tricks, theirs]) = (table.won().map(points), table.tricks());
+    let (tricks, theirs) = (counted(tricks, "trick"), counted(theirs, "trick"));
+    let open = Seat::all(SEATS).filter(|&seat| seat != view.seat());
+    let open = open.filter_map(|seat| Some((names.of(seat), view.hand_of(seat)?)));
+    let shown = open.chain(view.skat().map(|skat| ("Skat".to_owned(), skat)));
+    let shown = shown.filter(|(_, cards)| !cards.is_empty());
+    Scene {
+        score: table.game().map_or_else(String::new, |_| {
+            format!("Declarer {own} points in {tricks}, defenders {others} in {theirs}")
+        }),
+        headline: words::brief_headline(view, &|seat| names.of(seat)),
+        captions: Seat::all(SEATS)
+            .map(|it| join(words::caption(table, it), ", ").to_lowercase())
+            .collect(),
+        rows: shown.map(|(title, cards)| (title, tiles(view, cards))).collect(),
+        tiles: tiles(view, view.hand()),
+        board_width: None,
+    }
+}
+
+fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+    let (seat, deed) = match *event {
+        Event::Acted { seat, action } => match action {
+            Action::Play(card) => return Telling::lays(seat, tiles(view, CardSet::only(card))),
+            Action::Bid(bid) => (seat, format!("bids {bid}")),
+            Action::Hold => (seat, "holds".to_owned()),
+            Action::Pass => (seat, "passes".to_owned()),
+            Action::PickUp => (seat, "picks up the skat".to_owned()),
+            Action::Discard(card) => (seat, format!("discards {}", card.face(""))),
+            Action::Declare(contract) => (seat, format!("declares {}", words::game(contract))),
+        },
+        Event::PickedUp { cards } => {
+            (view.seat(), format!("finds {}", join(cards.iter().map(|it| it.face("")), " and ")))
+        }
+        Event::Trick { winner } => return Telling::takes(winner),
+        Event::Scored { .. } => return Telling::news(words::headline(view, &|it| names.of(it))),
+        Event::Cards { .. } | Event::Skat { .. } | Event::Snapshot(_) => return Telling::default(),
+    };
+    Telling::news(format!("{} {deed}.", names.of(seat)))
+}
+
+fn prompt(view: &View, _: &Names) -> Prompt {
+    let table = view.table();
+    let prompt =
+        Prompt::new(match (table.stage(), view.hand().len().saturating_sub(TRICKS.into())) {
+            (Stage::Bidding, _) => match table.auction().stay() {
+                Some((Action::Hold, bid)) => format!("Do you hold {bid}?"),
+                _ => "Bid or pass.".to_owned(),
+            },
+            (Stage::Choosing, _) => "Pick up the skat, or declare a hand game.".to_owned(),
+            (Stage::Declaring, 0) => "Declare your game.".to_owned(),
+            (Stage::Declaring, 1) => "Discard one more card.".to_owned(),
+            (Stage::Declaring, _) => "Discard the first of two cards.".to_owned(),
+            _ => "Play a card.".to_owned(),
+        });
+    let is_declaring = matches!(table.stage(), Stage::Choosing | Stage::Declaring);
+    Prompt { detail: if is_declaring { worth(view) } else { String::new() }, ..prompt }
+}
+
+/// What each game counts by the cards that the declarer knows, so that nobody overbids unawares.
+fn worth(view: &View) -> String {
+    let (table, cards) = (view.table(), view.hand() | view.skat().unwrap_or_default());
+    let is_hand = table.stage() == Stage::Choosing;
+    let value =
+        |kind| format!("{kind} {}", Contract::plain(kind, is_hand).value(matadors(kind, cards)));
+    let (bid, how) = (table.auction().bid(), if is_hand { "As hand games" } else { "Now" });
+    format!(
+        "The bid is {bid}, and a game that ends worth less is lost. {how}: {}.",
+        join(Kind::ALL.map(value), ", ")
+    )
+}

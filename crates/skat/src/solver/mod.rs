@@ -1,0 +1,162 @@
+//! Exact results with open hands.
+
+mod endings;
+mod memory;
+mod null;
+mod ordering;
+mod position;
+mod search;
+mod sure_points;
+mod sweep;
+mod techniques;
+mod wide;
+
+use std::time::Instant;
+
+use ggzbot_core::clock::is_past;
+use memory::Memory;
+use null::NullSearch;
+pub(super) use position::Position;
+use search::Search;
+pub(super) use techniques::Omitted;
+use techniques::Technique;
+
+use crate::Announcement;
+use crate::layout::{Family, spots};
+use crate::models::Guide;
+use crate::play::{DECLARER, Play};
+use crate::scoring::{FOR_SCHNEIDER, TO_WIN};
+
+/// How far past a bound the next question goes, until one has overshot the value.
+const LONG_STEP: i32 = 3;
+
+/// A result, and the spot of a card with which the player to act achieves it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Solution<T> {
+    pub value: T,
+    pub spot: u32,
+}
+
+/// What it finds in one position, it remembers for the next.
+pub(super) struct Solver<'a> {
+    search: Search<'a>,
+    null: NullSearch,
+}
+
+impl<'a> Solver<'a> {
+    pub(super) fn new(guide: &'a Guide) -> Self {
+        Self::without(guide, Omitted::NONE)
+    }
+
+    pub(super) fn without(guide: &'a Guide, omitted: Omitted) -> Self {
+        let search = Search {
+            guide,
+            omitted,
+            memory: Memory::new(),
+            nodes: 0,
+            deadline: None,
+            next_look: 0,
+        };
+        Self { search, null: NullSearch::new(omitted) }
+    }
+
+    /// An answer that comes after the deadline means nothing: see [`Solver::is_late`].
+    pub(super) fn until(mut self, deadline: Option<Instant>) -> Self {
+        if self.is_late() {
+            self.forget();
+        }
+        self.search.deadline = deadline;
+        self
+    }
+
+    pub(super) fn is_late(&self) -> bool {
+        is_past(self.search.deadline)
+    }
+
+    /// The cards tried so far.
+    pub(super) fn nodes(&self) -> u64 {
+        self.search.nodes + self.null.nodes
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.search.memory.forget();
+    }
+
+    /// A bound on the declarer's final points, if the player to act keeps to `cards`: the least if
+    /// it reaches `target`, else the most. Also the card that achieves the player's aim, or none.
+    pub(super) fn bound(&mut self, play: &Play, target: i32, cards: u32) -> (i32, u32) {
+        let taken = i32::from(play.points());
+        let (bound, card) = self.search.ask(&Position::new(play), target - taken, cards);
+        (taken + bound, card)
+    }
+
+    /// Whether the declarer fulfils the contract, if the player to act keeps to `cards`.
+    pub(super) fn outcome(&mut self, play: &Play, cards: u32) -> Solution<bool> {
+        let (trail, legal) = (&play.trail, play.legal() & cards);
+        let (value, card) = match (trail.family, trail.contract.announcement()) {
+            (Family::Null, _) => self.null.ask(play, cards),
+            (_, Announcement::Schwarz | Announcement::Ouvert) => {
+                let aim = trail.turn == DECLARER;
+                let achieves = |&spot: &u32| Self::makes_schwarz(&play.after(spot)) == aim;
+                let spot = spots(legal).find(achieves);
+                (spot.is_some() == aim, spot.map_or(0, |spot| 1 << spot))
+            }
+            (_, announcement) => {
+                let is_raised = announcement == Announcement::Schneider;
+                let target = if is_raised { FOR_SCHNEIDER } else { TO_WIN }.into();
+                let (bound, card) = self.bound(play, target, cards);
+                (bound >= target, card)
+            }
+        };
+        Solution { value, spot: if card == 0 { legal } else { card }.trailing_zeros() }
+    }
+
+    /// Those of `cards` with which the side of the player to act wins.
+    pub(super) fn winning_cards(&mut self, play: &Play, cards: u32) -> u32 {
+        let wins =
+            |&spot: &u32| self.outcome(play, 1 << spot).value == (play.trail.turn == DECLARER);
+        spots(cards).filter(wins).map(|spot| 1 << spot).sum()
+    }
+
+    /// Whether the declarer of a suit game or a grand ends with every trick.
+    pub(super) fn makes_schwarz(play: &Play) -> bool {
+        play.trail.tricks[1] == 0 && sweep::takes_all(play)
+    }
+
+    /// The declarer's final points in a suit game or a grand, if the player to act keeps to
+    /// `cards`. It closes in on them from `guess` (MTD(f), Kupferschmid's chapter 8).
+    pub(super) fn points(&mut self, play: &Play, cards: u32, guess: Option<u8>) -> Solution<u8> {
+        let taken = i32::from(play.points());
+        let (mut least, mut most) = (taken, taken + Position::new(play).rest);
+        let mut target = guess.map_or((least + most + 1) / 2, i32::from);
+        let mut spot = (play.legal() & cards).trailing_zeros();
+        if !self.search.omitted.allows(Technique::Windows) {
+            let (points, card) =
+                self.search.within(&Position::new(play), (-1, most - taken + 1), cards);
+            return Solution { value: (taken + points) as u8, spot: card.trailing_zeros() };
+        }
+        // A guess that is given is likely to be close.
+        let (mut step, mut rose) = (if guess.is_some() { 0 } else { LONG_STEP }, None);
+        if !self.search.omitted.allows(Technique::Guess) {
+            (target, step) = (most, 0);
+        }
+        while least < most {
+            let asked = target.clamp(least + 1, most);
+            let (bound, card) = self.bound(play, asked, cards);
+            spot = if card == 0 { spot } else { card.trailing_zeros() };
+            let rises = bound >= asked;
+            if rose.replace(rises) == Some(!rises) {
+                step = 0;
+            }
+            if rises {
+                (least, target) = (bound, bound + 1 + step);
+            } else {
+                (most, target) = (bound, bound - step);
+            }
+        }
+        Solution { value: least as u8, spot }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,103 @@
+//! A suit game or a grand in the search.
+
+use crate::SEATS;
+use crate::layout::{Family, POINTS, above, below, points_of, spots, top};
+use crate::play::{DECLARER, Play, next};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    pub family: Family,
+    /// Without the cards of the open trick, which are in `live` and `rest` all the same.
+    pub hands: [u32; SEATS],
+    pub live: u32,
+    /// The points of the live cards.
+    pub rest: i32,
+    /// Two bits for each card in a hand: its player and 1.
+    pub owners: u64,
+    pub turn: usize,
+    /// The open trick's points, the suit led, and the best card with its player.
+    pub stake: i32,
+    pub led: u32,
+    pub top: u32,
+    pub holder: usize,
+}
+
+impl Position {
+    pub(crate) fn new(Play { trail, hands, .. }: &Play) -> Self {
+        let live = hands[0] | hands[1] | hands[2] | trail.trick;
+        let owned = |(hand, owner): (u32, u64)| spots(hand).map(move |spot| owner << (2 * spot));
+        Self {
+            family: trail.family,
+            hands: *hands,
+            live,
+            rest: points_of(live) as i32,
+            owners: hands.iter().copied().zip(1..).flat_map(owned).sum(),
+            turn: trail.turn,
+            stake: trail.stake.into(),
+            led: trail.led,
+            top: trail.top,
+            holder: trail.holder,
+        }
+    }
+
+    /// The hand of the player to act, of the next, and of the one after.
+    #[inline(always)]
+    pub(crate) fn around(&self) -> [u32; SEATS] {
+        let second = next(self.turn);
+        [self.hands[self.turn.min(2)], self.hands[second], self.hands[next(second)]]
+    }
+
+    #[inline(always)]
+    pub(crate) fn legal(&self) -> u32 {
+        let hand = self.hands[self.turn.min(2)];
+        if hand & self.led == 0 { hand } else { hand & self.led }
+    }
+
+    /// The number of cards in the open trick.
+    pub(crate) fn place(&self) -> usize {
+        (self.live ^ (self.hands[0] | self.hands[1] | self.hands[2])).count_ones() as usize
+    }
+
+    /// Including the open one.
+    #[inline(always)]
+    pub(crate) fn tricks(&self) -> u32 {
+        self.hands[self.turn.min(2)].count_ones()
+    }
+
+    /// The cards of the player to act that no other live card separates from this one.
+    #[inline(always)]
+    pub(super) fn run(&self, spot: u32) -> u32 {
+        let own = self.hands[self.turn.min(2)] & self.family.suit_of(spot);
+        let walls = self.live & !own;
+        let (higher, lower) = (walls & above(spot), walls & below(spot));
+        let above_lower = if lower == 0 { !0 } else { above(top(lower)) };
+        own & (higher ^ higher.wrapping_sub(1)) & above_lower
+    }
+
+    /// `PLACE` is the number of cards in the trick.
+    #[inline(always)]
+    #[must_use]
+    pub(super) fn after<const PLACE: usize>(mut self, spot: u32) -> Self {
+        let (spot, player) = (spot % 32, self.turn);
+        self.hands = self.hands.map(|hand| hand & !(1 << spot));
+        self.owners &= !(3 << (2 * spot));
+        self.stake += i32::from(POINTS[spot as usize]);
+        if PLACE == 0 {
+            (self.led, self.top, self.holder) = (self.family.suit_of(spot), spot, player);
+        } else if self.family.beaters(self.top) >> spot & 1 == 1 {
+            (self.top, self.holder) = (spot, player);
+        }
+        self.turn = next(player);
+        self
+    }
+
+    /// Clears a full trick away, and gives the declarer's points from it.
+    #[inline(always)]
+    pub(super) fn collect(&mut self) -> i32 {
+        let won = if self.holder == DECLARER { self.stake } else { 0 };
+        self.live = self.hands[0] | self.hands[1] | self.hands[2];
+        self.rest -= self.stake;
+        (self.turn, self.stake, self.led) = (self.holder, 0, 0);
+        won
+    }
+}

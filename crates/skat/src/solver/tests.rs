@@ -1,0 +1,164 @@
+use ggzbot_core::cards::{Card, CardSet};
+use ggzbot_core::{BotRng, Seat, Seed};
+
+use super::*;
+use crate::layout::{card_at, cards_at};
+use crate::models::GUIDE;
+use crate::playout::Deal;
+use crate::{Contract, Kind, SEATS, points};
+
+/// Plain minimax on cards, with nothing left out. `gain` is what a trick brings the declarer.
+#[derive(Clone)]
+struct Minimax {
+    kind: Kind,
+    hands: [CardSet; SEATS],
+    trick: Vec<Card>,
+    turn: usize,
+    gain: fn(CardSet) -> i32,
+}
+
+impl Minimax {
+    fn after(&self, card: Card) -> i32 {
+        let mut next = Self { turn: (self.turn + 1) % SEATS, ..self.clone() };
+        next.hands[self.turn] -= CardSet::only(card);
+        next.trick.push(card);
+        if next.trick.len() < SEATS {
+            return next.value();
+        }
+        let trick = std::mem::take(&mut next.trick);
+        let top = (1..SEATS)
+            .fold(0, |top, it| if self.kind.beats(trick[it], trick[top]) { it } else { top });
+        next.turn = (next.turn + top) % SEATS;
+        next.value() + i32::from(next.turn == DECLARER) * (self.gain)(trick.into_iter().collect())
+    }
+
+    fn value(&self) -> i32 {
+        let hand = self.hands[self.turn];
+        let following = self.trick.first().map(|&lead| hand & self.kind.suit_of(lead));
+        let legal = following.filter(|cards| !cards.is_empty()).unwrap_or(hand);
+        let values = legal.iter().map(|card| self.after(card));
+        if self.turn == DECLARER { values.max() } else { values.min() }.unwrap_or(0)
+    }
+}
+
+/// A random game, played at random until so many cards are left.
+fn ending(kind: Kind, cards: u32, rng: &mut BotRng) -> (Play, Minimax) {
+    let (deal, declarer) = (Deal::shuffled(rng), Seat::FIRST.after(rng.below(SEATS), SEATS));
+    let (mut play, mut trick) =
+        (Play::new((declarer, Contract::plain(kind, false)), deal.hands, deal.skat), Vec::new());
+    for _ in cards..30 {
+        let spot = *rng.pick(&spots(play.legal()).collect::<Vec<_>>()).unwrap();
+        play.advance(spot);
+        trick.push(card_at(kind, spot));
+        trick.retain(|_| play.trail.trick != 0);
+    }
+    let gain = if kind == Kind::Null { |_| -1 } else { |trick| points(trick).into() };
+    let hands = play.hands.map(|hand| cards_at(kind, hand));
+    (play, Minimax { kind, hands, trick, turn: play.trail.turn, gain })
+}
+
+/// Every technique, each one turned off alone, and none.
+fn choices_of_techniques() -> impl Iterator<Item = Omitted> {
+    [0, !0].into_iter().chain((0..=Technique::Dominance as u16).map(|it| 1 << it)).map(Omitted)
+}
+
+#[test]
+fn small_endings_have_the_values_of_plain_minimax() {
+    let (guide, mut rng) = (GUIDE.get().unwrap(), BotRng::new(Seed::new(1)));
+    for (omitted, kind) in choices_of_techniques().flat_map(|it| Kind::ALL.map(|kind| (it, kind))) {
+        // One solver for many positions, so that each meets what the others left in the table.
+        let mut solver = Solver::without(&guide, omitted);
+        for _ in 0..if omitted == Omitted::NONE { 150 } else { 12 } {
+            let (play, minimax) = ending(kind, 1 + rng.below(14) as u32, &mut rng);
+            let (value, taken) = (minimax.value(), i32::from(play.points()));
+            let wins = |value| {
+                if kind == Kind::Null { value == 0 } else { taken + value >= TO_WIN.into() }
+            };
+            let outcome = solver.outcome(&play, !0);
+            assert_eq!(outcome.value, wins(value), "{omitted:?} {play:?}");
+            assert_eq!(wins(minimax.after(card_at(kind, outcome.spot))), wins(value));
+            if kind != Kind::Null {
+                let best = solver.points(&play, !0, None);
+                assert_eq!(i32::from(best.value), taken + value, "{omitted:?} {play:?}");
+                assert_eq!(minimax.after(card_at(kind, best.spot)), value, "{omitted:?} {play:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_card_alone_has_its_own_value() {
+    let (guide, mut rng) = (GUIDE.get().unwrap(), BotRng::new(Seed::new(2)));
+    let mut solver = Solver::new(&guide);
+    for kind in Kind::ALL.repeat(30) {
+        let (play, minimax) = ending(kind, 8 + rng.below(5) as u32, &mut rng);
+        for spot in spots(play.legal()) {
+            let value = minimax.after(card_at(kind, spot));
+            if kind == Kind::Null {
+                assert_eq!(solver.outcome(&play, 1 << spot).value, value == 0);
+            } else {
+                let found = solver.points(&play, 1 << spot, Some(rng.below(121) as u8)).value;
+                assert_eq!(i32::from(found - play.points()), value);
+            }
+        }
+    }
+}
+
+#[test]
+fn larger_endings_have_the_same_values_with_the_papers_plainest_search() {
+    let (guide, mut rng) = (GUIDE.get().unwrap(), BotRng::new(Seed::new(3)));
+    let plain = "sure_tricks,safe_hands,shapes,neighbours,guide,endings,dominance".parse().unwrap();
+    for kind in Kind::ALL.repeat(40) {
+        let (play, _) = ending(kind, 18 + 3 * rng.below(2) as u32, &mut rng);
+        let [full, plain] = [Omitted::NONE, plain].map(|omitted| {
+            let mut solver = Solver::without(&guide, omitted);
+            if kind == Kind::Null {
+                solver.outcome(&play, !0).value.into()
+            } else {
+                solver.points(&play, !0, None).value
+            }
+        });
+        assert_eq!(full, plain, "{play:?}");
+        let (position, further) =
+            (Position::new(&play), i32::from(full) - i32::from(play.points()));
+        let sure =
+            || position.sure_for_declarer()..=position.rest - position.sure_for_defenders(120);
+        assert!(kind == Kind::Null || sure().contains(&further), "{play:?}");
+    }
+}
+
+#[test]
+fn schwarz_is_told_by_the_tricks() {
+    let (mut rng, mut sweeps) = (BotRng::new(Seed::new(4)), 0);
+    for kind in Kind::ALL[..5].repeat(100) {
+        let cards = 4 + rng.below(9) as u32;
+        let (play, minimax) = ending(kind, cards, &mut rng);
+        let takes_all = Minimax { gain: |_| 1, ..minimax }.value() == cards.div_ceil(3) as i32;
+        assert_eq!(sweep::takes_all(&play), takes_all, "{play:?}");
+        sweeps += i32::from(takes_all);
+    }
+    assert!(sweeps > 20);
+}
+
+#[test]
+fn the_portable_path_searches_like_the_tuned_one() {
+    let (guide, mut rng) = (GUIDE.get().unwrap(), BotRng::new(Seed::new(5)));
+    for kind in Kind::ALL[..5].repeat(10) {
+        let position = Position::new(&ending(kind, 21, &mut rng).0);
+        let [mut tuned, mut portable] = [(); 2].map(|()| Solver::new(&guide).search);
+        let need = position.rest / 2;
+        assert_eq!(tuned.new_trick(&position, need), portable.open::<true>(&position, need));
+        assert_eq!(tuned.nodes, portable.nodes);
+    }
+}
+
+#[test]
+fn a_search_that_was_cut_short_leaves_no_false_bounds() {
+    let (guide, mut rng) = (GUIDE.get().unwrap(), BotRng::new(Seed::new(6)));
+    let (play, _) = ending(Kind::Grand, 30, &mut rng);
+    let mut late = Solver::new(&guide).until(Some(Instant::now()));
+    late.points(&play, !0, None);
+    let (hurried, mut fresh) = (late.nodes(), Solver::new(&guide));
+    assert_eq!(late.until(None).points(&play, !0, None), fresh.points(&play, !0, None));
+    assert!(hurried < fresh.nodes());
+}

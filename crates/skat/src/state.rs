@@ -1,0 +1,172 @@
+//! The referee's side: the table, the three hands and the skat.
+
+use ggzbot_core::cards::{Card, CardSet};
+use ggzbot_core::{
+    Audience, BySeat, DealSource, Hidden, Illegal, Next, Outcome, Seat, SeatSet, Verdict,
+};
+
+use crate::scoring::list_points;
+use crate::{Action, DECK, Event, Rules, SEATS, Settlement, Skat, Snapshot, Stage, TRICKS, Table};
+
+/// One deal of Skat.
+#[derive(Clone, Debug)]
+pub struct State {
+    table: Table,
+    hands: BySeat<CardSet, SEATS>,
+    skat: CardSet,
+}
+
+/// Ten cards for each seat, and the skat.
+pub(super) fn deal(shuffle: impl FnOnce(&mut [Card])) -> (BySeat<CardSet, SEATS>, CardSet) {
+    let mut deck: arrayvec::ArrayVec<Card, 32> = DECK.iter().collect();
+    shuffle(&mut deck);
+    let mut piles = deck.chunks(TRICKS.into()).map(|pile| pile.iter().copied().collect());
+    (BySeat::from_fn(|_| piles.next().unwrap_or_default()), piles.next().unwrap_or_default())
+}
+
+impl State {
+    pub(super) fn start(
+        rules: Rules,
+        mut deals: DealSource,
+        out: &mut impl Audience<Skat>,
+    ) -> Self {
+        let (hands, skat) = deal(|deck| deals.shuffle(deck));
+        Self::dealt(rules, hands, skat, out)
+    }
+
+    /// A game with a given deal, from forehand to rearhand. The two other cards are the skat.
+    pub fn with_deal(
+        rules: &Rules,
+        hands: [CardSet; SEATS],
+        out: &mut impl Audience<Skat>,
+    ) -> Result<Self, Illegal> {
+        let skat = hands.iter().fold(DECK, |rest, &hand| rest - hand);
+        if skat.len() != 2 || hands.iter().any(|hand| hand.len() != usize::from(TRICKS)) {
+            return Err(Illegal("a deal is 32 different cards, from the sevens up"));
+        }
+        Ok(Self::dealt(*rules, BySeat(hands), skat, out))
+    }
+
+    fn dealt(
+        rules: Rules,
+        hands: BySeat<CardSet, SEATS>,
+        skat: CardSet,
+        out: &mut impl Audience<Skat>,
+    ) -> Self {
+        let state = Self { table: Table::new(rules), hands, skat };
+        Seat::all(SEATS).for_each(|seat| state.show(seat, out));
+        // Only those who see all hands hear this.
+        out.tell(SeatSet::EMPTY, &Event::Skat { cards: skat });
+        state
+    }
+
+    /// What all seats know.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The cards that a seat holds.
+    pub fn hand(&self, seat: Seat) -> CardSet {
+        self.hands[seat]
+    }
+
+    /// The cards that lie in the skat.
+    pub fn skat(&self) -> CardSet {
+        self.skat
+    }
+
+    /// How the game ended; `None` before that, and in a passed deal.
+    pub fn settlement(&self) -> Option<Settlement> {
+        self.table.settle(self.hands[self.table.game()?.0], self.skat)
+    }
+
+    fn show(&self, seat: Seat, out: &mut impl Audience<Skat>) {
+        out.tell(self.onlookers(seat), &Event::Cards { seat, cards: self.hands[seat] });
+    }
+
+    /// The seats that may see the cards of `holder`. A game's end shows the matadors.
+    fn onlookers(&self, holder: Seat) -> SeatSet {
+        let is_open = self.table.game().is_some_and(|(declarer, contract)| {
+            holder == declarer && (contract.is_ouvert() || self.table.stage() == Stage::Over)
+        });
+        if is_open { SeatSet::all(SEATS) } else { SeatSet::only(holder) }
+    }
+
+    fn knows_skat(&self, seat: Seat) -> bool {
+        self.table.stage() == Stage::Over || self.table.actions().contains(&(seat, Action::PickUp))
+    }
+
+    pub(super) fn next(&self) -> Next {
+        match self.table.stage() {
+            Stage::Over => Next::Over(self.outcome()),
+            _ => Next::Turn(self.table.turn()),
+        }
+    }
+
+    pub(super) fn apply(
+        &mut self,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Skat>,
+    ) -> Result<(), Illegal> {
+        self.table.check(seat, action, Some(self.hands[seat]))?;
+        let winner = self.table.advance(action);
+        let is_secret = matches!(action, Action::Discard(_));
+        let told = if is_secret { SeatSet::only(seat) } else { SeatSet::all(SEATS) };
+        out.tell(told, &Event::Acted { seat, action });
+        match action {
+            Action::PickUp => {
+                let cards = std::mem::take(&mut self.skat);
+                self.hands[seat] |= cards;
+                out.tell(SeatSet::only(seat), &Event::PickedUp { cards });
+            }
+            Action::Discard(card) => {
+                self.hands[seat] -= CardSet::only(card);
+                self.skat |= CardSet::only(card);
+            }
+            Action::Declare(contract) if contract.is_ouvert() => self.show(seat, out),
+            Action::Play(card) => self.hands[seat] -= CardSet::only(card),
+            _ => {}
+        }
+        winner.inspect(|&winner| out.announce(&Event::Trick { winner }));
+        if self.table.stage() == Stage::Over {
+            self.table.game().inspect(|&(declarer, _)| self.show(declarer, out));
+            out.announce(&Event::Skat { cards: self.skat });
+            out.announce(&Event::Scored { value: self.settlement().map_or(0, |it| it.value) });
+        }
+        Ok(())
+    }
+
+    pub(super) fn outcome(&self) -> Outcome {
+        self.outcome_of(self.settlement())
+    }
+
+    /// The outcome if the game is settled so.
+    pub(super) fn outcome_of(&self, settlement: Option<Settlement>) -> Outcome {
+        let game = self.table.auction().declarer().zip(settlement);
+        Outcome::new(SEATS, |seat| {
+            let Some((declarer, settlement)) = game else { return (0, Verdict::Draw) };
+            let (own, others) = list_points(self.table.rules(), settlement.value);
+            let has_won = settlement.is_won() == (seat == declarer);
+            let verdict = if has_won { Verdict::Win } else { Verdict::Loss };
+            (if seat == declarer { own } else { others }, verdict)
+        })
+    }
+
+    fn visible(&self, seat: Seat) -> (BySeat<Option<CardSet>, SEATS>, Option<CardSet>) {
+        let hand = |holder| self.onlookers(holder).contains(seat).then_some(self.hands[holder]);
+        (BySeat::from_fn(hand), self.knows_skat(seat).then_some(self.skat))
+    }
+
+    pub(super) fn snapshot(&self, seat: Seat) -> Snapshot {
+        let (hands, skat) = self.visible(seat);
+        Snapshot { actions: self.table.actions().to_vec(), hands, skat }
+    }
+
+    pub(super) fn hidden(&self, seat: Seat) -> Hidden {
+        let (hands, skat) = self.visible(seat);
+        let visible = hands.0.into_iter().chain([skat]).flatten();
+        let seen = visible.fold(self.table.played(), |seen, cards| seen | cards);
+        Hidden::among(0, DECK.iter(), |card| !seen.contains(card))
+    }
+}

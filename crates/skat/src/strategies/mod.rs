@@ -1,0 +1,97 @@
+//! The Skat strategies.
+
+pub(super) mod club;
+mod lms_bid;
+mod monte_carlo;
+mod open;
+mod player;
+mod possible_deals;
+mod search;
+
+use ggzbot_core::{MODEL, Options, SpecError, Strategies, StrategyDef};
+use monte_carlo::MonteCarlo;
+use open::Open;
+use player::{AnyBidding, Club, Player};
+use search::{Declaring, Search};
+
+use crate::models::{GUIDE, POLICY};
+use crate::{Skat, TRICKS};
+
+type Def = StrategyDef<Skat>;
+
+const GUIDE_FILE: &str = "guide";
+const PLAYOUTS: usize = 1500;
+const CAUTION: [f32; 2] = [5.0, 10.0];
+
+/// The strategies that come with Skat.
+pub fn strategies() -> Strategies<Skat> {
+    let mut all = Strategies::new("search");
+    let summary = "A club player's rules of thumb, with no search";
+    all.add(Def::new("rules", summary, |_| Ok(Player::new(Club, Club))));
+
+    let summary = "Solves uniformly drawn deals, and bids by classifiers (Kupferschmid 2003)";
+    all.add(
+        solving(Def::new("mc", summary, monte_carlo))
+            .option("deals", "100", "drawn for each card")
+            .option(AnyBidding::OPTION, "lms", AnyBidding::HELP)
+            .file(MODEL, "a file from `ggzbot train skat lms`"),
+    );
+
+    let summary = "Perfect card play, with every hand and the skat in sight";
+    all.add(solving(Def::new("open", summary, open)).sees_all_hands());
+
+    let summary = "Learned bidding, and playouts on deals that explain what the others did";
+    all.add(
+        solving(Def::new("search", summary, search))
+            .option("playouts", "1500", "for a card, and four times as many for a game")
+            .option("solved", "6", "the last tricks of a playout that are also solved")
+            .option("caution", "5", "the least gain in points for which it stays in the auction")
+            .option("rival_caution", "10", "the same, once a rival has bid")
+            .option(AnyBidding::OPTION, "search", AnyBidding::HELP)
+            .file(MODEL, "a file from `ggzbot train skat policy`")
+            .file(AnyBidding::MODEL, "a file from `ggzbot train skat lms`, for bidding=lms"),
+    );
+    all
+}
+
+fn solving(def: Def) -> Def {
+    def.file(GUIDE_FILE, "a file from `ggzbot train skat guide`, for its solver")
+}
+
+fn monte_carlo(options: &Options) -> Result<Player<AnyBidding, MonteCarlo>, SpecError> {
+    let bidding = AnyBidding::read(options, MODEL, |looks_ahead| {
+        let playouts = if looks_ahead { PLAYOUTS } else { 0 };
+        Ok(Declaring { policy: POLICY.get()?, playouts, caution: CAUTION })
+    })?;
+    let deals = options.within("deals", 1..=1_000_000)?;
+    Ok(Player::new(bidding, MonteCarlo { guide: GUIDE.unless(options, GUIDE_FILE)?, deals }))
+}
+
+fn open(options: &Options) -> Result<Player<Open, Open>, SpecError> {
+    let open =
+        Open { guide: GUIDE.unless(options, GUIDE_FILE)?, policy: POLICY.get()?, sure_game: None };
+    Ok(Player::new(open.clone(), open))
+}
+
+fn search(options: &Options) -> Result<Player<AnyBidding, Search>, SpecError> {
+    let (policy, playouts) =
+        (POLICY.unless(options, MODEL)?, options.within("playouts", 0..=1_000_000)?);
+    let points = |name| options.within(name, -1000.0..=1000.0);
+    let caution = [points("caution")?, points("rival_caution")?];
+    let bidding = AnyBidding::read(options, AnyBidding::MODEL, |looks_ahead| {
+        let playouts = if looks_ahead { playouts } else { 0 };
+        Ok(Declaring { policy: policy.clone(), playouts, caution })
+    })?;
+    for name in ["caution", "rival_caution"] {
+        let is_learned = matches!(bidding, AnyBidding::Search(_));
+        options.only_with(name, "`bidding=search` or `bidding=policy`", is_learned);
+    }
+    let solved_tricks = options.within("solved", 0..=TRICKS)?;
+    Ok(Player::new(
+        bidding,
+        Search { policy, guide: GUIDE.unless(options, GUIDE_FILE)?, playouts, solved_tricks },
+    ))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,75 @@
+//! The card play of `mc`: Kupferschmid's chapter 12.
+
+use std::sync::Arc;
+
+use ggzbot_core::clock::halfway;
+
+use super::player::{CardPlay, Club, Turn};
+use super::possible_deals::PossibleDeals;
+use crate::layout::{Family, card_at, spots};
+use crate::models::Guide;
+use crate::play::{DECLARER, Play, Sight, Trail};
+use crate::solver::Solver;
+
+#[derive(Clone)]
+pub(super) struct MonteCarlo {
+    pub guide: Arc<Guide>,
+    pub deals: usize,
+}
+
+/// A drawn deal, and the cards with which the player's side wins it.
+type Solved = (Play, u32);
+
+impl CardPlay for MonteCarlo {
+    fn choose(&mut self, turn: &mut Turn<'_>, trail: &Trail) -> Option<u32> {
+        let cards = Sight::of(turn.view, trail).choices();
+        if cards.count_ones() == 1 {
+            turn.explain("its cards are equal", []);
+            return spots(cards).next();
+        }
+        let (mut deals, mut solved) = (PossibleDeals::new(turn.view)?, Vec::new());
+        let mut solver = Solver::new(&self.guide).until(halfway(turn.deadline));
+        while solved.len() < self.deals && !solver.is_late() {
+            let play = deals.draw(turn.rng).at(turn.view, trail);
+            let winners = solver.winning_cards(&play, cards);
+            solved.extend((!solver.is_late()).then_some((play, winners)));
+        }
+        if solved.is_empty() {
+            return Club.choose(turn, trail);
+        }
+        let wins = |spot: u32| solved.iter().filter(|(_, cards)| cards >> spot & 1 == 1).count();
+        let most = spots(cards).map(wins).max()?;
+        let tied: u32 = spots(cards).filter(|&it| wins(it) == most).map(|it| 1 << it).sum();
+        let mut points = [0; 32];
+        if tied.count_ones() > 1 && trail.family != Family::Null {
+            points = total_points(&mut solver.until(turn.deadline), &solved, tied);
+        }
+        let mut order: Vec<u32> = spots(cards).collect();
+        order.sort_by_key(|&spot| std::cmp::Reverse((wins(spot), points[spot as usize])));
+        let named = order
+            .iter()
+            .map(|&it| (card_at(trail.contract.kind(), it).to_string(), wins(it) as f64));
+        turn.explain(
+            format!("the games won of {} drawn deals, and then their points", solved.len()),
+            named,
+        );
+        order.first().copied()
+    }
+}
+
+/// For each of the `tied` cards, how many points it brings the player's side in all the deals.
+fn total_points(solver: &mut Solver<'_>, solved: &[Solved], tied: u32) -> [i32; 32] {
+    let mut totals = [0; 32];
+    for (play, _) in solved {
+        let (mut with_deal, mut guess) = (totals, None);
+        for spot in spots(tied) {
+            let points = i32::from(*guess.insert(solver.points(play, 1 << spot, guess).value));
+            with_deal[spot as usize] += if play.trail.turn == DECLARER { points } else { -points };
+        }
+        if solver.is_late() {
+            break;
+        }
+        totals = with_deal;
+    }
+    totals
+}

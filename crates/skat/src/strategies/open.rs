@@ -1,0 +1,122 @@
+//! `open`: sees all hands and the skat, and makes no mistake with the cards.
+
+use std::sync::Arc;
+
+use ggzbot_core::cards::CardSet;
+use ggzbot_core::{BySeat, Seat};
+
+use super::player::{Bidding, CardPlay, Club, Turn};
+use crate::layout::{Family, lay_out, matadors, spots};
+use crate::models::{Guide, Holding, Policy};
+use crate::play::{DECLARER, Trail};
+use crate::playout::Deal;
+use crate::scoring::ALL_POINTS;
+use crate::solver::Solver;
+use crate::{Contract, SEATS, View};
+
+/// The policy's best discards for each game, which are then solved.
+const DISCARDS_TRIED: usize = 3;
+
+#[derive(Clone)]
+pub(super) struct Open {
+    pub guide: Arc<Guide>,
+    pub policy: Arc<Policy>,
+    /// The dearest game that cannot be lost, with its value, once it has been looked for.
+    pub sure_game: Option<Option<(Holding, u16)>>,
+}
+
+fn deal(view: &View) -> Option<Deal> {
+    let is_known = Seat::all(SEATS).all(|seat| view.hand_of(seat).is_some());
+    let hands = BySeat::from_fn(|seat| view.hand_of(seat).unwrap_or_default());
+    Some(Deal { hands, skat: view.skat().filter(|_| is_known)? })
+}
+
+impl Open {
+    /// `laid` are the discards so far, once the skat is picked up.
+    fn find_game(&self, turn: &Turn<'_>, laid: Option<CardSet>) -> Option<(Holding, u16)> {
+        let (deal, standing) = (deal(turn.view)?, turn.standing());
+        let (ten, mut plans) = (turn.view.hand(), Vec::new());
+        let twelve = ten | deal.skat;
+        self.policy.plans((twelve, laid.unwrap_or_default()), &standing, |plan| plans.push(plan));
+        plans.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        let with_discards = |contract| {
+            let holdings = plans.iter().map(|plan| plan.holding);
+            holdings.filter(move |it| it.contract == contract).take(DISCARDS_TRIED)
+        };
+        let from_hand = |contract: Contract| Holding {
+            contract,
+            hand: lay_out(contract.kind(), ten),
+            discards: 0,
+        };
+        let hand_games =
+            Contract::all(true, standing.bid).filter(|_| laid.is_none()).map(from_hand);
+        let games = Contract::all(false, standing.bid).flat_map(with_discards).chain(hand_games);
+        let value = |it: &Holding| it.contract.value(matadors(it.contract.kind(), twelve));
+        let mut games: Vec<Holding> = games.filter(|it| value(it) >= standing.bid).collect();
+        games.sort_by_key(|it| std::cmp::Reverse(value(it)));
+        let mut solver = Solver::new(&self.guide).until(turn.deadline);
+        let is_won = |it: &Holding| {
+            solver.outcome(&deal.declare(standing.seat, it), !0).value && !solver.is_late()
+        };
+        games.into_iter().find(is_won).map(|holding| (holding, value(&holding)))
+    }
+
+    fn game(&mut self, turn: &mut Turn<'_>) -> Option<(Holding, u16)> {
+        let game = self.sure_game.unwrap_or_else(|| self.find_game(turn, None));
+        self.sure_game = Some(game);
+        let named = game.map(|(holding, value)| (holding.name(), value.into()));
+        turn.explain("the dearest game that it finds and cannot lose", named);
+        game.filter(|&(_, value)| value >= turn.standing().bid)
+    }
+}
+
+impl Bidding for Open {
+    fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
+        self.game(turn).is_some_and(|(_, value)| value >= bid)
+    }
+
+    fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
+        self.game(turn).map(|(holding, _)| holding.contract).filter(|it| it.is_hand())
+    }
+
+    fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
+        let (cards, standing) = (turn.twelve(), turn.standing());
+        turn.explain("the dearest game that it finds and cannot lose, else the likeliest", []);
+        let known =
+            self.sure_game.flatten().filter(|(it, value)| it.fits(cards) && *value >= standing.bid);
+        let sure =
+            known.or_else(|| self.find_game(turn, Some(cards.1))).map(|(holding, _)| holding);
+        sure.or_else(|| Some(self.policy.best_plan(cards, &standing)?.holding))
+    }
+}
+
+impl CardPlay for Open {
+    fn choose(&mut self, turn: &mut Turn<'_>, trail: &Trail) -> Option<u32> {
+        let play = deal(turn.view)?.at(turn.view, trail);
+        let mut solver = Solver::new(&self.guide).until(turn.deadline);
+        let (spot, reason) = if trail.family == Family::Null {
+            let winners = solver.winning_cards(&play, play.choices());
+            // In a lost game the club player's card at least gives the others a chance to err.
+            let usual =
+                Club.choose(turn, trail).filter(|it| winners == 0 || winners >> it & 1 == 1);
+            let reason = if winners == 0 { "every card loses" } else { "the card wins the game" };
+            (usual.or(spots(winners).next())?, reason.to_owned())
+        } else {
+            let best = solver.points(&play, !0, None);
+            // All the points are not yet all the tricks.
+            let keeps_aim =
+                |&spot: &u32| Solver::makes_schwarz(&play.after(spot)) == (trail.turn == DECLARER);
+            let by_tricks =
+                spots(play.choices()).filter(|_| best.value == ALL_POINTS).find(keeps_aim);
+            (
+                by_tricks.unwrap_or(best.spot),
+                format!("the declarer ends with {} points", best.value),
+            )
+        };
+        if solver.is_late() {
+            return Club.choose(turn, trail);
+        }
+        turn.explain(reason, []);
+        Some(spot)
+    }
+}

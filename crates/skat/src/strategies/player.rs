@@ -1,0 +1,218 @@
+//! A strategy made of a way to bid and declare, and a way to play cards.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use ggzbot_core::cards::CardSet;
+use ggzbot_core::{Ask, BotRng, Explanation, Fault, Options, SpecError, Strategy};
+
+use super::search::Declaring;
+use super::{club, lms_bid};
+use crate::layout::{card_at, cards_at};
+use crate::models::{Holding, LMS, Lms, Standing};
+use crate::play::{Sight, Trail, trail_of};
+use crate::{Action, Contract, Skat, Stage, TRICKS, View};
+
+/// What a decision is made from, and its reasons.
+pub(super) struct Turn<'a> {
+    pub view: &'a View,
+    pub deadline: Option<Instant>,
+    pub rng: &'a mut BotRng,
+    pub why: Explanation,
+}
+
+impl Turn<'_> {
+    pub(super) fn standing(&self) -> Standing {
+        Standing::new(self.view.table().auction(), self.view.seat())
+    }
+
+    /// After picking up: all twelve cards, and those that are discarded already.
+    pub(super) fn twelve(&self) -> (CardSet, CardSet) {
+        let laid = self.view.skat().unwrap_or_default();
+        (self.view.hand() | laid, laid)
+    }
+
+    pub(super) fn explain(
+        &mut self,
+        reason: impl Into<String>,
+        candidates: impl IntoIterator<Item = (String, f64)>,
+    ) {
+        self.why = Explanation::rounded(reason, candidates, 2);
+    }
+}
+
+impl Holding {
+    /// As a candidate in an explanation.
+    pub(super) fn name(&self) -> String {
+        let discards = self.discarded().iter().map(|card| format!("-{card}"));
+        discards.fold(self.contract.to_string(), |name, card| name + &card)
+    }
+
+    /// Whether it can still be declared.
+    pub(super) fn fits(&self, (twelve, laid): (CardSet, CardSet)) -> bool {
+        cards_at(self.contract.kind(), self.hand | self.discards) == twelve
+            && (laid - self.discarded()).is_empty()
+    }
+}
+
+pub(super) trait Bidding: Send {
+    /// Whether to stay in the auction at `bid`.
+    fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool;
+
+    /// `None` picks up the skat.
+    fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract>;
+
+    /// The game and both discards, after picking up.
+    fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding>;
+}
+
+pub(super) trait CardPlay: Send {
+    /// A spot. `trail` is the view's.
+    fn choose(&mut self, turn: &mut Turn<'_>, trail: &Trail) -> Option<u32>;
+}
+
+/// The club player, in the auction and with the cards.
+#[derive(Clone)]
+pub(super) struct Club;
+
+impl Bidding for Club {
+    fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
+        let limit = club::limit(turn.view.hand(), turn.view.seat());
+        turn.explain(
+            if limit == 0 {
+                "counts no game".into()
+            } else {
+                format!("counts a game worth {limit}")
+            },
+            [],
+        );
+        limit >= bid
+    }
+
+    fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
+        turn.explain("picks up, unless a hand game is needed or sure", []);
+        club::hand_game(turn.view.hand(), &turn.standing())
+    }
+
+    fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
+        turn.explain("the game and discards with the best count", []);
+        club::plan(turn.twelve(), &turn.standing())
+    }
+}
+
+impl CardPlay for Club {
+    fn choose(&mut self, turn: &mut Turn<'_>, trail: &Trail) -> Option<u32> {
+        let (spot, reason) = club::choose_card(&Sight::of(turn.view, trail));
+        turn.explain(reason, []);
+        Some(spot)
+    }
+}
+
+/// The ways to bid that any card play can be given.
+#[derive(Clone)]
+pub(super) enum AnyBidding {
+    Rules(Club),
+    Lms(lms_bid::LmsBidder),
+    Search(Declaring),
+}
+
+impl AnyBidding {
+    pub(super) const OPTION: &str = "bidding";
+    pub(super) const MODEL: &str = "bid_model";
+    pub(super) const HELP: &str = "who bids, discards and declares: lms, rules, policy or search";
+
+    /// `searching` reads the bidding of `search`, given whether it may look ahead.
+    pub(super) fn read(
+        options: &Options,
+        lms_option: &str,
+        searching: impl Fn(bool) -> Result<Declaring, SpecError>,
+    ) -> Result<Self, SpecError> {
+        let lms: Arc<Lms> = LMS.unless(options, lms_option)?;
+        let ways = [("lms", 0), ("rules", 1), ("policy", 2), ("search", 3)];
+        let way = options.word(Self::OPTION, &ways)?;
+        options.only_with(lms_option, "`bidding=lms`", way == 0);
+        Ok(match way {
+            0 => Self::Lms(lms_bid::LmsBidder::new(lms)),
+            1 => Self::Rules(Club),
+            _ => Self::Search(searching(way == 3)?),
+        })
+    }
+
+    fn way(&mut self) -> &mut dyn Bidding {
+        match self {
+            Self::Rules(way) => way,
+            Self::Lms(way) => way,
+            Self::Search(way) => way,
+        }
+    }
+}
+
+impl Bidding for AnyBidding {
+    fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
+        self.way().stays(turn, bid)
+    }
+
+    fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
+        self.way().hand_game(turn)
+    }
+
+    fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
+        self.way().plan(turn)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Player<B, C> {
+    bidding: B,
+    cards: C,
+    /// Holds from the first discard to the declaration.
+    plan: Option<Holding>,
+    why: Explanation,
+}
+
+impl<B: Bidding, C: CardPlay> Player<B, C> {
+    pub(super) fn new(bidding: B, cards: C) -> Self {
+        Self { bidding, cards, plan: None, why: Explanation::default() }
+    }
+
+    fn act(&mut self, turn: &mut Turn<'_>) -> Option<Action> {
+        let (view, table) = (turn.view, turn.view.table());
+        Some(match table.stage() {
+            Stage::Bidding => {
+                let stay = table.auction().stay().filter(|&(_, bid)| self.bidding.stays(turn, bid));
+                stay.map_or(Action::Pass, |(action, _)| action)
+            }
+            Stage::Choosing => self.bidding.hand_game(turn).map_or(Action::PickUp, Action::Declare),
+            Stage::Declaring => {
+                let kept = self.plan.filter(|plan| plan.fits(turn.twelve()));
+                kept.inspect(|_| turn.why = std::mem::take(&mut self.why));
+                let plan = *self.plan.insert(kept.or_else(|| self.bidding.plan(turn))?);
+                match view.hand().len() > TRICKS.into() {
+                    true => Action::Discard((plan.discarded() & view.hand()).lowest()?),
+                    false => Action::Declare(plan.contract),
+                }
+            }
+            Stage::Playing | Stage::Over => {
+                let trail = trail_of(view)?;
+                Action::Play(card_at(trail.contract.kind(), self.cards.choose(turn, &trail)?))
+            }
+        })
+    }
+}
+
+impl<B: Bidding, C: CardPlay> Strategy<Skat> for Player<B, C> {
+    fn decide(&mut self, view: &View, ask: &Ask<Skat>, rng: &mut BotRng) -> Result<Action, Fault> {
+        let mut turn = Turn { view, deadline: ask.deadline, rng, why: Explanation::default() };
+        let action = self.act(&mut turn);
+        self.why = turn.why;
+        action.ok_or_else(|| Fault::Failed("the view lacks cards that it needs".to_owned()))
+    }
+
+    fn observes(&self) -> bool {
+        false
+    }
+
+    fn explain(&self) -> Option<Explanation> {
+        Some(self.why.clone())
+    }
+}

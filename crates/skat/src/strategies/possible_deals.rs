@@ -1,0 +1,71 @@
+//! The deals that fit what a seat knows for certain, each equally likely.
+
+use ggzbot_ai::dealer::{Dealer, Pile};
+use ggzbot_core::cards::{Card, CardSet};
+use ggzbot_core::{BotRng, BySeat, Seat};
+
+use crate::play::{Play, Trail};
+use crate::playout::Deal;
+use crate::{DECK, SEATS, View};
+
+pub(super) struct PossibleDeals<'a> {
+    view: &'a View,
+    /// The hands and the skat, as far as they are hidden.
+    piles: [Pile; SEATS + 1],
+    unseen: Vec<Card>,
+    dealer: Dealer<{ SEATS + 1 }>,
+}
+
+impl<'a> PossibleDeals<'a> {
+    /// `None` if the view contradicts itself.
+    pub(super) fn new(view: &'a View) -> Option<Self> {
+        let table = view.table();
+        let pile = |place| match Seat::new(place, SEATS) {
+            Some(seat) if view.hand_of(seat).is_none() => {
+                Pile { size: table.hand_size(seat) as u8, allowed: DECK - table.lacks(seat) }
+            }
+            None if view.skat().is_none() => Pile { size: 2, allowed: DECK },
+            _ => Pile::default(),
+        };
+        let (piles, unseen) = (std::array::from_fn(pile), view.unseen());
+        Some(Self {
+            view,
+            piles,
+            unseen: unseen.iter().collect(),
+            dealer: Dealer::new(unseen, piles)?,
+        })
+    }
+
+    /// The cards as they lie now.
+    pub(super) fn draw(&mut self, rng: &mut BotRng) -> Deal {
+        let piles: [CardSet; SEATS + 1] = self.dealer.draw(rng);
+        let hands = BySeat::from_fn(|seat| self.view.hand_of(seat).unwrap_or(piles[seat.index()]));
+        Deal { hands, skat: self.view.skat().unwrap_or(piles[SEATS]) }
+    }
+
+    /// The deal with two hidden cards swapped, if it then still fits.
+    pub(super) fn swap(&self, deal: &Deal, rng: &mut BotRng) -> Option<Deal> {
+        let [a, b, c] = deal.hands.0;
+        let mut piles = [a, b, c, deal.skat];
+        let mut pick = || {
+            let card = *rng.pick(&self.unseen)?;
+            Some((card, piles.iter().position(|pile| pile.contains(card))?))
+        };
+        let (first, from) = pick()?;
+        let (second, to) = (0..SEATS).filter_map(|_| pick()).find(|&(_, pile)| pile != from)?;
+        for (pile, gone, come) in [(from, first, second), (to, second, first)] {
+            self.piles[pile].allowed.contains(come).then_some(())?;
+            piles[pile] = (piles[pile] - CardSet::only(gone)) | CardSet::only(come);
+        }
+        let [a, b, c, skat] = piles;
+        Some(Deal { hands: BySeat([a, b, c]), skat })
+    }
+}
+
+impl Deal {
+    /// The game at the end of the view's `trail`, with these cards in the hands.
+    pub(super) fn at(&self, view: &View, trail: &Trail) -> Play {
+        let declarer = view.table().auction().declarer().unwrap_or_default();
+        Play { trail: *trail, ..Play::new((declarer, trail.contract), self.hands, self.skat) }
+    }
+}

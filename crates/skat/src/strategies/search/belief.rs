@@ -1,0 +1,177 @@
+//! How well a deal explains the auction, the declaration and the play.
+
+use std::time::Instant;
+
+use foldhash::HashMap;
+use ggzbot_ai::chain::{Evidence, walk};
+use ggzbot_ai::likelihood::CardOdds;
+use ggzbot_ai::network::logistic;
+use ggzbot_ai::ranker::LOGIT;
+use ggzbot_core::cards::CardSet;
+use ggzbot_core::{BotRng, Seat, cpu};
+
+use crate::layout::{lay_out, spot_of, top};
+use crate::models::{Holding, Policy, Standing};
+use crate::play::{Play, Sight, player};
+use crate::playout::Deal;
+use crate::strategies::possible_deals::PossibleDeals;
+use crate::{Action, Auction, Contract, SEATS, View};
+
+/// One step in so many goes to any deal at all, since voids can keep swaps from reaching it.
+const LEAPS: usize = 16;
+
+/// The gain from staying in the auction that makes it e times as likely. With this and the next
+/// two, players of another style mislead the search only a little.
+const CALL_SCALE: f32 = 10.0;
+/// The likelihood of a call that makes no sense to us.
+const ODD_CALL: f32 = 0.03;
+/// How far the policy's idea of a declarer's cards is trusted.
+const TRUST: f32 = 0.85;
+
+/// A moment of the auction, and whether the speaker stayed.
+type Call = (Auction, bool);
+
+type Known = HashMap<[CardSet; SEATS], f64>;
+
+struct Belief<'a> {
+    view: &'a View,
+    policy: &'a Policy,
+    deals: PossibleDeals<'a>,
+    /// For each seat with hidden cards, the last time that it stayed, and its pass.
+    calls: Vec<(Seat, [Option<Call>; 2])>,
+    game: Option<(Seat, Contract)>,
+    plays: Vec<u32>,
+    /// Late in a game few deals are possible, and each comes up again and again.
+    known: Known,
+}
+
+/// Deals of equal weight, as the cards lie now; none if the view contradicts itself.
+pub(in crate::strategies) fn likely_deals(
+    (view, policy): (&View, &Policy),
+    (count, deadline): (usize, Option<Instant>),
+    rng: &mut BotRng,
+) -> Vec<Deal> {
+    let Some(mut deals) = PossibleDeals::new(view) else { return Vec::new() };
+    let start = deals.draw(rng);
+    walk(&mut Belief::new(view, policy, deals), start, (count, deadline), rng)
+}
+
+impl Evidence for Belief<'_> {
+    type Deal = Deal;
+
+    fn vary(&mut self, deal: &Deal, rng: &mut BotRng) -> Deal {
+        if rng.below(LEAPS) == 0 {
+            self.deals.draw(rng)
+        } else {
+            self.deals.swap(deal, rng).unwrap_or(*deal)
+        }
+    }
+
+    fn cheap(&mut self, deal: &Deal) -> f64 {
+        self.likelihood_of_start(deal)
+    }
+
+    fn costly(&mut self, deal: &Deal) -> f64 {
+        let Some(game) = self.game else { return 1.0 };
+        if let Some(&likelihood) = self.known.get(&deal.hands.0) {
+            return likelihood;
+        }
+        let start = Play::new(game, self.at_start(deal).hands, deal.skat);
+        let likelihood = self.likelihood_of_play(start, game.0);
+        self.known.insert(deal.hands.0, likelihood);
+        likelihood
+    }
+}
+
+impl<'a> Belief<'a> {
+    fn new(view: &'a View, policy: &'a Policy, deals: PossibleDeals<'a>) -> Self {
+        let hidden = Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none());
+        let mut calls: Vec<_> = hidden.map(|seat| (seat, [None; 2])).collect();
+        let mut auction = Auction::default();
+        for &(speaker, action) in view.table().actions() {
+            let (stays, is_running) = (action != Action::Pass, auction.turn().is_some());
+            for (_, calls) in calls.iter_mut().filter(|(seat, _)| is_running && *seat == speaker) {
+                calls[usize::from(stays)] = Some((auction, stays));
+            }
+            auction.advance(action);
+        }
+        let game = view.table().game();
+        let spots = |(_, contract): (Seat, Contract)| {
+            view.table().plays().map(|card| spot_of(contract.kind(), card)).collect()
+        };
+        let plays = game.map(spots).unwrap_or_default();
+        Self { view, policy, deals, calls, game, plays, known: Known::default() }
+    }
+
+    fn at_start(&self, deal: &Deal) -> Deal {
+        let mut start = *deal;
+        Seat::all(SEATS).for_each(|seat| start.hands[seat] |= self.view.table().played_by(seat));
+        start
+    }
+
+    fn likelihood_of_start(&self, deal: &Deal) -> f64 {
+        let (table, Deal { hands, skat }) = (self.view.table(), self.at_start(deal));
+        let game = self.game;
+        let mut likelihood = 1.0;
+        if let Some((declarer, contract)) = game.filter(|&(it, _)| it != self.view.seat()) {
+            let [hand, skat] = [hands[declarer], skat].map(|it| lay_out(contract.kind(), it));
+            let holding =
+                Holding { contract, hand, discards: if contract.is_hand() { 0 } else { skat } };
+            let standing = Standing::new(table.auction(), declarer);
+            let rating = cpu::tuned(
+                #[inline(always)]
+                || self.policy.typicality(&holding, &standing),
+            );
+            likelihood = libm::exp(f64::from(rating as f32 * TRUST / LOGIT).clamp(-200.0, 200.0));
+        }
+        for (seat, calls) in
+            self.calls.iter().filter(|(it, _)| game.is_none_or(|game| game.0 != *it))
+        {
+            for (auction, stays) in calls.iter().flatten() {
+                let gain = self.policy.gain_of_staying(hands[*seat], auction) / CALL_SCALE;
+                likelihood *= f64::from(logistic(if *stays { gain } else { -gain }) + ODD_CALL);
+            }
+        }
+        likelihood
+    }
+
+    fn likelihood_of_play(&self, mut play: Play, declarer: Seat) -> f64 {
+        let (own, mut likelihood) = (player(declarer, self.view.seat()), 1.0);
+        cpu::tuned(
+            #[inline(always)]
+            || {
+                for &spot in &self.plays {
+                    if play.trail.turn != own {
+                        likelihood *= f64::from(self.chance_of(spot, &play.sight()));
+                    }
+                    play.advance(spot);
+                }
+            },
+        );
+        likelihood
+    }
+
+    #[inline(always)]
+    fn chance_of(&self, spot: u32, sight: &Sight<'_>) -> f32 {
+        let (legal, choices) = (sight.legal(), sight.choices());
+        let at_random = 1.0 / legal.count_ones().max(1) as f32;
+        if choices.count_ones() <= 1 {
+            return at_random;
+        }
+        // Equal cards share their chance, and the lowest stands for them.
+        let upto = (2u32 << spot).wrapping_sub(1);
+        let (lowest, higher) = (top(choices & upto), choices & !upto);
+        let equals =
+            (legal & !0 << lowest & (higher & higher.wrapping_neg()).wrapping_sub(1)).count_ones();
+        let mut odds = CardOdds::NONE;
+        self.policy.rate_cards(
+            sight,
+            choices,
+            #[inline(always)]
+            |card, rated| {
+                odds.add(rated.sum.rating(), (card == lowest).then_some(equals.max(1) as usize));
+            },
+        );
+        odds.chance(at_random)
+    }
+}

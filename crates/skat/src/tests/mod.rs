@@ -1,0 +1,116 @@
+mod scoring;
+mod table;
+
+use ggzbot_core::presentation::Names;
+use ggzbot_core::{BotRng, BySeat, Referee, SeatSet, Seed, conformance};
+
+use crate::layout::{card_at, cards_at};
+use crate::play::{Play, trail_of};
+use crate::*;
+
+pub(super) fn cards(text: &str) -> CardSet {
+    text.parse().unwrap()
+}
+
+pub(super) fn seat(index: usize) -> Seat {
+    Seat::new(index, SEATS).unwrap()
+}
+
+/// A deal with each seat's view.
+pub(super) struct Sitting {
+    pub state: State,
+    pub views: [View; SEATS],
+}
+
+impl Sitting {
+    /// The skat is QD and KD.
+    pub(super) const HANDS: [&str; SEATS] = [
+        "JC JS AC TC KC QC 9C AS TS 7H",
+        "JH 8C 7C KS QS 9S AH TH 7D 8D",
+        "JD 8S 7S KH QH 9H 8H AD TD 9D",
+    ];
+
+    pub(super) fn new(hands: [&str; SEATS], actions: &str) -> Self {
+        let mut views = [0, 1, 2].map(|it| Skat::sit(&Rules::default(), seat(it)));
+        let state = State::with_deal(&Rules::default(), hands.map(cards), &mut tell(&mut views));
+        let mut sitting = Self { state: state.unwrap(), views };
+        actions.split_whitespace().for_each(|action| sitting.act(action).unwrap());
+        sitting
+    }
+
+    pub(super) fn act(&mut self, action: &str) -> Result<(), Illegal> {
+        let turn = self.state.table().turn();
+        self.state.apply(turn, action.parse().unwrap(), &mut tell(&mut self.views))
+    }
+
+    pub(super) fn view(&self) -> &View {
+        &self.views[self.state.table().turn().index()]
+    }
+}
+
+fn tell(views: &mut [View; SEATS]) -> impl FnMut(SeatSet, &Event) {
+    |seats, event| seats.iter().for_each(|it| views[it.index()].observe(event).unwrap())
+}
+
+#[test]
+fn it_conforms_with_jump_bids_too() {
+    assert_eq!(conformance::check(&Rules::default(), &strategies(), Seed::new(2)), Ok(()));
+}
+
+/// The referee works on cards and the searches on spots, so each checks the other.
+#[test]
+fn snapshots_and_playouts_agree_with_the_referee_at_every_step() {
+    let mut rng = BotRng::new(Seed::new(1));
+    for number in 0..300 {
+        let (rules, deals) = (Skat::match_rules(), DealSource::new(Seed::new(number)));
+        let mut unheard = |_: SeatSet, _: &Event| {};
+        let mut referee =
+            Referee::<Skat>::start(&rules, deals, SeatSet::EMPTY, &mut unheard).unwrap();
+        while let Next::Turn(turn) = referee.next() {
+            let legal = referee.legal(turn);
+            let action = if legal[0] == Action::PickUp && number % 2 == 0 {
+                legal[0]
+            } else {
+                *rng.pick(&legal).unwrap()
+            };
+            referee.apply(turn, action, &mut unheard).unwrap();
+            let state = referee.state();
+            for seat in Seat::all(SEATS) {
+                let mut view = Skat::sit(&rules, seat);
+                view.observe(&Skat::snapshot(state, seat)).unwrap();
+                assert_eq!(&view, referee.view(seat));
+            }
+            let (Some(game), Some(trail)) = (state.table().game(), trail_of(referee.view(turn)))
+            else {
+                continue;
+            };
+            let play = Play {
+                trail,
+                ..Play::new(game, BySeat::from_fn(|it| state.hand(it)), state.skat())
+            };
+            let (table, kind) = (state.table(), game.1.kind());
+            assert_eq!(trail.is_over(), table.stage() == Stage::Over);
+            if let Some(settlement) = state.settlement() {
+                assert_eq!(play.settle(table.auction().bid()).value, settlement.value);
+            } else {
+                assert_eq!(cards_at(kind, play.legal()), table.playable(state.hand(table.turn())));
+                assert!(state.hand(table.turn()).contains(card_at(kind, play.choices().ilog2())));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_end_of_a_deal_fits_a_line_and_its_account_writes_cards_as_elsewhere() {
+    let mut sitting = Sitting::new(Sitting::HANDS, "pass pass 18 diamonds_hand_schneider");
+    while sitting.state.table().stage() != Stage::Over {
+        let card = sitting.view().table().playable(sitting.view().hand()).lowest().unwrap();
+        sitting.act(&card.to_string()).unwrap();
+    }
+    let names = Names(vec!["a_name_of_twenty_two_c".to_owned(); SEATS]);
+    let headline = (PRESENTATION.scene)(sitting.view(), &names).headline;
+    assert!(headline.contains("and loses") && headline.len() < 80, "{headline}");
+    let news =
+        (PRESENTATION.telling)(&Event::Scored { value: 0 }, sitting.view(), &names).news.unwrap();
+    assert!(news.contains(" points in ") && news.ends_with("Skat: Q♦ K♦."), "{news}");
+}

@@ -1,0 +1,177 @@
+//! Spades for two partnerships, with every table option of GGZ.
+//!
+//! Seats 0 and 2 are team 0. `docs/spades.md` gives the rules.
+//!
+//! ```
+//! use ggzbot_core::cards::{Suit, partner};
+//! use ggzbot_core::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot_spades::{Action, Bid, Event, Rules, Spades};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Spades>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! for bid in [3, 4, 2, 3].map(Bid::Tricks) {
+//!     referee.apply(referee.state().table().turn(), Action::Bid(bid), out)?;
+//! }
+//!
+//! let leader = referee.state().table().turn();
+//! let view = referee.view(leader);
+//! assert_eq!(view.table().bid(partner(leader)), Some(Bid::Tricks(2)));
+//! assert_eq!(view.unseen().len(), 39);
+//!
+//! // Spades are not broken, so they may not be led.
+//! let playable = view.table().playable(view.hand());
+//! assert!(playable.of(Suit::Spades).is_empty());
+//! referee.apply(leader, Action::Play(playable.highest().ok_or("no card")?), out)?;
+//! assert_eq!(referee.view(leader).table().hand_size(leader), 12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod figures;
+mod models;
+mod notation;
+mod pbn;
+mod playout;
+mod position_files;
+mod presentation;
+mod rules;
+mod scoring;
+mod solver;
+mod state;
+mod strain;
+mod strategies;
+mod table;
+mod training;
+mod transcript;
+mod view;
+
+use ggzbot_core::cards::CardSet;
+use ggzbot_core::{
+    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
+    Tally, ViewOf, add_tallies,
+};
+pub use notation::{Action, Bid};
+pub use position_files::SOLVER;
+pub use presentation::PRESENTATION;
+pub use rules::{BidVariant, NilTricks, Rules};
+pub use scoring::Score;
+use serde::{Deserialize, Serialize};
+pub use state::State;
+pub use strategies::strategies;
+pub use table::{Stage, Table, Trick};
+pub use training::{has_learned, trainers};
+pub use transcript::Transcript;
+pub use view::{Snapshot, View};
+
+pub const SEATS: usize = 4;
+pub const TRICKS: u8 = 13;
+
+/// What a seat is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// A hand is dealt.
+    NewHand {
+        /// Counted from 0.
+        number: u32,
+        /// The seat before the first bidder.
+        dealer: Seat,
+    },
+    /// The cards that a seat was dealt.
+    Cards {
+        /// Their holder.
+        seat: Seat,
+        /// All thirteen.
+        cards: CardSet,
+    },
+    /// A seat bid, looked at its cards or played.
+    Acted {
+        /// Who.
+        seat: Seat,
+        /// What.
+        action: Action,
+    },
+    /// A trick is complete.
+    Trick {
+        /// Who took it.
+        winner: Seat,
+    },
+    /// A hand is complete.
+    Scored {
+        /// The running totals by team.
+        scores: [Score; 2],
+    },
+    /// The position, for a seat that missed what led to it.
+    Snapshot(Box<Snapshot>),
+}
+
+/// The game of Spades.
+#[derive(Clone, Copy, Debug)]
+pub struct Spades;
+
+impl Game for Spades {
+    const NAME: &'static str = "spades";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+    const VIEW_OF: Option<ViewOf<Self>> = Some(State::view);
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        State::start(*rules, deals, out)
+    }
+
+    #[inline]
+    fn next(state: &State) -> Next {
+        state.next()
+    }
+
+    #[inline]
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply(seat, action, out)
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    #[inline]
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    #[inline]
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        Event::Snapshot(Box::new(state.snapshot(seat)))
+    }
+
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        Some(state.hidden(seat))
+    }
+
+    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
+        rules.check()
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        add_tallies(into, state.tallies(seat));
+    }
+}
+
+#[cfg(test)]
+mod tests;

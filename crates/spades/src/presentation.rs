@@ -1,0 +1,139 @@
+//! Spades for outside programs and for a person.
+
+use ggzbot_core::cards::{Card, CardSet, Suit, outline_cards, outline_trick, team};
+use ggzbot_core::presentation::{
+    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
+};
+use ggzbot_core::{BySeat, Seat};
+use ggzbot_formats::text::{join, to_json};
+
+use crate::{Action, Event, Rules, SEATS, Spades, Stage, Table, View};
+
+pub const PRESENTATION: Presentation<Spades> = Presentation {
+    place: |view| (view.seat(), view.rules()),
+    exam_rules: || {
+        let usual = Rules { max_hands: 2, ..Rules::default() };
+        vec![
+            Rules { max_hands: 16, low_score_loses: false, ..usual },
+            usual,
+            Rules { double_nil: 200, ..usual },
+            Rules { open_hands: true, ..usual },
+        ]
+    },
+    situations,
+    outline,
+    scene,
+    telling,
+    prompt: |view, _| match view.table().stage() {
+        Stage::Playing => Prompt::new("Play a card."),
+        _ if view.hand().is_empty() => Prompt::new("Bid blind nil, or look at your cards."),
+        _ => Prompt::new("How many tricks do you bid?"),
+    },
+    gesture: |action, _| match *action {
+        Action::Play(card) => Gesture::tile(tile(card)),
+        Action::Bid(bid) if bid.is_nil() => Gesture::wager(bid),
+        _ => Gesture::word(action),
+    },
+};
+
+/// From the lead.
+fn trick(table: &Table) -> impl Iterator<Item = (Seat, Card)> {
+    let seats = (1..SEATS).map(|steps| table.turn().after(steps, SEATS));
+    seats.filter_map(|seat| Some((seat, table.trick().card(seat)?)))
+}
+
+fn outline(view: &View) -> String {
+    let table = view.table();
+    let cards: Vec<Card> = trick(table).map(|(_, card)| card).collect();
+    to_json(&fields! {
+        seat: view.seat(),
+        stage: table.stage(),
+        hand: outline_cards(view.hand()),
+        hands: BySeat::<_, SEATS>::from_fn(|seat| view.hands[seat].map(outline_cards)),
+        bids: BySeat::<_, SEATS>::from_fn(|seat| table.bid(seat)),
+        tricks: BySeat::<_, SEATS>::from_fn(|seat| table.tricks(seat)),
+        trick: outline_trick(&cards, table.turn(), SEATS),
+        played: BySeat::<_, SEATS>::from_fn(|seat| outline_cards(table.played_by(seat))),
+        spades_broken: table.spades_broken(),
+        scores: table.scores(),
+        hands_played: table.hands_played(),
+    })
+}
+
+fn situations(view: &View) -> Vec<String> {
+    let (table, seat) = (view.table(), view.seat());
+    if table.stage() != Stage::Playing {
+        let earlier = Seat::all(SEATS).filter(|&it| table.bid(it).is_some()).count();
+        return vec![match view.hand().is_empty() {
+            true => "blind nil is on offer".to_owned(),
+            false => format!("bidding after {}", counted(earlier, "other bid")),
+        }];
+    }
+    let is_nil = |steps| table.bid(seat.after(steps, SEATS)).is_some_and(|bid| bid.is_nil());
+    let role = match () {
+        () if is_nil(0) => "with a nil",
+        () if is_nil(2) => "for a partner's nil",
+        () if is_nil(1) || is_nil(3) => "against a nil",
+        () => "for a contract",
+    };
+    let deed = if trick(table).next().is_none() { "leading" } else { "following" };
+    let hands = view.rules().open_hands.then(|| "all hands are open".to_owned());
+    [format!("{deed} {role}")].into_iter().chain(hands).collect()
+}
+
+fn tile(card: Card) -> Tile {
+    card.tile(card.suit() == Suit::Spades)
+}
+
+fn tiles(cards: CardSet) -> Vec<Tile> {
+    cards.iter().rev().map(tile).collect()
+}
+
+fn score(view: &View, names: &Names) -> String {
+    let side = |seat: Seat| {
+        let score = view.table().scores()[team(seat)];
+        format!("{}: {} ({})", names.team(seat), score.points, counted(score.bags, "bag"))
+    };
+    join([0, 1].map(|steps| side(view.seat().after(steps, SEATS))), ", ")
+}
+
+fn scene(view: &View, names: &Names) -> Scene {
+    let table = view.table();
+    let caption = |seat| match table.bid(seat).map(Gesture::word) {
+        Some(bid) if table.stage() == Stage::Bidding => format!("bids {}", bid.label),
+        Some(bid) => format!("bid {}, took {}", bid.label, table.tricks(seat)),
+        None => String::new(),
+    };
+    let (hand, target) = (table.hands_played().saturating_add(1), table.rules().target_score);
+    let goal = if target > 0 { format!(" of a game to {target}") } else { String::new() };
+    let open = Seat::all(SEATS).filter(|&seat| seat != view.seat());
+    Scene {
+        score: score(view, names),
+        headline: match table.stage() {
+            Stage::Dealing | Stage::Over => String::new(),
+            _ if table.spades_broken() => format!("Hand {hand}{goal}. Spades are broken."),
+            _ => format!("Hand {hand}{goal}."),
+        },
+        captions: Seat::all(SEATS).map(caption).collect(),
+        rows: open.filter_map(|seat| Some((names.of(seat), tiles(view.hand_of(seat)?)))).collect(),
+        tiles: tiles(view.hand()),
+        board_width: None,
+    }
+}
+
+fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+    match *event {
+        Event::NewHand { dealer, .. } => Telling::afresh(format!("{} deals.", names.of(dealer))),
+        Event::Acted { seat, action: Action::Play(card) } => Telling::lays(seat, vec![tile(card)]),
+        Event::Acted { seat, action: Action::Bid(bid) } => {
+            Telling::news(format!("{} bids {}.", names.of(seat), Gesture::word(bid).label))
+        }
+        Event::Trick { winner } => Telling::takes(winner),
+        Event::Scored { .. } => Telling::news(format!("The hand is over: {}.", score(view, names))),
+        Event::Snapshot(_) => {
+            let laid = trick(view.table()).map(|(seat, card)| (seat, vec![tile(card)])).collect();
+            Telling { clears: true, laid, ..Telling::default() }
+        }
+        Event::Cards { .. } | Event::Acted { action: Action::Look, .. } => Telling::default(),
+    }
+}

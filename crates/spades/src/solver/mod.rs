@@ -1,0 +1,101 @@
+//! The exact value of a deal with open hands, when both sides play for the most tricks.
+
+mod memory;
+mod ordering;
+mod position;
+mod search;
+mod sure_tricks;
+
+use std::cell::RefCell;
+
+use ggzbot_core::cards::{Card, CardSet, team};
+use ggzbot_core::{BySeat, Seat};
+use memory::Memory;
+use position::Position;
+use search::Search;
+
+use crate::SEATS;
+use crate::table::TRUMPS;
+
+thread_local! {
+    /// Each deal starts it empty. It is kept only because fresh pages are slow to get.
+    static MEMORY: RefCell<Memory> = RefCell::new(Memory::new());
+}
+
+/// Whether a side can take some number of tricks.
+#[derive(Clone, Copy)]
+struct Proof {
+    holds: bool,
+    /// The best cards of each suit, as far down as it matters who holds them.
+    cards: u64,
+}
+
+/// Hands that no deal can have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum ImpossibleDeal {
+    #[error("two hands hold {0}")]
+    Shared(Card),
+    #[error("north, east, south and west hold {}, {}, {} and {} cards", .0[0], .0[1], .0[2], .0[3])]
+    Uneven([usize; SEATS]),
+}
+
+/// A whole deal, or what is left of one after some tricks. North is seat 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct OpenDeal {
+    hands: BySeat<CardSet, SEATS>,
+    leader: Seat,
+    spades_broken: bool,
+    has_trumps: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Solution {
+    /// Those of north and south.
+    pub tricks: u8,
+    pub lead: Option<Card>,
+    /// The cards that were tried.
+    pub nodes: u64,
+}
+
+impl OpenDeal {
+    /// With `bridge`, or once a spade has gone, spades may be led at any time.
+    pub(super) fn new(
+        hands: [CardSet; SEATS],
+        leader: Seat,
+        bridge: bool,
+    ) -> Result<Self, ImpossibleDeal> {
+        let all = hands.iter().try_fold(CardSet::EMPTY, |all, &hand| {
+            (all & hand).lowest().map_or(Ok(all | hand), |card| Err(ImpossibleDeal::Shared(card)))
+        })?;
+        if all.is_empty() || hands.iter().any(|hand| hand.len() != hands[0].len()) {
+            return Err(ImpossibleDeal::Uneven(hands.map(CardSet::len)));
+        }
+        let spades_broken = bridge || all & TRUMPS != TRUMPS;
+        Ok(Self { hands: BySeat(hands), leader, spades_broken, has_trumps: true })
+    }
+
+    /// The same deal at no-trump, as in bridge.
+    pub(super) fn without_trumps(self) -> Self {
+        Self { spades_broken: true, has_trumps: false, ..self }
+    }
+
+    pub(super) fn solve(&self) -> Solution {
+        if self.has_trumps { self.solve_by::<true, true>() } else { self.solve_by::<true, false>() }
+    }
+
+    fn solve_by<const TUNED: bool, const HAS_TRUMPS: bool>(&self) -> Solution {
+        let hands = [0, 1, 2, 3].map(|steps| self.hands[self.leader.after(steps, SEATS)]);
+        let position = Position::new(hands.map(CardSet::bits), self.spades_broken);
+        let ((tricks, lead), nodes) = MEMORY.with_borrow_mut(|memory| {
+            let mut search = Search::<TUNED, HAS_TRUMPS>::new(memory);
+            (search.solve(&position), search.nodes)
+        });
+        let tricks = if team(self.leader) == 0 { tricks } else { position.tricks - tricks };
+        // Relative ranks keep the order of a hand.
+        let lower_cards = (position.hands[0] & (lead - 1)).count_ones();
+        Solution { tricks: tricks as u8, lead: hands[0].iter().nth(lower_cards as usize), nodes }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,179 @@
+//! The referee's side: the table and all four hands.
+
+use ggzbot_core::cards::{Card, CardSet, Rank, Suit};
+use ggzbot_core::{Audience, BySeat, DealSource, Hidden, Illegal, Next, Seat, SeatSet};
+
+use crate::figures::Tallies;
+use crate::{Action, Event, Rules, SEATS, Score, Snapshot, Spades, Stage, Table, View, figures};
+
+/// A whole game of Spades.
+#[derive(Clone, Debug)]
+pub struct State {
+    /// Holds the table. Its seat and hands are those of the last [`State::view`].
+    lent: View,
+    hands: BySeat<CardSet, SEATS>,
+    dealer: Seat,
+    deals: DealSource,
+    tallies: BySeat<Tallies, SEATS>,
+}
+
+/// Thirteen cards for each seat.
+#[inline]
+pub(super) fn deal(shuffle: impl FnOnce(&mut [Card])) -> BySeat<CardSet, SEATS> {
+    let mut deck = [Card::new(Rank::ACE, Suit::Spades); 52];
+    deck.iter_mut().zip(CardSet::DECK.iter()).for_each(|(slot, card)| *slot = card);
+    shuffle(&mut deck);
+    BySeat::from_fn(|seat| deck[seat.index() * 13..][..13].iter().copied().collect())
+}
+
+impl State {
+    fn undealt(table: Table, dealer: Seat, deals: DealSource) -> Self {
+        let lent = View { seat: Seat::FIRST, table, hands: BySeat::default() };
+        Self { lent, hands: BySeat::default(), dealer, deals, tallies: BySeat::default() }
+    }
+
+    pub(super) fn start(
+        rules: Rules,
+        mut deals: DealSource,
+        out: &mut impl Audience<Spades>,
+    ) -> Self {
+        let dealer = Seat::FIRST.after(deals.draw(SEATS), SEATS);
+        let mut state = Self::undealt(Table::new(rules), dealer, deals);
+        state.begin_hand(out);
+        state
+    }
+
+    /// A game whose first hand is given, starting from the given totals. Later hands come from
+    /// `deals`.
+    pub fn with_deal(
+        rules: &Rules,
+        scores: [Score; 2],
+        dealer: Seat,
+        hands: [CardSet; SEATS],
+        deals: DealSource,
+    ) -> Result<Self, Illegal> {
+        let all = hands.iter().fold(CardSet::EMPTY, |all, &hand| all | hand);
+        if all != CardSet::DECK || hands.iter().any(|hand| hand.len() != 13) {
+            return Err(Illegal("a deal is four hands of thirteen different cards"));
+        }
+        let before = Snapshot { scores, ..Table::new(*rules).snapshot(BySeat::default()) };
+        let mut state = Self::undealt(Table::resume(*rules, &before), dealer, deals);
+        state.hands = BySeat(hands);
+        state.lent.table.begin_hand(dealer);
+        Ok(state)
+    }
+
+    /// What all seats know.
+    #[inline]
+    pub fn table(&self) -> &Table {
+        &self.lent.table
+    }
+
+    /// The cards that a seat holds.
+    pub fn hand(&self, seat: Seat) -> CardSet {
+        self.hands[seat]
+    }
+
+    fn begin_hand(&mut self, out: &mut impl Audience<Spades>) {
+        self.hands = deal(|deck| self.deals.shuffle(deck));
+        self.lent.table.begin_hand(self.dealer);
+        out.announce(&Event::NewHand {
+            number: self.lent.table.hands_played(),
+            dealer: self.dealer,
+        });
+        for seat in Seat::all(SEATS) {
+            self.show(seat, out);
+        }
+    }
+
+    /// The seats that may see the cards of `holder`.
+    fn onlookers(&self, holder: Seat) -> SeatSet {
+        match (self.lent.table.rules().open_hands, self.lent.table.is_blind(holder)) {
+            (true, _) => SeatSet::all(SEATS),
+            (false, true) => SeatSet::EMPTY,
+            (false, false) => SeatSet::only(holder),
+        }
+    }
+
+    fn show(&self, seat: Seat, out: &mut impl Audience<Spades>) {
+        out.tell(self.onlookers(seat), &Event::Cards { seat, cards: self.hands[seat] });
+    }
+
+    #[inline]
+    pub(super) fn next(&self) -> Next {
+        match self.table().outcome() {
+            None => Next::Turn(self.table().turn()),
+            Some(outcome) => Next::Over(outcome),
+        }
+    }
+
+    #[inline]
+    pub(super) fn apply(
+        &mut self,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Spades>,
+    ) -> Result<(), Illegal> {
+        self.lent.table.check(seat, action, Some(self.hands[seat]))?;
+        let was_blind = self.lent.table.is_blind(seat);
+        if let Action::Play(card) = action {
+            self.hands[seat] -= CardSet::only(card);
+        }
+        let winner = self.lent.table.advance(action);
+        out.announce(&Event::Acted { seat, action });
+        if was_blind {
+            self.show(seat, out);
+        }
+        if let Some(winner) = winner {
+            out.announce(&Event::Trick { winner });
+            if self.lent.table.stage() != Stage::Playing {
+                self.end_hand(out);
+            }
+        }
+        Ok(())
+    }
+
+    fn end_hand(&mut self, out: &mut impl Audience<Spades>) {
+        for seat in Seat::all(SEATS) {
+            figures::tally(&self.lent.table, seat, &mut self.tallies[seat]);
+        }
+        out.announce(&Event::Scored { scores: self.lent.table.scores() });
+        if self.lent.table.stage() == Stage::Dealing {
+            self.dealer = self.dealer.after(1, SEATS);
+            self.begin_hand(out);
+        }
+    }
+
+    fn visible(&self, seat: Seat) -> BySeat<Option<CardSet>, SEATS> {
+        BySeat::from_fn(|holder| {
+            self.onlookers(holder).contains(seat).then_some(self.hands[holder])
+        })
+    }
+
+    #[inline]
+    pub(super) fn view(&mut self, seat: Seat) -> &View {
+        self.lent.seat = seat;
+        if self.lent.table.rules().open_hands {
+            self.lent.hands = self.visible(seat);
+        } else {
+            self.lent.hands = BySeat::default();
+            self.lent.hands[seat] = (!self.lent.table.is_blind(seat)).then_some(self.hands[seat]);
+        }
+        &self.lent
+    }
+
+    pub(super) fn snapshot(&self, seat: Seat) -> Snapshot {
+        self.lent.table.snapshot(self.visible(seat))
+    }
+
+    pub(super) fn hidden(&self, seat: Seat) -> Hidden {
+        let visible = self.visible(seat).0.into_iter().flatten();
+        let seen = visible.fold(self.lent.table.played(), |seen, hand| seen | hand);
+        let shuffle = self.lent.table.hands_played() as usize;
+        Hidden::among(shuffle, CardSet::DECK.iter(), |card| !seen.contains(card))
+    }
+
+    pub(super) fn tallies(&self, seat: Seat) -> &Tallies {
+        &self.tallies[seat]
+    }
+}

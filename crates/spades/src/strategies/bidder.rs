@@ -1,0 +1,95 @@
+//! What the paper's three bidders share.
+
+use ggzbot_core::cards::{CardSet, partner};
+use ggzbot_core::{Options, Seat, SpecError};
+
+use crate::{Action, Bid, Event, TRICKS, Table};
+
+/// A judgement of a hand, and where it came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Opinion<T> {
+    pub verdict: T,
+    pub basis: &'static str,
+    /// The expected tricks, or the chance of a nil.
+    pub figure: Option<f32>,
+}
+
+impl<T> Opinion<T> {
+    #[inline]
+    pub(super) fn of<U>(self, verdict: U) -> Opinion<U> {
+        Opinion { verdict, basis: self.basis, figure: self.figure }
+    }
+}
+
+/// Judges a hand by its cards alone.
+pub(crate) trait Bidder {
+    fn tricks(&self, hand: CardSet) -> Opinion<u8>;
+    fn nil(&self, hand: CardSet) -> Opinion<bool>;
+
+    /// Whether it needs [`Bidder::observe`].
+    fn learns(&self) -> bool {
+        false
+    }
+
+    /// Called with each event that `seat`, its own, is told.
+    fn observe(&mut self, _seat: Seat, _event: &Event) {}
+
+    /// The choice of the seat on turn among `legal`. `nil` allows a nil.
+    #[inline]
+    fn bid(
+        &self,
+        table: &Table,
+        hand: CardSet,
+        legal: &[Action],
+        nil: bool,
+    ) -> Option<Opinion<Action>> {
+        const NIL: Action = Action::Bid(Bid::Nil);
+        if legal.contains(&Action::Look) {
+            return Some(Opinion { verdict: Action::Look, basis: "never blind nil", figure: None });
+        }
+        let partner_is_nil = table.bid(partner(table.turn())).is_some_and(Bid::is_nil);
+        if nil && !partner_is_nil && legal.contains(&NIL) {
+            let opinion = self.nil(hand);
+            if opinion.verdict {
+                return Some(opinion.of(NIL));
+            }
+        }
+        let opinion = self.tricks(hand);
+        let distance = |action: &&Action| match action {
+            Action::Bid(Bid::Tricks(tricks)) => tricks.abs_diff(opinion.verdict),
+            _ => u8::MAX,
+        };
+        Some(opinion.of(*legal.iter().min_by_key(distance)?))
+    }
+}
+
+/// How a learning bidder turns its estimates into bids.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Caution {
+    /// Added to the expected tricks before rounding, since a trick too few costs more than a bag.
+    pub correction: f32,
+    /// The least chance at which nil is bid.
+    pub nil_chance: f32,
+}
+
+impl Caution {
+    pub(crate) const PAPER: Self = Self { correction: -0.5, nil_chance: 0.5 };
+
+    pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
+        Ok(Self {
+            correction: options.within("correction", -13.0..=13.0)?,
+            nil_chance: options.within("nil_chance", 0.0..=1.0)?,
+        })
+    }
+
+    #[inline]
+    pub(super) fn tricks(self, expected: f32, basis: &'static str) -> Opinion<u8> {
+        let verdict = ((expected + self.correction + 0.5) as u8).min(TRICKS);
+        Opinion { verdict, basis, figure: Some(expected) }
+    }
+
+    #[inline]
+    pub(super) fn nil(self, chance: f32, basis: &'static str) -> Opinion<bool> {
+        Opinion { verdict: chance >= self.nil_chance, basis, figure: Some(chance) }
+    }
+}

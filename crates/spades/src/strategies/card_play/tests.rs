@@ -1,0 +1,96 @@
+use ggzbot_core::{BySeat, Game, SeatSet, Seed};
+
+use super::*;
+use crate::{Action, Event, Rules, Snapshot, Spades, Stage};
+
+/// The role and card of seat 0, which holds `hand` and plays after the cards of `trick`.
+fn play(bids: &str, tricks: [u8; 4], trick: &str, hand: &str) -> (&'static str, String) {
+    let hand: CardSet = hand.parse().unwrap();
+    let bids: Vec<_> = bids.split(' ').map(|bid| bid.parse().ok()).collect();
+    let mut on_table = [None; 4];
+    for (slot, card) in on_table.iter_mut().rev().zip(trick.split_whitespace().rev()) {
+        *slot = card.parse().ok();
+    }
+    let snapshot = Snapshot {
+        scores: Default::default(),
+        hands_played: 0,
+        stage: Stage::Playing,
+        turn: Seat::FIRST,
+        looked: SeatSet::EMPTY,
+        bids: BySeat(bids.try_into().unwrap()),
+        tricks: BySeat(tricks),
+        trick: BySeat(on_table),
+        hands: BySeat([Some(hand), None, None, None]),
+    };
+    let mut view = Spades::sit(&Rules::default(), Seat::FIRST);
+    Spades::observe(&mut view, &Event::Snapshot(Box::new(snapshot))).unwrap();
+    let mut legal = Vec::new();
+    Spades::legal(&view, &mut legal);
+    let legal = hand.iter().filter(|&card| legal.contains(&Action::Play(card))).collect();
+    let (role, (card, _)) =
+        choose(view.table(), hand, legal, true, &mut BotRng::new(Seed::new(1))).unwrap();
+    (role, card.to_string())
+}
+
+fn check(role: &str, bids: &str, tricks: [u8; 4], cases: &[(&str, &str, &str)]) {
+    for &(trick, hand, card) in cases {
+        assert_eq!(play(bids, tricks, trick, hand), (role, card.to_owned()), "{hand} on {trick}");
+    }
+}
+
+#[test]
+fn the_standard_role_takes_tricks() {
+    let cases = [
+        ("", "AH KH 2C 3C", "KH"),
+        ("", "KH 4H 9C 2S", "9C"),
+        ("5H", "AH QH 2H 3C", "AH"),
+        ("5H", "KH 9H 2H 3C", "9H"),
+        ("5H", "JH 9H 2H 3C", "JH"),
+        ("AH 5H", "KH 9H 2H 3C", "2H"),
+        ("AH 5H", "2S 9S 4C 3C", "3C"),
+        ("KH", "2S 9S QS 3C", "9S"),
+        ("5H 8S", "2S 9S QS 3C", "9S"),
+        ("5H 6H 9H", "AH TH 2H 3C", "TH"),
+        ("5H JH 9H", "AH TH 2H 3C", "2H"),
+    ];
+    check("standard", "4 3 3 3", [2, 3, 2, 2], &cases);
+}
+
+#[test]
+fn a_nil_bidder_stays_under() {
+    let cases = [
+        ("TH", "AH 9H 2H 3C", "9H"),
+        ("2H", "AH 9H 4H 3C", "4H"),
+        ("TH 5S", "AH 9H 2H 3C", "AH"),
+        ("TH 9S", "8S 2S KC 3D", "8S"),
+        ("TH", "8S QC KC 3D", "KC"),
+    ];
+    check("own nil", "nil 3 3 3", [0, 3, 3, 3], &cases);
+}
+
+#[test]
+fn a_partner_covers_the_nil() {
+    let cases =
+        [("9H 4H", "AH TH 2H 3C", "TH"), ("9H 4H", "2S 9S 4C 3C", "2S"), ("", "QH 2H 9C 8C", "QH")];
+    check("covering partner's nil", "4 3 nil 3", [3, 3, 0, 3], &cases);
+}
+
+#[test]
+fn opponents_leave_the_trick_to_the_nil() {
+    let behind = [("9H", "AH 8H 2H 3C", "8H"), ("KH 4H 9H", "2S 9S 4C 3C", "9S")];
+    check("behind a nil", "4 3 3 nil", [3, 3, 3, 0], &behind);
+    let before = [("", "9H 2H 4S 5S", "2H"), ("7H", "AH 8H 6H 3C", "6H")];
+    check("before a nil", "4 nil 3 3", [3, 0, 3, 3], &before);
+}
+
+#[test]
+fn ducking_waits_until_both_contracts_are_decided() {
+    check("ducking", "2 2 2 2", [3, 2, 2, 2], &[("TH", "AH 9H 2H 3C", "9H")]);
+    check("ducking", "2 5 2 4", [3, 2, 2, 2], &[("TH", "AH 9H 2H 3C", "9H")]);
+    check("standard", "2 4 2 4", [3, 2, 2, 2], &[("TH", "AH 9H 2H 3C", "AH")]);
+}
+
+#[test]
+fn a_failed_nil_is_no_longer_defended() {
+    check("standard", "4 3 nil 3", [2, 3, 1, 3], &[("9H 4H", "AH TH 2H 3C", "AH")]);
+}

@@ -1,0 +1,68 @@
+//! The Spades strategies.
+
+pub(super) mod bidder;
+pub(super) mod card_play;
+pub(super) mod net_bid;
+mod paper;
+mod search;
+pub(super) mod static_bid;
+pub(super) mod table_bid;
+
+use ggzbot_core::{LEARN, MODEL, Strategies, StrategyDef};
+use net_bid::NetBidder;
+use paper::Paper;
+use search::Search;
+use static_bid::StaticBidder;
+use table_bid::TableBidder;
+
+use crate::Spades;
+
+type Def = StrategyDef<Spades>;
+
+/// The strategies that come with Spades.
+pub fn strategies() -> Strategies<Spades> {
+    let mut all = Strategies::new("search");
+    let summary = "Fixed rules for bids and cards (Vonderheidt 2007)";
+    all.add(with_card_rules(Def::new("static", summary, |it| Paper::new(it, StaticBidder))));
+
+    let summary = "Bids by its experience with like hands, and plays as static does";
+    let table = Def::new("table", summary, |it| Paper::new(it, TableBidder::read(it)?))
+        .option("detail", "akq+sj", "the honours that count: a, ak, akq, akq+sj or akqj")
+        .option("sightings", "10", "how often a class must have been seen")
+        .option("fallback", "static", "who bids below that: static, or first each coarser level");
+    let table = with_card_rules(with_estimates(table));
+    all.add(table.file(LEARN, "keep learning, in this file"));
+
+    let summary = "Bids by neural nets, and plays as static does";
+    let net = Def::new("net", summary, |it| Paper::new(it, NetBidder::read(it)?)).option(
+        "encoding",
+        "akqj",
+        "honours and lengths (akqj), or every card (sorted)",
+    );
+    all.add(with_card_rules(with_estimates(net)));
+
+    let summary = "Plays drawn deals out, and chooses by the chance of winning the game";
+    all.add(
+        Def::new("search", summary, Search::read)
+            .option("playouts", "1500", "for a card, and twice as many for a bid")
+            .option("nil", "true", "bid nil or blind nil where it pays")
+            .option("duck", "true", "count the cost of bags")
+            .file(MODEL, "a file from `ggzbot train spades policy`")
+            .file("bid_model", "a file from `ggzbot train spades net`, to read bids with"),
+    );
+    all
+}
+
+fn with_card_rules(def: Def) -> Def {
+    def.option("nil", "true", "bid nil on a weak hand").option(
+        "duck",
+        "true",
+        "avoid bags once both contracts are decided",
+    )
+}
+
+fn with_estimates(def: Def) -> Def {
+    def.option("correction", "-0.5", "added to the expected tricks before rounding")
+        .option("nil_chance", "0.5", "the least chance at which nil is bid")
+        .file(MODEL, "a file from `ggzbot train`, in place of the shipped model")
+}

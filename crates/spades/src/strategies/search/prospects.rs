@@ -1,0 +1,85 @@
+//! The chance of winning the game, judged from the score between two hands.
+
+use ggzbot_core::cards::team;
+use ggzbot_core::{Seat, Verdict};
+
+use crate::scoring::{BAG_PENALTY, BAGS_PER_PENALTY, BUST, FORFEIT};
+use crate::{Rules, Score, Table};
+
+/// Of one hand between good players: the leading team's points, and a team's bags.
+const PACE: f64 = 60.0;
+const BAGS: f64 = 0.9;
+/// The logistic scales of one hand's change in the lead, and in a team's bags.
+const LEAD_SCALE: f64 = 58.0;
+const BAG_SCALE: f64 = 0.65;
+/// Longer games are judged as if they had this many hands left.
+const HORIZON: f64 = 16.0;
+/// Keeps the play sensible when the game is as good as decided.
+const WORTH_OF_A_POINT: f64 = 2e-5;
+/// Under `variant301` both sides may do best never to end the game. After so many hands we do.
+const PATIENCE: u32 = 24;
+
+fn logistic(x: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-x))
+}
+
+/// The chance of the seat's team, give or take a little for its lead.
+pub(super) fn prospects(table: &Table, seat: Seat, minds_bags: bool) -> f64 {
+    let (rules, scores) = (table.rules(), table.scores());
+    let sides = [scores[team(seat)], scores[1 - team(seat)]];
+    let may_stall = rules.variant301 && rules.max_hands == 0;
+    let is_out_of_patience = may_stall && table.hands_played() > PATIENCE;
+    if let Some(outcome) = table.outcome().filter(|_| !is_out_of_patience) {
+        let lead = f64::from(outcome.points(seat)) - f64::from(outcome.points(seat.after(1, 4)));
+        let chance = match outcome.verdict(seat) {
+            Verdict::Win => 1.0,
+            Verdict::Draw => 0.5,
+            Verdict::Loss => 0.0,
+        };
+        return chance + WORTH_OF_A_POINT * lead;
+    }
+    let hands = hands_left(table);
+    let [ours, theirs] = sides.map(|Score { points, bags }| {
+        let points = f64::from(points) - if minds_bags { penalties(bags, hands) } else { 0.0 };
+        if is_out_of_patience { points } else { short_of_bust(rules, points, hands) }
+    });
+    let chance = logistic((ours - theirs) / (LEAD_SCALE * hands.sqrt()));
+    let [our_risk, their_risk] = sides.map(|score| forfeit_risk(rules, score));
+    chance * (1.0 - our_risk) + (1.0 - chance) * their_risk + WORTH_OF_A_POINT * (ours - theirs)
+}
+
+fn hands_left(table: &Table) -> f64 {
+    let (rules, [first, second]) = (table.rules(), table.scores());
+    let mut hands = HORIZON;
+    if rules.target_score > 0 {
+        let lacking = f64::from(rules.target_score) - f64::from(first.points.max(second.points));
+        hands = hands.min(lacking / PACE + 0.6);
+    }
+    if rules.max_hands > 0 {
+        hands = hands.min(f64::from(rules.max_hands) - f64::from(table.hands_played()));
+    }
+    hands.max(1.0)
+}
+
+/// The points that a team can expect to pay for bags before the game ends.
+fn penalties(bags: u8, hands: f64) -> f64 {
+    let (expected, scale) = (f64::from(bags) + BAGS * hands, BAG_SCALE * hands.sqrt());
+    let reaches =
+        |count: u8| logistic((expected + 0.5 - f64::from(count * BAGS_PER_PENALTY)) / scale);
+    f64::from(BAG_PENALTY) * (1..=3).map(reaches).sum::<f64>()
+}
+
+/// Under `variant301`, points beyond those that lead to 301 at the end are a burden. It is a light
+/// one, since a team can always lose points.
+fn short_of_bust(rules: &Rules, points: f64, hands: f64) -> f64 {
+    if !rules.variant301 || (1..=BUST).contains(&rules.target_score.into()) {
+        return points;
+    }
+    let enough = f64::from(BUST) - PACE / 2.0 * hands.min(4.0);
+    points.min(enough) - (points - enough).max(0.0) / 2.0
+}
+
+fn forfeit_risk(rules: &Rules, score: Score) -> f64 {
+    let room = (f64::from(score.points) - f64::from(FORFEIT)).max(0.0);
+    if rules.low_score_loses { 0.25 * libm::exp(-room / 60.0) } else { 0.0 }
+}

@@ -1,0 +1,187 @@
+//! The experience-table bidder of Vonderheidt (2007), chapter 4.
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+use ggzbot_ai::model::LearningFile;
+use ggzbot_core::cards::CardSet;
+use ggzbot_core::{LEARN, MODEL, Options, Seat, SeatSet, SpecError};
+
+use super::bidder::{Bidder, Caution, Opinion};
+use super::static_bid::StaticBidder;
+use crate::models::{Class, Detail, Experience, Lesson, Sightings, TABLE};
+use crate::{Action, Event};
+
+/// The fewest sightings that the paper trusts.
+pub(crate) const PAPER_SIGHTINGS: u64 = 10;
+
+#[derive(Clone)]
+pub(super) struct TableBidder {
+    shared: Arc<Shared>,
+    least_sightings: u64,
+    caution: Caution,
+    /// The hand in progress, if it has been seen from its start.
+    watched: Option<Watched>,
+}
+
+struct Shared {
+    /// The levels that are asked in turn.
+    levels: RwLock<Vec<(Detail, Experience)>>,
+    learning_file: Option<LearningFile<Experience>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Watched {
+    hand: Option<CardSet>,
+    nils: SeatSet,
+    tricks: u8,
+}
+
+impl TableBidder {
+    pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
+        let detail = options.word("detail", &Detail::ALL)?;
+        let coarsest = options.word("fallback", &[("static", detail), ("coarser", Detail::Ace)])?;
+        let least_sightings = options.within("sightings", 1..=1_000_000_000)?;
+        let caution = Caution::read(options)?;
+        let base = TABLE.unless(options, MODEL)?;
+        let learning_file =
+            options.path(LEARN).map(|path| LearningFile::open(path, base.clone())).transpose()?;
+        let known = learning_file.as_ref().map_or(&*base, LearningFile::start);
+        let levels = Detail::ALL.into_iter().rev().map(|(_, level)| level);
+        let levels = levels.filter(|level| (coarsest..=detail).contains(level));
+        let levels = RwLock::new(levels.map(|level| (level, known.at(level))).collect());
+        Ok(Self {
+            shared: Arc::new(Shared { levels, learning_file }),
+            least_sightings,
+            caution,
+            watched: None,
+        })
+    }
+
+    /// A mean from the finest level with enough sightings. `counts` gives its sum and their number.
+    fn mean(&self, hand: CardSet, counts: fn(Sightings) -> (u64, u64)) -> Option<f32> {
+        let (class, levels) = (Class::of(hand), self.shared.levels.read().ok()?);
+        let mut counts = levels.iter().map(|(level, known)| counts(known.of(class.at(*level))));
+        let (sum, count) = counts.find(|&(_, count)| count >= self.least_sightings)?;
+        Some((sum as f64 / count as f64) as f32)
+    }
+
+    /// Only the seat's own hand is learned from, since other players treat their cards otherwise.
+    fn learn(&self, seat: Seat, Watched { hand, nils, tricks }: Watched) {
+        let (Some(learning_file), Some(class)) = (&self.shared.learning_file, hand.map(Class::of))
+        else {
+            return;
+        };
+        let lesson = match nils {
+            SeatSet::EMPTY => Lesson::Tricks(tricks),
+            _ if nils == SeatSet::only(seat) => Lesson::Nil(tricks == 0),
+            _ => return,
+        };
+        learning_file.note(|lessons| lessons.learn(class, lesson));
+        let mut levels = self.shared.levels.write().unwrap_or_else(PoisonError::into_inner);
+        levels.iter_mut().for_each(|(level, known)| known.learn(class.at(*level), lesson));
+    }
+}
+
+impl Bidder for TableBidder {
+    fn tricks(&self, hand: CardSet) -> Opinion<u8> {
+        let learned = |mean| self.caution.tricks(mean, "the mean of tricks with such hands");
+        self.mean(hand, |it| (it.tricks, it.hands))
+            .map_or_else(|| StaticBidder.tricks(hand), learned)
+    }
+
+    fn nil(&self, hand: CardSet) -> Opinion<bool> {
+        let learned = |share| self.caution.nil(share, "the share of nils made with such hands");
+        self.mean(hand, |it| (it.nils_made, it.nils))
+            .map_or_else(|| StaticBidder.nil(hand), learned)
+    }
+
+    fn learns(&self) -> bool {
+        self.shared.learning_file.is_some()
+    }
+
+    fn observe(&mut self, me: Seat, event: &Event) {
+        match (event, &mut self.watched) {
+            (Event::NewHand { .. }, watched) => *watched = Some(Watched::default()),
+            (Event::Snapshot(_), watched) => *watched = None,
+            (&Event::Cards { seat, cards }, Some(it)) if seat == me => it.hand = Some(cards),
+            (&Event::Acted { seat, action: Action::Bid(bid) }, Some(it)) if bid.is_nil() => {
+                it.nils = it.nils | SeatSet::only(seat);
+            }
+            (&Event::Trick { winner }, Some(it)) if winner == me => {
+                it.tricks = (it.tricks + 1).min(13)
+            }
+            (Event::Scored { .. }, &mut Some(watched)) => {
+                self.watched = None;
+                self.learn(me, watched);
+            }
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ggzbot_ai::model::load;
+
+    use super::*;
+    use crate::Bid;
+
+    const HAND: &str = "AS KS 2S 3S QH 4H 5H 2D 3D 4D 2C 3C 4C";
+
+    fn bidder(
+        levels: &[Detail],
+        known: &Experience,
+        learning_file: Option<LearningFile<Experience>>,
+    ) -> TableBidder {
+        let levels = RwLock::new(levels.iter().map(|&level| (level, known.at(level))).collect());
+        let shared = Arc::new(Shared { levels, learning_file });
+        TableBidder { shared, least_sightings: 2, caution: Caution::PAPER, watched: None }
+    }
+
+    #[test]
+    fn a_class_is_trusted_after_enough_sightings_and_else_the_fallback_bids() {
+        let (hand, like) = (HAND.parse().unwrap(), HAND.replace("QH", "9H").parse().unwrap());
+        let mut known = Experience::default();
+        known.learn(Class::of(hand), Lesson::Tricks(6));
+        known.learn(Class::of(like), Lesson::Tricks(9));
+        let bid = |levels: &[Detail], known: &Experience| {
+            bidder(levels, known, None).tricks(hand).verdict
+        };
+        assert_eq!(bid(&[Detail::Queen], &known), 2, "as static counts");
+        assert_eq!(bid(&[Detail::Queen, Detail::King], &known), 7, "7.5 less the correction");
+        known.learn(Class::of(hand), Lesson::Tricks(4));
+        assert_eq!(bid(&[Detail::Queen, Detail::King], &known), 5);
+    }
+
+    #[test]
+    fn it_learns_from_whole_hands_that_no_other_nil_disturbed() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, cards, me) = (folder.path().join("learned"), HAND.parse().unwrap(), Seat::FIRST);
+        let learning_file = LearningFile::open(&path, Arc::default()).unwrap();
+        let mut bidder = bidder(&[Detail::Ace], &Experience::default(), Some(learning_file));
+        let dealt = [Event::NewHand { number: 0, dealer: me }, Event::Cards { seat: me, cards }];
+        let mut hand = |start: &[Event], nils: &[usize], tricks| {
+            let nil = |&steps: &usize| Event::Acted {
+                seat: me.after(steps, 4),
+                action: Action::Bid(Bid::Nil),
+            };
+            let trick =
+                |number| Event::Trick { winner: me.after(usize::from(number >= tricks), 4) };
+            let events =
+                start.iter().cloned().chain(nils.iter().map(nil)).chain((0..13).map(trick));
+            events
+                .chain([Event::Scored { scores: Default::default() }])
+                .for_each(|it| bidder.observe(me, &it));
+        };
+        for (nils, tricks) in
+            [(&[][..], 5), (&[], 7), (&[0], 0), (&[0], 0), (&[0], 1), (&[2], 9), (&[0, 1], 0)]
+        {
+            hand(&dealt, nils, tricks);
+        }
+        hand(&dealt[1..], &[], 13);
+        assert_eq!((bidder.tricks(cards).verdict, bidder.nil(cards).verdict), (6, true));
+        drop(bidder);
+        let stored = load::<Experience>(&path).unwrap().0.of(Class::of(cards));
+        assert_eq!(stored, Sightings { hands: 2, tricks: 12, nils: 3, nils_made: 2 });
+    }
+}

@@ -1,0 +1,16 @@
+//! The trainers of the Spades models.
+
+mod examples;
+mod net;
+mod policy;
+mod table;
+
+use ggzbot_ai::training::Trainer;
+pub use table::has_learned;
+
+const TRICK_ERROR: &str = "tricks: root mean square error";
+const NIL_ERROR: &str = "nil: share judged wrongly";
+
+pub fn trainers() -> Vec<Trainer> {
+    vec![table::TRAINER, net::TRAINER, policy::TRAINER]
+}

@@ -1,0 +1,83 @@
+//! Trains the two trick nets and the nil net.
+
+use ggzbot_ai::network::{MOST_HIDDEN, Output, Pupil};
+use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, job};
+use ggzbot_core::{BotRng, OptionInfo};
+use rayon::prelude::*;
+
+use super::examples::Examples;
+use super::{NIL_ERROR, TRICK_ERROR};
+use crate::models::{Encoding, Nets};
+
+/// The step size of the first epoch. It falls evenly to none.
+const RATE: f32 = 0.01;
+
+const MEASURES: [Measure; 3] = [
+    Measure { key: "rmse_akqj", label: "akqj net", axis: TRICK_ERROR },
+    Measure { key: "rmse_sorted", label: "sorted net", axis: TRICK_ERROR },
+    Measure { key: "nil_error", label: "nil net", axis: NIL_ERROR },
+];
+
+pub(super) const TRAINER: Trainer = Trainer {
+    name: "net",
+    summary: "The model of `net`: a net for each encoding, and the nil net",
+    options: &[
+        OptionInfo {
+            name: "hands",
+            default: "250000",
+            help: "hands without nil; four times as many are played with a forced nil",
+        },
+        OptionInfo { name: "epochs", default: "30", help: "passes over them" },
+        OptionInfo { name: "hidden", default: "10", help: "hidden units of a trick net" },
+        OptionInfo { name: "nil_hidden", default: "5", help: "hidden units of the nil net" },
+    ],
+    configure: |options| {
+        let plan = Plan {
+            hands: options.within("hands", 1..=10_000_000)?,
+            epochs: options.within("epochs", 1..=10_000)?,
+            hidden: options.within("hidden", 1..=MOST_HIDDEN)?,
+            nil_hidden: options.within("nil_hidden", 1..=MOST_HIDDEN)?,
+        };
+        Ok(job(move |course| train(plan, course)))
+    },
+};
+
+#[derive(Clone, Copy)]
+struct Plan {
+    hands: u64,
+    epochs: u64,
+    hidden: usize,
+    nil_hidden: usize,
+}
+
+fn train(Plan { hands, epochs, hidden, nil_hidden }: Plan, course: &mut Course<'_>) -> Nets {
+    let seed = course.seed;
+    let (examples, held_out) = (Examples::play(seed, hands, 4 * hands), Examples::held_out(seed));
+    let pupil = |number, encoding: Encoding, hidden, output| {
+        let rng = BotRng::new(seed.derive("net", number));
+        (Pupil::new(encoding.inputs(), hidden, output, rng), encoding, output)
+    };
+    let mut pupils = [
+        pupil(0, Encoding::Honours, hidden, Output::Number),
+        pupil(1, Encoding::Cards, hidden, Output::Number),
+        pupil(2, Encoding::Cards, nil_hidden, Output::Chance),
+    ];
+    for epoch in 0..epochs {
+        let rate = RATE * (epochs - epoch) as f32 / epochs as f32;
+        let errors = pupils.par_iter_mut().map(|(pupil, encoding, output)| {
+            let is_nil = *output == Output::Chance;
+            let examples = if is_nil { &examples.nils } else { &examples.tricks };
+            pupil.study(examples, |hand| encoding.encode(hand), rate);
+            let answer = |hand| pupil.network.evaluate(&encoding.encode(hand));
+            if is_nil {
+                held_out.nil_error(|hand| answer(hand) >= 0.5)
+            } else {
+                held_out.trick_error(answer)
+            }
+        });
+        let readings = MEASURES.into_iter().zip(errors.collect::<Vec<_>>()).collect();
+        (course.report)(Checkpoint { counting: "epochs", done: epoch + 1, due: epochs, readings });
+    }
+    let [honours, cards, nil] = pupils.map(|(pupil, ..)| pupil.network);
+    Nets { tricks: [honours, cards], nil }
+}

@@ -1,0 +1,91 @@
+//! Fills the experience table.
+
+use ggzbot_ai::model::{Model, is_of_kind, unpack};
+use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, job};
+use ggzbot_core::OptionInfo;
+
+use super::examples::{Examples, STATIC_NIL, STATIC_TRICKS};
+use super::{NIL_ERROR, TRICK_ERROR};
+use crate::SEATS;
+use crate::models::{Class, Detail, Experience, Lesson};
+use crate::strategies::bidder::Bidder;
+use crate::strategies::static_bid::StaticBidder;
+use crate::strategies::table_bid::PAPER_SIGHTINGS;
+
+const FIRST_STRETCH: u64 = 1000;
+const LONGEST_STRETCH: u64 = 250_000;
+
+/// For each level, the keys of its two errors and its label.
+const LEVELS: [(&str, &str, &str); 5] = [
+    ("rmse_a", "nil_error_a", "A"),
+    ("rmse_ak", "nil_error_ak", "AK"),
+    ("rmse_akq", "nil_error_akq", "AKQ"),
+    ("rmse_akq+sj", "nil_error_akq+sj", "AKQ and spade J"),
+    ("rmse_akqj", "nil_error_akqj", "AKQJ"),
+];
+
+pub(super) const TRAINER: Trainer = Trainer {
+    name: "table",
+    summary: "The model of `table`, at all five levels of detail",
+    options: &[OptionInfo {
+        name: "hands",
+        default: "25000000",
+        help: "hands without nil; as many more are played with a forced nil",
+    }],
+    configure: |options| {
+        let hands = options.within("hands", 1..=10_000_000_000)?;
+        Ok(job(move |course| train(hands, course)))
+    },
+};
+
+/// Training leaves a table with four hands and one nil for each of the `hands` in its command.
+pub fn has_learned(file: &[u8]) -> bool {
+    let is_as_trained = |(experience, command): (Experience, String)| {
+        let hands =
+            command.split_once("hands=")?.1.split([' ', ',']).next()?.parse::<u64>().ok()?;
+        let total = experience.total();
+        Some(total.nils == hands && Some(total.hands) == hands.checked_mul(SEATS as u64))
+    };
+    is_of_kind(file, Experience::KIND) && unpack(file).ok().and_then(is_as_trained) != Some(true)
+}
+
+fn train(due: u64, course: &mut Course<'_>) -> Experience {
+    let held_out = Examples::held_out(course.seed);
+    let (mut experience, mut done, mut measured) = (Experience::default(), 0, 0);
+    while done < due {
+        let hands = done.clamp(FIRST_STRETCH, LONGEST_STRETCH).min(due - done);
+        let Examples { tricks, nils } =
+            Examples::play(course.seed.derive("hands", done), hands, hands);
+        let tricks = tricks.into_iter().map(|(hand, tricks)| (hand, Lesson::Tricks(tricks as u8)));
+        let nils = nils.into_iter().map(|(hand, made)| (hand, Lesson::Nil(made > 0.0)));
+        tricks.chain(nils).for_each(|(hand, lesson)| experience.learn(Class::of(hand), lesson));
+        done += hands;
+        let mut readings = Vec::new();
+        if done >= 2 * measured || done == due {
+            (measured, readings) = (done, errors(&experience, &held_out));
+        }
+        (course.report)(Checkpoint { counting: "hands", done, due, readings });
+    }
+    experience
+}
+
+/// Each level's errors, with `static` standing in for rare classes as it does in play.
+fn errors(experience: &Experience, held_out: &Examples) -> Vec<(Measure, f64)> {
+    let (mut tricks, mut nils) = (Vec::new(), Vec::new());
+    for ((_, detail), (trick_key, nil_key, label)) in Detail::ALL.into_iter().zip(LEVELS) {
+        let level = experience.at(detail);
+        let sightings = |hand| level.of(Class::of(hand).at(detail));
+        let error = held_out.trick_error(|hand| match sightings(hand) {
+            it if it.hands >= PAPER_SIGHTINGS => it.tricks as f32 / it.hands as f32,
+            _ => StaticBidder.tricks(hand).verdict.into(),
+        });
+        tricks.push((Measure { key: trick_key, label, axis: TRICK_ERROR }, error));
+        let error = held_out.nil_error(|hand| match sightings(hand) {
+            it if it.nils >= PAPER_SIGHTINGS => 2 * it.nils_made >= it.nils,
+            _ => StaticBidder.nil(hand).verdict,
+        });
+        nils.push((Measure { key: nil_key, label, axis: NIL_ERROR }, error));
+    }
+    let (static_tricks, static_nil) = held_out.static_errors();
+    [tricks, vec![(STATIC_TRICKS, static_tricks)], nils, vec![(STATIC_NIL, static_nil)]].concat()
+}

@@ -1,0 +1,205 @@
+//! What one seat knows.
+
+use ggzbot_core::cards::{Card, CardSet};
+use ggzbot_core::{BySeat, Contradiction, Seat, SeatSet};
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Bid, Event, Rules, SEATS, Score, Stage, TRICKS, Table};
+
+/// A position without its history: no card of an earlier trick is in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub scores: [Score; 2],
+    pub hands_played: u32,
+    pub stage: Stage,
+    pub turn: Seat,
+    pub looked: SeatSet,
+    pub bids: BySeat<Option<Bid>, SEATS>,
+    pub tricks: BySeat<u8, SEATS>,
+    pub trick: BySeat<Option<Card>, SEATS>,
+    pub hands: BySeat<Option<CardSet>, SEATS>,
+}
+
+impl Snapshot {
+    fn check(&self) -> Result<(), Contradiction> {
+        let taken: usize = self.tricks.0.iter().map(|&tricks| usize::from(tricks)).sum();
+        let left = usize::from(TRICKS).checked_sub(taken);
+        let fits = |seat: Seat| {
+            let on_table = usize::from(self.trick[seat].is_some());
+            self.hands[seat].is_none_or(|hand| Some(hand.len() + on_table) == left)
+        };
+        let in_order = match self.stage {
+            Stage::Bidding => self.bids[self.turn].is_none() && taken == 0,
+            Stage::Playing => {
+                let all_bid = self.bids.0.iter().all(Option::is_some);
+                all_bid && self.trick[self.turn].is_none() && left > Some(0)
+            }
+            Stage::Dealing | Stage::Over => return Ok(()),
+        };
+        if in_order && self.turn.index() < SEATS && Seat::all(SEATS).all(fits) {
+            Ok(())
+        } else {
+            Err(Contradiction("the hands, bids and tricks of a snapshot do not fit".to_owned()))
+        }
+    }
+}
+
+/// A game of Spades as one seat knows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub(super) seat: Seat,
+    pub(super) table: Table,
+    pub(super) hands: BySeat<Option<CardSet>, SEATS>,
+}
+
+impl View {
+    pub(super) fn new(rules: Rules, seat: Seat) -> Self {
+        Self { seat, table: Table::new(rules), hands: BySeat::default() }
+    }
+
+    /// Whose view it is.
+    #[inline]
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// The table's options.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        self.table.rules()
+    }
+
+    /// What all seats know.
+    #[inline]
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The seat's own cards; none while it may still bid blind nil.
+    #[inline]
+    pub fn hand(&self) -> CardSet {
+        self.hands[self.seat].unwrap_or_default()
+    }
+
+    /// Any seat's cards, if they have been shown.
+    pub fn hand_of(&self, seat: Seat) -> Option<CardSet> {
+        self.hands[seat]
+    }
+
+    /// The cards that are neither seen played nor in a known hand. After a snapshot, some of them
+    /// lie in earlier tricks.
+    pub fn unseen(&self) -> CardSet {
+        let known = self.hands.0.into_iter().flatten();
+        known.fold(CardSet::DECK - self.table.played(), |unseen, hand| unseen - hand)
+    }
+
+    /// The position as a snapshot would show it.
+    pub fn snapshot(&self) -> Snapshot {
+        self.table.snapshot(self.hands)
+    }
+
+    #[inline]
+    pub(super) fn legal(&self, into: &mut Vec<Action>) {
+        match self.table.stage() {
+            _ if self.table.turn() != self.seat => {}
+            Stage::Bidding => self.table.offer_bids(self.hand(), |action| into.push(action)),
+            Stage::Playing => self.table.playable(self.hand()).append_to(into, Action::Play),
+            Stage::Dealing | Stage::Over => {}
+        }
+    }
+
+    #[inline]
+    pub(super) fn observe(&mut self, event: &Event) -> Result<(), Contradiction> {
+        match *event {
+            Event::Acted { seat, action } => self.follow(seat, action),
+            Event::Trick { winner } => self.confirm_trick(winner),
+            Event::NewHand { number, dealer } => self.begin_hand(number, dealer),
+            Event::Cards { seat, cards } => self.see(seat, cards),
+            Event::Scored { scores } => self.confirm_scores(scores),
+            Event::Snapshot(ref snapshot) => {
+                snapshot.check()?;
+                self.table = Table::resume(*self.table.rules(), snapshot);
+                self.hands = snapshot.hands;
+                Ok(())
+            }
+        }
+    }
+
+    #[inline]
+    fn follow(&mut self, seat: Seat, action: Action) -> Result<(), Contradiction> {
+        if let Err(illegal) = self.table.check(seat, action, self.hands[seat]) {
+            return Err(refusal(seat, action, illegal.0));
+        }
+        if let Action::Play(card) = action {
+            let is_ours = self.hand().contains(card);
+            match &mut self.hands[seat] {
+                Some(hand) => *hand -= CardSet::only(card),
+                None if is_ours => return Err(refusal(seat, action, "that card is in our hand")),
+                None => {}
+            }
+        }
+        self.table.advance(action);
+        Ok(())
+    }
+
+    fn begin_hand(&mut self, number: u32, dealer: Seat) -> Result<(), Contradiction> {
+        let expected = self.table.hands_played();
+        let problem = match self.table.stage() {
+            Stage::Over => "the game is over by our rules".to_owned(),
+            Stage::Bidding | Stage::Playing => "the hand before is not finished".to_owned(),
+            Stage::Dealing if number != expected => format!("hand {expected} is next"),
+            Stage::Dealing if dealer.index() >= SEATS => format!("there is no seat {dealer}"),
+            Stage::Dealing => {
+                self.table.begin_hand(dealer);
+                self.hands = BySeat::default();
+                return Ok(());
+            }
+        };
+        Err(Contradiction(format!("hand {number} is dealt, but {problem}")))
+    }
+
+    fn see(&mut self, seat: Seat, cards: CardSet) -> Result<(), Contradiction> {
+        let others = (1..SEATS).filter_map(|steps| self.hands[seat.after(steps, SEATS)]);
+        let elsewhere = others.fold(self.table.played(), |all, hand| all | hand);
+        let fits = (cards & elsewhere).is_empty() && cards.len() == usize::from(TRICKS);
+        if !fits || seat.index() >= SEATS || self.hands[seat].is_some_and(|known| known != cards) {
+            return Err(Contradiction(format!("seat {seat} cannot have been dealt {cards}")));
+        }
+        self.hands[seat] = Some(cards);
+        Ok(())
+    }
+
+    #[inline]
+    fn confirm_trick(&self, winner: Seat) -> Result<(), Contradiction> {
+        let ours = self.table.turn();
+        if self.table.trick().suit().is_some() || self.table.stage() == Stage::Bidding {
+            Err(Contradiction(format!("seat {winner} is given a trick that is not complete")))
+        } else if winner != ours {
+            Err(Contradiction(format!(
+                "the trick goes to seat {winner}, but by our rules to seat {ours}"
+            )))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn confirm_scores(&self, scores: [Score; 2]) -> Result<(), Contradiction> {
+        let ours = self.table.scores();
+        if scores == ours {
+            return Ok(());
+        }
+        let show = |[a, b]: [Score; 2]| {
+            format!("{} ({} bags) to {} ({} bags)", a.points, a.bags, b.points, b.bags)
+        };
+        Err(Contradiction(format!(
+            "the score is {}, but by our rules {}",
+            show(scores),
+            show(ours)
+        )))
+    }
+}
+
+#[cold]
+fn refusal(seat: Seat, action: Action, reason: &str) -> Contradiction {
+    Contradiction(format!("seat {seat} chooses {action}, but {reason}"))
+}

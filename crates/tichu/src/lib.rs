@@ -1,0 +1,213 @@
+//! Tichu, for two teams: seats 0 and 2 against seats 1 and 3. `docs/tichu.md` gives the rules.
+//!
+//! ```
+//! use ggzbot_core::{DealSource, Referee, SeatSet, Seed};
+//! use ggzbot_tichu::{Action, Card, Event, Rules, Tichu};
+//!
+//! let (deals, out) = (DealSource::new(Seed::new(1)), &mut |_: SeatSet, _: &Event| {});
+//! let mut referee = Referee::<Tichu>::start(&Rules::default(), deals, SeatSet::EMPTY, out)?;
+//! // Each seat takes its first legal action, until one of them has played.
+//! while referee.state().table().top().is_none() {
+//!     let seat = referee.next().seats().first().ok_or("the game is over")?;
+//!     let action: Action = referee.legal(seat)[0];
+//!     referee.apply(seat, action, out)?;
+//! }
+//!
+//! let (leader, lead) = referee.state().table().top().ok_or("no lead")?;
+//! let view = referee.view(leader);
+//! assert_eq!(view.table().played_by(leader), lead.cards());
+//! assert!((view.hand() | lead.cards()).contains(Card::MAH_JONG));
+//! assert_eq!(view.unseen().len(), 42);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod card;
+mod combination;
+mod counts;
+mod figures;
+mod finder;
+mod models;
+mod notation;
+mod partition;
+mod plan;
+mod playout;
+mod presentation;
+mod records;
+mod round;
+mod rules;
+mod state;
+mod strategies;
+mod table;
+mod training;
+mod transcript;
+mod view;
+
+pub use card::{Card, CardSet};
+pub use combination::{Combination, Kind};
+use ggzbot_core::{
+    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
+    Tally, add_tallies,
+};
+pub use notation::Action;
+pub use presentation::PRESENTATION;
+pub use records::ARCHIVE;
+pub use round::{Call, Stage};
+pub use rules::Rules;
+use serde::{Deserialize, Serialize};
+pub use state::State;
+pub use strategies::strategies;
+pub use table::Table;
+pub use training::trainers;
+pub use transcript::Transcript;
+pub use view::{Snapshot, View};
+
+const SEATS: usize = 4;
+const HAND: usize = 14;
+/// The cards on which grand Tichu is called.
+const FIRST_CARDS: usize = 8;
+
+/// What a seat is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// A seat's own cards: the first eight, and later all fourteen.
+    Cards {
+        /// Their holder.
+        seat: Seat,
+        /// All that it holds now.
+        cards: CardSet,
+    },
+    /// A seat acted. Only the seat itself is told that it declined, or what it gave.
+    Acted {
+        /// Who.
+        seat: Seat,
+        /// What.
+        action: Action,
+    },
+    /// All who were asked whether they call or bomb have declined.
+    Closed,
+    /// What a seat got in the exchange.
+    Received {
+        /// Who.
+        seat: Seat,
+        /// From the next seat, the partner and the seat before.
+        cards: [Card; 3],
+    },
+    /// The exchange is done.
+    Opens {
+        /// The holder of the Mah Jong.
+        leader: Seat,
+    },
+    /// A trick is over.
+    Trick {
+        /// Who gets its cards.
+        owner: Seat,
+        /// What they count.
+        points: i32,
+    },
+    /// The round is over.
+    Scored {
+        /// Of seats 0 and 2, and of seats 1 and 3, with their calls.
+        points: [i32; 2],
+    },
+    /// A round after the first begins.
+    Round {
+        /// Its number.
+        number: u16,
+    },
+    /// The position, for a seat that missed what led to it.
+    Snapshot(Box<Snapshot>),
+}
+
+/// The game of Tichu.
+#[derive(Clone, Copy, Debug)]
+pub struct Tichu;
+
+impl Game for Tichu {
+    const NAME: &'static str = "tichu";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        State::start(*rules, deals, out)
+    }
+
+    fn next(state: &State) -> Next {
+        state.next()
+    }
+
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply(seat, action, out)
+    }
+
+    fn apply_stored(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply_if(Table::check_stored, seat, action, out)
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        Event::Snapshot(Box::new(state.snapshot(seat)))
+    }
+
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        Some(state.hidden(seat))
+    }
+
+    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
+        rules.check()
+    }
+
+    /// Random players lose so many calls that they never reach the target.
+    fn trial_rules() -> Rules {
+        Rules { max_rounds: 2, ..Rules::default() }
+    }
+
+    fn are_alike(action: &Action, other: &Action) -> bool {
+        action.is_alike(other)
+    }
+
+    fn kind_of_choice(made: &Action, legal: &[Action]) -> Option<&'static str> {
+        Some(made.kind_among(legal))
+    }
+
+    fn declines(action: &Action) -> bool {
+        *action == Action::Decline
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        add_tallies(into, state.tallies(seat));
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,21 @@
+//! What the Tichu strategies learn, and the shipped results.
+
+mod hand_features;
+mod play_features;
+mod policy;
+mod side_features;
+mod statistics;
+mod weights;
+
+use ggzbot_ai::model::Shipped;
+pub(super) use policy::{Coaches, Lessons, Policy};
+pub(super) use side_features::{Giving, Hint};
+pub(super) use statistics::{Context, Count, Odds, Statistics};
+pub(super) use weights::{FEATURES, Weights};
+
+pub(super) static POLICY: Shipped<Policy> =
+    Shipped::new(include_bytes!("../../models/policy.model"));
+pub(super) static STATISTICS: Shipped<Statistics> =
+    Shipped::new(include_bytes!("../../models/statistics.model"));
+pub(super) static WEIGHTS: Shipped<Weights> =
+    Shipped::new(include_bytes!("../../models/weights.model"));

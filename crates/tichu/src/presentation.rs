@@ -1,0 +1,254 @@
+//! Tichu for outside programs and for a person.
+
+use ggzbot_core::cards::team;
+use ggzbot_core::presentation::{
+    Gesture, Ink, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
+};
+use ggzbot_core::{BySeat, Seat};
+use ggzbot_formats::text::{join, to_json};
+
+use crate::card::rank_letter;
+use crate::round::later;
+use crate::{Action, Card, Combination, Event, Kind, Rules, SEATS, Stage, Tichu, View};
+
+pub const PRESENTATION: Presentation<Tichu> = Presentation {
+    place: |view| (view.seat(), view.rules()),
+    exam_rules: || [6, 2].map(|max_rounds| Rules { max_rounds, ..Rules::default() }).into(),
+    situations,
+    outline,
+    scene,
+    telling,
+    prompt,
+    gesture,
+};
+
+fn kind(play: Combination) -> &'static str {
+    match play.kind() {
+        Kind::Single => "single",
+        Kind::Pair => "pair",
+        Kind::Triple => "triple",
+        Kind::FullHouse => "full_house",
+        Kind::Stairs => "stairs",
+        Kind::Straight => "straight",
+        Kind::Bomb => "bomb",
+    }
+}
+
+fn outline(view: &View) -> String {
+    let (table, round) = (view.table(), view.table().round());
+    let stage = match table.stage() {
+        Stage::Grand => "grand",
+        Stage::Calling => "calling",
+        Stage::Exchange => "exchange",
+        Stage::Playing => "playing",
+        Stage::Wishing => "wishing",
+        Stage::Closing => "closing",
+        Stage::Awarding => "awarding",
+        Stage::Over => "over",
+    };
+    let top = |(seat, play): (Seat, Combination)| {
+        fields! { seat: seat, action: play, cards: play.cards(), kind: kind(play) }
+    };
+    to_json(&fields! {
+        seat: view.seat(),
+        stage: stage,
+        turn: table.turn(),
+        hand: view.hand(),
+        hand_sizes: BySeat::<_, SEATS>::from_fn(|seat| table.hand_size(seat)),
+        given: view.given(),
+        received: view.received(),
+        calls: round.calls,
+        top: table.top().map(top),
+        wish: table.wish().map(|rank| rank_letter(rank.number())),
+        trick: round.trick,
+        played: table.played(),
+        taken: round.taken,
+        places: round.places,
+        scores: table.scores(),
+        round: table.round_number(),
+    })
+}
+
+fn situations(view: &View) -> Vec<String> {
+    let table = view.table();
+    let stage = match (table.stage(), table.top()) {
+        (Stage::Grand, _) => "grand Tichu is on offer".to_owned(),
+        (Stage::Calling, _) => "Tichu is on offer before the exchange".to_owned(),
+        (Stage::Exchange, _) => "exchanging".to_owned(),
+        (Stage::Wishing, _) => "wishing".to_owned(),
+        (Stage::Awarding, _) => "giving the dragon's trick away".to_owned(),
+        (Stage::Closing, _) => "a trick is closing".to_owned(),
+        _ if table.window().is_some() => "it may call or bomb out of turn".to_owned(),
+        (_, Some((_, top))) => format!("following a play of the kind {}", kind(top)),
+        (_, None) => "leading".to_owned(),
+    };
+    let mut legal = Vec::new();
+    view.legal(&mut legal);
+    let is_bomb = |action: &Action| matches!(action, Action::Play(it) if it.kind() == Kind::Bomb);
+    let is_out = |steps| table.hand_size(later(view.seat(), steps)) == 0;
+    let further = [
+        ("a wish is open", table.wish().is_some()),
+        ("it has called", table.call(view.seat()).is_some()),
+        ("it can bomb out of turn", table.window().is_some() && legal.iter().any(is_bomb)),
+        ("it can bomb in turn", table.window().is_none() && legal.iter().any(is_bomb)),
+        ("its partner is out", is_out(2)),
+        ("an opponent is out", is_out(1) || is_out(3)),
+    ];
+    let further = further.into_iter().filter(|(_, holds)| *holds).map(|(it, _)| it.to_owned());
+    [stage].into_iter().chain(further).collect()
+}
+
+fn rank_name(height: u8) -> String {
+    rank_letter(height).to_string().replace('T', "10")
+}
+
+fn tile(card: Card) -> Tile {
+    let name = card.to_string();
+    let (face, ink) = match card {
+        Card::DOG => ("Dog".to_owned(), Ink::Purple),
+        Card::MAH_JONG => ("Mah".to_owned(), Ink::Purple),
+        Card::PHOENIX => ("Phx".to_owned(), Ink::Purple),
+        Card::DRAGON => ("Drg".to_owned(), Ink::Purple),
+        _ => {
+            let inks = [Ink::Red, Ink::Green, Ink::Blue, Ink::Black];
+            (name.replace('T', "10"), inks[usize::from(card.number()) % inks.len()])
+        }
+    };
+    Tile { name, face, ink, is_trump: false }
+}
+
+/// With the phoenix in the place of the rank that it stands for.
+fn in_order(play: Combination) -> Vec<Card> {
+    let wild = play.phoenix().map(|rank| rank.number());
+    let mut cards: Vec<Card> = play.cards().iter().collect();
+    cards.sort_by_key(|&card| wild.filter(|_| card == Card::PHOENIX).unwrap_or(card.height()));
+    cards
+}
+
+fn laid(play: Combination) -> Vec<Tile> {
+    let named = |card| match play.phoenix().filter(|_| card == Card::PHOENIX) {
+        Some(rank) => Tile { name: format!("{card}={}", rank_letter(rank.number())), ..tile(card) },
+        None => tile(card),
+    };
+    in_order(play).into_iter().map(named).collect()
+}
+
+/// Without the suits.
+fn label(play: Combination) -> String {
+    let name = |card: Card| match (card.rank(), play.phoenix()) {
+        (Some(rank), _) => rank_name(rank.number()),
+        (None, Some(rank)) if card == Card::PHOENIX => format!("Phx={}", rank_name(rank.number())),
+        (None, _) => tile(card).face,
+    };
+    let bomb = if play.kind() == Kind::Bomb { "bomb " } else { "" };
+    format!("{bomb}{}", join(in_order(play).into_iter().map(name), " "))
+}
+
+fn gesture(action: &Action, names: &Names) -> Gesture {
+    let names_of = |cards: &[Card]| cards.iter().map(Card::to_string).collect();
+    match *action {
+        Action::Play(play) => Gesture::of(label(play), names_of(&in_order(play))),
+        Action::Give(cards) => {
+            let label = format!("give {}", join(cards.map(|card| tile(card).face), " "));
+            Gesture { is_ordered: true, ..Gesture::of(label, names_of(&cards)) }
+        }
+        Action::Wish(rank) => {
+            Gesture::word(rank.map_or("none".into(), |it| rank_name(it.number())))
+        }
+        Action::Award(seat) => Gesture::of(names.of(seat), Vec::new()),
+        Action::Call(_) => Gesture::wager(action),
+        Action::Decline | Action::Pass => Gesture::word(action),
+    }
+}
+
+fn by_team(view: &View, names: &Names, points: [i32; 2]) -> String {
+    let seats = [0, 1].map(|steps| later(view.seat(), steps));
+    join(seats.map(|seat| format!("{}: {}", names.team(seat), points[team(seat)])), ", ")
+}
+
+fn scene(view: &View, names: &Names) -> Scene {
+    let (table, round) = (view.table(), view.table().round());
+    let caption = |seat| {
+        let standing = match round.places[seat] {
+            0 => counted(table.hand_size(seat), "card"),
+            place => format!("out {}", ["first", "second", "third"][usize::from(place - 1).min(2)]),
+        };
+        let call = table.call(seat).map(|call| call.to_string());
+        join([standing].into_iter().chain(call), ", ")
+    };
+    let wish = table.wish().map(|rank| format!("The wish is {}.", rank_name(rank.number())));
+    let trick = table.top().map(|_| format!("The trick has {} points.", round.trick.points()));
+    let sentences =
+        [format!("Round {}.", table.round_number())].into_iter().chain(trick).chain(wish);
+    Scene {
+        score: by_team(view, names, table.scores()),
+        headline: join(sentences, " "),
+        captions: Seat::all(SEATS).map(caption).collect(),
+        rows: Vec::new(),
+        tiles: view.hand().iter().map(tile).collect(),
+        board_width: None,
+    }
+}
+
+fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+    let exchanged = |cards: [Card; 3], way: &str| {
+        let each = |(steps, card)| {
+            format!("{} {way} {}", tile(card).face, names.of(later(view.seat(), steps)))
+        };
+        join((1..).zip(cards).map(each), ", ")
+    };
+    let (seat, deed) = match *event {
+        Event::Acted { seat, action } => match action {
+            Action::Play(it) => return Telling::lays(seat, laid(it)),
+            Action::Pass => return Telling::lays(seat, Vec::new()),
+            Action::Decline => return Telling::default(),
+            Action::Call(call) => (seat, format!("calls {call}")),
+            Action::Give(cards) => (seat, format!("gives {}", exchanged(cards, "to"))),
+            Action::Wish(None) => (seat, "makes no wish".to_owned()),
+            Action::Wish(Some(rank)) => (seat, format!("wishes for {}", rank_name(rank.number()))),
+            Action::Award(to) => (seat, format!("gives the dragon's trick to {}", names.of(to))),
+        },
+        Event::Received { seat, cards } => (seat, format!("gets {}", exchanged(cards, "from"))),
+        Event::Opens { leader } => (leader, "has the Mah Jong".to_owned()),
+        Event::Trick { owner, .. } => return Telling::takes(owner),
+        Event::Scored { points } => {
+            return Telling::news(format!("The round is over. {}.", by_team(view, names, points)));
+        }
+        Event::Round { number } => return Telling::afresh(format!("Round {number} is dealt.")),
+        Event::Snapshot(_) => return Telling { clears: true, ..Telling::default() },
+        Event::Cards { .. } | Event::Closed => return Telling::default(),
+    };
+    Telling::news(format!("{} {deed}.", names.of(seat)))
+}
+
+fn chance(view: &View) -> &'static str {
+    let mut legal = Vec::new();
+    view.legal(&mut legal);
+    let may_bomb = legal.iter().any(|it| matches!(it, Action::Play(_)));
+    match (legal.iter().any(|it| matches!(it, Action::Call(_))), may_bomb) {
+        (true, true) => "Call Tichu, or bomb?",
+        (true, false) => "Call Tichu now?",
+        (false, _) => "Bomb now?",
+    }
+}
+
+fn prompt(view: &View, names: &Names) -> Prompt {
+    let table = view.table();
+    let [next, partner, last] = [1, 2, 3].map(|steps| names.of(later(view.seat(), steps)));
+    match (table.stage(), table.top()) {
+        (Stage::Grand, _) => Prompt::new("Do you call grand Tichu on these eight cards?"),
+        (Stage::Calling, _) => Prompt::new("Do you call Tichu before the exchange?"),
+        (Stage::Exchange, _) => Prompt::new(format!(
+            "Choose a card each for {next}, your partner {partner}, and {last}."
+        )),
+        _ if table.window().is_some() => Prompt::fleeting(chance(view)),
+        (Stage::Wishing, _) => Prompt::new("Which rank do you wish for?"),
+        (Stage::Awarding, _) => Prompt::new("Who gets the dragon's trick?"),
+        (_, Some((seat, play))) => {
+            let kind = kind(play).replace('_', " ");
+            let cards = label(play).replace("bomb ", "");
+            Prompt::new(format!("To beat: the {kind} of {}, {cards}.", names.of(seat)))
+        }
+        (_, None) => Prompt::new("You lead."),
+    }
+}

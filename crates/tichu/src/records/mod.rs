@@ -1,0 +1,191 @@
+//! The logs of Brettspielwelt. `protocols/bsw.md` describes them.
+
+mod lines;
+mod reenactment;
+
+use std::iter::Peekable;
+
+use ggzbot_core::SeatSet;
+use ggzbot_core::records::archive::{Archive, Notes, NumberedLines, Record, Witnesses};
+use ggzbot_formats::written::is_filler;
+use lines::{Line, ends_with_card, is_heading};
+use reenactment::{Doubts, Ending, reenact};
+use serde_json::json;
+
+use crate::state::outcome;
+use crate::{Rules, SEATS, Table, Tichu};
+
+/// Several times what a round can have.
+const MOST_LINES: usize = 1000;
+const MOST_ROUNDS: usize = 200;
+
+pub const ARCHIVE: Archive<Tichu> = Archive {
+    recognises: |line| {
+        [Line::FIRST_HEADING, Line::SECOND_HEADING].iter().any(|it| is_heading(line, it))
+    },
+    read: |lines| {
+        let mut rounds = Rounds { lines: lines.peekable(), ahead: None };
+        Box::new(std::iter::from_fn(move || rounds.game()))
+    },
+    binary: None,
+};
+
+/// One round as the log gives it.
+#[derive(Default)]
+struct Logged {
+    /// With their numbers. None counts after one that cannot be read.
+    lines: Vec<(usize, Result<Line, String>)>,
+    result: Option<(usize, [i32; 2])>,
+}
+
+impl Logged {
+    fn players(&self) -> [Option<&str>; SEATS] {
+        let mut players = [None; SEATS];
+        for (_, line) in &self.lines {
+            if let Ok(Line::Hand(seat, name, _)) = line {
+                players[seat.index()].get_or_insert(name.as_str());
+            }
+        }
+        players
+    }
+
+    /// A name may end like a card only if the seat's other hand has the same name.
+    fn without_surplus_cards(mut self) -> Self {
+        let hands = self.lines.iter().enumerate().filter_map(|(place, (_, line))| match line {
+            Ok(Line::Hand(seat, name, cards)) => Some((place, (*seat, name), cards.len())),
+            _ => None,
+        });
+        let is_alone = |holder| hands.clone().filter(|it| it.1 == holder).nth(1).is_none();
+        let surplus = hands.clone().find(|&(_, it, _)| ends_with_card(it.1) && is_alone(it));
+        if let Some((place, (seat, _), size)) = surplus {
+            self.lines[place].1 = Err(format!("seat {seat} has more than {size} cards"));
+        }
+        self
+    }
+
+    fn newcomers_since(&self, earlier: &Self) -> usize {
+        let seats = self.players().into_iter().zip(earlier.players());
+        seats.filter(|&(now, then)| now.is_some() && then.is_some() && now != then).count()
+    }
+}
+
+struct Rounds<'a> {
+    lines: Peekable<NumberedLines<'a>>,
+    /// The first of the next game, if it has been read.
+    ahead: Option<Logged>,
+}
+
+impl Rounds<'_> {
+    /// Text between the rounds, such as a title, is left out.
+    fn round(&mut self) -> Option<Logged> {
+        let (mut round, mut has_all_cards) = (Logged::default(), false);
+        while let Some((number, text)) = self
+            .lines
+            .next_if(|(_, text)| round.lines.is_empty() || !is_heading(text, Line::FIRST_HEADING))
+        {
+            let line = match Line::read(&text, has_all_cards) {
+                Some(Ok(Line::Result(_))) if round.lines.is_empty() => continue,
+                Some(Ok(Line::Result(points))) => {
+                    return Some(Logged { result: Some((number, points)), ..round });
+                }
+                None if round.lines.is_empty() || is_filler(&text) => continue,
+                _ if round.lines.last().is_some_and(|(_, line)| line.is_err()) => continue,
+                _ if round.lines.len() == MOST_LINES => {
+                    Err("no round has so many lines".to_owned())
+                }
+                Some(line) => line,
+                None => Err(format!("`{:.40}` is not a line of a log", text.trim())),
+            };
+            has_all_cards |= line == Ok(Line::AllCards);
+            round.lines.push((number, line));
+        }
+        (!round.lines.is_empty()).then_some(round)
+    }
+
+    /// A game ends where the log's own totals reach the target, a round breaks off, or others sit
+    /// down. The site lets a player take over one seat.
+    fn game(&mut self) -> Option<Record<Tichu>> {
+        let (mut rounds, mut totals) = (Vec::<Logged>::new(), [0; 2]);
+        while rounds.len() < MOST_ROUNDS && !Rules::default().is_reached(totals) {
+            let Some(round) =
+                self.ahead.take().or_else(|| self.round().map(Logged::without_surplus_cards))
+            else {
+                break;
+            };
+            if rounds.last().is_some_and(|last| round.newcomers_since(last) > 1) {
+                self.ahead = Some(round);
+                break;
+            }
+            let ending = match round.result {
+                Some((_, points)) => Ending { points: Some(points), flaw: None },
+                None => settle_doubts(&round, &Table::new(Rules::default(), 1, [0; 2])).1,
+            };
+            rounds.push(round);
+            if ending.points.is_none() && ending.flaw.is_none() {
+                break;
+            }
+            totals = [0, 1].map(|team| totals[team] + ending.points.unwrap_or_default()[team]);
+        }
+        let line = rounds.first()?.lines.first().map(|&(number, _)| number);
+        Some(Record { line, play: Box::new(move |witnesses| follow(&rounds, witnesses)) })
+    }
+}
+
+/// The first way to settle the log's doubts that is legal and gives its result, or else the one
+/// that gets furthest.
+fn settle_doubts(round: &Logged, table: &Table) -> (Doubts, Ending) {
+    let mut best = (0, Default::default());
+    for doubts in Doubts::all() {
+        let ending = reenact(round, table.clone(), doubts, &mut |_: SeatSet, _: &_| {});
+        let reach = match (&ending.flaw, ending.points) {
+            (Some((line, _)), _) => *line,
+            (None, None) => usize::MAX - 1,
+            (None, Some(ours)) if round.result.is_some_and(|it| it.1 != ours) => usize::MAX,
+            (None, Some(_)) => return (doubts, ending),
+        };
+        best = if reach > best.0 { (reach, (doubts, ending)) } else { best };
+    }
+    best.1
+}
+
+fn follow(rounds: &[Logged], witnesses: &mut Witnesses<Tichu>) -> Result<Notes, String> {
+    let (mut scores, mut problems, mut notes) = ([0; 2], Vec::new(), Notes::default());
+    for (number, round) in (1..).zip(rounds) {
+        let table = Table::new(Rules::default(), number, scores);
+        let doubts = settle_doubts(round, &table).0;
+        let Ending { points, flaw } = reenact(round, table, doubts, witnesses);
+        let problem = flaw.or_else(|| match (points, round.result) {
+            (Some([c, d]), Some((line, [a, b]))) => ([a, b] != [c, d]).then(|| {
+                (line, format!("the log scores {a} to {b}, but our rules give {c} to {d}"))
+            }),
+            (None, Some((line, _))) => {
+                Some((line, "the log gives a result, but the round is not over".to_owned()))
+            }
+            (_, None) => {
+                let lack = if points.is_some() { "gives no result for" } else { "breaks off in" };
+                notes.postscript += &format!("The log {lack} round {number}.\n");
+                None
+            }
+        });
+        if let Some((line, cause)) = problem {
+            let place = if problems.is_empty() { String::new() } else { format!("line {line}: ") };
+            problems.push(format!("{place}in round {number}, {cause}"));
+            notes.dissent_line.get_or_insert(line);
+        }
+        let points = points.or(round.result.map(|it| it.1)).unwrap_or_default();
+        scores = [0, 1].map(|team| scores[team] + points[team]);
+    }
+    if Rules::default().is_reached(scores) {
+        witnesses.end(outcome(scores));
+    }
+    let players: [&str; SEATS] = std::array::from_fn(|seat| {
+        rounds.iter().find_map(|round| round.players()[seat]).unwrap_or_default()
+    });
+    let [a, b, c, d] = players;
+    notes.title = format!("{a:.40} and {c:.40} against {b:.40} and {d:.40}");
+    let recorded: Vec<_> = rounds.iter().map(|round| round.result.map(|it| it.1)).collect();
+    let facts = [("players", json!(players)), ("recorded_points", json!(recorded))];
+    notes.facts.extend(facts.map(|(key, value)| (key.to_owned(), value)));
+    notes.dissent = (!problems.is_empty()).then(|| problems.join("; "));
+    Ok(notes)
+}

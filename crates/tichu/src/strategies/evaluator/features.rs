@@ -1,0 +1,114 @@
+//! The six features of a play and a partition (section 3.6).
+
+use ggzbot_core::cards::partner;
+
+use crate::card::ACE;
+use crate::combination::Shape;
+use crate::models::{Context, FEATURES, Odds};
+use crate::playout::{Choice, Sight};
+use crate::round::later;
+use crate::{Action, Card, CardSet, HAND, Kind, View};
+
+pub(super) type Values = [f32; FEATURES.len()];
+
+/// Table 3.1, by the number of combinations that are left.
+const FEW_COMBINATIONS: [f32; 11] = [1.0, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5, 0.4, 0.3, 0.2, 0.1];
+const DOG_BONUS: f32 = 0.5;
+const INITIATIVE_RANGE: [f32; 2] = [-1.0, 2.0];
+/// Of the last two combinations, one that takes the trick this surely goes first.
+const HIGH_FIRST: f32 = 0.8;
+/// A partner who has called is helped once he has fewer cards.
+const HELPED_UNDER: u8 = 6;
+
+/// What the features take from the table.
+pub(super) struct Situation<'a> {
+    sight: Sight<'a>,
+    odds: &'a Odds,
+    context: Context,
+    /// The last play's chance of taking the trick, if there is one.
+    top_wins: Option<f32>,
+    has_given_dog: bool,
+    /// What a partner who needs help has passed on; `None` if he needs none.
+    passed_on: Option<Vec<Shape>>,
+}
+
+impl<'a> Situation<'a> {
+    pub(super) fn new(view: &'a View, odds: &'a Odds) -> Self {
+        let (sight, table, mate) = (view.sight(), view.table(), partner(view.seat()));
+        let context = Context::of(&sight);
+        let passes = || table.retrace().filter(|&(_, seat, it)| seat == mate && it == Action::Pass);
+        let needs_help = sight.round.is_racing(mate) && sight.round.sizes[mate] < HELPED_UNDER;
+        Self {
+            sight,
+            odds,
+            context,
+            top_wins: table.top().map(|(_, top)| odds.wins(context, top.shape)),
+            has_given_dog: view.known_cards(mate).contains(Card::DOG),
+            passed_on: needs_help.then(|| passes().filter_map(|(round, ..)| round.top).collect()),
+        }
+    }
+
+    /// The same for a hand that is judged as a whole, for a call or the exchange.
+    pub(super) fn without_trick(self) -> Self {
+        Self { top_wins: None, passed_on: None, ..self }
+    }
+
+    pub(super) fn context(&self) -> Context {
+        self.context
+    }
+
+    /// `parts` and `initiative` are those of the partition that is left after the choice.
+    pub(super) fn values(&self, choice: Choice, (parts, initiative): (usize, f32)) -> Values {
+        let wins = choice.map_or(0.0, |play| self.odds.wins(self.context, play.shape));
+        let [least, most] = INITIATIVE_RANGE;
+        let sum = initiative + wins + if self.has_given_dog { DOG_BONUS } else { 0.0 };
+        let mut initiative = (sum.clamp(least, most) - least) / (most - least);
+        if parts == 1 && wins > HIGH_FIRST {
+            initiative = initiative.max(wins);
+        }
+        let length = choice.map_or(0, |play| play.shape.length);
+        [
+            initiative,
+            FEW_COMBINATIONS.get(parts).copied().unwrap_or(0.0),
+            self.top_wins.filter(|_| choice.is_none() && self.is_partners_trick()).unwrap_or(0.0),
+            self.trick_points(choice, wins),
+            self.help(choice),
+            1.0 - f32::from(length) / HAND as f32,
+        ]
+    }
+
+    fn is_partners_trick(&self) -> bool {
+        self.sight.round.owner == partner(self.sight.seat)
+    }
+
+    /// Section 3.6.4.
+    fn trick_points(&self, choice: Choice, wins: f32) -> f32 {
+        let Sight { round, seat, .. } = self.sight;
+        let partner_has_passed = round.owner == later(seat, 1) || round.sizes[partner(seat)] == 0;
+        let chance = match (choice, self.top_wins) {
+            (Some(_), _) => wins,
+            (None, None) => 0.5,
+            (None, Some(top_wins)) if self.is_partners_trick() => top_wins,
+            (None, Some(_)) if partner_has_passed => 0.0,
+            (None, Some(top_wins)) => 1.0 - top_wins,
+        };
+        let points = (round.trick | choice.map_or(CardSet::EMPTY, |play| play.cards)).points();
+        ((2.0 * chance - 1.0) * points as f32 / 100.0 + 1.25) / 2.5
+    }
+
+    /// Section 3.6.5.
+    fn help(&self, choice: Choice) -> f32 {
+        let Sight { round, seat, .. } = self.sight;
+        let shape = choice.map(|play| play.shape.upon(round.top)).or(round.top);
+        let Some((passed_on, shape)) = self.passed_on.as_ref().zip(shape) else { return 0.0 };
+        let is_refused = passed_on.iter().any(|it| it.is_like(shape) && it.height <= shape.height);
+        let may_fit = matches!(shape.kind, Kind::Single | Kind::Pair) || choice.is_none();
+        if shape.is_dog() {
+            1.0
+        } else if is_refused || !may_fit || shape.length > round.sizes[partner(seat)] {
+            0.0
+        } else {
+            (1.0 - f32::from(shape.height) / f32::from(ACE)).max(0.0)
+        }
+    }
+}

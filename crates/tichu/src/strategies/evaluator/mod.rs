@@ -1,0 +1,234 @@
+//! `evaluator`: the player of Pfander (2013). It looks one play ahead.
+
+mod exchange;
+mod features;
+
+use std::sync::Arc;
+
+use features::{Situation, Values};
+use ggzbot_core::cards::{Rank, partner};
+use ggzbot_core::{Ask, BotRng, Explanation, Fault, Seat, Strategy};
+use ggzbot_formats::text::join;
+
+use crate::card::ACE;
+use crate::finder::Variety;
+use crate::models::{Context, FEATURES, Odds, Statistics, Weights};
+use crate::partition::{Partitions, Rest, SLACK};
+use crate::playout::{Choice, fuller_opponent};
+use crate::{Action, Call, Card, CardSet, Combination, SEATS, Stage, Tichu, View};
+
+/// Grand Tichu needs cards that can be split in so many ways.
+const FLEXIBLE: usize = 3;
+const SHOWN_CANDIDATES: usize = 8;
+
+#[derive(Clone)]
+pub(crate) struct Evaluator {
+    pub odds: Arc<Odds>,
+    weights: Weights,
+    reason: Reason,
+}
+
+/// An action with the best partition of what it leaves.
+#[derive(Clone, Copy)]
+pub(crate) struct Verdict {
+    action: Action,
+    rest: CardSet,
+    parts: usize,
+    values: Values,
+    utility: f32,
+}
+
+#[derive(Clone)]
+pub(crate) enum Reason {
+    Rule(&'static str),
+    /// The best comes first.
+    Rated(Context, Vec<Verdict>),
+}
+
+/// Rates the parts of one hand.
+struct Judge<'a> {
+    weights: &'a Weights,
+    situation: Situation<'a>,
+    partitions: Partitions,
+}
+
+impl Judge<'_> {
+    /// The choice with its best partition, of those that leave at most `longest` parts.
+    fn rate(&mut self, choice: Choice, rest: CardSet, longest: usize) -> Option<Verdict> {
+        let action = choice.map_or(Action::Pass, Action::Play);
+        let sums =
+            self.partitions.sums(Rest::of(rest)).iter().filter(|&(parts, _)| parts <= longest);
+        let verdicts = sums.map(|(parts, sum)| {
+            let values = self.situation.values(choice, (parts, sum));
+            Verdict { action, rest, parts, values, utility: self.weights.utility(&values) }
+        });
+        verdicts.reduce(|best, it| if it.utility > best.utility { it } else { best })
+    }
+
+    fn longest(&mut self, hand: CardSet) -> usize {
+        self.partitions.sums(Rest::of(hand)).shortest() + SLACK
+    }
+
+    fn rate_hand(&mut self, hand: CardSet) -> Option<Verdict> {
+        let longest = self.longest(hand);
+        self.rate(None, hand, longest)
+    }
+
+    fn reason(&self, mut verdicts: Vec<Verdict>) -> Option<(Action, Reason)> {
+        verdicts.sort_by(|a, b| b.utility.total_cmp(&a.utility));
+        Some((verdicts.first()?.action, Reason::Rated(self.situation.context(), verdicts)))
+    }
+}
+
+impl Evaluator {
+    pub(crate) fn new(statistics: &Statistics, weights: Weights) -> Self {
+        Self::with_odds(Arc::new(Odds::new(statistics)), weights)
+    }
+
+    pub(crate) fn with_odds(odds: Arc<Odds>, weights: Weights) -> Self {
+        Self { odds, weights, reason: Reason::Rule("") }
+    }
+
+    fn partitions(&self, hand: CardSet, context: Context) -> Partitions {
+        Partitions::new(hand, |part| self.odds.initiative(context, part.shape))
+    }
+
+    fn judge<'a>(&'a self, view: &'a View) -> Judge<'a> {
+        let situation = Situation::new(view, &self.odds);
+        let partitions = self.partitions(view.hand(), situation.context());
+        Judge { weights: &self.weights, situation, partitions }
+    }
+
+    fn judge_of_hand<'a>(&'a self, view: &'a View) -> Judge<'a> {
+        let judge = self.judge(view);
+        Judge { situation: judge.situation.without_trick(), ..judge }
+    }
+
+    pub(crate) fn choose(&self, view: &View, rng: &mut BotRng) -> Option<(Action, Reason)> {
+        let (table, sight) = (view.table(), view.sight());
+        let by_rule = |action, rule| Some((action, Reason::Rule(rule)));
+        match table.stage() {
+            Stage::Grand => match self.calls_grand(view) {
+                true => by_rule(Action::Call(Call::Grand), "both beasts, and good partitions"),
+                false => by_rule(Action::Decline, "too weak, or somebody has called"),
+            },
+            _ if table.window().is_some() => {
+                by_rule(Action::Decline, "it does nothing out of turn")
+            }
+            Stage::Exchange => exchange::choose(self.judge_of_hand(view), view),
+            Stage::Wishing => {
+                let (wish, rule) = wish(view, rng);
+                by_rule(Action::Wish(wish), rule)
+            }
+            Stage::Awarding => {
+                let opponent = fuller_opponent(sight.round, sight.seat);
+                by_rule(Action::Award(opponent), "the opponent with more cards")
+            }
+            _ => self.play(view),
+        }
+    }
+
+    /// Section 3.6.7.
+    fn calls_grand(&self, view: &View) -> bool {
+        let hand = view.hand();
+        if has_anyone_called(view) || !hand.contains(Card::DRAGON) || !hand.contains(Card::PHOENIX)
+        {
+            return false;
+        }
+        let (mut judge, mut utilities) = (self.judge_of_hand(view), Vec::new());
+        let longest = judge.longest(hand);
+        judge.partitions.each(Rest::of(hand), &mut |parts, sum| {
+            let utility = || self.weights.utility(&judge.situation.values(None, (parts, sum)));
+            utilities.extend((parts <= longest).then(utility));
+        });
+        let mean = utilities.iter().sum::<f32>() / utilities.len() as f32;
+        utilities.len() >= FLEXIBLE && mean > self.weights.grand
+    }
+
+    fn play(&self, view: &View) -> Option<(Action, Reason)> {
+        let (sight, hand) = (view.sight(), view.hand());
+        let mut choices = Vec::new();
+        sight.round.offer(hand, Variety::Distinct, |choice| choices.push(choice));
+        let leaves_cards = |choice: &Choice| choice.is_none_or(|play| play.cards != hand);
+        if sight.round.is_racing(partner(sight.seat)) && choices.iter().any(leaves_cards) {
+            choices.retain(leaves_cards);
+        }
+        let mut judge = self.judge(view);
+        let longest = judge.longest(hand);
+        let mut rate_all = |longest: usize| -> Vec<Verdict> {
+            let rate = |&choice: &Choice| match choice {
+                Some(play) => judge.rate(choice, hand - play.cards, longest - 1),
+                None => judge.rate(None, hand, longest),
+            };
+            choices.iter().filter_map(rate).collect()
+        };
+        // A wish can force a play that is in none of the short partitions.
+        let verdicts = Some(rate_all(longest)).filter(|it| !it.is_empty());
+        let verdicts = verdicts.unwrap_or_else(|| rate_all(usize::MAX));
+        let (action, reason) = judge.reason(verdicts)?;
+        if action != Action::Pass && sight.might_call() && !has_anyone_called(view) {
+            let mut judge = Judge { situation: judge.situation.without_trick(), ..judge };
+            if let Some(whole) = judge.rate_hand(hand).filter(|it| it.utility > self.weights.tichu)
+            {
+                return judge.reason(vec![Verdict { action: Action::Call(Call::Tichu), ..whole }]);
+            }
+        }
+        Some((action, reason))
+    }
+}
+
+fn has_anyone_called(view: &View) -> bool {
+    Seat::all(SEATS).any(|seat| view.table().call(seat).is_some())
+}
+
+/// Section 3.7.2.
+fn wish(view: &View, rng: &mut BotRng) -> (Option<Rank>, &'static str) {
+    let sight = view.sight();
+    if sight.round.top.is_some_and(|top| top.length > 1) {
+        return (rng.pick(&[Rank::JACK, Rank::QUEEN]).copied(), "it may draw out a high straight");
+    }
+    let unseen = sight.unseen() - view.given().into_iter().flatten().collect();
+    match (2..=ACE).find(|&height| (CardSet::of_rank(height) - unseen).is_empty()) {
+        Some(height) => (Rank::new(height), "the lowest rank that could be a bomb"),
+        None => (view.given().and_then(|gifts| gifts[0].rank()), "what it gave the next seat"),
+    }
+}
+
+/// A part of a partition, whose suits are not settled.
+fn ranks_of(part: Combination) -> String {
+    let name = |card: Card| match card.rank() {
+        Some(_) => card.to_string()[..1].to_owned(),
+        None => card.to_string(),
+    };
+    let is_plain = (part.cards - CardSet::SUITED).is_empty();
+    join(part.cards.iter().map(name), if is_plain { "" } else { "+" })
+}
+
+impl Strategy<Tichu> for Evaluator {
+    fn observes(&self) -> bool {
+        false
+    }
+
+    fn decide(&mut self, view: &View, _: &Ask<Tichu>, rng: &mut BotRng) -> Result<Action, Fault> {
+        let action;
+        (action, self.reason) = self.choose(view, rng).ok_or_else(Fault::nothing_legal)?;
+        Ok(action)
+    }
+
+    fn explain(&self) -> Option<Explanation> {
+        let (context, verdicts) = match &self.reason {
+            Reason::Rule(rule) => return Some(Explanation::new(*rule, Vec::new())),
+            Reason::Rated(context, verdicts) => (*context, verdicts),
+        };
+        let best = verdicts.first()?;
+        let parts = self.partitions(best.rest, context).best(Rest::of(best.rest), best.parts);
+        let values = FEATURES.iter().zip(best.values).map(|(name, it)| format!("{name} {it:.2}"));
+        let reason = format!(
+            "it keeps [{}]; {}",
+            join(parts.into_iter().map(ranks_of), " "),
+            join(values, ", ")
+        );
+        let shown = verdicts.iter().take(SHOWN_CANDIDATES).map(|it| (it.action, it.utility.into()));
+        Some(Explanation::rounded(reason, shown, 3))
+    }
+}

@@ -1,0 +1,65 @@
+//! What the points of a round are worth in the game.
+
+use ggzbot_ai::network::logistic;
+use ggzbot_core::Seat;
+use ggzbot_core::cards::team;
+
+use crate::round::Round;
+use crate::{Rules, Table};
+
+/// In self-play a team that wins makes about so many points a round, and a round moves the lead by
+/// about 1.7 times the spread.
+const PACE: f32 = 130.0;
+const SPREAD: f32 = 135.0;
+/// The points that winning the game stands for, by which a point counts about 1 in an even game.
+const GAME: f32 = 1200.0;
+/// Points keep this share of their worth, so that a game that is as good as decided is still played
+/// well.
+const PLAIN: f32 = 0.1;
+/// With fewer rounds to go until the limit, only points count.
+const FEW_ROUNDS: u16 = 5;
+
+pub(super) struct Stakes {
+    rules: Rules,
+    seat: Seat,
+    scores: [i32; 2],
+    is_for_points: bool,
+}
+
+impl Stakes {
+    pub(super) fn new(table: &Table, seat: Seat) -> Self {
+        let rules = *table.rules();
+        let rounds_left = rules.max_rounds.saturating_sub(table.round_number());
+        let is_for_points = rules.target_score == 0 || rounds_left < FEW_ROUNDS;
+        Self { rules, seat, scores: table.scores(), is_for_points }
+    }
+
+    fn chance_at(&self, scores: [i32; 2]) -> f32 {
+        let lead = scores[team(self.seat)] - scores[1 - team(self.seat)];
+        if self.rules.is_reached(scores) {
+            return f32::from(lead > 0);
+        }
+        let to_go = i32::from(self.rules.target_score) - scores[0].max(scores[1]);
+        logistic(lead as f32 / (SPREAD * (0.7 + to_go.max(0) as f32 / PACE).sqrt()))
+    }
+
+    /// The chance of winning the game, from the score alone.
+    pub(super) fn chance(&self) -> f32 {
+        if self.is_for_points { 0.5 } else { self.chance_at(self.scores) }
+    }
+
+    /// Whether the opponents lead, and an ordinary round would take them to the target.
+    pub(super) fn is_last_chance(&self) -> bool {
+        let to_go = i32::from(self.rules.target_score) - self.scores[1 - team(self.seat)];
+        self.chance() < 0.3 && to_go as f32 <= PACE
+    }
+
+    pub(super) fn worth(&self, end: &Round) -> f32 {
+        let (points, lead) = (end.points(), end.lead(self.seat) as f32);
+        if self.is_for_points {
+            return lead;
+        }
+        let gain = self.chance_at([0, 1].map(|it| self.scores[it] + points[it])) - self.chance();
+        PLAIN * lead + (1.0 - PLAIN) * GAME * gain
+    }
+}

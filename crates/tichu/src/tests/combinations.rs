@@ -1,0 +1,163 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use ggzbot_core::{BotRng, Seed};
+
+use super::{cards, draw_hand};
+use crate::counts::Counts;
+use crate::finder::{Variety, combinations};
+use crate::partition::{Partitions, Rest};
+use crate::{CardSet, Combination, HAND, Kind};
+
+fn play(text: &str) -> Combination {
+    text.parse().unwrap()
+}
+
+fn found(hand: CardSet, top: Option<Combination>, variety: Variety) -> Vec<Combination> {
+    let mut all = Vec::new();
+    combinations(hand, top.map(|it| it.shape.upon(None)), variety, |it| all.push(it));
+    all
+}
+
+/// Reads every subset of the hand.
+fn brute_force(hand: CardSet) -> Vec<Combination> {
+    let subsets = std::iter::successors(Some(hand.0), |&it| Some(it.checked_sub(1)? & hand.0));
+    subsets.flat_map(|subset| Combination::readings(CardSet(subset))).collect()
+}
+
+fn sorted(plays: &[Combination]) -> Vec<String> {
+    let mut names: Vec<_> = plays.iter().map(|it| format!("{it} {:?}", it.shape)).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn the_finder_agrees_with_brute_force() {
+    let (mut rng, mut kinds) = (BotRng::new(Seed::new(1)), BTreeSet::new());
+    for size in (0..300).map(|it| HAND - it % 5) {
+        let hand = draw_hand(size, &mut rng);
+        let (all, others) =
+            (brute_force(hand), found(draw_hand(HAND, &mut rng), None, Variety::Distinct));
+        kinds.extend(all.iter().map(|it| (it.kind(), it.shape.length)));
+        let tops = (0..6).map(|_| rng.pick(&others).copied().filter(|it| !it.shape.is_dog()));
+        for top in tops.chain([None]) {
+            let beats =
+                |it: &Combination| top.is_none_or(|top| it.shape.beats(top.shape.upon(None)));
+            let expected: Vec<_> = all.iter().copied().filter(beats).collect();
+            assert_eq!(
+                sorted(&found(hand, top, Variety::All)),
+                sorted(&expected),
+                "{hand} on {top:?}"
+            );
+
+            let [distinct, frugal] =
+                [Variety::Distinct, Variety::Frugal].map(|it| found(hand, top, it));
+            assert!(distinct.iter().chain(&frugal).all(|it| expected.contains(it)), "{hand}");
+            for play in expected {
+                assert!(distinct.iter().any(|it| it.is_alike(play)), "{play} of {hand}");
+            }
+        }
+    }
+    assert!(kinds.len() >= 20, "{kinds:?}");
+}
+
+#[test]
+fn combinations_have_their_kinds_and_text_forms() {
+    for (text, kind) in [
+        ("dog", Kind::Single),
+        ("AR.phoenix=A", Kind::Pair),
+        ("2R.2G.phoenix=2.KR.KG", Kind::FullHouse),
+        ("2R.2G.3R.phoenix=3", Kind::Stairs),
+        ("mahjong.2R.3R.4R.5R", Kind::Straight),
+        ("2R.3R.phoenix=4.5R.6R", Kind::Straight),
+        ("TR.JR.QR.KR.AR", Kind::Bomb),
+    ] {
+        assert_eq!((play(text).kind(), play(text).to_string().as_str()), (kind, text));
+    }
+    for text in [
+        "5R 5G 5B phoenix",
+        "5R 5G 5B 5S phoenix",
+        "mahjong phoenix",
+        "dragon phoenix",
+        "dog mahjong 2R 3G 4R",
+        "JR QG KR AR dragon",
+        "AR 2G 3R 4R 5R",
+        "2R 2G 4R 4G",
+        "2R 2G 2B 3R 3G 3B",
+        "2R 3G 4R 5R",
+    ] {
+        assert_eq!(Combination::readings(cards(text)).count(), 0, "{text}");
+    }
+    for text in ["", "5R.5R", "5R.phoenix=6", "phoenix=5", "5R=5.5G", "phoenix=1.2R.3G.4R.5R", "5X"]
+    {
+        assert!(text.parse::<Combination>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn length_ranks_bombs_and_a_lone_phoenix_is_half_a_step_up() {
+    let rising = [
+        "dragon",
+        "2R.2G.2B.2S",
+        "AR.AG.AB.AS",
+        "2R.3R.4R.5R.6R",
+        "9R.TR.JR.QR.KR",
+        "2R.3R.4R.5R.6R.7R",
+    ];
+    for (place, low) in rising.into_iter().map(play).enumerate() {
+        for high in rising[place + 1..].iter().map(|it| play(it)) {
+            assert!(high.shape.beats(low.shape) && !low.shape.beats(high.shape), "{high} {low}");
+        }
+    }
+    let [phoenix, two, king, ace, dragon] =
+        ["phoenix", "2R", "KR", "AR", "dragon"].map(|it| play(it).shape);
+    assert!(phoenix.beats(ace) && !phoenix.beats(dragon));
+    assert!(two.beats(phoenix.upon(None)) && !play("mahjong").shape.beats(phoenix.upon(None)));
+    assert!(ace.beats(phoenix.upon(Some(king))) && !king.beats(phoenix.upon(Some(king))));
+    assert!(play("3R.3G.3B.2R.2G").shape.beats(play("2R.2G.2B.AR.AG").shape));
+    assert!(!play("3R.4G.5R.6R.7R.8R").shape.beats(play("2R.3G.4R.5R.6R").shape));
+}
+
+/// The greatest sum for each number of parts, from real cards.
+fn best_sums(
+    hand: CardSet,
+    plays: &[Combination],
+    worth: fn(Combination) -> f32,
+) -> BTreeMap<usize, f32> {
+    let Some(lowest) = hand.lowest() else { return [(0, 0.0)].into() };
+    let mut sums = BTreeMap::new();
+    for &play in plays.iter().filter(|it| it.cards.contains(lowest) && (it.cards - hand).is_empty())
+    {
+        for (parts, sum) in best_sums(hand - play.cards, plays, worth) {
+            let best = sums.entry(parts + 1).or_insert(f32::MIN);
+            *best = best.max(sum + worth(play));
+        }
+    }
+    sums
+}
+
+#[test]
+fn the_best_partitions_are_those_of_brute_force() {
+    let worth: fn(Combination) -> f32 = |it| {
+        f32::from((7 * it.shape.height + 3 * it.shape.length) % 11 + 4 * it.kind() as u8) - 8.0
+    };
+    let mut rng = BotRng::new(Seed::new(2));
+    for _ in 0..200 {
+        let hand = draw_hand(9, &mut rng);
+        let (mut partitions, rest) = (Partitions::new(hand, worth), Rest::of(hand));
+        let expected = best_sums(hand, &brute_force(hand), worth);
+        assert_eq!(partitions.sums(rest).iter().collect::<BTreeMap<_, _>>(), expected, "{hand}");
+
+        let mut listed = BTreeMap::new();
+        partitions.each(rest, &mut |parts, sum| {
+            let best = listed.entry(parts).or_insert(sum);
+            *best = best.max(sum);
+        });
+        assert_eq!(listed, expected, "{hand}");
+        for (parts, sum) in expected {
+            let best = partitions.best(rest, parts);
+            let counts: u64 = best.iter().map(|it| Counts::of(it.cards).0).sum();
+            let total: f32 = best.iter().copied().map(worth).sum();
+            assert_eq!((best.len(), counts, total), (parts, Counts::of(hand).0, sum), "{hand}");
+        }
+    }
+}

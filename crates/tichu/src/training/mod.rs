@@ -1,0 +1,13 @@
+//! The trainers of the Tichu models.
+
+mod policy;
+mod self_play;
+mod sparring;
+mod statistics;
+mod weights;
+
+use ggzbot_ai::training::Trainer;
+
+pub fn trainers() -> Vec<Trainer> {
+    vec![statistics::TRAINER, weights::TRAINER, policy::TRAINER]
+}

@@ -1,0 +1,104 @@
+//! Gathers the evaluator's statistics in its own play, from none at all (section 3.5.2).
+
+use ggzbot_ai::training::{Course, Measure, Schedule, Trainer, generate, job};
+use ggzbot_core::{OptionInfo, Seed};
+
+use super::sparring::play_round;
+use crate::finder::{Variety, combinations};
+use crate::models::{Context, Count, Statistics, Weights};
+use crate::strategies::Evaluator;
+use crate::{Action, Stage};
+
+/// The players take up what has been counted after each of so many parts of the rounds.
+const PARTS: u64 = 20;
+/// What is counted is held in memory for so many rounds.
+const BATCH: u64 = 2000;
+const HELD_OUT: u64 = 1000;
+
+const ERROR: Measure = Measure {
+    key: "chance_error",
+    label: "chance of taking a trick",
+    axis: "root mean square error",
+};
+
+pub(super) const TRAINER: Trainer = Trainer {
+    name: "statistics",
+    summary: "How often each combination gets played and takes its trick, for `evaluator`",
+    options: &[OptionInfo { name: "rounds", default: "100000", help: "rounds of self-play" }],
+    configure: |options| {
+        let rounds = options.within("rounds", 1..=1_000_000_000)?;
+        Ok(job(move |course| train(rounds, course)))
+    },
+};
+
+/// One case for a cell.
+struct Sighting {
+    cell: u32,
+    /// For a play, the chance of taking the trick that the player gave it. Else it is only held.
+    chance: Option<f32>,
+    /// Whether it took the trick, or could be played on one.
+    is_hit: bool,
+}
+
+fn train(due: u64, course: &mut Course<'_>) -> Statistics {
+    let (mut statistics, part) = (Statistics::new(), due.div_ceil(PARTS));
+    let mut player = Evaluator::new(&statistics, Weights::PAPER);
+    let schedule =
+        Schedule { counting: "rounds", due, per_step: BATCH.min(part), measurements: PARTS };
+    for step in schedule.steps() {
+        let sightings = watch(&player, course.seed.derive("deals", step.done), step.size);
+        for Sighting { cell, chance, is_hit } in sightings {
+            let counts =
+                chance.map_or([Count::Held, Count::Playable], |_| [Count::Played, Count::Won]);
+            counts[..=usize::from(is_hit)]
+                .iter()
+                .for_each(|&it| statistics.record(cell as usize, it));
+        }
+        step.report(course, |seed| {
+            player = Evaluator::new(&statistics, Weights::PAPER);
+            vec![(ERROR, chance_error(&watch(&player, seed, HELD_OUT.min(part))))]
+        });
+    }
+    statistics
+}
+
+fn chance_error(sightings: &[Sighting]) -> f64 {
+    let error = |it: &Sighting| Some(f64::from(it.chance? - f32::from(it.is_hit)).powi(2));
+    let errors: Vec<f64> = sightings.iter().filter_map(error).collect();
+    (errors.iter().sum::<f64>() / errors.len().max(1) as f64).sqrt()
+}
+
+fn watch(player: &Evaluator, seed: Seed, rounds: u64) -> Vec<Sighting> {
+    generate(seed, rounds, |rng, all: &mut Vec<Sighting>| {
+        let mut last_play: Option<usize> = None;
+        play_round(rng.bits(), [player; 2], |view, action| {
+            let sight = view.sight();
+            let is_turn = view.table().stage() == Stage::Playing && view.table().window().is_none();
+            if !is_turn || matches!(action, Action::Call(_)) {
+                return;
+            }
+            let (context, top) = (Context::of(&sight), sight.round.top);
+            let mut held = Vec::new();
+            combinations(sight.hand, None, Variety::Frugal, |it| {
+                held.push((
+                    context.cell(it.shape) as u32,
+                    top.is_some_and(|top| it.shape.beats(top)),
+                ));
+            });
+            held.dedup();
+            all.extend(held.into_iter().map(|(cell, is_hit)| Sighting {
+                cell,
+                chance: None,
+                is_hit,
+            }));
+            if let Action::Play(play) = action {
+                if let Some(beaten) = last_play.replace(all.len()).filter(|_| top.is_some()) {
+                    all[beaten].is_hit = false;
+                }
+                let chance = Some(player.odds.wins(context, play.shape));
+                let cell = context.cell(play.shape) as u32;
+                all.push(Sighting { cell, chance, is_hit: !play.shape.is_dog() });
+            }
+        });
+    })
+}

@@ -1,0 +1,96 @@
+//! Calibrates the evaluator's weights: one at a time is varied, and the best stays (section 3.6.9).
+
+use std::sync::Arc;
+
+use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, generate, job};
+use ggzbot_core::{OptionInfo, Seed};
+
+use super::sparring::duel;
+use crate::models::{FEATURES, STATISTICS, Statistics, Weights};
+use crate::strategies::{Evaluator, STATISTICS_FILE};
+
+/// The features' weights, and the two thresholds.
+const PARAMETERS: usize = FEATURES.len() + 2;
+/// The first pass multiplies and divides a weight by this, and adds and takes this from a
+/// threshold. Later passes take smaller steps.
+const FACTOR: f32 = 2.0;
+const SHIFT: f32 = 0.03;
+const NARROWING: f32 = 0.75;
+/// A candidate must lead by so many standard errors. The paper's 40 games would mostly pick luck.
+const PROOF: f64 = 1.0;
+
+const LEAD: Measure = Measure {
+    key: "lead_over_paper",
+    label: "against the paper's weights",
+    axis: "lead in points a round",
+};
+
+pub(super) const TRAINER: Trainer = Trainer {
+    name: "weights",
+    summary: "The weights and thresholds of `evaluator`, calibrated from the paper's",
+    options: &[
+        OptionInfo { name: "deals", default: "1500", help: "for each candidate, from both sides" },
+        OptionInfo { name: "passes", default: "4", help: "how often each weight is varied" },
+        OptionInfo {
+            name: STATISTICS_FILE,
+            default: "",
+            help: "a file from `train tichu statistics`",
+        },
+    ],
+    configure: |options| {
+        let effort = (options.within("deals", 2..=10_000_000)?, options.within("passes", 1..=100)?);
+        let statistics = STATISTICS.unless(options, STATISTICS_FILE)?;
+        Ok(job(move |course| train(&statistics, effort, course)))
+    },
+};
+
+/// The features that are constant in a call are part of its utility, so a threshold moves with
+/// them.
+fn vary(old: Weights, parameter: usize, step: f32) -> Weights {
+    const USUAL_CALL: [f32; FEATURES.len()] = [0.9, 0.5, 0.0, 0.5, 0.0, 1.0];
+    let mut new = old;
+    match new.features.get_mut(parameter) {
+        Some(weight) => *weight *= libm::powf(FACTOR, step),
+        None if parameter == FEATURES.len() => new.tichu += SHIFT * step,
+        None => new.grand += SHIFT * step,
+    }
+    let (drift, sum) =
+        (new.utility(&USUAL_CALL) - old.utility(&USUAL_CALL), new.features.iter().sum::<f32>());
+    let [tichu, grand] = [new.tichu, new.grand].map(|it| (it + drift).clamp(0.0, 1.0));
+    Weights { features: new.features.map(|weight| weight / sum), tichu, grand }
+}
+
+fn train(
+    statistics: &Statistics,
+    (deals, passes): (u64, usize),
+    course: &mut Course<'_>,
+) -> Weights {
+    let paper = Evaluator::new(statistics, Weights::PAPER);
+    let with = |weights| Evaluator::with_odds(Arc::clone(&paper.odds), weights);
+    let (mut weights, due) = (Weights::PAPER, (passes * PARAMETERS) as u64);
+    for done in 1..=due {
+        let (pass, parameter) =
+            ((done as usize - 1) / PARAMETERS, (done as usize - 1) % PARAMETERS);
+        let (step, holder) = (libm::powf(NARROWING, pass as f32), with(weights));
+        let mut best = 0.0;
+        for candidate in [step, -step].map(|step| vary(weights, parameter, step)) {
+            let (mean, error) =
+                lead([&with(candidate), &holder], course.seed.derive("deals", done), deals);
+            if mean > best && mean > PROOF * error {
+                (weights, best) = (candidate, mean);
+            }
+        }
+        let measure = || lead([&with(weights), &paper], course.seed.derive("held out", 0), deals).0;
+        let readings = Vec::from_iter((parameter % 4 == 3).then(|| (LEAD, measure())));
+        (course.report)(Checkpoint { counting: "weights", done, due, readings });
+    }
+    weights
+}
+
+/// The first player's mean lead, and its standard error.
+fn lead(players: [&Evaluator; 2], seed: Seed, deals: u64) -> (f64, f64) {
+    let leads = generate(seed, deals, |rng, leads| leads.extend(duel(rng.bits(), players)));
+    let count = leads.len().max(1) as f64;
+    let mean = leads.iter().sum::<f64>() / count;
+    (mean, leads.iter().map(|lead| (lead - mean).powi(2)).sum::<f64>().sqrt() / count)
+}

@@ -1,0 +1,186 @@
+//! What a bot makes of the host's packets, and its own.
+
+use ggzbot_core::{Outcome, Seat, SeatSet, Verdict};
+use ggzbot_ggz::WireError;
+use ggzbot_ggz::cards::{ACTIONS, SeatEntry, ToClient, ToHost, Vantage, WireBid, WireCard};
+use ggzbot_ggz::packets::{Packet, unpack};
+
+use super::fact::{Setup, Specific, VERSION};
+use super::menu::MORE;
+use super::{Carried, Fact, Offer, switched, switches};
+use crate::adapters::relay;
+use crate::adapters::relay::{Heard, Opening};
+
+#[derive(Default)]
+pub(super) struct ClientCodec {
+    is_greeted: bool,
+    seat: Seat,
+    /// The seat in position 0.
+    first: Seat,
+    /// The latest SCORES, by seat.
+    points: Vec<i32>,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Prompt {
+    Bids(Vec<WireBid>),
+    Cards(Vec<WireCard>),
+}
+
+impl ClientCodec {
+    fn vantage<G: Carried>(&self) -> Vantage {
+        Vantage { own: self.seat.counted_from(self.first, G::SEATS), seats: G::SEATS }
+    }
+
+    fn greeted<G: Carried>(&mut self, message: &ToClient) -> Result<(), WireError> {
+        let ToClient::Specific(bytes) = message else { return Err(not_ours::<G>()) };
+        match Specific::read(bytes) {
+            Ok(Specific::Hello { letter, version }) if letter == G::LETTER => {
+                self.is_greeted = version == VERSION;
+                let other = WireError::Version { theirs: version, ours: VERSION };
+                self.is_greeted.then_some(()).ok_or(other)
+            }
+            _ => Err(not_ours::<G>()),
+        }
+    }
+
+    fn take_seat<G: Carried>(&mut self, seats: &[SeatEntry]) -> Option<Seat> {
+        let own = seats.first().filter(|_| seats.len() == G::SEATS)?;
+        self.seat = Seat::new(own.number.try_into().ok()?, G::SEATS)?;
+        Some(self.seat)
+    }
+
+    fn open<G: Carried>(&mut self, setup: &Setup) -> Result<Opening<G::Rules>, WireError> {
+        self.first = Vantage { own: self.seat, seats: G::SEATS }.position(setup.first)?;
+        let rules = switched::<G>(&setup.options).ok_or(WireError::Malformed("list of options"))?;
+        Ok(Opening { rules, seat: self.seat, first: Some(self.first) })
+    }
+
+    fn event<G: Carried>(&self, message: &ToClient) -> Result<Option<G::Event>, WireError> {
+        let event = |fact| G::event(fact).ok_or(WireError::Malformed("bid, pile or result"));
+        Fact::read(message, self.vantage::<G>())?.map(event).transpose()
+    }
+
+    fn sync<G: Carried>(
+        &mut self,
+        setup: &Setup,
+        facts: &[u8],
+    ) -> Result<Heard<G, Prompt>, WireError> {
+        let (opening, mut events) = (self.open::<G>(setup)?, Vec::new());
+        for (opcode, fields) in unpack(facts)? {
+            events.extend(self.event::<G>(&ToClient::parse(opcode, &fields)?)?);
+        }
+        Ok(Heard::Sync { opening, base: None, events })
+    }
+
+    fn outcome<G: Carried>(&self, winners: &[u8]) -> Result<Outcome, WireError> {
+        let winners = winners.iter().map(|&seat| self.vantage::<G>().position(seat));
+        let winners: SeatSet = winners.collect::<Result<_, _>>()?;
+        let points = self.points.get(..G::SEATS).ok_or(WireError::Malformed("SCORES"))?;
+        Ok(Outcome::new(G::SEATS, |position| {
+            let verdict = match winners {
+                SeatSet::EMPTY => Verdict::Draw,
+                _ if winners.contains(position) => Verdict::Win,
+                _ => Verdict::Loss,
+            };
+            (points[self.first.after(position.index(), G::SEATS).index()], verdict)
+        }))
+    }
+}
+
+fn not_ours<G: Carried>() -> WireError {
+    WireError::OtherGame(format!("it does not greet as a table of {} does", G::TITLE))
+}
+
+impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
+    type Prompt = Prompt;
+
+    fn hear(&mut self, packet: &Packet) -> Result<Option<Heard<G, Prompt>>, WireError> {
+        let message = ToClient::parse(packet.0, &packet.1)?;
+        if !self.is_greeted {
+            return self.greeted::<G>(&message).map(|()| None);
+        } else if let Some(event) = self.event::<G>(&message)? {
+            return Ok(Some(Heard::Event(event)));
+        }
+        Ok(Some(match message {
+            ToClient::Players { seats, .. } => {
+                Heard::Seat(self.take_seat::<G>(&seats).ok_or(WireError::Malformed("PLAYERS"))?)
+            }
+            ToClient::AskReady => Heard::Invitation,
+            ToClient::AskOptions(_) => Heard::AskRules,
+            ToClient::AskBid(all) => {
+                Heard::Ask(Prompt::Bids(all.iter().map(|it| it.bid).collect()))
+            }
+            ToClient::AskPlay { cards, .. } => Heard::Ask(Prompt::Cards(cards)),
+            ToClient::GameOver { winners } => Heard::Over(self.outcome::<G>(&winners)?),
+            ToClient::Scores { numbers, .. } => {
+                self.points = numbers;
+                return Ok(None);
+            }
+            ToClient::Specific(bytes) => match Specific::read(&bytes)? {
+                Specific::Start(setup) => Heard::Start(self.open::<G>(&setup)?),
+                Specific::Sync(setup, facts) => self.sync(&setup, &facts)?,
+                Specific::Refused { opcode, reason, .. } if ACTIONS.contains(&opcode) => {
+                    Heard::Refused(reason)
+                }
+                _ => return Ok(None),
+            },
+            _ => return Ok(None),
+        }))
+    }
+
+    /// What lies behind a button is taken to be what our rules allow.
+    fn choices(prompt: &Prompt, ours: &[G::Action]) -> Vec<G::Action> {
+        let offered: Vec<G::Action> = match prompt {
+            Prompt::Bids(bids) => bids.iter().filter_map(|&bid| G::bid_action(bid)).collect(),
+            Prompt::Cards(all) => {
+                all.iter().filter_map(|it| it.card().map(G::card_action)).collect()
+            }
+        };
+        let is_reachable =
+            |it: &&G::Action| <Self as relay::ClientCodec<G>>::answer(prompt, it).is_some();
+        let mut choices: Vec<G::Action> = ours.iter().filter(is_reachable).cloned().collect();
+        for action in offered {
+            if !choices.contains(&action) {
+                choices.push(action);
+            }
+        }
+        choices
+    }
+
+    fn answer(prompt: &Prompt, action: &G::Action) -> Option<Vec<u8>> {
+        let message = match (prompt, G::offer(action)) {
+            (Prompt::Cards(cards), Offer::Card(card)) => {
+                ToHost::Play(*cards.iter().find(|it| it.card() == Some(card))?)
+            }
+            (Prompt::Cards(_), Offer::Bid(_)) => return None,
+            (Prompt::Bids(bids), _) => {
+                let own = bids.iter().position(|&it| G::bid_action(it).as_ref() == Some(action));
+                ToHost::Bid(own.or_else(|| bids.iter().position(|&it| it == MORE))? as i32)
+            }
+        };
+        Some(message.encode())
+    }
+
+    fn overhear(prompt: &Prompt, (opcode, fields): &Packet) -> Option<G::Action> {
+        match (prompt, ToHost::parse(*opcode, fields).ok()?) {
+            (Prompt::Cards(_), ToHost::Play(card)) => card.card().map(G::card_action),
+            (Prompt::Bids(bids), ToHost::Bid(place)) => {
+                G::bid_action(*bids.get(usize::try_from(place).ok()?)?)
+            }
+            _ => None,
+        }
+    }
+
+    fn ready() -> Vec<u8> {
+        ToHost::Ready.encode()
+    }
+
+    fn rules(rules: &G::Rules) -> Vec<u8> {
+        ToHost::Options(switches::<G>(rules).into_iter().map(i32::from).collect()).encode()
+    }
+
+    fn sync() -> Vec<u8> {
+        ToHost::Sync.encode()
+    }
+}

@@ -1,0 +1,107 @@
+//! Doppelkopf over GGZCards. `protocols/doppelkopf.md` describes it.
+
+mod bids;
+
+use ggzbot_core::Seat;
+use ggzbot_core::cards::Card;
+use ggzbot_core::records::account;
+use ggzbot_doppelkopf::{
+    Action, Contract, Deed, Doppelkopf, Event, Hand, Rules, Stage, View, words,
+};
+use ggzbot_ggz::cards::WireBid;
+
+use super::carrier::{Carried, Fact, Offer, Pile};
+use super::{Protocol, Wire, carrier};
+
+pub(crate) const PROTOCOL: Protocol<Doppelkopf> = Protocol {
+    wire: Wire {
+        name: "doppelkopf",
+        listings: &[carrier::listing("GGZCards-Doppelkopf", "Doppelkopf")],
+        begins_with: carrier::begins_with::<Doppelkopf>,
+        decode: carrier::decode,
+        has_fixed_teams: false,
+        hides_interruptions: false,
+    },
+    client: carrier::client,
+    host: carrier::host,
+    levels: ["tricks", "rules", "best"],
+    fallback: "rules",
+    table_rules: Doppelkopf::table_rules,
+    check_rules: carrier::check_rules::<Doppelkopf>,
+    check_for_ggzd: |_| Ok(()),
+    opens_hands: |_| false,
+    describe: account::describe::<Doppelkopf>,
+};
+
+impl Carried for Doppelkopf {
+    const TITLE: &str = "Doppelkopf";
+    const LETTER: u8 = b'D';
+    const OPTIONS: &[(&str, &str)] = &[
+        ("nines", "Play with nines"),
+        ("second_ten_wins", "The second ten of hearts beats the first"),
+    ];
+
+    /// A client of GGZCards cannot speak unasked.
+    fn table_rules() -> Rules {
+        let mut rules = Rules::default();
+        rules.out_of_turn = false;
+        rules
+    }
+
+    fn fact(event: &Event) -> Option<Fact> {
+        Some(match *event {
+            Event::Cards { seat, cards } => {
+                Fact::Cards(Pile::Hand(seat), cards.sorted(Contract::Normal))
+            }
+            Event::Acted { seat, deed } => bids::fact(seat, deed),
+            Event::Sealed { seat, contract } => Fact::Bid(seat, bids::wish(contract)),
+            Event::Trick { winner } => Fact::Trick(winner),
+            Event::Scored { points } => Fact::Result(points.into()),
+            _ => return None,
+        })
+    }
+
+    fn event(fact: Fact) -> Option<Event> {
+        Some(match fact {
+            Fact::Bid(seat, bid) => bids::event(seat, bid)?,
+            Fact::Play(seat, card) => Event::Acted { seat, deed: Deed::Played(card) },
+            Fact::Trick(winner) => Event::Trick { winner },
+            Fact::Cards(Pile::Hand(seat), cards) => Event::Cards { seat, cards: Hand::of(&cards)? },
+            Fact::Cards(..) => return None,
+            Fact::Result(points) => Event::Scored { points: points.try_into().ok()? },
+        })
+    }
+
+    fn offer(action: &Action) -> Offer {
+        bids::offer(*action)
+    }
+
+    fn bid_action(bid: WireBid) -> Option<Action> {
+        bids::action(bid)
+    }
+
+    fn card_action(card: Card) -> Action {
+        Action::Play(card)
+    }
+
+    fn hand_size(view: &View) -> usize {
+        view.rules().tricks().into()
+    }
+
+    fn hand(view: &View, seat: Seat) -> Option<Vec<Card>> {
+        Some(view.hand_of(seat)?.sorted(view.table().contract().unwrap_or(Contract::Normal)))
+    }
+
+    fn turn(view: &View) -> Option<(Seat, bool)> {
+        let stage = view.table().stage();
+        (stage != Stage::Over).then(|| (view.table().turn(), stage == Stage::Playing))
+    }
+
+    fn caption(view: &View, seat: Seat) -> Vec<String> {
+        words::caption(view, seat)
+    }
+
+    fn headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
+        words::headline(view.table(), name)
+    }
+}

@@ -1,0 +1,86 @@
+//! A client side that listens to a recording, with the game's types hidden.
+
+use ggzbot_core::Game;
+use ggzbot_core::records::account::{Account, Chronicle};
+use ggzbot_ggz::WireError;
+
+use super::client::{ClientSide, Notice};
+
+/// Why a recorded game cannot be followed.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FollowError {
+    #[error(transparent)]
+    Wire(#[from] WireError),
+    #[error("{0}")]
+    Disagreement(String),
+}
+
+/// Follows one client's game connections.
+pub(crate) trait Follower {
+    fn receive(&mut self, bytes: &[u8]) -> Result<(), FollowError>;
+    fn overhear(&mut self, bytes: &[u8]) -> Result<(), FollowError>;
+    fn reconnect(&mut self);
+    fn is_inside_message(&self) -> bool;
+    fn facts(&self) -> serde_json::Map<String, serde_json::Value>;
+    /// The games so far; the last may be unfinished.
+    fn finish(self: Box<Self>) -> Vec<Account>;
+}
+
+pub(crate) struct Listening<G: Game> {
+    client: Box<dyn ClientSide<G>>,
+    chronicle: Chronicle<G>,
+}
+
+impl<G: Game> Listening<G> {
+    pub(crate) fn new(client: Box<dyn ClientSide<G>>, chronicle: Chronicle<G>) -> Self {
+        Self { client, chronicle }
+    }
+
+    fn digest(&mut self, fed: Result<(), WireError>) -> Result<(), FollowError> {
+        while let Some(notice) = self.client.desk().notices.pop_front() {
+            match notice {
+                Notice::Began(view) => self.chronicle.begin(view),
+                Notice::CountedFrom(first) => self.chronicle.count_from(first),
+                Notice::Observed(event, view) => self.chronicle.observe(event, &view),
+                Notice::Turn { view, legal } => self.chronicle.turn(view, legal),
+                Notice::Answered(action) => self.chronicle.answered(&action),
+                Notice::Over(_, outcome) => self.chronicle.end(outcome),
+                Notice::Disagreement(problem) => return Err(FollowError::Disagreement(problem)),
+                Notice::Restarted
+                | Notice::Invited
+                | Notice::Withdrawn
+                | Notice::Stuck
+                | Notice::Refused(_) => {}
+            }
+        }
+        Ok(fed?)
+    }
+}
+
+impl<G: Game> Follower for Listening<G> {
+    fn receive(&mut self, bytes: &[u8]) -> Result<(), FollowError> {
+        let fed = self.client.receive(bytes);
+        self.digest(fed)
+    }
+
+    fn overhear(&mut self, bytes: &[u8]) -> Result<(), FollowError> {
+        let fed = self.client.overhear(bytes);
+        self.digest(fed)
+    }
+
+    fn reconnect(&mut self) {
+        self.client.reconnect();
+    }
+
+    fn is_inside_message(&self) -> bool {
+        self.client.is_inside_message()
+    }
+
+    fn facts(&self) -> serde_json::Map<String, serde_json::Value> {
+        self.client.facts()
+    }
+
+    fn finish(self: Box<Self>) -> Vec<Account> {
+        self.chronicle.finish()
+    }
+}

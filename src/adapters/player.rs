@@ -1,0 +1,143 @@
+//! A client side joined to a strategy, with the game's types hidden.
+
+use std::sync::Arc;
+
+use ggzbot_core::mind::{Cue, Mind, Question, Thought};
+use ggzbot_core::{Game, Seat, Seed, Verdict};
+use ggzbot_ggz::WireError;
+use ggzbot_ggz::control::Lobby;
+
+use super::client::{ClientSide, Notice};
+use super::{BotSeats, Level};
+
+/// What a seated bot must deal with.
+pub(crate) enum Happening {
+    /// [`Player::accept`] agrees to a game.
+    Invited,
+    Began,
+    /// The server has dropped the running game, and starts it again.
+    Restarted,
+    /// Something has happened in the game.
+    Progress,
+    /// [`Player::answer`] takes the answer. It replaces any earlier question.
+    Asked(Question),
+    Withdrawn,
+    Refused(String),
+    Stuck,
+    Disagreement(String),
+    /// `farewell` tells the strategy of the end.
+    Over {
+        seat: Seat,
+        verdict: Verdict,
+        points: i32,
+        farewell: Thought<()>,
+    },
+}
+
+/// A bot or a person at one table.
+pub(crate) trait Player: Send {
+    /// Shows who sits at the table.
+    fn meet(&mut self, _lobby: &Lobby) {}
+    /// From the next question on. `None` is the configured strategy.
+    fn set_level(&mut self, _level: Option<Level>) {}
+    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError>;
+    fn next(&mut self) -> Option<Happening>;
+    fn accept(&mut self);
+    /// Answers the latest question.
+    fn answer(&mut self, choice: usize);
+    /// Asks the server for something, if it can, to learn whether the connection lives.
+    fn probe(&mut self) -> bool;
+    /// The bytes to send.
+    fn take_output(&mut self) -> Vec<u8>;
+}
+
+pub(crate) struct Seated<G: Game> {
+    client: Box<dyn ClientSide<G>>,
+    strategies: Arc<BotSeats<G>>,
+    seed: Seed,
+    mind: Mind<G>,
+    /// The view after the last notice that was passed on.
+    view: Option<G::View>,
+    legal: Vec<G::Action>,
+    /// The table's seat that is the game's seat 0.
+    first: Seat,
+}
+
+impl<G: Game> Seated<G> {
+    pub(crate) fn new(
+        client: Box<dyn ClientSide<G>>,
+        strategies: Arc<BotSeats<G>>,
+        seed: Seed,
+    ) -> Self {
+        let mind = strategies.mind(None, seed);
+        Self { client, strategies, seed, mind, view: None, legal: Vec::new(), first: Seat::FIRST }
+    }
+}
+
+impl<G: Game> Player for Seated<G> {
+    fn set_level(&mut self, level: Option<Level>) {
+        self.seed = self.seed.derive("level", 0);
+        self.mind = self.strategies.mind(level, self.seed);
+        self.view.iter().for_each(|view| self.mind.cue(Cue::Begin(view.clone())));
+    }
+
+    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
+        self.client.receive(bytes)
+    }
+
+    fn next(&mut self) -> Option<Happening> {
+        loop {
+            return Some(match self.client.desk().notices.pop_front()? {
+                Notice::Answered(_) => continue,
+                Notice::CountedFrom(first) => {
+                    self.first = first;
+                    continue;
+                }
+                Notice::Observed(event, view) => {
+                    self.view = Some(view);
+                    self.mind.cue(Cue::Event(event));
+                    Happening::Progress
+                }
+                Notice::Began(view) => {
+                    self.mind.cue(Cue::Begin(self.view.insert(view).clone()));
+                    Happening::Began
+                }
+                Notice::Turn { view, legal } => {
+                    self.legal.clone_from(&legal);
+                    Happening::Asked(self.mind.ask(view, legal))
+                }
+                Notice::Over(seat, outcome) => {
+                    self.view = None;
+                    self.mind.cue(Cue::End(outcome));
+                    let (verdict, points) = (outcome.verdict(seat), outcome.points(seat));
+                    let seat = self.first.after(seat.index(), G::SEATS);
+                    Happening::Over { seat, verdict, points, farewell: self.mind.catch_up() }
+                }
+                Notice::Restarted => Happening::Restarted,
+                Notice::Stuck => Happening::Stuck,
+                Notice::Invited => Happening::Invited,
+                Notice::Withdrawn => Happening::Withdrawn,
+                Notice::Refused(reason) => Happening::Refused(reason),
+                Notice::Disagreement(problem) => Happening::Disagreement(problem),
+            });
+        }
+    }
+
+    fn accept(&mut self) {
+        self.client.accept();
+    }
+
+    fn answer(&mut self, choice: usize) {
+        if let Some(action) = std::mem::take(&mut self.legal).get(choice) {
+            self.client.act(action);
+        }
+    }
+
+    fn probe(&mut self) -> bool {
+        self.client.probe()
+    }
+
+    fn take_output(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.client.desk().output)
+    }
+}

@@ -1,0 +1,290 @@
+//! The client side: follows the events, and answers each request once.
+
+use ggzbot_core::rules::to_map;
+use ggzbot_core::{Contradiction, Game, Outcome, Seat};
+use ggzbot_formats::text::join;
+use ggzbot_ggz::WireError;
+use ggzbot_ggz::packets::{Packet, Packets};
+use serde_json::{Map, Value};
+
+use crate::adapters::client::{ClientSide, Desk, Notice, Refusals, Role};
+
+/// How a game is set up for one client.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::adapters) struct Opening<R> {
+    pub rules: R,
+    /// The client's seat, and the seat in position 0 if the deal goes round.
+    pub seat: Seat,
+    pub first: Option<Seat>,
+}
+
+/// What a packet of the host comes to.
+pub(in crate::adapters) enum Heard<G: Game, P> {
+    Seat(Seat),
+    Invitation,
+    AskRules,
+    Start(Opening<G::Rules>),
+    Event(G::Event),
+    /// `base` stands for the deals before the one that `events` tell.
+    Sync {
+        opening: Opening<G::Rules>,
+        base: Option<G::Event>,
+        events: Vec<G::Event>,
+    },
+    Ask(P),
+    /// The answer to the open request is refused.
+    Refused(String),
+    /// By position.
+    Over(Outcome),
+}
+
+/// The bytes of a client.
+pub(in crate::adapters) trait ClientCodec<G: Game>: Default + Send {
+    /// A request as it was put.
+    type Prompt: PartialEq + Send;
+
+    fn hear(&mut self, packet: &Packet) -> Result<Option<Heard<G, Self::Prompt>>, WireError>;
+
+    /// The actions that the host would take, given those that our rules allow.
+    fn choices(prompt: &Self::Prompt, ours: &[G::Action]) -> Vec<G::Action>;
+
+    /// The packet for an action. It may call up another prompt, which then takes the action.
+    fn answer(prompt: &Self::Prompt, action: &G::Action) -> Option<Vec<u8>>;
+
+    /// The action in a recorded client's packet.
+    fn overhear(prompt: &Self::Prompt, packet: &Packet) -> Option<G::Action>;
+
+    fn ready() -> Vec<u8>;
+    fn rules(rules: &G::Rules) -> Vec<u8>;
+    fn sync() -> Vec<u8>;
+}
+
+pub(in crate::adapters) struct Client<G: Game, E: ClientCodec<G>> {
+    desk: Desk<G>,
+    /// What we ask for if the rules are ours to choose.
+    wanted: G::Rules,
+    seat: Seat,
+    /// Of the running game, or the last one.
+    opening: Option<Opening<G::Rules>>,
+    link: Link<G, E>,
+}
+
+/// What belongs to one connection.
+struct Link<G: Game, E: ClientCodec<G>> {
+    client_codec: E,
+    heard: Packets,
+    overheard: Packets,
+    request: Option<Request<G, E::Prompt>>,
+    /// Whether the view has fallen behind the game, so that only a sync can mend it.
+    is_lost: bool,
+}
+
+struct Request<G: Game, P> {
+    prompt: P,
+    answer: Option<G::Action>,
+    refused: Refusals<G>,
+}
+
+impl<G: Game, E: ClientCodec<G>> Link<G, E> {
+    fn new() -> Self {
+        let (client_codec, heard, overheard) = Default::default();
+        Self { client_codec, heard, overheard, request: None, is_lost: false }
+    }
+}
+
+impl<R> Opening<R> {
+    fn position(&self, seats: usize) -> Seat {
+        self.seat.counted_from(self.first.unwrap_or_default(), seats)
+    }
+}
+
+impl<G: Game, E: ClientCodec<G>> Client<G, E> {
+    pub(in crate::adapters) fn new(wanted: G::Rules, role: Role) -> Self {
+        Self { desk: Desk::new(role), wanted, seat: Seat::FIRST, opening: None, link: Link::new() }
+    }
+
+    fn send(&mut self, packet: Vec<u8>) {
+        if self.desk.speaks() {
+            self.desk.output.extend(packet);
+        }
+    }
+
+    fn handle(&mut self, heard: Heard<G, E::Prompt>) {
+        match heard {
+            Heard::Seat(seat) => self.seat = seat,
+            Heard::Invitation => self.desk.tell(Notice::Invited),
+            Heard::AskRules => self.send(E::rules(&self.wanted)),
+            Heard::Start(opening) => self.begin(opening),
+            Heard::Event(_) | Heard::Ask(_) if self.link.is_lost => {}
+            Heard::Event(event) => {
+                if let Err(contradiction) = self.observe(event) {
+                    self.lose_track(&contradiction);
+                    self.send(E::sync());
+                }
+            }
+            Heard::Sync { opening, base, events } => {
+                if let Err(contradiction) = self.resume(opening, base, events) {
+                    self.lose_track(&contradiction);
+                    self.desk.tell(Notice::Stuck);
+                }
+            }
+            Heard::Ask(prompt) => self.asked(prompt),
+            Heard::Refused(reason) => self.refused(reason),
+            Heard::Over(outcome) => {
+                self.close_request();
+                if let Some(opening) = self.opening.as_ref().filter(|_| self.desk.view().is_some())
+                {
+                    self.desk.end(opening.position(G::SEATS), outcome);
+                }
+            }
+        }
+    }
+
+    fn begin(&mut self, opening: Opening<G::Rules>) {
+        self.close_request();
+        self.desk.begin(&opening.rules, opening.position(G::SEATS));
+        self.desk.notices.extend(opening.first.map(Notice::CountedFrom));
+        (self.opening, self.link.is_lost) = (Some(opening), false);
+    }
+
+    fn observe(&mut self, event: G::Event) -> Result<(), Contradiction> {
+        self.close_request();
+        self.desk.observe(event)
+    }
+
+    fn lose_track(&mut self, contradiction: &Contradiction) {
+        self.close_request();
+        self.link.is_lost = true;
+        self.desk.tell(Notice::Disagreement(contradiction.to_string()));
+    }
+
+    /// Passes on only the events that the view lacks, if the sync is of the same game.
+    fn resume(
+        &mut self,
+        opening: Opening<G::Rules>,
+        base: Option<G::Event>,
+        events: Vec<G::Event>,
+    ) -> Result<(), Contradiction> {
+        let ours = self.desk.view().filter(|_| self.opening.as_ref() == Some(&opening));
+        let mut view = G::sit(&opening.rules, opening.position(G::SEATS));
+        let mut known = (ours == Some(&view)).then_some(0);
+        let is_later_deal = ours.is_some() && base.is_some();
+        let events: Vec<G::Event> = base.into_iter().chain(events).collect();
+        for (count, event) in (1..).zip(&events) {
+            G::observe(&mut view, event)?;
+            known = (ours == Some(&view)).then_some(count).or(known);
+        }
+        if known.is_none() && !is_later_deal {
+            self.begin(opening);
+        }
+        self.link.is_lost = false;
+        events.into_iter().skip(known.unwrap_or(0)).try_for_each(|event| self.observe(event))
+    }
+
+    fn asked(&mut self, prompt: E::Prompt) {
+        let Some(request) = &mut self.link.request else {
+            self.confirm_choices(&prompt);
+            self.link.request = Some(Request { prompt, answer: None, refused: Refusals(vec![]) });
+            return self.pass_on_request();
+        };
+        // A sync repeats the prompt, and our answer may be on its way.
+        if request.prompt == prompt {
+            return;
+        }
+        request.prompt = prompt;
+        match request.answer.as_ref().and_then(|action| E::answer(&request.prompt, action)) {
+            Some(packet) => self.send(packet),
+            None => self.pass_on_request(),
+        }
+    }
+
+    fn confirm_choices(&mut self, prompt: &E::Prompt) {
+        let ours = self.desk.legal();
+        let theirs = E::choices(prompt, &ours);
+        if theirs != ours {
+            let (theirs, ours) = (join(theirs, " "), join(ours, " "));
+            let problem = format!("the server offers [{theirs}], but our rules [{ours}]");
+            self.desk.tell(Notice::Disagreement(problem));
+        }
+    }
+
+    fn pass_on_request(&mut self) {
+        let Some(request) = &mut self.link.request else { return };
+        request.answer = None;
+        let legal = E::choices(&request.prompt, &self.desk.legal());
+        self.desk.tell(request.refused.turn(self.desk.view().cloned(), legal));
+    }
+
+    /// No new request follows a refusal.
+    fn refused(&mut self, reason: String) {
+        self.desk.tell(Notice::Refused(reason));
+        if let Some(Request { refused, answer: Some(answer), .. }) = &mut self.link.request {
+            refused.0.push(answer.clone());
+            self.pass_on_request();
+        }
+    }
+
+    fn close_request(&mut self) {
+        if self.link.request.take().is_some_and(|request| request.answer.is_none()) {
+            self.desk.tell(Notice::Withdrawn);
+        }
+    }
+}
+
+impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
+    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
+        self.link.heard.push(bytes);
+        while let Some(packet) = self.link.heard.next()? {
+            self.link.client_codec.hear(&packet)?.into_iter().for_each(|heard| self.handle(heard));
+        }
+        Ok(())
+    }
+
+    fn overhear(&mut self, bytes: &[u8]) -> Result<(), WireError> {
+        self.link.overheard.push(bytes);
+        while let Some(packet) = self.link.overheard.next()? {
+            if let Some(request) = &mut self.link.request
+                && let Some(action) = E::overhear(&request.prompt, &packet)
+            {
+                request.answer = Some(action.clone());
+                self.desk.tell(Notice::Answered(action));
+            }
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self) {
+        self.send(E::ready());
+    }
+
+    fn act(&mut self, action: &G::Action) {
+        if let Some(request) = self.link.request.as_mut().filter(|it| it.answer.is_none())
+            && let Some(packet) = E::answer(&request.prompt, action)
+        {
+            request.answer = Some(action.clone());
+            self.send(packet);
+        }
+    }
+
+    fn probe(&mut self) -> bool {
+        self.send(E::sync());
+        true
+    }
+
+    fn reconnect(&mut self) {
+        self.link = Link::new();
+    }
+
+    fn is_inside_message(&self) -> bool {
+        !self.link.heard.is_empty()
+    }
+
+    fn facts(&self) -> Map<String, Value> {
+        let rules = self.opening.as_ref().map(|opening| to_map::<G>(&opening.rules));
+        Map::from_iter([("seat".into(), self.seat.index().into()), ("rules".into(), rules.into())])
+    }
+
+    fn desk(&mut self) -> &mut Desk<G> {
+        &mut self.desk
+    }
+}

@@ -1,0 +1,299 @@
+//! The client side. The wire never says whose turn it is, so the view does.
+
+use ggzbot_core::{Contradiction, Outcome, Seat, Verdict};
+use ggzbot_ggz::WireError;
+use ggzbot_ggz::fields::{Inbox, seat_kind};
+use ggzbot_othello::{Event, Othello, Position, SEATS, Square, View, colour};
+
+use super::codec::{ToClient, ToHost};
+use super::table_rules;
+use crate::adapters::client::{ClientSide, Desk, Notice, Refusals, Role};
+
+/// How far the view can be trusted.
+#[derive(Debug, PartialEq)]
+enum Trust {
+    Full,
+    /// After a START, which may have kept the position or reset the board. It holds the side
+    /// that was to move and the events since.
+    Assumed(Seat, Vec<Event>),
+    /// Not at all, until a SYNC.
+    Lost,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Duty {
+    None,
+    Asked,
+    Sent(Option<Square>),
+}
+
+pub(super) struct Client {
+    desk: Desk<Othello>,
+    link: Link,
+    seat: Seat,
+    trust: Trust,
+    /// The last position of the game that has just ended.
+    ended: Option<Position>,
+}
+
+/// What belongs to one connection.
+struct Link {
+    heard: Inbox,
+    overheard: Inbox,
+    /// From START until a seat is left or the game ends.
+    is_running: bool,
+    syncs_asked: usize,
+    duty: Duty,
+    follows_refusal: bool,
+    refused: Refusals<Othello>,
+}
+
+impl Link {
+    fn new() -> Self {
+        Self {
+            heard: Inbox::default(),
+            overheard: Inbox::default(),
+            is_running: false,
+            syncs_asked: 0,
+            duty: Duty::None,
+            follows_refusal: false,
+            refused: Refusals(Vec::new()),
+        }
+    }
+}
+
+impl Client {
+    pub(super) fn new(role: Role) -> Self {
+        let (desk, link) = (Desk::new(role), Link::new());
+        Self { desk, link, seat: Seat::FIRST, trust: Trust::Full, ended: None }
+    }
+
+    fn position(&self) -> Option<Position> {
+        self.desk.view().map(|view| *view.position())
+    }
+
+    fn send(&mut self, message: ToHost) {
+        if self.desk.speaks() {
+            self.desk.output.extend(message.encode());
+            self.note_sent(message);
+        }
+    }
+
+    fn note_sent(&mut self, message: ToHost) {
+        match message {
+            ToHost::Sync => self.link.syncs_asked += 1,
+            ToHost::Move(square) if self.link.duty == Duty::Asked => {
+                self.link.duty = Duty::Sent(square);
+                self.desk.notices.extend(square.map(Notice::Answered));
+            }
+            _ => {}
+        }
+    }
+
+    fn handle(&mut self, message: ToClient) {
+        let follows_refusal = std::mem::take(&mut self.link.follows_refusal);
+        match message {
+            ToClient::Seat(seat) => self.seat = seat,
+            ToClient::Players(players) => {
+                let is_there = |kind| [seat_kind::BOT, seat_kind::PLAYER].contains(kind);
+                if !players.iter().all(|(kind, _)| is_there(kind)) {
+                    self.link.is_running = false;
+                    self.withdraw();
+                }
+            }
+            ToClient::Start => self.start(),
+            ToClient::Moved(square) => self.follow(Event::Moved { square }),
+            ToClient::Passed => self.follow(Event::Passed),
+            // Both players get this. Only the offender gets a SYNC after it.
+            ToClient::Refused => self.link.follows_refusal = true,
+            ToClient::Sync { position, is_over } => self.sync(position, is_over, follows_refusal),
+            ToClient::GameOver(winner) => self.end(winner),
+            ToClient::Unknown(opcode) => tracing::debug!("skipped the Reversi opcode {opcode}"),
+        }
+        self.offer_turn();
+    }
+
+    fn start(&mut self) {
+        if self.desk.view().is_none_or(|view| view.seat() != self.seat) {
+            self.desk.begin(&table_rules(), self.seat);
+        }
+        self.withdraw();
+        let turn = self.position().map_or(Seat::FIRST, |position| position.turn());
+        (self.link.is_running, self.ended) = (true, None);
+        self.trust = Trust::Assumed(turn, Vec::new());
+        self.send(ToHost::Sync);
+    }
+
+    fn follow(&mut self, event: Event) {
+        self.withdraw();
+        self.link.refused.0.clear();
+        if self.trust == Trust::Lost {
+            return;
+        }
+        let mut followed = self.desk.observe(event.clone());
+        if let Trust::Assumed(turn, events) = &mut self.trust {
+            events.push(event);
+            if followed.is_err() {
+                // 0.99 resets the board at a rejoin, but keeps the turn.
+                let reset = Event::Snapshot(Position::new(*turn, |at| Position::START.owner(at)));
+                let mut again = [reset].into_iter().chain(events.clone());
+                let is_reset = again.try_for_each(|event| self.desk.observe(event)).is_ok();
+                if is_reset {
+                    self.desk.tell(Notice::Restarted);
+                }
+                self.trust = if is_reset { Trust::Full } else { Trust::Lost };
+                if is_reset || self.link.syncs_asked > 0 {
+                    followed = Ok(());
+                }
+            }
+        }
+        if let Err(Contradiction(problem)) = followed {
+            self.desk.tell(Notice::Disagreement(problem));
+            self.trust = Trust::Lost;
+            self.send(ToHost::Sync);
+        }
+    }
+
+    fn sync(&mut self, position: Position, is_over: bool, follows_refusal: bool) {
+        match self.link.duty {
+            Duty::Sent(square) if follows_refusal => {
+                self.link.duty = Duty::None;
+                self.link.refused.0.extend(square);
+                self.desk.tell(Notice::Refused("the move was not accepted".to_owned()));
+            }
+            _ if follows_refusal => {}
+            _ => self.link.syncs_asked = self.link.syncs_asked.saturating_sub(1),
+        }
+        let same_discs = |ours: Position| Position::new(position.turn(), |at| ours.owner(at));
+        if let Some(ended) = self.ended.filter(|_| is_over) {
+            if same_discs(ended) != position {
+                self.disagree(ended, position);
+            }
+            return;
+        }
+        // Before the first START the board may be empty.
+        let discs = |it: Position| Seat::all(SEATS).map(|seat| it.count(seat)).sum::<u32>();
+        if is_over || discs(position) == 0 {
+            return;
+        }
+        if self.desk.view().is_none_or(|view| view.seat() != self.seat) {
+            self.desk.begin(&table_rules(), self.seat);
+            self.trust = Trust::Lost;
+        }
+        if let Some(ours) = self.position().filter(|&ours| ours != position) {
+            if self.trust == Trust::Full {
+                self.disagree(ours, position);
+            } else if discs(position) < discs(ours) {
+                self.desk.tell(Notice::Restarted);
+            }
+            self.withdraw();
+            // A snapshot cannot be contradicted.
+            let _ = self.desk.observe(Event::Snapshot(position));
+        }
+        self.trust = Trust::Full;
+    }
+
+    fn disagree(&mut self, ours: Position, theirs: Position) {
+        let problem = format!("the server's position is {theirs}, but ours {ours}");
+        self.desk.tell(Notice::Disagreement(problem));
+    }
+
+    fn end(&mut self, winner: Option<Seat>) {
+        let position = self.position().unwrap_or(Position::START);
+        let verdict = |seat| match winner {
+            None => Verdict::Draw,
+            Some(winner) if winner == seat => Verdict::Win,
+            Some(_) => Verdict::Loss,
+        };
+        let outcome = Outcome::new(SEATS, |seat| (position.count(seat) as i32, verdict(seat)));
+        let problem = if !self.desk.view().is_some_and(View::is_over) {
+            Some("the server ends the game, but by our rules it goes on".to_owned())
+        } else {
+            let [black, white] = [0, 1].map(|n| position.count(Seat::FIRST.after(n, SEATS)));
+            let named = winner.map_or("nobody", colour);
+            let problem = format!("the game goes to {named}, but black has {black}, white {white}");
+            (position.outcome() != outcome).then_some(problem)
+        };
+        if self.trust != Trust::Lost {
+            self.desk.notices.extend(problem.map(Notice::Disagreement));
+            self.ended = Some(position);
+        }
+        self.withdraw();
+        self.link.is_running = false;
+        self.desk.end(self.seat, outcome);
+        self.desk.tell(Notice::Invited);
+    }
+
+    fn withdraw(&mut self) {
+        if std::mem::replace(&mut self.link.duty, Duty::None) == Duty::Asked {
+            self.desk.tell(Notice::Withdrawn);
+        }
+    }
+
+    fn offer_turn(&mut self) {
+        // A recorded client may not have asked for the SYNC that we would wait for.
+        let is_sure = match self.trust {
+            Trust::Full => true,
+            Trust::Assumed(..) => !self.desk.speaks(),
+            Trust::Lost => false,
+        };
+        if !is_sure || !self.link.is_running || self.link.duty != Duty::None {
+            return;
+        }
+        let legal = self.desk.legal();
+        if !legal.is_empty() {
+            self.link.duty = Duty::Asked;
+            self.desk.tell(self.link.refused.turn(self.desk.view().cloned(), legal));
+        }
+    }
+}
+
+impl ClientSide<Othello> for Client {
+    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
+        self.link.heard.push(bytes);
+        while let Some(message) = self.link.heard.next::<ToClient>()? {
+            self.handle(message);
+        }
+        Ok(())
+    }
+
+    fn overhear(&mut self, bytes: &[u8]) -> Result<(), WireError> {
+        self.link.overheard.push(bytes);
+        while let Some(message) = self.link.overheard.next::<ToHost>()? {
+            self.note_sent(message);
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self) {
+        self.send(ToHost::Again);
+    }
+
+    fn act(&mut self, square: &Square) {
+        if self.link.duty == Duty::Asked {
+            self.send(ToHost::Move(Some(*square)));
+        }
+    }
+
+    /// A stock server's sync between games looks like a game.
+    fn probe(&mut self) -> bool {
+        self.desk.view().is_some().then(|| self.send(ToHost::Sync)).is_some()
+    }
+
+    fn reconnect(&mut self) {
+        (self.link, self.trust, self.ended) = (Link::new(), Trust::Lost, None);
+    }
+
+    fn is_inside_message(&self) -> bool {
+        !self.link.heard.is_empty()
+    }
+
+    fn facts(&self) -> serde_json::Map<String, serde_json::Value> {
+        let facts = [("seat", self.seat.index().into()), ("colour", colour(self.seat).into())];
+        facts.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+
+    fn desk(&mut self) -> &mut Desk<Othello> {
+        &mut self.desk
+    }
+}

@@ -1,0 +1,117 @@
+//! Skat over GGZCards. `protocols/skat.md` describes it.
+
+mod bids;
+
+use ggzbot_core::Seat;
+use ggzbot_core::cards::{Card, CardSet};
+use ggzbot_core::records::account;
+use ggzbot_ggz::cards::WireBid;
+use ggzbot_skat::{Action, Contract, Event, Kind, Skat, Stage, View, words};
+
+use super::carrier::{Carried, Fact, Offer, Pile};
+use super::{Protocol, Wire, carrier};
+
+pub(crate) const PROTOCOL: Protocol<Skat> = Protocol {
+    wire: Wire {
+        name: "skat",
+        listings: &[carrier::listing("GGZCards-Skat", "Skat")],
+        begins_with: carrier::begins_with::<Skat>,
+        decode: carrier::decode,
+        has_fixed_teams: false,
+        hides_interruptions: false,
+    },
+    client: carrier::client,
+    host: carrier::host,
+    levels: ["rules", "search:playouts=40,solved=0", "best"],
+    fallback: "rules",
+    table_rules: Skat::table_rules,
+    check_rules: carrier::check_rules::<Skat>,
+    check_for_ggzd: |_| Ok(()),
+    opens_hands: |_| false,
+    describe: account::describe::<Skat>,
+};
+
+impl Carried for Skat {
+    const TITLE: &str = "Skat";
+    const LETTER: u8 = b'S';
+    const OPTIONS: &[(&str, &str)] = &[
+        ("jump_bids", "A bid may leave out values"),
+        ("table_of_four", "Score as a table of four"),
+    ];
+
+    fn fact(event: &Event) -> Option<Fact> {
+        let pile = |pile, cards: CardSet| Fact::Cards(pile, cards.iter().collect());
+        Some(match *event {
+            Event::Acted { seat, action } => match bids::offer(action) {
+                Offer::Bid(offer) => Fact::Bid(seat, offer.bid),
+                Offer::Card(card) => Fact::Play(seat, card),
+            },
+            Event::Cards { seat, cards } => pile(Pile::Hand(seat), cards),
+            Event::PickedUp { cards } => pile(Pile::PickedUp, cards),
+            Event::Skat { cards } => pile(Pile::Rest, cards),
+            Event::Trick { winner } => Fact::Trick(winner),
+            Event::Scored { value } => Fact::Result(vec![value]),
+            _ => return None,
+        })
+    }
+
+    fn event(fact: Fact) -> Option<Event> {
+        Some(match fact {
+            Fact::Bid(seat, bid) => Event::Acted { seat, action: bids::read(bid)? },
+            Fact::Play(seat, card) => Event::Acted { seat, action: Action::Play(card) },
+            Fact::Trick(winner) => Event::Trick { winner },
+            Fact::Cards(pile, cards) => {
+                let cards = cards.into_iter().collect();
+                match pile {
+                    Pile::Hand(seat) => Event::Cards { seat, cards },
+                    Pile::PickedUp => Event::PickedUp { cards },
+                    Pile::Rest => Event::Skat { cards },
+                }
+            }
+            Fact::Result(numbers) => Event::Scored { value: *numbers.first()? },
+        })
+    }
+
+    fn offer(action: &Action) -> Offer {
+        bids::offer(*action)
+    }
+
+    fn bid_action(bid: WireBid) -> Option<Action> {
+        bids::read(bid)
+    }
+
+    fn card_action(card: Card) -> Action {
+        Action::Play(card)
+    }
+
+    fn drawer(action: &Action, legal: &[Action]) -> Option<&'static str> {
+        let next_bid = legal.iter().find(|it| matches!(it, Action::Bid(_)));
+        match action {
+            Action::Bid(_) if Some(action) != next_bid => Some("Jump..."),
+            Action::Declare(contract) if contract.is_hand() => Some("Play hand..."),
+            _ => None,
+        }
+    }
+
+    fn hand_size(_: &View) -> usize {
+        10
+    }
+
+    fn hand(view: &View, seat: Seat) -> Option<Vec<Card>> {
+        let kind = view.table().contract().map_or(Kind::Grand, Contract::kind);
+        Some(kind.sorted(view.hand_of(seat)?))
+    }
+
+    fn turn(view: &View) -> Option<(Seat, bool)> {
+        let stage = view.table().stage();
+        (stage != Stage::Over).then(|| (view.table().turn(), stage == Stage::Playing))
+    }
+
+    fn caption(view: &View, seat: Seat) -> Vec<String> {
+        words::caption(view.table(), seat)
+    }
+
+    fn headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
+        words::headline(view, name)
+    }
+}

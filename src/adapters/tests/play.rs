@@ -1,0 +1,96 @@
+//! Whole games. The table compares each client's view with the referee's at every decision.
+
+use ggzbot_core::records::account::Chronicle;
+use ggzbot_ggz::cards::ToHost;
+
+use super::*;
+use crate::adapters::follower::{Follower, Listening};
+
+#[test]
+fn the_view_from_the_wire_is_the_referees() {
+    for seed in 0..40 {
+        spades_table(seed as usize % 2, seed).play(2, |_| {});
+        Table::new(reversi::PROTOCOL, 0, Default::default(), seed).play(2, |_| {});
+        skat_table(seed).play(4, |_| {});
+        doppelkopf_table(seed).play(5, |_| {});
+        tichu_table(seed).play(2, |_| {});
+    }
+}
+
+#[test]
+fn play_goes_on_after_a_rejoin_at_any_point() {
+    for seed in 0..60 {
+        spades_table(0, seed).play(2, rejoin_now_and_then);
+        Table::new(reversi::PROTOCOL, 0, Default::default(), seed).play(2, rejoin_now_and_then);
+    }
+}
+
+#[test]
+fn our_own_syncs_restore_the_whole_view_at_every_point() {
+    fn rejoin_often<G: Game>(table: &mut Table<G>) {
+        if table.host.is_playing() && table.rng.below(3) == 0 {
+            let seat = table.any_client();
+            table.rejoin(seat);
+        }
+    }
+    for seed in 0..20 {
+        skat_table(seed).play(4, rejoin_often);
+        doppelkopf_table(seed).play(2, rejoin_often);
+        tichu_table(seed).play(1, rejoin_often);
+    }
+}
+
+const TICHU_SYNC: [u8; 3] = [0, 3, 4];
+
+#[test]
+fn a_sync_at_any_point_changes_nothing() {
+    fn sync<G: Game>(mut table: Table<G>, request: &[u8]) {
+        table.play(2, |table| {
+            table.host.receive(Attendee::Player(Seat::FIRST), request).unwrap();
+            table.clients[0].overhear(request).unwrap();
+        });
+    }
+    for seed in 0..10 {
+        sync(spades_table(0, seed), &ToHost::Sync.encode());
+        sync(skat_table(seed), &ToHost::Sync.encode());
+        sync(doppelkopf_table(seed), &ToHost::Sync.encode());
+        sync(tichu_table(seed), &TICHU_SYNC);
+    }
+}
+
+#[test]
+fn the_deal_goes_round() {
+    let (mut table, mut firsts) = (skat_table(1), Vec::new());
+    table.play(4, |table| firsts.push(table.host.venue.first().index()));
+    firsts.dedup();
+    assert_eq!(firsts, [0, 1, 2, 0]);
+}
+
+/// A spectator who comes and goes follows each game as one, and to its end.
+#[test]
+fn a_spectator_follows_from_any_point() {
+    fn watch<G: Game>(mut table: Table<G>) {
+        let Protocol { client, describe, .. } = table.protocol;
+        let client = client(G::Rules::default(), Role::Listener);
+        let mut follower = Box::new(Listening::new(client, Chronicle::new(describe, None)));
+        let mut steps = 0;
+        table.play(2, |table| {
+            steps += 1;
+            if steps % 17 == 5 {
+                table.deliver();
+                follower.receive(&table.sent_to(WATCHER)).unwrap();
+                table.sent.clear();
+                follower.reconnect();
+                table.host.set_spectator(0, true);
+            }
+        });
+        follower.receive(&table.sent_to(WATCHER)).unwrap();
+        let ends: Vec<bool> = follower.finish().iter().map(|game| game.is_finished).collect();
+        assert_eq!(ends[..2], [true; 2], "{}", G::NAME);
+    }
+    for seed in 0..8 {
+        watch(skat_table(seed));
+        watch(doppelkopf_table(seed));
+        watch(tichu_table(seed));
+    }
+}

@@ -1,0 +1,97 @@
+//! The host's packets, and what it makes of a client's.
+
+use ggzbot_core::{BySeat, Game, Seat};
+use ggzbot_ggz::fields::describe_seat;
+use ggzbot_ggz::packets::Packet;
+use ggzbot_ggz::refusal::Refusal;
+use ggzbot_tichu::{Event, Stage, Table, Tichu};
+
+use super::codec::{NONE, ToClient, ToHost, VERSION};
+use super::event::write_event;
+use crate::adapters::relay;
+use crate::adapters::relay::{Outlook, Plea, Word};
+
+#[derive(Default)]
+pub(super) struct HostCodec {
+    /// The number of each seat's latest request. A common count would give others' requests away.
+    requests: BySeat<u32, { Tichu::SEATS }>,
+}
+
+/// What a request is about.
+fn subject(table: &Table) -> u8 {
+    match table.stage() {
+        Stage::Grand => 0,
+        Stage::Exchange => 2,
+        Stage::Wishing => 4,
+        Stage::Awarding => 5,
+        _ if table.window().is_some() => 1,
+        _ => 3,
+    }
+}
+
+impl relay::HostCodec<Tichu> for HostCodec {
+    const PASSES_THE_DEAL: bool = false;
+
+    fn closes_deal(event: &Event) -> bool {
+        matches!(event, Event::Round { .. })
+    }
+
+    fn say(&mut self, outlook: &Outlook<'_, Tichu>, word: Word) -> Vec<u8> {
+        let (rules, table) = (*outlook.rules, outlook.view.table());
+        let message = match word {
+            Word::Hello => ToClient::Hello { version: VERSION },
+            Word::Seats => {
+                let seats = outlook.occupants.iter().map(describe_seat);
+                let own = outlook.client.seat().map_or(NONE, |seat| seat.index() as u8);
+                ToClient::Seats { own, seats: seats.map(|(kind, it)| (kind as u8, it)).collect() }
+            }
+            Word::Invitation => ToClient::Invite,
+            Word::AskRules => ToClient::AskRules(rules),
+            Word::Ask { is_new } => {
+                let number = &mut self.requests[outlook.client.vantage()];
+                *number = number.wrapping_add(is_new.into());
+                ToClient::Ask { number: *number, subject: subject(table) }
+            }
+            Word::Refusal(opcode, refusal) => {
+                let (opcode, reason) = (opcode.unwrap_or(NONE), refusal.to_string());
+                ToClient::Refused { opcode, cause: refusal.cause as u8, reason }
+            }
+            Word::Start => ToClient::Start(rules),
+            Word::Sync => {
+                let events = outlook.events().flat_map(write_event).collect();
+                ToClient::Sync {
+                    rules,
+                    round: table.round_number(),
+                    scores: table.scores(),
+                    events,
+                }
+            }
+            Word::Over(it) => {
+                ToClient::Over([Seat::FIRST, Seat::SECOND].map(|seat| it.points(seat)))
+            }
+        };
+        message.encode()
+    }
+
+    fn tell(&mut self, _: &Outlook<'_, Tichu>, events: &[&Event]) -> Vec<u8> {
+        events.iter().copied().flat_map(write_event).collect()
+    }
+
+    fn hear(
+        &mut self,
+        outlook: &Outlook<'_, Tichu>,
+        packet: &Packet,
+    ) -> Result<Plea<Tichu>, Refusal> {
+        let latest = outlook.client.seat().map_or(0, |seat| self.requests[seat]);
+        match ToHost::parse(packet)? {
+            ToHost::Ready => Ok(Plea::Ready),
+            ToHost::Rules(rules) => Ok(Plea::Rules(rules)),
+            ToHost::Sync => Ok(Plea::Sync),
+            ToHost::Act { number, action } if number == latest && outlook.is_asked => {
+                action.map(Plea::Act).ok_or(Refusal::illegal("those cards make no combination"))
+            }
+            ToHost::Act { number, .. } if (1..=latest).contains(&number) => Err(Refusal::LATE),
+            ToHost::Act { .. } => Err(Refusal::UNASKED),
+        }
+    }
+}

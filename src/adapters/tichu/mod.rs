@@ -1,0 +1,41 @@
+//! Tichu, over a protocol of its own. `protocols/tichu.md` describes it.
+
+mod client_codec;
+mod codec;
+mod event;
+mod host_codec;
+
+use ggzbot_core::records::account;
+use ggzbot_ggz::Listing;
+use ggzbot_tichu::{Rules, Tichu};
+
+use super::{Protocol, Wire, relay};
+
+pub(crate) const PROTOCOL: Protocol<Tichu> = Protocol {
+    wire: Wire {
+        name: "tichu",
+        listings: &[Listing {
+            name: "Tichu",
+            engine: "GGZBotTichu",
+            version: "1",
+            room: "Tichu",
+            allows_spectators: true,
+            is_stock: false,
+        }],
+        begins_with: |[high, _, letters @ ..]| high == 0 && letters == *b"TI",
+        decode: codec::decode,
+        has_fixed_teams: true,
+        hides_interruptions: false,
+    },
+    client: |rules, role| {
+        Box::new(relay::Client::<Tichu, client_codec::ClientCodec>::new(rules, role))
+    },
+    host: |_| Box::new(relay::Host::<Tichu, host_codec::HostCodec>::new(Rules::default())),
+    levels: ["greedy", "evaluator", "best"],
+    fallback: "evaluator",
+    table_rules: Rules::default,
+    check_rules: |_| Ok(()),
+    check_for_ggzd: |_| Ok(()),
+    opens_hands: |_| false,
+    describe: account::describe::<Tichu>,
+};

@@ -1,0 +1,183 @@
+//! The engine's side of the Go Text Protocol 2, as Othello programs use it.
+
+use std::time::{Duration, Instant};
+
+use ggzbot_core::{Alarm, Fault, RESIGN, Seat};
+use ggzbot_formats::text::Inert;
+use ggzbot_othello::records::{Course, Ply, is_othello, read_move};
+use ggzbot_othello::{Position, SEATS, read_side};
+
+use super::clock::{Clock, seconds};
+use super::{Dialogue, Thinker, name};
+
+const COMMANDS: [&str; 20] = [
+    "protocol_version",
+    "name",
+    "version",
+    "known_command",
+    "list_commands",
+    "quit",
+    "list_games",
+    "set_game",
+    "boardsize",
+    "clear_board",
+    "komi",
+    "play",
+    "genmove",
+    "reg_genmove",
+    "undo",
+    "showboard",
+    "final_score",
+    "time_settings",
+    "time_left",
+    "ggzbot-perft",
+];
+const SYNTAX: &str = "syntax error";
+/// One ply more would take hours.
+const DEEPEST_PERFT: u32 = 14;
+
+pub(crate) struct Gtp {
+    thinker: Thinker,
+    course: Course,
+    /// The game before each move.
+    earlier: Vec<Course>,
+    /// What a game starts with, and what each side has now. `None` is no limit.
+    time: Option<Clock>,
+    clocks: [Option<Clock>; SEATS],
+}
+
+fn number<T: std::str::FromStr>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|_| SYNTAX.to_owned())
+}
+
+fn time(text: &str) -> Result<Duration, String> {
+    seconds(number(text)?).ok_or_else(|| SYNTAX.to_owned())
+}
+
+fn side(text: &str) -> Result<Seat, String> {
+    read_side(text).map_err(|_| SYNTAX.to_owned())
+}
+
+impl Gtp {
+    pub(crate) fn new(thinker: Thinker) -> Self {
+        let course = Course::new(Position::START);
+        Self { thinker, course, earlier: Vec::new(), time: None, clocks: [None; SEATS] }
+    }
+
+    fn carry_out(&mut self, command: &str, arguments: &[&str]) -> Result<String, String> {
+        match (command, arguments) {
+            ("protocol_version", _) => return Ok("2".to_owned()),
+            ("name", _) => return Ok("ggzbot".to_owned()),
+            ("version", _) => return Ok(env!("CARGO_PKG_VERSION").to_owned()),
+            ("known_command", [name, ..]) => return Ok(COMMANDS.contains(name).to_string()),
+            ("list_commands", _) => return Ok(COMMANDS.join("\n")),
+            ("list_games", _) => return Ok("Othello".to_owned()),
+            ("genmove" | "reg_genmove", [colour, ..]) => {
+                return self.generate(side(colour)?, command == "genmove");
+            }
+            ("showboard", _) => return Ok(format!("\n{}", self.course.position().diagram())),
+            ("final_score", _) => return self.score(),
+            ("ggzbot-perft", [depth, ..]) => {
+                let depth = Some(number(depth)?).filter(|&depth| depth <= DEEPEST_PERFT);
+                let depth = depth.ok_or(format!("the depth is at most {DEEPEST_PERFT}"))?;
+                return Ok(self.course.position().board().perft(depth).to_string());
+            }
+            ("quit", _) => {}
+            ("komi", [komi, ..]) => _ = number::<f64>(komi)?,
+            ("boardsize", [size, ..]) if number::<u32>(size)? != 8 => {
+                return Err("unacceptable size".to_owned());
+            }
+            ("set_game", [game, ..]) if !is_othello(game) => {
+                return Err("unsupported game".to_owned());
+            }
+            ("boardsize" | "set_game", [_, ..]) | ("clear_board", _) => {
+                (self.course, self.earlier) = (Course::new(Position::START), Vec::new());
+                self.clocks = [self.time; SEATS];
+            }
+            ("play", [colour, square, ..]) => {
+                let square = read_move(square).map_err(|_| SYNTAX)?;
+                self.play(Ply { side: Some(side(colour)?), square })?;
+            }
+            ("undo", _) => self.course = self.earlier.pop().ok_or("cannot undo")?,
+            ("time_settings", [main, period, moves, ..]) => {
+                self.time = match (time(main)?, time(period)?, number(moves)?) {
+                    (Duration::ZERO, Duration::ZERO, _) => None,
+                    (main, Duration::ZERO, _) => Some(Clock::new(main, None)),
+                    (_, _, 0) => None,
+                    (main, period, moves) => Some(Clock::new(main, Some((period, moves)))),
+                };
+                self.clocks = [self.time; SEATS];
+            }
+            ("time_left", [colour, left, moves, ..]) => {
+                let clock = &mut self.clocks[side(colour)?.index()];
+                *clock = Some(Clock::set(*clock, time(left)?, number(moves)?));
+            }
+            _ if COMMANDS.contains(&command) => return Err(SYNTAX.to_owned()),
+            _ => return Err("unknown command".to_owned()),
+        }
+        Ok(String::new())
+    }
+
+    fn play(&mut self, ply: Ply) -> Result<(), String> {
+        let before = self.course.clone();
+        self.course.play(ply).map_err(|_| "illegal move")?;
+        if self.course.events().len() > before.events().len() {
+            self.earlier.push(before);
+        }
+        Ok(())
+    }
+
+    /// A side that is not to move passes, and that changes nothing.
+    fn generate(&mut self, seat: Seat, plays: bool) -> Result<String, String> {
+        let mut course = self.course.clone();
+        if course.position().turn() != seat {
+            course.skip_pass();
+        }
+        if course.position().turn() != seat {
+            return Ok("pass".to_owned());
+        }
+        let (clock, start) = (&mut self.clocks[seat.index()], Instant::now());
+        let allowance = clock.map(|it| it.allowance(course.position()));
+        let square = match self.thinker.play(&course, allowance, &|| false) {
+            Ok(choice) => choice.map(|choice| choice.square),
+            Err(Fault::Resigned) => return Ok(RESIGN.to_owned()),
+            Err(fault) => return Err(fault.to_string()),
+        };
+        if plays {
+            // Not every program sends `time_left`.
+            clock.iter_mut().for_each(|clock| clock.spend(start.elapsed()));
+            self.play(Ply { side: Some(seat), square })?;
+        }
+        Ok(square.map_or("pass".to_owned(), name))
+    }
+
+    /// The empty squares go to the winner.
+    fn score(&self) -> Result<String, String> {
+        let position = self.course.position();
+        let margin = position.board().score().abs();
+        match (position.ready(), position.leader()) {
+            (Some(_), _) => Err("cannot score".to_owned()),
+            (None, Some(winner)) => Ok(format!("{}+{margin}", ["B", "W"][winner.index()])),
+            (None, None) => Ok("0".to_owned()),
+        }
+    }
+}
+
+impl Dialogue for Gtp {
+    fn answer(&mut self, line: &str, _: &Alarm<'_>, say: &mut dyn FnMut(&str)) -> bool {
+        let line = line.split('#').next().unwrap_or_default();
+        let line = line.replace(|it: char| it.is_control() && it != '\t', "");
+        let words: Vec<_> = line.split_whitespace().take(8).collect();
+        let (id, words) = match &words[..] {
+            [] => return true,
+            [id, rest @ ..] if id.parse::<u64>().is_ok() => (*id, rest),
+            all => ("", all),
+        };
+        let (command, arguments) = words.split_first().unwrap_or((&"", &[]));
+        say(&match self.carry_out(command, arguments) {
+            Ok(text) => format!("={id} {text}\n"),
+            Err(cause) => format!("?{id} {}\n", Inert(cause)),
+        });
+        *command != "quit"
+    }
+}

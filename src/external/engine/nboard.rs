@@ -1,0 +1,153 @@
+//! The engine's side of the NBoard protocol 2.
+
+use std::time::{Duration, Instant};
+
+use ggzbot_core::{Alarm, Horizon, Series};
+use ggzbot_formats::text::Inert;
+use ggzbot_othello::records::{Course, Ply, follow_ggf, ggf_seconds_left, move_seconds, read_move};
+use ggzbot_othello::{Othello, Position, SEATS};
+
+use super::clock::{Clock, seconds};
+use super::{Choice, Dialogue, Thinker, name};
+
+/// A `ping` cuts no thinking shorter than this, so a script that sends all at once gets real moves.
+const LEAST_THOUGHT: Duration = Duration::from_millis(500);
+
+/// The strategy that searches to a depth, or why there is none.
+pub(crate) type Limiter<'a> = Box<dyn Fn(u32) -> Result<Series<Othello>, String> + 'a>;
+
+pub(crate) struct NBoard<'a> {
+    thinker: Thinker,
+    limiter: Limiter<'a>,
+    course: Course,
+    /// The depth that the strategy has been given.
+    depth: Option<u32>,
+    clocks: [Option<Clock>; SEATS],
+    /// What the last `go` took, in case its move comes back without a time.
+    thought: Duration,
+}
+
+impl<'a> NBoard<'a> {
+    pub(crate) fn new(thinker: Thinker, limiter: Limiter<'a>) -> Self {
+        let (course, (depth, clocks, thought)) = (Course::new(Position::START), Default::default());
+        Self { thinker, limiter, course, depth, clocks, thought }
+    }
+
+    fn set_game(&mut self, record: &str) -> Result<(), String> {
+        self.course = follow_ggf(record)?;
+        self.clocks = ggf_seconds_left(record).map(|left| Some(Clock::new(seconds(left?)?, None)));
+        self.thought = Duration::ZERO;
+        Ok(())
+    }
+
+    fn set_depth(&mut self, text: &str, say: &mut dyn FnMut(&str)) -> Result<(), String> {
+        let depth = text.parse().ok().filter(|&depth| depth > 0);
+        let depth = depth.ok_or_else(|| format!("`{text:.20}` is not a depth"))?;
+        match (self.limiter)(depth) {
+            Ok(series) => (self.thinker.series, self.depth) = (series, Some(depth)),
+            Err(cause) => say(&format!("status depth {depth} is not used: {}", Inert(cause))),
+        }
+        Ok(())
+    }
+
+    fn make_move(&mut self, text: &str) -> Result<(), String> {
+        let (square, position) = (read_move(text)?, *self.course.position());
+        let mover = position.ready().filter(|_| square.is_some()).unwrap_or(position).turn();
+        self.course.play(Ply { side: None, square })?;
+        let thought = std::mem::take(&mut self.thought);
+        let time = move_seconds(text).and_then(seconds).unwrap_or(thought);
+        self.clocks[mover.index()].iter_mut().for_each(|clock| clock.spend(time));
+        Ok(())
+    }
+
+    fn go(&mut self, alarm: &Alarm<'_>, say: &mut dyn FnMut(&str)) -> Result<String, String> {
+        let (start, position) = (Instant::now(), self.course.position());
+        let allowance = self.clocks[position.turn().index()].map(|it| it.allowance(position));
+        let choice = self.thinker.play(&self.course, allowance, alarm);
+        let choice = choice.map_err(|it| it.to_string())?;
+        self.thought = start.elapsed();
+        let seconds = self.thought.as_secs_f64();
+        if let Some((Choice { horizon: Horizon::Moves(reached), .. }, asked)) =
+            choice.as_ref().zip(self.depth)
+            && *reached < asked.min(position.board().empties().count_ones())
+        {
+            say(&format!("status there was time for depth {reached} of {asked}"));
+        }
+        Ok(match choice {
+            Some(Choice { square, value: Some(value), .. }) => {
+                format!("=== {}/{value:.2}/{seconds:.2}", name(square))
+            }
+            Some(Choice { square, .. }) => format!("=== {}", name(square)),
+            None => "=== PA".to_owned(),
+        })
+    }
+
+    /// Asks for the best move, then for the best of the others, and so on.
+    fn hint(
+        &mut self,
+        count: usize,
+        alarm: &Alarm<'_>,
+        say: &mut dyn FnMut(&str),
+    ) -> Result<(), String> {
+        let mut course = self.course.clone();
+        course.skip_pass();
+        let must_pass = course.position() != self.course.position();
+        let mut moves: Vec<_> = course.position().board().moves().collect();
+        if moves.is_empty() {
+            say(&format!("search PA {:.2} 0 100%", f64::from(course.position().board().score())));
+        }
+        for rank in 0..moves.len().min(if must_pass { 1 } else { count.max(1) }) {
+            let choice = self.thinker.choose(&course, &moves, None, alarm);
+            let Choice { square, value, horizon } = choice.map_err(|fault| fault.to_string())?;
+            if rank > 0 && alarm() {
+                break;
+            }
+            let depth = match horizon {
+                Horizon::Unknown => "0".to_owned(),
+                Horizon::Moves(depth) => depth.to_string(),
+                Horizon::End => "100%".to_owned(),
+            };
+            let (pass, value) = match value.unwrap_or(0.0) {
+                value if must_pass => ("PA", 0.0 - value),
+                value => ("", value),
+            };
+            say(&format!("search {pass}{} {value:.2} 0 {depth}", name(square)));
+            moves.retain(|&other| other != square);
+        }
+        say("status");
+        Ok(())
+    }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
+}
+
+impl Dialogue for NBoard<'_> {
+    fn answer(&mut self, line: &str, is_pinged: &Alarm<'_>, say: &mut dyn FnMut(&str)) -> bool {
+        let start = Instant::now();
+        let alarm = || is_pinged() && start.elapsed() > LEAST_THOUGHT;
+        let (command, rest) = first_word(line);
+        let mut done = Ok(());
+        match (command, first_word(rest)) {
+            ("quit", _) => return false,
+            ("nboard", _) => say("set myname ggzbot"),
+            ("ping", (number, _)) => say(format!("pong {}", Inert(number)).trim_end()),
+            ("learn", _) => say("learned"),
+            ("go", _) => done = self.go(&alarm, say).map(|answer| say(&answer)),
+            ("hint", (count, _)) => done = self.hint(count.parse().unwrap_or(1), &alarm, say),
+            ("set", ("game", record)) => done = self.set_game(record),
+            ("set", ("depth", depth)) => done = self.set_depth(depth, say),
+            ("move", (text, _)) => done = self.make_move(text),
+            _ => {}
+        }
+        if let Err(cause) = done {
+            say(&format!("status error at `{command}`: {}", Inert(cause)));
+        }
+        true
+    }
+
+    fn interrupts(line: &str) -> bool {
+        matches!(first_word(line).0, "ping" | "quit")
+    }
+}

@@ -1,0 +1,210 @@
+//! Plays one game of a match, with no server.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use ggzbot_core::{
+    BotRng, DealSource, Fault, Game, Next, Outcome, RESIGN, Recipe, Referee, RefereeError, Seat,
+    SeatSet, Seed, Series, SpecError, Tally,
+};
+
+use super::contestants::{Contestant, Contestants};
+use super::incident::{Activity, Incident, Outline, Position};
+use super::record::{GameRecord, PerSeat, nanoseconds};
+
+/// A game that takes more actions is taken to be endless.
+const MOST_ACTIONS: u64 = 500_000;
+
+/// One game's place in a match.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fixture<'a> {
+    pub seed: Seed,
+    /// Both counted from 1. All games of a round have the same deals.
+    pub game: u64,
+    pub round: u64,
+    /// The two strategies, by their place in the match's list.
+    pub pair: [usize; 2],
+    /// Each seat's side, 0 or 1.
+    pub seating: &'a [u8],
+}
+
+impl Fixture<'_> {
+    pub(crate) fn deals(&self) -> DealSource {
+        DealSource::new(self.seed.derive("deals", self.round))
+    }
+
+    pub(crate) fn seat_seeds(&self) -> PerSeat<Seed> {
+        let purposes = ["strategies", "more strategies"].into_iter();
+        let roots = purposes.map(|purpose| self.seed.derive(purpose, self.game));
+        let seeds = roots.flat_map(|root| (0..4).map(move |index| root.quarter(index)));
+        seeds.take(self.seating.len().min(Seat::LIMIT)).collect()
+    }
+
+    fn side(&self, seat: Seat) -> usize {
+        usize::from(self.seating.get(seat.index()) == Some(&1))
+    }
+
+    /// A finished game's own figures, by side.
+    pub(crate) fn figures<G: Game>(&self, state: &G::State) -> [Vec<Tally>; 2] {
+        let mut sides = [0, 1].map(|_| vec![Tally::default(); G::FIGURES.len()]);
+        Seat::all(G::SEATS).for_each(|seat| G::figures(state, seat, &mut sides[self.side(seat)]));
+        sides
+    }
+
+    /// Each seat's strategy.
+    pub(crate) fn players(&self) -> PerSeat<usize> {
+        Seat::all(self.seating.len()).map(|seat| self.pair[self.side(seat)]).collect()
+    }
+}
+
+/// What follows when a strategy fails, panics, is late or chooses an illegal action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OnFault {
+    Stop,
+    /// A random move takes its place, and the fault is counted.
+    Random,
+}
+
+/// How a game is to be played and kept.
+#[derive(Clone, Copy)]
+pub(crate) struct Conditions<'a> {
+    pub move_time: Option<Duration>,
+    pub on_fault: OnFault,
+    pub is_timed: bool,
+    pub keeps_actions: bool,
+    /// Abandons the game when it is set.
+    pub stop: &'a AtomicBool,
+    pub activity: &'a Activity,
+}
+
+/// Why a game has no result.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Abandoned,
+    Fault(Box<Incident>),
+    Referee(RefereeError),
+}
+
+impl From<RefereeError> for Halt {
+    fn from(error: RefereeError) -> Self {
+        Self::Referee(error)
+    }
+}
+
+/// The rules and strategies of a match, with the game's types hidden.
+pub(crate) trait Matchup: Send + Sync {
+    /// Checks that every strategy can start.
+    fn check_start(&self) -> Result<(), SpecError>;
+    fn play(&self, fixture: &Fixture, conditions: &Conditions) -> Result<GameRecord, Halt>;
+}
+
+pub(crate) struct Field<G: Game> {
+    rules: G::Rules,
+    recipes: Vec<Recipe<G>>,
+    series: Vec<Series<G>>,
+    outline: Option<Outline<G>>,
+}
+
+impl<G: Game> Field<G> {
+    pub(crate) fn new(
+        rules: G::Rules,
+        recipes: Vec<Recipe<G>>,
+        outline: Option<Outline<G>>,
+    ) -> Self {
+        Self { rules, series: recipes.iter().map(Recipe::series).collect(), recipes, outline }
+    }
+}
+
+/// Plays to the end; `None` if a fault or the order to stop comes first.
+#[inline]
+fn play_out<G: Game>(
+    referee: &mut Referee<G>,
+    table: &mut Contestants<G>,
+    conditions: &Conditions,
+) -> Result<Option<Outcome>, RefereeError> {
+    let mut legal = Vec::with_capacity(32);
+    loop {
+        let seat = match referee.next() {
+            Next::Turn(seat) => seat,
+            Next::Over(outcome) => return Ok(Some(outcome)),
+            next => next.seats().first().ok_or(RefereeError::Stuck)?,
+        };
+        if conditions.stop.load(Ordering::Relaxed) || table.fault.is_some() {
+            return Ok(None);
+        }
+        let view = referee.current_view(seat);
+        legal.clear();
+        G::legal(view, &mut legal);
+        let mut chosen = match &legal[..] {
+            _ if table.record.decisions == MOST_ACTIONS => {
+                return Err(RefereeError::Endless(MOST_ACTIONS));
+            }
+            [] => return Err(RefereeError::Stuck),
+            [only] => Ok(only.clone()),
+            _ => table.choose(seat, view, &legal),
+        };
+        // The referee checks the action anyway, so it is not looked up in `legal` first.
+        let taken = loop {
+            let fault = match chosen {
+                Ok(action) => match referee.apply(seat, action.clone(), table) {
+                    Ok(()) => break Some(action),
+                    Err(RefereeError::Illegal(_)) if !legal.contains(&action) => {
+                        Fault::Illegal(action.to_string())
+                    }
+                    Err(error) => return Err(error),
+                },
+                Err(Fault::Resigned) if referee.resign(seat, table).is_ok() => break None,
+                Err(fault) => fault,
+            };
+            let Some(action) = table.stand_in(seat, &legal, fault) else { return Ok(None) };
+            chosen = Ok(action);
+        };
+        if conditions.keeps_actions {
+            table.record.actions.push(taken.map_or_else(|| RESIGN.to_owned(), |it| it.to_string()));
+        }
+        table.record.decisions += 1;
+    }
+}
+
+impl<G: Game> Matchup for Field<G> {
+    fn check_start(&self) -> Result<(), SpecError> {
+        self.recipes.iter().zip(&self.series).try_for_each(|(it, series)| it.check_start(series))
+    }
+
+    fn play(&self, fixture: &Fixture, conditions: &Conditions) -> Result<GameRecord, Halt> {
+        let (start, seats, players) = (Instant::now(), Seat::all(G::SEATS), fixture.players());
+        let recipe = |seat: Seat| &self.recipes[players[seat.index()]];
+        let all_seeing = seats.clone().filter(|&seat| recipe(seat).sees_all_hands).collect();
+        let seeds = fixture.seat_seeds();
+        let contestant = |seat: Seat| Contestant {
+            strategy: self.series[players[seat.index()]](fixture.round),
+            origin: recipe(seat).origin,
+            rng: BotRng::new(seeds[seat.index()]),
+            side: fixture.side(seat),
+        };
+        let by_seat = seats.clone().map(contestant).collect();
+        let thinking = (conditions.is_timed || conditions.move_time.is_some()).then(Box::default);
+        let record = GameRecord { game: fixture.game, players, thinking, ..GameRecord::default() };
+        let mut table = Contestants::new(by_seat, record, *conditions, self.outline);
+        let everyone = SeatSet::all(G::SEATS);
+        table.call(everyone, |seat, strategy| strategy.begin(&G::sit(&self.rules, seat)));
+        let mut referee =
+            Referee::start_quick(&self.rules, fixture.deals(), all_seeing, &mut table)?;
+        let outcome = play_out(&mut referee, &mut table, conditions)?;
+        if let Some(outcome) = &outcome {
+            table.call(everyone, |_, strategy| strategy.end(outcome));
+        }
+        if let Some((step, fault)) = table.fault {
+            let position = Position::new::<G>(referee.current_view(step.seat), self.outline);
+            return Err(Halt::Fault(Box::new(Incident { step, fault, position })));
+        }
+        let (outcome, mut record) = (outcome.ok_or(Halt::Abandoned)?, table.record);
+        record.figures = fixture.figures::<G>(referee.state());
+        for seat in seats {
+            record.points.push(outcome.points(seat));
+            record.results.push(outcome.verdict(seat));
+        }
+        record.nanoseconds = nanoseconds(start.elapsed());
+        Ok(record)
+    }
+}

@@ -1,0 +1,113 @@
+//! Plays a stored game again, checking it against the rules.
+
+use ggzbot_core::records::account::{Account, Adviser};
+use ggzbot_core::records::witnesses::Witnesses;
+use ggzbot_core::{Contradiction, DealSource, Game, Next, RESIGN, Referee, Seat, SeatSet, Seed};
+
+use crate::human::local_table::SavedGame;
+use crate::matchup::play::Fixture;
+use crate::matchup::record::GameRecord;
+
+/// A match's rules, with the game's types hidden.
+pub(crate) trait Rerunner {
+    /// `advised` are the seats on whose choices the adviser gives its opinion.
+    fn rerun(
+        &self,
+        fixture: &Fixture,
+        record: &GameRecord,
+        advised: SeatSet,
+    ) -> Result<Account, Contradiction>;
+
+    /// The game need not have ended.
+    fn rerun_saved(
+        &self,
+        seed: Seed,
+        game: &SavedGame,
+        advised: SeatSet,
+    ) -> Result<Account, Contradiction>;
+}
+
+pub(crate) struct Rerun<G: Game> {
+    pub rules: G::Rules,
+    pub adviser: Option<Adviser<G>>,
+}
+
+fn conflict(problem: impl ToString) -> Contradiction {
+    Contradiction(problem.to_string())
+}
+
+impl<G: Game> Rerun<G> {
+    /// `seed` gives the adviser's random stream in the seat with that number.
+    fn reenact(
+        &self,
+        deal: u64,
+        deals: DealSource,
+        actions: &[String],
+        advised: SeatSet,
+        seed: &dyn Fn(usize) -> Option<Seed>,
+    ) -> Result<(Account, Referee<G>), Contradiction> {
+        let mut witnesses = Witnesses::new(&self.rules, deal, self.adviser.as_ref(), advised, seed);
+        let mut referee = Referee::<G>::start(&self.rules, deals, SeatSet::EMPTY, &mut witnesses)
+            .map_err(conflict)?;
+        for (number, text) in (1..).zip(actions) {
+            let at = |problem: &dyn ToString| {
+                conflict(format!("action {number}: {}", problem.to_string()))
+            };
+            let seat = referee.next().seats().first().ok_or_else(|| at(&"the game is over"))?;
+            let applied = if text == RESIGN {
+                referee.resign(seat, &mut witnesses)
+            } else {
+                let action: G::Action = text.parse().map_err(|error| at(&error))?;
+                witnesses.note_choice(seat, &action);
+                referee.apply_stored(seat, action, &mut witnesses)
+            };
+            applied.map_err(|error| at(&format!("seat {seat} chooses {text}, but {error}")))?;
+        }
+        if let Next::Over(outcome) = referee.next() {
+            witnesses.end(outcome);
+        }
+        let is_finished = matches!(referee.next(), Next::Over(_));
+        Ok((Account { is_finished, ..witnesses.finish()? }, referee))
+    }
+}
+
+impl<G: Game> Rerunner for Rerun<G> {
+    fn rerun_saved(
+        &self,
+        seed: Seed,
+        game: &SavedGame,
+        advised: SeatSet,
+    ) -> Result<Account, Contradiction> {
+        let own = |seat: usize| Some(seed.derive("seat", seat as u64));
+        Ok(self.reenact(game.number, game.deals(seed), &game.actions, advised, &own)?.0)
+    }
+
+    fn rerun(
+        &self,
+        fixture: &Fixture,
+        record: &GameRecord,
+        advised: SeatSet,
+    ) -> Result<Account, Contradiction> {
+        // With the seat's own random stream, a strategy repeats the choices that it made itself.
+        let seed = |seat: usize| fixture.seat_seeds().get(seat).copied();
+        let (account, referee) =
+            self.reenact(fixture.round, fixture.deals(), &record.actions, advised, &seed)?;
+        let Next::Over(outcome) = referee.next() else {
+            return Err(conflict("the actions stop before the game has ended"));
+        };
+        let ours = Seat::all(G::SEATS).map(|seat| (outcome.points(seat), outcome.verdict(seat)));
+        if !ours.eq(record.points.iter().copied().zip(record.results.iter().copied())) {
+            return Err(conflict(
+                "the stored points or results are not those that the actions give",
+            ));
+        }
+        // A file may be older than some of the game's figures.
+        let figures = fixture.figures::<G>(referee.state());
+        let fit =
+            figures.iter().zip(&record.figures).all(|(ours, stored)| ours.starts_with(stored));
+        if !fit || record.decisions != record.actions.len() as u64 {
+            return Err(conflict("the stored figures are not those that the actions give"));
+        }
+        Ok(account)
+    }
+}
