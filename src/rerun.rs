@@ -1,7 +1,7 @@
 //! Plays a stored game again, checking it against the rules.
 
-use ggzbot_core::records::account::{Account, Adviser};
-use ggzbot_core::records::witnesses::Witnesses;
+use ggzbot_core::records::observers::ReplayObservers;
+use ggzbot_core::records::report::{Adviser, GameReport};
 use ggzbot_core::{Contradiction, DealSource, Game, Next, RESIGN, Referee, Seat, SeatSet, Seed};
 
 use crate::human::local_table::SavedGame;
@@ -16,7 +16,7 @@ pub(crate) trait Rerunner {
         fixture: &Fixture,
         record: &GameRecord,
         advised: SeatSet,
-    ) -> Result<Account, Contradiction>;
+    ) -> Result<GameReport, Contradiction>;
 
     /// The game need not have ended.
     fn rerun_saved(
@@ -24,7 +24,7 @@ pub(crate) trait Rerunner {
         seed: Seed,
         game: &SavedGame,
         advised: SeatSet,
-    ) -> Result<Account, Contradiction>;
+    ) -> Result<GameReport, Contradiction>;
 }
 
 pub(crate) struct Rerun<G: Game> {
@@ -45,9 +45,10 @@ impl<G: Game> Rerun<G> {
         actions: &[String],
         advised: SeatSet,
         seed: &dyn Fn(usize) -> Option<Seed>,
-    ) -> Result<(Account, Referee<G>), Contradiction> {
-        let mut witnesses = Witnesses::new(&self.rules, deal, self.adviser.as_ref(), advised, seed);
-        let mut referee = Referee::<G>::start(&self.rules, deals, SeatSet::EMPTY, &mut witnesses)
+    ) -> Result<(GameReport, Referee<G>), Contradiction> {
+        let mut observers =
+            ReplayObservers::new(&self.rules, deal, self.adviser.as_ref(), advised, seed);
+        let mut referee = Referee::<G>::start(&self.rules, deals, SeatSet::EMPTY, &mut observers)
             .map_err(conflict)?;
         for (number, text) in (1..).zip(actions) {
             let at = |problem: &dyn ToString| {
@@ -55,19 +56,19 @@ impl<G: Game> Rerun<G> {
             };
             let seat = referee.next().seats().first().ok_or_else(|| at(&"the game is over"))?;
             let applied = if text == RESIGN {
-                referee.resign(seat, &mut witnesses)
+                referee.resign(seat, &mut observers)
             } else {
                 let action: G::Action = text.parse().map_err(|error| at(&error))?;
-                witnesses.note_choice(seat, &action);
-                referee.apply_stored(seat, action, &mut witnesses)
+                observers.note_choice(seat, &action);
+                referee.apply_stored(seat, action, &mut observers)
             };
             applied.map_err(|error| at(&format!("seat {seat} chooses {text}, but {error}")))?;
         }
         if let Next::Over(outcome) = referee.next() {
-            witnesses.end(outcome);
+            observers.end(outcome);
         }
         let is_finished = matches!(referee.next(), Next::Over(_));
-        Ok((Account { is_finished, ..witnesses.finish()? }, referee))
+        Ok((GameReport { is_finished, ..observers.finish()? }, referee))
     }
 }
 
@@ -77,7 +78,7 @@ impl<G: Game> Rerunner for Rerun<G> {
         seed: Seed,
         game: &SavedGame,
         advised: SeatSet,
-    ) -> Result<Account, Contradiction> {
+    ) -> Result<GameReport, Contradiction> {
         let own = |seat: usize| Some(seed.derive("seat", seat as u64));
         Ok(self.reenact(game.number, game.deals(seed), &game.actions, advised, &own)?.0)
     }
@@ -87,7 +88,7 @@ impl<G: Game> Rerunner for Rerun<G> {
         fixture: &Fixture,
         record: &GameRecord,
         advised: SeatSet,
-    ) -> Result<Account, Contradiction> {
+    ) -> Result<GameReport, Contradiction> {
         // With the seat's own random stream, a strategy repeats the choices that it made itself.
         let seed = |seat: usize| fixture.seat_seeds().get(seat).copied();
         let (account, referee) =

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use ggzbot_core::Fault;
-use ggzbot_core::mind::{Question, Thought};
+use ggzbot_core::runner::{Job, Question};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
@@ -110,7 +110,7 @@ impl Pool {
     /// so that a strategy which hangs cannot starve the others.
     pub(crate) async fn run<T: Send + 'static>(
         self,
-        thought: Thought<T>,
+        thought: Job<T>,
         limit: Duration,
     ) -> Result<T, Fault> {
         #[cfg(test)]
@@ -145,7 +145,7 @@ mod tests {
     #[tokio::test]
     async fn a_queue_shortens_each_thought() {
         let (pool, limit) = (one_place(), Duration::from_secs(1000));
-        let time_given = || -> Thought<_> { Box::new(|end| Ok(end.unwrap() - Instant::now())) };
+        let time_given = || -> Job<_> { Box::new(|end| Ok(end.unwrap() - Instant::now())) };
         let held = pool.0.free.acquire().await.unwrap();
         let queue: Vec<_> =
             (0..10).map(|_| tokio::spawn(pool.clone().run(time_given(), limit))).collect();

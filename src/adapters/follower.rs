@@ -1,7 +1,7 @@
 //! A client side that listens to a recording, with the game's types hidden.
 
 use ggzbot_core::Game;
-use ggzbot_core::records::account::{Account, Chronicle};
+use ggzbot_core::records::report::{GameReport, TranscriptBuilder};
 use ggzbot_ggz::WireError;
 
 use super::client::{ClientSide, Notice};
@@ -23,28 +23,28 @@ pub(crate) trait Follower {
     fn is_inside_message(&self) -> bool;
     fn facts(&self) -> serde_json::Map<String, serde_json::Value>;
     /// The games so far; the last may be unfinished.
-    fn finish(self: Box<Self>) -> Vec<Account>;
+    fn finish(self: Box<Self>) -> Vec<GameReport>;
 }
 
 pub(crate) struct Listening<G: Game> {
     client: Box<dyn ClientSide<G>>,
-    chronicle: Chronicle<G>,
+    builder: TranscriptBuilder<G>,
 }
 
 impl<G: Game> Listening<G> {
-    pub(crate) fn new(client: Box<dyn ClientSide<G>>, chronicle: Chronicle<G>) -> Self {
-        Self { client, chronicle }
+    pub(crate) fn new(client: Box<dyn ClientSide<G>>, builder: TranscriptBuilder<G>) -> Self {
+        Self { client, builder }
     }
 
     fn digest(&mut self, fed: Result<(), WireError>) -> Result<(), FollowError> {
         while let Some(notice) = self.client.desk().notices.pop_front() {
             match notice {
-                Notice::Began(view) => self.chronicle.begin(view),
-                Notice::CountedFrom(first) => self.chronicle.count_from(first),
-                Notice::Observed(event, view) => self.chronicle.observe(event, &view),
-                Notice::Turn { view, legal } => self.chronicle.turn(view, legal),
-                Notice::Answered(action) => self.chronicle.answered(&action),
-                Notice::Over(_, outcome) => self.chronicle.end(outcome),
+                Notice::Began(view) => self.builder.begin(view),
+                Notice::CountedFrom(first) => self.builder.count_from(first),
+                Notice::Observed(event, view) => self.builder.observe(event, &view),
+                Notice::Turn { view, legal } => self.builder.turn(view, legal),
+                Notice::Answered(action) => self.builder.answered(&action),
+                Notice::Over(_, outcome) => self.builder.end(outcome),
                 Notice::Disagreement(problem) => return Err(FollowError::Disagreement(problem)),
                 Notice::Restarted
                 | Notice::Invited
@@ -80,7 +80,7 @@ impl<G: Game> Follower for Listening<G> {
         self.client.facts()
     }
 
-    fn finish(self: Box<Self>) -> Vec<Account> {
-        self.chronicle.finish()
+    fn finish(self: Box<Self>) -> Vec<GameReport> {
+        self.builder.finish()
     }
 }

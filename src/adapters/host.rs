@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggzbot_core::mind::Question;
+use ggzbot_core::runner::Question;
 use ggzbot_core::{Game, Outcome, Seat, Seed};
 use ggzbot_ggz::control::Occupant;
 use ggzbot_ggz::{Attendee, WireError};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ggzbot_core::mind::Mind;
+use ggzbot_core::runner::StrategyRunner;
 use ggzbot_core::{Game, Recipe, Seed};
 use ggzbot_ggz::NAMED_BOTS;
 
@@ -43,8 +43,9 @@ pub(crate) struct BotSeats<G: Game> {
 }
 
 impl<G: Game> BotSeats<G> {
-    pub(super) fn mind(&self, level: Option<Level>, seed: Seed) -> Mind<G> {
+    pub(super) fn runner(&self, level: Option<Level>, seed: Seed) -> StrategyRunner<G> {
         let recipe = level.and_then(|level| self.named.get(level as usize));
-        Mind::new(recipe.unwrap_or(&self.unnamed).clone(), seed).backed_by(self.fallback.clone())
+        StrategyRunner::new(recipe.unwrap_or(&self.unnamed).clone(), seed)
+            .backed_by(self.fallback.clone())
     }
 }

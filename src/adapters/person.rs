@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::mpsc;
 
-use ggzbot_core::mind::Question;
 use ggzbot_core::presentation::Names;
+use ggzbot_core::runner::Question;
 use ggzbot_core::{Fault, Game, Seat};
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::WireError;
 use ggzbot_ggz::control::{Lobby, Occupant};
 
@@ -126,7 +126,7 @@ impl<G: Game> Player for Person<G> {
             Occupant::Open => format!("Seat {seat}"),
             Occupant::Bot(_) => format!("Bot {seat}"),
             Occupant::Player(name) | Occupant::Reserved(name) | Occupant::Abandoned(name) => {
-                Inert(format_args!("{name:.16}")).to_string()
+                Escaped(format_args!("{name:.16}")).to_string()
             }
         };
         self.guest.is_watching = lobby.is_spectator;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggzbot_core::mind::{Cue, Mind, Question, Thought};
+use ggzbot_core::runner::{Job, Notification, Question, StrategyRunner};
 use ggzbot_core::{Game, Seat, Seed, Verdict};
 use ggzbot_ggz::WireError;
 use ggzbot_ggz::control::Lobby;
@@ -30,7 +30,7 @@ pub(crate) enum Happening {
         seat: Seat,
         verdict: Verdict,
         points: i32,
-        farewell: Thought<()>,
+        farewell: Job<()>,
     },
 }
 
@@ -55,7 +55,7 @@ pub(crate) struct Seated<G: Game> {
     client: Box<dyn ClientSide<G>>,
     strategies: Arc<BotSeats<G>>,
     seed: Seed,
-    mind: Mind<G>,
+    runner: StrategyRunner<G>,
     /// The view after the last notice that was passed on.
     view: Option<G::View>,
     legal: Vec<G::Action>,
@@ -69,16 +69,16 @@ impl<G: Game> Seated<G> {
         strategies: Arc<BotSeats<G>>,
         seed: Seed,
     ) -> Self {
-        let mind = strategies.mind(None, seed);
-        Self { client, strategies, seed, mind, view: None, legal: Vec::new(), first: Seat::FIRST }
+        let runner = strategies.runner(None, seed);
+        Self { client, strategies, seed, runner, view: None, legal: Vec::new(), first: Seat::FIRST }
     }
 }
 
 impl<G: Game> Player for Seated<G> {
     fn set_level(&mut self, level: Option<Level>) {
         self.seed = self.seed.derive("level", 0);
-        self.mind = self.strategies.mind(level, self.seed);
-        self.view.iter().for_each(|view| self.mind.cue(Cue::Begin(view.clone())));
+        self.runner = self.strategies.runner(level, self.seed);
+        self.view.iter().for_each(|view| self.runner.notify(Notification::Begin(view.clone())));
     }
 
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
@@ -95,23 +95,23 @@ impl<G: Game> Player for Seated<G> {
                 }
                 Notice::Observed(event, view) => {
                     self.view = Some(view);
-                    self.mind.cue(Cue::Event(event));
+                    self.runner.notify(Notification::Event(event));
                     Happening::Progress
                 }
                 Notice::Began(view) => {
-                    self.mind.cue(Cue::Begin(self.view.insert(view).clone()));
+                    self.runner.notify(Notification::Begin(self.view.insert(view).clone()));
                     Happening::Began
                 }
                 Notice::Turn { view, legal } => {
                     self.legal.clone_from(&legal);
-                    Happening::Asked(self.mind.ask(view, legal))
+                    Happening::Asked(self.runner.ask(view, legal))
                 }
                 Notice::Over(seat, outcome) => {
                     self.view = None;
-                    self.mind.cue(Cue::End(outcome));
+                    self.runner.notify(Notification::End(outcome));
                     let (verdict, points) = (outcome.verdict(seat), outcome.points(seat));
                     let seat = self.first.after(seat.index(), G::SEATS);
-                    Happening::Over { seat, verdict, points, farewell: self.mind.catch_up() }
+                    Happening::Over { seat, verdict, points, farewell: self.runner.catch_up() }
                 }
                 Notice::Restarted => Happening::Restarted,
                 Notice::Stuck => Happening::Stuck,

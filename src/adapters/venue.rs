@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use ggzbot_core::mind::{Cue, Mind, Question};
+use ggzbot_core::runner::{Notification, Question, StrategyRunner};
 use ggzbot_core::{
     DealSource, Game, Illegal, Next, Outcome, Referee, RefereeError, Seat, SeatSet, Seed,
 };
@@ -26,7 +26,7 @@ pub(crate) struct Venue<G: Game> {
     first: Seat,
     bot_seats: Arc<BotSeats<G>>,
     /// For each seat that a bot has.
-    minds: Vec<Option<Mind<G>>>,
+    runners: Vec<Option<StrategyRunner<G>>>,
     seed: Seed,
     games: u64,
     /// A shuffle, and two cards that change places in it.
@@ -45,7 +45,7 @@ impl<G: Game> Venue<G> {
             referee: None,
             first: Seat::FIRST,
             bot_seats,
-            minds: (0..G::SEATS).map(|_| None).collect(),
+            runners: (0..G::SEATS).map(|_| None).collect(),
             seed,
             games: 0,
             #[cfg(test)]
@@ -65,10 +65,10 @@ impl<G: Game> Venue<G> {
 
     pub(super) fn set_seat(&mut self, seat: Seat, occupant: Occupant) {
         let index = seat.index() % G::SEATS;
-        self.minds[index] = match &occupant {
+        self.runners[index] = match &occupant {
             Occupant::Bot(name) => {
                 let seed = self.seed.derive("seat", index as u64);
-                Some(self.bot_seats.mind(Level::named(name), seed))
+                Some(self.bot_seats.runner(Level::named(name), seed))
             }
             _ => None,
         };
@@ -81,7 +81,9 @@ impl<G: Game> Venue<G> {
         // What waits for the last client of this seat is not for the next.
         self.output.retain(|(to, _)| *to != Attendee::Player(seat));
         if let Some(view) = self.view(seat).cloned() {
-            self.cue_bots(SeatSet::only(self.position(seat)), |_| Cue::Begin(view.clone()));
+            self.cue_bots(SeatSet::only(self.position(seat)), |_| {
+                Notification::Begin(view.clone())
+            });
         }
     }
 
@@ -143,7 +145,9 @@ impl<G: Game> Venue<G> {
         let deals = deals.swapping(self.swap.0, self.swap.1);
         let mut keep = |to: SeatSet, event: &G::Event| told.push((to, event.clone()));
         self.referee = Some(Referee::start(rules, deals, SeatSet::EMPTY, &mut keep)?);
-        self.cue_bots(SeatSet::all(G::SEATS), |position| Cue::Begin(G::sit(rules, position)));
+        self.cue_bots(SeatSet::all(G::SEATS), |position| {
+            Notification::Begin(G::sit(rules, position))
+        });
         Ok(self.share(told))
     }
 
@@ -168,17 +172,18 @@ impl<G: Game> Venue<G> {
     /// Puts the seat's turn to its bot, if it has one.
     pub(super) fn ask_bot(&mut self, seat: Seat) -> Option<(Question, Vec<G::Action>)> {
         let position = self.position(seat);
-        let (mind, referee) = (self.minds.get_mut(seat.index())?.as_mut()?, self.referee.as_ref()?);
+        let (runner, referee) =
+            (self.runners.get_mut(seat.index())?.as_mut()?, self.referee.as_ref()?);
         let legal = referee.legal(position);
-        Some((mind.ask(Some(referee.view(position).clone()), legal.clone()), legal))
+        Some((runner.ask(Some(referee.view(position).clone()), legal.clone()), legal))
     }
 
     fn share(&mut self, told: Told<G>) -> Told<G> {
         for (to, event) in &told {
-            self.cue_bots(*to, |_| Cue::Event(event.clone()));
+            self.cue_bots(*to, |_| Notification::Event(event.clone()));
         }
         if let Some(Next::Over(outcome)) = self.referee().map(Referee::next) {
-            self.cue_bots(SeatSet::all(G::SEATS), |_| Cue::End(outcome));
+            self.cue_bots(SeatSet::all(G::SEATS), |_| Notification::End(outcome));
             self.results.push(Outcome::new(G::SEATS, |seat| {
                 let position = self.position(seat);
                 (outcome.points(position), outcome.verdict(position))
@@ -187,10 +192,12 @@ impl<G: Game> Venue<G> {
         told
     }
 
-    fn cue_bots(&mut self, positions: SeatSet, cue: impl Fn(Seat) -> Cue<G>) {
+    fn cue_bots(&mut self, positions: SeatSet, notification: impl Fn(Seat) -> Notification<G>) {
         for position in positions.iter() {
             let seat = self.seat_in(position);
-            self.minds[seat.index()].iter_mut().for_each(|mind| mind.cue(cue(position)));
+            self.runners[seat.index()]
+                .iter_mut()
+                .for_each(|runner| runner.notify(notification(position)));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 
 use super::Report;
 use super::summary::Summary;
@@ -15,9 +15,9 @@ const MOST_NAMED: usize = 50;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MergeError {
-    #[error("{}: {cause}", Inert(.path.display()))]
+    #[error("{}: {cause}", Escaped(.path.display()))]
     File { path: PathBuf, cause: ReadError },
-    #[error("{} is not of the same match as {} ({})", Inert(.path.display()), Inert(.first.display()), Inert(.difference))]
+    #[error("{} is not of the same match as {} ({})", Escaped(.path.display()), Escaped(.first.display()), Escaped(.difference))]
     OtherMatch { path: PathBuf, first: PathBuf, difference: String },
     #[error("no file holds a match's settings")]
     Nothing,

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use ggzbot_core::RefereeError;
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 
 use super::statistics::{Interval, Trial};
 use super::stoppage::Stoppage;
@@ -21,15 +21,15 @@ use crate::matchup::play::{Matchup, OnFault};
 pub(crate) enum MatchError {
     #[error(transparent)]
     Read(#[from] ReadError),
-    #[error("it was made with other settings ({}), and is left as it is; another --out starts a new match", Inert(.0))]
+    #[error("it was made with other settings ({}), and is left as it is; another --out starts a new match", Escaped(.0))]
     OtherSettings(String),
     #[error(
         "its games were played by {}, so it is left as it is; `ggzbot report` shows its result, \
          and another --out starts a new match",
-        Inert(.0)
+        Escaped(.0)
     )]
     Changed(String),
-    #[error("{} has changed during the match, so its later games do not count", Inert(.0))]
+    #[error("{} has changed during the match, so its later games do not count", Escaped(.0))]
     Edited(String),
     #[error("cannot use it: {0}")]
     Open(io::Error),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use ggzbot_core::Seat;
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -60,10 +60,10 @@ fn plain(value: &Value) -> String {
 impl fmt::Display for Stoppage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { game, action, seat, strategy, reason, .. } = self;
-        let (strategy, reason) = (Inert(strategy), Inert(reason));
+        let (strategy, reason) = (Escaped(strategy), Escaped(reason));
         write!(f, "game {game}, action {action}, {strategy} in seat {seat}: {reason}")?;
         let Some(Position { view, legal }) = &self.position else { return Ok(()) };
-        let mut row = |key: &str, text: &str| write!(f, "\n  {key:<14}{}", Inert(text));
+        let mut row = |key: &str, text: &str| write!(f, "\n  {key:<14}{}", Escaped(text));
         match view {
             Value::Object(fields) => fields.iter().try_for_each(|(key, value)| match value {
                 Value::Array(items) if plain(value).len() > WIDEST_LIST && items.len() <= 8 => {

@@ -9,8 +9,8 @@ use std::time::Duration;
 use ggzbot_ai::model::checksum;
 use ggzbot_ai::training::Trainer;
 use ggzbot_core::presentation::Presentation;
-use ggzbot_core::records::account::{Adviser, Chronicle};
-use ggzbot_core::records::archive::{Archive, HEAD, Source, Stories};
+use ggzbot_core::records::format::{HEAD, PendingReplays, RecordFormat, Source};
+use ggzbot_core::records::report::{Adviser, TranscriptBuilder};
 use ggzbot_core::rules::{RuleMap, amend, to_map};
 use ggzbot_core::solving::Solver;
 use ggzbot_core::{
@@ -116,12 +116,12 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn recognises(&self, line: &str) -> bool;
     fn recognises_bytes(&self, head: &[u8; HEAD]) -> bool;
     /// `advised` are the seats on whose choices the adviser gives its opinion.
-    fn stories<'a>(
+    fn replays<'a>(
         &self,
         source: Source<'a>,
         adviser: Option<&str>,
         advised: SeatSet,
-    ) -> Result<Stories<'a>, CatalogError>;
+    ) -> Result<PendingReplays<'a>, CatalogError>;
 
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation>;
     #[cfg(test)]
@@ -132,7 +132,7 @@ pub(super) struct Entry<G: Game> {
     pub strategies: Strategies<G>,
     pub protocol: Option<Protocol<G>>,
     pub tools: Tools,
-    pub archive: Option<Archive<G>>,
+    pub archive: Option<RecordFormat<G>>,
     pub presentation: Option<&'static Presentation<G>>,
     /// Whether the game comes with ggzbot.
     pub is_shipped: bool,
@@ -266,9 +266,9 @@ impl<G: Game> AnyGame for Entry<G> {
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError> {
         let protocol = self.protocol()?;
         // A fixed seed, so that the advice on a capture is the same each time.
-        let adviser = self.adviser(adviser)?.map(|it| it.mind(1, Seed::new(0)));
+        let adviser = self.adviser(adviser)?.map(|it| it.runner(1, Seed::new(0)));
         let client = (protocol.client)(G::Rules::default(), Role::Listener);
-        Ok(Box::new(Listening::new(client, Chronicle::new(protocol.describe, adviser))))
+        Ok(Box::new(Listening::new(client, TranscriptBuilder::new(protocol.describe, adviser))))
     }
 
     fn person_seater(
@@ -361,14 +361,14 @@ impl<G: Game> AnyGame for Entry<G> {
         binary.is_some_and(|binary| (binary.recognises)(head))
     }
 
-    fn stories<'a>(
+    fn replays<'a>(
         &self,
         source: Source<'a>,
         adviser: Option<&str>,
         advised: SeatSet,
-    ) -> Result<Stories<'a>, CatalogError> {
+    ) -> Result<PendingReplays<'a>, CatalogError> {
         let archive = self.archive.as_ref().ok_or(CatalogError::NoRecords(G::NAME))?;
-        Ok(archive.stories(source, self.adviser(adviser)?, advised))
+        Ok(archive.replays(source, self.adviser(adviser)?, advised))
     }
 
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {

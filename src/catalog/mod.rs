@@ -8,7 +8,7 @@ pub(crate) use entry::{AnyGame, Lineup, Opener, Seater};
 use entry::{Entry, Tools};
 use ggzbot_core::{Game, RuleError, Seed, SpecError, Strategies, StrategyDef, Violation};
 use ggzbot_doppelkopf as doppelkopf;
-use ggzbot_formats::text::{Inert, suggest};
+use ggzbot_formats::text::{Escaped, suggest};
 use ggzbot_othello as othello;
 use ggzbot_skat as skat;
 use ggzbot_spades as spades;
@@ -22,7 +22,7 @@ use crate::{adapters, external};
 #[non_exhaustive]
 pub enum CatalogError {
     /// No game has this name.
-    #[error("there is no game `{}`; {advice}", Inert(.name))]
+    #[error("there is no game `{}`; {advice}", Escaped(.name))]
     UnknownGame {
         /// The name that was asked for.
         name: String,
@@ -71,13 +71,13 @@ impl Catalog {
                 solver: Some(skat::SOLVER),
                 has_learned: None,
             },
-            archive: Some(skat::ARCHIVE),
+            archive: Some(skat::RECORD_FORMAT),
             ..Entry::shipped(skat::strategies(), &skat::PRESENTATION)
         });
         catalog.insert(Entry {
             protocol: Some(adapters::tichu::PROTOCOL),
             tools: Tools { trainers: tichu::trainers(), solver: None, has_learned: None },
-            archive: Some(tichu::ARCHIVE),
+            archive: Some(tichu::RECORD_FORMAT),
             ..Entry::shipped(tichu::strategies(), &tichu::PRESENTATION)
         });
         let mut strategies = othello::strategies();
@@ -89,7 +89,7 @@ impl Catalog {
                 solver: Some(othello::SOLVER),
                 has_learned: None,
             },
-            archive: Some(othello::ARCHIVE),
+            archive: Some(othello::RECORD_FORMAT),
             ..Entry::shipped(strategies, &othello::PRESENTATION)
         });
         catalog.insert(Entry {

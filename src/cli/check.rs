@@ -1,7 +1,7 @@
 //! `check`: what a configuration would do.
 
 use anyhow::anyhow;
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 use ggzbot_ggz::control::Occupant;
 
 use super::run::{ConfigArgument, Finder};
@@ -43,7 +43,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let server = config.server.as_ref().map_or("the embedded one".to_owned(), ToString::to_string);
     output::say(format_args!("The configuration is sound. Server: {server}"))?;
     for bot in &config.bots {
-        output::say(Inert(describe(bot, &config)))?;
+        output::say(Escaped(describe(bot, &config)))?;
     }
     if !arguments.connect {
         return Ok(());
@@ -56,7 +56,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         let roster = Finder::new(catalog, pool.clone()).roster(config).map_err(Failure::Job)?;
         let report = Box::new(|event: Event| match &event.news {
             News::Connected { .. } => _ = output::say(event),
-            News::Failed { reason } => output::complain(Inert(format!("{}: {reason}", event.bot))),
+            News::Failed { reason } => {
+                output::complain(Escaped(format!("{}: {reason}", event.bot)))
+            }
             _ => {}
         });
         Ok(daemon::try_logins(Settings::new(pool, report), roster).await)

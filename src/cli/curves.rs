@@ -1,6 +1,6 @@
 //! The learning curves and diagrams of a training run, as a summary and as a picture.
 
-use ggzbot_ai::training::{Checkpoint, Diagram, Measure};
+use ggzbot_ai::training::{Diagram, Metric, TrainingProgress};
 use ggzbot_formats::text::join;
 use maud::{PreEscaped, html};
 use plotters::prelude::*;
@@ -23,14 +23,14 @@ pub(super) fn is_curves(text: &str) -> bool {
 #[derive(Default)]
 pub(super) struct Curves {
     counting: &'static str,
-    lines: Vec<(Measure, Vec<(f64, f64)>)>,
+    lines: Vec<(Metric, Vec<(f64, f64)>)>,
 }
 
 impl Curves {
-    pub(super) fn add(&mut self, checkpoint: Checkpoint) {
-        self.counting = checkpoint.counting;
-        for (measure, value) in checkpoint.readings {
-            let point = (checkpoint.done as f64, value);
+    pub(super) fn add(&mut self, progress: TrainingProgress) {
+        self.counting = progress.counting;
+        for (measure, value) in progress.readings {
+            let point = (progress.done as f64, value);
             match self.lines.iter_mut().find(|(known, _)| *known == measure) {
                 Some((_, points)) => points.push(point),
                 None => self.lines.push((measure, vec![point])),
@@ -39,7 +39,7 @@ impl Curves {
     }
 
     /// Each measure's final value.
-    pub(super) fn last(&self) -> impl Iterator<Item = (Measure, f64)> {
+    pub(super) fn last(&self) -> impl Iterator<Item = (Metric, f64)> {
         self.lines.iter().filter_map(|(measure, points)| Some((*measure, points.last()?.1)))
     }
 

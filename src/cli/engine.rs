@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use ggzbot_core::{Seed, split_spec};
-use ggzbot_formats::text::{Inert, suggest};
+use ggzbot_formats::text::{Escaped, suggest};
 use ggzbot_formats::text_file::Lines;
 use ggzbot_othello::{Othello, with_depth};
 
@@ -85,7 +85,7 @@ fn offer_bot(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let names = || catalog.games().flat_map(|game| game.strategies()).map(|info| info.name);
     if !names().any(|known| known.eq_ignore_ascii_case(name)) {
         let advice = suggest(name, names().collect::<BTreeSet<_>>());
-        return Err(Failure::call(anyhow!("no game has a strategy `{}`; {advice}", Inert(name))));
+        return Err(Failure::call(anyhow!("no game has a strategy `{}`; {advice}", Escaped(name))));
     }
     let mut lines = Lines::new(std::io::stdin());
     let mut responder: Option<Box<dyn Responder>> = None;

@@ -1,6 +1,6 @@
 //! `check --bot`: what is wrong with a bot.
 
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 
 use super::{Failure, output};
 use crate::catalog::Catalog;
@@ -33,7 +33,7 @@ pub(super) fn run(command: &str, only: Option<&str>, catalog: &Catalog) -> Resul
                 output::say(format_args!("{name}: skipped, since the bot does not play it"))?
             }
             Grade::Failed { game, seat, situations, trouble } => {
-                let offence = Inert(&trouble.offence);
+                let offence = Escaped(&trouble.offence);
                 output::say(format_args!(
                     "{name}: in game {game}, seat {seat}, the bot {offence}"
                 ))?;
@@ -64,7 +64,7 @@ fn show(trouble: &Trouble) -> Result<(), Failure> {
             output::say(format_args!("  {title}"))?;
         }
         for line in lines {
-            output::say(Inert(format_args!("    {line:.LONGEST_LINE$}")))?;
+            output::say(Escaped(format_args!("    {line:.LONGEST_LINE$}")))?;
         }
     }
     trouble.offence.advice().map_or(Ok(()), |advice| output::say(format_args!("  {advice}")))

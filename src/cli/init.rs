@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 use ggzbot_formats::text_file::is_dash;
 
 use super::run::DEFAULT_CONFIG;
@@ -49,7 +49,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let named = arguments.address.as_deref().or(arguments.server.as_deref());
     let named = named.filter(|it| !it.trim().eq_ignore_ascii_case("embedded"));
-    let parse = |text: &str| text.parse().map_err(|it| anyhow!("`{}`: {it}", Inert(text)));
+    let parse = |text: &str| text.parse().map_err(|it| anyhow!("`{}`: {it}", Escaped(text)));
     let server: Option<Address> = named.map(parse).transpose().map_err(Failure::Call)?;
     let chosen = arguments
         .games
@@ -61,7 +61,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     if is_dash(out) {
         return output::say(text.trim_end());
     }
-    let name = Inert(out.display());
+    let name = Escaped(out.display());
     let file = OutputFile::new(out, arguments.force);
     file.check().and_then(|()| file.write(text.as_bytes())).map_err(Failure::Job)?;
     let config =

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 use ggzbot_formats::text_file;
 use ggzbot_ggz::Listing;
 use ggzbot_ggz::module::{game_file, listed_name, room_file};
@@ -37,7 +37,7 @@ impl File {
     }
 
     fn write(&self, force: bool) -> anyhow::Result<()> {
-        let cannot_write = || format!("cannot write {}", Inert(self.path.display()));
+        let cannot_write = || format!("cannot write {}", Escaped(self.path.display()));
         self.path.parent().map_or(Ok(()), fs::create_dir_all).with_context(cannot_write)?;
         OutputFile::new(&self.path, force).write(self.text.as_bytes())?;
         // ggzd runs as another user.
@@ -103,7 +103,7 @@ fn program(order: &Order<'_>) -> anyhow::Result<PathBuf> {
         word(program.to_str()).is_some(),
         "ggzd cannot run {}, since it splits a command at spaces; copy ggzbot to a plain path, \
          and name that with --program",
-        Inert(program.display())
+        Escaped(program.display())
     );
     Ok(program)
 }
@@ -135,7 +135,7 @@ fn files(
     let path = |folder, suffix| order.folder.join(folder).join(format!("{}.{suffix}", stem(game)));
     let own = path("games", "dsc");
     if let Some(rival) = game_files_for(listing, order.folder).find(|other| *other != own) {
-        bail!("{} offers {} already; move it away first", Inert(rival.display()), listing.name);
+        bail!("{} offers {} already; move it away first", Escaped(rival.display()), listing.name);
     }
     Ok([
         File::new(own, game_file(listing, game.seats(), &command)),

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::anyhow;
 use ggzbot_core::rules::RuleMap;
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 
 use super::progress::Meter;
 use super::report::Outputs;
@@ -233,7 +233,7 @@ impl Arguments {
     }
 
     fn failure(&self, error: MatchError) -> Failure {
-        let file = Inert(self.out.as_deref().unwrap_or("".as_ref()).display());
+        let file = Escaped(self.out.as_deref().unwrap_or("".as_ref()).display());
         match error {
             MatchError::Game { .. } | MatchError::Thread(_) | MatchError::Edited(_) => {
                 Failure::job(error)

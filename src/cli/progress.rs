@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::arena::Progress;
@@ -27,7 +27,7 @@ impl Meter {
             ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
         Self {
             bar: ProgressBar::new(start.games_due).with_style(style).with_position(start.games),
-            first_strategy: Inert(first_strategy).to_string(),
+            first_strategy: Escaped(first_strategy).to_string(),
             start: (Instant::now(), start.games),
             logged: Instant::now(),
             has_told_of_fault: false,
@@ -38,7 +38,7 @@ impl Meter {
         if let Some(fault) = &progress.first_fault
             && !std::mem::replace(&mut self.has_told_of_fault, true)
         {
-            self.bar.suspend(|| tracing::warn!("{}; each fault is a random move", Inert(fault)));
+            self.bar.suspend(|| tracing::warn!("{}; each fault is a random move", Escaped(fault)));
         }
         let left = time_left(progress, self.start.1, self.start.0.elapsed());
         let result = self.result(progress);

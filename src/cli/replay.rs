@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 
 use super::saving::OutputFile;
 use super::{Failure, output, saving};
@@ -73,7 +73,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             Err(ReplayError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => break,
             Err(error @ ReplayError::Output(_)) => return Err(Failure::job(error)),
             Err(error) => {
-                output::complain(format_args!("{}: {error}", Inert(&file)));
+                output::complain(format_args!("{}: {error}", Escaped(&file)));
                 status = status.max(if matches!(error, ReplayError::Flaw { .. }) { 1 } else { 2 });
             }
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use ggzbot_formats::text::{Inert, inert_json};
+use ggzbot_formats::text::{Escaped, escaped_json};
 use ggzbot_formats::text_file::is_dash;
 
 use super::saving::{Named, OutputFile};
@@ -85,7 +85,7 @@ impl Outputs {
     pub(super) fn write(&self, report: &Report) -> Result<(), Failure> {
         let csv = render::csv(report).map_err(Failure::job)?;
         let printed = output::say(if self.json {
-            inert_json(report)
+            escaped_json(report)
         } else if self.prints_csv() {
             String::from_utf8_lossy(&csv).trim_end().to_owned()
         } else {
@@ -107,6 +107,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         _ => Failure::job(error),
     })?;
     arguments.outputs.write(&report)?;
-    report.problems.iter().for_each(|problem| output::complain(Inert(problem)));
+    report.problems.iter().for_each(|problem| output::complain(Escaped(problem)));
     if report.complete { Ok(()) } else { Err(Failure::Shown(1)) }
 }

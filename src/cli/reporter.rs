@@ -1,6 +1,6 @@
 //! Passes the daemon's events on to the log and to standard output.
 
-use ggzbot_formats::text::inert_json;
+use ggzbot_formats::text::escaped_json;
 
 use super::output;
 use super::spool::Spool;
@@ -15,7 +15,7 @@ pub(super) fn start(as_json: bool) -> (Spool, Report) {
     let report = move |event: Event| {
         log(&event);
         if as_json {
-            spool.add(inert_json(&event) + "\n");
+            spool.add(escaped_json(&event) + "\n");
         } else if matches!(event.news, News::GameOver { .. }) {
             spool.add(format!("{event}\n"));
         }

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::anyhow;
 use comfy_table::{CellAlignment, Table, presets};
-use ggzbot_formats::text::{Inert, inert_json};
+use ggzbot_formats::text::{Escaped, escaped_json};
 
 use super::run::{DEFAULT_CONFIG, results_beside};
 use super::{Failure, output};
@@ -45,7 +45,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let game = game.transpose().map_err(Failure::call)?;
     let path = arguments.file.clone().unwrap_or_else(|| results_beside(&arguments.config));
     if !path.exists() {
-        let path = Inert(path.display());
+        let path = Escaped(path.display());
         return Err(Failure::Call(anyhow!(
             "there is no {path}; `ggzbot run` keeps its results there"
         )));
@@ -59,7 +59,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     }
     let since = &summary.since;
     output::say(match () {
-        () if arguments.json => inert_json(&summary),
+        () if arguments.json => escaped_json(&summary),
         () if summary.bots.is_empty() => format!("No game has ended since {since}."),
         () => {
             let [bots, opponents] = [summary.by_bot(), summary.by_opponent(usize::MAX)].map(table);

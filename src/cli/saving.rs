@@ -9,7 +9,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_formats::text_file::{Lines, is_dash};
 use ggzbot_formats::whole_file::resolve;
 use ggzbot_formats::{text_file, whole_file};
@@ -75,7 +75,7 @@ impl<'a> OutputFile<'a> {
             return Ok(());
         }
         (self.is_earlier_output)(self.path).map_err(|loss| {
-            let name = Inert(self.path.display());
+            let name = Escaped(self.path.display());
             let advice = if self.force == Force::NotGiven { "; --force replaces it" } else { "" };
             anyhow!("{name} exists, and is left as it is: that would overwrite {loss}{advice}")
         })
@@ -108,11 +108,11 @@ impl<'a> OutputFile<'a> {
         let mut names = (1_u64..).map(|number| with_suffix(self.path, &format!(".{number}")));
         let beside = names.find(|it| it.symlink_metadata().is_err()).unwrap_or_default();
         replace(&beside).with_context(|| refusal.to_string())?;
-        bail!("{refusal}. The result is in {}", Inert(beside.display()))
+        bail!("{refusal}. The result is in {}", Escaped(beside.display()))
     }
 
     fn cannot_write(&self) -> String {
-        format!("cannot write {}", Inert(self.path.display()))
+        format!("cannot write {}", Escaped(self.path.display()))
     }
 }
 
@@ -145,7 +145,7 @@ pub(super) fn check_apart(outputs: &[Named<'_>], inputs: &[Named<'_>]) -> anyhow
         let mut others = outputs[place + 1..].iter().chain(inputs);
         let is_same = |other| !is_stream(path) && place_of(other) == resolve(path);
         if let Some((other, _)) = others.find(|(_, other)| is_same(other)) {
-            let name = Inert(path.display());
+            let name = Escaped(path.display());
             bail!("{role} would overwrite {other} in the same file, {name}; they need a file each");
         }
     }
@@ -161,7 +161,7 @@ pub(super) fn describe(path: &Path) -> String {
         ["match", "capture", "saved", "model"].into_iter().find(|it| header[it].is_number());
     match (format, header["kind"].as_str()) {
         (Some("model"), Some(kind)) => {
-            format!("a model file of the kind {:.40}", Inert(kind).to_string())
+            format!("a model file of the kind {:.40}", Escaped(kind).to_string())
         }
         (Some("saved"), _) => "saved games".to_owned(),
         (Some(format), _) => format!("a {format} file"),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use ggzbot_core::solving::{Entry, ReadError, Settings, Solved, Task};
-use ggzbot_formats::text::{Inert, inert_json};
+use ggzbot_formats::text::{Escaped, escaped_json};
 use ggzbot_formats::text_file;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -77,12 +77,12 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     if let Some(flag) = settings.flags().find(|flag| !solver.flags.contains(flag)) {
         return Err(Failure::Call(anyhow!("{flag} does not apply to {}", game.name())));
     }
-    let file = Inert(arguments.file.display());
+    let file = Escaped(arguments.file.display());
     let text = text_file::read(&arguments.file, LARGEST_FILE)
         .map_err(|error| Failure::Call(anyhow!("cannot read {file}: {error}")))?;
     let entries = (solver.read)(&text, &settings).map_err(|error| match error {
         ReadError::Setting(_) => Failure::call(error),
-        _ => Failure::Job(anyhow!("{file}: {}", Inert(error))),
+        _ => Failure::Job(anyhow!("{file}: {}", Escaped(error))),
     })?;
 
     let (count, mut tasks, mut refused) = (entries.len(), Vec::new(), 0);
@@ -93,7 +93,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
                 refused += 1;
                 if refused <= MOST_COMPLAINTS {
                     let id = id.map(|id| format!(", id {id:.40}")).unwrap_or_default();
-                    output::complain(Inert(format_args!(
+                    output::complain(Escaped(format_args!(
                         "{file}: row {row} (line {line}{id}): {problem}"
                     )));
                 }
@@ -123,9 +123,9 @@ fn show_answers(
     solve_in_order(tasks, arguments.jobs, |id, Solved { value, best, nodes }, time| {
         let ms = time.as_micros() as f64 / 1000.0;
         output::tell(if arguments.json {
-            inert_json(&Answer { id, value, best, nodes, ms })
+            escaped_json(&Answer { id, value, best, nodes, ms })
         } else {
-            let id = Inert(id).to_string();
+            let id = Escaped(id).to_string();
             row([&id, &value.to_string(), &best.join(" "), &nodes.to_string(), &format!("{ms:.1}")])
         })
     })

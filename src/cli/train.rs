@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use ggzbot_ai::model;
-use ggzbot_ai::training::{Checkpoint, Course, prepare};
+use ggzbot_ai::training::{TrainContext, TrainingProgress, prepare};
 use ggzbot_core::{Seed, split_spec};
-use ggzbot_formats::text::{Inert, inert_json, join};
+use ggzbot_formats::text::{Escaped, escaped_json, join};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
@@ -70,16 +70,16 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     model_file.check().and(plot_file.check()).map_err(Failure::Call)?;
 
     let command = format!("ggzbot train {} {in_full} --seed {seed}", game.name());
-    tracing::info!("{}", Inert(&command));
+    tracing::info!("{}", Escaped(&command));
     let (start, mut meter, mut curves) = (Instant::now(), Meter::new(), Curves::default());
     let mut diagrams = Vec::new();
     let bytes = runtime::workers(arguments.jobs)?.install(|| {
-        let mut report = |checkpoint| {
-            meter.show(&checkpoint);
-            curves.add(checkpoint);
+        let mut report = |progress| {
+            meter.show(&progress);
+            curves.add(progress);
         };
         let (seed, report, diagrams) = (Seed::new(*seed), &mut report, &mut diagrams);
-        job(&mut Course { seed, command: &command, report, diagrams })
+        job(&mut TrainContext { seed, command: &command, report, diagrams })
     });
     meter.bar.finish_and_clear();
     let written = model_file.write(&bytes);
@@ -91,7 +91,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     if arguments.json {
         let held_out: serde_json::Map<_, _> =
             curves.last().map(|(measure, value)| (measure.key.into(), value.into())).collect();
-        return output::say(inert_json(&json!({
+        return output::say(escaped_json(&json!({
             "game": game.name(), "model": in_full, "seed": seed, "seconds": seconds,
             "out": out.to_string(), "plot": plot.to_string(), "bytes": bytes.len(),
             "held_out": held_out,
@@ -99,7 +99,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     }
     output::say(format_args!("On held-out data, after {seconds:.1} s:\n{}", curves.summary()))?;
     let shown = if diagrams.is_empty() { "learning curve" } else { "charts" };
-    output::say(Inert(format_args!("The model is in {out}, and its {shown} in {plot}.")))
+    output::say(Escaped(format_args!("The model is in {out}, and its {shown} in {plot}.")))
 }
 
 /// Checks that a file is a model of this kind, and holds no more than its training gave it.
@@ -130,7 +130,7 @@ impl Meter {
         }
     }
 
-    fn show(&mut self, &Checkpoint { counting, done, due, ref readings }: &Checkpoint) {
+    fn show(&mut self, &TrainingProgress { counting, done, due, ref readings }: &TrainingProgress) {
         if !readings.is_empty() {
             let readings = readings.iter().map(|(it, value)| format!("{} {value:.3}", it.key));
             self.readings = join(readings, ", ");

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::WireError;
 use tokio_rustls::rustls;
 use tokio_rustls::rustls::CertificateError;
@@ -28,15 +28,15 @@ pub(crate) enum BotError {
     Wire(#[from] WireError),
     #[error("the server is full")]
     Full,
-    #[error("the server refused the {action}: {} (`{}`)", meaning(.action, .code), Inert(.code))]
+    #[error("the server refused the {action}: {} (`{}`)", meaning(.action, .code), Escaped(.code))]
     Refused { action: &'static str, code: String },
-    #[error("{}", Inert(.0))]
+    #[error("{}", Escaped(.0))]
     NoRoom(String),
     #[error("the server has closed the room")]
     RoomClosed,
     #[error("{0}")]
     NoTable(String),
-    #[error("kicked from {place} by {}", Inert(.by))]
+    #[error("kicked from {place} by {}", Escaped(.by))]
     Kicked { place: &'static str, by: String },
     #[error("the room has {0} tables, and another must wait until one of them ends")]
     Crowded(usize),
@@ -82,7 +82,7 @@ fn reachability(cause: &io::Error) -> String {
                 .to_owned();
         }
         Some(rustls::Error::InvalidCertificate(problem)) => {
-            return format!("its certificate is refused: {}", Inert(problem));
+            return format!("its certificate is refused: {}", Escaped(problem));
         }
         Some(other) => return format!("TLS fails ({other}); does a TLS proxy listen there?"),
         None => {}

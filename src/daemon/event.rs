@@ -3,7 +3,7 @@
 use std::fmt;
 
 use ggzbot_core::{Seat, Verdict};
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use serde::Serialize;
 
 /// One line of `run --json`.
@@ -107,6 +107,6 @@ impl fmt::Display for Event {
             }
             News::Failed { reason } => format!("{reason}; this will not pass by itself"),
         };
-        write!(f, "{}: {}", self.bot, Inert(story))
+        write!(f, "{}: {}", self.bot, Escaped(story))
     }
 }

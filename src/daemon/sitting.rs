@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use ggzbot_core::mind::{Question, Thought};
+use ggzbot_core::runner::{Job, Question};
 use ggzbot_ggz::control::{Lobby, Occupant};
 use tokio::time::{Instant, sleep_until};
 
@@ -19,15 +19,15 @@ use crate::think::{Answer, Running};
 const PACE_WITH_PEOPLE: Duration = Duration::from_millis(700);
 
 /// Work for the strategy, which does one thing at a time.
-enum Job {
+enum Work {
     Decide(Question),
-    Learn(Thought<()>),
+    Learn(Job<()>),
 }
 
 pub(super) struct Sitting {
     agent: Agent,
     pub player: Box<dyn Player>,
-    jobs: VecDeque<Job>,
+    jobs: VecDeque<Work>,
     pub running: Option<Running<Option<Answer>>>,
     /// Whether the running job answers a question that still stands.
     is_wanted: bool,
@@ -81,7 +81,7 @@ impl Sitting {
             Happening::Withdrawn => self.drop_question(),
             Happening::Asked(question) => {
                 self.drop_question();
-                self.jobs.push_back(Job::Decide(question));
+                self.jobs.push_back(Work::Decide(question));
             }
             Happening::Refused(reason) => {
                 self.refused = self.refused.saturating_add(1);
@@ -94,7 +94,7 @@ impl Sitting {
                 self.agent.set_in_game(*games_left == 0);
                 // One farewell delivers all that is waiting.
                 self.drop_question();
-                self.jobs = [Job::Learn(farewell)].into();
+                self.jobs = [Work::Learn(farewell)].into();
                 let Self { refused, fallbacks, .. } = *self;
                 self.agent.record(Some(result), points);
                 self.agent.report(News::GameOver { seat, result, points, refused, fallbacks });
@@ -120,7 +120,7 @@ impl Sitting {
 
     fn drop_question(&mut self) {
         self.is_wanted = false;
-        self.jobs.retain(|job| matches!(job, Job::Learn(_)));
+        self.jobs.retain(|job| matches!(job, Work::Learn(_)));
     }
 
     pub(super) fn start_job(&mut self, company: &Company) {
@@ -130,13 +130,13 @@ impl Sitting {
         let (pool, limit) = (self.agent.shared.pool.clone(), self.agent.bot.move_time);
         self.running = match self.jobs.pop_front() {
             None => None,
-            Some(Job::Learn(thought)) => Some(Box::pin(async move {
+            Some(Work::Learn(thought)) => Some(Box::pin(async move {
                 if let Err(fault) = pool.run(thought, limit).await {
                     tracing::warn!("at the end of a game, {fault}");
                 }
                 None
             })),
-            Some(Job::Decide(question)) => {
+            Some(Work::Decide(question)) => {
                 self.is_wanted = true;
                 let (asked, board) = (Instant::now(), self.agent.shared.board.clone());
                 let earliest = asked + self.pace(company);

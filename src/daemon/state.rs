@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_formats::whole_file::LockFile;
 use ggzbot_formats::{text_file, whole_file};
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,7 @@ pub(crate) struct StateFile {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("another ggzbot keeps its seats in {}", Inert(.0.display()))]
+#[error("another ggzbot keeps its seats in {}", Escaped(.0.display()))]
 pub(crate) struct InUse(PathBuf);
 
 impl StateFile {
@@ -59,7 +59,7 @@ impl StateFile {
         };
         match text_file::read(&path, SIZE_LIMIT).and_then(|text| parse(text.as_bytes())) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                let (path, error) = (path.display(), Inert(error));
+                let (path, error) = (path.display(), Escaped(error));
                 tracing::error!(
                     "{path} is no state file, so no seat is kept until it is removed: {error}"
                 );

@@ -89,10 +89,10 @@ impl Table<'_> {
             }
             self.sitting.accept_invitation(&self.session.lobby);
             line.connection.send(&self.sitting.player.take_output());
-            let alarm =
+            let stop_check =
                 match self.patience.judge(&self.session.agent.bot, &self.company, self.was_in_game)
                 {
-                    Decision::Wait(alarm) => alarm,
+                    Decision::Wait(stop_check) => stop_check,
                     Decision::Ask => {
                         self.ask_who_is_there();
                         continue;
@@ -109,7 +109,8 @@ impl Table<'_> {
             };
             let changing = self.session.lobby.own_table().filter(|it| is_changing(it));
             let recheck = changing.map(|_| Instant::now() + RECHECK);
-            let alarm = [alarm, recheck, Some(quiet_since + QUIET_TIME)].into_iter().flatten();
+            let stop_check =
+                [stop_check, recheck, Some(quiet_since + QUIET_TIME)].into_iter().flatten();
             tokio::select! {
                 // The end of a game must be read before the leave that may follow it.
                 biased;
@@ -127,7 +128,7 @@ impl Table<'_> {
                     }
                     reply => self.hear(&reply),
                 },
-                () = until(alarm.min()) => {
+                () = until(stop_check.min()) => {
                     self.look_at_seats();
                     if quiet_since.elapsed() >= QUIET_TIME {
                         if owes_answer {

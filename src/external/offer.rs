@@ -7,7 +7,7 @@ use ggzbot_core::{
     Ask, BotRng, Contradiction, Fault, Game, NotationError, Outcome, RuleError, Seat, Seed, Series,
     Strategy, Verdict, guard,
 };
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ use super::exec::{MOST_CANDIDATES, VERSION};
 /// Why the conversation cannot go on.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum OfferError {
-    #[error("it is no message of the bot protocol: {}", Inert(&.0.to_string()))]
+    #[error("it is no message of the bot protocol: {}", Escaped(&.0.to_string()))]
     Message(#[from] serde_json::Error),
     #[error("it asks for protocol {0}, and this is protocol {VERSION}")]
     Version(u64),

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
 
 use ggzbot_core::{SpecError, split_spec};
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 
 use super::environment;
 use super::pipes::{Heard, LONGEST_LINE, Pipes, lines};
@@ -73,7 +73,7 @@ pub(crate) fn is_command(strategy: &str) -> bool {
 pub(crate) fn check_program(strategy: &str) -> Result<(), SpecError> {
     let Some(command) = command_of(strategy) else { return Ok(()) };
     let program = CommandLine::read(command)?.program;
-    let missing = |_| SpecError(format!("there is no program `{}` to start", Inert(&program)));
+    let missing = |_| SpecError(format!("there is no program `{}` to start", Escaped(&program)));
     which::which(&program).map(drop).map_err(missing)
 }
 
@@ -134,7 +134,7 @@ impl Program {
         let id = started.child.id();
         thread::Builder::new().spawn(move || {
             for (line, _) in lines(stderr).filter(|(line, _)| !line.is_empty()) {
-                tracing::debug!("process {id} says: {}", Inert(&line));
+                tracing::debug!("process {id} says: {}", Escaped(&line));
                 let LastWords(kept) = &mut *last.lock().unwrap_or_else(PoisonError::into_inner);
                 kept.push_back(line.chars().take(LONGEST_COMPLAINT).collect());
                 kept.drain(..kept.len().saturating_sub(COMPLAINTS));

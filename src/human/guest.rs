@@ -3,8 +3,8 @@
 use std::sync::mpsc;
 use std::sync::mpsc::{Receiver, Sender};
 
-use ggzbot_core::mind::{Cue, Mind, Thought};
-use ggzbot_core::presentation::{Gesture, Names, Presentation, Prompt, Scene, Telling};
+use ggzbot_core::presentation::{EventDisplay, InputBinding, Names, Presentation, Prompt, Scene};
+use ggzbot_core::runner::{Job, Notification, StrategyRunner};
 use ggzbot_core::{Explanation, Game, NotationError, Outcome, Recipe, Seat, Seed, Verdict};
 
 pub(crate) enum Update {
@@ -46,7 +46,7 @@ pub(crate) struct Shown {
     pub seat: Seat,
     pub names: Names,
     pub scene: Scene,
-    pub telling: Telling,
+    pub event_display: EventDisplay,
     /// Whether it comes of the person's own action, so that nobody needs time to take it in.
     pub is_own: bool,
     /// Whether the person only looks at the table from `seat`.
@@ -63,7 +63,7 @@ pub(crate) struct Finish {
 pub(crate) struct Choice {
     /// The action's text form.
     pub text: String,
-    pub gesture: Gesture,
+    pub binding: InputBinding,
 }
 
 /// The place of an action among the choices; `None` if it is not among them.
@@ -76,7 +76,7 @@ pub(crate) struct Turn {
     /// The choice that lets a window go by.
     pub declining: Option<usize>,
     pub find: Finder,
-    pub hint: Option<Thought<Hint>>,
+    pub hint: Option<Job<Hint>>,
     pub reply: Reply,
 }
 
@@ -85,7 +85,7 @@ pub(crate) type Reply = Sender<Option<usize>>;
 
 pub(crate) struct Guest<G: Game> {
     presentation: &'static Presentation<G>,
-    adviser: Mind<G>,
+    adviser: StrategyRunner<G>,
     updates: Sender<Update>,
     pub names: Names,
     pub is_watching: bool,
@@ -99,7 +99,7 @@ impl<G: Game> Guest<G> {
         seed: Seed,
         updates: Sender<Update>,
     ) -> Self {
-        let adviser = Mind::new(adviser, seed);
+        let adviser = StrategyRunner::new(adviser, seed);
         Self {
             presentation,
             adviser,
@@ -115,7 +115,7 @@ impl<G: Game> Guest<G> {
         _ = self.updates.send(update);
     }
 
-    fn show(&mut self, view: &G::View, telling: Telling) {
+    fn show(&mut self, view: &G::View, event_display: EventDisplay) {
         let (seat, scene) =
             ((self.presentation.place)(view).0, (self.presentation.scene)(view, &self.names));
         let (names, is_own) = (self.names.clone(), std::mem::take(&mut self.has_just_acted));
@@ -124,7 +124,7 @@ impl<G: Game> Guest<G> {
             seat,
             names,
             scene,
-            telling,
+            event_display,
             is_own,
             is_watching,
         })));
@@ -132,13 +132,13 @@ impl<G: Game> Guest<G> {
 
     pub(crate) fn begin(&mut self, view: G::View) {
         self.has_just_acted = true;
-        self.show(&view, Telling { clears: true, ..Telling::default() });
-        self.adviser.cue(Cue::Begin(view));
+        self.show(&view, EventDisplay { clears: true, ..EventDisplay::default() });
+        self.adviser.notify(Notification::Begin(view));
     }
 
     pub(crate) fn observe(&mut self, event: G::Event, view: &G::View) {
-        self.show(view, (self.presentation.telling)(&event, view, &self.names));
-        self.adviser.cue(Cue::Event(event));
+        self.show(view, (self.presentation.event_display)(&event, view, &self.names));
+        self.adviser.notify(Notification::Event(event));
     }
 
     /// Whether the person need not be asked, since all that is left is to let a window go by.
@@ -150,7 +150,7 @@ impl<G: Game> Guest<G> {
     pub(crate) fn ask(&mut self, view: Option<&G::View>, legal: &[G::Action], reply: Reply) {
         let choice = |action: &G::Action| Choice {
             text: action.to_string(),
-            gesture: (self.presentation.gesture)(action, &self.names),
+            binding: (self.presentation.binding)(action, &self.names),
         };
         let lost = || Prompt::new("The game cannot be followed. The server offers these moves.");
         let own = legal.to_vec();

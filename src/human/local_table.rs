@@ -3,13 +3,13 @@
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ggzbot_core::mind::{Cue, Mind};
 use ggzbot_core::presentation::{Names, Presentation};
 use ggzbot_core::rules::{RuleMap, to_map};
+use ggzbot_core::runner::{Notification, StrategyRunner};
 use ggzbot_core::{
     DealSource, Fault, Game, Next, RESIGN, Recipe, Referee, RefereeError, Seat, SeatSet, Seed,
 };
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use serde::{Deserialize, Serialize};
 
 use super::guest::{Guest, Update, await_reply};
@@ -83,8 +83,9 @@ impl<G: Game> LocalTable for LocalGame<G> {
 
     fn host(&self, visit: &LocalVisit) {
         let LocalVisit { seed, updates, .. } = visit;
-        let mind = |(steps, recipe): (u64, &Recipe<G>)| {
-            Mind::new(recipe.clone(), seed.derive("seat", steps)).backed_by(self.fallback.clone())
+        let runner = |(steps, recipe): (u64, &Recipe<G>)| {
+            StrategyRunner::new(recipe.clone(), seed.derive("seat", steps))
+                .backed_by(self.fallback.clone())
         };
         let mut table = Table {
             game: self,
@@ -94,7 +95,7 @@ impl<G: Game> LocalTable for LocalGame<G> {
                 seed.derive("hints", 0),
                 updates.clone(),
             ),
-            minds: (1..).zip(&self.others).map(mind).collect(),
+            runners: (1..).zip(&self.others).map(runner).collect(),
             seat: visit.seat,
         };
         for number in 1.. {
@@ -110,7 +111,7 @@ impl<G: Game> LocalTable for LocalGame<G> {
 struct Table<'a, G: Game> {
     game: &'a LocalGame<G>,
     guest: Guest<G>,
-    minds: Vec<Mind<G>>,
+    runners: Vec<StrategyRunner<G>>,
     seat: Seat,
 }
 
@@ -120,10 +121,10 @@ impl<G: Game> Table<'_, G> {
         seat.counted_from(self.seat, G::SEATS).index().checked_sub(1)
     }
 
-    fn cue(&mut self, seats: SeatSet, cue: impl Fn(Seat) -> Cue<G>) {
+    fn notify(&mut self, seats: SeatSet, notification: impl Fn(Seat) -> Notification<G>) {
         for seat in Seat::all(G::SEATS).filter(|&seat| seats.contains(seat)) {
             if let Some(other) = self.other(seat) {
-                self.minds[other].cue(cue(seat));
+                self.runners[other].notify(notification(seat));
             }
         }
     }
@@ -144,14 +145,14 @@ impl<G: Game> Table<'_, G> {
 
         let (mut view, mut told) = (G::sit(rules, self.seat), Vec::new());
         self.guest.begin(view.clone());
-        self.cue(everyone, |seat| Cue::Begin(G::sit(rules, seat)));
+        self.notify(everyone, |seat| Notification::Begin(G::sit(rules, seat)));
         let mut keep = |seats, event: &G::Event| told.push((seats, event.clone()));
         let mut referee =
             Referee::<G>::start(rules, saved.deals(visit.seed), all_seeing, &mut keep)?;
         visit.saved.games().push(saved);
         let outcome = loop {
             for (seats, event) in std::mem::take(&mut told) {
-                self.cue(seats, |_| Cue::Event(event.clone()));
+                self.notify(seats, |_| Notification::Event(event.clone()));
                 if seats.contains(self.seat) {
                     G::observe(&mut view, &event)?;
                     self.guest.observe(event, &view);
@@ -175,7 +176,7 @@ impl<G: Game> Table<'_, G> {
                     let name = self.guest.names.of(seat);
                     self.guest.send(Update::Note(format!(
                         "A stand-in moves for {name}: {}",
-                        Inert(fault)
+                        Escaped(fault)
                     )));
                     fallback
                 }
@@ -184,8 +185,8 @@ impl<G: Game> Table<'_, G> {
             save(action.to_string());
             referee.apply(seat, action, &mut keep)?;
         };
-        self.cue(everyone, |_| Cue::End(outcome));
-        self.minds.iter().for_each(|mind| _ = mind.catch_up()(None));
+        self.notify(everyone, |_| Notification::End(outcome));
+        self.runners.iter().for_each(|runner| _ = runner.catch_up()(None));
         Ok(await_reply(|reply| self.guest.end(self.seat, &outcome, reply)).map(drop))
     }
 
@@ -201,7 +202,7 @@ impl<G: Game> Table<'_, G> {
             None => await_reply(|reply| self.guest.ask(Some(view), legal, reply)).map(Ok),
             Some(_) if legal.len() <= 1 => Some(Ok(0)),
             Some(other) => {
-                let question = self.minds[other].ask(Some(view.clone()), legal.to_vec());
+                let question = self.runners[other].ask(Some(view.clone()), legal.to_vec());
                 Some((question.think)(None).map_err(|fault| (fault, (question.fallback)())))
             }
         }

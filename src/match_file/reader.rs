@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_formats::text_file::{Lines, json_problem, read_header};
 use serde_json::Value;
 
@@ -16,7 +16,7 @@ pub(crate) enum ReadError {
     Unreadable(#[from] io::Error),
     #[error("it is not a match file")]
     Foreign,
-    #[error("line {line}: {}", Inert(.cause))]
+    #[error("line {line}: {}", Escaped(.cause))]
     Damaged { line: usize, cause: String },
 }
 

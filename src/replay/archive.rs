@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
-use ggzbot_core::records::account::Account;
-use ggzbot_core::records::archive::{Notes, Source};
-use ggzbot_formats::text::Inert;
+use ggzbot_core::records::format::{Notes, Source};
+use ggzbot_core::records::report::GameReport;
+use ggzbot_formats::text::Escaped;
 use ggzbot_formats::text_file::{Line, Lines, read_bytes};
 use serde_json::json;
 
@@ -53,29 +53,30 @@ fn follow(
     printer: &mut Printer<'_>,
 ) -> Result<(), ReplayError> {
     let advised = advised_seats(selection.viewpoint, game.seats())?;
-    let stories = game.stories(source, selection.adviser, advised)?;
+    let replays = game.replays(source, selection.adviser, advised)?;
     printer.introduce(facts([("game", json!(game.name()))]), Vec::new());
     let (mut number, mut first_flaw, mut flaws, mut in_a_row) = (0, None, 0, 0);
-    for (line, retell) in stories {
+    for (line, replay) in replays {
         number += 1;
         if selection.game.is_some_and(|wanted| wanted != number) {
             continue;
         }
-        let (mut account, notes) = retell().unwrap_or_else(unreadable);
-        let Notes { title, facts: noted, postscript, dissent, dissent_line } = notes;
-        let place = dissent_line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        let (mut account, notes) = replay().unwrap_or_else(unreadable);
+        let Notes { title, facts: noted, postscript, discrepancy, discrepancy_line } = notes;
+        let place = discrepancy_line.map(|line| format!("line {line}: ")).unwrap_or_default();
         account.text += &postscript;
         let own = [
             Some(("number", json!(number))),
             line.map(|line| ("line", json!(line))),
-            dissent.as_ref().map(|cause| ("error", json!(place.clone() + cause))),
+            discrepancy.as_ref().map(|cause| ("error", json!(place.clone() + cause))),
         ];
         add_facts(&mut account, noted);
         add_facts(&mut account, facts(own.into_iter().flatten()));
-        in_a_row = if dissent.is_some() { in_a_row + 1 } else { 0 };
-        if let Some(cause) = dissent {
-            account.text += &format!("Error: {place}{}\n", Inert(&cause));
-            (flaws, first_flaw) = (flaws + 1, first_flaw.or(Some((dissent_line.or(line), cause))));
+        in_a_row = if discrepancy.is_some() { in_a_row + 1 } else { 0 };
+        if let Some(cause) = discrepancy {
+            account.text += &format!("Error: {place}{}\n", Escaped(&cause));
+            (flaws, first_flaw) =
+                (flaws + 1, first_flaw.or(Some((discrepancy_line.or(line), cause))));
         }
         let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
         printer.game(format!("Game {number}{place}. {title}").trim_end(), account)?;
@@ -113,8 +114,12 @@ pub(super) fn may_be_damaged(line: &str) -> bool {
 }
 
 /// Keeps the record's place among the games.
-fn unreadable(cause: String) -> (Account, Notes) {
-    let account =
-        Account { text: String::new(), json: json!({}), is_finished: true, decisions: Vec::new() };
-    (account, Notes { dissent: Some(cause), ..Notes::default() })
+fn unreadable(cause: String) -> (GameReport, Notes) {
+    let account = GameReport {
+        text: String::new(),
+        json: json!({}),
+        is_finished: true,
+        decisions: Vec::new(),
+    };
+    (account, Notes { discrepancy: Some(cause), ..Notes::default() })
 }

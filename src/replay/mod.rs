@@ -17,11 +17,11 @@ use std::io;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use ggzbot_core::records::account::Account;
-use ggzbot_core::records::archive::HEAD;
+use ggzbot_core::records::format::HEAD;
+use ggzbot_core::records::report::GameReport;
 use ggzbot_core::rules::RuleMap;
 use ggzbot_core::{SeatSet, numbered_seat};
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 use ggzbot_formats::text_file;
 use ggzbot_formats::text_file::{Line, Lines, json_problem};
 use ggzbot_formats::written::MOST_LINES_ABOVE;
@@ -51,12 +51,12 @@ pub(crate) enum ReplayError {
     #[error("cannot read it: {0}")]
     Unreadable(io::Error),
     /// The selection names something that the file does not have.
-    #[error("{}", Inert(.0))]
+    #[error("{}", Escaped(.0))]
     NotThere(String),
     #[error(transparent)]
     Catalog(#[from] CatalogError),
     /// The file is damaged or breaks the rules.
-    #[error("{}{}", .line.map(|line| format!("line {line}: ")).unwrap_or_default(), Inert(.cause))]
+    #[error("{}{}", .line.map(|line| format!("line {line}: ")).unwrap_or_default(), Escaped(.cause))]
     Flaw { line: Option<usize>, cause: String },
     #[error("cannot write the results: {0}")]
     Output(#[from] io::Error),
@@ -213,7 +213,7 @@ fn facts<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Map<String, 
     fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
-fn add_facts(account: &mut Account, facts: Map<String, Value>) {
+fn add_facts(account: &mut GameReport, facts: Map<String, Value>) {
     if let Some(fields) = account.json.as_object_mut() {
         fields.extend(facts);
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 use std::io::Write;
 
-use ggzbot_core::records::account::{Account, Decision};
-use ggzbot_formats::text::{Inert, inert_json, join};
+use ggzbot_core::records::report::{Decision, GameReport};
+use ggzbot_formats::text::{Escaped, escaped_json, join};
 use ggzbot_ggz::capture::Direction;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -88,8 +88,8 @@ impl<'a> Printer<'a> {
         }
         let Traced { t, conn, dir, message } = traced;
         let dir = dir.map_or("", |it| if it == Direction::ToClient { "s2c" } else { "c2s" });
-        let (seconds, conn) = (t as f64 / 1000.0, Inert(conn).to_string());
-        writeln!(self.out, "{seconds:8.3} {conn:<16} {dir:<3} {}", Inert(message))
+        let (seconds, conn) = (t as f64 / 1000.0, Escaped(conn).to_string());
+        writeln!(self.out, "{seconds:8.3} {conn:<16} {dir:<3} {}", Escaped(message))
     }
 
     fn open(&mut self) -> io::Result<()> {
@@ -98,18 +98,18 @@ impl<'a> Printer<'a> {
             let lines = [self.file].into_iter().chain(preface.iter().map(String::as_str));
             return lines
                 .filter(|line| !line.is_empty())
-                .try_for_each(|line| writeln!(self.out, "{}", Inert(line)));
+                .try_for_each(|line| writeln!(self.out, "{}", Escaped(line)));
         }
-        write!(self.out, "{{\"file\":{}", inert_json(&self.file))?;
+        write!(self.out, "{{\"file\":{}", escaped_json(&self.file))?;
         facts.iter().try_for_each(|(key, value)| self.field(key, value))?;
         write!(self.out, ",\"games\":[")
     }
 
     fn field(&mut self, key: &str, value: &Value) -> io::Result<()> {
-        write!(self.out, ",{}:{}", json!(key), inert_json(value))
+        write!(self.out, ",{}:{}", json!(key), escaped_json(value))
     }
 
-    pub(super) fn game(&mut self, title: &str, mut game: Account) -> io::Result<()> {
+    pub(super) fn game(&mut self, title: &str, mut game: GameReport) -> io::Result<()> {
         self.open()?;
         for decision in game.decisions.iter().filter(|decision| decision.played.is_some()) {
             let of_kind = decision.kind.map(|kind| self.by_kind.entry(kind).or_default());
@@ -125,9 +125,9 @@ impl<'a> Printer<'a> {
         let detail = self.advice.filter(|advice| advice.in_detail);
         if !self.as_json {
             let note = if game.is_finished { "" } else { " (unfinished)" };
-            write!(self.out, "\n{}{note}\n{}", Inert(title), game.text)?;
+            write!(self.out, "\n{}{note}\n{}", Escaped(title), game.text)?;
             let Some(advice) = detail else { return Ok(()) };
-            writeln!(self.out, "Choices, with * where {} differs:", Inert(advice.strategy))?;
+            writeln!(self.out, "Choices, with * where {} differs:", Escaped(advice.strategy))?;
             for run in game.decisions.chunk_by(|a, b| a.place == b.place) {
                 run[0].place.iter().try_for_each(|place| writeln!(self.out, " {place}"))?;
                 run.iter().try_for_each(|decision| write_decision(self.out, decision))?;
@@ -142,7 +142,7 @@ impl<'a> Printer<'a> {
             return Ok(());
         }
         self.finished += 1;
-        write!(self.out, "{}{}", if self.finished > 1 { "," } else { "" }, inert_json(&game.json))
+        write!(self.out, "{}{}", if self.finished > 1 { "," } else { "" }, escaped_json(&game.json))
     }
 
     /// `flaw` is the line at which the replay stopped, unless the file is binary, and the cause.
@@ -177,7 +177,7 @@ impl<'a> Printer<'a> {
             writeln!(
                 self.out,
                 "\n{} agrees with {agreed} of {decisions} choices.",
-                Inert(strategy)
+                Escaped(strategy)
             )?;
             for (kind, Agreement { agreed, decisions }) in &self.by_kind {
                 writeln!(self.out, "  {kind:<12} {agreed} of {decisions}")?;
@@ -186,7 +186,7 @@ impl<'a> Printer<'a> {
                 writeln!(
                     self.out,
                     "It gave no advice on {count} of them. At first: {}",
-                    Inert(first)
+                    Escaped(first)
                 )?;
             }
         }
@@ -206,11 +206,11 @@ fn write_decision(out: &mut dyn Write, decision: &Decision) -> io::Result<()> {
     };
     write!(out, "  {mark} {seat}played {played:<4} advised {advised:<4} of [{legal}]")?;
     if let Some(why) = &decision.explanation {
-        write!(out, "  {}", Inert(&why.reason))?;
+        write!(out, "  {}", Escaped(&why.reason))?;
         let values = why.candidates.iter().take(CANDIDATES_SHOWN);
         let values = join(values.map(|(action, value)| format!("{action} {value:+}")), ", ");
         if !values.is_empty() {
-            write!(out, " ({})", Inert(values))?;
+            write!(out, " ({})", Escaped(values))?;
         }
     }
     writeln!(out)

@@ -2,7 +2,7 @@
 
 use ggzbot_core::Seed;
 use ggzbot_core::rules::RuleMap;
-use ggzbot_formats::text::{inert_json, join};
+use ggzbot_formats::text::{escaped_json, join};
 use ggzbot_formats::text_file::{Lines, read_header};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -32,8 +32,8 @@ impl SavedHeader {
 
     /// The whole file. A game in which nobody has acted is left out.
     pub(crate) fn file(&self, games: &[SavedGame]) -> String {
-        let games = games.iter().filter(|game| !game.actions.is_empty()).map(inert_json);
-        join([inert_json(self)].into_iter().chain(games), "\n") + "\n"
+        let games = games.iter().filter(|game| !game.actions.is_empty()).map(escaped_json);
+        join([escaped_json(self)].into_iter().chain(games), "\n") + "\n"
     }
 }
 

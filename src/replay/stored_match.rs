@@ -1,6 +1,6 @@
 //! Plays the games of a match file again.
 
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 use ggzbot_formats::text_file::Lines;
 use serde_json::{Value, json};
 
@@ -83,7 +83,7 @@ fn faults(record: &GameRecord) -> String {
             it.seat,
             it.count,
             it.first,
-            Inert(&it.reason)
+            Escaped(&it.reason)
         )
     });
     lines.collect()

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use ggzbot_formats::text::{Inert, to_json};
+use ggzbot_formats::text::{Escaped, to_json};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
 
 use super::Timed;
@@ -44,7 +44,7 @@ const PERIOD: &str = "time >= strftime('%Y-%m-%dT%H:00:00Z', ?1, 'unixepoch')
     AND (NOT has_people OR time >= strftime('%Y-%m-%dT%H:%M:%SZ', ?1, 'unixepoch'))";
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot use the results in {}: {}", Inert(.path.display()), Inert(.problem))]
+#[error("cannot use the results in {}: {}", Escaped(.path.display()), Escaped(.problem))]
 pub(crate) struct StoreError {
     path: PathBuf,
     problem: Problem,

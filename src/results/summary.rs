@@ -1,6 +1,6 @@
 //! The results of a period, by bot and by opponent.
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use serde::Serialize;
 
 /// From our bots' side.
@@ -62,7 +62,7 @@ impl Grid {
                 games => format!("{:.1}", sum / games),
             };
             let counts = [wins, losses, draws, abandoned].map(|count| count.to_string());
-            let names = names.map(|name| Inert(name).to_string()).into_iter();
+            let names = names.map(|name| Escaped(name).to_string()).into_iter();
             names.chain(counts).chain([mean(100.0 * wins as f64), mean(points as f64)]).collect()
         };
         Self { header: [&names[..], &FIGURES].concat(), names: N, rows: rows.map(row).collect() }

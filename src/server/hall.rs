@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use ggzbot_core::Seed;
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::control::{GameType, List, Member, Password, Reply, Request, Room};
 use ggzbot_ggz::{Attendee, Listing, NAMED_BOTS, bots_allowed};
 use tokio::sync::mpsc;
@@ -176,7 +176,9 @@ impl Hall {
             Request::Ping { id: token } => return self.tell(id, &Reply::Pong { id: token }),
             Request::Motd => return self.tell(id, &super::login::motd()),
             Request::Info => return self.tell(id, &Reply::Info),
-            Request::Other(name) => return tracing::debug!("skipped the element {}", Inert(name)),
+            Request::Other(name) => {
+                return tracing::debug!("skipped the element {}", Escaped(name));
+            }
             Request::Pong | Request::Channel { .. } => return,
         };
         if let Err(code) = done {

@@ -7,7 +7,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use ggzbot_core::{Outcome, Seat};
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::Attendee;
 use ggzbot_ggz::control::Occupant;
 use tokio::sync::mpsc;
@@ -185,7 +185,7 @@ impl<K: Owner> Table<K> {
         self.host.give_up(who);
         self.send_output();
         let Some(client) = self.clients.get_mut(&who) else { return };
-        tracing::warn!("{} is taken from its table: {reason}", Inert(&client.name));
+        tracing::warn!("{} is taken from its table: {reason}", Escaped(&client.name));
         client.deadline = None;
         client.link.take().map(|link| tokio::spawn(link.close()));
         self.owner.expel(who, &client.name);

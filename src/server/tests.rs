@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use ggzbot_core::mind::Mind;
+use ggzbot_core::runner::StrategyRunner;
 use ggzbot_core::{Ask, BotRng, DealSource, Fault, Referee, SeatSet, Strategy, StrategyDef};
 use ggzbot_spades as spades;
 use ggzbot_spades::{Action, Bid, Spades, Stage, View};
@@ -89,11 +89,11 @@ fn the_move_of_a_strategy_that_fails_is_a_sound_players() {
     let deals = DealSource::new(Seed::new(1));
     let mut referee =
         Referee::<Spades>::start(&rules, deals, SeatSet::EMPTY, &mut |_, _: &_| {}).unwrap();
-    let mut mind = Mind::new(random, Seed::new(2)).backed_by(Some(sound.clone()));
+    let mut runner = StrategyRunner::new(random, Seed::new(2)).backed_by(Some(sound.clone()));
     for _ in 0..56 {
         let seat = referee.next().seats().first().unwrap();
         let (view, legal) = (referee.view(seat).clone(), referee.legal(seat));
-        let chosen = legal[(mind.ask(Some(view.clone()), legal.clone()).fallback)()];
+        let chosen = legal[(runner.ask(Some(view.clone()), legal.clone()).fallback)()];
         // It breaks ties at random.
         let mut choose = || sound.make().decide(&view, &Ask::new(&legal, None), &mut rng).unwrap();
         assert!((0..200).any(|_| choose() == chosen), "{chosen}");

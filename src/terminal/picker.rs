@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use ggzbot_core::presentation::{Gesture, Tile};
+use ggzbot_core::presentation::{InputBinding, Tile};
 
 use crate::human::guest::Turn;
 
@@ -40,29 +40,29 @@ impl Picker {
         this
     }
 
-    pub(super) fn gesture(&self, choice: usize) -> &Gesture {
-        &self.turn.choices[choice].gesture
+    pub(super) fn binding(&self, choice: usize) -> &InputBinding {
+        &self.turn.choices[choice].binding
     }
 
     /// The choices that take all marked tiles.
     fn fitting(&self) -> impl Iterator<Item = usize> {
         let fits =
-            |&it: &usize| self.marks.iter().all(|mark| self.gesture(it).tiles.contains(mark));
+            |&it: &usize| self.marks.iter().all(|mark| self.binding(it).tiles.contains(mark));
         (0..self.turn.choices.len()).filter(fits)
     }
 
     fn survey(&mut self) {
         let usable: BTreeSet<&String> =
-            self.fitting().flat_map(|it| &self.gesture(it).tiles).collect();
+            self.fitting().flat_map(|it| &self.binding(it).tiles).collect();
         let tiles = (0..self.tiles.len()).filter(|&place| usable.contains(&self.tiles[place]));
-        let is_word = |&choice: &usize| match &self.gesture(choice).tiles[..] {
+        let is_word = |&choice: &usize| match &self.binding(choice).tiles[..] {
             [only] => !self.tiles.contains(only),
-            _ => !self.gesture(choice).is_ordered,
+            _ => !self.binding(choice).is_ordered,
         };
         let (mut words, mut labels): (Vec<_>, _) =
             (self.fitting().filter(is_word).collect(), BTreeSet::new());
-        words.sort_by_key(|&it| (self.gesture(it).tiles.len(), self.gesture(it).is_rash));
-        words.retain(|&it| labels.insert(&self.gesture(it).label));
+        words.sort_by_key(|&it| (self.binding(it).tiles.len(), self.binding(it).is_wager));
+        words.retain(|&it| labels.insert(&self.binding(it).label));
         self.stops = tiles.map(Stop::Tile).chain(words.into_iter().map(Stop::Word)).collect();
     }
 
@@ -71,7 +71,7 @@ impl Picker {
         let (mut rows, mut used) = (Vec::<Vec<usize>>::new(), 0);
         for &stop in &self.stops {
             let Stop::Word(choice) = stop else { continue };
-            let length = self.gesture(choice).label.chars().count() + 3;
+            let length = self.binding(choice).label.chars().count() + 3;
             match rows.last_mut().filter(|_| used + length <= self.width.get() + 1) {
                 Some(row) => {
                     row.push(choice);
@@ -97,13 +97,13 @@ impl Picker {
 
     /// Whether some choice takes several tiles.
     pub(super) fn takes_marks(&self) -> bool {
-        self.turn.choices.iter().any(|choice| choice.gesture.tiles.len() > 1)
+        self.turn.choices.iter().any(|choice| choice.binding.tiles.len() > 1)
     }
 
     /// The names of the tiles that stand out.
     pub(super) fn raised(&self) -> &[String] {
         match self.cursor {
-            Stop::Word(choice) => &self.gesture(choice).tiles,
+            Stop::Word(choice) => &self.binding(choice).tiles,
             Stop::Tile(_) => &self.marks,
         }
     }
@@ -157,7 +157,7 @@ impl Picker {
             Stop::Tile(place) if self.marks.is_empty() => &self.tiles[place..=place],
             Stop::Tile(_) => &self.marks,
         };
-        let takes_just_these = |&choice: &usize| match self.gesture(choice) {
+        let takes_just_these = |&choice: &usize| match self.binding(choice) {
             it if it.is_ordered => it.tiles == tiles,
             it => it.tiles.len() == tiles.len() && tiles.iter().all(|tile| it.tiles.contains(tile)),
         };
@@ -181,7 +181,7 @@ impl Picker {
     }
 
     pub(super) fn point_at(&mut self, choice: usize) {
-        let tiles = self.gesture(choice).tiles.clone();
+        let tiles = self.binding(choice).tiles.clone();
         let tile = self.tiles.iter().position(|name| Some(name) == tiles.first());
         self.marks = if tiles.len() > 1 { tiles } else { Vec::new() };
         self.survey();

@@ -66,12 +66,12 @@ fn names(tiles: &[Tile]) -> String {
 }
 
 fn moves(turn: &Turn) -> String {
-    if let Some(first) = turn.choices.first().filter(|it| it.gesture.is_ordered) {
-        return format!("your cards in that order, such as {}", first.gesture.tiles.join(" "));
+    if let Some(first) = turn.choices.first().filter(|it| it.binding.is_ordered) {
+        return format!("your cards in that order, such as {}", first.binding.tiles.join(" "));
     }
-    let named = |Choice { text, gesture }: &Choice| match text.split_once(':') {
-        Some((_, rest)) if gesture.tiles.is_empty() && rest != gesture.label => {
-            format!("{text} ({})", gesture.label)
+    let named = |Choice { text, binding }: &Choice| match text.split_once(':') {
+        Some((_, rest)) if binding.tiles.is_empty() && rest != binding.label => {
+            format!("{text} ({})", binding.label)
         }
         _ => text.clone(),
     };
@@ -164,7 +164,7 @@ impl<W: Write> Talk<'_, W> {
     }
 
     fn tell(&mut self, shown: Shown) -> io::Result<()> {
-        for (seat, tiles) in &shown.telling.laid {
+        for (seat, tiles) in &shown.event_display.laid {
             let deed = if tiles.is_empty() {
                 "passes".to_owned()
             } else {
@@ -172,10 +172,10 @@ impl<W: Write> Talk<'_, W> {
             };
             writeln!(self.out, "{} {deed}.", shown.names.of(*seat))?;
         }
-        if let Some(taker) = shown.telling.taker {
+        if let Some(taker) = shown.event_display.taker {
             writeln!(self.out, "{} takes the trick.", shown.names.of(taker))?;
         }
-        shown.telling.news.iter().try_for_each(|line| writeln!(self.out, "{line}"))?;
+        shown.event_display.news.iter().try_for_each(|line| writeln!(self.out, "{line}"))?;
         self.stage.show(shown);
         Ok(())
     }

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use ggzbot_core::Seat;
-use ggzbot_core::presentation::{Ink, Tile};
-use ggzbot_formats::text::Inert;
+use ggzbot_core::presentation::{Colour, Tile};
+use ggzbot_formats::text::Escaped;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Style, Stylize};
@@ -27,26 +27,26 @@ pub(super) struct Palette {
 
 impl Palette {
     /// Fixed colours of the 256, since a theme may make any of the first 16 unreadable.
-    fn paint(self, ink: Ink, ground: u8) -> Style {
-        let ink = match ink {
-            Ink::Black => 16,
-            Ink::Red => 160,
-            Ink::Green => 22,
-            Ink::Blue => 20,
-            Ink::Purple => 90,
-            Ink::White => 231,
-            Ink::None => 150,
+    fn paint(self, colour: Colour, ground: u8) -> Style {
+        let colour = match colour {
+            Colour::Black => 16,
+            Colour::Red => 160,
+            Colour::Green => 22,
+            Colour::Blue => 20,
+            Colour::Purple => 90,
+            Colour::White => 231,
+            Colour::None => 150,
         };
-        let painted = Style::new().fg(Color::Indexed(ink)).bg(Color::Indexed(ground));
+        let painted = Style::new().fg(Color::Indexed(colour)).bg(Color::Indexed(ground));
         if self.has_colour { painted } else { Style::new() }
     }
 
     fn card(self, tile: &Tile, is_usable: bool) -> Span<'static> {
         let style = match (is_usable, tile.is_trump) {
-            (false, _) => self.paint(tile.ink, 246),
+            (false, _) => self.paint(tile.colour, 246),
             _ if !self.has_colour => Style::new().reversed(),
-            (true, true) => self.paint(tile.ink, 229),
-            (true, false) => self.paint(tile.ink, 231),
+            (true, true) => self.paint(tile.colour, 229),
+            (true, false) => self.paint(tile.colour, 231),
         };
         Span::styled(format!("{:>3} ", tile.face), style)
     }
@@ -197,12 +197,12 @@ fn board(
 ) -> Vec<Line<'static>> {
     let latest = stage.trick.last().and_then(|(_, tiles)| tiles.first());
     let cell = |(place, tile): (usize, &Tile)| {
-        let face = match tile.ink {
+        let face = match tile.colour {
             _ if picker.is_some_and(|it| it.stops.contains(&Stop::Tile(place))) => "*",
-            Ink::Black | Ink::White if palette.has_colour => "●",
+            Colour::Black | Colour::White if palette.has_colour => "●",
             _ => &tile.face,
         };
-        let style = palette.paint(tile.ink, 28);
+        let style = palette.paint(tile.colour, 28);
         match picker.map(|it| it.cursor) {
             Some(Stop::Tile(own)) if own == place => {
                 Span::styled(format!("[{face}]"), style.reversed())
@@ -239,7 +239,7 @@ fn hand(
         let card = palette.card(tile, !has_choice || is_usable(place));
         let slot = |text: &str| Span::from(format!("{text:^TILE_WIDTH$}"));
         let is_in_order =
-            picker.is_some_and(|it| it.turn.choices.iter().take(1).any(|it| it.gesture.is_ordered));
+            picker.is_some_and(|it| it.turn.choices.iter().take(1).any(|it| it.binding.is_ordered));
         let [high, low] =
             match picker.and_then(|it| it.raised().iter().position(|it| *it == tile.name)) {
                 Some(number) if is_in_order => [card, slot(&(number + 1).to_string())],
@@ -265,14 +265,14 @@ fn hand(
 /// The rows around the cursor.
 fn words(picker: &Picker, stage: &Stage, width: usize) -> Vec<Line<'static>> {
     if stage.scene.board_width.is_some() {
-        let labels = picker.turn.choices.iter().map(|it| it.gesture.label.as_str());
+        let labels = picker.turn.choices.iter().map(|it| it.binding.label.as_str());
         return wrapped(&labels.collect::<Vec<_>>().join(" "), width)
             .into_iter()
             .map(Line::from)
             .collect();
     }
     picker.width.set(width);
-    let word = |&choice: &usize| match (&picker.gesture(choice).label, picker.cursor) {
+    let word = |&choice: &usize| match (&picker.binding(choice).label, picker.cursor) {
         (label, cursor) if cursor == Stop::Word(choice) => {
             Span::from(format!(">{label}<")).reversed()
         }
@@ -318,11 +318,11 @@ fn prompt(sitting: &Sitting<'_>) -> String {
 fn keys(sitting: &Sitting<'_>, picker: Option<&Picker>, width: usize) -> String {
     if !sitting.typed.is_empty() {
         let hidden = sitting.typed.chars().count().saturating_sub(width - 3);
-        return format!("> {}_", Inert(sitting.typed.chars().skip(hidden).collect::<String>()));
+        return format!("> {}_", Escaped(sitting.typed.chars().skip(hidden).collect::<String>()));
     }
     let mut keys = match picker {
         Some(picker) => {
-            let enter = picker.intent().map_or("mark", |choice| &picker.gesture(choice).label);
+            let enter = picker.intent().map_or("mark", |choice| &picker.binding(choice).label);
             let mark = picker.takes_marks().then_some("Space: mark");
             let others = ["Arrows: choose"].into_iter().chain(mark).chain(["?: hint"]);
             [format!("Enter: {enter}")].into_iter().chain(others.map(str::to_owned)).collect()

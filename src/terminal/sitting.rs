@@ -72,12 +72,12 @@ impl<'a> Sitting<'a> {
     /// How long what is on the screen must stay there before this update.
     fn pause(&self, update: &Update) -> Option<Duration> {
         let Update::Shown(shown) = update else { return None };
-        let telling = &shown.telling;
+        let event_display = &shown.event_display;
         let moves = match () {
             () if shown.is_own => 0,
-            () if telling.clears && self.stage.last_trick.is_some() => 4,
-            () if telling.taker.is_some() => 2,
-            () if telling.news.is_some() || !telling.laid.is_empty() => 1,
+            () if event_display.clears && self.stage.last_trick.is_some() => 4,
+            () if event_display.taker.is_some() => 2,
+            () if event_display.news.is_some() || !event_display.laid.is_empty() => 1,
             () => return None,
         };
         Some(self.chair.pace * moves)
@@ -181,7 +181,7 @@ impl<'a> Sitting<'a> {
         let Some(Question::Move(picker, advice)) = &mut self.question else { return false };
         let Advice::Awaited(hints, is_to_play) = advice else { return false };
         let (Ok(hint), is_to_play) = (hints.try_recv(), *is_to_play) else { return false };
-        self.remark = typed::tell_hint(&picker.turn, &hint, &|it| picker.gesture(it).label.clone());
+        self.remark = typed::tell_hint(&picker.turn, &hint, &|it| picker.binding(it).label.clone());
         let choice = hint.as_ref().ok().map(|&(choice, _)| choice);
         *advice = Advice::Given(hint);
         match choice {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use ggzbot_core::presentation::{Names, Scene, Telling, Tile};
+use ggzbot_core::presentation::{EventDisplay, Names, Scene, Tile};
 use ggzbot_core::{Seat, Verdict};
 use ggzbot_formats::text::join;
 
@@ -37,8 +37,11 @@ pub(super) struct Totals {
 }
 
 impl Stage {
-    pub(super) fn show(&mut self, Shown { seat, names, scene, telling, is_watching, .. }: Shown) {
-        let Telling { clears, laid, taker, news } = telling;
+    pub(super) fn show(
+        &mut self,
+        Shown { seat, names, scene, event_display, is_watching, .. }: Shown,
+    ) {
+        let EventDisplay { clears, laid, taker, news } = event_display;
         (self.seat, self.names, self.scene, self.is_watching) = (seat, names, scene, is_watching);
         if clears {
             (self.trick, self.last_trick, self.waived) = Default::default();
@@ -52,7 +55,7 @@ impl Stage {
 
     pub(super) fn note_answer(&mut self, turn: &Turn, choice: usize) {
         let is_declined = turn.prompt.is_fleeting && turn.declining == Some(choice);
-        let calls = turn.choices.iter().filter(|it| is_declined && it.gesture.tiles.is_empty());
+        let calls = turn.choices.iter().filter(|it| is_declined && it.binding.tiles.is_empty());
         self.waived = calls.map(|it| it.text.clone()).collect();
     }
 

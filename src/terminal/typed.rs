@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use ggzbot_core::Fault;
-use ggzbot_core::presentation::{Gesture, Tile};
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_core::presentation::{InputBinding, Tile};
+use ggzbot_formats::text::{Escaped, join};
 
 use crate::human::guest::{Audience, Hint, LobbyCommand, Turn};
 
@@ -68,11 +68,11 @@ pub(super) fn find(turn: &Turn, tiles: &[Tile], typed: &str) -> Result<usize, St
     let exact = (turn.find)(&text);
     let with_verb = || verbs.iter().find_map(|verb| (turn.find)(&format!("{verb}:{text}")).ok()?);
     let by_label =
-        || turn.choices.iter().position(|it| it.gesture.label.eq_ignore_ascii_case(typed));
+        || turn.choices.iter().position(|it| it.binding.label.eq_ignore_ascii_case(typed));
     if let Some(choice) = exact.clone().ok().flatten().or_else(with_verb).or_else(by_label) {
         return Ok(choice);
     }
-    let shown = Inert(format!("{typed:.40}"));
+    let shown = Escaped(format!("{typed:.40}"));
     match (&resembling(turn, typed)[..], exact) {
         (&[(choice, _)], _) => Ok(choice),
         ([], Ok(_)) => Err(format!("`{shown}` is not one of your moves now.")),
@@ -93,13 +93,14 @@ fn resembling<'a>(turn: &'a Turn, typed: &str) -> Vec<(usize, &'a str)> {
         words
     };
     let (lower, wanted) = (typed.to_lowercase(), ranks(typed));
-    let fits = |Gesture { label, tiles, is_ordered, .. }: &Gesture| match tiles.is_empty() {
+    let fits = |InputBinding { label, tiles, is_ordered, .. }: &InputBinding| match tiles.is_empty()
+    {
         true => lower.starts_with(char::is_alphabetic) && label.to_lowercase().starts_with(&lower),
         false => !is_ordered && !typed.contains('=') && ranks(label) == wanted,
     };
     let mut labels = BTreeSet::new();
-    let gestures = turn.choices.iter().map(|it| &it.gesture).enumerate();
-    let fitting = gestures.filter(|(_, it)| fits(it) && labels.insert(&it.label));
+    let bindings = turn.choices.iter().map(|it| &it.binding).enumerate();
+    let fitting = bindings.filter(|(_, it)| fits(it) && labels.insert(&it.label));
     fitting.map(|(choice, it)| (choice, it.label.as_str())).collect()
 }
 
@@ -120,7 +121,7 @@ pub(super) fn tell_hint(
     };
     let values = join(why.candidates.iter().take(CANDIDATES_SHOWN).map(value), ", ");
     let values = if values.is_empty() { values } else { format!(" ({values})") };
-    Inert(format!("Hint: {choice}. Why: {}{values}.", why.reason)).to_string()
+    Escaped(format!("Hint: {choice}. Why: {}{values}.", why.reason)).to_string()
 }
 
 /// The work of finding a hint, which a turn offers once.

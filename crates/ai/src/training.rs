@@ -15,23 +15,25 @@ pub struct Trainer {
     pub options: &'static [OptionInfo],
     /// Checks the options, before any work is done.
     #[serde(skip)]
-    pub configure: fn(&Options) -> Result<Job, SpecError>,
+    pub configure: fn(&Options) -> Result<TrainingJob, SpecError>,
 }
 
 /// Trains on the current rayon pool, and returns the model file's bytes.
-pub type Job = Box<dyn FnOnce(&mut Course<'_>) -> Vec<u8> + Send>;
+pub type TrainingJob = Box<dyn FnOnce(&mut TrainContext<'_>) -> Vec<u8> + Send>;
 
 /// The job that makes a model and packs it.
-pub fn job<M: Model>(train: impl FnOnce(&mut Course<'_>) -> M + Send + 'static) -> Job {
-    Box::new(move |course| pack(&train(course), course.command))
+pub fn job<M: Model>(
+    train: impl FnOnce(&mut TrainContext<'_>) -> M + Send + 'static,
+) -> TrainingJob {
+    Box::new(move |context| pack(&train(context), context.command))
 }
 
-/// What a [`Job`] works with.
-pub struct Course<'a> {
+/// What a [`TrainingJob`] works with.
+pub struct TrainContext<'a> {
     pub seed: Seed,
     /// The command that repeats this training.
     pub command: &'a str,
-    pub report: &'a mut dyn FnMut(Checkpoint),
+    pub report: &'a mut dyn FnMut(TrainingProgress),
     /// What the job wants shown of the finished model.
     pub diagrams: &'a mut Vec<Diagram>,
 }
@@ -50,18 +52,18 @@ pub struct Diagram {
 pub type Series = (&'static str, Vec<(f64, f64)>);
 
 /// How far training has come.
-pub struct Checkpoint {
+pub struct TrainingProgress {
     /// What is counted, such as `hands`.
     pub counting: &'static str,
     pub done: u64,
     pub due: u64,
     /// Empty when nothing was measured.
-    pub readings: Vec<(Measure, f64)>,
+    pub readings: Vec<(Metric, f64)>,
 }
 
 /// A line of a learning curve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Measure {
+pub struct Metric {
     /// Its name in JSON.
     pub key: &'static str,
     pub label: &'static str,
@@ -110,19 +112,20 @@ impl Step {
     /// the same each time and that no training uses.
     pub fn report(
         &self,
-        course: &mut Course<'_>,
-        measure: impl FnOnce(Seed) -> Vec<(Measure, f64)>,
+        context: &mut TrainContext<'_>,
+        measure: impl FnOnce(Seed) -> Vec<(Metric, f64)>,
     ) {
         let Schedule { counting, due, measurements, .. } = self.schedule;
         let done = self.done + self.size;
         let is_due = done * measurements / due > self.done * measurements / due;
-        let readings = if is_due { measure(course.seed.derive("held out", 0)) } else { Vec::new() };
-        (course.report)(Checkpoint { counting, done, due, readings });
+        let readings =
+            if is_due { measure(context.seed.derive("held out", 0)) } else { Vec::new() };
+        (context.report)(TrainingProgress { counting, done, due, readings });
     }
 }
 
 /// Reads `NAME[:key=value,...]`. Also gives that form with every option written out.
-pub fn prepare(trainers: &[Trainer], spec: &str) -> Result<(Job, String), SpecError> {
+pub fn prepare(trainers: &[Trainer], spec: &str) -> Result<(TrainingJob, String), SpecError> {
     let (name, options) = split_spec(spec);
     let trainer = trainers.iter().find(|trainer| trainer.name == name).ok_or_else(|| {
         let advice = suggest(name, trainers.iter().map(|trainer| trainer.name));

@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use ggzbot_formats::text::{Inert, NotationError};
+use ggzbot_formats::text::{Escaped, NotationError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -224,7 +224,7 @@ pub struct Contradiction(pub String);
 
 /// A rule that is unknown or has a value that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("rule `{}`: {}", Inert(.key), Inert(.problem))]
+#[error("rule `{}`: {}", Escaped(.key), Escaped(.problem))]
 pub struct RuleError {
     pub key: String,
     pub problem: String,

@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
 
-use ggzbot_formats::text::{Inert, join, read_flag, suggest};
+use ggzbot_formats::text::{Escaped, join, read_flag, suggest};
 use serde::Serialize;
 
 /// A strategy's name or options that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", Inert(.0))]
+#[error("{}", Escaped(.0))]
 pub struct SpecError(pub String);
 
 #[derive(Clone, Debug, Serialize)]

@@ -14,9 +14,9 @@ pub struct Presentation<G: Game> {
     pub outline: fn(&G::View) -> String,
     pub scene: fn(&G::View, &Names) -> Scene,
     /// The view is the one after the event.
-    pub telling: fn(&G::Event, &G::View, &Names) -> Telling,
+    pub event_display: fn(&G::Event, &G::View, &Names) -> EventDisplay,
     pub prompt: fn(&G::View, &Names) -> Prompt,
-    pub gesture: fn(&G::Action, &Names) -> Gesture,
+    pub binding: fn(&G::Action, &Names) -> InputBinding,
 }
 
 /// A value with these fields for serde. Unlike `json!` it builds no tree, which would take most of
@@ -52,7 +52,7 @@ impl Names {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ink {
+pub enum Colour {
     Black,
     Red,
     Green,
@@ -70,7 +70,7 @@ pub struct Tile {
     pub name: String,
     /// At most three characters.
     pub face: String,
-    pub ink: Ink,
+    pub colour: Colour,
     pub is_trump: bool,
 }
 
@@ -91,7 +91,7 @@ pub struct Scene {
 
 /// What a person is shown of an event.
 #[derive(Clone, Debug, Default)]
-pub struct Telling {
+pub struct EventDisplay {
     /// Whether the table is cleared first.
     pub clears: bool,
     /// What seats put on the table. No tile is a pass.
@@ -101,13 +101,13 @@ pub struct Telling {
     pub news: Option<String>,
 }
 
-impl Telling {
+impl EventDisplay {
     pub fn news(text: String) -> Self {
         Self { news: Some(text), ..Self::default() }
     }
 
     /// A new deal.
-    pub fn afresh(text: String) -> Self {
+    pub fn new_deal(text: String) -> Self {
         Self { clears: true, ..Self::news(text) }
     }
 
@@ -141,7 +141,7 @@ impl Prompt {
 
 /// How a person makes an action.
 #[derive(Clone, Debug)]
-pub struct Gesture {
+pub struct InputBinding {
     /// Actions with the same label differ too little to be listed apart.
     pub label: String,
     /// The names of the tiles that it takes.
@@ -149,20 +149,20 @@ pub struct Gesture {
     /// Whether their order matters.
     pub is_ordered: bool,
     /// A wager, on which the cursor should not start.
-    pub is_rash: bool,
+    pub is_wager: bool,
 }
 
-impl Gesture {
+impl InputBinding {
     pub fn word(word: impl ToString) -> Self {
         Self::of(word.to_string().replace('_', " "), Vec::new())
     }
 
     pub fn wager(word: impl ToString) -> Self {
-        Self { is_rash: true, ..Self::word(word) }
+        Self { is_wager: true, ..Self::word(word) }
     }
 
     pub fn of(label: String, tiles: Vec<String>) -> Self {
-        Self { label, tiles, is_ordered: false, is_rash: false }
+        Self { label, tiles, is_ordered: false, is_wager: false }
     }
 
     pub fn tile(Tile { name, face, .. }: Tile) -> Self {

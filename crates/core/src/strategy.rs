@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, RefUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use serde::Serialize;
 
 use crate::clock::is_past;
@@ -75,11 +75,11 @@ pub struct Ask<'a, G: Game> {
     /// When a search should give its best answer so far.
     pub deadline: Option<Instant>,
     /// Says whether the asker has stopped waiting before the deadline.
-    interruption: Option<&'a Alarm<'a>>,
+    interruption: Option<&'a StopCheck<'a>>,
 }
 
 /// Says whether it is time to stop.
-pub type Alarm<'a> = dyn Fn() -> bool + Sync + RefUnwindSafe + 'a;
+pub type StopCheck<'a> = dyn Fn() -> bool + Sync + RefUnwindSafe + 'a;
 
 impl<'a, G: Game> Ask<'a, G> {
     /// A request for one of `legal`.
@@ -89,12 +89,12 @@ impl<'a, G: Game> Ask<'a, G> {
 
     /// The same, for an asker who may stop waiting before the deadline.
     #[must_use]
-    pub fn interrupted_by(self, alarm: &'a Alarm<'a>) -> Self {
-        Self { interruption: Some(alarm), ..self }
+    pub fn interrupted_by(self, stop_check: &'a StopCheck<'a>) -> Self {
+        Self { interruption: Some(stop_check), ..self }
     }
 
     /// Says whether a search should give its best answer so far.
-    pub fn alarm(&self) -> impl Fn() -> bool + Sync + RefUnwindSafe + use<'a, G> {
+    pub fn stop_check(&self) -> impl Fn() -> bool + Sync + RefUnwindSafe + use<'a, G> {
         let (deadline, interruption) = (self.deadline, self.interruption);
         move || is_past(deadline) || interruption.is_some_and(|is_interrupted| is_interrupted())
     }
@@ -117,16 +117,16 @@ impl<'a, G: Game> Ask<'a, G> {
 #[non_exhaustive]
 pub enum Fault {
     /// It gave up, for this reason.
-    #[error("the strategy failed: {}", Inert(.0))]
+    #[error("the strategy failed: {}", Escaped(.0))]
     Failed(String),
     /// It panicked with this message.
-    #[error("the strategy panicked: {}", Inert(.0))]
+    #[error("the strategy panicked: {}", Escaped(.0))]
     Panicked(String),
     /// It missed the deadline.
     #[error("the strategy was late")]
     Late,
     /// It chose this action, which was not on offer.
-    #[error("the strategy chose {}, which is not legal", Inert(.0))]
+    #[error("the strategy chose {}, which is not legal", Escaped(.0))]
     Illegal(String),
     /// It gives the game up. Where the game [allows that](Game::resign), it is a loss and no fault.
     #[error("the strategy resigned")]

@@ -2,7 +2,7 @@
 
 use ggzbot_core::cards::{Card, outline_trick};
 use ggzbot_core::presentation::{
-    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, fields,
+    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, fields,
 };
 use ggzbot_core::{BySeat, Seat, SeatSet};
 use ggzbot_formats::text::{join, to_json};
@@ -15,17 +15,17 @@ pub const PRESENTATION: Presentation<Doppelkopf> = Presentation {
     situations,
     outline,
     scene,
-    telling,
+    event_display,
     prompt: |view, _| match view.table().stage() {
         Stage::Reserving => Prompt::new("Are you healthy, or do you reserve for a game?"),
         _ if view.table().window() != SeatSet::EMPTY => Prompt::fleeting("You may announce now."),
         _ => Prompt::new("Play a card."),
     },
-    gesture: |action, _| match *action {
-        Action::Play(card) => Gesture::tile(card.tile(false)),
-        Action::Reserve(contract) => Gesture::wager(words::game(contract)),
-        Action::Announce(it) => Gesture::wager(words::announcement(it).to_lowercase()),
-        Action::Healthy | Action::Decline => Gesture::word(action),
+    binding: |action, _| match *action {
+        Action::Play(card) => InputBinding::tile(card.tile(false)),
+        Action::Reserve(contract) => InputBinding::wager(words::game(contract)),
+        Action::Announce(it) => InputBinding::wager(words::announcement(it).to_lowercase()),
+        Action::Healthy | Action::Decline => InputBinding::word(action),
     },
 };
 
@@ -103,20 +103,20 @@ fn scene(view: &View, names: &Names) -> Scene {
     }
 }
 
-fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
     let (seat, deed) = match *event {
         Event::Acted { seat, deed } => match deed {
-            Deed::Played(card) => return Telling::lays(seat, vec![tile(view, card)]),
+            Deed::Played(card) => return EventDisplay::lays(seat, vec![tile(view, card)]),
             Deed::Healthy => (seat, "is healthy".to_owned()),
             Deed::Reserved => (seat, "reserves".to_owned()),
             Deed::Declared(contract) => (seat, format!("declares: {}", words::game(contract))),
             Deed::Announced(_, it) => (seat, format!("announces {}", words::announcement(it))),
         },
-        Event::Trick { winner } => return Telling::takes(winner),
+        Event::Trick { winner } => return EventDisplay::takes(winner),
         Event::Scored { .. } => {
-            return Telling::news(words::headline(view.table(), &|seat| names.of(seat)));
+            return EventDisplay::news(words::headline(view.table(), &|seat| names.of(seat)));
         }
-        _ => return Telling::default(),
+        _ => return EventDisplay::default(),
     };
-    Telling::news(format!("{} {deed}.", names.of(seat)))
+    EventDisplay::news(format!("{} {deed}.", names.of(seat)))
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use csv::StringRecord;
 
 use crate::columns::{Columns, ID, Layout};
-use crate::text::{Inert, NotationError, join, read_flag};
+use crate::text::{Escaped, NotationError, join, read_flag};
 use crate::written::{MOST_LINES_ABOVE, is_comment, is_ruled};
 
 /// The most rows or positions of a file.
@@ -196,7 +196,7 @@ impl Columns {
             let (ignored, known) = (header.layout.ignored.join("`, `"), self.optional.join(", "));
             tracing::info!(
                 "no use is made of `{}`; the optional columns are {known}",
-                Inert(ignored)
+                Escaped(ignored)
             );
         }
         if let Some(long) = text.lines().position(|line| line.len() > LONGEST_ROW) {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 /// Text that is not the form of the thing it should name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{}` is not {expected}", Inert(.text))]
+#[error("`{}` is not {expected}", Escaped(.text))]
 pub struct NotationError {
     text: String,
     expected: &'static str,
@@ -21,9 +21,9 @@ impl NotationError {
 
 /// Shows foreign text with its control characters escaped, so that it cannot forge a log line or
 /// steer a terminal.
-pub struct Inert<T>(pub T);
+pub struct Escaped<T>(pub T);
 
-impl<T: fmt::Display> fmt::Display for Inert<T> {
+impl<T: fmt::Display> fmt::Display for Escaped<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.to_string().chars().try_for_each(|c| {
             if steers(c) { write!(f, "{}", c.escape_default()) } else { f.write_char(c) }
@@ -42,7 +42,7 @@ pub fn to_json(value: &impl serde::Serialize) -> String {
 }
 
 /// One line of JSON. JSON lets some steering characters stand as they are; here they are escaped.
-pub fn inert_json(value: &impl serde::Serialize) -> String {
+pub fn escaped_json(value: &impl serde::Serialize) -> String {
     let escape = |mut json: String, c: char| {
         if steers(c) {
             json += &format!("\\u{:04x}", u32::from(c))
@@ -109,12 +109,12 @@ mod tests {
 
     #[test]
     fn control_characters_are_shown_not_obeyed() {
-        assert_eq!(Inert("é\n\u{1b}[2J\u{202e}").to_string(), r"é\n\u{1b}[2J\u{202e}");
+        assert_eq!(Escaped("é\n\u{1b}[2J\u{202e}").to_string(), r"é\n\u{1b}[2J\u{202e}");
     }
 
     #[test]
     fn json_keeps_its_meaning_but_steers_nothing() {
-        assert_eq!(inert_json(&"é\n\u{9b}\u{202e}"), r#""é\n\u009b\u202e""#);
+        assert_eq!(escaped_json(&"é\n\u{9b}\u{202e}"), r#""é\n\u009b\u202e""#);
     }
 
     #[test]

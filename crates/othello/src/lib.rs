@@ -44,7 +44,7 @@ pub use position::{Position, colour};
 pub use position_files::SOLVER;
 pub use position_text::read_side;
 pub use presentation::PRESENTATION;
-pub use records::ARCHIVE;
+pub use records::RECORD_FORMAT;
 pub use rules::Rules;
 use serde::{Deserialize, Serialize};
 pub use state::State;

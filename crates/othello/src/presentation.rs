@@ -2,7 +2,7 @@
 
 use ggzbot_core::Seat;
 use ggzbot_core::presentation::{
-    Gesture, Ink, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
+    Colour, EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, counted, fields,
 };
 use ggzbot_formats::text::to_json;
 
@@ -14,9 +14,9 @@ pub const PRESENTATION: Presentation<Othello> = Presentation {
     situations: |view| vec![format!("playing {}", colour(view.seat()))],
     outline,
     scene,
-    telling,
+    event_display,
     prompt: |view, _| Prompt::new(format!("Place a {} disc.", colour(view.seat()))),
-    gesture: |square, _| Gesture::of(square.to_string(), vec![square.to_string()]),
+    binding: |square, _| InputBinding::of(square.to_string(), vec![square.to_string()]),
 };
 
 fn outline(view: &View) -> String {
@@ -26,12 +26,12 @@ fn outline(view: &View) -> String {
 }
 
 fn tile(square: Square, owner: Option<Seat>) -> Tile {
-    let (face, ink) = match owner {
-        Some(BLACK) => ("X", Ink::Black),
-        Some(_) => ("O", Ink::White),
-        None => (".", Ink::None),
+    let (face, colour) = match owner {
+        Some(BLACK) => ("X", Colour::Black),
+        Some(_) => ("O", Colour::White),
+        None => (".", Colour::None),
     };
-    Tile { name: square.to_string(), face: face.to_owned(), ink, is_trump: false }
+    Tile { name: square.to_string(), face: face.to_owned(), colour, is_trump: false }
 }
 
 fn scene(view: &View, _: &Names) -> Scene {
@@ -48,12 +48,12 @@ fn scene(view: &View, _: &Names) -> Scene {
     }
 }
 
-fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
     let mover = view.position().turn().after(1, SEATS);
     match *event {
-        Event::Moved { square } => Telling::lays(mover, vec![tile(square, Some(mover))]),
-        Event::Passed => Telling::news(format!("{} has no move.", names.of(mover))),
-        Event::Resigned { seat } => Telling::news(format!("{} resigns.", names.of(seat))),
-        Event::Snapshot(_) => Telling { clears: true, ..Telling::default() },
+        Event::Moved { square } => EventDisplay::lays(mover, vec![tile(square, Some(mover))]),
+        Event::Passed => EventDisplay::news(format!("{} has no move.", names.of(mover))),
+        Event::Resigned { seat } => EventDisplay::news(format!("{} resigns.", names.of(seat))),
+        Event::Snapshot(_) => EventDisplay { clears: true, ..EventDisplay::default() },
     }
 }

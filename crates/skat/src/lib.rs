@@ -52,7 +52,7 @@ use ggzbot_core::{
 pub use notation::Action;
 pub use position_files::SOLVER;
 pub use presentation::PRESENTATION;
-pub use records::ARCHIVE;
+pub use records::RECORD_FORMAT;
 pub use rules::Rules;
 pub use scoring::Settlement;
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use ggzbot_core::cards::{CardSet, outline_cards, outline_trick};
 use ggzbot_core::presentation::{
-    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
+    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, counted, fields,
 };
 use ggzbot_core::{BySeat, Game, Seat};
 use ggzbot_formats::text::{join, to_json};
@@ -20,12 +20,14 @@ pub const PRESENTATION: Presentation<Skat> = Presentation {
     situations,
     outline,
     scene,
-    telling,
+    event_display,
     prompt,
-    gesture: |action, _| match *action {
-        Action::Play(card) | Action::Discard(card) => Gesture::tile(card.tile(false)),
-        Action::Declare(it) if it.announcement() != Announcement::Nothing => Gesture::wager(action),
-        _ => Gesture::word(action),
+    binding: |action, _| match *action {
+        Action::Play(card) | Action::Discard(card) => InputBinding::tile(card.tile(false)),
+        Action::Declare(it) if it.announcement() != Announcement::Nothing => {
+            InputBinding::wager(action)
+        }
+        _ => InputBinding::word(action),
     },
 };
 
@@ -109,10 +111,12 @@ fn scene(view: &View, names: &Names) -> Scene {
     }
 }
 
-fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
     let (seat, deed) = match *event {
         Event::Acted { seat, action } => match action {
-            Action::Play(card) => return Telling::lays(seat, tiles(view, CardSet::only(card))),
+            Action::Play(card) => {
+                return EventDisplay::lays(seat, tiles(view, CardSet::only(card)));
+            }
             Action::Bid(bid) => (seat, format!("bids {bid}")),
             Action::Hold => (seat, "holds".to_owned()),
             Action::Pass => (seat, "passes".to_owned()),
@@ -123,11 +127,15 @@ fn telling(event: &Event, view: &View, names: &Names) -> Telling {
         Event::PickedUp { cards } => {
             (view.seat(), format!("finds {}", join(cards.iter().map(|it| it.face("")), " and ")))
         }
-        Event::Trick { winner } => return Telling::takes(winner),
-        Event::Scored { .. } => return Telling::news(words::headline(view, &|it| names.of(it))),
-        Event::Cards { .. } | Event::Skat { .. } | Event::Snapshot(_) => return Telling::default(),
+        Event::Trick { winner } => return EventDisplay::takes(winner),
+        Event::Scored { .. } => {
+            return EventDisplay::news(words::headline(view, &|it| names.of(it)));
+        }
+        Event::Cards { .. } | Event::Skat { .. } | Event::Snapshot(_) => {
+            return EventDisplay::default();
+        }
     };
-    Telling::news(format!("{} {deed}.", names.of(seat)))
+    EventDisplay::news(format!("{} {deed}.", names.of(seat)))
 }
 
 fn prompt(view: &View, _: &Names) -> Prompt {

@@ -1,7 +1,7 @@
 //! Records of the International Skat Server. `protocols/iss.md` describes them.
 
 use ggzbot_core::cards::{Card, CardSet};
-use ggzbot_core::records::archive::{Archive, Notes, Record, Witnesses};
+use ggzbot_core::records::format::{Notes, Record, RecordFormat, ReplayObservers};
 use ggzbot_core::{NotationError, Seat, SeatSet, numbered_seat};
 use ggzbot_formats::text::join;
 use ggzbot_formats::written::is_filler;
@@ -19,12 +19,12 @@ const CARDS_FOR_SCHNEIDER: usize = 2;
 
 const LOST: &str = "the game cannot be followed past an unrecorded card";
 
-pub const ARCHIVE: Archive<Skat> = Archive {
+pub const RECORD_FORMAT: RecordFormat<Skat> = RecordFormat {
     recognises: |line| property(line, "GM").is_some_and(|game| game.eq_ignore_ascii_case("skat")),
     read: |lines| {
         let record = |(line, text): (usize, String)| Record {
             line: Some(line),
-            play: Box::new(move |witnesses| read(text.trim_start(), witnesses)),
+            play: Box::new(move |observers| read(text.trim_start(), observers)),
         };
         Box::new(lines.filter(|(_, text)| !is_filler(text)).map(record))
     },
@@ -44,8 +44,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|it: char| it.is_whitespace() || ",;".contains(it)).filter(|word| !word.is_empty())
 }
 
-fn read(record: &str, witnesses: &mut Witnesses<Skat>) -> Result<Notes, String> {
-    if !(ARCHIVE.recognises)(record) {
+fn read(record: &str, observers: &mut ReplayObservers<Skat>) -> Result<Notes, String> {
+    if !(RECORD_FORMAT.recognises)(record) {
         return Err("it is not a record of Skat: it has no GM[Skat]".to_owned());
     }
     if record.to_ascii_uppercase().matches("MV[").nth(1).is_some() {
@@ -63,7 +63,7 @@ fn read(record: &str, witnesses: &mut Witnesses<Skat>) -> Result<Notes, String> 
     let (moves, odd_word) = words.as_chunks::<2>();
     let first = moves.split_first().filter(|([mover, _], _)| mover.eq_ignore_ascii_case("w"));
     let ([_, deal], moves) = first.ok_or("it has no deal")?;
-    let mut game = Game::deal(deal, witnesses).map_err(|problem| format!("the deal: {problem}"))?;
+    let mut game = Game::deal(deal, observers).map_err(|problem| format!("the deal: {problem}"))?;
     game.recorded = moves.iter().filter_map(|[_, text]| text.parse::<Card>().ok()).collect();
     for (number, [mover, text]) in (2..).zip(moves) {
         let at = |problem| format!("move {number} ({mover:.8} {text:.40}): {problem}");
@@ -78,7 +78,7 @@ fn read(record: &str, witnesses: &mut Witnesses<Skat>) -> Result<Notes, String> 
 /// A record as it is being followed.
 struct Game<'a> {
     state: State,
-    witnesses: &'a mut Witnesses<Skat>,
+    observers: &'a mut ReplayObservers<Skat>,
     /// The skat as it was dealt.
     skat: CardSet,
     /// A game that was named before the discards.
@@ -111,19 +111,19 @@ impl Stop {
 }
 
 impl<'a> Game<'a> {
-    fn deal(text: &str, witnesses: &'a mut Witnesses<Skat>) -> Result<Self, String> {
+    fn deal(text: &str, observers: &'a mut ReplayObservers<Skat>) -> Result<Self, String> {
         let deck = cards(&text.replace('|', ".")).map_err(|error| error.to_string())?;
         let mut piles = deck.chunks(TRICKS.into()).map(|pile| pile.iter().copied().collect());
         let hands = [(); SEATS].map(|()| piles.next().unwrap_or_default());
         let state =
-            State::with_deal(&Rules::default(), hands, witnesses).map_err(|it| it.to_string())?;
+            State::with_deal(&Rules::default(), hands, observers).map_err(|it| it.to_string())?;
         if piles.next() != Some(state.skat()) || deck.len() != super::DECK.len() {
             return Err("a deal is 32 different cards".to_owned());
         }
         let (skat, resigned) = (state.skat(), SeatSet::EMPTY);
         Ok(Self {
             state,
-            witnesses,
+            observers,
             skat,
             named: None,
             unrecorded: Vec::new(),
@@ -144,8 +144,8 @@ impl<'a> Game<'a> {
         if !self.unrecorded.is_empty() {
             return Err(LOST.to_owned());
         }
-        self.witnesses.note_choice(seat, &action);
-        let applied = self.state.apply(seat, action, self.witnesses);
+        self.observers.note_choice(seat, &action);
+        let applied = self.state.apply(seat, action, self.observers);
         applied.map_err(|illegal| format!("seat {seat} chooses {action}, but {illegal}"))
     }
 
@@ -293,7 +293,7 @@ impl<'a> Game<'a> {
         }
         let settlement =
             self.stop.map_or(self.state.settlement(), |(seat, _)| self.settle_early(seat));
-        self.witnesses.end(self.state.outcome_of(settlement));
+        self.observers.end(self.state.outcome_of(settlement));
         let (mut facts, mut postscript) = (Map::new(), String::new());
         if let Some((seat, stop)) = self.stop {
             let is_second = matches!(stop, Stop::Resigned)
@@ -331,15 +331,15 @@ impl<'a> Game<'a> {
         ];
         facts.extend(more.map(|(key, value)| (key.to_owned(), value)));
         let names = join(players.map(|name| format!("{:.40}", name.unwrap_or("?"))), ", ");
-        let dissent = recorded
+        let discrepancy = recorded
             .filter(|&it| it != ours)
             .map(|it| format!("the record scores {it}, but by our rules it is {ours}"));
         Ok(Notes {
             title: format!("ID {:.20}: {names}", id.unwrap_or("?")),
             facts,
             postscript,
-            dissent,
-            dissent_line: None,
+            discrepancy,
+            discrepancy_line: None,
         })
     }
 }

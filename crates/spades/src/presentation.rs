@@ -2,7 +2,7 @@
 
 use ggzbot_core::cards::{Card, CardSet, Suit, outline_cards, outline_trick, team};
 use ggzbot_core::presentation::{
-    Gesture, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
+    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, counted, fields,
 };
 use ggzbot_core::{BySeat, Seat};
 use ggzbot_formats::text::{join, to_json};
@@ -23,16 +23,16 @@ pub const PRESENTATION: Presentation<Spades> = Presentation {
     situations,
     outline,
     scene,
-    telling,
+    event_display,
     prompt: |view, _| match view.table().stage() {
         Stage::Playing => Prompt::new("Play a card."),
         _ if view.hand().is_empty() => Prompt::new("Bid blind nil, or look at your cards."),
         _ => Prompt::new("How many tricks do you bid?"),
     },
-    gesture: |action, _| match *action {
-        Action::Play(card) => Gesture::tile(tile(card)),
-        Action::Bid(bid) if bid.is_nil() => Gesture::wager(bid),
-        _ => Gesture::word(action),
+    binding: |action, _| match *action {
+        Action::Play(card) => InputBinding::tile(tile(card)),
+        Action::Bid(bid) if bid.is_nil() => InputBinding::wager(bid),
+        _ => InputBinding::word(action),
     },
 };
 
@@ -99,7 +99,7 @@ fn score(view: &View, names: &Names) -> String {
 
 fn scene(view: &View, names: &Names) -> Scene {
     let table = view.table();
-    let caption = |seat| match table.bid(seat).map(Gesture::word) {
+    let caption = |seat| match table.bid(seat).map(InputBinding::word) {
         Some(bid) if table.stage() == Stage::Bidding => format!("bids {}", bid.label),
         Some(bid) => format!("bid {}, took {}", bid.label, table.tricks(seat)),
         None => String::new(),
@@ -121,19 +121,27 @@ fn scene(view: &View, names: &Names) -> Scene {
     }
 }
 
-fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
     match *event {
-        Event::NewHand { dealer, .. } => Telling::afresh(format!("{} deals.", names.of(dealer))),
-        Event::Acted { seat, action: Action::Play(card) } => Telling::lays(seat, vec![tile(card)]),
-        Event::Acted { seat, action: Action::Bid(bid) } => {
-            Telling::news(format!("{} bids {}.", names.of(seat), Gesture::word(bid).label))
+        Event::NewHand { dealer, .. } => {
+            EventDisplay::new_deal(format!("{} deals.", names.of(dealer)))
         }
-        Event::Trick { winner } => Telling::takes(winner),
-        Event::Scored { .. } => Telling::news(format!("The hand is over: {}.", score(view, names))),
+        Event::Acted { seat, action: Action::Play(card) } => {
+            EventDisplay::lays(seat, vec![tile(card)])
+        }
+        Event::Acted { seat, action: Action::Bid(bid) } => EventDisplay::news(format!(
+            "{} bids {}.",
+            names.of(seat),
+            InputBinding::word(bid).label
+        )),
+        Event::Trick { winner } => EventDisplay::takes(winner),
+        Event::Scored { .. } => {
+            EventDisplay::news(format!("The hand is over: {}.", score(view, names)))
+        }
         Event::Snapshot(_) => {
             let laid = trick(view.table()).map(|(seat, card)| (seat, vec![tile(card)])).collect();
-            Telling { clears: true, laid, ..Telling::default() }
+            EventDisplay { clears: true, laid, ..EventDisplay::default() }
         }
-        Event::Cards { .. } | Event::Acted { action: Action::Look, .. } => Telling::default(),
+        Event::Cards { .. } | Event::Acted { action: Action::Look, .. } => EventDisplay::default(),
     }
 }

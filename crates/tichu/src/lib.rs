@@ -50,7 +50,7 @@ use ggzbot_core::{
 };
 pub use notation::Action;
 pub use presentation::PRESENTATION;
-pub use records::ARCHIVE;
+pub use records::RECORD_FORMAT;
 pub use round::{Call, Stage};
 pub use rules::Rules;
 use serde::{Deserialize, Serialize};

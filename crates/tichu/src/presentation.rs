@@ -2,7 +2,7 @@
 
 use ggzbot_core::cards::team;
 use ggzbot_core::presentation::{
-    Gesture, Ink, Names, Presentation, Prompt, Scene, Telling, Tile, counted, fields,
+    Colour, EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, counted, fields,
 };
 use ggzbot_core::{BySeat, Seat};
 use ggzbot_formats::text::{join, to_json};
@@ -17,9 +17,9 @@ pub const PRESENTATION: Presentation<Tichu> = Presentation {
     situations,
     outline,
     scene,
-    telling,
+    event_display,
     prompt,
-    gesture,
+    binding,
 };
 
 fn kind(play: Combination) -> &'static str {
@@ -104,17 +104,17 @@ fn rank_name(height: u8) -> String {
 
 fn tile(card: Card) -> Tile {
     let name = card.to_string();
-    let (face, ink) = match card {
-        Card::DOG => ("Dog".to_owned(), Ink::Purple),
-        Card::MAH_JONG => ("Mah".to_owned(), Ink::Purple),
-        Card::PHOENIX => ("Phx".to_owned(), Ink::Purple),
-        Card::DRAGON => ("Drg".to_owned(), Ink::Purple),
+    let (face, colour) = match card {
+        Card::DOG => ("Dog".to_owned(), Colour::Purple),
+        Card::MAH_JONG => ("Mah".to_owned(), Colour::Purple),
+        Card::PHOENIX => ("Phx".to_owned(), Colour::Purple),
+        Card::DRAGON => ("Drg".to_owned(), Colour::Purple),
         _ => {
-            let inks = [Ink::Red, Ink::Green, Ink::Blue, Ink::Black];
+            let inks = [Colour::Red, Colour::Green, Colour::Blue, Colour::Black];
             (name.replace('T', "10"), inks[usize::from(card.number()) % inks.len()])
         }
     };
-    Tile { name, face, ink, is_trump: false }
+    Tile { name, face, colour, is_trump: false }
 }
 
 /// With the phoenix in the place of the rank that it stands for.
@@ -144,20 +144,20 @@ fn label(play: Combination) -> String {
     format!("{bomb}{}", join(in_order(play).into_iter().map(name), " "))
 }
 
-fn gesture(action: &Action, names: &Names) -> Gesture {
+fn binding(action: &Action, names: &Names) -> InputBinding {
     let names_of = |cards: &[Card]| cards.iter().map(Card::to_string).collect();
     match *action {
-        Action::Play(play) => Gesture::of(label(play), names_of(&in_order(play))),
+        Action::Play(play) => InputBinding::of(label(play), names_of(&in_order(play))),
         Action::Give(cards) => {
             let label = format!("give {}", join(cards.map(|card| tile(card).face), " "));
-            Gesture { is_ordered: true, ..Gesture::of(label, names_of(&cards)) }
+            InputBinding { is_ordered: true, ..InputBinding::of(label, names_of(&cards)) }
         }
         Action::Wish(rank) => {
-            Gesture::word(rank.map_or("none".into(), |it| rank_name(it.number())))
+            InputBinding::word(rank.map_or("none".into(), |it| rank_name(it.number())))
         }
-        Action::Award(seat) => Gesture::of(names.of(seat), Vec::new()),
-        Action::Call(_) => Gesture::wager(action),
-        Action::Decline | Action::Pass => Gesture::word(action),
+        Action::Award(seat) => InputBinding::of(names.of(seat), Vec::new()),
+        Action::Call(_) => InputBinding::wager(action),
+        Action::Decline | Action::Pass => InputBinding::word(action),
     }
 }
 
@@ -190,7 +190,7 @@ fn scene(view: &View, names: &Names) -> Scene {
     }
 }
 
-fn telling(event: &Event, view: &View, names: &Names) -> Telling {
+fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
     let exchanged = |cards: [Card; 3], way: &str| {
         let each = |(steps, card)| {
             format!("{} {way} {}", tile(card).face, names.of(later(view.seat(), steps)))
@@ -199,9 +199,9 @@ fn telling(event: &Event, view: &View, names: &Names) -> Telling {
     };
     let (seat, deed) = match *event {
         Event::Acted { seat, action } => match action {
-            Action::Play(it) => return Telling::lays(seat, laid(it)),
-            Action::Pass => return Telling::lays(seat, Vec::new()),
-            Action::Decline => return Telling::default(),
+            Action::Play(it) => return EventDisplay::lays(seat, laid(it)),
+            Action::Pass => return EventDisplay::lays(seat, Vec::new()),
+            Action::Decline => return EventDisplay::default(),
             Action::Call(call) => (seat, format!("calls {call}")),
             Action::Give(cards) => (seat, format!("gives {}", exchanged(cards, "to"))),
             Action::Wish(None) => (seat, "makes no wish".to_owned()),
@@ -210,15 +210,20 @@ fn telling(event: &Event, view: &View, names: &Names) -> Telling {
         },
         Event::Received { seat, cards } => (seat, format!("gets {}", exchanged(cards, "from"))),
         Event::Opens { leader } => (leader, "has the Mah Jong".to_owned()),
-        Event::Trick { owner, .. } => return Telling::takes(owner),
+        Event::Trick { owner, .. } => return EventDisplay::takes(owner),
         Event::Scored { points } => {
-            return Telling::news(format!("The round is over. {}.", by_team(view, names, points)));
+            return EventDisplay::news(format!(
+                "The round is over. {}.",
+                by_team(view, names, points)
+            ));
         }
-        Event::Round { number } => return Telling::afresh(format!("Round {number} is dealt.")),
-        Event::Snapshot(_) => return Telling { clears: true, ..Telling::default() },
-        Event::Cards { .. } | Event::Closed => return Telling::default(),
+        Event::Round { number } => {
+            return EventDisplay::new_deal(format!("Round {number} is dealt."));
+        }
+        Event::Snapshot(_) => return EventDisplay { clears: true, ..EventDisplay::default() },
+        Event::Cards { .. } | Event::Closed => return EventDisplay::default(),
     };
-    Telling::news(format!("{} {deed}.", names.of(seat)))
+    EventDisplay::news(format!("{} {deed}.", names.of(seat)))
 }
 
 fn chance(view: &View) -> &'static str {

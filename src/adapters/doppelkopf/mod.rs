@@ -4,7 +4,7 @@ mod bids;
 
 use ggzbot_core::Seat;
 use ggzbot_core::cards::Card;
-use ggzbot_core::records::account;
+use ggzbot_core::records::report;
 use ggzbot_doppelkopf::{
     Action, Contract, Deed, Doppelkopf, Event, Hand, Rules, Stage, View, words,
 };
@@ -30,7 +30,7 @@ pub(crate) const PROTOCOL: Protocol<Doppelkopf> = Protocol {
     check_rules: carrier::check_rules::<Doppelkopf>,
     check_for_ggzd: |_| Ok(()),
     opens_hands: |_| false,
-    describe: account::describe::<Doppelkopf>,
+    describe: report::describe::<Doppelkopf>,
 };
 
 impl Carried for Doppelkopf {

@@ -5,7 +5,7 @@ mod codec;
 mod host;
 
 use ggzbot_core::RuleError;
-use ggzbot_core::records::account;
+use ggzbot_core::records::report;
 use ggzbot_ggz::Listing;
 use ggzbot_othello::{Othello, Rules, Transcript};
 
@@ -54,7 +54,7 @@ fn check_rules(rules: &Rules) -> Result<(), RuleError> {
 
 /// Moves are given as the wire numbers them.
 fn describe(transcript: &Transcript) -> serde_json::Value {
-    let mut json = account::describe::<Othello>(transcript);
+    let mut json = report::describe::<Othello>(transcript);
     let moves = transcript.moves().iter().map(|at| at.map_or(codec::PASS, codec::number));
     json["moves"] = moves.collect();
     json

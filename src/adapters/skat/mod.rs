@@ -4,7 +4,7 @@ mod bids;
 
 use ggzbot_core::Seat;
 use ggzbot_core::cards::{Card, CardSet};
-use ggzbot_core::records::account;
+use ggzbot_core::records::report;
 use ggzbot_ggz::cards::WireBid;
 use ggzbot_skat::{Action, Contract, Event, Kind, Skat, Stage, View, words};
 
@@ -28,7 +28,7 @@ pub(crate) const PROTOCOL: Protocol<Skat> = Protocol {
     check_rules: carrier::check_rules::<Skat>,
     check_for_ggzd: |_| Ok(()),
     opens_hands: |_| false,
-    describe: account::describe::<Skat>,
+    describe: report::describe::<Skat>,
 };
 
 impl Carried for Skat {

@@ -7,7 +7,7 @@ mod options;
 mod sync;
 mod words;
 
-use ggzbot_core::records::account;
+use ggzbot_core::records::report;
 use ggzbot_ggz::{Listing, cards};
 use ggzbot_spades::Spades;
 
@@ -44,5 +44,5 @@ pub(crate) const PROTOCOL: Protocol<Spades> = Protocol {
     check_rules: options::check,
     check_for_ggzd: options::check_for_ggzd,
     opens_hands: |rules| rules.open_hands,
-    describe: account::describe::<Spades>,
+    describe: report::describe::<Spades>,
 };

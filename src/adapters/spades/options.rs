@@ -3,7 +3,7 @@
 
 use ggzbot_core::RuleError;
 use ggzbot_core::rules::{RuleMap, amend, to_map};
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 use ggzbot_ggz::cards::Question;
 use ggzbot_spades::{BidVariant, Rules, Spades};
 use serde_json::Value;
@@ -192,7 +192,7 @@ pub(super) fn read_announcement(text: &str) -> Rules {
     let lines: Vec<&str> = text.lines().skip(1).map(str::trim).collect();
     let is_known = |line| OPTIONS.iter().flat_map(|o| o.choices).any(|choice| choice.2 == line);
     for line in lines.iter().filter(|&&line| !is_known(line)) {
-        tracing::warn!("the table has an option that we do not know: {}", Inert(line));
+        tracing::warn!("the table has an option that we do not know: {}", Escaped(line));
     }
     OPTIONS.iter().fold(Rules::default(), |rules, option| {
         let said = option.choices.iter().position(|c| !c.2.is_empty() && lines.contains(&c.2));

@@ -1,6 +1,6 @@
 //! Whole games. The table compares each client's view with the referee's at every decision.
 
-use ggzbot_core::records::account::Chronicle;
+use ggzbot_core::records::report::TranscriptBuilder;
 use ggzbot_ggz::cards::ToHost;
 
 use super::*;
@@ -72,7 +72,7 @@ fn a_spectator_follows_from_any_point() {
     fn watch<G: Game>(mut table: Table<G>) {
         let Protocol { client, describe, .. } = table.protocol;
         let client = client(G::Rules::default(), Role::Listener);
-        let mut follower = Box::new(Listening::new(client, Chronicle::new(describe, None)));
+        let mut follower = Box::new(Listening::new(client, TranscriptBuilder::new(describe, None)));
         let mut steps = 0;
         table.play(2, |table| {
             steps += 1;

@@ -5,7 +5,7 @@ mod codec;
 mod event;
 mod host_codec;
 
-use ggzbot_core::records::account;
+use ggzbot_core::records::report;
 use ggzbot_ggz::Listing;
 use ggzbot_tichu::{Rules, Tichu};
 
@@ -37,5 +37,5 @@ pub(crate) const PROTOCOL: Protocol<Tichu> = Protocol {
     check_rules: |_| Ok(()),
     check_for_ggzd: |_| Ok(()),
     opens_hands: |_| false,
-    describe: account::describe::<Tichu>,
+    describe: report::describe::<Tichu>,
 };

@@ -1,6 +1,6 @@
 //! The report as CSV: a row for each strategy against all, then one against each other.
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 
 use super::{Interval, Report};
 
@@ -44,7 +44,7 @@ pub(crate) fn is_csv(text: &str) -> bool {
 /// A spreadsheet would run a cell that begins like a formula.
 fn inert(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{guard}{}", Inert(text))
+    format!("{guard}{}", Escaped(text))
 }
 
 fn number(value: Option<f64>) -> String {

@@ -1,6 +1,6 @@
 //! The report as one page that loads nothing else.
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Grid, Report, charts, duration};
@@ -46,7 +46,7 @@ pub(crate) fn html(report: &Report) -> String {
                 h2 { "Method" }
                 ul {
                     @for note in report.footnotes() { li { (note) } }
-                    li { "Rules: " @for (key, value) in &report.rules { code { (Inert(format!("{key}={value}"))) } " " } }
+                    li { "Rules: " @for (key, value) in &report.rules { code { (Escaped(format!("{key}={value}"))) } " " } }
                 }
             }
         }

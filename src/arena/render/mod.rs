@@ -6,7 +6,7 @@ mod csv;
 mod html;
 mod text;
 
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 pub(crate) use html::{html, is_html};
 pub(crate) use text::text;
 
@@ -69,8 +69,8 @@ impl Report {
     fn name(&self, index: usize) -> String {
         let name = &self.players[index].entrant.strategy;
         match self.players.iter().filter(|other| other.entrant.strategy == *name).count() {
-            1 => Inert(name).to_string(),
-            _ => format!("{} #{}", Inert(name), index + 1),
+            1 => Escaped(name).to_string(),
+            _ => format!("{} #{}", Escaped(name), index + 1),
         }
     }
 
@@ -81,7 +81,7 @@ impl Report {
     fn heading(&self) -> String {
         let Self { games, rounds, seed, seconds, .. } = self;
         let shard = self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
-        let (game, time) = (Inert(&self.game), duration(seconds * 1e9));
+        let (game, time) = (Escaped(&self.game), duration(seconds * 1e9));
         let plural = if *rounds == 1 { "" } else { "s" };
         format!("{game}: {games} games in {rounds} round{plural}, seed {seed}{shard}, {time}")
     }
@@ -89,14 +89,14 @@ impl Report {
     /// What a reader must see before the figures.
     fn warnings(&self) -> Vec<String> {
         let problems =
-            self.problems.iter().map(|problem| format!("INCOMPLETE: {}", Inert(problem)));
+            self.problems.iter().map(|problem| format!("INCOMPLETE: {}", Escaped(problem)));
         let players = || self.names().zip(&self.players);
         let faults = players().filter(|(_, player)| player.faults > 0).map(|(name, player)| {
             let kinds =
                 join(player.faults_by_kind.iter().map(|(kind, n)| format!("{n} {kind}")), ", ");
             let first = player.first_fault.as_deref().unwrap_or_default();
             let story = format!("({kinds}) and got random moves in their place. First in {first}");
-            format!("FAULTS: {name} had {} {}", player.faults, Inert(story))
+            format!("FAULTS: {name} had {} {}", player.faults, Escaped(story))
         });
         let unfair = players().filter(|(_, player)| player.entrant.sees_all_hands);
         let learners = players().filter(|(_, player)| player.entrant.learns).map(|(name, _)| {
@@ -138,7 +138,8 @@ impl Report {
             it.entrant.strategy == "best" || it.entrant.strategy.starts_with("best:")
         });
         notes.extend(
-            resolved.map(|(name, player)| format!("{name} is {}", Inert(&player.entrant.in_full))),
+            resolved
+                .map(|(name, player)| format!("{name} is {}", Escaped(&player.entrant.in_full))),
         );
         notes
     }
@@ -164,7 +165,7 @@ impl Report {
                 Some(Some(value)) => format!("{value:.2}"),
                 _ => NO_FIGURE.to_owned(),
             });
-            [Inert(&info.label).to_string()].into_iter().chain(values).collect()
+            [Escaped(&info.label).to_string()].into_iter().chain(values).collect()
         };
         let alone = self.players.iter().map(|it| {
             it.points_alone.map(|_| {

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, ensure};
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::control::check_name;
 
 use crate::daemon::config::{Account, Address};
@@ -50,7 +50,7 @@ impl Arguments {
         let made_up = (only_looks && !self.has_password()).then_some(made_up);
         let name = self.name.clone().or(made_up).or(std::env::var("USER").ok());
         let name = name.context("give your name with --name")?;
-        check_name(&name).with_context(|| format!("--name {}", Inert(&name)))?;
+        check_name(&name).with_context(|| format!("--name {}", Escaped(&name)))?;
         Ok(name)
     }
 
@@ -66,7 +66,7 @@ impl Arguments {
         );
         let secret = match &self.password_env {
             Some(variable) => std::env::var(variable)
-                .with_context(|| format!("--password-env {}", Inert(variable)))?,
+                .with_context(|| format!("--password-env {}", Escaped(variable)))?,
             None => self.ask()?,
         };
         Account::new(&secret, self.register).map(Some).map_err(|problem| anyhow!(problem))
@@ -91,5 +91,7 @@ pub(super) fn with_options(advice: &str) -> String {
         ("`server` in the configuration", "--server"),
         ("`host`", "--host"),
     ];
-    options.iter().fold(Inert(advice).to_string(), |text, (key, option)| text.replace(key, option))
+    options
+        .iter()
+        .fold(Escaped(advice).to_string(), |text, (key, option)| text.replace(key, option))
 }

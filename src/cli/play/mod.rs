@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use ggzbot_core::{BotRng, Seat, Seed};
-use ggzbot_formats::text::{Inert, join};
+use ggzbot_formats::text::{Escaped, join};
 use save_file::SaveFile;
 
 use super::matches::{rule, rule_map};
@@ -119,7 +119,7 @@ fn play_here(
     };
     let host = Background::start(move || local_table.host(&visit))?;
     let against = join(&others[..given.len().max(1)], ", ");
-    let title = Inert(format!("{} against {against}, seed {number}", game.name())).to_string();
+    let title = Escaped(format!("{} against {against}, seed {number}", game.name())).to_string();
     let contents = || Ok(header.file(&saved.games()).into_bytes());
     let sat = sit(arguments, title, updates, None, &mut |file| save_file.save(file, &contents));
     host.finish();

@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::sync::mpsc::Sender;
 
 use anyhow::{Context, anyhow, ensure};
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 
 use super::save_file::SaveFile;
 use super::{Background, login, sit};
@@ -68,7 +68,7 @@ fn person(
         [] => Plan::Join(JoinPolicy::Waiting),
         seats => Plan::Host(
             read_seats(seats, &name, game.seats())
-                .map_err(|(_, it)| anyhow!("--host: {}", Inert(it)))?,
+                .map_err(|(_, it)| anyhow!("--host: {}", Escaped(it)))?,
         ),
     };
     let seater = game.person_seater(&all.hint, &rules, updates)?;
@@ -120,7 +120,7 @@ fn news(event: Event, plan: &Plan, was_in: &AtomicBool) -> Option<Update> {
         News::Returned { seat, .. } => format!("You are back in seat {seat}."),
         _ => return Some(Update::Note(event.to_string())),
     };
-    Some(Update::Note(Inert(note).to_string()))
+    Some(Update::Note(Escaped(note).to_string()))
 }
 
 fn consent(updates: Sender<Update>) -> Consent {
@@ -142,7 +142,7 @@ fn list(address: Address, person: Bot) -> Result<(), Failure> {
         let lines = daemon::list_tables(settings, address, person).await;
         lines.map_err(|error| Failure::Job(anyhow!(login::with_options(&error.to_string()))))
     })?;
-    lines.iter().try_for_each(|line| output::say(Inert(line)))
+    lines.iter().try_for_each(|line| output::say(Escaped(line)))
 }
 
 /// The captures of all visits, as one.
@@ -174,7 +174,7 @@ pub(super) fn play(
     let state_file = state_path.map_or(Ok(None), StateFile::open);
     let in_use = |_| Failure::Job(anyhow!("you play there as {} in another window", bot.name));
     let state_file = state_file.map_err(in_use)?;
-    let title = Inert(format!("{} on {address} as {}", game.name(), bot.name)).to_string();
+    let title = Escaped(format!("{} on {address} as {}", game.name(), bot.name)).to_string();
     let folder = tempfile::tempdir()
         .context("cannot make a folder for the recording")
         .map_err(Failure::Job)?;

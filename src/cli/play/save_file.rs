@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 
 use crate::cli::saving::{Force, OutputFile};
 use crate::cli::{Failure, output};
@@ -44,7 +44,7 @@ impl SaveFile {
         let force = if is_ours { Force::Given } else { Force::NotOffered };
         OutputFile::new(&path, force).private().write(&contents()?)?;
         self.is_written = true;
-        Ok(format!("Saved in {}, for `ggzbot replay`.", Inert(self.path.insert(path).display())))
+        Ok(format!("Saved in {}, for `ggzbot replay`.", Escaped(self.path.insert(path).display())))
     }
 
     /// Brings the file up to date, if there is one.

@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::path::Path;
 use std::str::FromStr;
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::control::DEFAULT_PORT;
 
 use crate::tls::Trust;
@@ -23,7 +23,7 @@ impl Address {
     /// Trusts the authorities in this file too.
     pub(crate) fn add_ca_file(&mut self, path: &Path) -> Result<(), String> {
         let trust = self.tls.as_mut().ok_or("it is of use only with a server at `tls://`")?;
-        let unreadable = |error| format!("cannot use {}: {error}", Inert(path.display()));
+        let unreadable = |error| format!("cannot use {}: {error}", Escaped(path.display()));
         *trust = Trust::with_ca_file(path).map_err(unreadable)?;
         Ok(())
     }

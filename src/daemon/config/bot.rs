@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use ggzbot_core::rules::RuleMap;
-use ggzbot_formats::text::{Inert, join, suggest};
+use ggzbot_formats::text::{Escaped, join, suggest};
 use ggzbot_formats::text_file;
 use ggzbot_ggz::control::{LONGEST_NAME, Occupant, Password, check_name};
 
@@ -363,7 +363,7 @@ fn read_account(section: &Section<'_>, folder: &Path) -> Result<Option<Account>,
             let text = text_file::read(&path, LARGEST_PASSWORD_FILE).map_err(unreadable)?;
             let secret = join(text.lines().filter(|line| !line.trim().is_empty()), "\n");
             if secret.trim() != secret {
-                let path = Inert(path.display());
+                let path = Escaped(path.display());
                 tracing::warn!("the spaces around the password in {path} count as part of it");
             }
             (item, secret)

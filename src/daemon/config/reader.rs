@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use ggzbot_formats::text::{Inert, read_flag, suggest};
+use ggzbot_formats::text::{Escaped, read_flag, suggest};
 use ggzbot_formats::written::{is_comment, is_ruled};
 use serde_json::Value;
 use toml::Spanned;
@@ -16,7 +16,7 @@ use toml::de::{DeTable, DeValue};
 /// A configuration that cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ConfigError {
-    #[error("cannot read the configuration {}", Inert(.path))]
+    #[error("cannot read the configuration {}", Escaped(.path))]
     Unreadable { path: String, source: io::Error },
     /// The cause, then the line with the place marked.
     #[error("{0}")]
@@ -37,14 +37,14 @@ impl From<toml::de::Error> for Problem {
 
 impl Problem {
     pub(super) fn show(self, text: &str, path: &Path) -> ConfigError {
-        let (text, path) = (without_passwords(text), Inert(path.display()).to_string());
+        let (text, path) = (without_passwords(text), Escaped(path.display()).to_string());
         let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at));
         let span = boundary(self.span.start).unwrap_or(0)..boundary(self.span.end).unwrap_or(0);
         let snippet =
             Snippet::source(&text).path(path).annotation(AnnotationKind::Primary.span(span));
         let title = Level::ERROR
             .no_name()
-            .primary_title(format!("{:.1000}", Inert(&self.message).to_string()));
+            .primary_title(format!("{:.1000}", Escaped(&self.message).to_string()));
         ConfigError::Invalid(Renderer::plain().render(&[title.element(snippet)]))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use maud::{DOCTYPE, Markup, html};
 
 use crate::daemon::board::{Activity, Entry, Notes, Recent, StatusBoard};
@@ -109,10 +109,10 @@ fn tables(notes: &Notes) -> Markup {
         let company = ours.iter().take(1).flat_map(|(_, post)| &post.company);
         let others = company.filter(|name| !notes.bots.contains_key(&name.to_ascii_lowercase()));
         html! {
-            td { (Inert(room).to_string()) } td { (id) }
+            td { (Escaped(room).to_string()) } td { (id) }
             td { @if is_playing { "playing" } @else { "waiting" } }
             td { (seats.collect::<Vec<_>>().join(", ")) }
-            td { @for name in others { bdi { (Inert(name).to_string()) } " " } }
+            td { @for name in others { bdi { (Escaped(name).to_string()) } " " } }
         }
     };
     let headings = ["Room", "Table", "State", "Our bots (seat)", "Others who have sat there"];
@@ -123,8 +123,8 @@ fn recent(lines: &Recent) -> Markup {
     let rows = lines.0.iter().map(|line| {
         html! {
             td { (humantime::format_rfc3339_seconds(line.time).to_string()) }
-            td { (Inert(&line.who).to_string()) }
-            td.text { (Inert(&line.text).to_string()) }
+            td { (Escaped(&line.who).to_string()) }
+            td.text { (Escaped(&line.text).to_string()) }
         }
     });
     grid(&["Time", "Who", "What"], rows.collect())

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use ggzbot_core::{Alarm, Fault, RESIGN, Seat};
-use ggzbot_formats::text::Inert;
-use ggzbot_othello::records::{Course, Ply, is_othello, read_move};
+use ggzbot_core::{Fault, RESIGN, Seat, StopCheck};
+use ggzbot_formats::text::Escaped;
+use ggzbot_othello::records::{MoveHistory, Ply, is_othello, read_move};
 use ggzbot_othello::{Position, SEATS, read_side};
 
 use super::clock::{Clock, seconds};
@@ -38,9 +38,9 @@ const DEEPEST_PERFT: u32 = 14;
 
 pub(crate) struct Gtp {
     thinker: Thinker,
-    course: Course,
+    history: MoveHistory,
     /// The game before each move.
-    earlier: Vec<Course>,
+    earlier: Vec<MoveHistory>,
     /// What a game starts with, and what each side has now. `None` is no limit.
     time: Option<Clock>,
     clocks: [Option<Clock>; SEATS],
@@ -60,8 +60,8 @@ fn side(text: &str) -> Result<Seat, String> {
 
 impl Gtp {
     pub(crate) fn new(thinker: Thinker) -> Self {
-        let course = Course::new(Position::START);
-        Self { thinker, course, earlier: Vec::new(), time: None, clocks: [None; SEATS] }
+        let history = MoveHistory::new(Position::START);
+        Self { thinker, history, earlier: Vec::new(), time: None, clocks: [None; SEATS] }
     }
 
     fn carry_out(&mut self, command: &str, arguments: &[&str]) -> Result<String, String> {
@@ -75,12 +75,12 @@ impl Gtp {
             ("genmove" | "reg_genmove", [colour, ..]) => {
                 return self.generate(side(colour)?, command == "genmove");
             }
-            ("showboard", _) => return Ok(format!("\n{}", self.course.position().diagram())),
+            ("showboard", _) => return Ok(format!("\n{}", self.history.position().diagram())),
             ("final_score", _) => return self.score(),
             ("ggzbot-perft", [depth, ..]) => {
                 let depth = Some(number(depth)?).filter(|&depth| depth <= DEEPEST_PERFT);
                 let depth = depth.ok_or(format!("the depth is at most {DEEPEST_PERFT}"))?;
-                return Ok(self.course.position().board().perft(depth).to_string());
+                return Ok(self.history.position().board().perft(depth).to_string());
             }
             ("quit", _) => {}
             ("komi", [komi, ..]) => _ = number::<f64>(komi)?,
@@ -91,14 +91,14 @@ impl Gtp {
                 return Err("unsupported game".to_owned());
             }
             ("boardsize" | "set_game", [_, ..]) | ("clear_board", _) => {
-                (self.course, self.earlier) = (Course::new(Position::START), Vec::new());
+                (self.history, self.earlier) = (MoveHistory::new(Position::START), Vec::new());
                 self.clocks = [self.time; SEATS];
             }
             ("play", [colour, square, ..]) => {
                 let square = read_move(square).map_err(|_| SYNTAX)?;
                 self.play(Ply { side: Some(side(colour)?), square })?;
             }
-            ("undo", _) => self.course = self.earlier.pop().ok_or("cannot undo")?,
+            ("undo", _) => self.history = self.earlier.pop().ok_or("cannot undo")?,
             ("time_settings", [main, period, moves, ..]) => {
                 self.time = match (time(main)?, time(period)?, number(moves)?) {
                     (Duration::ZERO, Duration::ZERO, _) => None,
@@ -119,9 +119,9 @@ impl Gtp {
     }
 
     fn play(&mut self, ply: Ply) -> Result<(), String> {
-        let before = self.course.clone();
-        self.course.play(ply).map_err(|_| "illegal move")?;
-        if self.course.events().len() > before.events().len() {
+        let before = self.history.clone();
+        self.history.play(ply).map_err(|_| "illegal move")?;
+        if self.history.events().len() > before.events().len() {
             self.earlier.push(before);
         }
         Ok(())
@@ -129,16 +129,16 @@ impl Gtp {
 
     /// A side that is not to move passes, and that changes nothing.
     fn generate(&mut self, seat: Seat, plays: bool) -> Result<String, String> {
-        let mut course = self.course.clone();
-        if course.position().turn() != seat {
-            course.skip_pass();
+        let mut history = self.history.clone();
+        if history.position().turn() != seat {
+            history.skip_pass();
         }
-        if course.position().turn() != seat {
+        if history.position().turn() != seat {
             return Ok("pass".to_owned());
         }
         let (clock, start) = (&mut self.clocks[seat.index()], Instant::now());
-        let allowance = clock.map(|it| it.allowance(course.position()));
-        let square = match self.thinker.play(&course, allowance, &|| false) {
+        let allowance = clock.map(|it| it.allowance(history.position()));
+        let square = match self.thinker.play(&history, allowance, &|| false) {
             Ok(choice) => choice.map(|choice| choice.square),
             Err(Fault::Resigned) => return Ok(RESIGN.to_owned()),
             Err(fault) => return Err(fault.to_string()),
@@ -153,7 +153,7 @@ impl Gtp {
 
     /// The empty squares go to the winner.
     fn score(&self) -> Result<String, String> {
-        let position = self.course.position();
+        let position = self.history.position();
         let margin = position.board().score().abs();
         match (position.ready(), position.leader()) {
             (Some(_), _) => Err("cannot score".to_owned()),
@@ -164,7 +164,7 @@ impl Gtp {
 }
 
 impl Dialogue for Gtp {
-    fn answer(&mut self, line: &str, _: &Alarm<'_>, say: &mut dyn FnMut(&str)) -> bool {
+    fn answer(&mut self, line: &str, _: &StopCheck<'_>, say: &mut dyn FnMut(&str)) -> bool {
         let line = line.split('#').next().unwrap_or_default();
         let line = line.replace(|it: char| it.is_control() && it != '\t', "");
         let words: Vec<_> = line.split_whitespace().take(8).collect();
@@ -176,7 +176,7 @@ impl Dialogue for Gtp {
         let (command, arguments) = words.split_first().unwrap_or((&"", &[]));
         say(&match self.carry_out(command, arguments) {
             Ok(text) => format!("={id} {text}\n"),
-            Err(cause) => format!("?{id} {}\n", Inert(cause)),
+            Err(cause) => format!("?{id} {}\n", Escaped(cause)),
         });
         *command != "quit"
     }

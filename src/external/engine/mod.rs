@@ -6,8 +6,8 @@ mod nboard;
 
 use std::time::{Duration, Instant};
 
-use ggzbot_core::{Alarm, Ask, BotRng, Explanation, Fault, Game, Horizon, Seed, Series, guard};
-use ggzbot_othello::records::Course;
+use ggzbot_core::{Ask, BotRng, Explanation, Fault, Game, Horizon, Seed, Series, StopCheck, guard};
+use ggzbot_othello::records::MoveHistory;
 use ggzbot_othello::{Othello, Rules, Square};
 pub(crate) use gtp::Gtp;
 pub(crate) use nboard::NBoard;
@@ -16,8 +16,12 @@ pub(crate) use nboard::NBoard;
 pub(crate) trait Dialogue {
     /// Carries out a line, and gives each line of the answer to `say`. False ends the conversation.
     /// `is_interrupted` tells whether a line that [`Dialogue::interrupts`] is waiting.
-    fn answer(&mut self, line: &str, is_interrupted: &Alarm<'_>, say: &mut dyn FnMut(&str))
-    -> bool;
+    fn answer(
+        &mut self,
+        line: &str,
+        is_interrupted: &StopCheck<'_>,
+        say: &mut dyn FnMut(&str),
+    ) -> bool;
 
     /// Whether a line should cut short the thinking on those before it.
     fn interrupts(_line: &str) -> bool {
@@ -50,20 +54,20 @@ impl Thinker {
     /// The side to move must have the `moves`. `allowance` is the time that its clock leaves it.
     fn choose(
         &mut self,
-        course: &Course,
+        history: &MoveHistory,
         moves: &[Square],
         allowance: Option<Duration>,
-        interruption: &Alarm<'_>,
+        interruption: &StopCheck<'_>,
     ) -> Result<Choice, Fault> {
         let time = self.move_time.into_iter().chain(allowance).min();
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
         let ask = Ask::new(moves, deadline).interrupted_by(interruption);
         self.questions += 1;
         guard(|| {
-            let mut view = Othello::sit(&Rules::default(), course.position().turn());
+            let mut view = Othello::sit(&Rules::default(), history.position().turn());
             let mut strategy = (self.series)(self.questions);
             strategy.begin(&view);
-            for event in course.events() {
+            for event in history.events() {
                 Othello::observe(&mut view, event).map_err(|it| Fault::Failed(it.0))?;
                 strategy.observe(event);
             }
@@ -78,14 +82,14 @@ impl Thinker {
     /// The move to play; `None` if the side to move has none. A forced move takes no thought.
     fn play(
         &mut self,
-        course: &Course,
+        history: &MoveHistory,
         allowance: Option<Duration>,
-        interruption: &Alarm<'_>,
+        interruption: &StopCheck<'_>,
     ) -> Result<Option<Choice>, Fault> {
-        match course.position().board().moves().collect::<Vec<_>>()[..] {
+        match history.position().board().moves().collect::<Vec<_>>()[..] {
             [] => Ok(None),
             [square] => Ok(Some(Choice { square, value: None, horizon: Horizon::Unknown })),
-            ref moves => self.choose(course, moves, allowance, interruption).map(Some),
+            ref moves => self.choose(history, moves, allowance, interruption).map(Some),
         }
     }
 }

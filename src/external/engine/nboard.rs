@@ -2,9 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use ggzbot_core::{Alarm, Horizon, Series};
-use ggzbot_formats::text::Inert;
-use ggzbot_othello::records::{Course, Ply, follow_ggf, ggf_seconds_left, move_seconds, read_move};
+use ggzbot_core::{Horizon, Series, StopCheck};
+use ggzbot_formats::text::Escaped;
+use ggzbot_othello::records::{
+    MoveHistory, Ply, follow_ggf, ggf_seconds_left, move_seconds, read_move,
+};
 use ggzbot_othello::{Othello, Position, SEATS};
 
 use super::clock::{Clock, seconds};
@@ -19,7 +21,7 @@ pub(crate) type Limiter<'a> = Box<dyn Fn(u32) -> Result<Series<Othello>, String>
 pub(crate) struct NBoard<'a> {
     thinker: Thinker,
     limiter: Limiter<'a>,
-    course: Course,
+    history: MoveHistory,
     /// The depth that the strategy has been given.
     depth: Option<u32>,
     clocks: [Option<Clock>; SEATS],
@@ -29,12 +31,13 @@ pub(crate) struct NBoard<'a> {
 
 impl<'a> NBoard<'a> {
     pub(crate) fn new(thinker: Thinker, limiter: Limiter<'a>) -> Self {
-        let (course, (depth, clocks, thought)) = (Course::new(Position::START), Default::default());
-        Self { thinker, limiter, course, depth, clocks, thought }
+        let (history, (depth, clocks, thought)) =
+            (MoveHistory::new(Position::START), Default::default());
+        Self { thinker, limiter, history, depth, clocks, thought }
     }
 
     fn set_game(&mut self, record: &str) -> Result<(), String> {
-        self.course = follow_ggf(record)?;
+        self.history = follow_ggf(record)?;
         self.clocks = ggf_seconds_left(record).map(|left| Some(Clock::new(seconds(left?)?, None)));
         self.thought = Duration::ZERO;
         Ok(())
@@ -45,25 +48,29 @@ impl<'a> NBoard<'a> {
         let depth = depth.ok_or_else(|| format!("`{text:.20}` is not a depth"))?;
         match (self.limiter)(depth) {
             Ok(series) => (self.thinker.series, self.depth) = (series, Some(depth)),
-            Err(cause) => say(&format!("status depth {depth} is not used: {}", Inert(cause))),
+            Err(cause) => say(&format!("status depth {depth} is not used: {}", Escaped(cause))),
         }
         Ok(())
     }
 
     fn make_move(&mut self, text: &str) -> Result<(), String> {
-        let (square, position) = (read_move(text)?, *self.course.position());
+        let (square, position) = (read_move(text)?, *self.history.position());
         let mover = position.ready().filter(|_| square.is_some()).unwrap_or(position).turn();
-        self.course.play(Ply { side: None, square })?;
+        self.history.play(Ply { side: None, square })?;
         let thought = std::mem::take(&mut self.thought);
         let time = move_seconds(text).and_then(seconds).unwrap_or(thought);
         self.clocks[mover.index()].iter_mut().for_each(|clock| clock.spend(time));
         Ok(())
     }
 
-    fn go(&mut self, alarm: &Alarm<'_>, say: &mut dyn FnMut(&str)) -> Result<String, String> {
-        let (start, position) = (Instant::now(), self.course.position());
+    fn go(
+        &mut self,
+        stop_check: &StopCheck<'_>,
+        say: &mut dyn FnMut(&str),
+    ) -> Result<String, String> {
+        let (start, position) = (Instant::now(), self.history.position());
         let allowance = self.clocks[position.turn().index()].map(|it| it.allowance(position));
-        let choice = self.thinker.play(&self.course, allowance, alarm);
+        let choice = self.thinker.play(&self.history, allowance, stop_check);
         let choice = choice.map_err(|it| it.to_string())?;
         self.thought = start.elapsed();
         let seconds = self.thought.as_secs_f64();
@@ -86,20 +93,20 @@ impl<'a> NBoard<'a> {
     fn hint(
         &mut self,
         count: usize,
-        alarm: &Alarm<'_>,
+        stop_check: &StopCheck<'_>,
         say: &mut dyn FnMut(&str),
     ) -> Result<(), String> {
-        let mut course = self.course.clone();
-        course.skip_pass();
-        let must_pass = course.position() != self.course.position();
-        let mut moves: Vec<_> = course.position().board().moves().collect();
+        let mut history = self.history.clone();
+        history.skip_pass();
+        let must_pass = history.position() != self.history.position();
+        let mut moves: Vec<_> = history.position().board().moves().collect();
         if moves.is_empty() {
-            say(&format!("search PA {:.2} 0 100%", f64::from(course.position().board().score())));
+            say(&format!("search PA {:.2} 0 100%", f64::from(history.position().board().score())));
         }
         for rank in 0..moves.len().min(if must_pass { 1 } else { count.max(1) }) {
-            let choice = self.thinker.choose(&course, &moves, None, alarm);
+            let choice = self.thinker.choose(&history, &moves, None, stop_check);
             let Choice { square, value, horizon } = choice.map_err(|fault| fault.to_string())?;
-            if rank > 0 && alarm() {
+            if rank > 0 && stop_check() {
                 break;
             }
             let depth = match horizon {
@@ -124,25 +131,25 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 impl Dialogue for NBoard<'_> {
-    fn answer(&mut self, line: &str, is_pinged: &Alarm<'_>, say: &mut dyn FnMut(&str)) -> bool {
+    fn answer(&mut self, line: &str, is_pinged: &StopCheck<'_>, say: &mut dyn FnMut(&str)) -> bool {
         let start = Instant::now();
-        let alarm = || is_pinged() && start.elapsed() > LEAST_THOUGHT;
+        let stop_check = || is_pinged() && start.elapsed() > LEAST_THOUGHT;
         let (command, rest) = first_word(line);
         let mut done = Ok(());
         match (command, first_word(rest)) {
             ("quit", _) => return false,
             ("nboard", _) => say("set myname ggzbot"),
-            ("ping", (number, _)) => say(format!("pong {}", Inert(number)).trim_end()),
+            ("ping", (number, _)) => say(format!("pong {}", Escaped(number)).trim_end()),
             ("learn", _) => say("learned"),
-            ("go", _) => done = self.go(&alarm, say).map(|answer| say(&answer)),
-            ("hint", (count, _)) => done = self.hint(count.parse().unwrap_or(1), &alarm, say),
+            ("go", _) => done = self.go(&stop_check, say).map(|answer| say(&answer)),
+            ("hint", (count, _)) => done = self.hint(count.parse().unwrap_or(1), &stop_check, say),
             ("set", ("game", record)) => done = self.set_game(record),
             ("set", ("depth", depth)) => done = self.set_depth(depth, say),
             ("move", (text, _)) => done = self.make_move(text),
             _ => {}
         }
         if let Err(cause) = done {
-            say(&format!("status error at `{command}`: {}", Inert(cause)));
+            say(&format!("status error at `{command}`: {}", Escaped(cause)));
         }
         true
     }

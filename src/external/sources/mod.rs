@@ -13,14 +13,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use search::Search;
 use sha2::{Digest, Sha256};
 
 use super::program::CommandLine;
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot read {}, to tell whether it has changed: {cause}", Inert(.name))]
+#[error("cannot read {}, to tell whether it has changed: {cause}", Escaped(.name))]
 pub(crate) struct Unreadable {
     name: String,
     cause: io::Error,

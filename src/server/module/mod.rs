@@ -9,7 +9,7 @@ use std::os::unix::net::UnixStream;
 
 pub(crate) use descriptors::take_link;
 use ggzbot_core::Seat;
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::control::Occupant;
 use ggzbot_ggz::module::{Order, Request};
 use ggzbot_ggz::{Attendee, WireError};
@@ -53,7 +53,7 @@ pub(crate) async fn run(link: UnixStream, mut host: Box<dyn Host>) -> Result<(),
             if let Occupant::Bot(name) = seat
                 && is_unknown(name)
             {
-                tracing::warn!("there is no bot `{}`, so the unnamed one plays", Inert(name));
+                tracing::warn!("there is no bot `{}`, so the unnamed one plays", Escaped(name));
             }
         }
         Seat::all(needed).zip(occupants).for_each(|(seat, occupant)| host.set_seat(seat, occupant));

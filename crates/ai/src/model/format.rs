@@ -1,6 +1,6 @@
 //! A model as bytes: a line of JSON, the deflated contents, and a checksum of both.
 
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ pub enum FormatError {
     Foreign,
     #[error("it has format version {0}, and this ggzbot reads version {VERSION}")]
     Version(u32),
-    #[error("it is a model of the kind `{}`, where `{wanted}` is needed", Inert(.found))]
+    #[error("it is a model of the kind `{}`, where `{wanted}` is needed", Escaped(.found))]
     Kind { found: String, wanted: &'static str },
     #[error("it is damaged or cut short: the checksum does not match")]
     Checksum,

@@ -6,7 +6,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use ggzbot_core::SpecError;
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 
 use super::format::{CHECKSUM_BYTES, FormatError, MOST_BYTES, is_of_kind};
 use super::{Model, unpack};
@@ -14,11 +14,11 @@ use super::{Model, unpack};
 /// A file that cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
-    #[error("cannot read {}: {}", Inert(.0.display()), .1)]
+    #[error("cannot read {}: {}", Escaped(.0.display()), .1)]
     Read(PathBuf, io::Error),
-    #[error("cannot write {}: {}", Inert(.0.display()), .1)]
+    #[error("cannot write {}: {}", Escaped(.0.display()), .1)]
     Write(PathBuf, io::Error),
-    #[error("cannot use {}: {}", Inert(.0.display()), .1)]
+    #[error("cannot use {}: {}", Escaped(.0.display()), .1)]
     Format(PathBuf, FormatError),
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Card, CardSet, Suit};
 use crate::Seat;
-use crate::presentation::{Ink, Tile, fields};
+use crate::presentation::{Colour, Tile, fields};
 
 impl Card {
     /// Its rank and the sign of its suit, with `gap` between them.
@@ -14,13 +14,13 @@ impl Card {
     }
 
     pub fn tile(self, is_trump: bool) -> Tile {
-        let ink = match self.suit() {
-            Suit::Clubs => Ink::Green,
-            Suit::Diamonds => Ink::Blue,
-            Suit::Hearts => Ink::Red,
-            Suit::Spades => Ink::Black,
+        let colour = match self.suit() {
+            Suit::Clubs => Colour::Green,
+            Suit::Diamonds => Colour::Blue,
+            Suit::Hearts => Colour::Red,
+            Suit::Spades => Colour::Black,
         };
-        Tile { name: self.to_string(), face: self.face(""), ink, is_trump }
+        Tile { name: self.to_string(), face: self.face(""), colour, is_trump }
     }
 }
 

@@ -1,5 +1,5 @@
 //! Recorded games: reading other programs' records, and following them with a strategy's opinion.
 
-pub mod account;
-pub mod archive;
-pub mod witnesses;
+pub mod format;
+pub mod observers;
+pub mod report;

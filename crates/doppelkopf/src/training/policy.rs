@@ -1,6 +1,6 @@
 //! Trains the policy in self-play.
 
-use ggzbot_ai::training::{Course, Measure, Schedule, Trainer, generate, job};
+use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
 use ggzbot_core::{BotRng, OptionInfo, Seat, Seed};
 
 use super::self_play::SelfPlay;
@@ -21,13 +21,13 @@ const SHORT_DECKS: usize = 6;
 const MEASUREMENTS: u64 = 20;
 const HELD_OUT: u64 = 5000;
 
-const LEAD: Measure = Measure {
+const LEAD: Metric = Metric {
     key: "lead_over_rules",
     label: "alone among three of rules",
     axis: "points in a normal game",
 };
-const ANNOUNCED: Measure =
-    Measure { key: "announced", label: "games with an announcement", axis: "share" };
+const ANNOUNCED: Metric =
+    Metric { key: "announced", label: "games with an announcement", axis: "share" };
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "policy",
@@ -35,29 +35,29 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "deals", default: "2500000", help: "deals of self-play" }],
     configure: |options| {
         let deals = options.within("deals", 1..=10_000_000_000)?;
-        Ok(job(move |course| train(deals, course)))
+        Ok(job(move |context| train(deals, context)))
     },
 };
 
-fn train(due: u64, course: &mut Course<'_>) -> Policy {
-    let mut coaches = Coaches::new(&mut BotRng::new(course.seed.derive("weights", 0)));
+fn train(due: u64, context: &mut TrainContext<'_>) -> Policy {
+    let mut coaches = Coaches::new(&mut BotRng::new(context.seed.derive("weights", 0)));
     let held_out = HELD_OUT.min(due.div_ceil(10 * MEASUREMENTS));
     let schedule =
         Schedule { counting: "deals", due, per_step: DEALS_PER_STEP, measurements: MEASUREMENTS };
     for step in schedule.steps() {
         let (policy, temperature) = (&coaches.policy, step.temperature(TEMPERATURE));
-        let lessons = generate(course.seed.derive("deals", step.done), step.size, |rng, all| {
+        let lessons = generate(context.seed.derive("deals", step.done), step.size, |rng, all| {
             let rules = Rules { nines: rng.below(SHORT_DECKS) > 0, ..Rules::default() };
             let (dealt, lessons) = (deal(&rules, |deck| rng.shuffle(deck)), Lessons::default());
             all.push(SelfPlay { policy, temperature, rules, dealt, rng, lessons }.study());
         });
         coaches.step(&lessons, RATE * step.left());
-        step.report(course, |seed| measure(&coaches.policy, seed, held_out));
+        step.report(context, |seed| measure(&coaches.policy, seed, held_out));
     }
     coaches.finish()
 }
 
-fn measure(policy: &Policy, seed: Seed, deals: u64) -> Vec<(Measure, f64)> {
+fn measure(policy: &Policy, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
     let results = generate(seed, deals, |rng, results| {
         let (rules, luck) = (Rules::default(), rng.bits());
         let dealt = deal(&rules, |deck| rng.shuffle(deck));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Instant;
 
 use ggzbot_core::Seat;
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 
 use super::{
     CHAT_LENGTH, GameType, Greeting, List, Member, Occupant, Piece, Reply, Request, Room, Status,
@@ -211,7 +211,7 @@ impl Lobby {
                     self.bots.clear();
                 }
             }
-            Reply::Other(name) => tracing::debug!("skipped the element {}", Inert(name)),
+            Reply::Other(name) => tracing::debug!("skipped the element {}", Escaped(name)),
             _ => {}
         }
         if self.table.is_some() && self.tables.len() > MOST_TABLES_WHILE_SEATED {

@@ -1,16 +1,16 @@
 //! Other programs' records of games. `protocols/othello-files.md` describes them.
 
-mod course;
 mod ggf;
+mod history;
 mod move_list;
 mod pgn;
 mod text;
 mod wthor;
 
-pub use course::{Course, Ply, read_move};
 pub use ggf::{is_othello, move_seconds, seconds_left as ggf_seconds_left};
 use ggzbot_core::Audience;
-use ggzbot_core::records::archive::{Archive, Binary, Notes, Record, Records, Witnesses};
+use ggzbot_core::records::format::{Binary, Notes, Record, RecordFormat, Records, ReplayObservers};
+pub use history::{MoveHistory, Ply, read_move};
 pub(super) use move_list::starts_from_position;
 use serde_json::{Map, json};
 pub(super) use text::recognises;
@@ -20,7 +20,7 @@ use crate::{BLACK, Event, Othello, Position, WHITE};
 /// Twice what a game can have, with a pass before each move.
 const MOST_PLIES: usize = 256;
 
-pub const ARCHIVE: Archive<Othello> = Archive {
+pub const RECORD_FORMAT: RecordFormat<Othello> = RecordFormat {
     recognises: text::recognises,
     read: |lines| numbered(text::read(lines)),
     binary: Some(Binary {
@@ -83,39 +83,43 @@ impl Claim {
 
 impl Written {
     /// The game as far as it is legal, and else the ply at which it stops, with the cause.
-    fn follow(&self) -> (Course, Option<(usize, String)>) {
-        let mut course = Course::new(self.start.unwrap_or(Position::START));
+    fn follow(&self) -> (MoveHistory, Option<(usize, String)>) {
+        let mut history = MoveHistory::new(self.start.unwrap_or(Position::START));
         let mut plies = (1..).zip(&self.plies);
         let stop = plies.find_map(|(number, ply)| {
-            ply.clone().and_then(|ply| course.play(ply)).err().map(|cause| (number, cause))
+            ply.clone().and_then(|ply| history.play(ply)).err().map(|cause| (number, cause))
         });
-        (course, stop)
+        (history, stop)
     }
 
     fn label(&self, key: &str) -> Option<&str> {
         self.labels.iter().find(|(known, _)| *known == key).map(|(_, text)| text.as_str())
     }
 
-    fn play(&self, number: usize, witnesses: &mut Witnesses<Othello>) -> Result<Notes, String> {
-        let (course, stop) = self.follow();
+    fn play(
+        &self,
+        number: usize,
+        observers: &mut ReplayObservers<Othello>,
+    ) -> Result<Notes, String> {
+        let (history, stop) = self.follow();
         let stopped =
             stop.as_ref().map(|(ply, cause)| format!("game {number}, ply {ply}: {cause}"));
-        if course.events().is_empty() {
+        if history.events().is_empty() {
             return Err(stopped.unwrap_or(format!("game {number} has no moves")));
         }
         let mut seat = self.start.unwrap_or(Position::START).turn();
-        for event in course.events() {
+        for event in history.events() {
             if let Event::Moved { square } = event {
-                witnesses.note_choice(seat, square);
+                observers.note_choice(seat, square);
             }
-            witnesses.announce(event);
+            observers.announce(event);
             if !matches!(event, Event::Snapshot(_)) {
                 seat = if seat == BLACK { WHITE } else { BLACK };
             }
         }
-        let (end, is_over) = (course.position(), course.position().ready().is_none());
+        let (end, is_over) = (history.position(), history.position().ready().is_none());
         if is_over {
-            witnesses.end(end.outcome());
+            observers.end(end.outcome());
         }
         let wrong = self.claims.iter().filter(|_| is_over).find_map(|claim| claim.check(end).err());
         let mut facts: Map<_, _> =
@@ -124,7 +128,7 @@ impl Written {
         let players = self.label("black_player").zip(self.label("white_player"));
         let players = players.map(|(black, white)| format!("{black:.40} against {white:.40}"));
         Ok(Notes {
-            dissent_line: None,
+            discrepancy_line: None,
             title: players
                 .or(self.label("id").map(|id| format!("Id {id:.40}")))
                 .unwrap_or_default(),
@@ -133,7 +137,7 @@ impl Written {
                 true => String::new(),
                 false => "The record stops before the end of the game.\n".to_owned(),
             },
-            dissent: stopped.or(wrong.map(|problem| format!("game {number}: {problem}"))),
+            discrepancy: stopped.or(wrong.map(|problem| format!("game {number}: {problem}"))),
         })
     }
 }
@@ -141,8 +145,8 @@ impl Written {
 fn numbered<'a>(games: impl Iterator<Item = (Option<usize>, Found)> + 'a) -> Records<'a, Othello> {
     Box::new((1..).zip(games).map(|(number, (line, found))| Record {
         line,
-        play: Box::new(move |witnesses| {
-            found.map_err(|cause| format!("game {number}: {cause}"))?.play(number, witnesses)
+        play: Box::new(move |observers| {
+            found.map_err(|cause| format!("game {number}: {cause}"))?.play(number, observers)
         }),
     }))
 }
@@ -158,13 +162,13 @@ pub(super) fn last_positions(
 }
 
 /// The game of one GGF record.
-pub fn follow_ggf(record: &str) -> Result<Course, String> {
+pub fn follow_ggf(record: &str) -> Result<MoveHistory, String> {
     whole(ggf::read(record)?)
 }
 
-fn whole(game: Written) -> Result<Course, String> {
+fn whole(game: Written) -> Result<MoveHistory, String> {
     match game.follow() {
-        (course, None) => Ok(course),
+        (history, None) => Ok(history),
         (_, Some((ply, cause))) => Err(format!("ply {ply}: {cause}")),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use ggzbot_core::records::archive::NumberedLines;
+use ggzbot_core::records::format::NumberedLines;
 use ggzbot_formats::written::is_filler;
 
 use super::{Found, MOST_PLIES, Ply, Written, ggf, move_list, pgn};
@@ -132,16 +132,16 @@ impl Splitter<'_> {
         let (start, moves) = move_list::split_start(line).unzip();
         let plies = move_list::plies(moves.unwrap_or(line));
         let mut game = Written { start, plies, ..Written::default() };
-        let (mut course, stop) = game.follow();
+        let (mut history, stop) = game.follow();
         let (mut is_wrapped, mut is_broken) = (false, stop.is_some());
         while let Some((_, next)) = self.lines.peek().filter(|(_, next)| !is_filler(next)) {
             let more = Written { plies: move_list::plies(next), ..Written::default() };
             let is_numbered = move_list::is_numbered_after(next, game.plies.len());
             let own_flaw = more.follow().1.map(|(ply, _)| ply);
             let is_no_opening = own_flaw.is_some_and(|ply| ply <= OPENING);
-            let is_open = !is_broken && course.position().ready().is_some();
+            let is_open = !is_broken && history.position().ready().is_some();
             let fits = |ply: &&Result<Ply, String>| {
-                is_open && (*ply).clone().and_then(|it| course.play(it)).is_ok()
+                is_open && (*ply).clone().and_then(|it| history.play(it)).is_ok()
             };
             let fitting = more.plies.iter().take_while(fits).count();
             let goes_on = match fitting == more.plies.len() {

@@ -1,6 +1,6 @@
 //! The game files of the WTHOR database.
 
-use ggzbot_core::records::archive::HEAD;
+use ggzbot_core::records::format::HEAD;
 
 use super::{Claim, Found, Ply, Written};
 use crate::Square;

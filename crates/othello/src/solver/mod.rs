@@ -11,7 +11,7 @@ mod stability;
 mod tests;
 
 pub(super) use deepening::{Finding, Plan};
-use ggzbot_core::Alarm;
+use ggzbot_core::StopCheck;
 use memory::{Bucket, Memory};
 
 use crate::kernel::{Kernel, with_kernel};
@@ -74,7 +74,7 @@ struct Search<'a, K> {
     /// Every board that was reached, whether it was searched, evaluated or scored.
     nodes: u64,
     most_nodes: u64,
-    alarm: &'a Alarm<'a>,
+    stop_check: &'a StopCheck<'a>,
     next_check: u64,
     is_stopped: bool,
 }
@@ -90,7 +90,7 @@ impl<'a, K: Kernel> Search<'a, K> {
             caution: CERTAIN,
             nodes: 0,
             most_nodes: u64::MAX,
-            alarm: engine.alarm,
+            stop_check: engine.stop_check,
             next_check: 0,
             is_stopped: false,
         }
@@ -105,7 +105,7 @@ impl<'a, K: Kernel> Search<'a, K> {
     fn must_stop(&mut self) -> bool {
         if self.nodes >= self.next_check {
             self.next_check = (self.nodes + ALARM_INTERVAL).min(self.most_nodes);
-            self.is_stopped |= self.nodes >= self.most_nodes || (self.alarm)();
+            self.is_stopped |= self.nodes >= self.most_nodes || (self.stop_check)();
         }
         self.is_stopped
     }
@@ -116,7 +116,7 @@ impl<'a, K: Kernel> Search<'a, K> {
 pub(super) struct Engine<'a> {
     pub patterns: &'a Patterns,
     pub rules: Rules,
-    pub alarm: &'a Alarm<'a>,
+    pub stop_check: &'a StopCheck<'a>,
     /// The limit of its memory.
     pub most_bytes: usize,
 }
@@ -124,7 +124,7 @@ pub(super) struct Engine<'a> {
 impl<'a> Engine<'a> {
     /// An engine for the usual rules, which is never interrupted.
     pub(super) fn new(patterns: &'a Patterns) -> Self {
-        Self { patterns, rules: Rules::default(), alarm: &|| false, most_bytes: usize::MAX }
+        Self { patterns, rules: Rules::default(), stop_check: &|| false, most_bytes: usize::MAX }
     }
 
     /// The best of `moves`, which must be legal. Of equal ones it tends to take the earlier.

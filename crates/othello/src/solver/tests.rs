@@ -112,9 +112,9 @@ fn probcut_sees_further_for_the_same_nodes_and_both_keep_to_them() {
 fn an_alarm_stops_even_a_solve_and_leaves_a_legal_move() {
     let (patterns, board) = (PATTERNS.get().unwrap(), Board::START.after(Square::new(37).unwrap()));
     let found =
-        Engine { alarm: &|| true, ..Engine::new(&patterns) }.best(board, Plan::to_depth(9, 0));
+        Engine { stop_check: &|| true, ..Engine::new(&patterns) }.best(board, Plan::to_depth(9, 0));
     assert!(found.is_some_and(|it| board.play(it.square).is_some() && it.nodes < 100));
     let board = Board::random(20, &mut BotRng::new(Seed::new(6)));
-    let found = Engine { alarm: &|| true, ..Engine::new(&patterns) }.best(board, Plan::SOLVE);
+    let found = Engine { stop_check: &|| true, ..Engine::new(&patterns) }.best(board, Plan::SOLVE);
     assert!(found.is_some_and(|it| board.play(it.square).is_some() && it.nodes < 100));
 }

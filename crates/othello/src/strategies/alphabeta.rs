@@ -1,7 +1,9 @@
 //! The alpha-beta agent of Müller and Zepnik (2019), with a full window and passes that keep sides.
 
 use arrayvec::ArrayVec;
-use ggzbot_core::{Alarm, Ask, BotRng, Explanation, Fault, Horizon, Options, SpecError, Strategy};
+use ggzbot_core::{
+    Ask, BotRng, Explanation, Fault, Horizon, Options, SpecError, StopCheck, Strategy,
+};
 
 use super::heuristic::{COWTHELLO, Heuristic, TABLE};
 use super::{explained, shuffled};
@@ -18,7 +20,7 @@ const ALARM_INTERVAL: u64 = 256;
 struct Search<'a> {
     agent: &'a AlphaBeta,
     rules: Rules,
-    alarm: &'a Alarm<'a>,
+    stop_check: &'a StopCheck<'a>,
     rng: &'a mut BotRng,
     nodes: u64,
 }
@@ -27,7 +29,8 @@ impl Search<'_> {
     /// The value for the side to move, or `None` when time has run out.
     fn value(&mut self, position: Position, depth: u32, mut alpha: i32, beta: i32) -> Option<i32> {
         self.nodes += 1;
-        if (self.agent.playouts > 0 || self.nodes.is_multiple_of(ALARM_INTERVAL)) && (self.alarm)()
+        if (self.agent.playouts > 0 || self.nodes.is_multiple_of(ALARM_INTERVAL))
+            && (self.stop_check)()
         {
             return None;
         }
@@ -120,8 +123,13 @@ impl Strategy<Othello> for AlphaBeta {
     ) -> Result<Square, Fault> {
         let mut found =
             (0, shuffled(view, ask, rng)?.into_iter().map(|it| (it, 0)).collect::<Vec<_>>());
-        let mut search =
-            Search { agent: self, rules: *view.rules(), alarm: &ask.alarm(), rng, nodes: 0 };
+        let mut search = Search {
+            agent: self,
+            rules: *view.rules(),
+            stop_check: &ask.stop_check(),
+            rng,
+            nodes: 0,
+        };
         for depth in 1..=self.depth {
             let Some(ranked) = search.rank(view.position(), &found.1, depth) else { break };
             found = (depth, ranked);
@@ -163,8 +171,8 @@ mod tests {
             let mut next = Position::START;
             while let Some(position) = next.ready() {
                 let moves: Vec<_> = position.board().moves().map(|square| (square, 0)).collect();
-                let (rules, alarm) = (Rules::default(), &|| false);
-                let mut search = Search { agent: &agent, rules, alarm, rng, nodes: 0 };
+                let (rules, stop_check) = (Rules::default(), &|| false);
+                let mut search = Search { agent: &agent, rules, stop_check, rng, nodes: 0 };
                 let (square, value) = search.rank(&position, &moves, 4).unwrap()[0];
                 assert_eq!(value, minimax(&agent.heuristic, position, 4));
                 assert_eq!(value, -minimax(&agent.heuristic, position.after(square), 3));

@@ -99,12 +99,12 @@ impl MonteCarlo {
         let weighted = self.weighted.as_ref().map(|(stored, moves)| (&**stored, *moves));
         let playouts = Playouts { rules: *view.rules(), weighted };
         let (due, size) = (self.playouts.max(starts.len()), BATCH * starts.len());
-        let (next, alarm) = (AtomicUsize::new(0), ask.alarm());
+        let (next, stop_check) = (AtomicUsize::new(0), ask.stop_check());
         let work = || {
             let mut totals = vec![Totals::default(); starts.len()];
             loop {
                 let first = next.fetch_add(size, Ordering::Relaxed);
-                if first >= due || first > 0 && alarm() {
+                if first >= due || first > 0 && stop_check() {
                     return totals;
                 }
                 let mut rng = BotRng::new(seed.derive("batch", first as u64));

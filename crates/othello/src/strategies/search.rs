@@ -66,9 +66,10 @@ impl Strategy<Othello> for Search {
         rng: &mut BotRng,
     ) -> Result<Square, Fault> {
         let (board, moves) = (view.position().board(), shuffled(view, ask, rng)?);
-        let (alarm, empties) = (ask.alarm(), board.empties().count_ones());
+        let (stop_check, empties) = (ask.stop_check(), board.empties().count_ones());
         let (rules, most_bytes) = (*view.rules(), most_table_bytes(ask.deadline));
-        let engine = Engine { patterns: &self.patterns, rules, alarm: &alarm, most_bytes };
+        let engine =
+            Engine { patterns: &self.patterns, rules, stop_check: &stop_check, most_bytes };
         let found = if self.noise == 0 || empties <= self.plan.exact {
             engine.choose(board, &moves, self.plan)
         } else {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, job};
 use ggzbot_core::{BotRng, MODEL, OptionInfo, Seed};
 use rayon::prelude::*;
 
@@ -21,8 +21,8 @@ const DISC_COST: i32 = 2;
 const GROWTH: usize = 16;
 const TRIAL_GAMES: u32 = 200;
 
-const REACH: Measure =
-    Measure { key: "reach", label: "against a two-move search", axis: "moves in the book" };
+const REACH: Metric =
+    Metric { key: "reach", label: "against a two-move search", axis: "moves in the book" };
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "book",
@@ -36,7 +36,7 @@ pub(super) const TRAINER: Trainer = Trainer {
         let positions = options.within("positions", 1..=500_000)?;
         let plan = Plan::to_depth(options.within("depth", 1..=30)?, 0);
         let patterns = PATTERNS.unless(options, MODEL)?;
-        Ok(job(move |course| train(positions, plan, &patterns, course)))
+        Ok(job(move |context| train(positions, plan, &patterns, context)))
     },
 };
 
@@ -118,15 +118,15 @@ impl Tree {
     }
 }
 
-fn train(due: usize, plan: Plan, patterns: &Patterns, course: &mut Course<'_>) -> Book {
+fn train(due: usize, plan: Plan, patterns: &Patterns, context: &mut TrainContext<'_>) -> Book {
     let (engine, mut tree, mut added) =
         (Engine::new(patterns), Tree::default(), vec![Board::START]);
     while !added.is_empty() {
         added.into_iter().for_each(|board| tree.add(board));
         tree.find_exits(&engine, plan);
         let (done, readings) =
-            (tree.0.len(), vec![(REACH, reach(&tree.book(), &engine, course.seed))]);
-        (course.report)(Checkpoint {
+            (tree.0.len(), vec![(REACH, reach(&tree.book(), &engine, context.seed))]);
+        (context.report)(TrainingProgress {
             counting: "positions",
             done: done as u64,
             due: due as u64,
@@ -159,7 +159,7 @@ fn reach(book: &Book, engine: &Engine<'_>, seed: Seed) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_ai::training::Course;
+    use ggzbot_ai::training::TrainContext;
 
     use super::*;
     use crate::symmetry::Symmetry;
@@ -167,8 +167,8 @@ mod tests {
     #[test]
     fn every_inner_board_has_a_move_of_its_value_in_each_image() {
         let (report, diagrams) = (&mut drop, &mut Vec::new());
-        let mut course = Course { seed: Seed::new(1), command: "", report, diagrams };
-        let book = train(30, Plan::to_depth(3, 0), &PATTERNS.get().unwrap(), &mut course);
+        let mut context = TrainContext { seed: Seed::new(1), command: "", report, diagrams };
+        let book = train(30, Plan::to_depth(3, 0), &PATTERNS.get().unwrap(), &mut context);
         let inner: Vec<_> = book.0.iter().filter(|(_, page)| page.is_inner).collect();
         assert_eq!(inner.len(), 30);
         for (&(own, other), page) in inner {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
-use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, generate, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, generate, job};
 use ggzbot_core::{BotRng, OptionInfo};
 
 use super::fit::Fit;
@@ -19,11 +19,11 @@ const PASSES: u32 = 4;
 /// One game in so many is played on top, and only measured.
 const HELD_OUT: u64 = 50;
 
-const fn error(key: &'static str, label: &'static str) -> Measure {
-    Measure { key, label, axis: "error in discs" }
+const fn error(key: &'static str, label: &'static str) -> Metric {
+    Metric { key, label, axis: "error in discs" }
 }
 
-const STAGES: [(Measure, RangeInclusive<u32>); 3] = [
+const STAGES: [(Metric, RangeInclusive<u32>); 3] = [
     (error("opening_error", "41 or more empty"), 41..=60),
     (error("middle_error", "13 to 40 empty"), 13..=40),
     (error("ending_error", "12 or fewer empty"), 0..=12),
@@ -43,17 +43,17 @@ pub(super) const TRAINER: Trainer = Trainer {
             options.within("depth", 1..=12)?,
             options.within("exact", FEWEST_EMPTIES..=20)?,
         );
-        Ok(job(move |course| train(games, plan, course)))
+        Ok(job(move |context| train(games, plan, context)))
     },
 };
 
-fn train(due: u64, plan: Plan, course: &mut Course<'_>) -> Patterns {
+fn train(due: u64, plan: Plan, context: &mut TrainContext<'_>) -> Patterns {
     let (mut fit, mut rounds, mut done) = (Fit::new(), VecDeque::new(), 0);
-    let (mut patterns, mut rng) = (fit.patterns(), BotRng::new(course.seed.derive("fit", 0)));
+    let (mut patterns, mut rng) = (fit.patterns(), BotRng::new(context.seed.derive("fit", 0)));
     for round in 0..SHARES.len() {
         let games = due * SHARES[..=round].iter().sum::<u64>() / 100 - done;
         let played = |purpose, games| {
-            let seed = course.seed.derive(purpose, round as u64);
+            let seed = context.seed.derive(purpose, round as u64);
             generate(seed, games, |rng, examples| play(&patterns, plan, rng, examples))
         };
         let held_out = played("held out", games.div_ceil(HELD_OUT));
@@ -63,7 +63,12 @@ fn train(due: u64, plan: Plan, course: &mut Course<'_>) -> Patterns {
         (patterns, done) = (fit.patterns(), done + games);
         let readings =
             STAGES.map(|(measure, empties)| (measure, deviation(&patterns, &held_out, empties)));
-        (course.report)(Checkpoint { counting: "games", done, due, readings: readings.into() });
+        (context.report)(TrainingProgress {
+            counting: "games",
+            done,
+            due,
+            readings: readings.into(),
+        });
     }
     patterns
 }

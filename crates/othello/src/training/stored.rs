@@ -1,7 +1,7 @@
 //! Counts who wins random games, by the number of a move and the class of its square.
 
 use arrayvec::ArrayVec;
-use ggzbot_ai::training::{Checkpoint, Course, Diagram, Measure, Series, Trainer, job};
+use ggzbot_ai::training::{Diagram, Metric, Series, TrainContext, Trainer, TrainingProgress, job};
 use ggzbot_core::{BotRng, OptionInfo, Seat};
 use ggzbot_formats::text::join;
 
@@ -14,7 +14,7 @@ const HELD_OUT: u64 = 20_000;
 /// The paper's second appendix shows every fifth move, and the last.
 const SHOWN_EVERY: usize = 5;
 
-const GAP: Measure = Measure { key: "gap", label: "to the rates of other games", axis: "mean gap" };
+const GAP: Metric = Metric { key: "gap", label: "to the rates of other games", axis: "mean gap" };
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "stored",
@@ -22,21 +22,21 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "games", default: "140000", help: "random games" }],
     configure: |options| {
         let games = options.within("games", 100..=1_000_000_000)?;
-        Ok(job(move |course| train(games, course)))
+        Ok(job(move |context| train(games, context)))
     },
 };
 
-fn train(due: u64, course: &mut Course<'_>) -> Stored {
+fn train(due: u64, context: &mut TrainContext<'_>) -> Stored {
     let (mut stored, mut held_out, mut done) = (Stored::new(), Stored::new(), 0);
-    let mut rng = BotRng::new(course.seed);
+    let mut rng = BotRng::new(context.seed);
     (0..HELD_OUT).for_each(|_| add_game(&mut held_out, &mut rng));
     for round in 1..=ROUNDS {
         (done..due * round / ROUNDS).for_each(|_| add_game(&mut stored, &mut rng));
         done = due * round / ROUNDS;
         let readings = vec![(GAP, gap(&stored, &held_out))];
-        (course.report)(Checkpoint { counting: "games", done, due, readings });
+        (context.report)(TrainingProgress { counting: "games", done, due, readings });
     }
-    course.diagrams.extend(diagrams(&stored));
+    context.diagrams.extend(diagrams(&stored));
     stored
 }
 

@@ -110,7 +110,8 @@ fn the_end_of_a_deal_fits_a_line_and_its_account_writes_cards_as_elsewhere() {
     let names = Names(vec!["a_name_of_twenty_two_c".to_owned(); SEATS]);
     let headline = (PRESENTATION.scene)(sitting.view(), &names).headline;
     assert!(headline.contains("and loses") && headline.len() < 80, "{headline}");
-    let news =
-        (PRESENTATION.telling)(&Event::Scored { value: 0 }, sitting.view(), &names).news.unwrap();
+    let news = (PRESENTATION.event_display)(&Event::Scored { value: 0 }, sitting.view(), &names)
+        .news
+        .unwrap();
     assert!(news.contains(" points in ") && news.ends_with("Skat: Q♦ K♦."), "{news}");
 }

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use ggzbot_ai::lesson;
 use ggzbot_ai::lesson::Lines;
 use ggzbot_ai::ranker::{Nudge, WEIGHT_DECAY};
-use ggzbot_ai::training::{Course, Measure, Schedule, Trainer, generate, job};
+use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
 use ggzbot_core::{BotRng, OptionInfo, Seat, Seed};
 
 use crate::layout::spots;
@@ -31,8 +31,8 @@ const SHORTEST: u32 = 4;
 const MEASUREMENTS: u64 = 10;
 const HELD_OUT: u64 = 200;
 
-const NODES: Measure =
-    Measure { key: "nodes", label: "to tell win from loss", axis: "mean nodes for a deal" };
+const NODES: Metric =
+    Metric { key: "nodes", label: "to tell win from loss", axis: "mean nodes for a deal" };
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "guide",
@@ -40,22 +40,22 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "walks", default: "120000", help: "walks down a search tree" }],
     configure: |options| {
         let walks = options.within("walks", 1..=1_000_000_000)?;
-        Ok(job(move |course| train(walks, course)))
+        Ok(job(move |context| train(walks, context)))
     },
 };
 
-fn train(due: u64, course: &mut Course<'_>) -> Guide {
-    let mut rng = BotRng::new(course.seed.derive("weights", 0));
+fn train(due: u64, context: &mut TrainContext<'_>) -> Guide {
+    let mut rng = BotRng::new(context.seed.derive("weights", 0));
     let (mut coach, mut guide) = Guide::untrained(&mut rng);
     let schedule =
         Schedule { counting: "walks", due, per_step: WALKS_PER_STEP, measurements: MEASUREMENTS };
     for step in schedule.steps() {
-        let (seed, rate) = (course.seed.derive("walks", step.done), RATE * step.left());
+        let (seed, rate) = (context.seed.derive("walks", step.done), RATE * step.left());
         // An untrained guide would take very long over whole deals.
         let longest = (SHORTEST + 1 + (step.done / 1000) as u32).min(TRICKS.into());
         let nudges = generate(seed, step.size, |rng, nudges| walk(&guide, longest, rng, nudges));
         coach.step(&mut guide.0, &nudges, (rate, WEIGHT_DECAY * rate));
-        step.report(course, |seed| vec![(NODES, mean_nodes(&guide, seed))]);
+        step.report(context, |seed| vec![(NODES, mean_nodes(&guide, seed))]);
     }
     coach.finish(&mut guide.0);
     guide.0.coarsen();

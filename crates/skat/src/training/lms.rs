@@ -1,6 +1,6 @@
 //! Fits the least-squares classifiers to random deals that are solved with open hands.
 
-use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, generate, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, generate, job};
 use ggzbot_core::{BotRng, OptionInfo, Seat};
 use nalgebra::{SMatrix, SVector};
 
@@ -17,10 +17,9 @@ const LEARNED: usize = 7;
 /// Keeps the equations solvable where two features are the same, as jacks and trumps in a grand.
 const RIDGE: f64 = 1e-3;
 
-const FOUND: Measure =
-    Measure { key: "found", label: "won games that it calls won", axis: "share" };
-const RIGHT: Measure = Measure { key: "right", label: "games called won that are", axis: "share" };
-const WRONG: Measure = Measure { key: "wrong", label: "all games judged wrongly", axis: "share" };
+const FOUND: Metric = Metric { key: "found", label: "won games that it calls won", axis: "share" };
+const RIGHT: Metric = Metric { key: "right", label: "games called won that are", axis: "share" };
+const WRONG: Metric = Metric { key: "wrong", label: "all games judged wrongly", axis: "share" };
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "lms",
@@ -28,13 +27,13 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "deals", default: "10000", help: "for each game and seat" }],
     configure: |options| {
         let (deals, guide) = (options.within("deals", 100..=1_000_000)?, GUIDE.get()?);
-        Ok(job(move |course| train(deals, &guide, course)))
+        Ok(job(move |context| train(deals, &guide, context)))
     },
 };
 
 type Example = (Features, bool);
 
-fn train(due: u64, guide: &Guide, course: &mut Course<'_>) -> Lms {
+fn train(due: u64, guide: &Guide, context: &mut TrainContext<'_>) -> Lms {
     let cases =
         || Kind::ALL.into_iter().flat_map(|kind| Seat::all(SEATS).map(move |seat| (kind, seat)));
     let (mut lms, mut examples) = (Lms(Default::default()), vec![Vec::new(); cases().count()]);
@@ -42,7 +41,7 @@ fn train(due: u64, guide: &Guide, course: &mut Course<'_>) -> Lms {
         // Held-out examples by whether they are called won, and by whether they are.
         let (done, mut verdicts) = (due * round / ROUNDS, [[0.0f64; 2]; 2]);
         for (number, ((kind, seat), examples)) in (0..).zip(cases().zip(&mut examples)) {
-            let seed = course.seed.derive("round", round).derive("case", number);
+            let seed = context.seed.derive("round", round).derive("case", number);
             let missing = done - examples.len() as u64;
             examples.extend(generate(seed, missing, |rng, all| {
                 all.push(example(guide, kind, seat, rng))
@@ -65,7 +64,7 @@ fn train(due: u64, guide: &Guide, course: &mut Course<'_>) -> Lms {
             (RIGHT, found / (found + misjudged).max(1.0)),
             (WRONG, (missed + misjudged) / (rejected + missed + misjudged + found)),
         ];
-        (course.report)(Checkpoint { counting: "deals", done, due, readings });
+        (context.report)(TrainingProgress { counting: "deals", done, due, readings });
     }
     lms
 }

@@ -1,6 +1,6 @@
 //! Trains the policy in self-play.
 
-use ggzbot_ai::training::{Course, Measure, Schedule, Trainer, generate, job};
+use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
 use ggzbot_core::{BotRng, OptionInfo, Seed};
 
 use super::self_play::{SelfPlay, bid_out};
@@ -19,15 +19,15 @@ const TEMPERATURE: [f32; 2] = [1.5, 0.25];
 const MEASUREMENTS: u64 = 20;
 const HELD_OUT: u64 = 20_000;
 
-const WON: Measure = Measure { key: "declared_won", label: "won as declarer", axis: "share" };
-const PASSED: Measure = Measure { key: "deals_passed", label: "deals passed", axis: "share" };
-const LEAD: Measure = Measure {
+const WON: Metric = Metric { key: "declared_won", label: "won as declarer", axis: "share" };
+const PASSED: Metric = Metric { key: "deals_passed", label: "deals passed", axis: "share" };
+const LEAD: Metric = Metric {
     key: "lead_over_rules",
     label: "against the cards of rules",
     axis: "lead in points a game",
 };
-const ERROR: Measure =
-    Measure { key: "chance_error", label: "chance of winning", axis: "root mean square error" };
+const ERROR: Metric =
+    Metric { key: "chance_error", label: "chance of winning", axis: "root mean square error" };
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "policy",
@@ -35,27 +35,27 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "deals", default: "4000000", help: "deals of self-play" }],
     configure: |options| {
         let deals = options.within("deals", 1..=10_000_000_000)?;
-        Ok(job(move |course| train(deals, course)))
+        Ok(job(move |context| train(deals, context)))
     },
 };
 
-fn train(due: u64, course: &mut Course<'_>) -> Policy {
-    let mut coaches = Coaches::new(&mut BotRng::new(course.seed.derive("weights", 0)));
+fn train(due: u64, context: &mut TrainContext<'_>) -> Policy {
+    let mut coaches = Coaches::new(&mut BotRng::new(context.seed.derive("weights", 0)));
     let schedule =
         Schedule { counting: "deals", due, per_step: DEALS_PER_STEP, measurements: MEASUREMENTS };
     for step in schedule.steps() {
         let (policy, temperature) = (&coaches.policy, step.temperature(TEMPERATURE));
-        let lessons = generate(course.seed.derive("deals", step.done), step.size, |rng, all| {
+        let lessons = generate(context.seed.derive("deals", step.done), step.size, |rng, all| {
             let (deal, lessons) = (Deal::shuffled(rng), Lessons::default());
             all.push(SelfPlay { policy, temperature, deal, rng, lessons }.study());
         });
         coaches.step(&lessons, RATES.map(|rate| rate * step.left()));
-        step.report(course, |seed| measure(&coaches.policy, seed));
+        step.report(context, |seed| measure(&coaches.policy, seed));
     }
     coaches.finish()
 }
 
-fn measure(policy: &Policy, seed: Seed) -> Vec<(Measure, f64)> {
+fn measure(policy: &Policy, seed: Seed) -> Vec<(Metric, f64)> {
     let games = generate(seed, HELD_OUT, |rng, games| {
         let deal = Deal::shuffled(rng);
         let auction = bid_out(policy, &deal, Auction::default());

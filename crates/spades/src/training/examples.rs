@@ -1,6 +1,6 @@
 //! Hands played by `static`, from which the paper's bidders learn.
 
-use ggzbot_ai::training::{Measure, generate};
+use ggzbot_ai::training::{Metric, generate};
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BotRng, Seat, Seed};
 
@@ -12,10 +12,10 @@ use crate::{Action, Bid, Rules, SEATS, Stage};
 
 const HELD_OUT_HANDS: u64 = 50_000;
 
-pub(super) const STATIC_TRICKS: Measure =
-    Measure { key: "rmse_static", label: "static", axis: super::TRICK_ERROR };
-pub(super) const STATIC_NIL: Measure =
-    Measure { key: "nil_error_static", label: "static", axis: super::NIL_ERROR };
+pub(super) const STATIC_TRICKS: Metric =
+    Metric { key: "rmse_static", label: "static", axis: super::TRICK_ERROR };
+pub(super) const STATIC_NIL: Metric =
+    Metric { key: "nil_error_static", label: "static", axis: super::NIL_ERROR };
 
 /// Dealt cards, and what became of them.
 pub(super) struct Examples {

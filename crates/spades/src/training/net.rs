@@ -1,7 +1,7 @@
 //! Trains the two trick nets and the nil net.
 
 use ggzbot_ai::network::{MOST_HIDDEN, Output, Pupil};
-use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, job};
 use ggzbot_core::{BotRng, OptionInfo};
 use rayon::prelude::*;
 
@@ -12,10 +12,10 @@ use crate::models::{Encoding, Nets};
 /// The step size of the first epoch. It falls evenly to none.
 const RATE: f32 = 0.01;
 
-const MEASURES: [Measure; 3] = [
-    Measure { key: "rmse_akqj", label: "akqj net", axis: TRICK_ERROR },
-    Measure { key: "rmse_sorted", label: "sorted net", axis: TRICK_ERROR },
-    Measure { key: "nil_error", label: "nil net", axis: NIL_ERROR },
+const MEASURES: [Metric; 3] = [
+    Metric { key: "rmse_akqj", label: "akqj net", axis: TRICK_ERROR },
+    Metric { key: "rmse_sorted", label: "sorted net", axis: TRICK_ERROR },
+    Metric { key: "nil_error", label: "nil net", axis: NIL_ERROR },
 ];
 
 pub(super) const TRAINER: Trainer = Trainer {
@@ -38,7 +38,7 @@ pub(super) const TRAINER: Trainer = Trainer {
             hidden: options.within("hidden", 1..=MOST_HIDDEN)?,
             nil_hidden: options.within("nil_hidden", 1..=MOST_HIDDEN)?,
         };
-        Ok(job(move |course| train(plan, course)))
+        Ok(job(move |context| train(plan, context)))
     },
 };
 
@@ -50,8 +50,8 @@ struct Plan {
     nil_hidden: usize,
 }
 
-fn train(Plan { hands, epochs, hidden, nil_hidden }: Plan, course: &mut Course<'_>) -> Nets {
-    let seed = course.seed;
+fn train(Plan { hands, epochs, hidden, nil_hidden }: Plan, context: &mut TrainContext<'_>) -> Nets {
+    let seed = context.seed;
     let (examples, held_out) = (Examples::play(seed, hands, 4 * hands), Examples::held_out(seed));
     let pupil = |number, encoding: Encoding, hidden, output| {
         let rng = BotRng::new(seed.derive("net", number));
@@ -76,7 +76,12 @@ fn train(Plan { hands, epochs, hidden, nil_hidden }: Plan, course: &mut Course<'
             }
         });
         let readings = MEASURES.into_iter().zip(errors.collect::<Vec<_>>()).collect();
-        (course.report)(Checkpoint { counting: "epochs", done: epoch + 1, due: epochs, readings });
+        (context.report)(TrainingProgress {
+            counting: "epochs",
+            done: epoch + 1,
+            due: epochs,
+            readings,
+        });
     }
     let [honours, cards, nil] = pupils.map(|(pupil, ..)| pupil.network);
     Nets { tricks: [honours, cards], nil }

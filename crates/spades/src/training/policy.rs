@@ -3,7 +3,7 @@
 use ggzbot_ai::lesson;
 use ggzbot_ai::lesson::Lines;
 use ggzbot_ai::ranker::{Nudge, WEIGHT_DECAY};
-use ggzbot_ai::training::{Course, Measure, Schedule, Trainer, generate, job};
+use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
 use ggzbot_core::cards::team;
 use ggzbot_core::{BotRng, OptionInfo, Seat, Seed};
 
@@ -26,7 +26,7 @@ const BAG: i32 = 8;
 const MEASUREMENTS: u64 = 20;
 const HELD_OUT: u64 = 10_000;
 
-const LEAD: Measure = Measure {
+const LEAD: Metric = Metric {
     key: "lead_over_static",
     label: "against static's play",
     axis: "lead in points a hand",
@@ -38,22 +38,22 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "hands", default: "8000000", help: "hands of self-play" }],
     configure: |options| {
         let (hands, nets) = (options.within("hands", 1..=10_000_000_000)?, NETS.get()?);
-        Ok(job(move |course| train(hands, &nets, course)))
+        Ok(job(move |context| train(hands, &nets, context)))
     },
 };
 
-fn train(due: u64, nets: &Nets, course: &mut Course<'_>) -> Policy {
-    let mut rng = BotRng::new(course.seed.derive("weights", 0));
+fn train(due: u64, nets: &Nets, context: &mut TrainContext<'_>) -> Policy {
+    let mut rng = BotRng::new(context.seed.derive("weights", 0));
     let (mut coach, mut policy) = Policy::untrained(&mut rng);
     let schedule =
         Schedule { counting: "hands", due, per_step: HANDS_PER_STEP, measurements: MEASUREMENTS };
     for step in schedule.steps() {
         let (left, temperature) = (step.left(), step.temperature(TEMPERATURE));
-        let nudges = generate(course.seed.derive("hands", step.done), step.size, |rng, nudges| {
+        let nudges = generate(context.seed.derive("hands", step.done), step.size, |rng, nudges| {
             study_hand(&policy, bid_hand(nets, rng), temperature, rng, nudges);
         });
         coach.step(&mut policy.0, &nudges, (RATE * left, WEIGHT_DECAY * RATE * left));
-        step.report(course, |seed| vec![(LEAD, lead_over_static(&policy, nets, seed))]);
+        step.report(context, |seed| vec![(LEAD, lead_over_static(&policy, nets, seed))]);
     }
     coach.finish(&mut policy.0);
     policy

@@ -1,7 +1,7 @@
 //! Fills the experience table.
 
 use ggzbot_ai::model::{Model, is_of_kind, unpack};
-use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, job};
 use ggzbot_core::OptionInfo;
 
 use super::examples::{Examples, STATIC_NIL, STATIC_TRICKS};
@@ -34,7 +34,7 @@ pub(super) const TRAINER: Trainer = Trainer {
     }],
     configure: |options| {
         let hands = options.within("hands", 1..=10_000_000_000)?;
-        Ok(job(move |course| train(hands, course)))
+        Ok(job(move |context| train(hands, context)))
     },
 };
 
@@ -49,13 +49,13 @@ pub fn has_learned(file: &[u8]) -> bool {
     is_of_kind(file, Experience::KIND) && unpack(file).ok().and_then(is_as_trained) != Some(true)
 }
 
-fn train(due: u64, course: &mut Course<'_>) -> Experience {
-    let held_out = Examples::held_out(course.seed);
+fn train(due: u64, context: &mut TrainContext<'_>) -> Experience {
+    let held_out = Examples::held_out(context.seed);
     let (mut experience, mut done, mut measured) = (Experience::default(), 0, 0);
     while done < due {
         let hands = done.clamp(FIRST_STRETCH, LONGEST_STRETCH).min(due - done);
         let Examples { tricks, nils } =
-            Examples::play(course.seed.derive("hands", done), hands, hands);
+            Examples::play(context.seed.derive("hands", done), hands, hands);
         let tricks = tricks.into_iter().map(|(hand, tricks)| (hand, Lesson::Tricks(tricks as u8)));
         let nils = nils.into_iter().map(|(hand, made)| (hand, Lesson::Nil(made > 0.0)));
         tricks.chain(nils).for_each(|(hand, lesson)| experience.learn(Class::of(hand), lesson));
@@ -64,13 +64,13 @@ fn train(due: u64, course: &mut Course<'_>) -> Experience {
         if done >= 2 * measured || done == due {
             (measured, readings) = (done, errors(&experience, &held_out));
         }
-        (course.report)(Checkpoint { counting: "hands", done, due, readings });
+        (context.report)(TrainingProgress { counting: "hands", done, due, readings });
     }
     experience
 }
 
 /// Each level's errors, with `static` standing in for rare classes as it does in play.
-fn errors(experience: &Experience, held_out: &Examples) -> Vec<(Measure, f64)> {
+fn errors(experience: &Experience, held_out: &Examples) -> Vec<(Metric, f64)> {
     let (mut tricks, mut nils) = (Vec::new(), Vec::new());
     for ((_, detail), (trick_key, nil_key, label)) in Detail::ALL.into_iter().zip(LEVELS) {
         let level = experience.at(detail);
@@ -79,12 +79,12 @@ fn errors(experience: &Experience, held_out: &Examples) -> Vec<(Measure, f64)> {
             it if it.hands >= PAPER_SIGHTINGS => it.tricks as f32 / it.hands as f32,
             _ => StaticBidder.tricks(hand).verdict.into(),
         });
-        tricks.push((Measure { key: trick_key, label, axis: TRICK_ERROR }, error));
+        tricks.push((Metric { key: trick_key, label, axis: TRICK_ERROR }, error));
         let error = held_out.nil_error(|hand| match sightings(hand) {
             it if it.nils >= PAPER_SIGHTINGS => 2 * it.nils_made >= it.nils,
             _ => StaticBidder.nil(hand).verdict,
         });
-        nils.push((Measure { key: nil_key, label, axis: NIL_ERROR }, error));
+        nils.push((Metric { key: nil_key, label, axis: NIL_ERROR }, error));
     }
     let (static_tricks, static_nil) = held_out.static_errors();
     [tricks, vec![(STATIC_TRICKS, static_tricks)], nils, vec![(STATIC_NIL, static_nil)]].concat()

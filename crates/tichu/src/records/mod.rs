@@ -6,7 +6,7 @@ mod reenactment;
 use std::iter::Peekable;
 
 use ggzbot_core::SeatSet;
-use ggzbot_core::records::archive::{Archive, Notes, NumberedLines, Record, Witnesses};
+use ggzbot_core::records::format::{Notes, NumberedLines, Record, RecordFormat, ReplayObservers};
 use ggzbot_formats::written::is_filler;
 use lines::{Line, ends_with_card, is_heading};
 use reenactment::{Doubts, Ending, reenact};
@@ -19,7 +19,7 @@ use crate::{Rules, SEATS, Table, Tichu};
 const MOST_LINES: usize = 1000;
 const MOST_ROUNDS: usize = 200;
 
-pub const ARCHIVE: Archive<Tichu> = Archive {
+pub const RECORD_FORMAT: RecordFormat<Tichu> = RecordFormat {
     recognises: |line| {
         [Line::FIRST_HEADING, Line::SECOND_HEADING].iter().any(|it| is_heading(line, it))
     },
@@ -127,7 +127,7 @@ impl Rounds<'_> {
             totals = [0, 1].map(|team| totals[team] + ending.points.unwrap_or_default()[team]);
         }
         let line = rounds.first()?.lines.first().map(|&(number, _)| number);
-        Some(Record { line, play: Box::new(move |witnesses| follow(&rounds, witnesses)) })
+        Some(Record { line, play: Box::new(move |observers| follow(&rounds, observers)) })
     }
 }
 
@@ -148,12 +148,12 @@ fn settle_doubts(round: &Logged, table: &Table) -> (Doubts, Ending) {
     best.1
 }
 
-fn follow(rounds: &[Logged], witnesses: &mut Witnesses<Tichu>) -> Result<Notes, String> {
+fn follow(rounds: &[Logged], observers: &mut ReplayObservers<Tichu>) -> Result<Notes, String> {
     let (mut scores, mut problems, mut notes) = ([0; 2], Vec::new(), Notes::default());
     for (number, round) in (1..).zip(rounds) {
         let table = Table::new(Rules::default(), number, scores);
         let doubts = settle_doubts(round, &table).0;
-        let Ending { points, flaw } = reenact(round, table, doubts, witnesses);
+        let Ending { points, flaw } = reenact(round, table, doubts, observers);
         let problem = flaw.or_else(|| match (points, round.result) {
             (Some([c, d]), Some((line, [a, b]))) => ([a, b] != [c, d]).then(|| {
                 (line, format!("the log scores {a} to {b}, but our rules give {c} to {d}"))
@@ -170,13 +170,13 @@ fn follow(rounds: &[Logged], witnesses: &mut Witnesses<Tichu>) -> Result<Notes, 
         if let Some((line, cause)) = problem {
             let place = if problems.is_empty() { String::new() } else { format!("line {line}: ") };
             problems.push(format!("{place}in round {number}, {cause}"));
-            notes.dissent_line.get_or_insert(line);
+            notes.discrepancy_line.get_or_insert(line);
         }
         let points = points.or(round.result.map(|it| it.1)).unwrap_or_default();
         scores = [0, 1].map(|team| scores[team] + points[team]);
     }
     if Rules::default().is_reached(scores) {
-        witnesses.end(outcome(scores));
+        observers.end(outcome(scores));
     }
     let players: [&str; SEATS] = std::array::from_fn(|seat| {
         rounds.iter().find_map(|round| round.players()[seat]).unwrap_or_default()
@@ -186,6 +186,6 @@ fn follow(rounds: &[Logged], witnesses: &mut Witnesses<Tichu>) -> Result<Notes, 
     let recorded: Vec<_> = rounds.iter().map(|round| round.result.map(|it| it.1)).collect();
     let facts = [("players", json!(players)), ("recorded_points", json!(recorded))];
     notes.facts.extend(facts.map(|(key, value)| (key.to_owned(), value)));
-    notes.dissent = (!problems.is_empty()).then(|| problems.join("; "));
+    notes.discrepancy = (!problems.is_empty()).then(|| problems.join("; "));
     Ok(notes)
 }

@@ -1,6 +1,6 @@
 //! Plays a logged round before the referee, with the steps that a log leaves out.
 
-use ggzbot_core::records::archive::Witnesses;
+use ggzbot_core::records::format::ReplayObservers;
 use ggzbot_core::{Audience, Next, Seat, SeatSet};
 
 use super::Logged;
@@ -51,7 +51,7 @@ pub(super) trait Onlookers: Audience<Tichu> {
 
 impl<F: FnMut(SeatSet, &Event)> Onlookers for F {}
 
-impl Onlookers for Witnesses<Tichu> {
+impl Onlookers for ReplayObservers<Tichu> {
     fn note(&mut self, seat: Seat, action: &Action) {
         self.note_choice(seat, action);
     }

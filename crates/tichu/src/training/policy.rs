@@ -1,6 +1,6 @@
 //! Trains the policy in self-play.
 
-use ggzbot_ai::training::{Course, Measure, Schedule, Trainer, generate, job};
+use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
 use ggzbot_core::cards::team;
 use ggzbot_core::{BotRng, OptionInfo, Seat, Seed};
 
@@ -20,15 +20,15 @@ const TEMPERATURE: [f32; 2] = [5.0, 1.0];
 const MEASUREMENTS: u64 = 20;
 const HELD_OUT: u64 = 20_000;
 
-const LEAD: Measure = Measure {
+const LEAD: Metric = Metric {
     key: "lead_over_greedy",
     label: "against the play of greedy",
     axis: "lead in points a round",
 };
-const fn share(key: &'static str, label: &'static str) -> Measure {
-    Measure { key, label, axis: "share" }
+const fn share(key: &'static str, label: &'static str) -> Metric {
+    Metric { key, label, axis: "share" }
 }
-const CALLS: [(Call, Measure, Measure); 2] = [
+const CALLS: [(Call, Metric, Metric); 2] = [
     (Call::Tichu, share("tichu_called", "Tichu called"), share("tichu_made", "Tichu made")),
     (
         Call::Grand,
@@ -43,28 +43,28 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "rounds", default: "2500000", help: "rounds of self-play" }],
     configure: |options| {
         let rounds = options.within("rounds", 1..=10_000_000_000)?;
-        Ok(job(move |course| train(rounds, course)))
+        Ok(job(move |context| train(rounds, context)))
     },
 };
 
-fn train(due: u64, course: &mut Course<'_>) -> Policy {
-    let mut coaches = Coaches::new(&mut BotRng::new(course.seed.derive("weights", 0)));
+fn train(due: u64, context: &mut TrainContext<'_>) -> Policy {
+    let mut coaches = Coaches::new(&mut BotRng::new(context.seed.derive("weights", 0)));
     let held_out = HELD_OUT.min(due.div_ceil(MEASUREMENTS));
     let schedule =
         Schedule { counting: "rounds", due, per_step: ROUNDS_PER_STEP, measurements: MEASUREMENTS };
     for step in schedule.steps() {
         let (policy, temperature) = (&coaches.policy, step.temperature(TEMPERATURE));
-        let lessons = generate(course.seed.derive("deals", step.done), step.size, |rng, all| {
+        let lessons = generate(context.seed.derive("deals", step.done), step.size, |rng, all| {
             let (dealt, lessons) = (deal(|deck| rng.shuffle(deck)), Lessons::default());
             all.push(SelfPlay { policy, temperature, dealt, rng, lessons }.study());
         });
         coaches.step(&lessons, RATE * step.left());
-        step.report(course, |seed| measure(&coaches.policy, seed, held_out));
+        step.report(context, |seed| measure(&coaches.policy, seed, held_out));
     }
     coaches.finish()
 }
 
-fn measure(policy: &Policy, seed: Seed, deals: u64) -> Vec<(Measure, f64)> {
+fn measure(policy: &Policy, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
     let results = generate(seed, deals, |rng, results| {
         let (dealt, luck) = (deal(|deck| rng.shuffle(deck)), rng.bits());
         let start = begin(policy, &dealt, (Round::START, 0), luck);

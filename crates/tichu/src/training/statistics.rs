@@ -1,6 +1,6 @@
 //! Gathers the evaluator's statistics in its own play, from none at all (section 3.5.2).
 
-use ggzbot_ai::training::{Course, Measure, Schedule, Trainer, generate, job};
+use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
 use ggzbot_core::{OptionInfo, Seed};
 
 use super::sparring::play_round;
@@ -15,7 +15,7 @@ const PARTS: u64 = 20;
 const BATCH: u64 = 2000;
 const HELD_OUT: u64 = 1000;
 
-const ERROR: Measure = Measure {
+const ERROR: Metric = Metric {
     key: "chance_error",
     label: "chance of taking a trick",
     axis: "root mean square error",
@@ -27,7 +27,7 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[OptionInfo { name: "rounds", default: "100000", help: "rounds of self-play" }],
     configure: |options| {
         let rounds = options.within("rounds", 1..=1_000_000_000)?;
-        Ok(job(move |course| train(rounds, course)))
+        Ok(job(move |context| train(rounds, context)))
     },
 };
 
@@ -40,13 +40,13 @@ struct Sighting {
     is_hit: bool,
 }
 
-fn train(due: u64, course: &mut Course<'_>) -> Statistics {
+fn train(due: u64, context: &mut TrainContext<'_>) -> Statistics {
     let (mut statistics, part) = (Statistics::new(), due.div_ceil(PARTS));
     let mut player = Evaluator::new(&statistics, Weights::PAPER);
     let schedule =
         Schedule { counting: "rounds", due, per_step: BATCH.min(part), measurements: PARTS };
     for step in schedule.steps() {
-        let sightings = watch(&player, course.seed.derive("deals", step.done), step.size);
+        let sightings = watch(&player, context.seed.derive("deals", step.done), step.size);
         for Sighting { cell, chance, is_hit } in sightings {
             let counts =
                 chance.map_or([Count::Held, Count::Playable], |_| [Count::Played, Count::Won]);
@@ -54,7 +54,7 @@ fn train(due: u64, course: &mut Course<'_>) -> Statistics {
                 .iter()
                 .for_each(|&it| statistics.record(cell as usize, it));
         }
-        step.report(course, |seed| {
+        step.report(context, |seed| {
             player = Evaluator::new(&statistics, Weights::PAPER);
             vec![(ERROR, chance_error(&watch(&player, seed, HELD_OUT.min(part))))]
         });

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggzbot_ai::training::{Checkpoint, Course, Measure, Trainer, generate, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, generate, job};
 use ggzbot_core::{OptionInfo, Seed};
 
 use super::sparring::duel;
@@ -19,7 +19,7 @@ const NARROWING: f32 = 0.75;
 /// A candidate must lead by so many standard errors. The paper's 40 games would mostly pick luck.
 const PROOF: f64 = 1.0;
 
-const LEAD: Measure = Measure {
+const LEAD: Metric = Metric {
     key: "lead_over_paper",
     label: "against the paper's weights",
     axis: "lead in points a round",
@@ -40,7 +40,7 @@ pub(super) const TRAINER: Trainer = Trainer {
     configure: |options| {
         let effort = (options.within("deals", 2..=10_000_000)?, options.within("passes", 1..=100)?);
         let statistics = STATISTICS.unless(options, STATISTICS_FILE)?;
-        Ok(job(move |course| train(&statistics, effort, course)))
+        Ok(job(move |context| train(&statistics, effort, context)))
     },
 };
 
@@ -63,7 +63,7 @@ fn vary(old: Weights, parameter: usize, step: f32) -> Weights {
 fn train(
     statistics: &Statistics,
     (deals, passes): (u64, usize),
-    course: &mut Course<'_>,
+    context: &mut TrainContext<'_>,
 ) -> Weights {
     let paper = Evaluator::new(statistics, Weights::PAPER);
     let with = |weights| Evaluator::with_odds(Arc::clone(&paper.odds), weights);
@@ -75,14 +75,15 @@ fn train(
         let mut best = 0.0;
         for candidate in [step, -step].map(|step| vary(weights, parameter, step)) {
             let (mean, error) =
-                lead([&with(candidate), &holder], course.seed.derive("deals", done), deals);
+                lead([&with(candidate), &holder], context.seed.derive("deals", done), deals);
             if mean > best && mean > PROOF * error {
                 (weights, best) = (candidate, mean);
             }
         }
-        let measure = || lead([&with(weights), &paper], course.seed.derive("held out", 0), deals).0;
+        let measure =
+            || lead([&with(weights), &paper], context.seed.derive("held out", 0), deals).0;
         let readings = Vec::from_iter((parameter % 4 == 3).then(|| (LEAD, measure())));
-        (course.report)(Checkpoint { counting: "weights", done, due, readings });
+        (context.report)(TrainingProgress { counting: "weights", done, due, readings });
     }
     weights
 }

@@ -5,7 +5,7 @@ mod request;
 
 use following::Pending;
 use ggzbot_core::{BySeat, Seat};
-use ggzbot_formats::text::Inert;
+use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::WireError;
 use ggzbot_ggz::cards::{GAME_KEY, OPTIONS_KEY, Question, SeatEntry, ToClient, ToHost, WireCard};
 use ggzbot_ggz::packets::Packets;
@@ -196,7 +196,10 @@ impl Client {
         let answer = |question: &Question| {
             let option = TableOption::asked_by(question);
             option.and_then(|option| option.answer(question, &self.wanted)).unwrap_or_else(|| {
-                tracing::warn!("left an unknown option as it is: {}", Inert(&question.description));
+                tracing::warn!(
+                    "left an unknown option as it is: {}",
+                    Escaped(&question.description)
+                );
                 question.default
             })
         };

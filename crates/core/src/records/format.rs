@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value};
 
-use super::account::{Account, Adviser};
-pub use super::witnesses::Witnesses;
+pub use super::observers::ReplayObservers;
+use super::report::{Adviser, GameReport};
 use crate::{Game, SeatSet, Seed};
 
 /// How many of a file's first bytes show whether it is in a binary format.
@@ -16,7 +16,7 @@ pub type NumberedLines<'a> = Box<dyn Iterator<Item = (usize, String)> + 'a>;
 pub type Records<'a, G> = Box<dyn Iterator<Item = Record<G>> + 'a>;
 
 /// A game's own record formats.
-pub struct Archive<G: Game> {
+pub struct RecordFormat<G: Game> {
     /// Whether a line starts a text in one of them.
     pub recognises: fn(&str) -> bool,
     pub read: fn(NumberedLines<'_>) -> Records<'_, G>,
@@ -32,11 +32,11 @@ pub struct Binary<G: Game> {
 pub struct Record<G: Game> {
     /// Where it starts in a text.
     pub line: Option<usize>,
-    pub play: Performance<G>,
+    pub play: Playback<G>,
 }
 
 /// Plays a game before the witnesses, by the default rules.
-pub type Performance<G> = Box<dyn FnOnce(&mut Witnesses<G>) -> Result<Notes, String>>;
+pub type Playback<G> = Box<dyn FnOnce(&mut ReplayObservers<G>) -> Result<Notes, String>>;
 
 /// What a record says beside its events.
 #[derive(Default)]
@@ -47,9 +47,9 @@ pub struct Notes {
     /// Lines after the transcript, with no foreign text.
     pub postscript: String,
     /// How the record breaks the rules, or how its own result differs from ours.
-    pub dissent: Option<String>,
+    pub discrepancy: Option<String>,
     /// Where it does so, in a record of many lines.
-    pub dissent_line: Option<usize>,
+    pub discrepancy_line: Option<usize>,
 }
 
 pub enum Source<'a> {
@@ -58,41 +58,43 @@ pub enum Source<'a> {
 }
 
 /// A record with the game's types hidden: its line, and the work of following it.
-pub type Story<'a> = (Option<usize>, Box<dyn FnOnce() -> Retold + 'a>);
-pub type Retold = Result<(Account, Notes), String>;
-pub type Stories<'a> = Box<dyn Iterator<Item = Story<'a>> + 'a>;
+pub type PendingReplay<'a> = (Option<usize>, Box<dyn FnOnce() -> Replayed + 'a>);
+pub type Replayed = Result<(GameReport, Notes), String>;
+pub type PendingReplays<'a> = Box<dyn Iterator<Item = PendingReplay<'a>> + 'a>;
 
-impl<G: Game> Archive<G> {
+impl<G: Game> RecordFormat<G> {
     /// `advised` are the seats on whose choices the adviser gives its opinion.
-    pub fn stories<'a>(
+    pub fn replays<'a>(
         &self,
         source: Source<'a>,
         adviser: Option<Adviser<G>>,
         advised: SeatSet,
-    ) -> Stories<'a> {
+    ) -> PendingReplays<'a> {
         let records = match (source, &self.binary) {
             (Source::Text(lines), _) => (self.read)(lines),
             (Source::Bytes(bytes), Some(binary)) => (binary.read)(bytes),
             (Source::Bytes(_), None) => Box::new(std::iter::empty()),
         };
         let adviser = adviser.map(Rc::new);
-        Box::new((1..).zip(records).map(move |(deal, Record { line, play })| -> Story<'a> {
-            let adviser = adviser.clone();
-            (line, Box::new(move || retell(play, deal, adviser.as_deref(), advised)))
-        }))
+        Box::new((1..).zip(records).map(
+            move |(deal, Record { line, play })| -> PendingReplay<'a> {
+                let adviser = adviser.clone();
+                (line, Box::new(move || replay(play, deal, adviser.as_deref(), advised)))
+            },
+        ))
     }
 }
 
-fn retell<G: Game>(
-    play: Performance<G>,
+fn replay<G: Game>(
+    play: Playback<G>,
     deal: u64,
     adviser: Option<&Adviser<G>>,
     advised: SeatSet,
-) -> Retold {
+) -> Replayed {
     // Fixed seeds, so that the advice on a record is the same each time.
     let seed = |seat: usize| Some(Seed::new(0).derive("seat", seat as u64));
-    let mut witnesses = Witnesses::new(&G::Rules::default(), deal, adviser, advised, seed);
-    let notes = play(&mut witnesses)?;
-    let account = witnesses.finish().map_err(|contradiction| contradiction.0)?;
-    Ok((account, notes))
+    let mut observers = ReplayObservers::new(&G::Rules::default(), deal, adviser, advised, seed);
+    let notes = play(&mut observers)?;
+    let report = observers.finish().map_err(|contradiction| contradiction.0)?;
+    Ok((report, notes))
 }

@@ -10,7 +10,7 @@ use crate::{
 
 /// What a strategy is told between its decisions.
 #[derive(Debug)]
-pub enum Cue<G: Game> {
+pub enum Notification<G: Game> {
     Begin(G::View),
     Event(G::Event),
     End(Outcome),
@@ -23,15 +23,15 @@ pub struct Question {
     /// Gives the answer when the strategy has none, and is quick.
     pub fallback: Box<dyn FnOnce() -> usize + Send>,
     /// Starts another program for a new game, which must not cost the move its time.
-    pub start: Option<Thought<()>>,
+    pub start: Option<Job<()>>,
     /// Runs the strategy up to an optional deadline. It may block for long.
-    pub think: Thought<usize>,
+    pub think: Job<usize>,
 }
 
-pub type Thought<T> = Box<dyn FnOnce(Option<Instant>) -> Result<T, Fault> + Send>;
+pub type Job<T> = Box<dyn FnOnce(Option<Instant>) -> Result<T, Fault> + Send>;
 
 /// One seat's strategy, game after game.
-pub struct Mind<G: Game> {
+pub struct StrategyRunner<G: Game> {
     shared: Arc<Shared<G>>,
     fallback: Option<Recipe<G>>,
     fallback_rng: BotRng,
@@ -39,18 +39,18 @@ pub struct Mind<G: Game> {
 }
 
 struct Shared<G: Game> {
-    backlog: Mutex<Vec<Cue<G>>>,
-    thinker: Mutex<Thinker<G>>,
+    backlog: Mutex<Vec<Notification<G>>>,
+    instance: Mutex<Instance<G>>,
 }
 
-struct Thinker<G: Game> {
+struct Instance<G: Game> {
     series: Series<G>,
     games: u64,
     strategy: Option<Box<dyn Strategy<G>>>,
     rng: BotRng,
 }
 
-impl<G: Game> Mind<G> {
+impl<G: Game> StrategyRunner<G> {
     pub fn new(recipe: Recipe<G>, seed: Seed) -> Self {
         let is_outside = recipe.origin == Origin::Outside;
         Self { is_outside, ..Self::of_series(recipe.series(), 1, seed) }
@@ -59,9 +59,9 @@ impl<G: Game> Mind<G> {
     /// One of several that share a series. Its games have the deals from `first_deal` on.
     pub fn of_series(series: Series<G>, first_deal: u64, seed: Seed) -> Self {
         let games = first_deal.saturating_sub(1);
-        let thinker = Thinker { series, games, strategy: None, rng: BotRng::new(seed) };
+        let instance = Instance { series, games, strategy: None, rng: BotRng::new(seed) };
         Self {
-            shared: Arc::new(Shared { backlog: Mutex::default(), thinker: Mutex::new(thinker) }),
+            shared: Arc::new(Shared { backlog: Mutex::default(), instance: Mutex::new(instance) }),
             fallback: None,
             fallback_rng: BotRng::new(seed.derive("fallback", 0)),
             is_outside: false,
@@ -94,19 +94,26 @@ impl<G: Game> Mind<G> {
     }
 
     /// Keeps a cue until the strategy next runs.
-    pub fn cue(&mut self, cue: Cue<G>) {
+    pub fn notify(&mut self, notification: Notification<G>) {
         let mut backlog = self.shared.backlog();
-        if matches!(cue, Cue::Begin(_)) && backlog.iter().any(|cue| matches!(cue, Cue::Begin(_))) {
+        if matches!(notification, Notification::Begin(_))
+            && backlog.iter().any(|notification| matches!(notification, Notification::Begin(_)))
+        {
             // The strategy never ran in the game before, so that game is of no use to it.
             backlog.clear();
         }
-        backlog.push(cue);
+        backlog.push(notification);
     }
 
     /// Without a view the strategy cannot be asked, and the question ends in a fault.
     pub fn ask(&mut self, view: Option<G::View>, legal: Vec<G::Action>) -> Question {
         let shared = self.shared.clone();
-        let is_new = || shared.backlog().iter().any(|cue| matches!(cue, Cue::Begin(_)));
+        let is_new = || {
+            shared
+                .backlog()
+                .iter()
+                .any(|notification| matches!(notification, Notification::Begin(_)))
+        };
         Question {
             start: (self.is_outside && is_new()).then(|| self.catch_up()),
             choices: legal.len(),
@@ -127,7 +134,7 @@ impl<G: Game> Mind<G> {
         &self,
         view: G::View,
         legal: Vec<G::Action>,
-    ) -> Thought<(usize, Option<Explanation>)> {
+    ) -> Job<(usize, Option<Explanation>)> {
         let shared = self.shared.clone();
         Box::new(move |deadline| {
             shared.run(|strategy, rng| {
@@ -138,7 +145,7 @@ impl<G: Game> Mind<G> {
     }
 
     /// Delivers the waiting cues, such as a game's end, without asking anything.
-    pub fn catch_up(&self) -> Thought<()> {
+    pub fn catch_up(&self) -> Job<()> {
         let shared = self.shared.clone();
         Box::new(move |_| shared.run(|_, _| Ok(())))
     }
@@ -150,7 +157,7 @@ impl<G: Game> Mind<G> {
 }
 
 impl<G: Game> Shared<G> {
-    fn backlog(&self) -> MutexGuard<'_, Vec<Cue<G>>> {
+    fn backlog(&self) -> MutexGuard<'_, Vec<Notification<G>>> {
         self.backlog.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -159,20 +166,20 @@ impl<G: Game> Shared<G> {
         work: impl FnOnce(&mut dyn Strategy<G>, &mut BotRng) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         // Not waiting for the lock means that a strategy which hangs ties up one thread at most.
-        let mut thinker = self.thinker.try_lock().map_err(|_| Fault::Late)?;
-        let Thinker { series, games, strategy, rng } = &mut *thinker;
+        let mut instance = self.instance.try_lock().map_err(|_| Fault::Late)?;
+        let Instance { series, games, strategy, rng } = &mut *instance;
         let mut make = || {
             *games += 1;
             series(*games)
         };
-        let cues = std::mem::take(&mut *self.backlog());
+        let notifications = std::mem::take(&mut *self.backlog());
         let mut delivered = Ok(());
-        for cue in cues {
+        for notification in notifications {
             let result = guard(|| {
-                match (cue, strategy.as_mut()) {
-                    (Cue::Begin(view), _) => strategy.insert(make()).begin(&view),
-                    (Cue::Event(event), Some(strategy)) => strategy.observe(&event),
-                    (Cue::End(outcome), Some(strategy)) => strategy.end(&outcome),
+                match (notification, strategy.as_mut()) {
+                    (Notification::Begin(view), _) => strategy.insert(make()).begin(&view),
+                    (Notification::Event(event), Some(strategy)) => strategy.observe(&event),
+                    (Notification::End(outcome), Some(strategy)) => strategy.end(&outcome),
                     (_, None) => {}
                 }
                 Ok(())

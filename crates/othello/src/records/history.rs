@@ -14,13 +14,13 @@ pub struct Ply {
 }
 
 #[derive(Clone, Debug)]
-pub struct Course {
+pub struct MoveHistory {
     position: Position,
     /// What a seat would have been told.
     events: Vec<Event>,
 }
 
-impl Course {
+impl MoveHistory {
     pub fn new(start: Position) -> Self {
         let events = (start != Position::START).then_some(Event::Snapshot(start));
         Self { position: start, events: events.into_iter().collect() }

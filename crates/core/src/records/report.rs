@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use crate::mind::{Cue, Mind};
+use crate::runner::{Notification, StrategyRunner};
 use crate::{
     Explanation, Fault, Game, Outcome, RESIGN, Recipe, Seat, Seed, Series, SpecError, Transcript,
 };
 
 /// One game, for people and for programs.
 #[derive(Clone, Debug)]
-pub struct Account {
+pub struct GameReport {
     pub text: String,
     pub json: serde_json::Value,
     pub is_finished: bool,
@@ -51,17 +51,17 @@ impl<G: Game> Adviser<G> {
     }
 
     /// For one seat, from the deal with this number on.
-    pub fn mind(&self, deal: u64, seed: Seed) -> Mind<G> {
-        Mind::of_series(self.series.clone(), deal, seed)
+    pub fn runner(&self, deal: u64, seed: Seed) -> StrategyRunner<G> {
+        StrategyRunner::of_series(self.series.clone(), deal, seed)
     }
 }
 
 /// Collects the games of one seat.
-pub struct Chronicle<G: Game> {
+pub struct TranscriptBuilder<G: Game> {
     describe: fn(&G::Transcript) -> serde_json::Value,
-    adviser: Option<Mind<G>>,
+    adviser: Option<StrategyRunner<G>>,
     running: Option<Running<G>>,
-    accounts: Vec<Account>,
+    reports: Vec<GameReport>,
 }
 
 struct Running<G: Game> {
@@ -81,12 +81,12 @@ pub fn describe<G: Game>(transcript: &G::Transcript) -> serde_json::Value {
     serde_json::to_value(transcript).unwrap_or_default()
 }
 
-impl<G: Game> Chronicle<G> {
+impl<G: Game> TranscriptBuilder<G> {
     pub fn new(
         describe: fn(&G::Transcript) -> serde_json::Value,
-        adviser: Option<Mind<G>>,
+        adviser: Option<StrategyRunner<G>>,
     ) -> Self {
-        Self { describe, adviser, running: None, accounts: Vec::new() }
+        Self { describe, adviser, running: None, reports: Vec::new() }
     }
 
     pub fn begin(&mut self, view: G::View) {
@@ -95,7 +95,7 @@ impl<G: Game> Chronicle<G> {
         let (first, events, decisions, awaits_answer, legal, advised) = Default::default();
         self.running =
             Some(Running { transcript, first, events, decisions, awaits_answer, legal, advised });
-        self.cue(Cue::Begin(view));
+        self.notify(Notification::Begin(view));
     }
 
     pub fn count_from(&mut self, first: Seat) {
@@ -107,7 +107,7 @@ impl<G: Game> Chronicle<G> {
             running.transcript.note(&event, view);
             running.events += 1;
         }
-        self.cue(Cue::Event(event));
+        self.notify(Notification::Event(event));
     }
 
     pub fn turn(&mut self, view: Option<G::View>, legal: Vec<G::Action>) {
@@ -159,18 +159,18 @@ impl<G: Game> Chronicle<G> {
     }
 
     pub fn end(&mut self, outcome: Outcome) {
-        self.cue(Cue::End(outcome));
+        self.notify(Notification::End(outcome));
         self.close(true);
     }
 
-    pub fn finish(mut self) -> Vec<Account> {
+    pub fn finish(mut self) -> Vec<GameReport> {
         self.close(false);
-        self.accounts
+        self.reports
     }
 
-    fn cue(&mut self, cue: Cue<G>) {
+    fn notify(&mut self, notification: Notification<G>) {
         if let Some(adviser) = &mut self.adviser {
-            adviser.cue(cue);
+            adviser.notify(notification);
         }
     }
 
@@ -186,7 +186,7 @@ impl<G: Game> Chronicle<G> {
                 text.insert_str(0, &format!("Seats are counted from the table's seat {first}.\n"));
                 fields.insert("first_seat".into(), first.index().into());
             }
-            self.accounts.push(Account { text, json, is_finished, decisions });
+            self.reports.push(GameReport { text, json, is_finished, decisions });
         }
     }
 }

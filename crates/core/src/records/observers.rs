@@ -1,0 +1,97 @@
+//! Those who watch a recorded game as it is played again.
+
+use super::report::{Adviser, Decision, GameReport, TranscriptBuilder, describe};
+use crate::runner::StrategyRunner;
+use crate::{Audience, Contradiction, Game, Outcome, Seat, SeatSet, Seed};
+
+/// A seat's own view and account.
+struct SeatObserver<G: Game> {
+    view: G::View,
+    builder: TranscriptBuilder<G>,
+}
+
+impl<G: Game> SeatObserver<G> {
+    fn new(rules: &G::Rules, seat: Seat, adviser: Option<StrategyRunner<G>>) -> Self {
+        let mut builder = TranscriptBuilder::new(describe::<G>, adviser);
+        builder.begin(G::sit(rules, seat));
+        Self { view: G::sit(rules, seat), builder }
+    }
+}
+
+/// One witness that is told everything, and one for each advised seat.
+pub struct ReplayObservers<G: Game> {
+    all: SeatObserver<G>,
+    advised: Vec<(Seat, SeatObserver<G>)>,
+    adviser_sees_all: bool,
+    decisions: Vec<Decision>,
+    result: Result<(), Contradiction>,
+}
+
+impl<G: Game> ReplayObservers<G> {
+    /// Games with the same cards have the same `deal`, counted from 1. `seed` gives the adviser's
+    /// random stream in the seat with that number.
+    pub fn new(
+        rules: &G::Rules,
+        deal: u64,
+        adviser: Option<&Adviser<G>>,
+        advised: SeatSet,
+        seed: impl Fn(usize) -> Option<Seed>,
+    ) -> Self {
+        let observer = |seat: Seat| {
+            Some((
+                seat,
+                SeatObserver::new(rules, seat, Some(adviser?.runner(deal, seed(seat.index())?))),
+            ))
+        };
+        Self {
+            all: SeatObserver::new(rules, Seat::FIRST, None),
+            advised: Seat::all(G::SEATS)
+                .filter(|&it| advised.contains(it))
+                .filter_map(observer)
+                .collect(),
+            adviser_sees_all: adviser.is_some_and(|it| it.sees_all_hands),
+            decisions: Vec::new(),
+            result: Ok(()),
+        }
+    }
+
+    /// Asks the adviser, before the action is taken.
+    pub fn note_choice(&mut self, seat: Seat, action: &G::Action) {
+        if let Some((_, observer)) = self.advised.iter_mut().find(|(own, _)| *own == seat) {
+            let mut legal = Vec::new();
+            G::legal(&observer.view, &mut legal);
+            observer.builder.turn(Some(observer.view.clone()), legal);
+            observer.builder.answered(action);
+            self.decisions.extend(observer.builder.take_decision(seat));
+        }
+    }
+
+    /// Tells the advisers the result.
+    pub fn end(&mut self, outcome: Outcome) {
+        self.advised.iter_mut().for_each(|(_, observer)| observer.builder.end(outcome));
+    }
+
+    /// The account of a game that has ended.
+    pub fn finish(self) -> Result<GameReport, Contradiction> {
+        self.advised.into_iter().for_each(|(_, observer)| drop(observer.builder.finish()));
+        self.result?;
+        let report = self.all.builder.finish().pop();
+        let report = report.ok_or_else(|| Contradiction("it has no event".to_owned()))?;
+        Ok(GameReport { decisions: self.decisions, is_finished: true, ..report })
+    }
+}
+
+impl<G: Game> Audience<G> for ReplayObservers<G> {
+    fn tell(&mut self, seats: SeatSet, event: &G::Event) {
+        let told = self
+            .advised
+            .iter_mut()
+            .filter(|(seat, _)| self.adviser_sees_all || seats.contains(*seat));
+        for observer in told.map(|(_, observer)| observer).chain([&mut self.all]) {
+            match G::observe(&mut observer.view, event) {
+                Ok(()) => observer.builder.observe(event.clone(), &observer.view),
+                contradiction => self.result = contradiction,
+            }
+        }
+    }
+}
