@@ -4,24 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use ggzbot_core::NotationError;
-use ggzbot_core::cards::{Card, Rank};
+use ggzbot_core::cards::Card;
 use ggzbot_formats::text::{join, serde_as_text};
 
 use crate::order::{CLUB_QUEEN, Order};
 use crate::pile::Pile;
 use crate::{Contract, Rules};
-
-/// What a card counts.
-pub fn eyes(card: Card) -> u8 {
-    match card.rank() {
-        Rank::ACE => 11,
-        Rank::TEN => 10,
-        Rank::KING => 4,
-        Rank::QUEEN => 3,
-        Rank::JACK => 2,
-        _ => 0,
-    }
-}
 
 /// Cards from the nines up, at most two of each. Its text form has spaces between them.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -71,7 +59,7 @@ impl Hand {
 
     /// Empty for a card that Doppelkopf does not have.
     pub(super) fn only(card: Card) -> Self {
-        Self(Order::normal().spot(card).into_iter().collect())
+        Self(Order::normal().card_id(card).into_iter().collect())
     }
 
     pub(super) fn club_queens(self) -> u32 {

@@ -32,16 +32,15 @@ mod notation;
 mod order;
 mod pile;
 mod play;
-mod playout;
 mod position_files;
 mod presentation;
+mod public_state;
 mod rules;
 mod scoring;
 mod solver;
 mod state;
 mod strategies;
 mod table;
-mod trail;
 mod training;
 mod transcript;
 mod view;
@@ -52,8 +51,9 @@ use ggzbot_core::{
     Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
     Tally,
 };
-pub use hand::{Hand, eyes};
+pub use hand::Hand;
 pub use notation::Action;
+pub use order::eyes;
 pub use position_files::SOLVER;
 pub use presentation::PRESENTATION;
 pub use rules::Rules;

@@ -4,15 +4,27 @@ use std::sync::LazyLock;
 
 use ggzbot_core::cards::{Card, Rank, Suit};
 
-use crate::pile::{Pile, SPOTS, Spot, above, below, spots};
-use crate::{Contract, eyes};
+use crate::Contract;
+use crate::pile::{CARD_IDS, CardId, Pile, above, below, card_ids};
+
+/// What a card counts.
+pub fn eyes(card: Card) -> u8 {
+    match card.rank() {
+        Rank::ACE => 11,
+        Rank::TEN => 10,
+        Rank::KING => 4,
+        Rank::QUEEN => 3,
+        Rank::JACK => 2,
+        _ => 0,
+    }
+}
 
 /// Spots of the games with a trump suit.
-pub(super) const HEART_TEN: Spot = 23;
-pub(super) const CLUB_QUEEN: Spot = 22;
-pub(super) const CLUB_JACK: Spot = 18;
+pub(super) const HEART_TEN: CardId = 23;
+pub(super) const CLUB_QUEEN: CardId = 22;
+pub(super) const CLUB_JACK: CardId = 18;
 /// The ace of diamonds, where diamonds are trumps.
-pub(super) const FOX: Spot = 14;
+pub(super) const FOX: CardId = 14;
 
 /// Tables have this many places, so that a masked spot needs no check.
 const ROOM: usize = 32;
@@ -76,61 +88,66 @@ impl Order {
 
     fn new(contract: Contract, second_ten_wins: bool) -> Self {
         let (ranking, normal) = (ranking(contract), ranking(Contract::Normal));
-        let at = |spot: usize| ranking[spot % ranking.len()];
+        let at = |card_id: usize| ranking[card_id % ranking.len()];
         let set = |is_in: &dyn Fn(usize) -> bool| {
-            (0..SPOTS).filter(|&spot| is_in(spot as usize)).map(|spot| 1 << spot).sum::<u32>()
+            (0..CARD_IDS)
+                .filter(|&card_id| is_in(card_id as usize))
+                .map(|card_id| 1 << card_id)
+                .sum::<u32>()
         };
-        let of_suit = |suit| set(&|spot| at(spot).1 == suit);
-        let beaters = |spot: usize| {
-            let has_twin = second_ten_wins && contract.has_trump_suit() && spot as u32 == HEART_TEN;
-            (of_suit(at(spot).1) | of_suit(None)) & above(spot as u32) | u32::from(has_twin) << spot
+        let of_suit = |suit| set(&|card_id| at(card_id).1 == suit);
+        let beaters = |card_id: usize| {
+            let has_twin =
+                second_ten_wins && contract.has_trump_suit() && card_id as u32 == HEART_TEN;
+            (of_suit(at(card_id).1) | of_suit(None)) & above(card_id as u32)
+                | u32::from(has_twin) << card_id
         };
         let place = |card| ranking.iter().position(|it| it.0 == card).unwrap_or(0) as u8;
-        let kind = |spot| (at(spot).1, eyes(at(spot).0));
+        let kind = |card_id| (at(card_id).1, eyes(at(card_id).0));
         Self {
-            cards: std::array::from_fn(|spot| at(spot).0),
-            eyes: std::array::from_fn(|spot| eyes(at(spot).0)),
-            suits: std::array::from_fn(|spot| of_suit(at(spot).1)),
+            cards: std::array::from_fn(|card_id| at(card_id).0),
+            eyes: std::array::from_fn(|card_id| eyes(at(card_id).0)),
+            suits: std::array::from_fn(|card_id| of_suit(at(card_id).1)),
             beaters: std::array::from_fn(beaters),
-            from_normal: std::array::from_fn(|spot| place(normal[spot % normal.len()].0)),
+            from_normal: std::array::from_fn(|card_id| place(normal[card_id % normal.len()].0)),
             trumps: of_suit(None),
             plain: Suit::ALL.map(|suit| of_suit(Some(suit))),
-            nines: set(&|spot| at(spot).0.rank() == Rank::NINE),
-            fat: set(&|spot| eyes(at(spot).0) >= 10),
-            level: set(&|spot| spot > 0 && kind(spot) == kind(spot - 1)),
+            nines: set(&|card_id| at(card_id).0.rank() == Rank::NINE),
+            fat: set(&|card_id| eyes(at(card_id).0) >= 10),
+            level: set(&|card_id| card_id > 0 && kind(card_id) == kind(card_id - 1)),
         }
     }
 
     #[inline(always)]
-    pub(super) fn card(&self, spot: Spot) -> Card {
-        self.cards[spot as usize % ROOM]
+    pub(super) fn card(&self, card_id: CardId) -> Card {
+        self.cards[card_id as usize % ROOM]
     }
 
     /// `None` for a card that Doppelkopf does not have.
-    pub(super) fn spot(&self, card: Card) -> Option<Spot> {
-        (0..SPOTS).find(|&spot| self.card(spot) == card)
+    pub(super) fn card_id(&self, card: Card) -> Option<CardId> {
+        (0..CARD_IDS).find(|&card_id| self.card(card_id) == card)
     }
 
     #[inline(always)]
-    pub(super) fn eyes(&self, spot: Spot) -> u8 {
-        self.eyes[spot as usize % ROOM]
+    pub(super) fn eyes(&self, card_id: CardId) -> u8 {
+        self.eyes[card_id as usize % ROOM]
     }
 
     /// The cards that follow this one.
     #[inline(always)]
-    pub(super) fn suit(&self, spot: Spot) -> u32 {
-        self.suits[spot as usize % ROOM]
+    pub(super) fn suit(&self, card_id: CardId) -> u32 {
+        self.suits[card_id as usize % ROOM]
     }
 
     /// The cards that beat this one, if it is winning its trick.
     #[inline(always)]
-    pub(super) fn beaters(&self, spot: Spot) -> u32 {
-        self.beaters[spot as usize % ROOM]
+    pub(super) fn beaters(&self, card_id: CardId) -> u32 {
+        self.beaters[card_id as usize % ROOM]
     }
 
     #[inline(always)]
-    pub(super) fn is_trump(&self, spot: Spot) -> bool {
-        self.trumps >> spot & 1 == 1
+    pub(super) fn is_trump(&self, card_id: CardId) -> bool {
+        self.trumps >> card_id & 1 == 1
     }
 
     pub(super) fn deck(&self, has_nines: bool) -> Pile {
@@ -139,7 +156,7 @@ impl Order {
 
     /// Takes cards from the normal order to this one.
     pub(super) fn arrange(&self, pile: Pile) -> Pile {
-        let moved = |set| spots(set).map(|it| 1 << self.from_normal[it as usize % ROOM]).sum();
+        let moved = |set| card_ids(set).map(|it| 1 << self.from_normal[it as usize % ROOM]).sum();
         Pile::singles(moved(pile.kinds())) + Pile::singles(moved(pile.twins()))
     }
 
@@ -157,8 +174,8 @@ impl Order {
     }
 
     /// Least for the card that is least missed: a low plain one with few eyes.
-    pub(super) fn dearness(&self, spot: Spot) -> (bool, u32) {
-        let height = (self.suit(spot) & below(spot)).count_ones();
-        (self.is_trump(spot), height + u32::from(self.eyes(spot)))
+    pub(super) fn dearness(&self, card_id: CardId) -> (bool, u32) {
+        let height = (self.suit(card_id) & below(card_id)).count_ones();
+        (self.is_trump(card_id), height + u32::from(self.eyes(card_id)))
     }
 }

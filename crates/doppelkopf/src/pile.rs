@@ -2,22 +2,22 @@
 
 use std::ops::{Add, Sub};
 
-pub(super) use ggzbot_core::cards::spots;
+pub(super) use ggzbot_core::cards::card_ids;
 
 /// A card's place in an [`Order`](super::order::Order), from 0 to 23. Sets of them are `u32`s.
-pub(super) type Spot = u32;
+pub(super) type CardId = u32;
 
-pub(super) const SPOTS: u32 = 24;
-const ALL: u32 = (1 << SPOTS) - 1;
+pub(super) const CARD_IDS: u32 = 24;
+const ALL: u32 = (1 << CARD_IDS) - 1;
 
 #[inline(always)]
-pub(super) fn above(spot: Spot) -> u32 {
-    !1 << spot & ALL
+pub(super) fn above(card_id: CardId) -> u32 {
+    !1 << card_id & ALL
 }
 
 #[inline(always)]
-pub(super) fn below(spot: Spot) -> u32 {
-    (1 << spot) - 1
+pub(super) fn below(card_id: CardId) -> u32 {
+    (1 << card_id) - 1
 }
 
 /// The highest spot of a set and all above it; every spot if the set is empty.
@@ -47,8 +47,8 @@ impl Pile {
     }
 
     #[inline(always)]
-    pub(super) fn one(spot: Spot) -> Self {
-        Self::singles(1 << spot)
+    pub(super) fn one(card_id: CardId) -> Self {
+        Self::singles(1 << card_id)
     }
 
     #[inline(always)]
@@ -77,8 +77,8 @@ impl Pile {
     }
 
     #[inline(always)]
-    pub(super) fn copies(self, spot: Spot) -> u32 {
-        (self.kinds() >> spot & 1) + (self.twins() >> spot & 1)
+    pub(super) fn copies(self, card_id: CardId) -> u32 {
+        (self.kinds() >> card_id & 1) + (self.twins() >> card_id & 1)
     }
 
     pub(super) fn holds(self, part: Self) -> bool {
@@ -86,12 +86,12 @@ impl Pile {
     }
 
     /// Each card, rising; a twin comes twice.
-    pub(super) fn iter(self) -> impl Iterator<Item = Spot> {
-        spots(self.kinds()).flat_map(move |it| std::iter::repeat_n(it, self.copies(it) as usize))
+    pub(super) fn iter(self) -> impl Iterator<Item = CardId> {
+        card_ids(self.kinds()).flat_map(move |it| std::iter::repeat_n(it, self.copies(it) as usize))
     }
 
     /// The card at a place under [`Pile::len`], in an order of its own.
-    pub(super) fn nth(self, place: usize) -> Spot {
+    pub(super) fn nth(self, place: usize) -> CardId {
         (0..place).fold(self.0, |bits, _| bits & bits.wrapping_sub(1)).trailing_zeros() % 32
     }
 
@@ -121,9 +121,9 @@ impl Sub for Pile {
     }
 }
 
-impl FromIterator<Spot> for Pile {
-    fn from_iter<I: IntoIterator<Item = Spot>>(spots: I) -> Self {
-        spots.into_iter().fold(Self::EMPTY, |pile, spot| pile + Self::one(spot))
+impl FromIterator<CardId> for Pile {
+    fn from_iter<I: IntoIterator<Item = CardId>>(card_ids: I) -> Self {
+        card_ids.into_iter().fold(Self::EMPTY, |pile, card_id| pile + Self::one(card_id))
     }
 }
 

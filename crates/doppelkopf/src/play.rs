@@ -1,18 +1,19 @@
 //! The card play with all hands, for searches, and one seat's part of it.
 
+use ggzbot_ai::Simulator;
 use ggzbot_core::{BySeat, Seat};
 
 use crate::order::{CLUB_JACK, CLUB_QUEEN};
-use crate::pile::{Pile, Spot};
+use crate::pile::{CardId, Pile};
+use crate::public_state::{EVERYONE, PublicState, Seats, bit};
 use crate::scoring::Score;
-use crate::trail::{EVERYONE, Seats, Trail, bit};
 use crate::{Contract, Party, Rules, SEATS};
 
 pub(super) type Hands = BySeat<Pile, SEATS>;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Play {
-    pub trail: Trail,
+    pub public: PublicState,
     pub hands: Hands,
     /// Those who are Re by their cards.
     queens: Seats,
@@ -21,9 +22,9 @@ pub(super) struct Play {
 impl Play {
     /// The hands are in the trail's order.
     #[inline(always)]
-    pub(super) fn new(trail: Trail, hands: Hands) -> Self {
-        let re = Seat::all(SEATS).filter(|&seat| trail.party(seat, hands[seat]) == Party::Re);
-        Self { trail, hands, queens: re.map(bit).sum() }
+    pub(super) fn new(public: PublicState, hands: Hands) -> Self {
+        let re = Seat::all(SEATS).filter(|&seat| public.party(seat, hands[seat]) == Party::Re);
+        Self { public, hands, queens: re.map(bit).sum() }
     }
 
     /// The hands are in the normal order.
@@ -32,18 +33,18 @@ impl Play {
         (declarer, contract): (Seat, Contract),
         dealt: &Hands,
     ) -> Self {
-        let trail = Trail::new(rules, contract, declarer);
+        let public = PublicState::new(rules, contract, declarer);
         let hands = if contract.is_solo() {
-            BySeat(dealt.0.map(|it| trail.order.arrange(it)))
+            BySeat(dealt.0.map(|it| public.order.arrange(it)))
         } else {
             *dealt
         };
-        Self::new(trail, hands)
+        Self::new(public, hands)
     }
 
     #[inline(always)]
     pub(super) fn re(&self) -> Seats {
-        self.queens | self.trail.shown[Party::Re as usize]
+        self.queens | self.public.shown[Party::Re as usize]
     }
 
     #[inline(always)]
@@ -53,43 +54,43 @@ impl Play {
 
     #[inline(always)]
     pub(super) fn legal(&self) -> u32 {
-        self.trail.legal(self.hands[self.trail.turn])
+        self.public.legal(self.hands[self.public.turn])
     }
 
     #[inline(always)]
-    pub(super) fn advance(&mut self, spot: Spot) {
-        let hand = &mut self.hands[self.trail.turn];
-        *hand = *hand - Pile::one(spot);
-        self.trail.advance(spot);
+    pub(super) fn advance(&mut self, card_id: CardId) {
+        let hand = &mut self.hands[self.public.turn];
+        *hand = *hand - Pile::one(card_id);
+        self.public.advance(card_id);
     }
 
     #[inline(always)]
-    pub(super) fn after(mut self, spot: Spot) -> Self {
-        self.advance(spot);
+    pub(super) fn after(mut self, card_id: CardId) -> Self {
+        self.advance(card_id);
         self
     }
 
     /// Whether the seat whose turn it is may announce its party's next step.
     #[inline(always)]
     pub(super) fn may_raise(&self) -> bool {
-        !self.trail.levels_with(self.trail.tricks_left(), self.party(self.trail.turn)).is_empty()
+        !self.public.levels_with(self.public.tricks_left(), self.party(self.public.turn)).is_empty()
     }
 
     #[inline(always)]
     pub(super) fn raise(&mut self) {
-        let (seat, party) = (self.trail.turn, self.party(self.trail.turn));
-        self.trail.announce(seat, party, self.trail.levels[party as usize] + 1);
+        let (seat, party) = (self.public.turn, self.party(self.public.turn));
+        self.public.announce(seat, party, self.public.levels[party as usize] + 1);
     }
 
     /// That of the seat whose turn it is.
     #[inline(always)]
-    pub(super) fn sight(&self) -> Sight<'_> {
-        Sight::new(&self.trail, self.trail.turn, self.hands[self.trail.turn])
+    pub(super) fn info(&self) -> InfoSet<'_> {
+        InfoSet::new(&self.public, self.public.turn, self.hands[self.public.turn])
     }
 
     #[inline(always)]
     pub(super) fn score(&self) -> Score {
-        Score::new(&self.trail, self.re())
+        Score::new(&self.public, self.re())
     }
 }
 
@@ -103,8 +104,8 @@ pub(super) enum Relation {
 
 /// What one seat knows of the card play.
 #[derive(Clone, Copy)]
-pub(super) struct Sight<'a> {
-    pub trail: &'a Trail,
+pub(super) struct InfoSet<'a> {
+    pub public: &'a PublicState,
     pub seat: Seat,
     pub hand: Pile,
     pub unseen: Pile,
@@ -114,34 +115,34 @@ pub(super) struct Sight<'a> {
     pub foes: Seats,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> InfoSet<'a> {
     #[inline(always)]
-    pub(super) fn new(trail: &'a Trail, seat: Seat, hand: Pile) -> Self {
-        let (party, unseen) = (trail.party(seat, hand), trail.live - hand);
-        let mut sight = Self { trail, seat, hand, unseen, party, friends: 0, foes: 0 };
-        let [mut re, kontra] = sight.certain_parties();
-        if trail.contract == Contract::Normal && kontra.count_ones() == 2 {
+    pub(super) fn new(public: &'a PublicState, seat: Seat, hand: Pile) -> Self {
+        let (party, unseen) = (public.party(seat, hand), public.live - hand);
+        let mut info = Self { public, seat, hand, unseen, party, friends: 0, foes: 0 };
+        let [mut re, kontra] = info.certain_parties();
+        if public.contract == Contract::Normal && kontra.count_ones() == 2 {
             re = EVERYONE ^ kontra;
         }
-        (sight.friends, sight.foes) = match party {
-            _ if trail.is_courting => (bit(seat), 0),
+        (info.friends, info.foes) = match party {
+            _ if public.is_courting => (bit(seat), 0),
             Party::Re => (re, kontra),
             Party::Kontra => (kontra, re),
         };
-        sight
+        info
     }
 
     #[inline(always)]
     pub(super) fn has_silent_marriage(&self) -> bool {
-        self.trail.contract == Contract::Normal
-            && self.hand.copies(CLUB_QUEEN) + u32::from(self.trail.club_queens[self.seat]) == 2
+        self.public.contract == Contract::Normal
+            && self.hand.copies(CLUB_QUEEN) + u32::from(self.public.club_queens[self.seat]) == 2
     }
 
     /// The seats that are surely Re, and surely Kontra.
     #[inline(always)]
     pub(super) fn certain_parties(&self) -> [Seats; 2] {
-        let mut known = self.trail.shown;
-        if self.trail.contract != Contract::Normal {
+        let mut known = self.public.shown;
+        if self.public.contract != Contract::Normal {
             return known;
         }
         known[self.party as usize] |= bit(self.seat);
@@ -176,23 +177,68 @@ impl<'a> Sight<'a> {
     /// The legal cards, less those that come to the same as a lower one.
     #[inline(always)]
     pub(super) fn choices(&self) -> u32 {
-        let trail = self.trail;
-        let on_table = u32::from(trail.trick.len > 0) << trail.trick.best;
+        let public = self.public;
+        let on_table = u32::from(public.trick.len > 0) << public.trick.best;
         // One may become Karlchen, and the other shows its party.
-        let unique = if trail.contract.is_solo() { 0 } else { 1 << CLUB_JACK | 1 << CLUB_QUEEN };
-        trail.order.distinct(trail.legal(self.hand), self.unseen.kinds() | on_table, unique)
+        let unique = if public.contract.is_solo() { 0 } else { 1 << CLUB_JACK | 1 << CLUB_QUEEN };
+        public.order.distinct(public.legal(self.hand), self.unseen.kinds() | on_table, unique)
     }
 
     /// Whether it may announce its party's next step.
     #[inline(always)]
     pub(super) fn may_raise(&self) -> bool {
-        !self.trail.open_levels(self.seat, self.party).is_empty()
+        !self.public.open_levels(self.seat, self.party).is_empty()
     }
 
     /// Whether that chance goes with its next card.
     #[inline(always)]
     pub(super) fn is_last_chance(&self) -> bool {
-        let cards = self.trail.hand_size(self.seat).saturating_sub(1);
-        self.trail.levels_with(cards, self.party).is_empty()
+        let cards = self.public.hand_size(self.seat).saturating_sub(1);
+        self.public.levels_with(cards, self.party).is_empty()
+    }
+}
+
+impl Simulator for Play {
+    type Move = CardId;
+    type InfoSet<'a> = InfoSet<'a>;
+
+    #[inline(always)]
+    fn next_to_move(&mut self) -> Option<Seat> {
+        (!self.public.is_over()).then_some(self.public.turn)
+    }
+
+    #[inline(always)]
+    fn info_set(&self, _: Seat) -> InfoSet<'_> {
+        self.info()
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, _: Seat, card_id: CardId) {
+        self.advance(card_id);
+    }
+
+    /// For one of the party, so that a soloist's triple stake does not change the temperature.
+    fn utility(&self, seat: Seat) -> f32 {
+        let score = self.score();
+        worth(&score, seat) / score.stake(seat) as f32
+    }
+}
+
+/// Tells apart lines that bring the same game points.
+const EYE: f32 = 0.01;
+
+/// What a result is worth to a seat, in game points and a little for its party's eyes.
+#[inline(always)]
+pub(super) fn worth(score: &Score, seat: Seat) -> f32 {
+    score.points(seat) as f32
+        + EYE * score.stake(seat) as f32 * (f32::from(score.eyes(seat)) - 120.0)
+}
+
+/// The game if `wisher` asks for `contract`, and the others reserve only a marriage.
+pub(super) fn game_after(dealt: &Hands, (wisher, contract): (Seat, Contract)) -> (Seat, Contract) {
+    let married = Seat::all(SEATS).find(|&it| it != wisher && dealt[it].copies(CLUB_QUEEN) == 2);
+    match married {
+        Some(seat) if contract == Contract::Normal => (seat, Contract::Marriage),
+        _ => (wisher, contract),
     }
 }

@@ -12,9 +12,9 @@ use ggzbot_formats::written::whole_number;
 use crate::hand::cards;
 use crate::pile::Pile;
 use crate::play::{Hands, Play};
+use crate::public_state::{PublicState, Seats, bit, later};
 use crate::rules::seats;
 use crate::solver::EyesSolver;
-use crate::trail::{Seats, Trail, bit, later};
 use crate::{ALL_EYES, Contract, Hand, MOST_TRICKS, Rules, SEATS};
 
 const HANDS: [&str; SEATS] = ["hand0", "hand1", "hand2", "hand3"];
@@ -51,10 +51,10 @@ struct Position {
 impl Position {
     fn solve(&self) -> Solved {
         let mut solver = EyesSolver::new(&self.play, (self.re, MOST_TRICKS), None);
-        let (lead, spot) = solver.solve().unwrap_or_default();
+        let (lead, card_id) = solver.solve().unwrap_or_default();
         Solved {
             value: i32::from(self.taken) + (i32::from(self.left) + lead) / 2,
-            best: vec![self.play.trail.order.card(spot).to_string()],
+            best: vec![self.play.public.order.card(card_id).to_string()],
             nodes: solver.nodes(),
         }
     }
@@ -159,22 +159,22 @@ impl Given {
     fn position(&self) -> Result<Position, String> {
         let dealt = self.whole_hands()?;
         let re = self.re(&dealt)?;
-        let mut trail = Trail::new(&self.rules, self.contract, Seat::FIRST);
-        let (order, taken) = (trail.order, self.taken);
+        let mut public = PublicState::new(&self.rules, self.contract, Seat::FIRST);
+        let (order, taken) = (public.order, self.taken);
         let hands = BySeat(dealt.0.map(|hand| order.arrange(hand)));
-        trail.live = hands.0.into_iter().fold(Pile::EMPTY, |all, hand| all + hand);
-        trail.size = hands[Seat::FIRST].len() as u8;
-        let left: u8 = trail.live.iter().map(|spot| order.eyes(spot)).sum();
+        public.live = hands.0.into_iter().fold(Pile::EMPTY, |all, hand| all + hand);
+        public.size = hands[Seat::FIRST].len() as u8;
+        let left: u8 = public.live.iter().map(|card_id| order.eyes(card_id)).sum();
         if taken > ALL_EYES - left {
             return Err(format!(
                 "Re has taken {taken} eyes, but only {} are gone",
                 ALL_EYES - left
             ));
         }
-        let mut play = Play::new(trail, hands);
+        let mut play = Play::new(public, hands);
         for &card in &self.trick {
-            let spot = order.spot(card).filter(|&spot| play.legal() >> spot & 1 == 1);
-            play.advance(spot.ok_or_else(|| format!("{card} does not follow suit"))?);
+            let card_id = order.card_id(card).filter(|&card_id| play.legal() >> card_id & 1 == 1);
+            play.advance(card_id.ok_or_else(|| format!("{card} does not follow suit"))?);
         }
         Ok(Position { play, re, taken, left })
     }

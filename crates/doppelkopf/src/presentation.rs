@@ -86,7 +86,7 @@ fn situations(view: &View) -> Vec<String> {
 
 fn tile(view: &View, card: Card) -> Tile {
     let order = view.rules().order(contract(view));
-    card.tile(order.spot(card).is_some_and(|spot| order.is_trump(spot)))
+    card.tile(order.card_id(card).is_some_and(|card_id| order.is_trump(card_id)))
 }
 
 fn scene(view: &View, names: &Names) -> Scene {

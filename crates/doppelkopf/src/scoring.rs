@@ -7,7 +7,7 @@ use ggzbot_formats::text::join;
 use serde::Serialize;
 
 use crate::contract::{OPENING, SCHWARZ};
-use crate::trail::{EVERYONE, Seats, Trail, bit};
+use crate::public_state::{EVERYONE, PublicState, Seats, bit};
 use crate::{ALL_EYES, Party, SEATS};
 
 /// The eyes that no 90, no 60 and no 30 deny.
@@ -85,17 +85,17 @@ pub(super) struct Score {
 }
 
 impl Score {
-    pub(super) fn new(trail: &Trail, re: Seats) -> Self {
-        let (sides, re_eyes) = ([re, EVERYONE ^ re], trail.eyes_of(re));
+    pub(super) fn new(public: &PublicState, re: Seats) -> Self {
+        let (sides, re_eyes) = ([re, EVERYONE ^ re], public.eyes_of(re));
         let (eyes, has_trick) =
-            ([re_eyes, ALL_EYES - re_eyes], sides.map(|it| trail.takers & it != 0));
-        let takings = Takings { eyes, has_trick, levels: trail.levels };
+            ([re_eyes, ALL_EYES - re_eyes], sides.map(|it| public.takers & it != 0));
+        let takings = Takings { eyes, has_trick, levels: public.levels };
         let winner = takings.winner();
         let extras = |party: Party| {
             let side = sides[party as usize];
-            let feats = Seat::all(SEATS).map(|it| u8::from(side & bit(it) != 0) * trail.feats[it]);
+            let feats = Seat::all(SEATS).map(|it| u8::from(side & bit(it) != 0) * public.feats[it]);
             let is_caught = |(owner, taker): (Seats, Seats)| owner & side == 0 && taker & side != 0;
-            let foxes = u8::from(is_caught(trail.foxes[0])) + u8::from(is_caught(trail.foxes[1]));
+            let foxes = u8::from(is_caught(public.foxes[0])) + u8::from(is_caught(public.foxes[1]));
             let beats_re = party == Party::Kontra && winner == Some(party);
             i32::from(feats.sum::<u8>() + foxes + u8::from(beats_re))
         };

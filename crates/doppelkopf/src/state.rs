@@ -6,7 +6,7 @@ use ggzbot_core::{
 
 use crate::contract::OPENING;
 use crate::order::{CLUB_QUEEN, Order};
-use crate::pile::{Pile, Spot};
+use crate::pile::{CardId, Pile};
 use crate::{
     Action, Contract, Deed, Doppelkopf, Event, Hand, Party, Rules, SEATS, Snapshot, Stage, Table,
 };
@@ -22,8 +22,8 @@ pub struct State {
 }
 
 /// Each seat's cards, in the normal order.
-pub(super) fn deal(rules: &Rules, shuffle: impl FnOnce(&mut [Spot])) -> BySeat<Pile, SEATS> {
-    let mut deck: arrayvec::ArrayVec<Spot, 48> = Hand::deck(rules).0.iter().collect();
+pub(super) fn deal(rules: &Rules, shuffle: impl FnOnce(&mut [CardId])) -> BySeat<Pile, SEATS> {
+    let mut deck: arrayvec::ArrayVec<CardId, 48> = Hand::deck(rules).0.iter().collect();
     shuffle(&mut deck);
     let mut piles = deck.chunks(rules.tricks().into()).map(|it| it.iter().copied().collect());
     BySeat::from_fn(|_| piles.next().unwrap_or_default())
@@ -148,8 +148,8 @@ impl State {
     }
 
     fn party(&self, seat: Seat) -> Party {
-        let trail = self.table.trail();
-        trail.map_or(Party::Kontra, |it| it.party(seat, it.order.arrange(self.hands[seat].0)))
+        let public = self.table.public_state();
+        public.map_or(Party::Kontra, |it| it.party(seat, it.order.arrange(self.hands[seat].0)))
     }
 
     fn decline(&mut self, seat: Seat, out: &mut impl Audience<Doppelkopf>) {
@@ -182,9 +182,13 @@ impl State {
         let deck = Order::normal().deck(self.table.rules().nines);
         let mut unseen = (deck - self.table.played().0 - self.hands[seat].0).twins();
         // A denial is legal for either party, and shows which one the speaker is in.
-        if self.table.trail().is_some_and(|trail| trail.levels.iter().any(|&it| it > OPENING)) {
+        if self
+            .table
+            .public_state()
+            .is_some_and(|public| public.levels.iter().any(|&it| it > OPENING))
+        {
             unseen &= !(1 << CLUB_QUEEN);
         }
-        Hidden::among(0, deck.iter(), |spot| unseen >> spot & 1 == 1)
+        Hidden::among(0, deck.iter(), |card_id| unseen >> card_id & 1 == 1)
     }
 }

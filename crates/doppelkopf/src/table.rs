@@ -5,8 +5,8 @@ use ggzbot_core::checks::require;
 use ggzbot_core::{Illegal, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
+use crate::public_state::{PublicState, bit, later};
 use crate::scoring::Score;
-use crate::trail::{Trail, bit, later};
 use crate::{Announcement, Contract, Hand, Party, Rules, SEATS, Settlement};
 
 /// What a seat does in the sight of all.
@@ -45,7 +45,7 @@ pub enum Stage {
 pub struct Table {
     rules: Rules,
     deeds: Vec<(Seat, Deed)>,
-    trail: Option<Trail>,
+    public: Option<PublicState>,
     /// Whether the others have declined to announce since the last deed.
     is_closed: bool,
 }
@@ -79,7 +79,7 @@ impl TryFrom<Record> for Table {
 
 impl Table {
     pub(super) fn new(rules: Rules) -> Self {
-        Self { rules, deeds: Vec::with_capacity(64), trail: None, is_closed: false }
+        Self { rules, deeds: Vec::with_capacity(64), public: None, is_closed: false }
     }
 
     /// The table's options.
@@ -94,10 +94,10 @@ impl Table {
 
     /// How far the deal has come.
     pub fn stage(&self) -> Stage {
-        match &self.trail {
+        match &self.public {
             None if self.deeds.len() < SEATS => Stage::Reserving,
             None => Stage::Declaring,
-            Some(trail) if trail.is_over() => Stage::Over,
+            Some(public) if public.is_over() => Stage::Over,
             Some(_) => Stage::Playing,
         }
     }
@@ -105,12 +105,12 @@ impl Table {
     /// Who is to reserve or to play a card.
     pub fn turn(&self) -> Seat {
         let reserving = || later(self.rules.first, self.deeds.len().min(SEATS) as u8);
-        self.trail.as_ref().map_or_else(reserving, |trail| trail.turn)
+        self.public.as_ref().map_or_else(reserving, |public| public.turn)
     }
 
     /// The game, once the reservations are settled.
     pub fn contract(&self) -> Option<Contract> {
-        self.trail.as_ref().map(|trail| trail.contract)
+        self.public.as_ref().map(|public| public.contract)
     }
 
     /// The soloist, or the holder of a declared marriage.
@@ -120,51 +120,51 @@ impl Table {
 
     /// The cards of the open trick, in order.
     pub fn trick(&self) -> Vec<Card> {
-        let length = self.trail.as_ref().map_or(0, |trail| trail.trick.len.into());
+        let length = self.public.as_ref().map_or(0, |public| public.trick.len.into());
         let cards: Vec<Card> = self.plays().map(|(_, card)| card).collect();
         cards[cards.len() - length..].to_vec()
     }
 
     /// Whether a card is a trump. None is before the game is settled.
     pub fn is_trump(&self, card: Card) -> bool {
-        self.trail
-            .as_ref()
-            .is_some_and(|it| it.order.spot(card).is_some_and(|spot| it.order.is_trump(spot)))
+        self.public.as_ref().is_some_and(|it| {
+            it.order.card_id(card).is_some_and(|card_id| it.order.is_trump(card_id))
+        })
     }
 
     /// Whether `card` takes a trick from `top`, which was played before it. None does before the
     /// game is settled.
     pub fn beats(&self, card: Card, top: Card) -> bool {
-        let Some(Trail { order, .. }) = self.trail else { return false };
-        let spots = order.spot(card).zip(order.spot(top));
-        spots.is_some_and(|(spot, top)| order.beaters(top) >> spot & 1 == 1)
+        let Some(PublicState { order, .. }) = self.public else { return false };
+        let card_ids = order.card_id(card).zip(order.card_id(top));
+        card_ids.is_some_and(|(card_id, top)| order.beaters(top) >> card_id & 1 == 1)
     }
 
     /// The eyes in a seat's tricks.
     pub fn eyes(&self, seat: Seat) -> u8 {
-        self.trail.as_ref().map_or(0, |trail| trail.eyes[seat])
+        self.public.as_ref().map_or(0, |public| public.eyes[seat])
     }
 
     /// The last that a party has announced.
     pub fn announced(&self, party: Party) -> Option<Announcement> {
-        let level = self.trail.as_ref()?.levels[party as usize];
+        let level = self.public.as_ref()?.levels[party as usize];
         (level > 0).then(|| Announcement::new(party, level))
     }
 
     /// A seat's party, if all can tell it.
     pub fn party_of(&self, seat: Seat) -> Option<Party> {
-        let shown = self.trail.as_ref()?.shown;
+        let shown = self.public.as_ref()?.shown;
         Party::BOTH.into_iter().find(|&party| shown[party as usize] & bit(seat) != 0)
     }
 
     /// How the deal ended; `None` before that.
     pub fn settlement(&self) -> Option<Settlement> {
-        let trail = self.trail.as_ref().filter(|trail| trail.is_over())?;
-        Some(Score::new(trail, trail.shown[Party::Re as usize]).settlement())
+        let public = self.public.as_ref().filter(|public| public.is_over())?;
+        Some(Score::new(public, public.shown[Party::Re as usize]).settlement())
     }
 
-    pub(super) fn trail(&self) -> Option<&Trail> {
-        self.trail.as_ref()
+    pub(super) fn public_state(&self) -> Option<&PublicState> {
+        self.public.as_ref()
     }
 
     pub(super) fn plays(&self) -> impl Iterator<Item = (Seat, Card)> {
@@ -191,7 +191,7 @@ impl Table {
 
     /// The number of cards that a seat holds.
     pub fn hand_size(&self, seat: Seat) -> usize {
-        self.trail.as_ref().map_or(self.rules.tricks(), |trail| trail.hand_size(seat)).into()
+        self.public.as_ref().map_or(self.rules.tricks(), |public| public.hand_size(seat)).into()
     }
 
     pub(super) fn has_reserved(&self, seat: Seat) -> bool {
@@ -202,12 +202,12 @@ impl Table {
     /// asked if either party could, so that asking tells nothing.
     pub(super) fn window(&self) -> SeatSet {
         let is_open = self.rules.out_of_turn && !self.is_closed;
-        let Some(trail) = self.trail.as_ref().filter(|_| is_open) else { return SeatSet::EMPTY };
+        let Some(public) = self.public.as_ref().filter(|_| is_open) else { return SeatSet::EMPTY };
         let could = |seat, party: Party| {
-            trail.shown[party.other() as usize] & bit(seat) == 0
-                && !trail.open_levels(seat, party).is_empty()
+            public.shown[party.other() as usize] & bit(seat) == 0
+                && !public.open_levels(seat, party).is_empty()
         };
-        let others = Seat::all(SEATS).filter(|&seat| seat != trail.turn);
+        let others = Seat::all(SEATS).filter(|&seat| seat != public.turn);
         others.filter(|&seat| Party::BOTH.into_iter().any(|party| could(seat, party))).collect()
     }
 
@@ -237,7 +237,7 @@ impl Table {
     pub(super) fn check(&self, seat: Seat, deed: Deed, hand: Option<Hand>) -> Result<(), Illegal> {
         require(seat.index() < SEATS, "there is no such seat")?;
         let on_turn = || if seat == self.turn() { Ok(()) } else { Err(Illegal::OUT_OF_TURN) };
-        match (self.stage(), deed, &self.trail) {
+        match (self.stage(), deed, &self.public) {
             (Stage::Reserving, Deed::Healthy, _) => {
                 on_turn().and(self.check_wish(seat, Contract::Normal, hand))
             }
@@ -249,14 +249,14 @@ impl Table {
                 require(is_reserved, "it did not reserve that")?;
                 self.check_wish(seat, contract, hand)
             }
-            (Stage::Playing, Deed::Announced(party, announcement), Some(trail)) => {
+            (Stage::Playing, Deed::Announced(party, announcement), Some(public)) => {
                 if !self.rules.out_of_turn {
                     on_turn()?;
                 }
-                check_announcement(trail, seat, (party, announcement), hand)
+                check_announcement(public, seat, (party, announcement), hand)
             }
-            (Stage::Playing, Deed::Played(card), Some(trail)) => {
-                on_turn().and(check_card(trail, card, hand))
+            (Stage::Playing, Deed::Played(card), Some(public)) => {
+                on_turn().and(check_card(public, card, hand))
             }
             (Stage::Reserving | Stage::Declaring, ..) => {
                 Err(Illegal("the game is not yet settled"))
@@ -270,15 +270,15 @@ impl Table {
     pub(super) fn advance(&mut self, seat: Seat, deed: Deed) -> Option<Seat> {
         self.deeds.push((seat, deed));
         self.is_closed = false;
-        match (deed, &mut self.trail) {
-            (Deed::Played(card), Some(trail)) => {
-                trail.advance(trail.order.spot(card)?);
-                return (trail.trick.len == 0).then_some(trail.turn);
+        match (deed, &mut self.public) {
+            (Deed::Played(card), Some(public)) => {
+                public.advance(public.order.card_id(card)?);
+                return (public.trick.len == 0).then_some(public.turn);
             }
-            (Deed::Announced(party, it), Some(trail)) => trail.announce(seat, party, it.level()),
-            (Deed::Declared(it), _) => self.trail = Some(Trail::new(&self.rules, it, seat)),
+            (Deed::Announced(party, it), Some(public)) => public.announce(seat, party, it.level()),
+            (Deed::Declared(it), _) => self.public = Some(PublicState::new(&self.rules, it, seat)),
             _ if self.deeds.len() == SEATS && self.deeds.iter().all(|it| it.1 == Deed::Healthy) => {
-                self.trail = Some(Trail::new(&self.rules, Contract::Normal, seat));
+                self.public = Some(PublicState::new(&self.rules, Contract::Normal, seat));
             }
             _ => {}
         }
@@ -287,33 +287,33 @@ impl Table {
 }
 
 fn check_announcement(
-    trail: &Trail,
+    public: &PublicState,
     seat: Seat,
     (party, announcement): (Party, Announcement),
     hand: Option<Hand>,
 ) -> Result<(), Illegal> {
-    require(!trail.is_courting, "the marriage is not yet decided")?;
+    require(!public.is_courting, "the marriage is not yet decided")?;
     let level = announcement.level();
-    let is_member = trail.shown[party.other() as usize] & bit(seat) == 0
-        && hand.is_none_or(|hand| trail.party(seat, trail.order.arrange(hand.0)) == party);
+    let is_member = public.shown[party.other() as usize] & bit(seat) == 0
+        && hand.is_none_or(|hand| public.party(seat, public.order.arrange(hand.0)) == party);
     require(
         is_member && announcement == Announcement::new(party, level),
         "it is not of that party",
     )?;
-    require(level > trail.levels[party as usize], "its party has said that already")?;
-    require(trail.open_levels(seat, party).contains(&level), "it is too late for that")
+    require(level > public.levels[party as usize], "its party has said that already")?;
+    require(public.open_levels(seat, party).contains(&level), "it is too late for that")
 }
 
-fn check_card(trail: &Trail, card: Card, hand: Option<Hand>) -> Result<(), Illegal> {
-    let seat = trail.turn;
-    let spot = trail.order.spot(card).ok_or(Illegal("the deck has no such card"))?;
-    require(trail.live.copies(spot) > 0, "no hand holds that card")?;
-    require(trail.lacks[seat] >> spot & 1 == 0, "it has shown that it has none of that suit")?;
-    if Hand::only(card).club_queens() > 0 && !trail.contract.is_solo() {
-        let is_kontra = trail.shown[Party::Kontra as usize] & bit(seat) != 0;
+fn check_card(public: &PublicState, card: Card, hand: Option<Hand>) -> Result<(), Illegal> {
+    let seat = public.turn;
+    let card_id = public.order.card_id(card).ok_or(Illegal("the deck has no such card"))?;
+    require(public.live.copies(card_id) > 0, "no hand holds that card")?;
+    require(public.lacks[seat] >> card_id & 1 == 0, "it has shown that it has none of that suit")?;
+    if Hand::only(card).club_queens() > 0 && !public.contract.is_solo() {
+        let is_kontra = public.shown[Party::Kontra as usize] & bit(seat) != 0;
         require(!is_kontra, "Kontra has no queen of clubs")?;
     }
-    let Some(hand) = hand.map(|hand| trail.order.arrange(hand.0)) else { return Ok(()) };
-    require(hand.copies(spot) > 0, "it does not hold that card")?;
-    require(trail.legal(hand) >> spot & 1 == 1, "it must follow suit")
+    let Some(hand) = hand.map(|hand| public.order.arrange(hand.0)) else { return Ok(()) };
+    require(hand.copies(card_id) > 0, "it does not hold that card")?;
+    require(public.legal(hand) >> card_id & 1 == 1, "it must follow suit")
 }

@@ -5,9 +5,9 @@ use ggzbot_core::{BySeat, Contradiction, Seat, SeatSet};
 use ggzbot_formats::text::join;
 use serde::{Deserialize, Serialize};
 
-use crate::pile::spots;
-use crate::play::{Play, Sight};
-use crate::trail::bit;
+use crate::pile::card_ids;
+use crate::play::{InfoSet, Play};
+use crate::public_state::bit;
 use crate::{Action, Announcement, Contract, Deed, Event, Hand, Party, Rules, SEATS, Stage, Table};
 
 /// All that a seat may know of a running deal.
@@ -70,11 +70,11 @@ impl View {
 
     /// A seat's party, if this seat can be sure of it.
     pub fn party_of(&self, seat: Seat) -> Option<Party> {
-        let trail = self.table.trail()?;
-        if let Some(hand) = self.hands[seat].filter(|_| !trail.is_courting) {
-            return Some(trail.party(seat, trail.order.arrange(hand.0)));
+        let public = self.table.public_state()?;
+        if let Some(hand) = self.hands[seat].filter(|_| !public.is_courting) {
+            return Some(public.party(seat, public.order.arrange(hand.0)));
         }
-        let shown = self.sight().map_or(trail.shown, |sight| sight.certain_parties());
+        let shown = self.info().map_or(public.shown, |info| info.certain_parties());
         Party::BOTH.into_iter().find(|&party| shown[party as usize] & bit(seat) != 0)
     }
 
@@ -83,16 +83,17 @@ impl View {
     }
 
     /// `None` before the game is settled.
-    pub(super) fn sight(&self) -> Option<Sight<'_>> {
-        let trail = self.table.trail()?;
-        Some(Sight::new(trail, self.seat, trail.order.arrange(self.hands[self.seat]?.0)))
+    pub(super) fn info(&self) -> Option<InfoSet<'_>> {
+        let public = self.table.public_state()?;
+        Some(InfoSet::new(public, self.seat, public.order.arrange(self.hands[self.seat]?.0)))
     }
 
     /// `None` unless the seat sees every hand.
     pub(super) fn open_play(&self) -> Option<Play> {
-        let trail = self.table.trail().filter(|_| self.hands.0.iter().all(Option::is_some))?;
-        let hand = |seat| trail.order.arrange(self.hands[seat].unwrap_or_default().0);
-        Some(Play::new(*trail, BySeat::from_fn(hand)))
+        let public =
+            self.table.public_state().filter(|_| self.hands.0.iter().all(Option::is_some))?;
+        let hand = |seat| public.order.arrange(self.hands[seat].unwrap_or_default().0);
+        Some(Play::new(*public, BySeat::from_fn(hand)))
     }
 
     pub(super) fn legal(&self, into: &mut Vec<Action>) {
@@ -104,12 +105,12 @@ impl View {
             into.extend(Contract::ALL.iter().filter(may).map(|&it| Action::asking_for(it)));
         }
         if (has_turn || is_asked)
-            && let Some(Sight { trail, hand, party, .. }) = self.sight()
+            && let Some(InfoSet { public, hand, party, .. }) = self.info()
         {
-            let cards = spots(if has_turn { trail.legal(hand) } else { 0 });
-            into.extend(cards.map(|spot| Action::Play(trail.order.card(spot))));
+            let cards = card_ids(if has_turn { public.legal(hand) } else { 0 });
+            into.extend(cards.map(|card_id| Action::Play(public.order.card(card_id))));
             into.extend(is_asked.then_some(Action::Decline));
-            let levels = trail.open_levels(self.seat, party);
+            let levels = public.open_levels(self.seat, party);
             into.extend(levels.map(|level| Action::Announce(Announcement::new(party, level))));
         }
     }
@@ -123,7 +124,7 @@ impl View {
             Event::Closed => self.table.close(),
             Event::Trick { winner } => {
                 let is_complete =
-                    self.table.trail().is_some_and(|it| it.done > 0 && it.trick.len == 0);
+                    self.table.public_state().is_some_and(|it| it.done > 0 && it.trick.len == 0);
                 require(is_complete && winner == self.table.turn(), || {
                     format!("seat {winner} is given a trick that it has not won by our rules")
                 })?;

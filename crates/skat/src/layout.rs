@@ -3,7 +3,7 @@
 //! In null each suit has a lane of eight bits. Otherwise each has seven, the trump suit has the
 //! last lane, and the jacks lie above it. A card's place is its spot.
 
-pub(super) use ggzbot_core::cards::spots;
+pub(super) use ggzbot_core::cards::card_ids;
 use ggzbot_core::cards::{Card, CardSet, Rank};
 
 use crate::Kind;
@@ -21,10 +21,10 @@ pub(super) const ACES: u32 = SEVENS << 6;
 
 /// The card points of each spot.
 pub(super) const POINTS: [u8; 32] = {
-    let (mut points, mut spot) = ([2; 32], 0);
-    while spot < 28 {
-        points[spot] = [0, 0, 0, 3, 4, 10, 11][spot % 7];
-        spot += 1;
+    let (mut points, mut card_id) = ([2; 32], 0);
+    while card_id < 28 {
+        points[card_id] = [0, 0, 0, 3, 4, 10, 11][card_id % 7];
+        card_id += 1;
     }
     points
 };
@@ -42,8 +42,9 @@ pub(super) fn points_of(cards: u32) -> u32 {
 /// Each two of the cards.
 #[inline(always)]
 pub(super) fn pairs(cards: u32) -> impl Iterator<Item = u32> {
-    spots(cards)
-        .flat_map(move |high| spots(cards & ((1 << high) - 1)).map(move |it| 1 << it | 1 << high))
+    card_ids(cards).flat_map(move |high| {
+        card_ids(cards & ((1 << high) - 1)).map(move |it| 1 << it | 1 << high)
+    })
 }
 
 /// The highest spot; 0 if there is no card.
@@ -54,14 +55,14 @@ pub(super) fn top(cards: u32) -> u32 {
 
 /// Every spot above this one.
 #[inline(always)]
-pub(super) fn above(spot: u32) -> u32 {
-    !1 << (spot % 32)
+pub(super) fn above(card_id: u32) -> u32 {
+    !1 << (card_id % 32)
 }
 
 /// Every spot under this one.
 #[inline(always)]
-pub(super) fn below(spot: u32) -> u32 {
-    !(!0 << (spot % 32))
+pub(super) fn below(card_id: u32) -> u32 {
+    !(!0 << (card_id % 32))
 }
 
 /// Games that are alike but for the names of the suits.
@@ -99,25 +100,25 @@ impl Family {
 
     /// The cards that follow a lead of this one.
     #[inline(always)]
-    pub(super) fn suit_of(self, spot: u32) -> u32 {
+    pub(super) fn suit_of(self, card_id: u32) -> u32 {
         const fn table(family: Family) -> [u32; 32] {
-            let (mut suits, mut spot) = ([family.trumps(); 32], 0);
+            let (mut suits, mut card_id) = ([family.trumps(); 32], 0);
             let width = family.sides()[0].count_ones() as usize;
-            while spot / width < family.sides().len() {
-                suits[spot] = family.sides()[spot / width];
-                spot += 1;
+            while card_id / width < family.sides().len() {
+                suits[card_id] = family.sides()[card_id / width];
+                card_id += 1;
             }
             suits
         }
         const TABLES: &[[u32; 32]; 3] =
             &[table(Family::Suit), table(Family::Grand), table(Family::Null)];
-        TABLES[self as usize][spot as usize % 32]
+        TABLES[self as usize][card_id as usize % 32]
     }
 
     /// The cards that take a trick which this one holds.
     #[inline(always)]
-    pub(super) fn beaters(self, spot: u32) -> u32 {
-        (self.suit_of(spot) | self.trumps()) & above(spot)
+    pub(super) fn beaters(self, card_id: u32) -> u32 {
+        (self.suit_of(card_id) | self.trumps()) & above(card_id)
     }
 
     /// The lowest card of each group in `cards` that are equal in play: no card of `rivals` lies
@@ -142,37 +143,37 @@ fn lane(kind: Kind, place: usize) -> usize {
 /// The spots of some cards in a game of this kind.
 #[inline(always)]
 pub(super) fn lay_out(kind: Kind, cards: CardSet) -> u32 {
-    let mut spots = 0;
+    let mut card_ids = 0;
     for (place, suit) in SUITS.into_iter().enumerate() {
         // From the lowest bit: 7, 8, 9, T, J, Q, K, A.
         let ranks = u32::from(cards.ranks(suit) >> 5);
-        spots |= if kind == Kind::Null {
+        card_ids |= if kind == Kind::Null {
             ranks << (8 * place)
         } else {
             let rest = ranks & 7 | ranks >> 2 & 0x18 | (ranks & 8) << 2 | ranks >> 1 & 0x40;
             rest << (7 * lane(kind, place)) | (ranks >> 4 & 1) << (28 + place)
         };
     }
-    spots
+    card_ids
 }
 
 #[inline(always)]
-pub(super) fn spot_of(kind: Kind, card: Card) -> u32 {
+pub(super) fn card_id_of(kind: Kind, card: Card) -> u32 {
     top(lay_out(kind, CardSet::only(card)))
 }
 
-pub(super) fn card_at(kind: Kind, spot: u32) -> Card {
-    let spot = spot as usize % 32;
+pub(super) fn card_at(kind: Kind, card_id: u32) -> Card {
+    let card_id = card_id as usize % 32;
     let (place, rank) = match kind {
-        Kind::Null => (spot / 8, 7 + spot as u8 % 8),
-        _ if spot >= 28 => (spot - 28, 11),
-        _ => ((spot / 7 + 4 - lane(kind, 0)) % 4, [7, 8, 9, 12, 13, 10, 14][spot % 7]),
+        Kind::Null => (card_id / 8, 7 + card_id as u8 % 8),
+        _ if card_id >= 28 => (card_id - 28, 11),
+        _ => ((card_id / 7 + 4 - lane(kind, 0)) % 4, [7, 8, 9, 12, 13, 10, 14][card_id % 7]),
     };
     Card::new(Rank::new(rank).unwrap_or(Rank::ACE), SUITS[place])
 }
 
 pub(super) fn cards_at(kind: Kind, cards: u32) -> CardSet {
-    spots(cards).map(|spot| card_at(kind, spot)).collect()
+    card_ids(cards).map(|card_id| card_at(kind, card_id)).collect()
 }
 
 /// The unbroken run of top trumps that the cards have, or as a negative number the run they lack.
@@ -192,11 +193,11 @@ pub(super) fn matadors(kind: Kind, cards: CardSet) -> i8 {
 #[inline(always)]
 pub(super) fn safe_cards(own: u32, rivals: u32) -> u32 {
     let mut safe = 0;
-    for spot in spots(own) {
-        if (rivals & below(spot)).count_ones() > u32::count_ones(safe) {
+    for card_id in card_ids(own) {
+        if (rivals & below(card_id)).count_ones() > u32::count_ones(safe) {
             break;
         }
-        safe |= 1 << spot;
+        safe |= 1 << card_id;
     }
     safe
 }
@@ -220,14 +221,14 @@ mod tests {
         for kind in Kind::ALL {
             let family = Family::of(kind);
             for card in DECK.iter() {
-                let spot = spot_of(kind, card);
-                assert_eq!(card_at(kind, spot), card);
-                assert_eq!(cards_at(kind, family.suit_of(spot)), kind.suit_of(card));
+                let card_id = card_id_of(kind, card);
+                assert_eq!(card_at(kind, card_id), card);
+                assert_eq!(cards_at(kind, family.suit_of(card_id)), kind.suit_of(card));
                 let beaters: CardSet = DECK.iter().filter(|&it| kind.beats(it, card)).collect();
-                assert_eq!(cards_at(kind, family.beaters(spot)), beaters, "{kind} {card}");
+                assert_eq!(cards_at(kind, family.beaters(card_id)), beaters, "{kind} {card}");
                 let worth = points(CardSet::only(card));
-                assert!(kind == Kind::Null || POINTS[spot as usize] == worth);
-                assert!(kind == Kind::Null || points_of(1 << spot) == u32::from(worth));
+                assert!(kind == Kind::Null || POINTS[card_id as usize] == worth);
+                assert!(kind == Kind::Null || points_of(1 << card_id) == u32::from(worth));
             }
         }
     }
@@ -238,12 +239,13 @@ mod tests {
         for family in [Family::Suit, Family::Grand, Family::Null].repeat(2000) {
             let cards = (rng.bits() & rng.bits()) as u32;
             let rivals = (rng.bits() & rng.bits()) as u32 & !cards;
-            let has_twin = |&spot: &u32| {
-                let lower = (cards | rivals) & family.suit_of(spot) & below(spot);
-                let is_alike = POINTS[top(lower) as usize] == POINTS[spot as usize];
+            let has_twin = |&card_id: &u32| {
+                let lower = (cards | rivals) & family.suit_of(card_id) & below(card_id);
+                let is_alike = POINTS[top(lower) as usize] == POINTS[card_id as usize];
                 lower & cards > lower & rivals && (family == Family::Null || is_alike)
             };
-            let expected = spots(cards).filter(|it| !has_twin(it)).fold(0, |all, it| all | 1 << it);
+            let expected =
+                card_ids(cards).filter(|it| !has_twin(it)).fold(0, |all, it| all | 1 << it);
             assert_eq!(family.distinct(cards, rivals), expected, "{cards:x} {rivals:x}");
         }
     }

@@ -1,13 +1,17 @@
 //! The tricks in bits, for playouts and solvers. Players are numbered from the declarer.
 
+use ggzbot_ai::Simulator;
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BySeat, Seat};
 
-use crate::layout::{Family, POINTS, lay_out, matadors_at, points_of, spot_of};
-use crate::scoring::Takings;
+use crate::layout::{Family, POINTS, card_id_of, lay_out, matadors_at, points_of};
+use crate::scoring::{ALL_POINTS, FOR_SCHNEIDER, Takings};
 use crate::{Contract, SEATS, Settlement, TRICKS, View};
 
 pub(super) const DECLARER: usize = 0;
+/// What schneider and a card point are worth in training, beside 100 for winning.
+const SCHNEIDER: f32 = 6.0;
+const CARD_POINT: f32 = 0.15;
 
 #[inline(always)]
 pub(super) fn next(player: usize) -> usize {
@@ -22,7 +26,7 @@ pub(super) fn player(declarer: Seat, seat: Seat) -> usize {
 
 /// What everyone has seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Trail {
+pub(super) struct PublicState {
     pub contract: Contract,
     pub family: Family,
     pub turn: usize,
@@ -39,7 +43,7 @@ pub(super) struct Trail {
     pub lacks: [u32; SEATS],
 }
 
-impl Trail {
+impl PublicState {
     #[inline]
     pub(super) fn new(contract: Contract, leader: usize) -> Self {
         Self {
@@ -72,17 +76,17 @@ impl Trail {
     }
 
     #[inline(always)]
-    pub(super) fn advance(&mut self, spot: u32) {
-        let (card, player) = (1 << (spot % 32), self.turn % SEATS);
+    pub(super) fn advance(&mut self, card_id: u32) {
+        let (card, player) = (1 << (card_id % 32), self.turn % SEATS);
         if self.trick == 0 {
-            (self.led, self.top, self.holder) = (self.family.suit_of(spot), spot, player);
+            (self.led, self.top, self.holder) = (self.family.suit_of(card_id), card_id, player);
         } else if card & self.family.beaters(self.top) != 0 {
-            (self.top, self.holder) = (spot, player);
+            (self.top, self.holder) = (card_id, player);
         }
         self.lacks[player] |= if card & self.led == 0 { self.led } else { 0 };
         self.played[player] |= card;
         self.trick |= card;
-        self.stake += POINTS[spot as usize % 32];
+        self.stake += POINTS[card_id as usize % 32];
         self.turn = next(player);
         if self.trick.count_ones() == SEATS as u32 {
             let side = usize::from(self.holder != DECLARER);
@@ -96,7 +100,7 @@ impl Trail {
 /// A game with all its cards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Play {
-    pub trail: Trail,
+    pub public: PublicState,
     pub hands: [u32; SEATS],
     pub skat: u32,
 }
@@ -111,7 +115,7 @@ impl Play {
     ) -> Self {
         let hand = |steps| lay_out(contract.kind(), hands[declarer.after(steps, SEATS)]);
         Self {
-            trail: Trail::new(contract, player(declarer, Seat::FIRST)),
+            public: PublicState::new(contract, player(declarer, Seat::FIRST)),
             hands: [hand(0), hand(1), hand(2)],
             skat: lay_out(contract.kind(), skat),
         }
@@ -119,65 +123,100 @@ impl Play {
 
     #[inline(always)]
     pub(super) fn legal(&self) -> u32 {
-        self.trail.playable(self.hands[self.trail.turn % SEATS])
+        self.public.playable(self.hands[self.public.turn % SEATS])
     }
 
     /// One card of each group of legal cards that are equal with open hands.
     #[inline(always)]
     pub(super) fn choices(&self) -> u32 {
         let (legal, [a, b, c]) = (self.legal(), self.hands);
-        self.trail.family.distinct(legal, (a | b | c | self.trail.trick) & !legal)
+        self.public.family.distinct(legal, (a | b | c | self.public.trick) & !legal)
     }
 
     #[inline(always)]
-    pub(super) fn advance(&mut self, spot: u32) {
-        self.hands[self.trail.turn % SEATS] &= !(1 << (spot % 32));
-        self.trail.advance(spot);
+    pub(super) fn advance(&mut self, card_id: u32) {
+        self.hands[self.public.turn % SEATS] &= !(1 << (card_id % 32));
+        self.public.advance(card_id);
     }
 
     #[inline(always)]
     #[must_use]
-    pub(super) fn after(mut self, spot: u32) -> Self {
-        self.advance(spot);
+    pub(super) fn after(mut self, card_id: u32) -> Self {
+        self.advance(card_id);
         self
     }
 
     /// The declarer's points so far, with the skat's.
     #[inline(always)]
     pub(super) fn points(&self) -> u8 {
-        self.trail.points[0] + points_of(self.skat) as u8
+        self.public.points[0] + points_of(self.skat) as u8
     }
 
     /// The end of the game, if the declarer finishes with these points and tricks.
     #[inline]
     pub(super) fn settle_at(&self, bid: u16, points: u8, tricks: u8) -> Settlement {
-        let twelve = self.hands[DECLARER] | self.trail.played[DECLARER] | self.skat;
+        let twelve = self.hands[DECLARER] | self.public.played[DECLARER] | self.skat;
         let takings = Takings { points, tricks, is_counted_out: true };
-        Settlement::new(self.trail.contract, bid, matadors_at(self.trail.family, twelve), takings)
+        Settlement::new(self.public.contract, bid, matadors_at(self.public.family, twelve), takings)
     }
 
     /// The end of a game that is over.
     #[inline]
     pub(super) fn settle(&self, bid: u16) -> Settlement {
-        self.settle_at(bid, self.points(), self.trail.tricks[0])
+        self.settle_at(bid, self.points(), self.public.tricks[0])
     }
 
     /// What the player to act knows.
     #[inline(always)]
-    pub(super) fn sight(&self) -> Sight<'_> {
-        let (trail, [a, b, c]) = (&self.trail, self.hands);
-        let hand = self.hands[trail.turn % SEATS];
-        let knows_skat = trail.turn == DECLARER && !trail.contract.is_hand();
+    pub(super) fn info(&self) -> InfoSet<'_> {
+        let (public, [a, b, c]) = (&self.public, self.hands);
+        let hand = self.hands[public.turn % SEATS];
+        let knows_skat = public.turn == DECLARER && !public.contract.is_hand();
         let skat = if knows_skat { self.skat } else { 0 };
-        let shown = if trail.contract.is_ouvert() { a & !hand } else { 0 };
-        Sight { trail, hand, others: (a | b | c | self.skat) & !hand & !skat, skat, shown }
+        let shown = if public.contract.is_ouvert() { a & !hand } else { 0 };
+        InfoSet { public, hand, others: (a | b | c | self.skat) & !hand & !skat, skat, shown }
+    }
+}
+
+/// Its seats are the players, numbered from the declarer.
+impl Simulator for Play {
+    type Move = u32;
+    type InfoSet<'a> = InfoSet<'a>;
+
+    #[inline(always)]
+    fn next_to_move(&mut self) -> Option<Seat> {
+        (!self.public.is_over()).then(|| Seat::FIRST.after(self.public.turn, SEATS))
+    }
+
+    #[inline(always)]
+    fn info_set(&self, _: Seat) -> InfoSet<'_> {
+        self.info()
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, _: Seat, card_id: u32) {
+        self.advance(card_id);
+    }
+
+    /// The same whatever the game is worth.
+    fn utility(&self, seat: Seat) -> f32 {
+        let wins = 100.0 * f32::from(self.settle(0).is_won());
+        let declarers = if self.public.family == Family::Null {
+            wins + CARD_POINT * f32::from(self.public.tricks[1])
+        } else {
+            let points = self.points();
+            let schneider = f32::from(points >= FOR_SCHNEIDER)
+                - f32::from(points <= ALL_POINTS - FOR_SCHNEIDER);
+            wins + SCHNEIDER * schneider + CARD_POINT * f32::from(points)
+        };
+        if seat.index() == DECLARER { declarers } else { -declarers }
     }
 }
 
 /// What the player to act knows.
 #[derive(Clone, Copy)]
-pub(super) struct Sight<'a> {
-    pub trail: &'a Trail,
+pub(super) struct InfoSet<'a> {
+    pub public: &'a PublicState,
     pub hand: u32,
     /// The cards that the others hold, or that lie in an unknown skat.
     pub others: u32,
@@ -187,33 +226,33 @@ pub(super) struct Sight<'a> {
     pub shown: u32,
 }
 
-impl<'a> Sight<'a> {
-    /// `trail` is the view's own.
-    pub(super) fn of(view: &View, trail: &'a Trail) -> Self {
-        let spots =
-            |cards: Option<CardSet>| lay_out(trail.contract.kind(), cards.unwrap_or_default());
-        let (hand, skat) = (spots(Some(view.hand())), spots(view.skat()));
+impl<'a> InfoSet<'a> {
+    /// `public` is the view's own.
+    pub(super) fn of(view: &View, public: &'a PublicState) -> Self {
+        let card_ids =
+            |cards: Option<CardSet>| lay_out(public.contract.kind(), cards.unwrap_or_default());
+        let (hand, skat) = (card_ids(Some(view.hand())), card_ids(view.skat()));
         let open = view.table().game().and_then(|(declarer, _)| view.hand_of(declarer));
-        let others = !(spots(Some(view.table().played())) | hand | skat);
-        Self { trail, hand, others, skat, shown: spots(open) & !hand }
+        let others = !(card_ids(Some(view.table().played())) | hand | skat);
+        Self { public, hand, others, skat, shown: card_ids(open) & !hand }
     }
 
     #[inline(always)]
     pub(super) fn legal(&self) -> u32 {
-        self.trail.playable(self.hand)
+        self.public.playable(self.hand)
     }
 
     /// One card of each group of legal cards that are equal as far as the player can tell.
     #[inline(always)]
     pub(super) fn choices(&self) -> u32 {
-        self.trail.family.distinct(self.legal(), self.others | self.trail.trick)
+        self.public.family.distinct(self.legal(), self.others | self.public.trick)
     }
 }
 
 /// The trail of a view's game, once that is declared.
-pub(super) fn trail_of(view: &View) -> Option<Trail> {
+pub(super) fn public_state_of(view: &View) -> Option<PublicState> {
     let (declarer, contract) = view.table().game()?;
-    let mut trail = Trail::new(contract, player(declarer, Seat::FIRST));
-    view.table().plays().for_each(|card| trail.advance(spot_of(contract.kind(), card)));
-    Some(trail)
+    let mut public = PublicState::new(contract, player(declarer, Seat::FIRST));
+    view.table().plays().for_each(|card| public.advance(card_id_of(contract.kind(), card)));
+    Some(public)
 }

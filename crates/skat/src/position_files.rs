@@ -8,10 +8,9 @@ use ggzbot_formats::columns::Columns;
 use ggzbot_formats::sheet::Row;
 use ggzbot_formats::written::whole_number;
 
-use crate::layout::{Family, card_at, lay_out, spot_of};
-use crate::models::GUIDE;
-use crate::play::{Play, Trail, player};
-use crate::solver::Omitted;
+use crate::layout::{Family, card_at, card_id_of, lay_out};
+use crate::play::{Play, PublicState, player};
+use crate::solver::{GUIDE, Omitted};
 use crate::transcript::POSITIONS;
 use crate::{Contract, DECK, Kind, SEATS, TRICKS, points, solver};
 
@@ -35,14 +34,14 @@ fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
 }
 
 fn solve(mut solver: solver::Solver<'_>, play: &Play, outcome: bool) -> Solved {
-    let (value, spot) = if outcome || play.trail.family == Family::Null {
+    let (value, card_id) = if outcome || play.public.family == Family::Null {
         let solution = solver.outcome(play, !0);
-        (solution.value.into(), solution.spot)
+        (solution.value.into(), solution.card_id)
     } else {
         let solution = solver.points(play, !0, None);
-        (solution.value.into(), solution.spot)
+        (solution.value.into(), solution.card_id)
     };
-    let best = vec![card_at(play.trail.contract.kind(), spot).to_string()];
+    let best = vec![card_at(play.public.contract.kind(), card_id).to_string()];
     Solved { value, best, nodes: solver.nodes() }
 }
 
@@ -139,17 +138,17 @@ impl Given {
         if kind == Kind::Null && taken > 0 {
             return Err("the declarer of a null game has taken a trick".to_owned());
         }
-        let mut trail = Trail::new(contract, player(declarer, leader));
-        trail.points[0] = taken;
+        let mut public = PublicState::new(contract, player(declarer, leader));
+        public.points[0] = taken;
         // Points that are gone and not his show that the defenders have a trick.
-        trail.tricks[1] = (self.taken.is_some() && !skat.is_empty() && taken < gone).into();
+        public.tricks[1] = (self.taken.is_some() && !skat.is_empty() && taken < gone).into();
         let hands = [0, 1, 2].map(|steps| lay_out(kind, hands[declarer.after(steps, SEATS)]));
-        let mut play = Play { trail, hands, skat: lay_out(kind, skat) };
+        let mut play = Play { public, hands, skat: lay_out(kind, skat) };
         for &card in &self.trick {
-            if play.legal() >> spot_of(kind, card) & 1 == 0 {
+            if play.legal() >> card_id_of(kind, card) & 1 == 0 {
                 return Err(format!("{card} does not follow suit"));
             }
-            play.advance(spot_of(kind, card));
+            play.advance(card_id_of(kind, card));
         }
         Ok(play)
     }

@@ -7,24 +7,9 @@ use ggzbot_core::{BySeat, Illegal, Outcome, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
 use crate::scoring::TeamHand;
-use crate::{Action, Bid, BidVariant, Rules, SEATS, Score, Snapshot, TRICKS, scoring};
+use crate::{Action, Bid, BidVariant, Rules, SEATS, Score, Snapshot, Stage, TRICKS, scoring};
 
 pub(super) const TRUMPS: CardSet = CardSet::suit(Suit::Spades);
-
-/// How far a hand has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Stage {
-    /// Before a hand.
-    Dealing,
-    /// Some seat has yet to bid.
-    Bidding,
-    /// The cards are being played.
-    Playing,
-    /// The game has ended.
-    Over,
-}
 
 /// The cards of the trick in progress.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

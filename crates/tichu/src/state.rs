@@ -3,16 +3,13 @@
 use ggzbot_core::cards::team;
 use ggzbot_core::{Audience, BySeat, DealSource, Hidden, Illegal, Next, Outcome, Seat, SeatSet};
 
+use crate::dealing::{Dealt, deal, received};
 use crate::figures::Tallies;
-use crate::round::later;
 use crate::table::Step;
 use crate::{
     Action, Card, CardSet, Event, FIRST_CARDS, HAND, Rules, SEATS, Snapshot, Stage, Table, Tichu,
     figures,
 };
-
-/// Each seat's first eight cards, and all fourteen.
-pub(super) type Dealt = BySeat<[CardSet; 2], SEATS>;
 
 /// A game of Tichu.
 #[derive(Clone, Debug)]
@@ -26,18 +23,6 @@ pub struct State {
     /// `None` for a single round with a given deal.
     deals: Option<DealSource>,
     tallies: BySeat<Tallies, SEATS>,
-}
-
-pub(super) fn deal(shuffle: impl FnOnce(&mut [Card])) -> Dealt {
-    let mut deck: arrayvec::ArrayVec<Card, { SEATS * HAND }> = CardSet::DECK.iter().collect();
-    shuffle(&mut deck);
-    let pile = |seat: Seat, size| deck[HAND * seat.index()..][..size].iter().copied().collect();
-    BySeat::from_fn(|seat| [pile(seat, FIRST_CARDS), pile(seat, HAND)])
-}
-
-/// From the next seat, the partner and the seat before.
-pub(super) fn received(seat: Seat, gifts: &BySeat<[Card; 3], SEATS>) -> [Card; 3] {
-    [1, 2, 3].map(|steps| gifts[later(seat, steps)][3 - steps])
 }
 
 /// The result of a game that ends with these totals of both teams.

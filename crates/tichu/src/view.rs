@@ -4,8 +4,8 @@ use ggzbot_core::checks::told::{Told, require};
 use ggzbot_core::{BySeat, Contradiction, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
-use crate::playout::Sight;
 use crate::round::later;
+use crate::simulator::InfoSet;
 use crate::table::{History, Step};
 use crate::{Action, Card, CardSet, Event, Rules, SEATS, Stage, Table};
 
@@ -87,8 +87,8 @@ impl View {
         known.fold(CardSet::DECK - self.table.played(), |unseen, hand| unseen - hand)
     }
 
-    pub(super) fn sight(&self) -> Sight<'_> {
-        Sight { round: self.table.round(), seat: self.seat, hand: self.hand() }
+    pub(super) fn info(&self) -> InfoSet<'_> {
+        InfoSet { round: self.table.round(), seat: self.seat, hand: self.hand() }
     }
 
     /// The cards that it gave to the next seat, the partner and the seat before.

@@ -11,13 +11,13 @@
 
 mod card;
 pub mod columns;
+mod ids;
 mod presentation;
 mod set;
-mod spots;
 mod teams;
 
 pub use card::{Card, Rank, Suit};
+pub use ids::{EqualCards, card_ids};
 pub use presentation::{outline_cards, outline_trick};
 pub use set::CardSet;
-pub use spots::spots;
 pub use teams::{partner, team};

@@ -1,12 +1,12 @@
 //! What the card nets see of a turn, and of each card. A change here needs a new model format.
 
-use ggzbot_ai::ranker::{Numbering, flag};
+use ggzbot_ai::net::{FeatureIndexer, flag};
 use ggzbot_core::Seat;
 
 use crate::order::{CLUB_JACK, FOX, HEART_TEN};
-use crate::pile::{Pile, Spot, above, below, from_top_of};
-use crate::play::{Relation, Sight};
-use crate::trail::{bit, later};
+use crate::pile::{CardId, Pile, above, below, from_top_of};
+use crate::play::{InfoSet, Relation};
+use crate::public_state::{bit, later};
 use crate::{Contract, Party};
 
 pub(super) const NETS: usize = 12;
@@ -22,8 +22,8 @@ pub(super) const HIGH: u32 = 0b11111 << 19;
 const TRUMP_FACES: u32 = 13;
 const FACES: u32 = TRUMP_FACES + 9;
 
-pub(super) struct Outlook<'a> {
-    sight: &'a Sight<'a>,
+pub(super) struct TurnFeatures<'a> {
+    info: &'a InfoSet<'a>,
     /// Of the seat that is winning the trick.
     winner: u32,
     /// Who is still to play: nobody, only friends, at worst unknown seats, or a foe.
@@ -36,50 +36,49 @@ pub(super) struct Outlook<'a> {
     eyes: [u32; 2],
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> TurnFeatures<'a> {
     #[inline(always)]
-    pub(super) fn new(sight: &'a Sight<'a>) -> Self {
-        let (trail, trick) = (sight.trail, sight.trail.trick);
-        let among = |seats: u8| match (seats & sight.foes, seats & !sight.friends) {
+    pub(super) fn new(info: &'a InfoSet<'a>) -> Self {
+        let (public, trick) = (info.public, info.public.trick);
+        let among = |seats: u8| match (seats & info.foes, seats & !info.friends) {
             (0, 0) => u32::from(seats != 0),
             (0, _) => 2,
             _ => 3,
         };
         let is_fresh =
-            trail.live.count(trick.suit) + u32::from(trick.len) + 2 > 2 * trick.suit.count_ones();
+            public.live.count(trick.suit) + u32::from(trick.len) + 2 > 2 * trick.suit.count_ones();
         Self {
-            sight,
-            winner: if trick.len == 0 { 0 } else { sight.relation(trick.winner) as u32 },
-            danger: among(trail.followers().map(bit).sum()),
+            info,
+            winner: if trick.len == 0 { 0 } else { info.relation(trick.winner) as u32 },
+            danger: among(public.followers().map(bit).sum()),
             fox: among(trick.foxes),
             round: match trick.len {
                 0 => 0,
-                _ if trick.suit == trail.order.trumps => 1,
+                _ if trick.suit == public.order.trumps => 1,
                 _ => 3 - u32::from(is_fresh),
             },
-            eyes: [sight.friends, sight.foes].map(|seats| trail.eyes_of(seats).into()),
+            eyes: [info.friends, info.foes].map(|seats| public.eyes_of(seats).into()),
         }
     }
 
     #[inline(always)]
     pub(super) fn net(&self) -> usize {
-        let (trail, is_re) = (self.sight.trail, self.sight.party == Party::Re);
-        if trail.contract.is_solo() {
-            let family = if trail.contract.has_trump_suit() { 4 } else { 8 };
-            family + 2 * usize::from(is_re) + usize::from(trail.trick.len > 0)
+        let (public, is_re) = (self.info.public, self.info.party == Party::Re);
+        if public.contract.is_solo() {
+            let family = if public.contract.has_trump_suit() { 4 } else { 8 };
+            family + 2 * usize::from(is_re) + usize::from(public.trick.len > 0)
         } else {
-            trail.trick.len.into()
+            public.trick.len.into()
         }
     }
 
     #[inline(always)]
     fn role(&self) -> u32 {
-        let (sight, is_re) = (self.sight, u32::from(self.sight.party == Party::Re));
-        match sight.trail.contract {
-            _ if sight.trail.is_courting => 4 + is_re,
+        let (info, is_re) = (self.info, u32::from(self.info.party == Party::Re));
+        match info.public.contract {
+            _ if info.public.is_courting => 4 + is_re,
             Contract::Normal | Contract::Marriage => {
-                is_re
-                    + 2 * u32::from(sight.foes.count_ones() == 3 || sight.friends.count_ones() == 3)
+                is_re + 2 * u32::from(info.foes.count_ones() == 3 || info.friends.count_ones() == 3)
             }
             contract => u32::from(matches!(contract, Contract::HeartsSolo | Contract::AcesSolo)),
         }
@@ -88,33 +87,33 @@ impl<'a> Outlook<'a> {
     /// The cards of the hand that no unseen card of their plain suit beats.
     #[inline(always)]
     fn plain_masters(&self) -> u32 {
-        let unseen = self.sight.unseen.kinds();
-        let suits = self.sight.trail.order.plain.iter();
-        self.sight.hand.count(suits.map(|&suit| suit & from_top_of(unseen & suit)).sum())
+        let unseen = self.info.unseen.kinds();
+        let suits = self.info.public.order.plain.iter();
+        self.info.hand.count(suits.map(|&suit| suit & from_top_of(unseen & suit)).sum())
     }
 
     #[inline(always)]
     pub(super) fn of_turn(&self) -> [usize; OF_TURN] {
-        let Sight { trail, seat, hand, unseen, party, .. } = *self.sight;
-        let (order, trumps, mut rows) = (trail.order, trail.order.trumps, Numbering(0));
-        let relation = |steps| (self.sight.relation(later(seat, steps)) as u32, 3);
-        let level = |party: Party| (trail.levels[party as usize].into(), 4);
+        let InfoSet { public, seat, hand, unseen, party, .. } = *self.info;
+        let (order, trumps, mut rows) = (public.order, public.order.trumps, FeatureIndexer(0));
+        let relation = |steps| (self.info.relation(later(seat, steps)) as u32, 3);
+        let level = |party: Party| (public.levels[party as usize].into(), 4);
         let voids = order.plain.iter().filter(|&&it| it != 0 && hand.kinds() & it == 0).count();
         let masters = hand.count(trumps & from_top_of(unseen.kinds() & trumps));
-        let copies = |pile: Pile, spot: Spot| (pile.count(trumps & 1 << spot), 3);
+        let copies = |pile: Pile, card_id: CardId| (pile.count(trumps & 1 << card_id), 3);
         let features = [
-            rows.row([(trail.done.into(), 11), (self.role(), 6)]),
-            rows.row([relation(1), relation(2), relation(3), (trail.trick.len.into(), 4)]),
+            rows.row([(public.done.into(), 11), (self.role(), 6)]),
+            rows.row([relation(1), relation(2), relation(3), (public.trick.len.into(), 4)]),
             rows.row([(hand.count(trumps), 11), (unseen.count(trumps).div_ceil(2), 12)]),
             rows.row([(self.eyes[0] / 15, 11), (self.eyes[1] / 15, 11)]),
             rows.row([
                 level(party),
                 level(party.other()),
-                flag(trail.shown[party as usize] & bit(seat) != 0),
+                flag(public.shown[party as usize] & bit(seat) != 0),
             ]),
             rows.row([
                 (self.winner, 3),
-                (u32::from(trail.trick.eyes) / 5, 6),
+                (u32::from(public.trick.eyes) / 5, 6),
                 (self.round, 4),
                 (self.fox, 4),
             ]),
@@ -129,7 +128,7 @@ impl<'a> Outlook<'a> {
                 copies(unseen, FOX),
                 flag(hand.count(trumps & 1 << CLUB_JACK) > 0),
                 copies(unseen, HEART_TEN),
-                flag(trail.tricks_left() <= 4),
+                flag(public.tricks_left() <= 4),
             ]),
         ];
         debug_assert_eq!(rows.0, TURN_ROWS);
@@ -139,9 +138,9 @@ impl<'a> Outlook<'a> {
     /// Whether a seat follows the suit as far as is known, or else may trump, or cannot.
     #[inline(always)]
     fn threat(&self, seat: Seat, suit: u32) -> u32 {
-        let (trail, unseen) = (self.sight.trail, self.sight.unseen.kinds());
-        let possible = unseen & !trail.lacks[seat];
-        if possible & suit != 0 { 0 } else { 1 + u32::from(possible & trail.order.trumps == 0) }
+        let (public, unseen) = (self.info.public, self.info.unseen.kinds());
+        let possible = unseen & !public.lacks[seat];
+        if possible & suit != 0 { 0 } else { 1 + u32::from(possible & public.order.trumps == 0) }
     }
 
     /// Of the next seat and of the last, if they are still to play: its relation and its threat.
@@ -149,8 +148,8 @@ impl<'a> Outlook<'a> {
     #[inline(always)]
     pub(super) fn followers(&self, suit: u32) -> [u32; 3] {
         let (mut next, mut last, mut trumpers) = (9, 9, 0);
-        for seat in self.sight.trail.followers() {
-            let (relation, threat) = (self.sight.relation(seat), self.threat(seat, suit));
+        for seat in self.info.public.followers() {
+            let (relation, threat) = (self.info.relation(seat), self.threat(seat, suit));
             last = 3 * relation as u32 + threat;
             next = if next == 9 { last } else { next };
             trumpers |= u32::from(threat == 1) << u32::from(relation == Relation::Friend);
@@ -160,29 +159,33 @@ impl<'a> Outlook<'a> {
 
     /// `followers` are those for the suit that is led, or that the card would lead.
     #[inline(always)]
-    pub(super) fn of_card(&self, spot: Spot, [next, last, trumpers]: [u32; 3]) -> [usize; OF_CARD] {
-        let Sight { trail, hand, unseen, .. } = *self.sight;
-        let (order, trick, mut rows) = (trail.order, trail.trick, Numbering(TURN_ROWS));
+    pub(super) fn of_card(
+        &self,
+        card_id: CardId,
+        [next, last, trumpers]: [u32; 3],
+    ) -> [usize; OF_CARD] {
+        let InfoSet { public, hand, unseen, .. } = *self.info;
+        let (order, trick, mut rows) = (public.order, public.trick, FeatureIndexer(TURN_ROWS));
         let (suit, is_trump, eyes) =
-            (order.suit(spot), order.is_trump(spot), u32::from(order.eyes(spot)));
-        let wins = trail.winners() >> spot & 1 == 1;
-        let from_top = (suit & above(spot)).count_ones();
+            (order.suit(card_id), order.is_trump(card_id), u32::from(order.eyes(card_id)));
+        let wins = public.winners() >> card_id & 1 == 1;
+        let from_top = (suit & above(card_id)).count_ones();
         let short_suit = if suit.count_ones() == 3 { 6 } else { 0 };
         let face = (if is_trump { from_top } else { TRUMP_FACES + short_suit + from_top }, FACES);
         let fat = (u32::from(eyes > 0) + u32::from(eyes >= 10), 3);
         // What could still beat the best card, once this one lies in the trick.
-        let best = if wins { spot } else { trick.best };
+        let best = if wins { card_id } else { trick.best };
         let higher = unseen.count(order.beaters(best) & order.suit(best));
         let kind = (if order.is_trump(best) { 0 } else { 1 + u32::from(higher > 0) }, 3);
         // Who then wins: an unknown seat, a friend, a foe or the seat itself.
         let taker = (if wins { 3 } else { self.winner }, 4);
-        let (own_higher, pot) = (unseen.count(suit & above(spot)), u32::from(trick.eyes) + eyes);
-        let cheaper = hand.count(trail.winners() & suit & below(spot));
-        let passed = unseen.count(trail.winners() & suit & below(spot));
-        let twin = if hand.copies(spot) == 2 { 2 } else { unseen.copies(spot) };
+        let (own_higher, pot) = (unseen.count(suit & above(card_id)), u32::from(trick.eyes) + eyes);
+        let cheaper = hand.count(public.winners() & suit & below(card_id));
+        let passed = unseen.count(public.winners() & suit & below(card_id));
+        let twin = if hand.copies(card_id) == 2 { 2 } else { unseen.copies(card_id) };
         let of_trump = rows.row([
-            (hand.count(suit & above(spot)), 5),
-            (hand.count(suit & below(spot)), 7),
+            (hand.count(suit & above(card_id)), 5),
+            (hand.count(suit & below(card_id)), 7),
             fat,
         ]);
         let of_plain =
@@ -207,7 +210,7 @@ impl<'a> Outlook<'a> {
             rows.row([(pot / 4, 9), taker, (higher.div_ceil(2), 4), flag(is_trump)]),
             rows.row([
                 face,
-                ((u32::from(trail.tricks_left()) * 2 / 3).saturating_sub(1), 7),
+                ((u32::from(public.tricks_left()) * 2 / 3).saturating_sub(1), 7),
                 flag(twin == 1),
             ]),
             rows.row([(cheaper, 3), (passed, 6), flag(is_trump), (self.danger, 4)]),

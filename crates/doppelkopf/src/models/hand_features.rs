@@ -1,11 +1,11 @@
 //! What the nets for reservations and announcements see. A change here needs a new model format.
 
-use ggzbot_ai::ranker::{Numbering, flag};
+use ggzbot_ai::net::{FeatureIndexer, flag};
 
 use super::card_features::{HIGH, OF_TURN, TURN_ROWS};
 use crate::order::{FOX, Order};
 use crate::pile::{Pile, from_top_of};
-use crate::play::Sight;
+use crate::play::InfoSet;
 
 const OF_HAND: usize = 9;
 const OF_RAISE: usize = 4;
@@ -18,8 +18,8 @@ const JACKS: u32 = 0b1111 << 15;
 /// `place` is how many seats play before it to the next trick.
 #[inline(always)]
 pub(super) fn of_hand(order: &Order, hand: Pile, unseen: Pile, place: u8) -> [usize; OF_HAND] {
-    let (trumps, mut rows) = (hand.within(order.trumps), Numbering(TURN_ROWS));
-    let copies = |spot| (trumps.copies(spot), 3);
+    let (trumps, mut rows) = (hand.within(order.trumps), FeatureIndexer(TURN_ROWS));
+    let copies = |card_id| (trumps.copies(card_id), 3);
     let (mut masters, mut losers) = (0, 0);
     let mut suits = [0; 4];
     for (row, &suit) in suits.iter_mut().zip(&order.plain) {
@@ -54,31 +54,35 @@ pub(super) fn of_hand(order: &Order, hand: Pile, unseen: Pile, place: u8) -> [us
 }
 
 #[inline(always)]
-pub(super) fn of_raise(sight: &Sight<'_>) -> [usize; OF_RAISE] {
-    let (trail, trick, mut rows) = (sight.trail, sight.trail.trick, Numbering(HAND_END));
-    let level = (trail.levels[sight.party as usize].into(), 4);
-    let eyes = |seats| (u32::from(trail.eyes_of(seats)).div_ceil(7), 12);
+pub(super) fn of_raise(info: &InfoSet<'_>) -> [usize; OF_RAISE] {
+    let (public, trick, mut rows) = (info.public, info.public.trick, FeatureIndexer(HAND_END));
+    let level = (public.levels[info.party as usize].into(), 4);
+    let eyes = |seats| (u32::from(public.eyes_of(seats)).div_ceil(7), 12);
     let best =
-        (trail.legal(sight.hand) & trail.winners()).checked_ilog2().filter(|_| trick.len > 0);
+        (public.legal(info.hand) & public.winners()).checked_ilog2().filter(|_| trick.len > 0);
     // Whether it can win the open trick, and with how many higher cards of that suit unseen.
-    let (kind, higher) = best.map_or((0, 0), |spot| {
-        let higher = sight.unseen.count(trail.order.beaters(spot) & trail.order.suit(spot));
-        (1 + u32::from(trail.order.is_trump(spot)) + u32::from(trick.suit >> spot & 1 == 0), higher)
+    let (kind, higher) = best.map_or((0, 0), |card_id| {
+        let higher = info.unseen.count(public.order.beaters(card_id) & public.order.suit(card_id));
+        (
+            1 + u32::from(public.order.is_trump(card_id))
+                + u32::from(trick.suit >> card_id & 1 == 0),
+            higher,
+        )
     });
 
     let features = [
         rows.row([
             level,
-            flag(sight.is_last_chance()),
-            (trail.levels[sight.party.other() as usize].into(), 3),
-            flag(trail.trick.len == 0),
+            flag(info.is_last_chance()),
+            (public.levels[info.party.other() as usize].into(), 3),
+            flag(public.trick.len == 0),
         ]),
         rows.row([
-            eyes(sight.friends),
-            (trail.done.into(), 4),
-            flag(sight.friends.count_ones() > 1),
+            eyes(info.friends),
+            (public.done.into(), 4),
+            flag(info.friends.count_ones() > 1),
         ]),
-        rows.row([eyes(!sight.friends), (trail.done.into(), 4), flag(sight.foes != 0)]),
+        rows.row([eyes(!info.friends), (public.done.into(), 4), flag(info.foes != 0)]),
         rows.row([(kind, 4), (higher, 3), (u32::from(trick.eyes) / 8, 4), (trick.len.into(), 4)]),
     ];
     debug_assert_eq!(rows.0, ROWS);

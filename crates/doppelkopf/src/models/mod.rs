@@ -5,7 +5,7 @@ mod hand_features;
 mod policy;
 
 use ggzbot_ai::model::Shipped;
-pub(super) use policy::{Coaches, Lessons, POINTS_A_LOGIT, Policy};
+pub(super) use policy::{POINTS_A_LOGIT, PolicyModel};
 
-pub(super) static POLICY: Shipped<Policy> =
+pub(super) static POLICY: Shipped<PolicyModel> =
     Shipped::new(include_bytes!("../../models/policy.model"));

@@ -1,17 +1,18 @@
 //! The policy: nets for cards, announcements and reservations, learned together in self-play.
 
 use ggzbot_ai::model::Model;
-use ggzbot_ai::ranker::{Coach, Nudge, Ranker, Rated, Row, WEIGHT_DECAY};
-use ggzbot_core::{BotRng, Seat};
+use ggzbot_ai::net::{Activation, Parameters, SparseNet, Trainable};
+use ggzbot_ai::{Policy, gumbel_noise};
+use ggzbot_core::{Seat, cpu};
 use serde::{Deserialize, Serialize};
 
-use super::card_features::Outlook;
+use super::card_features::TurnFeatures;
 use super::hand_features::{of_hand, of_raise};
 use super::{card_features, hand_features};
 use crate::order::CLUB_QUEEN;
-use crate::pile::{Pile, Spot, spots};
-use crate::play::Sight;
-use crate::trail::steps_between;
+use crate::pile::{CardId, Pile, card_ids};
+use crate::play::{InfoSet, Play};
+use crate::public_state::steps_between;
 use crate::{Contract, Party, Rules};
 
 /// The game points that a logit of a reservation stands for.
@@ -20,64 +21,139 @@ pub(crate) const POINTS_A_LOGIT: f32 = 2.0;
 const RAISE_NETS: usize = 5;
 const HAND_NETS: usize = RAISE_NETS + 6;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Policy {
-    cards: Ranker<{ card_features::NETS }, { card_features::ROWS }>,
-    hands: Ranker<HAND_NETS, { hand_features::ROWS }>,
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PolicyModel {
+    cards: SparseNet<{ card_features::NETS }, { card_features::ROWS }, { card_features::FEATURES }>,
+    hands: SparseNet<HAND_NETS, { hand_features::ROWS }, { hand_features::FEATURES }>,
 }
 
-impl Model for Policy {
+impl Model for PolicyModel {
     const KIND: &'static str = "doppelkopf/policy";
+}
 
-    fn is_sound(&self) -> bool {
-        self.cards.has_room_for(card_features::FEATURES)
-            && self.hands.has_room_for(hand_features::FEATURES)
+impl Trainable for PolicyModel {
+    fn parameters(&mut self) -> Vec<Parameters<'_>> {
+        vec![self.cards.trained_at(0.01).coarse(), self.hands.trained_at(0.005)]
     }
 }
 
-impl Policy {
-    /// Rates some cards of the seat whose turn it is.
+impl Policy<Play> for PolicyModel {
+    const PREFERS_LAST: bool = true;
+
     #[inline(always)]
-    pub(crate) fn rate_cards(
+    fn rate(
         &self,
-        sight: &Sight<'_>,
-        cards: u32,
-        mut visit: impl FnMut(Spot, Rated<'_>),
-    ) {
-        let (outlook, trail) = (Outlook::new(sight), sight.trail);
-        let (net, of_turn) = (outlook.net(), outlook.of_turn());
-        let weights = self.cards.net(net);
-        let turn = Row::ZERO.plus(weights, &of_turn);
+        info: &InfoSet<'_>,
+        mut visit: impl FnMut(CardId, Activation<'_>),
+    ) -> Option<CardId> {
+        let (choices, public) = (info.choices(), info.public);
+        if choices.count_ones() <= 1 {
+            return card_ids(choices).next();
+        }
+        let features = TurnFeatures::new(info);
+        let of_turn = features.of_turn();
+        let turn = self.cards.activate(features.net(), &of_turn);
         let (mut judged, mut followers) = (0, [0; 3]);
-        for spot in spots(cards) {
-            let led = if trail.trick.len == 0 { trail.order.suit(spot) } else { trail.trick.suit };
+        for card_id in card_ids(choices) {
+            let led =
+                if public.trick.len == 0 { public.order.suit(card_id) } else { public.trick.suit };
             if led != judged {
-                (judged, followers) = (led, outlook.followers(led));
+                (judged, followers) = (led, features.followers(led));
             }
-            let of_card = outlook.of_card(spot, followers);
-            visit(
-                spot,
-                Rated { net, rows: &[&of_turn, &of_card], sum: turn.plus(weights, &of_card) },
+            visit(card_id, turn.with(&features.of_card(card_id, followers)));
+        }
+        None
+    }
+
+    /// Announcements have the numbers from 32.
+    #[inline(always)]
+    fn noise_key(info: &InfoSet<'_>, choice: u32, rollout_seed: u64) -> u64 {
+        let place = u64::from(info.public.done) << 8 | (info.seat.index() as u64) << 6;
+        rollout_seed.wrapping_add(place | u64::from(choice))
+    }
+
+    #[inline(always)]
+    fn step(&self, play: &mut Play, _: Seat, rollout_seed: u64) -> Option<()> {
+        if self.raises(play, rollout_seed) {
+            play.raise();
+            return Some(());
+        }
+        self.play_card(play, rollout_seed)
+    }
+}
+
+impl PolicyModel {
+    #[inline(always)]
+    fn play_card(&self, play: &mut Play, rollout_seed: u64) -> Option<()> {
+        // Many turns leave one card, and need no information set.
+        let legal = play.legal();
+        let only = legal.is_power_of_two().then(|| legal.trailing_zeros());
+        play.advance(match only {
+            Some(card_id) => card_id,
+            None => self.sample(&play.info(), rollout_seed)?,
+        });
+        Some(())
+    }
+
+    /// Whether the seat whose turn it is announces a further step.
+    #[inline]
+    pub(crate) fn raises(&self, play: &Play, rollout_seed: u64) -> bool {
+        play.may_raise() && {
+            let info = play.info();
+            let step = 32 + 2 * u32::from(play.public.levels[info.party as usize]);
+            let noise = |choice| gumbel_noise(Self::noise_key(&info, choice, rollout_seed));
+            self.wish_to_raise(&info) + noise(step) > noise(step + 1)
+        }
+    }
+
+    /// The position after the seat whose turn it is announces a step, or else plays a card.
+    pub(crate) fn answer(&self, mut play: Play, raises: bool, rollout_seed: u64) -> Play {
+        if raises {
+            play.raise();
+        } else {
+            cpu::tuned(
+                #[inline(always)]
+                || self.play_card(&mut play, rollout_seed),
             );
         }
+        play
+    }
+
+    /// Plays on until only so many tricks are left.
+    pub(crate) fn play_until(&self, play: Play, tricks_left: u8, rollout_seed: u64) -> Play {
+        self.rollout_until(play, rollout_seed, |play| play.public.tricks_left() <= tricks_left)
+    }
+
+    /// The game points that a seat expects from a game. The hand is in the normal order.
+    pub(crate) fn expects(&self, rules: &Rules, game: (Seat, Contract), hand: Pile) -> f32 {
+        self.rate_game(rules, game, hand, |rated| rated.logit() * POINTS_A_LOGIT)
+    }
+
+    /// The rating of [`Self::rate_raise`].
+    pub(crate) fn wish_to_raise(&self, info: &InfoSet<'_>) -> i32 {
+        cpu::tuned(
+            #[inline(always)]
+            || self.rate_raise(info, |rated| rated.rating()),
+        )
     }
 
     /// The logit of announcing the party's next step now.
     #[inline(always)]
-    pub(crate) fn rate_raise<T>(&self, sight: &Sight<'_>, read: impl FnOnce(Rated<'_>) -> T) -> T {
-        let Sight { trail, hand, unseen, party, .. } = *sight;
-        let net = match (trail.contract.is_solo(), party) {
-            (false, _) => usize::from(trail.levels[party as usize] > 0),
+    pub(crate) fn rate_raise<T>(
+        &self,
+        info: &InfoSet<'_>,
+        read: impl FnOnce(Activation<'_>) -> T,
+    ) -> T {
+        let InfoSet { public, hand, unseen, party, .. } = *info;
+        let net = match (public.contract.is_solo(), party) {
+            (false, _) => usize::from(public.levels[party as usize] > 0),
             (true, Party::Kontra) => 2,
-            (true, Party::Re) => 3 + usize::from(trail.contract.has_trump_suit()),
+            (true, Party::Re) => 3 + usize::from(public.contract.has_trump_suit()),
         };
-        let of_turn = Outlook::new(sight).of_turn();
+        let of_turn = TurnFeatures::new(info).of_turn();
         let (of_hand, of_raise) =
-            (of_hand(trail.order, hand, unseen, trail.trick.len), of_raise(sight));
-        let weights = self.hands.net(net);
-        let sum =
-            Row::ZERO.plus(weights, &of_turn).plus(weights, &of_hand).plus(weights, &of_raise);
-        read(Rated { net, rows: &[&of_turn, &of_hand, &of_raise], sum })
+            (of_hand(public.order, hand, unseen, public.trick.len), of_raise(info));
+        read(self.hands.activate(net, &of_turn).with(&of_hand).with(&of_raise))
     }
 
     /// What a seat expects from a game, in units of [`POINTS_A_LOGIT`]. The hand is in the normal
@@ -87,7 +163,7 @@ impl Policy {
         rules: &Rules,
         (seat, contract): (Seat, Contract),
         hand: Pile,
-        read: impl FnOnce(Rated<'_>) -> T,
+        read: impl FnOnce(Activation<'_>) -> T,
     ) -> T {
         let net = RAISE_NETS
             + match contract {
@@ -102,42 +178,6 @@ impl Policy {
         let (hand, place) = (order.arrange(hand), steps_between(rules.first, seat));
         let rows =
             of_hand(order, hand, order.deck(rules.nines) - hand, if leads { 0 } else { place });
-        read(Rated { net, rows: &[&rows], sum: Row::ZERO.plus(self.hands.net(net), &rows) })
-    }
-}
-
-/// What a deal of self-play teaches each part of the policy.
-#[derive(Default)]
-pub(crate) struct Lessons {
-    pub cards: Vec<Nudge>,
-    pub hands: Vec<Nudge>,
-}
-
-/// A policy in training.
-pub(crate) struct Coaches {
-    pub policy: Policy,
-    cards: Coach<{ card_features::NETS }, { card_features::ROWS }>,
-    hands: Coach<HAND_NETS, { hand_features::ROWS }>,
-}
-
-impl Coaches {
-    pub(crate) fn new(rng: &mut BotRng) -> Self {
-        let cards = Coach::new(card_features::FEATURES, rng);
-        let hands = Coach::new(hand_features::FEATURES, rng);
-        Self { policy: Policy { cards: cards.1, hands: hands.1 }, cards: cards.0, hands: hands.0 }
-    }
-
-    pub(crate) fn step(&mut self, lessons: &[Lessons], rate: f32) {
-        let pace = |rate| (rate, WEIGHT_DECAY * rate);
-        let (cards, hands) = (&mut self.policy.cards, &mut self.policy.hands);
-        self.cards.step(cards, lessons.iter().flat_map(|it| &it.cards), pace(rate));
-        self.hands.step(hands, lessons.iter().flat_map(|it| &it.hands), pace(rate / 2.0));
-    }
-
-    pub(crate) fn finish(mut self) -> Policy {
-        self.cards.finish(&mut self.policy.cards);
-        self.hands.finish(&mut self.policy.hands);
-        self.policy.cards.coarsen();
-        self.policy
+        read(self.hands.activate(net, &rows))
     }
 }

@@ -9,9 +9,9 @@ use ggzbot_core::cpu;
 use super::memory::Memory;
 use super::ordering::{Round, promise};
 use crate::order::Order;
-use crate::pile::{Pile, Spot, spots};
+use crate::pile::{CardId, Pile, card_ids};
 use crate::play::Play;
-use crate::trail::Seats;
+use crate::public_state::Seats;
 use crate::{ALL_EYES, MOST_TRICKS, SEATS};
 
 /// How many nodes are searched between two looks at the clock.
@@ -39,16 +39,16 @@ pub(crate) struct EyesSolver {
 impl EyesSolver {
     /// For so many tricks, the open one included, or as many as are left.
     pub(crate) fn new(play: &Play, (side, tricks): (Seats, u8), deadline: Option<Instant>) -> Self {
-        let (trail, hands, mut seen) = (&play.trail, play.hands.0, 0);
-        let (trick, tricks) = (trail.trick, tricks.clamp(1, trail.tricks_left().max(1)));
-        let eyes = hands.iter().flat_map(|it| it.iter()).map(|it| i16::from(trail.order.eyes(it)));
+        let (public, hands, mut seen) = (&play.public, play.hands.0, 0);
+        let (trick, tricks) = (public.trick, tricks.clamp(1, public.tricks_left().max(1)));
+        let eyes = hands.iter().flat_map(|it| it.iter()).map(|it| i16::from(public.order.eyes(it)));
         Self {
-            order: trail.order,
+            order: public.order,
             hands,
             side,
             start: Round {
                 len: trick.len,
-                turn: trail.turn.index() as u8,
+                turn: public.turn.index() as u8,
                 winner: trick.winner.index() as u8,
                 best: trick.best as u8,
                 eyes: trick.eyes.into(),
@@ -75,17 +75,17 @@ impl EyesSolver {
 
     /// The side's eyes less the others' in those tricks, and the cheapest card that gets it. `None`
     /// if the deadline comes first.
-    pub(crate) fn solve(&mut self) -> Option<(i32, Spot)> {
+    pub(crate) fn solve(&mut self) -> Option<(i32, CardId)> {
         let (start, most) = (self.start, i16::from(ALL_EYES) + 1);
-        let mut cards: Vec<Spot> = spots(self.choices(start)).collect();
-        cards.sort_by_key(|&spot| self.order.dearness(spot));
+        let mut cards: Vec<CardId> = card_ids(self.choices(start)).collect();
+        cards.sort_by_key(|&card_id| self.order.dearness(card_id));
         // These bounds are on the mover's own lead.
         let sign = if self.side >> start.turn & 1 == 1 { 1 } else { -1 };
         let (mut low, mut high, mut test, mut step) = (-most, most, 0, FIRST_STEP);
         while low < high && !self.is_late {
             let (mut value, of_side) = (-most, if sign > 0 { test } else { 1 - test });
-            let reaches = |&spot: &Spot| {
-                value = value.max(sign * self.try_card(start, self.tricks, of_side, spot));
+            let reaches = |&card_id: &CardId| {
+                value = value.max(sign * self.try_card(start, self.tricks, of_side, card_id));
                 value >= test
             };
             // The cards before the first that reaches the test are worse than it.
@@ -120,7 +120,7 @@ impl EyesSolver {
     }
 
     /// Like all searches here, it gives a lower bound if that reaches `test`, else an upper one.
-    fn search(&mut self, round: Round, tricks: u8, test: i16, hint: Option<u8>) -> (i16, Spot) {
+    fn search(&mut self, round: Round, tricks: u8, test: i16, hint: Option<u8>) -> (i16, CardId) {
         cpu::tuned(
             #[inline(always)]
             || self.search_cards(round, tricks, test, hint),
@@ -134,7 +134,7 @@ impl EyesSolver {
         tricks: u8,
         test: i16,
         hint: Option<u8>,
-    ) -> (i16, Spot) {
+    ) -> (i16, CardId) {
         let (choices, wants_more) = (self.choices(round), self.side >> round.turn & 1 == 1);
         if round.len == 3
             && tricks > 2
@@ -145,19 +145,19 @@ impl EyesSolver {
         }
         let table = (self.order, &self.hands, if wants_more { self.side } else { !self.side });
         let mut cards = ArrayVec::<i32, { MOST_TRICKS as usize }>::new();
-        for spot in spots(choices).take(cards.capacity()) {
-            let rank = match choices.is_power_of_two() || hint == Some(spot as u8) {
+        for card_id in card_ids(choices).take(cards.capacity()) {
+            let rank = match choices.is_power_of_two() || hint == Some(card_id as u8) {
                 true => 100_000,
-                false => promise(table, round, spot),
+                false => promise(table, round, card_id),
             };
-            cards.push(rank << 5 | spot as i32);
+            cards.push(rank << 5 | card_id as i32);
         }
         let mut best = (if wants_more { -i16::MAX } else { i16::MAX }, 0);
         while let Some(place) = (0..cards.len()).max_by_key(|&place| cards[place]) {
-            let spot = (cards.swap_remove(place) & 31) as Spot;
-            let value = self.try_card(round, tricks, test, spot);
+            let card_id = (cards.swap_remove(place) & 31) as CardId;
+            let value = self.try_card(round, tricks, test, card_id);
             if (value > best.0) == wants_more {
-                best = (value, spot);
+                best = (value, card_id);
             }
             if (value >= test) == wants_more {
                 break;
@@ -168,27 +168,27 @@ impl EyesSolver {
 
     /// A last card of the trick that the table already shows to settle the test.
     #[inline(always)]
-    fn known_cut(&mut self, round: Round, choices: u32, test: i16) -> Option<(i16, Spot)> {
+    fn known_cut(&mut self, round: Round, choices: u32, test: i16) -> Option<(i16, CardId)> {
         let (seat, wants_more) =
             (usize::from(round.turn) % SEATS, self.side >> round.turn & 1 == 1);
-        for spot in spots(choices) {
-            let (hand, next) = (self.hands[seat], round.after(self.order, spot));
-            self.hands[seat] = hand - Pile::one(spot);
+        for card_id in card_ids(choices) {
+            let (hand, next) = (self.hands[seat], round.after(self.order, card_id));
+            self.hands[seat] = hand - Pile::one(card_id);
             let entry = self.memory.find(self.key(next.winner));
             self.hands[seat] = hand;
             let value = entry.map(|it| self.gain(next) + if wants_more { it.low } else { it.high });
             if let Some(value) = value.filter(|&value| (value >= test) == wants_more) {
-                return Some((value, spot));
+                return Some((value, card_id));
             }
         }
         None
     }
 
     #[inline(always)]
-    fn try_card(&mut self, round: Round, tricks: u8, test: i16, spot: Spot) -> i16 {
-        let (seat, eyes) = (usize::from(round.turn) % SEATS, i16::from(self.order.eyes(spot)));
-        let (hand, next) = (self.hands[seat], round.after(self.order, spot));
-        (self.hands[seat], self.left) = (hand - Pile::one(spot), self.left - eyes);
+    fn try_card(&mut self, round: Round, tricks: u8, test: i16, card_id: CardId) -> i16 {
+        let (seat, eyes) = (usize::from(round.turn) % SEATS, i16::from(self.order.eyes(card_id)));
+        let (hand, next) = (self.hands[seat], round.after(self.order, card_id));
+        (self.hands[seat], self.left) = (hand - Pile::one(card_id), self.left - eyes);
         self.nodes += 1;
         let value = if usize::from(next.len) < SEATS {
             self.search(next, tricks, test, None).0
@@ -236,10 +236,15 @@ impl EyesSolver {
                 return if low >= test { low } else { high };
             }
         }
-        let (value, spot) = self.search(round, tricks, test, lead);
+        let (value, card_id) = self.search(round, tricks, test, lead);
         let bounds = if value >= test { [value, high] } else { [low, value] };
         let is_cut = (value >= test) == (self.side >> leader & 1 == 1);
-        self.memory.store(key, tricks, bounds, is_cut.then_some(spot).or(lead.map(Spot::from)));
+        self.memory.store(
+            key,
+            tricks,
+            bounds,
+            is_cut.then_some(card_id).or(lead.map(CardId::from)),
+        );
         value
     }
 
@@ -282,10 +287,10 @@ impl EyesSolver {
         let wants_more = self.side >> round.turn & 1 == 1;
         let mut cards = round.legal(self.hands[usize::from(round.turn) % SEATS]);
         let mut best = if wants_more { -i16::MAX } else { i16::MAX };
-        while let Some(spot) = cards.checked_ilog2().filter(|_| (best >= test) != wants_more) {
-            let value = value(round.after(self.order, spot));
+        while let Some(card_id) = cards.checked_ilog2().filter(|_| (best >= test) != wants_more) {
+            let value = value(round.after(self.order, card_id));
             best = if wants_more { best.max(value) } else { best.min(value) };
-            cards ^= 1 << spot;
+            cards ^= 1 << card_id;
         }
         best
     }
@@ -309,7 +314,7 @@ impl EyesSolver {
         }
         let sure = |own: Pile, theirs: Pile| {
             let top = theirs.kinds().checked_ilog2().map_or(0, |top| top + 1);
-            let masters = spots(own.kinds() >> top << top);
+            let masters = card_ids(own.kinds() >> top << top);
             masters.map(|it| (own.copies(it) * u32::from(self.order.eyes(it))) as i16).sum::<i16>()
         };
         [2 * sure(sides[1], sides[0]) - self.left, self.left - 2 * sure(sides[0], sides[1])]

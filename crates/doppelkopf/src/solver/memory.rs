@@ -1,6 +1,6 @@
 //! The transposition table, for positions between tricks.
 
-use crate::pile::Spot;
+use crate::pile::CardId;
 
 /// Bounds on the lead in the tricks to come.
 #[derive(Clone, Copy, Default)]
@@ -43,12 +43,12 @@ impl Memory {
         key: u64,
         tricks: u8,
         [low, high]: [i16; 2],
-        lead: Option<Spot>,
+        lead: Option<CardId>,
     ) {
         let place = self.place(key);
         let [first, second] = &mut self.pairs[place];
         let takes_first = first.key == key || second.key != key && first.tricks <= tricks;
         let entry = if takes_first { first } else { second };
-        *entry = Entry { key, low, high, lead: lead.map(|spot| spot as u8), tricks };
+        *entry = Entry { key, low, high, lead: lead.map(|card_id| card_id as u8), tricks };
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::SEATS;
 use crate::order::{HEART_TEN, Order};
-use crate::pile::{Pile, Spot, above};
+use crate::pile::{CardId, Pile, above};
 
 /// A trick in the making, with seats as numbers.
 #[derive(Clone, Copy, Default)]
@@ -23,14 +23,14 @@ impl Round {
     }
 
     #[inline(always)]
-    pub(super) fn after(mut self, order: &Order, spot: Spot) -> Self {
-        if self.len == 0 || order.beaters(self.best.into()) >> spot & 1 == 1 {
-            (self.best, self.winner) = (spot as u8, self.turn);
+    pub(super) fn after(mut self, order: &Order, card_id: CardId) -> Self {
+        if self.len == 0 || order.beaters(self.best.into()) >> card_id & 1 == 1 {
+            (self.best, self.winner) = (card_id as u8, self.turn);
         }
         if self.len == 0 {
-            self.suit = order.suit(spot);
+            self.suit = order.suit(card_id);
         }
-        self.eyes += i16::from(order.eyes(spot));
+        self.eyes += i16::from(order.eyes(card_id));
         Self { len: self.len + 1, turn: (self.turn + 1) % SEATS as u8, ..self }
     }
 }
@@ -49,10 +49,10 @@ const TRAITS: usize = 13;
 pub(super) fn promise(
     (order, hands, side): (&Order, &[Pile; SEATS], u8),
     round: Round,
-    spot: Spot,
+    card_id: CardId,
 ) -> i32 {
-    let next = round.after(order, spot);
-    let (mut best, mut can_win) = (Spot::from(next.best), side >> next.winner & 1 == 1);
+    let next = round.after(order, card_id);
+    let (mut best, mut can_win) = (CardId::from(next.best), side >> next.winner & 1 == 1);
     let (mut stands, mut replies, mut fat_cards) = (can_win, 0, 0);
     for steps in 0..SEATS as u8 - next.len {
         let seat = (next.turn + steps) % SEATS as u8;
@@ -70,8 +70,8 @@ pub(super) fn promise(
     }
     let rivals =
         (0..SEATS).filter(|seat| side >> seat & 1 == 0).fold(0, |all, it| all | hands[it].kinds());
-    let (suit, eyes) = (order.suit(spot), i32::from(order.eyes(spot)));
-    let (is_trump, higher) = (i32::from(order.is_trump(spot)), rivals & suit & above(spot));
+    let (suit, eyes) = (order.suit(card_id), i32::from(order.eyes(card_id)));
+    let (is_trump, higher) = (i32::from(order.is_trump(card_id)), rivals & suit & above(card_id));
     let (can_win, is_master) = (i32::from(can_win), i32::from(higher == 0));
     let traits = [
         can_win,
@@ -84,7 +84,7 @@ pub(super) fn promise(
         is_trump,
         is_trump * higher.count_ones() as i32,
         is_trump * is_master,
-        is_trump * (spot as i32 - 11) / 2,
+        is_trump * (card_id as i32 - 11) / 2,
         (1 - is_trump) * is_master,
         (1 - is_trump) * hands[usize::from(round.turn) % SEATS].count(suit) as i32,
     ];

@@ -6,7 +6,7 @@ use ggzbot_core::cpu;
 
 use crate::Party;
 use crate::order::CLUB_JACK;
-use crate::pile::spots;
+use crate::pile::card_ids;
 use crate::play::Play;
 
 /// Re's points less Kontra's. The parties must be settled.
@@ -25,23 +25,23 @@ fn search(play: &Play, low: i32, high: i32) -> i32 {
 fn search_cards(play: &Play, mut low: i32, mut high: i32) -> i32 {
     let mut play = *play;
     let choices = loop {
-        if play.trail.is_over() {
+        if play.public.is_over() {
             return play.score().lead(Party::Re);
         }
-        let (trail, hand) = (&play.trail, play.hands[play.trail.turn]);
+        let (public, hand) = (&play.public, play.hands[play.public.turn]);
         let rivals =
-            (trail.live - hand).kinds() | u32::from(trail.trick.len > 0) << trail.trick.best;
-        let choices = trail.order.distinct(play.legal(), rivals, 1 << CLUB_JACK);
+            (public.live - hand).kinds() | u32::from(public.trick.len > 0) << public.trick.best;
+        let choices = public.order.distinct(play.legal(), rivals, 1 << CLUB_JACK);
         if !choices.is_power_of_two() {
             break choices;
         }
         play.advance(choices.ilog2());
     };
-    let (trail, party) = (&play.trail, play.party(play.trail.turn));
-    let is_ours = trail.trick.len > 0 && play.party(trail.trick.winner) == party;
-    let likely = if is_ours { trail.order.fat } else { trail.winners() };
-    for spot in spots(choices & likely).chain(spots(choices & !likely)) {
-        let value = search(&play.after(spot), low, high);
+    let (public, party) = (&play.public, play.party(play.public.turn));
+    let is_ours = public.trick.len > 0 && play.party(public.trick.winner) == party;
+    let likely = if is_ours { public.order.fat } else { public.winners() };
+    for card_id in card_ids(choices & likely).chain(card_ids(choices & !likely)) {
+        let value = search(&play.after(card_id), low, high);
         match party {
             Party::Re => low = low.max(value),
             Party::Kontra => high = high.min(value),

@@ -3,17 +3,18 @@ use std::time::Instant;
 use ggzbot_core::{BotRng, Seed};
 
 use super::*;
-use crate::pile::spots;
+use crate::pile::card_ids;
 use crate::play::Play;
+use crate::public_state::EVERYONE;
 use crate::tests::{random_position, seat};
-use crate::trail::EVERYONE;
 use crate::{Contract, Party, Rules};
 
 /// Tries every legal card, until so many tricks are complete.
 fn minimax(play: &Play, horizon: u8, value: &impl Fn(&Play) -> i32) -> i32 {
-    let values = spots(play.legal()).map(|spot| minimax(&play.after(spot), horizon, value));
-    match play.party(play.trail.turn) {
-        _ if play.trail.done == horizon => value(play),
+    let values =
+        card_ids(play.legal()).map(|card_id| minimax(&play.after(card_id), horizon, value));
+    match play.party(play.public.turn) {
+        _ if play.public.done == horizon => value(play),
         Party::Re => values.max().unwrap(),
         Party::Kontra => values.min().unwrap(),
     }
@@ -32,15 +33,15 @@ fn positions(count: usize, [fewest, most]: [usize; 2]) -> impl Iterator<Item = P
 
 fn check_eyes(play: &Play, tricks: u8) {
     let lead = |it: &Play| {
-        i32::from(it.trail.eyes_of(it.re())) - i32::from(it.trail.eyes_of(EVERYONE ^ it.re()))
+        i32::from(it.public.eyes_of(it.re())) - i32::from(it.public.eyes_of(EVERYONE ^ it.re()))
     };
-    let horizon = (play.trail.done + tricks).min(play.trail.size);
-    let (value, spot) = EyesSolver::new(play, (play.re(), tricks), None).solve().unwrap();
+    let horizon = (play.public.done + tricks).min(play.public.size);
+    let (value, card_id) = EyesSolver::new(play, (play.re(), tricks), None).solve().unwrap();
     assert_eq!(lead(play) + value, minimax(play, horizon, &lead), "{play:?}");
     assert_eq!(
         lead(play) + value,
-        minimax(&play.after(spot), horizon, &lead),
-        "{spot} in {play:?}"
+        minimax(&play.after(card_id), horizon, &lead),
+        "{card_id} in {play:?}"
     );
 }
 
@@ -58,7 +59,7 @@ fn the_eyes_of_the_next_tricks_are_those_of_a_plain_minimax() {
 #[test]
 fn the_points_of_an_ending_are_those_of_a_plain_minimax() {
     for (number, mut play) in positions(400, [33, 47]).enumerate() {
-        play.trail.levels = [number as u8 % 3, number as u8 / 3 % 3];
+        play.public.levels = [number as u8 % 3, number as u8 / 3 % 3];
         assert_eq!(solve_points(&play), minimax(&play, 12, &|end| end.score().lead(Party::Re)));
     }
 }

@@ -8,11 +8,12 @@ use std::time::Instant;
 use ggzbot_core::clock::is_past;
 use ggzbot_core::{BySeat, Seat};
 
+use super::club::reserve_modestly;
 use super::player::{Method, Turn};
-use crate::SEATS;
-use crate::pile::{Pile, SPOTS, Spot, spots};
-use crate::play::Sight;
-use crate::trail::Trail;
+use crate::pile::{CARD_IDS, CardId, Pile, card_ids};
+use crate::play::InfoSet;
+use crate::public_state::PublicState;
+use crate::{Contract, SEATS};
 
 #[derive(Clone)]
 pub(super) struct Forest {
@@ -22,15 +23,15 @@ pub(super) struct Forest {
 }
 
 /// At most so many leaves has the forest of so many tricks.
-fn size(sight: &Sight<'_>, tricks: u8) -> f64 {
-    let (mut unseen, mut leaves) = (sight.unseen.len(), 1.0);
+fn size(info: &InfoSet<'_>, tricks: u8) -> f64 {
+    let (mut unseen, mut leaves) = (info.unseen.len(), 1.0);
     for trick in 0..tricks {
         leaves *= f64::from(match trick {
-            0 => sight.choices().count_ones(),
-            _ => sight.hand.len() - u32::from(trick),
+            0 => info.choices().count_ones(),
+            _ => info.hand.len() - u32::from(trick),
         });
-        for _ in (if trick == 0 { sight.trail.trick.len } else { 0 })..SEATS as u8 - 1 {
-            leaves *= f64::from(unseen.min(sight.unseen.kinds().count_ones()));
+        for _ in (if trick == 0 { info.public.trick.len } else { 0 })..SEATS as u8 - 1 {
+            leaves *= f64::from(unseen.min(info.unseen.kinds().count_ones()));
             unseen = unseen.saturating_sub(1);
         }
     }
@@ -48,42 +49,43 @@ struct Walk {
 }
 
 impl Walk {
-    fn after(&mut self, mut trail: Trail, hand: Pile, spot: Spot) -> f64 {
-        let hand = if trail.turn == self.seat { hand - Pile::one(spot) } else { hand };
-        let pot = trail.trick.eyes + trail.order.eyes(spot);
-        trail.advance(spot);
-        if trail.trick.len > 0 {
-            return self.value(&trail, hand);
+    fn after(&mut self, mut public: PublicState, hand: Pile, card_id: CardId) -> f64 {
+        let hand = if public.turn == self.seat { hand - Pile::one(card_id) } else { hand };
+        let pot = public.trick.eyes + public.order.eyes(card_id);
+        public.advance(card_id);
+        if public.trick.len > 0 {
+            return self.value(&public, hand);
         }
-        let gain = f64::from(pot) * self.weights[trail.turn];
-        if trail.done >= self.horizon {
+        let gain = f64::from(pot) * self.weights[public.turn];
+        if public.done >= self.horizon {
             return gain;
         }
         self.is_late = self.is_late || is_past(self.deadline);
-        if self.is_late { gain } else { gain + self.value(&trail, hand) }
+        if self.is_late { gain } else { gain + self.value(&public, hand) }
     }
 
-    fn value(&mut self, trail: &Trail, hand: Pile) -> f64 {
-        if trail.turn == self.seat {
-            let values = spots(trail.legal(hand)).map(|spot| self.after(*trail, hand, spot));
+    fn value(&mut self, public: &PublicState, hand: Pile) -> f64 {
+        if public.turn == self.seat {
+            let values =
+                card_ids(public.legal(hand)).map(|card_id| self.after(*public, hand, card_id));
             return values.fold(f64::MIN, f64::max);
         }
-        let unseen = trail.live - hand;
+        let unseen = public.live - hand;
         // Earlier branches may have given this seat's possible cards to others.
-        let possible = Some(unseen.within(!trail.lacks[trail.turn])).filter(|it| it.len() > 0);
+        let possible = Some(unseen.within(!public.lacks[public.turn])).filter(|it| it.len() > 0);
         let possible = possible.unwrap_or(unseen);
         let (following, others) =
-            (possible.within(trail.trick.suit), possible.within(!trail.trick.suit));
-        let held = u32::from(trail.tricks_left()).min(possible.len());
+            (possible.within(public.trick.suit), possible.within(!public.trick.suit));
+        let held = u32::from(public.tricks_left()).min(possible.len());
         let misses = |drawn: u32| {
             f64::from(others.len().saturating_sub(drawn)) / f64::from(possible.len() - drawn)
         };
         let is_void: f64 = (0..held).map(misses).product();
         let mut sum = 0.0;
         for (cards, chance) in [(following, 1.0 - is_void), (others, is_void)] {
-            for spot in spots(if chance > 0.0 { cards.kinds() } else { 0 }) {
-                let share = chance * f64::from(cards.copies(spot)) / f64::from(cards.len());
-                sum += share * self.after(*trail, hand, spot);
+            for card_id in card_ids(if chance > 0.0 { cards.kinds() } else { 0 }) {
+                let share = chance * f64::from(cards.copies(card_id)) / f64::from(cards.len());
+                sum += share * self.after(*public, hand, card_id);
             }
         }
         sum
@@ -91,23 +93,27 @@ impl Walk {
 }
 
 impl Method for Forest {
-    fn play(&self, turn: &mut Turn<'_>, sight: &Sight<'_>, cards: u32) -> Option<Spot> {
-        let fits = |&tricks: &u8| self.leaves == 0 || size(sight, tricks) <= self.leaves as f64;
-        let depth = (2..=self.depth.min(sight.trail.tricks_left())).rfind(fits).unwrap_or(1);
-        let weights = BySeat::from_fn(|seat| f64::from(2.0 * sight.friendliness(seat) - 1.0));
+    fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
+        reserve_modestly(turn, games)
+    }
+
+    fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
+        let fits = |&tricks: &u8| self.leaves == 0 || size(info, tricks) <= self.leaves as f64;
+        let depth = (2..=self.depth.min(info.public.tricks_left())).rfind(fits).unwrap_or(1);
+        let weights = BySeat::from_fn(|seat| f64::from(2.0 * info.friendliness(seat) - 1.0));
         let (mut choice, deadline) = (None, turn.deadline);
         // With a deadline it deepens trick by trick, to have an answer at any time.
         for tricks in if deadline.is_some() { 1 } else { depth }..=depth {
-            let horizon = sight.trail.done + tricks;
-            let mut walk = Walk { seat: sight.seat, weights, horizon, deadline, is_late: false };
-            let mut values = [0.0; SPOTS as usize];
-            spots(cards)
-                .for_each(|it| values[it as usize] = walk.after(*sight.trail, sight.hand, it));
+            let horizon = info.public.done + tricks;
+            let mut walk = Walk { seat: info.seat, weights, horizon, deadline, is_late: false };
+            let mut values = [0.0; CARD_IDS as usize];
+            card_ids(cards)
+                .for_each(|it| values[it as usize] = walk.after(*info.public, info.hand, it));
             if walk.is_late {
                 break;
             }
             let reason = format!("the expected lead in eyes, at a depth of {tricks}");
-            choice = turn.rank(reason, (sight, cards), |spot| values[spot as usize]);
+            choice = turn.rank(reason, (info, cards), |card_id| values[card_id as usize]);
         }
         choice
     }

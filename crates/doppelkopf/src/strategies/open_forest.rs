@@ -1,11 +1,12 @@
 //! `open-forest`: the note's unfair game forest, searched by alpha-beta.
 
+use super::club::reserve_modestly;
 use super::player::{Method, Turn};
-use crate::pile::Spot;
-use crate::play::Sight;
+use crate::pile::CardId;
+use crate::play::InfoSet;
+use crate::public_state::{EVERYONE, bit};
 use crate::solver::EyesSolver;
-use crate::trail::{EVERYONE, bit};
-use crate::{Action, Party};
+use crate::{Action, Contract, Party};
 
 /// How many tricks the note would like to look ahead, by the tricks that are left.
 const WISH_LIST: [u8; 12] = [1, 2, 3, 4, 5, 6, 6, 5, 4, 3, 2, 1];
@@ -17,29 +18,33 @@ pub(super) struct OpenForest {
 }
 
 impl Method for OpenForest {
-    fn play(&self, turn: &mut Turn<'_>, sight: &Sight<'_>, _: u32) -> Option<Spot> {
-        let (play, left) = (turn.view.open_play()?, sight.trail.tricks_left());
+    fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
+        reserve_modestly(turn, games)
+    }
+
+    fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, _: u32) -> Option<CardId> {
+        let (play, left) = (turn.view.open_play()?, info.public.tricks_left());
         let wished = WISH_LIST.get(usize::from(left).checked_sub(1)?).copied();
         let depth = Some(self.depth.min(left)).filter(|&depth| depth > 0).or(wished)?;
         // Until a marriage is decided, each plays for its own tricks.
-        let side = match sight.party {
-            _ if sight.trail.is_courting => bit(sight.seat),
+        let side = match info.party {
+            _ if info.public.is_courting => bit(info.seat),
             Party::Re => play.re(),
             Party::Kontra => EVERYONE ^ play.re(),
         };
         let mut choice = None;
         for tricks in if turn.deadline.is_some() { 1 } else { depth }..=depth {
             let deadline = turn.deadline.filter(|_| choice.is_some());
-            let Some((lead, spot)) = EyesSolver::new(&play, (side, tricks), deadline).solve()
+            let Some((lead, card_id)) = EyesSolver::new(&play, (side, tricks), deadline).solve()
             else {
                 break;
             };
-            let card = Action::Play(sight.trail.order.card(spot));
+            let card = Action::Play(info.public.order.card(card_id));
             turn.explain(
                 format!("the sure lead in eyes, at a depth of {tricks}"),
                 [(card, lead.into())],
             );
-            choice = Some(spot);
+            choice = Some(card_id);
         }
         choice
     }

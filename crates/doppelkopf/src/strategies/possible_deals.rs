@@ -1,14 +1,14 @@
 //! Draws the hidden hands, so that every deal which fits the certain facts is equally likely.
 
-use ggzbot_ai::dealer;
-use ggzbot_ai::dealer::Dealer;
+use ggzbot_ai::determinization;
+use ggzbot_ai::determinization::UniformDealer;
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BotRng, BySeat, Seat};
 
 use crate::order::{CLUB_QUEEN, Order};
 use crate::pile::Pile;
 use crate::play::Hands;
-use crate::trail::{Trail, bit, later};
+use crate::public_state::{PublicState, bit, later};
 use crate::{Contract, Party, SEATS, View};
 
 /// A draw gives up on the queens of clubs after so many tries. One in ten usually fits.
@@ -34,16 +34,16 @@ pub(super) struct Facts {
 }
 
 impl Facts {
-    fn of(trail: &Trail) -> Self {
+    fn of(public: &PublicState) -> Self {
         let queen = 1 << CLUB_QUEEN;
-        let is_shown = |party: Party, seat| trail.shown[party as usize] & bit(seat) != 0;
-        let is_normal = trail.contract == Contract::Normal;
+        let is_shown = |party: Party, seat| public.shown[party as usize] & bit(seat) != 0;
+        let is_normal = public.contract == Contract::Normal;
         let lacks_queen = |seat| is_normal && is_shown(Party::Kontra, seat);
         let owes_queen =
-            |seat| is_normal && is_shown(Party::Re, seat) && trail.club_queens[seat] == 0;
+            |seat| is_normal && is_shown(Party::Re, seat) && public.club_queens[seat] == 0;
         Self {
             allowed: BySeat::from_fn(|it| {
-                !(trail.lacks[it] | (queen * u32::from(lacks_queen(it))))
+                !(public.lacks[it] | (queen * u32::from(lacks_queen(it))))
             }),
             needed: BySeat::from_fn(|it| queen * u32::from(owes_queen(it))),
         }
@@ -79,22 +79,27 @@ pub(super) struct PossibleDeals {
     seat: Seat,
     hand: Pile,
     pub facts: Facts,
-    dealer: Dealer<3>,
+    dealer: UniformDealer<3>,
 }
 
 impl PossibleDeals {
     /// `None` if the view contradicts itself.
     pub(super) fn new(view: &View) -> Option<Self> {
         let (table, seat) = (view.table(), view.seat());
-        let start = Trail::new(table.rules(), Contract::Normal, seat);
-        let trail = table.trail().unwrap_or(&start);
-        let (hand, mut facts) = (trail.order.arrange(view.hand().0), Facts::of(trail));
-        married(view).inspect(|&holder| facts.marry(holder, trail.order));
-        let piles = [1, 2, 3].map(|steps| later(seat, steps)).map(|it| dealer::Pile {
-            size: trail.hand_size(it),
+        let start = PublicState::new(table.rules(), Contract::Normal, seat);
+        let public = table.public_state().unwrap_or(&start);
+        let (hand, mut facts) = (public.order.arrange(view.hand().0), Facts::of(public));
+        married(view).inspect(|&holder| facts.marry(holder, public.order));
+        let piles = [1, 2, 3].map(|steps| later(seat, steps)).map(|it| determinization::Pile {
+            size: public.hand_size(it),
             allowed: as_cards(Pile::FULL.within(facts.allowed[it])),
         });
-        Some(Self { seat, hand, facts, dealer: Dealer::new(as_cards(trail.live - hand), piles)? })
+        Some(Self {
+            seat,
+            hand,
+            facts,
+            dealer: UniformDealer::new(as_cards(public.live - hand), piles)?,
+        })
     }
 
     pub(super) fn draw(&mut self, rng: &mut BotRng) -> Hands {

@@ -1,7 +1,8 @@
+use ggzbot_ai::{Budget, Determinizer};
 use ggzbot_core::{Ask, BotRng, Explanation, Game, Seat, Seed};
 
 use super::possible_deals::PossibleDeals;
-use super::search::belief::likely_deals;
+use super::search::belief::Belief;
 use super::*;
 use crate::play::Hands;
 use crate::tests::*;
@@ -15,8 +16,8 @@ fn decide(strategy: &str, view: &View) -> (String, Explanation) {
     (action.unwrap().to_string(), player.explain().unwrap_or_default())
 }
 
-fn choice(strategy: &str, mut sitting: Sitting) -> String {
-    decide(strategy, sitting.view()).0
+fn choice(strategy: &str, mut game: TestTable) -> String {
+    decide(strategy, game.view()).0
 }
 
 const SOLO_HANDS: [&str; SEATS] = [
@@ -29,12 +30,12 @@ const SOLO_HANDS: [&str; SEATS] = [
 #[test]
 fn good_players_play_a_sure_solo_announce_it_and_leave_a_weak_hand_alone() {
     for strategy in ["rules", "search:playouts=300", "uct"] {
-        assert_eq!(choice(strategy, Sitting::new(SOLO_HANDS, "")), "solo-spades", "{strategy}");
+        assert_eq!(choice(strategy, TestTable::new(SOLO_HANDS, "")), "solo-spades", "{strategy}");
         assert_eq!(
-            choice(strategy, Sitting::new(SOLO_HANDS, "0:healthy 1:healthy 2:healthy")),
+            choice(strategy, TestTable::new(SOLO_HANDS, "0:healthy 1:healthy 2:healthy")),
             "healthy"
         );
-        let solo = Sitting::new(SOLO_HANDS, "0:solo-spades 1:healthy 2:healthy 3:healthy");
+        let solo = TestTable::new(SOLO_HANDS, "0:solo-spades 1:healthy 2:healthy 3:healthy");
         assert_eq!(choice(strategy, solo.then("HT S9 DJ S9")), "re", "{strategy}");
     }
 }
@@ -45,39 +46,39 @@ fn every_strategy_plays_a_forced_solo() {
         Rules { owes_solo: [seat(0)].into_iter().collect(), forced_solo: true, ..Rules::default() };
     for strategy in ["tricks", "forest", "rules", "uct:solos=false", "search:playouts=100"] {
         assert_eq!(
-            choice(strategy, Sitting::under(rules, SOLO_HANDS)),
+            choice(strategy, TestTable::under(rules, SOLO_HANDS)),
             "solo-spades",
             "{strategy}"
         );
     }
-    assert!(choice("random:solos=false", Sitting::under(rules, SOLO_HANDS)).starts_with("solo"));
+    assert!(choice("random:solos=false", TestTable::under(rules, SOLO_HANDS)).starts_with("solo"));
 }
 
 #[test]
 fn the_club_player_gives_its_fox_to_a_partner_and_keeps_it_from_an_opponent() {
     let hands = [NORMAL[1], NORMAL[2], NORMAL[3], NORMAL[0]];
-    assert_eq!(choice("rules", Sitting::new(hands, HEALTHY).then("0:re HT DJ D9")), "AD");
+    assert_eq!(choice("rules", TestTable::new(hands, HEALTHY).then("0:re HT DJ D9")), "AD");
     let hands = [NORMAL[1], NORMAL[0], NORMAL[3], NORMAL[2]];
-    assert_eq!(choice("rules", Sitting::new(hands, HEALTHY).then("0:re HT D9 D9")), "JD");
+    assert_eq!(choice("rules", TestTable::new(hands, HEALTHY).then("0:re HT D9 D9")), "JD");
 }
 
 #[test]
 fn the_database_counts_the_tricks_that_a_card_wins() {
-    let mut sitting = Sitting::new(NORMAL, HEALTHY).then("S9 SK");
+    let mut game = TestTable::new(NORMAL, HEALTHY).then("S9 SK");
     // The last seat could play any unseen card, and only the trumps beat the ace.
-    let unseen = sitting.view().unseen().0;
+    let unseen = game.view().unseen().0;
     let plain = (unseen.kinds() & !Rules::default().order(Contract::Normal).trumps).count_ones();
-    let (card, explanation) = decide("tricks:by=tricks", sitting.view());
+    let (card, explanation) = decide("tricks:by=tricks", game.view());
     assert_eq!(
         (card, explanation.candidates),
         ("AS".into(), vec![("AS".into(), plain.into()), ("KS".into(), 0.0)])
     );
     // With open hands it must follow with the ten or the nine, which makes 25 or 15 eyes.
     for seat in [0, 1, 3].map(seat) {
-        let cards = sitting.state.hand(seat);
-        sitting.views[2].observe(&Event::Cards { seat, cards }).unwrap();
+        let cards = game.state.hand(seat);
+        game.views[2].observe(&Event::Cards { seat, cards }).unwrap();
     }
-    assert_eq!(decide("open-tricks", sitting.view()).1.candidates[0], ("AS".into(), 40.0));
+    assert_eq!(decide("open-tricks", game.view()).1.candidates[0], ("AS".into(), 40.0));
 }
 
 #[test]
@@ -105,8 +106,8 @@ fn the_forests_look_as_far_as_they_are_told_and_can_afford() {
 
 #[test]
 fn the_fair_forest_values_a_sure_trick_by_its_eyes() {
-    let mut sitting = Sitting::new(NORMAL, HEALTHY).then("0:re 1:no90 D9 DK DA");
-    let (_, explanation) = decide("forest:depth=1", sitting.view());
+    let mut game = TestTable::new(NORMAL, HEALTHY).then("0:re 1:no90 D9 DK DA");
+    let (_, explanation) = decide("forest:depth=1", game.view());
     // The fox is its partner's, so every card stays with its side.
     assert_eq!(explanation.candidates[0], ("TD".into(), 25.0));
 }
@@ -125,7 +126,7 @@ fn drawn_deals_fit_the_voids_the_reservations_and_the_announcements() {
     let mut draw = |view: &View| {
         let mut deals = PossibleDeals::new(view).unwrap();
         let mut all: Vec<Hands> = (0..200).map(|_| deals.draw(&mut rng)).collect();
-        all.extend(likely_deals((view, &policy), (200, None), &mut rng));
+        all.extend(Belief::new(view, &policy).unwrap().sample(Budget::work(200), &mut rng));
         for hands in &all {
             assert!(
                 Seat::all(SEATS).all(|it| hands[it].len() as usize == view.table().hand_size(it))
@@ -140,13 +141,14 @@ fn drawn_deals_fit_the_voids_the_reservations_and_the_announcements() {
         }
         all
     };
-    let deals =
-        draw(&Sitting::new(NORMAL, HEALTHY).then("1:re 3:kontra CA C9 CK CK CT CA CT D9").views[2]);
+    let deals = draw(
+        &TestTable::new(NORMAL, HEALTHY).then("1:re 3:kontra CA C9 CK CK CT CA CT D9").views[2],
+    );
     let club: Hand = "C9 CK CT CA".parse().unwrap();
     assert_eq!(share(&deals, |it| has_queen(it, 1) && !has_queen(it, 3)), 1.0);
     assert_eq!(share(&deals, |it| it[seat(3)].count(club.0.kinds()) == 0), 1.0);
     for reservations in [MARRIAGE, "0:marriage 1:healthy 2:healthy 3:solo-diamonds"] {
-        let deals = draw(&Sitting::new(MARRIED, reservations).views[2]);
+        let deals = draw(&TestTable::new(MARRIED, reservations).views[2]);
         assert_eq!(share(&deals, |it| Hand(it[seat(0)]).club_queens() == 2), 1.0);
     }
 }
@@ -155,12 +157,10 @@ fn drawn_deals_fit_the_voids_the_reservations_and_the_announcements() {
 fn who_gives_a_fox_to_re_is_taken_for_re() {
     let hands = [NORMAL[1], NORMAL[2], NORMAL[3], NORMAL[0]];
     let chance = |last: &str| {
-        let view = &Sitting::new(hands, HEALTHY).then("0:re HT DJ DK").then(last).views[2];
-        let deals = likely_deals(
-            (view, &POLICY.get().unwrap()),
-            (2000, None),
-            &mut BotRng::new(Seed::new(1)),
-        );
+        let view = &TestTable::new(hands, HEALTHY).then("0:re HT DJ DK").then(last).views[2];
+        let deals = Belief::new(view, &POLICY.get().unwrap())
+            .unwrap()
+            .sample(Budget::work(2000), &mut BotRng::new(Seed::new(1)));
         share(&deals, |it| has_queen(it, 3))
     };
     assert!(chance("DA") > 0.75 && chance("D9") < 0.45, "{} and {}", chance("DA"), chance("D9"));
@@ -168,7 +168,7 @@ fn who_gives_a_fox_to_re_is_taken_for_re() {
 
 #[test]
 fn a_random_player_can_be_kept_quiet() {
-    let mut start = Sitting::new(MARRIED, "");
+    let mut start = TestTable::new(MARRIED, "");
     assert_eq!(decide("random:solos=false", start.view()).0, "marriage");
     let asked = &start.then(HEALTHY).views[1];
     assert_eq!(decide("random:announce=false", asked).0, Action::Decline.to_string());

@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
+use super::club::reserve_modestly;
 use super::player::{Method, Turn};
 use crate::order::Order;
-use crate::pile::{Pile, SPOTS, Spot, spots};
-use crate::play::Sight;
-use crate::trail::later;
+use crate::pile::{CARD_IDS, CardId, Pile, card_ids};
+use crate::play::InfoSet;
+use crate::public_state::later;
 use crate::{Contract, Rules, SEATS};
 
 /// What a won trick adds to its card's rank.
@@ -34,14 +35,14 @@ impl Database {
 
     fn new(order: &Order) -> Self {
         let entry = |number: u32| {
-            let cards = [3, 2, 1, 0].map(|power| number / SPOTS.pow(power) % SPOTS);
+            let cards = [3, 2, 1, 0].map(|power| number / CARD_IDS.pow(power) % CARD_IDS);
             let duel = |best: usize, it: usize| match order.beaters(cards[best]) >> cards[it] & 1 {
                 0 => best,
                 _ => it,
             };
             4 * cards.iter().map(|&it| order.eyes(it)).sum::<u8>() + (1..SEATS).fold(0, duel) as u8
         };
-        Self((0..SPOTS.pow(4)).map(entry).collect())
+        Self((0..CARD_IDS.pow(4)).map(entry).collect())
     }
 }
 
@@ -62,31 +63,36 @@ impl Query<'_> {
             let gain = if self.measure == Measure::Points { entry / 4 } else { 1 };
             return if usize::from(entry % 4) == self.own_place { gain.into() } else { 0 };
         };
-        let go_on = |spot| self.sum(number * SPOTS + spot, place + 1, stock - Pile::one(spot));
-        spots(offer & stock.kinds()).map(go_on).sum()
+        let go_on =
+            |card_id| self.sum(number * CARD_IDS + card_id, place + 1, stock - Pile::one(card_id));
+        card_ids(offer & stock.kinds()).map(go_on).sum()
     }
 }
 
 impl Method for Tricks {
-    fn play(&self, turn: &mut Turn<'_>, sight: &Sight<'_>, cards: u32) -> Option<Spot> {
-        let (trail, table, open) = (sight.trail, turn.view.table(), turn.view.open_play());
-        let lying = table.trick().into_iter().filter_map(|card| trail.order.spot(card));
+    fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
+        reserve_modestly(turn, games)
+    }
+
+    fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
+        let (public, table, open) = (info.public, turn.view.table(), turn.view.open_play());
+        let lying = table.trick().into_iter().filter_map(|card| public.order.card_id(card));
         let (start, own_place) =
-            (lying.fold(0, |sum, it| sum * SPOTS + it), trail.trick.len.into());
-        let database = Database::of(table.rules(), trail.contract);
+            (lying.fold(0, |sum, it| sum * CARD_IDS + it), public.trick.len.into());
+        let database = Database::of(table.rules(), public.contract);
         let reason = match self.measure {
             Measure::Tricks => "how many of the possible tricks the card wins",
             Measure::Points => "the eyes in the possible tricks that the card wins",
         };
-        turn.rank(reason, (sight, cards), |spot| {
-            let mut after = *trail;
-            after.advance(spot);
+        turn.rank(reason, (info, cards), |card_id| {
+            let mut after = *public;
+            after.advance(card_id);
             let offers = std::array::from_fn(|place| {
-                let seat = later(sight.seat, (SEATS + place - own_place) as u8);
-                open.map_or(!trail.lacks[seat], |play| after.legal(play.hands[seat]))
+                let seat = later(info.seat, (SEATS + place - own_place) as u8);
+                open.map_or(!public.lacks[seat], |play| after.legal(play.hands[seat]))
             });
             let query = Query { database, measure: self.measure, own_place, offers };
-            query.sum(start * SPOTS + spot, own_place + 1, sight.unseen).into()
+            query.sum(start * CARD_IDS + card_id, own_place + 1, info.unseen).into()
         })
     }
 }

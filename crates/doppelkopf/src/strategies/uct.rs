@@ -6,11 +6,11 @@ use arrayvec::ArrayVec;
 use ggzbot_core::clock::is_past;
 use ggzbot_core::{BotRng, Seat};
 
-use super::player::{Method, Turn, modest_game, next_step};
+use super::club::modest_game;
+use super::player::{Method, Turn, next_step};
 use super::possible_deals::PossibleDeals;
-use crate::pile::{SPOTS, Spot, spots};
-use crate::play::{Hands, Play, Sight};
-use crate::playout::game_after;
+use crate::pile::{CARD_IDS, CardId, card_ids};
+use crate::play::{Hands, InfoSet, Play, game_after};
 use crate::{Action, Contract};
 
 /// A reward is this for each game point, and 1 for each eye of the seat's party.
@@ -20,8 +20,8 @@ const CLOCK_ROLLOUTS: usize = 32;
 
 /// A card's spot, one of the two below, or at the root a game's number.
 type Move = u32;
-const SILENCE: Move = SPOTS;
-const RAISE: Move = SPOTS + 1;
+const SILENCE: Move = CARD_IDS;
+const RAISE: Move = CARD_IDS + 1;
 
 #[derive(Clone)]
 pub(super) struct Uct {
@@ -66,14 +66,14 @@ impl Line {
         match step {
             SILENCE => {}
             RAISE => self.play.raise(),
-            spot => self.play.advance(spot),
+            card_id => self.play.advance(card_id),
         }
         Self { is_silent: step == SILENCE, ..self }
     }
 }
 
 fn any_of(set: u32, rng: &mut BotRng) -> Move {
-    spots(set).nth(rng.below(set.count_ones() as usize)).unwrap_or(0)
+    card_ids(set).nth(rng.below(set.count_ones() as usize)).unwrap_or(0)
 }
 
 struct Tree {
@@ -118,13 +118,13 @@ impl Tree {
         // Each card, a silence before it, and ten steps of announcing.
         let mut path: ArrayVec<usize, 110> = [0, node].into_iter().collect();
         let mut line = begin(self.nodes[node].step.into());
-        while self.nodes[node].visits > 0 && !line.play.trail.is_over() && !path.is_full() {
-            node = self.choose(node, (line.play.trail.turn, line.moves()), rng);
+        while self.nodes[node].visits > 0 && !line.play.public.is_over() && !path.is_full() {
+            node = self.choose(node, (line.play.public.turn, line.moves()), rng);
             line = line.after(self.nodes[node].step.into());
             path.push(node);
         }
         let mut play = line.play;
-        while !play.trail.is_over() {
+        while !play.public.is_over() {
             play.advance(any_of(play.legal(), rng));
         }
         let score = play.score();
@@ -182,16 +182,16 @@ impl Uct {
     fn search_turn(
         &self,
         turn: &mut Turn<'_>,
-        sight: &Sight<'_>,
+        info: &InfoSet<'_>,
         moves: u32,
     ) -> Option<(Move, f64)> {
         let begin = |hands: &Hands, step| {
-            Line { play: Play::new(*sight.trail, *hands), is_silent: false }.after(step)
+            Line { play: Play::new(*info.public, *hands), is_silent: false }.after(step)
         };
         self.search(turn, moves, begin, |step| match step {
             SILENCE => Action::Decline,
-            RAISE => next_step(sight),
-            spot => Action::Play(sight.trail.order.card(spot)),
+            RAISE => next_step(info),
+            card_id => Action::Play(info.public.order.card(card_id)),
         })
     }
 }
@@ -213,14 +213,14 @@ impl Method for Uct {
     }
 
     /// As in the original, it keeps quiet when it expects to lose either way.
-    fn raises(&self, turn: &mut Turn<'_>, sight: &Sight<'_>) -> bool {
+    fn raises(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>) -> bool {
         self.announces
-            && sight.trail.turn == sight.seat
-            && (self.search_turn(turn, sight, 1 << SILENCE | 1 << RAISE))
+            && info.public.turn == info.seat
+            && (self.search_turn(turn, info, 1 << SILENCE | 1 << RAISE))
                 .is_some_and(|(step, mean)| step == RAISE && mean > 0.0)
     }
 
-    fn play(&self, turn: &mut Turn<'_>, sight: &Sight<'_>, cards: u32) -> Option<Spot> {
-        self.search_turn(turn, sight, cards).map(|(spot, _)| spot)
+    fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
+        self.search_turn(turn, info, cards).map(|(card_id, _)| card_id)
     }
 }

@@ -29,7 +29,7 @@ pub(super) const MARRIAGE: &str = "0:marriage 1:healthy 2:healthy 3:healthy";
 
 /// A deal with each seat's view.
 #[derive(Clone)]
-pub(super) struct Sitting {
+pub(super) struct TestTable {
     pub state: State,
     pub views: [View; SEATS],
 }
@@ -38,7 +38,7 @@ fn tell(views: &mut [View; SEATS]) -> impl FnMut(SeatSet, &Event) {
     |seats, event| seats.iter().for_each(|it| views[it.index()].observe(event).unwrap())
 }
 
-impl Sitting {
+impl TestTable {
     pub(super) fn under(rules: Rules, hands: [&str; SEATS]) -> Self {
         let mut views = [0, 1, 2, 3].map(|it| View::new(rules, seat(it)));
         let state =
@@ -154,7 +154,7 @@ fn a_view_knows_no_wrong_party_and_resumes_whole() {
 
 #[test]
 fn a_view_refuses_what_cannot_be() {
-    let sitting = Sitting::new(NORMAL, HEALTHY).then("CA CA CK CK 0:HT 1:HT");
+    let game = TestTable::new(NORMAL, HEALTHY).then("CA CA CK CK 0:HT 1:HT");
     let played = |card: &str| Deed::Played(card.parse().unwrap());
     for (event, cause) in [
         (Event::Acted { seat: seat(2), deed: played("HT") }, "no hand holds that card"),
@@ -165,7 +165,7 @@ fn a_view_refuses_what_cannot_be() {
         (Event::Scored { points: [0; 4] }, "not over"),
         (Event::Cards { seat: seat(2), cards: NORMAL[2].parse().unwrap() }, "cannot hold"),
     ] {
-        let refusal = sitting.views[3].clone().observe(&event).unwrap_err().0;
+        let refusal = game.views[3].clone().observe(&event).unwrap_err().0;
         assert!(refusal.contains(cause), "{refusal}");
     }
 }

@@ -1,10 +1,10 @@
 use ggzbot_core::cards::Card;
 
 use super::*;
-use crate::trail::Trail;
+use crate::public_state::PublicState;
 
-fn game(sitting: &Sitting) -> (String, usize, usize) {
-    let table = sitting.table();
+fn game(game: &TestTable) -> (String, usize, usize) {
+    let table = game.table();
     (table.contract().unwrap().to_string(), table.declarer().unwrap().index(), table.turn().index())
 }
 
@@ -14,30 +14,30 @@ fn parties(view: &View) -> String {
 }
 
 fn winner(rules: Rules, contract: Contract, cards: &str) -> usize {
-    let mut trail = Trail::new(&rules, contract, seat(0));
+    let mut public = PublicState::new(&rules, contract, seat(0));
     for card in cards.split(' ').map(|it| it.parse::<Card>().unwrap()) {
-        trail.advance(trail.order.spot(card).unwrap());
+        public.advance(public.order.card_id(card).unwrap());
     }
-    trail.turn.index()
+    public.turn.index()
 }
 
 #[test]
 fn a_solo_outranks_a_marriage_and_the_earlier_seat_a_later_one() {
     let reservations = "0:marriage 1:healthy 2:solo-aces 3:solo-jacks";
-    assert_eq!(game(&Sitting::new(MARRIED, reservations)), ("solo-aces".into(), 2, 0));
-    let from_three = Sitting::under(Rules { first: seat(3), ..Rules::default() }, MARRIED);
-    let sitting = from_three.then("3:solo-jacks 0:marriage 1:solo-aces 2:healthy");
-    assert_eq!(game(&sitting), ("solo-jacks".into(), 3, 3));
-    assert_eq!(Sitting::new(NORMAL, "").refusal("0:marriage"), "it lacks a queen of clubs");
+    assert_eq!(game(&TestTable::new(MARRIED, reservations)), ("solo-aces".into(), 2, 0));
+    let from_three = TestTable::under(Rules { first: seat(3), ..Rules::default() }, MARRIED);
+    let table = from_three.then("3:solo-jacks 0:marriage 1:solo-aces 2:healthy");
+    assert_eq!(game(&table), ("solo-jacks".into(), 3, 3));
+    assert_eq!(TestTable::new(NORMAL, "").refusal("0:marriage"), "it lacks a queen of clubs");
 }
 
 #[test]
 fn a_compulsory_solo_outranks_all_and_its_soloist_leads() {
     let rules = Rules { owes_solo: [seat(0), seat(3)].into_iter().collect(), ..Rules::default() };
-    let after = |reservations| game(&Sitting::under(rules, MARRIED).then(reservations));
+    let after = |reservations| game(&TestTable::under(rules, MARRIED).then(reservations));
     assert_eq!(after("0:marriage 1:solo-aces 2:healthy 3:solo-jacks"), ("solo-jacks".into(), 3, 3));
     assert_eq!(after("0:marriage 1:solo-aces 2:healthy 3:healthy"), ("solo-aces".into(), 1, 0));
-    let forced = Sitting::under(Rules { forced_solo: true, first: seat(2), ..rules }, MARRIED);
+    let forced = TestTable::under(Rules { forced_solo: true, first: seat(2), ..rules }, MARRIED);
     assert_eq!(forced.refusal("2:solo-aces"), "another seat must play its solo");
     assert_eq!(forced.then("2:healthy").refusal("3:healthy"), "it must play its solo");
 }
@@ -46,14 +46,14 @@ fn a_compulsory_solo_outranks_all_and_its_soloist_leads() {
 fn a_reservation_that_is_outranked_stays_secret() {
     let [one, other] = ["0:marriage", "0:solo-clubs"].map(|it| {
         let rules = Rules { owes_solo: SeatSet::only(seat(2)), ..Rules::default() };
-        Sitting::under(rules, MARRIED).then(it).then("1:healthy 2:solo-aces 3:healthy").views
+        TestTable::under(rules, MARRIED).then(it).then("1:healthy 2:solo-aces 3:healthy").views
     });
     assert_eq!(one[1..], other[1..]);
 }
 
 #[test]
 fn the_ten_of_hearts_is_a_trump_only_where_a_suit_is() {
-    let hearts = Sitting::new(NORMAL, HEALTHY).then("H9");
+    let hearts = TestTable::new(NORMAL, HEALTHY).then("H9");
     assert_eq!(hearts.refusal("HT"), "it must follow suit");
     let rules = Rules::default();
     for contract in [Contract::Normal, Contract::ClubsSolo, Contract::HeartsSolo] {
@@ -62,8 +62,8 @@ fn the_ten_of_hearts_is_a_trump_only_where_a_suit_is() {
     for solo in ["solo-queens", "solo-jacks", "solo-aces"] {
         assert_eq!(winner(rules, solo.parse().unwrap(), "HK HT HA HA"), 2);
         assert_eq!(winner(rules, solo.parse().unwrap(), "S9 HT DA HT"), 0);
-        let sitting = Sitting::new(NORMAL, &format!("0:{solo} 1:healthy 2:healthy 3:healthy H9"));
-        assert!(sitting.allows("HT"));
+        let game = TestTable::new(NORMAL, &format!("0:{solo} 1:healthy 2:healthy 3:healthy H9"));
+        assert!(game.allows("HT"));
     }
     assert_eq!(winner(rules, Contract::QueensSolo, "CA DQ CJ SQ"), 3);
     assert_eq!(winner(rules, Contract::AcesSolo, "CJ CQ C9 CJ"), 1);
@@ -90,7 +90,7 @@ fn without_nines_a_deal_has_ten_tricks_and_all_the_eyes() {
 
 #[test]
 fn parties_show_only_through_the_play() {
-    let start = Sitting::new(NORMAL, HEALTHY);
+    let start = TestTable::new(NORMAL, HEALTHY);
     assert_eq!(start.views.each_ref().map(parties), ["R???", "?R??", "??K?", "???K"]);
     let queen = start.clone().then("CQ");
     assert_eq!(queen.views.each_ref().map(parties), ["R???", "RRKK", "R?K?", "R??K"]);
@@ -104,7 +104,7 @@ fn parties_show_only_through_the_play() {
 #[test]
 fn a_silent_marriage_shows_with_the_second_queen() {
     let course = "0:re CQ DK DJ D9";
-    let [silent, normal] = [MARRIED, NORMAL].map(|it| Sitting::new(it, HEALTHY).then(course));
+    let [silent, normal] = [MARRIED, NORMAL].map(|it| TestTable::new(it, HEALTHY).then(course));
     assert_eq!(
         (&silent.views[2..], silent.state.next()),
         (&normal.views[2..], normal.state.next())
@@ -115,7 +115,7 @@ fn a_silent_marriage_shows_with_the_second_queen() {
 
 #[test]
 fn a_marriage_takes_the_first_other_winner_of_three_tricks() {
-    let start = Sitting::new(MARRIED, MARRIAGE);
+    let start = TestTable::new(MARRIED, MARRIAGE);
     assert_eq!(parties(&start.views[2]), "R???");
     assert_eq!(parties(&start.clone().then("D9 DK DJ HQ").views[2]), "RKKR");
     let two = start.then("CA C9 CK CK HA H9 HA HK");

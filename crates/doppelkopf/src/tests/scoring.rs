@@ -1,6 +1,6 @@
 use super::*;
+use crate::public_state::PublicState;
 use crate::scoring::{Score, Takings};
-use crate::trail::Trail;
 
 /// The game points of Re and Kontra. A level is 1 for Re or Kontra, up to 5 for schwarz.
 fn points(re_eyes: u8, levels: [u8; 2]) -> [i32; 2] {
@@ -42,12 +42,12 @@ fn a_trick_of_four_nines_defeats_schwarz() {
 
 /// The extra points if a deal that Re wins ends with these tricks, led by seat 0.
 fn extras(contract: Contract, re: u8, cards: &str) -> [i32; 2] {
-    let mut trail = Trail::new(&Rules::default(), contract, seat(0));
-    (trail.done, trail.eyes[seat(0)]) = (trail.size - cards.split(' ').count() as u8 / 4, 130);
+    let mut public = PublicState::new(&Rules::default(), contract, seat(0));
+    (public.done, public.eyes[seat(0)]) = (public.size - cards.split(' ').count() as u8 / 4, 130);
     for card in cards.split(' ') {
-        trail.advance(trail.order.spot(card.parse().unwrap()).unwrap());
+        public.advance(public.order.card_id(card.parse().unwrap()).unwrap());
     }
-    Score::new(&trail, re).settlement().extra_points
+    Score::new(&public, re).settlement().extra_points
 }
 
 #[test]
@@ -69,13 +69,13 @@ fn karlchen_must_win_the_last_trick() {
 fn a_lone_player_gets_three_times_the_points_and_nobody_an_extra() {
     assert_eq!(extras(Contract::Normal, 0b0001, "CJ DA DA DT"), [0, 0]);
     assert_eq!(extras(Contract::DiamondsSolo, 0b0001, "HT DA DA DT"), [0, 0]);
-    let mut sitting = Sitting::new(MARRIED, HEALTHY);
-    while sitting.table().stage() == Stage::Playing {
+    let mut game = TestTable::new(MARRIED, HEALTHY);
+    while game.table().stage() == Stage::Playing {
         let mut legal = Vec::new();
-        sitting.view().legal(&mut legal);
-        sitting.act(&legal[0].to_string()).unwrap();
+        game.view().legal(&mut legal);
+        game.act(&legal[0].to_string()).unwrap();
     }
     let Settlement { re_seats, points: [own, others @ ..], .. } =
-        sitting.table().settlement().unwrap();
+        game.table().settlement().unwrap();
     assert!(own != 0 && others == [-own / 3; 3] && re_seats == SeatSet::only(seat(0)));
 }

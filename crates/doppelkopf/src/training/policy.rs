@@ -1,21 +1,18 @@
 //! Trains the policy in self-play.
 
-use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
-use ggzbot_core::{BotRng, OptionInfo, Seat, Seed};
+use ggzbot_ai::Policy;
+use ggzbot_ai::training::{
+    Episode, Metric, Schedule, SelfPlayTrainer, TrainContext, Trainer, generate, job,
+};
+use ggzbot_core::{OptionInfo, Seat, Seed};
 
 use super::self_play::SelfPlay;
-use crate::models::{Coaches, Lessons, Policy};
-use crate::play::Play;
-use crate::playout::game_after;
+use crate::models::PolicyModel;
+use crate::play::{Play, game_after};
 use crate::state::deal;
 use crate::strategies::club;
 use crate::{Contract, Rules, SEATS};
 
-const DEALS_PER_STEP: u64 = 512;
-/// The step size at the start. It falls evenly to none.
-const RATE: f32 = 0.01;
-/// The game points that a logit is worth, at the start and at the end.
-const TEMPERATURE: [f32; 2] = [0.1, 0.02];
 /// One deal in so many has no nines, so that the policy knows both decks.
 const SHORT_DECKS: usize = 6;
 const MEASUREMENTS: u64 = 20;
@@ -39,32 +36,32 @@ pub(super) const TRAINER: Trainer = Trainer {
     },
 };
 
-fn train(due: u64, context: &mut TrainContext<'_>) -> Policy {
-    let mut coaches = Coaches::new(&mut BotRng::new(context.seed.derive("weights", 0)));
+fn train(due: u64, context: &mut TrainContext<'_>) -> PolicyModel {
+    let schedule = Schedule { counting: "deals", due, per_step: 512, measurements: MEASUREMENTS };
+    let trainer = SelfPlayTrainer {
+        schedule,
+        stream: "deals",
+        first_temperature: 0.1,
+        last_temperature: 0.02,
+    };
+    let play = |policy: &PolicyModel, episode: &mut Episode<'_>| {
+        let rules = Rules { nines: episode.rng.below(SHORT_DECKS) > 0, ..Rules::default() };
+        let dealt = deal(&rules, |deck| episode.rng.shuffle(deck));
+        SelfPlay { policy, rules, dealt, episode }.play();
+    };
     let held_out = HELD_OUT.min(due.div_ceil(10 * MEASUREMENTS));
-    let schedule =
-        Schedule { counting: "deals", due, per_step: DEALS_PER_STEP, measurements: MEASUREMENTS };
-    for step in schedule.steps() {
-        let (policy, temperature) = (&coaches.policy, step.temperature(TEMPERATURE));
-        let lessons = generate(context.seed.derive("deals", step.done), step.size, |rng, all| {
-            let rules = Rules { nines: rng.below(SHORT_DECKS) > 0, ..Rules::default() };
-            let (dealt, lessons) = (deal(&rules, |deck| rng.shuffle(deck)), Lessons::default());
-            all.push(SelfPlay { policy, temperature, rules, dealt, rng, lessons }.study());
-        });
-        coaches.step(&lessons, RATE * step.left());
-        step.report(context, |seed| measure(&coaches.policy, seed, held_out));
-    }
-    coaches.finish()
+    trainer.train(context, play, |policy, seed| measure(policy, seed, held_out))
 }
 
-fn measure(policy: &Policy, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
+fn measure(policy: &PolicyModel, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
     let results = generate(seed, deals, |rng, results| {
-        let (rules, luck) = (Rules::default(), rng.bits());
+        let (rules, rollout_seed) = (Rules::default(), rng.bits());
         let dealt = deal(&rules, |deck| rng.shuffle(deck));
         let start =
             Play::start(&rules, game_after(&dealt, (Seat::FIRST, Contract::Normal)), &dealt);
-        let points: i32 = Seat::all(SEATS).map(|it| among_rules(policy, start, it, luck)).sum();
-        let is_announced = policy.play_until(start, 0, luck).trail.levels != [0; 2];
+        let points: i32 =
+            Seat::all(SEATS).map(|it| among_rules(policy, start, it, rollout_seed)).sum();
+        let is_announced = policy.rollout(start, rollout_seed).public.levels != [0; 2];
         results.push([f64::from(points) / SEATS as f64, is_announced.into()]);
     });
     let mean = |part: usize| results.iter().map(|it| it[part]).sum::<f64>() / deals as f64;
@@ -72,14 +69,14 @@ fn measure(policy: &Policy, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
 }
 
 /// The points of the policy in the seat `own`.
-fn among_rules(policy: &Policy, mut play: Play, own: Seat, luck: u64) -> i32 {
-    while !play.trail.is_over() {
-        if play.trail.turn == own {
-            play = policy.answer(play, policy.raises(&play, luck), luck);
-        } else if club::raises(&play.sight()) {
+fn among_rules(policy: &PolicyModel, mut play: Play, own: Seat, rollout_seed: u64) -> i32 {
+    while !play.public.is_over() {
+        if play.public.turn == own {
+            play = policy.answer(play, policy.raises(&play, rollout_seed), rollout_seed);
+        } else if club::raises(&play.info()) {
             play.raise();
         } else {
-            play.advance(club::choose_card(&play.sight()));
+            play.advance(club::choose_card(&play.info()));
         }
     }
     play.score().points(own)

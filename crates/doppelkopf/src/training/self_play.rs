@@ -1,50 +1,47 @@
 //! What one deal of self-play teaches the policy. Every target comes from deals played on by
 //! players who see only their own cards.
 
-use ggzbot_ai::lesson::{Lines, study_turn};
-use ggzbot_ai::ranker::chance;
-use ggzbot_core::{BotRng, Seat, cpu};
+use ggzbot_ai::net::chance;
+use ggzbot_ai::training::Episode;
+use ggzbot_ai::{Policy, Simulator};
+use ggzbot_core::Seat;
 
-use crate::models::{Lessons, POINTS_A_LOGIT, Policy};
+use crate::models::{POINTS_A_LOGIT, PolicyModel};
 use crate::order::CLUB_QUEEN;
-use crate::play::{Hands, Play};
-use crate::playout::{game_after, worth};
-use crate::trail::later;
+use crate::play::{Hands, Play, game_after};
+use crate::public_state::later;
 use crate::{Contract, Rules, SEATS};
 
-/// One turn in so many is studied, since the turns of one deal teach much the same.
-const STUDIED_TURNS: usize = 3;
+/// It learns from one turn in so many.
+const LEARNED_TURNS: usize = 3;
 /// A solo is always tried when it is expected to bring these points, and else only now and then.
 const HOPEFUL: f32 = -5.0;
 const HOPELESS_SOLOS: f64 = 0.02;
-/// The expected points from which a solo's play is studied. Few deals have a solo worth playing,
+/// The expected points from which a solo's play is learned from. Few deals have a solo worth playing,
 /// so this takes in many that are nearly so.
 const INSTRUCTIVE: f32 = -3.0;
-/// The solos of one deal whose play may be studied, and that are tried.
+/// The solos of one deal whose play may be learned from, and that are tried.
 const MOST_SOLOS: [usize; 2] = [1, 3];
 /// An announcement with lower odds either way is tried only now and then, and counts as these.
-const LONG_ODDS: f32 = 0.1;
+const LEAST_ODDS: f32 = 0.1;
 /// Announcements swing the points more than cards do, so they are kept open longer.
-const RAISE_WARMTH: f32 = 1.5;
+const RAISE_TEMPERATURE: f32 = 1.5;
 
-pub(super) struct SelfPlay<'a> {
-    pub policy: &'a Policy,
-    /// The game points that a logit is worth.
-    pub temperature: f32,
+pub(super) struct SelfPlay<'a, 'e> {
+    pub policy: &'a PolicyModel,
     pub rules: Rules,
     pub dealt: Hands,
-    pub rng: &'a mut BotRng,
-    pub lessons: Lessons,
+    pub episode: &'a mut Episode<'e>,
 }
 
-impl SelfPlay<'_> {
-    pub(super) fn study(mut self) -> Lessons {
-        self.study_solos();
+impl SelfPlay<'_, '_> {
+    pub(super) fn play(mut self) {
+        self.learn_solos();
         let (first, rules) = (self.rules.first, self.rules);
         match Seat::all(SEATS).find(|&seat| self.dealt[seat].copies(CLUB_QUEEN) == 2) {
             None => {
                 let end =
-                    self.study_play(Play::start(&rules, (first, Contract::Normal), &self.dealt));
+                    self.learn_play(Play::start(&rules, (first, Contract::Normal), &self.dealt));
                 Seat::all(SEATS).for_each(|seat| self.learn_result((seat, Contract::Normal), &end));
             }
             Some(holder) => {
@@ -59,20 +56,19 @@ impl SelfPlay<'_> {
                 }
             }
         }
-        self.lessons
     }
 
-    fn study_solos(&mut self) {
+    fn learn_solos(&mut self) {
         let mut games = Vec::new();
         for seat in Seat::all(SEATS) {
             for &contract in Contract::ALL.iter().filter(|it| it.is_solo()) {
                 let expected = self.policy.expects(&self.rules, (seat, contract), self.dealt[seat]);
-                if expected >= HOPEFUL || self.rng.fraction() < HOPELESS_SOLOS {
+                if expected >= HOPEFUL || self.episode.rng.fraction() < HOPELESS_SOLOS {
                     games.push(((seat, contract), expected));
                 }
             }
         }
-        self.rng.shuffle(&mut games);
+        self.episode.rng.shuffle(&mut games);
         games.truncate(MOST_SOLOS[1]);
         games.sort_by(|a, b| b.1.total_cmp(&a.1));
         for (place, (game, expected)) in games.into_iter().enumerate() {
@@ -80,11 +76,11 @@ impl SelfPlay<'_> {
         }
     }
 
-    fn try_game(&mut self, game: (Seat, Contract), is_studied: bool) -> Play {
+    fn try_game(&mut self, game: (Seat, Contract), is_learned: bool) -> Play {
         let start = Play::start(&self.rules, game_after(&self.dealt, game), &self.dealt);
-        let end = match is_studied {
-            true => self.study_play(start),
-            false => self.policy.play_until(start, 0, self.rng.bits()),
+        let end = match is_learned {
+            true => self.learn_play(start),
+            false => self.policy.rollout(start, self.episode.rng.bits()),
         };
         self.learn_result(game, &end);
         end
@@ -92,65 +88,40 @@ impl SelfPlay<'_> {
 
     fn learn_result(&mut self, game @ (seat, _): (Seat, Contract), end: &Play) {
         let target = end.score().points(seat) as f32 / POINTS_A_LOGIT;
-        let lesson = self.policy.rate_game(&self.rules, game, self.dealt[seat], |it| {
-            it.nudge().with_slope(it.sum.logit() - target)
+        let gradient = self.policy.rate_game(&self.rules, game, self.dealt[seat], |it| {
+            it.gradient().times(it.logit() - target)
         });
-        self.lessons.hands.push(lesson);
+        self.episode.learn(gradient);
     }
 
-    fn study_play(&mut self, mut play: Play) -> Play {
-        let (policy, luck) = (self.policy, self.rng.bits());
-        while !play.trail.is_over() {
+    fn learn_play(&mut self, mut play: Play) -> Play {
+        let (policy, rollout_seed) = (self.policy, self.episode.rng.bits());
+        while !play.public.is_over() {
             if play.may_raise() {
-                self.study_raise(&play);
+                self.learn_raise(&play);
             }
-            let raises = policy.raises(&play, luck);
-            if !raises && self.rng.below(STUDIED_TURNS) == 0 {
-                cpu::tuned(
-                    #[inline(always)]
-                    || self.study_card(&play),
-                );
+            let raises = policy.raises(&play, rollout_seed);
+            if !raises && self.episode.rng.below(LEARNED_TURNS) == 0 {
+                self.episode.learn_turn(policy, &play, play.public.turn);
             }
-            play = policy.answer(play, raises, luck);
+            play = policy.answer(play, raises, rollout_seed);
         }
         play
     }
 
-    /// For one of the party, so that a soloist's triple stake does not change the temperature.
-    fn try_out(policy: &Policy, play: Play, seat: Seat, luck: u64) -> f32 {
-        let score = policy.play_out(play, luck);
-        worth(&score, seat) / score.stake(seat) as f32
-    }
-
-    fn study_raise(&mut self, play: &Play) {
-        let (policy, seat, luck) = (self.policy, play.trail.turn, self.rng.bits());
-        let (rating, logit, nudge) =
-            policy.rate_raise(&play.sight(), |it| (it.sum.rating(), it.sum.logit(), it.nudge()));
-        let doubt = chance(rating) * chance(-rating);
-        if (self.rng.fraction() as f32) < (doubt / LONG_ODDS).max(0.02) {
+    fn learn_raise(&mut self, play: &Play) {
+        let (policy, seat, rollout_seed) = (self.policy, play.public.turn, self.episode.rng.bits());
+        let (rating, logit, gradient) =
+            policy.rate_raise(&play.info(), |it| (it.rating(), it.logit(), it.gradient()));
+        let variance = chance(rating) * chance(-rating);
+        if (self.episode.rng.fraction() as f32) < (variance / LEAST_ODDS).max(0.02) {
             let [with, without] = [true, false].map(|raises| {
-                Self::try_out(policy, policy.answer(*play, raises, luck), seat, luck)
+                policy
+                    .rollout(policy.answer(*play, raises, rollout_seed), rollout_seed)
+                    .utility(seat)
             });
-            let gain = with - without - RAISE_WARMTH * self.temperature * logit;
-            self.lessons.hands.push(nudge.with_slope(-doubt.max(LONG_ODDS) * gain));
+            let gain = with - without - RAISE_TEMPERATURE * self.episode.temperature * logit;
+            self.episode.learn(gradient.times(-variance.max(LEAST_ODDS) * gain));
         }
-    }
-
-    #[inline(always)]
-    fn study_card(&mut self, play: &Play) {
-        let (policy, sight, mut lines) = (self.policy, play.sight(), Lines::new());
-        let choices = sight.choices();
-        if choices.is_power_of_two() {
-            return;
-        }
-        policy.rate_cards(
-            &sight,
-            choices,
-            #[inline(always)]
-            |spot, it| lines.push((spot, it.sum.logit(), it.nudge())),
-        );
-        study_turn(lines, self.temperature, self.rng, &mut self.lessons.cards, |spot, luck| {
-            Self::try_out(policy, play.after(spot), sight.seat, luck)
-        });
     }
 }

@@ -1,6 +1,6 @@
 //! What is seen of ten cards in the auction, before the skat.
 
-use ggzbot_ai::ranker::{Numbering, flag};
+use ggzbot_ai::net::{FeatureIndexer, flag};
 use ggzbot_core::Seat;
 use ggzbot_core::cards::CardSet;
 
@@ -14,11 +14,11 @@ pub(super) const FEATURES: usize = 18;
 
 /// The hand as a suit game or a grand.
 #[inline(always)]
-fn of_trump_games(hand: u32, standing: &Standing, rows: &mut Numbering) -> [usize; 10] {
+fn of_trump_games(hand: u32, standing: &Standing, rows: &mut FeatureIndexer) -> [usize; 10] {
     let (jacks, mut features) = (hand & JACK_SPOTS, [0; 10]);
     let (aces, guarded_tens) = (hand & ACES, hand & TENS & hand >> 1);
     let jack_count = (jacks.count_ones(), 5);
-    let (patterns, mut longest) = (Numbering(rows.0), (0, 0));
+    let (patterns, mut longest) = (FeatureIndexer(rows.0), (0, 0));
     rows.0 += 5 * 128;
     for (place, kind) in Kind::ALL.into_iter().take(4).enumerate() {
         let suit = hand >> (7 * place) & LANE;
@@ -48,7 +48,7 @@ fn of_trump_games(hand: u32, standing: &Standing, rows: &mut Numbering) -> [usiz
 }
 
 #[inline(always)]
-fn of_null_games(hand: u32, bid: u16, rows: &mut Numbering) -> [usize; 5] {
+fn of_null_games(hand: u32, bid: u16, rows: &mut FeatureIndexer) -> [usize; 5] {
     let dearness: u32 = [23, 35, 46, 59].into_iter().map(|value| u32::from(bid > value)).sum();
     let risks = null_risks(hand, 0);
     let risky_suits = Family::Null.sides().iter().filter(|&&suit| risks & suit != 0).count();
@@ -64,14 +64,15 @@ fn of_null_games(hand: u32, bid: u16, rows: &mut Numbering) -> [usize; 5] {
 
 #[inline(always)]
 pub(super) fn features(hand: CardSet, auction: &Auction, standing: &Standing) -> [usize; FEATURES] {
-    let (spots, mut rows, mut features) = (lay_out(Kind::Grand, hand), Numbering(0), [0; FEATURES]);
-    features[..10].copy_from_slice(&of_trump_games(spots, standing, &mut rows));
+    let (card_ids, mut rows, mut features) =
+        (lay_out(Kind::Grand, hand), FeatureIndexer(0), [0; FEATURES]);
+    features[..10].copy_from_slice(&of_trump_games(card_ids, standing, &mut rows));
     features[10..15].copy_from_slice(&of_null_games(
         lay_out(Kind::Null, hand),
         standing.bid,
         &mut rows,
     ));
-    let (seat, jacks) = ((standing.seat.index() as u32, 3), (spots >> 28, 16));
+    let (seat, jacks) = ((standing.seat.index() as u32, 3), (card_ids >> 28, 16));
     let passes = Seat::all(SEATS).filter(|&it| auction.has_passed(it)).count() as u32;
     let is_answer = flag(standing.bid == auction.bid());
     features[15..].copy_from_slice(&[

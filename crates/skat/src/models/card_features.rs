@@ -1,12 +1,12 @@
 //! What the card policy sees: features of the turn, of a card's suit, and of the card.
 
-use ggzbot_ai::ranker::{Numbering, count, flag};
+use ggzbot_ai::net::{FeatureIndexer, count, flag};
 
 use crate::layout::{
-    ACES, BLANKS, Family, JACK_SPOTS, KINGS, LANE, POINTS, QUEENS, TENS, above, below, points_of,
-    safe_cards, spots, top,
+    ACES, BLANKS, Family, JACK_SPOTS, KINGS, LANE, POINTS, QUEENS, TENS, above, below, card_ids,
+    points_of, safe_cards, top,
 };
-use crate::play::{DECLARER, Sight, next};
+use crate::play::{DECLARER, InfoSet, next};
 use crate::scoring::{ALL_POINTS, FOR_SCHNEIDER, TO_WIN};
 
 /// Where the rows of a suit and of a card begin, and where they end.
@@ -26,24 +26,24 @@ fn pattern(own: u32, mut cards: u32, most: u32) -> (u32, u32) {
     (pattern, 2 << most)
 }
 
-impl Sight<'_> {
+impl InfoSet<'_> {
     /// The net for the player and his place in the trick.
     #[inline(always)]
     pub(super) fn role(&self) -> usize {
-        let family = usize::from(self.trail.family == Family::Grand);
-        (family * 3 + self.trail.turn) * 3 + self.trail.trick.count_ones() as usize
+        let family = usize::from(self.public.family == Family::Grand);
+        (family * 3 + self.public.turn) * 3 + self.public.trick.count_ones() as usize
     }
 
     /// The next player, and the one after.
     #[inline(always)]
     fn neighbours(&self) -> [usize; 2] {
-        [next(self.trail.turn), next(next(self.trail.turn))]
+        [next(self.public.turn), next(next(self.public.turn))]
     }
 
     /// Whether each neighbour is known to lack the suit.
     #[inline(always)]
     fn voids(&self, suit: u32) -> (u32, u32) {
-        let [first, second] = self.neighbours().map(|it| self.trail.lacks[it] & suit != 0);
+        let [first, second] = self.neighbours().map(|it| self.public.lacks[it] & suit != 0);
         (2 * u32::from(first) + u32::from(second), 4)
     }
 
@@ -55,60 +55,60 @@ impl Sight<'_> {
 
     #[inline(always)]
     fn played_by(&self, card: u32) -> (u32, u32) {
-        let [a, b, c] = self.trail.played.map(|cards| u32::from(cards & card != 0));
+        let [a, b, c] = self.public.played.map(|cards| u32::from(cards & card != 0));
         (a + 2 * b + 3 * c, 4)
     }
 
     /// The points that the player knows each side to have.
     #[inline(always)]
     fn score(&self) -> [u32; 2] {
-        [u32::from(self.trail.points[0]) + points_of(self.skat), self.trail.points[1].into()]
+        [u32::from(self.public.points[0]) + points_of(self.skat), self.public.points[1].into()]
     }
 
     #[inline(always)]
-    fn beats(&self, spot: u32) -> bool {
-        self.trail.trick == 0 || self.trail.family.beaters(self.trail.top) >> spot & 1 == 1
+    fn beats(&self, card_id: u32) -> bool {
+        self.public.trick == 0 || self.public.family.beaters(self.public.top) >> card_id & 1 == 1
     }
 
     #[inline(always)]
     fn declarer_holds(&self) -> (u32, u32) {
-        flag(self.trail.holder == DECLARER)
+        flag(self.public.holder == DECLARER)
     }
 
     #[inline(always)]
     pub(super) fn of_turn(&self) -> [usize; 13] {
-        let (Self { trail, hand, others, .. }, mut rows) = (*self, Numbering(0));
-        let (trumps, [declarer, defenders]) = (trail.family.trumps(), self.score());
-        let [first, second] = self.neighbours().map(|it| count(trail.played[it] & trumps, 5));
+        let (Self { public, hand, others, .. }, mut rows) = (*self, FeatureIndexer(0));
+        let (trumps, [declarer, defenders]) = (public.family.trumps(), self.score());
+        let [first, second] = self.neighbours().map(|it| count(public.played[it] & trumps, 5));
         let jack = |place: u32| self.status(1 << (28 + place));
-        let lane = |rows: &Numbering, number: u32| {
+        let lane = |rows: &FeatureIndexer, number: u32| {
             let lane = LANE << (7 * number);
             let (ace, ten) = (self.status(lane & ACES), self.status(lane & TENS));
             let (own, theirs) = (count(hand & lane, 4), count(others & lane, 5));
             rows.shared([flag(lane & trumps != 0), own, theirs, ace, ten, self.voids(lane)])
         };
-        let top_suit = if trail.trick == 0 { 0 } else { trail.family.suit_of(trail.top) };
+        let top_suit = if public.trick == 0 { 0 } else { public.family.suit_of(public.top) };
         let features = [
-            rows.row([((trail.tricks[0] + trail.tricks[1]).into(), 10), (declarer / 8, 13)]),
+            rows.row([((public.tricks[0] + public.tricks[1]).into(), 10), (declarer / 8, 13)]),
             rows.row([(declarer.div_ceil(4), 24), (defenders / 4, 24)]),
             rows.row([count(hand & trumps, 8), count(others & trumps, 8), self.voids(trumps)]),
             rows.row([jack(0), jack(1), jack(2), jack(3)]),
             rows.row([pattern(hand, (hand | others) & trumps, 4), self.voids(trumps)]),
             rows.row([
-                (u32::from(trail.stake) / 2, 12),
+                (u32::from(public.stake) / 2, 12),
                 self.declarer_holds(),
-                flag(trail.led & trumps != 0),
+                flag(public.led & trumps != 0),
                 flag(top_suit & trumps != 0),
-                count(others & top_suit & above(trail.top), 3),
+                count(others & top_suit & above(public.top), 3),
             ]),
             rows.row([
-                count(others & trail.led, 6),
-                self.voids(trail.led),
-                flag(trail.lacks[next(trail.turn)] & trumps != 0),
-                flag(hand & trail.led != 0),
+                count(others & public.led, 6),
+                self.voids(public.led),
+                flag(public.lacks[next(public.turn)] & trumps != 0),
+                flag(hand & public.led != 0),
                 flag(others & trumps != 0),
             ]),
-            rows.row([(trail.contract.announcement() as u32, 4), flag(trail.contract.is_hand())]),
+            rows.row([(public.contract.announcement() as u32, 4), flag(public.contract.is_hand())]),
             rows.row([first, second, count(others & trumps, 6)]),
             lane(&rows, 0),
             lane(&rows, 1),
@@ -121,11 +121,11 @@ impl Sight<'_> {
 
     #[inline(always)]
     pub(super) fn of_suit(&self, suit: u32) -> [usize; 3] {
-        let (Self { trail, hand, others, .. }, mut rows) = (*self, Numbering(TRUMP_ROWS[0]));
-        let (trumps, small) = (trail.family.trumps(), suit & (BLANKS | QUEENS));
+        let (Self { public, hand, others, .. }, mut rows) = (*self, FeatureIndexer(TRUMP_ROWS[0]));
+        let (trumps, small) = (public.family.trumps(), suit & (BLANKS | QUEENS));
         let is_trump = flag(suit == trumps);
         let [ace, ten, king] = [ACES, TENS, KINGS].map(|rank| self.status(suit & rank));
-        let [first, second] = self.neighbours().map(|it| count(trail.played[it] & suit, 3));
+        let [first, second] = self.neighbours().map(|it| count(public.played[it] & suit, 3));
         let (theirs, their_trumps) = (count(others & suit, 6), count(others & trumps, 3));
         let features = [
             rows.row([is_trump, ace, ten, king, count(hand & small, 4), count(others & small, 5)]),
@@ -143,20 +143,20 @@ impl Sight<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn of_card(&self, suit: u32, spot: u32) -> [usize; 4] {
-        let (Self { trail, hand, others, .. }, mut rows) = (*self, Numbering(TRUMP_ROWS[1]));
-        let (trumps, beats) = (trail.family.trumps(), self.beats(spot));
-        let rank = if 1 << spot & JACK_SPOTS == 0 { spot % 7 } else { spot - 21 };
+    pub(super) fn of_card(&self, suit: u32, card_id: u32) -> [usize; 4] {
+        let (Self { public, hand, others, .. }, mut rows) = (*self, FeatureIndexer(TRUMP_ROWS[1]));
+        let (trumps, beats) = (public.family.trumps(), self.beats(card_id));
+        let rank = if 1 << card_id & JACK_SPOTS == 0 { card_id % 7 } else { card_id - 21 };
         let worth = ([0, 0, 0, 2, 3, 4, 5, 1][rank.min(7) as usize], 6);
         let (rank, is_trump) = ((rank, 11), flag(suit == trumps));
-        let (higher, lower) = (suit & above(spot), suit & below(spot));
-        let stake = u32::from(trail.stake + POINTS[spot as usize % 32]);
+        let (higher, lower) = (suit & above(card_id), suit & below(card_id));
+        let stake = u32::from(public.stake + POINTS[card_id as usize % 32]);
         let passes = |points: u32, mark: u8| (points + 1..=points + stake).contains(&mark.into());
         let [declarer, defenders] = self.score();
         let out_of_schneider = ALL_POINTS - FOR_SCHNEIDER + 1;
-        let led = if trail.trick == 0 { suit } else { trail.led };
-        let best = if beats { spot } else { trail.top };
-        let next_lacks = |suit: u32| flag(trail.lacks[next(trail.turn)] & suit != 0);
+        let led = if public.trick == 0 { suit } else { public.led };
+        let best = if beats { card_id } else { public.top };
+        let next_lacks = |suit: u32| flag(public.lacks[next(public.turn)] & suit != 0);
         let features = [
             rows.row([
                 rank,
@@ -180,7 +180,7 @@ impl Sight<'_> {
                 is_trump,
                 flag(suit == led),
                 flag(beats),
-                count(others & trail.family.suit_of(best) & above(best), 3),
+                count(others & public.family.suit_of(best) & above(best), 3),
                 next_lacks(led),
                 next_lacks(trumps),
             ]),
@@ -191,26 +191,26 @@ impl Sight<'_> {
 
     #[inline(always)]
     pub(super) fn of_null_turn(&self) -> [usize; 6] {
-        let (Self { trail, hand, others, .. }, mut rows) = (*self, Numbering(0));
-        let suit = |rows: &Numbering, number: u32| {
+        let (Self { public, hand, others, .. }, mut rows) = (*self, FeatureIndexer(0));
+        let suit = |rows: &FeatureIndexer, number: u32| {
             let (own, theirs) = (hand & 0xff << (8 * number), others & 0xff << (8 * number));
             let safe = safe_cards(own, theirs);
             let (risks, voids) = (count(own ^ safe, 3), self.voids(0xff << (8 * number)));
             rows.shared([count(own, 4), count(theirs, 5), flag(safe != 0), risks, voids])
         };
-        let contract = trail.contract;
+        let contract = public.contract;
         let features = [
             rows.row([
-                (trail.tricks[1].into(), 10),
+                (public.tricks[1].into(), 10),
                 flag(contract.is_ouvert()),
                 flag(contract.is_hand()),
             ]),
             rows.row([
                 self.declarer_holds(),
-                count(others & trail.led & below(trail.top), 5),
-                count(others & trail.led & above(trail.top), 5),
-                flag(trail.lacks[next(trail.turn)] & trail.led != 0),
-                flag(hand & trail.led != 0),
+                count(others & public.led & below(public.top), 5),
+                count(others & public.led & above(public.top), 5),
+                flag(public.lacks[next(public.turn)] & public.led != 0),
+                flag(hand & public.led != 0),
             ]),
             suit(&rows, 0),
             suit(&rows, 1),
@@ -223,11 +223,12 @@ impl Sight<'_> {
 
     #[inline(always)]
     pub(super) fn of_null_suit(&self, suit: u32) -> [usize; 5] {
-        let (Self { trail, hand, others, shown, .. }, mut rows) = (*self, Numbering(NULL_ROWS[0]));
+        let (Self { public, hand, others, shown, .. }, mut rows) =
+            (*self, FeatureIndexer(NULL_ROWS[0]));
         let (live, open) = ((hand | others) & suit, shown & suit);
-        let [first, second] = self.neighbours().map(|it| count(trail.played[it] & suit, 4));
+        let [first, second] = self.neighbours().map(|it| count(public.played[it] & suit, 4));
         // A declarer plays the highest card that he can, so he lacks those just above it.
-        let ducked = spots(trail.played[DECLARER] & suit).next();
+        let ducked = card_ids(public.played[DECLARER] & suit).next();
         let around = |side: fn(u32) -> u32| count(ducked.map_or(0, side) & others & suit, 5);
         let risks = count(open ^ safe_cards(open, live ^ open), 3);
         let features = [
@@ -247,10 +248,11 @@ impl Sight<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn of_null_card(&self, suit: u32, spot: u32) -> [usize; 3] {
-        let (Self { trail, hand, others, shown, .. }, mut rows) = (*self, Numbering(NULL_ROWS[1]));
+    pub(super) fn of_null_card(&self, suit: u32, card_id: u32) -> [usize; 3] {
+        let (Self { public, hand, others, shown, .. }, mut rows) =
+            (*self, FeatureIndexer(NULL_ROWS[1]));
         let (higher, lower, beats) =
-            (suit & above(spot), suit & below(spot), flag(self.beats(spot)));
+            (suit & above(card_id), suit & below(card_id), flag(self.beats(card_id)));
         let around =
             |cards: u32, values| [count(cards & higher, values), count(cards & lower, values)];
         let (own, theirs) = (around(hand, 3), around(others, 5));
@@ -258,7 +260,7 @@ impl Sight<'_> {
             (around(shown, 4), around(if shown == 0 { 0 } else { others ^ shown }, 4));
         let features = [
             rows.row([theirs[0], theirs[1], own[0], own[1], beats]),
-            rows.row([(spot % 8, 8), flag(suit == trail.led), beats]),
+            rows.row([(card_id % 8, 8), flag(suit == public.led), beats]),
             rows.row([open[0], open[1], hidden[0], hidden[1], beats]),
         ];
         debug_assert_eq!(rows.0, NULL_ROWS[2]);

@@ -1,11 +1,11 @@
 //! What is seen of a game that could be declared.
 
-use ggzbot_ai::ranker::{Numbering, flag};
+use ggzbot_ai::net::{FeatureIndexer, flag};
 use ggzbot_core::Seat;
 use ggzbot_core::cards::{Card, Rank};
 
 use crate::layout::{
-    ACES, Family, JACK_SPOTS, LANE, TENS, matadors_at, null_risks, points_of, spot_of,
+    ACES, Family, JACK_SPOTS, LANE, TENS, card_id_of, matadors_at, null_risks, points_of,
 };
 use crate::{Auction, Contract, Kind};
 
@@ -52,7 +52,7 @@ pub(crate) struct Holding {
 impl Holding {
     /// The features that come from the suits.
     #[inline(always)]
-    fn of_lanes(&self, rows: &mut Numbering) -> [usize; 4] {
+    fn of_lanes(&self, rows: &mut FeatureIndexer) -> [usize; 4] {
         let Self { contract, hand, discards } = *self;
         let trumps = Family::of(contract.kind()).trumps();
         let features = std::array::from_fn(|number| {
@@ -72,13 +72,13 @@ impl Holding {
 
     /// How the hand stands in the suit to which a rival's bid points.
     #[inline(always)]
-    fn of_rival_suit(&self, rival_bid: u16, rows: &mut Numbering) -> usize {
+    fn of_rival_suit(&self, rival_bid: u16, rows: &mut FeatureIndexer) -> usize {
         let kind = self.contract.kind();
         let suit = Kind::ALL.into_iter().find_map(|it| match it {
             Kind::Suit(suit) if rival_bid > 18 && rival_bid.is_multiple_of(it.base()) => Some(suit),
             _ => None,
         });
-        let lane = suit.map_or(0, |suit| LANE << spot_of(kind, Card::new(Rank::SEVEN, suit)));
+        let lane = suit.map_or(0, |suit| LANE << card_id_of(kind, Card::new(Rank::SEVEN, suit)));
         let role = u32::from(lane != 0) + u32::from(lane & Family::of(kind).trumps() != 0);
         let held = self.hand & lane;
         rows.row([
@@ -91,7 +91,7 @@ impl Holding {
 
     #[inline(always)]
     pub(super) fn of_trump_game(&self, standing: &Standing) -> [usize; FEATURES] {
-        let (Self { contract, hand, discards }, mut rows) = (*self, Numbering(0));
+        let (Self { contract, hand, discards }, mut rows) = (*self, FeatureIndexer(0));
         let family = Family::of(contract.kind());
         let (trumps, side) = (hand & family.trumps(), hand & !family.trumps());
         let (seat, jacks) = ((standing.seat.index() as u32, 3), (hand >> 28, 16));
@@ -122,7 +122,7 @@ impl Holding {
 
     #[inline(always)]
     pub(super) fn of_null_game(&self, standing: &Standing) -> [usize; 6] {
-        let (Self { contract, hand, discards }, mut rows) = (*self, Numbering(0));
+        let (Self { contract, hand, discards }, mut rows) = (*self, FeatureIndexer(0));
         let (is_hand, is_ouvert) = (flag(contract.is_hand()), flag(contract.is_ouvert()));
         let leads = flag(standing.seat == Seat::FIRST);
         let risks = (null_risks(hand, discards).count_ones(), 5);

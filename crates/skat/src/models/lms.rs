@@ -4,8 +4,8 @@ use ggzbot_ai::model::Model;
 use ggzbot_core::{BotRng, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::layout::{ACES, Family, JACK_SPOTS, TENS, null_risks, points_of, spots};
-use crate::play::{Play, Trail, player};
+use crate::layout::{ACES, Family, JACK_SPOTS, TENS, card_ids, null_risks, points_of};
+use crate::play::{Play, PublicState, player};
 use crate::solver::Position;
 use crate::{Contract, Kind, SEATS, TRICKS};
 
@@ -48,7 +48,7 @@ pub(crate) fn features(kind: Kind, seat: Seat, hand: u32, rng: &mut BotRng) -> F
             count(SEVENS * 3),
             suits(&|suit| risks & suit != 0),
             count(SEVENS * 0xc0),
-            spots(hand).map(|spot| spot % 8).sum(),
+            card_ids(hand).map(|card_id| card_id % 8).sum(),
             held,
             suits(&|suit| hand & suit != 0 && hand & suit & SEVENS == 0),
             count(!risks),
@@ -73,13 +73,14 @@ pub(crate) fn features(kind: Kind, seat: Seat, hand: u32, rng: &mut BotRng) -> F
 
 /// The mean points of the sure tricks of the side that leads.
 fn sure_points(kind: Kind, seat: Seat, hand: u32, rng: &mut BotRng) -> f64 {
-    let trail = Trail::new(Contract::plain(kind, false), player(seat, Seat::FIRST));
-    let mut rest: arrayvec::ArrayVec<u32, 32> = spots(!hand).map(|spot| 1 << spot).collect();
+    let public = PublicState::new(Contract::plain(kind, false), player(seat, Seat::FIRST));
+    let mut rest: arrayvec::ArrayVec<u32, 32> =
+        card_ids(!hand).map(|card_id| 1 << card_id).collect();
     let in_one_deal = |_| {
         rng.shuffle(&mut rest);
         let mut piles = rest.chunks(TRICKS.into()).map(|pile| pile.iter().sum());
         let hands = [hand, piles.next().unwrap_or(0), piles.next().unwrap_or(0)];
-        Position::new(&Play { trail, hands, skat: 0 }).sure_for_leader()
+        Position::new(&Play { public, hands, skat: 0 }).sure_for_leader()
     };
     f64::from((0..SURE_TRICK_DEALS).map(in_one_deal).sum::<i32>()) / f64::from(SURE_TRICK_DEALS)
 }

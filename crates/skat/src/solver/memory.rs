@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use super::position::Position;
-use crate::layout::{Family, LANE, POINTS, spots};
+use crate::layout::{Family, LANE, POINTS, card_ids};
 
 const BUCKET_BITS: u32 = 16;
 const WAYS: usize = 4;
@@ -27,7 +27,8 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
         owners.filter(|&owner| owner > 0).fold(0, |shape, owner| 3 * shape + owner)
     }),
     differences: std::array::from_fn(|lanes| {
-        let worth = |lane| spots(lane as u32 & LANE).map(|spot| u16::from(POINTS[spot as usize]));
+        let worth =
+            |lane| card_ids(lane as u32 & LANE).map(|card_id| u16::from(POINTS[card_id as usize]));
         let pairs = worth(lanes >> 7).zip(worth(lanes));
         pairs.map(|(own, other)| own.saturating_sub(other) + (other.saturating_sub(own) << 8)).sum()
     }),
@@ -84,7 +85,7 @@ impl Recall {
         if self.lead == NO_LEAD {
             return 0;
         }
-        spots(live).nth(self.lead.into()).map_or(0, |spot| 1 << spot)
+        card_ids(live).nth(self.lead.into()).map_or(0, |card_id| 1 << card_id)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Exact results with open hands.
 
 mod endings;
+mod guide;
 mod memory;
 mod null;
 mod ordering;
@@ -14,6 +15,7 @@ mod wide;
 use std::time::Instant;
 
 use ggzbot_core::clock::is_past;
+pub(crate) use guide::{GUIDE, Guide};
 use memory::Memory;
 use null::NullSearch;
 pub(super) use position::Position;
@@ -22,8 +24,7 @@ pub(super) use techniques::Omitted;
 use techniques::Technique;
 
 use crate::Announcement;
-use crate::layout::{Family, spots};
-use crate::models::Guide;
+use crate::layout::{Family, card_ids};
 use crate::play::{DECLARER, Play};
 use crate::scoring::{FOR_SCHNEIDER, TO_WIN};
 
@@ -34,7 +35,7 @@ const LONG_STEP: i32 = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Solution<T> {
     pub value: T,
-    pub spot: u32,
+    pub card_id: u32,
 }
 
 /// What it finds in one position, it remembers for the next.
@@ -92,14 +93,14 @@ impl<'a> Solver<'a> {
 
     /// Whether the declarer fulfils the contract, if the player to act keeps to `cards`.
     pub(super) fn outcome(&mut self, play: &Play, cards: u32) -> Solution<bool> {
-        let (trail, legal) = (&play.trail, play.legal() & cards);
-        let (value, card) = match (trail.family, trail.contract.announcement()) {
+        let (public, legal) = (&play.public, play.legal() & cards);
+        let (value, card) = match (public.family, public.contract.announcement()) {
             (Family::Null, _) => self.null.ask(play, cards),
             (_, Announcement::Schwarz | Announcement::Ouvert) => {
-                let aim = trail.turn == DECLARER;
-                let achieves = |&spot: &u32| Self::makes_schwarz(&play.after(spot)) == aim;
-                let spot = spots(legal).find(achieves);
-                (spot.is_some() == aim, spot.map_or(0, |spot| 1 << spot))
+                let aim = public.turn == DECLARER;
+                let achieves = |&card_id: &u32| Self::makes_schwarz(&play.after(card_id)) == aim;
+                let card_id = card_ids(legal).find(achieves);
+                (card_id.is_some() == aim, card_id.map_or(0, |card_id| 1 << card_id))
             }
             (_, announcement) => {
                 let is_raised = announcement == Announcement::Schneider;
@@ -108,19 +109,20 @@ impl<'a> Solver<'a> {
                 (bound >= target, card)
             }
         };
-        Solution { value, spot: if card == 0 { legal } else { card }.trailing_zeros() }
+        Solution { value, card_id: if card == 0 { legal } else { card }.trailing_zeros() }
     }
 
     /// Those of `cards` with which the side of the player to act wins.
     pub(super) fn winning_cards(&mut self, play: &Play, cards: u32) -> u32 {
-        let wins =
-            |&spot: &u32| self.outcome(play, 1 << spot).value == (play.trail.turn == DECLARER);
-        spots(cards).filter(wins).map(|spot| 1 << spot).sum()
+        let wins = |&card_id: &u32| {
+            self.outcome(play, 1 << card_id).value == (play.public.turn == DECLARER)
+        };
+        card_ids(cards).filter(wins).map(|card_id| 1 << card_id).sum()
     }
 
     /// Whether the declarer of a suit game or a grand ends with every trick.
     pub(super) fn makes_schwarz(play: &Play) -> bool {
-        play.trail.tricks[1] == 0 && sweep::takes_all(play)
+        play.public.tricks[1] == 0 && sweep::takes_all(play)
     }
 
     /// The declarer's final points in a suit game or a grand, if the player to act keeps to
@@ -129,11 +131,11 @@ impl<'a> Solver<'a> {
         let taken = i32::from(play.points());
         let (mut least, mut most) = (taken, taken + Position::new(play).rest);
         let mut target = guess.map_or((least + most + 1) / 2, i32::from);
-        let mut spot = (play.legal() & cards).trailing_zeros();
+        let mut card_id = (play.legal() & cards).trailing_zeros();
         if !self.search.omitted.allows(Technique::Windows) {
             let (points, card) =
                 self.search.within(&Position::new(play), (-1, most - taken + 1), cards);
-            return Solution { value: (taken + points) as u8, spot: card.trailing_zeros() };
+            return Solution { value: (taken + points) as u8, card_id: card.trailing_zeros() };
         }
         // A guess that is given is likely to be close.
         let (mut step, mut rose) = (if guess.is_some() { 0 } else { LONG_STEP }, None);
@@ -143,7 +145,7 @@ impl<'a> Solver<'a> {
         while least < most {
             let asked = target.clamp(least + 1, most);
             let (bound, card) = self.bound(play, asked, cards);
-            spot = if card == 0 { spot } else { card.trailing_zeros() };
+            card_id = if card == 0 { card_id } else { card.trailing_zeros() };
             let rises = bound >= asked;
             if rose.replace(rises) == Some(!rises) {
                 step = 0;
@@ -154,7 +156,7 @@ impl<'a> Solver<'a> {
                 (most, target) = (bound, bound - step);
             }
         }
-        Solution { value: least as u8, spot }
+        Solution { value: least as u8, card_id }
     }
 }
 

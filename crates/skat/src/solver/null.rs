@@ -7,14 +7,14 @@ use ggzbot_core::cpu;
 
 use super::ordering::Queue;
 use super::techniques::{Omitted, Technique};
-use crate::layout::{Family, above, below, spots, top};
+use crate::layout::{Family, above, below, card_ids, top};
 use crate::play::{DECLARER, Play, next};
 
 const SUITS: &[u32] = Family::Null.sides();
 
 /// Each bit of a suit as a digit in base 4.
 static DIGITS: LazyLock<[u16; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|cards| spots(cards as u32).map(|spot| 1 << (2 * spot)).sum())
+    std::array::from_fn(|cards| card_ids(cards as u32).map(|card_id| 1 << (2 * card_id)).sum())
 });
 
 /// For the owners of a suit's cards: twice a number for their order, and 1 if the declarer is safe.
@@ -49,10 +49,10 @@ struct Position {
 
 impl Position {
     #[inline(always)]
-    fn after(mut self, spot: u32) -> Self {
-        let card = 1 << spot;
+    fn after(mut self, card_id: u32) -> Self {
+        let card = 1 << card_id;
         if self.trick == 0 {
-            self.led = 0xff << (spot & !7);
+            self.led = 0xff << (card_id & !7);
         }
         if card & self.led > self.trick & self.led {
             self.holder = self.turn;
@@ -86,13 +86,13 @@ impl NullSearch {
     }
 
     /// Whether the declarer wins, and a card among `cards` that achieves the player's aim, or none.
-    pub(super) fn ask(&mut self, Play { trail, hands, .. }: &Play, cards: u32) -> (bool, u32) {
-        let (trick, led, turn, holder) = (trail.trick, trail.led, trail.turn, trail.holder);
+    pub(super) fn ask(&mut self, Play { public, hands, .. }: &Play, cards: u32) -> (bool, u32) {
+        let (trick, led, turn, holder) = (public.trick, public.led, public.turn, public.holder);
         let position = Position { hands: *hands, trick, led, turn, holder, weak: !0 };
-        let legal = trail.playable(hands[turn]);
+        let legal = public.playable(hands[turn]);
         let card = match cards & legal == legal {
             true => self.winning_card(&position),
-            false => spots(cards & legal)
+            false => card_ids(cards & legal)
                 .find(|&it| self.wins(position.after(it)) == (turn == DECLARER))
                 .map_or(0, |it| 1 << it),
         };
@@ -156,9 +156,9 @@ impl NullSearch {
         } else {
             self.order_for_defender(position, cards, &mut queue);
         }
-        while let Some(spot) = queue.pop() {
-            if self.wins(position.after(spot)) == is_declarer {
-                return 1 << spot;
+        while let Some(card_id) = queue.pop() {
+            if self.wins(position.after(card_id)) == is_declarer {
+                return 1 << card_id;
             }
         }
         0
@@ -177,28 +177,28 @@ impl NullSearch {
             cards = best;
         }
         let is_ordered = self.omitted.allows(Technique::Ordering) && cards.count_ones() > 1;
-        for spot in spots(cards) {
-            let suit = 0xff << (spot & !7);
-            let rating = 64 * (best >> spot & 1) + 32 * (position.weak >> spot & 1) + 8
+        for card_id in card_ids(cards) {
+            let suit = 0xff << (card_id & !7);
+            let rating = 64 * (best >> card_id & 1) + 32 * (position.weak >> card_id & 1) + 8
                 - (own & suit).count_ones();
-            queue.push(spot, if is_ordered { rating as i32 } else { 0 });
+            queue.push(card_id, if is_ordered { rating as i32 } else { 0 });
         }
     }
 
     #[inline(always)]
     fn order_for_defender(&self, position: &Position, cards: u32, queue: &mut Queue) {
         if cards.count_ones() == 1 || !self.omitted.allows(Technique::Ordering) {
-            return spots(cards).for_each(|spot| queue.push(spot, 0));
+            return card_ids(cards).for_each(|card_id| queue.push(card_id, 0));
         }
         let declarer = position.hands[DECLARER];
         let (own, partner) = (position.hands[position.turn], position.hands[3 - position.turn]);
-        for spot in spots(cards) {
-            let (suit, height) = (0xff << (spot & !7), spot as i32 % 8);
+        for card_id in card_ids(cards) {
+            let (suit, height) = (0xff << (card_id & !7), card_id as i32 % 8);
             let length = |hand: u32| (hand & suit).count_ones() as i32;
             let is_weak = position.weak & suit != 0;
             let rating = if position.trick == 0 {
                 let lowest = |hand: u32| hand & suit & (hand & suit).wrapping_neg();
-                match (lowest(declarer) > (1 << spot).max(lowest(partner)), length(declarer)) {
+                match (lowest(declarer) > (1 << card_id).max(lowest(partner)), length(declarer)) {
                     (true, _) => 1000,
                     (_, 0) => -100,
                     _ if is_weak => 100 - height - 10 * length(partner),
@@ -210,19 +210,19 @@ impl NullSearch {
                 let traps = match is_waiting {
                     true => {
                         declarer & suit != 0
-                            && declarer & suit & below(spot.max(top(position.trick))) == 0
+                            && declarer & suit & below(card_id.max(top(position.trick))) == 0
                     }
                     false => {
-                        position.holder == DECLARER && position.trick & suit & above(spot) != 0
+                        position.holder == DECLARER && position.trick & suit & above(card_id) != 0
                     }
                 };
                 1000 * i32::from(traps) + height
             } else {
-                let blocks = is_weak && declarer & suit & below(spot) != 0;
+                let blocks = is_weak && declarer & suit & below(card_id) != 0;
                 100 * i32::from(blocks) - 100 * i32::from(is_weak && !blocks) - 8 * length(own)
                     + height
             };
-            queue.push(spot, rating);
+            queue.push(card_id, rating);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A suit game or a grand in the search.
 
 use crate::SEATS;
-use crate::layout::{Family, POINTS, above, below, points_of, spots, top};
+use crate::layout::{Family, POINTS, above, below, card_ids, points_of, top};
 use crate::play::{DECLARER, Play, next};
 
 #[derive(Clone, Copy, Debug)]
@@ -23,20 +23,21 @@ pub(crate) struct Position {
 }
 
 impl Position {
-    pub(crate) fn new(Play { trail, hands, .. }: &Play) -> Self {
-        let live = hands[0] | hands[1] | hands[2] | trail.trick;
-        let owned = |(hand, owner): (u32, u64)| spots(hand).map(move |spot| owner << (2 * spot));
+    pub(crate) fn new(Play { public, hands, .. }: &Play) -> Self {
+        let live = hands[0] | hands[1] | hands[2] | public.trick;
+        let owned =
+            |(hand, owner): (u32, u64)| card_ids(hand).map(move |card_id| owner << (2 * card_id));
         Self {
-            family: trail.family,
+            family: public.family,
             hands: *hands,
             live,
             rest: points_of(live) as i32,
             owners: hands.iter().copied().zip(1..).flat_map(owned).sum(),
-            turn: trail.turn,
-            stake: trail.stake.into(),
-            led: trail.led,
-            top: trail.top,
-            holder: trail.holder,
+            turn: public.turn,
+            stake: public.stake.into(),
+            led: public.led,
+            top: public.top,
+            holder: public.holder,
         }
     }
 
@@ -66,10 +67,10 @@ impl Position {
 
     /// The cards of the player to act that no other live card separates from this one.
     #[inline(always)]
-    pub(super) fn run(&self, spot: u32) -> u32 {
-        let own = self.hands[self.turn.min(2)] & self.family.suit_of(spot);
+    pub(super) fn run(&self, card_id: u32) -> u32 {
+        let own = self.hands[self.turn.min(2)] & self.family.suit_of(card_id);
         let walls = self.live & !own;
-        let (higher, lower) = (walls & above(spot), walls & below(spot));
+        let (higher, lower) = (walls & above(card_id), walls & below(card_id));
         let above_lower = if lower == 0 { !0 } else { above(top(lower)) };
         own & (higher ^ higher.wrapping_sub(1)) & above_lower
     }
@@ -77,15 +78,15 @@ impl Position {
     /// `PLACE` is the number of cards in the trick.
     #[inline(always)]
     #[must_use]
-    pub(super) fn after<const PLACE: usize>(mut self, spot: u32) -> Self {
-        let (spot, player) = (spot % 32, self.turn);
-        self.hands = self.hands.map(|hand| hand & !(1 << spot));
-        self.owners &= !(3 << (2 * spot));
-        self.stake += i32::from(POINTS[spot as usize]);
+    pub(super) fn after<const PLACE: usize>(mut self, card_id: u32) -> Self {
+        let (card_id, player) = (card_id % 32, self.turn);
+        self.hands = self.hands.map(|hand| hand & !(1 << card_id));
+        self.owners &= !(3 << (2 * card_id));
+        self.stake += i32::from(POINTS[card_id as usize]);
         if PLACE == 0 {
-            (self.led, self.top, self.holder) = (self.family.suit_of(spot), spot, player);
-        } else if self.family.beaters(self.top) >> spot & 1 == 1 {
-            (self.top, self.holder) = (spot, player);
+            (self.led, self.top, self.holder) = (self.family.suit_of(card_id), card_id, player);
+        } else if self.family.beaters(self.top) >> card_id & 1 == 1 {
+            (self.top, self.holder) = (card_id, player);
         }
         self.turn = next(player);
         self

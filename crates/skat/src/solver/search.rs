@@ -7,12 +7,12 @@ use std::time::Instant;
 use ggzbot_core::clock::is_past;
 use ggzbot_core::cpu;
 
+use super::guide::Guide;
 use super::memory::{Key, Memory};
 use super::ordering::Queue;
 use super::position::Position;
 use super::techniques::{Omitted, Technique};
-use crate::layout::{POINTS, spots};
-use crate::models::Guide;
+use crate::layout::{POINTS, card_ids};
 use crate::play::DECLARER;
 
 /// With fewer tricks left, the table and the guide cost more than they save.
@@ -215,9 +215,9 @@ impl Search<'_> {
             if left & (left - 1) == 0 {
                 first = left;
             }
-            let spot = match std::mem::take(&mut first) {
+            let card_id = match std::mem::take(&mut first) {
                 0 => match queue.pop() {
-                    Some(spot) if left >> spot & 1 == 1 => spot,
+                    Some(card_id) if left >> card_id & 1 == 1 => card_id,
                     Some(_) => continue,
                     None => {
                         self.order::<FULL, PLACE>(position, need, left, &mut queue);
@@ -227,16 +227,16 @@ impl Search<'_> {
                 card => card.trailing_zeros(),
             };
             self.nodes += 1;
-            left ^= 1 << spot;
-            let margin = (search(self, position.after::<PLACE>(spot)) - need) ^ flip;
+            left ^= 1 << card_id;
+            let margin = (search(self, position.after::<PLACE>(card_id)) - need) ^ flip;
             if margin >= 0 {
-                return (need + (margin ^ flip), 1 << spot);
+                return (need + (margin ^ flip), 1 << card_id);
             }
             best = best.max(margin);
             // Kupferschmid's theorem 7.1: neighbours differ by no more than their points.
             if self.uses::<FULL>(Technique::Neighbours) && left != 0 {
-                for other in spots(position.run(spot) & left) {
-                    let gap = POINTS[spot as usize % 32].abs_diff(POINTS[other as usize % 32]);
+                for other in card_ids(position.run(card_id) & left) {
+                    let gap = POINTS[card_id as usize % 32].abs_diff(POINTS[other as usize % 32]);
                     if margin + i32::from(gap) < 0 {
                         (best, left) = (best.max(margin + i32::from(gap)), left ^ 1 << other);
                     }
@@ -255,7 +255,7 @@ impl Search<'_> {
         queue: &mut Queue,
     ) {
         if !self.uses::<FULL>(Technique::Ordering) {
-            spots(cards).for_each(|spot| queue.push(spot, 0));
+            card_ids(cards).for_each(|card_id| queue.push(card_id, 0));
         } else if !self.uses::<FULL>(Technique::Guide) {
             position.order_by_replies::<PLACE>(cards, queue);
         } else if position.tricks() < GUIDED_TRICKS {
@@ -266,7 +266,7 @@ impl Search<'_> {
                 need,
                 cards,
                 #[inline(always)]
-                |spot, rated| queue.push(spot, rated.sum.rating()),
+                |card_id, rated| queue.push(card_id, rated.rating()),
             );
         }
     }

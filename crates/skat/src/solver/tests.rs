@@ -3,8 +3,7 @@ use ggzbot_core::{BotRng, Seat, Seed};
 
 use super::*;
 use crate::layout::{card_at, cards_at};
-use crate::models::GUIDE;
-use crate::playout::Deal;
+use crate::planning::Deal;
 use crate::{Contract, Kind, SEATS, points};
 
 /// Plain minimax on cards, with nothing left out. `gain` is what a trick brings the declarer.
@@ -47,14 +46,14 @@ fn ending(kind: Kind, cards: u32, rng: &mut BotRng) -> (Play, Minimax) {
     let (mut play, mut trick) =
         (Play::new((declarer, Contract::plain(kind, false)), deal.hands, deal.skat), Vec::new());
     for _ in cards..30 {
-        let spot = *rng.pick(&spots(play.legal()).collect::<Vec<_>>()).unwrap();
-        play.advance(spot);
-        trick.push(card_at(kind, spot));
-        trick.retain(|_| play.trail.trick != 0);
+        let card_id = *rng.pick(&card_ids(play.legal()).collect::<Vec<_>>()).unwrap();
+        play.advance(card_id);
+        trick.push(card_at(kind, card_id));
+        trick.retain(|_| play.public.trick != 0);
     }
     let gain = if kind == Kind::Null { |_| -1 } else { |trick| points(trick).into() };
     let hands = play.hands.map(|hand| cards_at(kind, hand));
-    (play, Minimax { kind, hands, trick, turn: play.trail.turn, gain })
+    (play, Minimax { kind, hands, trick, turn: play.public.turn, gain })
 }
 
 /// Every technique, each one turned off alone, and none.
@@ -76,11 +75,15 @@ fn small_endings_have_the_values_of_plain_minimax() {
             };
             let outcome = solver.outcome(&play, !0);
             assert_eq!(outcome.value, wins(value), "{omitted:?} {play:?}");
-            assert_eq!(wins(minimax.after(card_at(kind, outcome.spot))), wins(value));
+            assert_eq!(wins(minimax.after(card_at(kind, outcome.card_id))), wins(value));
             if kind != Kind::Null {
                 let best = solver.points(&play, !0, None);
                 assert_eq!(i32::from(best.value), taken + value, "{omitted:?} {play:?}");
-                assert_eq!(minimax.after(card_at(kind, best.spot)), value, "{omitted:?} {play:?}");
+                assert_eq!(
+                    minimax.after(card_at(kind, best.card_id)),
+                    value,
+                    "{omitted:?} {play:?}"
+                );
             }
         }
     }
@@ -92,12 +95,12 @@ fn each_card_alone_has_its_own_value() {
     let mut solver = Solver::new(&guide);
     for kind in Kind::ALL.repeat(30) {
         let (play, minimax) = ending(kind, 8 + rng.below(5) as u32, &mut rng);
-        for spot in spots(play.legal()) {
-            let value = minimax.after(card_at(kind, spot));
+        for card_id in card_ids(play.legal()) {
+            let value = minimax.after(card_at(kind, card_id));
             if kind == Kind::Null {
-                assert_eq!(solver.outcome(&play, 1 << spot).value, value == 0);
+                assert_eq!(solver.outcome(&play, 1 << card_id).value, value == 0);
             } else {
-                let found = solver.points(&play, 1 << spot, Some(rng.below(121) as u8)).value;
+                let found = solver.points(&play, 1 << card_id, Some(rng.below(121) as u8)).value;
                 assert_eq!(i32::from(found - play.points()), value);
             }
         }

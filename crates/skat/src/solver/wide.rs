@@ -36,10 +36,10 @@ impl Search<'_> {
         let sign = if position.turn == DECLARER { 1 } else { -1 };
         let mut best = (-sign * i32::from(i16::MAX), 0);
         while alpha < beta
-            && let Some(spot) = queue.pop()
+            && let Some(card_id) = queue.pop()
         {
             self.nodes += 1;
-            let mut after = position.after::<PLACE>(spot);
+            let mut after = position.after::<PLACE>(card_id);
             let points = if PLACE < 2 {
                 self.within(&after, (alpha, beta), !0).0
             } else {
@@ -47,7 +47,7 @@ impl Search<'_> {
                 won + self.open_within(&after, (alpha - won, beta - won))
             };
             if sign * points > sign * best.0 {
-                best = (points, 1 << spot);
+                best = (points, 1 << card_id);
             }
             (alpha, beta) =
                 if sign > 0 { (alpha.max(points), beta) } else { (alpha, beta.min(points)) };

@@ -1,5 +1,6 @@
 //! The Skat strategies.
 
+mod any_bidding;
 pub(super) mod club;
 mod lms_bid;
 mod monte_carlo;
@@ -8,13 +9,15 @@ mod player;
 mod possible_deals;
 mod search;
 
+use any_bidding::AnyBidding;
 use ggzbot_core::{MODEL, Options, SpecError, Strategies, StrategyDef};
 use monte_carlo::MonteCarlo;
 use open::Open;
-use player::{AnyBidding, Club, Player};
+use player::{Club, Player};
 use search::{Declaring, Search};
 
-use crate::models::{GUIDE, POLICY};
+use crate::models::POLICY;
+use crate::solver::GUIDE;
 use crate::{Skat, TRICKS};
 
 type Def = StrategyDef<Skat>;

@@ -6,10 +6,9 @@ use ggzbot_core::clock::halfway;
 
 use super::player::{CardPlay, Club, Turn};
 use super::possible_deals::PossibleDeals;
-use crate::layout::{Family, card_at, spots};
-use crate::models::Guide;
-use crate::play::{DECLARER, Play, Sight, Trail};
-use crate::solver::Solver;
+use crate::layout::{Family, card_at, card_ids};
+use crate::play::{DECLARER, InfoSet, Play, PublicState};
+use crate::solver::{Guide, Solver};
 
 #[derive(Clone)]
 pub(super) struct MonteCarlo {
@@ -21,34 +20,35 @@ pub(super) struct MonteCarlo {
 type Solved = (Play, u32);
 
 impl CardPlay for MonteCarlo {
-    fn choose(&mut self, turn: &mut Turn<'_>, trail: &Trail) -> Option<u32> {
-        let cards = Sight::of(turn.view, trail).choices();
+    fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
+        let cards = InfoSet::of(turn.view, public).choices();
         if cards.count_ones() == 1 {
             turn.explain("its cards are equal", []);
-            return spots(cards).next();
+            return card_ids(cards).next();
         }
         let (mut deals, mut solved) = (PossibleDeals::new(turn.view)?, Vec::new());
         let mut solver = Solver::new(&self.guide).until(halfway(turn.deadline));
         while solved.len() < self.deals && !solver.is_late() {
-            let play = deals.draw(turn.rng).at(turn.view, trail);
+            let play = deals.draw(turn.rng).at(turn.view, public);
             let winners = solver.winning_cards(&play, cards);
             solved.extend((!solver.is_late()).then_some((play, winners)));
         }
         if solved.is_empty() {
-            return Club.choose(turn, trail);
+            return Club.choose(turn, public);
         }
-        let wins = |spot: u32| solved.iter().filter(|(_, cards)| cards >> spot & 1 == 1).count();
-        let most = spots(cards).map(wins).max()?;
-        let tied: u32 = spots(cards).filter(|&it| wins(it) == most).map(|it| 1 << it).sum();
+        let wins =
+            |card_id: u32| solved.iter().filter(|(_, cards)| cards >> card_id & 1 == 1).count();
+        let most = card_ids(cards).map(wins).max()?;
+        let tied: u32 = card_ids(cards).filter(|&it| wins(it) == most).map(|it| 1 << it).sum();
         let mut points = [0; 32];
-        if tied.count_ones() > 1 && trail.family != Family::Null {
+        if tied.count_ones() > 1 && public.family != Family::Null {
             points = total_points(&mut solver.until(turn.deadline), &solved, tied);
         }
-        let mut order: Vec<u32> = spots(cards).collect();
-        order.sort_by_key(|&spot| std::cmp::Reverse((wins(spot), points[spot as usize])));
+        let mut order: Vec<u32> = card_ids(cards).collect();
+        order.sort_by_key(|&card_id| std::cmp::Reverse((wins(card_id), points[card_id as usize])));
         let named = order
             .iter()
-            .map(|&it| (card_at(trail.contract.kind(), it).to_string(), wins(it) as f64));
+            .map(|&it| (card_at(public.contract.kind(), it).to_string(), wins(it) as f64));
         turn.explain(
             format!("the games won of {} drawn deals, and then their points", solved.len()),
             named,
@@ -62,9 +62,10 @@ fn total_points(solver: &mut Solver<'_>, solved: &[Solved], tied: u32) -> [i32; 
     let mut totals = [0; 32];
     for (play, _) in solved {
         let (mut with_deal, mut guess) = (totals, None);
-        for spot in spots(tied) {
-            let points = i32::from(*guess.insert(solver.points(play, 1 << spot, guess).value));
-            with_deal[spot as usize] += if play.trail.turn == DECLARER { points } else { -points };
+        for card_id in card_ids(tied) {
+            let points = i32::from(*guess.insert(solver.points(play, 1 << card_id, guess).value));
+            with_deal[card_id as usize] +=
+                if play.public.turn == DECLARER { points } else { -points };
         }
         if solver.is_late() {
             break;

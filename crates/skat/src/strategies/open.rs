@@ -6,12 +6,12 @@ use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BySeat, Seat};
 
 use super::player::{Bidding, CardPlay, Club, Turn};
-use crate::layout::{Family, lay_out, matadors, spots};
-use crate::models::{Guide, Holding, Policy};
-use crate::play::{DECLARER, Trail};
-use crate::playout::Deal;
+use crate::layout::{Family, card_ids, lay_out, matadors};
+use crate::models::{Holding, PolicyModel};
+use crate::planning::Deal;
+use crate::play::{DECLARER, PublicState};
 use crate::scoring::ALL_POINTS;
-use crate::solver::Solver;
+use crate::solver::{Guide, Solver};
 use crate::{Contract, SEATS, View};
 
 /// The policy's best discards for each game, which are then solved.
@@ -20,7 +20,7 @@ const DISCARDS_TRIED: usize = 3;
 #[derive(Clone)]
 pub(super) struct Open {
     pub guide: Arc<Guide>,
-    pub policy: Arc<Policy>,
+    pub policy: Arc<PolicyModel>,
     /// The dearest game that cannot be lost, with its value, once it has been looked for.
     pub sure_game: Option<Option<(Holding, u16)>>,
 }
@@ -91,32 +91,33 @@ impl Bidding for Open {
 }
 
 impl CardPlay for Open {
-    fn choose(&mut self, turn: &mut Turn<'_>, trail: &Trail) -> Option<u32> {
-        let play = deal(turn.view)?.at(turn.view, trail);
+    fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
+        let play = deal(turn.view)?.at(turn.view, public);
         let mut solver = Solver::new(&self.guide).until(turn.deadline);
-        let (spot, reason) = if trail.family == Family::Null {
+        let (card_id, reason) = if public.family == Family::Null {
             let winners = solver.winning_cards(&play, play.choices());
             // In a lost game the club player's card at least gives the others a chance to err.
             let usual =
-                Club.choose(turn, trail).filter(|it| winners == 0 || winners >> it & 1 == 1);
+                Club.choose(turn, public).filter(|it| winners == 0 || winners >> it & 1 == 1);
             let reason = if winners == 0 { "every card loses" } else { "the card wins the game" };
-            (usual.or(spots(winners).next())?, reason.to_owned())
+            (usual.or(card_ids(winners).next())?, reason.to_owned())
         } else {
             let best = solver.points(&play, !0, None);
             // All the points are not yet all the tricks.
-            let keeps_aim =
-                |&spot: &u32| Solver::makes_schwarz(&play.after(spot)) == (trail.turn == DECLARER);
+            let keeps_aim = |&card_id: &u32| {
+                Solver::makes_schwarz(&play.after(card_id)) == (public.turn == DECLARER)
+            };
             let by_tricks =
-                spots(play.choices()).filter(|_| best.value == ALL_POINTS).find(keeps_aim);
+                card_ids(play.choices()).filter(|_| best.value == ALL_POINTS).find(keeps_aim);
             (
-                by_tricks.unwrap_or(best.spot),
+                by_tricks.unwrap_or(best.card_id),
                 format!("the declarer ends with {} points", best.value),
             )
         };
         if solver.is_late() {
-            return Club.choose(turn, trail);
+            return Club.choose(turn, public);
         }
         turn.explain(reason, []);
-        Some(spot)
+        Some(card_id)
     }
 }

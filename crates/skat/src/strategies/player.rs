@@ -1,16 +1,14 @@
 //! A strategy made of a way to bid and declare, and a way to play cards.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use ggzbot_core::cards::CardSet;
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, Options, SpecError, Strategy};
+use ggzbot_core::{Ask, BotRng, Explanation, Fault, Strategy};
 
-use super::search::Declaring;
-use super::{club, lms_bid};
+use super::club;
 use crate::layout::{card_at, cards_at};
-use crate::models::{Holding, LMS, Lms, Standing};
-use crate::play::{Sight, Trail, trail_of};
+use crate::models::{Holding, Standing};
+use crate::play::{InfoSet, PublicState, public_state_of};
 use crate::{Action, Contract, Skat, Stage, TRICKS, View};
 
 /// What a decision is made from, and its reasons.
@@ -67,8 +65,8 @@ pub(super) trait Bidding: Send {
 }
 
 pub(super) trait CardPlay: Send {
-    /// A spot. `trail` is the view's.
-    fn choose(&mut self, turn: &mut Turn<'_>, trail: &Trail) -> Option<u32>;
+    /// A spot. `public` is the view's.
+    fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32>;
 }
 
 /// The club player, in the auction and with the cards.
@@ -101,63 +99,10 @@ impl Bidding for Club {
 }
 
 impl CardPlay for Club {
-    fn choose(&mut self, turn: &mut Turn<'_>, trail: &Trail) -> Option<u32> {
-        let (spot, reason) = club::choose_card(&Sight::of(turn.view, trail));
+    fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
+        let (card_id, reason) = club::choose_card(&InfoSet::of(turn.view, public));
         turn.explain(reason, []);
-        Some(spot)
-    }
-}
-
-/// The ways to bid that any card play can be given.
-#[derive(Clone)]
-pub(super) enum AnyBidding {
-    Rules(Club),
-    Lms(lms_bid::LmsBidder),
-    Search(Declaring),
-}
-
-impl AnyBidding {
-    pub(super) const OPTION: &str = "bidding";
-    pub(super) const MODEL: &str = "bid_model";
-    pub(super) const HELP: &str = "who bids, discards and declares: lms, rules, policy or search";
-
-    /// `searching` reads the bidding of `search`, given whether it may look ahead.
-    pub(super) fn read(
-        options: &Options,
-        lms_option: &str,
-        searching: impl Fn(bool) -> Result<Declaring, SpecError>,
-    ) -> Result<Self, SpecError> {
-        let lms: Arc<Lms> = LMS.unless(options, lms_option)?;
-        let ways = [("lms", 0), ("rules", 1), ("policy", 2), ("search", 3)];
-        let way = options.word(Self::OPTION, &ways)?;
-        options.only_with(lms_option, "`bidding=lms`", way == 0);
-        Ok(match way {
-            0 => Self::Lms(lms_bid::LmsBidder::new(lms)),
-            1 => Self::Rules(Club),
-            _ => Self::Search(searching(way == 3)?),
-        })
-    }
-
-    fn way(&mut self) -> &mut dyn Bidding {
-        match self {
-            Self::Rules(way) => way,
-            Self::Lms(way) => way,
-            Self::Search(way) => way,
-        }
-    }
-}
-
-impl Bidding for AnyBidding {
-    fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
-        self.way().stays(turn, bid)
-    }
-
-    fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
-        self.way().hand_game(turn)
-    }
-
-    fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
-        self.way().plan(turn)
+        Some(card_id)
     }
 }
 
@@ -193,8 +138,8 @@ impl<B: Bidding, C: CardPlay> Player<B, C> {
                 }
             }
             Stage::Playing | Stage::Over => {
-                let trail = trail_of(view)?;
-                Action::Play(card_at(trail.contract.kind(), self.cards.choose(turn, &trail)?))
+                let public = public_state_of(view)?;
+                Action::Play(card_at(public.contract.kind(), self.cards.choose(turn, &public)?))
             }
         })
     }

@@ -1,11 +1,11 @@
 //! The deals that fit what a seat knows for certain, each equally likely.
 
-use ggzbot_ai::dealer::{Dealer, Pile};
+use ggzbot_ai::determinization::{Pile, UniformDealer};
 use ggzbot_core::cards::{Card, CardSet};
 use ggzbot_core::{BotRng, BySeat, Seat};
 
-use crate::play::{Play, Trail};
-use crate::playout::Deal;
+use crate::planning::Deal;
+use crate::play::{Play, PublicState};
 use crate::{DECK, SEATS, View};
 
 pub(super) struct PossibleDeals<'a> {
@@ -13,7 +13,7 @@ pub(super) struct PossibleDeals<'a> {
     /// The hands and the skat, as far as they are hidden.
     piles: [Pile; SEATS + 1],
     unseen: Vec<Card>,
-    dealer: Dealer<{ SEATS + 1 }>,
+    dealer: UniformDealer<{ SEATS + 1 }>,
 }
 
 impl<'a> PossibleDeals<'a> {
@@ -32,7 +32,7 @@ impl<'a> PossibleDeals<'a> {
             view,
             piles,
             unseen: unseen.iter().collect(),
-            dealer: Dealer::new(unseen, piles)?,
+            dealer: UniformDealer::new(unseen, piles)?,
         })
     }
 
@@ -63,9 +63,9 @@ impl<'a> PossibleDeals<'a> {
 }
 
 impl Deal {
-    /// The game at the end of the view's `trail`, with these cards in the hands.
-    pub(super) fn at(&self, view: &View, trail: &Trail) -> Play {
+    /// The game at the end of the view's `public`, with these cards in the hands.
+    pub(super) fn at(&self, view: &View, public: &PublicState) -> Play {
         let declarer = view.table().auction().declarer().unwrap_or_default();
-        Play { trail: *trail, ..Play::new((declarer, trail.contract), self.hands, self.skat) }
+        Play { public: *public, ..Play::new((declarer, public.contract), self.hands, self.skat) }
     }
 }

@@ -1,16 +1,16 @@
 use std::collections::HashMap;
 
+use ggzbot_ai::{Budget, Determinizer, Policy, Simulator};
 use ggzbot_core::{Ask, BotRng, Explanation, Game, Seat, Seed};
-use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::possible_deals::PossibleDeals;
-use super::search::belief::likely_deals;
+use super::search::belief::Belief;
 use super::*;
 use crate::layout::{cards_at, lay_out, pairs};
 use crate::models::Standing;
+use crate::planning::Deal;
 use crate::play::Play;
-use crate::playout::Deal;
-use crate::tests::{Sitting, cards, seat};
+use crate::tests::{TestTable, cards, seat};
 use crate::{Contract, Event, Kind, SEATS, View};
 
 const CLUBS: &str = "pass pass 18 pick_up discard:KD discard:QD clubs";
@@ -23,15 +23,15 @@ fn ask(strategy: &str, view: &View) -> (String, Explanation) {
 }
 
 fn choice(strategy: &str, hands: [&str; SEATS], actions: &str) -> String {
-    ask(strategy, Sitting::new(hands, actions).view()).0
+    ask(strategy, TestTable::new(hands, actions).view()).0
 }
 
 #[test]
 fn every_deal_that_fits_a_defenders_knowledge_is_equally_likely() {
     // Rearhand has shown that he has no trump left, and no spade.
     let tricks = "JC 7C JD JS 8C 8H AS 9S 7S TS QS 8S 9C JH 9H KS 9D QC";
-    let sitting = Sitting::new(Sitting::HANDS, &format!("{CLUBS} {tricks}"));
-    let view = &sitting.views[1];
+    let game = TestTable::new(TestTable::HANDS, &format!("{CLUBS} {tricks}"));
+    let view = &game.views[1];
     let (mut deals, mut rng, mut counts) =
         (PossibleDeals::new(view).unwrap(), BotRng::new(Seed::new(1)), HashMap::new());
     // The declarer has no spade either, but none is left. Rearhand has 4 of the 7 red cards, and
@@ -45,15 +45,15 @@ fn every_deal_that_fits_a_defenders_knowledge_is_equally_likely() {
         );
         *counts.entry(deal.hands.0).or_insert(0.0f64) += 1.0;
     }
-    let chi_square = counts.values().map(|count| (count - 100.0).powi(2) / 100.0).sum();
+    let chi_square: f64 = counts.values().map(|count| (count - 100.0).powi(2) / 100.0).sum();
     assert_eq!(counts.len(), expected);
-    assert!(ChiSquared::new(expected as f64 - 1.0).unwrap().cdf(chi_square) < 0.999);
+    assert!(chi_square < 629.8, "past the 0.1 % point for 524 degrees: {chi_square}");
 }
 
 #[test]
 fn mc_takes_the_points_when_every_card_wins() {
     let actions = format!("{CLUBS} JC 7C JD JS 8C 8H AS 9S 7S TS QS 8S AC JH 9H AH KH 7H TH QH");
-    let (card, why) = ask("mc", Sitting::new(Sitting::HANDS, &actions).view());
+    let (card, why) = ask("mc", TestTable::new(TestTable::HANDS, &actions).view());
     assert!(why.candidates.iter().filter(|(_, wins)| *wins == 100.0).count() > 1, "{why:?}");
     assert!(why.reason.contains("100 drawn deals") && card.ends_with('C'), "{card} {why:?}");
 }
@@ -61,9 +61,9 @@ fn mc_takes_the_points_when_every_card_wins() {
 #[test]
 fn every_bidder_plays_a_strong_hand_and_passes_a_weak_one() {
     let weak =
-        [Sitting::HANDS[0], "8C KS QS 9S KH QH 8H 8D 9D TD", "JH JD 7C 8S 7S AH TH 9H AD 7D"];
+        [TestTable::HANDS[0], "8C KS QS 9S KH QH 8H 8D 9D TD", "JH JD 7C 8S 7S AH TH 9H AD 7D"];
     for strategy in ["rules", "mc", "search"] {
-        assert_eq!(choice(strategy, Sitting::HANDS, "18"), "hold", "{strategy}");
+        assert_eq!(choice(strategy, TestTable::HANDS, "18"), "hold", "{strategy}");
         assert_eq!(choice(strategy, weak, ""), "pass", "{strategy}");
     }
 }
@@ -125,11 +125,15 @@ fn defenders_give_points_to_a_partner_and_none_to_the_declarer() {
     for strategy in ["rules", "search"] {
         let start = format!("{CLUBS} JC 7C JD");
         assert!(
-            ["AD", "TD"].contains(&&*choice(strategy, Sitting::HANDS, &format!("{start} 9C JH"))),
+            ["AD", "TD"].contains(&&*choice(strategy, TestTable::HANDS, &format!("{start} 9C JH"))),
             "{strategy}"
         );
         assert!(
-            !["AD", "TD"].contains(&&*choice(strategy, Sitting::HANDS, &format!("{start} JS 8C"))),
+            !["AD", "TD"].contains(&&*choice(
+                strategy,
+                TestTable::HANDS,
+                &format!("{start} JS 8C")
+            )),
             "{strategy}"
         );
     }
@@ -139,12 +143,10 @@ fn defenders_give_points_to_a_partner_and_none_to_the_declarer() {
 fn drawn_deals_reflect_the_declaration_and_the_auction() {
     let policy = POLICY.get().unwrap();
     let mean = |actions: &str, holder: usize, wanted| {
-        let sitting = Sitting::new(Sitting::HANDS, actions);
-        let deals = likely_deals(
-            (&sitting.views[2], &policy),
-            (2000, None),
-            &mut BotRng::new(Seed::new(1)),
-        );
+        let game = TestTable::new(TestTable::HANDS, actions);
+        let deals = Belief::new(&game.views[2], &policy)
+            .unwrap()
+            .sample(Budget::work(2000), &mut BotRng::new(Seed::new(1)));
         deals.iter().map(|it| (it.hands[seat(holder)] & wanted).len()).sum::<usize>() as f64
             / deals.len() as f64
     };
@@ -156,12 +158,12 @@ fn drawn_deals_reflect_the_declaration_and_the_auction() {
 
 #[test]
 fn open_needs_every_hand_and_then_finds_the_dearest_game() {
-    let sitting = Sitting::new(Sitting::HANDS, "pass pass 18");
-    let mut view = sitting.view().clone();
+    let game = TestTable::new(TestTable::HANDS, "pass pass 18");
+    let mut view = game.view().clone();
     for seat in Seat::all(SEATS) {
-        Skat::observe(&mut view, &Event::Cards { seat, cards: sitting.state.hand(seat) }).unwrap();
+        Skat::observe(&mut view, &Event::Cards { seat, cards: game.state.hand(seat) }).unwrap();
     }
-    Skat::observe(&mut view, &Event::Skat { cards: sitting.state.skat() }).unwrap();
+    Skat::observe(&mut view, &Event::Skat { cards: game.state.skat() }).unwrap();
     assert!(strategies().recipe("open").unwrap().sees_all_hands);
     assert_eq!(ask("open", &view).0, "grand_hand_schneider");
 }
@@ -169,10 +171,14 @@ fn open_needs_every_hand_and_then_finds_the_dearest_game() {
 #[test]
 fn the_portable_path_plays_like_the_tuned_one() {
     let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::new(Seed::new(1)));
-    for (luck, kind) in (0..).zip(Kind::ALL.repeat(30)) {
+    for (rollout_seed, kind) in (0..).zip(Kind::ALL.repeat(30)) {
         let deal = Deal::shuffled(&mut rng);
         let play = Play::new((seat(1), Contract::plain(kind, false)), deal.hands, deal.skat);
-        assert_eq!(policy.play_out(play, luck), policy.play_portably(play, TRICKS, luck));
+        let mut portable = play;
+        while let Some(player) = portable.next_to_move() {
+            policy.step(&mut portable, player, rollout_seed).unwrap();
+        }
+        assert_eq!(policy.rollout(play, rollout_seed), portable);
     }
 }
 
@@ -200,8 +206,8 @@ fn any_twelve_cards_have_a_plan_at_any_bid() {
 #[test]
 fn a_pass_beside_a_gain_names_the_margin_that_was_missed() {
     for (actions, margin) in [("pass", "over 900"), ("18 pass", "over 950")] {
-        let sitting = Sitting::new([1, 2, 0].map(|it| Sitting::HANDS[it]), actions);
-        let (action, why) = ask("search:caution=900,rival_caution=950", sitting.view());
+        let game = TestTable::new([1, 2, 0].map(|it| TestTable::HANDS[it]), actions);
+        let (action, why) = ask("search:caution=900,rival_caution=950", game.view());
         assert_eq!(action, "pass");
         assert!(why.candidates[0].1 > 0.0 && why.reason.ends_with(margin), "{why:?}");
     }

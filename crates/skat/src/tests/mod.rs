@@ -5,7 +5,7 @@ use ggzbot_core::presentation::Names;
 use ggzbot_core::{BotRng, BySeat, Referee, SeatSet, Seed, conformance};
 
 use crate::layout::{card_at, cards_at};
-use crate::play::{Play, trail_of};
+use crate::play::{Play, public_state_of};
 use crate::*;
 
 pub(super) fn cards(text: &str) -> CardSet {
@@ -17,12 +17,12 @@ pub(super) fn seat(index: usize) -> Seat {
 }
 
 /// A deal with each seat's view.
-pub(super) struct Sitting {
+pub(super) struct TestTable {
     pub state: State,
     pub views: [View; SEATS],
 }
 
-impl Sitting {
+impl TestTable {
     /// The skat is QD and KD.
     pub(super) const HANDS: [&str; SEATS] = [
         "JC JS AC TC KC QC 9C AS TS 7H",
@@ -33,9 +33,9 @@ impl Sitting {
     pub(super) fn new(hands: [&str; SEATS], actions: &str) -> Self {
         let mut views = [0, 1, 2].map(|it| Skat::sit(&Rules::default(), seat(it)));
         let state = State::with_deal(&Rules::default(), hands.map(cards), &mut tell(&mut views));
-        let mut sitting = Self { state: state.unwrap(), views };
-        actions.split_whitespace().for_each(|action| sitting.act(action).unwrap());
-        sitting
+        let mut game = Self { state: state.unwrap(), views };
+        actions.split_whitespace().for_each(|action| game.act(action).unwrap());
+        game
     }
 
     pub(super) fn act(&mut self, action: &str) -> Result<(), Illegal> {
@@ -80,16 +80,17 @@ fn snapshots_and_playouts_agree_with_the_referee_at_every_step() {
                 view.observe(&Skat::snapshot(state, seat)).unwrap();
                 assert_eq!(&view, referee.view(seat));
             }
-            let (Some(game), Some(trail)) = (state.table().game(), trail_of(referee.view(turn)))
+            let (Some(game), Some(public)) =
+                (state.table().game(), public_state_of(referee.view(turn)))
             else {
                 continue;
             };
             let play = Play {
-                trail,
+                public,
                 ..Play::new(game, BySeat::from_fn(|it| state.hand(it)), state.skat())
             };
             let (table, kind) = (state.table(), game.1.kind());
-            assert_eq!(trail.is_over(), table.stage() == Stage::Over);
+            assert_eq!(public.is_over(), table.stage() == Stage::Over);
             if let Some(settlement) = state.settlement() {
                 assert_eq!(play.settle(table.auction().bid()).value, settlement.value);
             } else {
@@ -102,15 +103,15 @@ fn snapshots_and_playouts_agree_with_the_referee_at_every_step() {
 
 #[test]
 fn the_end_of_a_deal_fits_a_line_and_its_account_writes_cards_as_elsewhere() {
-    let mut sitting = Sitting::new(Sitting::HANDS, "pass pass 18 diamonds_hand_schneider");
-    while sitting.state.table().stage() != Stage::Over {
-        let card = sitting.view().table().playable(sitting.view().hand()).lowest().unwrap();
-        sitting.act(&card.to_string()).unwrap();
+    let mut game = TestTable::new(TestTable::HANDS, "pass pass 18 diamonds_hand_schneider");
+    while game.state.table().stage() != Stage::Over {
+        let card = game.view().table().playable(game.view().hand()).lowest().unwrap();
+        game.act(&card.to_string()).unwrap();
     }
     let names = Names(vec!["a_name_of_twenty_two_c".to_owned(); SEATS]);
-    let headline = (PRESENTATION.scene)(sitting.view(), &names).headline;
+    let headline = (PRESENTATION.scene)(game.view(), &names).headline;
     assert!(headline.contains("and loses") && headline.len() < 80, "{headline}");
-    let news = (PRESENTATION.event_display)(&Event::Scored { value: 0 }, sitting.view(), &names)
+    let news = (PRESENTATION.event_display)(&Event::Scored { value: 0 }, game.view(), &names)
         .news
         .unwrap();
     assert!(news.contains(" points in ") && news.ends_with("Skat: Q♦ K♦."), "{news}");

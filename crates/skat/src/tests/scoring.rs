@@ -64,7 +64,7 @@ fn games_are_worth_what_the_rules_say() {
 fn a_broken_promise_ends_the_game_and_pays_the_defenders() {
     for (actions, value) in [("null_hand AC 7C JD", -70), ("clubs_hand_schwarz 7H AH 8H", -192)] {
         let outcome =
-            Sitting::new(Sitting::HANDS, &format!("pass pass 18 {actions}")).state.outcome();
+            TestTable::new(TestTable::HANDS, &format!("pass pass 18 {actions}")).state.outcome();
         assert_eq!([0, 1, 2].map(|it| outcome.points(seat(it))), [value - 50, 40, 40]);
         assert_eq!([0, 1].map(|it| outcome.verdict(seat(it))), [Verdict::Loss, Verdict::Win]);
     }

@@ -1,7 +1,7 @@
 use super::*;
 
 fn refusal(actions: &str, last: &str) -> &'static str {
-    Sitting::new(Sitting::HANDS, actions).act(last).unwrap_err().0
+    TestTable::new(TestTable::HANDS, actions).act(last).unwrap_err().0
 }
 
 #[test]
@@ -15,7 +15,7 @@ fn the_auction_goes_to_the_last_who_stays() {
         ("18 hold 30 pass 33 hold pass", Some(1), 33),
         ("264 hold pass pass", Some(0), 264),
     ] {
-        let auction = *Sitting::new(Sitting::HANDS, calls).state.table().auction();
+        let auction = *TestTable::new(TestTable::HANDS, calls).state.table().auction();
         assert_eq!(
             (auction.turn(), auction.declarer(), auction.bid()),
             (None, winner.map(seat), bid)
@@ -49,17 +49,17 @@ fn a_refusal_names_the_rule() {
 
 #[test]
 fn defenders_see_an_ouvert_but_no_skat_and_no_discard() {
-    let sitting =
-        Sitting::new(Sitting::HANDS, "pass pass 18 pick_up discard:AC discard:AS null_ouvert");
-    assert_eq!(sitting.views[0].skat(), Some(cards("AC AS")));
-    assert_eq!(sitting.views[1].hand_of(seat(0)), Some(sitting.state.hand(seat(0))));
-    assert_eq!(sitting.views[1].unseen(), sitting.state.hand(seat(2)) | cards("AC AS"));
-    assert_eq!(Sitting::new(Sitting::HANDS, "pass pass 18 grand_hand").views[0].skat(), None);
+    let game =
+        TestTable::new(TestTable::HANDS, "pass pass 18 pick_up discard:AC discard:AS null_ouvert");
+    assert_eq!(game.views[0].skat(), Some(cards("AC AS")));
+    assert_eq!(game.views[1].hand_of(seat(0)), Some(game.state.hand(seat(0))));
+    assert_eq!(game.views[1].unseen(), game.state.hand(seat(2)) | cards("AC AS"));
+    assert_eq!(TestTable::new(TestTable::HANDS, "pass pass 18 grand_hand").views[0].skat(), None);
 }
 
 #[test]
 fn a_view_refuses_what_cannot_be() {
-    let view = Sitting::new(Sitting::HANDS, "pass pass 18 grand_hand").views[1].clone();
+    let view = TestTable::new(TestTable::HANDS, "pass pass 18 grand_hand").views[1].clone();
     let acted = |by, action: &str| Event::Acted { seat: seat(by), action: action.parse().unwrap() };
     let snapshot = |hand| {
         let hands = BySeat([None, Some(cards(hand)), None]);
@@ -73,7 +73,7 @@ fn a_view_refuses_what_cannot_be() {
         Event::Scored { value: 0 },
         Event::PickedUp { cards: cards("KD QD") },
         Event::Skat { cards: cards("KD AH") },
-        Event::Cards { seat: seat(2), cards: cards(Sitting::HANDS[1]) },
+        Event::Cards { seat: seat(2), cards: cards(TestTable::HANDS[1]) },
         snapshot("AH TH"),
     ] {
         assert!(view.clone().observe(&event).is_err(), "{event:?}");

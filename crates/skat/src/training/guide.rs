@@ -4,24 +4,19 @@
 //! card is searched alone, and the weights move toward those that get there in the fewest nodes.
 
 use arrayvec::ArrayVec;
-use ggzbot_ai::lesson;
-use ggzbot_ai::lesson::Lines;
-use ggzbot_ai::ranker::{Nudge, WEIGHT_DECAY};
-use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
+use ggzbot_ai::training::{
+    Episode, Metric, RatedMove, Schedule, SelfPlayTrainer, TrainContext, Trainer, generate, job,
+};
 use ggzbot_core::{BotRng, OptionInfo, Seat, Seed};
 
-use crate::layout::spots;
-use crate::models::Guide;
+use crate::layout::card_ids;
+use crate::planning::Deal;
 use crate::play::Play;
-use crate::playout::Deal;
 use crate::scoring::TO_WIN;
-use crate::solver::{Position, Solver};
+use crate::solver::{Guide, Position, Solver};
 use crate::strategies::club;
 use crate::{Kind, SEATS, TRICKS};
 
-const WALKS_PER_STEP: u64 = 256;
-/// The step size at the start. It falls evenly to none.
-const RATE: f32 = 0.02;
 /// What a logit is worth, in the logarithm of the nodes.
 const TEMPERATURE: f32 = 0.08;
 /// How many of 256 walks start with each number of tricks or more, from 10 down. Long ones cost
@@ -45,21 +40,14 @@ pub(super) const TRAINER: Trainer = Trainer {
 };
 
 fn train(due: u64, context: &mut TrainContext<'_>) -> Guide {
-    let mut rng = BotRng::new(context.seed.derive("weights", 0));
-    let (mut coach, mut guide) = Guide::untrained(&mut rng);
-    let schedule =
-        Schedule { counting: "walks", due, per_step: WALKS_PER_STEP, measurements: MEASUREMENTS };
-    for step in schedule.steps() {
-        let (seed, rate) = (context.seed.derive("walks", step.done), RATE * step.left());
-        // An untrained guide would take very long over whole deals.
-        let longest = (SHORTEST + 1 + (step.done / 1000) as u32).min(TRICKS.into());
-        let nudges = generate(seed, step.size, |rng, nudges| walk(&guide, longest, rng, nudges));
-        coach.step(&mut guide.0, &nudges, (rate, WEIGHT_DECAY * rate));
-        step.report(context, |seed| vec![(NODES, mean_nodes(&guide, seed))]);
-    }
-    coach.finish(&mut guide.0);
-    guide.0.coarsen();
-    guide
+    let schedule = Schedule { counting: "walks", due, per_step: 256, measurements: MEASUREMENTS };
+    let trainer = SelfPlayTrainer {
+        schedule,
+        stream: "walks",
+        first_temperature: TEMPERATURE,
+        last_temperature: TEMPERATURE,
+    };
+    trainer.train(context, walk, |guide, seed| vec![(NODES, mean_nodes(guide, seed))])
 }
 
 /// A suit game or a grand that a club player would choose, for the strongest seat or for any.
@@ -75,40 +63,43 @@ fn game(rng: &mut BotRng) -> Play {
     deal.declare(seat, &club::discard(kind, twelve(seat)))
 }
 
-fn walk(guide: &Guide, longest: u32, rng: &mut BotRng, into: &mut Vec<Nudge>) {
+fn walk(guide: &Guide, episode: &mut Episode<'_>) {
+    // An untrained guide would take very long over whole deals.
+    let longest = (SHORTEST + 1 + (episode.done / 1000) as u32).min(TRICKS.into());
+    let rng = &mut *episode.rng;
     let (mut play, lot) = (game(rng), rng.below(256));
     let tricks = u32::from(TRICKS) - STARTS.partition_point(|&walks| walks <= lot) as u32;
     let any_of =
-        |cards: u32, rng: &mut BotRng| spots(cards).nth(rng.below(cards.count_ones() as usize));
-    while play.hands[play.trail.turn].count_ones() > tricks.min(longest) {
-        let sensible = (rng.below(2) == 0).then(|| club::choose_card(&play.sight()).0);
+        |cards: u32, rng: &mut BotRng| card_ids(cards).nth(rng.below(cards.count_ones() as usize));
+    while play.hands[play.public.turn].count_ones() > tricks.min(longest) {
+        let sensible = (rng.below(2) == 0).then(|| club::choose_card(&play.info()).0);
         play.advance(sensible.or_else(|| any_of(play.legal(), rng)).unwrap_or(0));
     }
     let mut solver = Solver::new(guide);
     // Questions near the true value are the hard ones.
     let miss = rng.below(8) as i32 * rng.below(4) as i32;
     let target = i32::from(solver.points(&play, !0, None).value) + [-miss, 1 + miss][rng.below(2)];
-    while play.hands[play.trail.turn].count_ones() >= SHORTEST {
+    while play.hands[play.public.turn].count_ones() >= SHORTEST {
         let need = target - i32::from(play.points());
         if !(1..=Position::new(&play).rest).contains(&need) {
             return;
         }
-        let mut lines = Lines::new();
-        let place = play.trail.trick.count_ones() as usize;
-        guide.rate((&Position::new(&play), place), need, play.choices(), |spot, it| {
-            lines.push((spot, it.sum.logit(), it.nudge()));
+        let mut moves = Vec::new();
+        let place = play.public.trick.count_ones() as usize;
+        guide.rate((&Position::new(&play), place), need, play.choices(), |card_id, it| {
+            moves.push(RatedMove::new(card_id, it));
         });
-        lines.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut cost = |&(spot, ..): &(u32, f32, Nudge)| {
+        moves.sort_by(|a, b| b.logit.total_cmp(&a.logit));
+        let mut cost = |&RatedMove { action: card_id, .. }: &RatedMove<u32>| {
             solver.forget();
             let before = solver.nodes();
-            let achieves = lines.len() > 1 && solver.bound(&play, target, 1 << spot).1 != 0;
-            (spot, achieves, (solver.nodes() - before + 1) as f32)
+            let achieves = moves.len() > 1 && solver.bound(&play, target, 1 << card_id).1 != 0;
+            (card_id, achieves, (solver.nodes() - before + 1) as f32)
         };
-        let costs: ArrayVec<_, 10> = lines.iter().map(&mut cost).collect();
+        let costs: ArrayVec<_, 10> = moves.iter().map(&mut cost).collect();
         let Some(&(first, _, usual)) = costs.iter().find(|(_, achieves, _)| *achieves) else {
             // Every card must be searched, and each gets its share of the work.
-            let mut lot = rng.fraction() as f32 * costs.iter().map(|it| it.2).sum::<f32>();
+            let mut lot = episode.rng.fraction() as f32 * costs.iter().map(|it| it.2).sum::<f32>();
             let is_drawn = |it: &&(u32, bool, f32)| {
                 lot -= it.2;
                 lot <= 0.0
@@ -116,15 +107,15 @@ fn walk(guide: &Guide, longest: u32, rng: &mut BotRng, into: &mut Vec<Nudge>) {
             play.advance(costs.iter().find(is_drawn).unwrap_or(&costs[0]).0);
             continue;
         };
-        lesson::study_turn(lines, TEMPERATURE, rng, into, |spot, _| {
-            let own = costs.iter().find(|it| it.0 == spot);
+        episode.learn_choice(moves, |card_id, _| {
+            let own = costs.iter().find(|it| it.0 == card_id);
             -libm::logf(own.map_or(
                 1.0,
                 |&(_, achieves, nodes)| if achieves { nodes } else { nodes + 1.5 * usual },
             ))
         });
-        play.advance(if rng.below(6) == 0 {
-            any_of(play.choices(), rng).unwrap_or(first)
+        play.advance(if episode.rng.below(6) == 0 {
+            any_of(play.choices(), episode.rng).unwrap_or(first)
         } else {
             first
         });

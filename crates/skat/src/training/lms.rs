@@ -2,13 +2,12 @@
 
 use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, generate, job};
 use ggzbot_core::{BotRng, OptionInfo, Seat};
-use nalgebra::{SMatrix, SVector};
 
+use crate::models::Lms;
 use crate::models::lms::{FEATURES, Features, features};
-use crate::models::{GUIDE, Guide, Lms};
+use crate::planning::Deal;
 use crate::play::{DECLARER, Play};
-use crate::playout::Deal;
-use crate::solver::Solver;
+use crate::solver::{GUIDE, Guide, Solver};
 use crate::{Contract, Kind, SEATS};
 
 const ROUNDS: u64 = 10;
@@ -78,17 +77,48 @@ fn example(guide: &Guide, kind: Kind, seat: Seat, rng: &mut BotRng) -> Example {
 /// The weights on which the paper's update rule closes in. The constant is then moved so that as
 /// many games are called won as are won, which is about what the paper's classifiers do.
 fn fit(examples: &[&Example]) -> Features {
-    let mut products = SMatrix::<f64, FEATURES, FEATURES>::identity() * RIDGE;
-    let mut of_wins = SVector::<f64, FEATURES>::zeros();
-    for &&(features, wins) in examples {
-        let features = SVector::from(features);
-        products += features * features.transpose();
-        of_wins += features * f64::from(wins);
+    let (mut products, mut of_wins) = ([[0.0; FEATURES]; FEATURES], [0.0; FEATURES]);
+    (0..FEATURES).for_each(|row| products[row][row] = RIDGE);
+    for (features, wins) in examples {
+        for (row, feature) in features.iter().enumerate() {
+            products[row].iter_mut().zip(features).for_each(|(sum, other)| *sum += feature * other);
+            of_wins[row] += feature * f64::from(*wins);
+        }
     }
-    let mut weights = products.cholesky().map(|it| it.solve(&of_wins)).unwrap_or_default();
-    let mut sums: Vec<f64> = examples.iter().map(|it| weights.dot(&SVector::from(it.0))).collect();
+    let mut weights = solve(products, of_wins);
+    let dot = |(features, _): &&Example| weights.iter().zip(features).map(|(a, b)| a * b).sum();
+    let mut sums: Vec<f64> = examples.iter().map(dot).collect();
     sums.sort_by(|a, b| b.total_cmp(a));
     let wins = examples.iter().filter(|(_, wins)| *wins).count();
     weights[FEATURES - 1] -= sums.get(wins).unwrap_or(&0.0);
-    weights.into()
+    weights
+}
+
+/// Gauss-Jordan elimination. A positive definite matrix needs no pivoting.
+fn solve(mut matrix: [Features; FEATURES], mut right: Features) -> Features {
+    for pivot in 0..FEATURES {
+        let pivot_row = matrix[pivot];
+        for row in (0..FEATURES).filter(|&row| row != pivot) {
+            let factor = matrix[row][pivot] / pivot_row[pivot];
+            matrix[row].iter_mut().zip(pivot_row).for_each(|(cell, other)| *cell -= factor * other);
+            right[row] -= factor * right[pivot];
+        }
+    }
+    std::array::from_fn(|row| right[row] / matrix[row][row])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_solution_satisfies_every_equation() {
+        let cell = |row: usize, column: usize| 1.0 / (1 + row.abs_diff(column)) as f64;
+        let matrix = std::array::from_fn(|row| std::array::from_fn(|column| cell(row, column)));
+        let solution = solve(matrix, std::array::from_fn(|row| row as f64));
+        for (number, row) in matrix.iter().enumerate() {
+            let sum: f64 = row.iter().zip(solution).map(|(cell, value)| cell * value).sum();
+            assert!((sum - number as f64).abs() < 1e-9, "{number}: {sum}");
+        }
+    }
 }

@@ -1,21 +1,19 @@
 //! Trains the policy in self-play.
 
-use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
-use ggzbot_core::{BotRng, OptionInfo, Seed};
+use ggzbot_ai::training::{
+    Episode, Metric, Schedule, SelfPlayTrainer, TrainContext, Trainer, generate, job,
+};
+use ggzbot_ai::{Policy, Simulator};
+use ggzbot_core::{OptionInfo, Seed};
 
 use super::self_play::{SelfPlay, bid_out};
-use crate::models::{Coaches, Lessons, Policy, Standing};
+use crate::models::{PolicyModel, Standing};
+use crate::planning::Deal;
 use crate::play::{DECLARER, Play};
-use crate::playout::Deal;
 use crate::scoring::lead;
 use crate::strategies::club;
 use crate::{Auction, Rules};
 
-const DEALS_PER_STEP: u64 = 1024;
-/// The step sizes at the start, for estimates and for cards. They fall evenly to none.
-const RATES: [f32; 2] = [0.005, 0.01];
-/// What a logit of the card nets is worth at the start and at the end, beside 100 for winning.
-const TEMPERATURE: [f32; 2] = [1.5, 0.25];
 const MEASUREMENTS: u64 = 20;
 const HELD_OUT: u64 = 20_000;
 
@@ -39,23 +37,21 @@ pub(super) const TRAINER: Trainer = Trainer {
     },
 };
 
-fn train(due: u64, context: &mut TrainContext<'_>) -> Policy {
-    let mut coaches = Coaches::new(&mut BotRng::new(context.seed.derive("weights", 0)));
-    let schedule =
-        Schedule { counting: "deals", due, per_step: DEALS_PER_STEP, measurements: MEASUREMENTS };
-    for step in schedule.steps() {
-        let (policy, temperature) = (&coaches.policy, step.temperature(TEMPERATURE));
-        let lessons = generate(context.seed.derive("deals", step.done), step.size, |rng, all| {
-            let (deal, lessons) = (Deal::shuffled(rng), Lessons::default());
-            all.push(SelfPlay { policy, temperature, deal, rng, lessons }.study());
-        });
-        coaches.step(&lessons, RATES.map(|rate| rate * step.left()));
-        step.report(context, |seed| measure(&coaches.policy, seed));
-    }
-    coaches.finish()
+fn train(due: u64, context: &mut TrainContext<'_>) -> PolicyModel {
+    let schedule = Schedule { counting: "deals", due, per_step: 1024, measurements: MEASUREMENTS };
+    let trainer = SelfPlayTrainer {
+        schedule,
+        stream: "deals",
+        first_temperature: 1.5,
+        last_temperature: 0.25,
+    };
+    let play = |policy: &PolicyModel, episode: &mut Episode<'_>| {
+        SelfPlay { policy, deal: Deal::shuffled(episode.rng), episode }.play();
+    };
+    trainer.train(context, play, measure)
 }
 
-fn measure(policy: &Policy, seed: Seed) -> Vec<(Metric, f64)> {
+fn measure(policy: &PolicyModel, seed: Seed) -> Vec<(Metric, f64)> {
     let games = generate(seed, HELD_OUT, |rng, games| {
         let deal = Deal::shuffled(rng);
         let auction = bid_out(policy, &deal, Auction::default());
@@ -63,11 +59,11 @@ fn measure(policy: &Policy, seed: Seed) -> Vec<(Metric, f64)> {
             return;
         };
         let Some(holding) = policy.choose_game(&deal, &standing) else { return };
-        let (start, luck) = (deal.declare(standing.seat, &holding), rng.bits());
-        let end = policy.play_out(start, luck);
+        let (start, rollout_seed) = (deal.declare(standing.seat, &holding), rng.bits());
+        let end = policy.rollout(start, rollout_seed);
         let error = policy.chances(&holding, &standing)[0] - f32::from(end.settle(0).is_won());
         let [declaring, defending] = [true, false].map(|declares| {
-            let end = against_rules(policy, start, declares, luck);
+            let end = against_rules(policy, start, declares, rollout_seed);
             lead(&Rules::default(), end.settle(standing.bid).value)
         });
         let gain = (declaring - defending) / 2.0;
@@ -82,12 +78,13 @@ fn measure(policy: &Policy, seed: Seed) -> Vec<(Metric, f64)> {
 }
 
 /// Plays the game with the policy on one side and the club player on the other.
-fn against_rules(policy: &Policy, mut play: Play, declares: bool, luck: u64) -> Play {
-    while !play.trail.is_over() {
-        play.advance(match (play.trail.turn == DECLARER) == declares {
-            true => policy.choose_card(&play.sight(), luck),
-            false => club::choose_card(&play.sight()).0,
-        });
+fn against_rules(policy: &PolicyModel, mut play: Play, declares: bool, rollout_seed: u64) -> Play {
+    while let Some(player) = play.next_to_move() {
+        if (player.index() == DECLARER) == declares {
+            policy.step(&mut play, player, rollout_seed);
+        } else {
+            play.advance(club::choose_card(&play.info()).0);
+        }
     }
     play
 }

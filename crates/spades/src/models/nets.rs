@@ -2,11 +2,11 @@
 
 use arrayvec::ArrayVec;
 use ggzbot_ai::model::Model;
-use ggzbot_ai::network::{Network, Output};
 use ggzbot_core::cards::{CardSet, Suit};
 use serde::{Deserialize, Serialize};
 
 use super::Class;
+use super::perceptron::{Output, Perceptron};
 
 /// How a hand is shown to a net. Spades come first, and the side suits are sorted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,9 +59,9 @@ impl Encoding {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Nets {
     /// A hand's tricks, by encoding.
-    pub tricks: [Network; 2],
+    pub tricks: [Perceptron; 2],
     /// Its chance of making a nil, from every card.
-    pub nil: Network,
+    pub nil: Perceptron,
 }
 
 impl Nets {

@@ -1,72 +1,84 @@
 //! The card policy: a quick player, learned in self-play, by which `search` plays hands out.
 //! It has a net for each role.
 
+use ggzbot_ai::Policy;
 use ggzbot_ai::model::Model;
-use ggzbot_ai::ranker::{Coach, Ranker, Row};
-use ggzbot_core::BotRng;
+use ggzbot_ai::net::{Activation, Parameters, SparseNet, Trainable};
 use ggzbot_core::cards::{Card, CardSet};
 use serde::{Deserialize, Serialize};
 
-use super::Sight;
 use super::card_features::{FEATURES, ROLES, ROWS};
+use crate::simulator::{Deal, InfoSet};
 
-/// The policy's opinion of a group of equal cards.
-pub(crate) struct Rating {
-    /// The lowest of the group.
-    pub card: Card,
-    pub run: CardSet,
-    /// A logit, in units of [`LOGIT`](ggzbot_ai::ranker::LOGIT).
-    pub score: i32,
-}
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PolicyModel(SparseNet<ROLES, ROWS, FEATURES>);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Policy(pub Ranker<ROLES, ROWS>);
-
-impl Policy {
-    /// About the points that a logit is worth.
-    pub(crate) const POINTS: f32 = 0.5;
-
-    pub(crate) fn untrained(rng: &mut BotRng) -> (Coach<ROLES, ROWS>, Self) {
-        let (coach, ranker) = Coach::new(FEATURES, rng);
-        (coach, Self(ranker))
-    }
-
-    /// Calls `visit` for each group of legal cards, with the rows behind its rating and their sum.
-    #[inline(always)]
-    pub(crate) fn inspect(
-        &self,
-        sight: &Sight<'_>,
-        mut visit: impl FnMut(Rating, &[&[usize]], &Row),
-    ) {
-        let (net, of_turn) = (self.0.net(sight.role()), sight.of_turn());
-        let turn = Row::ZERO.plus(net, &of_turn);
-        let (mut suit, mut of_suit, mut base) = (None, Default::default(), turn);
-        for run in sight.runs() {
-            let Some(card) = run.lowest() else { break };
-            if suit.replace(card.suit()) != Some(card.suit()) {
-                of_suit = sight.of_suit(card.suit());
-                base = turn.plus(net, &of_suit);
-            }
-            let of_run = sight.of_run(run, card);
-            let sum = base.plus(net, &of_run);
-            visit(Rating { card, run, score: sum.rating() }, &[&of_turn, &of_suit, &of_run], &sum);
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn rate(&self, sight: &Sight<'_>, mut visit: impl FnMut(Rating)) {
-        self.inspect(
-            sight,
-            #[inline(always)]
-            |rating, _, _| visit(rating),
-        );
-    }
-}
-
-impl Model for Policy {
+impl Model for PolicyModel {
     const KIND: &'static str = "spades/policy";
+}
 
-    fn is_sound(&self) -> bool {
-        self.0.has_room_for(FEATURES)
+impl Trainable for PolicyModel {
+    fn parameters(&mut self) -> Vec<Parameters<'_>> {
+        vec![self.0.trained_at(0.01)]
+    }
+}
+
+impl Policy<Deal> for PolicyModel {
+    #[inline(always)]
+    fn rate(
+        &self,
+        info: &InfoSet<'_>,
+        mut visit: impl FnMut(Card, Activation<'_>),
+    ) -> Option<Card> {
+        if info.runs().next()? == info.legal {
+            return info.legal.lowest();
+        }
+        let of_turn = info.of_turn();
+        let (turn, mut runs) = (self.0.activate(info.role(), &of_turn), info.runs());
+        let mut next = runs.next();
+        while let Some(suit) = next.and_then(CardSet::lowest).map(Card::suit) {
+            let of_suit = info.of_suit(suit);
+            let in_suit = turn.with(&of_suit);
+            while let Some(run) = next
+                && let Some(card) = run.lowest().filter(|card| card.suit() == suit)
+            {
+                visit(card, in_suit.with(&info.of_run(run, card)));
+                next = runs.next();
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn noise_key(info: &InfoSet<'_>, card: Card, rollout_seed: u64) -> u64 {
+        let place = u64::from(CardSet::only(card).bits().trailing_zeros());
+        rollout_seed.wrapping_add(u64::from(info.table.tricks_left()) << 24) ^ place << 8
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ggzbot_ai::Simulator;
+    use ggzbot_core::{BotRng, Seed};
+
+    use super::*;
+    use crate::models::POLICY;
+    use crate::{Action, Bid, Rules};
+
+    #[test]
+    fn the_portable_path_plays_like_the_tuned_one() {
+        let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::new(Seed::new(1)));
+        for rollout_seed in 0..200 {
+            let mut portable = Deal::shuffled(Rules::default(), &mut rng);
+            for _ in 0..4 {
+                let bid = rng.pick(&[Bid::Nil, Bid::Tricks(2), Bid::Tricks(6)]).unwrap();
+                portable.act(Action::Bid(*bid));
+            }
+            let tuned = policy.rollout(portable.clone(), rollout_seed);
+            while let Some(seat) = portable.next_to_move() {
+                policy.step(&mut portable, seat, rollout_seed).unwrap();
+            }
+            assert_eq!((tuned.table.tricks_left(), &tuned.table), (0, &portable.table));
+        }
     }
 }

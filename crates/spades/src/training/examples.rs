@@ -4,7 +4,7 @@ use ggzbot_ai::training::{Metric, generate};
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BotRng, Seat, Seed};
 
-use crate::playout::Deal;
+use crate::simulator::Deal;
 use crate::strategies::bidder::Bidder;
 use crate::strategies::card_play;
 use crate::strategies::static_bid::StaticBidder;

@@ -1,12 +1,12 @@
 //! Trains the two trick nets and the nil net.
 
-use ggzbot_ai::network::{MOST_HIDDEN, Output, Pupil};
 use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, job};
 use ggzbot_core::{BotRng, OptionInfo};
 use rayon::prelude::*;
 
 use super::examples::Examples;
 use super::{NIL_ERROR, TRICK_ERROR};
+use crate::models::perceptron::{MOST_HIDDEN, Output, PerceptronTrainer};
 use crate::models::{Encoding, Nets};
 
 /// The step size of the first epoch. It falls evenly to none.
@@ -53,22 +53,22 @@ struct Plan {
 fn train(Plan { hands, epochs, hidden, nil_hidden }: Plan, context: &mut TrainContext<'_>) -> Nets {
     let seed = context.seed;
     let (examples, held_out) = (Examples::play(seed, hands, 4 * hands), Examples::held_out(seed));
-    let pupil = |number, encoding: Encoding, hidden, output| {
+    let trainer = |number, encoding: Encoding, hidden, output| {
         let rng = BotRng::new(seed.derive("net", number));
-        (Pupil::new(encoding.inputs(), hidden, output, rng), encoding, output)
+        (PerceptronTrainer::new(encoding.inputs(), hidden, output, rng), encoding, output)
     };
-    let mut pupils = [
-        pupil(0, Encoding::Honours, hidden, Output::Number),
-        pupil(1, Encoding::Cards, hidden, Output::Number),
-        pupil(2, Encoding::Cards, nil_hidden, Output::Chance),
+    let mut trainers = [
+        trainer(0, Encoding::Honours, hidden, Output::Number),
+        trainer(1, Encoding::Cards, hidden, Output::Number),
+        trainer(2, Encoding::Cards, nil_hidden, Output::Chance),
     ];
     for epoch in 0..epochs {
         let rate = RATE * (epochs - epoch) as f32 / epochs as f32;
-        let errors = pupils.par_iter_mut().map(|(pupil, encoding, output)| {
+        let errors = trainers.par_iter_mut().map(|(trainer, encoding, output)| {
             let is_nil = *output == Output::Chance;
             let examples = if is_nil { &examples.nils } else { &examples.tricks };
-            pupil.study(examples, |hand| encoding.encode(hand), rate);
-            let answer = |hand| pupil.network.evaluate(&encoding.encode(hand));
+            trainer.train_epoch(examples, |hand| encoding.encode(hand), rate);
+            let answer = |hand| trainer.network.evaluate(&encoding.encode(hand));
             if is_nil {
                 held_out.nil_error(|hand| answer(hand) >= 0.5)
             } else {
@@ -83,6 +83,6 @@ fn train(Plan { hands, epochs, hidden, nil_hidden }: Plan, context: &mut TrainCo
             readings,
         });
     }
-    let [honours, cards, nil] = pupils.map(|(pupil, ..)| pupil.network);
+    let [honours, cards, nil] = trainers.map(|(trainer, ..)| trainer.network);
     Nets { tricks: [honours, cards], nil }
 }

@@ -1,6 +1,6 @@
 //! What every net of the policy sees of a hand.
 
-use ggzbot_ai::ranker::{Numbering, flag};
+use ggzbot_ai::net::{FeatureIndexer, flag};
 
 use crate::card::{ACE, PHOENIX};
 use crate::counts::Counts;
@@ -37,7 +37,7 @@ pub(super) fn power(hand: CardSet) -> u32 {
 /// They take the first [`ROWS`] rows of a net.
 #[inline(always)]
 pub(super) fn of_hand(hand: CardSet, plan: &Plan, unseen: CardSet) -> [usize; FEATURES] {
-    let (mut rows, sets) = (Numbering(0), Sets::of(plan.loose));
+    let (mut rows, sets) = (FeatureIndexer(0), Sets::of(plan.loose));
     let ceiling = (unseen - CardSet::only(Card::PHOENIX)).highest().map_or(0, Card::height);
     let winners = hand.above(ceiling.min(PHOENIX).saturating_sub(1));
     let mut left = hand;

@@ -1,6 +1,6 @@
 //! What the nets for play see of the turn, and of each choice.
 
-use ggzbot_ai::ranker::{Numbering, flag};
+use ggzbot_ai::net::{FeatureIndexer, flag};
 use ggzbot_core::cards::partner;
 
 use super::hand_features;
@@ -9,8 +9,8 @@ use crate::card::{ACE, HEIGHTS};
 use crate::combination::Shape;
 use crate::counts::{Counts, RANKS, feet_of_runs, up_to};
 use crate::plan::{Plan, Sets};
-use crate::playout::{Choice, Sight};
 use crate::round::later;
+use crate::simulator::{Choice, InfoSet};
 use crate::{Call, Card, CardSet, Kind, SEATS};
 
 /// A net for each way that the trick stands, and for each side that may be racing to go out.
@@ -35,8 +35,8 @@ fn points(cards: CardSet) -> (u32, u32) {
 }
 
 /// What holds for every choice of a turn.
-pub(super) struct Outlook<'a> {
-    sight: &'a Sight<'a>,
+pub(super) struct TurnFeatures<'a> {
+    info: &'a InfoSet<'a>,
     plan: Plan,
     unseen: CardSet,
     /// The ranks of which the others have one, two and three cards.
@@ -45,26 +45,26 @@ pub(super) struct Outlook<'a> {
     sizes: [u32; 3],
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> TurnFeatures<'a> {
     #[inline(always)]
-    pub(super) fn new(sight: &'a Sight<'a>) -> Self {
-        let (unseen, sizes) = (sight.unseen(), &sight.round.sizes);
+    pub(super) fn new(info: &'a InfoSet<'a>) -> Self {
+        let (unseen, sizes) = (info.unseen(), &info.round.sizes);
         let counts = Counts::of(unseen);
         let unseen_rows = [counts.at_least(1), counts.at_least(2), counts.at_least(3)];
-        let size = |steps| u32::from(sizes[later(sight.seat, steps)]);
+        let size = |steps| u32::from(sizes[later(info.seat, steps)]);
         let sizes = [size(1), size(2), size(3)];
-        Self { sight, plan: Plan::of(sight.hand), unseen, unseen_rows, sizes }
+        Self { info, plan: Plan::of(info.hand), unseen, unseen_rows, sizes }
     }
 
     /// How many seats after the player the top's owner sits.
     #[inline(always)]
     fn owner(&self) -> u32 {
-        ((self.sight.round.owner.index() + SEATS - self.sight.seat.index()) % SEATS) as u32
+        ((self.info.round.owner.index() + SEATS - self.info.seat.index()) % SEATS) as u32
     }
 
     #[inline(always)]
     pub(super) fn net(&self) -> usize {
-        let Sight { round, seat, .. } = *self.sight;
+        let InfoSet { round, seat, .. } = *self.info;
         let trick = if round.top.is_none() { 0 } else { 1 + self.owner() as usize % 2 };
         let race = if round.is_racing(seat) {
             1
@@ -99,7 +99,8 @@ impl<'a> Outlook<'a> {
 
     #[inline(always)]
     pub(super) fn of_turn(&self) -> [usize; OF_TURN] {
-        let (Sight { round, seat, hand }, mut rows) = (*self.sight, Numbering(hand_features::ROWS));
+        let (InfoSet { round, seat, hand }, mut rows) =
+            (*self.info, FeatureIndexer(hand_features::ROWS));
         let (unseen, sets) = (self.unseen, Sets::of(self.plan.loose));
         let status =
             |card| (u32::from(unseen.contains(card)) + 2 * u32::from(hand.contains(card)), 3);
@@ -132,7 +133,7 @@ impl<'a> Outlook<'a> {
             rows.row([(kind, 7), (height, HEIGHTS as u32), (owner, 4)]),
             rows.row([points(round.trick), (owner, 4), (owners_size, 9)]),
             rows.row([
-                flag(!self.sight.is_at_turn()),
+                flag(!self.info.is_at_turn()),
                 (round.wish.map_or(0, |it| u32::from(it.number()) / 3 + 1), 6),
                 flag(hand.meets(round.wished())),
                 status(Card::MAH_JONG),
@@ -152,7 +153,7 @@ impl<'a> Outlook<'a> {
         choice: Choice,
     ) -> ([usize; hand_features::FEATURES], [usize; OF_CHOICE]) {
         const PASS: u32 = 7;
-        let (Sight { round, hand, .. }, mut rows) = (*self.sight, Numbering(CHOICE_ROWS));
+        let (InfoSet { round, hand, .. }, mut rows) = (*self.info, FeatureIndexer(CHOICE_ROWS));
         let cards = choice.map_or(CardSet::EMPTY, |play| play.cards);
         let (rest, length) = (hand - cards, cards.len() as u32);
         let plan = if choice.is_some() { Plan::of(rest) } else { self.plan };

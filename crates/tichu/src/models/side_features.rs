@@ -1,6 +1,6 @@
 //! What the nets for the exchange, grand Tichu, the wish and the hidden hands see, beside a hand.
 
-use ggzbot_ai::ranker::{Numbering, flag};
+use ggzbot_ai::net::{FeatureIndexer, flag};
 use ggzbot_core::cards::{Rank, partner};
 use ggzbot_core::{Seat, SeatSet};
 
@@ -10,16 +10,16 @@ use super::play_features::stake;
 use crate::card::{ACE, HEIGHTS};
 use crate::counts::Counts;
 use crate::plan::Plan;
-use crate::playout::Sight;
 use crate::round::{Round, later};
+use crate::simulator::InfoSet;
 use crate::{Call, Card, CardSet, SEATS};
 
 pub(super) const FEATURES: usize = hand_features::FEATURES + 5;
 /// The purposes have nets of their own, so they share their rows.
 pub(super) const ROWS: usize = 3575;
 
-fn numbering() -> Numbering {
-    Numbering(hand_features::ROWS)
+fn numbering() -> FeatureIndexer {
+    FeatureIndexer(hand_features::ROWS)
 }
 
 #[inline(always)]
@@ -28,23 +28,23 @@ fn height(height: u8) -> (u32, u32) {
 }
 
 #[inline(always)]
-fn has_called(sight: &Sight<'_>, steps: usize) -> (u32, u32) {
-    flag(sight.round.calls[later(sight.seat, steps)].is_some())
+fn has_called(info: &InfoSet<'_>, steps: usize) -> (u32, u32) {
+    flag(info.round.calls[later(info.seat, steps)].is_some())
 }
 
 /// An exchange that is partly chosen: the card for the next seat, then for the seat before, and
 /// last for the partner.
 #[derive(Clone, Copy)]
-pub(crate) struct Giving<'a> {
+pub(crate) struct Exchange<'a> {
     /// With the cards that are still in the hand.
-    pub sight: Sight<'a>,
+    pub info: InfoSet<'a>,
     chosen: [Card; 3],
     pub step: usize,
 }
 
-impl<'a> Giving<'a> {
-    pub(crate) fn new(sight: Sight<'a>) -> Self {
-        Self { sight, chosen: [Card::DOG; 3], step: 0 }
+impl<'a> Exchange<'a> {
+    pub(crate) fn new(info: InfoSet<'a>) -> Self {
+        Self { info, chosen: [Card::DOG; 3], step: 0 }
     }
 
     pub(crate) fn is_done(&self) -> bool {
@@ -53,7 +53,7 @@ impl<'a> Giving<'a> {
 
     pub(crate) fn with(mut self, card: Card) -> Self {
         self.chosen[self.step % 3] = card;
-        self.sight.hand -= CardSet::only(card);
+        self.info.hand -= CardSet::only(card);
         Self { step: self.step + 1, ..self }
     }
 
@@ -66,56 +66,51 @@ impl<'a> Giving<'a> {
     /// `plan` is that of the `rest`, after the gift.
     #[inline(always)]
     pub(super) fn of_gift(&self, card: Card, rest: CardSet, plan: &Plan) -> [usize; 5] {
-        let (mut rows, sight, gift) = (numbering(), &self.sight, height(card.height()));
+        let (mut rows, info, gift) = (numbering(), &self.info, height(card.height()));
         let twins = size(rest & CardSet::of_rank(card.height()), 4);
         let features = [
-            rows.row([gift, twins, has_called(sight, 1), has_called(sight, 3)]),
+            rows.row([gift, twins, has_called(info, 1), has_called(info, 3)]),
             rows.row([
                 gift,
-                has_called(sight, 0),
-                has_called(sight, 2),
+                has_called(info, 0),
+                has_called(info, 2),
                 size(rest.above(card.height()), 4),
             ]),
             rows.row([gift, height(self.chosen[0].height())]),
             rows.row([gift, (plan.cost / 4, 7), (power(rest), 6)]),
-            rows.row([gift, size(rest - rest.above(card.height()), 6), has_called(sight, 0)]),
+            rows.row([gift, size(rest - rest.above(card.height()), 6), has_called(info, 0)]),
         ];
         debug_assert!(rows.0 <= ROWS);
         features
     }
 }
 
-pub(super) fn of_grand(sight: &Sight<'_>) -> [usize; 2] {
-    let (mut rows, hand) = (numbering(), sight.hand);
+pub(super) fn of_grand(info: &InfoSet<'_>) -> [usize; 2] {
+    let (mut rows, hand) = (numbering(), info.hand);
     let ranks = Counts::of(hand).at_least(1).count_ones();
     [
-        rows.row([has_called(sight, 1), has_called(sight, 3), (power(hand), 8)]),
+        rows.row([has_called(info, 1), has_called(info, 3), (power(hand), 8)]),
         rows.row([size(hand.above(10), 8), (ranks, 9)]),
     ]
 }
 
 /// `gifts` are the heights that the player gave.
-pub(super) fn of_wish(sight: &Sight<'_>, gifts: [u8; 3], wish: Option<Rank>) -> [usize; 4] {
+pub(super) fn of_wish(info: &InfoSet<'_>, gifts: [u8; 3], wish: Option<Rank>) -> [usize; 4] {
     let (mut rows, rank) = (numbering(), wish.map_or(0, Rank::number));
     let (wished, cards) = ((rank.into(), ACE as u32 + 1), CardSet::of_rank(rank));
-    let is_straight = flag(sight.round.top.is_some_and(|top| top.length > 1));
+    let is_straight = flag(info.round.top.is_some_and(|top| top.length > 1));
     let [next, partner, before] = gifts.map(|gift| flag(gift == rank));
     let features = [
         rows.row([wished, next, partner, before, is_straight]),
+        rows.row([wished, size(info.hand & cards, 4), size(info.unseen() & cards, 5), is_straight]),
         rows.row([
             wished,
-            size(sight.hand & cards, 4),
-            size(sight.unseen() & cards, 5),
-            is_straight,
+            has_called(info, 0),
+            has_called(info, 1),
+            has_called(info, 2),
+            has_called(info, 3),
         ]),
-        rows.row([
-            wished,
-            has_called(sight, 0),
-            has_called(sight, 1),
-            has_called(sight, 2),
-            has_called(sight, 3),
-        ]),
-        rows.row([wished, (sight.round.sizes[later(sight.seat, 1)].into(), 15)]),
+        rows.row([wished, (info.round.sizes[later(info.seat, 1)].into(), 15)]),
     ];
     debug_assert!(rows.0 <= ROWS);
     features
@@ -123,7 +118,7 @@ pub(super) fn of_wish(sight: &Sight<'_>, gifts: [u8; 3], wish: Option<Rank>) -> 
 
 /// What an onlooker knows about the fourteen cards with which another seat began to play.
 #[derive(Clone, Copy)]
-pub(crate) struct Hint {
+pub(crate) struct HandEvidence {
     /// Whether it has yet to play, has played with no call, or has called either Tichu.
     pub(super) net: usize,
     partners_call: Option<Call>,
@@ -133,7 +128,7 @@ pub(crate) struct Hint {
     gift: u8,
 }
 
-impl Hint {
+impl HandEvidence {
     pub(super) const NETS: usize = 4;
 
     pub(crate) fn new(round: &Round, seat: Seat, (onlooker, gift): (Seat, u8)) -> Self {

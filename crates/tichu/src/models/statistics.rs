@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::card::HEIGHTS;
 use crate::combination::Shape;
-use crate::playout::Sight;
+use crate::simulator::InfoSet;
 use crate::{Card, Kind};
 
 /// Kinds and lengths. Straight bombs are too rare to be told apart by theirs.
@@ -37,9 +37,9 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub(crate) fn of(sight: &Sight<'_>) -> Self {
-        let ceiling = usize::from(sight.unseen().highest().map_or(0, Card::height));
-        let trick = usize::from(sight.round.tricks).min(TRICKS - 1);
+    pub(crate) fn of(info: &InfoSet<'_>) -> Self {
+        let ceiling = usize::from(info.unseen().highest().map_or(0, Card::height));
+        let trick = usize::from(info.round.tricks).min(TRICKS - 1);
         Self { ceiling: ceiling.saturating_sub(HEIGHTS - CEILINGS), trick }
     }
 

@@ -5,8 +5,8 @@ use ggzbot_core::{Audience, Next, Seat, SeatSet};
 
 use super::Logged;
 use super::lines::Line;
+use crate::dealing::Dealt;
 use crate::round::later;
-use crate::state::Dealt;
 use crate::view::Snapshot;
 use crate::{
     Action, Call, CardSet, Combination, Event, FIRST_CARDS, Kind, SEATS, Stage, State, Table, Tichu,

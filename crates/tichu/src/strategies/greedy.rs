@@ -5,7 +5,7 @@ use ggzbot_core::{Ask, BotRng, Explanation, Fault, Strategy};
 
 use crate::finder::Variety;
 use crate::plan::Plan;
-use crate::playout::{Choice, Choices, Sight, fuller_opponent};
+use crate::simulator::{Choice, Choices, InfoSet, fuller_opponent};
 use crate::{Action, Card, CardSet, Combination, Kind, Stage, Tichu, View};
 
 /// It bombs a trick with this many points, or of an opponent with so few cards.
@@ -17,9 +17,9 @@ pub(super) struct Greedy {
     reason: &'static str,
 }
 
-pub(crate) fn choose(sight: &Sight<'_>) -> (Choice, &'static str) {
-    let (Sight { round, seat, hand }, mut room) = (*sight, Choices::new());
-    let choices = sight.choices(Variety::Frugal, &mut room);
+pub(crate) fn choose(info: &InfoSet<'_>) -> (Choice, &'static str) {
+    let (InfoSet { round, seat, hand }, mut room) = (*info, Choices::new());
+    let choices = info.choices(Variety::Frugal, &mut room);
     let (plan, plays) = (Plan::of(hand), choices.iter().flatten().copied());
     let is_bomb = |play: &Combination| play.kind() == Kind::Bomb;
     let is_whole = |play: &Combination| {
@@ -70,13 +70,13 @@ impl Strategy<Tichu> for Greedy {
     }
 
     fn decide(&mut self, view: &View, _: &Ask<Tichu>, _: &mut BotRng) -> Result<Action, Fault> {
-        let (sight, table) = (view.sight(), view.table());
+        let (info, table) = (view.info(), view.table());
         let action;
         (action, self.reason) = match table.stage() {
             Stage::Grand => (Action::Decline, "it never calls"),
             _ if table.window().is_some() => (Action::Decline, "it does nothing out of turn"),
             Stage::Exchange => {
-                let gifts = give(sight.hand).ok_or_else(Fault::nothing_legal)?;
+                let gifts = give(info.hand).ok_or_else(Fault::nothing_legal)?;
                 (
                     Action::Give(gifts),
                     "its best card for the partner, and spare ones for the others",
@@ -87,11 +87,11 @@ impl Strategy<Tichu> for Greedy {
                 "what it gave the next seat",
             ),
             Stage::Awarding => (
-                Action::Award(fuller_opponent(sight.round, sight.seat)),
+                Action::Award(fuller_opponent(info.round, info.seat)),
                 "the opponent with more cards",
             ),
             _ => {
-                let (choice, reason) = choose(&sight);
+                let (choice, reason) = choose(&info);
                 (choice.map_or(Action::Pass, Action::Play), reason)
             }
         };

@@ -1,10 +1,11 @@
 use std::time::{Duration, Instant};
 
+use ggzbot_ai::{Budget, Determinizer};
 use ggzbot_core::{Ask, BotRng, Game, Seat, Seed};
 
-use super::search::belief::likely_deals;
+use super::search::belief::Belief;
 use super::*;
-use crate::tests::{Sitting, cards, seat};
+use crate::tests::{TestTable, cards, seat};
 use crate::{Action, CardSet, Event, Rules, SEATS, View};
 
 fn ask(strategy: &str, view: &View, deadline: Option<Instant>) -> (String, Explanation) {
@@ -16,7 +17,7 @@ fn ask(strategy: &str, view: &View, deadline: Option<Instant>) -> (String, Expla
 }
 
 fn choice(strategy: &str, hands: [&str; SEATS], actions: &str) -> String {
-    ask(strategy, Sitting::new(hands, actions).view(), None).0
+    ask(strategy, TestTable::new(hands, actions).view(), None).0
 }
 
 /// Seat 0 can go out in three plays that are hard to beat.
@@ -35,8 +36,8 @@ fn on_eight_cards(strategy: &str, hand: &str) -> String {
 
 #[test]
 fn greedy_keeps_combinations_whole_and_leaves_its_partner_the_trick() {
-    assert_eq!(choice("greedy", Sitting::HANDS, "4R"), "6G");
-    assert_eq!(choice("greedy", Sitting::HANDS, "4R pass"), "pass");
+    assert_eq!(choice("greedy", TestTable::HANDS, "4R"), "6G");
+    assert_eq!(choice("greedy", TestTable::HANDS, "4R pass"), "pass");
     assert!(choice("greedy", STRONG, "").starts_with("mahjong.2R.3G"));
 }
 
@@ -59,7 +60,7 @@ fn strong_hands_call_and_weak_ones_do_not() {
 #[test]
 fn the_evaluator_explains_itself_by_its_partition_and_features() {
     let actions = "tichu mahjong.2R.3G.4R.5R.6R.7G.8R.9R.TR wish:none pass pass pass";
-    let (action, why) = ask("evaluator", Sitting::new(STRONG, actions).view(), None);
+    let (action, why) = ask("evaluator", TestTable::new(STRONG, actions).view(), None);
     let kept = if action == "dragon" { "AAA" } else { "dragon" };
     assert!(why.reason.starts_with(&format!("it keeps [{kept}]; initiative ")), "{}", why.reason);
     assert!(why.reason.contains("few combinations 0.75"), "{}", why.reason);
@@ -74,37 +75,39 @@ fn the_search_bombs_a_caller_who_is_about_to_go_out() {
         "3S 4S 5S 6B 7B 7S 8S 9B TB TS JS QS KS phoenix",
     ];
     let actions = "tichu mahjong.2R.3G.4R.5R.6R.7G.8R.9R.TR.JG.QR.KR wish:none pass pass pass";
-    assert_eq!(ask("search", &Sitting::new(hands, actions).views[1], None).0, "AR.AG.AB.AS");
+    assert_eq!(ask("search", &TestTable::new(hands, actions).views[1], None).0, "AR.AG.AB.AS");
 }
 
 #[test]
 fn drawn_deals_fit_the_gifts_the_hand_sizes_and_an_open_wish() {
-    let mut sitting = Sitting::new(Sitting::HANDS, "mahjong wish:7 pass 7B pass");
-    let (view, policy) = (sitting.view(), POLICY.get().unwrap());
-    let deals = likely_deals((view, &policy), (200, None), &mut BotRng::new(Seed::new(1)));
+    let mut game = TestTable::new(TestTable::HANDS, "mahjong wish:7 pass 7B pass");
+    let (view, policy) = (game.view(), POLICY.get().unwrap());
+    let deals = Belief::new(view, &policy)
+        .unwrap()
+        .sample(Budget::work(200), &mut BotRng::new(Seed::new(1)));
     assert_eq!(deals.len(), 200);
-    for deal in &deals {
-        let all = deal.hands.0.iter().fold(view.table().played(), |all, &hand| all | hand);
-        assert_eq!((all, deal.hands[seat(0)]), (CardSet::DECK, view.hand()));
+    for hands in &deals {
+        let all = hands.0.iter().fold(view.table().played(), |all, &hand| all | hand);
+        assert_eq!((all, hands[seat(0)]), (CardSet::DECK, view.hand()));
         for (other, gift) in Seat::all(SEATS).skip(1).zip(view.given().unwrap()) {
             let size = view.table().hand_size(other);
             assert!(
-                deal.hands[other].len() == size
-                    && (deal.hands[other] | view.table().played()).contains(gift)
+                hands[other].len() == size && (hands[other] | view.table().played()).contains(gift)
             );
         }
-        assert!(!deal.hands[seat(1)].meets(CardSet::of_rank(7)));
+        assert!(!hands[seat(1)].meets(CardSet::of_rank(7)));
     }
-    assert!(deals.iter().any(|it| it.hands[seat(1)] != deals[0].hands[seat(1)]));
+    assert!(deals.iter().any(|it| it[seat(1)] != deals[0][seat(1)]));
 }
 
 #[test]
 fn a_caller_is_thought_to_hold_the_high_cards() {
     let high_cards = |actions| {
-        let (mut sitting, policy) = (Sitting::new(Sitting::HANDS, actions), POLICY.get().unwrap());
-        let deals =
-            likely_deals((sitting.view(), &policy), (400, None), &mut BotRng::new(Seed::new(1)));
-        deals.iter().map(|it| it.hands[seat(3)].above(13).len()).sum::<usize>() as f64 / 400.0
+        let (mut game, policy) = (TestTable::new(TestTable::HANDS, actions), POLICY.get().unwrap());
+        let deals = Belief::new(game.view(), &policy)
+            .unwrap()
+            .sample(Budget::work(400), &mut BotRng::new(Seed::new(1)));
+        deals.iter().map(|it| it[seat(3)].above(13).len()).sum::<usize>() as f64 / 400.0
     };
     assert!(high_cards("3/tichu") > high_cards("") + 0.5);
 }
@@ -113,7 +116,7 @@ fn a_caller_is_thought_to_hold_the_high_cards() {
 fn a_search_with_no_time_left_still_answers() {
     let past = Instant::now().checked_sub(Duration::from_millis(1));
     let (action, why) =
-        ask("search:playouts=1000000", Sitting::new(Sitting::HANDS, "4R").view(), past);
+        ask("search:playouts=1000000", TestTable::new(TestTable::HANDS, "4R").view(), past);
     assert!(
         action.parse::<Action>().is_ok() && !why.reason.contains("drawn deals"),
         "{}",

@@ -4,7 +4,7 @@ mod table;
 
 use ggzbot_core::{BotRng, BySeat, SeatSet};
 
-use crate::state::received;
+use crate::dealing::received;
 use crate::*;
 
 pub(super) fn cards(text: &str) -> CardSet {
@@ -30,13 +30,13 @@ pub(super) fn draw_hand(size: usize, rng: &mut BotRng) -> CardSet {
 }
 
 /// A round after its exchange, with each seat's view and what each has been told.
-pub(super) struct Sitting {
+pub(super) struct TestTable {
     pub state: State,
     pub views: [View; SEATS],
     pub told: [Vec<Event>; SEATS],
 }
 
-impl Sitting {
+impl TestTable {
     /// Seat 1 has four fives, and seat 2 a straight bomb.
     pub(super) const HANDS: [&str; SEATS] = [
         "mahjong 2R 2G 3R 4R 6R 7G 8R 9R TR JG QR KR dragon",
@@ -60,13 +60,13 @@ impl Sitting {
         let mut views = [0, 1, 2, 3].map(|it| View::new(Rules::default(), seat(it)));
         let (table, mut told) = (Table::new(Rules::default(), 1, [0; 2]), Default::default());
         let state = State::with_deal(table, dealt, &mut tell(&mut views, &mut told)).unwrap();
-        let mut sitting = Self { state, views, told };
-        sitting.close_windows(None);
-        Seat::all(SEATS).for_each(|it| sitting.apply(it, Action::Give(gifts[it])).unwrap());
+        let mut game = Self { state, views, told };
+        game.close_windows(None);
+        Seat::all(SEATS).for_each(|it| game.apply(it, Action::Give(gifts[it])).unwrap());
         for action in actions.split_whitespace() {
-            assert_eq!(sitting.act(action), Ok(()), "{action}");
+            assert_eq!(game.act(action), Ok(()), "{action}");
         }
-        sitting
+        game
     }
 
     fn apply(&mut self, seat: Seat, action: Action) -> Result<(), Illegal> {

@@ -1,12 +1,12 @@
 use ggzbot_core::{Game, Next, SeatSet};
 
-use super::{Sitting, seat};
+use super::{TestTable, seat};
 use crate::{Event, Rules, Stage, Tichu, View};
 
 const FIVES: &str = "5R.5G.5B.5S";
 
-fn after(actions: &str) -> Sitting {
-    Sitting::new(Sitting::HANDS, actions)
+fn after(actions: &str) -> TestTable {
+    TestTable::new(TestTable::HANDS, actions)
 }
 
 fn refusal(actions: &str, last: &str) -> &'static str {
@@ -32,9 +32,9 @@ fn illegal_actions_are_refused_with_their_reason() {
 
 #[test]
 fn passing_does_not_end_the_right_to_call() {
-    let sitting = after("9R pass 1/tichu 3/tichu");
+    let game = after("9R pass 1/tichu 3/tichu");
     assert_eq!(
-        [0, 1, 2, 3].map(|it| sitting.state.table().call(seat(it)).is_some()),
+        [0, 1, 2, 3].map(|it| game.state.table().call(seat(it)).is_some()),
         [false, true, false, true]
     );
 }
@@ -53,7 +53,7 @@ fn a_wish_binds_whoever_can_meet_it_in_any_way() {
     ];
     let straight = "mahjong.2R.3G.4R.5R";
     let refused = |actions: &str, last| {
-        Sitting::new(hands, &format!("{straight} {actions}")).act(last).is_err()
+        TestTable::new(hands, &format!("{straight} {actions}")).act(last).is_err()
     };
     assert!(refused("wish:7", "pass") && refused("wish:7", "9G.TG.JR.QG.KG"));
     assert!(!refused("wish:7", "7R.7G.7B.7S"));
@@ -86,15 +86,15 @@ fn a_leader_who_holds_the_wished_rank_cannot_lead_another_bomb() {
         "3S 4S 6S 7R 7S 8S KS 5S JB TS KR AB AS dragon",
     ];
     let (wish, queens) = ("mahjong.2R.3R.4R.5B wish:K", "QR.QG.QB.QS");
-    assert_eq!(Sitting::new(hands, wish).act(queens), Ok(()), "on a trick it may fall");
-    let mut sitting = Sitting::new(hands, &format!("{wish} 2B.3G.4G.5G.6B pass pass pass"));
+    assert_eq!(TestTable::new(hands, wish).act(queens), Ok(()), "on a trick it may fall");
+    let mut game = TestTable::new(hands, &format!("{wish} 2B.3G.4G.5G.6B pass pass pass"));
     let (bomb, mut legal) = (queens.parse().unwrap(), Vec::new());
-    sitting.view().legal(&mut legal);
+    game.view().legal(&mut legal);
     assert!(legal.contains(&"KG".parse().unwrap()) && !legal.contains(&bomb));
-    assert_eq!(sitting.act(queens).unwrap_err().0, "it must play the wished rank");
+    assert_eq!(game.act(queens).unwrap_err().0, "it must play the wished rank");
 
     let stored = |action: &str| {
-        let (mut state, mut view) = (sitting.state.clone(), sitting.views[1].clone());
+        let (mut state, mut view) = (game.state.clone(), game.views[1].clone());
         let out = &mut |_: SeatSet, event: &Event| view.observe(event).unwrap();
         Tichu::apply_stored(&mut state, seat(1), action.parse().unwrap(), out)
     };
@@ -103,26 +103,26 @@ fn a_leader_who_holds_the_wished_rank_cannot_lead_another_bomb() {
 
 #[test]
 fn a_bomb_can_take_a_trick_after_all_have_passed_and_play_goes_on_from_it() {
-    let mut sitting = after(&format!("dragon pass pass pass 1/{FIVES} pass pass"));
-    assert_eq!(sitting.view().seat(), seat(0));
-    sitting.act("pass").unwrap();
-    let round = *sitting.view().table().round();
+    let mut game = after(&format!("dragon pass pass pass 1/{FIVES} pass pass"));
+    assert_eq!(game.view().seat(), seat(0));
+    game.act("pass").unwrap();
+    let round = *game.view().table().round();
     assert_eq!((round.stage, round.turn, round.taken.0), (Stage::Playing, seat(1), [0, 45, 0, 0]));
 }
 
 #[test]
 fn a_seat_is_told_the_same_whether_or_not_others_could_bomb() {
-    let mut harmless = Sitting::HANDS;
+    let mut harmless = TestTable::HANDS;
     harmless[1] = "5R 5G 5B 6B 2B 3G 4G 7B 8G 9G TG QG KG AR";
     // What seat 0 gave away is the same in both deals.
-    let mut armed = Sitting::HANDS;
+    let mut armed = TestTable::HANDS;
     armed[2] = "9B 8B 7B 6B TB 2S 3B 4B JR JS QB KB AG dog";
     harmless[2] = "9B 8B 5S 6G TB 2S 3B 4B JR JS QB KB AG dog";
     let [armed, harmless] = [armed, harmless].map(|hands| {
-        let mut sitting = Sitting::new(hands, "9R TG JR AB pass pass pass");
-        let window = sitting.state.next();
-        sitting.close_windows(None);
-        (window, sitting.told[0].clone(), sitting.views[0].clone())
+        let mut game = TestTable::new(hands, "9R TG JR AB pass pass pass");
+        let window = game.state.next();
+        game.close_windows(None);
+        (window, game.told[0].clone(), game.views[0].clone())
     });
     assert_eq!(armed, harmless);
     assert_eq!(armed.0, Next::Window(SeatSet::all(4)));
@@ -144,10 +144,10 @@ fn a_view_refuses_what_contradicts_it() {
         assert!(view.clone().observe(&event).is_err(), "{event:?}");
     }
     // Seat 0 gave the five of blue to seat 1, and holds the dragon.
-    let mut sitting = after("2R pass");
-    sitting.close_windows(None);
+    let mut game = after("2R pass");
+    game.close_windows(None);
     for (card, is_possible) in [("5B", false), ("dragon", false), ("AS", true)] {
-        assert_eq!(sitting.views[0].clone().observe(&acted(2, card)).is_ok(), is_possible);
+        assert_eq!(game.views[0].clone().observe(&acted(2, card)).is_ok(), is_possible);
     }
     assert!(View::new(Rules::default(), seat(0)).observe(&acted(0, "2R")).is_err());
 }

@@ -1,22 +1,20 @@
 //! Trains the policy in self-play.
 
-use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
+use ggzbot_ai::training::{
+    Episode, Metric, Schedule, SelfPlayTrainer, TrainContext, Trainer, generate, job,
+};
+use ggzbot_ai::{Policy, Simulator};
 use ggzbot_core::cards::team;
-use ggzbot_core::{BotRng, OptionInfo, Seat, Seed};
+use ggzbot_core::{OptionInfo, Seat, Seed};
 
 use super::self_play::{SelfPlay, begin};
-use crate::models::{Coaches, Lessons, Policy};
-use crate::playout::Deal;
+use crate::dealing::deal;
+use crate::models::PolicyModel;
 use crate::round::Round;
-use crate::state::deal;
+use crate::simulator::Deal;
 use crate::strategies::greedy;
 use crate::{Call, SEATS, Stage};
 
-const ROUNDS_PER_STEP: u64 = 1024;
-/// The step size at the start. It falls evenly to none.
-const RATE: f32 = 0.01;
-/// The points that a logit is worth, at the start and at the end.
-const TEMPERATURE: [f32; 2] = [5.0, 1.0];
 const MEASUREMENTS: u64 = 20;
 const HELD_OUT: u64 = 20_000;
 
@@ -47,29 +45,30 @@ pub(super) const TRAINER: Trainer = Trainer {
     },
 };
 
-fn train(due: u64, context: &mut TrainContext<'_>) -> Policy {
-    let mut coaches = Coaches::new(&mut BotRng::new(context.seed.derive("weights", 0)));
+fn train(due: u64, context: &mut TrainContext<'_>) -> PolicyModel {
+    let schedule = Schedule { counting: "rounds", due, per_step: 1024, measurements: MEASUREMENTS };
+    let trainer = SelfPlayTrainer {
+        schedule,
+        stream: "deals",
+        first_temperature: 5.0,
+        last_temperature: 1.0,
+    };
+    let play = |policy: &PolicyModel, episode: &mut Episode<'_>| {
+        SelfPlay { policy, dealt: deal(|deck| episode.rng.shuffle(deck)), episode }.play();
+    };
     let held_out = HELD_OUT.min(due.div_ceil(MEASUREMENTS));
-    let schedule =
-        Schedule { counting: "rounds", due, per_step: ROUNDS_PER_STEP, measurements: MEASUREMENTS };
-    for step in schedule.steps() {
-        let (policy, temperature) = (&coaches.policy, step.temperature(TEMPERATURE));
-        let lessons = generate(context.seed.derive("deals", step.done), step.size, |rng, all| {
-            let (dealt, lessons) = (deal(|deck| rng.shuffle(deck)), Lessons::default());
-            all.push(SelfPlay { policy, temperature, dealt, rng, lessons }.study());
-        });
-        coaches.step(&lessons, RATE * step.left());
-        step.report(context, |seed| measure(&coaches.policy, seed, held_out));
-    }
-    coaches.finish()
+    trainer.train(context, play, |policy, seed| measure(policy, seed, held_out))
 }
 
-fn measure(policy: &Policy, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
+fn measure(policy: &PolicyModel, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
     let results = generate(seed, deals, |rng, results| {
-        let (dealt, luck) = (deal(|deck| rng.shuffle(deck)), rng.bits());
-        let start = begin(policy, &dealt, (Round::START, 0), luck);
-        let lead = |seat| against_greedy(policy, start, seat, luck).lead(seat);
-        results.push((policy.play_out(start, luck), lead(Seat::FIRST) + lead(Seat::SECOND)));
+        let (dealt, rollout_seed) = (deal(|deck| rng.shuffle(deck)), rng.bits());
+        let start = begin(policy, &dealt, Round::START, 0, rollout_seed);
+        let lead = |seat| against_greedy(policy, start, seat, rollout_seed).lead(seat);
+        results.push((
+            policy.rollout(start, rollout_seed).round,
+            lead(Seat::FIRST) + lead(Seat::SECOND),
+        ));
     });
     let leads: f64 = results.iter().map(|&(_, leads)| f64::from(leads)).sum();
     let mut readings = vec![(LEAD, leads / (2 * deals) as f64)];
@@ -85,12 +84,12 @@ fn measure(policy: &Policy, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
 }
 
 /// The policy plays for the team of `own`.
-fn against_greedy(policy: &Policy, mut deal: Deal, own: Seat, luck: u64) -> Round {
-    while let Some(seat) = deal.chooser() {
+fn against_greedy(policy: &PolicyModel, mut deal: Deal, own: Seat, rollout_seed: u64) -> Round {
+    while let Some(seat) = deal.next_to_move() {
         if team(seat) == team(own) || deal.round.stage == Stage::Wishing {
-            policy.take_turn(&mut deal, seat, luck);
+            policy.step(&mut deal, seat, rollout_seed);
         } else {
-            deal.take(seat, greedy::choose(&deal.sight(seat)).0);
+            deal.apply(seat, greedy::choose(&deal.info_set(seat)).0);
         }
     }
     deal.round

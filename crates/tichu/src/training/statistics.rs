@@ -72,14 +72,14 @@ fn watch(player: &Evaluator, seed: Seed, rounds: u64) -> Vec<Sighting> {
     generate(seed, rounds, |rng, all: &mut Vec<Sighting>| {
         let mut last_play: Option<usize> = None;
         play_round(rng.bits(), [player; 2], |view, action| {
-            let sight = view.sight();
+            let info = view.info();
             let is_turn = view.table().stage() == Stage::Playing && view.table().window().is_none();
             if !is_turn || matches!(action, Action::Call(_)) {
                 return;
             }
-            let (context, top) = (Context::of(&sight), sight.round.top);
+            let (context, top) = (Context::of(&info), info.round.top);
             let mut held = Vec::new();
-            combinations(sight.hand, None, Variety::Frugal, |it| {
+            combinations(info.hand, None, Variety::Frugal, |it| {
                 held.push((
                     context.cell(it.shape) as u32,
                     top.is_some_and(|top| it.shape.beats(top)),

@@ -3,9 +3,9 @@
 use ggzbot_core::Seat;
 
 use crate::order::{CLUB_JACK, CLUB_QUEEN, FOX};
-use crate::pile::{Spot, above, from_top_of, spots};
-use crate::play::Sight;
-use crate::trail::{bit, later};
+use crate::pile::{CardId, above, card_ids, from_top_of};
+use crate::play::InfoSet;
+use crate::public_state::{bit, later};
 use crate::{Party, SEATS};
 
 /// A soloist's share of the unseen trumps.
@@ -36,51 +36,51 @@ const WASTED_DRAW: f32 = -10.0;
 /// What the first queen of clubs is worth for telling the partner.
 const SIGNAL_WORTH: f32 = 3.0;
 
-pub(crate) fn choose_card(sight: &Sight<'_>) -> Spot {
-    let gains = spots(sight.choices()).map(|spot| (spot, gain(sight, spot)));
-    gains.reduce(|best, it| if it.1 > best.1 { it } else { best }).map_or(0, |(spot, _)| spot)
+pub(crate) fn choose_card(info: &InfoSet<'_>) -> CardId {
+    let gains = card_ids(info.choices()).map(|card_id| (card_id, gain(info, card_id)));
+    gains.reduce(|best, it| if it.1 > best.1 { it } else { best }).map_or(0, |(card_id, _)| card_id)
 }
 
-fn others(sight: &Sight<'_>) -> impl Iterator<Item = Seat> + use<> {
-    let seat = sight.seat;
+fn others(info: &InfoSet<'_>) -> impl Iterator<Item = Seat> + use<> {
+    let seat = info.seat;
     (1..SEATS as u8).map(move |steps| later(seat, steps))
 }
 
 /// The chance that a seat holds any of some cards, which are of one suit.
-fn holds(sight: &Sight<'_>, seat: Seat, cards: u32) -> f32 {
-    let trail = sight.trail;
-    let may_hold = |&seat: &Seat| cards & !trail.lacks[seat] != 0;
+fn holds(info: &InfoSet<'_>, seat: Seat, cards: u32) -> f32 {
+    let public = info.public;
+    let may_hold = |&seat: &Seat| cards & !public.lacks[seat] != 0;
     if !may_hold(&seat) {
         return 0.0;
     }
-    let mut share = 1.0 / others(sight).filter(may_hold).count() as f32;
-    if trail.contract.is_solo() && sight.foes == bit(seat) && cards & trail.order.trumps != 0 {
+    let mut share = 1.0 / others(info).filter(may_hold).count() as f32;
+    if public.contract.is_solo() && info.foes == bit(seat) && cards & public.order.trumps != 0 {
         share = share.max(SOLOISTS_SHARE);
     }
-    1.0 - (0..sight.unseen.count(cards)).map(|_| 1.0 - share).product::<f32>()
+    1.0 - (0..info.unseen.count(cards)).map(|_| 1.0 - share).product::<f32>()
 }
 
 /// The chance that a seat can beat the best card of a trick in which this suit is led.
-fn can_beat(sight: &Sight<'_>, seat: Seat, suit: u32, best: Spot) -> f32 {
-    let (order, beaters) = (sight.trail.order, sight.trail.order.beaters(best));
-    let by_trump = holds(sight, seat, beaters & order.trumps);
+fn can_beat(info: &InfoSet<'_>, seat: Seat, suit: u32, best: CardId) -> f32 {
+    let (order, beaters) = (info.public.order, info.public.order.beaters(best));
+    let by_trump = holds(info, seat, beaters & order.trumps);
     if suit == order.trumps {
         return by_trump * EAGERNESS;
     }
-    holds(sight, seat, beaters & suit) + (1.0 - holds(sight, seat, suit)) * by_trump
+    holds(info, seat, beaters & suit) + (1.0 - holds(info, seat, suit)) * by_trump
 }
 
 /// The chance that its side takes the trick, if it plays this card.
-fn takes_trick(sight: &Sight<'_>, spot: Spot) -> f32 {
-    let (trail, trick) = (sight.trail, sight.trail.trick);
-    let suit = if trick.len == 0 { trail.order.suit(spot) } else { trick.suit };
-    let wins = trail.winners() >> spot & 1 == 1;
-    let (best, winner) = if wins { (spot, sight.seat) } else { (trick.best, trick.winner) };
+fn takes_trick(info: &InfoSet<'_>, card_id: CardId) -> f32 {
+    let (public, trick) = (info.public, info.public.trick);
+    let suit = if trick.len == 0 { public.order.suit(card_id) } else { trick.suit };
+    let wins = public.winners() >> card_id & 1 == 1;
+    let (best, winner) = if wins { (card_id, info.seat) } else { (trick.best, trick.winner) };
     // The chances that this best card still stands, or that a friend or a foe has beaten it.
     let (mut stands, mut ours, mut theirs) = (1.0, 0.0, 0.0);
-    let is_ours = sight.friendliness(winner);
-    for seat in trail.followers() {
-        let (beats, friend) = (can_beat(sight, seat, suit, best), sight.friendliness(seat));
+    let is_ours = info.friendliness(winner);
+    for seat in public.followers() {
+        let (beats, friend) = (can_beat(info, seat, suit, best), info.friendliness(seat));
         let saves = stands * beats * friend * (1.0 - is_ours);
         let spoils = stands * beats * (1.0 - friend) * (is_ours + (1.0 - is_ours) * OVERTAKING);
         let turned = beats * SECOND_BLOW * (theirs * friend - ours * (1.0 - friend));
@@ -90,72 +90,73 @@ fn takes_trick(sight: &Sight<'_>, spot: Spot) -> f32 {
     stands * is_ours + ours
 }
 
-fn fox_worth(sight: &Sight<'_>, spot: Spot) -> f32 {
-    if spot == FOX && !sight.trail.contract.is_solo() { FOX_WORTH } else { 0.0 }
+fn fox_worth(info: &InfoSet<'_>, card_id: CardId) -> f32 {
+    if card_id == FOX && !info.public.contract.is_solo() { FOX_WORTH } else { 0.0 }
 }
 
 /// What holding a card for a later trick is worth: the chance that it takes one, and the chance
 /// that its own eyes come home.
-fn later_worth(sight: &Sight<'_>, spot: Spot) -> f32 {
-    let (trail, order, unseen) = (sight.trail, sight.trail.order, sight.unseen);
-    let (suit, eyes) = (order.suit(spot), f32::from(order.eyes(spot)) + fox_worth(sight, spot));
-    let above = unseen.count(suit & above(spot));
-    let rivals = above as f32 + 0.5 * unseen.copies(spot) as f32;
-    if order.is_trump(spot) {
+fn later_worth(info: &InfoSet<'_>, card_id: CardId) -> f32 {
+    let (public, order, unseen) = (info.public, info.public.order, info.unseen);
+    let (suit, eyes) =
+        (order.suit(card_id), f32::from(order.eyes(card_id)) + fox_worth(info, card_id));
+    let above = unseen.count(suit & above(card_id));
+    let rivals = above as f32 + 0.5 * unseen.copies(card_id) as f32;
+    if order.is_trump(card_id) {
         let wins = 1.0 / (1.0 + 0.46 * rivals + 0.025 * rivals * rivals);
         let is_karlchen =
-            spot == CLUB_JACK && !trail.contract.is_solo() && trail.tricks_left() <= 4;
+            card_id == CLUB_JACK && !public.contract.is_solo() && public.tricks_left() <= 4;
         let karlchen = if is_karlchen { KARLCHEN_WORTH * wins * wins } else { 0.0 };
         return TRUMP_TRICK * wins + eyes * (wins - 0.1) + karlchen - 2.4;
     }
     let escapes = |seat| {
-        let trumps = (1.0 - holds(sight, seat, suit)) * holds(sight, seat, order.trumps);
-        1.0 - trumps * (1.0 - sight.friendliness(seat))
+        let trumps = (1.0 - holds(info, seat, suit)) * holds(info, seat, order.trumps);
+        1.0 - trumps * (1.0 - info.friendliness(seat))
     };
     let is_led_in_time = if above == 0 { 0.21 } else { 0.094 / rivals };
-    let wins = others(sight).map(escapes).product::<f32>() * is_led_in_time;
-    let may_trump = sight.hand.count(order.trumps) > 0 && unseen.count(suit) > 2;
-    let burden = if may_trump { VOID_WORTH / sight.hand.count(suit) as f32 } else { 0.0 };
+    let wins = others(info).map(escapes).product::<f32>() * is_led_in_time;
+    let may_trump = info.hand.count(order.trumps) > 0 && unseen.count(suit) > 2;
+    let burden = if may_trump { VOID_WORTH / info.hand.count(suit) as f32 } else { 0.0 };
     PLAIN_TRICK * wins + eyes * (wins - 0.28) - burden
 }
 
 /// The side that is long in trumps draws them.
-fn drawing_worth(sight: &Sight<'_>) -> f32 {
-    let trumps = sight.trail.order.trumps;
-    let has_trumps = |seat| sight.foes & bit(seat) != 0 && holds(sight, seat, trumps) > 0.0;
-    if sight.foes != 0 && !others(sight).any(has_trumps) {
+fn drawing_worth(info: &InfoSet<'_>) -> f32 {
+    let trumps = info.public.order.trumps;
+    let has_trumps = |seat| info.foes & bit(seat) != 0 && holds(info, seat, trumps) > 0.0;
+    if info.foes != 0 && !others(info).any(has_trumps) {
         return WASTED_DRAW;
     }
-    let surplus = sight.hand.count(trumps) as f32 - sight.unseen.count(trumps) as f32 / 3.0;
+    let surplus = info.hand.count(trumps) as f32 - info.unseen.count(trumps) as f32 / 3.0;
     let traits =
-        [1.0, surplus, (sight.party == Party::Re).into(), (sight.foes.count_ones() == 3).into()];
+        [1.0, surplus, (info.party == Party::Re).into(), (info.foes.count_ones() == 3).into()];
     traits.iter().zip(DRAWING_WORTH).map(|(it, worth)| it * worth).sum()
 }
 
-fn lead_worth(sight: &Sight<'_>) -> f32 {
+fn lead_worth(info: &InfoSet<'_>) -> f32 {
     let has_fresh_ace = |&&suit: &&u32| {
-        let masters = suit & from_top_of(sight.unseen.kinds() & suit);
-        sight.unseen.count(suit) >= 4 && sight.hand.count(masters) > 0
+        let masters = suit & from_top_of(info.unseen.kinds() & suit);
+        info.unseen.count(suit) >= 4 && info.hand.count(masters) > 0
     };
-    let aces = sight.trail.order.plain.iter().filter(has_fresh_ace).count() as f32;
-    let courting = f32::from(sight.trail.is_courting) * COURTING_WORTH[sight.party as usize];
+    let aces = info.public.order.plain.iter().filter(has_fresh_ace).count() as f32;
+    let courting = f32::from(info.public.is_courting) * COURTING_WORTH[info.party as usize];
     LEAD_WORTH[0] + LEAD_WORTH[1] * aces + courting
 }
 
-pub(super) fn gain(sight: &Sight<'_>, spot: Spot) -> f32 {
-    let (trail, trick, order) = (sight.trail, sight.trail.trick, sight.trail.order);
-    let foxes = trick.foxes.count_ones() as f32 * FOX_WORTH + fox_worth(sight, spot);
-    let pot = f32::from(trick.eyes + order.eyes(spot)) + USUAL_CARD * f32::from(3 - trick.len);
-    let takes = takes_trick(sight, spot);
-    let mut gain = (pot + foxes) * (2.0 * takes - 1.0) - later_worth(sight, spot);
-    if trick.len == 0 && order.is_trump(spot) {
-        gain += drawing_worth(sight);
+pub(super) fn gain(info: &InfoSet<'_>, card_id: CardId) -> f32 {
+    let (public, trick, order) = (info.public, info.public.trick, info.public.order);
+    let foxes = trick.foxes.count_ones() as f32 * FOX_WORTH + fox_worth(info, card_id);
+    let pot = f32::from(trick.eyes + order.eyes(card_id)) + USUAL_CARD * f32::from(3 - trick.len);
+    let takes = takes_trick(info, card_id);
+    let mut gain = (pot + foxes) * (2.0 * takes - 1.0) - later_worth(info, card_id);
+    if trick.len == 0 && order.is_trump(card_id) {
+        gain += drawing_worth(info);
     }
-    if trick.len > 0 && trail.winners() >> spot & 1 == 1 {
-        gain += takes * lead_worth(sight);
+    if trick.len > 0 && public.winners() >> card_id & 1 == 1 {
+        gain += takes * lead_worth(info);
     }
-    let is_hidden = trail.shown[Party::Re as usize] & bit(sight.seat) == 0;
-    gain + if spot == CLUB_QUEEN && is_hidden && !trail.contract.is_solo() {
+    let is_hidden = public.shown[Party::Re as usize] & bit(info.seat) == 0;
+    gain + if card_id == CLUB_QUEEN && is_hidden && !public.contract.is_solo() {
         SIGNAL_WORTH
     } else {
         0.0

@@ -3,7 +3,7 @@
 use ggzbot_core::Seat;
 
 use crate::pile::{Pile, above, from_top_of};
-use crate::play::Sight;
+use crate::play::InfoSet;
 use crate::{Contract, Hand, MOST_TRICKS, Party, Rules};
 
 /// How many of the others' cards a round draws: of a trump suit, of queens or jacks, and of a
@@ -83,40 +83,41 @@ pub(in crate::strategies) fn best_solo(
 }
 
 /// By about how many tricks the hand and the tricks so far are better than the average.
-fn strength(sight: &Sight<'_>) -> f32 {
-    let Sight { trail, hand, unseen, friends, foes, .. } = *sight;
-    let trumps = trail.order.trumps;
-    let of_trump = |spot| 0.3 + 1.0 / (1.0 + 0.47 * trail.live.count(trumps & above(spot)) as f32);
+fn strength(info: &InfoSet<'_>) -> f32 {
+    let InfoSet { public, hand, unseen, friends, foes, .. } = *info;
+    let trumps = public.order.trumps;
+    let of_trump =
+        |card_id| 0.3 + 1.0 / (1.0 + 0.47 * public.live.count(trumps & above(card_id)) as f32);
     let power = |pile: Pile| pile.within(trumps).iter().map(of_trump).sum::<f32>();
     let of_suit = |&suit: &u32| match hand.count(suit) {
         _ if unseen.count(suit) < 4 => 0.0,
         0 => PLAIN_STRENGTH[0],
         _ if hand.count(suit & from_top_of(suit)) == 0 => 0.0,
-        _ => PLAIN_STRENGTH[1 + usize::from(trail.trick.len == 0)],
+        _ => PLAIN_STRENGTH[1 + usize::from(public.trick.len == 0)],
     };
-    let taken = [friends, !(friends | foes), foes].map(|seats| f32::from(trail.eyes_of(seats)));
+    let taken = [friends, !(friends | foes), foes].map(|seats| f32::from(public.eyes_of(seats)));
     power(hand) - power(unseen) * hand.len() as f32 / unseen.len().max(1) as f32
-        + trail.order.plain.iter().map(of_suit).sum::<f32>()
+        + public.order.plain.iter().map(of_suit).sum::<f32>()
         + taken.iter().zip(EYE_STRENGTH).map(|(eyes, each)| eyes * each).sum::<f32>()
 }
 
 /// It announces at its last chance, or out of turn while its card is winning a trick, so that its
 /// partner gives it eyes.
-pub(crate) fn raises(sight: &Sight<'_>) -> bool {
-    let (trail, trick, party) = (sight.trail, sight.trail.trick, sight.party);
-    let is_winning = trick.len > 0 && trick.winner == sight.seat;
-    if !sight.may_raise() || !(is_winning || trail.turn == sight.seat && sight.is_last_chance()) {
+pub(crate) fn raises(info: &InfoSet<'_>) -> bool {
+    let (public, trick, party) = (info.public, info.public.trick, info.party);
+    let is_winning = trick.len > 0 && trick.winner == info.seat;
+    if !info.may_raise() || !(is_winning || public.turn == info.seat && info.is_last_chance()) {
         return false;
     }
-    let [own, theirs] = [party, party.other()].map(|it| f32::from(trail.levels[it as usize]));
-    if trail.contract.is_solo() && party == Party::Re {
-        let spare = spare_losers(trail.contract, (sight.hand, sight.unseen), trick.len == 0);
-        let lost = f32::from(trail.eyes_of(sight.foes)) / EYES_A_LOSER;
+    let [own, theirs] = [party, party.other()].map(|it| f32::from(public.levels[it as usize]));
+    if public.contract.is_solo() && party == Party::Re {
+        let spare = spare_losers(public.contract, (info.hand, info.unseen), trick.len == 0);
+        let lost = f32::from(public.eyes_of(info.foes)) / EYES_A_LOSER;
         return spare - lost >= SPARE_TO_ANNOUNCE[0] + SPARE_TO_ANNOUNCE[1] * own;
     }
-    let needed = TO_ANNOUNCE[party as usize + usize::from(trail.contract.is_solo())]
+    let needed = TO_ANNOUNCE[party as usize + usize::from(public.contract.is_solo())]
         + TO_DENY * own.min(1.0)
         + FOR_EACH_STEP[0] * own
         + FOR_EACH_STEP[1] * theirs;
-    strength(sight) >= needed + f32::from(is_winning) * TO_HURRY
+    strength(info) >= needed + f32::from(is_winning) * TO_HURRY
 }

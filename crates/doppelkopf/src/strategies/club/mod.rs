@@ -7,13 +7,13 @@ mod cards;
 mod count;
 
 pub(crate) use cards::choose_card;
-pub(super) use count::best_solo;
+use count::best_solo;
 pub(crate) use count::raises;
 
-use super::player::{Method, Turn, modest_game};
-use crate::pile::Spot;
-use crate::play::Sight;
-use crate::{Action, Contract};
+use super::player::{Method, Turn};
+use crate::pile::CardId;
+use crate::play::InfoSet;
+use crate::{Action, Contract, View};
 
 /// The losers more that it risks to be rid of a compulsory solo.
 const SOLO_DEBT: f32 = 0.7;
@@ -31,16 +31,29 @@ impl Method for Club {
         solo.map(|(contract, _)| contract).or_else(|| modest_game(turn.view, games))
     }
 
-    fn raises(&self, turn: &mut Turn<'_>, sight: &Sight<'_>) -> bool {
-        let raises = raises(sight);
+    fn raises(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>) -> bool {
+        let raises = raises(info);
         if raises {
             turn.explain("its hand and its party's tricks are strong enough", []);
         }
         raises
     }
 
-    fn play(&self, turn: &mut Turn<'_>, sight: &Sight<'_>, cards: u32) -> Option<Spot> {
+    fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
         let reason = "the eyes that the card gains now, less those that it would gain later";
-        turn.rank(reason, (sight, cards), |spot| cards::gain(sight, spot).into())
+        turn.rank(reason, (info, cards), |card_id| cards::gain(info, card_id).into())
     }
+}
+
+/// The choice of a player who has no idea of solos.
+pub(super) fn modest_game(view: &View, games: &[Contract]) -> Option<Contract> {
+    let modest = [Contract::Marriage, Contract::Normal].into_iter().find(|it| games.contains(it));
+    let solo = || best_solo(view.rules(), (view.seat(), view.hand()), games);
+    modest.or_else(|| solo().map(|(contract, _)| contract))
+}
+
+/// The reservation of a strategy that only plays cards.
+pub(super) fn reserve_modestly(turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
+    turn.explain("it plays no solo unless it must", []);
+    modest_game(turn.view, games)
 }

@@ -4,16 +4,16 @@ pub(super) mod belief;
 
 use std::sync::Arc;
 
-use belief::likely_deals;
-use ggzbot_ai::race::{Race, UNSEARCHED, head_starts};
-use ggzbot_ai::ranker::LOGIT;
+use belief::Belief;
+use ggzbot_ai::net::LOGIT;
+use ggzbot_ai::search::Candidate;
+use ggzbot_ai::{Budget, Pimc, Policy};
 use ggzbot_core::Seat;
 
 use super::player::{Method, Turn, next_step};
-use crate::models::Policy;
-use crate::pile::Spot;
-use crate::play::{Hands, Play, Sight};
-use crate::playout::{game_after, worth};
+use crate::models::PolicyModel;
+use crate::pile::CardId;
+use crate::play::{Hands, InfoSet, Play, game_after, worth};
 use crate::solver::solve_points;
 use crate::{Action, Contract, Party};
 
@@ -25,101 +25,89 @@ const HOPELESS_RAISE: f32 = -7.0;
 const SOLO_DEBT: f32 = 3.0;
 /// The playouts for each drawn deal.
 const PLAYOUTS_A_DEAL: usize = 6;
+/// Before the game is known there is nothing to weigh, so it can afford more deals, up to these.
+const MOST_PLAIN_DEALS: usize = 3000;
 
 #[derive(Clone)]
 pub(super) struct Search {
-    pub policy: Arc<Policy>,
+    pub policy: Arc<PolicyModel>,
     pub playouts: usize,
     /// The number of last tricks that are also solved.
     pub solved_tricks: u8,
 }
 
-/// A choice, with the policy's logit for it and what it is worth beside this deal's points.
-struct Candidate<T> {
-    choice: T,
-    action: Action,
-    logit: f32,
-    bonus: f32,
-}
-
 impl Search {
     /// The policy plays the deal to its end. Its last tricks are also solved, which is exact but
     /// lets the players peek, so each result counts half.
-    fn try_out(&self, play: Play, seat: Seat, luck: u64) -> f32 {
-        let ending = self.policy.play_until(play, self.solved_tricks, luck);
-        let played = self.policy.play_out(ending, luck);
+    fn evaluate(&self, play: Play, seat: Seat, rollout_seed: u64) -> f32 {
+        let ending = self.policy.play_until(play, self.solved_tricks, rollout_seed);
+        let played = self.policy.rollout(ending, rollout_seed).score();
         let sign = if ending.party(seat) == Party::Re { 1 } else { -1 };
         let solved = sign * played.stake(seat) * solve_points(&ending);
         worth(&played, seat) + (solved - played.points(seat)) as f32 / 2.0
     }
 
-    /// `begin` gives the position that a choice leads to in a deal, with the given luck.
-    fn race<T: Copy>(
+    /// `evaluate` gives the points of a choice in a deal, with a rollout seed.
+    fn choose<T: Copy>(
         &self,
         turn: &mut Turn<'_>,
-        candidates: &[Candidate<T>],
-        begin: impl Fn(&Hands, T, u64) -> Play,
+        logits: &[(T, f32)],
+        action: impl Fn(T) -> Action,
+        evaluate: impl Fn(&Hands, T, u64) -> f32,
     ) -> Option<T> {
-        let priors = head_starts(candidates.iter().map(|it| it.logit));
-        let (view, count) = (turn.view, self.playouts.div_ceil(PLAYOUTS_A_DEAL));
-        let race = Race { priors: &priors, trials: self.playouts, deadline: turn.deadline };
-        let finish = race.draw_and_run(
-            turn.rng,
-            |deadline, rng| likely_deals((view, &self.policy), (count, deadline), rng),
-            |hands, it, luck| {
-                let play = begin(hands, candidates[it].choice, luck);
-                (self.try_out(play, view.seat(), luck) + candidates[it].bonus).into()
-            },
-        );
-        if finish.deals == 0 {
-            turn.explain(UNSEARCHED, []);
-        } else {
-            let values = finish.order.iter().map(|&(it, mean)| (candidates[it].action, mean));
-            turn.explain(finish.reason("the expected game points"), values);
+        let (view, mut deals) = (turn.view, self.playouts.div_ceil(PLAYOUTS_A_DEAL));
+        if view.table().public_state().is_none() {
+            deals = (3 * deals).min(MOST_PLAIN_DEALS);
         }
-        finish.order.first().map(|&(it, _)| candidates[it].choice)
+        let ranking = Pimc::new(Budget { work: self.playouts, deadline: turn.deadline }, deals)
+            .rank(
+                &Candidate::from_logits(logits),
+                || Belief::new(view, &self.policy),
+                |hands, choice, rollout_seed| evaluate(hands, choice, rollout_seed).into(),
+                turn.rng,
+            );
+        turn.why = ranking.explain("the expected game points", 2, action);
+        ranking.best()
     }
 }
 
 impl Method for Search {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
         let (rules, seat, hand) = (*turn.view.rules(), turn.view.seat(), turn.view.hand());
-        let candidate = |&choice: &Contract| {
-            let bonus = if rules.is_compulsory(seat, choice) { SOLO_DEBT } else { 0.0 };
-            let logit = self.policy.expects(&rules, (seat, choice), hand.0) + bonus;
-            Candidate { choice, action: Action::asking_for(choice), logit, bonus }
-        };
-        let mut candidates: Vec<_> = games.iter().map(candidate).collect();
-        let top = candidates.iter().fold(f32::MIN, |top, it| top.max(it.logit));
-        candidates.retain(|it| it.logit > top - HOPELESS_GAME);
-        self.race(turn, &candidates, |dealt, contract, _| {
-            Play::start(&rules, game_after(dealt, (seat, contract)), dealt)
+        let bonus = |contract| if rules.is_compulsory(seat, contract) { SOLO_DEBT } else { 0.0 };
+        let expected =
+            |contract| self.policy.expects(&rules, (seat, contract), hand.0) + bonus(contract);
+        let mut games: Vec<_> = games.iter().map(|&game| (game, expected(game))).collect();
+        let top = games.iter().fold(f32::MIN, |top, &(_, points)| top.max(points));
+        games.retain(|&(_, points)| points > top - HOPELESS_GAME);
+        self.choose(turn, &games, Action::asking_for, |dealt, contract, rollout_seed| {
+            let play = Play::start(&rules, game_after(dealt, (seat, contract)), dealt);
+            self.evaluate(play, seat, rollout_seed) + bonus(contract)
         })
     }
 
     /// It waits for its turn, when it knows most and is still in time.
-    fn raises(&self, turn: &mut Turn<'_>, sight: &Sight<'_>) -> bool {
-        if sight.trail.turn != sight.seat {
+    fn raises(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>) -> bool {
+        if info.public.turn != info.seat {
             turn.explain("it announces only on its turn", []);
             return false;
         }
-        let logit = self.policy.wish_to_raise(sight) as f32 / LOGIT;
-        let candidates = [
-            Candidate { choice: false, action: Action::Decline, logit: 0.0, bonus: 0.0 },
-            Candidate { choice: true, action: next_step(sight), logit, bonus: 0.0 },
-        ];
-        let begin = |hands: &Hands, raises, luck| {
-            self.policy.answer(Play::new(*sight.trail, *hands), raises, luck)
+        let logit = self.policy.wish_to_raise(info) as f32 / LOGIT;
+        let action = |raises| if raises { next_step(info) } else { Action::Decline };
+        let evaluate = |hands: &Hands, raises, rollout_seed| {
+            let play = self.policy.answer(Play::new(*info.public, *hands), raises, rollout_seed);
+            self.evaluate(play, info.seat, rollout_seed)
         };
-        logit > HOPELESS_RAISE && self.race(turn, &candidates, begin) == Some(true)
+        logit > HOPELESS_RAISE
+            && self.choose(turn, &[(false, 0.0), (true, logit)], action, evaluate) == Some(true)
     }
 
-    fn play(&self, turn: &mut Turn<'_>, sight: &Sight<'_>, cards: u32) -> Option<Spot> {
-        let mut candidates = Vec::new();
-        self.policy.rate_cards(sight, cards, |choice, it| {
-            let action = Action::Play(sight.trail.order.card(choice));
-            candidates.push(Candidate { choice, action, logit: it.sum.logit(), bonus: 0.0 });
-        });
-        self.race(turn, &candidates, |hands, spot, _| Play::new(*sight.trail, *hands).after(spot))
+    fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
+        let mut logits = self.policy.logits(info);
+        logits.retain(|(card_id, _)| cards >> card_id & 1 == 1);
+        let action = |card_id| Action::Play(info.public.order.card(card_id));
+        self.choose(turn, &logits, action, |hands, card_id, rollout_seed| {
+            self.evaluate(Play::new(*info.public, *hands).after(card_id), info.seat, rollout_seed)
+        })
     }
 }

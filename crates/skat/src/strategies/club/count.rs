@@ -3,7 +3,9 @@
 use ggzbot_core::Seat;
 use ggzbot_core::cards::CardSet;
 
-use crate::layout::{ACES, Family, KINGS, TENS, below, lay_out, matadors, pairs, points_of, spots};
+use crate::layout::{
+    ACES, Family, KINGS, TENS, below, card_ids, lay_out, matadors, pairs, points_of,
+};
 use crate::models::{Holding, Standing};
 use crate::{Announcement, Contract, Kind};
 
@@ -50,7 +52,7 @@ fn count(holding: &Holding, seat: Seat) -> i32 {
             + long
             + VOID[game] * (1 - has(suit))
     };
-    let jacks: i32 = spots(hand >> 28).map(|place| JACKS[game][place as usize]).sum();
+    let jacks: i32 = card_ids(hand >> 28).map(|place| JACKS[game][place as usize]).sum();
     let length =
         TRUMP * trumps.count_ones() as i32 + 6 * has(trumps & ACES) + 4 * has(trumps & TENS);
     let extras = 7 * points_of(discards) as i32 / 10 + LEAD[game] * i32::from(seat == Seat::FIRST);
@@ -60,11 +62,11 @@ fn count(holding: &Holding, seat: Seat) -> i32 {
 
 /// How many ranks the cards of a null hand lie above safe ones.
 fn null_gaps(hand: u32, discards: u32) -> i32 {
-    let gap = |spot: u32| {
-        let lower = Family::Null.suit_of(spot) & below(spot);
+    let gap = |card_id: u32| {
+        let lower = Family::Null.suit_of(card_id) & below(card_id);
         (lower & !hand & !discards).count_ones().saturating_sub((lower & hand).count_ones())
     };
-    spots(hand).map(gap).sum::<u32>() as i32
+    card_ids(hand).map(gap).sum::<u32>() as i32
 }
 
 fn best_discard(contract: Contract, (twelve, laid): (CardSet, CardSet)) -> Holding {
@@ -87,13 +89,13 @@ fn games(ten: CardSet, seat: Seat) -> impl Iterator<Item = (Contract, u16)> {
     let all = Contract::all(false, 0).chain(Contract::all(true, 0));
     let is_playable = move |contract: &Contract| {
         let hand = lay_out(contract.kind(), ten);
-        let without = |spot: u32| null_gaps(hand ^ 1 << spot, 1 << spot);
+        let without = |card_id: u32| null_gaps(hand ^ 1 << card_id, 1 << card_id);
         let count = || count(&Holding { contract: *contract, hand, discards: 0 }, seat);
         match (contract.kind(), contract.is_hand(), contract.announcement()) {
             (Kind::Null, true, Announcement::Nothing) => null_gaps(hand, 0) <= 1,
             (Kind::Null, true, _) => null_gaps(hand, 0) == 0,
-            (Kind::Null, false, Announcement::Nothing) => spots(hand).any(|it| without(it) <= 1),
-            (Kind::Null, false, _) => spots(hand).any(|it| without(it) == 0),
+            (Kind::Null, false, Announcement::Nothing) => card_ids(hand).any(|it| without(it) <= 1),
+            (Kind::Null, false, _) => card_ids(hand).any(|it| without(it) == 0),
             (_, true, Announcement::Nothing) => count() >= FOR_HAND,
             (_, false, _) => count() + SKAT >= 0,
             _ => false,

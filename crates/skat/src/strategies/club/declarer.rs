@@ -1,89 +1,99 @@
 //! The declarer of a suit game or a grand.
 
 use super::{Pick, because, only, worth};
-use crate::layout::{ACES, Family, JACK_SPOTS, TENS, spots};
-use crate::play::Sight;
+use crate::layout::{ACES, Family, JACK_SPOTS, TENS, card_ids};
+use crate::play::InfoSet;
 
-pub(super) fn lead(sight: &Sight<'_>) -> Option<Pick> {
-    let side = sight.hand & !sight.trumps();
-    let is_safe = |spot| (1..3).all(|it| !sight.may_ruff(it, sight.suit(spot), 0));
-    let masters = only(side, |spot| sight.is_master(spot) && is_safe(spot));
-    let cash = || spots(masters).max_by_key(|&spot| (-sight.length(spot), worth(spot)));
-    let from_length = |&spot: &u32| {
-        3 * worth(spot) - 2 * sight.length(spot) + 12 * i32::from(sight.bares_ten(spot))
+pub(super) fn lead(info: &InfoSet<'_>) -> Option<Pick> {
+    let side = info.hand & !info.trumps();
+    let is_safe = |card_id| (1..3).all(|it| !info.may_ruff(it, info.suit(card_id), 0));
+    let masters = only(side, |card_id| info.is_master(card_id) && is_safe(card_id));
+    let cash = || card_ids(masters).max_by_key(|&card_id| (-info.length(card_id), worth(card_id)));
+    let from_length = |&card_id: &u32| {
+        3 * worth(card_id) - 2 * info.length(card_id) + 12 * i32::from(info.bares_ten(card_id))
     };
-    (draw_trumps(sight).map(because("draws trumps")))
-        .or_else(|| force_out_ace(sight).map(because("forces out the ace above its ten")))
+    (draw_trumps(info).map(because("draws trumps")))
+        .or_else(|| force_out_ace(info).map(because("forces out the ace above its ten")))
         .or_else(|| cash().map(because("cashes a winner")))
-        .or_else(|| spots(side).min_by_key(from_length).map(because("opens a long suit cheaply")))
+        .or_else(|| {
+            card_ids(side).min_by_key(from_length).map(because("opens a long suit cheaply"))
+        })
 }
 
-fn draw_trumps(sight: &Sight<'_>) -> Option<u32> {
-    let own = sight.hand & sight.trumps();
-    let out = (sight.may_hold(1, sight.trumps()) | sight.may_hold(2, sight.trumps())).count_ones();
-    let (length, masters) = (own.count_ones(), only(own, |spot| sight.is_master(spot)));
-    let is_split = (1..3).all(|it| sight.may_hold(it, sight.trumps()) != 0);
+fn draw_trumps(info: &InfoSet<'_>) -> Option<u32> {
+    let own = info.hand & info.trumps();
+    let out = (info.may_hold(1, info.trumps()) | info.may_hold(2, info.trumps())).count_ones();
+    let (length, masters) = (own.count_ones(), only(own, |card_id| info.is_master(card_id)));
+    let is_split = (1..3).all(|it| info.may_hold(it, info.trumps()) != 0);
     let rounds = if is_split { out.div_ceil(2) } else { out };
     if out == 0 || own == 0 {
         return None;
     }
     if masters != 0 && length >= rounds {
-        return sight.fattest(masters);
+        return info.fattest(masters);
     }
     // A last trump that is high takes its trick anyway.
     let has_spare = length > rounds + u32::from(out == 1 || !is_split);
-    let bait = match sight.trail.family {
+    let bait = match info.public.family {
         Family::Grand => own,
         // A jack keeps the defenders from winning with the ace or the ten.
-        _ if sight.others & sight.trumps() & (ACES | TENS) != 0 && own & JACK_SPOTS != 0 => {
+        _ if info.others & info.trumps() & (ACES | TENS) != 0 && own & JACK_SPOTS != 0 => {
             own & JACK_SPOTS
         }
         _ => own & !(ACES | TENS),
     };
-    spots(bait).min_by_key(|&spot| worth(spot)).filter(|_| has_spare)
+    card_ids(bait).min_by_key(|&card_id| worth(card_id)).filter(|_| has_spare)
 }
 
 /// While a trump can regain the lead, the king or queen goes first so that the ten will win.
-fn force_out_ace(sight: &Sight<'_>) -> Option<u32> {
-    let tens = sight.hand & TENS & !sight.trumps() & sight.others >> 1;
-    let guards = spots(tens).filter_map(|ten| spots(sight.hand & sight.suit(ten) & !TENS).last());
-    let mut guards = guards.filter(|&spot| sight.others & sight.suit(spot) & !ACES < 1 << spot);
-    guards.next().filter(|_| sight.hand & sight.trumps() != 0 && sight.others & sight.trumps() == 0)
+fn force_out_ace(info: &InfoSet<'_>) -> Option<u32> {
+    let tens = info.hand & TENS & !info.trumps() & info.others >> 1;
+    let guards =
+        card_ids(tens).filter_map(|ten| card_ids(info.hand & info.suit(ten) & !TENS).last());
+    let mut guards =
+        guards.filter(|&card_id| info.others & info.suit(card_id) & !ACES < 1 << card_id);
+    guards.next().filter(|_| info.hand & info.trumps() != 0 && info.others & info.trumps() == 0)
 }
 
-pub(super) fn follow(sight: &Sight<'_>) -> Option<Pick> {
-    let (trail, winners) = (sight.trail, sight.winners());
-    if sight.hand & trail.led == 0 {
-        return ruff_or_throw(sight);
+pub(super) fn follow(info: &InfoSet<'_>) -> Option<Pick> {
+    let (public, winners) = (info.public, info.winners());
+    if info.hand & public.led == 0 {
+        return ruff_or_throw(info);
     }
-    if sight.is_last() {
+    if info.is_last() {
         // With little in the trick, an ace waits to catch the ten.
-        let waits = |spot: u32| {
-            trail.led != sight.trumps()
-                && 1 << spot & ACES & sight.others << 1 != 0
-                && winners != 1 << spot
+        let waits = |card_id: u32| {
+            public.led != info.trumps()
+                && 1 << card_id & ACES & info.others << 1 != 0
+                && winners != 1 << card_id
         };
-        return sight.fattest(only(winners, |spot| !waits(spot))).map(because("takes the trick"));
+        return info
+            .fattest(only(winners, |card_id| !waits(card_id)))
+            .map(because("takes the trick"));
     }
-    let holds = |spot| sight.may_hold(1, trail.family.beaters(spot) & trail.led) == 0;
-    let sure = only(winners, |spot| holds(spot) && !sight.may_ruff(1, trail.led, 0));
-    let modest = only(winners, |spot| {
-        worth(spot) < 10 && (trail.stake >= 10 || trail.led == sight.trumps())
+    let holds = |card_id| info.may_hold(1, public.family.beaters(card_id) & public.led) == 0;
+    let sure = only(winners, |card_id| holds(card_id) && !info.may_ruff(1, public.led, 0));
+    let modest = only(winners, |card_id| {
+        worth(card_id) < 10 && (public.stake >= 10 || public.led == info.trumps())
     });
-    (sight.fattest(sure).map(because("takes the trick")))
-        .or_else(|| spots(modest).last().map(because("makes the last player pay for the trick")))
+    (info.fattest(sure).map(because("takes the trick")))
+        .or_else(|| card_ids(modest).last().map(because("makes the last player pay for the trick")))
 }
 
-fn ruff_or_throw(sight: &Sight<'_>) -> Option<Pick> {
-    let (trail, winners) = (sight.trail, sight.winners());
-    let is_loser = |spot| worth(spot) < 10 && !sight.is_master(spot) && !sight.bares_ten(spot);
-    let loser = sight.cheapest(only(sight.hand & !sight.trumps(), is_loser));
-    let may_grow = !sight.is_last() && sight.may_hold(1, trail.led & (ACES | TENS)) != 0;
-    let stake = i32::from(trail.stake) + if may_grow { 6 } else { 0 };
-    if let Some(loser) = loser.filter(|&spot| stake + worth(spot) <= 6 && sight.length(spot) <= 3) {
+fn ruff_or_throw(info: &InfoSet<'_>) -> Option<Pick> {
+    let (public, winners) = (info.public, info.winners());
+    let is_loser =
+        |card_id| worth(card_id) < 10 && !info.is_master(card_id) && !info.bares_ten(card_id);
+    let loser = info.cheapest(only(info.hand & !info.trumps(), is_loser));
+    let may_grow = !info.is_last() && info.may_hold(1, public.led & (ACES | TENS)) != 0;
+    let stake = i32::from(public.stake) + if may_grow { 6 } else { 0 };
+    if let Some(loser) =
+        loser.filter(|&card_id| stake + worth(card_id) <= 6 && info.length(card_id) <= 3)
+    {
         return Some((loser, "throws a loser on a poor trick"));
     }
-    let is_exposed = !sight.is_last() && sight.may_ruff(1, trail.led, 1);
-    let safe = only(winners, |spot| !is_exposed || sight.is_master(spot) || worth(spot) < 10);
-    sight.fattest(if safe == 0 { winners } else { safe }).map(because("ruffs"))
+    let is_exposed = !info.is_last() && info.may_ruff(1, public.led, 1);
+    let safe =
+        only(winners, |card_id| !is_exposed || info.is_master(card_id) || worth(card_id) < 10);
+    info.fattest(if safe == 0 { winners } else { safe }).map(because("ruffs"))
 }

@@ -8,65 +8,65 @@ mod null;
 pub(crate) use count::{discard, strength};
 pub(super) use count::{hand_game, limit, plan};
 
-use crate::layout::{Family, JACK_SPOTS, POINTS, TENS, above, spots};
-use crate::play::{DECLARER, Sight};
+use crate::layout::{Family, JACK_SPOTS, POINTS, TENS, above, card_ids};
+use crate::play::{DECLARER, InfoSet};
 
 /// A spot, and the rule that chose it.
 type Pick = (u32, &'static str);
 
 /// The card for the player to act, who must have one.
-pub(crate) fn choose_card(sight: &Sight<'_>) -> Pick {
-    let is_declarer = sight.trail.turn == DECLARER;
-    let pick = match (sight.trail.family, is_declarer, sight.trail.trick) {
-        (Family::Null, true, _) => null::escape(sight),
-        (Family::Null, false, _) => null::hunt(sight),
-        (_, true, 0) => declarer::lead(sight),
-        (_, true, _) => declarer::follow(sight),
-        (_, false, 0) => defender::lead(sight),
-        (_, false, _) => defender::follow(sight),
+pub(crate) fn choose_card(info: &InfoSet<'_>) -> Pick {
+    let is_declarer = info.public.turn == DECLARER;
+    let pick = match (info.public.family, is_declarer, info.public.trick) {
+        (Family::Null, true, _) => null::escape(info),
+        (Family::Null, false, _) => null::hunt(info),
+        (_, true, 0) => declarer::lead(info),
+        (_, true, _) => declarer::follow(info),
+        (_, false, 0) => defender::lead(info),
+        (_, false, _) => defender::follow(info),
     };
     pick.unwrap_or_else(|| {
-        (sight.cheapest(sight.legal()).unwrap_or(0), "gives away as little as it can")
+        (info.cheapest(info.legal()).unwrap_or(0), "gives away as little as it can")
     })
 }
 
-fn worth(spot: u32) -> i32 {
-    POINTS[spot as usize % 32].into()
+fn worth(card_id: u32) -> i32 {
+    POINTS[card_id as usize % 32].into()
 }
 
 fn only(cards: u32, is_wanted: impl Fn(u32) -> bool) -> u32 {
-    spots(cards).filter(|&spot| is_wanted(spot)).map(|spot| 1 << spot).sum()
+    card_ids(cards).filter(|&card_id| is_wanted(card_id)).map(|card_id| 1 << card_id).sum()
 }
 
 fn because(reason: &'static str) -> impl Fn(u32) -> Pick {
-    move |spot| (spot, reason)
+    move |card_id| (card_id, reason)
 }
 
 /// What both sides ask themselves in a suit game or a grand.
-impl Sight<'_> {
+impl InfoSet<'_> {
     fn trumps(&self) -> u32 {
-        self.trail.family.trumps()
+        self.public.family.trumps()
     }
 
-    fn suit(&self, spot: u32) -> u32 {
-        self.trail.family.suit_of(spot)
+    fn suit(&self, card_id: u32) -> u32 {
+        self.public.family.suit_of(card_id)
     }
 
-    fn length(&self, spot: u32) -> i32 {
-        (self.hand & self.suit(spot)).count_ones() as i32
+    fn length(&self, card_id: u32) -> i32 {
+        (self.hand & self.suit(card_id)).count_ones() as i32
     }
 
     fn is_last(&self) -> bool {
-        self.trail.trick.count_ones() == 2
+        self.public.trick.count_ones() == 2
     }
 
-    fn is_master(&self, spot: u32) -> bool {
-        self.others & self.suit(spot) & above(spot) == 0
+    fn is_master(&self, card_id: u32) -> bool {
+        self.others & self.suit(card_id) & above(card_id) == 0
     }
 
     /// The cards of the suit that a player may hold.
     fn may_hold(&self, player: usize, suit: u32) -> u32 {
-        self.others & suit & !self.trail.lacks[player]
+        self.others & suit & !self.public.lacks[player]
     }
 
     /// Whether a player is likely to ruff the suit. With `few` cards of it out, he may have none.
@@ -78,44 +78,45 @@ impl Sight<'_> {
 
     /// The legal cards that take the trick as it stands.
     fn winners(&self) -> u32 {
-        self.legal() & self.trail.family.beaters(self.trail.top)
+        self.legal() & self.public.family.beaters(self.public.top)
     }
 
     /// Whether playing the card leaves a ten alone under an ace that is still out.
-    fn bares_ten(&self, spot: u32) -> bool {
-        let rest = self.hand & self.suit(spot) & !(1 << spot);
+    fn bares_ten(&self, card_id: u32) -> bool {
+        let rest = self.hand & self.suit(card_id) & !(1 << card_id);
         rest.count_ones() == 1 && rest & TENS != 0 && !self.is_master(rest.trailing_zeros())
     }
 
     /// The card that costs least in a trick of the other side.
     fn cheapest(&self, cards: u32) -> Option<u32> {
-        spots(cards).min_by_key(|&spot| {
-            let is_trump = self.suit(spot) == self.trumps();
-            let is_jack = 1 << spot & JACK_SPOTS != 0;
+        card_ids(cards).min_by_key(|&card_id| {
+            let is_trump = self.suit(card_id) == self.trumps();
+            let is_jack = 1 << card_id & JACK_SPOTS != 0;
             let kept = 5 * i32::from(is_trump) + 4 * i32::from(is_jack);
-            let kept =
-                kept + 4 * i32::from(self.bares_ten(spot)) + 4 * i32::from(self.is_master(spot));
-            (4 * (worth(spot) + kept) + self.length(spot), spot)
+            let kept = kept
+                + 4 * i32::from(self.bares_ten(card_id))
+                + 4 * i32::from(self.is_master(card_id));
+            (4 * (worth(card_id) + kept) + self.length(card_id), card_id)
         })
     }
 
     /// The card that brings most into a trick of one's own side, and is least needed later.
     fn richest(&self, cards: u32) -> Option<u32> {
-        spots(cards).min_by_key(|&spot| {
-            let is_trump = self.suit(spot) == self.trumps();
-            let is_jack = 1 << spot & JACK_SPOTS != 0;
+        card_ids(cards).min_by_key(|&card_id| {
+            let is_trump = self.suit(card_id) == self.trumps();
+            let is_jack = 1 << card_id & JACK_SPOTS != 0;
             // Of an ace and its ten, only one is likely to be followed.
             let is_lone_master =
-                only(self.hand & self.suit(spot), |it| self.is_master(it)) == 1 << spot;
-            let wins_later = is_lone_master && !self.may_ruff(DECLARER, self.suit(spot), 1);
+                only(self.hand & self.suit(card_id), |it| self.is_master(it)) == 1 << card_id;
+            let wins_later = is_lone_master && !self.may_ruff(DECLARER, self.suit(card_id), 1);
             let kept = 6 * i32::from(is_trump) + 6 * i32::from(is_jack) + 9 * i32::from(wins_later);
-            (4 * (kept - worth(spot)) + self.length(spot), spot)
+            (4 * (kept - worth(card_id)) + self.length(card_id), card_id)
         })
     }
 
     /// The winner that brings most points home. A jack is kept while another card will do.
     fn fattest(&self, cards: u32) -> Option<u32> {
         let plain = if cards & !JACK_SPOTS == 0 { cards } else { cards & !JACK_SPOTS };
-        spots(plain).min_by_key(|&spot| (-worth(spot).min(10), spot))
+        card_ids(plain).min_by_key(|&card_id| (-worth(card_id).min(10), card_id))
     }
 }

@@ -1,69 +1,73 @@
 //! Both sides of a null game.
 
 use super::{Pick, because};
-use crate::layout::{above, below, null_risks, spots};
-use crate::play::{DECLARER, Sight, next};
+use crate::layout::{above, below, card_ids, null_risks};
+use crate::play::{DECLARER, InfoSet, next};
 
 fn count(cards: u32) -> i32 {
     cards.count_ones() as i32
 }
 
 fn lowest(cards: u32) -> Option<u32> {
-    spots(cards).next()
+    card_ids(cards).next()
 }
 
 fn highest(cards: u32) -> Option<u32> {
-    spots(cards).last()
+    card_ids(cards).last()
 }
 
-pub(super) fn escape(sight: &Sight<'_>) -> Option<Pick> {
-    let (trail, hand, legal) = (sight.trail, sight.hand, sight.legal());
-    let under = |spot| count(sight.others & sight.suit(spot) & below(spot));
-    let risks = |hand| count(null_risks(hand, !(hand | sight.others)));
-    if trail.trick == 0 {
-        let danger = |&spot: &u32| {
-            let over = count(sight.others & sight.suit(spot) & above(spot));
-            let may_win = if over == 0 { 99 } else { 3 * under(spot).pow(2) };
-            may_win + 4 * risks(hand ^ 1 << spot)
+pub(super) fn escape(info: &InfoSet<'_>) -> Option<Pick> {
+    let (public, hand, legal) = (info.public, info.hand, info.legal());
+    let under = |card_id| count(info.others & info.suit(card_id) & below(card_id));
+    let risks = |hand| count(null_risks(hand, !(hand | info.others)));
+    if public.trick == 0 {
+        let danger = |&card_id: &u32| {
+            let over = count(info.others & info.suit(card_id) & above(card_id));
+            let may_win = if over == 0 { 99 } else { 3 * under(card_id).pow(2) };
+            may_win + 4 * risks(hand ^ 1 << card_id)
         };
-        return spots(hand).min_by_key(danger).map(because("leads a card that must be overtaken"));
+        return card_ids(hand)
+            .min_by_key(danger)
+            .map(because("leads a card that must be overtaken"));
     }
-    if hand & trail.led == 0 {
-        let risky = null_risks(hand, !(hand | sight.others));
-        let danger = |&spot: &u32| (risky >> spot & 1, under(spot) - 2 * sight.length(spot), spot);
-        return spots(hand).max_by_key(danger).map(because("throws its most dangerous card"));
+    if hand & public.led == 0 {
+        let risky = null_risks(hand, !(hand | info.others));
+        let danger = |&card_id: &u32| {
+            (risky >> card_id & 1, under(card_id) - 2 * info.length(card_id), card_id)
+        };
+        return card_ids(hand).max_by_key(danger).map(because("throws its most dangerous card"));
     }
-    (highest(legal & below(trail.top)).map(because("stays just under the trick")))
+    (highest(legal & below(public.top)).map(because("stays just under the trick")))
         .or_else(|| lowest(legal).map(because("hopes to be overtaken")))
 }
 
-pub(super) fn hunt(sight: &Sight<'_>) -> Option<Pick> {
-    let (trail, hand, legal) = (sight.trail, sight.hand, sight.legal());
-    let is_open = trail.contract.is_ouvert();
-    let his = |suit: u32| if is_open { sight.shown & suit } else { sight.may_hold(DECLARER, suit) };
-    let risks = null_risks(sight.shown, !(hand | sight.others));
-    if trail.trick == 0 {
-        let promise = |&spot: &u32| {
-            let suit = sight.suit(spot);
-            let traps = his(suit) != 0 && his(suit) & below(spot) == 0;
+pub(super) fn hunt(info: &InfoSet<'_>) -> Option<Pick> {
+    let (public, hand, legal) = (info.public, info.hand, info.legal());
+    let is_open = public.contract.is_ouvert();
+    let his = |suit: u32| if is_open { info.shown & suit } else { info.may_hold(DECLARER, suit) };
+    let risks = null_risks(info.shown, !(hand | info.others));
+    if public.trick == 0 {
+        let promise = |&card_id: &u32| {
+            let suit = info.suit(card_id);
+            let traps = his(suit) != 0 && his(suit) & below(card_id) == 0;
             let is_weak = risks & suit != 0;
-            (his(suit) != 0, traps, is_weak, -sight.length(spot), -(spot as i32 % 8))
+            (his(suit) != 0, traps, is_weak, -info.length(card_id), -(card_id as i32 % 8))
         };
-        return spots(hand)
+        return card_ids(hand)
             .max_by_key(promise)
             .map(because("leads low where the declarer must follow"));
     }
-    if hand & trail.led == 0 {
-        let spare = |&spot: &u32| {
-            let suit = sight.suit(spot);
-            let blocks = risks & suit != 0 && his(suit) & below(spot) != 0;
-            (blocks, his(suit) != 0, -sight.length(spot), spot % 8)
+    if hand & public.led == 0 {
+        let spare = |&card_id: &u32| {
+            let suit = info.suit(card_id);
+            let blocks = risks & suit != 0 && his(suit) & below(card_id) != 0;
+            (blocks, his(suit) != 0, -info.length(card_id), card_id % 8)
         };
-        return spots(hand).max_by_key(spare).map(because("clears a short suit from the top"));
+        return card_ids(hand).max_by_key(spare).map(because("clears a short suit from the top"));
     }
-    let is_to_come = next(trail.turn) == DECLARER && !sight.is_last() && his(trail.led) != 0;
-    let under = highest(legal & below(trail.top));
-    match (trail.holder == DECLARER, is_to_come) {
+    let is_to_come = next(public.turn) == DECLARER && !info.is_last() && his(public.led) != 0;
+    let under = highest(legal & below(public.top));
+    match (public.holder == DECLARER, is_to_come) {
         (true, _) => under.or(highest(legal)).map(because("stays under the declarer if it can")),
         (_, true) => under.or(lowest(legal)).map(because("keeps the trick low")),
         _ => highest(legal).map(because("gets rid of a high card")),

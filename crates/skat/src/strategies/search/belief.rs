@@ -1,24 +1,20 @@
 //! How well a deal explains the auction, the declaration and the play.
 
-use std::time::Instant;
-
 use foldhash::HashMap;
-use ggzbot_ai::chain::{Evidence, walk};
-use ggzbot_ai::likelihood::CardOdds;
-use ggzbot_ai::network::logistic;
-use ggzbot_ai::ranker::LOGIT;
-use ggzbot_core::cards::CardSet;
+use ggzbot_ai::net::{LOGIT, logistic};
+use ggzbot_ai::{Determinizer, Policy};
+use ggzbot_core::cards::{CardSet, EqualCards};
 use ggzbot_core::{BotRng, Seat, cpu};
 
-use crate::layout::{lay_out, spot_of, top};
-use crate::models::{Holding, Policy, Standing};
-use crate::play::{Play, Sight, player};
-use crate::playout::Deal;
+use crate::layout::{card_id_of, lay_out};
+use crate::models::{Holding, PolicyModel, Standing};
+use crate::planning::Deal;
+use crate::play::{InfoSet, Play, player};
 use crate::strategies::possible_deals::PossibleDeals;
 use crate::{Action, Auction, Contract, SEATS, View};
 
 /// One step in so many goes to any deal at all, since voids can keep swaps from reaching it.
-const LEAPS: usize = 16;
+const FRESH_DRAWS: usize = 16;
 
 /// The gain from staying in the auction that makes it e times as likely. With this and the next
 /// two, players of another style mislead the search only a little.
@@ -33,9 +29,10 @@ type Call = (Auction, bool);
 
 type Known = HashMap<[CardSet; SEATS], f64>;
 
-struct Belief<'a> {
+/// Its deals have the cards as they lie now.
+pub(in crate::strategies) struct Belief<'a> {
     view: &'a View,
-    policy: &'a Policy,
+    policy: &'a PolicyModel,
     deals: PossibleDeals<'a>,
     /// For each seat with hidden cards, the last time that it stayed, and its pass.
     calls: Vec<(Seat, [Option<Call>; 2])>,
@@ -45,33 +42,26 @@ struct Belief<'a> {
     known: Known,
 }
 
-/// Deals of equal weight, as the cards lie now; none if the view contradicts itself.
-pub(in crate::strategies) fn likely_deals(
-    (view, policy): (&View, &Policy),
-    (count, deadline): (usize, Option<Instant>),
-    rng: &mut BotRng,
-) -> Vec<Deal> {
-    let Some(mut deals) = PossibleDeals::new(view) else { return Vec::new() };
-    let start = deals.draw(rng);
-    walk(&mut Belief::new(view, policy, deals), start, (count, deadline), rng)
-}
-
-impl Evidence for Belief<'_> {
+impl Determinizer for Belief<'_> {
     type Deal = Deal;
 
-    fn vary(&mut self, deal: &Deal, rng: &mut BotRng) -> Deal {
-        if rng.below(LEAPS) == 0 {
+    fn draw(&mut self, rng: &mut BotRng) -> Deal {
+        self.deals.draw(rng)
+    }
+
+    fn propose(&mut self, deal: &Deal, rng: &mut BotRng) -> Deal {
+        if rng.below(FRESH_DRAWS) == 0 {
             self.deals.draw(rng)
         } else {
             self.deals.swap(deal, rng).unwrap_or(*deal)
         }
     }
 
-    fn cheap(&mut self, deal: &Deal) -> f64 {
+    fn cheap_likelihood(&mut self, deal: &Deal) -> f64 {
         self.likelihood_of_start(deal)
     }
 
-    fn costly(&mut self, deal: &Deal) -> f64 {
+    fn likelihood(&mut self, deal: &Deal) -> f64 {
         let Some(game) = self.game else { return 1.0 };
         if let Some(&likelihood) = self.known.get(&deal.hands.0) {
             return likelihood;
@@ -84,7 +74,9 @@ impl Evidence for Belief<'_> {
 }
 
 impl<'a> Belief<'a> {
-    fn new(view: &'a View, policy: &'a Policy, deals: PossibleDeals<'a>) -> Self {
+    /// `None` if the view contradicts itself.
+    pub(in crate::strategies) fn new(view: &'a View, policy: &'a PolicyModel) -> Option<Self> {
+        let deals = PossibleDeals::new(view)?;
         let hidden = Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none());
         let mut calls: Vec<_> = hidden.map(|seat| (seat, [None; 2])).collect();
         let mut auction = Auction::default();
@@ -96,11 +88,11 @@ impl<'a> Belief<'a> {
             auction.advance(action);
         }
         let game = view.table().game();
-        let spots = |(_, contract): (Seat, Contract)| {
-            view.table().plays().map(|card| spot_of(contract.kind(), card)).collect()
+        let card_ids = |(_, contract): (Seat, Contract)| {
+            view.table().plays().map(|card| card_id_of(contract.kind(), card)).collect()
         };
-        let plays = game.map(spots).unwrap_or_default();
-        Self { view, policy, deals, calls, game, plays, known: Known::default() }
+        let plays = game.map(card_ids).unwrap_or_default();
+        Some(Self { view, policy, deals, calls, game, plays, known: Known::default() })
     }
 
     fn at_start(&self, deal: &Deal) -> Deal {
@@ -140,11 +132,11 @@ impl<'a> Belief<'a> {
         cpu::tuned(
             #[inline(always)]
             || {
-                for &spot in &self.plays {
-                    if play.trail.turn != own {
-                        likelihood *= f64::from(self.chance_of(spot, &play.sight()));
+                for &card_id in &self.plays {
+                    if play.public.turn != own {
+                        likelihood *= f64::from(self.chance_of(card_id, &play.info()));
                     }
-                    play.advance(spot);
+                    play.advance(card_id);
                 }
             },
         );
@@ -152,26 +144,9 @@ impl<'a> Belief<'a> {
     }
 
     #[inline(always)]
-    fn chance_of(&self, spot: u32, sight: &Sight<'_>) -> f32 {
-        let (legal, choices) = (sight.legal(), sight.choices());
-        let at_random = 1.0 / legal.count_ones().max(1) as f32;
-        if choices.count_ones() <= 1 {
-            return at_random;
-        }
-        // Equal cards share their chance, and the lowest stands for them.
-        let upto = (2u32 << spot).wrapping_sub(1);
-        let (lowest, higher) = (top(choices & upto), choices & !upto);
-        let equals =
-            (legal & !0 << lowest & (higher & higher.wrapping_neg()).wrapping_sub(1)).count_ones();
-        let mut odds = CardOdds::NONE;
-        self.policy.rate_cards(
-            sight,
-            choices,
-            #[inline(always)]
-            |card, rated| {
-                odds.add(rated.sum.rating(), (card == lowest).then_some(equals.max(1) as usize));
-            },
-        );
-        odds.chance(at_random)
+    fn chance_of(&self, card_id: u32, info: &InfoSet<'_>) -> f32 {
+        let equal = EqualCards::of(card_id, info.choices(), info.legal());
+        let legal = Some(info.legal().count_ones());
+        self.policy.likelihood(info, |rated| rated == equal.lowest, equal.count, legal)
     }
 }

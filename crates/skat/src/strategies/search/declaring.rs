@@ -2,23 +2,21 @@
 
 use std::sync::Arc;
 
-use ggzbot_ai::race::Race;
+use ggzbot_ai::search::Pruning;
+use ggzbot_ai::{Budget, Pimc, Policy};
 
-use super::belief::likely_deals;
-use super::explain;
-use crate::models::{Holding, Policy, Standing};
-use crate::playout::{Deal, Plan};
+use super::MEASURE;
+use super::belief::Belief;
+use crate::models::{Holding, PolicyModel, Standing};
+use crate::planning::{Deal, Plan};
 use crate::scoring::lead;
 use crate::strategies::player::{Bidding, Turn};
 use crate::{Announcement, Contract, Kind, View};
 
 /// A game matters more than a card, and a deal has only one.
 const EFFORT: usize = 4;
-/// Plans that the policy puts this many points behind its best are not tried, nor more than these.
-const REACH: f32 = 25.0;
-const MOST_PLANS: usize = 16;
-/// The points of the policy's estimate that give a head start of one standard error.
-const PRIOR_SCALE: f32 = 8.0;
+/// The scores are the points that the policy expects.
+const PRUNING: Pruning = Pruning { width: 16, margin: 25.0, prior_scale: 1.0 / 8.0 };
 /// From this chance of schneider, announcements are tried. They start this many points behind,
 /// since a rare loss is easily missed.
 const FOR_ANNOUNCING: f32 = 0.9;
@@ -26,7 +24,7 @@ const ANNOUNCING_DOUBT: f32 = 16.0;
 
 #[derive(Clone)]
 pub(in crate::strategies) struct Declaring {
-    pub policy: Arc<Policy>,
+    pub policy: Arc<PolicyModel>,
     pub playouts: usize,
     /// The least gain in points for which it stays in the auction: alone, and against a rival's
     /// bid. The policy learned its chances against defenders who do not search, so it is too bold.
@@ -34,46 +32,39 @@ pub(in crate::strategies) struct Declaring {
 }
 
 /// A game, or `None` for picking up; and its worth by the policy.
-type Candidate = (Option<Holding>, f32);
+type Scored = (Option<Holding>, f32);
 
 impl Declaring {
-    fn decide(&self, turn: &mut Turn<'_>, mut candidates: Vec<Candidate>) -> Option<Holding> {
-        let name = |(holding, _): &Candidate| holding.map_or("pick_up".to_owned(), |it| it.name());
-        candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let (usual, top) = *candidates.first()?;
-        candidates.truncate(MOST_PLANS);
-        candidates.retain(|(_, worth)| top - worth <= REACH);
-
-        let priors: Vec<f64> =
-            candidates.iter().map(|(_, it)| ((it - top) / PRIOR_SCALE).into()).collect();
-        let (view, standing) = (turn.view, turn.standing());
-        let race =
-            Race { priors: &priors, trials: EFFORT * self.playouts, deadline: turn.deadline };
-        let finish = race.draw_and_run(
-            turn.rng,
-            |deadline, rng| likely_deals((view, &self.policy), (self.playouts, deadline), rng),
-            |deal, it, luck| self.try_out((view, &standing), deal, candidates[it].0, luck).into(),
-        );
-        if finish.deals == 0 {
-            let estimates = candidates.iter().map(|it| (name(it), it.1.into()));
+    fn decide(&self, turn: &mut Turn<'_>, mut scored: Vec<Scored>) -> Option<Holding> {
+        let name =
+            |game: Option<Holding>| game.map_or("pick_up".to_owned(), |holding| holding.name());
+        let (view, standing, games) = (turn.view, turn.standing(), PRUNING.apply(&mut scored));
+        let evaluate =
+            |deal: &Deal, game, seed| self.evaluate(view, &standing, deal, game, seed).into();
+        let budget = Budget { work: EFFORT * self.playouts, deadline: turn.deadline };
+        let mut search = Pimc::new(budget, self.playouts);
+        let ranking = search.rank(&games, || Belief::new(view, &self.policy), evaluate, turn.rng);
+        if ranking.deals == 0 {
+            let estimates = scored.iter().map(|&(game, worth)| (name(game), worth.into()));
             turn.explain("the lead that the policy expects", estimates);
-            return usual;
+        } else {
+            turn.why = ranking.explain(MEASURE, 2, name);
         }
-        explain(turn, &finish, |it| name(&candidates[it]));
-        candidates[finish.order.first()?.0].0
+        ranking.best().flatten()
     }
 
-    fn try_out(
+    fn evaluate(
         &self,
-        (view, standing): (&View, &Standing),
+        view: &View,
+        standing: &Standing,
         deal: &Deal,
         game: Option<Holding>,
-        luck: u64,
+        rollout_seed: u64,
     ) -> f32 {
         let twelve = (view.hand() | deal.skat, Default::default());
         let picking_up = || Some(self.policy.best_plan(twelve, standing)?.holding);
         let Some(holding) = game.or_else(picking_up) else { return 0.0 };
-        let end = self.policy.play_out(deal.declare(standing.seat, &holding), luck);
+        let end = self.policy.rollout(deal.declare(standing.seat, &holding), rollout_seed);
         lead(view.rules(), end.settle(standing.bid).value)
     }
 }

@@ -5,24 +5,28 @@ mod declaring;
 
 use std::sync::Arc;
 
-use belief::likely_deals;
+use belief::Belief;
 pub(super) use declaring::Declaring;
-use ggzbot_ai::race::{Finish, Race, UNSEARCHED, head_starts};
+use ggzbot_ai::search::Candidate;
+use ggzbot_ai::{Budget, Pimc, Policy};
 
 use super::player::{CardPlay, Turn};
 use crate::layout::{Family, card_at};
-use crate::models::{Guide, Policy};
-use crate::play::{DECLARER, Play, Sight, Trail};
+use crate::models::PolicyModel;
+use crate::planning::Deal;
+use crate::play::{DECLARER, InfoSet, Play, PublicState};
 use crate::scoring::{FOR_SCHNEIDER, TO_WIN, lead};
-use crate::solver::Solver;
+use crate::solver::{Guide, Solver};
 use crate::{TRICKS, Table};
 
+/// What the values of a search are.
+const MEASURE: &str = "the lead in points";
 /// Tells apart cards that bring the same score.
 const CARD_POINT: f32 = 0.02;
 
 #[derive(Clone)]
 pub(super) struct Search {
-    pub policy: Arc<Policy>,
+    pub policy: Arc<PolicyModel>,
     pub guide: Arc<Guide>,
     pub playouts: usize,
     /// The number of last tricks that are also solved.
@@ -32,13 +36,19 @@ pub(super) struct Search {
 impl Search {
     /// The declarer's lead. The policy plays the game to its end. Its last tricks are also solved,
     /// which is exact but lets the players peek, so each result counts half.
-    fn try_out(&self, solver: &mut Solver<'_>, table: &Table, play: Play, luck: u64) -> f32 {
+    fn evaluate(
+        &self,
+        solver: &mut Solver<'_>,
+        table: &Table,
+        play: Play,
+        rollout_seed: u64,
+    ) -> f32 {
         let (rules, bid) = (table.rules(), table.auction().bid());
-        let ending = self.policy.play_until(play, TRICKS - self.solved_tricks, luck);
-        let end = self.policy.play_out(ending, luck);
-        let (played, is_null) = (end.settle(bid), play.trail.family == Family::Null);
+        let ending = self.policy.play_until(play, TRICKS - self.solved_tricks, rollout_seed);
+        let end = self.policy.rollout(ending, rollout_seed);
+        let (played, is_null) = (end.settle(bid), play.public.family == Family::Null);
         let mut solved = played;
-        if !ending.trail.is_over() && !play.trail.contract.needs_every_trick() {
+        if !ending.public.is_over() && !play.public.contract.needs_every_trick() {
             let settle = |points, tricks| ending.settle_at(bid, points, tricks);
             // A game that is overbid, or announced, may need schneider.
             let target = if settle(TO_WIN, TRICKS / 2).is_won() { TO_WIN } else { FOR_SCHNEIDER };
@@ -56,37 +66,26 @@ impl Search {
     }
 }
 
-/// Explains a race among the candidates that `name` tells.
-fn explain(turn: &mut Turn<'_>, finish: &Finish, name: impl Fn(usize) -> String) {
-    let reason = finish.reason("the lead in points");
-    turn.explain(reason, finish.order.iter().map(|&(it, lead)| (name(it), lead)));
-}
-
 impl CardPlay for Search {
-    fn choose(&mut self, turn: &mut Turn<'_>, trail: &Trail) -> Option<u32> {
-        let (view, sight, mut cards) = (turn.view, Sight::of(turn.view, trail), Vec::new());
-        self.policy
-            .rate_cards(&sight, sight.choices(), |spot, it| cards.push((spot, it.sum.logit())));
-        let priors = head_starts(cards.iter().map(|&(_, logit)| logit));
+    fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
+        let view = turn.view;
+        let cards = Candidate::from_logits(&self.policy.logits(&InfoSet::of(view, public)));
         // A defender's lead is over the mean of his partner and the declarer.
-        let share = if trail.turn == DECLARER { 1.0 } else { -0.5 };
+        let share = if public.turn == DECLARER { 1.0 } else { -0.5 };
         let mut solver = Solver::new(&self.guide).until(turn.deadline);
-        let race = Race { priors: &priors, trials: self.playouts, deadline: turn.deadline };
-        let count = self.playouts.div_ceil(2);
-        let finish = race.draw_and_run(
-            turn.rng,
-            |deadline, rng| likely_deals((view, &self.policy), (count, deadline), rng),
-            |deal, it, luck| {
-                let play = deal.at(view, trail).after(cards[it].0);
-                (share * self.try_out(&mut solver, view.table(), play, luck)).into()
-            },
-        );
-        let name = |it: usize| card_at(trail.contract.kind(), cards[it].0).to_string();
-        match (cards.len(), finish.deals) {
-            (1, _) => turn.explain("its cards are equal", []),
-            (_, 0) => turn.explain(UNSEARCHED, []),
-            _ => explain(turn, &finish, name),
+        let evaluate = |deal: &Deal, card_id, rollout_seed| {
+            let play = deal.at(view, public).after(card_id);
+            (share * self.evaluate(&mut solver, view.table(), play, rollout_seed)).into()
+        };
+        let budget = Budget { work: self.playouts, deadline: turn.deadline };
+        let mut search = Pimc::new(budget, self.playouts.div_ceil(2));
+        let ranking = search.rank(&cards, || Belief::new(view, &self.policy), evaluate, turn.rng);
+        if cards.len() == 1 {
+            turn.explain("its cards are equal", []);
+        } else {
+            turn.why =
+                ranking.explain(MEASURE, 2, |card_id| card_at(public.contract.kind(), card_id));
         }
-        finish.order.first().map(|&(it, _)| cards[it].0)
+        ranking.best()
     }
 }

@@ -3,11 +3,11 @@
 use ggzbot_core::Seat;
 use ggzbot_core::cards::partner;
 
-use super::{Choice, Contest, Spot, because, middle, rank_of};
+use super::{Choice, Contest, Situation, because, middle, rank_of};
 use crate::SEATS;
 use crate::table::TRUMPS;
 
-impl Spot<'_> {
+impl Situation<'_> {
     pub(super) fn attack_nil(&mut self, nil: Seat) -> Choice {
         match self.contest() {
             None => self.lead_at_nil(nil),
@@ -19,10 +19,10 @@ impl Spot<'_> {
     }
 
     fn lead_at_nil(&mut self, nil: Seat) -> Choice {
-        let cards = self.best_suit_or_trumps(|spot, suit, _| {
-            let uncovered = spot.table.is_void(partner(nil), suit);
-            let outstanding = spot.unseen.of(suit).len() as i32;
-            if spot.table.is_void(nil, suit) || outstanding == 0 {
+        let cards = self.best_suit_or_trumps(|situation, suit, _| {
+            let uncovered = situation.table.is_void(partner(nil), suit);
+            let outstanding = situation.unseen.of(suit).len() as i32;
+            if situation.table.is_void(nil, suit) || outstanding == 0 {
                 -1
             } else {
                 20 * i32::from(uncovered) + outstanding

@@ -29,26 +29,26 @@ pub(crate) fn choose(
     rng: &mut BotRng,
 ) -> Option<(&'static str, (Card, &'static str))> {
     let (me, unseen) = (table.turn(), CardSet::DECK - table.played() - hand);
-    let mut spot = Spot { table, me, legal, unseen, rng };
+    let mut situation = Situation { table, me, legal, unseen, rng };
     let (left, right) = (me.after(1, SEATS), me.after(3, SEATS));
     let (role, choice) = if table.has_live_nil(me) {
-        ("own nil", spot.avoid_tricks())
+        ("own nil", situation.avoid_tricks())
     } else if table.has_live_nil(partner(me)) {
-        ("covering partner's nil", spot.cover_nil())
+        ("covering partner's nil", situation.cover_nil())
     } else if table.has_live_nil(right) {
-        ("behind a nil", spot.attack_nil(right))
+        ("behind a nil", situation.attack_nil(right))
     } else if table.has_live_nil(left) {
-        ("before a nil", spot.attack_nil(left))
-    } else if duck && spot.contracts_are_decided() {
-        ("ducking", spot.avoid_tricks())
+        ("before a nil", situation.attack_nil(left))
+    } else if duck && situation.contracts_are_decided() {
+        ("ducking", situation.avoid_tricks())
     } else {
-        ("standard", spot.take_tricks())
+        ("standard", situation.take_tricks())
     };
     Some((role, choice.or_else(|| because(legal.lowest(), "no rule applies"))?))
 }
 
 /// One turn to play. Every rule picks from `legal`, so its card can always be played.
-struct Spot<'a> {
+struct Situation<'a> {
     table: &'a Table,
     me: Seat,
     legal: CardSet,
@@ -72,7 +72,7 @@ impl Contest {
     }
 }
 
-impl Spot<'_> {
+impl Situation<'_> {
     fn contest(&self) -> Option<Contest> {
         let trick = self.table.trick();
         let (winner, top) = trick.winning()?;
@@ -126,19 +126,21 @@ impl Spot<'_> {
         best.1
     }
 
-    /// [`Spot::best_suit`], or the trumps when we hold nothing else.
+    /// [`Situation::best_suit`], or the trumps when we hold nothing else.
     fn best_suit_or_trumps(&mut self, value: impl Fn(&Self, Suit, CardSet) -> i32) -> CardSet {
-        let cards = self.best_suit(|spot, suit, cards| Some(value(spot, suit, cards)));
+        let cards = self.best_suit(|situation, suit, cards| Some(value(situation, suit, cards)));
         if cards.is_empty() { self.legal } else { cards }
     }
 
     fn lead_standing(&mut self) -> Choice {
-        let cards = self.best_suit(|spot, _, cards| spot.standing(cards).map(|_| 0));
+        let cards = self.best_suit(|situation, _, cards| situation.standing(cards).map(|_| 0));
         because(self.standing(cards), "lead a standing card")
     }
 
     fn partners_void(&mut self) -> CardSet {
-        self.best_suit(|spot, suit, _| spot.table.is_void(partner(spot.me), suit).then_some(0))
+        self.best_suit(|situation, suit, _| {
+            situation.table.is_void(partner(situation.me), suit).then_some(0)
+        })
     }
 
     /// The lowest card of the shortest suit, hopeless suits first.

@@ -2,10 +2,10 @@
 
 use ggzbot_core::cards::{CardSet, partner};
 
-use super::{Choice, Contest, Spot, because, middle, rank_of};
+use super::{Choice, Contest, Situation, because, middle, rank_of};
 use crate::table::TRUMPS;
 
-impl Spot<'_> {
+impl Situation<'_> {
     /// Own nil, and ducking.
     pub(super) fn avoid_tricks(&mut self) -> Choice {
         let Some(contest) = self.contest() else {

@@ -2,10 +2,10 @@
 
 use ggzbot_core::cards::partner;
 
-use super::{Choice, Contest, Spot, because, is_hopeless, middle};
+use super::{Choice, Contest, Situation, because, is_hopeless, middle};
 use crate::table::TRUMPS;
 
-impl Spot<'_> {
+impl Situation<'_> {
     pub(super) fn take_tricks(&mut self) -> Choice {
         match self.contest() {
             None => self

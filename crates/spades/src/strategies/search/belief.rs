@@ -1,19 +1,18 @@
 //! Where the hidden cards may be, and how well a deal explains the bids and the play.
 
-use std::time::Instant;
-
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
-use ggzbot_ai::dealer::{Dealer, Pile};
-use ggzbot_ai::likelihood::CardOdds;
-use ggzbot_ai::network::logistic;
-use ggzbot_ai::sample::Sample;
-use ggzbot_core::cards::{CardSet, Suit, partner};
+use ggzbot_ai::determinization::{Pile, UniformDealer};
+use ggzbot_ai::net::logistic;
+use ggzbot_ai::{Budget, Determinizer, Policy};
+use ggzbot_core::cards::{Card, CardSet, Suit, partner};
 use ggzbot_core::clock::halfway;
 use ggzbot_core::{BotRng, BySeat, Seat, cpu};
 
 use super::history::Turn;
-use crate::models::{Encoding, Nets, Policy, Rating, Sight};
+use super::sample::Sample;
+use crate::models::{Encoding, Nets, PolicyModel};
+use crate::simulator::InfoSet;
 use crate::table::TRUMPS;
 use crate::{Bid, BidVariant, SEATS, View};
 
@@ -38,79 +37,67 @@ const TOO_GOOD_FOR_NIL: f32 = 2.5;
 const ODD_BID: f32 = 0.02;
 
 pub(super) struct Belief<'a> {
-    pub view: &'a View,
+    view: &'a View,
     /// The plays that led to the view, or the latest of them.
-    pub history: &'a [Turn],
-    pub nets: &'a Nets,
-    pub policy: &'a Policy,
+    history: &'a [Turn],
+    nets: &'a Nets,
+    policy: &'a PolicyModel,
+    dealer: UniformDealer<PILES>,
+    hidden: ArrayVec<Seat, SEATS>,
+    /// Late in a hand few hands are possible, and each comes up again and again.
+    known: HashMap<(Seat, CardSet, CardSet), f64>,
 }
 
-impl Belief<'_> {
-    /// About `count` deals of equal weight; none if the view contradicts itself.
-    pub(super) fn likely_deals(
-        &self,
-        count: usize,
-        deadline: Option<Instant>,
-        rng: &mut BotRng,
-    ) -> Vec<Hands> {
-        // A server may have allowed a revoke, after which the voids are wrong.
-        let Some(mut dealer) = self.dealer(true).or_else(|| self.dealer(false)) else {
-            return Vec::new();
-        };
-        let hidden: ArrayVec<Seat, SEATS> =
-            Seat::all(SEATS).filter(|&it| self.view.hand_of(it).is_none()).collect();
-        let sample = Sample::draw(count, halfway(deadline), || {
-            let piles = dealer.draw(rng);
-            let drawn = |seat: Seat| piles[2 * seat.index()] | piles[2 * seat.index() + 1];
-            let hands = Hands::from_fn(|seat| self.view.hand_of(seat).unwrap_or(drawn(seat)));
-            let of_seat = |&seat: &Seat| f64::from(self.bid_likelihood(seat, hands[seat]));
-            (hands, hidden.iter().map(of_seat).product())
+impl Determinizer for Belief<'_> {
+    type Deal = Hands;
+
+    fn draw(&mut self, rng: &mut BotRng) -> Hands {
+        let piles = self.dealer.draw(rng);
+        let drawn = |seat: Seat| piles[2 * seat.index()] | piles[2 * seat.index() + 1];
+        Hands::from_fn(|seat| self.view.hand_of(seat).unwrap_or(drawn(seat)))
+    }
+
+    fn cheap_likelihood(&mut self, hands: &Hands) -> f64 {
+        self.hidden.iter().map(|&seat| f64::from(self.bid_likelihood(seat, hands[seat]))).product()
+    }
+
+    fn likelihood(&mut self, hands: &Hands) -> f64 {
+        let live = hands.0.iter().fold(CardSet::EMPTY, |all, &hand| all | hand);
+        let mut likelihood = 1.0;
+        for seat in self.hidden.clone() {
+            let key = (seat, hands[seat], live);
+            likelihood *= self.known.get(&key).copied().unwrap_or_else(|| {
+                let of_seat = self.play_likelihood(seat, hands[seat], live);
+                *self.known.entry(key).or_insert(of_seat)
+            });
+        }
+        likelihood
+    }
+
+    fn sample(&mut self, Budget { work, deadline }: Budget, rng: &mut BotRng) -> Vec<Hands> {
+        let sample = Sample::draw(work, halfway(deadline), || {
+            let hands = self.draw(rng);
+            (hands, self.cheap_likelihood(&hands))
         });
         if self.history.is_empty() {
             return sample.unweighted(rng);
         }
-        // Late in a hand few hands are possible, and each comes up again and again.
-        let mut known = HashMap::default();
-        let sample = sample.refine(THINNING, deadline, rng, |hands| {
-            let live = hands.0.iter().fold(CardSet::EMPTY, |all, &hand| all | hand);
-            let of_seat = |&seat: &Seat| {
-                let judge = || self.play_likelihood(seat, hands[seat], live);
-                *known.entry((seat, hands[seat], live)).or_insert_with(judge)
-            };
-            hidden.iter().map(of_seat).product()
-        });
-        sample.unweighted(rng)
+        sample.refine(THINNING, deadline, rng, |hands| self.likelihood(hands)).unweighted(rng)
     }
+}
 
-    fn dealer(&self, trusts_players: bool) -> Option<Dealer<PILES>> {
-        let table = self.view.table();
-        let known = Seat::all(SEATS).filter_map(|seat| self.view.hand_of(seat));
-        let unseen = known.fold(CardSet::DECK - table.played(), |unseen, hand| unseen - hand);
-        let (mut piles, mut unplaced) = ([Pile::default(); PILES], unseen.len() as u8);
-        for seat in Seat::all(SEATS).filter(|&seat| self.view.hand_of(seat).is_none()) {
-            let size =
-                table.tricks_left().checked_sub(table.trick().card(seat).is_some().into())?;
-            let voids =
-                Suit::ALL.into_iter().filter(|&it| trusts_players && table.is_void(seat, it));
-            let allowed = voids.fold(CardSet::DECK, |cards, suit| cards - CardSet::suit(suit));
-            let parts = match self.spades_shown(seat).filter(|_| trusts_players) {
-                Some(spades) => [(spades, TRUMPS), (size.checked_sub(spades)?, allowed - TRUMPS)],
-                None => [(0, TRUMPS), (size, allowed)],
-            };
-            piles[2 * seat.index()..][..2]
-                .copy_from_slice(&parts.map(|(size, allowed)| Pile { size, allowed }));
-            unplaced = unplaced.checked_sub(size)?;
-        }
-        piles[PILES - 1] = Pile { size: unplaced, allowed: CardSet::DECK };
-        Dealer::new(unseen, piles)
-    }
-
-    /// The spades that a seat still holds, if its whiz bid tells.
-    fn spades_shown(&self, seat: Seat) -> Option<u8> {
-        let table = self.view.table();
-        let Some(Bid::Tricks(dealt)) = table.bid(seat) else { return None };
-        let left = dealt.checked_sub((table.played_by(seat) & TRUMPS).len() as u8);
-        left.filter(|_| table.rules().bid_variant == BidVariant::Whiz && table.seen_whole())
+impl<'a> Belief<'a> {
+    /// `None` if the view contradicts itself.
+    pub(super) fn new(
+        view: &'a View,
+        history: &'a [Turn],
+        nets: &'a Nets,
+        policy: &'a PolicyModel,
+    ) -> Option<Self> {
+        // A server may have allowed a revoke, after which the voids are wrong.
+        let dealer = dealer(view, true).or_else(|| dealer(view, false))?;
+        let hidden = Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none()).collect();
+        Some(Self { view, history, nets, policy, dealer, hidden, known: HashMap::default() })
     }
 
     fn bid_likelihood(&self, seat: Seat, held: CardSet) -> f32 {
@@ -145,9 +132,9 @@ impl Belief<'_> {
                 for Turn { table, card } in self.history.iter().filter(|it| it.table.turn() == seat)
                 {
                     let hand = held | (now.played_by(seat) - table.played_by(seat));
-                    let sight =
-                        Sight::new(table, hand, (live | (now.played() - table.played())) - hand);
-                    likelihood *= f64::from(self.chance_of(CardSet::only(*card), &sight));
+                    let info =
+                        InfoSet::new(table, hand, (live | (now.played() - table.played())) - hand);
+                    likelihood *= f64::from(self.chance_of(*card, &info));
                 }
             },
         );
@@ -155,19 +142,38 @@ impl Belief<'_> {
     }
 
     #[inline(always)]
-    fn chance_of(&self, card: CardSet, sight: &Sight<'_>) -> f32 {
-        let at_random = 1.0 / sight.legal.len().max(1) as f32;
-        if sight.runs().nth(1).is_none() {
-            return at_random;
-        }
-        let mut odds = CardOdds::NONE;
-        self.policy.rate(
-            sight,
-            #[inline(always)]
-            |Rating { run, score, .. }| {
-                odds.add(score, (!(run & card).is_empty()).then(|| run.len()));
-            },
-        );
-        odds.chance(at_random)
+    fn chance_of(&self, played: Card, info: &InfoSet<'_>) -> f32 {
+        let run = info.runs().find(|run| run.contains(played)).unwrap_or_default();
+        let (equals, legal) = (run.len() as u32, info.legal.len() as u32);
+        self.policy.likelihood(info, |card| run.contains(card), equals, Some(legal))
     }
+}
+
+fn dealer(view: &View, trusts_players: bool) -> Option<UniformDealer<PILES>> {
+    let table = view.table();
+    let known = Seat::all(SEATS).filter_map(|seat| view.hand_of(seat));
+    let unseen = known.fold(CardSet::DECK - table.played(), |unseen, hand| unseen - hand);
+    let (mut piles, mut unplaced) = ([Pile::default(); PILES], unseen.len() as u8);
+    for seat in Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none()) {
+        let size = table.tricks_left().checked_sub(table.trick().card(seat).is_some().into())?;
+        let voids = Suit::ALL.into_iter().filter(|&it| trusts_players && table.is_void(seat, it));
+        let allowed = voids.fold(CardSet::DECK, |cards, suit| cards - CardSet::suit(suit));
+        let parts = match spades_shown(view, seat).filter(|_| trusts_players) {
+            Some(spades) => [(spades, TRUMPS), (size.checked_sub(spades)?, allowed - TRUMPS)],
+            None => [(0, TRUMPS), (size, allowed)],
+        };
+        piles[2 * seat.index()..][..2]
+            .copy_from_slice(&parts.map(|(size, allowed)| Pile { size, allowed }));
+        unplaced = unplaced.checked_sub(size)?;
+    }
+    piles[PILES - 1] = Pile { size: unplaced, allowed: CardSet::DECK };
+    UniformDealer::new(unseen, piles)
+}
+
+/// The spades that a seat still holds, if its whiz bid tells.
+fn spades_shown(view: &View, seat: Seat) -> Option<u8> {
+    let table = view.table();
+    let Some(Bid::Tricks(dealt)) = table.bid(seat) else { return None };
+    let left = dealt.checked_sub((table.played_by(seat) & TRUMPS).len() as u8);
+    left.filter(|_| table.rules().bid_variant == BidVariant::Whiz && table.seen_whole())
 }

@@ -4,12 +4,13 @@
 mod belief;
 mod history;
 mod prospects;
+mod sample;
 
 use std::sync::Arc;
 
 use belief::{Belief, Hands};
-use ggzbot_ai::race::{Finish, Race, UNSEARCHED, head_starts};
-use ggzbot_ai::ranker::LOGIT;
+use ggzbot_ai::search::{Candidate, Ranking};
+use ggzbot_ai::{Budget, Pimc, Policy};
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{Ask, BotRng, Explanation, Fault, MODEL, Options, SpecError, Strategy};
 use history::History;
@@ -17,8 +18,8 @@ use prospects::prospects;
 
 use super::bidder::{Bidder, Caution};
 use super::net_bid::NetBidder;
-use crate::models::{Encoding, NETS, Nets, POLICY, Policy, Sight};
-use crate::playout::Deal;
+use crate::models::{Encoding, NETS, Nets, POLICY, PolicyModel};
+use crate::simulator::{Deal, InfoSet};
 use crate::{Action, Bid, Event, Spades, Stage, View};
 
 /// A bid matters more than a card, and a hand has only one.
@@ -29,13 +30,13 @@ const BID_RANGE: f32 = 4.5;
 #[derive(Clone)]
 pub(super) struct Search {
     nets: Arc<Nets>,
-    policy: Arc<Policy>,
+    policy: Arc<PolicyModel>,
     playouts: usize,
     nil: bool,
     duck: bool,
     history: History,
-    /// The last decision's candidates with their chances, and the number of deals behind them.
-    weighed: (Vec<(Action, f64)>, usize),
+    /// Of the last decision.
+    ranking: Ranking<Action>,
 }
 
 impl Search {
@@ -47,7 +48,7 @@ impl Search {
             nets: NETS.unless(options, "bid_model")?,
             policy: POLICY.unless(options, MODEL)?,
             history: History::default(),
-            weighed: Default::default(),
+            ranking: Ranking::default(),
         })
     }
 
@@ -56,8 +57,8 @@ impl Search {
         NetBidder { nets: &self.nets, encoding: Encoding::Cards, caution: Caution::PAPER }
     }
 
-    /// The bids worth trying, with their head starts.
-    fn bids(&self, view: &View, legal: &[Action]) -> Vec<(Action, f64)> {
+    /// The bids worth trying, with their priors.
+    fn bids(&self, view: &View, legal: &[Action]) -> Vec<Candidate<Action>> {
         let usual =
             self.bidder().bid(view.table(), view.hand(), legal, self.nil).map(|it| it.verdict);
         let count = self.nets.tricks(Encoding::Cards, view.hand());
@@ -74,22 +75,27 @@ impl Search {
             }
             _ => -0.5,
         };
-        legal.iter().copied().filter(is_worth_trying).map(|it| (it, prior(it))).collect()
+        legal
+            .iter()
+            .copied()
+            .filter(is_worth_trying)
+            .map(|action| Candidate { action, prior: prior(action) })
+            .collect()
     }
 
-    /// One card of each group of equals, with its head start.
-    fn cards(&self, view: &View, legal: &[Action]) -> Vec<(Action, f64)> {
+    /// One card of each group of equals.
+    fn cards(&self, view: &View, legal: &[Action]) -> Vec<Candidate<Action>> {
         let (table, hand) = (view.table(), view.hand());
-        let mut sight = Sight::new(table, hand, CardSet::DECK - table.played() - hand);
-        sight.legal = legal.iter().copied().filter_map(Action::card).collect();
-        let mut cards = Vec::new();
-        self.policy.rate(&sight, |it| cards.push((Action::Play(it.card), it.score as f32 / LOGIT)));
-        let priors = head_starts(cards.iter().map(|&(_, logit)| logit));
-        cards.into_iter().map(|(card, _)| card).zip(priors).collect()
+        let mut info = InfoSet::new(table, hand, CardSet::DECK - table.played() - hand);
+        info.legal = legal.iter().copied().filter_map(Action::card).collect();
+        let logits = self.policy.logits(&info).into_iter();
+        Candidate::from_logits(
+            &logits.map(|(card, logit)| (Action::Play(card), logit)).collect::<Vec<_>>(),
+        )
     }
 
     /// The prospects of the view's seat once the hand has been played out after `action`.
-    fn try_out(&self, view: &View, hands: Hands, action: Action, luck: u64) -> f64 {
+    fn evaluate(&self, view: &View, hands: Hands, action: Action, rollout_seed: u64) -> f64 {
         let mut deal = Deal { table: view.table().clone(), hands };
         deal.break_spades_if_any_is_gone();
         deal.act(action);
@@ -98,8 +104,7 @@ impl Search {
         {
             deal.act(bid.verdict);
         }
-        self.policy.play_out(&mut deal, luck);
-        prospects(&deal.table, view.seat(), self.duck)
+        prospects(&self.policy.rollout(deal, rollout_seed).table, view.seat(), self.duck)
     }
 }
 
@@ -114,19 +119,12 @@ impl Strategy<Spades> for Search {
             Stage::Playing => (self.cards(view, ask.legal), self.playouts),
             _ => (self.bids(view, ask.legal), BID_EFFORT * self.playouts),
         };
-        let (actions, priors): (Vec<_>, Vec<_>) = candidates.into_iter().unzip();
         self.history.catch_up(view);
-        let history = self.history.turns();
-        let belief = Belief { view, history, nets: &self.nets, policy: &self.policy };
-        let race = Race { priors: &priors, trials, deadline: ask.deadline };
-        let Finish { order, deals } = race.draw_and_run(
-            rng,
-            |deadline, rng| belief.likely_deals(trials, deadline, rng),
-            |&hands, it, luck| self.try_out(view, hands, actions[it], luck),
-        );
-        self.weighed =
-            (order.into_iter().map(|(it, chance)| (actions[it], chance)).collect(), deals);
-        self.weighed.0.first().map(|&(action, _)| action).ok_or_else(Fault::nothing_legal)
+        let belief = || Belief::new(view, self.history.turns(), &self.nets, &self.policy);
+        let evaluate = |&hands: &Hands, action, seed| self.evaluate(view, hands, action, seed);
+        let mut search = Pimc::new(Budget { work: trials, deadline: ask.deadline }, trials);
+        self.ranking = search.rank(&candidates, belief, evaluate, rng);
+        self.ranking.best().ok_or_else(Fault::nothing_legal)
     }
 
     fn begin(&mut self, view: &View) {
@@ -138,16 +136,13 @@ impl Strategy<Spades> for Search {
     }
 
     fn explain(&self) -> Option<Explanation> {
-        let (weighed, deals) = &self.weighed;
-        let shown = weighed.iter().map(|&(action, chance)| (action, chance.clamp(0.0, 1.0)));
-        Some(match (weighed.len(), deals) {
-            (..=1, _) => Explanation::new("no other choice is worth trying", Vec::new()),
-            (_, 0) => Explanation::new(UNSEARCHED, Vec::new()),
-            _ => {
-                let reason = format!("the chance of winning the game, over {deals} drawn deals");
-                Explanation::rounded(reason, shown, 3)
-            }
-        })
+        if self.ranking.estimates.len() <= 1 {
+            return Some(Explanation::new("no other choice is worth trying", Vec::new()));
+        }
+        let mut explanation =
+            self.ranking.explain("the chance of winning the game", 3, |action| action);
+        explanation.candidates.iter_mut().for_each(|(_, chance)| *chance = chance.clamp(0.0, 1.0));
+        Some(explanation)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Positions in which people complain of bots as partners, and others that turn on the score.
 
+use ggzbot_ai::Determinizer;
 use ggzbot_core::cards::{Card, Suit};
 use ggzbot_core::{BySeat, DealSource, Game, Next, Referee, Seat, SeatSet, Seed};
 
@@ -9,7 +10,7 @@ use crate::{BidVariant, NilTricks, Rules, Score, Snapshot, State, strategies};
 
 /// A turn of seat 0. Bids go round from there, with `-` for one yet to come.
 #[derive(Clone, Copy, Default)]
-struct Spot {
+struct Situation {
     rules: Rules,
     /// Points and bags: ours, then theirs.
     scores: [(i32, u8); 2],
@@ -20,7 +21,7 @@ struct Spot {
     hand: &'static str,
 }
 
-impl Spot {
+impl Situation {
     fn view(self) -> View {
         let bids: Vec<_> = self.bids.split(' ').map(|bid| bid.parse().ok()).collect();
         let mut trick = [None; 4];
@@ -66,16 +67,16 @@ impl Spot {
 
 #[test]
 fn it_keeps_its_winners_while_covering_a_nil() {
-    let spot = Spot { bids: "6 3 nil 3", tricks: [4, 3, 0, 3], ..Spot::default() };
-    (Spot { trick: "KD 2D 3D", hand: "AS AH 2C", ..spot })
+    let situation = Situation { bids: "6 3 nil 3", tricks: [4, 3, 0, 3], ..Situation::default() };
+    (Situation { trick: "KD 2D 3D", hand: "AS AH 2C", ..situation })
         .expect("best", &["2C"])
         .expect("static", &["AH"]);
 }
 
 #[test]
 fn it_keeps_its_winners_while_attacking_a_nil() {
-    let spot = Spot { bids: "4 5 3 nil", tricks: [3, 4, 3, 0], ..Spot::default() };
-    (Spot { trick: "AS 3S 2S", hand: "KS 4S 9C", ..spot })
+    let situation = Situation { bids: "4 5 3 nil", tricks: [3, 4, 3, 0], ..Situation::default() };
+    (Situation { trick: "AS 3S 2S", hand: "KS 4S 9C", ..situation })
         .expect("best", &["4S"])
         .expect("static", &["KS"]);
 }
@@ -83,60 +84,74 @@ fn it_keeps_its_winners_while_attacking_a_nil() {
 #[test]
 fn it_bids_up_opposite_a_nil() {
     let hand = "AS QS 9S 7S KH QH 9H AD QD TD KC JC 9C";
-    let spot = Spot { hand, bids: "- - nil 2", ..Spot::default() };
-    spot.expect("best", &["6", "7"]).expect("static", &["5"]);
-    Spot { bids: "- - 5 2", ..spot }.expect("best", &["4", "5", "6"]);
+    let situation = Situation { hand, bids: "- - nil 2", ..Situation::default() };
+    situation.expect("best", &["6", "7"]).expect("static", &["5"]);
+    Situation { bids: "- - 5 2", ..situation }.expect("best", &["4", "5", "6"]);
 }
 
 #[test]
 fn it_takes_a_bag_to_set_the_opponents_and_ducks_when_nothing_is_at_stake() {
-    let spot =
-        Spot { tricks: [3, 3, 2, 2], trick: "5H 3H KH", hand: "AH 2H 2C", ..Spot::default() };
+    let situation = Situation {
+        tricks: [3, 3, 2, 2],
+        trick: "5H 3H KH",
+        hand: "AH 2H 2C",
+        ..Situation::default()
+    };
     for bags in [0, 7, 9] {
-        Spot { bids: "2 4 2 4", scores: [(100, bags), (100, 0)], ..spot }.expect("best", &["AH"]);
+        Situation { bids: "2 4 2 4", scores: [(100, bags), (100, 0)], ..situation }
+            .expect("best", &["AH"]);
     }
-    let decided = Spot { bids: "2 2 2 2", scores: [(100, 8), (100, 0)], ..spot };
-    Spot { hand: "AH 2H 2C", ..decided }.expect("best", &["2H"]);
+    let decided = Situation { bids: "2 2 2 2", scores: [(100, 8), (100, 0)], ..situation };
+    Situation { hand: "AH 2H 2C", ..decided }.expect("best", &["2H"]);
 }
 
 #[test]
 fn it_takes_a_bag_whose_point_wins_the_game() {
-    let spot = Spot {
+    let situation = Situation {
         bids: "3 3 3 2",
         tricks: [3, 3, 3, 2],
         trick: "5S 3S KS",
         hand: "AS 2S",
-        ..Spot::default()
+        ..Situation::default()
     };
-    Spot { hand: "AH 2H", trick: "5H 3H KH", scores: [(439, 0), (300, 0)], ..spot }
+    Situation { hand: "AH 2H", trick: "5H 3H KH", scores: [(439, 0), (300, 0)], ..situation }
         .expect("best", &["AH"]);
 }
 
 #[test]
 fn it_gambles_only_when_a_sound_bid_would_lose_the_game() {
-    let spot =
-        Spot { bids: "- 3 4 3", hand: "QS 5S 2S KH 4H 3H 9D 6D 2D AC 7C 4C 3C", ..Spot::default() };
-    spot.expect("best", &["1", "2", "3"]);
-    let desperate = Spot { scores: [(390, 0), (460, 0)], ..spot };
+    let situation = Situation {
+        bids: "- 3 4 3",
+        hand: "QS 5S 2S KH 4H 3H 9D 6D 2D AC 7C 4C 3C",
+        ..Situation::default()
+    };
+    situation.expect("best", &["1", "2", "3"]);
+    let desperate = Situation { scores: [(390, 0), (460, 0)], ..situation };
     desperate.expect("best", &["nil"]).expect("best:nil=false", &["2", "3", "4", "5"]);
 }
 
 #[test]
 fn it_bids_blind_nil_only_from_far_behind() {
     let rules = Rules { double_nil: 200, ..Rules::default() };
-    let spot = Spot { rules, bids: "- 3 6 2", ..Spot::default() };
-    spot.expect("best", &["look"]);
-    Spot { scores: [(290, 0), (470, 0)], ..spot }.expect("best", &["blind_nil"]);
+    let situation = Situation { rules, bids: "- 3 6 2", ..Situation::default() };
+    situation.expect("best", &["look"]);
+    Situation { scores: [(290, 0), (470, 0)], ..situation }.expect("best", &["blind_nil"]);
 }
 
 #[test]
 fn it_stays_under_301_where_that_is_the_rule() {
     let rules = Rules { max_hands: 1, ..Rules::default() };
     let hand = "AS KS QS JS 9S AH KH 3H AD 6D 2D 7C 4C";
-    let spot =
-        Spot { rules, hand, bids: "- 2 1 2", scores: [(260, 0), (100, 0)], ..Spot::default() };
-    spot.expect("best", &["6", "7", "8"]);
-    Spot { rules: Rules { variant301: true, ..rules }, ..spot }.expect("best", &["0", "1", "2"]);
+    let situation = Situation {
+        rules,
+        hand,
+        bids: "- 2 1 2",
+        scores: [(260, 0), (100, 0)],
+        ..Situation::default()
+    };
+    situation.expect("best", &["6", "7", "8"]);
+    Situation { rules: Rules { variant301: true, ..rules }, ..situation }
+        .expect("best", &["0", "1", "2"]);
 }
 
 /// Plays a game among four of a strategy, and shows `look` each turn's view, history and truth.
@@ -190,11 +205,8 @@ fn it_plays_to_the_end_under_every_option() {
 
 fn drawn_deals(view: &View, history: &[history::Turn], count: usize) -> Vec<Hands> {
     let (nets, policy) = (NETS.get().unwrap(), POLICY.get().unwrap());
-    Belief { view, history, nets: &nets, policy: &policy }.likely_deals(
-        count,
-        None,
-        &mut BotRng::new(Seed::new(3)),
-    )
+    let mut belief = Belief::new(view, history, &nets, &policy).unwrap();
+    belief.sample(Budget::work(count), &mut BotRng::new(Seed::new(3)))
 }
 
 #[test]
@@ -220,10 +232,10 @@ fn drawn_deals_fit_the_voids_and_whiz_bids() {
 
 #[test]
 fn drawn_deals_give_the_high_cards_to_the_high_bidder() {
-    let view = Spot {
+    let view = Situation {
         bids: "- nil 7 2",
         hand: "5S 3S 2S KH 4H 3H 9D 6D 2D AC 7C 4C 3C",
-        ..Spot::default()
+        ..Situation::default()
     }
     .view();
     let (deals, ace) =

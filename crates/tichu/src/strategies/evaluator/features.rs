@@ -5,8 +5,8 @@ use ggzbot_core::cards::partner;
 use crate::card::ACE;
 use crate::combination::Shape;
 use crate::models::{Context, FEATURES, Odds};
-use crate::playout::{Choice, Sight};
 use crate::round::later;
+use crate::simulator::{Choice, InfoSet};
 use crate::{Action, Card, CardSet, HAND, Kind, View};
 
 pub(super) type Values = [f32; FEATURES.len()];
@@ -22,7 +22,7 @@ const HELPED_UNDER: u8 = 6;
 
 /// What the features take from the table.
 pub(super) struct Situation<'a> {
-    sight: Sight<'a>,
+    info: InfoSet<'a>,
     odds: &'a Odds,
     context: Context,
     /// The last play's chance of taking the trick, if there is one.
@@ -34,12 +34,12 @@ pub(super) struct Situation<'a> {
 
 impl<'a> Situation<'a> {
     pub(super) fn new(view: &'a View, odds: &'a Odds) -> Self {
-        let (sight, table, mate) = (view.sight(), view.table(), partner(view.seat()));
-        let context = Context::of(&sight);
+        let (info, table, mate) = (view.info(), view.table(), partner(view.seat()));
+        let context = Context::of(&info);
         let passes = || table.retrace().filter(|&(_, seat, it)| seat == mate && it == Action::Pass);
-        let needs_help = sight.round.is_racing(mate) && sight.round.sizes[mate] < HELPED_UNDER;
+        let needs_help = info.round.is_racing(mate) && info.round.sizes[mate] < HELPED_UNDER;
         Self {
-            sight,
+            info,
             odds,
             context,
             top_wins: table.top().map(|(_, top)| odds.wins(context, top.shape)),
@@ -78,12 +78,12 @@ impl<'a> Situation<'a> {
     }
 
     fn is_partners_trick(&self) -> bool {
-        self.sight.round.owner == partner(self.sight.seat)
+        self.info.round.owner == partner(self.info.seat)
     }
 
     /// Section 3.6.4.
     fn trick_points(&self, choice: Choice, wins: f32) -> f32 {
-        let Sight { round, seat, .. } = self.sight;
+        let InfoSet { round, seat, .. } = self.info;
         let partner_has_passed = round.owner == later(seat, 1) || round.sizes[partner(seat)] == 0;
         let chance = match (choice, self.top_wins) {
             (Some(_), _) => wins,
@@ -98,7 +98,7 @@ impl<'a> Situation<'a> {
 
     /// Section 3.6.5.
     fn help(&self, choice: Choice) -> f32 {
-        let Sight { round, seat, .. } = self.sight;
+        let InfoSet { round, seat, .. } = self.info;
         let shape = choice.map(|play| play.shape.upon(round.top)).or(round.top);
         let Some((passed_on, shape)) = self.passed_on.as_ref().zip(shape) else { return 0.0 };
         let is_refused = passed_on.iter().any(|it| it.is_like(shape) && it.height <= shape.height);

@@ -14,7 +14,7 @@ use crate::card::ACE;
 use crate::finder::Variety;
 use crate::models::{Context, FEATURES, Odds, Statistics, Weights};
 use crate::partition::{Partitions, Rest, SLACK};
-use crate::playout::{Choice, fuller_opponent};
+use crate::simulator::{Choice, fuller_opponent};
 use crate::{Action, Call, Card, CardSet, Combination, SEATS, Stage, Tichu, View};
 
 /// Grand Tichu needs cards that can be split in so many ways.
@@ -42,7 +42,7 @@ pub(crate) struct Verdict {
 pub(crate) enum Reason {
     Rule(&'static str),
     /// The best comes first.
-    Rated(Context, Vec<Verdict>),
+    Activation(Context, Vec<Verdict>),
 }
 
 /// Rates the parts of one hand.
@@ -76,7 +76,7 @@ impl Judge<'_> {
 
     fn reason(&self, mut verdicts: Vec<Verdict>) -> Option<(Action, Reason)> {
         verdicts.sort_by(|a, b| b.utility.total_cmp(&a.utility));
-        Some((verdicts.first()?.action, Reason::Rated(self.situation.context(), verdicts)))
+        Some((verdicts.first()?.action, Reason::Activation(self.situation.context(), verdicts)))
     }
 }
 
@@ -105,7 +105,7 @@ impl Evaluator {
     }
 
     pub(crate) fn choose(&self, view: &View, rng: &mut BotRng) -> Option<(Action, Reason)> {
-        let (table, sight) = (view.table(), view.sight());
+        let (table, info) = (view.table(), view.info());
         let by_rule = |action, rule| Some((action, Reason::Rule(rule)));
         match table.stage() {
             Stage::Grand => match self.calls_grand(view) {
@@ -121,7 +121,7 @@ impl Evaluator {
                 by_rule(Action::Wish(wish), rule)
             }
             Stage::Awarding => {
-                let opponent = fuller_opponent(sight.round, sight.seat);
+                let opponent = fuller_opponent(info.round, info.seat);
                 by_rule(Action::Award(opponent), "the opponent with more cards")
             }
             _ => self.play(view),
@@ -146,11 +146,11 @@ impl Evaluator {
     }
 
     fn play(&self, view: &View) -> Option<(Action, Reason)> {
-        let (sight, hand) = (view.sight(), view.hand());
+        let (info, hand) = (view.info(), view.hand());
         let mut choices = Vec::new();
-        sight.round.offer(hand, Variety::Distinct, |choice| choices.push(choice));
+        info.round.offer(hand, Variety::Distinct, |choice| choices.push(choice));
         let leaves_cards = |choice: &Choice| choice.is_none_or(|play| play.cards != hand);
-        if sight.round.is_racing(partner(sight.seat)) && choices.iter().any(leaves_cards) {
+        if info.round.is_racing(partner(info.seat)) && choices.iter().any(leaves_cards) {
             choices.retain(leaves_cards);
         }
         let mut judge = self.judge(view);
@@ -166,7 +166,7 @@ impl Evaluator {
         let verdicts = Some(rate_all(longest)).filter(|it| !it.is_empty());
         let verdicts = verdicts.unwrap_or_else(|| rate_all(usize::MAX));
         let (action, reason) = judge.reason(verdicts)?;
-        if action != Action::Pass && sight.might_call() && !has_anyone_called(view) {
+        if action != Action::Pass && info.might_call() && !has_anyone_called(view) {
             let mut judge = Judge { situation: judge.situation.without_trick(), ..judge };
             if let Some(whole) = judge.rate_hand(hand).filter(|it| it.utility > self.weights.tichu)
             {
@@ -183,11 +183,11 @@ fn has_anyone_called(view: &View) -> bool {
 
 /// Section 3.7.2.
 fn wish(view: &View, rng: &mut BotRng) -> (Option<Rank>, &'static str) {
-    let sight = view.sight();
-    if sight.round.top.is_some_and(|top| top.length > 1) {
+    let info = view.info();
+    if info.round.top.is_some_and(|top| top.length > 1) {
         return (rng.pick(&[Rank::JACK, Rank::QUEEN]).copied(), "it may draw out a high straight");
     }
-    let unseen = sight.unseen() - view.given().into_iter().flatten().collect();
+    let unseen = info.unseen() - view.given().into_iter().flatten().collect();
     match (2..=ACE).find(|&height| (CardSet::of_rank(height) - unseen).is_empty()) {
         Some(height) => (Rank::new(height), "the lowest rank that could be a bomb"),
         None => (view.given().and_then(|gifts| gifts[0].rank()), "what it gave the next seat"),
@@ -218,7 +218,7 @@ impl Strategy<Tichu> for Evaluator {
     fn explain(&self) -> Option<Explanation> {
         let (context, verdicts) = match &self.reason {
             Reason::Rule(rule) => return Some(Explanation::new(*rule, Vec::new())),
-            Reason::Rated(context, verdicts) => (*context, verdicts),
+            Reason::Activation(context, verdicts) => (*context, verdicts),
         };
         let best = verdicts.first()?;
         let parts = self.partitions(best.rest, context).best(Rest::of(best.rest), best.parts);

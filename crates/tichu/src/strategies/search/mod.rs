@@ -1,45 +1,44 @@
 //! `search`: the policy proposes, and playouts on drawn deals decide among the close choices.
 
 pub(super) mod belief;
-mod stakes;
+mod utility;
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use belief::likely_deals;
-use ggzbot_ai::race::{Race, UNSEARCHED};
-use ggzbot_ai::ranker::chance;
+use belief::{Belief, Hands, USUAL_GIFTS};
+use ggzbot_ai::search::Pruning;
+use ggzbot_ai::{Budget, Pimc, Policy, Simulator};
 use ggzbot_core::cards::{partner, team};
-use ggzbot_core::clock::{halfway, is_past};
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, Strategy};
-use stakes::Stakes;
+use ggzbot_core::clock::is_past;
+use ggzbot_core::{Ask, BotRng, BySeat, Explanation, Fault, SeatSet, Strategy};
+use utility::Utility;
 
 use crate::finder::Variety;
-use crate::models::{Giving, Policy};
-use crate::playout::{Choice, Choices, Deal, fuller_opponent};
+use crate::models::{Exchange, PolicyModel};
 use crate::round::Round;
-use crate::{Action, Call, Card, Stage, Tichu, View};
+use crate::simulator::{Choice, Choices, Deal, fuller_opponent};
+use crate::{Action, Call, Card, SEATS, Stage, Tichu, View};
 
-/// Choices that the policy puts this many logits behind its best are not tried, nor more than
-/// these.
-const REACH: f32 = 11.0;
-const MOST_CANDIDATES: usize = 6;
-/// In standard errors. Drawn deals are much alike, so those understate the doubt.
-const HEAD_START_OF_A_LOGIT: f32 = 0.35;
+/// The scores are logits. Their prior is large, since the sampled deals are much alike, and so the
+/// standard errors understate the doubt.
+const PRUNING: Pruning = Pruning { width: 6, margin: 11.0, prior_scale: 0.35 };
+/// The policy's noise keys take all bits of a rollout seed.
+const SEED_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 /// A drawn deal serves for about so many playouts.
 const PLAYOUTS_A_DEAL: usize = 5;
 /// Tichu is played out when the policy's chance is within this of the threshold, or above it.
-const WORTH_A_LOOK: f32 = 0.25;
+const TICHU_MARGIN: f32 = 0.25;
 /// That chance counts as so many playouts.
-const GUESS: f32 = 300.0;
+const PRIOR_PLAYOUTS: f32 = 300.0;
 /// The least chance with which it calls when the game is lost otherwise.
 const DESPERATE: f32 = 0.3;
 /// A side that is sure to lose the game calls grand Tichu with this much less of a chance.
-const DARING: f32 = 0.1;
+const GRAND_MARGIN: f32 = 0.1;
 
 #[derive(Clone)]
 pub(super) struct Search {
-    pub policy: Arc<Policy>,
+    pub policy: Arc<PolicyModel>,
     pub playouts: usize,
     /// The least chances of making a call.
     pub tichu: f32,
@@ -48,60 +47,60 @@ pub(super) struct Search {
 }
 
 /// One decision.
-struct Inquiry<'a> {
+struct Turn<'a> {
     search: &'a Search,
     view: &'a View,
-    stakes: Stakes,
+    utility: Utility,
     deadline: Option<Instant>,
     rng: &'a mut BotRng,
-    deals: Vec<Deal>,
+    pimc: Pimc<Hands>,
 }
 
 type Decision = (Action, Explanation);
 
-fn plainly(action: Action, reason: impl Into<String>) -> Decision {
+fn with_reason(action: Action, reason: impl Into<String>) -> Decision {
     (action, Explanation::new(reason, Vec::new()))
 }
 
-impl Inquiry<'_> {
+impl Turn<'_> {
     fn decide(&mut self) -> Option<Decision> {
-        let (view, sight, policy) = (self.view, self.view.sight(), &self.search.policy);
+        let (view, info, policy) = (self.view, self.view.info(), &self.search.policy);
         let mut candidates = Vec::new();
         match view.table().stage() {
             Stage::Grand => return Some(self.consider_grand()),
             Stage::Exchange => {
-                let gifts = policy.give(Giving::new(sight), None);
-                return Some(plainly(Action::Give(gifts), "the policy's choice"));
+                let gifts = policy.give(Exchange::new(info), None);
+                return Some(with_reason(Action::Give(gifts), "the policy's choice"));
             }
             Stage::Wishing => {
                 let gifts = view.given().map_or([0; 3], |gifts| gifts.map(Card::height));
-                policy.rate_wishes(&sight, gifts, |wish, it| {
-                    candidates.push((Action::Wish(wish), it.sum.logit()))
+                policy.rate_wishes(&info, gifts, |wish, it| {
+                    candidates.push((Action::Wish(wish), it.logit()))
                 });
             }
             Stage::Awarding => {
-                let usual = fuller_opponent(sight.round, sight.seat);
+                let usual = fuller_opponent(info.round, info.seat);
                 candidates =
                     vec![(Action::Award(usual), 0.0), (Action::Award(partner(usual)), -1.0)];
             }
             _ if view.table().window().is_some() && !self.cannot_wait() => {
-                return Some(plainly(Action::Decline, "a call or a bomb can wait"));
+                return Some(with_reason(Action::Decline, "a call or a bomb can wait"));
             }
             _ => {
-                let nothing = if sight.is_at_turn() { Action::Pass } else { Action::Decline };
+                let nothing = if info.is_at_turn() { Action::Pass } else { Action::Decline };
                 let mut room = Choices::new();
                 policy.rate_choices(
-                    &sight,
-                    sight.choices(Variety::Distinct, &mut room),
+                    &info,
+                    info.choices(Variety::Distinct, &mut room),
                     |choice, it| {
-                        candidates.push((choice.map_or(nothing, Action::Play), it.sum.logit()));
+                        candidates.push((choice.map_or(nothing, Action::Play), it.logit()));
                     },
                 );
             }
         }
-        let decision = self.race(candidates)?;
+        let decision = self.rank(candidates)?;
         match decision.0 {
-            Action::Play(play) if sight.might_call() => {
+            Action::Play(play) if info.might_call() => {
                 self.consider_tichu(Some(play)).or(Some(decision))
             }
             _ => Some(decision),
@@ -120,42 +119,44 @@ impl Inquiry<'_> {
     }
 
     fn consider_grand(&self) -> Decision {
-        let sight = self.view.sight();
-        if !sight.might_call() {
-            return plainly(Action::Decline, "its partner has called");
+        let info = self.view.info();
+        if !info.might_call() {
+            return with_reason(Action::Decline, "its partner has called");
         }
-        let made = self.search.policy.rate_grand(&sight, |it| chance(it.sum.rating()));
-        let least = self.search.grand + DARING * (2.0 * self.stakes.chance() - 1.0).powi(3);
+        let made = self.search.policy.rate_grand(&info, |it| it.chance());
+        let least = self.search.grand + GRAND_MARGIN * (2.0 * self.utility.chance() - 1.0).powi(3);
         let action = if made >= least && self.search.grand < 1.0 {
             Action::Call(Call::Grand)
         } else {
             Action::Decline
         };
-        plainly(action, format!("it would make grand Tichu in {:.0} %", 100.0 * made))
+        with_reason(action, format!("it would make grand Tichu in {:.0} %", 100.0 * made))
     }
 
     /// `play` would be its first.
     fn consider_tichu(&mut self, play: Choice) -> Option<Decision> {
         let (search, seat, call) = (self.search, self.view.seat(), Action::Call(Call::Tichu));
-        let is_desperate = self.stakes.is_last_chance() && search.tichu < 1.0;
+        let is_desperate = self.utility.is_last_chance() && search.tichu < 1.0;
         let least = if is_desperate { DESPERATE.min(search.tichu) } else { search.tichu };
-        let guess = search.policy.rate_tichu(&self.view.sight(), |it| chance(it.sum.rating()));
-        if guess < least - WORTH_A_LOOK || search.tichu >= 1.0 {
+        let guess = search.policy.rate_tichu(&self.view.info(), |it| it.chance());
+        if guess < least - TICHU_MARGIN || search.tichu >= 1.0 {
             return None;
         }
-        self.draw_deals();
-        let (mut made, mut trials, mut worths) = (GUESS * guess, GUESS, [0.0; 2]);
-        for deal in self.deals.iter().cycle().take(search.playouts / 2) {
+        let deals = self.pimc.deals(|| Belief::new(self.view, &search.policy), self.rng);
+        let (mut made, mut trials, mut worths) = (PRIOR_PLAYOUTS * guess, PRIOR_PLAYOUTS, [0.0; 2]);
+        for hands in deals.iter().cycle().take(search.playouts / 2) {
             if is_past(self.deadline) {
                 break;
             }
-            let (mut called, luck) = (*deal, self.rng.bits());
+            let (deal, rollout_seed) = (determinized(self.view, hands), self.rng.bits());
+            let mut called = deal;
             called.round.calls[seat] = Some(Call::Tichu);
-            let ends = [called, *deal].map(|it| search.policy.play_out(it.after(seat, play), luck));
+            let ends = [called, deal]
+                .map(|it| search.policy.rollout(it.after(seat, play), rollout_seed).round);
             (made, trials) = (made + f32::from(ends[0].places[seat] == 1), trials + 1.0);
-            worths = [0, 1].map(|it| worths[it] + self.stakes.worth(&ends[it]));
+            worths = [0, 1].map(|it| worths[it] + self.utility.worth(&ends[it]));
         }
-        let (made, deals) = (made / trials, (trials - GUESS).max(1.0));
+        let (made, deals) = (made / trials, (trials - PRIOR_PLAYOUTS).max(1.0));
         let lines = [call, play.map_or(Action::Pass, Action::Play)].into_iter().zip(worths);
         let candidates = lines.map(|(action, worth)| (action, (worth / deals).into()));
         let reason = format!("it would make Tichu in {:.0} %", 100.0 * made);
@@ -163,49 +164,34 @@ impl Inquiry<'_> {
             .then(|| (call, Explanation::rounded(reason, candidates, 1)))
     }
 
-    fn draw_deals(&mut self) {
-        if self.deals.is_empty() && self.search.playouts > 0 {
-            let limits = (self.search.playouts.div_ceil(PLAYOUTS_A_DEAL), halfway(self.deadline));
-            self.deals = likely_deals((self.view, &self.search.policy), limits, self.rng);
+    /// Each action comes with its logit.
+    fn rank(&mut self, mut logits: Vec<(Action, f32)>) -> Option<Decision> {
+        let candidates = PRUNING.apply(&mut logits);
+        if let [only] = candidates[..] {
+            return Some(with_reason(only.action, "the policy sees no other choice worth a try"));
         }
+        let (view, policy) = (self.view, &*self.search.policy);
+        let evaluate = |hands: &Hands, action, rollout_seed| {
+            let mut deal = determinized(view, hands);
+            match action {
+                Action::Play(play) => policy.play(&mut deal, view.seat(), Some(play), rollout_seed),
+                Action::Wish(wish) => deal.round.make_wish(wish),
+                Action::Award(to) => _ = deal.round.award(to),
+                _ => deal.apply(view.seat(), None),
+            }
+            self.utility.worth(&policy.rollout(deal, rollout_seed).round).into()
+        };
+        let ranking = self.pimc.rank(&candidates, || Belief::new(view, policy), evaluate, self.rng);
+        let why = ranking.explain("the lead in points, weighed by the score", 1, |action| action);
+        Some((ranking.best()?, why))
     }
+}
 
-    /// Each candidate comes with its logit.
-    fn race(&mut self, mut candidates: Vec<(Action, f32)>) -> Option<Decision> {
-        candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let (usual, top) = *candidates.first()?;
-        candidates.truncate(MOST_CANDIDATES);
-        candidates.retain(|(_, logit)| top - logit <= REACH);
-        if candidates.len() == 1 {
-            return Some(plainly(usual, "the policy sees no other choice worth a try"));
-        }
-        self.draw_deals();
-        let priors: Vec<f64> =
-            candidates.iter().map(|(_, it)| (HEAD_START_OF_A_LOGIT * (it - top)).into()).collect();
-        let luck = self.rng.bits();
-        let race = Race { priors: &priors, trials: self.search.playouts, deadline: self.deadline };
-        let finish = race.run(&self.deals, |&deal, it, number| {
-            let luck = luck.wrapping_add(number.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-            self.try_out(deal, candidates[it].0, luck).into()
-        });
-        if finish.deals == 0 {
-            return Some(plainly(usual, UNSEARCHED));
-        }
-        let reason = finish.reason("the lead in points, weighed by the score");
-        let values = finish.order.iter().map(|&(it, value)| (candidates[it].0, value));
-        Some((candidates[finish.order.first()?.0].0, Explanation::rounded(reason, values, 1)))
-    }
-
-    fn try_out(&self, mut deal: Deal, action: Action, luck: u64) -> f32 {
-        let (seat, policy) = (self.view.seat(), &self.search.policy);
-        match action {
-            Action::Play(play) => policy.make(&mut deal, seat, Some(play), luck),
-            Action::Wish(wish) => deal.round.make_wish(wish),
-            Action::Award(to) => _ = deal.round.award(to),
-            _ => deal.take(seat, None),
-        }
-        self.stakes.worth(&policy.play_out(deal, luck))
-    }
+/// The view's round, with these cards in the hands.
+fn determinized(view: &View, hands: &Hands) -> Deal {
+    let mut gifts = BySeat([USUAL_GIFTS; SEATS]);
+    gifts[view.seat()] = view.given().map_or(USUAL_GIFTS, |given| given.map(Card::height));
+    Deal { round: *view.table().round(), hands: *hands, gifts, declined: SeatSet::EMPTY }
 }
 
 impl Strategy<Tichu> for Search {
@@ -214,10 +200,13 @@ impl Strategy<Tichu> for Search {
     }
 
     fn decide(&mut self, view: &View, ask: &Ask<Tichu>, rng: &mut BotRng) -> Result<Action, Fault> {
-        let (stakes, deadline) = (Stakes::new(view.table(), view.seat()), ask.deadline);
-        let mut inquiry = Inquiry { search: self, view, stakes, deadline, rng, deals: Vec::new() };
+        let (utility, deadline) = (Utility::new(view.table(), view.seat()), ask.deadline);
+        let budget = Budget { work: self.playouts, deadline };
+        let pimc =
+            Pimc::new(budget, self.playouts.div_ceil(PLAYOUTS_A_DEAL)).with_seed_step(SEED_STEP);
+        let mut turn = Turn { search: self, view, utility, deadline, rng, pimc };
         let action;
-        (action, self.why) = inquiry.decide().ok_or_else(Fault::nothing_legal)?;
+        (action, self.why) = turn.decide().ok_or_else(Fault::nothing_legal)?;
         Ok(action)
     }
 

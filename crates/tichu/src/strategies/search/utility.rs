@@ -1,6 +1,6 @@
 //! What the points of a round are worth in the game.
 
-use ggzbot_ai::network::logistic;
+use ggzbot_ai::net::logistic;
 use ggzbot_core::Seat;
 use ggzbot_core::cards::team;
 
@@ -19,14 +19,14 @@ const PLAIN: f32 = 0.1;
 /// With fewer rounds to go until the limit, only points count.
 const FEW_ROUNDS: u16 = 5;
 
-pub(super) struct Stakes {
+pub(super) struct Utility {
     rules: Rules,
     seat: Seat,
     scores: [i32; 2],
     is_for_points: bool,
 }
 
-impl Stakes {
+impl Utility {
     pub(super) fn new(table: &Table, seat: Seat) -> Self {
         let rules = *table.rules();
         let rounds_left = rules.max_rounds.saturating_sub(table.round_number());

@@ -13,7 +13,7 @@ fn has_time(done: usize, deadline: Option<Instant>) -> bool {
 }
 
 /// Never empty.
-pub struct Sample<D> {
+pub(super) struct Sample<D> {
     deals: Vec<(D, f64)>,
     /// How many were drawn. Later steps go by it, so that a deadline shortens them too.
     drawn: usize,
@@ -21,7 +21,7 @@ pub struct Sample<D> {
 
 impl<D: Clone> Sample<D> {
     /// `draw` gives a deal and its likelihood, which must be over 0.
-    pub fn draw(
+    pub(super) fn draw(
         count: usize,
         deadline: Option<Instant>,
         mut draw: impl FnMut() -> (D, f64),
@@ -33,7 +33,7 @@ impl<D: Clone> Sample<D> {
 
     /// Keeps one in `thinning` of the deals, the likelier ones, and weighs them by further evidence
     /// that is costly to judge.
-    pub fn refine(
+    pub(super) fn refine(
         self,
         thinning: usize,
         deadline: Option<Instant>,
@@ -48,7 +48,7 @@ impl<D: Clone> Sample<D> {
 
     /// About as many deals as were drawn, of equal weight and in a random order. Likely ones occur
     /// more than once.
-    pub fn unweighted(&self, rng: &mut BotRng) -> Vec<D> {
+    pub(super) fn unweighted(&self, rng: &mut BotRng) -> Vec<D> {
         let copies = |(deal, times): (&D, usize)| std::iter::repeat_n(deal.clone(), times);
         let mut deals: Vec<D> = self.shares(self.drawn, rng).flat_map(copies).collect();
         rng.shuffle(&mut deals);

@@ -11,6 +11,7 @@ use ggzbot_core::cards::{Card, CardSet};
 /// A place for hidden cards: a hand or a part of one, a skat, or tricks that were not seen.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pile {
+    /// How many of the hidden cards it holds.
     pub size: u8,
     /// The cards that it may hold.
     pub allowed: CardSet,
@@ -30,7 +31,22 @@ struct Split<const N: usize> {
     next: usize,
 }
 
-pub struct Dealer<const N: usize> {
+/// Shares cards among `N` piles, so that every way which they allow is equally likely.
+///
+/// ```
+/// use ggzbot_ai::determinization::{Pile, UniformDealer};
+/// use ggzbot_core::cards::{CardSet, Suit};
+/// use ggzbot_core::{BotRng, Seed};
+///
+/// // One of the two opponents has shown that it has no heart.
+/// let void = Pile { size: 2, allowed: CardSet::DECK - CardSet::suit(Suit::Hearts) };
+/// let other = Pile { size: 2, allowed: CardSet::DECK };
+/// let mut dealer = UniformDealer::new("AH KS QS 2C".parse()?, [void, other]).ok_or("no deal")?;
+/// let [_, hand] = dealer.draw(&mut BotRng::new(Seed::new(1)));
+/// assert!(hand.contains("AH".parse()?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct UniformDealer<const N: usize> {
     groups: Vec<Group<N>>,
     /// A list for each group and the room that earlier groups can leave. The last is the first
     /// group's.
@@ -39,7 +55,7 @@ pub struct Dealer<const N: usize> {
 
 type Counted<const N: usize> = HashMap<(usize, [u8; N]), (f64, usize)>;
 
-impl<const N: usize> Dealer<N> {
+impl<const N: usize> UniformDealer<N> {
     /// `None` if `cards` cannot fill the piles exactly.
     pub fn new(cards: CardSet, piles: [Pile; N]) -> Option<Self> {
         let mut groups: Vec<Group<N>> = Vec::new();
@@ -67,7 +83,7 @@ impl<const N: usize> Dealer<N> {
         }
         let limits: [u8; N] = std::array::from_fn(|pile| room[pile] * u8::from(group.fits[pile]));
         let (mut shares, mut list, mut deals) = (Vec::new(), Vec::new(), 0.0);
-        share(group.cards.len() as u8, &limits, ([0; N], 1.0), &mut shares);
+        share(group.cards.len() as u8, &limits, [0; N], 1.0, &mut shares);
         for (counts, ways) in shares {
             let left = std::array::from_fn(|pile| room[pile] - counts[pile]);
             let (later, next) = self.count(index + 1, left, counted);
@@ -81,6 +97,7 @@ impl<const N: usize> Dealer<N> {
         (deals, self.lists.len() - 1)
     }
 
+    /// The cards of each pile.
     pub fn draw(&mut self, rng: &mut BotRng) -> [CardSet; N] {
         let (mut piles, mut list) = ([CardSet::EMPTY; N], self.lists.len().saturating_sub(1));
         for group in &mut self.groups {
@@ -104,7 +121,8 @@ impl<const N: usize> Dealer<N> {
 fn share<const N: usize>(
     cards: u8,
     limits: &[u8],
-    (mut counts, mut ways): ([u8; N], f64),
+    mut counts: [u8; N],
+    mut ways: f64,
     into: &mut Vec<([u8; N], f64)>,
 ) {
     let Some((&limit, later)) = limits.split_first() else {
@@ -114,7 +132,7 @@ fn share<const N: usize>(
     for count in 0..=limit.min(cards) {
         if cards - count <= later_room {
             counts[N - limits.len()] = count;
-            share(cards - count, later, (counts, ways), into);
+            share(cards - count, later, counts, ways, into);
         }
         ways = ways * f64::from(cards - count) / f64::from(count + 1);
     }
@@ -123,7 +141,6 @@ fn share<const N: usize>(
 #[cfg(test)]
 mod tests {
     use ggzbot_core::Seed;
-    use statrs::distribution::{ChiSquared, ContinuousCDF};
 
     use super::*;
 
@@ -153,7 +170,7 @@ mod tests {
                 allowed: cards.iter().filter(|_| rng.below(3) > 0).collect(),
             });
             let deals = all_deals(cards, piles);
-            let dealer = Dealer::new(cards, piles);
+            let dealer = UniformDealer::new(cards, piles);
             assert_eq!(dealer.is_some(), !deals.is_empty(), "{piles:?}");
             let Some(mut dealer) = dealer else {
                 impossible += 1;
@@ -164,9 +181,12 @@ mod tests {
                 let drawn = dealer.draw(&mut rng);
                 counts[deals.iter().position(|&deal| deal == drawn).unwrap()] += 1.0;
             }
-            let chi_square = counts.iter().map(|count| (count - 200.0).powi(2) / 200.0).sum();
-            let expected = ChiSquared::new(deals.len().max(2) as f64 - 1.0).unwrap();
-            assert!(expected.cdf(chi_square) < 0.9999, "{piles:?}: {counts:?}");
+            let chi_square: f64 = counts.iter().map(|count| (count - 200.0).powi(2) / 200.0).sum();
+            // The 99.99 % point of its distribution, by the formula of Wilson and Hilferty.
+            let degrees = deals.len().max(2) as f64 - 1.0;
+            let variance = 2.0 / (9.0 * degrees);
+            let limit = degrees * (1.0 - variance + 3.72 * variance.sqrt()).powi(3);
+            assert!(chi_square < limit, "{piles:?}: {counts:?}");
         }
         assert!((1..40).contains(&impossible));
     }
@@ -174,9 +194,9 @@ mod tests {
     #[test]
     fn the_sizes_must_add_up() {
         let pile = |size| Pile { size, allowed: CardSet::DECK };
-        assert!(Dealer::new(CardSet::DECK, [pile(26), pile(25)]).is_none());
-        assert!(Dealer::new(CardSet::DECK, [pile(26), pile(27)]).is_none());
-        let mut empty = Dealer::new(CardSet::EMPTY, [pile(0)]).unwrap();
+        assert!(UniformDealer::new(CardSet::DECK, [pile(26), pile(25)]).is_none());
+        assert!(UniformDealer::new(CardSet::DECK, [pile(26), pile(27)]).is_none());
+        let mut empty = UniformDealer::new(CardSet::EMPTY, [pile(0)]).unwrap();
         assert_eq!(empty.draw(&mut BotRng::new(Seed::new(1))), [CardSet::EMPTY]);
     }
 }

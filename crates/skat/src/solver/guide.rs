@@ -1,13 +1,12 @@
 //! The solver's guide: a net that rates cards by how quickly they will settle a question.
 
-use ggzbot_ai::model::Model;
-use ggzbot_ai::ranker::{Coach, Numbering, Ranker, Rated, Row, count, flag};
-use ggzbot_core::BotRng;
+use ggzbot_ai::model::{Model, Shipped};
+use ggzbot_ai::net::{Activation, FeatureIndexer, Parameters, SparseNet, Trainable, count, flag};
 use serde::{Deserialize, Serialize};
 
-use crate::layout::{ACES, Family, POINTS, TENS, above, below, spots, top};
+use super::position::Position;
+use crate::layout::{ACES, Family, POINTS, TENS, above, below, card_ids, top};
 use crate::play::next;
-use crate::solver::Position;
 
 /// For suit games and grands, each player, and each place in the trick.
 const NETS: usize = 18;
@@ -15,14 +14,18 @@ const NETS: usize = 18;
 const ROWS: [usize; 3] = [1336, 2264, 3306];
 const FEATURES: usize = 12;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Guide(pub Ranker<NETS, { ROWS[2] }>);
+pub(crate) static GUIDE: Shipped<Guide> = Shipped::new(include_bytes!("../../models/guide.model"));
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Guide(SparseNet<NETS, { ROWS[2] }, FEATURES>);
 
 impl Model for Guide {
     const KIND: &'static str = "skat/guide";
+}
 
-    fn is_sound(&self) -> bool {
-        self.0.has_room_for(FEATURES)
+impl Trainable for Guide {
+    fn parameters(&mut self) -> Vec<Parameters<'_>> {
+        vec![self.0.trained_at(0.02).coarse()]
     }
 }
 
@@ -64,11 +67,6 @@ impl Hands {
 }
 
 impl Guide {
-    pub(crate) fn untrained(rng: &mut BotRng) -> (Coach<NETS, { ROWS[2] }>, Self) {
-        let (coach, ranker) = Coach::new(FEATURES, rng);
-        (coach, Self(ranker))
-    }
-
     /// Calls `visit` for each of the cards. `need` is what the declarer must yet take, and `place`
     /// the number of cards in the trick.
     #[inline(always)]
@@ -77,17 +75,17 @@ impl Guide {
         (position, place): (&Position, usize),
         need: i32,
         cards: u32,
-        mut visit: impl FnMut(u32, Rated<'_>),
+        mut visit: impl FnMut(u32, Activation<'_>),
     ) {
         let Position { family, led, stake, rest, .. } = *position;
         let role = (usize::from(family == Family::Grand) * 3 + position.turn) * 3 + place;
-        let (net, hands, trumps) = (self.0.net(role), Hands(position.around()), family.trumps());
+        let (hands, trumps) = (Hands(position.around()), family.trumps());
         let [own, second, third] = hands.0;
         let needs = [need, rest + 1 - need].map(|it| it.max(0) as u32);
         let beaters = if place == 0 { !0 } else { family.beaters(position.top) };
         let holder = flag(place == 2 && position.holder == next(position.turn));
         let following = |hand: u32, suit: u32| if hand & suit == 0 { hand } else { hand & suit };
-        let mut rows = Numbering(0);
+        let mut rows = FeatureIndexer(0);
         let of_turn = [
             rows.row([(needs[0] / 6, 12), (needs[1] / 6, 12)]),
             rows.row([hands.lengths(trumps, 6), (position.tricks() / 3, 3)]),
@@ -100,9 +98,9 @@ impl Guide {
             ]),
         ];
         debug_assert_eq!(rows.0, ROWS[0]);
-        let (turn, mut left) = (Row::ZERO.plus(net, &of_turn), cards);
+        let (turn, mut left) = (self.0.activate(role, &of_turn), cards);
         while left != 0 {
-            let (suit, mut rows) = (family.suit_of(left.trailing_zeros()), Numbering(ROWS[0]));
+            let (suit, mut rows) = (family.suit_of(left.trailing_zeros()), FeatureIndexer(ROWS[0]));
             let is_trump = flag(suit == trumps);
             let of_suit = [
                 rows.row([
@@ -120,13 +118,13 @@ impl Guide {
                 ]),
             ];
             debug_assert_eq!(rows.0, ROWS[1]);
-            let (base, led) = (turn.plus(net, &of_suit), if place == 0 { suit } else { led });
+            let (base, led) = (turn.with(&of_suit), if place == 0 { suit } else { led });
             let later = [following(second, led), following(third, led)];
-            for spot in spots(left & suit) {
+            for card_id in card_ids(left & suit) {
                 let (points, beats) =
-                    (u32::from(POINTS[spot as usize % 32]), beaters >> spot & 1 == 1);
+                    (u32::from(POINTS[card_id as usize % 32]), beaters >> card_id & 1 == 1);
                 let worth = ([0, 0, 1, 2, 2, 0, 0, 0, 0, 0, 3, 4][points.min(11) as usize], 5);
-                let winning = if beats { family.beaters(spot) } else { beaters };
+                let winning = if beats { family.beaters(card_id) } else { beaters };
                 // Whether a later player cannot, may or must take the trick.
                 let threat = |steps: usize| match place + steps < 2 {
                     true => {
@@ -135,8 +133,8 @@ impl Guide {
                     }
                     false => 0,
                 };
-                let (higher, lower) = (suit & above(spot), suit & below(spot));
-                let (total, mut rows) = (stake as u32 + points, Numbering(ROWS[1]));
+                let (higher, lower) = (suit & above(card_id), suit & below(card_id));
+                let (total, mut rows) = (stake as u32 + points, FeatureIndexer(ROWS[1]));
                 let of_card = [
                     rows.row([
                         worth,
@@ -163,8 +161,7 @@ impl Guide {
                     ]),
                 ];
                 debug_assert_eq!(rows.0, ROWS[2]);
-                let rows = &[&of_turn[..], &of_suit, &of_card];
-                visit(spot, Rated { net: role, rows, sum: base.plus(net, &of_card) });
+                visit(card_id, base.with(&of_card));
             }
             left &= !suit;
         }

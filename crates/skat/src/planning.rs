@@ -1,12 +1,13 @@
-//! The policy as a whole player, quick enough for playouts. It uses only what its seat may know.
+//! How the policy bids, discards and declares, quickly enough for rollouts. It uses only what its
+//! seat may know.
 
-use ggzbot_ai::ranker::{chance, noise};
+use ggzbot_ai::Policy;
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BotRng, BySeat, Seat, cpu};
 
-use crate::layout::{Family, cards_at, lay_out, matadors_at, null_risks, pairs, spots};
-use crate::models::{Holding, Policy, Question, Standing};
-use crate::play::{Play, Sight};
+use crate::layout::{Family, card_ids, cards_at, lay_out, matadors_at, null_risks, pairs};
+use crate::models::{Holding, PolicyModel, Question, Standing};
+use crate::play::Play;
 use crate::scoring::{FOR_SCHNEIDER, TO_WIN, Takings, lead};
 use crate::{
     Action, Announcement, Auction, Contract, Kind, Rules, SEATS, Settlement, TRICKS, state,
@@ -79,7 +80,7 @@ fn mean_over_skats(family: Family, hand: u32, worth: impl Fn(i8) -> f32) -> f32 
     let mut count = |skat, ways| skats[(matadors_at(family, hand | skat) + MOST) as usize] += ways;
     let (trumps, sides) = (!hand & family.trumps(), (!hand & !family.trumps()).count_ones() as f32);
     pairs(trumps).for_each(|skat| count(skat, 1.0));
-    spots(trumps).for_each(|spot| count(1 << spot, sides));
+    card_ids(trumps).for_each(|card_id| count(1 << card_id, sides));
     count(0, sides * (sides - 1.0) / 2.0);
     let cases = (-MOST..).zip(skats).filter(|&(_, count)| count > 0.0);
     cases.map(|(matadors, count)| worth(matadors) * count).sum::<f32>() / skats.iter().sum::<f32>()
@@ -103,7 +104,7 @@ fn contracts(kind: Kind, is_hand: bool, bid: u16) -> impl Iterator<Item = Contra
     both.into_iter().flatten().filter(move |it| it.may_follow(bid))
 }
 
-impl Policy {
+impl PolicyModel {
     /// Of winning, and of schneider.
     #[inline(always)]
     pub(super) fn chances(&self, holding: &Holding, standing: &Standing) -> [f32; 2] {
@@ -112,7 +113,7 @@ impl Policy {
             (holding, standing),
             Question::CHANCES,
             #[inline(always)]
-            |question, rated| chances[question as usize] = chance(rated.sum.rating()),
+            |question, rated| chances[question as usize] = rated.chance(),
         );
         chances
     }
@@ -121,9 +122,7 @@ impl Policy {
     #[inline(always)]
     pub(super) fn typicality(&self, holding: &Holding, standing: &Standing) -> i32 {
         let mut rating = 0;
-        self.rate_game((holding, standing), &[Question::IsTypical], |_, it| {
-            rating = it.sum.rating()
-        });
+        self.rate_game((holding, standing), &[Question::IsTypical], |_, it| rating = it.rating());
         rating
     }
 
@@ -195,7 +194,7 @@ impl Policy {
     }
 
     pub(super) fn worth_of_picking_up(&self, ten: CardSet, standing: &Standing) -> f32 {
-        self.rate_picking_up(ten, standing, |it| it.sum.logit() * Self::POINTS)
+        self.rate_picking_up(ten, standing, |it| it.logit() * Self::POINTS)
     }
 
     pub(super) fn choose_game(&self, deal: &Deal, standing: &Standing) -> Option<Holding> {
@@ -208,7 +207,7 @@ impl Policy {
     pub(super) fn gain_of_staying(&self, hand: CardSet, auction: &Auction) -> f32 {
         let gain = cpu::tuned(
             #[inline(always)]
-            || self.rate_staying(hand, auction, |it| it.sum.logit() * Self::POINTS),
+            || self.rate_staying(hand, auction, |it| it.logit() * Self::POINTS),
         );
         gain.unwrap_or(f32::MIN)
     }
@@ -219,46 +218,11 @@ impl Policy {
         stay.map_or(Action::Pass, |(action, _)| action)
     }
 
-    /// Draws a card. Equal `luck` gives equal noise, so that two lines of play from one deal differ
-    /// as little as they can.
-    #[inline(always)]
-    pub(super) fn choose_card(&self, sight: &Sight<'_>, luck: u64) -> u32 {
-        let choices = sight.choices();
-        let mut best = (i32::MIN, choices.trailing_zeros());
-        if choices.count_ones() > 1 {
-            let luck = luck.wrapping_add(u64::from(sight.hand.count_ones()) << 24);
-            self.rate_cards(
-                sight,
-                choices,
-                #[inline(always)]
-                |spot, rated| {
-                    let score = rated.sum.rating() + noise(luck ^ u64::from(spot) << 8);
-                    best = std::hint::select_unpredictable(score > best.0, (score, spot), best);
-                },
-            );
-        }
-        best.1
-    }
-
-    /// Plays the rest of the game for all three seats.
-    pub(super) fn play_out(&self, play: Play, luck: u64) -> Play {
-        self.play_until(play, TRICKS, luck)
-    }
-
     /// Plays until the game is over or has so many tricks.
-    pub(super) fn play_until(&self, play: Play, tricks: u8, luck: u64) -> Play {
-        cpu::tuned(
-            #[inline(always)]
-            || self.play_portably(play, tricks, luck),
-        )
-    }
-
-    #[inline(always)]
-    pub(super) fn play_portably(&self, mut play: Play, tricks: u8, luck: u64) -> Play {
-        while !play.trail.is_over() && play.trail.tricks[0] + play.trail.tricks[1] < tricks {
-            play.advance(self.choose_card(&play.sight(), luck));
-        }
-        play
+    pub(super) fn play_until(&self, play: Play, tricks: u8, rollout_seed: u64) -> Play {
+        self.rollout_until(play, rollout_seed, |play| {
+            play.public.tricks[0] + play.public.tricks[1] >= tricks
+        })
     }
 }
 

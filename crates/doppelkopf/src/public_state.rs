@@ -6,7 +6,7 @@ use ggzbot_core::{BySeat, Seat};
 
 use crate::contract::{OPENING, SCHWARZ};
 use crate::order::{CLUB_JACK, CLUB_QUEEN, FOX, Order};
-use crate::pile::{Pile, Spot};
+use crate::pile::{CardId, Pile};
 use crate::{Contract, Party, Rules, SEATS};
 
 /// Some of the four seats, a bit for each.
@@ -39,7 +39,7 @@ pub(super) struct Trick {
     pub len: u8,
     pub eyes: u8,
     pub winner: Seat,
-    pub best: Spot,
+    pub best: CardId,
     /// The cards that follow the lead.
     pub suit: u32,
     /// Who played a fox into it.
@@ -47,7 +47,7 @@ pub(super) struct Trick {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Trail {
+pub(super) struct PublicState {
     pub order: &'static Order,
     pub contract: Contract,
     pub turn: Seat,
@@ -78,7 +78,7 @@ pub(super) struct Trail {
     delay: u8,
 }
 
-impl Trail {
+impl PublicState {
     /// `declarer` means nothing in a normal game.
     pub(super) fn new(rules: &Rules, contract: Contract, declarer: Seat) -> Self {
         let (order, leads) = (rules.order(contract), rules.is_compulsory(declarer, contract));
@@ -153,24 +153,24 @@ impl Trail {
 
     /// Plays a card for the seat whose turn it is.
     #[inline(always)]
-    pub(super) fn advance(&mut self, spot: Spot) {
+    pub(super) fn advance(&mut self, card_id: CardId) {
         let (seat, order) = (self.turn, self.order);
         if self.trick.len == 0 {
-            self.trick.suit = order.suit(spot);
+            self.trick.suit = order.suit(card_id);
         }
-        if self.winners() >> spot & 1 == 1 {
-            (self.trick.best, self.trick.winner) = (spot, seat);
+        if self.winners() >> card_id & 1 == 1 {
+            (self.trick.best, self.trick.winner) = (card_id, seat);
         }
-        if self.trick.suit >> spot & 1 == 0 {
+        if self.trick.suit >> card_id & 1 == 0 {
             self.lacks[seat] |= self.trick.suit;
             if self.trick.suit == order.trumps && self.contract == Contract::Normal {
                 self.show(seat, self.party(seat, Pile::EMPTY));
             }
         }
-        self.live = self.live - Pile::one(spot);
-        self.trick.eyes += order.eyes(spot);
-        self.trick.foxes |= if spot == FOX && !self.contract.is_solo() { bit(seat) } else { 0 };
-        if spot == CLUB_QUEEN && self.contract == Contract::Normal {
+        self.live = self.live - Pile::one(card_id);
+        self.trick.eyes += order.eyes(card_id);
+        self.trick.foxes |= if card_id == FOX && !self.contract.is_solo() { bit(seat) } else { 0 };
+        if card_id == CLUB_QUEEN && self.contract == Contract::Normal {
             self.club_queens[seat] += 1;
             self.show(seat, Party::Re);
         }
