@@ -4,13 +4,11 @@ use arrayvec::ArrayVec;
 use foldhash::HashMap;
 use ggzbot_ai::determinization::{Pile, UniformDealer};
 use ggzbot_ai::net::logistic;
-use ggzbot_ai::{Budget, Determinizer, Policy};
+use ggzbot_ai::{Determinizer, Policy};
 use ggzbot_core::cards::{Card, CardSet, Suit, partner};
-use ggzbot_core::clock::halfway;
 use ggzbot_core::{BotRng, BySeat, Seat, cpu};
 
 use super::history::Turn;
-use super::sample::Sample;
 use crate::models::{Encoding, Nets, PolicyModel};
 use crate::simulator::InfoSet;
 use crate::table::TRUMPS;
@@ -22,8 +20,8 @@ pub(super) type Hands = BySeat<CardSet, SEATS>;
 /// holds the tricks that were played before a snapshot.
 const PILES: usize = 2 * SEATS + 1;
 
-/// One in so many deals is judged by the play too.
-const THINNING: usize = 3;
+/// One step in so many goes to any deal at all, since voids can keep two seats from reaching it.
+const FRESH_DRAWS: usize = 8;
 
 /// Players bid this much under the net's count, with this standard deviation.
 const UNDERBID: f32 = 0.3;
@@ -44,6 +42,10 @@ pub(super) struct Belief<'a> {
     policy: &'a PolicyModel,
     dealer: UniformDealer<PILES>,
     hidden: ArrayVec<Seat, SEATS>,
+    /// The cards that a seat may swap for any other of them.
+    movable: Hands,
+    /// The last hand that was judged by each seat's bid, since a step changes only two.
+    last_bid: BySeat<(Option<CardSet>, f32), SEATS>,
     /// Late in a hand few hands are possible, and each comes up again and again.
     known: HashMap<(Seat, CardSet, CardSet), f64>,
 }
@@ -51,14 +53,42 @@ pub(super) struct Belief<'a> {
 impl Determinizer for Belief<'_> {
     type Deal = Hands;
 
+    // A step changes two whole hands, so the chain soon forgets where it was.
+    const STEPS: usize = 2;
+    const BURN_IN: usize = 12;
+
     fn draw(&mut self, rng: &mut BotRng) -> Hands {
         let piles = self.dealer.draw(rng);
         let drawn = |seat: Seat| piles[2 * seat.index()] | piles[2 * seat.index() + 1];
         Hands::from_fn(|seat| self.view.hand_of(seat).unwrap_or(drawn(seat)))
     }
 
+    /// Two seats share out again the cards that either may hold.
+    fn propose(&mut self, hands: &Hands, rng: &mut BotRng) -> Hands {
+        let count = self.hidden.len();
+        if count < 2 || rng.below(FRESH_DRAWS) == 0 {
+            return self.draw(rng);
+        }
+        let first = rng.below(count);
+        let [a, b] =
+            [first, (first + 1 + rng.below(count - 1)) % count].map(|place| self.hidden[place]);
+        let pool = (hands[a] | hands[b]) & self.movable[a] & self.movable[b];
+        let mut cards: ArrayVec<Card, 52> = pool.iter().collect();
+        rng.shuffle(&mut cards);
+        let (mut next, share) = (*hands, cards.into_iter().take((hands[a] & pool).len()).collect());
+        (next[a], next[b]) = ((hands[a] - pool) | share, (hands[b] - pool) | (pool - share));
+        next
+    }
+
     fn cheap_likelihood(&mut self, hands: &Hands) -> f64 {
-        self.hidden.iter().map(|&seat| f64::from(self.bid_likelihood(seat, hands[seat]))).product()
+        let mut likelihood = 1.0;
+        for seat in self.hidden.clone() {
+            if self.last_bid[seat].0 != Some(hands[seat]) {
+                self.last_bid[seat] = (Some(hands[seat]), self.bid_likelihood(seat, hands[seat]));
+            }
+            likelihood *= f64::from(self.last_bid[seat].1);
+        }
+        likelihood
     }
 
     fn likelihood(&mut self, hands: &Hands) -> f64 {
@@ -73,17 +103,6 @@ impl Determinizer for Belief<'_> {
         }
         likelihood
     }
-
-    fn sample(&mut self, Budget { work, deadline }: Budget, rng: &mut BotRng) -> Vec<Hands> {
-        let sample = Sample::draw(work, halfway(deadline), || {
-            let hands = self.draw(rng);
-            (hands, self.cheap_likelihood(&hands))
-        });
-        if self.history.is_empty() {
-            return sample.unweighted(rng);
-        }
-        sample.refine(THINNING, deadline, rng, |hands| self.likelihood(hands)).unweighted(rng)
-    }
 }
 
 impl<'a> Belief<'a> {
@@ -95,9 +114,15 @@ impl<'a> Belief<'a> {
         policy: &'a PolicyModel,
     ) -> Option<Self> {
         // A server may have allowed a revoke, after which the voids are wrong.
-        let dealer = dealer(view, true).or_else(|| dealer(view, false))?;
+        let deal = |trusts_players| {
+            let (unseen, piles) = piles(view, trusts_players)?;
+            Some((UniformDealer::new(unseen, piles)?, piles))
+        };
+        let (dealer, piles) = deal(true).or_else(|| deal(false))?;
+        let movable = Hands::from_fn(|seat| piles[2 * seat.index() + 1].allowed);
+        let (last_bid, known) = Default::default();
         let hidden = Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none()).collect();
-        Some(Self { view, history, nets, policy, dealer, hidden, known: HashMap::default() })
+        Some(Self { view, history, nets, policy, dealer, hidden, movable, last_bid, known })
     }
 
     fn bid_likelihood(&self, seat: Seat, held: CardSet) -> f32 {
@@ -149,7 +174,8 @@ impl<'a> Belief<'a> {
     }
 }
 
-fn dealer(view: &View, trusts_players: bool) -> Option<UniformDealer<PILES>> {
+/// The unseen cards, and where they may lie.
+fn piles(view: &View, trusts_players: bool) -> Option<(CardSet, [Pile; PILES])> {
     let table = view.table();
     let known = Seat::all(SEATS).filter_map(|seat| view.hand_of(seat));
     let unseen = known.fold(CardSet::DECK - table.played(), |unseen, hand| unseen - hand);
@@ -167,7 +193,7 @@ fn dealer(view: &View, trusts_players: bool) -> Option<UniformDealer<PILES>> {
         unplaced = unplaced.checked_sub(size)?;
     }
     piles[PILES - 1] = Pile { size: unplaced, allowed: CardSet::DECK };
-    UniformDealer::new(unseen, piles)
+    Some((unseen, piles))
 }
 
 /// The spades that a seat still holds, if its whiz bid tells.

@@ -4,7 +4,6 @@
 mod belief;
 mod history;
 mod prospects;
-mod sample;
 
 use std::sync::Arc;
 
@@ -122,7 +121,8 @@ impl Strategy<Spades> for Search {
         self.history.catch_up(view);
         let belief = || Belief::new(view, self.history.turns(), &self.nets, &self.policy);
         let evaluate = |&hands: &Hands, action, seed| self.evaluate(view, hands, action, seed);
-        let mut search = Pimc::new(Budget { work: trials, deadline: ask.deadline }, trials);
+        let mut search =
+            Pimc::new(Budget { work: trials, deadline: ask.deadline }, trials.div_ceil(2));
         self.ranking = search.rank(&candidates, belief, evaluate, rng);
         self.ranking.best().ok_or_else(Fault::nothing_legal)
     }
