@@ -12,6 +12,7 @@ pub fn require(holds: bool, otherwise: &'static str) -> Result<(), Illegal> {
 pub mod told {
     use crate::Contradiction;
 
+    /// The result of adding an event to a view.
     pub type Told = Result<(), Contradiction>;
 
     /// Refuses an event unless a condition holds.

@@ -25,6 +25,7 @@ fn thread_time() -> Option<Duration> {
 pub struct ProcessorTime(());
 
 impl ProcessorTime {
+    /// Starts the count.
     pub fn from(now: Instant) -> Self {
         START.set(thread_time().map(|used| (now, used)));
         Self(())
@@ -37,11 +38,13 @@ impl Drop for ProcessorTime {
     }
 }
 
+/// The time by this clock.
 pub fn now() -> Instant {
     let counted = |(start, used)| Some(start + thread_time()?.saturating_sub(used));
     START.get().and_then(counted).unwrap_or_else(Instant::now)
 }
 
+/// Whether there is a deadline, and it has come.
 pub fn is_past(deadline: Option<Instant>) -> bool {
     // The wall clock is never behind, and is much quicker to read.
     deadline.is_some_and(|deadline| Instant::now() >= deadline && now() >= deadline)

@@ -1,7 +1,10 @@
 //! Checks that a game keeps the promises of the [`Game`] trait.
 
+use std::time::{Duration, Instant};
+
 use crate::{
-    Ask, BotRng, DealSource, Game, Hidden, Next, Referee, Seat, SeatSet, Seed, Strategies,
+    Ask, BotRng, DealSource, Game, Hidden, Next, Recipe, Referee, Seat, SeatSet, Seed, Strategies,
+    guard,
 };
 
 /// A promise that a game does not keep.
@@ -15,7 +18,20 @@ type Step<G> = (Seat, <G as Game>::Action);
 const MOST_ACTIONS: usize = 100_000;
 const GAMES: u64 = 12;
 /// The positions of each game at which the costly checks run.
-const PROBES: usize = 6;
+const PROBES: usize = 7;
+/// The swaps that are tried for a seat, until one gives another seat other cards.
+const SWAPS: usize = 8;
+/// The check for leaks must be able to compare one in so many views that have hidden cards.
+const VIEWS_A_COMPARISON: usize = 4;
+/// The time for the decisions after a snapshot in which a strategy really searches.
+const SEARCH_TIME: Duration = Duration::from_millis(250);
+
+/// What the check for leaks has covered.
+#[derive(Default)]
+struct LeakCoverage {
+    views: usize,
+    comparisons: usize,
+}
 
 fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Checked {
     if holds { Ok(()) } else { Err(Violation(otherwise())) }
@@ -40,18 +56,34 @@ pub fn check<G: Game>(rules: &G::Rules, strategies: &Strategies<G>, seed: Seed) 
             known.push(action.clone());
         }
     }
-    let mut rng = BotRng::new(seed);
-    for (&seed, steps) in seeds.iter().zip(&games) {
-        // The first probe is early, where a game's bidding or exchange is.
-        for reach in [steps.len().min(8)].into_iter().chain([steps.len(); PROBES]) {
-            let steps = &steps[..rng.below(reach)];
+    let mut fair = strategies.list();
+    fair.retain(|info| !info.sees_all_hands && !info.takes_command);
+    let mut recipes = fair.iter().map(|info| strategies.recipe(info.name)).cycle();
+    let (mut rng, mut coverage) = (BotRng::new(seed), LeakCoverage::default());
+    for (number, (&seed, steps)) in seeds.iter().zip(&games).enumerate() {
+        for probe in 0..PROBES {
+            // The first probe is early, where a game's bidding or exchange is.
+            let steps =
+                &steps[..rng.below(if probe == 0 { steps.len().min(8) } else { steps.len() })];
             let referee = rerun::<G>(rules, DealSource::new(seed), steps)?;
             only_legal_actions_are_accepted(&referee, &known)?;
-            hidden_cards_stay_hidden::<G>(rules, seed, steps, &referee, &mut rng)?;
-            snapshots_play_on(rules, referee, strategies, &mut rng)?;
+            hidden_cards_stay_hidden::<G>(rules, seed, steps, &referee, &mut rng, &mut coverage)?;
+            let players: Result<Vec<_>, _> = recipes.by_ref().take(G::SEATS).collect();
+            snapshots_play_on(rules, &referee, &players.map_err(violation)?, false, &mut rng)?;
+            if probe == number % PROBES {
+                for info in &fair {
+                    let players = vec![strategies.recipe(info.name).map_err(violation)?; G::SEATS];
+                    snapshots_play_on(rules, &referee, &players, true, &mut rng)?;
+                }
+            }
         }
     }
-    Ok(())
+    let LeakCoverage { views, comparisons } = coverage;
+    require(comparisons * VIEWS_A_COMPARISON >= views, || {
+        format!(
+            "the check for leaks could compare only {comparisons} of {views} views; is `hidden` right?"
+        )
+    })
 }
 
 /// Whether both strategies are at every table, and sit in each seat equally often.
@@ -159,43 +191,50 @@ fn hidden_cards_stay_hidden<G: Game>(
     steps: &[Step<G>],
     referee: &Referee<G>,
     rng: &mut BotRng,
+    coverage: &mut LeakCoverage,
 ) -> Checked {
     for seat in Seat::all(G::SEATS) {
-        let Some(Hidden { shuffle, cards: hidden }) = G::hidden(referee.state(), seat) else {
-            continue;
-        };
-        let (Some(&first), Some(&second)) = (rng.pick(&hidden), rng.pick(&hidden)) else {
-            continue;
-        };
-        let deals = DealSource::new(seed).swapping(shuffle, (first, second));
-        // A swap can make an earlier action illegal, and then it shows nothing.
-        let Ok(other) = rerun::<G>(rules, deals, steps) else { continue };
-        let same = other.view(seat) == referee.view(seat)
-            && other.next() == referee.next()
-            && G::snapshot(other.state(), seat) == G::snapshot(referee.state(), seat);
-        require(same, || {
-            format!("seat {seat} notices a swap of the hidden cards {first} and {second}")
-        })?;
+        let hidden = G::hidden(referee.state(), seat).filter(|hidden| hidden.cards.len() > 1);
+        let Some(Hidden { shuffle, mut cards }) = hidden else { continue };
+        coverage.views += 1;
+        for _ in 0..SWAPS {
+            rng.shuffle(&mut cards);
+            let (first, second) = (cards[0], cards[1]);
+            let deals = DealSource::new(seed).swapping(shuffle, (first, second));
+            // A swap can make an earlier action illegal, and then it shows nothing.
+            let Ok(other) = rerun::<G>(rules, deals, steps) else { continue };
+            let looks_alike = |seat: Seat| {
+                other.view(seat) == referee.view(seat)
+                    && G::snapshot(other.state(), seat) == G::snapshot(referee.state(), seat)
+            };
+            require(looks_alike(seat) && other.next() == referee.next(), || {
+                format!("seat {seat} notices a swap of the hidden cards {first} and {second}")
+            })?;
+            // Nor does a swap within one hand.
+            if !Seat::all(G::SEATS).all(looks_alike) {
+                coverage.comparisons += 1;
+                break;
+            }
+        }
     }
     Ok(())
 }
 
-/// Seats every strategy at a view made from a snapshot, and lets them play a while.
+/// Seats strategies at views made from a snapshot. With `has_time`, the first real choice is
+/// searched, and ends the check. Else they play a while with no time, and must answer all the same.
 fn snapshots_play_on<G: Game>(
     rules: &G::Rules,
-    referee: Referee<G>,
-    strategies: &Strategies<G>,
+    referee: &Referee<G>,
+    recipes: &[Recipe<G>],
+    has_time: bool,
     rng: &mut BotRng,
 ) -> Checked {
     const ACTIONS: usize = 60;
-    let mut fair = strategies.list();
-    fair.retain(|info| !info.sees_all_hands && !info.takes_command);
     let mut state = referee.state().clone();
     let (mut views, mut players) = (Vec::new(), Vec::new());
-    for seat in Seat::all(G::SEATS) {
+    for (seat, recipe) in Seat::all(G::SEATS).zip(recipes) {
         let (mut view, snapshot) = (G::sit(rules, seat), G::snapshot(&state, seat));
-        let name = rng.pick(&fair).map_or("random", |info| info.name);
-        let mut player = strategies.recipe(name).map_err(violation)?.make();
+        let mut player = recipe.make();
         player.begin(&view);
         round_trip(&snapshot)?;
         G::observe(&mut view, &snapshot).map_err(violation)?;
@@ -207,10 +246,20 @@ fn snapshots_play_on<G: Game>(
         let Some(seat) = G::next(&state).seats().first() else { break };
         let (view, mut legal) = (&views[seat.index()], Vec::new());
         G::legal(view, &mut legal);
-        // A deadline that has passed keeps searches short, and they must answer all the same.
-        let ask = Ask::new(&legal, Some(std::time::Instant::now()));
-        let action = players[seat.index()].decide(view, &ask, rng).map_err(violation)?;
-        ask.locate(&action).map_err(violation)?;
+        let searches = has_time && legal.len() > 1 && !legal.iter().any(G::declines);
+        let time = if searches { SEARCH_TIME } else { Duration::ZERO };
+        let ask = Ask::new(&legal, Some(Instant::now() + time));
+        let action = guard(|| players[seat.index()].decide(view, &ask, rng));
+        let action =
+            action.and_then(|action| ask.locate(&action).map(|_| action)).map_err(|fault| {
+                violation(format!(
+                    "`{}` after a snapshot: {fault}",
+                    recipes[seat.index()].full_name
+                ))
+            })?;
+        if searches {
+            break;
+        }
         let mut events = Vec::new();
         G::apply(&mut state, seat, action, &mut |to, event: &G::Event| {
             events.push((to, event.clone()))

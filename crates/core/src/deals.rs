@@ -17,6 +17,7 @@ pub struct DealSource {
 /// The cards of one deal that a seat cannot place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hidden {
+    /// The shuffle that dealt them, counted from 0.
     pub shuffle: usize,
     /// Their places in the deck before it was shuffled.
     pub cards: Vec<usize>,

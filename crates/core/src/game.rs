@@ -226,7 +226,9 @@ pub struct Contradiction(pub String);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("rule `{}`: {}", Escaped(.key), Escaped(.problem))]
 pub struct RuleError {
+    /// The rule.
     pub key: String,
+    /// What is wrong with it.
     pub problem: String,
 }
 

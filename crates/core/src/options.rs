@@ -13,10 +13,14 @@ use serde::Serialize;
 #[error("{}", Escaped(.0))]
 pub struct SpecError(pub String);
 
+/// An option of a strategy or a trainer.
 #[derive(Clone, Debug, Serialize)]
 pub struct OptionInfo {
+    /// Its key.
     pub name: &'static str,
+    /// Its value if none is given.
     pub default: &'static str,
+    /// One line for the list of options.
     pub help: &'static str,
 }
 
@@ -41,6 +45,7 @@ pub struct Options {
 }
 
 impl Options {
+    /// Reads `key=value,...`. Errors name the `owner`.
     pub fn read(owner: &str, declared: &[OptionInfo], text: &str) -> Result<Self, SpecError> {
         let mut values: Vec<_> = declared.iter().map(|o| (o.name, o.default.to_owned())).collect();
         for pair in text.split(',').map(str::trim).filter(|pair| !pair.is_empty()) {
@@ -59,7 +64,7 @@ impl Options {
         Ok(Self { values, declared: declared.to_vec() })
     }
 
-    pub fn command(text: &str) -> Self {
+    pub(crate) fn command(text: &str) -> Self {
         Self { values: vec![(COMMAND, text.trim().to_owned())], declared: Vec::new() }
     }
 
@@ -70,11 +75,11 @@ impl Options {
         if pairs.is_empty() { owner.to_owned() } else { format!("{owner}:{pairs}") }
     }
 
-    pub fn set(&mut self, name: &str, value: &str) {
+    pub(crate) fn set(&mut self, name: &str, value: &str) {
         self.values
             .iter_mut()
             .filter(|(key, _)| *key == name)
-            .for_each(|(_, it)| value.clone_into(it));
+            .for_each(|(_, slot)| value.clone_into(slot));
     }
 
     fn text(&self, name: &str) -> Result<&str, SpecError> {
@@ -126,9 +131,9 @@ impl Options {
 
     /// Warns of a change to an option that has no effect, since `switch` is not on.
     pub fn only_with(&self, name: &str, switch: &str, is_on: bool) {
-        let is_changed = |it: &OptionInfo| {
-            it.name == name
-                && !self.text(name).is_ok_and(|set| set.eq_ignore_ascii_case(it.default))
+        let is_changed = |option: &OptionInfo| {
+            option.name == name
+                && !self.text(name).is_ok_and(|set| set.eq_ignore_ascii_case(option.default))
         };
         if !is_on && self.declared.iter().any(is_changed) {
             tracing::warn!("option `{name}` has no effect without {switch}");

@@ -72,8 +72,11 @@ impl Outcome {
 /// A game's own measure of a player, such as contracts made. Its value is a [`Tally`]'s mean.
 #[derive(Clone, Copy, Debug)]
 pub struct Figure {
+    /// Its name in JSON and CSV.
     pub key: &'static str,
+    /// Its name in a table.
     pub label: &'static str,
+    /// Whether it is shown as a percentage.
     pub is_share: bool,
 }
 
@@ -94,7 +97,9 @@ impl Figure {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "(i64, u64)", into = "(i64, u64)")]
 pub struct Tally {
+    /// The sum of the values.
     pub sum: i64,
+    /// How many there were.
     pub count: u64,
 }
 

@@ -2,6 +2,7 @@
 
 use crate::{Game, Seat};
 
+/// A game's ways to show itself.
 pub struct Presentation<G: Game> {
     /// A view's seat and rules.
     pub place: fn(&G::View) -> (Seat, &G::Rules),
@@ -12,10 +13,13 @@ pub struct Presentation<G: Game> {
     pub situations: fn(&G::View) -> Vec<String>,
     /// The view as `protocols/bots.md` gives it, in JSON.
     pub outline: fn(&G::View) -> String,
+    /// The view for a person.
     pub scene: fn(&G::View, &Names) -> Scene,
     /// The view is the one after the event.
     pub event_display: fn(&G::Event, &G::View, &Names) -> EventDisplay,
+    /// What a person is asked.
     pub prompt: fn(&G::View, &Names) -> Prompt,
+    /// How a person makes an action.
     pub binding: fn(&G::Action, &Names) -> InputBinding,
 }
 
@@ -41,6 +45,7 @@ pub use crate::fields;
 pub struct Names(pub Vec<String>);
 
 impl Names {
+    /// A seat's name.
     pub fn of(&self, seat: Seat) -> String {
         self.0.get(seat.index()).cloned().unwrap_or_else(|| format!("Seat {seat}"))
     }
@@ -51,13 +56,20 @@ impl Names {
     }
 }
 
+/// The colour of a card or a disc.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
+    /// Of spades, and of black discs.
     Black,
+    /// Of hearts.
     Red,
+    /// Of clubs.
     Green,
+    /// Of diamonds.
     Blue,
+    /// Of Tichu's special cards.
     Purple,
+    /// Of white discs.
     White,
     /// Of an empty square.
     None,
@@ -70,14 +82,18 @@ pub struct Tile {
     pub name: String,
     /// At most three characters.
     pub face: String,
+    /// The colour of its face.
     pub colour: Colour,
+    /// Whether it is marked as a trump.
     pub is_trump: bool,
 }
 
 /// What a seat sees, but for the trick, which the tellings build up.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
+    /// The running score.
     pub score: String,
+    /// What is being played.
     pub headline: String,
     /// How each seat stands.
     pub captions: Vec<String>,
@@ -98,10 +114,12 @@ pub struct EventDisplay {
     pub laid: Vec<(Seat, Vec<Tile>)>,
     /// Who takes what is on the table.
     pub taker: Option<Seat>,
+    /// A line for the log.
     pub news: Option<String>,
 }
 
 impl EventDisplay {
+    /// Only a line for the log.
     pub fn news(text: String) -> Self {
         Self { news: Some(text), ..Self::default() }
     }
@@ -111,17 +129,21 @@ impl EventDisplay {
         Self { clears: true, ..Self::news(text) }
     }
 
+    /// A seat puts tiles on the table.
     pub fn lays(seat: Seat, tiles: Vec<Tile>) -> Self {
         Self { laid: vec![(seat, tiles)], ..Self::default() }
     }
 
+    /// A seat takes the trick.
     pub fn takes(seat: Seat) -> Self {
         Self { taker: Some(seat), ..Self::default() }
     }
 }
 
+/// What a person is asked.
 #[derive(Clone, Debug)]
 pub struct Prompt {
+    /// The question.
     pub text: String,
     /// What helps with the choice, in two lines at most.
     pub detail: String,
@@ -130,10 +152,12 @@ pub struct Prompt {
 }
 
 impl Prompt {
+    /// A question that waits for its answer.
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), detail: String::new(), is_fleeting: false }
     }
 
+    /// A chance that passes.
     pub fn fleeting(text: &str) -> Self {
         Self { is_fleeting: true, ..Self::new(text) }
     }
@@ -153,18 +177,22 @@ pub struct InputBinding {
 }
 
 impl InputBinding {
+    /// An action that is a word.
     pub fn word(word: impl ToString) -> Self {
         Self::of(word.to_string().replace('_', " "), Vec::new())
     }
 
+    /// A word on which the cursor should not start.
     pub fn wager(word: impl ToString) -> Self {
         Self { is_wager: true, ..Self::word(word) }
     }
 
+    /// An action that takes tiles.
     pub fn of(label: String, tiles: Vec<String>) -> Self {
         Self { label, tiles, is_ordered: false, is_wager: false }
     }
 
+    /// The play of one tile.
     pub fn tile(Tile { name, face, .. }: Tile) -> Self {
         Self::of(face, vec![name])
     }

@@ -24,11 +24,11 @@ pub enum RefereeError {
 ///
 /// ```
 /// use ggzbot_core::{Ask, BotRng, DealSource, Next, Referee, Seat, SeatSet, Seed, Verdict};
-/// use ggzbot_othello::{self, Event, Othello, Rules};
+/// use ggzbot_othello::{Event, Othello, Rules};
 ///
 /// let mut players = Vec::new();
 /// for name in ["search:level=5", "random"] {
-///     players.push(othello::strategies().recipe(name)?.make());
+///     players.push(ggzbot_othello::strategies().recipe(name)?.make());
 /// }
 /// let (seed, out) = (Seed::new(1), &mut |_: SeatSet, _: &Event| {});
 /// let (deals, mut rng) = (DealSource::new(seed), BotRng::new(seed.derive("players", 0)));
@@ -38,7 +38,7 @@ pub enum RefereeError {
 ///     let action = players[seat.index()].decide(view, &Ask::new(&legal, None), &mut rng)?;
 ///     referee.apply(seat, action, out)?;
 /// }
-/// assert!(matches!(referee.next(), Next::Over(it) if it.verdict(Seat::FIRST) == Verdict::Win));
+/// assert!(matches!(referee.next(), Next::Over(end) if end.verdict(Seat::FIRST) == Verdict::Win));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Referee<G: Game> {
@@ -129,6 +129,7 @@ impl<G: Game> Referee<G> {
         Ok(Self { state, views })
     }
 
+    /// A seat's view, also after [`Referee::start_quick`].
     #[inline]
     pub fn current_view(&mut self, seat: Seat) -> &G::View {
         match G::VIEW_OF {

@@ -19,7 +19,7 @@ type Configure<G> = Box<dyn Fn(&Options) -> Result<Make<G>, SpecError> + Send + 
 /// Whose code a strategy is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// It comes with ggzbot, and so keeps its deadline by [our clock](super::clock).
+    /// It comes with ggzbot, and so keeps its deadline by [our clock](crate::clock).
     Shipped,
     /// Another crate has added it.
     Added,
@@ -30,9 +30,13 @@ pub enum Origin {
 /// What a list of strategies shows of one.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct StrategyInfo {
+    /// The name that picks it.
     pub name: &'static str,
+    /// What it does, in one line.
     pub summary: String,
+    /// What it can be told.
     pub options: Vec<OptionInfo>,
+    /// Whether it must be told every hand.
     pub sees_all_hands: bool,
     /// Whether a command follows its name, in place of options.
     pub takes_command: bool,
@@ -42,7 +46,6 @@ pub struct StrategyInfo {
 ///
 /// ```
 /// use ggzbot_core::{Ask, BotRng, Fault, Game, Strategy, StrategyDef};
-/// use ggzbot_skat;
 ///
 /// /// Takes the legal action with this number, or the last one.
 /// #[derive(Clone)]
@@ -56,7 +59,7 @@ pub struct StrategyInfo {
 /// }
 ///
 /// let nth = StrategyDef::new("nth", "Counts off", |options| Ok(Nth(options.within("n", 0..=9)?)));
-/// let mut strategies = skat::strategies();
+/// let mut strategies = ggzbot_skat::strategies();
 /// strategies.add(nth.option("n", "0", "which action it takes"));
 ///
 /// assert!(strategies.recipe("nth:n=3").is_ok());
@@ -109,7 +112,7 @@ impl<G: Game> StrategyDef<G> {
         self.option(name, "", help)
     }
 
-    /// Makes all that follows `NAME:` the one option [`COMMAND`](super::COMMAND).
+    /// Makes all that follows `NAME:` the one option [`COMMAND`](crate::COMMAND).
     #[must_use]
     pub fn takes_command(mut self) -> Self {
         (self.info.takes_command, self.origin) = (true, Origin::Outside);
@@ -127,8 +130,11 @@ impl<G: Game> StrategyDef<G> {
 /// A strategy with its options settled, from which instances are made.
 pub struct Recipe<G: Game> {
     make: Make<G>,
+    /// Its name, with every option written out.
     pub full_name: String,
+    /// Whether it must be told every hand.
     pub sees_all_hands: bool,
+    /// Whose code it is.
     pub origin: Origin,
     /// The model files that it only reads.
     pub model_files: Vec<PathBuf>,
@@ -142,6 +148,7 @@ impl<G: Game> Recipe<G> {
         self.series()(0)
     }
 
+    /// A new source of instances, which may share processes.
     pub fn series(&self) -> Series<G> {
         (self.make)()
     }
@@ -152,6 +159,7 @@ impl<G: Game> Recipe<G> {
         self.check_start(&series).map(|()| series)
     }
 
+    /// Tries whether an instance can start.
     pub fn check_start(&self, series: &Series<G>) -> Result<(), SpecError> {
         guard(|| series(0).prepare()).map_err(|fault| {
             let cause = if let Fault::Failed(cause) = fault { cause } else { fault.to_string() };
@@ -241,8 +249,11 @@ impl<G: Game> Strategies<G> {
             }
         }
         let make = (def.configure)(&options)?;
-        let read_only =
-            def.files.iter().filter(|&&it| it != LEARN).filter_map(|it| options.path(it));
+        let read_only = def
+            .files
+            .iter()
+            .filter(|&&option| option != LEARN)
+            .filter_map(|option| options.path(option));
         let model_files = read_only.map(PathBuf::from).collect();
         let full_name = if is_outside { spec.trim().to_owned() } else { options.in_full(name) };
         Ok(Recipe {
@@ -255,6 +266,7 @@ impl<G: Game> Strategies<G> {
         })
     }
 
+    /// All of them, and `best`.
     pub fn list(&self) -> Vec<StrategyInfo> {
         let summary = format!("The strongest here: {}", self.best);
         let best = StrategyInfo { name: "best", summary, ..StrategyInfo::default() };

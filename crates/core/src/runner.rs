@@ -11,8 +11,11 @@ use crate::{
 /// What a strategy is told between its decisions.
 #[derive(Debug)]
 pub enum Notification<G: Game> {
+    /// A game begins.
     Begin(G::View),
+    /// The seat is told this.
     Event(G::Event),
+    /// The game has ended.
     End(Outcome),
 }
 
@@ -28,6 +31,7 @@ pub struct Question {
     pub think: Job<usize>,
 }
 
+/// Work for another thread, which is given its deadline.
 pub type Job<T> = Box<dyn FnOnce(Option<Instant>) -> Result<T, Fault> + Send>;
 
 /// One seat's strategy, game after game.
@@ -51,6 +55,7 @@ struct Instance<G: Game> {
 }
 
 impl<G: Game> StrategyRunner<G> {
+    /// A runner whose strategy draws its random numbers from `seed`.
     pub fn new(recipe: Recipe<G>, seed: Seed) -> Self {
         let is_outside = recipe.origin == Origin::Outside;
         Self { is_outside, ..Self::of_series(recipe.series(), 1, seed) }
@@ -93,7 +98,7 @@ impl<G: Game> StrategyRunner<G> {
         })
     }
 
-    /// Keeps a cue until the strategy next runs.
+    /// Keeps a notification until the strategy next runs.
     pub fn notify(&mut self, notification: Notification<G>) {
         let mut backlog = self.shared.backlog();
         if matches!(notification, Notification::Begin(_))
@@ -144,7 +149,7 @@ impl<G: Game> StrategyRunner<G> {
         })
     }
 
-    /// Delivers the waiting cues, such as a game's end, without asking anything.
+    /// Delivers the waiting notifications, such as a game's end, without asking anything.
     pub fn catch_up(&self) -> Job<()> {
         let shared = self.shared.clone();
         Box::new(move |_| shared.run(|_, _| Ok(())))

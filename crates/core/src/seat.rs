@@ -29,6 +29,7 @@ impl Seat {
     pub const LIMIT: usize = 8;
     /// Seat 0.
     pub const FIRST: Self = Self(0);
+    /// Seat 1.
     pub const SECOND: Self = Self(1);
 
     /// The seat with this number at a table of `count`, if there is one.

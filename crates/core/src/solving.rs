@@ -38,17 +38,22 @@ pub struct Solver {
     pub value: &'static str,
     /// The flags of [`Settings`] that it heeds.
     pub flags: &'static [&'static str],
+    /// Reads a file's text.
     pub read: fn(&str, &Settings) -> Result<Vec<Entry>, ReadError>,
 }
 
 /// One position of a file.
 pub type Entry<T = Task> = sheet::Entry<T>;
 
+/// Solves one position.
 pub type Task = Box<dyn Fn() -> Solved + Send + Sync>;
 
+/// The result for one position.
 pub struct Solved {
+    /// Its exact value.
     pub value: i32,
     /// At least one best action, in text form.
     pub best: Vec<String>,
+    /// The positions that were searched.
     pub nodes: u64,
 }

@@ -137,6 +137,7 @@ pub enum Fault {
 pub const RESIGN: &str = "resign";
 
 impl Fault {
+    /// The fault of a strategy that is offered no action.
     pub fn nothing_legal() -> Self {
         Self::Failed("no action is on offer".to_owned())
     }
@@ -150,6 +151,7 @@ pub struct Explanation {
     pub reason: String,
     /// Actions in text form with their values, best first.
     pub candidates: Vec<(String, f64)>,
+    /// How far the search saw.
     #[serde(skip)]
     pub horizon: Horizon,
 }
@@ -157,8 +159,10 @@ pub struct Explanation {
 /// How far a search saw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Horizon {
+    /// It does not say.
     #[default]
     Unknown,
+    /// So many moves ahead.
     Moves(u32),
     /// The values are exact.
     End,
@@ -186,7 +190,10 @@ impl Explanation {
         let rounded = |value: f64| (value * scale).round() / scale;
         Self::new(
             reason,
-            candidates.into_iter().map(|(it, value)| (it.to_string(), rounded(value))).collect(),
+            candidates
+                .into_iter()
+                .map(|(action, value)| (action.to_string(), rounded(value)))
+                .collect(),
         )
     }
 }

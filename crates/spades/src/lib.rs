@@ -36,7 +36,7 @@ mod rules;
 mod scoring;
 mod simulator;
 mod snapshot;
-mod solver;
+pub mod solver;
 mod stage;
 mod state;
 mod strain;
@@ -66,7 +66,9 @@ pub use training::{has_learned, trainers};
 pub use transcript::Transcript;
 pub use view::View;
 
+/// The number of seats.
 pub const SEATS: usize = 4;
+/// The tricks of a hand.
 pub const TRICKS: u8 = 13;
 
 /// What a seat is told.

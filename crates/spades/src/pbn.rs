@@ -53,7 +53,7 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
 }
 
 fn is_deal(line: &str) -> bool {
-    let starts_with_seat = line.starts_with(|it| "NESWnesw".contains(it));
+    let starts_with_seat = line.starts_with(|letter| "NESWnesw".contains(letter));
     starts_with_seat && line.get(1..2) == Some(":") && line.contains('.')
 }
 
@@ -145,7 +145,8 @@ impl Reader {
     fn end_game(&mut self) {
         let mut game = std::mem::take(&mut self.game);
         if game.tag("Deal").or(game.tag("Board")).is_some() {
-            let missing = game.values.iter_mut().zip(&self.standing).filter(|(it, _)| it.is_none());
+            let missing =
+                game.values.iter_mut().zip(&self.standing).filter(|(value, _)| value.is_none());
             missing.for_each(|(value, standing)| value.clone_from(standing));
             self.games.push(game);
         }
@@ -158,8 +159,12 @@ mod tests {
 
     fn read(text: &str) -> Vec<String> {
         let show = |game: &Game| {
-            let [board, dealer] = ["Board", "Dealer"].map(|it| game.tag(it).unwrap_or("-"));
-            format!("{} {board} {dealer} {:.13}", game.line, game.deal().unwrap_or_else(|it| it))
+            let [board, dealer] = ["Board", "Dealer"].map(|name| game.tag(name).unwrap_or("-"));
+            format!(
+                "{} {board} {dealer} {:.13}",
+                game.line,
+                game.deal().unwrap_or_else(|error| error)
+            )
         };
         games(text).unwrap().iter().map(show).collect()
     }

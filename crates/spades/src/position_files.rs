@@ -18,6 +18,7 @@ const COLUMNS: Columns = Columns {
     synonyms: SYNONYMS,
 };
 
+/// What `ggzbot solve` reads and solves.
 pub const SOLVER: Solver =
     Solver { value: "NS tricks", flags: &["--leader", "--bridge", "--trumps"], read };
 
@@ -43,9 +44,13 @@ fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
         },
         rows => rows?,
     };
-    let is_other =
-        |it: &Given| it.trumps.is_none() && !matches!(it.contract, Ok(None | Some(Strain::SPADES)));
-    if !settings.bridge && trumps.is_none() && found.iter().flat_map(|it| &it.task).any(is_other) {
+    let is_other = |given: &Given| {
+        given.trumps.is_none() && !matches!(given.contract, Ok(None | Some(Strain::SPADES)))
+    };
+    if !settings.bridge
+        && trumps.is_none()
+        && found.iter().flat_map(|entry| &entry.task).any(is_other)
+    {
         tracing::warn!(
             "the file's contracts are not played, since in Spades the spades are trumps; --bridge plays them"
         );
@@ -53,7 +58,7 @@ fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
     let entry = |Entry { id, line, task: given }: Entry<Given>| Entry {
         id,
         line,
-        task: given.and_then(|it| it.task(trumps, settings.bridge)),
+        task: given.and_then(|given| given.task(trumps, settings.bridge)),
     };
     Ok(found.into_iter().map(entry).collect())
 }
@@ -64,7 +69,10 @@ impl Given {
             Some(named)
                 if bridge
                     && trumps.is_none()
-                    && self.contract.as_ref().is_ok_and(|it| it.is_some_and(|it| it != named)) =>
+                    && self
+                        .contract
+                        .as_ref()
+                        .is_ok_and(|contract| contract.is_some_and(|strain| strain != named)) =>
             {
                 return Err("its trumps are not those of its contract".to_owned());
             }
@@ -80,7 +88,7 @@ impl Given {
         let as_given = deal(self.hands)?;
         let deal = match strain {
             Strain::NoTrump => as_given.without_trumps(),
-            _ => deal(self.hands.map(|hand| hand.iter().map(|it| strain.swap(it)).collect()))?,
+            _ => deal(self.hands.map(|hand| hand.iter().map(|card| strain.swap(card)).collect()))?,
         };
         Ok(Box::new(move || {
             let Solution { tricks, lead, nodes } = deal.solve();
@@ -101,10 +109,10 @@ fn hand(text: &str) -> Result<CardSet, String> {
     let malformed = || NotationError::new(text, "a hand, such as AQ5.T962..KJ8743").to_string();
     // Word processors and spreadsheets turn three dots into one character.
     let plain = text.replace("10", "T").replace('…', "...");
-    let is_symbol = |it: char| Suit::of_symbol(it).is_some();
+    let is_symbol = |letter: char| Suit::of_symbol(letter).is_some();
     let suits: Vec<(&str, char)> = match plain.starts_with(is_symbol) {
         true => {
-            let symbols = plain.chars().filter(|&it| is_symbol(it));
+            let symbols = plain.chars().filter(|&letter| is_symbol(letter));
             plain.split(is_symbol).skip(1).zip(symbols).collect()
         }
         false if plain.matches('.').count() == 3 => plain.split('.').zip("SHDC".chars()).collect(),
@@ -112,7 +120,7 @@ fn hand(text: &str) -> Result<CardSet, String> {
     };
     let mut hand = CardSet::EMPTY;
     for (ranks, suit) in suits {
-        let is_rank = |&it: &char| !it.is_whitespace() && !"-–—\u{fe0f}".contains(it);
+        let is_rank = |&letter: &char| !letter.is_whitespace() && !"-–—\u{fe0f}".contains(letter);
         for rank in ranks.chars().filter(is_rank) {
             let card: Card = format!("{rank}{suit}").parse().map_err(|_| malformed())?;
             if hand.contains(card) {
@@ -130,12 +138,13 @@ fn table_deal(row: &Row<'_>, leader: Option<Seat>) -> Result<Given, String> {
         *slot = row.read(column, hand)?.ok_or_else(|| format!("{column} has no cards"))?;
     }
     row.refuse("trick", "a position starts between two tricks")?;
-    let left_of = |column| Ok(row.read(column, seat)?.map(|it| it.after(1, SEATS)));
+    let left_of = |column| Ok(row.read(column, seat)?.map(|seat| seat.after(1, SEATS)));
     let own = || -> Result<_, String> {
         // A column `lead` may give the card, and so its holder.
-        let holder = |card: Card| Seat::all(SEATS).find(|it| hands[it.index()].contains(card));
-        let seat =
-            |text: &str| seat(text).or_else(|it| text.parse().ok().and_then(holder).ok_or(it));
+        let holder = |card: Card| Seat::all(SEATS).find(|seat| hands[seat.index()].contains(card));
+        let seat = |text: &str| {
+            seat(text).or_else(|error| text.parse().ok().and_then(holder).ok_or(error))
+        };
         let named = columns::leader(row, seat, SEATS, 0).transpose();
         let by_auction =
             || left_of("declarer").transpose().or_else(|| left_of("dealer").transpose());
@@ -154,7 +163,7 @@ fn table_deal(row: &Row<'_>, leader: Option<Seat>) -> Result<Given, String> {
 fn pbn_hands(text: &str) -> Result<[CardSet; SEATS], String> {
     let malformed = || NotationError::new(text, "a seat, a colon and four hands").to_string();
     let (first, rest) = text.split_once(':').ok_or_else(malformed)?;
-    let texts = rest.split(|it: char| it.is_whitespace() || ",;".contains(it));
+    let texts = rest.split(|letter: char| letter.is_whitespace() || ",;".contains(letter));
     let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
     let texts: [&str; SEATS] = texts.try_into().map_err(|_| malformed())?;
     let (first, mut hands, mut left_out) =
@@ -162,7 +171,8 @@ fn pbn_hands(text: &str) -> Result<[CardSet; SEATS], String> {
     for (steps, text) in texts.into_iter().enumerate() {
         let seat = first.after(steps, SEATS);
         if text != "-" {
-            hands[seat] = hand(text).map_err(|it| format!("{}: {it}", COMPASS[seat.index()]))?;
+            hands[seat] =
+                hand(text).map_err(|error| format!("{}: {error}", COMPASS[seat.index()]))?;
         } else if left_out.replace(seat).is_some() {
             return Err("more than one hand is not given".to_owned());
         }
@@ -180,7 +190,7 @@ impl pbn::Game {
             let named = seat(self.tag(tag)?.trim_start_matches('^'));
             Some(
                 named
-                    .map(|it| it.after(steps, SEATS))
+                    .map(|named| named.after(steps, SEATS))
                     .map_err(|problem| format!("{tag}: {problem}")),
             )
         };
@@ -216,7 +226,11 @@ mod tests {
 
     fn leader_of(text: &str, leader: Option<&str>) -> usize {
         let lead: Card = solve(text, leader)[0].rsplit(' ').next().unwrap().parse().unwrap();
-        pbn_hands(&format!("N:{ENDING}")).unwrap().iter().position(|it| it.contains(lead)).unwrap()
+        pbn_hands(&format!("N:{ENDING}"))
+            .unwrap()
+            .iter()
+            .position(|hand| hand.contains(lead))
+            .unwrap()
     }
 
     #[test]

@@ -9,6 +9,7 @@ use ggzbot_formats::text::{join, to_json};
 
 use crate::{Action, Event, Rules, SEATS, Spades, Stage, Table, View};
 
+/// How the game shows itself to people and outside bots.
 pub const PRESENTATION: Presentation<Spades> = Presentation {
     place: |view| (view.seat(), view.rules()),
     exam_rules: || {
@@ -63,7 +64,7 @@ fn outline(view: &View) -> String {
 fn situations(view: &View) -> Vec<String> {
     let (table, seat) = (view.table(), view.seat());
     if table.stage() != Stage::Playing {
-        let earlier = Seat::all(SEATS).filter(|&it| table.bid(it).is_some()).count();
+        let earlier = Seat::all(SEATS).filter(|&other| table.bid(other).is_some()).count();
         return vec![match view.hand().is_empty() {
             true => "blind nil is on offer".to_owned(),
             false => format!("bidding after {}", counted(earlier, "other bid")),

@@ -9,14 +9,23 @@ use crate::{Bid, SEATS, Score, Stage, TRICKS};
 /// A position without its history: no card of an earlier trick is in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
+    /// By team.
     pub scores: [Score; 2],
+    /// The hands that are over.
     pub hands_played: u32,
+    /// How far this hand has come.
     pub stage: Stage,
+    /// The seat to act.
     pub turn: Seat,
+    /// Those who have given up blind nil and seen their cards.
     pub looked: SeatSet,
+    /// The bids so far.
     pub bids: BySeat<Option<Bid>, SEATS>,
+    /// The tricks that each seat has taken.
     pub tricks: BySeat<u8, SEATS>,
+    /// The cards on the table.
     pub trick: BySeat<Option<Card>, SEATS>,
+    /// The hands that the seat may see.
     pub hands: BySeat<Option<CardSet>, SEATS>,
 }
 

@@ -87,7 +87,7 @@ impl State {
     }
 
     /// The seats that may see the cards of `holder`.
-    fn onlookers(&self, holder: Seat) -> SeatSet {
+    fn viewers(&self, holder: Seat) -> SeatSet {
         match (self.lent.table.rules().open_hands, self.lent.table.is_blind(holder)) {
             (true, _) => SeatSet::all(SEATS),
             (false, true) => SeatSet::EMPTY,
@@ -96,7 +96,7 @@ impl State {
     }
 
     fn show(&self, seat: Seat, out: &mut impl Audience<Spades>) {
-        out.tell(self.onlookers(seat), &Event::Cards { seat, cards: self.hands[seat] });
+        out.tell(self.viewers(seat), &Event::Cards { seat, cards: self.hands[seat] });
     }
 
     #[inline]
@@ -145,9 +145,7 @@ impl State {
     }
 
     fn visible(&self, seat: Seat) -> BySeat<Option<CardSet>, SEATS> {
-        BySeat::from_fn(|holder| {
-            self.onlookers(holder).contains(seat).then_some(self.hands[holder])
-        })
+        BySeat::from_fn(|holder| self.viewers(holder).contains(seat).then_some(self.hands[holder]))
     }
 
     #[inline]

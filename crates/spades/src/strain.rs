@@ -29,13 +29,13 @@ impl Strain {
 
     /// From a contract such as `3NT` or `4HX`. A deal that was passed out has none.
     pub(super) fn of_contract(text: &str) -> Result<Option<Self>, NotationError> {
-        if ["pass", "ap", "-"].iter().any(|it| text.eq_ignore_ascii_case(it)) {
+        if ["pass", "ap", "-"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
             return Ok(None);
         }
-        let rest = text.strip_prefix(|it| ('1'..='7').contains(&it)).unwrap_or(text);
+        let rest = text.strip_prefix(|letter| ('1'..='7').contains(&letter)).unwrap_or(text);
         // A result such as `+1` or `=` may follow.
         let rest = rest.split(['+', '=']).next().unwrap_or_default();
-        let rest = rest.trim_end_matches(|it: char| it.is_ascii_digit() || it == '-');
+        let rest = rest.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '-');
         let strain = Self::read(rest.trim_end_matches(['X', 'x', 'R', '*', ' ']));
         strain.map(Some).map_err(|_| NotationError::new(text, "a contract, such as 4H or 3NT"))
     }

@@ -34,9 +34,11 @@ pub trait Determinizer {
     }
 
     /// The other factor, such as the chance of each card that they played.
-    fn likelihood(&mut self, deal: &Self::Deal) -> f64;
+    fn likelihood(&mut self, _deal: &Self::Deal) -> f64 {
+        1.0
+    }
 
-    /// False if every deal is as likely as any other. Then plain draws are the sample.
+    /// A belief for which every deal is as likely as any other can say so, and save the chain.
     fn has_evidence(&self) -> bool {
         true
     }
@@ -106,7 +108,7 @@ mod tests {
     fn deals_occur_in_proportion_to_both_likelihoods() {
         let deals = Ring.sample(Budget::work(100_000), &mut BotRng::new(Seed::new(1)));
         for (deal, expected) in [5000, 10_000, 15_000, 20_000, 50_000].into_iter().enumerate() {
-            let count = deals.iter().filter(|&&it| it == deal).count();
+            let count = deals.iter().filter(|&&other| other == deal).count();
             assert!(count.abs_diff(expected) < expected / 10, "{deal} occurs {count} times");
         }
     }

@@ -67,7 +67,9 @@ impl<const N: usize> UniformDealer<N> {
             }
         }
         // The last group has only one split, so it should be the one that could have the most.
-        groups.sort_by_key(|it| (it.fits.iter().filter(|&&fits| fits).count(), it.cards.len()));
+        groups.sort_by_key(|group| {
+            (group.fits.iter().filter(|&&fits| fits).count(), group.cards.len())
+        });
         let mut dealer = Self { groups, lists: Vec::new() };
         let (deals, _) = dealer.count(0, piles.map(|pile| pile.size), &mut HashMap::default());
         (deals > 0.0).then_some(dealer)

@@ -18,16 +18,27 @@ pub(crate) const MOST_BYTES: usize = 32 << 20;
 /// Why bytes are not the model that was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FormatError {
+    /// It is some other kind of file.
     #[error("it is not a ggzbot model; `ggzbot train` makes one")]
     Foreign,
+    /// It has this version, which is not ours.
     #[error("it has format version {0}, and this ggzbot reads version {VERSION}")]
     Version(u32),
+    /// It is a model for something else.
     #[error("it is a model of the kind `{}`, where `{wanted}` is needed", Escaped(.found))]
-    Kind { found: String, wanted: &'static str },
+    Kind {
+        /// The kind that it is.
+        found: String,
+        /// The kind that was asked for.
+        wanted: &'static str,
+    },
+    /// The checksum does not match.
     #[error("it is damaged or cut short: the checksum does not match")]
     Checksum,
+    /// It is damaged in this way.
     #[error("it is damaged: {0}")]
     Damaged(&'static str),
+    /// It is past the limit of size.
     #[error("it is larger than a model may be ({} MiB)", MOST_BYTES >> 20)]
     TooLarge,
 }

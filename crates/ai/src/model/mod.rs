@@ -6,9 +6,9 @@ mod store;
 
 use std::sync::{Arc, OnceLock};
 
-pub use format::{is_of_kind, pack, unpack};
+pub use format::{FormatError, is_of_kind, pack, unpack};
 use ggzbot_core::{Options, SpecError};
-pub use learning_file::{Growing, LearningFile, save_learning_files};
+pub use learning_file::{Additive, LearningFile, save_learning_files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use store::{FileError, checksum, load, read_of_kind};
@@ -31,10 +31,12 @@ pub struct Shipped<M> {
 }
 
 impl<M: Model> Shipped<M> {
+    /// The bytes of a model file.
     pub const fn new(bytes: &'static [u8]) -> Self {
         Self { bytes, model: OnceLock::new() }
     }
 
+    /// The model, which all callers share.
     pub fn get(&self) -> Result<Arc<M>, SpecError> {
         let broken = |error| SpecError(format!("the shipped model {}: {error}", M::KIND));
         let unpacked = || unpack(self.bytes).map(|(model, _)| Arc::new(model)).map_err(broken);

@@ -14,16 +14,19 @@ use super::{Model, unpack};
 /// A file that cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
+    /// It cannot be read.
     #[error("cannot read {}: {}", Escaped(.0.display()), .1)]
     Read(PathBuf, io::Error),
+    /// It cannot be written.
     #[error("cannot write {}: {}", Escaped(.0.display()), .1)]
     Write(PathBuf, io::Error),
+    /// It is not the model that was asked for.
     #[error("cannot use {}: {}", Escaped(.0.display()), .1)]
     Format(PathBuf, FormatError),
 }
 
 impl FileError {
-    pub fn is_absence(&self) -> bool {
+    pub(super) fn is_absence(&self) -> bool {
         matches!(self, Self::Read(_, error) if error.kind() == io::ErrorKind::NotFound)
     }
 }
@@ -39,7 +42,7 @@ fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     (File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)))
         .map_err(|error| FileError::Read(path.into(), error))?;
     let too_large = || FileError::Format(path.into(), FormatError::TooLarge);
-    Some(bytes).filter(|it| it.len() <= MOST_BYTES).ok_or_else(too_large)
+    Some(bytes).filter(|bytes| bytes.len() <= MOST_BYTES).ok_or_else(too_large)
 }
 
 /// The model, and the command that made it.

@@ -14,13 +14,13 @@ impl Model for Count {
     }
 }
 
-impl Growing for Count {
+impl Additive for Count {
     fn is_empty(&self) -> bool {
         self.0 == 0
     }
 
-    fn absorb(&mut self, lessons: &Self) {
-        self.0 += lessons.0;
+    fn merge(&mut self, additions: &Self) {
+        self.0 += additions.0;
     }
 }
 
@@ -55,7 +55,9 @@ fn learners_that_share_a_file_lose_no_lesson_and_leave_no_other_file() {
         for _ in 0..8 {
             scope.spawn(|| {
                 for _ in 0..5 {
-                    LearningFile::open(&path, Arc::new(Count(100))).unwrap().note(|it| it.0 += 1);
+                    LearningFile::open(&path, Arc::new(Count(100)))
+                        .unwrap()
+                        .update(|count| count.0 += 1);
                 }
             });
         }
@@ -72,7 +74,7 @@ fn a_file_that_is_no_model_is_never_overwritten_and_the_lessons_wait() {
     assert!(!path.exists());
     std::fs::write(&path, "a letter").unwrap();
     assert!(LearningFile::open(&path, Arc::new(Count(0))).is_err());
-    learning_file.note(|it| it.0 += 1);
+    learning_file.update(|count| count.0 += 1);
     drop(learning_file);
     assert!(save_learning_files().is_err());
     assert_eq!(std::fs::read(&path).unwrap(), b"a letter");

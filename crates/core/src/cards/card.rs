@@ -55,6 +55,7 @@ impl Rank {
     /// `A`
     pub const ACE: Self = Self(14);
 
+    /// The ranks in text form, from the lowest.
     pub const LETTERS: &str = "23456789TJQKA";
 
     /// The rank with this number, from 2 to 14 for the ace.
@@ -104,7 +105,7 @@ impl Card {
         is_in_deck: fn(Self) -> bool,
         expected: &'static str,
     ) -> impl Iterator<Item = Result<Self, NotationError>> {
-        let words = text.split(|it: char| it.is_whitespace() || ".,;".contains(it));
+        let words = text.split(|letter: char| letter.is_whitespace() || ".,;".contains(letter));
         words.filter(|word| !matches!(*word, "" | "-" | "–" | "—")).map(move |word| {
             let card = word.parse().ok().filter(|&card| is_in_deck(card));
             card.ok_or_else(|| NotationError::new(word, expected))
@@ -137,7 +138,7 @@ impl FromStr for Card {
         };
         let plain = text.trim().to_ascii_uppercase().replace("10", "T");
         // Phones put a mark after a symbol, to have it drawn in colour.
-        let mut letters = plain.chars().filter(|&it| it != '\u{fe0f}');
+        let mut letters = plain.chars().filter(|&letter| letter != '\u{fe0f}');
         match (letters.next(), letters.next(), letters.next()) {
             (Some(first), Some(second), None) => {
                 read(first, second).or_else(|| read(second, first))

@@ -99,7 +99,7 @@ pub fn leader(
     let named = row.read("leader", &seat)?;
     // Beside a leader, `turn` may well count something else.
     let turn = row.read("turn", &seat).or_else(|error| named.map(|_| None).ok_or(error))?;
-    match (named, turn.map(|it| it.after(seats - cards_in_trick % seats, seats))) {
+    match (named, turn.map(|mover| mover.after(seats - cards_in_trick % seats, seats))) {
         (Some(one), Some(other)) if one != other => {
             Err("the leader and the seat to move do not fit the trick".to_owned())
         }

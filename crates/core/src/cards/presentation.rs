@@ -13,6 +13,7 @@ impl Card {
         format!("{rank}{gap}{}", ['♣', '♦', '♥', '♠'][self.suit() as usize])
     }
 
+    /// How a terminal shows it.
     pub fn tile(self, is_trump: bool) -> Tile {
         let colour = match self.suit() {
             Suit::Clubs => Colour::Green,
@@ -24,6 +25,7 @@ impl Card {
     }
 }
 
+/// The cards as a list, for JSON.
 pub fn outline_cards(cards: CardSet) -> Vec<Card> {
     cards.iter().collect()
 }

@@ -1,14 +1,14 @@
 //! The experience table: what became of the hands of each class.
 
 use foldhash::HashMap;
-use ggzbot_ai::model::{Growing, Model};
+use ggzbot_ai::model::{Additive, Model};
 use serde::{Deserialize, Serialize};
 
 use super::{Class, Detail};
 
 /// What one seat made of its hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lesson {
+pub(crate) enum Observation {
     /// Its tricks, when nobody bid nil.
     Tricks(u8),
     /// Whether it made its nil, which was the only one.
@@ -38,11 +38,11 @@ impl Sightings {
 pub(crate) struct Experience(HashMap<Class, Sightings>);
 
 impl Experience {
-    pub(crate) fn learn(&mut self, class: Class, lesson: Lesson) {
+    pub(crate) fn learn(&mut self, class: Class, observation: Observation) {
         let none = Sightings::default();
-        self.0.entry(class).or_default().add(match lesson {
-            Lesson::Tricks(tricks) => Sightings { hands: 1, tricks: tricks.into(), ..none },
-            Lesson::Nil(made) => Sightings { nils: 1, nils_made: made.into(), ..none },
+        self.0.entry(class).or_default().add(match observation {
+            Observation::Tricks(tricks) => Sightings { hands: 1, tricks: tricks.into(), ..none },
+            Observation::Nil(made) => Sightings { nils: 1, nils_made: made.into(), ..none },
         });
     }
 
@@ -73,17 +73,17 @@ impl Model for Experience {
     fn is_sound(&self) -> bool {
         self.0
             .values()
-            .all(|it| it.tricks <= it.hands.saturating_mul(13) && it.nils_made <= it.nils)
+            .all(|seen| seen.tricks <= seen.hands.saturating_mul(13) && seen.nils_made <= seen.nils)
     }
 }
 
-impl Growing for Experience {
+impl Additive for Experience {
     fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    fn absorb(&mut self, lessons: &Self) {
-        for (&class, &sightings) in &lessons.0 {
+    fn merge(&mut self, additions: &Self) {
+        for (&class, &sightings) in &additions.0 {
             self.0.entry(class).or_default().add(sightings);
         }
     }
@@ -105,8 +105,8 @@ impl From<Experience> for Columns {
         let mut last = 0;
         let steps = rows.iter().map(|(class, _)| class.0 - std::mem::replace(&mut last, class.0));
         let fields: [fn(&Sightings) -> u64; 4] =
-            [|it| it.hands, |it| it.tricks, |it| it.nils, |it| it.nils_made];
-        let counts = fields.map(|field| rows.iter().map(|(_, it)| field(it)).collect());
+            [|seen| seen.hands, |seen| seen.tricks, |seen| seen.nils, |seen| seen.nils_made];
+        let counts = fields.map(|field| rows.iter().map(|(_, seen)| field(seen)).collect());
         Self { steps: steps.collect(), counts }
     }
 }

@@ -8,7 +8,7 @@ pub(super) mod perceptron;
 mod policy;
 
 pub(super) use classes::{Class, Detail};
-pub(super) use experience::{Experience, Lesson, Sightings};
+pub(super) use experience::{Experience, Observation, Sightings};
 use ggzbot_ai::model::Shipped;
 pub(super) use nets::{Encoding, Nets};
 pub(super) use policy::PolicyModel;

@@ -80,8 +80,9 @@ impl Model for Nets {
     const KIND: &'static str = "spades/net";
 
     fn is_sound(&self) -> bool {
-        let fits =
-            |(_, it): (_, Encoding)| self.tricks[it as usize].fits(it.inputs(), Output::Number);
+        let fits = |(_, encoding): (_, Encoding)| {
+            self.tricks[encoding as usize].fits(encoding.inputs(), Output::Number)
+        };
         Encoding::ALL.into_iter().all(fits)
             && self.nil.fits(Encoding::Cards.inputs(), Output::Chance)
     }
@@ -94,8 +95,9 @@ mod tests {
     #[test]
     fn side_suits_have_no_names_and_only_one_encoding_sees_small_cards() {
         let same = |a: &str, b: &str| {
-            Encoding::ALL
-                .map(|(_, it)| it.encode(a.parse().unwrap()) == it.encode(b.parse().unwrap()))
+            Encoding::ALL.map(|(_, encoding)| {
+                encoding.encode(a.parse().unwrap()) == encoding.encode(b.parse().unwrap())
+            })
         };
         assert_eq!(same("2S AH 3H KD 4C", "2S AC 3C KH 4D"), [true, true]);
         assert_eq!(same("2S AH 3H", "2S AH TH"), [true, false]);

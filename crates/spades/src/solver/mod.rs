@@ -1,25 +1,36 @@
-//! The exact value of a deal with open hands, when both sides play for the most tricks.
+//! The double-dummy solver: the exact value of a deal with open hands, when both sides play for the
+//! most tricks.
+//!
+//! ```
+//! use ggzbot_core::Seat;
+//! use ggzbot_spades::solver::OpenDeal;
+//!
+//! // North leads, and must take the finesse in hearts to win both tricks.
+//! let hands = ["2H 3H".parse()?, "KH 4H".parse()?, "AH QH".parse()?, "2C 3C".parse()?];
+//! assert_eq!(OpenDeal::new(hands, Seat::FIRST, false)?.solve().tricks, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod memory;
 mod ordering;
 mod position;
 mod search;
 mod sure_tricks;
+mod transposition;
 
 use std::cell::RefCell;
 
 use ggzbot_core::cards::{Card, CardSet, team};
 use ggzbot_core::{BySeat, Seat};
-use memory::Memory;
 use position::Position;
 use search::Search;
+use transposition::TranspositionTable;
 
 use crate::SEATS;
 use crate::table::TRUMPS;
 
 thread_local! {
     /// Each deal starts it empty. It is kept only because fresh pages are slow to get.
-    static MEMORY: RefCell<Memory> = RefCell::new(Memory::new());
+    static TABLE: RefCell<TranspositionTable> = RefCell::new(TranspositionTable::new());
 }
 
 /// Whether a side can take some number of tricks.
@@ -32,26 +43,30 @@ struct Proof {
 
 /// Hands that no deal can have.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum ImpossibleDeal {
+pub enum ImpossibleDeal {
+    /// Two hands hold this card.
     #[error("two hands hold {0}")]
     Shared(Card),
+    /// The hands have these sizes, which differ or are 0.
     #[error("north, east, south and west hold {}, {}, {} and {} cards", .0[0], .0[1], .0[2], .0[3])]
     Uneven([usize; SEATS]),
 }
 
 /// A whole deal, or what is left of one after some tricks. North is seat 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct OpenDeal {
+pub struct OpenDeal {
     hands: BySeat<CardSet, SEATS>,
     leader: Seat,
     spades_broken: bool,
     has_trumps: bool,
 }
 
+/// The result of perfect play.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Solution {
-    /// Those of north and south.
+pub struct Solution {
+    /// The tricks of north and south.
     pub tricks: u8,
+    /// A best card for the leader.
     pub lead: Option<Card>,
     /// The cards that were tried.
     pub nodes: u64,
@@ -59,7 +74,7 @@ pub(super) struct Solution {
 
 impl OpenDeal {
     /// With `bridge`, or once a spade has gone, spades may be led at any time.
-    pub(super) fn new(
+    pub fn new(
         hands: [CardSet; SEATS],
         leader: Seat,
         bridge: bool,
@@ -75,19 +90,20 @@ impl OpenDeal {
     }
 
     /// The same deal at no-trump, as in bridge.
-    pub(super) fn without_trumps(self) -> Self {
+    pub fn without_trumps(self) -> Self {
         Self { spades_broken: true, has_trumps: false, ..self }
     }
 
-    pub(super) fn solve(&self) -> Solution {
+    /// A whole deal takes some milliseconds.
+    pub fn solve(&self) -> Solution {
         if self.has_trumps { self.solve_by::<true, true>() } else { self.solve_by::<true, false>() }
     }
 
     fn solve_by<const TUNED: bool, const HAS_TRUMPS: bool>(&self) -> Solution {
         let hands = [0, 1, 2, 3].map(|steps| self.hands[self.leader.after(steps, SEATS)]);
         let position = Position::new(hands.map(CardSet::bits), self.spades_broken);
-        let ((tricks, lead), nodes) = MEMORY.with_borrow_mut(|memory| {
-            let mut search = Search::<TUNED, HAS_TRUMPS>::new(memory);
+        let ((tricks, lead), nodes) = TABLE.with_borrow_mut(|table| {
+            let mut search = Search::<TUNED, HAS_TRUMPS>::new(table);
             (search.solve(&position), search.nodes)
         });
         let tricks = if team(self.leader) == 0 { tricks } else { position.tricks - tricks };

@@ -28,15 +28,15 @@ impl Moves {
         let is_forced = tops & (tops - 1) == 0;
         while tops != 0 {
             let suit = suit_of(tops);
-            let mut merits = match HAND {
-                _ if is_forced => Merits::default(),
+            let mut scores = match HAND {
+                _ if is_forced => MoveScores::default(),
                 0 => lead::<HAS_TRUMPS>(position, suit),
                 _ => respond::<HAND, HAS_TRUMPS>(position, trick, suit),
             };
             while tops & suit_cards(suit) != 0 {
                 let (top, bottom) = (tops.trailing_zeros(), bottoms.trailing_zeros());
                 let (run, is_sequence) = ((2 << top) - (1 << bottom), top != bottom);
-                let mut merit = merits.of_next(top);
+                let mut merit = scores.of_next(top);
                 if HAND == 0 {
                     merit += when(run & hints[0] != 0, 59) + when(run & hints[1] != 0, 67);
                     merit += when(is_sequence && top % 16 >= 11, 11);
@@ -65,7 +65,7 @@ impl Moves {
 
 /// How the cards of one suit are rated.
 #[derive(Default)]
-struct Merits {
+struct MoveScores {
     base: i32,
     lowest: i32,
     by_rank: i32,
@@ -75,7 +75,7 @@ struct Merits {
     just_over_bar: i32,
 }
 
-impl Merits {
+impl MoveScores {
     /// Takes the places of the suit's cards in rising order.
     #[inline(always)]
     fn of_next(&mut self, place: u32) -> i32 {
@@ -95,14 +95,14 @@ fn strength<const HAS_TRUMPS: bool>(cards: u64, led: u64) -> u64 {
 }
 
 #[inline(always)]
-fn lead<const HAS_TRUMPS: bool>(position: &Position, suit: usize) -> Merits {
+fn lead<const HAS_TRUMPS: bool>(position: &Position, suit: usize) -> MoveScores {
     let led = suit_cards(suit);
     let [own, left, partner, right] =
         position.hands.map(|cards| strength::<HAS_TRUMPS>(cards, led));
     let (lengths, theirs) = ([0, 1, 2, 3].map(|hand| position.length(hand, suit)), left.max(right));
     let has_second = |hand: usize| position.hands[hand] & 0x2000 << (16 * suit) != 0;
     let have_third = (position.hands[0] | position.hands[2]) & 0x1000 << (16 * suit) != 0;
-    let merits = |base, lowest, by_rank, over_bar| Merits {
+    let scores = |base, lowest, by_rank, over_bar| MoveScores {
         base: base + of_suit_to_lead(position, suit, lengths, theirs),
         lowest,
         by_rank,
@@ -113,21 +113,21 @@ fn lead<const HAS_TRUMPS: bool>(position: &Position, suit: usize) -> Merits {
     let (partner_wins, partner_ruffs, they_ruff) =
         (partner > theirs, partner & led == 0, theirs & !led != 0);
     if partner_wins && partner_ruffs {
-        merits(88, -26, 6, 70)
+        scores(88, -26, 6, 70)
     } else if they_ruff {
-        merits(-35 + when(right & !led != 0, -52), -38, 11, 0)
+        scores(-35 + when(right & !led != 0, -52), -38, 11, 0)
     } else if partner_wins && partner > own {
         let finesse = when(has_second(1) && have_third, 107);
-        merits(66 + finesse + when(has_second(0) || has_second(2), -13), 80, 1, -14)
+        scores(66 + finesse + when(has_second(0) || has_second(2), -13), 80, 1, -14)
     } else if own > theirs {
         let (base, lowest) = if partner_wins { (59, 113) } else { (46, -39) };
-        merits(base, lowest, -2, 90 + when(has_second(0), -12))
+        scores(base, lowest, -2, 90 + when(has_second(0), -12))
     } else if left > right {
         let through_the_best = when(partner > right, 32) + when(has_second(0), -22);
-        merits(21 + through_the_best + when(lengths[1] == 1, 18), 18, 0, 0)
+        scores(21 + through_the_best + when(lengths[1] == 1, 18), 18, 0, 0)
     } else {
         let into_the_best = when(has_second(0) && !have_third, -32);
-        merits(-27 + into_the_best + when(lengths[3] == 1, 17), 4, 4, 0)
+        scores(-27 + into_the_best + when(lengths[3] == 1, 17), 4, 4, 0)
     }
 }
 
@@ -153,7 +153,7 @@ fn respond<const HAND: usize, const HAS_TRUMPS: bool>(
     position: &Position,
     trick: &Trick,
     suit: usize,
-) -> Merits {
+) -> MoveScores {
     let power = |steps: usize| match (HAND + steps) % 4 {
         hand if hand < HAND => {
             trick.cards[hand] & (trick.led | if HAS_TRUMPS { TRUMPS } else { 0 })
@@ -162,7 +162,7 @@ fn respond<const HAND: usize, const HAS_TRUMPS: bool>(
     };
     let (cards, theirs) = (suit_cards(suit), power(1).max(power(3)));
     let partner_wins = power(2) > theirs;
-    let low = Merits { by_rank: -4, ..Merits::default() };
+    let low = MoveScores { by_rank: -4, ..MoveScores::default() };
     if cards == trick.led {
         let (bar, just_over_bar) = if partner_wins {
             (theirs.max(trick.top), if HAND == 1 { 43 } else { -7 })
@@ -176,17 +176,17 @@ fn respond<const HAND: usize, const HAS_TRUMPS: bool>(
         } else {
             (trick.top, 67)
         };
-        Merits { lowest: 10, bar, just_over_bar, ..low }
+        MoveScores { lowest: 10, bar, just_over_bar, ..low }
     } else if suit == SPADES && HAS_TRUMPS {
         let (base, just_over_bar) = if partner_wins { (-26, 0) } else { (0, 200) };
-        Merits { base, lowest: -1, bar: theirs, just_over_bar, ..low }
+        MoveScores { base, lowest: -1, bar: theirs, just_over_bar, ..low }
     } else {
         discard::<HAND>(position, suit)
     }
 }
 
 #[inline(always)]
-fn discard<const HAND: usize>(position: &Position, suit: usize) -> Merits {
+fn discard<const HAND: usize>(position: &Position, suit: usize) -> MoveScores {
     let (cards, left, right) = (suit_cards(suit), (HAND + 1) % 4, (HAND + 3) % 4);
     let length = position.length(HAND, suit);
     let longest_rival = position.length(left, suit).max(position.length(right, suit));
@@ -199,5 +199,5 @@ fn discard<const HAND: usize>(position: &Position, suit: usize) -> Merits {
         + when(length == longest_rival, -8)
         + when(length > longest_rival, 18);
     let bar = highest((position.hands[left] | position.hands[right]) & cards);
-    Merits { base, lowest: 38, by_rank: -5, bar, over_bar: -39, just_over_bar: 0 }
+    MoveScores { base, lowest: 38, by_rank: -5, bar, over_bar: -39, just_over_bar: 0 }
 }

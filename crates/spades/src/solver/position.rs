@@ -110,7 +110,7 @@ impl Position {
         (0..64)
             .map(|bit| missing & 1 << bit)
             .filter(|&card| card != 0)
-            .for_each(|it| position.close_gap(it));
+            .for_each(|gone| position.close_gap(gone));
         position
     }
 

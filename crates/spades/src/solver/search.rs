@@ -2,23 +2,23 @@
 
 use ggzbot_core::cpu;
 
-use super::memory::Memory;
 use super::ordering::Moves;
 use super::position::{Position, Trick, down_to, suit_cards, suit_of};
+use super::transposition::TranspositionTable;
 use super::{Proof, sure_tricks};
 
 /// `TUNED` chooses instructions for this processor. Without `HAS_TRUMPS`, spades are a plain suit.
 pub(super) struct Search<'a, const TUNED: bool, const HAS_TRUMPS: bool> {
-    memory: &'a mut Memory,
+    table: &'a mut TranspositionTable,
     /// The last lead that succeeded, by the number of tricks left.
     killers: [u64; 16],
     pub nodes: u64,
 }
 
 impl<'a, const TUNED: bool, const HAS_TRUMPS: bool> Search<'a, TUNED, HAS_TRUMPS> {
-    pub(super) fn new(memory: &'a mut Memory) -> Self {
-        memory.clear();
-        Self { memory, killers: [0; 16], nodes: 0 }
+    pub(super) fn new(table: &'a mut TranspositionTable) -> Self {
+        table.clear();
+        Self { table, killers: [0; 16], nodes: 0 }
     }
 
     /// The tricks of the leader's side, and a lead that takes them.
@@ -45,11 +45,11 @@ impl<'a, const TUNED: bool, const HAS_TRUMPS: bool> Search<'a, TUNED, HAS_TRUMPS
         if position.tricks <= 2 {
             return self.try_leads(position, need, 0).0;
         }
-        self.memory.recall(position, need).unwrap_or_else(
+        self.table.probe(position, need).unwrap_or_else(
             #[inline(always)]
             |hint| {
                 let (proof, lead) = self.try_leads(position, need, hint);
-                self.memory.note(position, need, proof, lead);
+                self.table.store(position, need, proof, lead);
                 proof
             },
         )
@@ -88,12 +88,17 @@ impl<'a, const TUNED: bool, const HAS_TRUMPS: bool> Search<'a, TUNED, HAS_TRUMPS
             &Trick::default(),
             [hint, self.killers[depth]],
             #[inline(always)]
-            |it, trick| {
+            |search, trick| {
                 turn!(
                     1,
-                    it,
+                    search,
                     trick,
-                    turn!(2, it, trick, turn!(3, it, trick, it.gather(position, trick, need)))
+                    turn!(
+                        2,
+                        search,
+                        trick,
+                        turn!(3, search, trick, search.finish_trick(position, trick, need))
+                    )
                 )
             },
         );
@@ -137,7 +142,7 @@ impl<'a, const TUNED: bool, const HAS_TRUMPS: bool> Search<'a, TUNED, HAS_TRUMPS
     }
 
     #[inline(always)]
-    fn gather(&mut self, position: &Position, trick: &Trick, need: i32) -> Proof {
+    fn finish_trick(&mut self, position: &Position, trick: &Trick, need: i32) -> Proof {
         let keeps_lead = trick.winner.is_multiple_of(2);
         let winners_need = if keeps_lead { need - 1 } else { position.tricks - need };
         let cards = trick.deciding_cards();

@@ -40,7 +40,8 @@ impl Plain {
             (deal.has_trumps && card.suit() == Suit::Spades, card.suit() == trick[0].suit(), card)
         };
         let played: CardSet = trick.iter().copied().collect();
-        deal.leader = deal.leader.after((0..4).max_by_key(|&it| power(trick[it])).unwrap(), 4);
+        deal.leader =
+            deal.leader.after((0..4).max_by_key(|&place| power(trick[place])).unwrap(), 4);
         deal.hands.0 = deal.hands.0.map(|hand| hand - played);
         deal.spades_broken |= !(played & TRUMPS).is_empty();
         u8::from(team(deal.leader) == 0) + self.value(deal)
@@ -66,7 +67,7 @@ fn ending(tricks: usize, rng: &mut BotRng) -> OpenDeal {
 fn check_endings(tricks: usize, count: usize) {
     let mut rng = BotRng::new(Seed::new(tricks as u64));
     for deal in
-        (0..count).map(|_| ending(tricks, &mut rng)).flat_map(|it| [it, it.without_trumps()])
+        (0..count).map(|_| ending(tricks, &mut rng)).flat_map(|deal| [deal, deal.without_trumps()])
     {
         let (solution, mut plain) = (deal.solve(), Plain::default());
         let lead = solution.lead.unwrap();

@@ -7,24 +7,24 @@ use crate::{Action, Bid, Event, TRICKS, Table};
 
 /// A judgement of a hand, and where it came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Opinion<T> {
-    pub verdict: T,
+pub(crate) struct Judgement<T> {
+    pub choice: T,
     pub basis: &'static str,
     /// The expected tricks, or the chance of a nil.
     pub figure: Option<f32>,
 }
 
-impl<T> Opinion<T> {
+impl<T> Judgement<T> {
     #[inline]
-    pub(super) fn of<U>(self, verdict: U) -> Opinion<U> {
-        Opinion { verdict, basis: self.basis, figure: self.figure }
+    pub(super) fn of<U>(self, choice: U) -> Judgement<U> {
+        Judgement { choice, basis: self.basis, figure: self.figure }
     }
 }
 
 /// Judges a hand by its cards alone.
 pub(crate) trait Bidder {
-    fn tricks(&self, hand: CardSet) -> Opinion<u8>;
-    fn nil(&self, hand: CardSet) -> Opinion<bool>;
+    fn tricks(&self, hand: CardSet) -> Judgement<u8>;
+    fn nil(&self, hand: CardSet) -> Judgement<bool>;
 
     /// Whether it needs [`Bidder::observe`].
     fn learns(&self) -> bool {
@@ -42,24 +42,28 @@ pub(crate) trait Bidder {
         hand: CardSet,
         legal: &[Action],
         nil: bool,
-    ) -> Option<Opinion<Action>> {
+    ) -> Option<Judgement<Action>> {
         const NIL: Action = Action::Bid(Bid::Nil);
         if legal.contains(&Action::Look) {
-            return Some(Opinion { verdict: Action::Look, basis: "never blind nil", figure: None });
+            return Some(Judgement {
+                choice: Action::Look,
+                basis: "never blind nil",
+                figure: None,
+            });
         }
         let partner_is_nil = table.bid(partner(table.turn())).is_some_and(Bid::is_nil);
         if nil && !partner_is_nil && legal.contains(&NIL) {
-            let opinion = self.nil(hand);
-            if opinion.verdict {
-                return Some(opinion.of(NIL));
+            let judgement = self.nil(hand);
+            if judgement.choice {
+                return Some(judgement.of(NIL));
             }
         }
-        let opinion = self.tricks(hand);
+        let judgement = self.tricks(hand);
         let distance = |action: &&Action| match action {
-            Action::Bid(Bid::Tricks(tricks)) => tricks.abs_diff(opinion.verdict),
+            Action::Bid(Bid::Tricks(tricks)) => tricks.abs_diff(judgement.choice),
             _ => u8::MAX,
         };
-        Some(opinion.of(*legal.iter().min_by_key(distance)?))
+        Some(judgement.of(*legal.iter().min_by_key(distance)?))
     }
 }
 
@@ -83,13 +87,13 @@ impl Caution {
     }
 
     #[inline]
-    pub(super) fn tricks(self, expected: f32, basis: &'static str) -> Opinion<u8> {
-        let verdict = ((expected + self.correction + 0.5) as u8).min(TRICKS);
-        Opinion { verdict, basis, figure: Some(expected) }
+    pub(super) fn tricks(self, expected: f32, basis: &'static str) -> Judgement<u8> {
+        let choice = ((expected + self.correction + 0.5) as u8).min(TRICKS);
+        Judgement { choice, basis, figure: Some(expected) }
     }
 
     #[inline]
-    pub(super) fn nil(self, chance: f32, basis: &'static str) -> Opinion<bool> {
-        Opinion { verdict: chance >= self.nil_chance, basis, figure: Some(chance) }
+    pub(super) fn nil(self, chance: f32, basis: &'static str) -> Judgement<bool> {
+        Judgement { choice: chance >= self.nil_chance, basis, figure: Some(chance) }
     }
 }

@@ -23,22 +23,26 @@ type Def = StrategyDef<Spades>;
 pub fn strategies() -> Strategies<Spades> {
     let mut all = Strategies::new("search");
     let summary = "Fixed rules for bids and cards (Vonderheidt 2007)";
-    all.add(with_card_rules(Def::new("static", summary, |it| Paper::new(it, StaticBidder))));
+    all.add(with_card_rules(Def::new("static", summary, |options| {
+        Paper::new(options, StaticBidder)
+    })));
 
     let summary = "Bids by its experience with like hands, and plays as static does";
-    let table = Def::new("table", summary, |it| Paper::new(it, TableBidder::read(it)?))
-        .option("detail", "akq+sj", "the honours that count: a, ak, akq, akq+sj or akqj")
-        .option("sightings", "10", "how often a class must have been seen")
-        .option("fallback", "static", "who bids below that: static, or first each coarser level");
+    let table =
+        Def::new("table", summary, |options| Paper::new(options, TableBidder::read(options)?))
+            .option("detail", "akq+sj", "the honours that count: a, ak, akq, akq+sj or akqj")
+            .option("sightings", "10", "how often a class must have been seen")
+            .option(
+                "fallback",
+                "static",
+                "who bids below that: static, or first each coarser level",
+            );
     let table = with_card_rules(with_estimates(table));
     all.add(table.file(LEARN, "keep learning, in this file"));
 
     let summary = "Bids by neural nets, and plays as static does";
-    let net = Def::new("net", summary, |it| Paper::new(it, NetBidder::read(it)?)).option(
-        "encoding",
-        "akqj",
-        "honours and lengths (akqj), or every card (sorted)",
-    );
+    let net = Def::new("net", summary, |options| Paper::new(options, NetBidder::read(options)?))
+        .option("encoding", "akqj", "honours and lengths (akqj), or every card (sorted)");
     all.add(with_card_rules(with_estimates(net)));
 
     let summary = "Plays drawn deals out, and chooses by the chance of winning the game";

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{MODEL, Options, SpecError};
 
-use super::bidder::{Bidder, Caution, Opinion};
+use super::bidder::{Bidder, Caution, Judgement};
 use crate::models::{Encoding, NETS, Nets};
 
 /// `N` owns or borrows the nets.
@@ -26,11 +26,11 @@ impl NetBidder<Arc<Nets>> {
 }
 
 impl<N: Deref<Target = Nets>> Bidder for NetBidder<N> {
-    fn tricks(&self, hand: CardSet) -> Opinion<u8> {
+    fn tricks(&self, hand: CardSet) -> Judgement<u8> {
         self.caution.tricks(self.nets.tricks(self.encoding, hand), "the net's count of tricks")
     }
 
-    fn nil(&self, hand: CardSet) -> Opinion<bool> {
+    fn nil(&self, hand: CardSet) -> Judgement<bool> {
         self.caution.nil(self.nets.nil_chance(hand), "the net's chance of a nil")
     }
 }

@@ -3,7 +3,7 @@
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{Ask, BotRng, Explanation, Fault, Options, Seat, SpecError, Strategy};
 
-use super::bidder::{Bidder, Opinion};
+use super::bidder::{Bidder, Judgement};
 use super::card_play;
 use crate::{Action, Event, Spades, Stage, View};
 
@@ -14,13 +14,13 @@ pub(super) struct Paper<B> {
     duck: bool,
     seat: Seat,
     /// The role in which the last decision was made.
-    reason: Opinion<&'static str>,
+    reason: Judgement<&'static str>,
 }
 
 impl<B> Paper<B> {
     pub(super) fn new(options: &Options, bidder: B) -> Result<Self, SpecError> {
         let (nil, duck) = (options.flag("nil")?, options.flag("duck")?);
-        Ok(Self { bidder, nil, duck, seat: Seat::FIRST, reason: Opinion::default() })
+        Ok(Self { bidder, nil, duck, seat: Seat::FIRST, reason: Judgement::default() })
     }
 }
 
@@ -36,12 +36,12 @@ impl<B: Bidder + Send> Strategy<Spades> for Paper<B> {
             let bid = self.bidder.bid(table, hand, ask.legal, self.nil);
             let bid = bid.ok_or_else(Fault::nothing_legal)?;
             self.reason = bid.of("bidding");
-            return Ok(bid.verdict);
+            return Ok(bid.choice);
         }
         let legal: CardSet = ask.legal.iter().copied().filter_map(Action::card).collect();
         let choice = card_play::choose(table, hand, legal, self.duck, rng);
         let (role, (card, basis)) = choice.ok_or_else(Fault::nothing_legal)?;
-        self.reason = Opinion { verdict: role, basis, figure: None };
+        self.reason = Judgement { choice: role, basis, figure: None };
         Ok(Action::Play(card))
     }
 
@@ -58,7 +58,7 @@ impl<B: Bidder + Send> Strategy<Spades> for Paper<B> {
     }
 
     fn explain(&self) -> Option<Explanation> {
-        let Opinion { verdict: role, basis, figure } = self.reason;
+        let Judgement { choice: role, basis, figure } = self.reason;
         let figure = figure.map(|figure| format!(" is {figure:.2}")).unwrap_or_default();
         Some(Explanation::new(format!("{role}: {basis}{figure}"), Vec::new()))
     }

@@ -2,7 +2,7 @@
 
 use ggzbot_core::cards::{Card, CardSet, Rank, Suit};
 
-use super::bidder::{Bidder, Opinion};
+use super::bidder::{Bidder, Judgement};
 
 /// The tricks that a hand is counted for: side aces and kings, spade honours, and small spades
 /// past the third.
@@ -35,14 +35,14 @@ pub(crate) struct StaticBidder;
 
 impl Bidder for StaticBidder {
     #[inline]
-    fn tricks(&self, hand: CardSet) -> Opinion<u8> {
-        Opinion { verdict: count_tricks(hand), basis: "high cards and long spades", figure: None }
+    fn tricks(&self, hand: CardSet) -> Judgement<u8> {
+        Judgement { choice: count_tricks(hand), basis: "high cards and long spades", figure: None }
     }
 
     #[inline]
-    fn nil(&self, hand: CardSet) -> Opinion<bool> {
-        let verdict = count_tricks(hand) == 0 || suits_nil(hand);
-        Opinion { verdict, basis: "no sure trick, or low cards in every suit", figure: None }
+    fn nil(&self, hand: CardSet) -> Judgement<bool> {
+        let choice = count_tricks(hand) == 0 || suits_nil(hand);
+        Judgement { choice, basis: "no sure trick, or low cards in every suit", figure: None }
     }
 }
 

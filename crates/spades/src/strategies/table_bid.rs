@@ -6,9 +6,9 @@ use ggzbot_ai::model::LearningFile;
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{LEARN, MODEL, Options, Seat, SeatSet, SpecError};
 
-use super::bidder::{Bidder, Caution, Opinion};
+use super::bidder::{Bidder, Caution, Judgement};
 use super::static_bid::StaticBidder;
-use crate::models::{Class, Detail, Experience, Lesson, Sightings, TABLE};
+use crate::models::{Class, Detail, Experience, Observation, Sightings, TABLE};
 use crate::{Action, Event};
 
 /// The fewest sightings that the paper trusts.
@@ -20,7 +20,7 @@ pub(super) struct TableBidder {
     least_sightings: u64,
     caution: Caution,
     /// The hand in progress, if it has been seen from its start.
-    watched: Option<Watched>,
+    watched: Option<OwnHand>,
 }
 
 struct Shared {
@@ -30,7 +30,7 @@ struct Shared {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Watched {
+struct OwnHand {
     hand: Option<CardSet>,
     nils: SeatSet,
     tricks: u8,
@@ -66,32 +66,32 @@ impl TableBidder {
     }
 
     /// Only the seat's own hand is learned from, since other players treat their cards otherwise.
-    fn learn(&self, seat: Seat, Watched { hand, nils, tricks }: Watched) {
+    fn learn(&self, seat: Seat, OwnHand { hand, nils, tricks }: OwnHand) {
         let (Some(learning_file), Some(class)) = (&self.shared.learning_file, hand.map(Class::of))
         else {
             return;
         };
-        let lesson = match nils {
-            SeatSet::EMPTY => Lesson::Tricks(tricks),
-            _ if nils == SeatSet::only(seat) => Lesson::Nil(tricks == 0),
+        let observation = match nils {
+            SeatSet::EMPTY => Observation::Tricks(tricks),
+            _ if nils == SeatSet::only(seat) => Observation::Nil(tricks == 0),
             _ => return,
         };
-        learning_file.note(|lessons| lessons.learn(class, lesson));
+        learning_file.update(|additions| additions.learn(class, observation));
         let mut levels = self.shared.levels.write().unwrap_or_else(PoisonError::into_inner);
-        levels.iter_mut().for_each(|(level, known)| known.learn(class.at(*level), lesson));
+        levels.iter_mut().for_each(|(level, known)| known.learn(class.at(*level), observation));
     }
 }
 
 impl Bidder for TableBidder {
-    fn tricks(&self, hand: CardSet) -> Opinion<u8> {
+    fn tricks(&self, hand: CardSet) -> Judgement<u8> {
         let learned = |mean| self.caution.tricks(mean, "the mean of tricks with such hands");
-        self.mean(hand, |it| (it.tricks, it.hands))
+        self.mean(hand, |seen| (seen.tricks, seen.hands))
             .map_or_else(|| StaticBidder.tricks(hand), learned)
     }
 
-    fn nil(&self, hand: CardSet) -> Opinion<bool> {
+    fn nil(&self, hand: CardSet) -> Judgement<bool> {
         let learned = |share| self.caution.nil(share, "the share of nils made with such hands");
-        self.mean(hand, |it| (it.nils_made, it.nils))
+        self.mean(hand, |seen| (seen.nils_made, seen.nils))
             .map_or_else(|| StaticBidder.nil(hand), learned)
     }
 
@@ -101,14 +101,16 @@ impl Bidder for TableBidder {
 
     fn observe(&mut self, me: Seat, event: &Event) {
         match (event, &mut self.watched) {
-            (Event::NewHand { .. }, watched) => *watched = Some(Watched::default()),
+            (Event::NewHand { .. }, watched) => *watched = Some(OwnHand::default()),
             (Event::Snapshot(_), watched) => *watched = None,
-            (&Event::Cards { seat, cards }, Some(it)) if seat == me => it.hand = Some(cards),
-            (&Event::Acted { seat, action: Action::Bid(bid) }, Some(it)) if bid.is_nil() => {
-                it.nils = it.nils | SeatSet::only(seat);
+            (&Event::Cards { seat, cards }, Some(watched)) if seat == me => {
+                watched.hand = Some(cards)
             }
-            (&Event::Trick { winner }, Some(it)) if winner == me => {
-                it.tricks = (it.tricks + 1).min(13)
+            (&Event::Acted { seat, action: Action::Bid(bid) }, Some(watched)) if bid.is_nil() => {
+                watched.nils = watched.nils | SeatSet::only(seat);
+            }
+            (&Event::Trick { winner }, Some(watched)) if winner == me => {
+                watched.tricks = (watched.tricks + 1).min(13)
             }
             (Event::Scored { .. }, &mut Some(watched)) => {
                 self.watched = None;
@@ -142,14 +144,13 @@ mod tests {
     fn a_class_is_trusted_after_enough_sightings_and_else_the_fallback_bids() {
         let (hand, like) = (HAND.parse().unwrap(), HAND.replace("QH", "9H").parse().unwrap());
         let mut known = Experience::default();
-        known.learn(Class::of(hand), Lesson::Tricks(6));
-        known.learn(Class::of(like), Lesson::Tricks(9));
-        let bid = |levels: &[Detail], known: &Experience| {
-            bidder(levels, known, None).tricks(hand).verdict
-        };
+        known.learn(Class::of(hand), Observation::Tricks(6));
+        known.learn(Class::of(like), Observation::Tricks(9));
+        let bid =
+            |levels: &[Detail], known: &Experience| bidder(levels, known, None).tricks(hand).choice;
         assert_eq!(bid(&[Detail::Queen], &known), 2, "as static counts");
         assert_eq!(bid(&[Detail::Queen, Detail::King], &known), 7, "7.5 less the correction");
-        known.learn(Class::of(hand), Lesson::Tricks(4));
+        known.learn(Class::of(hand), Observation::Tricks(4));
         assert_eq!(bid(&[Detail::Queen, Detail::King], &known), 5);
     }
 
@@ -171,7 +172,7 @@ mod tests {
                 start.iter().cloned().chain(nils.iter().map(nil)).chain((0..13).map(trick));
             events
                 .chain([Event::Scored { scores: Default::default() }])
-                .for_each(|it| bidder.observe(me, &it));
+                .for_each(|event| bidder.observe(me, &event));
         };
         for (nils, tricks) in
             [(&[][..], 5), (&[], 7), (&[0], 0), (&[0], 0), (&[0], 1), (&[2], 9), (&[0, 1], 0)]
@@ -179,7 +180,7 @@ mod tests {
             hand(&dealt, nils, tricks);
         }
         hand(&dealt[1..], &[], 13);
-        assert_eq!((bidder.tricks(cards).verdict, bidder.nil(cards).verdict), (6, true));
+        assert_eq!((bidder.tricks(cards).choice, bidder.nil(cards).choice), (6, true));
         drop(bidder);
         let stored = load::<Experience>(&path).unwrap().0.of(Class::of(cards));
         assert_eq!(stored, Sightings { hands: 2, tricks: 12, nils: 3, nils_made: 2 });

@@ -32,7 +32,8 @@ impl Examples {
             let mut deal = Deal::shuffled(Rules::default(), rng);
             let dealt = deal.hands;
             play(&mut deal, None, rng);
-            examples.extend(Seat::all(SEATS).map(|it| (dealt[it], deal.table.tricks(it).into())));
+            examples
+                .extend(Seat::all(SEATS).map(|seat| (dealt[seat], deal.table.tricks(seat).into())));
         });
         let nils = generate(seed.derive("nils", 0), nils, |rng, examples| {
             let mut deal = Deal::shuffled(Rules::default(), rng);
@@ -59,8 +60,8 @@ impl Examples {
 
     /// The errors of `static` in tricks and in nils.
     pub(super) fn static_errors(&self) -> (f64, f64) {
-        let tricks = self.trick_error(|hand| StaticBidder.tricks(hand).verdict.into());
-        (tricks, self.nil_error(|hand| StaticBidder.nil(hand).verdict))
+        let tricks = self.trick_error(|hand| StaticBidder.tricks(hand).choice.into());
+        (tricks, self.nil_error(|hand| StaticBidder.nil(hand).choice))
     }
 }
 
@@ -83,7 +84,7 @@ pub(super) fn static_action(deal: &Deal, nil: Option<Seat>, rng: &mut BotRng) ->
     let (table, hand) = (&deal.table, deal.hand());
     match table.stage() {
         Stage::Bidding if nil == Some(table.turn()) => Some(Action::Bid(Bid::Nil)),
-        Stage::Bidding => Some(StaticBidder.bid(table, hand, &deal.bids(), false)?.verdict),
+        Stage::Bidding => Some(StaticBidder.bid(table, hand, &deal.bids(), false)?.choice),
         Stage::Playing => {
             let (_, (card, _)) = card_play::choose(table, hand, table.playable(hand), true, rng)?;
             Some(Action::Play(card))

@@ -11,6 +11,7 @@ pub use table::has_learned;
 const TRICK_ERROR: &str = "tricks: root mean square error";
 const NIL_ERROR: &str = "nil: share judged wrongly";
 
+/// What `ggzbot train` offers.
 pub fn trainers() -> Vec<Trainer> {
     vec![table::TRAINER, net::TRAINER, policy::TRAINER]
 }

@@ -62,7 +62,7 @@ fn bid_hand(nets: &Nets, rng: &mut BotRng) -> Deal {
             caution: Caution { correction, nil_chance },
         };
         let Some(bid) = bidder.bid(&deal.table, deal.hand(), &deal.bids(), true) else { break };
-        deal.act(bid.verdict);
+        deal.act(bid.choice);
     }
     deal
 }

@@ -7,13 +7,13 @@ use ggzbot_core::OptionInfo;
 use super::examples::{Examples, STATIC_NIL, STATIC_TRICKS};
 use super::{NIL_ERROR, TRICK_ERROR};
 use crate::SEATS;
-use crate::models::{Class, Detail, Experience, Lesson};
+use crate::models::{Class, Detail, Experience, Observation};
 use crate::strategies::bidder::Bidder;
 use crate::strategies::static_bid::StaticBidder;
 use crate::strategies::table_bid::PAPER_SIGHTINGS;
 
-const FIRST_STRETCH: u64 = 1000;
-const LONGEST_STRETCH: u64 = 250_000;
+const FIRST_BATCH: u64 = 1000;
+const LARGEST_BATCH: u64 = 250_000;
 
 /// For each level, the keys of its two errors and its label.
 const LEVELS: [(&str, &str, &str); 5] = [
@@ -53,12 +53,15 @@ fn train(due: u64, context: &mut TrainContext<'_>) -> Experience {
     let held_out = Examples::held_out(context.seed);
     let (mut experience, mut done, mut measured) = (Experience::default(), 0, 0);
     while done < due {
-        let hands = done.clamp(FIRST_STRETCH, LONGEST_STRETCH).min(due - done);
+        let hands = done.clamp(FIRST_BATCH, LARGEST_BATCH).min(due - done);
         let Examples { tricks, nils } =
             Examples::play(context.seed.derive("hands", done), hands, hands);
-        let tricks = tricks.into_iter().map(|(hand, tricks)| (hand, Lesson::Tricks(tricks as u8)));
-        let nils = nils.into_iter().map(|(hand, made)| (hand, Lesson::Nil(made > 0.0)));
-        tricks.chain(nils).for_each(|(hand, lesson)| experience.learn(Class::of(hand), lesson));
+        let tricks =
+            tricks.into_iter().map(|(hand, tricks)| (hand, Observation::Tricks(tricks as u8)));
+        let nils = nils.into_iter().map(|(hand, made)| (hand, Observation::Nil(made > 0.0)));
+        tricks
+            .chain(nils)
+            .for_each(|(hand, observation)| experience.learn(Class::of(hand), observation));
         done += hands;
         let mut readings = Vec::new();
         if done >= 2 * measured || done == due {
@@ -76,13 +79,13 @@ fn errors(experience: &Experience, held_out: &Examples) -> Vec<(Metric, f64)> {
         let level = experience.at(detail);
         let sightings = |hand| level.of(Class::of(hand).at(detail));
         let error = held_out.trick_error(|hand| match sightings(hand) {
-            it if it.hands >= PAPER_SIGHTINGS => it.tricks as f32 / it.hands as f32,
-            _ => StaticBidder.tricks(hand).verdict.into(),
+            seen if seen.hands >= PAPER_SIGHTINGS => seen.tricks as f32 / seen.hands as f32,
+            _ => StaticBidder.tricks(hand).choice.into(),
         });
         tricks.push((Metric { key: trick_key, label, axis: TRICK_ERROR }, error));
         let error = held_out.nil_error(|hand| match sightings(hand) {
-            it if it.nils >= PAPER_SIGHTINGS => 2 * it.nils_made >= it.nils,
-            _ => StaticBidder.nil(hand).verdict,
+            seen if seen.nils >= PAPER_SIGHTINGS => 2 * seen.nils_made >= seen.nils,
+            _ => StaticBidder.nil(hand).choice,
         });
         nils.push((Metric { key: nil_key, label, axis: NIL_ERROR }, error));
     }

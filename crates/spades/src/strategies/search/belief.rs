@@ -154,7 +154,8 @@ impl<'a> Belief<'a> {
         cpu::tuned(
             #[inline(always)]
             || {
-                for Turn { table, card } in self.history.iter().filter(|it| it.table.turn() == seat)
+                for Turn { table, card } in
+                    self.history.iter().filter(|turn| turn.table.turn() == seat)
                 {
                     let hand = held | (now.played_by(seat) - table.played_by(seat));
                     let info =
@@ -182,7 +183,8 @@ fn piles(view: &View, trusts_players: bool) -> Option<(CardSet, [Pile; PILES])> 
     let (mut piles, mut unplaced) = ([Pile::default(); PILES], unseen.len() as u8);
     for seat in Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none()) {
         let size = table.tricks_left().checked_sub(table.trick().card(seat).is_some().into())?;
-        let voids = Suit::ALL.into_iter().filter(|&it| trusts_players && table.is_void(seat, it));
+        let voids =
+            Suit::ALL.into_iter().filter(|&suit| trusts_players && table.is_void(seat, suit));
         let allowed = voids.fold(CardSet::DECK, |cards, suit| cards - CardSet::suit(suit));
         let parts = match spades_shown(view, seat).filter(|_| trusts_players) {
             Some(spades) => [(spades, TRUMPS), (size.checked_sub(spades)?, allowed - TRUMPS)],

@@ -1,9 +1,8 @@
-//! `search`: tries each bid or card on drawn deals, and takes the one that wins the game most
-//! often.
+//! `search`: PIMC over bids and cards. It takes the one that wins the game most often.
 
 mod belief;
 mod history;
-mod prospects;
+mod win_chance;
 
 use std::sync::Arc;
 
@@ -13,7 +12,7 @@ use ggzbot_ai::{Budget, Pimc, Policy};
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{Ask, BotRng, Explanation, Fault, MODEL, Options, SpecError, Strategy};
 use history::History;
-use prospects::prospects;
+use win_chance::win_chance;
 
 use super::bidder::{Bidder, Caution};
 use super::net_bid::NetBidder;
@@ -58,8 +57,10 @@ impl Search {
 
     /// The bids worth trying, with their priors.
     fn bids(&self, view: &View, legal: &[Action]) -> Vec<Candidate<Action>> {
-        let usual =
-            self.bidder().bid(view.table(), view.hand(), legal, self.nil).map(|it| it.verdict);
+        let usual = self
+            .bidder()
+            .bid(view.table(), view.hand(), legal, self.nil)
+            .map(|judgement| judgement.choice);
         let count = self.nets.tricks(Encoding::Cards, view.hand());
         let is_worth_trying = |&action: &Action| match action {
             _ if Some(action) == usual => true,
@@ -93,7 +94,7 @@ impl Search {
         )
     }
 
-    /// The prospects of the view's seat once the hand has been played out after `action`.
+    /// The chance of the view's seat once the hand has been played out after `action`.
     fn evaluate(&self, view: &View, hands: Hands, action: Action, rollout_seed: u64) -> f64 {
         let mut deal = Deal { table: view.table().clone(), hands };
         deal.break_spades_if_any_is_gone();
@@ -101,9 +102,9 @@ impl Search {
         while deal.table.stage() == Stage::Bidding
             && let Some(bid) = self.bidder().bid(&deal.table, deal.hand(), &deal.bids(), self.nil)
         {
-            deal.act(bid.verdict);
+            deal.act(bid.choice);
         }
-        prospects(&self.policy.rollout(deal, rollout_seed).table, view.seat(), self.duck)
+        win_chance(&self.policy.rollout(deal, rollout_seed).table, view.seat(), self.duck)
     }
 }
 
@@ -114,7 +115,7 @@ impl Strategy<Spades> for Search {
         ask: &Ask<Spades>,
         rng: &mut BotRng,
     ) -> Result<Action, Fault> {
-        let (candidates, trials) = match view.table().stage() {
+        let (candidates, rollouts) = match view.table().stage() {
             Stage::Playing => (self.cards(view, ask.legal), self.playouts),
             _ => (self.bids(view, ask.legal), BID_EFFORT * self.playouts),
         };
@@ -122,7 +123,7 @@ impl Strategy<Spades> for Search {
         let belief = || Belief::new(view, self.history.turns(), &self.nets, &self.policy);
         let evaluate = |&hands: &Hands, action, seed| self.evaluate(view, hands, action, seed);
         let mut search =
-            Pimc::new(Budget { work: trials, deadline: ask.deadline }, trials.div_ceil(2));
+            Pimc::new(Budget { work: rollouts, deadline: ask.deadline }, rollouts.div_ceil(2));
         self.ranking = search.rank(&candidates, belief, evaluate, rng);
         self.ranking.best().ok_or_else(Fault::nothing_legal)
     }

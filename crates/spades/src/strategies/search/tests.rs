@@ -60,7 +60,10 @@ impl Situation {
     #[track_caller]
     fn expect(self, strategy: &str, allowed: &[&str]) -> Self {
         let choices = self.choices(strategy);
-        assert!(choices.iter().all(|it| allowed.contains(&&**it)), "{strategy}: {choices:?}");
+        assert!(
+            choices.iter().all(|choice| allowed.contains(&&**choice)),
+            "{strategy}: {choices:?}"
+        );
         self
     }
 }
@@ -162,8 +165,8 @@ fn play(rules: Rules, strategy: &str, mut look: impl FnMut(&View, &History, &Sta
     let mut events = Vec::new();
     let deals = DealSource::new(Seed::new(2));
     let mut referee =
-        Referee::<Spades>::start(&rules, deals, SeatSet::EMPTY, &mut |to, it: &Event| {
-            events.push((to, it.clone()))
+        Referee::<Spades>::start(&rules, deals, SeatSet::EMPTY, &mut |to, told: &Event| {
+            events.push((to, told.clone()))
         })
         .unwrap();
     while let Next::Turn(seat) = referee.next() {
@@ -177,7 +180,9 @@ fn play(rules: Rules, strategy: &str, mut look: impl FnMut(&View, &History, &Sta
             (&mut players[seat.index()], referee.view(seat), referee.legal(seat));
         look(view, history, referee.state());
         let action = player.decide(view, &Ask::new(&legal, None), &mut rng).unwrap();
-        referee.apply(seat, action, &mut |to, it: &Event| events.push((to, it.clone()))).unwrap();
+        referee
+            .apply(seat, action, &mut |to, told: &Event| events.push((to, told.clone())))
+            .unwrap();
         assert!(referee.state().table().hands_played() < 100, "no end under {rules:?}");
     }
     referee.state().table().hands_played()
@@ -217,7 +222,7 @@ fn drawn_deals_fit_the_voids_and_whiz_bids() {
         assert!(!deals.is_empty());
         for hands in deals {
             assert_eq!(hands[view.seat()], view.hand());
-            assert_eq!(hands.0.iter().fold(table.played(), |all, &it| all | it), CardSet::DECK);
+            assert_eq!(hands.0.iter().fold(table.played(), |all, &hand| all | hand), CardSet::DECK);
             for seat in Seat::all(4) {
                 let dealt = hands[seat] | table.played_by(seat);
                 assert_eq!(dealt.len(), 13);
@@ -241,7 +246,7 @@ fn drawn_deals_give_the_high_cards_to_the_high_bidder() {
     let (deals, ace) =
         (drawn_deals(&view, &[], 3000), Card::new(ggzbot_core::cards::Rank::ACE, Suit::Spades));
     let share = |seat: usize| {
-        deals.iter().filter(|it| it.0[seat].contains(ace)).count() as f64 / deals.len() as f64
+        deals.iter().filter(|hands| hands.0[seat].contains(ace)).count() as f64 / deals.len() as f64
     };
     assert!(share(1) < 0.05 && share(2) > 0.6, "{} {}", share(1), share(2));
 }
@@ -261,7 +266,7 @@ fn the_cards_played_help_to_place_the_others_even_against_another_style() {
                 let right = |hands: &Hands| {
                     (1..4)
                         .map(|steps| view.seat().after(steps, 4))
-                        .map(|it| (hands[it] & state.hand(it)).len())
+                        .map(|other| (hands[other] & state.hand(other)).len())
                         .sum::<usize>()
                 };
                 *placed += deals.iter().map(right).sum::<usize>() as f64 / deals.len() as f64;

@@ -7,7 +7,7 @@ use crate::scoring::{BAG_PENALTY, BAGS_PER_PENALTY, BUST, FORFEIT};
 use crate::{Rules, Score, Table};
 
 /// Of one hand between good players: the leading team's points, and a team's bags.
-const PACE: f64 = 60.0;
+const POINTS_A_HAND: f64 = 60.0;
 const BAGS: f64 = 0.9;
 /// The logistic scales of one hand's change in the lead, and in a team's bags.
 const LEAD_SCALE: f64 = 58.0;
@@ -17,19 +17,19 @@ const HORIZON: f64 = 16.0;
 /// Keeps the play sensible when the game is as good as decided.
 const WORTH_OF_A_POINT: f64 = 2e-5;
 /// Under `variant301` both sides may do best never to end the game. After so many hands we do.
-const PATIENCE: u32 = 24;
+const MOST_STALLED_HANDS: u32 = 24;
 
 fn logistic(x: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-x))
 }
 
 /// The chance of the seat's team, give or take a little for its lead.
-pub(super) fn prospects(table: &Table, seat: Seat, minds_bags: bool) -> f64 {
+pub(super) fn win_chance(table: &Table, seat: Seat, counts_bags: bool) -> f64 {
     let (rules, scores) = (table.rules(), table.scores());
     let sides = [scores[team(seat)], scores[1 - team(seat)]];
     let may_stall = rules.variant301 && rules.max_hands == 0;
-    let is_out_of_patience = may_stall && table.hands_played() > PATIENCE;
-    if let Some(outcome) = table.outcome().filter(|_| !is_out_of_patience) {
+    let has_stalled = may_stall && table.hands_played() > MOST_STALLED_HANDS;
+    if let Some(outcome) = table.outcome().filter(|_| !has_stalled) {
         let lead = f64::from(outcome.points(seat)) - f64::from(outcome.points(seat.after(1, 4)));
         let chance = match outcome.verdict(seat) {
             Verdict::Win => 1.0,
@@ -40,8 +40,8 @@ pub(super) fn prospects(table: &Table, seat: Seat, minds_bags: bool) -> f64 {
     }
     let hands = hands_left(table);
     let [ours, theirs] = sides.map(|Score { points, bags }| {
-        let points = f64::from(points) - if minds_bags { penalties(bags, hands) } else { 0.0 };
-        if is_out_of_patience { points } else { short_of_bust(rules, points, hands) }
+        let points = f64::from(points) - if counts_bags { penalties(bags, hands) } else { 0.0 };
+        if has_stalled { points } else { short_of_bust(rules, points, hands) }
     });
     let chance = logistic((ours - theirs) / (LEAD_SCALE * hands.sqrt()));
     let [our_risk, their_risk] = sides.map(|score| forfeit_risk(rules, score));
@@ -53,7 +53,7 @@ fn hands_left(table: &Table) -> f64 {
     let mut hands = HORIZON;
     if rules.target_score > 0 {
         let lacking = f64::from(rules.target_score) - f64::from(first.points.max(second.points));
-        hands = hands.min(lacking / PACE + 0.6);
+        hands = hands.min(lacking / POINTS_A_HAND + 0.6);
     }
     if rules.max_hands > 0 {
         hands = hands.min(f64::from(rules.max_hands) - f64::from(table.hands_played()));
@@ -75,7 +75,7 @@ fn short_of_bust(rules: &Rules, points: f64, hands: f64) -> f64 {
     if !rules.variant301 || (1..=BUST).contains(&rules.target_score.into()) {
         return points;
     }
-    let enough = f64::from(BUST) - PACE / 2.0 * hands.min(4.0);
+    let enough = f64::from(BUST) - POINTS_A_HAND / 2.0 * hands.min(4.0);
     points.min(enough) - (points - enough).max(0.0) / 2.0
 }
 
