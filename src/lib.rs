@@ -27,7 +27,7 @@
 //! program for each.
 
 mod adapters;
-mod arena;
+pub mod arena;
 pub mod catalog;
 mod chart;
 pub mod cli;
@@ -36,22 +36,22 @@ mod external;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod human;
-mod link;
 mod match_file;
 mod matchup;
-mod pacing;
 mod replay;
-mod rerun;
 mod results;
+mod runtime;
 mod server;
 #[cfg(test)]
 mod simulation;
 mod terminal;
-mod think;
-mod tls;
 
 #[doc(inline)]
-pub use {ggzbot_ai as ai, ggzbot_core as game, ggzbot_core::cards};
+pub use ggzbot_ai as ai;
+#[doc(inline)]
+pub use ggzbot_core as game;
+#[doc(inline)]
+pub use ggzbot_core::cards;
 
 /// The games. None knows of another, of GGZ or of files.
 ///
@@ -59,8 +59,13 @@ pub use {ggzbot_ai as ai, ggzbot_core as game, ggzbot_core::cards};
 /// in a card game holds the seat's hand and the `Table`, where all that is public stands.
 pub mod games {
     #[doc(inline)]
-    pub use {
-        ggzbot_doppelkopf as doppelkopf, ggzbot_othello as othello, ggzbot_skat as skat,
-        ggzbot_spades as spades, ggzbot_tichu as tichu,
-    };
+    pub use ggzbot_doppelkopf as doppelkopf;
+    #[doc(inline)]
+    pub use ggzbot_othello as othello;
+    #[doc(inline)]
+    pub use ggzbot_skat as skat;
+    #[doc(inline)]
+    pub use ggzbot_spades as spades;
+    #[doc(inline)]
+    pub use ggzbot_tichu as tichu;
 }

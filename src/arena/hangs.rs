@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use crate::matchup::incident::{Activity, Step};
-use crate::think::processors;
+use crate::runtime::pool::processors;
 
 /// How long a move may take when there is no deadline.
 const PATIENCE: Duration = Duration::from_secs(120);

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 
 use super::MatchError;
 use crate::match_file::{Reader, Schedule, Settings};
+use crate::matchup::conditions::{Conditions, OnFault};
 use crate::matchup::incident::Activity;
-use crate::matchup::play::{Conditions, Matchup, OnFault};
+use crate::matchup::play::Matchup;
 use crate::matchup::record::GameRecord;
 
 /// How many stored games are held at once.

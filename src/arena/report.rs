@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ggzbot_core::rules::RuleMap;
 use serde::Serialize;
 
-use super::statistics::{Interval, Trial};
+use super::statistics::{Interval, SprtState};
 use super::stoppage::Stoppage;
 use super::summary::{PlayerTotals, Summary, total};
 use crate::match_file::{FigureInfo, Measure, Shard};
@@ -30,7 +30,7 @@ pub(crate) struct Report {
     pub rules: RuleMap,
     pub move_time_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub sprt: Option<Trial>,
+    pub sprt: Option<SprtState>,
     /// Set when this is one shard's part.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,

@@ -1,45 +1,18 @@
 //! One run of a match: starting or resuming its file, and its report.
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
-use ggzbot_core::RefereeError;
-use ggzbot_formats::text::Escaped;
-
-use super::statistics::{Interval, Trial};
+use super::error::MatchError;
+use super::statistics::{Interval, SprtState};
 use super::stoppage::Stoppage;
 use super::summary::{PlayerTotals, Summary, total};
-use super::{Report, recheck, workers};
+use super::{Report, recheck};
 use crate::external::Sources;
 use crate::match_file::{Measure, ReadError, Reader, Settings, Shard, Writer};
-use crate::matchup::play::{Matchup, OnFault};
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum MatchError {
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error("it was made with other settings ({}), and is left as it is; another --out starts a new match", Escaped(.0))]
-    OtherSettings(String),
-    #[error(
-        "its games were played by {}, so it is left as it is; `ggzbot report` shows its result, \
-         and another --out starts a new match",
-        Escaped(.0)
-    )]
-    Changed(String),
-    #[error("{} has changed during the match, so its later games do not count", Escaped(.0))]
-    Edited(String),
-    #[error("cannot use it: {0}")]
-    Open(io::Error),
-    #[error("cannot write to it: {0}")]
-    Write(io::Error),
-    #[error("game {game}: {cause}")]
-    Game { game: u64, cause: RefereeError },
-    #[error("cannot start a thread: {0}")]
-    Thread(io::Error),
-}
+use crate::matchup::conditions::OnFault;
+use crate::matchup::play::Matchup;
 
 /// How far a match has come.
 pub(crate) struct Progress {
@@ -51,7 +24,7 @@ pub(crate) struct Progress {
     pub result_ci: Option<Interval>,
     pub faults: u64,
     pub first_fault: Option<String>,
-    pub trial: Option<Trial>,
+    pub trial: Option<SprtState>,
 }
 
 /// What one run of a match needs beside its settings.
@@ -161,13 +134,6 @@ impl Match {
                 .map(|it| it.1),
             trial: self.summary.trial(),
         }
-    }
-
-    /// Plays until the match is finished or stopped. `watch` is called now and then.
-    pub(crate) fn play(self, run: Run, watch: impl FnMut(Progress)) -> Result<Report, MatchError> {
-        let (start, earlier) = (Instant::now(), self.summary.nanoseconds);
-        let report = workers::play(self, run, watch)?;
-        Ok(Report { seconds: start.elapsed().as_secs_f64() + earlier as f64 / 1e9, ..report })
     }
 
     /// Ends a run.

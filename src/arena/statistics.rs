@@ -1,19 +1,39 @@
 //! Intervals and the sequential test. Each observation is a whole round, since the games within
 //! one share their deals. Sums are whole numbers, so the order of adding does not matter.
 
+use std::f64::consts::FRAC_PI_2;
+
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::match_file::Sprt;
 
-/// A 95 % interval.
-pub(crate) type Interval = [f64; 2];
+/// A 95 % confidence interval, from its lower end to its upper one.
+pub type Interval = [f64; 2];
 
-/// How many standard errors a 95 % interval of a mean of `count` values reaches.
-fn reach(count: u64) -> Option<f64> {
-    // The distribution is normal to four figures by then, and its inverse grows slow.
-    let freedom = count.checked_sub(1)?.min(100_000) as f64;
-    Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975))
+/// How many standard errors a 95 % interval of a mean of `count` values reaches: the 0.975 quantile
+/// of Student's t distribution. The formulas are 26.7.3 to 26.7.5 of Abramowitz and Stegun.
+pub(super) fn t_quantile(count: u64) -> Option<f64> {
+    // Beyond the cap the distribution is normal to four figures.
+    let degrees = count.checked_sub(1).filter(|&degrees| degrees > 0)?.min(100_000);
+    let n = degrees as f64;
+    if degrees >= 1000 {
+        let z: f64 = 1.959_963_984_540_054;
+        let first = (z.powi(3) + z) / 4.0;
+        let second = (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / 96.0;
+        let third = (3.0 * z.powi(7) + 19.0 * z.powi(5) + 17.0 * z.powi(3) - 15.0 * z) / 384.0;
+        return Some(z + (first + (second + third / n) / n) / n);
+    }
+    // The chance that |t| is below √n tan(angle).
+    let coverage = |angle: f64| {
+        let ((sin, cos), is_odd) = (angle.sin_cos(), degrees % 2 == 1);
+        let (mut term, mut sum) = (if is_odd { sin * cos } else { sin }, 0.0);
+        for power in (degrees % 2..degrees - 1).step_by(2) {
+            sum += term;
+            term *= cos * cos * (power + 1) as f64 / (power + 2) as f64;
+        }
+        if is_odd { (angle + sum) / FRAC_PI_2 } else { sum }
+    };
+    Some(n.sqrt() * bisect(0.0, FRAC_PI_2, |angle| coverage(angle) < 0.95).tan())
 }
 
 /// How many outlying rounds an interval allows for, which the match may not have met yet.
@@ -25,23 +45,24 @@ const SWING_WEIGHT: f64 = 0.25;
 
 /// How the sums of a round become points for a seat and game.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scale {
+pub struct Scale {
     /// The seats that a sum covers.
     pub seats: f64,
     /// By how much a sum changes when one of its games goes the other way.
     pub swing: f64,
 }
 
-/// Whole numbers of any size, for their mean.
+/// The points, or the leads in points, of the rounds so far.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Moments {
-    pub count: u64,
+pub struct PointsSample {
+    pub(super) count: u64,
     /// Of the values, their squares, their cubes and their fourth powers.
     sums: [i128; 4],
 }
 
-impl Moments {
-    pub(super) fn record(&mut self, value: i64) {
+impl PointsSample {
+    /// Adds a round, by the sum over its seats and games.
+    pub fn record(&mut self, value: i64) {
         // No product of four such factors overflows.
         let small = i128::from(value.clamp(i32::MIN.into(), i32::MAX.into()));
         let (value, square) = (i128::from(value), small * small);
@@ -54,7 +75,8 @@ impl Moments {
         self.sums.iter_mut().zip(other.sums).for_each(|(sum, it)| *sum = sum.saturating_add(it));
     }
 
-    pub(super) fn mean(&self, scale: Scale) -> Option<f64> {
+    /// The mean for a seat and game; `None` before the first round.
+    pub fn mean(&self, scale: Scale) -> Option<f64> {
         (self.count > 0).then(|| self.sums[0] as f64 / self.count as f64 / scale.seats)
     }
 
@@ -79,16 +101,21 @@ impl Moments {
     }
 
     /// Student's interval over the padded squares; none from fewer than two values.
-    pub(super) fn interval(&self, scale: Scale) -> Option<Interval> {
+    pub fn interval(&self, scale: Scale) -> Option<Interval> {
         let (count, mean) = (self.count as f64, self.mean(scale)?);
         let variance = self.padded_squares(scale, UNSEEN_IN_INTERVAL)? / (count - 1.0);
-        let half = reach(self.count)? * (variance / count).sqrt();
+        let half = t_quantile(self.count)? * (variance / count).sqrt();
         Some([mean - half, mean + half])
+    }
+
+    /// Tests a mean of `test.low` points against one of `test.high`.
+    pub fn sequential_test(&self, test: Sprt, scale: Scale) -> SprtState {
+        SprtState::new(test, |mean| self.surprise(scale, mean))
     }
 
     /// The log-likelihood lost by the best normal distribution with this mean, against the best of
     /// all.
-    pub(super) fn surprise(&self, scale: Scale, mean: f64) -> f64 {
+    fn surprise(&self, scale: Scale, mean: f64) -> f64 {
         let count = self.count as f64;
         let known = self.mean(scale).zip(self.padded_squares(scale, UNSEEN_IN_TEST));
         known.map_or(0.0, |(own, squares)| {
@@ -97,19 +124,20 @@ impl Moments {
     }
 }
 
-/// Shares from 0 to 1 in equal steps, such as the part of a round's games that were won.
+/// The part of each round so far that was won, in equal steps from 0 to 1.
 #[derive(Clone, Debug)]
-pub(super) struct Shares {
+pub struct WinRateSample {
     counts: Vec<u64>,
 }
 
-impl Shares {
+impl WinRateSample {
     /// For values from 0 to `most`, which stands for 1.
-    pub(super) fn new(most: usize) -> Self {
+    pub fn new(most: usize) -> Self {
         Self { counts: vec![0; most.max(1) + 1] }
     }
 
-    pub(super) fn record(&mut self, value: usize) {
+    /// Adds a round. A value above the most counts as the most.
+    pub fn record(&mut self, value: usize) {
         let most = self.counts.len() - 1;
         self.counts[value.min(most)] += 1;
     }
@@ -125,16 +153,22 @@ impl Shares {
         counts.map(move |(value, &count)| (value as f64 / most, count as f64))
     }
 
-    pub(super) fn mean(&self) -> Option<f64> {
+    /// The win rate; `None` before the first round.
+    pub fn mean(&self) -> Option<f64> {
         let sum: u128 =
             (0..).zip(&self.counts).map(|(value, &count)| value * u128::from(count)).sum();
         let most = self.count() as f64 * (self.counts.len() - 1) as f64;
         (most > 0.0).then(|| sum as f64 / most)
     }
 
+    /// Tests a win rate of `test.low` against one of `test.high`.
+    pub fn sequential_test(&self, test: Sprt) -> SprtState {
+        SprtState::new(test, |mean| self.surprise(mean))
+    }
+
     /// The log-likelihood lost by the best distribution on [0, 1] with this mean, against the best
     /// of all. That one gives a share x the weight 1 / (1 + λ(x - mean)), for the λ found here.
-    pub(super) fn surprise(&self, mean: f64) -> f64 {
+    fn surprise(&self, mean: f64) -> f64 {
         let slope = |tilt: f64| -> f64 {
             self.seen().map(|(x, count)| count * (x - mean) / (1.0 + tilt * (x - mean))).sum()
         };
@@ -144,10 +178,10 @@ impl Shares {
 
     /// The means that a likelihood-ratio test does not reject. Unlike mean ± error, it keeps a
     /// width when every round ends alike, as in a whitewash.
-    pub(super) fn interval(&self) -> Option<Interval> {
+    pub fn interval(&self) -> Option<Interval> {
         let mean = self.mean()?;
-        let Some(reach) = reach(self.count()) else { return Some([0.0, 1.0]) };
-        let fits = |rate| self.surprise(rate) <= reach * reach / 2.0;
+        let Some(quantile) = t_quantile(self.count()) else { return Some([0.0, 1.0]) };
+        let fits = |rate| self.surprise(rate) <= quantile * quantile / 2.0;
         Some([0.0, 1.0].map(|end| if mean == end { end } else { bisect(mean, end, fits) }))
     }
 }
@@ -161,38 +195,45 @@ fn bisect(mut inside: f64, mut outside: f64, holds: impl Fn(f64) -> bool) -> f64
     f64::midpoint(inside, outside)
 }
 
+/// What a sequential test has found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Finding {
+pub enum SprtResult {
+    /// A mean of `low` or less is rejected.
     Stronger,
+    /// A mean of `high` or more is rejected.
     NotStronger,
+    /// More rounds are needed.
     Undecided,
 }
 
 /// Where a sequential test stands.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Trial {
+pub struct SprtState {
+    /// What is tested.
     #[serde(flatten)]
     pub test: Sprt,
-    /// The log-likelihood ratio, and the bounds at which it settles the question.
+    /// The log-likelihood ratio of `high` against `low`.
     pub llr: f64,
+    /// The ratios at which the question is settled.
     pub llr_bounds: [f64; 2],
-    pub result: Finding,
+    /// Whether it is settled, and how.
+    pub result: SprtResult,
 }
 
-impl Trial {
+impl SprtState {
     /// The generalised SPRT: each hypothesis gets the distribution that fits it best.
     /// `surprise` gives the log-likelihood that is lost by assuming a mean.
-    pub(super) fn new(test: Sprt, surprise: impl Fn(f64) -> f64) -> Self {
+    fn new(test: Sprt, surprise: impl Fn(f64) -> f64) -> Self {
         let Sprt { low, high, alpha, beta, .. } = test;
         let llr = surprise(low) - surprise(high);
         let llr_bounds = [(beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln()];
         let result = if llr <= llr_bounds[0] {
-            Finding::NotStronger
+            SprtResult::NotStronger
         } else if llr >= llr_bounds[1] {
-            Finding::Stronger
+            SprtResult::Stronger
         } else {
-            Finding::Undecided
+            SprtResult::Undecided
         };
         Self { test, llr, llr_bounds, result }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ggzbot_core::{Tally, Verdict};
 
-use super::statistics::{Finding, Moments, Scale, Shares, Trial};
+use super::statistics::{PointsSample, Scale, SprtResult, SprtState, WinRateSample};
 use crate::match_file::{Measure, Schedule, Settings};
 use crate::matchup::record::{GameRecord, Thinking};
 
@@ -21,7 +21,7 @@ pub(super) struct Summary {
     pub players: Vec<PlayerTotals>,
     pub pairs: Vec<PairTotals>,
     /// The first strategy's points less the second's, for each run of `trend_step` rounds.
-    pub trend: Vec<Moments>,
+    pub trend: Vec<PointsSample>,
     trend_step: u64,
     /// Of each game: the square of the gap between the most and the fewest points of a seat.
     squared_gaps: u128,
@@ -35,10 +35,10 @@ pub(super) struct Summary {
 /// Wins are counted in halves, so that a draw is one.
 #[derive(Clone)]
 pub(super) struct PlayerTotals {
-    pub wins: Shares,
-    pub points: Moments,
+    pub wins: WinRateSample,
+    pub points: PointsSample,
     /// In the games in which it had one seat and another strategy had all the rest.
-    pub points_alone: Moments,
+    pub points_alone: PointsSample,
     /// By seat and game.
     pub verdicts: [u64; 3],
     pub scores: BTreeMap<i32, u64>,
@@ -53,8 +53,8 @@ pub(super) struct PlayerTotals {
 pub(super) struct PairTotals {
     /// One half, plus half of the first's win rate less the second's. Where one side's win is
     /// the other's loss, that is the first's win rate.
-    pub score: Shares,
-    pub lead: Moments,
+    pub score: WinRateSample,
+    pub lead: PointsSample,
 }
 
 impl PlayerTotals {
@@ -68,9 +68,9 @@ impl Summary {
         let (schedule, count) = (Schedule::new(&settings), settings.strategies.len());
         let seats = seats_in_group(&schedule);
         let player = PlayerTotals {
-            wins: Shares::new(2 * seats * (count - 1)),
-            points: Moments::default(),
-            points_alone: Moments::default(),
+            wins: WinRateSample::new(2 * seats * (count - 1)),
+            points: PointsSample::default(),
+            points_alone: PointsSample::default(),
             verdicts: [0; 3],
             scores: BTreeMap::new(),
             figures: vec![Tally::default(); settings.figures.len()],
@@ -78,7 +78,8 @@ impl Summary {
             faults: BTreeMap::new(),
             first_fault: None,
         };
-        let pair = PairTotals { score: Shares::new(4 * seats), lead: Moments::default() };
+        let pair =
+            PairTotals { score: WinRateSample::new(4 * seats), lead: PointsSample::default() };
         Self {
             players: vec![player; count],
             pairs: vec![pair; schedule.pairs.len()],
@@ -127,17 +128,18 @@ impl Summary {
         Some(Scale { seats: (games * (self.players.len() - 1)) as f64, ..self.points_scale() })
     }
 
-    pub(super) fn trial(&self) -> Option<Trial> {
+    pub(super) fn trial(&self) -> Option<SprtState> {
         let (test, pair) = (self.settings.sprt?, self.pairs.first()?);
-        Some(Trial::new(test, |mean| match test.measure {
-            Measure::WinRate => pair.score.surprise(mean),
-            Measure::Points => pair.lead.surprise(self.pair_scale(), mean),
-        }))
+        Some(match test.measure {
+            Measure::WinRate => pair.score.sequential_test(test),
+            Measure::Points => pair.lead.sequential_test(test, self.pair_scale()),
+        })
     }
 
     /// Whether a sequential test has come to its answer.
     pub(super) fn is_settled(&self) -> bool {
-        self.open_round.is_empty() && self.trial().is_some_and(|it| it.result != Finding::Undecided)
+        self.open_round.is_empty()
+            && self.trial().is_some_and(|it| it.result != SprtResult::Undecided)
     }
 
     /// Takes the next game of a shard.
@@ -232,13 +234,13 @@ impl Summary {
             self.trend = self.trend.chunks(2).map(total).collect();
         }
         let step = (round / self.trend_step) as usize;
-        self.trend.resize(self.trend.len().max(step + 1), Moments::default());
+        self.trend.resize(self.trend.len().max(step + 1), PointsSample::default());
         self.trend[step].record(lead);
     }
 }
 
-pub(super) fn total(parts: &[Moments]) -> Moments {
-    let mut total = Moments::default();
+pub(super) fn total(parts: &[PointsSample]) -> PointsSample {
+    let mut total = PointsSample::default();
     parts.iter().for_each(|part| total.add(part));
     total
 }

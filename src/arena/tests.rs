@@ -6,12 +6,12 @@ use std::time::Duration;
 use ggzbot_core::{Ask, BotRng, Fault, Outcome, Seed, Strategy, StrategyDef, Verdict};
 use ggzbot_spades::{Action, Bid, Event, Spades, Stage, View};
 
-use super::statistics::{Finding, Interval, Moments, Scale, Shares};
+use super::statistics::{Interval, PointsSample, Scale, SprtResult, WinRateSample};
 use super::summary::Summary;
 use super::*;
 use crate::catalog::{Catalog, Lineup};
 use crate::match_file::{Measure, Settings, Shard, Sprt};
-use crate::matchup::play::{Conditions, OnFault};
+use crate::matchup::conditions::{Conditions, OnFault};
 use crate::matchup::record::GameRecord;
 
 fn lineup(
@@ -22,7 +22,7 @@ fn lineup(
 ) -> (Lineup, Settings) {
     let strategies: Vec<String> = strategies.iter().map(ToString::to_string).collect();
     let rules = rules.iter().map(|&(key, value)| (key.to_owned(), value.into())).collect();
-    let lineup = catalog.game(game).unwrap().lineup(&strategies, &rules).unwrap();
+    let lineup = catalog.match_game(game).unwrap().lineup(&strategies, &rules).unwrap();
     let settings = Settings::new(game, &lineup, 1, 200);
     (lineup, settings)
 }
@@ -172,8 +172,10 @@ fn intervals_and_tests_of_real_skat_points_keep_their_rates() {
             let result = |seed| real.run(Some(test), 100_000, seed).trial().unwrap().result;
             (0..1000).filter(|&seed| result(seed) == finding).count()
         };
-        let errors =
-            [wrong(real.lead, Finding::Stronger), wrong(real.lead - 4.0, Finding::NotStronger)];
+        let errors = [
+            wrong(real.lead, SprtResult::Stronger),
+            wrong(real.lead - 4.0, SprtResult::NotStronger),
+        ];
         println!("against {rival}: {errors:?} wrong of 1000");
         // Two standard errors over the stated rate.
         assert!(errors.iter().all(|&count| count <= 64), "{errors:?}");
@@ -204,7 +206,7 @@ fn the_sequential_test_keeps_its_error_rates() {
                 |seed| Simulation::with_win_rate(rate, luck).run(&settings, seed).trial().unwrap();
             (0..2000).filter(|&seed| run(seed).result == finding).count()
         };
-        let (alpha, beta) = (found(0.5, Finding::Stronger), found(0.6, Finding::NotStronger));
+        let (alpha, beta) = (found(0.5, SprtResult::Stronger), found(0.6, SprtResult::NotStronger));
         println!("luck {luck}: {alpha} and {beta} wrong of 2000");
         // The upper ends lie two standard errors over the stated rates.
         assert!((50..=120).contains(&alpha) && (100..=227).contains(&beta), "{alpha} {beta}");
@@ -212,22 +214,54 @@ fn the_sequential_test_keeps_its_error_rates() {
 }
 
 #[test]
+fn the_t_quantile_has_its_tabulated_values() {
+    for (count, expected) in [
+        (2, 12.706_204_736),
+        (3, 4.302_652_730),
+        (6, 2.570_581_836),
+        (31, 2.042_272_456),
+        (1000, 1.962_341_461),
+        (1001, 1.962_339_081),
+        (u64::MAX, 1.959_987_708),
+    ] {
+        let found = statistics::t_quantile(count).unwrap();
+        assert!((found - expected).abs() < 1e-9, "{count}: {found}");
+    }
+    assert_eq!([0, 1].map(statistics::t_quantile), [None; 2]);
+}
+
+#[test]
+fn a_comparison_names_what_keeps_it_from_a_result() {
+    let mut catalog = Catalog::standard();
+    catalog.add_strategy(StrategyDef::new("faulty", "", |_| Ok(Faulty("failed".into())))).unwrap();
+    let problem = |game, second, options| {
+        compare(&catalog, game, ["random", second], &options).unwrap_err().to_string()
+    };
+    let mut tested = MatchOptions::new(6, 1);
+    tested.sprt =
+        Some(Sprt { measure: Measure::WinRate, low: 0.5, high: 0.6, alpha: 0.05, beta: 0.05 });
+    assert!(problem("skat", "random", tested).contains("Measure::Points"));
+    assert!(problem("skat", "random", MatchOptions::new(0, 1)).contains("a match has 1 to"));
+    assert!(problem("spades", "faulty", MatchOptions::new(2, 1)).contains("no idea"));
+}
+
+#[test]
 fn intervals_agree_with_textbook_values() {
     let near = |[a, b]: Interval, [c, d]: Interval| {
         assert!((a - c).abs() + (b - d).abs() < 2e-4, "{a} {b}")
     };
-    let mut moments = Moments::default();
+    let mut moments = PointsSample::default();
     [1, 2, 3, 4, 10].into_iter().for_each(|value| moments.record(value));
     // The squares add up to 50 and the fourth powers to 1394, so 50² / 1394 values carry them. Two
     // more of (50 + 6² / 4) / (1.793400 + 1 / 4) make 107.7469: 4 ± 2.776445 × √(107.7469 / 20).
     near(moments.interval(Scale { seats: 1.0, swing: 6.0 }).unwrap(), [-2.44431, 10.44431]);
     // Five level rounds: 0 ± 2.776445 × √(2 × 6² / 20), for two seats.
-    let mut level = Moments::default();
+    let mut level = PointsSample::default();
     (0..5).for_each(|_| level.record(0));
     near(level.interval(Scale { seats: 2.0, swing: 6.0 }).unwrap(), [-2.63397, 2.63397]);
     assert_eq!(level.interval(Scale { seats: 2.0, swing: 0.0 }), None);
     // For n wins of n, the likelihood ratio gives exp(-t² / 2n), with t = 1.984217 for n = 100.
-    let mut whitewash = Shares::new(2);
+    let mut whitewash = WinRateSample::new(2);
     (0..100).for_each(|_| whitewash.record(2));
     near(whitewash.interval().unwrap(), [0.98051, 1.0]);
 }

@@ -11,8 +11,9 @@ use super::hangs::{Stall, Worker};
 use super::stoppage::Stoppage;
 use super::{Match, MatchError, Progress, Report, Run, hangs};
 use crate::match_file::{Schedule, Settings};
+use crate::matchup::conditions::Conditions;
 use crate::matchup::incident::Step;
-use crate::matchup::play::{Conditions, Halt};
+use crate::matchup::play::Halt;
 use crate::matchup::record::GameRecord;
 
 /// A thread takes games in batches of about this length.
@@ -27,11 +28,16 @@ const TICK: Duration = Duration::from_millis(100);
 /// How long a match that has stopped waits for the moves that are being thought about.
 const LAST_WAIT: Duration = Duration::from_secs(2);
 
-pub(super) fn play(
-    game: Match,
-    run: Run,
-    mut watch: impl FnMut(Progress),
-) -> Result<Report, MatchError> {
+impl Match {
+    /// Plays until the match is finished or stopped. `watch` is called now and then.
+    pub(crate) fn play(self, run: Run, watch: impl FnMut(Progress)) -> Result<Report, MatchError> {
+        let (start, earlier) = (Instant::now(), self.summary.nanoseconds);
+        let report = play(self, run, watch)?;
+        Ok(Report { seconds: start.elapsed().as_secs_f64() + earlier as f64 / 1e9, ..report })
+    }
+}
+
+fn play(game: Match, run: Run, mut watch: impl FnMut(Progress)) -> Result<Report, MatchError> {
     let workers = Arc::new(Workers::new(game, run));
     // Nothing is sent: the channel closes when the last thread ends. The threads are not joined,
     // since one of them may hang.

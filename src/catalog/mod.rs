@@ -1,49 +1,52 @@
 //! The games and strategies by name.
 
+mod bots;
 mod entry;
+mod error;
+mod ggz;
+mod human;
+mod info;
+mod matches;
+mod replay;
 
 use std::any::Any;
 
-pub(crate) use entry::{AnyGame, Lineup, Opener, Seater};
+pub(crate) use bots::BotGame;
 use entry::{Entry, Tools};
-use ggzbot_core::{Game, RuleError, Seed, SpecError, Strategies, StrategyDef, Violation};
+pub use error::CatalogError;
+pub(crate) use ggz::{GgzGame, Opener, Seater};
+use ggzbot_core::{Game, Seed, Strategies, StrategyDef, Violation, conformance};
 use ggzbot_doppelkopf as doppelkopf;
-use ggzbot_formats::text::{Escaped, suggest};
+use ggzbot_formats::text::suggest;
 use ggzbot_othello as othello;
 use ggzbot_skat as skat;
 use ggzbot_spades as spades;
 use ggzbot_tichu as tichu;
+pub(crate) use human::HumanGame;
+pub(crate) use info::GameInfo;
+pub(crate) use matches::{Lineup, MatchGame};
+pub(crate) use replay::ReplayGame;
 
 use crate::adapters::Wire;
 use crate::{adapters, external};
 
-/// A game, strategy or rule that was asked for and cannot be had.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum CatalogError {
-    /// No game has this name.
-    #[error("there is no game `{}`; {advice}", Escaped(.name))]
-    UnknownGame {
-        /// The name that was asked for.
-        name: String,
-        /// What to write instead.
-        advice: String,
-    },
-    /// This game has no GGZ protocol.
-    #[error("{0} cannot be played over GGZ")]
-    NoProtocol(&'static str),
-    /// This game has no record format of its own.
-    #[error("{0} has no records to read")]
-    NoRecords(&'static str),
-    /// This game cannot be shown to a person.
-    #[error("{0} cannot be played in a terminal")]
-    NoPresentation(&'static str),
-    /// The strategy or its options are wrong.
-    #[error(transparent)]
-    Strategy(#[from] SpecError),
-    /// A rule is wrong.
-    #[error(transparent)]
-    Rule(#[from] RuleError),
+/// A game with its types hidden. The jobs get one of its parts each.
+trait AnyGame: Any + Send + Sync + HumanGame + BotGame + MatchGame + ReplayGame {
+    fn check_conformance(&self, seed: Seed) -> Result<(), Violation>;
+
+    #[cfg(test)]
+    fn playthrough(&self, seed: Seed) -> Result<String, Violation>;
+}
+
+impl<G: Game> AnyGame for Entry<G> {
+    fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {
+        conformance::check(&G::trial_rules(), &self.strategies, seed)
+    }
+
+    #[cfg(test)]
+    fn playthrough(&self, seed: Seed) -> Result<String, Violation> {
+        conformance::playthrough::<G>(&G::trial_rules(), seed)
+    }
 }
 
 /// Every game with its strategies. Another crate can add its own.
@@ -119,7 +122,7 @@ impl Catalog {
 
     /// Plays random games of every game, and checks that each keeps the promises of [`Game`].
     pub fn check_conformance(&self, seed: Seed) -> Result<(), Violation> {
-        self.games().try_for_each(|game| game.check_conformance(seed))
+        self.all().try_for_each(|game| game.check_conformance(seed))
     }
 
     fn insert<G: Game>(&mut self, entry: Entry<G>) {
@@ -129,27 +132,63 @@ impl Catalog {
 
     /// The strategies of a game whose type is known.
     pub(crate) fn strategies<G: Game>(&self) -> Result<&Strategies<G>, CatalogError> {
-        let entry = self.games().find_map(|game| (game as &dyn Any).downcast_ref::<Entry<G>>());
+        let entry = self.all().find_map(|game| (game as &dyn Any).downcast_ref::<Entry<G>>());
         entry.map(|entry| &entry.strategies).ok_or_else(|| self.unknown(G::NAME))
     }
 
-    pub(crate) fn games(&self) -> impl Iterator<Item = &dyn AnyGame> {
+    fn all(&self) -> impl Iterator<Item = &dyn AnyGame> {
         self.games.iter().map(AsRef::as_ref)
     }
 
-    /// The games that can be played over GGZ.
-    pub(crate) fn wired_games(&self) -> impl Iterator<Item = (&dyn AnyGame, Wire)> {
-        self.games().filter_map(|game| Some((game, game.wire().ok()?)))
+    fn find(&self, name: &str) -> Result<&dyn AnyGame, CatalogError> {
+        let is_named =
+            |game: &&dyn AnyGame| game.names().iter().any(|own| own.eq_ignore_ascii_case(name));
+        self.all().find(is_named).ok_or_else(|| self.unknown(name))
     }
 
-    pub(crate) fn game(&self, name: &str) -> Result<&dyn AnyGame, CatalogError> {
-        let is_named =
-            |game: &&dyn AnyGame| game.names().iter().any(|n| n.eq_ignore_ascii_case(name));
-        self.games().find(is_named).ok_or_else(|| self.unknown(name))
+    pub(crate) fn game(&self, name: &str) -> Result<&dyn GameInfo, CatalogError> {
+        Ok(self.find(name)?)
+    }
+
+    pub(crate) fn ggz_game(&self, name: &str) -> Result<&dyn GgzGame, CatalogError> {
+        Ok(self.find(name)?)
+    }
+
+    pub(crate) fn human_game(&self, name: &str) -> Result<&dyn HumanGame, CatalogError> {
+        Ok(self.find(name)?)
+    }
+
+    pub(crate) fn bot_game(&self, name: &str) -> Result<&dyn BotGame, CatalogError> {
+        Ok(self.find(name)?)
+    }
+
+    pub(crate) fn match_game(&self, name: &str) -> Result<&dyn MatchGame, CatalogError> {
+        Ok(self.find(name)?)
+    }
+
+    pub(crate) fn replay_game(&self, name: &str) -> Result<&dyn ReplayGame, CatalogError> {
+        Ok(self.find(name)?)
+    }
+
+    pub(crate) fn games(&self) -> impl Iterator<Item = &dyn GameInfo> {
+        self.all().map(|game| game as _)
+    }
+
+    pub(crate) fn bot_games(&self) -> impl Iterator<Item = &dyn BotGame> {
+        self.all().map(|game| game as _)
+    }
+
+    pub(crate) fn replay_games(&self) -> impl Iterator<Item = &dyn ReplayGame> {
+        self.all().map(|game| game as _)
+    }
+
+    /// The games that can be played over GGZ.
+    pub(crate) fn ggz_games(&self) -> impl Iterator<Item = (&dyn GgzGame, Wire)> {
+        self.all().filter_map(|game| Some((game as _, game.wire().ok()?)))
     }
 
     fn unknown(&self, name: &str) -> CatalogError {
-        let advice = suggest(name, self.games().flat_map(AnyGame::names));
+        let advice = suggest(name, self.all().flat_map(|game| game.names()));
         CatalogError::UnknownGame { name: name.to_owned(), advice }
     }
 }
@@ -166,7 +205,7 @@ mod tests {
     /// A change here changes what stored match files mean.
     #[test]
     fn every_game_repeats_its_stored_playthrough() {
-        for game in Catalog::standard().games() {
+        for game in Catalog::standard().all() {
             let text = game.playthrough(Seed::new(1)).unwrap();
             insta::with_settings!(
                 { snapshot_path => "../../fixtures/playthroughs", prepend_module_to_snapshot => false },

@@ -12,7 +12,7 @@ use crate::daemon::Settings;
 use crate::daemon::config::{Bot, Config, JoinPolicy, Plan};
 use crate::daemon::event::{Event, News};
 use crate::external::exec::check_greeting;
-use crate::think::Pool;
+use crate::runtime::pool::Pool;
 
 const EXAMPLES: &str = "Examples:
   ggzbot check --config bots.toml --connect

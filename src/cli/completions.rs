@@ -5,7 +5,7 @@ use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 
 use super::{Failure, output};
-use crate::catalog::{AnyGame, Catalog};
+use crate::catalog::{Catalog, GameInfo};
 
 const EXAMPLES: &str = "Examples:
   ggzbot completions bash > ggzbot.bash
@@ -25,7 +25,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     // Only the catalog knows the games. In `replay`, a game is a number.
     let name_games = |argument: Arg| match argument.get_value_names() {
         Some([name]) if name == "GAME" => {
-            argument.value_parser(PossibleValuesParser::new(catalog.games().map(AnyGame::name)))
+            argument.value_parser(PossibleValuesParser::new(catalog.games().map(GameInfo::name)))
         }
         _ => argument,
     };

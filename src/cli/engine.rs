@@ -89,13 +89,15 @@ fn offer_bot(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     }
     let mut lines = Lines::new(std::io::stdin());
     let mut responder: Option<Box<dyn Responder>> = None;
-    while let Some(line) = lines.next().context("cannot read a message").map_err(Failure::Job)? {
+    while let Some(line) =
+        lines.next_line().context("cannot read a message").map_err(Failure::Job)?
+    {
         let failure = |error| Failure::job(anyhow!("line {}: {error}", lines.number()));
         let answer = match &mut responder {
             Some(responder) => responder.respond(&line.text).map_err(failure)?,
             None => {
                 let (game, answer) = greet(&line.text).map_err(failure)?;
-                let game = catalog.game(&game).map_err(Failure::call)?;
+                let game = catalog.bot_game(&game).map_err(Failure::call)?;
                 let made = game.responder(&arguments.strategy, arguments.move_time);
                 responder = Some(made.map_err(Failure::call)?);
                 Some(answer)
@@ -115,7 +117,7 @@ fn converse<D: Dialogue>(mut dialogue: D) -> Result<(), Failure> {
     let ((sender, commands), waiting) = (mpsc::sync_channel(READ_AHEAD), interruptions.clone());
     let listen = move || {
         let mut lines = Lines::new(std::io::stdin());
-        std::iter::from_fn(|| lines.next().transpose()).try_for_each(|line| {
+        std::iter::from_fn(|| lines.next_line().transpose()).try_for_each(|line| {
             let is_urgent = line.as_ref().is_ok_and(|line| interrupts(&line.text));
             waiting.fetch_add(is_urgent.into(), Ordering::Relaxed);
             sender.send(line)

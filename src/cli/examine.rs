@@ -11,9 +11,9 @@ const LONGEST_LINE: usize = 4000;
 
 pub(super) fn run(command: &str, only: Option<&str>, catalog: &Catalog) -> Result<(), Failure> {
     let command = command.trim().strip_prefix("exec:").unwrap_or(command).trim();
-    let only = only.map(|name| catalog.game(name)).transpose().map_err(Failure::call)?;
+    let only = only.map(|name| catalog.bot_game(name)).transpose().map_err(Failure::call)?;
     let mut has_played = false;
-    for game in catalog.games().filter(|game| only.is_none_or(|it| it.name() == game.name())) {
+    for game in catalog.bot_games().filter(|game| only.is_none_or(|it| it.name() == game.name())) {
         let name = game.name();
         match game.examine(command).map_err(Failure::call)? {
             Grade::Passed(Coverage { games, decisions, thinking, situations }) => {

@@ -9,7 +9,7 @@ use ggzbot_formats::text_file::is_dash;
 use super::run::DEFAULT_CONFIG;
 use super::saving::OutputFile;
 use super::{Failure, output};
-use crate::catalog::{AnyGame, Catalog};
+use crate::catalog::{Catalog, GgzGame};
 use crate::daemon::config::Address;
 
 const EXAMPLES: &str = "Examples:
@@ -51,10 +51,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let named = named.filter(|it| !it.trim().eq_ignore_ascii_case("embedded"));
     let parse = |text: &str| text.parse().map_err(|it| anyhow!("`{}`: {it}", Escaped(text)));
     let server: Option<Address> = named.map(parse).transpose().map_err(Failure::Call)?;
-    let chosen = arguments
-        .games
-        .iter()
-        .map(|name| catalog.game(name.trim()).and_then(|game| game.wire().map(|_| game.name())));
+    let chosen = arguments.games.iter().map(|name| {
+        catalog.ggz_game(name.trim()).and_then(|game| game.wire().map(|_| game.name()))
+    });
     let chosen: Vec<_> = chosen.collect::<Result<_, _>>().map_err(Failure::call)?;
     let text = configuration(server.as_ref(), &chosen, catalog);
     let out = &arguments.out;
@@ -89,7 +88,7 @@ server = "{address}" # HOST, HOST:PORT, tls://HOST:PORT, or "embedded" for ggzbo
 "#
     );
     let mut optional_keys = OPTIONAL_KEYS;
-    for (game, wire) in catalog.wired_games() {
+    for (game, wire) in catalog.ggz_games() {
         let is_there = server.is_none() || wire.listing().is_stock;
         text += "\n";
         if !is_there {
@@ -105,7 +104,7 @@ server = "{address}" # HOST, HOST:PORT, tls://HOST:PORT, or "embedded" for ggzbo
     text
 }
 
-fn bot(game: &dyn AnyGame, awaits_person: bool) -> String {
+fn bot(game: &dyn GgzGame, awaits_person: bool) -> String {
     let name = format!("{}-bot", game.name());
     let seat = |index| match index {
         0 => format!("\"{name}\""),

@@ -11,7 +11,7 @@ use ggzbot_ggz::module::{game_file, listed_name, room_file};
 
 use super::saving::OutputFile;
 use super::{Failure, output};
-use crate::catalog::{AnyGame, Catalog};
+use crate::catalog::{Catalog, GgzGame};
 
 const LARGEST_GAME_FILE: usize = 1 << 20;
 
@@ -87,7 +87,7 @@ ggzd's user must be able to run {}.",
     ))
 }
 
-fn stem(game: &dyn AnyGame) -> String {
+fn stem(game: &dyn GgzGame) -> String {
     format!("ggzbot-{}", game.name())
 }
 
@@ -111,19 +111,19 @@ fn program(order: &Order<'_>) -> anyhow::Result<PathBuf> {
 fn games<'a>(
     order: &Order<'_>,
     catalog: &'a Catalog,
-) -> anyhow::Result<Vec<(&'a dyn AnyGame, &'static Listing)>> {
+) -> anyhow::Result<Vec<(&'a dyn GgzGame, &'static Listing)>> {
     let Some(name) = order.game else {
-        let all = catalog.wired_games().map(|(game, wire)| (game, wire.listing()));
+        let all = catalog.ggz_games().map(|(game, wire)| (game, wire.listing()));
         return Ok(all.filter(|(_, listing)| !listing.is_stock).collect());
     };
-    let game = catalog.game(name)?;
+    let game = catalog.ggz_game(name)?;
     Ok(vec![(game, game.wire()?.listing())])
 }
 
 fn files(
     order: &Order<'_>,
     program: &Path,
-    game: &dyn AnyGame,
+    game: &dyn GgzGame,
     listing: &Listing,
 ) -> anyhow::Result<[File; 2]> {
     let mut command = format!("{} module {}", program.display(), game.name());

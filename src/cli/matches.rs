@@ -14,11 +14,12 @@ use super::progress::Meter;
 use super::report::Outputs;
 use super::{Failure, runtime, saving};
 use crate::arena::{Match, MatchError, Report, Run};
-use crate::catalog::{AnyGame, Catalog, Lineup};
+use crate::catalog::{Catalog, Lineup, MatchGame};
 use crate::external::Sources;
 use crate::match_file::{Measure, ReadError, Schedule, Settings, Shard, Sprt};
-use crate::matchup::play::{Matchup, OnFault};
-use crate::think::processors;
+use crate::matchup::conditions::OnFault;
+use crate::matchup::play::Matchup;
+use crate::runtime::pool::processors;
 
 const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_GAMES_WITH_SPRT: u64 = 1_000_000;
@@ -176,7 +177,7 @@ impl Arguments {
     fn open(
         &self,
         settings: Settings,
-        game: &dyn AnyGame,
+        game: &dyn MatchGame,
         matchup: &dyn Matchup,
     ) -> Result<Match, MatchError> {
         let Some(path) = &self.out else { return Ok(Match::unrecorded(settings)) };
@@ -197,9 +198,7 @@ impl Arguments {
     }
 
     fn check_files(&self, lineup: &Lineup, sources: &Sources) -> Result<(), Failure> {
-        let own = lineup.entrants.iter().filter(|it| !it.is_outside);
-        let models = own.flat_map(|it| saving::named_files(&it.in_full));
-        let models = models.chain(lineup.learning_files.iter().map(PathBuf::as_path));
+        let models = lineup.files.iter().map(PathBuf::as_path);
         let inputs: Vec<_> =
             models.chain(sources.paths()).map(|it| ("a strategy's file", it)).collect();
         let out = self.out.as_deref();
@@ -248,7 +247,7 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let game = catalog.game(&arguments.game).map_err(Failure::call)?;
+    let game = catalog.match_game(&arguments.game).map_err(Failure::call)?;
     let rules = rule_map(&arguments.rules);
     let lineup = game.lineup(&arguments.strategies, &rules).map_err(Failure::call)?;
     let mut settings = arguments.settings(game.name(), &lineup)?;

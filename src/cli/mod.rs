@@ -2,7 +2,8 @@
 
 mod check;
 mod completions;
-mod curves;
+mod failure;
+
 mod engine;
 mod examine;
 mod init;
@@ -30,6 +31,7 @@ mod train;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use failure::Failure;
 use ggzbot_ai::model;
 
 use crate::catalog::Catalog;
@@ -75,26 +77,6 @@ enum Command {
     Strategies(strategies::Arguments),
     Completions(completions::Arguments),
     Man(manual::Arguments),
-}
-
-/// Why a command ends badly.
-enum Failure {
-    /// A job that failed: exit status 1.
-    Job(anyhow::Error),
-    /// A wrong call or configuration: exit status 2.
-    Call(anyhow::Error),
-    /// The causes have been shown already.
-    Shown(u8),
-}
-
-impl Failure {
-    fn job(error: impl Into<anyhow::Error>) -> Self {
-        Self::Job(error.into())
-    }
-
-    fn call(error: impl Into<anyhow::Error>) -> Self {
-        Self::Call(error.into())
-    }
 }
 
 /// Runs the `ggzbot` command line with the games and strategies of `catalog`.

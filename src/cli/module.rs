@@ -49,7 +49,7 @@ fn host(game: &str, strategy: &str, catalog: &Catalog) -> Result<(), Failure> {
     use crate::server::module;
 
     let link = module::take_link();
-    let game = catalog.game(game).map_err(Failure::call)?;
+    let game = catalog.ggz_game(game).map_err(Failure::call)?;
     let listing = game.wire().map_err(Failure::call)?.listing();
     let opener = game.opener(strategy).map_err(Failure::call)?;
     let advice = "ggzd starts this command for each table; `module --install DIR` sets that up";

@@ -16,8 +16,8 @@ use crate::daemon::config::{Address, Config, SHIPPED};
 use crate::daemon::{Command, RecordFolder, Roster, Settings, StateFile, StatusBoard, status};
 use crate::external::check_program;
 use crate::results::{LastWeek, Store, Writer};
+use crate::runtime::pool::Pool;
 use crate::server::Server;
-use crate::think::Pool;
 
 pub(super) const DEFAULT_CONFIG: &str = "bots.toml";
 

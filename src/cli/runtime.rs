@@ -8,7 +8,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use tokio::runtime::Builder;
 
 use super::Failure;
-use crate::think::processors;
+use crate::runtime::pool::processors;
 
 /// Runs `work` without waiting afterwards for strategies that are still thinking.
 pub(super) fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {

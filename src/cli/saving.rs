@@ -122,12 +122,6 @@ pub(super) fn is_stream(path: &Path) -> bool {
         || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
 }
 
-/// The files among the values of `NAME:key=value,...`.
-pub(super) fn named_files(spec: &str) -> impl Iterator<Item = &Path> {
-    let values = spec.split(',').filter_map(|pair| Some(Path::new(pair.split_once('=')?.1)));
-    values.filter(|path| path.is_file())
-}
-
 pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);

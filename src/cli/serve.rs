@@ -4,8 +4,8 @@ use std::net::{SocketAddr, ToSocketAddrs};
 
 use super::{Failure, output, runtime, service};
 use crate::catalog::Catalog;
+use crate::runtime::pool::Pool;
 use crate::server::Server;
-use crate::think::Pool;
 
 const EXAMPLES: &str = "Examples:
   ggzbot serve

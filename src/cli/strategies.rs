@@ -5,7 +5,7 @@ use ggzbot_core::rules::RuleMap;
 use serde_json::json;
 
 use super::{Failure, output};
-use crate::catalog::{AnyGame, Catalog};
+use crate::catalog::{Catalog, GameInfo};
 
 const EXAMPLES: &str = "Examples:
   ggzbot strategies skat
@@ -28,7 +28,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         None => catalog.games().collect(),
     };
     for game in games {
-        let rules = game.lineup(&[], &RuleMap::new()).map_err(Failure::job)?.rules;
+        let rules =
+            catalog.match_game(game.name()).and_then(|game| game.lineup(&[], &RuleMap::new()));
+        let rules = rules.map_err(Failure::job)?.rules;
         if arguments.json {
             output::say(
                 json!({ "game": game.name(), "strategies": game.strategies(), "rules": rules, "models": game.tools().trainers }),
@@ -44,7 +46,7 @@ fn option_row(option: &OptionInfo) -> (String, String) {
     (format!("  {}={}", option.name, option.default), option.help.to_owned())
 }
 
-fn describe(game: &dyn AnyGame, rules: &RuleMap) -> String {
+fn describe(game: &dyn GameInfo, rules: &RuleMap) -> String {
     let mut rows = Vec::new();
     for strategy in game.strategies() {
         let mark = if strategy.sees_all_hands { " (sees all hands)" } else { "" };

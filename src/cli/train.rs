@@ -10,10 +10,10 @@ use ggzbot_formats::text::{Escaped, escaped_json, join};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::curves::{Curves, is_curves};
 use super::saving::OutputFile;
 use super::{Failure, output, runtime, saving};
-use crate::catalog::{AnyGame, Catalog};
+use crate::catalog::{Catalog, GameInfo};
+use crate::chart::curves::{Curves, is_curves};
 
 /// Where the plot goes by default when the model goes to no file.
 const NOWHERE: &str = "/dev/null";
@@ -60,8 +60,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let beside =
         || if saving::is_stream(out) { NOWHERE.into() } else { saving::with_suffix(out, ".svg") };
     let plot = arguments.plot.clone().unwrap_or_else(beside);
-    let inputs: Vec<_> =
-        saving::named_files(&in_full).map(|it| ("a model that it reads", it)).collect();
+    let inputs: Vec<_> = named_files(&in_full).map(|it| ("a model that it reads", it)).collect();
     saving::check_apart(&[("--out", out), ("--plot", &plot)], &inputs).map_err(Failure::Call)?;
     let kind = format!("{}/{}", game.name(), split_spec(&in_full).0);
     let model_file = OutputFile::new(out, arguments.force)
@@ -102,8 +101,14 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     output::say(Escaped(format_args!("The model is in {out}, and its {shown} in {plot}.")))
 }
 
+/// The files among the values of `NAME:key=value,...`.
+fn named_files(spec: &str) -> impl Iterator<Item = &Path> {
+    let values = spec.split(',').filter_map(|pair| Some(Path::new(pair.split_once('=')?.1)));
+    values.filter(|path| path.is_file())
+}
+
 /// Checks that a file is a model of this kind, and holds no more than its training gave it.
-fn check_trained(path: &Path, kind: &str, game: &dyn AnyGame) -> Result<(), String> {
+fn check_trained(path: &Path, kind: &str, game: &dyn GameInfo) -> Result<(), String> {
     let bytes = model::read_of_kind(path, kind).ok_or_else(|| saving::describe(path))?;
     match game.tools().has_learned.is_some_and(|has_learned| has_learned(&bytes)) {
         true => Err("what a strategy has learned in play".to_owned()),

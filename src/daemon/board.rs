@@ -10,8 +10,7 @@ use tokio::sync::Notify;
 
 use super::config::{Bot, Plan};
 use super::event::{Event, News};
-use super::post::Post;
-use super::state::Posts;
+use super::post::{Post, Posts};
 
 /// The length of each list of recent things, and of a text in one.
 const RECENT: usize = 20;

@@ -13,7 +13,7 @@ use super::people::is_person;
 use super::stock;
 use super::topic::{Change, Topic, topic};
 use crate::adapters::Level;
-use crate::pacing::{Allowance, Rate};
+use crate::runtime::pacing::{Allowance, Rate};
 
 /// Starts all that a bot says. No bot answers a line that starts with it.
 const MARK: &str = "[bot]";

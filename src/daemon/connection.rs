@@ -4,32 +4,13 @@ use std::io;
 use std::time::Duration;
 
 use ggzbot_ggz::capture::{Direction, Happened, Redactor, Side};
-use tokio::net::TcpStream;
 
 use super::agent::Agent;
-use super::config::Address;
 use super::error::BotError;
 use super::recorder::Recorder;
-use crate::link::Link;
-use crate::think::Running;
+use crate::runtime::link::Link;
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
-
-/// Opens a connection to a server.
-pub(crate) type Dial = Box<dyn Fn(&Address) -> Running<io::Result<Link>> + Send + Sync>;
-
-pub(crate) fn dial_tcp() -> Dial {
-    Box::new(|address| {
-        let Address { host, port, tls } = address.clone();
-        Box::pin(async move {
-            let stream = TcpStream::connect((host.as_str(), port)).await?;
-            match tls {
-                Some(trust) => trust.connect(&host, stream).await,
-                None => Link::new(stream),
-            }
-        })
-    })
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {

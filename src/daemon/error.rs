@@ -8,7 +8,7 @@ use tokio_rustls::rustls;
 use tokio_rustls::rustls::CertificateError;
 
 use super::config::Address;
-use crate::tls;
+use crate::runtime::tls;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BotError {

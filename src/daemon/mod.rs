@@ -9,12 +9,14 @@ pub(crate) mod config;
 mod connection;
 mod departure;
 mod description;
+mod dial;
 mod error;
 pub(crate) mod event;
 mod further_tables;
 mod guests;
 mod hosting;
 mod kicks;
+mod lifecycle;
 mod patience;
 mod people;
 mod post;
@@ -23,6 +25,7 @@ mod room;
 mod room_limits;
 mod seating;
 mod session;
+mod settings;
 mod shared;
 mod sitting;
 mod state;
@@ -35,86 +38,21 @@ mod user;
 mod visit;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use agent::Agent;
 pub(crate) use board::StatusBoard;
 use config::{Address, Bot};
-pub(crate) use connection::Dial;
 use error::BotError;
-use event::{Event, News};
-use ggzbot_core::Seed;
+use event::News;
 pub(crate) use recorder::RecordFolder;
+pub(crate) use settings::{Consent, Report, Roster, Settings};
 use shared::Shared;
 pub(crate) use state::StateFile;
 pub(crate) use supervisor::{Command, run};
-use tokio::sync::mpsc;
-
-use crate::human::guest::LobbyCommand;
-use crate::results;
-use crate::think::{Pool, Running};
-
-/// Asks a person whose table has ended for another game, and waits for a yes.
-pub(crate) type Consent = Box<dyn Fn() -> Running<()> + Send + Sync>;
-pub(crate) type Report = Box<dyn Fn(Event) + Send + Sync>;
 
 #[cfg(any(test, fuzzing))]
 pub(crate) fn is_state(bytes: &[u8]) -> bool {
     state::parse(bytes).is_ok()
-}
-
-/// What a reload can change.
-pub(crate) struct Roster {
-    pub address: Address,
-    pub bots: Vec<Bot>,
-    pub shutdown_time: Duration,
-    /// In a ggzd's room with this many tables, no bot opens another.
-    pub room_tables: usize,
-}
-
-impl Roster {
-    /// A person leaves at once when told to, and may open a table wherever the server allows one.
-    pub(crate) fn of_person(address: Address, person: Bot) -> Self {
-        Self { address, bots: vec![person], shutdown_time: Duration::ZERO, room_tables: usize::MAX }
-    }
-}
-
-/// What holds for as long as the daemon runs.
-pub(crate) struct Settings {
-    /// After how many games each bot leaves.
-    pub games: Option<u64>,
-    pub record_folder: Option<RecordFolder>,
-    pub state_file: Option<StateFile>,
-    pub results: Option<results::Sender>,
-    /// What a person types for the lobby.
-    pub commands: Option<mpsc::UnboundedReceiver<LobbyCommand>>,
-    pub consent: Option<Consent>,
-    pub board: Arc<StatusBoard>,
-    pub pool: Pool,
-    pub dial: Dial,
-    pub seed: Seed,
-    pub report: Report,
-}
-
-impl Settings {
-    /// To play for ever, over TCP, and keep nothing.
-    pub(crate) fn new(pool: Pool, report: Report) -> Self {
-        let (board, dial, seed) = (StatusBoard::new(), connection::dial_tcp(), Seed::fresh());
-        let (games, record_folder, state_file, results, commands, consent) = Default::default();
-        Self {
-            games,
-            record_folder,
-            state_file,
-            results,
-            commands,
-            consent,
-            board,
-            pool,
-            dial,
-            seed,
-            report,
-        }
-    }
 }
 
 /// Lets each bot log in and enter its room, and no more. Returns how many bots failed.

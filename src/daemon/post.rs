@@ -32,6 +32,9 @@ pub(crate) struct Post {
     pub in_game: bool,
 }
 
+/// By the bot's name in lower case.
+pub(super) type Posts = BTreeMap<String, Post>;
+
 /// What has become of a post.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Fate {

@@ -7,7 +7,7 @@ use ggzbot_core::Seed;
 use tokio::sync::{Mutex, Notify, mpsc};
 
 use super::board::StatusBoard;
-use super::connection::Dial;
+use super::dial::Dial;
 use super::guests::Guests;
 use super::kicks::Kicks;
 use super::recorder::RecordFolder;
@@ -15,7 +15,7 @@ use super::room_limits::RoomLimits;
 use super::{Consent, Report, Settings};
 use crate::human::guest::LobbyCommand;
 use crate::results;
-use crate::think::Pool;
+use crate::runtime::pool::Pool;
 
 pub(super) struct Shared {
     pub record_folder: Option<Arc<RecordFolder>>,

@@ -13,7 +13,7 @@ use super::company::Company;
 use super::event::News;
 use crate::adapters::Level;
 use crate::adapters::player::{Happening, Player};
-use crate::think::{Answer, Running};
+use crate::runtime::pool::{Answer, Running};
 
 /// The least time that a move takes when a person is at the table.
 const PACE_WITH_PEOPLE: Duration = Duration::from_millis(700);

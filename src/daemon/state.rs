@@ -1,7 +1,6 @@
 //! The file that lets bots find their seats after the daemon's own restart.
 //! `protocols/state-file.md` describes it.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,13 +11,10 @@ use ggzbot_formats::{text_file, whole_file};
 use serde::{Deserialize, Serialize};
 
 use super::board::StatusBoard;
-use super::post::Post;
+use super::post::Posts;
 
 const VERSION: u32 = 1;
 const SIZE_LIMIT: usize = 16 << 20;
-
-/// By the bot's name in lower case.
-pub(super) type Posts = BTreeMap<String, Post>;
 
 #[derive(Serialize, Deserialize)]
 struct State<P> {

@@ -16,12 +16,11 @@ use super::config::{Bot, JoinPolicy, MOST_TABLES, Plan};
 use super::error::BotError;
 use super::event::News;
 use super::further_tables::{FurtherTables, Login, Step};
-use super::post::Post;
+use super::post::{Post, Posts};
 use super::room_limits::RoomLimits;
 use super::shared::Shared;
-use super::state::Posts;
 use super::{Roster, Settings};
-use crate::pacing::until;
+use crate::runtime::pacing::until;
 
 /// How often the hosts are asked whether they need further tables.
 const TABLE_CHECK: Duration = Duration::from_millis(500);

@@ -20,8 +20,8 @@ use super::post::Post;
 use super::session::{QUIET_TIME, Session};
 use super::sitting::Sitting;
 use super::stock;
-use crate::pacing::until;
-use crate::think::or_never;
+use crate::runtime::pacing::until;
+use crate::runtime::pool::or_never;
 
 /// How often a table with an empty seat is looked at, since a bot may cease to be expected and a
 /// stand-in may become due.

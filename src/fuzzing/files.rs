@@ -20,8 +20,9 @@ use super::{CATALOG, Target, fixtures, in_project};
 use crate::daemon::config::Config;
 use crate::external::engine::{Dialogue, Gtp, NBoard, Thinker};
 use crate::external::exec;
+use crate::matchup::conditions::{Conditions, OnFault};
 use crate::matchup::incident::Activity;
-use crate::matchup::play::{Conditions, Fixture, OnFault};
+use crate::matchup::play::Fixture;
 use crate::replay::{Printer, Selection};
 use crate::{daemon, replay};
 
@@ -127,7 +128,7 @@ fn model(input: &[u8]) -> Option<()> {
     std::fs::write(&file, bytes).ok()?;
     let header = String::from_utf8_lossy(header);
     let (kind, user) = MODEL_USERS.iter().find(|(kind, _)| header.contains(kind))?;
-    let game = CATALOG.game(kind.split('/').next()?).ok()?;
+    let game = CATALOG.match_game(kind.split('/').next()?).ok()?;
     let limit = [("spades", "max_hands"), ("tichu", "max_rounds")];
     let limit = limit.iter().filter(|(name, _)| *name == game.name());
     let rules = limit.map(|&(_, key)| (key.to_owned(), 1.into())).collect();

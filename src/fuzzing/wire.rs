@@ -101,17 +101,17 @@ fn module_link(input: &[u8]) {
     for (way, bytes) in reads(input) {
         if way == Direction::ToClient {
             orders.push(bytes);
-            while let Ok(Some(_)) = orders.next::<module::Order>() {}
+            while let Ok(Some(_)) = orders.next_message::<module::Order>() {}
         } else {
             requests.push(bytes);
-            while let Ok(Some(_)) = requests.next::<module::Request>() {}
+            while let Ok(Some(_)) = requests.next_message::<module::Request>() {}
         }
     }
 }
 
 /// Gives the reads to a listener, to a bot, and to a host in each kind of room.
 fn table(game: &str, input: &[u8]) -> Result<(), CatalogError> {
-    let game = CATALOG.game(game)?;
+    let game = CATALOG.ggz_game(game)?;
     let mut listener = game.follower(None)?;
     _ = reads(input).try_for_each(|(way, bytes)| match way {
         Direction::ToClient => listener.receive(bytes),

@@ -7,6 +7,7 @@ mod writer;
 
 pub(crate) use reader::{ReadError, Reader};
 use settings::VERSION;
-pub(crate) use settings::{FigureInfo, Measure, Schedule, Settings, Sprt};
+pub(crate) use settings::{FigureInfo, Schedule, Settings};
+pub use settings::{Measure, Sprt};
 pub(crate) use shard::Shard;
 pub(crate) use writer::Writer;

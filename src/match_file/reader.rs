@@ -37,7 +37,7 @@ impl Reader {
     /// `None` if the file has not even a whole first line.
     pub(crate) fn open(path: &Path) -> Result<Option<Self>, ReadError> {
         let mut lines = Lines::open(path)?;
-        let Some(top) = lines.next()? else { return Ok(None) };
+        let Some(top) = lines.next_line()? else { return Ok(None) };
         let has_title = !top.is_json();
         let first = if has_title { lines.find_header()?.ok_or(ReadError::Foreign)? } else { top };
         let looks_like_ours =
@@ -74,7 +74,7 @@ impl Reader {
                 let problem = damaged(&self.lines, json_problem(&line, &error));
                 // Anything but the sound beginning of a record may be someone's own work.
                 let is_beginning = error.is_eof() && line.text.starts_with('{');
-                self.is_torn = is_beginning && matches!(self.lines.next(), Ok(None));
+                self.is_torn = is_beginning && matches!(self.lines.next_line(), Ok(None));
                 return if self.is_torn { Ok(None) } else { Err(problem) };
             }
         };

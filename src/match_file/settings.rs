@@ -48,22 +48,27 @@ pub(crate) struct Settings {
 /// The figure that tells the stronger of two strategies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Measure {
+pub enum Measure {
+    /// The share of games won, where a draw counts half.
     #[default]
     WinRate,
     /// The lead in points for a seat and game.
     Points,
 }
 
-/// A sequential test of the first strategy's win rate or lead: `low` against `high`.
+/// A sequential probability ratio test of the first strategy's win rate or lead.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Sprt {
+pub struct Sprt {
+    /// What `low` and `high` are values of.
     #[serde(default)]
     pub measure: Measure,
+    /// The value that counts as not stronger.
     pub low: f64,
+    /// The value that counts as stronger.
     pub high: f64,
-    /// The chance of accepting `high` when `low` is true, and of the reverse.
+    /// The chance of accepting `high` when `low` is true.
     pub alpha: f64,
+    /// The chance of accepting `low` when `high` is true.
     pub beta: f64,
 }
 

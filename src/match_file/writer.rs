@@ -5,7 +5,7 @@ use std::io;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use ggzbot_formats::text_file::{is_dash, utf16};
+use ggzbot_formats::text_file::{is_dash, is_utf16};
 
 use super::Settings;
 
@@ -46,7 +46,7 @@ impl Writer {
         let mut start = [0; 4];
         self.file.rewind()?;
         self.file.read_exact(&mut start)?;
-        if utf16(&start).is_some() {
+        if is_utf16(&start) {
             return Err(io::Error::other("it is in UTF-16; save it as UTF-8 to go on with it"));
         }
         let length = self.file.metadata()?.len();

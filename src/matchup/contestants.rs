@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use ggzbot_core::clock::ProcessorTime;
 use ggzbot_core::{Ask, Audience, BotRng, Fault, Game, Origin, Seat, SeatSet, Strategy, guard};
 
+use super::conditions::{Conditions, OnFault};
 use super::incident::{Outline, Position, Step};
-use super::play::{Conditions, OnFault};
 use super::record::{GameRecord, PerSeat};
 
 pub(super) struct Contestant<G: Game> {

@@ -1,15 +1,16 @@
 //! Plays one game of a match, with no server.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use ggzbot_core::{
     BotRng, DealSource, Fault, Game, Next, Outcome, RESIGN, Recipe, Referee, RefereeError, Seat,
     SeatSet, Seed, Series, SpecError, Tally,
 };
 
+use super::conditions::Conditions;
 use super::contestants::{Contestant, Contestants};
-use super::incident::{Activity, Incident, Outline, Position};
+use super::incident::{Incident, Outline, Position};
 use super::record::{GameRecord, PerSeat, nanoseconds};
 
 /// A game that takes more actions is taken to be endless.
@@ -55,26 +56,6 @@ impl Fixture<'_> {
     pub(crate) fn players(&self) -> PerSeat<usize> {
         Seat::all(self.seating.len()).map(|seat| self.pair[self.side(seat)]).collect()
     }
-}
-
-/// What follows when a strategy fails, panics, is late or chooses an illegal action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum OnFault {
-    Stop,
-    /// A random move takes its place, and the fault is counted.
-    Random,
-}
-
-/// How a game is to be played and kept.
-#[derive(Clone, Copy)]
-pub(crate) struct Conditions<'a> {
-    pub move_time: Option<Duration>,
-    pub on_fault: OnFault,
-    pub is_timed: bool,
-    pub keeps_actions: bool,
-    /// Abandons the game when it is set.
-    pub stop: &'a AtomicBool,
-    pub activity: &'a Activity,
 }
 
 /// Why a game has no result.

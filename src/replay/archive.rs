@@ -9,7 +9,7 @@ use ggzbot_formats::text_file::{Line, Lines, read_bytes};
 use serde_json::json;
 
 use super::{Printer, ReplayError, Selection, add_facts, advised_seats, facts, flaw, no_game};
-use crate::catalog::AnyGame;
+use crate::catalog::ReplayGame;
 
 /// After so many bad records in a row, the rest is taken to be something else.
 const MOST_FLAWS_IN_A_ROW: usize = 1000;
@@ -19,12 +19,12 @@ const LARGEST_BINARY_FILE: usize = 64 << 20;
 pub(super) fn follow_text(
     read: Vec<(usize, String)>,
     mut lines: Lines,
-    game: &dyn AnyGame,
+    game: &dyn ReplayGame,
     selection: Selection<'_>,
     printer: &mut Printer<'_>,
 ) -> Result<(), ReplayError> {
     let mut failure = None;
-    let rest = std::iter::from_fn(|| match lines.next() {
+    let rest = std::iter::from_fn(|| match lines.next_line() {
         Ok(line) => line.map(|line| numbered(line, &lines)),
         Err(error) => {
             failure = Some(flaw(error).at(&lines));
@@ -38,7 +38,7 @@ pub(super) fn follow_text(
 
 pub(super) fn follow_bytes(
     file: impl Read,
-    game: &dyn AnyGame,
+    game: &dyn ReplayGame,
     selection: Selection<'_>,
     printer: &mut Printer<'_>,
 ) -> Result<(), ReplayError> {
@@ -48,7 +48,7 @@ pub(super) fn follow_bytes(
 
 fn follow(
     source: Source<'_>,
-    game: &dyn AnyGame,
+    game: &dyn ReplayGame,
     selection: Selection<'_>,
     printer: &mut Printer<'_>,
 ) -> Result<(), ReplayError> {

@@ -14,7 +14,7 @@ use super::trace::Trace;
 use super::{Printer, ReplayError, Selection, flaw, lobby_log};
 use crate::adapters::Wire;
 use crate::adapters::follower::{FollowError, Follower};
-use crate::catalog::{AnyGame, Catalog};
+use crate::catalog::{Catalog, GgzGame};
 
 /// The most clients that one capture may hold.
 const MOST_CLIENTS: usize = 4096;
@@ -70,9 +70,9 @@ fn recognise<'a>(
     catalog: &'a Catalog,
     lobby: &Lobby,
     first: [u8; 4],
-) -> Option<(&'a dyn AnyGame, Wire)> {
+) -> Option<(&'a dyn GgzGame, Wire)> {
     let listed = lobby.game();
-    catalog.wired_games().find(|(_, wire)| match listed {
+    catalog.ggz_games().find(|(_, wire)| match listed {
         Some(listed) => wire.listings.iter().any(|listing| listing.is(listed)),
         None => (wire.begins_with)(first),
     })

@@ -19,12 +19,12 @@ impl ModuleLink {
         let mut lines = Vec::new();
         if way == Direction::ToClient {
             self.orders.push(bytes);
-            while let Some(order) = self.orders.next()? {
+            while let Some(order) = self.orders.next_message()? {
                 lines.extend(order_line(order));
             }
         } else {
             self.requests.push(bytes);
-            while let Some(request) = self.requests.next()? {
+            while let Some(request) = self.requests.next_message()? {
                 lines.extend(request_line(request));
             }
         }

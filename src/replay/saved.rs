@@ -46,7 +46,7 @@ pub(super) fn follow(
 ) -> Result<(), ReplayError> {
     let SavedHeader { game, seed, rules, .. } =
         read_header(header, "saved", VERSION).map_err(flaw)?;
-    let game = catalog.game(&game).map_err(flaw)?;
+    let game = catalog.replay_game(&game).map_err(flaw)?;
     let rerunner = rerunner(game, &rules, selection.adviser)?;
     let advised = advised_seats(selection.viewpoint, game.seats())?;
     let fields = [("game", json!(game.name())), ("seed", json!(seed)), ("rules", json!(rules))];

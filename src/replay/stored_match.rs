@@ -31,7 +31,7 @@ pub(super) fn follow(
 ) -> Result<(), ReplayError> {
     let mut reader = Reader::after(header, lines)?;
     let settings = reader.settings.clone();
-    let game = catalog.game(&settings.game).map_err(flaw)?;
+    let game = catalog.replay_game(&settings.game).map_err(flaw)?;
     let rerunner = rerunner(game, &settings.rules, selection.adviser)?;
     let advised = advised_seats(selection.viewpoint, game.seats())?;
     introduce(&settings, printer);

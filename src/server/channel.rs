@@ -8,7 +8,7 @@ use std::net::IpAddr;
 
 use ggzbot_ggz::control::Password;
 
-use crate::link::Link;
+use crate::runtime::link::Link;
 
 /// What a connection shows of its owner.
 #[derive(Clone, Default)]

@@ -12,8 +12,8 @@ use tokio::time::Instant;
 
 use super::channel::Credentials;
 use super::hall::{ClientId, SharedHall};
-use crate::link::Link;
-use crate::pacing::{Allowance, Rate, until};
+use crate::runtime::link::Link;
+use crate::runtime::pacing::{Allowance, Rate, until};
 
 /// How many messages may wait for a client before it is dropped.
 const OUTBOX_SIZE: usize = 8192;

@@ -11,10 +11,10 @@ use ggzbot_ggz::{Attendee, Listing, NAMED_BOTS, bots_allowed};
 use tokio::sync::mpsc;
 
 use super::channel::{Channel, Credentials};
-use super::seats::Table;
+use super::listed_table::Table;
 use crate::catalog::Opener;
-use crate::link::Link;
-use crate::think::Pool;
+use crate::runtime::link::Link;
+use crate::runtime::pool::Pool;
 
 pub(super) type ClientId = u64;
 
@@ -174,7 +174,7 @@ impl Hall {
                 ("update", self.update(id, &action, table))
             }
             Request::Ping { id: token } => return self.tell(id, &Reply::Pong { id: token }),
-            Request::Motd => return self.tell(id, &super::login::motd()),
+            Request::Motd => return self.tell(id, &motd()),
             Request::Info => return self.tell(id, &Reply::Info),
             Request::Other(name) => {
                 return tracing::debug!("skipped the element {}", Escaped(name));
@@ -246,6 +246,10 @@ impl Hall {
         }
         self.clients.entry(id).and_modify(|client| client.room = to);
     }
+}
+
+pub(super) fn motd() -> Reply {
+    Reply::Motd("This is ggzbot's embedded server. It keeps nothing when it stops.".to_owned())
 }
 
 fn game_type((id, offer): (u32, &Offer)) -> GameType {

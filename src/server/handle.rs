@@ -6,7 +6,7 @@ use ggzbot_ggz::Attendee;
 use ggzbot_ggz::control::Occupant;
 
 use super::hall::{Hall, SharedHall};
-use super::seats::Key;
+use super::listed_table::Key;
 use super::table::Owner;
 
 pub(super) struct Handle {

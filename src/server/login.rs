@@ -2,13 +2,9 @@
 
 use ggzbot_ggz::control::{BadName, LoginKind, Password, Reply, check_name};
 
-use super::hall::{ClientId, Hall, Refusal};
+use super::hall::{ClientId, Hall, Refusal, motd};
 
 const MOST_ACCOUNTS: usize = 10_000;
-
-pub(super) fn motd() -> Reply {
-    Reply::Motd("This is ggzbot's embedded server. It keeps nothing when it stops.".to_owned())
-}
 
 impl Hall {
     pub(super) fn log_in(

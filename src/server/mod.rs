@@ -6,6 +6,7 @@ mod connection;
 mod hall;
 mod handle;
 mod holders;
+mod listed_table;
 mod login;
 #[cfg(unix)]
 pub(crate) mod module;
@@ -22,8 +23,8 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Semaphore;
 
 use crate::catalog::{Catalog, CatalogError};
-use crate::link::{Link, accept};
-use crate::think::Pool;
+use crate::runtime::link::{Link, accept};
+use crate::runtime::pool::Pool;
 
 /// Control connections, and channels until their hand-over.
 const MOST_CONNECTIONS: usize = 4096;
@@ -46,7 +47,7 @@ impl House {
     /// With a room for each game of the catalog that travels over GGZ.
     pub(crate) fn open(catalog: &Catalog, pool: Pool, seed: Seed) -> Result<Self, CatalogError> {
         let mut offers = Vec::new();
-        for (game, wire) in catalog.wired_games() {
+        for (game, wire) in catalog.ggz_games() {
             let (seats, opener) = (game.seats(), game.opener("best")?);
             let offer = |&listing| Offer { listing, seats, opener: opener.clone() };
             offers.extend(wire.listings.iter().map(offer));

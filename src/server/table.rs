@@ -14,9 +14,9 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 
 use crate::adapters::host::Host;
-use crate::link::Link;
-use crate::pacing::{Allowance, Rate, until};
-use crate::think::{Answer, Pool, Running, or_never};
+use crate::runtime::link::Link;
+use crate::runtime::pacing::{Allowance, Rate, until};
+use crate::runtime::pool::{Answer, Pool, Running, or_never};
 
 const BOT_MOVE_TIME: Duration = Duration::from_secs(5);
 /// How long a client may stop in the middle of a message, or keep its place without a channel.

@@ -24,9 +24,9 @@ use crate::daemon;
 use crate::daemon::config::Config;
 use crate::daemon::event::{Event, News};
 use crate::daemon::{Command, Dial, Roster, Settings, StateFile};
-use crate::link::Link;
+use crate::runtime::link::Link;
+use crate::runtime::pool::Pool;
 use crate::server::House;
-use crate::think::Pool;
 
 /// Each table with its rules. Some have only one client, which no other can hold them for.
 const TABLES: [(&str, &[&str], &str); 7] = [

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, Sleep, sleep};
 
-use crate::link::{Link, Socket};
+use crate::runtime::link::{Link, Socket};
 
 const LATENCY: Duration = Duration::from_millis(20);
 /// After this long, the server's kernel ends a connection whose peer has vanished.

@@ -20,9 +20,9 @@ use crate::daemon::config::{Bot, JoinPolicy, Plan, read_seats};
 use crate::daemon::event::{Event, News};
 use crate::daemon::{Command, Roster, Settings, StateFile};
 use crate::human::guest::{Audience, LobbyCommand};
-use crate::link::Link;
+use crate::runtime::link::Link;
+use crate::runtime::pool::Pool;
 use crate::server::House;
-use crate::think::Pool;
 
 pub(super) const BOT_PREFIX: &str = "p-";
 /// Hosts for people, a bot that would take their seats, and one that gets kicked.
@@ -320,7 +320,7 @@ impl Crowd {
         ];
         let guests = guests.into_iter().map(|(name, game)| (name, game, guest.clone()));
         for (number, (name, game, plan)) in (0..).zip(guests.chain([("una", "skat", host)])) {
-            let (game, is_paused) = (catalog.game(game).unwrap(), Arc::<AtomicBool>::default());
+            let (game, is_paused) = (catalog.ggz_game(game).unwrap(), Arc::<AtomicBool>::default());
             let (random, own) =
                 (game.seater("random", &Default::default()).unwrap(), is_paused.clone());
             let seater = Arc::new(move |seed| -> Box<dyn Player> {

@@ -43,7 +43,7 @@ pub(crate) fn in_lines(chair: Chair<'_>) -> Result<(), TerminalError> {
     let (sender, lines) = mpsc::sync_channel(0);
     std::thread::Builder::new().spawn(move || {
         let mut lines = Lines::new(io::stdin()).with_blank_lines();
-        std::iter::from_fn(|| lines.next().transpose())
+        std::iter::from_fn(|| lines.next_line().transpose())
             .try_for_each(|it| sender.send(it.map(|it| it.text)))
     })?;
     let (stage, is_typed) = (Stage::default(), io::stdin().is_terminal() && chair.lobby.is_some());

@@ -25,7 +25,7 @@ fn screen(sitting: &Sitting<'_>, width: u16, height: u16) -> String {
 /// Calls `at_turn` until it has answered, for each question of one short game.
 fn play(name: &str, seed: u64, mut at_turn: impl FnMut(&mut Sitting<'_>)) {
     let catalog = Catalog::standard();
-    let game = catalog.game(name).unwrap();
+    let game = catalog.human_game(name).unwrap();
     let limit = [("spades", "max_hands"), ("tichu", "max_rounds")].into_iter();
     let rules = limit.filter(|it| it.0 == name).map(|it| (it.1.to_owned(), 1.into())).collect();
     let others = vec!["random".to_owned(); game.seats() - 1];

@@ -1,6 +1,7 @@
 //! What a person types, and what the terminal says back.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use ggzbot_core::Fault;
 use ggzbot_core::presentation::{InputBinding, Tile};
@@ -8,6 +9,8 @@ use ggzbot_formats::text::{Escaped, join};
 
 use crate::human::guest::{Audience, Hint, LobbyCommand, Turn};
 
+/// How long the adviser may think about a hint.
+const HINT_TIME: Duration = Duration::from_secs(5);
 const CANDIDATES_SHOWN: usize = 5;
 
 pub(super) const HELP: &str = "Type a move, `?` for a hint, `auto` to play the hint, \
@@ -129,7 +132,7 @@ pub(super) fn take_hint(turn: &mut Turn) -> impl FnOnce() -> Result<Hint, Fault>
     let (thought, is_forced) = (turn.hint.take(), turn.choices.len() == 1);
     move || match thought {
         _ if is_forced => Ok((0, None)),
-        Some(think) => think(Some(std::time::Instant::now() + super::HINT_TIME)),
+        Some(think) => think(Some(std::time::Instant::now() + HINT_TIME)),
         None => Err(Fault::Failed("the game cannot be followed".to_owned())),
     }
 }

@@ -35,7 +35,6 @@ fn as_text(text: &str) -> Saved {
         ("under DOS", format!("{text}\u{1a}").into()),
         ("UTF-16 LE", utf16(&windows, u16::to_le_bytes)),
         ("UTF-16 BE", utf16(&windows, u16::to_be_bytes)),
-        ("UTF-16 with no mark", utf16(text, u16::to_le_bytes)),
         ("Latin-1", latin(&format!("# Grüße\n{text}"))),
         ("spaced out", each_line(text, |line| format!("  {line} \n")).into()),
         ("under a title", format!("Club night [2024] ;-)\n=====\n\n{text}").into()),
@@ -189,7 +188,7 @@ fn a_match_goes_on_in_any_file_that_can_be_appended_to() {
 }
 
 #[test]
-fn a_configuration_means_the_same() {
+fn a_configuration_means_the_same_or_says_why_it_is_no_toml() {
     let text = "server = \"embedded\"\n[[bot]]\nname = \"ada\"\ngame = \"spades\"\npace = \"1s\"\n\
         strategy = \"static:nil=false\"\nhost = [\"ada\", \"bot\", \"open\", \"bot\"]\n\
         rules = { target_score = 250 }\n";
@@ -197,6 +196,16 @@ fn a_configuration_means_the_same() {
     let folder = Folder::new();
     for (way, bytes) in with(as_typed(text), "curly quotes", curly) {
         let ran = folder.write("f", bytes).run("check --config f");
+        let advice = match way {
+            "under a title" | "under notes" | "in Markdown" => Some("a title or a note needs `#`"),
+            "fixed spaces" => Some("plain spaces"),
+            "curly quotes" => Some("straight quotes"),
+            _ => None,
+        };
+        if let Some(advice) = advice {
+            ran.failed(2, advice);
+            continue;
+        }
         let plan = "ada logs in as a guest, plays spades with static:nil=false, and hosts a table \
             for ada, the server's ai, anyone, the server's ai (target_score = 250)";
         assert!(ran.out.to_lowercase().contains(plan), "{way}: {ran:?}");
@@ -233,6 +242,18 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("solve spades", "north,east,south,wset\n", "(line 1 lacks west)"),
     ] {
         Folder::new().write("f", text).run(&format!("{command} f")).failed(1, message);
+    }
+}
+
+#[test]
+fn utf16_without_its_mark_is_refused_by_name() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        for (command, status) in
+            [("replay", 1), ("report", 2), ("solve skat", 2), ("check --config", 2)]
+        {
+            let ran = Folder::new().write("f", utf16("text\n", order)).run(&format!("{command} f"));
+            ran.failed(status, "UTF-16 without a byte order mark");
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 
 use csv::StringRecord;
 
-pub const ID: &str = "id";
+pub(crate) const ID: &str = "id";
 /// Words that leave a name's meaning as it is, as in `first player` and `trump suit`.
 const FILLER_WORDS: [&str; 22] = [
     "seat", "player", "position", "pos", "index", "idx", "opening", "current", "open", "card",
@@ -26,13 +26,16 @@ pub type Synonyms = &'static [(&'static str, &'static [&'static str])];
 
 /// The names of the columns that a reader knows, beside `id`.
 pub struct Columns {
+    /// A header names all of these.
     pub required: &'static [&'static str],
+    /// A header may name these.
     pub optional: &'static [&'static str],
+    /// Other names for either kind.
     pub synonyms: Synonyms,
 }
 
 /// What a header says.
-pub struct Layout {
+pub(crate) struct Layout {
     /// The known columns that it has. One under its own name comes before its synonyms.
     pub places: Vec<Place>,
     /// The other columns, if one of them could be a known one that it lacks.
@@ -40,7 +43,7 @@ pub struct Layout {
 }
 
 /// Where a known column stands.
-pub struct Place {
+pub(crate) struct Place {
     pub column: &'static str,
     pub index: usize,
     /// The column's own name, or the synonym as the header has it.
@@ -54,7 +57,10 @@ fn name(cell: &str) -> &str {
 
 /// Only letters and digits count.
 fn key(cell: &str) -> impl Iterator<Item = char> {
-    name(cell).chars().filter(|it| it.is_alphanumeric()).map(|it| it.to_ascii_lowercase())
+    name(cell)
+        .chars()
+        .filter(|letter| letter.is_alphanumeric())
+        .map(|letter| letter.to_ascii_lowercase())
 }
 
 /// The words that are no fillers, in lower case. A capital after a small letter starts a word.
@@ -65,8 +71,11 @@ fn words(cell: &str) -> Vec<String> {
         spaced.push(letter.to_ascii_lowercase());
         last = letter;
     }
-    let words = spaced.split(|it: char| !it.is_alphanumeric());
-    words.filter(|it| !it.is_empty() && !FILLER_WORDS.contains(it)).map(str::to_owned).collect()
+    let words = spaced.split(|letter: char| !letter.is_alphanumeric());
+    words
+        .filter(|word| !word.is_empty() && !FILLER_WORDS.contains(word))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Whether a name seems to be a slip for a column's.
@@ -86,23 +95,27 @@ impl Columns {
     }
 
     /// The required columns that a line lacks, wherever its cells end.
-    pub fn missing_in(&self, line: &str) -> Vec<&'static str> {
-        let letters = line.to_ascii_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+    pub(crate) fn missing_in(&self, line: &str) -> Vec<&'static str> {
+        let letters =
+            line.to_ascii_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
         let is_there = |name: &str| letters.contains(&key(name).collect::<String>());
-        self.required.iter().copied().filter(|&it| !self.names(it).any(is_there)).collect()
+        self.required.iter().copied().filter(|&column| !self.names(column).any(is_there)).collect()
     }
 
     /// `None` unless the cells name all required columns.
-    pub fn places(&self, cells: &StringRecord) -> Option<Result<Layout, String>> {
+    pub(crate) fn places(&self, cells: &StringRecord) -> Option<Result<Layout, String>> {
         let is_there = |name| cells.iter().any(|cell| key(cell).eq(key(name)));
-        self.required.iter().all(|&it| self.names(it).any(is_there)).then(|| self.locate(cells))
+        self.required
+            .iter()
+            .all(|&column| self.names(column).any(is_there))
+            .then(|| self.locate(cells))
     }
 
     fn locate(&self, cells: &StringRecord) -> Result<Layout, String> {
         let columns = || self.required.iter().chain(self.optional).copied();
         let mut places: Vec<Place> = Vec::new();
         for (index, cell) in cells.iter().enumerate() {
-            if let Some(column) = columns().chain([ID]).find(|it| key(cell).eq(key(it))) {
+            if let Some(column) = columns().chain([ID]).find(|column| key(cell).eq(key(column))) {
                 if places.iter().any(|place| place.column == column) {
                     return Err(format!("there are two columns `{column}`"));
                 }
@@ -111,7 +124,7 @@ impl Columns {
         }
         let own: Vec<usize> = places.iter().map(|place| place.index).collect();
         let mut unknown = Vec::new();
-        for (index, cell) in cells.iter().enumerate().filter(|(it, _)| !own.contains(it)) {
+        for (index, cell) in cells.iter().enumerate().filter(|(index, _)| !own.contains(index)) {
             let (words, title) = (words(cell), format!("{:.40}", cell.trim()));
             let core = words.concat();
             let is_meant = |name| key(cell).eq(key(name)) || core.chars().eq(key(name));
@@ -121,16 +134,17 @@ impl Columns {
                     && words.iter().any(|word| word == name)
             };
             let is_absent = |column: &&str| places.iter().all(|place| place.column != *column);
-            let meant = columns().chain([ID]).find(|&it| self.names(it).any(is_meant));
-            match meant
-                .or_else(|| columns().filter(is_absent).find(|&it| self.names(it).any(is_told)))
-            {
+            let meant = columns().chain([ID]).find(|&column| self.names(column).any(is_meant));
+            match meant.or_else(|| {
+                columns().filter(is_absent).find(|&column| self.names(column).any(is_told))
+            }) {
                 Some(column) => places.push(Place { column, index, title }),
                 None if !core.is_empty() => unknown.push((core, title)),
                 None => {}
             }
         }
-        let absent = || self.optional.iter().filter(|&&it| places.iter().all(|at| at.column != it));
+        let absent =
+            || self.optional.iter().filter(|&&column| places.iter().all(|at| at.column != column));
         for (core, title) in &unknown {
             if let Some(column) = absent().find(|column| is_mistyped(core, column)) {
                 return Err(format!("the column `{title}` is not known; did you mean `{column}`?"));

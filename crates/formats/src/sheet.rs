@@ -17,12 +17,16 @@ const LONGEST_ROW: usize = 1 << 20;
 /// Why no position of a file can be read.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReadError {
+    /// An option of the call is wrong.
     #[error("{0}")]
     Setting(String),
+    /// The file as a whole is wrong.
     #[error("{0}")]
     File(String),
+    /// It passes [`MOST_POSITIONS`].
     #[error("it has more than {MOST_POSITIONS} rows or positions")]
     TooMany,
+    /// No line names the required columns.
     #[error("no header line has the columns {0}")]
     NoHeader(String),
 }
@@ -31,6 +35,7 @@ pub enum ReadError {
 pub struct Entry<T> {
     /// The name that the file gives it.
     pub id: Option<String>,
+    /// Where it starts, from 1.
     pub line: usize,
     /// What is to be solved or followed, or why it cannot be.
     pub task: Result<T, String>,
@@ -42,6 +47,7 @@ struct Header {
     delimiter: u8,
 }
 
+/// One row of a table, whose cells are found by the names of their columns.
 pub struct Row<'a> {
     header: &'a Header,
     cells: &'a StringRecord,
@@ -55,8 +61,8 @@ impl Row<'_> {
 
     /// The cells under a column's names, each with the name as the header has it.
     fn cells_of(&self, column: &str) -> impl Iterator<Item = (&str, &str)> {
-        let places = self.header.layout.places.iter().filter(move |it| it.column == column);
-        places.filter_map(|it| Some((it.title.as_str(), self.cell_at(it.index)?)))
+        let places = self.header.layout.places.iter().filter(move |place| place.column == column);
+        places.filter_map(|place| Some((place.title.as_str(), self.cell_at(place.index)?)))
     }
 
     fn cell_at(&self, place: usize) -> Option<&str> {
@@ -80,7 +86,7 @@ impl Row<'_> {
         let mut cells = self.cells_of(column);
         let Some((title, cell)) = cells.next() else { return Ok(None) };
         let value = read(cell).map_err(|error| format!("{title}: {error}"))?;
-        match cells.find(|(_, other)| read(other).is_ok_and(|it| it != value)) {
+        match cells.find(|(_, other)| read(other).is_ok_and(|other| other != value)) {
             Some((other, _)) => Err(format!("the columns `{title}` and `{other}` disagree")),
             None => Ok(Some(value)),
         }
@@ -125,7 +131,8 @@ impl Row<'_> {
             return Err("a quote is not closed, so it takes in the rows after it".to_owned());
         }
         // Cells past the last column are harmless if they are the rest of a note.
-        let is_last_known = header.layout.places.iter().any(|it| it.index + 1 == header.width);
+        let is_last_known =
+            header.layout.places.iter().any(|place| place.index + 1 == header.width);
         let extra = self.cells.iter().skip(header.width).find(|cell| !is_ruled(cell));
         if delimiter != '\t' && is_last_known && extra.is_some_and(|cell| !is_comment(cell)) {
             return Err(format!(
@@ -153,9 +160,12 @@ impl Columns {
     fn header_in(&self, line: &str) -> Option<Result<Header, String>> {
         // Making a reader takes far longer than this look.
         (line.len() <= LONGEST_ROW && self.missing_in(line).is_empty()).then_some(())?;
-        DELIMITERS.into_iter().find_map(|it| self.header(&records(line, it).next()?, it))
+        DELIMITERS
+            .into_iter()
+            .find_map(|delimiter| self.header(&records(line, delimiter).next()?, delimiter))
     }
 
+    /// Whether a line names all required columns.
     pub fn is_header(&self, line: &str) -> bool {
         self.header_in(line).is_some()
     }
@@ -204,9 +214,11 @@ impl Columns {
         }
         for cells in records(body, header.delimiter) {
             // The reader gives the place where it began to look, which is before any empty lines.
-            let (line, byte) = cells.position().map_or((1, 0), |it| (it.line(), it.byte()));
+            let (line, byte) =
+                cells.position().map_or((1, 0), |position| (position.line(), position.byte()));
             let rest = body.as_bytes().get(byte as usize..).unwrap_or_default();
-            let line = above + line as usize + rest.iter().take_while(|&&it| it == b'\n').count();
+            let line =
+                above + line as usize + rest.iter().take_while(|&&byte| byte == b'\n').count();
             if let Some(next) = self.header(&cells, header.delimiter) {
                 header = next.map_err(|problem| at(line, problem))?;
                 continue;
@@ -264,7 +276,8 @@ mod tests {
     #[test]
     fn a_column_may_be_named_in_words() {
         for name in ["C D", "c-d", "CD"] {
-            let rows = COLUMNS.read(&format!("a,b,{name}\n1,2,3"), |it| it.read("c_d", str::parse));
+            let rows =
+                COLUMNS.read(&format!("a,b,{name}\n1,2,3"), |row| row.read("c_d", str::parse));
             assert_eq!(rows.unwrap()[0].task, Ok(Some(3)));
         }
     }
@@ -273,7 +286,7 @@ mod tests {
     fn a_column_under_another_name_is_understood_or_refused_by_name() {
         let leader = |titles: &str, cells: &str| {
             let text = format!("a,b,{titles}\n1,2,{cells}");
-            let rows = COLUMNS.read(&text, |it| it.read("leader", str::parse::<u8>));
+            let rows = COLUMNS.read(&text, |row| row.read("leader", str::parse::<u8>));
             rows.map_err(|error| error.to_string())?.remove(0).task
         };
         for title in

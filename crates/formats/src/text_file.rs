@@ -6,14 +6,16 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use bytesize::ByteSize;
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Decoder, Encoding, UTF_8};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::written::{MOST_LINES_ABOVE, is_filler};
 
 const LONGEST_LINE: usize = 16 << 20;
+/// How many bytes are decoded at once.
+const BLOCK: usize = 64 << 10;
 /// Joining files can leave a byte order mark, a web page a space of no width, DOS a ^Z, and a power
 /// cut a run of NULs.
 const INVISIBLE: [char; 4] = ['\u{feff}', '\u{200b}', '\u{1a}', '\0'];
@@ -38,6 +40,7 @@ pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Opens a file, or standard input for `-`. A directory is refused.
 pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     if is_dash(path) {
         return Ok(Box::new(io::stdin()));
@@ -49,13 +52,30 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(Box::new(file))
 }
 
-/// The kind of UTF-16 that a file's first four bytes show, by a byte order mark or two letters.
-pub fn utf16(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
-    }
+/// Whether a file begins with the byte order mark of UTF-16.
+pub fn is_utf16(start: &[u8]) -> bool {
+    Encoding::for_bom(start).is_some_and(|(encoding, _)| encoding != UTF_8)
+}
+
+/// Refuses a file whose first bytes show that it cannot be read as text.
+fn check_start(start: &[u8]) -> io::Result<()> {
+    let known = NOT_TEXT.iter().find(|(magic, _)| start.starts_with(magic));
+    let advice = match (known, start) {
+        (Some(&(_, advice)), _) => advice,
+        (None, [0, 1..=255, ..] | [1..=255, 0, ..]) => {
+            "it is no text, or UTF-16 without a byte order mark; save it as UTF-8"
+        }
+        _ => return Ok(()),
+    };
+    Err(io::Error::other(advice))
+}
+
+/// A decoder for text that holds `sample`. A byte order mark overrules the detector.
+fn decoder_for(sample: &[u8], is_last: bool) -> Decoder {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, is_last);
+    // A Western European domain makes it prefer Latin-1 where a few letters leave doubt.
+    detector.guess(Some(b"de"), Utf8Detection::Allow).new_decoder()
 }
 
 /// All bytes, which must be at most `limit`.
@@ -69,7 +89,7 @@ pub fn read_bytes(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
 pub fn read(path: &Path, limit: usize) -> io::Result<String> {
     let bytes = read_bytes(open(path)?, limit)?;
     let mut text = String::with_capacity(bytes.len());
-    let mut lines = Lines::new(io::Cursor::new(bytes));
+    let mut lines = Lines { is_in_memory: true, ..Lines::new(io::Cursor::new(bytes)) };
     while let Some((line, is_ended)) = lines.next_with_spaces()? {
         text += line.trim_matches(INVISIBLE);
         text.extend(is_ended.then_some('\n'));
@@ -79,6 +99,7 @@ pub fn read(path: &Path, limit: usize) -> io::Result<String> {
 
 /// A line without the spaces around it.
 pub struct Line {
+    /// What the line says.
     pub text: String,
     /// The tabs that stood before the text, which in a table are empty cells.
     pub tabs: usize,
@@ -96,37 +117,44 @@ impl Line {
 
 /// Reads a file of any size a line at a time, and leaves blank lines out.
 pub struct Lines {
-    reader: Box<dyn BufRead>,
-    /// Why not even the first line can be read.
-    refusal: Option<io::Error>,
+    source: BufReader<Box<dyn Read>>,
+    /// Whether a short block is the last. From a pipe, more may follow.
+    is_in_memory: bool,
+    /// `None` while all has been ASCII, which says nothing of the encoding.
+    decoder: Option<Decoder>,
+    /// The latest block as text, and how much of it has been given out.
+    block: String,
+    used: usize,
+    is_at_start: bool,
+    is_at_end: bool,
     number: usize,
     follows_return: bool,
     keeps_blank_lines: bool,
 }
 
 impl Lines {
+    /// The lines of a file, or of standard input for `-`.
     pub fn open(path: &Path) -> io::Result<Self> {
         open(path).map(Self::new)
     }
 
-    /// Waits for one read and no more, since a person's first line may be a single letter.
+    /// It never waits for more than one line, since a person may be typing.
     pub fn new(source: impl Read + 'static) -> Self {
-        let mut source = BufReader::new(source);
-        let encoding = source.fill_buf().and_then(|start| {
-            let foreign = NOT_TEXT.iter().find(|(magic, _)| start.starts_with(magic));
-            foreign.map_or(Ok(utf16(start)), |&(_, advice)| Err(io::Error::other(advice)))
-        });
-        let reader: Box<dyn BufRead> = match encoding {
-            Ok(None) if source.buffer().is_empty() => Box::new(io::empty()),
-            Ok(encoding @ Some(_)) => Box::new(BufReader::new(
-                DecodeReaderBytesBuilder::new().encoding(encoding).build(source),
-            )),
-            _ => Box::new(source),
-        };
-        let refusal = encoding.err().filter(|it| it.kind() != io::ErrorKind::Interrupted);
-        Self { reader, refusal, number: 0, follows_return: false, keeps_blank_lines: false }
+        Self {
+            source: BufReader::with_capacity(BLOCK, Box::new(source)),
+            is_in_memory: false,
+            decoder: None,
+            block: String::new(),
+            used: 0,
+            is_at_start: true,
+            is_at_end: false,
+            number: 0,
+            follows_return: false,
+            keeps_blank_lines: false,
+        }
     }
 
+    /// Gives blank lines too.
     pub fn with_blank_lines(self) -> Self {
         Self { keeps_blank_lines: true, ..self }
     }
@@ -136,10 +164,12 @@ impl Lines {
         self.number
     }
 
-    pub fn next(&mut self) -> io::Result<Option<Line>> {
+    /// The next line, or `None` at the end.
+    pub fn next_line(&mut self) -> io::Result<Option<Line>> {
         while let Some((line, is_ended)) = self.next_with_spaces()? {
-            let tabs = line.trim_start_matches(INVISIBLE).bytes().take_while(|&it| it == b'\t');
-            let text = line.trim_matches(|it: char| it.is_whitespace() || INVISIBLE.contains(&it));
+            let tabs = line.trim_start_matches(INVISIBLE).bytes().take_while(|&byte| byte == b'\t');
+            let text = line
+                .trim_matches(|letter: char| letter.is_whitespace() || INVISIBLE.contains(&letter));
             if self.keeps_blank_lines || !text.is_empty() {
                 return Ok(Some(Line { text: text.to_owned(), tabs: tabs.count(), is_ended }));
             }
@@ -150,7 +180,7 @@ impl Lines {
     /// The next line that is no comment and not ruled.
     pub fn next_record(&mut self) -> io::Result<Option<Line>> {
         loop {
-            match self.next()? {
+            match self.next_line()? {
                 Some(line) if is_filler(&line.text) => {}
                 other => return Ok(other),
             }
@@ -160,47 +190,56 @@ impl Lines {
     /// The first line of JSON, which a title may stand above.
     pub fn find_header(&mut self) -> io::Result<Option<Line>> {
         loop {
-            match self.next()?.filter(|_| self.number <= MOST_LINES_ABOVE) {
+            match self.next_line()?.filter(|_| self.number <= MOST_LINES_ABOVE) {
                 Some(line) if !line.is_json() => {}
                 other => return Ok(other),
             }
         }
     }
 
-    /// A line, and whether it has an ending. Here alone bytes become text.
+    /// A line, and whether it has an ending.
     fn next_with_spaces(&mut self) -> io::Result<Option<(String, bool)>> {
-        self.refusal.take().map_or(Ok(()), Err)?;
-        if std::mem::take(&mut self.follows_return) && self.reader.fill_buf()?.starts_with(b"\n") {
-            self.reader.consume(1);
+        if std::mem::take(&mut self.follows_return) && self.unread()?.starts_with('\n') {
+            self.used += 1;
         }
-        if self.reader.fill_buf()?.is_empty() {
+        if self.unread()?.is_empty() {
             return Ok(None);
         }
         self.number += 1;
-        let (bytes, is_ended) = self.read_line()?;
-        // Each line is judged alone, since files of both kinds get joined.
-        let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-            let bytes = error.as_bytes();
-            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-            WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
-        });
-        Ok(Some((text, is_ended)))
-    }
-
-    fn read_line(&mut self) -> io::Result<(Vec<u8>, bool)> {
-        let mut line = Vec::new();
+        let mut line = String::new();
         while line.len() <= LONGEST_LINE {
-            let buffer = self.reader.fill_buf()?;
-            let end = buffer.iter().position(|byte| b"\r\n".contains(byte));
-            line.extend_from_slice(&buffer[..end.unwrap_or(buffer.len())]);
-            self.follows_return = end.is_some_and(|end| buffer[end] == b'\r');
-            let used = end.map_or(buffer.len(), |end| end + 1);
-            self.reader.consume(used);
+            let text = self.unread()?;
+            let end = text.bytes().position(|byte| b"\r\n".contains(&byte));
+            line += &text[..end.unwrap_or(text.len())];
+            let used = end.map_or(text.len(), |end| end + 1);
+            self.follows_return = text[..used].ends_with('\r');
+            self.used += used;
             if end.is_some() || used == 0 {
-                return Ok((line, end.is_some()));
+                return Ok(Some((line, end.is_some())));
             }
         }
         Err(too_long("a line", LONGEST_LINE))
+    }
+
+    /// Some further text, which is empty only at the end. Here alone bytes become text.
+    fn unread(&mut self) -> io::Result<&str> {
+        while self.used == self.block.len() && !self.is_at_end {
+            let bytes = self.source.fill_buf()?;
+            if std::mem::take(&mut self.is_at_start) {
+                check_start(bytes)?;
+            }
+            let length = bytes.len();
+            self.is_at_end = length == 0 || self.is_in_memory && length < BLOCK;
+            let decoder = self.decoder.take();
+            let is_known = decoder.is_some() || !bytes.is_ascii();
+            let mut decoder = decoder.unwrap_or_else(|| decoder_for(bytes, self.is_at_end));
+            self.block.clear();
+            self.block.reserve(decoder.max_utf8_buffer_length(length).unwrap_or_default());
+            _ = decoder.decode_to_string(bytes, &mut self.block, self.is_at_end);
+            (self.decoder, self.used) = (is_known.then_some(decoder), 0);
+            self.source.consume(length);
+        }
+        Ok(&self.block[self.used..])
     }
 }
 
@@ -253,16 +292,13 @@ mod tests {
             "\u{feff}é\r\n\r\n\u{feff}b\r\n\u{1a}".into(),
             "é\r\rb\r".into(),
             b"\xe9\n\nb\n".into(),
-            b"\xef\xbb\xbf\xe9\n\nb\n".into(),
             utf16("\u{feff}é\r\n\r\nb\r\n", u16::to_le_bytes),
             utf16("\u{feff}é\n\nb\n", u16::to_be_bytes),
-            utf16("é\n\nb\n", u16::to_le_bytes),
-            utf16("é\n\nb\n", u16::to_be_bytes),
         ] {
             let file = saved(&bytes);
             let mut lines = Lines::open(file.path()).unwrap();
             let lines = std::iter::from_fn(|| {
-                lines.next().unwrap().map(|line| (lines.number(), line.text))
+                lines.next_line().unwrap().map(|line| (lines.number(), line.text))
             });
             assert_eq!(lines.collect::<Vec<_>>(), [(1, "é".into()), (3, "b".into())], "{bytes:?}");
             assert_eq!(read(file.path(), 99).unwrap(), "é\n\nb\n", "{bytes:?}");
@@ -275,8 +311,21 @@ mod tests {
             |bytes: &[u8], limit| read(saved(bytes).path(), limit).unwrap_err().to_string();
         assert_eq!(problem(&[b'\n'; 4097], 4096), "the file is longer than 4 KiB");
         assert!(problem(b"PK\x03\x04", 99).ends_with("save it as CSV"));
-        let endless = Lines::new(io::repeat(b'a')).next().err().unwrap();
+        for unmarked in [b"a\0b\0", b"\0a\0b"] {
+            assert!(problem(unmarked, 99).contains("UTF-16 without a byte order mark"));
+        }
+        let endless = Lines::new(io::repeat(b'a')).next_line().err().unwrap();
         assert_eq!(endless.to_string(), "a line is longer than 16 MiB");
+    }
+
+    #[test]
+    fn the_first_letter_beyond_ascii_may_come_late_or_last() {
+        let padding = "a\n".repeat(BLOCK) + &"a".repeat(BLOCK - 1);
+        for bytes in ["Grüße".as_bytes(), b"Gr\xfc\xdfe"] {
+            let text = read(saved([padding.as_bytes(), bytes].concat()).path(), 1 << 20).unwrap();
+            assert_eq!(text.strip_prefix(&padding), Some("Grüße"));
+        }
+        assert_eq!(read(saved(b"caf\xe9").path(), 99).unwrap(), "café");
     }
 
     #[test]
@@ -287,6 +336,6 @@ mod tests {
                 Err(io::ErrorKind::WouldBlock.into())
             }
         }
-        assert_eq!(Lines::new(b"3\n".chain(Silence)).next().unwrap().unwrap().text, "3");
+        assert_eq!(Lines::new(b"3\n".chain(Silence)).next_line().unwrap().unwrap().text, "3");
     }
 }

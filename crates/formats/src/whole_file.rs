@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 /// Says whether [`replace`] could work, and changes nothing.
 pub fn check_writable(path: &Path) -> io::Result<()> {
-    draft(&resolve(path), File::options()).map(drop)
+    temporary(&resolve(path), File::options()).map(drop)
 }
 
 /// Gives the file these contents. A reader, or a crash, finds either them or the old ones.
@@ -28,10 +28,10 @@ pub fn private() -> OpenOptions {
 /// Like [`replace`]. `options` give the permissions of a file that is new.
 pub fn replace_with(options: OpenOptions, path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = resolve(path);
-    let mut draft = draft(&target, options)?;
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&target).map(drop).map_err(|failure| failure.error)
+    let mut temporary = temporary(&target, options)?;
+    temporary.as_file_mut().write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(&target).map(drop).map_err(|failure| failure.error)
 }
 
 /// Keeps other writers of the file waiting until the result is dropped. The folder is locked,
@@ -100,7 +100,7 @@ fn folder(path: &Path) -> &Path {
 }
 
 /// A new file beside the target, with its permissions or else the usual ones.
-fn draft(target: &Path, mut options: OpenOptions) -> io::Result<NamedTempFile> {
+fn temporary(target: &Path, mut options: OpenOptions) -> io::Result<NamedTempFile> {
     let old = fs::metadata(target).ok();
     if names_folder(target) || old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a plain file"));
@@ -112,9 +112,9 @@ fn draft(target: &Path, mut options: OpenOptions) -> io::Result<NamedTempFile> {
         return Err(io::Error::other("it is not in a folder that exists"));
     }
     let create = |path: &Path| options.write(true).create_new(true).open(path);
-    let draft = tempfile::Builder::new().prefix(".ggzbot-").make_in(folder(target), create)?;
-    old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
-    Ok(draft)
+    let temporary = tempfile::Builder::new().prefix(".ggzbot-").make_in(folder(target), create)?;
+    old.map_or(Ok(()), |old| temporary.as_file().set_permissions(old.permissions()))?;
+    Ok(temporary)
 }
 
 #[cfg(all(test, unix))]

@@ -15,7 +15,11 @@ pub fn unframed<ToClient: Unframed + Debug, ToServer: Unframed + Debug>(
     inbox: &mut Inbox,
 ) -> Result<Option<String>, WireError> {
     Ok(match direction {
-        Direction::ToClient => inbox.next::<ToClient>()?.map(|it| format!("{it:?}")),
-        Direction::ToServer => inbox.next::<ToServer>()?.map(|it| format!("{it:?}")),
+        Direction::ToClient => {
+            inbox.next_message::<ToClient>()?.map(|message| format!("{message:?}"))
+        }
+        Direction::ToServer => {
+            inbox.next_message::<ToServer>()?.map(|message| format!("{message:?}"))
+        }
     })
 }

@@ -64,11 +64,11 @@ pub mod seat_kind {
     pub const OPEN: i32 = 1;
     pub const BOT: i32 = 2;
     pub const PLAYER: i32 = 3;
-    pub const RESERVED: i32 = 4;
-    pub const ABANDONED: i32 = 5;
+    pub(crate) const RESERVED: i32 = 4;
+    pub(crate) const ABANDONED: i32 = 5;
 }
 
-pub const UNNAMED_BOT: &str = "AI";
+pub(crate) const UNNAMED_BOT: &str = "AI";
 
 /// A seat's kind and its name for display.
 pub fn describe_seat(occupant: &Occupant) -> (i32, String) {
@@ -95,7 +95,7 @@ impl Inbox {
         self.0.is_empty()
     }
 
-    pub fn next<M: Unframed>(&mut self) -> Result<Option<M>, WireError> {
+    pub fn next_message<M: Unframed>(&mut self) -> Result<Option<M>, WireError> {
         match M::parse(&self.0).map(|(rest, message)| (self.0.len() - rest.len(), message)) {
             Ok((used, message)) => {
                 self.0.advance(used);

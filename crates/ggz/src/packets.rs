@@ -15,14 +15,20 @@ use crate::refusal::Refusal;
 const LONGEST_REQUEST: usize = 256;
 
 /// An opcode and its fields.
-pub type Packet = (u8, Bytes);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Packet {
+    /// What kind of packet it is.
+    pub opcode: u8,
+    /// The bytes after the opcode.
+    pub fields: Bytes,
+}
 
 impl Unframed for Packet {
     const NAME: &'static str = "packet length";
 
     fn parse(input: &[u8]) -> Parsed<'_, Self> {
         let content = length_data(map_opt(be_u16, |length| length.checked_sub(2)));
-        let packet = |(&opcode, fields)| (opcode, Bytes::copy_from_slice(fields));
+        let packet = |(&opcode, fields)| Self { opcode, fields: Bytes::copy_from_slice(fields) };
         map_opt(content, |content: &[u8]| content.split_first().map(packet)).parse(input)
     }
 }
@@ -39,7 +45,7 @@ pub fn frame(opcode: u8, fields: &[u8]) -> Vec<u8> {
 pub fn unpack(bytes: &[u8]) -> Result<Vec<Packet>, WireError> {
     let mut packets = Packets::default();
     packets.push(bytes);
-    let all = std::iter::from_fn(|| packets.next().transpose()).collect::<Result<_, _>>()?;
+    let all = std::iter::from_fn(|| packets.next_packet().transpose()).collect::<Result<_, _>>()?;
     if packets.is_empty() { Ok(all) } else { Err(WireError::Malformed("list of packets")) }
 }
 
@@ -66,13 +72,13 @@ impl Packets {
         self.bytes.first_chunk().map(|&pair| u16::from_be_bytes(pair).into())
     }
 
-    pub fn next(&mut self) -> Result<Option<Packet>, WireError> {
+    pub fn next_packet(&mut self) -> Result<Option<Packet>, WireError> {
         match self.length() {
             Some(..3) => Err(WireError::Malformed("packet length")),
             Some(length) if length <= self.bytes.len() => {
                 let mut packet = self.bytes.split_to(length).freeze();
                 packet.advance(2);
-                Ok(Some((packet.get_u8(), packet)))
+                Ok(Some(Packet { opcode: packet.get_u8(), fields: packet }))
             }
             _ => Ok(None),
         }
@@ -82,7 +88,7 @@ impl Packets {
     /// and never stored.
     pub fn next_request(&mut self) -> Result<Option<Result<Packet, Refusal>>, WireError> {
         let Some(length) = self.length().filter(|&length| length > LONGEST_REQUEST) else {
-            return Ok(self.next()?.map(Ok));
+            return Ok(self.next_packet()?.map(Ok));
         };
         let rest = self.bytes.split();
         self.unwanted = length;

@@ -28,7 +28,7 @@ impl Refusal {
     pub const UNASKED: Self = Self { cause: Cause::Unasked, reason: "it was not asked for" };
     pub const LATE: Self = Self { cause: Cause::Late, reason: "the game has moved on" };
     pub const MALFORMED: Self = Self { cause: Cause::Malformed, reason: "it is malformed" };
-    pub const OVERSIZED: Self = Self { cause: Cause::Oversized, reason: "it is too long" };
+    pub(crate) const OVERSIZED: Self = Self { cause: Cause::Oversized, reason: "it is too long" };
     pub const BROKEN: Self =
         Self { cause: Cause::Broken, reason: "it is cut short, or has no length" };
     pub const NOT_ON_OFFER: Self = Self::illegal("that is not on offer");

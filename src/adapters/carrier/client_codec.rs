@@ -67,8 +67,8 @@ impl ClientCodec {
         facts: &[u8],
     ) -> Result<Heard<G, Prompt>, WireError> {
         let (opening, mut events) = (self.open::<G>(setup)?, Vec::new());
-        for (opcode, fields) in unpack(facts)? {
-            events.extend(self.event::<G>(&ToClient::parse(opcode, &fields)?)?);
+        for packet in unpack(facts)? {
+            events.extend(self.event::<G>(&ToClient::parse(&packet)?)?);
         }
         Ok(Heard::Sync { opening, base: None, events })
     }
@@ -96,7 +96,7 @@ impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
     type Prompt = Prompt;
 
     fn hear(&mut self, packet: &Packet) -> Result<Option<Heard<G, Prompt>>, WireError> {
-        let message = ToClient::parse(packet.0, &packet.1)?;
+        let message = ToClient::parse(packet)?;
         if !self.is_greeted {
             return self.greeted::<G>(&message).map(|()| None);
         } else if let Some(event) = self.event::<G>(&message)? {
@@ -162,8 +162,8 @@ impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
         Some(message.encode())
     }
 
-    fn overhear(prompt: &Prompt, (opcode, fields): &Packet) -> Option<G::Action> {
-        match (prompt, ToHost::parse(*opcode, fields).ok()?) {
+    fn overhear(prompt: &Prompt, packet: &Packet) -> Option<G::Action> {
+        match (prompt, ToHost::parse(packet).ok()?) {
             (Prompt::Cards(_), ToHost::Play(card)) => card.card().map(G::card_action),
             (Prompt::Bids(bids), ToHost::Bid(place)) => {
                 G::bid_action(*bids.get(usize::try_from(place).ok()?)?)

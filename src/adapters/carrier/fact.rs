@@ -109,7 +109,7 @@ pub(in crate::adapters) fn decode(
     cards::decode(way, inbox, |message| {
         let ToClient::Specific(bytes) = message else { return plain(message) };
         let Specific::Sync(setup, facts) = Specific::read(bytes)? else { return plain(message) };
-        let fact = |(opcode, fields): Packet| plain(&ToClient::parse(opcode, &fields)?);
+        let fact = |packet: Packet| plain(&ToClient::parse(&packet)?);
         let facts: Vec<_> = unpack(&facts)?.into_iter().map(fact).collect::<Result<_, _>>()?;
         Ok(format!("Specific(Sync({setup:?}, [{}]))", facts.join(", ")))
     })

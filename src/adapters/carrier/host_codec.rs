@@ -200,7 +200,7 @@ impl<G: Carried> relay::HostCodec<G> for HostCodec {
     }
 
     fn hear(&mut self, outlook: &Outlook<'_, G>, packet: &Packet) -> Result<Plea<G>, Refusal> {
-        match ToHost::parse(packet.0, &packet.1).map_err(|_| Refusal::MALFORMED)? {
+        match ToHost::parse(packet).map_err(|_| Refusal::MALFORMED)? {
             ToHost::Language(_) | ToHost::OpenHand(false) => Ok(Plea::Nothing),
             ToHost::Ready => Ok(Plea::Ready),
             ToHost::Sync => Ok(Plea::Sync),

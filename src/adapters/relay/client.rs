@@ -234,7 +234,7 @@ impl<G: Game, E: ClientCodec<G>> Client<G, E> {
 impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.heard.push(bytes);
-        while let Some(packet) = self.link.heard.next()? {
+        while let Some(packet) = self.link.heard.next_packet()? {
             self.link.client_codec.hear(&packet)?.into_iter().for_each(|heard| self.handle(heard));
         }
         Ok(())
@@ -242,7 +242,7 @@ impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
 
     fn overhear(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.overheard.push(bytes);
-        while let Some(packet) = self.link.overheard.next()? {
+        while let Some(packet) = self.link.overheard.next_packet()? {
             if let Some(request) = &mut self.link.request
                 && let Some(action) = E::overhear(&request.prompt, &packet)
             {

@@ -355,7 +355,7 @@ impl<G: Game, V: HostCodec<G>> HostSide<G> for Host<G, V> {
         let mut owes_sync = false;
         self.inboxes.entry(from).or_default().push(bytes);
         while let Some(packet) = self.inboxes.entry(from).or_default().next_request()? {
-            let opcode = packet.as_ref().ok().map(|(opcode, _)| *opcode);
+            let opcode = packet.as_ref().ok().map(|packet| packet.opcode);
             let granted = match packet
                 .and_then(|packet| self.host_codec.hear(&self.table.outlook(venue, from), &packet))
             {

@@ -251,7 +251,7 @@ impl Client {
 impl ClientSide<Othello> for Client {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.heard.push(bytes);
-        while let Some(message) = self.link.heard.next::<ToClient>()? {
+        while let Some(message) = self.link.heard.next_message::<ToClient>()? {
             self.handle(message);
         }
         Ok(())
@@ -259,7 +259,7 @@ impl ClientSide<Othello> for Client {
 
     fn overhear(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.overheard.push(bytes);
-        while let Some(message) = self.link.overheard.next::<ToHost>()? {
+        while let Some(message) = self.link.overheard.next_message::<ToHost>()? {
             self.note_sent(message);
         }
         Ok(())

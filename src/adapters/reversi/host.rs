@@ -85,7 +85,7 @@ impl HostSide<Othello> for Host {
     ) -> Result<(), WireError> {
         let Attendee::Player(seat) = from else { return Ok(()) };
         self.inboxes[seat].push(bytes);
-        while let Some(message) = self.inboxes[seat].next::<ToHost>()? {
+        while let Some(message) = self.inboxes[seat].next_message::<ToHost>()? {
             match message {
                 ToHost::Move(square) => play(venue, seat, square),
                 ToHost::Sync => sync(venue, seat),

@@ -23,7 +23,7 @@ pub(crate) const PROTOCOL: Protocol<Othello> = Protocol {
             is_stock: true,
         }],
         begins_with: |bytes| bytes == [0; 4],
-        decode: super::decoding::unframed::<codec::ToClient, codec::ToHost>,
+        decode: ggzbot_ggz::decoding::unframed::<codec::ToClient, codec::ToHost>,
         has_fixed_teams: false,
         hides_interruptions: true,
     },

@@ -257,7 +257,7 @@ impl HostSide<Spades> for Host {
     ) -> Result<(), WireError> {
         self.inboxes.entry(from).or_default().push(bytes);
         while let Some(packet) = self.inboxes.entry(from).or_default().next_request()? {
-            let read = |(opcode, fields): Packet| ToHost::parse(opcode, &fields).ok();
+            let read = |packet: Packet| ToHost::parse(&packet).ok();
             match packet.and_then(|packet| read(packet).ok_or(Refusal::MALFORMED)) {
                 Ok(message) => self.handle(venue, from, message),
                 Err(refusal) => refuse(venue, from, refusal),

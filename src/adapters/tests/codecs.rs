@@ -5,6 +5,7 @@ use ggzbot_ggz::cards::ToClient;
 use ggzbot_ggz::control::{Channel, Lobby, Piece, Reply, Request, XmlStream};
 use ggzbot_ggz::fields::{Inbox, Unframed};
 use ggzbot_ggz::module::Order;
+use ggzbot_ggz::packets::Packet;
 use ggzbot_ggz::{WireError, control, module};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -35,9 +36,8 @@ fn every_real_card_packet_is_written_back_byte_for_byte() {
     {
         let bytes = game_stream(capture);
         let packets =
-            unpack(&bytes).unwrap().into_iter().inspect(|(opcode, _)| _ = opcodes.insert(*opcode));
-        let written =
-            packets.flat_map(|(op, fields)| ToClient::parse(op, &fields).unwrap().encode());
+            unpack(&bytes).unwrap().into_iter().inspect(|packet| _ = opcodes.insert(packet.opcode));
+        let written = packets.flat_map(|packet| ToClient::parse(&packet).unwrap().encode());
         assert!(written.eq(bytes.iter().copied()), "{capture}");
     }
     assert_eq!(opcodes.len(), 22);
@@ -75,7 +75,7 @@ fn notices_after(bytes: &[u8]) -> usize {
 #[test]
 fn unknown_opcodes_and_extra_fields_are_skipped() {
     let bytes = game_stream("module-spades");
-    let padded = unpack(&bytes).unwrap().into_iter().flat_map(|(opcode, fields)| {
+    let padded = unpack(&bytes).unwrap().into_iter().flat_map(|Packet { opcode, fields }| {
         let length = (fields.len() as u16 + 4).to_be_bytes();
         [&[0, 5, 99, 1, 2][..], &length, &[opcode], &fields, &[7]].concat()
     });
@@ -104,7 +104,7 @@ fn link_messages<M: Unframed>(capture: &str, direction: Direction) -> Vec<M> {
     let mut inbox = Inbox::default();
     let read = |byte| {
         inbox.push(&[byte]);
-        inbox.next().unwrap()
+        inbox.next_message().unwrap()
     };
     let messages =
         stream(capture, "table/module", direction).into_iter().filter_map(read).collect();
@@ -151,7 +151,7 @@ proptest! {
         feed(&tichu::PROTOCOL, &damaged(own_stream(tichu_table(1)), &changes));
         let mut inbox = Inbox::default();
         inbox.push(&damaged(stream("module-spades", "table/module", Direction::ToClient), &changes));
-        while let Ok(Some(_)) = inbox.next::<Order>() {}
+        while let Ok(Some(_)) = inbox.next_message::<Order>() {}
         feed(&reversi::PROTOCOL, &damaged(game_stream("reversi-two-clients"), &changes));
         let control = damaged(stream("table-seats", "bob/control", Direction::ToClient), &changes);
         let _ = Lobby::new().receive(&control, std::time::Instant::now());

@@ -10,17 +10,25 @@ use super::*;
 type Causes = fn(&[u8]) -> Vec<u8>;
 
 fn card_causes(bytes: &[u8]) -> Vec<u8> {
-    let refusals = unpack(bytes).unwrap().into_iter().filter(|(op, it)| *op == 21 && it[0] == 7);
-    refusals.map(|(_, fields)| fields[2]).collect()
+    let refusals = unpack(bytes)
+        .unwrap()
+        .into_iter()
+        .filter(|packet| packet.opcode == 21 && packet.fields[0] == 7);
+    refusals.map(|packet| packet.fields[2]).collect()
 }
 
 fn tichu_causes(bytes: &[u8]) -> Vec<u8> {
-    unpack(bytes).unwrap().iter().filter(|(op, _)| *op == 7).map(|(_, it)| it[1]).collect()
+    unpack(bytes)
+        .unwrap()
+        .iter()
+        .filter(|packet| packet.opcode == 7)
+        .map(|packet| packet.fields[1])
+        .collect()
 }
 
 /// Spades has only texts for them.
 fn spades_causes(bytes: &[u8]) -> Vec<u8> {
-    let messages = unpack(bytes).unwrap().into_iter().map(|(op, it)| ToClient::parse(op, &it));
+    let messages = unpack(bytes).unwrap().into_iter().map(|packet| ToClient::parse(&packet));
     let is_refusal = |it: &ToClient| matches!(it, ToClient::Text { key, .. } if key.is_empty());
     messages.flatten().filter(is_refusal).map(|_| 0).collect()
 }
@@ -84,7 +92,8 @@ fn bad_card_messages_are_refused_and_change_nothing() {
 #[test]
 fn bad_tichu_messages_are_refused_and_change_nothing() {
     let messages = |table: &Table<Tichu>, who| {
-        let asks = unpack(&table.sent_to(who)).unwrap().into_iter().filter(|(op, _)| *op == 6);
+        let asks =
+            unpack(&table.sent_to(who)).unwrap().into_iter().filter(|packet| packet.opcode == 6);
         let latest = asks.count() as u32;
         let act = |number: u32, action: &[u8]| frame(3, &[&number.to_be_bytes(), action].concat());
         let next = Seat::FIRST.after(who.vantage().index() + 1, 4);

@@ -12,8 +12,8 @@ fn no_hand_but_ones_own_is_on_the_wire() {
     table.play(1, rejoin_now_and_then);
     let mut shown = 0;
     for (to, bytes) in &table.sent {
-        for (opcode, fields) in unpack(bytes).unwrap() {
-            if let ToClient::Hand { seat, cards } = ToClient::parse(opcode, &fields).unwrap()
+        for packet in unpack(bytes).unwrap() {
+            if let ToClient::Hand { seat, cards } = ToClient::parse(&packet).unwrap()
                 && cards.iter().any(|card| card.card().is_some())
             {
                 assert!(seat == 0 && matches!(to, Attendee::Player(_)));

@@ -7,8 +7,8 @@ use super::*;
 /// Keeps the hands as that client does, and returns the most twins that one held.
 fn draw(bytes: &[u8], seats: usize) -> i8 {
     let (mut hands, mut twins) = (vec![Vec::<WireCard>::new(); seats], 0);
-    for (opcode, fields) in unpack(bytes).unwrap() {
-        match ToClient::parse(opcode, &fields).unwrap() {
+    for packet in unpack(bytes).unwrap() {
+        match ToClient::parse(&packet).unwrap() {
             ToClient::Hand { seat, cards } => {
                 let is_alone = |card| cards.iter().filter(|it| *it == card).count() == 1;
                 assert!(cards.iter().all(|card| *card == WireCard::HIDDEN || is_alone(card)));

@@ -85,7 +85,7 @@ fn put_rules(out: &mut Vec<u8>, rules: &Rules) {
 
 /// The next message as text.
 pub(super) fn decode(direction: Direction, inbox: &mut Inbox) -> Result<Option<String>, WireError> {
-    let Some(packet) = inbox.next()? else { return Ok(None) };
+    let Some(packet) = inbox.next_message()? else { return Ok(None) };
     Ok(Some(match direction {
         Direction::ToClient => match ToClient::parse(&packet)? {
             ToClient::Sync { rules, round, scores, events } => {
@@ -103,9 +103,9 @@ pub(super) fn decode(direction: Direction, inbox: &mut Inbox) -> Result<Option<S
 }
 
 impl ToClient {
-    pub(super) fn parse((opcode, fields): &Packet) -> Result<Self, WireError> {
-        let input = &fields[..];
-        let parsed = match *opcode {
+    pub(super) fn parse(packet: &Packet) -> Result<Self, WireError> {
+        let input = &packet.fields[..];
+        let parsed = match packet.opcode {
             b'T' => {
                 (tag(&NAME[1..]), be_u16).map(|(_, version)| Self::Hello { version }).parse(input)
             }
@@ -172,9 +172,9 @@ impl ToClient {
 }
 
 impl ToHost {
-    pub(super) fn parse((opcode, fields): &Packet) -> Result<Self, Refusal> {
-        let input = &fields[..];
-        let parsed = match *opcode {
+    pub(super) fn parse(packet: &Packet) -> Result<Self, Refusal> {
+        let input = &packet.fields[..];
+        let parsed = match packet.opcode {
             1 => Ok((input, Self::Ready)),
             2 => rules.map(Self::Rules).parse(input),
             ACT => {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use plotters::prelude::*;
 
 use super::{Report, duration};
-use crate::chart::{Axes, colour, draw, whole};
+use crate::chart::frame::{Axes, colour, draw, whole};
 
 const MOST_BINS: u64 = 70;
 

@@ -1,7 +1,7 @@
 //! The answer to "is A stronger than B?", in the measure of the game.
 
 use super::{Pair, Report, percent, points_with_interval};
-use crate::arena::statistics::{Finding, Interval, Trial};
+use crate::arena::statistics::{Interval, SprtResult, SprtState};
 use crate::match_file::{Measure, Sprt};
 
 /// The place of the strategy that an interval shows ahead, if it leaves out the `level` value.
@@ -47,7 +47,7 @@ impl Report {
         }
     }
 
-    fn sequential_test(&self, trial: Trial) -> [String; 2] {
+    fn sequential_test(&self, trial: SprtState) -> [String; 2] {
         let Sprt { low, high, alpha, beta, measure } = trial.test;
         let (what, [low, high]) = match measure {
             Measure::WinRate => ("win rate", [low, high].map(|it| format!("{} %", percent(it)))),
@@ -55,13 +55,13 @@ impl Report {
         };
         let first = self.name(0);
         let finding = match trial.result {
-            Finding::Stronger => {
+            SprtResult::Stronger => {
                 format!("{first} is stronger: a {what} of {low} or less is rejected")
             }
-            Finding::NotStronger => {
+            SprtResult::NotStronger => {
                 format!("{first} is not shown stronger: a {what} of {high} or more is rejected")
             }
-            Finding::Undecided => format!("undecided between {what}s of {low} and {high}"),
+            SprtResult::Undecided => format!("undecided between {what}s of {low} and {high}"),
         };
         let (llr, [lower, upper], [alpha, beta]) =
             (trial.llr, trial.llr_bounds, [alpha, beta].map(percent));

@@ -85,7 +85,7 @@ fn figure(title: &str, chart: Option<String>, legend: &Markup) -> Markup {
 fn legend(report: &Report, remark: impl Fn(usize) -> String) -> Markup {
     html! {
         figcaption { @for (index, name) in report.names().enumerate() {
-            @let plotters::style::RGBColor(red, green, blue) = crate::chart::colour(index);
+            @let plotters::style::RGBColor(red, green, blue) = crate::chart::frame::colour(index);
             span { i style=(format!("background:rgb({red},{green},{blue})")) {} (name) (remark(index)) }
         } }
     }

@@ -18,7 +18,7 @@ use save_file::SaveFile;
 
 use super::matches::{rule, rule_map};
 use super::{Failure, output, runtime};
-use crate::catalog::{AnyGame, Catalog};
+use crate::catalog::{Catalog, HumanGame};
 use crate::external::check_program;
 use crate::human::guest::{LobbyCommand, Update};
 use crate::human::local_table::{LocalVisit, SavedGames};
@@ -73,7 +73,7 @@ fn pace(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let game = catalog.game(&arguments.game).map_err(Failure::call)?;
+    let game = catalog.human_game(&arguments.game).map_err(Failure::call)?;
     let mut strategies = arguments.strategies.iter().chain([&arguments.hint]);
     strategies.try_for_each(|it| check_program(it)).map_err(Failure::call)?;
     let save_file = SaveFile::new(game.name(), arguments.save.as_deref())?;
@@ -85,7 +85,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
 
 fn play_here(
     arguments: &Arguments,
-    game: &dyn AnyGame,
+    game: &dyn HumanGame,
     mut save_file: SaveFile,
 ) -> Result<(), Failure> {
     let (seats, given) = (game.seats(), &arguments.strategies);

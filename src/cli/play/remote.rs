@@ -11,7 +11,7 @@ use ggzbot_formats::text::Escaped;
 
 use super::save_file::SaveFile;
 use super::{Background, login, sit};
-use crate::catalog::AnyGame;
+use crate::catalog::HumanGame;
 use crate::cli::matches::rule_map;
 use crate::cli::{Failure, output, runtime};
 use crate::daemon;
@@ -19,7 +19,7 @@ use crate::daemon::config::{Address, Bot, JoinPolicy, Plan, read_seats};
 use crate::daemon::event::{Event, News};
 use crate::daemon::{Command, Consent, RecordFolder, Roster, Settings, StateFile};
 use crate::human::guest::{Update, await_reply};
-use crate::think::Pool;
+use crate::runtime::pool::Pool;
 
 const LARGEST_RECORDING: u64 = 64 << 20;
 
@@ -57,7 +57,7 @@ pub(super) struct Arguments {
 fn person(
     all: &super::Arguments,
     address: &Address,
-    game: &dyn AnyGame,
+    game: &dyn HumanGame,
     updates: Sender<Update>,
 ) -> anyhow::Result<Bot> {
     let Arguments { host, room, table, watch, new, list, login, .. } = &all.remote;
@@ -161,7 +161,7 @@ fn joined(folder: &Path) -> io::Result<Vec<u8>> {
 pub(super) fn play(
     arguments: &super::Arguments,
     address: &Address,
-    game: &dyn AnyGame,
+    game: &dyn HumanGame,
     mut save_file: SaveFile,
 ) -> Result<(), Failure> {
     let (sender, updates) = mpsc::channel();

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::control::DEFAULT_PORT;
 
-use crate::tls::Trust;
+use crate::runtime::tls::Trust;
 
 /// A host name or IP address, and a port.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,45 +1,16 @@
-//! One `[[bot]]` of the configuration.
+//! A configured bot, or a person who uses the same client.
 
-use std::path::Path;
 use std::time::Duration;
 
 use ggzbot_core::rules::RuleMap;
-use ggzbot_formats::text::{Escaped, join, suggest};
-use ggzbot_formats::text_file;
-use ggzbot_ggz::control::{LONGEST_NAME, Occupant, Password, check_name};
+use ggzbot_ggz::control::{LONGEST_NAME, Occupant, Password};
 
-use super::reader::{Item, Problem, Section};
-use super::seats::read_seats;
 use crate::adapters::Wire;
-use crate::catalog::{Catalog, CatalogError, Seater};
+use crate::catalog::Seater;
 use crate::external;
 
-const KEYS: [&str; 17] = [
-    "name",
-    "game",
-    "strategy",
-    "host",
-    "rules",
-    "join",
-    "room",
-    "pace",
-    "move_time",
-    "idle_time",
-    "break_time",
-    "tables",
-    "chat",
-    "levels",
-    "password_env",
-    "password_file",
-    "register",
-];
-const LARGEST_PASSWORD_FILE: usize = 4 << 10;
-const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(10);
 const PERSONS_MOVE_TIME: Duration = Duration::from_secs(30 * 86_400);
 pub(crate) const DEFAULT_IDLE_TIME: Duration = Duration::from_secs(600);
-const DEFAULT_BREAK_TIME: Duration = Duration::from_secs(3600);
-const DEFAULT_TABLES: usize = 4;
-pub(crate) const MOST_TABLES: usize = 32;
 
 #[derive(Clone)]
 pub(crate) struct Bot {
@@ -152,56 +123,6 @@ impl Bot {
         }
     }
 
-    pub(super) fn read(item: &Item<'_>, folder: &Path, catalog: &Catalog) -> Result<Self, Problem> {
-        let section = item.section(&KEYS)?;
-        let name = read_name(section.require("name", "name = \"ada\"")?)?;
-        let game = section.require("game", "game = \"spades\"")?;
-        let (game, wire) = (catalog.game(game.text()?).and_then(|game| Ok((game, game.wire()?))))
-            .map_err(|error| game.problem(error))?;
-        let strategy = section.get("strategy").map_or(Ok("best"), Item::text)?.to_owned();
-        let rules = section.get("rules").map(Item::entries).transpose()?.into_iter().flatten();
-        let rules: RuleMap = rules.map(|(key, value)| (key, value.json())).collect();
-        let seater = game.seater(&strategy, &rules).map_err(|error| match &error {
-            CatalogError::Rule(rule) => item.field("rules").field(&rule.key).problem(error),
-            _ => item.field("strategy").problem(error),
-        })?;
-        let move_time = section.get("move_time").map_or(Ok(DEFAULT_MOVE_TIME), Item::duration)?;
-        if move_time.is_zero() {
-            return Err(item.field("move_time").problem("a strategy needs some time to move"));
-        }
-        let pace = section.get("pace").map(Item::duration).transpose()?;
-        let idle_time = section.get("idle_time").map(Item::duration).transpose()?;
-        if idle_time.is_some_and(|time| !time.is_zero() && Some(time) <= pace) {
-            return Err(item.field("idle_time").problem("it must be longer than `pace`"));
-        }
-        let idle_time = idle_time.unwrap_or(DEFAULT_IDLE_TIME + pace.unwrap_or_default());
-        let break_time =
-            section.get("break_time").map_or(Ok(DEFAULT_BREAK_TIME), Item::duration)?;
-        let plan = read_plan(&section, &name, game.seats())?;
-        Ok(Self {
-            tables: read_tables(&section, &plan, &name)?,
-            further_table_of: None,
-            plan,
-            name,
-            game: game.name(),
-            strategy,
-            rules,
-            room: section.get("room").map(Item::text).transpose()?.map(str::to_owned),
-            first_table: None,
-            resumes: true,
-            pace,
-            move_time,
-            idle_time: Some(idle_time).filter(|time| !time.is_zero()),
-            break_time: Some(break_time).filter(|time| !time.is_zero()),
-            chats: section.get("chat").map_or(Ok(true), Item::flag)?,
-            has_levels: section.get("levels").map_or(Ok(true), Item::flag)?,
-            logs_private_chat: false,
-            account: read_account(&section, folder)?,
-            wire,
-            seater,
-        })
-    }
-
     /// Whether every key has the same value.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         fn keys(bot: &Bot) -> impl PartialEq {
@@ -298,81 +219,4 @@ impl Bot {
             },
         )
     }
-}
-
-fn read_name(item: Item<'_>) -> Result<String, Problem> {
-    let name = item.text()?;
-    check_name(name).map_err(|error| item.problem(error))?;
-    Ok(name.to_owned())
-}
-
-fn read_plan(section: &Section<'_>, name: &str, seats: usize) -> Result<Plan, Problem> {
-    match (section.get("host"), section.get("join"), section.get("rules")) {
-        (Some(_), Some(join), _) => Err(join.problem("a bot either hosts or joins; remove one")),
-        (Some(host), ..) => read_host(host, name, seats).map(Plan::Host),
-        (None, _, Some(rules)) => {
-            Err(rules.problem("only a table's host sets its rules; move them to a bot with `host`"))
-        }
-        (None, None, _) => Ok(Plan::Join(JoinPolicy::Reserved)),
-        (None, Some(join), _) => Ok(Plan::Join(match join.text()?.to_ascii_lowercase().as_str() {
-            "reserved" => JoinPolicy::Reserved,
-            "waiting" => JoinPolicy::Waiting,
-            "any" => JoinPolicy::Any,
-            other => {
-                let advice = suggest(other, ["reserved", "waiting", "any"]);
-                return Err(join.problem(format!("`{other}` is no way to join; {advice}")));
-            }
-        })),
-    }
-}
-
-fn read_tables(section: &Section<'_>, plan: &Plan, name: &str) -> Result<usize, Problem> {
-    let open = plan.seats().iter().filter(|seat| **seat == Occupant::Open).count();
-    let takes_one = !plan.seats().iter().any(|seat| seat.is_reserved_for(name));
-    let has_seat_for_anyone = open > usize::from(takes_one);
-    let Some(item) = section.get("tables") else {
-        return Ok(if has_seat_for_anyone { DEFAULT_TABLES } else { 1 });
-    };
-    match item.count(1..=MOST_TABLES)? {
-        2.. if !has_seat_for_anyone => {
-            Err(item.problem("further tables are for a host that has an \"open\" seat for others"))
-        }
-        tables => Ok(tables),
-    }
-}
-
-fn read_host(host: Item<'_>, name: &str, count: usize) -> Result<Vec<Occupant>, Problem> {
-    let items = host.list("expected a list of seats, such as [\"ada\", \"bot\"]")?;
-    let words: Vec<_> = items.iter().map(|item| item.text()).collect::<Result<_, _>>()?;
-    read_seats(&words, name, count)
-        .map_err(|(place, problem)| place.map_or(host, |it| items[it]).problem(problem))
-}
-
-fn read_account(section: &Section<'_>, folder: &Path) -> Result<Option<Account>, Problem> {
-    let register = section.get("register").map_or(Ok(false), Item::flag)?;
-    let (item, secret) = match (section.get("password_env"), section.get("password_file")) {
-        (Some(_), Some(file)) => return Err(file.problem("give the password in one way only")),
-        (Some(item), None) => {
-            let unset = || item.problem("this environment variable is not set");
-            (item, std::env::var(item.text()?).map_err(|_| unset())?)
-        }
-        (None, Some(item)) => {
-            let path = folder.join(item.text()?);
-            let unreadable =
-                |error| item.problem(format!("cannot read {}: {error}", path.display()));
-            let text = text_file::read(&path, LARGEST_PASSWORD_FILE).map_err(unreadable)?;
-            let secret = join(text.lines().filter(|line| !line.trim().is_empty()), "\n");
-            if secret.trim() != secret {
-                let path = Escaped(path.display());
-                tracing::warn!("the spaces around the password in {path} count as part of it");
-            }
-            (item, secret)
-        }
-        (None, None) => {
-            let needless = section.get("register").filter(|_| register);
-            let advice = "registering needs `password_env` or `password_file`";
-            return needless.map_or(Ok(None), |item| Err(item.problem(advice)));
-        }
-    };
-    Account::new(&secret, register).map(Some).map_err(|problem| item.problem(problem))
 }

@@ -2,7 +2,9 @@
 
 mod address;
 mod bot;
-mod reader;
+mod bot_table;
+mod error;
+mod file;
 mod seats;
 
 use std::collections::HashMap;
@@ -10,29 +12,21 @@ use std::path::Path;
 use std::time::Duration;
 
 pub(crate) use address::Address;
-pub(crate) use bot::{Account, Bot, DEFAULT_IDLE_TIME, JoinPolicy, MOST_TABLES, Plan};
+pub(crate) use bot::{Account, Bot, DEFAULT_IDLE_TIME, JoinPolicy, Plan};
+use bot_table::{missing, read_bot};
+pub(crate) use error::ConfigError;
+use error::Problem;
+pub(crate) use file::MOST_TABLES;
+use file::{BotTable, ConfigFile, text};
 use ggzbot_formats::text::suggest;
 use ggzbot_formats::text_file;
-pub(crate) use reader::ConfigError;
-use reader::{Item, Problem, Section, check_version, retyped};
 pub(crate) use seats::read_seats;
-use toml::de::DeTable;
+use toml::Spanned;
 
 use crate::catalog::Catalog;
 
 /// The configuration that comes with the program.
 pub(crate) const SHIPPED: &str = include_str!("../../../bots.toml");
-const VERSION: i64 = 1;
-const KEYS: [&str; 8] = [
-    "version",
-    "server",
-    "ca_file",
-    "allow_cleartext_password",
-    "log_private_chat",
-    "room_tables",
-    "shutdown_time",
-    "bot",
-];
 const SIZE_LIMIT: usize = 1 << 20;
 const DEFAULT_SHUTDOWN_TIME: Duration = Duration::from_secs(300);
 /// ggzd's stock rooms hold 45 tables. The rest are left to people.
@@ -64,50 +58,47 @@ impl Config {
     /// Password files are looked for beside `path`.
     pub(crate) fn parse(text: &str, path: &Path, catalog: &Catalog) -> Result<Self, ConfigError> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        // Sound TOML stays as it is, since its strings may hold any character.
-        let text = &DeTable::parse(text).map_or_else(|_| retyped(text, &KEYS), |_| text.to_owned());
         Self::read(text, folder, catalog).map_err(|problem| problem.show(text, path))
     }
 
     fn read(text: &str, folder: &Path, catalog: &Catalog) -> Result<Self, Problem> {
-        let document = DeTable::parse(text)?;
-        check_version(document.get_ref(), VERSION)?;
-        let top = Section::new(document.get_ref(), 0..0, &KEYS)?;
-        let items = top.require("bot", "[[bot]]")?;
-        let items = items.list("write `[[bot]]` above each bot, with double brackets")?;
-        let bots = items.iter().map(|item| Bot::read(item, folder, catalog));
+        let file = ConfigFile::parse(text)?;
+        let list = file.bot.as_ref().ok_or_else(|| lacks("bot", "[[bot]]"))?;
+        let tables = list.get_ref();
+        let bots = tables.iter().map(|table| read_bot(table, folder, catalog));
         let mut bots: Vec<Bot> = bots.collect::<Result<_, _>>()?;
         if bots.is_empty() {
-            return Err(top.require("bot", "[[bot]]")?.problem("there is no bot"));
+            return Err(Problem::at(list, "there is no bot"));
         }
-        let server = read_server(&top, folder)?;
-        let logs_private_chat = top.get("log_private_chat").map_or(Ok(false), Item::flag)?;
+        let server = read_server(&file, folder)?;
+        let logs_private_chat = file.log_private_chat.is_some_and(|flag| flag.0);
         bots.iter_mut().for_each(|bot| bot.logs_private_chat = logs_private_chat);
-        let (places, hosts) = (places(&bots, &items)?, hosts(&bots));
+        let (places, hosts) = (places(&bots, tables)?, hosts(&bots));
         // A guest goes to its host's room.
         for (guest, &host) in &hosts {
             if let Some(&guest) = places.get(guest).filter(|&&it| bots[it].room.is_none()) {
                 bots[guest].room = bots[host].room.clone();
             }
         }
-        check_guests(&bots, &items, &places, &hosts)?;
-        let allows_cleartext = top.get("allow_cleartext_password").map_or(Ok(false), Item::flag)?;
-        for (bot, item) in bots.iter().zip(&items) {
+        check_guests(&bots, tables, &places, &hosts)?;
+        let allows_cleartext = file.allow_cleartext_password.is_some_and(|flag| flag.0);
+        for (bot, table) in bots.iter().zip(tables) {
             match &server {
-                None => check_embedded_room(bot, item)?,
+                None => check_embedded_room(bot, table)?,
                 Some(address) => {
                     if address.is_exposed() && !allows_cleartext {
-                        check_no_password(bot, item, address)?;
+                        check_no_password(bot, table, address)?;
                     }
-                    let safe = catalog.game(bot.game).and_then(|it| it.check_for_ggzd(&bot.rules));
-                    safe.map_err(|error| item.field("rules").problem(error))?;
+                    let safe =
+                        catalog.ggz_game(bot.game).and_then(|it| it.check_for_ggzd(&bot.rules));
+                    safe.map_err(|error| {
+                        Problem::near(table, table.get_ref().rules.as_ref(), error)
+                    })?;
                 }
             }
         }
-        let room_tables = top.get("room_tables").map(|it| it.count(1..=4096)).transpose()?;
-        let room_tables = room_tables.unwrap_or(DEFAULT_ROOM_TABLES);
-        let shutdown_time = top.get("shutdown_time").map(Item::duration).transpose()?;
-        let shutdown_time = shutdown_time.unwrap_or(DEFAULT_SHUTDOWN_TIME);
+        let room_tables = file.room_tables.map_or(DEFAULT_ROOM_TABLES, |count| count.0);
+        let shutdown_time = file.shutdown_time.map_or(DEFAULT_SHUTDOWN_TIME, |time| time.0);
         Ok(Self { server, bots, shutdown_time, room_tables, hosts })
     }
 
@@ -122,47 +113,65 @@ impl Config {
     }
 }
 
-fn read_server(top: &Section<'_>, folder: &Path) -> Result<Option<Address>, Problem> {
-    let item = top.require("server", "server = \"embedded\"")?;
-    let mut server: Option<Address> = match item.text()? {
+fn lacks(key: &str, example: &str) -> Problem {
+    Problem { span: 0..0, message: missing(key, example) }
+}
+
+fn read_server(file: &ConfigFile, folder: &Path) -> Result<Option<Address>, Problem> {
+    let entry = file.server.as_ref().ok_or_else(|| lacks("server", "server = \"embedded\""))?;
+    let mut server: Option<Address> = match text(entry) {
         word if word.eq_ignore_ascii_case("embedded") => None,
-        address => Some(address.parse().map_err(|error| item.problem(error))?),
+        address => Some(address.parse().map_err(|error| Problem::at(entry, error))?),
     };
-    if let Some(file) = top.get("ca_file") {
-        let address = server.as_mut().ok_or_else(|| file.problem("the embedded server has no TLS"));
-        address?.add_ca_file(&folder.join(file.text()?)).map_err(|error| file.problem(error))?;
+    if let Some(ca_file) = &file.ca_file {
+        let address =
+            server.as_mut().ok_or_else(|| Problem::at(ca_file, "the embedded server has no TLS"));
+        address?
+            .add_ca_file(&folder.join(text(ca_file)))
+            .map_err(|error| Problem::at(ca_file, error))?;
     }
     Ok(server)
 }
 
-fn check_no_password(bot: &Bot, item: &Item<'_>, address: &Address) -> Result<(), Problem> {
+fn check_no_password(
+    bot: &Bot,
+    table: &Spanned<BotTable>,
+    address: &Address,
+) -> Result<(), Problem> {
     if bot.account.is_none() {
         return Ok(());
     }
-    Err(item.field("password_env").field("password_file").problem(format!(
-        "the password of `{}` would go to {address} in the clear; use a server at `tls://`, \
+    let keys = table.get_ref();
+    Err(Problem::near(
+        table,
+        keys.password_env.as_ref().or(keys.password_file.as_ref()),
+        format!(
+            "the password of `{}` would go to {address} in the clear; use a server at `tls://`, \
          or write `allow_cleartext_password = true` above the first `[[bot]]`",
-        bot.name
-    )))
+            bot.name
+        ),
+    ))
 }
 
-fn check_embedded_room(bot: &Bot, item: &Item<'_>) -> Result<(), Problem> {
+fn check_embedded_room(bot: &Bot, table: &Spanned<BotTable>) -> Result<(), Problem> {
     let (rooms, name) = (bot.wire.listings.iter().map(|listing| listing.room), bot.room_name());
     if rooms.clone().any(|room| room.eq_ignore_ascii_case(name)) {
         return Ok(());
     }
     let (game, advice) = (bot.game, suggest(name, rooms));
-    Err(item
-        .field("room")
-        .problem(format!("the embedded server has no room `{name}` for {game}; {advice}")))
+    Err(Problem::near(
+        table,
+        table.get_ref().room.as_ref(),
+        format!("the embedded server has no room `{name}` for {game}; {advice}"),
+    ))
 }
 
-fn places(bots: &[Bot], items: &[Item<'_>]) -> Result<Places, Problem> {
+fn places(bots: &[Bot], tables: &[Spanned<BotTable>]) -> Result<Places, Problem> {
     let mut places = Places::new();
-    for (place, (Bot { name, .. }, item)) in bots.iter().zip(items).enumerate() {
+    for (place, (Bot { name, .. }, table)) in bots.iter().zip(tables).enumerate() {
         if places.insert(name.to_ascii_lowercase(), place).is_some() {
             let problem = format!("two bots are called `{name}`; servers ignore letter case");
-            return Err(item.field("name").problem(problem));
+            return Err(Problem::near(table, table.get_ref().name.as_ref(), problem));
         }
     }
     Ok(places)
@@ -176,11 +185,11 @@ fn hosts(bots: &[Bot]) -> Places {
 /// Finds a guest that can never come.
 fn check_guests(
     bots: &[Bot],
-    items: &[Item<'_>],
+    tables: &[Spanned<BotTable>],
     places: &Places,
     hosts: &Places,
 ) -> Result<(), Problem> {
-    for (place, (bot, item)) in bots.iter().zip(items).enumerate() {
+    for (place, (bot, table)) in bots.iter().zip(tables).enumerate() {
         for name in bot.guests() {
             let Some(guest) = places.get(&name).map(|&it| &bots[it]) else { continue };
             let reason = match guest.plan {
@@ -195,7 +204,7 @@ fn check_guests(
                 Plan::Join(_) | Plan::Watch => continue,
             };
             let problem = format!("a seat is kept for `{}`, which {reason}", guest.name);
-            return Err(item.field("host").problem(problem));
+            return Err(Problem::near(table, table.get_ref().host.as_ref(), problem));
         }
     }
     Ok(())

@@ -13,7 +13,7 @@ fn parse(text: &str) -> Result<Config, String> {
 fn the_shipped_file_plays_every_game_on_the_embedded_server() {
     let config = parse(SHIPPED).unwrap();
     assert_eq!(config.server, None);
-    for game in Catalog::standard().wired_games().map(|(game, _)| game) {
+    for game in Catalog::standard().ggz_games().map(|(game, _)| game) {
         assert!(config.bots.iter().any(|bot| bot.game == game.name()), "{}", game.name());
     }
 }
@@ -48,7 +48,12 @@ fn each_mistake_is_shown_with_its_line_and_a_way_out() {
             "guest already",
         ),
         ("Name = \"bea\"", 3, "keep to one spelling"),
-        ("chat = “perhaps”", 5, "true or false"),
+        ("chat = 'perhaps'", 5, "true or false"),
+        ("room = “Spades”", 5, "straight quotes"),
+        ("room =\u{a0}'Spades'", 5, "plain spaces"),
+        ("```", 5, "needs `#`"),
+        ("host = 'ada'", 5, "a list such as"),
+        ("tables = 33", 5, "from 1 to 32"),
         ("register = true", 5, "needs `password_env`"),
         ("password_env = \"GGZBOT_NEVER_SET\"", 5, "not set"),
         ("[[bot]]\nname = \"ADA\"\ngame = \"reversi\"", 6, "two bots"),
@@ -76,11 +81,11 @@ fn keywords_ignore_letter_case() {
 }
 
 #[test]
-fn sound_text_keeps_its_curly_quotes_and_a_broken_setting_is_no_title() {
+fn sound_text_keeps_its_curly_quotes_and_a_bare_title_is_named() {
     let config = parse(&format!("{ADA}room = \"Ada’s\"").replace("embedded", "GGZ://a")).unwrap();
     assert_eq!(config.bots[0].room_name(), "Ada’s");
-    let error = parse(&format!("My bots\nshutdown_time 5m\n{ADA}")).err().unwrap();
-    assert!(error.contains("bots.toml:2:"), "{error}");
+    let error = parse(&format!("# My bots\nClub night\n{ADA}")).err().unwrap();
+    assert!(error.contains("bots.toml:2:") && error.contains("needs `#`"), "{error}");
     assert!(parse("name: ada").err().unwrap().contains("expected `=`"));
 }
 

@@ -16,7 +16,7 @@ use crate::daemon::hosting::Hosting;
 use crate::daemon::people::People;
 use crate::daemon::recorder::Recorder;
 use crate::daemon::room::find_room;
-use crate::pacing::{Allowance, Rate};
+use crate::runtime::pacing::{Allowance, Rate};
 
 /// Chat beyond this is neither reported nor answered.
 const HEARING_RATE: Rate = Rate::per_second(10, 100);

@@ -19,7 +19,7 @@ use super::kicks::PrivateLine;
 use super::people::People;
 use super::post::Post;
 use super::recorder::Recorder;
-use crate::pacing::Allowance;
+use crate::runtime::pacing::Allowance;
 
 pub(super) const ANSWER_TIME: Duration = Duration::from_secs(30);
 const GREETING_TIME: Duration = Duration::from_secs(10);

@@ -7,7 +7,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
 use crate::daemon::board::{Activity, Counts, Entry, StatusBoard};
-use crate::think::Pool;
+use crate::runtime::pool::Pool;
 
 pub(super) const KIND: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 

@@ -16,9 +16,9 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
 use super::board::StatusBoard;
-use crate::link::accept;
 use crate::results::LastWeek;
-use crate::think::Pool;
+use crate::runtime::link::accept;
+use crate::runtime::pool::Pool;
 
 /// Each connection has one request, of this size and within this time.
 const MOST_CONNECTIONS: usize = 64;

@@ -14,7 +14,8 @@ use ggzbot_core::{
 };
 
 use super::processes::Processes;
-use super::{Exec, Offence, Trouble};
+use super::strategy::Exec;
+use super::{Offence, Trouble};
 use crate::external::program::CommandLine;
 
 /// How many random games are searched, under each set of rules.

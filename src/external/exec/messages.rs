@@ -106,7 +106,7 @@ pub(super) fn read_greeting(line: &str, game: &str) -> Result<(), Offence> {
     }
     let Greeting { protocol, games } = object(line, r#"{"protocol":1}"#)?;
     match games {
-        _ if protocol != VERSION => Err(Offence::Version(protocol)),
+        _ if protocol != VERSION => Err(Offence::Version { theirs: protocol, ours: VERSION }),
         Some(games) if !games.iter().any(|it| it.eq_ignore_ascii_case(game)) => {
             Err(Offence::OtherGames(join(games, ", ")))
         }

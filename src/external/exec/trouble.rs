@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::messages::VERSION;
 use crate::external::program::{CommandLine, LastWords, Mishap};
 
 /// Each completes the sentence "the bot ...".
@@ -16,8 +15,8 @@ pub(crate) enum Offence {
     NotJson(String),
     #[error("wrote `{line:.80}` in place of {form} ({cause:.100})")]
     Misshapen { line: String, cause: String, form: &'static str },
-    #[error("speaks version {0} of the protocol, and ggzbot {VERSION}")]
-    Version(u64),
+    #[error("speaks version {theirs} of the protocol, and ggzbot {ours}")]
+    Version { theirs: u64, ours: u64 },
     #[error("plays only {0:.80}")]
     OtherGames(String),
     #[error("answered question {given} when {wanted} was asked")]

@@ -7,9 +7,8 @@ use pcap_parser::traits::PcapReaderIterator;
 use pcap_parser::{Block, LegacyPcapReader, Linktype, PcapBlockOwned, PcapError, PcapNGReader};
 
 use super::Damage;
+use super::damage::LONGEST_BLOCK;
 
-/// Four times the most that libpcap keeps of a packet.
-pub(super) const LONGEST_BLOCK: usize = 1 << 20;
 const PCAPNG: u32 = 0x0a0d_0d0a;
 /// With times in microseconds, and in nanoseconds.
 const PCAP: [u32; 2] = [0xa1b2_c3d4, 0xa1b2_3c4d];

@@ -1,5 +1,6 @@
 //! Turns what tcpdump or Wireshark wrote into the entries of a capture.
 
+mod damage;
 mod frames;
 mod segment;
 mod sessions;
@@ -9,9 +10,9 @@ mod tcp;
 mod tests;
 
 use std::collections::HashMap;
-use std::io;
 use std::io::Read;
 
+use damage::Damage;
 pub(super) use frames::is_packet_file;
 use ggzbot_ggz::capture::{Direction, Entry, Happened, Header, Side};
 use segment::{Segment, UnknownLink};
@@ -20,28 +21,6 @@ use survey::Survey;
 use tcp::{Connections, Moment};
 
 pub(super) const SCENARIO: &str = "From a packet capture.";
-
-/// Why a file cannot be read to its end. The numbers are those of packets.
-#[derive(Debug, thiserror::Error)]
-enum Damage {
-    #[error("the header of this packet capture is damaged")]
-    Header,
-    #[error("the file is cut short in packet {0}")]
-    CutShort(u64),
-    #[error("the file is damaged at packet {0}")]
-    Block(u64),
-    #[error("packet {0} is longer than {most} MiB, so the file is damaged", most = frames::LONGEST_BLOCK >> 20)]
-    Oversized(u64),
-    #[error(
-        "packet {0} passes the limit of {count} TCP connections or {size} MiB in them; \
-         pick out a part with `tcpdump -r FILE -w PART port PORT`",
-        count = tcp::MOST_CONNECTIONS,
-        size = tcp::MOST_BYTES >> 20
-    )]
-    TooMuch(u64),
-    #[error("cannot read it: {0}")]
-    Unreadable(#[from] io::Error),
-}
 
 /// The GGZ traffic of a packet file.
 pub(super) struct Traffic {

@@ -4,10 +4,9 @@ use std::collections::{HashMap, VecDeque};
 use std::net::SocketAddr;
 
 use super::Damage;
+use super::damage::{MOST_BYTES, MOST_CONNECTIONS};
 use super::segment::Segment;
 
-pub(super) const MOST_CONNECTIONS: usize = 200_000;
-pub(super) const MOST_BYTES: usize = 512 << 20;
 /// A connection is judged by this much of it.
 const SAMPLE: usize = 16 << 10;
 /// Shorter ones are judged too, the oldest first, once they hold this much together.

@@ -21,8 +21,8 @@ use super::table;
 use super::table::Change;
 use crate::adapters::Level;
 use crate::adapters::host::Host;
-use crate::link::Link;
-use crate::think::Pool;
+use crate::runtime::link::Link;
+use crate::runtime::pool::Pool;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ModuleError {

@@ -39,7 +39,7 @@ struct Reader {
 impl Reader {
     fn next(&mut self) -> Result<Option<(Order, Option<OwnedFd>)>, ModuleError> {
         loop {
-            if let Some(order) = self.inbox.next::<Order>()? {
+            if let Some(order) = self.inbox.next_message::<Order>()? {
                 let missing = ModuleError::OutOfPlace("a client without its socket");
                 let socket = order.has_socket().then(|| self.sockets.pop_front().ok_or(missing));
                 return Ok(Some((order, socket.transpose()?)));

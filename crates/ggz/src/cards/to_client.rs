@@ -9,7 +9,7 @@ use nom::number::streaming::{i8 as signed, u8 as byte};
 use super::{WireBid, WireCard};
 use crate::WireError;
 use crate::fields::{Parsed, PutFields, int, size, text};
-use crate::packets::frame;
+use crate::packets::{Packet, frame};
 
 /// Lists "for each seat" or "for each team" run to the end of their packet.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -168,9 +168,12 @@ impl ToClient {
         Self::Text { key: key.to_owned(), text: text.into() }
     }
 
-    pub fn parse(opcode: u8, input: &[u8]) -> Result<Self, WireError> {
+    pub fn parse(packet: &Packet) -> Result<Self, WireError> {
+        let (opcode, input) = (packet.opcode, &packet.fields[..]);
         let name = NAMES.get(usize::from(opcode)).copied().unwrap_or("packet");
-        Self::fields(opcode, input).map(|(_, it)| it).map_err(|_| WireError::Malformed(name))
+        Self::fields(opcode, input)
+            .map(|(_, message)| message)
+            .map_err(|_| WireError::Malformed(name))
     }
 
     fn fields(opcode: u8, input: &[u8]) -> Parsed<'_, Self> {

@@ -7,7 +7,7 @@ use nom::number::streaming::u8 as byte;
 use super::WireCard;
 use crate::WireError;
 use crate::fields::{PutFields, int, ints, text};
-use crate::packets::frame;
+use crate::packets::{Packet, frame};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ToHost {
@@ -24,7 +24,8 @@ pub enum ToHost {
 }
 
 impl ToHost {
-    pub fn parse(opcode: u8, fields: &[u8]) -> Result<Self, WireError> {
+    pub fn parse(packet: &Packet) -> Result<Self, WireError> {
+        let (opcode, fields) = (packet.opcode, &packet.fields[..]);
         let parsed = match opcode {
             0 => text.map(Self::Language).parse(fields),
             1 => Ok((fields, Self::Ready)),

@@ -24,6 +24,12 @@ pub struct Channel {
     held: Vec<u8>,
 }
 
+impl Default for Channel {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Channel {
     pub fn new() -> Self {
         Self { phase: Phase::Connected, xml: XmlStream::of_server(), held: Vec::new() }

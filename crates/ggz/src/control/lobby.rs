@@ -108,6 +108,12 @@ pub struct Lobby {
     tables_seen: u64,
 }
 
+impl Default for Lobby {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Lobby {
     pub fn new() -> Self {
         Self {

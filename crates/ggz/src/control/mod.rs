@@ -1,6 +1,7 @@
 //! GGZ's XML control protocol, version 10. `protocols/control.md` describes it.
 
 mod channel;
+mod constants;
 mod lobby;
 mod model;
 mod reply;
@@ -8,20 +9,11 @@ mod request;
 mod xml;
 
 pub use channel::Channel;
-pub use lobby::{KnownTable, Lobby};
+pub use constants::{
+    CHAT_LENGTH, CLIENT_CLOSING, DEFAULT_PORT, LONGEST_NAME, OPENING, SERVER_CLOSING, VERSION,
+};
+pub use lobby::{KnownTable, Lobby, Vacancy};
 pub use model::{BadName, GameType, Member, Occupant, Room, Status, TableInfo, check_name};
 pub use reply::{Greeting, List, Reply};
 pub use request::{LoginKind, Password, Request};
 pub use xml::{Element, Piece, XmlStream};
-
-pub const VERSION: u32 = 10;
-pub const DEFAULT_PORT: u16 = 5688;
-pub const LONGEST_NAME: usize = 16;
-/// The most bytes that a server takes without a whole tag among them.
-pub const CHAT_LENGTH: usize = 512;
-
-/// How each side begins its document.
-pub const OPENING: &str = "<?xml version='1.0' encoding='UTF-8'?>\n<SESSION>\n";
-/// How a client ends its document. A newline after it could reach the game as data.
-pub const CLIENT_CLOSING: &str = "</SESSION>";
-pub const SERVER_CLOSING: &str = "</SESSION>\n";

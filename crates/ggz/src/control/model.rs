@@ -18,7 +18,7 @@ pub struct GameType {
 }
 
 impl GameType {
-    pub fn read(element: &Element) -> Option<Self> {
+    pub(super) fn read(element: &Element) -> Option<Self> {
         let of = |child, key| element.child(child).map(|c| c.string(key)).unwrap_or_default();
         Some(Self {
             id: element.number("ID")?,
@@ -32,7 +32,7 @@ impl GameType {
         })
     }
 
-    pub fn write(&self) -> Element {
+    pub(super) fn write(&self) -> Element {
         let protocol = Element::new("PROTOCOL")
             .with("ENGINE", &self.engine)
             .with("VERSION", &self.engine_version);
@@ -64,7 +64,7 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn read(element: &Element) -> Option<Self> {
+    pub(super) fn read(element: &Element) -> Option<Self> {
         Some(Self {
             id: element.number("ID")?,
             name: element.string("NAME"),
@@ -74,7 +74,7 @@ impl Room {
         })
     }
 
-    pub fn write(&self) -> Element {
+    pub(super) fn write(&self) -> Element {
         Element::new("ROOM")
             .with("ID", self.id)
             .with("NAME", &self.name)
@@ -94,12 +94,12 @@ pub struct Member {
 }
 
 impl Member {
-    pub fn read(element: &Element) -> Option<Self> {
+    pub(super) fn read(element: &Element) -> Option<Self> {
         let name = element.get("ID")?.to_owned();
         Some(Self { name, kind: element.word("TYPE"), table: element.number("TABLE") })
     }
 
-    pub fn write(&self) -> Element {
+    pub(super) fn write(&self) -> Element {
         let player = Element::new("PLAYER").with("ID", &self.name);
         let permissions = match self.kind.as_str() {
             "" => return player,
@@ -193,7 +193,7 @@ pub struct TableInfo {
 }
 
 impl TableInfo {
-    pub fn read(element: &Element) -> Self {
+    pub(super) fn read(element: &Element) -> Self {
         use Status::{Created, Done, Playing, Removed, Waiting};
         let status = [Removed, Created, Waiting, Playing, Done]
             .into_iter()
@@ -212,7 +212,7 @@ impl TableInfo {
         }
     }
 
-    pub fn write(&self) -> Element {
+    pub(super) fn write(&self) -> Element {
         let spectator = |(number, name): &(u32, String)| {
             Element::new("SPECTATOR").with("NUM", number).saying(name)
         };
@@ -228,7 +228,7 @@ impl TableInfo {
     }
 }
 
-pub(crate) fn or_minus_one(id: Option<u32>) -> i64 {
+pub(super) fn or_minus_one(id: Option<u32>) -> i64 {
     id.map_or(-1, i64::from)
 }
 

@@ -20,7 +20,7 @@ impl Password {
         Self(format!("{:032x}", rand::random::<u128>()))
     }
 
-    pub fn element(&self) -> Element {
+    pub(super) fn element(&self) -> Element {
         Element::new("PASSWORD").saying(&self.0)
     }
 }

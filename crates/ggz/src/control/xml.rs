@@ -15,67 +15,67 @@ const DEEPEST: usize = 16;
 /// One message, or a part of one. Names are in upper case, since GGZ ignores their case.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Element {
-    pub name: String,
+    pub(crate) name: String,
     attributes: Vec<(String, String)>,
     children: Vec<Element>,
-    pub text: String,
+    pub(crate) text: String,
 }
 
 impl Element {
-    pub fn new(name: &str) -> Self {
+    pub(crate) fn new(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    pub fn with(mut self, key: &str, value: impl ToString) -> Self {
+    pub(crate) fn with(mut self, key: &str, value: impl ToString) -> Self {
         self.attributes.push((key.to_owned(), value.to_string()));
         self
     }
 
-    pub fn with_some(self, key: &str, value: Option<impl ToString>) -> Self {
+    pub(crate) fn with_some(self, key: &str, value: Option<impl ToString>) -> Self {
         value.into_iter().fold(self, |element, value| element.with(key, value))
     }
 
-    pub fn saying(mut self, text: &str) -> Self {
+    pub(crate) fn saying(mut self, text: &str) -> Self {
         text.clone_into(&mut self.text);
         self
     }
 
-    pub fn holding(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+    pub(crate) fn holding(mut self, children: impl IntoIterator<Item = Self>) -> Self {
         self.children.extend(children);
         self
     }
 
-    pub fn get(&self, key: &str) -> Option<&str> {
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
         self.attributes.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
-    pub fn string(&self, key: &str) -> String {
+    pub(crate) fn string(&self, key: &str) -> String {
         self.get(key).unwrap_or_default().to_owned()
     }
 
     /// A keyword's value, in lower case.
-    pub fn word(&self, key: &str) -> String {
+    pub(crate) fn word(&self, key: &str) -> String {
         self.get(key).unwrap_or_default().to_ascii_lowercase()
     }
 
     /// A number that is not negative; GGZ writes -1 for none.
-    pub fn number(&self, key: &str) -> Option<u32> {
+    pub(crate) fn number(&self, key: &str) -> Option<u32> {
         self.get(key)?.trim().parse().ok()
     }
 
-    pub fn flag(&self, key: &str) -> bool {
+    pub(crate) fn flag(&self, key: &str) -> bool {
         self.word(key) == "true"
     }
 
-    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
+    pub(crate) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
         self.children.iter().filter(move |child| child.name == name)
     }
 
-    pub fn child(&self, name: &str) -> Option<&Self> {
+    pub(crate) fn child(&self, name: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.name == name)
     }
 
-    pub fn child_text(&self, name: &str) -> Option<String> {
+    pub(crate) fn child_text(&self, name: &str) -> Option<String> {
         self.child(name).map(|child| child.text.clone())
     }
 

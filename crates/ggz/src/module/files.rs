@@ -66,6 +66,6 @@ pub fn listed_name(game_file: &str) -> Option<&str> {
     let lines = game_file.lines().map(str::trim);
     let section = lines.skip_while(|line| !line.eq_ignore_ascii_case("[GameInfo]")).skip(1);
     let mut entries =
-        section.take_while(|line| !line.starts_with('[')).flat_map(|it| it.split_once('='));
+        section.take_while(|line| !line.starts_with('[')).flat_map(|line| line.split_once('='));
     entries.find(|(key, _)| key.trim().eq_ignore_ascii_case("name")).map(|(_, name)| name.trim())
 }

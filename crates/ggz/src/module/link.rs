@@ -119,7 +119,9 @@ impl Unframed for Order {
             })
             .parse(input),
             2 => (size, name)
-                .map(|(n, name)| Self::Spectator(n as u32, Some(name).filter(|it| !it.is_empty())))
+                .map(|(n, name)| {
+                    Self::Spectator(n as u32, Some(name).filter(|name| !name.is_empty()))
+                })
                 .parse(input),
             3 => (place, place).map(|(from, to)| Self::Reseat { from, to }).parse(input),
             4 => Ok((input, Self::Acknowledged)),

@@ -224,16 +224,16 @@ fn hand_number(number: i32) -> Result<u32, WireError> {
 impl ClientSide<Spades> for Client {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.heard.push(bytes);
-        while let Some((opcode, fields)) = self.link.heard.next()? {
-            self.handle(ToClient::parse(opcode, &fields)?)?;
+        while let Some(packet) = self.link.heard.next_packet()? {
+            self.handle(ToClient::parse(&packet)?)?;
         }
         Ok(())
     }
 
     fn overhear(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.overheard.push(bytes);
-        while let Some((opcode, fields)) = self.link.overheard.next()? {
-            self.note_sent(ToHost::parse(opcode, &fields)?);
+        while let Some(packet) = self.link.overheard.next_packet()? {
+            self.note_sent(ToHost::parse(&packet)?);
         }
         Ok(())
     }

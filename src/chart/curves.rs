@@ -5,7 +5,7 @@ use ggzbot_formats::text::join;
 use maud::{PreEscaped, html};
 use plotters::prelude::*;
 
-use crate::chart::{Axes, Chart, SIZE, colour, draw, whole};
+use crate::chart::frame::{Axes, Chart, SIZE, colour, draw, whole};
 
 const TITLE_HEIGHT: u32 = 36;
 /// Counts that grow by more than this factor get a scale of powers of ten.
@@ -15,19 +15,19 @@ const LEGEND_ROOM: f64 = 0.33;
 const BARS_WIDTH: f64 = 0.8;
 
 /// Whether a text is a picture of [`Curves`], whose title is its command.
-pub(super) fn is_curves(text: &str) -> bool {
+pub(crate) fn is_curves(text: &str) -> bool {
     let first = text.lines().next().unwrap_or_default();
     first.starts_with("<svg") && first.contains(">ggzbot train ")
 }
 
 #[derive(Default)]
-pub(super) struct Curves {
+pub(crate) struct Curves {
     counting: &'static str,
     lines: Vec<(Metric, Vec<(f64, f64)>)>,
 }
 
 impl Curves {
-    pub(super) fn add(&mut self, progress: TrainingProgress) {
+    pub(crate) fn add(&mut self, progress: TrainingProgress) {
         self.counting = progress.counting;
         for (measure, value) in progress.readings {
             let point = (progress.done as f64, value);
@@ -39,7 +39,7 @@ impl Curves {
     }
 
     /// Each measure's final value.
-    pub(super) fn last(&self) -> impl Iterator<Item = (Metric, f64)> {
+    pub(crate) fn last(&self) -> impl Iterator<Item = (Metric, f64)> {
         self.lines.iter().filter_map(|(measure, points)| Some((*measure, points.last()?.1)))
     }
 
@@ -49,7 +49,7 @@ impl Curves {
         axes
     }
 
-    pub(super) fn summary(&self) -> String {
+    pub(crate) fn summary(&self) -> String {
         let width = self.last().map(|(it, _)| it.label.len()).max().unwrap_or(0);
         let paragraph = |axis| {
             let values = self.last().filter(|(measure, _)| measure.axis == axis);
@@ -61,7 +61,7 @@ impl Curves {
     }
 
     /// A chart for each axis and then the diagrams, one under the other.
-    pub(super) fn svg(&self, command: &str, diagrams: &[Diagram]) -> String {
+    pub(crate) fn svg(&self, command: &str, diagrams: &[Diagram]) -> String {
         let curves = self.axes().into_iter().map(|axis| self.chart(axis));
         let titles = [Some(command)].into_iter().chain(std::iter::repeat(None));
         let diagrams = diagrams.iter().map(|it| (Some(it.title.as_str()), diagram(it)));

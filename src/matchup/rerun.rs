@@ -4,9 +4,9 @@ use ggzbot_core::records::observers::ReplayObservers;
 use ggzbot_core::records::report::{Adviser, GameReport};
 use ggzbot_core::{Contradiction, DealSource, Game, Next, RESIGN, Referee, Seat, SeatSet, Seed};
 
+use super::play::Fixture;
+use super::record::GameRecord;
 use crate::human::local_table::SavedGame;
-use crate::matchup::play::Fixture;
-use crate::matchup::record::GameRecord;
 
 /// A match's rules, with the game's types hidden.
 pub(crate) trait Rerunner {

@@ -1,0 +1,80 @@
+//! A game for a person.
+
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use ggzbot_core::presentation::Presentation;
+use ggzbot_core::rules::{RuleMap, amend};
+use ggzbot_core::{Game, Recipe, SpecError};
+
+use super::CatalogError;
+use super::entry::Entry;
+use super::ggz::{GgzGame, Seater};
+use crate::adapters::client::Role;
+use crate::adapters::person::Person;
+use crate::human::guest::{Guest, Update};
+use crate::human::local_table::{LocalGame, LocalTable};
+
+/// What `play` needs of a game.
+pub(crate) trait HumanGame: GgzGame {
+    /// Seats a person at a server's tables. `adviser` gives the hints.
+    fn person_seater(
+        &self,
+        adviser: &str,
+        rules: &RuleMap,
+        updates: Sender<Update>,
+    ) -> Result<Seater, CatalogError>;
+
+    /// `others` are the strategies of the seats after the person's.
+    fn local_table(
+        &self,
+        adviser: &str,
+        rules: &RuleMap,
+        others: &[String],
+    ) -> Result<Box<dyn LocalTable>, CatalogError>;
+}
+
+impl<G: Game> HumanGame for Entry<G> {
+    fn person_seater(
+        &self,
+        adviser: &str,
+        changes: &RuleMap,
+        updates: Sender<Update>,
+    ) -> Result<Seater, CatalogError> {
+        let (presentation, adviser) = self.for_person(adviser)?;
+        let (client, rules) = (self.protocol()?.client, self.table_rules(changes)?);
+        Ok(Arc::new(move |seed| {
+            let guest = Guest::new(presentation, adviser.clone(), seed, updates.clone());
+            Box::new(Person::new(client(rules.clone(), Role::Player), guest))
+        }))
+    }
+
+    fn local_table(
+        &self,
+        adviser: &str,
+        changes: &RuleMap,
+        others: &[String],
+    ) -> Result<Box<dyn LocalTable>, CatalogError> {
+        let (presentation, adviser) = self.for_person(adviser)?;
+        let others: Vec<_> =
+            others.iter().map(|it| self.strategies.recipe(it)).collect::<Result<_, _>>()?;
+        others.iter().chain([&adviser]).try_for_each(|it| it.started_series().map(drop))?;
+        let rules = amend::<G>(G::Rules::default(), changes)?;
+        Ok(Box::new(LocalGame { presentation, rules, adviser, others, fallback: self.fallback()? }))
+    }
+}
+
+impl<G: Game> Entry<G> {
+    /// What a person's seat needs.
+    fn for_person(
+        &self,
+        adviser: &str,
+    ) -> Result<(&'static Presentation<G>, Recipe<G>), CatalogError> {
+        let adviser = self.strategies.adviser(adviser)?;
+        if adviser.sees_all_hands {
+            let name = &adviser.full_name;
+            return Err(SpecError(format!("`{name}` sees all hands, so it gives no hints")).into());
+        }
+        Ok((self.presentation.ok_or(CatalogError::NoPresentation(G::NAME))?, adviser))
+    }
+}

@@ -1,0 +1,64 @@
+//! A game in a match.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ggzbot_ai::model::checksum;
+use ggzbot_core::rules::{RuleMap, amend, to_map};
+use ggzbot_core::{Figure, Game, Origin, Recipe};
+
+use super::CatalogError;
+use super::entry::Entry;
+use super::info::GameInfo;
+use crate::matchup::play::{Field, Matchup};
+use crate::matchup::record::Entrant;
+
+/// What a match needs of a game.
+pub(crate) struct Lineup {
+    pub entrants: Vec<Entrant>,
+    /// The models that they read, and the files in which they keep what they learn.
+    pub files: Vec<PathBuf>,
+    /// Every rule, defaults included.
+    pub rules: RuleMap,
+    pub seatings: &'static [&'static [u8]],
+    pub figures: &'static [Figure],
+    pub clear_lead: f64,
+    /// Whether all that plays in our own process comes with ggzbot.
+    pub is_shipped: bool,
+    pub matchup: Arc<dyn Matchup>,
+}
+
+/// What `match` needs of a game.
+pub(crate) trait MatchGame: GameInfo {
+    /// `rules` are changes to those of a match.
+    fn lineup(&self, strategies: &[String], rules: &RuleMap) -> Result<Lineup, CatalogError>;
+}
+
+impl<G: Game> MatchGame for Entry<G> {
+    fn lineup(&self, strategies: &[String], changes: &RuleMap) -> Result<Lineup, CatalogError> {
+        let recipes = strategies.iter().map(|spec| self.strategies.recipe(spec));
+        let recipes: Vec<Recipe<G>> = recipes.collect::<Result<_, _>>()?;
+        let rules = amend::<G>(G::match_rules(), changes)?;
+        let entrant = |(spec, recipe): (&String, &Recipe<G>)| Entrant {
+            strategy: spec.clone(),
+            in_full: recipe.full_name.clone(),
+            sees_all_hands: recipe.sees_all_hands,
+            learns: recipe.learning_file.is_some(),
+            is_outside: recipe.origin == Origin::Outside,
+            models: recipe.model_files.iter().filter_map(|path| checksum(path)).collect(),
+        };
+        Ok(Lineup {
+            entrants: strategies.iter().zip(&recipes).map(entrant).collect(),
+            files: (recipes.iter())
+                .flat_map(|recipe| recipe.model_files.iter().chain(&recipe.learning_file))
+                .cloned()
+                .collect(),
+            rules: to_map::<G>(&rules),
+            seatings: G::SEATINGS,
+            figures: G::FIGURES,
+            clear_lead: G::CLEAR_LEAD,
+            is_shipped: self.is_shipped && recipes.iter().all(|it| it.origin != Origin::Added),
+            matchup: Arc::new(Field::new(rules, recipes, self.presentation.map(|it| it.outline))),
+        })
+    }
+}
