@@ -49,7 +49,7 @@ pub(crate) trait ClientSide<G: Game>: Send {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError>;
 
     /// Takes the bytes that a recorded client sent.
-    fn overhear(&mut self, bytes: &[u8]) -> Result<(), WireError>;
+    fn receive_recorded(&mut self, bytes: &[u8]) -> Result<(), WireError>;
 
     /// Answers [`Notice::Invited`].
     fn accept(&mut self);
@@ -69,23 +69,23 @@ pub(crate) trait ClientSide<G: Game>: Send {
     /// The fields of `replay --json` that describe the seat and the table.
     fn facts(&self) -> serde_json::Map<String, serde_json::Value>;
 
-    fn desk(&mut self) -> &mut Desk<G>;
+    fn state(&mut self) -> &mut ClientState<G>;
 }
 
 /// What every client side keeps: the view, and what waits to be collected.
-pub(crate) struct Desk<G: Game> {
+pub(crate) struct ClientState<G: Game> {
     role: Role,
     view: Option<G::View>,
     pub notices: VecDeque<Notice<G>>,
     pub output: Vec<u8>,
 }
 
-impl<G: Game> Desk<G> {
+impl<G: Game> ClientState<G> {
     pub(super) fn new(role: Role) -> Self {
         Self { role, view: None, notices: VecDeque::new(), output: Vec::new() }
     }
 
-    pub(super) fn speaks(&self) -> bool {
+    pub(super) fn can_send(&self) -> bool {
         self.role == Role::Player
     }
 
@@ -94,13 +94,13 @@ impl<G: Game> Desk<G> {
         self.view.as_ref()
     }
 
-    pub(super) fn tell(&mut self, notice: Notice<G>) {
+    pub(super) fn notify(&mut self, notice: Notice<G>) {
         self.notices.push_back(notice);
     }
 
     pub(super) fn begin(&mut self, rules: &G::Rules, seat: Seat) {
         let view = G::sit(rules, seat);
-        self.tell(Notice::Began(view.clone()));
+        self.notify(Notice::Began(view.clone()));
         self.view = Some(view);
     }
 
@@ -114,7 +114,7 @@ impl<G: Game> Desk<G> {
 
     pub(super) fn end(&mut self, seat: Seat, outcome: Outcome) {
         self.view = None;
-        self.tell(Notice::Over(seat, outcome));
+        self.notify(Notice::Over(seat, outcome));
     }
 
     /// The actions that our rules allow now.

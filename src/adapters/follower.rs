@@ -18,7 +18,7 @@ pub(crate) enum FollowError {
 /// Follows one client's game connections.
 pub(crate) trait Follower {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), FollowError>;
-    fn overhear(&mut self, bytes: &[u8]) -> Result<(), FollowError>;
+    fn receive_recorded(&mut self, bytes: &[u8]) -> Result<(), FollowError>;
     fn reconnect(&mut self);
     fn is_inside_message(&self) -> bool;
     fn facts(&self) -> serde_json::Map<String, serde_json::Value>;
@@ -26,18 +26,18 @@ pub(crate) trait Follower {
     fn finish(self: Box<Self>) -> Vec<GameReport>;
 }
 
-pub(crate) struct Listening<G: Game> {
+pub(crate) struct GameFollower<G: Game> {
     client: Box<dyn ClientSide<G>>,
     builder: TranscriptBuilder<G>,
 }
 
-impl<G: Game> Listening<G> {
+impl<G: Game> GameFollower<G> {
     pub(crate) fn new(client: Box<dyn ClientSide<G>>, builder: TranscriptBuilder<G>) -> Self {
         Self { client, builder }
     }
 
-    fn digest(&mut self, fed: Result<(), WireError>) -> Result<(), FollowError> {
-        while let Some(notice) = self.client.desk().notices.pop_front() {
+    fn drain_notices(&mut self, fed: Result<(), WireError>) -> Result<(), FollowError> {
+        while let Some(notice) = self.client.state().notices.pop_front() {
             match notice {
                 Notice::Began(view) => self.builder.begin(view),
                 Notice::CountedFrom(first) => self.builder.count_from(first),
@@ -57,15 +57,15 @@ impl<G: Game> Listening<G> {
     }
 }
 
-impl<G: Game> Follower for Listening<G> {
+impl<G: Game> Follower for GameFollower<G> {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), FollowError> {
         let fed = self.client.receive(bytes);
-        self.digest(fed)
+        self.drain_notices(fed)
     }
 
-    fn overhear(&mut self, bytes: &[u8]) -> Result<(), FollowError> {
-        let fed = self.client.overhear(bytes);
-        self.digest(fed)
+    fn receive_recorded(&mut self, bytes: &[u8]) -> Result<(), FollowError> {
+        let fed = self.client.receive_recorded(bytes);
+        self.drain_notices(fed)
     }
 
     fn reconnect(&mut self) {

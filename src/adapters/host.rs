@@ -8,19 +8,19 @@ use ggzbot_ggz::control::Occupant;
 use ggzbot_ggz::{Attendee, WireError};
 
 use super::BotSeats;
-pub(crate) use super::venue::{Told, Venue};
+pub(crate) use super::host_state::{AddressedEvents, HostState};
 
 /// One protocol's host.
 pub(crate) trait HostSide<G: Game>: Send {
     /// A seat has a new occupant. A player in it is a new client.
-    fn seat_changed(&mut self, venue: &mut Venue<G>, seat: Seat);
+    fn seat_changed(&mut self, state: &mut HostState<G>, seat: Seat);
 
-    fn spectator_came(&mut self, venue: &mut Venue<G>, who: Attendee);
+    fn spectator_came(&mut self, state: &mut HostState<G>, who: Attendee);
 
     /// Takes a client's bytes, split anywhere. After an error its stream cannot be read on.
     fn receive(
         &mut self,
-        venue: &mut Venue<G>,
+        state: &mut HostState<G>,
         from: Attendee,
         bytes: &[u8],
     ) -> Result<(), WireError>;
@@ -29,10 +29,10 @@ pub(crate) trait HostSide<G: Game>: Send {
     fn is_inside_message(&self, who: Attendee) -> bool;
 
     /// Tells a client that its stream cannot be read on.
-    fn give_up(&mut self, venue: &mut Venue<G>, who: Attendee);
+    fn report_broken_stream(&mut self, state: &mut HostState<G>, who: Attendee);
 
     /// Takes the legal action of one of the table's own bots.
-    fn bot_acts(&mut self, venue: &mut Venue<G>, seat: Seat, action: G::Action);
+    fn bot_acts(&mut self, state: &mut HostState<G>, seat: Seat, action: G::Action);
 }
 
 /// A table, with the game's types hidden.
@@ -42,7 +42,7 @@ pub(crate) trait Host: Send {
     fn set_spectator(&mut self, number: u32, is_present: bool);
     fn receive(&mut self, from: Attendee, bytes: &[u8]) -> Result<(), WireError>;
     fn is_inside_message(&self, who: Attendee) -> bool;
-    fn give_up(&mut self, who: Attendee);
+    fn report_broken_stream(&mut self, who: Attendee);
     /// The decision of one of the table's own bots, if one is due.
     fn question(&mut self) -> Option<Question>;
     /// Answers the latest question. It is dropped if the game has moved on since.
@@ -54,79 +54,79 @@ pub(crate) trait Host: Send {
     fn is_playing(&self) -> bool;
 }
 
-pub(crate) struct Hosted<G: Game> {
+pub(crate) struct TableHost<G: Game> {
     pub(super) side: Box<dyn HostSide<G>>,
-    pub(super) venue: Venue<G>,
+    pub(super) state: HostState<G>,
     asked: Option<(Seat, G::View, Vec<G::Action>)>,
 }
 
-impl<G: Game> Hosted<G> {
+impl<G: Game> TableHost<G> {
     /// A table with open seats.
     pub(crate) fn new(side: Box<dyn HostSide<G>>, bot_seats: Arc<BotSeats<G>>, seed: Seed) -> Self {
-        Self { side, venue: Venue::new(bot_seats, seed), asked: None }
+        Self { side, state: HostState::new(bot_seats, seed), asked: None }
     }
 }
 
-impl<G: Game> Host for Hosted<G> {
+impl<G: Game> Host for TableHost<G> {
     fn set_seat(&mut self, seat: Seat, occupant: Occupant) {
         if seat.index() < G::SEATS {
-            self.venue.set_seat(seat, occupant);
-            self.side.seat_changed(&mut self.venue, seat);
+            self.state.set_seat(seat, occupant);
+            self.side.seat_changed(&mut self.state, seat);
         }
     }
 
     fn occupants(&self) -> &[Occupant] {
-        self.venue.occupants()
+        self.state.occupants()
     }
 
     fn set_spectator(&mut self, number: u32, is_present: bool) {
         if is_present {
-            self.venue.spectators.insert(number);
-            self.side.spectator_came(&mut self.venue, Attendee::Spectator(number));
+            self.state.spectators.insert(number);
+            self.side.spectator_came(&mut self.state, Attendee::Spectator(number));
         } else {
-            self.venue.spectators.remove(&number);
+            self.state.spectators.remove(&number);
         }
     }
 
     fn receive(&mut self, from: Attendee, bytes: &[u8]) -> Result<(), WireError> {
-        self.side.receive(&mut self.venue, from, bytes)
+        self.side.receive(&mut self.state, from, bytes)
     }
 
     fn is_inside_message(&self, who: Attendee) -> bool {
         self.side.is_inside_message(who)
     }
 
-    fn give_up(&mut self, who: Attendee) {
-        self.side.give_up(&mut self.venue, who);
+    fn report_broken_stream(&mut self, who: Attendee) {
+        self.side.report_broken_stream(&mut self.state, who);
     }
 
     fn question(&mut self) -> Option<Question> {
-        let seat = self.venue.awaited()?;
-        let (question, legal) = self.venue.ask_bot(seat)?;
-        self.asked = Some((seat, self.venue.view(seat)?.clone(), legal));
+        let seat = self.state.awaited()?;
+        let (question, legal) = self.state.ask_bot(seat)?;
+        self.asked = Some((seat, self.state.view(seat)?.clone(), legal));
         Some(question)
     }
 
     fn answer(&mut self, choice: usize) {
         if let Some((seat, view, legal)) = self.asked.take()
-            && self.venue.awaited() == Some(seat)
-            && self.venue.occupant(seat).is_bot()
-            && self.venue.view(seat) == Some(&view)
+            && self.state.awaited() == Some(seat)
+            && self.state.occupant(seat).is_bot()
+            && self.state.view(seat) == Some(&view)
             && let Some(action) = legal.into_iter().nth(choice)
         {
-            self.side.bot_acts(&mut self.venue, seat, action);
+            self.side.bot_acts(&mut self.state, seat, action);
         }
     }
 
     fn take_output(&mut self) -> Vec<(Attendee, Vec<u8>)> {
-        std::mem::take(&mut self.venue.output)
+        std::mem::take(&mut self.state.output)
     }
 
     fn take_results(&mut self) -> Vec<Outcome> {
-        std::mem::take(&mut self.venue.results)
+        std::mem::take(&mut self.state.results)
     }
 
     fn is_playing(&self) -> bool {
-        self.venue.is_playing()
+        self.state.is_playing()
     }
 }

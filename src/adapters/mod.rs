@@ -8,8 +8,9 @@ pub(crate) mod client;
 pub(crate) mod doppelkopf;
 pub(crate) mod follower;
 pub(crate) mod host;
+mod host_state;
+pub(crate) mod human_player;
 mod levels;
-pub(crate) mod person;
 pub(crate) mod player;
 mod protocol;
 mod relay;
@@ -17,7 +18,6 @@ pub(crate) mod reversi;
 pub(crate) mod skat;
 pub(crate) mod spades;
 pub(crate) mod tichu;
-mod venue;
 
 pub(crate) use levels::{BotSeats, Level};
 pub(crate) use protocol::{Protocol, Wire};

@@ -11,7 +11,7 @@ use super::client::{ClientSide, Notice};
 use super::{BotSeats, Level};
 
 /// What a seated bot must deal with.
-pub(crate) enum Happening {
+pub(crate) enum PlayerEvent {
     /// [`Player::accept`] agrees to a game.
     Invited,
     Began,
@@ -25,23 +25,23 @@ pub(crate) enum Happening {
     Refused(String),
     Stuck,
     Disagreement(String),
-    /// `farewell` tells the strategy of the end.
+    /// `end_job` tells the strategy of the end.
     Over {
         seat: Seat,
         verdict: Verdict,
         points: i32,
-        farewell: Job<()>,
+        end_job: Job<()>,
     },
 }
 
 /// A bot or a person at one table.
 pub(crate) trait Player: Send {
     /// Shows who sits at the table.
-    fn meet(&mut self, _lobby: &Lobby) {}
+    fn update_seats(&mut self, _lobby: &Lobby) {}
     /// From the next question on. `None` is the configured strategy.
     fn set_level(&mut self, _level: Option<Level>) {}
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError>;
-    fn next(&mut self) -> Option<Happening>;
+    fn next(&mut self) -> Option<PlayerEvent>;
     fn accept(&mut self);
     /// Answers the latest question.
     fn answer(&mut self, choice: usize);
@@ -51,7 +51,7 @@ pub(crate) trait Player: Send {
     fn take_output(&mut self) -> Vec<u8>;
 }
 
-pub(crate) struct Seated<G: Game> {
+pub(crate) struct BotPlayer<G: Game> {
     client: Box<dyn ClientSide<G>>,
     strategies: Arc<BotSeats<G>>,
     seed: Seed,
@@ -63,7 +63,7 @@ pub(crate) struct Seated<G: Game> {
     first: Seat,
 }
 
-impl<G: Game> Seated<G> {
+impl<G: Game> BotPlayer<G> {
     pub(crate) fn new(
         client: Box<dyn ClientSide<G>>,
         strategies: Arc<BotSeats<G>>,
@@ -74,7 +74,7 @@ impl<G: Game> Seated<G> {
     }
 }
 
-impl<G: Game> Player for Seated<G> {
+impl<G: Game> Player for BotPlayer<G> {
     fn set_level(&mut self, level: Option<Level>) {
         self.seed = self.seed.derive("level", 0);
         self.runner = self.strategies.runner(level, self.seed);
@@ -85,9 +85,9 @@ impl<G: Game> Player for Seated<G> {
         self.client.receive(bytes)
     }
 
-    fn next(&mut self) -> Option<Happening> {
+    fn next(&mut self) -> Option<PlayerEvent> {
         loop {
-            return Some(match self.client.desk().notices.pop_front()? {
+            return Some(match self.client.state().notices.pop_front()? {
                 Notice::Answered(_) => continue,
                 Notice::CountedFrom(first) => {
                     self.first = first;
@@ -96,29 +96,29 @@ impl<G: Game> Player for Seated<G> {
                 Notice::Observed(event, view) => {
                     self.view = Some(view);
                     self.runner.notify(Notification::Event(event));
-                    Happening::Progress
+                    PlayerEvent::Progress
                 }
                 Notice::Began(view) => {
                     self.runner.notify(Notification::Begin(self.view.insert(view).clone()));
-                    Happening::Began
+                    PlayerEvent::Began
                 }
                 Notice::Turn { view, legal } => {
                     self.legal.clone_from(&legal);
-                    Happening::Asked(self.runner.ask(view, legal))
+                    PlayerEvent::Asked(self.runner.ask(view, legal))
                 }
                 Notice::Over(seat, outcome) => {
                     self.view = None;
                     self.runner.notify(Notification::End(outcome));
                     let (verdict, points) = (outcome.verdict(seat), outcome.points(seat));
                     let seat = self.first.after(seat.index(), G::SEATS);
-                    Happening::Over { seat, verdict, points, farewell: self.runner.catch_up() }
+                    PlayerEvent::Over { seat, verdict, points, end_job: self.runner.catch_up() }
                 }
-                Notice::Restarted => Happening::Restarted,
-                Notice::Stuck => Happening::Stuck,
-                Notice::Invited => Happening::Invited,
-                Notice::Withdrawn => Happening::Withdrawn,
-                Notice::Refused(reason) => Happening::Refused(reason),
-                Notice::Disagreement(problem) => Happening::Disagreement(problem),
+                Notice::Restarted => PlayerEvent::Restarted,
+                Notice::Stuck => PlayerEvent::Stuck,
+                Notice::Invited => PlayerEvent::Invited,
+                Notice::Withdrawn => PlayerEvent::Withdrawn,
+                Notice::Refused(reason) => PlayerEvent::Refused(reason),
+                Notice::Disagreement(problem) => PlayerEvent::Disagreement(problem),
             });
         }
     }
@@ -138,6 +138,6 @@ impl<G: Game> Player for Seated<G> {
     }
 
     fn take_output(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.client.desk().output)
+        std::mem::take(&mut self.client.state().output)
     }
 }

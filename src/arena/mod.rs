@@ -18,6 +18,7 @@
 
 mod comparison;
 mod error;
+mod fault_report;
 mod hangs;
 mod merge;
 mod recheck;
@@ -25,7 +26,6 @@ pub(crate) mod render;
 mod report;
 mod runner;
 mod statistics;
-mod stoppage;
 mod summary;
 mod workers;
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::MatchError;
 use crate::match_file::{Reader, Schedule, Settings};
 use crate::matchup::conditions::{Conditions, OnFault};
-use crate::matchup::incident::Activity;
+use crate::matchup::fault::Activity;
 use crate::matchup::play::Matchup;
 use crate::matchup::record::GameRecord;
 
@@ -33,7 +33,7 @@ impl Recheck<'_> {
             stop: &AtomicBool::new(false),
             activity: &Activity::default(),
         };
-        Some(self.matchup.play(&self.schedule.fixture(index), &conditions).ok()?.actions)
+        Some(self.matchup.play(&self.schedule.scheduled_game(index), &conditions).ok()?.actions)
     }
 
     /// Whether the game now goes another way each time, and always the same one.

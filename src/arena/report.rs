@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use ggzbot_core::rules::RuleMap;
 use serde::Serialize;
 
+use super::fault_report::FaultReport;
 use super::statistics::{Interval, SprtState};
-use super::stoppage::Stoppage;
 use super::summary::{PlayerTotals, Summary, total};
 use crate::match_file::{FigureInfo, Measure, Shard};
-use crate::matchup::record::{Entrant, Thinking};
+use crate::matchup::record::{DecisionTimes, Entrant};
 
 /// A figure is `None` until a whole round has been played.
 #[derive(Debug, Serialize)]
@@ -40,7 +40,7 @@ pub(crate) struct Report {
     pub problems: Vec<String>,
     /// The fault at which this run stopped.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub fault: Option<Stoppage>,
+    pub fault: Option<FaultReport>,
     /// Whether the figures count games in which a random move stood in for a fault.
     pub has_random_moves: bool,
     /// Whether a sequential test decided its length.
@@ -80,7 +80,7 @@ pub(crate) struct Player {
     #[serde(skip)]
     pub(super) scores: BTreeMap<i32, u64>,
     #[serde(skip)]
-    pub(super) thinking: Thinking,
+    pub(super) thinking: DecisionTimes,
 }
 
 /// The games between two strategies, from the first one's side.
@@ -133,7 +133,7 @@ impl Report {
             rules: settings.rules.clone(),
             move_time_ms: settings.move_time_ms,
             // A stored match may have been stopped by a test of another measure.
-            sprt: summary.trial().filter(|it| it.test.measure == settings.measure()),
+            sprt: summary.sprt_state().filter(|it| it.test.measure == settings.measure()),
             shard: None,
             complete: problems.is_empty(),
             problems,

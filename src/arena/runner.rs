@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::error::MatchError;
+use super::fault_report::FaultReport;
 use super::statistics::{Interval, SprtState};
-use super::stoppage::Stoppage;
 use super::summary::{PlayerTotals, Summary, total};
 use super::{Report, recheck};
 use crate::external::Sources;
@@ -24,7 +24,7 @@ pub(crate) struct Progress {
     pub result_ci: Option<Interval>,
     pub faults: u64,
     pub first_fault: Option<String>,
-    pub trial: Option<SprtState>,
+    pub sprt_state: Option<SprtState>,
 }
 
 /// What one run of a match needs beside its settings.
@@ -132,12 +132,12 @@ impl Match {
                 .filter_map(|it| it.first_fault.clone())
                 .min()
                 .map(|it| it.1),
-            trial: self.summary.trial(),
+            sprt_state: self.summary.sprt_state(),
         }
     }
 
     /// Ends a run.
-    pub(super) fn report(&self, fault: Option<Stoppage>) -> Result<Report, MatchError> {
+    pub(super) fn report(&self, fault: Option<FaultReport>) -> Result<Report, MatchError> {
         self.writer.iter().try_for_each(Writer::finish).map_err(MatchError::Write)?;
         let (done, due) = (self.done, self.summary.schedule.games_in_shard());
         let how = fault.as_ref().map_or("interrupted".to_owned(), |it| {

@@ -92,11 +92,12 @@ impl PointsSample {
         let exact = squares.checked_mul(self.count.into()).zip(sum.checked_mul(sum));
         let squares = exact.map_or(second - first * mean, |(a, b)| (a - b) as f64 / count).max(0.0);
         let fourths = fourth - mean * (4.0 * third - mean * (6.0 * second - 3.0 * mean * first));
-        let carriers = match squares > 0.0 {
+        let effective_count = match squares > 0.0 {
             true => (squares * squares / fourths).max(1.0).min(count),
             false => 0.0,
         };
-        let outlier = (squares + SWING_WEIGHT * scale.swing.powi(2)) / (carriers + SWING_WEIGHT);
+        let outlier =
+            (squares + SWING_WEIGHT * scale.swing.powi(2)) / (effective_count + SWING_WEIGHT);
         Some((squares + unseen * outlier) / scale.seats.powi(2)).filter(|&it| it > 0.0)
     }
 
@@ -110,12 +111,12 @@ impl PointsSample {
 
     /// Tests a mean of `test.low` points against one of `test.high`.
     pub fn sequential_test(&self, test: Sprt, scale: Scale) -> SprtState {
-        SprtState::new(test, |mean| self.surprise(scale, mean))
+        SprtState::new(test, |mean| self.log_likelihood_loss(scale, mean))
     }
 
     /// The log-likelihood lost by the best normal distribution with this mean, against the best of
     /// all.
-    fn surprise(&self, scale: Scale, mean: f64) -> f64 {
+    fn log_likelihood_loss(&self, scale: Scale, mean: f64) -> f64 {
         let count = self.count as f64;
         let known = self.mean(scale).zip(self.padded_squares(scale, UNSEEN_IN_TEST));
         known.map_or(0.0, |(own, squares)| {
@@ -163,17 +164,17 @@ impl WinRateSample {
 
     /// Tests a win rate of `test.low` against one of `test.high`.
     pub fn sequential_test(&self, test: Sprt) -> SprtState {
-        SprtState::new(test, |mean| self.surprise(mean))
+        SprtState::new(test, |mean| self.log_likelihood_loss(mean))
     }
 
     /// The log-likelihood lost by the best distribution on [0, 1] with this mean, against the best
     /// of all. That one gives a share x the weight 1 / (1 + λ(x - mean)), for the λ found here.
-    fn surprise(&self, mean: f64) -> f64 {
-        let slope = |tilt: f64| -> f64 {
-            self.seen().map(|(x, count)| count * (x - mean) / (1.0 + tilt * (x - mean))).sum()
+    fn log_likelihood_loss(&self, mean: f64) -> f64 {
+        let derivative = |lambda: f64| -> f64 {
+            self.seen().map(|(x, count)| count * (x - mean) / (1.0 + lambda * (x - mean))).sum()
         };
-        let tilt = bisect(-1.0 / (1.0 - mean), 1.0 / mean, |tilt| slope(tilt) > 0.0);
-        self.seen().map(|(x, count)| count * (tilt * (x - mean)).ln_1p()).sum()
+        let lambda = bisect(-1.0 / (1.0 - mean), 1.0 / mean, |lambda| derivative(lambda) > 0.0);
+        self.seen().map(|(x, count)| count * (lambda * (x - mean)).ln_1p()).sum()
     }
 
     /// The means that a likelihood-ratio test does not reject. Unlike mean ± error, it keeps a
@@ -181,7 +182,7 @@ impl WinRateSample {
     pub fn interval(&self) -> Option<Interval> {
         let mean = self.mean()?;
         let Some(quantile) = t_quantile(self.count()) else { return Some([0.0, 1.0]) };
-        let fits = |rate| self.surprise(rate) <= quantile * quantile / 2.0;
+        let fits = |rate| self.log_likelihood_loss(rate) <= quantile * quantile / 2.0;
         Some([0.0, 1.0].map(|end| if mean == end { end } else { bisect(mean, end, fits) }))
     }
 }
@@ -223,10 +224,10 @@ pub struct SprtState {
 
 impl SprtState {
     /// The generalised SPRT: each hypothesis gets the distribution that fits it best.
-    /// `surprise` gives the log-likelihood that is lost by assuming a mean.
-    fn new(test: Sprt, surprise: impl Fn(f64) -> f64) -> Self {
+    /// `log_likelihood_loss` gives the log-likelihood that is lost by assuming a mean.
+    fn new(test: Sprt, log_likelihood_loss: impl Fn(f64) -> f64) -> Self {
         let Sprt { low, high, alpha, beta, .. } = test;
-        let llr = surprise(low) - surprise(high);
+        let llr = log_likelihood_loss(low) - log_likelihood_loss(high);
         let llr_bounds = [(beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln()];
         let result = if llr <= llr_bounds[0] {
             SprtResult::NotStronger

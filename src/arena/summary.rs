@@ -6,7 +6,7 @@ use ggzbot_core::{Tally, Verdict};
 
 use super::statistics::{PointsSample, Scale, SprtResult, SprtState, WinRateSample};
 use crate::match_file::{Measure, Schedule, Settings};
-use crate::matchup::record::{GameRecord, Thinking};
+use crate::matchup::record::{DecisionTimes, GameRecord};
 
 /// The most steps in which the lead's course is kept.
 const TREND_STEPS: usize = 128;
@@ -27,9 +27,9 @@ pub(super) struct Summary {
     squared_gaps: u128,
     open_round: Vec<GameRecord>,
     /// Each strategy's half wins and points in the round being added.
-    takings: Vec<(usize, i64)>,
+    round_totals: Vec<(usize, i64)>,
     /// Of those points, the ones that it got alone.
-    takings_alone: Vec<i64>,
+    round_points_alone: Vec<i64>,
 }
 
 /// Wins are counted in halves, so that a draw is one.
@@ -43,7 +43,7 @@ pub(super) struct PlayerTotals {
     pub verdicts: [u64; 3],
     pub scores: BTreeMap<i32, u64>,
     pub figures: Vec<Tally>,
-    pub thinking: Thinking,
+    pub thinking: DecisionTimes,
     pub faults: BTreeMap<String, u64>,
     /// The game with the lowest number, and what happened in it.
     pub first_fault: Option<(u64, String)>,
@@ -74,7 +74,7 @@ impl Summary {
             verdicts: [0; 3],
             scores: BTreeMap::new(),
             figures: vec![Tally::default(); settings.figures.len()],
-            thinking: Thinking::default(),
+            thinking: DecisionTimes::default(),
             faults: BTreeMap::new(),
             first_fault: None,
         };
@@ -92,8 +92,8 @@ impl Summary {
             trend_step: 1,
             squared_gaps: 0,
             open_round: Vec::new(),
-            takings: vec![(0, 0); count],
-            takings_alone: vec![0; count],
+            round_totals: vec![(0, 0); count],
+            round_points_alone: vec![0; count],
         }
     }
 
@@ -128,7 +128,7 @@ impl Summary {
         Some(Scale { seats: (games * (self.players.len() - 1)) as f64, ..self.points_scale() })
     }
 
-    pub(super) fn trial(&self) -> Option<SprtState> {
+    pub(super) fn sprt_state(&self) -> Option<SprtState> {
         let (test, pair) = (self.settings.sprt?, self.pairs.first()?);
         Some(match test.measure {
             Measure::WinRate => pair.score.sequential_test(test),
@@ -139,7 +139,7 @@ impl Summary {
     /// Whether a sequential test has come to its answer.
     pub(super) fn is_settled(&self) -> bool {
         self.open_round.is_empty()
-            && self.trial().is_some_and(|it| it.result != SprtResult::Undecided)
+            && self.sprt_state().is_some_and(|it| it.result != SprtResult::Undecided)
     }
 
     /// Takes the next game of a shard.
@@ -161,27 +161,27 @@ impl Summary {
 
     fn add_round(&mut self, round: &[GameRecord]) {
         let seats = self.seats_in_group();
-        self.takings.fill((0, 0));
-        self.takings_alone.fill(0);
+        self.round_totals.fill((0, 0));
+        self.round_points_alone.fill(0);
         for (index, group) in round.chunks(self.schedule.seatings.len()).enumerate() {
             let (pair, mut sides) = (self.schedule.pairs[index], [(0, 0); 2]);
             group.iter().for_each(|record| self.add_game(record, pair, &mut sides));
             self.pairs[index].score.record(2 * seats + sides[0].0 - sides[1].0);
             self.pairs[index].lead.record(sides[0].1 - sides[1].1);
             for (player, (wins, points)) in pair.into_iter().zip(sides) {
-                self.takings[player].0 += wins;
-                self.takings[player].1 += points;
+                self.round_totals[player].0 += wins;
+                self.round_totals[player].1 += points;
             }
         }
-        for (player, &(wins, points)) in self.players.iter_mut().zip(&self.takings) {
+        for (player, &(wins, points)) in self.players.iter_mut().zip(&self.round_totals) {
             player.wins.record(wins);
             player.points.record(points);
         }
-        for (player, &points) in self.players.iter_mut().zip(&self.takings_alone) {
+        for (player, &points) in self.players.iter_mut().zip(&self.round_points_alone) {
             player.points_alone.record(points);
         }
         let index = round.first().map_or(0, |first| (first.game - 1) / round.len() as u64);
-        self.add_to_trend(index, self.takings[0].1 - self.takings[1].1);
+        self.add_to_trend(index, self.round_totals[0].1 - self.round_totals[1].1);
     }
 
     fn add_game(&mut self, record: &GameRecord, pair: [usize; 2], sides: &mut [(usize, i64); 2]) {
@@ -204,7 +204,7 @@ impl Summary {
             *side = (side.0 + halves, side.1 + i64::from(points));
             totals.verdicts[halves] += 1;
             if is_alone(&record.players, &player) {
-                self.takings_alone[player] += i64::from(points);
+                self.round_points_alone[player] += i64::from(points);
             }
             *totals.scores.entry(points).or_default() += 1;
         }

@@ -58,7 +58,7 @@ impl Simulation {
         let mut is_lucky = false;
         for index in 0..settings.games {
             is_lucky = if index % 2 == 0 { happens(self.luck) } else { is_lucky };
-            let players = summary.schedule.fixture(index).players();
+            let players = summary.schedule.scheduled_game(index).players();
             let seat_0_wins = is_lucky || happens(self.skill) == (players[0] == 0);
             let wins = [seat_0_wins, !seat_0_wins].into_iter();
             let results =
@@ -135,7 +135,8 @@ impl Resampling {
             stop: &Default::default(),
             activity: &Default::default(),
         };
-        let play = |it| lineup.matchup.play(&summary.schedule.fixture(it), &conditions).unwrap();
+        let play =
+            |it| lineup.matchup.play(&summary.schedule.scheduled_game(it), &conditions).unwrap();
         let games: Vec<_> = (0..12_000).map(play).collect();
         games.iter().for_each(|game| summary.add(game.clone()));
         let lead = summary.pairs[0].lead.mean(summary.pair_scale()).unwrap();
@@ -169,7 +170,7 @@ fn intervals_and_tests_of_real_skat_points_keep_their_rates() {
         let wrong = |low: f64, finding| {
             let (measure, high) = (Measure::Points, low + 4.0);
             let test = Sprt { measure, low, high, alpha: 0.05, beta: 0.05 };
-            let result = |seed| real.run(Some(test), 100_000, seed).trial().unwrap().result;
+            let result = |seed| real.run(Some(test), 100_000, seed).sprt_state().unwrap().result;
             (0..1000).filter(|&seed| result(seed) == finding).count()
         };
         let errors = [
@@ -201,10 +202,11 @@ fn the_sequential_test_keeps_its_error_rates() {
     let sprt = Sprt { measure: Measure::WinRate, low: 0.5, high: 0.6, alpha: 0.05, beta: 0.1 };
     let settings = Settings { games: 1_000_000, sprt: Some(sprt), ..two_seats() };
     for luck in [0.0, 0.6] {
-        let found = |rate, finding| {
-            let run =
-                |seed| Simulation::with_win_rate(rate, luck).run(&settings, seed).trial().unwrap();
-            (0..2000).filter(|&seed| run(seed).result == finding).count()
+        let found = |rate, result| {
+            let run = |seed| {
+                Simulation::with_win_rate(rate, luck).run(&settings, seed).sprt_state().unwrap()
+            };
+            (0..2000).filter(|&seed| run(seed).result == result).count()
         };
         let (alpha, beta) = (found(0.5, SprtResult::Stronger), found(0.6, SprtResult::NotStronger));
         println!("luck {luck}: {alpha} and {beta} wrong of 2000");
@@ -357,8 +359,9 @@ fn shards_share_out_every_game_once() {
         for number in 1..=count {
             let settings = Settings { games, shard: Shard { number, count }, ..settings.clone() };
             let schedule = Summary::new(settings).schedule;
-            numbers
-                .extend((0..schedule.games_in_shard()).map(|index| schedule.fixture(index).game));
+            numbers.extend(
+                (0..schedule.games_in_shard()).map(|index| schedule.scheduled_game(index).game),
+            );
         }
         numbers.sort_unstable();
         assert!(numbers.into_iter().eq(1..=games.next_multiple_of(6)));

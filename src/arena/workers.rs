@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
+use super::fault_report::FaultReport;
 use super::hangs::{Stall, Worker};
-use super::stoppage::Stoppage;
 use super::{Match, MatchError, Progress, Report, Run, hangs};
 use crate::match_file::{Schedule, Settings};
 use crate::matchup::conditions::Conditions;
-use crate::matchup::incident::Step;
+use crate::matchup::fault::Step;
 use crate::matchup::play::Halt;
 use crate::matchup::record::GameRecord;
 
@@ -63,9 +63,9 @@ fn play(game: Match, run: Run, mut watch: impl FnMut(Progress)) -> Result<Report
             false => workers.look_for_hangs(&mut stalls),
         }
     }
-    let ledger = &mut *workers.lock();
-    ledger.is_closed = true;
-    ledger.error.take().map_or_else(|| ledger.game.report(ledger.fault.take()), Err)
+    let shared = &mut *workers.lock();
+    shared.is_closed = true;
+    shared.error.take().map_or_else(|| shared.game.report(shared.fault.take()), Err)
 }
 
 /// A game that panics must not leave the other threads waiting for its batch.
@@ -83,10 +83,10 @@ struct Batch {
     games: Vec<(GameRecord, usize)>,
     lines: Vec<u8>,
     /// What kept the game after them from being finished.
-    fault: Option<Stoppage>,
+    fault: Option<FaultReport>,
 }
 
-struct Ledger {
+struct SharedState {
     game: Match,
     /// The first game that no thread has taken.
     next: u64,
@@ -96,12 +96,12 @@ struct Ledger {
     waiting: BTreeMap<u64, Batch>,
     /// Set when no more games may be counted.
     is_closed: bool,
-    fault: Option<Stoppage>,
+    fault: Option<FaultReport>,
     error: Option<MatchError>,
 }
 
 struct Workers {
-    ledger: Mutex<Ledger>,
+    shared: Mutex<SharedState>,
     advanced: Condvar,
     all: Vec<Worker>,
     settings: Settings,
@@ -114,7 +114,7 @@ impl Workers {
     fn new(game: Match, run: Run) -> Self {
         let (settings, schedule) = (game.settings().clone(), game.summary.schedule.clone());
         let keeps_actions = game.writer.is_some();
-        let ledger = Ledger {
+        let shared = SharedState {
             next: game.done,
             end: schedule.games_in_shard(),
             waiting: BTreeMap::new(),
@@ -124,7 +124,7 @@ impl Workers {
             game,
         };
         Self {
-            ledger: Mutex::new(ledger),
+            shared: Mutex::new(shared),
             advanced: Condvar::new(),
             all: (0..run.jobs).map(|_| Worker::default()).collect(),
             settings,
@@ -134,8 +134,8 @@ impl Workers {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, SharedState> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn fail(&self, error: MatchError) {
@@ -143,28 +143,32 @@ impl Workers {
         self.run.stop.store(true, Ordering::Relaxed);
     }
 
-    fn close(&self, ledger: &mut Ledger, fault: Option<Stoppage>) {
-        if !std::mem::replace(&mut ledger.is_closed, true) {
-            ledger.fault = fault;
+    fn close(&self, shared: &mut SharedState, fault: Option<FaultReport>) {
+        if !std::mem::replace(&mut shared.is_closed, true) {
+            shared.fault = fault;
         }
         self.run.stop.store(true, Ordering::Relaxed);
     }
 
-    fn stoppage(&self, index: u64, step: Step, reason: String) -> Stoppage {
-        Stoppage::new(&self.settings, &self.schedule.fixture(index), step, reason)
+    fn fault_report(&self, index: u64, step: Step, reason: String) -> FaultReport {
+        FaultReport::new(&self.settings, &self.schedule.scheduled_game(index), step, reason)
     }
 
     fn look_for_hangs(&self, stalls: &mut [Stall]) {
-        let patience = hangs::patience(self.settings.move_time(), self.run.jobs);
+        let hang_timeout = hangs::hang_timeout(self.settings.move_time(), self.run.jobs);
         for (worker, stall) in self.all.iter().zip(stalls) {
-            let Some((index, step)) = stall.look(worker, TICK, patience) else { continue };
+            let Some((index, step)) = stall.look(worker, TICK, hang_timeout) else { continue };
             // The wait for another program has limits of its own.
-            let player = self.schedule.fixture(index).players()[step.seat.index()];
+            let player = self.schedule.scheduled_game(index).players()[step.seat.index()];
             if !self.settings.strategies[player].is_outside {
-                let reason = format!("the strategy has not returned in {} s", patience.as_secs());
+                let reason =
+                    format!("the strategy has not returned in {} s", hang_timeout.as_secs());
                 let position = worker.activity.take_position(step);
-                let fault =
-                    Stoppage { position, is_hung: true, ..self.stoppage(index, step, reason) };
+                let fault = FaultReport {
+                    position,
+                    is_hung: true,
+                    ..self.fault_report(index, step, reason)
+                };
                 self.close(&mut self.lock(), Some(fault));
             }
         }
@@ -179,22 +183,22 @@ impl Workers {
             let played = self.play(worker, games.clone(), pace >= QUICK_GAME, &mut batch);
             worker.activity.rest();
             pace = start.elapsed() / (games.end - games.start) as u32;
-            if let Err(error) = self.hand_in(games.start, batch).and(played) {
+            if let Err(error) = self.submit(games.start, batch).and(played) {
                 self.fail(error);
             }
         }
     }
 
     fn take(&self, count: u64) -> Option<Range<u64>> {
-        let mut ledger = self.lock();
-        while !ledger.is_closed && !self.run.stop.load(Ordering::Relaxed) {
-            if ledger.waiting.len() < WAITING_BATCHES * self.run.jobs {
-                let games = ledger.next..(ledger.next + count).min(ledger.end);
-                ledger.next = ledger.next.max(games.end);
+        let mut shared = self.lock();
+        while !shared.is_closed && !self.run.stop.load(Ordering::Relaxed) {
+            if shared.waiting.len() < WAITING_BATCHES * self.run.jobs {
+                let games = shared.next..(shared.next + count).min(shared.end);
+                shared.next = shared.next.max(games.end);
                 return (!games.is_empty()).then_some(games);
             }
-            ledger =
-                self.advanced.wait_timeout(ledger, TICK).unwrap_or_else(PoisonError::into_inner).0;
+            shared =
+                self.advanced.wait_timeout(shared, TICK).unwrap_or_else(PoisonError::into_inner).0;
         }
         None
     }
@@ -217,10 +221,10 @@ impl Workers {
         };
         for index in games {
             worker.game.store(index, Ordering::Relaxed);
-            let fixture = self.schedule.fixture(index);
+            let scheduled = self.schedule.scheduled_game(index);
             let is_sample = (index / self.schedule.round_size()).is_multiple_of(TIMED_ROUNDS);
             let conditions = Conditions { is_timed: times_all || is_sample, ..conditions };
-            let played = self.run.matchup.play(&fixture, &conditions);
+            let played = self.run.matchup.play(&scheduled, &conditions);
             if let Some(file) = self.run.sources.edited() {
                 return Err(MatchError::Edited(file.to_owned()));
             }
@@ -228,11 +232,13 @@ impl Workers {
                 Ok(record) => record,
                 Err(Halt::Abandoned) => break,
                 Err(Halt::Referee(cause)) => {
-                    return Err(MatchError::Game { game: fixture.game, cause });
+                    return Err(MatchError::Game { game: scheduled.game, cause });
                 }
-                Err(Halt::Fault(incident)) => {
-                    let fault = self.stoppage(index, incident.step, incident.fault.to_string());
-                    batch.fault = Some(Stoppage { position: Some(incident.position), ..fault });
+                Err(Halt::Fault(game_fault)) => {
+                    let fault =
+                        self.fault_report(index, game_fault.step, game_fault.fault.to_string());
+                    batch.fault =
+                        Some(FaultReport { position: Some(game_fault.position), ..fault });
                     break;
                 }
             };
@@ -247,33 +253,33 @@ impl Workers {
         Ok(())
     }
 
-    fn hand_in(&self, first: u64, batch: Batch) -> Result<(), MatchError> {
-        let ledger = &mut *self.lock();
-        let was_full = ledger.waiting.len() >= WAITING_BATCHES * self.run.jobs;
+    fn submit(&self, first: u64, batch: Batch) -> Result<(), MatchError> {
+        let shared = &mut *self.lock();
+        let was_full = shared.waiting.len() >= WAITING_BATCHES * self.run.jobs;
         // The games before a fault are still played, so the first fault is the same at any --jobs.
         if batch.fault.is_some() {
-            ledger.end = ledger.end.min(first);
+            shared.end = shared.end.min(first);
         }
-        ledger.waiting.insert(first, batch);
-        while !ledger.is_closed
-            && let Some(Batch { games, lines, fault }) = ledger.waiting.remove(&ledger.game.done)
+        shared.waiting.insert(first, batch);
+        while !shared.is_closed
+            && let Some(Batch { games, lines, fault }) = shared.waiting.remove(&shared.game.done)
         {
             let mut counted = 0;
             for (record, end) in games {
-                ledger.game.summary.add(record);
-                (ledger.game.done, counted) = (ledger.game.done + 1, end);
-                if ledger.game.summary.is_settled() {
-                    self.close(ledger, None);
+                shared.game.summary.add(record);
+                (shared.game.done, counted) = (shared.game.done + 1, end);
+                if shared.game.summary.is_settled() {
+                    self.close(shared, None);
                     break;
                 }
             }
             let written =
-                ledger.game.writer.iter_mut().try_for_each(|file| file.append(&lines[..counted]));
+                shared.game.writer.iter_mut().try_for_each(|file| file.append(&lines[..counted]));
             // Nothing may follow a line that was written only in part.
-            ledger.is_closed |= written.is_err();
+            shared.is_closed |= written.is_err();
             written.map_err(MatchError::Write)?;
             if fault.is_some() {
-                self.close(ledger, fault);
+                self.close(shared, fault);
             }
         }
         if was_full {

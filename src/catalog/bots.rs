@@ -8,13 +8,13 @@ use super::CatalogError;
 use super::entry::Entry;
 use super::info::GameInfo;
 use crate::external::exec;
-use crate::external::exec::Grade;
+use crate::external::exec::CheckResult;
 use crate::external::offer::{OfferedStrategy, Responder};
 
 /// What `check --bot` and `engine bot` need of a game.
 pub(crate) trait BotGame: GameInfo {
     /// Lets the program play, and stops at the first thing that it does wrong.
-    fn examine(&self, command: &str) -> Result<Grade, CatalogError>;
+    fn check_bot(&self, command: &str) -> Result<CheckResult, CatalogError>;
 
     /// Offers one of our strategies to another program.
     fn responder(
@@ -25,8 +25,8 @@ pub(crate) trait BotGame: GameInfo {
 }
 
 impl<G: Game> BotGame for Entry<G> {
-    fn examine(&self, command: &str) -> Result<Grade, CatalogError> {
-        Ok(exec::examine(command, self.presentation)?)
+    fn check_bot(&self, command: &str) -> Result<CheckResult, CatalogError> {
+        Ok(exec::check_bot(command, self.presentation)?)
     }
 
     fn responder(

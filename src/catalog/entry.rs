@@ -27,7 +27,7 @@ pub(super) struct Entry<G: Game> {
     pub strategies: Strategies<G>,
     pub protocol: Option<Protocol<G>>,
     pub tools: Tools,
-    pub archive: Option<RecordFormat<G>>,
+    pub record_format: Option<RecordFormat<G>>,
     pub presentation: Option<&'static Presentation<G>>,
     /// Whether the game comes with ggzbot.
     pub is_shipped: bool,
@@ -41,8 +41,8 @@ impl<G: Game> Entry<G> {
         presentation: Option<&'static Presentation<G>>,
     ) -> Self {
         strategies.offer(exec::strategy(presentation));
-        let (protocol, tools, archive, levels) = Default::default();
-        Self { strategies, protocol, tools, archive, presentation, is_shipped: false, levels }
+        let (protocol, tools, record_format, levels) = Default::default();
+        Self { strategies, protocol, tools, record_format, presentation, is_shipped: false, levels }
     }
 
     pub(super) fn shipped(

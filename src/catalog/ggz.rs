@@ -11,28 +11,32 @@ use super::CatalogError;
 use super::entry::Entry;
 use super::info::GameInfo;
 use crate::adapters::client::Role;
-use crate::adapters::follower::{Follower, Listening};
-use crate::adapters::host::{Host, Hosted};
-use crate::adapters::player::{Player, Seated};
+use crate::adapters::follower::{Follower, GameFollower};
+use crate::adapters::host::{Host, TableHost};
+use crate::adapters::player::{BotPlayer, Player};
 use crate::adapters::{BotSeats, Protocol, Wire};
 
 /// Makes a bot for each table that it sits down at.
-pub(crate) type Seater = Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>;
+pub(crate) type PlayerFactory = Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>;
 /// Makes the host of each new table.
-pub(crate) type Opener = Arc<dyn Fn(&Listing, Seed) -> Box<dyn Host> + Send + Sync>;
+pub(crate) type HostFactory = Arc<dyn Fn(&Listing, Seed) -> Box<dyn Host> + Send + Sync>;
 
 /// What the daemon, the server and a capture need of a game.
 pub(crate) trait GgzGame: GameInfo {
     fn wire(&self) -> Result<Wire, CatalogError>;
 
     /// `rules` are those of a table that the bot hosts.
-    fn seater(&self, strategy: &str, rules: &RuleMap) -> Result<Seater, CatalogError>;
+    fn player_factory(
+        &self,
+        strategy: &str,
+        rules: &RuleMap,
+    ) -> Result<PlayerFactory, CatalogError>;
 
     /// Refuses changes to a table's rules under which ggzd can hang.
     fn check_for_ggzd(&self, rules: &RuleMap) -> Result<(), CatalogError>;
 
     /// `strategy` plays the bot seats that have no name.
-    fn opener(&self, strategy: &str) -> Result<Opener, CatalogError>;
+    fn host_factory(&self, strategy: &str) -> Result<HostFactory, CatalogError>;
 
     /// `adviser` is a strategy that gives its opinion on each choice.
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError>;
@@ -43,7 +47,11 @@ impl<G: Game> GgzGame for Entry<G> {
         Ok(self.protocol()?.wire)
     }
 
-    fn seater(&self, strategy: &str, changes: &RuleMap) -> Result<Seater, CatalogError> {
+    fn player_factory(
+        &self,
+        strategy: &str,
+        changes: &RuleMap,
+    ) -> Result<PlayerFactory, CatalogError> {
         let &Protocol { client, opens_hands, .. } = self.protocol()?;
         let recipe = self.strategies.recipe(strategy)?;
         let rules = self.table_rules(changes)?;
@@ -55,7 +63,7 @@ impl<G: Game> GgzGame for Entry<G> {
         }
         let strategies = self.bot_seats(recipe)?;
         Ok(Arc::new(move |seed| {
-            Box::new(Seated::new(client(rules.clone(), Role::Player), strategies.clone(), seed))
+            Box::new(BotPlayer::new(client(rules.clone(), Role::Player), strategies.clone(), seed))
         }))
     }
 
@@ -63,7 +71,7 @@ impl<G: Game> GgzGame for Entry<G> {
         Ok((self.protocol()?.check_for_ggzd)(&self.table_rules(changes)?)?)
     }
 
-    fn opener(&self, strategy: &str) -> Result<Opener, CatalogError> {
+    fn host_factory(&self, strategy: &str) -> Result<HostFactory, CatalogError> {
         let host = self.protocol()?.host;
         let unnamed = self.strategies.recipe(strategy)?;
         if unnamed.sees_all_hands {
@@ -74,7 +82,7 @@ impl<G: Game> GgzGame for Entry<G> {
         }
         let bot_seats = self.bot_seats(unnamed)?;
         Ok(Arc::new(move |listing, seed| {
-            Box::new(Hosted::new(host(listing), bot_seats.clone(), seed))
+            Box::new(TableHost::new(host(listing), bot_seats.clone(), seed))
         }))
     }
 
@@ -83,7 +91,7 @@ impl<G: Game> GgzGame for Entry<G> {
         // A fixed seed, so that the advice on a capture is the same each time.
         let adviser = self.adviser(adviser)?.map(|it| it.runner(1, Seed::new(0)));
         let client = (protocol.client)(G::Rules::default(), Role::Listener);
-        Ok(Box::new(Listening::new(client, TranscriptBuilder::new(protocol.describe, adviser))))
+        Ok(Box::new(GameFollower::new(client, TranscriptBuilder::new(protocol.describe, adviser))))
     }
 }
 

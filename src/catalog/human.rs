@@ -9,21 +9,21 @@ use ggzbot_core::{Game, Recipe, SpecError};
 
 use super::CatalogError;
 use super::entry::Entry;
-use super::ggz::{GgzGame, Seater};
+use super::ggz::{GgzGame, PlayerFactory};
 use crate::adapters::client::Role;
-use crate::adapters::person::Person;
-use crate::human::guest::{Guest, Update};
+use crate::adapters::human_player::HumanPlayer;
 use crate::human::local_table::{LocalGame, LocalTable};
+use crate::human::seat::{HumanSeat, Update};
 
 /// What `play` needs of a game.
 pub(crate) trait HumanGame: GgzGame {
     /// Seats a person at a server's tables. `adviser` gives the hints.
-    fn person_seater(
+    fn human_player_factory(
         &self,
         adviser: &str,
         rules: &RuleMap,
         updates: Sender<Update>,
-    ) -> Result<Seater, CatalogError>;
+    ) -> Result<PlayerFactory, CatalogError>;
 
     /// `others` are the strategies of the seats after the person's.
     fn local_table(
@@ -35,17 +35,17 @@ pub(crate) trait HumanGame: GgzGame {
 }
 
 impl<G: Game> HumanGame for Entry<G> {
-    fn person_seater(
+    fn human_player_factory(
         &self,
         adviser: &str,
         changes: &RuleMap,
         updates: Sender<Update>,
-    ) -> Result<Seater, CatalogError> {
+    ) -> Result<PlayerFactory, CatalogError> {
         let (presentation, adviser) = self.for_person(adviser)?;
         let (client, rules) = (self.protocol()?.client, self.table_rules(changes)?);
         Ok(Arc::new(move |seed| {
-            let guest = Guest::new(presentation, adviser.clone(), seed, updates.clone());
-            Box::new(Person::new(client(rules.clone(), Role::Player), guest))
+            let human = HumanSeat::new(presentation, adviser.clone(), seed, updates.clone());
+            Box::new(HumanPlayer::new(client(rules.clone(), Role::Player), human))
         }))
     }
 

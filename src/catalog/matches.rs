@@ -10,7 +10,7 @@ use ggzbot_core::{Figure, Game, Origin, Recipe};
 use super::CatalogError;
 use super::entry::Entry;
 use super::info::GameInfo;
-use crate::matchup::play::{Field, Matchup};
+use crate::matchup::play::{GameMatchup, Matchup};
 use crate::matchup::record::Entrant;
 
 /// What a match needs of a game.
@@ -58,7 +58,11 @@ impl<G: Game> MatchGame for Entry<G> {
             figures: G::FIGURES,
             clear_lead: G::CLEAR_LEAD,
             is_shipped: self.is_shipped && recipes.iter().all(|it| it.origin != Origin::Added),
-            matchup: Arc::new(Field::new(rules, recipes, self.presentation.map(|it| it.outline))),
+            matchup: Arc::new(GameMatchup::new(
+                rules,
+                recipes,
+                self.presentation.map(|it| it.outline),
+            )),
         })
     }
 }

@@ -14,7 +14,7 @@ use std::any::Any;
 pub(crate) use bots::BotGame;
 use entry::{Entry, Tools};
 pub use error::CatalogError;
-pub(crate) use ggz::{GgzGame, Opener, Seater};
+pub(crate) use ggz::{GgzGame, HostFactory, PlayerFactory};
 use ggzbot_core::{Game, Seed, Strategies, StrategyDef, Violation, conformance};
 use ggzbot_doppelkopf as doppelkopf;
 use ggzbot_formats::text::suggest;
@@ -74,13 +74,13 @@ impl Catalog {
                 solver: Some(skat::SOLVER),
                 has_learned: None,
             },
-            archive: Some(skat::RECORD_FORMAT),
+            record_format: Some(skat::RECORD_FORMAT),
             ..Entry::shipped(skat::strategies(), &skat::PRESENTATION)
         });
         catalog.insert(Entry {
             protocol: Some(adapters::tichu::PROTOCOL),
             tools: Tools { trainers: tichu::trainers(), solver: None, has_learned: None },
-            archive: Some(tichu::RECORD_FORMAT),
+            record_format: Some(tichu::RECORD_FORMAT),
             ..Entry::shipped(tichu::strategies(), &tichu::PRESENTATION)
         });
         let mut strategies = othello::strategies();
@@ -92,7 +92,7 @@ impl Catalog {
                 solver: Some(othello::SOLVER),
                 has_learned: None,
             },
-            archive: Some(othello::RECORD_FORMAT),
+            record_format: Some(othello::RECORD_FORMAT),
             ..Entry::shipped(strategies, &othello::PRESENTATION)
         });
         catalog.insert(Entry {

@@ -42,11 +42,12 @@ impl<G: Game> ReplayGame for Entry<G> {
     }
 
     fn recognises(&self, line: &str) -> bool {
-        self.archive.as_ref().is_some_and(|archive| (archive.recognises)(line))
+        self.record_format.as_ref().is_some_and(|record_format| (record_format.recognises)(line))
     }
 
     fn recognises_bytes(&self, head: &[u8; HEAD]) -> bool {
-        let binary = self.archive.as_ref().and_then(|archive| archive.binary.as_ref());
+        let binary =
+            self.record_format.as_ref().and_then(|record_format| record_format.binary.as_ref());
         binary.is_some_and(|binary| (binary.recognises)(head))
     }
 
@@ -56,7 +57,7 @@ impl<G: Game> ReplayGame for Entry<G> {
         adviser: Option<&str>,
         advised: SeatSet,
     ) -> Result<PendingReplays<'a>, CatalogError> {
-        let archive = self.archive.as_ref().ok_or(CatalogError::NoRecords(G::NAME))?;
-        Ok(archive.replays(source, self.adviser(adviser)?, advised))
+        let record_format = self.record_format.as_ref().ok_or(CatalogError::NoRecords(G::NAME))?;
+        Ok(record_format.replays(source, self.adviser(adviser)?, advised))
     }
 }

@@ -4,13 +4,13 @@ use anyhow::anyhow;
 use ggzbot_formats::text::{Escaped, join};
 use ggzbot_ggz::control::Occupant;
 
-use super::run::{ConfigArgument, Finder};
-use super::{Failure, examine, output, runtime};
+use super::run::{ConfigArgument, ServerResolver};
+use super::{Failure, check_bot, output, runtime};
 use crate::catalog::Catalog;
 use crate::daemon;
 use crate::daemon::Settings;
 use crate::daemon::config::{Bot, Config, JoinPolicy, Plan};
-use crate::daemon::event::{Event, News};
+use crate::daemon::event::{Event, EventKind};
 use crate::external::exec::check_greeting;
 use crate::runtime::pool::Pool;
 
@@ -37,13 +37,13 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     if let Some(command) = &arguments.bot {
-        return examine::run(command, arguments.game.as_deref(), catalog);
+        return check_bot::run(command, arguments.game.as_deref(), catalog);
     }
     let config = arguments.config.load(catalog)?;
     let server = config.server.as_ref().map_or("the embedded one".to_owned(), ToString::to_string);
-    output::say(format_args!("The configuration is sound. Server: {server}"))?;
+    output::print_line(format_args!("The configuration is sound. Server: {server}"))?;
     for bot in &config.bots {
-        output::say(Escaped(describe(bot, &config)))?;
+        output::print_line(Escaped(describe(bot, &config)))?;
     }
     if !arguments.connect {
         return Ok(());
@@ -53,11 +53,12 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     }
     let failures = runtime::block_on(async {
         let pool = Pool::new();
-        let roster = Finder::new(catalog, pool.clone()).roster(config).map_err(Failure::Job)?;
-        let report = Box::new(|event: Event| match &event.news {
-            News::Connected { .. } => _ = output::say(event),
-            News::Failed { reason } => {
-                output::complain(Escaped(format!("{}: {reason}", event.bot)))
+        let roster =
+            ServerResolver::new(catalog, pool.clone()).roster(config).map_err(Failure::Job)?;
+        let report = Box::new(|event: Event| match &event.kind {
+            EventKind::Connected { .. } => _ = output::print_line(event),
+            EventKind::Failed { reason } => {
+                output::print_error(Escaped(format!("{}: {reason}", event.bot)))
             }
             _ => {}
         });

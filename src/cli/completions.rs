@@ -32,5 +32,5 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let mut command = super::Arguments::command().mut_subcommands(|it| it.mut_args(name_games));
     let (name, mut script) = (command.get_name().to_owned(), Vec::new());
     clap_complete::generate(arguments.shell, &mut command, name, &mut script);
-    output::say(String::from_utf8_lossy(&script).trim_end())
+    output::print_line(String::from_utf8_lossy(&script).trim_end())
 }

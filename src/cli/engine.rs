@@ -14,7 +14,7 @@ use ggzbot_othello::{Othello, with_depth};
 use super::matches::move_time;
 use super::{Failure, output};
 use crate::catalog::Catalog;
-use crate::external::engine::{Dialogue, Gtp, NBoard, Thinker};
+use crate::external::engine::{Gtp, LineProtocol, NBoard, PositionStrategy};
 use crate::external::offer::{Responder, greet};
 
 /// How many lines are read ahead while a strategy thinks.
@@ -60,18 +60,18 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         let recipe = strategies.adviser(&arguments.strategy).map_err(Failure::call)?;
         let seed = arguments.seed.map_or_else(Seed::fresh, Seed::new);
         let series = recipe.started_series().map_err(Failure::call)?;
-        Ok((strategies, recipe, Thinker::new(series, seed, arguments.move_time)))
+        Ok((strategies, recipe, PositionStrategy::new(series, seed, arguments.move_time)))
     };
     match arguments.protocol {
         Protocol::Bot => offer_bot(arguments, catalog),
-        Protocol::Gtp => converse(Gtp::new(othello()?.2)),
+        Protocol::Gtp => serve_lines(Gtp::new(othello()?.2)),
         Protocol::Nboard => {
-            let (strategies, recipe, thinker) = othello()?;
+            let (strategies, recipe, strategy) = othello()?;
             let limiter = |depth| {
                 let spec = with_depth(&arguments.strategy, &recipe.full_name, depth)?;
                 strategies.adviser(&spec).map(|it| it.series()).map_err(|error| error.0)
             };
-            converse(NBoard::new(thinker, Box::new(limiter)))
+            serve_lines(NBoard::new(strategy, Box::new(limiter)))
         }
     }
 }
@@ -103,7 +103,7 @@ fn offer_bot(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
                 Some(answer)
             }
         };
-        if !answer.map_or(Ok(true), output::tell)? {
+        if !answer.map_or(Ok(true), output::try_print_line)? {
             break;
         }
     }
@@ -111,7 +111,7 @@ fn offer_bot(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
 }
 
 /// Ends with the input, with a command to quit, or when nobody reads the answers any more.
-fn converse<D: Dialogue>(mut dialogue: D) -> Result<(), Failure> {
+fn serve_lines<D: LineProtocol>(mut protocol: D) -> Result<(), Failure> {
     let (interruptions, interrupts) =
         (Arc::new(AtomicUsize::new(0)), D::interrupts as fn(&str) -> bool);
     let ((sender, commands), waiting) = (mpsc::sync_channel(READ_AHEAD), interruptions.clone());
@@ -132,8 +132,8 @@ fn converse<D: Dialogue>(mut dialogue: D) -> Result<(), Failure> {
         interruptions.fetch_sub(interrupts(&line).into(), Ordering::Relaxed);
         let mut is_read = Ok(true);
         let is_interrupted = || interruptions.load(Ordering::Relaxed) > 0;
-        let goes_on =
-            dialogue.answer(&line, &is_interrupted, &mut |text| is_read = output::tell(text));
+        let goes_on = protocol
+            .answer(&line, &is_interrupted, &mut |text| is_read = output::try_print_line(text));
         if !(is_read? && goes_on) {
             break;
         }

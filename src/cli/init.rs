@@ -58,14 +58,14 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let text = configuration(server.as_ref(), &chosen, catalog);
     let out = &arguments.out;
     if is_dash(out) {
-        return output::say(text.trim_end());
+        return output::print_line(text.trim_end());
     }
     let name = Escaped(out.display());
     let file = OutputFile::new(out, arguments.force);
     file.check().and_then(|()| file.write(text.as_bytes())).map_err(Failure::Job)?;
     let config =
         if out == Path::new(DEFAULT_CONFIG) { String::new() } else { format!(" --config {name}") };
-    output::say(format_args!(
+    output::print_line(format_args!(
         "Wrote {name}. Read it, then:
   ggzbot check --connect{config}
   ggzbot run{config}"

@@ -15,7 +15,7 @@ use crate::catalog::{Catalog, GgzGame};
 
 const LARGEST_GAME_FILE: usize = 1 << 20;
 
-pub(super) struct Order<'a> {
+pub(super) struct Installation<'a> {
     pub folder: &'a Path,
     pub game: Option<&'a str>,
     pub strategy: Option<&'a str>,
@@ -48,15 +48,15 @@ impl File {
     }
 }
 
-pub(super) fn run(order: &Order<'_>, catalog: &Catalog) -> Result<(), Failure> {
-    let program = program(order).map_err(Failure::Call)?;
-    let games = games(order, catalog).map_err(Failure::Call)?;
-    let files = games.iter().map(|&(game, listing)| files(order, &program, game, listing));
+pub(super) fn run(installation: &Installation<'_>, catalog: &Catalog) -> Result<(), Failure> {
+    let program = program(installation).map_err(Failure::Call)?;
+    let games = games(installation, catalog).map_err(Failure::Call)?;
+    let files = games.iter().map(|&(game, listing)| files(installation, &program, game, listing));
     let files = files.collect::<Result<Vec<_>, _>>().map_err(Failure::Call)?;
     let files = files.as_flattened();
     let differing = files.iter().filter(|file| {
         file.is_current == Some(false)
-            && OutputFile::new(&file.path, order.force).check_free().is_err()
+            && OutputFile::new(&file.path, installation.force).check_free().is_err()
     });
     let differing = join(differing.map(|file| file.path.display()), ", ");
     if !differing.is_empty() {
@@ -66,16 +66,16 @@ pub(super) fn run(order: &Order<'_>, catalog: &Catalog) -> Result<(), Failure> {
     for file in files {
         let path = file.path.display();
         if file.is_current != Some(true) {
-            file.write(order.force).map_err(Failure::Job)?;
+            file.write(installation.force).map_err(Failure::Job)?;
         }
-        let deed = file.is_current.map_or("wrote", |is| if is { "kept" } else { "replaced" });
-        output::say(format_args!("{deed} {path}"))?;
+        let action = file.is_current.map_or("wrote", |is| if is { "kept" } else { "replaced" });
+        output::print_line(format_args!("{action} {path}"))?;
     }
-    warn_of_surroundings(order.folder, &program);
+    warn_of_surroundings(installation.folder, &program);
     let stems = join(games.iter().map(|(game, _)| stem(*game)), " ");
     let names = join(games.iter().map(|(game, _)| game.name()), ",");
     let rooms = join(games.iter().map(|(_, listing)| listing.room), ", ");
-    output::say(format_args!(
+    output::print_line(format_args!(
         "
 Next:
   1. If ggzd.conf has a GameList or a RoomList, add to it: {stems}
@@ -96,8 +96,8 @@ fn word(text: Option<&str>) -> Option<&str> {
     text.filter(|text| !text.contains(|it: char| it.is_whitespace() || it.is_control()))
 }
 
-fn program(order: &Order<'_>) -> anyhow::Result<PathBuf> {
-    let program = order.program.map_or_else(std::env::current_exe, std::path::absolute);
+fn program(installation: &Installation<'_>) -> anyhow::Result<PathBuf> {
+    let program = installation.program.map_or_else(std::env::current_exe, std::path::absolute);
     let program = program.context("cannot tell where ggzbot is; name it with --program")?;
     ensure!(
         word(program.to_str()).is_some(),
@@ -109,10 +109,10 @@ fn program(order: &Order<'_>) -> anyhow::Result<PathBuf> {
 }
 
 fn games<'a>(
-    order: &Order<'_>,
+    installation: &Installation<'_>,
     catalog: &'a Catalog,
 ) -> anyhow::Result<Vec<(&'a dyn GgzGame, &'static Listing)>> {
-    let Some(name) = order.game else {
+    let Some(name) = installation.game else {
         let all = catalog.ggz_games().map(|(game, wire)| (game, wire.listing()));
         return Ok(all.filter(|(_, listing)| !listing.is_stock).collect());
     };
@@ -121,20 +121,24 @@ fn games<'a>(
 }
 
 fn files(
-    order: &Order<'_>,
+    installation: &Installation<'_>,
     program: &Path,
     game: &dyn GgzGame,
     listing: &Listing,
 ) -> anyhow::Result<[File; 2]> {
     let mut command = format!("{} module {}", program.display(), game.name());
-    if let Some(strategy) = order.strategy {
-        game.opener(strategy)?;
-        ensure!(word(order.strategy).is_some(), "ggzd would split the strategy at its spaces");
+    if let Some(strategy) = installation.strategy {
+        game.host_factory(strategy)?;
+        ensure!(
+            word(installation.strategy).is_some(),
+            "ggzd would split the strategy at its spaces"
+        );
         command += &format!(" --strategy {strategy}");
     }
-    let path = |folder, suffix| order.folder.join(folder).join(format!("{}.{suffix}", stem(game)));
+    let path =
+        |folder, suffix| installation.folder.join(folder).join(format!("{}.{suffix}", stem(game)));
     let own = path("games", "dsc");
-    if let Some(rival) = game_files_for(listing, order.folder).find(|other| *other != own) {
+    if let Some(rival) = game_files_for(listing, installation.folder).find(|other| *other != own) {
         bail!("{} offers {} already; move it away first", Escaped(rival.display()), listing.name);
     }
     Ok([

@@ -18,7 +18,7 @@ const EXAMPLES: &str = "Examples:
 pub(super) struct Arguments {}
 
 pub(super) fn run() -> Result<(), Failure> {
-    output::say(page().map_err(Failure::job)?.trim_end())
+    output::print_line(page().map_err(Failure::job)?.trim_end())
 }
 
 fn page() -> io::Result<String> {

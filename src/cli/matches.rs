@@ -10,7 +10,7 @@ use anyhow::anyhow;
 use ggzbot_core::rules::RuleMap;
 use ggzbot_formats::text::Escaped;
 
-use super::progress::Meter;
+use super::progress::ProgressMeter;
 use super::report::Outputs;
 use super::{Failure, runtime, saving};
 use crate::arena::{Match, MatchError, Report, Run};
@@ -282,8 +282,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         FaultPolicy::Random => OnFault::Random,
     };
     let (jobs, stop) = (arguments.jobs(), runtime::stop_on_signals()?);
-    quieten_panics();
-    let mut meter = Meter::new(&start, &arguments.strategies[0]);
+    limit_panic_messages();
+    let mut meter = ProgressMeter::new(&start, &arguments.strategies[0]);
     let run = Run { matchup, sources: Arc::new(sources), jobs, on_fault, stop };
     let played = opened.play(run, |progress| meter.show(&progress));
     drop(meter);
@@ -292,7 +292,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     if report.complete { Ok(()) } else { Err(Failure::Job(arguments.advice(&report))) }
 }
 
-fn quieten_panics() {
+fn limit_panic_messages() {
     let (usual, count) = (std::panic::take_hook(), AtomicUsize::new(0));
     std::panic::set_hook(Box::new(move |panic| {
         if count.fetch_add(1, Ordering::Relaxed) < PANICS_SHOWN {

@@ -4,8 +4,8 @@ mod check;
 mod completions;
 mod failure;
 
+mod check_bot;
 mod engine;
-mod examine;
 mod init;
 mod install;
 mod manual;
@@ -107,9 +107,9 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Command::Completions(arguments) => completions::run(&arguments, catalog),
         Command::Man(_) => manual::run(),
     };
-    external::await_partings();
+    external::await_shutdowns();
     let saved = model::save_learning_files().map_err(|error| {
-        output::complain(format_args!("{error}; the latest lessons are lost"));
+        output::print_error(format_args!("{error}; the latest lessons are lost"));
         Failure::Shown(1)
     });
     let (status, error) = match done.and(saved) {
@@ -118,7 +118,7 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Err(Failure::Job(error)) => (1, error),
         Err(Failure::Call(error)) => (2, error),
     };
-    output::complain(format_args!("{error:#}"));
+    output::print_error(format_args!("{error:#}"));
     ExitCode::from(status)
 }
 

@@ -35,7 +35,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     match &arguments.install {
         Some(folder) => {
             let (program, force) = (arguments.program.as_deref(), arguments.force);
-            install::run(&install::Order { folder, game, strategy, program, force }, catalog)
+            install::run(&install::Installation { folder, game, strategy, program, force }, catalog)
         }
         None => host(game.unwrap_or_default(), strategy.unwrap_or("best"), catalog),
     }
@@ -51,13 +51,13 @@ fn host(game: &str, strategy: &str, catalog: &Catalog) -> Result<(), Failure> {
     let link = module::take_link();
     let game = catalog.ggz_game(game).map_err(Failure::call)?;
     let listing = game.wire().map_err(Failure::call)?.listing();
-    let opener = game.opener(strategy).map_err(Failure::call)?;
+    let host_factory = game.host_factory(strategy).map_err(Failure::call)?;
     let advice = "ggzd starts this command for each table; `module --install DIR` sets that up";
     let link = link.ok_or_else(|| Failure::Call(anyhow::anyhow!(advice)))?;
     runtime::block_on_this_thread(async {
         let stop = runtime::interrupt()?;
         tokio::select! {
-            ended = module::run(link, opener(listing, Seed::fresh())) => ended.map_err(Failure::job),
+            ended = module::run(link, host_factory(listing, Seed::fresh())) => ended.map_err(Failure::job),
             () = stop => Ok(()),
         }
     })

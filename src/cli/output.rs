@@ -28,28 +28,28 @@ pub(super) fn logs_json() -> bool {
 }
 
 /// How long a command that has been told to stop waits for a reader.
-pub(super) const LAST_WORDS: Duration = Duration::from_secs(3);
+pub(super) const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
 
 static LOG_SPOOL: OnceLock<Spool> = OnceLock::new();
 
-static IS_HUSHED: AtomicBool = AtomicBool::new(false);
+static IS_MUTED: AtomicBool = AtomicBool::new(false);
 
 /// Keeps logs and the panics of strategies off a terminal while `work` draws on it.
-pub(super) fn without_noise<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn with_logs_muted<T>(work: impl FnOnce() -> T) -> T {
     let (usual, own) = (std::panic::take_hook(), std::thread::current().id());
     std::panic::set_hook(Box::new(move |panic| {
-        if !IS_HUSHED.load(Ordering::Relaxed) || std::thread::current().id() == own {
+        if !IS_MUTED.load(Ordering::Relaxed) || std::thread::current().id() == own {
             usual(panic);
         }
     }));
-    IS_HUSHED.store(io::stderr().is_terminal(), Ordering::Relaxed);
+    IS_MUTED.store(io::stderr().is_terminal(), Ordering::Relaxed);
     let result = work();
-    IS_HUSHED.store(false, Ordering::Relaxed);
+    IS_MUTED.store(false, Ordering::Relaxed);
     result
 }
 
 fn log_writer() -> Box<dyn Write> {
-    if IS_HUSHED.load(Ordering::Relaxed) {
+    if IS_MUTED.load(Ordering::Relaxed) {
         return Box::new(io::sink());
     }
     LOG_SPOOL.get().map_or_else(|| Box::new(io::stderr()) as Box<dyn Write>, |it| Box::new(it))
@@ -61,7 +61,7 @@ pub(super) fn spool_log() {
 }
 
 pub(super) fn end_logging() {
-    LOG_SPOOL.get().map(|spool| spool.drain(Some(LAST_WORDS)));
+    LOG_SPOOL.get().map(|spool| spool.drain(Some(DRAIN_TIMEOUT)));
 }
 
 /// Whether a terminal would obey escape sequences.
@@ -89,19 +89,19 @@ pub(super) fn start_logging(format: LogFormat) {
 }
 
 /// Writes a line of results. A reader that has left, as `head` does, is no failure.
-pub(super) fn say(line: impl Display) -> Result<(), Failure> {
-    tell(line).map(drop)
+pub(super) fn print_line(line: impl Display) -> Result<(), Failure> {
+    try_print_line(line).map(drop)
 }
 
-/// Like [`say`], and returns whether anyone still reads.
-pub(super) fn tell(line: impl Display) -> Result<bool, Failure> {
+/// Like [`print_line`], and returns whether anyone still reads.
+pub(super) fn try_print_line(line: impl Display) -> Result<bool, Failure> {
     match writeln!(io::stdout().lock(), "{line}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
         written => written.map(|()| true).context("cannot write the results").map_err(Failure::Job),
     }
 }
 
-pub(super) fn complain(message: impl Display) {
+pub(super) fn print_error(message: impl Display) {
     if logs_json() {
         tracing::error!("{message}");
     } else {

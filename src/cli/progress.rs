@@ -12,7 +12,7 @@ use crate::match_file::Measure;
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 const TEMPLATE: &str = "{wide_bar} {pos}/{len} games{prefix}\n{wide_msg}";
 
-pub(super) struct Meter {
+pub(super) struct ProgressMeter {
     bar: ProgressBar,
     first_strategy: String,
     /// When this run began, and how many games it found done.
@@ -21,7 +21,7 @@ pub(super) struct Meter {
     has_told_of_fault: bool,
 }
 
-impl Meter {
+impl ProgressMeter {
     pub(super) fn new(start: &Progress, first_strategy: &str) -> Self {
         let style =
             ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -60,9 +60,9 @@ impl Meter {
             Measure::Points => format!("leads by {}", points_with_interval(figure, interval, true)),
         };
         let mut result = format!("{} {standing}", self.first_strategy);
-        if let Some(trial) = progress.trial {
-            let [lower, upper] = trial.llr_bounds;
-            result += &format!(", LLR {:.2} in ({lower:.2}, {upper:.2})", trial.llr);
+        if let Some(sprt_state) = progress.sprt_state {
+            let [lower, upper] = sprt_state.llr_bounds;
+            result += &format!(", LLR {:.2} in ({lower:.2}, {upper:.2})", sprt_state.llr);
         }
         if progress.faults > 0 {
             result += &format!(", {} FAULTS", progress.faults);
@@ -75,12 +75,12 @@ impl Meter {
 fn time_left(progress: &Progress, resumed: u64, elapsed: Duration) -> String {
     let to_come = (progress.games_due - progress.games) as f64 / (progress.games - resumed) as f64;
     // A sequential test may stop long before its last game.
-    let bound = if progress.trial.is_some() { "at most " } else { "" };
+    let bound = if progress.sprt_state.is_some() { "at most " } else { "" };
     let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * to_come);
     left.map(|left| format!(", {bound}{} left", HumanDuration(left))).unwrap_or_default()
 }
 
-impl Drop for Meter {
+impl Drop for ProgressMeter {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
@@ -100,7 +100,7 @@ mod tests {
             result_ci: None,
             faults: 0,
             first_fault: None,
-            trial: None,
+            sprt_state: None,
         };
         assert_eq!(time_left(&at(600), 500, Duration::from_secs(10)), ", 40 seconds left");
         assert_eq!(time_left(&at(500), 500, Duration::from_secs(10)), "");

@@ -62,10 +62,10 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let target = arguments.export.as_deref().map(|path| export_file(path, arguments));
     let target = target.transpose().map_err(Failure::Call)?;
     let (mut out, mut status, mut exported) = (BufWriter::new(io::stdout().lock()), 0, Vec::new());
-    let mut unbreakable = Unbreakable { out: &mut out, goes_on: target.is_some() };
+    let mut writer = IgnoreBrokenPipe { out: &mut out, goes_on: target.is_some() };
     for path in &arguments.files {
         let file = path.display().to_string();
-        let mut printer = Printer::new(&mut unbreakable, &file, arguments.json, advice);
+        let mut printer = Printer::new(&mut writer, &file, arguments.json, advice);
         printer.export = target.as_ref().map(|_| &mut exported as _);
         match replay::follow(path, catalog, selection, printer) {
             Ok(()) => {}
@@ -73,7 +73,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             Err(ReplayError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => break,
             Err(error @ ReplayError::Output(_)) => return Err(Failure::job(error)),
             Err(error) => {
-                output::complain(format_args!("{}: {error}", Escaped(&file)));
+                output::print_error(format_args!("{}: {error}", Escaped(&file)));
                 status = status.max(if matches!(error, ReplayError::Flaw { .. }) { 1 } else { 2 });
             }
         }
@@ -96,13 +96,13 @@ fn export_file<'a>(path: &'a Path, arguments: &Arguments) -> anyhow::Result<Outp
 }
 
 /// Output that may go on after its reader has left, so that an export is still whole.
-struct Unbreakable<'a> {
+struct IgnoreBrokenPipe<'a> {
     out: &'a mut dyn Write,
     goes_on: bool,
 }
 
-impl Unbreakable<'_> {
-    fn bear<T>(&self, result: io::Result<T>, instead: T) -> io::Result<T> {
+impl IgnoreBrokenPipe<'_> {
+    fn filter<T>(&self, result: io::Result<T>, instead: T) -> io::Result<T> {
         match result {
             Err(error) if self.goes_on && error.kind() == io::ErrorKind::BrokenPipe => Ok(instead),
             other => other,
@@ -110,14 +110,14 @@ impl Unbreakable<'_> {
     }
 }
 
-impl Write for Unbreakable<'_> {
+impl Write for IgnoreBrokenPipe<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.out.write(bytes);
-        self.bear(written, bytes.len())
+        self.filter(written, bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
         let flushed = self.out.flush();
-        self.bear(flushed, ())
+        self.filter(flushed, ())
     }
 }

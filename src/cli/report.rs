@@ -84,7 +84,7 @@ impl Outputs {
     /// One output that fails does not cost the others.
     pub(super) fn write(&self, report: &Report) -> Result<(), Failure> {
         let csv = render::csv(report).map_err(Failure::job)?;
-        let printed = output::say(if self.json {
+        let printed = output::print_line(if self.json {
             escaped_json(report)
         } else if self.prints_csv() {
             String::from_utf8_lossy(&csv).trim_end().to_owned()
@@ -107,6 +107,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         _ => Failure::job(error),
     })?;
     arguments.outputs.write(&report)?;
-    report.problems.iter().for_each(|problem| output::complain(Escaped(problem)));
+    report.problems.iter().for_each(|problem| output::print_error(Escaped(problem)));
     if report.complete { Ok(()) } else { Err(Failure::Shown(1)) }
 }

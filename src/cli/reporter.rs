@@ -5,18 +5,18 @@ use ggzbot_formats::text::escaped_json;
 use super::output;
 use super::spool::Spool;
 use crate::daemon::Report;
-use crate::daemon::event::{Event, News};
+use crate::daemon::event::{Event, EventKind};
 
 /// The spool has the results.
 pub(super) fn start(as_json: bool) -> (Spool, Report) {
-    let complain = || tracing::error!("the results cannot be written, and play goes on");
-    let results = Spool::start(std::io::stdout(), complain);
+    let print_error = || tracing::error!("the results cannot be written, and play goes on");
+    let results = Spool::start(std::io::stdout(), print_error);
     let spool = results.clone();
     let report = move |event: Event| {
         log(&event);
         if as_json {
             spool.add(escaped_json(&event) + "\n");
-        } else if matches!(event.news, News::GameOver { .. }) {
+        } else if matches!(event.kind, EventKind::GameOver { .. }) {
             spool.add(format!("{event}\n"));
         }
     };
@@ -26,14 +26,14 @@ pub(super) fn start(as_json: bool) -> (Spool, Report) {
 fn log(event: &Event) {
     // A line of text starts with the bot already.
     let (bot, game) = output::logs_json().then_some((&event.bot, event.game)).unzip();
-    match event.news {
-        News::GameOver { .. } => {}
-        News::Failed { .. } => tracing::error!(bot, game, "{event}"),
-        News::Refused { .. }
-        | News::Fallback { .. }
-        | News::Disagreement { .. }
-        | News::GameAbandoned { .. }
-        | News::Retrying { .. } => tracing::warn!(bot, game, "{event}"),
+    match event.kind {
+        EventKind::GameOver { .. } => {}
+        EventKind::Failed { .. } => tracing::error!(bot, game, "{event}"),
+        EventKind::Refused { .. }
+        | EventKind::Fallback { .. }
+        | EventKind::Disagreement { .. }
+        | EventKind::GameAbandoned { .. }
+        | EventKind::Retrying { .. } => tracing::warn!(bot, game, "{event}"),
         _ => tracing::info!(bot, game, "{event}"),
     }
 }

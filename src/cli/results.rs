@@ -58,7 +58,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         summary.opponents.retain(|it| it.game == game.name());
     }
     let since = &summary.since;
-    output::say(match () {
+    output::print_line(match () {
         () if arguments.json => escaped_json(&summary),
         () if summary.bots.is_empty() => format!("No game has ended since {since}."),
         () => {

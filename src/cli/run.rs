@@ -17,7 +17,7 @@ use crate::daemon::{Command, RecordFolder, Roster, Settings, StateFile, StatusBo
 use crate::external::check_program;
 use crate::results::{LastWeek, Store, Writer};
 use crate::runtime::pool::Pool;
-use crate::server::Server;
+use crate::server::TcpServer;
 
 pub(super) const DEFAULT_CONFIG: &str = "bots.toml";
 
@@ -93,13 +93,13 @@ fn load(path: Option<&Path>, catalog: &Catalog) -> anyhow::Result<Config> {
 }
 
 /// Finds a configuration's server. The embedded one is started once, on a free port of loopback.
-pub(super) struct Finder<'a> {
+pub(super) struct ServerResolver<'a> {
     catalog: &'a Catalog,
     pool: Pool,
     embedded: Option<Address>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> ServerResolver<'a> {
     pub(super) fn new(catalog: &'a Catalog, pool: Pool) -> Self {
         Self { catalog, pool, embedded: None }
     }
@@ -117,7 +117,7 @@ impl<'a> Finder<'a> {
 
     fn start_embedded(&mut self) -> anyhow::Result<Address> {
         let server =
-            Server::bind((Ipv4Addr::LOCALHOST, 0).into(), self.catalog, self.pool.clone())?;
+            TcpServer::bind((Ipv4Addr::LOCALHOST, 0).into(), self.catalog, self.pool.clone())?;
         tracing::info!("the embedded server listens on {}", server.address);
         let address = self.embedded.insert(server.address.into()).clone();
         tokio::spawn(server.run());
@@ -182,22 +182,22 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             tracing::info!("the status is at http://{}/", listener.local_addr().unwrap_or(address));
             tokio::spawn(status::serve(listener, board.clone(), pool.clone(), last_week));
         }
-        let mut finder = Finder::new(catalog, pool);
-        let roster = finder.roster(config).map_err(Failure::Job)?;
+        let mut resolver = ServerResolver::new(catalog, pool);
+        let roster = resolver.roster(config).map_err(Failure::Job)?;
         let (sender, commands) = mpsc::channel(4);
         let daemon = tokio::spawn(daemon::run(settings, roster, commands));
         // A file that has gone must not bring the shipped bots in.
         let path = arguments.config.path();
-        let reload = || finder.roster(load(path, catalog)?);
+        let reload = || resolver.roster(load(path, catalog)?);
         tokio::select! {
             failures = daemon => failures.map_err(Failure::job),
-            failure = obey(signals, reload, &sender, &board, &mut is_stopping) => Err(failure),
+            failure = forward_signals(signals, reload, &sender, &board, &mut is_stopping) => Err(failure),
         }
     });
     runtime::die_at_next_signal()?;
     let failures = failures?;
     let stored = writer.map_or(Ok(()), Writer::finish);
-    let written = lines.drain(is_stopping.then_some(output::LAST_WORDS));
+    let written = lines.drain(is_stopping.then_some(output::DRAIN_TIMEOUT));
     written.context("cannot write the results").map_err(Failure::Job)?;
     stored.map_err(Failure::job)?;
     match failures {
@@ -207,7 +207,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
 }
 
 /// Passes signals on to the daemon, and keeps systemd informed.
-async fn obey(
+async fn forward_signals(
     mut signals: Signals,
     mut reload: impl FnMut() -> anyhow::Result<Roster>,
     daemon: &mpsc::Sender<Command>,

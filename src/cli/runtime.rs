@@ -46,7 +46,7 @@ pub(super) fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
 }
 
 /// Every signal that asks the process to end sets the flag and no more, so that it can tidy up.
-pub(super) fn stop_on_any_farewell() -> Result<Arc<AtomicBool>, Failure> {
+pub(super) fn stop_on_any_signal() -> Result<Arc<AtomicBool>, Failure> {
     let stop = Arc::<AtomicBool>::default();
     #[cfg(unix)]
     let hangup = [signal_hook::consts::SIGHUP];

@@ -5,7 +5,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use super::{Failure, output, runtime, service};
 use crate::catalog::Catalog;
 use crate::runtime::pool::Pool;
-use crate::server::Server;
+use crate::server::TcpServer;
 
 const EXAMPLES: &str = "Examples:
   ggzbot serve
@@ -30,13 +30,14 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     service::allow_many_connections();
     runtime::block_on(async {
         let stop = runtime::interrupt()?;
-        let server = Server::bind(arguments.listen, catalog, Pool::new()).map_err(Failure::job)?;
+        let server =
+            TcpServer::bind(arguments.listen, catalog, Pool::new()).map_err(Failure::job)?;
         if !server.address.ip().is_loopback() {
             tracing::warn!(
                 "GGZ has no encryption, so passwords and cards can be read on their way"
             );
         }
-        output::say(format_args!("listening on {}", server.address))?;
+        output::print_line(format_args!("listening on {}", server.address))?;
         tokio::select! {
             () = server.run() => {}
             () = stop => {}

@@ -16,7 +16,7 @@ use super::{Failure, output, runtime};
 use crate::catalog::Catalog;
 
 const LARGEST_FILE: usize = 64 << 20;
-const MOST_COMPLAINTS: usize = 20;
+const MOST_ERRORS_SHOWN: usize = 20;
 
 const EXAMPLES: &str = "Examples:
   ggzbot solve spades deals.tsv
@@ -91,9 +91,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             Ok(task) => tasks.push((id.unwrap_or_else(|| row.to_string()), task)),
             Err(problem) => {
                 refused += 1;
-                if refused <= MOST_COMPLAINTS {
+                if refused <= MOST_ERRORS_SHOWN {
                     let id = id.map(|id| format!(", id {id:.40}")).unwrap_or_default();
-                    output::complain(Escaped(format_args!(
+                    output::print_error(Escaped(format_args!(
                         "{file}: row {row} (line {line}{id}): {problem}"
                     )));
                 }
@@ -118,11 +118,11 @@ fn show_answers(
         format!("{id:<width$}  {value:>0$}  {best:<4}  {nodes:>10}  {time:>9}", title.len())
     };
     if !arguments.json && !tasks.is_empty() {
-        output::say(row(["id", title, "best", "nodes", "ms"]))?;
+        output::print_line(row(["id", title, "best", "nodes", "ms"]))?;
     }
     solve_in_order(tasks, arguments.jobs, |id, Solved { value, best, nodes }, time| {
         let ms = time.as_micros() as f64 / 1000.0;
-        output::tell(if arguments.json {
+        output::try_print_line(if arguments.json {
             escaped_json(&Answer { id, value, best, nodes, ms })
         } else {
             let id = Escaped(id).to_string();

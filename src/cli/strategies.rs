@@ -32,11 +32,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             catalog.match_game(game.name()).and_then(|game| game.lineup(&[], &RuleMap::new()));
         let rules = rules.map_err(Failure::job)?.rules;
         if arguments.json {
-            output::say(
+            output::print_line(
                 json!({ "game": game.name(), "strategies": game.strategies(), "rules": rules, "models": game.tools().trainers }),
             )?;
         } else {
-            output::say(describe(game, &rules))?;
+            output::print_line(describe(game, &rules))?;
         }
     }
     Ok(())

@@ -70,7 +70,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
 
     let command = format!("ggzbot train {} {in_full} --seed {seed}", game.name());
     tracing::info!("{}", Escaped(&command));
-    let (start, mut meter, mut curves) = (Instant::now(), Meter::new(), Curves::default());
+    let (start, mut meter, mut curves) = (Instant::now(), ProgressMeter::new(), Curves::default());
     let mut diagrams = Vec::new();
     let bytes = runtime::workers(arguments.jobs)?.install(|| {
         let mut report = |progress| {
@@ -90,15 +90,18 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     if arguments.json {
         let held_out: serde_json::Map<_, _> =
             curves.last().map(|(measure, value)| (measure.key.into(), value.into())).collect();
-        return output::say(escaped_json(&json!({
+        return output::print_line(escaped_json(&json!({
             "game": game.name(), "model": in_full, "seed": seed, "seconds": seconds,
             "out": out.to_string(), "plot": plot.to_string(), "bytes": bytes.len(),
             "held_out": held_out,
         })));
     }
-    output::say(format_args!("On held-out data, after {seconds:.1} s:\n{}", curves.summary()))?;
+    output::print_line(format_args!(
+        "On held-out data, after {seconds:.1} s:\n{}",
+        curves.summary()
+    ))?;
     let shown = if diagrams.is_empty() { "learning curve" } else { "charts" };
-    output::say(Escaped(format_args!("The model is in {out}, and its {shown} in {plot}.")))
+    output::print_line(Escaped(format_args!("The model is in {out}, and its {shown} in {plot}.")))
 }
 
 /// The files among the values of `NAME:key=value,...`.
@@ -117,13 +120,13 @@ fn check_trained(path: &Path, kind: &str, game: &dyn GameInfo) -> Result<(), Str
 }
 
 /// A bar in a terminal, and elsewhere lines in the log.
-struct Meter {
+struct ProgressMeter {
     bar: ProgressBar,
     logged: Instant,
     readings: String,
 }
 
-impl Meter {
+impl ProgressMeter {
     fn new() -> Self {
         let style =
             ProgressStyle::with_template("{wide_bar} {pos}/{len} {prefix}, {eta} left\n{wide_msg}");

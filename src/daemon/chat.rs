@@ -7,28 +7,28 @@ use ggzbot_ggz::control::{Lobby, Occupant, Request, check_name};
 use tokio::time::Instant;
 
 use super::agent::Agent;
+use super::chat_command::{Change, ChatCommand, parse_command};
 use super::config::Plan;
 use super::hosting::{Hosting, is_owner};
 use super::people::is_person;
 use super::stock;
-use super::topic::{Change, Topic, topic};
 use crate::adapters::Level;
-use crate::runtime::pacing::{Allowance, Rate};
+use crate::runtime::pacing::{Rate, TokenBucket};
 
 /// Starts all that a bot says. No bot answers a line that starts with it.
 const MARK: &str = "[bot]";
-const SPEECH_RATE: Rate = Rate { interval: Duration::from_secs(3), burst: 5 };
+const CHAT_RATE: Rate = Rate { interval: Duration::from_secs(3), burst: 5 };
 /// For one player. It ends a talk with a foreign bot that answers each of our answers.
 const ANSWER_RATE: Rate = Rate { interval: Duration::from_secs(60), burst: 5 };
 /// How many players' rates and greetings are kept in mind.
 const MOST_PLAYERS: usize = 64;
 const INVITATION_TIME: Duration = Duration::from_secs(120);
 
-pub(super) struct Manners {
-    speech: Allowance,
-    /// Apart from `speech`, so that nobody can talk a greeting or a warning away.
-    announcements: Allowance,
-    answers: BTreeMap<String, Allowance>,
+pub(super) struct ChatPolicy {
+    replies: TokenBucket,
+    /// Apart from `replies`, so that nobody can talk a greeting or a warning away.
+    announcements: TokenBucket,
+    answers: BTreeMap<String, TokenBucket>,
     greeted: VecDeque<String>,
     /// Who has asked the bot to come, and until when that holds.
     invitation: Option<(String, Instant)>,
@@ -57,11 +57,11 @@ fn line(kind: &str, to: Option<&str>, text: &str) -> Request {
     Request::Chat { kind: kind.into(), to: to.map(str::to_owned), text: format!("{MARK} {text}") }
 }
 
-impl Manners {
+impl ChatPolicy {
     pub(super) fn new() -> Self {
         let (answers, greeted) = Default::default();
-        let [speech, announcements] = [SPEECH_RATE; 2].map(Allowance::new);
-        Self { speech, announcements, answers, greeted, invitation: None }
+        let [replies, announcements] = [CHAT_RATE; 2].map(TokenBucket::new);
+        Self { replies, announcements, answers, greeted, invitation: None }
     }
 
     /// These players need no greeting.
@@ -86,7 +86,7 @@ impl Manners {
     pub(super) fn tell(&mut self, agent: &Agent, lobby: &Lobby, text: &str) -> Option<Request> {
         let is_heard =
             lobby.seats().filter_map(Occupant::player).any(|it| is_person(agent, lobby, it));
-        (agent.bot.chats && is_heard && self.announcements.spend(1))
+        (agent.bot.chats && is_heard && self.announcements.try_take(1))
             .then(|| line("table", None, text))
     }
 
@@ -100,9 +100,9 @@ impl Manners {
         }
         let people = players().filter(|it| is_person(agent, lobby, it) && check_name(it).is_ok());
         let mut lines = Vec::new();
-        let (mut new, mut guests) = (Vec::new(), agent.shared.guests());
+        let (mut new, mut preferences) = (Vec::new(), agent.shared.preferences());
         for person in people {
-            if guests.lost_games.take(person, game).is_some() {
+            if preferences.lost_games.take(person, game).is_some() {
                 self.remember(&[person]);
                 lines.push(format!(
                     "{person}, the game that you left was given up. This is a new one."
@@ -111,7 +111,7 @@ impl Manners {
                 new.push(person);
             }
         }
-        drop(guests);
+        drop(preferences);
         if !new.is_empty() {
             self.remember(&new);
             let hint = filling_hint(agent, lobby).unwrap_or_default();
@@ -130,15 +130,15 @@ impl Manners {
     ) -> Option<Request> {
         let (bot, name) = (&agent.bot, &agent.bot.name);
         let is_open = bot.chats && !is_of_bot(text);
-        let topic = topic(text, name, kind == "private").filter(|_| is_open)?;
+        let command = parse_command(text, name, kind == "private").filter(|_| is_open)?;
         let is_known = ["normal", "table", "private"].contains(&kind) && check_name(from).is_ok();
         // A player of the bot's own table is always obeyed, if not always answered.
         let is_seated = lobby.own_table().is_some_and(|table| table.has_player(from));
         if !is_known || !is_person(agent, lobby, from) || !is_seated && !self.may_answer(from) {
             return None;
         }
-        let text = match topic {
-            Topic::Help => {
+        let text = match command {
+            ChatCommand::Help => {
                 let levels =
                     format!("\"{name}: easier\" or \"harder\" for your opponents' level, ");
                 format!(
@@ -148,33 +148,33 @@ impl Manners {
                     if bot.has_levels { &levels } else { "" }
                 )
             }
-            Topic::Who => format!(
+            ChatCommand::Who => format!(
                 "I am {name}, a program: ggzbot {}, playing {} with the strategy {}.",
                 env!("CARGO_PKG_VERSION"),
                 bot.game,
                 bot.strategy_name()
             ),
-            Topic::Play => self.invited(agent, lobby, from),
-            Topic::Level(change) => change_level(agent, lobby, from, change),
-            Topic::StandIn => match lobby.own_table() {
+            ChatCommand::Play => self.invited(agent, lobby, from),
+            ChatCommand::Level(change) => change_level(agent, lobby, from, change),
+            ChatCommand::StandIn => match lobby.own_table() {
                 None => self.invited(agent, lobby, from),
                 Some(table) if is_seated => hosting.fill(bot, lobby, table),
                 Some(_) => "Only my table's players can ask that.".to_owned(),
             },
         };
-        if is_seated && !self.speech.spend(1) {
+        if is_seated && !self.replies.try_take(1) {
             return None;
         }
         Some(line(kind, (kind == "private").then_some(from), &text))
     }
 
     fn may_answer(&mut self, name: &str) -> bool {
-        self.answers.retain(|_, allowance| !allowance.is_whole());
+        self.answers.retain(|_, bucket| !bucket.is_full());
         if self.answers.len() >= MOST_PLAYERS && !self.answers.contains_key(name) {
             return false;
         }
-        let own = self.answers.entry(name.to_owned()).or_insert(Allowance::new(ANSWER_RATE));
-        own.spend(1) && self.speech.spend(1)
+        let own = self.answers.entry(name.to_owned()).or_insert(TokenBucket::new(ANSWER_RATE));
+        own.try_take(1) && self.replies.try_take(1)
     }
 
     fn invited(&mut self, agent: &Agent, lobby: &Lobby, from: &str) -> String {
@@ -206,7 +206,7 @@ fn change_level(agent: &Agent, lobby: &Lobby, person: &str, change: Change) -> S
     if !bot.has_levels {
         return "I play at one level only.".to_owned();
     }
-    let levels = &mut agent.shared.guests().levels;
+    let levels = &mut agent.shared.preferences().levels;
     let own = bot.strategy.trim().eq_ignore_ascii_case("best").then_some(Level::Best);
     let current = levels.take(person, bot.game).or(own);
     let level = match (change, current) {

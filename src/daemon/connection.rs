@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use ggzbot_ggz::capture::{Direction, Happened, Redactor, Side};
+use ggzbot_ggz::capture::{ConnectionEvent, Direction, Redactor, Side};
 
 use super::agent::Agent;
 use super::error::BotError;
@@ -36,7 +36,7 @@ impl Connection {
         let link = (link.unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into())))
             .map_err(|cause| BotError::Unreachable { address: agent.address.clone(), cause })?;
         let connection = Self { link, purpose, recorder, redactors: Default::default() };
-        connection.note(Happened::Open);
+        connection.note(ConnectionEvent::Open);
         Ok(connection)
     }
 
@@ -55,9 +55,9 @@ impl Connection {
         received
     }
 
-    fn note(&self, happened: Happened) {
+    fn note(&self, event: ConnectionEvent) {
         if let Some(recorder) = &self.recorder {
-            recorder.note(if self.purpose == Purpose::Game { "game" } else { "control" }, happened);
+            recorder.note(if self.purpose == Purpose::Game { "game" } else { "control" }, event);
         }
     }
 
@@ -68,12 +68,12 @@ impl Connection {
             Purpose::Game => bytes.to_vec(),
         };
         if !bytes.is_empty() {
-            self.note(Happened::Data(direction, bytes));
+            self.note(ConnectionEvent::Data(direction, bytes));
         }
     }
 
     fn note_close(&mut self, by: Side) {
-        self.note(Happened::Close(by));
+        self.note(ConnectionEvent::Close(by));
         self.recorder = None;
     }
 }

@@ -10,14 +10,14 @@ use serde::Serialize;
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Event {
     #[serde(flatten)]
-    pub news: News,
+    pub kind: EventKind,
     pub bot: String,
     pub game: &'static str,
 }
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-pub(crate) enum News {
+pub(crate) enum EventKind {
     Connected {
         server: String,
         room: String,
@@ -82,31 +82,33 @@ pub(crate) enum News {
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let game = self.game;
-        let story = match &self.news {
-            News::Connected { server, room } => format!("is in the room {room} of {server}"),
-            News::Seated { table: Some(table) } => format!("sits at table {table}"),
-            News::Seated { table: None } => "sits at a table".to_owned(),
-            News::GameOver { seat, result, points, refused, fallbacks } => {
-                let story = format!("{result} at {game} in seat {seat}, with {points} points");
+        let text = match &self.kind {
+            EventKind::Connected { server, room } => format!("is in the room {room} of {server}"),
+            EventKind::Seated { table: Some(table) } => format!("sits at table {table}"),
+            EventKind::Seated { table: None } => "sits at a table".to_owned(),
+            EventKind::GameOver { seat, result, points, refused, fallbacks } => {
+                let text = format!("{result} at {game} in seat {seat}, with {points} points");
                 match refused + fallbacks {
-                    0 => story,
-                    _ => format!("{story} ({refused} actions refused, {fallbacks} fallbacks)"),
+                    0 => text,
+                    _ => format!("{text} ({refused} actions refused, {fallbacks} fallbacks)"),
                 }
             }
-            News::GameAbandoned { reason, .. } => format!("its game is abandoned: {reason}"),
-            News::Notice { text } => text.clone(),
-            News::Returned { seat, .. } => format!("is back in seat {seat}"),
-            News::Left { reason } => format!("left the table: {reason}"),
-            News::Vacated { seat, player } => format!("sees {player} leave seat {seat}"),
-            News::Chat { from, text, .. } => format!("hears <{from}> {text}"),
-            News::Refused { reason } => format!("the server refused an action: {reason}"),
-            News::Fallback { reason } => format!("made a fallback move, since {reason}"),
-            News::Disagreement { reason } => format!("the server and our rules differ: {reason}"),
-            News::Retrying { reason, seconds } => {
+            EventKind::GameAbandoned { reason, .. } => format!("its game is abandoned: {reason}"),
+            EventKind::Notice { text } => text.clone(),
+            EventKind::Returned { seat, .. } => format!("is back in seat {seat}"),
+            EventKind::Left { reason } => format!("left the table: {reason}"),
+            EventKind::Vacated { seat, player } => format!("sees {player} leave seat {seat}"),
+            EventKind::Chat { from, text, .. } => format!("hears <{from}> {text}"),
+            EventKind::Refused { reason } => format!("the server refused an action: {reason}"),
+            EventKind::Fallback { reason } => format!("made a fallback move, since {reason}"),
+            EventKind::Disagreement { reason } => {
+                format!("the server and our rules differ: {reason}")
+            }
+            EventKind::Retrying { reason, seconds } => {
                 format!("{reason}; this may pass, next try in {seconds:.0} s")
             }
-            News::Failed { reason } => format!("{reason}; this will not pass by itself"),
+            EventKind::Failed { reason } => format!("{reason}; this will not pass by itself"),
         };
-        write!(f, "{}: {}", self.bot, Escaped(story))
+        write!(f, "{}: {}", self.bot, Escaped(text))
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::board::{Demand, key};
 use super::config::Bot;
+use super::status_board::{Demand, key};
 
 /// How long a further table that nobody needs stays open.
 const SPARE_TIME: Duration = Duration::from_secs(30);

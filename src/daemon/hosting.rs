@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::config::Bot;
 use super::description::{Description, Players};
-use super::guests::Wish;
+use super::preferences::LevelRequest;
 use super::{description, stock};
 
 /// A seat is not given to a bot while its player may only be connecting anew.
@@ -94,13 +94,13 @@ impl Hosting {
         bot: &Bot,
         lobby: &Lobby,
         is_in_game: bool,
-        wish: Option<Wish>,
+        level_request: Option<LevelRequest>,
     ) -> Vec<Request> {
         let Some(table) = lobby.own_table() else { return Vec::new() };
         let (mut seats, mut requests) = (self.due_stand_ins(table), Vec::new());
         if is_owner(bot, table) {
             if !stock::is_stock(lobby) {
-                seats.extend(self.changed_levels(bot, table, wish));
+                seats.extend(self.changed_levels(bot, table, level_request));
             }
             requests.extend(self.new_description(table, is_in_game).map(|it| describe(lobby, it)));
         }
@@ -122,11 +122,12 @@ impl Hosting {
         &mut self,
         bot: &Bot,
         table: &KnownTable,
-        wish: Option<Wish>,
+        level_request: Option<LevelRequest>,
     ) -> Vec<(u32, Occupant)> {
         let mut changes = Vec::new();
         for (seat, planned) in (0..).zip(bot.plan.seats()) {
-            let level = wish.filter(|wish| !bot.wire.are_partners(seat, wish.seat));
+            let level = level_request
+                .filter(|level_request| !bot.wire.are_partners(seat, level_request.seat));
             let wanted =
                 level.map_or(planned.clone(), |it| Occupant::Bot(it.level.bot_name().into()));
             // ggzd goes on showing the name that a bot had at the launch.

@@ -4,40 +4,41 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::agent::{Agent, Duty, Order};
+use super::agent::{Agent, RunState, StopLevel};
 use super::backoff::Backoff;
-use super::board::{Activity, Demand};
+use super::control_session::ControlSession;
 use super::error::BotError;
 use super::kicks::KICK_TIME;
-use super::session::Session;
-use super::visit::Visit;
+use super::server_session::ServerSession;
+use super::status_board::{Activity, Demand};
 use crate::runtime::pacing::until;
 
 /// How long one slow login may hold up the next.
-const TURN_AT_DOOR: Duration = Duration::from_secs(1);
+const LOGIN_LOCK_TIME: Duration = Duration::from_secs(1);
 /// After a stay this long, the pauses between tries start short again.
-const GOOD_STAY: Duration = Duration::from_secs(30);
+const STABLE_SESSION: Duration = Duration::from_secs(30);
 /// How long a bot that is to stop waits for a server that is down, to finish its game.
 const LAST_OUTAGE: Duration = Duration::from_secs(15);
 
 impl Agent {
     async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Option<T> {
-        let mut duty = self.duty.subscribe();
-        let stops =
-            |it: &Duty| it.order >= if it.is_in_game { Order::Leave } else { Order::Finish };
+        let mut run_state = self.run_state.subscribe();
+        let stops = |it: &RunState| {
+            it.stop_level >= if it.is_in_game { StopLevel::Leave } else { StopLevel::Finish }
+        };
         tokio::select! {
             biased;
-            _ = duty.wait_for(stops) => None,
+            _ = run_state.wait_for(stops) => None,
             done = work => Some(done),
         }
     }
 
     /// False if the bot is to stop, and its server has been down too long to wait for.
     async fn pause(&self, time: Duration, down_since: Option<Instant>) -> bool {
-        let mut duty = self.duty.subscribe();
+        let mut run_state = self.run_state.subscribe();
         let giving_up = async {
             until(down_since.map(|since| since + LAST_OUTAGE)).await;
-            drop(duty.wait_for(|duty| duty.order > Order::Play).await);
+            drop(run_state.wait_for(|run_state| run_state.stop_level > StopLevel::Play).await);
         };
         tokio::select! {
             biased;
@@ -47,50 +48,51 @@ impl Agent {
     }
 
     /// Bots come one at a time, since ggzd 0.99 can crash when logins overlap.
-    pub(super) async fn arrive(&self) -> Result<Session, BotError> {
-        let mut arriving = std::pin::pin!(async {
-            let mut session = Session::log_in(self).await?;
+    pub(super) async fn connect(&self) -> Result<ControlSession, BotError> {
+        let mut connecting = std::pin::pin!(async {
+            let mut session = ControlSession::log_in(self).await?;
             session.enter_room().await?;
             Ok(session)
         });
-        let turn = self.shared.door.lock().await;
-        if let Ok(arrived) = tokio::time::timeout(TURN_AT_DOOR, &mut arriving).await {
+        let turn = self.shared.login_lock.lock().await;
+        if let Ok(arrived) = tokio::time::timeout(LOGIN_LOCK_TIME, &mut connecting).await {
             return arrived;
         }
         drop(turn);
-        arriving.await
+        connecting.await
     }
 
     /// Ends only by an order, with its last game, or at an error that will not pass. A game that
     /// it has not finished keeps its post, for the next start.
-    pub(super) async fn live(&self) -> Result<(), BotError> {
-        self.set_in_game(self.post().is_some_and(|post| post.in_game));
-        self.come_and_play().await?;
-        if self.duty.borrow().is_room_closed { Err(BotError::RoomClosed) } else { Ok(()) }
+    pub(super) async fn run(&self) -> Result<(), BotError> {
+        self.set_in_game(self.seat_claim().is_some_and(|seat_claim| seat_claim.in_game));
+        self.reconnect_until_done().await?;
+        if self.run_state.borrow().is_room_closed { Err(BotError::RoomClosed) } else { Ok(()) }
     }
 
-    async fn come_and_play(&self) -> Result<(), BotError> {
+    async fn reconnect_until_done(&self) -> Result<(), BotError> {
         let mut games_left = self.shared.games.unwrap_or(u64::MAX);
         let (mut backoff, mut down_since) = (Backoff::new(self.draw_seed()), None);
-        let (mut has_arrived, mut kick_time) = (false, KICK_TIME);
+        let (mut has_connected, mut kick_time) = (false, KICK_TIME);
         loop {
-            let error = match self.unless_stopped(self.arrive()).await {
+            let error = match self.unless_stopped(self.connect()).await {
                 None => return Ok(()),
                 Some(Err(error)) => error,
                 Some(Ok(session)) => {
                     let arrival = Instant::now();
-                    let stay = self.stay(Visit::new(session), &mut games_left).await;
-                    has_arrived = true;
-                    if arrival.elapsed() >= GOOD_STAY {
+                    let play_session =
+                        self.play_session(ServerSession::new(session), &mut games_left).await;
+                    has_connected = true;
+                    if arrival.elapsed() >= STABLE_SESSION {
                         backoff.reset();
                     }
-                    match stay {
+                    match play_session {
                         Err(error) if games_left > 0 => error,
                         _ => return Ok(()),
                     }
                 }
             };
-            if self.gives_up_at(&error, has_arrived) {
+            if self.gives_up_at(&error, has_connected) {
                 return Err(error);
             }
             if matches!(error, BotError::Kicked { .. }) {
@@ -111,35 +113,41 @@ impl Agent {
         }
     }
 
-    async fn stay(&self, mut visit: Visit, games_left: &mut u64) -> Result<(), BotError> {
-        let stay = self.unless_stopped(visit.play(games_left)).await;
-        if stay.is_none() && !self.is_in_game() || *games_left == 0 {
-            self.give_up_post();
+    async fn play_session(
+        &self,
+        mut server_session: ServerSession,
+        games_left: &mut u64,
+    ) -> Result<(), BotError> {
+        let play_session = self.unless_stopped(server_session.play(games_left)).await;
+        if play_session.is_none() && !self.is_in_game() || *games_left == 0 {
+            self.drop_seat_claim();
         }
         self.set_activity(Activity::Connecting);
-        let stay = visit.end(stay).await;
-        if let Err(kick @ BotError::Kicked { .. }) = &stay {
+        let play_session = server_session.end(play_session).await;
+        if let Err(kick @ BotError::Kicked { .. }) = &play_session {
             self.shared.kicks().bar_hosts();
             self.abandon_game(kick);
-            self.give_up_post();
+            self.drop_seat_claim();
         }
         let is_in_game = self.is_in_game();
         let demand =
             Demand { is_full: is_in_game, is_in_use: is_in_game, has_waiting_person: false };
         self.shared.board.set_demand(&self.bot.name, demand);
-        stay
+        play_session
     }
 
-    fn gives_up_at(&self, error: &BotError, has_arrived: bool) -> bool {
+    fn gives_up_at(&self, error: &BotError, has_connected: bool) -> bool {
         let is_further_host = self.bot.further_table_of.is_some();
         match error {
             BotError::Kicked { .. } => {
                 self.bot.is_person() || is_further_host || self.shared.games.is_some()
             }
             // A certificate that has been good may have run out, and will be renewed.
-            _ if error.is_bad_certificate() => !has_arrived,
+            _ if error.is_bad_certificate() => !has_connected,
             // Another name can serve for a further table.
-            _ if error.is_refusal("already logged in") => is_further_host && self.post().is_none(),
+            _ if error.is_refusal("already logged in") => {
+                is_further_host && self.seat_claim().is_none()
+            }
             _ if error.is_refusal("room full") => self.bot.is_person(),
             _ => error.is_lasting(),
         }

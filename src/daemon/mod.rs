@@ -2,52 +2,52 @@
 
 mod agent;
 mod backoff;
-mod board;
 mod chat;
-mod company;
+mod chat_command;
 pub(crate) mod config;
 mod connection;
-mod departure;
+mod control_session;
 mod description;
-mod dial;
+pub(crate) mod dial;
 mod error;
 pub(crate) mod event;
 mod further_tables;
-mod guests;
+mod game_session;
 mod hosting;
+mod idle_timer;
 mod kicks;
+mod leave_reason;
 mod lifecycle;
-mod patience;
+mod occupancy;
 mod people;
-mod post;
+mod preferences;
 mod recorder;
 mod room;
 mod room_limits;
+mod seat_claim;
 mod seating;
-mod session;
+mod server_session;
 mod settings;
 mod shared;
-mod sitting;
 mod state;
 pub(crate) mod status;
+mod status_board;
 mod stock;
 mod supervisor;
 mod table;
-mod topic;
 mod user;
-mod visit;
 
 use std::sync::Arc;
 
 use agent::Agent;
-pub(crate) use board::StatusBoard;
 use config::{Address, Bot};
 use error::BotError;
-use event::News;
+use event::EventKind;
 pub(crate) use recorder::RecordFolder;
-pub(crate) use settings::{Consent, Report, Roster, Settings};
+pub(crate) use settings::{RematchPrompt, Report, Roster, Settings};
 use shared::Shared;
 pub(crate) use state::StateFile;
+pub(crate) use status_board::StatusBoard;
 pub(crate) use supervisor::{Command, run};
 
 #[cfg(any(test, fuzzing))]
@@ -60,11 +60,11 @@ pub(crate) async fn try_logins(settings: Settings, roster: Roster) -> usize {
     let (shared, mut failures) = (Arc::new(Shared::new(settings)), 0);
     for bot in roster.bots {
         let agent = Agent::new(bot, roster.address.clone(), roster.room_tables, shared.clone());
-        match agent.arrive().await {
-            Ok(mut session) => session.part().await,
+        match agent.connect().await {
+            Ok(mut session) => session.log_out().await,
             Err(error) => {
                 failures += 1;
-                agent.report(News::Failed { reason: error.to_string() });
+                agent.report(EventKind::Failed { reason: error.to_string() });
                 if matches!(error, BotError::Unreachable { .. } | BotError::NotGgz(_)) {
                     break;
                 }
@@ -81,8 +81,8 @@ pub(crate) async fn list_tables(
     person: Bot,
 ) -> Result<Vec<String>, BotError> {
     let agent = Agent::new(person, address, 0, Arc::new(Shared::new(settings)));
-    let mut session = agent.arrive().await?;
+    let mut session = agent.connect().await?;
     let lines = user::table_list(session.lobby.tables.iter().map(|(&id, table)| (id, table)));
-    session.part().await;
+    session.log_out().await;
     Ok(lines)
 }

@@ -11,7 +11,7 @@ use std::time::{Instant, SystemTime};
 
 use bytesize::ByteSize;
 use ggzbot_formats::whole_file;
-use ggzbot_ggz::capture::{Entry, Happened, Header, VERSION};
+use ggzbot_ggz::capture::{ConnectionEvent, Entry, Header, VERSION};
 
 /// What a file counts beside its bytes, so that many short ones fill the folder too.
 const FILE_COST: u64 = 4096;
@@ -57,7 +57,7 @@ impl RecordFolder {
             .unwrap_or_else(|| Err(io::ErrorKind::AlreadyExists.into()))
     }
 
-    fn complain(&self, error: &io::Error) {
+    fn log_failure(&self, error: &io::Error) {
         if !self.has_failed.swap(true, Ordering::Relaxed) {
             let folder = self.folder.display();
             tracing::error!("recording in {folder} has stopped, and play goes on: {error}");
@@ -126,10 +126,10 @@ impl Recorder {
         }
     }
 
-    pub(super) fn note(&self, role: &'static str, happened: Happened) {
+    pub(super) fn note(&self, role: &'static str, event: ConnectionEvent) {
         let mut recording = self.lock();
-        let is_open = !happened.is_last();
-        let line = recording.line(role, happened);
+        let is_open = !event.is_last();
+        let line = recording.line(role, event);
         match recording.write(&line) {
             Ok(()) if is_open => _ = recording.open.insert(role),
             Ok(()) => _ = recording.open.remove(role),
@@ -139,9 +139,9 @@ impl Recorder {
 }
 
 impl Recording {
-    fn line(&self, role: &str, happened: Happened) -> Vec<u8> {
+    fn line(&self, role: &str, event: ConnectionEvent) -> Vec<u8> {
         let milliseconds = self.start.elapsed().as_millis() as u64;
-        json_line(&Entry { milliseconds, connection: format!("{}/{role}", self.bot), happened })
+        json_line(&Entry { milliseconds, connection: format!("{}/{role}", self.bot), event })
     }
 
     /// Each line is written at once, so that a killed daemon leaves all that it saw.
@@ -160,8 +160,8 @@ impl Recording {
 
     /// Leaves only whole lines, and says that it is cut if there is room for that.
     fn stop(&mut self, error: &io::Error) {
-        self.record_folder.complain(error);
-        let cut = |role: &&str| self.line(role, Happened::Cut(error.to_string()));
+        self.record_folder.log_failure(error);
+        let cut = |role: &&str| self.line(role, ConnectionEvent::Cut(error.to_string()));
         let cuts: Vec<u8> = self.open.iter().flat_map(cut).collect();
         if let Sink::Open(mut file, length) = std::mem::replace(&mut self.sink, Sink::Stopped) {
             let ended = file.seek(io::SeekFrom::Start(length)).and(file.write_all(&cuts));

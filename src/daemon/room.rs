@@ -27,11 +27,11 @@ pub(super) fn find_room<'a>(lobby: &'a Lobby, bot: &Bot) -> Result<&'a Room, Str
                 let needs =
                     bot.wire.listings.iter().map(|it| format!("{} {}", it.name, it.version));
                 let needs = needs.collect::<Vec<_>>().join(" or ");
-                let cure = match bot.wire.listing().is_stock {
+                let advice = match bot.wire.listing().is_stock {
                     true => "",
                     false => ", which a ggzd gets from `ggzbot module --install` and a restart",
                 };
-                format!("the server has no room for {game}; it needs the game {needs}{cure}")
+                format!("the server has no room for {game}; it needs the game {needs}{advice}")
             })
         }
     }

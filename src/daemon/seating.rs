@@ -14,7 +14,7 @@ const PEOPLE_FIRST: Duration = Duration::from_secs(10);
 
 /// Why a bot may sit at a table, the best reason first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Claim {
+pub(super) enum JoinReason {
     Reserved,
     Waiting,
     Abandoned,
@@ -22,7 +22,7 @@ pub(super) enum Claim {
 
 /// A player who looks for a seat.
 #[derive(Clone, Copy)]
-pub(super) struct Seeker<'a> {
+pub(super) struct SeatFinder<'a> {
     pub name: &'a str,
     pub policy: JoinPolicy,
     /// Whether a table that calls itself waiting may be in the middle of a game.
@@ -36,12 +36,12 @@ pub(super) struct Seeker<'a> {
 }
 
 /// Whether a game is under way, and whether one of its players may yet come back.
-struct Standing {
+struct PlayState {
     is_in_play: bool,
     awaits_return: bool,
 }
 
-fn standing(table: &KnownTable, doubts_status: bool, now: Instant) -> Option<Standing> {
+fn play_state(table: &KnownTable, doubts_status: bool, now: Instant) -> Option<PlayState> {
     let is_waiting = match table.status? {
         _ if is_given_up(&table.description) => return None,
         Status::Waiting => true,
@@ -53,11 +53,11 @@ fn standing(table: &KnownTable, doubts_status: bool, now: Instant) -> Option<Sta
     // A host of ours keeps its description up for as long as it sits there. The status is less
     // sure, since 0.0.14 never announces that a table waits again.
     if !lists_players && description.is_some_and(|it| table.has_player(it.host)) {
-        return Some(Standing { is_in_play: false, awaits_return: false });
+        return Some(PlayState { is_in_play: false, awaits_return: false });
     }
     let unseen = table.listed_at.filter(|_| lists_players || doubts_status);
     let mut departures = table.vacated.values().map(|seat| seat.since).chain(unseen);
-    Some(Standing {
+    Some(PlayState {
         is_in_play: !is_waiting || table.is_interrupted || lists_players,
         awaits_return: departures.any(|since| now < since + RETURN_TIME),
     })
@@ -65,24 +65,24 @@ fn standing(table: &KnownTable, doubts_status: bool, now: Instant) -> Option<Sta
 
 /// Whether a game is under way, though it may wait for a player.
 pub(super) fn is_in_play(table: &KnownTable, now: Instant) -> bool {
-    standing(table, false, now).is_some_and(|it| it.is_in_play)
+    play_state(table, false, now).is_some_and(|it| it.is_in_play)
 }
 
-impl Seeker<'_> {
+impl SeatFinder<'_> {
     /// Only a return names its seat, since a server would put us in it even if it were occupied.
     /// The server picks the reserved seat, else the lowest open one. As others may join first,
     /// every open seat must be one that we may take.
-    pub(super) fn claim(&self, table: &KnownTable, now: Instant) -> Option<Claim> {
-        let Standing { is_in_play, awaits_return } =
-            standing(table, self.doubts_status && !self.is_sent, now)?;
+    pub(super) fn claim(&self, table: &KnownTable, now: Instant) -> Option<JoinReason> {
+        let PlayState { is_in_play, awaits_return } =
+            play_state(table, self.doubts_status && !self.is_sent, now)?;
         match self.policy {
             _ if table.seats.values().any(|it| it.is_reserved_for(self.name)) => {
-                Some(Claim::Reserved)
+                Some(JoinReason::Reserved)
             }
             _ if !table.has_open_seat() || awaits_return => None,
             _ if self.leaves_to_people(table, is_in_play, now) => None,
-            JoinPolicy::Waiting | JoinPolicy::Any if !is_in_play => Some(Claim::Waiting),
-            JoinPolicy::Any => Some(Claim::Abandoned),
+            JoinPolicy::Waiting | JoinPolicy::Any if !is_in_play => Some(JoinReason::Waiting),
+            JoinPolicy::Any => Some(JoinReason::Abandoned),
             JoinPolicy::Waiting | JoinPolicy::Reserved => None,
         }
     }
@@ -124,7 +124,7 @@ mod tests {
         )]
     }
 
-    const ADA: Seeker<'_> = Seeker {
+    const ADA: SeatFinder<'_> = SeatFinder {
         name: "ada",
         policy: JoinPolicy::Any,
         doubts_status: false,
@@ -134,25 +134,30 @@ mod tests {
     };
 
     /// The claims of the three policies, at once and after the time to return.
-    fn claims(seeker: Seeker<'_>, xml: &[String]) -> [[Option<Claim>; 3]; 2] {
+    fn claims(finder: SeatFinder<'_>, xml: &[String]) -> [[Option<JoinReason>; 3]; 2] {
         let (mut lobby, start) = (Lobby::new(), Instant::now());
         lobby.receive(xml.concat().as_bytes(), start).unwrap();
         let policies = [JoinPolicy::Reserved, JoinPolicy::Waiting, JoinPolicy::Any];
         [start, start + RETURN_TIME].map(|now| {
-            policies.map(|policy| Seeker { policy, ..seeker }.claim(&lobby.tables[&1], now))
+            policies.map(|policy| SeatFinder { policy, ..finder }.claim(&lobby.tables[&1], now))
         })
     }
 
     const BOB: &str = "<SEAT NUM='1' TYPE='player'>bob</SEAT>";
     const OPEN: &str = "<SEAT NUM='0' TYPE='open'/>";
-    const FREE: [Option<Claim>; 3] = [None, Some(Claim::Waiting), Some(Claim::Waiting)];
-    const KEPT: [[Option<Claim>; 3]; 2] = [[None; 3], [None, None, Some(Claim::Abandoned)]];
+    const FREE: [Option<JoinReason>; 3] =
+        [None, Some(JoinReason::Waiting), Some(JoinReason::Waiting)];
+    const KEPT: [[Option<JoinReason>; 3]; 2] =
+        [[None; 3], [None, None, Some(JoinReason::Abandoned)]];
 
     #[test]
     fn only_free_seats_are_claimed() {
         let waiting = |seat| claims(ADA, &[update("add", "STATUS='1'", seat)])[0];
         assert_eq!(waiting(OPEN), FREE);
-        assert_eq!(waiting("<SEAT NUM='0' TYPE='reserved'>ADA</SEAT>"), [Some(Claim::Reserved); 3]);
+        assert_eq!(
+            waiting("<SEAT NUM='0' TYPE='reserved'>ADA</SEAT>"),
+            [Some(JoinReason::Reserved); 3]
+        );
         assert_eq!(waiting("<SEAT NUM='0' TYPE='reserved'>bob</SEAT>"), [None; 3]);
         assert_eq!(waiting(BOB), [None; 3]);
     }
@@ -170,10 +175,10 @@ mod tests {
 
     #[test]
     fn a_reversi_table_that_was_there_before_us_is_believed_only_with_a_description() {
-        let late = Seeker { doubts_status: true, ..ADA };
+        let late = SeatFinder { doubts_status: true, ..ADA };
         let table = |text: &str| list(1, &format!("<DESC>{text}</DESC>{OPEN}{BOB}"));
         assert_eq!(claims(late, &table("Come in")), [[None; 3], FREE]);
-        assert_eq!(claims(Seeker { is_sent: true, ..late }, &table("Come in"))[0], FREE);
+        assert_eq!(claims(SeatFinder { is_sent: true, ..late }, &table("Come in"))[0], FREE);
         assert_eq!(claims(late, &table("bob is a bot #1 (ggzbot)"))[0], FREE);
         assert_eq!(claims(late, &table("pat plays in person #1 (ggzbot)"))[0], [None; 3]);
         assert_eq!(claims(late, &table("bob is a bot #1 (ggzbot); playing: 0=pat 1=bob")), KEPT);
@@ -185,7 +190,7 @@ mod tests {
         let [alone, with_bob] = ["", BOB].map(|guest| list(1, &[host, OPEN, guest].concat()));
         assert_eq!(claims(ADA, &alone), [[None; 3]; 2]);
         assert_eq!(claims(ADA, &with_bob), [[None; 3], FREE]);
-        assert_eq!(claims(Seeker { is_counted: true, ..ADA }, &alone), [[None; 3], FREE]);
-        assert_eq!(claims(Seeker { is_sent: true, ..ADA }, &with_bob)[0], FREE);
+        assert_eq!(claims(SeatFinder { is_counted: true, ..ADA }, &alone), [[None; 3], FREE]);
+        assert_eq!(claims(SeatFinder { is_sent: true, ..ADA }, &with_bob)[0], FREE);
     }
 }

@@ -6,18 +6,18 @@ use std::time::Duration;
 use ggzbot_core::Seed;
 use tokio::sync::mpsc;
 
-use super::board::StatusBoard;
 use super::config::{Address, Bot};
 use super::dial::{Dial, dial_tcp};
 use super::event::Event;
 use super::recorder::RecordFolder;
 use super::state::StateFile;
-use crate::human::guest::LobbyCommand;
+use super::status_board::StatusBoard;
+use crate::human::seat::LobbyCommand;
 use crate::results;
 use crate::runtime::pool::{Pool, Running};
 
 /// Asks a person whose table has ended for another game, and waits for a yes.
-pub(crate) type Consent = Box<dyn Fn() -> Running<()> + Send + Sync>;
+pub(crate) type RematchPrompt = Box<dyn Fn() -> Running<()> + Send + Sync>;
 pub(crate) type Report = Box<dyn Fn(Event) + Send + Sync>;
 
 /// What a reload can change.
@@ -45,7 +45,7 @@ pub(crate) struct Settings {
     pub results: Option<results::Sender>,
     /// What a person types for the lobby.
     pub commands: Option<mpsc::UnboundedReceiver<LobbyCommand>>,
-    pub consent: Option<Consent>,
+    pub rematch_prompt: Option<RematchPrompt>,
     pub board: Arc<StatusBoard>,
     pub pool: Pool,
     pub dial: Dial,
@@ -57,14 +57,15 @@ impl Settings {
     /// To play for ever, over TCP, and keep nothing.
     pub(crate) fn new(pool: Pool, report: Report) -> Self {
         let (board, dial, seed) = (StatusBoard::new(), dial_tcp(), Seed::fresh());
-        let (games, record_folder, state_file, results, commands, consent) = Default::default();
+        let (games, record_folder, state_file, results, commands, rematch_prompt) =
+            Default::default();
         Self {
             games,
             record_folder,
             state_file,
             results,
             commands,
-            consent,
+            rematch_prompt,
             board,
             pool,
             dial,

@@ -6,14 +6,14 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 use ggzbot_core::Seed;
 use tokio::sync::{Mutex, Notify, mpsc};
 
-use super::board::StatusBoard;
 use super::dial::Dial;
-use super::guests::Guests;
 use super::kicks::Kicks;
+use super::preferences::Preferences;
 use super::recorder::RecordFolder;
 use super::room_limits::RoomLimits;
-use super::{Consent, Report, Settings};
-use crate::human::guest::LobbyCommand;
+use super::status_board::StatusBoard;
+use super::{RematchPrompt, Report, Settings};
+use crate::human::seat::LobbyCommand;
 use crate::results;
 use crate::runtime::pool::Pool;
 
@@ -26,17 +26,17 @@ pub(super) struct Shared {
     pub games: Option<u64>,
     /// What a person types for the lobby.
     pub commands: Option<Mutex<mpsc::UnboundedReceiver<LobbyCommand>>>,
-    pub consent: Option<Consent>,
+    pub rematch_prompt: Option<RematchPrompt>,
     /// Held during a launch on a ggzd, so that the next one knows how full the room is.
     pub launching: Mutex<()>,
     pub reloaded: Notify,
-    guests: std::sync::Mutex<Guests>,
+    preferences: std::sync::Mutex<Preferences>,
     kicks: std::sync::Mutex<Kicks>,
     room_limits: std::sync::Mutex<RoomLimits>,
     pub results: Option<results::Sender>,
     pub report: Report,
     /// Held during a login.
-    pub door: Mutex<()>,
+    pub login_lock: Mutex<()>,
     seed: Seed,
     seeds_drawn: AtomicU64,
 }
@@ -54,15 +54,15 @@ impl Shared {
             board: settings.board,
             games: settings.games,
             commands: settings.commands.map(Mutex::new),
-            consent: settings.consent,
+            rematch_prompt: settings.rematch_prompt,
             launching: Mutex::default(),
             reloaded: Notify::new(),
-            guests: Default::default(),
+            preferences: Default::default(),
             kicks: Default::default(),
             room_limits: Default::default(),
             results: settings.results,
             report: settings.report,
-            door: Mutex::default(),
+            login_lock: Mutex::default(),
             seed: settings.seed,
             seeds_drawn: AtomicU64::new(0),
         }
@@ -72,8 +72,8 @@ impl Shared {
         self.seed.derive("draw", self.seeds_drawn.fetch_add(1, Ordering::Relaxed))
     }
 
-    pub(super) fn guests(&self) -> MutexGuard<'_, Guests> {
-        lock(&self.guests)
+    pub(super) fn preferences(&self) -> MutexGuard<'_, Preferences> {
+        lock(&self.preferences)
     }
 
     pub(super) fn kicks(&self) -> MutexGuard<'_, Kicks> {

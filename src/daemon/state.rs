@@ -10,8 +10,8 @@ use ggzbot_formats::whole_file::LockFile;
 use ggzbot_formats::{text_file, whole_file};
 use serde::{Deserialize, Serialize};
 
-use super::board::StatusBoard;
-use super::post::Posts;
+use super::seat_claim::SeatClaims;
+use super::status_board::StatusBoard;
 
 const VERSION: u32 = 1;
 const SIZE_LIMIT: usize = 16 << 20;
@@ -19,15 +19,16 @@ const SIZE_LIMIT: usize = 16 << 20;
 #[derive(Serialize, Deserialize)]
 struct State<P> {
     state: u32,
-    posts: P,
+    #[serde(rename = "posts")]
+    seat_claims: P,
 }
 
-pub(super) fn parse(bytes: &[u8]) -> io::Result<Posts> {
+pub(super) fn parse(bytes: &[u8]) -> io::Result<SeatClaims> {
     if bytes.trim_ascii().is_empty() {
-        return Ok(Posts::new());
+        return Ok(SeatClaims::new());
     }
     match serde_json::from_slice::<State<serde::de::IgnoredAny>>(bytes)?.state {
-        VERSION => Ok(serde_json::from_slice::<State<Posts>>(bytes)?.posts),
+        VERSION => Ok(serde_json::from_slice::<State<SeatClaims>>(bytes)?.seat_claims),
         other => Err(io::Error::other(format!("it has version {other}; ggzbot reads {VERSION}"))),
     }
 }
@@ -35,7 +36,7 @@ pub(super) fn parse(bytes: &[u8]) -> io::Result<Posts> {
 pub(crate) struct StateFile {
     path: PathBuf,
     /// What it holds.
-    pub(super) posts: Posts,
+    pub(super) seat_claims: SeatClaims,
     has_failed: bool,
     _lock: Option<LockFile>,
 }
@@ -61,20 +62,23 @@ impl StateFile {
                 );
                 Ok(None)
             }
-            posts => {
-                Ok(Some(Self { path, posts: posts.unwrap_or_default(), has_failed: false, _lock }))
-            }
+            seat_claims => Ok(Some(Self {
+                path,
+                seat_claims: seat_claims.unwrap_or_default(),
+                has_failed: false,
+                _lock,
+            })),
         }
     }
 
     /// Writes the board's posts whenever they change, and a last time once it is closed.
     pub(super) async fn keep_up(mut self, board: Arc<StatusBoard>) {
         loop {
-            let is_open = board.posts_changed().await;
-            let (path, posts) = (self.path.clone(), board.posts());
-            if posts != self.posts {
-                self.posts.clone_from(&posts);
-                let written = tokio::task::spawn_blocking(move || write(&path, &posts)).await;
+            let is_open = board.seat_claims_changed().await;
+            let (path, seat_claims) = (self.path.clone(), board.seat_claims());
+            if seat_claims != self.seat_claims {
+                self.seat_claims.clone_from(&seat_claims);
+                let written = tokio::task::spawn_blocking(move || write(&path, &seat_claims)).await;
                 let error = written.ok().and_then(Result::err);
                 if let (false, Some(error)) = (self.has_failed, &error) {
                     let path = self.path.display();
@@ -92,13 +96,13 @@ impl StateFile {
 }
 
 /// With no post there is no file.
-fn write(path: &Path, posts: &Posts) -> io::Result<()> {
-    if posts.is_empty() {
+fn write(path: &Path, seat_claims: &SeatClaims) -> io::Result<()> {
+    if seat_claims.is_empty() {
         let is_gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
         return std::fs::remove_file(path)
             .or_else(|it| if is_gone(&it) { Ok(()) } else { Err(it) });
     }
-    let text = serde_json::to_string_pretty(&State { state: VERSION, posts })? + "\n";
+    let text = serde_json::to_string_pretty(&State { state: VERSION, seat_claims })? + "\n";
     whole_file::replace(path, text.as_bytes())
 }
 
@@ -117,9 +121,9 @@ mod tests {
             assert_eq!(std::fs::read(&path).unwrap(), sample);
         }
         let opened = StateFile::open(path.clone()).unwrap().unwrap();
-        assert!(opened.posts.len() == 1 && StateFile::open(path.clone()).is_err());
+        assert!(opened.seat_claims.len() == 1 && StateFile::open(path.clone()).is_err());
         drop(opened);
-        assert_eq!(parse(b"\n").unwrap(), Posts::new());
+        assert_eq!(parse(b"\n").unwrap(), SeatClaims::new());
         for foreign in ["{\"state\":2,\"posts\":{}}", "server = 'embedded'"] {
             std::fs::write(&path, foreign).unwrap();
             assert!(StateFile::open(path.clone()).unwrap().is_none());

@@ -10,15 +10,15 @@ use tokio::task;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior};
 
-use super::agent::{Agent, Order};
-use super::board::{Activity, Demand, key};
+use super::agent::{Agent, StopLevel};
 use super::config::{Bot, JoinPolicy, MOST_TABLES, Plan};
 use super::error::BotError;
-use super::event::News;
+use super::event::EventKind;
 use super::further_tables::{FurtherTables, Login, Step};
-use super::post::{Post, Posts};
 use super::room_limits::RoomLimits;
+use super::seat_claim::{SeatClaim, SeatClaims};
 use super::shared::Shared;
+use super::status_board::{Activity, Demand, key};
 use super::{Roster, Settings};
 use crate::runtime::pacing::until;
 
@@ -38,7 +38,7 @@ struct Member {
 
 impl Member {
     fn retire(&mut self, successor: Option<Agent>) {
-        self.agent.order(Order::Finish);
+        self.agent.raise_stop_level(StopLevel::Finish);
         self.state = State::Retiring(successor);
     }
 }
@@ -78,37 +78,40 @@ pub(crate) async fn run(
         shutdown_time: roster.shutdown_time,
         is_stopping: false,
     };
-    let posts = state_file.as_ref().map(|file| file.posts.clone()).unwrap_or_default();
-    let agents = it.first_agents(roster, &posts);
+    let seat_claims = state_file.as_ref().map(|file| file.seat_claims.clone()).unwrap_or_default();
+    let agents = it.first_agents(roster, &seat_claims);
     // Every post is on the board before any bot can wonder whether another is coming back.
     for agent in &agents {
-        it.enter(agent, posts.get(&key(&agent.bot.name)).filter(|_| agent.bot.resumes).cloned());
+        it.enter(
+            agent,
+            seat_claims.get(&key(&agent.bot.name)).filter(|_| agent.bot.resumes).cloned(),
+        );
     }
     agents.into_iter().for_each(|agent| it.start(agent));
     let board = it.shared.board.clone();
     let supervising = async {
-        let (mut last_call, mut table_check) = (None, tokio::time::interval(TABLE_CHECK));
+        let (mut shutdown_deadline, mut table_check) = (None, tokio::time::interval(TABLE_CHECK));
         table_check.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
                 biased;
                 Some(command) = commands.recv() => match command {
-                    Command::Stop if it.is_stopping => it.stop(Order::Leave),
+                    Command::Stop if it.is_stopping => it.stop(StopLevel::Leave),
                     Command::Stop => {
-                        last_call = Some(Instant::now() + it.shutdown_time);
-                        it.stop(Order::Finish);
+                        shutdown_deadline = Some(Instant::now() + it.shutdown_time);
+                        it.stop(StopLevel::Finish);
                         it.tell_of_running_games();
                     }
                     Command::Reload(roster) => it.reload(roster),
                 },
-                () = until(last_call) => {
-                    last_call = None;
-                    it.stop(Order::Leave);
+                () = until(shutdown_deadline) => {
+                    shutdown_deadline = None;
+                    it.stop(StopLevel::Leave);
                 }
                 _ = table_check.tick() => it.check_further_tables(),
                 ended = it.tasks.join_next_with_id() => match ended {
-                    Some(Ok((id, lived))) => it.bury(id, lived.map_err(|error| error.to_string())),
-                    Some(Err(error)) => it.bury(error.id(), Err(format!("its task broke: {error}"))),
+                    Some(Ok((id, result))) => it.on_task_end(id, result.map_err(|error| error.to_string())),
+                    Some(Err(error)) => it.on_task_end(error.id(), Err(format!("its task broke: {error}"))),
                     None => return it.shared.board.close(),
                 },
             }
@@ -134,16 +137,22 @@ impl Supervisor {
     }
 
     /// With the hosts of the further tables that had a game when the daemon last ran.
-    fn first_agents(&self, roster: Roster, posts: &Posts) -> Vec<Agent> {
+    fn first_agents(&self, roster: Roster, seat_claims: &SeatClaims) -> Vec<Agent> {
         let mut agents = self.agents(roster);
         let mut names: BTreeSet<String> = agents.iter().map(|it| key(&it.bot.name)).collect();
         let mut further = Vec::new();
         for host in &agents {
             for number in (2..=MOST_TABLES).filter(|_| !host.bot.plan.seats().is_empty()) {
                 let name = key(&host.bot.further_name(number));
-                if posts.get(&name).is_some_and(|post| post.in_game) && names.insert(name) {
+                if seat_claims.get(&name).is_some_and(|seat_claim| seat_claim.in_game)
+                    && names.insert(name)
+                {
                     let agent = host.beside(host.bot.for_further_table(number));
-                    agent.order(if number > host.bot.tables { Order::Finish } else { Order::Play });
+                    agent.raise_stop_level(if number > host.bot.tables {
+                        StopLevel::Finish
+                    } else {
+                        StopLevel::Play
+                    });
                     further.push(agent);
                 }
             }
@@ -198,21 +207,22 @@ impl Supervisor {
         }
     }
 
-    fn enter(&self, agent: &Agent, post: Option<Post>) {
-        let fits = |it: &Post| it.server == agent.address.to_string() && it.game == agent.bot.game;
-        self.shared.board.enter(agent.bot.clone(), post.filter(fits));
+    fn enter(&self, agent: &Agent, seat_claim: Option<SeatClaim>) {
+        let fits =
+            |it: &SeatClaim| it.server == agent.address.to_string() && it.game == agent.bot.game;
+        self.shared.board.enter(agent.bot.clone(), seat_claim.filter(fits));
     }
 
     fn start(&mut self, agent: Agent) {
         let (key, own) = (key(&agent.bot.name), agent.clone());
-        let task = self.tasks.spawn(async move { own.live().await });
+        let task = self.tasks.spawn(async move { own.run().await });
         self.keys.insert(task.id(), key.clone());
         self.members.insert(key, Member { agent, state: State::Running });
     }
 
-    fn stop(&mut self, order: Order) {
+    fn stop(&mut self, stop_level: StopLevel) {
         (self.is_stopping, self.shared.board.lock().is_stopping) = (true, true);
-        self.members.values().for_each(|member| member.agent.order(order));
+        self.members.values().for_each(|member| member.agent.raise_stop_level(stop_level));
     }
 
     fn tell_of_running_games(&self) {
@@ -268,18 +278,18 @@ impl Supervisor {
     }
 
     fn replace(&mut self, agent: Agent) {
-        self.enter(&agent, agent.post());
+        self.enter(&agent, agent.seat_claim());
         self.start(agent);
     }
 
-    fn bury(&mut self, id: task::Id, lived: Result<(), String>) {
+    fn on_task_end(&mut self, id: task::Id, result: Result<(), String>) {
         let Some(key) = self.keys.remove(&id) else { return };
         let Some(Member { agent, state }) = self.members.remove(&key) else { return };
         if let Some(host) = &agent.bot.further_table_of
             && matches!(state, State::Running)
             && !self.is_stopping
         {
-            if let Err(reason) = lived {
+            if let Err(reason) = result {
                 let name = &agent.bot.name;
                 tracing::warn!("{host}: its further table as {name} is given up: {reason}");
                 self.further_tables.note_failure(&key);
@@ -287,13 +297,13 @@ impl Supervisor {
             }
             return self.shared.board.remove(&key);
         }
-        let ending = match lived {
+        let ending = match result {
             Ok(()) => {
                 agent.set_activity(Activity::Done);
                 State::Done
             }
             Err(reason) => {
-                agent.report(News::Failed { reason });
+                agent.report(EventKind::Failed { reason });
                 State::Failed
             }
         };
@@ -303,8 +313,8 @@ impl Supervisor {
             _ => {
                 // Its table cannot fill again, so a counted run would never end.
                 if self.shared.games.is_some() && !self.is_stopping {
-                    let needy = self.table_mates(&agent.bot);
-                    needy.for_each(|mate| mate.order(Order::Finish));
+                    let mates = self.table_mates(&agent.bot);
+                    mates.for_each(|mate| mate.raise_stop_level(StopLevel::Finish));
                 }
                 self.members.insert(key, Member { agent, state: ending });
             }

@@ -6,10 +6,10 @@ use ggzbot_formats::text::join;
 use ggzbot_ggz::control::{CHAT_LENGTH, KnownTable, Lobby, Occupant, Request};
 
 use super::description::{Description, is_given_up};
-use super::post::{Post, SERVER_BOT};
+use super::seat_claim::{SERVER_BOT, SeatClaim};
 use super::seating::is_in_play;
 use crate::adapters::Level;
-use crate::human::guest::Audience;
+use crate::human::seat::Audience;
 
 /// Long lines go in pieces, each of which a server takes in one read.
 pub(super) fn chat(lobby: &Lobby, audience: &Audience, text: &str) -> Vec<Request> {
@@ -48,11 +48,13 @@ pub(super) fn refusal(action: &str, code: &str) -> Option<String> {
     Some(reason.to_owned())
 }
 
-/// What there is to say of a seat's new occupant. `post` does not know of it yet.
-pub(super) fn arrival(post: &Post, seat: u32, occupant: &Occupant) -> Option<String> {
-    match (occupant, post.others.get(&seat)) {
-        _ if seat == post.seat => None,
-        (Occupant::Player(name), _) if post.company.contains(name) && post.in_game => {
+/// What there is to say of a seat's new occupant. `seat_claim` does not know of it yet.
+pub(super) fn arrival(seat_claim: &SeatClaim, seat: u32, occupant: &Occupant) -> Option<String> {
+    match (occupant, seat_claim.others.get(&seat)) {
+        _ if seat == seat_claim.seat => None,
+        (Occupant::Player(name), _)
+            if seat_claim.past_players.contains(name) && seat_claim.in_game =>
+        {
             Some(format!("{name} is back."))
         }
         (Occupant::Player(name), _) => Some(format!("{name} sits down.")),

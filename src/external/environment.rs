@@ -11,11 +11,11 @@ const SERVICE_VARIABLES: [&str; 2] = ["CREDENTIALS_DIRECTORY", "NOTIFY_SOCKET"];
 static PASSWORDS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 /// No program that is started from now on inherits a variable with this value.
-pub(crate) fn withhold(password: &str) {
+pub(crate) fn register_secret(password: &str) {
     PASSWORDS.lock().unwrap_or_else(PoisonError::into_inner).insert(password.to_owned());
 }
 
-pub(super) fn cleanse(command: &mut Command) {
+pub(super) fn remove_secrets(command: &mut Command) {
     for (name, _) in std::env::vars_os().filter(|(name, value)| is_secret(name, value)) {
         command.env_remove(name);
     }

@@ -7,7 +7,7 @@ use ggzbot_core::{Ask, BotRng, COMMAND, Fault, Outcome, RESIGN, Seat, Strategy, 
 use ggzbot_othello::records::read_move;
 use ggzbot_othello::{Event, Othello, Position, Square, View, colour};
 
-use super::program::{CommandLine, GRACE, LastWords, Mishap, Program, START_TIME};
+use super::program::{CommandLine, GRACE, ProcessError, Program, START_TIME, StderrTail};
 
 /// How long a move may take when there is no deadline, and how long any other answer.
 const MOVE_TIME: Duration = Duration::from_secs(120);
@@ -24,15 +24,15 @@ pub(crate) fn strategy() -> StrategyDef<Othello> {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Trouble {
+enum EngineError {
     #[error("the engine {0}")]
-    Unstarted(Mishap),
+    NotStarted(ProcessError),
     #[error("at `{0}`, the engine {1}{2}")]
-    Mishap(String, Mishap, LastWords),
+    Process(String, ProcessError, StderrTail),
     #[error("the engine refused `{0}`: {1:.60}")]
     Refusal(String, String),
     #[error("the engine answered `{0}` with `{1:.60}`, which is not {2}")]
-    Nonsense(String, String, &'static str),
+    Unexpected(String, String, &'static str),
 }
 
 /// A move of the game so far. No square is a pass.
@@ -49,25 +49,25 @@ struct Session {
 
 impl Session {
     /// Returns once the engine has answered, so that no move pays for its loading.
-    fn start(command: &CommandLine) -> Result<Self, Trouble> {
-        let program = Program::start(command).map_err(Trouble::Unstarted)?;
+    fn start(command: &CommandLine) -> Result<Self, EngineError> {
+        let program = Program::start(command).map_err(EngineError::NotStarted)?;
         let mut session = Self { program, known: None, is_answering: false };
         session.clear(Some(Instant::now() + START_TIME)).map(|()| session)
     }
 
-    fn clear(&mut self, deadline: Option<Instant>) -> Result<(), Trouble> {
-        self.tell("boardsize 8", deadline)?;
-        self.tell("clear_board", deadline)?;
+    fn clear(&mut self, deadline: Option<Instant>) -> Result<(), EngineError> {
+        self.command_with_timeout("boardsize 8", deadline)?;
+        self.command_with_timeout("clear_board", deadline)?;
         self.known = Some(0);
         Ok(())
     }
 
-    fn ask(&mut self, command: &str, deadline: Instant) -> Result<String, Trouble> {
-        self.program.say(command);
+    fn ask(&mut self, command: &str, deadline: Instant) -> Result<String, EngineError> {
+        self.program.send(command);
         loop {
-            let heard = self.program.hear(deadline);
-            let line =
-                heard.map_err(|it| Trouble::Mishap(command.into(), it, self.program.stop()))?;
+            let received = self.program.receive(deadline);
+            let line = received
+                .map_err(|it| EngineError::Process(command.into(), it, self.program.stop()))?;
             match line.split_at_checked(1) {
                 Some((sign @ ("=" | "?"), text)) if !self.is_answering => {
                     self.is_answering = true;
@@ -75,23 +75,31 @@ impl Session {
                     return if sign == "=" {
                         Ok(text)
                     } else {
-                        Err(Trouble::Refusal(command.into(), text))
+                        Err(EngineError::Refusal(command.into(), text))
                     };
                 }
                 _ if line.is_empty() => self.is_answering = false,
                 _ if self.is_answering || line.starts_with('#') => {}
-                _ => return Err(Trouble::Nonsense(command.into(), line, "GTP")),
+                _ => return Err(EngineError::Unexpected(command.into(), line, "GTP")),
             }
         }
     }
 
-    fn tell(&mut self, command: &str, deadline: Option<Instant>) -> Result<String, Trouble> {
+    fn command_with_timeout(
+        &mut self,
+        command: &str,
+        deadline: Option<Instant>,
+    ) -> Result<String, EngineError> {
         self.ask(command, deadline.unwrap_or_else(|| Instant::now() + ANSWER_TIME))
     }
 
-    fn play(&mut self, (seat, square): Move, deadline: Option<Instant>) -> Result<String, Trouble> {
+    fn play(
+        &mut self,
+        (seat, square): Move,
+        deadline: Option<Instant>,
+    ) -> Result<String, EngineError> {
         let square = square.map_or("pass".to_owned(), |square| square.to_string());
-        self.tell(&format!("play {} {square}", colour(seat)), deadline)
+        self.command_with_timeout(&format!("play {} {square}", colour(seat)), deadline)
     }
 
     /// Some engines pass by themselves and take a pass for an error, and others must be told. So a
@@ -100,13 +108,13 @@ impl Session {
         &mut self,
         previous: Option<&Move>,
         deadline: Option<Instant>,
-        step: impl Fn(&mut Self) -> Result<T, Trouble>,
-    ) -> Result<T, Trouble> {
+        step: impl Fn(&mut Self) -> Result<T, EngineError>,
+    ) -> Result<T, EngineError> {
         match (step(self), previous) {
             (
-                Err(trouble @ (Trouble::Refusal(..) | Trouble::Nonsense(..))),
+                Err(error @ (EngineError::Refusal(..) | EngineError::Unexpected(..))),
                 Some(&pass @ (_, None)),
-            ) => self.play(pass, deadline).map_err(|_| trouble).and_then(|_| step(self)),
+            ) => self.play(pass, deadline).map_err(|_| error).and_then(|_| step(self)),
             (result, _) => result,
         }
     }
@@ -117,7 +125,7 @@ impl Session {
         moves: &[Move],
         seat: Seat,
         ask: &Ask<Othello>,
-    ) -> Result<Option<Square>, Trouble> {
+    ) -> Result<Option<Square>, EngineError> {
         let deadline = ask.deadline.map(|deadline| deadline.max(Instant::now()) + GRACE);
         if self.known.is_none() {
             self.clear(deadline)?;
@@ -137,7 +145,7 @@ impl Session {
             let square = read_move(&answer).ok().flatten().filter(|it| ask.legal.contains(it));
             square
                 .map(Some)
-                .ok_or_else(|| Trouble::Nonsense(command.clone(), answer, "a legal move"))
+                .ok_or_else(|| EngineError::Unexpected(command.clone(), answer, "a legal move"))
         })?;
         self.known = Some(moves.len() + usize::from(square.is_some()));
         Ok(square)
@@ -157,7 +165,7 @@ struct Gtp {
     spare: Arc<Mutex<Option<Session>>>,
     has_begun: bool,
     starts: u32,
-    last_trouble: String,
+    last_error: String,
 }
 
 /// A copy has an engine of its own.
@@ -178,7 +186,7 @@ impl Gtp {
             spare,
             has_begun: false,
             starts: 0,
-            last_trouble: String::new(),
+            last_error: String::new(),
         }
     }
 
@@ -186,26 +194,26 @@ impl Gtp {
         self.session.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `had_patience` is false if the engine had a deadline of the user's.
-    fn fault(&mut self, trouble: &Trouble, had_patience: bool) -> Fault {
+    /// `had_no_deadline` is false if the engine had a deadline of the user's.
+    fn fault(&mut self, error: &EngineError, had_no_deadline: bool) -> Fault {
         // Waiting out so long a silence again would hold up everyone.
-        if had_patience && matches!(trouble, Trouble::Mishap(_, Mishap::Silent, _)) {
+        if had_no_deadline && matches!(error, EngineError::Process(_, ProcessError::TimedOut, _)) {
             self.starts = MOST_STARTS;
         }
-        self.last_trouble = trouble.to_string();
-        Fault::Failed(trouble.to_string())
+        self.last_error = error.to_string();
+        Fault::Failed(error.to_string())
     }
 
     /// The running engine, or else a new one.
     fn take_session(&mut self) -> Result<Session, Fault> {
         match self.session().take() {
             Some(session) => Ok(session),
-            None if self.starts == MOST_STARTS => Err(Fault::Failed(self.last_trouble.clone())),
+            None if self.starts == MOST_STARTS => Err(Fault::Failed(self.last_error.clone())),
             None => {
                 self.starts += 1;
                 let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
                 let started = spare.map_or_else(|| Session::start(&self.command), Ok);
-                started.map_err(|trouble| self.fault(&trouble, true))
+                started.map_err(|error| self.fault(&error, true))
             }
         }
     }
@@ -214,7 +222,7 @@ impl Gtp {
 impl Drop for Gtp {
     fn drop(&mut self) {
         match self.session().take() {
-            Some(session) if self.has_begun => session.program.part("quit"),
+            Some(session) if self.has_begun => session.program.quit("quit"),
             Some(session) => {
                 *self.spare.lock().unwrap_or_else(PoisonError::into_inner) = Some(session)
             }
@@ -264,12 +272,12 @@ impl Strategy<Othello> for Gtp {
         let mut session = self.take_session()?;
         session.known.take_if(|_| is_stale);
         let chosen = session.choose(&moves, view.seat(), ask);
-        self.answer = chosen.map_err(|trouble| self.fault(&trouble, ask.deadline.is_none()))?;
+        self.answer = chosen.map_err(|error| self.fault(&error, ask.deadline.is_none()))?;
         *self.session() = Some(session);
         self.answer.ok_or(Fault::Resigned)
     }
 
     fn end(&mut self, _: &Outcome) {
-        self.session().take().into_iter().for_each(|session| session.program.part("quit"));
+        self.session().take().into_iter().for_each(|session| session.program.quit("quit"));
     }
 }

@@ -10,6 +10,6 @@ mod program;
 mod sources;
 mod watchdog;
 
-pub(crate) use environment::withhold;
-pub(crate) use program::{START_TIME, await_partings, check_program, is_command};
+pub(crate) use environment::register_secret;
+pub(crate) use program::{START_TIME, await_shutdowns, check_program, is_command};
 pub(crate) use sources::Sources;

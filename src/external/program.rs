@@ -13,16 +13,16 @@ use ggzbot_core::{SpecError, split_spec};
 use ggzbot_formats::text::{Escaped, join};
 
 use super::environment;
-use super::pipes::{Heard, LONGEST_LINE, Pipes, lines};
+use super::pipes::{LONGEST_LINE, Pipes, ReadResult, lines};
 use super::watchdog::Watchdog;
 
 /// How much of standard error is kept for a fault's cause.
-const COMPLAINTS: usize = 5;
-const LONGEST_COMPLAINT: usize = 160;
+const STDERR_LINES: usize = 5;
+const LONGEST_STDERR_LINE: usize = 160;
 /// How long a program may take to exit once it has closed its output, or we its input.
-const PARTING: Duration = Duration::from_millis(200);
+const EXIT_TIMEOUT: Duration = Duration::from_millis(200);
 /// How long a program that has played on well has for exiting, so that it can save its work.
-pub(super) const RETIREMENT: Duration = Duration::from_secs(2);
+pub(super) const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long a program has for starting and giving its first answer.
 pub(crate) const START_TIME: Duration = Duration::from_secs(15);
 /// How long after a deadline an answer still spares a program a restart.
@@ -79,24 +79,24 @@ pub(crate) fn check_program(strategy: &str) -> Result<(), SpecError> {
 
 /// What went wrong with a program. Each completes the sentence "the program ...".
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Mishap {
+pub(crate) enum ProcessError {
     #[error("cannot be started: {0}")]
-    Unstarted(io::Error),
+    NotStarted(io::Error),
     #[error("ended with {0}")]
     Ended(ExitStatus),
     #[error("closed its output")]
-    Mute,
+    OutputClosed,
     #[error("gave no answer in time")]
-    Silent,
+    TimedOut,
     #[error("wrote a line of more than {LONGEST_LINE} bytes")]
-    Flood,
+    LineTooLong,
 }
 
 /// A program's last lines on standard error. Its text continues a sentence about the program.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct LastWords(pub VecDeque<String>);
+pub(crate) struct StderrTail(pub VecDeque<String>);
 
-impl fmt::Display for LastWords {
+impl fmt::Display for StderrTail {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.is_empty() {
             true => Ok(()),
@@ -111,33 +111,33 @@ pub(super) struct Program {
     child: Child,
     pipes: Pipes,
     /// The channel closes when standard error does.
-    complaint: (Arc<Mutex<LastWords>>, Receiver<()>),
+    stderr_tail: (Arc<Mutex<StderrTail>>, Receiver<()>),
     watchdog: Option<Watchdog>,
 }
 
 impl Program {
-    pub(super) fn start(command: &CommandLine) -> Result<Self, Mishap> {
-        Self::spawn(command).map_err(Mishap::Unstarted)
+    pub(super) fn start(command: &CommandLine) -> Result<Self, ProcessError> {
+        Self::spawn(command).map_err(ProcessError::NotStarted)
     }
 
     fn spawn(CommandLine { program, arguments }: &CommandLine) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        environment::cleanse(&mut command);
+        environment::remove_secrets(&mut command);
         let watchdog = Some(Watchdog::of(&mut command)?);
         let mut child = command.spawn()?;
         let streams = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((stdin, stdout), stderr) = streams.ok_or(io::Error::other("it has no pipes"))?;
         let pipes = Pipes::new(stdin, stdout).inspect_err(|_| _ = child.kill())?;
-        let (last, (open, closed)) = (Arc::<Mutex<LastWords>>::default(), mpsc::channel());
-        let started = Self { child, pipes, complaint: (last.clone(), closed), watchdog };
+        let (last, (open, closed)) = (Arc::<Mutex<StderrTail>>::default(), mpsc::channel());
+        let started = Self { child, pipes, stderr_tail: (last.clone(), closed), watchdog };
         let id = started.child.id();
         thread::Builder::new().spawn(move || {
             for (line, _) in lines(stderr).filter(|(line, _)| !line.is_empty()) {
                 tracing::debug!("process {id} says: {}", Escaped(&line));
-                let LastWords(kept) = &mut *last.lock().unwrap_or_else(PoisonError::into_inner);
-                kept.push_back(line.chars().take(LONGEST_COMPLAINT).collect());
-                kept.drain(..kept.len().saturating_sub(COMPLAINTS));
+                let StderrTail(kept) = &mut *last.lock().unwrap_or_else(PoisonError::into_inner);
+                kept.push_back(line.chars().take(LONGEST_STDERR_LINE).collect());
+                kept.drain(..kept.len().saturating_sub(STDERR_LINES));
             }
             drop::<Sender<()>>(open);
         })?;
@@ -145,36 +145,37 @@ impl Program {
     }
 
     /// A program that cannot be written to shows itself by not answering.
-    pub(super) fn say(&mut self, line: &str) {
-        self.pipes.say(line);
+    pub(super) fn send(&mut self, line: &str) {
+        self.pipes.send(line);
     }
 
     /// Its next line, without spaces around it.
-    pub(super) fn hear(&mut self, deadline: Instant) -> Result<String, Mishap> {
+    pub(super) fn receive(&mut self, deadline: Instant) -> Result<String, ProcessError> {
         let mut status = None;
         loop {
-            let time = deadline.checked_duration_since(Instant::now()).ok_or(Mishap::Silent)?;
-            match (self.pipes.hear(time.min(WATCH)), status) {
-                (Heard::Line(line), _) => return Ok(line),
-                (Heard::TooLong, _) => return Err(Mishap::Flood),
-                (_, Some(status)) => return Err(Mishap::Ended(status)),
+            let time =
+                deadline.checked_duration_since(Instant::now()).ok_or(ProcessError::TimedOut)?;
+            match (self.pipes.receive(time.min(WATCH)), status) {
+                (ReadResult::Line(line), _) => return Ok(line),
+                (ReadResult::TooLong, _) => return Err(ProcessError::LineTooLong),
+                (_, Some(status)) => return Err(ProcessError::Ended(status)),
                 // What it started may keep its output open. Its own last lines get one more wait.
-                (Heard::Nothing, None) => {
+                (ReadResult::Nothing, None) => {
                     status = self.child.try_wait().ok().flatten();
                 }
-                (Heard::Closed, None) => {
-                    let status = self.exit_status(Instant::now() + PARTING);
-                    return Err(status.map_or(Mishap::Mute, Mishap::Ended));
+                (ReadResult::Closed, None) => {
+                    let status = self.exit_status(Instant::now() + EXIT_TIMEOUT);
+                    return Err(status.map_or(ProcessError::OutputClosed, ProcessError::Ended));
                 }
             }
         }
     }
 
     /// Lets it end by itself, if it is quick about it.
-    pub(super) fn part(mut self, farewell: &str) {
-        self.say(farewell);
+    pub(super) fn quit(mut self, command: &str) {
+        self.send(command);
         self.close_input();
-        self.exit_status(Instant::now() + PARTING);
+        self.exit_status(Instant::now() + EXIT_TIMEOUT);
     }
 
     pub(super) fn close_input(&mut self) {
@@ -191,34 +192,34 @@ impl Program {
     }
 
     /// Ends it, with all that it started.
-    pub(super) fn stop(&mut self) -> LastWords {
+    pub(super) fn stop(&mut self) -> StderrTail {
         _ = self.child.kill();
         self.watchdog = None;
-        let (last, closed) = &self.complaint;
-        _ = closed.recv_timeout(PARTING);
+        let (last, closed) = &self.stderr_tail;
+        _ = closed.recv_timeout(EXIT_TIMEOUT);
         last.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }
 
-static PARTINGS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
+static SHUTDOWNS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 
 /// Closes their input and gives them time to exit, without holding the caller up.
-pub(super) fn retire(mut programs: Vec<Program>) {
+pub(super) fn shut_down(mut programs: Vec<Program>) {
     if programs.is_empty() {
         return;
     }
     programs.iter_mut().for_each(Program::close_input);
-    let end = Instant::now() + RETIREMENT;
-    let see_off = move || programs.into_iter().for_each(|mut it| _ = it.exit_status(end));
-    let mut partings = PARTINGS.lock().unwrap_or_else(PoisonError::into_inner);
-    partings.retain(|parting| !parting.is_finished());
-    partings.extend(thread::Builder::new().spawn(see_off));
+    let end = Instant::now() + SHUTDOWN_TIMEOUT;
+    let await_exits = move || programs.into_iter().for_each(|mut it| _ = it.exit_status(end));
+    let mut shutdowns = SHUTDOWNS.lock().unwrap_or_else(PoisonError::into_inner);
+    shutdowns.retain(|shutdown| !shutdown.is_finished());
+    shutdowns.extend(thread::Builder::new().spawn(await_exits));
 }
 
 /// Our own exit would kill the programs that are retiring.
-pub(crate) fn await_partings() {
-    let partings = std::mem::take(&mut *PARTINGS.lock().unwrap_or_else(PoisonError::into_inner));
-    partings.into_iter().for_each(|parting| _ = parting.join());
+pub(crate) fn await_shutdowns() {
+    let shutdowns = std::mem::take(&mut *SHUTDOWNS.lock().unwrap_or_else(PoisonError::into_inner));
+    shutdowns.into_iter().for_each(|shutdown| _ = shutdown.join());
 }
 
 impl Drop for Program {

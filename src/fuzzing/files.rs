@@ -18,11 +18,11 @@ use sha2::{Digest, Sha256};
 
 use super::{CATALOG, Target, fixtures, in_project};
 use crate::daemon::config::Config;
-use crate::external::engine::{Dialogue, Gtp, NBoard, Thinker};
+use crate::external::engine::{Gtp, LineProtocol, NBoard, PositionStrategy};
 use crate::external::exec;
 use crate::matchup::conditions::{Conditions, OnFault};
-use crate::matchup::incident::Activity;
-use crate::matchup::play::Fixture;
+use crate::matchup::fault::Activity;
+use crate::matchup::play::ScheduledGame;
 use crate::replay::{Printer, Selection};
 use crate::{daemon, replay};
 
@@ -135,7 +135,7 @@ fn model(input: &[u8]) -> Option<()> {
     let strategies = [format!("{user}{}", file.path().display()), "random".to_owned()];
     let lineup = game.lineup(&strategies, &rules).ok()?;
     let seating = lineup.seatings.first()?;
-    let fixture = Fixture { seed: Seed::new(0), game: 1, round: 1, pair: [0, 1], seating };
+    let scheduled = ScheduledGame { seed: Seed::new(0), game: 1, round: 1, pair: [0, 1], seating };
     let stop = &AtomicBool::new(false);
     let conditions = Conditions {
         move_time: None,
@@ -145,7 +145,7 @@ fn model(input: &[u8]) -> Option<()> {
         stop,
         activity: &Activity::default(),
     };
-    let faults = lineup.matchup.play(&fixture, &conditions).ok()?.faults;
+    let faults = lineup.matchup.play(&scheduled, &conditions).ok()?.faults;
     assert!(faults.iter().all(|fault| fault.kind != "panicked"), "{faults:?}");
     Some(())
 }
@@ -167,13 +167,13 @@ fn lines(input: &[u8]) {
             assert_eq!(action.to_string().parse().as_ref(), Ok(&action));
         }
     }
-    let thinker = || {
+    let strategy = || {
         let recipe = CATALOG.strategies::<Othello>().ok()?.recipe("random").ok()?;
-        Some(Thinker::new(recipe.series(), Seed::new(0), None))
+        Some(PositionStrategy::new(recipe.series(), Seed::new(0), None))
     };
-    let mut gtp = thinker().map(Gtp::new);
+    let mut gtp = strategy().map(Gtp::new);
     let mut nboard =
-        thinker().map(|thinker| NBoard::new(thinker, Box::new(|_| Err(String::new()))));
+        strategy().map(|strategy| NBoard::new(strategy, Box::new(|_| Err(String::new()))));
     let actions = [
         action::<Spades>,
         action::<Skat>,

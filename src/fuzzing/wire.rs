@@ -6,13 +6,13 @@ use std::time::Instant;
 
 use ggzbot_core::rules::RuleMap;
 use ggzbot_core::{Seat, Seed};
-use ggzbot_ggz::capture::{Direction, Entry, Happened};
+use ggzbot_ggz::capture::{ConnectionEvent, Direction, Entry};
 use ggzbot_ggz::control::{CLIENT_CLOSING, Channel, Lobby, Occupant, Piece, Request, XmlStream};
 use ggzbot_ggz::fields::Inbox;
 use ggzbot_ggz::{Attendee, module};
 
 use super::{CATALOG, Target, fixtures};
-use crate::adapters::player::Happening;
+use crate::adapters::player::PlayerEvent;
 use crate::catalog::CatalogError;
 
 const LONGEST_SEED: usize = 12 << 10;
@@ -53,7 +53,7 @@ fn streams(captures: &str, role: &str) -> Vec<Vec<u8>> {
         let mut connections = BTreeMap::<String, (Channel, Vec<u8>)>::new();
         let lines = capture.split(|&byte| byte == b'\n');
         for entry in lines.filter_map(|line| serde_json::from_slice::<Entry>(line).ok()) {
-            let Happened::Data(way, mut bytes) = entry.happened else { continue };
+            let ConnectionEvent::Data(way, mut bytes) = entry.event else { continue };
             if !entry.connection.ends_with(role) {
                 continue;
             }
@@ -97,11 +97,11 @@ fn control(input: &[u8]) {
 }
 
 fn module_link(input: &[u8]) {
-    let (mut orders, mut requests) = (Inbox::default(), Inbox::default());
+    let (mut messages, mut requests) = (Inbox::default(), Inbox::default());
     for (way, bytes) in reads(input) {
         if way == Direction::ToClient {
-            orders.push(bytes);
-            while let Ok(Some(_)) = orders.next_message::<module::Order>() {}
+            messages.push(bytes);
+            while let Ok(Some(_)) = messages.next_message::<module::GgzdMessage>() {}
         } else {
             requests.push(bytes);
             while let Ok(Some(_)) = requests.next_message::<module::Request>() {}
@@ -115,28 +115,28 @@ fn table(game: &str, input: &[u8]) -> Result<(), CatalogError> {
     let mut listener = game.follower(None)?;
     _ = reads(input).try_for_each(|(way, bytes)| match way {
         Direction::ToClient => listener.receive(bytes),
-        Direction::ToServer => listener.overhear(bytes),
+        Direction::ToServer => listener.receive_recorded(bytes),
     });
     listener.facts();
     listener.finish();
 
     let only = |wanted| reads(input).filter(move |(way, _)| *way == wanted).map(|(_, it)| it);
-    let mut bot = game.seater("random", &RuleMap::new())?(Seed::new(0));
+    let mut bot = game.player_factory("random", &RuleMap::new())?(Seed::new(0));
     _ = only(Direction::ToClient).try_for_each(|bytes| {
         let received = bot.receive(bytes);
-        while let Some(happening) = bot.next() {
-            match happening {
-                Happening::Invited => bot.accept(),
-                Happening::Asked(question) => bot.answer((question.think)(None).unwrap_or(0)),
+        while let Some(event) = bot.next() {
+            match event {
+                PlayerEvent::Invited => bot.accept(),
+                PlayerEvent::Asked(question) => bot.answer((question.think)(None).unwrap_or(0)),
                 _ => {}
             }
         }
         received
     });
 
-    let opener = game.opener("random")?;
+    let host_factory = game.host_factory("random")?;
     for listing in game.wire()?.listings {
-        let mut host = opener(listing, Seed::new(0));
+        let mut host = host_factory(listing, Seed::new(0));
         for seat in Seat::all(game.seats()) {
             let occupant = if seat == Seat::FIRST { Occupant::Player } else { Occupant::Bot };
             host.set_seat(seat, occupant(String::new()));

@@ -12,7 +12,7 @@ use ggzbot_core::{
 use ggzbot_formats::text::Escaped;
 use serde::{Deserialize, Serialize};
 
-use super::guest::{Guest, Update, await_reply};
+use super::seat::{HumanSeat, Update, await_reply};
 
 /// What a saved game calls the person's seat.
 const PERSON: &str = "person";
@@ -42,7 +42,7 @@ impl SavedGames {
     }
 }
 
-pub(crate) struct LocalVisit {
+pub(crate) struct LocalSession {
     pub seed: Seed,
     /// The person's seat in the first game. The deal then goes round.
     pub seat: Seat,
@@ -55,7 +55,7 @@ pub(crate) trait LocalTable: Send {
     /// Every rule, defaults included.
     fn rules(&self) -> RuleMap;
     /// Returns when the person has left.
-    fn host(&self, visit: &LocalVisit);
+    fn host(&self, session: &LocalSession);
 }
 
 pub(crate) struct LocalGame<G: Game> {
@@ -81,28 +81,28 @@ impl<G: Game> LocalTable for LocalGame<G> {
         to_map::<G>(&self.rules)
     }
 
-    fn host(&self, visit: &LocalVisit) {
-        let LocalVisit { seed, updates, .. } = visit;
+    fn host(&self, session: &LocalSession) {
+        let LocalSession { seed, updates, .. } = session;
         let runner = |(steps, recipe): (u64, &Recipe<G>)| {
             StrategyRunner::new(recipe.clone(), seed.derive("seat", steps))
                 .backed_by(self.fallback.clone())
         };
         let mut table = Table {
             game: self,
-            guest: Guest::new(
+            human: HumanSeat::new(
                 self.presentation,
                 self.adviser.clone(),
                 seed.derive("hints", 0),
                 updates.clone(),
             ),
             runners: (1..).zip(&self.others).map(runner).collect(),
-            seat: visit.seat,
+            seat: session.seat,
         };
         for number in 1.. {
-            match table.play(number, visit) {
+            match table.play(number, session) {
                 Ok(Some(())) => table.seat = table.seat.after(G::SEATS - 1, G::SEATS),
                 Ok(None) => return,
-                Err(error) => return table.guest.send(Update::Failed(error.to_string())),
+                Err(error) => return table.human.send(Update::Failed(error.to_string())),
             }
         }
     }
@@ -110,7 +110,7 @@ impl<G: Game> LocalTable for LocalGame<G> {
 
 struct Table<'a, G: Game> {
     game: &'a LocalGame<G>,
-    guest: Guest<G>,
+    human: HumanSeat<G>,
     runners: Vec<StrategyRunner<G>>,
     seat: Seat,
 }
@@ -130,7 +130,7 @@ impl<G: Game> Table<'_, G> {
     }
 
     /// `None` once the person has left.
-    fn play(&mut self, number: u64, visit: &LocalVisit) -> Result<Option<()>, RefereeError> {
+    fn play(&mut self, number: u64, session: &LocalSession) -> Result<Option<()>, RefereeError> {
         let (LocalGame { rules, others, .. }, everyone) = (self.game, SeatSet::all(G::SEATS));
         let recipe = |seat| self.other(seat).map(|other| &others[other]);
         let player = |seat| recipe(seat).map_or(PERSON, |it| &it.full_name).to_owned();
@@ -140,22 +140,22 @@ impl<G: Game> Table<'_, G> {
             everyone.iter().filter(|&it| recipe(it).is_some_and(|it| it.sees_all_hands)).collect();
         let name =
             |seat: Seat| compass(G::SEATS).get(seat.counted_from(self.seat, G::SEATS).index());
-        self.guest.names =
+        self.human.names =
             Names(everyone.iter().map_while(name).map(|&it| it.to_owned()).collect());
 
-        let (mut view, mut told) = (G::sit(rules, self.seat), Vec::new());
-        self.guest.begin(view.clone());
+        let (mut view, mut events) = (G::sit(rules, self.seat), Vec::new());
+        self.human.begin(view.clone());
         self.notify(everyone, |seat| Notification::Begin(G::sit(rules, seat)));
-        let mut keep = |seats, event: &G::Event| told.push((seats, event.clone()));
+        let mut keep = |seats, event: &G::Event| events.push((seats, event.clone()));
         let mut referee =
-            Referee::<G>::start(rules, saved.deals(visit.seed), all_seeing, &mut keep)?;
-        visit.saved.games().push(saved);
+            Referee::<G>::start(rules, saved.deals(session.seed), all_seeing, &mut keep)?;
+        session.saved.games().push(saved);
         let outcome = loop {
-            for (seats, event) in std::mem::take(&mut told) {
+            for (seats, event) in std::mem::take(&mut events) {
                 self.notify(seats, |_| Notification::Event(event.clone()));
                 if seats.contains(self.seat) {
                     G::observe(&mut view, &event)?;
-                    self.guest.observe(event, &view);
+                    self.human.observe(event, &view);
                 }
             }
             let seat = match referee.next() {
@@ -163,8 +163,8 @@ impl<G: Game> Table<'_, G> {
                 next => next.seats().first().ok_or(RefereeError::Stuck)?,
             };
             let legal = referee.legal(seat);
-            let mut keep = |seats, event: &G::Event| told.push((seats, event.clone()));
-            let save = |text| visit.saved.games().last_mut().map(|it| it.actions.push(text));
+            let mut keep = |seats, event: &G::Event| events.push((seats, event.clone()));
+            let save = |text| session.saved.games().last_mut().map(|it| it.actions.push(text));
             let choice = match self.choose(seat, referee.view(seat), &legal) {
                 None => return Ok(None),
                 Some(Ok(choice)) => choice,
@@ -173,8 +173,8 @@ impl<G: Game> Table<'_, G> {
                     continue;
                 }
                 Some(Err((fault, fallback))) => {
-                    let name = self.guest.names.of(seat);
-                    self.guest.send(Update::Note(format!(
+                    let name = self.human.names.of(seat);
+                    self.human.send(Update::Note(format!(
                         "A stand-in moves for {name}: {}",
                         Escaped(fault)
                     )));
@@ -187,7 +187,7 @@ impl<G: Game> Table<'_, G> {
         };
         self.notify(everyone, |_| Notification::End(outcome));
         self.runners.iter().for_each(|runner| _ = runner.catch_up()(None));
-        Ok(await_reply(|reply| self.guest.end(self.seat, &outcome, reply)).map(drop))
+        Ok(await_reply(|reply| self.human.end(self.seat, &outcome, reply)).map(drop))
     }
 
     /// A place in `legal`, or a fault with the place that may stand in for it.
@@ -198,8 +198,8 @@ impl<G: Game> Table<'_, G> {
         legal: &[G::Action],
     ) -> Option<Result<usize, (Fault, usize)>> {
         match self.other(seat) {
-            None if Guest::<G>::is_idle(legal) => Some(Ok(0)),
-            None => await_reply(|reply| self.guest.ask(Some(view), legal, reply)).map(Ok),
+            None if HumanSeat::<G>::is_idle(legal) => Some(Ok(0)),
+            None => await_reply(|reply| self.human.ask(Some(view), legal, reply)).map(Ok),
             Some(_) if legal.len() <= 1 => Some(Ok(0)),
             Some(other) => {
                 let question = self.runners[other].ask(Some(view.clone()), legal.to_vec());

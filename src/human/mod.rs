@@ -1,4 +1,4 @@
 //! A person's seat, at a server's table or at a local one.
 
-pub(crate) mod guest;
 pub(crate) mod local_table;
+pub(crate) mod seat;

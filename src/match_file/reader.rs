@@ -78,7 +78,7 @@ impl Reader {
                 return if self.is_torn { Ok(None) } else { Err(problem) };
             }
         };
-        let (due, found) = (self.schedule.fixture(self.count), record.game);
+        let (due, found) = (self.schedule.scheduled_game(self.count), record.game);
         let seats = due.seating.len();
         let problem = if self.count == self.schedule.games_in_shard() {
             format!("game {found} comes after the last one")

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Shard;
 use crate::catalog::Lineup;
-use crate::matchup::play::Fixture;
+use crate::matchup::play::ScheduledGame;
 use crate::matchup::record::Entrant;
 
 pub(super) const VERSION: u32 = 1;
@@ -237,11 +237,17 @@ impl Schedule {
     }
 
     /// The shard's game with this index, counted from 0.
-    pub(crate) fn fixture(&self, index: u64) -> Fixture<'_> {
+    pub(crate) fn scheduled_game(&self, index: u64) -> ScheduledGame<'_> {
         let (size, seatings) = (self.round_size(), self.seatings.len());
         let (round, place) = (index / size * self.shard.count + self.shard.number, index % size);
         let (pair, seating) =
             (self.pairs[place as usize / seatings], &self.seatings[place as usize % seatings]);
-        Fixture { seed: self.seed, game: (round - 1) * size + place + 1, round, pair, seating }
+        ScheduledGame {
+            seed: self.seed,
+            game: (round - 1) * size + place + 1,
+            round,
+            pair,
+            seating,
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::incident::Activity;
+use super::fault::Activity;
 
 /// What follows when a strategy fails, panics, is late or chooses an illegal action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! One game of a match: playing it, its record, what went wrong in it, and playing it again.
 
 pub(crate) mod conditions;
-mod contestants;
-pub(crate) mod incident;
+pub(crate) mod fault;
 pub(crate) mod play;
+mod players;
 pub(crate) mod record;
 pub(crate) mod rerun;

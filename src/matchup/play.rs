@@ -9,8 +9,8 @@ use ggzbot_core::{
 };
 
 use super::conditions::Conditions;
-use super::contestants::{Contestant, Contestants};
-use super::incident::{Incident, Outline, Position};
+use super::fault::{GameFault, Outline, Position};
+use super::players::{Players, SeatedStrategy};
 use super::record::{GameRecord, PerSeat, nanoseconds};
 
 /// A game that takes more actions is taken to be endless.
@@ -18,7 +18,7 @@ const MOST_ACTIONS: u64 = 500_000;
 
 /// One game's place in a match.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Fixture<'a> {
+pub(crate) struct ScheduledGame<'a> {
     pub seed: Seed,
     /// Both counted from 1. All games of a round have the same deals.
     pub game: u64,
@@ -29,7 +29,7 @@ pub(crate) struct Fixture<'a> {
     pub seating: &'a [u8],
 }
 
-impl Fixture<'_> {
+impl ScheduledGame<'_> {
     pub(crate) fn deals(&self) -> DealSource {
         DealSource::new(self.seed.derive("deals", self.round))
     }
@@ -62,7 +62,7 @@ impl Fixture<'_> {
 #[derive(Debug)]
 pub(crate) enum Halt {
     Abandoned,
-    Fault(Box<Incident>),
+    Fault(Box<GameFault>),
     Referee(RefereeError),
 }
 
@@ -76,17 +76,17 @@ impl From<RefereeError> for Halt {
 pub(crate) trait Matchup: Send + Sync {
     /// Checks that every strategy can start.
     fn check_start(&self) -> Result<(), SpecError>;
-    fn play(&self, fixture: &Fixture, conditions: &Conditions) -> Result<GameRecord, Halt>;
+    fn play(&self, scheduled: &ScheduledGame, conditions: &Conditions) -> Result<GameRecord, Halt>;
 }
 
-pub(crate) struct Field<G: Game> {
+pub(crate) struct GameMatchup<G: Game> {
     rules: G::Rules,
     recipes: Vec<Recipe<G>>,
     series: Vec<Series<G>>,
     outline: Option<Outline<G>>,
 }
 
-impl<G: Game> Field<G> {
+impl<G: Game> GameMatchup<G> {
     pub(crate) fn new(
         rules: G::Rules,
         recipes: Vec<Recipe<G>>,
@@ -100,7 +100,7 @@ impl<G: Game> Field<G> {
 #[inline]
 fn play_out<G: Game>(
     referee: &mut Referee<G>,
-    table: &mut Contestants<G>,
+    table: &mut Players<G>,
     conditions: &Conditions,
 ) -> Result<Option<Outcome>, RefereeError> {
     let mut legal = Vec::with_capacity(32);
@@ -147,40 +147,41 @@ fn play_out<G: Game>(
     }
 }
 
-impl<G: Game> Matchup for Field<G> {
+impl<G: Game> Matchup for GameMatchup<G> {
     fn check_start(&self) -> Result<(), SpecError> {
         self.recipes.iter().zip(&self.series).try_for_each(|(it, series)| it.check_start(series))
     }
 
-    fn play(&self, fixture: &Fixture, conditions: &Conditions) -> Result<GameRecord, Halt> {
-        let (start, seats, players) = (Instant::now(), Seat::all(G::SEATS), fixture.players());
+    fn play(&self, scheduled: &ScheduledGame, conditions: &Conditions) -> Result<GameRecord, Halt> {
+        let (start, seats, players) = (Instant::now(), Seat::all(G::SEATS), scheduled.players());
         let recipe = |seat: Seat| &self.recipes[players[seat.index()]];
         let all_seeing = seats.clone().filter(|&seat| recipe(seat).sees_all_hands).collect();
-        let seeds = fixture.seat_seeds();
-        let contestant = |seat: Seat| Contestant {
-            strategy: self.series[players[seat.index()]](fixture.round),
+        let seeds = scheduled.seat_seeds();
+        let seated = |seat: Seat| SeatedStrategy {
+            strategy: self.series[players[seat.index()]](scheduled.round),
             origin: recipe(seat).origin,
             rng: BotRng::new(seeds[seat.index()]),
-            side: fixture.side(seat),
+            side: scheduled.side(seat),
         };
-        let by_seat = seats.clone().map(contestant).collect();
+        let by_seat = seats.clone().map(seated).collect();
         let thinking = (conditions.is_timed || conditions.move_time.is_some()).then(Box::default);
-        let record = GameRecord { game: fixture.game, players, thinking, ..GameRecord::default() };
-        let mut table = Contestants::new(by_seat, record, *conditions, self.outline);
+        let record =
+            GameRecord { game: scheduled.game, players, thinking, ..GameRecord::default() };
+        let mut table = Players::new(by_seat, record, *conditions, self.outline);
         let everyone = SeatSet::all(G::SEATS);
         table.call(everyone, |seat, strategy| strategy.begin(&G::sit(&self.rules, seat)));
         let mut referee =
-            Referee::start_quick(&self.rules, fixture.deals(), all_seeing, &mut table)?;
+            Referee::start_quick(&self.rules, scheduled.deals(), all_seeing, &mut table)?;
         let outcome = play_out(&mut referee, &mut table, conditions)?;
         if let Some(outcome) = &outcome {
             table.call(everyone, |_, strategy| strategy.end(outcome));
         }
         if let Some((step, fault)) = table.fault {
             let position = Position::new::<G>(referee.current_view(step.seat), self.outline);
-            return Err(Halt::Fault(Box::new(Incident { step, fault, position })));
+            return Err(Halt::Fault(Box::new(GameFault { step, fault, position })));
         }
         let (outcome, mut record) = (outcome.ok_or(Halt::Abandoned)?, table.record);
-        record.figures = fixture.figures::<G>(referee.state());
+        record.figures = scheduled.figures::<G>(referee.state());
         for seat in seats {
             record.points.push(outcome.points(seat));
             record.results.push(outcome.verdict(seat));

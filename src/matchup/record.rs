@@ -48,7 +48,7 @@ pub(crate) struct GameRecord {
     pub faults: Vec<FaultCount>,
     /// By side. Of very fast games only a sample is timed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub thinking: Option<Box<[Thinking; 2]>>,
+    pub thinking: Option<Box<[DecisionTimes; 2]>>,
     /// In text form. Whose each is follows from the rules.
     pub actions: Vec<String>,
 }
@@ -93,7 +93,7 @@ impl GameRecord {
 
 /// The times of the turns that had a real choice.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Thinking {
+pub(crate) struct DecisionTimes {
     pub nanoseconds: u64,
     pub longest: u64,
     /// Entry n counts the times from 2^n nanoseconds up to twice that.
@@ -104,7 +104,7 @@ pub(crate) fn nanoseconds(time: Duration) -> u64 {
     time.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
-impl Thinking {
+impl DecisionTimes {
     pub(super) fn record(&mut self, time: Duration) {
         let time = nanoseconds(time);
         self.nanoseconds = self.nanoseconds.saturating_add(time);

@@ -4,7 +4,7 @@ use ggzbot_core::records::observers::ReplayObservers;
 use ggzbot_core::records::report::{Adviser, GameReport};
 use ggzbot_core::{Contradiction, DealSource, Game, Next, RESIGN, Referee, Seat, SeatSet, Seed};
 
-use super::play::Fixture;
+use super::play::ScheduledGame;
 use super::record::GameRecord;
 use crate::human::local_table::SavedGame;
 
@@ -13,7 +13,7 @@ pub(crate) trait Rerunner {
     /// `advised` are the seats on whose choices the adviser gives its opinion.
     fn rerun(
         &self,
-        fixture: &Fixture,
+        scheduled: &ScheduledGame,
         record: &GameRecord,
         advised: SeatSet,
     ) -> Result<GameReport, Contradiction>;
@@ -38,7 +38,7 @@ fn conflict(problem: impl ToString) -> Contradiction {
 
 impl<G: Game> Rerun<G> {
     /// `seed` gives the adviser's random stream in the seat with that number.
-    fn reenact(
+    fn replay(
         &self,
         deal: u64,
         deals: DealSource,
@@ -80,19 +80,19 @@ impl<G: Game> Rerunner for Rerun<G> {
         advised: SeatSet,
     ) -> Result<GameReport, Contradiction> {
         let own = |seat: usize| Some(seed.derive("seat", seat as u64));
-        Ok(self.reenact(game.number, game.deals(seed), &game.actions, advised, &own)?.0)
+        Ok(self.replay(game.number, game.deals(seed), &game.actions, advised, &own)?.0)
     }
 
     fn rerun(
         &self,
-        fixture: &Fixture,
+        scheduled: &ScheduledGame,
         record: &GameRecord,
         advised: SeatSet,
     ) -> Result<GameReport, Contradiction> {
         // With the seat's own random stream, a strategy repeats the choices that it made itself.
-        let seed = |seat: usize| fixture.seat_seeds().get(seat).copied();
-        let (account, referee) =
-            self.reenact(fixture.round, fixture.deals(), &record.actions, advised, &seed)?;
+        let seed = |seat: usize| scheduled.seat_seeds().get(seat).copied();
+        let (report, referee) =
+            self.replay(scheduled.round, scheduled.deals(), &record.actions, advised, &seed)?;
         let Next::Over(outcome) = referee.next() else {
             return Err(conflict("the actions stop before the game has ended"));
         };
@@ -103,12 +103,12 @@ impl<G: Game> Rerunner for Rerun<G> {
             ));
         }
         // A file may be older than some of the game's figures.
-        let figures = fixture.figures::<G>(referee.state());
+        let figures = scheduled.figures::<G>(referee.state());
         let fit =
             figures.iter().zip(&record.figures).all(|(ours, stored)| ours.starts_with(stored));
         if !fit || record.decisions != record.actions.len() as u64 {
             return Err(conflict("the stored figures are not those that the actions give"));
         }
-        Ok(account)
+        Ok(report)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use ggzbot_formats::text_file::{Lines, read_header};
-use ggzbot_ggz::capture::{Entry, Happened, Header, Side, VERSION};
+use ggzbot_ggz::capture::{ConnectionEvent, Entry, Header, Side, VERSION};
 use serde_json::Value;
 
 use super::clients::{Clients, client_and_role};
@@ -104,7 +104,7 @@ impl<'a, 'out> Reader<'a, 'out> {
         let (is_chosen, is_binary) =
             (self.only.is_none_or(|only| only == name), matches!(role, "game" | "module"));
         if self.flaw.is_none() {
-            match self.clients.take(&entry.connection, &entry.happened) {
+            match self.clients.take(&entry.connection, &entry.event) {
                 Err(ReplayError::Flaw { cause, .. }) => {
                     self.flaw = Some(placed(format!("{}: {cause}", entry.connection)));
                 }
@@ -125,12 +125,12 @@ impl<'a, 'out> Reader<'a, 'out> {
 }
 
 fn trace(entry: &Entry, messages: Vec<String>) -> impl Iterator<Item = Traced> {
-    let (dir, messages) = match &entry.happened {
-        Happened::Data(direction, _) => (Some(*direction), messages),
-        Happened::Cut(reason) => (None, vec![format!("the recording is cut: {reason}")]),
-        Happened::Open => (None, vec!["open".to_owned()]),
-        Happened::Close(Side::Client) => (None, vec!["closed by the client".to_owned()]),
-        Happened::Close(Side::Server) => (None, vec!["closed by the server".to_owned()]),
+    let (dir, messages) = match &entry.event {
+        ConnectionEvent::Data(direction, _) => (Some(*direction), messages),
+        ConnectionEvent::Cut(reason) => (None, vec![format!("the recording is cut: {reason}")]),
+        ConnectionEvent::Open => (None, vec!["open".to_owned()]),
+        ConnectionEvent::Close(Side::Client) => (None, vec!["closed by the client".to_owned()]),
+        ConnectionEvent::Close(Side::Server) => (None, vec!["closed by the server".to_owned()]),
     };
     let (t, conn) = (entry.milliseconds, &entry.connection);
     messages.into_iter().map(move |message| Traced { t, conn: conn.clone(), dir, message })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use ggzbot_formats::text::{join, suggest};
-use ggzbot_ggz::capture::{Direction, Happened, Header, Side};
+use ggzbot_ggz::capture::{ConnectionEvent, Direction, Header, Side};
 use ggzbot_ggz::control::{Channel, Lobby, Piece, Request, XmlStream};
 use ggzbot_ggz::{WireError, decoding, module};
 use serde_json::{Map, Value};
@@ -108,23 +108,25 @@ impl<'a> Clients<'a> {
         }
     }
 
-    pub(super) fn take(&mut self, label: &str, happened: &Happened) -> Result<(), ReplayError> {
+    pub(super) fn take(&mut self, label: &str, event: &ConnectionEvent) -> Result<(), ReplayError> {
         let (name, role) = client_and_role(label);
-        self.trace(|trace| match (happened, role) {
-            (Happened::Open, _) => trace.open(label),
-            (Happened::Close(_) | Happened::Cut(_), _) => trace.close(label),
-            (Happened::Data(way, bytes), "module") => {
+        self.trace(|trace| match (event, role) {
+            (ConnectionEvent::Open, _) => trace.open(label),
+            (ConnectionEvent::Close(_) | ConnectionEvent::Cut(_), _) => trace.close(label),
+            (ConnectionEvent::Data(way, bytes), "module") => {
                 trace.binary(
                     label,
                     *way,
                     bytes,
-                    decoding::unframed::<module::Order, module::Request>,
+                    decoding::unframed::<module::GgzdMessage, module::Request>,
                 );
             }
-            (Happened::Data(way, bytes), "control" | "game") => trace.xml(label, *way, bytes),
-            (Happened::Data(..), _) => {}
+            (ConnectionEvent::Data(way, bytes), "control" | "game") => {
+                trace.xml(label, *way, bytes)
+            }
+            (ConnectionEvent::Data(..), _) => {}
         });
-        if *happened == Happened::Open {
+        if *event == ConnectionEvent::Open {
             return self.open_connection(label, name, role);
         }
         let (Some(mut connection), Some(mut client)) =
@@ -132,11 +134,11 @@ impl<'a> Clients<'a> {
         else {
             return Err(flaw("the connection is not open"));
         };
-        let taken = match (&mut connection, happened) {
-            (Connection::Control { requests }, Happened::Data(direction, bytes)) => {
+        let taken = match (&mut connection, event) {
+            (Connection::Control { requests }, ConnectionEvent::Data(direction, bytes)) => {
                 self.control_data(name, &mut client, requests, *direction, bytes)
             }
-            (Connection::Game(game), Happened::Data(direction, bytes)) => {
+            (Connection::Game(game), ConnectionEvent::Data(direction, bytes)) => {
                 match self.game_data(name, &mut client, game, *direction, bytes) {
                     Ok(Some(note)) => {
                         self.log.push(format!("{name}: {note}"));
@@ -146,21 +148,21 @@ impl<'a> Clients<'a> {
                     other => other.map(drop),
                 }
             }
-            (Connection::Module(link), Happened::Data(direction, bytes)) => {
+            (Connection::Module(link), ConnectionEvent::Data(direction, bytes)) => {
                 let lines = link.take(*direction, bytes).map_err(flaw);
                 lines.map(|lines| self.log.extend(lines.iter().map(|it| format!("{name}: {it}"))))
             }
-            (open, Happened::Close(Side::Server)) if client.is_inside_message(open) => {
+            (open, ConnectionEvent::Close(Side::Server)) if client.is_inside_message(open) => {
                 Err(flaw("the server closes in the middle of a message"))
             }
-            (_, Happened::Cut(reason)) => {
+            (_, ConnectionEvent::Cut(reason)) => {
                 self.cuts.push((label.to_owned(), reason.clone()));
                 Ok(())
             }
             _ => Ok(()),
         };
         self.clients.insert(name.to_owned(), client);
-        if !happened.is_last() {
+        if !event.is_last() {
             self.open.insert(label.to_owned(), connection);
         }
         taken
@@ -235,7 +237,7 @@ impl<'a> Clients<'a> {
                 client.follower.as_mut().filter(|_| game.is_followed)
             {
                 self.trace(|it| it.binary(&format!("{name}/game"), direction, bytes, wire.decode));
-                follower.overhear(bytes).map_err(flaw)?;
+                follower.receive_recorded(bytes).map_err(flaw)?;
             }
             return Ok(None);
         }
@@ -330,7 +332,7 @@ impl Client {
     fn is_inside_message(&self, connection: &Connection) -> bool {
         match (connection, &self.follower) {
             (Connection::Control { .. }, _) => self.lobby.is_inside_message(),
-            (Connection::Module(link), _) => link.is_inside_order(),
+            (Connection::Module(link), _) => link.is_inside_message(),
             (Connection::Game(game), Some((_, it))) if game.is_followed => it.is_inside_message(),
             _ => false,
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::io::Write;
 
-use ggzbot_ggz::capture::{Entry, Happened, Header, Redactor};
+use ggzbot_ggz::capture::{ConnectionEvent, Entry, Header, Redactor};
 use serde::Serialize;
 
 pub(super) struct Export<'a> {
@@ -20,16 +20,16 @@ impl<'a> Export<'a> {
     }
 
     pub(super) fn add(&mut self, mut entry: Entry, is_binary: bool) -> io::Result<()> {
-        match &mut entry.happened {
-            Happened::Data(direction, bytes) if !is_binary => {
+        match &mut entry.event {
+            ConnectionEvent::Data(direction, bytes) if !is_binary => {
                 let redactors = self.redactors.entry(entry.connection.clone()).or_default();
                 *bytes = redactors[*direction as usize].filter(bytes);
                 if bytes.is_empty() {
                     return Ok(());
                 }
             }
-            Happened::Data(..) => {}
-            Happened::Open | Happened::Close(_) | Happened::Cut(_) => {
+            ConnectionEvent::Data(..) => {}
+            ConnectionEvent::Open | ConnectionEvent::Close(_) | ConnectionEvent::Cut(_) => {
                 self.redactors.remove(&entry.connection);
             }
         }

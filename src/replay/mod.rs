@@ -1,6 +1,5 @@
 //! Follows captures and game records, checking every step.
 
-mod archive;
 mod capture;
 mod clients;
 mod error;
@@ -10,6 +9,7 @@ mod lobby_log;
 mod module_log;
 mod packets;
 mod printer;
+mod records;
 mod saved;
 mod selection;
 mod stored_game;
@@ -64,7 +64,7 @@ pub(crate) fn follow_source(
     let followed = match binary {
         _ if is_packets => capture::follow_packets(whole, catalog, selection, &mut printer),
         Some(game) => check_no_traffic(selection, &printer)
-            .and_then(|()| archive::follow_bytes(whole, game, selection, &mut printer)),
+            .and_then(|()| records::follow_bytes(whole, game, selection, &mut printer)),
         None => follow_text(Lines::new(whole), catalog, selection, &mut printer),
     };
     match &followed {
@@ -89,12 +89,12 @@ fn follow_text(
         }
         start.get_or_insert(lines.number());
         let game = catalog.replay_games().find(|game| game.recognises(&line.text));
-        if game.is_some() || archive::may_be_damaged(&line.text) {
-            read.push(archive::numbered(line, &lines));
+        if game.is_some() || records::may_be_damaged(&line.text) {
+            read.push(records::numbered(line, &lines));
         }
         if let Some(game) = game {
             check_no_traffic(selection, printer)?;
-            return archive::follow_text(read, lines, game, selection, printer);
+            return records::follow_text(read, lines, game, selection, printer);
         } else if lines.number() >= MOST_LINES_ABOVE {
             break;
         }

@@ -4,12 +4,12 @@ use ggzbot_formats::text::join;
 use ggzbot_ggz::capture::Direction;
 use ggzbot_ggz::control::Occupant;
 use ggzbot_ggz::fields::Inbox;
-use ggzbot_ggz::module::{Order, Request, Standing};
+use ggzbot_ggz::module::{GgzdMessage, Request, Standing};
 use ggzbot_ggz::{Attendee, WireError};
 
 #[derive(Default)]
 pub(super) struct ModuleLink {
-    orders: Inbox,
+    messages: Inbox,
     requests: Inbox,
 }
 
@@ -18,9 +18,9 @@ impl ModuleLink {
     pub(super) fn take(&mut self, way: Direction, bytes: &[u8]) -> Result<Vec<String>, WireError> {
         let mut lines = Vec::new();
         if way == Direction::ToClient {
-            self.orders.push(bytes);
-            while let Some(order) = self.orders.next_message()? {
-                lines.extend(order_line(order));
+            self.messages.push(bytes);
+            while let Some(message) = self.messages.next_message()? {
+                lines.extend(message_line(message));
             }
         } else {
             self.requests.push(bytes);
@@ -31,8 +31,8 @@ impl ModuleLink {
         Ok(lines)
     }
 
-    pub(super) fn is_inside_order(&self) -> bool {
-        !self.orders.is_empty()
+    pub(super) fn is_inside_message(&self) -> bool {
+        !self.messages.is_empty()
     }
 }
 
@@ -46,20 +46,20 @@ fn occupant(occupant: Occupant) -> String {
     }
 }
 
-fn order_line(order: Order) -> Option<String> {
+fn message_line(message: GgzdMessage) -> Option<String> {
     let place = |who| match who {
         Attendee::Player(seat) => format!("seat {seat}"),
         Attendee::Spectator(number) => format!("spectator {number}"),
     };
-    Some(match order {
-        Order::Launch(seats) => {
+    Some(match message {
+        GgzdMessage::Launch(seats) => {
             format!("is launched: {}", join(seats.into_iter().map(occupant), ", "))
         }
-        Order::Seat(seat, it) => format!("seat {seat} is {}", occupant(it)),
-        Order::Spectator(number, Some(name)) => format!("spectator {number} is {name}"),
-        Order::Spectator(number, None) => format!("spectator {number} leaves"),
-        Order::Reseat { from, to } => format!("{} moves to {}", place(from), place(to)),
-        Order::Acknowledged => return None,
+        GgzdMessage::Seat(seat, it) => format!("seat {seat} is {}", occupant(it)),
+        GgzdMessage::Spectator(number, Some(name)) => format!("spectator {number} is {name}"),
+        GgzdMessage::Spectator(number, None) => format!("spectator {number} leaves"),
+        GgzdMessage::Reseat { from, to } => format!("{} moves to {}", place(from), place(to)),
+        GgzdMessage::Acknowledged => return None,
     })
 }
 

@@ -59,9 +59,9 @@ pub(super) fn follow(
             continue;
         }
         let rerun = rerunner.rerun_saved(Seed::new(seed), &saved, advised);
-        let mut account = rerun.map_err(|it| flaw(format!("game {number}: {it}")))?;
-        add_facts(&mut account, facts([("number", json!(number)), ("players", json!(players))]));
-        printer.game(&title(*number, players), account)?;
+        let mut report = rerun.map_err(|it| flaw(format!("game {number}: {it}")))?;
+        add_facts(&mut report, facts([("number", json!(number)), ("players", json!(players))]));
+        printer.game(&title(*number, players), report)?;
         missing = None;
     }
     missing.map_or(Ok(()), |number| Err(no_game(number)))

@@ -27,8 +27,8 @@ pub(super) fn facts<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> M
     fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
-pub(super) fn add_facts(account: &mut GameReport, facts: Map<String, Value>) {
-    if let Some(fields) = account.json.as_object_mut() {
+pub(super) fn add_facts(report: &mut GameReport, facts: Map<String, Value>) {
+    if let Some(fields) = report.json.as_object_mut() {
         fields.extend(facts);
     }
 }

@@ -39,8 +39,9 @@ pub(super) fn follow(
         if selection.game.is_some_and(|wanted| wanted != record.game) {
             continue;
         }
-        let rerun = rerunner.rerun(&reader.schedule.fixture(reader.count - 1), &record, advised);
-        let mut account =
+        let rerun =
+            rerunner.rerun(&reader.schedule.scheduled_game(reader.count - 1), &record, advised);
+        let mut report =
             rerun.map_err(|it| flaw(format!("game {}: {it}", record.game)).at(&reader.lines))?;
         let names: Vec<_> =
             record.players.iter().map(|&it| &settings.strategies[it].strategy).collect();
@@ -49,9 +50,9 @@ pub(super) fn follow(
             ("players", json!(names)),
             ("faults", json!(record.faults)),
         ];
-        add_facts(&mut account, facts(more));
-        account.text += &faults(&record);
-        printer.game(&title(record.game, &names), account)?;
+        add_facts(&mut report, facts(more));
+        report.text += &faults(&record);
+        printer.game(&title(record.game, &names), report)?;
         if selection.game.is_some() {
             return Ok(());
         }

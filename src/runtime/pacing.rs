@@ -26,31 +26,31 @@ impl Rate {
 }
 
 /// What is left of a rate.
-pub(crate) struct Allowance {
+pub(crate) struct TokenBucket {
     rate: Rate,
     /// When it will be whole again.
-    whole_at: Instant,
+    full_at: Instant,
 }
 
-impl Allowance {
+impl TokenBucket {
     pub(crate) fn new(rate: Rate) -> Self {
-        Self { rate, whole_at: Instant::now() }
+        Self { rate, full_at: Instant::now() }
     }
 
     /// Whether there is this much. Only then is it taken.
-    pub(crate) fn spend(&mut self, count: usize) -> bool {
+    pub(crate) fn try_take(&mut self, count: usize) -> bool {
         let (now, Rate { interval, burst }) = (Instant::now(), self.rate);
         let cost = interval.saturating_mul(count.try_into().unwrap_or(u32::MAX));
-        let debt = self.whole_at.saturating_duration_since(now).saturating_add(cost);
+        let debt = self.full_at.saturating_duration_since(now).saturating_add(cost);
         let is_there = debt <= interval * burst;
         if is_there {
-            self.whole_at = now + debt;
+            self.full_at = now + debt;
         }
         is_there
     }
 
-    pub(crate) fn is_whole(&self) -> bool {
-        self.whole_at <= Instant::now()
+    pub(crate) fn is_full(&self) -> bool {
+        self.full_at <= Instant::now()
     }
 }
 
@@ -60,10 +60,10 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_burst_is_followed_by_the_rate_and_idling_saves_up_no_more() {
-        let mut allowance = Allowance::new(Rate::per_second(2, 3));
+        let mut bucket = TokenBucket::new(Rate::per_second(2, 3));
         for (seconds, expected) in [(0, 3), (1, 2), (100, 3)] {
             tokio::time::advance(Duration::from_secs(seconds)).await;
-            assert_eq!((0..9).filter(|_| allowance.spend(1)).count(), expected);
+            assert_eq!((0..9).filter(|_| bucket.try_take(1)).count(), expected);
         }
     }
 }

@@ -41,9 +41,9 @@ pub(crate) fn processors() -> usize {
 
 /// Lets one strategy think for each processor.
 #[derive(Clone)]
-pub(crate) struct Pool(Arc<Places>);
+pub(crate) struct Pool(Arc<Slots>);
 
-struct Places {
+struct Slots {
     free: Semaphore,
     count: u32,
     waiting: AtomicU32,
@@ -61,7 +61,7 @@ impl Drop for Waiting<'_> {
     }
 }
 
-impl Places {
+impl Slots {
     fn new(count: usize) -> Self {
         Self {
             free: Semaphore::new(count),
@@ -75,12 +75,12 @@ impl Places {
 
 impl Pool {
     pub(crate) fn new() -> Self {
-        Self(Arc::new(Places::new(processors())))
+        Self(Arc::new(Slots::new(processors())))
     }
 
     #[cfg(test)]
     pub(crate) fn inline() -> Self {
-        Self(Arc::new(Places { is_inline: true, ..Places::new(1) }))
+        Self(Arc::new(Slots { is_inline: true, ..Slots::new(1) }))
     }
 
     /// How many thoughts wait for a place.
@@ -110,23 +110,23 @@ impl Pool {
     /// so that a strategy which hangs cannot starve the others.
     pub(crate) async fn run<T: Send + 'static>(
         self,
-        thought: Job<T>,
+        job: Job<T>,
         limit: Duration,
     ) -> Result<T, Fault> {
         #[cfg(test)]
         if self.0.is_inline {
-            return thought(None);
+            return job(None);
         }
-        let (places, asked) = (&self.0, Instant::now());
-        places.waiting.fetch_add(1, Ordering::Relaxed);
-        let waiting = Waiting(&places.waiting);
-        let place = timeout(limit + LAST_WAIT, places.free.acquire()).await;
-        let _place = place.map_err(|_| Fault::Failed("no processor was free".to_owned()))?;
+        let (slots, asked) = (&self.0, Instant::now());
+        slots.waiting.fetch_add(1, Ordering::Relaxed);
+        let waiting = Waiting(&slots.waiting);
+        let slot = timeout(limit + LAST_WAIT, slots.free.acquire()).await;
+        let _slot = slot.map_err(|_| Fault::Failed("no processor was free".to_owned()))?;
         drop(waiting);
         let left = limit.saturating_sub(asked.elapsed());
-        let deadline = Instant::now() + left * places.count / (places.count + self.waiting());
-        let thinking = tokio::task::spawn_blocking(move || thought(Some(deadline)));
-        match timeout(limit + GRACE, thinking).await {
+        let deadline = Instant::now() + left * slots.count / (slots.count + self.waiting());
+        let running = tokio::task::spawn_blocking(move || job(Some(deadline)));
+        match timeout(limit + GRACE, running).await {
             Ok(Ok(result)) => result,
             Ok(Err(error)) => Err(Fault::Failed(error.to_string())),
             Err(_) => Err(Fault::Late),
@@ -138,13 +138,13 @@ impl Pool {
 mod tests {
     use super::*;
 
-    fn one_place() -> Pool {
-        Pool(Arc::new(Places::new(1)))
+    fn one_slot() -> Pool {
+        Pool(Arc::new(Slots::new(1)))
     }
 
     #[tokio::test]
-    async fn a_queue_shortens_each_thought() {
-        let (pool, limit) = (one_place(), Duration::from_secs(1000));
+    async fn a_queue_shortens_each_job() {
+        let (pool, limit) = (one_slot(), Duration::from_secs(1000));
         let time_given = || -> Job<_> { Box::new(|end| Ok(end.unwrap() - Instant::now())) };
         let held = pool.0.free.acquire().await.unwrap();
         let queue: Vec<_> =
@@ -153,15 +153,15 @@ mod tests {
             tokio::task::yield_now().await;
         }
         drop(held);
-        for (behind, thought) in (0..10).rev().zip(queue) {
-            let (given, share) = (thought.await.unwrap().unwrap(), limit / (behind + 1));
+        for (behind, job) in (0..10).rev().zip(queue) {
+            let (given, share) = (job.await.unwrap().unwrap(), limit / (behind + 1));
             assert!(given <= share && given > share / 2, "{given:?} with {behind} behind");
         }
     }
 
     #[tokio::test(start_paused = true)]
-    async fn no_thought_waits_without_end() {
-        let pool = one_place();
+    async fn no_job_waits_without_end() {
+        let pool = one_slot();
         let _held = pool.0.free.acquire().await.unwrap();
         assert!(pool.clone().run(Box::new(|_| Ok(())), Duration::from_secs(1)).await.is_err());
         assert_eq!(pool.waiting(), 0);

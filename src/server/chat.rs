@@ -2,9 +2,9 @@
 
 use ggzbot_ggz::control::Reply;
 
-use super::hall::{Client, ClientId, Hall, Refusal};
+use super::lobby::{Client, ClientId, LobbyState, Refusal};
 
-impl Hall {
+impl LobbyState {
     pub(super) fn chat(
         &mut self,
         id: ClientId,
@@ -15,25 +15,25 @@ impl Hall {
         let sender = self.client(id)?;
         let (from, room, table) = (sender.name.clone(), sender.room, sender.table());
         room.ok_or("not in room")?;
-        let hears: Box<dyn Fn(&Client) -> bool> = match kind.as_str() {
+        let is_recipient: Box<dyn Fn(&Client) -> bool> = match kind.as_str() {
             "normal" => Box::new(|client| client.room == room),
             "table" if table.is_none() => return Err("no table"),
             "table" => Box::new(|client| client.room == room && client.table() == table),
             "private" | "beep" => {
-                let hearer = to.and_then(|name| self.find(name)).ok_or("usr lookup")?;
-                let hearer = self.client(hearer)?;
+                let recipient = to.and_then(|name| self.find(name)).ok_or("usr lookup")?;
+                let recipient = self.client(recipient)?;
                 // Partners could tell each other their cards.
-                if table.is_some() || hearer.place.is_some() {
+                if table.is_some() || recipient.place.is_some() {
                     return Err("at table");
                 }
-                let name = hearer.name.clone();
+                let name = recipient.name.clone();
                 Box::new(move |client| client.name == name)
             }
             "announce" => return Err("no permission"),
             _ => return Err("bad options"),
         };
-        self.tell(id, &Reply::result("chat", "ok"));
-        self.tell_all(&Reply::Chat { kind, from, text }, hears);
+        self.send(id, &Reply::result("chat", "ok"));
+        self.broadcast(&Reply::Chat { kind, from, text }, is_recipient);
         Ok(())
     }
 }

@@ -11,9 +11,9 @@ use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::time::Instant;
 
 use super::channel::Credentials;
-use super::hall::{ClientId, SharedHall};
+use super::lobby::{ClientId, SharedLobby};
 use crate::runtime::link::Link;
-use crate::runtime::pacing::{Allowance, Rate, until};
+use crate::runtime::pacing::{Rate, TokenBucket, until};
 
 /// How many messages may wait for a client before it is dropped.
 const OUTBOX_SIZE: usize = 8192;
@@ -32,7 +32,7 @@ fn greeting(is_full: bool) -> String {
     OPENING.to_owned() + &Reply::Greeting(greeting).write().to_xml()
 }
 
-pub(super) fn turn_away(mut link: Link) {
+pub(super) fn refuse_as_full(mut link: Link) {
     link.send(greeting(true).as_bytes());
 }
 
@@ -45,7 +45,7 @@ enum Ending {
 
 struct Connection {
     link: Link,
-    hall: SharedHall,
+    lobby: SharedLobby,
     id: ClientId,
     xml: XmlStream,
     /// Bytes since the last end of a tag. Like ggzd, we look at it only between reads.
@@ -55,22 +55,22 @@ struct Connection {
     channel_of: Option<String>,
     credentials: Credentials,
     login_due: Option<Instant>,
-    messages: Allowance,
-    chat: Allowance,
+    messages: TokenBucket,
+    chat: TokenBucket,
 }
 
 pub(super) async fn serve(
     mut link: Link,
     address: Option<IpAddr>,
-    hall: SharedHall,
+    lobby: SharedLobby,
     _place: OwnedSemaphorePermit,
 ) {
     link.send(greeting(false).as_bytes());
     let (sender, mut outbox) = mpsc::channel(OUTBOX_SIZE);
-    let (id, xml) = (hall.lock().admit(sender, address), XmlStream::of_client());
+    let (id, xml) = (lobby.lock().admit(sender, address), XmlStream::of_client());
     let mut it = Connection {
         link,
-        hall,
+        lobby,
         id,
         xml,
         untagged: 0,
@@ -78,8 +78,8 @@ pub(super) async fn serve(
         channel_of: None,
         credentials: Credentials { address, key: None },
         login_due: Some(Instant::now() + LOGIN_TIME),
-        messages: Allowance::new(MESSAGE_RATE),
-        chat: Allowance::new(CHAT_RATE),
+        messages: TokenBucket::new(MESSAGE_RATE),
+        chat: TokenBucket::new(CHAT_RATE),
     };
     let ending = loop {
         tokio::select! {
@@ -113,7 +113,7 @@ impl Connection {
         let mut pieces = Vec::new();
         let fed = self.xml.feed(bytes, &mut pieces);
         // Text without a message counts too.
-        if !self.messages.spend(pieces.len() + bytes.len() / CHAT_LENGTH) {
+        if !self.messages.try_take(pieces.len() + bytes.len() / CHAT_LENGTH) {
             return Some(Ending::Broke("bad options"));
         }
         for piece in pieces {
@@ -136,28 +136,28 @@ impl Connection {
             }
             Request::Login { .. } => self.next_ping = Some(Instant::now() + FIRST_PING),
             Request::Pong => self.next_ping = Some(Instant::now() + LATER_PINGS),
-            Request::Chat { .. } if !self.chat.spend(1) => {
-                return self.hall.lock().tell(self.id, &Reply::result("chat", "no permission"));
+            Request::Chat { .. } if !self.chat.try_take(1) => {
+                return self.lobby.lock().send(self.id, &Reply::result("chat", "no permission"));
             }
             _ => {}
         }
-        let mut hall = self.hall.lock();
-        hall.handle(self.id, request);
-        self.login_due.take_if(|_| hall.client(self.id).is_ok());
+        let mut lobby = self.lobby.lock();
+        lobby.handle(self.id, request);
+        self.login_due.take_if(|_| lobby.client(self.id).is_ok());
     }
 
     async fn end(mut self, ending: Ending) {
-        self.hall.lock().dismiss(self.id);
+        self.lobby.lock().disconnect(self.id);
         match (ending, self.channel_of) {
             (Ending::LoggedOut, Some(name)) if self.xml.take_rest().trim_ascii().is_empty() => {
                 // Under one lock, so that no launch or join can come between the two.
-                let mut hall = self.hall.lock();
+                let mut lobby = self.lobby.lock();
                 self.link.send(SERVER_CLOSING.as_bytes());
-                return hall.keep_channel(&name, self.link, &self.credentials);
+                return lobby.keep_channel(&name, self.link, &self.credentials);
             }
             (Ending::LoggedOut, Some(_)) => {
-                let complaint = Reply::result("protocol", "bad xml").write().to_xml();
-                self.link.send([SERVER_CLOSING, &complaint].concat().as_bytes());
+                let error = Reply::result("protocol", "bad xml").write().to_xml();
+                self.link.send([SERVER_CLOSING, &error].concat().as_bytes());
             }
             (Ending::LoggedOut, None) => self.link.send(SERVER_CLOSING.as_bytes()),
             (Ending::Broke(code), _) => {

@@ -5,44 +5,44 @@ use std::sync::{Mutex, Weak};
 use ggzbot_ggz::Attendee;
 use ggzbot_ggz::control::Occupant;
 
-use super::hall::{Hall, SharedHall};
-use super::listed_table::Key;
+use super::listed_table::TableKey;
+use super::lobby::{LobbyState, SharedLobby};
 use super::table::Owner;
 
-pub(super) struct Handle {
-    pub hall: Weak<Mutex<Hall>>,
-    pub key: Key,
+pub(super) struct LobbyHandle {
+    pub lobby: Weak<Mutex<LobbyState>>,
+    pub key: TableKey,
     pub serial: u64,
 }
 
-impl Handle {
+impl LobbyHandle {
     /// Does nothing once the table has ended, when its id may be another's.
-    fn with_hall(&self, act: impl FnOnce(&mut Hall)) {
-        let Some(hall) = self.hall.upgrade().map(SharedHall) else { return };
-        let mut hall = hall.lock();
-        if hall.tables.get(&self.key).is_some_and(|table| table.serial == self.serial) {
-            act(&mut hall);
+    fn with_lobby(&self, act: impl FnOnce(&mut LobbyState)) {
+        let Some(lobby) = self.lobby.upgrade().map(SharedLobby) else { return };
+        let mut lobby = lobby.lock();
+        if lobby.tables.get(&self.key).is_some_and(|table| table.serial == self.serial) {
+            act(&mut lobby);
         }
     }
 }
 
-impl Owner for Handle {
+impl Owner for LobbyHandle {
     fn note_play(&mut self, is_playing: bool, _: &[Occupant]) {
-        self.with_hall(|hall| hall.note_play(self.key, is_playing));
+        self.with_lobby(|lobby| lobby.note_play(self.key, is_playing));
     }
 
     fn close(&mut self) {
-        self.with_hall(|hall| hall.close_if_empty(self.key));
+        self.with_lobby(|lobby| lobby.close_if_empty(self.key));
     }
 
     fn expel(&mut self, who: Attendee, _: &str) {
         let (room, table) = self.key;
-        self.with_hall(|hall| {
-            let mut clients = hall.clients.iter();
+        self.with_lobby(|lobby| {
+            let mut clients = lobby.clients.iter();
             let found =
                 clients.find(|(_, it)| (it.room, it.place) == (Some(room), Some((table, who))));
             if let Some((&id, _)) = found {
-                hall.unseat(id, "gameerror", None);
+                lobby.unseat(id, "gameerror", None);
             }
         });
     }

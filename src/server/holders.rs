@@ -22,12 +22,12 @@ struct Holder {
 
 /// The players of the running game, present or not. Between games, those who are seated.
 #[derive(Default)]
-pub(super) struct Holders {
+pub(super) struct SeatHolders {
     holders: Vec<Holder>,
     is_playing: bool,
 }
 
-impl Holders {
+impl SeatHolders {
     /// The seat that is this player's.
     pub(super) fn seat_of(&self, name: &str) -> Option<Seat> {
         self.holders.iter().find(|it| it.name.eq_ignore_ascii_case(name)).map(|it| it.seat)
@@ -81,7 +81,7 @@ mod tests {
     async fn a_seat_is_kept_for_its_player_who_never_gets_another() {
         let [first, second] = [0, 1].map(|it| Seat::new(it, 2).unwrap());
         let (open, bot) = (Occupant::Open, Occupant::Bot(String::new()));
-        let mut holders = Holders::default();
+        let mut holders = SeatHolders::default();
         holders.came("ann", first);
         assert!(holders.admits("ann", second, &open));
         holders.came("bob", second);

@@ -7,13 +7,13 @@ use ggzbot_ggz::Attendee;
 use ggzbot_ggz::control::{Occupant, Status, TableInfo};
 use tokio::sync::mpsc;
 
-use super::holders::Holders;
+use super::holders::SeatHolders;
 use super::table::Change;
 
 const MOST_SPECTATORS: u32 = 64;
 
 /// A table's room and id.
-pub(super) type Key = (u32, u32);
+pub(super) type TableKey = (u32, u32);
 
 pub(super) struct Table {
     pub serial: u64,
@@ -22,14 +22,14 @@ pub(super) struct Table {
     pub status: Status,
     pub is_in_game: bool,
     pub seats: Vec<Occupant>,
-    pub holders: Holders,
+    pub holders: SeatHolders,
     pub spectators: BTreeMap<u32, String>,
     pub allows_spectators: bool,
     pub game: mpsc::UnboundedSender<Change>,
 }
 
 impl Table {
-    pub(super) fn info(&self, key: Key) -> TableInfo {
+    pub(super) fn info(&self, key: TableKey) -> TableInfo {
         TableInfo {
             game: key.0.checked_sub(1),
             status: Some(self.status),
@@ -40,7 +40,7 @@ impl Table {
         }
     }
 
-    pub(super) fn bare(&self, (_, id): Key) -> TableInfo {
+    pub(super) fn bare(&self, (_, id): TableKey) -> TableInfo {
         TableInfo {
             id: Some(id),
             seat_count: Some(self.seats.len() as u32),
@@ -49,7 +49,7 @@ impl Table {
     }
 
     /// The part of an update that names a client's place.
-    pub(super) fn about(&self, key: Key, place: Attendee, name: &str) -> TableInfo {
+    pub(super) fn about(&self, key: TableKey, place: Attendee, name: &str) -> TableInfo {
         let mut info = self.bare(key);
         match place {
             Attendee::Player(seat) => {

@@ -2,11 +2,11 @@
 
 use ggzbot_ggz::control::{BadName, LoginKind, Password, Reply, check_name};
 
-use super::hall::{ClientId, Hall, Refusal, motd};
+use super::lobby::{ClientId, LobbyState, Refusal, motd};
 
 const MOST_ACCOUNTS: usize = 10_000;
 
-impl Hall {
+impl LobbyState {
     pub(super) fn log_in(
         &mut self,
         id: ClientId,
@@ -46,11 +46,11 @@ impl Hall {
         client.credentials.key = channel_key;
         self.accounts.extend(new_password.clone().map(|password| (key.clone(), password)));
         self.present.insert(key, id);
-        self.tell(
+        self.send(
             id,
             &new_password.map_or_else(|| Reply::result("login", "ok"), Reply::Registered),
         );
-        self.tell(id, &motd());
+        self.send(id, &motd());
         Ok(())
     }
 }

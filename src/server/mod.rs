@@ -3,10 +3,10 @@
 mod channel;
 mod chat;
 mod connection;
-mod hall;
 mod handle;
 mod holders;
 mod listed_table;
+mod lobby;
 mod login;
 #[cfg(unix)]
 pub(crate) mod module;
@@ -18,7 +18,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use ggzbot_core::Seed;
-use hall::{Hall, Offer, SharedHall};
+use lobby::{HostedGame, LobbyState, SharedLobby};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Semaphore;
 
@@ -38,64 +38,65 @@ pub(crate) enum ServerError {
 }
 
 /// The lobby and its tables. They end when this and every connection have.
-pub(crate) struct House {
-    hall: SharedHall,
+pub(crate) struct Server {
+    lobby: SharedLobby,
     places: Arc<Semaphore>,
 }
 
-impl House {
+impl Server {
     /// With a room for each game of the catalog that travels over GGZ.
     pub(crate) fn open(catalog: &Catalog, pool: Pool, seed: Seed) -> Result<Self, CatalogError> {
-        let mut offers = Vec::new();
+        let mut games = Vec::new();
         for (game, wire) in catalog.ggz_games() {
-            let (seats, opener) = (game.seats(), game.opener("best")?);
-            let offer = |&listing| Offer { listing, seats, opener: opener.clone() };
-            offers.extend(wire.listings.iter().map(offer));
+            let (seats, host_factory) = (game.seats(), game.host_factory("best")?);
+            let hosted =
+                |&listing| HostedGame { listing, seats, host_factory: host_factory.clone() };
+            games.extend(wire.listings.iter().map(hosted));
         }
         // Clients may know the stock rooms by their numbers.
-        offers.sort_by_key(|offer| !offer.listing.is_stock);
+        games.sort_by_key(|hosted| !hosted.listing.is_stock);
         let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
-        Ok(Self { hall: Hall::open(offers, pool, seed), places })
+        Ok(Self { lobby: LobbyState::open(games, pool, seed), places })
     }
 
     pub(crate) fn admit(&self, link: Link, from: Option<IpAddr>) {
         match self.places.clone().try_acquire_owned() {
             Ok(place) => {
-                drop(tokio::spawn(connection::serve(link, from, self.hall.clone(), place)))
+                drop(tokio::spawn(connection::serve(link, from, self.lobby.clone(), place)))
             }
-            Err(_) => connection::turn_away(link),
+            Err(_) => connection::refuse_as_full(link),
         }
     }
 
     #[cfg(test)]
     pub(crate) fn lost_games(&self) -> u64 {
-        self.hall.lock().lost_games
+        self.lobby.lock().lost_games
     }
 
     /// The tables with a game under way.
     #[cfg(test)]
     pub(crate) fn games(&self) -> Vec<ggzbot_ggz::control::TableInfo> {
-        let hall = self.hall.lock();
-        hall.tables.iter().filter(|(_, it)| it.is_in_game).map(|(&key, it)| it.info(key)).collect()
+        let lobby = self.lobby.lock();
+        lobby.tables.iter().filter(|(_, it)| it.is_in_game).map(|(&key, it)| it.info(key)).collect()
     }
 }
 
-pub(crate) struct Server {
+pub(crate) struct TcpServer {
     listener: TcpListener,
     pub address: SocketAddr,
-    house: House,
+    server: Server,
 }
 
-impl Server {
+impl TcpServer {
     pub(crate) fn bind(
         address: SocketAddr,
         catalog: &Catalog,
         pool: Pool,
     ) -> Result<Self, ServerError> {
-        let house = House::open(catalog, pool, Seed::fresh())?;
+        let server = Server::open(catalog, pool, Seed::fresh())?;
         let (listener, address) =
             listen(address).map_err(|source| ServerError::Listen { address, source })?;
-        Ok(Self { listener, address, house })
+        Ok(Self { listener, address, server })
     }
 
     /// Serves until it is dropped.
@@ -104,7 +105,7 @@ impl Server {
             let stream = accept(&self.listener).await;
             // A connection that breaks at once concerns nobody else.
             if let (Ok(peer), Ok(link)) = (stream.peer_addr(), Link::new(stream)) {
-                self.house.admit(link, Some(peer.ip()));
+                self.server.admit(link, Some(peer.ip()));
             }
         }
     }

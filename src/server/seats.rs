@@ -7,10 +7,10 @@ use ggzbot_ggz::Attendee;
 use ggzbot_ggz::control::{CHAT_LENGTH, Occupant, Reply, Status, TableInfo, check_name};
 use tokio::sync::mpsc;
 
-use super::hall::{ClientId, Hall, Refusal};
-use super::handle::Handle;
-use super::holders::Holders;
-use super::listed_table::{Key, Table};
+use super::handle::LobbyHandle;
+use super::holders::SeatHolders;
+use super::listed_table::{Table, TableKey};
+use super::lobby::{ClientId, LobbyState, Refusal};
 use super::table;
 use super::table::Change;
 use crate::adapters::Level;
@@ -31,18 +31,18 @@ fn description(table: &TableInfo) -> String {
     table.description.iter().flat_map(|text| text.chars()).take(CHAT_LENGTH).collect()
 }
 
-impl Hall {
-    fn announce(&mut self, (room, _): Key, action: &str, table: TableInfo) {
+impl LobbyState {
+    fn announce(&mut self, (room, _): TableKey, action: &str, table: TableInfo) {
         let update = Reply::TableUpdate { action: action.to_owned(), room: Some(room), table };
-        self.tell_all(&update, |client| client.room == Some(room));
+        self.broadcast(&update, |client| client.room == Some(room));
     }
 
-    fn table(&mut self, key: Key) -> Result<&mut Table, Refusal> {
+    fn table(&mut self, key: TableKey) -> Result<&mut Table, Refusal> {
         self.tables.get_mut(&key).ok_or("no table")
     }
 
     /// A client's name, table and place there.
-    fn whereabouts(&mut self, id: ClientId) -> Result<(String, Key, Attendee), Refusal> {
+    fn locate(&mut self, id: ClientId) -> Result<(String, TableKey, Attendee), Refusal> {
         let client = self.client(id)?;
         let (room, (table, place)) = client.room.zip(client.place).ok_or("no table")?;
         Ok((client.name.clone(), (room, table), place))
@@ -55,10 +55,10 @@ impl Hall {
         client.place.is_none().then_some(()).ok_or("launch fail")?;
         client.channel.is_ready().then_some(()).ok_or("no channel")?;
         let game = asked.game.filter(|&game| Some(game) == room.checked_sub(1));
-        let offer = game.and_then(|game| self.offers.get(game as usize)).ok_or("not in room")?;
+        let hosted = game.and_then(|game| self.games.get(game as usize)).ok_or("not in room")?;
         asked.seats.sort_by_key(|&(number, _)| number);
-        let lists_every_seat = asked.seats.iter().map(|&(n, _)| n as usize).eq(0..offer.seats)
-            && asked.seat_count == Some(offer.seats as u32);
+        let lists_every_seat = asked.seats.iter().map(|&(n, _)| n as usize).eq(0..hosted.seats)
+            && asked.seat_count == Some(hosted.seats as u32);
         let (game, changes) = mpsc::unbounded_channel();
         let table = Table {
             serial,
@@ -66,9 +66,9 @@ impl Hall {
             status: Status::Waiting,
             is_in_game: false,
             seats: asked.seats.into_iter().map(|(_, occupant)| occupant).collect(),
-            holders: Holders::default(),
+            holders: SeatHolders::default(),
             spectators: BTreeMap::new(),
-            allows_spectators: offer.listing.allows_spectators,
+            allows_spectators: hosted.listing.allows_spectators,
             game,
             owner,
         };
@@ -77,15 +77,15 @@ impl Hall {
             table.free_seat(&table.owner, None).filter(|_| is_sound).ok_or("bad options")?;
         let key = (1..=MOST_TABLES).map(|id| (room, id)).find(|key| !self.tables.contains_key(key));
         let key = key.ok_or("room full")?;
-        for (seat, occupant) in Seat::all(offer.seats).zip(&table.seats) {
+        for (seat, occupant) in Seat::all(hosted.seats).zip(&table.seats) {
             table.change(Change::Set(seat, occupant.clone()));
         }
-        let host = (offer.opener)(&offer.listing, self.seed.derive("table", serial));
-        let handle = Handle { hall: self.itself.clone(), key, serial };
+        let host = (hosted.host_factory)(&hosted.listing, self.seed.derive("table", serial));
+        let handle = LobbyHandle { lobby: self.weak_self.clone(), key, serial };
         tokio::spawn(table::run(host, changes, self.pool.clone(), handle));
         self.announce(key, "add", table.info(key));
         self.tables.insert(key, table);
-        self.tell(id, &Reply::result("launch", "ok"));
+        self.send(id, &Reply::result("launch", "ok"));
         self.seat(id, key, place, None)
     }
 
@@ -115,7 +115,7 @@ impl Hall {
     fn seat(
         &mut self,
         id: ClientId,
-        key: Key,
+        key: TableKey,
         place: Attendee,
         result: Option<Reply>,
     ) -> Result<(), Refusal> {
@@ -123,13 +123,13 @@ impl Hall {
         let (name, link) = (client.name.clone(), client.channel.take().ok_or("no channel")?);
         self.take_place(id, key, place)?;
         self.table(key)?.change(Change::Came(place, name, link));
-        result.iter().for_each(|result| self.tell(id, result));
+        result.iter().for_each(|result| self.send(id, result));
         let spectator = matches!(place, Attendee::Spectator(_));
-        self.tell(id, &Reply::Seated { table: Some(key.1), spectator });
+        self.send(id, &Reply::Seated { table: Some(key.1), spectator });
         Ok(())
     }
 
-    fn take_place(&mut self, id: ClientId, key: Key, place: Attendee) -> Result<(), Refusal> {
+    fn take_place(&mut self, id: ClientId, key: TableKey, place: Attendee) -> Result<(), Refusal> {
         let client = self.client(id)?;
         client.place = Some((key.1, place));
         let (name, table) = (client.name.clone(), self.table(key)?);
@@ -139,8 +139,12 @@ impl Hall {
         Ok(())
     }
 
-    fn give_up_place(&mut self, id: ClientId, is_kept: bool) -> Result<(Key, Attendee), Refusal> {
-        let (name, key, place) = self.whereabouts(id)?;
+    fn give_up_place(
+        &mut self,
+        id: ClientId,
+        is_kept: bool,
+    ) -> Result<(TableKey, Attendee), Refusal> {
+        let (name, key, place) = self.locate(id)?;
         self.client(id)?.place = None;
         let table = self.table(key)?;
         let update = table.about(key, place, &name);
@@ -152,9 +156,9 @@ impl Hall {
 
     /// Takes a client from its table, if it is at one, and tells it so in any case.
     pub(super) fn unseat(&mut self, id: ClientId, reason: &str, by: Option<String>) {
-        self.tell(id, &Reply::result("leave", "ok"));
+        self.send(id, &Reply::result("leave", "ok"));
         let is_kept = by.is_none();
-        self.tell(id, &Reply::Unseated { reason: reason.to_owned(), by });
+        self.send(id, &Reply::Unseated { reason: reason.to_owned(), by });
         self.vacate(id, is_kept);
     }
 
@@ -168,7 +172,7 @@ impl Hall {
         }
     }
 
-    pub(super) fn close_if_empty(&mut self, key: Key) {
+    pub(super) fn close_if_empty(&mut self, key: TableKey) {
         let Some(table) = self.tables.get(&key) else { return };
         if table.spectators.is_empty() && table.seats.iter().all(|seat| seat.player().is_none()) {
             if table.is_in_game {
@@ -183,7 +187,7 @@ impl Hall {
     }
 
     /// Between games a full table still counts as playing.
-    pub(super) fn note_play(&mut self, key: Key, is_playing: bool) {
+    pub(super) fn note_play(&mut self, key: TableKey, is_playing: bool) {
         self.tables.entry(key).and_modify(|table| {
             table.is_in_game = is_playing;
             table.holders.note_play(is_playing, &table.seats);
@@ -195,7 +199,7 @@ impl Hall {
         }
     }
 
-    fn set_status(&mut self, key: Key, status: Status) {
+    fn set_status(&mut self, key: TableKey, status: Status) {
         if let Some(table) = self.tables.get_mut(&key).filter(|table| table.status != status) {
             table.status = status;
             let update = TableInfo { status: Some(status), ..table.bare(key) };
@@ -209,7 +213,7 @@ impl Hall {
         action: &str,
         seat: Option<u32>,
     ) -> Result<(), Refusal> {
-        let (name, key, from) = self.whereabouts(id)?;
+        let (name, key, from) = self.locate(id)?;
         let table = self.table(key)?;
         let to = match (action, from) {
             ("move", Attendee::Player(_)) | ("sit", Attendee::Spectator(_)) => {
@@ -222,7 +226,7 @@ impl Hall {
         table.change(Change::Moved { from, to });
         self.give_up_place(id, true)?;
         self.take_place(id, key, to)?;
-        self.tell(id, &Reply::result("reseat", "ok"));
+        self.send(id, &Reply::result("reseat", "ok"));
         Ok(())
     }
 
@@ -242,8 +246,8 @@ impl Hall {
             |number: u32| table.seats.get(number as usize).is_some_and(|it| !it.is_filled());
         let is_stand_in = action == "seat"
             && asked.seats.first().is_some_and(|(number, it)| it.is_bot() && is_empty(*number));
-        let is_deputy = is_stand_in && is_seated(&name) && !is_seated(&table.owner);
-        (table.owner.eq_ignore_ascii_case(&name) || is_deputy)
+        let acts_for_owner = is_stand_in && is_seated(&name) && !is_seated(&table.owner);
+        (table.owner.eq_ignore_ascii_case(&name) || acts_for_owner)
             .then_some(())
             .ok_or("no permission")?;
         let mut update = table.bare(key);
@@ -263,16 +267,16 @@ impl Hall {
                 table.change(Change::Set(seat, occupant.clone()));
                 update.seats.push((*number, occupant.clone()));
             }
-            ("boot", Some((_, Occupant::Player(victim)))) => {
-                let victim = self.find(victim).ok_or("usr lookup")?;
-                (self.whereabouts(victim)?.1 == key).then_some(()).ok_or("usr lookup")?;
-                self.tell(id, &Reply::result("update", "ok"));
-                self.unseat(victim, "boot", Some(name));
+            ("boot", Some((_, Occupant::Player(removed)))) => {
+                let removed = self.find(removed).ok_or("usr lookup")?;
+                (self.locate(removed)?.1 == key).then_some(()).ok_or("usr lookup")?;
+                self.send(id, &Reply::result("update", "ok"));
+                self.unseat(removed, "boot", Some(name));
                 return Ok(());
             }
             _ => return Err("bad options"),
         }
-        self.tell(id, &Reply::result("update", "ok"));
+        self.send(id, &Reply::result("update", "ok"));
         self.announce(key, action, update);
         Ok(())
     }

@@ -15,12 +15,12 @@ use tokio::time::Instant;
 
 use crate::adapters::host::Host;
 use crate::runtime::link::Link;
-use crate::runtime::pacing::{Allowance, Rate, until};
+use crate::runtime::pacing::{Rate, TokenBucket, until};
 use crate::runtime::pool::{Answer, Pool, Running, or_never};
 
 const BOT_MOVE_TIME: Duration = Duration::from_secs(5);
 /// How long a client may stop in the middle of a message, or keep its place without a channel.
-const PATIENCE: Duration = Duration::from_secs(10);
+const STALL_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a game waits when all its clients have gone, so that they can come back.
 const HOLD_TIME: Duration = Duration::from_secs(300);
 /// The bytes that a client may send.
@@ -57,7 +57,7 @@ struct Client {
     link: Option<Link>,
     /// When the rest of a message is due, or the lobby's word that a closed link's client has gone.
     deadline: Option<Instant>,
-    allowance: Allowance,
+    bucket: TokenBucket,
 }
 
 struct Table<K> {
@@ -114,7 +114,7 @@ pub(super) async fn run(
             }
             (who, received) = receive(&mut table.clients, last_heard) => {
                 last_heard = Some(who);
-                table.hear(who, received);
+                table.handle_bytes(who, received);
             }
         }
     }
@@ -164,25 +164,25 @@ impl<K: Owner> Table<K> {
         }
     }
 
-    fn hear(&mut self, who: Attendee, received: io::Result<Vec<u8>>) {
+    fn handle_bytes(&mut self, who: Attendee, received: io::Result<Vec<u8>>) {
         let Some(client) = self.clients.get_mut(&who) else { return };
-        if received.as_ref().is_ok_and(|bytes| !client.allowance.spend(bytes.len())) {
+        if received.as_ref().is_ok_and(|bytes| !client.bucket.try_take(bytes.len())) {
             return self.expel(who, &"it sends too fast");
         }
         let taken = received.map(|bytes| self.host.receive(who, &bytes));
         let is_unfinished = self.host.is_inside_message(who);
         match taken {
-            Ok(Ok(())) => client.deadline = is_unfinished.then(|| Instant::now() + PATIENCE),
+            Ok(Ok(())) => client.deadline = is_unfinished.then(|| Instant::now() + STALL_TIMEOUT),
             Ok(Err(error)) => self.expel(who, &format_args!("it sent {error}")),
             Err(error) if is_unfinished || client.link.as_ref().is_some_and(Link::is_stalled) => {
                 self.expel(who, &error);
             }
-            Err(_) => (client.link, client.deadline) = (None, Some(Instant::now() + PATIENCE)),
+            Err(_) => (client.link, client.deadline) = (None, Some(Instant::now() + STALL_TIMEOUT)),
         }
     }
 
     fn expel(&mut self, who: Attendee, reason: &dyn std::fmt::Display) {
-        self.host.give_up(who);
+        self.host.report_broken_stream(who);
         self.send_output();
         let Some(client) = self.clients.get_mut(&who) else { return };
         tracing::warn!("{} is taken from its table: {reason}", Escaped(&client.name));
@@ -199,8 +199,8 @@ impl<K: Owner> Table<K> {
                 self.host.set_seat(seat, occupant);
             }
             Change::Came(place, name, link) => {
-                let allowance = Allowance::new(BYTE_RATE);
-                self.arrive(place, Client { name, link: Some(link), deadline: None, allowance });
+                let bucket = TokenBucket::new(BYTE_RATE);
+                self.arrive(place, Client { name, link: Some(link), deadline: None, bucket });
             }
             Change::Went(place) => drop(self.depart(place)),
             Change::Moved { from, to } => {

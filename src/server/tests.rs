@@ -12,7 +12,7 @@ use ggzbot_spades::{Action, Bid, Spades, Stage, View};
 use super::*;
 use crate::daemon;
 use crate::daemon::config::Config;
-use crate::daemon::event::News;
+use crate::daemon::event::EventKind;
 use crate::daemon::{Roster, Settings};
 
 /// Misbehaves in the named way when it bids.
@@ -44,13 +44,13 @@ async fn fallbacks(way: &str, move_time: &str) -> (u32, String) {
          host = ['ada', 'bot', 'bot', 'bot']\nrules = {{ max_hands = 1 }}\nmove_time = '{move_time}'"
     );
     let bots = Config::parse(&text, Path::new("bots.toml"), &catalog).unwrap().bots;
-    let server = Server::bind("127.0.0.1:0".parse().unwrap(), &catalog, Pool::new()).unwrap();
+    let server = TcpServer::bind("127.0.0.1:0".parse().unwrap(), &catalog, Pool::new()).unwrap();
     let (address, seen) = (server.address.into(), Arc::new(Mutex::new((0, Vec::new()))));
     tokio::spawn(server.run());
     let notes = seen.clone();
-    let report = Box::new(move |event: daemon::event::Event| match &event.news {
-        News::GameOver { fallbacks, refused: 0, .. } => notes.lock().unwrap().0 = *fallbacks,
-        News::Fallback { reason } => notes.lock().unwrap().1.push(reason.clone()),
+    let report = Box::new(move |event: daemon::event::Event| match &event.kind {
+        EventKind::GameOver { fallbacks, refused: 0, .. } => notes.lock().unwrap().0 = *fallbacks,
+        EventKind::Fallback { reason } => notes.lock().unwrap().1.push(reason.clone()),
         _ => {}
     });
     let settings = Settings { games: Some(1), ..Settings::new(Pool::new(), report) };
@@ -75,7 +75,7 @@ async fn a_faulty_strategy_costs_a_counted_fallback_and_the_game_goes_on() {
 async fn a_client_that_is_turned_away_is_told_that_the_server_is_full() {
     let (listener, address) = listen("127.0.0.1:0".parse().unwrap()).unwrap();
     let mut client = tokio::net::TcpStream::connect(address).await.unwrap();
-    connection::turn_away(Link::new(listener.accept().await.unwrap().0).unwrap());
+    connection::refuse_as_full(Link::new(listener.accept().await.unwrap().0).unwrap());
     let mut heard = String::new();
     tokio::io::AsyncReadExt::read_to_string(&mut client, &mut heard).await.unwrap();
     assert!(heard.contains("STATUS='full'"), "{heard:?}");

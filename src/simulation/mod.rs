@@ -22,11 +22,12 @@ use tokio::time::{Instant, sleep};
 use crate::catalog::Catalog;
 use crate::daemon;
 use crate::daemon::config::Config;
-use crate::daemon::event::{Event, News};
-use crate::daemon::{Command, Dial, Roster, Settings, StateFile};
+use crate::daemon::dial::Dial;
+use crate::daemon::event::{Event, EventKind};
+use crate::daemon::{Command, Roster, Settings, StateFile};
 use crate::runtime::link::Link;
 use crate::runtime::pool::Pool;
-use crate::server::House;
+use crate::server::Server;
 
 /// Each table with its rules. Some have only one client, which no other can hold them for.
 const TABLES: [(&str, &[&str], &str); 7] = [
@@ -63,7 +64,7 @@ fn configuration() -> String {
 #[derive(Default)]
 struct World {
     /// None while the server is down.
-    house: Option<House>,
+    embedded: Option<Server>,
     pipes: Vec<SharedPipe>,
     /// What the next connections are told, in place of reaching the server.
     refusals: Vec<&'static str>,
@@ -72,7 +73,7 @@ struct World {
     events: BTreeMap<String, usize>,
     /// By bot: its games, and when it was last heard of.
     bots: BTreeMap<String, (usize, Instant)>,
-    wrongs: Vec<String>,
+    violations: Vec<String>,
     /// How often the server, and the daemon, have been started.
     server_starts: usize,
     daemon_starts: usize,
@@ -90,14 +91,14 @@ const NAME_IN_USE: &str =
 
 impl World {
     fn dial(&mut self) -> io::Result<Link> {
-        let house = self.house.as_ref().ok_or(io::ErrorKind::ConnectionRefused)?;
+        let embedded = self.embedded.as_ref().ok_or(io::ErrorKind::ConnectionRefused)?;
         let (client, mut server, pipe) = network::connect();
         self.early_cut.take().inspect(|&(to, bytes)| pipe.lock().unwrap().cut_after(to, bytes));
         self.pipes.retain(|pipe| Arc::strong_count(pipe) > 1);
         self.pipes.push(pipe);
         match self.refusals.pop() {
             Some(refusal) => server.send(refusal.as_bytes()),
-            None => house.admit(server, None),
+            None => embedded.admit(server, None),
         }
         Ok(client)
     }
@@ -114,15 +115,15 @@ impl World {
         }
         let (games, heard) = self.bots.entry(event.bot.clone()).or_insert((0, Instant::now()));
         *heard = Instant::now();
-        let is_wrong = match event.news {
-            News::GameOver { seat, .. } => {
+        let is_wrong = match event.kind {
+            EventKind::GameOver { seat, .. } => {
                 *games += 1;
                 !event.bot.ends_with(&seat.to_string())
             }
-            News::Left { ref reason } => reason.contains("idle"),
-            _ => is_fault(&event.news),
+            EventKind::Left { ref reason } => reason.contains("idle"),
+            _ => is_fault(&event.kind),
         };
-        self.wrongs.extend(is_wrong.then(|| event.to_string()));
+        self.violations.extend(is_wrong.then(|| event.to_string()));
     }
 }
 
@@ -132,9 +133,9 @@ fn log(event: &Event) {
     }
 }
 
-fn is_fault(news: &News) -> bool {
-    use News::{Disagreement, Failed, Fallback, Refused};
-    matches!(news, Refused { .. } | Fallback { .. } | Disagreement { .. } | Failed { .. })
+fn is_fault(events: &EventKind) -> bool {
+    use EventKind::{Disagreement, Failed, Fallback, Refused};
+    matches!(events, Refused { .. } | Fallback { .. } | Disagreement { .. } | Failed { .. })
 }
 
 fn dial(world: &Shared) -> Dial {
@@ -162,7 +163,7 @@ impl Simulation {
     fn start_server(&mut self) {
         let seed = self.seed();
         let mut world = self.world.lock().unwrap();
-        world.house = House::open(&self.catalog, Pool::inline(), seed).ok();
+        world.embedded = Server::open(&self.catalog, Pool::inline(), seed).ok();
         (world.server_starts, world.given_up) = (world.server_starts + 1, 0);
     }
 
@@ -180,7 +181,7 @@ impl Simulation {
     }
 
     /// Returns the fault's name.
-    async fn strike(&mut self) -> &'static str {
+    async fn inject_fault(&mut self) -> &'static str {
         let pipes = self.world.lock().unwrap().pipes.clone();
         let sound: Vec<_> = pipes.iter().filter(|it| it.lock().unwrap().is_sound()).collect();
         let (lot, side) = (self.rng.below(100), self.rng.below(2));
@@ -203,7 +204,7 @@ impl Simulation {
             }
             (82..84, _) => {
                 self.check();
-                self.world.lock().unwrap().house = None;
+                self.world.lock().unwrap().embedded = None;
                 // A crashed machine tells nobody.
                 let notice = [(side == SERVER).then_some(Duration::ZERO), Some(Duration::ZERO)];
                 pipes.iter().for_each(|pipe| pipe.lock().unwrap().kill(notice));
@@ -228,12 +229,12 @@ impl Simulation {
 
     fn check(&self) {
         let world = self.world.lock().unwrap();
-        assert_eq!(world.wrongs, [""; 0]);
-        assert!(world.house.as_ref().unwrap().lost_games() <= world.given_up);
+        assert_eq!(world.violations, [""; 0]);
+        assert!(world.embedded.as_ref().unwrap().lost_games() <= world.given_up);
         // A restart of the server could hide a loss, so each seat is also checked for its claim.
         let state = std::fs::read(&self.state_file).unwrap_or_default();
         let state: Value = serde_json::from_slice(&state).unwrap_or_default();
-        for table in world.house.iter().flat_map(House::games) {
+        for table in world.embedded.iter().flat_map(Server::games) {
             let description = table.description.unwrap();
             let description = description.split(';').next().unwrap();
             if !description.starts_with(|letter| ('a'..='g').contains(&letter)) {
@@ -271,7 +272,7 @@ async fn simulate(seed: u64, faults: u64) -> BTreeMap<String, usize> {
     }
     for _ in 0..faults {
         sleep(it.seconds(20)).await;
-        *counts.entry(format!("fault: {}", it.strike().await)).or_default() += 1;
+        *counts.entry(format!("fault: {}", it.inject_fault().await)).or_default() += 1;
         it.check();
     }
     // Longer than a table is held, so that a game which nobody came back to shows.
@@ -283,11 +284,11 @@ async fn simulate(seed: u64, faults: u64) -> BTreeMap<String, usize> {
     let (daemon, commands) = it.daemon.take().unwrap();
     commands.send(Command::Stop).await.ok().unwrap();
     // An outage does not keep it from finishing its games, since it is a short one.
-    let house = it.world.lock().unwrap().house.take();
+    let embedded = it.world.lock().unwrap().embedded.take();
     it.world.lock().unwrap().pipes.iter().for_each(|pipe| pipe.lock().unwrap().reset());
     let before = it.games().iter().sum::<usize>();
     sleep(Duration::from_secs(3)).await;
-    it.world.lock().unwrap().house = house;
+    it.world.lock().unwrap().embedded = embedded;
     assert_eq!(daemon.await.unwrap(), 0);
     assert!(it.games().iter().sum::<usize>() > before + 5);
     sleep(HANG).await;
@@ -315,8 +316,8 @@ fn no_fault_hangs_a_bot_or_loses_a_game_that_the_server_holds() {
 fn without_faults_people_are_served_at_once() {
     let counts = run(3, 0);
     println!("{counts:#?}");
-    for deed in people::DEEDS {
-        assert!(counts.get(deed).is_some_and(|&count| count >= 3), "{deed}");
+    for behaviour in people::BEHAVIOURS {
+        assert!(counts.get(behaviour).is_some_and(|&count| count >= 3), "{behaviour}");
     }
 }
 

@@ -13,16 +13,16 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{HANG, Shared, World, dial, is_fault, log, network};
-use crate::adapters::player::{Happening, Player};
+use crate::adapters::player::{Player, PlayerEvent};
 use crate::catalog::Catalog;
 use crate::daemon;
 use crate::daemon::config::{Bot, JoinPolicy, Plan, read_seats};
-use crate::daemon::event::{Event, News};
+use crate::daemon::event::{Event, EventKind};
 use crate::daemon::{Command, Roster, Settings, StateFile};
-use crate::human::guest::{Audience, LobbyCommand};
+use crate::human::seat::{Audience, LobbyCommand};
 use crate::runtime::link::Link;
 use crate::runtime::pool::Pool;
-use crate::server::House;
+use crate::server::Server;
 
 pub(super) const BOT_PREFIX: &str = "p-";
 /// Hosts for people, a bot that would take their seats, and one that gets kicked.
@@ -57,37 +57,39 @@ const RETURNED: &str = "person: quit and returned";
 const STAYED_AWAY: &str = "person: stayed away, and was told";
 const QUEUED: &str = "person: got a table";
 const KICKED: &str = "person: kicked a bot";
-pub(super) const DEEDS: [&str; 5] = [PAUSED, RETURNED, STAYED_AWAY, QUEUED, KICKED];
+pub(super) const BEHAVIOURS: [&str; 5] = [PAUSED, RETURNED, STAYED_AWAY, QUEUED, KICKED];
 
 /// How long a person may have to wait for a seat when nothing fails.
 const AT_ONCE: Duration = Duration::from_secs(5);
 const MINUTE: Duration = Duration::from_secs(60);
 
 pub(super) fn note_bot(world: &mut World, event: &Event) {
-    match &event.news {
-        News::GameAbandoned { .. } => world.given_up += 1,
-        News::Left { reason } if reason.contains("kim") => world.kicks_seen += 1,
-        News::Seated { .. } if event.bot == "p-eager" => world.wrongs.push(event.to_string()),
-        news => world.wrongs.extend(is_fault(news).then(|| event.to_string())),
+    match &event.kind {
+        EventKind::GameAbandoned { .. } => world.given_up += 1,
+        EventKind::Left { reason } if reason.contains("kim") => world.kicks_seen += 1,
+        EventKind::Seated { .. } if event.bot == "p-eager" => {
+            world.violations.push(event.to_string())
+        }
+        events => world.violations.extend(is_fault(events).then(|| event.to_string())),
     }
 }
 
 /// A player that holds its questions back while its person is not looking.
-struct Distractible {
+struct PausablePlayer {
     player: Box<dyn Player>,
     is_paused: Arc<AtomicBool>,
-    held: VecDeque<Happening>,
+    held: VecDeque<PlayerEvent>,
 }
 
-impl Player for Distractible {
+impl Player for PausablePlayer {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.player.receive(bytes)
     }
 
-    fn next(&mut self) -> Option<Happening> {
+    fn next(&mut self) -> Option<PlayerEvent> {
         self.held.extend(std::iter::from_fn(|| self.player.next()));
         let is_paused = self.is_paused.load(Ordering::Relaxed);
-        let is_held = is_paused && matches!(self.held.front(), Some(Happening::Asked(_)));
+        let is_held = is_paused && matches!(self.held.front(), Some(PlayerEvent::Asked(_)));
         if is_held { None } else { self.held.pop_front() }
     }
 
@@ -110,7 +112,7 @@ impl Player for Distractible {
 
 struct Client {
     task: JoinHandle<usize>,
-    orders: mpsc::Sender<Command>,
+    daemon_commands: mpsc::Sender<Command>,
     lobby: mpsc::UnboundedSender<LobbyCommand>,
 }
 
@@ -121,23 +123,28 @@ struct Person {
     state_file: PathBuf,
     is_paused: Arc<AtomicBool>,
     /// What the client has told since this was last cleared.
-    news: Arc<Mutex<Vec<News>>>,
+    events: Arc<Mutex<Vec<EventKind>>>,
     has_faults: bool,
 }
 
 impl Person {
     fn start(&mut self, has_state_file: bool) -> Client {
-        self.news.lock().unwrap().clear();
-        let (news, world) = (self.news.clone(), self.world.clone());
+        self.events.lock().unwrap().clear();
+        let (events, world) = (self.events.clone(), self.world.clone());
         let report = Box::new(move |event: Event| {
             log(&event);
-            world.lock().unwrap().wrongs.extend(is_fault(&event.news).then(|| event.to_string()));
-            news.lock().unwrap().push(event.news);
+            world
+                .lock()
+                .unwrap()
+                .violations
+                .extend(is_fault(&event.kind).then(|| event.to_string()));
+            events.lock().unwrap().push(event.kind);
         });
         if !has_state_file {
             _ = std::fs::remove_file(&self.state_file);
         }
-        let ((lobby, commands), (orders, ordered)) = (mpsc::unbounded_channel(), mpsc::channel(2));
+        let ((lobby, commands), (daemon_commands, received)) =
+            (mpsc::unbounded_channel(), mpsc::channel(2));
         let settings = Settings {
             dial: dial(&self.world),
             seed: Seed::new(self.rng.bits()),
@@ -146,34 +153,38 @@ impl Person {
             ..Settings::new(Pool::inline(), report)
         };
         let roster = Roster::of_person("simulated".parse().unwrap(), self.bot.clone());
-        Client { task: tokio::spawn(daemon::run(settings, roster, ordered)), orders, lobby }
+        Client {
+            task: tokio::spawn(daemon::run(settings, roster, received)),
+            daemon_commands,
+            lobby,
+        }
     }
 
     /// Returns whether it was in a game.
     async fn quit(&mut self, client: Client) -> bool {
-        (0..2).for_each(|_| client.orders.try_send(Command::Stop).ok().unwrap());
+        (0..2).for_each(|_| client.daemon_commands.try_send(Command::Stop).ok().unwrap());
         client.task.await.unwrap();
         // A last move may have been on its way.
         sleep(Duration::from_secs(1)).await;
         let tables =
-            self.world.lock().unwrap().house.iter().flat_map(House::games).collect::<Vec<_>>();
+            self.world.lock().unwrap().embedded.iter().flat_map(Server::games).collect::<Vec<_>>();
         let own = format!("={}", self.bot.name);
         tables.iter().flat_map(|table| &table.description).any(|text| text.contains(&own))
             && std::fs::read_to_string(&self.state_file).is_ok_and(|it| it.contains("in_game"))
     }
 
-    fn has_heard(&self, is_it: impl Fn(&News) -> bool) -> bool {
-        self.news.lock().unwrap().iter().any(is_it)
+    fn has_heard(&self, is_wanted: impl Fn(&EventKind) -> bool) -> bool {
+        self.events.lock().unwrap().iter().any(is_wanted)
     }
 
     /// A game's end that a fault has hidden is no loss.
     fn has_lost_game(&self) -> bool {
-        self.has_heard(|it| matches!(it, News::GameAbandoned { reason, .. } if !reason.contains("ended while")))
+        self.has_heard(|it| matches!(it, EventKind::GameAbandoned { reason, .. } if !reason.contains("ended while")))
     }
 
-    async fn expect(&self, what: &str, time: Duration, is_it: impl Fn(&News) -> bool) {
+    async fn expect(&self, what: &str, time: Duration, is_wanted: impl Fn(&EventKind) -> bool) {
         let end = Instant::now() + if self.has_faults { HANG } else { time };
-        while !self.has_heard(&is_it) {
+        while !self.has_heard(&is_wanted) {
             assert!(Instant::now() < end, "{} waits for {what}", self.bot.name);
             sleep(Duration::from_millis(500)).await;
         }
@@ -181,33 +192,33 @@ impl Person {
 
     fn starts(&self) -> usize {
         let world = self.world.lock().unwrap();
-        2 * world.server_starts + usize::from(world.house.is_none())
+        2 * world.server_starts + usize::from(world.embedded.is_none())
     }
 
     fn some_time(&mut self, least: Duration, most: Duration) -> Duration {
         least + (most - least).mul_f64(self.rng.fraction())
     }
 
-    async fn live(mut self, is_over: Arc<AtomicBool>) {
-        let is_seated = |news: &News| matches!(news, News::Seated { .. });
-        let is_finished = |news: &News| matches!(news, News::GameOver { .. });
+    async fn run(mut self, is_over: Arc<AtomicBool>) {
+        let is_seated = |events: &EventKind| matches!(events, EventKind::Seated { .. });
+        let is_finished = |events: &EventKind| matches!(events, EventKind::GameOver { .. });
         let is_guest = self.bot.plan.seats().is_empty();
         let mut client = self.start(false);
         self.expect("a table", 4 * AT_ONCE, is_seated).await;
         while !is_over.load(Ordering::Relaxed) {
-            self.news.lock().unwrap().clear();
+            self.events.lock().unwrap().clear();
             self.expect("a game's end", 5 * MINUTE, is_finished).await;
             let starts = self.starts();
-            self.news.lock().unwrap().clear();
+            self.events.lock().unwrap().clear();
             sleep(self.some_time(Duration::ZERO, MINUTE)).await;
-            let (deed, may_lose) = match self.rng.below(if is_guest { 8 } else { 5 }) {
+            let (behaviour, may_lose) = match self.rng.below(if is_guest { 8 } else { 5 }) {
                 0..5 => {
                     let was_in_game = self.quit(client).await;
                     sleep(self.some_time(Duration::ZERO, MINUTE)).await;
                     let has_state_file = self.rng.below(2) == 0;
                     client = self.start(has_state_file);
                     self.expect("a seat", AT_ONCE, is_seated).await;
-                    let is_back = self.has_heard(|it| matches!(it, News::Returned { .. }));
+                    let is_back = self.has_heard(|it| matches!(it, EventKind::Returned { .. }));
                     assert!(is_back || !was_in_game || self.has_faults, "{}", self.bot.name);
                     (is_back.then_some(RETURNED), !was_in_game)
                 }
@@ -218,7 +229,7 @@ impl Person {
                     client = self.start(true);
                     self.expect("a table", AT_ONCE, is_seated).await;
                     self.world.lock().unwrap().count(QUEUED);
-                    let is_back = self.has_heard(|it| matches!(it, News::Returned { .. }));
+                    let is_back = self.has_heard(|it| matches!(it, EventKind::Returned { .. }));
                     let is_told = self.has_lost_game();
                     assert!(
                         is_told || !was_in_game || is_back && self.has_faults,
@@ -233,7 +244,7 @@ impl Person {
                 "{}",
                 self.bot.name
             );
-            deed.into_iter().for_each(|deed| self.world.lock().unwrap().count(deed));
+            behaviour.into_iter().for_each(|behaviour| self.world.lock().unwrap().count(behaviour));
         }
         self.quit(client).await;
     }
@@ -242,8 +253,7 @@ impl Person {
     async fn pause(&mut self, client: &Client) -> bool {
         self.is_paused.store(true, Ordering::Relaxed);
         sleep(self.some_time(12 * MINUTE, 25 * MINUTE)).await;
-        let is_question =
-            |it: &News| matches!(it, News::Chat { text, .. } if text.contains("still there"));
+        let is_question = |it: &EventKind| matches!(it, EventKind::Chat { text, .. } if text.contains("still there"));
         let was_asked = self.has_heard(is_question);
         assert!(was_asked || self.has_faults, "{}", self.bot.name);
         if !self.has_faults {
@@ -273,7 +283,7 @@ async fn ask(link: &mut Link, xml: &str, answer: &str, time: Duration) -> Option
 async fn kick(world: &Shared) -> Option<()> {
     let connect = || {
         let (client, server, _) = network::connect();
-        world.lock().unwrap().house.as_ref()?.admit(server, None);
+        world.lock().unwrap().embedded.as_ref()?.admit(server, None);
         Some(client)
     };
     let counts =
@@ -322,25 +332,26 @@ impl Crowd {
         for (number, (name, game, plan)) in (0..).zip(guests.chain([("una", "skat", host)])) {
             let (game, is_paused) = (catalog.ggz_game(game).unwrap(), Arc::<AtomicBool>::default());
             let (random, own) =
-                (game.seater("random", &Default::default()).unwrap(), is_paused.clone());
-            let seater = Arc::new(move |seed| -> Box<dyn Player> {
-                Box::new(Distractible {
+                (game.player_factory("random", &Default::default()).unwrap(), is_paused.clone());
+            let player_factory = Arc::new(move |seed| -> Box<dyn Player> {
+                Box::new(PausablePlayer {
                     player: random(seed),
                     is_paused: own.clone(),
                     held: VecDeque::new(),
                 })
             });
-            let bot = Bot::person(name.into(), game.name(), game.wire().unwrap(), plan, seater);
+            let bot =
+                Bot::person(name.into(), game.name(), game.wire().unwrap(), plan, player_factory);
             let person = Person {
                 world: world.clone(),
                 bot: Bot { pace: Some(Duration::from_secs(2)), ..bot },
                 rng: BotRng::new(seed.derive("person", number)),
                 state_file: folder.join(name),
                 is_paused,
-                news: Arc::default(),
+                events: Arc::default(),
                 has_faults,
             };
-            tasks.spawn(person.live(Arc::clone(&is_over)));
+            tasks.spawn(person.run(Arc::clone(&is_over)));
         }
         let (world, has_ended) = (world.clone(), Arc::<AtomicBool>::clone(&is_over));
         tasks.spawn(async move {

@@ -3,15 +3,15 @@
 mod picker;
 mod plain;
 mod screen;
-mod sitting;
-mod stage;
+mod screen_state;
+mod table_display;
 mod terminal_io;
 mod tty;
 mod typed;
 
 pub(crate) use plain::in_lines;
-use terminal_io::GLANCE;
-pub(crate) use terminal_io::{Chair, TerminalError, has_colour};
+use terminal_io::POLL_INTERVAL;
+pub(crate) use terminal_io::{TerminalError, TerminalIo, has_colour};
 pub(crate) use tty::on_screen;
 
 #[cfg(test)]

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 
 use ggzbot_core::presentation::{InputBinding, Tile};
 
-use crate::human::guest::Turn;
+use crate::human::seat::Turn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stop {
+pub(super) enum CursorStop {
     /// A place among the scene's tiles.
     Tile(usize),
     /// A place among the turn's choices.
@@ -22,8 +22,8 @@ pub(super) struct Picker {
     /// The names of those that are marked, in that order.
     pub marks: Vec<String>,
     /// The tiles that can go with the marks, then the choices that are no single tile.
-    pub stops: Vec<Stop>,
-    pub cursor: Stop,
+    pub stops: Vec<CursorStop>,
+    pub cursor: CursorStop,
     /// How long a row of words may be, as it was last drawn.
     pub width: Cell<usize>,
 }
@@ -32,11 +32,11 @@ impl Picker {
     pub(super) fn new(turn: Turn, tiles: &[Tile]) -> Self {
         let tiles = tiles.iter().map(|tile| tile.name.clone()).collect();
         let (marks, stops, width) = Default::default();
-        let mut this = Self { turn, tiles, marks, stops, cursor: Stop::Word(0), width };
-        this.survey();
+        let mut this = Self { turn, tiles, marks, stops, cursor: CursorStop::Word(0), width };
+        this.find_stops();
         this.cursor = this.stops.first().copied().unwrap_or(this.cursor);
         // A hasty Enter must not throw a bomb.
-        this.turn.declining.into_iter().for_each(|choice| this.cursor = Stop::Word(choice));
+        this.turn.declining.into_iter().for_each(|choice| this.cursor = CursorStop::Word(choice));
         this
     }
 
@@ -51,7 +51,7 @@ impl Picker {
         (0..self.turn.choices.len()).filter(fits)
     }
 
-    fn survey(&mut self) {
+    fn find_stops(&mut self) {
         let usable: BTreeSet<&String> =
             self.fitting().flat_map(|it| &self.binding(it).tiles).collect();
         let tiles = (0..self.tiles.len()).filter(|&place| usable.contains(&self.tiles[place]));
@@ -63,14 +63,15 @@ impl Picker {
             (self.fitting().filter(is_word).collect(), BTreeSet::new());
         words.sort_by_key(|&it| (self.binding(it).tiles.len(), self.binding(it).is_wager));
         words.retain(|&it| labels.insert(&self.binding(it).label));
-        self.stops = tiles.map(Stop::Tile).chain(words.into_iter().map(Stop::Word)).collect();
+        self.stops =
+            tiles.map(CursorStop::Tile).chain(words.into_iter().map(CursorStop::Word)).collect();
     }
 
     /// The choices that are words. Each takes its label, two brackets and a space.
     pub(super) fn rows(&self) -> Vec<Vec<usize>> {
         let (mut rows, mut used) = (Vec::<Vec<usize>>::new(), 0);
         for &stop in &self.stops {
-            let Stop::Word(choice) = stop else { continue };
+            let CursorStop::Word(choice) = stop else { continue };
             let length = self.binding(choice).label.chars().count() + 3;
             match rows.last_mut().filter(|_| used + length <= self.width.get() + 1) {
                 Some(row) => {
@@ -87,12 +88,13 @@ impl Picker {
     }
 
     /// The word above or below the one at the cursor.
-    fn word_beside(&self, is_down: bool) -> Option<Stop> {
+    fn word_beside(&self, is_down: bool) -> Option<CursorStop> {
         let rows = self.rows();
-        let place_in = |row: &Vec<usize>| row.iter().position(|&it| Stop::Word(it) == self.cursor);
+        let place_in =
+            |row: &Vec<usize>| row.iter().position(|&it| CursorStop::Word(it) == self.cursor);
         let (own, place) = (0_usize..).zip(&rows).find_map(|(n, row)| Some((n, place_in(row)?)))?;
         let other = rows.get(if is_down { own + 1 } else { own.checked_sub(1)? })?;
-        other.get(place * other.len() / rows[own].len()).copied().map(Stop::Word)
+        other.get(place * other.len() / rows[own].len()).copied().map(CursorStop::Word)
     }
 
     /// Whether some choice takes several tiles.
@@ -103,8 +105,8 @@ impl Picker {
     /// The names of the tiles that stand out.
     pub(super) fn raised(&self) -> &[String] {
         match self.cursor {
-            Stop::Word(choice) => &self.binding(choice).tiles,
-            Stop::Tile(_) => &self.marks,
+            CursorStop::Word(choice) => &self.binding(choice).tiles,
+            CursorStop::Tile(_) => &self.marks,
         }
     }
 
@@ -116,14 +118,15 @@ impl Picker {
 
     /// To the nearest stop in another row of a board or of words, or else between the tiles and the
     /// words.
-    pub(super) fn climb(&mut self, is_down: bool, board_width: Option<usize>) {
-        let distance = |stop: Stop| match (self.cursor, stop, board_width) {
-            (Stop::Tile(from), Stop::Tile(to), Some(width)) => {
+    pub(super) fn move_vertically(&mut self, is_down: bool, board_width: Option<usize>) {
+        let distance = |stop: CursorStop| match (self.cursor, stop, board_width) {
+            (CursorStop::Tile(from), CursorStop::Tile(to), Some(width)) => {
                 let (rows, columns) =
                     ((to / width).abs_diff(from / width), (to % width).abs_diff(from % width));
                 (rows > 0 && (to > from) == is_down).then_some(rows + 2 * columns)
             }
-            (Stop::Tile(_), Stop::Word(_), _) | (Stop::Word(_), Stop::Tile(_), _) => Some(0),
+            (CursorStop::Tile(_), CursorStop::Word(_), _)
+            | (CursorStop::Word(_), CursorStop::Tile(_), _) => Some(0),
             _ => None,
         };
         let reachable = self.stops.iter().filter_map(|&stop| Some((distance(stop)?, stop)));
@@ -132,19 +135,19 @@ impl Picker {
     }
 
     pub(super) fn toggle(&mut self) {
-        if let (Stop::Tile(place), true) = (self.cursor, self.takes_marks()) {
+        if let (CursorStop::Tile(place), true) = (self.cursor, self.takes_marks()) {
             let name = &self.tiles[place];
             match self.marks.iter().position(|mark| mark == name) {
                 Some(known) => _ = self.marks.remove(known),
                 None => self.marks.push(name.clone()),
             }
-            self.survey();
+            self.find_stops();
         }
     }
 
     pub(super) fn unmark(&mut self) {
         self.marks.clear();
-        self.survey();
+        self.find_stops();
         if !self.stops.contains(&self.cursor) {
             self.step(true);
         }
@@ -153,9 +156,9 @@ impl Picker {
     /// The choices that take just the marked tiles, or else the one under the cursor.
     fn meant(&self) -> Vec<usize> {
         let tiles = match self.cursor {
-            Stop::Word(choice) => return vec![choice],
-            Stop::Tile(place) if self.marks.is_empty() => &self.tiles[place..=place],
-            Stop::Tile(_) => &self.marks,
+            CursorStop::Word(choice) => return vec![choice],
+            CursorStop::Tile(place) if self.marks.is_empty() => &self.tiles[place..=place],
+            CursorStop::Tile(_) => &self.marks,
         };
         let takes_just_these = |&choice: &usize| match self.binding(choice) {
             it if it.is_ordered => it.tiles == tiles,
@@ -175,7 +178,7 @@ impl Picker {
         match self.meant()[..] {
             [choice] => return Some(choice),
             [] => self.toggle(),
-            [first, ..] => self.cursor = Stop::Word(first),
+            [first, ..] => self.cursor = CursorStop::Word(first),
         }
         None
     }
@@ -184,9 +187,9 @@ impl Picker {
         let tiles = self.binding(choice).tiles.clone();
         let tile = self.tiles.iter().position(|name| Some(name) == tiles.first());
         self.marks = if tiles.len() > 1 { tiles } else { Vec::new() };
-        self.survey();
+        self.find_stops();
         self.cursor = tile
-            .filter(|_| !self.stops.contains(&Stop::Word(choice)))
-            .map_or(Stop::Word(choice), Stop::Tile);
+            .filter(|_| !self.stops.contains(&CursorStop::Word(choice)))
+            .map_or(CursorStop::Word(choice), CursorStop::Tile);
     }
 }

@@ -12,15 +12,15 @@ use ggzbot_core::{Fault, Seat};
 use ggzbot_formats::text::join;
 use ggzbot_formats::text_file::Lines;
 
-use super::stage::Stage;
+use super::table_display::TableDisplay;
 use super::typed::{Command, HELP};
-use super::{Chair, GLANCE, TerminalError, typed};
-use crate::human::guest::{Choice, Hint, Reply, Shown, Turn, Update};
+use super::{POLL_INTERVAL, TerminalError, TerminalIo, typed};
+use crate::human::seat::{Choice, Hint, Reply, Shown, Turn, Update};
 
 /// Of a longer list of moves, only the start is printed.
 const LONGEST_LIST: usize = 70;
 /// After so long without news of the game, a script may quit without being asked.
-const LULL: Duration = Duration::from_secs(2);
+const IDLE_TIME: Duration = Duration::from_secs(2);
 const ANOTHER_GAME: &str = "Another game? (yes or no)";
 
 enum Question {
@@ -28,34 +28,35 @@ enum Question {
     AnotherGame(Reply),
 }
 
-struct Talk<'a, W> {
-    chair: Chair<'a>,
-    stage: Stage,
+struct PlainSession<'a, W> {
+    io: TerminalIo<'a>,
+    display: TableDisplay,
     question: Option<Question>,
     /// Whether a person types the lines. A script's moves wait for their questions.
     is_typed: bool,
-    last_news: Instant,
+    last_update: Instant,
     out: W,
 }
 
 /// Plays until the person quits or the input ends.
-pub(crate) fn in_lines(chair: Chair<'_>) -> Result<(), TerminalError> {
+pub(crate) fn in_lines(io: TerminalIo<'_>) -> Result<(), TerminalError> {
     let (sender, lines) = mpsc::sync_channel(0);
     std::thread::Builder::new().spawn(move || {
         let mut lines = Lines::new(io::stdin()).with_blank_lines();
         std::iter::from_fn(|| lines.next_line().transpose())
             .try_for_each(|it| sender.send(it.map(|it| it.text)))
     })?;
-    let (stage, is_typed) = (Stage::default(), io::stdin().is_terminal() && chair.lobby.is_some());
-    let talk = Talk {
-        chair,
-        stage,
+    let (display, is_typed) =
+        (TableDisplay::default(), io::stdin().is_terminal() && io.lobby.is_some());
+    let session = PlainSession {
+        io,
+        display,
         question: None,
         is_typed,
-        last_news: Instant::now(),
+        last_update: Instant::now(),
         out: io::stdout(),
     };
-    match talk.run(&lines) {
+    match session.run(&lines) {
         Err(TerminalError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         ended => ended,
     }
@@ -82,13 +83,13 @@ fn moves(turn: &Turn) -> String {
     }
 }
 
-impl<W: Write> Talk<'_, W> {
+impl<W: Write> PlainSession<'_, W> {
     fn run(mut self, lines: &Receiver<io::Result<String>>) -> Result<(), TerminalError> {
-        writeln!(self.out, "{}\n{}", self.chair.title, self.chair.help())?;
+        writeln!(self.out, "{}\n{}", self.io.title, self.io.help())?;
         let (mut next_line, mut has_ended) = (None, false);
-        while !self.chair.stop.load(Ordering::Relaxed) {
-            let patience = if self.question.is_some() { Duration::ZERO } else { GLANCE };
-            match self.chair.updates.recv_timeout(patience) {
+        while !self.io.stop.load(Ordering::Relaxed) {
+            let timeout = if self.question.is_some() { Duration::ZERO } else { POLL_INTERVAL };
+            match self.io.updates.recv_timeout(timeout) {
                 Ok(update) => {
                     self.take(update)?;
                     if self.question.is_some() || !self.is_typed {
@@ -99,14 +100,14 @@ impl<W: Write> Talk<'_, W> {
                 Err(RecvTimeoutError::Timeout) => {}
             }
             if next_line.is_none() {
-                match lines.recv_timeout(GLANCE - patience) {
+                match lines.recv_timeout(POLL_INTERVAL - timeout) {
                     Ok(line) => next_line = Some(line?),
                     Err(error) => has_ended = error == RecvTimeoutError::Disconnected,
                 }
             }
             let goes_on = match next_line.take_if(|line| self.is_due(&Command::read(line))) {
-                Some(line) => self.obey(&line)?,
-                None => !has_ended || self.chair.is_watching || !self.is_due(&Command::Quit),
+                Some(line) => self.run_command(&line)?,
+                None => !has_ended || self.io.is_watching || !self.is_due(&Command::Quit),
             };
             if !goes_on {
                 break;
@@ -116,12 +117,12 @@ impl<W: Write> Talk<'_, W> {
     }
 
     fn is_due(&self, command: &Command<'_>) -> bool {
-        let is_stalled = self.chair.lobby.is_some() && self.last_news.elapsed() > LULL;
+        let is_stalled = self.io.lobby.is_some() && self.last_update.elapsed() > IDLE_TIME;
         match command {
             _ if self.question.is_some() || self.is_typed => true,
             Command::Lobby(_) => true,
             Command::Quit => {
-                is_stalled || self.chair.is_watching && self.stage.totals.last.is_some()
+                is_stalled || self.io.is_watching && self.display.totals.last.is_some()
             }
             _ => false,
         }
@@ -129,11 +130,11 @@ impl<W: Write> Talk<'_, W> {
 
     fn take(&mut self, update: Update) -> Result<(), TerminalError> {
         if !matches!(update, Update::Note(_)) {
-            self.last_news = Instant::now();
+            self.last_update = Instant::now();
         }
         match update {
-            Update::Shown(shown) => self.tell(*shown)?,
-            Update::Watched(finish) => writeln!(self.out, "{}", self.stage.totals.add(&finish))?,
+            Update::Shown(shown) => self.print_events(*shown)?,
+            Update::Watched(finish) => writeln!(self.out, "{}", self.display.totals.add(&finish))?,
             Update::TableEnded(reply) => {
                 writeln!(self.out, "{ANOTHER_GAME}")?;
                 self.question = Some(Question::AnotherGame(reply));
@@ -141,7 +142,7 @@ impl<W: Write> Talk<'_, W> {
             Update::Note(line) => writeln!(self.out, "{line}")?,
             Update::Failed(reason) => return Err(TerminalError::Table(reason)),
             Update::Withdrawn => self.question = None,
-            Update::Turn(turn) if self.stage.has_waived(&turn) => {
+            Update::Turn(turn) if self.display.has_waived(&turn) => {
                 _ = turn.reply.send(turn.declining)
             }
             Update::Turn(turn) => {
@@ -156,46 +157,47 @@ impl<W: Write> Talk<'_, W> {
             }
             Update::Over(finish, reply) => {
                 self.draw_board()?;
-                writeln!(self.out, "{}\n{ANOTHER_GAME}", self.stage.totals.add(&finish))?;
+                writeln!(self.out, "{}\n{ANOTHER_GAME}", self.display.totals.add(&finish))?;
                 self.question = Some(Question::AnotherGame(reply));
             }
         }
         Ok(())
     }
 
-    fn tell(&mut self, shown: Shown) -> io::Result<()> {
+    fn print_events(&mut self, shown: Shown) -> io::Result<()> {
         for (seat, tiles) in &shown.event_display.laid {
-            let deed = if tiles.is_empty() {
+            let action = if tiles.is_empty() {
                 "passes".to_owned()
             } else {
                 format!("plays {}", names(tiles))
             };
-            writeln!(self.out, "{} {deed}.", shown.names.of(*seat))?;
+            writeln!(self.out, "{} {action}.", shown.names.of(*seat))?;
         }
         if let Some(taker) = shown.event_display.taker {
             writeln!(self.out, "{} takes the trick.", shown.names.of(taker))?;
         }
         shown.event_display.news.iter().try_for_each(|line| writeln!(self.out, "{line}"))?;
-        self.stage.show(shown);
+        self.display.show(shown);
         Ok(())
     }
 
     fn describe(&mut self) -> io::Result<()> {
-        let (stage, scene) = (&self.stage, &self.stage.scene);
+        let (display, scene) = (&self.display, &self.display.scene);
         let seat = |seat: Seat| {
-            let laid =
-                stage.laid_by(seat).map(|it| if it.is_empty() { "pass".into() } else { names(it) });
+            let laid = display
+                .laid_by(seat)
+                .map(|it| if it.is_empty() { "pass".into() } else { names(it) });
             format!(
                 "  {:<22} {:<26} {}",
-                stage.label(seat),
-                stage.caption(seat),
+                display.label(seat),
+                display.caption(seat),
                 laid.unwrap_or_default()
             )
         };
         let hand = Some(&scene.tiles).filter(|it| scene.board_width.is_none() && !it.is_empty());
         let lines = [scene.score.clone(), scene.headline.clone()]
             .into_iter()
-            .chain(stage.seats().map(seat));
+            .chain(display.seats().map(seat));
         let rows = scene.rows.iter().map(|(title, tiles)| (title.as_str(), tiles));
         let rows = rows.chain(hand.map(|tiles| ("Your hand", tiles)));
         let lines = lines.chain(rows.map(|(title, tiles)| format!("{title}: {}", names(tiles))));
@@ -205,20 +207,20 @@ impl<W: Write> Talk<'_, W> {
     }
 
     fn draw_board(&mut self) -> io::Result<()> {
-        let Some(width) = self.stage.scene.board_width else { return Ok(()) };
+        let Some(width) = self.display.scene.board_width else { return Ok(()) };
         writeln!(self.out, "  {}", join(('a'..).take(width), " "))?;
-        (1..).zip(self.stage.scene.tiles.chunks(width)).try_for_each(|(number, row)| {
+        (1..).zip(self.display.scene.tiles.chunks(width)).try_for_each(|(number, row)| {
             writeln!(self.out, "{number} {}", join(row.iter().map(|tile| &tile.face), " "))
         })
     }
 
     /// False if the person leaves.
-    fn obey(&mut self, line: &str) -> io::Result<bool> {
+    fn run_command(&mut self, line: &str) -> io::Result<bool> {
         let answer = match (Command::read(line), &mut self.question) {
             (Command::Quit, _) => return Ok(false),
-            (Command::Help, _) => Err(self.chair.help()),
-            (Command::Save(file), _) => Err((self.chair.save)(file)),
-            (Command::Lobby(command), _) => match self.chair.tell_lobby(command) {
+            (Command::Help, _) => Err(self.io.help()),
+            (Command::Save(file), _) => Err((self.io.save)(file)),
+            (Command::Lobby(command), _) => match self.io.send_to_lobby(command) {
                 Some(problem) => Err(problem.to_owned()),
                 None => return Ok(true),
             },
@@ -234,18 +236,20 @@ impl<W: Write> Talk<'_, W> {
                 turn.declining.ok_or(HELP.to_owned())
             }
             (Command::Other(text), Some(Question::Move(turn, _))) => {
-                typed::find(turn, &self.stage.scene.tiles, text)
+                typed::find(turn, &self.display.scene.tiles, text)
             }
             (command, Some(Question::Move(turn, hint))) => {
                 match hint.get_or_insert_with(|| typed::take_hint(turn)()) {
                     Ok((choice, _)) if command == Command::Auto => Ok(*choice),
-                    hint => Err(typed::tell_hint(turn, hint, &|it| turn.choices[it].text.clone())),
+                    hint => {
+                        Err(typed::describe_hint(turn, hint, &|it| turn.choices[it].text.clone()))
+                    }
                 }
             }
         };
         match (answer, self.question.take()) {
             (Ok(choice), Some(Question::Move(turn, _))) => {
-                self.stage.note_answer(&turn, choice);
+                self.display.note_answer(&turn, choice);
                 _ = turn.reply.send(Some(choice));
             }
             (Ok(choice), Some(Question::AnotherGame(reply))) => _ = reply.send(Some(choice)),

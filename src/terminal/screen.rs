@@ -11,9 +11,9 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
-use super::picker::{Picker, Stop};
-use super::sitting::{Question, Sitting};
-use super::stage::Stage;
+use super::picker::{CursorStop, Picker};
+use super::screen_state::{Question, ScreenState};
+use super::table_display::TableDisplay;
 
 const LEAST_WIDTH: u16 = 60;
 const LEAST_HEIGHT: u16 = 20;
@@ -61,22 +61,22 @@ impl Palette {
     }
 }
 
-pub(super) fn draw(frame: &mut Frame, sitting: &Sitting<'_>, palette: Palette) {
-    let (whole, stage) = (frame.area(), &sitting.stage);
+pub(super) fn draw(frame: &mut Frame, state: &ScreenState<'_>, palette: Palette) {
+    let (whole, display) = (frame.area(), &state.display);
     if whole.width < LEAST_WIDTH || whole.height < LEAST_HEIGHT {
-        let plea = format!("The game needs a window of {LEAST_WIDTH} by {LEAST_HEIGHT}.");
-        return frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), whole);
+        let message = format!("The game needs a window of {LEAST_WIDTH} by {LEAST_HEIGHT}.");
+        return frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), whole);
     }
-    let picker = match &sitting.question {
+    let picker = match &state.question {
         Some(Question::Move(picker, _)) => Some(&**picker),
         _ => None,
     };
     let width = usize::from(whole.width) - 2;
-    let hand = match stage.scene.board_width {
-        None => hand(&stage.scene.tiles, picker, width, palette),
+    let hand = match display.scene.board_width {
+        None => hand(&display.scene.tiles, picker, width, palette),
         Some(_) => Vec::new(),
     };
-    let words = picker.map(|it| words(it, stage, width)).unwrap_or_default();
+    let words = picker.map(|it| words(it, display, width)).unwrap_or_default();
     let rows = |count: usize| Constraint::Length(count as u16);
     let heights = [
         rows(1),
@@ -91,20 +91,22 @@ pub(super) fn draw(frame: &mut Frame, sitting: &Sitting<'_>, palette: Palette) {
     let [title, head, middle, hand_area, prompt_area, words_area, remark, keys_area] =
         Layout::vertical(heights).areas(whole);
     let inner = |area: Rect| Rect { x: area.x + 1, width: area.width - 2, ..area };
-    frame.render_widget(Line::from(format!(" {}", sitting.chair.title)).reversed(), title);
-    let lines =
-        vec![Line::from(stage.scene.score.as_str()).bold(), stage.scene.headline.as_str().into()];
+    frame.render_widget(Line::from(format!(" {}", state.io.title)).reversed(), title);
+    let lines = vec![
+        Line::from(display.scene.score.as_str()).bold(),
+        display.scene.headline.as_str().into(),
+    ];
     frame.render_widget(Paragraph::new(lines), inner(head));
-    draw_table(frame, inner(middle), stage, picker, palette);
+    draw_table(frame, inner(middle), display, picker, palette);
     frame.render_widget(Paragraph::new(hand), inner(hand_area));
-    frame.render_widget(Line::from(prompt(sitting)).bold(), inner(prompt_area));
+    frame.render_widget(Line::from(prompt(state)).bold(), inner(prompt_area));
     frame.render_widget(Paragraph::new(words), inner(words_area));
     frame.render_widget(
-        Paragraph::new(sitting.remark.as_str()).wrap(Wrap { trim: true }),
+        Paragraph::new(state.remark.as_str()).wrap(Wrap { trim: true }),
         inner(remark),
     );
     frame.render_widget(
-        Line::from(format!(" {}", keys(sitting, picker, width))).reversed(),
+        Line::from(format!(" {}", keys(state, picker, width))).reversed(),
         keys_area,
     );
 }
@@ -112,25 +114,25 @@ pub(super) fn draw(frame: &mut Frame, sitting: &Sitting<'_>, palette: Palette) {
 fn draw_table(
     frame: &mut Frame,
     area: Rect,
-    stage: &Stage,
+    display: &TableDisplay,
     picker: Option<&Picker>,
     palette: Palette,
 ) {
-    let board = stage.scene.board_width.map(|width| board(stage, width, picker, palette));
+    let board = display.scene.board_width.map(|width| board(display, width, picker, palette));
     let board_width = board.iter().flatten().map(Line::width).max().map_or(0, |it| it as u16 + 3);
     let below_head = Rect { y: area.y + 1, height: area.height.saturating_sub(1), ..area };
     let [left, right] = Layout::horizontal([Constraint::Length(board_width), Constraint::Fill(1)])
         .areas(below_head);
     frame.render_widget(Paragraph::new(board.unwrap_or_default()), left);
 
-    let mut lines = seats(stage, palette);
+    let mut lines = seats(display, palette);
     let row = |(title, tiles): &(String, Vec<Tile>)| {
         [format!("{title}: ").into()].into_iter().chain(palette.cards(tiles)).collect()
     };
-    lines.extend(stage.scene.rows.iter().map(row));
-    lines.extend(last_trick(stage, right.width.into(), palette));
+    lines.extend(display.scene.rows.iter().map(row));
+    lines.extend(last_trick(display, right.width.into(), palette));
     lines.push(Line::default());
-    let log = stage
+    let log = display
         .log
         .iter()
         .flat_map(|line| wrapped(line, right.width.into()))
@@ -152,33 +154,33 @@ fn wrapped(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
-fn seats(stage: &Stage, palette: Palette) -> Vec<Line<'static>> {
-    let name = |seat: Seat| stage.label(seat);
-    let widest = |text: &dyn Fn(Seat) -> usize| stage.seats().map(text).max().unwrap_or(0);
+fn seats(display: &TableDisplay, palette: Palette) -> Vec<Line<'static>> {
+    let name = |seat: Seat| display.label(seat);
+    let widest = |text: &dyn Fn(Seat) -> usize| display.seats().map(text).max().unwrap_or(0);
     let names = widest(&|seat| name(seat).chars().count());
-    let captions = widest(&|seat| stage.caption(seat).chars().count()).max(14);
+    let captions = widest(&|seat| display.caption(seat).chars().count()).max(14);
     let line = |seat: Seat| {
         let mut line =
-            Line::from(format!("{:names$}  {:captions$}  ", name(seat), stage.caption(seat)));
-        match stage.laid_by(seat) {
+            Line::from(format!("{:names$}  {:captions$}  ", name(seat), display.caption(seat)));
+        match display.laid_by(seat) {
             Some([]) => line.push_span("pass"),
-            Some([square]) if stage.scene.board_width.is_some() => {
+            Some([square]) if display.scene.board_width.is_some() => {
                 line.push_span(square.name.clone())
             }
             tiles => line.extend(palette.cards(tiles.unwrap_or_default())),
         }
         line
     };
-    stage.seats().map(line).collect()
+    display.seats().map(line).collect()
 }
 
 /// Its first plays give way if the line is too short.
-fn last_trick(stage: &Stage, width: usize, palette: Palette) -> Option<Line<'static>> {
-    let (taker, trick) = stage.last_trick.as_ref()?;
+fn last_trick(display: &TableDisplay, width: usize, palette: Palette) -> Option<Line<'static>> {
+    let (taker, trick) = display.last_trick.as_ref()?;
     let plays: Vec<_> = trick.iter().map(|(_, tiles)| tiles).filter(|it| !it.is_empty()).collect();
     let line = |skipped: usize| {
         let dots = if skipped > 0 { " ..." } else { "" };
-        let mut line = Line::from(format!("Last trick, to {}:{dots}", stage.names.of(*taker)));
+        let mut line = Line::from(format!("Last trick, to {}:{dots}", display.names.of(*taker)));
         line.extend(
             plays[skipped..]
                 .iter()
@@ -190,21 +192,21 @@ fn last_trick(stage: &Stage, width: usize, palette: Palette) -> Option<Line<'sta
 }
 
 fn board(
-    stage: &Stage,
+    display: &TableDisplay,
     width: usize,
     picker: Option<&Picker>,
     palette: Palette,
 ) -> Vec<Line<'static>> {
-    let latest = stage.trick.last().and_then(|(_, tiles)| tiles.first());
+    let latest = display.trick.last().and_then(|(_, tiles)| tiles.first());
     let cell = |(place, tile): (usize, &Tile)| {
         let face = match tile.colour {
-            _ if picker.is_some_and(|it| it.stops.contains(&Stop::Tile(place))) => "*",
+            _ if picker.is_some_and(|it| it.stops.contains(&CursorStop::Tile(place))) => "*",
             Colour::Black | Colour::White if palette.has_colour => "●",
             _ => &tile.face,
         };
         let style = palette.paint(tile.colour, 28);
         match picker.map(|it| it.cursor) {
-            Some(Stop::Tile(own)) if own == place => {
+            Some(CursorStop::Tile(own)) if own == place => {
                 Span::styled(format!("[{face}]"), style.reversed())
             }
             _ if latest.is_some_and(|it| it.name == tile.name) => {
@@ -213,7 +215,7 @@ fn board(
             _ => Span::styled(format!(" {face} "), style),
         }
     };
-    let cells: Vec<Span<'static>> = stage.scene.tiles.iter().enumerate().map(cell).collect();
+    let cells: Vec<Span<'static>> = display.scene.tiles.iter().enumerate().map(cell).collect();
     let letters: String = ('a'..).take(width).map(|letter| format!(" {letter} ")).collect();
     let row = |(number, cells): (usize, &[Span<'static>])| {
         [format!("{number} ").into()].into_iter().chain(cells.to_vec()).collect()
@@ -232,7 +234,7 @@ fn hand(
     palette: Palette,
 ) -> Vec<Line<'static>> {
     let gap = if tiles.len() * (TILE_WIDTH + 1) <= width { " " } else { "" };
-    let is_usable = |place| picker.is_some_and(|it| it.stops.contains(&Stop::Tile(place)));
+    let is_usable = |place| picker.is_some_and(|it| it.stops.contains(&CursorStop::Tile(place)));
     let has_choice = (0..tiles.len()).any(is_usable);
     let mut lines = vec![Line::default(); 3];
     for (place, tile) in tiles.iter().enumerate() {
@@ -246,7 +248,7 @@ fn hand(
                 Some(_) => [card, slot("")],
                 None => [slot(""), card],
             };
-        let is_here = picker.is_some_and(|it| it.cursor == Stop::Tile(place));
+        let is_here = picker.is_some_and(|it| it.cursor == CursorStop::Tile(place));
         let under = slot(if is_here {
             "▲"
         } else if is_usable(place) {
@@ -263,8 +265,8 @@ fn hand(
 }
 
 /// The rows around the cursor.
-fn words(picker: &Picker, stage: &Stage, width: usize) -> Vec<Line<'static>> {
-    if stage.scene.board_width.is_some() {
+fn words(picker: &Picker, display: &TableDisplay, width: usize) -> Vec<Line<'static>> {
+    if display.scene.board_width.is_some() {
         let labels = picker.turn.choices.iter().map(|it| it.binding.label.as_str());
         return wrapped(&labels.collect::<Vec<_>>().join(" "), width)
             .into_iter()
@@ -273,13 +275,13 @@ fn words(picker: &Picker, stage: &Stage, width: usize) -> Vec<Line<'static>> {
     }
     picker.width.set(width);
     let word = |&choice: &usize| match (&picker.binding(choice).label, picker.cursor) {
-        (label, cursor) if cursor == Stop::Word(choice) => {
+        (label, cursor) if cursor == CursorStop::Word(choice) => {
             Span::from(format!(">{label}<")).reversed()
         }
         (label, _) => Span::from(format!("[{label}]")),
     };
     let rows = picker.rows();
-    let has_cursor = |row: &Vec<usize>| row.iter().any(|&it| picker.cursor == Stop::Word(it));
+    let has_cursor = |row: &Vec<usize>| row.iter().any(|&it| picker.cursor == CursorStop::Word(it));
     let own = rows.iter().position(has_cursor).unwrap_or(0);
     let line = |row: &Vec<usize>| row.iter().map(word).flat_map(|it| [it, " ".into()]).collect();
     let mut rows: Vec<Line<'static>> = rows.iter().map(line).collect();
@@ -299,10 +301,10 @@ fn words(picker: &Picker, stage: &Stage, width: usize) -> Vec<Line<'static>> {
     rows
 }
 
-fn prompt(sitting: &Sitting<'_>) -> String {
+fn prompt(state: &ScreenState<'_>) -> String {
     let left =
-        sitting.closing.map(|time| time.saturating_duration_since(Instant::now()).as_secs() + 1);
-    match (&sitting.question, left) {
+        state.closing.map(|time| time.saturating_duration_since(Instant::now()).as_secs() + 1);
+    match (&state.question, left) {
         (Some(Question::Move(picker, _)), Some(seconds)) => {
             format!(
                 "{} The chance goes by in {seconds} s, unless you press a key.",
@@ -315,10 +317,10 @@ fn prompt(sitting: &Sitting<'_>) -> String {
     }
 }
 
-fn keys(sitting: &Sitting<'_>, picker: Option<&Picker>, width: usize) -> String {
-    if !sitting.typed.is_empty() {
-        let hidden = sitting.typed.chars().count().saturating_sub(width - 3);
-        return format!("> {}_", Escaped(sitting.typed.chars().skip(hidden).collect::<String>()));
+fn keys(state: &ScreenState<'_>, picker: Option<&Picker>, width: usize) -> String {
+    if !state.typed.is_empty() {
+        let hidden = state.typed.chars().count().saturating_sub(width - 3);
+        return format!("> {}_", Escaped(state.typed.chars().skip(hidden).collect::<String>()));
     }
     let mut keys = match picker {
         Some(picker) => {
@@ -327,10 +329,10 @@ fn keys(sitting: &Sitting<'_>, picker: Option<&Picker>, width: usize) -> String 
             let others = ["Arrows: choose"].into_iter().chain(mark).chain(["?: hint"]);
             [format!("Enter: {enter}")].into_iter().chain(others.map(str::to_owned)).collect()
         }
-        None if sitting.question.is_some() => vec!["Enter: another game".to_owned()],
+        None if state.question.is_some() => vec!["Enter: another game".to_owned()],
         None => Vec::new(),
     };
-    keys.extend(sitting.chair.lobby.as_ref().map(|_| "say TEXT".to_owned()));
+    keys.extend(state.io.lobby.as_ref().map(|_| "say TEXT".to_owned()));
     keys.extend(["^S: save", "Esc: leave"].map(str::to_owned));
     // The keys for choosing give way first, since a long move has been made with them.
     while keys.len() > 2 && keys.join("  ").chars().count() > width {

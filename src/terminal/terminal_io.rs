@@ -6,9 +6,9 @@ use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use super::typed::{CHAT_HELP, HELP};
-use crate::human::guest::{LobbyCommand, Update};
+use crate::human::seat::{LobbyCommand, Update};
 /// How often the terminal looks for news while it waits for the person, and the other way round.
-pub(super) const GLANCE: Duration = Duration::from_millis(25);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Follows <https://no-color.org>.
 pub(crate) fn has_colour() -> bool {
@@ -16,7 +16,7 @@ pub(crate) fn has_colour() -> bool {
 }
 
 /// The terminal's side of a table.
-pub(crate) struct Chair<'a> {
+pub(crate) struct TerminalIo<'a> {
     pub title: String,
     pub updates: Receiver<Update>,
     /// The least time for which another player's move is shown.
@@ -30,7 +30,7 @@ pub(crate) struct Chair<'a> {
     pub is_watching: bool,
 }
 
-impl Chair<'_> {
+impl TerminalIo<'_> {
     pub(super) fn help(&self) -> String {
         match self.lobby {
             Some(_) if self.is_watching => format!("{CHAT_HELP} `quit` leaves."),
@@ -40,7 +40,7 @@ impl Chair<'_> {
     }
 
     /// Returns what there is to say about it at once.
-    pub(super) fn tell_lobby(
+    pub(super) fn send_to_lobby(
         &self,
         command: Result<LobbyCommand, &'static str>,
     ) -> Option<&'static str> {

@@ -12,8 +12,8 @@ use ratatui::crossterm::event::{Event, KeyEventKind};
 use ratatui::crossterm::{cursor, event, execute, terminal};
 
 use super::screen::Palette;
-use super::sitting::Sitting;
-use super::{Chair, GLANCE, TerminalError, screen};
+use super::screen_state::ScreenState;
+use super::{POLL_INTERVAL, TerminalError, TerminalIo, screen};
 
 /// Holds the terminal in raw mode, on its second screen.
 struct RawScreen;
@@ -35,7 +35,7 @@ impl Drop for RawScreen {
 }
 
 /// Plays until the person leaves. Returns the last result.
-pub(crate) fn on_screen(chair: Chair<'_>) -> Result<Option<String>, TerminalError> {
+pub(crate) fn on_screen(io: TerminalIo<'_>) -> Result<Option<String>, TerminalError> {
     let palette = Palette { has_colour: super::has_colour() };
     let _raw = RawScreen::enter()?;
     // Its own `drop` would print an error to a terminal that has hung up, and panic over that.
@@ -46,18 +46,18 @@ pub(crate) fn on_screen(chair: Chair<'_>) -> Result<Option<String>, TerminalErro
     std::thread::Builder::new().spawn(move || {
         std::iter::from_fn(|| event::read().ok()).try_for_each(|it| sender.send(it))
     })?;
-    let (mut sitting, mut is_stale) = (Sitting::new(chair), true);
-    while !sitting.has_left && !sitting.chair.stop.load(Ordering::Relaxed) {
-        if sitting.advance(Instant::now())? || is_stale {
-            terminal.draw(|frame| screen::draw(frame, &sitting, palette))?;
+    let (mut state, mut is_stale) = (ScreenState::new(io), true);
+    while !state.has_left && !state.io.stop.load(Ordering::Relaxed) {
+        if state.advance(Instant::now())? || is_stale {
+            terminal.draw(|frame| screen::draw(frame, &state, palette))?;
         }
-        let event = events.recv_timeout(GLANCE);
-        is_stale = event.is_ok() || sitting.closing.is_some();
+        let event = events.recv_timeout(POLL_INTERVAL);
+        is_stale = event.is_ok() || state.closing.is_some();
         match event {
-            Ok(Event::Key(key)) if key.kind != KeyEventKind::Release => sitting.press(key),
+            Ok(Event::Key(key)) if key.kind != KeyEventKind::Release => state.press(key),
             Err(RecvTimeoutError::Disconnected) => break,
             _ => {}
         }
     }
-    Ok(sitting.stage.totals.last)
+    Ok(state.display.totals.last)
 }

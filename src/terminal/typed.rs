@@ -7,7 +7,7 @@ use ggzbot_core::Fault;
 use ggzbot_core::presentation::{InputBinding, Tile};
 use ggzbot_formats::text::{Escaped, join};
 
-use crate::human::guest::{Audience, Hint, LobbyCommand, Turn};
+use crate::human::seat::{Audience, Hint, LobbyCommand, Turn};
 
 /// How long the adviser may think about a hint.
 const HINT_TIME: Duration = Duration::from_secs(5);
@@ -108,7 +108,7 @@ fn resembling<'a>(turn: &'a Turn, typed: &str) -> Vec<(usize, &'a str)> {
 }
 
 /// `name` gives what to call the choice in a place.
-pub(super) fn tell_hint(
+pub(super) fn describe_hint(
     turn: &Turn,
     hint: &Result<Hint, Fault>,
     name: &dyn Fn(usize) -> String,
@@ -129,8 +129,8 @@ pub(super) fn tell_hint(
 
 /// The work of finding a hint, which a turn offers once.
 pub(super) fn take_hint(turn: &mut Turn) -> impl FnOnce() -> Result<Hint, Fault> + Send + use<> {
-    let (thought, is_forced) = (turn.hint.take(), turn.choices.len() == 1);
-    move || match thought {
+    let (job, is_forced) = (turn.hint.take(), turn.choices.len() == 1);
+    move || match job {
         _ if is_forced => Ok((0, None)),
         Some(think) => think(Some(std::time::Instant::now() + HINT_TIME)),
         None => Err(Fault::Failed("the game cannot be followed".to_owned())),

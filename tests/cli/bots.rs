@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{Folder, PATIENCE, Ran, fixture};
+use crate::support::{Folder, Output, TIMEOUT, fixture};
 
 const GAMES: [&str; 5] = ["spades", "skat", "tichu", "doppelkopf", "othello"];
 const FIRST_LEGAL: &str = r#"echo "{\"id\":$id,\"action\":$first,\"reason\":\"the first\"}""#;
@@ -25,10 +25,10 @@ done"#
     )
 }
 
-fn with_bot(folder: &Folder, words: &str, last: &str) -> Ran {
+fn with_bot(folder: &Folder, words: &str, last: &str) -> Output {
     let mut call = folder.command(words);
     call.arg(last);
-    Ran::of(call, PATIENCE)
+    Output::of(call, TIMEOUT)
 }
 
 /// What each process was sent.
@@ -43,8 +43,8 @@ fn logs(folder: &Folder) -> Vec<Vec<Value>> {
 #[test]
 fn a_sound_bot_passes_and_the_protocol_page_names_all_that_it_is_sent() {
     let folder = Folder::new();
-    let ran = with_bot(folder.write("bot", bot(FIRST_LEGAL)), "check --bot", "sh bot");
-    assert!(ran.status == 0 && ran.out.matches("sound in ").count() == 5, "{ran:?}");
+    let output = with_bot(folder.write("bot", bot(FIRST_LEGAL)), "check --bot", "sh bot");
+    assert!(output.status == 0 && output.out.matches("sound in ").count() == 5, "{output:?}");
     let page = std::fs::read_to_string(fixture("../protocols/bots.md")).unwrap();
     for log in logs(&folder) {
         let game = log[0]["game"].as_str().unwrap();
@@ -110,26 +110,32 @@ fn each_offence_is_told_to_the_author_and_counted_in_a_match() {
         ("yes | tr -d '\\n'", "more than 65536 bytes"),
     ] {
         let folder = Folder::new();
-        let ran =
+        let output =
             with_bot(folder.write("bot", bot(decide)), "check --game othello --bot", "sh bot");
-        assert!(ran.status == 1 && ran.out.contains(cause) && !ran.out.contains('\x1b'), "{ran:?}");
-        assert!(ran.out.contains(r#"{"type":"decide""#), "{ran:?}");
+        assert!(
+            output.status == 1 && output.out.contains(cause) && !output.out.contains('\x1b'),
+            "{output:?}"
+        );
+        assert!(output.out.contains(r#"{"type":"decide""#), "{output:?}");
         let words = "match othello --games 2 --seed 1 random";
-        let ran = with_bot(&folder, words, "exec:sh bot");
-        ran.failed(1, cause);
-        assert!(ran.err.contains("\n  legal  ") && !ran.err.contains('\x1b'), "{ran:?}");
-        let ran = with_bot(
+        let output = with_bot(&folder, words, "exec:sh bot");
+        output.failed(1, cause);
+        assert!(output.err.contains("\n  legal  ") && !output.err.contains('\x1b'), "{output:?}");
+        let output = with_bot(
             &folder,
             &words.replace("--games", "--on-fault random --games"),
             "exec:sh bot",
         );
-        assert!(ran.status == 0 && ran.out.contains(cause) && !ran.out.contains('\x1b'), "{ran:?}");
+        assert!(
+            output.status == 0 && output.out.contains(cause) && !output.out.contains('\x1b'),
+            "{output:?}"
+        );
     }
     let folder = Folder::new();
     assert!(folder.run("check --bot ./none").out.contains("cannot be started"));
     let words = "match othello --games 2 --seed 1 --move-time 20ms --on-fault random random";
-    let ran = with_bot(folder.write("bot", bot("sleep 600")), words, "exec:sh bot");
-    assert!(ran.status == 0 && ran.out.contains("no answer in time"), "{ran:?}");
+    let output = with_bot(folder.write("bot", bot("sleep 600")), words, "exec:sh bot");
+    assert!(output.status == 0 && output.out.contains("no answer in time"), "{output:?}");
 }
 
 #[test]
@@ -166,7 +172,7 @@ fn a_bot_plays_on_a_server_without_our_passwords_and_advises_a_replay() {
     folder.write("bots.toml", format!("server = 'embedded'\n{}", GAMES.map(entry).concat()));
     let mut call = folder.command("run --games 1 --json --record out");
     call.envs([("WORD", "hunter2"), ("COPY", "hunter2"), ("DB_PASSWORD", "x"), ("KEPT", "yes")]);
-    let ends = Ran::of(call, PATIENCE).events("game_over");
+    let ends = Output::of(call, TIMEOUT).events("game_over");
     assert!(ends.len() == 5 && ends.iter().all(|it| it["fallbacks"] == 0), "{ends:?}");
     let seen = std::fs::read_to_string(folder.path("environment")).unwrap();
     assert!(seen.contains("KEPT=yes") && !seen.contains("hunter2") && !seen.contains("DB_PASS"));
@@ -188,12 +194,12 @@ fn the_python_examples_are_sound_and_the_longer_one_plays_well() {
         format!("python3 '{}'", fixture("../examples").join(name).display())
     });
     for (name, games) in [("random_bot.py", 5), ("spades_bot.py", 1)] {
-        let ran = with_bot(&folder, "check --bot", &example(name));
-        assert!(ran.status == 0 && ran.out.matches("sound").count() == games, "{ran:?}");
+        let output = with_bot(&folder, "check --bot", &example(name));
+        assert!(output.status == 0 && output.out.matches("sound").count() == games, "{output:?}");
     }
     let words = "match spades --games 40 --seed 1 --json random";
-    let ran = with_bot(&folder, words, &format!("exec:{}", example("spades_bot.py")));
-    assert!(ran.json()[0]["players"][1]["win_rate"].as_f64() > Some(0.9), "{ran:?}");
+    let output = with_bot(&folder, words, &format!("exec:{}", example("spades_bot.py")));
+    assert!(output.json()[0]["players"][1]["win_rate"].as_f64() > Some(0.9), "{output:?}");
 }
 
 #[test]
@@ -211,9 +217,9 @@ fn a_missing_program_is_named_before_it_costs_a_game() {
         "match othello random gtp:./none --on-fault random",
         "engine gtp exec:./none",
     ] {
-        let ran = folder.run(words);
-        ran.failed(2, "cannot be started");
-        assert!(ran.out.is_empty() && !folder.path("games").exists(), "{words}");
+        let output = folder.run(words);
+        output.failed(2, "cannot be started");
+        assert!(output.out.is_empty() && !folder.path("games").exists(), "{words}");
     }
 }
 
@@ -235,8 +241,8 @@ fn only_a_bot_that_may_be_of_another_game_is_told_to_list_its_games() {
     for (script, is_told) in
         [(bot("exit 1"), true), (bot("echo hm"), false), ("exit 1".into(), false)]
     {
-        let ran = with_bot(folder.write("bot", script), "check --bot", "sh bot");
-        assert!(ran.status == 1 && ran.out.contains("`games`") == is_told, "{ran:?}");
+        let output = with_bot(folder.write("bot", script), "check --bot", "sh bot");
+        assert!(output.status == 1 && output.out.contains("`games`") == is_told, "{output:?}");
     }
 }
 
@@ -266,9 +272,9 @@ fn a_check_finds_a_crash_in_any_stage_or_role() {
         ("othello", &[r#""type":"passed""#], "playing"),
     ] {
         let (folder, words) = (Folder::new(), format!("check --game {game} --bot"));
-        let ran = with_bot(folder.write("bot", bot_that("exit 7", patterns)), &words, "sh bot");
-        let told = ran.out.lines().nth(1).unwrap_or_default();
-        assert!(ran.status == 1 && told.contains(situation), "{patterns:?}: {ran:?}");
+        let output = with_bot(folder.write("bot", bot_that("exit 7", patterns)), &words, "sh bot");
+        let told = output.out.lines().nth(1).unwrap_or_default();
+        assert!(output.status == 1 && told.contains(situation), "{patterns:?}: {output:?}");
     }
 }
 
@@ -304,13 +310,13 @@ fn a_match_that_stops_at_a_fault_resumes_to_the_result_without_it() {
     let (folder, words) =
         (Folder::new(), "match othello --games 8 --jobs 1 --seed 1 --json random");
     folder.write("bot", bot(&format!("[ $id = 40 ] && [ -d trap ] && exit 3; {FIRST_LEGAL}")));
-    let lead = |ran: Ran| ran.json()[0]["lead"].take();
+    let lead = |output: Output| output.json()[0]["lead"].take();
     let whole = lead(with_bot(&folder, words, "exec:sh bot"));
     std::fs::create_dir(folder.path("trap")).unwrap();
     let recorded = words.replace("--json", "--json --out games");
-    let ran = with_bot(&folder, &recorded, "exec:sh bot");
-    ran.failed(1, "run the same command to resume");
-    let report: Value = serde_json::from_str(&ran.out).unwrap();
+    let output = with_bot(&folder, &recorded, "exec:sh bot");
+    output.failed(1, "run the same command to resume");
+    let report: Value = serde_json::from_str(&output.out).unwrap();
     assert!(report["complete"] == false && report["games"] == 2, "{report}");
     assert!(report["fault"]["game"] == 3 && report["fault"]["view"]["board"].is_array());
     std::fs::remove_dir(folder.path("trap")).unwrap();
@@ -342,9 +348,9 @@ fn games_of_a_bot_that_has_changed_are_not_mixed_or_passed_off() {
         (0..2).for_each(|_| _ = play(&folder, "--out games").json());
         play(&folder, "--shard 1/2 --out one").json();
         let stored = std::fs::read(folder.path("games")).unwrap();
-        let ran = play(folder.write(file, text), "--out games");
-        ran.failed(2, cause);
-        assert!(ran.out.is_empty() && std::fs::read(folder.path("games")).unwrap() == stored);
+        let output = play(folder.write(file, text), "--out games");
+        output.failed(2, cause);
+        assert!(output.out.is_empty() && std::fs::read(folder.path("games")).unwrap() == stored);
         if file != "mood" {
             play(&folder, "--shard 2/2 --out two").json();
             folder.run("report one two").failed(2, cause);

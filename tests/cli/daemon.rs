@@ -5,14 +5,14 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::support::{Background, Folder, PATIENCE, Peer, Ran, SOLO, config, serve, serve_on};
+use crate::support::{Background, Folder, Output, Peer, SOLO, TIMEOUT, config, serve, serve_on};
 
 #[test]
 fn without_any_file_the_shipped_bots_play() {
-    let ran = Folder::new().run("run --games 1");
-    assert!(ran.status == 0 && ran.err.contains("shipped configuration"), "{ran:?}");
+    let output = Folder::new().run("run --games 1");
+    assert!(output.status == 0 && output.err.contains("shipped configuration"), "{output:?}");
     for game in ["spades", "othello", "skat", "tichu", "doppelkopf"] {
-        assert!(ran.out.contains(&format!("at {game}")), "{}", ran.out);
+        assert!(output.out.contains(&format!("at {game}")), "{}", output.out);
     }
 }
 
@@ -27,11 +27,11 @@ fn our_own_games_are_played_and_replayed_with_the_deal_going_round() {
         "name = 'fay'; game = 'doppelkopf'; strategy = 'random'; join = 'waiting'",
     ];
     let folder = Folder::new();
-    let ran = folder
+    let output = folder
         .write("bots.toml", config("embedded", &bots))
         .run("run --games 4 --json --record rec");
-    let games = ran.events("game_over");
-    assert!(games.len() == 24 && ran.events("disagreement").is_empty(), "{ran:?}");
+    let games = output.events("game_over");
+    assert!(games.len() == 24 && output.events("disagreement").is_empty(), "{output:?}");
     assert!(games.iter().all(|game| game["refused"] == 0 && game["fallbacks"] == 0));
     for replay in folder.run(&format!("replay --json {}", folder.list("rec").join(" "))).json() {
         let name = replay["viewpoint"].as_str().unwrap().strip_suffix("/game").unwrap();
@@ -53,8 +53,8 @@ fn our_own_games_are_played_and_replayed_with_the_deal_going_round() {
 #[test]
 fn rules_that_a_table_cannot_have_are_refused() {
     let bot = "name = 'a'; game = 'doppelkopf'; host = ['a', 'bot', 'bot', 'bot']; rules = { out_of_turn = true }";
-    let ran = Folder::new().write("bots.toml", config("embedded", &[bot])).run("check");
-    ran.failed(2, "`out_of_turn`: at a GGZ table it is false");
+    let output = Folder::new().write("bots.toml", config("embedded", &[bot])).run("check");
+    output.failed(2, "`out_of_turn`: at a GGZ table it is false");
 }
 
 #[test]
@@ -69,12 +69,12 @@ fn bots_play_at_a_separate_server_and_their_recordings_replay() {
         "name = 'fay'; game = 'reversi'; strategy = 'random'; host = ['gus', 'fay']",
         "name = 'gus'; game = 'othello'; strategy = 'alphabeta:depth=2'",
     ];
-    let ran =
+    let output =
         folder.write("bots.toml", config(&address, &bots)).run("run --games 2 --json --record rec");
-    let games = ran.events("game_over");
-    assert_eq!(games.len(), 14, "{ran:?}");
+    let games = output.events("game_over");
+    assert_eq!(games.len(), 14, "{output:?}");
     assert!(games.iter().all(|game| game["refused"] == 0 && game["fallbacks"] == 0));
-    assert!(ran.events("disagreement").is_empty());
+    assert!(output.events("disagreement").is_empty());
     let replays = folder.run(&format!("replay --json {}", folder.list("rec").join(" "))).json();
     assert_eq!(replays.len(), 7);
     for replay in replays.iter().filter(|replay| replay["game"] == "spades") {
@@ -103,9 +103,9 @@ fn an_account_is_made_and_used_and_its_password_is_kept_secret() {
     for _ in 0..2 {
         let mut command = folder.command("run --games 1 --json --record rec");
         command.env("PW", SECRET).env("GGZBOT_LOG", "debug");
-        let ran = Ran::of(command, PATIENCE);
-        assert_eq!(ran.events("game_over").len(), 1);
-        assert!(!ran.err.contains("t-pw") && !ran.out.contains("t-pw"));
+        let output = Output::of(command, TIMEOUT);
+        assert_eq!(output.events("game_over").len(), 1);
+        assert!(!output.err.contains("t-pw") && !output.out.contains("t-pw"));
     }
     let recordings =
         folder.list("rec").into_iter().map(|file| std::fs::read_to_string(folder.path(&file)));
@@ -210,8 +210,9 @@ fn a_guest_serves_one_host_after_another() {
         "name = 'ada'; game = 'othello'; strategy = 'random'; host = ['ada', 'bea']; pace = 0";
     let _guest = Background::start(folder.command("run --config guest.toml"));
     for _ in 0..2 {
-        let ran = folder.write("bots.toml", config(&address, &[host])).run("run --games 1 --json");
-        assert_eq!(ran.events("game_over").len(), 1);
+        let output =
+            folder.write("bots.toml", config(&address, &[host])).run("run --games 1 --json");
+        assert_eq!(output.events("game_over").len(), 1);
     }
 }
 

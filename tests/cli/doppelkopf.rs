@@ -54,9 +54,9 @@ fn an_impossible_position_is_named_and_the_others_are_solved() {
     let (folder, header) =
         (Folder::new(), "hand0,hand1,hand2,hand3,game,declarer,re_seats,first,trick,taken");
     folder.write("deals", rows.iter().fold(header.to_owned(), |all, (row, _)| all + "\n" + row));
-    let ran = folder.run("solve doppelkopf deals --json");
-    rows.iter().for_each(|(_, message)| ran.failed(1, message));
-    assert_eq!(serde_json::from_str::<Value>(&ran.out).unwrap()["value"], 17);
+    let output = folder.run("solve doppelkopf deals --json");
+    rows.iter().for_each(|(_, message)| output.failed(1, message));
+    assert_eq!(serde_json::from_str::<Value>(&output.out).unwrap()["value"], 17);
 }
 
 #[test]

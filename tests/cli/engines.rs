@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, PATIENCE, Ran, fixture};
+use crate::support::{Folder, Output, TIMEOUT, fixture};
 
 fn talk(call: &str, input: &str) -> String {
-    let ran = Ran::fed(Folder::new().command(&format!("engine {call} --seed 1")), input, PATIENCE);
-    assert_eq!(ran.status, 0, "{ran:?}");
-    ran.out
+    let output =
+        Output::fed(Folder::new().command(&format!("engine {call} --seed 1")), input, TIMEOUT);
+    assert_eq!(output.status, 0, "{output:?}");
+    output.out
 }
 
 #[test]
@@ -98,7 +99,7 @@ fn against(folder: &Folder, command: &str, flags: &str) -> Value {
     let mut call =
         folder.command(&format!("match othello --seed 1 --json --on-fault random {flags} random"));
     call.arg(format!("gtp:{command}"));
-    Ran::of(call, PATIENCE).json().remove(0)["players"][1].take()
+    Output::of(call, TIMEOUT).json().remove(0)["players"][1].take()
 }
 
 fn ours(strategy: &str) -> String {
@@ -146,7 +147,7 @@ mod with_a_shell {
             let folder = Folder::new();
             let mut call = folder.write("engine", script).command("match othello random");
             call.arg("gtp:sh engine");
-            Ran::of(call, PATIENCE).failed(2, cause);
+            Output::of(call, TIMEOUT).failed(2, cause);
         }
         for (script, cause) in [
             (answering("kill -KILL $$"), "the engine ended with signal: 9"),
@@ -202,7 +203,7 @@ mod with_a_shell {
         assert!(games[0]["resigned"] == "white" && games[0]["winner"] == "black", "{games}");
         let mut call = folder.command("play othello --seat 1 --pace 0s --save mine");
         call.arg("gtp:sh engine");
-        assert!(Ran::of(call, PATIENCE).out.contains("North resigns."));
+        assert!(Output::of(call, TIMEOUT).out.contains("North resigns."));
         assert!(folder.run("replay mine").out.contains("black resigns: white wins"));
     }
 
@@ -234,7 +235,7 @@ done";
         let (running, start) = (Background::start(call), Instant::now());
         let wait_until = |is_so: &dyn Fn() -> bool| {
             while !is_so() {
-                assert!(start.elapsed() < PATIENCE);
+                assert!(start.elapsed() < TIMEOUT);
                 std::thread::sleep(Duration::from_millis(10));
             }
         };

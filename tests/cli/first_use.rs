@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::support::{Folder, PATIENCE, Ran, fixture, serve};
+use crate::support::{Folder, Output, TIMEOUT, fixture, serve};
 
 fn written(folder: &Folder) -> String {
     std::fs::read_to_string(folder.path("bots.toml")).unwrap()
@@ -33,7 +33,7 @@ fn init_seats_the_games_of_a_stock_server_and_offers_the_rest() {
     folder.write("bots.toml", all.collect::<Vec<_>>().join("\n"));
     let mut command = folder.command("check --connect");
     command.env("GGZ_PASSWORD", "secret");
-    let checked = Ran::of(command, PATIENCE);
+    let checked = Output::of(command, TIMEOUT);
     assert!(checked.status == 0 && checked.out.contains("registering"), "{checked:?}");
     assert_eq!(checked.out.matches("hosts a table").count(), 5);
 }
@@ -82,7 +82,7 @@ fn bash_completes_commands_flags_and_games() {
         );
         let mut bash = std::process::Command::new("bash");
         bash.current_dir(folder.path("")).args(["-c", &script]);
-        assert_eq!(Ran::of(bash, PATIENCE).out.trim(), completed);
+        assert_eq!(Output::of(bash, TIMEOUT).out.trim(), completed);
     }
 }
 
@@ -110,9 +110,12 @@ fn a_pipe_gets_no_escape_sequence_and_may_be_closed() {
         "completions zsh",
         "man",
     ] {
-        let ran = folder.run(words);
-        assert!(ran.status == 0 && !ran.out.is_empty(), "{words}: {ran:?}");
-        assert!(!ran.out.contains('\x1b') && !ran.err.contains('\x1b'), "{words}: {ran:?}");
+        let output = folder.run(words);
+        assert!(output.status == 0 && !output.out.is_empty(), "{words}: {output:?}");
+        assert!(
+            !output.out.contains('\x1b') && !output.err.contains('\x1b'),
+            "{words}: {output:?}"
+        );
 
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);

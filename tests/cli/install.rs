@@ -12,8 +12,8 @@ fn read(folder: &Folder, path: &str) -> String {
 #[test]
 fn three_games_are_installed_as_the_samples_show() {
     let folder = Folder::new();
-    let ran = folder.run(INSTALL);
-    assert!(ran.status == 0 && ran.out.contains("Restart ggzd"), "{ran:?}");
+    let output = folder.run(INSTALL);
+    assert!(output.status == 0 && output.out.contains("Restart ggzd"), "{output:?}");
     assert_eq!((folder.list("etc/games").len(), folder.list("etc/rooms").len()), (3, 3));
     for path in ["games/ggzbot-skat.dsc", "rooms/ggzbot-skat.room"] {
         let sample = std::fs::read_to_string(fixture(&format!("ggzd/{path}"))).unwrap();

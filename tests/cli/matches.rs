@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Background, Folder, Ran, fixture};
+use crate::support::{Background, Folder, Output, fixture};
 
 const ROBIN: &str =
     "match spades static random static:nil=false --rules max_hands=2 --games 100 --seed 7 --json";
 
 /// A report without its times.
-fn result(ran: &Ran) -> Value {
-    let mut report = ran.json().remove(0);
+fn result(output: &Output) -> Value {
+    let mut report = output.json().remove(0);
     report["seconds"].take();
     report["players"]
         .as_array_mut()
@@ -127,7 +127,7 @@ fn an_interrupt_a_kill_and_a_full_disk_lose_nothing() {
     let mut limited = std::process::Command::new("sh");
     let script = format!("trap '' XFSZ; ulimit -f 100; exec \"$0\" {words} --out m");
     limited.current_dir(folder.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_ggzbot")]);
-    Ran::of(limited, crate::support::PATIENCE).failed(1, "the same command resumes");
+    Output::of(limited, crate::support::TIMEOUT).failed(1, "the same command resumes");
     for is_polite in [false, true] {
         let (before, mut running) =
             (size(), Background::start(folder.command(&format!("{words} --out m --jobs 1"))));
@@ -338,13 +338,13 @@ fn no_games_give_no_figures_and_level_rounds_keep_a_width() {
     let [low, high] = [0, 1].map(|end| level[0]["lead_ci"][end].as_f64().unwrap());
     assert!(level[0]["lead"] == 0.0 && low < -5.0 && high > 5.0, "{low} {high}");
     let header = read(&folder, "m").lines().next().unwrap().to_owned() + "\n";
-    let ran = folder.write("m", header).run("report m --json --csv table");
-    let report: Value = serde_json::from_str(&ran.out).unwrap();
+    let output = folder.write("m", header).run("report m --json --csv table");
+    let report: Value = serde_json::from_str(&output.out).unwrap();
     for figures in [&report["players"][0], &report["pairs"][0], &report] {
         let keys = ["win_rate", "win_rate_ci", "lead", "points", "ms_per_decision"];
         assert!(keys.iter().all(|key| figures[key].is_null()), "{figures}");
     }
-    assert!(ran.status == 1 && read(&folder, "table").contains(",all,0,,,,,,,,,,,0,"));
+    assert!(output.status == 1 && read(&folder, "table").contains(",all,0,,,,,,,,,,,0,"));
 }
 
 /// Without a deadline each of these moves would take minutes or more.
@@ -371,7 +371,7 @@ fn a_dash_is_standard_input() {
         ("solve skat -", "positions/skat-first-column.tsv", " 86 "),
     ] {
         let input = std::fs::read(fixture(file)).unwrap();
-        let ran = Ran::fed(Folder::new().command(words), input, crate::support::PATIENCE);
-        assert!(ran.status == 0 && ran.out.contains(expected), "{ran:?}");
+        let output = Output::fed(Folder::new().command(words), input, crate::support::TIMEOUT);
+        assert!(output.status == 0 && output.out.contains(expected), "{output:?}");
     }
 }

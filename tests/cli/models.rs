@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::support::{Background, Folder, PATIENCE, fixture};
+use crate::support::{Background, Folder, TIMEOUT, fixture};
 
 fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
     std::fs::read(folder.path(name)).unwrap()
@@ -117,8 +117,8 @@ fn a_table_learns_in_a_match_and_on_a_server() {
     let first = bytes(&folder, "learned");
     folder.run("run --games 1 --json").json();
     let second = bytes(&folder, "learned");
-    let ran = folder.run("match spades table:learn=learned static --games 100");
-    assert!(ran.status == 0 && ran.out.contains("LEARNING"), "{ran:?}");
+    let output = folder.run("match spades table:learn=learned static --games 100");
+    assert!(output.status == 0 && output.out.contains("LEARNING"), "{output:?}");
     assert!(first != second && second.len() < bytes(&folder, "learned").len());
 }
 
@@ -126,7 +126,7 @@ fn a_table_learns_in_a_match_and_on_a_server() {
 fn a_learner_that_is_killed_leaves_a_whole_file() {
     let (folder, start) = (Folder::new(), Instant::now());
     let daemon = Background::start(learner(&folder).command("run"));
-    while !folder.path("learned").exists() && start.elapsed() < PATIENCE {
+    while !folder.path("learned").exists() && start.elapsed() < TIMEOUT {
         std::thread::sleep(Duration::from_millis(5));
     }
     drop(daemon);

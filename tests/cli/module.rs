@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 
-use crate::support::{PATIENCE, signal};
+use crate::support::{TIMEOUT, signal};
 
 const OPEN: &[u8] = &[0, 0, 0, 1];
 const WAITING: &[u8] = &[0, 0, 0, 1, 1];
@@ -48,7 +48,7 @@ impl Ggzd {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        [&link, &leaked].iter().for_each(|it| it.set_read_timeout(Some(PATIENCE)).unwrap());
+        [&link, &leaked].iter().for_each(|it| it.set_read_timeout(Some(TIMEOUT)).unwrap());
         let mut ggzd = Self { link, leaked, module };
         let saved_game = if is_new_layout { text("") } else { vec![] };
         let count = ints(&[seats.len() as i32, 0]);
@@ -88,7 +88,7 @@ impl Ggzd {
         let (mut extras, sockets) = (SendAncillaryBuffer::new(&mut space), [socket.as_fd()]);
         extras.push(SendAncillaryMessage::ScmRights(&sockets));
         sendmsg(&self.link, &[IoSlice::new(&[0])], &mut extras, SendFlags::empty()).unwrap();
-        client.set_read_timeout(Some(PATIENCE)).unwrap();
+        client.set_read_timeout(Some(TIMEOUT)).unwrap();
         client.set_nodelay(true).unwrap();
         Client(client)
     }

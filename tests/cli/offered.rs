@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, PATIENCE, Ran, binary};
+use crate::support::{Folder, Output, TIMEOUT, binary};
 
 fn actions(game: &str, strategy: &str, options: &str) -> Vec<Value> {
     let folder = Folder::new();
     let mut command = folder.command(&format!("match {game} --seed 5 --out m.jsonl {options}"));
     command.args([strategy, "random"]);
-    let ran = Ran::of(command, PATIENCE);
-    assert_eq!(ran.status, 0, "{ran:?}");
+    let output = Output::of(command, TIMEOUT);
+    assert_eq!(output.status, 0, "{output:?}");
     let text = std::fs::read_to_string(folder.path("m.jsonl")).unwrap();
     let games = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     games.filter_map(|game| game.get("actions").cloned()).collect()
@@ -38,8 +38,8 @@ fn a_program_that_sends_only_the_required_fields_gets_an_answer() {
         {"type":"news"}
         {"type":"begin","seat":1,"rules":{}}
         {"type":"decide","id":7,"events":[{"type":"moved","square":"f5"}],"legal":["f4","d6","f6"]}"#;
-    let ran = Ran::fed(Folder::new().command("engine bot"), input, PATIENCE);
-    let answers = ran.json();
+    let output = Output::fed(Folder::new().command("engine bot"), input, TIMEOUT);
+    let answers = output.json();
     assert_eq!((&answers[0]["protocol"], &answers[1]["id"]), (&1.into(), &7.into()));
     assert!(["f4", "d6", "f6"].contains(&answers[1]["action"].as_str().unwrap()));
 }
@@ -58,7 +58,7 @@ fn a_wrong_call_or_message_is_named() {
         ("random", after_hello(r#"{"type":"decide","id":1,"legal":[]}"#), 1, "`begin` must come"),
     ] {
         let command = Folder::new();
-        Ran::fed(command.command(&format!("engine bot {strategy}")), input, PATIENCE)
+        Output::fed(command.command(&format!("engine bot {strategy}")), input, TIMEOUT)
             .failed(status, message);
     }
 }

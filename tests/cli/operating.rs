@@ -8,7 +8,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::support::{
-    Background, Folder, PATIENCE, Peer, Ran, SOLO, config, free_address, serve, serve_on, signal,
+    Background, Folder, Output, Peer, SOLO, TIMEOUT, config, free_address, serve, serve_on, signal,
     wait_until,
 };
 
@@ -56,13 +56,13 @@ fn a_killed_daemon_comes_back_to_its_seats_and_finishes_the_game() {
     let state = || std::fs::read_to_string(folder.path("bots.state.json")).unwrap_or_default();
     wait_until(|| state().matches("\"table\": 1").count() == 2);
     drop(daemon);
-    let ran = folder.write("bots.toml", bots("0s")).run("run --games 1 --json");
+    let output = folder.write("bots.toml", bots("0s")).run("run --games 1 --json");
     let seat =
         |line: Value| (line["bot"].as_str().unwrap().to_owned(), line["seat"].as_u64().unwrap());
     for event in ["returned", "game_over"] {
         let seats: std::collections::BTreeMap<_, _> =
-            ran.events(event).into_iter().map(seat).collect();
-        assert_eq!(seats, [("ada".to_owned(), 2), ("bea".to_owned(), 1)].into(), "{ran:?}");
+            output.events(event).into_iter().map(seat).collect();
+        assert_eq!(seats, [("ada".to_owned(), 2), ("bea".to_owned(), 1)].into(), "{output:?}");
     }
     assert_eq!(state(), "");
 }
@@ -103,7 +103,7 @@ fn a_second_signal_or_the_limit_leaves_at_once_and_keeps_the_seat() {
 fn a_reload_touches_no_running_game_and_systemd_hears_of_it() {
     let ((_server, address), folder) = (serve(), Folder::new());
     let systemd = UnixDatagram::bind(folder.path("notify")).unwrap();
-    systemd.set_read_timeout(Some(PATIENCE)).unwrap();
+    systemd.set_read_timeout(Some(TIMEOUT)).unwrap();
     let hear = |word: &str| {
         let mut bytes = [0; 256];
         wait_until(|| {
@@ -159,10 +159,10 @@ fn a_recording_stops_at_its_limit_or_a_full_disk_and_the_games_go_on() {
         let (folder, mut command) = (Folder::new(), Command::new("sh"));
         folder.write("bots.toml", config("embedded", &[bot]));
         command.args(["-c", &script, env!("CARGO_BIN_EXE_ggzbot")]).current_dir(folder.path(""));
-        let ran = Ran::of(command, PATIENCE);
+        let output = Output::of(command, TIMEOUT);
         assert!(
-            ran.events("game_over").len() == 9 && ran.err.matches(complaint).count() == 1,
-            "{ran:?}"
+            output.events("game_over").len() == 9 && output.err.matches(complaint).count() == 1,
+            "{output:?}"
         );
         let file = &folder.list("rec")[0];
         let text = std::fs::read_to_string(folder.path(file)).unwrap();
@@ -196,12 +196,12 @@ fn output_that_nobody_reads_does_not_keep_it_from_stopping() {
 #[test]
 fn logs_come_as_json() {
     let folder = Folder::new();
-    let ran = folder
+    let output = folder
         .write("bots.toml", config("embedded", &[SOLO]))
         .run("run --games 1 --log-format json");
     let lines: Vec<Value> =
-        ran.err.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(lines.iter().any(|line| line["bot"] == "ada" && line["level"] == "INFO"), "{ran:?}");
-    let ran = folder.write("bots.toml", "[").run("run --log-format json");
-    assert_eq!(serde_json::from_str::<Value>(&ran.err).unwrap()["level"], "ERROR");
+        output.err.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(lines.iter().any(|line| line["bot"] == "ada" && line["level"] == "INFO"), "{output:?}");
+    let output = folder.write("bots.toml", "[").run("run --log-format json");
+    assert_eq!(serde_json::from_str::<Value>(&output.err).unwrap()["level"], "ERROR");
 }

@@ -115,13 +115,13 @@ fn a_bad_game_is_named_by_game_and_ply_and_spoils_no_other() {
         (damaged(8 + 4, 0), "game 2, ply 5: 0 is not the number of a square"),
         (damaged(6, 65), "game 2: the record says that black has 65 discs"),
     ] {
-        let ran = Folder::new().write("f", content).run("replay f --json");
-        ran.failed(1, message);
-        let games = serde_json::from_str::<Value>(&ran.out).unwrap()["games"].take();
+        let output = Folder::new().write("f", content).run("replay f --json");
+        output.failed(1, message);
+        let games = serde_json::from_str::<Value>(&output.out).unwrap()["games"].take();
         let errors: Vec<_> =
             games.as_array().unwrap().iter().map(|it| it["error"].is_string()).collect();
         assert_eq!(errors, [false, true, false], "{message}");
-        assert!(!ran.err.contains('\u{1b}'));
+        assert!(!output.err.contains('\u{1b}'));
     }
     let bytes = wthor();
     Folder::new()
@@ -146,9 +146,9 @@ fn wrapped_and_mistyped_lists_stay_the_games_that_they_are() {
     for (text, message) in
         [(wrapped, "game 1, ply 26: "), (lists.replacen("e6d6", "e6d9", 1), "game 1, ply 2: `d9`")]
     {
-        let ran = Folder::new().write("games", text).run("replay games --json");
-        ran.failed(1, message);
-        let report: Value = serde_json::from_str(&ran.out).unwrap();
+        let output = Folder::new().write("games", text).run("replay games --json");
+        output.failed(1, message);
+        let report: Value = serde_json::from_str(&output.out).unwrap();
         let moves = report["games"].as_array().unwrap().iter().map(|game| &game["moves"]);
         assert!(moves.skip(1).eq(games(&lists)[1..].iter().map(|game| &game[0])), "{message}");
     }
@@ -256,12 +256,12 @@ fn passes_finished_games_and_bad_lines_are_told_apart() {
     let text = format!("{nearly} O;\n{nearly} X\n{}{} O\n", "-".repeat(60), "XXXX");
     assert_eq!(solved(&text), [json!([-64, ["pass"]]), json!([64, ["a1"]]), json!([-64, []])]);
     let start = format!("{0}OX------XO{0} X", "-".repeat(27));
-    let ran = Folder::new()
+    let output = Folder::new()
         .write("f", format!("{} X\n{start}\n{text}", &nearly[1..]))
         .run("solve othello f");
-    ran.failed(1, "row 1 (line 1): `OXXX");
-    ran.failed(1, "row 2 (line 2): it has 60 empty squares");
-    assert_eq!(ran.out.lines().count(), 4);
+    output.failed(1, "row 1 (line 1): `OXXX");
+    output.failed(1, "row 2 (line 2): it has 60 empty squares");
+    assert_eq!(output.out.lines().count(), 4);
     Folder::new().write("f", "a,b\n1,2\n").run("solve othello f").failed(1, "columns board, side");
 }
 

@@ -32,9 +32,9 @@ fn an_output_replaces_its_own_kind_and_anything_else_only_by_force() {
     folder.write("packets", std::fs::read(fixture("packets/reversi-lo.pcap")).unwrap());
     for command in commands {
         for other in others {
-            let ran = folder.write("out", other).run(&format!("{command} out"));
-            ran.failed(2, "out exists, and is left as it is");
-            assert!(ran.out.is_empty() && read(&folder, "out") == other.as_bytes(), "{command}");
+            let output = folder.write("out", other).run(&format!("{command} out"));
+            output.failed(2, "out exists, and is left as it is");
+            assert!(output.out.is_empty() && read(&folder, "out") == other.as_bytes(), "{command}");
         }
         for flag in ["--force", ""] {
             assert_eq!(folder.run(&format!("{command} out {flag}")).status, 0, "{command}");
@@ -76,7 +76,7 @@ fn training_keeps_another_kind_of_model_and_what_was_learned_in_play() {
 #[cfg(unix)]
 #[test]
 fn a_report_that_cannot_be_written_leaves_the_earlier_one_whole() {
-    use crate::support::{PATIENCE, Ran};
+    use crate::support::{Output, TIMEOUT};
 
     let folder = Folder::new();
     assert_eq!(folder.run(&format!("{MATCH} --out games --html page")).status, 0);
@@ -84,7 +84,7 @@ fn a_report_that_cannot_be_written_leaves_the_earlier_one_whole() {
     let mut limited = std::process::Command::new("sh");
     let script = "trap '' XFSZ; ulimit -f 2; exec \"$0\" report games --html page";
     limited.current_dir(folder.path("")).args(["-c", script, env!("CARGO_BIN_EXE_ggzbot")]);
-    Ran::of(limited, PATIENCE).failed(1, "cannot write page");
+    Output::of(limited, TIMEOUT).failed(1, "cannot write page");
     assert!(read(&folder, "page") == earlier && folder.list(".").len() == 2);
     assert!(folder.run("report games --html /dev/stdout").out.contains("<!DOCTYPE"));
 }

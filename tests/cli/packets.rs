@@ -14,12 +14,13 @@ fn real_captures_give_their_game_and_export_without_the_password() {
         let folder = with_fixture(&format!("packets/{name}"));
         let has_password = |bytes: &[u8]| bytes.windows(7).any(|it| it == b"hunter2");
         assert!(has_password(&std::fs::read(folder.path("in")).unwrap()));
-        let ran = folder.run("replay in --json --trace --export out");
-        let (first, again) = (&ran.json()[0], &folder.run("replay out --json --trace").json()[0]);
+        let output = folder.run("replay in --json --trace --export out");
+        let (first, again) =
+            (&output.json()[0], &folder.run("replay out --json --trace").json()[0]);
         assert!(first["game"] == game && first["viewpoint"] == "ada/game", "{first}");
         assert_eq!(first["games"].as_array().unwrap().len(), 1);
         assert_eq!((&first["games"], &first["trace"]), (&again["games"], &again["trace"]));
-        assert!(ran.out.contains("<PASSWORD>redacted") && !has_password(ran.out.as_bytes()));
+        assert!(output.out.contains("<PASSWORD>redacted") && !has_password(output.out.as_bytes()));
         let exported = std::fs::read_to_string(folder.path("out")).unwrap();
         assert!(!exported.contains(&hex::encode("hunter2")));
     }
@@ -30,10 +31,10 @@ fn every_message_of_every_capture_is_decoded() {
     for entry in std::fs::read_dir(fixture("captures")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         let Some(name) = name.strip_suffix(".expect.json") else { continue };
-        let ran = with_fixture(&format!("captures/{name}.jsonl")).run("replay in --trace");
-        assert!(ran.status == 0 && !ran.out.contains("cannot be decoded"), "{name}");
+        let output = with_fixture(&format!("captures/{name}.jsonl")).run("replay in --trace");
+        assert!(output.status == 0 && !output.out.contains("cannot be decoded"), "{name}");
         let is_move = |line: &&str| ["Play", "Move", "Act"].iter().any(|it| line.contains(it));
-        let count = |way| ran.out.lines().filter(is_move).filter(|it| it.contains(way)).count();
+        let count = |way| output.out.lines().filter(is_move).filter(|it| it.contains(way)).count();
         assert!(count(" s2c ") >= 9 && count(" c2s ") >= 5, "{name}");
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::Stdio;
 
-use crate::support::{Background, Folder, PATIENCE, Peer, Ran, config, serve, wait_until};
+use crate::support::{Background, Folder, Output, Peer, TIMEOUT, config, serve, wait_until};
 
 const SKAT: &str = "name = 'ada'; game = 'skat'; host = ['ada', 'open', 'bot']; pace = 0";
 
@@ -95,7 +95,8 @@ fn each_guest_gets_a_table_up_to_the_limit_and_no_sibling_takes_one() {
     let listed = folder.run(&format!("play skat --server {address} --name una --list"));
     assert_eq!(listed.out.lines().next(), Some("Table 1, playing: ada, pat, (bot)"));
     let words = format!("play skat --server {address} --name una --table");
-    let chosen = |table| Ran::fed(folder.command(&format!("{words} {table}")), "auto\n", PATIENCE);
+    let chosen =
+        |table| Output::fed(folder.command(&format!("{words} {table}")), "auto\n", TIMEOUT);
     chosen(1).failed(1, "table 1 has no free seat");
     chosen(9).failed(1, "no table 9");
 }
@@ -168,9 +169,9 @@ fn a_spectator_follows_each_game_and_sees_no_hand() {
     let _daemon = daemon(&folder, &address, &bots.each_ref().map(String::as_str));
     for (game, ..) in games {
         let words = format!("play {game} --server {address} --name w-{game} --watch");
-        let ran = Ran::fed(folder.command(&words), "quit\n", PATIENCE);
-        assert!(ran.status == 0 && ran.out.contains("The game is over. "), "{ran:?}");
-        assert!(!ran.out.contains("Your hand") && !ran.out.contains("differ"), "{ran:?}");
+        let output = Output::fed(folder.command(&words), "quit\n", TIMEOUT);
+        assert!(output.status == 0 && output.out.contains("The game is over. "), "{output:?}");
+        assert!(!output.out.contains("Your hand") && !output.out.contains("differ"), "{output:?}");
     }
     folder
         .run(&format!("play othello --server {address} --name w --watch"))
@@ -184,7 +185,7 @@ fn a_person_registers_and_no_password_goes_far_in_the_clear() {
         let mut command =
             folder.command(&format!("play skat --server {server} --name pat --list {words}"));
         command.env("PW", "secret");
-        Ran::of(command, PATIENCE)
+        Output::of(command, TIMEOUT)
     };
     list(&address, "--password-env PW").failed(1, "--register makes one");
     for words in ["--password-env PW --register", "--password-env PW"] {

@@ -1,18 +1,18 @@
 //! `play` in a pipe.
 
-use crate::support::{Background, Folder, PATIENCE, Ran, config, fixture, free_address, serve};
+use crate::support::{Background, Folder, Output, TIMEOUT, config, fixture, free_address, serve};
 
 const SHORT_GAMES: [&str; 5] =
     ["spades --rules max_hands=1", "skat", "tichu --rules max_rounds=1", "doppelkopf", "othello"];
 
-fn play(folder: &Folder, words: &str, input: &str) -> Ran {
-    Ran::fed(folder.command(&format!("play {words} --hint random")), input, PATIENCE)
+fn play(folder: &Folder, words: &str, input: &str) -> Output {
+    Output::fed(folder.command(&format!("play {words} --hint random")), input, TIMEOUT)
 }
 
 #[track_caller]
-fn assert_one_whole_game(folder: &Folder, ran: &Ran) {
-    assert!(ran.status == 0 && ran.out.contains("Another game?"), "{ran:?}");
-    assert!(!ran.out.contains('\x1b'));
+fn assert_one_whole_game(folder: &Folder, output: &Output) {
+    assert!(output.status == 0 && output.out.contains("Another game?"), "{output:?}");
+    assert!(!output.out.contains('\x1b'));
     let replay = folder.run("replay --json game").json().remove(0);
     assert_eq!(replay["games"].as_array().unwrap().len(), 1, "{replay}");
 }
@@ -21,9 +21,12 @@ fn assert_one_whole_game(folder: &Folder, ran: &Ran) {
 fn each_game_is_played_to_its_end_saved_and_repeated_by_its_seed() {
     for game in SHORT_GAMES {
         let (folder, words) = (Folder::new(), format!("{game} random --seed 4"));
-        let ran = play(&folder, &format!("{words} --save game"), &"auto\n".repeat(500));
-        assert_one_whole_game(&folder, &ran);
-        assert!(ran.out.starts_with(&play(&folder, &words, &"auto\n".repeat(500)).out), "{game}");
+        let output = play(&folder, &format!("{words} --save game"), &"auto\n".repeat(500));
+        assert_one_whole_game(&folder, &output);
+        assert!(
+            output.out.starts_with(&play(&folder, &words, &"auto\n".repeat(500)).out),
+            "{game}"
+        );
     }
 }
 
@@ -42,9 +45,12 @@ fn each_game_is_played_at_a_server_and_saved_as_a_capture() {
 fn a_wrong_word_costs_nothing_and_no_file_is_overwritten() {
     let folder = Folder::new();
     let input = "a1\nz9\x1b[2J\n?\nsave mine\nD3\nsave\nquit\n";
-    let ran = play(folder.write("mine", "text"), "othello random --seat 0 --seed 1", input);
+    let output = play(folder.write("mine", "text"), "othello random --seat 0 --seed 1", input);
     for said in ["`a1` is not one of your moves", "Hint: ", "mine exists", "South plays d3"] {
-        assert!(ran.status == 0 && ran.out.contains(said) && !ran.out.contains('\x1b'), "{ran:?}");
+        assert!(
+            output.status == 0 && output.out.contains(said) && !output.out.contains('\x1b'),
+            "{output:?}"
+        );
     }
     let replay = folder.run("replay --json othello-1.jsonl").json().remove(0);
     assert_eq!(replay["unfinished"][0]["moves"][0], "d3");
@@ -64,7 +70,7 @@ fn a_server_that_is_not_there_is_an_error() {
 fn the_sample_of_version_1_opens() {
     let mut call = Folder::new().command("replay --json");
     call.current_dir(fixture("saved")).arg("skat-v1.jsonl");
-    let replay = Ran::of(call, PATIENCE).json().remove(0);
+    let replay = Output::of(call, TIMEOUT).json().remove(0);
     assert_eq!(replay["games"][0]["plays"].as_array().unwrap().len(), 10);
     assert_eq!(replay["unfinished"][0]["number"], 2);
 }
@@ -91,26 +97,26 @@ fn tichu_takes_plays_as_the_screen_shows_them() {
 
 #[test]
 fn a_declarer_is_told_what_the_games_are_worth() {
-    let ran = play(&Folder::new(), "skat rules --seed 3 --seat 1", "264\ngrand\n");
+    let output = play(&Folder::new(), "skat rules --seed 3 --seat 1", "264\ngrand\n");
     for said in ["The bid is 264, and", "null 35", "`grand` could be grand hand, or"] {
-        assert!(ran.out.contains(said), "{ran:?}");
+        assert!(output.out.contains(said), "{output:?}");
     }
 }
 
 #[test]
 fn a_person_who_waits_for_a_table_can_quit() {
     let (_server, address) = serve();
-    let ran = play(&Folder::new(), &format!("tichu --server {address} --name ada"), "quit\n");
-    assert!(ran.status == 0 && ran.out.contains("You are in the room"), "{ran:?}");
+    let output = play(&Folder::new(), &format!("tichu --server {address} --name ada"), "quit\n");
+    assert!(output.status == 0 && output.out.contains("You are in the room"), "{output:?}");
 }
 
 #[test]
 fn a_slip_after_a_game_gets_the_question_again() {
     let words = "othello random --seed 1";
     let moves = play(&Folder::new(), words, &"auto\n".repeat(99)).out.matches("Moves: ").count();
-    let ran = play(&Folder::new(), words, &("auto\n".repeat(moves) + "yse\n\nYes\nquit\n"));
-    assert_eq!(ran.out.matches("Another game?").count(), 3);
-    assert_eq!(ran.out.matches("Moves: ").count(), moves + 1);
+    let output = play(&Folder::new(), words, &("auto\n".repeat(moves) + "yse\n\nYes\nquit\n"));
+    assert_eq!(output.out.matches("Another game?").count(), 3);
+    assert_eq!(output.out.matches("Moves: ").count(), moves + 1);
 }
 
 #[test]
@@ -130,6 +136,9 @@ fn the_daemon_tells_of_a_person_who_leaves() {
 fn a_person_who_quits_a_game_sees_nothing_of_the_daemons_log() {
     let (_server, address) = serve();
     let words = format!("othello --server {address} --name ada --host ada,bot:easy");
-    let ran = play(&Folder::new(), &words, "d3\nquit\n");
-    assert!(ran.status == 0 && ran.out.contains("plays d3") && ran.err.is_empty(), "{ran:?}");
+    let output = play(&Folder::new(), &words, "d3\nquit\n");
+    assert!(
+        output.status == 0 && output.out.contains("plays d3") && output.err.is_empty(),
+        "{output:?}"
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Output};
 
 fn play(game: &str, seats: &str, games: usize) {
     let address = std::env::var("GGZBOT_SERVER").unwrap();
@@ -10,13 +10,13 @@ fn play(game: &str, seats: &str, games: usize) {
     let bot = format!("name = '{name}'\ngame = '{game}'\nhost = [{seats}]");
     folder.write("bots.toml", format!("server = '{address}'\n[[bot]]\n{bot}"));
     let command = folder.command(&format!("run --games {games} --json --record rec"));
-    let ran = Ran::of(command, Duration::from_secs(1800));
-    let played = ran.events("game_over");
+    let output = Output::of(command, Duration::from_secs(1800));
+    let played = output.events("game_over");
     assert_eq!(played.len(), games);
     assert!(
         played.iter().all(|game| game["refused"] == 0 && game["fallbacks"] == 0),
         "{}",
-        ran.err
+        output.err
     );
     let replays = folder.run(&format!("replay --json {}", folder.list("rec").join(" "))).json();
     assert_eq!(replays[0]["games"].as_array().unwrap().len(), games);

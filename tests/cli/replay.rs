@@ -69,7 +69,7 @@ fn a_partner_and_a_spectator_see_the_same_result() {
 }
 
 /// Replaces the first `from` that the server sends to alice's game, and replays the result.
-fn tampered(capture: &str, from: &str, to: &str) -> (usize, crate::support::Ran) {
+fn tampered(capture: &str, from: &str, to: &str) -> (usize, crate::support::Output) {
     let mut lines = resplit(&lines(capture), 1 << 20);
     let holds = |line: &Value| {
         line["conn"] == "alice/game"
@@ -97,10 +97,11 @@ fn a_server_that_breaks_the_rules_is_found_out_at_its_line() {
         ("module-reversi", "00000003ffffffff", "0000000300000001", "goes to white"),
     ];
     for (capture, from, to, cause) in cases {
-        let (line, ran) = tampered(capture, from, to);
-        ran.failed(1, cause);
+        let (line, output) = tampered(capture, from, to);
+        output.failed(1, cause);
         assert!(
-            capture.contains("reversi") || ran.err.contains(&format!("c: line {line}: alice/game"))
+            capture.contains("reversi")
+                || output.err.contains(&format!("c: line {line}: alice/game"))
         );
     }
 }
@@ -128,7 +129,7 @@ fn a_file_that_is_cut_short_or_damaged_is_refused() {
 fn the_text_tells_the_game_and_disarms_foreign_text() {
     let mut lines = lines("spades-rejoin");
     lines[0]["scenario"] = json!("\u{1b}[2J");
-    let ran = Folder::new().write("c", text(&lines)).run("replay c");
-    assert!(ran.out.contains("1. seat 3 leads  KH QH 3H AH  seat 2 wins"), "{}", ran.out);
-    assert!(ran.out.contains("Seats 0+2 win, 82 to 30.") && !ran.out.contains('\u{1b}'));
+    let output = Folder::new().write("c", text(&lines)).run("replay c");
+    assert!(output.out.contains("1. seat 3 leads  KH QH 3H AH  seat 2 wins"), "{}", output.out);
+    assert!(output.out.contains("Seats 0+2 win, 82 to 30.") && !output.out.contains('\u{1b}'));
 }

@@ -86,9 +86,9 @@ fn as_table(text: &str) -> Saved {
 fn all_give(command: &str, saved: Saved, field: &str, expected: Value) {
     let folder = Folder::new();
     for (way, bytes) in saved {
-        let ran = folder.write("f", bytes).run(&format!("{command} f --json"));
-        assert_eq!(ran.status, 0, "{way}: {}", ran.err);
-        let answers = ran.json();
+        let output = folder.write("f", bytes).run(&format!("{command} f --json"));
+        assert_eq!(output.status, 0, "{way}: {}", output.err);
+        let answers = output.json();
         let items = answers[0]["games"].as_array().unwrap_or(&answers);
         assert_eq!(items.iter().map(|it| it[field].clone()).collect::<Value>(), expected, "{way}");
     }
@@ -176,12 +176,12 @@ fn a_match_goes_on_in_any_file_that_can_be_appended_to() {
     let folder = Folder::new();
     for (way, bytes) in as_text(&first_lines(&sample("matches/spades-v1.jsonl"), 3)) {
         let call = "match spades static random --rules max_hands=2 --games 4 --out f --json";
-        let ran = folder.write("f", &bytes).run(call);
+        let output = folder.write("f", &bytes).run(call);
         if way.starts_with("UTF-16") {
-            assert!(ran.status != 0 && ran.err.contains("save it as UTF-8"), "{ran:?}");
+            assert!(output.status != 0 && output.err.contains("save it as UTF-8"), "{output:?}");
             assert_eq!(std::fs::read(folder.path("f")).unwrap(), bytes);
         } else {
-            assert_eq!(ran.status, 0, "{way}: {}", ran.err);
+            assert_eq!(output.status, 0, "{way}: {}", output.err);
             assert_eq!(folder.run("report f --json").json()[0]["games"], 4, "{way}");
         }
     }
@@ -195,7 +195,7 @@ fn a_configuration_means_the_same_or_says_why_it_is_no_toml() {
     let curly = text.replace(" \"", " “").replace("[\"", "[„").replace('"', "”");
     let folder = Folder::new();
     for (way, bytes) in with(as_typed(text), "curly quotes", curly) {
-        let ran = folder.write("f", bytes).run("check --config f");
+        let output = folder.write("f", bytes).run("check --config f");
         let advice = match way {
             "under a title" | "under notes" | "in Markdown" => Some("a title or a note needs `#`"),
             "fixed spaces" => Some("plain spaces"),
@@ -203,12 +203,12 @@ fn a_configuration_means_the_same_or_says_why_it_is_no_toml() {
             _ => None,
         };
         if let Some(advice) = advice {
-            ran.failed(2, advice);
+            output.failed(2, advice);
             continue;
         }
         let plan = "ada logs in as a guest, plays spades with static:nil=false, and hosts a table \
             for ada, the server's ai, anyone, the server's ai (target_score = 250)";
-        assert!(ran.out.to_lowercase().contains(plan), "{way}: {ran:?}");
+        assert!(output.out.to_lowercase().contains(plan), "{way}: {output:?}");
     }
 }
 
@@ -251,8 +251,9 @@ fn utf16_without_its_mark_is_refused_by_name() {
         for (command, status) in
             [("replay", 1), ("report", 2), ("solve skat", 2), ("check --config", 2)]
         {
-            let ran = Folder::new().write("f", utf16("text\n", order)).run(&format!("{command} f"));
-            ran.failed(status, "UTF-16 without a byte order mark");
+            let output =
+                Folder::new().write("f", utf16("text\n", order)).run(&format!("{command} f"));
+            output.failed(status, "UTF-16 without a byte order mark");
         }
     }
 }

@@ -55,10 +55,10 @@ fn a_position_within_a_trick_is_solved_and_an_impossible_one_is_named() {
     let (folder, header) =
         (Folder::new(), "forehand,middlehand,rearhand,skat,declarer,game,leader,trick,taken");
     folder.write("deals", rows.iter().fold(header.to_owned(), |all, (row, _)| all + "\n" + row));
-    let ran = folder.run("solve skat deals --json");
-    rows.iter().for_each(|(_, message)| ran.failed(1, message));
+    let output = folder.run("solve skat deals --json");
+    rows.iter().for_each(|(_, message)| output.failed(1, message));
     // Rearhand is to play. The jack of clubs takes the ace, and the ten falls to the other jack.
-    assert!(ran.out.starts_with(r#"{"id":"1","value":53,"best":["8S"]"#), "{}", ran.out);
+    assert!(output.out.starts_with(r#"{"id":"1","value":53,"best":["8S"]"#), "{}", output.out);
 
     let games =
         [("GH", 88), ("ghs", 88), ("grand hand schneider", 84), ("GO", 116), ("grand_ouvert", 100)];
@@ -122,9 +122,10 @@ fn a_bad_record_is_named_and_spoils_no_other() {
         ("GM[Skat]", "GM[Sk", None, "it has no GM[Skat]"),
         ("0 CJ 1 C7 2 DJ 0 SJ", "0 ?? 1 C7 2 DJ 0 ??", None, "past an unrecorded card"),
     ] {
-        let ran = folder.write("games", records.replacen(from, to, 1)).run("replay games --json");
-        ran.failed(1, message);
-        let replay: Value = serde_json::from_str(&ran.out).unwrap();
+        let output =
+            folder.write("games", records.replacen(from, to, 1)).run("replay games --json");
+        output.failed(1, message);
+        let replay: Value = serde_json::from_str(&output.out).unwrap();
         let found = values(replay["games"].as_array().unwrap());
         assert_eq!((found[0], &found[1..]), (value, &SCORES.map(Some)[1..]), "{to}");
     }

@@ -38,9 +38,9 @@ fn an_impossible_deal_is_refused_with_its_row_and_the_others_are_solved() {
         "deals",
         "id;north;east;south;west\n\u{1b}[2J;A...;K...;Q...;J...\n\nbad;A...;A...;Q...;J...\n",
     );
-    let ran = folder.run("solve spades deals");
-    ran.failed(1, "deals: row 2 (line 4, id bad): the deal is impossible: two hands hold AS");
-    assert!(ran.out.contains(r"\u{1b}[2J") && ran.out.contains(" AS "), "{}", ran.out);
+    let output = folder.run("solve spades deals");
+    output.failed(1, "deals: row 2 (line 4, id bad): the deal is impossible: two hands hold AS");
+    assert!(output.out.contains(r"\u{1b}[2J") && output.out.contains(" AS "), "{}", output.out);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::process::Command;
 
 use crate::support::{
-    Background, Folder, PATIENCE, Peer, Ran, config, free_address, serve_on, wait_until,
+    Background, Folder, Output, Peer, TIMEOUT, config, free_address, serve_on, wait_until,
 };
 
 const NASTY: &str = "<img src=x onerror=\"document.title='owned'\">";
@@ -73,7 +73,7 @@ fn a_browser_shows_other_peoples_text_as_text() {
         .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     browser.arg(format!("--user-data-dir={}", folder.path("browser").display()));
     browser.arg(format!("http://{status}/"));
-    let page = Ran::of(browser, PATIENCE).out;
+    let page = Output::of(browser, TIMEOUT).out;
     assert!(page.contains("<title>ggzbot</title>") && page.contains("&lt;img src=x"), "{page}");
     assert!(!page.contains("<img"), "{page}");
 }

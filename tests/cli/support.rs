@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 /// Only a hang lasts this long.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(crate) fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
@@ -20,13 +20,13 @@ pub(crate) fn binary() -> Command {
 }
 
 #[derive(Debug)]
-pub(crate) struct Ran {
+pub(crate) struct Output {
     pub status: i32,
     pub out: String,
     pub err: String,
 }
 
-impl Ran {
+impl Output {
     pub(crate) fn of(command: Command, limit: Duration) -> Self {
         Self::fed(command, "", limit)
     }
@@ -80,8 +80,8 @@ impl Folder {
         command
     }
 
-    pub(crate) fn run(&self, words: &str) -> Ran {
-        Ran::of(self.command(words), PATIENCE)
+    pub(crate) fn run(&self, words: &str) -> Output {
+        Output::of(self.command(words), TIMEOUT)
     }
 
     /// The files of a folder within, by relative path.
@@ -221,7 +221,7 @@ pub(crate) fn free_address() -> String {
 pub(crate) fn wait_until(mut is_so: impl FnMut() -> bool) {
     let start = std::time::Instant::now();
     while !is_so() {
-        assert!(start.elapsed() < PATIENCE);
+        assert!(start.elapsed() < TIMEOUT);
         std::thread::sleep(Duration::from_millis(20));
     }
 }

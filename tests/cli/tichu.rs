@@ -2,18 +2,18 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, fixture};
+use crate::support::{Folder, Output, fixture};
 
 fn log() -> String {
     std::fs::read_to_string(fixture("records/tichu-bsw.tch")).unwrap()
 }
 
-fn replay(text: impl AsRef<[u8]>) -> Ran {
+fn replay(text: impl AsRef<[u8]>) -> Output {
     Folder::new().write("log", text).run("replay log --json")
 }
 
-fn points(ran: &Ran) -> Value {
-    let report: Value = serde_json::from_str(&ran.out).unwrap();
+fn points(output: &Output) -> Value {
+    let report: Value = serde_json::from_str(&output.out).unwrap();
     let hands = report["games"].as_array().unwrap().iter().map(|game| game["hands"].as_array());
     hands.flatten().flatten().map(|hand| hand["points"].clone()).collect()
 }
@@ -36,13 +36,15 @@ fn a_log_reads_the_same_however_it_is_saved() {
         log.replacen("Schupfen:", "Tichu: (1)bea\nSchupfen:", 1),
         log.replacen("Tichu: (1)bea\n", "Tichu: (1)bea\nTichu: (1)bea\n", 1),
     ] {
-        let ran = replay(&text);
-        let games = ran.json().remove(0)["games"].take();
-        assert_eq!((&games[0]["final_scores"], points(&ran)), (&json!([60, 740]), all_points()));
+        let output = replay(&text);
+        let games = output.json().remove(0)["games"].take();
+        assert_eq!((&games[0]["final_scores"], points(&output)), (&json!([60, 740]), all_points()));
     }
-    let ran = Folder::new().write("log", &log).run("replay log");
-    assert!(ran.out.contains("ada and cy against bea and dee"), "{}", ran.out);
-    assert!(ran.out.contains("1. 0:mahjong 0:wish:6 1:tichu 1:6R 2:AG 1:dragon  seat 2 gets 25"));
+    let output = Folder::new().write("log", &log).run("replay log");
+    assert!(output.out.contains("ada and cy against bea and dee"), "{}", output.out);
+    assert!(
+        output.out.contains("1. 0:mahjong 0:wish:6 1:tichu 1:6R 2:AG 1:dragon  seat 2 gets 25")
+    );
 }
 
 #[test]
@@ -61,9 +63,9 @@ fn a_game_ends_when_others_sit_down_but_not_for_a_substitute() {
 
 #[test]
 fn another_result_is_named_and_the_rest_is_still_scored() {
-    let ran = replay(log().replace("Ergebnis: 25 - 175", "Ergebnis: 25 - -75"));
-    ran.failed(1, "line 87: in round 1, the log scores 25 to -75, but our rules give 25 to 175");
-    assert_eq!(points(&ran), all_points());
+    let output = replay(log().replace("Ergebnis: 25 - 175", "Ergebnis: 25 - -75"));
+    output.failed(1, "line 87: in round 1, the log scores 25 to -75, but our rules give 25 to 175");
+    assert_eq!(points(&output), all_points());
 }
 
 #[test]
@@ -99,9 +101,9 @@ fn a_bad_line_costs_only_its_round() {
         ),
         ("(2)cy: GA ", "Wunsch:9", "line 21: in round 1, this wish follows no Mah Jong"),
     ] {
-        let ran = replay(log().replacen(old, new, 1));
-        ran.failed(1, message);
-        assert_eq!(points(&ran), json!([[0, 400], [35, 165]]), "{new}");
+        let output = replay(log().replacen(old, new, 1));
+        output.failed(1, message);
+        assert_eq!(points(&output), json!([[0, 400], [35, 165]]), "{new}");
     }
 }
 
@@ -110,8 +112,8 @@ fn a_log_may_break_off_after_any_line() {
     let log = log();
     let lines: Vec<_> = log.split_inclusive('\n').collect();
     for length in (88..170).step_by(3) {
-        let ran = replay(lines[..length].concat());
-        assert_eq!((ran.json().len(), points(&ran)), (1, json!([[25, 175]])), "{length}");
+        let output = replay(lines[..length].concat());
+        assert_eq!((output.json().len(), points(&output)), (1, json!([[25, 175]])), "{length}");
     }
 }
 
@@ -206,6 +208,6 @@ fn the_samples_of_format_1_play_as_they_did() {
 #[test]
 fn a_stored_game_in_which_a_leader_dodged_the_wish_still_replays() {
     let saved = std::fs::read(fixture("saved/tichu-v1-bomb-led.jsonl")).unwrap();
-    let ran = Folder::new().write("saved", saved).run("replay saved --strategy greedy");
-    assert!(ran.status == 0 && ran.out.contains("6. 0:3R.3G.3B.3S"), "{ran:?}");
+    let output = Folder::new().write("saved", saved).run("replay saved --strategy greedy");
+    assert!(output.status == 0 && output.out.contains("6. 0:3R.3G.3B.3S"), "{output:?}");
 }

@@ -10,7 +10,7 @@ use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::crypto::aws_lc_rs;
 use tokio_rustls::rustls::pki_types::PrivateKeyDer;
 
-use crate::support::{Folder, PATIENCE, Ran, SOLO, config, serve};
+use crate::support::{Folder, Output, SOLO, TIMEOUT, config, serve};
 
 fn parameters(name: &str, is_authority: bool) -> CertificateParams {
     let mut parameters = CertificateParams::new([name.to_owned()]).unwrap();
@@ -53,7 +53,7 @@ fn proxy(
     (format!("tls://127.0.0.1:{port}"), count)
 }
 
-fn run(address: &str, authority: &str) -> Ran {
+fn run(address: &str, authority: &str) -> Output {
     let key = if authority.is_empty() { "" } else { "ca_file = 'ca.pem'\n" };
     let text = key.to_owned() + &config(address, &[&format!("{SOLO}; strategy = 'static'")]);
     Folder::new().write("ca.pem", authority).write("bots.toml", text).run("run --games 1 --json")
@@ -79,9 +79,9 @@ fn only_a_server_with_a_trusted_certificate_of_its_name_is_spoken_to() {
     let folder = Folder::new();
     let words =
         format!("play othello --server {address} --ca-file ca.pem --name pat --host pat,bot:easy");
-    let ran =
-        Ran::fed(folder.write("ca.pem", authority.pem()).command(&words), "d3\nquit\n", PATIENCE);
-    assert!(ran.out.contains("plays d3"), "{ran:?}");
+    let output =
+        Output::fed(folder.write("ca.pem", authority.pem()).command(&words), "d3\nquit\n", TIMEOUT);
+    assert!(output.out.contains("plays d3"), "{output:?}");
     run(&signed(parameters("example.org", false)).0, &authority.pem())
         .failed(1, "not valid for name");
 }
@@ -94,8 +94,8 @@ fn a_self_signed_certificate_serves_if_it_is_in_the_file_valid_and_of_the_name()
         (proxy(&server, &certificate, &key).0, certificate.pem())
     };
     let (address, own) = with(parameters("127.0.0.1", true));
-    let ran = run(&address, &own);
-    assert!(ran.events("game_over").len() == 1 && !ran.err.contains("ERROR"), "{ran:?}");
+    let output = run(&address, &own);
+    assert!(output.events("game_over").len() == 1 && !output.err.contains("ERROR"), "{output:?}");
     let (misnamed, other) = with(parameters("example.org", true));
     run(&misnamed, &other).failed(1, "not valid for name");
     run(&address, &other).failed(1, "`ca_file` adds one");

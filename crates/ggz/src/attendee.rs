@@ -15,7 +15,7 @@ impl Attendee {
     }
 
     /// The seat from which it sees the table.
-    pub fn vantage(self) -> Seat {
+    pub fn viewpoint(self) -> Seat {
         self.seat().unwrap_or(Seat::FIRST)
     }
 }

@@ -31,7 +31,7 @@ pub enum Side {
 
 /// What happened on a connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Happened {
+pub enum ConnectionEvent {
     Open,
     Data(Direction, Vec<u8>),
     Close(Side),
@@ -39,7 +39,7 @@ pub enum Happened {
     Cut(String),
 }
 
-impl Happened {
+impl ConnectionEvent {
     /// Whether it is the last that a capture says of its connection.
     pub fn is_last(&self) -> bool {
         matches!(self, Self::Close(_) | Self::Cut(_))
@@ -53,7 +53,7 @@ pub struct Entry {
     pub milliseconds: u64,
     /// `<client>/control`, `<client>/game` or `table/module`.
     pub connection: String,
-    pub happened: Happened,
+    pub event: ConnectionEvent,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,18 +76,18 @@ impl TryFrom<Fields> for Entry {
     type Error = String;
 
     fn try_from(fields: Fields) -> Result<Self, String> {
-        let happened = match (fields.event.as_deref(), fields.dir, fields.hex) {
-            (Some("open"), ..) => Happened::Open,
-            (Some("close"), ..) => Happened::Close(fields.by.unwrap_or(Side::Server)),
-            (Some("cut"), ..) => Happened::Cut(fields.reason.unwrap_or_default()),
+        let event = match (fields.event.as_deref(), fields.dir, fields.hex) {
+            (Some("open"), ..) => ConnectionEvent::Open,
+            (Some("close"), ..) => ConnectionEvent::Close(fields.by.unwrap_or(Side::Server)),
+            (Some("cut"), ..) => ConnectionEvent::Cut(fields.reason.unwrap_or_default()),
             (None, Some(direction), Some(digits)) => {
                 let bytes = hex::decode(digits).map_err(|error| format!("bad `hex`: {error}"))?;
-                Happened::Data(direction, bytes)
+                ConnectionEvent::Data(direction, bytes)
             }
             _ => Err("a line needs `dir` and `hex`, or an `event` of open, close or cut")?,
         };
         let milliseconds = fields.t.as_f64().unwrap_or(0.0) as u64;
-        Ok(Self { milliseconds, connection: fields.conn, happened })
+        Ok(Self { milliseconds, connection: fields.conn, event })
     }
 }
 
@@ -95,13 +95,15 @@ impl From<Entry> for Fields {
     fn from(entry: Entry) -> Self {
         let (t, conn) = (entry.milliseconds.into(), entry.connection);
         let bare = Self { t, conn, dir: None, hex: None, event: None, by: None, reason: None };
-        match entry.happened {
-            Happened::Open => Self { event: Some("open".to_owned()), ..bare },
-            Happened::Close(by) => Self { event: Some("close".to_owned()), by: Some(by), ..bare },
-            Happened::Cut(reason) => {
+        match entry.event {
+            ConnectionEvent::Open => Self { event: Some("open".to_owned()), ..bare },
+            ConnectionEvent::Close(by) => {
+                Self { event: Some("close".to_owned()), by: Some(by), ..bare }
+            }
+            ConnectionEvent::Cut(reason) => {
                 Self { event: Some("cut".to_owned()), reason: Some(reason), ..bare }
             }
-            Happened::Data(dir, bytes) => {
+            ConnectionEvent::Data(dir, bytes) => {
                 Self { dir: Some(dir), hex: Some(hex::encode(bytes)), ..bare }
             }
         }

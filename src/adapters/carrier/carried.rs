@@ -5,7 +5,7 @@ use ggzbot_core::rules::{RuleMap, amend, to_map};
 use ggzbot_core::{Game, RuleError, Seat};
 use ggzbot_ggz::cards::{NO_SUIT, OfferedBid, WireBid};
 
-use super::fact::Fact;
+use super::wire_event::WireEvent;
 
 /// What GGZCards needs to know of a game. Its seats are positions.
 pub(in crate::adapters) trait Carried: Game {
@@ -20,15 +20,15 @@ pub(in crate::adapters) trait Carried: Game {
     }
 
     /// `None` for an event that no table has.
-    fn fact(event: &Self::Event) -> Option<Fact>;
-    fn event(fact: Fact) -> Option<Self::Event>;
+    fn wire_event(event: &Self::Event) -> Option<WireEvent>;
+    fn event(wire_event: WireEvent) -> Option<Self::Event>;
 
     fn offer(action: &Self::Action) -> Offer;
     fn bid_action(bid: WireBid) -> Option<Self::Action>;
     fn card_action(card: Card) -> Self::Action;
 
     /// The label of the button behind which a legal bid is kept, so that the first list is short.
-    fn drawer(_action: &Self::Action, _legal: &[Self::Action]) -> Option<&'static str> {
+    fn submenu(_action: &Self::Action, _legal: &[Self::Action]) -> Option<&'static str> {
         None
     }
 

@@ -2,14 +2,14 @@
 
 use ggzbot_core::{Outcome, Seat, SeatSet, Verdict};
 use ggzbot_ggz::WireError;
-use ggzbot_ggz::cards::{ACTIONS, SeatEntry, ToClient, ToHost, Vantage, WireBid, WireCard};
+use ggzbot_ggz::cards::{ACTIONS, SeatEntry, SeatRotation, ToClient, ToHost, WireBid, WireCard};
 use ggzbot_ggz::packets::{Packet, unpack};
 
-use super::fact::{Setup, Specific, VERSION};
 use super::menu::MORE;
-use super::{Carried, Fact, Offer, switched, switches};
+use super::wire_event::{Setup, Specific, VERSION};
+use super::{Carried, Offer, WireEvent, switched, switches};
 use crate::adapters::relay;
-use crate::adapters::relay::{Heard, Opening};
+use crate::adapters::relay::{Decoded, GameSetup};
 
 #[derive(Default)]
 pub(super) struct ClientCodec {
@@ -28,8 +28,8 @@ pub(super) enum Prompt {
 }
 
 impl ClientCodec {
-    fn vantage<G: Carried>(&self) -> Vantage {
-        Vantage { own: self.seat.counted_from(self.first, G::SEATS), seats: G::SEATS }
+    fn rotation<G: Carried>(&self) -> SeatRotation {
+        SeatRotation { own: self.seat.counted_from(self.first, G::SEATS), seats: G::SEATS }
     }
 
     fn greeted<G: Carried>(&mut self, message: &ToClient) -> Result<(), WireError> {
@@ -50,31 +50,32 @@ impl ClientCodec {
         Some(self.seat)
     }
 
-    fn open<G: Carried>(&mut self, setup: &Setup) -> Result<Opening<G::Rules>, WireError> {
-        self.first = Vantage { own: self.seat, seats: G::SEATS }.position(setup.first)?;
+    fn open<G: Carried>(&mut self, setup: &Setup) -> Result<GameSetup<G::Rules>, WireError> {
+        self.first = SeatRotation { own: self.seat, seats: G::SEATS }.position(setup.first)?;
         let rules = switched::<G>(&setup.options).ok_or(WireError::Malformed("list of options"))?;
-        Ok(Opening { rules, seat: self.seat, first: Some(self.first) })
+        Ok(GameSetup { rules, seat: self.seat, first: Some(self.first) })
     }
 
     fn event<G: Carried>(&self, message: &ToClient) -> Result<Option<G::Event>, WireError> {
-        let event = |fact| G::event(fact).ok_or(WireError::Malformed("bid, pile or result"));
-        Fact::read(message, self.vantage::<G>())?.map(event).transpose()
+        let event =
+            |wire_event| G::event(wire_event).ok_or(WireError::Malformed("bid, pile or result"));
+        WireEvent::read(message, self.rotation::<G>())?.map(event).transpose()
     }
 
     fn sync<G: Carried>(
         &mut self,
         setup: &Setup,
-        facts: &[u8],
-    ) -> Result<Heard<G, Prompt>, WireError> {
+        packets: &[u8],
+    ) -> Result<Decoded<G, Prompt>, WireError> {
         let (opening, mut events) = (self.open::<G>(setup)?, Vec::new());
-        for packet in unpack(facts)? {
+        for packet in unpack(packets)? {
             events.extend(self.event::<G>(&ToClient::parse(&packet)?)?);
         }
-        Ok(Heard::Sync { opening, base: None, events })
+        Ok(Decoded::Sync { opening, base: None, events })
     }
 
     fn outcome<G: Carried>(&self, winners: &[u8]) -> Result<Outcome, WireError> {
-        let winners = winners.iter().map(|&seat| self.vantage::<G>().position(seat));
+        let winners = winners.iter().map(|&seat| self.rotation::<G>().position(seat));
         let winners: SeatSet = winners.collect::<Result<_, _>>()?;
         let points = self.points.get(..G::SEATS).ok_or(WireError::Malformed("SCORES"))?;
         Ok(Outcome::new(G::SEATS, |position| {
@@ -95,33 +96,33 @@ fn not_ours<G: Carried>() -> WireError {
 impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
     type Prompt = Prompt;
 
-    fn hear(&mut self, packet: &Packet) -> Result<Option<Heard<G, Prompt>>, WireError> {
+    fn decode(&mut self, packet: &Packet) -> Result<Option<Decoded<G, Prompt>>, WireError> {
         let message = ToClient::parse(packet)?;
         if !self.is_greeted {
             return self.greeted::<G>(&message).map(|()| None);
         } else if let Some(event) = self.event::<G>(&message)? {
-            return Ok(Some(Heard::Event(event)));
+            return Ok(Some(Decoded::Event(event)));
         }
         Ok(Some(match message {
             ToClient::Players { seats, .. } => {
-                Heard::Seat(self.take_seat::<G>(&seats).ok_or(WireError::Malformed("PLAYERS"))?)
+                Decoded::Seat(self.take_seat::<G>(&seats).ok_or(WireError::Malformed("PLAYERS"))?)
             }
-            ToClient::AskReady => Heard::Invitation,
-            ToClient::AskOptions(_) => Heard::AskRules,
+            ToClient::AskReady => Decoded::Invitation,
+            ToClient::AskOptions(_) => Decoded::AskRules,
             ToClient::AskBid(all) => {
-                Heard::Ask(Prompt::Bids(all.iter().map(|it| it.bid).collect()))
+                Decoded::Ask(Prompt::Bids(all.iter().map(|it| it.bid).collect()))
             }
-            ToClient::AskPlay { cards, .. } => Heard::Ask(Prompt::Cards(cards)),
-            ToClient::GameOver { winners } => Heard::Over(self.outcome::<G>(&winners)?),
+            ToClient::AskPlay { cards, .. } => Decoded::Ask(Prompt::Cards(cards)),
+            ToClient::GameOver { winners } => Decoded::Over(self.outcome::<G>(&winners)?),
             ToClient::Scores { numbers, .. } => {
                 self.points = numbers;
                 return Ok(None);
             }
             ToClient::Specific(bytes) => match Specific::read(&bytes)? {
-                Specific::Start(setup) => Heard::Start(self.open::<G>(&setup)?),
-                Specific::Sync(setup, facts) => self.sync(&setup, &facts)?,
+                Specific::Start(setup) => Decoded::Start(self.open::<G>(&setup)?),
+                Specific::Sync(setup, events) => self.sync(&setup, &events)?,
                 Specific::Refused { opcode, reason, .. } if ACTIONS.contains(&opcode) => {
-                    Heard::Refused(reason)
+                    Decoded::Refused(reason)
                 }
                 _ => return Ok(None),
             },
@@ -162,7 +163,7 @@ impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
         Some(message.encode())
     }
 
-    fn overhear(prompt: &Prompt, packet: &Packet) -> Option<G::Action> {
+    fn receive_recorded(prompt: &Prompt, packet: &Packet) -> Option<G::Action> {
         match (prompt, ToHost::parse(packet).ok()?) {
             (Prompt::Cards(_), ToHost::Play(card)) => card.card().map(G::card_action),
             (Prompt::Bids(bids), ToHost::Bid(place)) => {

@@ -10,12 +10,12 @@ use ggzbot_ggz::fields::describe_seat;
 use ggzbot_ggz::packets::Packet;
 use ggzbot_ggz::refusal::{Cause, Refusal};
 
-use super::fact::{Setup, Specific, VERSION};
 use super::menu::{BACK, MORE, Page};
-use super::scene::{Scene, vantage};
-use super::{Carried, Fact, menu, scene, switched, switches};
+use super::scene::{Scene, rotation};
+use super::wire_event::{Setup, Specific, VERSION};
+use super::{Carried, WireEvent, menu, scene, switched, switches};
 use crate::adapters::relay;
-use crate::adapters::relay::{Outlook, Plea, Word};
+use crate::adapters::relay::{ClientContext, ClientRequest, HostMessage};
 
 #[derive(Default)]
 pub(super) struct HostCodec {
@@ -34,10 +34,10 @@ fn encode(messages: &[ToClient]) -> Vec<u8> {
 }
 
 /// Each seat is a team of its own.
-fn players<G: Carried>(outlook: &Outlook<'_, G>) -> ToClient {
+fn players<G: Carried>(context: &ClientContext<'_, G>) -> ToClient {
     let entry = |steps| {
-        let seat = outlook.client.vantage().after(steps, G::SEATS).index();
-        let (kind, name) = describe_seat(&outlook.occupants[seat]);
+        let seat = context.client.viewpoint().after(steps, G::SEATS).index();
+        let (kind, name) = describe_seat(&context.occupants[seat]);
         SeatEntry { kind, name, number: seat as i32, team: seat as i32 }
     };
     let count = G::SEATS as i32;
@@ -56,10 +56,10 @@ fn questions<G: Carried>(rules: &G::Rules) -> ToClient {
 
 /// The packets before the facts of a game. `wrap` makes the one that a bot reads.
 fn opening<G: Carried>(
-    outlook: &Outlook<'_, G>,
+    context: &ClientContext<'_, G>,
     wrap: impl FnOnce(Setup) -> Specific,
 ) -> Vec<ToClient> {
-    let (from, switches) = (vantage(outlook), switches::<G>(outlook.rules));
+    let (from, switches) = (rotation(context), switches::<G>(context.rules));
     let line = |((_, prompt), &is_on)| format!("{prompt}: {}", if is_on { "yes" } else { "no" });
     let lines = join(G::OPTIONS.iter().copied().zip(&switches).map(line), "\n");
     let options = switches.into_iter().map(i32::from).collect();
@@ -75,32 +75,36 @@ fn opening<G: Carried>(
 
 /// GGZ's client writes over the headline at GAMEOVER, so that comes again. It is also put in a
 /// menu, since a rematch may start at once.
-fn ending<G: Carried>(outlook: &Outlook<'_, G>, outcome: Outcome) -> Vec<ToClient> {
-    let points = |seat: Seat| outcome.points(seat.counted_from(outlook.first, G::SEATS));
+fn ending<G: Carried>(context: &ClientContext<'_, G>, outcome: Outcome) -> Vec<ToClient> {
+    let points = |seat: Seat| outcome.points(seat.counted_from(context.first, G::SEATS));
     let winners = Seat::all(G::SEATS).filter(|&seat| outcome.verdict(seat) == Verdict::Win);
     vec![
         ToClient::Scores { hand: 0, extras: 0, numbers: Seat::all(G::SEATS).map(points).collect() },
-        ToClient::GameOver { winners: winners.map(|it| vantage(outlook).relative(it)).collect() },
-        scene::headline(outlook, ""),
-        scene::headline(outlook, "Last Deal"),
+        ToClient::GameOver { winners: winners.map(|it| rotation(context).relative(it)).collect() },
+        scene::headline(context, ""),
+        scene::headline(context, "Last Deal"),
     ]
 }
 
 impl Screen {
-    fn redraw<G: Carried>(&mut self, outlook: &Outlook<'_, G>, with_hands: bool) -> Vec<ToClient> {
-        let before = std::mem::replace(&mut self.scene, Scene::of(outlook));
+    fn redraw<G: Carried>(
+        &mut self,
+        context: &ClientContext<'_, G>,
+        with_hands: bool,
+    ) -> Vec<ToClient> {
+        let before = std::mem::replace(&mut self.scene, Scene::of(context));
         self.scene.since(&before, with_hands)
     }
 
-    fn page<G: Carried>(&self, outlook: &Outlook<'_, G>) -> Page {
-        menu::page::<G>(&outlook.legal(), self.is_on_second_page)
+    fn page<G: Carried>(&self, context: &ClientContext<'_, G>) -> Page {
+        menu::page::<G>(&context.legal(), self.is_on_second_page)
     }
 
-    fn request<G: Carried>(&self, outlook: &Outlook<'_, G>) -> ToClient {
-        match self.page(outlook) {
+    fn request<G: Carried>(&self, context: &ClientContext<'_, G>) -> ToClient {
+        match self.page(context) {
             Page::Bids(bids) => ToClient::AskBid(bids),
             Page::Cards(legal) => {
-                let mut hand = G::hand(outlook.view, outlook.position()).unwrap_or_default();
+                let mut hand = G::hand(context.view, context.position()).unwrap_or_default();
                 hand.retain(|card| legal.contains(card));
                 ToClient::AskPlay { seat: 0, cards: scene::copies(&hand) }
             }
@@ -110,12 +114,12 @@ impl Screen {
     /// GGZ's client crashes at a BADPLAY unless it has been asked for a card.
     fn refusal<G: Carried>(
         &self,
-        outlook: &Outlook<'_, G>,
+        context: &ClientContext<'_, G>,
         opcode: Option<u8>,
         refusal: Refusal,
     ) -> Vec<ToClient> {
         let (opcode, reason) = (opcode.unwrap_or(u8::MAX), refusal.to_string());
-        let shown = match (refusal.cause == Cause::Illegal).then(|| self.page(outlook)) {
+        let shown = match (refusal.cause == Cause::Illegal).then(|| self.page(context)) {
             Some(Page::Cards(_)) => ToClient::BadPlay(reason.clone()),
             _ => ToClient::text("", &reason),
         };
@@ -124,88 +128,95 @@ impl Screen {
 
     fn answer<G: Carried>(
         &mut self,
-        outlook: &Outlook<'_, G>,
+        context: &ClientContext<'_, G>,
         message: &ToHost,
-    ) -> Result<Plea<G>, Refusal> {
-        let action = match (message, outlook.is_asked.then(|| self.page(outlook))) {
+    ) -> Result<ClientRequest<G>, Refusal> {
+        let action = match (message, context.is_asked.then(|| self.page(context))) {
             (&ToHost::Play(card), Some(Page::Cards(_))) => card.card().map(G::card_action),
             (&ToHost::Bid(place), Some(Page::Bids(bids))) => {
                 let bid = usize::try_from(place).ok().and_then(|it| Some(bids.get(it)?.bid));
                 if let Some(button @ (MORE | BACK)) = bid {
                     self.is_on_second_page = button == MORE;
-                    return Ok(Plea::AskAgain);
+                    return Ok(ClientRequest::AskAgain);
                 }
                 bid.and_then(G::bid_action)
             }
             _ => return Err(Refusal::UNASKED),
         };
-        action.map(Plea::Act).ok_or(Refusal::NOT_ON_OFFER)
+        action.map(ClientRequest::Act).ok_or(Refusal::NOT_ON_OFFER)
     }
 }
 
 impl<G: Carried> relay::HostCodec<G> for HostCodec {
     const PASSES_THE_DEAL: bool = true;
 
-    fn say(&mut self, outlook: &Outlook<'_, G>, word: Word) -> Vec<u8> {
-        let screen = self.screens.entry(outlook.client).or_default();
-        encode(&match word {
-            Word::Hello => {
+    fn encode(&mut self, context: &ClientContext<'_, G>, message: HostMessage) -> Vec<u8> {
+        let screen = self.screens.entry(context.client).or_default();
+        encode(&match message {
+            HostMessage::Hello => {
                 let hello = Specific::Hello { letter: G::LETTER, version: VERSION };
                 vec![hello.write(), ToClient::text(GAME_KEY, G::TITLE)]
             }
-            Word::Seats => vec![players(outlook)],
-            Word::Invitation => vec![ToClient::AskReady],
-            Word::AskRules => vec![questions::<G>(outlook.rules)],
-            Word::Ask { is_new } => {
+            HostMessage::Seats => vec![players(context)],
+            HostMessage::Invitation => vec![ToClient::AskReady],
+            HostMessage::AskRules => vec![questions::<G>(context.rules)],
+            HostMessage::Ask { is_new } => {
                 screen.is_on_second_page &= !is_new;
-                vec![screen.request(outlook)]
+                vec![screen.request(context)]
             }
-            Word::Refusal(opcode, refusal) => screen.refusal(outlook, opcode, refusal),
-            Word::Start => {
+            HostMessage::Refusal(opcode, refusal) => screen.refusal(context, opcode, refusal),
+            HostMessage::Start => {
                 screen.scene = Scene::default();
-                opening(outlook, Specific::Start)
+                opening(context, Specific::Start)
             }
-            Word::Sync => {
-                let facts = outlook.events().filter_map(G::fact);
-                let facts = facts.flat_map(|fact| fact.write(vantage(outlook)).encode());
-                let opening = opening(outlook, |setup| Specific::Sync(setup, facts.collect()));
+            HostMessage::Sync => {
+                let events = context.events().filter_map(G::wire_event);
+                let events =
+                    events.flat_map(|wire_event| wire_event.write(rotation(context)).encode());
+                let opening = opening(context, |setup| Specific::Sync(setup, events.collect()));
                 screen.scene = Scene::default();
-                [opening, screen.redraw(outlook, true), screen.scene.table.clone()].concat()
+                [opening, screen.redraw(context, true), screen.scene.table.clone()].concat()
             }
-            Word::Over(outcome) => {
-                [screen.redraw(outlook, false), ending(outlook, outcome)].concat()
+            HostMessage::Over(outcome) => {
+                [screen.redraw(context, false), ending(context, outcome)].concat()
             }
         })
     }
 
-    fn tell(&mut self, outlook: &Outlook<'_, G>, events: &[&G::Event]) -> Vec<u8> {
+    fn encode_events(&mut self, context: &ClientContext<'_, G>, events: &[&G::Event]) -> Vec<u8> {
         let (mut messages, mut has_play) = (Vec::new(), false);
-        for fact in events.iter().filter_map(|event| G::fact(event)) {
-            has_play |= matches!(fact, Fact::Play(..));
-            messages.push(match fact {
+        for wire_event in events.iter().filter_map(|event| G::wire_event(event)) {
+            has_play |= matches!(wire_event, WireEvent::Play(..));
+            messages.push(match wire_event {
                 // Of two twins, the later leaves the hand.
-                Fact::Play(seat, card) => {
-                    let hand = G::hand(outlook.view, seat).unwrap_or_default();
+                WireEvent::Play(seat, card) => {
+                    let hand = G::hand(context.view, seat).unwrap_or_default();
                     let card = scene::copy(card, hand.iter().filter(|&&it| it == card).count());
-                    ToClient::Play { seat: vantage(outlook).relative(seat), card }
+                    ToClient::Play { seat: rotation(context).relative(seat), card }
                 }
-                fact => fact.write(vantage(outlook)),
+                wire_event => wire_event.write(rotation(context)),
             });
         }
         // A client takes a played card from its hand by itself. The end of a deal may show hands.
-        let with_hands = !has_play || G::turn(outlook.view).is_none();
+        let with_hands = !has_play || G::turn(context.view).is_none();
         messages
-            .extend(self.screens.entry(outlook.client).or_default().redraw(outlook, with_hands));
+            .extend(self.screens.entry(context.client).or_default().redraw(context, with_hands));
         encode(&messages)
     }
 
-    fn hear(&mut self, outlook: &Outlook<'_, G>, packet: &Packet) -> Result<Plea<G>, Refusal> {
+    fn decode(
+        &mut self,
+        context: &ClientContext<'_, G>,
+        packet: &Packet,
+    ) -> Result<ClientRequest<G>, Refusal> {
         match ToHost::parse(packet).map_err(|_| Refusal::MALFORMED)? {
-            ToHost::Language(_) | ToHost::OpenHand(false) => Ok(Plea::Nothing),
-            ToHost::Ready => Ok(Plea::Ready),
-            ToHost::Sync => Ok(Plea::Sync),
-            ToHost::Options(it) => switched::<G>(&it).map(Plea::Rules).ok_or(Refusal::MALFORMED),
-            message => self.screens.entry(outlook.client).or_default().answer(outlook, &message),
+            ToHost::Language(_) | ToHost::OpenHand(false) => Ok(ClientRequest::Nothing),
+            ToHost::Ready => Ok(ClientRequest::Ready),
+            ToHost::Sync => Ok(ClientRequest::Sync),
+            ToHost::Options(it) => {
+                switched::<G>(&it).map(ClientRequest::Rules).ok_or(Refusal::MALFORMED)
+            }
+            message => self.screens.entry(context.client).or_default().answer(context, &message),
         }
     }
 }

@@ -24,7 +24,7 @@ fn button(bid: WireBid, label: &str) -> OfferedBid {
 pub(super) fn page<G: Carried>(legal: &[G::Action], is_second: bool) -> Page {
     let (mut first, mut second, mut cards, mut more) = (vec![], vec![], vec![], None);
     for action in legal {
-        match (G::offer(action), G::drawer(action, legal)) {
+        match (G::offer(action), G::submenu(action, legal)) {
             (Offer::Bid(bid), None) => first.push(bid),
             (Offer::Bid(bid), Some(label)) => {
                 second.push(bid);

@@ -1,19 +1,19 @@
 //! Carries a trick-taking game of ours over GGZCards. `protocols/carried-games.md` describes it.
 //!
-//! Each event is one [`Fact`], and a bot reads nothing else. The other packets draw the table for
+//! Each event is one [`WireEvent`], and a bot reads nothing else. The other packets draw the table for
 //! GGZ's own client.
 
 mod carried;
 mod client_codec;
-mod fact;
 mod host_codec;
 mod menu;
 mod scene;
+mod wire_event;
 
 pub(super) use carried::{Carried, Offer, check_rules, nth, plain_bid};
 use carried::{switched, switches};
-pub(super) use fact::{Fact, Pile, decode};
 use ggzbot_ggz::{Listing, cards};
+pub(super) use wire_event::{Pile, WireEvent, decode};
 
 use super::client::{ClientSide, Role};
 use super::host::HostSide;

@@ -3,11 +3,11 @@
 use ggzbot_core::Seat;
 use ggzbot_core::cards::Card;
 use ggzbot_formats::text::join;
-use ggzbot_ggz::cards::{ToClient, Vantage, WireCard};
+use ggzbot_ggz::cards::{SeatRotation, ToClient, WireCard};
 use ggzbot_ggz::fields::describe_seat;
 
-use super::{Carried, Fact};
-use crate::adapters::relay::Outlook;
+use super::{Carried, WireEvent};
+use crate::adapters::relay::ClientContext;
 
 /// The packets that draw it. Each replaces the one that was in its place.
 #[derive(Default)]
@@ -19,8 +19,8 @@ pub(super) struct Scene {
     pub table: Vec<ToClient>,
 }
 
-pub(super) fn vantage<G: Carried>(outlook: &Outlook<'_, G>) -> Vantage {
-    Vantage { own: outlook.position(), seats: G::SEATS }
+pub(super) fn rotation<G: Carried>(context: &ClientContext<'_, G>) -> SeatRotation {
+    SeatRotation { own: context.position(), seats: G::SEATS }
 }
 
 /// The deck byte counts the twins before a card in its own hand. It thus says nothing of the deal.
@@ -34,20 +34,20 @@ pub(super) fn copies(cards: &[Card]) -> Vec<WireCard> {
     cards.iter().enumerate().map(|(place, &card)| copy(card, twins(place))).collect()
 }
 
-pub(super) fn headline<G: Carried>(outlook: &Outlook<'_, G>, key: &str) -> ToClient {
-    let seat = |position: Seat| outlook.first.after(position.index(), G::SEATS).index();
-    let name = |position| describe_seat(&outlook.occupants[seat(position)]).1;
-    ToClient::text(key, G::headline(outlook.view, &name))
+pub(super) fn headline<G: Carried>(context: &ClientContext<'_, G>, key: &str) -> ToClient {
+    let seat = |position: Seat| context.first.after(position.index(), G::SEATS).index();
+    let name = |position| describe_seat(&context.occupants[seat(position)]).1;
+    ToClient::text(key, G::headline(context.view, &name))
 }
 
 impl Scene {
-    pub(super) fn of<G: Carried>(outlook: &Outlook<'_, G>) -> Self {
-        let (view, from) = (outlook.view, vantage(outlook));
+    pub(super) fn of<G: Carried>(context: &ClientContext<'_, G>) -> Self {
+        let (view, from) = (context.view, rotation(context));
         let (mut plays, mut tricks) = (Vec::new(), vec![0; G::SEATS]);
-        for fact in outlook.events().filter_map(G::fact) {
-            match fact {
-                Fact::Play(seat, card) => plays.push((seat, card)),
-                Fact::Trick(winner) => tricks[winner.index() % G::SEATS] += 1,
+        for wire_event in context.events().filter_map(G::wire_event) {
+            match wire_event {
+                WireEvent::Play(seat, card) => plays.push((seat, card)),
+                WireEvent::Trick(winner) => tricks[winner.index() % G::SEATS] += 1,
                 _ => {}
             }
         }
@@ -58,7 +58,7 @@ impl Scene {
             ToClient::Hand { seat: from.relative(seat), cards }
         };
         let caption = |position: Seat| {
-            let total = outlook.totals[outlook.first.after(position.index(), G::SEATS).index()];
+            let total = context.totals[context.first.after(position.index(), G::SEATS).index()];
             let counts =
                 [format!("Total: {total}"), format!("Tricks: {}", tricks[position.index()])];
             let text = join(counts.into_iter().chain(G::caption(view, position)), "\n");
@@ -79,7 +79,7 @@ impl Scene {
         });
         Self {
             hands: from.around(hand),
-            labels: [from.around(caption), vec![status, headline(outlook, "")]].concat(),
+            labels: [from.around(caption), vec![status, headline(context, "")]].concat(),
             last_trick: last_trick.into_iter().collect(),
             table: vec![
                 ToClient::Table(on_table),

@@ -4,7 +4,7 @@ use ggzbot_core::Seat;
 use ggzbot_doppelkopf::{Action, Announcement, Contract, Deed, Event, Party, words};
 use ggzbot_ggz::cards::{NO_SUIT, WireBid};
 
-use crate::adapters::carrier::{Fact, Offer, nth, plain_bid};
+use crate::adapters::carrier::{Offer, WireEvent, nth, plain_bid};
 
 const HEALTHY: i8 = 0;
 const RESERVED: i8 = 1;
@@ -41,15 +41,15 @@ pub(super) fn action([value, _, kind, _]: WireBid) -> Option<Action> {
     }
 }
 
-pub(super) fn fact(seat: Seat, deed: Deed) -> Fact {
+pub(super) fn wire_event(seat: Seat, deed: Deed) -> WireEvent {
     let bid = match deed {
-        Deed::Played(card) => return Fact::Play(seat, card),
+        Deed::Played(card) => return WireEvent::Play(seat, card),
         Deed::Healthy => plain_bid(HEALTHY, 0),
         Deed::Reserved => plain_bid(RESERVED, 0),
         Deed::Declared(contract) => plain_bid(DECLARED, contract as i8),
         Deed::Announced(party, it) => [it as i8, NO_SUIT, ANNOUNCED, party as i8],
     };
-    Fact::Bid(seat, bid)
+    WireEvent::Bid(seat, bid)
 }
 
 pub(super) fn event(seat: Seat, [value, _, kind, party]: WireBid) -> Option<Event> {

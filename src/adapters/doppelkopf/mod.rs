@@ -10,7 +10,7 @@ use ggzbot_doppelkopf::{
 };
 use ggzbot_ggz::cards::WireBid;
 
-use super::carrier::{Carried, Fact, Offer, Pile};
+use super::carrier::{Carried, Offer, Pile, WireEvent};
 use super::{Protocol, Wire, carrier};
 
 pub(crate) const PROTOCOL: Protocol<Doppelkopf> = Protocol {
@@ -48,27 +48,29 @@ impl Carried for Doppelkopf {
         rules
     }
 
-    fn fact(event: &Event) -> Option<Fact> {
+    fn wire_event(event: &Event) -> Option<WireEvent> {
         Some(match *event {
             Event::Cards { seat, cards } => {
-                Fact::Cards(Pile::Hand(seat), cards.sorted(Contract::Normal))
+                WireEvent::Cards(Pile::Hand(seat), cards.sorted(Contract::Normal))
             }
-            Event::Acted { seat, deed } => bids::fact(seat, deed),
-            Event::Sealed { seat, contract } => Fact::Bid(seat, bids::wish(contract)),
-            Event::Trick { winner } => Fact::Trick(winner),
-            Event::Scored { points } => Fact::Result(points.into()),
+            Event::Acted { seat, deed } => bids::wire_event(seat, deed),
+            Event::Sealed { seat, contract } => WireEvent::Bid(seat, bids::wish(contract)),
+            Event::Trick { winner } => WireEvent::Trick(winner),
+            Event::Scored { points } => WireEvent::Result(points.into()),
             _ => return None,
         })
     }
 
-    fn event(fact: Fact) -> Option<Event> {
-        Some(match fact {
-            Fact::Bid(seat, bid) => bids::event(seat, bid)?,
-            Fact::Play(seat, card) => Event::Acted { seat, deed: Deed::Played(card) },
-            Fact::Trick(winner) => Event::Trick { winner },
-            Fact::Cards(Pile::Hand(seat), cards) => Event::Cards { seat, cards: Hand::of(&cards)? },
-            Fact::Cards(..) => return None,
-            Fact::Result(points) => Event::Scored { points: points.try_into().ok()? },
+    fn event(wire_event: WireEvent) -> Option<Event> {
+        Some(match wire_event {
+            WireEvent::Bid(seat, bid) => bids::event(seat, bid)?,
+            WireEvent::Play(seat, card) => Event::Acted { seat, deed: Deed::Played(card) },
+            WireEvent::Trick(winner) => Event::Trick { winner },
+            WireEvent::Cards(Pile::Hand(seat), cards) => {
+                Event::Cards { seat, cards: Hand::of(&cards)? }
+            }
+            WireEvent::Cards(..) => return None,
+            WireEvent::Result(points) => Event::Scored { points: points.try_into().ok()? },
         })
     }
 

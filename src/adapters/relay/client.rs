@@ -7,11 +7,11 @@ use ggzbot_ggz::WireError;
 use ggzbot_ggz::packets::{Packet, Packets};
 use serde_json::{Map, Value};
 
-use crate::adapters::client::{ClientSide, Desk, Notice, Refusals, Role};
+use crate::adapters::client::{ClientSide, ClientState, Notice, Refusals, Role};
 
 /// How a game is set up for one client.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::adapters) struct Opening<R> {
+pub(in crate::adapters) struct GameSetup<R> {
     pub rules: R,
     /// The client's seat, and the seat in position 0 if the deal goes round.
     pub seat: Seat,
@@ -19,15 +19,15 @@ pub(in crate::adapters) struct Opening<R> {
 }
 
 /// What a packet of the host comes to.
-pub(in crate::adapters) enum Heard<G: Game, P> {
+pub(in crate::adapters) enum Decoded<G: Game, P> {
     Seat(Seat),
     Invitation,
     AskRules,
-    Start(Opening<G::Rules>),
+    Start(GameSetup<G::Rules>),
     Event(G::Event),
     /// `base` stands for the deals before the one that `events` tell.
     Sync {
-        opening: Opening<G::Rules>,
+        opening: GameSetup<G::Rules>,
         base: Option<G::Event>,
         events: Vec<G::Event>,
     },
@@ -43,7 +43,7 @@ pub(in crate::adapters) trait ClientCodec<G: Game>: Default + Send {
     /// A request as it was put.
     type Prompt: PartialEq + Send;
 
-    fn hear(&mut self, packet: &Packet) -> Result<Option<Heard<G, Self::Prompt>>, WireError>;
+    fn decode(&mut self, packet: &Packet) -> Result<Option<Decoded<G, Self::Prompt>>, WireError>;
 
     /// The actions that the host would take, given those that our rules allow.
     fn choices(prompt: &Self::Prompt, ours: &[G::Action]) -> Vec<G::Action>;
@@ -52,7 +52,7 @@ pub(in crate::adapters) trait ClientCodec<G: Game>: Default + Send {
     fn answer(prompt: &Self::Prompt, action: &G::Action) -> Option<Vec<u8>>;
 
     /// The action in a recorded client's packet.
-    fn overhear(prompt: &Self::Prompt, packet: &Packet) -> Option<G::Action>;
+    fn receive_recorded(prompt: &Self::Prompt, packet: &Packet) -> Option<G::Action>;
 
     fn ready() -> Vec<u8>;
     fn rules(rules: &G::Rules) -> Vec<u8>;
@@ -60,20 +60,20 @@ pub(in crate::adapters) trait ClientCodec<G: Game>: Default + Send {
 }
 
 pub(in crate::adapters) struct Client<G: Game, E: ClientCodec<G>> {
-    desk: Desk<G>,
+    state: ClientState<G>,
     /// What we ask for if the rules are ours to choose.
     wanted: G::Rules,
     seat: Seat,
     /// Of the running game, or the last one.
-    opening: Option<Opening<G::Rules>>,
+    opening: Option<GameSetup<G::Rules>>,
     link: Link<G, E>,
 }
 
 /// What belongs to one connection.
 struct Link<G: Game, E: ClientCodec<G>> {
     client_codec: E,
-    heard: Packets,
-    overheard: Packets,
+    received: Packets,
+    recorded: Packets,
     request: Option<Request<G, E::Prompt>>,
     /// Whether the view has fallen behind the game, so that only a sync can mend it.
     is_lost: bool,
@@ -87,12 +87,12 @@ struct Request<G: Game, P> {
 
 impl<G: Game, E: ClientCodec<G>> Link<G, E> {
     fn new() -> Self {
-        let (client_codec, heard, overheard) = Default::default();
-        Self { client_codec, heard, overheard, request: None, is_lost: false }
+        let (client_codec, received, recorded) = Default::default();
+        Self { client_codec, received, recorded, request: None, is_lost: false }
     }
 }
 
-impl<R> Opening<R> {
+impl<R> GameSetup<R> {
     fn position(&self, seats: usize) -> Seat {
         self.seat.counted_from(self.first.unwrap_or_default(), seats)
     }
@@ -100,72 +100,78 @@ impl<R> Opening<R> {
 
 impl<G: Game, E: ClientCodec<G>> Client<G, E> {
     pub(in crate::adapters) fn new(wanted: G::Rules, role: Role) -> Self {
-        Self { desk: Desk::new(role), wanted, seat: Seat::FIRST, opening: None, link: Link::new() }
-    }
-
-    fn send(&mut self, packet: Vec<u8>) {
-        if self.desk.speaks() {
-            self.desk.output.extend(packet);
+        Self {
+            state: ClientState::new(role),
+            wanted,
+            seat: Seat::FIRST,
+            opening: None,
+            link: Link::new(),
         }
     }
 
-    fn handle(&mut self, heard: Heard<G, E::Prompt>) {
-        match heard {
-            Heard::Seat(seat) => self.seat = seat,
-            Heard::Invitation => self.desk.tell(Notice::Invited),
-            Heard::AskRules => self.send(E::rules(&self.wanted)),
-            Heard::Start(opening) => self.begin(opening),
-            Heard::Event(_) | Heard::Ask(_) if self.link.is_lost => {}
-            Heard::Event(event) => {
+    fn send(&mut self, packet: Vec<u8>) {
+        if self.state.can_send() {
+            self.state.output.extend(packet);
+        }
+    }
+
+    fn handle(&mut self, decoded: Decoded<G, E::Prompt>) {
+        match decoded {
+            Decoded::Seat(seat) => self.seat = seat,
+            Decoded::Invitation => self.state.notify(Notice::Invited),
+            Decoded::AskRules => self.send(E::rules(&self.wanted)),
+            Decoded::Start(opening) => self.begin(opening),
+            Decoded::Event(_) | Decoded::Ask(_) if self.link.is_lost => {}
+            Decoded::Event(event) => {
                 if let Err(contradiction) = self.observe(event) {
                     self.lose_track(&contradiction);
                     self.send(E::sync());
                 }
             }
-            Heard::Sync { opening, base, events } => {
+            Decoded::Sync { opening, base, events } => {
                 if let Err(contradiction) = self.resume(opening, base, events) {
                     self.lose_track(&contradiction);
-                    self.desk.tell(Notice::Stuck);
+                    self.state.notify(Notice::Stuck);
                 }
             }
-            Heard::Ask(prompt) => self.asked(prompt),
-            Heard::Refused(reason) => self.refused(reason),
-            Heard::Over(outcome) => {
+            Decoded::Ask(prompt) => self.asked(prompt),
+            Decoded::Refused(reason) => self.refused(reason),
+            Decoded::Over(outcome) => {
                 self.close_request();
-                if let Some(opening) = self.opening.as_ref().filter(|_| self.desk.view().is_some())
+                if let Some(opening) = self.opening.as_ref().filter(|_| self.state.view().is_some())
                 {
-                    self.desk.end(opening.position(G::SEATS), outcome);
+                    self.state.end(opening.position(G::SEATS), outcome);
                 }
             }
         }
     }
 
-    fn begin(&mut self, opening: Opening<G::Rules>) {
+    fn begin(&mut self, opening: GameSetup<G::Rules>) {
         self.close_request();
-        self.desk.begin(&opening.rules, opening.position(G::SEATS));
-        self.desk.notices.extend(opening.first.map(Notice::CountedFrom));
+        self.state.begin(&opening.rules, opening.position(G::SEATS));
+        self.state.notices.extend(opening.first.map(Notice::CountedFrom));
         (self.opening, self.link.is_lost) = (Some(opening), false);
     }
 
     fn observe(&mut self, event: G::Event) -> Result<(), Contradiction> {
         self.close_request();
-        self.desk.observe(event)
+        self.state.observe(event)
     }
 
     fn lose_track(&mut self, contradiction: &Contradiction) {
         self.close_request();
         self.link.is_lost = true;
-        self.desk.tell(Notice::Disagreement(contradiction.to_string()));
+        self.state.notify(Notice::Disagreement(contradiction.to_string()));
     }
 
     /// Passes on only the events that the view lacks, if the sync is of the same game.
     fn resume(
         &mut self,
-        opening: Opening<G::Rules>,
+        opening: GameSetup<G::Rules>,
         base: Option<G::Event>,
         events: Vec<G::Event>,
     ) -> Result<(), Contradiction> {
-        let ours = self.desk.view().filter(|_| self.opening.as_ref() == Some(&opening));
+        let ours = self.state.view().filter(|_| self.opening.as_ref() == Some(&opening));
         let mut view = G::sit(&opening.rules, opening.position(G::SEATS));
         let mut known = (ours == Some(&view)).then_some(0);
         let is_later_deal = ours.is_some() && base.is_some();
@@ -199,25 +205,25 @@ impl<G: Game, E: ClientCodec<G>> Client<G, E> {
     }
 
     fn confirm_choices(&mut self, prompt: &E::Prompt) {
-        let ours = self.desk.legal();
+        let ours = self.state.legal();
         let theirs = E::choices(prompt, &ours);
         if theirs != ours {
             let (theirs, ours) = (join(theirs, " "), join(ours, " "));
             let problem = format!("the server offers [{theirs}], but our rules [{ours}]");
-            self.desk.tell(Notice::Disagreement(problem));
+            self.state.notify(Notice::Disagreement(problem));
         }
     }
 
     fn pass_on_request(&mut self) {
         let Some(request) = &mut self.link.request else { return };
         request.answer = None;
-        let legal = E::choices(&request.prompt, &self.desk.legal());
-        self.desk.tell(request.refused.turn(self.desk.view().cloned(), legal));
+        let legal = E::choices(&request.prompt, &self.state.legal());
+        self.state.notify(request.refused.turn(self.state.view().cloned(), legal));
     }
 
     /// No new request follows a refusal.
     fn refused(&mut self, reason: String) {
-        self.desk.tell(Notice::Refused(reason));
+        self.state.notify(Notice::Refused(reason));
         if let Some(Request { refused, answer: Some(answer), .. }) = &mut self.link.request {
             refused.0.push(answer.clone());
             self.pass_on_request();
@@ -226,28 +232,32 @@ impl<G: Game, E: ClientCodec<G>> Client<G, E> {
 
     fn close_request(&mut self) {
         if self.link.request.take().is_some_and(|request| request.answer.is_none()) {
-            self.desk.tell(Notice::Withdrawn);
+            self.state.notify(Notice::Withdrawn);
         }
     }
 }
 
 impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.link.heard.push(bytes);
-        while let Some(packet) = self.link.heard.next_packet()? {
-            self.link.client_codec.hear(&packet)?.into_iter().for_each(|heard| self.handle(heard));
+        self.link.received.push(bytes);
+        while let Some(packet) = self.link.received.next_packet()? {
+            self.link
+                .client_codec
+                .decode(&packet)?
+                .into_iter()
+                .for_each(|decoded| self.handle(decoded));
         }
         Ok(())
     }
 
-    fn overhear(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.link.overheard.push(bytes);
-        while let Some(packet) = self.link.overheard.next_packet()? {
+    fn receive_recorded(&mut self, bytes: &[u8]) -> Result<(), WireError> {
+        self.link.recorded.push(bytes);
+        while let Some(packet) = self.link.recorded.next_packet()? {
             if let Some(request) = &mut self.link.request
-                && let Some(action) = E::overhear(&request.prompt, &packet)
+                && let Some(action) = E::receive_recorded(&request.prompt, &packet)
             {
                 request.answer = Some(action.clone());
-                self.desk.tell(Notice::Answered(action));
+                self.state.notify(Notice::Answered(action));
             }
         }
         Ok(())
@@ -276,7 +286,7 @@ impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
     }
 
     fn is_inside_message(&self) -> bool {
-        !self.link.heard.is_empty()
+        !self.link.received.is_empty()
     }
 
     fn facts(&self) -> Map<String, Value> {
@@ -284,7 +294,7 @@ impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
         Map::from_iter([("seat".into(), self.seat.index().into()), ("rules".into(), rules.into())])
     }
 
-    fn desk(&mut self) -> &mut Desk<G> {
-        &mut self.desk
+    fn state(&mut self) -> &mut ClientState<G> {
+        &mut self.state
     }
 }

@@ -8,11 +8,11 @@ use ggzbot_ggz::packets::{Packet, Packets};
 use ggzbot_ggz::refusal::Refusal;
 use ggzbot_ggz::{Attendee, WireError};
 
-use crate::adapters::host::{HostSide, Told, Venue};
+use crate::adapters::host::{AddressedEvents, HostSide, HostState};
 
 /// What a host says to one client.
 #[derive(Clone, Copy)]
-pub(in crate::adapters) enum Word {
+pub(in crate::adapters) enum HostMessage {
     /// The first on a connection, and after a change of place.
     Hello,
     Seats,
@@ -32,7 +32,7 @@ pub(in crate::adapters) enum Word {
 }
 
 /// What a client asks of a host.
-pub(in crate::adapters) enum Plea<G: Game> {
+pub(in crate::adapters) enum ClientRequest<G: Game> {
     Ready,
     Rules(G::Rules),
     Act(G::Action),
@@ -43,7 +43,7 @@ pub(in crate::adapters) enum Plea<G: Game> {
 }
 
 /// All that a codec gets to see when it deals with one client. It holds no secret of another.
-pub(in crate::adapters) struct Outlook<'a, G: Game> {
+pub(in crate::adapters) struct ClientContext<'a, G: Game> {
     pub client: Attendee,
     pub occupants: &'a [Occupant],
     /// The seat in position 0.
@@ -58,21 +58,21 @@ pub(in crate::adapters) struct Outlook<'a, G: Game> {
     log: &'a [(SeatSet, G::Event)],
 }
 
-impl<G: Game> Outlook<'_, G> {
+impl<G: Game> ClientContext<'_, G> {
     /// The position from which the client sees the game.
     pub(in crate::adapters) fn position(&self) -> Seat {
-        self.client.vantage().counted_from(self.first, G::SEATS)
+        self.client.viewpoint().counted_from(self.first, G::SEATS)
     }
 
     /// What the client may know of the deal.
     pub(in crate::adapters) fn events(&self) -> impl Iterator<Item = &G::Event> {
-        self.heard(self.log)
+        self.visible(self.log)
     }
 
-    fn heard<'t>(&self, told: &'t [(SeatSet, G::Event)]) -> impl Iterator<Item = &'t G::Event> {
+    fn visible<'t>(&self, events: &'t [(SeatSet, G::Event)]) -> impl Iterator<Item = &'t G::Event> {
         let position = self.client.seat().map(|_| self.position());
-        let hears = move |to: SeatSet| position.map_or(is_public::<G>(to), |it| to.contains(it));
-        told.iter().filter(move |(to, _)| hears(*to)).map(|(_, event)| event)
+        let may_see = move |to: SeatSet| position.map_or(is_public::<G>(to), |it| to.contains(it));
+        events.iter().filter(move |(to, _)| may_see(*to)).map(|(_, event)| event)
     }
 
     /// The actions that would answer its open request.
@@ -99,12 +99,16 @@ pub(in crate::adapters) trait HostCodec<G: Game>: Default + Send {
         false
     }
 
-    fn say(&mut self, outlook: &Outlook<'_, G>, word: Word) -> Vec<u8>;
+    fn encode(&mut self, context: &ClientContext<'_, G>, message: HostMessage) -> Vec<u8>;
 
     /// Tells what one action has brought about. The outlook has it all already.
-    fn tell(&mut self, outlook: &Outlook<'_, G>, events: &[&G::Event]) -> Vec<u8>;
+    fn encode_events(&mut self, context: &ClientContext<'_, G>, events: &[&G::Event]) -> Vec<u8>;
 
-    fn hear(&mut self, outlook: &Outlook<'_, G>, packet: &Packet) -> Result<Plea<G>, Refusal>;
+    fn decode(
+        &mut self,
+        context: &ClientContext<'_, G>,
+        packet: &Packet,
+    ) -> Result<ClientRequest<G>, Refusal>;
 }
 
 pub(in crate::adapters) struct Host<G: Game, V> {
@@ -118,13 +122,13 @@ struct Table<G: Game> {
     /// They are chosen once; a rematch keeps them.
     has_rules: bool,
     /// The clients in the order of their coming. The first chooses the rules.
-    seniority: Vec<Seat>,
+    join_order: Vec<Seat>,
     ready: SeatSet,
     /// By seat.
     requests: Vec<Request<G>>,
     totals: Vec<i32>,
     /// The events of the deal.
-    log: Told<G>,
+    log: AddressedEvents<G>,
     /// What spectators know.
     public: G::View,
 }
@@ -137,13 +141,13 @@ enum Request<G: Game> {
 }
 
 impl<G: Game> Table<G> {
-    fn outlook<'a>(&'a self, venue: &'a Venue<G>, client: Attendee) -> Outlook<'a, G> {
-        Outlook {
+    fn context<'a>(&'a self, state: &'a HostState<G>, client: Attendee) -> ClientContext<'a, G> {
+        ClientContext {
             client,
-            occupants: venue.occupants(),
-            first: venue.first(),
+            occupants: state.occupants(),
+            first: state.first(),
             rules: &self.rules,
-            view: client.seat().and_then(|seat| venue.view(seat)).unwrap_or(&self.public),
+            view: client.seat().and_then(|seat| state.view(seat)).unwrap_or(&self.public),
             totals: &self.totals,
             is_asked: client.seat().is_some_and(|seat| self.is_asked(seat)),
             log: &self.log,
@@ -154,26 +158,26 @@ impl<G: Game> Table<G> {
         matches!(self.requests.get(seat.index()), Some(Request::Open))
     }
 
-    fn is_invited(&self, venue: &Venue<G>, seat: Seat) -> bool {
-        venue.is_full() && !venue.is_playing() && !self.ready.contains(seat)
+    fn is_invited(&self, state: &HostState<G>, seat: Seat) -> bool {
+        state.is_full() && !state.is_playing() && !self.ready.contains(seat)
     }
 
     fn is_to_choose(&self, seat: Seat) -> bool {
-        !self.has_rules && self.ready.contains(seat) && self.seniority.first() == Some(&seat)
+        !self.has_rules && self.ready.contains(seat) && self.join_order.first() == Some(&seat)
     }
 
     /// What a client has been asked and has not answered.
-    fn question(&self, venue: &Venue<G>, seat: Seat) -> Option<Word> {
-        let invitation = self.is_invited(venue, seat).then_some(Word::Invitation);
-        let choice = self.is_to_choose(seat).then_some(Word::AskRules);
-        invitation.or(choice).or(self.is_asked(seat).then_some(Word::Ask { is_new: false }))
+    fn question(&self, state: &HostState<G>, seat: Seat) -> Option<HostMessage> {
+        let invitation = self.is_invited(state, seat).then_some(HostMessage::Invitation);
+        let choice = self.is_to_choose(seat).then_some(HostMessage::AskRules);
+        invitation.or(choice).or(self.is_asked(seat).then_some(HostMessage::Ask { is_new: false }))
     }
 
     /// An answer that the referee can take now.
-    fn take_answer(&mut self, venue: &Venue<G>) -> Option<(Seat, G::Action)> {
-        let next = venue.referee()?.next();
+    fn take_answer(&mut self, state: &HostState<G>) -> Option<(Seat, G::Action)> {
+        let next = state.referee()?.next();
         let due = if matches!(next, Next::Together(_)) { G::SEATS } else { 1 };
-        next.seats().iter().take(due).map(|position| venue.seat_in(position)).find_map(|seat| {
+        next.seats().iter().take(due).map(|position| state.seat_in(position)).find_map(|seat| {
             let Request::Answered(action) = &self.requests[seat.index()] else { return None };
             let answer = (seat, action.clone());
             self.requests[seat.index()] = Request::None;
@@ -189,7 +193,7 @@ impl<G: Game, V: HostCodec<G>> Host<G, V> {
             public: G::sit(&rules, Seat::FIRST),
             rules,
             has_rules: false,
-            seniority: Vec::new(),
+            join_order: Vec::new(),
             ready: SeatSet::EMPTY,
             requests: (0..G::SEATS).map(|_| Request::None).collect(),
             totals: vec![0; G::SEATS],
@@ -198,75 +202,75 @@ impl<G: Game, V: HostCodec<G>> Host<G, V> {
         Self { host_codec: V::default(), table, inboxes: BTreeMap::new() }
     }
 
-    fn say(&mut self, venue: &mut Venue<G>, to: Attendee, word: Word) {
-        let bytes = self.host_codec.say(&self.table.outlook(venue, to), word);
-        venue.send(to, bytes);
+    fn send(&mut self, state: &mut HostState<G>, to: Attendee, message: HostMessage) {
+        let bytes = self.host_codec.encode(&self.table.context(state, to), message);
+        state.send(to, bytes);
     }
 
-    fn announce(&mut self, venue: &mut Venue<G>, word: Word) {
-        venue.attendees().into_iter().for_each(|to| self.say(venue, to, word));
+    fn broadcast(&mut self, state: &mut HostState<G>, message: HostMessage) {
+        state.attendees().into_iter().for_each(|to| self.send(state, to, message));
     }
 
-    fn catch_up(&mut self, venue: &mut Venue<G>, who: Attendee) {
-        self.say(venue, who, Word::Seats);
-        if venue.is_playing() {
-            self.say(venue, who, Word::Sync);
+    fn catch_up(&mut self, state: &mut HostState<G>, who: Attendee) {
+        self.send(state, who, HostMessage::Seats);
+        if state.is_playing() {
+            self.send(state, who, HostMessage::Sync);
         }
     }
 
-    fn repeat_question(&mut self, venue: &mut Venue<G>, who: Attendee) {
-        if let Some(word) = who.seat().and_then(|seat| self.table.question(venue, seat)) {
-            self.say(venue, who, word);
+    fn repeat_question(&mut self, state: &mut HostState<G>, who: Attendee) {
+        if let Some(message) = who.seat().and_then(|seat| self.table.question(state, seat)) {
+            self.send(state, who, message);
         }
     }
 
-    fn welcome(&mut self, venue: &mut Venue<G>, who: Attendee) {
+    fn send_greeting(&mut self, state: &mut HostState<G>, who: Attendee) {
         self.inboxes.remove(&who);
-        self.say(venue, who, Word::Hello);
-        self.catch_up(venue, who);
+        self.send(state, who, HostMessage::Hello);
+        self.catch_up(state, who);
     }
 
     /// Takes the answers that are due, and once the table is full asks for what comes next.
-    fn go_on(&mut self, venue: &mut Venue<G>) {
-        while let Some((seat, action)) = self.table.take_answer(venue) {
-            match venue.apply(seat, action) {
-                Ok(told) => self.relate(venue, told),
+    fn advance(&mut self, state: &mut HostState<G>) {
+        while let Some((seat, action)) = self.table.take_answer(state) {
+            match state.apply(seat, action) {
+                Ok(events) => self.publish(state, events),
                 Err(error) => tracing::error!("a checked action has failed: {error}"),
             }
         }
-        let awaited = venue.referee().map_or(SeatSet::EMPTY, |referee| referee.next().seats());
-        for seat in venue.clients().iter() {
-            let is_awaited = venue.is_full() && awaited.contains(venue.position(seat));
+        let awaited = state.referee().map_or(SeatSet::EMPTY, |referee| referee.next().seats());
+        for seat in state.clients().iter() {
+            let is_awaited = state.is_full() && awaited.contains(state.position(seat));
             let request = &mut self.table.requests[seat.index()];
             if is_awaited && matches!(request, Request::None) {
                 *request = Request::Open;
-                self.say(venue, Attendee::Player(seat), Word::Ask { is_new: true });
-            } else if self.table.is_invited(venue, seat) {
-                self.say(venue, Attendee::Player(seat), Word::Invitation);
+                self.send(state, Attendee::Player(seat), HostMessage::Ask { is_new: true });
+            } else if self.table.is_invited(state, seat) {
+                self.send(state, Attendee::Player(seat), HostMessage::Invitation);
             }
         }
     }
 
-    fn start_if_ready(&mut self, venue: &mut Venue<G>) {
-        if !self.table.has_rules || self.table.ready != venue.clients() {
+    fn start_if_ready(&mut self, state: &mut HostState<G>) {
+        if !self.table.has_rules || self.table.ready != state.clients() {
             return;
         }
         if V::PASSES_THE_DEAL {
-            venue.pass_the_deal();
+            state.pass_the_deal();
         }
-        let Ok(told) = venue.start(&self.table.rules) else { return };
+        let Ok(events) = state.start(&self.table.rules) else { return };
         (self.table.ready, self.table.log) = Default::default();
         self.table.public = G::sit(&self.table.rules, Seat::FIRST);
-        self.announce(venue, Word::Start);
-        self.relate(venue, told);
-        self.go_on(venue);
+        self.broadcast(state, HostMessage::Start);
+        self.publish(state, events);
+        self.advance(state);
     }
 
-    fn relate(&mut self, venue: &mut Venue<G>, told: Told<G>) {
+    fn publish(&mut self, state: &mut HostState<G>, events: AddressedEvents<G>) {
         let table = &mut self.table;
-        for (to, event) in &told {
+        for (to, event) in &events {
             // An event overtakes what its hearers were asked, and what they have answered.
-            to.iter().for_each(|it| table.requests[venue.seat_in(it).index()] = Request::None);
+            to.iter().for_each(|it| table.requests[state.seat_in(it).index()] = Request::None);
             if is_public::<G>(*to)
                 && let Err(contradiction) = G::observe(&mut table.public, event)
             {
@@ -277,44 +281,44 @@ impl<G: Game, V: HostCodec<G>> Host<G, V> {
                 false => table.log.push((*to, event.clone())),
             }
         }
-        for to in venue.attendees() {
-            let outlook = self.table.outlook(venue, to);
-            let events: Vec<&G::Event> = outlook.heard(&told).collect();
+        for to in state.attendees() {
+            let context = self.table.context(state, to);
+            let events: Vec<&G::Event> = context.visible(&events).collect();
             // Even an empty message would give a secret action away.
             if !events.is_empty() {
-                let bytes = self.host_codec.tell(&outlook, &events);
-                venue.send(to, bytes);
+                let bytes = self.host_codec.encode_events(&context, &events);
+                state.send(to, bytes);
             }
         }
-        if let Some(Next::Over(outcome)) = venue.referee().map(Referee::next) {
+        if let Some(Next::Over(outcome)) = state.referee().map(Referee::next) {
             for (seat, total) in Seat::all(G::SEATS).zip(&mut self.table.totals) {
-                *total = total.saturating_add(outcome.points(venue.position(seat)));
+                *total = total.saturating_add(outcome.points(state.position(seat)));
             }
-            self.announce(venue, Word::Over(outcome));
+            self.broadcast(state, HostMessage::Over(outcome));
         }
     }
 
-    fn grant(
+    fn handle_request(
         &mut self,
-        venue: &mut Venue<G>,
+        state: &mut HostState<G>,
         from: Attendee,
-        plea: Plea<G>,
+        request: ClientRequest<G>,
     ) -> Result<(), Refusal> {
-        match (from.seat(), plea) {
-            (_, Plea::Nothing) => {}
-            (_, Plea::AskAgain) => self.repeat_question(venue, from),
-            (Some(seat), Plea::Ready) if self.table.is_invited(venue, seat) => {
+        match (from.seat(), request) {
+            (_, ClientRequest::Nothing) => {}
+            (_, ClientRequest::AskAgain) => self.repeat_question(state, from),
+            (Some(seat), ClientRequest::Ready) if self.table.is_invited(state, seat) => {
                 self.table.ready = self.table.ready | SeatSet::only(seat);
-                self.repeat_question(venue, from);
-                self.start_if_ready(venue);
+                self.repeat_question(state, from);
+                self.start_if_ready(state);
             }
-            (Some(seat), Plea::Rules(rules)) if self.table.is_to_choose(seat) => {
+            (Some(seat), ClientRequest::Rules(rules)) if self.table.is_to_choose(seat) => {
                 (self.table.rules, self.table.has_rules) = (rules, true);
-                self.start_if_ready(venue);
+                self.start_if_ready(state);
             }
-            (Some(seat), Plea::Act(action)) if self.table.is_asked(seat) => {
-                venue.check(seat, action.clone())?;
-                self.bot_acts(venue, seat, action);
+            (Some(seat), ClientRequest::Act(action)) if self.table.is_asked(seat) => {
+                state.check(seat, action.clone())?;
+                self.bot_acts(state, seat, action);
             }
             _ => return Err(Refusal::UNASKED),
         }
@@ -323,31 +327,31 @@ impl<G: Game, V: HostCodec<G>> Host<G, V> {
 }
 
 impl<G: Game, V: HostCodec<G>> HostSide<G> for Host<G, V> {
-    fn seat_changed(&mut self, venue: &mut Venue<G>, seat: Seat) {
+    fn seat_changed(&mut self, state: &mut HostState<G>, seat: Seat) {
         let (table, newcomer) = (&mut self.table, Attendee::Player(seat));
-        table.seniority.retain(|&other| other != seat);
+        table.join_order.retain(|&other| other != seat);
         (table.ready, table.requests[seat.index()]) = (SeatSet::EMPTY, Request::None);
-        if !venue.is_playing() {
+        if !state.is_playing() {
             table.totals.fill(0);
         }
-        for who in venue.attendees() {
+        for who in state.attendees() {
             if who == newcomer {
-                self.table.seniority.push(seat);
-                self.welcome(venue, who);
+                self.table.join_order.push(seat);
+                self.send_greeting(state, who);
             } else {
-                self.say(venue, who, Word::Seats);
+                self.send(state, who, HostMessage::Seats);
             }
         }
-        self.go_on(venue);
+        self.advance(state);
     }
 
-    fn spectator_came(&mut self, venue: &mut Venue<G>, who: Attendee) {
-        self.welcome(venue, who);
+    fn spectator_came(&mut self, state: &mut HostState<G>, who: Attendee) {
+        self.send_greeting(state, who);
     }
 
     fn receive(
         &mut self,
-        venue: &mut Venue<G>,
+        state: &mut HostState<G>,
         from: Attendee,
         bytes: &[u8],
     ) -> Result<(), WireError> {
@@ -356,20 +360,20 @@ impl<G: Game, V: HostCodec<G>> HostSide<G> for Host<G, V> {
         self.inboxes.entry(from).or_default().push(bytes);
         while let Some(packet) = self.inboxes.entry(from).or_default().next_request()? {
             let opcode = packet.as_ref().ok().map(|packet| packet.opcode);
-            let granted = match packet
-                .and_then(|packet| self.host_codec.hear(&self.table.outlook(venue, from), &packet))
-            {
-                Ok(Plea::Sync) => {
+            let granted = match packet.and_then(|packet| {
+                self.host_codec.decode(&self.table.context(state, from), &packet)
+            }) {
+                Ok(ClientRequest::Sync) => {
                     owes_sync = true;
                     continue;
                 }
-                plea => plea.and_then(|plea| self.grant(venue, from, plea)),
+                request => request.and_then(|request| self.handle_request(state, from, request)),
             };
-            granted.unwrap_or_else(|it| self.say(venue, from, Word::Refusal(opcode, it)));
+            granted.unwrap_or_else(|it| self.send(state, from, HostMessage::Refusal(opcode, it)));
         }
         if owes_sync {
-            self.catch_up(venue, from);
-            self.repeat_question(venue, from);
+            self.catch_up(state, from);
+            self.repeat_question(state, from);
         }
         Ok(())
     }
@@ -378,12 +382,12 @@ impl<G: Game, V: HostCodec<G>> HostSide<G> for Host<G, V> {
         self.inboxes.get(&who).is_some_and(|inbox| !inbox.is_empty())
     }
 
-    fn give_up(&mut self, venue: &mut Venue<G>, who: Attendee) {
-        self.say(venue, who, Word::Refusal(None, Refusal::BROKEN));
+    fn report_broken_stream(&mut self, state: &mut HostState<G>, who: Attendee) {
+        self.send(state, who, HostMessage::Refusal(None, Refusal::BROKEN));
     }
 
-    fn bot_acts(&mut self, venue: &mut Venue<G>, seat: Seat, action: G::Action) {
+    fn bot_acts(&mut self, state: &mut HostState<G>, seat: Seat, action: G::Action) {
         self.table.requests[seat.index()] = Request::Answered(action);
-        self.go_on(venue);
+        self.advance(state);
     }
 }

@@ -6,5 +6,5 @@
 mod client;
 mod host;
 
-pub(super) use client::{Client, ClientCodec, Heard, Opening};
-pub(super) use host::{Host, HostCodec, Outlook, Plea, Word};
+pub(super) use client::{Client, ClientCodec, Decoded, GameSetup};
+pub(super) use host::{ClientContext, ClientRequest, Host, HostCodec, HostMessage};

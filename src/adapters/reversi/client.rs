@@ -7,11 +7,11 @@ use ggzbot_othello::{Event, Othello, Position, SEATS, Square, View, colour};
 
 use super::codec::{ToClient, ToHost};
 use super::table_rules;
-use crate::adapters::client::{ClientSide, Desk, Notice, Refusals, Role};
+use crate::adapters::client::{ClientSide, ClientState, Notice, Refusals, Role};
 
 /// How far the view can be trusted.
 #[derive(Debug, PartialEq)]
-enum Trust {
+enum Confidence {
     Full,
     /// After a START, which may have kept the position or reset the board. It holds the side
     /// that was to move and the events since.
@@ -21,29 +21,29 @@ enum Trust {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Duty {
+enum TurnState {
     None,
     Asked,
     Sent(Option<Square>),
 }
 
 pub(super) struct Client {
-    desk: Desk<Othello>,
+    state: ClientState<Othello>,
     link: Link,
     seat: Seat,
-    trust: Trust,
+    confidence: Confidence,
     /// The last position of the game that has just ended.
     ended: Option<Position>,
 }
 
 /// What belongs to one connection.
 struct Link {
-    heard: Inbox,
-    overheard: Inbox,
+    received: Inbox,
+    recorded: Inbox,
     /// From START until a seat is left or the game ends.
     is_running: bool,
     syncs_asked: usize,
-    duty: Duty,
+    turn_state: TurnState,
     follows_refusal: bool,
     refused: Refusals<Othello>,
 }
@@ -51,11 +51,11 @@ struct Link {
 impl Link {
     fn new() -> Self {
         Self {
-            heard: Inbox::default(),
-            overheard: Inbox::default(),
+            received: Inbox::default(),
+            recorded: Inbox::default(),
             is_running: false,
             syncs_asked: 0,
-            duty: Duty::None,
+            turn_state: TurnState::None,
             follows_refusal: false,
             refused: Refusals(Vec::new()),
         }
@@ -64,17 +64,17 @@ impl Link {
 
 impl Client {
     pub(super) fn new(role: Role) -> Self {
-        let (desk, link) = (Desk::new(role), Link::new());
-        Self { desk, link, seat: Seat::FIRST, trust: Trust::Full, ended: None }
+        let (state, link) = (ClientState::new(role), Link::new());
+        Self { state, link, seat: Seat::FIRST, confidence: Confidence::Full, ended: None }
     }
 
     fn position(&self) -> Option<Position> {
-        self.desk.view().map(|view| *view.position())
+        self.state.view().map(|view| *view.position())
     }
 
     fn send(&mut self, message: ToHost) {
-        if self.desk.speaks() {
-            self.desk.output.extend(message.encode());
+        if self.state.can_send() {
+            self.state.output.extend(message.encode());
             self.note_sent(message);
         }
     }
@@ -82,9 +82,9 @@ impl Client {
     fn note_sent(&mut self, message: ToHost) {
         match message {
             ToHost::Sync => self.link.syncs_asked += 1,
-            ToHost::Move(square) if self.link.duty == Duty::Asked => {
-                self.link.duty = Duty::Sent(square);
-                self.desk.notices.extend(square.map(Notice::Answered));
+            ToHost::Move(square) if self.link.turn_state == TurnState::Asked => {
+                self.link.turn_state = TurnState::Sent(square);
+                self.state.notices.extend(square.map(Notice::Answered));
             }
             _ => {}
         }
@@ -114,52 +114,52 @@ impl Client {
     }
 
     fn start(&mut self) {
-        if self.desk.view().is_none_or(|view| view.seat() != self.seat) {
-            self.desk.begin(&table_rules(), self.seat);
+        if self.state.view().is_none_or(|view| view.seat() != self.seat) {
+            self.state.begin(&table_rules(), self.seat);
         }
         self.withdraw();
         let turn = self.position().map_or(Seat::FIRST, |position| position.turn());
         (self.link.is_running, self.ended) = (true, None);
-        self.trust = Trust::Assumed(turn, Vec::new());
+        self.confidence = Confidence::Assumed(turn, Vec::new());
         self.send(ToHost::Sync);
     }
 
     fn follow(&mut self, event: Event) {
         self.withdraw();
         self.link.refused.0.clear();
-        if self.trust == Trust::Lost {
+        if self.confidence == Confidence::Lost {
             return;
         }
-        let mut followed = self.desk.observe(event.clone());
-        if let Trust::Assumed(turn, events) = &mut self.trust {
+        let mut followed = self.state.observe(event.clone());
+        if let Confidence::Assumed(turn, events) = &mut self.confidence {
             events.push(event);
             if followed.is_err() {
                 // 0.99 resets the board at a rejoin, but keeps the turn.
                 let reset = Event::Snapshot(Position::new(*turn, |at| Position::START.owner(at)));
                 let mut again = [reset].into_iter().chain(events.clone());
-                let is_reset = again.try_for_each(|event| self.desk.observe(event)).is_ok();
+                let is_reset = again.try_for_each(|event| self.state.observe(event)).is_ok();
                 if is_reset {
-                    self.desk.tell(Notice::Restarted);
+                    self.state.notify(Notice::Restarted);
                 }
-                self.trust = if is_reset { Trust::Full } else { Trust::Lost };
+                self.confidence = if is_reset { Confidence::Full } else { Confidence::Lost };
                 if is_reset || self.link.syncs_asked > 0 {
                     followed = Ok(());
                 }
             }
         }
         if let Err(Contradiction(problem)) = followed {
-            self.desk.tell(Notice::Disagreement(problem));
-            self.trust = Trust::Lost;
+            self.state.notify(Notice::Disagreement(problem));
+            self.confidence = Confidence::Lost;
             self.send(ToHost::Sync);
         }
     }
 
     fn sync(&mut self, position: Position, is_over: bool, follows_refusal: bool) {
-        match self.link.duty {
-            Duty::Sent(square) if follows_refusal => {
-                self.link.duty = Duty::None;
+        match self.link.turn_state {
+            TurnState::Sent(square) if follows_refusal => {
+                self.link.turn_state = TurnState::None;
                 self.link.refused.0.extend(square);
-                self.desk.tell(Notice::Refused("the move was not accepted".to_owned()));
+                self.state.notify(Notice::Refused("the move was not accepted".to_owned()));
             }
             _ if follows_refusal => {}
             _ => self.link.syncs_asked = self.link.syncs_asked.saturating_sub(1),
@@ -176,26 +176,26 @@ impl Client {
         if is_over || discs(position) == 0 {
             return;
         }
-        if self.desk.view().is_none_or(|view| view.seat() != self.seat) {
-            self.desk.begin(&table_rules(), self.seat);
-            self.trust = Trust::Lost;
+        if self.state.view().is_none_or(|view| view.seat() != self.seat) {
+            self.state.begin(&table_rules(), self.seat);
+            self.confidence = Confidence::Lost;
         }
         if let Some(ours) = self.position().filter(|&ours| ours != position) {
-            if self.trust == Trust::Full {
+            if self.confidence == Confidence::Full {
                 self.disagree(ours, position);
             } else if discs(position) < discs(ours) {
-                self.desk.tell(Notice::Restarted);
+                self.state.notify(Notice::Restarted);
             }
             self.withdraw();
             // A snapshot cannot be contradicted.
-            let _ = self.desk.observe(Event::Snapshot(position));
+            let _ = self.state.observe(Event::Snapshot(position));
         }
-        self.trust = Trust::Full;
+        self.confidence = Confidence::Full;
     }
 
     fn disagree(&mut self, ours: Position, theirs: Position) {
         let problem = format!("the server's position is {theirs}, but ours {ours}");
-        self.desk.tell(Notice::Disagreement(problem));
+        self.state.notify(Notice::Disagreement(problem));
     }
 
     fn end(&mut self, winner: Option<Seat>) {
@@ -206,7 +206,7 @@ impl Client {
             Some(_) => Verdict::Loss,
         };
         let outcome = Outcome::new(SEATS, |seat| (position.count(seat) as i32, verdict(seat)));
-        let problem = if !self.desk.view().is_some_and(View::is_over) {
+        let problem = if !self.state.view().is_some_and(View::is_over) {
             Some("the server ends the game, but by our rules it goes on".to_owned())
         } else {
             let [black, white] = [0, 1].map(|n| position.count(Seat::FIRST.after(n, SEATS)));
@@ -214,52 +214,52 @@ impl Client {
             let problem = format!("the game goes to {named}, but black has {black}, white {white}");
             (position.outcome() != outcome).then_some(problem)
         };
-        if self.trust != Trust::Lost {
-            self.desk.notices.extend(problem.map(Notice::Disagreement));
+        if self.confidence != Confidence::Lost {
+            self.state.notices.extend(problem.map(Notice::Disagreement));
             self.ended = Some(position);
         }
         self.withdraw();
         self.link.is_running = false;
-        self.desk.end(self.seat, outcome);
-        self.desk.tell(Notice::Invited);
+        self.state.end(self.seat, outcome);
+        self.state.notify(Notice::Invited);
     }
 
     fn withdraw(&mut self) {
-        if std::mem::replace(&mut self.link.duty, Duty::None) == Duty::Asked {
-            self.desk.tell(Notice::Withdrawn);
+        if std::mem::replace(&mut self.link.turn_state, TurnState::None) == TurnState::Asked {
+            self.state.notify(Notice::Withdrawn);
         }
     }
 
     fn offer_turn(&mut self) {
         // A recorded client may not have asked for the SYNC that we would wait for.
-        let is_sure = match self.trust {
-            Trust::Full => true,
-            Trust::Assumed(..) => !self.desk.speaks(),
-            Trust::Lost => false,
+        let is_sure = match self.confidence {
+            Confidence::Full => true,
+            Confidence::Assumed(..) => !self.state.can_send(),
+            Confidence::Lost => false,
         };
-        if !is_sure || !self.link.is_running || self.link.duty != Duty::None {
+        if !is_sure || !self.link.is_running || self.link.turn_state != TurnState::None {
             return;
         }
-        let legal = self.desk.legal();
+        let legal = self.state.legal();
         if !legal.is_empty() {
-            self.link.duty = Duty::Asked;
-            self.desk.tell(self.link.refused.turn(self.desk.view().cloned(), legal));
+            self.link.turn_state = TurnState::Asked;
+            self.state.notify(self.link.refused.turn(self.state.view().cloned(), legal));
         }
     }
 }
 
 impl ClientSide<Othello> for Client {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.link.heard.push(bytes);
-        while let Some(message) = self.link.heard.next_message::<ToClient>()? {
+        self.link.received.push(bytes);
+        while let Some(message) = self.link.received.next_message::<ToClient>()? {
             self.handle(message);
         }
         Ok(())
     }
 
-    fn overhear(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.link.overheard.push(bytes);
-        while let Some(message) = self.link.overheard.next_message::<ToHost>()? {
+    fn receive_recorded(&mut self, bytes: &[u8]) -> Result<(), WireError> {
+        self.link.recorded.push(bytes);
+        while let Some(message) = self.link.recorded.next_message::<ToHost>()? {
             self.note_sent(message);
         }
         Ok(())
@@ -270,22 +270,22 @@ impl ClientSide<Othello> for Client {
     }
 
     fn act(&mut self, square: &Square) {
-        if self.link.duty == Duty::Asked {
+        if self.link.turn_state == TurnState::Asked {
             self.send(ToHost::Move(Some(*square)));
         }
     }
 
     /// A stock server's sync between games looks like a game.
     fn probe(&mut self) -> bool {
-        self.desk.view().is_some().then(|| self.send(ToHost::Sync)).is_some()
+        self.state.view().is_some().then(|| self.send(ToHost::Sync)).is_some()
     }
 
     fn reconnect(&mut self) {
-        (self.link, self.trust, self.ended) = (Link::new(), Trust::Lost, None);
+        (self.link, self.confidence, self.ended) = (Link::new(), Confidence::Lost, None);
     }
 
     fn is_inside_message(&self) -> bool {
-        !self.link.heard.is_empty()
+        !self.link.received.is_empty()
     }
 
     fn facts(&self) -> serde_json::Map<String, serde_json::Value> {
@@ -293,7 +293,7 @@ impl ClientSide<Othello> for Client {
         facts.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
     }
 
-    fn desk(&mut self) -> &mut Desk<Othello> {
-        &mut self.desk
+    fn state(&mut self) -> &mut ClientState<Othello> {
+        &mut self.state
     }
 }

@@ -7,7 +7,7 @@ use ggzbot_othello::{Event, Othello, Position, SEATS, Square};
 
 use super::codec::{ToClient, ToHost};
 use super::table_rules;
-use crate::adapters::host::{HostSide, Venue};
+use crate::adapters::host::{HostSide, HostState};
 
 #[derive(Default)]
 pub(super) struct Host {
@@ -15,71 +15,71 @@ pub(super) struct Host {
     want_rematch: SeatSet,
 }
 
-fn tell(venue: &mut Venue<Othello>, seat: Seat, message: &ToClient) {
-    venue.send(Attendee::Player(seat), message.encode());
+fn send(state: &mut HostState<Othello>, seat: Seat, message: &ToClient) {
+    state.send(Attendee::Player(seat), message.encode());
 }
 
-fn announce(venue: &mut Venue<Othello>, message: &ToClient) {
-    venue.clients().iter().for_each(|seat| tell(venue, seat, message));
+fn broadcast(state: &mut HostState<Othello>, message: &ToClient) {
+    state.clients().iter().for_each(|seat| send(state, seat, message));
 }
 
-fn sync(venue: &mut Venue<Othello>, seat: Seat) {
-    let position = venue.referee().map_or(Position::START, |referee| *referee.state().position());
-    tell(venue, seat, &ToClient::Sync { position, is_over: !venue.is_playing() });
+fn sync(state: &mut HostState<Othello>, seat: Seat) {
+    let position = state.referee().map_or(Position::START, |referee| *referee.state().position());
+    send(state, seat, &ToClient::Sync { position, is_over: !state.is_playing() });
 }
 
-fn play(venue: &mut Venue<Othello>, seat: Seat, square: Option<Square>) {
-    let square = square.filter(|_| venue.awaited() == Some(seat));
-    let Some(told) = square.and_then(|square| venue.apply(seat, square).ok()) else {
-        announce(venue, &ToClient::Refused);
-        return sync(venue, seat);
+fn play(state: &mut HostState<Othello>, seat: Seat, square: Option<Square>) {
+    let square = square.filter(|_| state.awaited() == Some(seat));
+    let Some(events) = square.and_then(|square| state.apply(seat, square).ok()) else {
+        broadcast(state, &ToClient::Refused);
+        return sync(state, seat);
     };
-    for (_, event) in told {
+    for (_, event) in events {
         match event {
-            Event::Moved { square } => announce(venue, &ToClient::Moved(square)),
-            Event::Passed => announce(venue, &ToClient::Passed),
+            Event::Moved { square } => broadcast(state, &ToClient::Moved(square)),
+            Event::Passed => broadcast(state, &ToClient::Passed),
             _ => {}
         }
     }
-    if let Some(ended) = venue.referee().filter(|_| !venue.is_playing()) {
+    if let Some(ended) = state.referee().filter(|_| !state.is_playing()) {
         let winner = ended.state().position().leader();
-        announce(venue, &ToClient::GameOver(winner));
+        broadcast(state, &ToClient::GameOver(winner));
     }
 }
 
 impl Host {
-    fn start(&mut self, venue: &mut Venue<Othello>) {
-        if venue.is_full() && (venue.is_playing() || venue.start(&table_rules()).is_ok()) {
+    fn start(&mut self, state: &mut HostState<Othello>) {
+        if state.is_full() && (state.is_playing() || state.start(&table_rules()).is_ok()) {
             self.want_rematch = SeatSet::EMPTY;
-            announce(venue, &ToClient::Start);
+            broadcast(state, &ToClient::Start);
         }
     }
 }
 
 impl HostSide<Othello> for Host {
-    fn seat_changed(&mut self, venue: &mut Venue<Othello>, seat: Seat) {
+    fn seat_changed(&mut self, state: &mut HostState<Othello>, seat: Seat) {
         self.inboxes[seat] = Inbox::default();
-        let is_client = venue.clients().contains(seat);
+        let is_client = state.clients().contains(seat);
         if is_client {
-            tell(venue, seat, &ToClient::Seat(seat));
+            send(state, seat, &ToClient::Seat(seat));
         }
         let players = BySeat::from_fn(|seat| {
-            let (kind, name) = describe_seat(venue.occupant(seat));
+            let (kind, name) = describe_seat(state.occupant(seat));
             (kind, (kind != seat_kind::OPEN).then_some(name))
         });
-        announce(venue, &ToClient::Players(players.0));
-        if is_client && venue.is_playing() {
-            sync(venue, seat);
+        broadcast(state, &ToClient::Players(players.0));
+        if is_client && state.is_playing() {
+            sync(state, seat);
         }
-        self.start(venue);
+        self.start(state);
     }
 
     /// The listing allows no spectators.
-    fn spectator_came(&mut self, _: &mut Venue<Othello>, _: Attendee) {}
+    fn spectator_came(&mut self, _: &mut HostState<Othello>, _: Attendee) {}
 
     fn receive(
         &mut self,
-        venue: &mut Venue<Othello>,
+        state: &mut HostState<Othello>,
         from: Attendee,
         bytes: &[u8],
     ) -> Result<(), WireError> {
@@ -87,13 +87,13 @@ impl HostSide<Othello> for Host {
         self.inboxes[seat].push(bytes);
         while let Some(message) = self.inboxes[seat].next_message::<ToHost>()? {
             match message {
-                ToHost::Move(square) => play(venue, seat, square),
-                ToHost::Sync => sync(venue, seat),
-                ToHost::Again if venue.is_playing() => {}
+                ToHost::Move(square) => play(state, seat, square),
+                ToHost::Sync => sync(state, seat),
+                ToHost::Again if state.is_playing() => {}
                 ToHost::Again => {
                     self.want_rematch = self.want_rematch | SeatSet::only(seat);
-                    if venue.clients().iter().all(|seat| self.want_rematch.contains(seat)) {
-                        self.start(venue);
+                    if state.clients().iter().all(|seat| self.want_rematch.contains(seat)) {
+                        self.start(state);
                     }
                 }
                 ToHost::Unknown(opcode) => tracing::debug!("skipped the Reversi opcode {opcode}"),
@@ -106,11 +106,11 @@ impl HostSide<Othello> for Host {
         who.seat().is_some_and(|seat| !self.inboxes[seat].is_empty())
     }
 
-    fn give_up(&mut self, venue: &mut Venue<Othello>, who: Attendee) {
-        venue.send(who, ToClient::Refused.encode());
+    fn report_broken_stream(&mut self, state: &mut HostState<Othello>, who: Attendee) {
+        state.send(who, ToClient::Refused.encode());
     }
 
-    fn bot_acts(&mut self, venue: &mut Venue<Othello>, seat: Seat, square: Square) {
-        play(venue, seat, Some(square));
+    fn bot_acts(&mut self, state: &mut HostState<Othello>, seat: Seat, square: Square) {
+        play(state, seat, Some(square));
     }
 }

@@ -8,7 +8,7 @@ use ggzbot_core::records::report;
 use ggzbot_ggz::cards::WireBid;
 use ggzbot_skat::{Action, Contract, Event, Kind, Skat, Stage, View, words};
 
-use super::carrier::{Carried, Fact, Offer, Pile};
+use super::carrier::{Carried, Offer, Pile, WireEvent};
 use super::{Protocol, Wire, carrier};
 
 pub(crate) const PROTOCOL: Protocol<Skat> = Protocol {
@@ -39,28 +39,28 @@ impl Carried for Skat {
         ("table_of_four", "Score as a table of four"),
     ];
 
-    fn fact(event: &Event) -> Option<Fact> {
-        let pile = |pile, cards: CardSet| Fact::Cards(pile, cards.iter().collect());
+    fn wire_event(event: &Event) -> Option<WireEvent> {
+        let pile = |pile, cards: CardSet| WireEvent::Cards(pile, cards.iter().collect());
         Some(match *event {
             Event::Acted { seat, action } => match bids::offer(action) {
-                Offer::Bid(offer) => Fact::Bid(seat, offer.bid),
-                Offer::Card(card) => Fact::Play(seat, card),
+                Offer::Bid(offer) => WireEvent::Bid(seat, offer.bid),
+                Offer::Card(card) => WireEvent::Play(seat, card),
             },
             Event::Cards { seat, cards } => pile(Pile::Hand(seat), cards),
             Event::PickedUp { cards } => pile(Pile::PickedUp, cards),
             Event::Skat { cards } => pile(Pile::Rest, cards),
-            Event::Trick { winner } => Fact::Trick(winner),
-            Event::Scored { value } => Fact::Result(vec![value]),
+            Event::Trick { winner } => WireEvent::Trick(winner),
+            Event::Scored { value } => WireEvent::Result(vec![value]),
             _ => return None,
         })
     }
 
-    fn event(fact: Fact) -> Option<Event> {
-        Some(match fact {
-            Fact::Bid(seat, bid) => Event::Acted { seat, action: bids::read(bid)? },
-            Fact::Play(seat, card) => Event::Acted { seat, action: Action::Play(card) },
-            Fact::Trick(winner) => Event::Trick { winner },
-            Fact::Cards(pile, cards) => {
+    fn event(wire_event: WireEvent) -> Option<Event> {
+        Some(match wire_event {
+            WireEvent::Bid(seat, bid) => Event::Acted { seat, action: bids::read(bid)? },
+            WireEvent::Play(seat, card) => Event::Acted { seat, action: Action::Play(card) },
+            WireEvent::Trick(winner) => Event::Trick { winner },
+            WireEvent::Cards(pile, cards) => {
                 let cards = cards.into_iter().collect();
                 match pile {
                     Pile::Hand(seat) => Event::Cards { seat, cards },
@@ -68,7 +68,7 @@ impl Carried for Skat {
                     Pile::Rest => Event::Skat { cards },
                 }
             }
-            Fact::Result(numbers) => Event::Scored { value: *numbers.first()? },
+            WireEvent::Result(numbers) => Event::Scored { value: *numbers.first()? },
         })
     }
 
@@ -84,7 +84,7 @@ impl Carried for Skat {
         Action::Play(card)
     }
 
-    fn drawer(action: &Action, legal: &[Action]) -> Option<&'static str> {
+    fn submenu(action: &Action, legal: &[Action]) -> Option<&'static str> {
         let next_bid = legal.iter().find(|it| matches!(it, Action::Bid(_)));
         match action {
             Action::Bid(_) if Some(action) != next_bid => Some("Jump..."),

@@ -11,11 +11,11 @@ use ggzbot_ggz::refusal::Refusal;
 use ggzbot_ggz::{Attendee, WireError};
 use ggzbot_spades::{Action, Rules, SEATS, Spades, Stage};
 
-use super::narrator::{Narrator, Venue, announce, scores_after, tell};
+use super::encoder::{EventEncoder, HostState, broadcast, scores_after, send};
+use super::encoding::{ScoreState, rotation};
 use super::options::{OPTIONS, TableOption};
-use super::words::{Standing, vantage};
-use super::{options, words};
-use crate::adapters::host::{HostSide, Told};
+use super::{encoding, options};
+use crate::adapters::host::{AddressedEvents, HostSide};
 
 #[derive(Default)]
 pub(super) struct Host {
@@ -25,22 +25,22 @@ pub(super) struct Host {
     /// Set once; a rematch keeps them.
     rules: Option<Rules>,
     /// The clients in the order of their coming. The first chooses the options.
-    seniority: Vec<Seat>,
+    join_order: Vec<Seat>,
     ready: SeatSet,
     /// The seat that has been asked and has not answered.
     asked: Option<Seat>,
-    narrator: Option<Narrator>,
+    encoder: Option<EventEncoder>,
     inboxes: BTreeMap<Attendee, Packets>,
     /// What a client sends at once gets one sync at most, so that few bytes cannot call up many.
     owes_sync: bool,
 }
 
-fn refuse(venue: &mut Venue, who: Attendee, refusal: Refusal) {
-    tell(venue, who, &ToClient::text("", refusal.to_string()));
+fn refuse(state: &mut HostState, who: Attendee, refusal: Refusal) {
+    send(state, who, &ToClient::text("", refusal.to_string()));
 }
 
 fn new_game() -> ToClient {
-    ToClient::NewGame { name: words::NAME.to_owned(), card_set: 0 }
+    ToClient::NewGame { name: encoding::NAME.to_owned(), card_set: 0 }
 }
 
 impl Host {
@@ -53,12 +53,12 @@ impl Host {
         &OPTIONS[usize::from(self.in_general_room)..]
     }
 
-    fn players(&self, venue: &Venue, own: Seat) -> ToClient {
+    fn players(&self, state: &HostState, own: Seat) -> ToClient {
         let entry = |seat| {
-            let (kind, name) = describe_seat(venue.occupant(seat));
+            let (kind, name) = describe_seat(state.occupant(seat));
             SeatEntry { kind, name, number: seat.index() as i32, team: team(seat) as i32 }
         };
-        let seats = if self.has_game { vantage(own).around(entry) } else { Vec::new() };
+        let seats = if self.has_game { rotation(own).around(entry) } else { Vec::new() };
         ToClient::Players { players: SEATS as i32, teams: 2, seats }
     }
 
@@ -66,192 +66,195 @@ impl Host {
     fn questions(&self, seat: Seat) -> Option<ToClient> {
         let questions = if !self.has_game {
             let (group, description) = ("Game Choice".to_owned(), "Which game?".to_owned());
-            vec![Question { group, description, default: 0, choices: vec![words::TITLE.into()] }]
+            vec![Question { group, description, default: 0, choices: vec![encoding::TITLE.into()] }]
         } else if self.rules.is_none() && self.ready.contains(seat) {
             self.open_options().iter().map(TableOption::question).collect()
         } else {
             return None;
         };
-        (self.seniority.first() == Some(&seat)).then_some(ToClient::AskOptions(questions))
+        (self.join_order.first() == Some(&seat)).then_some(ToClient::AskOptions(questions))
     }
 
-    fn request(venue: &Venue, seat: Seat) -> Option<ToClient> {
-        let referee = venue.referee()?;
+    fn request(state: &HostState, seat: Seat) -> Option<ToClient> {
+        let referee = state.referee()?;
         let legal = referee.legal(seat).into_iter();
         if referee.state().table().stage() == Stage::Bidding {
-            return Some(ToClient::AskBid(legal.filter_map(words::write_bid).collect()));
+            return Some(ToClient::AskBid(legal.filter_map(encoding::write_bid).collect()));
         }
         let cards = legal.filter_map(Action::card);
-        Some(ToClient::AskPlay { seat: 0, cards: words::write_cards(cards.collect()) })
+        Some(ToClient::AskPlay { seat: 0, cards: encoding::write_cards(cards.collect()) })
     }
 
-    fn sync(&self, venue: &mut Venue, to: Attendee) {
-        let own = to.vantage();
-        let narrator = self.narrator.as_ref().filter(|_| venue.is_playing());
-        let mut messages = vec![self.players(venue, own)];
-        messages.extend(self.has_game.then(|| ToClient::text(GAME_KEY, words::TITLE)));
+    fn sync(&self, state: &mut HostState, to: Attendee) {
+        let own = to.viewpoint();
+        let encoder = self.encoder.as_ref().filter(|_| state.is_playing());
+        let mut messages = vec![self.players(state, own)];
+        messages.extend(self.has_game.then(|| ToClient::text(GAME_KEY, encoding::TITLE)));
         messages
             .extend(self.rules.map(|rules| ToClient::text(OPTIONS_KEY, options::announce(&rules))));
-        messages.extend(narrator.iter().flat_map(|narrator| narrator.position(to, self.asked)));
+        messages.extend(encoder.iter().flat_map(|encoder| encoder.position(to, self.asked)));
         if to == Attendee::Player(own) {
-            messages.extend(Self::request(venue, own).filter(|_| self.asked == Some(own)));
+            messages.extend(Self::request(state, own).filter(|_| self.asked == Some(own)));
             messages.extend(self.questions(own));
         }
-        let before_play = || ToClient::Specific(Standing::default().write(Seat::FIRST, None));
-        let standing = narrator.map_or_else(before_play, |narrator| narrator.standing(self.asked));
-        messages.extend(self.has_game.then_some(standing));
-        messages.iter().for_each(|message| tell(venue, to, message));
+        let before_play = || ToClient::Specific(ScoreState::default().write(Seat::FIRST, None));
+        let score_state =
+            encoder.map_or_else(before_play, |encoder| encoder.score_state(self.asked));
+        messages.extend(self.has_game.then_some(score_state));
+        messages.iter().for_each(|message| send(state, to, message));
     }
 
-    fn welcome(&mut self, venue: &mut Venue, who: Attendee) {
+    fn send_greeting(&mut self, state: &mut HostState, who: Attendee) {
         self.inboxes.remove(&who);
-        if venue.is_playing() {
-            tell(venue, who, &new_game());
+        if state.is_playing() {
+            send(state, who, &new_game());
         }
-        self.sync(venue, who);
+        self.sync(state, who);
     }
 
     /// Asks for whatever comes next, once the table is full.
-    fn go_on(&mut self, venue: &mut Venue) {
-        if !venue.is_full() || !self.has_game {
+    fn advance(&mut self, state: &mut HostState) {
+        if !state.is_full() || !self.has_game {
             return;
         }
-        let (Some(seat), Some(narrator)) = (venue.awaited(), &self.narrator) else {
+        let (Some(seat), Some(encoder)) = (state.awaited(), &self.encoder) else {
             self.ready = SeatSet::EMPTY;
-            for seat in venue.clients().iter() {
-                tell(venue, Attendee::Player(seat), &ToClient::AskReady);
+            for seat in state.clients().iter() {
+                send(state, Attendee::Player(seat), &ToClient::AskReady);
             }
             return;
         };
         if self.asked.replace(seat).is_none() {
-            announce(venue, |_| narrator.standing(Some(seat)));
-            let request = Self::request(venue, seat).filter(|_| venue.clients().contains(seat));
-            request.iter().for_each(|request| tell(venue, Attendee::Player(seat), request));
-            announce(venue, |own| narrator.status(Some(seat), own));
+            broadcast(state, |_| encoder.score_state(Some(seat)));
+            let request = Self::request(state, seat).filter(|_| state.clients().contains(seat));
+            request.iter().for_each(|request| send(state, Attendee::Player(seat), request));
+            broadcast(state, |own| encoder.status(Some(seat), own));
         }
     }
 
-    fn start_if_ready(&mut self, venue: &mut Venue) {
-        let all_ready = venue.is_full() && venue.clients().iter().all(|s| self.ready.contains(s));
+    fn start_if_ready(&mut self, state: &mut HostState) {
+        let all_ready = state.is_full() && state.clients().iter().all(|s| self.ready.contains(s));
         let Some(rules) = self.rules.filter(|_| all_ready) else { return };
-        let Ok(told) = venue.start(&rules) else { return };
-        announce(venue, |_| ToClient::text(OPTIONS_KEY, options::announce(&rules)));
-        announce(venue, |_| scores_after(0, Default::default()));
-        announce(venue, |_| new_game());
-        self.narrator = Some(Narrator::new(&rules));
-        self.relate(venue, &told);
+        let Ok(events) = state.start(&rules) else { return };
+        broadcast(state, |_| ToClient::text(OPTIONS_KEY, options::announce(&rules)));
+        broadcast(state, |_| scores_after(0, Default::default()));
+        broadcast(state, |_| new_game());
+        self.encoder = Some(EventEncoder::new(&rules));
+        self.publish(state, &events);
     }
 
-    fn relate(&mut self, venue: &mut Venue, told: &Told<Spades>) {
-        if let Some(narrator) = &mut self.narrator {
-            told.iter().for_each(|(to, event)| narrator.relate(venue, *to, event));
+    fn publish(&mut self, state: &mut HostState, events: &AddressedEvents<Spades>) {
+        if let Some(encoder) = &mut self.encoder {
+            events.iter().for_each(|(to, event)| encoder.publish(state, *to, event));
         }
         (self.asked, self.ready) = (None, SeatSet::EMPTY);
-        self.go_on(venue);
+        self.advance(state);
     }
 
-    fn take_options(&mut self, venue: &mut Venue, seat: Seat, answers: &[i32]) {
+    fn take_options(&mut self, state: &mut HostState, seat: Seat, answers: &[i32]) {
         let Some(ToClient::AskOptions(questions)) = self.questions(seat) else {
-            return refuse(venue, Attendee::Player(seat), Refusal::UNASKED);
+            return refuse(state, Attendee::Player(seat), Refusal::UNASKED);
         };
         if answers.len() != questions.len() {
-            return refuse(venue, Attendee::Player(seat), Refusal::MALFORMED);
+            return refuse(state, Attendee::Player(seat), Refusal::MALFORMED);
         }
         if !std::mem::replace(&mut self.has_game, true) {
-            venue.attendees().into_iter().for_each(|who| self.sync(venue, who));
-            return self.go_on(venue);
+            state.attendees().into_iter().for_each(|who| self.sync(state, who));
+            return self.advance(state);
         }
         let choices = self.open_options().iter().zip(answers);
         self.rules = Some(choices.fold(Rules::default(), |rules, (option, &answer)| {
             option.choose(rules, answer.try_into().unwrap_or(usize::MAX))
         }));
-        self.start_if_ready(venue);
+        self.start_if_ready(state);
     }
 
-    fn take_card(&mut self, venue: &mut Venue, seat: Seat, wire: WireCard) {
-        let Some(narrator) = self.narrator.as_ref() else { return };
-        if narrator.table().stage() != Stage::Playing {
-            return refuse(venue, Attendee::Player(seat), Refusal::UNASKED);
+    fn take_card(&mut self, state: &mut HostState, seat: Seat, wire: WireCard) {
+        let Some(encoder) = self.encoder.as_ref() else { return };
+        if encoder.table().stage() != Stage::Playing {
+            return refuse(state, Attendee::Player(seat), Refusal::UNASKED);
         }
-        let held = wire.card().filter(|&card| narrator.holds(seat, card) && wire == card.into());
+        let held = wire.card().filter(|&card| encoder.holds(seat, card) && wire == card.into());
         let Some(card) = held else {
             self.owes_sync = true;
             return;
         };
-        let reason = match narrator.table().trick().suit() {
+        let reason = match encoder.table().trick().suit() {
             Some(_) => "You must follow suit.",
             None => "Trump has not yet been broken.",
         };
-        match venue.apply(seat, Action::Play(card)) {
-            Ok(told) => self.relate(venue, &told),
-            Err(_) => tell(venue, Attendee::Player(seat), &ToClient::BadPlay(reason.to_owned())),
+        match state.apply(seat, Action::Play(card)) {
+            Ok(events) => self.publish(state, &events),
+            Err(_) => send(state, Attendee::Player(seat), &ToClient::BadPlay(reason.to_owned())),
         }
     }
 
-    fn take_bid(&mut self, venue: &mut Venue, seat: Seat, place: i32) {
-        if let Some(ToClient::AskBid(offers)) = Self::request(venue, seat)
+    fn take_bid(&mut self, state: &mut HostState, seat: Seat, place: i32) {
+        if let Some(ToClient::AskBid(offers)) = Self::request(state, seat)
             && let Some(offer) = usize::try_from(place).ok().and_then(|place| offers.get(place))
-            && let Some(action) = words::read_bid(offer.bid)
+            && let Some(action) = encoding::read_bid(offer.bid)
         {
-            return self.bot_acts(venue, seat, action);
+            return self.bot_acts(state, seat, action);
         }
-        refuse(venue, Attendee::Player(seat), Refusal::NOT_ON_OFFER);
+        refuse(state, Attendee::Player(seat), Refusal::NOT_ON_OFFER);
     }
 
-    fn handle(&mut self, venue: &mut Venue, from: Attendee, message: ToHost) {
+    fn handle(&mut self, state: &mut HostState, from: Attendee, message: ToHost) {
         match (from, message) {
             (_, ToHost::Sync) => self.owes_sync = true,
-            (Attendee::Player(seat), ToHost::Ready) if !venue.is_playing() && venue.is_full() => {
+            (Attendee::Player(seat), ToHost::Ready) if !state.is_playing() && state.is_full() => {
                 self.ready = self.ready | SeatSet::only(seat);
-                self.questions(seat).iter().for_each(|questions| tell(venue, from, questions));
-                self.start_if_ready(venue);
+                self.questions(seat).iter().for_each(|questions| send(state, from, questions));
+                self.start_if_ready(state);
             }
             (Attendee::Player(seat), ToHost::Options(answers)) => {
-                self.take_options(venue, seat, &answers);
+                self.take_options(state, seat, &answers);
             }
             (Attendee::Player(seat), ToHost::Play(card)) if self.asked == Some(seat) => {
-                self.take_card(venue, seat, card);
+                self.take_card(state, seat, card);
             }
             (Attendee::Player(seat), ToHost::Bid(place)) if self.asked == Some(seat) => {
-                self.take_bid(venue, seat, place);
+                self.take_bid(state, seat, place);
             }
-            (Attendee::Player(seat), ToHost::OpenHand(true)) if venue.is_playing() => {
-                self.narrator.iter_mut().for_each(|narrator| narrator.open_hand(venue, seat));
+            (Attendee::Player(seat), ToHost::OpenHand(true)) if state.is_playing() => {
+                self.encoder.iter_mut().for_each(|encoder| encoder.open_hand(state, seat));
             }
             (_, ToHost::Unknown(opcode)) => tracing::debug!("skipped the GGZCards opcode {opcode}"),
             (_, ToHost::Language(_) | ToHost::OpenHand(false)) => {}
-            _ => refuse(venue, from, Refusal::UNASKED),
+            _ => refuse(state, from, Refusal::UNASKED),
         }
     }
 }
 
 impl HostSide<Spades> for Host {
-    fn seat_changed(&mut self, venue: &mut Venue, seat: Seat) {
-        let senior = self.seniority.first().copied();
-        self.seniority.retain(|&other| other != seat);
+    fn seat_changed(&mut self, state: &mut HostState, seat: Seat) {
+        let longest_seated = self.join_order.first().copied();
+        self.join_order.retain(|&other| other != seat);
         self.ready = SeatSet::EMPTY;
-        for who in venue.attendees() {
-            tell(venue, who, &self.players(venue, who.vantage()));
+        for who in state.attendees() {
+            send(state, who, &self.players(state, who.viewpoint()));
         }
-        if senior == Some(seat)
-            && let Some(&heir) = self.seniority.first()
+        if longest_seated == Some(seat)
+            && let Some(&successor) = self.join_order.first()
         {
-            self.questions(heir).iter().for_each(|ask| tell(venue, Attendee::Player(heir), ask));
+            self.questions(successor)
+                .iter()
+                .for_each(|ask| send(state, Attendee::Player(successor), ask));
         }
-        if venue.clients().contains(seat) {
-            self.seniority.push(seat);
-            self.welcome(venue, Attendee::Player(seat));
+        if state.clients().contains(seat) {
+            self.join_order.push(seat);
+            self.send_greeting(state, Attendee::Player(seat));
         }
-        self.go_on(venue);
+        self.advance(state);
     }
 
-    fn spectator_came(&mut self, venue: &mut Venue, who: Attendee) {
-        self.welcome(venue, who);
+    fn spectator_came(&mut self, state: &mut HostState, who: Attendee) {
+        self.send_greeting(state, who);
     }
 
     fn receive(
         &mut self,
-        venue: &mut Venue,
+        state: &mut HostState,
         from: Attendee,
         bytes: &[u8],
     ) -> Result<(), WireError> {
@@ -259,12 +262,12 @@ impl HostSide<Spades> for Host {
         while let Some(packet) = self.inboxes.entry(from).or_default().next_request()? {
             let read = |packet: Packet| ToHost::parse(&packet).ok();
             match packet.and_then(|packet| read(packet).ok_or(Refusal::MALFORMED)) {
-                Ok(message) => self.handle(venue, from, message),
-                Err(refusal) => refuse(venue, from, refusal),
+                Ok(message) => self.handle(state, from, message),
+                Err(refusal) => refuse(state, from, refusal),
             }
         }
         if std::mem::take(&mut self.owes_sync) {
-            self.sync(venue, from);
+            self.sync(state, from);
         }
         Ok(())
     }
@@ -273,13 +276,13 @@ impl HostSide<Spades> for Host {
         self.inboxes.get(&who).is_some_and(|inbox| !inbox.is_empty())
     }
 
-    fn give_up(&mut self, venue: &mut Venue, who: Attendee) {
-        refuse(venue, who, Refusal::BROKEN);
+    fn report_broken_stream(&mut self, state: &mut HostState, who: Attendee) {
+        refuse(state, who, Refusal::BROKEN);
     }
 
-    fn bot_acts(&mut self, venue: &mut Venue, seat: Seat, action: Action) {
-        if let Ok(told) = venue.apply(seat, action) {
-            self.relate(venue, &told);
+    fn bot_acts(&mut self, state: &mut HostState, seat: Seat, action: Action) {
+        if let Ok(events) = state.apply(seat, action) {
+            self.publish(state, &events);
         }
     }
 }

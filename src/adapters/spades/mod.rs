@@ -1,11 +1,11 @@
 //! Spades over GGZCards. `protocols/ggzcards.md` describes it.
 
 mod client;
+mod encoder;
+mod encoding;
 mod host;
-mod narrator;
 mod options;
 mod sync;
-mod words;
 
 use ggzbot_core::records::report;
 use ggzbot_ggz::{Listing, cards};

@@ -5,11 +5,11 @@ use ggzbot_core::{BySeat, Seat, SeatSet};
 use ggzbot_ggz::cards::WireCard;
 use ggzbot_spades::{Action, Bid, Rules, SEATS, Snapshot, Stage, TRICKS, View};
 
-use super::words::{Standing, read_cards};
+use super::encoding::{ScoreState, read_cards};
 
 /// A sync has no mark of its own: TABLE shows that one is under way, and SPECIFIC ends it.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct PartialSync {
     pub table: BySeat<Option<Card>, SEATS>,
     pub calls: BySeat<Option<Action>, SEATS>,
     pub hands_played: u32,
@@ -19,13 +19,13 @@ pub(super) struct Draft {
     pub offers: Option<Vec<Option<Action>>>,
 }
 
-impl Draft {
+impl PartialSync {
     /// The position, but for whose turn it is.
     pub(super) fn snapshot(
         &self,
         rules: &Rules,
         hands: &BySeat<Vec<WireCard>, SEATS>,
-        Standing { scores, tricks }: Standing,
+        ScoreState { scores, tricks }: ScoreState,
     ) -> Snapshot {
         let bids = BySeat::from_fn(|seat| match self.calls[seat] {
             Some(Action::Bid(bid)) => Some(bid),

@@ -1,10 +1,10 @@
 //! The codecs against real traffic, and against damaged traffic.
 
-use ggzbot_ggz::capture::{Direction, Entry, Happened};
+use ggzbot_ggz::capture::{ConnectionEvent, Direction, Entry};
 use ggzbot_ggz::cards::ToClient;
 use ggzbot_ggz::control::{Channel, Lobby, Piece, Reply, Request, XmlStream};
 use ggzbot_ggz::fields::{Inbox, Unframed};
-use ggzbot_ggz::module::Order;
+use ggzbot_ggz::module::GgzdMessage;
 use ggzbot_ggz::packets::Packet;
 use ggzbot_ggz::{WireError, control, module};
 use proptest::prelude::*;
@@ -17,11 +17,10 @@ fn stream(capture: &str, label: &str, direction: Direction) -> Vec<u8> {
     let path = format!("{}/fixtures/captures/{capture}.jsonl", env!("CARGO_MANIFEST_DIR"));
     let text = std::fs::read_to_string(path).unwrap();
     let entries = text.lines().skip(1).map(|line| serde_json::from_str::<Entry>(line).unwrap());
-    let data =
-        entries.filter(|entry| entry.connection == label).map(|entry| match entry.happened {
-            Happened::Data(way, bytes) if way == direction => bytes,
-            _ => Vec::new(),
-        });
+    let data = entries.filter(|entry| entry.connection == label).map(|entry| match entry.event {
+        ConnectionEvent::Data(way, bytes) if way == direction => bytes,
+        _ => Vec::new(),
+    });
     data.flatten().collect()
 }
 
@@ -69,7 +68,7 @@ fn real_control_messages_read_the_same_after_we_write_them() {
 fn notices_after(bytes: &[u8]) -> usize {
     let mut client = (spades::PROTOCOL.client)(Default::default(), Role::Listener);
     client.receive(bytes).unwrap();
-    client.desk().notices.len()
+    client.state().notices.len()
 }
 
 #[test]
@@ -115,9 +114,11 @@ fn link_messages<M: Unframed>(capture: &str, direction: Direction) -> Vec<M> {
 #[test]
 fn both_layouts_of_the_real_link_read_alike() {
     for capture in ["module-reversi", "v14-module-reversi"] {
-        let orders: Vec<Order> = link_messages(capture, Direction::ToClient);
-        assert_eq!(orders[0], Order::Launch(vec![Occupant::Open; 2]));
-        assert!(orders.contains(&Order::Seat(Seat::SECOND, Occupant::Player("bob".into()))));
+        let messages: Vec<GgzdMessage> = link_messages(capture, Direction::ToClient);
+        assert_eq!(messages[0], GgzdMessage::Launch(vec![Occupant::Open; 2]));
+        assert!(
+            messages.contains(&GgzdMessage::Seat(Seat::SECOND, Occupant::Player("bob".into())))
+        );
         let requests: Vec<module::Request> = link_messages(capture, Direction::ToServer);
         assert!(requests.iter().any(|request| matches!(request, module::Request::Report(_))));
         let real = stream(capture, "table/module", Direction::ToServer);
@@ -141,7 +142,7 @@ proptest! {
         fn feed<G: Game>(protocol: &Protocol<G>, bytes: &[u8]) {
             let mut client = (protocol.client)(Default::default(), Role::Player);
             let _ = client.receive(bytes);
-            for notice in &client.desk().notices {
+            for notice in &client.state().notices {
                 assert!(!matches!(notice, Notice::Turn { legal, .. } if legal.is_empty()));
             }
         }
@@ -151,7 +152,7 @@ proptest! {
         feed(&tichu::PROTOCOL, &damaged(own_stream(tichu_table(1)), &changes));
         let mut inbox = Inbox::default();
         inbox.push(&damaged(stream("module-spades", "table/module", Direction::ToClient), &changes));
-        while let Ok(Some(_)) = inbox.next_message::<Order>() {}
+        while let Ok(Some(_)) = inbox.next_message::<GgzdMessage>() {}
         feed(&reversi::PROTOCOL, &damaged(game_stream("reversi-two-clients"), &changes));
         let control = damaged(stream("table-seats", "bob/control", Direction::ToClient), &changes);
         let _ = Lobby::new().receive(&control, std::time::Instant::now());

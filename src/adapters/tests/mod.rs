@@ -1,7 +1,7 @@
 //! Hosts and clients wired together in memory, and the codecs against real traffic.
 
+mod bad_clients;
 mod codecs;
-mod distrust;
 mod play;
 mod secrets;
 mod stock_client;
@@ -9,7 +9,7 @@ mod stock_client;
 use std::sync::Arc;
 
 use ggzbot_core::rules::{RuleMap, amend};
-use ggzbot_core::{BotRng, Seat, Seed, Strategies};
+use ggzbot_core::{BotRng, Game, Seat, Seed, Strategies};
 use ggzbot_doppelkopf::Doppelkopf;
 use ggzbot_ggz::Attendee;
 use ggzbot_ggz::control::Occupant;
@@ -18,16 +18,16 @@ use ggzbot_skat::Skat;
 use ggzbot_spades::Spades;
 use ggzbot_tichu::Tichu;
 
-use super::client::Notice;
-use super::host::{Host, Hosted};
+use super::client::{ClientSide, Notice, Role};
+use super::host::{Host, TableHost};
 use super::*;
 
 const WATCHER: Attendee = Attendee::Spectator(0);
 
-fn host<G: Game>(protocol: &Protocol<G>, listing: usize, seed: u64) -> Hosted<G> {
+fn host<G: Game>(protocol: &Protocol<G>, listing: usize, seed: u64) -> TableHost<G> {
     let unnamed = Strategies::new("random").recipe("random").unwrap();
     let side = (protocol.host)(&protocol.wire.listings[listing]);
-    Hosted::new(
+    TableHost::new(
         side,
         Arc::new(super::BotSeats { unnamed, named: vec![], fallback: None }),
         Seed::new(seed),
@@ -38,7 +38,7 @@ fn host<G: Game>(protocol: &Protocol<G>, listing: usize, seed: u64) -> Hosted<G>
 struct Table<G: Game> {
     protocol: Protocol<G>,
     rules: G::Rules,
-    host: Hosted<G>,
+    host: TableHost<G>,
     clients: Vec<Box<dyn ClientSide<G>>>,
     /// Whether a client has been told all of its game.
     saw_all: Vec<bool>,
@@ -99,7 +99,7 @@ impl<G: Game> Table<G> {
         self.deliver();
         for seat in Seat::all(G::SEATS - 1) {
             if !self.is_slow || self.rng.below(3) > 0 {
-                let bytes = std::mem::take(&mut self.clients[seat.index()].desk().output);
+                let bytes = std::mem::take(&mut self.clients[seat.index()].state().output);
                 self.host.receive(Attendee::Player(seat), &bytes).unwrap();
             }
         }
@@ -109,8 +109,8 @@ impl<G: Game> Table<G> {
     }
 
     fn react(&mut self, seat: Seat, result: Option<&ggzbot_core::Outcome>) {
-        let (client, venue, mut turn) = (&mut self.clients[seat.index()], &self.host.venue, None);
-        while let Some(notice) = client.desk().notices.pop_front() {
+        let (client, state, mut turn) = (&mut self.clients[seat.index()], &self.host.state, None);
+        while let Some(notice) = client.state().notices.pop_front() {
             match notice {
                 Notice::Invited => client.accept(),
                 Notice::Turn { view, legal } => turn = Some((view.unwrap(), legal)),
@@ -126,20 +126,20 @@ impl<G: Game> Table<G> {
             }
         }
         if let Some((view, legal)) = turn {
-            assert!(!self.saw_all[seat.index()] || Some(&view) == venue.view(seat), "{view:?}");
+            assert!(!self.saw_all[seat.index()] || Some(&view) == state.view(seat), "{view:?}");
             // Seldom the last of a long list, or every auction would end at its top.
             let choices = if self.rng.below(2) == 0 { legal.len().min(2) } else { legal.len() };
             client.act(&legal[self.rng.below(choices)]);
         }
     }
 
-    fn play(&mut self, games: usize, mut meddle: impl FnMut(&mut Self)) {
+    fn play(&mut self, games: usize, mut interfere: impl FnMut(&mut Self)) {
         for _ in 0..50_000 {
             self.step();
             if self.games_over >= games {
                 return;
             }
-            meddle(self);
+            interfere(self);
         }
         panic!("the table hangs under {:?}", self.rules);
     }

@@ -4,7 +4,7 @@ use ggzbot_core::records::report::TranscriptBuilder;
 use ggzbot_ggz::cards::ToHost;
 
 use super::*;
-use crate::adapters::follower::{Follower, Listening};
+use crate::adapters::follower::{Follower, GameFollower};
 
 #[test]
 fn the_view_from_the_wire_is_the_referees() {
@@ -47,7 +47,7 @@ fn a_sync_at_any_point_changes_nothing() {
     fn sync<G: Game>(mut table: Table<G>, request: &[u8]) {
         table.play(2, |table| {
             table.host.receive(Attendee::Player(Seat::FIRST), request).unwrap();
-            table.clients[0].overhear(request).unwrap();
+            table.clients[0].receive_recorded(request).unwrap();
         });
     }
     for seed in 0..10 {
@@ -61,7 +61,7 @@ fn a_sync_at_any_point_changes_nothing() {
 #[test]
 fn the_deal_goes_round() {
     let (mut table, mut firsts) = (skat_table(1), Vec::new());
-    table.play(4, |table| firsts.push(table.host.venue.first().index()));
+    table.play(4, |table| firsts.push(table.host.state.first().index()));
     firsts.dedup();
     assert_eq!(firsts, [0, 1, 2, 0]);
 }
@@ -72,7 +72,8 @@ fn a_spectator_follows_from_any_point() {
     fn watch<G: Game>(mut table: Table<G>) {
         let Protocol { client, describe, .. } = table.protocol;
         let client = client(G::Rules::default(), Role::Listener);
-        let mut follower = Box::new(Listening::new(client, TranscriptBuilder::new(describe, None)));
+        let mut follower =
+            Box::new(GameFollower::new(client, TranscriptBuilder::new(describe, None)));
         let mut steps = 0;
         table.play(2, |table| {
             steps += 1;

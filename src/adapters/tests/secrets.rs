@@ -26,7 +26,7 @@ fn no_hand_but_ones_own_is_on_the_wire() {
 
 /// One client and a spectator, and all that they are sent. The test acts for every seat.
 struct Watched<G: Game> {
-    host: Hosted<G>,
+    host: TableHost<G>,
     heard: Vec<(Attendee, Vec<u8>)>,
 }
 
@@ -34,7 +34,7 @@ impl<G: Game> Watched<G> {
     fn new(table: &Table<G>, own: Seat, seed: u64, swap: (usize, (usize, usize))) -> Self {
         let mut host = host(&table.protocol, 0, seed);
         let mut client = (table.protocol.client)(table.rules.clone(), Role::Player);
-        host.venue.swap = swap;
+        host.state.swap = swap;
         host.set_spectator(0, true);
         Seat::all(G::SEATS).for_each(|seat| host.set_seat(seat, Occupant::Bot("".into())));
         host.set_seat(own, Occupant::Player("p".into()));
@@ -42,15 +42,15 @@ impl<G: Game> Watched<G> {
             let mut output = host.take_output().into_iter().filter(|(to, _)| *to != WATCHER);
             output.try_for_each(|(_, bytes)| client.receive(&bytes)).unwrap();
             client.accept();
-            let bytes = std::mem::take(&mut client.desk().output);
+            let bytes = std::mem::take(&mut client.state().output);
             host.receive(Attendee::Player(own), &bytes).unwrap();
         }
         Self { heard: host.take_output(), host }
     }
 
     fn act(&mut self, seat: Seat, action: G::Action) -> Option<()> {
-        self.host.venue.check(seat, action.clone()).ok()?;
-        self.host.side.bot_acts(&mut self.host.venue, seat, action);
+        self.host.state.check(seat, action.clone()).ok()?;
+        self.host.side.bot_acts(&mut self.host.state, seat, action);
         self.heard.extend(self.host.take_output());
         Some(())
     }
@@ -69,14 +69,14 @@ fn swap_goes_unnoticed<G: Game>(mut table: Table<G>, seed: u64, most_steps: usiz
     let own = Seat::new(seed as usize % G::SEATS, G::SEATS).unwrap();
     let (mut first, mut steps) = (Watched::new(&table, own, seed, Default::default()), Vec::new());
     for _ in 0..table.rng.below(most_steps) {
-        let Some(seat) = first.host.venue.awaited() else { break };
-        let legal = first.host.venue.referee().unwrap().legal(seat);
+        let Some(seat) = first.host.state.awaited() else { break };
+        let legal = first.host.state.referee().unwrap().legal(seat);
         let action = table.rng.pick(&legal).unwrap().clone();
         first.act(seat, action.clone()).unwrap();
         steps.push((seat, action));
     }
     let Hidden { shuffle, cards } =
-        G::hidden(first.host.venue.referee().unwrap().state(), own).unwrap();
+        G::hidden(first.host.state.referee().unwrap().state(), own).unwrap();
     let Some((&one, &other)) = table.rng.pick(&cards).zip(table.rng.pick(&cards)) else {
         return false;
     };
@@ -84,7 +84,7 @@ fn swap_goes_unnoticed<G: Game>(mut table: Table<G>, seed: u64, most_steps: usiz
     if steps.into_iter().try_for_each(|(seat, action)| second.act(seat, action)).is_none() {
         return false;
     }
-    let is_same = |it| first.host.venue.view(it) == second.host.venue.view(it);
+    let is_same = |it| first.host.state.view(it) == second.host.state.view(it);
     let has_moved_cards = !Seat::all(G::SEATS).all(is_same);
     assert!(first.all_heard(own) == second.all_heard(own), "{}, seed {seed}", G::NAME);
     has_moved_cards

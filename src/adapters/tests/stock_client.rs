@@ -42,7 +42,7 @@ fn every_card_that_is_played_or_asked_for_is_in_its_hand() {
     fn twins<G: Game>(mut table: Table<G>) -> Option<i8> {
         table.host.set_spectator(0, true);
         table.play(4, rejoin_now_and_then);
-        table.host.venue.attendees().into_iter().map(|it| draw(&table.sent_to(it), G::SEATS)).max()
+        table.host.state.attendees().into_iter().map(|it| draw(&table.sent_to(it), G::SEATS)).max()
     }
     for seed in 0..20 {
         assert_eq!((twins(skat_table(seed)), twins(doppelkopf_table(seed))), (Some(0), Some(1)));

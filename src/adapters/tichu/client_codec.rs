@@ -8,7 +8,7 @@ use ggzbot_tichu::{Action, Event, Rules, Snapshot, Tichu};
 
 use super::codec::{ACT, NONE, ToClient, ToHost, VERSION};
 use crate::adapters::relay;
-use crate::adapters::relay::{Heard, Opening};
+use crate::adapters::relay::{Decoded, GameSetup};
 
 #[derive(Default)]
 pub(super) struct ClientCodec {
@@ -30,8 +30,8 @@ impl relay::ClientCodec<Tichu> for ClientCodec {
     /// The request's number.
     type Prompt = u32;
 
-    fn hear(&mut self, packet: &Packet) -> Result<Option<Heard<Tichu, u32>>, WireError> {
-        let opening = |rules| Opening { rules, seat: self.seat, first: None };
+    fn decode(&mut self, packet: &Packet) -> Result<Option<Decoded<Tichu, u32>>, WireError> {
+        let opening = |rules| GameSetup { rules, seat: self.seat, first: None };
         Ok(Some(match ToClient::parse(packet) {
             Ok(ToClient::Hello { version: VERSION }) => {
                 self.is_greeted = true;
@@ -48,25 +48,25 @@ impl relay::ClientCodec<Tichu> for ClientCodec {
                 ToClient::Seats { own, .. } => {
                     let seat = Seat::new(if own == NONE { 0 } else { own.into() }, Tichu::SEATS);
                     self.seat = seat.ok_or(WireError::Malformed("seat"))?;
-                    Heard::Seat(self.seat)
+                    Decoded::Seat(self.seat)
                 }
-                ToClient::Invite => Heard::Invitation,
-                ToClient::AskRules(_) => Heard::AskRules,
-                ToClient::Start(rules) => Heard::Start(opening(rules)),
+                ToClient::Invite => Decoded::Invitation,
+                ToClient::AskRules(_) => Decoded::AskRules,
+                ToClient::Start(rules) => Decoded::Start(opening(rules)),
                 ToClient::Sync { rules, round, scores, events: packets } => {
                     let base = (round > 1).then(|| Snapshot::before_round(round, scores));
                     let base = base.map(|snapshot| Event::Snapshot(Box::new(snapshot)));
-                    Heard::Sync { opening: opening(rules), base, events: events(&packets)? }
+                    Decoded::Sync { opening: opening(rules), base, events: events(&packets)? }
                 }
-                ToClient::Ask { number, .. } => Heard::Ask(number),
+                ToClient::Ask { number, .. } => Decoded::Ask(number),
                 ToClient::Refused { opcode: ACT, cause, reason } if cause != Cause::Late as u8 => {
-                    Heard::Refused(reason)
+                    Decoded::Refused(reason)
                 }
-                ToClient::Over(scores) => Heard::Over(Outcome::new(Tichu::SEATS, |seat| {
+                ToClient::Over(scores) => Decoded::Over(Outcome::new(Tichu::SEATS, |seat| {
                     let [own, other] = [0, 1].map(|steps| scores[(seat.index() + steps) % 2]);
                     (own, own.cmp(&other).into())
                 })),
-                ToClient::Event(event) => Heard::Event(event),
+                ToClient::Event(event) => Decoded::Event(event),
                 _ => return Ok(None),
             },
         }))
@@ -81,7 +81,7 @@ impl relay::ClientCodec<Tichu> for ClientCodec {
         Some(ToHost::Act { number, action: Some(action) }.encode())
     }
 
-    fn overhear(&asked: &u32, packet: &Packet) -> Option<Action> {
+    fn receive_recorded(&asked: &u32, packet: &Packet) -> Option<Action> {
         match ToHost::parse(packet).ok()? {
             ToHost::Act { number, action } if number == asked => action,
             _ => None,

@@ -9,7 +9,7 @@ use ggzbot_tichu::{Event, Stage, Table, Tichu};
 use super::codec::{NONE, ToClient, ToHost, VERSION};
 use super::event::write_event;
 use crate::adapters::relay;
-use crate::adapters::relay::{Outlook, Plea, Word};
+use crate::adapters::relay::{ClientContext, ClientRequest, HostMessage};
 
 #[derive(Default)]
 pub(super) struct HostCodec {
@@ -36,29 +36,29 @@ impl relay::HostCodec<Tichu> for HostCodec {
         matches!(event, Event::Round { .. })
     }
 
-    fn say(&mut self, outlook: &Outlook<'_, Tichu>, word: Word) -> Vec<u8> {
-        let (rules, table) = (*outlook.rules, outlook.view.table());
-        let message = match word {
-            Word::Hello => ToClient::Hello { version: VERSION },
-            Word::Seats => {
-                let seats = outlook.occupants.iter().map(describe_seat);
-                let own = outlook.client.seat().map_or(NONE, |seat| seat.index() as u8);
+    fn encode(&mut self, context: &ClientContext<'_, Tichu>, message: HostMessage) -> Vec<u8> {
+        let (rules, table) = (*context.rules, context.view.table());
+        let message = match message {
+            HostMessage::Hello => ToClient::Hello { version: VERSION },
+            HostMessage::Seats => {
+                let seats = context.occupants.iter().map(describe_seat);
+                let own = context.client.seat().map_or(NONE, |seat| seat.index() as u8);
                 ToClient::Seats { own, seats: seats.map(|(kind, it)| (kind as u8, it)).collect() }
             }
-            Word::Invitation => ToClient::Invite,
-            Word::AskRules => ToClient::AskRules(rules),
-            Word::Ask { is_new } => {
-                let number = &mut self.requests[outlook.client.vantage()];
+            HostMessage::Invitation => ToClient::Invite,
+            HostMessage::AskRules => ToClient::AskRules(rules),
+            HostMessage::Ask { is_new } => {
+                let number = &mut self.requests[context.client.viewpoint()];
                 *number = number.wrapping_add(is_new.into());
                 ToClient::Ask { number: *number, subject: subject(table) }
             }
-            Word::Refusal(opcode, refusal) => {
+            HostMessage::Refusal(opcode, refusal) => {
                 let (opcode, reason) = (opcode.unwrap_or(NONE), refusal.to_string());
                 ToClient::Refused { opcode, cause: refusal.cause as u8, reason }
             }
-            Word::Start => ToClient::Start(rules),
-            Word::Sync => {
-                let events = outlook.events().flat_map(write_event).collect();
+            HostMessage::Start => ToClient::Start(rules),
+            HostMessage::Sync => {
+                let events = context.events().flat_map(write_event).collect();
                 ToClient::Sync {
                     rules,
                     round: table.round_number(),
@@ -66,30 +66,30 @@ impl relay::HostCodec<Tichu> for HostCodec {
                     events,
                 }
             }
-            Word::Over(it) => {
+            HostMessage::Over(it) => {
                 ToClient::Over([Seat::FIRST, Seat::SECOND].map(|seat| it.points(seat)))
             }
         };
         message.encode()
     }
 
-    fn tell(&mut self, _: &Outlook<'_, Tichu>, events: &[&Event]) -> Vec<u8> {
+    fn encode_events(&mut self, _: &ClientContext<'_, Tichu>, events: &[&Event]) -> Vec<u8> {
         events.iter().copied().flat_map(write_event).collect()
     }
 
-    fn hear(
+    fn decode(
         &mut self,
-        outlook: &Outlook<'_, Tichu>,
+        context: &ClientContext<'_, Tichu>,
         packet: &Packet,
-    ) -> Result<Plea<Tichu>, Refusal> {
-        let latest = outlook.client.seat().map_or(0, |seat| self.requests[seat]);
+    ) -> Result<ClientRequest<Tichu>, Refusal> {
+        let latest = context.client.seat().map_or(0, |seat| self.requests[seat]);
         match ToHost::parse(packet)? {
-            ToHost::Ready => Ok(Plea::Ready),
-            ToHost::Rules(rules) => Ok(Plea::Rules(rules)),
-            ToHost::Sync => Ok(Plea::Sync),
-            ToHost::Act { number, action } if number == latest && outlook.is_asked => {
-                action.map(Plea::Act).ok_or(Refusal::illegal("those cards make no combination"))
-            }
+            ToHost::Ready => Ok(ClientRequest::Ready),
+            ToHost::Rules(rules) => Ok(ClientRequest::Rules(rules)),
+            ToHost::Sync => Ok(ClientRequest::Sync),
+            ToHost::Act { number, action } if number == latest && context.is_asked => action
+                .map(ClientRequest::Act)
+                .ok_or(Refusal::illegal("those cards make no combination")),
             ToHost::Act { number, .. } if (1..=latest).contains(&number) => Err(Refusal::LATE),
             ToHost::Act { .. } => Err(Refusal::UNASKED),
         }

@@ -22,7 +22,7 @@ impl Report {
             "Lead of {first} over {second}{scope}: {lead} points for a seat and game."
         )];
         match (self.sprt, &self.pairs[..]) {
-            (Some(trial), _) => lines.extend(self.sequential_test(trial)),
+            (Some(sprt_state), _) => lines.extend(self.sequential_test(sprt_state)),
             // Where a match stops may depend on how it goes.
             (None, [pair]) if self.complete => lines.push(self.verdict(pair)),
             _ => {}
@@ -47,14 +47,14 @@ impl Report {
         }
     }
 
-    fn sequential_test(&self, trial: SprtState) -> [String; 2] {
-        let Sprt { low, high, alpha, beta, measure } = trial.test;
+    fn sequential_test(&self, sprt_state: SprtState) -> [String; 2] {
+        let Sprt { low, high, alpha, beta, measure } = sprt_state.test;
         let (what, [low, high]) = match measure {
             Measure::WinRate => ("win rate", [low, high].map(|it| format!("{} %", percent(it)))),
             Measure::Points => ("lead", [low, high].map(|it| format!("{it} points"))),
         };
         let first = self.name(0);
-        let finding = match trial.result {
+        let result = match sprt_state.result {
             SprtResult::Stronger => {
                 format!("{first} is stronger: a {what} of {low} or less is rejected")
             }
@@ -64,10 +64,10 @@ impl Report {
             SprtResult::Undecided => format!("undecided between {what}s of {low} and {high}"),
         };
         let (llr, [lower, upper], [alpha, beta]) =
-            (trial.llr, trial.llr_bounds, [alpha, beta].map(percent));
+            (sprt_state.llr, sprt_state.llr_bounds, [alpha, beta].map(percent));
         let bounds = format!("bounds {lower:.2} and {upper:.2}");
         [
-            format!("SPRT: {finding}."),
+            format!("SPRT: {result}."),
             format!("LLR {llr:.2}, {bounds}; error rates {alpha} % and {beta} %."),
         ]
     }

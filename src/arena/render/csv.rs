@@ -42,7 +42,7 @@ pub(crate) fn is_csv(text: &str) -> bool {
 }
 
 /// A spreadsheet would run a cell that begins like a formula.
-fn inert(text: &str) -> String {
+fn escape_cell(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", Escaped(text))
 }
@@ -58,18 +58,18 @@ fn estimate(value: Option<f64>, interval: Option<Interval>) -> [String; 3] {
 pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
     let figures = || report.figures.iter().map(|info| &info.key);
     let mut header: Vec<String> =
-        COLUMNS.map(Into::into).into_iter().chain(figures().map(|key| inert(key))).collect();
+        COLUMNS.map(Into::into).into_iter().chain(figures().map(|key| escape_cell(key))).collect();
     let count = report.players.len();
     let start = |player, opponent: String, games: u64| {
         let shard =
             report.shard.map_or("all".to_owned(), |it| format!("{} of {}", it.number, it.count));
         let (seed, complete) = (report.seed.to_string(), report.complete.to_string());
         vec![
-            inert(&report.game),
+            escape_cell(&report.game),
             seed,
             shard,
             complete,
-            inert(&report.name(player)),
+            escape_cell(&report.name(player)),
             opponent,
             games.to_string(),
         ]
@@ -85,7 +85,8 @@ pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
         rows.push(row);
     }
     for pair in (0..count * count).filter_map(|cell| report.between(cell / count, cell % count)) {
-        let mut row = start(pair.players[0], inert(&report.name(pair.players[1])), pair.games);
+        let mut row =
+            start(pair.players[0], escape_cell(&report.name(pair.players[1])), pair.games);
         row.extend(estimate(pair.win_rate, pair.win_rate_ci));
         row.extend(estimate(pair.lead, pair.lead_ci));
         row.resize(header.len(), String::new());

@@ -95,8 +95,8 @@ impl Report {
             let kinds =
                 join(player.faults_by_kind.iter().map(|(kind, n)| format!("{n} {kind}")), ", ");
             let first = player.first_fault.as_deref().unwrap_or_default();
-            let story = format!("({kinds}) and got random moves in their place. First in {first}");
-            format!("FAULTS: {name} had {} {}", player.faults, Escaped(story))
+            let detail = format!("({kinds}) and got random moves in their place. First in {first}");
+            format!("FAULTS: {name} had {} {}", player.faults, Escaped(detail))
         });
         let unfair = players().filter(|(_, player)| player.entrant.sees_all_hands);
         let learners = players().filter(|(_, player)| player.entrant.learns).map(|(name, _)| {

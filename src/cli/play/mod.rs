@@ -20,11 +20,11 @@ use super::matches::{rule, rule_map};
 use super::{Failure, output, runtime};
 use crate::catalog::{Catalog, HumanGame};
 use crate::external::check_program;
-use crate::human::guest::{LobbyCommand, Update};
-use crate::human::local_table::{LocalVisit, SavedGames};
+use crate::human::local_table::{LocalSession, SavedGames};
+use crate::human::seat::{LobbyCommand, Update};
 use crate::replay::SavedHeader;
 use crate::terminal;
-use crate::terminal::Chair;
+use crate::terminal::TerminalIo;
 
 const EXAMPLES: &str = "Examples:
   ggzbot play skat
@@ -111,19 +111,20 @@ fn play_here(
     let (header, saved) =
         (SavedHeader::new(game.name(), number, local_table.rules()), SavedGames::default());
     let (sender, updates) = mpsc::channel();
-    let visit = LocalVisit {
+    let session = LocalSession {
         seed,
         seat: seat.map_err(Failure::Call)?,
         updates: sender,
         saved: saved.clone(),
     };
-    let host = Background::start(move || local_table.host(&visit))?;
+    let host = Background::start(move || local_table.host(&session))?;
     let against = join(&others[..given.len().max(1)], ", ");
     let title = Escaped(format!("{} against {against}, seed {number}", game.name())).to_string();
     let contents = || Ok(header.file(&saved.games()).into_bytes());
-    let sat = sit(arguments, title, updates, None, &mut |file| save_file.save(file, &contents));
+    let played =
+        run_terminal(arguments, title, updates, None, &mut |file| save_file.save(file, &contents));
     host.finish();
-    save_file.close(&contents).and(sat)
+    save_file.close(&contents).and(played)
 }
 
 /// A thread that is not waited for long, since a strategy in it may be thinking.
@@ -138,24 +139,24 @@ impl Background {
     }
 
     fn finish(self) {
-        _ = self.0.recv_timeout(output::LAST_WORDS);
+        _ = self.0.recv_timeout(output::DRAIN_TIMEOUT);
     }
 }
 
-fn sit(
+fn run_terminal(
     arguments: &Arguments,
     title: String,
     updates: Receiver<Update>,
     lobby: Option<&dyn Fn(LobbyCommand)>,
     save: &mut dyn FnMut(Option<&str>) -> String,
 ) -> Result<(), Failure> {
-    let stop = runtime::stop_on_any_farewell()?;
+    let stop = runtime::stop_on_any_signal()?;
     let (pace, is_watching) = (arguments.pace, arguments.remote.watch);
-    let chair = Chair { title, updates, pace, stop: &stop, save, lobby, is_watching };
+    let io = TerminalIo { title, updates, pace, stop: &stop, save, lobby, is_watching };
     let is_capable = output::is_capable_terminal();
     if arguments.plain || !(io::stdin().is_terminal() && io::stdout().is_terminal() && is_capable) {
-        return terminal::in_lines(chair).map_err(Failure::job);
+        return terminal::in_lines(io).map_err(Failure::job);
     }
-    let result = output::without_noise(|| terminal::on_screen(chair)).map_err(Failure::job)?;
-    result.map_or(Ok(()), output::say)
+    let result = output::with_logs_muted(|| terminal::on_screen(io)).map_err(Failure::job)?;
+    result.map_or(Ok(()), output::print_line)
 }

@@ -10,15 +10,15 @@ use anyhow::{Context, anyhow, ensure};
 use ggzbot_formats::text::Escaped;
 
 use super::save_file::SaveFile;
-use super::{Background, login, sit};
+use super::{Background, login, run_terminal};
 use crate::catalog::HumanGame;
 use crate::cli::matches::rule_map;
 use crate::cli::{Failure, output, runtime};
 use crate::daemon;
 use crate::daemon::config::{Address, Bot, JoinPolicy, Plan, read_seats};
-use crate::daemon::event::{Event, News};
-use crate::daemon::{Command, Consent, RecordFolder, Roster, Settings, StateFile};
-use crate::human::guest::{Update, await_reply};
+use crate::daemon::event::{Event, EventKind};
+use crate::daemon::{Command, RecordFolder, RematchPrompt, Roster, Settings, StateFile};
+use crate::human::seat::{Update, await_reply};
 use crate::runtime::pool::Pool;
 
 const LARGEST_RECORDING: u64 = 64 << 20;
@@ -71,9 +71,9 @@ fn person(
                 .map_err(|(_, it)| anyhow!("--host: {}", Escaped(it)))?,
         ),
     };
-    let seater = game.person_seater(&all.hint, &rules, updates)?;
+    let player_factory = game.human_player_factory(&all.hint, &rules, updates)?;
     game.check_for_ggzd(&rules)?;
-    let person = Bot::person(name, game.name(), game.wire()?, plan, seater);
+    let person = Bot::person(name, game.name(), game.wire()?, plan, player_factory);
     let account = login.account(address)?;
     Ok(Bot { room: room.clone(), account, first_table: *table, resumes: !new, ..person })
 }
@@ -88,42 +88,45 @@ fn state_path(address: &Address, person: &Bot) -> Option<PathBuf> {
 }
 
 /// Only a server that has let the person in is waited for.
-fn news(event: Event, plan: &Plan, was_in: &AtomicBool) -> Option<Update> {
-    let was_in = was_in.fetch_or(matches!(event.news, News::Connected { .. }), Ordering::Relaxed);
-    let note = match event.news {
-        News::GameOver { .. } => return None,
-        News::Failed { reason } => return Some(Update::Failed(login::with_options(&reason))),
-        News::Retrying { reason, .. } if !was_in => {
+fn update_for(event: Event, plan: &Plan, was_in: &AtomicBool) -> Option<Update> {
+    let was_in =
+        was_in.fetch_or(matches!(event.kind, EventKind::Connected { .. }), Ordering::Relaxed);
+    let note = match event.kind {
+        EventKind::GameOver { .. } => return None,
+        EventKind::Failed { reason } => return Some(Update::Failed(login::with_options(&reason))),
+        EventKind::Retrying { reason, .. } if !was_in => {
             return Some(Update::Failed(login::with_options(&reason)));
         }
-        News::Chat { kind, from, text } => match kind.as_str() {
+        EventKind::Chat { kind, from, text } => match kind.as_str() {
             "table" => format!("<{from}> {text}"),
             "private" => format!("<{from}, to you> {text}"),
             "beep" => format!("{from} beeps you."),
             _ => format!("<{from}, in the room> {text}"),
         },
-        News::Notice { text } => text,
-        News::Connected { room, .. } if *plan == Plan::Watch => {
+        EventKind::Notice { text } => text,
+        EventKind::Connected { room, .. } if *plan == Plan::Watch => {
             format!("You are in the room {room}, and look for a game to watch.")
         }
-        News::Connected { room, .. } => format!("You are in the room {room}."),
-        News::Vacated { player, .. } => format!("{player} has left. Play waits for that seat."),
-        News::GameAbandoned { reason, .. } => format!("Your game is abandoned: {reason}."),
-        News::Left { reason } => format!("You are no longer at the table: {reason}."),
-        News::Seated { table } => {
+        EventKind::Connected { room, .. } => format!("You are in the room {room}."),
+        EventKind::Vacated { player, .. } => {
+            format!("{player} has left. Play waits for that seat.")
+        }
+        EventKind::GameAbandoned { reason, .. } => format!("Your game is abandoned: {reason}."),
+        EventKind::Left { reason } => format!("You are no longer at the table: {reason}."),
+        EventKind::Seated { table } => {
             let table = table.map_or("a table".to_owned(), |id| format!("table {id}"));
             match plan {
                 Plan::Watch => format!("You watch {table}."),
                 _ => format!("You sit at {table}. Play goes on when its seats are filled."),
             }
         }
-        News::Returned { seat, .. } => format!("You are back in seat {seat}."),
+        EventKind::Returned { seat, .. } => format!("You are back in seat {seat}."),
         _ => return Some(Update::Note(event.to_string())),
     };
     Some(Update::Note(Escaped(note).to_string()))
 }
 
-fn consent(updates: Sender<Update>) -> Consent {
+fn rematch_prompt(updates: Sender<Update>) -> RematchPrompt {
     Box::new(move || {
         let updates = updates.clone();
         let ask = move || await_reply(|reply| _ = updates.send(Update::TableEnded(reply)));
@@ -142,7 +145,7 @@ fn list(address: Address, person: Bot) -> Result<(), Failure> {
         let lines = daemon::list_tables(settings, address, person).await;
         lines.map_err(|error| Failure::Job(anyhow!(login::with_options(&error.to_string()))))
     })?;
-    lines.iter().try_for_each(|line| output::say(Escaped(line)))
+    lines.iter().try_for_each(|line| output::print_line(Escaped(line)))
 }
 
 /// The captures of all visits, as one.
@@ -178,33 +181,39 @@ pub(super) fn play(
     let folder = tempfile::tempdir()
         .context("cannot make a folder for the recording")
         .map_err(Failure::Job)?;
-    let consent = (bot.plan != Plan::Watch).then(|| consent(sender.clone()));
+    let rematch_prompt = (bot.plan != Plan::Watch).then(|| rematch_prompt(sender.clone()));
     let (plan, was_in) = (bot.plan.clone(), AtomicBool::new(false));
     let report = Box::new(move |event| {
-        news(event, &plan, &was_in).into_iter().for_each(|it| _ = sender.send(it))
+        update_for(event, &plan, &was_in).into_iter().for_each(|it| _ = sender.send(it))
     });
     let record_folder = RecordFolder::open(folder.path().to_owned(), LARGEST_RECORDING).ok();
     let (lobby, commands) = tokio::sync::mpsc::unbounded_channel();
     let settings = Settings::new(Pool::new(), report);
-    let settings =
-        Settings { record_folder, state_file, commands: Some(commands), consent, ..settings };
+    let settings = Settings {
+        record_folder,
+        state_file,
+        commands: Some(commands),
+        rematch_prompt,
+        ..settings
+    };
     let (board, roster) = (settings.board.clone(), Roster::of_person(address, bot));
-    let (orders, commands) = tokio::sync::mpsc::channel(2);
-    let visit = Background::start(move || {
+    let (daemon_commands, commands) = tokio::sync::mpsc::channel(2);
+    let session = Background::start(move || {
         _ = runtime::block_on(async { Ok(daemon::run(settings, roster, commands).await) });
     })?;
     let contents = || joined(folder.path());
     let lobby = |command| _ = lobby.send(command);
-    let sat =
-        sit(arguments, title, updates, Some(&lobby), &mut |file| save_file.save(file, &contents));
+    let played = run_terminal(arguments, title, updates, Some(&lobby), &mut |file| {
+        save_file.save(file, &contents)
+    });
     // The second order leaves a running game.
-    (0..2).for_each(|_| _ = orders.try_send(Command::Stop));
-    visit.finish();
-    if sat.is_ok() && board.has_unfinished_game() {
-        output::say(
+    (0..2).for_each(|_| _ = daemon_commands.try_send(Command::Stop));
+    session.finish();
+    if played.is_ok() && board.has_unfinished_game() {
+        output::print_line(
             "Your game is not over. The same command takes you back while its table waits.",
         )?;
     }
     let saved = save_file.close(&contents);
-    sat.and(saved)
+    played.and(saved)
 }

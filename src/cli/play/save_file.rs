@@ -50,7 +50,7 @@ impl SaveFile {
     /// Brings the file up to date, if there is one.
     pub(super) fn close(mut self, contents: Contents<'_>) -> Result<(), Failure> {
         match self.path {
-            Some(_) => output::say(self.write(None, contents).map_err(Failure::Job)?),
+            Some(_) => output::print_line(self.write(None, contents).map_err(Failure::Job)?),
             None => Ok(()),
         }
     }

@@ -6,7 +6,7 @@ use ggzbot_core::rules::RuleMap;
 use ggzbot_ggz::control::{LONGEST_NAME, Occupant, Password};
 
 use crate::adapters::Wire;
-use crate::catalog::Seater;
+use crate::catalog::PlayerFactory;
 use crate::external;
 
 const PERSONS_MOVE_TIME: Duration = Duration::from_secs(30 * 86_400);
@@ -42,7 +42,7 @@ pub(crate) struct Bot {
     /// `None` is a guest.
     pub account: Option<Account>,
     pub wire: Wire,
-    pub seater: Seater,
+    pub player_factory: PlayerFactory,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +85,7 @@ impl Account {
         if register && secret.len() > Password::LONGEST {
             return Err("a server keeps only 16 bytes of a new password; shorten it");
         }
-        external::withhold(secret);
+        external::register_secret(secret);
         Ok(Self { password: Password::new(secret), register })
     }
 }
@@ -97,7 +97,7 @@ impl Bot {
         game: &'static str,
         wire: Wire,
         plan: Plan,
-        seater: Seater,
+        player_factory: PlayerFactory,
     ) -> Self {
         Self {
             name,
@@ -119,7 +119,7 @@ impl Bot {
             logs_private_chat: true,
             account: None,
             wire,
-            seater,
+            player_factory,
         }
     }
 
@@ -137,7 +137,7 @@ impl Bot {
                 first_table: _,
                 resumes: _,
                 wire: _,
-                seater: _,
+                player_factory: _,
                 pace,
                 move_time,
                 idle_time,

@@ -39,7 +39,7 @@ pub(super) fn read_bot(
     let (name, strategy) = (text(name), keys.strategy.as_ref().map_or("best", text));
     let written_rules = || keys.rules.iter().flat_map(Spanned::get_ref);
     let rules: RuleMap = written_rules().map(|(key, value)| (key.clone(), json(value))).collect();
-    let seater = game.seater(strategy, &rules).map_err(|error| match &error {
+    let player_factory = game.player_factory(strategy, &rules).map_err(|error| match &error {
         CatalogError::Rule(rule) => match written_rules().find(|(key, _)| **key == rule.key) {
             Some((_, value)) => Problem::at(value, error),
             None => Problem::near(table, keys.rules.as_ref(), error),
@@ -71,7 +71,7 @@ pub(super) fn read_bot(
         chats: keys.chat.is_none_or(|flag| flag.0),
         has_levels: keys.levels.is_none_or(|flag| flag.0),
         account: read_account(keys, folder)?,
-        ..Bot::person(name.to_owned(), game.name(), wire, plan, seater)
+        ..Bot::person(name.to_owned(), game.name(), wire, plan, player_factory)
     })
 }
 

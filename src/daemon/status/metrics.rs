@@ -6,7 +6,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
-use crate::daemon::board::{Activity, Counts, Entry, StatusBoard};
+use crate::daemon::status_board::{Activity, Counts, Entry, StatusBoard};
 use crate::runtime::pool::Pool;
 
 pub(super) const KIND: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";

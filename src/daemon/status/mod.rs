@@ -15,7 +15,7 @@ use hyper_util::rt::TokioIo;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
-use super::board::StatusBoard;
+use super::status_board::StatusBoard;
 use crate::results::LastWeek;
 use crate::runtime::link::accept;
 use crate::runtime::pool::Pool;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ggzbot_formats::text::Escaped;
 use maud::{DOCTYPE, Markup, html};
 
-use crate::daemon::board::{Activity, Entry, Notes, Recent, StatusBoard};
-use crate::daemon::post::Post;
+use crate::daemon::seat_claim::SeatClaim;
+use crate::daemon::status_board::{Activity, Entry, Notes, Recent, StatusBoard};
 use crate::results::{Grid, Summary};
 
 /// For each game. `ggzbot results` lists all.
@@ -97,17 +97,19 @@ fn bots(notes: &Notes) -> Markup {
 }
 
 fn tables(notes: &Notes) -> Markup {
-    let mut tables: BTreeMap<(&str, u32), Vec<(&Entry, &Post)>> = BTreeMap::new();
+    let mut tables: BTreeMap<(&str, u32), Vec<(&Entry, &SeatClaim)>> = BTreeMap::new();
     for entry in notes.bots.values() {
-        if let Some(post @ Post { table: Some(id), .. }) = &entry.post {
-            tables.entry((&post.room, *id)).or_default().push((entry, post));
+        if let Some(seat_claim @ SeatClaim { table: Some(id), .. }) = &entry.seat_claim {
+            tables.entry((&seat_claim.room, *id)).or_default().push((entry, seat_claim));
         }
     }
-    let row = |((room, id), ours): ((&str, u32), Vec<(&Entry, &Post)>)| {
+    let row = |((room, id), ours): ((&str, u32), Vec<(&Entry, &SeatClaim)>)| {
         let is_playing = ours.iter().all(|(entry, _)| entry.activity == Activity::Playing);
-        let seats = ours.iter().map(|(it, post)| format!("{} ({})", it.bot.name, post.seat));
-        let company = ours.iter().take(1).flat_map(|(_, post)| &post.company);
-        let others = company.filter(|name| !notes.bots.contains_key(&name.to_ascii_lowercase()));
+        let seats =
+            ours.iter().map(|(it, seat_claim)| format!("{} ({})", it.bot.name, seat_claim.seat));
+        let past_players = ours.iter().take(1).flat_map(|(_, seat_claim)| &seat_claim.past_players);
+        let others =
+            past_players.filter(|name| !notes.bots.contains_key(&name.to_ascii_lowercase()));
         html! {
             td { (Escaped(room).to_string()) } td { (id) }
             td { @if is_playing { "playing" } @else { "waiting" } }

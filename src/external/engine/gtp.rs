@@ -8,7 +8,7 @@ use ggzbot_othello::records::{MoveHistory, Ply, is_othello, read_move};
 use ggzbot_othello::{Position, SEATS, read_side};
 
 use super::clock::{Clock, seconds};
-use super::{Dialogue, Thinker, name};
+use super::{LineProtocol, PositionStrategy, name};
 
 const COMMANDS: [&str; 20] = [
     "protocol_version",
@@ -37,7 +37,7 @@ const SYNTAX: &str = "syntax error";
 const DEEPEST_PERFT: u32 = 14;
 
 pub(crate) struct Gtp {
-    thinker: Thinker,
+    strategy: PositionStrategy,
     history: MoveHistory,
     /// The game before each move.
     earlier: Vec<MoveHistory>,
@@ -59,9 +59,9 @@ fn side(text: &str) -> Result<Seat, String> {
 }
 
 impl Gtp {
-    pub(crate) fn new(thinker: Thinker) -> Self {
+    pub(crate) fn new(strategy: PositionStrategy) -> Self {
         let history = MoveHistory::new(Position::START);
-        Self { thinker, history, earlier: Vec::new(), time: None, clocks: [None; SEATS] }
+        Self { strategy, history, earlier: Vec::new(), time: None, clocks: [None; SEATS] }
     }
 
     fn carry_out(&mut self, command: &str, arguments: &[&str]) -> Result<String, String> {
@@ -138,7 +138,7 @@ impl Gtp {
         }
         let (clock, start) = (&mut self.clocks[seat.index()], Instant::now());
         let allowance = clock.map(|it| it.allowance(history.position()));
-        let square = match self.thinker.play(&history, allowance, &|| false) {
+        let square = match self.strategy.play(&history, allowance, &|| false) {
             Ok(choice) => choice.map(|choice| choice.square),
             Err(Fault::Resigned) => return Ok(RESIGN.to_owned()),
             Err(fault) => return Err(fault.to_string()),
@@ -163,8 +163,8 @@ impl Gtp {
     }
 }
 
-impl Dialogue for Gtp {
-    fn answer(&mut self, line: &str, _: &StopCheck<'_>, say: &mut dyn FnMut(&str)) -> bool {
+impl LineProtocol for Gtp {
+    fn answer(&mut self, line: &str, _: &StopCheck<'_>, send: &mut dyn FnMut(&str)) -> bool {
         let line = line.split('#').next().unwrap_or_default();
         let line = line.replace(|it: char| it.is_control() && it != '\t', "");
         let words: Vec<_> = line.split_whitespace().take(8).collect();
@@ -174,7 +174,7 @@ impl Dialogue for Gtp {
             all => ("", all),
         };
         let (command, arguments) = words.split_first().unwrap_or((&"", &[]));
-        say(&match self.carry_out(command, arguments) {
+        send(&match self.carry_out(command, arguments) {
             Ok(text) => format!("={id} {text}\n"),
             Err(cause) => format!("?{id} {}\n", Escaped(cause)),
         });

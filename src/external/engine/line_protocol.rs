@@ -3,14 +3,14 @@
 use ggzbot_core::StopCheck;
 
 /// One side of a conversation in lines. It owns neither pipe nor thread.
-pub(crate) trait Dialogue {
-    /// Carries out a line, and gives each line of the answer to `say`. False ends the conversation.
-    /// `is_interrupted` tells whether a line that [`Dialogue::interrupts`] is waiting.
+pub(crate) trait LineProtocol {
+    /// Carries out a line, and gives each line of the answer to `send`. False ends the conversation.
+    /// `is_interrupted` tells whether a line that [`LineProtocol::interrupts`] is waiting.
     fn answer(
         &mut self,
         line: &str,
         is_interrupted: &StopCheck<'_>,
-        say: &mut dyn FnMut(&str),
+        send: &mut dyn FnMut(&str),
     ) -> bool;
 
     /// Whether a line should cut short the thinking on those before it.

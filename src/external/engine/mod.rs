@@ -7,7 +7,7 @@ mod nboard;
 mod position_strategy;
 
 pub(crate) use gtp::Gtp;
-pub(crate) use line_protocol::Dialogue;
+pub(crate) use line_protocol::LineProtocol;
 pub(crate) use nboard::NBoard;
-pub(crate) use position_strategy::Thinker;
+pub(crate) use position_strategy::PositionStrategy;
 use position_strategy::{Choice, name};

@@ -10,45 +10,45 @@ use ggzbot_othello::records::{
 use ggzbot_othello::{Othello, Position, SEATS};
 
 use super::clock::{Clock, seconds};
-use super::{Choice, Dialogue, Thinker, name};
+use super::{Choice, LineProtocol, PositionStrategy, name};
 
 /// A `ping` cuts no thinking shorter than this, so a script that sends all at once gets real moves.
-const LEAST_THOUGHT: Duration = Duration::from_millis(500);
+const SHORTEST_SEARCH: Duration = Duration::from_millis(500);
 
 /// The strategy that searches to a depth, or why there is none.
 pub(crate) type Limiter<'a> = Box<dyn Fn(u32) -> Result<Series<Othello>, String> + 'a>;
 
 pub(crate) struct NBoard<'a> {
-    thinker: Thinker,
+    strategy: PositionStrategy,
     limiter: Limiter<'a>,
     history: MoveHistory,
     /// The depth that the strategy has been given.
     depth: Option<u32>,
     clocks: [Option<Clock>; SEATS],
     /// What the last `go` took, in case its move comes back without a time.
-    thought: Duration,
+    search_time: Duration,
 }
 
 impl<'a> NBoard<'a> {
-    pub(crate) fn new(thinker: Thinker, limiter: Limiter<'a>) -> Self {
-        let (history, (depth, clocks, thought)) =
+    pub(crate) fn new(strategy: PositionStrategy, limiter: Limiter<'a>) -> Self {
+        let (history, (depth, clocks, search_time)) =
             (MoveHistory::new(Position::START), Default::default());
-        Self { thinker, limiter, history, depth, clocks, thought }
+        Self { strategy, limiter, history, depth, clocks, search_time }
     }
 
     fn set_game(&mut self, record: &str) -> Result<(), String> {
         self.history = follow_ggf(record)?;
         self.clocks = ggf_seconds_left(record).map(|left| Some(Clock::new(seconds(left?)?, None)));
-        self.thought = Duration::ZERO;
+        self.search_time = Duration::ZERO;
         Ok(())
     }
 
-    fn set_depth(&mut self, text: &str, say: &mut dyn FnMut(&str)) -> Result<(), String> {
+    fn set_depth(&mut self, text: &str, send: &mut dyn FnMut(&str)) -> Result<(), String> {
         let depth = text.parse().ok().filter(|&depth| depth > 0);
         let depth = depth.ok_or_else(|| format!("`{text:.20}` is not a depth"))?;
         match (self.limiter)(depth) {
-            Ok(series) => (self.thinker.series, self.depth) = (series, Some(depth)),
-            Err(cause) => say(&format!("status depth {depth} is not used: {}", Escaped(cause))),
+            Ok(series) => (self.strategy.series, self.depth) = (series, Some(depth)),
+            Err(cause) => send(&format!("status depth {depth} is not used: {}", Escaped(cause))),
         }
         Ok(())
     }
@@ -57,8 +57,8 @@ impl<'a> NBoard<'a> {
         let (square, position) = (read_move(text)?, *self.history.position());
         let mover = position.ready().filter(|_| square.is_some()).unwrap_or(position).turn();
         self.history.play(Ply { side: None, square })?;
-        let thought = std::mem::take(&mut self.thought);
-        let time = move_seconds(text).and_then(seconds).unwrap_or(thought);
+        let search_time = std::mem::take(&mut self.search_time);
+        let time = move_seconds(text).and_then(seconds).unwrap_or(search_time);
         self.clocks[mover.index()].iter_mut().for_each(|clock| clock.spend(time));
         Ok(())
     }
@@ -66,19 +66,19 @@ impl<'a> NBoard<'a> {
     fn go(
         &mut self,
         stop_check: &StopCheck<'_>,
-        say: &mut dyn FnMut(&str),
+        send: &mut dyn FnMut(&str),
     ) -> Result<String, String> {
         let (start, position) = (Instant::now(), self.history.position());
         let allowance = self.clocks[position.turn().index()].map(|it| it.allowance(position));
-        let choice = self.thinker.play(&self.history, allowance, stop_check);
+        let choice = self.strategy.play(&self.history, allowance, stop_check);
         let choice = choice.map_err(|it| it.to_string())?;
-        self.thought = start.elapsed();
-        let seconds = self.thought.as_secs_f64();
+        self.search_time = start.elapsed();
+        let seconds = self.search_time.as_secs_f64();
         if let Some((Choice { horizon: Horizon::Moves(reached), .. }, asked)) =
             choice.as_ref().zip(self.depth)
             && *reached < asked.min(position.board().empties().count_ones())
         {
-            say(&format!("status there was time for depth {reached} of {asked}"));
+            send(&format!("status there was time for depth {reached} of {asked}"));
         }
         Ok(match choice {
             Some(Choice { square, value: Some(value), .. }) => {
@@ -94,17 +94,17 @@ impl<'a> NBoard<'a> {
         &mut self,
         count: usize,
         stop_check: &StopCheck<'_>,
-        say: &mut dyn FnMut(&str),
+        send: &mut dyn FnMut(&str),
     ) -> Result<(), String> {
         let mut history = self.history.clone();
         history.skip_pass();
         let must_pass = history.position() != self.history.position();
         let mut moves: Vec<_> = history.position().board().moves().collect();
         if moves.is_empty() {
-            say(&format!("search PA {:.2} 0 100%", f64::from(history.position().board().score())));
+            send(&format!("search PA {:.2} 0 100%", f64::from(history.position().board().score())));
         }
         for rank in 0..moves.len().min(if must_pass { 1 } else { count.max(1) }) {
-            let choice = self.thinker.choose(&history, &moves, None, stop_check);
+            let choice = self.strategy.choose(&history, &moves, None, stop_check);
             let Choice { square, value, horizon } = choice.map_err(|fault| fault.to_string())?;
             if rank > 0 && stop_check() {
                 break;
@@ -118,10 +118,10 @@ impl<'a> NBoard<'a> {
                 value if must_pass => ("PA", 0.0 - value),
                 value => ("", value),
             };
-            say(&format!("search {pass}{} {value:.2} 0 {depth}", name(square)));
+            send(&format!("search {pass}{} {value:.2} 0 {depth}", name(square)));
             moves.retain(|&other| other != square);
         }
-        say("status");
+        send("status");
         Ok(())
     }
 }
@@ -130,26 +130,31 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }
 
-impl Dialogue for NBoard<'_> {
-    fn answer(&mut self, line: &str, is_pinged: &StopCheck<'_>, say: &mut dyn FnMut(&str)) -> bool {
+impl LineProtocol for NBoard<'_> {
+    fn answer(
+        &mut self,
+        line: &str,
+        is_pinged: &StopCheck<'_>,
+        send: &mut dyn FnMut(&str),
+    ) -> bool {
         let start = Instant::now();
-        let stop_check = || is_pinged() && start.elapsed() > LEAST_THOUGHT;
+        let stop_check = || is_pinged() && start.elapsed() > SHORTEST_SEARCH;
         let (command, rest) = first_word(line);
         let mut done = Ok(());
         match (command, first_word(rest)) {
             ("quit", _) => return false,
-            ("nboard", _) => say("set myname ggzbot"),
-            ("ping", (number, _)) => say(format!("pong {}", Escaped(number)).trim_end()),
-            ("learn", _) => say("learned"),
-            ("go", _) => done = self.go(&stop_check, say).map(|answer| say(&answer)),
-            ("hint", (count, _)) => done = self.hint(count.parse().unwrap_or(1), &stop_check, say),
+            ("nboard", _) => send("set myname ggzbot"),
+            ("ping", (number, _)) => send(format!("pong {}", Escaped(number)).trim_end()),
+            ("learn", _) => send("learned"),
+            ("go", _) => done = self.go(&stop_check, send).map(|answer| send(&answer)),
+            ("hint", (count, _)) => done = self.hint(count.parse().unwrap_or(1), &stop_check, send),
             ("set", ("game", record)) => done = self.set_game(record),
-            ("set", ("depth", depth)) => done = self.set_depth(depth, say),
+            ("set", ("depth", depth)) => done = self.set_depth(depth, send),
             ("move", (text, _)) => done = self.make_move(text),
             _ => {}
         }
         if let Err(cause) = done {
-            say(&format!("status error at `{command}`: {}", Escaped(cause)));
+            send(&format!("status error at `{command}`: {}", Escaped(cause)));
         }
         true
     }

@@ -7,7 +7,7 @@ use ggzbot_othello::records::MoveHistory;
 use ggzbot_othello::{Othello, Rules, Square};
 
 /// A strategy that is asked about one position after another.
-pub(crate) struct Thinker {
+pub(crate) struct PositionStrategy {
     pub series: Series<Othello>,
     /// How often it has been asked.
     questions: u64,
@@ -22,7 +22,7 @@ pub(super) struct Choice {
     pub horizon: Horizon,
 }
 
-impl Thinker {
+impl PositionStrategy {
     pub(crate) fn new(series: Series<Othello>, seed: Seed, move_time: Option<Duration>) -> Self {
         Self { series, questions: 0, rng: BotRng::new(seed), move_time }
     }

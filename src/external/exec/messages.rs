@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Offence;
+use super::ProtocolViolation;
 
 pub(crate) const VERSION: u64 = 1;
 const LONGEST_REASON: usize = 500;
@@ -88,17 +88,19 @@ pub(super) fn hello(game: &str) -> String {
     format!(r#"{{"type":"hello","protocol":{VERSION},"game":{}}}"#, json!(game))
 }
 
-fn object<T: DeserializeOwned>(line: &str, form: &'static str) -> Result<T, Offence> {
-    let value: Value = serde_json::from_str(line).map_err(|_| Offence::NotJson(line.to_owned()))?;
-    let misshapen = |cause: String| Offence::Misshapen { line: line.to_owned(), cause, form };
+fn object<T: DeserializeOwned>(line: &str, form: &'static str) -> Result<T, ProtocolViolation> {
+    let value: Value =
+        serde_json::from_str(line).map_err(|_| ProtocolViolation::NotJson(line.to_owned()))?;
+    let malformed =
+        |cause: String| ProtocolViolation::Malformed { line: line.to_owned(), cause, form };
     if !value.is_object() {
-        return Err(misshapen("it is no object".to_owned()));
+        return Err(malformed("it is no object".to_owned()));
     }
-    serde_json::from_value(value).map_err(|error| misshapen(error.to_string()))
+    serde_json::from_value(value).map_err(|error| malformed(error.to_string()))
 }
 
 /// Checks the answer to [`hello`].
-pub(super) fn read_greeting(line: &str, game: &str) -> Result<(), Offence> {
+pub(super) fn read_greeting(line: &str, game: &str) -> Result<(), ProtocolViolation> {
     #[derive(Deserialize)]
     struct Greeting {
         protocol: u64,
@@ -106,9 +108,11 @@ pub(super) fn read_greeting(line: &str, game: &str) -> Result<(), Offence> {
     }
     let Greeting { protocol, games } = object(line, r#"{"protocol":1}"#)?;
     match games {
-        _ if protocol != VERSION => Err(Offence::Version { theirs: protocol, ours: VERSION }),
+        _ if protocol != VERSION => {
+            Err(ProtocolViolation::Version { theirs: protocol, ours: VERSION })
+        }
         Some(games) if !games.iter().any(|it| it.eq_ignore_ascii_case(game)) => {
-            Err(Offence::OtherGames(join(games, ", ")))
+            Err(ProtocolViolation::OtherGames(join(games, ", ")))
         }
         _ => Ok(()),
     }
@@ -123,13 +127,17 @@ pub(super) struct Answer {
 }
 
 impl Answer {
-    pub(super) fn read(line: &str, wanted: u64) -> Result<Self, Offence> {
+    pub(super) fn read(line: &str, wanted: u64) -> Result<Self, ProtocolViolation> {
         let answer: Self = object(line, r#"{"id":ID,"action":"ACTION"}"#)?;
         let given = answer.id;
-        if given == wanted { Ok(answer) } else { Err(Offence::OtherQuestion { given, wanted }) }
+        if given == wanted {
+            Ok(answer)
+        } else {
+            Err(ProtocolViolation::OtherQuestion { given, wanted })
+        }
     }
 
-    pub(super) fn action<A>(&self, legal: &[A]) -> Result<A, Offence>
+    pub(super) fn action<A>(&self, legal: &[A]) -> Result<A, ProtocolViolation>
     where
         A: PartialEq + fmt::Display + std::str::FromStr<Err = NotationError>,
     {
@@ -137,7 +145,10 @@ impl Answer {
         let text = self.action.as_str().map_or_else(|| self.action.to_string(), str::to_owned);
         text.parse().ok().filter(|action| legal.contains(action)).ok_or_else(|| {
             let more = if legal.len() > LEGAL_SHOWN { " ..." } else { "" };
-            Offence::Illegal { text, legal: join(legal.iter().take(LEGAL_SHOWN), " ") + more }
+            ProtocolViolation::Illegal {
+                text,
+                legal: join(legal.iter().take(LEGAL_SHOWN), " ") + more,
+            }
         })
     }
 
@@ -152,5 +163,5 @@ impl Answer {
 #[cfg(any(test, fuzzing))]
 pub(crate) fn is_message(line: &str) -> bool {
     let answer = Answer::read(line, 1).map(Answer::explanation).map(drop);
-    answer.or(read_greeting(line, "skat")).map_err(|offence| offence.to_string()).is_ok()
+    answer.or(read_greeting(line, "skat")).map_err(|violation| violation.to_string()).is_ok()
 }

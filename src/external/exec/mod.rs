@@ -1,14 +1,14 @@
 //! A bot in any language, which speaks JSON lines. `protocols/bots.md` describes them.
 
-mod exam;
+mod check;
+mod failure;
 mod messages;
-mod processes;
+mod process_pool;
 mod strategy;
-mod trouble;
 
-pub(crate) use exam::{Coverage, Grade, check_greeting, examine};
+pub(crate) use check::{CheckResult, Coverage, check_bot, check_greeting};
+pub(crate) use failure::{BotFailure, ProtocolViolation};
 #[cfg(any(test, fuzzing))]
 pub(crate) use messages::is_message;
 pub(crate) use messages::{MOST_CANDIDATES, VERSION};
 pub(crate) use strategy::strategy;
-pub(crate) use trouble::{Offence, Trouble};

@@ -7,14 +7,14 @@ use ggzbot_core::presentation::Presentation;
 use ggzbot_core::{Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Strategy, StrategyDef};
 use ggzbot_formats::text::to_json;
 
+use super::failure::{BotFailure, ProtocolViolation};
 use super::messages;
 use super::messages::{Answer, Question};
-use super::processes::{Bot, PATIENCE, Processes};
-use super::trouble::{Offence, Trouble};
+use super::process_pool::{Bot, DECISION_TIMEOUT, ProcessPool};
 use crate::external::program::{CommandLine, GRACE};
 
 /// After so many troubles in a row, the bot is not started again in this game.
-pub(super) const MOST_TROUBLES: u32 = 3;
+pub(super) const MOST_FAILURES: u32 = 3;
 
 /// A game with no presentation sends its view in its serde form.
 pub(crate) fn strategy<G: Game>(presentation: Option<&'static Presentation<G>>) -> StrategyDef<G> {
@@ -26,7 +26,7 @@ pub(crate) fn strategy<G: Game>(presentation: Option<&'static Presentation<G>>) 
             let text: String = options.get(COMMAND)?;
             let command = CommandLine::read(&text)?;
             Ok(Arc::new(move || {
-                let processes = Arc::new(Processes::new(command.clone(), G::NAME));
+                let processes = Arc::new(ProcessPool::new(command.clone(), G::NAME));
                 Arc::new(move |deal| Box::new(Exec::new(processes.clone(), deal, presentation)))
             }))
         }),
@@ -35,36 +35,36 @@ pub(crate) fn strategy<G: Game>(presentation: Option<&'static Presentation<G>>) 
 }
 
 pub(super) struct Exec<G: Game> {
-    processes: Arc<Processes>,
+    processes: Arc<ProcessPool>,
     deal: u64,
     presentation: Option<&'static Presentation<G>>,
     /// The `begin` message and all events, since a bot that is started again is told them again.
     opening: String,
     events: Vec<G::Event>,
     /// With the number of events that it has been told; `None` before it has had the opening.
-    pub bot: Result<(Bot, Option<usize>), Arc<Trouble>>,
+    pub bot: Result<(Bot, Option<usize>), Arc<BotFailure>>,
     /// Whether a decision has been lost to the trouble in `bot`.
     is_counted: bool,
-    troubles_in_a_row: u32,
+    failures_in_a_row: u32,
     is_faultless: bool,
     explanation: Option<Explanation>,
 }
 
 impl<G: Game> Exec<G> {
     pub(super) fn new(
-        processes: Arc<Processes>,
+        processes: Arc<ProcessPool>,
         deal: u64,
         presentation: Option<&'static Presentation<G>>,
     ) -> Self {
         Self {
-            bot: Err(processes.trouble(Offence::NotBegun, None)),
+            bot: Err(processes.failure(ProtocolViolation::NotBegun, None)),
             processes,
             deal,
             presentation,
             opening: String::new(),
             events: Vec::new(),
             is_counted: true,
-            troubles_in_a_row: 0,
+            failures_in_a_row: 0,
             is_faultless: true,
             explanation: None,
         }
@@ -72,9 +72,9 @@ impl<G: Game> Exec<G> {
 
     /// Called outside decisions too, so that the time for starting is not taken from a move.
     fn keep_running(&mut self) {
-        if self.bot.is_err() && self.is_counted && self.troubles_in_a_row < MOST_TROUBLES {
+        if self.bot.is_err() && self.is_counted && self.failures_in_a_row < MOST_FAILURES {
             (self.bot, self.is_counted) =
-                (self.processes.lend(self.deal).map(|it| (it, None)), false);
+                (self.processes.acquire(self.deal).map(|it| (it, None)), false);
         }
     }
 
@@ -83,56 +83,56 @@ impl<G: Game> Exec<G> {
         view: &G::View,
         ask: &Ask<G>,
         rng: &mut BotRng,
-    ) -> Result<G::Action, Arc<Trouble>> {
+    ) -> Result<G::Action, Arc<BotFailure>> {
         self.keep_running();
-        let (bot, told) = self.bot.as_mut().map_err(|trouble| trouble.clone())?;
+        let (bot, sent) = self.bot.as_mut().map_err(|failure| failure.clone())?;
         let (now, id) = (Instant::now(), bot.next_id());
-        let deadline = ask.deadline.unwrap_or(now + PATIENCE).max(now);
+        let deadline = ask.deadline.unwrap_or(now + DECISION_TIMEOUT).max(now);
         let view = self.presentation.map_or_else(|| to_json(view), |it| (it.outline)(view));
         let question = Question::<G> {
             id,
-            events: &self.events[told.unwrap_or(0)..],
+            events: &self.events[sent.unwrap_or(0)..],
             view: &view,
             legal: ask.legal,
             time: deadline - now,
             is_timed: ask.deadline.is_some(),
-            stream: told.is_none().then(|| rng.clone()),
+            stream: sent.is_none().then(|| rng.clone()),
             seed: (rng.bits() >> 32) as u32,
         };
-        let opening = if told.is_none() { &self.opening } else { "" };
-        bot.say(format!("{opening}{question}"));
-        *told = Some(self.events.len());
-        let answer = bot.hear(deadline + GRACE).and_then(|line| Answer::read(&line, id));
+        let opening = if sent.is_none() { &self.opening } else { "" };
+        bot.send(format!("{opening}{question}"));
+        *sent = Some(self.events.len());
+        let answer = bot.receive(deadline + GRACE).and_then(|line| Answer::read(&line, id));
         match answer.and_then(|answer| Ok((answer.action(ask.legal)?, answer))) {
             Ok((action, answer)) => {
                 self.explanation = answer.explanation();
                 Ok(action)
             }
-            Err(offence) => {
-                let trouble = self.processes.dismiss(bot, offence, ask.deadline.is_none());
-                self.bot = Err(trouble.clone());
-                Err(trouble)
+            Err(violation) => {
+                let failure = self.processes.kill_for(bot, violation, ask.deadline.is_none());
+                self.bot = Err(failure.clone());
+                Err(failure)
             }
         }
     }
 
     /// Counts a decision that was made, or lost to a trouble.
-    fn count<T>(&mut self, result: Result<T, Arc<Trouble>>) -> Result<T, Fault> {
-        self.troubles_in_a_row = if result.is_ok() { 0 } else { self.troubles_in_a_row + 1 };
+    fn count<T>(&mut self, result: Result<T, Arc<BotFailure>>) -> Result<T, Fault> {
+        self.failures_in_a_row = if result.is_ok() { 0 } else { self.failures_in_a_row + 1 };
         (self.is_counted, self.is_faultless) = (true, self.is_faultless && result.is_ok());
-        result.map_err(|trouble| Fault::Failed(format!("{trouble:#}")))
+        result.map_err(|failure| Fault::Failed(format!("{failure:#}")))
     }
 
     /// Ends the bot's game, and frees its process for another.
     fn release(&mut self, outcome: Option<&Outcome>) {
-        self.troubles_in_a_row = MOST_TROUBLES;
-        let idle = Err(self.processes.trouble(Offence::NotBegun, None));
-        let Ok((mut bot, told)) = std::mem::replace(&mut self.bot, idle) else { return };
-        if outcome.is_some() || told.is_some() {
-            let end = messages::end(&self.events[told.unwrap_or(0)..], outcome, G::SEATS);
-            bot.say(format!("{}{end}", if told.is_none() { &self.opening } else { "" }));
+        self.failures_in_a_row = MOST_FAILURES;
+        let idle = Err(self.processes.failure(ProtocolViolation::NotBegun, None));
+        let Ok((mut bot, sent)) = std::mem::replace(&mut self.bot, idle) else { return };
+        if outcome.is_some() || sent.is_some() {
+            let end = messages::end(&self.events[sent.unwrap_or(0)..], outcome, G::SEATS);
+            bot.send(format!("{}{end}", if sent.is_none() { &self.opening } else { "" }));
         }
-        self.processes.take_back(bot, self.deal, self.is_faultless && outcome.is_some());
+        self.processes.release(bot, self.deal, self.is_faultless && outcome.is_some());
     }
 }
 
@@ -147,7 +147,7 @@ impl<G: Game> Strategy<G> for Exec<G> {
         self.keep_running();
         match &self.bot {
             Ok(_) => Ok(()),
-            Err(trouble) => self.count(Err(trouble.clone())),
+            Err(failure) => self.count(Err(failure.clone())),
         }
     }
 

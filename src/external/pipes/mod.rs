@@ -15,7 +15,7 @@ pub(super) use threaded::Pipes;
 pub(super) const LONGEST_LINE: usize = 64 << 10;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Heard {
+pub(super) enum ReadResult {
     /// Without spaces around it.
     Line(String),
     TooLong,
@@ -47,7 +47,7 @@ mod tests {
 
     use super::*;
 
-    macro_rules! hears_a_shell {
+    macro_rules! reads_from_a_shell {
         ($way:ident) => {
             #[test]
             fn $way() {
@@ -58,26 +58,27 @@ mod tests {
                     let (input, output) = (child.stdin.take(), child.stdout.take());
                     ($way::Pipes::new(input.unwrap(), output.unwrap()).unwrap(), child)
                 };
-                let (patience, line) = (Duration::from_secs(60), |it: &str| Heard::Line(it.into()));
+                let (timeout, line) =
+                    (Duration::from_secs(60), |it: &str| ReadResult::Line(it.into()));
 
                 // The question is larger than a pipe.
                 let (mut pipes, mut child) = start("head -n 1 | wc -c; cat; printf 'a\\r\\nb'");
-                pipes.say(&"x".repeat(300_000));
-                assert_eq!(pipes.hear(patience), line("300001"));
-                assert_eq!(pipes.hear(Duration::from_millis(5)), Heard::Nothing);
+                pipes.send(&"x".repeat(300_000));
+                assert_eq!(pipes.receive(timeout), line("300001"));
+                assert_eq!(pipes.receive(Duration::from_millis(5)), ReadResult::Nothing);
                 pipes.close_input();
-                let rest = [(); 3].map(|()| pipes.hear(patience));
-                assert_eq!(rest, [line("a"), line("b"), Heard::Closed]);
+                let rest = [(); 3].map(|()| pipes.receive(timeout));
+                assert_eq!(rest, [line("a"), line("b"), ReadResult::Closed]);
                 child.wait().unwrap();
 
                 let (mut pipes, mut child) = start("exec cat /dev/zero");
-                (0..100).for_each(|_| pipes.say(&"unread".repeat(20_000)));
-                assert_eq!(pipes.hear(patience), Heard::TooLong);
+                (0..100).for_each(|_| pipes.send(&"unread".repeat(20_000)));
+                assert_eq!(pipes.receive(timeout), ReadResult::TooLong);
                 child.kill().and_then(|()| child.wait()).unwrap();
             }
         };
     }
 
-    hears_a_shell!(polled);
-    hears_a_shell!(threaded);
+    reads_from_a_shell!(polled);
+    reads_from_a_shell!(threaded);
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
 
-use super::{Heard, LONGEST_LINE, text};
+use super::{LONGEST_LINE, ReadResult, text};
 
 /// A program that leaves this much unread is sent no more.
 const BACKLOG: usize = 4 << 20;
@@ -26,7 +26,7 @@ impl Pipes {
         Ok(Self { input: Some(input), unwritten: Vec::new(), output, unread: Vec::new() })
     }
 
-    pub(in crate::external) fn say(&mut self, line: &str) {
+    pub(in crate::external) fn send(&mut self, line: &str) {
         if self.unwritten.len() < BACKLOG {
             self.unwritten.extend_from_slice(line.as_bytes());
             self.unwritten.push(b'\n');
@@ -50,19 +50,19 @@ impl Pipes {
         }
     }
 
-    pub(in crate::external) fn hear(&mut self, time: Duration) -> Heard {
+    pub(in crate::external) fn receive(&mut self, time: Duration) -> ReadResult {
         let (end, mut searched) = (Instant::now() + time, 0);
         loop {
             let newline = self.unread[searched..].iter().position(|&byte| byte == b'\n');
             match newline.map(|place| searched + place) {
                 Some(place) if place < LONGEST_LINE => {
-                    return Heard::Line(text(self.unread.drain(..=place).as_slice()));
+                    return ReadResult::Line(text(self.unread.drain(..=place).as_slice()));
                 }
-                _ if self.unread.len() > LONGEST_LINE => return Heard::TooLong,
+                _ if self.unread.len() > LONGEST_LINE => return ReadResult::TooLong,
                 _ => searched = self.unread.len(),
             }
             let Some(time) = end.checked_duration_since(Instant::now()) else {
-                return Heard::Nothing;
+                return ReadResult::Nothing;
             };
             if !self.await_output(time) {
                 continue;
@@ -71,8 +71,8 @@ impl Pipes {
             match self.output.read(&mut bytes) {
                 Ok(count @ 1..) => self.unread.extend_from_slice(&bytes[..count]),
                 Err(error) if is_passing(&error) => {}
-                _ if self.unread.is_empty() => return Heard::Closed,
-                _ => return Heard::Line(text(&std::mem::take(&mut self.unread))),
+                _ if self.unread.is_empty() => return ReadResult::Closed,
+                _ => return ReadResult::Line(text(&std::mem::take(&mut self.unread))),
             }
         }
     }

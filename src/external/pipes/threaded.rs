@@ -7,33 +7,33 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 use std::{io, thread};
 
-use super::{Heard, lines, text};
+use super::{ReadResult, lines, text};
 
 /// How many lines may wait, in each direction.
 const BACKLOG: usize = 16;
 
 pub(in crate::external) struct Pipes {
     input: Option<SyncSender<String>>,
-    output: Receiver<Heard>,
+    output: Receiver<ReadResult>,
 }
 
 impl Pipes {
     pub(in crate::external) fn new(mut stdin: ChildStdin, stdout: ChildStdout) -> io::Result<Self> {
-        let ((input, unwritten), (heard, output)) =
+        let ((input, unwritten), (received, output)) =
             (mpsc::sync_channel(BACKLOG), mpsc::sync_channel(BACKLOG));
         thread::Builder::new().spawn(move || {
             unwritten.iter().try_for_each(|line: String| stdin.write_all(line.as_bytes()))
         })?;
         thread::Builder::new().spawn(move || {
             let judge = |(line, is_whole): (String, bool)| {
-                if is_whole { Heard::Line(text(line.as_bytes())) } else { Heard::TooLong }
+                if is_whole { ReadResult::Line(text(line.as_bytes())) } else { ReadResult::TooLong }
             };
-            lines(stdout).map(judge).try_for_each(|it| heard.send(it))
+            lines(stdout).map(judge).try_for_each(|it| received.send(it))
         })?;
         Ok(Self { input: Some(input), output })
     }
 
-    pub(in crate::external) fn say(&mut self, line: &str) {
+    pub(in crate::external) fn send(&mut self, line: &str) {
         self.input.iter().for_each(|input| _ = input.try_send(format!("{line}\n")));
     }
 
@@ -41,10 +41,10 @@ impl Pipes {
         self.input = None;
     }
 
-    pub(in crate::external) fn hear(&mut self, time: Duration) -> Heard {
+    pub(in crate::external) fn receive(&mut self, time: Duration) -> ReadResult {
         self.output.recv_timeout(time).unwrap_or_else(|error| match error {
-            RecvTimeoutError::Timeout => Heard::Nothing,
-            RecvTimeoutError::Disconnected => Heard::Closed,
+            RecvTimeoutError::Timeout => ReadResult::Nothing,
+            RecvTimeoutError::Disconnected => ReadResult::Closed,
         })
     }
 }

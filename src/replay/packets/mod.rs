@@ -14,11 +14,11 @@ use std::io::Read;
 
 use damage::Damage;
 pub(super) use frames::is_packet_file;
-use ggzbot_ggz::capture::{Direction, Entry, Happened, Header, Side};
+use ggzbot_ggz::capture::{ConnectionEvent, Direction, Entry, Header, Side};
 use segment::{Segment, UnknownLink};
 use sessions::{Purpose, Session};
 use survey::Survey;
-use tcp::{Connections, Moment};
+use tcp::{Connections, Timestamp};
 
 pub(super) const SCENARIO: &str = "From a packet capture.";
 
@@ -36,9 +36,9 @@ pub(super) struct Traffic {
 pub(super) fn read(file: impl Read) -> Traffic {
     let (mut survey, mut all) = (Survey::default(), Connections::new(sessions::looks_like_ggz));
     let read = frames::read(file, |frame| {
-        let moment = survey.note(&frame);
+        let timestamp = survey.note(&frame);
         match Segment::of(&frame) {
-            Ok(Some(segment)) => all.add(&segment, moment)?,
+            Ok(Some(segment)) => all.add(&segment, timestamp)?,
             Ok(None) => {}
             Err(UnknownLink) => survey.unknown_link = Some(frame.link),
         }
@@ -63,43 +63,45 @@ pub(super) fn read(file: impl Read) -> Traffic {
 /// What happened on all sessions, in the order in which it was sent.
 fn entries(sessions: Vec<Session>) -> Vec<(u64, Entry)> {
     let labels = sessions::labels(&sessions);
-    let mut steps: Vec<(Moment, usize, Happened)> = Vec::new();
+    let mut steps: Vec<(Timestamp, usize, ConnectionEvent)> = Vec::new();
     for (owner, Session { stream, server, purpose, .. }) in sessions.into_iter().enumerate() {
         let Some(first) = stream.pieces.first().filter(|_| purpose != Purpose::Encrypted) else {
             continue;
         };
-        steps.push((first.moment, owner, Happened::Open));
+        steps.push((first.timestamp, owner, ConnectionEvent::Open));
         steps.extend(stream.pieces.into_iter().map(|piece| {
             let way =
                 if piece.sender == server { Direction::ToClient } else { Direction::ToServer };
-            (piece.moment, owner, Happened::Data(way, piece.bytes))
+            (piece.timestamp, owner, ConnectionEvent::Data(way, piece.bytes))
         }));
         let end = match stream.closer {
-            _ if stream.gap.is_some() => Happened::Cut("packets are missing".to_owned()),
-            None => Happened::Cut("no packet shows the end".to_owned()),
-            Some(end) => Happened::Close(if end == server { Side::Server } else { Side::Client }),
+            _ if stream.gap.is_some() => ConnectionEvent::Cut("packets are missing".to_owned()),
+            None => ConnectionEvent::Cut("no packet shows the end".to_owned()),
+            Some(end) => {
+                ConnectionEvent::Close(if end == server { Side::Server } else { Side::Client })
+            }
         };
         steps.push((stream.last, owner, end));
     }
-    steps.sort_by_key(|(moment, ..)| moment.packet);
+    steps.sort_by_key(|(timestamp, ..)| timestamp.packet);
 
     let (mut holders, mut entries, mut clock) = (HashMap::new(), Vec::new(), 0);
-    for (moment, owner, happened) in steps {
+    for (timestamp, owner, event) in steps {
         let label = &labels[owner];
-        clock = moment.milliseconds.max(clock);
-        let mut push = |happened| {
-            let entry = Entry { milliseconds: clock, connection: label.clone(), happened };
-            entries.push((moment.packet, entry));
+        clock = timestamp.milliseconds.max(clock);
+        let mut push = |event| {
+            let entry = Entry { milliseconds: clock, connection: label.clone(), event };
+            entries.push((timestamp.packet, entry));
         };
         // A client that comes back has given up its old connection, though that may not be closed.
-        if happened == Happened::Open && holders.insert(label, owner).is_some() {
-            push(Happened::Cut("the client has connected again".to_owned()));
+        if event == ConnectionEvent::Open && holders.insert(label, owner).is_some() {
+            push(ConnectionEvent::Cut("the client has connected again".to_owned()));
         }
         if holders.get(label) == Some(&owner) {
-            if happened.is_last() {
+            if event.is_last() {
                 holders.remove(label);
             }
-            push(happened);
+            push(event);
         }
     }
     entries

@@ -21,7 +21,7 @@ pub(super) fn looks_like_ggz(bytes: &[u8]) -> bool {
 pub(super) enum Purpose {
     LoggedIn(String),
     /// It never logs in, though it may have tried a name.
-    Visit(String),
+    Anonymous(String),
     Channel(String),
     Encrypted,
 }
@@ -49,24 +49,24 @@ fn messages<M>(mut xml: XmlStream, bytes: &[u8], read: fn(&Element) -> M) -> Vec
 impl Session {
     /// Gives back a stream that has no greeting.
     pub(super) fn of(stream: Stream) -> Result<Self, Box<Stream>> {
-        let greeter = [0, 1].into_iter().find_map(|end| {
+        let greeting_end = [0, 1].into_iter().find_map(|end| {
             let replies = messages(XmlStream::of_server(), &stream.sample(end), Reply::read);
             let Reply::Greeting(greeting) = replies.first()? else { return None };
             Some((end, greeting.id.clone(), replies))
         });
-        let Some((server, server_id, replies)) = greeter else { return Err(Box::new(stream)) };
+        let Some((server, server_id, replies)) = greeting_end else { return Err(Box::new(stream)) };
         let sent = stream.sample(1 - server);
         let is_welcome = replies.iter().any(|reply| match reply {
             Reply::Result { action, code } => action == "login" && code == "ok",
             other => matches!(other, Reply::Registered(_)),
         });
         let is_encrypted = String::from_utf8_lossy(&sent).contains("<TLS_START");
-        let mut purpose = Purpose::Visit("port".to_owned());
+        let mut purpose = Purpose::Anonymous("port".to_owned());
         for request in messages(XmlStream::of_client(), &sent, Request::read) {
             purpose = match (request, purpose) {
                 (Request::Login { name, .. }, _) if is_welcome => Purpose::LoggedIn(name),
-                (Request::Login { name, .. }, _) => Purpose::Visit(name),
-                (Request::Channel { name, .. }, Purpose::Visit(_)) => Purpose::Channel(name),
+                (Request::Login { name, .. }, _) => Purpose::Anonymous(name),
+                (Request::Channel { name, .. }, Purpose::Anonymous(_)) => Purpose::Channel(name),
                 (_, known) => known,
             };
         }
@@ -81,7 +81,7 @@ impl Session {
 }
 
 /// Whether a stream without a greeting seems to be GGZ's all the same.
-pub(super) fn is_headless(stream: &Stream, servers: &HashSet<SocketAddr>) -> bool {
+pub(super) fn lacks_greeting(stream: &Stream, servers: &HashSet<SocketAddr>) -> bool {
     let is_server = |end: &SocketAddr| servers.contains(end) || end.port() == DEFAULT_PORT;
     let has_bytes = stream.has_bytes || stream.gap.is_some();
     (has_bytes && stream.ends.iter().any(is_server))
@@ -101,7 +101,7 @@ pub(super) fn labels(sessions: &[Session]) -> Vec<String> {
         match &session.purpose {
             Purpose::LoggedIn(name) => names.of(name, session.server_address()) + "/control",
             Purpose::Channel(name) => names.of(name, session.server_address()) + "/game",
-            Purpose::Visit(name) => format!("{name}:{port}/control"),
+            Purpose::Anonymous(name) => format!("{name}:{port}/control"),
             Purpose::Encrypted => format!("port:{port}"),
         }
     };

@@ -7,7 +7,7 @@ use pcap_parser::Linktype;
 
 use super::frames::Frame;
 use super::sessions::{Purpose, Session};
-use super::tcp::{Gap, Moment, Stream};
+use super::tcp::{Gap, Stream, Timestamp};
 use super::{SCENARIO, Traffic, sessions};
 
 /// Of the streams with the same trouble, so many are named.
@@ -23,12 +23,12 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn note(&mut self, frame: &Frame<'_>) -> Moment {
+    pub(super) fn note(&mut self, frame: &Frame<'_>) -> Timestamp {
         self.packets = frame.number;
         let start = *self.first_time.get_or_insert(frame.milliseconds);
         let milliseconds = frame.milliseconds.saturating_sub(start);
         self.snapshot_length = self.snapshot_length.or(frame.is_cut.then_some(frame.bytes.len()));
-        Moment { packet: frame.number, milliseconds }
+        Timestamp { packet: frame.number, milliseconds }
     }
 
     pub(super) fn review(&self, sessions: &[Session], others: &[Stream]) -> Traffic {
@@ -45,7 +45,7 @@ impl Survey {
         }
         let servers: HashSet<_> = sessions.iter().map(Session::server_address).collect();
         let mut late = Vec::new();
-        for stream in others.iter().filter(|it| sessions::is_headless(it, &servers)) {
+        for stream in others.iter().filter(|it| sessions::lacks_greeting(it, &servers)) {
             let ([one, other], gap) = (stream.ends, stream.gap.as_ref());
             match gap {
                 _ if !stream.has_handshake => late.push(format!("{one} with {other}")),
@@ -107,6 +107,6 @@ fn too_late(streams: &[String]) -> String {
     )
 }
 
-fn lack(what: &str, Gap { length, moment, .. }: &Gap, sender: impl std::fmt::Display) -> String {
-    format!("{what} lacks {length} bytes from {sender} before packet {}", moment.packet)
+fn lack(what: &str, Gap { length, timestamp, .. }: &Gap, sender: impl std::fmt::Display) -> String {
+    format!("{what} lacks {length} bytes from {sender} before packet {}", timestamp.packet)
 }

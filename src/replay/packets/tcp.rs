@@ -18,7 +18,7 @@ const OVERTAKING: i64 = 1 << 16;
 
 /// When a packet was captured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Moment {
+pub(super) struct Timestamp {
     pub packet: u64,
     pub milliseconds: u64,
 }
@@ -27,11 +27,11 @@ pub(super) struct Moment {
 pub(super) struct Piece {
     /// 0 or 1.
     pub sender: usize,
-    pub moment: Moment,
+    pub timestamp: Timestamp,
     pub bytes: Vec<u8>,
     start: i64,
     /// How far the sender had heard the other end.
-    heard: i64,
+    acknowledged: i64,
 }
 
 /// Bytes that were sent and not captured.
@@ -39,7 +39,7 @@ pub(super) struct Gap {
     pub sender: usize,
     pub length: i64,
     /// The first packet that shows it.
-    pub moment: Moment,
+    pub timestamp: Timestamp,
 }
 
 /// What one end sent. Places are sequence numbers that do not wrap.
@@ -49,7 +49,7 @@ struct Half {
     /// The place of the first byte, if the SYN was captured.
     start: Option<i64>,
     /// How far the bytes are known to go, and since when.
-    reach: Option<(i64, Moment)>,
+    reach: Option<(i64, Timestamp)>,
     pieces: Vec<Piece>,
 }
 
@@ -58,7 +58,7 @@ pub(super) struct Connection {
     halves: [Half; 2],
     /// The end that sent the first FIN or RST.
     closer: Option<usize>,
-    last: Moment,
+    last: Timestamp,
     size: usize,
     /// `None` until it has been judged.
     is_wanted: Option<bool>,
@@ -73,7 +73,7 @@ pub(super) struct Stream {
     pub has_handshake: bool,
     pub gap: Option<Gap>,
     pub closer: Option<usize>,
-    pub last: Moment,
+    pub last: Timestamp,
 }
 
 pub(super) struct Connections {
@@ -97,9 +97,9 @@ impl Half {
         *self.latest.insert(self.place(number))
     }
 
-    fn reaches(&mut self, place: i64, moment: Moment) {
+    fn reaches(&mut self, place: i64, timestamp: Timestamp) {
         if self.reach.is_none_or(|(known, _)| known < place) {
-            self.reach = Some((place, moment));
+            self.reach = Some((place, timestamp));
         }
     }
 
@@ -110,12 +110,12 @@ impl Half {
         let Some(mut next) = self.start.or(first.map(|piece| piece.start)) else {
             return (Vec::new(), None);
         };
-        let gap = |at: i64, to: i64, moment| (at, Gap { sender, length: to - at, moment });
+        let gap = |at: i64, to: i64, timestamp| (at, Gap { sender, length: to - at, timestamp });
         let mut ordered = Vec::new();
         for mut piece in self.pieces {
             let end = piece.start + piece.bytes.len() as i64;
             if piece.start > next {
-                return (ordered, Some(gap(next, piece.start, piece.moment)));
+                return (ordered, Some(gap(next, piece.start, piece.timestamp)));
             } else if end > next {
                 piece.bytes.drain(..(next - piece.start) as usize);
                 (piece.start, next) = (next, end);
@@ -123,7 +123,7 @@ impl Half {
             }
         }
         let missing = self.reach.filter(|&(reach, _)| reach > next);
-        (ordered, missing.map(|(reach, moment)| gap(next, reach, moment)))
+        (ordered, missing.map(|(reach, timestamp)| gap(next, reach, timestamp)))
     }
 }
 
@@ -145,8 +145,13 @@ impl Connection {
     }
 
     /// Returns what it costs in memory.
-    fn add(&mut self, sender: usize, Segment { tcp, .. }: &Segment<'_>, moment: Moment) -> usize {
-        self.last = moment;
+    fn add(
+        &mut self,
+        sender: usize,
+        Segment { tcp, .. }: &Segment<'_>,
+        timestamp: Timestamp,
+    ) -> usize {
+        self.last = timestamp;
         if tcp.fin() || tcp.rst() {
             self.closer.get_or_insert(sender);
         }
@@ -154,20 +159,27 @@ impl Connection {
             return 0;
         }
         let other = &mut self.halves[1 - sender];
-        let heard = if tcp.ack() { other.note(tcp.acknowledgment_number()) } else { i64::MIN };
+        let acknowledged =
+            if tcp.ack() { other.note(tcp.acknowledgment_number()) } else { i64::MIN };
         // The last number that is acknowledged may be that of a FIN.
-        other.reaches(heard.saturating_sub(1), moment);
+        other.reaches(acknowledged.saturating_sub(1), timestamp);
         let half = &mut self.halves[sender];
         let start = half.note(tcp.sequence_number().wrapping_add(tcp.syn().into()));
         if tcp.syn() {
             half.start = Some(start);
         } else if tcp.fin() {
-            half.reaches(start, moment);
+            half.reaches(start, timestamp);
         }
         if tcp.payload().is_empty() {
             return 0;
         }
-        half.pieces.push(Piece { sender, moment, bytes: tcp.payload().to_vec(), start, heard });
+        half.pieces.push(Piece {
+            sender,
+            timestamp,
+            bytes: tcp.payload().to_vec(),
+            start,
+            acknowledged,
+        });
         size_of::<Piece>() + tcp.payload().len()
     }
 
@@ -189,9 +201,9 @@ impl Connection {
         let mut pieces = interleave(first, second);
         // An answer to bytes that are missing cannot be followed.
         let is_sound =
-            |it: &Piece| gaps[1 - it.sender].as_ref().is_none_or(|(at, _)| it.heard <= *at);
+            |it: &Piece| gaps[1 - it.sender].as_ref().is_none_or(|(at, _)| it.acknowledged <= *at);
         pieces.truncate(pieces.iter().take_while(|it| is_sound(it)).count());
-        let gap = gaps.into_iter().flatten().map(|(_, gap)| gap).min_by_key(|gap| gap.moment);
+        let gap = gaps.into_iter().flatten().map(|(_, gap)| gap).min_by_key(|gap| gap.timestamp);
         let has_bytes = !pieces.is_empty() || self.is_wanted.is_some();
         let Self { ends, closer, last, .. } = self;
         Stream { ends, pieces, has_bytes, has_handshake, gap, closer, last }
@@ -203,16 +215,16 @@ fn interleave(first: Vec<Piece>, second: Vec<Piece>) -> Vec<Piece> {
     let (mut first, mut second) = (first.into_iter().peekable(), second.into_iter().peekable());
     let mut all = Vec::new();
     while let (Some(one), Some(other)) = (first.peek(), second.peek()) {
-        let goes_first = match (other.heard > one.start, one.heard > other.start) {
+        let goes_first = match (other.acknowledged > one.start, one.acknowledged > other.start) {
             (true, false) => true,
             (false, true) => false,
-            _ => one.moment < other.moment,
+            _ => one.timestamp < other.timestamp,
         };
         all.extend(if goes_first { first.next() } else { second.next() });
     }
     all.extend(first.chain(second));
     for later in (1..all.len()).rev() {
-        all[later - 1].moment = all[later - 1].moment.min(all[later].moment);
+        all[later - 1].timestamp = all[later - 1].timestamp.min(all[later].timestamp);
     }
     all
 }
@@ -223,7 +235,11 @@ impl Connections {
         Self { all, current, size, sampled, unjudged, is_wanted }
     }
 
-    pub(super) fn add(&mut self, segment: &Segment<'_>, moment: Moment) -> Result<(), Damage> {
+    pub(super) fn add(
+        &mut self,
+        segment: &Segment<'_>,
+        timestamp: Timestamp,
+    ) -> Result<(), Damage> {
         let Segment { from, to, ref tcp } = *segment;
         let (ends, sender) = if from < to { ([from, to], 0) } else { ([to, from], 1) };
         let known = self.current.get(&ends).copied().filter(|&place| {
@@ -235,7 +251,7 @@ impl Connections {
             self.all.len() - 1
         });
         let connection = &mut self.all[place];
-        let (before, cost) = (connection.size, connection.add(sender, segment, moment));
+        let (before, cost) = (connection.size, connection.add(sender, segment, timestamp));
         connection.size += cost;
         self.size += cost;
         if connection.is_wanted.is_none() && connection.size >= LEAST_SAMPLE {
@@ -254,7 +270,7 @@ impl Connections {
             self.judge(oldest);
         }
         match self.size > MOST_BYTES || self.all.len() > MOST_CONNECTIONS {
-            true => Err(Damage::TooMuch(moment.packet)),
+            true => Err(Damage::TooMuch(timestamp.packet)),
             false => Ok(()),
         }
     }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use etherparse::PacketBuilder;
 use ggzbot_core::{BotRng, Seed};
-use ggzbot_ggz::capture::{Direction, Entry, Happened, Side};
+use ggzbot_ggz::capture::{ConnectionEvent, Direction, Entry, Side};
 use serde_json::Value;
 
 use super::{Connections, Segment, frames, sessions};
@@ -31,10 +31,10 @@ struct Sent {
 fn segments(capture: &str, size: usize) -> Vec<Sent> {
     let (mut all, mut links) = (Vec::new(), HashMap::new());
     for line in capture.lines().skip(1) {
-        let Entry { connection, happened, .. } = serde_json::from_str(line).unwrap();
+        let Entry { connection, event, .. } = serde_json::from_str(line).unwrap();
         let fresh = (50_000 + links.len() as u16, [0_u32; 2]);
         let (port, next) = links.entry(connection).or_insert(fresh);
-        if happened == Happened::Open {
+        if event == ConnectionEvent::Open {
             *next = [u32::MAX - 90, u32::MAX - 300].map(|it| it - all.len() as u32);
         }
         let mut send = |by_server: bool, flag: Option<char>, bytes: &[u8]| {
@@ -43,11 +43,13 @@ fn segments(capture: &str, size: usize) -> Vec<Sent> {
             all.push(Sent { port: *port, by_server, numbers, flag, bytes: bytes.to_vec() });
             next[own] = next[own].wrapping_add(bytes.len() as u32 + u32::from(flag.is_some()));
         };
-        match happened {
-            Happened::Open => [false, true].into_iter().for_each(|it| send(it, Some('S'), &[])),
-            Happened::Close(side) => send(side == Side::Server, Some('F'), &[]),
-            Happened::Cut(_) => {}
-            Happened::Data(way, bytes) => {
+        match event {
+            ConnectionEvent::Open => {
+                [false, true].into_iter().for_each(|it| send(it, Some('S'), &[]))
+            }
+            ConnectionEvent::Close(side) => send(side == Side::Server, Some('F'), &[]),
+            ConnectionEvent::Cut(_) => {}
+            ConnectionEvent::Data(way, bytes) => {
                 bytes.chunks(size).for_each(|part| send(way == Direction::ToClient, None, part));
             }
         }

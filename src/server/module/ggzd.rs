@@ -9,13 +9,13 @@ use ggzbot_ggz::Attendee;
 use ggzbot_ggz::control::{Occupant, Status};
 use ggzbot_ggz::module::Request;
 
-use crate::server::holders::Holders;
+use crate::server::holders::SeatHolders;
 use crate::server::table::{Change, Owner};
 
 pub(super) struct Ggzd<'a> {
     link: &'a UnixStream,
     state: Option<Status>,
-    holders: Holders,
+    holders: SeatHolders,
     spectators: BTreeMap<u32, String>,
     /// The seats that ggzd is about to call open because we have asked for a boot.
     booted: BTreeSet<Seat>,

@@ -2,7 +2,7 @@
 
 mod descriptors;
 mod ggzd;
-mod orders;
+mod messages;
 
 use std::io;
 use std::os::unix::net::UnixStream;
@@ -11,10 +11,10 @@ pub(crate) use descriptors::take_link;
 use ggzbot_core::Seat;
 use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::control::Occupant;
-use ggzbot_ggz::module::{Order, Request};
+use ggzbot_ggz::module::{GgzdMessage, Request};
 use ggzbot_ggz::{Attendee, WireError};
 use ggzd::Ggzd;
-use orders::Orders;
+use messages::Messages;
 use tokio::sync::mpsc;
 
 use super::table;
@@ -38,10 +38,10 @@ pub(crate) enum ModuleError {
 
 /// Hosts the table until ggzd closes the link.
 pub(crate) async fn run(link: UnixStream, mut host: Box<dyn Host>) -> Result<(), ModuleError> {
-    let (mut orders, ggzd) = (orders::listen(link.try_clone()?)?, Ggzd::new(&link));
+    let (mut messages, ggzd) = (messages::listen(link.try_clone()?)?, Ggzd::new(&link));
     let hosted = async {
-        let Some((order, _)) = orders.recv().await.transpose()? else { return Ok(()) };
-        let Order::Launch(occupants) = order else {
+        let Some((message, _)) = messages.recv().await.transpose()? else { return Ok(()) };
+        let GgzdMessage::Launch(occupants) = message else {
             return Err(ModuleError::OutOfPlace("something else before LAUNCH"));
         };
         let (launched, needed) = (occupants.len(), host.occupants().len());
@@ -60,7 +60,7 @@ pub(crate) async fn run(link: UnixStream, mut host: Box<dyn Host>) -> Result<(),
         let (sender, changes) = mpsc::unbounded_channel();
         tokio::select! {
             () = table::run(host, changes, Pool::new(), ggzd) => Ok(()),
-            ended = pass_on(&mut orders, needed, &sender) => ended,
+            ended = pass_on(&mut messages, needed, &sender) => ended,
         }
     };
     // A ggzd that runs as a daemon has no standard error.
@@ -69,25 +69,25 @@ pub(crate) async fn run(link: UnixStream, mut host: Box<dyn Host>) -> Result<(),
 }
 
 async fn pass_on(
-    orders: &mut Orders,
+    messages: &mut Messages,
     seats: usize,
     changes: &mpsc::UnboundedSender<Change>,
 ) -> Result<(), ModuleError> {
     let is_outside = |who| matches!(who, Attendee::Player(seat) if seat.index() >= seats);
-    while let Some((order, socket)) = orders.recv().await.transpose()? {
+    while let Some((message, socket)) = messages.recv().await.transpose()? {
         let came = |who, name| match socket.map(Link::adopt) {
             Some(Ok(link)) => Change::Came(who, name, link),
             // Its connection has broken already, and ggzd will say that it has gone.
             _ => Change::Went(who),
         };
-        let change = match order {
-            Order::Acknowledged => continue,
-            Order::Launch(_) => return Err(ModuleError::OutOfPlace("a second LAUNCH")),
-            Order::Seat(seat, Occupant::Player(name)) => came(Attendee::Player(seat), name),
-            Order::Seat(seat, occupant) => Change::Set(seat, occupant),
-            Order::Spectator(number, Some(name)) => came(Attendee::Spectator(number), name),
-            Order::Spectator(number, None) => Change::Went(Attendee::Spectator(number)),
-            Order::Reseat { from, to } => Change::Moved { from, to },
+        let change = match message {
+            GgzdMessage::Acknowledged => continue,
+            GgzdMessage::Launch(_) => return Err(ModuleError::OutOfPlace("a second LAUNCH")),
+            GgzdMessage::Seat(seat, Occupant::Player(name)) => came(Attendee::Player(seat), name),
+            GgzdMessage::Seat(seat, occupant) => Change::Set(seat, occupant),
+            GgzdMessage::Spectator(number, Some(name)) => came(Attendee::Spectator(number), name),
+            GgzdMessage::Spectator(number, None) => Change::Went(Attendee::Spectator(number)),
+            GgzdMessage::Reseat { from, to } => Change::Moved { from, to },
         };
         if matches!(change, Change::Came(who, ..) | Change::Moved { to: who, .. } if is_outside(who))
         {

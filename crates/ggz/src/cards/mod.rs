@@ -1,15 +1,15 @@
 //! The packets of GGZCards 17, which carries several card games. `protocols/ggzcards.md`
 //! describes them.
 
+mod rotation;
 mod to_client;
 mod to_host;
-mod vantage;
 mod wire_card;
 
 use nom::Parser;
+pub use rotation::SeatRotation;
 pub use to_client::{OfferedBid, Question, SeatEntry, ToClient, cards};
 pub use to_host::ToHost;
-pub use vantage::Vantage;
 pub use wire_card::{NO_SUIT, WireBid, WireCard};
 
 use crate::WireError;

@@ -4,7 +4,7 @@ use super::{CLIENT_CLOSING, OPENING, Password, Piece, Reply, Request, XmlStream}
 use crate::WireError;
 
 /// What a server writes into the game stream when game bytes reached its XML parser.
-const COMPLAINT: &[u8] = b"<RESULT";
+const ERROR_START: &[u8] = b"<RESULT";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Phase {
@@ -66,10 +66,10 @@ impl Channel {
             self.phase = Phase::Acknowledged;
         }
         if self.phase == Phase::Acknowledged {
-            if self.held.starts_with(COMPLAINT) {
+            if self.held.starts_with(ERROR_START) {
                 return Err(WireError::ChannelRefused);
             }
-            if COMPLAINT.starts_with(&self.held) {
+            if ERROR_START.starts_with(&self.held) {
                 return Ok(Vec::new());
             }
             self.phase = Phase::Playing;

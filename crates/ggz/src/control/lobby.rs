@@ -151,7 +151,7 @@ impl Lobby {
                 Piece::End => self.has_ended = true,
             }
         }
-        replies.iter().for_each(|reply| self.learn(reply, now));
+        replies.iter().for_each(|reply| self.apply_reply(reply, now));
         fed.map(|()| replies)
     }
 
@@ -191,7 +191,7 @@ impl Lobby {
         self.bots.contains(name)
     }
 
-    fn learn(&mut self, reply: &Reply, now: Instant) {
+    fn apply_reply(&mut self, reply: &Reply, now: Instant) {
         match reply {
             Reply::Greeting(greeting) => self.greeting = Some(greeting.clone()),
             Reply::List(List::Games(games)) => self.games.clone_from(games),

@@ -48,8 +48,8 @@ impl GameType {
             .with("ID", self.id)
             .with("NAME", &self.name)
             .with("VERSION", env!("CARGO_PKG_VERSION"))
-            .holding([protocol, allow])
-            .holding(self.named_bots.iter().map(bot))
+            .with_children([protocol, allow])
+            .with_children(self.named_bots.iter().map(bot))
     }
 }
 
@@ -166,7 +166,7 @@ impl Occupant {
             Self::Player(name) => ("player", name.as_str()),
             Self::Reserved(name) => ("reserved", name.as_str()),
         };
-        Element::new("SEAT").with("NUM", number).with("TYPE", kind).saying(name)
+        Element::new("SEAT").with("NUM", number).with("TYPE", kind).with_text(name)
     }
 }
 
@@ -214,7 +214,7 @@ impl TableInfo {
 
     pub(super) fn write(&self) -> Element {
         let spectator = |(number, name): &(u32, String)| {
-            Element::new("SPECTATOR").with("NUM", number).saying(name)
+            Element::new("SPECTATOR").with("NUM", number).with_text(name)
         };
         Element::new("TABLE")
             .with_some("ID", self.id)
@@ -222,9 +222,9 @@ impl TableInfo {
             .with_some("STATUS", self.status.map(|status| status as i32))
             .with_some("SEATS", self.seat_count)
             .with_some("SPECTATORS", self.spectator_count)
-            .holding(self.description.iter().map(|text| Element::new("DESC").saying(text)))
-            .holding(self.seats.iter().map(|(number, occupant)| occupant.write(*number)))
-            .holding(self.spectators.iter().map(spectator))
+            .with_children(self.description.iter().map(|text| Element::new("DESC").with_text(text)))
+            .with_children(self.seats.iter().map(|(number, occupant)| occupant.write(*number)))
+            .with_children(self.spectators.iter().map(spectator))
     }
 }
 

@@ -166,12 +166,12 @@ impl Reply {
                 .with_some("VERSION", greeting.version)
                 .with("STATUS", if greeting.is_full { "full" } else { "ok" })
                 .with("TLS_SUPPORT", "no")
-                .holding([Element::new("OPTIONS").with("CHATLEN", CHAT_LENGTH)]),
+                .with_children([Element::new("OPTIONS").with("CHATLEN", CHAT_LENGTH)]),
             Self::Result { action, code } => result(action.as_str(), code.as_str()),
-            Self::Registered(password) => result("login", "ok").holding([password.element()]),
-            Self::List(list) => result("list", "ok").holding([list.write()]),
+            Self::Registered(password) => result("login", "ok").with_children([password.element()]),
+            Self::List(list) => result("list", "ok").with_children([list.write()]),
             Self::Motd(text) => {
-                Element::new("MOTD").with("PRIORITY", "normal").with("URL", "").saying(text)
+                Element::new("MOTD").with("PRIORITY", "normal").with("URL", "").with_text(text)
             }
             Self::Seated { table, spectator } => {
                 Element::new("JOIN").with_some("TABLE", *table).with("SPECTATOR", spectator)
@@ -180,18 +180,18 @@ impl Reply {
                 Element::new("LEAVE").with("REASON", reason).with_some("PLAYER", by.as_ref())
             }
             Self::Chat { kind, from, text } => {
-                Element::new("CHAT").with("TYPE", kind).with("FROM", from).saying(text)
+                Element::new("CHAT").with("TYPE", kind).with("FROM", from).with_text(text)
             }
             Self::MemberUpdate { action, room, other_room, member } => {
                 let key = if action == "add" { "FROMROOM" } else { "TOROOM" };
                 let update = update("player", action, *room);
-                update.with(key, or_minus_one(*other_room)).holding([member.write()])
+                update.with(key, or_minus_one(*other_room)).with_children([member.write()])
             }
             Self::TableUpdate { action, room, table } => {
-                update("table", action, *room).holding([table.write()])
+                update("table", action, *room).with_children([table.write()])
             }
             Self::RoomClosed(id) => {
-                update("room", "close", None).holding([Element::new("ROOM").with("ID", id)])
+                update("room", "close", None).with_children([Element::new("ROOM").with("ID", id)])
             }
             Self::Ping => Element::new("PING"),
             Self::Pong { id } => Element::new("PONG").with_some("ID", id.as_ref()),
@@ -222,13 +222,15 @@ impl List {
         let list =
             |kind: &str, room| Element::new("LIST").with("TYPE", kind).with_some("ROOM", room);
         match self {
-            Self::Games(games) => list("game", None).holding(games.iter().map(GameType::write)),
-            Self::Rooms(rooms) => list("room", None).holding(rooms.iter().map(Room::write)),
+            Self::Games(games) => {
+                list("game", None).with_children(games.iter().map(GameType::write))
+            }
+            Self::Rooms(rooms) => list("room", None).with_children(rooms.iter().map(Room::write)),
             Self::Members { room, members } => {
-                list("player", *room).holding(members.iter().map(Member::write))
+                list("player", *room).with_children(members.iter().map(Member::write))
             }
             Self::Tables { room, tables } => {
-                list("table", *room).holding(tables.iter().map(TableInfo::write))
+                list("table", *room).with_children(tables.iter().map(TableInfo::write))
             }
         }
     }

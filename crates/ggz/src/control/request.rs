@@ -21,7 +21,7 @@ impl Password {
     }
 
     pub(super) fn element(&self) -> Element {
-        Element::new("PASSWORD").saying(&self.0)
+        Element::new("PASSWORD").with_text(&self.0)
     }
 }
 
@@ -150,17 +150,17 @@ impl Request {
             Self::Login { kind, name, password, key } => Element::new("LOGIN")
                 .with_some("TYPE", kind.map(LoginKind::word))
                 .with_some("KEY", key.as_ref().map(|key| &key.0))
-                .holding([Element::new("NAME").saying(name)])
-                .holding(password.iter().map(Password::element)),
+                .with_children([Element::new("NAME").with_text(name)])
+                .with_children(password.iter().map(Password::element)),
             Self::Channel { name, key } => Element::new("CHANNEL")
                 .with("ID", name)
                 .with_some("KEY", key.as_ref().map(|key| &key.0)),
             Self::List { kind } => Element::new("LIST").with("TYPE", kind),
             Self::Enter { room } => Element::new("ENTER").with_some("ROOM", *room),
             Self::Chat { kind, to, text } => {
-                Element::new("CHAT").with("TYPE", kind).with_some("TO", to.as_ref()).saying(text)
+                Element::new("CHAT").with("TYPE", kind).with_some("TO", to.as_ref()).with_text(text)
             }
-            Self::Launch(table) => Element::new("LAUNCH").holding([table.write()]),
+            Self::Launch(table) => Element::new("LAUNCH").with_children([table.write()]),
             Self::Join { table, seat, spectator } => Element::new("JOIN")
                 .with_some("TABLE", *table)
                 .with_some("SEAT", *seat)
@@ -173,7 +173,7 @@ impl Request {
                 .with("TYPE", "table")
                 .with("ACTION", action)
                 .with_some("ROOM", *room)
-                .holding([table.write()]),
+                .with_children([table.write()]),
             Self::Ping { id } => Element::new("PING").with_some("ID", id.as_ref()),
             Self::Pong => Element::new("PONG"),
             Self::Motd => Element::new("MOTD"),

@@ -35,12 +35,12 @@ impl Element {
         value.into_iter().fold(self, |element, value| element.with(key, value))
     }
 
-    pub(crate) fn saying(mut self, text: &str) -> Self {
+    pub(crate) fn with_text(mut self, text: &str) -> Self {
         text.clone_into(&mut self.text);
         self
     }
 
-    pub(crate) fn holding(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+    pub(crate) fn with_children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
         self.children.extend(children);
         self
     }
@@ -119,14 +119,14 @@ pub struct XmlStream {
     message_size: usize,
     size_limit: usize,
     /// Servers cut long lines and leave some text unescaped, so their slips are passed over.
-    forgiving: bool,
+    is_lenient: bool,
     ended: bool,
 }
 
 impl XmlStream {
     /// For what a server sends: messages of up to 1 MiB.
     pub fn of_server() -> Self {
-        Self { size_limit: 1 << 20, forgiving: true, ..Self::of_client() }
+        Self { size_limit: 1 << 20, is_lenient: true, ..Self::of_client() }
     }
 
     /// For what a client sends: well-formed messages of up to 8 KiB.
@@ -137,7 +137,7 @@ impl XmlStream {
             open: Vec::new(),
             message_size: 0,
             size_limit: 8 << 10,
-            forgiving: false,
+            is_lenient: false,
             ended: false,
         }
     }
@@ -183,7 +183,7 @@ impl XmlStream {
         let mut reader = Reader::from_str(&text[start..]);
         let config = reader.config_mut();
         (config.check_end_names, config.allow_unmatched_ends) = (false, true);
-        config.allow_dangling_amp = self.forgiving;
+        config.allow_dangling_amp = self.is_lenient;
         let mut used = start;
         while !self.ended {
             let event = match reader.read_event() {
@@ -218,7 +218,7 @@ impl XmlStream {
                 let character = name.resolve_char_ref().ok().flatten().map(String::from);
                 match character.as_deref().or_else(|| resolve_xml_entity(&name)) {
                     Some(text) => self.add_text(text),
-                    None if self.forgiving => self.add_text(&format!("&{};", &*name)),
+                    None if self.is_lenient => self.add_text(&format!("&{};", &*name)),
                     None => return Err(bad_xml("an unknown entity")),
                 }
             }
@@ -240,22 +240,22 @@ impl XmlStream {
         if self.open.is_empty() && element.name == ROOT {
             return Ok(());
         }
-        if self.forgiving && !self.open.is_empty() && OUTERMOST.contains(&element.name.as_str()) {
+        if self.is_lenient && !self.open.is_empty() && OUTERMOST.contains(&element.name.as_str()) {
             tracing::debug!("skipped a message that the server has cut short");
             self.open.clear();
         }
         if self.open.len() == DEEPEST {
             return Err(bad_xml(format!("elements are nested more than {DEEPEST} deep")));
         }
-        for attribute in tag.attributes().with_checks(!self.forgiving) {
+        for attribute in tag.attributes().with_checks(!self.is_lenient) {
             let attribute = match attribute {
                 Ok(attribute) => attribute,
-                Err(_) if self.forgiving => break,
+                Err(_) if self.is_lenient => break,
                 Err(error) => return Err(bad_xml(error)),
             };
             let value = match attribute.normalized_value(XmlVersion::Implicit1_0) {
                 Ok(value) => value.into_owned(),
-                Err(_) if self.forgiving => attribute.value.to_string(),
+                Err(_) if self.is_lenient => attribute.value.to_string(),
                 Err(error) => return Err(bad_xml(error)),
             };
             element.attributes.push((attribute.key.0.to_ascii_uppercase(), value));
@@ -268,7 +268,7 @@ impl XmlStream {
         let place = self.open.iter().rposition(|open| open.name.eq_ignore_ascii_case(name));
         let is_root = place.is_none() && name.eq_ignore_ascii_case(ROOT);
         let depth = if is_root { Some(0) } else { place.map(|place| place + 1) };
-        if depth != Some(self.open.len()) && !self.forgiving {
+        if depth != Some(self.open.len()) && !self.is_lenient {
             return Err(bad_xml("an end tag does not match"));
         }
         if is_root {
@@ -277,7 +277,7 @@ impl XmlStream {
         }
         let closed = self.open.split_off(place.unwrap_or(self.open.len()));
         let Some(mut element) =
-            closed.into_iter().rev().reduce(|inner, outer| outer.holding([inner]))
+            closed.into_iter().rev().reduce(|inner, outer| outer.with_children([inner]))
         else {
             return Ok(());
         };
@@ -320,7 +320,7 @@ mod tests {
     fn any_split_reads_alike() {
         let xml = "<?xml version='1.0'?>\n<session><chat to='a&gt;b' x='>'>é &amp;&#65;\
                    <![CDATA[<x>]]></chat><!-- > --></SESSION><PING/>";
-        let chat = Element::new("CHAT").with("TO", "a>b").with("X", ">").saying("é &A<x>");
+        let chat = Element::new("CHAT").with("TO", "a>b").with("X", ">").with_text("é &A<x>");
         for step in 1..xml.len() {
             let pieces = read(XmlStream::of_client(), xml.as_bytes(), step).unwrap();
             assert_eq!(pieces, [Piece::Message(chat.clone()), Piece::End], "step {step}");
@@ -330,10 +330,10 @@ mod tests {
     #[test]
     fn other_peoples_text_stays_text() {
         let nasty = "</CHAT><LEAVE/>'\"&]]>";
-        let chat = Element::new("CHAT").with("TO", nasty).saying(nasty);
+        let chat = Element::new("CHAT").with("TO", nasty).with_text(nasty);
         let pieces = read(XmlStream::of_client(), chat.to_xml().as_bytes(), 7).unwrap();
         assert_eq!(pieces, [Piece::Message(chat)]);
-        assert_eq!(Element::new("A").saying("\0\u{1b}").to_xml(), "<A>\u{fffd}\u{fffd}</A>\n");
+        assert_eq!(Element::new("A").with_text("\0\u{1b}").to_xml(), "<A>\u{fffd}\u{fffd}</A>\n");
     }
 
     #[test]

@@ -21,7 +21,7 @@ const NO_SAVED_GAME: &[u8] = &[0, 0, 0, 1, 0];
 
 /// From ggzd.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum GgzdMessage {
     Launch(Vec<Occupant>),
     /// A player comes with a socket.
     Seat(Seat, Occupant),
@@ -85,11 +85,11 @@ fn launched_seat(input: &[u8]) -> Parsed<'_, Occupant> {
     map_opt(name, |name| occupant(kind, name.unwrap_or_default())).parse(input)
 }
 
-fn launch(input: &[u8]) -> Parsed<'_, Order> {
+fn launch(input: &[u8]) -> Parsed<'_, GgzdMessage> {
     let seats = verify(size, |seats| (2..=Seat::LIMIT).contains(seats));
     let (input, (_game, _, seats, _spectators)) =
         (text, opt(tag(NO_SAVED_GAME)), seats, int).parse(input)?;
-    count(launched_seat, seats).map(Order::Launch).parse(input)
+    count(launched_seat, seats).map(GgzdMessage::Launch).parse(input)
 }
 
 fn place(input: &[u8]) -> Parsed<'_, Attendee> {
@@ -100,19 +100,19 @@ fn place(input: &[u8]) -> Parsed<'_, Attendee> {
     map_opt((size, int), place).parse(input)
 }
 
-impl Order {
+impl GgzdMessage {
     /// Whether it ends in a byte that carries a descriptor.
     pub fn has_socket(&self) -> bool {
         matches!(self, Self::Seat(_, Occupant::Player(_)) | Self::Spectator(_, Some(_)))
     }
 }
 
-impl Unframed for Order {
+impl Unframed for GgzdMessage {
     const NAME: &str = "message of ggzd";
 
     fn parse(input: &[u8]) -> Parsed<'_, Self> {
         let (input, opcode) = int(input)?;
-        let (input, order) = match opcode {
+        let (input, message) = match opcode {
             0 => launch(input),
             1 => map_opt((seat, int, name), |(seat, kind, name)| {
                 Some(Self::Seat(seat, occupant(kind, name)?))
@@ -127,8 +127,8 @@ impl Unframed for Order {
             4 => Ok((input, Self::Acknowledged)),
             _ => fail().parse(input),
         }?;
-        let (input, _) = take(usize::from(order.has_socket()))(input)?;
-        Ok((input, order))
+        let (input, _) = take(usize::from(message.has_socket()))(input)?;
+        Ok((input, message))
     }
 }
 

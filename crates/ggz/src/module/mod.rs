@@ -5,4 +5,4 @@ mod files;
 mod link;
 
 pub use files::{game_file, listed_name, room_file};
-pub use link::{Order, Request, Standing};
+pub use link::{GgzdMessage, Request, Standing};

@@ -9,9 +9,9 @@ use ggzbot_spades::{Action, Event, SEATS, Snapshot, Stage, TRICKS, Table, View};
 
 use super::Client;
 use crate::adapters::client::Notice;
+use crate::adapters::spades::encoding::{ScoreState, read_cards, read_score};
 use crate::adapters::spades::sync;
-use crate::adapters::spades::sync::Draft;
-use crate::adapters::spades::words::{Standing, read_cards, read_score};
+use crate::adapters::spades::sync::PartialSync;
 
 /// What cannot be told to the view until it is known who acts next.
 pub(super) enum Pending {
@@ -23,26 +23,26 @@ pub(super) enum Pending {
 impl Client {
     /// The public state of the game, while the view can be trusted.
     pub(super) fn table(&self) -> Option<&Table> {
-        self.desk.view().filter(|_| !self.is_lost).map(View::table)
+        self.state.view().filter(|_| !self.is_lost).map(View::table)
     }
 
     pub(super) fn follow(&mut self, event: Event) {
         if !self.is_lost
-            && let Err(Contradiction(problem)) = self.desk.observe(event)
+            && let Err(Contradiction(problem)) = self.state.observe(event)
         {
             self.lose_track(problem);
         }
     }
 
     fn lose_track(&mut self, problem: String) {
-        self.desk.tell(Notice::Disagreement(problem));
+        self.state.notify(Notice::Disagreement(problem));
         self.is_lost = true;
         self.send(ToHost::Sync);
     }
 
     pub(super) fn new_hand(&mut self, number: u32) {
         if std::mem::take(&mut self.link.is_new_game) && number == 0 {
-            self.desk.begin(&self.rules, self.seat);
+            self.state.begin(&self.rules, self.seat);
             self.is_lost = false;
         } else if self.is_lost && !self.link.awaits_sync {
             self.send(ToHost::Sync);
@@ -62,7 +62,7 @@ impl Client {
     fn show_whole_hand(&mut self, seat: Seat) {
         let wire = &self.link.hands[seat];
         let cards = read_cards(wire).filter(|_| wire.len() == usize::from(TRICKS));
-        let known = self.desk.view().and_then(|view| view.hand_of(seat));
+        let known = self.state.view().and_then(|view| view.hand_of(seat));
         if let Some(cards) = cards.filter(|&cards| known != Some(cards)) {
             self.follow(Event::Cards { seat, cards });
         }
@@ -70,8 +70,8 @@ impl Client {
 
     /// The server waits for a seat.
     pub(super) fn awaited(&mut self, seat: Seat) {
-        if let Some(draft) = &mut self.link.sync {
-            draft.awaited = Some(seat);
+        if let Some(partial) = &mut self.link.sync {
+            partial.awaited = Some(seat);
         }
         match self.link.pending.take() {
             Some(Pending::Deal(number)) => {
@@ -88,7 +88,7 @@ impl Client {
         if seat == self.seat {
             self.close_request();
         }
-        if self.desk.view().is_none() && !self.link.awaits_sync {
+        if self.state.view().is_none() && !self.link.awaits_sync {
             self.lose_track(format!("seat {seat} chooses {action}, but no game has begun"));
         }
         self.follow(Event::Acted { seat, action });
@@ -101,7 +101,7 @@ impl Client {
         let scores = [read_score(even, even_bags)?, read_score(odd, odd_bags)?];
         self.link.scores = scores;
         match &mut self.link.sync {
-            Some(draft) => draft.hands_played = hand.saturating_add(1),
+            Some(partial) => partial.hands_played = hand.saturating_add(1),
             // The SCORES before NEWGAME is no result. It finds no game to follow.
             None => self.follow(Event::Scored { scores }),
         }
@@ -122,18 +122,18 @@ impl Client {
 
     pub(super) fn begin_sync(&mut self, table: BySeat<Option<Card>, SEATS>) {
         self.link.pending.take_if(|pending| matches!(pending, Pending::Snapshot(_)));
-        self.link.sync = Some(Draft { table, ..Draft::default() });
+        self.link.sync = Some(PartialSync { table, ..PartialSync::default() });
     }
 
-    pub(super) fn standing(&mut self, standing: Standing) {
+    pub(super) fn score_state(&mut self, score_state: ScoreState) {
         match self.link.sync.take() {
-            Some(draft) => self.end_sync(draft, standing),
-            None if self.link.pending.is_none() => self.confirm_tricks(standing),
+            Some(partial) => self.end_sync(partial, score_state),
+            None if self.link.pending.is_none() => self.confirm_tricks(score_state),
             None => {}
         }
     }
 
-    fn confirm_tricks(&mut self, Standing { tricks: theirs, .. }: Standing) {
+    fn confirm_tricks(&mut self, ScoreState { tricks: theirs, .. }: ScoreState) {
         let Some(table) = self.table() else { return };
         let ours = BySeat::from_fn(|seat| table.tricks(seat));
         if ours != theirs {
@@ -144,19 +144,19 @@ impl Client {
         }
     }
 
-    fn end_sync(&mut self, draft: Draft, standing: Standing) {
+    fn end_sync(&mut self, partial: PartialSync, score_state: ScoreState) {
         let was_asked_for = std::mem::take(&mut self.link.awaits_sync);
-        let snapshot = draft.snapshot(&self.rules, &self.link.hands, standing);
+        let snapshot = partial.snapshot(&self.rules, &self.link.hands, score_state);
         self.link.is_new_game = false;
         if snapshot.stage == Stage::Dealing {
             self.adopt(snapshot);
         } else if self.is_lost || self.link.pending.is_none() {
             self.link.pending = Some(Pending::Snapshot(Box::new(snapshot)));
         }
-        if let Some(seat) = draft.awaited {
+        if let Some(seat) = partial.awaited {
             self.awaited(seat);
         }
-        self.asked_again(draft.offers, was_asked_for);
+        self.asked_again(partial.offers, was_asked_for);
     }
 
     /// Keeps the view if it agrees with the snapshot, since it knows the earlier tricks too.
@@ -166,19 +166,21 @@ impl Client {
             (view.seat(), table.rules()) == (self.seat, &self.rules)
                 && table.hands_played() <= snapshot.hands_played
         };
-        let agreement = self.desk.view().filter(is_this_game).map(|v| sync::agrees(v, &snapshot));
+        let agreement = self.state.view().filter(is_this_game).map(|v| sync::agrees(v, &snapshot));
         if agreement != Some(true) && !self.is_lost {
-            self.desk.tell(Notice::Disagreement("a sync differs from the play so far".to_owned()));
+            self.state
+                .notify(Notice::Disagreement("a sync differs from the play so far".to_owned()));
         }
         if agreement.is_none() {
-            self.desk.begin(&self.rules, self.seat);
+            self.state.begin(&self.rules, self.seat);
         }
         self.is_lost = false;
         if agreement != Some(true)
-            && let Err(Contradiction(problem)) = self.desk.observe(Event::Snapshot(snapshot.into()))
+            && let Err(Contradiction(problem)) =
+                self.state.observe(Event::Snapshot(snapshot.into()))
         {
             // Another sync would say the same, so the next is asked for with the next hand.
-            self.desk.tell(Notice::Disagreement(problem));
+            self.state.notify(Notice::Disagreement(problem));
             self.is_lost = true;
         }
     }
@@ -200,12 +202,12 @@ impl Client {
             }
             _ => None,
         };
-        self.desk.notices.extend(problem.map(Notice::Disagreement));
+        self.state.notices.extend(problem.map(Notice::Disagreement));
         self.close_request();
-        if self.desk.view().is_some() {
+        if self.state.view().is_some() {
             let scores = self.link.scores;
             let outcome = Outcome::new(SEATS, |seat| (scores[team(seat)].points, verdict(seat)));
-            self.desk.end(self.seat, outcome);
+            self.state.end(self.seat, outcome);
         }
         (self.is_lost, self.link.awaits_sync, self.link.pending) = (true, false, None);
     }

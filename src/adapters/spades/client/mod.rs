@@ -13,14 +13,14 @@ use ggzbot_spades::{Action, Event, Rules, SEATS, Score, Spades};
 use request::Request;
 use serde_json::{Map, Value};
 
+use super::encoding::{PREVIOUS_HAND_KEY, ScoreState};
 use super::options::{OPTIONS, TableOption};
-use super::sync::Draft;
-use super::words::{PREVIOUS_HAND_KEY, Standing};
-use super::{options, words};
-use crate::adapters::client::{ClientSide, Desk, Notice, Role};
+use super::sync::PartialSync;
+use super::{encoding, options};
+use crate::adapters::client::{ClientSide, ClientState, Notice, Role};
 
 pub(super) struct Client {
-    desk: Desk<Spades>,
+    state: ClientState<Spades>,
     /// What we ask for if the options are ours to choose.
     wanted: Rules,
     rules: Rules,
@@ -35,8 +35,8 @@ pub(super) struct Client {
 /// What belongs to one connection.
 #[derive(Default)]
 struct Link {
-    heard: Packets,
-    overheard: Packets,
+    received: Packets,
+    recorded: Packets,
     /// What the open request for options is about.
     questions: Vec<Option<&'static TableOption>>,
     /// Our answer to the general room's choice of game, until the invitation is accepted.
@@ -48,7 +48,7 @@ struct Link {
     /// The server's latest word on the totals.
     scores: [Score; 2],
     pending: Option<Pending>,
-    sync: Option<Draft>,
+    sync: Option<PartialSync>,
     awaits_sync: bool,
     request: Option<Request>,
 }
@@ -56,7 +56,7 @@ struct Link {
 impl Client {
     pub(super) fn new(wanted: Rules, role: Role) -> Self {
         Self {
-            desk: Desk::new(role),
+            state: ClientState::new(role),
             wanted,
             rules: Rules::default(),
             chosen: Map::new(),
@@ -67,8 +67,8 @@ impl Client {
     }
 
     fn send(&mut self, message: ToHost) {
-        if self.desk.speaks() {
-            self.desk.output.extend(message.encode());
+        if self.state.can_send() {
+            self.state.output.extend(message.encode());
             self.note_sent(message);
         }
     }
@@ -88,21 +88,21 @@ impl Client {
     }
 
     fn absolute(&self, relative: u8) -> Result<Seat, WireError> {
-        words::vantage(self.seat).position(relative)
+        encoding::rotation(self.seat).position(relative)
     }
 
     /// A list that starts with our own seat, by absolute seat.
     fn by_seat<T: Clone>(&self, list: &[T]) -> Result<BySeat<T, SEATS>, WireError> {
         let list: &[T; SEATS] = list.first_chunk().ok_or(WireError::Malformed("list of seats"))?;
         Ok(BySeat::from_fn(|seat| {
-            list[usize::from(words::vantage(self.seat).relative(seat))].clone()
+            list[usize::from(encoding::rotation(self.seat).relative(seat))].clone()
         }))
     }
 
     fn handle(&mut self, message: ToClient) -> Result<(), WireError> {
         match message {
             ToClient::Players { seats, .. } => self.take_seat(&seats)?,
-            ToClient::AskReady => self.desk.tell(Notice::Invited),
+            ToClient::AskReady => self.state.notify(Notice::Invited),
             ToClient::AskOptions(questions) => self.choose_options(&questions),
             ToClient::Text { key, text } if key == OPTIONS_KEY => {
                 self.adopt_rules(options::read_announcement(&text));
@@ -119,16 +119,16 @@ impl Client {
                 self.awaited(self.absolute((bidding | playing).trailing_zeros() as u8)?);
             }
             ToClient::AskBid(bids) => {
-                self.asked(bids.iter().map(|offer| words::read_bid(offer.bid)).collect());
+                self.asked(bids.iter().map(|offer| encoding::read_bid(offer.bid)).collect());
             }
             ToClient::AskPlay { cards, .. } => {
                 self.asked(cards.iter().map(|card| card.card().map(Action::Play)).collect());
             }
             ToClient::BadPlay(reason) => self.refused(reason),
             ToClient::Bid { seat, bid } => {
-                let (seat, call) = (self.absolute(seat)?, words::read_bid(bid));
+                let (seat, call) = (self.absolute(seat)?, encoding::read_bid(bid));
                 match &mut self.link.sync {
-                    Some(draft) => draft.calls[seat] = call,
+                    Some(partial) => partial.calls[seat] = call,
                     None => self.acted(seat, call.ok_or(WireError::Malformed("bid"))?),
                 }
             }
@@ -146,7 +146,7 @@ impl Client {
             ToClient::Table(cards) => {
                 self.begin_sync(BySeat(self.by_seat(&cards)?.0.map(WireCard::card)))
             }
-            ToClient::Specific(bytes) => self.standing(Standing::read(&bytes)?),
+            ToClient::Specific(bytes) => self.score_state(ScoreState::read(&bytes)?),
             ToClient::GameOver { winners } => {
                 let winners = winners.into_iter().map(|seat| self.absolute(seat));
                 self.game_over(winners.collect::<Result<_, _>>()?);
@@ -172,7 +172,7 @@ impl Client {
     }
 
     fn adopt_rules(&mut self, rules: Rules) {
-        let is_ours = self.desk.speaks() && !self.chosen.is_empty();
+        let is_ours = self.state.can_send() && !self.chosen.is_empty();
         for option in
             OPTIONS.iter().filter(|it| is_ours && it.index_in(&rules) != it.index_in(&self.wanted))
         {
@@ -188,10 +188,10 @@ impl Client {
     fn choose_options(&mut self, questions: &[Question]) {
         self.link.questions = questions.iter().map(TableOption::asked_by).collect();
         if let [only] = questions
-            && let Some(place) = only.choices.iter().position(|choice| choice == words::TITLE)
+            && let Some(place) = only.choices.iter().position(|choice| choice == encoding::TITLE)
         {
             self.link.game_choice = Some(place as i32);
-            return self.desk.tell(Notice::Invited);
+            return self.state.notify(Notice::Invited);
         }
         let answer = |question: &Question| {
             let option = TableOption::asked_by(question);
@@ -203,14 +203,14 @@ impl Client {
                 question.default
             })
         };
-        if self.desk.speaks() {
+        if self.state.can_send() {
             self.send(ToHost::Options(questions.iter().map(answer).collect()));
         }
     }
 }
 
 fn is_spades(name: &str) -> Result<(), WireError> {
-    if name.is_empty() || name.eq_ignore_ascii_case(words::NAME) {
+    if name.is_empty() || name.eq_ignore_ascii_case(encoding::NAME) {
         Ok(())
     } else {
         Err(WireError::OtherGame(name.chars().take(40).collect()))
@@ -223,16 +223,16 @@ fn hand_number(number: i32) -> Result<u32, WireError> {
 
 impl ClientSide<Spades> for Client {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.link.heard.push(bytes);
-        while let Some(packet) = self.link.heard.next_packet()? {
+        self.link.received.push(bytes);
+        while let Some(packet) = self.link.received.next_packet()? {
             self.handle(ToClient::parse(&packet)?)?;
         }
         Ok(())
     }
 
-    fn overhear(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.link.overheard.push(bytes);
-        while let Some(packet) = self.link.overheard.next_packet()? {
+    fn receive_recorded(&mut self, bytes: &[u8]) -> Result<(), WireError> {
+        self.link.recorded.push(bytes);
+        while let Some(packet) = self.link.recorded.next_packet()? {
             self.note_sent(ToHost::parse(&packet)?);
         }
         Ok(())
@@ -251,7 +251,7 @@ impl ClientSide<Spades> for Client {
 
     /// A stock server's sync between games looks like a game.
     fn probe(&mut self) -> bool {
-        self.desk.view().is_some().then(|| self.send(ToHost::Sync)).is_some()
+        self.state.view().is_some().then(|| self.send(ToHost::Sync)).is_some()
     }
 
     fn reconnect(&mut self) {
@@ -259,7 +259,7 @@ impl ClientSide<Spades> for Client {
     }
 
     fn is_inside_message(&self) -> bool {
-        !self.link.heard.is_empty()
+        !self.link.received.is_empty()
     }
 
     fn facts(&self) -> Map<String, Value> {
@@ -275,7 +275,7 @@ impl ClientSide<Spades> for Client {
         ])
     }
 
-    fn desk(&mut self) -> &mut Desk<Spades> {
-        &mut self.desk
+    fn state(&mut self) -> &mut ClientState<Spades> {
+        &mut self.state
     }
 }

@@ -41,8 +41,8 @@ impl Request {
 impl Client {
     pub(super) fn asked(&mut self, offers: Vec<Option<Action>>) {
         self.awaited(self.seat);
-        if let Some(draft) = &mut self.link.sync {
-            draft.offers = Some(offers);
+        if let Some(partial) = &mut self.link.sync {
+            partial.offers = Some(offers);
             return;
         }
         self.confirm_offers(&offers);
@@ -68,7 +68,7 @@ impl Client {
 
     /// No new request follows a refusal.
     pub(super) fn refused(&mut self, reason: String) {
-        self.desk.tell(Notice::Refused(reason));
+        self.state.notify(Notice::Refused(reason));
         if let Some(Request { refused, stage: Progress::Answered(answer), .. }) =
             &mut self.link.request
         {
@@ -81,27 +81,27 @@ impl Client {
         if let Some(request) = &mut self.link.request {
             let answer = answer(request);
             request.stage = Progress::Answered(answer);
-            self.desk.notices.extend(answer.map(Notice::Answered));
+            self.state.notices.extend(answer.map(Notice::Answered));
         }
     }
 
     pub(super) fn close_request(&mut self) {
         if self.link.request.take().is_some_and(|request| request.stage == Progress::Asked) {
-            self.desk.tell(Notice::Withdrawn);
+            self.state.notify(Notice::Withdrawn);
         }
     }
 
     fn pass_on_request(&mut self) {
-        let view = self.desk.view().filter(|_| !self.is_lost).cloned();
+        let view = self.state.view().filter(|_| !self.is_lost).cloned();
         let Some(request) = &mut self.link.request else { return };
         request.stage = Progress::Asked;
-        self.desk
-            .tell(request.refused.turn(view, request.offers.iter().flatten().copied().collect()));
+        self.state
+            .notify(request.refused.turn(view, request.offers.iter().flatten().copied().collect()));
     }
 
     fn confirm_offers(&mut self, offers: &[Option<Action>]) {
         let Some(table) = self.table() else { return };
-        let ours = self.desk.legal();
+        let ours = self.state.legal();
         // After a snapshot the server may know that spades are broken when we cannot.
         let may_offer_more = !table.seen_whole() && table.trick().suit().is_none();
         let has_ours =
@@ -109,7 +109,7 @@ impl Client {
         if !has_ours || (offers.len() != ours.len() && !may_offer_more) {
             let (theirs, ours) = (join(offers.iter().flatten(), " "), join(ours, " "));
             let problem = format!("the server offers [{theirs}], but our rules [{ours}]");
-            self.desk.tell(Notice::Disagreement(problem));
+            self.state.notify(Notice::Disagreement(problem));
         }
     }
 }

@@ -1,0 +1,175 @@
+//! A client side joined to a person's terminal.
+
+use std::collections::VecDeque;
+use std::sync::mpsc;
+
+use ggzbot_core::presentation::Names;
+use ggzbot_core::runner::Question;
+use ggzbot_core::{Fault, Game, Seat};
+use ggzbot_formats::text::Escaped;
+use ggzbot_ggz::WireError;
+use ggzbot_ggz::control::{Lobby, Occupant};
+
+use super::client::{ClientSide, Notice};
+use super::player::{Player, PlayerEvent};
+use crate::human::seat::{HumanSeat, Reply, Update};
+
+/// What an answer would mean.
+enum Awaited<G: Game> {
+    Action(Option<G::View>, Vec<G::Action>),
+    AnotherGame,
+}
+
+pub(crate) struct HumanPlayer<G: Game> {
+    client: Box<dyn ClientSide<G>>,
+    human: HumanSeat<G>,
+    /// By the table's seats.
+    names: Vec<String>,
+    /// The table's seat that is the game's seat 0.
+    first: Seat,
+    /// With the means to take the question back.
+    awaited: Option<(Awaited<G>, Reply)>,
+    /// An invitation waits until the person has agreed to another game.
+    is_invited: bool,
+    events: VecDeque<PlayerEvent>,
+}
+
+impl<G: Game> HumanPlayer<G> {
+    pub(crate) fn new(client: Box<dyn ClientSide<G>>, human: HumanSeat<G>) -> Self {
+        let (names, first, awaited, is_invited, events) = Default::default();
+        Self { client, human, names, first, awaited, is_invited, events }
+    }
+
+    fn is_between_games(&self) -> bool {
+        matches!(self.awaited, Some((Awaited::AnotherGame, _)))
+    }
+
+    fn withdraw(&mut self) {
+        if let Some((_, reply)) = self.awaited.take() {
+            _ = reply.send(None);
+            self.human.send(Update::Withdrawn);
+            self.events.push_back(PlayerEvent::Withdrawn);
+        }
+    }
+
+    /// Returns where the person's answer goes. With one choice the daemon answers at once.
+    fn ask(&mut self, awaited: Awaited<G>, is_needed: bool) -> Reply {
+        self.withdraw();
+        let (reply, replies) = mpsc::channel();
+        let think = Box::new(move |_| replies.recv().ok().flatten().ok_or(Fault::Late));
+        let choices = if is_needed { usize::MAX } else { 1 };
+        self.events.push_back(PlayerEvent::Asked(Question {
+            choices,
+            fallback: Box::new(|| 0),
+            start: None,
+            think,
+        }));
+        self.awaited = Some((awaited, reply.clone()));
+        reply
+    }
+
+    fn turn(&mut self, view: Option<G::View>, legal: Vec<G::Action>) {
+        // A sync repeats the turn, and the person may be in the middle of choosing.
+        if matches!(&self.awaited, Some((Awaited::Action(a, b), _)) if (a, b) == (&view, &legal)) {
+            return;
+        }
+        let is_needed = !HumanSeat::<G>::is_idle(&legal);
+        let reply = self.ask(Awaited::Action(view.clone(), legal.clone()), is_needed);
+        if is_needed {
+            self.human.ask(view.as_ref(), &legal, reply);
+        }
+    }
+
+    fn take(&mut self, notice: Notice<G>) {
+        let name =
+            |position: Seat| self.names.get(self.first.after(position.index(), G::SEATS).index());
+        self.human.names = Names(Seat::all(G::SEATS).map_while(name).cloned().collect());
+        let event = match notice {
+            Notice::Answered(_) => return,
+            Notice::CountedFrom(first) => return self.first = first,
+            Notice::Invited => return self.is_invited = true,
+            Notice::Turn { view, legal } => return self.turn(view, legal),
+            Notice::Withdrawn if self.is_between_games() => return,
+            Notice::Withdrawn => return self.withdraw(),
+            Notice::Began(view) => {
+                self.withdraw();
+                self.human.begin(view);
+                PlayerEvent::Began
+            }
+            Notice::Observed(event, view) => {
+                self.human.observe(event, &view);
+                PlayerEvent::Progress
+            }
+            Notice::Over(own, outcome) => {
+                let (verdict, points) = (outcome.verdict(own), outcome.points(own));
+                let (seat, end_job) =
+                    (self.first.after(own.index(), G::SEATS), Box::new(|_| Ok(())));
+                self.events.push_back(PlayerEvent::Over { seat, verdict, points, end_job });
+                if self.human.is_watching {
+                    return self.human.send(Update::Watched(self.human.finish(own, &outcome)));
+                }
+                let reply = self.ask(Awaited::AnotherGame, true);
+                return self.human.end(own, &outcome, reply);
+            }
+            Notice::Restarted => PlayerEvent::Restarted,
+            Notice::Stuck => PlayerEvent::Stuck,
+            Notice::Refused(reason) => PlayerEvent::Refused(reason),
+            Notice::Disagreement(problem) => PlayerEvent::Disagreement(problem),
+        };
+        self.events.push_back(event);
+    }
+}
+
+impl<G: Game> Player for HumanPlayer<G> {
+    fn update_seats(&mut self, lobby: &Lobby) {
+        let name = |(seat, occupant): (usize, &Occupant)| match occupant {
+            Occupant::Open => format!("Seat {seat}"),
+            Occupant::Bot(_) => format!("Bot {seat}"),
+            Occupant::Player(name) | Occupant::Reserved(name) | Occupant::Abandoned(name) => {
+                Escaped(format_args!("{name:.16}")).to_string()
+            }
+        };
+        self.human.is_watching = lobby.is_spectator;
+        self.names = lobby.seats().take(G::SEATS).enumerate().map(name).collect();
+    }
+
+    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
+        self.client.receive(bytes)
+    }
+
+    fn next(&mut self) -> Option<PlayerEvent> {
+        while self.events.is_empty() {
+            if self.is_invited && !self.is_between_games() {
+                self.is_invited = false;
+                return Some(PlayerEvent::Invited);
+            }
+            let notice = self.client.state().notices.pop_front()?;
+            self.take(notice);
+        }
+        self.events.pop_front()
+    }
+
+    fn accept(&mut self) {
+        self.client.accept();
+    }
+
+    fn answer(&mut self, choice: usize) {
+        if let Some((Awaited::Action(_, legal), _)) = self.awaited.take() {
+            legal.get(choice).into_iter().for_each(|action| self.client.act(action));
+        }
+    }
+
+    fn probe(&mut self) -> bool {
+        self.client.probe()
+    }
+
+    fn take_output(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.client.state().output)
+    }
+}
+
+impl<G: Game> Drop for HumanPlayer<G> {
+    fn drop(&mut self) {
+        self.withdraw();
+    }
+}

@@ -1,0 +1,163 @@
+//! The processes of one bot. Starting one takes longer than many games, so each plays on.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::messages::{hello, read_greeting};
+use super::{BotFailure, ProtocolViolation};
+use crate::external::program::{
+    CommandLine, ProcessError, Program, SHUTDOWN_TIMEOUT, START_TIME, shut_down,
+};
+
+/// How long a bot has for a decision that has no deadline.
+pub(super) const DECISION_TIMEOUT: Duration = Duration::from_secs(15);
+/// A bot that has used [`DECISION_TIMEOUT`] up so often, with no faultless game between, is given a cool_down.
+/// Otherwise a match with a bot that hangs would take days.
+const MOST_TIMEOUTS: u32 = 2;
+const COOL_DOWN: Duration = Duration::from_secs(300);
+const MOST_IDLE: usize = 256;
+/// How many empty lines may stand before an answer.
+const MOST_EMPTY_LINES: usize = 8;
+
+pub(super) struct Bot {
+    program: Program,
+    questions: u64,
+    sent: String,
+}
+
+impl Bot {
+    pub(super) fn next_id(&mut self) -> u64 {
+        self.questions += 1;
+        self.questions
+    }
+
+    pub(super) fn send(&mut self, lines: String) {
+        self.program.send(&lines);
+        self.sent = lines;
+    }
+
+    pub(super) fn receive(&mut self, deadline: Instant) -> Result<String, ProtocolViolation> {
+        let mut lines = (0..=MOST_EMPTY_LINES).map(|_| self.program.receive(deadline));
+        let line = lines.find(|line| !line.as_ref().is_ok_and(String::is_empty));
+        Ok(line.transpose()?.unwrap_or_default())
+    }
+}
+
+pub(super) struct ProcessPool {
+    command: CommandLine,
+    game: &'static str,
+    state: Mutex<PoolState>,
+}
+
+#[derive(Default)]
+struct PoolState {
+    /// Each with the number of its last deal, which is the highest that it has seen.
+    idle: Vec<(u64, Bot)>,
+    timeouts: u32,
+    cool_down: Option<(Instant, Arc<BotFailure>)>,
+}
+
+impl ProcessPool {
+    pub(super) fn new(command: CommandLine, game: &'static str) -> Self {
+        Self { command, game, state: Mutex::default() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, PoolState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A bot that has not seen this deal.
+    pub(super) fn acquire(&self, deal: u64) -> Result<Bot, Arc<BotFailure>> {
+        let mut state = self.state();
+        if let Some((_, failure)) =
+            state.cool_down.as_ref().filter(|(since, _)| since.elapsed() < COOL_DOWN)
+        {
+            return Err(failure.clone());
+        }
+        // The closest fit leaves the others to threads that play earlier deals.
+        let lasts = state.idle.iter().map(|&(last, _)| last).zip(0..);
+        if let Some((_, place)) = lasts.filter(|&(last, _)| last < deal).max() {
+            return Ok(state.idle.remove(place).1);
+        }
+        drop(state);
+        self.start()
+    }
+
+    fn start(&self) -> Result<Bot, Arc<BotFailure>> {
+        let program = Program::start(&self.command).map_err(|it| self.failure(it.into(), None))?;
+        let mut bot = Bot { program, questions: 0, sent: String::new() };
+        bot.send(hello(self.game));
+        match bot.receive(Instant::now() + START_TIME).and_then(|it| read_greeting(&it, self.game))
+        {
+            Ok(()) => Ok(bot),
+            Err(it) if it.is_timeout() => {
+                Err(self.kill_for(&mut bot, ProtocolViolation::NoGreeting, true))
+            }
+            Err(violation) => Err(self.kill_for(&mut bot, violation, true)),
+        }
+    }
+
+    pub(super) fn release(&self, bot: Bot, deal: u64, was_faultless: bool) {
+        let mut state = self.state();
+        if was_faultless {
+            state.timeouts = 0;
+        }
+        state.idle.push((deal, bot));
+        let surplus = state.idle.len().saturating_sub(MOST_IDLE);
+        shut_down(state.idle.drain(..surplus).map(|(_, bot)| bot.program).collect());
+    }
+
+    /// Ends a bot for an offence. `had_no_deadline` is false if it had a deadline of the user's.
+    pub(super) fn kill_for(
+        &self,
+        bot: &mut Bot,
+        violation: ProtocolViolation,
+        had_no_deadline: bool,
+    ) -> Arc<BotFailure> {
+        let failure = self.failure(violation, Some(bot));
+        if had_no_deadline && failure.violation.is_timeout() {
+            let mut state = self.state();
+            state.timeouts += 1;
+            state.cool_down =
+                (state.timeouts >= MOST_TIMEOUTS).then(|| (Instant::now(), failure.clone()));
+        }
+        failure
+    }
+
+    pub(super) fn failure(
+        &self,
+        violation: ProtocolViolation,
+        bot: Option<&mut Bot>,
+    ) -> Arc<BotFailure> {
+        let remains = bot.map(|bot| (std::mem::take(&mut bot.sent), bot.program.stop()));
+        let (sent, stderr_tail) = remains.unwrap_or_default();
+        Arc::new(BotFailure { command: self.command.clone(), violation, sent, stderr_tail })
+    }
+
+    /// Checks that the idle bots exit quietly when their input ends.
+    pub(super) fn check_exit(&self) -> Result<(), Arc<BotFailure>> {
+        std::mem::take(&mut self.state().idle).into_iter().try_for_each(|(_, mut bot)| {
+            bot.program.close_input();
+            let violation = match bot.receive(Instant::now() + SHUTDOWN_TIMEOUT) {
+                Err(ProtocolViolation::Process(ProcessError::Ended(status)))
+                    if status.success() =>
+                {
+                    return Ok(());
+                }
+                Err(ProtocolViolation::Process(ProcessError::OutputClosed)) => return Ok(()),
+                Err(ProtocolViolation::Process(ProcessError::TimedOut)) => {
+                    ProtocolViolation::DidNotExit
+                }
+                Err(violation) => violation,
+                Ok(line) => ProtocolViolation::Unasked(line),
+            };
+            Err(self.failure(violation, Some(&mut bot)))
+        })
+    }
+}
+
+impl Drop for ProcessPool {
+    fn drop(&mut self) {
+        shut_down(self.state().idle.drain(..).map(|(_, bot)| bot.program).collect());
+    }
+}

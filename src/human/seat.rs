@@ -1,0 +1,185 @@
+//! A person's seat. It turns a game into updates for a terminal, with the game's types hidden.
+
+use std::sync::mpsc;
+use std::sync::mpsc::{Receiver, Sender};
+
+use ggzbot_core::presentation::{EventDisplay, InputBinding, Names, Presentation, Prompt, Scene};
+use ggzbot_core::runner::{Job, Notification, StrategyRunner};
+use ggzbot_core::{Explanation, Game, NotationError, Outcome, Recipe, Seat, Seed, Verdict};
+
+pub(crate) enum Update {
+    Shown(Box<Shown>),
+    /// It replaces any earlier turn.
+    Turn(Turn),
+    /// No answer is wanted any more.
+    Withdrawn,
+    /// A line from beside the game, safe to print.
+    Note(String),
+    /// Any reply asks for another game.
+    Over(Finish, Reply),
+    /// The person's table has ended. Any reply asks for a seat at another.
+    TableEnded(Reply),
+    /// A game that the person has only watched is over.
+    Watched(Finish),
+    /// Play cannot go on.
+    Failed(String),
+}
+
+/// What a person at a server asks of its lobby.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum LobbyCommand {
+    Say(Audience, String),
+    Tables,
+    /// Gives the table's empty seats to bots.
+    StandIn,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Audience {
+    /// The table, or without one the room.
+    Nearest,
+    Room,
+    Player(String),
+}
+
+pub(crate) struct Shown {
+    pub seat: Seat,
+    pub names: Names,
+    pub scene: Scene,
+    pub event_display: EventDisplay,
+    /// Whether it comes of the person's own action, so that nobody needs time to take it in.
+    pub is_own: bool,
+    /// Whether the person only looks at the table from `seat`.
+    pub is_watching: bool,
+}
+
+pub(crate) struct Finish {
+    /// `None` for a spectator.
+    pub verdict: Option<Verdict>,
+    /// By name, from the person's own.
+    pub points: Vec<(String, i32)>,
+}
+
+pub(crate) struct Choice {
+    /// The action's text form.
+    pub text: String,
+    pub binding: InputBinding,
+}
+
+/// The place of an action among the choices; `None` if it is not among them.
+pub(crate) type Finder = Box<dyn Fn(&str) -> Result<Option<usize>, NotationError> + Send>;
+pub(crate) type Hint = (usize, Option<Explanation>);
+
+pub(crate) struct Turn {
+    pub prompt: Prompt,
+    pub choices: Vec<Choice>,
+    /// The choice that lets a window go by.
+    pub declining: Option<usize>,
+    pub find: Finder,
+    pub hint: Option<Job<Hint>>,
+    pub reply: Reply,
+}
+
+/// Takes the place of a choice. `None` takes the question back.
+pub(crate) type Reply = Sender<Option<usize>>;
+
+pub(crate) struct HumanSeat<G: Game> {
+    presentation: &'static Presentation<G>,
+    adviser: StrategyRunner<G>,
+    updates: Sender<Update>,
+    pub names: Names,
+    pub is_watching: bool,
+    has_just_acted: bool,
+}
+
+impl<G: Game> HumanSeat<G> {
+    pub(crate) fn new(
+        presentation: &'static Presentation<G>,
+        adviser: Recipe<G>,
+        seed: Seed,
+        updates: Sender<Update>,
+    ) -> Self {
+        let adviser = StrategyRunner::new(adviser, seed);
+        Self {
+            presentation,
+            adviser,
+            updates,
+            names: Names::default(),
+            is_watching: false,
+            has_just_acted: false,
+        }
+    }
+
+    /// A person who has left shows it by not replying.
+    pub(crate) fn send(&self, update: Update) {
+        _ = self.updates.send(update);
+    }
+
+    fn show(&mut self, view: &G::View, event_display: EventDisplay) {
+        let (seat, scene) =
+            ((self.presentation.place)(view).0, (self.presentation.scene)(view, &self.names));
+        let (names, is_own) = (self.names.clone(), std::mem::take(&mut self.has_just_acted));
+        let is_watching = self.is_watching;
+        self.send(Update::Shown(Box::new(Shown {
+            seat,
+            names,
+            scene,
+            event_display,
+            is_own,
+            is_watching,
+        })));
+    }
+
+    pub(crate) fn begin(&mut self, view: G::View) {
+        self.has_just_acted = true;
+        self.show(&view, EventDisplay { clears: true, ..EventDisplay::default() });
+        self.adviser.notify(Notification::Begin(view));
+    }
+
+    pub(crate) fn observe(&mut self, event: G::Event, view: &G::View) {
+        self.show(view, (self.presentation.event_display)(&event, view, &self.names));
+        self.adviser.notify(Notification::Event(event));
+    }
+
+    /// Whether the person need not be asked, since all that is left is to let a window go by.
+    pub(crate) fn is_idle(legal: &[G::Action]) -> bool {
+        legal.iter().all(G::declines)
+    }
+
+    /// There is no view when a server's account of the game cannot be followed.
+    pub(crate) fn ask(&mut self, view: Option<&G::View>, legal: &[G::Action], reply: Reply) {
+        let choice = |action: &G::Action| Choice {
+            text: action.to_string(),
+            binding: (self.presentation.binding)(action, &self.names),
+        };
+        let lost = || Prompt::new("The game cannot be followed. The server offers these moves.");
+        let own = legal.to_vec();
+        let find = move |text: &str| text.parse().map(|it| own.iter().position(|own| *own == it));
+        self.send(Update::Turn(Turn {
+            prompt: view.map_or_else(lost, |view| (self.presentation.prompt)(view, &self.names)),
+            choices: legal.iter().map(choice).collect(),
+            declining: legal.iter().position(G::declines),
+            find: Box::new(find),
+            hint: view.map(|view| self.adviser.advise(view.clone(), legal.to_vec())),
+            reply,
+        }));
+        self.has_just_acted = true;
+    }
+
+    pub(crate) fn end(&mut self, seat: Seat, outcome: &Outcome, reply: Reply) {
+        self.send(Update::Over(self.finish(seat, outcome), reply));
+    }
+
+    pub(crate) fn finish(&self, seat: Seat, outcome: &Outcome) -> Finish {
+        let seats = (0..G::SEATS).map(|steps| seat.after(steps, G::SEATS));
+        let points = seats.map(|seat| (self.names.of(seat), outcome.points(seat))).collect();
+        Finish { verdict: (!self.is_watching).then(|| outcome.verdict(seat)), points }
+    }
+}
+
+/// The person's answer to what `ask` sends; `None` if the person has left.
+pub(crate) fn await_reply(ask: impl FnOnce(Reply)) -> Option<usize> {
+    let (reply, replies): (Reply, Receiver<_>) = mpsc::channel();
+    ask(reply);
+    replies.recv().ok().flatten()
+}

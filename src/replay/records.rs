@@ -1,0 +1,125 @@
+//! Follows a file of another program's records. A bad record spoils no other.
+
+use std::io::Read;
+
+use ggzbot_core::records::format::{Notes, Source};
+use ggzbot_core::records::report::GameReport;
+use ggzbot_formats::text::Escaped;
+use ggzbot_formats::text_file::{Line, Lines, read_bytes};
+use serde_json::json;
+
+use super::{Printer, ReplayError, Selection, add_facts, advised_seats, facts, flaw, no_game};
+use crate::catalog::ReplayGame;
+
+/// After so many bad records in a row, the rest is taken to be something else.
+const MOST_FLAWS_IN_A_ROW: usize = 1000;
+const LARGEST_BINARY_FILE: usize = 64 << 20;
+
+/// `read` are the lines that `lines` has given already.
+pub(super) fn follow_text(
+    read: Vec<(usize, String)>,
+    mut lines: Lines,
+    game: &dyn ReplayGame,
+    selection: Selection<'_>,
+    printer: &mut Printer<'_>,
+) -> Result<(), ReplayError> {
+    let mut failure = None;
+    let rest = std::iter::from_fn(|| match lines.next_line() {
+        Ok(line) => line.map(|line| numbered(line, &lines)),
+        Err(error) => {
+            failure = Some(flaw(error).at(&lines));
+            None
+        }
+    });
+    let source = Source::Text(Box::new(read.into_iter().chain(rest.fuse())));
+    let followed = follow(source, game, selection, printer);
+    failure.map_or(followed, Err)
+}
+
+pub(super) fn follow_bytes(
+    file: impl Read,
+    game: &dyn ReplayGame,
+    selection: Selection<'_>,
+    printer: &mut Printer<'_>,
+) -> Result<(), ReplayError> {
+    let bytes = read_bytes(file, LARGEST_BINARY_FILE).map_err(ReplayError::Unreadable)?;
+    follow(Source::Bytes(&bytes), game, selection, printer)
+}
+
+fn follow(
+    source: Source<'_>,
+    game: &dyn ReplayGame,
+    selection: Selection<'_>,
+    printer: &mut Printer<'_>,
+) -> Result<(), ReplayError> {
+    let advised = advised_seats(selection.viewpoint, game.seats())?;
+    let replays = game.replays(source, selection.adviser, advised)?;
+    printer.introduce(facts([("game", json!(game.name()))]), Vec::new());
+    let (mut number, mut first_flaw, mut flaws, mut in_a_row) = (0, None, 0, 0);
+    for (line, replay) in replays {
+        number += 1;
+        if selection.game.is_some_and(|wanted| wanted != number) {
+            continue;
+        }
+        let (mut report, notes) = replay().unwrap_or_else(unreadable);
+        let Notes { title, facts: noted, postscript, discrepancy, discrepancy_line } = notes;
+        let place = discrepancy_line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        report.text += &postscript;
+        let own = [
+            Some(("number", json!(number))),
+            line.map(|line| ("line", json!(line))),
+            discrepancy.as_ref().map(|cause| ("error", json!(place.clone() + cause))),
+        ];
+        add_facts(&mut report, noted);
+        add_facts(&mut report, facts(own.into_iter().flatten()));
+        in_a_row = if discrepancy.is_some() { in_a_row + 1 } else { 0 };
+        if let Some(cause) = discrepancy {
+            report.text += &format!("Error: {place}{}\n", Escaped(&cause));
+            (flaws, first_flaw) =
+                (flaws + 1, first_flaw.or(Some((discrepancy_line.or(line), cause))));
+        }
+        let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
+        printer.game(format!("Game {number}{place}. {title}").trim_end(), report)?;
+        if selection.game.is_some() || in_a_row == MOST_FLAWS_IN_A_ROW {
+            break;
+        }
+    }
+    if let Some(wanted) = selection.game.filter(|&wanted| wanted > number) {
+        return Err(no_game(wanted));
+    }
+    let more = match (flaws, in_a_row) {
+        _ if number == 0 => {
+            return Err(ReplayError::Flaw { line: None, cause: "it holds no game".into() });
+        }
+        (..=1, _) => String::new(),
+        (_, MOST_FLAWS_IN_A_ROW) => {
+            format!("; stopped at game {number}, after {in_a_row} bad ones in a row")
+        }
+        _ => format!("; {flaws} games have errors"),
+    };
+    first_flaw.map_or(Ok(()), |(line, cause)| Err(ReplayError::Flaw { line, cause: cause + &more }))
+}
+
+/// `line` is the one that `lines` gave last.
+pub(super) fn numbered(line: Line, lines: &Lines) -> (usize, String) {
+    (lines.number(), "\t".repeat(line.tabs) + &line.text)
+}
+
+/// Whether a line above the first record is too like `(;NAME[text];)` or `[Name "text"]` to pass
+/// for a title.
+pub(super) fn may_be_damaged(line: &str) -> bool {
+    let brackets = line.matches(['[', ']']).count();
+    let is_tag = line.starts_with('[') && line.ends_with("\"]");
+    is_tag || brackets > 4 || brackets > 0 && (line.contains("(;") || line.contains(";)"))
+}
+
+/// Keeps the record's place among the games.
+fn unreadable(cause: String) -> (GameReport, Notes) {
+    let report = GameReport {
+        text: String::new(),
+        json: json!({}),
+        is_finished: true,
+        decisions: Vec::new(),
+    };
+    (report, Notes { discrepancy: Some(cause), ..Notes::default() })
+}
