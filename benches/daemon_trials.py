@@ -194,8 +194,8 @@ async def soak(binary: str, minutes: float) -> None:
         print(f"{len(samples)} faults, {dict(bots.events)}")
     size = len(samples) // 4
     for column, name in enumerate(["memory in kB", "tasks", "descriptors"]):
-        quarters = [[it[column] for it in samples[n * size :][:size]] for n in range(4)]
-        figures = ", ".join(f"{statistics.median(it):.0f} ({max(it)})" for it in quarters)
+        quarters = [[row[column] for row in samples[n * size :][:size]] for n in range(4)]
+        figures = ", ".join(f"{statistics.median(part):.0f} ({max(part)})" for part in quarters)
         print(f"{name}, median (most) by quarter: {figures}")
 
 

@@ -35,11 +35,11 @@ def main() -> None:
             command = [arguments.ggzbot, "solve", "doppelkopf", table, "--json", "--jobs", "1"]
             output = subprocess.run(command, capture_output=True, check=True).stdout
             solved = [json.loads(line) for line in output.splitlines()]
-            times = [it["ms"] for it in solved]
+            times = [row["ms"] for row in solved]
             print(
                 f"{tricks} tricks: mean {statistics.mean(times):.2f} ms,"
                 f" median {statistics.median(times):.2f} ms, longest {max(times):.1f} ms,"
-                f" {statistics.mean(it['nodes'] for it in solved):,.0f} nodes"
+                f" {statistics.mean(row['nodes'] for row in solved):,.0f} nodes"
             )
 
 

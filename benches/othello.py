@@ -48,9 +48,9 @@ def our_perft(binary: Path) -> Run:
 def our_endings(binary: Path, obf: Path, scores: list[int]) -> Run:
     call = [str(binary), "solve", "othello", str(obf), "--jobs", "1", "--json"]
     answers = [json.loads(line) for line in subprocess.check_output(call).splitlines()]
-    if [it["value"] for it in answers] != scores:
+    if [row["value"] for row in answers] != scores:
         raise SystemExit("our scores differ from the table's")
-    return sum(it["ms"] for it in answers) / 1000, sum(it["nodes"] for it in answers)
+    return sum(row["ms"] for row in answers) / 1000, sum(row["nodes"] for row in answers)
 
 
 def edax_says(edax: Path, arguments: list[str], commands: str = "") -> str:
@@ -88,7 +88,7 @@ def race(work: str, ours: Callable[[], Run], theirs: Callable[[], Run], runs: in
 
 
 def race_endings(binary: Path, edax: Path, table: Path, ids: str, runs: int) -> None:
-    first, last = (int(it) for it in ids.split("-"))
+    first, last = (int(end) for end in ids.split("-"))
     rows = list(csv.DictReader(table.read_text().splitlines(), delimiter="\t"))
     rows = [row for row in rows if first <= int(row["id"]) <= last]
     scores = [int(row["score"]) for row in rows]

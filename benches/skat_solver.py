@@ -52,12 +52,12 @@ def ours(binary: Path, rows: list[Row], work: str, without: str = "") -> Run:
         command = [str(binary), "solve", "skat", file.name, "--jobs", "1", "--json"]
         command += ["--outcome"] * (work == "win or loss") + ["--without", without]
         answers = [json.loads(line) for line in subprocess.check_output(command).splitlines()]
-    seconds = sum(it["ms"] for it in answers) / 1000
-    return Run(seconds, [it["value"] for it in answers], sum(it["nodes"] for it in answers))
+    seconds = sum(row["ms"] for row in answers) / 1000
+    return Run(seconds, [row["value"] for row in answers], sum(row["nodes"] for row in answers))
 
 
 def mask(cards: str) -> int:
-    places = (8 * "DHSC".index(it[0]) + "789TJQKA".index(it[1]) for it in cards.split("."))
+    places = (8 * "DHSC".index(suit) + "789TJQKA".index(rank) for suit, rank in cards.split("."))
     return sum(1 << place for place in places)
 
 

@@ -21,9 +21,9 @@ fn kind(table: &Table, action: Action) -> &'static str {
 }
 
 fn main() -> anyhow::Result<()> {
-    let mut arguments = std::env::args().skip(1).filter(|it| it != "--bench");
+    let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
     let strategy = arguments.next().unwrap_or_else(|| "evaluator".to_owned());
-    let games: u64 = arguments.next().map_or(Ok(1000), |it| it.parse()).context("GAMES")?;
+    let games: u64 = arguments.next().map_or(Ok(1000), |text| text.parse()).context("GAMES")?;
     let mut player = strategies().recipe(&strategy)?.make();
     let (mut rng, mut unheard) = (BotRng::new(Seed::new(1)), |_: SeatSet, _: &Event| {});
     let mut times = BTreeMap::<_, Vec<Duration>>::new();
@@ -37,7 +37,7 @@ fn main() -> anyhow::Result<()> {
             } else {
                 let start = Instant::now();
                 let answer = player.decide(view, &Ask::new(&legal, None), &mut rng);
-                let (time, action) = (start.elapsed(), answer.map_err(|it| anyhow!("{it}"))?);
+                let (time, action) = (start.elapsed(), answer.map_err(|fault| anyhow!("{fault}"))?);
                 times.entry(kind(view.table(), action)).or_default().push(time);
                 action
             };

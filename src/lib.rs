@@ -12,10 +12,8 @@
 //! struct First;
 //!
 //! impl Strategy<Othello> for First {
-//!     fn decide(&mut self, _: &View, ask: &Ask<Othello>, _: &mut BotRng) -> Result<Square, Fault> {
-//!         ask.legal.first().copied().ok_or(Fault::Failed("no move".into()))
-//!     }
-//! }
+//!     fn decide(&mut self, _: &View, ask: &Ask<Othello>, _: &mut BotRng) -> Result<Square, Fault>
+//! {         ask.legal.first().copied().ok_or(Fault::Failed("no move".into()))     } }
 //!
 //! let mut catalog = Catalog::standard();
 //! catalog.add_strategy(StrategyDef::new("first", "The first legal move", |_| Ok(First)))?;

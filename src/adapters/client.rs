@@ -27,7 +27,7 @@ pub(crate) enum Notice<G: Game> {
     /// An event, and the view after it.
     Observed(G::Event, G::View),
     /// An action is wanted, in place of any that was wanted before. There is no view when the
-    /// server's account of the game cannot be followed.
+    /// server's report of the game cannot be followed.
     Turn { view: Option<G::View>, legal: Vec<G::Action> },
     /// No action is wanted any more.
     Withdrawn,
@@ -37,7 +37,7 @@ pub(crate) enum Notice<G: Game> {
     Refused(String),
     /// The server accepts nothing that we can do.
     Stuck,
-    /// The server's account conflicts with our rules.
+    /// The server's report conflicts with our rules.
     Disagreement(String),
     /// The server ended the game. The verdicts are its own.
     Over(Seat, Outcome),

@@ -18,6 +18,15 @@ use super::levels::{BotSeats, Level};
 /// Events with the positions that may know them.
 pub(crate) type AddressedEvents<G> = Vec<(SeatSet, <G as Game>::Event)>;
 
+/// Two cards that change places in one shuffle.
+#[cfg(test)]
+#[derive(Default)]
+pub(super) struct Swap {
+    pub shuffle: usize,
+    pub one: usize,
+    pub other: usize,
+}
+
 pub(crate) struct HostState<G: Game> {
     occupants: Vec<Occupant>,
     pub(super) spectators: BTreeSet<u32>,
@@ -29,9 +38,8 @@ pub(crate) struct HostState<G: Game> {
     runners: Vec<Option<StrategyRunner<G>>>,
     seed: Seed,
     games: u64,
-    /// A shuffle, and two cards that change places in it.
     #[cfg(test)]
-    pub(super) swap: (usize, (usize, usize)),
+    pub(super) swap: Swap,
     pub(super) output: Vec<(Attendee, Vec<u8>)>,
     /// By seat.
     pub(super) results: Vec<Outcome>,
@@ -142,7 +150,7 @@ impl<G: Game> HostState<G> {
         self.games += 1;
         let (deals, mut events) = (DealSource::new(self.seed.derive("deals", self.games)), vec![]);
         #[cfg(test)]
-        let deals = deals.swapping(self.swap.0, self.swap.1);
+        let deals = deals.swapping(self.swap.shuffle, (self.swap.one, self.swap.other));
         let mut keep = |to: SeatSet, event: &G::Event| events.push((to, event.clone()));
         self.referee = Some(Referee::start(rules, deals, SeatSet::EMPTY, &mut keep)?);
         self.notify_bots(SeatSet::all(G::SEATS), |position| {

@@ -39,8 +39,9 @@ impl FaultReport {
         reason: String,
     ) -> Self {
         let Step { seat, action } = step;
-        let entrant = scheduled.players().get(seat.index()).map(|&it| &settings.strategies[it]);
-        let strategy = entrant.map(|it| it.strategy.clone()).unwrap_or_default();
+        let entrant =
+            scheduled.players().get(seat.index()).map(|&player| &settings.strategies[player]);
+        let strategy = entrant.map(|entrant| entrant.strategy.clone()).unwrap_or_default();
         Self {
             game: scheduled.game,
             action,
@@ -64,7 +65,7 @@ fn plain(value: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Array(items) => join(items.iter().map(inner), " "),
         Value::Object(map) => {
-            join(map.iter().map(|(key, it)| format!("{key} {}", inner(it))), ", ")
+            join(map.iter().map(|(key, value)| format!("{key} {}", inner(value))), ", ")
         }
         other => other.to_string(),
     }

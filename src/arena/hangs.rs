@@ -34,8 +34,9 @@ pub(super) struct Stall {
 }
 
 impl Stall {
-    /// Gives the game's index and the step once the worker has stood for longer than `hang_timeout`.
-    /// Time is added up from the looks, so that a machine which was suspended raises no alarm.
+    /// Gives the game's index and the step once the worker has stood for longer than
+    /// `hang_timeout`. Time is added up from the looks, so that a machine which was suspended
+    /// raises no alarm.
     pub(super) fn look(
         &mut self,
         worker: &Worker,

@@ -42,8 +42,8 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
         let (first, summary) =
             whole.get_or_insert_with(|| (path, Summary::new(reader.settings.clone())));
         let difference = summary.settings.difference(&reader.settings).or_else(|| {
-            let change = earlier.iter().find_map(|it: &Settings| it.change(&reader.settings));
-            change.map(|it| format!("its games were played by {it}"))
+            let change = earlier.iter().find_map(|other: &Settings| other.change(&reader.settings));
+            change.map(|change| format!("its games were played by {change}"))
         });
         if let Some(difference) = difference {
             return Err(MergeError::OtherMatch {
@@ -52,7 +52,7 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
                 difference,
             });
         }
-        if earlier.iter().all(|it| it.code != reader.settings.code) {
+        if earlier.iter().all(|other| other.code != reader.settings.code) {
             earlier.push(reader.settings.clone());
         }
         let shard = reader.settings.shard;
@@ -77,7 +77,7 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
     let (_, summary) = whole.ok_or(MergeError::Nothing)?;
     let count = summary.settings.shard.count;
     let missing =
-        (1..=count).map(|number| Shard { number, count }).filter(|it| !seen.contains_key(it));
+        (1..=count).map(|number| Shard { number, count }).filter(|shard| !seen.contains_key(shard));
     problems.extend(name_missing(&missing.collect::<Vec<_>>()));
     Ok(Report::new(&summary, problems))
 }

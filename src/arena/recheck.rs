@@ -84,12 +84,12 @@ pub(super) fn first_round(
 ) -> Result<(), MatchError> {
     let recheck = Recheck { settings, schedule: Schedule::new(settings), matchup };
     let has_changed = |(index, stored): &&(u64, GameRecord)| {
-        let players = || stored.players.iter().map(|&it| &settings.strategies[it]);
+        let players = || stored.players.iter().map(|&player| &settings.strategies[player]);
         let should_repeat = settings.move_time().is_none()
             && stored.faults.is_empty()
-            && !players().any(|it| it.learns);
+            && !players().any(|player| player.learns);
         should_repeat
-            && players().any(|it| it.is_outside)
+            && players().any(|player| player.is_outside)
             && recheck.has_settled_elsewhere(*index, stored)
     };
     let games = next_games(&mut reader, recheck.schedule.round_size() as usize)?;

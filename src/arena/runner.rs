@@ -129,9 +129,9 @@ impl Match {
             faults: players.iter().map(PlayerTotals::fault_count).fold(0, u64::saturating_add),
             first_fault: players
                 .iter()
-                .filter_map(|it| it.first_fault.clone())
+                .filter_map(|player| player.first_fault.clone())
                 .min()
-                .map(|it| it.1),
+                .map(|fault| fault.1),
             sprt_state: self.summary.sprt_state(),
         }
     }
@@ -140,8 +140,8 @@ impl Match {
     pub(super) fn report(&self, fault: Option<FaultReport>) -> Result<Report, MatchError> {
         self.writer.iter().try_for_each(Writer::finish).map_err(MatchError::Write)?;
         let (done, due) = (self.done, self.summary.schedule.games_in_shard());
-        let how = fault.as_ref().map_or("interrupted".to_owned(), |it| {
-            format!("stopped at a fault of {} in game {},", it.strategy, it.game)
+        let how = fault.as_ref().map_or("interrupted".to_owned(), |fault| {
+            format!("stopped at a fault of {} in game {},", fault.strategy, fault.game)
         });
         let problem = (!self.is_finished()).then(|| format!("{how} after {done} of {due} games"));
         Ok(Report {

@@ -72,7 +72,10 @@ impl PointsSample {
 
     pub(super) fn add(&mut self, other: &Self) {
         self.count += other.count;
-        self.sums.iter_mut().zip(other.sums).for_each(|(sum, it)| *sum = sum.saturating_add(it));
+        self.sums
+            .iter_mut()
+            .zip(other.sums)
+            .for_each(|(sum, addend)| *sum = sum.saturating_add(addend));
     }
 
     /// The mean for a seat and game; `None` before the first round.
@@ -87,7 +90,7 @@ impl PointsSample {
     /// swing stands in where there are few or none. `None` if even that is 0.
     fn padded_squares(&self, scale: Scale, unseen: f64) -> Option<f64> {
         let (count, [sum, squares, ..]) = (self.count as f64, self.sums);
-        let [first, second, third, fourth] = self.sums.map(|it| it as f64);
+        let [first, second, third, fourth] = self.sums.map(|sum| sum as f64);
         let mean = first / count;
         let exact = squares.checked_mul(self.count.into()).zip(sum.checked_mul(sum));
         let squares = exact.map_or(second - first * mean, |(a, b)| (a - b) as f64 / count).max(0.0);
@@ -98,7 +101,7 @@ impl PointsSample {
         };
         let outlier =
             (squares + SWING_WEIGHT * scale.swing.powi(2)) / (effective_count + SWING_WEIGHT);
-        Some((squares + unseen * outlier) / scale.seats.powi(2)).filter(|&it| it > 0.0)
+        Some((squares + unseen * outlier) / scale.seats.powi(2)).filter(|&padded| padded > 0.0)
     }
 
     /// Student's interval over the padded squares; none from fewer than two values.

@@ -123,7 +123,8 @@ impl Summary {
 
     /// The same for the games that it plays alone, at a table of three or more.
     pub(super) fn alone_scale(&self) -> Option<Scale> {
-        let alone = |side| self.schedule.seatings.iter().filter(|it| is_alone(it, &side)).count();
+        let alone =
+            |side| self.schedule.seatings.iter().filter(|seating| is_alone(seating, &side)).count();
         let games = Some(alone(0)).filter(|&games| games > 0 && games == alone(1))?;
         Some(Scale { seats: (games * (self.players.len() - 1)) as f64, ..self.points_scale() })
     }
@@ -139,7 +140,7 @@ impl Summary {
     /// Whether a sequential test has come to its answer.
     pub(super) fn is_settled(&self) -> bool {
         self.open_round.is_empty()
-            && self.sprt_state().is_some_and(|it| it.result != SprtResult::Undecided)
+            && self.sprt_state().is_some_and(|state| state.result != SprtResult::Undecided)
     }
 
     /// Takes the next game of a shard.
@@ -246,7 +247,7 @@ pub(super) fn total(parts: &[PointsSample]) -> PointsSample {
 }
 
 fn is_alone<T: PartialEq>(seating: &[T], player: &T) -> bool {
-    seating.len() > 2 && seating.iter().filter(|&it| it == player).count() == 1
+    seating.len() > 2 && seating.iter().filter(|&other| other == player).count() == 1
 }
 
 fn seats_in_group(schedule: &Schedule) -> usize {

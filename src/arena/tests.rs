@@ -135,8 +135,9 @@ impl Resampling {
             stop: &Default::default(),
             activity: &Default::default(),
         };
-        let play =
-            |it| lineup.matchup.play(&summary.schedule.scheduled_game(it), &conditions).unwrap();
+        let play = |index| {
+            lineup.matchup.play(&summary.schedule.scheduled_game(index), &conditions).unwrap()
+        };
         let games: Vec<_> = (0..12_000).map(play).collect();
         games.iter().for_each(|game| summary.add(game.clone()));
         let lead = summary.pairs[0].lead.mean(summary.pair_scale()).unwrap();
@@ -161,7 +162,7 @@ fn intervals_and_tests_of_real_skat_points_keep_their_rates() {
     for rival in ["rules", "search:playouts=0,caution=0"] {
         let real = Resampling::of(&["search:playouts=0", rival]);
         for rounds in [5, 10, 30] {
-            let interval = |it: Summary| it.pairs[0].lead.interval(it.pair_scale());
+            let interval = |summary: Summary| summary.pairs[0].lead.interval(summary.pair_scale());
             let covered = |seed| covers(interval(real.run(None, rounds, seed)), real.lead);
             let count: usize = (0..1000).map(covered).sum();
             println!("against {rival}, {rounds} rounds: {count} of 1000");

@@ -61,7 +61,7 @@ impl<G: Game> Entry<G> {
     }
 
     pub(super) fn fallback(&self) -> Result<Option<Recipe<G>>, SpecError> {
-        self.protocol.as_ref().map(|it| self.strategies.recipe(it.fallback)).transpose()
+        self.protocol.as_ref().map(|protocol| self.strategies.recipe(protocol.fallback)).transpose()
     }
 
     pub(super) fn protocol(&self) -> Result<&Protocol<G>, CatalogError> {

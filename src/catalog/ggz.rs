@@ -89,7 +89,7 @@ impl<G: Game> GgzGame for Entry<G> {
     fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError> {
         let protocol = self.protocol()?;
         // A fixed seed, so that the advice on a capture is the same each time.
-        let adviser = self.adviser(adviser)?.map(|it| it.runner(1, Seed::new(0)));
+        let adviser = self.adviser(adviser)?.map(|adviser| adviser.runner(1, Seed::new(0)));
         let client = (protocol.client)(G::Rules::default(), Role::Listener);
         Ok(Box::new(GameFollower::new(client, TranscriptBuilder::new(protocol.describe, adviser))))
     }

@@ -57,8 +57,8 @@ impl<G: Game> HumanGame for Entry<G> {
     ) -> Result<Box<dyn LocalTable>, CatalogError> {
         let (presentation, adviser) = self.for_person(adviser)?;
         let others: Vec<_> =
-            others.iter().map(|it| self.strategies.recipe(it)).collect::<Result<_, _>>()?;
-        others.iter().chain([&adviser]).try_for_each(|it| it.started_series().map(drop))?;
+            others.iter().map(|spec| self.strategies.recipe(spec)).collect::<Result<_, _>>()?;
+        others.iter().chain([&adviser]).try_for_each(|recipe| recipe.started_series().map(drop))?;
         let rules = amend::<G>(G::Rules::default(), changes)?;
         Ok(Box::new(LocalGame { presentation, rules, adviser, others, fallback: self.fallback()? }))
     }

@@ -57,11 +57,12 @@ impl<G: Game> MatchGame for Entry<G> {
             seatings: G::SEATINGS,
             figures: G::FIGURES,
             clear_lead: G::CLEAR_LEAD,
-            is_shipped: self.is_shipped && recipes.iter().all(|it| it.origin != Origin::Added),
+            is_shipped: self.is_shipped
+                && recipes.iter().all(|recipe| recipe.origin != Origin::Added),
             matchup: Arc::new(GameMatchup::new(
                 rules,
                 recipes,
-                self.presentation.map(|it| it.outline),
+                self.presentation.map(|presentation| presentation.outline),
             )),
         })
     }

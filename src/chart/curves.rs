@@ -50,11 +50,11 @@ impl Curves {
     }
 
     pub(crate) fn summary(&self) -> String {
-        let width = self.last().map(|(it, _)| it.label.len()).max().unwrap_or(0);
+        let width = self.last().map(|(metric, _)| metric.label.len()).max().unwrap_or(0);
         let paragraph = |axis| {
             let values = self.last().filter(|(measure, _)| measure.axis == axis);
-            let rows =
-                values.map(|(it, value)| format!("\n    {:<width$} {value:>10.4}", it.label));
+            let rows = values
+                .map(|(metric, value)| format!("\n    {:<width$} {value:>10.4}", metric.label));
             format!("  {axis}{}", join(rows, ""))
         };
         join(self.axes().into_iter().map(paragraph), "\n")
@@ -64,7 +64,7 @@ impl Curves {
     pub(crate) fn svg(&self, command: &str, diagrams: &[Diagram]) -> String {
         let curves = self.axes().into_iter().map(|axis| self.chart(axis));
         let titles = [Some(command)].into_iter().chain(std::iter::repeat(None));
-        let diagrams = diagrams.iter().map(|it| (Some(it.title.as_str()), diagram(it)));
+        let diagrams = diagrams.iter().map(|chart| (Some(chart.title.as_str()), diagram(chart)));
         let (mut height, mut parts) = (0, Vec::new());
         for (title, chart) in titles.zip(curves).chain(diagrams) {
             height += title.map_or(0, |_| TITLE_HEIGHT);

@@ -49,7 +49,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         return Ok(());
     }
     for Bot { name, strategy, game, .. } in &config.bots {
-        check_greeting(strategy, game).map_err(|it| Failure::Job(anyhow!("{name}: {it}")))?;
+        check_greeting(strategy, game).map_err(|error| Failure::Job(anyhow!("{name}: {error}")))?;
     }
     let failures = runtime::block_on(async {
         let pool = Pool::new();

@@ -13,7 +13,9 @@ pub(super) fn run(command: &str, only: Option<&str>, catalog: &Catalog) -> Resul
     let command = command.trim().strip_prefix("exec:").unwrap_or(command).trim();
     let only = only.map(|name| catalog.bot_game(name)).transpose().map_err(Failure::call)?;
     let mut has_played = false;
-    for game in catalog.bot_games().filter(|game| only.is_none_or(|it| it.name() == game.name())) {
+    for game in
+        catalog.bot_games().filter(|game| only.is_none_or(|only| only.name() == game.name()))
+    {
         let name = game.name();
         match game.check_bot(command).map_err(Failure::call)? {
             CheckResult::Passed(Coverage { games, decisions, thinking, situations }) => {

@@ -29,7 +29,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         }
         _ => argument,
     };
-    let mut command = super::Arguments::command().mut_subcommands(|it| it.mut_args(name_games));
+    let mut command =
+        super::Arguments::command().mut_subcommands(|command| command.mut_args(name_games));
     let (name, mut script) = (command.get_name().to_owned(), Vec::new());
     clap_complete::generate(arguments.shell, &mut command, name, &mut script);
     output::print_line(String::from_utf8_lossy(&script).trim_end())

@@ -69,7 +69,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             let (strategies, recipe, strategy) = othello()?;
             let limiter = |depth| {
                 let spec = with_depth(&arguments.strategy, &recipe.full_name, depth)?;
-                strategies.adviser(&spec).map(|it| it.series()).map_err(|error| error.0)
+                strategies.adviser(&spec).map(|recipe| recipe.series()).map_err(|error| error.0)
             };
             serve_lines(NBoard::new(strategy, Box::new(limiter)))
         }

@@ -48,8 +48,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let named = arguments.address.as_deref().or(arguments.server.as_deref());
-    let named = named.filter(|it| !it.trim().eq_ignore_ascii_case("embedded"));
-    let parse = |text: &str| text.parse().map_err(|it| anyhow!("`{}`: {it}", Escaped(text)));
+    let named = named.filter(|address| !address.trim().eq_ignore_ascii_case("embedded"));
+    let parse = |text: &str| text.parse().map_err(|error| anyhow!("`{}`: {error}", Escaped(text)));
     let server: Option<Address> = named.map(parse).transpose().map_err(Failure::Call)?;
     let chosen = arguments.games.iter().map(|name| {
         catalog.ggz_game(name.trim()).and_then(|game| game.wire().map(|_| game.name()))

@@ -93,7 +93,7 @@ fn stem(game: &dyn GgzGame) -> String {
 
 /// A word of the command that ggzd runs.
 fn word(text: Option<&str>) -> Option<&str> {
-    text.filter(|text| !text.contains(|it: char| it.is_whitespace() || it.is_control()))
+    text.filter(|text| !text.contains(|letter: char| letter.is_whitespace() || letter.is_control()))
 }
 
 fn program(installation: &Installation<'_>) -> anyhow::Result<PathBuf> {

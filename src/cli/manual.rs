@@ -41,7 +41,9 @@ fn page() -> io::Result<String> {
 /// A command's own page, with its sections made subsections.
 fn chapter(command: &Command) -> io::Result<String> {
     let is_shared = |argument: &clap::Arg| argument.is_global_set() || argument.get_id() == "help";
-    let own = command.clone().mut_args(|it| if is_shared(&it) { it.hide(true) } else { it });
+    let own = command
+        .clone()
+        .mut_args(|argument| if is_shared(&argument) { argument.hide(true) } else { argument });
     let (man, mut sections) = (Man::new(own), Vec::new());
     synopsis(command).to_writer(&mut sections)?;
     man.render_description_section(&mut sections)?;

@@ -103,7 +103,7 @@ impl TestArguments {
     fn test(&self, measure: Measure, clear_lead: f64) -> Result<Option<Sprt>, Failure> {
         let (low, high) = match (measure, self.sprt_bounds) {
             (Measure::Points, Some((low, high)))
-                if [low, high].iter().all(|it| LIKELY_WIN_RATES.contains(it)) =>
+                if [low, high].iter().all(|bound| LIKELY_WIN_RATES.contains(bound)) =>
             {
                 return Err(Failure::Call(anyhow!(
                     "this game is judged by points, so --sprt-bounds takes two leads, such as \
@@ -187,7 +187,7 @@ impl Arguments {
             // rules get their defaults.
             asked.figures.truncate(stored.figures.len());
             let strategies: Vec<_> =
-                stored.strategies.iter().map(|it| it.in_full.clone()).collect();
+                stored.strategies.iter().map(|entrant| entrant.in_full.clone()).collect();
             if let Ok(today) = game.lineup(&strategies, &stored.rules) {
                 stored.rules = today.rules;
                 for (stored, today) in stored.strategies.iter_mut().zip(today.entrants) {
@@ -200,7 +200,7 @@ impl Arguments {
     fn check_files(&self, lineup: &Lineup, sources: &Sources) -> Result<(), Failure> {
         let models = lineup.files.iter().map(PathBuf::as_path);
         let inputs: Vec<_> =
-            models.chain(sources.paths()).map(|it| ("a strategy's file", it)).collect();
+            models.chain(sources.paths()).map(|path| ("a strategy's file", path)).collect();
         let out = self.out.as_deref();
         saving::check_apart(Some("--out").zip(out).as_slice(), &inputs).map_err(Failure::Call)?;
         self.outputs.check(&[Some("recorded games").zip(out).as_slice(), &inputs].concat())
@@ -260,7 +260,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     }
     let (matchup, started) = (lineup.matchup.clone(), SystemTime::now());
     matchup.check_start().map_err(Failure::call)?;
-    let outside = lineup.entrants.iter().filter(|it| it.is_outside).map(|it| it.in_full.as_str());
+    let outside = lineup
+        .entrants
+        .iter()
+        .filter(|entrant| entrant.is_outside)
+        .map(|entrant| entrant.in_full.as_str());
     let sources = Sources::of(&outside.collect::<Vec<_>>(), started);
     arguments.check_files(&lineup, &sources)?;
     if arguments.out.is_some() {

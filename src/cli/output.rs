@@ -52,7 +52,9 @@ fn log_writer() -> Box<dyn Write> {
     if IS_MUTED.load(Ordering::Relaxed) {
         return Box::new(io::sink());
     }
-    LOG_SPOOL.get().map_or_else(|| Box::new(io::stderr()) as Box<dyn Write>, |it| Box::new(it))
+    LOG_SPOOL
+        .get()
+        .map_or_else(|| Box::new(io::stderr()) as Box<dyn Write>, |spool| Box::new(spool))
 }
 
 /// From now on a log that nobody reads loses lines, and holds nothing up.

@@ -54,7 +54,7 @@ impl Outputs {
     }
 
     fn table_path(&self) -> Option<&Path> {
-        self.csv.as_deref().filter(|it| !is_dash(it))
+        self.csv.as_deref().filter(|path| !is_dash(path))
     }
 
     fn table(&self) -> Option<OutputFile<'_>> {
@@ -91,15 +91,15 @@ impl Outputs {
         } else {
             render::text(report)
         });
-        let table = self.table().map_or(Ok(()), |it| it.write(&csv));
-        let page = self.page().map_or(Ok(()), |it| it.write(render::html(report).as_bytes()));
+        let table = self.table().map_or(Ok(()), |file| file.write(&csv));
+        let page = self.page().map_or(Ok(()), |file| file.write(render::html(report).as_bytes()));
         printed.and(table.and(page).map_err(Failure::Job))
     }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let inputs: Vec<_> =
-        arguments.files.iter().map(|it| ("recorded games", it.as_path())).collect();
+        arguments.files.iter().map(|path| ("recorded games", path.as_path())).collect();
     arguments.outputs.check(&inputs)?;
     let report = merge(&arguments.files).map_err(|error| match error {
         MergeError::File { cause: ReadError::Unreadable(_), .. }

@@ -51,11 +51,12 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         )));
     }
     let since = SystemTime::now().checked_sub(arguments.since).unwrap_or(SystemTime::UNIX_EPOCH);
-    let summary = Store::open(&path).and_then(|it| it.summary(since.max(SystemTime::UNIX_EPOCH)));
+    let summary =
+        Store::open(&path).and_then(|store| store.summary(since.max(SystemTime::UNIX_EPOCH)));
     let mut summary = summary.map_err(Failure::job)?;
     if let Some(game) = game {
-        summary.bots.retain(|it| it.game == game.name());
-        summary.opponents.retain(|it| it.game == game.name());
+        summary.bots.retain(|record| record.game == game.name());
+        summary.opponents.retain(|record| record.game == game.name());
     }
     let since = &summary.since;
     output::print_line(match () {
@@ -71,6 +72,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
 fn table(Grid { header, names, rows }: Grid) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
-    table.column_iter_mut().skip(names).for_each(|it| it.set_cell_alignment(CellAlignment::Right));
+    table
+        .column_iter_mut()
+        .skip(names)
+        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     table.trim_fmt()
 }

@@ -106,7 +106,7 @@ impl<'a> ServerResolver<'a> {
 
     pub(super) fn roster(&mut self, config: Config) -> anyhow::Result<Roster> {
         for bot in
-            config.bots.iter().filter(|it| config.server.is_none() && config.is_uninvited(it))
+            config.bots.iter().filter(|bot| config.server.is_none() && config.is_uninvited(bot))
         {
             tracing::warn!("{}: no bot here keeps a seat for it, so it will wait", bot.name);
         }

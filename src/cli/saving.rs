@@ -46,7 +46,7 @@ pub(super) struct OutputFile<'a> {
 impl<'a> OutputFile<'a> {
     /// An output that cannot be made again, or that its user goes on to edit.
     pub(super) fn new(path: &'a Path, force: impl Into<Force>) -> Self {
-        let is_earlier_output = Box::new(|it: &Path| Err(describe(it)));
+        let is_earlier_output = Box::new(|path: &Path| Err(describe(path)));
         Self { path, force: force.into(), is_earlier_output, options: OpenOptions::new() }
     }
 
@@ -64,13 +64,16 @@ impl<'a> OutputFile<'a> {
     pub(super) fn replacing_text(self, is_earlier_output: fn(&str) -> bool) -> Self {
         self.replacing(Box::new(move |path| {
             let text = text_file::read(path, LARGEST_TEXT).ok();
-            text.filter(|it| is_earlier_output(it.trim())).map(drop).ok_or_else(|| describe(path))
+            text.filter(|text| is_earlier_output(text.trim()))
+                .map(drop)
+                .ok_or_else(|| describe(path))
         }))
     }
 
     /// Refuses to lose what the file holds.
     pub(super) fn check_free(&self) -> anyhow::Result<()> {
-        let is_taken = self.path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+        let is_taken =
+            self.path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
         if !is_taken || self.force == Force::Given || is_stream(self.path) {
             return Ok(());
         }
@@ -98,7 +101,7 @@ impl<'a> OutputFile<'a> {
         if is_stream(self.path) {
             let stream = OpenOptions::new().append(true).open(self.path);
             return stream
-                .and_then(|mut it| it.write_all(bytes))
+                .and_then(|mut stream| stream.write_all(bytes))
                 .with_context(|| self.cannot_write());
         }
         let replace = |path| whole_file::replace_with(self.options.clone(), path, bytes);
@@ -106,7 +109,7 @@ impl<'a> OutputFile<'a> {
             return replace(self.path).with_context(|| self.cannot_write());
         };
         let mut names = (1_u64..).map(|number| with_suffix(self.path, &format!(".{number}")));
-        let beside = names.find(|it| it.symlink_metadata().is_err()).unwrap_or_default();
+        let beside = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
         replace(&beside).with_context(|| refusal.to_string())?;
         bail!("{refusal}. The result is in {}", Escaped(beside.display()))
     }
@@ -118,8 +121,8 @@ impl<'a> OutputFile<'a> {
 
 /// A pipe, a device or one of our own streams, which is written to and never replaced.
 pub(super) fn is_stream(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it))
-        || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|device| path.starts_with(device))
+        || path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
 pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -135,7 +138,8 @@ pub(super) type Named<'a> = (&'a str, &'a Path);
 pub(super) fn check_apart(outputs: &[Named<'_>], inputs: &[Named<'_>]) -> anyhow::Result<()> {
     for (place, (role, path)) in outputs.iter().enumerate() {
         // Standard input may be a file too.
-        let place_of = |it: &Path| resolve(if is_dash(it) { Path::new("/dev/stdin") } else { it });
+        let place_of =
+            |path: &Path| resolve(if is_dash(path) { Path::new("/dev/stdin") } else { path });
         let mut others = outputs[place + 1..].iter().chain(inputs);
         let is_same = |other| !is_stream(path) && place_of(other) == resolve(path);
         if let Some((other, _)) = others.find(|(_, other)| is_same(other)) {
@@ -152,7 +156,7 @@ pub(super) fn describe(path: &Path) -> String {
     let header = first.and_then(|line| serde_json::from_str::<serde_json::Value>(&line.text).ok());
     let header = header.unwrap_or_default();
     let format =
-        ["match", "capture", "saved", "model"].into_iter().find(|it| header[it].is_number());
+        ["match", "capture", "saved", "model"].into_iter().find(|key| header[key].is_number());
     match (format, header["kind"].as_str()) {
         (Some("model"), Some(kind)) => {
             format!("a model file of the kind {:.40}", Escaped(kind).to_string())

@@ -19,13 +19,7 @@ pub(super) enum Notice<'a> {
 }
 
 #[cfg(unix)]
-pub(super) use unix::Signals;
-#[cfg(unix)]
-pub(super) use unix::allow_many_connections;
-#[cfg(unix)]
-pub(super) use unix::heartbeat;
-#[cfg(unix)]
-pub(super) use unix::notify;
+pub(super) use unix::{Signals, allow_many_connections, heartbeat, notify};
 
 #[cfg(unix)]
 mod unix {
@@ -94,13 +88,7 @@ mod unix {
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
 #[cfg(not(unix))]
-pub(super) use other::Signals;
-#[cfg(not(unix))]
-pub(super) use other::allow_many_connections;
-#[cfg(not(unix))]
-pub(super) use other::heartbeat;
-#[cfg(not(unix))]
-pub(super) use other::notify;
+pub(super) use other::{Signals, allow_many_connections, heartbeat, notify};
 
 #[cfg(not(unix))]
 mod other {

@@ -33,7 +33,8 @@ pub(super) struct Arguments {
     game: String,
     /// For Spades: PBN, or a table with the columns north, east, south and west. For Skat: a
     /// table with forehand, middlehand, rearhand, skat, declarer and game. For Doppelkopf: a
-    /// table with hand0 to hand3. For Othello: OBF, diagrams, games, or a table with board and side. - is standard input
+    /// table with hand0 to hand3. For Othello: OBF, diagrams, games, or a table with board and
+    /// side. - is standard input
     file: PathBuf,
     /// Spades: who leads, N, E, S or W [default: as the file says, else N]
     #[arg(long, value_name = "SEAT")]

@@ -60,7 +60,9 @@ impl Spool {
     /// Waits until every line is out, or for `limit` if there is one.
     pub(super) fn drain(&self, limit: Option<Duration>) -> Result<(), SpoolError> {
         let (start, Tally { waiting, dropped, error }) = (Instant::now(), &*self.tally);
-        while waiting.load(Ordering::SeqCst) > 0 && limit.is_none_or(|it| start.elapsed() < it) {
+        while waiting.load(Ordering::SeqCst) > 0
+            && limit.is_none_or(|limit| start.elapsed() < limit)
+        {
             std::thread::sleep(Duration::from_millis(2));
         }
         match (error.get(), waiting.load(Ordering::SeqCst) + dropped.load(Ordering::SeqCst)) {

@@ -31,12 +31,13 @@ fn every_help_ends_with_examples_of_its_command() {
 #[test]
 fn the_docs_show_only_real_commands() {
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = ["docs", "protocols"].iter().flat_map(|it| fs::read_dir(project.join(it)).unwrap());
+    let pages =
+        ["docs", "protocols"].iter().flat_map(|folder| fs::read_dir(project.join(folder)).unwrap());
     let pages = pages.map(|entry| entry.unwrap().path()).chain([project.join("README.md")]);
     let mut count = 0;
-    for page in pages.filter(|path| path.extension().is_some_and(|it| it == "md")) {
+    for page in pages.filter(|path| path.extension().is_some_and(|ending| ending == "md")) {
         let text = fs::read_to_string(page).unwrap().replace("\\\n", " ");
-        for block in text.split("```sh\n").skip(1).filter_map(|it| it.split("```").next()) {
+        for block in text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next()) {
             let lines = block.lines().map(|line| line.trim().trim_start_matches("sudo "));
             // A line with a variable means something only in its script.
             for line in lines.filter(|line| line.starts_with("ggzbot ") && !line.contains('$')) {

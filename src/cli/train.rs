@@ -60,7 +60,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let beside =
         || if saving::is_stream(out) { NOWHERE.into() } else { saving::with_suffix(out, ".svg") };
     let plot = arguments.plot.clone().unwrap_or_else(beside);
-    let inputs: Vec<_> = named_files(&in_full).map(|it| ("a model that it reads", it)).collect();
+    let inputs: Vec<_> =
+        named_files(&in_full).map(|path| ("a model that it reads", path)).collect();
     saving::check_apart(&[("--out", out), ("--plot", &plot)], &inputs).map_err(Failure::Call)?;
     let kind = format!("{}/{}", game.name(), split_spec(&in_full).0);
     let model_file = OutputFile::new(out, arguments.force)
@@ -140,7 +141,8 @@ impl ProgressMeter {
 
     fn show(&mut self, &TrainingProgress { counting, done, due, ref readings }: &TrainingProgress) {
         if !readings.is_empty() {
-            let readings = readings.iter().map(|(it, value)| format!("{} {value:.3}", it.key));
+            let readings =
+                readings.iter().map(|(metric, value)| format!("{} {value:.3}", metric.key));
             self.readings = join(readings, ", ");
         }
         self.bar.set_length(due);

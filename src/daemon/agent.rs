@@ -15,7 +15,7 @@ use super::status_board::Activity;
 use crate::adapters::Level;
 use crate::results::Played;
 
-/// What a bot has been told to do. An order is never taken back.
+/// What a bot has been told to do. It is never taken back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum StopLevel {
     #[default]
@@ -84,11 +84,12 @@ impl Agent {
         let (Some(results), Some(seat_claim)) = (&self.shared.results, self.seat_claim()) else {
             return;
         };
-        let is_program = |it: &String| it.starts_with(SERVER_BOT) || self.shared.board.has_bot(it);
+        let is_program =
+            |name: &String| name.starts_with(SERVER_BOT) || self.shared.board.has_bot(name);
         let opponents = seat_claim
             .others
             .iter()
-            .filter(|(it, _)| !self.bot.wire.are_partners(**it, seat_claim.seat));
+            .filter(|(seat, _)| !self.bot.wire.are_partners(**seat, seat_claim.seat));
         results.send(Played {
             bot: self.bot.configured_name().to_owned(),
             game: self.bot.game,

@@ -20,7 +20,7 @@ const MARK: &str = "[bot]";
 const CHAT_RATE: Rate = Rate { interval: Duration::from_secs(3), burst: 5 };
 /// For one player. It ends a talk with a foreign bot that answers each of our answers.
 const ANSWER_RATE: Rate = Rate { interval: Duration::from_secs(60), burst: 5 };
-/// How many players' rates and greetings are kept in mind.
+/// How many players' rates and greetings are remembered.
 const MOST_PLAYERS: usize = 64;
 const INVITATION_TIME: Duration = Duration::from_secs(120);
 
@@ -78,14 +78,16 @@ impl ChatPolicy {
     /// A line for the people at the bot's table. Of several of our bots, the first says it.
     pub(super) fn announce(&mut self, agent: &Agent, lobby: &Lobby, text: &str) -> Option<Request> {
         let mut players = lobby.seats().filter_map(Occupant::player);
-        let speaker = players.find(|it| agent.shared.board.chats(it))?;
+        let speaker = players.find(|player| agent.shared.board.chats(player))?;
         self.tell(agent, lobby, text).filter(|_| speaker.eq_ignore_ascii_case(&agent.bot.name))
     }
 
     /// A line for those people about the bot itself.
     pub(super) fn tell(&mut self, agent: &Agent, lobby: &Lobby, text: &str) -> Option<Request> {
-        let is_heard =
-            lobby.seats().filter_map(Occupant::player).any(|it| is_person(agent, lobby, it));
+        let is_heard = lobby
+            .seats()
+            .filter_map(Occupant::player)
+            .any(|player| is_person(agent, lobby, player));
         (agent.bot.chats && is_heard && self.announcements.try_take(1))
             .then(|| line("table", None, text))
     }
@@ -95,10 +97,11 @@ impl ChatPolicy {
         self.invitation.take_if(|_| lobby.table.is_some());
         let players = || lobby.seats().filter_map(Occupant::player);
         let (name, game) = (&agent.bot.name, agent.bot.game);
-        if players().find(|it| agent.shared.board.chats(it)) != Some(name) {
+        if players().find(|player| agent.shared.board.chats(player)) != Some(name) {
             return Vec::new();
         }
-        let people = players().filter(|it| is_person(agent, lobby, it) && check_name(it).is_ok());
+        let people = players()
+            .filter(|player| is_person(agent, lobby, player) && check_name(player).is_ok());
         let mut lines = Vec::new();
         let (mut new, mut preferences) = (Vec::new(), agent.shared.preferences());
         for person in people {
@@ -179,8 +182,8 @@ impl ChatPolicy {
 
     fn invited(&mut self, agent: &Agent, lobby: &Lobby, from: &str) -> String {
         let has_open_seat = lobby.seats().any(|seat| *seat == Occupant::Open);
-        let is_promised =
-            self.inviter().is_some_and(|it| it != from) || agent.shared.board.is_guest(&agent.bot);
+        let is_promised = self.inviter().is_some_and(|inviter| inviter != from)
+            || agent.shared.board.is_guest(&agent.bot);
         match (lobby.table, &agent.bot.plan) {
             (Some(id), _) if has_open_seat && !agent.is_in_game() => {
                 format!("I sit at table {id}, and it has a free seat.")

@@ -37,7 +37,10 @@ impl<'a> Description<'a> {
     }
 
     pub(super) fn seat_of(&self, name: &str) -> Option<u32> {
-        self.players.iter().find(|(_, it)| it.eq_ignore_ascii_case(name)).map(|(&seat, _)| seat)
+        self.players
+            .iter()
+            .find(|(_, player)| player.eq_ignore_ascii_case(name))
+            .map(|(&seat, _)| seat)
     }
 }
 

@@ -68,12 +68,12 @@ pub(crate) enum EventKind {
     Disagreement {
         reason: String,
     },
-    /// The trouble may pass, so the bot will try again.
+    /// The error may pass, so the bot will try again.
     Retrying {
         reason: String,
         seconds: f64,
     },
-    /// The trouble will not pass, so the bot has given up.
+    /// The error will not pass, so the bot has given up.
     Failed {
         reason: String,
     },

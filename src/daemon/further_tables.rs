@@ -62,7 +62,10 @@ impl FurtherTables {
                     }
                 }
                 Login::Unused
-                    if self.failures.get(&name).is_none_or(|it| it.elapsed() >= AFTER_FAILURE) =>
+                    if self
+                        .failures
+                        .get(&name)
+                        .is_none_or(|time| time.elapsed() >= AFTER_FAILURE) =>
                 {
                     unused = unused.or(Some(number));
                 }

@@ -92,9 +92,9 @@ impl GameSession {
             }
             PlayerEvent::Over { seat, verdict: result, points, end_job } => {
                 *games_left = if self.agent.is_to_stop() { 0 } else { *games_left - 1 };
-                // A last game lasts until the bot has left, so that no order cuts its farewell off.
+                // A last game lasts until the bot has left, so that no stop cuts off its end job.
                 self.agent.set_in_game(*games_left == 0);
-                // One farewell delivers all that is waiting.
+                // One end job delivers all that is waiting.
                 self.drop_question();
                 self.jobs = [Work::Learn(end_job)].into();
                 let Self { refused, fallbacks, .. } = *self;

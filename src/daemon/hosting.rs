@@ -26,7 +26,8 @@ pub(super) struct Hosting {
 }
 
 pub(super) fn is_owner(bot: &Bot, table: &KnownTable) -> bool {
-    Description::read(&table.description).is_some_and(|it| it.host.eq_ignore_ascii_case(&bot.name))
+    Description::read(&table.description)
+        .is_some_and(|description| description.host.eq_ignore_ascii_case(&bot.name))
 }
 
 /// ggzd shows an intruder in a seat before the table has sent them away.
@@ -35,7 +36,10 @@ pub(super) fn is_unsettled(table: &KnownTable) -> bool {
 }
 
 fn stand_in_time(table: &KnownTable, seat: u32) -> Instant {
-    table.vacated.get(&seat).map_or_else(Instant::now, |it| (it.since + STAND_IN_DELAY).into())
+    table
+        .vacated
+        .get(&seat)
+        .map_or_else(Instant::now, |vacancy| (vacancy.since + STAND_IN_DELAY).into())
 }
 
 fn update(lobby: &Lobby, action: &str, change: TableInfo) -> Request {
@@ -57,7 +61,7 @@ pub(super) fn give_up(bot: &Bot, lobby: &Lobby) -> Option<Request> {
 impl Hosting {
     /// Gives every empty seat to a bot if that is in our power, and says how it will go.
     pub(super) fn fill(&mut self, bot: &Bot, lobby: &Lobby, table: &KnownTable) -> String {
-        let host = Description::read(&table.description).map(|it| it.host);
+        let host = Description::read(&table.description).map(|description| description.host);
         match host.filter(|host| table.has_player(host)) {
             _ if !stock::takes_stand_ins(bot, lobby) && !table.vacated.is_empty() => {
                 return "No bot can stand in at this server's Reversi.".to_owned();
@@ -102,7 +106,8 @@ impl Hosting {
             if !stock::is_stock(lobby) {
                 seats.extend(self.changed_levels(bot, table, level_request));
             }
-            requests.extend(self.new_description(table, is_in_game).map(|it| describe(lobby, it)));
+            requests
+                .extend(self.new_description(table, is_in_game).map(|text| describe(lobby, text)));
         }
         let seated = |seat| TableInfo { seats: vec![seat], ..TableInfo::default() };
         requests.extend(seats.into_iter().map(|seat| update(lobby, "seat", seated(seat))));
@@ -110,7 +115,8 @@ impl Hosting {
     }
 
     fn due_stand_ins(&mut self, table: &KnownTable) -> Vec<(u32, Occupant)> {
-        self.stand_ins.retain(|seat| table.seats.get(seat).is_some_and(|it| !it.is_filled()));
+        self.stand_ins
+            .retain(|seat| table.seats.get(seat).is_some_and(|occupant| !occupant.is_filled()));
         let is_due = |seat: &u32| stand_in_time(table, *seat) <= Instant::now();
         let due: Vec<u32> = self.stand_ins.iter().copied().filter(is_due).collect();
         self.stand_ins.retain(|seat| !due.contains(seat));
@@ -128,10 +134,11 @@ impl Hosting {
         for (seat, planned) in (0..).zip(bot.plan.seats()) {
             let level = level_request
                 .filter(|level_request| !bot.wire.are_partners(seat, level_request.seat));
-            let wanted =
-                level.map_or(planned.clone(), |it| Occupant::Bot(it.level.bot_name().into()));
+            let wanted = level
+                .map_or(planned.clone(), |request| Occupant::Bot(request.level.bot_name().into()));
             // ggzd goes on showing the name that a bot had at the launch.
-            let shown = table.seats.get(&seat).filter(|it| it.is_bot() && planned.is_bot());
+            let shown =
+                table.seats.get(&seat).filter(|occupant| occupant.is_bot() && planned.is_bot());
             if shown.is_some_and(|shown| wanted != *self.levels.get(&seat).unwrap_or(shown)) {
                 self.levels.insert(seat, wanted.clone());
                 changes.push((seat, wanted));

@@ -23,8 +23,8 @@ const LAST_OUTAGE: Duration = Duration::from_secs(15);
 impl Agent {
     async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         let mut run_state = self.run_state.subscribe();
-        let stops = |it: &RunState| {
-            it.stop_level >= if it.is_in_game { StopLevel::Leave } else { StopLevel::Finish }
+        let stops = |state: &RunState| {
+            state.stop_level >= if state.is_in_game { StopLevel::Leave } else { StopLevel::Finish }
         };
         tokio::select! {
             biased;
@@ -62,8 +62,8 @@ impl Agent {
         connecting.await
     }
 
-    /// Ends only by an order, with its last game, or at an error that will not pass. A game that
-    /// it has not finished keeps its post, for the next start.
+    /// Ends only by a stop, with its last game, or at an error that will not pass. A game that
+    /// it has not finished keeps its seat claim, for the next start.
     pub(super) async fn run(&self) -> Result<(), BotError> {
         self.set_in_game(self.seat_claim().is_some_and(|seat_claim| seat_claim.in_game));
         self.reconnect_until_done().await?;
@@ -80,13 +80,13 @@ impl Agent {
                 Some(Err(error)) => error,
                 Some(Ok(session)) => {
                     let arrival = Instant::now();
-                    let play_session =
+                    let outcome =
                         self.play_session(ServerSession::new(session), &mut games_left).await;
                     has_connected = true;
                     if arrival.elapsed() >= STABLE_SESSION {
                         backoff.reset();
                     }
-                    match play_session {
+                    match outcome {
                         Err(error) if games_left > 0 => error,
                         _ => return Ok(()),
                     }
@@ -118,13 +118,13 @@ impl Agent {
         mut server_session: ServerSession,
         games_left: &mut u64,
     ) -> Result<(), BotError> {
-        let play_session = self.unless_stopped(server_session.play(games_left)).await;
-        if play_session.is_none() && !self.is_in_game() || *games_left == 0 {
+        let outcome = self.unless_stopped(server_session.play(games_left)).await;
+        if outcome.is_none() && !self.is_in_game() || *games_left == 0 {
             self.drop_seat_claim();
         }
         self.set_activity(Activity::Connecting);
-        let play_session = server_session.end(play_session).await;
-        if let Err(kick @ BotError::Kicked { .. }) = &play_session {
+        let outcome = server_session.end(outcome).await;
+        if let Err(kick @ BotError::Kicked { .. }) = &outcome {
             self.shared.kicks().bar_hosts();
             self.abandon_game(kick);
             self.drop_seat_claim();
@@ -133,7 +133,7 @@ impl Agent {
         let demand =
             Demand { is_full: is_in_game, is_in_use: is_in_game, has_waiting_person: false };
         self.shared.board.set_demand(&self.bot.name, demand);
-        play_session
+        outcome
     }
 
     fn gives_up_at(&self, error: &BotError, has_connected: bool) -> bool {

@@ -31,7 +31,8 @@ impl Occupancy {
         let (board, seat_claim) = (&agent.shared.board, agent.seat_claim());
         let is_expected =
             |seat| seat_claim.as_ref().is_some_and(|seat_claim| board.expects(seat_claim, seat));
-        let vacancies: Vec<_> = table.vacated.iter().filter(|(it, _)| !is_expected(**it)).collect();
+        let vacancies: Vec<_> =
+            table.vacated.iter().filter(|(seat, _)| !is_expected(**seat)).collect();
         let people = table.players().filter(|(_, name)| is_person(agent, lobby, name));
         let is_as_planned = |(seat, planned): (u32, &Occupant)| match table.seats.get(&seat) {
             Some(Occupant::Player(name)) if name.eq_ignore_ascii_case(&agent.bot.name) => true,
@@ -46,7 +47,9 @@ impl Occupancy {
             has_open_seat: table.has_open_seat(),
             has_vacancy: !vacancies.is_empty(),
             lost_bots: (vacancies.iter())
-                .filter(|(_, it)| it.player.as_deref().is_some_and(|name| board.has_bot(name)))
+                .filter(|(_, vacancy)| {
+                    vacancy.player.as_deref().is_some_and(|name| board.has_bot(name))
+                })
                 .map(|(seat, _)| **seat)
                 .collect(),
             has_our_host: (table.players())
@@ -58,6 +61,6 @@ impl Occupancy {
     }
 
     pub(super) fn has_person(&self, name: &str) -> bool {
-        self.people.iter().any(|(_, it)| it == name)
+        self.people.iter().any(|(_, person)| person == name)
     }
 }

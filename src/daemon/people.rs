@@ -49,7 +49,7 @@ impl People {
     fn place(&mut self, table: &TableInfo, is_at_table: bool) {
         let players = table.seats.iter().filter_map(|(_, seat)| seat.player());
         for name in players.chain(table.spectators.iter().map(|(_, name)| name.as_str())) {
-            self.0.get_mut(name).into_iter().for_each(|it| it.is_at_table = is_at_table);
+            self.0.get_mut(name).into_iter().for_each(|person| person.is_at_table = is_at_table);
         }
     }
 

@@ -1,4 +1,4 @@
-//! What all bots keep in mind about people, from table to table.
+//! What all bots remember about people, from table to table.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -35,15 +35,16 @@ impl<T: Copy> Notes<T> {
     }
 
     pub(super) fn take(&mut self, name: &str, game: &str) -> Option<T> {
-        let value = self.latest(game, |it| it.eq_ignore_ascii_case(name).then_some(()));
-        self.0.retain(|it| it.game != game || !it.name.eq_ignore_ascii_case(name));
+        let value = self.latest(game, |known| known.eq_ignore_ascii_case(name).then_some(()));
+        self.0.retain(|note| note.game != game || !note.name.eq_ignore_ascii_case(name));
         value.map(|((), value)| value)
     }
 
     /// The newest value among the people that `find` knows, with what it has found.
     pub(super) fn latest<F>(&self, game: &str, find: impl Fn(&str) -> Option<F>) -> Option<(F, T)> {
-        let mut notes = self.0.iter().filter(|it| it.game == game && it.time.elapsed() < KEEP_TIME);
-        notes.find_map(|it| Some((find(&it.name)?, it.value)))
+        let mut notes =
+            self.0.iter().filter(|note| note.game == game && note.time.elapsed() < KEEP_TIME);
+        notes.find_map(|note| Some((find(&note.name)?, note.value)))
     }
 }
 
@@ -69,7 +70,8 @@ impl Preferences {
         game: &str,
         people: &[(u32, String)],
     ) -> Option<LevelRequest> {
-        let seat_of = |name: &str| people.iter().find(|(_, it)| it.eq_ignore_ascii_case(name));
+        let seat_of =
+            |name: &str| people.iter().find(|(_, person)| person.eq_ignore_ascii_case(name));
         self.levels.latest(game, seat_of).map(|(&(seat, _), level)| LevelRequest { level, seat })
     }
 }

@@ -1,4 +1,4 @@
-//! Writes a capture of one visit to a server.
+//! Writes a capture of one session on a server.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -30,8 +30,12 @@ impl RecordFolder {
     pub(crate) fn open(folder: PathBuf, limit: u64) -> io::Result<Self> {
         std::fs::create_dir_all(&folder)?;
         let files = std::fs::read_dir(&folder)?.flatten();
-        let captures = files.filter(|it| it.path().extension().is_some_and(|end| end == "jsonl"));
-        let used: u64 = captures.flat_map(|it| it.metadata()).map(|it| it.len() + FILE_COST).sum();
+        let captures =
+            files.filter(|entry| entry.path().extension().is_some_and(|end| end == "jsonl"));
+        let used: u64 = captures
+            .flat_map(|entry| entry.metadata())
+            .map(|metadata| metadata.len() + FILE_COST)
+            .sum();
         Ok(Self { folder, limit, used: used.into(), has_failed: false.into() })
     }
 

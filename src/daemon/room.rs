@@ -9,7 +9,10 @@ use super::config::Bot;
 pub(super) fn find_room<'a>(lobby: &'a Lobby, bot: &Bot) -> Result<&'a Room, String> {
     let rank = |room: &Room| {
         let game = lobby.game_of(room.id)?;
-        bot.wire.listings.iter().position(|it| it.is(game) && it.version == game.engine_version)
+        bot.wire
+            .listings
+            .iter()
+            .position(|listing| listing.is(game) && listing.version == game.engine_version)
     };
     let fitting = || lobby.rooms.iter().filter(|room| rank(room).is_some());
     let is_called = |room: &Room, name: &str| {
@@ -22,10 +25,14 @@ pub(super) fn find_room<'a>(lobby: &'a Lobby, bot: &Bot) -> Result<&'a Room, Str
             format!("the server has no room `{name}` for {game}; {advice}")
         }),
         None => {
-            let is_stock = |room| bot.wire.listings.iter().any(|it| is_called(room, it.room));
+            let is_stock =
+                |room| bot.wire.listings.iter().any(|listing| is_called(room, listing.room));
             fitting().min_by_key(|room| (rank(room), !is_stock(room))).ok_or_else(|| {
-                let needs =
-                    bot.wire.listings.iter().map(|it| format!("{} {}", it.name, it.version));
+                let needs = bot
+                    .wire
+                    .listings
+                    .iter()
+                    .map(|listing| format!("{} {}", listing.name, listing.version));
                 let needs = needs.collect::<Vec<_>>().join(" or ");
                 let advice = match bot.wire.listing().is_stock {
                     true => "",

@@ -33,7 +33,7 @@ impl RoomLimits {
     }
 
     pub(super) fn note_refusal(&mut self, room: &str, tables: usize) {
-        let earlier = self.0.get(room).map_or(Duration::ZERO, |it| it.pause);
+        let earlier = self.0.get(room).map_or(Duration::ZERO, |refusal| refusal.pause);
         let pause = match tables {
             0 => EMPTY_ROOM_PAUSE,
             _ => FIRST_PAUSE.max(earlier.saturating_mul(2)),

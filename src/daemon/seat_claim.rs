@@ -36,7 +36,7 @@ pub(crate) struct SeatClaim {
 /// By the bot's name in lower case.
 pub(super) type SeatClaims = BTreeMap<String, SeatClaim>;
 
-/// What has become of a post.
+/// What has become of a seat claim.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum ClaimStatus {
     /// The seat is free, at this table.
@@ -66,15 +66,17 @@ impl SeatClaim {
             match occupant {
                 Occupant::Player(own) if own.eq_ignore_ascii_case(name) => self.seat = number,
                 Occupant::Reserved(own) if own.eq_ignore_ascii_case(name) => {}
-                Occupant::Player(it) | Occupant::Reserved(it)
-                    if !self.past_players.contains(it) =>
+                Occupant::Player(player) | Occupant::Reserved(player)
+                    if !self.past_players.contains(player) =>
                 {
-                    self.past_players.push(it.clone());
+                    self.past_players.push(player.clone());
                 }
                 _ => {}
             }
         }
-        let listed = Description::read(&table.description).into_iter().flat_map(|it| it.players);
+        let listed = Description::read(&table.description)
+            .into_iter()
+            .flat_map(|description| description.players);
         self.others
             .extend(listed.filter(|(seat, _)| table.seats.get(seat) == Some(&Occupant::Open)));
         self.others.remove(&self.seat);

@@ -49,10 +49,11 @@ fn play_state(table: &KnownTable, doubts_status: bool, now: Instant) -> Option<P
         Status::Created | Status::Done | Status::Removed => return None,
     };
     let description = Description::read(&table.description);
-    let lists_players = description.as_ref().is_some_and(|it| !it.players.is_empty());
+    let lists_players =
+        description.as_ref().is_some_and(|description| !description.players.is_empty());
     // A host of ours keeps its description up for as long as it sits there. The status is less
     // sure, since 0.0.14 never announces that a table waits again.
-    if !lists_players && description.is_some_and(|it| table.has_player(it.host)) {
+    if !lists_players && description.is_some_and(|description| table.has_player(description.host)) {
         return Some(PlayState { is_in_play: false, awaits_return: false });
     }
     let unseen = table.listed_at.filter(|_| lists_players || doubts_status);
@@ -65,7 +66,7 @@ fn play_state(table: &KnownTable, doubts_status: bool, now: Instant) -> Option<P
 
 /// Whether a game is under way, though it may wait for a player.
 pub(super) fn is_in_play(table: &KnownTable, now: Instant) -> bool {
-    play_state(table, false, now).is_some_and(|it| it.is_in_play)
+    play_state(table, false, now).is_some_and(|state| state.is_in_play)
 }
 
 impl SeatFinder<'_> {
@@ -76,7 +77,7 @@ impl SeatFinder<'_> {
         let PlayState { is_in_play, awaits_return } =
             play_state(table, self.doubts_status && !self.is_sent, now)?;
         match self.policy {
-            _ if table.seats.values().any(|it| it.is_reserved_for(self.name)) => {
+            _ if table.seats.values().any(|seat| seat.is_reserved_for(self.name)) => {
                 Some(JoinReason::Reserved)
             }
             _ if !table.has_open_seat() || awaits_return => None,
@@ -89,9 +90,10 @@ impl SeatFinder<'_> {
 
     /// At a table of our own a bot only fills up, when someone has waited there for a while.
     fn leaves_to_people(&self, table: &KnownTable, is_in_play: bool, now: Instant) -> bool {
-        let is_own =
-            Description::read(&table.description).is_some_and(|it| (self.is_ours)(it.host));
-        let is_wanted = self.is_counted || table.players().any(|(_, it)| !(self.is_ours)(it));
+        let is_own = Description::read(&table.description)
+            .is_some_and(|description| (self.is_ours)(description.host));
+        let is_wanted =
+            self.is_counted || table.players().any(|(_, player)| !(self.is_ours)(player));
         let has_waited = table.changed_at.is_none_or(|time| time + PEOPLE_FIRST <= now);
         is_own && !self.is_sent && (is_in_play || !is_wanted || !has_waited)
     }
@@ -103,7 +105,7 @@ pub(super) fn seat_for<'a>(
     name: &str,
 ) -> u32 {
     let reserved = seats.clone().find(|(_, seat)| seat.is_reserved_for(name));
-    reserved.or_else(|| seats.find(|(_, seat)| **seat == Occupant::Open)).map_or(0, |it| it.0)
+    reserved.or_else(|| seats.find(|(_, seat)| **seat == Occupant::Open)).map_or(0, |found| found.0)
 }
 
 #[cfg(test)]

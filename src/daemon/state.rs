@@ -71,7 +71,8 @@ impl StateFile {
         }
     }
 
-    /// Writes the board's posts whenever they change, and a last time once it is closed.
+    /// Writes the status board's seat claims whenever they change, and a last time once it is
+    /// closed.
     pub(super) async fn keep_up(mut self, board: Arc<StatusBoard>) {
         loop {
             let is_open = board.seat_claims_changed().await;
@@ -95,12 +96,12 @@ impl StateFile {
     }
 }
 
-/// With no post there is no file.
+/// With no seat claim there is no file.
 fn write(path: &Path, seat_claims: &SeatClaims) -> io::Result<()> {
     if seat_claims.is_empty() {
         let is_gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
         return std::fs::remove_file(path)
-            .or_else(|it| if is_gone(&it) { Ok(()) } else { Err(it) });
+            .or_else(|error| if is_gone(&error) { Ok(()) } else { Err(error) });
     }
     let text = serde_json::to_string_pretty(&State { state: VERSION, seat_claims })? + "\n";
     whole_file::replace(path, text.as_bytes())

@@ -89,7 +89,7 @@ pub(super) struct Recent(pub VecDeque<Line>);
 
 impl Recent {
     fn add(&mut self, who: &str, text: &str) {
-        let [who, text] = [who, text].map(|it| it.chars().take(LONGEST_TEXT).collect());
+        let [who, text] = [who, text].map(|whole| whole.chars().take(LONGEST_TEXT).collect());
         self.0.truncate(RECENT - 1);
         self.0.push_front(Line { time: SystemTime::now(), who, text });
     }
@@ -195,7 +195,7 @@ impl StatusBoard {
         let alive = notes
             .bots
             .values()
-            .filter(|it| !matches!(it.activity, Activity::Done | Activity::Failed));
+            .filter(|entry| !matches!(entry.activity, Activity::Done | Activity::Failed));
         alive.filter_map(|entry| entry.seat_claim.as_ref()).any(is_there)
     }
 
@@ -205,7 +205,7 @@ impl StatusBoard {
 
     pub(super) fn set_seat_claim(&self, name: &str, seat_claim: Option<SeatClaim>) {
         if let Some(entry) =
-            self.lock().bots.get_mut(&key(name)).filter(|it| it.seat_claim != seat_claim)
+            self.lock().bots.get_mut(&key(name)).filter(|entry| entry.seat_claim != seat_claim)
         {
             entry.seat_claim = seat_claim;
             self.seat_claims_changed.notify_one();
@@ -221,7 +221,7 @@ impl StatusBoard {
         notes
             .bots
             .iter()
-            .filter_map(|(key, it)| Some((key.clone(), it.seat_claim.clone()?)))
+            .filter_map(|(key, entry)| Some((key.clone(), entry.seat_claim.clone()?)))
             .collect()
     }
 

@@ -18,6 +18,7 @@ pub(super) fn takes_stand_ins(bot: &Bot, lobby: &Lobby) -> bool {
 /// the Reversi of 0.99 resets its board.
 pub(super) fn outlasts_leaving(bot: &Bot, lobby: &Lobby) -> bool {
     let has_others = lobby.own_table().is_some_and(|table| table.players().count() > 1);
-    let is_old = lobby.greeting.as_ref().is_some_and(|it| it.id.starts_with("GGZ-0.0."));
+    let is_old =
+        lobby.greeting.as_ref().is_some_and(|greeting| greeting.id.starts_with("GGZ-0.0."));
     !is_stock(lobby) || has_others && (is_old || !bot.wire.hides_interruptions)
 }

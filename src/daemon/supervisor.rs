@@ -69,7 +69,7 @@ pub(crate) async fn run(
     mut commands: mpsc::Receiver<Command>,
 ) -> usize {
     let state_file = settings.state_file.take();
-    let mut it = Supervisor {
+    let mut supervisor = Supervisor {
         shared: Arc::new(Shared::new(settings)),
         further_tables: FurtherTables::default(),
         members: BTreeMap::new(),
@@ -79,16 +79,17 @@ pub(crate) async fn run(
         is_stopping: false,
     };
     let seat_claims = state_file.as_ref().map(|file| file.seat_claims.clone()).unwrap_or_default();
-    let agents = it.first_agents(roster, &seat_claims);
-    // Every post is on the board before any bot can wonder whether another is coming back.
+    let agents = supervisor.first_agents(roster, &seat_claims);
+    // Every seat claim is on the status board before any bot can wonder whether another is coming
+    // back.
     for agent in &agents {
-        it.enter(
+        supervisor.enter(
             agent,
             seat_claims.get(&key(&agent.bot.name)).filter(|_| agent.bot.resumes).cloned(),
         );
     }
-    agents.into_iter().for_each(|agent| it.start(agent));
-    let board = it.shared.board.clone();
+    agents.into_iter().for_each(|agent| supervisor.start(agent));
+    let board = supervisor.shared.board.clone();
     let supervising = async {
         let (mut shutdown_deadline, mut table_check) = (None, tokio::time::interval(TABLE_CHECK));
         table_check.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -96,23 +97,23 @@ pub(crate) async fn run(
             tokio::select! {
                 biased;
                 Some(command) = commands.recv() => match command {
-                    Command::Stop if it.is_stopping => it.stop(StopLevel::Leave),
+                    Command::Stop if supervisor.is_stopping => supervisor.stop(StopLevel::Leave),
                     Command::Stop => {
-                        shutdown_deadline = Some(Instant::now() + it.shutdown_time);
-                        it.stop(StopLevel::Finish);
-                        it.tell_of_running_games();
+                        shutdown_deadline = Some(Instant::now() + supervisor.shutdown_time);
+                        supervisor.stop(StopLevel::Finish);
+                        supervisor.tell_of_running_games();
                     }
-                    Command::Reload(roster) => it.reload(roster),
+                    Command::Reload(roster) => supervisor.reload(roster),
                 },
                 () = until(shutdown_deadline) => {
                     shutdown_deadline = None;
-                    it.stop(StopLevel::Leave);
+                    supervisor.stop(StopLevel::Leave);
                 }
-                _ = table_check.tick() => it.check_further_tables(),
-                ended = it.tasks.join_next_with_id() => match ended {
-                    Some(Ok((id, result))) => it.on_task_end(id, result.map_err(|error| error.to_string())),
-                    Some(Err(error)) => it.on_task_end(error.id(), Err(format!("its task broke: {error}"))),
-                    None => return it.shared.board.close(),
+                _ = table_check.tick() => supervisor.check_further_tables(),
+                ended = supervisor.tasks.join_next_with_id() => match ended {
+                    Some(Ok((id, result))) => supervisor.on_task_end(id, result.map_err(|error| error.to_string())),
+                    Some(Err(error)) => supervisor.on_task_end(error.id(), Err(format!("its task broke: {error}"))),
+                    None => return supervisor.shared.board.close(),
                 },
             }
         }
@@ -124,10 +125,10 @@ pub(crate) async fn run(
         }
     };
     tokio::join!(supervising, keeping);
-    for Member { agent, .. } in it.members.values().filter(|_| !keeps_seats) {
+    for Member { agent, .. } in supervisor.members.values().filter(|_| !keeps_seats) {
         agent.abandon_game("ggzbot was stopped");
     }
-    it.members.values().filter(|member| matches!(member.state, State::Failed)).count()
+    supervisor.members.values().filter(|member| matches!(member.state, State::Failed)).count()
 }
 
 impl Supervisor {
@@ -139,7 +140,7 @@ impl Supervisor {
     /// With the hosts of the further tables that had a game when the daemon last ran.
     fn first_agents(&self, roster: Roster, seat_claims: &SeatClaims) -> Vec<Agent> {
         let mut agents = self.agents(roster);
-        let mut names: BTreeSet<String> = agents.iter().map(|it| key(&it.bot.name)).collect();
+        let mut names: BTreeSet<String> = agents.iter().map(|agent| key(&agent.bot.name)).collect();
         let mut further = Vec::new();
         for host in &agents {
             for number in (2..=MOST_TABLES).filter(|_| !host.bot.plan.seats().is_empty()) {
@@ -201,15 +202,16 @@ impl Supervisor {
                 }
                 Step::Open(_) => {}
                 Step::Close(name) => {
-                    self.members.get_mut(&name).into_iter().for_each(|it| it.retire(None))
+                    self.members.get_mut(&name).into_iter().for_each(|member| member.retire(None))
                 }
             }
         }
     }
 
     fn enter(&self, agent: &Agent, seat_claim: Option<SeatClaim>) {
-        let fits =
-            |it: &SeatClaim| it.server == agent.address.to_string() && it.game == agent.bot.game;
+        let fits = |claim: &SeatClaim| {
+            claim.server == agent.address.to_string() && claim.game == agent.bot.game
+        };
         self.shared.board.enter(agent.bot.clone(), seat_claim.filter(fits));
     }
 
@@ -226,7 +228,8 @@ impl Supervisor {
     }
 
     fn tell_of_running_games(&self) {
-        let playing = self.members.values().map(|it| &it.agent).filter(|it| it.is_in_game());
+        let playing =
+            self.members.values().map(|member| &member.agent).filter(|agent| agent.is_in_game());
         let names = join(playing.map(|agent| &agent.bot.name), ", ");
         if !names.is_empty() && !self.shutdown_time.is_zero() {
             let time = humantime::format_duration(self.shutdown_time);
@@ -254,7 +257,7 @@ impl Supervisor {
         };
         let agents = self.members.values().map(|member| &member.agent);
         let unchanged: BTreeSet<String> =
-            agents.filter(|it| is_same(it)).map(|it| it.bot.name.clone()).collect();
+            agents.filter(|agent| is_same(agent)).map(|agent| agent.bot.name.clone()).collect();
         self.members.retain(|key, member| {
             let bot = &member.agent.bot;
             // A further table stays with its host, unless a new bot has its name.

@@ -51,7 +51,7 @@ struct Table<'a> {
 /// Plays until the table ends or `games_left` is down to 0.
 pub(super) async fn play(
     session: &mut ControlSession,
-    channel: &mut GameChannel,
+    game_channel: &mut GameChannel,
     games_left: &mut u64,
 ) -> Result<LeaveReason, BotError> {
     session.hosting = Hosting::default();
@@ -59,25 +59,25 @@ pub(super) async fn play(
     let mut table =
         Table { session, game, idle_timer, occupancy: Occupancy::default(), was_in_game: false };
     table.look_at_seats();
-    table.play(channel, games_left).await
+    table.play(game_channel, games_left).await
 }
 
 impl Table<'_> {
     async fn play(
         &mut self,
-        channel: &mut GameChannel,
+        game_channel: &mut GameChannel,
         games_left: &mut u64,
     ) -> Result<LeaveReason, BotError> {
-        let mut fed = self.game.player.receive(&std::mem::take(&mut channel.early));
+        let mut fed = self.game.player.receive(&std::mem::take(&mut game_channel.early));
         // Every protocol's host speaks first.
         let (mut quiet_since, mut owes_answer) =
-            (Instant::now(), !channel.channel.has_game_bytes());
+            (Instant::now(), !game_channel.channel.has_game_bytes());
         loop {
             self.follow_game(games_left);
             if std::mem::take(&mut self.game.has_progressed) {
                 self.idle_timer.note_activity();
             }
-            if self.was_in_game && !std::mem::replace(&mut channel.has_had_game, true) {
+            if self.was_in_game && !std::mem::replace(&mut game_channel.has_had_game, true) {
                 self.warn_of_leaving();
             }
             if *games_left == 0 {
@@ -89,7 +89,7 @@ impl Table<'_> {
                 return Ok(LeaveReason::Stuck);
             }
             self.game.accept_invitation(&self.session.lobby);
-            channel.connection.send(&self.game.player.take_output());
+            game_channel.connection.send(&self.game.player.take_output());
             let stop_check = match self.idle_timer.decide(
                 &self.session.agent.bot,
                 &self.occupancy,
@@ -110,7 +110,7 @@ impl Table<'_> {
             let is_changing = |table: &KnownTable| {
                 is_unsettled(table) || table.seats.values().any(|seat| !seat.is_filled())
             };
-            let changing = self.session.lobby.own_table().filter(|it| is_changing(it));
+            let changing = self.session.lobby.own_table().filter(|table| is_changing(table));
             let recheck = changing.map(|_| Instant::now() + RECHECK);
             let stop_check =
                 [stop_check, recheck, Some(quiet_since + QUIET_TIME)].into_iter().flatten();
@@ -118,16 +118,16 @@ impl Table<'_> {
                 // The end of a game must be read before the leave that may follow it.
                 biased;
                 answer = or_never(&mut self.game.running) => self.game.conclude(answer),
-                received = channel.connection.receive() => {
+                received = game_channel.connection.receive() => {
                     let Ok(bytes) = received else {
-                        return self.await_reason(channel.channel.has_game_bytes()).await;
+                        return self.await_reason(game_channel.channel.has_game_bytes()).await;
                     };
                     (quiet_since, owes_answer) = (Instant::now(), false);
-                    fed = channel.channel.receive(&bytes).and_then(|it| self.game.player.receive(&it));
+                    fed = game_channel.channel.receive(&bytes).and_then(|bytes| self.game.player.receive(&bytes));
                 }
                 reply = self.session.next_reply() => match reply? {
                     Reply::Unseated { reason, by } => {
-                        return Ok(LeaveReason::unseated(reason, by, channel.channel.has_game_bytes()));
+                        return Ok(LeaveReason::unseated(reason, by, game_channel.channel.has_game_bytes()));
                     }
                     reply => self.handle_incoming(&reply),
                 },
@@ -240,7 +240,7 @@ impl Table<'_> {
         let ControlSession { agent, lobby, .. } = &*self.session;
         let own = lobby.own_table().filter(|table| is_owner(&agent.bot, table));
         let is_player =
-            own.and_then(|it| Description::read(&it.description)?.seat_of(name)).is_some();
+            own.and_then(|table| Description::read(&table.description)?.seat_of(name)).is_some();
         let text = match self.was_in_game {
             true if is_player => " has left, and the game waits.",
             true => return,

@@ -21,7 +21,7 @@ pub(super) fn chat(lobby: &Lobby, audience: &Audience, text: &str) -> Vec<Reques
     let request =
         |text: &str| Request::Chat { kind: kind.into(), to: to.cloned(), text: text.into() };
     let mut pieces = vec![String::new()];
-    for letter in text.chars().map(|it| if it.is_control() { ' ' } else { it }) {
+    for letter in text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }) {
         match pieces.last_mut() {
             Some(last)
                 if request(&format!("{last}{letter}")).write().to_xml().len() <= CHAT_LENGTH =>

@@ -36,7 +36,11 @@ enum EngineError {
 }
 
 /// A move of the game so far. No square is a pass.
-type Move = (Seat, Option<Square>);
+#[derive(Clone, Copy)]
+struct Move {
+    seat: Seat,
+    square: Option<Square>,
+}
 
 /// A running engine.
 struct Session {
@@ -66,8 +70,9 @@ impl Session {
         self.program.send(command);
         loop {
             let received = self.program.receive(deadline);
-            let line = received
-                .map_err(|it| EngineError::Process(command.into(), it, self.program.stop()))?;
+            let line = received.map_err(|error| {
+                EngineError::Process(command.into(), error, self.program.stop())
+            })?;
             match line.split_at_checked(1) {
                 Some((sign @ ("=" | "?"), text)) if !self.is_answering => {
                     self.is_answering = true;
@@ -95,7 +100,7 @@ impl Session {
 
     fn play(
         &mut self,
-        (seat, square): Move,
+        Move { seat, square }: Move,
         deadline: Option<Instant>,
     ) -> Result<String, EngineError> {
         let square = square.map_or("pass".to_owned(), |square| square.to_string());
@@ -113,7 +118,7 @@ impl Session {
         match (step(self), previous) {
             (
                 Err(error @ (EngineError::Refusal(..) | EngineError::Unexpected(..))),
-                Some(&pass @ (_, None)),
+                Some(&pass @ Move { square: None, .. }),
             ) => self.play(pass, deadline).map_err(|_| error).and_then(|_| step(self)),
             (result, _) => result,
         }
@@ -131,8 +136,10 @@ impl Session {
             self.clear(deadline)?;
         }
         for (number, &made) in moves.iter().enumerate().skip(self.known.unwrap_or(0)) {
-            if made.1.is_some() {
-                self.after_pass(moves[..number].last(), deadline, |it| it.play(made, deadline))?;
+            if made.square.is_some() {
+                self.after_pass(moves[..number].last(), deadline, |session| {
+                    session.play(made, deadline)
+                })?;
             }
         }
         let command = format!("genmove {}", colour(seat));
@@ -142,7 +149,8 @@ impl Session {
             if answer.eq_ignore_ascii_case(RESIGN) {
                 return Ok(None);
             }
-            let square = read_move(&answer).ok().flatten().filter(|it| ask.legal.contains(it));
+            let square =
+                read_move(&answer).ok().flatten().filter(|square| ask.legal.contains(square));
             square
                 .map(Some)
                 .ok_or_else(|| EngineError::Unexpected(command.clone(), answer, "a legal move"))
@@ -256,7 +264,7 @@ impl Strategy<Othello> for Gtp {
             _ => return,
         };
         self.position = square.map_or(before.passed(), |square| before.after(square));
-        self.moves.iter_mut().for_each(|moves| moves.push((turn, square)));
+        self.moves.iter_mut().for_each(|moves| moves.push(Move { seat: turn, square }));
         // An answer that came too late was not played, so the engine's board is wrong.
         if self.answer.take().is_some_and(|answer| Some(answer) != square) {
             self.session().iter_mut().for_each(|session| session.known = None);

@@ -52,7 +52,7 @@ impl CommandLine {
 impl fmt::Display for CommandLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_shown = |word: &str| !f.alternate() || Path::new(word).exists();
-        let arguments = self.arguments.iter().map(|it| if is_shown(it) { it } else { "..." });
+        let arguments = self.arguments.iter().map(|word| if is_shown(word) { word } else { "..." });
         let mut words: Vec<&str> = [self.program.as_str()].into_iter().chain(arguments).collect();
         words.dedup_by(|one, other| *one == "..." && one == other);
         f.pad(&words.join(" "))
@@ -61,7 +61,7 @@ impl fmt::Display for CommandLine {
 
 fn command_of(strategy: &str) -> Option<&str> {
     let (name, command) = split_spec(strategy);
-    ["exec", "gtp"].iter().any(|it| name.eq_ignore_ascii_case(it)).then_some(command)
+    ["exec", "gtp"].iter().any(|kind| name.eq_ignore_ascii_case(kind)).then_some(command)
 }
 
 /// Whether a strategy is an outside program.
@@ -101,7 +101,7 @@ impl fmt::Display for StderrTail {
         match self.0.is_empty() {
             true => Ok(()),
             false => {
-                write!(f, " after saying `{}`", join(self.0.iter().map(|it| it.trim()), "`, `"))
+                write!(f, " after saying `{}`", join(self.0.iter().map(|line| line.trim()), "`, `"))
             }
         }
     }
@@ -210,13 +210,14 @@ pub(super) fn shut_down(mut programs: Vec<Program>) {
     }
     programs.iter_mut().for_each(Program::close_input);
     let end = Instant::now() + SHUTDOWN_TIMEOUT;
-    let await_exits = move || programs.into_iter().for_each(|mut it| _ = it.exit_status(end));
+    let await_exits =
+        move || programs.into_iter().for_each(|mut program| _ = program.exit_status(end));
     let mut shutdowns = SHUTDOWNS.lock().unwrap_or_else(PoisonError::into_inner);
     shutdowns.retain(|shutdown| !shutdown.is_finished());
     shutdowns.extend(thread::Builder::new().spawn(await_exits));
 }
 
-/// Our own exit would kill the programs that are retiring.
+/// Our own exit would kill the programs that are shutting down.
 pub(crate) fn await_shutdowns() {
     let shutdowns = std::mem::take(&mut *SHUTDOWNS.lock().unwrap_or_else(PoisonError::into_inner));
     shutdowns.into_iter().for_each(|shutdown| _ = shutdown.join());

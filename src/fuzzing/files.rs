@@ -37,7 +37,7 @@ pub(super) const TARGETS: &[Target] = &[
     Target { name: "othello-records", run: replay, seeds: || fixtures("records", "othello") },
     Target { name: "positions", run: positions, seeds: || fixtures("positions", "") },
     Target { name: "configuration", run: configuration, seeds: configurations },
-    Target { name: "models", run: |it| _ = model(it), seeds: inflated_models },
+    Target { name: "models", run: |input| _ = model(input), seeds: inflated_models },
     Target { name: "lines", run: lines, seeds: || DIALOGUES.map(Vec::from).into() },
 ];
 
@@ -70,7 +70,7 @@ fn positions(input: &[u8]) {
 
 fn configurations() -> Vec<Vec<u8>> {
     let manual = std::fs::read_to_string(in_project("docs/configuration.md")).unwrap_or_default();
-    let examples = manual.split("```toml").skip(1).filter_map(|it| it.split("```").next());
+    let examples = manual.split("```toml").skip(1).filter_map(|rest| rest.split("```").next());
     examples.chain([daemon::config::SHIPPED]).map(Vec::from).chain(fixtures("state", "")).collect()
 }
 
@@ -182,8 +182,8 @@ fn lines(input: &[u8]) {
         action::<Doppelkopf>,
     ];
     for line in String::from_utf8_lossy(input).lines() {
-        gtp.take_if(|it| !it.answer(line, &|| false, &mut |_| {}));
-        nboard.take_if(|it| !it.answer(line, &|| false, &mut |_| {}));
+        gtp.take_if(|engine| !engine.answer(line, &|| false, &mut |_| {}));
+        nboard.take_if(|engine| !engine.answer(line, &|| false, &mut |_| {}));
         actions.iter().for_each(|action| action(line));
         exec::is_message(line);
     }

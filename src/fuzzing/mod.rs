@@ -34,7 +34,8 @@ fn in_project(path: &str) -> PathBuf {
 /// The files of a folder in `fixtures` that have `part` in their names.
 fn fixtures(folder: &str, part: &str) -> Vec<Vec<u8>> {
     let entries = std::fs::read_dir(in_project("fixtures").join(folder)).into_iter().flatten();
-    let named = entries.flatten().filter(|it| it.file_name().to_string_lossy().contains(part));
+    let named =
+        entries.flatten().filter(|entry| entry.file_name().to_string_lossy().contains(part));
     named.filter_map(|entry| std::fs::read(entry.path()).ok()).collect()
 }
 

@@ -22,12 +22,16 @@ const MOST_BOT_ACTIONS: usize = 8;
 pub(super) const TARGETS: &[Target] = &[
     Target { name: "control", run: control, seeds: || streams("", "/control") },
     Target { name: "module", run: module_link, seeds: || streams("module", "/module") },
-    Target { name: "ggzcards", run: |it| _ = table("spades", it), seeds: || games("spades") },
-    Target { name: "tichu", run: |it| _ = table("tichu", it), seeds: || games("tichu") },
-    Target { name: "reversi", run: |it| _ = table("othello", it), seeds: || games("reversi") },
+    Target { name: "ggzcards", run: |input| _ = table("spades", input), seeds: || games("spades") },
+    Target { name: "tichu", run: |input| _ = table("tichu", input), seeds: || games("tichu") },
+    Target {
+        name: "reversi",
+        run: |input| _ = table("othello", input),
+        seeds: || games("reversi"),
+    },
     Target {
         name: "carried",
-        run: |it| _ = (table("skat", it), table("doppelkopf", it)),
+        run: |input| _ = (table("skat", input), table("doppelkopf", input)),
         seeds: || [games("skat"), games("doppelkopf")].concat(),
     },
 ];
@@ -120,7 +124,7 @@ fn table(game: &str, input: &[u8]) -> Result<(), CatalogError> {
     listener.facts();
     listener.finish();
 
-    let only = |wanted| reads(input).filter(move |(way, _)| *way == wanted).map(|(_, it)| it);
+    let only = |wanted| reads(input).filter(move |(way, _)| *way == wanted).map(|(_, bytes)| bytes);
     let mut bot = game.player_factory("random", &RuleMap::new())?(Seed::new(0));
     _ = only(Direction::ToClient).try_for_each(|bytes| {
         let received = bot.receive(bytes);

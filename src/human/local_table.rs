@@ -32,7 +32,7 @@ impl SavedGame {
     }
 }
 
-/// The games of one visit, which another thread may save at any time.
+/// The games of one session, which another thread may save at any time.
 #[derive(Clone, Default)]
 pub(crate) struct SavedGames(Arc<Mutex<Vec<SavedGame>>>);
 
@@ -133,15 +133,17 @@ impl<G: Game> Table<'_, G> {
     fn play(&mut self, number: u64, session: &LocalSession) -> Result<Option<()>, RefereeError> {
         let (LocalGame { rules, others, .. }, everyone) = (self.game, SeatSet::all(G::SEATS));
         let recipe = |seat| self.other(seat).map(|other| &others[other]);
-        let player = |seat| recipe(seat).map_or(PERSON, |it| &it.full_name).to_owned();
+        let player = |seat| recipe(seat).map_or(PERSON, |recipe| &recipe.full_name).to_owned();
         let players = Seat::all(G::SEATS).map(player).collect();
         let saved = SavedGame { number, players, actions: Vec::new() };
-        let all_seeing =
-            everyone.iter().filter(|&it| recipe(it).is_some_and(|it| it.sees_all_hands)).collect();
+        let all_seeing = everyone
+            .iter()
+            .filter(|&seat| recipe(seat).is_some_and(|recipe| recipe.sees_all_hands))
+            .collect();
         let name =
             |seat: Seat| compass(G::SEATS).get(seat.counted_from(self.seat, G::SEATS).index());
         self.human.names =
-            Names(everyone.iter().map_while(name).map(|&it| it.to_owned()).collect());
+            Names(everyone.iter().map_while(name).map(|&name| name.to_owned()).collect());
 
         let (mut view, mut events) = (G::sit(rules, self.seat), Vec::new());
         self.human.begin(view.clone());
@@ -164,7 +166,7 @@ impl<G: Game> Table<'_, G> {
             };
             let legal = referee.legal(seat);
             let mut keep = |seats, event: &G::Event| events.push((seats, event.clone()));
-            let save = |text| session.saved.games().last_mut().map(|it| it.actions.push(text));
+            let save = |text| session.saved.games().last_mut().map(|game| game.actions.push(text));
             let choice = match self.choose(seat, referee.view(seat), &legal) {
                 None => return Ok(None),
                 Some(Ok(choice)) => choice,

@@ -146,7 +146,7 @@ impl<G: Game> HumanSeat<G> {
         legal.iter().all(G::declines)
     }
 
-    /// There is no view when a server's account of the game cannot be followed.
+    /// There is no view when a server's report of the game cannot be followed.
     pub(crate) fn ask(&mut self, view: Option<&G::View>, legal: &[G::Action], reply: Reply) {
         let choice = |action: &G::Action| Choice {
             text: action.to_string(),
@@ -154,7 +154,8 @@ impl<G: Game> HumanSeat<G> {
         };
         let lost = || Prompt::new("The game cannot be followed. The server offers these moves.");
         let own = legal.to_vec();
-        let find = move |text: &str| text.parse().map(|it| own.iter().position(|own| *own == it));
+        let find =
+            move |text: &str| text.parse().map(|action| own.iter().position(|own| *own == action));
         self.send(Update::Turn(Turn {
             prompt: view.map_or_else(lost, |view| (self.presentation.prompt)(view, &self.names)),
             choices: legal.iter().map(choice).collect(),

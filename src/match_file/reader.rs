@@ -62,7 +62,8 @@ impl Reader {
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<GameRecord>, ReadError> {
-        let line = self.lines.next_record().map_err(|it| damaged(&self.lines, it.to_string()))?;
+        let line =
+            self.lines.next_record().map_err(|error| damaged(&self.lines, error.to_string()))?;
         let Some(line) = line else { return Ok(None) };
         let record = match serde_json::from_str::<GameRecord>(&line.text) {
             Ok(record) => record,

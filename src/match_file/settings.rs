@@ -82,10 +82,10 @@ pub(crate) struct FigureInfo {
 impl Settings {
     /// A whole match of fixed length, with no deadline.
     pub(crate) fn new(game: &str, lineup: &Lineup, seed: u64, games: u64) -> Self {
-        let figure = |it: &Figure| FigureInfo {
-            key: it.key.into(),
-            label: it.label.into(),
-            is_share: it.is_share,
+        let figure = |figure: &Figure| FigureInfo {
+            key: figure.key.into(),
+            label: figure.label.into(),
+            is_share: figure.is_share,
         };
         Self {
             version: VERSION,
@@ -110,7 +110,9 @@ impl Settings {
 
     /// Where one seat plays against several, a win is not worth a loss, and players go for points.
     pub(crate) fn measure(&self) -> Measure {
-        let is_even = |it: &Vec<u8>| 2 * it.iter().filter(|&&side| side == 1).count() == it.len();
+        let is_even = |seating: &Vec<u8>| {
+            2 * seating.iter().filter(|&&side| side == 1).count() == seating.len()
+        };
         if self.seatings.iter().all(is_even) { Measure::WinRate } else { Measure::Points }
     }
 
@@ -143,36 +145,46 @@ impl Settings {
             return Some("a build of ggzbot that is not known to be the same".to_owned());
         }
         // A file that only one side knows is named by one that differs, or is the bot's own work.
-        let differs =
-            |(name, sum): &(&String, &String)| other.code.get(*name).is_some_and(|it| it != *sum);
+        let differs = |(name, sum): &(&String, &String)| {
+            other.code.get(*name).is_some_and(|theirs| theirs != *sum)
+        };
         let (name, _) = self.code.iter().find(differs)?;
         Some(format!("another version of {name:.200}"))
     }
 
     /// What is different in `other`, if it is not of the same match. Shards may differ.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
-        let facts = |it: &Self| {
+        let facts = |settings: &Self| {
             let mut facts = vec![
-                ("game".to_owned(), it.game.clone()),
-                ("strategies".to_owned(), join(it.strategies.iter().map(|it| &it.in_full), " ")),
+                ("game".to_owned(), settings.game.clone()),
+                (
+                    "strategies".to_owned(),
+                    join(settings.strategies.iter().map(|entrant| &entrant.in_full), " "),
+                ),
                 (
                     "model files".to_owned(),
-                    join(it.strategies.iter().flat_map(|it| &it.models), " "),
+                    join(settings.strategies.iter().flat_map(|entrant| &entrant.models), " "),
                 ),
-                ("seed".to_owned(), it.seed.to_string()),
-                ("games".to_owned(), it.games.to_string()),
+                ("seed".to_owned(), settings.seed.to_string()),
+                ("games".to_owned(), settings.games.to_string()),
                 (
                     "move time".to_owned(),
-                    it.move_time_ms.map_or("none".into(), |ms| format!("{ms} ms")),
+                    settings.move_time_ms.map_or("none".into(), |ms| format!("{ms} ms")),
                 ),
-                ("SPRT".to_owned(), it.sprt.map_or("none".into(), Sprt::describe)),
-                ("number of shards".to_owned(), it.shard.count.to_string()),
-                ("seatings".to_owned(), format!("{:?}", it.seatings)),
-                ("figures".to_owned(), join(it.figures.iter().map(|it| &it.key), " ")),
-                ("rules".to_owned(), join(it.rules.keys(), " ")),
+                ("SPRT".to_owned(), settings.sprt.map_or("none".into(), Sprt::describe)),
+                ("number of shards".to_owned(), settings.shard.count.to_string()),
+                ("seatings".to_owned(), format!("{:?}", settings.seatings)),
+                (
+                    "figures".to_owned(),
+                    join(settings.figures.iter().map(|figure| &figure.key), " "),
+                ),
+                ("rules".to_owned(), join(settings.rules.keys(), " ")),
             ];
             facts.extend(
-                it.rules.iter().map(|(key, value)| (format!("rule {key}"), value.to_string())),
+                settings
+                    .rules
+                    .iter()
+                    .map(|(key, value)| (format!("rule {key}"), value.to_string())),
             );
             facts
         };

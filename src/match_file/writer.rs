@@ -24,7 +24,7 @@ impl Writer {
         if is_dash(path) {
             return Err(io::Error::other("a match needs a file, and `-` names none"));
         }
-        let is_regular = path.metadata().map_or(true, |it| it.is_file());
+        let is_regular = path.metadata().map_or(true, |metadata| metadata.is_file());
         let file = OpenOptions::new().read(is_regular).append(true).create(true).open(path)?;
         // Some network file systems have no locks, which is no reason to refuse.
         if is_regular && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {

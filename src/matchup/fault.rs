@@ -21,7 +21,8 @@ pub(crate) struct Position {
 
 impl Position {
     pub(super) fn new<G: Game>(view: &G::View, outline: Option<Outline<G>>) -> Self {
-        let (json, mut legal) = (outline.map_or_else(|| to_json(view), |it| it(view)), Vec::new());
+        let (json, mut legal) =
+            (outline.map_or_else(|| to_json(view), |outline| outline(view)), Vec::new());
         G::legal(view, &mut legal);
         let legal = legal.iter().map(ToString::to_string).collect();
         Self { view: serde_json::from_str(&json).unwrap_or_default(), legal }
@@ -74,7 +75,7 @@ impl Activity {
     }
 
     pub(crate) fn step(&self) -> Option<Step> {
-        let step = Some(self.step.load(Ordering::Relaxed)).filter(|&it| it > 0)?;
+        let step = Some(self.step.load(Ordering::Relaxed)).filter(|&step| step > 0)?;
         let seat = Seat::new((step % Self::SEATS) as usize, Seat::LIMIT)?;
         Some(Step { seat, action: step / Self::SEATS })
     }

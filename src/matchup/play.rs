@@ -96,7 +96,7 @@ impl<G: Game> GameMatchup<G> {
     }
 }
 
-/// Plays to the end; `None` if a fault or the order to stop comes first.
+/// Plays to the end; `None` if a fault or a stop comes first.
 #[inline]
 fn play_out<G: Game>(
     referee: &mut Referee<G>,
@@ -141,7 +141,10 @@ fn play_out<G: Game>(
             chosen = Ok(action);
         };
         if conditions.keeps_actions {
-            table.record.actions.push(taken.map_or_else(|| RESIGN.to_owned(), |it| it.to_string()));
+            table
+                .record
+                .actions
+                .push(taken.map_or_else(|| RESIGN.to_owned(), |action| action.to_string()));
         }
         table.record.decisions += 1;
     }
@@ -149,7 +152,10 @@ fn play_out<G: Game>(
 
 impl<G: Game> Matchup for GameMatchup<G> {
     fn check_start(&self) -> Result<(), SpecError> {
-        self.recipes.iter().zip(&self.series).try_for_each(|(it, series)| it.check_start(series))
+        self.recipes
+            .iter()
+            .zip(&self.series)
+            .try_for_each(|(recipe, series)| recipe.check_start(series))
     }
 
     fn play(&self, scheduled: &ScheduledGame, conditions: &Conditions) -> Result<GameRecord, Halt> {

@@ -38,8 +38,8 @@ impl<'a, G: Game> Players<'a, G> {
         outline: Option<Outline<G>>,
     ) -> Self {
         let has_observer = by_seat.iter().any(|seated| seated.strategy.observes());
-        let is_watched =
-            record.thinking.is_some() || by_seat.iter().any(|it| it.origin != Origin::Shipped);
+        let is_watched = record.thinking.is_some()
+            || by_seat.iter().any(|seated| seated.origin != Origin::Shipped);
         Self { by_seat, has_observer, is_watched, conditions, outline, record, fault: None }
     }
 

@@ -74,7 +74,7 @@ impl GameRecord {
             Fault::Illegal(_) => "illegal",
             _ => "failed",
         };
-        match self.faults.iter_mut().find(|it| it.seat == seat && it.kind == kind) {
+        match self.faults.iter_mut().find(|known| known.seat == seat && known.kind == kind) {
             Some(known) => known.count += 1,
             None => {
                 let (kind, reason) =

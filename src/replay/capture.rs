@@ -60,7 +60,9 @@ pub(super) fn follow_packets(
         reader.take(entry, printer, |cause| unplaced(format!("packet {packet}: {cause}")))?;
     }
     match reader.clients.has_table() {
-        true => reader.clients.log.extend(left_out.iter().map(|it| format!("Left out: {it}."))),
+        true => {
+            reader.clients.log.extend(left_out.iter().map(|reason| format!("Left out: {reason}.")))
+        }
         false => flaws.extend(left_out),
     }
     if let Some(ReplayError::Flaw { cause, .. }) = reader.flaw {
@@ -110,9 +112,12 @@ impl<'a, 'out> Reader<'a, 'out> {
                 }
                 other => other?,
             }
-            let messages = self.clients.trace.as_mut().map(|it| std::mem::take(&mut it.messages));
-            for traced in
-                messages.filter(|_| is_chosen).into_iter().flat_map(|it| trace(&entry, it))
+            let messages =
+                self.clients.trace.as_mut().map(|trace| std::mem::take(&mut trace.messages));
+            for traced in messages
+                .filter(|_| is_chosen)
+                .into_iter()
+                .flat_map(|decoded| trace(&entry, decoded))
             {
                 printer.trace(traced)?;
             }

@@ -150,7 +150,9 @@ impl<'a> Clients<'a> {
             }
             (Connection::Module(link), ConnectionEvent::Data(direction, bytes)) => {
                 let lines = link.take(*direction, bytes).map_err(flaw);
-                lines.map(|lines| self.log.extend(lines.iter().map(|it| format!("{name}: {it}"))))
+                lines.map(|lines| {
+                    self.log.extend(lines.iter().map(|line| format!("{name}: {line}")))
+                })
             }
             (open, ConnectionEvent::Close(Side::Server)) if client.is_inside_message(open) => {
                 Err(flaw("the server closes in the middle of a message"))
@@ -236,7 +238,9 @@ impl<'a> Clients<'a> {
             } else if let Some((wire, follower)) =
                 client.follower.as_mut().filter(|_| game.is_followed)
             {
-                self.trace(|it| it.binary(&format!("{name}/game"), direction, bytes, wire.decode));
+                self.trace(|trace| {
+                    trace.binary(&format!("{name}/game"), direction, bytes, wire.decode)
+                });
                 follower.receive_recorded(bytes).map_err(flaw)?;
             }
             return Ok(None);
@@ -267,7 +271,7 @@ impl<'a> Clients<'a> {
         }
         let bytes = std::mem::take(&mut game.opening);
         let Some((wire, follower)) = &mut client.follower else { return Ok(None) };
-        self.trace(|it| it.binary(&format!("{name}/game"), direction, &bytes, wire.decode));
+        self.trace(|trace| trace.binary(&format!("{name}/game"), direction, &bytes, wire.decode));
         match follower.receive(&bytes) {
             Err(FollowError::Wire(other @ WireError::OtherGame(_))) => Ok(Some(other.to_string())),
             received => received.map(|()| None).map_err(flaw),
@@ -333,7 +337,9 @@ impl Client {
         match (connection, &self.follower) {
             (Connection::Control { .. }, _) => self.lobby.is_inside_message(),
             (Connection::Module(link), _) => link.is_inside_message(),
-            (Connection::Game(game), Some((_, it))) if game.is_followed => it.is_inside_message(),
+            (Connection::Game(game), Some((_, follower))) if game.is_followed => {
+                follower.is_inside_message()
+            }
             _ => false,
         }
     }

@@ -58,7 +58,7 @@ pub(crate) fn follow_source(
     (&mut file).take(HEAD as u64).read_to_end(&mut head).map_err(ReplayError::Unreadable)?;
     let binary = head
         .first_chunk()
-        .and_then(|it| catalog.replay_games().find(|game| game.recognises_bytes(it)));
+        .and_then(|head| catalog.replay_games().find(|game| game.recognises_bytes(head)));
     let is_packets = packets::is_packet_file(&head);
     let whole = Cursor::new(head).chain(file);
     let followed = match binary {
@@ -67,10 +67,8 @@ pub(crate) fn follow_source(
             .and_then(|()| records::follow_bytes(whole, game, selection, &mut printer)),
         None => follow_text(Lines::new(whole), catalog, selection, &mut printer),
     };
-    match &followed {
-        Ok(()) => printer.end(None)?,
-        Err(ReplayError::Flaw { line, cause }) => printer.end(Some((*line, cause)))?,
-        Err(_) => {}
+    if matches!(followed, Ok(()) | Err(ReplayError::Flaw { .. })) {
+        printer.end(followed.as_ref().err())?;
     }
     followed
 }
@@ -127,7 +125,8 @@ fn follow_ours(
 
 /// Whether a file was exported from packets, so that it can be made again.
 pub(crate) fn is_export(path: &Path) -> bool {
-    let header = Lines::open(path).ok().and_then(|mut it| next_json::<Header>(&mut it).ok()?);
+    let header =
+        Lines::open(path).ok().and_then(|mut lines| next_json::<Header>(&mut lines).ok()?);
     header.is_some_and(|header| header.scenario.starts_with(packets::SCENARIO))
 }
 

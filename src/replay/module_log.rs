@@ -55,7 +55,7 @@ fn message_line(message: GgzdMessage) -> Option<String> {
         GgzdMessage::Launch(seats) => {
             format!("is launched: {}", join(seats.into_iter().map(occupant), ", "))
         }
-        GgzdMessage::Seat(seat, it) => format!("seat {seat} is {}", occupant(it)),
+        GgzdMessage::Seat(seat, holder) => format!("seat {seat} is {}", occupant(holder)),
         GgzdMessage::Spectator(number, Some(name)) => format!("spectator {number} is {name}"),
         GgzdMessage::Spectator(number, None) => format!("spectator {number} leaves"),
         GgzdMessage::Reseat { from, to } => format!("{} moves to {}", place(from), place(to)),
@@ -65,7 +65,10 @@ fn message_line(message: GgzdMessage) -> Option<String> {
 
 fn request_line(request: Request) -> Option<String> {
     let standing = |Standing { name, verdict, score, .. }| {
-        format!("{name} {} ({score})", verdict.map_or("no result".to_owned(), |it| it.to_string()))
+        format!(
+            "{name} {} ({score})",
+            verdict.map_or("no result".to_owned(), |verdict| verdict.to_string())
+        )
     };
     Some(match request {
         Request::State(state) => format!("is {state:?}").to_lowercase(),

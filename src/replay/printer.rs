@@ -10,6 +10,7 @@ use ggzbot_ggz::capture::Direction;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::error::ReplayError;
 use super::trace::Traced;
 
 /// How many of a decision's candidates the text shows.
@@ -87,7 +88,8 @@ impl<'a> Printer<'a> {
             return Ok(());
         }
         let Traced { t, conn, dir, message } = traced;
-        let dir = dir.map_or("", |it| if it == Direction::ToClient { "s2c" } else { "c2s" });
+        let dir = dir
+            .map_or("", |direction| if direction == Direction::ToClient { "s2c" } else { "c2s" });
         let (seconds, conn) = (t as f64 / 1000.0, Escaped(conn).to_string());
         writeln!(self.out, "{seconds:8.3} {conn:<16} {dir:<3} {}", Escaped(message))
     }
@@ -119,7 +121,7 @@ impl<'a> Printer<'a> {
             }
         }
         for failed in game.decisions.iter().filter(|decision| decision.advised.is_none()) {
-            let cause = failed.explanation.as_ref().map(|it| it.reason.clone());
+            let cause = failed.explanation.as_ref().map(|explanation| explanation.reason.clone());
             self.faults.get_or_insert((0, cause.unwrap_or_default())).0 += 1;
         }
         let detail = self.advice.filter(|advice| advice.in_detail);
@@ -145,14 +147,15 @@ impl<'a> Printer<'a> {
         write!(self.out, "{}{}", if self.finished > 1 { "," } else { "" }, escaped_json(&game.json))
     }
 
-    /// `flaw` is the line at which the replay stopped, unless the file is binary, and the cause.
-    pub(super) fn end(mut self, flaw: Option<(Option<usize>, &str)>) -> io::Result<()> {
+    /// `error` is why the replay stopped, if it did not reach the end.
+    pub(super) fn end(mut self, error: Option<&ReplayError>) -> io::Result<()> {
         self.open()?;
         let Agreement { agreed, decisions } = self.agreement;
         let strategy = self.advice.map(|advice| advice.strategy);
         if self.as_json {
             write!(self.out, "]")?;
-            let unfinished = Some(std::mem::take(&mut self.unfinished)).filter(|it| !it.is_empty());
+            let unfinished =
+                Some(std::mem::take(&mut self.unfinished)).filter(|games| !games.is_empty());
             let advice = strategy.map(|name| {
                 let mut all = json!({ "strategy": name, "agreed": agreed, "decisions": decisions });
                 if !self.by_kind.is_empty() {
@@ -163,11 +166,17 @@ impl<'a> Printer<'a> {
                 }
                 all
             });
+            let flaw = match error {
+                Some(ReplayError::Flaw { line, cause }) => {
+                    Some(json!({ "line": line, "cause": cause }))
+                }
+                _ => None,
+            };
             let fields = [
                 ("unfinished", unfinished.map(Value::from)),
                 ("advice", advice),
                 ("trace", (!self.traced.is_empty()).then(|| json!(self.traced))),
-                ("error", flaw.map(|(line, cause)| json!({ "line": line, "cause": cause }))),
+                ("error", flaw),
             ];
             for (key, value) in fields {
                 value.iter().try_for_each(|value| self.field(key, value))?;
@@ -199,7 +208,7 @@ fn write_decision(out: &mut dyn Write, decision: &Decision) -> io::Result<()> {
     let mark = if decision.agrees { ' ' } else { '*' };
     let seat = decision.seat.map(|seat| format!("seat {seat} ")).unwrap_or_default();
     let [played, advised] =
-        [&decision.played, &decision.advised].map(|it| it.as_deref().unwrap_or("-"));
+        [&decision.played, &decision.advised].map(|action| action.as_deref().unwrap_or("-"));
     let legal = match &decision.legal[..] {
         all if all.len() <= LONGEST_LIST => all.join(" "),
         all => format!("{} and {} more", all[..2].join(" "), all.len() - 2),

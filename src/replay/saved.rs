@@ -59,7 +59,7 @@ pub(super) fn follow(
             continue;
         }
         let rerun = rerunner.rerun_saved(Seed::new(seed), &saved, advised);
-        let mut report = rerun.map_err(|it| flaw(format!("game {number}: {it}")))?;
+        let mut report = rerun.map_err(|error| flaw(format!("game {number}: {error}")))?;
         add_facts(&mut report, facts([("number", json!(number)), ("players", json!(players))]));
         printer.game(&title(*number, players), report)?;
         missing = None;

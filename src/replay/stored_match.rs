@@ -41,10 +41,10 @@ pub(super) fn follow(
         }
         let rerun =
             rerunner.rerun(&reader.schedule.scheduled_game(reader.count - 1), &record, advised);
-        let mut report =
-            rerun.map_err(|it| flaw(format!("game {}: {it}", record.game)).at(&reader.lines))?;
+        let mut report = rerun
+            .map_err(|error| flaw(format!("game {}: {error}", record.game)).at(&reader.lines))?;
         let names: Vec<_> =
-            record.players.iter().map(|&it| &settings.strategies[it].strategy).collect();
+            record.players.iter().map(|&player| &settings.strategies[player].strategy).collect();
         let more = [
             ("number", json!(record.game)),
             ("players", json!(names)),
@@ -78,13 +78,13 @@ fn introduce(settings: &Settings, printer: &mut Printer<'_>) {
 }
 
 fn faults(record: &GameRecord) -> String {
-    let lines = record.faults.iter().map(|it| {
+    let lines = record.faults.iter().map(|fault| {
         format!(
             "Faults of seat {}: {}, the first at action {}: {}\n",
-            it.seat,
-            it.count,
-            it.first,
-            Escaped(&it.reason)
+            fault.seat,
+            fault.count,
+            fault.first,
+            Escaped(&fault.reason)
         )
     });
     lines.collect()

@@ -44,7 +44,8 @@ impl Trace {
 
     /// Takes a connection's bytes, and leaves those after its XML.
     pub(super) fn xml(&mut self, label: &str, direction: Direction, bytes: &[u8]) {
-        let Some(lane) = self.lanes.get_mut(label).map(|it| &mut it[direction as usize]) else {
+        let Some(lane) = self.lanes.get_mut(label).map(|lanes| &mut lanes[direction as usize])
+        else {
             return;
         };
         let Some((redactor, xml)) = &mut lane.xml else { return };
@@ -59,9 +60,12 @@ impl Trace {
     }
 
     pub(super) fn binary(&mut self, label: &str, way: Direction, bytes: &[u8], decode: Decode) {
-        let Some(lane) = self.lanes.get_mut(label).map(|it| &mut it[way as usize]) else { return };
+        let Some(lane) = self.lanes.get_mut(label).map(|lanes| &mut lanes[way as usize]) else {
+            return;
+        };
         lane.binary.iter_mut().for_each(|inbox| inbox.push(bytes));
-        while let Some(next) = lane.binary.as_mut().and_then(|it| decode(way, it).transpose()) {
+        while let Some(next) = lane.binary.as_mut().and_then(|inbox| decode(way, inbox).transpose())
+        {
             lane.binary.take_if(|_| next.is_err());
             self.messages.push(next.unwrap_or_else(unreadable));
         }

@@ -95,7 +95,7 @@ fn write(
         if !is_open {
             return written;
         }
-        last_week.inspect(|it| it.refresh(&store));
+        last_week.inspect(|last_week| last_week.refresh(&store));
         // A large file takes a tenth of a processor at most.
         let earliest = Instant::now() + WRITE_PAUSE.max(start.elapsed() * 10);
         while is_open {

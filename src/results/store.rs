@@ -66,7 +66,7 @@ pub(crate) struct Store {
 }
 
 fn seconds(time: SystemTime) -> i64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |it| it.as_secs() as i64)
+    time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |time| time.as_secs() as i64)
 }
 
 fn check(connection: &Connection) -> Result<(), Problem> {
@@ -123,18 +123,19 @@ impl Store {
     pub(super) fn add(&mut self, games: &[Timed]) -> Result<(), StoreError> {
         let mut add = || {
             let transaction = self.connection.transaction()?;
-            for (time, it) in games {
-                let result = it.verdict.map_or("abandoned".to_owned(), |it| it.to_string());
-                let (time, opponents) = (seconds(*time), to_json(&it.opponents));
+            for (time, played) in games {
+                let result =
+                    played.verdict.map_or("abandoned".to_owned(), |verdict| verdict.to_string());
+                let (time, opponents) = (seconds(*time), to_json(&played.opponents));
                 let row = params![
                     time,
-                    it.bot,
-                    it.game,
-                    it.strategy,
+                    played.bot,
+                    played.game,
+                    played.strategy,
                     opponents,
-                    it.has_people,
+                    played.has_people,
                     result,
-                    it.points
+                    played.points
                 ];
                 transaction.prepare_cached(INSERT)?.execute(row)?;
             }
@@ -213,11 +214,13 @@ mod tests {
         ];
         store.add(&among_bots.chain(others).collect::<Vec<_>>()).unwrap();
         let rows: i64 =
-            store.connection.query_row("SELECT count(*) FROM games", [], |it| it.get(0)).unwrap();
+            store.connection.query_row("SELECT count(*) FROM games", [], |row| row.get(0)).unwrap();
         let Summary { bots, opponents, .. } = store.summary(now - WEEK).unwrap();
         assert_eq!((rows, bots.len(), bots[0].record.points), (4, 1, 1020));
-        let counts: Vec<_> =
-            opponents.iter().map(|it| (it.record.wins, it.record.abandoned)).collect();
+        let counts: Vec<_> = opponents
+            .iter()
+            .map(|opponent| (opponent.record.wins, opponent.record.abandoned))
+            .collect();
         assert_eq!(counts, [(101, 1), (1, 1)]);
     }
 

@@ -71,7 +71,7 @@ impl Grid {
 
 impl Summary {
     pub(crate) fn by_bot(&self) -> Grid {
-        let rows = self.bots.iter().map(|it| ([&it.game, &it.bot, &it.strategy], it.record));
+        let rows = self.bots.iter().map(|row| ([&row.game, &row.bot, &row.strategy], row.record));
         Grid::new(["Game", "Bot", "Strategy"], rows)
     }
 
@@ -79,6 +79,6 @@ impl Summary {
     pub(crate) fn by_opponent(&self, most: usize) -> Grid {
         let games = self.opponents.chunk_by(|one, other| one.game == other.game);
         let rows = games.flat_map(|game| game.iter().take(most));
-        Grid::new(["Game", "Against"], rows.map(|it| ([&it.game, &it.opponent], it.record)))
+        Grid::new(["Game", "Against"], rows.map(|row| ([&row.game, &row.opponent], row.record)))
     }
 }

@@ -15,7 +15,7 @@ use crate::external::START_TIME;
 
 /// How long after its deadline a search may take to stop and answer.
 const GRACE: Duration = Duration::from_millis(250);
-/// How long after its deadline a thought may still get a place, to answer at once.
+/// How long after its deadline a job may still get a slot, to answer at once.
 const LAST_WAIT: Duration = Duration::from_secs(5);
 
 /// A decision. With a fault it is the fallback.
@@ -47,12 +47,12 @@ struct Slots {
     free: Semaphore,
     count: u32,
     waiting: AtomicU32,
-    /// Thoughts run at once and on the caller's thread, so that a simulation repeats.
+    /// Jobs run at once and on the caller's thread, so that a simulation repeats.
     #[cfg(test)]
     is_inline: bool,
 }
 
-/// Counts a thought as waiting, however its wait ends.
+/// Counts a job as waiting, however its wait ends.
 struct Waiting<'a>(&'a AtomicU32);
 
 impl Drop for Waiting<'_> {
@@ -83,7 +83,7 @@ impl Pool {
         Self(Arc::new(Slots { is_inline: true, ..Slots::new(1) }))
     }
 
-    /// How many thoughts wait for a place.
+    /// How many jobs wait for a slot.
     pub(crate) fn waiting(&self) -> u32 {
         self.0.waiting.load(Ordering::Relaxed)
     }
@@ -103,10 +103,10 @@ impl Pool {
         }
     }
 
-    /// The wait for a place counts against `limit`, and what is left is shared with the thoughts
+    /// The wait for a slot counts against `limit`, and what is left is shared with the jobs
     /// that still wait. So a long queue makes each think less, and drains within about `limit`.
     ///
-    /// A thought is late only if it takes more than the whole `limit`. It then gives its place up,
+    /// A job is late only if it takes more than the whole `limit`. It then gives its slot up,
     /// so that a strategy which hangs cannot starve the others.
     pub(crate) async fn run<T: Send + 'static>(
         self,

@@ -68,7 +68,7 @@ pub(super) async fn serve(
     link.send(greeting(false).as_bytes());
     let (sender, mut outbox) = mpsc::channel(OUTBOX_SIZE);
     let (id, xml) = (lobby.lock().admit(sender, address), XmlStream::of_client());
-    let mut it = Connection {
+    let mut connection = Connection {
         link,
         lobby,
         id,
@@ -85,25 +85,25 @@ pub(super) async fn serve(
         tokio::select! {
             biased;
             message = outbox.recv() => match message {
-                Some(xml) => it.link.send(xml.as_bytes()),
+                Some(xml) => connection.link.send(xml.as_bytes()),
                 None => break Ending::Gone,
             },
-            () = until(it.login_due) => break Ending::Gone,
-            () = until(it.next_ping) => {
-                it.next_ping = None;
-                it.link.send(Reply::Ping.write().to_xml().as_bytes());
+            () = until(connection.login_due) => break Ending::Gone,
+            () = until(connection.next_ping) => {
+                connection.next_ping = None;
+                connection.link.send(Reply::Ping.write().to_xml().as_bytes());
             }
-            received = it.link.receive() => {
-                if let Some(ending) = received.map_or(Some(Ending::Gone), |bytes| it.read(&bytes)) {
+            received = connection.link.receive() => {
+                if let Some(ending) = received.map_or(Some(Ending::Gone), |bytes| connection.read(&bytes)) {
                     break ending;
                 }
             }
         }
     };
     while let Ok(xml) = outbox.try_recv() {
-        it.link.send(xml.as_bytes());
+        connection.link.send(xml.as_bytes());
     }
-    it.end(ending).await;
+    connection.end(ending).await;
 }
 
 impl Connection {

@@ -36,11 +36,12 @@ impl Owner for LobbyHandle {
     }
 
     fn expel(&mut self, who: Attendee, _: &str) {
-        let (room, table) = self.key;
+        let TableKey { room, id: table } = self.key;
         self.with_lobby(|lobby| {
             let mut clients = lobby.clients.iter();
-            let found =
-                clients.find(|(_, it)| (it.room, it.place) == (Some(room), Some((table, who))));
+            let found = clients.find(|(_, client)| {
+                (client.room, client.place) == (Some(room), Some((table, who)))
+            });
             if let Some((&id, _)) = found {
                 lobby.unseat(id, "gameerror", None);
             }

@@ -30,15 +30,21 @@ pub(super) struct SeatHolders {
 impl SeatHolders {
     /// The seat that is this player's.
     pub(super) fn seat_of(&self, name: &str) -> Option<Seat> {
-        self.holders.iter().find(|it| it.name.eq_ignore_ascii_case(name)).map(|it| it.seat)
+        self.holders
+            .iter()
+            .find(|holder| holder.name.eq_ignore_ascii_case(name))
+            .map(|holder| holder.seat)
     }
 
     /// A player's own seat comes back from a bot that stands in.
     pub(super) fn admits(&self, name: &str, seat: Seat, occupant: &Occupant) -> bool {
         let now = Instant::now();
-        let keeps = |it: &Holder| it.seat == seat && it.kept_until.is_none_or(|end| now < end);
+        let keeps =
+            |holder: &Holder| holder.seat == seat && holder.kept_until.is_none_or(|end| now < end);
         match self.seat_of(name) {
-            _ if occupant.player().is_some_and(|it| !it.eq_ignore_ascii_case(name)) => false,
+            _ if occupant.player().is_some_and(|player| !player.eq_ignore_ascii_case(name)) => {
+                false
+            }
             Some(own) if own == seat => true,
             _ if !self.is_playing => true,
             Some(_) => false,
@@ -48,28 +54,30 @@ impl SeatHolders {
     }
 
     pub(super) fn came(&mut self, name: &str, seat: Seat) {
-        self.holders.retain(|it| !it.name.eq_ignore_ascii_case(name));
+        self.holders.retain(|holder| !holder.name.eq_ignore_ascii_case(name));
         self.holders.push(Holder { name: name.to_owned(), seat, kept_until: None });
     }
 
     /// The seat of a player whom the table's owner has removed is not kept.
     pub(super) fn went(&mut self, seat: Seat, is_kept: bool) {
-        let sits_there = |it: &Holder| it.seat == seat && it.kept_until.is_none();
+        let sits_there = |holder: &Holder| holder.seat == seat && holder.kept_until.is_none();
         if !self.is_playing {
-            return self.holders.retain(|it| !sits_there(it));
+            return self.holders.retain(|holder| !sits_there(holder));
         }
         let end = Instant::now() + if is_kept { KEEP_TIME } else { Duration::ZERO };
         self.holders
             .iter_mut()
-            .filter(|it| sits_there(it))
-            .for_each(|it| it.kept_until = Some(end));
+            .filter(|holder| sits_there(holder))
+            .for_each(|holder| holder.kept_until = Some(end));
     }
 
     /// Between games an absent player keeps only a seat in which a bot stands in.
     pub(super) fn note_play(&mut self, is_playing: bool, seats: &[Occupant]) {
         self.is_playing = is_playing;
-        let has_stand_in = |it: &Holder| seats.get(it.seat.index()).is_some_and(Occupant::is_bot);
-        self.holders.retain(|it| is_playing || it.kept_until.is_none() || has_stand_in(it));
+        let has_stand_in =
+            |holder: &Holder| seats.get(holder.seat.index()).is_some_and(Occupant::is_bot);
+        self.holders
+            .retain(|holder| is_playing || holder.kept_until.is_none() || has_stand_in(holder));
     }
 }
 
@@ -79,7 +87,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_seat_is_kept_for_its_player_who_never_gets_another() {
-        let [first, second] = [0, 1].map(|it| Seat::new(it, 2).unwrap());
+        let [first, second] = [0, 1].map(|index| Seat::new(index, 2).unwrap());
         let (open, bot) = (Occupant::Open, Occupant::Bot(String::new()));
         let mut holders = SeatHolders::default();
         holders.came("ann", first);

@@ -12,8 +12,12 @@ use super::table::Change;
 
 const MOST_SPECTATORS: u32 = 64;
 
-/// A table's room and id.
-pub(super) type TableKey = (u32, u32);
+/// An id is unique only in its room.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct TableKey {
+    pub room: u32,
+    pub id: u32,
+}
 
 pub(super) struct Table {
     pub serial: u64,
@@ -31,7 +35,7 @@ pub(super) struct Table {
 impl Table {
     pub(super) fn info(&self, key: TableKey) -> TableInfo {
         TableInfo {
-            game: key.0.checked_sub(1),
+            game: key.room.checked_sub(1),
             status: Some(self.status),
             description: Some(self.description.clone()),
             seats: (0..).zip(self.seats.iter().cloned()).collect(),
@@ -40,9 +44,9 @@ impl Table {
         }
     }
 
-    pub(super) fn bare(&self, (_, id): TableKey) -> TableInfo {
+    pub(super) fn bare(&self, key: TableKey) -> TableInfo {
         TableInfo {
-            id: Some(id),
+            id: Some(key.id),
             seat_count: Some(self.seats.len() as u32),
             ..TableInfo::default()
         }
@@ -73,8 +77,11 @@ impl Table {
                 && self.holders.admits(name, seat, occupant)
         });
         let own = self.holders.seat_of(name);
-        let kept = seats.clone().find(|&(seat, it)| Some(seat) == own || it.is_reserved_for(name));
-        let (seat, _) = kept.or_else(|| seats.find(|(_, it)| **it == Occupant::Open))?;
+        let kept = seats
+            .clone()
+            .find(|&(seat, occupant)| Some(seat) == own || occupant.is_reserved_for(name));
+        let (seat, _) =
+            kept.or_else(|| seats.find(|(_, occupant)| **occupant == Occupant::Open))?;
         Some(Attendee::Player(seat))
     }
 

@@ -11,7 +11,7 @@ use ggzbot_ggz::{Attendee, Listing, NAMED_BOTS, bots_allowed};
 use tokio::sync::mpsc;
 
 use super::channel::{Channel, Credentials};
-use super::listed_table::Table;
+use super::listed_table::{Table, TableKey};
 use crate::catalog::HostFactory;
 use crate::runtime::link::Link;
 use crate::runtime::pool::Pool;
@@ -75,8 +75,7 @@ pub(super) struct LobbyState {
     /// Both by name in lower case.
     pub present: HashMap<String, ClientId>,
     pub accounts: HashMap<String, Password>,
-    /// By room and id.
-    pub tables: BTreeMap<(u32, u32), Table>,
+    pub tables: BTreeMap<TableKey, Table>,
     pub seed: Seed,
     /// The games that nobody came back to.
     pub lost_games: u64,
@@ -152,8 +151,8 @@ impl LobbyState {
         let xml: Arc<str> = reply.write().to_xml().into();
         self.clients
             .values_mut()
-            .filter(|it| is_recipient(it))
-            .for_each(|it| it.deliver(xml.clone()));
+            .filter(|client| is_recipient(client))
+            .for_each(|client| client.deliver(xml.clone()));
     }
 
     /// Each handler sends its own result when it succeeds, since the order of messages varies.
@@ -192,7 +191,9 @@ impl LobbyState {
     fn list(&mut self, id: ClientId, kind: &str) -> Result<(), Refusal> {
         let room = self.client(id)?.room;
         let list = match (kind, room) {
-            ("game", _) => List::Games((0..).zip(&self.games).map(game_type).collect()),
+            ("game", _) => {
+                List::Games((0..).zip(&self.games).map(|(id, game)| game_type(id, game)).collect())
+            }
             ("room", _) => List::Rooms(self.rooms()),
             ("player" | "table", None) => return Err("not in room"),
             ("player", _) => {
@@ -200,7 +201,9 @@ impl LobbyState {
                 List::Members { room, members: members.map(Client::member).collect() }
             }
             ("table", Some(here)) => {
-                let tables = self.tables.range((here, 0)..=(here, u32::MAX));
+                let tables = self
+                    .tables
+                    .range(TableKey { room: here, id: 0 }..=TableKey { room: here, id: u32::MAX });
                 List::Tables { room, tables: tables.map(|(&key, table)| table.info(key)).collect() }
             }
             _ => {
@@ -213,7 +216,8 @@ impl LobbyState {
     }
 
     fn rooms(&self) -> Vec<Room> {
-        let names = ["Entry Room"].into_iter().chain(self.games.iter().map(|it| it.listing.room));
+        let names =
+            ["Entry Room"].into_iter().chain(self.games.iter().map(|game| game.listing.room));
         let room = |(id, name): (u32, &str)| Room {
             id,
             name: name.to_owned(),
@@ -255,7 +259,7 @@ pub(super) fn motd() -> Reply {
     Reply::Motd("This is ggzbot's embedded server. It keeps nothing when it stops.".to_owned())
 }
 
-fn game_type((id, hosted): (u32, &HostedGame)) -> GameType {
+fn game_type(id: u32, hosted: &HostedGame) -> GameType {
     GameType {
         id,
         name: hosted.listing.name.to_owned(),

@@ -77,7 +77,12 @@ impl Server {
     #[cfg(test)]
     pub(crate) fn games(&self) -> Vec<ggzbot_ggz::control::TableInfo> {
         let lobby = self.lobby.lock();
-        lobby.tables.iter().filter(|(_, it)| it.is_in_game).map(|(&key, it)| it.info(key)).collect()
+        lobby
+            .tables
+            .iter()
+            .filter(|(_, table)| table.is_in_game)
+            .map(|(&key, table)| table.info(key))
+            .collect()
     }
 }
 

@@ -32,7 +32,7 @@ fn description(table: &TableInfo) -> String {
 }
 
 impl LobbyState {
-    fn announce(&mut self, (room, _): TableKey, action: &str, table: TableInfo) {
+    fn announce(&mut self, TableKey { room, .. }: TableKey, action: &str, table: TableInfo) {
         let update = Reply::TableUpdate { action: action.to_owned(), room: Some(room), table };
         self.broadcast(&update, |client| client.room == Some(room));
     }
@@ -45,7 +45,7 @@ impl LobbyState {
     fn locate(&mut self, id: ClientId) -> Result<(String, TableKey, Attendee), Refusal> {
         let client = self.client(id)?;
         let (room, (table, place)) = client.room.zip(client.place).ok_or("no table")?;
-        Ok((client.name.clone(), (room, table), place))
+        Ok((client.name.clone(), TableKey { room, id: table }, place))
     }
 
     pub(super) fn launch(&mut self, id: ClientId, mut asked: TableInfo) -> Result<(), Refusal> {
@@ -75,7 +75,9 @@ impl LobbyState {
         let is_sound = lists_every_seat && table.seats.iter().all(can_be_set);
         let place =
             table.free_seat(&table.owner, None).filter(|_| is_sound).ok_or("bad options")?;
-        let key = (1..=MOST_TABLES).map(|id| (room, id)).find(|key| !self.tables.contains_key(key));
+        let key = (1..=MOST_TABLES)
+            .map(|id| TableKey { room, id })
+            .find(|key| !self.tables.contains_key(key));
         let key = key.ok_or("room full")?;
         for (seat, occupant) in Seat::all(hosted.seats).zip(&table.seats) {
             table.change(Change::Set(seat, occupant.clone()));
@@ -100,7 +102,7 @@ impl LobbyState {
         let (name, room) = (client.name.clone(), client.room.ok_or("not in room")?);
         client.place.is_none().then_some(()).ok_or("at table")?;
         client.channel.is_ready().then_some(()).ok_or("no channel")?;
-        let key = (room, table.unwrap_or(0));
+        let key = TableKey { room, id: table.unwrap_or(0) };
         let place = self.table(key).and_then(|table| {
             if as_spectator { table.free_view() } else { table.free_seat(&name, seat) }
                 .ok_or("table full")
@@ -125,13 +127,13 @@ impl LobbyState {
         self.table(key)?.change(Change::Came(place, name, link));
         result.iter().for_each(|result| self.send(id, result));
         let spectator = matches!(place, Attendee::Spectator(_));
-        self.send(id, &Reply::Seated { table: Some(key.1), spectator });
+        self.send(id, &Reply::Seated { table: Some(key.id), spectator });
         Ok(())
     }
 
     fn take_place(&mut self, id: ClientId, key: TableKey, place: Attendee) -> Result<(), Refusal> {
         let client = self.client(id)?;
-        client.place = Some((key.1, place));
+        client.place = Some((key.id, place));
         let (name, table) = (client.name.clone(), self.table(key)?);
         table.mark(place, Some(name.clone()));
         let update = table.about(key, place, &name);
@@ -239,13 +241,16 @@ impl LobbyState {
         asked: TableInfo,
     ) -> Result<(), Refusal> {
         let client = self.client(id)?;
-        let (name, key) = (client.name.clone(), client.room.zip(asked.id).ok_or("no table")?);
+        let (name, key) = (
+            client.name.clone(),
+            client.room.zip(asked.id).map(|(room, id)| TableKey { room, id }).ok_or("no table")?,
+        );
         let table = self.table(key)?;
-        let is_seated = |name: &str| table.seats.iter().any(|it| it.player() == Some(name));
+        let is_seated = |name: &str| table.seats.iter().any(|seat| seat.player() == Some(name));
         let is_empty =
-            |number: u32| table.seats.get(number as usize).is_some_and(|it| !it.is_filled());
+            |number: u32| table.seats.get(number as usize).is_some_and(|seat| !seat.is_filled());
         let is_stand_in = action == "seat"
-            && asked.seats.first().is_some_and(|(number, it)| it.is_bot() && is_empty(*number));
+            && asked.seats.first().is_some_and(|(number, seat)| seat.is_bot() && is_empty(*number));
         let acts_for_owner = is_stand_in && is_seated(&name) && !is_seated(&table.owner);
         (table.owner.eq_ignore_ascii_case(&name) || acts_for_owner)
             .then_some(())

@@ -91,7 +91,8 @@ pub(super) async fn run(
         {
             thinking = Some(Box::pin(pool.clone().answer(question, BOT_MOVE_TIME)));
         }
-        let overdue = table.clients.iter().filter_map(|(&who, it)| Some((it.deadline?, who))).min();
+        let overdue =
+            table.clients.iter().filter_map(|(&who, client)| Some((client.deadline?, who))).min();
         let closing_time = table.closing_time();
         tokio::select! {
             biased;
@@ -129,7 +130,8 @@ async fn receive(
         for is_later in [true, false] {
             let round =
                 clients.iter_mut().filter(|(who, _)| (Some(**who) > last_heard) == is_later);
-            for (who, link) in round.filter_map(|(&who, it)| Some((who, it.link.as_mut()?))) {
+            for (who, link) in round.filter_map(|(&who, client)| Some((who, client.link.as_mut()?)))
+            {
                 if let Poll::Ready(received) = link.poll_receive(context) {
                     return Poll::Ready((who, received));
                 }
@@ -158,7 +160,7 @@ impl<K: Owner> Table<K> {
 
     fn send_output(&mut self) {
         for (to, bytes) in self.host.take_output() {
-            if let Some(link) = self.clients.get_mut(&to).and_then(|it| it.link.as_mut()) {
+            if let Some(link) = self.clients.get_mut(&to).and_then(|client| client.link.as_mut()) {
                 link.send(&bytes);
             }
         }
@@ -205,11 +207,12 @@ impl<K: Owner> Table<K> {
             Change::Went(place) => drop(self.depart(place)),
             Change::Moved { from, to } => {
                 // The host drops half a message at a move, but a closed link stays closed.
-                let client = self
-                    .depart(from)
-                    .map(|it| Client { deadline: it.deadline.filter(|_| it.link.is_none()), ..it });
+                let client = self.depart(from).map(|client| Client {
+                    deadline: client.deadline.filter(|_| client.link.is_none()),
+                    ..client
+                });
                 self.send_output();
-                client.into_iter().for_each(|it| self.arrive(to, it));
+                client.into_iter().for_each(|client| self.arrive(to, client));
             }
         }
         self.has_had_client |= !self.clients.is_empty();

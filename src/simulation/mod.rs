@@ -49,7 +49,7 @@ const CALM_TIME: Duration = Duration::from_secs(4 * 3600);
 fn configuration() -> String {
     let mut text = "server = 'simulated'\n".to_owned();
     for (game, seats, rules) in TABLES {
-        for (number, name) in seats.iter().filter(|it| !it.starts_with("bot")).enumerate() {
+        for (number, name) in seats.iter().filter(|seat| !seat.starts_with("bot")).enumerate() {
             text += &format!(
                 "[[bot]]\nname = '{name}'\ngame = '{game}'\nstrategy = 'random'\npace = '1s'\n"
             );
@@ -183,7 +183,7 @@ impl Simulation {
     /// Returns the fault's name.
     async fn inject_fault(&mut self) -> &'static str {
         let pipes = self.world.lock().unwrap().pipes.clone();
-        let sound: Vec<_> = pipes.iter().filter(|it| it.lock().unwrap().is_sound()).collect();
+        let sound: Vec<_> = pipes.iter().filter(|pipe| pipe.lock().unwrap().is_sound()).collect();
         let (lot, side) = (self.rng.below(100), self.rng.below(2));
         match (lot, self.rng.pick(&sound)) {
             (0..35, Some(pipe)) => {
@@ -260,40 +260,45 @@ async fn simulate(seed: u64, faults: u64) -> BTreeMap<String, usize> {
     let (folder, start) = (tempfile::tempdir().unwrap(), Instant::now());
     let (world, catalog, rng) =
         (Shared::default(), Catalog::standard(), BotRng::new(Seed::new(seed)));
-    let mut it =
+    let mut simulation =
         Simulation { world, catalog, rng, state_file: folder.path().join("s"), daemon: None };
     let mut counts = BTreeMap::new();
-    it.start_daemon();
+    simulation.start_daemon();
     sleep(Duration::from_secs(60)).await;
-    it.start_server();
-    let people = people::Crowd::start(&it.world.clone(), it.seed(), folder.path(), faults > 0);
+    simulation.start_server();
+    let people = people::Crowd::start(
+        &simulation.world.clone(),
+        simulation.seed(),
+        folder.path(),
+        faults > 0,
+    );
     if faults == 0 {
         sleep(CALM_TIME).await;
     }
     for _ in 0..faults {
-        sleep(it.seconds(20)).await;
-        *counts.entry(format!("fault: {}", it.inject_fault().await)).or_default() += 1;
-        it.check();
+        sleep(simulation.seconds(20)).await;
+        *counts.entry(format!("fault: {}", simulation.inject_fault().await)).or_default() += 1;
+        simulation.check();
     }
     // Longer than a table is held, so that a game which nobody came back to shows.
-    let before = it.games();
+    let before = simulation.games();
     sleep(HANG).await;
-    it.check();
-    assert!(it.games().iter().zip(&before).all(|(now, then)| now > then), "{before:?}");
+    simulation.check();
+    assert!(simulation.games().iter().zip(&before).all(|(now, then)| now > then), "{before:?}");
     people.end().await;
-    let (daemon, commands) = it.daemon.take().unwrap();
+    let (daemon, commands) = simulation.daemon.take().unwrap();
     commands.send(Command::Stop).await.ok().unwrap();
     // An outage does not keep it from finishing its games, since it is a short one.
-    let embedded = it.world.lock().unwrap().embedded.take();
-    it.world.lock().unwrap().pipes.iter().for_each(|pipe| pipe.lock().unwrap().reset());
-    let before = it.games().iter().sum::<usize>();
+    let embedded = simulation.world.lock().unwrap().embedded.take();
+    simulation.world.lock().unwrap().pipes.iter().for_each(|pipe| pipe.lock().unwrap().reset());
+    let before = simulation.games().iter().sum::<usize>();
     sleep(Duration::from_secs(3)).await;
-    it.world.lock().unwrap().embedded = embedded;
+    simulation.world.lock().unwrap().embedded = embedded;
     assert_eq!(daemon.await.unwrap(), 0);
-    assert!(it.games().iter().sum::<usize>() > before + 5);
+    assert!(simulation.games().iter().sum::<usize>() > before + 5);
     sleep(HANG).await;
     assert_eq!(tokio::runtime::Handle::current().metrics().num_alive_tasks(), 0);
-    counts.extend(it.world.lock().unwrap().events.clone());
+    counts.extend(simulation.world.lock().unwrap().events.clone());
     counts.insert("hours".to_owned(), start.elapsed().as_secs() as usize / 3600);
     counts
 }
@@ -305,7 +310,7 @@ fn run(seed: u64, faults: u64) -> BTreeMap<String, usize> {
 
 #[test]
 fn no_fault_hangs_a_bot_or_loses_a_game_that_the_server_holds() {
-    let number = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
+    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let counts = run(number("GGZBOT_SEED", 1), number("GGZBOT_FAULTS", 500));
     println!("{counts:#?}");
     assert_eq!(counts.keys().filter(|key| key.starts_with("fault")).count(), 7);

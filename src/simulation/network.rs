@@ -64,7 +64,8 @@ impl Pipe {
     pub(super) fn kill(&mut self, notice: [Option<Duration>; 2]) {
         self.is_dead = true;
         for (flow, after) in self.flows.iter_mut().zip(notice) {
-            flow.reset = flow.reset.into_iter().chain(after.map(|it| Instant::now() + it)).min();
+            flow.reset =
+                flow.reset.into_iter().chain(after.map(|delay| Instant::now() + delay)).min();
         }
         self.wake();
     }
@@ -102,7 +103,8 @@ impl Socket for End {
         let stalled_until = pipe.stalled_until;
         let flow = &mut pipe.flows[self.side];
         flow.reader = Some(context.waker().clone());
-        let due = flow.pieces.front().map(|(due, _)| stalled_until.map_or(*due, |it| it.max(*due)));
+        let due =
+            flow.pieces.front().map(|(due, _)| stalled_until.map_or(*due, |end| end.max(*due)));
         let Some(due) = due.or(flow.reset) else { return Poll::Pending };
         if due > Instant::now() {
             self.timer.as_mut().reset(due);

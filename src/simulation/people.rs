@@ -170,7 +170,7 @@ impl Person {
             self.world.lock().unwrap().embedded.iter().flat_map(Server::games).collect::<Vec<_>>();
         let own = format!("={}", self.bot.name);
         tables.iter().flat_map(|table| &table.description).any(|text| text.contains(&own))
-            && std::fs::read_to_string(&self.state_file).is_ok_and(|it| it.contains("in_game"))
+            && std::fs::read_to_string(&self.state_file).is_ok_and(|text| text.contains("in_game"))
     }
 
     fn has_heard(&self, is_wanted: impl Fn(&EventKind) -> bool) -> bool {
@@ -179,7 +179,7 @@ impl Person {
 
     /// A game's end that a fault has hidden is no loss.
     fn has_lost_game(&self) -> bool {
-        self.has_heard(|it| matches!(it, EventKind::GameAbandoned { reason, .. } if !reason.contains("ended while")))
+        self.has_heard(|event| matches!(event, EventKind::GameAbandoned { reason, .. } if !reason.contains("ended while")))
     }
 
     async fn expect(&self, what: &str, time: Duration, is_wanted: impl Fn(&EventKind) -> bool) {
@@ -218,7 +218,8 @@ impl Person {
                     let has_state_file = self.rng.below(2) == 0;
                     client = self.start(has_state_file);
                     self.expect("a seat", AT_ONCE, is_seated).await;
-                    let is_back = self.has_heard(|it| matches!(it, EventKind::Returned { .. }));
+                    let is_back =
+                        self.has_heard(|event| matches!(event, EventKind::Returned { .. }));
                     assert!(is_back || !was_in_game || self.has_faults, "{}", self.bot.name);
                     (is_back.then_some(RETURNED), !was_in_game)
                 }
@@ -229,7 +230,8 @@ impl Person {
                     client = self.start(true);
                     self.expect("a table", AT_ONCE, is_seated).await;
                     self.world.lock().unwrap().count(QUEUED);
-                    let is_back = self.has_heard(|it| matches!(it, EventKind::Returned { .. }));
+                    let is_back =
+                        self.has_heard(|event| matches!(event, EventKind::Returned { .. }));
                     let is_told = self.has_lost_game();
                     assert!(
                         is_told || !was_in_game || is_back && self.has_faults,
@@ -253,7 +255,7 @@ impl Person {
     async fn pause(&mut self, client: &Client) -> bool {
         self.is_paused.store(true, Ordering::Relaxed);
         sleep(self.some_time(12 * MINUTE, 25 * MINUTE)).await;
-        let is_question = |it: &EventKind| matches!(it, EventKind::Chat { text, .. } if text.contains("still there"));
+        let is_question = |event: &EventKind| matches!(event, EventKind::Chat { text, .. } if text.contains("still there"));
         let was_asked = self.has_heard(is_question);
         assert!(was_asked || self.has_faults, "{}", self.bot.name);
         if !self.has_faults {
@@ -286,13 +288,18 @@ async fn kick(world: &Shared) -> Option<()> {
         world.lock().unwrap().embedded.as_ref()?.admit(server, None);
         Some(client)
     };
-    let counts =
-        || world.lock().map(|it| (it.server_starts, it.daemon_starts, it.kicks_seen)).unwrap();
+    let counts = || {
+        world
+            .lock()
+            .map(|world| (world.server_starts, world.daemon_starts, world.kicks_seen))
+            .unwrap()
+    };
     let (before, mut control, mut channel) = (counts(), connect()?, connect()?);
     let login = "<SESSION><LOGIN TYPE='guest'><NAME>kim</NAME></LOGIN><ENTER ROOM='1'/>";
     ask(&mut control, login, "'enter' CODE='ok'", MINUTE).await?;
     ask(&mut channel, "<SESSION><CHANNEL ID='kim'/></SESSION>", "</SESSION>", MINUTE).await?;
-    let seats: String = (0..4).map(|it| format!("<SEAT NUM='{it}' TYPE='open'/>")).collect();
+    let seats: String =
+        (0..4).map(|number| format!("<SEAT NUM='{number}' TYPE='open'/>")).collect();
     let launch = format!("<LAUNCH><TABLE GAME='0' SEATS='4'>{seats}</TABLE></LAUNCH>");
     let heard = ask(&mut control, &launch, ">p-kicked<", 5 * MINUTE).await?;
     let id = heard.split_once("<JOIN TABLE='")?.1.split_once('\'')?.0;

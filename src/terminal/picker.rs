@@ -46,14 +46,15 @@ impl Picker {
 
     /// The choices that take all marked tiles.
     fn fitting(&self) -> impl Iterator<Item = usize> {
-        let fits =
-            |&it: &usize| self.marks.iter().all(|mark| self.binding(it).tiles.contains(mark));
+        let fits = |&choice: &usize| {
+            self.marks.iter().all(|mark| self.binding(choice).tiles.contains(mark))
+        };
         (0..self.turn.choices.len()).filter(fits)
     }
 
     fn find_stops(&mut self) {
         let usable: BTreeSet<&String> =
-            self.fitting().flat_map(|it| &self.binding(it).tiles).collect();
+            self.fitting().flat_map(|choice| &self.binding(choice).tiles).collect();
         let tiles = (0..self.tiles.len()).filter(|&place| usable.contains(&self.tiles[place]));
         let is_word = |&choice: &usize| match &self.binding(choice).tiles[..] {
             [only] => !self.tiles.contains(only),
@@ -61,8 +62,10 @@ impl Picker {
         };
         let (mut words, mut labels): (Vec<_>, _) =
             (self.fitting().filter(is_word).collect(), BTreeSet::new());
-        words.sort_by_key(|&it| (self.binding(it).tiles.len(), self.binding(it).is_wager));
-        words.retain(|&it| labels.insert(&self.binding(it).label));
+        words.sort_by_key(|&choice| {
+            (self.binding(choice).tiles.len(), self.binding(choice).is_wager)
+        });
+        words.retain(|&choice| labels.insert(&self.binding(choice).label));
         self.stops =
             tiles.map(CursorStop::Tile).chain(words.into_iter().map(CursorStop::Word)).collect();
     }
@@ -90,8 +93,9 @@ impl Picker {
     /// The word above or below the one at the cursor.
     fn word_beside(&self, is_down: bool) -> Option<CursorStop> {
         let rows = self.rows();
-        let place_in =
-            |row: &Vec<usize>| row.iter().position(|&it| CursorStop::Word(it) == self.cursor);
+        let place_in = |row: &Vec<usize>| {
+            row.iter().position(|&choice| CursorStop::Word(choice) == self.cursor)
+        };
         let (own, place) = (0_usize..).zip(&rows).find_map(|(n, row)| Some((n, place_in(row)?)))?;
         let other = rows.get(if is_down { own + 1 } else { own.checked_sub(1)? })?;
         other.get(place * other.len() / rows[own].len()).copied().map(CursorStop::Word)
@@ -130,7 +134,7 @@ impl Picker {
             _ => None,
         };
         let reachable = self.stops.iter().filter_map(|&stop| Some((distance(stop)?, stop)));
-        let nearest = reachable.min_by_key(|it| it.0).map(|(_, stop)| stop);
+        let nearest = reachable.min_by_key(|found| found.0).map(|(_, stop)| stop);
         self.cursor = self.word_beside(is_down).or(nearest).unwrap_or(self.cursor);
     }
 
@@ -161,8 +165,11 @@ impl Picker {
             CursorStop::Tile(_) => &self.marks,
         };
         let takes_just_these = |&choice: &usize| match self.binding(choice) {
-            it if it.is_ordered => it.tiles == tiles,
-            it => it.tiles.len() == tiles.len() && tiles.iter().all(|tile| it.tiles.contains(tile)),
+            binding if binding.is_ordered => binding.tiles == tiles,
+            binding => {
+                binding.tiles.len() == tiles.len()
+                    && tiles.iter().all(|tile| binding.tiles.contains(tile))
+            }
         };
         self.fitting().filter(takes_just_these).collect()
     }

@@ -44,7 +44,7 @@ pub(crate) fn in_lines(io: TerminalIo<'_>) -> Result<(), TerminalError> {
     std::thread::Builder::new().spawn(move || {
         let mut lines = Lines::new(io::stdin()).with_blank_lines();
         std::iter::from_fn(|| lines.next_line().transpose())
-            .try_for_each(|it| sender.send(it.map(|it| it.text)))
+            .try_for_each(|read| sender.send(read.map(|line| line.text)))
     })?;
     let (display, is_typed) =
         (TableDisplay::default(), io::stdin().is_terminal() && io.lobby.is_some());
@@ -67,7 +67,7 @@ fn names(tiles: &[Tile]) -> String {
 }
 
 fn moves(turn: &Turn) -> String {
-    if let Some(first) = turn.choices.first().filter(|it| it.binding.is_ordered) {
+    if let Some(first) = turn.choices.first().filter(|choice| choice.binding.is_ordered) {
         return format!("your cards in that order, such as {}", first.binding.tiles.join(" "));
     }
     let named = |Choice { text, binding }: &Choice| match text.split_once(':') {
@@ -186,7 +186,7 @@ impl<W: Write> PlainSession<'_, W> {
         let seat = |seat: Seat| {
             let laid = display
                 .laid_by(seat)
-                .map(|it| if it.is_empty() { "pass".into() } else { names(it) });
+                .map(|tiles| if tiles.is_empty() { "pass".into() } else { names(tiles) });
             format!(
                 "  {:<22} {:<26} {}",
                 display.label(seat),
@@ -194,7 +194,8 @@ impl<W: Write> PlainSession<'_, W> {
                 laid.unwrap_or_default()
             )
         };
-        let hand = Some(&scene.tiles).filter(|it| scene.board_width.is_none() && !it.is_empty());
+        let hand =
+            Some(&scene.tiles).filter(|tiles| scene.board_width.is_none() && !tiles.is_empty());
         let lines = [scene.score.clone(), scene.headline.clone()]
             .into_iter()
             .chain(display.seats().map(seat));
@@ -241,9 +242,9 @@ impl<W: Write> PlainSession<'_, W> {
             (command, Some(Question::Move(turn, hint))) => {
                 match hint.get_or_insert_with(|| typed::take_hint(turn)()) {
                     Ok((choice, _)) if command == Command::Auto => Ok(*choice),
-                    hint => {
-                        Err(typed::describe_hint(turn, hint, &|it| turn.choices[it].text.clone()))
-                    }
+                    hint => Err(typed::describe_hint(turn, hint, &|choice| {
+                        turn.choices[choice].text.clone()
+                    })),
                 }
             }
         };

@@ -76,7 +76,7 @@ pub(super) fn draw(frame: &mut Frame, state: &ScreenState<'_>, palette: Palette)
         None => hand(&display.scene.tiles, picker, width, palette),
         Some(_) => Vec::new(),
     };
-    let words = picker.map(|it| words(it, display, width)).unwrap_or_default();
+    let words = picker.map(|picker| words(picker, display, width)).unwrap_or_default();
     let rows = |count: usize| Constraint::Length(count as u16);
     let heights = [
         rows(1),
@@ -119,7 +119,8 @@ fn draw_table(
     palette: Palette,
 ) {
     let board = display.scene.board_width.map(|width| board(display, width, picker, palette));
-    let board_width = board.iter().flatten().map(Line::width).max().map_or(0, |it| it as u16 + 3);
+    let board_width =
+        board.iter().flatten().map(Line::width).max().map_or(0, |width| width as u16 + 3);
     let below_head = Rect { y: area.y + 1, height: area.height.saturating_sub(1), ..area };
     let [left, right] = Layout::horizontal([Constraint::Length(board_width), Constraint::Fill(1)])
         .areas(below_head);
@@ -136,7 +137,7 @@ fn draw_table(
         .log
         .iter()
         .flat_map(|line| wrapped(line, right.width.into()))
-        .map(|it| Line::from(it).dim());
+        .map(|line| Line::from(line).dim());
     let (log, room) =
         (log.collect::<Vec<_>>(), usize::from(right.height).saturating_sub(lines.len()));
     lines.extend_from_slice(&log[log.len().saturating_sub(room)..]);
@@ -177,14 +178,15 @@ fn seats(display: &TableDisplay, palette: Palette) -> Vec<Line<'static>> {
 /// Its first plays give way if the line is too short.
 fn last_trick(display: &TableDisplay, width: usize, palette: Palette) -> Option<Line<'static>> {
     let (taker, trick) = display.last_trick.as_ref()?;
-    let plays: Vec<_> = trick.iter().map(|(_, tiles)| tiles).filter(|it| !it.is_empty()).collect();
+    let plays: Vec<_> =
+        trick.iter().map(|(_, tiles)| tiles).filter(|tiles| !tiles.is_empty()).collect();
     let line = |skipped: usize| {
         let dots = if skipped > 0 { " ..." } else { "" };
         let mut line = Line::from(format!("Last trick, to {}:{dots}", display.names.of(*taker)));
         line.extend(
             plays[skipped..]
                 .iter()
-                .flat_map(|it| [" ".into()].into_iter().chain(palette.cards(it))),
+                .flat_map(|tiles| [" ".into()].into_iter().chain(palette.cards(tiles))),
         );
         line
     };
@@ -200,16 +202,18 @@ fn board(
     let latest = display.trick.last().and_then(|(_, tiles)| tiles.first());
     let cell = |(place, tile): (usize, &Tile)| {
         let face = match tile.colour {
-            _ if picker.is_some_and(|it| it.stops.contains(&CursorStop::Tile(place))) => "*",
+            _ if picker.is_some_and(|picker| picker.stops.contains(&CursorStop::Tile(place))) => {
+                "*"
+            }
             Colour::Black | Colour::White if palette.has_colour => "●",
             _ => &tile.face,
         };
         let style = palette.paint(tile.colour, 28);
-        match picker.map(|it| it.cursor) {
+        match picker.map(|picker| picker.cursor) {
             Some(CursorStop::Tile(own)) if own == place => {
                 Span::styled(format!("[{face}]"), style.reversed())
             }
-            _ if latest.is_some_and(|it| it.name == tile.name) => {
+            _ if latest.is_some_and(|latest| latest.name == tile.name) => {
                 Span::styled(format!("({face})"), style)
             }
             _ => Span::styled(format!(" {face} "), style),
@@ -234,21 +238,24 @@ fn hand(
     palette: Palette,
 ) -> Vec<Line<'static>> {
     let gap = if tiles.len() * (TILE_WIDTH + 1) <= width { " " } else { "" };
-    let is_usable = |place| picker.is_some_and(|it| it.stops.contains(&CursorStop::Tile(place)));
+    let is_usable =
+        |place| picker.is_some_and(|picker| picker.stops.contains(&CursorStop::Tile(place)));
     let has_choice = (0..tiles.len()).any(is_usable);
     let mut lines = vec![Line::default(); 3];
     for (place, tile) in tiles.iter().enumerate() {
         let card = palette.card(tile, !has_choice || is_usable(place));
         let slot = |text: &str| Span::from(format!("{text:^TILE_WIDTH$}"));
-        let is_in_order =
-            picker.is_some_and(|it| it.turn.choices.iter().take(1).any(|it| it.binding.is_ordered));
-        let [high, low] =
-            match picker.and_then(|it| it.raised().iter().position(|it| *it == tile.name)) {
-                Some(number) if is_in_order => [card, slot(&(number + 1).to_string())],
-                Some(_) => [card, slot("")],
-                None => [slot(""), card],
-            };
-        let is_here = picker.is_some_and(|it| it.cursor == CursorStop::Tile(place));
+        let is_in_order = picker.is_some_and(|picker| {
+            picker.turn.choices.iter().take(1).any(|choice| choice.binding.is_ordered)
+        });
+        let [high, low] = match picker
+            .and_then(|picker| picker.raised().iter().position(|name| *name == tile.name))
+        {
+            Some(number) if is_in_order => [card, slot(&(number + 1).to_string())],
+            Some(_) => [card, slot("")],
+            None => [slot(""), card],
+        };
+        let is_here = picker.is_some_and(|picker| picker.cursor == CursorStop::Tile(place));
         let under = slot(if is_here {
             "▲"
         } else if is_usable(place) {
@@ -259,7 +266,7 @@ fn hand(
         lines
             .iter_mut()
             .zip([high, low, under])
-            .for_each(|(line, it)| line.extend([it, gap.into()]));
+            .for_each(|(line, span)| line.extend([span, gap.into()]));
     }
     lines
 }
@@ -267,7 +274,7 @@ fn hand(
 /// The rows around the cursor.
 fn words(picker: &Picker, display: &TableDisplay, width: usize) -> Vec<Line<'static>> {
     if display.scene.board_width.is_some() {
-        let labels = picker.turn.choices.iter().map(|it| it.binding.label.as_str());
+        let labels = picker.turn.choices.iter().map(|choice| choice.binding.label.as_str());
         return wrapped(&labels.collect::<Vec<_>>().join(" "), width)
             .into_iter()
             .map(Line::from)
@@ -281,9 +288,11 @@ fn words(picker: &Picker, display: &TableDisplay, width: usize) -> Vec<Line<'sta
         (label, _) => Span::from(format!("[{label}]")),
     };
     let rows = picker.rows();
-    let has_cursor = |row: &Vec<usize>| row.iter().any(|&it| picker.cursor == CursorStop::Word(it));
+    let has_cursor =
+        |row: &Vec<usize>| row.iter().any(|&choice| picker.cursor == CursorStop::Word(choice));
     let own = rows.iter().position(has_cursor).unwrap_or(0);
-    let line = |row: &Vec<usize>| row.iter().map(word).flat_map(|it| [it, " ".into()]).collect();
+    let line =
+        |row: &Vec<usize>| row.iter().map(word).flat_map(|span| [span, " ".into()]).collect();
     let mut rows: Vec<Line<'static>> = rows.iter().map(line).collect();
     if rows.len() > MOST_WORD_ROWS {
         let (all, shown) = (rows.len(), MOST_WORD_ROWS - 1);

@@ -182,7 +182,7 @@ impl<'a> ScreenState<'a> {
         let Advice::Awaited(hints, is_to_play) = advice else { return false };
         let (Ok(hint), is_to_play) = (hints.try_recv(), *is_to_play) else { return false };
         self.remark =
-            typed::describe_hint(&picker.turn, &hint, &|it| picker.binding(it).label.clone());
+            typed::describe_hint(&picker.turn, &hint, &|place| picker.binding(place).label.clone());
         let choice = hint.as_ref().ok().map(|&(choice, _)| choice);
         *advice = Advice::Given(hint);
         match choice {
@@ -225,7 +225,7 @@ impl<'a> ScreenState<'a> {
             (KeyCode::Enter, _) if !self.typed.is_empty() => self.run_command(),
             (KeyCode::Enter, _) if Instant::now() < self.ignores_enter_until => {}
             (KeyCode::Enter, Some(picker)) => {
-                picker.enter().into_iter().for_each(|it| self.answer(it))
+                picker.enter().into_iter().for_each(|choice| self.answer(choice))
             }
             (KeyCode::Enter, None) => self.answer(0),
             (KeyCode::Esc, _) if !self.typed.is_empty() => self.typed.clear(),

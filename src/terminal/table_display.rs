@@ -55,12 +55,14 @@ impl TableDisplay {
 
     pub(super) fn note_answer(&mut self, turn: &Turn, choice: usize) {
         let is_declined = turn.prompt.is_fleeting && turn.declining == Some(choice);
-        let calls = turn.choices.iter().filter(|it| is_declined && it.binding.tiles.is_empty());
-        self.waived = calls.map(|it| it.text.clone()).collect();
+        let calls =
+            turn.choices.iter().filter(|choice| is_declined && choice.binding.tiles.is_empty());
+        self.waived = calls.map(|choice| choice.text.clone()).collect();
     }
 
     pub(super) fn has_waived(&self, turn: &Turn) -> bool {
-        turn.prompt.is_fleeting && turn.choices.iter().all(|it| self.waived.contains(&it.text))
+        turn.prompt.is_fleeting
+            && turn.choices.iter().all(|choice| self.waived.contains(&choice.text))
     }
 
     pub(super) fn note(&mut self, line: String) {

@@ -12,7 +12,7 @@ pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Follows <https://no-color.org>.
 pub(crate) fn has_colour() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// The terminal's side of a table.

@@ -27,7 +27,8 @@ fn play(name: &str, seed: u64, mut at_turn: impl FnMut(&mut ScreenState<'_>)) {
     let catalog = Catalog::standard();
     let game = catalog.human_game(name).unwrap();
     let limit = [("spades", "max_hands"), ("tichu", "max_rounds")].into_iter();
-    let rules = limit.filter(|it| it.0 == name).map(|it| (it.1.to_owned(), 1.into())).collect();
+    let rules =
+        limit.filter(|limit| limit.0 == name).map(|limit| (limit.1.to_owned(), 1.into())).collect();
     let others = vec!["random".to_owned(); game.seats() - 1];
     let local_table = game.local_table("random", &rules, &others).unwrap();
     let (sender, updates) = mpsc::channel();

@@ -44,7 +44,7 @@ pub(crate) fn on_screen(io: TerminalIo<'_>) -> Result<Option<String>, TerminalEr
     // A thread, since reading from a terminal that has hung up may never return.
     let (sender, events) = mpsc::channel();
     std::thread::Builder::new().spawn(move || {
-        std::iter::from_fn(|| event::read().ok()).try_for_each(|it| sender.send(it))
+        std::iter::from_fn(|| event::read().ok()).try_for_each(|event| sender.send(event))
     })?;
     let (mut state, mut is_stale) = (ScreenState::new(io), true);
     while !state.has_left && !state.io.stop.load(Ordering::Relaxed) {

@@ -45,7 +45,7 @@ impl<'a> Command<'a> {
             ("say" | "room", None) => Self::Lobby(Err("Your words must follow.")),
             ("say", Some(text)) => Self::Lobby(say(Audience::Nearest, text)),
             ("room", Some(text)) => Self::Lobby(say(Audience::Room, text)),
-            ("tell", rest) => Self::Lobby(match rest.and_then(|it| it.split_once(' ')) {
+            ("tell", rest) => Self::Lobby(match rest.and_then(|rest| rest.split_once(' ')) {
                 Some((name, text)) => say(Audience::Player(name.to_owned()), text),
                 None => Err("A name and your words must follow."),
             }),
@@ -66,12 +66,12 @@ pub(super) fn find(turn: &Turn, tiles: &[Tile], typed: &str) -> Result<usize, St
     };
     let text = join(typed.split_whitespace().map(name), " ");
     let mut verbs: Vec<_> =
-        turn.choices.iter().filter_map(|it| Some(it.text.split_once(':')?.0)).collect();
+        turn.choices.iter().filter_map(|choice| Some(choice.text.split_once(':')?.0)).collect();
     verbs.dedup();
     let exact = (turn.find)(&text);
     let with_verb = || verbs.iter().find_map(|verb| (turn.find)(&format!("{verb}:{text}")).ok()?);
     let by_label =
-        || turn.choices.iter().position(|it| it.binding.label.eq_ignore_ascii_case(typed));
+        || turn.choices.iter().position(|choice| choice.binding.label.eq_ignore_ascii_case(typed));
     if let Some(choice) = exact.clone().ok().flatten().or_else(with_verb).or_else(by_label) {
         return Ok(choice);
     }
@@ -102,9 +102,9 @@ fn resembling<'a>(turn: &'a Turn, typed: &str) -> Vec<(usize, &'a str)> {
         false => !is_ordered && !typed.contains('=') && ranks(label) == wanted,
     };
     let mut labels = BTreeSet::new();
-    let bindings = turn.choices.iter().map(|it| &it.binding).enumerate();
-    let fitting = bindings.filter(|(_, it)| fits(it) && labels.insert(&it.label));
-    fitting.map(|(choice, it)| (choice, it.label.as_str())).collect()
+    let bindings = turn.choices.iter().map(|choice| &choice.binding).enumerate();
+    let fitting = bindings.filter(|(_, binding)| fits(binding) && labels.insert(&binding.label));
+    fitting.map(|(choice, binding)| (choice, binding.label.as_str())).collect()
 }
 
 /// `name` gives what to call the choice in a place.

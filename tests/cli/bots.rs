@@ -48,14 +48,16 @@ fn a_sound_bot_passes_and_the_protocol_page_names_all_that_it_is_sent() {
     let page = std::fs::read_to_string(fixture("../protocols/bots.md")).unwrap();
     for log in logs(&folder) {
         let game = log[0]["game"].as_str().unwrap();
-        let part =
-            page.split("\n### ").find(|it| it.to_lowercase().starts_with(&format!("[{game}")));
-        let events = log.iter().filter_map(|it| it["events"].as_array()).flatten();
+        let part = page
+            .split("\n### ")
+            .find(|section| section.to_lowercase().starts_with(&format!("[{game}")));
+        let events = log.iter().filter_map(|message| message["events"].as_array()).flatten();
         let events = events.filter(|event| event["type"] != "snapshot");
-        let objects = events.clone().chain(log.iter().map(|it| &it["view"]));
-        let keys =
-            objects.filter_map(Value::as_object).flat_map(|it| it.keys().map(String::as_str));
-        for word in keys.chain(events.filter_map(|it| it["type"].as_str())) {
+        let objects = events.clone().chain(log.iter().map(|message| &message["view"]));
+        let keys = objects
+            .filter_map(Value::as_object)
+            .flat_map(|object| object.keys().map(String::as_str));
+        for word in keys.chain(events.filter_map(|event| event["type"].as_str())) {
             assert!(
                 word == "type" || part.unwrap().contains(&format!("`{word}`")),
                 "{game}: {word}"
@@ -84,7 +86,7 @@ fn a_process_never_sees_a_deal_twice() {
     let cards = |text: &str| text.split(' ').map(str::to_owned).collect::<BTreeSet<_>>();
     let deal_of = |hand: &String| {
         let holds = |game: &&Value| {
-            let own = |it: &Value| cards(&words_of(it)) == cards(hand);
+            let own = |value: &Value| cards(&words_of(value)) == cards(hand);
             game["deal"].as_array().unwrap().iter().any(own)
         };
         deals.as_array().unwrap().iter().find(holds).unwrap()["deal"].to_string()
@@ -173,7 +175,7 @@ fn a_bot_plays_on_a_server_without_our_passwords_and_advises_a_replay() {
     let mut call = folder.command("run --games 1 --json --record out");
     call.envs([("WORD", "hunter2"), ("COPY", "hunter2"), ("DB_PASSWORD", "x"), ("KEPT", "yes")]);
     let ends = Output::of(call, TIMEOUT).events("game_over");
-    assert!(ends.len() == 5 && ends.iter().all(|it| it["fallbacks"] == 0), "{ends:?}");
+    assert!(ends.len() == 5 && ends.iter().all(|end| end["fallbacks"] == 0), "{ends:?}");
     let seen = std::fs::read_to_string(folder.path("environment")).unwrap();
     assert!(seen.contains("KEPT=yes") && !seen.contains("hunter2") && !seen.contains("DB_PASS"));
     let words = format!("replay {} --json --decisions --strategy", folder.list("out").join(" "));
@@ -248,7 +250,7 @@ fn only_a_bot_that_may_be_of_another_game_is_told_to_list_its_games() {
 
 /// Runs `deed` when the question holds all the `patterns`, and else takes the first action.
 fn bot_that(deed: &str, patterns: &[&str]) -> String {
-    let test = |it: &&str| format!("case $line in *'{it}'*) true;; *) false;; esac && ");
+    let test = |pattern: &&str| format!("case $line in *'{pattern}'*) true;; *) false;; esac && ");
     let tests = patterns.iter().map(test);
     bot(&format!("{}{deed}; {FIRST_LEGAL}", tests.collect::<String>()))
 }
@@ -297,10 +299,11 @@ fn a_replay_keeps_its_processes_and_ends_each_game() {
         with_bot(&folder, "replay in --json --strategy", "exec:sh bot").json();
         assert_eq!(logs(&folder).len(), processes, "{file}");
         for log in logs(&folder) {
-            let of_type = |kind: &'static str| log.iter().filter(move |it| it["type"] == kind);
+            let of_type =
+                |kind: &'static str| log.iter().filter(move |message| message["type"] == kind);
             assert!(of_type("begin").count() > 1, "{file}");
             assert_eq!(of_type("begin").count(), of_type("end").count(), "{file}");
-            assert!(of_type("end").all(|it| it["finished"] == is_finished), "{file}");
+            assert!(of_type("end").all(|message| message["finished"] == is_finished), "{file}");
         }
     }
 }

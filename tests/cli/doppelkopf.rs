@@ -11,7 +11,7 @@ fn report(folder: &Folder, call: &str) -> Value {
 }
 
 fn answers(positions: &[Value]) -> Value {
-    positions.iter().map(|it| json!([it["value"], it["best"][0]])).collect()
+    positions.iter().map(|answer| json!([answer["value"], answer["best"][0]])).collect()
 }
 
 /// Each value is worked out in the file's `note`.

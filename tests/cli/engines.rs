@@ -63,8 +63,11 @@ fn nboard_gets_moves_and_exact_hints_and_go_plays_nothing() {
     assert_eq!(lines[0], ["set", "myname", "ggzbot"]);
     assert_eq!(lines[1][2..], [&format!("{score:.2}"), "0", "100%"]);
     assert!(lines[2][1] != lines[1][1] && lines[2][2].parse::<f64>().unwrap() <= score);
-    assert!([4, 7].iter().all(|&it| lines[it][0] == "===" && lines[it][2] == lines[1][2]), "{out}");
-    assert!([5, 6].iter().all(|&it| lines[it][..2] == ["status", "error"]), "{out}");
+    assert!(
+        [4, 7].iter().all(|&index| lines[index][0] == "===" && lines[index][2] == lines[1][2]),
+        "{out}"
+    );
+    assert!([5, 6].iter().all(|&index| lines[index][..2] == ["status", "error"]), "{out}");
     assert!(out.ends_with("search PAA1 -64.00 0 100%\nstatus\n=== PA\n=== A1\nlearned\n"), "{out}");
 }
 
@@ -118,7 +121,7 @@ fn an_engine_plays_whole_games_in_a_match_and_on_a_server() {
     let rival = "name = 'bea'\ngame = 'othello'\nstrategy = 'random'\nhost = ['ada', 'bea']";
     folder.write("bots.toml", format!("server = 'embedded'\n[[bot]]\n{bot}\n[[bot]]\n{rival}"));
     let ends = folder.run("run --games 2 --json").events("game_over");
-    assert!(ends.len() == 4 && ends.iter().all(|it| it["fallbacks"] == 0), "{ends:?}");
+    assert!(ends.len() == 4 && ends.iter().all(|end| end["fallbacks"] == 0), "{ends:?}");
 }
 
 #[cfg(unix)]
@@ -243,7 +246,9 @@ done";
         let ids = std::fs::read_to_string(folder.path("ids")).unwrap();
         // An orphan that nobody reaps stays as a zombie, which has no command line.
         let is_running = |id: &str| match cfg!(target_os = "linux") {
-            true => std::fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|it| !it.is_empty()),
+            true => {
+                std::fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|bytes| !bytes.is_empty())
+            }
             false => {
                 std::process::Command::new("kill").args(["-0", id]).status().unwrap().success()
             }

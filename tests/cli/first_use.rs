@@ -14,7 +14,7 @@ fn init_writes_bots_that_play() {
     assert!(folder.run("init --game Skat,reversi").out.contains("ggzbot check --connect"));
     folder.write("bots.toml", written(&folder).replace("\"best\"", "\"random\""));
     let games = folder.run("run --games 1 --json").events("game_over");
-    let mut games: Vec<_> = games.iter().map(|it| it["game"].as_str().unwrap()).collect();
+    let mut games: Vec<_> = games.iter().map(|event| event["game"].as_str().unwrap()).collect();
     games.sort_unstable();
     assert_eq!(games, ["othello", "skat"]);
 }
@@ -53,14 +53,15 @@ fn init_overwrites_nothing_unasked() {
 fn the_man_page_has_every_command_and_flag() {
     let folder = Folder::new();
     let (page, help) = (folder.run("man").out, folder.run("--help").out);
-    let commands = help.lines().skip_while(|&it| it != "Commands:").skip(1);
-    let commands = commands.map_while(|it| it.split_whitespace().next()).filter(|&it| it != "help");
+    let commands = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let commands =
+        commands.map_while(|line| line.split_whitespace().next()).filter(|&word| word != "help");
     for command in commands {
         let title = format!(".SH \"GGZBOT {}\"", command.to_uppercase());
         let chapter = page.split(&title).nth(1).unwrap().split("\n.SH").next().unwrap();
         let help = folder.run(&format!("{command} -h")).out;
-        let flags = help.lines().filter_map(|it| it.split_whitespace().next());
-        for flag in flags.filter(|&it| it.starts_with("--") && it != "--log-format") {
+        let flags = help.lines().filter_map(|line| line.split_whitespace().next());
+        for flag in flags.filter(|&word| word.starts_with("--") && word != "--log-format") {
             assert!(chapter.contains(&flag.replace('-', "\\-")), "{command} {flag}");
         }
     }

@@ -15,7 +15,7 @@ fn result(output: &Output) -> Value {
         .as_array_mut()
         .unwrap()
         .iter_mut()
-        .for_each(|it| _ = it["ms_per_decision"].take());
+        .for_each(|player| _ = player["ms_per_decision"].take());
     report
 }
 
@@ -57,10 +57,11 @@ fn the_report_adds_up_to_what_the_file_holds() {
         for seat in 0..4 {
             let player = game["players"][seat].as_u64().unwrap() as usize;
             points[player] += game["points"][seat].as_f64().unwrap();
-            wins[player] +=
-                ["loss", "draw", "win"].iter().position(|it| game["results"][seat] == *it).unwrap()
-                    as f64
-                    / 2.0;
+            wins[player] += ["loss", "draw", "win"]
+                .iter()
+                .position(|result| game["results"][seat] == *result)
+                .unwrap() as f64
+                / 2.0;
         }
     }
     let seats = 102.0 * 4.0 / 3.0;
@@ -264,7 +265,11 @@ fn foreign_text_stays_text_in_every_output() {
     let text =
         folder.run("report m --html page --csv table").out + &folder.run("replay m --game 1").out;
     let (page, table) = (read(&folder, "page"), read(&folder, "table"));
-    assert!([&text, &page, &table].iter().all(|it| it.contains("=1+1") && !it.contains('\u{1b}')));
+    assert!(
+        [&text, &page, &table]
+            .iter()
+            .all(|shown| shown.contains("=1+1") && !shown.contains('\u{1b}'))
+    );
     assert!(!page.contains("<script") && page.matches("<svg").count() == 3);
     assert!(table.contains("\"'=1+1,") && table.lines().count() == 10, "{table}");
 }

@@ -35,7 +35,7 @@ fn fresh_models_learn_and_play() {
     let table = folder.run("train spades table:hands=30000 --out table --json");
     let errors = &table.json()[0]["held_out"];
     assert!(
-        errors["rmse_ak"].as_f64() < errors["rmse_static"].as_f64().map(|it| it - 0.1),
+        errors["rmse_ak"].as_f64() < errors["rmse_static"].as_f64().map(|error| error - 0.1),
         "{errors}"
     );
     assert!(table.err.contains("30000 of 30000 hands"), "{}", table.err);
@@ -46,7 +46,7 @@ fn fresh_models_learn_and_play() {
     let errors =
         &folder.run("train spades net:hands=5000,epochs=8 --out net --json").json()[0]["held_out"];
     assert!(
-        ["rmse_akqj", "rmse_sorted"].iter().all(|it| errors[it].as_f64().unwrap() < 1.0),
+        ["rmse_akqj", "rmse_sorted"].iter().all(|key| errors[key].as_f64().unwrap() < 1.0),
         "{errors}"
     );
     assert!(errors["nil_error"].as_f64().unwrap() < 0.17, "{errors}");
@@ -74,7 +74,7 @@ fn the_samples_of_format_1_play_as_they_did() {
         "net:model=net",
         "search:model=policy,bid_model=net,playouts=0",
     ];
-    let rates = strategies.map(|it| win_rate(&folder, &format!("{it} static"), 200));
+    let rates = strategies.map(|strategy| win_rate(&folder, &format!("{strategy} static"), 200));
     assert_eq!(rates, [0.435, 0.445, 0.285]);
 }
 

@@ -48,7 +48,7 @@ impl Ggzd {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        [&link, &leaked].iter().for_each(|it| it.set_read_timeout(Some(TIMEOUT)).unwrap());
+        [&link, &leaked].iter().for_each(|socket| socket.set_read_timeout(Some(TIMEOUT)).unwrap());
         let mut ggzd = Self { link, leaked, module };
         let saved_game = if is_new_layout { text("") } else { vec![] };
         let count = ints(&[seats.len() as i32, 0]);

@@ -36,8 +36,9 @@ fn sgf(moves: &Value) -> String {
 fn pgn_gives_its_games_with_their_players_and_checks_their_results() {
     let (folder, pgn) = (Folder::new(), sample("records/othello.pgn"));
     let games = folder.write("f", &pgn).run("replay f --json").json().remove(0)["games"].take();
-    let facts =
-        |it: &Value| json!([it["black_player"], it["tournament"], it["black"], it["white"]]);
+    let facts = |game: &Value| {
+        json!([game["black_player"], game["tournament"], game["black"], game["white"]])
+    };
     let expected = [json!(["ada", "Club night", 27, 37]), json!(["ada", "Club night", 26, 38])];
     assert_eq!(games.as_array().unwrap().iter().map(facts).collect::<Vec<_>>(), expected);
     for (from, to, problem) in [
@@ -75,7 +76,7 @@ fn every_format_gives_the_same_games_however_it_is_saved() {
         }),
         each(&|list| format!("{0}OX------XO{0} X {list}\n", "-".repeat(27))),
         each(&|list| {
-            let number = |it: &[u8]| format!("{}{} ", it[1] - b'0', it[0] - b'a' + 1);
+            let number = |square: &[u8]| format!("{}{} ", square[1] - b'0', square[0] - b'a' + 1);
             list.as_bytes().chunks(2).map(number).collect::<String>() + "\n"
         }),
         expected.iter().map(|game| format!("{}\n", game[0])).collect(),
@@ -119,7 +120,7 @@ fn a_bad_game_is_named_by_game_and_ply_and_spoils_no_other() {
         output.failed(1, message);
         let games = serde_json::from_str::<Value>(&output.out).unwrap()["games"].take();
         let errors: Vec<_> =
-            games.as_array().unwrap().iter().map(|it| it["error"].is_string()).collect();
+            games.as_array().unwrap().iter().map(|game| game["error"].is_string()).collect();
         assert_eq!(errors, [false, true, false], "{message}");
         assert!(!output.err.contains('\u{1b}'));
     }
@@ -139,7 +140,7 @@ fn wrapped_and_mistyped_lists_stay_the_games_that_they_are() {
 
     let lists = sample("records/othello.txt");
     let wrap = |list: &str| {
-        let lines = list.as_bytes().chunks(20).map(|it| String::from_utf8_lossy(it) + "\n");
+        let lines = list.as_bytes().chunks(20).map(|chunk| String::from_utf8_lossy(chunk) + "\n");
         lines.collect::<String>()
     };
     let wrapped: String = lists.replacen("d3f2e3", "a1f2e3", 1).lines().map(wrap).collect();
@@ -196,7 +197,10 @@ fn obf_and_tables_give_the_known_scores() {
     let score =
         |line: &str| line.rsplit(':').next().unwrap().trim_end_matches(';').parse().unwrap();
     let scores: Vec<i64> = obf.lines().map(score).collect();
-    assert_eq!(answers.iter().map(|it| it[0].as_i64().unwrap()).collect::<Vec<_>>(), scores);
+    assert_eq!(
+        answers.iter().map(|answer| answer[0].as_i64().unwrap()).collect::<Vec<_>>(),
+        scores
+    );
     let rows = obf.lines().map(|line| format!("black,{}\n", line[..64].to_lowercase()));
     assert_eq!(solved(&format!("Side,Board\n{}", rows.collect::<String>())), answers);
     assert_eq!(solved(&format!("Six endings\n\n% by Edax\n{obf}")), answers);
@@ -206,8 +210,9 @@ fn obf_and_tables_give_the_known_scores() {
 fn every_spelling_of_a_position_gives_its_score() {
     let obf = sample("positions/othello-endings.obf");
     let boards: Vec<_> = obf.lines().take(2).map(|line| &line[..64]).collect();
-    let each =
-        |form: &dyn Fn(&str) -> String| boards.iter().map(|it| form(it) + "\n").collect::<String>();
+    let each = |form: &dyn Fn(&str) -> String| {
+        boards.iter().map(|board| form(board) + "\n").collect::<String>()
+    };
     let rows = |board: &str| (0..8).map(|row| board[8 * row..][..8].to_owned()).collect::<Vec<_>>();
     let fen = |board: &str| {
         let rows: Vec<_> = rows(board).into_iter().rev().collect();
@@ -215,36 +220,37 @@ fn every_spelling_of_a_position_gives_its_score() {
         (1..=8).rev().fold(text, |text, run| text.replace(&"-".repeat(run), &run.to_string()))
     };
     let diagram = |board: &str| {
-        let spaced = |row: &String| row.chars().map(|it| format!(" {it}")).collect::<String>();
+        let spaced =
+            |row: &String| row.chars().map(|letter| format!(" {letter}")).collect::<String>();
         let lines = (1..)
             .zip(rows(board))
             .map(|(number, row)| format!("{number}{} {number}\n", spaced(&row)));
         format!("  A B C D E F G H\n{}", lines.collect::<String>().replace('-', "."))
     };
-    let expected = solved(&each(&|it| format!("{it} X")));
+    let expected = solved(&each(&|board| format!("{board} X")));
     for text in [
-        each(&|it| format!("{} b", it.replace('X', "B").replace('O', "W").replace('-', "_"))),
-        each(&|it| format!("{} Black to move", it.replace('X', "●").replace('O', "○"))),
-        each(&|it| format!("black {it}")),
-        each(&|it| format!("{it}\nBlack\nFFO position")),
-        each(&|it| format!("{} X", rows(it).join("/"))),
-        each(&|it| format!("{} b - - 0 1", fen(it))),
-        each(&|it| format!("X to move\n{}", rows(it).join("\n"))),
-        each(&|it| format!("{}\nBlack to move.\n", diagram(it))),
-        each(&|it| {
-            format!("Turn: black\n{}", diagram(it).lines().rev().collect::<Vec<_>>().join("\n"))
+        each(&|board| format!("{} b", board.replace('X', "B").replace('O', "W").replace('-', "_"))),
+        each(&|board| format!("{} Black to move", board.replace('X', "●").replace('O', "○"))),
+        each(&|board| format!("black {board}")),
+        each(&|board| format!("{board}\nBlack\nFFO position")),
+        each(&|board| format!("{} X", rows(board).join("/"))),
+        each(&|board| format!("{} b - - 0 1", fen(board))),
+        each(&|board| format!("X to move\n{}", rows(board).join("\n"))),
+        each(&|board| format!("{}\nBlack to move.\n", diagram(board))),
+        each(&|board| {
+            format!("Turn: black\n{}", diagram(board).lines().rev().collect::<Vec<_>>().join("\n"))
         }),
-        each(&|it| format!("setboard {it} X")),
-        each(&|it| diagram(it).replace(" 2\n", " 2   X to move\n")),
-        each(&|it| format!("[FEN \"{} b - - 0 1\"]\n*", fen(it))),
-        each(&|it| format!("(;GM[Othello]BO[8 {} *];)", it.replace('X', "*"))),
-        "position,to move\n".to_owned() + &each(&|it| format!("{it},black")),
+        each(&|board| format!("setboard {board} X")),
+        each(&|board| diagram(board).replace(" 2\n", " 2   X to move\n")),
+        each(&|board| format!("[FEN \"{} b - - 0 1\"]\n*", fen(board))),
+        each(&|board| format!("(;GM[Othello]BO[8 {} *];)", board.replace('X', "*"))),
+        "position,to move\n".to_owned() + &each(&|board| format!("{board},black")),
     ] {
         assert_eq!(solved(&text), expected, "{text}");
     }
     let list = &sample("records/othello.txt")[..100];
     let rows = &games(list)[0][1];
-    let board: String = rows.as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
+    let board: String = rows.as_array().unwrap().iter().map(|row| row.as_str().unwrap()).collect();
     assert_eq!(solved(list), solved(&format!("{board} X")));
     let folder = Folder::new();
     folder.write("f", diagram(boards[0])).run("solve othello f").failed(1, "the side to move");
@@ -327,5 +333,8 @@ fn the_samples_of_format_1_play_as_they_did() {
         "alphabeta:depth=1,openings=book",
     ];
     let call = |strategy| format!("{strategy} alphabeta:depth=1 --rules opening_moves=1");
-    assert_eq!(strategies.map(|it| win_rate(&folder, &call(it), 100)), [0.47, 0.33, 0.53]);
+    assert_eq!(
+        strategies.map(|strategy| win_rate(&folder, &call(strategy), 100)),
+        [0.47, 0.33, 0.53]
+    );
 }

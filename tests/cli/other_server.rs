@@ -24,7 +24,9 @@ impl Room {
         let room = Arc::new(Mutex::new(Self { limit, ..Self::default() }));
         let own = room.clone();
         std::thread::spawn(move || {
-            for (mut client, room) in listener.incoming().map(|it| (it.unwrap(), own.clone())) {
+            for (mut client, room) in
+                listener.incoming().map(|stream| (stream.unwrap(), own.clone()))
+            {
                 std::thread::spawn(move || {
                     _ = client.write_all(b"<SESSION><SERVER ID='GGZ-0.0.14' VERSION='10'/>\n");
                     let mut bytes = [0; 4096];
@@ -93,8 +95,8 @@ fn start(folder: &Folder, text: String) -> Background {
 
 #[test]
 fn a_full_room_refuses_one_launch_and_a_large_one_keeps_tables_for_people() {
-    let hosts = (0..12).map(|it| {
-        format!("name = 'h{it}'; game = 'othello'; host = ['h{it}', 'open']; tables = 1")
+    let hosts = (0..12).map(|number| {
+        format!("name = 'h{number}'; game = 'othello'; host = ['h{number}', 'open']; tables = 1")
     });
     let hosts: Vec<String> = hosts.collect();
     let hosts: Vec<&str> = hosts.iter().map(String::as_str).collect();
@@ -102,7 +104,10 @@ fn a_full_room_refuses_one_launch_and_a_large_one_keeps_tables_for_people() {
         let ((room, address), folder) = (Room::open(limit), Folder::new());
         let mut daemon = start(&folder, format!("room_tables = 5\n{}", config(&address, &hosts)));
         (tables..hosts.len()).for_each(|_| drop(daemon.line_with("another must wait")));
-        assert_eq!(room.lock().map(|it| (it.tables, it.refusals)).unwrap(), (tables, refusals));
+        assert_eq!(
+            room.lock().map(|room| (room.tables, room.refusals)).unwrap(),
+            (tables, refusals)
+        );
         {
             let mut room = room.lock().unwrap();
             room.tables -= 1;

@@ -12,7 +12,7 @@ fn with_fixture(path: &str) -> Folder {
 fn real_captures_give_their_game_and_export_without_the_password() {
     for (name, game) in [("reversi-lo.pcap", "reversi"), ("skat-any-ipv6.pcapng", "skat")] {
         let folder = with_fixture(&format!("packets/{name}"));
-        let has_password = |bytes: &[u8]| bytes.windows(7).any(|it| it == b"hunter2");
+        let has_password = |bytes: &[u8]| bytes.windows(7).any(|window| window == b"hunter2");
         assert!(has_password(&std::fs::read(folder.path("in")).unwrap()));
         let output = folder.run("replay in --json --trace --export out");
         let (first, again) =
@@ -33,8 +33,9 @@ fn every_message_of_every_capture_is_decoded() {
         let Some(name) = name.strip_suffix(".expect.json") else { continue };
         let output = with_fixture(&format!("captures/{name}.jsonl")).run("replay in --trace");
         assert!(output.status == 0 && !output.out.contains("cannot be decoded"), "{name}");
-        let is_move = |line: &&str| ["Play", "Move", "Act"].iter().any(|it| line.contains(it));
-        let count = |way| output.out.lines().filter(is_move).filter(|it| it.contains(way)).count();
+        let is_move = |line: &&str| ["Play", "Move", "Act"].iter().any(|word| line.contains(word));
+        let count =
+            |way| output.out.lines().filter(is_move).filter(|line| line.contains(way)).count();
         assert!(count(" s2c ") >= 9 && count(" c2s ") >= 5, "{name}");
     }
 }

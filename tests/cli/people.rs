@@ -200,7 +200,7 @@ fn the_results_of_version_1_open() {
     let folder = Folder::new();
     std::fs::copy(crate::support::fixture("results/v1.sqlite"), folder.path("old")).unwrap();
     let all = folder.run("results old --since 500years --json").json().remove(0);
-    let pat = all["opponents"].as_array().unwrap().iter().find(|it| it["opponent"] == "pat");
+    let pat = all["opponents"].as_array().unwrap().iter().find(|row| row["opponent"] == "pat");
     assert_eq!(pat.unwrap()["abandoned"], 1);
     assert!(folder.run("results old --since 500years --game skat").out.contains("Against"));
     assert!(folder.run("results old --since 500years --game tichu").out.starts_with("No game"));

@@ -88,7 +88,11 @@ fn tichu_takes_plays_as_the_screen_shows_them() {
     ] {
         let out = after(typed);
         assert!(
-            out.rsplit("Moves: ").take(2).any(|it| it.split_once('\n').unwrap().1.contains(said)),
+            out.rsplit("Moves: ").take(2).any(|part| part
+                .split_once('\n')
+                .unwrap()
+                .1
+                .contains(said)),
             "{out}"
         );
         assert!(!out.contains("give:"));

@@ -21,7 +21,7 @@ fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
 }
 
 fn latin(text: &str) -> Vec<u8> {
-    text.chars().map(|it| u8::try_from(it).unwrap()).collect()
+    text.chars().map(|letter| u8::try_from(letter).unwrap()).collect()
 }
 
 type Saved = Vec<(&'static str, Vec<u8>)>;
@@ -90,7 +90,11 @@ fn all_give(command: &str, saved: Saved, field: &str, expected: Value) {
         assert_eq!(output.status, 0, "{way}: {}", output.err);
         let answers = output.json();
         let items = answers[0]["games"].as_array().unwrap_or(&answers);
-        assert_eq!(items.iter().map(|it| it[field].clone()).collect::<Value>(), expected, "{way}");
+        assert_eq!(
+            items.iter().map(|item| item[field].clone()).collect::<Value>(),
+            expected,
+            "{way}"
+        );
     }
 }
 
@@ -113,7 +117,8 @@ fn positions_have_their_values() {
     let symbols = table.replace(".AT..", "♠— ♥A 10");
     all_give("solve spades", with(as_table(&table), "symbols", symbols), "value", json!([2, 0]));
     let deal = format!("N:{}", hands.join(" "));
-    let pbn = ["W", "N"].map(|it| format!("[Dealer \"{it}\"]\n[Deal \"{deal}\"]\n\n")).concat();
+    let pbn =
+        ["W", "N"].map(|dealer| format!("[Dealer \"{dealer}\"]\n[Deal \"{deal}\"]\n\n")).concat();
     all_give("solve spades", as_lines(&pbn), "value", json!([2, 0]));
     all_give("solve spades", as_text(&format!("{deal}\n"))[..9].into(), "value", json!([2]));
     all_give("solve spades", vec![("title", format!("Deals\n{deal}").into())], "value", json!([2]));

@@ -16,7 +16,7 @@ const IDS: [(&str, &str); 3] = [
 /// Each result, seating and leaving in some XML.
 fn answers(xml: &str) -> Vec<&str> {
     let is_answer =
-        |tag: &&str| ["RESULT ", "JOIN ", "LEAVE "].iter().any(|it| tag.starts_with(it));
+        |tag: &&str| ["RESULT ", "JOIN ", "LEAVE "].iter().any(|start| tag.starts_with(start));
     let tags = xml.split('<').filter(is_answer).filter_map(|tag| tag.split_once('>'));
     tags.map(|(tag, _)| tag.trim_end_matches('/')).collect()
 }

@@ -134,7 +134,7 @@ fn a_bad_record_is_named_and_spoils_no_other() {
 fn report(folder: &Folder, strategies: &str, flags: &str) -> Value {
     let report =
         folder.run(&format!("match skat {strategies} --seed 1 --json {flags}")).json().remove(0);
-    assert!((0..2).all(|it| report["players"][it]["faults"] == 0), "{report}");
+    assert!((0..2).all(|player| report["players"][player]["faults"] == 0), "{report}");
     report
 }
 
@@ -154,11 +154,11 @@ fn each_strategy_beats_the_one_below_it() {
 #[test]
 fn a_match_repeats_on_any_threads_and_replays() {
     let folder = Folder::new();
-    let [first, second] = ["1 --out a", "3"].map(|it| {
+    let [first, second] = ["1 --out a", "3"].map(|jobs| {
         let report = report(
             &folder,
             "search:playouts=60 mc:deals=2,bidding=policy",
-            &format!("--games 12 --jobs {it}"),
+            &format!("--games 12 --jobs {jobs}"),
         );
         (report["lead"].clone(), report["decisions"].clone())
     });
@@ -166,7 +166,9 @@ fn a_match_repeats_on_any_threads_and_replays() {
     assert_eq!(folder.run("replay a --json").json()[0]["games"].as_array().unwrap().len(), 12);
     let shown = folder.run("report a").out;
     assert!(
-        ["grand declared", "null won", "overbid as declarer"].iter().all(|it| shown.contains(it)),
+        ["grand declared", "null won", "overbid as declarer"]
+            .iter()
+            .all(|text| shown.contains(text)),
         "{shown}"
     );
 }

@@ -14,7 +14,7 @@ fn values(folder: &Folder, arguments: &str) -> Vec<(String, i64)> {
     let answers = folder.run(&format!("solve spades {arguments} --json")).json();
     answers
         .iter()
-        .map(|it| (it["id"].as_str().unwrap().into(), it["value"].as_i64().unwrap()))
+        .map(|answer| (answer["id"].as_str().unwrap().into(), answer["value"].as_i64().unwrap()))
         .collect()
 }
 
@@ -75,7 +75,7 @@ fn a_column_under_another_name_counts_in_every_game() {
     // Whoever leads takes the trick with the first of two equal cards.
     let doppelkopf = |name| format!("hand0,hand1,hand2,hand3,re_seats,{name}\nCA,CA,C9,C9,1 2,1");
     assert_eq!(
-        ["starter", "to_move", "note"].map(|it| solved("doppelkopf", &doppelkopf(it), "")[0]),
+        ["starter", "to_move", "note"].map(|title| solved("doppelkopf", &doppelkopf(title), "")[0]),
         [22, 22, 0]
     );
     folder.write("f", doppelkopf("dealer")).run("solve doppelkopf f").failed(1, "`dealer`");
@@ -96,7 +96,7 @@ fn a_column_under_another_name_counts_in_every_game() {
 #[test]
 fn a_bridge_deal_is_solved_with_the_trumps_of_its_contract() {
     let pbn = std::fs::read_to_string(fixture("positions/spades-no-trump.pbn")).unwrap();
-    let by_contract = |it| solved("spades", &pbn.replace("3NT", it), "--bridge")[0];
+    let by_contract = |contract| solved("spades", &pbn.replace("3NT", contract), "--bridge")[0];
     assert_eq!(
         ["3NT+1", "4S=", "4HX-2", "5D", "6CXX", "Pass"].map(by_contract),
         [2, 1, 1, 2, 2, 1]

@@ -45,7 +45,7 @@ fn health_metrics_and_the_page_tell_the_truth_as_text() {
     let metrics = get(&status, "/metrics");
     let games = metrics
         .lines()
-        .filter(|it| it.starts_with(r#"ggzbot_games_total{bot="<b>\"a",game="skat""#));
+        .filter(|line| line.starts_with(r#"ggzbot_games_total{bot="<b>\"a",game="skat""#));
     assert!(
         games.map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap()).sum::<u64>() > 0
     );

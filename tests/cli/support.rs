@@ -34,7 +34,8 @@ impl Output {
     pub(crate) fn fed(command: Command, input: impl Into<Vec<u8>>, limit: Duration) -> Self {
         let mut command = assert_cmd::Command::from_std(command);
         let output = command.write_stdin(input).timeout(limit).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { status: output.status.code().unwrap_or(-1), out, err }
     }
 
@@ -86,7 +87,8 @@ impl Folder {
 
     /// The files of a folder within, by relative path.
     pub(crate) fn list(&self, folder: &str) -> Vec<String> {
-        let names = std::fs::read_dir(self.path(folder)).unwrap().map(|it| it.unwrap().file_name());
+        let names =
+            std::fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().file_name());
         names.map(|name| format!("{folder}/{}", name.to_str().unwrap())).collect()
     }
 }

@@ -50,9 +50,10 @@ fn a_log_reads_the_same_however_it_is_saved() {
 #[test]
 fn a_game_ends_when_others_sit_down_but_not_for_a_substitute() {
     let games = |first: String| {
-        let latin: Vec<u8> = (first + &log()).chars().map(|it| it as u8).collect();
+        let latin: Vec<u8> = (first + &log()).chars().map(|letter| letter as u8).collect();
         let games = replay(latin).json().remove(0)["games"].take();
-        let sketch = |it: &Value| json!([it["players"][0], it["hands"].as_array().unwrap().len()]);
+        let sketch =
+            |game: &Value| json!([game["players"][0], game["hands"].as_array().unwrap().len()]);
         games.as_array().unwrap().iter().map(sketch).collect::<Value>()
     };
     let first: String = log().split_inclusive('\n').take(87).collect();
@@ -126,23 +127,23 @@ fn a_strategy_is_compared_with_the_plays_in_a_log() {
         .run("replay log --strategy greedy --decisions --json")
         .json();
     let decisions = report[0]["games"][0]["decisions"].as_array().unwrap();
-    let agreed = decisions.iter().filter(|it| it["agrees"] == true).count();
+    let agreed = decisions.iter().filter(|decision| decision["agrees"] == true).count();
     assert_eq!(report[0]["advice"]["agreed"], agreed);
-    let plays = decisions.iter().filter(|it| it["kind"] == "play").count();
+    let plays = decisions.iter().filter(|decision| decision["kind"] == "play").count();
     let kinds = &report[0]["advice"]["kinds"];
     assert_eq!(
         (&kinds["play"]["decisions"], &kinds["exchange"]["decisions"]),
         (&json!(plays), &json!(12))
     );
-    let wish = decisions.iter().find(|it| it["kind"] == "wish").unwrap();
+    let wish = decisions.iter().find(|decision| decision["kind"] == "wish").unwrap();
     assert_eq!(wish["place"], "round 1, trick 1");
     assert!((decisions.len() / 3..decisions.len()).contains(&agreed));
-    assert!(decisions.iter().any(|it| it["agrees"] == true && it["played"] != it["advised"]));
+    assert!(decisions.iter().any(|decision| decision["agrees"] == true && decision["played"] != decision["advised"]));
 }
 
 fn first_player(folder: &Folder, call: &str) -> Value {
     let report = folder.run(&format!("match tichu {call} --seed 1 --json")).json().remove(0);
-    assert!(report["players"].as_array().unwrap().iter().all(|it| it["faults"] == 0));
+    assert!(report["players"].as_array().unwrap().iter().all(|player| player["faults"] == 0));
     report["players"][0].clone()
 }
 
@@ -201,7 +202,9 @@ fn the_samples_of_format_1_play_as_they_did() {
         "evaluator:model=weights,statistics=statistics",
         "search:playouts=0,tichu=0.6,grand=0.57,model=policy",
     ];
-    let points = |it| first_player(&folder, &format!("{it} greedy --games 10"))["points"].as_f64();
+    let points = |strategy| {
+        first_player(&folder, &format!("{strategy} greedy --games 10"))["points"].as_f64()
+    };
     assert_eq!(strategies.map(points), [Some(1107.5), Some(290.0)]);
 }
 

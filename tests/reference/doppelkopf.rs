@@ -20,7 +20,7 @@ struct Sitting<'a> {
 
 fn tell(views: &mut [View; 4]) -> impl FnMut(SeatSet, &Event) {
     |seats, event| {
-        seats.iter().for_each(|it| Doppelkopf::observe(&mut views[it.index()], event).unwrap())
+        seats.iter().for_each(|seat| Doppelkopf::observe(&mut views[seat.index()], event).unwrap())
     }
 }
 
@@ -49,29 +49,30 @@ impl Sitting<'_> {
 fn check(id: &str, row: &Row) {
     let mut rules = Rules::default();
     rules.first = seat(&row["first"]);
-    let mut views = [0, 1, 2, 3].map(|it| Doppelkopf::sit(&rules, Seat::new(it, 4).unwrap()));
-    let hands = [0, 1, 2, 3].map(|it| row[&format!("hand{it}")].parse().unwrap());
+    let mut views = [0, 1, 2, 3].map(|index| Doppelkopf::sit(&rules, Seat::new(index, 4).unwrap()));
+    let hands = [0, 1, 2, 3].map(|index| row[&format!("hand{index}")].parse().unwrap());
     let state = State::with_deal(&rules, hands, &mut tell(&mut views)).unwrap();
-    let (mut sitting, contract) = (Sitting { id, state, views }, row["game"].parse().unwrap());
+    let (mut referee, contract) = (Sitting { id, state, views }, row["game"].parse().unwrap());
     for turn in (0..4).map(|steps| rules.first.after(steps, 4)) {
         let declares = contract != Contract::Normal && row["declarer"] == turn.to_string();
-        sitting.act(turn, if declares { Action::Reserve(contract) } else { Action::Healthy });
+        referee.act(turn, if declares { Action::Reserve(contract) } else { Action::Healthy });
     }
     for event in row["events"].split_whitespace() {
-        let (doer, deed) = (seat(&event[..1]), &event[1..]);
-        sitting.wait_for(doer, deed.contains('/'));
+        let (actor, deed) = (seat(&event[..1]), &event[1..]);
+        referee.wait_for(actor, deed.contains('/'));
         if let Some((card, choices)) = deed.split_once('/') {
-            let cards = sitting.legal(doer).into_iter().filter(|it| matches!(it, Action::Play(_)));
+            let cards =
+                referee.legal(actor).into_iter().filter(|action| matches!(action, Action::Play(_)));
             assert_eq!(cards.count().to_string(), choices, "{id}: the legal cards at {event}");
-            sitting.act(doer, Action::Play(card.parse().unwrap()));
+            referee.act(actor, Action::Play(card.parse().unwrap()));
         } else {
-            sitting.act(doer, Action::Announce(deed.trim_start_matches('!').parse().unwrap()));
+            referee.act(actor, Action::Announce(deed.trim_start_matches('!').parse().unwrap()));
         }
     }
-    let Next::Over(outcome) = Doppelkopf::next(&sitting.state) else { panic!("{id} is not over") };
+    let Next::Over(outcome) = Doppelkopf::next(&referee.state) else { panic!("{id} is not over") };
     let points: Vec<i32> = Seat::all(4).map(|seat| outcome.points(seat)).collect();
     assert_eq!(points, numbers(&row["points"]), "{id}: the points");
-    for view in &sitting.views {
+    for view in &referee.views {
         let settlement = view.table().settlement().unwrap();
         let re: SeatSet = row["re_seats"].split_whitespace().map(seat).collect();
         assert_eq!(settlement.re_seats, re, "{id}: the parties");

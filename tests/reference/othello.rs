@@ -2,7 +2,6 @@
 
 use ggzbot::game::{DealSource, Next, Referee, Seat, SeatSet, Seed};
 use ggzbot::games::othello::{Board, Event, Othello, Rules};
-
 use serde_json::Value;
 
 use crate::rows;
@@ -26,13 +25,14 @@ fn answers(arguments: &[&str], text: &str) -> Vec<Value> {
 fn endings_have_the_recorded_scores_and_best_moves() {
     let mut rows = rows("othello", &["board", "side", "score", "best"]);
     rows.retain(|row| row["board"].matches('-').count() <= MOST_EMPTIES);
-    let obf: String = rows.iter().map(|it| format!("{} {};\n", it["board"], it["side"])).collect();
+    let obf: String =
+        rows.iter().map(|row| format!("{} {};\n", row["board"], row["side"])).collect();
     let answers = answers(&["solve", "othello"], &obf);
     assert_eq!(answers.len(), rows.len());
     for (row, answer) in rows.iter().zip(answers) {
         let best = answer["best"].as_array().unwrap();
         assert_eq!(answer["value"], row["score"].parse::<i32>().unwrap(), "{row:?}");
-        let is_best = |it: &Value| row["best"].split(',').any(|name| it == name.trim());
+        let is_best = |best: &Value| row["best"].split(',').any(|name| best == name.trim());
         assert!(!best.is_empty() && best.iter().all(is_best), "{row:?}: {answer}");
     }
 }

@@ -38,11 +38,11 @@ fn solved_deals_have_the_same_values_and_outcomes() {
 
 /// Compares a game with the server's `R[...]`.
 fn compare(game: &Value, record: &str) {
-    let result = record.split("]R[").nth(1).and_then(|it| it.split(']').next()).unwrap();
-    let word = |word| result.split(' ').any(|it| it == word);
+    let result = record.split("]R[").nth(1).and_then(|rest| rest.split(']').next()).unwrap();
+    let word = |word| result.split(' ').any(|part| part == word);
     let number = |key: &str| {
-        let text = result.split(' ').find_map(|it| it.strip_prefix(key)?.strip_prefix(':'));
-        text.map_or(0, |it| it.parse::<i64>().unwrap())
+        let text = result.split(' ').find_map(|part| part.strip_prefix(key)?.strip_prefix(':'));
+        text.map_or(0, |text| text.parse::<i64>().unwrap())
     };
     assert_eq!(game["value"], number("v"), "{record}");
     assert_eq!(
@@ -56,7 +56,7 @@ fn compare(game: &Value, record: &str) {
         }
         let flags = [number("s") == 1, number("z") == 1, word("overbid")];
         assert_eq!(
-            ["schneider", "schwarz", "overbid"].map(|it| game[it] == true),
+            ["schneider", "schwarz", "overbid"].map(|key| game[key] == true),
             flags,
             "{record}"
         );

@@ -17,7 +17,7 @@ fn corrected(hand: &Value, mut logged: Vec<i64>) -> Vec<i64> {
 }
 
 fn is_play(action: &str) -> bool {
-    !["pass", "tichu", "grand", "wish:", "award:"].iter().any(|it| action.starts_with(it))
+    !["pass", "tichu", "grand", "wish:", "award:"].iter().any(|start| action.starts_with(start))
 }
 
 #[test]
@@ -28,13 +28,13 @@ fn every_logged_play_is_accepted_and_every_round_has_its_result() {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ggzbot"));
         let output = command.args(["replay", "--json"]).arg(&path).output().unwrap();
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        let list = |it: &Value| it.as_array().cloned().unwrap_or_default();
+        let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
         let games = list(&report["games"]);
         let hands: Vec<_> = games.iter().flat_map(|game| list(&game["hands"])).collect();
 
         let results = log.lines().filter_map(|line| line.strip_prefix("Ergebnis:"));
         let results: Vec<Vec<i64>> = results
-            .map(|it| it.split(" - ").map(|it| it.trim().parse().unwrap()).collect())
+            .map(|line| line.split(" - ").map(|number| number.trim().parse().unwrap()).collect())
             .collect();
         assert_eq!(hands.len(), results.len(), "{path:?}");
         let mut is_as_logged = true;
@@ -47,11 +47,14 @@ fn every_logged_play_is_accepted_and_every_round_has_its_result() {
         assert_eq!(output.status.code(), Some((!is_as_logged).into()), "{path:?}");
 
         let unfinished = games.iter().flat_map(|game| list(&game["unfinished_hands"]));
-        let tricks = hands.iter().cloned().chain(unfinished).flat_map(|it| list(&it["tricks"]));
+        let tricks = hands.iter().cloned().chain(unfinished).flat_map(|hand| list(&hand["tricks"]));
         let actions = tricks.flat_map(|trick| list(&trick["actions"]));
         let logged = log
             .lines()
-            .filter(|it| it.starts_with('(') && it.contains(':') && !it.contains("gibt:"));
-        assert_eq!(actions.filter(|it| is_play(it[1].as_str().unwrap())).count(), logged.count());
+            .filter(|line| line.starts_with('(') && line.contains(':') && !line.contains("gibt:"));
+        assert_eq!(
+            actions.filter(|action| is_play(action[1].as_str().unwrap())).count(),
+            logged.count()
+        );
     }
 }

@@ -2,38 +2,51 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The version of the format that is read and written.
 pub const VERSION: u32 = 1;
 
 /// The first line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
+    /// The version of the format.
     pub capture: u32,
+    /// How the server introduced itself.
     #[serde(default)]
     pub server: String,
+    /// What was recorded, in words.
     #[serde(default)]
     pub scenario: String,
 }
 
+/// Which way bytes travel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Direction {
+    /// From the server.
     #[serde(rename = "s2c")]
     ToClient,
+    /// From the client.
     #[serde(rename = "c2s")]
     ToServer,
 }
 
+/// One end of a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
+    /// The end that connected.
     Client,
+    /// The end that listened.
     Server,
 }
 
 /// What happened on a connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ConnectionEvent {
+    /// The client connected.
     Open,
+    /// Bytes passed.
     Data(Direction, Vec<u8>),
+    /// This end closed it.
     Close(Side),
     /// The recording stops for this reason, and the connection may have gone on.
     Cut(String),
@@ -50,9 +63,11 @@ impl ConnectionEvent {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Fields", into = "Fields")]
 pub struct Entry {
+    /// Since the recording began.
     pub milliseconds: u64,
     /// `<client>/control`, `<client>/game` or `table/module`.
     pub connection: String,
+    /// What happened.
     pub event: ConnectionEvent,
 }
 
@@ -123,6 +138,7 @@ impl Redactor {
     const START: &[u8] = b"<PASSWORD>";
     const END: &[u8] = b"</PASSWORD>";
 
+    /// The next bytes, with `redacted` in place of a password.
     pub fn filter(&mut self, bytes: &[u8]) -> Vec<u8> {
         let mut kept = Vec::with_capacity(bytes.len());
         for &byte in bytes {

@@ -14,17 +14,22 @@ pub fn bots_allowed(seats: usize) -> String {
 /// How a game appears in a server's lobby.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Listing {
+    /// The game's name.
     pub name: &'static str,
+    /// The name of its protocol.
     pub engine: &'static str,
+    /// The version of its protocol.
     pub version: &'static str,
     /// The name of its room.
     pub room: &'static str,
+    /// Whether its tables take spectators.
     pub allows_spectators: bool,
     /// Whether ggzd comes with it.
     pub is_stock: bool,
 }
 
 impl Listing {
+    /// Whether a server's game is this one, in any version.
     pub fn is(&self, game: &GameType) -> bool {
         game.engine.eq_ignore_ascii_case(self.engine) && game.name.eq_ignore_ascii_case(self.name)
     }

@@ -58,12 +58,14 @@ pub struct Packets {
 }
 
 impl Packets {
+    /// Takes bytes, split anywhere.
     pub fn push(&mut self, bytes: &[u8]) {
         let dropped = self.unwanted.min(bytes.len());
         self.unwanted -= dropped;
         self.bytes.extend_from_slice(&bytes[dropped..]);
     }
 
+    /// Whether no part of a message is waiting.
     pub fn is_empty(&self) -> bool {
         self.bytes.is_empty() && self.unwanted == 0
     }
@@ -72,6 +74,7 @@ impl Packets {
         self.bytes.first_chunk().map(|&pair| u16::from_be_bytes(pair).into())
     }
 
+    /// `None` until one is complete.
     pub fn next_packet(&mut self) -> Result<Option<Packet>, WireError> {
         match self.length() {
             Some(..3) => Err(WireError::Malformed("packet length")),

@@ -78,7 +78,8 @@ pub(super) fn switches<G: Carried>(rules: &G::Rules) -> Vec<bool> {
 
 /// `None` unless there is a 0 or 1 for each option.
 pub(super) fn switched<G: Carried>(numbers: &[i32]) -> Option<G::Rules> {
-    let fits = numbers.len() == G::OPTIONS.len() && numbers.iter().all(|it| matches!(it, 0 | 1));
+    let fits =
+        numbers.len() == G::OPTIONS.len() && numbers.iter().all(|number| matches!(number, 0 | 1));
     let change = |(&(key, _), &number): (&(&str, _), _)| (key.to_owned(), (number == 1).into());
     let changes: RuleMap = G::OPTIONS.iter().zip(numbers).map(change).collect();
     amend::<G>(G::table_rules(), &changes).ok().filter(|_| fits)

@@ -110,7 +110,7 @@ impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
             ToClient::AskReady => Decoded::Invitation,
             ToClient::AskOptions(_) => Decoded::AskRules,
             ToClient::AskBid(all) => {
-                Decoded::Ask(Prompt::Bids(all.iter().map(|it| it.bid).collect()))
+                Decoded::Ask(Prompt::Bids(all.iter().map(|offer| offer.bid).collect()))
             }
             ToClient::AskPlay { cards, .. } => Decoded::Ask(Prompt::Cards(cards)),
             ToClient::GameOver { winners } => Decoded::Over(self.outcome::<G>(&winners)?),
@@ -135,11 +135,11 @@ impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
         let offered: Vec<G::Action> = match prompt {
             Prompt::Bids(bids) => bids.iter().filter_map(|&bid| G::bid_action(bid)).collect(),
             Prompt::Cards(all) => {
-                all.iter().filter_map(|it| it.card().map(G::card_action)).collect()
+                all.iter().filter_map(|card| card.card().map(G::card_action)).collect()
             }
         };
         let is_reachable =
-            |it: &&G::Action| <Self as relay::ClientCodec<G>>::answer(prompt, it).is_some();
+            |action: &&G::Action| <Self as relay::ClientCodec<G>>::answer(prompt, action).is_some();
         let mut choices: Vec<G::Action> = ours.iter().filter(is_reachable).cloned().collect();
         for action in offered {
             if !choices.contains(&action) {
@@ -152,12 +152,12 @@ impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
     fn answer(prompt: &Prompt, action: &G::Action) -> Option<Vec<u8>> {
         let message = match (prompt, G::offer(action)) {
             (Prompt::Cards(cards), Offer::Card(card)) => {
-                ToHost::Play(*cards.iter().find(|it| it.card() == Some(card))?)
+                ToHost::Play(*cards.iter().find(|offered| offered.card() == Some(card))?)
             }
             (Prompt::Cards(_), Offer::Bid(_)) => return None,
             (Prompt::Bids(bids), _) => {
-                let own = bids.iter().position(|&it| G::bid_action(it).as_ref() == Some(action));
-                ToHost::Bid(own.or_else(|| bids.iter().position(|&it| it == MORE))? as i32)
+                let own = bids.iter().position(|&bid| G::bid_action(bid).as_ref() == Some(action));
+                ToHost::Bid(own.or_else(|| bids.iter().position(|&bid| bid == MORE))? as i32)
             }
         };
         Some(message.encode())

@@ -54,7 +54,7 @@ fn questions<G: Carried>(rules: &G::Rules) -> ToClient {
     ToClient::AskOptions(G::OPTIONS.iter().zip(switches::<G>(rules)).map(question).collect())
 }
 
-/// The packets before the facts of a game. `wrap` makes the one that a bot reads.
+/// The packets before the events of a game. `wrap` makes the one that a bot reads.
 fn opening<G: Carried>(
     context: &ClientContext<'_, G>,
     wrap: impl FnOnce(Setup) -> Specific,
@@ -80,7 +80,9 @@ fn ending<G: Carried>(context: &ClientContext<'_, G>, outcome: Outcome) -> Vec<T
     let winners = Seat::all(G::SEATS).filter(|&seat| outcome.verdict(seat) == Verdict::Win);
     vec![
         ToClient::Scores { hand: 0, extras: 0, numbers: Seat::all(G::SEATS).map(points).collect() },
-        ToClient::GameOver { winners: winners.map(|it| rotation(context).relative(it)).collect() },
+        ToClient::GameOver {
+            winners: winners.map(|winner| rotation(context).relative(winner)).collect(),
+        },
         scene::headline(context, ""),
         scene::headline(context, "Last Deal"),
     ]
@@ -134,7 +136,7 @@ impl Screen {
         let action = match (message, context.is_asked.then(|| self.page(context))) {
             (&ToHost::Play(card), Some(Page::Cards(_))) => card.card().map(G::card_action),
             (&ToHost::Bid(place), Some(Page::Bids(bids))) => {
-                let bid = usize::try_from(place).ok().and_then(|it| Some(bids.get(it)?.bid));
+                let bid = usize::try_from(place).ok().and_then(|place| Some(bids.get(place)?.bid));
                 if let Some(button @ (MORE | BACK)) = bid {
                     self.is_on_second_page = button == MORE;
                     return Ok(ClientRequest::AskAgain);
@@ -191,7 +193,7 @@ impl<G: Carried> relay::HostCodec<G> for HostCodec {
                 // Of two twins, the later leaves the hand.
                 WireEvent::Play(seat, card) => {
                     let hand = G::hand(context.view, seat).unwrap_or_default();
-                    let card = scene::copy(card, hand.iter().filter(|&&it| it == card).count());
+                    let card = scene::copy(card, hand.iter().filter(|&&held| held == card).count());
                     ToClient::Play { seat: rotation(context).relative(seat), card }
                 }
                 wire_event => wire_event.write(rotation(context)),
@@ -213,8 +215,8 @@ impl<G: Carried> relay::HostCodec<G> for HostCodec {
             ToHost::Language(_) | ToHost::OpenHand(false) => Ok(ClientRequest::Nothing),
             ToHost::Ready => Ok(ClientRequest::Ready),
             ToHost::Sync => Ok(ClientRequest::Sync),
-            ToHost::Options(it) => {
-                switched::<G>(&it).map(ClientRequest::Rules).ok_or(Refusal::MALFORMED)
+            ToHost::Options(numbers) => {
+                switched::<G>(&numbers).map(ClientRequest::Rules).ok_or(Refusal::MALFORMED)
             }
             message => self.screens.entry(context.client).or_default().answer(context, &message),
         }

@@ -1,7 +1,7 @@
 //! A turn as GGZCards can put it: a client holds one request at a time, for a bid or for a card.
 //!
 //! The first page has the bids, and a button for the second. That has the cards, or the bids that
-//! the game keeps in a drawer. A turn with nothing on its first page starts on the second.
+//! the game puts in a submenu. A turn with nothing on its first page starts on the second.
 
 use ggzbot_core::cards::Card;
 use ggzbot_ggz::cards::{OfferedBid, WireBid};

@@ -1,7 +1,7 @@
 //! Carries a trick-taking game of ours over GGZCards. `protocols/carried-games.md` describes it.
 //!
-//! Each event is one [`WireEvent`], and a bot reads nothing else. The other packets draw the table for
-//! GGZ's own client.
+//! Each event is one [`WireEvent`], and a bot reads nothing else. The other packets draw the table
+//! for GGZ's own client.
 
 mod carried;
 mod client_codec;

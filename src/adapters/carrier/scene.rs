@@ -30,7 +30,8 @@ pub(super) fn copy(card: Card, twins_before: usize) -> WireCard {
 }
 
 pub(super) fn copies(cards: &[Card]) -> Vec<WireCard> {
-    let twins = |place: usize| cards[..place].iter().filter(|&&it| it == cards[place]).count();
+    let twins =
+        |place: usize| cards[..place].iter().filter(|&&other| other == cards[place]).count();
     cards.iter().enumerate().map(|(place, &card)| copy(card, twins(place))).collect()
 }
 
@@ -69,10 +70,11 @@ impl Scene {
             turn => ToClient::Status { bidding: 0, playing: turn.map_or(0, |(mask, _)| mask) },
         };
         let card_in = |trick: &[(Seat, Card)], seat| {
-            trick.iter().find(|(player, _)| *player == seat).map(|&(_, it)| WireCard::from(it))
+            trick.iter().find(|(player, _)| *player == seat).map(|&(_, card)| WireCard::from(card))
         };
         let mut done = plays.chunks_exact(G::SEATS);
-        let on_table = from.around(|it| card_in(done.remainder(), it).unwrap_or(WireCard::NONE));
+        let on_table =
+            from.around(|seat| card_in(done.remainder(), seat).unwrap_or(WireCard::NONE));
         let last_trick = done.next_back().map(|trick| ToClient::CardList {
             key: "Last Trick".to_owned(),
             cards: from.around(|seat| card_in(trick, seat).into_iter().collect()),
@@ -90,9 +92,9 @@ impl Scene {
 
     /// The packets that differ from those of the scene before.
     pub(super) fn since(&self, before: &Self, with_hands: bool) -> Vec<ToClient> {
-        let hands = self.hands.iter().filter(|it| with_hands && !before.hands.contains(it));
-        let labels = self.labels.iter().filter(|it| !before.labels.contains(it));
-        let last_trick = self.last_trick.iter().filter(|it| !before.last_trick.contains(it));
+        let hands = self.hands.iter().filter(|hand| with_hands && !before.hands.contains(hand));
+        let labels = self.labels.iter().filter(|label| !before.labels.contains(label));
+        let last_trick = self.last_trick.iter().filter(|trick| !before.last_trick.contains(trick));
         hands.chain(labels).chain(last_trick).cloned().collect()
     }
 }

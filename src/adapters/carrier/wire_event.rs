@@ -42,7 +42,7 @@ pub(super) enum Specific {
         version: u16,
     },
     Start(Setup),
-    /// The packets of the facts so far.
+    /// The packets of the events so far.
     Sync(Setup, Vec<u8>),
     Hand(u8, Vec<Card>),
     PickedUp(Vec<Card>),
@@ -67,9 +67,13 @@ impl WireEvent {
     pub(super) fn write(self, from: SeatRotation) -> ToClient {
         match self {
             Self::Bid(seat, bid) => ToClient::Bid { seat: from.relative(seat), bid },
-            Self::Play(seat, it) => ToClient::Play { seat: from.relative(seat), card: it.into() },
+            Self::Play(seat, card) => {
+                ToClient::Play { seat: from.relative(seat), card: card.into() }
+            }
             Self::Trick(winner) => ToClient::Trick { winner: from.relative(winner) },
-            Self::Cards(Pile::Hand(seat), it) => Specific::Hand(from.relative(seat), it).write(),
+            Self::Cards(Pile::Hand(seat), cards) => {
+                Specific::Hand(from.relative(seat), cards).write()
+            }
             Self::Cards(Pile::PickedUp, cards) => Specific::PickedUp(cards).write(),
             Self::Cards(Pile::Rest, cards) => Specific::Rest(cards).write(),
             Self::Result(numbers) => Specific::Result(numbers).write(),
@@ -137,7 +141,9 @@ impl Specific {
     pub(super) fn read(bytes: &[u8]) -> Result<Self, WireError> {
         let parsed = byte(bytes).and_then(|(input, kind)| match kind {
             1 => setup.map(Self::Start).parse(input),
-            2 => (setup, rest).map(|(it, events)| Self::Sync(it, Vec::from(events))).parse(input),
+            2 => (setup, rest)
+                .map(|(setup, events)| Self::Sync(setup, Vec::from(events)))
+                .parse(input),
             3 => (byte, shown_cards).map(|(seat, cards)| Self::Hand(seat, cards)).parse(input),
             4 => shown_cards.map(Self::PickedUp).parse(input),
             5 => shown_cards.map(Self::Rest).parse(input),

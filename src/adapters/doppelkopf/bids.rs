@@ -24,10 +24,16 @@ pub(super) fn offer(action: Action) -> Offer {
         Action::Healthy | Action::Decline => {
             Offer::bid(plain_bid(HEALTHY, 0), "Healthy", "Make no reservation")
         }
-        Action::Reserve(it) => Offer::bid(wish(it), words::game(it), "Reserve for this game"),
-        Action::Announce(it) => {
+        Action::Reserve(contract) => {
+            Offer::bid(wish(contract), words::game(contract), "Reserve for this game")
+        }
+        Action::Announce(announcement) => {
             let description = "Announce this, and every step before it";
-            Offer::bid(plain_bid(ANNOUNCED, it as i8), words::announcement(it), description)
+            Offer::bid(
+                plain_bid(ANNOUNCED, announcement as i8),
+                words::announcement(announcement),
+                description,
+            )
         }
     }
 }
@@ -47,7 +53,9 @@ pub(super) fn wire_event(seat: Seat, deed: Deed) -> WireEvent {
         Deed::Healthy => plain_bid(HEALTHY, 0),
         Deed::Reserved => plain_bid(RESERVED, 0),
         Deed::Declared(contract) => plain_bid(DECLARED, contract as i8),
-        Deed::Announced(party, it) => [it as i8, NO_SUIT, ANNOUNCED, party as i8],
+        Deed::Announced(party, announcement) => {
+            [announcement as i8, NO_SUIT, ANNOUNCED, party as i8]
+        }
     };
     WireEvent::Bid(seat, bid)
 }

@@ -268,7 +268,7 @@ impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
     }
 
     fn act(&mut self, action: &G::Action) {
-        if let Some(request) = self.link.request.as_mut().filter(|it| it.answer.is_none())
+        if let Some(request) = self.link.request.as_mut().filter(|request| request.answer.is_none())
             && let Some(packet) = E::answer(&request.prompt, action)
         {
             request.answer = Some(action.clone());

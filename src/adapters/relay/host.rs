@@ -71,7 +71,9 @@ impl<G: Game> ClientContext<'_, G> {
 
     fn visible<'t>(&self, events: &'t [(SeatSet, G::Event)]) -> impl Iterator<Item = &'t G::Event> {
         let position = self.client.seat().map(|_| self.position());
-        let may_see = move |to: SeatSet| position.map_or(is_public::<G>(to), |it| to.contains(it));
+        let may_see = move |to: SeatSet| {
+            position.map_or(is_public::<G>(to), |position| to.contains(position))
+        };
         events.iter().filter(move |(to, _)| may_see(*to)).map(|(_, event)| event)
     }
 
@@ -101,7 +103,7 @@ pub(in crate::adapters) trait HostCodec<G: Game>: Default + Send {
 
     fn encode(&mut self, context: &ClientContext<'_, G>, message: HostMessage) -> Vec<u8>;
 
-    /// Tells what one action has brought about. The outlook has it all already.
+    /// Tells what one action has brought about. The context has it all already.
     fn encode_events(&mut self, context: &ClientContext<'_, G>, events: &[&G::Event]) -> Vec<u8>;
 
     fn decode(
@@ -270,7 +272,9 @@ impl<G: Game, V: HostCodec<G>> Host<G, V> {
         let table = &mut self.table;
         for (to, event) in &events {
             // An event overtakes what its hearers were asked, and what they have answered.
-            to.iter().for_each(|it| table.requests[state.seat_in(it).index()] = Request::None);
+            to.iter().for_each(|position| {
+                table.requests[state.seat_in(position).index()] = Request::None
+            });
             if is_public::<G>(*to)
                 && let Err(contradiction) = G::observe(&mut table.public, event)
             {
@@ -369,7 +373,9 @@ impl<G: Game, V: HostCodec<G>> HostSide<G> for Host<G, V> {
                 }
                 request => request.and_then(|request| self.handle_request(state, from, request)),
             };
-            granted.unwrap_or_else(|it| self.send(state, from, HostMessage::Refusal(opcode, it)));
+            granted.unwrap_or_else(|refusal| {
+                self.send(state, from, HostMessage::Refusal(opcode, refusal))
+            });
         }
         if owes_sync {
             self.catch_up(state, from);

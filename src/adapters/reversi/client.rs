@@ -172,7 +172,8 @@ impl Client {
             return;
         }
         // Before the first START the board may be empty.
-        let discs = |it: Position| Seat::all(SEATS).map(|seat| it.count(seat)).sum::<u32>();
+        let discs =
+            |position: Position| Seat::all(SEATS).map(|seat| position.count(seat)).sum::<u32>();
         if is_over || discs(position) == 0 {
             return;
         }

@@ -81,14 +81,16 @@ impl Unframed for ToClient {
             2 => map_opt(int, step).parse(input),
             3 => map_opt(int, owner).map(Self::GameOver).parse(input),
             5 => Ok((input, Self::Start)),
-            6 => map_opt((byte, take(64usize)), Self::sync).parse(input),
+            6 => {
+                map_opt((byte, take(64usize)), |(turn, board)| Self::sync(turn, board)).parse(input)
+            }
             _ => Ok((input, Self::Unknown(opcode))),
         }
     }
 }
 
 impl ToClient {
-    fn sync((turn, board): (i8, &[u8])) -> Option<Self> {
+    fn sync(turn: i8, board: &[u8]) -> Option<Self> {
         let discs: Vec<_> =
             board.iter().map(|&n| owner((n as i8).into())).collect::<Option<_>>()?;
         let turn = owner(turn.into())?;

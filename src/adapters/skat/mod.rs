@@ -85,7 +85,7 @@ impl Carried for Skat {
     }
 
     fn submenu(action: &Action, legal: &[Action]) -> Option<&'static str> {
-        let next_bid = legal.iter().find(|it| matches!(it, Action::Bid(_)));
+        let next_bid = legal.iter().find(|action| matches!(action, Action::Bid(_)));
         match action {
             Action::Bid(_) if Some(action) != next_bid => Some("Jump..."),
             Action::Declare(contract) if contract.is_hand() => Some("Play hand..."),

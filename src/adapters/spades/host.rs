@@ -62,7 +62,7 @@ impl Host {
         ToClient::Players { players: SEATS as i32, teams: 2, seats }
     }
 
-    /// What the senior client has yet to be asked, if anything.
+    /// What the longest-seated client has yet to be asked, if anything.
     fn questions(&self, seat: Seat) -> Option<ToClient> {
         let questions = if !self.has_game {
             let (group, description) = ("Game Choice".to_owned(), "Which game?".to_owned());

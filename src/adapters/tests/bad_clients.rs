@@ -29,7 +29,8 @@ fn tichu_causes(bytes: &[u8]) -> Vec<u8> {
 /// Spades has only texts for them.
 fn spades_causes(bytes: &[u8]) -> Vec<u8> {
     let messages = unpack(bytes).unwrap().into_iter().map(|packet| ToClient::parse(&packet));
-    let is_refusal = |it: &ToClient| matches!(it, ToClient::Text { key, .. } if key.is_empty());
+    let is_refusal =
+        |message: &ToClient| matches!(message, ToClient::Text { key, .. } if key.is_empty());
     messages.flatten().filter(is_refusal).map(|_| 0).collect()
 }
 
@@ -43,8 +44,9 @@ fn refuse_all<G: Game>(
     table.host.set_spectator(0, true);
     table.play(1, |table| {
         table.deliver();
-        let views =
-            |it: &Table<G>| Seat::all(G::SEATS).map(|s| it.host.state.view(s).cloned()).collect();
+        let views = |table: &Table<G>| {
+            Seat::all(G::SEATS).map(|s| table.host.state.view(s).cloned()).collect()
+        };
         let before: Vec<_> = views(table);
         for who in table.host.state.attendees() {
             for message in messages(table, who) {
@@ -65,7 +67,7 @@ fn refuse_all<G: Game>(
 fn bad_card_messages() -> Vec<Vec<u8>> {
     let out_of_range = [ToHost::Bid(-1), ToHost::Bid(99), ToHost::Options(vec![1; 20])];
     let cut_short = [frame(4, &[0]), frame(3, &[14]), frame(2, &[0, 0, 0, 9])];
-    [out_of_range.map(|it| it.encode()), cut_short]
+    [out_of_range.map(|message| message.encode()), cut_short]
         .concat()
         .into_iter()
         .chain([frame(5, &[0; 999])])
@@ -75,9 +77,9 @@ fn bad_card_messages() -> Vec<Vec<u8>> {
 #[test]
 fn bad_card_messages_are_refused_and_change_nothing() {
     fn messages<G: Game>(_: &Table<G>, _: Attendee) -> Vec<Vec<u8>> {
-        let cards = [WireCard([2, 0, 0]), WireCard::HIDDEN].map(|it| ToHost::Play(it).encode());
+        let cards = [WireCard([2, 0, 0]), WireCard::HIDDEN].map(|card| ToHost::Play(card).encode());
         let others = [ToHost::Options(vec![2, 0]), ToHost::OpenHand(true), ToHost::Unknown(9)];
-        [bad_card_messages(), cards.into(), others.map(|it| it.encode()).into()].concat()
+        [bad_card_messages(), cards.into(), others.map(|message| message.encode()).into()].concat()
     }
     for seed in 0..3 {
         assert_eq!(refuse_all(skat_table(seed), card_causes, messages), [1, 2, 4, 5]);

@@ -122,7 +122,9 @@ fn both_layouts_of_the_real_link_read_alike() {
         let requests: Vec<module::Request> = link_messages(capture, Direction::ToServer);
         assert!(requests.iter().any(|request| matches!(request, module::Request::Report(_))));
         let real = stream(capture, "table/module", Direction::ToServer);
-        for written in requests.iter().map(module::Request::encode).filter(|it| !it.is_empty()) {
+        for written in
+            requests.iter().map(module::Request::encode).filter(|bytes| !bytes.is_empty())
+        {
             assert!(real.windows(written.len()).any(|part| part == written));
         }
     }

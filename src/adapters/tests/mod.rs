@@ -116,7 +116,7 @@ impl<G: Game> Table<G> {
                 Notice::Turn { view, legal } => turn = Some((view.unwrap(), legal)),
                 Notice::Withdrawn => turn = None,
                 Notice::Over(own, outcome) => {
-                    let theirs = result.map(|it| (it.points(seat), it.verdict(seat)));
+                    let theirs = result.map(|result| (result.points(seat), result.verdict(seat)));
                     assert_eq!(Some((outcome.points(own), outcome.verdict(own))), theirs);
                 }
                 Notice::Disagreement(problem) => panic!("{problem} under {:?}", self.rules),
@@ -145,7 +145,7 @@ impl<G: Game> Table<G> {
     }
 
     fn sent_to(&self, who: Attendee) -> Vec<u8> {
-        self.sent.iter().filter(|(to, _)| *to == who).flat_map(|(_, it)| it.clone()).collect()
+        self.sent.iter().filter(|(to, _)| *to == who).flat_map(|(_, bytes)| bytes.clone()).collect()
     }
 }
 

@@ -4,6 +4,7 @@ use ggzbot_core::Hidden;
 use ggzbot_ggz::cards::ToClient;
 
 use super::*;
+use crate::adapters::host_state::Swap;
 
 #[test]
 fn no_hand_but_ones_own_is_on_the_wire() {
@@ -31,7 +32,7 @@ struct Watched<G: Game> {
 }
 
 impl<G: Game> Watched<G> {
-    fn new(table: &Table<G>, own: Seat, seed: u64, swap: (usize, (usize, usize))) -> Self {
+    fn new(table: &Table<G>, own: Seat, seed: u64, swap: Swap) -> Self {
         let mut host = host(&table.protocol, 0, seed);
         let mut client = (table.protocol.client)(table.rules.clone(), Role::Player);
         host.state.swap = swap;
@@ -80,11 +81,11 @@ fn swap_goes_unnoticed<G: Game>(mut table: Table<G>, seed: u64, most_steps: usiz
     let Some((&one, &other)) = table.rng.pick(&cards).zip(table.rng.pick(&cards)) else {
         return false;
     };
-    let mut second = Watched::new(&table, own, seed, (shuffle, (one, other)));
+    let mut second = Watched::new(&table, own, seed, Swap { shuffle, one, other });
     if steps.into_iter().try_for_each(|(seat, action)| second.act(seat, action)).is_none() {
         return false;
     }
-    let is_same = |it| first.host.state.view(it) == second.host.state.view(it);
+    let is_same = |seat| first.host.state.view(seat) == second.host.state.view(seat);
     let has_moved_cards = !Seat::all(G::SEATS).all(is_same);
     assert!(first.all_heard(own) == second.all_heard(own), "{}, seed {seed}", G::NAME);
     has_moved_cards

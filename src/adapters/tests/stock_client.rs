@@ -10,14 +10,15 @@ fn draw(bytes: &[u8], seats: usize) -> i8 {
     for packet in unpack(bytes).unwrap() {
         match ToClient::parse(&packet).unwrap() {
             ToClient::Hand { seat, cards } => {
-                let is_alone = |card| cards.iter().filter(|it| *it == card).count() == 1;
+                let is_alone = |card| cards.iter().filter(|other| *other == card).count() == 1;
                 assert!(cards.iter().all(|card| *card == WireCard::HIDDEN || is_alone(card)));
                 twins = cards.iter().map(|card| card.0[2]).fold(twins, i8::max);
                 hands[usize::from(seat)] = cards;
             }
             ToClient::Play { seat, card } => {
-                let fits =
-                    |it: &WireCard| *it == card || (*it == WireCard::HIDDEN && card.0[2] == 0);
+                let fits = |held: &WireCard| {
+                    *held == card || (*held == WireCard::HIDDEN && card.0[2] == 0)
+                };
                 let hand = &mut hands[usize::from(seat)];
                 hand.remove(hand.iter().position(fits).unwrap());
             }
@@ -28,9 +29,11 @@ fn draw(bytes: &[u8], seats: usize) -> i8 {
             ToClient::Scores { extras, numbers, .. } => {
                 assert!(extras == 0 && numbers.len() == seats)
             }
-            ToClient::CardList { cards, .. } => assert!(cards.iter().all(|it| it.len() == 1)),
+            ToClient::CardList { cards, .. } => assert!(cards.iter().all(|list| list.len() == 1)),
             ToClient::Table(cards) => assert_eq!(cards.len(), seats),
-            ToClient::GameOver { .. } => assert!(hands.iter().all(|it| it.len() == hands[0].len())),
+            ToClient::GameOver { .. } => {
+                assert!(hands.iter().all(|hand| hand.len() == hands[0].len()))
+            }
             _ => {}
         }
     }
@@ -42,7 +45,13 @@ fn every_card_that_is_played_or_asked_for_is_in_its_hand() {
     fn twins<G: Game>(mut table: Table<G>) -> Option<i8> {
         table.host.set_spectator(0, true);
         table.play(4, rejoin_now_and_then);
-        table.host.state.attendees().into_iter().map(|it| draw(&table.sent_to(it), G::SEATS)).max()
+        table
+            .host
+            .state
+            .attendees()
+            .into_iter()
+            .map(|who| draw(&table.sent_to(who), G::SEATS))
+            .max()
     }
     for seed in 0..20 {
         assert_eq!((twins(skat_table(seed)), twins(doppelkopf_table(seed))), (Some(0), Some(1)));

@@ -36,7 +36,8 @@ fn cards(input: &[u8]) -> Parsed<'_, CardSet> {
 
 /// 0 is none.
 fn rank(input: &[u8]) -> Parsed<'_, Option<Rank>> {
-    map_opt(byte, |it| if it == 0 { Some(None) } else { Rank::new(it).map(Some) }).parse(input)
+    map_opt(byte, |number| if number == 0 { Some(None) } else { Rank::new(number).map(Some) })
+        .parse(input)
 }
 
 /// `None` for cards that make no combination.
@@ -85,8 +86,10 @@ pub(super) fn put_points(out: &mut Vec<u8>, points: [i32; 2]) {
 pub(super) fn event(opcode: u8, input: &[u8]) -> Option<Parsed<'_, Event>> {
     Some(match opcode {
         16 => (seat, cards).map(|(seat, cards)| Event::Cards { seat, cards }).parse(input),
-        17 => map_opt((seat, action), |(seat, it)| Some(Event::Acted { seat, action: it? }))
-            .parse(input),
+        17 => {
+            map_opt((seat, action), |(seat, action)| Some(Event::Acted { seat, action: action? }))
+                .parse(input)
+        }
         18 => Ok((input, Event::Closed)),
         19 => (seat, three_cards).map(|(seat, cards)| Event::Received { seat, cards }).parse(input),
         20 => seat.map(|leader| Event::Opens { leader }).parse(input),

@@ -43,7 +43,10 @@ impl relay::HostCodec<Tichu> for HostCodec {
             HostMessage::Seats => {
                 let seats = context.occupants.iter().map(describe_seat);
                 let own = context.client.seat().map_or(NONE, |seat| seat.index() as u8);
-                ToClient::Seats { own, seats: seats.map(|(kind, it)| (kind as u8, it)).collect() }
+                ToClient::Seats {
+                    own,
+                    seats: seats.map(|(kind, name)| (kind as u8, name)).collect(),
+                }
             }
             HostMessage::Invitation => ToClient::Invite,
             HostMessage::AskRules => ToClient::AskRules(rules),
@@ -66,8 +69,8 @@ impl relay::HostCodec<Tichu> for HostCodec {
                     events,
                 }
             }
-            HostMessage::Over(it) => {
-                ToClient::Over([Seat::FIRST, Seat::SECOND].map(|seat| it.points(seat)))
+            HostMessage::Over(outcome) => {
+                ToClient::Over([Seat::FIRST, Seat::SECOND].map(|seat| outcome.points(seat)))
             }
         };
         message.encode()

@@ -32,8 +32,13 @@ pub(super) fn lead(report: &Report) -> Option<String> {
 }
 
 pub(super) fn scores(report: &Report) -> Option<String> {
-    let points =
-        || report.players.iter().flat_map(|player| player.scores.keys()).map(|&it| i64::from(it));
+    let points = || {
+        report
+            .players
+            .iter()
+            .flat_map(|player| player.scores.keys())
+            .map(|&points| i64::from(points))
+    };
     let span = points().max()? - points().min()?;
     // Round widths keep scores that come in tens from beating against the bins.
     let mut widths = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10i64.pow(power)));
@@ -78,7 +83,7 @@ fn histograms(
     let players: Vec<BTreeMap<i64, f64>> = players.map(percentages).collect();
     let bins = || players.iter().flat_map(BTreeMap::keys);
     let (first, last) = (bins().min()? - 1, bins().max()? + 1);
-    let tallest = players.iter().flat_map(BTreeMap::values).fold(1.0, |top, &it| it.max(top));
+    let tallest = players.iter().flat_map(BTreeMap::values).fold(1.0, |top, &share| share.max(top));
     let x = first as f64 * width..(last + 1) as f64 * width;
     draw(Axes { x, y: 0.0..tallest * 1.05, titles, x_label }, |chart| {
         for (index, shares) in players.iter().enumerate() {

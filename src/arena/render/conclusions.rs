@@ -34,14 +34,16 @@ impl Report {
         let name = |place| self.name(place);
         let (by_wins, by_points) = (ahead(pair.win_rate_ci, 0.5), ahead(pair.lead_ci, 0.0));
         match (self.measure, by_wins, by_points) {
-            (Measure::Points, _, Some(it)) => {
-                format!("{} scores more, so it is stronger.", name(it))
+            (Measure::Points, _, Some(leader)) => {
+                format!("{} scores more, so it is stronger.", name(leader))
             }
             (Measure::Points, _, None) => "These games do not show that either scores more.".into(),
-            (_, Some(it), _) => format!("{} wins more often than {}.", name(it), name(1 - it)),
-            (_, None, Some(it)) => format!(
+            (_, Some(leader), _) => {
+                format!("{} wins more often than {}.", name(leader), name(1 - leader))
+            }
+            (_, None, Some(leader)) => format!(
                 "{} scores more, but these games do not show that either wins more often.",
-                name(it)
+                name(leader)
             ),
             (_, None, None) => "These games do not show that either wins more often.".into(),
         }
@@ -50,8 +52,10 @@ impl Report {
     fn sequential_test(&self, sprt_state: SprtState) -> [String; 2] {
         let Sprt { low, high, alpha, beta, measure } = sprt_state.test;
         let (what, [low, high]) = match measure {
-            Measure::WinRate => ("win rate", [low, high].map(|it| format!("{} %", percent(it)))),
-            Measure::Points => ("lead", [low, high].map(|it| format!("{it} points"))),
+            Measure::WinRate => {
+                ("win rate", [low, high].map(|bound| format!("{} %", percent(bound))))
+            }
+            Measure::Points => ("lead", [low, high].map(|bound| format!("{bound} points"))),
         };
         let first = self.name(0);
         let result = match sprt_state.result {

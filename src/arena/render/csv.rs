@@ -30,7 +30,9 @@ pub(crate) fn is_csv(text: &str) -> bool {
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let rows: Result<Vec<_>, _> = reader.records().collect();
     let is_ours = |title: &str| {
-        title.chars().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == '_')
+        title
+            .chars()
+            .all(|letter| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '_')
     };
     let has_our_titles = reader.headers().is_ok_and(|titles| titles.iter().all(is_ours));
     // It has a row for each strategy against all, and against each other one.
@@ -48,11 +50,11 @@ fn escape_cell(text: &str) -> String {
 }
 
 fn number(value: Option<f64>) -> String {
-    value.map(|it| it.to_string()).unwrap_or_default()
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 fn estimate(value: Option<f64>, interval: Option<Interval>) -> [String; 3] {
-    [value, interval.map(|it| it[0]), interval.map(|it| it[1])].map(number)
+    [value, interval.map(|ends| ends[0]), interval.map(|ends| ends[1])].map(number)
 }
 
 pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
@@ -61,8 +63,9 @@ pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
         COLUMNS.map(Into::into).into_iter().chain(figures().map(|key| escape_cell(key))).collect();
     let count = report.players.len();
     let start = |player, opponent: String, games: u64| {
-        let shard =
-            report.shard.map_or("all".to_owned(), |it| format!("{} of {}", it.number, it.count));
+        let shard = report
+            .shard
+            .map_or("all".to_owned(), |shard| format!("{} of {}", shard.number, shard.count));
         let (seed, complete) = (report.seed.to_string(), report.complete.to_string());
         vec![
             escape_cell(&report.game),

@@ -48,8 +48,9 @@ pub(crate) fn points_with_interval(
         Some(..1.0) => 2,
         _ => 1,
     };
-    let show =
-        |it: f64| if is_signed { format!("{it:+.decimals$}") } else { format!("{it:.decimals$}") };
+    let show = |value: f64| {
+        if is_signed { format!("{value:+.decimals$}") } else { format!("{value:.decimals$}") }
+    };
     match interval {
         Some([low, high]) => format!("{} ({} to {})", show(points), show(low), show(high)),
         None => show(points),
@@ -134,8 +135,8 @@ impl Report {
             self.move_time_ms
                 .map(|ms| format!("Moves had {ms} ms, so results depend on the machine.")),
         );
-        let resolved = self.names().zip(&self.players).filter(|(_, it)| {
-            it.entrant.strategy == "best" || it.entrant.strategy.starts_with("best:")
+        let resolved = self.names().zip(&self.players).filter(|(_, player)| {
+            player.entrant.strategy == "best" || player.entrant.strategy.starts_with("best:")
         });
         notes.extend(
             resolved
@@ -167,9 +168,10 @@ impl Report {
             });
             [Escaped(&info.label).to_string()].into_iter().chain(values).collect()
         };
-        let alone = self.players.iter().map(|it| {
-            it.points_alone.map(|_| {
-                points_with_interval(it.points_alone, it.points_alone_ci, false) + self.mark()
+        let alone = self.players.iter().map(|player| {
+            player.points_alone.map(|_| {
+                points_with_interval(player.points_alone, player.points_alone_ci, false)
+                    + self.mark()
             })
         });
         let alone = [Some("points when seated alone".to_owned())]
@@ -180,7 +182,7 @@ impl Report {
             let row = |player| {
                 let cells = (0..self.players.len()).map(|other| {
                     self.between(player, other)
-                        .map_or(NO_FIGURE.into(), |it| cell(it) + self.mark())
+                        .map_or(NO_FIGURE.into(), |pair| cell(pair) + self.mark())
                 });
                 [self.name(player)].into_iter().chain(cells).collect()
             };
@@ -200,11 +202,11 @@ impl Report {
                     .into(),
                 rows: self.names().zip(&self.players).map(standing).collect(),
             },
-            cross("Cross table: the row's win rate against the column", |it| {
-                rate_with_interval(it.win_rate, it.win_rate_ci)
+            cross("Cross table: the row's win rate against the column", |pair| {
+                rate_with_interval(pair.win_rate, pair.win_rate_ci)
             }),
-            cross("Cross table: the row's lead in points", |it| {
-                points_with_interval(it.lead, it.lead_ci, true)
+            cross("Cross table: the row's lead in points", |pair| {
+                points_with_interval(pair.lead, pair.lead_ci, true)
             }),
             Grid {
                 title: "Figures",

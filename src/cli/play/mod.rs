@@ -75,7 +75,7 @@ fn pace(text: &str) -> Result<Duration, &'static str> {
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let game = catalog.human_game(&arguments.game).map_err(Failure::call)?;
     let mut strategies = arguments.strategies.iter().chain([&arguments.hint]);
-    strategies.try_for_each(|it| check_program(it)).map_err(Failure::call)?;
+    strategies.try_for_each(|spec| check_program(spec)).map_err(Failure::call)?;
     let save_file = SaveFile::new(game.name(), arguments.save.as_deref())?;
     match &arguments.remote.server {
         Some(address) => remote::play(arguments, address, game, save_file),

@@ -68,7 +68,7 @@ fn person(
         [] => Plan::Join(JoinPolicy::Waiting),
         seats => Plan::Host(
             read_seats(seats, &name, game.seats())
-                .map_err(|(_, it)| anyhow!("--host: {}", Escaped(it)))?,
+                .map_err(|(_, problem)| anyhow!("--host: {}", Escaped(problem)))?,
         ),
     };
     let player_factory = game.human_player_factory(&all.hint, &rules, updates)?;
@@ -83,7 +83,8 @@ fn state_path(address: &Address, person: &Bot) -> Option<PathBuf> {
     let folder = dirs::state_dir().or_else(dirs::data_local_dir)?.join("ggzbot");
     std::fs::create_dir_all(&folder).ok()?;
     let name = format!("{}-{}-{}-{}", person.game, person.name, address.host, address.port);
-    let name = name.to_ascii_lowercase().replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+    let name =
+        name.to_ascii_lowercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
     Some(folder.join(name + ".json"))
 }
 
@@ -131,7 +132,7 @@ fn rematch_prompt(updates: Sender<Update>) -> RematchPrompt {
         let updates = updates.clone();
         let ask = move || await_reply(|reply| _ = updates.send(Update::TableEnded(reply)));
         Box::pin(async {
-            // A person who declines leaves, and that stops the visit.
+            // A person who declines leaves, and that ends the session.
             if !matches!(tokio::task::spawn_blocking(ask).await, Ok(Some(_))) {
                 std::future::pending().await
             }
@@ -148,14 +149,15 @@ fn list(address: Address, person: Bot) -> Result<(), Failure> {
     lines.iter().try_for_each(|line| output::print_line(Escaped(line)))
 }
 
-/// The captures of all visits, as one.
+/// The captures of all sessions, as one.
 fn joined(folder: &Path) -> io::Result<Vec<u8>> {
-    let mut files: Vec<_> = std::fs::read_dir(folder)?.flatten().map(|it| it.path()).collect();
+    let mut files: Vec<_> =
+        std::fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
     files.sort_by_key(|path| path.file_stem().map(ToOwned::to_owned));
     let mut whole = Vec::new();
     for file in files {
         let bytes = std::fs::read(file)?;
-        let header = bytes.iter().position(|&it| it == b'\n').filter(|_| !whole.is_empty());
+        let header = bytes.iter().position(|&byte| byte == b'\n').filter(|_| !whole.is_empty());
         whole.extend(&bytes[header.map_or(0, |end| end + 1)..]);
     }
     if whole.is_empty() { Err(io::Error::other("the server has sent nothing")) } else { Ok(whole) }
@@ -184,7 +186,7 @@ pub(super) fn play(
     let rematch_prompt = (bot.plan != Plan::Watch).then(|| rematch_prompt(sender.clone()));
     let (plan, was_in) = (bot.plan.clone(), AtomicBool::new(false));
     let report = Box::new(move |event| {
-        update_for(event, &plan, &was_in).into_iter().for_each(|it| _ = sender.send(it))
+        update_for(event, &plan, &was_in).into_iter().for_each(|update| _ = sender.send(update))
     });
     let record_folder = RecordFolder::open(folder.path().to_owned(), LARGEST_RECORDING).ok();
     let (lobby, commands) = tokio::sync::mpsc::unbounded_channel();
@@ -206,7 +208,7 @@ pub(super) fn play(
     let played = run_terminal(arguments, title, updates, Some(&lobby), &mut |file| {
         save_file.save(file, &contents)
     });
-    // The second order leaves a running game.
+    // The second command leaves a running game.
     (0..2).for_each(|_| _ = daemon_commands.try_send(Command::Stop));
     session.finish();
     if played.is_ok() && board.has_unfinished_game() {

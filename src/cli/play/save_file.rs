@@ -36,7 +36,7 @@ impl SaveFile {
         let mut fresh =
             (1_u64..).map(|number| PathBuf::from(format!("{}-{number}.jsonl", self.game)));
         let path = name.map(PathBuf::from).or(self.path.clone());
-        let path = path.or_else(|| fresh.find(|it| !it.exists())).unwrap_or_default();
+        let path = path.or_else(|| fresh.find(|name| !name.exists())).unwrap_or_default();
         let is_ours = self.is_written && self.path.as_ref() == Some(&path);
         if self.path.as_ref() != Some(&path) {
             check_free(&path)?;

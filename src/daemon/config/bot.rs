@@ -24,7 +24,7 @@ pub(crate) struct Bot {
     pub first_table: Option<u32>,
     /// Whether it goes back to a game that it had left before this run.
     pub resumes: bool,
-    /// `None` leaves it to the company at the table.
+    /// `None` leaves it to who is at the table.
     pub pace: Option<Duration>,
     pub move_time: Duration,
     /// After how long it leaves a table where nothing happens; `None` is never.

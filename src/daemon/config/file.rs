@@ -1,4 +1,4 @@
-//! The keys of `bots.toml` as they are written, each with its place for a complaint to point at.
+//! The keys of `bots.toml` as they are written, each with its place for an error to point at.
 
 use std::collections::BTreeMap;
 use std::time::Duration;

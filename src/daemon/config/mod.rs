@@ -76,7 +76,7 @@ impl Config {
         let (places, hosts) = (places(&bots, tables)?, hosts(&bots));
         // A guest goes to its host's room.
         for (guest, &host) in &hosts {
-            if let Some(&guest) = places.get(guest).filter(|&&it| bots[it].room.is_none()) {
+            if let Some(&guest) = places.get(guest).filter(|&&place| bots[place].room.is_none()) {
                 bots[guest].room = bots[host].room.clone();
             }
         }
@@ -90,7 +90,7 @@ impl Config {
                         check_no_password(bot, table, address)?;
                     }
                     let safe =
-                        catalog.ggz_game(bot.game).and_then(|it| it.check_for_ggzd(&bot.rules));
+                        catalog.ggz_game(bot.game).and_then(|game| game.check_for_ggzd(&bot.rules));
                     safe.map_err(|error| {
                         Problem::near(table, table.get_ref().rules.as_ref(), error)
                     })?;
@@ -191,7 +191,7 @@ fn check_guests(
 ) -> Result<(), Problem> {
     for (place, (bot, table)) in bots.iter().zip(tables).enumerate() {
         for name in bot.guests() {
-            let Some(guest) = places.get(&name).map(|&it| &bots[it]) else { continue };
+            let Some(guest) = places.get(&name).map(|&place| &bots[place]) else { continue };
             let reason = match guest.plan {
                 _ if guest.game != bot.game => format!("plays {}", guest.game),
                 Plan::Host(_) => "hosts a table of its own".to_owned(),

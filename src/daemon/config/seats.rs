@@ -22,7 +22,7 @@ pub(crate) fn read_seats(
                 "the game has {count} seats, not {listed}; list each as a name, \"open\" or \"bot\""
             )
         }
-        _ if seats.iter().any(|it| *it == Occupant::Open || it.is_reserved_for(host)) => {
+        _ if seats.iter().any(|seat| *seat == Occupant::Open || seat.is_reserved_for(host)) => {
             return Ok(seats);
         }
         _ => format!("the host has no seat; put \"{host}\" in one"),
@@ -36,7 +36,7 @@ fn read_seat(word: &str, earlier: &[Occupant]) -> Result<Occupant, String> {
         "bot" => Ok(Occupant::Bot(String::new())),
         lower if lower.starts_with(NAMED_BOT) => {
             let name = word[NAMED_BOT.len()..].trim();
-            let is_meant = |it: &str| it.eq_ignore_ascii_case(name);
+            let is_meant = |known: &str| known.eq_ignore_ascii_case(name);
             let known = NAMED_BOTS.iter().find(|(own, class)| is_meant(own) || is_meant(class));
             known.map(|(own, _)| Occupant::Bot((*own).to_owned())).ok_or_else(|| {
                 let advice = suggest(name, NAMED_BOTS.map(|(_, class)| class));

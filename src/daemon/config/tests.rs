@@ -96,7 +96,7 @@ fn a_password_file_gives_its_one_line_however_it_is_saved() {
         std::fs::write(folder.path().join("secret"), bytes).unwrap();
         let text = format!("{ADA}password_file = 'secret'");
         let config = Config::parse(&text, &folder.path().join("bots.toml"), &Catalog::standard());
-        config.ok().and_then(|it| it.bots[0].account.clone())
+        config.ok().and_then(|config| config.bots[0].account.clone())
     };
     let utf16: Vec<u8> = "\u{feff}süß 1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in
@@ -148,7 +148,7 @@ fn options_that_hang_ggzd_are_only_for_the_embedded_server() {
         let text = format!("{ADA}{HOST}rules = {{ {rules} }}");
         assert!(parse(&text).is_ok());
         let error = parse(&text.replace("embedded", "localhost")).err();
-        assert_eq!(error.is_some_and(|it| it.contains("hangs")), hangs, "{rules}");
+        assert_eq!(error.is_some_and(|error| error.contains("hangs")), hangs, "{rules}");
     }
 }
 

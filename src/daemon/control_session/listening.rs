@@ -1,4 +1,4 @@
-//! What a session does unasked: it answers chat, minds its table, and obeys a person who types.
+//! What a session does unasked: it answers chat, tracks its table, and obeys a person who types.
 
 use ggzbot_ggz::control::{KnownTable, List, Reply, Request};
 use tokio::time::{Instant, timeout};
@@ -17,7 +17,9 @@ impl ControlSession {
     pub(super) fn handle_command(&mut self, command: LobbyCommand) {
         match (command, self.lobby.own_table().filter(|_| !self.lobby.is_spectator)) {
             (LobbyCommand::Say(audience, text), _) => {
-                user::chat(&self.lobby, &audience, &text).iter().for_each(|it| self.send(it));
+                user::chat(&self.lobby, &audience, &text)
+                    .iter()
+                    .for_each(|request| self.send(request));
                 // All other chat comes back from the server.
                 if let Audience::Player(name) = audience {
                     self.agent.notify(format!("<to {name}> {text}"));
@@ -29,7 +31,9 @@ impl ControlSession {
             }
             (LobbyCommand::StandIn, Some(table)) => {
                 let description = Description::read(&table.description);
-                match description.filter(|it| it.is_of_bot && table.has_player(it.host)) {
+                match description.filter(|description| {
+                    description.is_of_bot && table.has_player(description.host)
+                }) {
                     Some(Description { host, .. }) => {
                         self.handle_command(LobbyCommand::Say(
                             Audience::Nearest,
@@ -58,13 +62,15 @@ impl ControlSession {
                 table.id.into_iter().for_each(|id| shared.kicks().forget_table(room, id));
             }
             Reply::Result { action, code } => {
-                user::refusal(action, code).into_iter().for_each(|it| self.agent.notify(it));
+                user::refusal(action, code)
+                    .into_iter()
+                    .for_each(|reason| self.agent.notify(reason));
             }
             Reply::List(List::Tables { tables, .. }) if std::mem::take(&mut self.wants_tables) => {
                 // In a large room the lobby has forgotten the others' tables already.
                 let now = Instant::now().into_std();
                 let tables =
-                    tables.iter().filter_map(|it| Some((it.id?, KnownTable::new(it, now))));
+                    tables.iter().filter_map(|info| Some((info.id?, KnownTable::new(info, now))));
                 let tables: Vec<_> = tables.collect();
                 let lines = user::table_list(tables.iter().map(|(id, table)| (*id, table)));
                 lines.into_iter().for_each(|line| self.agent.notify(line));
@@ -94,7 +100,8 @@ impl ControlSession {
     /// Who has kicked us, if that is how the connection has ended. A server that has gone down
     /// ends it in the same way, so this one must still greet.
     pub(in crate::daemon) async fn kicker(&mut self, error: &BotError) -> Option<String> {
-        let line = self.private_line.take().filter(|it| it.may_explain(error, self.last_heard))?;
+        let line =
+            self.private_line.take().filter(|line| line.may_explain(error, self.last_heard))?;
         let greeting = async {
             let mut connection =
                 Connection::open(&self.agent, Purpose::Control, None).await.ok()?;
@@ -103,7 +110,7 @@ impl ControlSession {
         timeout(GREETING_TIME, greeting).await.ok().flatten().map(|_| line.from)
     }
 
-    /// Keeps the post up, tells who has left, and greets newcomers.
+    /// Keeps the seat claim up, tells who has left, and greets newcomers.
     pub(super) fn track_own_table(&mut self, reply: &Reply) {
         let Some((id, table)) = self.lobby.table.zip(self.lobby.own_table()) else { return };
         let is_about_it = match reply {
@@ -124,12 +131,16 @@ impl ControlSession {
         if let Some(mut seat_claim) = is_about_it.then(|| self.agent.seat_claim()).flatten() {
             if let Reply::TableUpdate { action, table: update, .. } = reply {
                 let arrivals = update.seats.iter().filter(|_| action != "leave");
-                let notes = arrivals.filter_map(|(seat, it)| user::arrival(&seat_claim, *seat, it));
+                let notes = arrivals
+                    .filter_map(|(seat, occupant)| user::arrival(&seat_claim, *seat, occupant));
                 notes.for_each(|note| self.agent.notify(note));
             }
             seat_claim.update(id, table, &self.agent.bot.name);
             self.agent.hold_seat_claim(seat_claim);
-            self.chat_policy.greet(&self.agent, &self.lobby).iter().for_each(|it| self.send(it));
+            self.chat_policy
+                .greet(&self.agent, &self.lobby)
+                .iter()
+                .for_each(|request| self.send(request));
         }
     }
 }

@@ -100,7 +100,8 @@ impl ControlSession {
         let room = find_room(&self.lobby, &self.agent.bot).map_err(BotError::NoRoom)?.clone();
         self.request("enter", &Request::Enter { room: Some(room.id) }).await?;
         self.list(["player", "table"]).await?;
-        let server = self.lobby.greeting.as_ref().map(|it| it.id.clone()).unwrap_or_default();
+        let server =
+            self.lobby.greeting.as_ref().map(|greeting| greeting.id.clone()).unwrap_or_default();
         self.agent.report(EventKind::Connected { server, room: room.name });
         self.is_settled = true;
         Ok(())

@@ -55,10 +55,10 @@ impl ControlSession {
     /// Before any translation.
     pub(super) fn room_name(&self) -> &str {
         let room = self.lobby.rooms.iter().find(|room| Some(room.id) == self.lobby.room);
-        room.map_or("", |it| it.reference_name.as_ref().unwrap_or(&it.name))
+        room.map_or("", |room| room.reference_name.as_ref().unwrap_or(&room.name))
     }
 
-    /// A post in our room.
+    /// A seat claim in our room.
     pub(super) fn seat_claim(&self, seat: u32, description: String) -> SeatClaim {
         let (server, game) = (self.agent.address.to_string(), self.agent.bot.game.to_owned());
         let (room, (table, past_players, others, in_game)) =
@@ -83,12 +83,15 @@ impl ControlSession {
         self.chat_policy
             .announce(&self.agent, &self.lobby, text)
             .iter()
-            .for_each(|it| self.send(it));
+            .for_each(|request| self.send(request));
     }
 
     /// Says something to them in any case.
     pub(super) fn tell(&mut self, text: &str) {
-        self.chat_policy.tell(&self.agent, &self.lobby, text).iter().for_each(|it| self.send(it));
+        self.chat_policy
+            .tell(&self.agent, &self.lobby, text)
+            .iter()
+            .for_each(|request| self.send(request));
     }
 
     async fn request(&mut self, action: &'static str, request: &Request) -> Result<(), BotError> {

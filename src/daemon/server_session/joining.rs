@@ -23,7 +23,8 @@ impl ServerSession {
         let mut explanation = Some(Instant::now() + EXPLAINING_TIME);
         loop {
             self.check_chosen_table(|table| {
-                let is_kept = table.seats.values().any(|it| it.is_reserved_for(&agent.bot.name));
+                let is_kept =
+                    table.seats.values().any(|seat| seat.is_reserved_for(&agent.bot.name));
                 table.has_open_seat() || is_kept
             })?;
             // The choice is made again after the hand-over, since seats change meanwhile.
@@ -100,14 +101,14 @@ impl ServerSession {
             is_ours: &|name| !agent.bot.is_person() && agent.shared.board.has_had_bot(name),
         };
         let claims = lobby.tables.iter().filter_map(|(&id, table)| {
-            let is_sent =
-                chosen == Some(id) || chat_policy.inviter().is_some_and(|it| table.has_player(it));
+            let is_sent = chosen == Some(id)
+                || chat_policy.inviter().is_some_and(|inviter| table.has_player(inviter));
             let policy = if is_sent { JoinPolicy::Any } else { policy };
             let claim = SeatFinder { policy, is_sent, ..finder }.claim(table, now.into_std())?;
             let is_invited = is_sent || claim == JoinReason::Reserved;
             let is_barred = !is_invited && agent.shared.kicks().is_table_barred(room, id, table);
             let is_allowed = !is_barred && !self.avoided.contains_key(&table.serial);
-            let is_meant = chosen.is_none_or(|it| it == id);
+            let is_meant = chosen.is_none_or(|chosen| chosen == id);
             (is_allowed && is_meant).then_some((!is_sent, claim, table.serial, id))
         });
         claims.min().map(|(.., id)| id)

@@ -1,4 +1,4 @@
-//! One stay on a server: from table to table, until enough games are played.
+//! One session on a server: from table to table, until enough games are played.
 
 mod joining;
 mod launching;
@@ -114,9 +114,16 @@ impl ServerSession {
                 return Err(BotError::Kicked { place: "its table", by: by.into() });
             }
             (Some(_), _) => {
-                let now = self.session.lobby.tables.get(&id).filter(|it| it.serial == table.serial);
+                let now = self
+                    .session
+                    .lobby
+                    .tables
+                    .get(&id)
+                    .filter(|current| current.serial == table.serial);
                 let room = self.session.room_name();
-                now.inspect(|it| agent.shared.kicks().bar_table(room, id, &it.description));
+                now.inspect(|current| {
+                    agent.shared.kicks().bar_table(room, id, &current.description)
+                });
             }
             _ if leave_reason.is_table_faulty() => self.avoid(table.serial, AFTER_FAULT),
             _ if matches!(leave_reason, LeaveReason::TurnedAway) => {
@@ -127,7 +134,7 @@ impl ServerSession {
         Ok(())
     }
 
-    /// Tells the people who are there, and keeps in mind those who are not.
+    /// Tells the people who are there, and remembers those who are not.
     fn give_up_table(&mut self, leave_reason: &LeaveReason) {
         let agent = self.session.agent.clone();
         let lost = if agent.is_in_game() { ", and this game is abandoned" } else { "" };
@@ -135,11 +142,13 @@ impl ServerSession {
         if let Some(seat_claim) = agent.seat_claim().filter(|_| agent.is_in_game()) {
             let lobby = &self.session.lobby;
             let is_absent =
-                |name: &&String| lobby.own_table().is_some_and(|it| !it.has_player(name));
+                |name: &&String| lobby.own_table().is_some_and(|table| !table.has_player(name));
             for name in seat_claim.others.values().filter(is_absent) {
                 agent.shared.preferences().lost_games.set(name, agent.bot.game, ());
             }
-            hosting::give_up(&agent.bot, lobby).iter().for_each(|it| self.session.send(it));
+            hosting::give_up(&agent.bot, lobby)
+                .iter()
+                .for_each(|request| self.session.send(request));
         }
         agent.abandon_game(leave_reason);
         agent.drop_seat_claim();
@@ -149,13 +158,13 @@ impl ServerSession {
         self.avoided.insert(serial, Instant::now() + time);
     }
 
-    /// Logs out. `play_session` is how playing has ended, if that was not by an order.
+    /// Logs out. `outcome` is how playing has ended, if that was not by a stop.
     pub(super) async fn end(
         mut self,
-        play_session: Option<Result<(), BotError>>,
+        outcome: Option<Result<(), BotError>>,
     ) -> Result<(), BotError> {
         let agent = self.session.agent.clone();
-        if play_session.is_none() {
+        if outcome.is_none() {
             let can_go_on = stock::outlasts_leaving(&agent.bot, &self.session.lobby);
             self.session.tell(match (agent.is_in_game(), can_go_on) {
                 (true, true) => {
@@ -169,7 +178,7 @@ impl ServerSession {
             }
         }
         self.session.log_out().await;
-        let Some(Err(error)) = play_session else { return Ok(()) };
+        let Some(Err(error)) = outcome else { return Ok(()) };
         let kicker = self.session.kicker(&error).await;
         Err(kicker.map_or(error, |by| BotError::Kicked { place: "the server", by }))
     }

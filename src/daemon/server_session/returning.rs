@@ -47,7 +47,7 @@ impl ServerSession {
         let (bot, here) = (&agent.bot, self.session.room_name());
         let may_look = is_first && bot.is_person() && bot.resumes && bot.plan != Plan::Watch;
         let is_meant = |seat_claim: &SeatClaim| {
-            agent.chosen_table().is_none_or(|it| seat_claim.table == Some(it))
+            agent.chosen_table().is_none_or(|chosen| seat_claim.table == Some(chosen))
         };
         let seat_claim =
             agent.seat_claim().filter(|seat_claim| seat_claim.room == here && is_meant(seat_claim));

@@ -1,4 +1,5 @@
-//! `/metrics`. They are read off the board at each request, so a bot that is removed leaves none.
+//! `/metrics`. They are read off the status board at each request, so a bot that is removed leaves
+//! none.
 
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
@@ -15,11 +16,13 @@ type Labels = Vec<(&'static str, String)>;
 type Count = fn(Counts) -> u64;
 
 const COUNTERS: [(&str, &str, Count); 5] = [
-    ("refused", "Actions that the server rejected", |it| it.refused),
-    ("fallbacks", "Decisions that the strategy failed to give", |it| it.fallbacks),
-    ("disagreements", "Times that the server and our rules differed", |it| it.disagreements),
-    ("retries", "Errors after which a bot tried again", |it| it.retries),
-    ("returns", "Times that a bot got back into a seat that it had lost", |it| it.returns),
+    ("refused", "Actions that the server rejected", |counts| counts.refused),
+    ("fallbacks", "Decisions that the strategy failed to give", |counts| counts.fallbacks),
+    ("disagreements", "Times that the server and our rules differed", |counts| {
+        counts.disagreements
+    }),
+    ("retries", "Errors after which a bot tried again", |counts| counts.retries),
+    ("returns", "Times that a bot got back into a seat that it had lost", |counts| counts.returns),
 ];
 
 fn labels(entry: &Entry) -> Labels {
@@ -58,7 +61,8 @@ pub(super) fn render(board: &StatusBoard, pool: &Pool) -> String {
     registry.register("games", "Games that have ended", games);
     for (name, help, count) in COUNTERS {
         let family = Family::<Labels, Counter>::default();
-        bots.iter().for_each(|it| _ = family.get_or_create(&labels(it)).inc_by(count(it.counts)));
+        bots.iter()
+            .for_each(|entry| _ = family.get_or_create(&labels(entry)).inc_by(count(entry.counts)));
         registry.register(name, help, family);
     }
     let tasks = tokio::runtime::Handle::current().metrics().num_alive_tasks();

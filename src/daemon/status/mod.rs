@@ -87,6 +87,8 @@ fn respond<B>(
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
-    response.headers_mut().extend(headers.map(|(key, it)| (key, HeaderValue::from_static(it))));
+    response
+        .headers_mut()
+        .extend(headers.map(|(key, value)| (key, HeaderValue::from_static(value))));
     response
 }

@@ -1,4 +1,4 @@
-//! The live page. The board holds no card, so this can show none.
+//! The live page. The status board holds no card, so this can show none.
 
 use std::collections::BTreeMap;
 
@@ -105,8 +105,9 @@ fn tables(notes: &Notes) -> Markup {
     }
     let row = |((room, id), ours): ((&str, u32), Vec<(&Entry, &SeatClaim)>)| {
         let is_playing = ours.iter().all(|(entry, _)| entry.activity == Activity::Playing);
-        let seats =
-            ours.iter().map(|(it, seat_claim)| format!("{} ({})", it.bot.name, seat_claim.seat));
+        let seats = ours
+            .iter()
+            .map(|(entry, seat_claim)| format!("{} ({})", entry.bot.name, seat_claim.seat));
         let past_players = ours.iter().take(1).flat_map(|(_, seat_claim)| &seat_claim.past_players);
         let others =
             past_players.filter(|name| !notes.bots.contains_key(&name.to_ascii_lowercase()));

@@ -9,13 +9,20 @@ const OVERHEAD: Duration = Duration::from_millis(10);
 /// The part of the time that is never planned with.
 const RESERVE: f64 = 0.05;
 
-/// Main time, and then Canadian byo-yomi: a period for each run of so many moves.
+/// Main time, and then Canadian byo-yomi.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Clock {
     left: Duration,
     /// The moves to make in that time; 0 in main time.
     moves: u32,
-    byo_yomi: Option<(Duration, u32)>,
+    byo_yomi: Option<ByoYomi>,
+}
+
+/// A period for each run of so many moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct ByoYomi {
+    pub period: Duration,
+    pub moves: u32,
 }
 
 /// A time that another program gives. One that is negative is none.
@@ -24,7 +31,7 @@ pub(super) fn seconds(value: f64) -> Option<Duration> {
 }
 
 impl Clock {
-    pub(super) fn new(main: Duration, byo_yomi: Option<(Duration, u32)>) -> Self {
+    pub(super) fn new(main: Duration, byo_yomi: Option<ByoYomi>) -> Self {
         let mut clock = Self { left: main, moves: 0, byo_yomi };
         clock.spend(Duration::ZERO);
         clock
@@ -32,7 +39,7 @@ impl Clock {
 
     /// The same clock, as the other program reads it.
     pub(super) fn set(known: Option<Self>, left: Duration, moves: u32) -> Self {
-        match (known.and_then(|it| it.byo_yomi), moves) {
+        match (known.and_then(|clock| clock.byo_yomi), moves) {
             (byo_yomi, 0) => Self::new(left, byo_yomi),
             (byo_yomi, moves) => Self { left, moves, byo_yomi },
         }
@@ -43,13 +50,13 @@ impl Clock {
         let overrun = time.saturating_sub(self.left);
         self.left = self.left.saturating_sub(time);
         match (self.moves, self.byo_yomi) {
-            (0, Some((period, moves))) if self.left.is_zero() => {
+            (0, Some(ByoYomi { period, moves })) if self.left.is_zero() => {
                 (self.left, self.moves) = (period, moves);
                 if !overrun.is_zero() {
                     self.spend(overrun);
                 }
             }
-            (1, Some(period)) => (self.left, self.moves) = period,
+            (1, Some(ByoYomi { period, moves })) => (self.left, self.moves) = (period, moves),
             (2.., _) => self.moves -= 1,
             _ => {}
         }
@@ -86,7 +93,7 @@ mod tests {
 
     #[test]
     fn byo_yomi_follows_the_main_time_and_starts_again_after_its_moves() {
-        let mut clock = Clock::new(SECOND, Some((10 * SECOND, 3)));
+        let mut clock = Clock::new(SECOND, Some(ByoYomi { period: 10 * SECOND, moves: 3 }));
         let readings = [3, 1, 1, 1].map(|time| {
             clock.spend(time * SECOND);
             (clock.left.as_secs(), clock.moves)

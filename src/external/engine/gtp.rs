@@ -7,7 +7,7 @@ use ggzbot_formats::text::Escaped;
 use ggzbot_othello::records::{MoveHistory, Ply, is_othello, read_move};
 use ggzbot_othello::{Position, SEATS, read_side};
 
-use super::clock::{Clock, seconds};
+use super::clock::{ByoYomi, Clock, seconds};
 use super::{LineProtocol, PositionStrategy, name};
 
 const COMMANDS: [&str; 20] = [
@@ -104,7 +104,9 @@ impl Gtp {
                     (Duration::ZERO, Duration::ZERO, _) => None,
                     (main, Duration::ZERO, _) => Some(Clock::new(main, None)),
                     (_, _, 0) => None,
-                    (main, period, moves) => Some(Clock::new(main, Some((period, moves)))),
+                    (main, period, moves) => {
+                        Some(Clock::new(main, Some(ByoYomi { period, moves })))
+                    }
                 };
                 self.clocks = [self.time; SEATS];
             }
@@ -137,7 +139,7 @@ impl Gtp {
             return Ok("pass".to_owned());
         }
         let (clock, start) = (&mut self.clocks[seat.index()], Instant::now());
-        let allowance = clock.map(|it| it.allowance(history.position()));
+        let allowance = clock.map(|clock| clock.allowance(history.position()));
         let square = match self.strategy.play(&history, allowance, &|| false) {
             Ok(choice) => choice.map(|choice| choice.square),
             Err(Fault::Resigned) => return Ok(RESIGN.to_owned()),
@@ -166,7 +168,7 @@ impl Gtp {
 impl LineProtocol for Gtp {
     fn answer(&mut self, line: &str, _: &StopCheck<'_>, send: &mut dyn FnMut(&str)) -> bool {
         let line = line.split('#').next().unwrap_or_default();
-        let line = line.replace(|it: char| it.is_control() && it != '\t', "");
+        let line = line.replace(|letter: char| letter.is_control() && letter != '\t', "");
         let words: Vec<_> = line.split_whitespace().take(8).collect();
         let (id, words) = match &words[..] {
             [] => return true,

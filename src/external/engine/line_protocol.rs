@@ -4,8 +4,9 @@ use ggzbot_core::StopCheck;
 
 /// One side of a conversation in lines. It owns neither pipe nor thread.
 pub(crate) trait LineProtocol {
-    /// Carries out a line, and gives each line of the answer to `send`. False ends the conversation.
-    /// `is_interrupted` tells whether a line that [`LineProtocol::interrupts`] is waiting.
+    /// Carries out a line, and gives each line of the answer to `send`. False ends the
+    /// conversation. `is_interrupted` tells whether a line that [`LineProtocol::interrupts`] is
+    /// waiting.
     fn answer(
         &mut self,
         line: &str,

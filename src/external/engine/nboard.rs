@@ -69,9 +69,9 @@ impl<'a> NBoard<'a> {
         send: &mut dyn FnMut(&str),
     ) -> Result<String, String> {
         let (start, position) = (Instant::now(), self.history.position());
-        let allowance = self.clocks[position.turn().index()].map(|it| it.allowance(position));
+        let allowance = self.clocks[position.turn().index()].map(|clock| clock.allowance(position));
         let choice = self.strategy.play(&self.history, allowance, stop_check);
-        let choice = choice.map_err(|it| it.to_string())?;
+        let choice = choice.map_err(|fault| fault.to_string())?;
         self.search_time = start.elapsed();
         let seconds = self.search_time.as_secs_f64();
         if let Some((Choice { horizon: Horizon::Moves(reached), .. }, asked)) =

@@ -45,7 +45,7 @@ impl PositionStrategy {
             let mut strategy = (self.series)(self.questions);
             strategy.begin(&view);
             for event in history.events() {
-                Othello::observe(&mut view, event).map_err(|it| Fault::Failed(it.0))?;
+                Othello::observe(&mut view, event).map_err(|error| Fault::Failed(error.0))?;
                 strategy.observe(event);
             }
             let square = strategy.decide(&view, &ask, &mut self.rng)?;
@@ -56,7 +56,7 @@ impl PositionStrategy {
         })
     }
 
-    /// The move to play; `None` if the side to move has none. A forced move takes no thought.
+    /// The move to play; `None` if the side to move has none. A forced move needs no search.
     pub(super) fn play(
         &mut self,
         history: &MoveHistory,

@@ -1,4 +1,4 @@
-//! Games that bring a bot into every stage and role, and stop at its first offence.
+//! Games that bring a bot into every stage and role, and stop at its first violation.
 //!
 //! A bot that always passes would never declare. So after a game in each seat, random games are
 //! searched for situations that it has not met, and it takes each over from there.
@@ -164,16 +164,20 @@ pub(crate) fn check_bot<G: Game>(
 }
 
 fn kinds(events: &[impl serde::Serialize]) -> impl Iterator<Item = String> {
-    events.iter().filter_map(|it| Some(serde_json::to_value(it).ok()?["type"].as_str()?.to_owned()))
+    events
+        .iter()
+        .filter_map(|event| Some(serde_json::to_value(event).ok()?["type"].as_str()?.to_owned()))
 }
 
 impl<G: Game> BotCheck<G> {
     fn situations(&self, view: &G::View) -> Vec<String> {
-        self.presentation.map_or_else(Vec::new, |it| (it.situations)(view))
+        self.presentation.map_or_else(Vec::new, |presentation| (presentation.situations)(view))
     }
 
     fn run(&mut self) -> Result<(), CheckResult> {
-        let all = self.presentation.map_or_else(|| vec![G::trial_rules()], |it| (it.exam_rules)());
+        let all = self
+            .presentation
+            .map_or_else(|| vec![G::trial_rules()], |presentation| (presentation.exam_rules)());
         let rules = all.first().ok_or(RefereeError::Stuck)?;
         for (deal, seat) in (1..).zip(Seat::all(G::SEATS)) {
             self.play(&Script { rules, deal, seat, actions: &[], joins_late: false })?;
@@ -200,8 +204,10 @@ impl<G: Game> BotCheck<G> {
         while let Some((seat, legal)) = table.turn().filter(|_| self.coverage.games < MOST_GAMES) {
             if legal.len() > 1 {
                 let situations = self.situations(table.referee.view(seat));
-                let is_new = situations.iter().any(|it| !self.coverage.situations.contains(it))
-                    | kinds(&table.take_events(seat)).any(|it| !self.events.contains(&it));
+                let is_new = situations
+                    .iter()
+                    .any(|situation| !self.coverage.situations.contains(situation))
+                    | kinds(&table.take_events(seat)).any(|kind| !self.events.contains(&kind));
                 if is_new {
                     self.play(&Script { rules, deal, seat, actions: &actions, joins_late: false })?;
                 }

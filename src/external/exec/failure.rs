@@ -59,7 +59,7 @@ impl ProtocolViolation {
     }
 }
 
-/// An offence with its circumstances.
+/// A violation with its circumstances.
 #[derive(Debug)]
 pub(crate) struct BotFailure {
     pub command: CommandLine,

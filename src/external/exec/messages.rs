@@ -111,7 +111,7 @@ pub(super) fn read_greeting(line: &str, game: &str) -> Result<(), ProtocolViolat
         _ if protocol != VERSION => {
             Err(ProtocolViolation::Version { theirs: protocol, ours: VERSION })
         }
-        Some(games) if !games.iter().any(|it| it.eq_ignore_ascii_case(game)) => {
+        Some(games) if !games.iter().any(|name| name.eq_ignore_ascii_case(game)) => {
             Err(ProtocolViolation::OtherGames(join(games, ", ")))
         }
         _ => Ok(()),

@@ -11,8 +11,8 @@ use crate::external::program::{
 
 /// How long a bot has for a decision that has no deadline.
 pub(super) const DECISION_TIMEOUT: Duration = Duration::from_secs(15);
-/// A bot that has used [`DECISION_TIMEOUT`] up so often, with no faultless game between, is given a cool_down.
-/// Otherwise a match with a bot that hangs would take days.
+/// A bot that has used [`DECISION_TIMEOUT`] up so often, with no faultless game between, is given a
+/// cool_down. Otherwise a match with a bot that hangs would take days.
 const MOST_TIMEOUTS: u32 = 2;
 const COOL_DOWN: Duration = Duration::from_secs(300);
 const MOST_IDLE: usize = 256;
@@ -84,13 +84,16 @@ impl ProcessPool {
     }
 
     fn start(&self) -> Result<Bot, Arc<BotFailure>> {
-        let program = Program::start(&self.command).map_err(|it| self.failure(it.into(), None))?;
+        let program =
+            Program::start(&self.command).map_err(|error| self.failure(error.into(), None))?;
         let mut bot = Bot { program, questions: 0, sent: String::new() };
         bot.send(hello(self.game));
-        match bot.receive(Instant::now() + START_TIME).and_then(|it| read_greeting(&it, self.game))
+        match bot
+            .receive(Instant::now() + START_TIME)
+            .and_then(|line| read_greeting(&line, self.game))
         {
             Ok(()) => Ok(bot),
-            Err(it) if it.is_timeout() => {
+            Err(violation) if violation.is_timeout() => {
                 Err(self.kill_for(&mut bot, ProtocolViolation::NoGreeting, true))
             }
             Err(violation) => Err(self.kill_for(&mut bot, violation, true)),
@@ -107,7 +110,7 @@ impl ProcessPool {
         shut_down(state.idle.drain(..surplus).map(|(_, bot)| bot.program).collect());
     }
 
-    /// Ends a bot for an offence. `had_no_deadline` is false if it had a deadline of the user's.
+    /// Ends a bot for a violation. `had_no_deadline` is false if it had a deadline of the user's.
     pub(super) fn kill_for(
         &self,
         bot: &mut Bot,

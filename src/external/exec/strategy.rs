@@ -13,7 +13,7 @@ use super::messages::{Answer, Question};
 use super::process_pool::{Bot, DECISION_TIMEOUT, ProcessPool};
 use crate::external::program::{CommandLine, GRACE};
 
-/// After so many troubles in a row, the bot is not started again in this game.
+/// After so many failures in a row, the bot is not started again in this game.
 pub(super) const MOST_FAILURES: u32 = 3;
 
 /// A game with no presentation sends its view in its serde form.
@@ -43,7 +43,7 @@ pub(super) struct Exec<G: Game> {
     events: Vec<G::Event>,
     /// With the number of events that it has been told; `None` before it has had the opening.
     pub bot: Result<(Bot, Option<usize>), Arc<BotFailure>>,
-    /// Whether a decision has been lost to the trouble in `bot`.
+    /// Whether a decision has been lost to the failure in `bot`.
     is_counted: bool,
     failures_in_a_row: u32,
     is_faultless: bool,
@@ -74,7 +74,7 @@ impl<G: Game> Exec<G> {
     fn keep_running(&mut self) {
         if self.bot.is_err() && self.is_counted && self.failures_in_a_row < MOST_FAILURES {
             (self.bot, self.is_counted) =
-                (self.processes.acquire(self.deal).map(|it| (it, None)), false);
+                (self.processes.acquire(self.deal).map(|bot| (bot, None)), false);
         }
     }
 
@@ -88,7 +88,9 @@ impl<G: Game> Exec<G> {
         let (bot, sent) = self.bot.as_mut().map_err(|failure| failure.clone())?;
         let (now, id) = (Instant::now(), bot.next_id());
         let deadline = ask.deadline.unwrap_or(now + DECISION_TIMEOUT).max(now);
-        let view = self.presentation.map_or_else(|| to_json(view), |it| (it.outline)(view));
+        let view = self
+            .presentation
+            .map_or_else(|| to_json(view), |presentation| (presentation.outline)(view));
         let question = Question::<G> {
             id,
             events: &self.events[sent.unwrap_or(0)..],
@@ -116,7 +118,7 @@ impl<G: Game> Exec<G> {
         }
     }
 
-    /// Counts a decision that was made, or lost to a trouble.
+    /// Counts a decision that was made, or lost to a failure.
     fn count<T>(&mut self, result: Result<T, Arc<BotFailure>>) -> Result<T, Fault> {
         self.failures_in_a_row = if result.is_ok() { 0 } else { self.failures_in_a_row + 1 };
         (self.is_counted, self.is_faultless) = (true, self.is_faultless && result.is_ok());
@@ -152,7 +154,7 @@ impl<G: Game> Strategy<G> for Exec<G> {
     }
 
     fn begin(&mut self, view: &G::View) {
-        self.opening = match self.presentation.map(|it| (it.place)(view)) {
+        self.opening = match self.presentation.map(|presentation| (presentation.place)(view)) {
             Some((seat, rules)) => messages::begin(seat, rules),
             None => messages::begin_with_view(view),
         } + "\n";

@@ -59,7 +59,7 @@ mod tests {
                     ($way::Pipes::new(input.unwrap(), output.unwrap()).unwrap(), child)
                 };
                 let (timeout, line) =
-                    (Duration::from_secs(60), |it: &str| ReadResult::Line(it.into()));
+                    (Duration::from_secs(60), |text: &str| ReadResult::Line(text.into()));
 
                 // The question is larger than a pipe.
                 let (mut pipes, mut child) = start("head -n 1 | wc -c; cat; printf 'a\\r\\nb'");

@@ -28,7 +28,7 @@ impl Pipes {
             let judge = |(line, is_whole): (String, bool)| {
                 if is_whole { ReadResult::Line(text(line.as_bytes())) } else { ReadResult::TooLong }
             };
-            lines(stdout).map(judge).try_for_each(|it| received.send(it))
+            lines(stdout).map(judge).try_for_each(|line| received.send(line))
         })?;
         Ok(Self { input: Some(input), output })
     }

@@ -37,7 +37,7 @@ struct Source {
 type Stamp = (u64, SystemTime);
 
 fn stamp(path: &Path) -> Option<Stamp> {
-    path.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok()
+    path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok()
 }
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Sources {
     pub(crate) fn of(strategies: &[&str], start: SystemTime) -> Self {
         let mut search = Search::new(start);
         let commands =
-            strategies.iter().filter_map(|it| CommandLine::read(it.split_once(':')?.1).ok());
+            strategies.iter().filter_map(|spec| CommandLine::read(spec.split_once(':')?.1).ok());
         commands.for_each(|command| search.add_command(&command));
         if !strategies.is_empty() {
             running::descendants().iter().for_each(|process| search.add_process(process));
@@ -63,8 +63,9 @@ impl Sources {
     /// The name of a file of code that has changed since it was found.
     #[inline]
     pub(crate) fn edited(&self) -> Option<&str> {
-        let is_edited = |it: &&Source| it.stamp.is_some() && it.stamp != stamp(&it.path);
-        self.0.iter().find(is_edited).map(|it| it.name.as_str())
+        let is_edited =
+            |source: &&Source| source.stamp.is_some() && source.stamp != stamp(&source.path);
+        self.0.iter().find(is_edited).map(|source| source.name.as_str())
     }
 
     /// The checksum of each file, and of our own games and strategies. Unless those are all
@@ -78,10 +79,10 @@ impl Sources {
             true => Ok(env!("GGZBOT_PLAY_CHECKSUM").to_owned()),
             false => std::env::current_exe().and_then(|path| checksum(&path)),
         };
-        let files = self.0.iter().map(|it| (it.name.as_str(), checksum(&it.path)));
+        let files = self.0.iter().map(|source| (source.name.as_str(), checksum(&source.path)));
         // What we may not read, we may still be allowed to run.
         let is_closed = |sum: &io::Result<_>| {
-            sum.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::PermissionDenied)
+            sum.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
         };
         let entry = |(name, sum): (&str, io::Result<String>)| match sum {
             Ok(sum) => Ok((name.to_owned(), sum)),
@@ -131,7 +132,7 @@ mod tests {
         let mut search = Search::new(SystemTime::now() + std::time::Duration::from_secs(60));
         search.add_command(&CommandLine::read(&command).unwrap());
         let (sources, root) = (Sources(search.finish()), folder.path().canonicalize().unwrap());
-        let names = sources.paths().map(|it| it.strip_prefix(&root).unwrap());
+        let names = sources.paths().map(|path| path.strip_prefix(&root).unwrap());
         assert!(names.collect::<BTreeSet<_>>().into_iter().eq(used.map(Path::new)));
         // A bot that learns may write its weights as it plays.
         fs::write(folder.path().join("weights.npz"), "22").unwrap();

@@ -30,8 +30,9 @@ fn read(id: u32) -> Option<Process> {
 
 pub(super) fn descendants() -> Vec<Process> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let family =
-        |it: fs::DirEntry| Some((it.file_name().to_str()?.parse().ok()?, parent(&it.path())?));
+    let family = |entry: fs::DirEntry| {
+        Some((entry.file_name().to_str()?.parse().ok()?, parent(&entry.path())?))
+    };
     let all: Vec<(u32, u32)> = entries.filter_map(family).collect();
     let (mut ours, mut next) = (vec![std::process::id()], 0);
     while let Some(&id) = ours.get(next).filter(|_| next <= all.len()) {
@@ -39,5 +40,7 @@ pub(super) fn descendants() -> Vec<Process> {
         next += 1;
     }
     let processes = ours.into_iter().skip(1).filter_map(read);
-    processes.filter(|it| it.command.arguments.iter().all(|it| it != watchdog::SCRIPT)).collect()
+    processes
+        .filter(|process| process.command.arguments.iter().all(|word| word != watchdog::SCRIPT))
+        .collect()
 }

@@ -42,11 +42,12 @@ const OUTPUT_OPTIONS: [&str; 5] = ["log", "out", "trace", "debug", "stat"];
 const INTERPRETERS: [&str; 8] = ["sh", "bash", "dash", "python", "perl", "ruby", "node", "lua"];
 
 fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
+    path.extension()
+        .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|it: char| !it.is_alphanumeric() && !"_-./".contains(it));
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && !"_-./".contains(letter));
     words.filter(|word| word.contains(char::is_alphanumeric))
 }
 
@@ -74,7 +75,8 @@ impl Search {
         for (before, argument) in options.zip(&command.arguments) {
             let (option, path) = argument.split_once('=').unwrap_or((before, argument));
             let is_output = has_ending(Path::new(path), &OUTPUT)
-                || option.starts_with('-') && OUTPUT_OPTIONS.iter().any(|it| option.contains(it));
+                || option.starts_with('-')
+                    && OUTPUT_OPTIONS.iter().any(|word| option.contains(word));
             if !is_output {
                 self.add(&home.join(path), &home, false);
             }
@@ -127,8 +129,8 @@ impl Search {
 
     fn add_arguments(&mut self, CommandLine { program, arguments }: &CommandLine, folder: &Path) {
         let name = program.rsplit('/').next().unwrap_or_default();
-        let name = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
-        let script = arguments.iter().find(|it| !it.starts_with('-'));
+        let name = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        let script = arguments.iter().find(|word| !word.starts_with('-'));
         if let Some(script) = script.filter(|_| INTERPRETERS.contains(&name)) {
             self.add(&folder.join(script), folder, true);
         }
@@ -136,7 +138,7 @@ impl Search {
             if has_ending(Path::new(argument), &CODE) {
                 self.add(&folder.join(argument), folder, true);
             }
-            if arguments[..place].last().is_some_and(|it| it == "-m" || it == "-c") {
+            if arguments[..place].last().is_some_and(|word| word == "-m" || word == "-c") {
                 words(argument).for_each(|word| self.add_file(folder, word, folder));
                 words(argument)
                     .for_each(|word| self.add_module(&folder.join(module(word)), folder, "py"));
@@ -148,14 +150,15 @@ impl Search {
         let is_small = stamp(script).is_some_and(|(length, _)| length <= LARGEST_SCRIPT);
         let Some(Ok(text)) = is_small.then(|| fs::read_to_string(script)) else { return };
         let beside = script.parent().unwrap_or(folder);
-        let ending = script.extension().and_then(|it| it.to_str()).unwrap_or("py");
+        let ending = script.extension().and_then(|ending| ending.to_str()).unwrap_or("py");
         let lines = text.lines().map(str::trim_start);
-        let lines = || lines.clone().filter(|it| !it.starts_with('#') && !it.starts_with("//"));
+        let lines =
+            || lines.clone().filter(|line| !line.starts_with('#') && !line.starts_with("//"));
         for word in lines().flat_map(words).collect::<BTreeSet<_>>() {
             self.add_file(beside, word.trim_start_matches('/'), folder);
             self.add_file(folder, word, folder);
         }
-        let imports = lines().filter(|line| words(line).any(|it| IMPORTS.contains(&it)));
+        let imports = lines().filter(|line| words(line).any(|word| IMPORTS.contains(&word)));
         for word in imports.flat_map(words).collect::<BTreeSet<_>>() {
             for base in [beside, folder] {
                 self.add_module(&base.join(module(word)), folder, ending);
@@ -177,9 +180,10 @@ impl Search {
         if CODE.contains(&ending) {
             self.add(&module.with_extension(ending), folder, true);
         }
-        if ["__init__.py", "__main__.py"].iter().any(|it| module.join(it).is_file()) {
-            let parts = fs::read_dir(module).into_iter().flatten().flatten().map(|it| it.path());
-            let parts: BTreeSet<_> = parts.filter(|it| has_ending(it, &CODE)).collect();
+        if ["__init__.py", "__main__.py"].iter().any(|name| module.join(name).is_file()) {
+            let parts =
+                fs::read_dir(module).into_iter().flatten().flatten().map(|entry| entry.path());
+            let parts: BTreeSet<_> = parts.filter(|part| has_ending(part, &CODE)).collect();
             parts.iter().for_each(|part| self.add(part, folder, true));
         }
     }

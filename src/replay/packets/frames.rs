@@ -31,8 +31,9 @@ struct Interface {
 
 pub(in crate::replay) fn is_packet_file(head: &[u8]) -> bool {
     let is_magic = |number| number == PCAPNG || PCAP.contains(&number);
-    head.first_chunk()
-        .is_some_and(|&it| is_magic(u32::from_be_bytes(it)) || is_magic(u32::from_le_bytes(it)))
+    head.first_chunk().is_some_and(|&magic| {
+        is_magic(u32::from_be_bytes(magic)) || is_magic(u32::from_le_bytes(magic))
+    })
 }
 
 pub(super) fn read(
@@ -77,14 +78,26 @@ fn frame<'a>(
     number: u64,
 ) -> Result<Option<Frame<'a>>, Damage> {
     let (interface, seconds, ticks, bytes, length) = match block {
-        PcapBlockOwned::Legacy(it) => (0, it.ts_sec, it.ts_usec.into(), it.data, it.origlen),
-        PcapBlockOwned::NG(Block::EnhancedPacket(it)) => {
-            let ticks = u64::from(it.ts_high) << 32 | u64::from(it.ts_low);
-            (it.if_id, 0, ticks, it.data.get(..it.caplen as usize).unwrap_or(it.data), it.origlen)
+        PcapBlockOwned::Legacy(packet) => {
+            (0, packet.ts_sec, packet.ts_usec.into(), packet.data, packet.origlen)
         }
-        PcapBlockOwned::NG(Block::SimplePacket(it)) => {
-            (0, 0, 0, it.data.get(..it.origlen as usize).unwrap_or(it.data), it.origlen)
+        PcapBlockOwned::NG(Block::EnhancedPacket(packet)) => {
+            let ticks = u64::from(packet.ts_high) << 32 | u64::from(packet.ts_low);
+            (
+                packet.if_id,
+                0,
+                ticks,
+                packet.data.get(..packet.caplen as usize).unwrap_or(packet.data),
+                packet.origlen,
+            )
         }
+        PcapBlockOwned::NG(Block::SimplePacket(packet)) => (
+            0,
+            0,
+            0,
+            packet.data.get(..packet.origlen as usize).unwrap_or(packet.data),
+            packet.origlen,
+        ),
         other => {
             note_interfaces(&other, interfaces);
             return Ok(None);
@@ -105,9 +118,9 @@ fn note_interfaces(block: &PcapBlockOwned<'_>, interfaces: &mut Vec<Interface>) 
             ticks_a_second: 10_u64.pow(if header.is_nanosecond_precision() { 9 } else { 6 }),
         }),
         PcapBlockOwned::NG(Block::SectionHeader(_)) => interfaces.clear(),
-        PcapBlockOwned::NG(Block::InterfaceDescription(it)) => interfaces.push(Interface {
-            link: it.linktype,
-            ticks_a_second: it.ts_resolution().unwrap_or(u64::MAX),
+        PcapBlockOwned::NG(Block::InterfaceDescription(interface)) => interfaces.push(Interface {
+            link: interface.linktype,
+            ticks_a_second: interface.ts_resolution().unwrap_or(u64::MAX),
         }),
         _ => {}
     }

@@ -85,7 +85,7 @@ pub(super) fn lacks_greeting(stream: &Stream, servers: &HashSet<SocketAddr>) -> 
     let is_server = |end: &SocketAddr| servers.contains(end) || end.port() == DEFAULT_PORT;
     let has_bytes = stream.has_bytes || stream.gap.is_some();
     (has_bytes && stream.ends.iter().any(is_server))
-        || (!stream.has_handshake && [0, 1].iter().any(|&it| looks_like_ggz(&stream.sample(it))))
+        || (!stream.has_handshake && [0, 1].iter().any(|&end| looks_like_ggz(&stream.sample(end))))
 }
 
 /// A label for each session, in which a channel has the name of the client that claims it.

@@ -10,7 +10,7 @@ use super::sessions::{Purpose, Session};
 use super::tcp::{Gap, Stream, Timestamp};
 use super::{SCENARIO, Traffic, sessions};
 
-/// Of the streams with the same trouble, so many are named.
+/// Of the streams with the same problem, so many are named.
 const MOST_NAMED: usize = 4;
 
 /// What may explain bytes that are missing.
@@ -45,7 +45,7 @@ impl Survey {
         }
         let servers: HashSet<_> = sessions.iter().map(Session::server_address).collect();
         let mut late = Vec::new();
-        for stream in others.iter().filter(|it| sessions::lacks_greeting(it, &servers)) {
+        for stream in others.iter().filter(|stream| sessions::lacks_greeting(stream, &servers)) {
             let ([one, other], gap) = (stream.ends, stream.gap.as_ref());
             match gap {
                 _ if !stream.has_handshake => late.push(format!("{one} with {other}")),
@@ -58,7 +58,7 @@ impl Survey {
         let caveat = if gaps.is_empty() { "" } else { " It is cut where packets were missing." };
         let header = Header {
             capture: VERSION,
-            server: sessions.first().map(|it| it.server_id.clone()).unwrap_or_default(),
+            server: sessions.first().map(|session| session.server_id.clone()).unwrap_or_default(),
             scenario: format!("{SCENARIO}{caveat}"),
         };
         Traffic { header, entries: Vec::new(), flaws, left_out }
@@ -74,7 +74,8 @@ impl Survey {
 
     pub(super) fn explain_absence(&self, others: &[Stream]) -> String {
         let (packets, count) = (self.packets, others.len());
-        let early = others.iter().filter(|it| it.has_bytes && !it.has_handshake).count();
+        let early =
+            others.iter().filter(|stream| stream.has_bytes && !stream.has_handshake).count();
         let hint = match (self.unknown_link, self.snapshot_length) {
             (Some(Linktype(link)), _) => format!(
                 "; ggzbot reads Ethernet, loopback, Linux cooked and raw IP links, and not link \

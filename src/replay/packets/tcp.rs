@@ -188,7 +188,7 @@ impl Connection {
             half.pieces.sort_by_key(|piece| piece.start);
             let mut seen: Vec<&Piece> = half.pieces.iter().collect();
             seen.dedup_by_key(|piece| piece.start);
-            is_wanted(&seen.iter().flat_map(|it| &it.bytes).copied().collect::<Vec<_>>())
+            is_wanted(&seen.iter().flat_map(|piece| &piece.bytes).copied().collect::<Vec<_>>())
         })
     }
 
@@ -200,9 +200,10 @@ impl Connection {
         let gaps = [first_gap, second_gap];
         let mut pieces = interleave(first, second);
         // An answer to bytes that are missing cannot be followed.
-        let is_sound =
-            |it: &Piece| gaps[1 - it.sender].as_ref().is_none_or(|(at, _)| it.acknowledged <= *at);
-        pieces.truncate(pieces.iter().take_while(|it| is_sound(it)).count());
+        let is_sound = |piece: &Piece| {
+            gaps[1 - piece.sender].as_ref().is_none_or(|(at, _)| piece.acknowledged <= *at)
+        };
+        pieces.truncate(pieces.iter().take_while(|piece| is_sound(piece)).count());
         let gap = gaps.into_iter().flatten().map(|(_, gap)| gap).min_by_key(|gap| gap.timestamp);
         let has_bytes = !pieces.is_empty() || self.is_wanted.is_some();
         let Self { ends, closer, last, .. } = self;
@@ -285,7 +286,10 @@ impl Connections {
         let is_wanted = connection.holds(self.is_wanted);
         connection.is_wanted = Some(is_wanted);
         if !is_wanted {
-            connection.halves.iter_mut().for_each(|it| (it.pieces, it.reach) = (vec![], None));
+            connection
+                .halves
+                .iter_mut()
+                .for_each(|half| (half.pieces, half.reach) = (vec![], None));
             self.size -= connection.size;
         }
     }

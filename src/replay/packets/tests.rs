@@ -35,7 +35,7 @@ fn segments(capture: &str, size: usize) -> Vec<Sent> {
         let fresh = (50_000 + links.len() as u16, [0_u32; 2]);
         let (port, next) = links.entry(connection).or_insert(fresh);
         if event == ConnectionEvent::Open {
-            *next = [u32::MAX - 90, u32::MAX - 300].map(|it| it - all.len() as u32);
+            *next = [u32::MAX - 90, u32::MAX - 300].map(|number| number - all.len() as u32);
         }
         let mut send = |by_server: bool, flag: Option<char>, bytes: &[u8]| {
             let own = usize::from(by_server);
@@ -45,7 +45,7 @@ fn segments(capture: &str, size: usize) -> Vec<Sent> {
         };
         match event {
             ConnectionEvent::Open => {
-                [false, true].into_iter().for_each(|it| send(it, Some('S'), &[]))
+                [false, true].into_iter().for_each(|by_server| send(by_server, Some('S'), &[]))
             }
             ConnectionEvent::Close(side) => send(side == Side::Server, Some('F'), &[]),
             ConnectionEvent::Cut(_) => {}
@@ -122,7 +122,7 @@ fn every_link_gives_the_games_of_the_capture() {
         let (expected, all) = (replay(capture), segments(capture, 500));
         assert!(expected["games"][0].is_object() || expected["unfinished"][0].is_object());
         for (link, is_v6) in
-            [0, 1, 101, 113, 276].into_iter().flat_map(|it| [(it, false), (it, true)])
+            [0, 1, 101, 113, 276].into_iter().flat_map(|link| [(link, false), (link, true)])
         {
             let mut found = replay(file(&all, link, is_v6, usize::MAX));
             found["server"] = expected["server"].clone();
@@ -155,9 +155,12 @@ fn a_gap_is_named_and_the_game_is_shown_up_to_it() {
     let mut all = segments(PARTNERS, 500);
     let whole = replay(plain(&all));
     assert_flaw(&replay(file(&all, 1, false, 300)), &["gap", "cut to 300 bytes"]);
-    let channel =
-        all.iter().find(|it| it.bytes.windows(8).any(|it| it == b"<CHANNEL")).unwrap().port;
-    let places = (0..all.len()).filter(|&it| all[it].port == channel && all[it].by_server);
+    let channel = all
+        .iter()
+        .find(|sent| sent.bytes.windows(8).any(|window| window == b"<CHANNEL"))
+        .unwrap()
+        .port;
+    let places = (0..all.len()).filter(|&place| all[place].port == channel && all[place].by_server);
     let length = all.remove(places.rev().nth(30).unwrap()).bytes.len();
     let found = replay(plain(&all));
     assert_flaw(&found, &["gap", &format!("/game lacks {length} bytes from the server")]);
@@ -187,14 +190,15 @@ fn short_foreign_connections_are_not_held_and_disturb_no_game() {
     let mut all = segments(PARTNERS, 500);
     let expected = replay(plain(&all))["games"].take();
     // They come between the first greeting and the login, and are 30 MB in all.
-    let greeting = all.iter().position(|it| !it.bytes.is_empty()).unwrap();
+    let greeting = all.iter().position(|sent| !sent.bytes.is_empty()).unwrap();
     all.splice(greeting + 1..=greeting, (10_000..12_000).flat_map(foreign));
     let bytes = plain(&all);
     let mut connections = Connections::new(sessions::looks_like_ggz);
     let read = frames::read(&bytes[..], |frame| {
         connections.add(&Segment::of(&frame).ok().flatten().unwrap(), Default::default())
     });
-    let held = connections.into_streams().flat_map(|it| it.pieces).map(|it| it.bytes.len());
+    let held =
+        connections.into_streams().flat_map(|stream| stream.pieces).map(|piece| piece.bytes.len());
     assert!(read.is_ok() && held.sum::<usize>() < 5 << 20);
     assert_eq!(replay(bytes)["games"], expected);
 }

@@ -25,7 +25,8 @@ pub(super) fn listen(link: UnixStream) -> io::Result<Messages> {
     let (sender, messages) = mpsc::channel(16);
     let mut reader = Reader { link, inbox: Inbox::default(), sockets: VecDeque::new() };
     std::thread::Builder::new().spawn(move || {
-        std::iter::from_fn(|| reader.next().transpose()).try_for_each(|it| sender.blocking_send(it))
+        std::iter::from_fn(|| reader.next().transpose())
+            .try_for_each(|message| sender.blocking_send(message))
     })?;
     Ok(messages)
 }

@@ -17,15 +17,19 @@ use crate::capture::Direction;
 use crate::fields::Inbox;
 use crate::packets::Packet;
 
+/// The protocol's name in a list of games.
 pub const ENGINE: &str = "GGZCards";
+/// Its version there.
 pub const VERSION: &str = "17";
 
-/// The opcodes by which a packet of the host is the game's own, and one of a client is an action.
+/// The opcode of a host's packet that each game gives its own meaning.
 pub const SPECIFIC: u8 = 21;
+/// The opcodes by which a client plays a card and bids.
 pub const ACTIONS: [u8; 2] = [3, 4];
 
-/// The keys of the texts that name the game and list its options.
+/// The key of the text that names the game.
 pub const GAME_KEY: &str = "game";
+/// The key of the text that lists the table's options.
 pub const OPTIONS_KEY: &str = "Options";
 
 /// The next message as text, with the host's as `describe` puts them.

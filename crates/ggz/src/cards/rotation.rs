@@ -7,15 +7,19 @@ use crate::WireError;
 /// Turns positions into the seats of a client in position `own`, and back.
 #[derive(Clone, Copy)]
 pub struct SeatRotation {
+    /// The client's position.
     pub own: Seat,
+    /// How many seats the table has.
     pub seats: usize,
 }
 
 impl SeatRotation {
+    /// The number by which the client knows a position.
     pub fn relative(self, position: Seat) -> u8 {
         position.counted_from(self.own, self.seats).index() as u8
     }
 
+    /// The position behind one of the client's numbers.
     pub fn position(self, relative: u8) -> Result<Seat, WireError> {
         let steps = Seat::new(relative.into(), self.seats).ok_or(WireError::Malformed("seat"))?;
         Ok(self.own.after(steps.index(), self.seats))

@@ -11,100 +11,161 @@ use crate::WireError;
 use crate::fields::{Parsed, PutFields, int, size, text};
 use crate::packets::{Packet, frame};
 
-/// Lists "for each seat" or "for each team" run to the end of their packet.
+/// A packet of the host. Lists "for each seat" or "for each team" run to the end of their packet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ToClient {
+    /// Asks whether the client will play a game.
     AskReady,
+    /// A game begins.
     NewGame {
+        /// The game's name, such as `spades`.
         name: String,
+        /// Which deck to draw; 0 is the French one.
         card_set: i32,
     },
+    /// The game has ended.
     GameOver {
+        /// The seats that have won.
         winners: Vec<u8>,
     },
+    /// Who sits where.
     Players {
+        /// How many players the game has.
         players: i32,
+        /// How many teams it has.
         teams: i32,
+        /// The receiver's own seat comes first.
         seats: Vec<SeatEntry>,
     },
     /// For each team its total, then `extras` more numbers.
     Scores {
+        /// The number of the hand, from 0.
         hand: i32,
+        /// How many numbers follow each total.
         extras: usize,
+        /// The numbers of all teams in a row.
         numbers: Vec<i32>,
     },
+    /// The tricks of each seat.
     Tricks(Vec<i32>),
+    /// Asks for the table's options.
     AskOptions(Vec<Question>),
+    /// A deal begins.
     NewHand {
+        /// From 0.
         number: i32,
+        /// The seat that deals.
         dealer: u8,
     },
+    /// The trump suit.
     Trump(i8),
+    /// The cards of a seat.
     Hand {
+        /// Whose it is.
         seat: u8,
+        /// Those that the receiver may not see are hidden.
         cards: Vec<WireCard>,
     },
     /// Bit n of each mask stands for seat n.
     Status {
+        /// The seats that are to bid.
         bidding: i32,
+        /// The seats that are to play.
         playing: i32,
     },
+    /// Asks for one of these bids.
     AskBid(Vec<OfferedBid>),
+    /// A seat has bid.
     Bid {
+        /// Whose it is.
         seat: u8,
+        /// What it has bid.
         bid: WireBid,
     },
+    /// Asks for a card.
     AskPlay {
+        /// Whose it is.
         seat: u8,
+        /// The cards that may be played.
         cards: Vec<WireCard>,
     },
+    /// The card is refused for this reason, and the request stays open.
     BadPlay(String),
+    /// A seat has played.
     Play {
+        /// Whose it is.
         seat: u8,
+        /// What it has played.
         card: WireCard,
     },
+    /// A trick is complete.
     Trick {
+        /// The seat that takes it.
         winner: u8,
     },
+    /// The card that lies before each seat.
     Table(Vec<WireCard>),
+    /// A text about the table.
     Text {
+        /// Its title. The empty one is the headline.
         key: String,
+        /// What it says.
         text: String,
     },
+    /// The text beside a seat.
     PlayerText {
+        /// Whose it is.
         seat: u8,
+        /// What it says.
         text: String,
     },
+    /// Cards to show, such as the last trick.
     CardList {
+        /// Its title.
         key: String,
+        /// For each seat.
         cards: Vec<Vec<WireCard>>,
     },
     /// Each game gives these bytes its own meaning.
     Specific(Vec<u8>),
+    /// A packet with an opcode that is not known.
     Unknown(u8),
 }
 
+/// A seat in [`ToClient::Players`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SeatEntry {
+    /// One of [`seat_kind`](crate::fields::seat_kind).
     pub kind: i32,
+    /// The name to show.
     pub name: String,
+    /// The table's own number for the seat.
     pub number: i32,
+    /// The number of its team.
     pub team: i32,
 }
 
 /// A table option. One with a single choice is answered with 0 or 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
+    /// The heading under which a client shows it.
     pub group: String,
+    /// What it is about.
     pub description: String,
+    /// The place of the usual choice.
     pub default: i32,
+    /// The text of each choice.
     pub choices: Vec<String>,
 }
 
+/// A bid that a client may choose.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OfferedBid {
+    /// The bid itself.
     pub bid: WireBid,
+    /// The text on its button.
     pub label: String,
+    /// A longer explanation.
     pub description: String,
 }
 
@@ -137,6 +198,7 @@ fn bid(input: &[u8]) -> Parsed<'_, WireBid> {
     (signed, signed, signed, signed).map(WireBid::from).parse(input)
 }
 
+/// A count, then the cards.
 pub fn cards(input: &[u8]) -> Parsed<'_, Vec<WireCard>> {
     length_count(size, WireCard::parse).parse(input)
 }
@@ -164,10 +226,12 @@ fn offered_bid(input: &[u8]) -> Parsed<'_, OfferedBid> {
 }
 
 impl ToClient {
+    /// A [`ToClient::Text`].
     pub fn text(key: &str, text: impl Into<String>) -> Self {
         Self::Text { key: key.to_owned(), text: text.into() }
     }
 
+    /// Reads a packet. Bytes after its known fields are ignored.
     pub fn parse(packet: &Packet) -> Result<Self, WireError> {
         let (opcode, input) = (packet.opcode, &packet.fields[..]);
         let name = NAMES.get(usize::from(opcode)).copied().unwrap_or("packet");
@@ -213,6 +277,7 @@ impl ToClient {
         }
     }
 
+    /// The whole packet, with its length.
     pub fn encode(&self) -> Vec<u8> {
         let mut fields = Fields(Vec::new());
         let opcode = self.put(&mut fields);

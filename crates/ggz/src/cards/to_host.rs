@@ -9,21 +9,29 @@ use crate::WireError;
 use crate::fields::{PutFields, int, ints, text};
 use crate::packets::{Packet, frame};
 
+/// A packet of a client.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ToHost {
+    /// The language that it prefers.
     Language(String),
+    /// It agrees to a game.
     Ready,
     /// A choice for each question.
     Options(Vec<i32>),
+    /// It plays this card.
     Play(WireCard),
     /// A place in the list of offered bids.
     Bid(i32),
+    /// It asks for the whole state again.
     Sync,
+    /// Whether everyone may see its hand.
     OpenHand(bool),
+    /// A packet with an opcode that is not known.
     Unknown(u8),
 }
 
 impl ToHost {
+    /// Reads a packet. Bytes after its known fields are ignored.
     pub fn parse(packet: &Packet) -> Result<Self, WireError> {
         let (opcode, fields) = (packet.opcode, &packet.fields[..]);
         let parsed = match opcode {
@@ -39,6 +47,7 @@ impl ToHost {
         parsed.map(|(_, message)| message).map_err(|_| WireError::Malformed("GGZCards request"))
     }
 
+    /// The whole packet, with its length.
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Vec::new();
         let (opcode, ()) = match self {

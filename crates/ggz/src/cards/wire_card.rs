@@ -16,7 +16,9 @@ pub const NO_SUIT: i8 = -2;
 pub struct WireCard(pub [i8; 3]);
 
 impl WireCard {
+    /// A card that lies face down.
     pub const HIDDEN: Self = Self([-1, -1, 0]);
+    /// An empty place.
     pub const NONE: Self = Self([-1, -1, -1]);
 
     /// The card, unless it is hidden, missing or not of the French deck.
@@ -26,10 +28,12 @@ impl WireCard {
         Some(Card::new(Rank::new(face.try_into().ok()?)?, suit))
     }
 
+    /// Reads its three bytes.
     pub fn parse(input: &[u8]) -> Parsed<'_, Self> {
         (byte, byte, byte).map(|fields| Self(fields.into())).parse(input)
     }
 
+    /// Appends its three bytes.
     pub fn put(bytes: &mut Vec<u8>, card: &Self) {
         card.0.iter().for_each(|&field| bytes.put_i8(field));
     }

@@ -12,7 +12,7 @@ enum Phase {
     Greeted,
     /// `</SESSION>` has come, but not the newline that belongs to it.
     Closing,
-    /// Acknowledged, with too few later bytes to rule out a complaint.
+    /// Acknowledged, with too few later bytes to rule out an error message.
     Acknowledged,
     Playing,
 }
@@ -31,6 +31,7 @@ impl Default for Channel {
 }
 
 impl Channel {
+    /// For a connection that has just been opened.
     pub fn new() -> Self {
         Self { phase: Phase::Connected, xml: XmlStream::of_server(), held: Vec::new() }
     }
@@ -41,6 +42,7 @@ impl Channel {
         format!("{OPENING}{channel}{CLIENT_CLOSING}")
     }
 
+    /// Whether the server has introduced itself.
     pub fn is_greeted(&self) -> bool {
         self.phase >= Phase::Greeted
     }
@@ -50,6 +52,7 @@ impl Channel {
         self.phase >= Phase::Acknowledged
     }
 
+    /// Whether the game itself has sent anything.
     pub fn has_game_bytes(&self) -> bool {
         self.phase == Phase::Playing
     }

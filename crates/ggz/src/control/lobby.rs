@@ -12,7 +12,7 @@ use super::{
 };
 use crate::WireError;
 
-/// The most tables and named bots of a room that are kept in mind.
+/// The most tables and named bots of a room that are remembered.
 const MOST_ENTRIES: usize = 4096;
 /// In a room with more tables, a seated client forgets the others. A process with a thousand bots
 /// would otherwise hold a thousand copies of the room.
@@ -21,8 +21,11 @@ const MOST_TABLES_WHILE_SEATED: usize = 32;
 /// A table in our room.
 #[derive(Clone, Debug, Default)]
 pub struct KnownTable {
+    /// `None` until the server has said it.
     pub status: Option<Status>,
+    /// The text that its owner gave it.
     pub description: String,
+    /// By number.
     pub seats: BTreeMap<u32, Occupant>,
     /// The open seats that have lost a player.
     pub vacated: BTreeMap<u32, Vacancy>,
@@ -36,10 +39,12 @@ pub struct KnownTable {
     pub changed_at: Option<Instant>,
 }
 
+/// A seat that has lost its player.
 #[derive(Clone, Debug)]
 pub struct Vacancy {
     /// When the player left, or when the seat was first seen open during play.
     pub since: Instant,
+    /// Who left, if that was seen.
     pub player: Option<String>,
 }
 
@@ -51,14 +56,17 @@ impl KnownTable {
         table
     }
 
+    /// The seats that clients hold, with their names.
     pub fn players(&self) -> impl Iterator<Item = (u32, &str)> {
         self.seats.iter().filter_map(|(&seat, occupant)| Some((seat, occupant.player()?)))
     }
 
+    /// Letter case does not count, as on a server.
     pub fn has_player(&self, name: &str) -> bool {
         self.players().any(|(_, player)| player.eq_ignore_ascii_case(name))
     }
 
+    /// Whether a seat is neither taken nor reserved.
     pub fn has_open_seat(&self) -> bool {
         self.seats.values().any(|seat| *seat == Occupant::Open)
     }
@@ -90,15 +98,21 @@ impl KnownTable {
 /// The client's side of a control connection.
 pub struct Lobby {
     xml: XmlStream,
+    /// How the server introduced itself.
     pub greeting: Option<Greeting>,
+    /// The games, as they were last listed.
     pub games: Vec<GameType>,
+    /// The rooms, as they were last listed.
     pub rooms: Vec<Room>,
+    /// The room that we are in.
     pub room: Option<u32>,
+    /// The tables of that room, by id.
     pub tables: BTreeMap<u32, KnownTable>,
     /// Whether `tables` lacks some, until they are listed again.
     pub has_forgotten_tables: bool,
     /// The table at which we sit or watch.
     pub table: Option<u32>,
+    /// Whether we only watch there.
     pub is_spectator: bool,
     /// Whether the server has ended its document.
     pub has_ended: bool,
@@ -115,6 +129,7 @@ impl Default for Lobby {
 }
 
 impl Lobby {
+    /// For a connection that has just been opened.
     pub fn new() -> Self {
         Self {
             xml: XmlStream::of_server(),

@@ -5,13 +5,19 @@ use super::{Element, LONGEST_NAME};
 /// A kind of game that a server offers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GameType {
+    /// It differs from server to server.
     pub id: u32,
+    /// Such as `GGZCards-Spades`.
     pub name: String,
+    /// The name of its protocol.
     pub engine: String,
+    /// The version of its protocol.
     pub engine_version: String,
     /// Counts as the server writes them, such as `4` or `1..3`.
     pub players: String,
+    /// How many bots a table may have, in the same form.
     pub bots: String,
+    /// Whether its tables take spectators.
     pub spectators: bool,
     /// Each with its class.
     pub named_bots: Vec<(String, String)>,
@@ -53,13 +59,18 @@ impl GameType {
     }
 }
 
+/// A room, whose tables all play one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Room {
+    /// It differs from server to server.
     pub id: u32,
+    /// The name to show.
     pub name: String,
     /// The name before translation; 0.0.14 sends none.
     pub reference_name: Option<String>,
+    /// The id of its game. The entry room has none.
     pub game: Option<u32>,
+    /// How many are in it.
     pub players: u32,
 }
 
@@ -87,9 +98,11 @@ impl Room {
 /// Someone in a room. Statistics are left out, since servers send junk for them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Member {
+    /// The login name.
     pub name: String,
     /// `guest`, `normal`, `admin`, `host` or `bot`; empty in a partial update.
     pub kind: String,
+    /// The table at which they are.
     pub table: Option<u32>,
 }
 
@@ -117,25 +130,31 @@ impl Member {
 /// Who has a seat.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Occupant {
+    /// Anyone may take it.
     #[default]
     Open,
     /// The server's own AI, with its name if it is one of the game's named bots.
     Bot(String),
+    /// The client of this name.
     Player(String),
+    /// Kept for the client of this name.
     Reserved(String),
     /// Left during play. Only a game shows this; the lobby calls such a seat open.
     Abandoned(String),
 }
 
 impl Occupant {
+    /// Whether a client or a bot has it.
     pub fn is_filled(&self) -> bool {
         matches!(self, Self::Bot(_) | Self::Player(_))
     }
 
+    /// Whether the server's own AI has it.
     pub fn is_bot(&self) -> bool {
         matches!(self, Self::Bot(_))
     }
 
+    /// The name of the client that has it.
     pub fn player(&self) -> Option<&str> {
         match self {
             Self::Player(name) => Some(name),
@@ -143,6 +162,7 @@ impl Occupant {
         }
     }
 
+    /// Letter case does not count.
     pub fn is_reserved_for(&self, name: &str) -> bool {
         matches!(self, Self::Reserved(kept) if kept.eq_ignore_ascii_case(name))
     }
@@ -170,25 +190,39 @@ impl Occupant {
     }
 }
 
+/// The stage of a table's life. The numbers go on the wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
+    /// It is gone.
     Removed = -1,
+    /// Its game is being started.
     Created = 0,
+    /// It waits for players.
     Waiting = 1,
+    /// Its game is under way.
     Playing = 2,
+    /// Its game has ended.
     Done = 3,
 }
 
 /// A table, or in an update the part of it that changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TableInfo {
+    /// Unique in its room, and reused once the table has gone.
     pub id: Option<u32>,
+    /// The id of its game.
     pub game: Option<u32>,
+    /// Its stage.
     pub status: Option<Status>,
+    /// How many seats it has.
     pub seat_count: Option<u32>,
+    /// How many watch it.
     pub spectator_count: Option<u32>,
+    /// The text that its owner gave it.
     pub description: Option<String>,
+    /// Each with its number.
     pub seats: Vec<(u32, Occupant)>,
+    /// Each with its number.
     pub spectators: Vec<(u32, String)>,
 }
 
@@ -235,12 +269,15 @@ pub(super) fn or_minus_one(id: Option<u32>) -> i64 {
 /// Why a server would refuse a login name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadName {
+    /// It passes [`LONGEST_NAME`].
     #[error("a name has at most 16 characters")]
     TooLong,
+    /// It is empty, or has a character that is not allowed.
     #[error("a name is ASCII letters, digits and signs, without spaces, `%`, `&` and `\\`")]
     Characters,
 }
 
+/// Checks a login name by ggzd's rules.
 pub fn check_name(name: &str) -> Result<(), BadName> {
     let allowed = |c: char| c.is_ascii_graphic() && !"%&\\".contains(c);
     match name.len() {

@@ -8,8 +8,11 @@ use super::{CHAT_LENGTH, Element, GameType, Member, Password, Room, TableInfo};
 pub struct Greeting {
     /// The program and its version.
     pub id: String,
+    /// The name that its operator gave it.
     pub name: String,
+    /// Of the control protocol.
     pub version: Option<u32>,
+    /// Whether it turns the client away.
     pub is_full: bool,
 }
 
@@ -17,6 +20,7 @@ impl Greeting {
     /// How the id of our own server starts.
     pub const EMBEDDED: &str = "ggzbot-";
 
+    /// Whether it is ggzbot's own server.
     pub fn is_embedded(&self) -> bool {
         self.id.starts_with(Self::EMBEDDED)
     }
@@ -25,60 +29,104 @@ impl Greeting {
 /// The content of a `list` result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum List {
+    /// The games on offer.
     Games(Vec<GameType>),
+    /// All rooms.
     Rooms(Vec<Room>),
-    Members { room: Option<u32>, members: Vec<Member> },
-    Tables { room: Option<u32>, tables: Vec<TableInfo> },
+    /// Who is in a room.
+    Members {
+        /// The room's id.
+        room: Option<u32>,
+        /// Its people and bots.
+        members: Vec<Member>,
+    },
+    /// The tables of a room.
+    Tables {
+        /// The room's id.
+        room: Option<u32>,
+        /// Each in full.
+        tables: Vec<TableInfo>,
+    },
 }
 
-/// Keywords such as an `action` are in lower case.
+/// A message of a server. Keywords such as an `action` are in lower case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
+    /// The first message of a connection.
     Greeting(Greeting),
+    /// The answer to a request.
     Result {
+        /// The request, such as `login`.
         action: String,
+        /// `ok`, or why it is refused.
         code: String,
     },
     /// The result of a `first` login, which repeats the password.
     Registered(Password),
+    /// The answer to a request for a list.
     List(List),
+    /// The message of the day.
     Motd(String),
+    /// The client has come to a table.
     Seated {
+        /// The table's id.
         table: Option<u32>,
+        /// Whether it only watches.
         spectator: bool,
     },
+    /// The client has left its table.
     Unseated {
+        /// Such as `normal`, `boot` or `gameover`.
         reason: String,
+        /// Who has removed it.
         by: Option<String>,
     },
+    /// A line of chat.
     Chat {
+        /// Such as `normal`, `table` or `private`.
         kind: String,
+        /// The sender.
         from: String,
+        /// What is said.
         text: String,
     },
+    /// Someone has come, gone or changed.
     MemberUpdate {
+        /// Such as `add` or `delete`.
         action: String,
+        /// The room that it concerns.
         room: Option<u32>,
+        /// The room that they came from or went to.
         other_room: Option<u32>,
+        /// Who it is.
         member: Member,
     },
+    /// A table has changed.
     TableUpdate {
+        /// Such as `add`, `join`, `leave` or `delete`.
         action: String,
+        /// The room that it concerns.
         room: Option<u32>,
+        /// The table's id, and what changes.
         table: TableInfo,
     },
     /// The room takes nobody in any more, and goes once it is empty.
     RoomClosed(u32),
+    /// Asks for a [`Request::Pong`](super::Request::Pong).
     Ping,
+    /// Answers a [`Request::Ping`](super::Request::Ping).
     Pong {
+        /// That of the ping.
         id: Option<String>,
     },
+    /// Answers [`Request::Info`](super::Request::Info).
     Info,
     /// An element of this name, which we do not act on.
     Other(String),
 }
 
 impl Reply {
+    /// A [`Reply::Result`].
     pub fn result(action: &str, code: &str) -> Self {
         Self::Result { action: action.to_owned(), code: code.to_owned() }
     }
@@ -93,6 +141,7 @@ impl Reply {
         }
     }
 
+    /// Never fails: an element that is not understood is `Other`.
     pub fn read(element: &Element) -> Self {
         let optional = |key| element.get(key).map(str::to_owned);
         let known = match element.name.as_str() {
@@ -153,6 +202,7 @@ impl Reply {
         }
     }
 
+    /// The element that says this.
     pub fn write(&self) -> Element {
         let result =
             |action, code| Element::new("RESULT").with("ACTION", action).with("CODE", code);

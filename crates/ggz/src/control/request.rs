@@ -12,10 +12,12 @@ impl Password {
     /// Registration keeps no more bytes than this, though a login compares all.
     pub const LONGEST: usize = 16;
 
+    /// Takes the text as it is.
     pub fn new(text: &str) -> Self {
         Self(text.to_owned())
     }
 
+    /// One that cannot be guessed.
     pub fn random() -> Self {
         Self(format!("{:032x}", rand::random::<u128>()))
     }
@@ -31,9 +33,12 @@ impl fmt::Debug for Password {
     }
 }
 
+/// How a client logs in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoginKind {
+    /// With no account.
     Guest,
+    /// With an account's password.
     Normal,
     /// Registers the name.
     First,
@@ -49,58 +54,92 @@ impl LoginKind {
     }
 }
 
-/// Keywords such as a list's `kind` are in lower case.
+/// A message of a client. Keywords such as a list's `kind` are in lower case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
+    /// Logs in. A connection has one try.
     Login {
+        /// `None` for a kind that is not known.
         kind: Option<LoginKind>,
+        /// The login name.
         name: String,
+        /// `None` for a guest.
         password: Option<Password>,
         /// A secret that each of the player's channels must show. Only our server knows this.
         key: Option<Password>,
     },
+    /// Makes this connection a player's game channel.
     Channel {
+        /// The player.
         name: String,
+        /// The key of that player's login.
         key: Option<Password>,
     },
+    /// Asks for a list.
     List {
+        /// `game`, `room`, `player` or `table`.
         kind: String,
     },
+    /// Goes to a room.
     Enter {
+        /// The room's id.
         room: Option<u32>,
     },
+    /// A line of chat.
     Chat {
+        /// Such as `normal`, `table` or `private`.
         kind: String,
+        /// The recipient of a private line.
         to: Option<String>,
+        /// What is said.
         text: String,
     },
+    /// Opens a table, and sits down at it.
     Launch(TableInfo),
+    /// Goes to a table.
     Join {
+        /// The table's id.
         table: Option<u32>,
+        /// `None` leaves the choice to the server.
         seat: Option<u32>,
+        /// Whether it only watches.
         spectator: bool,
     },
+    /// Leaves the table.
     Leave,
+    /// Takes another place at the same table.
     Reseat {
+        /// `sit`, `stand` or `move`.
         action: String,
+        /// The seat to take.
         seat: Option<u32>,
     },
+    /// Changes a table.
     UpdateTable {
+        /// `desc`, `seat` or `boot`.
         action: String,
+        /// The room that it concerns.
         room: Option<u32>,
+        /// The table's id, and what changes.
         table: TableInfo,
     },
+    /// Asks for a [`Reply::Pong`](super::Reply::Pong).
     Ping {
+        /// What the answer repeats.
         id: Option<String>,
     },
+    /// Answers a [`Reply::Ping`](super::Reply::Ping).
     Pong,
+    /// Asks for the message of the day.
     Motd,
+    /// Asks about the players of the table.
     Info,
     /// An element of this name, which we do not act on.
     Other(String),
 }
 
 impl Request {
+    /// Never fails: an element that is not understood is `Other`.
     pub fn read(element: &Element) -> Self {
         let table = || element.child("TABLE").map(TableInfo::read).unwrap_or_default();
         let optional = |key| element.get(key).map(str::to_owned);
@@ -145,6 +184,7 @@ impl Request {
         }
     }
 
+    /// The element that says this.
     pub fn write(&self) -> Element {
         match self {
             Self::Login { kind, name, password, key } => Element::new("LOGIN")

@@ -105,6 +105,7 @@ fn as_text(text: &str) -> String {
 /// What comes next in a stream.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Piece {
+    /// A whole child of the root.
     Message(Element),
     /// `</SESSION>`. Nothing after it is parsed.
     End,

@@ -7,6 +7,8 @@ use crate::{Listing, NAMED_BOTS, bots_allowed};
 /// The number is the version of what we write.
 const HEAD: &str = "# Written by `ggzbot module --install`, format 1.";
 
+/// The `.dsc` file that tells ggzd of a game.
+///
 /// ggzd splits `command` at spaces, and knows no quoting. Ratings are off, since on SQLite it works
 /// them out from uninitialised memory, and can crash.
 pub fn game_file(listing: &Listing, seats: usize, command: &str) -> String {
@@ -47,6 +49,7 @@ Ratings = 0
     )
 }
 
+/// The `.room` file that gives the game a room.
 pub fn room_file(Listing { name, room, .. }: &Listing) -> String {
     format!(
         "{HEAD}

@@ -22,26 +22,35 @@ const NO_SAVED_GAME: &[u8] = &[0, 0, 0, 1, 0];
 /// From ggzd.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum GgzdMessage {
+    /// The first message, with the table's seats.
     Launch(Vec<Occupant>),
     /// A player comes with a socket.
     Seat(Seat, Occupant),
     /// So does a spectator, who has no name on leaving.
     Spectator(u32, Option<String>),
+    /// A client takes another place.
     Reseat {
+        /// Its old place.
         from: Attendee,
+        /// Its new place.
         to: Attendee,
     },
+    /// Answers [`Request::State`].
     Acknowledged,
 }
 
 /// From the module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
+    /// A line for ggzd's log.
     Log(String),
+    /// The table has reached this stage.
     State(Status),
+    /// Removes the player of this name.
     Boot(String),
     /// Gives an open seat to a bot, which ggzd leaves without a name.
     Bot(Seat),
+    /// A game's result, by seat.
     Report(Vec<Standing>),
     /// One that only other modules send.
     Other,
@@ -50,11 +59,13 @@ pub enum Request {
 /// One seat's line of a report.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Standing {
+    /// The player's name.
     pub name: String,
     kind: i32,
     team: i32,
     /// None for a forfeit, or no result.
     pub verdict: Option<Verdict>,
+    /// In the game's own points.
     pub score: i32,
 }
 
@@ -186,6 +197,7 @@ impl Request {
         Self::Report(Seat::all(occupants.len()).zip(occupants).map(standing).collect())
     }
 
+    /// The message's bytes; none for `Other`.
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Vec::new();
         let (opcode, ()) = match self {

@@ -173,8 +173,9 @@ impl Client {
 
     fn adopt_rules(&mut self, rules: Rules) {
         let is_ours = self.state.can_send() && !self.chosen.is_empty();
-        for option in
-            OPTIONS.iter().filter(|it| is_ours && it.index_in(&rules) != it.index_in(&self.wanted))
+        for option in OPTIONS
+            .iter()
+            .filter(|option| is_ours && option.index_in(&rules) != option.index_in(&self.wanted))
         {
             tracing::warn!("the room does not let a table choose `{}`", option.key);
         }
