@@ -12,10 +12,8 @@
 //! struct First;
 //!
 //! impl Strategy<Othello> for First {
-//!     fn decide(&mut self, _: &View, ask: &Ask<Othello>, _: &mut BotRng) -> Result<Square, Fault> {
-//!         ask.legal.first().copied().ok_or(Fault::Failed("no move".into()))
-//!     }
-//! }
+//!     fn decide(&mut self, _: &View, ask: &Ask<Othello>, _: &mut BotRng) -> Result<Square, Fault>
+//! {         ask.legal.first().copied().ok_or(Fault::Failed("no move".into()))     } }
 //!
 //! let mut catalog = Catalog::standard();
 //! catalog.add_strategy(StrategyDef::new("first", "The first legal move", |_| Ok(First)))?;
@@ -27,7 +25,7 @@
 //! program for each.
 
 mod adapters;
-mod arena;
+pub mod arena;
 pub mod catalog;
 mod chart;
 pub mod cli;
@@ -36,22 +34,22 @@ mod external;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod human;
-mod link;
 mod match_file;
 mod matchup;
-mod pacing;
 mod replay;
-mod rerun;
 mod results;
+mod runtime;
 mod server;
 #[cfg(test)]
 mod simulation;
 mod terminal;
-mod think;
-mod tls;
 
 #[doc(inline)]
-pub use {ggzbot_ai as ai, ggzbot_core as game, ggzbot_core::cards};
+pub use ggzbot_ai as ai;
+#[doc(inline)]
+pub use ggzbot_core as game;
+#[doc(inline)]
+pub use ggzbot_core::cards;
 
 /// The games. None knows of another, of GGZ or of files.
 ///
@@ -59,8 +57,13 @@ pub use {ggzbot_ai as ai, ggzbot_core as game, ggzbot_core::cards};
 /// in a card game holds the seat's hand and the `Table`, where all that is public stands.
 pub mod games {
     #[doc(inline)]
-    pub use {
-        ggzbot_doppelkopf as doppelkopf, ggzbot_othello as othello, ggzbot_skat as skat,
-        ggzbot_spades as spades, ggzbot_tichu as tichu,
-    };
+    pub use ggzbot_doppelkopf as doppelkopf;
+    #[doc(inline)]
+    pub use ggzbot_othello as othello;
+    #[doc(inline)]
+    pub use ggzbot_skat as skat;
+    #[doc(inline)]
+    pub use ggzbot_spades as spades;
+    #[doc(inline)]
+    pub use ggzbot_tichu as tichu;
 }

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 
 use super::MatchError;
 use crate::match_file::{Reader, Schedule, Settings};
-use crate::matchup::incident::Activity;
-use crate::matchup::play::{Conditions, Matchup, OnFault};
+use crate::matchup::conditions::{Conditions, OnFault};
+use crate::matchup::fault::Activity;
+use crate::matchup::play::Matchup;
 use crate::matchup::record::GameRecord;
 
 /// How many stored games are held at once.
@@ -32,7 +33,7 @@ impl Recheck<'_> {
             stop: &AtomicBool::new(false),
             activity: &Activity::default(),
         };
-        Some(self.matchup.play(&self.schedule.fixture(index), &conditions).ok()?.actions)
+        Some(self.matchup.play(&self.schedule.scheduled_game(index), &conditions).ok()?.actions)
     }
 
     /// Whether the game now goes another way each time, and always the same one.
@@ -83,12 +84,12 @@ pub(super) fn first_round(
 ) -> Result<(), MatchError> {
     let recheck = Recheck { settings, schedule: Schedule::new(settings), matchup };
     let has_changed = |(index, stored): &&(u64, GameRecord)| {
-        let players = || stored.players.iter().map(|&it| &settings.strategies[it]);
+        let players = || stored.players.iter().map(|&player| &settings.strategies[player]);
         let should_repeat = settings.move_time().is_none()
             && stored.faults.is_empty()
-            && !players().any(|it| it.learns);
+            && !players().any(|player| player.learns);
         should_repeat
-            && players().any(|it| it.is_outside)
+            && players().any(|player| player.is_outside)
             && recheck.has_settled_elsewhere(*index, stored)
     };
     let games = next_games(&mut reader, recheck.schedule.round_size() as usize)?;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use ggzbot_core::{Tally, Verdict};
 
-use super::statistics::{Finding, Moments, Scale, Shares, Trial};
+use super::statistics::{PointsSample, Scale, SprtResult, SprtState, WinRateSample};
 use crate::match_file::{Measure, Schedule, Settings};
-use crate::matchup::record::{GameRecord, Thinking};
+use crate::matchup::record::{DecisionTimes, GameRecord};
 
 /// The most steps in which the lead's course is kept.
 const TREND_STEPS: usize = 128;
@@ -21,29 +21,29 @@ pub(super) struct Summary {
     pub players: Vec<PlayerTotals>,
     pub pairs: Vec<PairTotals>,
     /// The first strategy's points less the second's, for each run of `trend_step` rounds.
-    pub trend: Vec<Moments>,
+    pub trend: Vec<PointsSample>,
     trend_step: u64,
     /// Of each game: the square of the gap between the most and the fewest points of a seat.
     squared_gaps: u128,
     open_round: Vec<GameRecord>,
     /// Each strategy's half wins and points in the round being added.
-    takings: Vec<(usize, i64)>,
+    round_totals: Vec<(usize, i64)>,
     /// Of those points, the ones that it got alone.
-    takings_alone: Vec<i64>,
+    round_points_alone: Vec<i64>,
 }
 
 /// Wins are counted in halves, so that a draw is one.
 #[derive(Clone)]
 pub(super) struct PlayerTotals {
-    pub wins: Shares,
-    pub points: Moments,
+    pub wins: WinRateSample,
+    pub points: PointsSample,
     /// In the games in which it had one seat and another strategy had all the rest.
-    pub points_alone: Moments,
+    pub points_alone: PointsSample,
     /// By seat and game.
     pub verdicts: [u64; 3],
     pub scores: BTreeMap<i32, u64>,
     pub figures: Vec<Tally>,
-    pub thinking: Thinking,
+    pub thinking: DecisionTimes,
     pub faults: BTreeMap<String, u64>,
     /// The game with the lowest number, and what happened in it.
     pub first_fault: Option<(u64, String)>,
@@ -53,8 +53,8 @@ pub(super) struct PlayerTotals {
 pub(super) struct PairTotals {
     /// One half, plus half of the first's win rate less the second's. Where one side's win is
     /// the other's loss, that is the first's win rate.
-    pub score: Shares,
-    pub lead: Moments,
+    pub score: WinRateSample,
+    pub lead: PointsSample,
 }
 
 impl PlayerTotals {
@@ -68,17 +68,18 @@ impl Summary {
         let (schedule, count) = (Schedule::new(&settings), settings.strategies.len());
         let seats = seats_in_group(&schedule);
         let player = PlayerTotals {
-            wins: Shares::new(2 * seats * (count - 1)),
-            points: Moments::default(),
-            points_alone: Moments::default(),
+            wins: WinRateSample::new(2 * seats * (count - 1)),
+            points: PointsSample::default(),
+            points_alone: PointsSample::default(),
             verdicts: [0; 3],
             scores: BTreeMap::new(),
             figures: vec![Tally::default(); settings.figures.len()],
-            thinking: Thinking::default(),
+            thinking: DecisionTimes::default(),
             faults: BTreeMap::new(),
             first_fault: None,
         };
-        let pair = PairTotals { score: Shares::new(4 * seats), lead: Moments::default() };
+        let pair =
+            PairTotals { score: WinRateSample::new(4 * seats), lead: PointsSample::default() };
         Self {
             players: vec![player; count],
             pairs: vec![pair; schedule.pairs.len()],
@@ -91,8 +92,8 @@ impl Summary {
             trend_step: 1,
             squared_gaps: 0,
             open_round: Vec::new(),
-            takings: vec![(0, 0); count],
-            takings_alone: vec![0; count],
+            round_totals: vec![(0, 0); count],
+            round_points_alone: vec![0; count],
         }
     }
 
@@ -122,22 +123,24 @@ impl Summary {
 
     /// The same for the games that it plays alone, at a table of three or more.
     pub(super) fn alone_scale(&self) -> Option<Scale> {
-        let alone = |side| self.schedule.seatings.iter().filter(|it| is_alone(it, &side)).count();
+        let alone =
+            |side| self.schedule.seatings.iter().filter(|seating| is_alone(seating, &side)).count();
         let games = Some(alone(0)).filter(|&games| games > 0 && games == alone(1))?;
         Some(Scale { seats: (games * (self.players.len() - 1)) as f64, ..self.points_scale() })
     }
 
-    pub(super) fn trial(&self) -> Option<Trial> {
+    pub(super) fn sprt_state(&self) -> Option<SprtState> {
         let (test, pair) = (self.settings.sprt?, self.pairs.first()?);
-        Some(Trial::new(test, |mean| match test.measure {
-            Measure::WinRate => pair.score.surprise(mean),
-            Measure::Points => pair.lead.surprise(self.pair_scale(), mean),
-        }))
+        Some(match test.measure {
+            Measure::WinRate => pair.score.sequential_test(test),
+            Measure::Points => pair.lead.sequential_test(test, self.pair_scale()),
+        })
     }
 
     /// Whether a sequential test has come to its answer.
     pub(super) fn is_settled(&self) -> bool {
-        self.open_round.is_empty() && self.trial().is_some_and(|it| it.result != Finding::Undecided)
+        self.open_round.is_empty()
+            && self.sprt_state().is_some_and(|state| state.result != SprtResult::Undecided)
     }
 
     /// Takes the next game of a shard.
@@ -159,27 +162,27 @@ impl Summary {
 
     fn add_round(&mut self, round: &[GameRecord]) {
         let seats = self.seats_in_group();
-        self.takings.fill((0, 0));
-        self.takings_alone.fill(0);
+        self.round_totals.fill((0, 0));
+        self.round_points_alone.fill(0);
         for (index, group) in round.chunks(self.schedule.seatings.len()).enumerate() {
             let (pair, mut sides) = (self.schedule.pairs[index], [(0, 0); 2]);
             group.iter().for_each(|record| self.add_game(record, pair, &mut sides));
             self.pairs[index].score.record(2 * seats + sides[0].0 - sides[1].0);
             self.pairs[index].lead.record(sides[0].1 - sides[1].1);
             for (player, (wins, points)) in pair.into_iter().zip(sides) {
-                self.takings[player].0 += wins;
-                self.takings[player].1 += points;
+                self.round_totals[player].0 += wins;
+                self.round_totals[player].1 += points;
             }
         }
-        for (player, &(wins, points)) in self.players.iter_mut().zip(&self.takings) {
+        for (player, &(wins, points)) in self.players.iter_mut().zip(&self.round_totals) {
             player.wins.record(wins);
             player.points.record(points);
         }
-        for (player, &points) in self.players.iter_mut().zip(&self.takings_alone) {
+        for (player, &points) in self.players.iter_mut().zip(&self.round_points_alone) {
             player.points_alone.record(points);
         }
         let index = round.first().map_or(0, |first| (first.game - 1) / round.len() as u64);
-        self.add_to_trend(index, self.takings[0].1 - self.takings[1].1);
+        self.add_to_trend(index, self.round_totals[0].1 - self.round_totals[1].1);
     }
 
     fn add_game(&mut self, record: &GameRecord, pair: [usize; 2], sides: &mut [(usize, i64); 2]) {
@@ -202,7 +205,7 @@ impl Summary {
             *side = (side.0 + halves, side.1 + i64::from(points));
             totals.verdicts[halves] += 1;
             if is_alone(&record.players, &player) {
-                self.takings_alone[player] += i64::from(points);
+                self.round_points_alone[player] += i64::from(points);
             }
             *totals.scores.entry(points).or_default() += 1;
         }
@@ -232,19 +235,19 @@ impl Summary {
             self.trend = self.trend.chunks(2).map(total).collect();
         }
         let step = (round / self.trend_step) as usize;
-        self.trend.resize(self.trend.len().max(step + 1), Moments::default());
+        self.trend.resize(self.trend.len().max(step + 1), PointsSample::default());
         self.trend[step].record(lead);
     }
 }
 
-pub(super) fn total(parts: &[Moments]) -> Moments {
-    let mut total = Moments::default();
+pub(super) fn total(parts: &[PointsSample]) -> PointsSample {
+    let mut total = PointsSample::default();
     parts.iter().for_each(|part| total.add(part));
     total
 }
 
 fn is_alone<T: PartialEq>(seating: &[T], player: &T) -> bool {
-    seating.len() > 2 && seating.iter().filter(|&it| it == player).count() == 1
+    seating.len() > 2 && seating.iter().filter(|&other| other == player).count() == 1
 }
 
 fn seats_in_group(schedule: &Schedule) -> usize {

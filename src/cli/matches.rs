@@ -10,15 +10,16 @@ use anyhow::anyhow;
 use ggzbot_core::rules::RuleMap;
 use ggzbot_formats::text::Escaped;
 
-use super::progress::Meter;
+use super::progress::ProgressMeter;
 use super::report::Outputs;
 use super::{Failure, runtime, saving};
 use crate::arena::{Match, MatchError, Report, Run};
-use crate::catalog::{AnyGame, Catalog, Lineup};
+use crate::catalog::{Catalog, Lineup, MatchGame};
 use crate::external::Sources;
 use crate::match_file::{Measure, ReadError, Schedule, Settings, Shard, Sprt};
-use crate::matchup::play::{Matchup, OnFault};
-use crate::think::processors;
+use crate::matchup::conditions::OnFault;
+use crate::matchup::play::Matchup;
+use crate::runtime::pool::processors;
 
 const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_GAMES_WITH_SPRT: u64 = 1_000_000;
@@ -102,7 +103,7 @@ impl TestArguments {
     fn test(&self, measure: Measure, clear_lead: f64) -> Result<Option<Sprt>, Failure> {
         let (low, high) = match (measure, self.sprt_bounds) {
             (Measure::Points, Some((low, high)))
-                if [low, high].iter().all(|it| LIKELY_WIN_RATES.contains(it)) =>
+                if [low, high].iter().all(|bound| LIKELY_WIN_RATES.contains(bound)) =>
             {
                 return Err(Failure::Call(anyhow!(
                     "this game is judged by points, so --sprt-bounds takes two leads, such as \
@@ -176,7 +177,7 @@ impl Arguments {
     fn open(
         &self,
         settings: Settings,
-        game: &dyn AnyGame,
+        game: &dyn MatchGame,
         matchup: &dyn Matchup,
     ) -> Result<Match, MatchError> {
         let Some(path) = &self.out else { return Ok(Match::unrecorded(settings)) };
@@ -186,7 +187,7 @@ impl Arguments {
             // rules get their defaults.
             asked.figures.truncate(stored.figures.len());
             let strategies: Vec<_> =
-                stored.strategies.iter().map(|it| it.in_full.clone()).collect();
+                stored.strategies.iter().map(|entrant| entrant.in_full.clone()).collect();
             if let Ok(today) = game.lineup(&strategies, &stored.rules) {
                 stored.rules = today.rules;
                 for (stored, today) in stored.strategies.iter_mut().zip(today.entrants) {
@@ -197,11 +198,9 @@ impl Arguments {
     }
 
     fn check_files(&self, lineup: &Lineup, sources: &Sources) -> Result<(), Failure> {
-        let own = lineup.entrants.iter().filter(|it| !it.is_outside);
-        let models = own.flat_map(|it| saving::named_files(&it.in_full));
-        let models = models.chain(lineup.learning_files.iter().map(PathBuf::as_path));
+        let models = lineup.files.iter().map(PathBuf::as_path);
         let inputs: Vec<_> =
-            models.chain(sources.paths()).map(|it| ("a strategy's file", it)).collect();
+            models.chain(sources.paths()).map(|path| ("a strategy's file", path)).collect();
         let out = self.out.as_deref();
         saving::check_apart(Some("--out").zip(out).as_slice(), &inputs).map_err(Failure::Call)?;
         self.outputs.check(&[Some("recorded games").zip(out).as_slice(), &inputs].concat())
@@ -248,7 +247,7 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let game = catalog.game(&arguments.game).map_err(Failure::call)?;
+    let game = catalog.match_game(&arguments.game).map_err(Failure::call)?;
     let rules = rule_map(&arguments.rules);
     let lineup = game.lineup(&arguments.strategies, &rules).map_err(Failure::call)?;
     let mut settings = arguments.settings(game.name(), &lineup)?;
@@ -261,7 +260,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     }
     let (matchup, started) = (lineup.matchup.clone(), SystemTime::now());
     matchup.check_start().map_err(Failure::call)?;
-    let outside = lineup.entrants.iter().filter(|it| it.is_outside).map(|it| it.in_full.as_str());
+    let outside = lineup
+        .entrants
+        .iter()
+        .filter(|entrant| entrant.is_outside)
+        .map(|entrant| entrant.in_full.as_str());
     let sources = Sources::of(&outside.collect::<Vec<_>>(), started);
     arguments.check_files(&lineup, &sources)?;
     if arguments.out.is_some() {
@@ -283,8 +286,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         FaultPolicy::Random => OnFault::Random,
     };
     let (jobs, stop) = (arguments.jobs(), runtime::stop_on_signals()?);
-    quieten_panics();
-    let mut meter = Meter::new(&start, &arguments.strategies[0]);
+    limit_panic_messages();
+    let mut meter = ProgressMeter::new(&start, &arguments.strategies[0]);
     let run = Run { matchup, sources: Arc::new(sources), jobs, on_fault, stop };
     let played = opened.play(run, |progress| meter.show(&progress));
     drop(meter);
@@ -293,7 +296,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     if report.complete { Ok(()) } else { Err(Failure::Job(arguments.advice(&report))) }
 }
 
-fn quieten_panics() {
+fn limit_panic_messages() {
     let (usual, count) = (std::panic::take_hook(), AtomicUsize::new(0));
     std::panic::set_hook(Box::new(move |panic| {
         if count.fetch_add(1, Ordering::Relaxed) < PANICS_SHOWN {

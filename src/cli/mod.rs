@@ -2,9 +2,10 @@
 
 mod check;
 mod completions;
-mod curves;
+mod failure;
+
+mod check_bot;
 mod engine;
-mod examine;
 mod init;
 mod install;
 mod manual;
@@ -30,6 +31,7 @@ mod train;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use failure::Failure;
 use ggzbot_ai::model;
 
 use crate::catalog::Catalog;
@@ -77,26 +79,6 @@ enum Command {
     Man(manual::Arguments),
 }
 
-/// Why a command ends badly.
-enum Failure {
-    /// A job that failed: exit status 1.
-    Job(anyhow::Error),
-    /// A wrong call or configuration: exit status 2.
-    Call(anyhow::Error),
-    /// The causes have been shown already.
-    Shown(u8),
-}
-
-impl Failure {
-    fn job(error: impl Into<anyhow::Error>) -> Self {
-        Self::Job(error.into())
-    }
-
-    fn call(error: impl Into<anyhow::Error>) -> Self {
-        Self::Call(error.into())
-    }
-}
-
 /// Runs the `ggzbot` command line with the games and strategies of `catalog`.
 pub fn main(catalog: &Catalog) -> ExitCode {
     let Arguments { command, log_format } = Arguments::parse();
@@ -125,9 +107,9 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Command::Completions(arguments) => completions::run(&arguments, catalog),
         Command::Man(_) => manual::run(),
     };
-    external::await_partings();
+    external::await_shutdowns();
     let saved = model::save_learning_files().map_err(|error| {
-        output::complain(format_args!("{error}; the latest lessons are lost"));
+        output::print_error(format_args!("{error}; the latest lessons are lost"));
         Failure::Shown(1)
     });
     let (status, error) = match done.and(saved) {
@@ -136,7 +118,7 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Err(Failure::Job(error)) => (1, error),
         Err(Failure::Call(error)) => (2, error),
     };
-    output::complain(format_args!("{error:#}"));
+    output::print_error(format_args!("{error:#}"));
     ExitCode::from(status)
 }
 

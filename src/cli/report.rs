@@ -54,7 +54,7 @@ impl Outputs {
     }
 
     fn table_path(&self) -> Option<&Path> {
-        self.csv.as_deref().filter(|it| !is_dash(it))
+        self.csv.as_deref().filter(|path| !is_dash(path))
     }
 
     fn table(&self) -> Option<OutputFile<'_>> {
@@ -84,22 +84,22 @@ impl Outputs {
     /// One output that fails does not cost the others.
     pub(super) fn write(&self, report: &Report) -> Result<(), Failure> {
         let csv = render::csv(report).map_err(Failure::job)?;
-        let printed = output::say(if self.json {
+        let printed = output::print_line(if self.json {
             escaped_json(report)
         } else if self.prints_csv() {
             String::from_utf8_lossy(&csv).trim_end().to_owned()
         } else {
             render::text(report)
         });
-        let table = self.table().map_or(Ok(()), |it| it.write(&csv));
-        let page = self.page().map_or(Ok(()), |it| it.write(render::html(report).as_bytes()));
+        let table = self.table().map_or(Ok(()), |file| file.write(&csv));
+        let page = self.page().map_or(Ok(()), |file| file.write(render::html(report).as_bytes()));
         printed.and(table.and(page).map_err(Failure::Job))
     }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let inputs: Vec<_> =
-        arguments.files.iter().map(|it| ("recorded games", it.as_path())).collect();
+        arguments.files.iter().map(|path| ("recorded games", path.as_path())).collect();
     arguments.outputs.check(&inputs)?;
     let report = merge(&arguments.files).map_err(|error| match error {
         MergeError::File { cause: ReadError::Unreadable(_), .. }
@@ -107,6 +107,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         _ => Failure::job(error),
     })?;
     arguments.outputs.write(&report)?;
-    report.problems.iter().for_each(|problem| output::complain(Escaped(problem)));
+    report.problems.iter().for_each(|problem| output::print_error(Escaped(problem)));
     if report.complete { Ok(()) } else { Err(Failure::Shown(1)) }
 }

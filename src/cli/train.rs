@@ -10,10 +10,10 @@ use ggzbot_formats::text::{Escaped, escaped_json, join};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::curves::{Curves, is_curves};
 use super::saving::OutputFile;
 use super::{Failure, output, runtime, saving};
-use crate::catalog::{AnyGame, Catalog};
+use crate::catalog::{Catalog, GameInfo};
+use crate::chart::curves::{Curves, is_curves};
 
 /// Where the plot goes by default when the model goes to no file.
 const NOWHERE: &str = "/dev/null";
@@ -61,7 +61,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         || if saving::is_stream(out) { NOWHERE.into() } else { saving::with_suffix(out, ".svg") };
     let plot = arguments.plot.clone().unwrap_or_else(beside);
     let inputs: Vec<_> =
-        saving::named_files(&in_full).map(|it| ("a model that it reads", it)).collect();
+        named_files(&in_full).map(|path| ("a model that it reads", path)).collect();
     saving::check_apart(&[("--out", out), ("--plot", &plot)], &inputs).map_err(Failure::Call)?;
     let kind = format!("{}/{}", game.name(), split_spec(&in_full).0);
     let model_file = OutputFile::new(out, arguments.force)
@@ -71,7 +71,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
 
     let command = format!("ggzbot train {} {in_full} --seed {seed}", game.name());
     tracing::info!("{}", Escaped(&command));
-    let (start, mut meter, mut curves) = (Instant::now(), Meter::new(), Curves::default());
+    let (start, mut meter, mut curves) = (Instant::now(), ProgressMeter::new(), Curves::default());
     let mut diagrams = Vec::new();
     let bytes = runtime::workers(arguments.jobs)?.install(|| {
         let mut report = |progress| {
@@ -91,19 +91,28 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     if arguments.json {
         let held_out: serde_json::Map<_, _> =
             curves.last().map(|(measure, value)| (measure.key.into(), value.into())).collect();
-        return output::say(escaped_json(&json!({
+        return output::print_line(escaped_json(&json!({
             "game": game.name(), "model": in_full, "seed": seed, "seconds": seconds,
             "out": out.to_string(), "plot": plot.to_string(), "bytes": bytes.len(),
             "held_out": held_out,
         })));
     }
-    output::say(format_args!("On held-out data, after {seconds:.1} s:\n{}", curves.summary()))?;
+    output::print_line(format_args!(
+        "On held-out data, after {seconds:.1} s:\n{}",
+        curves.summary()
+    ))?;
     let shown = if diagrams.is_empty() { "learning curve" } else { "charts" };
-    output::say(Escaped(format_args!("The model is in {out}, and its {shown} in {plot}.")))
+    output::print_line(Escaped(format_args!("The model is in {out}, and its {shown} in {plot}.")))
+}
+
+/// The files among the values of `NAME:key=value,...`.
+fn named_files(spec: &str) -> impl Iterator<Item = &Path> {
+    let values = spec.split(',').filter_map(|pair| Some(Path::new(pair.split_once('=')?.1)));
+    values.filter(|path| path.is_file())
 }
 
 /// Checks that a file is a model of this kind, and holds no more than its training gave it.
-fn check_trained(path: &Path, kind: &str, game: &dyn AnyGame) -> Result<(), String> {
+fn check_trained(path: &Path, kind: &str, game: &dyn GameInfo) -> Result<(), String> {
     let bytes = model::read_of_kind(path, kind).ok_or_else(|| saving::describe(path))?;
     match game.tools().has_learned.is_some_and(|has_learned| has_learned(&bytes)) {
         true => Err("what a strategy has learned in play".to_owned()),
@@ -112,13 +121,13 @@ fn check_trained(path: &Path, kind: &str, game: &dyn AnyGame) -> Result<(), Stri
 }
 
 /// A bar in a terminal, and elsewhere lines in the log.
-struct Meter {
+struct ProgressMeter {
     bar: ProgressBar,
     logged: Instant,
     readings: String,
 }
 
-impl Meter {
+impl ProgressMeter {
     fn new() -> Self {
         let style =
             ProgressStyle::with_template("{wide_bar} {pos}/{len} {prefix}, {eta} left\n{wide_msg}");
@@ -132,7 +141,8 @@ impl Meter {
 
     fn show(&mut self, &TrainingProgress { counting, done, due, ref readings }: &TrainingProgress) {
         if !readings.is_empty() {
-            let readings = readings.iter().map(|(it, value)| format!("{} {value:.3}", it.key));
+            let readings =
+                readings.iter().map(|(metric, value)| format!("{} {value:.3}", metric.key));
             self.readings = join(readings, ", ");
         }
         self.bar.set_length(due);

@@ -1,36 +1,23 @@
-//! One bot's life: it comes to the server, plays, and comes back when it has lost it.
+//! One bot: its settings, what it has been told to do, and what it reports.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use ggzbot_core::{Seed, Verdict};
 use tokio::sync::watch;
-use tokio::time::Instant;
 
-use super::backoff::Backoff;
-use super::board::{Activity, Demand};
 use super::config::{Address, Bot};
 use super::error::BotError;
-use super::event::{Event, News};
-use super::kicks::KICK_TIME;
-use super::post::{Post, SERVER_BOT};
-use super::session::Session;
+use super::event::{Event, EventKind};
+use super::seat_claim::{SERVER_BOT, SeatClaim};
 use super::shared::Shared;
-use super::visit::Visit;
+use super::status_board::Activity;
 use crate::adapters::Level;
-use crate::pacing::until;
 use crate::results::Played;
 
-/// How long one slow login may hold up the next.
-const TURN_AT_DOOR: Duration = Duration::from_secs(1);
-/// After a stay this long, the pauses between tries start short again.
-const GOOD_STAY: Duration = Duration::from_secs(30);
-/// How long a bot that is to stop waits for a server that is down, to finish its game.
-const LAST_OUTAGE: Duration = Duration::from_secs(15);
-
-/// What a bot has been told to do. An order is never taken back.
+/// What a bot has been told to do. It is never taken back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Order {
+pub(super) enum StopLevel {
     #[default]
     Play,
     /// Its running game, if it has one.
@@ -39,12 +26,12 @@ pub(super) enum Order {
 }
 
 #[derive(Default)]
-struct Duty {
-    order: Order,
+pub(super) struct RunState {
+    pub stop_level: StopLevel,
     /// It stays set while the bot is on its way back to that game.
-    is_in_game: bool,
+    pub is_in_game: bool,
     /// Whether it is to finish because the server is closing its room.
-    is_room_closed: bool,
+    pub is_room_closed: bool,
     /// The level at which it plays, where a person has asked for one.
     level: Option<Level>,
     /// The table that a person has chosen, until they sit there.
@@ -59,13 +46,19 @@ pub(super) struct Agent {
     /// In a ggzd's room with this many tables, it opens no other.
     pub room_tables: usize,
     pub shared: Arc<Shared>,
-    duty: watch::Sender<Duty>,
+    pub run_state: watch::Sender<RunState>,
 }
 
 impl Agent {
     pub(super) fn new(bot: Bot, address: Address, room_tables: usize, shared: Arc<Shared>) -> Self {
-        let duty = Duty { chosen_table: bot.first_table, ..Duty::default() };
-        Self { bot: Arc::new(bot), address, room_tables, shared, duty: watch::Sender::new(duty) }
+        let run_state = RunState { chosen_table: bot.first_table, ..RunState::default() };
+        Self {
+            bot: Arc::new(bot),
+            address,
+            room_tables,
+            shared,
+            run_state: watch::Sender::new(run_state),
+        }
     }
 
     /// Another bot on the same server.
@@ -73,8 +66,8 @@ impl Agent {
         Self::new(bot, self.address.clone(), self.room_tables, self.shared.clone())
     }
 
-    pub(super) fn report(&self, news: News) {
-        let event = Event { news, bot: self.bot.name.clone(), game: self.bot.game };
+    pub(super) fn report(&self, kind: EventKind) {
+        let event = Event { kind, bot: self.bot.name.clone(), game: self.bot.game };
         self.shared.board.note(&event);
         (self.shared.report)(event);
     }
@@ -82,16 +75,21 @@ impl Agent {
     /// Only a person is told.
     pub(super) fn notify(&self, text: impl Into<String>) {
         if self.bot.is_person() {
-            self.report(News::Notice { text: text.into() });
+            self.report(EventKind::Notice { text: text.into() });
         }
     }
 
     /// Keeps the result of its game. One that is abandoned has no verdict.
     pub(super) fn record(&self, verdict: Option<Verdict>, points: i32) {
-        let (Some(results), Some(post)) = (&self.shared.results, self.post()) else { return };
-        let is_program = |it: &String| it.starts_with(SERVER_BOT) || self.shared.board.has_bot(it);
-        let opponents =
-            post.others.iter().filter(|(it, _)| !self.bot.wire.are_partners(**it, post.seat));
+        let (Some(results), Some(seat_claim)) = (&self.shared.results, self.seat_claim()) else {
+            return;
+        };
+        let is_program =
+            |name: &String| name.starts_with(SERVER_BOT) || self.shared.board.has_bot(name);
+        let opponents = seat_claim
+            .others
+            .iter()
+            .filter(|(seat, _)| !self.bot.wire.are_partners(**seat, seat_claim.seat));
         results.send(Played {
             bot: self.bot.configured_name().to_owned(),
             game: self.bot.game,
@@ -100,7 +98,7 @@ impl Agent {
                 None => self.bot.public_strategy().to_owned(),
             },
             opponents: opponents.map(|(_, name)| name.clone()).collect(),
-            has_people: !post.others.values().all(is_program),
+            has_people: !seat_claim.others.values().all(is_program),
             verdict,
             points,
         });
@@ -108,31 +106,37 @@ impl Agent {
 
     /// Says that its game will not be finished, if it is in one.
     pub(super) fn abandon_game(&self, reason: impl ToString) {
-        if let Some(post) = self.post().filter(|_| self.is_in_game()) {
+        if let Some(seat_claim) = self.seat_claim().filter(|_| self.is_in_game()) {
             self.record(None, 0);
-            self.report(News::GameAbandoned { seat: post.seat, reason: reason.to_string() });
+            self.report(EventKind::GameAbandoned {
+                seat: seat_claim.seat,
+                reason: reason.to_string(),
+            });
         }
         self.set_in_game(false);
     }
 
     pub(super) fn report_retry(&self, error: &BotError, pause: Duration) {
-        self.report(News::Retrying { reason: error.to_string(), seconds: pause.as_secs_f64() });
+        self.report(EventKind::Retrying {
+            reason: error.to_string(),
+            seconds: pause.as_secs_f64(),
+        });
     }
 
     pub(super) fn draw_seed(&self) -> Seed {
         self.shared.draw_seed()
     }
 
-    pub(super) fn post(&self) -> Option<Post> {
-        self.shared.board.post(&self.bot.name)
+    pub(super) fn seat_claim(&self) -> Option<SeatClaim> {
+        self.shared.board.seat_claim(&self.bot.name)
     }
 
-    pub(super) fn hold_post(&self, post: Post) {
-        self.shared.board.set_post(&self.bot.name, Some(post));
+    pub(super) fn hold_seat_claim(&self, seat_claim: SeatClaim) {
+        self.shared.board.set_seat_claim(&self.bot.name, Some(seat_claim));
     }
 
-    pub(super) fn give_up_post(&self) {
-        self.shared.board.set_post(&self.bot.name, None);
+    pub(super) fn drop_seat_claim(&self) {
+        self.shared.board.set_seat_claim(&self.bot.name, None);
         self.set_in_game(false);
     }
 
@@ -140,165 +144,42 @@ impl Agent {
         self.shared.board.set_activity(&self.bot.name, activity);
     }
 
-    pub(super) fn order(&self, order: Order) {
-        self.duty.send_modify(|duty| duty.order = duty.order.max(order));
+    pub(super) fn raise_stop_level(&self, stop_level: StopLevel) {
+        self.run_state
+            .send_modify(|run_state| run_state.stop_level = run_state.stop_level.max(stop_level));
     }
 
     pub(super) fn is_to_stop(&self) -> bool {
-        self.duty.borrow().order > Order::Play
+        self.run_state.borrow().stop_level > StopLevel::Play
     }
 
     pub(super) fn is_in_game(&self) -> bool {
-        self.duty.borrow().is_in_game
+        self.run_state.borrow().is_in_game
     }
 
     pub(super) fn set_in_game(&self, is_in_game: bool) {
-        self.duty.send_modify(|duty| duty.is_in_game = is_in_game);
+        self.run_state.send_modify(|run_state| run_state.is_in_game = is_in_game);
     }
 
     pub(super) fn level(&self) -> Option<Level> {
-        self.duty.borrow().level
+        self.run_state.borrow().level
     }
 
     pub(super) fn set_level(&self, level: Option<Level>) {
-        self.duty.send_modify(|duty| duty.level = level);
+        self.run_state.send_modify(|run_state| run_state.level = level);
     }
 
     pub(super) fn chosen_table(&self) -> Option<u32> {
-        self.duty.borrow().chosen_table
+        self.run_state.borrow().chosen_table
     }
 
     pub(super) fn forget_chosen_table(&self) {
-        self.duty.send_modify(|duty| duty.chosen_table = None);
+        self.run_state.send_modify(|run_state| run_state.chosen_table = None);
     }
 
     /// A room goes only once it is empty, so a running game can be finished.
     pub(super) fn note_room_closed(&self) {
-        self.duty.send_modify(|duty| duty.is_room_closed = true);
-        self.order(Order::Finish);
-    }
-
-    async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Option<T> {
-        let mut duty = self.duty.subscribe();
-        let stops =
-            |it: &Duty| it.order >= if it.is_in_game { Order::Leave } else { Order::Finish };
-        tokio::select! {
-            biased;
-            _ = duty.wait_for(stops) => None,
-            done = work => Some(done),
-        }
-    }
-
-    /// False if the bot is to stop, and its server has been down too long to wait for.
-    async fn pause(&self, time: Duration, down_since: Option<Instant>) -> bool {
-        let mut duty = self.duty.subscribe();
-        let giving_up = async {
-            until(down_since.map(|since| since + LAST_OUTAGE)).await;
-            drop(duty.wait_for(|duty| duty.order > Order::Play).await);
-        };
-        tokio::select! {
-            biased;
-            _ = self.unless_stopped(tokio::time::sleep(time)) => true,
-            () = giving_up => false,
-        }
-    }
-
-    /// Bots come one at a time, since ggzd 0.99 can crash when logins overlap.
-    pub(super) async fn arrive(&self) -> Result<Session, BotError> {
-        let mut arriving = std::pin::pin!(async {
-            let mut session = Session::log_in(self).await?;
-            session.enter_room().await?;
-            Ok(session)
-        });
-        let turn = self.shared.door.lock().await;
-        if let Ok(arrived) = tokio::time::timeout(TURN_AT_DOOR, &mut arriving).await {
-            return arrived;
-        }
-        drop(turn);
-        arriving.await
-    }
-
-    /// Ends only by an order, with its last game, or at an error that will not pass. A game that
-    /// it has not finished keeps its post, for the next start.
-    pub(super) async fn live(&self) -> Result<(), BotError> {
-        self.set_in_game(self.post().is_some_and(|post| post.in_game));
-        self.come_and_play().await?;
-        if self.duty.borrow().is_room_closed { Err(BotError::RoomClosed) } else { Ok(()) }
-    }
-
-    async fn come_and_play(&self) -> Result<(), BotError> {
-        let mut games_left = self.shared.games.unwrap_or(u64::MAX);
-        let (mut backoff, mut down_since) = (Backoff::new(self.draw_seed()), None);
-        let (mut has_arrived, mut kick_time) = (false, KICK_TIME);
-        loop {
-            let error = match self.unless_stopped(self.arrive()).await {
-                None => return Ok(()),
-                Some(Err(error)) => error,
-                Some(Ok(session)) => {
-                    let arrival = Instant::now();
-                    let stay = self.stay(Visit::new(session), &mut games_left).await;
-                    has_arrived = true;
-                    if arrival.elapsed() >= GOOD_STAY {
-                        backoff.reset();
-                    }
-                    match stay {
-                        Err(error) if games_left > 0 => error,
-                        _ => return Ok(()),
-                    }
-                }
-            };
-            if self.gives_up_at(&error, has_arrived) {
-                return Err(error);
-            }
-            if matches!(error, BotError::Kicked { .. }) {
-                self.report_retry(&error, kick_time);
-                let reloaded = tokio::time::timeout(kick_time, self.shared.reloaded.notified());
-                self.unless_stopped(reloaded).await;
-                kick_time *= 2;
-                continue;
-            }
-            let pause = backoff.next();
-            self.report_retry(&error, pause);
-            let is_down = matches!(error, BotError::Unreachable { .. });
-            down_since = is_down.then(|| down_since.unwrap_or_else(Instant::now));
-            if !self.pause(pause, down_since).await {
-                tracing::warn!("{}: its server stays down, so it stops in mid-game", self.bot.name);
-                return Ok(());
-            }
-        }
-    }
-
-    async fn stay(&self, mut visit: Visit, games_left: &mut u64) -> Result<(), BotError> {
-        let stay = self.unless_stopped(visit.play(games_left)).await;
-        if stay.is_none() && !self.is_in_game() || *games_left == 0 {
-            self.give_up_post();
-        }
-        self.set_activity(Activity::Connecting);
-        let stay = visit.end(stay).await;
-        if let Err(kick @ BotError::Kicked { .. }) = &stay {
-            self.shared.kicks().bar_hosts();
-            self.abandon_game(kick);
-            self.give_up_post();
-        }
-        let is_in_game = self.is_in_game();
-        let demand =
-            Demand { is_full: is_in_game, is_in_use: is_in_game, has_waiting_person: false };
-        self.shared.board.set_demand(&self.bot.name, demand);
-        stay
-    }
-
-    fn gives_up_at(&self, error: &BotError, has_arrived: bool) -> bool {
-        let is_further_host = self.bot.further_table_of.is_some();
-        match error {
-            BotError::Kicked { .. } => {
-                self.bot.is_person() || is_further_host || self.shared.games.is_some()
-            }
-            // A certificate that has been good may have run out, and will be renewed.
-            _ if error.is_bad_certificate() => !has_arrived,
-            // Another name can serve for a further table.
-            _ if error.is_refusal("already logged in") => is_further_host && self.post().is_none(),
-            _ if error.is_refusal("room full") => self.bot.is_person(),
-            _ => error.is_lasting(),
-        }
+        self.run_state.send_modify(|run_state| run_state.is_room_closed = true);
+        self.raise_stop_level(StopLevel::Finish);
     }
 }

@@ -3,33 +3,14 @@
 use std::io;
 use std::time::Duration;
 
-use ggzbot_ggz::capture::{Direction, Happened, Redactor, Side};
-use tokio::net::TcpStream;
+use ggzbot_ggz::capture::{ConnectionEvent, Direction, Redactor, Side};
 
 use super::agent::Agent;
-use super::config::Address;
 use super::error::BotError;
 use super::recorder::Recorder;
-use crate::link::Link;
-use crate::think::Running;
+use crate::runtime::link::Link;
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
-
-/// Opens a connection to a server.
-pub(crate) type Dial = Box<dyn Fn(&Address) -> Running<io::Result<Link>> + Send + Sync>;
-
-pub(crate) fn dial_tcp() -> Dial {
-    Box::new(|address| {
-        let Address { host, port, tls } = address.clone();
-        Box::pin(async move {
-            let stream = TcpStream::connect((host.as_str(), port)).await?;
-            match tls {
-                Some(trust) => trust.connect(&host, stream).await,
-                None => Link::new(stream),
-            }
-        })
-    })
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -55,7 +36,7 @@ impl Connection {
         let link = (link.unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into())))
             .map_err(|cause| BotError::Unreachable { address: agent.address.clone(), cause })?;
         let connection = Self { link, purpose, recorder, redactors: Default::default() };
-        connection.note(Happened::Open);
+        connection.note(ConnectionEvent::Open);
         Ok(connection)
     }
 
@@ -74,9 +55,9 @@ impl Connection {
         received
     }
 
-    fn note(&self, happened: Happened) {
+    fn note(&self, event: ConnectionEvent) {
         if let Some(recorder) = &self.recorder {
-            recorder.note(if self.purpose == Purpose::Game { "game" } else { "control" }, happened);
+            recorder.note(if self.purpose == Purpose::Game { "game" } else { "control" }, event);
         }
     }
 
@@ -87,12 +68,12 @@ impl Connection {
             Purpose::Game => bytes.to_vec(),
         };
         if !bytes.is_empty() {
-            self.note(Happened::Data(direction, bytes));
+            self.note(ConnectionEvent::Data(direction, bytes));
         }
     }
 
     fn note_close(&mut self, by: Side) {
-        self.note(Happened::Close(by));
+        self.note(ConnectionEvent::Close(by));
         self.recorder = None;
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::board::{Demand, key};
 use super::config::Bot;
+use super::status_board::{Demand, key};
 
 /// How long a further table that nobody needs stays open.
 const SPARE_TIME: Duration = Duration::from_secs(30);
@@ -62,7 +62,10 @@ impl FurtherTables {
                     }
                 }
                 Login::Unused
-                    if self.failures.get(&name).is_none_or(|it| it.elapsed() >= AFTER_FAILURE) =>
+                    if self
+                        .failures
+                        .get(&name)
+                        .is_none_or(|time| time.elapsed() >= AFTER_FAILURE) =>
                 {
                     unused = unused.or(Some(number));
                 }

@@ -18,10 +18,11 @@ use sha2::{Digest, Sha256};
 
 use super::{CATALOG, Target, fixtures, in_project};
 use crate::daemon::config::Config;
-use crate::external::engine::{Dialogue, Gtp, NBoard, Thinker};
+use crate::external::engine::{Gtp, LineProtocol, NBoard, PositionStrategy};
 use crate::external::exec;
-use crate::matchup::incident::Activity;
-use crate::matchup::play::{Conditions, Fixture, OnFault};
+use crate::matchup::conditions::{Conditions, OnFault};
+use crate::matchup::fault::Activity;
+use crate::matchup::play::ScheduledGame;
 use crate::replay::{Printer, Selection};
 use crate::{daemon, replay};
 
@@ -36,7 +37,7 @@ pub(super) const TARGETS: &[Target] = &[
     Target { name: "othello-records", run: replay, seeds: || fixtures("records", "othello") },
     Target { name: "positions", run: positions, seeds: || fixtures("positions", "") },
     Target { name: "configuration", run: configuration, seeds: configurations },
-    Target { name: "models", run: |it| _ = model(it), seeds: inflated_models },
+    Target { name: "models", run: |input| _ = model(input), seeds: inflated_models },
     Target { name: "lines", run: lines, seeds: || DIALOGUES.map(Vec::from).into() },
 ];
 
@@ -69,7 +70,7 @@ fn positions(input: &[u8]) {
 
 fn configurations() -> Vec<Vec<u8>> {
     let manual = std::fs::read_to_string(in_project("docs/configuration.md")).unwrap_or_default();
-    let examples = manual.split("```toml").skip(1).filter_map(|it| it.split("```").next());
+    let examples = manual.split("```toml").skip(1).filter_map(|rest| rest.split("```").next());
     examples.chain([daemon::config::SHIPPED]).map(Vec::from).chain(fixtures("state", "")).collect()
 }
 
@@ -127,14 +128,14 @@ fn model(input: &[u8]) -> Option<()> {
     std::fs::write(&file, bytes).ok()?;
     let header = String::from_utf8_lossy(header);
     let (kind, user) = MODEL_USERS.iter().find(|(kind, _)| header.contains(kind))?;
-    let game = CATALOG.game(kind.split('/').next()?).ok()?;
+    let game = CATALOG.match_game(kind.split('/').next()?).ok()?;
     let limit = [("spades", "max_hands"), ("tichu", "max_rounds")];
     let limit = limit.iter().filter(|(name, _)| *name == game.name());
     let rules = limit.map(|&(_, key)| (key.to_owned(), 1.into())).collect();
     let strategies = [format!("{user}{}", file.path().display()), "random".to_owned()];
     let lineup = game.lineup(&strategies, &rules).ok()?;
     let seating = lineup.seatings.first()?;
-    let fixture = Fixture { seed: Seed::new(0), game: 1, round: 1, pair: [0, 1], seating };
+    let scheduled = ScheduledGame { seed: Seed::new(0), game: 1, round: 1, pair: [0, 1], seating };
     let stop = &AtomicBool::new(false);
     let conditions = Conditions {
         move_time: None,
@@ -144,7 +145,7 @@ fn model(input: &[u8]) -> Option<()> {
         stop,
         activity: &Activity::default(),
     };
-    let faults = lineup.matchup.play(&fixture, &conditions).ok()?.faults;
+    let faults = lineup.matchup.play(&scheduled, &conditions).ok()?.faults;
     assert!(faults.iter().all(|fault| fault.kind != "panicked"), "{faults:?}");
     Some(())
 }
@@ -166,13 +167,13 @@ fn lines(input: &[u8]) {
             assert_eq!(action.to_string().parse().as_ref(), Ok(&action));
         }
     }
-    let thinker = || {
+    let strategy = || {
         let recipe = CATALOG.strategies::<Othello>().ok()?.recipe("random").ok()?;
-        Some(Thinker::new(recipe.series(), Seed::new(0), None))
+        Some(PositionStrategy::new(recipe.series(), Seed::new(0), None))
     };
-    let mut gtp = thinker().map(Gtp::new);
+    let mut gtp = strategy().map(Gtp::new);
     let mut nboard =
-        thinker().map(|thinker| NBoard::new(thinker, Box::new(|_| Err(String::new()))));
+        strategy().map(|strategy| NBoard::new(strategy, Box::new(|_| Err(String::new()))));
     let actions = [
         action::<Spades>,
         action::<Skat>,
@@ -181,8 +182,8 @@ fn lines(input: &[u8]) {
         action::<Doppelkopf>,
     ];
     for line in String::from_utf8_lossy(input).lines() {
-        gtp.take_if(|it| !it.answer(line, &|| false, &mut |_| {}));
-        nboard.take_if(|it| !it.answer(line, &|| false, &mut |_| {}));
+        gtp.take_if(|engine| !engine.answer(line, &|| false, &mut |_| {}));
+        nboard.take_if(|engine| !engine.answer(line, &|| false, &mut |_| {}));
         actions.iter().for_each(|action| action(line));
         exec::is_message(line);
     }

@@ -37,7 +37,7 @@ impl Reader {
     /// `None` if the file has not even a whole first line.
     pub(crate) fn open(path: &Path) -> Result<Option<Self>, ReadError> {
         let mut lines = Lines::open(path)?;
-        let Some(top) = lines.next()? else { return Ok(None) };
+        let Some(top) = lines.next_line()? else { return Ok(None) };
         let has_title = !top.is_json();
         let first = if has_title { lines.find_header()?.ok_or(ReadError::Foreign)? } else { top };
         let looks_like_ours =
@@ -62,7 +62,8 @@ impl Reader {
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<GameRecord>, ReadError> {
-        let line = self.lines.next_record().map_err(|it| damaged(&self.lines, it.to_string()))?;
+        let line =
+            self.lines.next_record().map_err(|error| damaged(&self.lines, error.to_string()))?;
         let Some(line) = line else { return Ok(None) };
         let record = match serde_json::from_str::<GameRecord>(&line.text) {
             Ok(record) => record,
@@ -74,11 +75,11 @@ impl Reader {
                 let problem = damaged(&self.lines, json_problem(&line, &error));
                 // Anything but the sound beginning of a record may be someone's own work.
                 let is_beginning = error.is_eof() && line.text.starts_with('{');
-                self.is_torn = is_beginning && matches!(self.lines.next(), Ok(None));
+                self.is_torn = is_beginning && matches!(self.lines.next_line(), Ok(None));
                 return if self.is_torn { Ok(None) } else { Err(problem) };
             }
         };
-        let (due, found) = (self.schedule.fixture(self.count), record.game);
+        let (due, found) = (self.schedule.scheduled_game(self.count), record.game);
         let seats = due.seating.len();
         let problem = if self.count == self.schedule.games_in_shard() {
             format!("game {found} comes after the last one")

@@ -5,7 +5,7 @@ use std::io;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use ggzbot_formats::text_file::{is_dash, utf16};
+use ggzbot_formats::text_file::{is_dash, is_utf16};
 
 use super::Settings;
 
@@ -24,7 +24,7 @@ impl Writer {
         if is_dash(path) {
             return Err(io::Error::other("a match needs a file, and `-` names none"));
         }
-        let is_regular = path.metadata().map_or(true, |it| it.is_file());
+        let is_regular = path.metadata().map_or(true, |metadata| metadata.is_file());
         let file = OpenOptions::new().read(is_regular).append(true).create(true).open(path)?;
         // Some network file systems have no locks, which is no reason to refuse.
         if is_regular && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
@@ -46,7 +46,7 @@ impl Writer {
         let mut start = [0; 4];
         self.file.rewind()?;
         self.file.read_exact(&mut start)?;
-        if utf16(&start).is_some() {
+        if is_utf16(&start) {
             return Err(io::Error::other("it is in UTF-16; save it as UTF-8 to go on with it"));
         }
         let length = self.file.metadata()?.len();

@@ -1,6 +1,8 @@
-//! One game of a match: playing it, its record, and what went wrong in it.
+//! One game of a match: playing it, its record, what went wrong in it, and playing it again.
 
-mod contestants;
-pub(crate) mod incident;
+pub(crate) mod conditions;
+pub(crate) mod fault;
 pub(crate) mod play;
+mod players;
 pub(crate) mod record;
+pub(crate) mod rerun;

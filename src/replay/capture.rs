@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use ggzbot_formats::text_file::{Lines, read_header};
-use ggzbot_ggz::capture::{Entry, Happened, Header, Side, VERSION};
+use ggzbot_ggz::capture::{ConnectionEvent, Entry, Header, Side, VERSION};
 use serde_json::Value;
 
 use super::clients::{Clients, client_and_role};
@@ -60,7 +60,9 @@ pub(super) fn follow_packets(
         reader.take(entry, printer, |cause| unplaced(format!("packet {packet}: {cause}")))?;
     }
     match reader.clients.has_table() {
-        true => reader.clients.log.extend(left_out.iter().map(|it| format!("Left out: {it}."))),
+        true => {
+            reader.clients.log.extend(left_out.iter().map(|reason| format!("Left out: {reason}.")))
+        }
         false => flaws.extend(left_out),
     }
     if let Some(ReplayError::Flaw { cause, .. }) = reader.flaw {
@@ -104,15 +106,18 @@ impl<'a, 'out> Reader<'a, 'out> {
         let (is_chosen, is_binary) =
             (self.only.is_none_or(|only| only == name), matches!(role, "game" | "module"));
         if self.flaw.is_none() {
-            match self.clients.take(&entry.connection, &entry.happened) {
+            match self.clients.take(&entry.connection, &entry.event) {
                 Err(ReplayError::Flaw { cause, .. }) => {
                     self.flaw = Some(placed(format!("{}: {cause}", entry.connection)));
                 }
                 other => other?,
             }
-            let messages = self.clients.trace.as_mut().map(|it| std::mem::take(&mut it.messages));
-            for traced in
-                messages.filter(|_| is_chosen).into_iter().flat_map(|it| trace(&entry, it))
+            let messages =
+                self.clients.trace.as_mut().map(|trace| std::mem::take(&mut trace.messages));
+            for traced in messages
+                .filter(|_| is_chosen)
+                .into_iter()
+                .flat_map(|decoded| trace(&entry, decoded))
             {
                 printer.trace(traced)?;
             }
@@ -125,12 +130,12 @@ impl<'a, 'out> Reader<'a, 'out> {
 }
 
 fn trace(entry: &Entry, messages: Vec<String>) -> impl Iterator<Item = Traced> {
-    let (dir, messages) = match &entry.happened {
-        Happened::Data(direction, _) => (Some(*direction), messages),
-        Happened::Cut(reason) => (None, vec![format!("the recording is cut: {reason}")]),
-        Happened::Open => (None, vec!["open".to_owned()]),
-        Happened::Close(Side::Client) => (None, vec!["closed by the client".to_owned()]),
-        Happened::Close(Side::Server) => (None, vec!["closed by the server".to_owned()]),
+    let (dir, messages) = match &entry.event {
+        ConnectionEvent::Data(direction, _) => (Some(*direction), messages),
+        ConnectionEvent::Cut(reason) => (None, vec![format!("the recording is cut: {reason}")]),
+        ConnectionEvent::Open => (None, vec!["open".to_owned()]),
+        ConnectionEvent::Close(Side::Client) => (None, vec!["closed by the client".to_owned()]),
+        ConnectionEvent::Close(Side::Server) => (None, vec!["closed by the server".to_owned()]),
     };
     let (t, conn) = (entry.milliseconds, &entry.connection);
     messages.into_iter().map(move |message| Traced { t, conn: conn.clone(), dir, message })

@@ -46,7 +46,7 @@ pub(super) fn follow(
 ) -> Result<(), ReplayError> {
     let SavedHeader { game, seed, rules, .. } =
         read_header(header, "saved", VERSION).map_err(flaw)?;
-    let game = catalog.game(&game).map_err(flaw)?;
+    let game = catalog.replay_game(&game).map_err(flaw)?;
     let rerunner = rerunner(game, &rules, selection.adviser)?;
     let advised = advised_seats(selection.viewpoint, game.seats())?;
     let fields = [("game", json!(game.name())), ("seed", json!(seed)), ("rules", json!(rules))];
@@ -59,9 +59,9 @@ pub(super) fn follow(
             continue;
         }
         let rerun = rerunner.rerun_saved(Seed::new(seed), &saved, advised);
-        let mut account = rerun.map_err(|it| flaw(format!("game {number}: {it}")))?;
-        add_facts(&mut account, facts([("number", json!(number)), ("players", json!(players))]));
-        printer.game(&title(*number, players), account)?;
+        let mut report = rerun.map_err(|error| flaw(format!("game {number}: {error}")))?;
+        add_facts(&mut report, facts([("number", json!(number)), ("players", json!(players))]));
+        printer.game(&title(*number, players), report)?;
         missing = None;
     }
     missing.map_or(Ok(()), |number| Err(no_game(number)))

@@ -31,7 +31,7 @@ pub(super) fn follow(
 ) -> Result<(), ReplayError> {
     let mut reader = Reader::after(header, lines)?;
     let settings = reader.settings.clone();
-    let game = catalog.game(&settings.game).map_err(flaw)?;
+    let game = catalog.replay_game(&settings.game).map_err(flaw)?;
     let rerunner = rerunner(game, &settings.rules, selection.adviser)?;
     let advised = advised_seats(selection.viewpoint, game.seats())?;
     introduce(&settings, printer);
@@ -39,19 +39,20 @@ pub(super) fn follow(
         if selection.game.is_some_and(|wanted| wanted != record.game) {
             continue;
         }
-        let rerun = rerunner.rerun(&reader.schedule.fixture(reader.count - 1), &record, advised);
-        let mut account =
-            rerun.map_err(|it| flaw(format!("game {}: {it}", record.game)).at(&reader.lines))?;
+        let rerun =
+            rerunner.rerun(&reader.schedule.scheduled_game(reader.count - 1), &record, advised);
+        let mut report = rerun
+            .map_err(|error| flaw(format!("game {}: {error}", record.game)).at(&reader.lines))?;
         let names: Vec<_> =
-            record.players.iter().map(|&it| &settings.strategies[it].strategy).collect();
+            record.players.iter().map(|&player| &settings.strategies[player].strategy).collect();
         let more = [
             ("number", json!(record.game)),
             ("players", json!(names)),
             ("faults", json!(record.faults)),
         ];
-        add_facts(&mut account, facts(more));
-        account.text += &faults(&record);
-        printer.game(&title(record.game, &names), account)?;
+        add_facts(&mut report, facts(more));
+        report.text += &faults(&record);
+        printer.game(&title(record.game, &names), report)?;
         if selection.game.is_some() {
             return Ok(());
         }
@@ -77,13 +78,13 @@ fn introduce(settings: &Settings, printer: &mut Printer<'_>) {
 }
 
 fn faults(record: &GameRecord) -> String {
-    let lines = record.faults.iter().map(|it| {
+    let lines = record.faults.iter().map(|fault| {
         format!(
             "Faults of seat {}: {}, the first at action {}: {}\n",
-            it.seat,
-            it.count,
-            it.first,
-            Escaped(&it.reason)
+            fault.seat,
+            fault.count,
+            fault.first,
+            Escaped(&fault.reason)
         )
     });
     lines.collect()

@@ -1,4 +1,4 @@
-//! Tables as the lobby sees them: launching, joining, moving and leaving.
+//! Requests about tables: launching, joining, moving and leaving.
 
 use std::collections::BTreeMap;
 
@@ -7,104 +7,15 @@ use ggzbot_ggz::Attendee;
 use ggzbot_ggz::control::{CHAT_LENGTH, Occupant, Reply, Status, TableInfo, check_name};
 use tokio::sync::mpsc;
 
-use super::hall::{ClientId, Hall, Refusal};
-use super::handle::Handle;
-use super::holders::Holders;
+use super::handle::LobbyHandle;
+use super::holders::SeatHolders;
+use super::listed_table::{Table, TableKey};
+use super::lobby::{ClientId, LobbyState, Refusal};
 use super::table;
 use super::table::Change;
 use crate::adapters::Level;
-
-const MOST_SPECTATORS: u32 = 64;
 /// In one room. Their list must fit in one message.
 const MOST_TABLES: u32 = 1024;
-
-/// A table's room and id.
-pub(super) type Key = (u32, u32);
-
-pub(super) struct Table {
-    pub serial: u64,
-    owner: String,
-    description: String,
-    status: Status,
-    pub is_in_game: bool,
-    seats: Vec<Occupant>,
-    holders: Holders,
-    spectators: BTreeMap<u32, String>,
-    allows_spectators: bool,
-    game: mpsc::UnboundedSender<Change>,
-}
-
-impl Table {
-    pub(super) fn info(&self, key: Key) -> TableInfo {
-        TableInfo {
-            game: key.0.checked_sub(1),
-            status: Some(self.status),
-            description: Some(self.description.clone()),
-            seats: (0..).zip(self.seats.iter().cloned()).collect(),
-            spectators: self.spectators.clone().into_iter().collect(),
-            ..self.bare(key)
-        }
-    }
-
-    fn bare(&self, (_, id): Key) -> TableInfo {
-        TableInfo {
-            id: Some(id),
-            seat_count: Some(self.seats.len() as u32),
-            ..TableInfo::default()
-        }
-    }
-
-    /// The part of an update that names a client's place.
-    fn about(&self, key: Key, place: Attendee, name: &str) -> TableInfo {
-        let mut info = self.bare(key);
-        match place {
-            Attendee::Player(seat) => {
-                info.seats.push((seat.index() as u32, Occupant::Player(name.into())))
-            }
-            Attendee::Spectator(number) => {
-                (info.seat_count, info.spectator_count) =
-                    (None, Some(self.spectators.len() as u32));
-                info.spectators.push((number, name.to_owned()));
-            }
-        }
-        info
-    }
-
-    /// Unlike ggzd, this never gives away a seat that someone holds.
-    fn free_seat(&self, name: &str, wanted: Option<u32>) -> Option<Attendee> {
-        let seats = Seat::all(self.seats.len()).zip(&self.seats);
-        let mut seats = seats.filter(|&(seat, occupant)| {
-            wanted.is_none_or(|n| n as usize == seat.index())
-                && occupant.player().is_none()
-                && self.holders.admits(name, seat, occupant)
-        });
-        let own = self.holders.seat_of(name);
-        let kept = seats.clone().find(|&(seat, it)| Some(seat) == own || it.is_reserved_for(name));
-        let (seat, _) = kept.or_else(|| seats.find(|(_, it)| **it == Occupant::Open))?;
-        Some(Attendee::Player(seat))
-    }
-
-    fn free_view(&self) -> Option<Attendee> {
-        let free = (0..MOST_SPECTATORS).find(|number| !self.spectators.contains_key(number));
-        free.filter(|_| self.allows_spectators).map(Attendee::Spectator)
-    }
-
-    fn mark(&mut self, place: Attendee, name: Option<String>) {
-        match (place, name) {
-            (Attendee::Player(seat), name) => {
-                name.iter().for_each(|name| self.holders.came(name, seat));
-                self.seats[seat.index()] = name.map_or(Occupant::Open, Occupant::Player);
-            }
-            (Attendee::Spectator(number), Some(name)) => drop(self.spectators.insert(number, name)),
-            (Attendee::Spectator(number), None) => drop(self.spectators.remove(&number)),
-        }
-    }
-
-    fn change(&self, change: Change) {
-        // The game's task runs until this table is dropped.
-        let _ = self.game.send(change);
-    }
-}
 
 /// Whether a client may ask for a seat to be set to this.
 fn can_be_set(occupant: &Occupant) -> bool {
@@ -120,21 +31,21 @@ fn description(table: &TableInfo) -> String {
     table.description.iter().flat_map(|text| text.chars()).take(CHAT_LENGTH).collect()
 }
 
-impl Hall {
-    fn announce(&mut self, (room, _): Key, action: &str, table: TableInfo) {
+impl LobbyState {
+    fn announce(&mut self, TableKey { room, .. }: TableKey, action: &str, table: TableInfo) {
         let update = Reply::TableUpdate { action: action.to_owned(), room: Some(room), table };
-        self.tell_all(&update, |client| client.room == Some(room));
+        self.broadcast(&update, |client| client.room == Some(room));
     }
 
-    fn table(&mut self, key: Key) -> Result<&mut Table, Refusal> {
+    fn table(&mut self, key: TableKey) -> Result<&mut Table, Refusal> {
         self.tables.get_mut(&key).ok_or("no table")
     }
 
     /// A client's name, table and place there.
-    fn whereabouts(&mut self, id: ClientId) -> Result<(String, Key, Attendee), Refusal> {
+    fn locate(&mut self, id: ClientId) -> Result<(String, TableKey, Attendee), Refusal> {
         let client = self.client(id)?;
         let (room, (table, place)) = client.room.zip(client.place).ok_or("no table")?;
-        Ok((client.name.clone(), (room, table), place))
+        Ok((client.name.clone(), TableKey { room, id: table }, place))
     }
 
     pub(super) fn launch(&mut self, id: ClientId, mut asked: TableInfo) -> Result<(), Refusal> {
@@ -144,10 +55,10 @@ impl Hall {
         client.place.is_none().then_some(()).ok_or("launch fail")?;
         client.channel.is_ready().then_some(()).ok_or("no channel")?;
         let game = asked.game.filter(|&game| Some(game) == room.checked_sub(1));
-        let offer = game.and_then(|game| self.offers.get(game as usize)).ok_or("not in room")?;
+        let hosted = game.and_then(|game| self.games.get(game as usize)).ok_or("not in room")?;
         asked.seats.sort_by_key(|&(number, _)| number);
-        let lists_every_seat = asked.seats.iter().map(|&(n, _)| n as usize).eq(0..offer.seats)
-            && asked.seat_count == Some(offer.seats as u32);
+        let lists_every_seat = asked.seats.iter().map(|&(n, _)| n as usize).eq(0..hosted.seats)
+            && asked.seat_count == Some(hosted.seats as u32);
         let (game, changes) = mpsc::unbounded_channel();
         let table = Table {
             serial,
@@ -155,26 +66,28 @@ impl Hall {
             status: Status::Waiting,
             is_in_game: false,
             seats: asked.seats.into_iter().map(|(_, occupant)| occupant).collect(),
-            holders: Holders::default(),
+            holders: SeatHolders::default(),
             spectators: BTreeMap::new(),
-            allows_spectators: offer.listing.allows_spectators,
+            allows_spectators: hosted.listing.allows_spectators,
             game,
             owner,
         };
         let is_sound = lists_every_seat && table.seats.iter().all(can_be_set);
         let place =
             table.free_seat(&table.owner, None).filter(|_| is_sound).ok_or("bad options")?;
-        let key = (1..=MOST_TABLES).map(|id| (room, id)).find(|key| !self.tables.contains_key(key));
+        let key = (1..=MOST_TABLES)
+            .map(|id| TableKey { room, id })
+            .find(|key| !self.tables.contains_key(key));
         let key = key.ok_or("room full")?;
-        for (seat, occupant) in Seat::all(offer.seats).zip(&table.seats) {
+        for (seat, occupant) in Seat::all(hosted.seats).zip(&table.seats) {
             table.change(Change::Set(seat, occupant.clone()));
         }
-        let host = (offer.opener)(&offer.listing, self.seed.derive("table", serial));
-        let handle = Handle { hall: self.itself.clone(), key, serial };
+        let host = (hosted.host_factory)(&hosted.listing, self.seed.derive("table", serial));
+        let handle = LobbyHandle { lobby: self.weak_self.clone(), key, serial };
         tokio::spawn(table::run(host, changes, self.pool.clone(), handle));
         self.announce(key, "add", table.info(key));
         self.tables.insert(key, table);
-        self.tell(id, &Reply::result("launch", "ok"));
+        self.send(id, &Reply::result("launch", "ok"));
         self.seat(id, key, place, None)
     }
 
@@ -189,7 +102,7 @@ impl Hall {
         let (name, room) = (client.name.clone(), client.room.ok_or("not in room")?);
         client.place.is_none().then_some(()).ok_or("at table")?;
         client.channel.is_ready().then_some(()).ok_or("no channel")?;
-        let key = (room, table.unwrap_or(0));
+        let key = TableKey { room, id: table.unwrap_or(0) };
         let place = self.table(key).and_then(|table| {
             if as_spectator { table.free_view() } else { table.free_seat(&name, seat) }
                 .ok_or("table full")
@@ -204,7 +117,7 @@ impl Hall {
     fn seat(
         &mut self,
         id: ClientId,
-        key: Key,
+        key: TableKey,
         place: Attendee,
         result: Option<Reply>,
     ) -> Result<(), Refusal> {
@@ -212,15 +125,15 @@ impl Hall {
         let (name, link) = (client.name.clone(), client.channel.take().ok_or("no channel")?);
         self.take_place(id, key, place)?;
         self.table(key)?.change(Change::Came(place, name, link));
-        result.iter().for_each(|result| self.tell(id, result));
+        result.iter().for_each(|result| self.send(id, result));
         let spectator = matches!(place, Attendee::Spectator(_));
-        self.tell(id, &Reply::Seated { table: Some(key.1), spectator });
+        self.send(id, &Reply::Seated { table: Some(key.id), spectator });
         Ok(())
     }
 
-    fn take_place(&mut self, id: ClientId, key: Key, place: Attendee) -> Result<(), Refusal> {
+    fn take_place(&mut self, id: ClientId, key: TableKey, place: Attendee) -> Result<(), Refusal> {
         let client = self.client(id)?;
-        client.place = Some((key.1, place));
+        client.place = Some((key.id, place));
         let (name, table) = (client.name.clone(), self.table(key)?);
         table.mark(place, Some(name.clone()));
         let update = table.about(key, place, &name);
@@ -228,8 +141,12 @@ impl Hall {
         Ok(())
     }
 
-    fn give_up_place(&mut self, id: ClientId, is_kept: bool) -> Result<(Key, Attendee), Refusal> {
-        let (name, key, place) = self.whereabouts(id)?;
+    fn give_up_place(
+        &mut self,
+        id: ClientId,
+        is_kept: bool,
+    ) -> Result<(TableKey, Attendee), Refusal> {
+        let (name, key, place) = self.locate(id)?;
         self.client(id)?.place = None;
         let table = self.table(key)?;
         let update = table.about(key, place, &name);
@@ -241,9 +158,9 @@ impl Hall {
 
     /// Takes a client from its table, if it is at one, and tells it so in any case.
     pub(super) fn unseat(&mut self, id: ClientId, reason: &str, by: Option<String>) {
-        self.tell(id, &Reply::result("leave", "ok"));
+        self.send(id, &Reply::result("leave", "ok"));
         let is_kept = by.is_none();
-        self.tell(id, &Reply::Unseated { reason: reason.to_owned(), by });
+        self.send(id, &Reply::Unseated { reason: reason.to_owned(), by });
         self.vacate(id, is_kept);
     }
 
@@ -257,7 +174,7 @@ impl Hall {
         }
     }
 
-    pub(super) fn close_if_empty(&mut self, key: Key) {
+    pub(super) fn close_if_empty(&mut self, key: TableKey) {
         let Some(table) = self.tables.get(&key) else { return };
         if table.spectators.is_empty() && table.seats.iter().all(|seat| seat.player().is_none()) {
             if table.is_in_game {
@@ -272,7 +189,7 @@ impl Hall {
     }
 
     /// Between games a full table still counts as playing.
-    pub(super) fn note_play(&mut self, key: Key, is_playing: bool) {
+    pub(super) fn note_play(&mut self, key: TableKey, is_playing: bool) {
         self.tables.entry(key).and_modify(|table| {
             table.is_in_game = is_playing;
             table.holders.note_play(is_playing, &table.seats);
@@ -284,7 +201,7 @@ impl Hall {
         }
     }
 
-    fn set_status(&mut self, key: Key, status: Status) {
+    fn set_status(&mut self, key: TableKey, status: Status) {
         if let Some(table) = self.tables.get_mut(&key).filter(|table| table.status != status) {
             table.status = status;
             let update = TableInfo { status: Some(status), ..table.bare(key) };
@@ -298,7 +215,7 @@ impl Hall {
         action: &str,
         seat: Option<u32>,
     ) -> Result<(), Refusal> {
-        let (name, key, from) = self.whereabouts(id)?;
+        let (name, key, from) = self.locate(id)?;
         let table = self.table(key)?;
         let to = match (action, from) {
             ("move", Attendee::Player(_)) | ("sit", Attendee::Spectator(_)) => {
@@ -311,7 +228,7 @@ impl Hall {
         table.change(Change::Moved { from, to });
         self.give_up_place(id, true)?;
         self.take_place(id, key, to)?;
-        self.tell(id, &Reply::result("reseat", "ok"));
+        self.send(id, &Reply::result("reseat", "ok"));
         Ok(())
     }
 
@@ -324,15 +241,18 @@ impl Hall {
         asked: TableInfo,
     ) -> Result<(), Refusal> {
         let client = self.client(id)?;
-        let (name, key) = (client.name.clone(), client.room.zip(asked.id).ok_or("no table")?);
+        let (name, key) = (
+            client.name.clone(),
+            client.room.zip(asked.id).map(|(room, id)| TableKey { room, id }).ok_or("no table")?,
+        );
         let table = self.table(key)?;
-        let is_seated = |name: &str| table.seats.iter().any(|it| it.player() == Some(name));
+        let is_seated = |name: &str| table.seats.iter().any(|seat| seat.player() == Some(name));
         let is_empty =
-            |number: u32| table.seats.get(number as usize).is_some_and(|it| !it.is_filled());
+            |number: u32| table.seats.get(number as usize).is_some_and(|seat| !seat.is_filled());
         let is_stand_in = action == "seat"
-            && asked.seats.first().is_some_and(|(number, it)| it.is_bot() && is_empty(*number));
-        let is_deputy = is_stand_in && is_seated(&name) && !is_seated(&table.owner);
-        (table.owner.eq_ignore_ascii_case(&name) || is_deputy)
+            && asked.seats.first().is_some_and(|(number, seat)| seat.is_bot() && is_empty(*number));
+        let acts_for_owner = is_stand_in && is_seated(&name) && !is_seated(&table.owner);
+        (table.owner.eq_ignore_ascii_case(&name) || acts_for_owner)
             .then_some(())
             .ok_or("no permission")?;
         let mut update = table.bare(key);
@@ -352,16 +272,16 @@ impl Hall {
                 table.change(Change::Set(seat, occupant.clone()));
                 update.seats.push((*number, occupant.clone()));
             }
-            ("boot", Some((_, Occupant::Player(victim)))) => {
-                let victim = self.find(victim).ok_or("usr lookup")?;
-                (self.whereabouts(victim)?.1 == key).then_some(()).ok_or("usr lookup")?;
-                self.tell(id, &Reply::result("update", "ok"));
-                self.unseat(victim, "boot", Some(name));
+            ("boot", Some((_, Occupant::Player(removed)))) => {
+                let removed = self.find(removed).ok_or("usr lookup")?;
+                (self.locate(removed)?.1 == key).then_some(()).ok_or("usr lookup")?;
+                self.send(id, &Reply::result("update", "ok"));
+                self.unseat(removed, "boot", Some(name));
                 return Ok(());
             }
             _ => return Err("bad options"),
         }
-        self.tell(id, &Reply::result("update", "ok"));
+        self.send(id, &Reply::result("update", "ok"));
         self.announce(key, action, update);
         Ok(())
     }

@@ -14,13 +14,13 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 
 use crate::adapters::host::Host;
-use crate::link::Link;
-use crate::pacing::{Allowance, Rate, until};
-use crate::think::{Answer, Pool, Running, or_never};
+use crate::runtime::link::Link;
+use crate::runtime::pacing::{Rate, TokenBucket, until};
+use crate::runtime::pool::{Answer, Pool, Running, or_never};
 
 const BOT_MOVE_TIME: Duration = Duration::from_secs(5);
 /// How long a client may stop in the middle of a message, or keep its place without a channel.
-const PATIENCE: Duration = Duration::from_secs(10);
+const STALL_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a game waits when all its clients have gone, so that they can come back.
 const HOLD_TIME: Duration = Duration::from_secs(300);
 /// The bytes that a client may send.
@@ -57,7 +57,7 @@ struct Client {
     link: Option<Link>,
     /// When the rest of a message is due, or the lobby's word that a closed link's client has gone.
     deadline: Option<Instant>,
-    allowance: Allowance,
+    bucket: TokenBucket,
 }
 
 struct Table<K> {
@@ -91,7 +91,8 @@ pub(super) async fn run(
         {
             thinking = Some(Box::pin(pool.clone().answer(question, BOT_MOVE_TIME)));
         }
-        let overdue = table.clients.iter().filter_map(|(&who, it)| Some((it.deadline?, who))).min();
+        let overdue =
+            table.clients.iter().filter_map(|(&who, client)| Some((client.deadline?, who))).min();
         let closing_time = table.closing_time();
         tokio::select! {
             biased;
@@ -114,7 +115,7 @@ pub(super) async fn run(
             }
             (who, received) = receive(&mut table.clients, last_heard) => {
                 last_heard = Some(who);
-                table.hear(who, received);
+                table.handle_bytes(who, received);
             }
         }
     }
@@ -129,7 +130,8 @@ async fn receive(
         for is_later in [true, false] {
             let round =
                 clients.iter_mut().filter(|(who, _)| (Some(**who) > last_heard) == is_later);
-            for (who, link) in round.filter_map(|(&who, it)| Some((who, it.link.as_mut()?))) {
+            for (who, link) in round.filter_map(|(&who, client)| Some((who, client.link.as_mut()?)))
+            {
                 if let Poll::Ready(received) = link.poll_receive(context) {
                     return Poll::Ready((who, received));
                 }
@@ -158,31 +160,31 @@ impl<K: Owner> Table<K> {
 
     fn send_output(&mut self) {
         for (to, bytes) in self.host.take_output() {
-            if let Some(link) = self.clients.get_mut(&to).and_then(|it| it.link.as_mut()) {
+            if let Some(link) = self.clients.get_mut(&to).and_then(|client| client.link.as_mut()) {
                 link.send(&bytes);
             }
         }
     }
 
-    fn hear(&mut self, who: Attendee, received: io::Result<Vec<u8>>) {
+    fn handle_bytes(&mut self, who: Attendee, received: io::Result<Vec<u8>>) {
         let Some(client) = self.clients.get_mut(&who) else { return };
-        if received.as_ref().is_ok_and(|bytes| !client.allowance.spend(bytes.len())) {
+        if received.as_ref().is_ok_and(|bytes| !client.bucket.try_take(bytes.len())) {
             return self.expel(who, &"it sends too fast");
         }
         let taken = received.map(|bytes| self.host.receive(who, &bytes));
         let is_unfinished = self.host.is_inside_message(who);
         match taken {
-            Ok(Ok(())) => client.deadline = is_unfinished.then(|| Instant::now() + PATIENCE),
+            Ok(Ok(())) => client.deadline = is_unfinished.then(|| Instant::now() + STALL_TIMEOUT),
             Ok(Err(error)) => self.expel(who, &format_args!("it sent {error}")),
             Err(error) if is_unfinished || client.link.as_ref().is_some_and(Link::is_stalled) => {
                 self.expel(who, &error);
             }
-            Err(_) => (client.link, client.deadline) = (None, Some(Instant::now() + PATIENCE)),
+            Err(_) => (client.link, client.deadline) = (None, Some(Instant::now() + STALL_TIMEOUT)),
         }
     }
 
     fn expel(&mut self, who: Attendee, reason: &dyn std::fmt::Display) {
-        self.host.give_up(who);
+        self.host.report_broken_stream(who);
         self.send_output();
         let Some(client) = self.clients.get_mut(&who) else { return };
         tracing::warn!("{} is taken from its table: {reason}", Escaped(&client.name));
@@ -199,17 +201,18 @@ impl<K: Owner> Table<K> {
                 self.host.set_seat(seat, occupant);
             }
             Change::Came(place, name, link) => {
-                let allowance = Allowance::new(BYTE_RATE);
-                self.arrive(place, Client { name, link: Some(link), deadline: None, allowance });
+                let bucket = TokenBucket::new(BYTE_RATE);
+                self.arrive(place, Client { name, link: Some(link), deadline: None, bucket });
             }
             Change::Went(place) => drop(self.depart(place)),
             Change::Moved { from, to } => {
                 // The host drops half a message at a move, but a closed link stays closed.
-                let client = self
-                    .depart(from)
-                    .map(|it| Client { deadline: it.deadline.filter(|_| it.link.is_none()), ..it });
+                let client = self.depart(from).map(|client| Client {
+                    deadline: client.deadline.filter(|_| client.link.is_none()),
+                    ..client
+                });
                 self.send_output();
-                client.into_iter().for_each(|it| self.arrive(to, it));
+                client.into_iter().for_each(|client| self.arrive(to, client));
             }
         }
         self.has_had_client |= !self.clients.is_empty();

@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, PATIENCE, Ran, fixture};
+use crate::support::{Folder, Output, TIMEOUT, fixture};
 
 fn talk(call: &str, input: &str) -> String {
-    let ran = Ran::fed(Folder::new().command(&format!("engine {call} --seed 1")), input, PATIENCE);
-    assert_eq!(ran.status, 0, "{ran:?}");
-    ran.out
+    let output =
+        Output::fed(Folder::new().command(&format!("engine {call} --seed 1")), input, TIMEOUT);
+    assert_eq!(output.status, 0, "{output:?}");
+    output.out
 }
 
 #[test]
@@ -62,8 +63,11 @@ fn nboard_gets_moves_and_exact_hints_and_go_plays_nothing() {
     assert_eq!(lines[0], ["set", "myname", "ggzbot"]);
     assert_eq!(lines[1][2..], [&format!("{score:.2}"), "0", "100%"]);
     assert!(lines[2][1] != lines[1][1] && lines[2][2].parse::<f64>().unwrap() <= score);
-    assert!([4, 7].iter().all(|&it| lines[it][0] == "===" && lines[it][2] == lines[1][2]), "{out}");
-    assert!([5, 6].iter().all(|&it| lines[it][..2] == ["status", "error"]), "{out}");
+    assert!(
+        [4, 7].iter().all(|&index| lines[index][0] == "===" && lines[index][2] == lines[1][2]),
+        "{out}"
+    );
+    assert!([5, 6].iter().all(|&index| lines[index][..2] == ["status", "error"]), "{out}");
     assert!(out.ends_with("search PAA1 -64.00 0 100%\nstatus\n=== PA\n=== A1\nlearned\n"), "{out}");
 }
 
@@ -98,7 +102,7 @@ fn against(folder: &Folder, command: &str, flags: &str) -> Value {
     let mut call =
         folder.command(&format!("match othello --seed 1 --json --on-fault random {flags} random"));
     call.arg(format!("gtp:{command}"));
-    Ran::of(call, PATIENCE).json().remove(0)["players"][1].take()
+    Output::of(call, TIMEOUT).json().remove(0)["players"][1].take()
 }
 
 fn ours(strategy: &str) -> String {
@@ -117,7 +121,7 @@ fn an_engine_plays_whole_games_in_a_match_and_on_a_server() {
     let rival = "name = 'bea'\ngame = 'othello'\nstrategy = 'random'\nhost = ['ada', 'bea']";
     folder.write("bots.toml", format!("server = 'embedded'\n[[bot]]\n{bot}\n[[bot]]\n{rival}"));
     let ends = folder.run("run --games 2 --json").events("game_over");
-    assert!(ends.len() == 4 && ends.iter().all(|it| it["fallbacks"] == 0), "{ends:?}");
+    assert!(ends.len() == 4 && ends.iter().all(|end| end["fallbacks"] == 0), "{ends:?}");
 }
 
 #[cfg(unix)]
@@ -146,7 +150,7 @@ mod with_a_shell {
             let folder = Folder::new();
             let mut call = folder.write("engine", script).command("match othello random");
             call.arg("gtp:sh engine");
-            Ran::of(call, PATIENCE).failed(2, cause);
+            Output::of(call, TIMEOUT).failed(2, cause);
         }
         for (script, cause) in [
             (answering("kill -KILL $$"), "the engine ended with signal: 9"),
@@ -202,7 +206,7 @@ mod with_a_shell {
         assert!(games[0]["resigned"] == "white" && games[0]["winner"] == "black", "{games}");
         let mut call = folder.command("play othello --seat 1 --pace 0s --save mine");
         call.arg("gtp:sh engine");
-        assert!(Ran::of(call, PATIENCE).out.contains("North resigns."));
+        assert!(Output::of(call, TIMEOUT).out.contains("North resigns."));
         assert!(folder.run("replay mine").out.contains("black resigns: white wins"));
     }
 
@@ -234,7 +238,7 @@ done";
         let (running, start) = (Background::start(call), Instant::now());
         let wait_until = |is_so: &dyn Fn() -> bool| {
             while !is_so() {
-                assert!(start.elapsed() < PATIENCE);
+                assert!(start.elapsed() < TIMEOUT);
                 std::thread::sleep(Duration::from_millis(10));
             }
         };
@@ -242,7 +246,9 @@ done";
         let ids = std::fs::read_to_string(folder.path("ids")).unwrap();
         // An orphan that nobody reaps stays as a zombie, which has no command line.
         let is_running = |id: &str| match cfg!(target_os = "linux") {
-            true => std::fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|it| !it.is_empty()),
+            true => {
+                std::fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|bytes| !bytes.is_empty())
+            }
             false => {
                 std::process::Command::new("kill").args(["-0", id]).status().unwrap().success()
             }

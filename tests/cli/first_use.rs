@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::support::{Folder, PATIENCE, Ran, fixture, serve};
+use crate::support::{Folder, Output, TIMEOUT, fixture, serve};
 
 fn written(folder: &Folder) -> String {
     std::fs::read_to_string(folder.path("bots.toml")).unwrap()
@@ -14,7 +14,7 @@ fn init_writes_bots_that_play() {
     assert!(folder.run("init --game Skat,reversi").out.contains("ggzbot check --connect"));
     folder.write("bots.toml", written(&folder).replace("\"best\"", "\"random\""));
     let games = folder.run("run --games 1 --json").events("game_over");
-    let mut games: Vec<_> = games.iter().map(|it| it["game"].as_str().unwrap()).collect();
+    let mut games: Vec<_> = games.iter().map(|event| event["game"].as_str().unwrap()).collect();
     games.sort_unstable();
     assert_eq!(games, ["othello", "skat"]);
 }
@@ -33,7 +33,7 @@ fn init_seats_the_games_of_a_stock_server_and_offers_the_rest() {
     folder.write("bots.toml", all.collect::<Vec<_>>().join("\n"));
     let mut command = folder.command("check --connect");
     command.env("GGZ_PASSWORD", "secret");
-    let checked = Ran::of(command, PATIENCE);
+    let checked = Output::of(command, TIMEOUT);
     assert!(checked.status == 0 && checked.out.contains("registering"), "{checked:?}");
     assert_eq!(checked.out.matches("hosts a table").count(), 5);
 }
@@ -53,14 +53,15 @@ fn init_overwrites_nothing_unasked() {
 fn the_man_page_has_every_command_and_flag() {
     let folder = Folder::new();
     let (page, help) = (folder.run("man").out, folder.run("--help").out);
-    let commands = help.lines().skip_while(|&it| it != "Commands:").skip(1);
-    let commands = commands.map_while(|it| it.split_whitespace().next()).filter(|&it| it != "help");
+    let commands = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let commands =
+        commands.map_while(|line| line.split_whitespace().next()).filter(|&word| word != "help");
     for command in commands {
         let title = format!(".SH \"GGZBOT {}\"", command.to_uppercase());
         let chapter = page.split(&title).nth(1).unwrap().split("\n.SH").next().unwrap();
         let help = folder.run(&format!("{command} -h")).out;
-        let flags = help.lines().filter_map(|it| it.split_whitespace().next());
-        for flag in flags.filter(|&it| it.starts_with("--") && it != "--log-format") {
+        let flags = help.lines().filter_map(|line| line.split_whitespace().next());
+        for flag in flags.filter(|&word| word.starts_with("--") && word != "--log-format") {
             assert!(chapter.contains(&flag.replace('-', "\\-")), "{command} {flag}");
         }
     }
@@ -82,7 +83,7 @@ fn bash_completes_commands_flags_and_games() {
         );
         let mut bash = std::process::Command::new("bash");
         bash.current_dir(folder.path("")).args(["-c", &script]);
-        assert_eq!(Ran::of(bash, PATIENCE).out.trim(), completed);
+        assert_eq!(Output::of(bash, TIMEOUT).out.trim(), completed);
     }
 }
 
@@ -110,9 +111,12 @@ fn a_pipe_gets_no_escape_sequence_and_may_be_closed() {
         "completions zsh",
         "man",
     ] {
-        let ran = folder.run(words);
-        assert!(ran.status == 0 && !ran.out.is_empty(), "{words}: {ran:?}");
-        assert!(!ran.out.contains('\x1b') && !ran.err.contains('\x1b'), "{words}: {ran:?}");
+        let output = folder.run(words);
+        assert!(output.status == 0 && !output.out.is_empty(), "{words}: {output:?}");
+        assert!(
+            !output.out.contains('\x1b') && !output.err.contains('\x1b'),
+            "{words}: {output:?}"
+        );
 
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);

@@ -21,7 +21,7 @@ fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
 }
 
 fn latin(text: &str) -> Vec<u8> {
-    text.chars().map(|it| u8::try_from(it).unwrap()).collect()
+    text.chars().map(|letter| u8::try_from(letter).unwrap()).collect()
 }
 
 type Saved = Vec<(&'static str, Vec<u8>)>;
@@ -35,7 +35,6 @@ fn as_text(text: &str) -> Saved {
         ("under DOS", format!("{text}\u{1a}").into()),
         ("UTF-16 LE", utf16(&windows, u16::to_le_bytes)),
         ("UTF-16 BE", utf16(&windows, u16::to_be_bytes)),
-        ("UTF-16 with no mark", utf16(text, u16::to_le_bytes)),
         ("Latin-1", latin(&format!("# Grüße\n{text}"))),
         ("spaced out", each_line(text, |line| format!("  {line} \n")).into()),
         ("under a title", format!("Club night [2024] ;-)\n=====\n\n{text}").into()),
@@ -87,11 +86,15 @@ fn as_table(text: &str) -> Saved {
 fn all_give(command: &str, saved: Saved, field: &str, expected: Value) {
     let folder = Folder::new();
     for (way, bytes) in saved {
-        let ran = folder.write("f", bytes).run(&format!("{command} f --json"));
-        assert_eq!(ran.status, 0, "{way}: {}", ran.err);
-        let answers = ran.json();
+        let output = folder.write("f", bytes).run(&format!("{command} f --json"));
+        assert_eq!(output.status, 0, "{way}: {}", output.err);
+        let answers = output.json();
         let items = answers[0]["games"].as_array().unwrap_or(&answers);
-        assert_eq!(items.iter().map(|it| it[field].clone()).collect::<Value>(), expected, "{way}");
+        assert_eq!(
+            items.iter().map(|item| item[field].clone()).collect::<Value>(),
+            expected,
+            "{way}"
+        );
     }
 }
 
@@ -114,7 +117,8 @@ fn positions_have_their_values() {
     let symbols = table.replace(".AT..", "♠— ♥A 10");
     all_give("solve spades", with(as_table(&table), "symbols", symbols), "value", json!([2, 0]));
     let deal = format!("N:{}", hands.join(" "));
-    let pbn = ["W", "N"].map(|it| format!("[Dealer \"{it}\"]\n[Deal \"{deal}\"]\n\n")).concat();
+    let pbn =
+        ["W", "N"].map(|dealer| format!("[Dealer \"{dealer}\"]\n[Deal \"{deal}\"]\n\n")).concat();
     all_give("solve spades", as_lines(&pbn), "value", json!([2, 0]));
     all_give("solve spades", as_text(&format!("{deal}\n"))[..9].into(), "value", json!([2]));
     all_give("solve spades", vec![("title", format!("Deals\n{deal}").into())], "value", json!([2]));
@@ -177,29 +181,39 @@ fn a_match_goes_on_in_any_file_that_can_be_appended_to() {
     let folder = Folder::new();
     for (way, bytes) in as_text(&first_lines(&sample("matches/spades-v1.jsonl"), 3)) {
         let call = "match spades static random --rules max_hands=2 --games 4 --out f --json";
-        let ran = folder.write("f", &bytes).run(call);
+        let output = folder.write("f", &bytes).run(call);
         if way.starts_with("UTF-16") {
-            assert!(ran.status != 0 && ran.err.contains("save it as UTF-8"), "{ran:?}");
+            assert!(output.status != 0 && output.err.contains("save it as UTF-8"), "{output:?}");
             assert_eq!(std::fs::read(folder.path("f")).unwrap(), bytes);
         } else {
-            assert_eq!(ran.status, 0, "{way}: {}", ran.err);
+            assert_eq!(output.status, 0, "{way}: {}", output.err);
             assert_eq!(folder.run("report f --json").json()[0]["games"], 4, "{way}");
         }
     }
 }
 
 #[test]
-fn a_configuration_means_the_same() {
+fn a_configuration_means_the_same_or_says_why_it_is_no_toml() {
     let text = "server = \"embedded\"\n[[bot]]\nname = \"ada\"\ngame = \"spades\"\npace = \"1s\"\n\
         strategy = \"static:nil=false\"\nhost = [\"ada\", \"bot\", \"open\", \"bot\"]\n\
         rules = { target_score = 250 }\n";
     let curly = text.replace(" \"", " “").replace("[\"", "[„").replace('"', "”");
     let folder = Folder::new();
     for (way, bytes) in with(as_typed(text), "curly quotes", curly) {
-        let ran = folder.write("f", bytes).run("check --config f");
+        let output = folder.write("f", bytes).run("check --config f");
+        let advice = match way {
+            "under a title" | "under notes" | "in Markdown" => Some("a title or a note needs `#`"),
+            "fixed spaces" => Some("plain spaces"),
+            "curly quotes" => Some("straight quotes"),
+            _ => None,
+        };
+        if let Some(advice) = advice {
+            output.failed(2, advice);
+            continue;
+        }
         let plan = "ada logs in as a guest, plays spades with static:nil=false, and hosts a table \
             for ada, the server's ai, anyone, the server's ai (target_score = 250)";
-        assert!(ran.out.to_lowercase().contains(plan), "{way}: {ran:?}");
+        assert!(output.out.to_lowercase().contains(plan), "{way}: {output:?}");
     }
 }
 
@@ -233,6 +247,19 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("solve spades", "north,east,south,wset\n", "(line 1 lacks west)"),
     ] {
         Folder::new().write("f", text).run(&format!("{command} f")).failed(1, message);
+    }
+}
+
+#[test]
+fn utf16_without_its_mark_is_refused_by_name() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        for (command, status) in
+            [("replay", 1), ("report", 2), ("solve skat", 2), ("check --config", 2)]
+        {
+            let output =
+                Folder::new().write("f", utf16("text\n", order)).run(&format!("{command} f"));
+            output.failed(status, "UTF-16 without a byte order mark");
+        }
     }
 }
 

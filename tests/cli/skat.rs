@@ -55,10 +55,10 @@ fn a_position_within_a_trick_is_solved_and_an_impossible_one_is_named() {
     let (folder, header) =
         (Folder::new(), "forehand,middlehand,rearhand,skat,declarer,game,leader,trick,taken");
     folder.write("deals", rows.iter().fold(header.to_owned(), |all, (row, _)| all + "\n" + row));
-    let ran = folder.run("solve skat deals --json");
-    rows.iter().for_each(|(_, message)| ran.failed(1, message));
+    let output = folder.run("solve skat deals --json");
+    rows.iter().for_each(|(_, message)| output.failed(1, message));
     // Rearhand is to play. The jack of clubs takes the ace, and the ten falls to the other jack.
-    assert!(ran.out.starts_with(r#"{"id":"1","value":53,"best":["8S"]"#), "{}", ran.out);
+    assert!(output.out.starts_with(r#"{"id":"1","value":53,"best":["8S"]"#), "{}", output.out);
 
     let games =
         [("GH", 88), ("ghs", 88), ("grand hand schneider", 84), ("GO", 116), ("grand_ouvert", 100)];
@@ -122,9 +122,10 @@ fn a_bad_record_is_named_and_spoils_no_other() {
         ("GM[Skat]", "GM[Sk", None, "it has no GM[Skat]"),
         ("0 CJ 1 C7 2 DJ 0 SJ", "0 ?? 1 C7 2 DJ 0 ??", None, "past an unrecorded card"),
     ] {
-        let ran = folder.write("games", records.replacen(from, to, 1)).run("replay games --json");
-        ran.failed(1, message);
-        let replay: Value = serde_json::from_str(&ran.out).unwrap();
+        let output =
+            folder.write("games", records.replacen(from, to, 1)).run("replay games --json");
+        output.failed(1, message);
+        let replay: Value = serde_json::from_str(&output.out).unwrap();
         let found = values(replay["games"].as_array().unwrap());
         assert_eq!((found[0], &found[1..]), (value, &SCORES.map(Some)[1..]), "{to}");
     }
@@ -133,7 +134,7 @@ fn a_bad_record_is_named_and_spoils_no_other() {
 fn report(folder: &Folder, strategies: &str, flags: &str) -> Value {
     let report =
         folder.run(&format!("match skat {strategies} --seed 1 --json {flags}")).json().remove(0);
-    assert!((0..2).all(|it| report["players"][it]["faults"] == 0), "{report}");
+    assert!((0..2).all(|player| report["players"][player]["faults"] == 0), "{report}");
     report
 }
 
@@ -153,11 +154,11 @@ fn each_strategy_beats_the_one_below_it() {
 #[test]
 fn a_match_repeats_on_any_threads_and_replays() {
     let folder = Folder::new();
-    let [first, second] = ["1 --out a", "3"].map(|it| {
+    let [first, second] = ["1 --out a", "3"].map(|jobs| {
         let report = report(
             &folder,
             "search:playouts=60 mc:deals=2,bidding=policy",
-            &format!("--games 12 --jobs {it}"),
+            &format!("--games 12 --jobs {jobs}"),
         );
         (report["lead"].clone(), report["decisions"].clone())
     });
@@ -165,7 +166,9 @@ fn a_match_repeats_on_any_threads_and_replays() {
     assert_eq!(folder.run("replay a --json").json()[0]["games"].as_array().unwrap().len(), 12);
     let shown = folder.run("report a").out;
     assert!(
-        ["grand declared", "null won", "overbid as declarer"].iter().all(|it| shown.contains(it)),
+        ["grand declared", "null won", "overbid as declarer"]
+            .iter()
+            .all(|text| shown.contains(text)),
         "{shown}"
     );
 }

@@ -2,44 +2,57 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The version of the format that is read and written.
 pub const VERSION: u32 = 1;
 
 /// The first line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
+    /// The version of the format.
     pub capture: u32,
+    /// How the server introduced itself.
     #[serde(default)]
     pub server: String,
+    /// What was recorded, in words.
     #[serde(default)]
     pub scenario: String,
 }
 
+/// Which way bytes travel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Direction {
+    /// From the server.
     #[serde(rename = "s2c")]
     ToClient,
+    /// From the client.
     #[serde(rename = "c2s")]
     ToServer,
 }
 
+/// One end of a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
+    /// The end that connected.
     Client,
+    /// The end that listened.
     Server,
 }
 
 /// What happened on a connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Happened {
+pub enum ConnectionEvent {
+    /// The client connected.
     Open,
+    /// Bytes passed.
     Data(Direction, Vec<u8>),
+    /// This end closed it.
     Close(Side),
     /// The recording stops for this reason, and the connection may have gone on.
     Cut(String),
 }
 
-impl Happened {
+impl ConnectionEvent {
     /// Whether it is the last that a capture says of its connection.
     pub fn is_last(&self) -> bool {
         matches!(self, Self::Close(_) | Self::Cut(_))
@@ -50,10 +63,12 @@ impl Happened {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Fields", into = "Fields")]
 pub struct Entry {
+    /// Since the recording began.
     pub milliseconds: u64,
     /// `<client>/control`, `<client>/game` or `table/module`.
     pub connection: String,
-    pub happened: Happened,
+    /// What happened.
+    pub event: ConnectionEvent,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,18 +91,18 @@ impl TryFrom<Fields> for Entry {
     type Error = String;
 
     fn try_from(fields: Fields) -> Result<Self, String> {
-        let happened = match (fields.event.as_deref(), fields.dir, fields.hex) {
-            (Some("open"), ..) => Happened::Open,
-            (Some("close"), ..) => Happened::Close(fields.by.unwrap_or(Side::Server)),
-            (Some("cut"), ..) => Happened::Cut(fields.reason.unwrap_or_default()),
+        let event = match (fields.event.as_deref(), fields.dir, fields.hex) {
+            (Some("open"), ..) => ConnectionEvent::Open,
+            (Some("close"), ..) => ConnectionEvent::Close(fields.by.unwrap_or(Side::Server)),
+            (Some("cut"), ..) => ConnectionEvent::Cut(fields.reason.unwrap_or_default()),
             (None, Some(direction), Some(digits)) => {
                 let bytes = hex::decode(digits).map_err(|error| format!("bad `hex`: {error}"))?;
-                Happened::Data(direction, bytes)
+                ConnectionEvent::Data(direction, bytes)
             }
             _ => Err("a line needs `dir` and `hex`, or an `event` of open, close or cut")?,
         };
         let milliseconds = fields.t.as_f64().unwrap_or(0.0) as u64;
-        Ok(Self { milliseconds, connection: fields.conn, happened })
+        Ok(Self { milliseconds, connection: fields.conn, event })
     }
 }
 
@@ -95,13 +110,15 @@ impl From<Entry> for Fields {
     fn from(entry: Entry) -> Self {
         let (t, conn) = (entry.milliseconds.into(), entry.connection);
         let bare = Self { t, conn, dir: None, hex: None, event: None, by: None, reason: None };
-        match entry.happened {
-            Happened::Open => Self { event: Some("open".to_owned()), ..bare },
-            Happened::Close(by) => Self { event: Some("close".to_owned()), by: Some(by), ..bare },
-            Happened::Cut(reason) => {
+        match entry.event {
+            ConnectionEvent::Open => Self { event: Some("open".to_owned()), ..bare },
+            ConnectionEvent::Close(by) => {
+                Self { event: Some("close".to_owned()), by: Some(by), ..bare }
+            }
+            ConnectionEvent::Cut(reason) => {
                 Self { event: Some("cut".to_owned()), reason: Some(reason), ..bare }
             }
-            Happened::Data(dir, bytes) => {
+            ConnectionEvent::Data(dir, bytes) => {
                 Self { dir: Some(dir), hex: Some(hex::encode(bytes)), ..bare }
             }
         }
@@ -121,6 +138,7 @@ impl Redactor {
     const START: &[u8] = b"<PASSWORD>";
     const END: &[u8] = b"</PASSWORD>";
 
+    /// The next bytes, with `redacted` in place of a password.
     pub fn filter(&mut self, bytes: &[u8]) -> Vec<u8> {
         let mut kept = Vec::with_capacity(bytes.len());
         for &byte in bytes {

@@ -1,10 +1,11 @@
 //! The codecs against real traffic, and against damaged traffic.
 
-use ggzbot_ggz::capture::{Direction, Entry, Happened};
+use ggzbot_ggz::capture::{ConnectionEvent, Direction, Entry};
 use ggzbot_ggz::cards::ToClient;
 use ggzbot_ggz::control::{Channel, Lobby, Piece, Reply, Request, XmlStream};
 use ggzbot_ggz::fields::{Inbox, Unframed};
-use ggzbot_ggz::module::Order;
+use ggzbot_ggz::module::GgzdMessage;
+use ggzbot_ggz::packets::Packet;
 use ggzbot_ggz::{WireError, control, module};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -16,11 +17,10 @@ fn stream(capture: &str, label: &str, direction: Direction) -> Vec<u8> {
     let path = format!("{}/fixtures/captures/{capture}.jsonl", env!("CARGO_MANIFEST_DIR"));
     let text = std::fs::read_to_string(path).unwrap();
     let entries = text.lines().skip(1).map(|line| serde_json::from_str::<Entry>(line).unwrap());
-    let data =
-        entries.filter(|entry| entry.connection == label).map(|entry| match entry.happened {
-            Happened::Data(way, bytes) if way == direction => bytes,
-            _ => Vec::new(),
-        });
+    let data = entries.filter(|entry| entry.connection == label).map(|entry| match entry.event {
+        ConnectionEvent::Data(way, bytes) if way == direction => bytes,
+        _ => Vec::new(),
+    });
     data.flatten().collect()
 }
 
@@ -35,9 +35,8 @@ fn every_real_card_packet_is_written_back_byte_for_byte() {
     {
         let bytes = game_stream(capture);
         let packets =
-            unpack(&bytes).unwrap().into_iter().inspect(|(opcode, _)| _ = opcodes.insert(*opcode));
-        let written =
-            packets.flat_map(|(op, fields)| ToClient::parse(op, &fields).unwrap().encode());
+            unpack(&bytes).unwrap().into_iter().inspect(|packet| _ = opcodes.insert(packet.opcode));
+        let written = packets.flat_map(|packet| ToClient::parse(&packet).unwrap().encode());
         assert!(written.eq(bytes.iter().copied()), "{capture}");
     }
     assert_eq!(opcodes.len(), 22);
@@ -69,13 +68,13 @@ fn real_control_messages_read_the_same_after_we_write_them() {
 fn notices_after(bytes: &[u8]) -> usize {
     let mut client = (spades::PROTOCOL.client)(Default::default(), Role::Listener);
     client.receive(bytes).unwrap();
-    client.desk().notices.len()
+    client.state().notices.len()
 }
 
 #[test]
 fn unknown_opcodes_and_extra_fields_are_skipped() {
     let bytes = game_stream("module-spades");
-    let padded = unpack(&bytes).unwrap().into_iter().flat_map(|(opcode, fields)| {
+    let padded = unpack(&bytes).unwrap().into_iter().flat_map(|Packet { opcode, fields }| {
         let length = (fields.len() as u16 + 4).to_be_bytes();
         [&[0, 5, 99, 1, 2][..], &length, &[opcode], &fields, &[7]].concat()
     });
@@ -104,7 +103,7 @@ fn link_messages<M: Unframed>(capture: &str, direction: Direction) -> Vec<M> {
     let mut inbox = Inbox::default();
     let read = |byte| {
         inbox.push(&[byte]);
-        inbox.next().unwrap()
+        inbox.next_message().unwrap()
     };
     let messages =
         stream(capture, "table/module", direction).into_iter().filter_map(read).collect();
@@ -115,13 +114,17 @@ fn link_messages<M: Unframed>(capture: &str, direction: Direction) -> Vec<M> {
 #[test]
 fn both_layouts_of_the_real_link_read_alike() {
     for capture in ["module-reversi", "v14-module-reversi"] {
-        let orders: Vec<Order> = link_messages(capture, Direction::ToClient);
-        assert_eq!(orders[0], Order::Launch(vec![Occupant::Open; 2]));
-        assert!(orders.contains(&Order::Seat(Seat::SECOND, Occupant::Player("bob".into()))));
+        let messages: Vec<GgzdMessage> = link_messages(capture, Direction::ToClient);
+        assert_eq!(messages[0], GgzdMessage::Launch(vec![Occupant::Open; 2]));
+        assert!(
+            messages.contains(&GgzdMessage::Seat(Seat::SECOND, Occupant::Player("bob".into())))
+        );
         let requests: Vec<module::Request> = link_messages(capture, Direction::ToServer);
         assert!(requests.iter().any(|request| matches!(request, module::Request::Report(_))));
         let real = stream(capture, "table/module", Direction::ToServer);
-        for written in requests.iter().map(module::Request::encode).filter(|it| !it.is_empty()) {
+        for written in
+            requests.iter().map(module::Request::encode).filter(|bytes| !bytes.is_empty())
+        {
             assert!(real.windows(written.len()).any(|part| part == written));
         }
     }
@@ -141,7 +144,7 @@ proptest! {
         fn feed<G: Game>(protocol: &Protocol<G>, bytes: &[u8]) {
             let mut client = (protocol.client)(Default::default(), Role::Player);
             let _ = client.receive(bytes);
-            for notice in &client.desk().notices {
+            for notice in &client.state().notices {
                 assert!(!matches!(notice, Notice::Turn { legal, .. } if legal.is_empty()));
             }
         }
@@ -151,7 +154,7 @@ proptest! {
         feed(&tichu::PROTOCOL, &damaged(own_stream(tichu_table(1)), &changes));
         let mut inbox = Inbox::default();
         inbox.push(&damaged(stream("module-spades", "table/module", Direction::ToClient), &changes));
-        while let Ok(Some(_)) = inbox.next::<Order>() {}
+        while let Ok(Some(_)) = inbox.next_message::<GgzdMessage>() {}
         feed(&reversi::PROTOCOL, &damaged(game_stream("reversi-two-clients"), &changes));
         let control = damaged(stream("table-seats", "bob/control", Direction::ToClient), &changes);
         let _ = Lobby::new().receive(&control, std::time::Instant::now());

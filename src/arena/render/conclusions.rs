@@ -1,7 +1,7 @@
 //! The answer to "is A stronger than B?", in the measure of the game.
 
 use super::{Pair, Report, percent, points_with_interval};
-use crate::arena::statistics::{Finding, Interval, Trial};
+use crate::arena::statistics::{Interval, SprtResult, SprtState};
 use crate::match_file::{Measure, Sprt};
 
 /// The place of the strategy that an interval shows ahead, if it leaves out the `level` value.
@@ -22,7 +22,7 @@ impl Report {
             "Lead of {first} over {second}{scope}: {lead} points for a seat and game."
         )];
         match (self.sprt, &self.pairs[..]) {
-            (Some(trial), _) => lines.extend(self.sequential_test(trial)),
+            (Some(sprt_state), _) => lines.extend(self.sequential_test(sprt_state)),
             // Where a match stops may depend on how it goes.
             (None, [pair]) if self.complete => lines.push(self.verdict(pair)),
             _ => {}
@@ -34,40 +34,44 @@ impl Report {
         let name = |place| self.name(place);
         let (by_wins, by_points) = (ahead(pair.win_rate_ci, 0.5), ahead(pair.lead_ci, 0.0));
         match (self.measure, by_wins, by_points) {
-            (Measure::Points, _, Some(it)) => {
-                format!("{} scores more, so it is stronger.", name(it))
+            (Measure::Points, _, Some(leader)) => {
+                format!("{} scores more, so it is stronger.", name(leader))
             }
             (Measure::Points, _, None) => "These games do not show that either scores more.".into(),
-            (_, Some(it), _) => format!("{} wins more often than {}.", name(it), name(1 - it)),
-            (_, None, Some(it)) => format!(
+            (_, Some(leader), _) => {
+                format!("{} wins more often than {}.", name(leader), name(1 - leader))
+            }
+            (_, None, Some(leader)) => format!(
                 "{} scores more, but these games do not show that either wins more often.",
-                name(it)
+                name(leader)
             ),
             (_, None, None) => "These games do not show that either wins more often.".into(),
         }
     }
 
-    fn sequential_test(&self, trial: Trial) -> [String; 2] {
-        let Sprt { low, high, alpha, beta, measure } = trial.test;
+    fn sequential_test(&self, sprt_state: SprtState) -> [String; 2] {
+        let Sprt { low, high, alpha, beta, measure } = sprt_state.test;
         let (what, [low, high]) = match measure {
-            Measure::WinRate => ("win rate", [low, high].map(|it| format!("{} %", percent(it)))),
-            Measure::Points => ("lead", [low, high].map(|it| format!("{it} points"))),
+            Measure::WinRate => {
+                ("win rate", [low, high].map(|bound| format!("{} %", percent(bound))))
+            }
+            Measure::Points => ("lead", [low, high].map(|bound| format!("{bound} points"))),
         };
         let first = self.name(0);
-        let finding = match trial.result {
-            Finding::Stronger => {
+        let result = match sprt_state.result {
+            SprtResult::Stronger => {
                 format!("{first} is stronger: a {what} of {low} or less is rejected")
             }
-            Finding::NotStronger => {
+            SprtResult::NotStronger => {
                 format!("{first} is not shown stronger: a {what} of {high} or more is rejected")
             }
-            Finding::Undecided => format!("undecided between {what}s of {low} and {high}"),
+            SprtResult::Undecided => format!("undecided between {what}s of {low} and {high}"),
         };
         let (llr, [lower, upper], [alpha, beta]) =
-            (trial.llr, trial.llr_bounds, [alpha, beta].map(percent));
+            (sprt_state.llr, sprt_state.llr_bounds, [alpha, beta].map(percent));
         let bounds = format!("bounds {lower:.2} and {upper:.2}");
         [
-            format!("SPRT: {finding}."),
+            format!("SPRT: {result}."),
             format!("LLR {llr:.2}, {bounds}; error rates {alpha} % and {beta} %."),
         ]
     }

@@ -30,7 +30,9 @@ pub(crate) fn is_csv(text: &str) -> bool {
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let rows: Result<Vec<_>, _> = reader.records().collect();
     let is_ours = |title: &str| {
-        title.chars().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == '_')
+        title
+            .chars()
+            .all(|letter| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '_')
     };
     let has_our_titles = reader.headers().is_ok_and(|titles| titles.iter().all(is_ours));
     // It has a row for each strategy against all, and against each other one.
@@ -42,34 +44,35 @@ pub(crate) fn is_csv(text: &str) -> bool {
 }
 
 /// A spreadsheet would run a cell that begins like a formula.
-fn inert(text: &str) -> String {
+fn escape_cell(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", Escaped(text))
 }
 
 fn number(value: Option<f64>) -> String {
-    value.map(|it| it.to_string()).unwrap_or_default()
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 fn estimate(value: Option<f64>, interval: Option<Interval>) -> [String; 3] {
-    [value, interval.map(|it| it[0]), interval.map(|it| it[1])].map(number)
+    [value, interval.map(|ends| ends[0]), interval.map(|ends| ends[1])].map(number)
 }
 
 pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
     let figures = || report.figures.iter().map(|info| &info.key);
     let mut header: Vec<String> =
-        COLUMNS.map(Into::into).into_iter().chain(figures().map(|key| inert(key))).collect();
+        COLUMNS.map(Into::into).into_iter().chain(figures().map(|key| escape_cell(key))).collect();
     let count = report.players.len();
     let start = |player, opponent: String, games: u64| {
-        let shard =
-            report.shard.map_or("all".to_owned(), |it| format!("{} of {}", it.number, it.count));
+        let shard = report
+            .shard
+            .map_or("all".to_owned(), |shard| format!("{} of {}", shard.number, shard.count));
         let (seed, complete) = (report.seed.to_string(), report.complete.to_string());
         vec![
-            inert(&report.game),
+            escape_cell(&report.game),
             seed,
             shard,
             complete,
-            inert(&report.name(player)),
+            escape_cell(&report.name(player)),
             opponent,
             games.to_string(),
         ]
@@ -85,7 +88,8 @@ pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
         rows.push(row);
     }
     for pair in (0..count * count).filter_map(|cell| report.between(cell / count, cell % count)) {
-        let mut row = start(pair.players[0], inert(&report.name(pair.players[1])), pair.games);
+        let mut row =
+            start(pair.players[0], escape_cell(&report.name(pair.players[1])), pair.games);
         row.extend(estimate(pair.win_rate, pair.win_rate_ci));
         row.extend(estimate(pair.lead, pair.lead_ci));
         row.resize(header.len(), String::new());

@@ -15,10 +15,10 @@ use hyper_util::rt::TokioIo;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
-use super::board::StatusBoard;
-use crate::link::accept;
+use super::status_board::StatusBoard;
 use crate::results::LastWeek;
-use crate::think::Pool;
+use crate::runtime::link::accept;
+use crate::runtime::pool::Pool;
 
 /// Each connection has one request, of this size and within this time.
 const MOST_CONNECTIONS: usize = 64;
@@ -87,6 +87,8 @@ fn respond<B>(
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
-    response.headers_mut().extend(headers.map(|(key, it)| (key, HeaderValue::from_static(it))));
+    response
+        .headers_mut()
+        .extend(headers.map(|(key, value)| (key, HeaderValue::from_static(value))));
     response
 }

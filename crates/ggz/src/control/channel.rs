@@ -4,7 +4,7 @@ use super::{CLIENT_CLOSING, OPENING, Password, Piece, Reply, Request, XmlStream}
 use crate::WireError;
 
 /// What a server writes into the game stream when game bytes reached its XML parser.
-const COMPLAINT: &[u8] = b"<RESULT";
+const ERROR_START: &[u8] = b"<RESULT";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Phase {
@@ -12,7 +12,7 @@ enum Phase {
     Greeted,
     /// `</SESSION>` has come, but not the newline that belongs to it.
     Closing,
-    /// Acknowledged, with too few later bytes to rule out a complaint.
+    /// Acknowledged, with too few later bytes to rule out an error message.
     Acknowledged,
     Playing,
 }
@@ -24,7 +24,14 @@ pub struct Channel {
     held: Vec<u8>,
 }
 
+impl Default for Channel {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Channel {
+    /// For a connection that has just been opened.
     pub fn new() -> Self {
         Self { phase: Phase::Connected, xml: XmlStream::of_server(), held: Vec::new() }
     }
@@ -35,6 +42,7 @@ impl Channel {
         format!("{OPENING}{channel}{CLIENT_CLOSING}")
     }
 
+    /// Whether the server has introduced itself.
     pub fn is_greeted(&self) -> bool {
         self.phase >= Phase::Greeted
     }
@@ -44,6 +52,7 @@ impl Channel {
         self.phase >= Phase::Acknowledged
     }
 
+    /// Whether the game itself has sent anything.
     pub fn has_game_bytes(&self) -> bool {
         self.phase == Phase::Playing
     }
@@ -60,10 +69,10 @@ impl Channel {
             self.phase = Phase::Acknowledged;
         }
         if self.phase == Phase::Acknowledged {
-            if self.held.starts_with(COMPLAINT) {
+            if self.held.starts_with(ERROR_START) {
                 return Err(WireError::ChannelRefused);
             }
-            if COMPLAINT.starts_with(&self.held) {
+            if ERROR_START.starts_with(&self.held) {
                 return Ok(Vec::new());
             }
             self.phase = Phase::Playing;

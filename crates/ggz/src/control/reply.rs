@@ -8,8 +8,11 @@ use super::{CHAT_LENGTH, Element, GameType, Member, Password, Room, TableInfo};
 pub struct Greeting {
     /// The program and its version.
     pub id: String,
+    /// The name that its operator gave it.
     pub name: String,
+    /// Of the control protocol.
     pub version: Option<u32>,
+    /// Whether it turns the client away.
     pub is_full: bool,
 }
 
@@ -17,6 +20,7 @@ impl Greeting {
     /// How the id of our own server starts.
     pub const EMBEDDED: &str = "ggzbot-";
 
+    /// Whether it is ggzbot's own server.
     pub fn is_embedded(&self) -> bool {
         self.id.starts_with(Self::EMBEDDED)
     }
@@ -25,60 +29,104 @@ impl Greeting {
 /// The content of a `list` result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum List {
+    /// The games on offer.
     Games(Vec<GameType>),
+    /// All rooms.
     Rooms(Vec<Room>),
-    Members { room: Option<u32>, members: Vec<Member> },
-    Tables { room: Option<u32>, tables: Vec<TableInfo> },
+    /// Who is in a room.
+    Members {
+        /// The room's id.
+        room: Option<u32>,
+        /// Its people and bots.
+        members: Vec<Member>,
+    },
+    /// The tables of a room.
+    Tables {
+        /// The room's id.
+        room: Option<u32>,
+        /// Each in full.
+        tables: Vec<TableInfo>,
+    },
 }
 
-/// Keywords such as an `action` are in lower case.
+/// A message of a server. Keywords such as an `action` are in lower case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
+    /// The first message of a connection.
     Greeting(Greeting),
+    /// The answer to a request.
     Result {
+        /// The request, such as `login`.
         action: String,
+        /// `ok`, or why it is refused.
         code: String,
     },
     /// The result of a `first` login, which repeats the password.
     Registered(Password),
+    /// The answer to a request for a list.
     List(List),
+    /// The message of the day.
     Motd(String),
+    /// The client has come to a table.
     Seated {
+        /// The table's id.
         table: Option<u32>,
+        /// Whether it only watches.
         spectator: bool,
     },
+    /// The client has left its table.
     Unseated {
+        /// Such as `normal`, `boot` or `gameover`.
         reason: String,
+        /// Who has removed it.
         by: Option<String>,
     },
+    /// A line of chat.
     Chat {
+        /// Such as `normal`, `table` or `private`.
         kind: String,
+        /// The sender.
         from: String,
+        /// What is said.
         text: String,
     },
+    /// Someone has come, gone or changed.
     MemberUpdate {
+        /// Such as `add` or `delete`.
         action: String,
+        /// The room that it concerns.
         room: Option<u32>,
+        /// The room that they came from or went to.
         other_room: Option<u32>,
+        /// Who it is.
         member: Member,
     },
+    /// A table has changed.
     TableUpdate {
+        /// Such as `add`, `join`, `leave` or `delete`.
         action: String,
+        /// The room that it concerns.
         room: Option<u32>,
+        /// The table's id, and what changes.
         table: TableInfo,
     },
     /// The room takes nobody in any more, and goes once it is empty.
     RoomClosed(u32),
+    /// Asks for a [`Request::Pong`](super::Request::Pong).
     Ping,
+    /// Answers a [`Request::Ping`](super::Request::Ping).
     Pong {
+        /// That of the ping.
         id: Option<String>,
     },
+    /// Answers [`Request::Info`](super::Request::Info).
     Info,
     /// An element of this name, which we do not act on.
     Other(String),
 }
 
 impl Reply {
+    /// A [`Reply::Result`].
     pub fn result(action: &str, code: &str) -> Self {
         Self::Result { action: action.to_owned(), code: code.to_owned() }
     }
@@ -93,6 +141,7 @@ impl Reply {
         }
     }
 
+    /// Never fails: an element that is not understood is `Other`.
     pub fn read(element: &Element) -> Self {
         let optional = |key| element.get(key).map(str::to_owned);
         let known = match element.name.as_str() {
@@ -153,6 +202,7 @@ impl Reply {
         }
     }
 
+    /// The element that says this.
     pub fn write(&self) -> Element {
         let result =
             |action, code| Element::new("RESULT").with("ACTION", action).with("CODE", code);
@@ -166,12 +216,12 @@ impl Reply {
                 .with_some("VERSION", greeting.version)
                 .with("STATUS", if greeting.is_full { "full" } else { "ok" })
                 .with("TLS_SUPPORT", "no")
-                .holding([Element::new("OPTIONS").with("CHATLEN", CHAT_LENGTH)]),
+                .with_children([Element::new("OPTIONS").with("CHATLEN", CHAT_LENGTH)]),
             Self::Result { action, code } => result(action.as_str(), code.as_str()),
-            Self::Registered(password) => result("login", "ok").holding([password.element()]),
-            Self::List(list) => result("list", "ok").holding([list.write()]),
+            Self::Registered(password) => result("login", "ok").with_children([password.element()]),
+            Self::List(list) => result("list", "ok").with_children([list.write()]),
             Self::Motd(text) => {
-                Element::new("MOTD").with("PRIORITY", "normal").with("URL", "").saying(text)
+                Element::new("MOTD").with("PRIORITY", "normal").with("URL", "").with_text(text)
             }
             Self::Seated { table, spectator } => {
                 Element::new("JOIN").with_some("TABLE", *table).with("SPECTATOR", spectator)
@@ -180,18 +230,18 @@ impl Reply {
                 Element::new("LEAVE").with("REASON", reason).with_some("PLAYER", by.as_ref())
             }
             Self::Chat { kind, from, text } => {
-                Element::new("CHAT").with("TYPE", kind).with("FROM", from).saying(text)
+                Element::new("CHAT").with("TYPE", kind).with("FROM", from).with_text(text)
             }
             Self::MemberUpdate { action, room, other_room, member } => {
                 let key = if action == "add" { "FROMROOM" } else { "TOROOM" };
                 let update = update("player", action, *room);
-                update.with(key, or_minus_one(*other_room)).holding([member.write()])
+                update.with(key, or_minus_one(*other_room)).with_children([member.write()])
             }
             Self::TableUpdate { action, room, table } => {
-                update("table", action, *room).holding([table.write()])
+                update("table", action, *room).with_children([table.write()])
             }
             Self::RoomClosed(id) => {
-                update("room", "close", None).holding([Element::new("ROOM").with("ID", id)])
+                update("room", "close", None).with_children([Element::new("ROOM").with("ID", id)])
             }
             Self::Ping => Element::new("PING"),
             Self::Pong { id } => Element::new("PONG").with_some("ID", id.as_ref()),
@@ -222,13 +272,15 @@ impl List {
         let list =
             |kind: &str, room| Element::new("LIST").with("TYPE", kind).with_some("ROOM", room);
         match self {
-            Self::Games(games) => list("game", None).holding(games.iter().map(GameType::write)),
-            Self::Rooms(rooms) => list("room", None).holding(rooms.iter().map(Room::write)),
+            Self::Games(games) => {
+                list("game", None).with_children(games.iter().map(GameType::write))
+            }
+            Self::Rooms(rooms) => list("room", None).with_children(rooms.iter().map(Room::write)),
             Self::Members { room, members } => {
-                list("player", *room).holding(members.iter().map(Member::write))
+                list("player", *room).with_children(members.iter().map(Member::write))
             }
             Self::Tables { room, tables } => {
-                list("table", *room).holding(tables.iter().map(TableInfo::write))
+                list("table", *room).with_children(tables.iter().map(TableInfo::write))
             }
         }
     }

@@ -15,67 +15,67 @@ const DEEPEST: usize = 16;
 /// One message, or a part of one. Names are in upper case, since GGZ ignores their case.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Element {
-    pub name: String,
+    pub(crate) name: String,
     attributes: Vec<(String, String)>,
     children: Vec<Element>,
-    pub text: String,
+    pub(crate) text: String,
 }
 
 impl Element {
-    pub fn new(name: &str) -> Self {
+    pub(crate) fn new(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    pub fn with(mut self, key: &str, value: impl ToString) -> Self {
+    pub(crate) fn with(mut self, key: &str, value: impl ToString) -> Self {
         self.attributes.push((key.to_owned(), value.to_string()));
         self
     }
 
-    pub fn with_some(self, key: &str, value: Option<impl ToString>) -> Self {
+    pub(crate) fn with_some(self, key: &str, value: Option<impl ToString>) -> Self {
         value.into_iter().fold(self, |element, value| element.with(key, value))
     }
 
-    pub fn saying(mut self, text: &str) -> Self {
+    pub(crate) fn with_text(mut self, text: &str) -> Self {
         text.clone_into(&mut self.text);
         self
     }
 
-    pub fn holding(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+    pub(crate) fn with_children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
         self.children.extend(children);
         self
     }
 
-    pub fn get(&self, key: &str) -> Option<&str> {
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
         self.attributes.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
-    pub fn string(&self, key: &str) -> String {
+    pub(crate) fn string(&self, key: &str) -> String {
         self.get(key).unwrap_or_default().to_owned()
     }
 
     /// A keyword's value, in lower case.
-    pub fn word(&self, key: &str) -> String {
+    pub(crate) fn word(&self, key: &str) -> String {
         self.get(key).unwrap_or_default().to_ascii_lowercase()
     }
 
     /// A number that is not negative; GGZ writes -1 for none.
-    pub fn number(&self, key: &str) -> Option<u32> {
+    pub(crate) fn number(&self, key: &str) -> Option<u32> {
         self.get(key)?.trim().parse().ok()
     }
 
-    pub fn flag(&self, key: &str) -> bool {
+    pub(crate) fn flag(&self, key: &str) -> bool {
         self.word(key) == "true"
     }
 
-    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
+    pub(crate) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
         self.children.iter().filter(move |child| child.name == name)
     }
 
-    pub fn child(&self, name: &str) -> Option<&Self> {
+    pub(crate) fn child(&self, name: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.name == name)
     }
 
-    pub fn child_text(&self, name: &str) -> Option<String> {
+    pub(crate) fn child_text(&self, name: &str) -> Option<String> {
         self.child(name).map(|child| child.text.clone())
     }
 
@@ -105,6 +105,7 @@ fn as_text(text: &str) -> String {
 /// What comes next in a stream.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Piece {
+    /// A whole child of the root.
     Message(Element),
     /// `</SESSION>`. Nothing after it is parsed.
     End,
@@ -119,14 +120,14 @@ pub struct XmlStream {
     message_size: usize,
     size_limit: usize,
     /// Servers cut long lines and leave some text unescaped, so their slips are passed over.
-    forgiving: bool,
+    is_lenient: bool,
     ended: bool,
 }
 
 impl XmlStream {
     /// For what a server sends: messages of up to 1 MiB.
     pub fn of_server() -> Self {
-        Self { size_limit: 1 << 20, forgiving: true, ..Self::of_client() }
+        Self { size_limit: 1 << 20, is_lenient: true, ..Self::of_client() }
     }
 
     /// For what a client sends: well-formed messages of up to 8 KiB.
@@ -137,7 +138,7 @@ impl XmlStream {
             open: Vec::new(),
             message_size: 0,
             size_limit: 8 << 10,
-            forgiving: false,
+            is_lenient: false,
             ended: false,
         }
     }
@@ -183,7 +184,7 @@ impl XmlStream {
         let mut reader = Reader::from_str(&text[start..]);
         let config = reader.config_mut();
         (config.check_end_names, config.allow_unmatched_ends) = (false, true);
-        config.allow_dangling_amp = self.forgiving;
+        config.allow_dangling_amp = self.is_lenient;
         let mut used = start;
         while !self.ended {
             let event = match reader.read_event() {
@@ -218,7 +219,7 @@ impl XmlStream {
                 let character = name.resolve_char_ref().ok().flatten().map(String::from);
                 match character.as_deref().or_else(|| resolve_xml_entity(&name)) {
                     Some(text) => self.add_text(text),
-                    None if self.forgiving => self.add_text(&format!("&{};", &*name)),
+                    None if self.is_lenient => self.add_text(&format!("&{};", &*name)),
                     None => return Err(bad_xml("an unknown entity")),
                 }
             }
@@ -240,22 +241,22 @@ impl XmlStream {
         if self.open.is_empty() && element.name == ROOT {
             return Ok(());
         }
-        if self.forgiving && !self.open.is_empty() && OUTERMOST.contains(&element.name.as_str()) {
+        if self.is_lenient && !self.open.is_empty() && OUTERMOST.contains(&element.name.as_str()) {
             tracing::debug!("skipped a message that the server has cut short");
             self.open.clear();
         }
         if self.open.len() == DEEPEST {
             return Err(bad_xml(format!("elements are nested more than {DEEPEST} deep")));
         }
-        for attribute in tag.attributes().with_checks(!self.forgiving) {
+        for attribute in tag.attributes().with_checks(!self.is_lenient) {
             let attribute = match attribute {
                 Ok(attribute) => attribute,
-                Err(_) if self.forgiving => break,
+                Err(_) if self.is_lenient => break,
                 Err(error) => return Err(bad_xml(error)),
             };
             let value = match attribute.normalized_value(XmlVersion::Implicit1_0) {
                 Ok(value) => value.into_owned(),
-                Err(_) if self.forgiving => attribute.value.to_string(),
+                Err(_) if self.is_lenient => attribute.value.to_string(),
                 Err(error) => return Err(bad_xml(error)),
             };
             element.attributes.push((attribute.key.0.to_ascii_uppercase(), value));
@@ -268,7 +269,7 @@ impl XmlStream {
         let place = self.open.iter().rposition(|open| open.name.eq_ignore_ascii_case(name));
         let is_root = place.is_none() && name.eq_ignore_ascii_case(ROOT);
         let depth = if is_root { Some(0) } else { place.map(|place| place + 1) };
-        if depth != Some(self.open.len()) && !self.forgiving {
+        if depth != Some(self.open.len()) && !self.is_lenient {
             return Err(bad_xml("an end tag does not match"));
         }
         if is_root {
@@ -277,7 +278,7 @@ impl XmlStream {
         }
         let closed = self.open.split_off(place.unwrap_or(self.open.len()));
         let Some(mut element) =
-            closed.into_iter().rev().reduce(|inner, outer| outer.holding([inner]))
+            closed.into_iter().rev().reduce(|inner, outer| outer.with_children([inner]))
         else {
             return Ok(());
         };
@@ -320,7 +321,7 @@ mod tests {
     fn any_split_reads_alike() {
         let xml = "<?xml version='1.0'?>\n<session><chat to='a&gt;b' x='>'>é &amp;&#65;\
                    <![CDATA[<x>]]></chat><!-- > --></SESSION><PING/>";
-        let chat = Element::new("CHAT").with("TO", "a>b").with("X", ">").saying("é &A<x>");
+        let chat = Element::new("CHAT").with("TO", "a>b").with("X", ">").with_text("é &A<x>");
         for step in 1..xml.len() {
             let pieces = read(XmlStream::of_client(), xml.as_bytes(), step).unwrap();
             assert_eq!(pieces, [Piece::Message(chat.clone()), Piece::End], "step {step}");
@@ -330,10 +331,10 @@ mod tests {
     #[test]
     fn other_peoples_text_stays_text() {
         let nasty = "</CHAT><LEAVE/>'\"&]]>";
-        let chat = Element::new("CHAT").with("TO", nasty).saying(nasty);
+        let chat = Element::new("CHAT").with("TO", nasty).with_text(nasty);
         let pieces = read(XmlStream::of_client(), chat.to_xml().as_bytes(), 7).unwrap();
         assert_eq!(pieces, [Piece::Message(chat)]);
-        assert_eq!(Element::new("A").saying("\0\u{1b}").to_xml(), "<A>\u{fffd}\u{fffd}</A>\n");
+        assert_eq!(Element::new("A").with_text("\0\u{1b}").to_xml(), "<A>\u{fffd}\u{fffd}</A>\n");
     }
 
     #[test]

@@ -21,27 +21,36 @@ const NO_SAVED_GAME: &[u8] = &[0, 0, 0, 1, 0];
 
 /// From ggzd.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum GgzdMessage {
+    /// The first message, with the table's seats.
     Launch(Vec<Occupant>),
     /// A player comes with a socket.
     Seat(Seat, Occupant),
     /// So does a spectator, who has no name on leaving.
     Spectator(u32, Option<String>),
+    /// A client takes another place.
     Reseat {
+        /// Its old place.
         from: Attendee,
+        /// Its new place.
         to: Attendee,
     },
+    /// Answers [`Request::State`].
     Acknowledged,
 }
 
 /// From the module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
+    /// A line for ggzd's log.
     Log(String),
+    /// The table has reached this stage.
     State(Status),
+    /// Removes the player of this name.
     Boot(String),
     /// Gives an open seat to a bot, which ggzd leaves without a name.
     Bot(Seat),
+    /// A game's result, by seat.
     Report(Vec<Standing>),
     /// One that only other modules send.
     Other,
@@ -50,11 +59,13 @@ pub enum Request {
 /// One seat's line of a report.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Standing {
+    /// The player's name.
     pub name: String,
     kind: i32,
     team: i32,
     /// None for a forfeit, or no result.
     pub verdict: Option<Verdict>,
+    /// In the game's own points.
     pub score: i32,
 }
 
@@ -85,11 +96,11 @@ fn launched_seat(input: &[u8]) -> Parsed<'_, Occupant> {
     map_opt(name, |name| occupant(kind, name.unwrap_or_default())).parse(input)
 }
 
-fn launch(input: &[u8]) -> Parsed<'_, Order> {
+fn launch(input: &[u8]) -> Parsed<'_, GgzdMessage> {
     let seats = verify(size, |seats| (2..=Seat::LIMIT).contains(seats));
     let (input, (_game, _, seats, _spectators)) =
         (text, opt(tag(NO_SAVED_GAME)), seats, int).parse(input)?;
-    count(launched_seat, seats).map(Order::Launch).parse(input)
+    count(launched_seat, seats).map(GgzdMessage::Launch).parse(input)
 }
 
 fn place(input: &[u8]) -> Parsed<'_, Attendee> {
@@ -100,33 +111,35 @@ fn place(input: &[u8]) -> Parsed<'_, Attendee> {
     map_opt((size, int), place).parse(input)
 }
 
-impl Order {
+impl GgzdMessage {
     /// Whether it ends in a byte that carries a descriptor.
     pub fn has_socket(&self) -> bool {
         matches!(self, Self::Seat(_, Occupant::Player(_)) | Self::Spectator(_, Some(_)))
     }
 }
 
-impl Unframed for Order {
+impl Unframed for GgzdMessage {
     const NAME: &str = "message of ggzd";
 
     fn parse(input: &[u8]) -> Parsed<'_, Self> {
         let (input, opcode) = int(input)?;
-        let (input, order) = match opcode {
+        let (input, message) = match opcode {
             0 => launch(input),
             1 => map_opt((seat, int, name), |(seat, kind, name)| {
                 Some(Self::Seat(seat, occupant(kind, name)?))
             })
             .parse(input),
             2 => (size, name)
-                .map(|(n, name)| Self::Spectator(n as u32, Some(name).filter(|it| !it.is_empty())))
+                .map(|(n, name)| {
+                    Self::Spectator(n as u32, Some(name).filter(|name| !name.is_empty()))
+                })
                 .parse(input),
             3 => (place, place).map(|(from, to)| Self::Reseat { from, to }).parse(input),
             4 => Ok((input, Self::Acknowledged)),
             _ => fail().parse(input),
         }?;
-        let (input, _) = take(usize::from(order.has_socket()))(input)?;
-        Ok((input, order))
+        let (input, _) = take(usize::from(message.has_socket()))(input)?;
+        Ok((input, message))
     }
 }
 
@@ -184,6 +197,7 @@ impl Request {
         Self::Report(Seat::all(occupants.len()).zip(occupants).map(standing).collect())
     }
 
+    /// The message's bytes; none for `Other`.
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Vec::new();
         let (opcode, ()) = match self {

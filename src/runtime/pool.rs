@@ -1,0 +1,169 @@
+//! The bounded pool on which strategies run, off the async runtime.
+
+use std::num::NonZero;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use ggzbot_core::Fault;
+use ggzbot_core::runner::{Job, Question};
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
+
+use crate::external::START_TIME;
+
+/// How long after its deadline a search may take to stop and answer.
+const GRACE: Duration = Duration::from_millis(250);
+/// How long after its deadline a job may still get a slot, to answer at once.
+const LAST_WAIT: Duration = Duration::from_secs(5);
+
+/// A decision. With a fault it is the fallback.
+pub(crate) struct Answer {
+    pub choice: usize,
+    pub fault: Option<Fault>,
+}
+
+/// Work that a table has started, and awaits beside its connections.
+pub(crate) type Running<T> = Pin<Box<dyn Future<Output = T> + Send>>;
+
+/// The result of the work, if there is any. Can be cancelled without loss.
+pub(crate) async fn or_never<T>(running: &mut Option<Running<T>>) -> T {
+    match running {
+        Some(work) => work.await,
+        None => std::future::pending().await,
+    }
+}
+
+pub(crate) fn processors() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// Lets one strategy think for each processor.
+#[derive(Clone)]
+pub(crate) struct Pool(Arc<Slots>);
+
+struct Slots {
+    free: Semaphore,
+    count: u32,
+    waiting: AtomicU32,
+    /// Jobs run at once and on the caller's thread, so that a simulation repeats.
+    #[cfg(test)]
+    is_inline: bool,
+}
+
+/// Counts a job as waiting, however its wait ends.
+struct Waiting<'a>(&'a AtomicU32);
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+impl Slots {
+    fn new(count: usize) -> Self {
+        Self {
+            free: Semaphore::new(count),
+            count: count.try_into().unwrap_or(1),
+            waiting: AtomicU32::new(0),
+            #[cfg(test)]
+            is_inline: false,
+        }
+    }
+}
+
+impl Pool {
+    pub(crate) fn new() -> Self {
+        Self(Arc::new(Slots::new(processors())))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn inline() -> Self {
+        Self(Arc::new(Slots { is_inline: true, ..Slots::new(1) }))
+    }
+
+    /// How many jobs wait for a slot.
+    pub(crate) fn waiting(&self) -> u32 {
+        self.0.waiting.load(Ordering::Relaxed)
+    }
+
+    /// Always gives a legal answer, and at once if there is only one.
+    pub(crate) async fn answer(self, question: Question, limit: Duration) -> Answer {
+        if question.choices == 1 {
+            return Answer { choice: 0, fault: None };
+        }
+        if let Some(start) = question.start {
+            // If it fails, the decision says why.
+            _ = self.clone().run(start, START_TIME).await;
+        }
+        match self.run(question.think, limit).await {
+            Ok(choice) => Answer { choice, fault: None },
+            Err(fault) => Answer { choice: (question.fallback)(), fault: Some(fault) },
+        }
+    }
+
+    /// The wait for a slot counts against `limit`, and what is left is shared with the jobs
+    /// that still wait. So a long queue makes each think less, and drains within about `limit`.
+    ///
+    /// A job is late only if it takes more than the whole `limit`. It then gives its slot up,
+    /// so that a strategy which hangs cannot starve the others.
+    pub(crate) async fn run<T: Send + 'static>(
+        self,
+        job: Job<T>,
+        limit: Duration,
+    ) -> Result<T, Fault> {
+        #[cfg(test)]
+        if self.0.is_inline {
+            return job(None);
+        }
+        let (slots, asked) = (&self.0, Instant::now());
+        slots.waiting.fetch_add(1, Ordering::Relaxed);
+        let waiting = Waiting(&slots.waiting);
+        let slot = timeout(limit + LAST_WAIT, slots.free.acquire()).await;
+        let _slot = slot.map_err(|_| Fault::Failed("no processor was free".to_owned()))?;
+        drop(waiting);
+        let left = limit.saturating_sub(asked.elapsed());
+        let deadline = Instant::now() + left * slots.count / (slots.count + self.waiting());
+        let running = tokio::task::spawn_blocking(move || job(Some(deadline)));
+        match timeout(limit + GRACE, running).await {
+            Ok(Ok(result)) => result,
+            Ok(Err(error)) => Err(Fault::Failed(error.to_string())),
+            Err(_) => Err(Fault::Late),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn one_slot() -> Pool {
+        Pool(Arc::new(Slots::new(1)))
+    }
+
+    #[tokio::test]
+    async fn a_queue_shortens_each_job() {
+        let (pool, limit) = (one_slot(), Duration::from_secs(1000));
+        let time_given = || -> Job<_> { Box::new(|end| Ok(end.unwrap() - Instant::now())) };
+        let held = pool.0.free.acquire().await.unwrap();
+        let queue: Vec<_> =
+            (0..10).map(|_| tokio::spawn(pool.clone().run(time_given(), limit))).collect();
+        while pool.waiting() < 10 {
+            tokio::task::yield_now().await;
+        }
+        drop(held);
+        for (behind, job) in (0..10).rev().zip(queue) {
+            let (given, share) = (job.await.unwrap().unwrap(), limit / (behind + 1));
+            assert!(given <= share && given > share / 2, "{given:?} with {behind} behind");
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn no_job_waits_without_end() {
+        let pool = one_slot();
+        let _held = pool.0.free.acquire().await.unwrap();
+        assert!(pool.clone().run(Box::new(|_| Ok(())), Duration::from_secs(1)).await.is_err());
+        assert_eq!(pool.waiting(), 0);
+    }
+}
