@@ -174,7 +174,9 @@ impl FromStr for Announcement {
         let is_named = |name: &str| name == word || name.strip_prefix("no") == Some(&word);
         let found = Self::ALL.into_iter().zip(Self::NAMES).find(|(_, name)| is_named(name));
         let expected = "an announcement: re, kontra, no90, no60, no30 or schwarz";
-        found.map(|(it, _)| it).ok_or_else(|| NotationError::new(text, expected))
+        found
+            .map(|(announcement, _)| announcement)
+            .ok_or_else(|| NotationError::new(text, expected))
     }
 }
 

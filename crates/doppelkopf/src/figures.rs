@@ -24,17 +24,19 @@ pub(super) fn tally(table: &Table, seat: Seat, into: &mut [Tally]) {
     let Some(settlement) = table.settlement() else { return };
     let party = settlement.party(seat);
     let announcements = table.deeds().iter().filter_map(|&(speaker, deed)| match deed {
-        Deed::Announced(side, it) if side == party => Some((speaker, it.level())),
+        Deed::Announced(side, announcement) if side == party => {
+            Some((speaker, announcement.level()))
+        }
         _ => None,
     });
     let declared = table.contract().filter(|_| table.declarer() == Some(seat));
-    let ventures = [
+    let attempts = [
         declared.is_some_and(Contract::is_solo),
         declared == Some(Contract::Marriage),
         announcements.clone().next().is_some_and(|(speaker, _)| speaker == seat),
         announcements.clone().any(|(speaker, level)| speaker == seat && level > OPENING),
     ];
-    for ([tried, made, lost], is_tried) in into.as_chunks_mut().0.iter_mut().zip(ventures) {
+    for ([tried, made, lost], is_tried) in into.as_chunks_mut().0.iter_mut().zip(attempts) {
         tried.record(is_tried);
         if is_tried {
             made.record(settlement.winner == Some(party));

@@ -52,7 +52,8 @@ impl Hand {
     /// The cards as a game ranks them, from the highest trump down.
     pub fn sorted(self, contract: Contract) -> Vec<Card> {
         let order = Order::of(contract, false);
-        let mut cards: Vec<Card> = order.arrange(self.0).iter().map(|it| order.card(it)).collect();
+        let mut cards: Vec<Card> =
+            order.arrange(self.0).iter().map(|card_id| order.card(card_id)).collect();
         cards.reverse();
         cards
     }
@@ -69,7 +70,11 @@ impl Hand {
 
 /// Cards with spaces, dots or commas between them. A dash is none.
 pub(super) fn cards(text: &str) -> impl Iterator<Item = Result<Card, NotationError>> {
-    Card::read_list(text, |it| !Hand::only(it).is_empty(), "a card of Doppelkopf, such as CQ or H9")
+    Card::read_list(
+        text,
+        |card| !Hand::only(card).is_empty(),
+        "a card of Doppelkopf, such as CQ or H9",
+    )
 }
 
 impl FromStr for Hand {

@@ -83,7 +83,7 @@ pub enum Event {
         /// All that it holds.
         cards: Hand,
     },
-    /// A seat did something in the sight of all.
+    /// A seat did something in public.
     Acted {
         /// Who.
         seat: Seat,

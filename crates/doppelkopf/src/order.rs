@@ -19,36 +19,38 @@ pub fn eyes(card: Card) -> u8 {
     }
 }
 
-/// Spots of the games with a trump suit.
+/// Card ids in the games with a trump suit.
 pub(super) const HEART_TEN: CardId = 23;
 pub(super) const CLUB_QUEEN: CardId = 22;
 pub(super) const CLUB_JACK: CardId = 18;
 /// The ace of diamonds, where diamonds are trumps.
 pub(super) const FOX: CardId = 14;
 
-/// Tables have this many places, so that a masked spot needs no check.
-const ROOM: usize = 32;
+/// Tables have this many places, so that a masked card id needs no check.
+const TABLE_SIZE: usize = 32;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Order {
-    cards: [Card; ROOM],
-    eyes: [u8; ROOM],
-    suits: [u32; ROOM],
-    beaters: [u32; ROOM],
-    /// The spot of each card of the normal order.
-    from_normal: [u8; ROOM],
+    cards: [Card; TABLE_SIZE],
+    eyes: [u8; TABLE_SIZE],
+    suits: [u32; TABLE_SIZE],
+    beaters: [u32; TABLE_SIZE],
+    /// The id of each card of the normal order.
+    from_normal: [u8; TABLE_SIZE],
     pub trumps: u32,
     /// A suit that is trumps leaves an empty set.
     pub plain: [u32; 4],
     pub nines: u32,
     /// The aces and tens.
-    pub fat: u32,
-    /// The spots with as many eyes as the one below them in their suit.
+    pub aces_and_tens: u32,
+    /// The card ids with as many eyes as the one below them in their suit.
     level: u32,
 }
 
 static ORDERS: LazyLock<[[Order; 2]; 9]> = LazyLock::new(|| {
-    std::array::from_fn(|it| [false, true].map(|second| Order::new(Contract::ALL[it], second)))
+    std::array::from_fn(|index| {
+        [false, true].map(|second| Order::new(Contract::ALL[index], second))
+    })
 });
 
 /// The cards in their order, each with its suit or none for a trump.
@@ -102,7 +104,7 @@ impl Order {
             (of_suit(at(card_id).1) | of_suit(None)) & above(card_id as u32)
                 | u32::from(has_twin) << card_id
         };
-        let place = |card| ranking.iter().position(|it| it.0 == card).unwrap_or(0) as u8;
+        let place = |card| ranking.iter().position(|ranked| ranked.0 == card).unwrap_or(0) as u8;
         let kind = |card_id| (at(card_id).1, eyes(at(card_id).0));
         Self {
             cards: std::array::from_fn(|card_id| at(card_id).0),
@@ -113,14 +115,14 @@ impl Order {
             trumps: of_suit(None),
             plain: Suit::ALL.map(|suit| of_suit(Some(suit))),
             nines: set(&|card_id| at(card_id).0.rank() == Rank::NINE),
-            fat: set(&|card_id| eyes(at(card_id).0) >= 10),
+            aces_and_tens: set(&|card_id| eyes(at(card_id).0) >= 10),
             level: set(&|card_id| card_id > 0 && kind(card_id) == kind(card_id - 1)),
         }
     }
 
     #[inline(always)]
     pub(super) fn card(&self, card_id: CardId) -> Card {
-        self.cards[card_id as usize % ROOM]
+        self.cards[card_id as usize % TABLE_SIZE]
     }
 
     /// `None` for a card that Doppelkopf does not have.
@@ -130,19 +132,19 @@ impl Order {
 
     #[inline(always)]
     pub(super) fn eyes(&self, card_id: CardId) -> u8 {
-        self.eyes[card_id as usize % ROOM]
+        self.eyes[card_id as usize % TABLE_SIZE]
     }
 
     /// The cards that follow this one.
     #[inline(always)]
     pub(super) fn suit(&self, card_id: CardId) -> u32 {
-        self.suits[card_id as usize % ROOM]
+        self.suits[card_id as usize % TABLE_SIZE]
     }
 
     /// The cards that beat this one, if it is winning its trick.
     #[inline(always)]
     pub(super) fn beaters(&self, card_id: CardId) -> u32 {
-        self.beaters[card_id as usize % ROOM]
+        self.beaters[card_id as usize % TABLE_SIZE]
     }
 
     #[inline(always)]
@@ -156,7 +158,9 @@ impl Order {
 
     /// Takes cards from the normal order to this one.
     pub(super) fn arrange(&self, pile: Pile) -> Pile {
-        let moved = |set| card_ids(set).map(|it| 1 << self.from_normal[it as usize % ROOM]).sum();
+        let moved = |set| {
+            card_ids(set).map(|card_id| 1 << self.from_normal[card_id as usize % TABLE_SIZE]).sum()
+        };
         Pile::singles(moved(pile.kinds())) + Pile::singles(moved(pile.twins()))
     }
 
@@ -174,7 +178,7 @@ impl Order {
     }
 
     /// Least for the card that is least missed: a low plain one with few eyes.
-    pub(super) fn dearness(&self, card_id: CardId) -> (bool, u32) {
+    pub(super) fn discard_cost(&self, card_id: CardId) -> (bool, u32) {
         let height = (self.suit(card_id) & below(card_id)).count_ones();
         (self.is_trump(card_id), height + u32::from(self.eyes(card_id)))
     }

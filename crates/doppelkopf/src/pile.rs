@@ -1,4 +1,4 @@
-//! Cards of a double deck as bits, for playouts and solvers.
+//! Cards of a double deck as bits, for rollouts and solvers.
 
 use std::ops::{Add, Sub};
 
@@ -20,13 +20,14 @@ pub(super) fn below(card_id: CardId) -> u32 {
     (1 << card_id) - 1
 }
 
-/// The highest spot of a set and all above it; every spot if the set is empty.
+/// The highest card id of a set and all above it; every card id if the set is empty.
 #[inline(always)]
 pub(super) fn from_top_of(set: u32) -> u32 {
     ALL & !below((set | 1).ilog2())
 }
 
-/// Up to two cards of each spot. The low half has the spots with any, the high half those with two.
+/// Up to two cards of each card id. The low half has the card ids with any, the high half those
+/// with two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Pile(u64);
 
@@ -34,13 +35,13 @@ impl Pile {
     pub(super) const EMPTY: Self = Self(0);
     pub(super) const FULL: Self = Self::pairs(ALL);
 
-    /// Both cards of each spot.
+    /// Both cards of each card id.
     #[inline(always)]
     pub(super) const fn pairs(set: u32) -> Self {
         Self(set as u64 | (set as u64) << 32)
     }
 
-    /// One card of each spot.
+    /// One card of each card id.
     #[inline(always)]
     pub(super) fn singles(set: u32) -> Self {
         Self(set.into())
@@ -87,7 +88,8 @@ impl Pile {
 
     /// Each card, rising; a twin comes twice.
     pub(super) fn iter(self) -> impl Iterator<Item = CardId> {
-        card_ids(self.kinds()).flat_map(move |it| std::iter::repeat_n(it, self.copies(it) as usize))
+        card_ids(self.kinds())
+            .flat_map(move |card_id| std::iter::repeat_n(card_id, self.copies(card_id) as usize))
     }
 
     /// The card at a place under [`Pile::len`], in an order of its own.
@@ -104,7 +106,7 @@ impl Pile {
 impl Add for Pile {
     type Output = Self;
 
-    /// A third card of a spot is dropped.
+    /// A third card of a card id is dropped.
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self(self.0 | other.0 | (self.0 & other.0) << 32)

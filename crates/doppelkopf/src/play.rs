@@ -11,6 +11,13 @@ use crate::{Contract, Party, Rules, SEATS};
 
 pub(super) type Hands = BySeat<Pile, SEATS>;
 
+/// A game, and the seat that asks for it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Declaration {
+    pub seat: Seat,
+    pub contract: Contract,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Play {
     pub public: PublicState,
@@ -20,7 +27,7 @@ pub(super) struct Play {
 }
 
 impl Play {
-    /// The hands are in the trail's order.
+    /// The hands are in the order of the game.
     #[inline(always)]
     pub(super) fn new(public: PublicState, hands: Hands) -> Self {
         let re = Seat::all(SEATS).filter(|&seat| public.party(seat, hands[seat]) == Party::Re);
@@ -28,14 +35,10 @@ impl Play {
     }
 
     /// The hands are in the normal order.
-    pub(super) fn start(
-        rules: &Rules,
-        (declarer, contract): (Seat, Contract),
-        dealt: &Hands,
-    ) -> Self {
-        let public = PublicState::new(rules, contract, declarer);
-        let hands = if contract.is_solo() {
-            BySeat(dealt.0.map(|it| public.order.arrange(it)))
+    pub(super) fn start(rules: &Rules, game: Declaration, dealt: &Hands) -> Self {
+        let public = PublicState::new(rules, game.contract, game.seat);
+        let hands = if game.contract.is_solo() {
+            BySeat(dealt.0.map(|hand| public.order.arrange(hand)))
         } else {
             *dealt
         };
@@ -98,8 +101,8 @@ impl Play {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Relation {
     Unknown,
-    Friend,
-    Foe,
+    Ally,
+    Opponent,
 }
 
 /// What one seat knows of the card play.
@@ -110,22 +113,22 @@ pub(super) struct InfoSet<'a> {
     pub hand: Pile,
     pub unseen: Pile,
     pub party: Party,
-    /// The seat itself is among its friends. Both take it that nobody else has a silent marriage.
-    pub friends: Seats,
-    pub foes: Seats,
+    /// The seat itself is among its allies. Both take it that nobody else has a silent marriage.
+    pub allies: Seats,
+    pub opponents: Seats,
 }
 
 impl<'a> InfoSet<'a> {
     #[inline(always)]
     pub(super) fn new(public: &'a PublicState, seat: Seat, hand: Pile) -> Self {
         let (party, unseen) = (public.party(seat, hand), public.live - hand);
-        let mut info = Self { public, seat, hand, unseen, party, friends: 0, foes: 0 };
+        let mut info = Self { public, seat, hand, unseen, party, allies: 0, opponents: 0 };
         let [mut re, kontra] = info.certain_parties();
         if public.contract == Contract::Normal && kontra.count_ones() == 2 {
             re = EVERYONE ^ kontra;
         }
-        (info.friends, info.foes) = match party {
-            _ if public.is_courting => (bit(seat), 0),
+        (info.allies, info.opponents) = match party {
+            _ if public.is_marriage_open => (bit(seat), 0),
             Party::Re => (re, kontra),
             Party::Kontra => (kontra, re),
         };
@@ -158,19 +161,21 @@ impl<'a> InfoSet<'a> {
 
     #[inline(always)]
     pub(super) fn relation(&self, seat: Seat) -> Relation {
-        match (self.friends & bit(seat), self.foes & bit(seat)) {
+        match (self.allies & bit(seat), self.opponents & bit(seat)) {
             (0, 0) => Relation::Unknown,
-            (0, _) => Relation::Foe,
-            _ => Relation::Friend,
+            (0, _) => Relation::Opponent,
+            _ => Relation::Ally,
         }
     }
 
     /// The chance that a seat ends on this one's side, if nothing but the parties shown is heeded.
-    pub(super) fn friendliness(&self, seat: Seat) -> f32 {
+    pub(super) fn ally_chance(&self, seat: Seat) -> f32 {
         match self.relation(seat) {
-            Relation::Friend => 1.0,
-            Relation::Foe => 0.0,
-            Relation::Unknown => 1.0 / (EVERYONE ^ (self.friends | self.foes)).count_ones() as f32,
+            Relation::Ally => 1.0,
+            Relation::Opponent => 0.0,
+            Relation::Unknown => {
+                1.0 / (EVERYONE ^ (self.allies | self.opponents)).count_ones() as f32
+            }
         }
     }
 
@@ -234,11 +239,13 @@ pub(super) fn worth(score: &Score, seat: Seat) -> f32 {
         + EYE * score.stake(seat) as f32 * (f32::from(score.eyes(seat)) - 120.0)
 }
 
-/// The game if `wisher` asks for `contract`, and the others reserve only a marriage.
-pub(super) fn game_after(dealt: &Hands, (wisher, contract): (Seat, Contract)) -> (Seat, Contract) {
-    let married = Seat::all(SEATS).find(|&it| it != wisher && dealt[it].copies(CLUB_QUEEN) == 2);
-    match married {
-        Some(seat) if contract == Contract::Normal => (seat, Contract::Marriage),
-        _ => (wisher, contract),
+/// The game that is played if this one is asked for, and the others reserve only a marriage.
+pub(super) fn game_after(dealt: &Hands, asked: Declaration) -> Declaration {
+    let is_married = |&seat: &Seat| seat != asked.seat && dealt[seat].copies(CLUB_QUEEN) == 2;
+    match Seat::all(SEATS).find(is_married) {
+        Some(seat) if asked.contract == Contract::Normal => {
+            Declaration { seat, contract: Contract::Marriage }
+        }
+        _ => asked,
     }
 }

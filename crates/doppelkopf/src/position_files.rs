@@ -37,7 +37,8 @@ const COLUMNS: Columns = Columns {
 pub const SOLVER: Solver = Solver { value: "Re's eyes", flags: &[], read };
 
 fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
-    COLUMNS.read(text, |row| position(row).map(|it| Box::new(move || it.solve()) as Task))
+    COLUMNS
+        .read(text, |row| position(row).map(|position| Box::new(move || position.solve()) as Task))
 }
 
 struct Position {
@@ -50,7 +51,7 @@ struct Position {
 
 impl Position {
     fn solve(&self) -> Solved {
-        let mut solver = EyesSolver::new(&self.play, (self.re, MOST_TRICKS), None);
+        let mut solver = EyesSolver::new(&self.play, self.re, MOST_TRICKS, None);
         let (lead, card_id) = solver.solve().unwrap_or_default();
         Solved {
             value: i32::from(self.taken) + (i32::from(self.left) + lead) / 2,
@@ -72,7 +73,8 @@ struct Given {
 }
 
 fn position(row: &Row<'_>) -> Result<Position, String> {
-    let [a, b, c, d] = HANDS.map(|it| row.read(it, str::parse).map(Option::unwrap_or_default));
+    let [a, b, c, d] =
+        HANDS.map(|column| row.read(column, str::parse).map(Option::unwrap_or_default));
     let trick = |text: &str| cards(text).take(SEATS).collect::<Result<_, _>>();
     let eyes =
         |text: &str| whole_number(text).ok_or_else(|| NotationError::new(text, "a number of eyes"));
@@ -88,8 +90,10 @@ fn position(row: &Row<'_>) -> Result<Position, String> {
         hands: [a?, b?, c?, d?],
         trick,
         contract: row.read("game", str::parse)?.unwrap_or(Contract::Normal),
-        declarer: row.read("declarer", |it| (it != "-").then(|| seat(it)).transpose())?.flatten(),
-        re: row.read("re_seats", |it| (it != "-").then(|| party(it)).transpose())?.flatten(),
+        declarer: row
+            .read("declarer", |text| (text != "-").then(|| seat(text)).transpose())?
+            .flatten(),
+        re: row.read("re_seats", |text| (text != "-").then(|| party(text)).transpose())?.flatten(),
         rules: Rules {
             first: first.unwrap_or_default(),
             second_ten_wins: row.flag("second_ten_wins")?,
@@ -135,7 +139,7 @@ impl Given {
         }
         if self.contract.is_solo() {
             let soloist = declarer.or(named).ok_or("a solo needs its `declarer`")?;
-            let is_alone = soloist.count_ones() == 1 && named.is_none_or(|it| it == soloist);
+            let is_alone = soloist.count_ones() == 1 && named.is_none_or(|named| named == soloist);
             return if is_alone { Ok(soloist) } else { Err("a soloist is Re alone".to_owned()) };
         }
         let shows_all = self.contract == Contract::Normal && queens.0.iter().sum::<u32>() == 2;

@@ -24,7 +24,9 @@ pub const PRESENTATION: Presentation<Doppelkopf> = Presentation {
     binding: |action, _| match *action {
         Action::Play(card) => InputBinding::tile(card.tile(false)),
         Action::Reserve(contract) => InputBinding::wager(words::game(contract)),
-        Action::Announce(it) => InputBinding::wager(words::announcement(it).to_lowercase()),
+        Action::Announce(announcement) => {
+            InputBinding::wager(words::announcement(announcement).to_lowercase())
+        }
         Action::Healthy | Action::Decline => InputBinding::word(action),
     },
 };
@@ -41,14 +43,14 @@ fn outline(view: &View) -> String {
         Stage::Playing => "playing",
         Stage::Over => "over",
     };
-    let played_by = |seat| table.plays().filter(|it| it.0 == seat).map(|it| it.1).collect();
-    let announced = |party| table.announced(party).map(|it| it.to_string());
+    let played_by = |seat| table.plays().filter(|play| play.0 == seat).map(|play| play.1).collect();
+    let announced = |party| table.announced(party).map(|announcement| announcement.to_string());
     to_json(&fields! {
         seat: view.seat(),
         stage: stage,
         turn: table.turn(),
         hand: view.hand().sorted(contract(view)),
-        game: table.contract().map(|it| it.to_string()),
+        game: table.contract().map(|contract| contract.to_string()),
         declarer: table.declarer(),
         parties: BySeat::<_, SEATS>::from_fn(|seat| view.party_of(seat)),
         announced: fields! { re: announced(Party::Re), kontra: announced(Party::Kontra) },
@@ -74,7 +76,8 @@ fn situations(view: &View) -> Vec<String> {
         None => "with no party yet",
     };
     let deed = if table.trick().is_empty() { "leading" } else { "following" };
-    let is_announced = [Party::Re, Party::Kontra].iter().any(|&it| table.announced(it).is_some());
+    let is_announced =
+        [Party::Re, Party::Kontra].iter().any(|&party| table.announced(party).is_some());
     let deck = if view.rules().nines { "with" } else { "without" };
     vec![
         format!("{deed} {role}"),
@@ -110,7 +113,9 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
             Deed::Healthy => (seat, "is healthy".to_owned()),
             Deed::Reserved => (seat, "reserves".to_owned()),
             Deed::Declared(contract) => (seat, format!("declares: {}", words::game(contract))),
-            Deed::Announced(_, it) => (seat, format!("announces {}", words::announcement(it))),
+            Deed::Announced(_, announcement) => {
+                (seat, format!("announces {}", words::announcement(announcement)))
+            }
         },
         Event::Trick { winner } => return EventDisplay::takes(winner),
         Event::Scored { .. } => {

@@ -1,4 +1,4 @@
-//! The public course of the card play. The referee and every search follow the rules through it.
+//! The public state of the card play. The referee and every search follow the rules through it.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ pub(super) type Seats = u8;
 
 pub(super) const EVERYONE: Seats = 0b1111;
 /// The tricks in which a marriage can find its partner.
-const COURTSHIP: u8 = 3;
+const MARRIAGE_TRICKS: u8 = 3;
 /// The eyes of a trick that earns an extra point.
 const DOPPELKOPF: u8 = 40;
 
@@ -62,14 +62,14 @@ pub(super) struct PublicState {
     pub eyes: BySeat<u8, SEATS>,
     pub takers: Seats,
     /// Each seat's tricks of 40 eyes, and its Karlchen.
-    pub feats: BySeat<u8, SEATS>,
+    pub trick_bonuses: BySeat<u8, SEATS>,
     /// For each fox that is in a complete trick: who played it, and who took it.
     pub foxes: [(Seats, Seats); 2],
     /// The seats that all know to be in each party.
     pub shown: [Seats; 2],
     pub club_queens: BySeat<u8, SEATS>,
     /// Whether a marriage still looks for its partner.
-    pub is_courting: bool,
+    pub is_marriage_open: bool,
     /// How far each party has announced.
     pub levels: [u8; 2],
     /// Whether a party spoke only as a late reply.
@@ -93,7 +93,7 @@ impl PublicState {
             lacks: BySeat::default(),
             eyes: BySeat::default(),
             takers: 0,
-            feats: BySeat::default(),
+            trick_bonuses: BySeat::default(),
             foxes: [(0, 0); 2],
             shown: match contract {
                 Contract::Normal => [0, 0],
@@ -101,7 +101,7 @@ impl PublicState {
                 _ => [bit(declarer), EVERYONE ^ bit(declarer)],
             },
             club_queens: BySeat::default(),
-            is_courting: contract == Contract::Marriage,
+            is_marriage_open: contract == Contract::Marriage,
             levels: [0; 2],
             is_late: [false; 2],
             delay: 0,
@@ -187,15 +187,15 @@ impl PublicState {
         self.eyes[winner] += eyes;
         self.takers |= bit(winner);
         let is_karlchen = self.is_over() && best == CLUB_JACK;
-        self.feats[winner] += u8::from(eyes >= DOPPELKOPF) + u8::from(is_karlchen);
+        self.trick_bonuses[winner] += u8::from(eyes >= DOPPELKOPF) + u8::from(is_karlchen);
         while foxes != 0 {
             let owner = foxes & foxes.wrapping_neg();
             self.foxes = [(owner, bit(winner)), self.foxes[0]];
             foxes ^= owner;
         }
         let re = self.shown[Party::Re as usize] | bit(winner);
-        if self.is_courting && (re != bit(winner) || self.done == COURTSHIP) {
-            (self.shown, self.is_courting, self.delay) =
+        if self.is_marriage_open && (re != bit(winner) || self.done == MARRIAGE_TRICKS) {
+            (self.shown, self.is_marriage_open, self.delay) =
                 ([re, EVERYONE ^ re], false, self.done - 1);
         }
     }
@@ -227,7 +227,7 @@ impl PublicState {
     #[inline(always)]
     pub(super) fn levels_with(&self, cards: u8, party: Party) -> Range<u8> {
         let (own, theirs) = (self.levels[party as usize], self.levels[party.other() as usize]);
-        if self.is_courting || self.is_late[party as usize] {
+        if self.is_marriage_open || self.is_late[party as usize] {
             0..0
         } else if cards >= self.deadline(own + 1) {
             own + 1..SCHWARZ + 1
@@ -248,6 +248,6 @@ impl PublicState {
 
     #[inline(always)]
     pub(super) fn eyes_of(&self, seats: Seats) -> u8 {
-        Seat::all(SEATS).map(|it| if seats & bit(it) != 0 { self.eyes[it] } else { 0 }).sum()
+        Seat::all(SEATS).map(|seat| if seats & bit(seat) != 0 { self.eyes[seat] } else { 0 }).sum()
     }
 }

@@ -78,14 +78,15 @@ impl Rules {
 
 /// Seat numbers with anything but letters and digits between them, or `none`.
 pub(super) fn seats(text: &str) -> Result<SeatSet, NotationError> {
-    let words = text.split(|it: char| !it.is_alphanumeric() && it != '-');
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '-');
     let seat = |word: &str| Seat::all(SEATS).find(|seat| seat.to_string() == word);
     let seats: Option<_> = words.filter(|word| !matches!(*word, "" | "none")).map(seat).collect();
     seats.ok_or_else(|| NotationError::new(text, "a list of seats from 0 to 3, such as 0+2"))
 }
 
 fn read_seat<'de, D: Deserializer<'de>>(from: D) -> Result<Seat, D::Error> {
-    let seat = usize::try_from(i64::deserialize(from)?).ok().and_then(|it| Seat::new(it, SEATS));
+    let seat =
+        usize::try_from(i64::deserialize(from)?).ok().and_then(|index| Seat::new(index, SEATS));
     seat.ok_or_else(|| serde::de::Error::custom("it takes a seat from 0 to 3"))
 }
 

@@ -16,13 +16,13 @@ const HALF: u8 = ALL_EYES / 2;
 
 /// What the parties have said and taken at the end. Each pair is Re's and Kontra's.
 #[derive(Clone, Copy)]
-pub(super) struct Takings {
+pub(super) struct PlayResult {
     pub eyes: [u8; 2],
     pub has_trick: [bool; 2],
     pub levels: [u8; 2],
 }
 
-impl Takings {
+impl PlayResult {
     /// Whether a party escaped the denial of this level.
     #[inline]
     fn escapes(&self, party: usize, level: u8) -> bool {
@@ -88,20 +88,21 @@ impl Score {
     pub(super) fn new(public: &PublicState, re: Seats) -> Self {
         let (sides, re_eyes) = ([re, EVERYONE ^ re], public.eyes_of(re));
         let (eyes, has_trick) =
-            ([re_eyes, ALL_EYES - re_eyes], sides.map(|it| public.takers & it != 0));
-        let takings = Takings { eyes, has_trick, levels: public.levels };
-        let winner = takings.winner();
+            ([re_eyes, ALL_EYES - re_eyes], sides.map(|side| public.takers & side != 0));
+        let result = PlayResult { eyes, has_trick, levels: public.levels };
+        let winner = result.winner();
         let extras = |party: Party| {
             let side = sides[party as usize];
-            let feats = Seat::all(SEATS).map(|it| u8::from(side & bit(it) != 0) * public.feats[it]);
+            let trick_bonuses = Seat::all(SEATS)
+                .map(|seat| u8::from(side & bit(seat) != 0) * public.trick_bonuses[seat]);
             let is_caught = |(owner, taker): (Seats, Seats)| owner & side == 0 && taker & side != 0;
             let foxes = u8::from(is_caught(public.foxes[0])) + u8::from(is_caught(public.foxes[1]));
             let beats_re = party == Party::Kontra && winner == Some(party);
-            i32::from(feats.sum::<u8>() + foxes + u8::from(beats_re))
+            i32::from(trick_bonuses.sum::<u8>() + foxes + u8::from(beats_re))
         };
         let extra_points =
             if re.count_ones() == 2 { [extras(Party::Re), extras(Party::Kontra)] } else { [0; 2] };
-        Self { re, eyes, winner, game_points: takings.game_points(winner), extra_points }
+        Self { re, eyes, winner, game_points: result.game_points(winner), extra_points }
     }
 
     #[inline]
@@ -112,7 +113,8 @@ impl Score {
     /// A party's points less the other's.
     #[inline]
     pub(super) fn lead(&self, party: Party) -> i32 {
-        let total = |it: Party| self.game_points[it as usize] + self.extra_points[it as usize];
+        let total =
+            |party: Party| self.game_points[party as usize] + self.extra_points[party as usize];
         total(party) - total(party.other())
     }
 
@@ -176,8 +178,8 @@ impl fmt::Display for Settlement {
         let winner = self.winner.map_or("Nobody".to_owned(), |party| party.to_string());
         let (re, eyes) = (join(self.re_seats.iter(), " and "), self.re_eyes);
         writeln!(f, "Re is {seats} {re}, with {eyes} eyes. {winner} wins.")?;
-        let [game, extra] = [self.game_points, self.extra_points].map(|it| join(it, " to "));
-        let points = join(self.points.map(|it| format!("{it:+}")), " ");
+        let [game, extra] = [self.game_points, self.extra_points].map(|pair| join(pair, " to "));
+        let points = join(self.points.map(|points| format!("{points:+}")), " ");
         write!(
             f,
             "Re against Kontra: game points {game}, extra points {extra}. The seats get {points}."

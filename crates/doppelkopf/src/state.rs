@@ -25,7 +25,7 @@ pub struct State {
 pub(super) fn deal(rules: &Rules, shuffle: impl FnOnce(&mut [CardId])) -> BySeat<Pile, SEATS> {
     let mut deck: arrayvec::ArrayVec<CardId, 48> = Hand::deck(rules).0.iter().collect();
     shuffle(&mut deck);
-    let mut piles = deck.chunks(rules.tricks().into()).map(|it| it.iter().copied().collect());
+    let mut piles = deck.chunks(rules.tricks().into()).map(|pile| pile.iter().copied().collect());
     BySeat::from_fn(|_| piles.next().unwrap_or_default())
 }
 
@@ -33,10 +33,11 @@ pub(super) fn deal(rules: &Rules, shuffle: impl FnOnce(&mut [CardId])) -> BySeat
 /// equals that of the earlier seat.
 pub(super) fn highest(
     rules: &Rules,
-    wishes: &BySeat<Option<Contract>, SEATS>,
+    reservations: &BySeat<Option<Contract>, SEATS>,
 ) -> Option<(Seat, Contract)> {
-    let reserved = rules.seats().rev().filter_map(|seat| Some((seat, wishes[seat]?)));
-    reserved.max_by_key(|&(seat, it)| (rules.is_compulsory(seat, it), it.is_solo()))
+    let reserved = rules.seats().rev().filter_map(|seat| Some((seat, reservations[seat]?)));
+    reserved
+        .max_by_key(|&(seat, contract)| (rules.is_compulsory(seat, contract), contract.is_solo()))
 }
 
 impl State {
@@ -56,7 +57,7 @@ impl State {
     ) -> Result<Self, Illegal> {
         let all = Hand(hands.iter().fold(Pile::EMPTY, |all: Pile, hand| all + hand.0));
         if all != Hand::deck(rules)
-            || hands.iter().any(|it| it.len() != usize::from(rules.tricks()))
+            || hands.iter().any(|hand| hand.len() != usize::from(rules.tricks()))
         {
             return Err(Illegal("a deal is the whole deck, in four equal hands"));
         }
@@ -128,7 +129,7 @@ impl State {
         self.table.check(seat, deed, Some(hand))?;
         match action {
             Action::Reserve(contract) => {
-                self.table.check_wish(seat, contract, Some(hand))?;
+                self.table.check_reservation(seat, contract, Some(hand))?;
                 self.sealed[seat] = Some(contract);
                 out.tell(own, &Event::Sealed { seat, contract });
             }
@@ -149,7 +150,9 @@ impl State {
 
     fn party(&self, seat: Seat) -> Party {
         let public = self.table.public_state();
-        public.map_or(Party::Kontra, |it| it.party(seat, it.order.arrange(self.hands[seat].0)))
+        public.map_or(Party::Kontra, |public| {
+            public.party(seat, public.order.arrange(self.hands[seat].0))
+        })
     }
 
     fn decline(&mut self, seat: Seat, out: &mut impl Audience<Doppelkopf>) {
@@ -185,7 +188,7 @@ impl State {
         if self
             .table
             .public_state()
-            .is_some_and(|public| public.levels.iter().any(|&it| it > OPENING))
+            .is_some_and(|public| public.levels.iter().any(|&level| level > OPENING))
         {
             unseen &= !(1 << CLUB_QUEEN);
         }

@@ -9,7 +9,7 @@ use crate::public_state::{PublicState, bit, later};
 use crate::scoring::Score;
 use crate::{Announcement, Contract, Hand, Party, Rules, SEATS, Settlement};
 
-/// What a seat does in the sight of all.
+/// What a seat does in public.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Deed {
@@ -115,7 +115,10 @@ impl Table {
 
     /// The soloist, or the holder of a declared marriage.
     pub fn declarer(&self) -> Option<Seat> {
-        self.deeds.get(SEATS).filter(|(_, deed)| matches!(deed, Deed::Declared(_))).map(|it| it.0)
+        self.deeds
+            .get(SEATS)
+            .filter(|(_, deed)| matches!(deed, Deed::Declared(_)))
+            .map(|declared| declared.0)
     }
 
     /// The cards of the open trick, in order.
@@ -127,8 +130,8 @@ impl Table {
 
     /// Whether a card is a trump. None is before the game is settled.
     pub fn is_trump(&self, card: Card) -> bool {
-        self.public.as_ref().is_some_and(|it| {
-            it.order.card_id(card).is_some_and(|card_id| it.order.is_trump(card_id))
+        self.public.as_ref().is_some_and(|public| {
+            public.order.card_id(card).is_some_and(|card_id| public.order.is_trump(card_id))
         })
     }
 
@@ -195,7 +198,7 @@ impl Table {
     }
 
     pub(super) fn has_reserved(&self, seat: Seat) -> bool {
-        self.deeds.iter().take(SEATS).any(|&it| it == (seat, Deed::Reserved))
+        self.deeds.iter().take(SEATS).any(|&done| done == (seat, Deed::Reserved))
     }
 
     /// The seats that are asked whether they announce out of turn. A seat whose party is hidden is
@@ -216,7 +219,7 @@ impl Table {
     }
 
     /// Whether a seat with this hand may ask for a game. Being healthy asks for the normal one.
-    pub(super) fn check_wish(
+    pub(super) fn check_reservation(
         &self,
         seat: Seat,
         contract: Contract,
@@ -239,21 +242,21 @@ impl Table {
         let on_turn = || if seat == self.turn() { Ok(()) } else { Err(Illegal::OUT_OF_TURN) };
         match (self.stage(), deed, &self.public) {
             (Stage::Reserving, Deed::Healthy, _) => {
-                on_turn().and(self.check_wish(seat, Contract::Normal, hand))
+                on_turn().and(self.check_reservation(seat, Contract::Normal, hand))
             }
             (Stage::Reserving, Deed::Reserved, _) => {
-                on_turn().and(self.check_wish(seat, Contract::AcesSolo, hand))
+                on_turn().and(self.check_reservation(seat, Contract::AcesSolo, hand))
             }
             (Stage::Declaring, Deed::Declared(contract), _) => {
                 let is_reserved = self.has_reserved(seat) && contract != Contract::Normal;
                 require(is_reserved, "it did not reserve that")?;
-                self.check_wish(seat, contract, hand)
+                self.check_reservation(seat, contract, hand)
             }
             (Stage::Playing, Deed::Announced(party, announcement), Some(public)) => {
                 if !self.rules.out_of_turn {
                     on_turn()?;
                 }
-                check_announcement(public, seat, (party, announcement), hand)
+                check_announcement(public, seat, party, announcement, hand)
             }
             (Stage::Playing, Deed::Played(card), Some(public)) => {
                 on_turn().and(check_card(public, card, hand))
@@ -275,9 +278,15 @@ impl Table {
                 public.advance(public.order.card_id(card)?);
                 return (public.trick.len == 0).then_some(public.turn);
             }
-            (Deed::Announced(party, it), Some(public)) => public.announce(seat, party, it.level()),
-            (Deed::Declared(it), _) => self.public = Some(PublicState::new(&self.rules, it, seat)),
-            _ if self.deeds.len() == SEATS && self.deeds.iter().all(|it| it.1 == Deed::Healthy) => {
+            (Deed::Announced(party, announcement), Some(public)) => {
+                public.announce(seat, party, announcement.level())
+            }
+            (Deed::Declared(contract), _) => {
+                self.public = Some(PublicState::new(&self.rules, contract, seat))
+            }
+            _ if self.deeds.len() == SEATS
+                && self.deeds.iter().all(|done| done.1 == Deed::Healthy) =>
+            {
                 self.public = Some(PublicState::new(&self.rules, Contract::Normal, seat));
             }
             _ => {}
@@ -289,10 +298,11 @@ impl Table {
 fn check_announcement(
     public: &PublicState,
     seat: Seat,
-    (party, announcement): (Party, Announcement),
+    party: Party,
+    announcement: Announcement,
     hand: Option<Hand>,
 ) -> Result<(), Illegal> {
-    require(!public.is_courting, "the marriage is not yet decided")?;
+    require(!public.is_marriage_open, "the marriage is not yet decided")?;
     let level = announcement.level();
     let is_member = public.shown[party.other() as usize] & bit(seat) == 0
         && hand.is_none_or(|hand| public.party(seat, public.order.arrange(hand.0)) == party);

@@ -1,4 +1,4 @@
-//! The account of a deal.
+//! The transcript of a deal.
 
 use std::fmt;
 
@@ -53,8 +53,9 @@ impl ggzbot_core::Transcript<Doppelkopf> for Transcript {
                     self.reservations.push((seat, view.sealed(seat).map(Action::Reserve)));
                 }
                 Deed::Declared(contract) => {
-                    let own = self.reservations.iter_mut().filter(|it| it.0 == seat);
-                    own.for_each(|it| it.1 = Some(Action::Reserve(contract)));
+                    let own =
+                        self.reservations.iter_mut().filter(|reservation| reservation.0 == seat);
+                    own.for_each(|reservation| reservation.1 = Some(Action::Reserve(contract)));
                 }
                 Deed::Announced(party, announcement) => {
                     let after_cards = table.plays().count();
@@ -68,7 +69,7 @@ impl ggzbot_core::Transcript<Doppelkopf> for Transcript {
             self.trick_winners.extend(table.advance(seat, deed));
         }
         (self.contract, self.declarer) = (now.contract(), now.declarer());
-        (self.leader, self.settlement) = (now.plays().next().map(|it| it.0), now.settlement());
+        (self.leader, self.settlement) = (now.plays().next().map(|play| play.0), now.settlement());
         self.deal = BySeat::from_fn(|seat| {
             Hand(now.played_by(seat).0 + view.hand_of(seat).unwrap_or_default().0)
         });
@@ -85,7 +86,7 @@ impl fmt::Display for Transcript {
             let cards = self.deal[seat].sorted(self.contract.unwrap_or(Contract::Normal));
             writeln!(f, "  seat {seat}  {}", join(cards, " "))?;
         }
-        let reservations = self.reservations.iter().map(|(seat, it)| match it {
+        let reservations = self.reservations.iter().map(|(seat, reservation)| match reservation {
             Some(action) => format!("{seat}:{action}"),
             None => format!("{seat}:reserved"),
         });
@@ -102,7 +103,7 @@ impl fmt::Display for Transcript {
                 let eyes: u8 = trick.iter().map(|&card| eyes(card)).sum();
                 write!(f, "  seat {winner} wins {eyes}")?;
             }
-            for said in self.announcements.iter().filter(|it| it.after_cards / SEATS == index) {
+            for said in self.announcements.iter().filter(|said| said.after_cards / SEATS == index) {
                 let Said { seat, announcement, after_cards, .. } = said;
                 write!(
                     f,

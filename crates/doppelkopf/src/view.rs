@@ -71,7 +71,7 @@ impl View {
     /// A seat's party, if this seat can be sure of it.
     pub fn party_of(&self, seat: Seat) -> Option<Party> {
         let public = self.table.public_state()?;
-        if let Some(hand) = self.hands[seat].filter(|_| !public.is_courting) {
+        if let Some(hand) = self.hands[seat].filter(|_| !public.is_marriage_open) {
             return Some(public.party(seat, public.order.arrange(hand.0)));
         }
         let shown = self.info().map_or(public.shown, |info| info.certain_parties());
@@ -101,8 +101,12 @@ impl View {
         let has_turn = table.turn() == self.seat && window == SeatSet::EMPTY;
         let is_asked = window.contains(self.seat) && !self.declined;
         if has_turn && table.stage() == Stage::Reserving {
-            let may = |it: &&Contract| table.check_wish(self.seat, **it, Some(self.hand())).is_ok();
-            into.extend(Contract::ALL.iter().filter(may).map(|&it| Action::asking_for(it)));
+            let may = |contract: &&Contract| {
+                table.check_reservation(self.seat, **contract, Some(self.hand())).is_ok()
+            };
+            into.extend(
+                Contract::ALL.iter().filter(may).map(|&contract| Action::asking_for(contract)),
+            );
         }
         if (has_turn || is_asked)
             && let Some(InfoSet { public, hand, party, .. }) = self.info()
@@ -123,8 +127,10 @@ impl View {
             Event::Declined { seat } => self.declined |= seat == self.seat,
             Event::Closed => self.table.close(),
             Event::Trick { winner } => {
-                let is_complete =
-                    self.table.public_state().is_some_and(|it| it.done > 0 && it.trick.len == 0);
+                let is_complete = self
+                    .table
+                    .public_state()
+                    .is_some_and(|public| public.done > 0 && public.trick.len == 0);
                 require(is_complete && winner == self.table.turn(), || {
                     format!("seat {winner} is given a trick that it has not won by our rules")
                 })?;
@@ -157,15 +163,17 @@ impl View {
                 Deed::Healthy => "is healthy".to_owned(),
                 Deed::Reserved => "reserves".to_owned(),
                 Deed::Declared(contract) => format!("declares {contract}"),
-                Deed::Announced(party, it) => format!("announces {it} for {party}"),
+                Deed::Announced(party, announcement) => {
+                    format!("announces {announcement} for {party}")
+                }
                 Deed::Played(card) => format!("plays {card}"),
             };
             Contradiction(format!("seat {seat} {deed}, but {reason}"))
         };
-        self.table.check(seat, deed, self.hands[seat]).map_err(|it| refusal(it.0))?;
+        self.table.check(seat, deed, self.hands[seat]).map_err(|illegal| refusal(illegal.0))?;
         match (deed, self.hands[seat]) {
-            (Deed::Played(card), Some(it)) => {
-                self.hands[seat] = Some(Hand(it.0 - Hand::only(card).0))
+            (Deed::Played(card), Some(hand)) => {
+                self.hands[seat] = Some(Hand(hand.0 - Hand::only(card).0))
             }
             (Deed::Played(card), None) if self.unseen().copies(card) == 0 => {
                 return Err(refusal("that card lies elsewhere"));

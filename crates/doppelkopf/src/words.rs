@@ -22,7 +22,7 @@ pub fn caption(view: &View, seat: Seat) -> Vec<String> {
     let said = own.rev().find_map(|(_, deed)| match deed {
         Deed::Healthy if table.stage() == Stage::Reserving => Some("Healthy".to_owned()),
         Deed::Reserved if table.stage() == Stage::Reserving => Some("Reserves".to_owned()),
-        Deed::Announced(_, it) => Some(format!("Said: {}", announcement(*it))),
+        Deed::Announced(_, said) => Some(format!("Said: {}", announcement(*said))),
         _ => None,
     });
     party.map(|party| format!("Party: {party}")).into_iter().chain(said).collect()

@@ -1,14 +1,13 @@
 //! Moves and flips on bitboards.
 
 use crate::Square;
-use crate::kernel::{Kernel, with_kernel};
 
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 /// The squares diagonally next to a corner, and those next to one on an edge.
 pub(super) const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 pub(super) const C_SQUARES: u64 = 0x4281_0000_0000_8142;
 
-/// Discs that can be turned along a row or diagonal. Leaving out the outer columns also stops a
+/// Discs that can be flipped along a row or diagonal. Leaving out the outer columns also stops a
 /// shift from wrapping into the next row.
 pub(super) const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
 
@@ -72,12 +71,6 @@ impl Board {
         Self { own: self.other, other: self.own }
     }
 
-    /// Counts the lines of play `depth` plies long. A pass is a ply, and a game that ends sooner
-    /// counts once.
-    pub fn perft(self, depth: u32) -> u64 {
-        with_kernel!(|kernel| if depth == 0 { 1 } else { perft(kernel, self, depth) })
-    }
-
     #[inline(always)]
     pub fn empties(self) -> u64 {
         !(self.own | self.other)
@@ -126,7 +119,7 @@ impl Board {
         ends & !(self.own | self.other)
     }
 
-    /// On each ray, the run of opposing discs turns if the first square after it is ours.
+    /// On each ray, the run of opposing discs flips if the first square after it is ours.
     #[inline]
     pub(super) fn flips(self, square: Square) -> u64 {
         let mut flips = 0;
@@ -142,32 +135,6 @@ impl Board {
         }
         flips
     }
-}
-
-/// `depth` is at least 1.
-#[inline(always)]
-fn perft<K: Kernel>(kernel: K, board: Board, depth: u32) -> u64 {
-    kernel.run(
-        #[inline(always)]
-        move || {
-            let (moves, mut lines) = (kernel.moves(board), 0);
-            if depth == 1 {
-                return moves.count_ones().max(1).into();
-            }
-            if moves == 0 {
-                let is_over = kernel.moves(board.pass()) == 0;
-                return if is_over { 1 } else { perft(kernel, board.pass(), depth - 1) };
-            }
-            for square in Square::each(moves) {
-                let next = kernel.after(board, square);
-                lines += match depth {
-                    2 => kernel.moves(next).count_ones().max(1).into(),
-                    _ => perft(kernel, next, depth - 1),
-                };
-            }
-            lines
-        },
-    )
 }
 
 #[cfg(test)]
@@ -225,11 +192,5 @@ mod tests {
                 assert_eq!(board.move_bits() & square.bit() != 0, flips != 0, "{board:?} {square}");
             }
         }
-    }
-
-    #[test]
-    fn perft_gives_the_published_counts() {
-        let counts = [4, 12, 56, 244, 1396, 8200, 55_092, 390_216, 3_005_288];
-        assert_eq!((1..=9).map(|depth| Board::START.perft(depth)).collect::<Vec<_>>(), counts);
     }
 }

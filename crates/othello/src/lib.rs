@@ -19,6 +19,7 @@ mod figures;
 mod kernel;
 mod models;
 mod notation;
+mod perft;
 mod playout;
 mod position;
 mod position_files;

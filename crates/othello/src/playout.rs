@@ -3,7 +3,7 @@
 use ggzbot_core::BotRng;
 
 use crate::kernel::{Kernel, LANES, with_kernel};
-use crate::models::Stored;
+use crate::models::WinRates;
 use crate::{Board, Position, Rules};
 
 /// How the games from one position ended for its side to move.
@@ -36,7 +36,7 @@ impl Totals {
 pub(super) struct Playouts<'a> {
     pub rules: Rules,
     /// A table whose win rates weigh the first moves of each game, and the number of those moves.
-    pub weighted: Option<(&'a Stored, u32)>,
+    pub weighted: Option<(&'a WinRates, u32)>,
 }
 
 impl Playouts<'_> {
@@ -69,7 +69,7 @@ impl Playouts<'_> {
                         *position =
                             self.weighted_moves(kernel, starts[(first + lane) % starts.len()], rng);
                     }
-                    let leads = self.leads(kernel, positions.map(|it| it.board()), rng);
+                    let leads = self.leads(kernel, positions.map(|position| position.board()), rng);
                     for lane in 0..LANES.min(count - first) {
                         let place = (first + lane) % starts.len();
                         let is_same_side = positions[lane].turn() == starts[place].turn();
@@ -87,14 +87,14 @@ impl Playouts<'_> {
         mut position: Position,
         rng: &mut BotRng,
     ) -> Position {
-        let Some((stored, count)) = self.weighted else { return position };
+        let Some((win_rates, count)) = self.weighted else { return position };
         for _ in 0..count {
             let mut moves = self.rules.allowed(kernel.moves(position.board()));
             if moves == 0 {
                 position = position.passed();
                 moves = self.rules.allowed(kernel.moves(position.board()));
             }
-            let Some(square) = stored.draw(&position, moves, rng) else { break };
+            let Some(square) = win_rates.draw(&position, moves, rng) else { break };
             position = position.followed_by(kernel.after(position.board(), square));
         }
         position
@@ -103,7 +103,7 @@ impl Playouts<'_> {
     /// The final leads of the sides to move, after equally likely moves.
     #[inline(always)]
     fn leads(&self, kernel: impl Kernel, boards: [Board; LANES], rng: &mut BotRng) -> [i32; LANES] {
-        let (mut own, mut other) = (boards.map(|it| it.own), boards.map(|it| it.other));
+        let (mut own, mut other) = (boards.map(|board| board.own), boards.map(|board| board.other));
         // A game that is over goes on passing, so all lanes always have the same side to move.
         let (mut sign, mut earlier) = (1, !0);
         loop {
@@ -132,7 +132,7 @@ mod tests {
 
     use super::*;
     use crate::kernel::Portable;
-    use crate::models::STORED;
+    use crate::models::WIN_RATES;
 
     const PLAIN: Playouts<'_> =
         Playouts { rules: Rules { opening_moves: 0, overlooks_a1: false }, weighted: None };
@@ -153,8 +153,8 @@ mod tests {
 
     #[test]
     fn every_processor_plays_the_same_games() {
-        let stored = STORED.get().unwrap();
-        for weighted in [None, Some((&*stored, 7))] {
+        let win_rates = WIN_RATES.get().unwrap();
+        for weighted in [None, Some((&*win_rates, 7))] {
             let (playouts, mut portable) = (Playouts { weighted, ..PLAIN }, [Totals::default()]);
             let rng = &mut BotRng::new(Seed::new(1));
             playouts.play_with(Portable, &[Position::START], 500, rng, &mut portable);
@@ -164,10 +164,10 @@ mod tests {
 
     #[test]
     fn a_forced_ending_keeps_its_sides_through_passes() {
-        let stored = STORED.get().unwrap();
+        let win_rates = WIN_RATES.get().unwrap();
         // White must pass, and black then takes a1 and b1, unless the table overlooks that.
         let start: Position = format!("-O{} O", "X".repeat(62)).parse().unwrap();
-        for weighted in [None, Some((&*stored, 1)), Some((&*stored, 60))] {
+        for weighted in [None, Some((&*win_rates, 1)), Some((&*win_rates, 60))] {
             for (overlooks_a1, lead) in [(false, -64), (true, -61)] {
                 let rules = Rules { overlooks_a1, ..Rules::default() };
                 let expected = Totals { games: 3, wins: 0, losses: 3, lead: 3 * lead };

@@ -91,7 +91,7 @@ impl Position {
 
     /// The position after a pass, if one is due; `None` if the game is over.
     pub fn ready(&self) -> Option<Self> {
-        [*self, self.passed()].into_iter().find(|it| it.board.move_bits() != 0)
+        [*self, self.passed()].into_iter().find(|position| position.board.move_bits() != 0)
     }
 
     /// The result if the game ended here. Empty squares count for nobody.

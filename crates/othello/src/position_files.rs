@@ -9,7 +9,7 @@ use ggzbot_formats::written::{MOST_LINES_ABOVE, bare, is_filler};
 
 use crate::models::{PATTERNS, Patterns};
 use crate::position_text::{diagram_row, read_board, read_position, read_side};
-use crate::solver::{Engine, Plan};
+use crate::solver::{Engine, Limits};
 use crate::{Board, Position, colour, records};
 
 /// Each further empty square takes nearly three times as long, and this many take hours.
@@ -31,9 +31,12 @@ fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
     let table = COLUMNS.read(text, |row| task(in_row(row)));
     let Err(ReadError::NoHeader(columns)) = table else { return table };
     let is_position = |line: &str| !line.contains('[') && line.split(';').any(has_board);
-    let first =
-        text.lines().take(MOST_LINES_ABOVE).find(|it| is_position(it) || records::recognises(it));
-    let found = match first.filter(|it| !is_position(it) || records::starts_from_position(it)) {
+    let first = text
+        .lines()
+        .take(MOST_LINES_ABOVE)
+        .find(|line| is_position(line) || records::recognises(line));
+    let found = match first.filter(|line| !is_position(line) || records::starts_from_position(line))
+    {
         Some(_) => Box::new(records::last_positions(text)) as Box<dyn Iterator<Item = _>>,
         None => Box::new(
             // A title may stand above the positions, but a damaged position is no title.
@@ -101,7 +104,7 @@ fn joined_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
 
 /// The letters and digits of a line in lower case, such as those that name a diagram's columns.
 fn letters(line: &str) -> impl Iterator<Item = char> {
-    line.chars().filter(char::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase())
+    line.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase())
 }
 
 /// The digit before a diagram's row, or else the one after it.
@@ -126,7 +129,7 @@ fn in_obf(line: &str) -> Result<Position, String> {
     // Edax's command for it.
     let line = line.strip_prefix("setboard ").unwrap_or(line);
     let fields =
-        line.split([';', ',', '%', '#']).map(|it| it.trim().trim_matches(['"', '`', '\'']));
+        line.split([';', ',', '%', '#']).map(|field| field.trim().trim_matches(['"', '`', '\'']));
     let mut fields = fields.take(2).filter(|field| !field.is_empty());
     match (fields.next().unwrap_or_default(), fields.next()) {
         (board, Some(side)) if read_board(board).is_ok() => position(board, side),
@@ -149,7 +152,7 @@ fn has_board(text: &str) -> bool {
         || text
             .split_whitespace()
             .next()
-            .is_some_and(|it| is_part(it) || it.matches('/').count() == 7)
+            .is_some_and(|word| is_part(word) || word.matches('/').count() == 7)
         || !is_filler(text) && in_obf(text).is_ok()
 }
 
@@ -163,7 +166,7 @@ fn task(board: Board, patterns: Arc<Patterns>) -> Result<Task, String> {
 }
 
 fn solve(patterns: &Patterns, board: Board) -> Solved {
-    let best = |board| Engine::new(patterns).best(board, Plan::SOLVE);
+    let best = |board| Engine::new(patterns).best(board, Limits::SOLVE);
     if let Some(found) = best(board) {
         Solved { value: found.value, best: vec![found.square.to_string()], nodes: found.nodes }
     } else if let Some(found) = best(board.pass()) {

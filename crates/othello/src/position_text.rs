@@ -15,7 +15,10 @@ pub(super) type Discs = [Option<Seat>; 64];
 
 fn owner(mark: char) -> Option<Option<Seat>> {
     let kinds = [(BLACK_MARKS, Some(BLACK)), (WHITE_MARKS, Some(WHITE)), (EMPTY_MARKS, None)];
-    kinds.into_iter().find(|(marks, _)| marks.contains(mark.to_ascii_uppercase())).map(|it| it.1)
+    kinds
+        .into_iter()
+        .find(|(marks, _)| marks.contains(mark.to_ascii_uppercase()))
+        .map(|kind| kind.1)
 }
 
 /// Eight rows between slashes, with a digit for so many empty squares. With `p` for black and `P`
@@ -33,8 +36,8 @@ fn expand_rows(text: &str) -> Option<String> {
     };
     let row = |row: &&str| {
         let marks: String =
-            row.chars().filter(|it| !it.is_whitespace()).take(9).map(expand).collect();
-        Some(marks).filter(|it| it.chars().count() == 8)
+            row.chars().filter(|mark| !mark.is_whitespace()).take(9).map(expand).collect();
+        Some(marks).filter(|marks| marks.chars().count() == 8)
     };
     rows.iter().map(row).collect()
 }
@@ -45,11 +48,12 @@ pub(super) fn read_board(text: &str) -> Result<Discs, NotationError> {
     let expanded =
         text.contains('/').then(|| expand_rows(text).ok_or_else(wrong_size)).transpose()?;
     let marks =
-        expanded.as_deref().unwrap_or(text).chars().filter(|it| !it.is_whitespace()).take(65);
+        expanded.as_deref().unwrap_or(text).chars().filter(|mark| !mark.is_whitespace()).take(65);
     let owners: Option<Vec<_>> = marks.clone().map(owner).collect();
     // Beside another mark for black, `*` shows a legal move as often as a disc.
-    let blacks =
-        BLACK_MARKS.chars().filter(|black| marks.clone().any(|it| it.eq_ignore_ascii_case(black)));
+    let blacks = BLACK_MARKS
+        .chars()
+        .filter(|black| marks.clone().any(|mark| mark.eq_ignore_ascii_case(black)));
     let owners = owners.filter(|_| blacks.count() <= 1);
     let owners = owners.ok_or_else(|| NotationError::new(text, "a board of X, O and -"))?;
     owners.try_into().map_err(|_| wrong_size())
@@ -111,11 +115,12 @@ impl FromStr for Position {
 /// The eight marks of a line of a diagram, and what stands after them. Numbers and bars may frame
 /// the row.
 pub(super) fn diagram_row(line: &str) -> Option<(String, &str)> {
-    let is_frame = |it: char| it.is_whitespace() || it.is_ascii_digit() || "|│".contains(it);
+    let is_frame =
+        |letter: char| letter.is_whitespace() || letter.is_ascii_digit() || "|│".contains(letter);
     let (mut marks, mut rest) = (String::new(), line);
     for _ in 0..8 {
         let mut letters = rest.trim_start_matches(is_frame).chars();
-        marks.push(letters.next().filter(|&it| owner(it).is_some())?);
+        marks.push(letters.next().filter(|&mark| owner(mark).is_some())?);
         rest = letters.as_str();
     }
     let remark = rest.trim_start_matches(is_frame);

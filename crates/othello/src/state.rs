@@ -73,7 +73,10 @@ impl State {
     /// A resigned game counts as lost by all 64 discs.
     pub(super) fn outcome(&self) -> Outcome {
         let Some(loser) = self.resigned else { return self.view.position.outcome() };
-        Outcome::new(SEATS, |it| if it == loser { (0, Verdict::Loss) } else { (64, Verdict::Win) })
+        Outcome::new(
+            SEATS,
+            |seat| if seat == loser { (0, Verdict::Loss) } else { (64, Verdict::Win) },
+        )
     }
 
     pub(super) fn resign(

@@ -1,4 +1,4 @@
-//! The account of a game: its moves and last position.
+//! The transcript of a game: its moves and last position.
 
 use std::fmt;
 

@@ -95,7 +95,7 @@ impl Auction {
             Action::Hold => "there is no bid to hold",
             Action::Bid(_) if self.awaits_answer => "it must hold or pass",
             Action::Bid(bid) if bid <= self.bid() => "a bid must be higher than the last",
-            Action::Bid(bid) => match self.raises().iter().position(|&it| it == bid) {
+            Action::Bid(bid) => match self.raises().iter().position(|&raise| raise == bid) {
                 None => "no game has that value",
                 Some(1..) if !may_jump => "this table allows no jump bids",
                 Some(_) => return Ok(()),

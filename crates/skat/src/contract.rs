@@ -158,8 +158,9 @@ impl Contract {
     pub(super) fn from_letters(text: &str) -> Option<Self> {
         let text = text.to_ascii_uppercase();
         let (kind, letters) = text.split_at_checked(1)?;
-        let kind = kind.parse().ok().filter(|_| letters.chars().all(|it| "HSZO".contains(it)))?;
-        let level = letters.chars().filter_map(|it| "HSZO".find(it)).max().unwrap_or(0);
+        let kind =
+            kind.parse().ok().filter(|_| letters.chars().all(|letter| "HSZO".contains(letter)))?;
+        let level = letters.chars().filter_map(|letter| "HSZO".find(letter)).max().unwrap_or(0);
         Self::new(
             kind,
             letters.contains('H') || (kind != Kind::Null && level > 0),
@@ -169,8 +170,14 @@ impl Contract {
 
     /// The games that may be declared after this bid.
     pub(super) fn all(is_hand: bool, bid: u16) -> impl Iterator<Item = Self> {
-        let of_kind = move |kind| Announcement::ALL.map(|it| Self::new(kind, is_hand, it));
-        Kind::ALL.into_iter().flat_map(of_kind).flatten().filter(move |it| it.may_follow(bid))
+        let of_kind = move |kind| {
+            Announcement::ALL.map(|announcement| Self::new(kind, is_hand, announcement))
+        };
+        Kind::ALL
+            .into_iter()
+            .flat_map(of_kind)
+            .flatten()
+            .filter(move |contract| contract.may_follow(bid))
     }
 
     /// The game of this kind that promises least and may be declared after this bid.
@@ -179,7 +186,7 @@ impl Contract {
         [Some(Self::plain(kind, is_hand)), ouvert]
             .into_iter()
             .flatten()
-            .find(|it| it.may_follow(bid))
+            .find(|contract| contract.may_follow(bid))
     }
 
     /// A null game's value is known, so it cannot be declared under the bid.

@@ -26,9 +26,9 @@ pub(super) fn tally(state: &State, seat: Seat, into: &mut [Tally]) {
     let [passed, by_kind @ .., overbid] = into else { return };
     let kinds: [fn(Contract) -> bool; 5] = [
         |_| true,
-        |it| matches!(it.kind(), Kind::Suit(_)),
-        |it| it.kind() == Kind::Grand,
-        |it| it.kind() == Kind::Null,
+        |contract| matches!(contract.kind(), Kind::Suit(_)),
+        |contract| contract.kind() == Kind::Grand,
+        |contract| contract.kind() == Kind::Null,
         Contract::is_hand,
     ];
     passed.record(game.is_none());

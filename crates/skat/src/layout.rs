@@ -1,7 +1,7 @@
 //! Cards as bits in the order of one game, so that a higher bit of a suit takes the trick.
 //!
 //! In null each suit has a lane of eight bits. Otherwise each has seven, the trump suit has the
-//! last lane, and the jacks lie above it. A card's place is its spot.
+//! last lane, and the jacks lie above it. A card's id is its place.
 
 pub(super) use ggzbot_core::cards::card_ids;
 use ggzbot_core::cards::{Card, CardSet, Rank};
@@ -10,8 +10,8 @@ use crate::Kind;
 use crate::contract::SUITS;
 
 pub(super) const LANE: u32 = 0x7f;
-pub(super) const JACK_SPOTS: u32 = 0xf << 28;
-/// The lowest spot of each lane of seven. The ranks are 7, 8, 9, Q, K, T, A.
+pub(super) const JACK_IDS: u32 = 0xf << 28;
+/// The lowest card id of each lane of seven. The ranks are 7, 8, 9, Q, K, T, A.
 const SEVENS: u32 = 1 | 1 << 7 | 1 << 14 | 1 << 21;
 pub(super) const BLANKS: u32 = SEVENS * 7;
 pub(super) const QUEENS: u32 = SEVENS << 3;
@@ -19,7 +19,7 @@ pub(super) const KINGS: u32 = SEVENS << 4;
 pub(super) const TENS: u32 = SEVENS << 5;
 pub(super) const ACES: u32 = SEVENS << 6;
 
-/// The card points of each spot.
+/// The card points of each card id.
 pub(super) const POINTS: [u8; 32] = {
     let (mut points, mut card_id) = ([2; 32], 0);
     while card_id < 28 {
@@ -32,34 +32,30 @@ pub(super) const POINTS: [u8; 32] = {
 #[inline(always)]
 pub(super) fn points_of(cards: u32) -> u32 {
     let count = |rank: u32| (cards & rank).count_ones();
-    11 * count(ACES)
-        + 10 * count(TENS)
-        + 4 * count(KINGS)
-        + 3 * count(QUEENS)
-        + 2 * count(JACK_SPOTS)
+    11 * count(ACES) + 10 * count(TENS) + 4 * count(KINGS) + 3 * count(QUEENS) + 2 * count(JACK_IDS)
 }
 
 /// Each two of the cards.
 #[inline(always)]
 pub(super) fn pairs(cards: u32) -> impl Iterator<Item = u32> {
     card_ids(cards).flat_map(move |high| {
-        card_ids(cards & ((1 << high) - 1)).map(move |it| 1 << it | 1 << high)
+        card_ids(cards & ((1 << high) - 1)).map(move |low| 1 << low | 1 << high)
     })
 }
 
-/// The highest spot; 0 if there is no card.
+/// The highest card id; 0 if there is no card.
 #[inline(always)]
 pub(super) fn top(cards: u32) -> u32 {
     (cards | 1).ilog2()
 }
 
-/// Every spot above this one.
+/// Every id above this one.
 #[inline(always)]
 pub(super) fn above(card_id: u32) -> u32 {
     !1 << (card_id % 32)
 }
 
-/// Every spot under this one.
+/// Every id under this one.
 #[inline(always)]
 pub(super) fn below(card_id: u32) -> u32 {
     !(!0 << (card_id % 32))
@@ -85,7 +81,7 @@ impl Family {
 
     #[inline(always)]
     pub(super) const fn trumps(self) -> u32 {
-        [!0 << 21, JACK_SPOTS, 0][self as usize]
+        [!0 << 21, JACK_IDS, 0][self as usize]
     }
 
     /// The suits that are not trumps.
@@ -125,7 +121,7 @@ impl Family {
     /// between them, and they have the same points.
     #[inline(always)]
     pub(super) fn distinct(self, cards: u32, rivals: u32) -> u32 {
-        // The spots that are worth as much as the one below them, in the same suit.
+        // The card ids that are worth as much as the one below them, in the same suit.
         let like_lower = if self == Self::Null { !0x0101_0101 } else { (SEVENS * 6) | (0xe << 28) };
         let gaps = like_lower & !(cards | rivals);
         // A carry runs from each card through the gaps above it.
@@ -140,7 +136,7 @@ fn lane(kind: Kind, place: usize) -> usize {
     if let Kind::Suit(_) = kind { (place + 3 - kind.index()) % 4 } else { place }
 }
 
-/// The spots of some cards in a game of this kind.
+/// The card ids of some cards in a game of this kind.
 #[inline(always)]
 pub(super) fn lay_out(kind: Kind, cards: CardSet) -> u32 {
     let mut card_ids = 0;
@@ -217,14 +213,15 @@ mod tests {
     use crate::{DECK, points};
 
     #[test]
-    fn spots_keep_the_rules_of_their_cards() {
+    fn ids_keep_the_rules_of_their_cards() {
         for kind in Kind::ALL {
             let family = Family::of(kind);
             for card in DECK.iter() {
                 let card_id = card_id_of(kind, card);
                 assert_eq!(card_at(kind, card_id), card);
                 assert_eq!(cards_at(kind, family.suit_of(card_id)), kind.suit_of(card));
-                let beaters: CardSet = DECK.iter().filter(|&it| kind.beats(it, card)).collect();
+                let beaters: CardSet =
+                    DECK.iter().filter(|&other| kind.beats(other, card)).collect();
                 assert_eq!(cards_at(kind, family.beaters(card_id)), beaters, "{kind} {card}");
                 let worth = points(CardSet::only(card));
                 assert!(kind == Kind::Null || POINTS[card_id as usize] == worth);
@@ -244,8 +241,9 @@ mod tests {
                 let is_alike = POINTS[top(lower) as usize] == POINTS[card_id as usize];
                 lower & cards > lower & rivals && (family == Family::Null || is_alike)
             };
-            let expected =
-                card_ids(cards).filter(|it| !has_twin(it)).fold(0, |all, it| all | 1 << it);
+            let expected = card_ids(cards)
+                .filter(|card_id| !has_twin(card_id))
+                .fold(0, |all, card_id| all | 1 << card_id);
             assert_eq!(family.distinct(cards, rivals), expected, "{cards:x} {rivals:x}");
         }
     }

@@ -6,9 +6,9 @@ use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BotRng, BySeat, Seat, cpu};
 
 use crate::layout::{Family, card_ids, cards_at, lay_out, matadors_at, null_risks, pairs};
-use crate::models::{Holding, PolicyModel, Question, Standing};
+use crate::models::{BidContext, Holding, PolicyModel, Prediction};
 use crate::play::Play;
-use crate::scoring::{FOR_SCHNEIDER, TO_WIN, Takings, lead};
+use crate::scoring::{FOR_SCHNEIDER, PlayResult, TO_WIN, lead};
 use crate::{
     Action, Announcement, Auction, Contract, Kind, Rules, SEATS, Settlement, TRICKS, state,
 };
@@ -18,7 +18,7 @@ const FEWEST_TRUMPS: u32 = 4;
 /// With more cards at risk, before discarding, null is not considered.
 const MOST_RISKS: u32 = 4;
 /// A hand game with a lower chance is not worth a look at the skats that could lie there.
-const HOPELESS: f32 = 0.4;
+const LEAST_HAND_CHANCE: f32 = 0.4;
 
 /// The cards as they were dealt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,11 +36,26 @@ impl Deal {
     /// The game before its first lead.
     #[inline]
     pub(super) fn declare(&self, declarer: Seat, holding: &Holding) -> Play {
-        let mut play = Play::new((declarer, holding.contract), self.hands, self.skat);
+        let mut play = Play::new(declarer, holding.contract, self.hands, self.skat);
         if !holding.contract.is_hand() {
             (play.hands[0], play.skat) = (holding.hand, holding.discards);
         }
         play
+    }
+}
+
+/// The declarer's cards after picking up the skat.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PickedUp {
+    pub twelve: CardSet,
+    /// Those of them that are discarded already.
+    pub discarded: CardSet,
+}
+
+impl PickedUp {
+    /// Before the first discard.
+    pub(super) fn new(twelve: CardSet) -> Self {
+        Self { twelve, discarded: CardSet::EMPTY }
     }
 }
 
@@ -59,12 +74,12 @@ impl Holding {
 
 /// The leads after losing, winning and winning with schneider.
 #[inline(always)]
-fn stakes(contract: Contract, bid: u16, matadors: i8) -> [f32; 3] {
+fn payoffs(contract: Contract, bid: u16, matadors: i8) -> [f32; 3] {
     let tricks = if contract.kind() == Kind::Null { [1, 0, 0] } else { [TRICKS / 2; 3] };
     let points = [TO_WIN - 1, TO_WIN, FOR_SCHNEIDER];
     std::array::from_fn(|end| {
-        let takings = Takings { points: points[end], tricks: tricks[end], is_counted_out: true };
-        lead(&Rules::default(), Settlement::new(contract, bid, matadors, takings).value)
+        let result = PlayResult { points: points[end], tricks: tricks[end], is_played_out: true };
+        lead(&Rules::default(), Settlement::new(contract, bid, matadors, result).value)
     })
 }
 
@@ -88,7 +103,7 @@ fn mean_over_skats(family: Family, hand: u32, worth: impl Fn(i8) -> f32) -> f32 
 
 /// Whether the cards could make a game of this kind at all.
 #[inline(always)]
-fn is_thinkable(family: Family, cards: u32) -> bool {
+fn is_feasible(family: Family, cards: u32) -> bool {
     match family {
         Family::Suit => (cards & family.trumps()).count_ones() >= FEWEST_TRUMPS,
         Family::Grand => true,
@@ -101,36 +116,39 @@ fn is_thinkable(family: Family, cards: u32) -> bool {
 fn contracts(kind: Kind, is_hand: bool, bid: u16) -> impl Iterator<Item = Contract> {
     let ouvert = Contract::new(kind, is_hand, Announcement::Ouvert);
     let both = [Some(Contract::plain(kind, is_hand)), ouvert.filter(|_| kind == Kind::Null)];
-    both.into_iter().flatten().filter(move |it| it.may_follow(bid))
+    both.into_iter().flatten().filter(move |contract| contract.may_follow(bid))
 }
 
 impl PolicyModel {
     /// Of winning, and of schneider.
     #[inline(always)]
-    pub(super) fn chances(&self, holding: &Holding, standing: &Standing) -> [f32; 2] {
+    pub(super) fn chances(&self, holding: &Holding, bid_context: &BidContext) -> [f32; 2] {
         let mut chances = [0.0; 2];
         self.rate_game(
-            (holding, standing),
-            Question::CHANCES,
+            holding,
+            bid_context,
+            Prediction::CHANCES,
             #[inline(always)]
-            |question, rated| chances[question as usize] = rated.chance(),
+            |prediction, rated| chances[prediction as usize] = rated.chance(),
         );
         chances
     }
 
-    /// The rating of [`Question::IsTypical`].
+    /// The rating of [`Prediction::LogLikelihood`].
     #[inline(always)]
-    pub(super) fn typicality(&self, holding: &Holding, standing: &Standing) -> i32 {
+    pub(super) fn log_likelihood(&self, holding: &Holding, bid_context: &BidContext) -> i32 {
         let mut rating = 0;
-        self.rate_game((holding, standing), &[Question::IsTypical], |_, it| rating = it.rating());
+        self.rate_game(holding, bid_context, &[Prediction::LogLikelihood], |_, rated| {
+            rating = rated.rating()
+        });
         rating
     }
 
-    /// The games with twelve cards, of which `laid` are in the skat already. There is always one.
+    /// The games after picking up. There is always one.
     pub(super) fn plans(
         &self,
-        (twelve, laid): (CardSet, CardSet),
-        standing: &Standing,
+        PickedUp { twelve, discarded }: PickedUp,
+        bid_context: &BidContext,
         mut visit: impl FnMut(Plan),
     ) {
         cpu::tuned(
@@ -138,14 +156,15 @@ impl PolicyModel {
             || {
                 for kind in Kind::ALL {
                     let (family, cards) = (Family::of(kind), lay_out(kind, twelve));
-                    let (laid, side) = (lay_out(kind, laid), cards & !family.trumps());
-                    let spare = laid | if side.count_ones() < 2 { cards } else { side };
-                    let contracts = contracts(kind, false, standing.bid);
-                    for contract in contracts.filter(|_| is_thinkable(family, cards)) {
-                        let stakes = stakes(contract, standing.bid, matadors_at(family, cards));
-                        for discards in pairs(spare).filter(|pair| pair & laid == laid) {
+                    let (discarded, side) = (lay_out(kind, discarded), cards & !family.trumps());
+                    let spare = discarded | if side.count_ones() < 2 { cards } else { side };
+                    let contracts = contracts(kind, false, bid_context.bid);
+                    for contract in contracts.filter(|_| is_feasible(family, cards)) {
+                        let payoffs =
+                            payoffs(contract, bid_context.bid, matadors_at(family, cards));
+                        for discards in pairs(spare).filter(|pair| pair & discarded == discarded) {
                             let holding = Holding { contract, hand: cards ^ discards, discards };
-                            let worth = expectation(stakes, self.chances(&holding, standing));
+                            let worth = expectation(payoffs, self.chances(&holding, bid_context));
                             visit(Plan { holding, worth });
                         }
                     }
@@ -159,19 +178,19 @@ impl PolicyModel {
     pub(super) fn hand_plans(
         &self,
         ten: CardSet,
-        standing: &Standing,
+        bid_context: &BidContext,
         mut visit: impl FnMut(Plan),
     ) {
         for kind in Kind::ALL {
             let (family, hand) = (Family::of(kind), lay_out(kind, ten));
             for contract in
-                contracts(kind, true, standing.bid).filter(|_| is_thinkable(family, hand))
+                contracts(kind, true, bid_context.bid).filter(|_| is_feasible(family, hand))
             {
                 let holding = Holding { contract, hand, discards: 0 };
-                let chances = self.chances(&holding, standing);
+                let chances = self.chances(&holding, bid_context);
                 let worth =
-                    |matadors| expectation(stakes(contract, standing.bid, matadors), chances);
-                let worth = match chances[0] < HOPELESS {
+                    |matadors| expectation(payoffs(contract, bid_context.bid, matadors), chances);
+                let worth = match chances[0] < LEAST_HAND_CHANCE {
                     true => worth(matadors_at(family, hand)),
                     false => mean_over_skats(family, hand, worth),
                 };
@@ -180,34 +199,34 @@ impl PolicyModel {
         }
     }
 
-    pub(super) fn best_plan(&self, cards: (CardSet, CardSet), standing: &Standing) -> Option<Plan> {
+    pub(super) fn best_plan(&self, cards: PickedUp, bid_context: &BidContext) -> Option<Plan> {
         let mut best = None;
-        self.plans(cards, standing, |plan| keep_better(&mut best, plan));
+        self.plans(cards, bid_context, |plan| keep_better(&mut best, plan));
         best
     }
 
     /// The hand game that is better than picking up, if one is.
-    pub(super) fn hand_game(&self, ten: CardSet, standing: &Standing) -> Option<Plan> {
+    pub(super) fn hand_game(&self, ten: CardSet, bid_context: &BidContext) -> Option<Plan> {
         let mut best = None;
-        self.hand_plans(ten, standing, |plan| keep_better(&mut best, plan));
-        best.filter(|plan| plan.worth > self.worth_of_picking_up(ten, standing))
+        self.hand_plans(ten, bid_context, |plan| keep_better(&mut best, plan));
+        best.filter(|plan| plan.worth > self.worth_of_picking_up(ten, bid_context))
     }
 
-    pub(super) fn worth_of_picking_up(&self, ten: CardSet, standing: &Standing) -> f32 {
-        self.rate_picking_up(ten, standing, |it| it.logit() * Self::POINTS)
+    pub(super) fn worth_of_picking_up(&self, ten: CardSet, bid_context: &BidContext) -> f32 {
+        self.rate_picking_up(ten, bid_context, |rated| rated.logit() * Self::POINTS)
     }
 
-    pub(super) fn choose_game(&self, deal: &Deal, standing: &Standing) -> Option<Holding> {
-        let ten = deal.hands[standing.seat];
-        let picking_up = || self.best_plan((ten | deal.skat, CardSet::EMPTY), standing);
-        self.hand_game(ten, standing).or_else(picking_up).map(|plan| plan.holding)
+    pub(super) fn choose_game(&self, deal: &Deal, bid_context: &BidContext) -> Option<Holding> {
+        let ten = deal.hands[bid_context.seat];
+        let picking_up = || self.best_plan(PickedUp::new(ten | deal.skat), bid_context);
+        self.hand_game(ten, bid_context).or_else(picking_up).map(|plan| plan.holding)
     }
 
     /// The points by which the speaker does better to stay than to pass.
     pub(super) fn gain_of_staying(&self, hand: CardSet, auction: &Auction) -> f32 {
         let gain = cpu::tuned(
             #[inline(always)]
-            || self.rate_staying(hand, auction, |it| it.logit() * Self::POINTS),
+            || self.rate_staying(hand, auction, |rated| rated.logit() * Self::POINTS),
         );
         gain.unwrap_or(f32::MIN)
     }

@@ -1,12 +1,12 @@
-//! The tricks in bits, for playouts and solvers. Players are numbered from the declarer.
+//! The tricks in bits, for rollouts and solvers. Players are numbered from the declarer.
 
 use ggzbot_ai::Simulator;
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BySeat, Seat};
 
 use crate::layout::{Family, POINTS, card_id_of, lay_out, matadors_at, points_of};
-use crate::scoring::{ALL_POINTS, FOR_SCHNEIDER, Takings};
-use crate::{Contract, SEATS, Settlement, TRICKS, View};
+use crate::scoring::{ALL_POINTS, FOR_SCHNEIDER, PlayResult};
+use crate::{Contract, SEATS, Settlement, TRICKS, Table, View};
 
 pub(super) const DECLARER: usize = 0;
 /// What schneider and a card point are worth in training, beside 100 for winning.
@@ -32,10 +32,10 @@ pub(super) struct PublicState {
     pub turn: usize,
     /// The cards of the open trick, their points, the suit led, and the best card with its player.
     pub trick: u32,
-    pub stake: u8,
+    pub trick_points: u8,
     pub led: u32,
     pub top: u32,
-    pub holder: usize,
+    pub trick_winner: usize,
     /// Of the declarer and of the defenders, without the skat. Points mean nothing in null.
     pub points: [u8; 2],
     pub tricks: [u8; 2],
@@ -51,10 +51,10 @@ impl PublicState {
             family: Family::of(contract.kind()),
             turn: leader,
             trick: 0,
-            stake: 0,
+            trick_points: 0,
             led: 0,
             top: 0,
-            holder: leader,
+            trick_winner: leader,
             points: [0; 2],
             tricks: [0; 2],
             played: [0; SEATS],
@@ -79,20 +79,21 @@ impl PublicState {
     pub(super) fn advance(&mut self, card_id: u32) {
         let (card, player) = (1 << (card_id % 32), self.turn % SEATS);
         if self.trick == 0 {
-            (self.led, self.top, self.holder) = (self.family.suit_of(card_id), card_id, player);
+            (self.led, self.top, self.trick_winner) =
+                (self.family.suit_of(card_id), card_id, player);
         } else if card & self.family.beaters(self.top) != 0 {
-            (self.top, self.holder) = (card_id, player);
+            (self.top, self.trick_winner) = (card_id, player);
         }
         self.lacks[player] |= if card & self.led == 0 { self.led } else { 0 };
         self.played[player] |= card;
         self.trick |= card;
-        self.stake += POINTS[card_id as usize % 32];
+        self.trick_points += POINTS[card_id as usize % 32];
         self.turn = next(player);
         if self.trick.count_ones() == SEATS as u32 {
-            let side = usize::from(self.holder != DECLARER);
-            self.points[side] += self.stake;
+            let side = usize::from(self.trick_winner != DECLARER);
+            self.points[side] += self.trick_points;
             self.tricks[side] += 1;
-            (self.turn, self.trick, self.stake, self.led) = (self.holder, 0, 0, 0);
+            (self.turn, self.trick, self.trick_points, self.led) = (self.trick_winner, 0, 0, 0);
         }
     }
 }
@@ -109,7 +110,8 @@ impl Play {
     /// Before the first lead.
     #[inline]
     pub(super) fn new(
-        (declarer, contract): (Seat, Contract),
+        declarer: Seat,
+        contract: Contract,
         hands: BySeat<CardSet, SEATS>,
         skat: CardSet,
     ) -> Self {
@@ -156,8 +158,8 @@ impl Play {
     #[inline]
     pub(super) fn settle_at(&self, bid: u16, points: u8, tricks: u8) -> Settlement {
         let twelve = self.hands[DECLARER] | self.public.played[DECLARER] | self.skat;
-        let takings = Takings { points, tricks, is_counted_out: true };
-        Settlement::new(self.public.contract, bid, matadors_at(self.public.family, twelve), takings)
+        let result = PlayResult { points, tricks, is_played_out: true };
+        Settlement::new(self.public.contract, bid, matadors_at(self.public.family, twelve), result)
     }
 
     /// The end of a game that is over.
@@ -249,10 +251,10 @@ impl<'a> InfoSet<'a> {
     }
 }
 
-/// The trail of a view's game, once that is declared.
-pub(super) fn public_state_of(view: &View) -> Option<PublicState> {
-    let (declarer, contract) = view.table().game()?;
+/// `None` until the game is declared.
+pub(super) fn public_state_of(table: &Table) -> Option<PublicState> {
+    let (declarer, contract) = table.game()?;
     let mut public = PublicState::new(contract, player(declarer, Seat::FIRST));
-    view.table().plays().for_each(|card| public.advance(card_id_of(contract.kind(), card)));
+    table.plays().for_each(|card| public.advance(card_id_of(contract.kind(), card)));
     Some(public)
 }

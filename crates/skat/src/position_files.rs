@@ -10,7 +10,7 @@ use ggzbot_formats::written::whole_number;
 
 use crate::layout::{Family, card_at, card_id_of, lay_out};
 use crate::play::{Play, PublicState, player};
-use crate::solver::{GUIDE, Omitted};
+use crate::solver::{Disabled, ORDERING_NET};
 use crate::transcript::POSITIONS;
 use crate::{Contract, DECK, Kind, SEATS, TRICKS, points, solver};
 
@@ -24,11 +24,12 @@ pub const SOLVER: Solver = Solver { value: "value", flags: &["--outcome", "--wit
 
 fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
     let wrong_flag = |problem| ReadError::Setting(format!("--without: {problem}"));
-    let omitted: Omitted = settings.without.as_deref().unwrap_or("").parse().map_err(wrong_flag)?;
-    let guide = GUIDE.get().map_err(|error| ReadError::Setting(error.to_string()))?;
+    let disabled: Disabled =
+        settings.without.as_deref().unwrap_or("").parse().map_err(wrong_flag)?;
+    let ordering_net = ORDERING_NET.get().map_err(|error| ReadError::Setting(error.to_string()))?;
     let task = |play: Play| -> Task {
-        let (guide, outcome) = (guide.clone(), settings.outcome);
-        Box::new(move || solve(solver::Solver::without(&guide, omitted), &play, outcome))
+        let (ordering_net, outcome) = (ordering_net.clone(), settings.outcome);
+        Box::new(move || solve(solver::Solver::without(&ordering_net, disabled), &play, outcome))
     };
     COLUMNS.read(text, |row| position(row).map(task))
 }
@@ -46,7 +47,8 @@ fn solve(mut solver: solver::Solver<'_>, play: &Play, outcome: bool) -> Solved {
 }
 
 pub(super) fn cards(text: &str) -> Result<Vec<Card>, NotationError> {
-    let cards = Card::read_list(text, |it| DECK.contains(it), "a card of Skat, such as CJ or D7");
+    let cards =
+        Card::read_list(text, |card| DECK.contains(card), "a card of Skat, such as CJ or D7");
     // One more than a deck is enough to show that there are too many.
     cards.take(DECK.len() + 1).collect()
 }
@@ -59,7 +61,7 @@ fn seat(text: &str) -> Result<Seat, String> {
 fn contract(text: &str) -> Result<Contract, NotationError> {
     let words = text.to_ascii_lowercase();
     let mut words = words
-        .split(|it: char| it.is_whitespace() || "_-".contains(it))
+        .split(|letter: char| letter.is_whitespace() || "_-".contains(letter))
         .filter(|word| !word.is_empty());
     let kind = words.next().and_then(|word| word.parse::<Kind>().ok());
     let letters = [("hand", "H"), ("schneider", "S"), ("schwarz", "Z"), ("ouvert", "O")];
@@ -83,7 +85,7 @@ struct Given {
 
 fn position(row: &Row<'_>) -> Result<Play, String> {
     let [first, second, third] =
-        POSITIONS.map(|it| row.read(it, cards).map(Option::unwrap_or_default));
+        POSITIONS.map(|column| row.read(column, cards).map(Option::unwrap_or_default));
     let taken = |text: &str| {
         whole_number(text).ok_or_else(|| NotationError::new(text, "a number of points"))
     };
@@ -112,7 +114,7 @@ impl Given {
             named |= CardSet::only(card);
         }
         let mut hands =
-            BySeat::<CardSet, SEATS>::from_fn(|it| self.hands[it].iter().copied().collect());
+            BySeat::<CardSet, SEATS>::from_fn(|seat| self.hands[seat].iter().copied().collect());
         if self.trick.len() >= SEATS {
             return Err("an open trick has at most two cards".to_owned());
         }

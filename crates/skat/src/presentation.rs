@@ -24,7 +24,7 @@ pub const PRESENTATION: Presentation<Skat> = Presentation {
     prompt,
     binding: |action, _| match *action {
         Action::Play(card) | Action::Discard(card) => InputBinding::tile(card.tile(false)),
-        Action::Declare(it) if it.announcement() != Announcement::Nothing => {
+        Action::Declare(contract) if contract.announcement() != Announcement::Nothing => {
             InputBinding::wager(action)
         }
         _ => InputBinding::word(action),
@@ -70,14 +70,14 @@ fn situations(view: &View) -> Vec<String> {
         }];
     };
     let role = if seat == declarer { "as declarer" } else { "as defender" };
-    let deed = ["leading", "playing second", "playing last"][table.trick().len() % SEATS];
+    let text = ["leading", "playing second", "playing last"][table.trick().len() % SEATS];
     let kind = match (contract.is_ouvert(), contract.is_hand()) {
         (true, _) => "an ouvert",
         (_, true) => "a hand game",
         _ => "a game with the skat",
     };
     vec![
-        format!("{deed} {role}"),
+        format!("{text} {role}"),
         format!("playing {} {role} in {position}", contract.kind()),
         format!("playing {kind} {role}"),
     ]
@@ -103,7 +103,7 @@ fn scene(view: &View, names: &Names) -> Scene {
         }),
         headline: words::brief_headline(view, &|seat| names.of(seat)),
         captions: Seat::all(SEATS)
-            .map(|it| join(words::caption(table, it), ", ").to_lowercase())
+            .map(|seat| join(words::caption(table, seat), ", ").to_lowercase())
             .collect(),
         rows: shown.map(|(title, cards)| (title, tiles(view, cards))).collect(),
         tiles: tiles(view, view.hand()),
@@ -112,7 +112,7 @@ fn scene(view: &View, names: &Names) -> Scene {
 }
 
 fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
-    let (seat, deed) = match *event {
+    let (seat, text) = match *event {
         Event::Acted { seat, action } => match action {
             Action::Play(card) => {
                 return EventDisplay::lays(seat, tiles(view, CardSet::only(card)));
@@ -124,18 +124,19 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
             Action::Discard(card) => (seat, format!("discards {}", card.face(""))),
             Action::Declare(contract) => (seat, format!("declares {}", words::game(contract))),
         },
-        Event::PickedUp { cards } => {
-            (view.seat(), format!("finds {}", join(cards.iter().map(|it| it.face("")), " and ")))
-        }
+        Event::PickedUp { cards } => (
+            view.seat(),
+            format!("finds {}", join(cards.iter().map(|card| card.face("")), " and ")),
+        ),
         Event::Trick { winner } => return EventDisplay::takes(winner),
         Event::Scored { .. } => {
-            return EventDisplay::news(words::headline(view, &|it| names.of(it)));
+            return EventDisplay::news(words::headline(view, &|seat| names.of(seat)));
         }
         Event::Cards { .. } | Event::Skat { .. } | Event::Snapshot(_) => {
             return EventDisplay::default();
         }
     };
-    EventDisplay::news(format!("{} {deed}.", names.of(seat)))
+    EventDisplay::news(format!("{} {text}.", names.of(seat)))
 }
 
 fn prompt(view: &View, _: &Names) -> Prompt {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use crate::layout::matadors;
 use crate::position_files::cards;
-use crate::scoring::{ALL_POINTS, Takings};
+use crate::scoring::{ALL_POINTS, PlayResult};
 use crate::{Action, Contract, Kind, Rules, SEATS, Settlement, Skat, Stage, State, TRICKS, points};
 
 /// Several times what the longest auction and a whole game need.
@@ -34,14 +34,15 @@ pub const RECORD_FORMAT: RecordFormat<Skat> = RecordFormat {
 /// The text of `NAME[text]`.
 fn property<'a>(record: &'a str, name: &str) -> Option<&'a str> {
     let mut properties = record.split(']').filter_map(|part| part.split_once('['));
-    let is_padding = |it: char| it.is_whitespace() || "(;,\"'".contains(it);
+    let is_padding = |letter: char| letter.is_whitespace() || "(;,\"'".contains(letter);
     properties
         .find(|(key, _)| key.trim_matches(is_padding).eq_ignore_ascii_case(name))
         .map(|(_, text)| text.trim())
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| it.is_whitespace() || ",;".contains(it)).filter(|word| !word.is_empty())
+    text.split(|letter: char| letter.is_whitespace() || ",;".contains(letter))
+        .filter(|word| !word.is_empty())
 }
 
 fn read(record: &str, observers: &mut ReplayObservers<Skat>) -> Result<Notes, String> {
@@ -63,7 +64,8 @@ fn read(record: &str, observers: &mut ReplayObservers<Skat>) -> Result<Notes, St
     let (moves, odd_word) = words.as_chunks::<2>();
     let first = moves.split_first().filter(|([mover, _], _)| mover.eq_ignore_ascii_case("w"));
     let ([_, deal], moves) = first.ok_or("it has no deal")?;
-    let mut game = Game::deal(deal, observers).map_err(|problem| format!("the deal: {problem}"))?;
+    let mut game =
+        LogReplay::deal(deal, observers).map_err(|problem| format!("the deal: {problem}"))?;
     game.recorded = moves.iter().filter_map(|[_, text]| text.parse::<Card>().ok()).collect();
     for (number, [mover, text]) in (2..).zip(moves) {
         let at = |problem| format!("move {number} ({mover:.8} {text:.40}): {problem}");
@@ -76,7 +78,7 @@ fn read(record: &str, observers: &mut ReplayObservers<Skat>) -> Result<Notes, St
 }
 
 /// A record as it is being followed.
-struct Game<'a> {
+struct LogReplay<'a> {
     state: State,
     observers: &'a mut ReplayObservers<Skat>,
     /// The skat as it was dealt.
@@ -110,13 +112,13 @@ impl Stop {
     }
 }
 
-impl<'a> Game<'a> {
+impl<'a> LogReplay<'a> {
     fn deal(text: &str, observers: &'a mut ReplayObservers<Skat>) -> Result<Self, String> {
         let deck = cards(&text.replace('|', ".")).map_err(|error| error.to_string())?;
         let mut piles = deck.chunks(TRICKS.into()).map(|pile| pile.iter().copied().collect());
         let hands = [(); SEATS].map(|()| piles.next().unwrap_or_default());
-        let state =
-            State::with_deal(&Rules::default(), hands, observers).map_err(|it| it.to_string())?;
+        let state = State::with_deal(&Rules::default(), hands, observers)
+            .map_err(|illegal| illegal.to_string())?;
         if piles.next() != Some(state.skat()) || deck.len() != super::DECK.len() {
             return Err("a deal is 32 different cards".to_owned());
         }
@@ -153,7 +155,7 @@ impl<'a> Game<'a> {
         let (head, tail) = text.split_once('.').unwrap_or((text, ""));
         let head = head.to_ascii_uppercase();
         if mover == "w" {
-            return self.hear_server(&head, tail, text);
+            return self.follow_server(&head, tail, text);
         }
         let seat = numbered_seat(mover, SEATS)?;
         let stage = self.state.table().stage();
@@ -195,7 +197,7 @@ impl<'a> Game<'a> {
         Ok(())
     }
 
-    fn hear_server(&mut self, head: &str, tail: &str, text: &str) -> Result<(), String> {
+    fn follow_server(&mut self, head: &str, tail: &str, text: &str) -> Result<(), String> {
         if let "TI" | "LE" = head {
             let stop = (
                 numbered_seat(tail, SEATS)?,
@@ -241,7 +243,9 @@ impl<'a> Game<'a> {
             self.act(seat, Action::Discard(card))?;
         }
         let is_done = self.state.skat().len() == 2;
-        self.named.take_if(|_| is_done).map_or(Ok(()), |it| self.act(seat, Action::Declare(it)))
+        self.named
+            .take_if(|_| is_done)
+            .map_or(Ok(()), |contract| self.act(seat, Action::Declare(contract)))
     }
 
     /// The declarer and the game, even if the discards are yet to come.
@@ -270,16 +274,16 @@ impl<'a> Game<'a> {
             None => (self.state.skat(), self.state.hand(declarer) | played),
         };
         let cards_played =
-            played.len() + self.unrecorded.iter().filter(|&&it| it == declarer).count();
+            played.len() + self.unrecorded.iter().filter(|&&seat| seat == declarer).count();
         let (points, tricks) = match (contract.kind(), quitter == declarer) {
             (Kind::Null, gives_up) => (points(own | skat), gives_up.into()),
             (_, true) => (points(own | skat), own_tricks),
             (_, false) => (ALL_POINTS - points(others), TRICKS - their_tricks),
         };
-        let is_counted_out = quitter != declarer || cards_played >= CARDS_FOR_SCHNEIDER;
+        let is_played_out = quitter != declarer || cards_played >= CARDS_FOR_SCHNEIDER;
         let (bid, matadors) = (table.auction().bid(), matadors(contract.kind(), hand | skat));
         let settlement =
-            Settlement::new(contract, bid, matadors, Takings { points, tricks, is_counted_out });
+            Settlement::new(contract, bid, matadors, PlayResult { points, tricks, is_played_out });
         Some(if contract.kind() == Kind::Null {
             Settlement { tricks: 0, ..settlement }
         } else {
@@ -321,8 +325,9 @@ impl<'a> Game<'a> {
             (Some((_, stop)), Some(_)) => stop.words().0,
         };
         let (id, players) =
-            (property(record, "ID"), ["P0", "P1", "P2"].map(|it| property(record, it)));
-        let (ours, recorded) = (settlement.map_or(0, |it| it.value), recorded_value(record)?);
+            (property(record, "ID"), ["P0", "P1", "P2"].map(|key| property(record, key)));
+        let (ours, recorded) =
+            (settlement.map_or(0, |settlement| settlement.value), recorded_value(record)?);
         let more: [(&str, Value); 4] = [
             ("id", json!(id)),
             ("players", json!(players)),
@@ -332,8 +337,8 @@ impl<'a> Game<'a> {
         facts.extend(more.map(|(key, value)| (key.to_owned(), value)));
         let names = join(players.map(|name| format!("{:.40}", name.unwrap_or("?"))), ", ");
         let discrepancy = recorded
-            .filter(|&it| it != ours)
-            .map(|it| format!("the record scores {it}, but by our rules it is {ours}"));
+            .filter(|&value| value != ours)
+            .map(|value| format!("the record scores {value}, but by our rules it is {ours}"));
         Ok(Notes {
             title: format!("ID {:.20}: {names}", id.unwrap_or("?")),
             facts,
@@ -351,7 +356,7 @@ fn recorded_value(record: &str) -> Result<Option<i32>, String> {
         "passed" => Some(Ok(0)),
         word => word
             .strip_prefix("v:")
-            .map(|it| it.parse().map_err(|_| NotationError::new(word, "a score"))),
+            .map(|number| number.parse().map_err(|_| NotationError::new(word, "a score"))),
     };
     words.find_map(value).transpose().map_err(|error| format!("the result: {error}"))
 }

@@ -15,12 +15,12 @@ const BONUS: i32 = 50;
 
 /// What the declarer took.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Takings {
+pub(super) struct PlayResult {
     /// With the skat's.
     pub points: u8,
     pub tricks: u8,
     /// False if the game stopped in a way that leaves neither side schneider or schwarz.
-    pub is_counted_out: bool,
+    pub is_played_out: bool,
 }
 
 /// The end of a game, for its declarer.
@@ -45,10 +45,10 @@ pub struct Settlement {
 
 impl Settlement {
     #[inline]
-    pub(super) fn new(contract: Contract, bid: u16, matadors: i8, takings: Takings) -> Self {
-        let Takings { points, tricks, is_counted_out } = takings;
+    pub(super) fn new(contract: Contract, bid: u16, matadors: i8, result: PlayResult) -> Self {
+        let PlayResult { points, tricks, is_played_out } = result;
         let (is_null, base) = (contract.kind() == Kind::Null, contract.kind().base());
-        let counts = is_counted_out && !is_null;
+        let counts = is_played_out && !is_null;
         let schneider = counts && (points >= FOR_SCHNEIDER || points <= ALL_POINTS - FOR_SCHNEIDER);
         let schwarz = counts && (tricks == 0 || tricks == TRICKS);
         let (is_made, unannounced) = match contract.announcement() {

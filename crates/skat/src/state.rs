@@ -81,11 +81,11 @@ impl State {
     }
 
     fn show(&self, seat: Seat, out: &mut impl Audience<Skat>) {
-        out.tell(self.onlookers(seat), &Event::Cards { seat, cards: self.hands[seat] });
+        out.tell(self.seats_that_see(seat), &Event::Cards { seat, cards: self.hands[seat] });
     }
 
     /// The seats that may see the cards of `holder`. A game's end shows the matadors.
-    fn onlookers(&self, holder: Seat) -> SeatSet {
+    fn seats_that_see(&self, holder: Seat) -> SeatSet {
         let is_open = self.table.game().is_some_and(|(declarer, contract)| {
             holder == declarer && (contract.is_ouvert() || self.table.stage() == Stage::Over)
         });
@@ -132,7 +132,9 @@ impl State {
         if self.table.stage() == Stage::Over {
             self.table.game().inspect(|&(declarer, _)| self.show(declarer, out));
             out.announce(&Event::Skat { cards: self.skat });
-            out.announce(&Event::Scored { value: self.settlement().map_or(0, |it| it.value) });
+            out.announce(&Event::Scored {
+                value: self.settlement().map_or(0, |settlement| settlement.value),
+            });
         }
         Ok(())
     }
@@ -154,7 +156,8 @@ impl State {
     }
 
     fn visible(&self, seat: Seat) -> (BySeat<Option<CardSet>, SEATS>, Option<CardSet>) {
-        let hand = |holder| self.onlookers(holder).contains(seat).then_some(self.hands[holder]);
+        let hand =
+            |holder| self.seats_that_see(holder).contains(seat).then_some(self.hands[holder]);
         (BySeat::from_fn(hand), self.knows_skat(seat).then_some(self.skat))
     }
 

@@ -5,7 +5,7 @@ use ggzbot_core::{BySeat, Illegal, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::layout::matadors;
-use crate::scoring::Takings;
+use crate::scoring::PlayResult;
 use crate::{Action, Auction, Contract, DECK, Kind, Rules, SEATS, Settlement, TRICKS, points};
 
 /// What a deal waits for.
@@ -24,7 +24,7 @@ pub enum Stage {
     Over,
 }
 
-/// The public course of a deal.
+/// The public state of a deal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     rules: Rules,
@@ -180,7 +180,7 @@ impl Table {
                 hand.iter().for_each(|card| offer(Action::Discard(card)));
             }
             Stage::Declaring => games(false).for_each(offer),
-            Stage::Playing => self.playable(hand).iter().for_each(|it| offer(Action::Play(it))),
+            Stage::Playing => self.playable(hand).iter().for_each(|card| offer(Action::Play(card))),
             Stage::Over => {}
         }
     }
@@ -246,7 +246,8 @@ impl Table {
         self.actions.push((seat, action));
         let kind = self.contract.filter(|_| self.trick.len() >= SEATS)?.kind();
         let cards = self.trick.iter().copied().enumerate();
-        let (steps, _) = cards.reduce(|top, it| if kind.beats(it.1, top.1) { it } else { top })?;
+        let (steps, _) =
+            cards.reduce(|top, next| if kind.beats(next.1, top.1) { next } else { top })?;
         self.leader = self.leader.after(steps, SEATS);
         self.won[self.leader] |= self.trick.drain(..).collect();
         Some(self.leader)
@@ -256,12 +257,12 @@ impl Table {
     pub(super) fn settle(&self, held: CardSet, skat: CardSet) -> Option<Settlement> {
         let (declarer, contract) = self.game().filter(|_| self.stage() == Stage::Over)?;
         let [own, others] = self.tricks();
-        let takings = Takings {
+        let result = PlayResult {
             points: points(self.won()[0] | skat),
             tricks: own,
-            is_counted_out: own + others == TRICKS,
+            is_played_out: own + others == TRICKS,
         };
         let matadors = matadors(contract.kind(), held | skat | self.played[declarer]);
-        Some(Settlement::new(contract, self.auction.bid(), matadors, takings))
+        Some(Settlement::new(contract, self.auction.bid(), matadors, result))
     }
 }

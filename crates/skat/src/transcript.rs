@@ -1,4 +1,4 @@
-//! The account of a deal.
+//! The transcript of a deal.
 
 use std::fmt;
 
@@ -35,7 +35,7 @@ pub struct Transcript {
 
 impl Transcript {
     /// Takes everything public from the table's own list, which a snapshot restores too.
-    fn retrace(&mut self, now: &Table) {
+    fn catch_up(&mut self, now: &Table) {
         let table = self.table.get_or_insert_with(|| Table::new(*now.rules()));
         for &(seat, action) in now.actions().iter().skip(table.actions().len()) {
             match (action.card(), self.plays.get_mut(self.trick_winners.len())) {
@@ -55,7 +55,7 @@ impl Transcript {
 impl ggzbot_core::Transcript<Skat> for Transcript {
     fn note(&mut self, event: &Event, view: &View) {
         let table = view.table();
-        self.retrace(table);
+        self.catch_up(table);
         self.settlement = view.settlement().unwrap_or_default();
         let has_picked_up = table.actions().iter().any(|&(_, action)| action == Action::PickUp);
         match (event, view.skat()) {

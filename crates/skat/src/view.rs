@@ -108,7 +108,7 @@ impl View {
 
     fn follow(&mut self, seat: Seat, action: Action) -> Told {
         let refusal = |reason| Contradiction(format!("seat {seat} chooses {action}, but {reason}"));
-        self.table.check(seat, action, self.hands[seat]).map_err(|it| refusal(it.0))?;
+        self.table.check(seat, action, self.hands[seat]).map_err(|illegal| refusal(illegal.0))?;
         if let Action::Play(card) | Action::Discard(card) = action {
             let is_unseen = self.unseen().contains(card);
             match (&mut self.hands[seat], action) {

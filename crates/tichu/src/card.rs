@@ -61,7 +61,10 @@ impl Card {
 
 /// The letter of a rank from 2 to 14.
 pub(super) fn rank_letter(height: u8) -> char {
-    Rank::LETTERS.as_bytes().get(usize::from(height.saturating_sub(2))).map_or('?', |&it| it.into())
+    Rank::LETTERS
+        .as_bytes()
+        .get(usize::from(height.saturating_sub(2)))
+        .map_or('?', |&letter| letter.into())
 }
 
 pub(super) fn read_rank(text: &str) -> Option<Rank> {
@@ -188,19 +191,19 @@ impl CardSet {
     #[inline(always)]
     pub fn points(self) -> i32 {
         let count = |cards: Self| (self & cards).len() as i32;
-        let beasts =
+        let dragon_less_phoenix =
             i32::from(self.contains(Card::DRAGON)) - i32::from(self.contains(Card::PHOENIX));
         5 * count(Self::of_rank(5))
             + 10 * count(Self::of_rank(10) | Self::of_rank(13))
-            + 25 * beasts
+            + 25 * dragon_less_phoenix
     }
 
     /// The cards that are part of five or more in a row in one suit.
     #[inline(always)]
     pub(super) fn in_flushes(self) -> Self {
         let cards = (self & Self::SUITED).0;
-        let feet = cards & cards >> 4 & cards >> 8 & cards >> 12 & cards >> 16;
-        Self(feet | feet << 4 | feet << 8 | feet << 12 | feet << 16)
+        let starts = cards & cards >> 4 & cards >> 8 & cards >> 12 & cards >> 16;
+        Self(starts | starts << 4 | starts << 8 | starts << 12 | starts << 16)
     }
 }
 

@@ -8,7 +8,7 @@ use ggzbot_core::cards::Rank;
 use ggzbot_formats::text::{join, serde_as_text};
 
 use crate::card::{ACE, DOG, DRAGON, PHOENIX, rank_letter, read_rank};
-use crate::counts::{Counts, heights, row_of, span};
+use crate::counts::{Counts, heights, mask_of, span};
 use crate::{Card, CardSet};
 
 /// The kinds of combination.
@@ -95,7 +95,7 @@ impl Combination {
         } else if cards.contains(Card::DOG) || cards.contains(Card::DRAGON) {
             return None;
         }
-        let counts = Counts(Counts::of(cards).0 + phoenix.map_or(0, |_| row_of(wild)));
+        let counts = Counts(Counts::of(cards).0 + phoenix.map_or(0, |_| mask_of(wild)));
         let [ones, twos, threes] = [1, 2, 3].map(|count| counts.at_least(count));
         let (ranks, low) = (ones.count_ones() as u8, heights(ones).next()?);
         let is_run = ones == span(low, ranks);
@@ -134,6 +134,14 @@ impl Combination {
         Rank::new(self.wild)
     }
 
+    /// Its cards, rising, with the phoenix in the place of the rank that it stands for.
+    pub(super) fn in_order(self) -> Vec<Card> {
+        let wild = self.phoenix().map(Rank::number);
+        let mut cards: Vec<Card> = self.cards.iter().collect();
+        cards.sort_by_key(|&card| wild.filter(|_| card == Card::PHOENIX).unwrap_or(card.height()));
+        cards
+    }
+
     /// Its kind.
     pub fn kind(self) -> Kind {
         self.shape.kind
@@ -155,13 +163,12 @@ pub(super) fn is_one_suit(cards: CardSet) -> bool {
 impl fmt::Display for Combination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_wild = |card: Card| card == Card::PHOENIX && self.wild > 0;
-        let mut cards: Vec<_> = self.cards.iter().collect();
-        cards.sort_by_key(|&card| if is_wild(card) { self.wild } else { card.height() });
+
         let name = |card| match is_wild(card) {
             true => format!("{card}={}", rank_letter(self.wild)),
             false => card.to_string(),
         };
-        f.pad(&join(cards.into_iter().map(name), "."))
+        f.pad(&join(self.in_order().into_iter().map(name), "."))
     }
 }
 
@@ -179,13 +186,14 @@ impl FromStr for Combination {
         let refusal = || NotationError::new(text, "a combination");
         let (mut cards, mut phoenix) = (CardSet::EMPTY, None);
         for word in text.split(['.', ',', ' ']).filter(|word| !word.is_empty()) {
-            let (name, rank) = word.split_once('=').map_or((word, None), |it| (it.0, Some(it.1)));
+            let (name, rank) =
+                word.split_once('=').map_or((word, None), |parts| (parts.0, Some(parts.1)));
             let card: Card = name.parse()?;
             if cards.contains(card) || rank.is_some() && card != Card::PHOENIX {
                 return Err(refusal());
             }
             cards |= CardSet::only(card);
-            phoenix = rank.map(|it| read_rank(it).ok_or_else(refusal)).transpose()?.or(phoenix);
+            phoenix = rank.map(|rank| read_rank(rank).ok_or_else(refusal)).transpose()?.or(phoenix);
         }
         match phoenix {
             Some(_) => Self::new(cards, phoenix),

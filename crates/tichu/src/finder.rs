@@ -2,17 +2,17 @@
 
 use crate::card::ACE;
 use crate::combination::{Shape, is_one_suit};
-use crate::counts::{Counts, RANKS, heights, row_of, span, up_to};
+use crate::counts::{Counts, RANKS, heights, mask_of, span, up_to};
 use crate::{CardSet, Combination, Kind};
 
 /// How many of the combinations are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Variety {
+pub(super) enum Enumeration {
     All,
     /// One of those that differ only in their suits.
     Distinct,
     /// The same, with the phoenix only for a card that the hand lacks.
-    Frugal,
+    SparingPhoenix,
 }
 
 /// A combination of several cards, short of its suits.
@@ -26,9 +26,9 @@ pub(super) struct Pattern {
 impl Pattern {
     /// `needs` has a card of the rank `wild` too, unless that is 0.
     #[inline(always)]
-    fn new((kind, length, height): (Kind, u8, u8), needs: u64, wild: u8) -> Self {
-        let needs = if wild == 0 { needs } else { needs - row_of(wild) + Counts::PHOENIX };
-        Self { shape: Shape { kind, length, height }, needs: Counts(needs), wild }
+    fn new(shape: Shape, needs: u64, wild: u8) -> Self {
+        let needs = if wild == 0 { needs } else { needs - mask_of(wild) + Counts::PHOENIX };
+        Self { shape, needs: Counts(needs), wild }
     }
 
     /// A straight in one suit is a bomb, and no straight.
@@ -40,19 +40,21 @@ impl Pattern {
 
     fn in_all_suits(self, hand: CardSet, visit: &mut dyn FnMut(Combination)) {
         fn extend(
-            it: Pattern,
+            pattern: Pattern,
             hand: CardSet,
-            row: u64,
+            mask: u64,
             cards: CardSet,
             to: &mut dyn FnMut(Combination),
         ) {
-            let Some(height) = heights(row).next() else {
-                return it.with(cards).into_iter().for_each(to);
+            let Some(height) = heights(mask).next() else {
+                return pattern.with(cards).into_iter().for_each(to);
             };
-            for suits in (1..16u64).filter(|suits| suits.count_ones() == it.needs.count(height)) {
+            for suits in
+                (1..16u64).filter(|suits| suits.count_ones() == pattern.needs.count(height))
+            {
                 let more = CardSet(suits << (4 * height));
                 if more & hand == more {
-                    extend(it, hand, row - row_of(height), cards | more, to);
+                    extend(pattern, hand, mask - mask_of(height), cards | more, to);
                 }
             }
         }
@@ -63,9 +65,9 @@ impl Pattern {
     #[cold]
     fn sparing_flushes(self, hand: CardSet) -> Option<Combination> {
         let mut best: Option<Combination> = None;
-        let spared = |it: Combination| (hand - it.cards).in_flushes().len();
-        self.in_all_suits(hand, &mut |it| {
-            best = best.filter(|&best| spared(best) >= spared(it)).or(Some(it));
+        let spared = |play: Combination| (hand - play.cards).in_flushes().len();
+        self.in_all_suits(hand, &mut |play| {
+            best = best.filter(|&best| spared(best) >= spared(play)).or(Some(play));
         });
         best
     }
@@ -76,12 +78,12 @@ impl Pattern {
 pub(super) fn combinations(
     hand: CardSet,
     top: Option<Shape>,
-    variety: Variety,
+    enumeration: Enumeration,
     mut visit: impl FnMut(Combination),
 ) {
     if top.is_none_or(|top| top.kind == Kind::Single) {
         let cards = top.map_or(hand, |top| hand.above(top.height));
-        let cards = if variety == Variety::All { cards } else { distinct(hand) & cards };
+        let cards = if enumeration == Enumeration::All { cards } else { distinct(hand) & cards };
         cards.iter().for_each(|card| visit(Combination::single(card)));
     }
     if top.is_none_or(|top| !matches!(top.kind, Kind::Single | Kind::Bomb)) {
@@ -89,10 +91,10 @@ pub(super) fn combinations(
         patterns(
             Counts::of(hand),
             top,
-            variety == Variety::Frugal,
+            enumeration == Enumeration::SparingPhoenix,
             #[inline(always)]
-            |pattern| match (variety, has_flush) {
-                (Variety::All, _) => pattern.in_all_suits(hand, &mut visit),
+            |pattern| match (enumeration, has_flush) {
+                (Enumeration::All, _) => pattern.in_all_suits(hand, &mut visit),
                 (_, true) => pattern.sparing_flushes(hand).into_iter().for_each(&mut visit),
                 (_, false) => {
                     pattern.with(pattern.needs.pick(hand)).into_iter().for_each(&mut visit)
@@ -120,10 +122,11 @@ pub(super) fn bombs(hand: CardSet, top: Option<Shape>, mut visit: impl FnMut(Com
             visit(Combination { cards, shape, wild: 0 });
         }
     };
-    heights(Counts::of(hand).at_least(4)).for_each(|it| offer(CardSet::of_rank(it), 4, it));
+    heights(Counts::of(hand).at_least(4))
+        .for_each(|height| offer(CardSet::of_rank(height), 4, height));
     let flushes = hand.in_flushes();
-    for foot in flushes.iter() {
-        let (low, suit) = (foot.height(), CardSet::only(foot).0.trailing_zeros() % 4);
+    for bottom in flushes.iter() {
+        let (low, suit) = (bottom.height(), CardSet::only(bottom).0.trailing_zeros() % 4);
         let runs = (5..=ACE + 1 - low).map(|length| (length, CardSet(span(low, length) << suit)));
         for (length, cards) in runs.take_while(|&(_, cards)| cards & flushes == cards) {
             offer(cards, length, low + length - 1);
@@ -132,11 +135,16 @@ pub(super) fn bombs(hand: CardSet, top: Option<Shape>, mut visit: impl FnMut(Com
 }
 
 #[inline(always)]
-fn patterns(counts: Counts, top: Option<Shape>, is_frugal: bool, mut visit: impl FnMut(Pattern)) {
+fn patterns(
+    counts: Counts,
+    top: Option<Shape>,
+    spares_phoenix: bool,
+    mut visit: impl FnMut(Pattern),
+) {
     let is_wanted = |kind| top.is_none_or(|top| top.kind == kind);
     let high_enough = RANKS & !up_to(top.map_or(0, |top| top.height));
     let real = |size: u8| counts.at_least(size) & RANKS;
-    let wild = |size: u8| match (counts.has_phoenix(), is_frugal) {
+    let wild = |size: u8| match (counts.has_phoenix(), spares_phoenix) {
         (false, _) => 0,
         (true, false) => real(size - 1),
         (true, true) => real(size - 1) & !real(size),
@@ -148,18 +156,27 @@ fn patterns(counts: Counts, top: Option<Shape>, is_frugal: bool, mut visit: impl
     };
     for (kind, size) in [(Kind::Pair, 2), (Kind::Triple, 3)] {
         for (height, wild) in sets(size, if is_wanted(kind) { high_enough } else { 0 }) {
-            visit(Pattern::new((kind, size, height), u64::from(size) * row_of(height), wild));
+            visit(Pattern::new(
+                Shape { kind, length: size, height },
+                u64::from(size) * mask_of(height),
+                wild,
+            ));
         }
     }
     for (triple, wild) in sets(3, if is_wanted(Kind::FullHouse) { high_enough } else { 0 }) {
-        for (pair, other) in sets(2, !row_of(triple)).filter(|it| wild == 0 || it.1 == 0) {
-            let needs = 3 * row_of(triple) + 2 * row_of(pair);
-            visit(Pattern::new((Kind::FullHouse, 5, triple), needs, wild + other));
+        for (pair, other) in sets(2, !mask_of(triple)).filter(|&(_, other)| wild == 0 || other == 0)
+        {
+            let needs = 3 * mask_of(triple) + 2 * mask_of(pair);
+            visit(Pattern::new(
+                Shape { kind: Kind::FullHouse, length: 5, height: triple },
+                needs,
+                wild + other,
+            ));
         }
     }
     for kind in [Kind::Stairs, Kind::Straight] {
         if is_wanted(kind) {
-            runs(counts, kind, top, is_frugal, &mut visit);
+            runs(counts, kind, top, spares_phoenix, &mut visit);
         }
     }
 }
@@ -170,7 +187,7 @@ pub(super) fn runs(
     counts: Counts,
     kind: Kind,
     top: Option<Shape>,
-    is_frugal: bool,
+    spares_phoenix: bool,
     mut visit: impl FnMut(Pattern),
 ) {
     let (width, shortest) = if kind == Kind::Stairs { (2, 2) } else { (1, 5) };
@@ -192,16 +209,20 @@ pub(super) fn runs(
             continue;
         }
         for low in heights(nearly) {
-            let (row, high) = (span(low, ranks), low + ranks - 1);
+            let (mask, high) = (span(low, ranks), low + ranks - 1);
             // The bit of the height 0 stands for no phoenix.
-            let wilds = match row & !full {
+            let wilds = match mask & !full {
                 _ if top.is_some_and(|top| high <= top.height) => 0,
-                0 if is_frugal => row_of(0),
-                0 => row_of(0) | row & fillable,
+                0 if spares_phoenix => mask_of(0),
+                0 => mask_of(0) | mask & fillable,
                 gap => gap,
             };
             for wild in heights(wilds) {
-                visit(Pattern::new((kind, ranks * width, high), u64::from(width) * row, wild));
+                visit(Pattern::new(
+                    Shape { kind, length: ranks * width, height: high },
+                    u64::from(width) * mask,
+                    wild,
+                ));
             }
         }
     }

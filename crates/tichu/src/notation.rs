@@ -43,7 +43,7 @@ impl Action {
 
     /// A turn counts as a play only if it had another play or a pass that is really different.
     pub(super) fn kind_among(&self, legal: &[Self]) -> &'static str {
-        let is_rival = |it: &Self| !matches!(it, Self::Call(_)) && !it.is_alike(self);
+        let is_rival = |other: &Self| !matches!(other, Self::Call(_)) && !other.is_alike(self);
         match self {
             _ if legal.contains(&Self::Call(Call::Grand)) => "grand",
             _ if legal.contains(&Self::Decline) => "out_of_turn",
@@ -91,7 +91,7 @@ impl FromStr for Action {
             ("wish", "none") => Some(Self::Wish(None)),
             ("wish", rank) => read_rank(rank).map(Some).map(Self::Wish),
             ("award", seat) => {
-                seat.parse().ok().and_then(|it| Seat::new(it, SEATS)).map(Self::Award)
+                seat.parse().ok().and_then(|index| Seat::new(index, SEATS)).map(Self::Award)
             }
             _ => word.parse().ok().map(Self::Play),
         };

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use crate::counts::Counts;
-use crate::finder::{Variety, combinations};
+use crate::finder::{Enumeration, combinations};
 use crate::{CardSet, Combination, HAND, Kind};
 
 /// The paper leaves out partitions that are longer than the shortest by more than this.
@@ -75,7 +75,7 @@ impl Partitions {
     /// Those of `hand`, and of any part of it.
     pub(super) fn new(hand: CardSet, worth: impl Fn(Combination) -> f32) -> Self {
         let mut parts = Vec::with_capacity(64);
-        combinations(hand, None, Variety::Distinct, |play| {
+        combinations(hand, None, Enumeration::Distinct, |play| {
             let is_flush = play.kind() == Kind::Bomb && play.shape.length > 4;
             let flush = if is_flush { play.cards } else { CardSet::EMPTY };
             parts.push(Part { play, needs: Counts::of(play.cards), flush, worth: worth(play) });
@@ -129,14 +129,15 @@ impl Partitions {
 
     /// Calls `visit` once for each partition, with its number of parts and their sum.
     pub(super) fn each(&self, rest: Rest, visit: &mut impl FnMut(usize, f32)) {
-        self.extend(rest, 0, (0, 0.0), visit);
+        self.extend(rest, 0, 0, 0.0, visit);
     }
 
     fn extend(
         &self,
         rest: Rest,
         first: usize,
-        (parts, sum): (usize, f32),
+        parts: usize,
+        sum: f32,
         visit: &mut impl FnMut(usize, f32),
     ) {
         if rest.counts == 0 {
@@ -144,7 +145,7 @@ impl Partitions {
         }
         for place in self.openers(rest).filter(|&place| place >= first) {
             if let Some(smaller) = rest.without(&self.parts[place]) {
-                self.extend(smaller, place, (parts + 1, sum + self.parts[place].worth), visit);
+                self.extend(smaller, place, parts + 1, sum + self.parts[place].worth, visit);
             }
         }
     }

@@ -2,7 +2,7 @@
 //! the rest by its ranks. `partition` is the thorough way.
 
 use crate::card::ACE;
-use crate::counts::{Counts, feet_of_runs, row_of, up_to};
+use crate::counts::{Counts, mask_of, run_starts, up_to};
 use crate::finder::runs;
 use crate::{Card, CardSet, Kind};
 
@@ -27,7 +27,7 @@ pub(super) struct Plan {
     pub cost: u32,
 }
 
-/// Loose cards, as rows.
+/// Loose cards, as masks.
 #[derive(Clone, Copy)]
 pub(super) struct Sets {
     pub singles: u64,
@@ -43,8 +43,13 @@ impl Sets {
     pub(super) fn of(loose: Counts) -> Self {
         let (ones, twos, triples) = (loose.at_least(1), loose.at_least(2), loose.at_least(3));
         let pairs = twos & !triples;
-        let (feet, followed) = (pairs & !(pairs << 4), pairs >> 4);
-        Self { singles: ones & !twos, pairs: feet & !followed, stairs: feet & followed, triples }
+        let (starts, followed) = (pairs & !(pairs << 4), pairs >> 4);
+        Self {
+            singles: ones & !twos,
+            pairs: starts & !followed,
+            stairs: starts & followed,
+            triples,
+        }
     }
 
     #[inline(always)]
@@ -61,10 +66,10 @@ impl Sets {
     #[inline(always)]
     fn cost(&self) -> u32 {
         LOW_SINGLE * self.low_singles()
-            + KING * (self.singles & row_of(ACE - 1)).count_ones()
+            + KING * (self.singles & mask_of(ACE - 1)).count_ones()
             + LOW_PAIR * self.low_pairs()
-            + HIGH_PAIR * (self.pairs & !LOW_PAIRS & !row_of(ACE)).count_ones()
-            + LONG * (self.stairs | self.triples & !row_of(ACE)).count_ones()
+            + HIGH_PAIR * (self.pairs & !LOW_PAIRS & !mask_of(ACE)).count_ones()
+            + LONG * (self.stairs | self.triples & !mask_of(ACE)).count_ones()
     }
 }
 
@@ -91,10 +96,10 @@ impl Plan {
 
     #[inline(always)]
     fn with_each_straight(&self, mut visit: impl FnMut(Self)) {
-        let row = self.loose.at_least(1);
+        let mask = self.loose.at_least(1);
         let may_have_one = match self.loose.has_phoenix() {
-            true => row.count_ones() >= 4,
-            false => feet_of_runs(row, 5) != 0,
+            true => mask.count_ones() >= 4,
+            false => run_starts(mask, 5) != 0,
         };
         if !may_have_one {
             return;

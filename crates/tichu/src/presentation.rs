@@ -84,7 +84,8 @@ fn situations(view: &View) -> Vec<String> {
     };
     let mut legal = Vec::new();
     view.legal(&mut legal);
-    let is_bomb = |action: &Action| matches!(action, Action::Play(it) if it.kind() == Kind::Bomb);
+    let is_bomb =
+        |action: &Action| matches!(action, Action::Play(play) if play.kind() == Kind::Bomb);
     let is_out = |steps| table.hand_size(later(view.seat(), steps)) == 0;
     let further = [
         ("a wish is open", table.wish().is_some()),
@@ -94,7 +95,7 @@ fn situations(view: &View) -> Vec<String> {
         ("its partner is out", is_out(2)),
         ("an opponent is out", is_out(1) || is_out(3)),
     ];
-    let further = further.into_iter().filter(|(_, holds)| *holds).map(|(it, _)| it.to_owned());
+    let further = further.into_iter().filter(|(_, holds)| *holds).map(|(text, _)| text.to_owned());
     [stage].into_iter().chain(further).collect()
 }
 
@@ -110,19 +111,11 @@ fn tile(card: Card) -> Tile {
         Card::PHOENIX => ("Phx".to_owned(), Colour::Purple),
         Card::DRAGON => ("Drg".to_owned(), Colour::Purple),
         _ => {
-            let inks = [Colour::Red, Colour::Green, Colour::Blue, Colour::Black];
-            (name.replace('T', "10"), inks[usize::from(card.number()) % inks.len()])
+            let colours = [Colour::Red, Colour::Green, Colour::Blue, Colour::Black];
+            (name.replace('T', "10"), colours[usize::from(card.number()) % colours.len()])
         }
     };
     Tile { name, face, colour, is_trump: false }
-}
-
-/// With the phoenix in the place of the rank that it stands for.
-fn in_order(play: Combination) -> Vec<Card> {
-    let wild = play.phoenix().map(|rank| rank.number());
-    let mut cards: Vec<Card> = play.cards().iter().collect();
-    cards.sort_by_key(|&card| wild.filter(|_| card == Card::PHOENIX).unwrap_or(card.height()));
-    cards
 }
 
 fn laid(play: Combination) -> Vec<Tile> {
@@ -130,7 +123,7 @@ fn laid(play: Combination) -> Vec<Tile> {
         Some(rank) => Tile { name: format!("{card}={}", rank_letter(rank.number())), ..tile(card) },
         None => tile(card),
     };
-    in_order(play).into_iter().map(named).collect()
+    play.in_order().into_iter().map(named).collect()
 }
 
 /// Without the suits.
@@ -141,19 +134,19 @@ fn label(play: Combination) -> String {
         (None, _) => tile(card).face,
     };
     let bomb = if play.kind() == Kind::Bomb { "bomb " } else { "" };
-    format!("{bomb}{}", join(in_order(play).into_iter().map(name), " "))
+    format!("{bomb}{}", join(play.in_order().into_iter().map(name), " "))
 }
 
 fn binding(action: &Action, names: &Names) -> InputBinding {
     let names_of = |cards: &[Card]| cards.iter().map(Card::to_string).collect();
     match *action {
-        Action::Play(play) => InputBinding::of(label(play), names_of(&in_order(play))),
+        Action::Play(play) => InputBinding::of(label(play), names_of(&play.in_order())),
         Action::Give(cards) => {
             let label = format!("give {}", join(cards.map(|card| tile(card).face), " "));
             InputBinding { is_ordered: true, ..InputBinding::of(label, names_of(&cards)) }
         }
         Action::Wish(rank) => {
-            InputBinding::word(rank.map_or("none".into(), |it| rank_name(it.number())))
+            InputBinding::word(rank.map_or("none".into(), |rank| rank_name(rank.number())))
         }
         Action::Award(seat) => InputBinding::of(names.of(seat), Vec::new()),
         Action::Call(_) => InputBinding::wager(action),
@@ -197,9 +190,9 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
         };
         join((1..).zip(cards).map(each), ", ")
     };
-    let (seat, deed) = match *event {
+    let (seat, text) = match *event {
         Event::Acted { seat, action } => match action {
-            Action::Play(it) => return EventDisplay::lays(seat, laid(it)),
+            Action::Play(play) => return EventDisplay::lays(seat, laid(play)),
             Action::Pass => return EventDisplay::lays(seat, Vec::new()),
             Action::Decline => return EventDisplay::default(),
             Action::Call(call) => (seat, format!("calls {call}")),
@@ -223,14 +216,14 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
         Event::Snapshot(_) => return EventDisplay { clears: true, ..EventDisplay::default() },
         Event::Cards { .. } | Event::Closed => return EventDisplay::default(),
     };
-    EventDisplay::news(format!("{} {deed}.", names.of(seat)))
+    EventDisplay::news(format!("{} {text}.", names.of(seat)))
 }
 
 fn chance(view: &View) -> &'static str {
     let mut legal = Vec::new();
     view.legal(&mut legal);
-    let may_bomb = legal.iter().any(|it| matches!(it, Action::Play(_)));
-    match (legal.iter().any(|it| matches!(it, Action::Call(_))), may_bomb) {
+    let may_bomb = legal.iter().any(|action| matches!(action, Action::Play(_)));
+    match (legal.iter().any(|action| matches!(action, Action::Call(_))), may_bomb) {
         (true, true) => "Call Tichu, or bomb?",
         (true, false) => "Call Tichu now?",
         (false, _) => "Bomb now?",

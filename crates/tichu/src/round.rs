@@ -1,4 +1,4 @@
-//! The public course of one round. The referee, the views and the playouts all run on it.
+//! The public state of one round. The referee, the views and the rollouts all run on it.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use ggzbot_core::{BySeat, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::combination::Shape;
-use crate::finder::{Variety, combinations};
+use crate::finder::{Enumeration, combinations};
 use crate::{Card, CardSet, Combination, HAND, Kind, SEATS};
 
 const DOUBLE_WIN: i32 = 200;
@@ -119,7 +119,7 @@ impl Round {
 
     /// Whether the seat has called, and can still make it.
     #[inline(always)]
-    pub(super) fn is_racing(&self, seat: Seat) -> bool {
+    pub(super) fn has_open_call(&self, seat: Seat) -> bool {
         self.calls[seat].is_some() && self.gone_out == 0
     }
 
@@ -129,7 +129,9 @@ impl Round {
         #[inline(never)]
         fn can_play(hand: CardSet, top: Option<Shape>, wished: CardSet) -> bool {
             let mut can = false;
-            combinations(hand, top, Variety::Frugal, |it| can |= it.cards.meets(wished));
+            combinations(hand, top, Enumeration::SparingPhoenix, |play| {
+                can |= play.cards.meets(wished)
+            });
             can
         }
         hand.meets(self.wished()) && can_play(hand, self.top, self.wished())
@@ -151,14 +153,14 @@ impl Round {
     pub(super) fn offer(
         &self,
         hand: CardSet,
-        variety: Variety,
+        enumeration: Enumeration,
         mut visit: impl FnMut(Option<Combination>),
     ) {
         let is_bound = self.is_bound_by_wish(hand);
         combinations(
             hand,
             self.top,
-            variety,
+            enumeration,
             #[inline(always)]
             |play| {
                 if !is_bound || self.satisfies_wish(play) {
@@ -242,7 +244,10 @@ impl Round {
     /// A round ends while somebody still has cards.
     #[inline(always)]
     pub(super) fn first_with_cards(&self, from: Seat) -> Seat {
-        (0..SEATS).map(|steps| later(from, steps)).find(|&it| self.sizes[it] > 0).unwrap_or(from)
+        (0..SEATS)
+            .map(|steps| later(from, steps))
+            .find(|&seat| self.sizes[seat] > 0)
+            .unwrap_or(from)
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use ggzbot_core::{BySeat, Seat, SeatSet};
 
 use crate::counts::Counts;
 use crate::dealing::{Dealt, received};
-use crate::finder::{Variety, bombs};
+use crate::finder::{Enumeration, bombs};
 use crate::round::{Round, later};
 use crate::{Card, CardSet, Combination, SEATS, Stage};
 
@@ -48,11 +48,15 @@ impl InfoSet<'_> {
 
     /// The caller lends the empty list, since copying one would take longer than a whole turn.
     #[inline(always)]
-    pub(super) fn choices<'c>(&self, variety: Variety, choices: &'c mut Choices) -> &'c [Choice] {
+    pub(super) fn choices<'c>(
+        &self,
+        enumeration: Enumeration,
+        choices: &'c mut Choices,
+    ) -> &'c [Choice] {
         if self.is_at_turn() {
             self.round.offer(
                 self.hand,
-                variety,
+                enumeration,
                 #[inline(always)]
                 |choice| _ = choices.try_push(choice),
             );

@@ -153,7 +153,9 @@ impl State {
             Step::Closed => Event::Closed,
             Step::Opens(leader) => Event::Opens { leader },
         });
-        taken.inspect(|it| out.announce(&Event::Trick { owner: it.owner, points: it.points }));
+        taken.inspect(|taken| {
+            out.announce(&Event::Trick { owner: taken.owner, points: taken.points })
+        });
         if let Some(points) = self.table.points() {
             out.announce(&Event::Scored { points });
             Seat::all(SEATS)
@@ -183,7 +185,8 @@ impl State {
                     self.hands[seat] |= CardSet::from_iter(cards);
                     out.tell(SeatSet::only(seat), &Event::Received { seat, cards });
                 }
-                let leader = Seat::all(SEATS).find(|&it| self.hands[it].contains(Card::MAH_JONG));
+                let leader =
+                    Seat::all(SEATS).find(|&seat| self.hands[seat].contains(Card::MAH_JONG));
                 self.take(Step::Opens(leader.unwrap_or_default()), out);
             }
             _ => self.take(Step::Closed, out),

@@ -6,7 +6,7 @@ use ggzbot_core::{Illegal, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
 use crate::card::ACE;
-use crate::finder::{Variety, bombs};
+use crate::finder::{Enumeration, bombs};
 use crate::round::{Round, Taken, later};
 use crate::{Action, Call, Card, CardSet, Combination, FIRST_CARDS, Kind, Rules, SEATS, Stage};
 
@@ -209,7 +209,9 @@ impl Table {
             }
             Stage::Wishing => return (1..=ACE).map(Rank::new).map(Action::Wish).for_each(visit),
             Stage::Awarding => {
-                return [1, 3].into_iter().for_each(|it| visit(Action::Award(later(seat, it))));
+                return [1, 3]
+                    .into_iter()
+                    .for_each(|steps| visit(Action::Award(later(seat, steps))));
             }
             _ if self.window().is_some() => {
                 visit(Action::Decline);
@@ -217,7 +219,9 @@ impl Table {
                     bombs(hand, round.top, |bomb| visit(Action::Play(bomb)));
                 }
             }
-            _ => round.offer(hand, Variety::All, |it| visit(it.map_or(Action::Pass, Action::Play))),
+            _ => round.offer(hand, Enumeration::All, |choice| {
+                visit(choice.map_or(Action::Pass, Action::Play))
+            }),
         }
         if round.may_call(seat) {
             visit(Action::Call(Call::Tichu));
@@ -233,8 +237,9 @@ impl Table {
         hand: Option<CardSet>,
     ) -> Result<(), Illegal> {
         let is_bomb = matches!(action, Action::Play(play) if play.kind() == Kind::Bomb);
-        self.check(seat, action, hand)
-            .or_else(|it| if is_bomb && it.0 == WISH_BINDS { Ok(()) } else { Err(it) })
+        self.check(seat, action, hand).or_else(|illegal| {
+            if is_bomb && illegal.0 == WISH_BINDS { Ok(()) } else { Err(illegal) }
+        })
     }
 
     /// `hand` is the seat's, if it is known.
@@ -311,7 +316,7 @@ impl Table {
     }
 
     /// Each action, with the round as it was before.
-    pub(super) fn retrace(&self) -> impl Iterator<Item = (Round, Seat, Action)> + '_ {
+    pub(super) fn actions_with_rounds(&self) -> impl Iterator<Item = (Round, Seat, Action)> + '_ {
         let mut round = Round::START;
         self.history.steps.iter().filter_map(move |&step| {
             let before = round;

@@ -1,4 +1,4 @@
-//! The account of a game.
+//! The transcript of a game.
 
 use std::fmt;
 
@@ -50,7 +50,7 @@ struct Trick {
 
 impl Hand {
     /// Takes everything public from the table's own list, which a snapshot restores too.
-    fn retrace(&mut self, table: &Table) {
+    fn catch_up(&mut self, table: &Table) {
         let (count, round) = self.noted.get_or_insert((0, Round::START));
         for &step in table.history().steps.iter().skip(*count) {
             let has_begun = !matches!(round.stage, Stage::Grand | Stage::Calling);
@@ -58,7 +58,10 @@ impl Hand {
                 if self.tricks.last().is_none_or(|trick| trick.owner.is_some()) {
                     self.tricks.push(Trick::default());
                 }
-                self.tricks.last_mut().into_iter().for_each(|it| it.actions.push((seat, action)));
+                self.tricks
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|trick| trick.actions.push((seat, action)));
             }
             if let Some((taken, trick)) = step.apply(round).zip(self.tricks.last_mut()) {
                 (trick.owner, trick.points) = (Some(taken.owner), taken.points);
@@ -85,7 +88,7 @@ impl ggzbot_core::Transcript<Tichu> for Transcript {
         let running = self.unfinished_hands.pop_if(|hand| hand.round == table.round_number());
         let mut hand = running.filter(|hand| hand.continues(table)).unwrap_or_default();
         hand.round = table.round_number();
-        hand.retrace(table);
+        hand.catch_up(table);
         match *event {
             Event::Cards { seat, cards } if cards.len() == FIRST_CARDS => {
                 hand.first_cards[seat] = cards
@@ -123,12 +126,14 @@ impl fmt::Display for Hand {
             }
         }
         for (number, trick) in (1..).zip(&self.tricks) {
-            let shown =
-                trick.actions.iter().filter(|it| !matches!(it.1, Action::Pass | Action::Award(_)));
+            let shown = trick
+                .actions
+                .iter()
+                .filter(|step| !matches!(step.1, Action::Pass | Action::Award(_)));
             write!(
                 f,
                 "  {number:>2}. {}",
-                join(shown.map(|(seat, it)| format!("{seat}:{it}")), " ")
+                join(shown.map(|(seat, action)| format!("{seat}:{action}")), " ")
             )?;
             match trick.owner {
                 Some(owner) => writeln!(f, "  seat {owner} gets {}", trick.points)?,
@@ -137,8 +142,8 @@ impl fmt::Display for Hand {
         }
         for seat in Seat::all(SEATS) {
             let Some(call) = self.calls[seat] else { continue };
-            let fate = |&first| if first == seat { "makes" } else { "loses" };
-            writeln!(f, "  Seat {seat} {} {call}.", self.out.first().map_or("calls", fate))?;
+            let result = |&first| if first == seat { "makes" } else { "loses" };
+            writeln!(f, "  Seat {seat} {} {call}.", self.out.first().map_or("calls", result))?;
         }
         let Some([ours, theirs]) = self.points else { return Ok(()) };
         let (note, [first, second]) =

@@ -174,7 +174,7 @@ impl View {
         require(!self.answered.contains(seat), || refusal("it has answered already"))?;
         self.table
             .check_stored(seat, action, self.hands[seat])
-            .map_err(|it| Contradiction(refusal(it.0)))?;
+            .map_err(|illegal| Contradiction(refusal(illegal.0)))?;
         let cards = match action {
             Action::Give(cards) => CardSet::from_iter(cards),
             Action::Play(play) => play.cards,

@@ -46,10 +46,10 @@ impl<G: Game> ReplayObservers<G> {
         Self {
             all: SeatObserver::new(rules, Seat::FIRST, None),
             advised: Seat::all(G::SEATS)
-                .filter(|&it| advised.contains(it))
+                .filter(|&seat| advised.contains(seat))
                 .filter_map(observer)
                 .collect(),
-            adviser_sees_all: adviser.is_some_and(|it| it.sees_all_hands),
+            adviser_sees_all: adviser.is_some_and(|adviser| adviser.sees_all_hands),
             decisions: Vec::new(),
             result: Ok(()),
         }

@@ -149,7 +149,8 @@ impl<G: Game> TranscriptBuilder<G> {
         {
             decision.played = Some(action.to_string());
             decision.kind = G::kind_of_choice(action, &running.legal);
-            decision.agrees = running.advised.as_ref().is_some_and(|it| G::are_alike(it, action));
+            decision.agrees =
+                running.advised.as_ref().is_some_and(|advised| G::are_alike(advised, action));
         }
     }
 

@@ -26,13 +26,13 @@ pub(super) struct TurnFeatures<'a> {
     info: &'a InfoSet<'a>,
     /// Of the seat that is winning the trick.
     winner: u32,
-    /// Who is still to play: nobody, only friends, at worst unknown seats, or a foe.
+    /// Who is still to play: nobody, only allies, at worst unknown seats, or an opponent.
     danger: u32,
-    /// In the trick: none, a friend's, an unknown seat's or a foe's.
+    /// In the trick: none, an ally's, an unknown seat's or an opponent's.
     fox: u32,
     /// A lead, a trump trick, or a plain suit's first or later round.
     round: u32,
-    /// Of the seats known to be friends, and foes.
+    /// Of the seats known to be allies, and opponents.
     eyes: [u32; 2],
 }
 
@@ -40,7 +40,7 @@ impl<'a> TurnFeatures<'a> {
     #[inline(always)]
     pub(super) fn new(info: &'a InfoSet<'a>) -> Self {
         let (public, trick) = (info.public, info.public.trick);
-        let among = |seats: u8| match (seats & info.foes, seats & !info.friends) {
+        let among = |seats: u8| match (seats & info.opponents, seats & !info.allies) {
             (0, 0) => u32::from(seats != 0),
             (0, _) => 2,
             _ => 3,
@@ -57,7 +57,7 @@ impl<'a> TurnFeatures<'a> {
                 _ if trick.suit == public.order.trumps => 1,
                 _ => 3 - u32::from(is_fresh),
             },
-            eyes: [info.friends, info.foes].map(|seats| public.eyes_of(seats).into()),
+            eyes: [info.allies, info.opponents].map(|seats| public.eyes_of(seats).into()),
         }
     }
 
@@ -76,9 +76,12 @@ impl<'a> TurnFeatures<'a> {
     fn role(&self) -> u32 {
         let (info, is_re) = (self.info, u32::from(self.info.party == Party::Re));
         match info.public.contract {
-            _ if info.public.is_courting => 4 + is_re,
+            _ if info.public.is_marriage_open => 4 + is_re,
             Contract::Normal | Contract::Marriage => {
-                is_re + 2 * u32::from(info.foes.count_ones() == 3 || info.friends.count_ones() == 3)
+                is_re
+                    + 2 * u32::from(
+                        info.opponents.count_ones() == 3 || info.allies.count_ones() == 3,
+                    )
             }
             contract => u32::from(matches!(contract, Contract::HeartsSolo | Contract::AcesSolo)),
         }
@@ -98,7 +101,8 @@ impl<'a> TurnFeatures<'a> {
         let (order, trumps, mut rows) = (public.order, public.order.trumps, FeatureIndexer(0));
         let relation = |steps| (self.info.relation(later(seat, steps)) as u32, 3);
         let level = |party: Party| (public.levels[party as usize].into(), 4);
-        let voids = order.plain.iter().filter(|&&it| it != 0 && hand.kinds() & it == 0).count();
+        let voids =
+            order.plain.iter().filter(|&&suit| suit != 0 && hand.kinds() & suit == 0).count();
         let masters = hand.count(trumps & from_top_of(unseen.kinds() & trumps));
         let copies = |pile: Pile, card_id: CardId| (pile.count(trumps & 1 << card_id), 3);
         let features = [
@@ -144,7 +148,7 @@ impl<'a> TurnFeatures<'a> {
     }
 
     /// Of the next seat and of the last, if they are still to play: its relation and its threat.
-    /// Then whether any friend, and any other seat, may trump.
+    /// Then whether any ally, and any other seat, may trump.
     #[inline(always)]
     pub(super) fn followers(&self, suit: u32) -> [u32; 3] {
         let (mut next, mut last, mut trumpers) = (9, 9, 0);
@@ -152,7 +156,7 @@ impl<'a> TurnFeatures<'a> {
             let (relation, threat) = (self.info.relation(seat), self.threat(seat, suit));
             last = 3 * relation as u32 + threat;
             next = if next == 9 { last } else { next };
-            trumpers |= u32::from(threat == 1) << u32::from(relation == Relation::Friend);
+            trumpers |= u32::from(threat == 1) << u32::from(relation == Relation::Ally);
         }
         [next, last, trumpers]
     }
@@ -172,12 +176,12 @@ impl<'a> TurnFeatures<'a> {
         let from_top = (suit & above(card_id)).count_ones();
         let short_suit = if suit.count_ones() == 3 { 6 } else { 0 };
         let face = (if is_trump { from_top } else { TRUMP_FACES + short_suit + from_top }, FACES);
-        let fat = (u32::from(eyes > 0) + u32::from(eyes >= 10), 3);
+        let eyes_class = (u32::from(eyes > 0) + u32::from(eyes >= 10), 3);
         // What could still beat the best card, once this one lies in the trick.
         let best = if wins { card_id } else { trick.best };
         let higher = unseen.count(order.beaters(best) & order.suit(best));
         let kind = (if order.is_trump(best) { 0 } else { 1 + u32::from(higher > 0) }, 3);
-        // Who then wins: an unknown seat, a friend, a foe or the seat itself.
+        // Who then wins: an unknown seat, an ally, an opponent or the seat itself.
         let taker = (if wins { 3 } else { self.winner }, 4);
         let (own_higher, pot) = (unseen.count(suit & above(card_id)), u32::from(trick.eyes) + eyes);
         let cheaper = hand.count(public.winners() & suit & below(card_id));
@@ -186,10 +190,14 @@ impl<'a> TurnFeatures<'a> {
         let of_trump = rows.row([
             (hand.count(suit & above(card_id)), 5),
             (hand.count(suit & below(card_id)), 7),
-            fat,
+            eyes_class,
         ]);
-        let of_plain =
-            rows.row([(hand.count(suit) - 1, 5), (unseen.count(suit), 9), (own_higher, 3), fat]);
+        let of_plain = rows.row([
+            (hand.count(suit) - 1, 5),
+            (unseen.count(suit), 9),
+            (own_higher, 3),
+            eyes_class,
+        ]);
         let with_fox = rows.row([(self.fox, 4), (from_top, TRUMP_FACES), flag(wins)]);
         let ace = suit & from_top_of(suit);
         let with_aces = rows.row([
@@ -206,7 +214,7 @@ impl<'a> TurnFeatures<'a> {
             rows.row([face, taker, (self.danger, 4)]),
             rows.row([(higher, 8), flag(order.is_trump(best)), taker, (self.danger, 4)]),
             rows.row([(last, 10), (trumpers, 4), kind, flag(wins)]),
-            rows.row([(next, 10), kind, fat, flag(wins)]),
+            rows.row([(next, 10), kind, eyes_class, flag(wins)]),
             rows.row([(pot / 4, 9), taker, (higher.div_ceil(2), 4), flag(is_trump)]),
             rows.row([
                 face,

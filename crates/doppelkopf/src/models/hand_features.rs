@@ -44,7 +44,7 @@ pub(super) fn of_hand(order: &Order, hand: Pile, unseen: Pile, place: u8) -> [us
             copies(19),
             (trumps.count(JACKS), 5),
             copies(FOX),
-            (trumps.count(order.fat & !HIGH), 3),
+            (trumps.count(order.aces_and_tens & !HIGH), 3),
         ]),
         rows.row([(place.into(), 4), (masters, 5), (trumps.count(0b11 << 22), 4)]),
         rows.row([(losers, 9), (trumps.len(), 12)]),
@@ -77,12 +77,8 @@ pub(super) fn of_raise(info: &InfoSet<'_>) -> [usize; OF_RAISE] {
             (public.levels[info.party.other() as usize].into(), 3),
             flag(public.trick.len == 0),
         ]),
-        rows.row([
-            eyes(info.friends),
-            (public.done.into(), 4),
-            flag(info.friends.count_ones() > 1),
-        ]),
-        rows.row([eyes(!info.friends), (public.done.into(), 4), flag(info.foes != 0)]),
+        rows.row([eyes(info.allies), (public.done.into(), 4), flag(info.allies.count_ones() > 1)]),
+        rows.row([eyes(!info.allies), (public.done.into(), 4), flag(info.opponents != 0)]),
         rows.row([(kind, 4), (higher, 3), (u32::from(trick.eyes) / 8, 4), (trick.len.into(), 4)]),
     ];
     debug_assert_eq!(rows.0, ROWS);

@@ -11,7 +11,7 @@ use super::hand_features::{of_hand, of_raise};
 use super::{card_features, hand_features};
 use crate::order::CLUB_QUEEN;
 use crate::pile::{CardId, Pile, card_ids};
-use crate::play::{InfoSet, Play};
+use crate::play::{Declaration, InfoSet, Play};
 use crate::public_state::steps_between;
 use crate::{Contract, Party, Rules};
 
@@ -102,7 +102,7 @@ impl PolicyModel {
             let info = play.info();
             let step = 32 + 2 * u32::from(play.public.levels[info.party as usize]);
             let noise = |choice| gumbel_noise(Self::noise_key(&info, choice, rollout_seed));
-            self.wish_to_raise(&info) + noise(step) > noise(step + 1)
+            self.raise_rating(&info) + noise(step) > noise(step + 1)
         }
     }
 
@@ -125,12 +125,12 @@ impl PolicyModel {
     }
 
     /// The game points that a seat expects from a game. The hand is in the normal order.
-    pub(crate) fn expects(&self, rules: &Rules, game: (Seat, Contract), hand: Pile) -> f32 {
+    pub(crate) fn expects(&self, rules: &Rules, game: Declaration, hand: Pile) -> f32 {
         self.rate_game(rules, game, hand, |rated| rated.logit() * POINTS_A_LOGIT)
     }
 
     /// The rating of [`Self::rate_raise`].
-    pub(crate) fn wish_to_raise(&self, info: &InfoSet<'_>) -> i32 {
+    pub(crate) fn raise_rating(&self, info: &InfoSet<'_>) -> i32 {
         cpu::tuned(
             #[inline(always)]
             || self.rate_raise(info, |rated| rated.rating()),
@@ -161,7 +161,7 @@ impl PolicyModel {
     pub(crate) fn rate_game<T>(
         &self,
         rules: &Rules,
-        (seat, contract): (Seat, Contract),
+        Declaration { seat, contract }: Declaration,
         hand: Pile,
         read: impl FnOnce(Activation<'_>) -> T,
     ) -> T {

@@ -6,8 +6,8 @@ use arrayvec::ArrayVec;
 use ggzbot_core::clock::{is_past, most_table_bytes};
 use ggzbot_core::cpu;
 
-use super::memory::Memory;
-use super::ordering::{Round, promise};
+use super::ordering::{OpenTrick, ordering_score};
+use super::transposition::TranspositionTable;
 use crate::order::Order;
 use crate::pile::{CardId, Pile, card_ids};
 use crate::play::Play;
@@ -23,30 +23,33 @@ pub(crate) struct EyesSolver {
     hands: [Pile; SEATS],
     /// The seats that want a high lead.
     side: Seats,
-    start: Round,
+    start: OpenTrick,
     tricks: u8,
     /// The cards that each seat started with, whose twin an earlier seat holds.
     second_copies: [u32; SEATS],
     /// The eyes in the hands.
     left: i16,
-    memory: Memory,
+    table: TranspositionTable,
     nodes: u64,
     deadline: Option<Instant>,
-    next_look: u64,
+    next_clock_check: u64,
     is_late: bool,
 }
 
 impl EyesSolver {
     /// For so many tricks, the open one included, or as many as are left.
-    pub(crate) fn new(play: &Play, (side, tricks): (Seats, u8), deadline: Option<Instant>) -> Self {
+    pub(crate) fn new(play: &Play, side: Seats, tricks: u8, deadline: Option<Instant>) -> Self {
         let (public, hands, mut seen) = (&play.public, play.hands.0, 0);
         let (trick, tricks) = (public.trick, tricks.clamp(1, public.tricks_left().max(1)));
-        let eyes = hands.iter().flat_map(|it| it.iter()).map(|it| i16::from(public.order.eyes(it)));
+        let eyes = hands
+            .iter()
+            .flat_map(|hand| hand.iter())
+            .map(|card_id| i16::from(public.order.eyes(card_id)));
         Self {
             order: public.order,
             hands,
             side,
-            start: Round {
+            start: OpenTrick {
                 len: trick.len,
                 turn: public.turn.index() as u8,
                 winner: trick.winner.index() as u8,
@@ -61,10 +64,10 @@ impl EyesSolver {
                 again
             }),
             left: eyes.sum(),
-            memory: Memory::new(tricks, most_table_bytes(deadline)),
+            table: TranspositionTable::new(tricks, most_table_bytes(deadline)),
             nodes: 0,
             deadline,
-            next_look: if deadline.is_some() { CLOCK_NODES } else { u64::MAX },
+            next_clock_check: if deadline.is_some() { CLOCK_NODES } else { u64::MAX },
             is_late: false,
         }
     }
@@ -78,35 +81,36 @@ impl EyesSolver {
     pub(crate) fn solve(&mut self) -> Option<(i32, CardId)> {
         let (start, most) = (self.start, i16::from(ALL_EYES) + 1);
         let mut cards: Vec<CardId> = card_ids(self.choices(start)).collect();
-        cards.sort_by_key(|&card_id| self.order.dearness(card_id));
+        cards.sort_by_key(|&card_id| self.order.discard_cost(card_id));
         // These bounds are on the mover's own lead.
         let sign = if self.side >> start.turn & 1 == 1 { 1 } else { -1 };
-        let (mut low, mut high, mut test, mut step) = (-most, most, 0, FIRST_STEP);
+        let (mut low, mut high, mut target, mut step) = (-most, most, 0, FIRST_STEP);
         while low < high && !self.is_late {
-            let (mut value, of_side) = (-most, if sign > 0 { test } else { 1 - test });
+            let (mut value, of_side) = (-most, if sign > 0 { target } else { 1 - target });
             let reaches = |&card_id: &CardId| {
                 value = value.max(sign * self.try_card(start, self.tricks, of_side, card_id));
-                value >= test
+                value >= target
             };
-            // The cards before the first that reaches the test are worse than it.
+            // The cards before the first that reaches the target are worse than it.
             match cards.iter().position(reaches) {
                 Some(place) => (low, cards) = (value, cards.split_off(place)),
                 None => high = value,
             }
             // It steps away from an even game until it has passed the value, and then halves.
             let middle = (low + high + 1).div_euclid(2);
-            test = if value >= test { middle.min(low + step) } else { middle.max(high + 1 - step) };
+            target =
+                if value >= target { middle.min(low + step) } else { middle.max(high + 1 - step) };
             step = most.min(2 * step);
         }
         (!self.is_late).then_some(((sign * low).into(), *cards.first()?))
     }
 
     #[inline(always)]
-    fn choices(&self, round: Round) -> u32 {
-        let hand = |steps: u8| self.hands[usize::from(round.turn + steps) % SEATS];
-        let on_table = u32::from(round.len > 0) << round.best;
+    fn choices(&self, trick: OpenTrick) -> u32 {
+        let hand = |steps: u8| self.hands[usize::from(trick.turn + steps) % SEATS];
+        let on_table = u32::from(trick.len > 0) << trick.best;
         let rivals = hand(1).kinds() | hand(2).kinds() | hand(3).kinds() | on_table;
-        self.order.distinct(round.legal(hand(0)), rivals, 0)
+        self.order.distinct(trick.legal(hand(0)), rivals, 0)
     }
 
     /// Each card has one owner throughout, so the cards that are left name the position.
@@ -119,65 +123,77 @@ impl EyesSolver {
         self.hands.iter().zip(self.second_copies).map(part).sum::<u64>() << 2 | u64::from(leader)
     }
 
-    /// Like all searches here, it gives a lower bound if that reaches `test`, else an upper one.
-    fn search(&mut self, round: Round, tricks: u8, test: i16, hint: Option<u8>) -> (i16, CardId) {
+    /// Like all searches here, it gives a lower bound if that reaches `target`, else an upper one.
+    fn search(
+        &mut self,
+        trick: OpenTrick,
+        tricks: u8,
+        target: i16,
+        hint: Option<u8>,
+    ) -> (i16, CardId) {
         cpu::tuned(
             #[inline(always)]
-            || self.search_cards(round, tricks, test, hint),
+            || self.search_cards(trick, tricks, target, hint),
         )
     }
 
     #[inline(always)]
     fn search_cards(
         &mut self,
-        round: Round,
+        trick: OpenTrick,
         tricks: u8,
-        test: i16,
+        target: i16,
         hint: Option<u8>,
     ) -> (i16, CardId) {
-        let (choices, wants_more) = (self.choices(round), self.side >> round.turn & 1 == 1);
-        if round.len == 3
+        let (choices, wants_more) = (self.choices(trick), self.side >> trick.turn & 1 == 1);
+        if trick.len == 3
             && tricks > 2
             && !choices.is_power_of_two()
-            && let Some(known) = self.known_cut(round, choices, test)
+            && let Some(known) = self.transposition_cutoff(trick, choices, target)
         {
             return known;
         }
-        let table = (self.order, &self.hands, if wants_more { self.side } else { !self.side });
+        let side = if wants_more { self.side } else { !self.side };
         let mut cards = ArrayVec::<i32, { MOST_TRICKS as usize }>::new();
         for card_id in card_ids(choices).take(cards.capacity()) {
             let rank = match choices.is_power_of_two() || hint == Some(card_id as u8) {
                 true => 100_000,
-                false => promise(table, round, card_id),
+                false => ordering_score(self.order, &self.hands, side, trick, card_id),
             };
             cards.push(rank << 5 | card_id as i32);
         }
         let mut best = (if wants_more { -i16::MAX } else { i16::MAX }, 0);
         while let Some(place) = (0..cards.len()).max_by_key(|&place| cards[place]) {
             let card_id = (cards.swap_remove(place) & 31) as CardId;
-            let value = self.try_card(round, tricks, test, card_id);
+            let value = self.try_card(trick, tricks, target, card_id);
             if (value > best.0) == wants_more {
                 best = (value, card_id);
             }
-            if (value >= test) == wants_more {
+            if (value >= target) == wants_more {
                 break;
             }
         }
         best
     }
 
-    /// A last card of the trick that the table already shows to settle the test.
+    /// A last card of the trick that the table already shows to settle the target.
     #[inline(always)]
-    fn known_cut(&mut self, round: Round, choices: u32, test: i16) -> Option<(i16, CardId)> {
+    fn transposition_cutoff(
+        &mut self,
+        trick: OpenTrick,
+        choices: u32,
+        target: i16,
+    ) -> Option<(i16, CardId)> {
         let (seat, wants_more) =
-            (usize::from(round.turn) % SEATS, self.side >> round.turn & 1 == 1);
+            (usize::from(trick.turn) % SEATS, self.side >> trick.turn & 1 == 1);
         for card_id in card_ids(choices) {
-            let (hand, next) = (self.hands[seat], round.after(self.order, card_id));
+            let (hand, next) = (self.hands[seat], trick.after(self.order, card_id));
             self.hands[seat] = hand - Pile::one(card_id);
-            let entry = self.memory.find(self.key(next.winner));
+            let entry = self.table.probe(self.key(next.winner));
             self.hands[seat] = hand;
-            let value = entry.map(|it| self.gain(next) + if wants_more { it.low } else { it.high });
-            if let Some(value) = value.filter(|&value| (value >= test) == wants_more) {
+            let value = entry
+                .map(|entry| self.gain(next) + if wants_more { entry.low } else { entry.high });
+            if let Some(value) = value.filter(|&value| (value >= target) == wants_more) {
                 return Some((value, card_id));
             }
         }
@@ -185,91 +201,88 @@ impl EyesSolver {
     }
 
     #[inline(always)]
-    fn try_card(&mut self, round: Round, tricks: u8, test: i16, card_id: CardId) -> i16 {
-        let (seat, eyes) = (usize::from(round.turn) % SEATS, i16::from(self.order.eyes(card_id)));
-        let (hand, next) = (self.hands[seat], round.after(self.order, card_id));
+    fn try_card(&mut self, trick: OpenTrick, tricks: u8, target: i16, card_id: CardId) -> i16 {
+        let (seat, eyes) = (usize::from(trick.turn) % SEATS, i16::from(self.order.eyes(card_id)));
+        let (hand, next) = (self.hands[seat], trick.after(self.order, card_id));
         (self.hands[seat], self.left) = (hand - Pile::one(card_id), self.left - eyes);
         self.nodes += 1;
         let value = if usize::from(next.len) < SEATS {
-            self.search(next, tricks, test, None).0
+            self.search(next, tricks, target, None).0
         } else {
             let gain = self.gain(next);
-            gain + self.between_tricks(next.winner, tricks - 1, test - gain)
+            gain + self.between_tricks(next.winner, tricks - 1, target - gain)
         };
         (self.hands[seat], self.left) = (hand, self.left + eyes);
         value
     }
 
     #[inline(always)]
-    fn gain(&self, trick: Round) -> i16 {
+    fn gain(&self, trick: OpenTrick) -> i16 {
         if self.side >> trick.winner & 1 == 1 { trick.eyes } else { -trick.eyes }
     }
 
     #[inline(always)]
-    fn between_tricks(&mut self, leader: u8, tricks: u8, test: i16) -> i16 {
-        let round = Round { turn: leader, ..Round::default() };
+    fn between_tricks(&mut self, leader: u8, tricks: u8, target: i16) -> i16 {
+        let trick = OpenTrick { turn: leader, ..OpenTrick::default() };
         if tricks == 0 {
             return 0;
         }
         if self.hands[0].len() == 1 {
-            let card = |round: &Round| self.hands[usize::from(round.turn) % SEATS].kinds().ilog2();
-            return self.gain((0..SEATS).fold(round, |it, _| it.after(self.order, card(&it))));
+            let card =
+                |trick: &OpenTrick| self.hands[usize::from(trick.turn) % SEATS].kinds().ilog2();
+            return self
+                .gain((0..SEATS).fold(trick, |trick, _| trick.after(self.order, card(&trick))));
         }
-        if self.nodes >= self.next_look {
+        if self.nodes >= self.next_clock_check {
             self.is_late = is_past(self.deadline);
-            self.next_look = if self.is_late { 0 } else { self.nodes + CLOCK_NODES };
+            self.next_clock_check = if self.is_late { 0 } else { self.nodes + CLOCK_NODES };
         }
         let [mut low, mut high] = self.sure_bounds(tricks);
-        if low >= test || self.is_late {
+        if low >= target || self.is_late {
             return low;
         }
-        if high < test {
+        if high < target {
             return high;
         }
         if tricks == 1 {
-            return self.last_trick(round, test);
+            return self.last_trick(trick, target);
         }
         let (key, mut lead) = (self.key(leader), None);
-        if let Some(entry) = self.memory.find(key) {
+        if let Some(entry) = self.table.probe(key) {
             (low, high, lead) = (entry.low, entry.high, entry.lead);
-            if low >= test || high < test {
-                return if low >= test { low } else { high };
+            if low >= target || high < target {
+                return if low >= target { low } else { high };
             }
         }
-        let (value, card_id) = self.search(round, tricks, test, lead);
-        let bounds = if value >= test { [value, high] } else { [low, value] };
-        let is_cut = (value >= test) == (self.side >> leader & 1 == 1);
-        self.memory.store(
-            key,
-            tricks,
-            bounds,
-            is_cut.then_some(card_id).or(lead.map(CardId::from)),
-        );
+        let (value, card_id) = self.search(trick, tricks, target, lead);
+        let bounds = if value >= target { [value, high] } else { [low, value] };
+        let is_cut = (value >= target) == (self.side >> leader & 1 == 1);
+        self.table.store(key, tricks, bounds, is_cut.then_some(card_id).or(lead.map(CardId::from)));
         value
     }
 
     /// The last trick before the horizon. No card is worth keeping, so it needs no table and no
     /// order.
     #[inline(always)]
-    fn last_trick(&self, round: Round, test: i16) -> i16 {
+    fn last_trick(&self, trick: OpenTrick, target: i16) -> i16 {
         self.best_of(
-            round,
-            test,
+            trick,
+            target,
             #[inline(always)]
             |second| {
                 self.best_of(
                     second,
-                    test,
+                    target,
                     #[inline(always)]
                     |third| {
                         self.best_of(
                             third,
-                            test,
+                            target,
                             #[inline(always)]
                             |fourth| {
                                 self.best_of(
                                     fourth,
-                                    test,
+                                    target,
                                     #[inline(always)]
                                     |trick| self.gain(trick),
                                 )
@@ -283,12 +296,12 @@ impl EyesSolver {
 
     /// Tries the legal cards from the top.
     #[inline(always)]
-    fn best_of(&self, round: Round, test: i16, value: impl Fn(Round) -> i16) -> i16 {
-        let wants_more = self.side >> round.turn & 1 == 1;
-        let mut cards = round.legal(self.hands[usize::from(round.turn) % SEATS]);
+    fn best_of(&self, trick: OpenTrick, target: i16, value: impl Fn(OpenTrick) -> i16) -> i16 {
+        let wants_more = self.side >> trick.turn & 1 == 1;
+        let mut cards = trick.legal(self.hands[usize::from(trick.turn) % SEATS]);
         let mut best = if wants_more { -i16::MAX } else { i16::MAX };
-        while let Some(card_id) = cards.checked_ilog2().filter(|_| (best >= test) != wants_more) {
-            let value = value(round.after(self.order, card_id));
+        while let Some(card_id) = cards.checked_ilog2().filter(|_| (best >= target) != wants_more) {
+            let value = value(trick.after(self.order, card_id));
             best = if wants_more { best.max(value) } else { best.min(value) };
             cards ^= 1 << card_id;
         }
@@ -301,8 +314,8 @@ impl EyesSolver {
     fn sure_bounds(&self, tricks: u8) -> [i16; 2] {
         if self.hands[0].len() != u32::from(tricks) {
             let most = |hand: &Pile| {
-                let fat = hand.count(self.order.fat).min(tricks.into()) as i16;
-                11 * fat + 4 * (i16::from(tricks) - fat)
+                let aces_and_tens = hand.count(self.order.aces_and_tens).min(tricks.into()) as i16;
+                11 * aces_and_tens + 4 * (i16::from(tricks) - aces_and_tens)
             };
             let most = self.left.min(self.hands.iter().map(most).sum());
             return [-most, most];
@@ -315,7 +328,9 @@ impl EyesSolver {
         let sure = |own: Pile, theirs: Pile| {
             let top = theirs.kinds().checked_ilog2().map_or(0, |top| top + 1);
             let masters = card_ids(own.kinds() >> top << top);
-            masters.map(|it| (own.copies(it) * u32::from(self.order.eyes(it))) as i16).sum::<i16>()
+            masters
+                .map(|card_id| (own.copies(card_id) * u32::from(self.order.eyes(card_id))) as i16)
+                .sum::<i16>()
         };
         [2 * sure(sides[1], sides[0]) - self.left, self.left - 2 * sure(sides[0], sides[1])]
     }

@@ -1,9 +1,9 @@
 //! Exact play with all hands open.
 
 mod eyes;
-mod memory;
 mod ordering;
 mod points;
+mod transposition;
 
 pub(super) use eyes::EyesSolver;
 pub(super) use points::solve_points;

@@ -23,7 +23,9 @@ fn minimax(play: &Play, horizon: u8, value: &impl Fn(&Play) -> i32) -> i32 {
 /// Of every game and option, with from `fewest` to `most` cards played.
 fn positions(count: usize, [fewest, most]: [usize; 2]) -> impl Iterator<Item = Play> {
     let mut rng = BotRng::new(Seed::new(1));
-    let games = Contract::ALL.iter().map(|&it| if it.is_solo() { it } else { Contract::Normal });
+    let games = Contract::ALL
+        .iter()
+        .map(|&contract| if contract.is_solo() { contract } else { Contract::Normal });
     games.cycle().take(count).map(move |contract| {
         let rules = Rules { second_ten_wins: rng.below(2) == 0, ..Rules::default() };
         let cards = fewest + rng.below(most - fewest + 1);
@@ -32,11 +34,12 @@ fn positions(count: usize, [fewest, most]: [usize; 2]) -> impl Iterator<Item = P
 }
 
 fn check_eyes(play: &Play, tricks: u8) {
-    let lead = |it: &Play| {
-        i32::from(it.public.eyes_of(it.re())) - i32::from(it.public.eyes_of(EVERYONE ^ it.re()))
+    let lead = |play: &Play| {
+        i32::from(play.public.eyes_of(play.re()))
+            - i32::from(play.public.eyes_of(EVERYONE ^ play.re()))
     };
     let horizon = (play.public.done + tricks).min(play.public.size);
-    let (value, card_id) = EyesSolver::new(play, (play.re(), tricks), None).solve().unwrap();
+    let (value, card_id) = EyesSolver::new(play, play.re(), tricks, None).solve().unwrap();
     assert_eq!(lead(play) + value, minimax(play, horizon, &lead), "{play:?}");
     assert_eq!(
         lead(play) + value,
@@ -67,7 +70,7 @@ fn the_points_of_an_ending_are_those_of_a_plain_minimax() {
 #[test]
 fn a_deadline_that_has_passed_leaves_no_answer() {
     let play = positions(1, [0, 0]).next().unwrap();
-    assert_eq!(EyesSolver::new(&play, (play.re(), 8), Some(Instant::now())).solve(), None);
+    assert_eq!(EyesSolver::new(&play, play.re(), 8, Some(Instant::now())).solve(), None);
 }
 
 #[test]

@@ -8,8 +8,8 @@ use std::time::Instant;
 use ggzbot_core::clock::is_past;
 use ggzbot_core::{BySeat, Seat};
 
-use super::club::reserve_modestly;
 use super::player::{Method, Turn};
+use super::rule_based::reserve_without_solo;
 use crate::pile::{CARD_IDS, CardId, Pile, card_ids};
 use crate::play::InfoSet;
 use crate::public_state::PublicState;
@@ -38,7 +38,7 @@ fn size(info: &InfoSet<'_>, tricks: u8) -> f64 {
     leaves
 }
 
-struct Walk {
+struct Expectimax {
     seat: Seat,
     /// What an eye in each seat's tricks is worth.
     weights: BySeat<f64, SEATS>,
@@ -48,7 +48,7 @@ struct Walk {
     is_late: bool,
 }
 
-impl Walk {
+impl Expectimax {
     fn after(&mut self, mut public: PublicState, hand: Pile, card_id: CardId) -> f64 {
         let hand = if public.turn == self.seat { hand - Pile::one(card_id) } else { hand };
         let pot = public.trick.eyes + public.order.eyes(card_id);
@@ -72,7 +72,8 @@ impl Walk {
         }
         let unseen = public.live - hand;
         // Earlier branches may have given this seat's possible cards to others.
-        let possible = Some(unseen.within(!public.lacks[public.turn])).filter(|it| it.len() > 0);
+        let possible =
+            Some(unseen.within(!public.lacks[public.turn])).filter(|cards| cards.len() > 0);
         let possible = possible.unwrap_or(unseen);
         let (following, others) =
             (possible.within(public.trick.suit), possible.within(!public.trick.suit));
@@ -94,26 +95,28 @@ impl Walk {
 
 impl Method for Forest {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-        reserve_modestly(turn, games)
+        reserve_without_solo(turn, games)
     }
 
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
         let fits = |&tricks: &u8| self.leaves == 0 || size(info, tricks) <= self.leaves as f64;
         let depth = (2..=self.depth.min(info.public.tricks_left())).rfind(fits).unwrap_or(1);
-        let weights = BySeat::from_fn(|seat| f64::from(2.0 * info.friendliness(seat) - 1.0));
+        let weights = BySeat::from_fn(|seat| f64::from(2.0 * info.ally_chance(seat) - 1.0));
         let (mut choice, deadline) = (None, turn.deadline);
         // With a deadline it deepens trick by trick, to have an answer at any time.
         for tricks in if deadline.is_some() { 1 } else { depth }..=depth {
             let horizon = info.public.done + tricks;
-            let mut walk = Walk { seat: info.seat, weights, horizon, deadline, is_late: false };
+            let mut search =
+                Expectimax { seat: info.seat, weights, horizon, deadline, is_late: false };
             let mut values = [0.0; CARD_IDS as usize];
-            card_ids(cards)
-                .for_each(|it| values[it as usize] = walk.after(*info.public, info.hand, it));
-            if walk.is_late {
+            card_ids(cards).for_each(|card_id| {
+                values[card_id as usize] = search.after(*info.public, info.hand, card_id)
+            });
+            if search.is_late {
                 break;
             }
             let reason = format!("the expected lead in eyes, at a depth of {tricks}");
-            choice = turn.rank(reason, (info, cards), |card_id| values[card_id as usize]);
+            choice = turn.rank(reason, info, cards, |card_id| values[card_id as usize]);
         }
         choice
     }

@@ -1,21 +1,21 @@
 //! The Doppelkopf strategies.
 
-pub(super) mod club;
 mod forest;
 mod open_forest;
 mod player;
 mod possible_deals;
 mod random;
+pub(super) mod rule_based;
 mod search;
 mod tricks;
 mod uct;
 
-use club::Club;
 use forest::Forest;
 use ggzbot_core::{MODEL, Options, SpecError, Strategies, StrategyDef};
 use open_forest::OpenForest;
 use player::Player;
 use random::Random;
+use rule_based::RuleBased;
 use search::Search;
 use tricks::{Measure, Tricks};
 use uct::Uct;
@@ -31,8 +31,9 @@ type Def = StrategyDef<Doppelkopf>;
 /// The strategies that come with Doppelkopf.
 pub fn strategies() -> Strategies<Doppelkopf> {
     let mut all = Strategies::new("search");
-    let random =
-        |it: &Options| Ok(Random { announces: it.flag("announce")?, solos: it.flag("solos")? });
+    let random = |options: &Options| {
+        Ok(Random { announces: options.flag("announce")?, solos: options.flag("solos")? })
+    };
     all.add(with_calls(Def::new("random", "Any legal action, with equal chance", random)));
 
     let by =
@@ -53,8 +54,9 @@ pub fn strategies() -> Strategies<Doppelkopf> {
             ),
     );
     let summary = "Minimax over the next tricks, with every hand in sight";
-    let open_forest =
-        |it: &Options| Ok(Player::new(OpenForest { depth: it.within("depth", 0..=MOST_TRICKS)? }));
+    let open_forest = |options: &Options| {
+        Ok(Player::new(OpenForest { depth: options.within("depth", 0..=MOST_TRICKS)? }))
+    };
     all.add(
         Def::new("open-forest", summary, open_forest)
             .option("depth", "0", "tricks ahead; 0 for the note's wish list, which has up to 6")
@@ -62,7 +64,7 @@ pub fn strategies() -> Strategies<Doppelkopf> {
     );
 
     let summary = "A club player's rules of thumb, with no search";
-    all.add(Def::new("rules", summary, |_| Ok(Player::new(Club))));
+    all.add(Def::new("rules", summary, |_| Ok(Player::new(RuleBased))));
 
     let summary = "Monte-Carlo tree search over drawn deals (Sievers and Helmert 2015)";
     all.add(with_calls(
@@ -121,7 +123,7 @@ fn uct(options: &Options) -> Result<Player<Uct>, SpecError> {
 fn search(options: &Options) -> Result<Player<Search>, SpecError> {
     Ok(Player::new(Search {
         policy: POLICY.unless(options, MODEL)?,
-        playouts: options.within("playouts", 0..=1_000_000)?,
+        rollouts: options.within("playouts", 0..=1_000_000)?,
         solved_tricks: options.within("solved", 0..=MOST_SOLVED)?,
     }))
 }

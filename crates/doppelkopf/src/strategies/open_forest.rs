@@ -1,7 +1,7 @@
 //! `open-forest`: the note's unfair game forest, searched by alpha-beta.
 
-use super::club::reserve_modestly;
 use super::player::{Method, Turn};
+use super::rule_based::reserve_without_solo;
 use crate::pile::CardId;
 use crate::play::InfoSet;
 use crate::public_state::{EVERYONE, bit};
@@ -19,7 +19,7 @@ pub(super) struct OpenForest {
 
 impl Method for OpenForest {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-        reserve_modestly(turn, games)
+        reserve_without_solo(turn, games)
     }
 
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, _: u32) -> Option<CardId> {
@@ -28,14 +28,14 @@ impl Method for OpenForest {
         let depth = Some(self.depth.min(left)).filter(|&depth| depth > 0).or(wished)?;
         // Until a marriage is decided, each plays for its own tricks.
         let side = match info.party {
-            _ if info.public.is_courting => bit(info.seat),
+            _ if info.public.is_marriage_open => bit(info.seat),
             Party::Re => play.re(),
             Party::Kontra => EVERYONE ^ play.re(),
         };
         let mut choice = None;
         for tricks in if turn.deadline.is_some() { 1 } else { depth }..=depth {
             let deadline = turn.deadline.filter(|_| choice.is_some());
-            let Some((lead, card_id)) = EyesSolver::new(&play, (side, tricks), deadline).solve()
+            let Some((lead, card_id)) = EyesSolver::new(&play, side, tricks, deadline).solve()
             else {
                 break;
             };

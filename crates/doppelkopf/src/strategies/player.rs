@@ -13,7 +13,7 @@ pub(super) struct Turn<'a> {
     pub view: &'a View,
     pub deadline: Option<Instant>,
     pub rng: &'a mut BotRng,
-    pub why: Explanation,
+    pub explanation: Explanation,
 }
 
 impl Turn<'_> {
@@ -23,24 +23,25 @@ impl Turn<'_> {
         reason: impl Into<String>,
         candidates: impl IntoIterator<Item = (Action, f64)>,
     ) {
-        self.why = Explanation::rounded(reason, candidates, 2);
+        self.explanation = Explanation::rounded(reason, candidates, 2);
     }
 
     /// Explains a ranking of cards and gives the best, which among equals is the cheapest.
     pub(super) fn rank(
         &mut self,
         reason: impl Into<String>,
-        (info, cards): (&InfoSet<'_>, u32),
+        info: &InfoSet<'_>,
+        cards: u32,
         mut value: impl FnMut(CardId) -> f64,
     ) -> Option<CardId> {
         let order = info.public.order;
         let mut ranking: Vec<_> =
             card_ids(cards).map(|card_id| (card_id, value(card_id))).collect();
-        ranking.sort_by_key(|&(card_id, _)| order.dearness(card_id));
+        ranking.sort_by_key(|&(card_id, _)| order.discard_cost(card_id));
         ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
         self.explain(
             reason,
-            ranking.iter().map(|&(it, value)| (Action::Play(order.card(it)), value)),
+            ranking.iter().map(|&(card_id, value)| (Action::Play(order.card(card_id)), value)),
         );
         ranking.first().map(|&(card_id, _)| card_id)
     }
@@ -56,7 +57,7 @@ pub(super) trait Method: Clone + Send + Sync {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract>;
 
     /// Whether it announces its party's next step. It may be out of turn.
-    fn raises(&self, _turn: &mut Turn<'_>, _sight: &InfoSet<'_>) -> bool {
+    fn raises(&self, _turn: &mut Turn<'_>, _info: &InfoSet<'_>) -> bool {
         false
     }
 
@@ -67,17 +68,17 @@ pub(super) trait Method: Clone + Send + Sync {
 #[derive(Clone)]
 pub(super) struct Player<M> {
     method: M,
-    why: Explanation,
+    explanation: Explanation,
 }
 
 impl<M: Method> Player<M> {
     pub(super) fn new(method: M) -> Self {
-        Self { method, why: Explanation::default() }
+        Self { method, explanation: Explanation::default() }
     }
 
     fn choose(&self, turn: &mut Turn<'_>, legal: &[Action]) -> Option<Action> {
         let Some(info) = turn.view.info() else {
-            let is_offered = |it: &Contract| legal.contains(&Action::asking_for(*it));
+            let is_offered = |contract: &Contract| legal.contains(&Action::asking_for(*contract));
             let games: Vec<_> = Contract::ALL.iter().copied().filter(is_offered).collect();
             return self.method.reserve(turn, &games).map(Action::asking_for);
         };
@@ -110,14 +111,14 @@ impl<M: Method> Strategy<Doppelkopf> for Player<M> {
         ask: &Ask<'_, Doppelkopf>,
         rng: &mut BotRng,
     ) -> Result<Action, Fault> {
-        let why = Explanation::new("it has nothing to announce", Vec::new());
-        let mut turn = Turn { view, deadline: ask.deadline, rng, why };
+        let explanation = Explanation::new("it has nothing to announce", Vec::new());
+        let mut turn = Turn { view, deadline: ask.deadline, rng, explanation };
         let choice = self.choose(&mut turn, ask.legal);
-        self.why = turn.why;
+        self.explanation = turn.explanation;
         choice.or(ask.legal.first().copied()).ok_or_else(Fault::nothing_legal)
     }
 
     fn explain(&self) -> Option<Explanation> {
-        Some(self.why.clone())
+        Some(self.explanation.clone())
     }
 }

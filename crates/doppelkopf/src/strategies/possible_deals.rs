@@ -27,13 +27,13 @@ fn as_pile(cards: CardSet) -> Pile {
 
 /// What the voids, the reservations and the announcements say for certain of the other hands.
 #[derive(Clone, Copy)]
-pub(super) struct Facts {
+pub(super) struct Constraints {
     allowed: BySeat<u32, SEATS>,
     /// The cards of which a seat holds at least one.
     needed: BySeat<u32, SEATS>,
 }
 
-impl Facts {
+impl Constraints {
     fn of(public: &PublicState) -> Self {
         let queen = 1 << CLUB_QUEEN;
         let is_shown = |party: Party, seat| public.shown[party as usize] & bit(seat) != 0;
@@ -42,10 +42,10 @@ impl Facts {
         let owes_queen =
             |seat| is_normal && is_shown(Party::Re, seat) && public.club_queens[seat] == 0;
         Self {
-            allowed: BySeat::from_fn(|it| {
-                !(public.lacks[it] | (queen * u32::from(lacks_queen(it))))
+            allowed: BySeat::from_fn(|seat| {
+                !(public.lacks[seat] | (queen * u32::from(lacks_queen(seat))))
             }),
-            needed: BySeat::from_fn(|it| queen * u32::from(owes_queen(it))),
+            needed: BySeat::from_fn(|seat| queen * u32::from(owes_queen(seat))),
         }
     }
 
@@ -78,7 +78,7 @@ fn married(view: &View) -> Option<Seat> {
 pub(super) struct PossibleDeals {
     seat: Seat,
     hand: Pile,
-    pub facts: Facts,
+    pub constraints: Constraints,
     dealer: UniformDealer<3>,
 }
 
@@ -88,16 +88,17 @@ impl PossibleDeals {
         let (table, seat) = (view.table(), view.seat());
         let start = PublicState::new(table.rules(), Contract::Normal, seat);
         let public = table.public_state().unwrap_or(&start);
-        let (hand, mut facts) = (public.order.arrange(view.hand().0), Facts::of(public));
-        married(view).inspect(|&holder| facts.marry(holder, public.order));
-        let piles = [1, 2, 3].map(|steps| later(seat, steps)).map(|it| determinization::Pile {
-            size: public.hand_size(it),
-            allowed: as_cards(Pile::FULL.within(facts.allowed[it])),
+        let (hand, mut constraints) =
+            (public.order.arrange(view.hand().0), Constraints::of(public));
+        married(view).inspect(|&holder| constraints.marry(holder, public.order));
+        let piles = [1, 2, 3].map(|steps| later(seat, steps)).map(|other| determinization::Pile {
+            size: public.hand_size(other),
+            allowed: as_cards(Pile::FULL.within(constraints.allowed[other])),
         });
         Some(Self {
             seat,
             hand,
-            facts,
+            constraints,
             dealer: UniformDealer::new(as_cards(public.live - hand), piles)?,
         })
     }
@@ -109,8 +110,8 @@ impl PossibleDeals {
             others
                 .into_iter()
                 .zip(self.dealer.draw(rng))
-                .for_each(|(it, cards)| hands[it] = as_pile(cards));
-            if others.into_iter().all(|seat| self.facts.allow(seat, hands[seat])) {
+                .for_each(|(other, cards)| hands[other] = as_pile(cards));
+            if others.into_iter().all(|seat| self.constraints.allow(seat, hands[seat])) {
                 break;
             }
         }

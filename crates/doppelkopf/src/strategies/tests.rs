@@ -55,7 +55,7 @@ fn every_strategy_plays_a_forced_solo() {
 }
 
 #[test]
-fn the_club_player_gives_its_fox_to_a_partner_and_keeps_it_from_an_opponent() {
+fn rules_gives_its_fox_to_a_partner_and_keeps_it_from_an_opponent() {
     let hands = [NORMAL[1], NORMAL[2], NORMAL[3], NORMAL[0]];
     assert_eq!(choice("rules", TestTable::new(hands, HEALTHY).then("0:re HT DJ D9")), "AD");
     let hands = [NORMAL[1], NORMAL[0], NORMAL[3], NORMAL[2]];
@@ -90,7 +90,7 @@ fn the_forests_look_as_far_as_they_are_told_and_can_afford() {
         if let Some((_, depth)) = is_own_turn
             .then(|| decide(strategy, referee.view(seat(0))).1.reason)
             .as_deref()
-            .and_then(|it| it.split_once("depth of "))
+            .and_then(|reason| reason.split_once("depth of "))
         {
             break depth.parse::<u8>().unwrap();
         }
@@ -113,7 +113,7 @@ fn the_fair_forest_values_a_sure_trick_by_its_eyes() {
 }
 
 fn share(deals: &[Hands], holds: impl Fn(&Hands) -> bool) -> f64 {
-    deals.iter().filter(|it| holds(it)).count() as f64 / deals.len() as f64
+    deals.iter().filter(|hands| holds(hands)).count() as f64 / deals.len() as f64
 }
 
 fn has_queen(hands: &Hands, index: usize) -> bool {
@@ -121,7 +121,7 @@ fn has_queen(hands: &Hands, index: usize) -> bool {
 }
 
 #[test]
-fn drawn_deals_fit_the_voids_the_reservations_and_the_announcements() {
+fn sampled_deals_fit_the_voids_the_reservations_and_the_announcements() {
     let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::new(Seed::new(1)));
     let mut draw = |view: &View| {
         let mut deals = PossibleDeals::new(view).unwrap();
@@ -129,13 +129,14 @@ fn drawn_deals_fit_the_voids_the_reservations_and_the_announcements() {
         all.extend(Belief::new(view, &policy).unwrap().sample(Budget::work(200), &mut rng));
         for hands in &all {
             assert!(
-                Seat::all(SEATS).all(|it| hands[it].len() as usize == view.table().hand_size(it))
+                Seat::all(SEATS)
+                    .all(|seat| hands[seat].len() as usize == view.table().hand_size(seat))
             );
             assert_eq!(
                 [0, 1, 3]
                     .map(seat)
                     .into_iter()
-                    .fold(Default::default(), |all: Hand, it| Hand(all.0 + hands[it])),
+                    .fold(Default::default(), |all: Hand, other| Hand(all.0 + hands[other])),
                 view.unseen()
             );
         }
@@ -145,11 +146,11 @@ fn drawn_deals_fit_the_voids_the_reservations_and_the_announcements() {
         &TestTable::new(NORMAL, HEALTHY).then("1:re 3:kontra CA C9 CK CK CT CA CT D9").views[2],
     );
     let club: Hand = "C9 CK CT CA".parse().unwrap();
-    assert_eq!(share(&deals, |it| has_queen(it, 1) && !has_queen(it, 3)), 1.0);
-    assert_eq!(share(&deals, |it| it[seat(3)].count(club.0.kinds()) == 0), 1.0);
+    assert_eq!(share(&deals, |hands| has_queen(hands, 1) && !has_queen(hands, 3)), 1.0);
+    assert_eq!(share(&deals, |hands| hands[seat(3)].count(club.0.kinds()) == 0), 1.0);
     for reservations in [MARRIAGE, "0:marriage 1:healthy 2:healthy 3:solo-diamonds"] {
         let deals = draw(&TestTable::new(MARRIED, reservations).views[2]);
-        assert_eq!(share(&deals, |it| Hand(it[seat(0)]).club_queens() == 2), 1.0);
+        assert_eq!(share(&deals, |hands| Hand(hands[seat(0)]).club_queens() == 2), 1.0);
     }
 }
 
@@ -161,7 +162,7 @@ fn who_gives_a_fox_to_re_is_taken_for_re() {
         let deals = Belief::new(view, &POLICY.get().unwrap())
             .unwrap()
             .sample(Budget::work(2000), &mut BotRng::new(Seed::new(1)));
-        share(&deals, |it| has_queen(it, 3))
+        share(&deals, |hands| has_queen(hands, 3))
     };
     assert!(chance("DA") > 0.75 && chance("D9") < 0.45, "{} and {}", chance("DA"), chance("D9"));
 }

@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::club::reserve_modestly;
 use super::player::{Method, Turn};
+use super::rule_based::reserve_without_solo;
 use crate::order::Order;
 use crate::pile::{CARD_IDS, CardId, Pile, card_ids};
 use crate::play::InfoSet;
@@ -22,7 +22,8 @@ pub(super) struct Tricks {
     pub measure: Measure,
 }
 
-/// For each trick, numbered by its four spots: its eyes times four, plus the place of its winner.
+/// For each trick, numbered by its four card ids: its eyes times four, plus the place of its
+/// winner.
 struct Database(Vec<u8>);
 
 impl Database {
@@ -36,11 +37,13 @@ impl Database {
     fn new(order: &Order) -> Self {
         let entry = |number: u32| {
             let cards = [3, 2, 1, 0].map(|power| number / CARD_IDS.pow(power) % CARD_IDS);
-            let duel = |best: usize, it: usize| match order.beaters(cards[best]) >> cards[it] & 1 {
-                0 => best,
-                _ => it,
-            };
-            4 * cards.iter().map(|&it| order.eyes(it)).sum::<u8>() + (1..SEATS).fold(0, duel) as u8
+            let better =
+                |best: usize, place: usize| match order.beaters(cards[best]) >> cards[place] & 1 {
+                    0 => best,
+                    _ => place,
+                };
+            4 * cards.iter().map(|&card_id| order.eyes(card_id)).sum::<u8>()
+                + (1..SEATS).fold(0, better) as u8
         };
         Self((0..CARD_IDS.pow(4)).map(entry).collect())
     }
@@ -71,20 +74,20 @@ impl Query<'_> {
 
 impl Method for Tricks {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-        reserve_modestly(turn, games)
+        reserve_without_solo(turn, games)
     }
 
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
         let (public, table, open) = (info.public, turn.view.table(), turn.view.open_play());
         let lying = table.trick().into_iter().filter_map(|card| public.order.card_id(card));
         let (start, own_place) =
-            (lying.fold(0, |sum, it| sum * CARD_IDS + it), public.trick.len.into());
+            (lying.fold(0, |sum, card_id| sum * CARD_IDS + card_id), public.trick.len.into());
         let database = Database::of(table.rules(), public.contract);
         let reason = match self.measure {
             Measure::Tricks => "how many of the possible tricks the card wins",
             Measure::Points => "the eyes in the possible tricks that the card wins",
         };
-        turn.rank(reason, (info, cards), |card_id| {
+        turn.rank(reason, info, cards, |card_id| {
             let mut after = *public;
             after.advance(card_id);
             let offers = std::array::from_fn(|place| {

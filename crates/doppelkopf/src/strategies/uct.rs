@@ -1,4 +1,4 @@
-//! `uct`: Monte-Carlo tree search over uniformly drawn deals, after Sievers and Helmert (2015).
+//! `uct`: Monte-Carlo tree search over uniformly sampled deals, after Sievers and Helmert (2015).
 //!
 //! Every seat follows its own reward in the tree. Beyond it cards are random and nobody announces.
 
@@ -6,11 +6,11 @@ use arrayvec::ArrayVec;
 use ggzbot_core::clock::is_past;
 use ggzbot_core::{BotRng, Seat};
 
-use super::club::modest_game;
 use super::player::{Method, Turn, next_step};
 use super::possible_deals::PossibleDeals;
+use super::rule_based::game_without_solo;
 use crate::pile::{CARD_IDS, CardId, card_ids};
-use crate::play::{Hands, InfoSet, Play, game_after};
+use crate::play::{Declaration, Hands, InfoSet, Play, game_after};
 use crate::{Action, Contract};
 
 /// A reward is this for each game point, and 1 for each eye of the seat's party.
@@ -18,7 +18,7 @@ const GAME_POINT: f32 = 500.0;
 /// How many rollouts are made between two looks at the clock.
 const CLOCK_ROLLOUTS: usize = 32;
 
-/// A card's spot, one of the two below, or at the root a game's number.
+/// A card's id, one of the two below, or at the root a game's number.
 type Move = u32;
 const SILENCE: Move = CARD_IDS;
 const RAISE: Move = CARD_IDS + 1;
@@ -47,13 +47,13 @@ struct Node {
 
 /// A deal in a rollout.
 #[derive(Clone, Copy)]
-struct Line {
+struct RolloutState {
     play: Play,
     /// Whether the seat to play has chosen silence.
     is_silent: bool,
 }
 
-impl Line {
+impl RolloutState {
     fn moves(&self) -> u32 {
         if !self.is_silent && self.play.may_raise() {
             1 << SILENCE | 1 << RAISE
@@ -84,13 +84,13 @@ struct Tree {
 impl Tree {
     fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
         let node = |index: u32| (index > 0).then_some(index as usize);
-        std::iter::successors(node(self.nodes[parent].first_child), move |&it| {
-            node(self.nodes[it].sibling)
+        std::iter::successors(node(self.nodes[parent].first_child), move |&child| {
+            node(self.nodes[child].sibling)
         })
     }
 
     /// An untried move gets a new node. Otherwise the formula picks among the moves of this deal.
-    fn choose(&mut self, parent: usize, (mover, moves): (Seat, u32), rng: &mut BotRng) -> usize {
+    fn choose(&mut self, parent: usize, mover: Seat, moves: u32, rng: &mut BotRng) -> usize {
         let (mut untried, mut best) = (moves, (f32::MIN, 0));
         let spread = self.exploration * libm::logf(self.nodes[parent].visits.max(1) as f32).sqrt();
         for index in self.children(parent) {
@@ -113,17 +113,23 @@ impl Tree {
         index
     }
 
-    fn roll_out(&mut self, root: (Seat, u32), begin: impl Fn(Move) -> Line, rng: &mut BotRng) {
-        let mut node = self.choose(0, root, rng);
+    fn roll_out(
+        &mut self,
+        mover: Seat,
+        moves: u32,
+        begin: impl Fn(Move) -> RolloutState,
+        rng: &mut BotRng,
+    ) {
+        let mut node = self.choose(0, mover, moves, rng);
         // Each card, a silence before it, and ten steps of announcing.
         let mut path: ArrayVec<usize, 110> = [0, node].into_iter().collect();
-        let mut line = begin(self.nodes[node].step.into());
-        while self.nodes[node].visits > 0 && !line.play.public.is_over() && !path.is_full() {
-            node = self.choose(node, (line.play.public.turn, line.moves()), rng);
-            line = line.after(self.nodes[node].step.into());
+        let mut state = begin(self.nodes[node].step.into());
+        while self.nodes[node].visits > 0 && !state.play.public.is_over() && !path.is_full() {
+            node = self.choose(node, state.play.public.turn, state.moves(), rng);
+            state = state.after(self.nodes[node].step.into());
             path.push(node);
         }
-        let mut play = line.play;
+        let mut play = state.play;
         while !play.public.is_over() {
             play.advance(any_of(play.legal(), rng));
         }
@@ -144,7 +150,7 @@ impl Uct {
         &self,
         turn: &mut Turn<'_>,
         moves: u32,
-        begin: impl Fn(&Hands, Move) -> Line,
+        begin: impl Fn(&Hands, Move) -> RolloutState,
         name: impl Fn(Move) -> Action,
     ) -> Option<(Move, f64)> {
         let (mut deals, mut means) = (PossibleDeals::new(turn.view)?, [(0.0, 0.0); 32]);
@@ -159,7 +165,7 @@ impl Uct {
                 if is_late(done) {
                     break;
                 }
-                tree.roll_out((turn.view.seat(), moves), |step| begin(&hands, step), turn.rng);
+                tree.roll_out(turn.view.seat(), moves, |step| begin(&hands, step), turn.rng);
                 hands = if self.deals == 0 { deals.draw(turn.rng) } else { hands };
                 done += 1;
             }
@@ -186,7 +192,7 @@ impl Uct {
         moves: u32,
     ) -> Option<(Move, f64)> {
         let begin = |hands: &Hands, step| {
-            Line { play: Play::new(*info.public, *hands), is_silent: false }.after(step)
+            RolloutState { play: Play::new(*info.public, *hands), is_silent: false }.after(step)
         };
         self.search(turn, moves, begin, |step| match step {
             SILENCE => Action::Decline,
@@ -201,11 +207,15 @@ impl Method for Uct {
         let (rules, seat) = (*turn.view.rules(), turn.view.seat());
         if !self.solos && games.contains(&Contract::Normal) {
             turn.explain("it plays no solo unless it must", []);
-            return modest_game(turn.view, games);
+            return game_without_solo(turn.view, games);
         }
         let begin = |dealt: &Hands, game: Move| {
-            let play = Play::start(&rules, game_after(dealt, (seat, games[game as usize])), dealt);
-            Line { play, is_silent: false }
+            let play = Play::start(
+                &rules,
+                game_after(dealt, Declaration { seat, contract: games[game as usize] }),
+                dealt,
+            );
+            RolloutState { play, is_silent: false }
         };
         let name = |game: Move| Action::asking_for(games[game as usize]);
         let moves = Some((1 << games.len()) - 1).filter(|&moves| moves != 0)?;

@@ -11,7 +11,7 @@ fn after_tricks(game: TestTable, count: usize) -> TestTable {
 fn the_deadline_goes_by_the_speakers_own_cards() {
     let game = after_tricks(TestTable::new(NORMAL, HEALTHY), 1).then("HA H9");
     assert_eq!(
-        ["0:re", "1:re", "2:kontra", "3:kontra"].map(|it| game.allows(it)),
+        ["0:re", "1:re", "2:kontra", "3:kontra"].map(|action| game.allows(action)),
         [false, false, true, true]
     );
     assert_eq!(game.refusal("2:re"), "it is not of that party");
@@ -52,7 +52,7 @@ fn a_marriage_holds_announcements_back_and_puts_the_deadlines_off() {
     let second = after_tricks(start.clone(), 1).then("D9 DK DJ HQ");
     assert!(second.allows("3:re") && !second.then("HK").allows("3:re"));
     let alone = after_tricks(start, 3).then("HT");
-    assert_eq!(["0:re", "1:kontra"].map(|it| alone.allows(it)), [false, true]);
+    assert_eq!(["0:re", "1:kontra"].map(|action| alone.allows(action)), [false, true]);
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn without_nines_every_deadline_is_two_cards_lower() {
     ];
     let start = TestTable::under(Rules { nines: false, ..Rules::default() }, hands).then(HEALTHY);
     let game = start.then("CA CA CK CK HA");
-    assert_eq!(["0:re", "1:re"].map(|it| game.allows(it)), [false, true]);
+    assert_eq!(["0:re", "1:re"].map(|action| game.allows(action)), [false, true]);
 }
 
 #[test]

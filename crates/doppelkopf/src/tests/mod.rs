@@ -35,14 +35,17 @@ pub(super) struct TestTable {
 }
 
 fn tell(views: &mut [View; SEATS]) -> impl FnMut(SeatSet, &Event) {
-    |seats, event| seats.iter().for_each(|it| views[it.index()].observe(event).unwrap())
+    |seats, event| seats.iter().for_each(|seat| views[seat.index()].observe(event).unwrap())
 }
 
 impl TestTable {
     pub(super) fn under(rules: Rules, hands: [&str; SEATS]) -> Self {
-        let mut views = [0, 1, 2, 3].map(|it| View::new(rules, seat(it)));
-        let state =
-            State::with_deal(&rules, hands.map(|it| it.parse().unwrap()), &mut tell(&mut views));
+        let mut views = [0, 1, 2, 3].map(|index| View::new(rules, seat(index)));
+        let state = State::with_deal(
+            &rules,
+            hands.map(|hand| hand.parse().unwrap()),
+            &mut tell(&mut views),
+        );
         Self { state: state.unwrap(), views }
     }
 
@@ -59,12 +62,12 @@ impl TestTable {
 
     /// `SEAT:ACTION`, or a card for the seat whose turn it is. Whoever is in the way declines.
     pub(super) fn act(&mut self, text: &str) -> Result<(), Illegal> {
-        let (doer, action) = match text.split_once(':') {
+        let (actor, action) = match text.split_once(':') {
             Some((index, action)) => (seat(index.parse().unwrap()), action),
             None => (self.state.table().turn(), text),
         };
         while let Next::Window(asked) = self.state.next()
-            && !asked.contains(doer)
+            && !asked.contains(actor)
         {
             self.state.apply(
                 asked.first().unwrap(),
@@ -72,7 +75,7 @@ impl TestTable {
                 &mut tell(&mut self.views),
             )?;
         }
-        self.state.apply(doer, action.parse().unwrap(), &mut tell(&mut self.views))
+        self.state.apply(actor, action.parse().unwrap(), &mut tell(&mut self.views))
     }
 
     pub(super) fn refusal(&self, action: &str) -> &'static str {
@@ -108,9 +111,9 @@ pub(super) fn random_position(
         Referee::<Doppelkopf>::start(rules, deals, SeatSet::only(seat(0)), quiet).unwrap();
     while let Some(seat) = referee.next().seats().first() {
         let mut legal = referee.legal(seat);
-        legal.retain(|it| match it {
+        legal.retain(|action| match action {
             Action::Healthy => seat != Seat::FIRST || contract == Contract::Normal,
-            Action::Reserve(it) => seat == Seat::FIRST && *it == contract,
+            Action::Reserve(asked) => seat == Seat::FIRST && *asked == contract,
             Action::Announce(_) => false,
             _ => true,
         });
@@ -144,7 +147,9 @@ fn a_view_knows_no_wrong_party_and_resumes_whole() {
         let referee = random_position(&Rules::default(), Contract::Normal, cards, &mut rng);
         let (all_seeing, view) = (referee.view(seat(0)), referee.view(seat(1)));
         for other in Seat::all(SEATS) {
-            assert!(view.party_of(other).is_none_or(|it| Some(it) == all_seeing.party_of(other)));
+            assert!(
+                view.party_of(other).is_none_or(|party| Some(party) == all_seeing.party_of(other))
+            );
         }
         let mut resumed = View::new(Rules::default(), seat(1));
         resumed.observe(&Doppelkopf::snapshot(referee.state(), seat(1))).unwrap();

@@ -10,12 +10,12 @@ fn game(game: &TestTable) -> (String, usize, usize) {
 
 fn parties(view: &View) -> String {
     let letter = |party: Party| if party == Party::Re { 'R' } else { 'K' };
-    Seat::all(SEATS).map(|it| view.party_of(it).map_or('?', letter)).collect()
+    Seat::all(SEATS).map(|seat| view.party_of(seat).map_or('?', letter)).collect()
 }
 
 fn winner(rules: Rules, contract: Contract, cards: &str) -> usize {
     let mut public = PublicState::new(&rules, contract, seat(0));
-    for card in cards.split(' ').map(|it| it.parse::<Card>().unwrap()) {
+    for card in cards.split(' ').map(|name| name.parse::<Card>().unwrap()) {
         public.advance(public.order.card_id(card).unwrap());
     }
     public.turn.index()
@@ -44,9 +44,9 @@ fn a_compulsory_solo_outranks_all_and_its_soloist_leads() {
 
 #[test]
 fn a_reservation_that_is_outranked_stays_secret() {
-    let [one, other] = ["0:marriage", "0:solo-clubs"].map(|it| {
+    let [one, other] = ["0:marriage", "0:solo-clubs"].map(|action| {
         let rules = Rules { owes_solo: SeatSet::only(seat(2)), ..Rules::default() };
-        TestTable::under(rules, MARRIED).then(it).then("1:healthy 2:solo-aces 3:healthy").views
+        TestTable::under(rules, MARRIED).then(action).then("1:healthy 2:solo-aces 3:healthy").views
     });
     assert_eq!(one[1..], other[1..]);
 }
@@ -85,7 +85,7 @@ fn without_nines_a_deal_has_ten_tricks_and_all_the_eyes() {
     let referee = random_position(&rules, Contract::Normal, 48, &mut rng);
     let table = referee.state().table();
     assert!(table.plays().all(|(_, card)| eyes(card) > 0) && table.plays().count() == 40);
-    assert_eq!(Seat::all(SEATS).map(|it| table.eyes(it)).sum::<u8>(), 240);
+    assert_eq!(Seat::all(SEATS).map(|seat| table.eyes(seat)).sum::<u8>(), 240);
 }
 
 #[test]
@@ -103,8 +103,9 @@ fn parties_show_only_through_the_play() {
 
 #[test]
 fn a_silent_marriage_shows_with_the_second_queen() {
-    let course = "0:re CQ DK DJ D9";
-    let [silent, normal] = [MARRIED, NORMAL].map(|it| TestTable::new(it, HEALTHY).then(course));
+    let actions = "0:re CQ DK DJ D9";
+    let [silent, normal] =
+        [MARRIED, NORMAL].map(|hands| TestTable::new(hands, HEALTHY).then(actions));
     assert_eq!(
         (&silent.views[2..], silent.state.next()),
         (&normal.views[2..], normal.state.next())

@@ -1,12 +1,12 @@
 use super::*;
 use crate::public_state::PublicState;
-use crate::scoring::{Score, Takings};
+use crate::scoring::{PlayResult, Score};
 
 /// The game points of Re and Kontra. A level is 1 for Re or Kontra, up to 5 for schwarz.
 fn points(re_eyes: u8, levels: [u8; 2]) -> [i32; 2] {
     let eyes = [re_eyes, ALL_EYES - re_eyes];
-    let takings = Takings { eyes, has_trick: eyes.map(|it| it > 0), levels };
-    takings.game_points(takings.winner())
+    let result = PlayResult { eyes, has_trick: eyes.map(|eyes| eyes > 0), levels };
+    result.game_points(result.winner())
 }
 
 #[test]
@@ -35,9 +35,9 @@ fn game_points_follow_the_tournament_rules() {
 
 #[test]
 fn a_trick_of_four_nines_defeats_schwarz() {
-    let takings = |levels| Takings { eyes: [240, 0], has_trick: [true; 2], levels };
-    assert_eq!(takings([5, 0]).winner(), Some(Party::Kontra));
-    assert_eq!(takings([0, 0]).game_points(Some(Party::Re)), [4, 0]);
+    let result = |levels| PlayResult { eyes: [240, 0], has_trick: [true; 2], levels };
+    assert_eq!(result([5, 0]).winner(), Some(Party::Kontra));
+    assert_eq!(result([0, 0]).game_points(Some(Party::Re)), [4, 0]);
 }
 
 /// The extra points if a deal that Re wins ends with these tricks, led by seat 0.

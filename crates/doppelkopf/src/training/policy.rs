@@ -8,9 +8,9 @@ use ggzbot_core::{OptionInfo, Seat, Seed};
 
 use super::self_play::SelfPlay;
 use crate::models::PolicyModel;
-use crate::play::{Play, game_after};
+use crate::play::{Declaration, Play, game_after};
 use crate::state::deal;
-use crate::strategies::club;
+use crate::strategies::rule_based;
 use crate::{Contract, Rules, SEATS};
 
 /// One deal in so many has no nines, so that the policy knows both decks.
@@ -57,14 +57,17 @@ fn measure(policy: &PolicyModel, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
     let results = generate(seed, deals, |rng, results| {
         let (rules, rollout_seed) = (Rules::default(), rng.bits());
         let dealt = deal(&rules, |deck| rng.shuffle(deck));
-        let start =
-            Play::start(&rules, game_after(&dealt, (Seat::FIRST, Contract::Normal)), &dealt);
+        let start = Play::start(
+            &rules,
+            game_after(&dealt, Declaration { seat: Seat::FIRST, contract: Contract::Normal }),
+            &dealt,
+        );
         let points: i32 =
-            Seat::all(SEATS).map(|it| among_rules(policy, start, it, rollout_seed)).sum();
+            Seat::all(SEATS).map(|seat| among_rules(policy, start, seat, rollout_seed)).sum();
         let is_announced = policy.rollout(start, rollout_seed).public.levels != [0; 2];
         results.push([f64::from(points) / SEATS as f64, is_announced.into()]);
     });
-    let mean = |part: usize| results.iter().map(|it| it[part]).sum::<f64>() / deals as f64;
+    let mean = |part: usize| results.iter().map(|result| result[part]).sum::<f64>() / deals as f64;
     vec![(LEAD, mean(0)), (ANNOUNCED, mean(1))]
 }
 
@@ -73,10 +76,10 @@ fn among_rules(policy: &PolicyModel, mut play: Play, own: Seat, rollout_seed: u6
     while !play.public.is_over() {
         if play.public.turn == own {
             play = policy.answer(play, policy.raises(&play, rollout_seed), rollout_seed);
-        } else if club::raises(&play.info()) {
+        } else if rule_based::raises(&play.info()) {
             play.raise();
         } else {
-            play.advance(club::choose_card(&play.info()));
+            play.advance(rule_based::choose_card(&play.info()));
         }
     }
     play.score().points(own)

@@ -8,18 +8,18 @@ use ggzbot_core::Seat;
 
 use crate::models::{POINTS_A_LOGIT, PolicyModel};
 use crate::order::CLUB_QUEEN;
-use crate::play::{Hands, Play, game_after};
+use crate::play::{Declaration, Hands, Play, game_after};
 use crate::public_state::later;
 use crate::{Contract, Rules, SEATS};
 
 /// It learns from one turn in so many.
 const LEARNED_TURNS: usize = 3;
 /// A solo is always tried when it is expected to bring these points, and else only now and then.
-const HOPEFUL: f32 = -5.0;
-const HOPELESS_SOLOS: f64 = 0.02;
-/// The expected points from which a solo's play is learned from. Few deals have a solo worth playing,
-/// so this takes in many that are nearly so.
-const INSTRUCTIVE: f32 = -3.0;
+const TRIED_SOLO_POINTS: f32 = -5.0;
+const WEAK_SOLO_SHARE: f64 = 0.02;
+/// The expected points from which a solo's play is learned from. Few deals have a solo worth
+/// playing, so this takes in many that are nearly so.
+const LEARNED_SOLO_POINTS: f32 = -3.0;
 /// The solos of one deal whose play may be learned from, and that are tried.
 const MOST_SOLOS: [usize; 2] = [1, 3];
 /// An announcement with lower odds either way is tried only now and then, and counts as these.
@@ -40,19 +40,33 @@ impl SelfPlay<'_, '_> {
         let (first, rules) = (self.rules.first, self.rules);
         match Seat::all(SEATS).find(|&seat| self.dealt[seat].copies(CLUB_QUEEN) == 2) {
             None => {
-                let end =
-                    self.learn_play(Play::start(&rules, (first, Contract::Normal), &self.dealt));
-                Seat::all(SEATS).for_each(|seat| self.learn_result((seat, Contract::Normal), &end));
+                let end = self.learn_play(Play::start(
+                    &rules,
+                    Declaration { seat: first, contract: Contract::Normal },
+                    &self.dealt,
+                ));
+                Seat::all(SEATS).for_each(|seat| {
+                    self.learn_result(Declaration { seat, contract: Contract::Normal }, &end)
+                });
             }
             Some(holder) => {
-                let expects = |it| self.policy.expects(&rules, (holder, it), self.dealt[holder]);
+                let expects = |contract| {
+                    self.policy.expects(
+                        &rules,
+                        Declaration { seat: holder, contract },
+                        self.dealt[holder],
+                    )
+                };
                 let is_silent = expects(Contract::Normal) > expects(Contract::Marriage);
                 for (contract, is_played) in
                     [(Contract::Normal, is_silent), (Contract::Marriage, !is_silent)]
                 {
-                    let end = self.try_game((holder, contract), is_played);
-                    let others = (1..SEATS as u8).map(|it| later(holder, it)).filter(|_| is_played);
-                    others.for_each(|seat| self.learn_result((seat, Contract::Normal), &end));
+                    let end = self.try_game(Declaration { seat: holder, contract }, is_played);
+                    let others =
+                        (1..SEATS as u8).map(|steps| later(holder, steps)).filter(|_| is_played);
+                    others.for_each(|seat| {
+                        self.learn_result(Declaration { seat, contract: Contract::Normal }, &end)
+                    });
                 }
             }
         }
@@ -61,10 +75,14 @@ impl SelfPlay<'_, '_> {
     fn learn_solos(&mut self) {
         let mut games = Vec::new();
         for seat in Seat::all(SEATS) {
-            for &contract in Contract::ALL.iter().filter(|it| it.is_solo()) {
-                let expected = self.policy.expects(&self.rules, (seat, contract), self.dealt[seat]);
-                if expected >= HOPEFUL || self.episode.rng.fraction() < HOPELESS_SOLOS {
-                    games.push(((seat, contract), expected));
+            for &contract in Contract::ALL.iter().filter(|contract| contract.is_solo()) {
+                let expected = self.policy.expects(
+                    &self.rules,
+                    Declaration { seat, contract },
+                    self.dealt[seat],
+                );
+                if expected >= TRIED_SOLO_POINTS || self.episode.rng.fraction() < WEAK_SOLO_SHARE {
+                    games.push((Declaration { seat, contract }, expected));
                 }
             }
         }
@@ -72,11 +90,11 @@ impl SelfPlay<'_, '_> {
         games.truncate(MOST_SOLOS[1]);
         games.sort_by(|a, b| b.1.total_cmp(&a.1));
         for (place, (game, expected)) in games.into_iter().enumerate() {
-            self.try_game(game, place < MOST_SOLOS[0] && expected >= INSTRUCTIVE);
+            self.try_game(game, place < MOST_SOLOS[0] && expected >= LEARNED_SOLO_POINTS);
         }
     }
 
-    fn try_game(&mut self, game: (Seat, Contract), is_learned: bool) -> Play {
+    fn try_game(&mut self, game: Declaration, is_learned: bool) -> Play {
         let start = Play::start(&self.rules, game_after(&self.dealt, game), &self.dealt);
         let end = match is_learned {
             true => self.learn_play(start),
@@ -86,10 +104,10 @@ impl SelfPlay<'_, '_> {
         end
     }
 
-    fn learn_result(&mut self, game @ (seat, _): (Seat, Contract), end: &Play) {
-        let target = end.score().points(seat) as f32 / POINTS_A_LOGIT;
-        let gradient = self.policy.rate_game(&self.rules, game, self.dealt[seat], |it| {
-            it.gradient().times(it.logit() - target)
+    fn learn_result(&mut self, game: Declaration, end: &Play) {
+        let target = end.score().points(game.seat) as f32 / POINTS_A_LOGIT;
+        let gradient = self.policy.rate_game(&self.rules, game, self.dealt[game.seat], |rated| {
+            rated.gradient().times(rated.logit() - target)
         });
         self.episode.learn(gradient);
     }
@@ -111,8 +129,8 @@ impl SelfPlay<'_, '_> {
 
     fn learn_raise(&mut self, play: &Play) {
         let (policy, seat, rollout_seed) = (self.policy, play.public.turn, self.episode.rng.bits());
-        let (rating, logit, gradient) =
-            policy.rate_raise(&play.info(), |it| (it.rating(), it.logit(), it.gradient()));
+        let (rating, logit, gradient) = policy
+            .rate_raise(&play.info(), |rated| (rated.rating(), rated.logit(), rated.gradient()));
         let variance = chance(rating) * chance(-rating);
         if (self.episode.rng.fraction() as f32) < (variance / LEAST_ODDS).max(0.02) {
             let [with, without] = [true, false].map(|raises| {

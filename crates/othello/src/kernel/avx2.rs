@@ -21,21 +21,21 @@ use crate::{Board, Square};
 
 /// How far the number of a square moves in each direction, in the order of [`RAYS`].
 const STEPS: Lanes = [1, 7, 8, 9];
-/// The discs that can be turned in each direction.
-const TURNABLE: Lanes = [INNER_COLUMNS, INNER_COLUMNS, !0, INNER_COLUMNS];
+/// The discs that can be flipped in each direction.
+const FLIPPABLE: Lanes = [INNER_COLUMNS, INNER_COLUMNS, !0, INNER_COLUMNS];
 
-/// By the place of the empty square in a line and the mover's discs in it: how many turn.
-static TURNED: [[u8; 256]; 8] = {
-    let (mut turned, mut index) = ([[0; 256]; 8], 0);
+/// By the place of the empty square in a line and the mover's discs in it: how many flip.
+static FLIP_COUNTS: [[u8; 256]; 8] = {
+    let (mut flipped, mut index) = ([[0; 256]; 8], 0);
     while index < 8 * 256 {
         let (place, own) = (index as u32 / 256, index as u32 % 256);
         let (above, below) = (own >> (place + 1), own & ((1 << place) - 1));
         let rising = if above == 0 { 0 } else { above.trailing_zeros() };
         let falling = if below == 0 { 0 } else { place - 1 - below.ilog2() };
-        turned[index / 256][index % 256] = (rising + falling) as u8;
+        flipped[index / 256][index % 256] = (rising + falling) as u8;
         index += 1;
     }
-    turned
+    flipped
 };
 
 /// The four lines through each square, and its place in each.
@@ -119,7 +119,7 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn moves(self, board: Board) -> u64 {
-        let discs = unsafe { and(self.repeat(board.other), self.pack(TURNABLE)) };
+        let discs = unsafe { and(self.repeat(board.other), self.pack(FLIPPABLE)) };
         self.union(self.ends(self.repeat(board.own), discs, STEPS)) & board.empties()
     }
 
@@ -144,12 +144,13 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn last_flips(self, own: u64, square: Square) -> i32 {
-        let ((lines, places), mut turned) = (&LINES[square.index()], 0);
+        let ((lines, places), mut flipped) = (&LINES[square.index()], 0);
         for way in 0..4 {
             let line = unsafe { _pext_u64(own, lines[way]) };
-            turned += i32::from(TURNED[usize::from(places[way] % 8)][usize::from(line as u8)]);
+            flipped +=
+                i32::from(FLIP_COUNTS[usize::from(places[way] % 8)][usize::from(line as u8)]);
         }
-        turned
+        flipped
     }
 
     #[inline(always)]
@@ -162,7 +163,7 @@ impl Kernel for Avx2 {
         let (own, other, mut ends) = (self.pack(own), self.pack(other), self.repeat(0));
         unsafe {
             for way in 0..4 {
-                let discs = and(other, self.repeat(TURNABLE[way]));
+                let discs = and(other, self.repeat(FLIPPABLE[way]));
                 ends = or(ends, self.ends(own, discs, [STEPS[way]; 4]));
             }
             self.unpack(not_and(or(own, other), ends))
@@ -175,7 +176,7 @@ impl Kernel for Avx2 {
         let mut flips = self.repeat(0);
         unsafe {
             for way in 0..4 {
-                let (discs, step) = (and(other, self.repeat(TURNABLE[way])), [STEPS[way]; 4]);
+                let (discs, step) = (and(other, self.repeat(FLIPPABLE[way])), [STEPS[way]; 4]);
                 let (rising, falling) = self.runs(placed, discs, step);
                 let anchors = (up(rising, self.pack(step)), down(falling, self.pack(step)));
                 flips = or(flips, not_and(self.is_zero(and(anchors.0, own)), rising));

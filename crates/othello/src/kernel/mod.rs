@@ -22,7 +22,7 @@ pub(super) trait Kernel: Copy {
         board.move_bits()
     }
 
-    /// The discs that a move on this empty square would turn.
+    /// The discs that a move on this empty square would flip.
     #[inline(always)]
     fn flips(self, board: Board, square: Square) -> u64 {
         board.flips(square)
@@ -34,7 +34,7 @@ pub(super) trait Kernel: Copy {
         board.with_flips(square, self.flips(board, square))
     }
 
-    /// How many discs the side with the `own` discs would turn on the only empty square.
+    /// How many discs the side with the `own` discs would flip on the only empty square.
     #[inline(always)]
     fn last_flips(self, own: u64, square: Square) -> i32 {
         self.flips(Board { own, other: !own ^ square.bit() }, square).count_ones() as i32

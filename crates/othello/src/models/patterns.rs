@@ -5,15 +5,15 @@ use std::sync::OnceLock;
 use ggzbot_ai::model::Model;
 use serde::{Deserialize, Serialize};
 
-use super::shapes::{FOLDING, Numbers, PATTERNS, PLACES};
+use super::shapes::{MIRROR_ROWS, PATTERNS, PLACES, PatternIndices};
 use crate::Board;
 
 /// A disc in the unit of [`Patterns::value`].
-pub(crate) const DISC: i32 = GRAIN * FULL;
+pub(crate) const DISC: i32 = COEFFICIENT_SCALE * CURVE_HEIGHT;
 /// A disc in the unit of a stored coefficient.
-pub(crate) const GRAIN: i32 = 8;
+pub(crate) const COEFFICIENT_SCALE: i32 = 8;
 /// The height of a curve.
-pub(crate) const FULL: i32 = 16;
+pub(crate) const CURVE_HEIGHT: i32 = 16;
 
 /// A weight changes over the game as a sum of so many curves, each with its own coefficient.
 pub(crate) const CURVES: usize = 16;
@@ -28,10 +28,12 @@ const MOBILITIES: usize = 32;
 /// and a common one can differ from stage to stage.
 pub(crate) fn curves(empties: u32) -> [i32; CURVES] {
     let at = empties.clamp(4, 52) as i32;
-    let peak = |centre: i32, reach: i32| (FULL - FULL * (at - centre).abs() / reach).max(0);
+    let peak = |centre: i32, reach: i32| {
+        (CURVE_HEIGHT - CURVE_HEIGHT * (at - centre).abs() / reach).max(0)
+    };
     let sign = if empties.is_multiple_of(2) { 1 } else { -1 };
     std::array::from_fn(|curve| match curve as i32 {
-        0 => FULL,
+        0 => CURVE_HEIGHT,
         wide @ 1..=4 => peak(4 + 16 * (wide - 1), 16),
         narrow @ 5..=11 => peak(4 + 8 * (narrow - 5), 8),
         parity => sign * peak(4 + 16 * (parity - 12), 16) / 2,
@@ -39,19 +41,19 @@ pub(crate) fn curves(empties: u32) -> [i32; CURVES] {
 }
 
 pub(crate) fn row_count() -> usize {
-    FOLDING.rows + 2 * MOBILITIES + STAGES
+    MIRROR_ROWS.rows + 2 * MOBILITIES + STAGES
 }
 
 /// `moves` are those of the side to move and of the other.
 #[inline(always)]
 pub(crate) fn active_rows(board: Board, moves: [u64; 2]) -> [u32; ACTIVE] {
-    let (numbers, folding, mut rows) = (Numbers::of(board), &*FOLDING, [0; ACTIVE]);
+    let (indices, mirror_rows, mut rows) = (PatternIndices::of(board), &*MIRROR_ROWS, [0; ACTIVE]);
     for (pattern, row) in rows.iter_mut().enumerate().take(PATTERNS) {
-        *row = folding.row[numbers.place(pattern)];
+        *row = mirror_rows.row[indices.place(pattern)];
     }
     let stage = 2 * MOBILITIES + board.empties().count_ones() as usize;
     let further = [mobility(moves[0]), MOBILITIES + mobility(moves[1]), stage];
-    rows[PATTERNS..].copy_from_slice(&further.map(|row| (folding.rows + row) as u32));
+    rows[PATTERNS..].copy_from_slice(&further.map(|row| (mirror_rows.rows + row) as u32));
     rows
 }
 
@@ -96,14 +98,14 @@ impl Patterns {
 
     /// The expected final lead of the side to move. `moves` are its own and the other side's.
     #[inline(always)]
-    pub(crate) fn value(&self, board: Board, numbers: &Numbers, moves: [u64; 2]) -> i32 {
+    pub(crate) fn value(&self, board: Board, indices: &PatternIndices, moves: [u64; 2]) -> i32 {
         let empties = board.empties().count_ones();
         let stage = self.stages[empties as usize].get_or_init(|| self.stage(empties));
         let mut sum = i32::from(stage.constant)
             + i32::from(stage.mobility[0][mobility(moves[0])])
             + i32::from(stage.mobility[1][mobility(moves[1])]);
         for pattern in 0..PATTERNS {
-            sum += i32::from(stage.patterns[numbers.place(pattern)]);
+            sum += i32::from(stage.patterns[indices.place(pattern)]);
         }
         sum
     }
@@ -113,14 +115,18 @@ impl Patterns {
         let mut sums = vec![0; row_count()];
         let curves = curves(empties).into_iter().zip(&self.coefficients);
         for (height, coefficients) in curves.filter(|&(height, _)| height != 0) {
-            sums.iter_mut().zip(coefficients).for_each(|(sum, &it)| *sum += height * i32::from(it));
+            sums.iter_mut()
+                .zip(coefficients)
+                .for_each(|(sum, &coefficient)| *sum += height * i32::from(coefficient));
         }
         let weight = |row: usize| sums[row].clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-        let patterns: Box<[i16]> = FOLDING.row.iter().map(|&row| weight(row as usize)).collect();
-        let further = |row: usize| weight(FOLDING.rows + row);
+        let patterns: Box<[i16]> =
+            MIRROR_ROWS.row.iter().map(|&row| weight(row as usize)).collect();
+        let further = |row: usize| weight(MIRROR_ROWS.rows + row);
         Stage {
             patterns: patterns.try_into().unwrap_or_else(|_| unreachable!("a row for each place")),
-            mobility: [0, MOBILITIES].map(|start| std::array::from_fn(|it| further(start + it))),
+            mobility: [0, MOBILITIES]
+                .map(|start| std::array::from_fn(|moves| further(start + moves))),
             constant: further(2 * MOBILITIES + empties as usize),
         }
     }
@@ -142,11 +148,16 @@ mod tests {
             let board = Board::random(empties, &mut rng);
             let weight = |row: u32| -> i32 {
                 let heights = curves(empties).into_iter().enumerate();
-                heights.map(|(it, height)| height * i32::from(coefficient(row as usize, it))).sum()
+                heights
+                    .map(|(curve, height)| height * i32::from(coefficient(row as usize, curve)))
+                    .sum()
             };
             let trained: i32 = active_rows(board, moves(board)).map(weight).iter().sum();
             for image in Symmetry::all().map(|symmetry| symmetry.of_board(board)) {
-                assert_eq!(patterns.value(image, &Numbers::of(image), moves(image)), trained);
+                assert_eq!(
+                    patterns.value(image, &PatternIndices::of(image), moves(image)),
+                    trained
+                );
             }
         }
     }

@@ -1,7 +1,7 @@
-//! The patterns of the evaluation: groups of squares, each read as one number.
+//! The patterns of the evaluation: groups of squares, each read as one index.
 //!
 //! A square is a digit in balanced ternary: 1 for the side to move, -1 for the other and 0 if it
-//! is empty. So the other side's numbers are the negatives, and one table serves both.
+//! is empty. So the other side's indices are the negatives, and one table serves both.
 
 use std::sync::LazyLock;
 
@@ -43,9 +43,9 @@ const fn configurations(shape: &[u8]) -> usize {
 }
 
 struct Layout {
-    /// What a disc of the side to move adds to each pattern's number.
+    /// What a disc of the side to move adds to each pattern's index.
     digits: [[i16; WIDTH]; 64],
-    /// Where a table keeps each pattern's number 0.
+    /// Where a table keeps each pattern's index 0.
     centres: [usize; PATTERNS],
     end: usize,
 }
@@ -81,36 +81,36 @@ const LAYOUT: Layout = {
 /// The length of a table with a place for every configuration of every shape.
 pub(super) const PLACES: usize = LAYOUT.end + MARGIN;
 
-static DIGITS: [Numbers; 64] = {
-    let (mut digits, mut square) = ([Numbers([0; WIDTH]); 64], 0);
+static DIGITS: [PatternIndices; 64] = {
+    let (mut digits, mut square) = ([PatternIndices([0; WIDTH]); 64], 0);
     while square < 64 {
-        digits[square] = Numbers(LAYOUT.digits[square]);
+        digits[square] = PatternIndices(LAYOUT.digits[square]);
         square += 1;
     }
     digits
 };
 
-/// The number of each pattern on one board.
+/// The index of each pattern on one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
-pub(crate) struct Numbers([i16; WIDTH]);
+pub(crate) struct PatternIndices([i16; WIDTH]);
 
-impl Numbers {
+impl PatternIndices {
     #[inline(always)]
     pub(crate) fn of(board: Board) -> Self {
-        let mut numbers = Self([0; WIDTH]);
-        numbers.add(board.own, 1);
-        numbers.add(board.other, -1);
-        numbers
+        let mut indices = Self([0; WIDTH]);
+        indices.add(board.own, 1);
+        indices.add(board.other, -1);
+        indices
     }
 
-    /// The numbers for the other side after a move.
+    /// The indices for the other side after a move.
     #[inline(always)]
     pub(crate) fn after(&self, square: Square, flips: u64) -> Self {
-        let mut numbers = *self;
-        numbers.add_one(square, 1);
-        numbers.add(flips, 2);
-        numbers.pass()
+        let mut indices = *self;
+        indices.add_one(square, 1);
+        indices.add(flips, 2);
+        indices.pass()
     }
 
     #[inline(always)]
@@ -145,16 +145,17 @@ impl Numbers {
 }
 
 /// Numbers the configurations so that mirror images, which must weigh the same, share a row.
-pub(super) struct Folding {
+pub(super) struct MirrorRows {
     /// By place; 0 in the margins.
     pub row: Vec<u32>,
     pub rows: usize,
 }
 
-pub(super) static FOLDING: LazyLock<Folding> = LazyLock::new(|| {
+pub(super) static MIRROR_ROWS: LazyLock<MirrorRows> = LazyLock::new(|| {
     let (mut row, mut rows) = (vec![0; MARGIN], 0);
     for shape in SHAPES {
-        let keeps_shape = |it: &Symmetry| covered(shape, *it) == covered(shape, Symmetry(0));
+        let keeps_shape =
+            |symmetry: &Symmetry| covered(shape, *symmetry) == covered(shape, Symmetry(0));
         let digit_of = |square: u8| shape.iter().position(|&other| other == square).unwrap_or(0);
         let powers = |symmetry: Symmetry| -> Vec<usize> {
             shape.iter().map(|&at| 3usize.pow(digit_of(symmetry.of_index(at)) as u32)).collect()
@@ -163,7 +164,10 @@ pub(super) static FOLDING: LazyLock<Folding> = LazyLock::new(|| {
         let start = row.len();
         for number in 0..configurations(shape) {
             let image = |powers: &Vec<usize>| {
-                powers.iter().fold((number, 0), |(rest, sum), it| (rest / 3, sum + rest % 3 * it)).1
+                powers
+                    .iter()
+                    .fold((number, 0), |(rest, sum), power| (rest / 3, sum + rest % 3 * power))
+                    .1
             };
             let twin = mirrors.iter().map(image).find(|&image| image < number);
             row.push(twin.map_or(rows as u32, |twin| row[start + twin]));
@@ -171,7 +175,7 @@ pub(super) static FOLDING: LazyLock<Folding> = LazyLock::new(|| {
         }
     }
     row.resize(PLACES, 0);
-    Folding { row, rows }
+    MirrorRows { row, rows }
 });
 
 #[cfg(test)]
@@ -181,13 +185,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn numbers_that_are_kept_up_equal_those_read_off_the_board() {
+    fn updated_indices_equal_those_read_off_the_board() {
         let mut rng = BotRng::new(Seed::new(1));
         for empties in 1..60 {
             let board = Board::random(empties, &mut rng);
             for at in board.moves() {
-                let kept_up = Numbers::of(board).after(at, board.flips(at));
-                assert_eq!(kept_up, Numbers::of(board.after(at)));
+                let updated = PatternIndices::of(board).after(at, board.flips(at));
+                assert_eq!(updated, PatternIndices::of(board.after(at)));
             }
         }
     }

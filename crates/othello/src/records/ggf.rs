@@ -1,13 +1,13 @@
 //! The Generic Game Format of the GGS server and of NBoard, and the Smart Game Format from
 //! which it comes.
 
-use super::{Claim, Found, MOST_PLIES, Ply, Written, read_move};
+use super::{Claim, MOST_PLIES, ParseResult, ParsedGame, Ply, read_move};
 use crate::{BLACK, Position, SEATS, Square, WHITE, read_side};
 
 /// Each `KEY[value]`, with the key in upper case.
 pub(super) fn properties(record: &str) -> impl Iterator<Item = (String, &str)> {
     record.split(']').filter_map(|part| part.split_once('[')).map(|(before, value)| {
-        let key = before.trim_end().rsplit(|it: char| !it.is_ascii_alphanumeric()).next();
+        let key = before.trim_end().rsplit(|letter: char| !letter.is_ascii_alphanumeric()).next();
         (key.unwrap_or_default().to_ascii_uppercase(), value.trim())
     })
 }
@@ -24,7 +24,9 @@ pub(super) fn is_ours(game: &str) -> bool {
 /// Whether a text starts like a variation of SGF, which is a record that begins with a move.
 pub(super) fn is_variation(text: &str) -> bool {
     let node = text.strip_prefix('(').and_then(|rest| rest.trim_start().strip_prefix(';'));
-    node.is_some_and(|it| it.trim_start().starts_with("B[") || it.trim_start().starts_with("W["))
+    node.is_some_and(|node| {
+        node.trim_start().starts_with("B[") || node.trim_start().starts_with("W[")
+    })
 }
 
 /// The record up to the end of its first variation, and so its main line.
@@ -53,14 +55,14 @@ pub(super) fn claim(result: &str) -> Option<Claim> {
         Some(("W+", lead)) => (-1, lead),
         _ => (1, result),
     };
-    lead.parse::<f32>().ok().map(|it| Claim::BlackLead((it as i32).saturating_mul(sign)))
+    lead.parse::<f32>().ok().map(|lead| Claim::BlackLead((lead as i32).saturating_mul(sign)))
 }
 
-pub(super) fn read(record: &str) -> Found {
+pub(super) fn read(record: &str) -> ParseResult {
     if !record.trim_end().ends_with(')') {
         return Err("the record is cut short: it does not end with `;)`".to_owned());
     }
-    let (mut game, mut is_named, mut has_komi) = (Written::default(), false, false);
+    let (mut game, mut is_named, mut has_komi) = (ParsedGame::default(), false, false);
     let (mut is_sgf, mut placed, mut turn, mut last) = (false, Vec::new(), None, String::new());
     for (key, value) in properties(main_line(record)) {
         // In SGF a property may have several values.
@@ -75,7 +77,7 @@ pub(super) fn read(record: &str) -> Found {
             "AB" | "AW" if placed.len() < 64 => {
                 let (from, to) = value.split_once(':').unwrap_or((value, value));
                 let owner = if key == "AB" { BLACK } else { WHITE };
-                placed.extend(square(from, true)?.zip(square(to, true)?).map(|it| (it, owner)));
+                placed.extend(square(from, true)?.zip(square(to, true)?).map(|area| (area, owner)));
             }
             "PL" => turn = read_side(value).ok(),
             "TY" => has_komi |= kind(value)?,
@@ -92,11 +94,14 @@ pub(super) fn read(record: &str) -> Found {
     }
     if !placed.is_empty() {
         let first = game.plies.iter().flatten().find_map(|ply| ply.side);
-        let is_within = |at: Square, (from, to): (Square, Square)| {
-            let [at, from, to] = [at, from, to].map(|it| [it.index() / 8, it.index() % 8]);
+        let is_within = |at: Square, from: Square, to: Square| {
+            let [at, from, to] =
+                [at, from, to].map(|square| [square.index() / 8, square.index() % 8]);
             (0..2).all(|axis| (from[axis]..=to[axis]).contains(&at[axis]))
         };
-        let owner = |at| placed.iter().find(|&&(area, _)| is_within(at, area)).map(|it| it.1);
+        let owner = |at| {
+            placed.iter().find(|&&((from, to), _)| is_within(at, from, to)).map(|setup| setup.1)
+        };
         game.start = Some(Position::new(turn.or(first).unwrap_or(BLACK), owner));
     }
     game.claims.retain(|_| !has_komi);
@@ -108,7 +113,7 @@ fn seconds(text: &str) -> Option<f64> {
     let parts = text.split(',').next()?.split(':');
     parts
         .map(|part| part.trim().parse::<f64>().ok())
-        .try_fold(0.0, |all, it| Some(60.0 * all + it?))
+        .try_fold(0.0, |all, part| Some(60.0 * all + part?))
 }
 
 /// The time in a move such as `F5/eval/time`.
@@ -143,7 +148,7 @@ pub fn seconds_left(record: &str) -> [Option<f64>; SEATS] {
 /// Whether a type such as `s8kr20` has komi, which is part of its result.
 fn kind(text: &str) -> Result<bool, String> {
     let letters = text.to_ascii_lowercase();
-    match letters.split(|it: char| !it.is_ascii_digit()).find(|size| !size.is_empty()) {
+    match letters.split(|letter: char| !letter.is_ascii_digit()).find(|size| !size.is_empty()) {
         Some("8") | None if !letters.contains('a') => Ok(letters.contains('k')),
         Some("8") | None => Err(format!("TY[{text:.20}] is a game that the fewer discs win")),
         Some(_) => Err(format!("TY[{text:.20}] is not a board of 8 by 8")),
@@ -151,8 +156,9 @@ fn kind(text: &str) -> Result<bool, String> {
 }
 
 fn board(text: &str) -> Result<Position, String> {
-    let discs =
-        text.strip_prefix('8').filter(|rest| !rest.starts_with(|it: char| it.is_ascii_digit()));
+    let discs = text
+        .strip_prefix('8')
+        .filter(|rest| !rest.starts_with(|letter: char| letter.is_ascii_digit()));
     let discs = discs.ok_or("BO[...] is not a board of 8 by 8")?;
     discs.parse().map_err(|_| "BO[...] needs 64 of *, O and -, then * or O".to_owned())
 }

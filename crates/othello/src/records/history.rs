@@ -51,15 +51,15 @@ impl MoveHistory {
         };
         let turn = if square.is_some() { ready.turn() } else { self.position.turn() };
         let mover = colour(side.unwrap_or(turn));
-        let deed = square.map_or(format!("{mover} passes"), |at| format!("{mover} plays {at}"));
+        let action = square.map_or(format!("{mover} passes"), |at| format!("{mover} plays {at}"));
         if side.is_some_and(|side| side != turn) {
-            return Err(format!("{deed}, but it is {}'s turn", colour(ready.turn())));
+            return Err(format!("{action}, but it is {}'s turn", colour(ready.turn())));
         }
         match (square, self.position.board().moves().next()) {
-            (None, Some(possible)) => Err(format!("{deed}, but could play {possible}")),
-            (Some(at), _) if ready.owner(at).is_some() => Err(format!("{deed}, which is taken")),
+            (None, Some(possible)) => Err(format!("{action}, but could play {possible}")),
+            (Some(at), _) if ready.owner(at).is_some() => Err(format!("{action}, which is taken")),
             (Some(at), _) if ready.board().play(at).is_none() => {
-                Err(format!("{deed}, which turns no disc"))
+                Err(format!("{action}, which turns no disc"))
             }
             _ => {
                 self.skip_pass();

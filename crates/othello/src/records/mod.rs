@@ -31,7 +31,7 @@ pub const RECORD_FORMAT: RecordFormat<Othello> = RecordFormat {
 
 /// One game, as any of the formats gives it.
 #[derive(Default)]
-struct Written {
+struct ParsedGame {
     /// `None` for the opening position.
     start: Option<Position>,
     /// A move that cannot be read is the last.
@@ -42,7 +42,7 @@ struct Written {
 }
 
 /// A game, or why there is none where one should be.
-type Found = Result<Written, String>;
+type ParseResult = Result<ParsedGame, String>;
 
 /// What a record says of its result. The empty squares may count for the winner or for nobody.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,18 +72,24 @@ impl Claim {
         let [black, white] = [BLACK, WHITE].map(|seat| end.count(seat) as i32);
         let lead = if end.turn() == BLACK { end.board().score() } else { -end.board().score() };
         let (claimed, ours, says) = match self {
-            Self::BlackDiscs(it) => (it, [black, 32 + lead / 2], format!("black has {it} discs")),
-            Self::WhiteDiscs(it) => (it, [white, 32 - lead / 2], format!("white has {it} discs")),
-            Self::BlackLead(it) => (it, [black - white, lead], format!("black's lead is {it}")),
+            Self::BlackDiscs(discs) => {
+                (discs, [black, 32 + lead / 2], format!("black has {discs} discs"))
+            }
+            Self::WhiteDiscs(discs) => {
+                (discs, [white, 32 - lead / 2], format!("white has {discs} discs"))
+            }
+            Self::BlackLead(claimed) => {
+                (claimed, [black - white, lead], format!("black's lead is {claimed}"))
+            }
         };
         let problem = || format!("the record says that {says}, but it ends {black} to {white}");
         if ours.contains(&claimed) { Ok(()) } else { Err(problem()) }
     }
 }
 
-impl Written {
+impl ParsedGame {
     /// The game as far as it is legal, and else the ply at which it stops, with the cause.
-    fn follow(&self) -> (MoveHistory, Option<(usize, String)>) {
+    fn replay(&self) -> (MoveHistory, Option<(usize, String)>) {
         let mut history = MoveHistory::new(self.start.unwrap_or(Position::START));
         let mut plies = (1..).zip(&self.plies);
         let stop = plies.find_map(|(number, ply)| {
@@ -101,7 +107,7 @@ impl Written {
         number: usize,
         observers: &mut ReplayObservers<Othello>,
     ) -> Result<Notes, String> {
-        let (history, stop) = self.follow();
+        let (history, stop) = self.replay();
         let stopped =
             stop.as_ref().map(|(ply, cause)| format!("game {number}, ply {ply}: {cause}"));
         if history.events().is_empty() {
@@ -123,7 +129,7 @@ impl Written {
         }
         let wrong = self.claims.iter().filter(|_| is_over).find_map(|claim| claim.check(end).err());
         let mut facts: Map<_, _> =
-            self.labels.iter().map(|(key, it)| (key.to_string(), json!(it))).collect();
+            self.labels.iter().map(|(key, text)| (key.to_string(), json!(text))).collect();
         facts.extend(stop.iter().map(|(ply, _)| ("ply".to_owned(), json!(ply))));
         let players = self.label("black_player").zip(self.label("white_player"));
         let players = players.map(|(black, white)| format!("{black:.40} against {white:.40}"));
@@ -142,7 +148,9 @@ impl Written {
     }
 }
 
-fn numbered<'a>(games: impl Iterator<Item = (Option<usize>, Found)> + 'a) -> Records<'a, Othello> {
+fn numbered<'a>(
+    games: impl Iterator<Item = (Option<usize>, ParseResult)> + 'a,
+) -> Records<'a, Othello> {
     Box::new((1..).zip(games).map(|(number, (line, found))| Record {
         line,
         play: Box::new(move |observers| {
@@ -158,16 +166,18 @@ pub(super) fn last_positions(
     let lines =
         (1..).zip(text.lines().map(|line| line.trim_end().trim_start_matches(' ').to_owned()));
     let games = text::read(Box::new(lines.filter(|(_, line)| !line.is_empty())));
-    games.map(|(line, found)| (line.unwrap_or(1), found.and_then(whole).map(|it| *it.position())))
+    games.map(|(line, found)| {
+        (line.unwrap_or(1), found.and_then(legal_history).map(|history| *history.position()))
+    })
 }
 
 /// The game of one GGF record.
 pub fn follow_ggf(record: &str) -> Result<MoveHistory, String> {
-    whole(ggf::read(record)?)
+    legal_history(ggf::read(record)?)
 }
 
-fn whole(game: Written) -> Result<MoveHistory, String> {
-    match game.follow() {
+fn legal_history(game: ParsedGame) -> Result<MoveHistory, String> {
+    match game.replay() {
         (history, None) => Ok(history),
         (_, Some((ply, cause))) => Err(format!("ply {ply}: {cause}")),
     }

@@ -5,7 +5,7 @@ use ggzbot_formats::columns::Columns;
 use ggzbot_formats::sheet::Row;
 use ggzbot_formats::written::whole_number;
 
-use super::{Claim, Found, MOST_PLIES, Ply, Written, read_move};
+use super::{Claim, MOST_PLIES, ParseResult, ParsedGame, Ply, read_move};
 use crate::{Position, Square};
 
 const MOVES: &str = "moves";
@@ -27,8 +27,8 @@ const NUMBERED_OPENINGS: [&str; 4] = ["34", "43", "56", "65"];
 
 /// A game in WTHOR's numbers, such as `56 64 33 34`.
 fn numbered_plies(text: &str) -> Option<Vec<Result<Ply, String>>> {
-    let words = text.split([' ', '\t', ',', ';']).filter(|it| !it.is_empty());
-    words.clone().next().filter(|it| NUMBERED_OPENINGS.contains(it))?;
+    let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+    words.clone().next().filter(|word| NUMBERED_OPENINGS.contains(word))?;
     let ply = |word: &str| match *word.as_bytes() {
         [row @ b'1'..=b'8', column @ b'1'..=b'8'] => {
             let square = Square::new(usize::from(8 * (row - b'1') + column - b'1'));
@@ -36,12 +36,12 @@ fn numbered_plies(text: &str) -> Option<Vec<Result<Ply, String>>> {
         }
         _ => None,
     };
-    words.take(MOST_PLIES).map(ply).collect::<Option<Vec<_>>>().filter(|it| it.len() >= 4)
+    words.take(MOST_PLIES).map(ply).collect::<Option<Vec<_>>>().filter(|plies| plies.len() >= 4)
 }
 
 /// A position and the moves after it, where a line has both.
 pub(super) fn split_start(line: &str) -> Option<(Position, &str)> {
-    let is_square = |it: &[u8]| matches!(it, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
+    let is_square = |pair: &[u8]| matches!(pair, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
     let (start, moves) = line.split_at_checked(line.as_bytes().windows(2).position(is_square)?)?;
     // The scored moves of OBF, such as `G8:+18`, are no game.
     Some((start.trim_end_matches([' ', ';', ',']).parse().ok()?, moves))
@@ -59,10 +59,11 @@ pub(super) fn plies(text: &str) -> Vec<Result<Ply, String>> {
     if let Some(plies) = numbered_plies(text) {
         return plies;
     }
-    let parts = text.split('}').map(|part| part.split_once('{').map_or(part, |it| it.0));
-    let is_mark = |it: char| it.is_whitespace() || ",;:.-+|/()\"'!?*$@=…–[]".contains(it);
+    let parts = text.split('}').map(|part| part.split_once('{').map_or(part, |parts| parts.0));
+    let is_mark =
+        |letter: char| letter.is_whitespace() || ",;:.-+|/()\"'!?*$@=…–[]".contains(letter);
     let words = parts.flat_map(|part| part.split(is_mark));
-    let words = words.filter(|word| !word.bytes().all(|it| it.is_ascii_digit()));
+    let words = words.filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()));
     let mut plies = Vec::new();
     for mut word in words {
         while !word.is_empty() {
@@ -88,19 +89,22 @@ pub(super) fn is_list(line: &str) -> bool {
 
 /// Whether it is nearly all squares, though it may start with a typing error.
 pub(super) fn resembles_list(line: &str) -> bool {
-    let is_square = |it: &&[u8]| matches!(it, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
+    let is_square = |pair: &&[u8]| matches!(pair, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
     let squares = line.as_bytes().windows(2).filter(is_square).count();
     squares >= 8 && 5 * squares >= 2 * line.bytes().filter(u8::is_ascii_alphanumeric).count()
 }
 
 /// Whether the line starts with the number that the move after so many plies would have.
 pub(super) fn is_numbered_after(line: &str, plies: usize) -> bool {
-    let number = line.split(|it: char| !it.is_ascii_digit()).next().and_then(|it| it.parse().ok());
+    let number = line
+        .split(|letter: char| !letter.is_ascii_digit())
+        .next()
+        .and_then(|digits| digits.parse().ok());
     number.is_some_and(|number: usize| number > 1 && [plies + 1, plies / 2 + 1].contains(&number))
 }
 
 /// The games of a table, with their lines.
-pub(super) fn table(text: &str) -> Vec<(Option<usize>, Found)> {
+pub(super) fn table(text: &str) -> Vec<(Option<usize>, ParseResult)> {
     match COLUMNS.read(text, in_row) {
         Ok(rows) => rows.into_iter().map(|Entry { line, task, .. }| (Some(line), task)).collect(),
         Err(error) => vec![(None, Err(error.to_string()))],
@@ -108,12 +112,12 @@ pub(super) fn table(text: &str) -> Vec<(Option<usize>, Found)> {
 }
 
 /// The columns `black` and `white` may hold discs or names.
-fn in_row(row: &Row<'_>) -> Found {
+fn in_row(row: &Row<'_>) -> ParseResult {
     let plies = plies(row.cell(MOVES).unwrap_or_default());
     plies.first().ok_or("it has no moves")?.clone()?;
     let start = row.read("start", str::parse::<Position>)?;
     let claims = row.cell("result").map(Claim::of_result).unwrap_or_default();
-    let mut game = Written { start, plies, claims, ..Written::default() };
+    let mut game = ParsedGame { start, plies, claims, ..ParsedGame::default() };
     game.labels.extend(row.cell("id").map(|id| ("id", id.to_owned())));
     let sides = [
         ("black", "black_player", Claim::BlackDiscs as fn(i32) -> Claim),
@@ -126,7 +130,7 @@ fn in_row(row: &Row<'_>) -> Found {
             None => {}
         }
         let discs = row.cell(&format!("{column}_discs")).and_then(whole_number);
-        game.claims.extend(discs.map(|it| claim(it.into())));
+        game.claims.extend(discs.map(|discs| claim(discs.into())));
     }
     Ok(game)
 }

@@ -1,9 +1,9 @@
 //! Portable Game Notation, as Othello programs and the collections of tournament games write it.
 
-use super::{Claim, Found, Written, ggf, move_list};
+use super::{Claim, ParseResult, ParsedGame, ggf, move_list};
 
 /// The tags that only a game between black and white has.
-const TELLING: [&str; 3] = ["Black", "White", "FEN"];
+const IDENTIFYING_TAGS: [&str; 3] = ["Black", "White", "FEN"];
 /// With the JSON fields that they become.
 const LABELS: [(&str, &str); 4] = [
     ("Black", "black_player"),
@@ -17,7 +17,7 @@ fn tag(text: &str) -> Option<(&str, String, &str)> {
     let quotes = ['"', '“', '”'];
     let (name, rest) = text.trim_start().strip_prefix('[')?.split_once(quotes)?;
     let name = Some(name.trim())
-        .filter(|it| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
+        .filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
     let ends = rest.match_indices(quotes).filter(|&(place, _)| !rest[..place].ends_with('\\'));
     let mut ends = ends.map(|(place, quote)| (place, rest[place + quote.len()..].trim_start()));
     let (end, after) = ends.find_map(|(place, after)| Some((place, after.strip_prefix(']')?)))?;
@@ -30,7 +30,7 @@ pub(super) fn is_tag(line: &str) -> bool {
 
 pub(super) fn recognises(line: &str) -> bool {
     let mut tags = std::iter::successors(tag(line), |(.., rest)| tag(rest));
-    tags.any(|(name, ..)| TELLING.iter().any(|it| it.eq_ignore_ascii_case(name)))
+    tags.any(|(name, ..)| IDENTIFYING_TAGS.iter().any(|known| known.eq_ignore_ascii_case(name)))
 }
 
 /// One game, as it is put together from its lines.
@@ -79,33 +79,37 @@ impl Reader {
     }
 
     fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, it)| it.trim())
+        self.tags
+            .iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.trim())
     }
 
     /// The result that ends the moves.
     fn ending(&self) -> Option<&str> {
-        let is_score = |it: &str| {
-            it.contains('-')
-                && it.starts_with(|c: char| c.is_ascii_digit())
-                && it.chars().all(|c| c.is_ascii_digit() || "-/".contains(c))
+        let is_score = |word: &str| {
+            word.contains('-')
+                && word.starts_with(|c: char| c.is_ascii_digit())
+                && word.chars().all(|c| c.is_ascii_digit() || "-/".contains(c))
         };
-        self.moves.split_whitespace().next_back().filter(|&it| it == "*" || is_score(it))
+        self.moves.split_whitespace().next_back().filter(|&word| word == "*" || is_score(word))
     }
 
-    pub(super) fn finish(self) -> Found {
+    pub(super) fn finish(self) -> ParseResult {
         if self.is_in_comment || self.depth > 0 {
             return Err("a comment or a variation is not closed".to_owned());
         }
-        let known = |name| self.tag(name).filter(|it| !it.chars().all(|c| "?.-*".contains(c)));
-        let is_ours = |it: &&str| {
-            ggf::is_othello(it) || ["standard", "flipello"].contains(&&*it.to_lowercase())
+        let known =
+            |name| self.tag(name).filter(|value| !value.chars().all(|c| "?.-*".contains(c)));
+        let is_ours = |variant: &&str| {
+            ggf::is_othello(variant) || ["standard", "flipello"].contains(&&*variant.to_lowercase())
         };
-        if let Some(other) = known("Variant").filter(|it| !is_ours(it)) {
+        if let Some(other) = known("Variant").filter(|variant| !is_ours(variant)) {
             return Err(format!("it is a game of {other:.40}"));
         }
         let start = known("FEN").map(str::parse).transpose();
         let labels = LABELS.iter().filter_map(|&(name, key)| Some((key, known(name)?.to_owned())));
-        Ok(Written {
+        Ok(ParsedGame {
             start: start.map_err(|error| format!("FEN: {error}"))?,
             plies: move_list::plies(&self.moves),
             labels: labels.collect(),

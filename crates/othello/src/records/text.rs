@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use ggzbot_core::records::format::NumberedLines;
 use ggzbot_formats::written::is_filler;
 
-use super::{Found, MOST_PLIES, Ply, Written, ggf, move_list, pgn};
+use super::{MOST_PLIES, ParseResult, ParsedGame, Ply, ggf, move_list, pgn};
 
 const LONGEST_RECORD: usize = 1 << 20;
 /// So many legal moves in a row are no accident.
@@ -20,7 +20,7 @@ pub(crate) fn recognises(line: &str) -> bool {
         || move_list::COLUMNS.is_header(line)
 }
 
-type Games<'a> = Box<dyn Iterator<Item = (Option<usize>, Found)> + 'a>;
+type Games<'a> = Box<dyn Iterator<Item = (Option<usize>, ParseResult)> + 'a>;
 
 pub(super) fn read(lines: NumberedLines<'_>) -> Games<'_> {
     let mut lines = lines.peekable();
@@ -33,7 +33,7 @@ pub(super) fn read(lines: NumberedLines<'_>) -> Games<'_> {
     Box::new(Splitter { lines, rest: None })
 }
 
-fn table(lines: impl Iterator<Item = (usize, String)>) -> Vec<(Option<usize>, Found)> {
+fn table(lines: impl Iterator<Item = (usize, String)>) -> Vec<(Option<usize>, ParseResult)> {
     let (mut text, mut last) = (String::new(), 1);
     for (number, line) in lines {
         if text.len() + number - last + line.len() > LARGEST_TABLE {
@@ -52,25 +52,32 @@ fn too_long() -> String {
 
 struct Splitter<'a> {
     lines: Peekable<NumberedLines<'a>>,
-    /// A line with its number, and where its next record starts.
-    rest: Option<(usize, String, usize)>,
+    /// Set while a line holds further records.
+    rest: Option<Cursor>,
+}
+
+/// Where a record starts: in which line, and at which byte of it.
+struct Cursor {
+    number: usize,
+    line: String,
+    start: usize,
 }
 
 impl Iterator for Splitter<'_> {
-    type Item = (Option<usize>, Found);
+    type Item = (Option<usize>, ParseResult);
 
     fn next(&mut self) -> Option<Self::Item> {
         let is_blank = |text: &str| is_filler(text) || move_list::plies(text).is_empty();
         if let Some(rest) = self.rest.take() {
-            return Some((Some(rest.0), self.record(rest)));
+            return Some((Some(rest.number), self.record(rest)));
         }
-        let (number, line) = self.lines.find(|(_, it)| !is_blank(it) || it.contains("(;"))?;
+        let (number, line) = self.lines.find(|(_, line)| !is_blank(line) || line.contains("(;"))?;
         if pgn::is_tag(&line) {
             return Some((Some(number), self.tagged_game(&line)));
         }
         let starts_with_move = || move_list::plies(&line).first().is_some_and(Result::is_ok);
         let found = match line.contains("(;") || line.contains('[') && !starts_with_move() {
-            true => self.record((number, line, 0)),
+            true => self.record(Cursor { number, line, start: 0 }),
             false => Ok(self.list(&line)),
         };
         Some((Some(number), found))
@@ -78,7 +85,7 @@ impl Iterator for Splitter<'_> {
 }
 
 impl Splitter<'_> {
-    fn tagged_game(&mut self, line: &str) -> Found {
+    fn tagged_game(&mut self, line: &str) -> ParseResult {
         let mut game = pgn::Reader::default();
         game.add(line);
         while let Some((_, next)) = self.lines.next_if(|(_, next)| game.goes_on_with(next)) {
@@ -91,7 +98,7 @@ impl Splitter<'_> {
     }
 
     /// A record of GGF or SGF, which may share its line with others or take several.
-    fn record(&mut self, (mut number, mut line, mut start): (usize, String, usize)) -> Found {
+    fn record(&mut self, Cursor { mut number, mut line, mut start }: Cursor) -> ParseResult {
         let (mut record, mut is_in_value, mut depth) = (String::new(), false, 0);
         loop {
             let mut last = ' ';
@@ -108,7 +115,8 @@ impl Splitter<'_> {
             let end = end.map(|(length, _)| start + length + 1);
             record += &line[start..end.unwrap_or(line.len())];
             if let Some(end) = end {
-                self.rest = line[end..].contains('[').then_some((number, line, end));
+                self.rest =
+                    line[end..].contains('[').then_some(Cursor { number, line, start: end });
                 break;
             }
             let is_other_game = |next: &str| {
@@ -128,24 +136,24 @@ impl Splitter<'_> {
     }
 
     /// A list of moves, with the lines under it that go on with its game, past a bad move too.
-    fn list(&mut self, line: &str) -> Written {
+    fn list(&mut self, line: &str) -> ParsedGame {
         let (start, moves) = move_list::split_start(line).unzip();
         let plies = move_list::plies(moves.unwrap_or(line));
-        let mut game = Written { start, plies, ..Written::default() };
-        let (mut history, stop) = game.follow();
+        let mut game = ParsedGame { start, plies, ..ParsedGame::default() };
+        let (mut history, stop) = game.replay();
         let (mut is_wrapped, mut is_broken) = (false, stop.is_some());
         while let Some((_, next)) = self.lines.peek().filter(|(_, next)| !is_filler(next)) {
-            let more = Written { plies: move_list::plies(next), ..Written::default() };
+            let more = ParsedGame { plies: move_list::plies(next), ..ParsedGame::default() };
             let is_numbered = move_list::is_numbered_after(next, game.plies.len());
-            let own_flaw = more.follow().1.map(|(ply, _)| ply);
-            let is_no_opening = own_flaw.is_some_and(|ply| ply <= OPENING);
+            let own_error = more.replay().1.map(|(ply, _)| ply);
+            let is_no_opening = own_error.is_some_and(|ply| ply <= OPENING);
             let is_open = !is_broken && history.position().ready().is_some();
             let fits = |ply: &&Result<Ply, String>| {
-                is_open && (*ply).clone().and_then(|it| history.play(it)).is_ok()
+                is_open && (*ply).clone().and_then(|ply| history.play(ply)).is_ok()
             };
             let fitting = more.plies.iter().take_while(fits).count();
             let goes_on = match fitting == more.plies.len() {
-                true => fitting > 0 && (is_wrapped || is_numbered || own_flaw.is_some()),
+                true => fitting > 0 && (is_wrapped || is_numbered || own_error.is_some()),
                 false if is_wrapped => {
                     (is_open || is_broken)
                         && (is_numbered || is_no_opening)

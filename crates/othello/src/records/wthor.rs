@@ -2,7 +2,7 @@
 
 use ggzbot_core::records::format::HEAD;
 
-use super::{Claim, Found, Ply, Written};
+use super::{Claim, ParseResult, ParsedGame, Ply};
 use crate::Square;
 
 const RECORD: usize = 68;
@@ -16,7 +16,7 @@ pub(super) fn recognises(head: &[u8; HEAD]) -> bool {
     ) && head[4..10] != [0; 6]
 }
 
-pub(super) fn read(bytes: &[u8]) -> impl Iterator<Item = Found> + '_ {
+pub(super) fn read(bytes: &[u8]) -> impl Iterator<Item = ParseResult> + '_ {
     let (head, body) = bytes.split_first_chunk::<HEAD>().unwrap_or((&[0; HEAD], &[]));
     let count = u32::from_le_bytes([head[4], head[5], head[6], head[7]]) as usize;
     let (records, rest) = body.as_chunks::<RECORD>();
@@ -39,11 +39,11 @@ pub(super) fn read(bytes: &[u8]) -> impl Iterator<Item = Found> + '_ {
     games.map(|record| Ok(game(record))).chain(problem.map(Err))
 }
 
-fn game(record: &[u8; RECORD]) -> Written {
+fn game(record: &[u8; RECORD]) -> ParsedGame {
     let number = |at: usize| u16::from_le_bytes([record[at], record[at + 1]]).to_string();
     let moves = &record[8..];
     let length = moves.iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
-    Written {
+    ParsedGame {
         start: None,
         plies: moves[..length].iter().map(|&code| ply(code)).collect(),
         labels: vec![

@@ -1,18 +1,18 @@
-//! Iterative deepening: ever deeper searches, then ever more careful ones to the end of the game.
+//! Iterative deepening: ever deeper searches, then ever less selective ones to the end of the game.
 
-use super::memory::Effort;
-use super::midgame::ENDING;
-use super::{CERTAIN, MOST, Node, Search};
+use super::midgame::ENDGAME_EMPTIES;
+use super::transposition::SearchLevel;
+use super::{MAX_SCORE, NO_SELECTIVITY, Node, Search};
 use crate::kernel::Kernel;
 use crate::{Board, Square};
 
-/// For each caution: from how many empty squares a selective search to the end repays its nodes, by
-/// the moves that it leaves in the memory for the exact one.
-const TRIALS_FROM: [u32; CERTAIN as usize] = [18, 22, 26];
+/// For each selectivity: from how many empty squares a selective search to the end repays its
+/// nodes, by the moves that it leaves in the table for the exact one.
+const SELECTIVE_FROM: [u32; NO_SELECTIVITY as usize] = [18, 22, 26];
 
 /// How far to search.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Plan {
+pub(crate) struct Limits {
     /// The most moves to look ahead.
     pub depth: u32,
     /// The most nodes to visit.
@@ -23,15 +23,15 @@ pub(crate) struct Plan {
     pub is_selective: bool,
 }
 
-impl Plan {
+impl Limits {
     pub(crate) const SOLVE: Self = Self::to_depth(64, 64);
 
     pub(crate) const fn to_depth(depth: u32, exact: u32) -> Self {
         Self { depth, nodes: u64::MAX, exact, is_selective: true }
     }
 
-    /// The size of a memory that suits the work: at most 128 MiB.
-    pub(super) fn memory_bits(self, empties: u32) -> u32 {
+    /// The size of a table that suits the work: at most 128 MiB.
+    pub(super) fn table_bits(self, empties: u32) -> u32 {
         let bits = match empties <= self.exact || empties <= self.depth && self.nodes == u64::MAX {
             true => empties.saturating_sub(5),
             false => (self.depth + 1).min(self.nodes.max(1).ilog2().saturating_sub(5)),
@@ -39,71 +39,87 @@ impl Plan {
         bits.clamp(4, 21)
     }
 
-    fn efforts(self, empties: u32) -> Vec<Effort> {
-        let effort = |depth: u32, caution| Effort { depth: depth as u8, caution };
+    fn levels(self, empties: u32) -> Vec<SearchLevel> {
+        let level = |depth: u32, selectivity| SearchLevel { depth: depth as u8, selectivity };
         let reaches_end = empties <= self.exact.max(self.depth);
         // Nodes of a search to the end are so much quicker that depths just short of it never pay.
-        let deepest = if reaches_end { empties.saturating_sub(ENDING + 1) } else { self.depth };
-        let caution = if self.is_selective { 0 } else { CERTAIN };
+        let deepest =
+            if reaches_end { empties.saturating_sub(ENDGAME_EMPTIES + 1) } else { self.depth };
+        let selectivity = if self.is_selective { 0 } else { NO_SELECTIVITY };
         // Only where a limit may cut the search short does every depth count.
         let is_limited = self.nodes < u64::MAX && empties > self.exact;
         let pays = |&depth: &u32| (deepest - depth).is_multiple_of(2) || is_limited && depth > 6;
-        let mut efforts: Vec<_> =
-            (1..=deepest).filter(pays).map(|it| effort(it, caution)).collect();
+        let mut levels: Vec<_> =
+            (1..=deepest).filter(pays).map(|depth| level(depth, selectivity)).collect();
         if reaches_end {
-            let trials = (0..CERTAIN).filter(|&it| empties >= TRIALS_FROM[usize::from(it)]);
-            efforts.extend(trials.chain([CERTAIN]).map(|caution| effort(empties, caution)));
+            let selective = (0..NO_SELECTIVITY)
+                .filter(|&selectivity| empties >= SELECTIVE_FROM[usize::from(selectivity)]);
+            levels.extend(
+                selective.chain([NO_SELECTIVITY]).map(|selectivity| level(empties, selectivity)),
+            );
         }
-        efforts
+        levels
     }
 }
 
 /// The result of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Finding {
+pub(crate) struct SearchResult {
     pub square: Square,
-    /// The value that the last finished search gave, and its effort.
+    /// The value that the last finished search gave, and its level.
     pub value: i32,
-    pub effort: Effort,
+    pub level: SearchLevel,
     pub nodes: u64,
 }
 
 impl<K: Kernel> Search<'_, K> {
-    pub(super) fn deepen(&mut self, board: Board, moves: &[Square], plan: Plan) -> Option<Finding> {
+    pub(super) fn deepen(
+        &mut self,
+        board: Board,
+        moves: &[Square],
+        limits: Limits,
+    ) -> Option<SearchResult> {
         let (root, mut moves) = (Node::new(board), moves.to_vec());
-        if root.empties() > plan.exact {
-            self.most_nodes = plan.nodes;
+        if root.empties() > limits.exact {
+            self.most_nodes = limits.nodes;
         }
         // What the evaluation alone says stands if no search gets finished.
-        let mut glance =
-            |&square: &Square| self.value(&root.after(square, board.flips(square)), 0, -MOST, MOST);
-        moves.sort_by_cached_key(&mut glance);
-        let (mut value, mut done) = (-glance(moves.first()?), Effort::default());
-        for effort in plan.efforts(root.empties()) {
+        let mut static_value = |&square: &Square| {
+            self.pvs(&root.after(square, board.flips(square)), 0, -MAX_SCORE, MAX_SCORE)
+        };
+        moves.sort_by_cached_key(&mut static_value);
+        let (mut value, mut done) = (-static_value(moves.first()?), SearchLevel::default());
+        for level in limits.levels(root.empties()) {
             // The next search would take more than all before it, and is not likely to finish.
             if self.nodes > self.most_nodes / 2 {
                 break;
             }
-            self.caution = effort.caution;
-            match self.aspire(&root, &mut moves, effort.depth.into(), value) {
-                Some(found) => (value, done) = (found, effort),
+            self.selectivity = level.selectivity;
+            match self.aspiration_search(&root, &mut moves, level.depth.into(), value) {
+                Some(found) => (value, done) = (found, level),
                 None => break,
             }
         }
-        Some(Finding { square: moves[0], value, effort: done, nodes: self.nodes })
+        Some(SearchResult { square: moves[0], value, level: done, nodes: self.nodes })
     }
 
-    /// Finds the value with narrow windows, starting around a guess. `None` if it was stopped.
-    fn aspire(&mut self, root: &Node, moves: &mut [Square], depth: u32, guess: i32) -> Option<i32> {
+    /// Finds the value with aspiration windows, starting around a guess. `None` if it was stopped.
+    fn aspiration_search(
+        &mut self,
+        root: &Node,
+        moves: &mut [Square],
+        depth: u32,
+        guess: i32,
+    ) -> Option<i32> {
         // Every score is even, so the window around an even guess holds that score alone.
-        let (mut centre, mut reach) = match depth == root.empties() {
+        let (mut centre, mut width) = match depth == root.empties() {
             true => (guess - guess % 2, 1),
             false => (guess, 3),
         };
-        let (mut lower, mut upper) = (-MOST, MOST);
+        let (mut lower, mut upper) = (-MAX_SCORE, MAX_SCORE);
         loop {
-            let (alpha, beta) = ((centre - reach).max(lower - 1), (centre + reach).min(upper + 1));
-            centre = self.best_first(root, moves, depth, (alpha, beta))?;
+            let (alpha, beta) = ((centre - width).max(lower - 1), (centre + width).min(upper + 1));
+            centre = self.search_root(root, moves, depth, alpha, beta)?;
             if centre > alpha {
                 lower = centre;
             }
@@ -113,22 +129,23 @@ impl<K: Kernel> Search<'_, K> {
             if lower >= upper {
                 return Some(centre);
             }
-            reach += 1;
+            width += 1;
         }
     }
 
     /// Searches the moves, and brings each that proves better than the others to the front.
-    fn best_first(
+    fn search_root(
         &mut self,
         root: &Node,
         moves: &mut [Square],
         depth: u32,
-        (alpha, beta): (i32, i32),
+        alpha: i32,
+        beta: i32,
     ) -> Option<i32> {
-        let mut best = -MOST - 1;
+        let mut best = -MAX_SCORE - 1;
         for place in 0..moves.len() {
             let next = root.after(moves[place], root.board.flips(moves[place]));
-            let value = self.try_move(&next, depth - 1, (alpha.max(best), beta), place == 0);
+            let value = self.try_move(&next, depth - 1, alpha.max(best), beta, place == 0);
             if self.is_stopped {
                 return None;
             }

@@ -4,9 +4,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::memory::Effort;
-use super::ordering::{Step, haste, take_first};
-use super::{CERTAIN, MOST, Search, stability};
+use super::ordering::{RankedMove, mobility_rank, pop_best};
+use super::transposition::SearchLevel;
+use super::{MAX_SCORE, NO_SELECTIVITY, Search, stability};
 use crate::board::CORNERS;
 use crate::kernel::Kernel;
 use crate::{Board, Square};
@@ -36,10 +36,10 @@ fn odd_quadrants(board: Board) -> u64 {
 impl<K: Kernel> Search<'_, K> {
     /// The score within a window of any width.
     #[inline(always)]
-    pub(super) fn finish(&mut self, board: Board, alpha: i32, beta: i32) -> i32 {
+    pub(super) fn solve_endgame(&mut self, board: Board, alpha: i32, beta: i32) -> i32 {
         let (odd, mut floor) = (odd_quadrants(board), alpha);
         loop {
-            let bound = self.prove(board, floor, odd);
+            let bound = self.null_window(board, floor, odd);
             if bound <= floor || bound >= beta {
                 return bound;
             }
@@ -48,7 +48,7 @@ impl<K: Kernel> Search<'_, K> {
     }
 
     #[inline(always)]
-    fn prove(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
+    fn null_window(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
         if board.empties().count_ones() <= UNSORTED {
             self.by_parity(board, alpha, odd)
         } else {
@@ -64,8 +64,8 @@ impl<K: Kernel> Search<'_, K> {
             move || {
                 self.nodes += 1;
                 let empties = board.empties().count_ones();
-                self.kernel.prefetch(self.endings.bucket(board));
-                if let Some(bound) = stability::ceiling(board, alpha, SPARE_DISCS) {
+                self.kernel.prefetch(self.endgame_table.bucket(board));
+                if let Some(bound) = stability::cutoff(board, alpha, SPARE_DISCS) {
                     return bound;
                 }
                 let moves = self.moves(board);
@@ -75,26 +75,26 @@ impl<K: Kernel> Search<'_, K> {
                         _ => -self.fastest_first(board.pass(), !alpha, odd),
                     };
                 }
-                let effort = Effort { depth: empties as u8, caution: CERTAIN };
-                let note = self.endings.recall(board);
-                match note.bounds(effort) {
+                let level = SearchLevel { depth: empties as u8, selectivity: NO_SELECTIVITY };
+                let entry = self.endgame_table.probe(board);
+                match entry.bounds(level) {
                     (lower, _) if lower > alpha => return lower,
                     (_, upper) if upper <= alpha => return upper,
                     _ => {}
                 }
-                let mut steps = ArrayVec::<Step, 16>::new();
+                let mut ranked = ArrayVec::<RankedMove, 16>::new();
                 for square in Square::each(moves) {
                     let flips = self.kernel.flips(board, square);
                     let next = board.with_flips(square, flips);
-                    let rank = haste(next, self.kernel.moves(next), square)
+                    let rank = mobility_rank(next, self.kernel.moves(next), square)
                         - 4 * i32::from(odd & square.bit() != 0)
-                        - 1000 * i32::from(note.best() == square.bit());
-                    steps.push(Step { flips, rank, square });
+                        - 1000 * i32::from(entry.best() == square.bit());
+                    ranked.push(RankedMove { flips, rank, square });
                 }
-                let mut best = (-MOST - 1, None);
-                while let Some(Step { flips, square, .. }) = take_first(&mut steps) {
+                let mut best = (-MAX_SCORE - 1, None);
+                while let Some(RankedMove { flips, square, .. }) = pop_best(&mut ranked) {
                     let next = board.with_flips(square, flips);
-                    let value = -self.prove(next, !alpha, odd ^ quadrant(square));
+                    let value = -self.null_window(next, !alpha, odd ^ quadrant(square));
                     if value > best.0 {
                         best = (value, Some(square));
                         if value > alpha {
@@ -102,7 +102,7 @@ impl<K: Kernel> Search<'_, K> {
                         }
                     }
                 }
-                self.endings.keep(board, effort, (alpha, alpha + 1), best);
+                self.endgame_table.store(board, level, alpha, alpha + 1, best.0, best.1);
                 best.0
             },
         )
@@ -115,7 +115,7 @@ impl<K: Kernel> Search<'_, K> {
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                if let Some(bound) = stability::ceiling(board, alpha, SPARE_DISCS) {
+                if let Some(bound) = stability::cutoff(board, alpha, SPARE_DISCS) {
                     return bound;
                 }
                 let mut moves = self.moves(board);
@@ -128,7 +128,7 @@ impl<K: Kernel> Search<'_, K> {
                 // The last three moves are tried square by square, which knows no overlooked one.
                 let leaves_three = board.empties().count_ones() == 4
                     && board.empties() & u64::from(self.rules.overlooks_a1) == 0;
-                let mut best = -MOST;
+                let mut best = -MAX_SCORE;
                 while moves != 0 {
                     let square = Square::first(prefer(prefer(moves, odd), CORNERS));
                     moves ^= square.bit();
@@ -151,7 +151,7 @@ impl<K: Kernel> Search<'_, K> {
         let empties = board.empties();
         for sign in [1, -1] {
             self.nodes += 1;
-            let (mut best, mut untried) = (-MOST - 1, empties);
+            let (mut best, mut untried) = (-MAX_SCORE - 1, empties);
             while untried != 0 {
                 let square = Square::first(prefer(untried, odd));
                 untried ^= square.bit();
@@ -164,7 +164,7 @@ impl<K: Kernel> Search<'_, K> {
                     }
                 }
             }
-            if best >= -MOST {
+            if best >= -MAX_SCORE {
                 return sign * best;
             }
             (board, alpha) = (board.pass(), !alpha);
@@ -177,7 +177,7 @@ impl<K: Kernel> Search<'_, K> {
         let (a, b) = (Square::first(empties), Square::first(empties & empties.wrapping_sub(1)));
         for sign in [1, -1] {
             self.nodes += 1;
-            let mut best = -MOST - 1;
+            let mut best = -MAX_SCORE - 1;
             for (square, last) in [(a, b), (b, a)] {
                 let flips = self.kernel.flips(board, square);
                 if flips != 0 {
@@ -187,7 +187,7 @@ impl<K: Kernel> Search<'_, K> {
                     }
                 }
             }
-            if best >= -MOST {
+            if best >= -MAX_SCORE {
                 return sign * best;
             }
             (board, alpha) = (board.pass(), !alpha);
@@ -203,9 +203,9 @@ impl<K: Kernel> Search<'_, K> {
         match self.kernel.last_flips(own, square) {
             0 => match self.kernel.last_flips(!own ^ square.bit(), square) {
                 0 => lead + lead.signum(),
-                turned => lead - 1 - 2 * turned,
+                flipped => lead - 1 - 2 * flipped,
             },
-            turned => lead + 1 + 2 * turned,
+            flipped => lead + 1 + 2 * flipped,
         }
     }
 }

@@ -3,58 +3,58 @@
 
 mod deepening;
 mod endgame;
-mod memory;
 mod midgame;
 mod ordering;
 mod stability;
 #[cfg(test)]
 mod tests;
+mod transposition;
 
-pub(super) use deepening::{Finding, Plan};
+pub(super) use deepening::{Limits, SearchResult};
 use ggzbot_core::StopCheck;
-use memory::{Bucket, Memory};
+use transposition::{Bucket, TranspositionTable};
 
 use crate::kernel::{Kernel, with_kernel};
-use crate::models::{Numbers, Patterns};
+use crate::models::{PatternIndices, Patterns};
 use crate::{Board, Rules, Square};
 
 /// The highest score.
-pub(super) const MOST: i32 = 64;
+pub(super) const MAX_SCORE: i32 = 64;
 
 /// How far from the window a shallow search must land for ProbCut to trust it, in hundredths of
 /// the usual error.
-const CAUTIONS: [i32; 3] = [100, 160, 240];
-/// The caution of a search that takes no chances.
-pub(super) const CERTAIN: u8 = CAUTIONS.len() as u8;
+const PROBCUT_THRESHOLDS: [i32; 3] = [100, 160, 240];
+/// The selectivity of a search without ProbCut. As in Edax, a higher one prunes less.
+pub(super) const NO_SELECTIVITY: u8 = PROBCUT_THRESHOLDS.len() as u8;
 
-/// The memory of the last moves has at most 2 to this power of buckets: 512 KiB.
-const ENDING_BITS: u32 = 13;
+/// The table of the last moves has at most 2 to this power of buckets: 512 KiB.
+const ENDGAME_TABLE_BITS: u32 = 13;
 
 /// How many nodes pass between two looks at the clock.
-const ALARM_INTERVAL: u64 = 8192;
+const STOP_CHECK_INTERVAL: u64 = 8192;
 
-/// A board with the numbers of its patterns.
+/// A board with the indices of its patterns.
 #[derive(Clone, Copy)]
 struct Node {
     board: Board,
-    numbers: Numbers,
+    indices: PatternIndices,
 }
 
 impl Node {
     #[inline(always)]
     fn new(board: Board) -> Self {
-        Self { board, numbers: Numbers::of(board) }
+        Self { board, indices: PatternIndices::of(board) }
     }
 
     #[inline(always)]
     fn after(&self, square: Square, flips: u64) -> Self {
         let board = self.board.with_flips(square, flips);
-        Self { board, numbers: self.numbers.after(square, flips) }
+        Self { board, indices: self.indices.after(square, flips) }
     }
 
     #[inline(always)]
     fn pass(&self) -> Self {
-        Self { board: self.board.pass(), numbers: self.numbers.pass() }
+        Self { board: self.board.pass(), indices: self.indices.pass() }
     }
 
     #[inline(always)]
@@ -67,10 +67,10 @@ struct Search<'a, K> {
     kernel: K,
     patterns: &'a Patterns,
     rules: Rules,
-    memory: Memory,
-    /// A memory of its own for the last moves, small enough to stay in the cache.
-    endings: Memory,
-    caution: u8,
+    table: TranspositionTable,
+    /// A table of its own for the last moves, small enough to stay in the cache.
+    endgame_table: TranspositionTable,
+    selectivity: u8,
     /// Every board that was reached, whether it was searched, evaluated or scored.
     nodes: u64,
     most_nodes: u64,
@@ -85,9 +85,9 @@ impl<'a, K: Kernel> Search<'a, K> {
             kernel,
             patterns: engine.patterns,
             rules: engine.rules,
-            memory: Memory::new(bits),
-            endings: Memory::new(bits.min(ENDING_BITS)),
-            caution: CERTAIN,
+            table: TranspositionTable::new(bits),
+            endgame_table: TranspositionTable::new(bits.min(ENDGAME_TABLE_BITS)),
+            selectivity: NO_SELECTIVITY,
             nodes: 0,
             most_nodes: u64::MAX,
             stop_check: engine.stop_check,
@@ -104,7 +104,7 @@ impl<'a, K: Kernel> Search<'a, K> {
     #[inline(always)]
     fn must_stop(&mut self) -> bool {
         if self.nodes >= self.next_check {
-            self.next_check = (self.nodes + ALARM_INTERVAL).min(self.most_nodes);
+            self.next_check = (self.nodes + STOP_CHECK_INTERVAL).min(self.most_nodes);
             self.is_stopped |= self.nodes >= self.most_nodes || (self.stop_check)();
         }
         self.is_stopped
@@ -117,7 +117,7 @@ pub(super) struct Engine<'a> {
     pub patterns: &'a Patterns,
     pub rules: Rules,
     pub stop_check: &'a StopCheck<'a>,
-    /// The limit of its memory.
+    /// The limit of its table.
     pub most_bytes: usize,
 }
 
@@ -128,14 +128,19 @@ impl<'a> Engine<'a> {
     }
 
     /// The best of `moves`, which must be legal. Of equal ones it tends to take the earlier.
-    pub(super) fn choose(&self, board: Board, moves: &[Square], plan: Plan) -> Option<Finding> {
+    pub(super) fn choose(
+        &self,
+        board: Board,
+        moves: &[Square],
+        limits: Limits,
+    ) -> Option<SearchResult> {
         let most_bits = (self.most_bytes / size_of::<Bucket>()).max(1).ilog2();
-        let bits = plan.memory_bits(board.empties().count_ones()).min(most_bits);
-        with_kernel!(|kernel| Search::new(kernel, self, bits).deepen(board, moves, plan))
+        let bits = limits.table_bits(board.empties().count_ones()).min(most_bits);
+        with_kernel!(|kernel| Search::new(kernel, self, bits).deepen(board, moves, limits))
     }
 
     /// The best of all moves; `None` if there is none.
-    pub(super) fn best(&self, board: Board, plan: Plan) -> Option<Finding> {
-        self.choose(board, &Square::each(self.rules.moves(board)).collect::<Vec<_>>(), plan)
+    pub(super) fn best(&self, board: Board, limits: Limits) -> Option<SearchResult> {
+        self.choose(board, &Square::each(self.rules.moves(board)).collect::<Vec<_>>(), limits)
     }
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{MOST, Node, Search};
+use super::{MAX_SCORE, Node, Search};
 use crate::board::{C_SQUARES, CORNERS, INNER_COLUMNS, X_SQUARES};
 use crate::kernel::Kernel;
 use crate::models::DISC;
@@ -14,28 +14,28 @@ pub(super) const BY_SQUARE: [u64; 3] =
 
 /// A move that waits to be tried. The lowest rank goes first.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct RankedMove {
     pub flips: u64,
     pub rank: i32,
     pub square: Square,
 }
 
-pub(super) type Steps = ArrayVec<Step, 64>;
+pub(super) type MoveList = ArrayVec<RankedMove, 64>;
 
 /// Most lists are left after one move, so they are not sorted ahead.
 #[inline(always)]
-pub(super) fn take_first<const N: usize>(steps: &mut ArrayVec<Step, N>) -> Option<Step> {
+pub(super) fn pop_best<const N: usize>(ranked: &mut ArrayVec<RankedMove, N>) -> Option<RankedMove> {
     let mut first = i64::MAX;
-    for (place, step) in steps.iter().enumerate() {
-        first = first.min(i64::from(step.rank) << 8 | place as i64);
+    for (place, candidate) in ranked.iter().enumerate() {
+        first = first.min(i64::from(candidate.rank) << 8 | place as i64);
     }
-    steps.swap_pop(usize::from(first as u8))
+    ranked.swap_pop(usize::from(first as u8))
 }
 
 /// The rank of a move by how much choice it leaves: the `replies` on the `next` board, and the
 /// empty squares that may become replies.
 #[inline(always)]
-pub(super) fn haste(next: Board, replies: u64, square: Square) -> i32 {
+pub(super) fn mobility_rank(next: Board, replies: u64, square: Square) -> i32 {
     let inner = next.other & INNER_COLUMNS;
     let beside = inner << 1 | inner >> 1;
     let frontier = beside | (beside | next.other) << 8 | (beside | next.other) >> 8;
@@ -49,25 +49,25 @@ impl<K: Kernel> Search<'_, K> {
     /// Ranks moves by the evaluation, or by a shallow search where a deep one is to follow. Few
     /// replies count beside that, since they make the proof small.
     #[inline(always)]
-    pub(super) fn rank(&mut self, node: &Node, moves: u64, depth: u32, alpha: i32) -> Steps {
+    pub(super) fn rank(&mut self, node: &Node, moves: u64, depth: u32, alpha: i32) -> MoveList {
         let (shallow, weight) = match depth == node.empties() {
             true => (depth.saturating_sub(14) / 3, 22),
             false => (depth.saturating_sub(8) / 3, 2),
         };
         // Moves that are hopeless by so many discs need no order among themselves.
-        let hopeless = 12 - alpha.min(MOST);
-        let mut steps = Steps::new();
+        let hopeless = 12 - alpha.min(MAX_SCORE);
+        let mut ranked = MoveList::new();
         for square in Square::each(moves) {
             let flips = self.kernel.flips(node.board, square);
             let next = node.after(square, flips);
-            self.kernel.prefetch(self.memory.bucket(next.board));
+            self.kernel.prefetch(self.table.bucket(next.board));
             let value = match shallow {
-                0 => self.appraise(&next),
-                _ => DISC * self.value(&next, shallow, -MOST - 1, hopeless),
+                0 => self.evaluate(&next),
+                _ => DISC * self.pvs(&next, shallow, -MAX_SCORE - 1, hopeless),
             };
-            let haste = haste(next.board, self.kernel.moves(next.board), square);
-            steps.push(Step { flips, rank: value + weight * haste, square });
+            let mobility_rank = mobility_rank(next.board, self.kernel.moves(next.board), square);
+            ranked.push(RankedMove { flips, rank: value + weight * mobility_rank, square });
         }
-        steps
+        ranked
     }
 }

@@ -1,6 +1,6 @@
-//! Discs that can never be turned again.
+//! Discs that can never be flipped again.
 
-use super::MOST;
+use super::MAX_SCORE;
 use crate::Board;
 
 const SIDES: u64 = 0x8181_8181_8181_8181;
@@ -49,8 +49,8 @@ fn stable(discs: u64, empties: u64) -> u64 {
 /// A bound of `alpha` or less on the score, if the other side's stable discs give one. It is only
 /// looked for where that side has `spare` discs more than it would need.
 #[inline(always)]
-pub(super) fn ceiling(board: Board, alpha: i32, spare: i32) -> Option<i32> {
-    let without = |discs: u64| MOST - 2 * discs.count_ones() as i32;
+pub(super) fn cutoff(board: Board, alpha: i32, spare: i32) -> Option<i32> {
+    let without = |discs: u64| MAX_SCORE - 2 * discs.count_ones() as i32;
     if without(board.other) + 2 * spare > alpha {
         return None;
     }
@@ -63,21 +63,21 @@ mod tests {
 
     use super::*;
 
-    /// The discs that any order of moves by either side turns.
-    fn ever_turned(board: Board) -> u64 {
+    /// The discs that any order of moves by either side flips.
+    fn ever_flipped(board: Board) -> u64 {
         let by = |side: Board| {
-            side.moves().fold(0, |all, at| all | side.flips(at) | ever_turned(side.after(at)))
+            side.moves().fold(0, |all, at| all | side.flips(at) | ever_flipped(side.after(at)))
         };
         by(board) | by(board.pass())
     }
 
     #[test]
-    fn no_play_turns_a_stable_disc() {
+    fn no_play_flips_a_stable_disc() {
         let (mut rng, mut found) = (BotRng::new(Seed::new(1)), 0);
         for _ in 0..200 {
             let board = Board::random(5, &mut rng);
             let discs = stable(board.other, board.empties());
-            assert_eq!(discs & ever_turned(board), 0, "{board:?}");
+            assert_eq!(discs & ever_flipped(board), 0, "{board:?}");
             found += discs.count_ones();
         }
         assert!(found > 200 * 8, "{found}");

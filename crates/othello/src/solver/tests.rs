@@ -10,7 +10,7 @@ fn plain(engine: &Engine<'_>, board: Board, depth: u32, mut alpha: i32, beta: i3
     match moves {
         [0, 0] => board.score(),
         _ if depth == 0 => {
-            let value = engine.patterns.value(board, &Numbers::of(board), moves);
+            let value = engine.patterns.value(board, &PatternIndices::of(board), moves);
             (f64::from(value) / f64::from(DISC) + 0.5).floor().clamp(-63.0, 63.0) as i32
         }
         [0, _] => -plain(engine, board.pass(), depth, -beta, -alpha),
@@ -27,12 +27,12 @@ fn plain(engine: &Engine<'_>, board: Board, depth: u32, mut alpha: i32, beta: i3
 }
 
 #[track_caller]
-fn agrees_with_the_plain_search(engine: &Engine<'_>, board: Board, plan: Plan) {
-    if let Some(Finding { square, value, .. }) = engine.best(board, plan) {
-        assert_eq!(value, plain(engine, board, plan.depth, -99, 99), "{board:?}");
+fn agrees_with_the_plain_search(engine: &Engine<'_>, board: Board, limits: Limits) {
+    if let Some(SearchResult { square, value, .. }) = engine.best(board, limits) {
+        assert_eq!(value, plain(engine, board, limits.depth, -99, 99), "{board:?}");
         assert_eq!(
             value,
-            -plain(engine, board.after(square), plan.depth - 1, -99, 99),
+            -plain(engine, board.after(square), limits.depth - 1, -99, 99),
             "{board:?}"
         );
     }
@@ -50,7 +50,7 @@ fn endings_are_exact_under_both_rules_and_with_any_evaluation() {
                 agrees_with_the_plain_search(
                     &engine,
                     Board::random(empties, &mut rng),
-                    Plan::SOLVE,
+                    Limits::SOLVE,
                 );
             }
         }
@@ -61,37 +61,38 @@ fn endings_are_exact_under_both_rules_and_with_any_evaluation() {
 fn without_probcut_a_search_gives_the_minimax_value() {
     let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(2)));
     for (empties, depth) in (8..56).step_by(2).zip([1, 2, 3, 4, 5].into_iter().cycle()) {
-        let plan = Plan { is_selective: false, ..Plan::to_depth(depth, 0) };
+        let limits = Limits { is_selective: false, ..Limits::to_depth(depth, 0) };
         agrees_with_the_plain_search(
             &Engine::new(&patterns),
             Board::random(empties, &mut rng),
-            plan,
+            limits,
         );
     }
 }
 
 #[test]
-fn selective_trials_leave_nothing_wrong_in_the_memory() {
+fn selective_searches_leave_nothing_wrong_in_the_table() {
     let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(3)));
     let engine = Engine::new(&patterns);
     for _ in 0..3 {
         let board = Board::random(18, &mut rng);
-        let found = engine.best(board, Plan::SOLVE).unwrap();
+        let found = engine.best(board, Limits::SOLVE).unwrap();
         let mut search = Search::new(Portable, &engine, 12);
-        let value = search.value(&Node::new(board), 18, found.value - 1, found.value + 1);
-        assert_eq!((value, found.effort.caution), (found.value, CERTAIN));
+        let value = search.pvs(&Node::new(board), 18, found.value - 1, found.value + 1);
+        assert_eq!((value, found.level.selectivity), (found.value, NO_SELECTIVITY));
     }
 }
 
 #[test]
 fn every_processor_visits_the_same_nodes() {
     let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(4)));
-    let (engine, plan) = (Engine::new(&patterns), Plan { nodes: 30_000, ..Plan::to_depth(60, 14) });
+    let (engine, limits) =
+        (Engine::new(&patterns), Limits { nodes: 30_000, ..Limits::to_depth(60, 14) });
     for empties in [14, 20, 40] {
         let board = Board::random(empties, &mut rng);
-        let mut search = Search::new(Portable, &engine, plan.memory_bits(empties));
-        let portable = search.deepen(board, &board.moves().collect::<Vec<_>>(), plan);
-        assert_eq!(engine.best(board, plan), portable);
+        let mut search = Search::new(Portable, &engine, limits.table_bits(empties));
+        let portable = search.deepen(board, &board.moves().collect::<Vec<_>>(), limits);
+        assert_eq!(engine.best(board, limits), portable);
     }
 }
 
@@ -100,21 +101,22 @@ fn probcut_sees_further_for_the_same_nodes_and_both_keep_to_them() {
     let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(5)));
     let boards = [44, 40, 36, 32].map(|empties| Board::random(empties, &mut rng));
     let depths = |is_selective| -> u8 {
-        let plan = Plan { nodes: 50_000, is_selective, ..Plan::to_depth(60, 0) };
-        let found = boards.map(|board| Engine::new(&patterns).best(board, plan).unwrap());
-        assert!(found.iter().all(|it| it.nodes < 51_000), "{found:?}");
-        found.iter().map(|it| it.effort.depth).sum()
+        let limits = Limits { nodes: 50_000, is_selective, ..Limits::to_depth(60, 0) };
+        let found = boards.map(|board| Engine::new(&patterns).best(board, limits).unwrap());
+        assert!(found.iter().all(|result| result.nodes < 51_000), "{found:?}");
+        found.iter().map(|result| result.level.depth).sum()
     };
     assert!(depths(true) >= depths(false) + 4);
 }
 
 #[test]
-fn an_alarm_stops_even_a_solve_and_leaves_a_legal_move() {
+fn a_stop_check_ends_even_a_solve_and_leaves_a_legal_move() {
     let (patterns, board) = (PATTERNS.get().unwrap(), Board::START.after(Square::new(37).unwrap()));
-    let found =
-        Engine { stop_check: &|| true, ..Engine::new(&patterns) }.best(board, Plan::to_depth(9, 0));
-    assert!(found.is_some_and(|it| board.play(it.square).is_some() && it.nodes < 100));
+    let found = Engine { stop_check: &|| true, ..Engine::new(&patterns) }
+        .best(board, Limits::to_depth(9, 0));
+    assert!(found.is_some_and(|result| board.play(result.square).is_some() && result.nodes < 100));
     let board = Board::random(20, &mut BotRng::new(Seed::new(6)));
-    let found = Engine { stop_check: &|| true, ..Engine::new(&patterns) }.best(board, Plan::SOLVE);
-    assert!(found.is_some_and(|it| board.play(it.square).is_some() && it.nodes < 100));
+    let found =
+        Engine { stop_check: &|| true, ..Engine::new(&patterns) }.best(board, Limits::SOLVE);
+    assert!(found.is_some_and(|result| board.play(result.square).is_some() && result.nodes < 100));
 }

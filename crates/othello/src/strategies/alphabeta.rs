@@ -7,7 +7,7 @@ use ggzbot_core::{
 
 use super::heuristic::{COWTHELLO, Heuristic, TABLE};
 use super::{explained, shuffled};
-use crate::models::stored::ALWAYS;
+use crate::models::win_rates::RATE_SCALE;
 use crate::playout::{Playouts, Totals};
 use crate::{Othello, Position, Rules, Square, View};
 
@@ -15,7 +15,7 @@ use crate::{Othello, Position, Rules, Square, View};
 const DISC: i32 = 10_000;
 const INFINITY: i32 = 65 * DISC;
 /// How many nodes pass between two looks at the clock, unless the leaves have playouts.
-const ALARM_INTERVAL: u64 = 256;
+const STOP_CHECK_INTERVAL: u64 = 256;
 
 struct Search<'a> {
     agent: &'a AlphaBeta,
@@ -29,7 +29,7 @@ impl Search<'_> {
     /// The value for the side to move, or `None` when time has run out.
     fn value(&mut self, position: Position, depth: u32, mut alpha: i32, beta: i32) -> Option<i32> {
         self.nodes += 1;
-        if (self.agent.playouts > 0 || self.nodes.is_multiple_of(ALARM_INTERVAL))
+        if (self.agent.playouts > 0 || self.nodes.is_multiple_of(STOP_CHECK_INTERVAL))
             && (self.stop_check)()
         {
             return None;
@@ -65,7 +65,9 @@ impl Search<'_> {
         let mut totals: ArrayVec<_, 64> = starts.iter().map(|_| Totals::default()).collect();
         let playouts = Playouts { rules: self.rules, weighted: None };
         playouts.play(&starts, count.max(starts.len()), self.rng, &mut totals);
-        let balance = |it: &Totals| (i64::from(ALWAYS) * (it.losses - it.wins) / it.games) as i32;
+        let balance = |totals: &Totals| {
+            (i64::from(RATE_SCALE) * (totals.losses - totals.wins) / totals.games) as i32
+        };
         totals.iter().map(balance).max().unwrap_or(0)
     }
 
@@ -107,7 +109,7 @@ impl AlphaBeta {
             reached: 0,
             ranked: Vec::new(),
         };
-        let reads_table = matches!(agent.heuristic, Heuristic::Stored(_));
+        let reads_table = matches!(agent.heuristic, Heuristic::WinRates(_));
         options.only_with("heuristic", "`playouts=0`", agent.playouts == 0);
         options.only_with(TABLE, "`heuristic=stored`", reads_table);
         Ok(agent)
@@ -121,8 +123,10 @@ impl Strategy<Othello> for AlphaBeta {
         ask: &Ask<Othello>,
         rng: &mut BotRng,
     ) -> Result<Square, Fault> {
-        let mut found =
-            (0, shuffled(view, ask, rng)?.into_iter().map(|it| (it, 0)).collect::<Vec<_>>());
+        let mut found = (
+            0,
+            shuffled(view, ask, rng)?.into_iter().map(|square| (square, 0)).collect::<Vec<_>>(),
+        );
         let mut search = Search {
             agent: self,
             rules: *view.rules(),
@@ -149,7 +153,7 @@ mod tests {
     use ggzbot_core::Seed;
 
     use super::*;
-    use crate::models::STORED;
+    use crate::models::WIN_RATES;
 
     fn minimax(heuristic: &Heuristic, position: Position, depth: u32) -> i32 {
         let (board, next) =
@@ -165,7 +169,8 @@ mod tests {
     #[test]
     fn pruning_changes_neither_the_value_nor_the_worth_of_the_move() {
         let rng = &mut BotRng::new(Seed::new(1));
-        let heuristics = [Heuristic::Squares(COWTHELLO), Heuristic::Stored(STORED.get().unwrap())];
+        let heuristics =
+            [Heuristic::Squares(COWTHELLO), Heuristic::WinRates(WIN_RATES.get().unwrap())];
         for heuristic in heuristics.into_iter().cycle().take(6) {
             let agent = AlphaBeta { depth: 4, heuristic, playouts: 0, reached: 0, ranked: vec![] };
             let mut next = Position::START;

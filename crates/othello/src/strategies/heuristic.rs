@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ggzbot_core::{Options, SpecError};
 
 use crate::board::{C_SQUARES, CORNERS, X_SQUARES};
-use crate::models::{STORED, Stored};
+use crate::models::{WIN_RATES, WinRates};
 use crate::{Position, Square};
 
 /// The option that names a table of win rates.
@@ -40,14 +40,14 @@ const NIJSSEN: Weights = &[
 #[derive(Clone)]
 pub(super) enum Heuristic {
     Squares(Weights),
-    Stored(Arc<Stored>),
+    WinRates(Arc<WinRates>),
 }
 
 impl Heuristic {
     pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
         let names = [("nijssen", Some(NIJSSEN)), ("cowthello", Some(COWTHELLO)), ("stored", None)];
-        let stored = STORED.unless(options, TABLE)?;
-        Ok(options.word("heuristic", &names)?.map_or(Self::Stored(stored), Self::Squares))
+        let win_rates = WIN_RATES.unless(options, TABLE)?;
+        Ok(options.word("heuristic", &names)?.map_or(Self::WinRates(win_rates), Self::Squares))
     }
 
     /// The value for the side to move, which has these `moves`.
@@ -58,8 +58,8 @@ impl Heuristic {
                 weights.iter().map(|&(class, weight)| weight * position.board().lead(class)).sum()
             }
             // Wins less losses, where the paper has wins alone: a search negates its values.
-            Self::Stored(stored) => {
-                let rates = Square::each(moves).map(|square| stored.rates(position, square));
+            Self::WinRates(win_rates) => {
+                let rates = Square::each(moves).map(|square| win_rates.rates(position, square));
                 rates.map(|[wins, losses]| wins - losses).max().unwrap_or(0)
             }
         }

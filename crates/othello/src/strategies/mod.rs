@@ -53,18 +53,21 @@ fn alphabeta() -> Def {
 }
 
 fn search() -> Def {
-    let def =
-        Def::new("search", "Selective search over learned patterns, with exact endings", |it| {
-            let search = Search::read(it)?;
-            Opening::read(it, search.wants_book, search)
-        })
-        .option("level", "10", "from 1, a beginner's opponent, to 10")
-        .option("nodes", "600000", "the most boards to visit for a move, short of solving")
-        .option("depth", "", "the most moves to look ahead [default: by level]")
-        .option("exact", "", "solve the game from so many empty squares [default: by level]")
-        .option("noise", "", "by how many discs a move may be misjudged [default: by level]")
-        .option("probcut", "true", "skip lines that a shallow search finds hopeless")
-        .file(MODEL, "a file from `train othello patterns`");
+    let def = Def::new(
+        "search",
+        "Selective search over learned patterns, with exact endings",
+        |options| {
+            let search = Search::read(options)?;
+            Opening::read(options, search.wants_book, search)
+        },
+    )
+    .option("level", "10", "from 1, a beginner's opponent, to 10")
+    .option("nodes", "600000", "the most boards to visit for a move, short of solving")
+    .option("depth", "", "the most moves to look ahead [default: by level]")
+    .option("exact", "", "solve the game from so many empty squares [default: by level]")
+    .option("noise", "", "by how many discs a move may be misjudged [default: by level]")
+    .option("probcut", "true", "skip lines that a shallow search finds hopeless")
+    .file(MODEL, "a file from `train othello patterns`");
     with_book(def, "play from the opening book [default: from level 9]", "0")
 }
 
@@ -84,7 +87,7 @@ fn with_book(def: Def, help: &'static str, variety: &'static str) -> Def {
 fn shuffled(view: &View, ask: &Ask<Othello>, rng: &mut BotRng) -> Result<Vec<Square>, Fault> {
     let possible = view.position().board().move_bits();
     let mut moves: Vec<_> =
-        ask.legal.iter().copied().filter(|it| it.bit() & possible != 0).collect();
+        ask.legal.iter().copied().filter(|square| square.bit() & possible != 0).collect();
     rng.shuffle(&mut moves);
     if moves.is_empty() { Err(Fault::nothing_legal()) } else { Ok(moves) }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use ggzbot_core::{Ask, BotRng, Explanation, Fault, Options, Seed, SpecError, Strategy};
 
 use super::heuristic::{Heuristic, TABLE};
-use crate::models::{STORED, Stored};
+use crate::models::{WIN_RATES, WinRates};
 use crate::playout::{Playouts, Totals};
 use crate::{Othello, Position, Square, View};
 
@@ -33,7 +33,8 @@ impl Preprocessor {
             Self::Off => moves.len(),
             Self::Fixed(count) => count,
             Self::Variable(share) => {
-                let mean = moves.iter().map(|it| f64::from(it.1)).sum::<f64>() / moves.len() as f64;
+                let mean =
+                    moves.iter().map(|rated| f64::from(rated.1)).sum::<f64>() / moves.len() as f64;
                 // The paper's `share * mean` would ask for more than the mean when that is
                 // negative.
                 let least = mean - (1.0 - share) * mean.abs();
@@ -50,7 +51,7 @@ pub(super) struct MonteCarlo {
     counts_discs: bool,
     preprocessor: Preprocessor,
     heuristic: Heuristic,
-    weighted: Option<(Arc<Stored>, u32)>,
+    weighted: Option<(Arc<WinRates>, u32)>,
     threads: usize,
     played: i64,
     ranked: Vec<(Square, f64)>,
@@ -63,7 +64,8 @@ impl MonteCarlo {
             ("fixed", Preprocessor::Fixed(options.within("keep", 1..=64)?)),
             ("variable", Preprocessor::Variable(options.within("share", 0.0..=10.0)?)),
         ];
-        let weighted = (STORED.unless(options, TABLE)?, options.within("weighted_moves", 1..=60)?);
+        let weighted =
+            (WIN_RATES.unless(options, TABLE)?, options.within("weighted_moves", 1..=60)?);
         let agent = Self {
             playouts: options.within("playouts", 1..=1_000_000_000)?,
             counts_discs: options.word("measure", &[("wins", false), ("discs", true)])?,
@@ -75,7 +77,7 @@ impl MonteCarlo {
             ranked: Vec::new(),
         };
         let (is_weighted, preprocessor) = (agent.weighted.is_some(), agent.preprocessor);
-        let reads_table = is_weighted || matches!(agent.heuristic, Heuristic::Stored(_));
+        let reads_table = is_weighted || matches!(agent.heuristic, Heuristic::WinRates(_));
         for (name, switch, is_on) in [
             ("keep", "`preprocessor=fixed`", matches!(preprocessor, Preprocessor::Fixed(_))),
             ("share", "`preprocessor=variable`", matches!(preprocessor, Preprocessor::Variable(_))),
@@ -96,7 +98,7 @@ impl MonteCarlo {
         ask: &Ask<Othello>,
         seed: Seed,
     ) -> Vec<Totals> {
-        let weighted = self.weighted.as_ref().map(|(stored, moves)| (&**stored, *moves));
+        let weighted = self.weighted.as_ref().map(|(win_rates, moves)| (&**win_rates, *moves));
         let playouts = Playouts { rules: *view.rules(), weighted };
         let (due, size) = (self.playouts.max(starts.len()), BATCH * starts.len());
         let (next, stop_check) = (AtomicUsize::new(0), ask.stop_check());
@@ -141,11 +143,13 @@ impl Strategy<Othello> for MonteCarlo {
         let starts: Vec<_> = moves.iter().map(|&square| view.position().after(square)).collect();
         let totals = self.simulate(view, &starts, ask, Seed::new(rng.bits()));
         // The totals are the other side's. A draw is half a win.
-        let mean = |it: &Totals| match self.counts_discs {
-            true => -it.lead as f64 / it.games as f64,
-            false => (it.games + it.losses - it.wins) as f64 / (2 * it.games) as f64,
+        let mean = |totals: &Totals| match self.counts_discs {
+            true => -totals.lead as f64 / totals.games as f64,
+            false => {
+                (totals.games + totals.losses - totals.wins) as f64 / (2 * totals.games) as f64
+            }
         };
-        self.played = totals.iter().map(|it| it.games).sum();
+        self.played = totals.iter().map(|totals| totals.games).sum();
         self.ranked = moves.into_iter().zip(totals.iter().map(mean)).collect();
         self.ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         self.ranked.first().map(|&(square, _)| square).ok_or_else(Fault::nothing_legal)

@@ -17,19 +17,24 @@ pub(super) struct Opening<S> {
     /// How many discs a move may lose by the book's values.
     margin: i32,
     /// The moves that the last one was drawn from; none if it was not from the book.
-    advice: Vec<(Square, i32)>,
-    later: S,
+    book_moves: Vec<(Square, i32)>,
+    fallback: S,
 }
 
 impl<S> Opening<S> {
     /// Unless the options say otherwise, a book is used if one is named or it `is_usual`.
-    pub(super) fn read(options: &Options, is_usual: bool, later: S) -> Result<Self, SpecError> {
+    pub(super) fn read(options: &Options, is_usual: bool, fallback: S) -> Result<Self, SpecError> {
         let is_on = options.optional("book", |name| options.flag(name))?;
         let is_on = is_on.unwrap_or(is_usual || options.path(OPENINGS).is_some());
         options.only_with(OPENINGS, "`book=true`", is_on);
         options.only_with("variety", "`book=true`", is_on);
         let book = is_on.then(|| BOOK.unless(options, OPENINGS)).transpose()?;
-        Ok(Self { book, margin: options.within("variety", 0..=64)?, advice: Vec::new(), later })
+        Ok(Self {
+            book,
+            margin: options.within("variety", 0..=64)?,
+            book_moves: Vec::new(),
+            fallback,
+        })
     }
 }
 
@@ -40,13 +45,13 @@ impl<S: Strategy<Othello>> Strategy<Othello> for Opening<S> {
         ask: &Ask<Othello>,
         rng: &mut BotRng,
     ) -> Result<Square, Fault> {
-        let advice =
-            |book: &Arc<Book>| book.advice(view.position().board(), ask.legal, self.margin);
-        self.advice = self.book.as_ref().map(advice).unwrap_or_default();
-        rng.shuffle(&mut self.advice);
-        match self.advice.first() {
+        let book_moves =
+            |book: &Arc<Book>| book.book_moves(view.position().board(), ask.legal, self.margin);
+        self.book_moves = self.book.as_ref().map(book_moves).unwrap_or_default();
+        rng.shuffle(&mut self.book_moves);
+        match self.book_moves.first() {
             Some(&(square, _)) => Ok(square),
-            None => self.later.decide(view, ask, rng),
+            None => self.fallback.decide(view, ask, rng),
         }
     }
 
@@ -55,11 +60,11 @@ impl<S: Strategy<Othello>> Strategy<Othello> for Opening<S> {
     }
 
     fn explain(&self) -> Option<Explanation> {
-        if self.advice.is_empty() {
-            return self.later.explain();
+        if self.book_moves.is_empty() {
+            return self.fallback.explain();
         }
-        let mut advice = self.advice.clone();
-        advice.sort_by_key(|&(_, value)| -value);
-        explained("the book, in discs".to_owned(), &advice, Horizon::Unknown)
+        let mut book_moves = self.book_moves.clone();
+        book_moves.sort_by_key(|&(_, value)| -value);
+        explained("the book, in discs".to_owned(), &book_moves, Horizon::Unknown)
     }
 }

@@ -7,7 +7,7 @@ use ggzbot_core::{Ask, BotRng, Explanation, Fault, Horizon, MODEL, Options, Spec
 
 use super::{explained, shuffled};
 use crate::models::{PATTERNS, Patterns};
-use crate::solver::{CERTAIN, Engine, Finding, Plan};
+use crate::solver::{Engine, Limits, NO_SELECTIVITY, SearchResult};
 use crate::{Othello, Square, View};
 
 /// From level 1: the moves to look ahead, the empty squares from which to solve, and by how many
@@ -30,11 +30,11 @@ pub(super) const MOST_NODES: u64 = 1_000_000_000_000;
 #[derive(Clone)]
 pub(super) struct Search {
     patterns: Arc<Patterns>,
-    plan: Plan,
+    limits: Limits,
     noise: u32,
     pub wants_book: bool,
     /// The last decision, and the empty squares that it had.
-    found: Option<(Finding, u32)>,
+    found: Option<(SearchResult, u32)>,
 }
 
 impl Search {
@@ -42,7 +42,7 @@ impl Search {
         let level = options.within("level", 1..=LEVELS.len())?;
         let (depth, exact, noise) = LEVELS[level - 1];
         let given = |name, range| options.optional(name, |name| options.within(name, range));
-        let plan = Plan {
+        let limits = Limits {
             depth: given("depth", 1..=60)?.unwrap_or(depth),
             nodes: options.within("nodes", 1..=MOST_NODES)?,
             exact: given("exact", 0..=36)?.unwrap_or(exact),
@@ -50,7 +50,7 @@ impl Search {
         };
         Ok(Self {
             patterns: PATTERNS.unless(options, MODEL)?,
-            plan,
+            limits,
             noise: given("noise", 0..=128)?.unwrap_or(noise),
             wants_book: level >= FIRST_LEVEL_WITH_BOOK,
             found: None,
@@ -70,11 +70,12 @@ impl Strategy<Othello> for Search {
         let (rules, most_bytes) = (*view.rules(), most_table_bytes(ask.deadline));
         let engine =
             Engine { patterns: &self.patterns, rules, stop_check: &stop_check, most_bytes };
-        let found = if self.noise == 0 || empties <= self.plan.exact {
-            engine.choose(board, &moves, self.plan)
+        let found = if self.noise == 0 || empties <= self.limits.exact {
+            engine.choose(board, &moves, self.limits)
         } else {
-            let plan = Plan { nodes: self.plan.nodes.div_ceil(moves.len() as u64), ..self.plan };
-            let each = moves.iter().filter_map(|&square| engine.choose(board, &[square], plan));
+            let limits =
+                Limits { nodes: self.limits.nodes.div_ceil(moves.len() as u64), ..self.limits };
+            let each = moves.iter().filter_map(|&square| engine.choose(board, &[square], limits));
             each.max_by_key(|found| found.value + rng.below(2 * self.noise as usize + 1) as i32)
         };
         self.found = found.map(|found| (found, empties));
@@ -82,10 +83,10 @@ impl Strategy<Othello> for Search {
     }
 
     fn explain(&self) -> Option<Explanation> {
-        let (Finding { square, value, effort, nodes }, empties) = self.found?;
-        let depth = u32::from(effort.depth.max(1));
-        let (reach, horizon) = match (u32::from(effort.depth) == empties, effort.caution) {
-            (true, CERTAIN) => ("solved".to_owned(), Horizon::End),
+        let (SearchResult { square, value, level, nodes }, empties) = self.found?;
+        let depth = u32::from(level.depth.max(1));
+        let (reach, horizon) = match (u32::from(level.depth) == empties, level.selectivity) {
+            (true, NO_SELECTIVITY) => ("solved".to_owned(), Horizon::End),
             (true, _) => ("to the end with ProbCut".to_owned(), Horizon::Moves(depth)),
             (false, _) => (format!("depth {depth}"), Horizon::Moves(depth)),
         };

@@ -9,9 +9,9 @@ use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, job};
 use ggzbot_core::{BotRng, MODEL, OptionInfo, Seed};
 use rayon::prelude::*;
 
-use crate::models::book::Page;
+use crate::models::book::BookEntry;
 use crate::models::{Book, PATTERNS, Patterns};
-use crate::solver::{Engine, Plan};
+use crate::solver::{Engine, Limits};
 use crate::symmetry::{Key, key};
 use crate::{Board, Square};
 
@@ -34,60 +34,71 @@ pub(super) const TRAINER: Trainer = Trainer {
     ],
     configure: |options| {
         let positions = options.within("positions", 1..=500_000)?;
-        let plan = Plan::to_depth(options.within("depth", 1..=30)?, 0);
+        let limits = Limits::to_depth(options.within("depth", 1..=30)?, 0);
         let patterns = PATTERNS.unless(options, MODEL)?;
-        Ok(job(move |context| train(positions, plan, &patterns, context)))
+        Ok(job(move |context| train(positions, limits, &patterns, context)))
     },
 };
 
 /// By the number of discs, so that a board comes before all that follow from it.
-type Place = (u32, Key);
+type NodeKey = (u32, Key);
 
-fn place(board: Board) -> Place {
+fn node_key(board: Board) -> NodeKey {
     (board.empties().count_zeros(), key(board))
 }
 
-struct Branch {
+struct Node {
     board: Board,
-    moves: Vec<(Square, Place)>,
-    /// The best move out of the book: where it leads, and its value.
-    exit: Option<(Board, Place, i32)>,
+    moves: Vec<(Square, NodeKey)>,
+    exit: Option<Exit>,
+}
+
+/// The best move out of the book: where it leads, and its value.
+#[derive(Clone, Copy)]
+struct Exit {
+    board: Board,
+    node_key: NodeKey,
+    value: i32,
 }
 
 #[derive(Default)]
-struct Tree(BTreeMap<Place, Branch>);
+struct Tree(BTreeMap<NodeKey, Node>);
 
 impl Tree {
     fn add(&mut self, board: Board) {
-        let moves = board.moves().map(|square| (square, place(board.after(square)))).collect();
-        self.0.insert(place(board), Branch { board, moves, exit: None });
+        let moves = board.moves().map(|square| (square, node_key(board.after(square)))).collect();
+        self.0.insert(node_key(board), Node { board, moves, exit: None });
     }
 
     /// Searches wherever a board is new, or its exit has become part of the book.
-    fn find_exits(&mut self, engine: &Engine<'_>, plan: Plan) {
-        let is_outside = |place: &Place| !self.0.contains_key(place);
-        let search = |(&at, branch): (&Place, &Branch)| {
-            let outside = branch.moves.iter().filter(|(_, next)| is_outside(next));
+    fn find_exits(&mut self, engine: &Engine<'_>, limits: Limits) {
+        let is_outside = |node_key: &NodeKey| !self.0.contains_key(node_key);
+        let search = |(&at, node): (&NodeKey, &Node)| {
+            let outside = node.moves.iter().filter(|(_, next)| is_outside(next));
             let moves: Vec<_> = outside.map(|&(square, _)| square).collect();
-            let found = engine.choose(branch.board, &moves, plan);
-            let next = |square| branch.board.after(square);
-            (at, found.map(|it| (next(it.square), place(next(it.square)), it.value)))
+            let found = engine.choose(node.board, &moves, limits);
+            let exit = found.map(|found| {
+                let board = node.board.after(found.square);
+                Exit { board, node_key: node_key(board), value: found.value }
+            });
+            (at, exit)
         };
-        let is_due = |(_, branch): &(_, &Branch)| branch.exit.is_none_or(|it| !is_outside(&it.1));
+        let is_due =
+            |(_, node): &(_, &Node)| node.exit.is_none_or(|exit| !is_outside(&exit.node_key));
         let due: Vec<_> = self.0.iter().filter(is_due).collect();
         for (at, exit) in due.into_par_iter().map(search).collect::<Vec<_>>() {
-            self.0.entry(at).and_modify(|branch| branch.exit = exit);
+            self.0.entry(at).and_modify(|node| node.exit = exit);
         }
     }
 
     /// The value of every board and exit, by negamax.
-    fn values(&self) -> BTreeMap<Place, i32> {
+    fn values(&self) -> BTreeMap<NodeKey, i32> {
         let mut values = BTreeMap::new();
-        for (&at, branch) in self.0.iter().rev() {
-            if let Some((_, next, value)) = branch.exit {
-                values.entry(next).or_insert(-value);
+        for (&at, node) in self.0.iter().rev() {
+            if let Some(exit) = node.exit {
+                values.entry(exit.node_key).or_insert(-exit.value);
             }
-            let known = branch.moves.iter().filter_map(|(_, next)| values.get(next));
+            let known = node.moves.iter().filter_map(|(_, next)| values.get(next));
             values.insert(at, -known.min().copied().unwrap_or(0));
         }
         values
@@ -96,34 +107,39 @@ impl Tree {
     /// The boards just outside the book, the cheapest first.
     fn frontier(&self) -> Vec<Board> {
         let (values, mut costs, mut exits) = (self.values(), BTreeMap::new(), BTreeMap::new());
-        for (at, branch) in &self.0 {
+        for (at, node) in &self.0 {
             let cost = costs.get(at).copied().unwrap_or(0);
-            for (next, value) in branch.moves.iter().filter_map(|(_, it)| values.get_key_value(it))
+            for (next, value) in
+                node.moves.iter().filter_map(|(_, next)| values.get_key_value(next))
             {
                 let cost = cost + 1 + DISC_COST * (values[at] + value);
-                costs.entry(*next).and_modify(|it: &mut i32| *it = cost.min(*it)).or_insert(cost);
+                costs
+                    .entry(*next)
+                    .and_modify(|least: &mut i32| *least = cost.min(*least))
+                    .or_insert(cost);
             }
-            exits.extend(branch.exit.map(|(board, next, _)| (next, board)));
+            exits.extend(node.exit.map(|exit| (exit.node_key, exit.board)));
         }
-        let mut exits: Vec<_> = exits.into_iter().filter(|(_, it)| it.move_bits() != 0).collect();
-        exits.sort_by_key(|(place, _)| costs[place]);
+        let mut exits: Vec<_> =
+            exits.into_iter().filter(|(_, board)| board.move_bits() != 0).collect();
+        exits.sort_by_key(|(node_key, _)| costs[node_key]);
         exits.into_iter().map(|(_, board)| board).collect()
     }
 
     fn book(&self) -> Book {
-        let page = |(at, value): (Place, i32)| {
-            (at.1, Page { value: value as i8, is_inner: self.0.contains_key(&at) })
+        let entry = |(at, value): (NodeKey, i32)| {
+            (at.1, BookEntry { value: value as i8, is_inner: self.0.contains_key(&at) })
         };
-        Book(self.values().into_iter().map(page).collect())
+        Book(self.values().into_iter().map(entry).collect())
     }
 }
 
-fn train(due: usize, plan: Plan, patterns: &Patterns, context: &mut TrainContext<'_>) -> Book {
+fn train(due: usize, limits: Limits, patterns: &Patterns, context: &mut TrainContext<'_>) -> Book {
     let (engine, mut tree, mut added) =
         (Engine::new(patterns), Tree::default(), vec![Board::START]);
     while !added.is_empty() {
         added.into_iter().for_each(|board| tree.add(board));
-        tree.find_exits(&engine, plan);
+        tree.find_exits(&engine, limits);
         let (done, readings) =
             (tree.0.len(), vec![(REACH, reach(&tree.book(), &engine, context.seed))]);
         (context.report)(TrainingProgress {
@@ -147,8 +163,8 @@ fn reach(book: &Book, engine: &Engine<'_>, seed: Seed) -> f64 {
             let mut moves: Vec<_> = board.moves().collect();
             rng.shuffle(&mut moves);
             let square = match turn % 2 {
-                0 => book.advice(board, &moves, 0).first().map(|&(square, _)| square),
-                _ => engine.choose(board, &moves, Plan::to_depth(2, 0)).map(|it| it.square),
+                0 => book.book_moves(board, &moves, 0).first().map(|&(square, _)| square),
+                _ => engine.choose(board, &moves, Limits::to_depth(2, 0)).map(|found| found.square),
             };
             let Some(square) = square else { break };
             (board, played) = (board.after(square), played + 1);
@@ -168,16 +184,16 @@ mod tests {
     fn every_inner_board_has_a_move_of_its_value_in_each_image() {
         let (report, diagrams) = (&mut drop, &mut Vec::new());
         let mut context = TrainContext { seed: Seed::new(1), command: "", report, diagrams };
-        let book = train(30, Plan::to_depth(3, 0), &PATTERNS.get().unwrap(), &mut context);
-        let inner: Vec<_> = book.0.iter().filter(|(_, page)| page.is_inner).collect();
+        let book = train(30, Limits::to_depth(3, 0), &PATTERNS.get().unwrap(), &mut context);
+        let inner: Vec<_> = book.0.iter().filter(|(_, entry)| entry.is_inner).collect();
         assert_eq!(inner.len(), 30);
-        for (&(own, other), page) in inner {
-            for board in Symmetry::all().map(|it| it.of_board(Board { own, other })) {
-                let advice = book.advice(board, &board.moves().collect::<Vec<_>>(), 64);
-                assert_eq!(advice.iter().map(|it| it.1).max(), Some(page.value.into()));
+        for (&(own, other), entry) in inner {
+            for board in Symmetry::all().map(|symmetry| symmetry.of_board(Board { own, other })) {
+                let book_moves = book.book_moves(board, &board.moves().collect::<Vec<_>>(), 64);
+                assert_eq!(book_moves.iter().map(|rated| rated.1).max(), Some(entry.value.into()));
             }
         }
         let first_moves: Vec<_> = Board::START.moves().collect();
-        assert_eq!(book.advice(Board::START, &first_moves, 0).len(), 4);
+        assert_eq!(book.book_moves(Board::START, &first_moves, 0).len(), 4);
     }
 }

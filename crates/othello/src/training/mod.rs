@@ -1,13 +1,13 @@
 //! The trainers of the Othello models.
 
 mod book;
-mod fit;
 mod patterns;
+mod regression;
 mod self_play;
-mod stored;
+mod win_rates;
 
 use ggzbot_ai::training::Trainer;
 
 pub fn trainers() -> Vec<Trainer> {
-    vec![stored::TRAINER, book::TRAINER, patterns::TRAINER]
+    vec![win_rates::TRAINER, book::TRAINER, patterns::TRAINER]
 }

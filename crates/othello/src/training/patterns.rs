@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, generate, job};
 use ggzbot_core::{BotRng, OptionInfo};
 
-use super::fit::Fit;
+use super::regression::Regression;
 use super::self_play::{Example, FEWEST_EMPTIES, play};
-use crate::models::{DISC, Numbers, Patterns};
-use crate::solver::Plan;
+use crate::models::{DISC, PatternIndices, Patterns};
+use crate::solver::Limits;
 
 /// Each round's share of the games. The early ones are short, since their weights are soon outdone.
 const SHARES: [u64; 12] = [1, 1, 1, 1, 2, 3, 4, 6, 10, 16, 25, 30];
@@ -39,28 +39,29 @@ pub(super) const TRAINER: Trainer = Trainer {
     ],
     configure: |options| {
         let games = options.within("games", 100..=2_000_000)?;
-        let plan = Plan::to_depth(
+        let limits = Limits::to_depth(
             options.within("depth", 1..=12)?,
             options.within("exact", FEWEST_EMPTIES..=20)?,
         );
-        Ok(job(move |context| train(games, plan, context)))
+        Ok(job(move |context| train(games, limits, context)))
     },
 };
 
-fn train(due: u64, plan: Plan, context: &mut TrainContext<'_>) -> Patterns {
-    let (mut fit, mut rounds, mut done) = (Fit::new(), VecDeque::new(), 0);
-    let (mut patterns, mut rng) = (fit.patterns(), BotRng::new(context.seed.derive("fit", 0)));
+fn train(due: u64, limits: Limits, context: &mut TrainContext<'_>) -> Patterns {
+    let (mut regression, mut rounds, mut done) = (Regression::new(), VecDeque::new(), 0);
+    let (mut patterns, mut rng) =
+        (regression.patterns(), BotRng::new(context.seed.derive("fit", 0)));
     for round in 0..SHARES.len() {
         let games = due * SHARES[..=round].iter().sum::<u64>() / 100 - done;
         let played = |purpose, games| {
             let seed = context.seed.derive(purpose, round as u64);
-            generate(seed, games, |rng, examples| play(&patterns, plan, rng, examples))
+            generate(seed, games, |rng, examples| play(&patterns, limits, rng, examples))
         };
         let held_out = played("held out", games.div_ceil(HELD_OUT));
         rounds.push_front(played("games", games));
         rounds.truncate(ROUNDS_KEPT);
-        fit.learn(rounds.make_contiguous().concat(), PASSES, &mut rng);
-        (patterns, done) = (fit.patterns(), done + games);
+        regression.learn(rounds.make_contiguous().concat(), PASSES, &mut rng);
+        (patterns, done) = (regression.patterns(), done + games);
         let readings =
             STAGES.map(|(measure, empties)| (measure, deviation(&patterns, &held_out, empties)));
         (context.report)(TrainingProgress {
@@ -76,12 +77,12 @@ fn train(due: u64, plan: Plan, context: &mut TrainContext<'_>) -> Patterns {
 /// The root of the mean square error on the boards with so many empty squares.
 fn deviation(patterns: &Patterns, examples: &[Example], empties: RangeInclusive<u32>) -> f64 {
     let (mut squares, mut count) = (0.0, 0.0f64);
-    for &Example { board, worth } in examples {
+    for &Example { board, target } in examples {
         if empties.contains(&board.empties().count_ones()) {
             let moves = [board.move_bits(), board.pass().move_bits()];
-            let value =
-                f64::from(patterns.value(board, &Numbers::of(board), moves)) / f64::from(DISC);
-            (squares, count) = (squares + (value - f64::from(worth)).powi(2), count + 1.0);
+            let value = f64::from(patterns.value(board, &PatternIndices::of(board), moves))
+                / f64::from(DISC);
+            (squares, count) = (squares + (value - f64::from(target)).powi(2), count + 1.0);
         }
     }
     (squares / count.max(1.0)).sqrt()

@@ -3,7 +3,7 @@
 use ggzbot_ai::net::{FeatureIndexer, count, flag};
 
 use crate::layout::{
-    ACES, BLANKS, Family, JACK_SPOTS, KINGS, LANE, POINTS, QUEENS, TENS, above, below, card_ids,
+    ACES, BLANKS, Family, JACK_IDS, KINGS, LANE, POINTS, QUEENS, TENS, above, below, card_ids,
     points_of, safe_cards, top,
 };
 use crate::play::{DECLARER, InfoSet, next};
@@ -43,7 +43,7 @@ impl InfoSet<'_> {
     /// Whether each neighbour is known to lack the suit.
     #[inline(always)]
     fn voids(&self, suit: u32) -> (u32, u32) {
-        let [first, second] = self.neighbours().map(|it| self.public.lacks[it] & suit != 0);
+        let [first, second] = self.neighbours().map(|player| self.public.lacks[player] & suit != 0);
         (2 * u32::from(first) + u32::from(second), 4)
     }
 
@@ -71,15 +71,16 @@ impl InfoSet<'_> {
     }
 
     #[inline(always)]
-    fn declarer_holds(&self) -> (u32, u32) {
-        flag(self.public.holder == DECLARER)
+    fn declarer_is_winning(&self) -> (u32, u32) {
+        flag(self.public.trick_winner == DECLARER)
     }
 
     #[inline(always)]
     pub(super) fn of_turn(&self) -> [usize; 13] {
         let (Self { public, hand, others, .. }, mut rows) = (*self, FeatureIndexer(0));
         let (trumps, [declarer, defenders]) = (public.family.trumps(), self.score());
-        let [first, second] = self.neighbours().map(|it| count(public.played[it] & trumps, 5));
+        let [first, second] =
+            self.neighbours().map(|player| count(public.played[player] & trumps, 5));
         let jack = |place: u32| self.status(1 << (28 + place));
         let lane = |rows: &FeatureIndexer, number: u32| {
             let lane = LANE << (7 * number);
@@ -95,8 +96,8 @@ impl InfoSet<'_> {
             rows.row([jack(0), jack(1), jack(2), jack(3)]),
             rows.row([pattern(hand, (hand | others) & trumps, 4), self.voids(trumps)]),
             rows.row([
-                (u32::from(public.stake) / 2, 12),
-                self.declarer_holds(),
+                (u32::from(public.trick_points) / 2, 12),
+                self.declarer_is_winning(),
                 flag(public.led & trumps != 0),
                 flag(top_suit & trumps != 0),
                 count(others & top_suit & above(public.top), 3),
@@ -125,7 +126,8 @@ impl InfoSet<'_> {
         let (trumps, small) = (public.family.trumps(), suit & (BLANKS | QUEENS));
         let is_trump = flag(suit == trumps);
         let [ace, ten, king] = [ACES, TENS, KINGS].map(|rank| self.status(suit & rank));
-        let [first, second] = self.neighbours().map(|it| count(public.played[it] & suit, 3));
+        let [first, second] =
+            self.neighbours().map(|player| count(public.played[player] & suit, 3));
         let (theirs, their_trumps) = (count(others & suit, 6), count(others & trumps, 3));
         let features = [
             rows.row([is_trump, ace, ten, king, count(hand & small, 4), count(others & small, 5)]),
@@ -146,12 +148,13 @@ impl InfoSet<'_> {
     pub(super) fn of_card(&self, suit: u32, card_id: u32) -> [usize; 4] {
         let (Self { public, hand, others, .. }, mut rows) = (*self, FeatureIndexer(TRUMP_ROWS[1]));
         let (trumps, beats) = (public.family.trumps(), self.beats(card_id));
-        let rank = if 1 << card_id & JACK_SPOTS == 0 { card_id % 7 } else { card_id - 21 };
+        let rank = if 1 << card_id & JACK_IDS == 0 { card_id % 7 } else { card_id - 21 };
         let worth = ([0, 0, 0, 2, 3, 4, 5, 1][rank.min(7) as usize], 6);
         let (rank, is_trump) = ((rank, 11), flag(suit == trumps));
         let (higher, lower) = (suit & above(card_id), suit & below(card_id));
-        let stake = u32::from(public.stake + POINTS[card_id as usize % 32]);
-        let passes = |points: u32, mark: u8| (points + 1..=points + stake).contains(&mark.into());
+        let trick_points = u32::from(public.trick_points + POINTS[card_id as usize % 32]);
+        let passes =
+            |points: u32, mark: u8| (points + 1..=points + trick_points).contains(&mark.into());
         let [declarer, defenders] = self.score();
         let out_of_schneider = ALL_POINTS - FOR_SCHNEIDER + 1;
         let led = if public.trick == 0 { suit } else { public.led };
@@ -169,7 +172,7 @@ impl InfoSet<'_> {
             rows.row([
                 worth,
                 flag(beats),
-                self.declarer_holds(),
+                self.declarer_is_winning(),
                 flag(passes(declarer, TO_WIN)),
                 flag(passes(defenders, ALL_POINTS - TO_WIN + 1)),
                 flag(passes(declarer, FOR_SCHNEIDER)),
@@ -206,7 +209,7 @@ impl InfoSet<'_> {
                 flag(contract.is_hand()),
             ]),
             rows.row([
-                self.declarer_holds(),
+                self.declarer_is_winning(),
                 count(others & public.led & below(public.top), 5),
                 count(others & public.led & above(public.top), 5),
                 flag(public.lacks[next(public.turn)] & public.led != 0),
@@ -226,7 +229,8 @@ impl InfoSet<'_> {
         let (Self { public, hand, others, shown, .. }, mut rows) =
             (*self, FeatureIndexer(NULL_ROWS[0]));
         let (live, open) = ((hand | others) & suit, shown & suit);
-        let [first, second] = self.neighbours().map(|it| count(public.played[it] & suit, 4));
+        let [first, second] =
+            self.neighbours().map(|player| count(public.played[player] & suit, 4));
         // A declarer plays the highest card that he can, so he lacks those just above it.
         let ducked = card_ids(public.played[DECLARER] & suit).next();
         let around = |side: fn(u32) -> u32| count(ducked.map_or(0, side) & others & suit, 5);

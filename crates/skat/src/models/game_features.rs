@@ -5,7 +5,7 @@ use ggzbot_core::Seat;
 use ggzbot_core::cards::{Card, Rank};
 
 use crate::layout::{
-    ACES, Family, JACK_SPOTS, LANE, TENS, card_id_of, matadors_at, null_risks, points_of,
+    ACES, Family, JACK_IDS, LANE, TENS, card_id_of, matadors_at, null_risks, points_of,
 };
 use crate::{Auction, Contract, Kind};
 
@@ -14,14 +14,14 @@ pub(super) const FEATURES: usize = 13;
 
 /// What the auction has told a seat that stays in it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Standing {
+pub(crate) struct BidContext {
     pub seat: Seat,
     /// What its game must be worth.
     pub bid: u16,
     pub rival_bid: u16,
 }
 
-impl Standing {
+impl BidContext {
     #[inline]
     pub(crate) fn new(auction: &Auction, seat: Seat) -> Self {
         Self { seat, bid: auction.bid(), rival_bid: auction.rival_bid(seat) }
@@ -36,11 +36,11 @@ impl Standing {
 
 /// Bids in groups that tell much the same.
 #[inline(always)]
-pub(super) fn height(bid: u16) -> (u32, u32) {
+pub(super) fn bid_bucket(bid: u16) -> (u32, u32) {
     ([18, 20, 23, 24, 30, 40, 50].into_iter().map(|least| u32::from(bid >= least)).sum(), 8)
 }
 
-/// The cards with which a declarer starts, as spots of the contract's kind.
+/// The cards with which a declarer starts, as card ids of the contract's kind.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Holding {
     pub contract: Contract,
@@ -58,7 +58,7 @@ impl Holding {
         let features = std::array::from_fn(|number| {
             let [held, gone] = [hand, discards].map(|cards| cards >> (7 * number) & LANE);
             let context = if trumps >> (7 * number) & 1 == 1 {
-                13 + (hand & JACK_SPOTS).count_ones()
+                13 + (hand & JACK_IDS).count_ones()
             } else if contract.is_hand() {
                 12
             } else {
@@ -74,8 +74,10 @@ impl Holding {
     #[inline(always)]
     fn of_rival_suit(&self, rival_bid: u16, rows: &mut FeatureIndexer) -> usize {
         let kind = self.contract.kind();
-        let suit = Kind::ALL.into_iter().find_map(|it| match it {
-            Kind::Suit(suit) if rival_bid > 18 && rival_bid.is_multiple_of(it.base()) => Some(suit),
+        let suit = Kind::ALL.into_iter().find_map(|kind| match kind {
+            Kind::Suit(suit) if rival_bid > 18 && rival_bid.is_multiple_of(kind.base()) => {
+                Some(suit)
+            }
             _ => None,
         });
         let lane = suit.map_or(0, |suit| LANE << card_id_of(kind, Card::new(Rank::SEVEN, suit)));
@@ -90,11 +92,11 @@ impl Holding {
     }
 
     #[inline(always)]
-    pub(super) fn of_trump_game(&self, standing: &Standing) -> [usize; FEATURES] {
+    pub(super) fn of_trump_game(&self, bid_context: &BidContext) -> [usize; FEATURES] {
         let (Self { contract, hand, discards }, mut rows) = (*self, FeatureIndexer(0));
         let family = Family::of(contract.kind());
         let (trumps, side) = (hand & family.trumps(), hand & !family.trumps());
-        let (seat, jacks) = ((standing.seat.index() as u32, 3), (hand >> 28, 16));
+        let (seat, jacks) = ((bid_context.seat.index() as u32, 3), (hand >> 28, 16));
         let (length, is_hand) = ((trumps.count_ones(), 9), flag(contract.is_hand()));
         let voids = family.sides().iter().filter(|&&suit| hand & suit == 0).count() as u32;
         let (aces, guarded_tens) = (side & ACES, side & TENS & side >> 1);
@@ -106,29 +108,38 @@ impl Holding {
             b,
             c,
             d,
-            self.of_rival_suit(standing.rival_bid, &mut rows),
+            self.of_rival_suit(bid_context.rival_bid, &mut rows),
             rows.row([seat, jacks, is_hand]),
             rows.row([jacks, length]),
             rows.row([(points_of(discards), 23), ((discards & family.trumps()).count_ones(), 2)]),
             rows.row([length, (aces.count_ones(), 5), seat]),
             rows.row([length, (voids, 4), (guarded_tens.count_ones(), 4)]),
-            rows.row([height(standing.rival_bid), jacks]),
-            rows.row([height(standing.bid), standing.slack(contract.kind().base(), level), length]),
-            rows.row([height(standing.bid), jacks, is_hand]),
+            rows.row([bid_bucket(bid_context.rival_bid), jacks]),
+            rows.row([
+                bid_bucket(bid_context.bid),
+                bid_context.slack(contract.kind().base(), level),
+                length,
+            ]),
+            rows.row([bid_bucket(bid_context.bid), jacks, is_hand]),
         ];
         debug_assert!(rows.0 <= ROWS, "{}", rows.0);
         features
     }
 
     #[inline(always)]
-    pub(super) fn of_null_game(&self, standing: &Standing) -> [usize; 6] {
+    pub(super) fn of_null_game(&self, bid_context: &BidContext) -> [usize; 6] {
         let (Self { contract, hand, discards }, mut rows) = (*self, FeatureIndexer(0));
         let (is_hand, is_ouvert) = (flag(contract.is_hand()), flag(contract.is_ouvert()));
-        let leads = flag(standing.seat == Seat::FIRST);
+        let leads = flag(bid_context.seat == Seat::FIRST);
         let risks = (null_risks(hand, discards).count_ones(), 5);
         let shared = [
-            rows.row([(standing.seat.index() as u32, 3), is_hand, is_ouvert, risks]),
-            rows.row([height(standing.bid), height(standing.rival_bid), is_ouvert, risks]),
+            rows.row([(bid_context.seat.index() as u32, 3), is_hand, is_ouvert, risks]),
+            rows.row([
+                bid_bucket(bid_context.bid),
+                bid_bucket(bid_context.rival_bid),
+                is_ouvert,
+                risks,
+            ]),
         ];
         let suit = |number: u32| {
             let [held, gone] = [hand, discards].map(|cards| cards >> (8 * number) & 0xff);

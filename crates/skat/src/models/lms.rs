@@ -4,7 +4,7 @@ use ggzbot_ai::model::Model;
 use ggzbot_core::{BotRng, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::layout::{ACES, Family, JACK_SPOTS, TENS, card_ids, null_risks, points_of};
+use crate::layout::{ACES, Family, JACK_IDS, TENS, card_ids, null_risks, points_of};
 use crate::play::{Play, PublicState, player};
 use crate::solver::Position;
 use crate::{Contract, Kind, SEATS, TRICKS};
@@ -28,17 +28,17 @@ impl Model for Lms {
 }
 
 impl Lms {
-    pub(crate) fn judge(&self, kind: Kind, seat: Seat, features: &Features) -> f64 {
+    pub(crate) fn score(&self, kind: Kind, seat: Seat, features: &Features) -> f64 {
         let weights = &self.0[kind.index()][seat.index() % SEATS];
         weights.iter().zip(features).map(|(weight, feature)| weight * feature).sum()
     }
 }
 
-/// `hand` holds the spots of ten cards.
+/// `hand` holds the card ids of ten cards.
 pub(crate) fn features(kind: Kind, seat: Seat, hand: u32, rng: &mut BotRng) -> Features {
     let family = Family::of(kind);
     let suits = |is_meant: &dyn Fn(u32) -> bool| {
-        family.sides().iter().filter(|&&it| is_meant(it)).count() as u32
+        family.sides().iter().filter(|&&suit| is_meant(suit)).count() as u32
     };
     let (count, held) = (|cards: u32| (hand & cards).count_ones(), suits(&|suit| hand & suit != 0));
     if family == Family::Null {
@@ -57,7 +57,7 @@ pub(crate) fn features(kind: Kind, seat: Seat, hand: u32, rng: &mut BotRng) -> F
         .map(f64::from);
     }
     let bare_tens = suits(&|suit| hand & suit == suit & TENS);
-    let counts = [count(JACK_SPOTS), count(family.trumps()), count(ACES | TENS), points_of(hand)];
+    let counts = [count(JACK_IDS), count(family.trumps()), count(ACES | TENS), points_of(hand)];
     let [jacks, trumps, high, points] = counts.map(f64::from);
     [
         jacks,

@@ -6,10 +6,10 @@ mod game_features;
 pub(super) mod lms;
 mod policy;
 
-pub(super) use game_features::{Holding, Standing};
+pub(super) use game_features::{BidContext, Holding};
 use ggzbot_ai::model::Shipped;
 pub(super) use lms::Lms;
-pub(super) use policy::{PolicyModel, Question};
+pub(super) use policy::{PolicyModel, Prediction};
 
 pub(super) static POLICY: Shipped<PolicyModel> =
     Shipped::new(include_bytes!("../../models/policy.model"));

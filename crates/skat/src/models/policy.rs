@@ -7,7 +7,7 @@ use ggzbot_core::cards::CardSet;
 use serde::{Deserialize, Serialize};
 
 use super::card_features::{NULL_ROWS, TRUMP_ROWS};
-use super::{Holding, Standing, bid_features, card_features, game_features};
+use super::{BidContext, Holding, bid_features, card_features, game_features};
 use crate::Auction;
 use crate::layout::{Family, card_ids};
 use crate::play::{InfoSet, Play};
@@ -15,16 +15,16 @@ use crate::play::{InfoSet, Play};
 /// A net for each player and each place in the trick.
 const ROLES: usize = 9;
 
-/// What can be asked about a [`Holding`]. Each answer is a logit.
+/// What is predicted of a [`Holding`]. Each is a logit.
 #[derive(Clone, Copy)]
-pub(crate) enum Question {
+pub(crate) enum Prediction {
     Wins,
     MakesSchneider,
     /// How likely a declarer of that game is to have it, but for a constant.
-    IsTypical,
+    LogLikelihood,
 }
 
-impl Question {
+impl Prediction {
     pub(crate) const CHANCES: &[Self] = &[Self::Wins, Self::MakesSchneider];
 }
 
@@ -32,7 +32,7 @@ impl Question {
 pub(crate) struct PolicyModel {
     /// The worth of staying in the auction, and of picking up.
     bids: SparseNet<2, { bid_features::ROWS }, { bid_features::FEATURES }>,
-    /// Each question for each family.
+    /// Each prediction for each family.
     games: SparseNet<9, { game_features::ROWS }, { game_features::FEATURES }>,
     cards: SparseNet<{ 2 * ROLES }, { TRUMP_ROWS[2] }, { card_features::MOST_FEATURES }>,
     null_cards: SparseNet<ROLES, { NULL_ROWS[2] }, { card_features::MOST_FEATURES }>,
@@ -124,9 +124,9 @@ impl PolicyModel {
         auction: &Auction,
         read: impl FnOnce(Activation<'_>) -> T,
     ) -> Option<T> {
-        let standing =
-            Standing { bid: auction.stay()?.1, ..Standing::new(auction, auction.turn()?) };
-        Some(read(self.bids.activate(0, &bid_features::features(hand, auction, &standing))))
+        let bid_context =
+            BidContext { bid: auction.stay()?.1, ..BidContext::new(auction, auction.turn()?) };
+        Some(read(self.bids.activate(0, &bid_features::features(hand, auction, &bid_context))))
     }
 
     /// The lead that a declarer can expect after picking up.
@@ -134,32 +134,33 @@ impl PolicyModel {
     pub(crate) fn rate_picking_up<T>(
         &self,
         hand: CardSet,
-        standing: &Standing,
+        bid_context: &BidContext,
         read: impl FnOnce(Activation<'_>) -> T,
     ) -> T {
-        read(self.bids.activate(1, &bid_features::features(hand, &Auction::default(), standing)))
+        read(self.bids.activate(1, &bid_features::features(hand, &Auction::default(), bid_context)))
     }
 
-    /// Calls `visit` with the answer to each of the questions.
+    /// Calls `visit` with each of the predictions.
     #[inline(always)]
     pub(crate) fn rate_game(
         &self,
-        (holding, standing): (&Holding, &Standing),
-        questions: &[Question],
-        mut visit: impl FnMut(Question, Activation<'_>),
+        holding: &Holding,
+        bid_context: &BidContext,
+        predictions: &[Prediction],
+        mut visit: impl FnMut(Prediction, Activation<'_>),
     ) {
         let family = Family::of(holding.contract.kind());
         let (of_null, of_trumps);
         let rows: &[usize] = if family == Family::Null {
-            of_null = holding.of_null_game(standing);
+            of_null = holding.of_null_game(bid_context);
             &of_null
         } else {
-            of_trumps = holding.of_trump_game(standing);
+            of_trumps = holding.of_trump_game(bid_context);
             &of_trumps
         };
-        for &question in questions {
-            let net = 3 * family as usize + question as usize;
-            visit(question, self.games.activate(net, rows));
+        for &prediction in predictions {
+            let net = 3 * family as usize + prediction as usize;
+            visit(prediction, self.games.activate(net, rows));
         }
     }
 }

@@ -24,7 +24,7 @@ impl Position {
     /// The declarer's points.
     #[inline(always)]
     pub(super) fn last_trick(&self) -> i32 {
-        if takes_last(self.family, self.hands, self.turn) { self.rest } else { 0 }
+        if takes_last(self.family, self.hands, self.turn) { self.points_left } else { 0 }
     }
 
     /// The declarer's points.
@@ -47,13 +47,13 @@ impl Position {
             let mut ends = [[0; 2]; 2];
             for (ends, reply) in ends.iter_mut().zip(both(second, led)) {
                 for (end, last) in ends.iter_mut().zip(both(third, led)) {
-                    let (stake, trick) =
+                    let (trick_points, trick) =
                         (worth(lead) + worth(reply) + worth(last), lead | reply | last);
-                    let holder = players[winner(family, [lead, reply, last])];
+                    let trick_winner = players[winner(family, [lead, reply, last])];
                     let takes_last =
-                        takes_last(family, self.hands.map(|hand| hand & !trick), holder);
-                    *end = stake * i32::from(holder == DECLARER)
-                        + (self.rest - stake) * i32::from(takes_last);
+                        takes_last(family, self.hands.map(|hand| hand & !trick), trick_winner);
+                    *end = trick_points * i32::from(trick_winner == DECLARER)
+                        + (self.points_left - trick_points) * i32::from(takes_last);
                 }
             }
             *result = pick(1, pick(2, ends[0][0], ends[0][1]), pick(2, ends[1][0], ends[1][1]));

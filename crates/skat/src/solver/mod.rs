@@ -1,27 +1,27 @@
 //! Exact results with open hands.
 
+mod alpha_beta;
 mod endings;
-mod guide;
-mod memory;
 mod null;
 mod ordering;
+mod ordering_net;
 mod position;
+mod schwarz;
 mod search;
 mod sure_points;
-mod sweep;
 mod techniques;
-mod wide;
+mod transposition;
 
 use std::time::Instant;
 
 use ggzbot_core::clock::is_past;
-pub(crate) use guide::{GUIDE, Guide};
-use memory::Memory;
 use null::NullSearch;
+pub(crate) use ordering_net::{ORDERING_NET, OrderingNet};
 pub(super) use position::Position;
 use search::Search;
-pub(super) use techniques::Omitted;
+pub(super) use techniques::Disabled;
 use techniques::Technique;
+use transposition::TranspositionTable;
 
 use crate::Announcement;
 use crate::layout::{Family, card_ids};
@@ -31,40 +31,40 @@ use crate::scoring::{FOR_SCHNEIDER, TO_WIN};
 /// How far past a bound the next question goes, until one has overshot the value.
 const LONG_STEP: i32 = 3;
 
-/// A result, and the spot of a card with which the player to act achieves it.
+/// A result, and the id of a card with which the player to act achieves it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Solution<T> {
     pub value: T,
     pub card_id: u32,
 }
 
-/// What it finds in one position, it remembers for the next.
+/// Its transposition table carries over from one position to the next.
 pub(super) struct Solver<'a> {
     search: Search<'a>,
     null: NullSearch,
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn new(guide: &'a Guide) -> Self {
-        Self::without(guide, Omitted::NONE)
+    pub(super) fn new(ordering_net: &'a OrderingNet) -> Self {
+        Self::without(ordering_net, Disabled::NONE)
     }
 
-    pub(super) fn without(guide: &'a Guide, omitted: Omitted) -> Self {
+    pub(super) fn without(ordering_net: &'a OrderingNet, disabled: Disabled) -> Self {
         let search = Search {
-            guide,
-            omitted,
-            memory: Memory::new(),
+            ordering_net,
+            disabled,
+            table: TranspositionTable::new(),
             nodes: 0,
             deadline: None,
-            next_look: 0,
+            next_clock_check: 0,
         };
-        Self { search, null: NullSearch::new(omitted) }
+        Self { search, null: NullSearch::new(disabled) }
     }
 
     /// An answer that comes after the deadline means nothing: see [`Solver::is_late`].
     pub(super) fn until(mut self, deadline: Option<Instant>) -> Self {
         if self.is_late() {
-            self.forget();
+            self.clear();
         }
         self.search.deadline = deadline;
         self
@@ -79,15 +79,15 @@ impl<'a> Solver<'a> {
         self.search.nodes + self.null.nodes
     }
 
-    pub(super) fn forget(&mut self) {
-        self.search.memory.forget();
+    pub(super) fn clear(&mut self) {
+        self.search.table.clear();
     }
 
     /// A bound on the declarer's final points, if the player to act keeps to `cards`: the least if
     /// it reaches `target`, else the most. Also the card that achieves the player's aim, or none.
     pub(super) fn bound(&mut self, play: &Play, target: i32, cards: u32) -> (i32, u32) {
         let taken = i32::from(play.points());
-        let (bound, card) = self.search.ask(&Position::new(play), target - taken, cards);
+        let (bound, card) = self.search.null_window(&Position::new(play), target - taken, cards);
         (taken + bound, card)
     }
 
@@ -95,7 +95,7 @@ impl<'a> Solver<'a> {
     pub(super) fn outcome(&mut self, play: &Play, cards: u32) -> Solution<bool> {
         let (public, legal) = (&play.public, play.legal() & cards);
         let (value, card) = match (public.family, public.contract.announcement()) {
-            (Family::Null, _) => self.null.ask(play, cards),
+            (Family::Null, _) => self.null.null_window(play, cards),
             (_, Announcement::Schwarz | Announcement::Ouvert) => {
                 let aim = public.turn == DECLARER;
                 let achieves = |&card_id: &u32| Self::makes_schwarz(&play.after(card_id)) == aim;
@@ -122,28 +122,28 @@ impl<'a> Solver<'a> {
 
     /// Whether the declarer of a suit game or a grand ends with every trick.
     pub(super) fn makes_schwarz(play: &Play) -> bool {
-        play.public.tricks[1] == 0 && sweep::takes_all(play)
+        play.public.tricks[1] == 0 && schwarz::takes_all(play)
     }
 
     /// The declarer's final points in a suit game or a grand, if the player to act keeps to
     /// `cards`. It closes in on them from `guess` (MTD(f), Kupferschmid's chapter 8).
     pub(super) fn points(&mut self, play: &Play, cards: u32, guess: Option<u8>) -> Solution<u8> {
         let taken = i32::from(play.points());
-        let (mut least, mut most) = (taken, taken + Position::new(play).rest);
-        let mut target = guess.map_or((least + most + 1) / 2, i32::from);
+        let (mut lower, mut upper) = (taken, taken + Position::new(play).points_left);
+        let mut target = guess.map_or((lower + upper + 1) / 2, i32::from);
         let mut card_id = (play.legal() & cards).trailing_zeros();
-        if !self.search.omitted.allows(Technique::Windows) {
+        if !self.search.disabled.allows(Technique::Windows) {
             let (points, card) =
-                self.search.within(&Position::new(play), (-1, most - taken + 1), cards);
+                self.search.alpha_beta(&Position::new(play), -1, upper - taken + 1, cards);
             return Solution { value: (taken + points) as u8, card_id: card.trailing_zeros() };
         }
         // A guess that is given is likely to be close.
         let (mut step, mut rose) = (if guess.is_some() { 0 } else { LONG_STEP }, None);
-        if !self.search.omitted.allows(Technique::Guess) {
-            (target, step) = (most, 0);
+        if !self.search.disabled.allows(Technique::Guess) {
+            (target, step) = (upper, 0);
         }
-        while least < most {
-            let asked = target.clamp(least + 1, most);
+        while lower < upper {
+            let asked = target.clamp(lower + 1, upper);
             let (bound, card) = self.bound(play, asked, cards);
             card_id = if card == 0 { card_id } else { card.trailing_zeros() };
             let rises = bound >= asked;
@@ -151,12 +151,12 @@ impl<'a> Solver<'a> {
                 step = 0;
             }
             if rises {
-                (least, target) = (bound, bound + 1 + step);
+                (lower, target) = (bound, bound + 1 + step);
             } else {
-                (most, target) = (bound, bound - step);
+                (upper, target) = (bound, bound - step);
             }
         }
-        Solution { value: least as u8, card_id }
+        Solution { value: lower as u8, card_id }
     }
 }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use ggzbot_core::cpu;
 
 use super::ordering::Queue;
-use super::techniques::{Omitted, Technique};
+use super::techniques::{Disabled, Technique};
 use crate::layout::{Family, above, below, card_ids, top};
 use crate::play::{DECLARER, Play, next};
 
@@ -42,7 +42,7 @@ struct Position {
     trick: u32,
     led: u32,
     turn: usize,
-    holder: usize,
+    trick_winner: usize,
     /// The suits in which the declarer was not safe when the trick began.
     weak: u32,
 }
@@ -55,7 +55,7 @@ impl Position {
             self.led = 0xff << (card_id & !7);
         }
         if card & self.led > self.trick & self.led {
-            self.holder = self.turn;
+            self.trick_winner = self.turn;
         }
         self.hands = self.hands.map(|hand| hand & !card);
         (self.trick, self.turn) = (self.trick | card, next(self.turn));
@@ -75,26 +75,31 @@ impl Position {
 }
 
 pub(super) struct NullSearch {
-    omitted: Omitted,
-    known: HashMap<u64, bool>,
+    disabled: Disabled,
+    table: HashMap<u64, bool>,
     pub nodes: u64,
 }
 
 impl NullSearch {
-    pub(super) fn new(omitted: Omitted) -> Self {
-        Self { omitted, known: HashMap::default(), nodes: 0 }
+    pub(super) fn new(disabled: Disabled) -> Self {
+        Self { disabled, table: HashMap::default(), nodes: 0 }
     }
 
     /// Whether the declarer wins, and a card among `cards` that achieves the player's aim, or none.
-    pub(super) fn ask(&mut self, Play { public, hands, .. }: &Play, cards: u32) -> (bool, u32) {
-        let (trick, led, turn, holder) = (public.trick, public.led, public.turn, public.holder);
-        let position = Position { hands: *hands, trick, led, turn, holder, weak: !0 };
+    pub(super) fn null_window(
+        &mut self,
+        Play { public, hands, .. }: &Play,
+        cards: u32,
+    ) -> (bool, u32) {
+        let (trick, led, turn, trick_winner) =
+            (public.trick, public.led, public.turn, public.trick_winner);
+        let position = Position { hands: *hands, trick, led, turn, trick_winner, weak: !0 };
         let legal = public.playable(hands[turn]);
         let card = match cards & legal == legal {
             true => self.winning_card(&position),
             false => card_ids(cards & legal)
-                .find(|&it| self.wins(position.after(it)) == (turn == DECLARER))
-                .map_or(0, |it| 1 << it),
+                .find(|&card_id| self.wins(position.after(card_id)) == (turn == DECLARER))
+                .map_or(0, |card_id| 1 << card_id),
         };
         ((card != 0) == (turn == DECLARER), card)
     }
@@ -113,32 +118,32 @@ impl NullSearch {
         if position.trick.count_ones() < 3 {
             return (self.winning_card(&position) != 0) == (position.turn == DECLARER);
         }
-        if position.holder == DECLARER || position.hands[DECLARER] == 0 {
-            return position.holder != DECLARER;
+        if position.trick_winner == DECLARER || position.hands[DECLARER] == 0 {
+            return position.trick_winner != DECLARER;
         }
-        (position.turn, position.trick, position.led) = (position.holder, 0, 0);
+        (position.turn, position.trick, position.led) = (position.trick_winner, 0, 0);
         let mut shapes: [u16; 4] = std::array::from_fn(|suit| {
             let [a, b, c] = position.hands.map(|hand| DIGITS[(hand >> (8 * suit)) as usize % 256]);
             SHAPES[usize::from(a + 2 * b + 3 * c)]
         });
         position.weak =
             SUITS.iter().zip(shapes).map(|(suit, shape)| suit * u32::from(shape & 1 == 0)).sum();
-        if self.omitted.allows(Technique::SafeHands) && position.weak == 0 {
+        if self.disabled.allows(Technique::SafeHands) && position.weak == 0 {
             return true;
         }
-        let key = if self.omitted.allows(Technique::Shapes) {
+        let key = if self.disabled.allows(Technique::Shapes) {
             shapes.sort_unstable();
             shapes.iter().fold(position.turn as u64, |key, &shape| key << 15 | u64::from(shape))
         } else {
             let [a, b, c] = position.hands.map(u64::from);
             ((a | b) << 32 | a | c).wrapping_mul(3) + position.turn as u64
         };
-        if let Some(&wins) = self.known.get(&key).filter(|_| self.omitted.allows(Technique::Table))
+        if let Some(&wins) = self.table.get(&key).filter(|_| self.disabled.allows(Technique::Table))
         {
             return wins;
         }
         let wins = self.winning_card(&position) == 0;
-        self.known.insert(key, wins);
+        self.table.insert(key, wins);
         wins
     }
 
@@ -147,7 +152,7 @@ impl NullSearch {
         let mut queue = Queue::new();
         let (hand, is_declarer) = (position.hands[position.turn], position.turn == DECLARER);
         let mut cards = if hand & position.led == 0 { hand } else { hand & position.led };
-        if self.omitted.allows(Technique::Equivalence) {
+        if self.disabled.allows(Technique::Equivalence) {
             let [a, b, c] = position.hands;
             cards = Family::Null.distinct(cards, (a | b | c | position.trick) & !hand);
         }
@@ -173,10 +178,10 @@ impl NullSearch {
             best |= if discards { 1 << top(own & suit) } else { position.duck(suit) };
         }
         // A lower card in place of a higher one never harms him.
-        if self.omitted.allows(Technique::Dominance) {
+        if self.disabled.allows(Technique::Dominance) {
             cards = best;
         }
-        let is_ordered = self.omitted.allows(Technique::Ordering) && cards.count_ones() > 1;
+        let is_ordered = self.disabled.allows(Technique::Ordering) && cards.count_ones() > 1;
         for card_id in card_ids(cards) {
             let suit = 0xff << (card_id & !7);
             let rating = 64 * (best >> card_id & 1) + 32 * (position.weak >> card_id & 1) + 8
@@ -187,7 +192,7 @@ impl NullSearch {
 
     #[inline(always)]
     fn order_for_defender(&self, position: &Position, cards: u32, queue: &mut Queue) {
-        if cards.count_ones() == 1 || !self.omitted.allows(Technique::Ordering) {
+        if cards.count_ones() == 1 || !self.disabled.allows(Technique::Ordering) {
             return card_ids(cards).for_each(|card_id| queue.push(card_id, 0));
         }
         let declarer = position.hands[DECLARER];
@@ -213,7 +218,8 @@ impl NullSearch {
                             && declarer & suit & below(card_id.max(top(position.trick))) == 0
                     }
                     false => {
-                        position.holder == DECLARER && position.trick & suit & above(card_id) != 0
+                        position.trick_winner == DECLARER
+                            && position.trick & suit & above(card_id) != 0
                     }
                 };
                 1000 * i32::from(traps) + height

@@ -6,7 +6,7 @@ use crate::play::{DECLARER, next};
 
 /// Cards with their ratings, of which the best is taken out each time.
 pub(super) struct Queue {
-    /// A rating, and the spot in the lowest five bits.
+    /// A rating, and the card id in the lowest five bits.
     items: [i32; 10],
     length: usize,
 }
@@ -61,7 +61,7 @@ impl Position {
                 legal & self.family.beaters(after.top) != 0
             };
             let later = [(second, after.turn), (third, next(after.turn))];
-            let mut declarer_wins = after.holder == DECLARER;
+            let mut declarer_wins = after.trick_winner == DECLARER;
             for &(hand, player) in &later[..2 - PLACE] {
                 declarer_wins = if can_beat(hand) { player == DECLARER } else { declarer_wins };
             }

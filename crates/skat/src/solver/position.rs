@@ -7,19 +7,19 @@ use crate::play::{DECLARER, Play, next};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Position {
     pub family: Family,
-    /// Without the cards of the open trick, which are in `live` and `rest` all the same.
+    /// Without the cards of the open trick, which are in `live` and `points_left` all the same.
     pub hands: [u32; SEATS],
     pub live: u32,
     /// The points of the live cards.
-    pub rest: i32,
+    pub points_left: i32,
     /// Two bits for each card in a hand: its player and 1.
     pub owners: u64,
     pub turn: usize,
     /// The open trick's points, the suit led, and the best card with its player.
-    pub stake: i32,
+    pub trick_points: i32,
     pub led: u32,
     pub top: u32,
-    pub holder: usize,
+    pub trick_winner: usize,
 }
 
 impl Position {
@@ -31,13 +31,13 @@ impl Position {
             family: public.family,
             hands: *hands,
             live,
-            rest: points_of(live) as i32,
+            points_left: points_of(live) as i32,
             owners: hands.iter().copied().zip(1..).flat_map(owned).sum(),
             turn: public.turn,
-            stake: public.stake.into(),
+            trick_points: public.trick_points.into(),
             led: public.led,
             top: public.top,
-            holder: public.holder,
+            trick_winner: public.trick_winner,
         }
     }
 
@@ -82,11 +82,12 @@ impl Position {
         let (card_id, player) = (card_id % 32, self.turn);
         self.hands = self.hands.map(|hand| hand & !(1 << card_id));
         self.owners &= !(3 << (2 * card_id));
-        self.stake += i32::from(POINTS[card_id as usize]);
+        self.trick_points += i32::from(POINTS[card_id as usize]);
         if PLACE == 0 {
-            (self.led, self.top, self.holder) = (self.family.suit_of(card_id), card_id, player);
+            (self.led, self.top, self.trick_winner) =
+                (self.family.suit_of(card_id), card_id, player);
         } else if self.family.beaters(self.top) >> card_id & 1 == 1 {
-            (self.top, self.holder) = (card_id, player);
+            (self.top, self.trick_winner) = (card_id, player);
         }
         self.turn = next(player);
         self
@@ -95,10 +96,10 @@ impl Position {
     /// Clears a full trick away, and gives the declarer's points from it.
     #[inline(always)]
     pub(super) fn collect(&mut self) -> i32 {
-        let won = if self.holder == DECLARER { self.stake } else { 0 };
+        let won = if self.trick_winner == DECLARER { self.trick_points } else { 0 };
         self.live = self.hands[0] | self.hands[1] | self.hands[2];
-        self.rest -= self.stake;
-        (self.turn, self.stake, self.led) = (self.holder, 0, 0);
+        self.points_left -= self.trick_points;
+        (self.turn, self.trick_points, self.led) = (self.trick_winner, 0, 0);
         won
     }
 }

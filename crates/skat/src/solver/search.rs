@@ -7,35 +7,35 @@ use std::time::Instant;
 use ggzbot_core::clock::is_past;
 use ggzbot_core::cpu;
 
-use super::guide::Guide;
-use super::memory::{Key, Memory};
 use super::ordering::Queue;
+use super::ordering_net::OrderingNet;
 use super::position::Position;
-use super::techniques::{Omitted, Technique};
+use super::techniques::{Disabled, Technique};
+use super::transposition::{Key, TranspositionTable};
 use crate::layout::{POINTS, card_ids};
 use crate::play::DECLARER;
 
-/// With fewer tricks left, the table and the guide cost more than they save.
-const REMEMBERED_TRICKS: u32 = 3;
-const GUIDED_TRICKS: u32 = 4;
+/// With fewer tricks left, the table and the ordering net cost more than they save.
+const STORED_TRICKS: u32 = 3;
+const NET_ORDERED_TRICKS: u32 = 4;
 /// The nodes between two looks at the clock.
-const STRIDE: u64 = 4096;
+const CLOCK_INTERVAL: u64 = 4096;
 
 pub(super) struct Search<'a> {
-    pub guide: &'a Guide,
-    pub omitted: Omitted,
-    pub memory: Memory,
+    pub ordering_net: &'a OrderingNet,
+    pub disabled: Disabled,
+    pub table: TranspositionTable,
     /// The cards tried.
     pub nodes: u64,
     /// Once it has passed, the search hurries out with answers that mean nothing.
     pub deadline: Option<Instant>,
-    pub next_look: u64,
+    pub next_clock_check: u64,
 }
 
 /// What is known of a position without searching it.
-pub(super) struct Known {
-    pub least: i32,
-    pub most: i32,
+pub(super) struct Bounds {
+    pub lower: i32,
+    pub upper: i32,
     /// A card to try first, or none.
     pub lead: u32,
     /// Where to keep the result.
@@ -47,7 +47,7 @@ type Answer = (i32, u32);
 
 impl Search<'_> {
     /// From any place in a trick. A card is given only if the player to act achieves his aim.
-    pub(super) fn ask(&mut self, position: &Position, need: i32, cards: u32) -> Answer {
+    pub(super) fn null_window(&mut self, position: &Position, need: i32, cards: u32) -> Answer {
         match position.place() {
             0 => self.lead::<false>(position, need, cards, 0),
             1 => self.follow::<false>(position, need, cards),
@@ -58,62 +58,65 @@ impl Search<'_> {
     /// With `FULL`, every technique is on, and the checks for them vanish.
     #[inline(always)]
     fn uses<const FULL: bool>(&self, technique: Technique) -> bool {
-        FULL || self.omitted.allows(technique)
+        FULL || self.disabled.allows(technique)
     }
 
     #[inline(never)]
     pub(super) fn new_trick(&mut self, position: &Position, need: i32) -> i32 {
-        if self.nodes >= self.next_look {
+        if self.nodes >= self.next_clock_check {
             if is_past(self.deadline) {
                 return 0;
             }
-            self.next_look = self.nodes + STRIDE;
+            self.next_clock_check = self.nodes + CLOCK_INTERVAL;
         }
-        if self.omitted == Omitted::NONE {
+        if self.disabled == Disabled::NONE {
             cpu::tuned(
                 #[inline(always)]
-                || self.open::<true>(position, need),
+                || self.search_trick::<true>(position, need),
             )
         } else {
             cpu::tuned(
                 #[inline(always)]
-                || self.open::<false>(position, need),
+                || self.search_trick::<false>(position, need),
             )
         }
     }
 
     /// At the start of a trick. It stops looking once a bound lies outside the window.
     #[inline(always)]
-    pub(super) fn known<const FULL: bool>(
+    pub(super) fn bounds<const FULL: bool>(
         &self,
         position: &Position,
-        (alpha, beta): (i32, i32),
-    ) -> Known {
-        let mut known = Known { least: 0, most: position.rest, lead: 0, key: None };
+        alpha: i32,
+        beta: i32,
+    ) -> Bounds {
+        let mut bounds = Bounds { lower: 0, upper: position.points_left, lead: 0, key: None };
         if !self.uses::<FULL>(Technique::EarlyEnd) {
-            (known.least, known.most) = (alpha.min(0), beta.max(position.rest));
+            (bounds.lower, bounds.upper) = (alpha.min(0), beta.max(position.points_left));
         }
         if self.uses::<FULL>(Technique::SureTricks) {
-            known.least = position.sure_for_declarer();
-            if known.least >= beta {
-                return known;
+            bounds.lower = position.sure_for_declarer();
+            if bounds.lower >= beta {
+                return bounds;
             }
-            known.most = position.rest - position.sure_for_defenders(position.rest - alpha);
-            if known.most <= alpha {
-                return known;
+            bounds.upper =
+                position.points_left - position.sure_for_defenders(position.points_left - alpha);
+            if bounds.upper <= alpha {
+                return bounds;
             }
         }
-        if self.uses::<FULL>(Technique::Table) && position.tricks() >= REMEMBERED_TRICKS {
+        if self.uses::<FULL>(Technique::Table) && position.tricks() >= STORED_TRICKS {
             let key =
-                *known.key.insert(self.memory.key(position, self.uses::<FULL>(Technique::Shapes)));
-            let recall = self.memory.recall(key);
-            (known.least, known.most) =
-                (known.least.max(recall.least), known.most.min(recall.most));
-            if known.least < beta && known.most > alpha && self.uses::<FULL>(Technique::Ordering) {
-                known.lead = recall.lead(position.live);
+                *bounds.key.insert(self.table.key(position, self.uses::<FULL>(Technique::Shapes)));
+            let probe = self.table.probe(key);
+            (bounds.lower, bounds.upper) =
+                (bounds.lower.max(probe.lower), bounds.upper.min(probe.upper));
+            if bounds.lower < beta && bounds.upper > alpha && self.uses::<FULL>(Technique::Ordering)
+            {
+                bounds.lead = probe.lead(position.live);
             }
         }
-        known
+        bounds
     }
 
     /// The declarer's further points at the start of a trick, if few enough are left.
@@ -129,14 +132,15 @@ impl Search<'_> {
 
     /// At the start of a trick.
     #[inline(always)]
-    pub(super) fn open<const FULL: bool>(&mut self, position: &Position, need: i32) -> i32 {
-        let Known { least, most, lead, key } = self.known::<FULL>(position, (need - 1, need));
-        if least >= need || most < need {
-            return if least >= need { least } else { most };
+    pub(super) fn search_trick<const FULL: bool>(&mut self, position: &Position, need: i32) -> i32 {
+        let Bounds { lower, upper, lead, key } = self.bounds::<FULL>(position, need - 1, need);
+        if lower >= need || upper < need {
+            return if lower >= need { lower } else { upper };
         }
         let (bound, card) = self.lead::<FULL>(position, need, !0, lead);
         if let Some(key) = key {
-            self.memory.keep(key, if bound >= need { (bound, most) } else { (least, bound) }, card);
+            let (lower, upper) = if bound >= need { (bound, upper) } else { (lower, bound) };
+            self.table.store(key, lower, upper, card);
         }
         bound
     }
@@ -160,8 +164,10 @@ impl Search<'_> {
         hint: u32,
     ) -> Answer {
         self.try_cards::<FULL, 0>(
-            (position, need),
-            (cards, hint),
+            position,
+            need,
+            cards,
+            hint,
             #[inline(always)]
             |search, after| search.follow::<FULL>(&after, need, !0).0,
         )
@@ -170,8 +176,10 @@ impl Search<'_> {
     #[inline(always)]
     fn follow<const FULL: bool>(&mut self, position: &Position, need: i32, cards: u32) -> Answer {
         self.try_cards::<FULL, 1>(
-            (position, need),
-            (cards, 0),
+            position,
+            need,
+            cards,
+            0,
             #[inline(always)]
             |search, after| search.finish::<FULL>(&after, need, !0).0,
         )
@@ -180,16 +188,18 @@ impl Search<'_> {
     #[inline(always)]
     fn finish<const FULL: bool>(&mut self, position: &Position, need: i32, cards: u32) -> Answer {
         self.try_cards::<FULL, 2>(
-            (position, need),
-            (cards, 0),
+            position,
+            need,
+            cards,
+            0,
             #[inline(always)]
             |search, mut after| {
                 let won = after.collect();
                 let (need, ends_early) = (need - won, search.uses::<FULL>(Technique::EarlyEnd));
                 won + if ends_early && need <= 0 {
                     0
-                } else if ends_early && need > after.rest {
-                    after.rest
+                } else if ends_early && need > after.points_left {
+                    after.points_left
                 } else if let Some(points) = search.ending::<FULL>(&after) {
                     points
                 } else {
@@ -203,8 +213,10 @@ impl Search<'_> {
     #[inline(always)]
     fn try_cards<const FULL: bool, const PLACE: usize>(
         &mut self,
-        (position, need): (&Position, i32),
-        (cards, hint): (u32, u32),
+        position: &Position,
+        need: i32,
+        cards: u32,
+        hint: u32,
         mut search: impl FnMut(&mut Self, Position) -> i32,
     ) -> Answer {
         let mut left = self.choices::<FULL>(position, cards);
@@ -256,13 +268,14 @@ impl Search<'_> {
     ) {
         if !self.uses::<FULL>(Technique::Ordering) {
             card_ids(cards).for_each(|card_id| queue.push(card_id, 0));
-        } else if !self.uses::<FULL>(Technique::Guide) {
+        } else if !self.uses::<FULL>(Technique::OrderingNet) {
             position.order_by_replies::<PLACE>(cards, queue);
-        } else if position.tricks() < GUIDED_TRICKS {
+        } else if position.tricks() < NET_ORDERED_TRICKS {
             position.order_by_points::<PLACE>(cards, queue);
         } else {
-            self.guide.rate(
-                (position, PLACE),
+            self.ordering_net.rate(
+                position,
+                PLACE,
                 need,
                 cards,
                 #[inline(always)]

@@ -5,11 +5,11 @@
 
 use super::position::Position;
 use crate::layout::{
-    ACES, BLANKS, Family, JACK_SPOTS, KINGS, POINTS, QUEENS, TENS, above, points_of, top,
+    ACES, BLANKS, Family, JACK_IDS, KINGS, POINTS, QUEENS, TENS, above, points_of, top,
 };
 use crate::play::DECLARER;
 
-const FROM_CHEAPEST: [u32; 6] = [BLANKS, JACK_SPOTS, QUEENS, KINGS, TENS, ACES];
+const FROM_CHEAPEST: [u32; 6] = [BLANKS, JACK_IDS, QUEENS, KINGS, TENS, ACES];
 
 #[inline(always)]
 fn lowest(cards: u32) -> u32 {
@@ -25,7 +25,7 @@ fn cheapest(cards: u32) -> u32 {
 
 /// One of the cards that have the most points.
 #[inline(always)]
-fn dearest(cards: u32) -> u32 {
+fn most_valuable(cards: u32) -> u32 {
     let pick = |found: u32, rank: &u32| if cards & rank == 0 { found } else { cards & rank };
     lowest(FROM_CHEAPEST.iter().fold(0, pick))
 }
@@ -81,7 +81,7 @@ impl Position {
         if self.turn == DECLARER {
             self.sure_for_declarer()
         } else {
-            self.sure_for_defenders(self.rest)
+            self.sure_for_defenders(self.points_left)
         }
     }
 
@@ -114,49 +114,50 @@ impl Position {
             return points_of(masters((first | second) & trumps, declarer & trumps)) as i32;
         }
         let (leader, partner) = if self.turn == 1 { (first, second) } else { (second, first) };
-        let mut raid = Raid {
+        let mut defenders = DefendersRun {
             family: self.family,
             leader,
             partner,
-            ranks: declarer,
-            purse: declarer,
+            declarer_ranks: declarer,
+            declarer_points: declarer,
             points: 0,
             thrown: 0,
         };
-        while raid.points < enough && raid.leader != 0 && raid.take_trick() {}
-        let kept = masters((raid.leader | raid.partner) & trumps, declarer & trumps);
-        raid.points + (least_points(raid.purse, raid.thrown) + points_of(kept)) as i32
+        while defenders.points < enough && defenders.leader != 0 && defenders.take_trick() {}
+        let kept = masters((defenders.leader | defenders.partner) & trumps, declarer & trumps);
+        defenders.points
+            + (least_points(defenders.declarer_points, defenders.thrown) + points_of(kept)) as i32
     }
 }
 
 /// The defenders take one trick after another.
-struct Raid {
+struct DefendersRun {
     family: Family,
     leader: u32,
     partner: u32,
     /// The declarer's cards, as far as they take tricks, and as far as they have points.
-    ranks: u32,
-    purse: u32,
+    declarer_ranks: u32,
+    declarer_points: u32,
     points: i32,
     /// How many cards the declarer has thrown, of which it is not known which.
     thrown: u32,
 }
 
-impl Raid {
+impl DefendersRun {
     #[inline(always)]
     fn take_trick(&mut self) -> bool {
         let trumps = self.family.trumps();
         for &suit in self.family.sides() {
             let (own, partner, declarer) =
-                (self.leader & suit, self.partner & suit, self.ranks & suit);
-            if own == 0 || (declarer == 0 && self.ranks & trumps != 0) {
+                (self.leader & suit, self.partner & suit, self.declarer_ranks & suit);
+            if own == 0 || (declarer == 0 && self.declarer_ranks & trumps != 0) {
                 continue;
             }
-            let (lead, gift) = (1 << top(own), 1 << top(partner) & partner);
+            let (lead, partners_top) = (1 << top(own), 1 << top(partner) & partner);
             let second = match partner {
-                _ if partner != 0 && (lead | gift) > declarer => gift,
-                0 if lead > declarer => dearest(self.partner & !trumps),
-                0 => dearest(self.partner & trumps),
+                _ if partner != 0 && (lead | partners_top) > declarer => partners_top,
+                0 if lead > declarer => most_valuable(self.partner & !trumps),
+                0 => most_valuable(self.partner & trumps),
                 _ => 0,
             };
             if second != 0 {
@@ -165,25 +166,25 @@ impl Raid {
             }
         }
         let (own, partner) = (self.leader & trumps, self.partner & trumps);
-        if own == 0 || (own | partner) < self.ranks & trumps {
+        if own == 0 || (own | partner) < self.declarer_ranks & trumps {
             return false;
         }
         match own > partner {
             true => self.play(
                 trumps,
                 1 << top(own),
-                dearest(if partner == 0 { self.partner } else { partner }),
+                most_valuable(if partner == 0 { self.partner } else { partner }),
             ),
-            false => self.play(trumps, dearest(own), 1 << top(partner)),
+            false => self.play(trumps, most_valuable(own), 1 << top(partner)),
         }
         true
     }
 
     #[inline(always)]
     fn play(&mut self, suit: u32, lead: u32, second: u32) {
-        let given = cheapest(self.purse & suit);
-        self.ranks ^= lowest(self.ranks & suit);
-        self.purse ^= given;
+        let given = cheapest(self.declarer_points & suit);
+        self.declarer_ranks ^= lowest(self.declarer_ranks & suit);
+        self.declarer_points ^= given;
         self.thrown += u32::from(given == 0);
         let worth = |card: u32| i32::from(POINTS[top(card) as usize]);
         self.points += worth(lead) + worth(second) + worth(given);

@@ -18,7 +18,7 @@ pub(crate) enum Technique {
     Guess,
     Shapes,
     Neighbours,
-    Guide,
+    OrderingNet,
     Endings,
     Dominance,
 }
@@ -41,9 +41,9 @@ const NAMES: [&str; 13] = [
 
 /// The techniques that are off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Omitted(pub u16);
+pub(crate) struct Disabled(pub u16);
 
-impl Omitted {
+impl Disabled {
     pub(crate) const NONE: Self = Self(0);
 
     #[inline(always)]
@@ -52,15 +52,17 @@ impl Omitted {
     }
 }
 
-impl FromStr for Omitted {
+impl FromStr for Disabled {
     type Err = String;
 
     /// From names with commas between them.
     fn from_str(text: &str) -> Result<Self, String> {
         let mut names = text.split(',').map(str::trim).filter(|name| !name.is_empty());
-        names.try_fold(Self::NONE, |all, name| match NAMES.iter().position(|&it| it == name) {
-            Some(place) => Ok(Self(all.0 | 1 << place)),
-            None => Err(format!("there is no technique `{name}`; {}", suggest(name, NAMES))),
+        names.try_fold(Self::NONE, |all, name| {
+            match NAMES.iter().position(|&known| known == name) {
+                Some(place) => Ok(Self(all.0 | 1 << place)),
+                None => Err(format!("there is no technique `{name}`; {}", suggest(name, NAMES))),
+            }
         })
     }
 }

@@ -25,8 +25,11 @@ impl Minimax {
             return next.value();
         }
         let trick = std::mem::take(&mut next.trick);
-        let top = (1..SEATS)
-            .fold(0, |top, it| if self.kind.beats(trick[it], trick[top]) { it } else { top });
+        let top =
+            (1..SEATS).fold(
+                0,
+                |top, place| if self.kind.beats(trick[place], trick[top]) { place } else { top },
+            );
         next.turn = (next.turn + top) % SEATS;
         next.value() + i32::from(next.turn == DECLARER) * (self.gain)(trick.into_iter().collect())
     }
@@ -44,7 +47,7 @@ impl Minimax {
 fn ending(kind: Kind, cards: u32, rng: &mut BotRng) -> (Play, Minimax) {
     let (deal, declarer) = (Deal::shuffled(rng), Seat::FIRST.after(rng.below(SEATS), SEATS));
     let (mut play, mut trick) =
-        (Play::new((declarer, Contract::plain(kind, false)), deal.hands, deal.skat), Vec::new());
+        (Play::new(declarer, Contract::plain(kind, false), deal.hands, deal.skat), Vec::new());
     for _ in cards..30 {
         let card_id = *rng.pick(&card_ids(play.legal()).collect::<Vec<_>>()).unwrap();
         play.advance(card_id);
@@ -57,32 +60,34 @@ fn ending(kind: Kind, cards: u32, rng: &mut BotRng) -> (Play, Minimax) {
 }
 
 /// Every technique, each one turned off alone, and none.
-fn choices_of_techniques() -> impl Iterator<Item = Omitted> {
-    [0, !0].into_iter().chain((0..=Technique::Dominance as u16).map(|it| 1 << it)).map(Omitted)
+fn choices_of_techniques() -> impl Iterator<Item = Disabled> {
+    [0, !0].into_iter().chain((0..=Technique::Dominance as u16).map(|bit| 1 << bit)).map(Disabled)
 }
 
 #[test]
 fn small_endings_have_the_values_of_plain_minimax() {
-    let (guide, mut rng) = (GUIDE.get().unwrap(), BotRng::new(Seed::new(1)));
-    for (omitted, kind) in choices_of_techniques().flat_map(|it| Kind::ALL.map(|kind| (it, kind))) {
+    let (ordering_net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::new(Seed::new(1)));
+    for (disabled, kind) in
+        choices_of_techniques().flat_map(|disabled| Kind::ALL.map(|kind| (disabled, kind)))
+    {
         // One solver for many positions, so that each meets what the others left in the table.
-        let mut solver = Solver::without(&guide, omitted);
-        for _ in 0..if omitted == Omitted::NONE { 150 } else { 12 } {
+        let mut solver = Solver::without(&ordering_net, disabled);
+        for _ in 0..if disabled == Disabled::NONE { 150 } else { 12 } {
             let (play, minimax) = ending(kind, 1 + rng.below(14) as u32, &mut rng);
             let (value, taken) = (minimax.value(), i32::from(play.points()));
             let wins = |value| {
                 if kind == Kind::Null { value == 0 } else { taken + value >= TO_WIN.into() }
             };
             let outcome = solver.outcome(&play, !0);
-            assert_eq!(outcome.value, wins(value), "{omitted:?} {play:?}");
+            assert_eq!(outcome.value, wins(value), "{disabled:?} {play:?}");
             assert_eq!(wins(minimax.after(card_at(kind, outcome.card_id))), wins(value));
             if kind != Kind::Null {
                 let best = solver.points(&play, !0, None);
-                assert_eq!(i32::from(best.value), taken + value, "{omitted:?} {play:?}");
+                assert_eq!(i32::from(best.value), taken + value, "{disabled:?} {play:?}");
                 assert_eq!(
                     minimax.after(card_at(kind, best.card_id)),
                     value,
-                    "{omitted:?} {play:?}"
+                    "{disabled:?} {play:?}"
                 );
             }
         }
@@ -91,8 +96,8 @@ fn small_endings_have_the_values_of_plain_minimax() {
 
 #[test]
 fn each_card_alone_has_its_own_value() {
-    let (guide, mut rng) = (GUIDE.get().unwrap(), BotRng::new(Seed::new(2)));
-    let mut solver = Solver::new(&guide);
+    let (ordering_net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::new(Seed::new(2)));
+    let mut solver = Solver::new(&ordering_net);
     for kind in Kind::ALL.repeat(30) {
         let (play, minimax) = ending(kind, 8 + rng.below(5) as u32, &mut rng);
         for card_id in card_ids(play.legal()) {
@@ -109,12 +114,12 @@ fn each_card_alone_has_its_own_value() {
 
 #[test]
 fn larger_endings_have_the_same_values_with_the_papers_plainest_search() {
-    let (guide, mut rng) = (GUIDE.get().unwrap(), BotRng::new(Seed::new(3)));
+    let (ordering_net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::new(Seed::new(3)));
     let plain = "sure_tricks,safe_hands,shapes,neighbours,guide,endings,dominance".parse().unwrap();
     for kind in Kind::ALL.repeat(40) {
         let (play, _) = ending(kind, 18 + 3 * rng.below(2) as u32, &mut rng);
-        let [full, plain] = [Omitted::NONE, plain].map(|omitted| {
-            let mut solver = Solver::without(&guide, omitted);
+        let [full, plain] = [Disabled::NONE, plain].map(|disabled| {
+            let mut solver = Solver::without(&ordering_net, disabled);
             if kind == Kind::Null {
                 solver.outcome(&play, !0).value.into()
             } else {
@@ -124,8 +129,9 @@ fn larger_endings_have_the_same_values_with_the_papers_plainest_search() {
         assert_eq!(full, plain, "{play:?}");
         let (position, further) =
             (Position::new(&play), i32::from(full) - i32::from(play.points()));
-        let sure =
-            || position.sure_for_declarer()..=position.rest - position.sure_for_defenders(120);
+        let sure = || {
+            position.sure_for_declarer()..=position.points_left - position.sure_for_defenders(120)
+        };
         assert!(kind == Kind::Null || sure().contains(&further), "{play:?}");
     }
 }
@@ -137,7 +143,7 @@ fn schwarz_is_told_by_the_tricks() {
         let cards = 4 + rng.below(9) as u32;
         let (play, minimax) = ending(kind, cards, &mut rng);
         let takes_all = Minimax { gain: |_| 1, ..minimax }.value() == cards.div_ceil(3) as i32;
-        assert_eq!(sweep::takes_all(&play), takes_all, "{play:?}");
+        assert_eq!(schwarz::takes_all(&play), takes_all, "{play:?}");
         sweeps += i32::from(takes_all);
     }
     assert!(sweeps > 20);
@@ -145,23 +151,26 @@ fn schwarz_is_told_by_the_tricks() {
 
 #[test]
 fn the_portable_path_searches_like_the_tuned_one() {
-    let (guide, mut rng) = (GUIDE.get().unwrap(), BotRng::new(Seed::new(5)));
+    let (ordering_net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::new(Seed::new(5)));
     for kind in Kind::ALL[..5].repeat(10) {
         let position = Position::new(&ending(kind, 21, &mut rng).0);
-        let [mut tuned, mut portable] = [(); 2].map(|()| Solver::new(&guide).search);
-        let need = position.rest / 2;
-        assert_eq!(tuned.new_trick(&position, need), portable.open::<true>(&position, need));
+        let [mut tuned, mut portable] = [(); 2].map(|()| Solver::new(&ordering_net).search);
+        let need = position.points_left / 2;
+        assert_eq!(
+            tuned.new_trick(&position, need),
+            portable.search_trick::<true>(&position, need)
+        );
         assert_eq!(tuned.nodes, portable.nodes);
     }
 }
 
 #[test]
 fn a_search_that_was_cut_short_leaves_no_false_bounds() {
-    let (guide, mut rng) = (GUIDE.get().unwrap(), BotRng::new(Seed::new(6)));
+    let (ordering_net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::new(Seed::new(6)));
     let (play, _) = ending(Kind::Grand, 30, &mut rng);
-    let mut late = Solver::new(&guide).until(Some(Instant::now()));
+    let mut late = Solver::new(&ordering_net).until(Some(Instant::now()));
     late.points(&play, !0, None);
-    let (hurried, mut fresh) = (late.nodes(), Solver::new(&guide));
+    let (hurried, mut fresh) = (late.nodes(), Solver::new(&ordering_net));
     assert_eq!(late.until(None).points(&play, !0, None), fresh.points(&play, !0, None));
     assert!(hurried < fresh.nodes());
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ggzbot_core::{Options, SpecError};
 
 use super::lms_bid;
-use super::player::{Bidding, Club, Turn};
+use super::player::{Bidding, RuleBased, Turn};
 use super::search::Declaring;
 use crate::Contract;
 use crate::models::{Holding, LMS, Lms};
@@ -13,7 +13,7 @@ use crate::models::{Holding, LMS, Lms};
 /// The ways to bid that any card play can be given.
 #[derive(Clone)]
 pub(super) enum AnyBidding {
-    Rules(Club),
+    Rules(RuleBased),
     Lms(lms_bid::LmsBidder),
     Search(Declaring),
 }
@@ -35,7 +35,7 @@ impl AnyBidding {
         options.only_with(lms_option, "`bidding=lms`", way == 0);
         Ok(match way {
             0 => Self::Lms(lms_bid::LmsBidder::new(lms)),
-            1 => Self::Rules(Club),
+            1 => Self::Rules(RuleBased),
             _ => Self::Search(searching(way == 3)?),
         })
     }

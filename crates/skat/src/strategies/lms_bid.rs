@@ -6,6 +6,7 @@ use super::player::{Bidding, Turn};
 use crate::layout::{lay_out, matadors, pairs};
 use crate::models::lms::features;
 use crate::models::{Holding, Lms};
+use crate::planning::PickedUp;
 use crate::{Contract, Kind};
 
 #[derive(Clone)]
@@ -20,9 +21,9 @@ impl LmsBidder {
         Self { lms, ranking: Vec::new() }
     }
 
-    fn judge(&self, turn: &mut Turn<'_>, kind: Kind, hand: u32) -> f64 {
+    fn score(&self, turn: &mut Turn<'_>, kind: Kind, hand: u32) -> f64 {
         let seat = turn.view.seat();
-        self.lms.judge(kind, seat, &features(kind, seat, hand, turn.rng))
+        self.lms.score(kind, seat, &features(kind, seat, hand, turn.rng))
     }
 }
 
@@ -30,7 +31,8 @@ impl Bidding for LmsBidder {
     fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
         let ten = turn.view.hand();
         if self.ranking.is_empty() {
-            self.ranking = Kind::ALL.map(|it| (it, self.judge(turn, it, lay_out(it, ten)))).into();
+            self.ranking =
+                Kind::ALL.map(|kind| (kind, self.score(turn, kind, lay_out(kind, ten)))).into();
             self.ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
         }
         let sums = self.ranking.iter().map(|&(kind, sum)| (kind.to_string(), sum));
@@ -46,14 +48,17 @@ impl Bidding for LmsBidder {
 
     /// The paper takes no heed of the bid. Here a game that would be overbid comes last.
     fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
-        let ((twelve, laid), bid, mut plans) = (turn.twelve(), turn.standing().bid, Vec::new());
-        for contract in Kind::ALL.into_iter().filter_map(|it| Contract::cheapest(it, false, bid)) {
+        let (PickedUp { twelve, discarded }, bid, mut plans) =
+            (turn.picked_up(), turn.bid_context().bid, Vec::new());
+        for contract in
+            Kind::ALL.into_iter().filter_map(|kind| Contract::cheapest(kind, false, bid))
+        {
             let kind = contract.kind();
-            let (cards, laid) = (lay_out(kind, twelve), lay_out(kind, laid));
+            let (cards, discarded) = (lay_out(kind, twelve), lay_out(kind, discarded));
             let reaches = contract.value(matadors(kind, twelve)) >= bid;
-            for discards in pairs(cards).filter(|pair| pair & laid == laid) {
+            for discards in pairs(cards).filter(|pair| pair & discarded == discarded) {
                 let holding = Holding { contract, hand: cards ^ discards, discards };
-                plans.push((holding, reaches, self.judge(turn, kind, holding.hand)));
+                plans.push((holding, reaches, self.score(turn, kind, holding.hand)));
             }
         }
         plans.sort_by(|a, b| b.1.cmp(&a.1).then(b.2.total_cmp(&a.2)));

@@ -1,36 +1,36 @@
 //! The Skat strategies.
 
 mod any_bidding;
-pub(super) mod club;
 mod lms_bid;
 mod monte_carlo;
 mod open;
 mod player;
 mod possible_deals;
+pub(super) mod rule_based;
 mod search;
 
 use any_bidding::AnyBidding;
 use ggzbot_core::{MODEL, Options, SpecError, Strategies, StrategyDef};
 use monte_carlo::MonteCarlo;
 use open::Open;
-use player::{Club, Player};
+use player::{Player, RuleBased};
 use search::{Declaring, Search};
 
 use crate::models::POLICY;
-use crate::solver::GUIDE;
+use crate::solver::ORDERING_NET;
 use crate::{Skat, TRICKS};
 
 type Def = StrategyDef<Skat>;
 
-const GUIDE_FILE: &str = "guide";
-const PLAYOUTS: usize = 1500;
+const ORDERING_NET_FILE: &str = "guide";
+const ROLLOUTS: usize = 1500;
 const CAUTION: [f32; 2] = [5.0, 10.0];
 
 /// The strategies that come with Skat.
 pub fn strategies() -> Strategies<Skat> {
     let mut all = Strategies::new("search");
     let summary = "A club player's rules of thumb, with no search";
-    all.add(Def::new("rules", summary, |_| Ok(Player::new(Club, Club))));
+    all.add(Def::new("rules", summary, |_| Ok(Player::new(RuleBased, RuleBased))));
 
     let summary = "Solves uniformly drawn deals, and bids by classifiers (Kupferschmid 2003)";
     all.add(
@@ -58,32 +58,38 @@ pub fn strategies() -> Strategies<Skat> {
 }
 
 fn solving(def: Def) -> Def {
-    def.file(GUIDE_FILE, "a file from `ggzbot train skat guide`, for its solver")
+    def.file(ORDERING_NET_FILE, "a file from `ggzbot train skat guide`, for its solver")
 }
 
 fn monte_carlo(options: &Options) -> Result<Player<AnyBidding, MonteCarlo>, SpecError> {
     let bidding = AnyBidding::read(options, MODEL, |looks_ahead| {
-        let playouts = if looks_ahead { PLAYOUTS } else { 0 };
-        Ok(Declaring { policy: POLICY.get()?, playouts, caution: CAUTION })
+        let rollouts = if looks_ahead { ROLLOUTS } else { 0 };
+        Ok(Declaring { policy: POLICY.get()?, rollouts, caution: CAUTION })
     })?;
     let deals = options.within("deals", 1..=1_000_000)?;
-    Ok(Player::new(bidding, MonteCarlo { guide: GUIDE.unless(options, GUIDE_FILE)?, deals }))
+    Ok(Player::new(
+        bidding,
+        MonteCarlo { ordering_net: ORDERING_NET.unless(options, ORDERING_NET_FILE)?, deals },
+    ))
 }
 
 fn open(options: &Options) -> Result<Player<Open, Open>, SpecError> {
-    let open =
-        Open { guide: GUIDE.unless(options, GUIDE_FILE)?, policy: POLICY.get()?, sure_game: None };
+    let open = Open {
+        ordering_net: ORDERING_NET.unless(options, ORDERING_NET_FILE)?,
+        policy: POLICY.get()?,
+        sure_game: None,
+    };
     Ok(Player::new(open.clone(), open))
 }
 
 fn search(options: &Options) -> Result<Player<AnyBidding, Search>, SpecError> {
-    let (policy, playouts) =
+    let (policy, rollouts) =
         (POLICY.unless(options, MODEL)?, options.within("playouts", 0..=1_000_000)?);
     let points = |name| options.within(name, -1000.0..=1000.0);
     let caution = [points("caution")?, points("rival_caution")?];
     let bidding = AnyBidding::read(options, AnyBidding::MODEL, |looks_ahead| {
-        let playouts = if looks_ahead { playouts } else { 0 };
-        Ok(Declaring { policy: policy.clone(), playouts, caution })
+        let rollouts = if looks_ahead { rollouts } else { 0 };
+        Ok(Declaring { policy: policy.clone(), rollouts, caution })
     })?;
     for name in ["caution", "rival_caution"] {
         let is_learned = matches!(bidding, AnyBidding::Search(_));
@@ -92,7 +98,12 @@ fn search(options: &Options) -> Result<Player<AnyBidding, Search>, SpecError> {
     let solved_tricks = options.within("solved", 0..=TRICKS)?;
     Ok(Player::new(
         bidding,
-        Search { policy, guide: GUIDE.unless(options, GUIDE_FILE)?, playouts, solved_tricks },
+        Search {
+            policy,
+            ordering_net: ORDERING_NET.unless(options, ORDERING_NET_FILE)?,
+            rollouts,
+            solved_tricks,
+        },
     ))
 }
 

@@ -4,20 +4,23 @@ use std::sync::Arc;
 
 use ggzbot_core::clock::halfway;
 
-use super::player::{CardPlay, Club, Turn};
+use super::player::{CardPlay, RuleBased, Turn};
 use super::possible_deals::PossibleDeals;
 use crate::layout::{Family, card_at, card_ids};
 use crate::play::{DECLARER, InfoSet, Play, PublicState};
-use crate::solver::{Guide, Solver};
+use crate::solver::{OrderingNet, Solver};
 
 #[derive(Clone)]
 pub(super) struct MonteCarlo {
-    pub guide: Arc<Guide>,
+    pub ordering_net: Arc<OrderingNet>,
     pub deals: usize,
 }
 
-/// A drawn deal, and the cards with which the player's side wins it.
-type Solved = (Play, u32);
+/// A sampled deal, and the cards with which the player's side wins it.
+struct Solved {
+    play: Play,
+    winners: u32,
+}
 
 impl CardPlay for MonteCarlo {
     fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
@@ -27,28 +30,31 @@ impl CardPlay for MonteCarlo {
             return card_ids(cards).next();
         }
         let (mut deals, mut solved) = (PossibleDeals::new(turn.view)?, Vec::new());
-        let mut solver = Solver::new(&self.guide).until(halfway(turn.deadline));
+        let mut solver = Solver::new(&self.ordering_net).until(halfway(turn.deadline));
         while solved.len() < self.deals && !solver.is_late() {
             let play = deals.draw(turn.rng).at(turn.view, public);
             let winners = solver.winning_cards(&play, cards);
-            solved.extend((!solver.is_late()).then_some((play, winners)));
+            solved.extend((!solver.is_late()).then_some(Solved { play, winners }));
         }
         if solved.is_empty() {
-            return Club.choose(turn, public);
+            return RuleBased.choose(turn, public);
         }
         let wins =
-            |card_id: u32| solved.iter().filter(|(_, cards)| cards >> card_id & 1 == 1).count();
+            |card_id: u32| solved.iter().filter(|deal| deal.winners >> card_id & 1 == 1).count();
         let most = card_ids(cards).map(wins).max()?;
-        let tied: u32 = card_ids(cards).filter(|&it| wins(it) == most).map(|it| 1 << it).sum();
+        let tied: u32 = card_ids(cards)
+            .filter(|&card_id| wins(card_id) == most)
+            .map(|card_id| 1 << card_id)
+            .sum();
         let mut points = [0; 32];
         if tied.count_ones() > 1 && public.family != Family::Null {
             points = total_points(&mut solver.until(turn.deadline), &solved, tied);
         }
         let mut order: Vec<u32> = card_ids(cards).collect();
         order.sort_by_key(|&card_id| std::cmp::Reverse((wins(card_id), points[card_id as usize])));
-        let named = order
-            .iter()
-            .map(|&it| (card_at(public.contract.kind(), it).to_string(), wins(it) as f64));
+        let named = order.iter().map(|&card_id| {
+            (card_at(public.contract.kind(), card_id).to_string(), wins(card_id) as f64)
+        });
         turn.explain(
             format!("the games won of {} drawn deals, and then their points", solved.len()),
             named,
@@ -60,7 +66,7 @@ impl CardPlay for MonteCarlo {
 /// For each of the `tied` cards, how many points it brings the player's side in all the deals.
 fn total_points(solver: &mut Solver<'_>, solved: &[Solved], tied: u32) -> [i32; 32] {
     let mut totals = [0; 32];
-    for (play, _) in solved {
+    for Solved { play, .. } in solved {
         let (mut with_deal, mut guess) = (totals, None);
         for card_id in card_ids(tied) {
             let points = i32::from(*guess.insert(solver.points(play, 1 << card_id, guess).value));

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BySeat, Seat};
 
-use super::player::{Bidding, CardPlay, Club, Turn};
+use super::player::{Bidding, CardPlay, RuleBased, Turn};
 use crate::layout::{Family, card_ids, lay_out, matadors};
 use crate::models::{Holding, PolicyModel};
-use crate::planning::Deal;
+use crate::planning::{Deal, PickedUp};
 use crate::play::{DECLARER, PublicState};
 use crate::scoring::ALL_POINTS;
-use crate::solver::{Guide, Solver};
+use crate::solver::{OrderingNet, Solver};
 use crate::{Contract, SEATS, View};
 
 /// The policy's best discards for each game, which are then solved.
@@ -19,9 +19,9 @@ const DISCARDS_TRIED: usize = 3;
 
 #[derive(Clone)]
 pub(super) struct Open {
-    pub guide: Arc<Guide>,
+    pub ordering_net: Arc<OrderingNet>,
     pub policy: Arc<PolicyModel>,
-    /// The dearest game that cannot be lost, with its value, once it has been looked for.
+    /// The most valuable game that cannot be lost, with its value, once it has been looked for.
     pub sure_game: Option<Option<(Holding, u16)>>,
 }
 
@@ -32,16 +32,20 @@ fn deal(view: &View) -> Option<Deal> {
 }
 
 impl Open {
-    /// `laid` are the discards so far, once the skat is picked up.
-    fn find_game(&self, turn: &Turn<'_>, laid: Option<CardSet>) -> Option<(Holding, u16)> {
-        let (deal, standing) = (deal(turn.view)?, turn.standing());
+    /// `discarded` are the discards so far, once the skat is picked up.
+    fn find_game(&self, turn: &Turn<'_>, discarded: Option<CardSet>) -> Option<(Holding, u16)> {
+        let (deal, bid_context) = (deal(turn.view)?, turn.bid_context());
         let (ten, mut plans) = (turn.view.hand(), Vec::new());
         let twelve = ten | deal.skat;
-        self.policy.plans((twelve, laid.unwrap_or_default()), &standing, |plan| plans.push(plan));
+        self.policy.plans(
+            PickedUp { twelve, discarded: discarded.unwrap_or_default() },
+            &bid_context,
+            |plan| plans.push(plan),
+        );
         plans.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         let with_discards = |contract| {
             let holdings = plans.iter().map(|plan| plan.holding);
-            holdings.filter(move |it| it.contract == contract).take(DISCARDS_TRIED)
+            holdings.filter(move |holding| holding.contract == contract).take(DISCARDS_TRIED)
         };
         let from_hand = |contract: Contract| Holding {
             contract,
@@ -49,14 +53,16 @@ impl Open {
             discards: 0,
         };
         let hand_games =
-            Contract::all(true, standing.bid).filter(|_| laid.is_none()).map(from_hand);
-        let games = Contract::all(false, standing.bid).flat_map(with_discards).chain(hand_games);
-        let value = |it: &Holding| it.contract.value(matadors(it.contract.kind(), twelve));
-        let mut games: Vec<Holding> = games.filter(|it| value(it) >= standing.bid).collect();
-        games.sort_by_key(|it| std::cmp::Reverse(value(it)));
-        let mut solver = Solver::new(&self.guide).until(turn.deadline);
-        let is_won = |it: &Holding| {
-            solver.outcome(&deal.declare(standing.seat, it), !0).value && !solver.is_late()
+            Contract::all(true, bid_context.bid).filter(|_| discarded.is_none()).map(from_hand);
+        let games = Contract::all(false, bid_context.bid).flat_map(with_discards).chain(hand_games);
+        let value =
+            |holding: &Holding| holding.contract.value(matadors(holding.contract.kind(), twelve));
+        let mut games: Vec<Holding> =
+            games.filter(|holding| value(holding) >= bid_context.bid).collect();
+        games.sort_by_key(|holding| std::cmp::Reverse(value(holding)));
+        let mut solver = Solver::new(&self.ordering_net).until(turn.deadline);
+        let is_won = |holding: &Holding| {
+            solver.outcome(&deal.declare(bid_context.seat, holding), !0).value && !solver.is_late()
         };
         games.into_iter().find(is_won).map(|holding| (holding, value(&holding)))
     }
@@ -66,7 +72,7 @@ impl Open {
         self.sure_game = Some(game);
         let named = game.map(|(holding, value)| (holding.name(), value.into()));
         turn.explain("the dearest game that it finds and cannot lose", named);
-        game.filter(|&(_, value)| value >= turn.standing().bid)
+        game.filter(|&(_, value)| value >= turn.bid_context().bid)
     }
 }
 
@@ -76,29 +82,34 @@ impl Bidding for Open {
     }
 
     fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
-        self.game(turn).map(|(holding, _)| holding.contract).filter(|it| it.is_hand())
+        self.game(turn).map(|(holding, _)| holding.contract).filter(|contract| contract.is_hand())
     }
 
     fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
-        let (cards, standing) = (turn.twelve(), turn.standing());
+        let (cards, bid_context) = (turn.picked_up(), turn.bid_context());
         turn.explain("the dearest game that it finds and cannot lose, else the likeliest", []);
-        let known =
-            self.sure_game.flatten().filter(|(it, value)| it.fits(cards) && *value >= standing.bid);
-        let sure =
-            known.or_else(|| self.find_game(turn, Some(cards.1))).map(|(holding, _)| holding);
-        sure.or_else(|| Some(self.policy.best_plan(cards, &standing)?.holding))
+        let known = self
+            .sure_game
+            .flatten()
+            .filter(|(holding, value)| holding.fits(cards) && *value >= bid_context.bid);
+        let sure = known
+            .or_else(|| self.find_game(turn, Some(cards.discarded)))
+            .map(|(holding, _)| holding);
+        sure.or_else(|| Some(self.policy.best_plan(cards, &bid_context)?.holding))
     }
 }
 
 impl CardPlay for Open {
     fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
         let play = deal(turn.view)?.at(turn.view, public);
-        let mut solver = Solver::new(&self.guide).until(turn.deadline);
+        let mut solver = Solver::new(&self.ordering_net).until(turn.deadline);
         let (card_id, reason) = if public.family == Family::Null {
             let winners = solver.winning_cards(&play, play.choices());
-            // In a lost game the club player's card at least gives the others a chance to err.
-            let usual =
-                Club.choose(turn, public).filter(|it| winners == 0 || winners >> it & 1 == 1);
+            // In a lost game the rule-based player's card at least gives the others a chance to
+            // err.
+            let usual = RuleBased
+                .choose(turn, public)
+                .filter(|card_id| winners == 0 || winners >> card_id & 1 == 1);
             let reason = if winners == 0 { "every card loses" } else { "the card wins the game" };
             (usual.or(card_ids(winners).next())?, reason.to_owned())
         } else {
@@ -115,7 +126,7 @@ impl CardPlay for Open {
             )
         };
         if solver.is_late() {
-            return Club.choose(turn, public);
+            return RuleBased.choose(turn, public);
         }
         turn.explain(reason, []);
         Some(card_id)

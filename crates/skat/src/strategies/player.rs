@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use ggzbot_core::cards::CardSet;
 use ggzbot_core::{Ask, BotRng, Explanation, Fault, Strategy};
 
-use super::club;
+use super::rule_based;
 use crate::layout::{card_at, cards_at};
-use crate::models::{Holding, Standing};
+use crate::models::{BidContext, Holding};
+use crate::planning::PickedUp;
 use crate::play::{InfoSet, PublicState, public_state_of};
 use crate::{Action, Contract, Skat, Stage, TRICKS, View};
 
@@ -16,18 +16,17 @@ pub(super) struct Turn<'a> {
     pub view: &'a View,
     pub deadline: Option<Instant>,
     pub rng: &'a mut BotRng,
-    pub why: Explanation,
+    pub explanation: Explanation,
 }
 
 impl Turn<'_> {
-    pub(super) fn standing(&self) -> Standing {
-        Standing::new(self.view.table().auction(), self.view.seat())
+    pub(super) fn bid_context(&self) -> BidContext {
+        BidContext::new(self.view.table().auction(), self.view.seat())
     }
 
-    /// After picking up: all twelve cards, and those that are discarded already.
-    pub(super) fn twelve(&self) -> (CardSet, CardSet) {
-        let laid = self.view.skat().unwrap_or_default();
-        (self.view.hand() | laid, laid)
+    pub(super) fn picked_up(&self) -> PickedUp {
+        let discarded = self.view.skat().unwrap_or_default();
+        PickedUp { twelve: self.view.hand() | discarded, discarded }
     }
 
     pub(super) fn explain(
@@ -35,7 +34,7 @@ impl Turn<'_> {
         reason: impl Into<String>,
         candidates: impl IntoIterator<Item = (String, f64)>,
     ) {
-        self.why = Explanation::rounded(reason, candidates, 2);
+        self.explanation = Explanation::rounded(reason, candidates, 2);
     }
 }
 
@@ -47,9 +46,9 @@ impl Holding {
     }
 
     /// Whether it can still be declared.
-    pub(super) fn fits(&self, (twelve, laid): (CardSet, CardSet)) -> bool {
+    pub(super) fn fits(&self, PickedUp { twelve, discarded }: PickedUp) -> bool {
         cards_at(self.contract.kind(), self.hand | self.discards) == twelve
-            && (laid - self.discarded()).is_empty()
+            && (discarded - self.discarded()).is_empty()
     }
 }
 
@@ -65,17 +64,17 @@ pub(super) trait Bidding: Send {
 }
 
 pub(super) trait CardPlay: Send {
-    /// A spot. `public` is the view's.
+    /// A card id. `public` is the view's.
     fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32>;
 }
 
-/// The club player, in the auction and with the cards.
+/// The rule-based player, in the auction and with the cards.
 #[derive(Clone)]
-pub(super) struct Club;
+pub(super) struct RuleBased;
 
-impl Bidding for Club {
+impl Bidding for RuleBased {
     fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
-        let limit = club::limit(turn.view.hand(), turn.view.seat());
+        let limit = rule_based::limit(turn.view.hand(), turn.view.seat());
         turn.explain(
             if limit == 0 {
                 "counts no game".into()
@@ -89,18 +88,18 @@ impl Bidding for Club {
 
     fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
         turn.explain("picks up, unless a hand game is needed or sure", []);
-        club::hand_game(turn.view.hand(), &turn.standing())
+        rule_based::hand_game(turn.view.hand(), &turn.bid_context())
     }
 
     fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
         turn.explain("the game and discards with the best count", []);
-        club::plan(turn.twelve(), &turn.standing())
+        rule_based::plan(turn.picked_up(), &turn.bid_context())
     }
 }
 
-impl CardPlay for Club {
+impl CardPlay for RuleBased {
     fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
-        let (card_id, reason) = club::choose_card(&InfoSet::of(turn.view, public));
+        let (card_id, reason) = rule_based::choose_card(&InfoSet::of(turn.view, public));
         turn.explain(reason, []);
         Some(card_id)
     }
@@ -112,12 +111,12 @@ pub(super) struct Player<B, C> {
     cards: C,
     /// Holds from the first discard to the declaration.
     plan: Option<Holding>,
-    why: Explanation,
+    explanation: Explanation,
 }
 
 impl<B: Bidding, C: CardPlay> Player<B, C> {
     pub(super) fn new(bidding: B, cards: C) -> Self {
-        Self { bidding, cards, plan: None, why: Explanation::default() }
+        Self { bidding, cards, plan: None, explanation: Explanation::default() }
     }
 
     fn act(&mut self, turn: &mut Turn<'_>) -> Option<Action> {
@@ -129,8 +128,8 @@ impl<B: Bidding, C: CardPlay> Player<B, C> {
             }
             Stage::Choosing => self.bidding.hand_game(turn).map_or(Action::PickUp, Action::Declare),
             Stage::Declaring => {
-                let kept = self.plan.filter(|plan| plan.fits(turn.twelve()));
-                kept.inspect(|_| turn.why = std::mem::take(&mut self.why));
+                let kept = self.plan.filter(|plan| plan.fits(turn.picked_up()));
+                kept.inspect(|_| turn.explanation = std::mem::take(&mut self.explanation));
                 let plan = *self.plan.insert(kept.or_else(|| self.bidding.plan(turn))?);
                 match view.hand().len() > TRICKS.into() {
                     true => Action::Discard((plan.discarded() & view.hand()).lowest()?),
@@ -138,7 +137,7 @@ impl<B: Bidding, C: CardPlay> Player<B, C> {
                 }
             }
             Stage::Playing | Stage::Over => {
-                let public = public_state_of(view)?;
+                let public = public_state_of(table)?;
                 Action::Play(card_at(public.contract.kind(), self.cards.choose(turn, &public)?))
             }
         })
@@ -147,9 +146,10 @@ impl<B: Bidding, C: CardPlay> Player<B, C> {
 
 impl<B: Bidding, C: CardPlay> Strategy<Skat> for Player<B, C> {
     fn decide(&mut self, view: &View, ask: &Ask<Skat>, rng: &mut BotRng) -> Result<Action, Fault> {
-        let mut turn = Turn { view, deadline: ask.deadline, rng, why: Explanation::default() };
+        let mut turn =
+            Turn { view, deadline: ask.deadline, rng, explanation: Explanation::default() };
         let action = self.act(&mut turn);
-        self.why = turn.why;
+        self.explanation = turn.explanation;
         action.ok_or_else(|| Fault::Failed("the view lacks cards that it needs".to_owned()))
     }
 
@@ -158,6 +158,6 @@ impl<B: Bidding, C: CardPlay> Strategy<Skat> for Player<B, C> {
     }
 
     fn explain(&self) -> Option<Explanation> {
-        Some(self.why.clone())
+        Some(self.explanation.clone())
     }
 }

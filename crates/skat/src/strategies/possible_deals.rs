@@ -66,6 +66,6 @@ impl Deal {
     /// The game at the end of the view's `public`, with these cards in the hands.
     pub(super) fn at(&self, view: &View, public: &PublicState) -> Play {
         let declarer = view.table().auction().declarer().unwrap_or_default();
-        Play { public: *public, ..Play::new((declarer, public.contract), self.hands, self.skat) }
+        Play { public: *public, ..Play::new(declarer, public.contract, self.hands, self.skat) }
     }
 }

@@ -7,8 +7,8 @@ use super::possible_deals::PossibleDeals;
 use super::search::belief::Belief;
 use super::*;
 use crate::layout::{cards_at, lay_out, pairs};
-use crate::models::Standing;
-use crate::planning::Deal;
+use crate::models::BidContext;
+use crate::planning::{Deal, PickedUp};
 use crate::play::Play;
 use crate::tests::{TestTable, cards, seat};
 use crate::{Contract, Event, Kind, SEATS, View};
@@ -53,9 +53,15 @@ fn every_deal_that_fits_a_defenders_knowledge_is_equally_likely() {
 #[test]
 fn mc_takes_the_points_when_every_card_wins() {
     let actions = format!("{CLUBS} JC 7C JD JS 8C 8H AS 9S 7S TS QS 8S AC JH 9H AH KH 7H TH QH");
-    let (card, why) = ask("mc", TestTable::new(TestTable::HANDS, &actions).view());
-    assert!(why.candidates.iter().filter(|(_, wins)| *wins == 100.0).count() > 1, "{why:?}");
-    assert!(why.reason.contains("100 drawn deals") && card.ends_with('C'), "{card} {why:?}");
+    let (card, explanation) = ask("mc", TestTable::new(TestTable::HANDS, &actions).view());
+    assert!(
+        explanation.candidates.iter().filter(|(_, wins)| *wins == 100.0).count() > 1,
+        "{explanation:?}"
+    );
+    assert!(
+        explanation.reason.contains("100 drawn deals") && card.ends_with('C'),
+        "{card} {explanation:?}"
+    );
 }
 
 #[test]
@@ -111,9 +117,10 @@ fn a_jack_in_the_skat_does_not_lead_into_an_overbid_game() {
 fn a_hand_game_is_worth_less_when_the_skat_could_overbid_it() {
     let (policy, ten) = (POLICY.get().unwrap(), cards("JD AH TH KH QH 9H 8H AS TS AC"));
     let worth = |bid| {
-        let (standing, mut worth) = (Standing { seat: Seat::FIRST, bid, rival_bid: 18 }, 0.0);
-        policy.hand_plans(ten, &standing, |it| {
-            worth = if it.holding.contract.to_string() == "hearts_hand" { it.worth } else { worth };
+        let (bid_context, mut worth) = (BidContext { seat: Seat::FIRST, bid, rival_bid: 18 }, 0.0);
+        policy.hand_plans(ten, &bid_context, |plan| {
+            worth =
+                if plan.holding.contract.to_string() == "hearts_hand" { plan.worth } else { worth };
         });
         worth
     };
@@ -140,14 +147,14 @@ fn defenders_give_points_to_a_partner_and_none_to_the_declarer() {
 }
 
 #[test]
-fn drawn_deals_reflect_the_declaration_and_the_auction() {
+fn sampled_deals_reflect_the_declaration_and_the_auction() {
     let policy = POLICY.get().unwrap();
     let mean = |actions: &str, holder: usize, wanted| {
         let game = TestTable::new(TestTable::HANDS, actions);
         let deals = Belief::new(&game.views[2], &policy)
             .unwrap()
             .sample(Budget::work(2000), &mut BotRng::new(Seed::new(1)));
-        deals.iter().map(|it| (it.hands[seat(holder)] & wanted).len()).sum::<usize>() as f64
+        deals.iter().map(|deal| (deal.hands[seat(holder)] & wanted).len()).sum::<usize>() as f64
             / deals.len() as f64
     };
     // By chance alone the declarer would hold 4.5 of the ten unseen trumps.
@@ -173,7 +180,7 @@ fn the_portable_path_plays_like_the_tuned_one() {
     let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::new(Seed::new(1)));
     for (rollout_seed, kind) in (0..).zip(Kind::ALL.repeat(30)) {
         let deal = Deal::shuffled(&mut rng);
-        let play = Play::new((seat(1), Contract::plain(kind, false)), deal.hands, deal.skat);
+        let play = Play::new(seat(1), Contract::plain(kind, false), deal.hands, deal.skat);
         let mut portable = play;
         while let Some(player) = portable.next_to_move() {
             policy.step(&mut portable, player, rollout_seed).unwrap();
@@ -187,17 +194,16 @@ fn any_twelve_cards_have_a_plan_at_any_bid() {
     let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::new(Seed::new(1)));
     let odd =
         ["JC JS JH JD AC TC KC QC 9C 8C 7C 7D", "7C 8C 9C 7S 8S 9S 7H 8H 9H 7D 8D 9D"].map(cards);
-    let dealt = (0..100).map(|_| Deal::shuffled(&mut rng)).map(|it| it.hands[seat(0)] | it.skat);
+    let dealt =
+        (0..100).map(|_| Deal::shuffled(&mut rng)).map(|deal| deal.hands[seat(0)] | deal.skat);
     for (twelve, bid) in odd.into_iter().chain(dealt).zip([18, 60, 264].into_iter().cycle()) {
-        let standing = Standing { seat: seat(1), bid, rival_bid: 18 };
+        let bid_context = BidContext { seat: seat(1), bid, rival_bid: 18 };
         let pair = pairs(lay_out(Kind::Grand, twelve)).last().unwrap();
-        for laid in [0, pair & (pair - 1), pair].map(|it| cards_at(Kind::Grand, it)) {
-            let best = policy.best_plan((twelve, laid), &standing).map(|it| it.holding);
-            for plan in [best, club::plan((twelve, laid), &standing)].map(Option::unwrap) {
-                assert!(
-                    plan.fits((twelve, laid)) && plan.contract.may_follow(bid),
-                    "{twelve} {plan:?}"
-                );
+        for discarded in [0, pair & (pair - 1), pair].map(|cards| cards_at(Kind::Grand, cards)) {
+            let cards = PickedUp { twelve, discarded };
+            let best = policy.best_plan(cards, &bid_context).map(|plan| plan.holding);
+            for plan in [best, rule_based::plan(cards, &bid_context)].map(Option::unwrap) {
+                assert!(plan.fits(cards) && plan.contract.may_follow(bid), "{twelve} {plan:?}");
             }
         }
     }
@@ -206,9 +212,12 @@ fn any_twelve_cards_have_a_plan_at_any_bid() {
 #[test]
 fn a_pass_beside_a_gain_names_the_margin_that_was_missed() {
     for (actions, margin) in [("pass", "over 900"), ("18 pass", "over 950")] {
-        let game = TestTable::new([1, 2, 0].map(|it| TestTable::HANDS[it]), actions);
-        let (action, why) = ask("search:caution=900,rival_caution=950", game.view());
+        let game = TestTable::new([1, 2, 0].map(|index| TestTable::HANDS[index]), actions);
+        let (action, explanation) = ask("search:caution=900,rival_caution=950", game.view());
         assert_eq!(action, "pass");
-        assert!(why.candidates[0].1 > 0.0 && why.reason.ends_with(margin), "{why:?}");
+        assert!(
+            explanation.candidates[0].1 > 0.0 && explanation.reason.ends_with(margin),
+            "{explanation:?}"
+        );
     }
 }

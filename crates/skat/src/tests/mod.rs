@@ -31,7 +31,7 @@ impl TestTable {
     ];
 
     pub(super) fn new(hands: [&str; SEATS], actions: &str) -> Self {
-        let mut views = [0, 1, 2].map(|it| Skat::sit(&Rules::default(), seat(it)));
+        let mut views = [0, 1, 2].map(|index| Skat::sit(&Rules::default(), seat(index)));
         let state = State::with_deal(&Rules::default(), hands.map(cards), &mut tell(&mut views));
         let mut game = Self { state: state.unwrap(), views };
         actions.split_whitespace().for_each(|action| game.act(action).unwrap());
@@ -49,7 +49,7 @@ impl TestTable {
 }
 
 fn tell(views: &mut [View; SEATS]) -> impl FnMut(SeatSet, &Event) {
-    |seats, event| seats.iter().for_each(|it| views[it.index()].observe(event).unwrap())
+    |seats, event| seats.iter().for_each(|seat| views[seat.index()].observe(event).unwrap())
 }
 
 #[test]
@@ -57,15 +57,15 @@ fn it_conforms_with_jump_bids_too() {
     assert_eq!(conformance::check(&Rules::default(), &strategies(), Seed::new(2)), Ok(()));
 }
 
-/// The referee works on cards and the searches on spots, so each checks the other.
+/// The referee works on cards and the searches on card ids, so each checks the other.
 #[test]
-fn snapshots_and_playouts_agree_with_the_referee_at_every_step() {
+fn snapshots_and_the_simulator_agree_with_the_referee_at_every_step() {
     let mut rng = BotRng::new(Seed::new(1));
     for number in 0..300 {
         let (rules, deals) = (Skat::match_rules(), DealSource::new(Seed::new(number)));
-        let mut unheard = |_: SeatSet, _: &Event| {};
+        let mut ignore = |_: SeatSet, _: &Event| {};
         let mut referee =
-            Referee::<Skat>::start(&rules, deals, SeatSet::EMPTY, &mut unheard).unwrap();
+            Referee::<Skat>::start(&rules, deals, SeatSet::EMPTY, &mut ignore).unwrap();
         while let Next::Turn(turn) = referee.next() {
             let legal = referee.legal(turn);
             let action = if legal[0] == Action::PickUp && number % 2 == 0 {
@@ -73,23 +73,28 @@ fn snapshots_and_playouts_agree_with_the_referee_at_every_step() {
             } else {
                 *rng.pick(&legal).unwrap()
             };
-            referee.apply(turn, action, &mut unheard).unwrap();
+            referee.apply(turn, action, &mut ignore).unwrap();
             let state = referee.state();
             for seat in Seat::all(SEATS) {
                 let mut view = Skat::sit(&rules, seat);
                 view.observe(&Skat::snapshot(state, seat)).unwrap();
                 assert_eq!(&view, referee.view(seat));
             }
-            let (Some(game), Some(public)) =
-                (state.table().game(), public_state_of(referee.view(turn)))
+            let (Some((declarer, contract)), Some(public)) =
+                (state.table().game(), public_state_of(state.table()))
             else {
                 continue;
             };
             let play = Play {
                 public,
-                ..Play::new(game, BySeat::from_fn(|it| state.hand(it)), state.skat())
+                ..Play::new(
+                    declarer,
+                    contract,
+                    BySeat::from_fn(|seat| state.hand(seat)),
+                    state.skat(),
+                )
             };
-            let (table, kind) = (state.table(), game.1.kind());
+            let (table, kind) = (state.table(), contract.kind());
             assert_eq!(public.is_over(), table.stage() == Stage::Over);
             if let Some(settlement) = state.settlement() {
                 assert_eq!(play.settle(table.auction().bid()).value, settlement.value);
@@ -102,7 +107,7 @@ fn snapshots_and_playouts_agree_with_the_referee_at_every_step() {
 }
 
 #[test]
-fn the_end_of_a_deal_fits_a_line_and_its_account_writes_cards_as_elsewhere() {
+fn the_end_of_a_deal_fits_a_line_and_its_news_writes_cards_as_elsewhere() {
     let mut game = TestTable::new(TestTable::HANDS, "pass pass 18 diamonds_hand_schneider");
     while game.state.table().stage() != Stage::Over {
         let card = game.view().table().playable(game.view().hand()).lowest().unwrap();

@@ -2,7 +2,7 @@ use ggzbot_core::Verdict;
 
 use super::*;
 use crate::layout::matadors;
-use crate::scoring::{Takings, list_points};
+use crate::scoring::{PlayResult, list_points};
 
 #[test]
 fn the_ladder_holds_every_value_that_a_game_can_have() {
@@ -54,8 +54,8 @@ fn games_are_worth_what_the_rules_say() {
         ("null_ouvert", 23, 0, 0, 1, -92),
         ("null_hand_ouvert", 59, 0, 21, 0, 59),
     ] {
-        let takings = Takings { points, tricks, is_counted_out: true };
-        let settlement = Settlement::new(contract.parse().unwrap(), bid, matadors, takings);
+        let result = PlayResult { points, tricks, is_played_out: true };
+        let settlement = Settlement::new(contract.parse().unwrap(), bid, matadors, result);
         assert_eq!(settlement.value, value, "{contract} at {bid} with {points}");
     }
 }
@@ -65,8 +65,8 @@ fn a_broken_promise_ends_the_game_and_pays_the_defenders() {
     for (actions, value) in [("null_hand AC 7C JD", -70), ("clubs_hand_schwarz 7H AH 8H", -192)] {
         let outcome =
             TestTable::new(TestTable::HANDS, &format!("pass pass 18 {actions}")).state.outcome();
-        assert_eq!([0, 1, 2].map(|it| outcome.points(seat(it))), [value - 50, 40, 40]);
-        assert_eq!([0, 1].map(|it| outcome.verdict(seat(it))), [Verdict::Loss, Verdict::Win]);
+        assert_eq!([0, 1, 2].map(|index| outcome.points(seat(index))), [value - 50, 40, 40]);
+        assert_eq!([0, 1].map(|index| outcome.verdict(seat(index))), [Verdict::Loss, Verdict::Win]);
     }
     assert_eq!(list_points(&Rules { table_of_four: true, ..Rules::default() }, -46), (-96, 30));
 }

@@ -7,7 +7,7 @@ use crate::models::Lms;
 use crate::models::lms::{FEATURES, Features, features};
 use crate::planning::Deal;
 use crate::play::{DECLARER, Play};
-use crate::solver::{GUIDE, Guide, Solver};
+use crate::solver::{ORDERING_NET, OrderingNet, Solver};
 use crate::{Contract, Kind, SEATS};
 
 const ROUNDS: u64 = 10;
@@ -25,14 +25,15 @@ pub(super) const TRAINER: Trainer = Trainer {
     summary: "The model of `mc`: the classifiers by which it bids and discards",
     options: &[OptionInfo { name: "deals", default: "10000", help: "for each game and seat" }],
     configure: |options| {
-        let (deals, guide) = (options.within("deals", 100..=1_000_000)?, GUIDE.get()?);
-        Ok(job(move |context| train(deals, &guide, context)))
+        let (deals, ordering_net) =
+            (options.within("deals", 100..=1_000_000)?, ORDERING_NET.get()?);
+        Ok(job(move |context| train(deals, &ordering_net, context)))
     },
 };
 
 type Example = (Features, bool);
 
-fn train(due: u64, guide: &Guide, context: &mut TrainContext<'_>) -> Lms {
+fn train(due: u64, ordering_net: &OrderingNet, context: &mut TrainContext<'_>) -> Lms {
     let cases =
         || Kind::ALL.into_iter().flat_map(|kind| Seat::all(SEATS).map(move |seat| (kind, seat)));
     let (mut lms, mut examples) = (Lms(Default::default()), vec![Vec::new(); cases().count()]);
@@ -43,17 +44,17 @@ fn train(due: u64, guide: &Guide, context: &mut TrainContext<'_>) -> Lms {
             let seed = context.seed.derive("round", round).derive("case", number);
             let missing = done - examples.len() as u64;
             examples.extend(generate(seed, missing, |rng, all| {
-                all.push(example(guide, kind, seat, rng))
+                all.push(example(ordering_net, kind, seat, rng))
             }));
             let part = |is_learned| {
                 let numbered = examples.iter().enumerate();
                 numbered
                     .filter(move |(place, _)| (place % 10 < LEARNED) == is_learned)
-                    .map(|(_, it)| it)
+                    .map(|(_, example)| example)
             };
             lms.0[kind.index()][seat.index()] = fit(&part(true).collect::<Vec<_>>());
             for (features, wins) in part(false) {
-                verdicts[usize::from(lms.judge(kind, seat, features) > 0.0)][usize::from(*wins)] +=
+                verdicts[usize::from(lms.score(kind, seat, features) > 0.0)][usize::from(*wins)] +=
                     1.0;
             }
         }
@@ -68,10 +69,13 @@ fn train(due: u64, guide: &Guide, context: &mut TrainContext<'_>) -> Lms {
     lms
 }
 
-fn example(guide: &Guide, kind: Kind, seat: Seat, rng: &mut BotRng) -> Example {
+fn example(ordering_net: &OrderingNet, kind: Kind, seat: Seat, rng: &mut BotRng) -> Example {
     let deal = Deal::shuffled(rng);
-    let play = Play::new((seat, Contract::plain(kind, false)), deal.hands, deal.skat);
-    (features(kind, seat, play.hands[DECLARER], rng), Solver::new(guide).outcome(&play, !0).value)
+    let play = Play::new(seat, Contract::plain(kind, false), deal.hands, deal.skat);
+    (
+        features(kind, seat, play.hands[DECLARER], rng),
+        Solver::new(ordering_net).outcome(&play, !0).value,
+    )
 }
 
 /// The weights on which the paper's update rule closes in. The constant is then moved so that as

@@ -7,11 +7,11 @@ use ggzbot_ai::{Policy, Simulator};
 use ggzbot_core::{OptionInfo, Seed};
 
 use super::self_play::{SelfPlay, bid_out};
-use crate::models::{PolicyModel, Standing};
+use crate::models::{BidContext, PolicyModel};
 use crate::planning::Deal;
 use crate::play::{DECLARER, Play};
 use crate::scoring::lead;
-use crate::strategies::club;
+use crate::strategies::rule_based;
 use crate::{Auction, Rules};
 
 const MEASUREMENTS: u64 = 20;
@@ -55,35 +55,36 @@ fn measure(policy: &PolicyModel, seed: Seed) -> Vec<(Metric, f64)> {
     let games = generate(seed, HELD_OUT, |rng, games| {
         let deal = Deal::shuffled(rng);
         let auction = bid_out(policy, &deal, Auction::default());
-        let Some(standing) = auction.declarer().map(|it| Standing::new(&auction, it)) else {
+        let Some(bid_context) = auction.declarer().map(|seat| BidContext::new(&auction, seat))
+        else {
             return;
         };
-        let Some(holding) = policy.choose_game(&deal, &standing) else { return };
-        let (start, rollout_seed) = (deal.declare(standing.seat, &holding), rng.bits());
+        let Some(holding) = policy.choose_game(&deal, &bid_context) else { return };
+        let (start, rollout_seed) = (deal.declare(bid_context.seat, &holding), rng.bits());
         let end = policy.rollout(start, rollout_seed);
-        let error = policy.chances(&holding, &standing)[0] - f32::from(end.settle(0).is_won());
+        let error = policy.chances(&holding, &bid_context)[0] - f32::from(end.settle(0).is_won());
         let [declaring, defending] = [true, false].map(|declares| {
             let end = against_rules(policy, start, declares, rollout_seed);
-            lead(&Rules::default(), end.settle(standing.bid).value)
+            lead(&Rules::default(), end.settle(bid_context.bid).value)
         });
         let gain = (declaring - defending) / 2.0;
-        games.push([end.settle(standing.bid).is_won().into(), error * error, gain]);
+        games.push([end.settle(bid_context.bid).is_won().into(), error * error, gain]);
     });
     let mean = |part: usize| {
-        games.iter().map(|it: &[f32; 3]| f64::from(it[part])).sum::<f64>()
+        games.iter().map(|game: &[f32; 3]| f64::from(game[part])).sum::<f64>()
             / games.len().max(1) as f64
     };
     let passed = 1.0 - games.len() as f64 / HELD_OUT as f64;
     vec![(LEAD, mean(2)), (WON, mean(0)), (PASSED, passed), (ERROR, mean(1).sqrt())]
 }
 
-/// Plays the game with the policy on one side and the club player on the other.
+/// Plays the game with the policy on one side and the rule-based player on the other.
 fn against_rules(policy: &PolicyModel, mut play: Play, declares: bool, rollout_seed: u64) -> Play {
     while let Some(player) = play.next_to_move() {
         if (player.index() == DECLARER) == declares {
             policy.step(&mut play, player, rollout_seed);
         } else {
-            play.advance(club::choose_card(&play.info()).0);
+            play.advance(rule_based::choose_card(&play.info()).0);
         }
     }
     play

@@ -4,19 +4,19 @@
 use ggzbot_ai::net::{LOGIT, chance, logistic};
 use ggzbot_ai::training::Episode;
 use ggzbot_ai::{Policy, Simulator, gumbel_noise};
-use ggzbot_core::cards::CardSet;
 use ggzbot_core::{Seat, cpu};
 
 use crate::layout::card_ids;
-use crate::models::{Holding, PolicyModel, Question, Standing};
-use crate::planning::{Deal, Plan, keep_better};
+use crate::models::{BidContext, Holding, PolicyModel, Prediction};
+use crate::planning::{Deal, PickedUp, Plan, keep_better};
 use crate::play::Play;
 use crate::scoring::{FOR_SCHNEIDER, lead};
 use crate::{Action, Auction, Kind, LADDER, Rules, SEATS};
 
 /// The spread of the players' caution in the auction, in points.
 const CAUTION_SPREAD: f32 = 12.0;
-/// A call is learned from the less often the clearer it seems, by this scale of points, down to a floor.
+/// A call is learned from the less often the clearer it seems, by this scale of points, down to a
+/// floor.
 const CLOSE_CALL: f32 = 40.0;
 const CLEAR_CALLS: f32 = 0.1;
 /// How far plans that are tried may fall behind the best, in points: the usual and the wide spread.
@@ -46,13 +46,14 @@ impl SelfPlay<'_, '_> {
         // A passed deal is played too, so that weak hands are known for what they are.
         let anyone = Seat::FIRST.after(self.episode.rng.below(SEATS), SEATS);
         let seat = auction.declarer().unwrap_or(anyone);
-        let standing =
-            Standing { bid: auction.bid().max(LADDER[0]), ..Standing::new(&auction, seat) };
-        let Some((chosen, null)) = self.learn_plans(&standing) else { return };
+        let bid_context =
+            BidContext { bid: auction.bid().max(LADDER[0]), ..BidContext::new(&auction, seat) };
+        let Some((chosen, null)) = self.learn_plans(&bid_context) else { return };
         if auction.declarer().is_some() {
-            self.learn_typicality(&chosen, &standing);
+            self.learn_log_likelihood(&chosen, &bid_context);
         }
-        for holding in [chosen].into_iter().chain(null.filter(|it| it.contract != chosen.contract))
+        for holding in
+            [chosen].into_iter().chain(null.filter(|null| null.contract != chosen.contract))
         {
             self.learn_cards(self.deal.declare(seat, &holding));
         }
@@ -62,10 +63,10 @@ impl SelfPlay<'_, '_> {
     fn lead_of(&self, seat: Seat, auction: Auction, rollout_seed: u64) -> f32 {
         let auction = bid_out(self.policy, &self.deal, auction);
         let Some(declarer) = auction.declarer() else { return 0.0 };
-        let standing = Standing::new(&auction, declarer);
-        let Some(holding) = self.policy.choose_game(&self.deal, &standing) else { return 0.0 };
+        let bid_context = BidContext::new(&auction, declarer);
+        let Some(holding) = self.policy.choose_game(&self.deal, &bid_context) else { return 0.0 };
         let end = self.policy.rollout(self.deal.declare(declarer, &holding), rollout_seed);
-        let lead = lead(&Rules::default(), end.settle(standing.bid).value);
+        let lead = lead(&Rules::default(), end.settle(bid_context.bid).value);
         if seat == declarer { lead } else { -lead / 2.0 }
     }
 
@@ -74,7 +75,8 @@ impl SelfPlay<'_, '_> {
         let cautions = [(); SEATS].map(|()| self.episode.rng.around_zero(CAUTION_SPREAD));
         while let Some(seat) = auction.turn() {
             let hand = self.deal.hands[seat];
-            let rated = self.policy.rate_staying(hand, &auction, |it| (it.logit(), it.gradient()));
+            let rated =
+                self.policy.rate_staying(hand, &auction, |rated| (rated.logit(), rated.gradient()));
             if let Some(((logit, gradient), (stay, _))) = rated.zip(auction.stay()) {
                 let closeness = libm::expf(-logit.abs() * PolicyModel::POINTS / CLOSE_CALL);
                 if (self.episode.rng.fraction() as f32) < closeness.max(CLEAR_CALLS) {
@@ -93,8 +95,8 @@ impl SelfPlay<'_, '_> {
     }
 
     /// Tries several games. Gives the one to play, and a null that is worth playing too.
-    fn learn_plans(&mut self, standing: &Standing) -> Option<(Holding, Option<Holding>)> {
-        let (ten, rollout_seed) = (self.deal.hands[standing.seat], self.episode.rng.bits());
+    fn learn_plans(&mut self, bid_context: &BidContext) -> Option<(Holding, Option<Holding>)> {
+        let (ten, rollout_seed) = (self.deal.hands[bid_context.seat], self.episode.rng.bits());
         let any_kind = Kind::ALL[self.episode.rng.below(Kind::ALL.len())];
         let wanted = [(0, None), (1, None), (1, Some(any_kind)), (0, Some(Kind::Null))];
         let mut tried: [[Option<Plan>; 4]; 2] = Default::default();
@@ -108,35 +110,40 @@ impl SelfPlay<'_, '_> {
                 }
             }
         };
-        self.policy.plans((ten | self.deal.skat, CardSet::EMPTY), standing, &mut weigh);
-        self.policy.hand_plans(ten, standing, &mut weigh);
+        self.policy.plans(PickedUp::new(ten | self.deal.skat), bid_context, &mut weigh);
+        self.policy.hand_plans(ten, bid_context, &mut weigh);
         let [[usual, .., null], _] = tried;
         for (number, Plan { holding, .. }) in tried.into_iter().flatten().flatten().enumerate() {
-            let end = self.policy.rollout(self.deal.declare(standing.seat, &holding), rollout_seed);
+            let end =
+                self.policy.rollout(self.deal.declare(bid_context.seat, &holding), rollout_seed);
             let is_null = holding.contract.kind() == Kind::Null;
             let results = [end.settle(0).is_won(), !is_null && end.points() >= FOR_SCHNEIDER];
-            self.policy.rate_game((&holding, standing), Question::CHANCES, |question, it| {
-                let derivative = logistic(it.logit()) - f32::from(results[question as usize]);
-                self.episode.learn(it.gradient().times(derivative));
-            });
+            self.policy.rate_game(
+                &holding,
+                bid_context,
+                Prediction::CHANCES,
+                |prediction, rated| {
+                    let derivative =
+                        logistic(rated.logit()) - f32::from(results[prediction as usize]);
+                    self.episode.learn(rated.gradient().times(derivative));
+                },
+            );
             if number == 0 {
-                let target =
-                    lead(&Rules::default(), end.settle(standing.bid).value) / PolicyModel::POINTS;
-                self.episode.learn(
-                    self.policy.rate_picking_up(ten, standing, |it| {
-                        it.gradient().times(it.logit() - target)
-                    }),
-                );
+                let target = lead(&Rules::default(), end.settle(bid_context.bid).value)
+                    / PolicyModel::POINTS;
+                self.episode.learn(self.policy.rate_picking_up(ten, bid_context, |rated| {
+                    rated.gradient().times(rated.logit() - target)
+                }));
             }
         }
-        let chosen = self.policy.hand_game(ten, standing).or(usual)?;
-        Some((chosen.holding, null.filter(|it| it.worth > TRIED_NULL).map(|it| it.holding)))
+        let chosen = self.policy.hand_game(ten, bid_context).or(usual)?;
+        Some((chosen.holding, null.filter(|plan| plan.worth > TRIED_NULL).map(|plan| plan.holding)))
     }
 
     /// Teaches the true holding to rate above others with some cards swapped. As a swap is as
     /// likely as its reverse, the ratings come to be the log of how often a holding occurs.
-    fn learn_typicality(&mut self, real: &Holding, standing: &Standing) {
-        let (own, mut other) = (self.policy.typicality(real, standing), *real);
+    fn learn_log_likelihood(&mut self, real: &Holding, bid_context: &BidContext) {
+        let (own, mut other) = (self.policy.log_likelihood(real, bid_context), *real);
         for _ in 0..4 {
             let mut any_of = |cards: u32| {
                 1 << card_ids(cards)
@@ -148,11 +155,16 @@ impl SelfPlay<'_, '_> {
             for pile in [&mut other.hand, &mut other.discards] {
                 *pile ^= if (*pile & swap).count_ones() == 1 { swap } else { 0 };
             }
-            let error = chance(self.policy.typicality(&other, standing) - own);
+            let error = chance(self.policy.log_likelihood(&other, bid_context) - own);
             for (holding, derivative) in [(real, -error), (&other, error)] {
-                self.policy.rate_game((holding, standing), &[Question::IsTypical], |_, it| {
-                    self.episode.learn(it.gradient().times(derivative));
-                });
+                self.policy.rate_game(
+                    holding,
+                    bid_context,
+                    &[Prediction::LogLikelihood],
+                    |_, rated| {
+                        self.episode.learn(rated.gradient().times(derivative));
+                    },
+                );
             }
         }
     }

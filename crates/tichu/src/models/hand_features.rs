@@ -16,16 +16,16 @@ pub(super) fn size(cards: CardSet, values: u32) -> (u32, u32) {
     (cards.len() as u32, values)
 }
 
-/// The lowest height of a row, and 15 for none.
+/// The lowest height of a mask, and 15 for none.
 #[inline(always)]
-fn lowest(row: u64) -> (u32, u32) {
-    (row.trailing_zeros() / 4, 16)
+fn lowest(mask: u64) -> (u32, u32) {
+    (mask.trailing_zeros() / 4, 16)
 }
 
-/// The highest height of a row, and 0 for none.
+/// The highest height of a mask, and 0 for none.
 #[inline(always)]
-fn highest(row: u64) -> u32 {
-    (row | 1).ilog2() / 4
+fn highest(mask: u64) -> u32 {
+    (mask | 1).ilog2() / 4
 }
 
 /// The cards that most often take a trick, the dragon and the phoenix counted twice.

@@ -11,7 +11,7 @@ mod weights;
 use ggzbot_ai::model::Shipped;
 pub(super) use policy::PolicyModel;
 pub(super) use side_features::{Exchange, HandEvidence};
-pub(super) use statistics::{Context, Count, Odds, Statistics};
+pub(super) use statistics::{Context, Count, Probabilities, Statistics};
 pub(super) use weights::{FEATURES, Weights};
 
 pub(super) static POLICY: Shipped<PolicyModel> =

@@ -7,13 +7,13 @@ use super::hand_features;
 use super::hand_features::{of_hand, power, size};
 use crate::card::{ACE, HEIGHTS};
 use crate::combination::Shape;
-use crate::counts::{Counts, RANKS, feet_of_runs, up_to};
+use crate::counts::{Counts, RANKS, run_starts, up_to};
 use crate::plan::{Plan, Sets};
 use crate::round::later;
 use crate::simulator::{Choice, InfoSet};
 use crate::{Call, Card, CardSet, Kind, SEATS};
 
-/// A net for each way that the trick stands, and for each side that may be racing to go out.
+/// A net for each way that the trick stands, and for each side that may be out to make a call.
 pub(super) const NETS: usize = 12;
 const OF_TURN: usize = 10;
 const OF_CHOICE: usize = 8;
@@ -40,7 +40,7 @@ pub(super) struct TurnFeatures<'a> {
     plan: Plan,
     unseen: CardSet,
     /// The ranks of which the others have one, two and three cards.
-    unseen_rows: [u64; 3],
+    unseen_masks: [u64; 3],
     /// The hands of the next seat, the partner and the seat before.
     sizes: [u32; 3],
 }
@@ -50,10 +50,10 @@ impl<'a> TurnFeatures<'a> {
     pub(super) fn new(info: &'a InfoSet<'a>) -> Self {
         let (unseen, sizes) = (info.unseen(), &info.round.sizes);
         let counts = Counts::of(unseen);
-        let unseen_rows = [counts.at_least(1), counts.at_least(2), counts.at_least(3)];
+        let unseen_masks = [counts.at_least(1), counts.at_least(2), counts.at_least(3)];
         let size = |steps| u32::from(sizes[later(info.seat, steps)]);
         let sizes = [size(1), size(2), size(3)];
-        Self { info, plan: Plan::of(info.hand), unseen, unseen_rows, sizes }
+        Self { info, plan: Plan::of(info.hand), unseen, unseen_masks, sizes }
     }
 
     /// How many seats after the player the top's owner sits.
@@ -66,14 +66,16 @@ impl<'a> TurnFeatures<'a> {
     pub(super) fn net(&self) -> usize {
         let InfoSet { round, seat, .. } = *self.info;
         let trick = if round.top.is_none() { 0 } else { 1 + self.owner() as usize % 2 };
-        let race = if round.is_racing(seat) {
+        let caller = if round.has_open_call(seat) {
             1
-        } else if round.is_racing(partner(seat)) {
+        } else if round.has_open_call(partner(seat)) {
             2
         } else {
-            3 * usize::from(round.is_racing(later(seat, 1)) || round.is_racing(later(seat, 3)))
+            3 * usize::from(
+                round.has_open_call(later(seat, 1)) || round.has_open_call(later(seat, 3)),
+            )
         };
-        4 * trick + race
+        4 * trick + caller
     }
 
     #[inline(always)]
@@ -84,9 +86,9 @@ impl<'a> TurnFeatures<'a> {
     /// How many cards, or ranks, the others could beat it with, short of a bomb.
     #[inline(always)]
     fn beaters(&self, Shape { kind, length, height }: Shape) -> u32 {
-        let [ones, twos, threes] = self.unseen_rows;
-        let tops = |row, ranks: u8| feet_of_runs(row, ranks) << (4 * (ranks - 1));
-        let row = match kind {
+        let [ones, twos, threes] = self.unseen_masks;
+        let tops = |mask, ranks: u8| run_starts(mask, ranks) << (4 * (ranks - 1));
+        let mask = match kind {
             Kind::Single => return self.unseen.above(height).len() as u32,
             Kind::Pair => twos,
             Kind::Triple | Kind::FullHouse => threes,
@@ -94,7 +96,7 @@ impl<'a> TurnFeatures<'a> {
             Kind::Straight => tops(ones, length),
             Kind::Bomb => 0,
         };
-        (row & RANKS & !up_to(height)).count_ones()
+        (mask & RANKS & !up_to(height)).count_ones()
     }
 
     #[inline(always)]
@@ -134,10 +136,10 @@ impl<'a> TurnFeatures<'a> {
             rows.row([points(round.trick), (owner, 4), (owners_size, 9)]),
             rows.row([
                 flag(!self.info.is_at_turn()),
-                (round.wish.map_or(0, |it| u32::from(it.number()) / 3 + 1), 6),
+                (round.wish.map_or(0, |rank| u32::from(rank.number()) / 3 + 1), 6),
                 flag(hand.meets(round.wished())),
                 status(Card::MAH_JONG),
-                (self.unseen_rows[2].count_ones() / 3, 4),
+                (self.unseen_masks[2].count_ones() / 3, 4),
             ]),
             rows.row([taken(0), points(hand), (round.gone_out.into(), 3)]),
             rows.row([(round.top.map_or(0, |top| self.beaters(top)), 7), (kind, 7), (owner, 4)]),
@@ -167,7 +169,7 @@ impl<'a> TurnFeatures<'a> {
             (u32::from(size >= length) + u32::from(size > length) + u32::from(size > length + 2), 4)
         };
         let small = |place: usize| (self.sizes[place], 4);
-        let comeback = choice.and_then(|play| highest_like(play.shape, rest));
+        let recapture = choice.and_then(|play| highest_like(play.shape, rest));
         let features = [
             rows.row([kind, (height, HEIGHTS as u32), flag(cards.contains(Card::PHOENIX))]),
             rows.row([kind, (beaters, 7), (plan.turns(), 7)]),
@@ -178,7 +180,11 @@ impl<'a> TurnFeatures<'a> {
             ]),
             rows.row([kind, fit(0), fit(1), fit(2)]),
             rows.row([(length, 3), (height / 3, 6), small(0), small(1)]),
-            rows.row([kind, (comeback.map_or(0, |it| self.beaters(it) + 1), 6), (beaters, 5)]),
+            rows.row([
+                kind,
+                (recapture.map_or(0, |shape| self.beaters(shape) + 1), 6),
+                (beaters, 5),
+            ]),
             rows.row([points(round.trick | cards), (beaters, 4), (length, 3), points(cards)]),
             rows.row([
                 (length, 9),
@@ -195,7 +201,7 @@ impl<'a> TurnFeatures<'a> {
 /// The hand's highest combination that would beat this one, with no phoenix but alone.
 #[inline(always)]
 fn highest_like(shape: Shape, hand: CardSet) -> Option<Shape> {
-    let row = match shape.kind {
+    let mask = match shape.kind {
         Kind::Single => {
             let card = hand.above(shape.height).highest()?;
             return Some(Shape { height: card.height(), ..shape });
@@ -204,6 +210,6 @@ fn highest_like(shape: Shape, hand: CardSet) -> Option<Shape> {
         Kind::Triple | Kind::FullHouse => Counts::of(hand).at_least(3),
         _ => 0,
     };
-    let height = (row & !up_to(shape.height)).checked_ilog2()? as u8 / 4;
+    let height = (mask & !up_to(shape.height)).checked_ilog2()? as u8 / 4;
     Some(Shape { height, ..shape })
 }

@@ -8,7 +8,7 @@ use ggzbot_core::{BySeat, Seat, cpu};
 use super::policy::PolicyModel;
 use super::side_features::Exchange;
 use crate::dealing::Dealt;
-use crate::finder::Variety;
+use crate::finder::Enumeration;
 use crate::round::Round;
 use crate::simulator::{Choice, Choices, Deal, InfoSet};
 use crate::{Call, Card, CardSet, SEATS, Stage};
@@ -17,7 +17,7 @@ use crate::{Call, Card, CardSet, SEATS, Stage};
 const TICHU_FROM: i32 = (0.65 * LOGIT) as i32;
 const GRAND_FROM: i32 = (0.45 * LOGIT) as i32;
 
-/// It depends on the hand and not on the course of the round, so that rollouts which are compared
+/// It depends on the hand and not on the history of the round, so that rollouts which are compared
 /// keep much of their noise in common.
 #[inline(always)]
 fn key(rollout_seed: u64, hand: CardSet, choice: u64) -> u64 {
@@ -39,8 +39,8 @@ impl Policy<Deal> for PolicyModel {
         info: &InfoSet<'_>,
         visit: impl FnMut(Choice, Activation<'_>),
     ) -> Option<Choice> {
-        let mut room = Choices::new();
-        let choices = info.choices(Variety::Frugal, &mut room);
+        let mut buffer = Choices::new();
+        let choices = info.choices(Enumeration::SparingPhoenix, &mut buffer);
         if choices.len() <= 1 {
             return Some(choices.first().copied().flatten());
         }

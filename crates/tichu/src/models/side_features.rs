@@ -18,7 +18,7 @@ pub(super) const FEATURES: usize = hand_features::FEATURES + 5;
 /// The purposes have nets of their own, so they share their rows.
 pub(super) const ROWS: usize = 3575;
 
-fn numbering() -> FeatureIndexer {
+fn indexer() -> FeatureIndexer {
     FeatureIndexer(hand_features::ROWS)
 }
 
@@ -66,7 +66,7 @@ impl<'a> Exchange<'a> {
     /// `plan` is that of the `rest`, after the gift.
     #[inline(always)]
     pub(super) fn of_gift(&self, card: Card, rest: CardSet, plan: &Plan) -> [usize; 5] {
-        let (mut rows, info, gift) = (numbering(), &self.info, height(card.height()));
+        let (mut rows, info, gift) = (indexer(), &self.info, height(card.height()));
         let twins = size(rest & CardSet::of_rank(card.height()), 4);
         let features = [
             rows.row([gift, twins, has_called(info, 1), has_called(info, 3)]),
@@ -86,7 +86,7 @@ impl<'a> Exchange<'a> {
 }
 
 pub(super) fn of_grand(info: &InfoSet<'_>) -> [usize; 2] {
-    let (mut rows, hand) = (numbering(), info.hand);
+    let (mut rows, hand) = (indexer(), info.hand);
     let ranks = Counts::of(hand).at_least(1).count_ones();
     [
         rows.row([has_called(info, 1), has_called(info, 3), (power(hand), 8)]),
@@ -96,7 +96,7 @@ pub(super) fn of_grand(info: &InfoSet<'_>) -> [usize; 2] {
 
 /// `gifts` are the heights that the player gave.
 pub(super) fn of_wish(info: &InfoSet<'_>, gifts: [u8; 3], wish: Option<Rank>) -> [usize; 4] {
-    let (mut rows, rank) = (numbering(), wish.map_or(0, Rank::number));
+    let (mut rows, rank) = (indexer(), wish.map_or(0, Rank::number));
     let (wished, cards) = ((rank.into(), ACE as u32 + 1), CardSet::of_rank(rank));
     let is_straight = flag(info.round.top.is_some_and(|top| top.length > 1));
     let [next, partner, before] = gifts.map(|gift| flag(gift == rank));
@@ -116,7 +116,7 @@ pub(super) fn of_wish(info: &InfoSet<'_>, gifts: [u8; 3], wish: Option<Rank>) ->
     features
 }
 
-/// What an onlooker knows about the fourteen cards with which another seat began to play.
+/// What an observer knows about the fourteen cards with which another seat began to play.
 #[derive(Clone, Copy)]
 pub(crate) struct HandEvidence {
     /// Whether it has yet to play, has played with no call, or has called either Tichu.
@@ -124,27 +124,29 @@ pub(crate) struct HandEvidence {
     partners_call: Option<Call>,
     is_opposed: bool,
     is_partner: bool,
-    /// The height that it gave to the onlooker.
+    /// The height that it gave to the observer.
     gift: u8,
 }
 
 impl HandEvidence {
     pub(super) const NETS: usize = 4;
 
-    pub(crate) fn new(round: &Round, seat: Seat, (onlooker, gift): (Seat, u8)) -> Self {
-        let callers: SeatSet = Seat::all(SEATS).filter(|&it| round.calls[it].is_some()).collect();
+    pub(crate) fn new(round: &Round, seat: Seat, observer: Seat, gift: u8) -> Self {
+        let callers: SeatSet =
+            Seat::all(SEATS).filter(|&other| round.calls[other].is_some()).collect();
         Self {
-            net: round.calls[seat].map_or(usize::from(!round.may_call(seat)), |it| 2 + it as usize),
+            net: round.calls[seat]
+                .map_or(usize::from(!round.may_call(seat)), |call| 2 + call as usize),
             partners_call: round.calls[partner(seat)],
             is_opposed: callers.contains(later(seat, 1)) || callers.contains(later(seat, 3)),
-            is_partner: partner(seat) == onlooker,
+            is_partner: partner(seat) == observer,
             gift,
         }
     }
 
     #[inline(always)]
     pub(super) fn of_holding(&self, hand: CardSet) -> [usize; 5] {
-        let (mut rows, gift, is_partner) = (numbering(), height(self.gift), flag(self.is_partner));
+        let (mut rows, gift, is_partner) = (indexer(), height(self.gift), flag(self.is_partner));
         let holds = |card| flag(hand.contains(card));
         let calls = (stake(self.partners_call), flag(self.is_opposed));
         let features = [

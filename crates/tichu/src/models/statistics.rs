@@ -17,8 +17,8 @@ const TRICKS: usize = 15;
 const CELLS: usize = FORMS * HEIGHTS * CEILINGS * TRICKS;
 /// A round is taken to have this many tricks, and always two more (equation 3.17).
 const USUAL_TRICKS: usize = 10;
-/// A cell leans on the wider one around it as if that were so many cases.
-const LEANING: f32 = 8.0;
+/// A cell is smoothed toward the wider one around it, which counts as so many cases.
+const PRIOR_WEIGHT: f32 = 8.0;
 
 /// The paper's four databases.
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl Statistics {
     fn shares(&self, hits: Count, cases: Count, guess: f32) -> Vec<f32> {
         let share = |cells: &[[u64; 4]], wider: f32| {
             let sum = |count| cells.iter().map(|cell| cell[count as usize] as f32).sum::<f32>();
-            (sum(hits) + LEANING * wider) / (sum(cases) + LEANING)
+            (sum(hits) + PRIOR_WEIGHT * wider) / (sum(cases) + PRIOR_WEIGHT)
         };
         let mut shares = Vec::with_capacity(CELLS);
         for combination in self.0.chunks(CEILINGS * TRICKS) {
@@ -95,12 +95,12 @@ impl Statistics {
 }
 
 /// The two chances that follow from the statistics.
-pub(crate) struct Odds {
+pub(crate) struct Probabilities {
     wins: Vec<f32>,
     gets_played: Vec<f32>,
 }
 
-impl Odds {
+impl Probabilities {
     /// Equations 3.11 and 3.16. The paper prints a product of the counts, and means their quotient.
     pub(crate) fn new(statistics: &Statistics) -> Self {
         let playable = statistics.shares(Count::Playable, Count::Held, 0.0);
@@ -108,8 +108,9 @@ impl Odds {
             let last = now + USUAL_TRICKS.saturating_sub(now).max(2);
             1.0 - (now..=last).map(|trick| 1.0 - tricks[trick.min(TRICKS - 1)]).product::<f32>()
         };
-        let gets_played =
-            playable.chunks(TRICKS).flat_map(|it| (0..TRICKS).map(move |now| in_time(it, now)));
+        let gets_played = playable
+            .chunks(TRICKS)
+            .flat_map(|tricks| (0..TRICKS).map(move |now| in_time(tricks, now)));
         Self {
             wins: statistics.shares(Count::Won, Count::Played, 0.9),
             gets_played: gets_played.collect(),

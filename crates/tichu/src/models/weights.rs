@@ -36,6 +36,6 @@ impl Model for Weights {
 
     fn is_sound(&self) -> bool {
         let mut all = self.features.iter().chain([&self.tichu, &self.grand]);
-        all.all(|it| (0.0..=1e6).contains(it)) && self.features.iter().sum::<f32>() > 1e-6
+        all.all(|weight| (0.0..=1e6).contains(weight)) && self.features.iter().sum::<f32>() > 1e-6
     }
 }

@@ -74,7 +74,9 @@ fn gifts(text: &str) -> Result<[Card; 3], String> {
     let ended = format!("{text} -");
     let words = ended.split(':').skip(1).filter_map(|part| {
         let mut words = part.split_whitespace();
-        words.next().filter(|_| words.next().is_some_and(|it| it.starts_with(['-', '\u{2013}'])))
+        words
+            .next()
+            .filter(|_| words.next().is_some_and(|word| word.starts_with(['-', '\u{2013}'])))
     });
     let cards: Vec<_> = words.take(4).map(card).collect::<Result<_, _>>()?;
     cards.try_into().map_err(|_| "a seat gives three cards".to_owned())
@@ -83,7 +85,7 @@ fn gifts(text: &str) -> Result<[Card; 3], String> {
 /// A name may have spaces or look like a card, so the cards are counted from the end.
 fn hand<'a>(seat: Seat, text: &'a str, size: usize) -> Result<Line, String> {
     let before_last_word = |text: &'a str| {
-        text.trim_end_matches(SEPARATORS).trim_end_matches(|it| !SEPARATORS.contains(&it))
+        text.trim_end_matches(SEPARATORS).trim_end_matches(|letter| !SEPARATORS.contains(&letter))
     };
     let name = (0..size).fold(text, |rest, _| before_last_word(rest));
     let (name, listed) = (name.trim_matches(SEPARATORS), &text[name.len()..]);
@@ -100,9 +102,10 @@ pub(super) fn ends_with_card(name: &str) -> bool {
 }
 
 pub(super) fn is_heading(text: &str, name: &str) -> bool {
-    let letters = text.trim_matches(|it: char| !it.is_alphanumeric()).chars();
-    let letters = letters.filter(|it| !it.is_whitespace()).map(|it| it.to_ascii_lowercase());
-    letters.eq(name.chars().map(|it| it.to_ascii_lowercase()))
+    let letters = text.trim_matches(|letter: char| !letter.is_alphanumeric()).chars();
+    let letters =
+        letters.filter(|letter| !letter.is_whitespace()).map(|letter| letter.to_ascii_lowercase());
+    letters.eq(name.chars().map(|letter| letter.to_ascii_lowercase()))
 }
 
 impl Line {
@@ -117,11 +120,14 @@ impl Line {
             let dealt = hand(seat, rest, if has_all_cards { HAND } else { FIRST_CARDS });
             let is_hand = matches!(&dealt, Ok(Self::Hand(_, name, _)) if !name.ends_with(':'));
             let lower = rest.to_ascii_lowercase();
-            let gifted = lower.split_once(" gibt:").map(|(_, it)| &rest[rest.len() - it.len()..]);
+            let gifted =
+                lower.split_once(" gibt:").map(|(_, list)| &rest[rest.len() - list.len()..]);
             return Some(match (gifted, rest.rsplit_once(':')) {
                 (Some(list), _) => gifts(list).map(|cards| Self::Give(seat, cards)),
                 _ if lower.trim_end_matches('.').ends_with("passt") => Ok(Self::Pass(seat)),
-                (_, Some((_, list))) if !is_hand => cards(list).map(|it| Self::Play(seat, it)),
+                (_, Some((_, list))) if !is_hand => {
+                    cards(list).map(|cards| Self::Play(seat, cards))
+                }
                 _ => dealt,
             });
         }

@@ -1,7 +1,7 @@
 //! The logs of Brettspielwelt. `protocols/bsw.md` describes them.
 
 mod lines;
-mod reenactment;
+mod log_replay;
 
 use std::iter::Peekable;
 
@@ -9,7 +9,7 @@ use ggzbot_core::SeatSet;
 use ggzbot_core::records::format::{Notes, NumberedLines, Record, RecordFormat, ReplayObservers};
 use ggzbot_formats::written::is_filler;
 use lines::{Line, ends_with_card, is_heading};
-use reenactment::{Doubts, Ending, reenact};
+use log_replay::{Interpretation, RoundResult, replay_round};
 use serde_json::json;
 
 use crate::state::outcome;
@@ -21,7 +21,7 @@ const MOST_ROUNDS: usize = 200;
 
 pub const RECORD_FORMAT: RecordFormat<Tichu> = RecordFormat {
     recognises: |line| {
-        [Line::FIRST_HEADING, Line::SECOND_HEADING].iter().any(|it| is_heading(line, it))
+        [Line::FIRST_HEADING, Line::SECOND_HEADING].iter().any(|heading| is_heading(line, heading))
     },
     read: |lines| {
         let mut rounds = Rounds { lines: lines.peekable(), ahead: None };
@@ -32,13 +32,13 @@ pub const RECORD_FORMAT: RecordFormat<Tichu> = RecordFormat {
 
 /// One round as the log gives it.
 #[derive(Default)]
-struct Logged {
+struct LoggedRound {
     /// With their numbers. None counts after one that cannot be read.
     lines: Vec<(usize, Result<Line, String>)>,
     result: Option<(usize, [i32; 2])>,
 }
 
-impl Logged {
+impl LoggedRound {
     fn players(&self) -> [Option<&str>; SEATS] {
         let mut players = [None; SEATS];
         for (_, line) in &self.lines {
@@ -55,8 +55,9 @@ impl Logged {
             Ok(Line::Hand(seat, name, cards)) => Some((place, (*seat, name), cards.len())),
             _ => None,
         });
-        let is_alone = |holder| hands.clone().filter(|it| it.1 == holder).nth(1).is_none();
-        let surplus = hands.clone().find(|&(_, it, _)| ends_with_card(it.1) && is_alone(it));
+        let is_alone = |holder| hands.clone().filter(|hand| hand.1 == holder).nth(1).is_none();
+        let surplus =
+            hands.clone().find(|&(_, holder, _)| ends_with_card(holder.1) && is_alone(holder));
         if let Some((place, (seat, _), size)) = surplus {
             self.lines[place].1 = Err(format!("seat {seat} has more than {size} cards"));
         }
@@ -72,13 +73,13 @@ impl Logged {
 struct Rounds<'a> {
     lines: Peekable<NumberedLines<'a>>,
     /// The first of the next game, if it has been read.
-    ahead: Option<Logged>,
+    ahead: Option<LoggedRound>,
 }
 
 impl Rounds<'_> {
     /// Text between the rounds, such as a title, is left out.
-    fn round(&mut self) -> Option<Logged> {
-        let (mut round, mut has_all_cards) = (Logged::default(), false);
+    fn round(&mut self) -> Option<LoggedRound> {
+        let (mut round, mut has_all_cards) = (LoggedRound::default(), false);
         while let Some((number, text)) = self
             .lines
             .next_if(|(_, text)| round.lines.is_empty() || !is_heading(text, Line::FIRST_HEADING))
@@ -86,7 +87,7 @@ impl Rounds<'_> {
             let line = match Line::read(&text, has_all_cards) {
                 Some(Ok(Line::Result(_))) if round.lines.is_empty() => continue,
                 Some(Ok(Line::Result(points))) => {
-                    return Some(Logged { result: Some((number, points)), ..round });
+                    return Some(LoggedRound { result: Some((number, points)), ..round });
                 }
                 None if round.lines.is_empty() || is_filler(&text) => continue,
                 _ if round.lines.last().is_some_and(|(_, line)| line.is_err()) => continue,
@@ -105,10 +106,10 @@ impl Rounds<'_> {
     /// A game ends where the log's own totals reach the target, a round breaks off, or others sit
     /// down. The site lets a player take over one seat.
     fn game(&mut self) -> Option<Record<Tichu>> {
-        let (mut rounds, mut totals) = (Vec::<Logged>::new(), [0; 2]);
+        let (mut rounds, mut totals) = (Vec::<LoggedRound>::new(), [0; 2]);
         while rounds.len() < MOST_ROUNDS && !Rules::default().is_reached(totals) {
             let Some(round) =
-                self.ahead.take().or_else(|| self.round().map(Logged::without_surplus_cards))
+                self.ahead.take().or_else(|| self.round().map(LoggedRound::without_surplus_cards))
             else {
                 break;
             };
@@ -116,45 +117,46 @@ impl Rounds<'_> {
                 self.ahead = Some(round);
                 break;
             }
-            let ending = match round.result {
-                Some((_, points)) => Ending { points: Some(points), flaw: None },
-                None => settle_doubts(&round, &Table::new(Rules::default(), 1, [0; 2])).1,
+            let result = match round.result {
+                Some((_, points)) => RoundResult { points: Some(points), error: None },
+                None => find_interpretation(&round, &Table::new(Rules::default(), 1, [0; 2])).1,
             };
             rounds.push(round);
-            if ending.points.is_none() && ending.flaw.is_none() {
+            if result.points.is_none() && result.error.is_none() {
                 break;
             }
-            totals = [0, 1].map(|team| totals[team] + ending.points.unwrap_or_default()[team]);
+            totals = [0, 1].map(|team| totals[team] + result.points.unwrap_or_default()[team]);
         }
         let line = rounds.first()?.lines.first().map(|&(number, _)| number);
         Some(Record { line, play: Box::new(move |observers| follow(&rounds, observers)) })
     }
 }
 
-/// The first way to settle the log's doubts that is legal and gives its result, or else the one
+/// The first way to interpret the log that is legal and gives its result, or else the one
 /// that gets furthest.
-fn settle_doubts(round: &Logged, table: &Table) -> (Doubts, Ending) {
+fn find_interpretation(round: &LoggedRound, table: &Table) -> (Interpretation, RoundResult) {
     let mut best = (0, Default::default());
-    for doubts in Doubts::all() {
-        let ending = reenact(round, table.clone(), doubts, &mut |_: SeatSet, _: &_| {});
-        let reach = match (&ending.flaw, ending.points) {
+    for interpretation in Interpretation::all() {
+        let result =
+            replay_round(round, table.clone(), interpretation, &mut |_: SeatSet, _: &_| {});
+        let reach = match (&result.error, result.points) {
             (Some((line, _)), _) => *line,
             (None, None) => usize::MAX - 1,
-            (None, Some(ours)) if round.result.is_some_and(|it| it.1 != ours) => usize::MAX,
-            (None, Some(_)) => return (doubts, ending),
+            (None, Some(ours)) if round.result.is_some_and(|result| result.1 != ours) => usize::MAX,
+            (None, Some(_)) => return (interpretation, result),
         };
-        best = if reach > best.0 { (reach, (doubts, ending)) } else { best };
+        best = if reach > best.0 { (reach, (interpretation, result)) } else { best };
     }
     best.1
 }
 
-fn follow(rounds: &[Logged], observers: &mut ReplayObservers<Tichu>) -> Result<Notes, String> {
+fn follow(rounds: &[LoggedRound], observers: &mut ReplayObservers<Tichu>) -> Result<Notes, String> {
     let (mut scores, mut problems, mut notes) = ([0; 2], Vec::new(), Notes::default());
     for (number, round) in (1..).zip(rounds) {
         let table = Table::new(Rules::default(), number, scores);
-        let doubts = settle_doubts(round, &table).0;
-        let Ending { points, flaw } = reenact(round, table, doubts, observers);
-        let problem = flaw.or_else(|| match (points, round.result) {
+        let interpretation = find_interpretation(round, &table).0;
+        let RoundResult { points, error } = replay_round(round, table, interpretation, observers);
+        let problem = error.or_else(|| match (points, round.result) {
             (Some([c, d]), Some((line, [a, b]))) => ([a, b] != [c, d]).then(|| {
                 (line, format!("the log scores {a} to {b}, but our rules give {c} to {d}"))
             }),
@@ -172,7 +174,7 @@ fn follow(rounds: &[Logged], observers: &mut ReplayObservers<Tichu>) -> Result<N
             problems.push(format!("{place}in round {number}, {cause}"));
             notes.discrepancy_line.get_or_insert(line);
         }
-        let points = points.or(round.result.map(|it| it.1)).unwrap_or_default();
+        let points = points.or(round.result.map(|result| result.1)).unwrap_or_default();
         scores = [0, 1].map(|team| scores[team] + points[team]);
     }
     if Rules::default().is_reached(scores) {
@@ -183,7 +185,7 @@ fn follow(rounds: &[Logged], observers: &mut ReplayObservers<Tichu>) -> Result<N
     });
     let [a, b, c, d] = players;
     notes.title = format!("{a:.40} and {c:.40} against {b:.40} and {d:.40}");
-    let recorded: Vec<_> = rounds.iter().map(|round| round.result.map(|it| it.1)).collect();
+    let recorded: Vec<_> = rounds.iter().map(|round| round.result.map(|result| result.1)).collect();
     let facts = [("players", json!(players)), ("recorded_points", json!(recorded))];
     notes.facts.extend(facts.map(|(key, value)| (key.to_owned(), value)));
     notes.discrepancy = (!problems.is_empty()).then(|| problems.join("; "));

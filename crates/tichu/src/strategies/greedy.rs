@@ -3,7 +3,7 @@
 use ggzbot_core::cards::team;
 use ggzbot_core::{Ask, BotRng, Explanation, Fault, Strategy};
 
-use crate::finder::Variety;
+use crate::finder::Enumeration;
 use crate::plan::Plan;
 use crate::simulator::{Choice, Choices, InfoSet, fuller_opponent};
 use crate::{Action, Card, CardSet, Combination, Kind, Stage, Tichu, View};
@@ -18,8 +18,8 @@ pub(super) struct Greedy {
 }
 
 pub(crate) fn choose(info: &InfoSet<'_>) -> (Choice, &'static str) {
-    let (InfoSet { round, seat, hand }, mut room) = (*info, Choices::new());
-    let choices = info.choices(Variety::Frugal, &mut room);
+    let (InfoSet { round, seat, hand }, mut buffer) = (*info, Choices::new());
+    let choices = info.choices(Enumeration::SparingPhoenix, &mut buffer);
     let (plan, plays) = (Plan::of(hand), choices.iter().flatten().copied());
     let is_bomb = |play: &Combination| play.kind() == Kind::Bomb;
     let is_whole = |play: &Combination| {
@@ -27,9 +27,9 @@ pub(crate) fn choose(info: &InfoSet<'_>) -> (Choice, &'static str) {
         !is_bomb(play) && rest.bombs == plan.bombs && rest.turns() < plan.turns()
     };
     let lowest = |play: &Combination| {
-        let foot = play.cards.lowest().map(Card::height);
-        let foot = if round.top.is_some() { Some(play.shape.height) } else { foot };
-        (foot, Plan::of(hand - play.cards).cost, play.cards.contains(Card::PHOENIX))
+        let bottom = play.cards.lowest().map(Card::height);
+        let bottom = if round.top.is_some() { Some(play.shape.height) } else { bottom };
+        (bottom, Plan::of(hand - play.cards).cost, play.cards.contains(Card::PHOENIX))
     };
     let whole = plays.clone().filter(is_whole).min_by_key(lowest);
     if let Some(last) = plays.clone().find(|play| play.cards == hand) {
@@ -83,7 +83,7 @@ impl Strategy<Tichu> for Greedy {
                 )
             }
             Stage::Wishing => (
-                Action::Wish(view.given().and_then(|it| it[0].rank())),
+                Action::Wish(view.given().and_then(|gifts| gifts[0].rank())),
                 "what it gave the next seat",
             ),
             Stage::Awarding => (

@@ -56,10 +56,10 @@ fn evaluator(options: &Options) -> Result<Evaluator, SpecError> {
 fn search(options: &Options) -> Result<Search, SpecError> {
     Ok(Search {
         policy: POLICY.unless(options, MODEL)?,
-        playouts: options.within("playouts", 0..=1_000_000)?,
+        rollouts: options.within("playouts", 0..=1_000_000)?,
         tichu: options.within("tichu", 0.0..=1.0)?,
         grand: options.within("grand", 0.0..=1.0)?,
-        why: Explanation::default(),
+        explanation: Explanation::default(),
     })
 }
 

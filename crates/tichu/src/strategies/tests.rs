@@ -60,10 +60,14 @@ fn strong_hands_call_and_weak_ones_do_not() {
 #[test]
 fn the_evaluator_explains_itself_by_its_partition_and_features() {
     let actions = "tichu mahjong.2R.3G.4R.5R.6R.7G.8R.9R.TR wish:none pass pass pass";
-    let (action, why) = ask("evaluator", TestTable::new(STRONG, actions).view(), None);
+    let (action, explanation) = ask("evaluator", TestTable::new(STRONG, actions).view(), None);
     let kept = if action == "dragon" { "AAA" } else { "dragon" };
-    assert!(why.reason.starts_with(&format!("it keeps [{kept}]; initiative ")), "{}", why.reason);
-    assert!(why.reason.contains("few combinations 0.75"), "{}", why.reason);
+    assert!(
+        explanation.reason.starts_with(&format!("it keeps [{kept}]; initiative ")),
+        "{}",
+        explanation.reason
+    );
+    assert!(explanation.reason.contains("few combinations 0.75"), "{}", explanation.reason);
 }
 
 #[test]
@@ -79,7 +83,7 @@ fn the_search_bombs_a_caller_who_is_about_to_go_out() {
 }
 
 #[test]
-fn drawn_deals_fit_the_gifts_the_hand_sizes_and_an_open_wish() {
+fn sampled_deals_fit_the_gifts_the_hand_sizes_and_an_open_wish() {
     let mut game = TestTable::new(TestTable::HANDS, "mahjong wish:7 pass 7B pass");
     let (view, policy) = (game.view(), POLICY.get().unwrap());
     let deals = Belief::new(view, &policy)
@@ -97,7 +101,7 @@ fn drawn_deals_fit_the_gifts_the_hand_sizes_and_an_open_wish() {
         }
         assert!(!hands[seat(1)].meets(CardSet::of_rank(7)));
     }
-    assert!(deals.iter().any(|it| it[seat(1)] != deals[0][seat(1)]));
+    assert!(deals.iter().any(|hands| hands[seat(1)] != deals[0][seat(1)]));
 }
 
 #[test]
@@ -107,7 +111,7 @@ fn a_caller_is_thought_to_hold_the_high_cards() {
         let deals = Belief::new(game.view(), &policy)
             .unwrap()
             .sample(Budget::work(400), &mut BotRng::new(Seed::new(1)));
-        deals.iter().map(|it| it[seat(3)].above(13).len()).sum::<usize>() as f64 / 400.0
+        deals.iter().map(|hands| hands[seat(3)].above(13).len()).sum::<usize>() as f64 / 400.0
     };
     assert!(high_cards("3/tichu") > high_cards("") + 0.5);
 }
@@ -115,11 +119,11 @@ fn a_caller_is_thought_to_hold_the_high_cards() {
 #[test]
 fn a_search_with_no_time_left_still_answers() {
     let past = Instant::now().checked_sub(Duration::from_millis(1));
-    let (action, why) =
+    let (action, explanation) =
         ask("search:playouts=1000000", TestTable::new(TestTable::HANDS, "4R").view(), past);
     assert!(
-        action.parse::<Action>().is_ok() && !why.reason.contains("drawn deals"),
+        action.parse::<Action>().is_ok() && !explanation.reason.contains("drawn deals"),
         "{}",
-        why.reason
+        explanation.reason
     );
 }

@@ -4,7 +4,7 @@ use ggzbot_core::{BotRng, Seed};
 
 use super::{cards, draw_hand};
 use crate::counts::Counts;
-use crate::finder::{Variety, combinations};
+use crate::finder::{Enumeration, combinations};
 use crate::partition::{Partitions, Rest};
 use crate::{CardSet, Combination, HAND, Kind};
 
@@ -12,20 +12,21 @@ fn play(text: &str) -> Combination {
     text.parse().unwrap()
 }
 
-fn found(hand: CardSet, top: Option<Combination>, variety: Variety) -> Vec<Combination> {
+fn found(hand: CardSet, top: Option<Combination>, enumeration: Enumeration) -> Vec<Combination> {
     let mut all = Vec::new();
-    combinations(hand, top.map(|it| it.shape.upon(None)), variety, |it| all.push(it));
+    combinations(hand, top.map(|top| top.shape.upon(None)), enumeration, |play| all.push(play));
     all
 }
 
 /// Reads every subset of the hand.
 fn brute_force(hand: CardSet) -> Vec<Combination> {
-    let subsets = std::iter::successors(Some(hand.0), |&it| Some(it.checked_sub(1)? & hand.0));
+    let subsets =
+        std::iter::successors(Some(hand.0), |&subset| Some(subset.checked_sub(1)? & hand.0));
     subsets.flat_map(|subset| Combination::readings(CardSet(subset))).collect()
 }
 
 fn sorted(plays: &[Combination]) -> Vec<String> {
-    let mut names: Vec<_> = plays.iter().map(|it| format!("{it} {:?}", it.shape)).collect();
+    let mut names: Vec<_> = plays.iter().map(|play| format!("{play} {:?}", play.shape)).collect();
     names.sort();
     names
 }
@@ -33,27 +34,27 @@ fn sorted(plays: &[Combination]) -> Vec<String> {
 #[test]
 fn the_finder_agrees_with_brute_force() {
     let (mut rng, mut kinds) = (BotRng::new(Seed::new(1)), BTreeSet::new());
-    for size in (0..300).map(|it| HAND - it % 5) {
+    for size in (0..300).map(|number| HAND - number % 5) {
         let hand = draw_hand(size, &mut rng);
         let (all, others) =
-            (brute_force(hand), found(draw_hand(HAND, &mut rng), None, Variety::Distinct));
-        kinds.extend(all.iter().map(|it| (it.kind(), it.shape.length)));
-        let tops = (0..6).map(|_| rng.pick(&others).copied().filter(|it| !it.shape.is_dog()));
+            (brute_force(hand), found(draw_hand(HAND, &mut rng), None, Enumeration::Distinct));
+        kinds.extend(all.iter().map(|play| (play.kind(), play.shape.length)));
+        let tops = (0..6).map(|_| rng.pick(&others).copied().filter(|play| !play.shape.is_dog()));
         for top in tops.chain([None]) {
             let beats =
-                |it: &Combination| top.is_none_or(|top| it.shape.beats(top.shape.upon(None)));
+                |play: &Combination| top.is_none_or(|top| play.shape.beats(top.shape.upon(None)));
             let expected: Vec<_> = all.iter().copied().filter(beats).collect();
             assert_eq!(
-                sorted(&found(hand, top, Variety::All)),
+                sorted(&found(hand, top, Enumeration::All)),
                 sorted(&expected),
                 "{hand} on {top:?}"
             );
 
-            let [distinct, frugal] =
-                [Variety::Distinct, Variety::Frugal].map(|it| found(hand, top, it));
-            assert!(distinct.iter().chain(&frugal).all(|it| expected.contains(it)), "{hand}");
+            let [distinct, sparing] = [Enumeration::Distinct, Enumeration::SparingPhoenix]
+                .map(|enumeration| found(hand, top, enumeration));
+            assert!(distinct.iter().chain(&sparing).all(|play| expected.contains(play)), "{hand}");
             for play in expected {
-                assert!(distinct.iter().any(|it| it.is_alike(play)), "{play} of {hand}");
+                assert!(distinct.iter().any(|other| other.is_alike(play)), "{play} of {hand}");
             }
         }
     }
@@ -104,12 +105,12 @@ fn length_ranks_bombs_and_a_lone_phoenix_is_half_a_step_up() {
         "2R.3R.4R.5R.6R.7R",
     ];
     for (place, low) in rising.into_iter().map(play).enumerate() {
-        for high in rising[place + 1..].iter().map(|it| play(it)) {
+        for high in rising[place + 1..].iter().map(|text| play(text)) {
             assert!(high.shape.beats(low.shape) && !low.shape.beats(high.shape), "{high} {low}");
         }
     }
     let [phoenix, two, king, ace, dragon] =
-        ["phoenix", "2R", "KR", "AR", "dragon"].map(|it| play(it).shape);
+        ["phoenix", "2R", "KR", "AR", "dragon"].map(|text| play(text).shape);
     assert!(phoenix.beats(ace) && !phoenix.beats(dragon));
     assert!(two.beats(phoenix.upon(None)) && !play("mahjong").shape.beats(phoenix.upon(None)));
     assert!(ace.beats(phoenix.upon(Some(king))) && !king.beats(phoenix.upon(Some(king))));
@@ -125,7 +126,8 @@ fn best_sums(
 ) -> BTreeMap<usize, f32> {
     let Some(lowest) = hand.lowest() else { return [(0, 0.0)].into() };
     let mut sums = BTreeMap::new();
-    for &play in plays.iter().filter(|it| it.cards.contains(lowest) && (it.cards - hand).is_empty())
+    for &play in
+        plays.iter().filter(|play| play.cards.contains(lowest) && (play.cards - hand).is_empty())
     {
         for (parts, sum) in best_sums(hand - play.cards, plays, worth) {
             let best = sums.entry(parts + 1).or_insert(f32::MIN);
@@ -137,8 +139,9 @@ fn best_sums(
 
 #[test]
 fn the_best_partitions_are_those_of_brute_force() {
-    let worth: fn(Combination) -> f32 = |it| {
-        f32::from((7 * it.shape.height + 3 * it.shape.length) % 11 + 4 * it.kind() as u8) - 8.0
+    let worth: fn(Combination) -> f32 = |play| {
+        f32::from((7 * play.shape.height + 3 * play.shape.length) % 11 + 4 * play.kind() as u8)
+            - 8.0
     };
     let mut rng = BotRng::new(Seed::new(2));
     for _ in 0..200 {
@@ -155,7 +158,7 @@ fn the_best_partitions_are_those_of_brute_force() {
         assert_eq!(listed, expected, "{hand}");
         for (parts, sum) in expected {
             let best = partitions.best(rest, parts);
-            let counts: u64 = best.iter().map(|it| Counts::of(it.cards).0).sum();
+            let counts: u64 = best.iter().map(|play| Counts::of(play.cards).0).sum();
             let total: f32 = best.iter().copied().map(worth).sum();
             assert_eq!((best.len(), counts, total), (parts, Counts::of(hand).0, sum), "{hand}");
         }

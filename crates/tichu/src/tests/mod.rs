@@ -49,20 +49,20 @@ impl TestTable {
     /// An action is that of the seat at turn once all windows have closed, or `SEAT/ACTION`.
     pub(super) fn new(hands: [&str; SEATS], actions: &str) -> Self {
         let firsts = |hand: &str| -> [Card; 3] {
-            std::array::from_fn(|it| hand.split(' ').nth(it).unwrap().parse().unwrap())
+            std::array::from_fn(|index| hand.split(' ').nth(index).unwrap().parse().unwrap())
         };
         let gifts: BySeat<_, SEATS> =
-            BySeat::from_fn(|it| received(it, &BySeat(hands.map(firsts))));
-        let dealt = BySeat::from_fn(|it: Seat| {
-            let kept = cards(hands[it.index()]) - CardSet::from_iter(firsts(hands[it.index()]));
-            [kept.iter().take(FIRST_CARDS).collect(), kept | CardSet::from_iter(gifts[it])]
+            BySeat::from_fn(|seat| received(seat, &BySeat(hands.map(firsts))));
+        let dealt = BySeat::from_fn(|seat: Seat| {
+            let kept = cards(hands[seat.index()]) - CardSet::from_iter(firsts(hands[seat.index()]));
+            [kept.iter().take(FIRST_CARDS).collect(), kept | CardSet::from_iter(gifts[seat])]
         });
-        let mut views = [0, 1, 2, 3].map(|it| View::new(Rules::default(), seat(it)));
+        let mut views = [0, 1, 2, 3].map(|index| View::new(Rules::default(), seat(index)));
         let (table, mut told) = (Table::new(Rules::default(), 1, [0; 2]), Default::default());
         let state = State::with_deal(table, dealt, &mut tell(&mut views, &mut told)).unwrap();
         let mut game = Self { state, views, told };
         game.close_windows(None);
-        Seat::all(SEATS).for_each(|it| game.apply(it, Action::Give(gifts[it])).unwrap());
+        Seat::all(SEATS).for_each(|seat| game.apply(seat, Action::Give(gifts[seat])).unwrap());
         for action in actions.split_whitespace() {
             assert_eq!(game.act(action), Ok(()), "{action}");
         }
@@ -75,15 +75,16 @@ impl TestTable {
 
     pub(super) fn close_windows(&mut self, unless_for: Option<Seat>) {
         while let Next::Window(seats) = self.state.next()
-            && unless_for.is_none_or(|it| !seats.contains(it))
+            && unless_for.is_none_or(|seat| !seats.contains(seat))
         {
             self.apply(seats.first().unwrap(), Action::Decline).unwrap();
         }
     }
 
     pub(super) fn act(&mut self, action: &str) -> Result<(), Illegal> {
-        let named = action.split_once('/').map(|(it, action)| (seat(it.parse().unwrap()), action));
-        self.close_windows(named.map(|it| it.0));
+        let named =
+            action.split_once('/').map(|(index, action)| (seat(index.parse().unwrap()), action));
+        self.close_windows(named.map(|named| named.0));
         let (seat, action) = named.unwrap_or((self.state.table().round().turn, action));
         self.apply(seat, action.parse().unwrap())
     }

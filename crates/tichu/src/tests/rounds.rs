@@ -9,7 +9,7 @@ use crate::{Call, CardSet, SEATS, Stage};
 fn ending(hands: [&str; SEATS], actions: &str) -> Round {
     let hands = hands.map(cards);
     let mut round = Round {
-        sizes: BySeat(hands.map(|it| it.len() as u8)),
+        sizes: BySeat(hands.map(|hand| hand.len() as u8)),
         played: hands.iter().fold(CardSet::DECK, |played, &hand| played - hand),
         ..Round::START
     };

@@ -34,7 +34,7 @@ fn illegal_actions_are_refused_with_their_reason() {
 fn passing_does_not_end_the_right_to_call() {
     let game = after("9R pass 1/tichu 3/tichu");
     assert_eq!(
-        [0, 1, 2, 3].map(|it| game.state.table().call(seat(it)).is_some()),
+        [0, 1, 2, 3].map(|index| game.state.table().call(seat(index)).is_some()),
         [false, true, false, true]
     );
 }
@@ -66,7 +66,7 @@ fn a_wish_binds_whoever_can_meet_it_in_any_way() {
 
 #[test]
 fn a_wish_outlasts_tricks_and_other_bombs_until_its_rank_is_played() {
-    let wish = |actions: &str| after(actions).state.table().wish().map(|it| it.number());
+    let wish = |actions: &str| after(actions).state.table().wish().map(|rank| rank.number());
     let bombed = format!("mahjong wish:9 {FIVES}");
     assert_eq!(wish(&bombed), Some(9));
     assert_eq!(refusal(&bombed, "pass"), "it must play the wished rank");
@@ -130,7 +130,8 @@ fn a_seat_is_told_the_same_whether_or_not_others_could_bomb() {
 
 #[test]
 fn a_view_refuses_what_contradicts_it() {
-    let acted = |it, action: &str| Event::Acted { seat: seat(it), action: action.parse().unwrap() };
+    let acted =
+        |index, action: &str| Event::Acted { seat: seat(index), action: action.parse().unwrap() };
     let view = after("9R").view().clone();
     for event in [
         acted(1, "AB"),

@@ -1,8 +1,8 @@
 //! The trainers of the Tichu models.
 
+mod evaluator_games;
 mod policy;
 mod self_play;
-mod sparring;
 mod statistics;
 mod weights;
 

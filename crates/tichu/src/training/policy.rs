@@ -75,7 +75,8 @@ fn measure(policy: &PolicyModel, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
     for (call, called, made) in CALLS {
         let seats =
             results.iter().flat_map(|(round, _)| round.calls.0.into_iter().zip(round.places.0));
-        let places: Vec<u8> = seats.filter(|it| it.0 == Some(call)).map(|it| it.1).collect();
+        let places: Vec<u8> =
+            seats.filter(|&(called, _)| called == Some(call)).map(|(_, place)| place).collect();
         let firsts = places.iter().filter(|&&place| place == 1).count();
         readings.push((called, places.len() as f64 / (SEATS as u64 * deals) as f64));
         readings.push((made, firsts as f64 / places.len().max(1) as f64));

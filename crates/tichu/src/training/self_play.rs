@@ -17,10 +17,10 @@ const LEARNED_TURNS: usize = 4;
 /// Of more plays than these, so many are drawn by the policy to be tried.
 const MOST_TRIED: usize = 14;
 /// A call is always tried from this chance of making it, and below it only now and then.
-const HOPEFUL: f32 = 0.35;
-const HOPELESS_CALLS: f64 = 0.05;
+const TRIED_CALL_CHANCE: f32 = 0.35;
+const WEAK_CALL_SHARE: f64 = 0.05;
 /// The hidden hands are learned from at one of so many first turns, with so many swaps.
-const WATCHED_TURNS: usize = 24;
+const HOLDING_TURNS: usize = 24;
 const SWAPS: usize = 4;
 
 pub(super) struct SelfPlay<'a, 'e> {
@@ -66,7 +66,7 @@ impl SelfPlay<'_, '_> {
 
     /// Learns whether a call is made, unless it is passed over. `call` gives the round with it.
     fn try_call(&mut self, seat: Seat, estimate: CallChance, call: impl FnOnce(u64) -> Deal) {
-        if estimate.chance >= HOPEFUL || self.episode.rng.fraction() < HOPELESS_CALLS {
+        if estimate.chance >= TRIED_CALL_CHANCE || self.episode.rng.fraction() < WEAK_CALL_SHARE {
             let rollout_seed = self.episode.rng.bits();
             let end = self.policy.play_until(call(rollout_seed), 1, rollout_seed).round;
             let error = estimate.chance - f32::from(end.places[seat] == 1);
@@ -105,7 +105,7 @@ impl SelfPlay<'_, '_> {
             .take(self.episode.rng.below(3))
             .fold(start, Exchange::with);
         let mut moves = Vec::new();
-        policy.rate_gifts(&exchange, |card, it| moves.push(RatedMove::new(card, it)));
+        policy.rate_gifts(&exchange, |card, rated| moves.push(RatedMove::new(card, rated)));
         self.episode.learn_choice(moves, |card, rollout_seed| {
             let mut tried = gifts;
             tried[seat] = policy.give(exchange.with(card), Some(rollout_seed));
@@ -116,11 +116,11 @@ impl SelfPlay<'_, '_> {
 
     #[inline(always)]
     fn learn_play(&mut self, mut deal: Deal) {
-        let (start, rollout_seed, watched) =
-            (deal, self.episode.rng.bits(), self.episode.rng.below(WATCHED_TURNS));
+        let (start, rollout_seed, holding_turn) =
+            (deal, self.episode.rng.bits(), self.episode.rng.below(HOLDING_TURNS));
         for turn in 0.. {
             let Some(seat) = deal.next_to_move() else { break };
-            if turn == watched {
+            if turn == holding_turn {
                 self.learn_holdings(&start, &deal.round);
             }
             if deal.round.stage == Stage::Wishing {
@@ -166,8 +166,8 @@ impl SelfPlay<'_, '_> {
             return;
         }
         let (policy, mut moves) = (self.policy, Vec::new());
-        policy.rate_wishes(&deal.info_set(seat), deal.gifts[seat], |wish, it| {
-            moves.push(RatedMove::new(wish, it));
+        policy.rate_wishes(&deal.info_set(seat), deal.gifts[seat], |wish, rated| {
+            moves.push(RatedMove::new(wish, rated));
         });
         self.episode.learn_choice(moves, |wish, rollout_seed| {
             let mut deal = *deal;
@@ -182,13 +182,15 @@ impl SelfPlay<'_, '_> {
         let (policy, observer) = (self.policy, later(Seat::FIRST, self.episode.rng.below(SEATS)));
         let left_out = 1 + self.episode.rng.below(3);
         let steps = [1 + left_out % 3, 1 + (left_out + 1) % 3];
-        let hints = steps.map(|steps| {
+        let evidence = steps.map(|steps| {
             let seat = later(observer, steps);
-            HandEvidence::new(now, seat, (observer, start.gifts[seat][3 - steps]))
+            HandEvidence::new(now, seat, observer, start.gifts[seat][3 - steps])
         });
         let rate = |hands: [CardSet; 2]| {
-            let [a, b] = [0, 1].map(|it| {
-                policy.rate_holding(&hints[it], hands[it], |it| (it.logit(), it.gradient()))
+            let [a, b] = [0, 1].map(|index| {
+                policy.rate_holding(&evidence[index], hands[index], |rated| {
+                    (rated.logit(), rated.gradient())
+                })
             });
             (a.0 + b.0, [a.1, b.1])
         };

@@ -3,8 +3,8 @@
 use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
 use ggzbot_core::{OptionInfo, Seed};
 
-use super::sparring::play_round;
-use crate::finder::{Variety, combinations};
+use super::evaluator_games::play_round;
+use crate::finder::{Enumeration, combinations};
 use crate::models::{Context, Count, Statistics, Weights};
 use crate::strategies::Evaluator;
 use crate::{Action, Stage};
@@ -32,7 +32,7 @@ pub(super) const TRAINER: Trainer = Trainer {
 };
 
 /// One case for a cell.
-struct Sighting {
+struct Sample {
     cell: u32,
     /// For a play, the chance of taking the trick that the player gave it. Else it is only held.
     chance: Option<f32>,
@@ -46,30 +46,30 @@ fn train(due: u64, context: &mut TrainContext<'_>) -> Statistics {
     let schedule =
         Schedule { counting: "rounds", due, per_step: BATCH.min(part), measurements: PARTS };
     for step in schedule.steps() {
-        let sightings = watch(&player, context.seed.derive("deals", step.done), step.size);
-        for Sighting { cell, chance, is_hit } in sightings {
+        let samples = gather(&player, context.seed.derive("deals", step.done), step.size);
+        for Sample { cell, chance, is_hit } in samples {
             let counts =
                 chance.map_or([Count::Held, Count::Playable], |_| [Count::Played, Count::Won]);
             counts[..=usize::from(is_hit)]
                 .iter()
-                .for_each(|&it| statistics.record(cell as usize, it));
+                .for_each(|&count| statistics.record(cell as usize, count));
         }
         step.report(context, |seed| {
             player = Evaluator::new(&statistics, Weights::PAPER);
-            vec![(ERROR, chance_error(&watch(&player, seed, HELD_OUT.min(part))))]
+            vec![(ERROR, chance_error(&gather(&player, seed, HELD_OUT.min(part))))]
         });
     }
     statistics
 }
 
-fn chance_error(sightings: &[Sighting]) -> f64 {
-    let error = |it: &Sighting| Some(f64::from(it.chance? - f32::from(it.is_hit)).powi(2));
-    let errors: Vec<f64> = sightings.iter().filter_map(error).collect();
+fn chance_error(samples: &[Sample]) -> f64 {
+    let error = |case: &Sample| Some(f64::from(case.chance? - f32::from(case.is_hit)).powi(2));
+    let errors: Vec<f64> = samples.iter().filter_map(error).collect();
     (errors.iter().sum::<f64>() / errors.len().max(1) as f64).sqrt()
 }
 
-fn watch(player: &Evaluator, seed: Seed, rounds: u64) -> Vec<Sighting> {
-    generate(seed, rounds, |rng, all: &mut Vec<Sighting>| {
+fn gather(player: &Evaluator, seed: Seed, rounds: u64) -> Vec<Sample> {
+    generate(seed, rounds, |rng, all: &mut Vec<Sample>| {
         let mut last_play: Option<usize> = None;
         play_round(rng.bits(), [player; 2], |view, action| {
             let info = view.info();
@@ -79,14 +79,14 @@ fn watch(player: &Evaluator, seed: Seed, rounds: u64) -> Vec<Sighting> {
             }
             let (context, top) = (Context::of(&info), info.round.top);
             let mut held = Vec::new();
-            combinations(info.hand, None, Variety::Frugal, |it| {
+            combinations(info.hand, None, Enumeration::SparingPhoenix, |play| {
                 held.push((
-                    context.cell(it.shape) as u32,
-                    top.is_some_and(|top| it.shape.beats(top)),
+                    context.cell(play.shape) as u32,
+                    top.is_some_and(|top| play.shape.beats(top)),
                 ));
             });
             held.dedup();
-            all.extend(held.into_iter().map(|(cell, is_hit)| Sighting {
+            all.extend(held.into_iter().map(|(cell, is_hit)| Sample {
                 cell,
                 chance: None,
                 is_hit,
@@ -95,9 +95,9 @@ fn watch(player: &Evaluator, seed: Seed, rounds: u64) -> Vec<Sighting> {
                 if let Some(beaten) = last_play.replace(all.len()).filter(|_| top.is_some()) {
                     all[beaten].is_hit = false;
                 }
-                let chance = Some(player.odds.wins(context, play.shape));
+                let chance = Some(player.probabilities.wins(context, play.shape));
                 let cell = context.cell(play.shape) as u32;
-                all.push(Sighting { cell, chance, is_hit: !play.shape.is_dog() });
+                all.push(Sample { cell, chance, is_hit: !play.shape.is_dog() });
             }
         });
     })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, generate, job};
 use ggzbot_core::{OptionInfo, Seed};
 
-use super::sparring::duel;
+use super::evaluator_games::paired_lead;
 use crate::models::{FEATURES, STATISTICS, Statistics, Weights};
 use crate::strategies::{Evaluator, STATISTICS_FILE};
 
@@ -16,8 +16,8 @@ const PARAMETERS: usize = FEATURES.len() + 2;
 const FACTOR: f32 = 2.0;
 const SHIFT: f32 = 0.03;
 const NARROWING: f32 = 0.75;
-/// A candidate must lead by so many standard errors. The paper's 40 games would mostly pick luck.
-const PROOF: f64 = 1.0;
+/// A candidate must lead by so many standard errors. The paper's 40 games would mostly pick noise.
+const SIGNIFICANCE: f64 = 1.0;
 
 const LEAD: Metric = Metric {
     key: "lead_over_paper",
@@ -38,9 +38,10 @@ pub(super) const TRAINER: Trainer = Trainer {
         },
     ],
     configure: |options| {
-        let effort = (options.within("deals", 2..=10_000_000)?, options.within("passes", 1..=100)?);
+        let deals = options.within("deals", 2..=10_000_000)?;
+        let passes = options.within("passes", 1..=100)?;
         let statistics = STATISTICS.unless(options, STATISTICS_FILE)?;
-        Ok(job(move |context| train(&statistics, effort, context)))
+        Ok(job(move |context| train(&statistics, deals, passes, context)))
     },
 };
 
@@ -56,17 +57,19 @@ fn vary(old: Weights, parameter: usize, step: f32) -> Weights {
     }
     let (drift, sum) =
         (new.utility(&USUAL_CALL) - old.utility(&USUAL_CALL), new.features.iter().sum::<f32>());
-    let [tichu, grand] = [new.tichu, new.grand].map(|it| (it + drift).clamp(0.0, 1.0));
+    let [tichu, grand] =
+        [new.tichu, new.grand].map(|threshold| (threshold + drift).clamp(0.0, 1.0));
     Weights { features: new.features.map(|weight| weight / sum), tichu, grand }
 }
 
 fn train(
     statistics: &Statistics,
-    (deals, passes): (u64, usize),
+    deals: u64,
+    passes: usize,
     context: &mut TrainContext<'_>,
 ) -> Weights {
     let paper = Evaluator::new(statistics, Weights::PAPER);
-    let with = |weights| Evaluator::with_odds(Arc::clone(&paper.odds), weights);
+    let with = |weights| Evaluator::with_probabilities(Arc::clone(&paper.probabilities), weights);
     let (mut weights, due) = (Weights::PAPER, (passes * PARAMETERS) as u64);
     for done in 1..=due {
         let (pass, parameter) =
@@ -76,7 +79,7 @@ fn train(
         for candidate in [step, -step].map(|step| vary(weights, parameter, step)) {
             let (mean, error) =
                 lead([&with(candidate), &holder], context.seed.derive("deals", done), deals);
-            if mean > best && mean > PROOF * error {
+            if mean > best && mean > SIGNIFICANCE * error {
                 (weights, best) = (candidate, mean);
             }
         }
@@ -90,7 +93,7 @@ fn train(
 
 /// The first player's mean lead, and its standard error.
 fn lead(players: [&Evaluator; 2], seed: Seed, deals: u64) -> (f64, f64) {
-    let leads = generate(seed, deals, |rng, leads| leads.extend(duel(rng.bits(), players)));
+    let leads = generate(seed, deals, |rng, leads| leads.extend(paired_lead(rng.bits(), players)));
     let count = leads.len().max(1) as f64;
     let mean = leads.iter().sum::<f64>() / count;
     (mean, leads.iter().map(|lead| (lead - mean).powi(2)).sum::<f64>().sqrt() / count)

@@ -10,19 +10,19 @@ use ggzbot_core::{BotRng, Seat, cpu};
 use crate::models::PolicyModel;
 use crate::order::Order;
 use crate::pile::{CardId, Pile};
-use crate::play::{Hands, InfoSet};
+use crate::play::{Declaration, Hands, InfoSet};
 use crate::public_state::{PublicState, later};
 use crate::strategies::possible_deals::PossibleDeals;
 use crate::{Contract, Deed, Hand, Rules, View};
 
 /// How much softer than the policy others are taken to announce, and the least chances of speaking
 /// and of keeping quiet. So players of another style mislead the search only a little.
-const SOFTNESS: i32 = 2;
-const ODD_RAISE: f32 = 0.02;
-const ODD_SILENCE: f32 = 0.2;
+const RAISE_TEMPERATURE: i32 = 2;
+const LEAST_RAISE_LIKELIHOOD: f32 = 0.02;
+const LEAST_SILENCE_LIKELIHOOD: f32 = 0.2;
 /// The game points by which a reservation must look better to be e times as likely.
-const POINTS_OF_DOUBT: f32 = 2.0;
-const ODD_GAME: f32 = 0.002;
+const RESERVATION_SCALE: f32 = 2.0;
+const LEAST_GAME_LIKELIHOOD: f32 = 0.002;
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -30,7 +30,7 @@ enum Choice {
     Raise,
 }
 
-/// A deed of another seat.
+/// An action of another seat.
 struct PastMove {
     public: PublicState,
     choice: Choice,
@@ -41,11 +41,11 @@ struct PastMove {
 struct HiddenSeat {
     seat: Seat,
     /// The game that is played, if it asked for that.
-    wish: Option<Contract>,
+    reservation: Option<Contract>,
     /// All that it has played, in the normal order.
     played: Pile,
     past_moves: Vec<PastMove>,
-    known: HashMap<Pile, f64>,
+    cache: HashMap<Pile, f64>,
 }
 
 pub(in crate::strategies) struct Belief<'a> {
@@ -63,11 +63,11 @@ impl HiddenSeat {
         let contract = table.contract().unwrap_or(Contract::Normal);
         let mut public =
             PublicState::new(table.rules(), contract, table.declarer().unwrap_or(seat));
-        for &(doer, deed) in table.deeds() {
+        for &(actor, deed) in table.deeds() {
             let mut note = |choice, spent| {
-                if doer == seat {
+                if actor == seat {
                     past_moves.push(PastMove { public, choice, spent: Pile::EMPTY });
-                    past_moves.iter_mut().for_each(|it| it.spent = it.spent + spent);
+                    past_moves.iter_mut().for_each(|earlier| earlier.spent = earlier.spent + spent);
                 }
             };
             match deed {
@@ -78,14 +78,15 @@ impl HiddenSeat {
                 }
                 Deed::Announced(party, announcement) => {
                     note(Choice::Raise, Pile::EMPTY);
-                    public.announce(doer, party, announcement.level());
+                    public.announce(actor, party, announcement.level());
                 }
                 _ => {}
             }
         }
-        let wish = table.declarer().is_none_or(|it| it == seat).then_some(contract);
+        let reservation =
+            table.declarer().is_none_or(|declarer| declarer == seat).then_some(contract);
         let played = table.played_by(seat).0;
-        Self { seat, wish, played, past_moves, known: HashMap::default() }
+        Self { seat, reservation, played, past_moves, cache: HashMap::default() }
     }
 
     #[inline(always)]
@@ -94,10 +95,10 @@ impl HiddenSeat {
         for PastMove { public, choice, spent } in &self.past_moves {
             let info = InfoSet::new(public, self.seat, hand + *spent);
             if info.may_raise() {
-                let raises = chance(policy.wish_to_raise(&info) / SOFTNESS);
+                let raises = chance(policy.raise_rating(&info) / RAISE_TEMPERATURE);
                 product *= f64::from(match choice {
-                    Choice::Raise => ODD_RAISE + raises,
-                    Choice::Card(_) => 1.0 - (1.0 - ODD_SILENCE) * raises,
+                    Choice::Raise => LEAST_RAISE_LIKELIHOOD + raises,
+                    Choice::Card(_) => 1.0 - (1.0 - LEAST_SILENCE_LIKELIHOOD) * raises,
                 });
             }
             if let Choice::Card(card_id) = *choice {
@@ -128,32 +129,38 @@ impl<'a> Belief<'a> {
     }
 
     /// Being healthy says little, unless it hides a marriage.
-    fn chance_of_wish(&self, other: &HiddenSeat, hand: Pile) -> f64 {
-        let Some(wish) = other.wish else { return 1.0 };
+    fn chance_of_reservation(&self, other: &HiddenSeat, hand: Pile) -> f64 {
+        let Some(reservation) = other.reservation else { return 1.0 };
         let in_normal_order = |card_id| Order::normal().card_id(self.order?.card(card_id));
         let dealt = other.played
-            + if wish.is_solo() { hand.iter().filter_map(in_normal_order).collect() } else { hand };
+            + if reservation.is_solo() {
+                hand.iter().filter_map(in_normal_order).collect()
+            } else {
+                hand
+            };
         let usual =
             if Hand(dealt).club_queens() == 2 { Contract::Marriage } else { Contract::Normal };
-        if wish == usual {
+        if reservation == usual {
             return 1.0;
         }
-        let expects = |contract| self.policy.expects(&self.rules, (other.seat, contract), dealt);
-        let gain = (expects(wish) - expects(usual)) / POINTS_OF_DOUBT;
-        (ODD_GAME + chance((gain * LOGIT) as i32)).into()
+        let expects = |contract| {
+            self.policy.expects(&self.rules, Declaration { seat: other.seat, contract }, dealt)
+        };
+        let gain = (expects(reservation) - expects(usual)) / RESERVATION_SCALE;
+        (LEAST_GAME_LIKELIHOOD + chance((gain * LOGIT) as i32)).into()
     }
 
     fn likelihood_of_hand(&mut self, place: usize, hand: Pile) -> f64 {
         let other = &self.others[place];
-        if let Some(&known) = other.known.get(&hand) {
-            return known;
+        if let Some(&likelihood) = other.cache.get(&hand) {
+            return likelihood;
         }
         let of_play = cpu::tuned(
             #[inline(always)]
             || other.chance_of_play(self.policy, hand),
         );
-        let likelihood = of_play * self.chance_of_wish(other, hand);
-        self.others[place].known.insert(hand, likelihood);
+        let likelihood = of_play * self.chance_of_reservation(other, hand);
+        self.others[place].cache.insert(hand, likelihood);
         likelihood
     }
 }
@@ -173,11 +180,12 @@ impl Determinizer for Belief<'_> {
         if givers.iter().any(|&seat| deal[seat] == Pile::EMPTY) {
             return next;
         }
-        let cards = seats.map(|it| Pile::one(deal[it].nth(rng.below(deal[it].len() as usize))));
+        let cards =
+            seats.map(|seat| Pile::one(deal[seat].nth(rng.below(deal[seat].len() as usize))));
         for (place, &seat) in givers.iter().enumerate() {
             next[seat] = deal[seat] - cards[place] + cards[(place + 1) % givers.len()];
         }
-        if givers.iter().all(|&seat| self.deals.facts.allow(seat, next[seat])) {
+        if givers.iter().all(|&seat| self.deals.constraints.allow(seat, next[seat])) {
             next
         } else {
             *deal

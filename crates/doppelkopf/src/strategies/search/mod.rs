@@ -1,4 +1,4 @@
-//! `search`: tries each choice on drawn deals that explain what the others did.
+//! `search`: tries each choice on sampled deals that explain what the others did.
 
 pub(super) mod belief;
 
@@ -13,25 +13,25 @@ use ggzbot_core::Seat;
 use super::player::{Method, Turn, next_step};
 use crate::models::PolicyModel;
 use crate::pile::CardId;
-use crate::play::{Hands, InfoSet, Play, game_after, worth};
+use crate::play::{Declaration, Hands, InfoSet, Play, game_after, worth};
 use crate::solver::solve_points;
 use crate::{Action, Contract, Party};
 
 /// A game that the policy expects to bring so many points fewer than its best is not tried.
-const HOPELESS_GAME: f32 = 5.0;
+const GAME_PRUNING_MARGIN: f32 = 5.0;
 /// Nor is an announcement with a lower logit.
-const HOPELESS_RAISE: f32 = -7.0;
+const LEAST_RAISE_LOGIT: f32 = -7.0;
 /// What playing a compulsory solo now is worth. Left until it is forced, it loses about so much.
-const SOLO_DEBT: f32 = 3.0;
-/// The playouts for each drawn deal.
-const PLAYOUTS_A_DEAL: usize = 6;
+const COMPULSORY_SOLO_BONUS: f32 = 3.0;
+/// The rollouts for each sampled deal.
+const ROLLOUTS_A_DEAL: usize = 6;
 /// Before the game is known there is nothing to weigh, so it can afford more deals, up to these.
 const MOST_PLAIN_DEALS: usize = 3000;
 
 #[derive(Clone)]
 pub(super) struct Search {
     pub policy: Arc<PolicyModel>,
-    pub playouts: usize,
+    pub rollouts: usize,
     /// The number of last tricks that are also solved.
     pub solved_tricks: u8,
 }
@@ -55,18 +55,18 @@ impl Search {
         action: impl Fn(T) -> Action,
         evaluate: impl Fn(&Hands, T, u64) -> f32,
     ) -> Option<T> {
-        let (view, mut deals) = (turn.view, self.playouts.div_ceil(PLAYOUTS_A_DEAL));
+        let (view, mut deals) = (turn.view, self.rollouts.div_ceil(ROLLOUTS_A_DEAL));
         if view.table().public_state().is_none() {
             deals = (3 * deals).min(MOST_PLAIN_DEALS);
         }
-        let ranking = Pimc::new(Budget { work: self.playouts, deadline: turn.deadline }, deals)
+        let ranking = Pimc::new(Budget { work: self.rollouts, deadline: turn.deadline }, deals)
             .rank(
                 &Candidate::from_logits(logits),
                 || Belief::new(view, &self.policy),
                 |hands, choice, rollout_seed| evaluate(hands, choice, rollout_seed).into(),
                 turn.rng,
             );
-        turn.why = ranking.explain("the expected game points", 2, action);
+        turn.explanation = ranking.explain("the expected game points", 2, action);
         ranking.best()
     }
 }
@@ -74,14 +74,18 @@ impl Search {
 impl Method for Search {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
         let (rules, seat, hand) = (*turn.view.rules(), turn.view.seat(), turn.view.hand());
-        let bonus = |contract| if rules.is_compulsory(seat, contract) { SOLO_DEBT } else { 0.0 };
-        let expected =
-            |contract| self.policy.expects(&rules, (seat, contract), hand.0) + bonus(contract);
+        let bonus = |contract| {
+            if rules.is_compulsory(seat, contract) { COMPULSORY_SOLO_BONUS } else { 0.0 }
+        };
+        let expected = |contract| {
+            self.policy.expects(&rules, Declaration { seat, contract }, hand.0) + bonus(contract)
+        };
         let mut games: Vec<_> = games.iter().map(|&game| (game, expected(game))).collect();
         let top = games.iter().fold(f32::MIN, |top, &(_, points)| top.max(points));
-        games.retain(|&(_, points)| points > top - HOPELESS_GAME);
+        games.retain(|&(_, points)| points > top - GAME_PRUNING_MARGIN);
         self.choose(turn, &games, Action::asking_for, |dealt, contract, rollout_seed| {
-            let play = Play::start(&rules, game_after(dealt, (seat, contract)), dealt);
+            let play =
+                Play::start(&rules, game_after(dealt, Declaration { seat, contract }), dealt);
             self.evaluate(play, seat, rollout_seed) + bonus(contract)
         })
     }
@@ -92,13 +96,13 @@ impl Method for Search {
             turn.explain("it announces only on its turn", []);
             return false;
         }
-        let logit = self.policy.wish_to_raise(info) as f32 / LOGIT;
+        let logit = self.policy.raise_rating(info) as f32 / LOGIT;
         let action = |raises| if raises { next_step(info) } else { Action::Decline };
         let evaluate = |hands: &Hands, raises, rollout_seed| {
             let play = self.policy.answer(Play::new(*info.public, *hands), raises, rollout_seed);
             self.evaluate(play, info.seat, rollout_seed)
         };
-        logit > HOPELESS_RAISE
+        logit > LEAST_RAISE_LOGIT
             && self.choose(turn, &[(false, 0.0), (true, logit)], action, evaluate) == Some(true)
     }
 

@@ -7,7 +7,7 @@ use ggzbot_core::cards::{CardSet, EqualCards};
 use ggzbot_core::{BotRng, Seat, cpu};
 
 use crate::layout::{card_id_of, lay_out};
-use crate::models::{Holding, PolicyModel, Standing};
+use crate::models::{BidContext, Holding, PolicyModel};
 use crate::planning::Deal;
 use crate::play::{InfoSet, Play, player};
 use crate::strategies::possible_deals::PossibleDeals;
@@ -20,14 +20,18 @@ const FRESH_DRAWS: usize = 16;
 /// two, players of another style mislead the search only a little.
 const CALL_SCALE: f32 = 10.0;
 /// The likelihood of a call that makes no sense to us.
-const ODD_CALL: f32 = 0.03;
+const LEAST_CALL_LIKELIHOOD: f32 = 0.03;
 /// How far the policy's idea of a declarer's cards is trusted.
-const TRUST: f32 = 0.85;
+const LIKELIHOOD_WEIGHT: f32 = 0.85;
 
 /// A moment of the auction, and whether the speaker stayed.
-type Call = (Auction, bool);
+#[derive(Clone, Copy)]
+struct Call {
+    auction: Auction,
+    stays: bool,
+}
 
-type Known = HashMap<[CardSet; SEATS], f64>;
+type Cache = HashMap<[CardSet; SEATS], f64>;
 
 /// Its deals have the cards as they lie now.
 pub(in crate::strategies) struct Belief<'a> {
@@ -39,7 +43,7 @@ pub(in crate::strategies) struct Belief<'a> {
     game: Option<(Seat, Contract)>,
     plays: Vec<u32>,
     /// Late in a game few deals are possible, and each comes up again and again.
-    known: Known,
+    cache: Cache,
 }
 
 impl Determinizer for Belief<'_> {
@@ -62,13 +66,13 @@ impl Determinizer for Belief<'_> {
     }
 
     fn likelihood(&mut self, deal: &Deal) -> f64 {
-        let Some(game) = self.game else { return 1.0 };
-        if let Some(&likelihood) = self.known.get(&deal.hands.0) {
+        let Some((declarer, contract)) = self.game else { return 1.0 };
+        if let Some(&likelihood) = self.cache.get(&deal.hands.0) {
             return likelihood;
         }
-        let start = Play::new(game, self.at_start(deal).hands, deal.skat);
-        let likelihood = self.likelihood_of_play(start, game.0);
-        self.known.insert(deal.hands.0, likelihood);
+        let start = Play::new(declarer, contract, self.at_start(deal).hands, deal.skat);
+        let likelihood = self.likelihood_of_play(start, declarer);
+        self.cache.insert(deal.hands.0, likelihood);
         likelihood
     }
 }
@@ -83,16 +87,14 @@ impl<'a> Belief<'a> {
         for &(speaker, action) in view.table().actions() {
             let (stays, is_running) = (action != Action::Pass, auction.turn().is_some());
             for (_, calls) in calls.iter_mut().filter(|(seat, _)| is_running && *seat == speaker) {
-                calls[usize::from(stays)] = Some((auction, stays));
+                calls[usize::from(stays)] = Some(Call { auction, stays });
             }
             auction.advance(action);
         }
         let game = view.table().game();
-        let card_ids = |(_, contract): (Seat, Contract)| {
-            view.table().plays().map(|card| card_id_of(contract.kind(), card)).collect()
-        };
-        let plays = game.map(card_ids).unwrap_or_default();
-        Some(Self { view, policy, deals, calls, game, plays, known: Known::default() })
+        let card_id = |card| game.map(|(_, contract)| card_id_of(contract.kind(), card));
+        let plays = view.table().plays().filter_map(card_id).collect();
+        Some(Self { view, policy, deals, calls, game, plays, cache: Cache::default() })
     }
 
     fn at_start(&self, deal: &Deal) -> Deal {
@@ -105,23 +107,28 @@ impl<'a> Belief<'a> {
         let (table, Deal { hands, skat }) = (self.view.table(), self.at_start(deal));
         let game = self.game;
         let mut likelihood = 1.0;
-        if let Some((declarer, contract)) = game.filter(|&(it, _)| it != self.view.seat()) {
-            let [hand, skat] = [hands[declarer], skat].map(|it| lay_out(contract.kind(), it));
+        if let Some((declarer, contract)) =
+            game.filter(|&(declarer, _)| declarer != self.view.seat())
+        {
+            let [hand, skat] = [hands[declarer], skat].map(|cards| lay_out(contract.kind(), cards));
             let holding =
                 Holding { contract, hand, discards: if contract.is_hand() { 0 } else { skat } };
-            let standing = Standing::new(table.auction(), declarer);
+            let bid_context = BidContext::new(table.auction(), declarer);
             let rating = cpu::tuned(
                 #[inline(always)]
-                || self.policy.typicality(&holding, &standing),
+                || self.policy.log_likelihood(&holding, &bid_context),
             );
-            likelihood = libm::exp(f64::from(rating as f32 * TRUST / LOGIT).clamp(-200.0, 200.0));
+            likelihood = libm::exp(
+                f64::from(rating as f32 * LIKELIHOOD_WEIGHT / LOGIT).clamp(-200.0, 200.0),
+            );
         }
         for (seat, calls) in
-            self.calls.iter().filter(|(it, _)| game.is_none_or(|game| game.0 != *it))
+            self.calls.iter().filter(|(seat, _)| game.is_none_or(|(declarer, _)| declarer != *seat))
         {
-            for (auction, stays) in calls.iter().flatten() {
+            for Call { auction, stays } in calls.iter().flatten() {
                 let gain = self.policy.gain_of_staying(hands[*seat], auction) / CALL_SCALE;
-                likelihood *= f64::from(logistic(if *stays { gain } else { -gain }) + ODD_CALL);
+                likelihood *=
+                    f64::from(logistic(if *stays { gain } else { -gain }) + LEAST_CALL_LIKELIHOOD);
             }
         }
         likelihood

@@ -1,4 +1,5 @@
-//! The bidding of `search`. The policy proposes games, and drawn deals decide among the close ones.
+//! The bidding of `search`. The policy proposes games, and sampled deals decide among the close
+//! ones.
 
 use std::sync::Arc;
 
@@ -7,25 +8,25 @@ use ggzbot_ai::{Budget, Pimc, Policy};
 
 use super::MEASURE;
 use super::belief::Belief;
-use crate::models::{Holding, PolicyModel, Standing};
-use crate::planning::{Deal, Plan};
+use crate::models::{BidContext, Holding, PolicyModel};
+use crate::planning::{Deal, PickedUp, Plan};
 use crate::scoring::lead;
 use crate::strategies::player::{Bidding, Turn};
 use crate::{Announcement, Contract, Kind, View};
 
 /// A game matters more than a card, and a deal has only one.
-const EFFORT: usize = 4;
+const ROLLOUT_FACTOR: usize = 4;
 /// The scores are the points that the policy expects.
 const PRUNING: Pruning = Pruning { width: 16, margin: 25.0, prior_scale: 1.0 / 8.0 };
 /// From this chance of schneider, announcements are tried. They start this many points behind,
 /// since a rare loss is easily missed.
 const FOR_ANNOUNCING: f32 = 0.9;
-const ANNOUNCING_DOUBT: f32 = 16.0;
+const ANNOUNCING_PENALTY: f32 = 16.0;
 
 #[derive(Clone)]
 pub(in crate::strategies) struct Declaring {
     pub policy: Arc<PolicyModel>,
-    pub playouts: usize,
+    pub rollouts: usize,
     /// The least gain in points for which it stays in the auction: alone, and against a rival's
     /// bid. The policy learned its chances against defenders who do not search, so it is too bold.
     pub caution: [f32; 2],
@@ -38,17 +39,18 @@ impl Declaring {
     fn decide(&self, turn: &mut Turn<'_>, mut scored: Vec<Scored>) -> Option<Holding> {
         let name =
             |game: Option<Holding>| game.map_or("pick_up".to_owned(), |holding| holding.name());
-        let (view, standing, games) = (turn.view, turn.standing(), PRUNING.apply(&mut scored));
+        let (view, bid_context, games) =
+            (turn.view, turn.bid_context(), PRUNING.apply(&mut scored));
         let evaluate =
-            |deal: &Deal, game, seed| self.evaluate(view, &standing, deal, game, seed).into();
-        let budget = Budget { work: EFFORT * self.playouts, deadline: turn.deadline };
-        let mut search = Pimc::new(budget, self.playouts);
+            |deal: &Deal, game, seed| self.evaluate(view, &bid_context, deal, game, seed).into();
+        let budget = Budget { work: ROLLOUT_FACTOR * self.rollouts, deadline: turn.deadline };
+        let mut search = Pimc::new(budget, self.rollouts);
         let ranking = search.rank(&games, || Belief::new(view, &self.policy), evaluate, turn.rng);
         if ranking.deals == 0 {
             let estimates = scored.iter().map(|&(game, worth)| (name(game), worth.into()));
             turn.explain("the lead that the policy expects", estimates);
         } else {
-            turn.why = ranking.explain(MEASURE, 2, name);
+            turn.explanation = ranking.explain(MEASURE, 2, name);
         }
         ranking.best().flatten()
     }
@@ -56,40 +58,43 @@ impl Declaring {
     fn evaluate(
         &self,
         view: &View,
-        standing: &Standing,
+        bid_context: &BidContext,
         deal: &Deal,
         game: Option<Holding>,
         rollout_seed: u64,
     ) -> f32 {
-        let twelve = (view.hand() | deal.skat, Default::default());
-        let picking_up = || Some(self.policy.best_plan(twelve, standing)?.holding);
+        let twelve = PickedUp::new(view.hand() | deal.skat);
+        let picking_up = || Some(self.policy.best_plan(twelve, bid_context)?.holding);
         let Some(holding) = game.or_else(picking_up) else { return 0.0 };
-        let end = self.policy.rollout(deal.declare(standing.seat, &holding), rollout_seed);
-        lead(view.rules(), end.settle(standing.bid).value)
+        let end = self.policy.rollout(deal.declare(bid_context.seat, &holding), rollout_seed);
+        lead(view.rules(), end.settle(bid_context.bid).value)
     }
 }
 
 impl Bidding for Declaring {
     fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
         let gain = self.policy.gain_of_staying(turn.view.hand(), turn.view.table().auction());
-        let caution = self.caution[usize::from(turn.standing().rival_bid > 0)];
+        let caution = self.caution[usize::from(turn.bid_context().rival_bid > 0)];
         let reason = format!("the gain in points from staying in, which must be over {caution}");
         turn.explain(reason, [(bid.to_string(), gain.into())]);
         gain > caution
     }
 
     fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
-        let (ten, standing) = (turn.view.hand(), turn.standing());
-        let mut candidates = vec![(None, self.policy.worth_of_picking_up(ten, &standing))];
-        self.policy.hand_plans(ten, &standing, |Plan { holding, worth }| {
+        let (ten, bid_context) = (turn.view.hand(), turn.bid_context());
+        let mut candidates = vec![(None, self.policy.worth_of_picking_up(ten, &bid_context))];
+        self.policy.hand_plans(ten, &bid_context, |Plan { holding, worth }| {
             candidates.push((Some(holding), worth));
             let kind = holding.contract.kind();
-            if kind != Kind::Null && self.policy.chances(&holding, &standing)[1] >= FOR_ANNOUNCING {
+            if kind != Kind::Null
+                && self.policy.chances(&holding, &bid_context)[1] >= FOR_ANNOUNCING
+            {
                 let promises =
                     [Announcement::Schneider, Announcement::Schwarz, Announcement::Ouvert];
-                let contracts = promises.into_iter().filter_map(|it| Contract::new(kind, true, it));
+                let contracts =
+                    promises.into_iter().filter_map(|promise| Contract::new(kind, true, promise));
                 let announced =
-                    |contract| (Some(Holding { contract, ..holding }), worth - ANNOUNCING_DOUBT);
+                    |contract| (Some(Holding { contract, ..holding }), worth - ANNOUNCING_PENALTY);
                 candidates.extend(contracts.map(announced));
             }
         });
@@ -98,8 +103,8 @@ impl Bidding for Declaring {
 
     fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
         let mut candidates = Vec::new();
-        self.policy.plans(turn.twelve(), &turn.standing(), |it| {
-            candidates.push((Some(it.holding), it.worth))
+        self.policy.plans(turn.picked_up(), &turn.bid_context(), |plan| {
+            candidates.push((Some(plan.holding), plan.worth))
         });
         self.decide(turn, candidates)
     }

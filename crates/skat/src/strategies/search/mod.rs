@@ -1,4 +1,4 @@
-//! `search`: tries each card on drawn deals that explain what the others did.
+//! `search`: tries each card on sampled deals that explain what the others did.
 
 pub(super) mod belief;
 mod declaring;
@@ -16,7 +16,7 @@ use crate::models::PolicyModel;
 use crate::planning::Deal;
 use crate::play::{DECLARER, InfoSet, Play, PublicState};
 use crate::scoring::{FOR_SCHNEIDER, TO_WIN, lead};
-use crate::solver::{Guide, Solver};
+use crate::solver::{OrderingNet, Solver};
 use crate::{TRICKS, Table};
 
 /// What the values of a search are.
@@ -27,8 +27,8 @@ const CARD_POINT: f32 = 0.02;
 #[derive(Clone)]
 pub(super) struct Search {
     pub policy: Arc<PolicyModel>,
-    pub guide: Arc<Guide>,
-    pub playouts: usize,
+    pub ordering_net: Arc<OrderingNet>,
+    pub rollouts: usize,
     /// The number of last tricks that are also solved.
     pub solved_tricks: u8,
 }
@@ -72,18 +72,18 @@ impl CardPlay for Search {
         let cards = Candidate::from_logits(&self.policy.logits(&InfoSet::of(view, public)));
         // A defender's lead is over the mean of his partner and the declarer.
         let share = if public.turn == DECLARER { 1.0 } else { -0.5 };
-        let mut solver = Solver::new(&self.guide).until(turn.deadline);
+        let mut solver = Solver::new(&self.ordering_net).until(turn.deadline);
         let evaluate = |deal: &Deal, card_id, rollout_seed| {
             let play = deal.at(view, public).after(card_id);
             (share * self.evaluate(&mut solver, view.table(), play, rollout_seed)).into()
         };
-        let budget = Budget { work: self.playouts, deadline: turn.deadline };
-        let mut search = Pimc::new(budget, self.playouts.div_ceil(2));
+        let budget = Budget { work: self.rollouts, deadline: turn.deadline };
+        let mut search = Pimc::new(budget, self.rollouts.div_ceil(2));
         let ranking = search.rank(&cards, || Belief::new(view, &self.policy), evaluate, turn.rng);
         if cards.len() == 1 {
             turn.explain("its cards are equal", []);
         } else {
-            turn.why =
+            turn.explanation =
                 ranking.explain(MEASURE, 2, |card_id| card_at(public.contract.kind(), card_id));
         }
         ranking.best()

@@ -1,6 +1,6 @@
 //! The evaluator's exchange (section 3.7.1).
 
-use super::{Judge, Reason, Verdict, has_anyone_called};
+use super::{HandRater, RatedAction, Reason, has_anyone_called};
 use crate::card::ACE;
 use crate::counts::Counts;
 use crate::finder::distinct;
@@ -12,13 +12,13 @@ use crate::{Action, Card, CardSet, Kind, View};
 const HIGHEST_SPARE_PAIR: u8 = 6;
 const HIGHEST_FOR_OPPONENTS: u8 = 10;
 
-pub(super) fn choose(mut judge: Judge<'_>, view: &View) -> Option<(Action, Reason)> {
-    let (hand, whole) = (view.hand(), judge.rate_hand(view.hand())?);
+pub(super) fn choose(mut rater: HandRater<'_>, view: &View) -> Option<(Action, Reason)> {
+    let (hand, whole) = (view.hand(), rater.rate_hand(view.hand())?);
     let has_called = |steps| view.table().call(later(view.seat(), steps)).is_some();
-    let is_selfish =
-        has_called(0) || !has_anyone_called(view) && whole.utility > judge.weights.tichu;
+    let plans_to_call =
+        has_called(0) || !has_anyone_called(view) && whole.utility > rater.weights.tichu;
     let mut spare = CardSet::EMPTY;
-    for part in judge.partitions.best(Rest::of(hand), whole.parts) {
+    for part in rater.partitions.best(Rest::of(hand), whole.parts) {
         let is_low_pair = part.kind() == Kind::Pair && part.shape.height <= HIGHEST_SPARE_PAIR;
         if part.kind() == Kind::Single || is_low_pair {
             let is_free = (part.cards & spare).is_empty();
@@ -31,29 +31,32 @@ pub(super) fn choose(mut judge: Judge<'_>, view: &View) -> Option<(Action, Reaso
     let [next, before] = [1, 3].map(|steps| if dog_for == Some(steps) { dog } else { low });
     let for_partner = match hand.above(ACE - 1) {
         best if has_called(2) && !best.is_empty() => best,
-        _ if is_selfish => spare,
+        _ if plans_to_call => spare,
         _ => spare.above(HIGHEST_FOR_OPPONENTS),
     };
-    let mut verdicts = Vec::new();
+    let mut rated_actions = Vec::new();
     for first in distinct(next).iter() {
         let before = before - CardSet::only(first);
         // Two opponents who are treated alike need each pair of cards only once.
-        for last in
-            distinct(before).iter().filter(|it| dog_for.is_some() || it.height() >= first.height())
+        for last in distinct(before)
+            .iter()
+            .filter(|card| dog_for.is_some() || card.height() >= first.height())
         {
             for middle in distinct(for_partner - CardSet::from_iter([first, last])).iter() {
                 let gifts = [first, middle, last];
-                let verdict = judge.rate_hand(hand - CardSet::from_iter(gifts));
-                verdicts.extend(verdict.map(|it| Verdict { action: Action::Give(gifts), ..it }));
+                let rated = rater.rate_hand(hand - CardSet::from_iter(gifts));
+                rated_actions.extend(
+                    rated.map(|rated| RatedAction { action: Action::Give(gifts), ..rated }),
+                );
             }
         }
     }
-    judge.reason(verdicts).or_else(|| {
+    rater.reason(rated_actions).or_else(|| {
         let mut lowest = (hand & CardSet::SUITED).iter();
         let mut for_opponent =
             |steps| if dog_for == Some(steps) { dog.lowest() } else { lowest.next() };
         let (first, last) = (for_opponent(1)?, for_opponent(3)?);
-        let middle = if is_selfish { lowest.next() } else { hand.highest() }?;
+        let middle = if plans_to_call { lowest.next() } else { hand.highest() }?;
         Some((Action::Give([first, middle, last]), Reason::Rule("it has no spare cards that suit")))
     })
 }

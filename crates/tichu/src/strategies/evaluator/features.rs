@@ -4,7 +4,7 @@ use ggzbot_core::cards::partner;
 
 use crate::card::ACE;
 use crate::combination::Shape;
-use crate::models::{Context, FEATURES, Odds};
+use crate::models::{Context, FEATURES, Probabilities};
 use crate::round::later;
 use crate::simulator::{Choice, InfoSet};
 use crate::{Action, Card, CardSet, HAND, Kind, View};
@@ -23,7 +23,7 @@ const HELPED_UNDER: u8 = 6;
 /// What the features take from the table.
 pub(super) struct Situation<'a> {
     info: InfoSet<'a>,
-    odds: &'a Odds,
+    probabilities: &'a Probabilities,
     context: Context,
     /// The last play's chance of taking the trick, if there is one.
     top_wins: Option<f32>,
@@ -33,17 +33,22 @@ pub(super) struct Situation<'a> {
 }
 
 impl<'a> Situation<'a> {
-    pub(super) fn new(view: &'a View, odds: &'a Odds) -> Self {
-        let (info, table, mate) = (view.info(), view.table(), partner(view.seat()));
+    pub(super) fn new(view: &'a View, probabilities: &'a Probabilities) -> Self {
+        let (info, table, partner_seat) = (view.info(), view.table(), partner(view.seat()));
         let context = Context::of(&info);
-        let passes = || table.retrace().filter(|&(_, seat, it)| seat == mate && it == Action::Pass);
-        let needs_help = info.round.is_racing(mate) && info.round.sizes[mate] < HELPED_UNDER;
+        let passes = || {
+            table
+                .actions_with_rounds()
+                .filter(|&(_, seat, action)| seat == partner_seat && action == Action::Pass)
+        };
+        let needs_help =
+            info.round.has_open_call(partner_seat) && info.round.sizes[partner_seat] < HELPED_UNDER;
         Self {
             info,
-            odds,
+            probabilities,
             context,
-            top_wins: table.top().map(|(_, top)| odds.wins(context, top.shape)),
-            has_given_dog: view.known_cards(mate).contains(Card::DOG),
+            top_wins: table.top().map(|(_, top)| probabilities.wins(context, top.shape)),
+            has_given_dog: view.known_cards(partner_seat).contains(Card::DOG),
             passed_on: needs_help.then(|| passes().filter_map(|(round, ..)| round.top).collect()),
         }
     }
@@ -58,8 +63,8 @@ impl<'a> Situation<'a> {
     }
 
     /// `parts` and `initiative` are those of the partition that is left after the choice.
-    pub(super) fn values(&self, choice: Choice, (parts, initiative): (usize, f32)) -> Values {
-        let wins = choice.map_or(0.0, |play| self.odds.wins(self.context, play.shape));
+    pub(super) fn values(&self, choice: Choice, parts: usize, initiative: f32) -> Values {
+        let wins = choice.map_or(0.0, |play| self.probabilities.wins(self.context, play.shape));
         let [least, most] = INITIATIVE_RANGE;
         let sum = initiative + wins + if self.has_given_dog { DOG_BONUS } else { 0.0 };
         let mut initiative = (sum.clamp(least, most) - least) / (most - least);
@@ -101,7 +106,8 @@ impl<'a> Situation<'a> {
         let InfoSet { round, seat, .. } = self.info;
         let shape = choice.map(|play| play.shape.upon(round.top)).or(round.top);
         let Some((passed_on, shape)) = self.passed_on.as_ref().zip(shape) else { return 0.0 };
-        let is_refused = passed_on.iter().any(|it| it.is_like(shape) && it.height <= shape.height);
+        let is_refused =
+            passed_on.iter().any(|passed| passed.is_like(shape) && passed.height <= shape.height);
         let may_fit = matches!(shape.kind, Kind::Single | Kind::Pair) || choice.is_none();
         if shape.is_dog() {
             1.0

@@ -11,26 +11,26 @@ use ggzbot_core::{Ask, BotRng, Explanation, Fault, Seat, Strategy};
 use ggzbot_formats::text::join;
 
 use crate::card::ACE;
-use crate::finder::Variety;
-use crate::models::{Context, FEATURES, Odds, Statistics, Weights};
+use crate::finder::Enumeration;
+use crate::models::{Context, FEATURES, Probabilities, Statistics, Weights};
 use crate::partition::{Partitions, Rest, SLACK};
 use crate::simulator::{Choice, fuller_opponent};
 use crate::{Action, Call, Card, CardSet, Combination, SEATS, Stage, Tichu, View};
 
 /// Grand Tichu needs cards that can be split in so many ways.
-const FLEXIBLE: usize = 3;
+const FEWEST_PARTITIONS: usize = 3;
 const SHOWN_CANDIDATES: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Evaluator {
-    pub odds: Arc<Odds>,
+    pub probabilities: Arc<Probabilities>,
     weights: Weights,
     reason: Reason,
 }
 
 /// An action with the best partition of what it leaves.
 #[derive(Clone, Copy)]
-pub(crate) struct Verdict {
+pub(crate) struct RatedAction {
     action: Action,
     rest: CardSet,
     parts: usize,
@@ -42,66 +42,69 @@ pub(crate) struct Verdict {
 pub(crate) enum Reason {
     Rule(&'static str),
     /// The best comes first.
-    Activation(Context, Vec<Verdict>),
+    Rated(Context, Vec<RatedAction>),
 }
 
 /// Rates the parts of one hand.
-struct Judge<'a> {
+struct HandRater<'a> {
     weights: &'a Weights,
     situation: Situation<'a>,
     partitions: Partitions,
 }
 
-impl Judge<'_> {
+impl HandRater<'_> {
     /// The choice with its best partition, of those that leave at most `longest` parts.
-    fn rate(&mut self, choice: Choice, rest: CardSet, longest: usize) -> Option<Verdict> {
+    fn rate(&mut self, choice: Choice, rest: CardSet, longest: usize) -> Option<RatedAction> {
         let action = choice.map_or(Action::Pass, Action::Play);
         let sums =
             self.partitions.sums(Rest::of(rest)).iter().filter(|&(parts, _)| parts <= longest);
-        let verdicts = sums.map(|(parts, sum)| {
-            let values = self.situation.values(choice, (parts, sum));
-            Verdict { action, rest, parts, values, utility: self.weights.utility(&values) }
+        let rated_actions = sums.map(|(parts, sum)| {
+            let values = self.situation.values(choice, parts, sum);
+            RatedAction { action, rest, parts, values, utility: self.weights.utility(&values) }
         });
-        verdicts.reduce(|best, it| if it.utility > best.utility { it } else { best })
+        rated_actions.reduce(|best, next| if next.utility > best.utility { next } else { best })
     }
 
     fn longest(&mut self, hand: CardSet) -> usize {
         self.partitions.sums(Rest::of(hand)).shortest() + SLACK
     }
 
-    fn rate_hand(&mut self, hand: CardSet) -> Option<Verdict> {
+    fn rate_hand(&mut self, hand: CardSet) -> Option<RatedAction> {
         let longest = self.longest(hand);
         self.rate(None, hand, longest)
     }
 
-    fn reason(&self, mut verdicts: Vec<Verdict>) -> Option<(Action, Reason)> {
-        verdicts.sort_by(|a, b| b.utility.total_cmp(&a.utility));
-        Some((verdicts.first()?.action, Reason::Activation(self.situation.context(), verdicts)))
+    fn reason(&self, mut rated_actions: Vec<RatedAction>) -> Option<(Action, Reason)> {
+        rated_actions.sort_by(|a, b| b.utility.total_cmp(&a.utility));
+        Some((
+            rated_actions.first()?.action,
+            Reason::Rated(self.situation.context(), rated_actions),
+        ))
     }
 }
 
 impl Evaluator {
     pub(crate) fn new(statistics: &Statistics, weights: Weights) -> Self {
-        Self::with_odds(Arc::new(Odds::new(statistics)), weights)
+        Self::with_probabilities(Arc::new(Probabilities::new(statistics)), weights)
     }
 
-    pub(crate) fn with_odds(odds: Arc<Odds>, weights: Weights) -> Self {
-        Self { odds, weights, reason: Reason::Rule("") }
+    pub(crate) fn with_probabilities(probabilities: Arc<Probabilities>, weights: Weights) -> Self {
+        Self { probabilities, weights, reason: Reason::Rule("") }
     }
 
     fn partitions(&self, hand: CardSet, context: Context) -> Partitions {
-        Partitions::new(hand, |part| self.odds.initiative(context, part.shape))
+        Partitions::new(hand, |part| self.probabilities.initiative(context, part.shape))
     }
 
-    fn judge<'a>(&'a self, view: &'a View) -> Judge<'a> {
-        let situation = Situation::new(view, &self.odds);
+    fn rater<'a>(&'a self, view: &'a View) -> HandRater<'a> {
+        let situation = Situation::new(view, &self.probabilities);
         let partitions = self.partitions(view.hand(), situation.context());
-        Judge { weights: &self.weights, situation, partitions }
+        HandRater { weights: &self.weights, situation, partitions }
     }
 
-    fn judge_of_hand<'a>(&'a self, view: &'a View) -> Judge<'a> {
-        let judge = self.judge(view);
-        Judge { situation: judge.situation.without_trick(), ..judge }
+    fn rater_of_hand<'a>(&'a self, view: &'a View) -> HandRater<'a> {
+        let rater = self.rater(view);
+        HandRater { situation: rater.situation.without_trick(), ..rater }
     }
 
     pub(crate) fn choose(&self, view: &View, rng: &mut BotRng) -> Option<(Action, Reason)> {
@@ -115,7 +118,7 @@ impl Evaluator {
             _ if table.window().is_some() => {
                 by_rule(Action::Decline, "it does nothing out of turn")
             }
-            Stage::Exchange => exchange::choose(self.judge_of_hand(view), view),
+            Stage::Exchange => exchange::choose(self.rater_of_hand(view), view),
             Stage::Wishing => {
                 let (wish, rule) = wish(view, rng);
                 by_rule(Action::Wish(wish), rule)
@@ -135,42 +138,45 @@ impl Evaluator {
         {
             return false;
         }
-        let (mut judge, mut utilities) = (self.judge_of_hand(view), Vec::new());
-        let longest = judge.longest(hand);
-        judge.partitions.each(Rest::of(hand), &mut |parts, sum| {
-            let utility = || self.weights.utility(&judge.situation.values(None, (parts, sum)));
+        let (mut rater, mut utilities) = (self.rater_of_hand(view), Vec::new());
+        let longest = rater.longest(hand);
+        rater.partitions.each(Rest::of(hand), &mut |parts, sum| {
+            let utility = || self.weights.utility(&rater.situation.values(None, parts, sum));
             utilities.extend((parts <= longest).then(utility));
         });
         let mean = utilities.iter().sum::<f32>() / utilities.len() as f32;
-        utilities.len() >= FLEXIBLE && mean > self.weights.grand
+        utilities.len() >= FEWEST_PARTITIONS && mean > self.weights.grand
     }
 
     fn play(&self, view: &View) -> Option<(Action, Reason)> {
         let (info, hand) = (view.info(), view.hand());
         let mut choices = Vec::new();
-        info.round.offer(hand, Variety::Distinct, |choice| choices.push(choice));
+        info.round.offer(hand, Enumeration::Distinct, |choice| choices.push(choice));
         let leaves_cards = |choice: &Choice| choice.is_none_or(|play| play.cards != hand);
-        if info.round.is_racing(partner(info.seat)) && choices.iter().any(leaves_cards) {
+        if info.round.has_open_call(partner(info.seat)) && choices.iter().any(leaves_cards) {
             choices.retain(leaves_cards);
         }
-        let mut judge = self.judge(view);
-        let longest = judge.longest(hand);
-        let mut rate_all = |longest: usize| -> Vec<Verdict> {
+        let mut rater = self.rater(view);
+        let longest = rater.longest(hand);
+        let mut rate_all = |longest: usize| -> Vec<RatedAction> {
             let rate = |&choice: &Choice| match choice {
-                Some(play) => judge.rate(choice, hand - play.cards, longest - 1),
-                None => judge.rate(None, hand, longest),
+                Some(play) => rater.rate(choice, hand - play.cards, longest - 1),
+                None => rater.rate(None, hand, longest),
             };
             choices.iter().filter_map(rate).collect()
         };
         // A wish can force a play that is in none of the short partitions.
-        let verdicts = Some(rate_all(longest)).filter(|it| !it.is_empty());
-        let verdicts = verdicts.unwrap_or_else(|| rate_all(usize::MAX));
-        let (action, reason) = judge.reason(verdicts)?;
+        let rated_actions =
+            Some(rate_all(longest)).filter(|rated_actions| !rated_actions.is_empty());
+        let rated_actions = rated_actions.unwrap_or_else(|| rate_all(usize::MAX));
+        let (action, reason) = rater.reason(rated_actions)?;
         if action != Action::Pass && info.might_call() && !has_anyone_called(view) {
-            let mut judge = Judge { situation: judge.situation.without_trick(), ..judge };
-            if let Some(whole) = judge.rate_hand(hand).filter(|it| it.utility > self.weights.tichu)
+            let mut rater = HandRater { situation: rater.situation.without_trick(), ..rater };
+            if let Some(whole) =
+                rater.rate_hand(hand).filter(|whole| whole.utility > self.weights.tichu)
             {
-                return judge.reason(vec![Verdict { action: Action::Call(Call::Tichu), ..whole }]);
+                return rater
+                    .reason(vec![RatedAction { action: Action::Call(Call::Tichu), ..whole }]);
             }
         }
         Some((action, reason))
@@ -216,19 +222,23 @@ impl Strategy<Tichu> for Evaluator {
     }
 
     fn explain(&self) -> Option<Explanation> {
-        let (context, verdicts) = match &self.reason {
+        let (context, rated_actions) = match &self.reason {
             Reason::Rule(rule) => return Some(Explanation::new(*rule, Vec::new())),
-            Reason::Activation(context, verdicts) => (*context, verdicts),
+            Reason::Rated(context, rated_actions) => (*context, rated_actions),
         };
-        let best = verdicts.first()?;
+        let best = rated_actions.first()?;
         let parts = self.partitions(best.rest, context).best(Rest::of(best.rest), best.parts);
-        let values = FEATURES.iter().zip(best.values).map(|(name, it)| format!("{name} {it:.2}"));
+        let values =
+            FEATURES.iter().zip(best.values).map(|(name, value)| format!("{name} {value:.2}"));
         let reason = format!(
             "it keeps [{}]; {}",
             join(parts.into_iter().map(ranks_of), " "),
             join(values, ", ")
         );
-        let shown = verdicts.iter().take(SHOWN_CANDIDATES).map(|it| (it.action, it.utility.into()));
+        let shown = rated_actions
+            .iter()
+            .take(SHOWN_CANDIDATES)
+            .map(|rated| (rated.action, rated.utility.into()));
         Some(Explanation::rounded(reason, shown, 3))
     }
 }

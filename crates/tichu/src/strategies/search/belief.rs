@@ -12,7 +12,7 @@ use crate::simulator::{Choice, InfoSet};
 use crate::{Action, Card, CardSet, SEATS, View};
 
 /// How far the policy's idea of the hands is trusted, since others may have another style.
-const TRUST: f32 = 0.85;
+const LIKELIHOOD_WEIGHT: f32 = 0.85;
 /// The likelihood of a hand that would have had to meet a wish. The sampler needs one over 0.
 const FORBIDDEN: f64 = 1e-9;
 /// What a seat is taken to have given, where that is not known.
@@ -111,7 +111,8 @@ impl HiddenSeat {
     fn new(view: &View, steps: usize) -> Self {
         let (table, seat) = (view.table(), later(view.seat(), steps));
         let (mut past_moves, mut played) = (Vec::new(), CardSet::EMPTY);
-        let turns: Vec<_> = table.retrace().filter(|&(_, actor, _)| actor == seat).collect();
+        let turns: Vec<_> =
+            table.actions_with_rounds().filter(|&(_, actor, _)| actor == seat).collect();
         for (round, _, action) in turns.into_iter().rev() {
             let choice = match action {
                 Action::Play(play) => Some(play),
@@ -123,12 +124,14 @@ impl HiddenSeat {
                 past_moves.push(PastMove { round, choice, spent: played });
             }
         }
-        let evades = |it: &PastMove| {
-            it.round.wish.is_some() && it.choice.is_none_or(|play| !it.round.satisfies_wish(play))
+        let evades = |past: &PastMove| {
+            past.round.wish.is_some()
+                && past.choice.is_none_or(|play| !past.round.satisfies_wish(play))
         };
         let evasions = (0..past_moves.len()).filter(|&place| evades(&past_moves[place])).collect();
-        let gift = view.received().map_or(USUAL_GIFTS[3 - steps], |it| it[steps - 1].height());
-        let evidence = HandEvidence::new(table.round(), seat, (view.seat(), gift));
+        let gift =
+            view.received().map_or(USUAL_GIFTS[3 - steps], |gifts| gifts[steps - 1].height());
+        let evidence = HandEvidence::new(table.round(), seat, view.seat(), gift);
         let (cheap, costly) = Default::default();
         Self { seat, played, evidence, past_moves, evasions, cheap, costly }
     }
@@ -137,11 +140,11 @@ impl HiddenSeat {
         *self.cheap.entry(hand).or_insert_with(|| {
             let rating = cpu::tuned(
                 #[inline(always)]
-                || policy.rate_holding(&self.evidence, hand | self.played, |it| it.rating()),
+                || policy.rate_holding(&self.evidence, hand | self.played, |rated| rated.rating()),
             );
             let mut evasions = self.evasions.iter().map(|&place| &self.past_moves[place]);
-            let is_forbidden = evasions.any(|it| it.round.is_bound_by_wish(hand | it.spent));
-            let odds = libm::expf((rating as f32 * TRUST / LOGIT).clamp(-60.0, 60.0));
+            let is_forbidden = evasions.any(|past| past.round.is_bound_by_wish(hand | past.spent));
+            let odds = libm::expf((rating as f32 * LIKELIHOOD_WEIGHT / LOGIT).clamp(-60.0, 60.0));
             f64::from(odds) * if is_forbidden { FORBIDDEN } else { 1.0 }
         })
     }

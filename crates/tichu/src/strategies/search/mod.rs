@@ -1,4 +1,4 @@
-//! `search`: the policy proposes, and playouts on drawn deals decide among the close choices.
+//! `search`: the policy proposes, and rollouts on sampled deals decide among the close choices.
 
 pub(super) mod belief;
 mod utility;
@@ -14,7 +14,7 @@ use ggzbot_core::clock::is_past;
 use ggzbot_core::{Ask, BotRng, BySeat, Explanation, Fault, SeatSet, Strategy};
 use utility::Utility;
 
-use crate::finder::Variety;
+use crate::finder::Enumeration;
 use crate::models::{Exchange, PolicyModel};
 use crate::round::Round;
 use crate::simulator::{Choice, Choices, Deal, fuller_opponent};
@@ -25,25 +25,25 @@ use crate::{Action, Call, Card, SEATS, Stage, Tichu, View};
 const PRUNING: Pruning = Pruning { width: 6, margin: 11.0, prior_scale: 0.35 };
 /// The policy's noise keys take all bits of a rollout seed.
 const SEED_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
-/// A drawn deal serves for about so many playouts.
-const PLAYOUTS_A_DEAL: usize = 5;
+/// A sampled deal serves for about so many rollouts.
+const ROLLOUTS_A_DEAL: usize = 5;
 /// Tichu is played out when the policy's chance is within this of the threshold, or above it.
 const TICHU_MARGIN: f32 = 0.25;
-/// That chance counts as so many playouts.
-const PRIOR_PLAYOUTS: f32 = 300.0;
+/// That chance counts as so many rollouts.
+const PRIOR_ROLLOUTS: f32 = 300.0;
 /// The least chance with which it calls when the game is lost otherwise.
-const DESPERATE: f32 = 0.3;
+const LAST_CHANCE_TICHU: f32 = 0.3;
 /// A side that is sure to lose the game calls grand Tichu with this much less of a chance.
 const GRAND_MARGIN: f32 = 0.1;
 
 #[derive(Clone)]
 pub(super) struct Search {
     pub policy: Arc<PolicyModel>,
-    pub playouts: usize,
+    pub rollouts: usize,
     /// The least chances of making a call.
     pub tichu: f32,
     pub grand: f32,
-    pub why: Explanation,
+    pub explanation: Explanation,
 }
 
 /// One decision.
@@ -74,8 +74,8 @@ impl Turn<'_> {
             }
             Stage::Wishing => {
                 let gifts = view.given().map_or([0; 3], |gifts| gifts.map(Card::height));
-                policy.rate_wishes(&info, gifts, |wish, it| {
-                    candidates.push((Action::Wish(wish), it.logit()))
+                policy.rate_wishes(&info, gifts, |wish, rated| {
+                    candidates.push((Action::Wish(wish), rated.logit()))
                 });
             }
             Stage::Awarding => {
@@ -88,12 +88,12 @@ impl Turn<'_> {
             }
             _ => {
                 let nothing = if info.is_at_turn() { Action::Pass } else { Action::Decline };
-                let mut room = Choices::new();
+                let mut buffer = Choices::new();
                 policy.rate_choices(
                     &info,
-                    info.choices(Variety::Distinct, &mut room),
-                    |choice, it| {
-                        candidates.push((choice.map_or(nothing, Action::Play), it.logit()));
+                    info.choices(Enumeration::Distinct, &mut buffer),
+                    |choice, rated| {
+                        candidates.push((choice.map_or(nothing, Action::Play), rated.logit()));
                     },
                 );
             }
@@ -123,7 +123,7 @@ impl Turn<'_> {
         if !info.might_call() {
             return with_reason(Action::Decline, "its partner has called");
         }
-        let made = self.search.policy.rate_grand(&info, |it| it.chance());
+        let made = self.search.policy.rate_grand(&info, |rated| rated.chance());
         let least = self.search.grand + GRAND_MARGIN * (2.0 * self.utility.chance() - 1.0).powi(3);
         let action = if made >= least && self.search.grand < 1.0 {
             Action::Call(Call::Grand)
@@ -136,15 +136,15 @@ impl Turn<'_> {
     /// `play` would be its first.
     fn consider_tichu(&mut self, play: Choice) -> Option<Decision> {
         let (search, seat, call) = (self.search, self.view.seat(), Action::Call(Call::Tichu));
-        let is_desperate = self.utility.is_last_chance() && search.tichu < 1.0;
-        let least = if is_desperate { DESPERATE.min(search.tichu) } else { search.tichu };
-        let guess = search.policy.rate_tichu(&self.view.info(), |it| it.chance());
+        let is_last_chance = self.utility.is_last_chance() && search.tichu < 1.0;
+        let least = if is_last_chance { LAST_CHANCE_TICHU.min(search.tichu) } else { search.tichu };
+        let guess = search.policy.rate_tichu(&self.view.info(), |rated| rated.chance());
         if guess < least - TICHU_MARGIN || search.tichu >= 1.0 {
             return None;
         }
         let deals = self.pimc.deals(|| Belief::new(self.view, &search.policy), self.rng);
-        let (mut made, mut trials, mut worths) = (PRIOR_PLAYOUTS * guess, PRIOR_PLAYOUTS, [0.0; 2]);
-        for hands in deals.iter().cycle().take(search.playouts / 2) {
+        let (mut made, mut trials, mut worths) = (PRIOR_ROLLOUTS * guess, PRIOR_ROLLOUTS, [0.0; 2]);
+        for hands in deals.iter().cycle().take(search.rollouts / 2) {
             if is_past(self.deadline) {
                 break;
             }
@@ -152,11 +152,11 @@ impl Turn<'_> {
             let mut called = deal;
             called.round.calls[seat] = Some(Call::Tichu);
             let ends = [called, deal]
-                .map(|it| search.policy.rollout(it.after(seat, play), rollout_seed).round);
+                .map(|deal| search.policy.rollout(deal.after(seat, play), rollout_seed).round);
             (made, trials) = (made + f32::from(ends[0].places[seat] == 1), trials + 1.0);
-            worths = [0, 1].map(|it| worths[it] + self.utility.worth(&ends[it]));
+            worths = [0, 1].map(|index| worths[index] + self.utility.worth(&ends[index]));
         }
-        let (made, deals) = (made / trials, (trials - PRIOR_PLAYOUTS).max(1.0));
+        let (made, deals) = (made / trials, (trials - PRIOR_ROLLOUTS).max(1.0));
         let lines = [call, play.map_or(Action::Pass, Action::Play)].into_iter().zip(worths);
         let candidates = lines.map(|(action, worth)| (action, (worth / deals).into()));
         let reason = format!("it would make Tichu in {:.0} %", 100.0 * made);
@@ -182,8 +182,9 @@ impl Turn<'_> {
             self.utility.worth(&policy.rollout(deal, rollout_seed).round).into()
         };
         let ranking = self.pimc.rank(&candidates, || Belief::new(view, policy), evaluate, self.rng);
-        let why = ranking.explain("the lead in points, weighed by the score", 1, |action| action);
-        Some((ranking.best()?, why))
+        let explanation =
+            ranking.explain("the lead in points, weighed by the score", 1, |action| action);
+        Some((ranking.best()?, explanation))
     }
 }
 
@@ -201,16 +202,16 @@ impl Strategy<Tichu> for Search {
 
     fn decide(&mut self, view: &View, ask: &Ask<Tichu>, rng: &mut BotRng) -> Result<Action, Fault> {
         let (utility, deadline) = (Utility::new(view.table(), view.seat()), ask.deadline);
-        let budget = Budget { work: self.playouts, deadline };
+        let budget = Budget { work: self.rollouts, deadline };
         let pimc =
-            Pimc::new(budget, self.playouts.div_ceil(PLAYOUTS_A_DEAL)).with_seed_step(SEED_STEP);
+            Pimc::new(budget, self.rollouts.div_ceil(ROLLOUTS_A_DEAL)).with_seed_step(SEED_STEP);
         let mut turn = Turn { search: self, view, utility, deadline, rng, pimc };
         let action;
-        (action, self.why) = turn.decide().ok_or_else(Fault::nothing_legal)?;
+        (action, self.explanation) = turn.decide().ok_or_else(Fault::nothing_legal)?;
         Ok(action)
     }
 
     fn explain(&self) -> Option<Explanation> {
-        Some(self.why.clone())
+        Some(self.explanation.clone())
     }
 }

@@ -59,7 +59,8 @@ impl Utility {
         if self.is_for_points {
             return lead;
         }
-        let gain = self.chance_at([0, 1].map(|it| self.scores[it] + points[it])) - self.chance();
+        let gain =
+            self.chance_at([0, 1].map(|team| self.scores[team] + points[team])) - self.chance();
         PLAIN * lead + (1.0 - PLAIN) * GAME * gain
     }
 }

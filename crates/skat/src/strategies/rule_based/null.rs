@@ -16,7 +16,7 @@ fn highest(cards: u32) -> Option<u32> {
     card_ids(cards).last()
 }
 
-pub(super) fn escape(info: &InfoSet<'_>) -> Option<Pick> {
+pub(super) fn declare(info: &InfoSet<'_>) -> Option<Pick> {
     let (public, hand, legal) = (info.public, info.hand, info.legal());
     let under = |card_id| count(info.others & info.suit(card_id) & below(card_id));
     let risks = |hand| count(null_risks(hand, !(hand | info.others)));
@@ -41,7 +41,7 @@ pub(super) fn escape(info: &InfoSet<'_>) -> Option<Pick> {
         .or_else(|| lowest(legal).map(because("hopes to be overtaken")))
 }
 
-pub(super) fn hunt(info: &InfoSet<'_>) -> Option<Pick> {
+pub(super) fn defend(info: &InfoSet<'_>) -> Option<Pick> {
     let (public, hand, legal) = (info.public, info.hand, info.legal());
     let is_open = public.contract.is_ouvert();
     let his = |suit: u32| if is_open { info.shown & suit } else { info.may_hold(DECLARER, suit) };
@@ -67,7 +67,7 @@ pub(super) fn hunt(info: &InfoSet<'_>) -> Option<Pick> {
     }
     let is_to_come = next(public.turn) == DECLARER && !info.is_last() && his(public.led) != 0;
     let under = highest(legal & below(public.top));
-    match (public.holder == DECLARER, is_to_come) {
+    match (public.trick_winner == DECLARER, is_to_come) {
         (true, _) => under.or(highest(legal)).map(because("stays under the declarer if it can")),
         (_, true) => under.or(lowest(legal)).map(because("keeps the trick low")),
         _ => highest(legal).map(because("gets rid of a high card")),

@@ -1,12 +1,12 @@
 //! The declarer of a suit game or a grand.
 
 use super::{Pick, because, only, worth};
-use crate::layout::{ACES, Family, JACK_SPOTS, TENS, card_ids};
+use crate::layout::{ACES, Family, JACK_IDS, TENS, card_ids};
 use crate::play::InfoSet;
 
 pub(super) fn lead(info: &InfoSet<'_>) -> Option<Pick> {
     let side = info.hand & !info.trumps();
-    let is_safe = |card_id| (1..3).all(|it| !info.may_ruff(it, info.suit(card_id), 0));
+    let is_safe = |card_id| (1..3).all(|defender| !info.may_ruff(defender, info.suit(card_id), 0));
     let masters = only(side, |card_id| info.is_master(card_id) && is_safe(card_id));
     let cash = || card_ids(masters).max_by_key(|&card_id| (-info.length(card_id), worth(card_id)));
     let from_length = |&card_id: &u32| {
@@ -24,25 +24,25 @@ fn draw_trumps(info: &InfoSet<'_>) -> Option<u32> {
     let own = info.hand & info.trumps();
     let out = (info.may_hold(1, info.trumps()) | info.may_hold(2, info.trumps())).count_ones();
     let (length, masters) = (own.count_ones(), only(own, |card_id| info.is_master(card_id)));
-    let is_split = (1..3).all(|it| info.may_hold(it, info.trumps()) != 0);
+    let is_split = (1..3).all(|defender| info.may_hold(defender, info.trumps()) != 0);
     let rounds = if is_split { out.div_ceil(2) } else { out };
     if out == 0 || own == 0 {
         return None;
     }
     if masters != 0 && length >= rounds {
-        return info.fattest(masters);
+        return info.best_winner(masters);
     }
     // A last trump that is high takes its trick anyway.
     let has_spare = length > rounds + u32::from(out == 1 || !is_split);
-    let bait = match info.public.family {
+    let leads = match info.public.family {
         Family::Grand => own,
         // A jack keeps the defenders from winning with the ace or the ten.
-        _ if info.others & info.trumps() & (ACES | TENS) != 0 && own & JACK_SPOTS != 0 => {
-            own & JACK_SPOTS
+        _ if info.others & info.trumps() & (ACES | TENS) != 0 && own & JACK_IDS != 0 => {
+            own & JACK_IDS
         }
         _ => own & !(ACES | TENS),
     };
-    card_ids(bait).min_by_key(|&card_id| worth(card_id)).filter(|_| has_spare)
+    card_ids(leads).min_by_key(|&card_id| worth(card_id)).filter(|_| has_spare)
 }
 
 /// While a trump can regain the lead, the king or queen goes first so that the ten will win.
@@ -68,15 +68,15 @@ pub(super) fn follow(info: &InfoSet<'_>) -> Option<Pick> {
                 && winners != 1 << card_id
         };
         return info
-            .fattest(only(winners, |card_id| !waits(card_id)))
+            .best_winner(only(winners, |card_id| !waits(card_id)))
             .map(because("takes the trick"));
     }
     let holds = |card_id| info.may_hold(1, public.family.beaters(card_id) & public.led) == 0;
     let sure = only(winners, |card_id| holds(card_id) && !info.may_ruff(1, public.led, 0));
     let modest = only(winners, |card_id| {
-        worth(card_id) < 10 && (public.stake >= 10 || public.led == info.trumps())
+        worth(card_id) < 10 && (public.trick_points >= 10 || public.led == info.trumps())
     });
-    (info.fattest(sure).map(because("takes the trick")))
+    (info.best_winner(sure).map(because("takes the trick")))
         .or_else(|| card_ids(modest).last().map(because("makes the last player pay for the trick")))
 }
 
@@ -86,14 +86,14 @@ fn ruff_or_throw(info: &InfoSet<'_>) -> Option<Pick> {
         |card_id| worth(card_id) < 10 && !info.is_master(card_id) && !info.bares_ten(card_id);
     let loser = info.cheapest(only(info.hand & !info.trumps(), is_loser));
     let may_grow = !info.is_last() && info.may_hold(1, public.led & (ACES | TENS)) != 0;
-    let stake = i32::from(public.stake) + if may_grow { 6 } else { 0 };
+    let trick_points = i32::from(public.trick_points) + if may_grow { 6 } else { 0 };
     if let Some(loser) =
-        loser.filter(|&card_id| stake + worth(card_id) <= 6 && info.length(card_id) <= 3)
+        loser.filter(|&card_id| trick_points + worth(card_id) <= 6 && info.length(card_id) <= 3)
     {
         return Some((loser, "throws a loser on a poor trick"));
     }
     let is_exposed = !info.is_last() && info.may_ruff(1, public.led, 1);
     let safe =
         only(winners, |card_id| !is_exposed || info.is_master(card_id) || worth(card_id) < 10);
-    info.fattest(if safe == 0 { winners } else { safe }).map(because("ruffs"))
+    info.best_winner(if safe == 0 { winners } else { safe }).map(because("ruffs"))
 }

@@ -1,4 +1,5 @@
-//! The solver's guide: a net that rates cards by how quickly they will settle a question.
+//! The solver's move-ordering net: a net that rates cards by how quickly they will settle a
+//! question.
 
 use ggzbot_ai::model::{Model, Shipped};
 use ggzbot_ai::net::{Activation, FeatureIndexer, Parameters, SparseNet, Trainable, count, flag};
@@ -14,16 +15,17 @@ const NETS: usize = 18;
 const ROWS: [usize; 3] = [1336, 2264, 3306];
 const FEATURES: usize = 12;
 
-pub(crate) static GUIDE: Shipped<Guide> = Shipped::new(include_bytes!("../../models/guide.model"));
+pub(crate) static ORDERING_NET: Shipped<OrderingNet> =
+    Shipped::new(include_bytes!("../../models/guide.model"));
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Guide(SparseNet<NETS, { ROWS[2] }, FEATURES>);
+pub(crate) struct OrderingNet(SparseNet<NETS, { ROWS[2] }, FEATURES>);
 
-impl Model for Guide {
+impl Model for OrderingNet {
     const KIND: &'static str = "skat/guide";
 }
 
-impl Trainable for Guide {
+impl Trainable for OrderingNet {
     fn parameters(&mut self) -> Vec<Parameters<'_>> {
         vec![self.0.trained_at(0.02).coarse()]
     }
@@ -66,24 +68,25 @@ impl Hands {
     }
 }
 
-impl Guide {
+impl OrderingNet {
     /// Calls `visit` for each of the cards. `need` is what the declarer must yet take, and `place`
     /// the number of cards in the trick.
     #[inline(always)]
     pub(crate) fn rate(
         &self,
-        (position, place): (&Position, usize),
+        position: &Position,
+        place: usize,
         need: i32,
         cards: u32,
         mut visit: impl FnMut(u32, Activation<'_>),
     ) {
-        let Position { family, led, stake, rest, .. } = *position;
+        let Position { family, led, trick_points, points_left, .. } = *position;
         let role = (usize::from(family == Family::Grand) * 3 + position.turn) * 3 + place;
         let (hands, trumps) = (Hands(position.around()), family.trumps());
         let [own, second, third] = hands.0;
-        let needs = [need, rest + 1 - need].map(|it| it.max(0) as u32);
+        let needs = [need, points_left + 1 - need].map(|need| need.max(0) as u32);
         let beaters = if place == 0 { !0 } else { family.beaters(position.top) };
-        let holder = flag(place == 2 && position.holder == next(position.turn));
+        let trick_winner = flag(place == 2 && position.trick_winner == next(position.turn));
         let following = |hand: u32, suit: u32| if hand & suit == 0 { hand } else { hand & suit };
         let mut rows = FeatureIndexer(0);
         let of_turn = [
@@ -91,8 +94,8 @@ impl Guide {
             rows.row([hands.lengths(trumps, 6), (position.tricks() / 3, 3)]),
             rows.row([hands.tops(trumps), hands.owner(trumps & ACES)]),
             rows.row([
-                (stake as u32 / 3, 8),
-                holder,
+                (trick_points as u32 / 3, 8),
+                trick_winner,
                 flag(led == trumps),
                 hands.replies(led, trumps),
             ]),
@@ -134,13 +137,13 @@ impl Guide {
                     false => 0,
                 };
                 let (higher, lower) = (suit & above(card_id), suit & below(card_id));
-                let (total, mut rows) = (stake as u32 + points, FeatureIndexer(ROWS[1]));
+                let (total, mut rows) = (trick_points as u32 + points, FeatureIndexer(ROWS[1]));
                 let of_card = [
                     rows.row([
                         worth,
                         is_trump,
                         flag(beats),
-                        holder,
+                        trick_winner,
                         (threat(0), 3),
                         (threat(1), 3),
                     ]),

@@ -5,8 +5,8 @@ use ggzbot_ai::training::{Diagram, Metric, Series, TrainContext, Trainer, Traini
 use ggzbot_core::{BotRng, OptionInfo, Seat};
 use ggzbot_formats::text::join;
 
-use crate::models::Stored;
-use crate::models::stored::{CLASSES, Cell, MOVES};
+use crate::models::WinRates;
+use crate::models::win_rates::{CLASSES, Cell, MOVES};
 use crate::{Position, SEATS, Square, colour};
 
 const ROUNDS: u64 = 20;
@@ -26,21 +26,21 @@ pub(super) const TRAINER: Trainer = Trainer {
     },
 };
 
-fn train(due: u64, context: &mut TrainContext<'_>) -> Stored {
-    let (mut stored, mut held_out, mut done) = (Stored::new(), Stored::new(), 0);
+fn train(due: u64, context: &mut TrainContext<'_>) -> WinRates {
+    let (mut win_rates, mut held_out, mut done) = (WinRates::new(), WinRates::new(), 0);
     let mut rng = BotRng::new(context.seed);
     (0..HELD_OUT).for_each(|_| add_game(&mut held_out, &mut rng));
     for round in 1..=ROUNDS {
-        (done..due * round / ROUNDS).for_each(|_| add_game(&mut stored, &mut rng));
+        (done..due * round / ROUNDS).for_each(|_| add_game(&mut win_rates, &mut rng));
         done = due * round / ROUNDS;
-        let readings = vec![(GAP, gap(&stored, &held_out))];
+        let readings = vec![(GAP, gap(&win_rates, &held_out))];
         (context.report)(TrainingProgress { counting: "games", done, due, readings });
     }
-    context.diagrams.extend(diagrams(&stored));
-    stored
+    context.diagrams.extend(diagrams(&win_rates));
+    win_rates
 }
 
-fn add_game(stored: &mut Stored, rng: &mut BotRng) {
+fn add_game(win_rates: &mut WinRates, rng: &mut BotRng) {
     let (mut position, mut turns) = (Position::START, ArrayVec::<_, MOVES>::new());
     while let Some(ready) = position.ready() {
         let moves: ArrayVec<Square, 64> = ready.board().moves().collect();
@@ -49,7 +49,7 @@ fn add_game(stored: &mut Stored, rng: &mut BotRng) {
         position = ready.after(square);
     }
     let winner = position.leader();
-    turns.iter().for_each(|(position, square)| stored.record((position, *square), winner));
+    turns.iter().for_each(|(position, square)| win_rates.record(position, *square, winner));
 }
 
 fn rate(cell: Cell, seat: Seat) -> Option<f64> {
@@ -57,12 +57,12 @@ fn rate(cell: Cell, seat: Seat) -> Option<f64> {
 }
 
 /// How far black's win rates lie apart in two tables, for a move of the second one's games.
-fn gap(stored: &Stored, other: &Stored) -> f64 {
+fn gap(win_rates: &WinRates, other: &WinRates) -> f64 {
     let (mut sum, mut moves) = (0.0, 0.0);
     for (number, class) in
-        (0..MOVES).flat_map(|it| (0..CLASSES.len()).map(move |class| (it, class)))
+        (0..MOVES).flat_map(|number| (0..CLASSES.len()).map(move |class| (number, class)))
     {
-        let cells = [stored, other].map(|table| table.cell(number, class));
+        let cells = [win_rates, other].map(|table| table.cell(number, class));
         let [ours, theirs] = cells.map(|cell| rate(cell, Seat::FIRST).unwrap_or(0.0));
         sum += (ours - theirs).abs() * f64::from(cells[1].games);
         moves += f64::from(cells[1].games);
@@ -71,24 +71,24 @@ fn gap(stored: &Stored, other: &Stored) -> f64 {
 }
 
 /// The paper's appendices: the table cut by class, and by move.
-fn diagrams(stored: &Stored) -> Vec<Diagram> {
+fn diagrams(win_rates: &WinRates) -> Vec<Diagram> {
     let series = |cells: Vec<Cell>| -> Vec<Series> {
         let point = |seat, (place, &cell)| Some((f64::from(place), rate(cell, seat)?));
-        let points = |seat| (0u8..).zip(&cells).filter_map(|it| point(seat, it)).collect();
+        let points = |seat| (0u8..).zip(&cells).filter_map(|cell| point(seat, cell)).collect();
         Seat::all(SEATS).map(|seat| (colour(seat), points(seat))).collect()
     };
     let by_class = CLASSES.iter().enumerate().map(|(class, square)| Diagram {
         title: format!("Class {class}: {square} and its images"),
         axes: ["move, from 0", "win rate"],
         has_bars: false,
-        series: series((0..MOVES).map(|number| stored.cell(number, class)).collect()),
+        series: series((0..MOVES).map(|number| win_rates.cell(number, class)).collect()),
     });
-    let key = join(CLASSES.iter().enumerate().map(|(class, it)| format!("{class} {it}")), ", ");
+    let key = join(CLASSES.iter().enumerate().map(|(class, name)| format!("{class} {name}")), ", ");
     let by_move = (0..MOVES).step_by(SHOWN_EVERY).chain([MOVES - 1]).map(|number| Diagram {
         title: format!("Move {number}, by class: {key}"),
         axes: ["class", "win rate"],
         has_bars: true,
-        series: series((0..CLASSES.len()).map(|class| stored.cell(number, class)).collect()),
+        series: series((0..CLASSES.len()).map(|class| win_rates.cell(number, class)).collect()),
     });
     by_class.chain(by_move).collect()
 }

@@ -7,11 +7,11 @@ use crate::layout::card_ids;
 use crate::play::{DECLARER, Play};
 
 pub(super) fn takes_all(play: &Play) -> bool {
-    sweeps(play, play.public.tricks[1], &mut HashMap::default())
+    takes_rest(play, play.public.tricks[1], &mut HashMap::default())
 }
 
 /// `lost` is the number of tricks that the defenders had before.
-fn sweeps(play: &Play, lost: u8, known: &mut HashMap<[u32; 3], bool>) -> bool {
+fn takes_rest(play: &Play, lost: u8, table: &mut HashMap<[u32; 3], bool>) -> bool {
     let Play { public, hands, .. } = play;
     if public.tricks[1] > lost || hands == &[0; 3] {
         return public.tricks[1] == lost;
@@ -20,14 +20,15 @@ fn sweeps(play: &Play, lost: u8, known: &mut HashMap<[u32; 3], bool>) -> bool {
     if leads && cash(public.family, *hands).0 == hands[DECLARER] {
         return true;
     }
-    if let Some(&answer) = leads.then(|| known.get(hands)).flatten() {
+    if let Some(&answer) = leads.then(|| table.get(hands)).flatten() {
         return answer;
     }
     let aim = public.turn == DECLARER;
-    let answer =
-        card_ids(play.choices()).any(|it| sweeps(&play.after(it), lost, known) == aim) == aim;
+    let answer = card_ids(play.choices())
+        .any(|card_id| takes_rest(&play.after(card_id), lost, table) == aim)
+        == aim;
     if leads {
-        known.insert(*hands, answer);
+        table.insert(*hands, answer);
     }
     answer
 }

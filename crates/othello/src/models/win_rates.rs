@@ -12,7 +12,7 @@ pub(crate) const MOVES: usize = 60;
 pub(crate) const CLASSES: [&str; 9] = ["a1", "b1", "c1", "d1", "b2", "c2", "d2", "c3", "d3"];
 
 /// A rate of 1.
-pub(crate) const ALWAYS: i32 = 1000;
+pub(crate) const RATE_SCALE: i32 = 1000;
 
 /// The four squares in the middle are only empty in a position that was set up. They count as d3.
 fn class(square: Square) -> usize {
@@ -35,26 +35,26 @@ pub(crate) struct Cell {
 
 /// By move number, class, and the seat that moved, which after a pass is not the usual one.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Stored(Vec<[[Cell; SEATS]; CLASSES.len()]>);
+pub(crate) struct WinRates(Vec<[[Cell; SEATS]; CLASSES.len()]>);
 
-impl Model for Stored {
+impl Model for WinRates {
     const KIND: &'static str = "othello/stored";
 
     fn is_sound(&self) -> bool {
         let is_sound = |cell: &Cell| {
             cell.games <= u32::MAX / 2
-                && cell.wins.iter().map(|&it| u64::from(it)).sum::<u64>() <= cell.games.into()
+                && cell.wins.iter().map(|&wins| u64::from(wins)).sum::<u64>() <= cell.games.into()
         };
         self.0.len() == MOVES && self.0.iter().flatten().flatten().all(is_sound)
     }
 }
 
-impl Stored {
+impl WinRates {
     pub(crate) fn new() -> Self {
         Self(vec![Default::default(); MOVES])
     }
 
-    pub(crate) fn record(&mut self, (position, square): (&Position, Square), winner: Option<Seat>) {
+    pub(crate) fn record(&mut self, position: &Position, square: Square, winner: Option<Seat>) {
         let cell = &mut self.0[move_number(position)][class(square)][position.turn().index()];
         cell.games += 1;
         winner.into_iter().for_each(|seat| cell.wins[seat.index()] += 1);
@@ -72,7 +72,7 @@ impl Stored {
     pub(crate) fn rates(&self, position: &Position, square: Square) -> [i32; 2] {
         let [black, white] = self.0[move_number(position)][class(square)];
         let games = f64::from((black.games + white.games).max(1));
-        let rate = |count: u32| (f64::from(ALWAYS) * f64::from(count) / games) as i32;
+        let rate = |count: u32| (f64::from(RATE_SCALE) * f64::from(count) / games) as i32;
         [rate(black.wins[0] + white.wins[1]), rate(black.wins[1] + white.wins[0])]
     }
 
@@ -100,22 +100,22 @@ mod tests {
     fn a_class_is_a_square_and_its_images() {
         for (number, name) in CLASSES.into_iter().enumerate() {
             let index = name.parse::<Square>().unwrap().index() as u8;
-            let image = |it: Symmetry| Square::new(it.of_index(index).into()).unwrap();
+            let image = |symmetry: Symmetry| Square::new(symmetry.of_index(index).into()).unwrap();
             assert!(Symmetry::all().all(|symmetry| class(image(symmetry)) == number), "{name}");
         }
     }
 
     #[test]
     fn moves_are_drawn_by_the_win_rates_of_whoever_made_them() {
-        let (mut stored, white_to_move) = (Stored::new(), Position::START.passed());
+        let (mut win_rates, white_to_move) = (WinRates::new(), Position::START.passed());
         let [corner, edge]: [Square; 2] = ["h8", "d1"].map(|name| name.parse().unwrap());
         for game in 0..10 {
-            stored.record((&Position::START, corner), (game < 6).then_some(Seat::FIRST));
-            stored.record((&white_to_move, edge), Seat::new(usize::from(game < 2), SEATS));
+            win_rates.record(&Position::START, corner, (game < 6).then_some(Seat::FIRST));
+            win_rates.record(&white_to_move, edge, Seat::new(usize::from(game < 2), SEATS));
         }
-        assert_eq!(stored.rates(&Position::START, edge), [200, 800]);
+        assert_eq!(win_rates.rates(&Position::START, edge), [200, 800]);
         let (moves, mut rng) = (corner.bit() | edge.bit(), BotRng::new(Seed::new(1)));
-        let draws = (0..4000).map(|_| stored.draw(&Position::START, moves, &mut rng));
-        assert!((2900..3100).contains(&draws.filter(|&it| it == Some(corner)).count()));
+        let draws = (0..4000).map(|_| win_rates.draw(&Position::START, moves, &mut rng));
+        assert!((2900..3100).contains(&draws.filter(|&drawn| drawn == Some(corner)).count()));
     }
 }

@@ -38,8 +38,8 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
 struct Entry {
     shape: u64,
     live: u32,
-    least: u8,
-    most: u8,
+    lower: u8,
+    upper: u8,
     /// The place among the live cards of a lead that succeeded.
     lead: u8,
     /// Entries of other searches count as empty.
@@ -57,7 +57,7 @@ thread_local! {
     static SPARE: RefCell<(Vec<Bucket>, u8)> = const { RefCell::new((Vec::new(), 0)) };
 }
 
-pub(super) struct Memory {
+pub(super) struct TranspositionTable {
     buckets: Vec<Bucket>,
     search: u8,
     tables: &'static Tables,
@@ -72,13 +72,13 @@ pub(super) struct Key {
 }
 
 /// What is known of a position.
-pub(super) struct Recall {
-    pub least: i32,
-    pub most: i32,
+pub(super) struct Probe {
+    pub lower: i32,
+    pub upper: i32,
     lead: u8,
 }
 
-impl Recall {
+impl Probe {
     /// The card that succeeded in a position of this shape, or none.
     #[inline(always)]
     pub(super) fn lead(&self, live: u32) -> u32 {
@@ -89,15 +89,15 @@ impl Recall {
     }
 }
 
-impl Memory {
+impl TranspositionTable {
     pub(super) fn new() -> Self {
         let (buckets, search) = SPARE.take();
-        let mut memory = Self { buckets, search, tables: &TABLES };
-        memory.forget();
-        memory
+        let mut table = Self { buckets, search, tables: &TABLES };
+        table.clear();
+        table
     }
 
-    pub(super) fn forget(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.search = self.search.wrapping_add(1);
         if self.search == 0 || self.buckets.is_empty() {
             self.buckets.clear();
@@ -123,37 +123,38 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(super) fn recall(&self, key: Key) -> Recall {
-        let mut recall = Recall { least: 0, most: u8::MAX.into(), lead: NO_LEAD };
+    pub(super) fn probe(&self, key: Key) -> Probe {
+        let mut probe = Probe { lower: 0, upper: u8::MAX.into(), lead: NO_LEAD };
         for entry in &self.buckets[key.bucket].0 {
             if entry.shape != key.shape || entry.search != self.search {
                 continue;
             }
             let mut difference = 0;
             for lane in 0..4 {
-                let [own, other] = [key.live, entry.live].map(|it| it >> (7 * lane) & LANE);
+                let [own, other] = [key.live, entry.live].map(|live| live >> (7 * lane) & LANE);
                 difference += i32::from(self.tables.differences[(own << 7 | other) as usize]);
             }
-            recall.least = recall.least.max(i32::from(entry.least) - (difference >> 8));
-            recall.most = recall.most.min(i32::from(entry.most) + (difference & 0xff));
-            if entry.lead != NO_LEAD && (difference == 0 || recall.lead == NO_LEAD) {
-                recall.lead = entry.lead;
+            probe.lower = probe.lower.max(i32::from(entry.lower) - (difference >> 8));
+            probe.upper = probe.upper.min(i32::from(entry.upper) + (difference & 0xff));
+            if entry.lead != NO_LEAD && (difference == 0 || probe.lead == NO_LEAD) {
+                probe.lead = entry.lead;
             }
         }
-        recall
+        probe
     }
 
     /// `lead` is a card that succeeded, or none.
     #[inline(always)]
-    pub(super) fn keep(&mut self, key: Key, (least, most): (i32, i32), lead: u32) {
+    pub(super) fn store(&mut self, key: Key, lower: i32, upper: i32, lead: u32) {
         let (search, Key { shape, live, bucket }) = (self.search, key);
         let entries = &mut self.buckets[bucket].0;
-        let is_same = |it: &Entry| it.shape == shape && it.live == live && it.search == search;
-        let worth = |it: &Entry| match is_same(it) {
+        let is_same =
+            |entry: &Entry| entry.shape == shape && entry.live == live && entry.search == search;
+        let worth = |entry: &Entry| match is_same(entry) {
             true => 0,
-            false => 1 + u32::from(it.search == search) * it.live.count_ones(),
+            false => 1 + u32::from(entry.search == search) * entry.live.count_ones(),
         };
-        let Some(entry) = entries.iter_mut().min_by_key(|it| worth(it)) else { return };
+        let Some(entry) = entries.iter_mut().min_by_key(|entry| worth(entry)) else { return };
         let lead = match lead {
             0 if is_same(entry) => entry.lead,
             0 => NO_LEAD,
@@ -162,16 +163,16 @@ impl Memory {
         *entry = Entry {
             shape,
             live,
-            least: least.max(0) as u8,
-            most: most.clamp(0, 255) as u8,
+            lower: lower.max(0) as u8,
+            upper: upper.clamp(0, 255) as u8,
             lead,
             search,
         };
     }
 }
 
-impl Drop for Memory {
+impl Drop for TranspositionTable {
     fn drop(&mut self) {
-        _ = SPARE.try_with(|it| it.replace((std::mem::take(&mut self.buckets), self.search)));
+        _ = SPARE.try_with(|spare| spare.replace((std::mem::take(&mut self.buckets), self.search)));
     }
 }

@@ -5,7 +5,9 @@ use ggzbot_core::BotRng;
 use super::self_play::Example;
 use crate::kernel::{Kernel, with_kernel};
 use crate::models::Patterns;
-use crate::models::patterns::{ACTIVE, CURVES, FULL, GRAIN, active_rows, curves, row_count};
+use crate::models::patterns::{
+    ACTIVE, COEFFICIENT_SCALE, CURVE_HEIGHT, CURVES, active_rows, curves, row_count,
+};
 
 /// The step of a rare row in the first pass.
 const FIRST_STEP: f32 = 0.007;
@@ -19,7 +21,7 @@ const RIDGE: f32 = 30.0;
 #[repr(align(64))]
 struct Row([f32; CURVES]);
 
-pub(super) struct Fit(Vec<Row>);
+pub(super) struct Regression(Vec<Row>);
 
 #[inline(always)]
 fn rows_of(kernel: impl Kernel, example: &Example) -> [u32; ACTIVE] {
@@ -27,13 +29,13 @@ fn rows_of(kernel: impl Kernel, example: &Example) -> [u32; ACTIVE] {
     active_rows(board, [kernel.moves(board), kernel.moves(board.pass())])
 }
 
-impl Fit {
+impl Regression {
     pub(super) fn new() -> Self {
         Self(vec![Row([0.0; CURVES]); row_count()])
     }
 
     pub(super) fn patterns(&self) -> Patterns {
-        Patterns::new(|row, curve| (self.0[row].0[curve] * GRAIN as f32).round() as i16)
+        Patterns::new(|row, curve| (self.0[row].0[curve] * COEFFICIENT_SCALE as f32).round() as i16)
     }
 
     /// Goes on from the present weights, with steps that shrink from pass to pass.
@@ -49,20 +51,21 @@ impl Fit {
         ));
         for pass in 0..passes {
             let rate = FIRST_STEP * (passes - pass) as f32 / passes as f32;
-            let pace = |&count: &u32| {
+            let step_and_decay = |&count: &u32| {
                 let step = rate / (1.0 + count as f32 / COMMON).sqrt();
                 [step, 1.0 - step * RIDGE / count.max(1) as f32]
             };
-            let paces: Vec<_> = counts.iter().map(pace).collect();
+            let steps: Vec<_> = counts.iter().map(step_and_decay).collect();
             rng.shuffle(&mut examples);
-            with_kernel!(|kernel| self.descend(kernel, &examples, &paces));
+            with_kernel!(|kernel| self.descend(kernel, &examples, &steps));
         }
     }
 
-    /// A row's pace is its step, and the share of it that the ridge leaves at each use.
-    fn descend(&mut self, kernel: impl Kernel, examples: &[Example], paces: &[[f32; 2]]) {
-        let heights: Vec<_> =
-            (0..=64).map(|it| curves(it).map(|it| it as f32 / FULL as f32)).collect();
+    /// `steps` has each row's step size, and the share of it that the ridge leaves at each use.
+    fn descend(&mut self, kernel: impl Kernel, examples: &[Example], steps: &[[f32; 2]]) {
+        let heights: Vec<_> = (0..=64)
+            .map(|empties| curves(empties).map(|height| height as f32 / CURVE_HEIGHT as f32))
+            .collect();
         kernel.run(
             #[inline(always)]
             || {
@@ -76,11 +79,12 @@ impl Fit {
                             sums[curve] += coefficients[curve];
                         }
                     }
-                    let value: f32 = sums.iter().zip(heights).map(|(sum, it)| sum * it).sum();
-                    let error = example.worth - value;
+                    let value: f32 =
+                        sums.iter().zip(heights).map(|(sum, height)| sum * height).sum();
+                    let error = example.target - value;
                     for row in rows {
                         let ([step, kept], mut coefficients) =
-                            (paces[row as usize], self.0[row as usize].0);
+                            (steps[row as usize], self.0[row as usize].0);
                         for curve in 0..CURVES {
                             coefficients[curve] =
                                 kept * coefficients[curve] + step * error * heights[curve];

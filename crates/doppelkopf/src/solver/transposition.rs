@@ -14,12 +14,12 @@ pub(super) struct Entry {
 }
 
 /// Each position has two places. A new one takes that of the smaller search.
-pub(super) struct Memory {
+pub(super) struct TranspositionTable {
     pairs: Vec<[Entry; 2]>,
     shift: u32,
 }
 
-impl Memory {
+impl TranspositionTable {
     /// Big enough for a search of so many tricks. Twelve get 256 MiB, if they may.
     pub(super) fn new(tricks: u8, most_bytes: usize) -> Self {
         let most_bits = (most_bytes / size_of::<[Entry; 2]>()).max(1).ilog2();
@@ -33,7 +33,7 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(super) fn find(&self, key: u64) -> Option<Entry> {
+    pub(super) fn probe(&self, key: u64) -> Option<Entry> {
         self.pairs[self.place(key)].iter().find(|entry| entry.key == key).copied()
     }
 

@@ -1,4 +1,4 @@
-//! The club player's cards. All worth is in eyes, as its side's lead over the other.
+//! The rule-based player's cards. All worth is in eyes, as its side's lead over the other.
 
 use ggzbot_core::Seat;
 
@@ -11,10 +11,10 @@ use crate::{Party, SEATS};
 /// A soloist's share of the unseen trumps.
 const SOLOISTS_SHARE: f32 = 0.63;
 /// How often a seat that could beat a trump lead does, and how often it beats its own partner.
-const EAGERNESS: f32 = 0.91;
+const BEATING_TRUMP_LEAD: f32 = 0.91;
 const OVERTAKING: f32 = 0.13;
 /// How much rarer it is to beat a card that has itself beaten the best one.
-const SECOND_BLOW: f32 = 0.57;
+const SECOND_OVERTAKING: f32 = 0.57;
 
 /// What a later trick is worth, if a trump or a plain card takes it.
 const TRUMP_TRICK: f32 = 31.5;
@@ -28,17 +28,19 @@ const USUAL_CARD: f32 = 2.9;
 /// What the next lead is worth, and what each fresh plain ace adds to that.
 const LEAD_WORTH: [f32; 2] = [4.3, 5.2];
 /// What taking a trick of an undecided marriage is worth to its holder, and to another seat.
-const COURTING_WORTH: [f32; 2] = [-6.0, 19.0];
+const OPEN_MARRIAGE_WORTH: [f32; 2] = [-6.0, 19.0];
 /// What leading a trump is worth at least, for each surplus trump, to Re, and to a lone player.
 const DRAWING_WORTH: [f32; 4] = [0.9, 1.2, 2.8, 9.0];
-/// The same, when only friends have trumps.
+/// The same, when only allies have trumps.
 const WASTED_DRAW: f32 = -10.0;
 /// What the first queen of clubs is worth for telling the partner.
 const SIGNAL_WORTH: f32 = 3.0;
 
 pub(crate) fn choose_card(info: &InfoSet<'_>) -> CardId {
     let gains = card_ids(info.choices()).map(|card_id| (card_id, gain(info, card_id)));
-    gains.reduce(|best, it| if it.1 > best.1 { it } else { best }).map_or(0, |(card_id, _)| card_id)
+    gains
+        .reduce(|best, next| if next.1 > best.1 { next } else { best })
+        .map_or(0, |(card_id, _)| card_id)
 }
 
 fn others(info: &InfoSet<'_>) -> impl Iterator<Item = Seat> + use<> {
@@ -54,7 +56,8 @@ fn holds(info: &InfoSet<'_>, seat: Seat, cards: u32) -> f32 {
         return 0.0;
     }
     let mut share = 1.0 / others(info).filter(may_hold).count() as f32;
-    if public.contract.is_solo() && info.foes == bit(seat) && cards & public.order.trumps != 0 {
+    if public.contract.is_solo() && info.opponents == bit(seat) && cards & public.order.trumps != 0
+    {
         share = share.max(SOLOISTS_SHARE);
     }
     1.0 - (0..info.unseen.count(cards)).map(|_| 1.0 - share).product::<f32>()
@@ -65,7 +68,7 @@ fn can_beat(info: &InfoSet<'_>, seat: Seat, suit: u32, best: CardId) -> f32 {
     let (order, beaters) = (info.public.order, info.public.order.beaters(best));
     let by_trump = holds(info, seat, beaters & order.trumps);
     if suit == order.trumps {
-        return by_trump * EAGERNESS;
+        return by_trump * BEATING_TRUMP_LEAD;
     }
     holds(info, seat, beaters & suit) + (1.0 - holds(info, seat, suit)) * by_trump
 }
@@ -76,14 +79,14 @@ fn takes_trick(info: &InfoSet<'_>, card_id: CardId) -> f32 {
     let suit = if trick.len == 0 { public.order.suit(card_id) } else { trick.suit };
     let wins = public.winners() >> card_id & 1 == 1;
     let (best, winner) = if wins { (card_id, info.seat) } else { (trick.best, trick.winner) };
-    // The chances that this best card still stands, or that a friend or a foe has beaten it.
+    // The chances that this best card still stands, or that an ally or an opponent has beaten it.
     let (mut stands, mut ours, mut theirs) = (1.0, 0.0, 0.0);
-    let is_ours = info.friendliness(winner);
+    let is_ours = info.ally_chance(winner);
     for seat in public.followers() {
-        let (beats, friend) = (can_beat(info, seat, suit, best), info.friendliness(seat));
-        let saves = stands * beats * friend * (1.0 - is_ours);
-        let spoils = stands * beats * (1.0 - friend) * (is_ours + (1.0 - is_ours) * OVERTAKING);
-        let turned = beats * SECOND_BLOW * (theirs * friend - ours * (1.0 - friend));
+        let (beats, ally) = (can_beat(info, seat, suit, best), info.ally_chance(seat));
+        let saves = stands * beats * ally * (1.0 - is_ours);
+        let spoils = stands * beats * (1.0 - ally) * (is_ours + (1.0 - is_ours) * OVERTAKING);
+        let turned = beats * SECOND_OVERTAKING * (theirs * ally - ours * (1.0 - ally));
         (ours, theirs) = (ours + saves + turned, theirs + spoils - turned);
         stands -= saves + spoils;
     }
@@ -111,7 +114,7 @@ fn later_worth(info: &InfoSet<'_>, card_id: CardId) -> f32 {
     }
     let escapes = |seat| {
         let trumps = (1.0 - holds(info, seat, suit)) * holds(info, seat, order.trumps);
-        1.0 - trumps * (1.0 - info.friendliness(seat))
+        1.0 - trumps * (1.0 - info.ally_chance(seat))
     };
     let is_led_in_time = if above == 0 { 0.21 } else { 0.094 / rivals };
     let wins = others(info).map(escapes).product::<f32>() * is_led_in_time;
@@ -123,14 +126,14 @@ fn later_worth(info: &InfoSet<'_>, card_id: CardId) -> f32 {
 /// The side that is long in trumps draws them.
 fn drawing_worth(info: &InfoSet<'_>) -> f32 {
     let trumps = info.public.order.trumps;
-    let has_trumps = |seat| info.foes & bit(seat) != 0 && holds(info, seat, trumps) > 0.0;
-    if info.foes != 0 && !others(info).any(has_trumps) {
+    let has_trumps = |seat| info.opponents & bit(seat) != 0 && holds(info, seat, trumps) > 0.0;
+    if info.opponents != 0 && !others(info).any(has_trumps) {
         return WASTED_DRAW;
     }
     let surplus = info.hand.count(trumps) as f32 - info.unseen.count(trumps) as f32 / 3.0;
-    let traits =
-        [1.0, surplus, (info.party == Party::Re).into(), (info.foes.count_ones() == 3).into()];
-    traits.iter().zip(DRAWING_WORTH).map(|(it, worth)| it * worth).sum()
+    let features =
+        [1.0, surplus, (info.party == Party::Re).into(), (info.opponents.count_ones() == 3).into()];
+    features.iter().zip(DRAWING_WORTH).map(|(feature, worth)| feature * worth).sum()
 }
 
 fn lead_worth(info: &InfoSet<'_>) -> f32 {
@@ -139,8 +142,9 @@ fn lead_worth(info: &InfoSet<'_>) -> f32 {
         info.unseen.count(suit) >= 4 && info.hand.count(masters) > 0
     };
     let aces = info.public.order.plain.iter().filter(has_fresh_ace).count() as f32;
-    let courting = f32::from(info.public.is_courting) * COURTING_WORTH[info.party as usize];
-    LEAD_WORTH[0] + LEAD_WORTH[1] * aces + courting
+    let for_marriage =
+        f32::from(info.public.is_marriage_open) * OPEN_MARRIAGE_WORTH[info.party as usize];
+    LEAD_WORTH[0] + LEAD_WORTH[1] * aces + for_marriage
 }
 
 pub(super) fn gain(info: &InfoSet<'_>, card_id: CardId) -> f32 {

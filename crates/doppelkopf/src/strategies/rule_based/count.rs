@@ -1,4 +1,4 @@
-//! How the club player counts a hand.
+//! How the rule-based player counts a hand.
 
 use ggzbot_core::Seat;
 
@@ -23,10 +23,10 @@ const TO_ANNOUNCE: [f32; 3] = [0.66, 0.86, 2.6];
 const TO_DENY: f32 = 1.14;
 const FOR_EACH_STEP: [f32; 2] = [1.9, 1.0];
 /// What speaking early adds.
-const TO_HURRY: f32 = 0.3;
+const TO_SPEAK_EARLY: f32 = 0.3;
 /// The strength of a void, of a fresh ace, and of such an ace on lead.
 const PLAIN_STRENGTH: [f32; 3] = [0.43, 0.35, 0.88];
-/// The strength of an eye in the tricks of friends, of unknown seats and of foes.
+/// The strength of an eye in the tricks of allies, of unknown seats and of opponents.
 const EYE_STRENGTH: [f32; 3] = [0.015, -0.009, -0.024];
 
 /// The tricks that a suit loses if it is led from the top, and the others' cards that outlast it.
@@ -47,7 +47,7 @@ fn losers(hand: Pile, unseen: Pile, drawn: f32) -> (f32, f32) {
 }
 
 /// How many more losers than it has a solo could bear. The cards are in the solo's order.
-fn spare_losers(contract: Contract, (hand, unseen): (Pile, Pile), leads: bool) -> f32 {
+fn spare_losers(contract: Contract, hand: Pile, unseen: Pile, leads: bool) -> f32 {
     let order = Rules::default().order(contract);
     let suit = |cards, drawn| losers(hand.within(cards), unseen.within(cards), drawn);
     let (lost_trumps, kept) = suit(order.trumps, DRAWN[usize::from(!contract.has_trump_suit())]);
@@ -70,21 +70,22 @@ fn spare_losers(contract: Contract, (hand, unseen): (Pile, Pile), leads: bool) -
 /// The solo among `games` with the most losers to spare, which may be fewer than none.
 pub(in crate::strategies) fn best_solo(
     rules: &Rules,
-    (seat, hand): (Seat, Hand),
+    seat: Seat,
+    hand: Hand,
     games: &[Contract],
 ) -> Option<(Contract, f32)> {
     let leads = seat == rules.first || rules.owes_solo.contains(seat);
     let count = |&contract: &Contract| {
         let order = rules.order(contract);
         let hand = order.arrange(hand.0);
-        (contract, spare_losers(contract, (hand, order.deck(rules.nines) - hand), leads))
+        (contract, spare_losers(contract, hand, order.deck(rules.nines) - hand, leads))
     };
-    games.iter().filter(|it| it.is_solo()).map(count).max_by(|a, b| a.1.total_cmp(&b.1))
+    games.iter().filter(|contract| contract.is_solo()).map(count).max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 /// By about how many tricks the hand and the tricks so far are better than the average.
 fn strength(info: &InfoSet<'_>) -> f32 {
-    let InfoSet { public, hand, unseen, friends, foes, .. } = *info;
+    let InfoSet { public, hand, unseen, allies, opponents, .. } = *info;
     let trumps = public.order.trumps;
     let of_trump =
         |card_id| 0.3 + 1.0 / (1.0 + 0.47 * public.live.count(trumps & above(card_id)) as f32);
@@ -95,7 +96,8 @@ fn strength(info: &InfoSet<'_>) -> f32 {
         _ if hand.count(suit & from_top_of(suit)) == 0 => 0.0,
         _ => PLAIN_STRENGTH[1 + usize::from(public.trick.len == 0)],
     };
-    let taken = [friends, !(friends | foes), foes].map(|seats| f32::from(public.eyes_of(seats)));
+    let taken =
+        [allies, !(allies | opponents), opponents].map(|seats| f32::from(public.eyes_of(seats)));
     power(hand) - power(unseen) * hand.len() as f32 / unseen.len().max(1) as f32
         + public.order.plain.iter().map(of_suit).sum::<f32>()
         + taken.iter().zip(EYE_STRENGTH).map(|(eyes, each)| eyes * each).sum::<f32>()
@@ -109,15 +111,16 @@ pub(crate) fn raises(info: &InfoSet<'_>) -> bool {
     if !info.may_raise() || !(is_winning || public.turn == info.seat && info.is_last_chance()) {
         return false;
     }
-    let [own, theirs] = [party, party.other()].map(|it| f32::from(public.levels[it as usize]));
+    let [own, theirs] =
+        [party, party.other()].map(|party| f32::from(public.levels[party as usize]));
     if public.contract.is_solo() && party == Party::Re {
-        let spare = spare_losers(public.contract, (info.hand, info.unseen), trick.len == 0);
-        let lost = f32::from(public.eyes_of(info.foes)) / EYES_A_LOSER;
+        let spare = spare_losers(public.contract, info.hand, info.unseen, trick.len == 0);
+        let lost = f32::from(public.eyes_of(info.opponents)) / EYES_A_LOSER;
         return spare - lost >= SPARE_TO_ANNOUNCE[0] + SPARE_TO_ANNOUNCE[1] * own;
     }
     let needed = TO_ANNOUNCE[party as usize + usize::from(public.contract.is_solo())]
         + TO_DENY * own.min(1.0)
         + FOR_EACH_STEP[0] * own
         + FOR_EACH_STEP[1] * theirs;
-    strength(info) >= needed + f32::from(is_winning) * TO_HURRY
+    strength(info) >= needed + f32::from(is_winning) * TO_SPEAK_EARLY
 }

@@ -26,7 +26,7 @@ pub(super) fn lead(info: &InfoSet<'_>) -> Option<Pick> {
     (card_ids(top_trumps).next().filter(|_| draws).map(because("draws the last trumps")))
         .or_else(|| {
             card_ids(masters)
-                .min_by_key(|&it| (info.length(it), -worth(it)))
+                .min_by_key(|&card_id| (info.length(card_id), -worth(card_id)))
                 .map(because("cashes a winner"))
         })
         .or_else(|| card_ids(side).min_by_key(drawback).map(because("leads a side suit")))
@@ -34,32 +34,35 @@ pub(super) fn lead(info: &InfoSet<'_>) -> Option<Pick> {
 
 pub(super) fn follow(info: &InfoSet<'_>) -> Option<Pick> {
     let (public, winners) = (info.public, info.winners());
-    let give = |reason| info.richest(info.legal()).map(because(reason));
-    match (info.is_last(), public.holder == DECLARER) {
+    let give = |reason| info.best_to_smear(info.legal()).map(because(reason));
+    match (info.is_last(), public.trick_winner == DECLARER) {
         (true, false) => give("gives points to its partner"),
-        (true, true) => info.fattest(winners).map(because("takes the trick")),
+        (true, true) => info.best_winner(winners).map(because("takes the trick")),
         (false, true) => behind_declarer(info).or_else(|| {
             partner_will_win(info).then(|| give("gives points, since its partner should win"))?
         }),
         (false, false) if info.may_ruff(DECLARER, public.led, 1) => {
-            let high = only(winners & info.trumps(), |it| worth(it) < 10 || info.is_master(it));
-            card_ids(high).last().filter(|_| public.stake >= 10).map(because("ruffs high"))
+            let high = only(winners & info.trumps(), |card_id| {
+                worth(card_id) < 10 || info.is_master(card_id)
+            });
+            card_ids(high).last().filter(|_| public.trick_points >= 10).map(because("ruffs high"))
         }
         (false, false) if info.is_master(public.top) => give("gives points to its partner"),
         (false, false) => {
             let sure = only(winners, |card_id| {
                 info.is_master(card_id) || info.suit(card_id) != public.led
             });
-            info.fattest(sure).map(because("takes the trick before the declarer"))
+            info.best_winner(sure).map(because("takes the trick before the declarer"))
         }
     }
 }
 
 /// Second in the trick, with only the partner to come.
 fn behind_declarer(info: &InfoSet<'_>) -> Option<Pick> {
-    let card = info.fattest(info.winners())?;
+    let card = info.best_winner(info.winners())?;
     // A jack is wasted on a poor trick that the partner can take as well.
-    let is_wasted = worth(card) == 2 && info.public.stake < 3 && info.legal() != info.winners();
+    let is_wasted =
+        worth(card) == 2 && info.public.trick_points < 3 && info.legal() != info.winners();
     (!is_wasted || !partner_will_win(info)).then_some((card, "takes the trick"))
 }
 

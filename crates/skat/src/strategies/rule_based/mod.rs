@@ -1,4 +1,4 @@
-//! `rules`: a club player, who counts his hand by rules of thumb and does not look ahead.
+//! `rules`: a rule-based player, who counts his hand by rules of thumb and does not look ahead.
 
 mod count;
 mod declarer;
@@ -8,18 +8,18 @@ mod null;
 pub(crate) use count::{discard, strength};
 pub(super) use count::{hand_game, limit, plan};
 
-use crate::layout::{Family, JACK_SPOTS, POINTS, TENS, above, card_ids};
+use crate::layout::{Family, JACK_IDS, POINTS, TENS, above, card_ids};
 use crate::play::{DECLARER, InfoSet};
 
-/// A spot, and the rule that chose it.
+/// A card id, and the rule that chose it.
 type Pick = (u32, &'static str);
 
 /// The card for the player to act, who must have one.
 pub(crate) fn choose_card(info: &InfoSet<'_>) -> Pick {
     let is_declarer = info.public.turn == DECLARER;
     let pick = match (info.public.family, is_declarer, info.public.trick) {
-        (Family::Null, true, _) => null::escape(info),
-        (Family::Null, false, _) => null::hunt(info),
+        (Family::Null, true, _) => null::declare(info),
+        (Family::Null, false, _) => null::defend(info),
         (_, true, 0) => declarer::lead(info),
         (_, true, _) => declarer::follow(info),
         (_, false, 0) => defender::lead(info),
@@ -91,7 +91,7 @@ impl InfoSet<'_> {
     fn cheapest(&self, cards: u32) -> Option<u32> {
         card_ids(cards).min_by_key(|&card_id| {
             let is_trump = self.suit(card_id) == self.trumps();
-            let is_jack = 1 << card_id & JACK_SPOTS != 0;
+            let is_jack = 1 << card_id & JACK_IDS != 0;
             let kept = 5 * i32::from(is_trump) + 4 * i32::from(is_jack);
             let kept = kept
                 + 4 * i32::from(self.bares_ten(card_id))
@@ -101,13 +101,13 @@ impl InfoSet<'_> {
     }
 
     /// The card that brings most into a trick of one's own side, and is least needed later.
-    fn richest(&self, cards: u32) -> Option<u32> {
+    fn best_to_smear(&self, cards: u32) -> Option<u32> {
         card_ids(cards).min_by_key(|&card_id| {
             let is_trump = self.suit(card_id) == self.trumps();
-            let is_jack = 1 << card_id & JACK_SPOTS != 0;
+            let is_jack = 1 << card_id & JACK_IDS != 0;
             // Of an ace and its ten, only one is likely to be followed.
             let is_lone_master =
-                only(self.hand & self.suit(card_id), |it| self.is_master(it)) == 1 << card_id;
+                only(self.hand & self.suit(card_id), |own| self.is_master(own)) == 1 << card_id;
             let wins_later = is_lone_master && !self.may_ruff(DECLARER, self.suit(card_id), 1);
             let kept = 6 * i32::from(is_trump) + 6 * i32::from(is_jack) + 9 * i32::from(wins_later);
             (4 * (kept - worth(card_id)) + self.length(card_id), card_id)
@@ -115,8 +115,8 @@ impl InfoSet<'_> {
     }
 
     /// The winner that brings most points home. A jack is kept while another card will do.
-    fn fattest(&self, cards: u32) -> Option<u32> {
-        let plain = if cards & !JACK_SPOTS == 0 { cards } else { cards & !JACK_SPOTS };
+    fn best_winner(&self, cards: u32) -> Option<u32> {
+        let plain = if cards & !JACK_IDS == 0 { cards } else { cards & !JACK_IDS };
         card_ids(plain).min_by_key(|&card_id| (-worth(card_id).min(10), card_id))
     }
 }

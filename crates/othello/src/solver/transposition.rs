@@ -1,32 +1,33 @@
-//! What is known of boards that were searched before. Whole boards are kept, so none is mistaken.
+//! The transposition table. Whole boards are kept, so none is mistaken for another.
 
-use super::MOST;
+use super::MAX_SCORE;
 use crate::{Board, Square};
 
-/// How hard a search looked.
+/// The depth and selectivity of a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Effort {
+pub(crate) struct SearchLevel {
     /// Moves ahead. It reaches the end if that is the number of empty squares.
     pub depth: u8,
-    /// A place in [`CAUTIONS`](super::CAUTIONS), or [`CERTAIN`](super::CERTAIN).
-    pub caution: u8,
+    /// A place in [`PROBCUT_THRESHOLDS`](super::PROBCUT_THRESHOLDS), or
+    /// [`NO_SELECTIVITY`](super::NO_SELECTIVITY).
+    pub selectivity: u8,
 }
 
 const NO_MOVE: u8 = 64;
 
 #[derive(Clone, Copy)]
-pub(super) struct Note {
-    effort: Effort,
+pub(super) struct Entry {
+    level: SearchLevel,
     lower: i8,
     upper: i8,
     best: u8,
 }
 
-impl Note {
-    const BLANK: Self = Self {
-        effort: Effort { depth: 0, caution: 0 },
-        lower: -MOST as i8,
-        upper: MOST as i8,
+impl Entry {
+    const EMPTY: Self = Self {
+        level: SearchLevel { depth: 0, selectivity: 0 },
+        lower: -MAX_SCORE as i8,
+        upper: MAX_SCORE as i8,
         best: NO_MOVE,
     };
 
@@ -36,11 +37,11 @@ impl Note {
         1u64.checked_shl(self.best.into()).unwrap_or(0)
     }
 
-    /// The bounds that hold for a search with this effort.
+    /// The bounds that hold for a search with this level.
     #[inline(always)]
-    pub(super) fn bounds(self, effort: Effort) -> (i32, i32) {
-        let holds = self.effort.depth >= effort.depth && self.effort.caution >= effort.caution;
-        if holds { (self.lower.into(), self.upper.into()) } else { (-MOST, MOST) }
+    pub(super) fn bounds(self, level: SearchLevel) -> (i32, i32) {
+        let holds = self.level.depth >= level.depth && self.level.selectivity >= level.selectivity;
+        if holds { (self.lower.into(), self.upper.into()) } else { (-MAX_SCORE, MAX_SCORE) }
     }
 }
 
@@ -51,7 +52,7 @@ const WAYS: usize = 3;
 #[repr(align(64))]
 pub(super) struct Bucket {
     boards: [Board; WAYS],
-    notes: [Note; WAYS],
+    entries: [Entry; WAYS],
 }
 
 impl Bucket {
@@ -62,13 +63,13 @@ impl Bucket {
     }
 }
 
-pub(super) struct Memory(Vec<Bucket>);
+pub(super) struct TranspositionTable(Vec<Bucket>);
 
-impl Memory {
+impl TranspositionTable {
     /// A table of `2^bits` buckets.
     pub(super) fn new(bits: u32) -> Self {
         let empty = Board { own: 0, other: 0 };
-        Self(vec![Bucket { boards: [empty; WAYS], notes: [Note::BLANK; WAYS] }; 1 << bits])
+        Self(vec![Bucket { boards: [empty; WAYS], entries: [Entry::EMPTY; WAYS] }; 1 << bits])
     }
 
     #[inline(always)]
@@ -84,42 +85,45 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(super) fn recall(&self, board: Board) -> Note {
+    pub(super) fn probe(&self, board: Board) -> Entry {
         let bucket = self.bucket(board);
-        bucket.find(board).map_or(Note::BLANK, |way| bucket.notes[way])
+        bucket.find(board).map_or(Entry::EMPTY, |way| bucket.entries[way])
     }
 
     /// Keeps the `value` that a search found with the window from `alpha` to `beta`.
     #[inline(always)]
-    pub(super) fn keep(
+    pub(super) fn store(
         &mut self,
         board: Board,
-        effort: Effort,
-        (alpha, beta): (i32, i32),
-        (value, best): (i32, Option<Square>),
+        level: SearchLevel,
+        alpha: i32,
+        beta: i32,
+        value: i32,
+        best: Option<Square>,
     ) {
         let place = self.place(board);
         let bucket = &mut self.0[place];
         let way = bucket.find(board).unwrap_or_else(|| {
-            let cheapest = (0..WAYS).min_by_key(|&way| bucket.notes[way].effort.depth).unwrap_or(0);
-            (bucket.boards[cheapest], bucket.notes[cheapest]) = (board, Note::BLANK);
+            let cheapest =
+                (0..WAYS).min_by_key(|&way| bucket.entries[way].level.depth).unwrap_or(0);
+            (bucket.boards[cheapest], bucket.entries[cheapest]) = (board, Entry::EMPTY);
             cheapest
         });
-        let note = &mut bucket.notes[way];
-        if effort < note.effort {
+        let entry = &mut bucket.entries[way];
+        if level < entry.level {
             return;
         }
-        if effort > note.effort {
-            *note = Note { effort, best: note.best, ..Note::BLANK };
+        if level > entry.level {
+            *entry = Entry { level, best: entry.best, ..Entry::EMPTY };
         }
         // Selective searches can contradict each other, and then the later one holds.
         let kept = value as i8;
         if value < beta {
-            (note.lower, note.upper) = (note.lower.min(kept), kept);
+            (entry.lower, entry.upper) = (entry.lower.min(kept), kept);
         }
         if value > alpha {
-            (note.lower, note.upper) = (kept, note.upper.max(kept));
-            note.best = best.map_or(note.best, |square| square.index() as u8);
+            (entry.lower, entry.upper) = (kept, entry.upper.max(kept));
+            entry.best = best.map_or(entry.best, |square| square.index() as u8);
         }
     }
 }

@@ -1,7 +1,8 @@
-//! Trains the solver's guide on its own searches.
+//! Trains the solver's move-ordering net on its own searches.
 //!
-//! A walk goes down a search tree as the search would. Where the player can achieve his aim, each
-//! card is searched alone, and the weights move toward those that get there in the fewest nodes.
+//! An episode goes down a search tree as the search would. Where the player can achieve his aim,
+//! each card is searched alone, and the weights move toward those that get there in the fewest
+//! nodes.
 
 use arrayvec::ArrayVec;
 use ggzbot_ai::training::{
@@ -13,13 +14,13 @@ use crate::layout::card_ids;
 use crate::planning::Deal;
 use crate::play::Play;
 use crate::scoring::TO_WIN;
-use crate::solver::{Guide, Position, Solver};
-use crate::strategies::club;
+use crate::solver::{OrderingNet, Position, Solver};
+use crate::strategies::rule_based;
 use crate::{Kind, SEATS, TRICKS};
 
 /// What a logit is worth, in the logarithm of the nodes.
 const TEMPERATURE: f32 = 0.08;
-/// How many of 256 walks start with each number of tricks or more, from 10 down. Long ones cost
+/// How many of 256 episodes start with each number of tricks or more, from 10 down. Long ones cost
 /// most.
 const STARTS: [usize; 4] = [2, 10, 50, 150];
 const SHORTEST: u32 = 4;
@@ -34,12 +35,12 @@ pub(super) const TRAINER: Trainer = Trainer {
     summary: "The order in which the solver tries cards",
     options: &[OptionInfo { name: "walks", default: "120000", help: "walks down a search tree" }],
     configure: |options| {
-        let walks = options.within("walks", 1..=1_000_000_000)?;
-        Ok(job(move |context| train(walks, context)))
+        let episodes = options.within("walks", 1..=1_000_000_000)?;
+        Ok(job(move |context| train(episodes, context)))
     },
 };
 
-fn train(due: u64, context: &mut TrainContext<'_>) -> Guide {
+fn train(due: u64, context: &mut TrainContext<'_>) -> OrderingNet {
     let schedule = Schedule { counting: "walks", due, per_step: 256, measurements: MEASUREMENTS };
     let trainer = SelfPlayTrainer {
         schedule,
@@ -47,10 +48,12 @@ fn train(due: u64, context: &mut TrainContext<'_>) -> Guide {
         first_temperature: TEMPERATURE,
         last_temperature: TEMPERATURE,
     };
-    trainer.train(context, walk, |guide, seed| vec![(NODES, mean_nodes(guide, seed))])
+    trainer.train(context, play_episode, |ordering_net, seed| {
+        vec![(NODES, mean_nodes(ordering_net, seed))]
+    })
 }
 
-/// A suit game or a grand that a club player would choose, for the strongest seat or for any.
+/// A suit game or a grand that a rule-based player would choose, for the strongest seat or for any.
 fn game(rng: &mut BotRng) -> Play {
     let deal = Deal::shuffled(rng);
     let kinds = if rng.below(3) == 0 { &[Kind::Grand] } else { &Kind::ALL[..4] };
@@ -58,60 +61,71 @@ fn game(rng: &mut BotRng) -> Play {
     let seats = Seat::all(SEATS).filter(|seat| any.is_none_or(|any| any == seat.index()));
     let games = seats.flat_map(|seat| kinds.iter().map(move |&kind| (seat, kind)));
     let twelve = |seat| deal.hands[seat] | deal.skat;
-    let best = games.max_by_key(|&(seat, kind)| club::strength(kind, twelve(seat), seat));
+    let best = games.max_by_key(|&(seat, kind)| rule_based::strength(kind, twelve(seat), seat));
     let (seat, kind) = best.unwrap_or((Seat::FIRST, Kind::Grand));
-    deal.declare(seat, &club::discard(kind, twelve(seat)))
+    deal.declare(seat, &rule_based::discard(kind, twelve(seat)))
 }
 
-fn walk(guide: &Guide, episode: &mut Episode<'_>) {
-    // An untrained guide would take very long over whole deals.
+/// The search of one card alone.
+struct Cost {
+    card_id: u32,
+    /// Whether the card achieves the player's aim.
+    achieves: bool,
+    nodes: f32,
+}
+
+fn play_episode(ordering_net: &OrderingNet, episode: &mut Episode<'_>) {
+    // An untrained net would take very long over whole deals.
     let longest = (SHORTEST + 1 + (episode.done / 1000) as u32).min(TRICKS.into());
     let rng = &mut *episode.rng;
-    let (mut play, lot) = (game(rng), rng.below(256));
-    let tricks = u32::from(TRICKS) - STARTS.partition_point(|&walks| walks <= lot) as u32;
+    let (mut play, draw) = (game(rng), rng.below(256));
+    let tricks = u32::from(TRICKS) - STARTS.partition_point(|&episodes| episodes <= draw) as u32;
     let any_of =
         |cards: u32, rng: &mut BotRng| card_ids(cards).nth(rng.below(cards.count_ones() as usize));
     while play.hands[play.public.turn].count_ones() > tricks.min(longest) {
-        let sensible = (rng.below(2) == 0).then(|| club::choose_card(&play.info()).0);
+        let sensible = (rng.below(2) == 0).then(|| rule_based::choose_card(&play.info()).0);
         play.advance(sensible.or_else(|| any_of(play.legal(), rng)).unwrap_or(0));
     }
-    let mut solver = Solver::new(guide);
+    let mut solver = Solver::new(ordering_net);
     // Questions near the true value are the hard ones.
     let miss = rng.below(8) as i32 * rng.below(4) as i32;
     let target = i32::from(solver.points(&play, !0, None).value) + [-miss, 1 + miss][rng.below(2)];
     while play.hands[play.public.turn].count_ones() >= SHORTEST {
         let need = target - i32::from(play.points());
-        if !(1..=Position::new(&play).rest).contains(&need) {
+        if !(1..=Position::new(&play).points_left).contains(&need) {
             return;
         }
         let mut moves = Vec::new();
         let place = play.public.trick.count_ones() as usize;
-        guide.rate((&Position::new(&play), place), need, play.choices(), |card_id, it| {
-            moves.push(RatedMove::new(card_id, it));
+        ordering_net.rate(&Position::new(&play), place, need, play.choices(), |card_id, rated| {
+            moves.push(RatedMove::new(card_id, rated));
         });
         moves.sort_by(|a, b| b.logit.total_cmp(&a.logit));
         let mut cost = |&RatedMove { action: card_id, .. }: &RatedMove<u32>| {
-            solver.forget();
+            solver.clear();
             let before = solver.nodes();
             let achieves = moves.len() > 1 && solver.bound(&play, target, 1 << card_id).1 != 0;
-            (card_id, achieves, (solver.nodes() - before + 1) as f32)
+            Cost { card_id, achieves, nodes: (solver.nodes() - before + 1) as f32 }
         };
         let costs: ArrayVec<_, 10> = moves.iter().map(&mut cost).collect();
-        let Some(&(first, _, usual)) = costs.iter().find(|(_, achieves, _)| *achieves) else {
+        let Some(&Cost { card_id: first, nodes: usual, .. }) =
+            costs.iter().find(|cost| cost.achieves)
+        else {
             // Every card must be searched, and each gets its share of the work.
-            let mut lot = episode.rng.fraction() as f32 * costs.iter().map(|it| it.2).sum::<f32>();
-            let is_drawn = |it: &&(u32, bool, f32)| {
-                lot -= it.2;
-                lot <= 0.0
+            let mut draw =
+                episode.rng.fraction() as f32 * costs.iter().map(|cost| cost.nodes).sum::<f32>();
+            let is_drawn = |cost: &&Cost| {
+                draw -= cost.nodes;
+                draw <= 0.0
             };
-            play.advance(costs.iter().find(is_drawn).unwrap_or(&costs[0]).0);
+            play.advance(costs.iter().find(is_drawn).unwrap_or(&costs[0]).card_id);
             continue;
         };
         episode.learn_choice(moves, |card_id, _| {
-            let own = costs.iter().find(|it| it.0 == card_id);
+            let own = costs.iter().find(|cost| cost.card_id == card_id);
             -libm::logf(own.map_or(
                 1.0,
-                |&(_, achieves, nodes)| if achieves { nodes } else { nodes + 1.5 * usual },
+                |&Cost { achieves, nodes, .. }| if achieves { nodes } else { nodes + 1.5 * usual },
             ))
         });
         play.advance(if episode.rng.below(6) == 0 {
@@ -122,9 +136,9 @@ fn walk(guide: &Guide, episode: &mut Episode<'_>) {
     }
 }
 
-fn mean_nodes(guide: &Guide, seed: Seed) -> f64 {
+fn mean_nodes(ordering_net: &OrderingNet, seed: Seed) -> f64 {
     let nodes = generate(seed, HELD_OUT, |rng, nodes| {
-        let mut solver = Solver::new(guide);
+        let mut solver = Solver::new(ordering_net);
         solver.bound(&game(rng), TO_WIN.into(), !0);
         nodes.push(solver.nodes());
     });

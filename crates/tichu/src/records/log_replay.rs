@@ -3,7 +3,7 @@
 use ggzbot_core::records::format::ReplayObservers;
 use ggzbot_core::{Audience, Next, Seat, SeatSet};
 
-use super::Logged;
+use super::LoggedRound;
 use super::lines::Line;
 use crate::dealing::Dealt;
 use crate::round::later;
@@ -16,42 +16,42 @@ use crate::{
 /// seat that is out, or who gets a dragon that ends the round. Each bit takes the less usual
 /// answer to one such question.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Doubts(u8);
+pub(super) struct Interpretation(u8);
 
-impl Doubts {
+impl Interpretation {
     pub(super) fn all() -> impl Iterator<Item = Self> {
         (0..16).map(Self)
     }
 
-    fn is_unusual(&mut self) -> bool {
+    fn next_is_unusual(&mut self) -> bool {
         let bit = self.0 & 1;
         self.0 >>= 1;
         bit == 1
     }
 }
 
-/// With neither points nor a flaw, the log breaks off.
+/// With neither points nor an error, the log breaks off.
 #[derive(Default)]
-pub(super) struct Ending {
+pub(super) struct RoundResult {
     pub points: Option<[i32; 2]>,
     /// The line and the cause.
-    pub flaw: Option<(usize, String)>,
+    pub error: Option<(usize, String)>,
 }
 
-impl Ending {
-    fn flawed(line: usize, cause: String) -> Self {
-        Self { points: None, flaw: Some((line, cause)) }
+impl RoundResult {
+    fn failed(line: usize, cause: String) -> Self {
+        Self { points: None, error: Some((line, cause)) }
     }
 }
 
 /// An audience that may want to hear of the choices which the log shows.
-pub(super) trait Onlookers: Audience<Tichu> {
+pub(super) trait ChoiceAudience: Audience<Tichu> {
     fn note(&mut self, _seat: Seat, _action: &Action) {}
 }
 
-impl<F: FnMut(SeatSet, &Event)> Onlookers for F {}
+impl<F: FnMut(SeatSet, &Event)> ChoiceAudience for F {}
 
-impl Onlookers for ReplayObservers<Tichu> {
+impl ChoiceAudience for ReplayObservers<Tichu> {
     fn note(&mut self, seat: Seat, action: &Action) {
         self.note_choice(seat, action);
     }
@@ -59,12 +59,12 @@ impl Onlookers for ReplayObservers<Tichu> {
 
 type Lines<'a> = &'a [(usize, Result<Line, String>)];
 
-pub(super) fn reenact(
-    round: &Logged,
+pub(super) fn replay_round(
+    round: &LoggedRound,
     table: Table,
-    doubts: Doubts,
-    out: &mut impl Onlookers,
-) -> Ending {
+    interpretation: Interpretation,
+    out: &mut impl ChoiceAudience,
+) -> RoundResult {
     out.announce(&Event::Snapshot(Box::new(Snapshot::of(&table))));
     let (mut dealt, mut lines) = (Dealt::default(), &round.lines[..]);
     let mut calls = Vec::new();
@@ -74,22 +74,22 @@ pub(super) fn reenact(
                 let pile = usize::from(cards.len() > FIRST_CARDS);
                 let others = (1..SEATS).flat_map(|steps| dealt[later(seat, steps)][pile].iter());
                 if let Some(card) = (cards & others.collect()).lowest() {
-                    return Ending::flawed(*number, format!("{card} is dealt twice"));
+                    return RoundResult::failed(*number, format!("{card} is dealt twice"));
                 }
                 dealt[seat][pile] = cards;
             }
             Ok(Line::Call(seat, call)) => calls.push((seat, call)),
             Ok(Line::FirstCards | Line::AllCards | Line::Remark) => {}
-            Err(ref cause) => return Ending::flawed(*number, cause.clone()),
+            Err(ref cause) => return RoundResult::failed(*number, cause.clone()),
             _ => break,
         }
         lines = rest;
     }
     if lines.is_empty() && dealt.0.iter().any(|[_, all]| all.is_empty()) {
-        return Ending::default();
+        return RoundResult::default();
     }
     // Gifts are sealed, so a call among them counts as made before.
-    let exchange = lines.iter().rposition(|it| matches!(it.1, Ok(Line::Give(..)))).unwrap_or(0);
+    let exchange = lines.iter().rposition(|line| matches!(line.1, Ok(Line::Give(..)))).unwrap_or(0);
     calls.extend(lines[..exchange].iter().filter_map(|(_, line)| match *line {
         Ok(Line::Call(seat, call)) => Some((seat, call)),
         _ => None,
@@ -97,18 +97,18 @@ pub(super) fn reenact(
     let start = round.lines.first().map_or(0, |&(number, _)| number);
     let state = State::with_deal(table, dealt, out).map_err(|illegal| illegal.to_string());
     let begun = state.and_then(|state| {
-        let mut stage = Reenactment { state, doubts, collector: None, out };
-        stage.call_before_exchange(&calls).map(|()| stage)
+        let mut replay = LogReplay { state, interpretation, collector: None, out };
+        replay.call_before_exchange(&calls).map(|()| replay)
     });
     match begun {
-        Ok(stage) => stage.follow(lines, round.result.is_some()),
-        Err(cause) => Ending::flawed(start, cause),
+        Ok(replay) => replay.follow(lines, round.result.is_some()),
+        Err(cause) => RoundResult::failed(start, cause),
     }
 }
 
-struct Reenactment<'a, O> {
+struct LogReplay<'a, O> {
     state: State,
-    doubts: Doubts,
+    interpretation: Interpretation,
     /// The winner of a trick, who "passes" once more to collect it.
     collector: Option<Seat>,
     out: &'a mut O,
@@ -116,7 +116,7 @@ struct Reenactment<'a, O> {
 
 type Done = Result<(), String>;
 
-impl<O: Onlookers> Reenactment<'_, O> {
+impl<O: ChoiceAudience> LogReplay<'_, O> {
     fn stage(&self) -> Stage {
         self.state.table().stage()
     }
@@ -131,7 +131,8 @@ impl<O: Onlookers> Reenactment<'_, O> {
     /// Lets everybody decline, until it is this seat's time to act or no window is open.
     fn wait_for(&mut self, seat: Option<Seat>) {
         while let Next::Window(seats) = self.state.next()
-            && let Some(first) = seats.first().filter(|_| seat.is_none_or(|it| !seats.contains(it)))
+            && let Some(first) =
+                seats.first().filter(|_| seat.is_none_or(|seat| !seats.contains(seat)))
             && self.state.apply(first, Action::Decline, self.out).is_ok()
         {}
     }
@@ -171,7 +172,8 @@ impl<O: Onlookers> Reenactment<'_, O> {
             && match round.stage {
                 Stage::Closing if round.sizes[round.owner] > 0 => self.collector.is_some(),
                 Stage::Closing => {
-                    seat != round.first_with_cards(round.owner) || self.doubts.is_unusual()
+                    seat != round.first_with_cards(round.owner)
+                        || self.interpretation.next_is_unusual()
                 }
                 _ => true,
             };
@@ -181,7 +183,7 @@ impl<O: Onlookers> Reenactment<'_, O> {
         if readings.iter().any(|play| top.is_none_or(|top| play.shape.beats(top))) {
             readings.retain(|play| top.is_none_or(|top| play.shape.beats(top)));
         }
-        let is_low = readings.len() > 1 && self.doubts.is_unusual();
+        let is_low = readings.len() > 1 && self.interpretation.next_is_unusual();
         let play = if is_low { readings.first() } else { readings.last() };
         self.choose(seat, Action::Play(*play.ok_or_else(no_combination)?))
     }
@@ -206,8 +208,8 @@ impl<O: Onlookers> Reenactment<'_, O> {
             // A wish was made when its Mah Jong was played.
             Line::Wish(rank) => {
                 let last =
-                    self.state.table().actions().rfind(|it| !matches!(it.1, Action::Call(_)));
-                let is_made = last.is_some_and(|(_, it)| it == Action::Wish(Some(rank)));
+                    self.state.table().actions().rfind(|last| !matches!(last.1, Action::Call(_)));
+                let is_made = last.is_some_and(|(_, action)| action == Action::Wish(Some(rank)));
                 is_made.then_some(()).ok_or_else(|| "this wish follows no Mah Jong".to_owned())
             }
             Line::Play(seat, _) if self.stage() == Stage::Over => {
@@ -220,7 +222,7 @@ impl<O: Onlookers> Reenactment<'_, O> {
             }
             Line::Play(seat, cards) => {
                 self.play(seat, cards)?;
-                let mut later = rest.iter().filter(|it| !matches!(it.1, Ok(Line::Call(..))));
+                let mut later = rest.iter().filter(|line| !matches!(line.1, Ok(Line::Call(..))));
                 match (self.stage(), later.next()) {
                     (Stage::Wishing, Some((_, Ok(Line::Wish(rank))))) => {
                         self.choose(seat, Action::Wish(Some(*rank)))
@@ -238,21 +240,21 @@ impl<O: Onlookers> Reenactment<'_, O> {
         }
     }
 
-    fn follow(mut self, mut lines: Lines<'_>, has_result: bool) -> Ending {
+    fn follow(mut self, mut lines: Lines<'_>, has_result: bool) -> RoundResult {
         while let [(number, line), rest @ ..] = lines {
             if let Err(cause) = line.clone().and_then(|line| self.take(&line, rest)) {
-                return Ending {
+                return RoundResult {
                     points: self.state.table().points(),
-                    flaw: Some((*number, cause)),
+                    error: Some((*number, cause)),
                 };
             }
             lines = rest;
         }
         let round = *self.state.table().round();
         if has_result && round.stage == Stage::Awarding && round.gone_out == 3 {
-            let to = later(round.turn, if self.doubts.is_unusual() { 3 } else { 1 });
+            let to = later(round.turn, if self.interpretation.next_is_unusual() { 3 } else { 1 });
             _ = self.state.apply(round.turn, Action::Award(to), self.out);
         }
-        Ending { points: self.state.table().points(), flaw: None }
+        RoundResult { points: self.state.table().points(), error: None }
     }
 }

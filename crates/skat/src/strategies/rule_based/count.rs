@@ -6,7 +6,8 @@ use ggzbot_core::cards::CardSet;
 use crate::layout::{
     ACES, Family, KINGS, TENS, below, card_ids, lay_out, matadors, pairs, points_of,
 };
-use crate::models::{Holding, Standing};
+use crate::models::{BidContext, Holding};
+use crate::planning::PickedUp;
 use crate::{Announcement, Contract, Kind};
 
 /// For a suit game and for a grand: what the jacks count from the lowest, and a side ace, its ten,
@@ -69,15 +70,16 @@ fn null_gaps(hand: u32, discards: u32) -> i32 {
     card_ids(hand).map(gap).sum::<u32>() as i32
 }
 
-fn best_discard(contract: Contract, (twelve, laid): (CardSet, CardSet)) -> Holding {
-    let (cards, laid) = (lay_out(contract.kind(), twelve), lay_out(contract.kind(), laid));
+fn best_discard(contract: Contract, PickedUp { twelve, discarded }: PickedUp) -> Holding {
+    let (cards, discarded) =
+        (lay_out(contract.kind(), twelve), lay_out(contract.kind(), discarded));
     let holding = |discards| Holding { contract, hand: cards ^ discards, discards };
-    let choices = pairs(cards).filter(|pair| pair & laid == laid).map(holding);
-    choices.max_by_key(|it| count(it, Seat::FIRST)).unwrap_or(holding(0))
+    let choices = pairs(cards).filter(|pair| pair & discarded == discarded).map(holding);
+    choices.max_by_key(|holding| count(holding, Seat::FIRST)).unwrap_or(holding(0))
 }
 
 pub(crate) fn discard(kind: Kind, twelve: CardSet) -> Holding {
-    best_discard(Contract::plain(kind, false), (twelve, CardSet::EMPTY))
+    best_discard(Contract::plain(kind, false), PickedUp::new(twelve))
 }
 
 pub(crate) fn strength(kind: Kind, twelve: CardSet, seat: Seat) -> i32 {
@@ -94,15 +96,18 @@ fn games(ten: CardSet, seat: Seat) -> impl Iterator<Item = (Contract, u16)> {
         match (contract.kind(), contract.is_hand(), contract.announcement()) {
             (Kind::Null, true, Announcement::Nothing) => null_gaps(hand, 0) <= 1,
             (Kind::Null, true, _) => null_gaps(hand, 0) == 0,
-            (Kind::Null, false, Announcement::Nothing) => card_ids(hand).any(|it| without(it) <= 1),
-            (Kind::Null, false, _) => card_ids(hand).any(|it| without(it) == 0),
+            (Kind::Null, false, Announcement::Nothing) => {
+                card_ids(hand).any(|card_id| without(card_id) <= 1)
+            }
+            (Kind::Null, false, _) => card_ids(hand).any(|card_id| without(card_id) == 0),
             (_, true, Announcement::Nothing) => count() >= FOR_HAND,
             (_, false, _) => count() + SKAT >= 0,
             _ => false,
         }
     };
-    all.filter(is_playable)
-        .map(move |it| (it, it.value(matadors(it.kind(), ten).max(-MOST_WITHOUT))))
+    all.filter(is_playable).map(move |contract| {
+        (contract, contract.value(matadors(contract.kind(), ten).max(-MOST_WITHOUT)))
+    })
 }
 
 pub(in crate::strategies) fn limit(ten: CardSet, seat: Seat) -> u16 {
@@ -110,26 +115,26 @@ pub(in crate::strategies) fn limit(ten: CardSet, seat: Seat) -> u16 {
 }
 
 /// The skat is picked up unless a hand game is worth more than any game could be with it.
-pub(in crate::strategies) fn hand_game(ten: CardSet, standing: &Standing) -> Option<Contract> {
-    let affordable = || games(ten, standing.seat).filter(|&(_, value)| value >= standing.bid);
-    let (dearest, _) = affordable().max_by_key(|&(_, value)| value)?;
+pub(in crate::strategies) fn hand_game(ten: CardSet, bid_context: &BidContext) -> Option<Contract> {
+    let affordable = || games(ten, bid_context.seat).filter(|&(_, value)| value >= bid_context.bid);
+    let (highest, _) = affordable().max_by_key(|&(_, value)| value)?;
     let needs_hand = affordable().all(|(contract, _)| contract.is_hand());
-    let is_sure = dearest.kind() == Kind::Grand || dearest.is_ouvert();
-    Some(dearest).filter(|it| it.is_hand() && (needs_hand || is_sure))
+    let is_sure = highest.kind() == Kind::Grand || highest.is_ouvert();
+    Some(highest).filter(|contract| contract.is_hand() && (needs_hand || is_sure))
 }
 
-/// `cards` are all twelve, and those that are discarded already.
-pub(in crate::strategies) fn plan(
-    cards: (CardSet, CardSet),
-    standing: &Standing,
-) -> Option<Holding> {
+pub(in crate::strategies) fn plan(cards: PickedUp, bid_context: &BidContext) -> Option<Holding> {
     let appeal = |holding: &Holding| {
-        let (contract, count) = (holding.contract, count(holding, standing.seat));
-        let value = i32::from(contract.value(matadors(contract.kind(), cards.0)));
+        let (contract, count) = (holding.contract, count(holding, bid_context.seat));
+        let value = i32::from(contract.value(matadors(contract.kind(), cards.twelve)));
         let count = if contract.is_ouvert() && count < 15 { count - 15 } else { count };
-        // Past a safe count, only the value matters. Under a playable one, a dear game costs more.
-        let chance = (65 + 3 * count / 2).clamp(5, 96) * i32::from(value >= standing.bid.into());
-        chance * (value + 50) - (100 - chance) * (2 * value.max(standing.bid.into()) + 90) + count
+        // Past a safe count, only the value matters. Under a playable one, a valuable game costs
+        // more.
+        let chance = (65 + 3 * count / 2).clamp(5, 96) * i32::from(value >= bid_context.bid.into());
+        chance * (value + 50) - (100 - chance) * (2 * value.max(bid_context.bid.into()) + 90)
+            + count
     };
-    Contract::all(false, standing.bid).map(|it| best_discard(it, cards)).max_by_key(appeal)
+    Contract::all(false, bid_context.bid)
+        .map(|contract| best_discard(contract, cards))
+        .max_by_key(appeal)
 }

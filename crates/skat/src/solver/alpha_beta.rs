@@ -9,24 +9,27 @@ use crate::play::DECLARER;
 impl Search<'_> {
     /// The declarer's further points if they lie within the window, else a bound outside it. Also a
     /// best one of `cards`.
-    pub(super) fn within(
+    pub(super) fn alpha_beta(
         &mut self,
         position: &Position,
-        window: (i32, i32),
+        alpha: i32,
+        beta: i32,
         cards: u32,
     ) -> (i32, u32) {
         match position.place() {
-            0 => self.try_within::<0>(position, window, (cards, 0)),
-            1 => self.try_within::<1>(position, window, (cards, 0)),
-            _ => self.try_within::<2>(position, window, (cards, 0)),
+            0 => self.alpha_beta_cards::<0>(position, alpha, beta, cards, 0),
+            1 => self.alpha_beta_cards::<1>(position, alpha, beta, cards, 0),
+            _ => self.alpha_beta_cards::<2>(position, alpha, beta, cards, 0),
         }
     }
 
-    fn try_within<const PLACE: usize>(
+    fn alpha_beta_cards<const PLACE: usize>(
         &mut self,
         position: &Position,
-        (mut alpha, mut beta): (i32, i32),
-        (cards, hint): (u32, u32),
+        mut alpha: i32,
+        mut beta: i32,
+        cards: u32,
+        hint: u32,
     ) -> (i32, u32) {
         let (mut queue, cards) = (Queue::new(), self.choices::<false>(position, cards));
         self.order::<false, PLACE>(position, (alpha + beta + 1) / 2, cards & !hint, &mut queue);
@@ -41,10 +44,10 @@ impl Search<'_> {
             self.nodes += 1;
             let mut after = position.after::<PLACE>(card_id);
             let points = if PLACE < 2 {
-                self.within(&after, (alpha, beta), !0).0
+                self.alpha_beta(&after, alpha, beta, !0).0
             } else {
                 let won = after.collect();
-                won + self.open_within(&after, (alpha - won, beta - won))
+                won + self.alpha_beta_trick(&after, alpha - won, beta - won)
             };
             if sign * points > sign * best.0 {
                 best = (points, 1 << card_id);
@@ -55,18 +58,18 @@ impl Search<'_> {
         best
     }
 
-    fn open_within(&mut self, position: &Position, (alpha, beta): (i32, i32)) -> i32 {
+    fn alpha_beta_trick(&mut self, position: &Position, alpha: i32, beta: i32) -> i32 {
         if let Some(points) = self.ending::<false>(position) {
             return points;
         }
-        let known = self.known::<false>(position, (alpha, beta));
-        if known.least >= beta || known.most <= alpha || known.least == known.most {
-            return if known.most <= alpha { known.most } else { known.least };
+        let bounds = self.bounds::<false>(position, alpha, beta);
+        if bounds.lower >= beta || bounds.upper <= alpha || bounds.lower == bounds.upper {
+            return if bounds.upper <= alpha { bounds.upper } else { bounds.lower };
         }
-        let (points, card) = self.try_within::<0>(position, (alpha, beta), (!0, known.lead));
-        let least = if points > alpha { points } else { known.least };
-        let most = if points < beta { points } else { known.most };
-        known.key.inspect(|&key| self.memory.keep(key, (least, most), card));
+        let (points, card) = self.alpha_beta_cards::<0>(position, alpha, beta, !0, bounds.lead);
+        let lower = if points > alpha { points } else { bounds.lower };
+        let upper = if points < beta { points } else { bounds.upper };
+        bounds.key.inspect(|&key| self.table.store(key, lower, upper, card));
         points
     }
 }
