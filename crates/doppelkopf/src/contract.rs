@@ -103,6 +103,7 @@ pub enum Party {
 }
 
 impl Party {
+    /// Re, then Kontra.
     pub const BOTH: [Self; 2] = [Self::Re, Self::Kontra];
 
     #[inline(always)]
@@ -146,6 +147,7 @@ pub(super) const OPENING: u8 = 1;
 pub(super) const SCHWARZ: u8 = 5;
 
 impl Announcement {
+    /// Re and Kontra, then the denials in their order.
     pub const ALL: [Self; 6] =
         [Self::Re, Self::Kontra, Self::No90, Self::No60, Self::No30, Self::Schwarz];
     const NAMES: [&str; 6] = ["re", "kontra", "no90", "no60", "no30", "schwarz"];

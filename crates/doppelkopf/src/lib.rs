@@ -1,6 +1,7 @@
 //! Doppelkopf by the tournament rules of the Deutscher Doppelkopf-Verband. A game is one deal.
 //!
-//! `docs/doppelkopf.md` gives the rules.
+//! The crate has the rules ([`Doppelkopf`]), the [`strategies`] with their [`trainers`], and a
+//! double-dummy [`solver`]. `docs/doppelkopf.md` gives the rules. Card points are called eyes.
 //!
 //! ```
 //! use ggzbot_core::{DealSource, Referee, SeatSet, Seed};
@@ -37,7 +38,7 @@ mod presentation;
 mod public_state;
 mod rules;
 mod scoring;
-mod solver;
+pub mod solver;
 mod state;
 mod strategies;
 mod table;

@@ -9,6 +9,7 @@ use ggzbot_formats::text::{join, to_json};
 
 use crate::{Action, Contract, Deed, Doppelkopf, Event, Party, Rules, SEATS, Stage, View, words};
 
+/// How the game is shown to a person and to an outside bot.
 pub const PRESENTATION: Presentation<Doppelkopf> = Presentation {
     place: |view| (view.seat(), view.rules()),
     exam_rules: || [true, true, false].map(|nines| Rules { nines, ..Rules::default() }).into(),

@@ -5,16 +5,19 @@ use ggzbot_formats::text::join;
 
 use crate::{Announcement, Contract, Deed, Party, Stage, Table, View};
 
+/// A game, such as `hearts solo`.
 pub fn game(contract: Contract) -> String {
     let name = contract.to_string();
     name.strip_prefix("solo-").map_or_else(|| name.clone(), |trumps| format!("{trumps} solo"))
 }
 
+/// An announcement, such as `No 90`.
 pub fn announcement(announcement: Announcement) -> &'static str {
     ["Re", "Kontra", "No 90", "No 60", "No 30", "Schwarz"][announcement as usize]
 }
 
-/// Another seat's party is shown only once all can tell it.
+/// A seat's party, and the last that it said. Another seat's party is shown only once all can tell
+/// it.
 pub fn caption(view: &View, seat: Seat) -> Vec<String> {
     let table = view.table();
     let party = view.hand_of(seat).and(view.party_of(seat)).or(table.party_of(seat));
@@ -28,6 +31,7 @@ pub fn caption(view: &View, seat: Seat) -> Vec<String> {
     party.map(|party| format!("Party: {party}")).into_iter().chain(said).collect()
 }
 
+/// One line on how the deal stands. `name` gives a seat's player.
 pub fn headline(table: &Table, name: &dyn Fn(Seat) -> String) -> String {
     if let Some(settlement) = table.settlement() {
         let re = join(settlement.re_seats.iter().map(name), " and ");

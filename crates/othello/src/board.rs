@@ -71,6 +71,7 @@ impl Board {
         Self { own: self.other, other: self.own }
     }
 
+    /// The empty squares, as a bitboard.
     #[inline(always)]
     pub fn empties(self) -> u64 {
         !(self.own | self.other)

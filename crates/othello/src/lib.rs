@@ -1,5 +1,8 @@
 //! Othello, which GGZ calls Reversi. Seat 0 is black and moves first.
 //!
+//! The crate has the rules ([`Othello`], on a bitboard [`Board`]), the [`strategies`] with their
+//! [`trainers`], an exact endgame [`solver`], and readers of other programs' [`records`].
+//!
 //! ```
 //! use ggzbot_othello::Position;
 //!
@@ -19,6 +22,7 @@ mod figures;
 mod kernel;
 mod models;
 mod notation;
+mod obf;
 mod perft;
 mod playout;
 mod position;
@@ -27,7 +31,7 @@ mod position_text;
 mod presentation;
 pub mod records;
 mod rules;
-mod solver;
+pub mod solver;
 mod state;
 mod strategies;
 mod symmetry;
@@ -54,6 +58,7 @@ pub use training::trainers;
 pub use transcript::Transcript;
 pub use view::View;
 
+/// The number of seats.
 pub const SEATS: usize = 2;
 const BLACK: Seat = Seat::FIRST;
 const WHITE: Seat = Seat::SECOND;

@@ -78,6 +78,7 @@ impl Position {
         self.followed_by(self.board.after(square))
     }
 
+    /// The same discs, with the other side to move.
     #[inline]
     pub fn passed(&self) -> Self {
         self.followed_by(self.board.pass())
@@ -126,6 +127,7 @@ fn letter(seat: Seat) -> char {
     if seat == Seat::FIRST { 'X' } else { 'O' }
 }
 
+/// A seat's colour: `black` or `white`.
 pub fn colour(seat: Seat) -> &'static str {
     if seat == Seat::FIRST { "black" } else { "white" }
 }

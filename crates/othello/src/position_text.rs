@@ -70,6 +70,7 @@ fn without_phrase(text: &str) -> &str {
     [" to move", " to play", "'s turn", "'s move"].iter().find_map(before).unwrap_or(text)
 }
 
+/// Reads the side to move, such as `X`, `white` or `Black to move`.
 pub fn read_side(text: &str) -> Result<Seat, NotationError> {
     let word = without_phrase(text).to_lowercase();
     let labels = ["turn", "to move", "side", "side to move", "player", "next"];

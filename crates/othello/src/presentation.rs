@@ -8,6 +8,7 @@ use ggzbot_formats::text::to_json;
 
 use crate::{BLACK, Event, Othello, Rules, SEATS, Square, View, WHITE, colour};
 
+/// How the game is shown to a person and to an outside bot.
 pub const PRESENTATION: Presentation<Othello> = Presentation {
     place: |view| (view.seat(), view.rules()),
     exam_rules: || vec![Rules::default()],

@@ -38,6 +38,10 @@ impl State {
         &self.view.position
     }
 
+    pub(super) fn rules(&self) -> &Rules {
+        &self.view.rules
+    }
+
     #[inline]
     pub(super) fn view(&mut self, seat: Seat) -> &View {
         self.view.seat = seat;

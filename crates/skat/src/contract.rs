@@ -124,6 +124,7 @@ pub enum Announcement {
 }
 
 impl Announcement {
+    /// From the least to the most.
     pub const ALL: [Self; 4] = [Self::Nothing, Self::Schneider, Self::Schwarz, Self::Ouvert];
 }
 

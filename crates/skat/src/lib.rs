@@ -1,4 +1,6 @@
 //! Skat by the international rules. A game is one deal, scored by Seeger-Fabian.
+//! The crate has the rules ([`Skat`]), the [`strategies`] with their [`trainers`], a double-dummy
+//! [`solver`], and a reader of the International Skat Server's [`records`].
 //!
 //! Seat 0 is forehand, 1 middlehand and 2 rearhand. `docs/skat.md` gives the rules.
 //!
@@ -31,10 +33,10 @@ mod planning;
 mod play;
 mod position_files;
 mod presentation;
-mod records;
+pub mod records;
 mod rules;
 mod scoring;
-mod solver;
+pub mod solver;
 mod state;
 mod strategies;
 mod table;

@@ -14,6 +14,7 @@ use crate::{
     words,
 };
 
+/// How the game is shown to a person and to an outside bot.
 pub const PRESENTATION: Presentation<Skat> = Presentation {
     place: |view| (view.seat(), view.rules()),
     exam_rules: || vec![Skat::match_rules(), Skat::match_rules(), Rules::default()],

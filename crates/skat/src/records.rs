@@ -1,4 +1,21 @@
-//! Records of the International Skat Server. `protocols/iss.md` describes them.
+//! Records of the International Skat Server (ISS). `protocols/iss.md` describes them.
+//!
+//! ```
+//! use ggzbot_skat::records::RECORD_FORMAT;
+//!
+//! let file = "(;GM[Skat]ID[1]P0[ada]P1[bea]P2[cy]MV[w CJ.SJ.CA.CT.CK.CQ.C9.SA.ST.H7.\
+//!     HJ.C8.C7.SK.SQ.S9.HA.HT.D7.D8.DJ.S8.S7.HK.HQ.H9.H8.DA.DT.D9.DQ.DK \
+//!     1 p 2 p 0 18 0 NH 0 CA 1 C7 2 DJ ]R[d:0 loss v:-70] ;)";
+//! let mut games = RECORD_FORMAT.games(file.as_bytes()).ok_or("not a record of Skat")?;
+//! let game = games.next().ok_or("no game")??;
+//! assert_eq!((game.notes.title.as_str(), game.notes.discrepancy), ("ID 1: ada, bea, cy", None));
+//!
+//! // Each turn has the view of its seat, which has seen no other hand.
+//! let declaration = &game.turns[3];
+//! assert_eq!(declaration.action.to_string(), "null_hand");
+//! assert_eq!(declaration.view.unseen().len(), 22);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use ggzbot_core::cards::{Card, CardSet};
 use ggzbot_core::records::format::{Notes, Record, RecordFormat, ReplayObservers};
@@ -19,6 +36,7 @@ const CARDS_FOR_SCHNEIDER: usize = 2;
 
 const LOST: &str = "the game cannot be followed past an unrecorded card";
 
+/// The reader of these records, each of which takes one line.
 pub const RECORD_FORMAT: RecordFormat<Skat> = RecordFormat {
     recognises: |line| property(line, "GM").is_some_and(|game| game.eq_ignore_ascii_case("skat")),
     read: |lines| {

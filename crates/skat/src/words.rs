@@ -8,15 +8,17 @@ use crate::{Contract, Stage, Table, View};
 
 const POSITIONS: [&str; 3] = ["Forehand", "Middlehand", "Rearhand"];
 
-/// As the label of a button.
+/// A card, as the label of a button.
 pub fn card(card: Card) -> String {
     card.face(" ")
 }
 
+/// A game, such as `grand hand`.
 pub fn game(contract: Contract) -> String {
     contract.to_string().replace('_', " ")
 }
 
+/// A seat's position, and how it stands in the auction.
 pub fn caption(table: &Table, seat: Seat) -> Vec<String> {
     let auction = table.auction();
     let standing = match auction.highest(seat) {
@@ -38,6 +40,7 @@ pub(super) fn brief_headline(view: &View, name: &dyn Fn(Seat) -> String) -> Stri
     format!("{} plays {} and {}.", name(declarer), game(contract), settlement.result())
 }
 
+/// One line on how the deal stands. `name` gives a seat's player.
 pub fn headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
     let (table, bid) = (view.table(), view.table().auction().bid());
     let declarer = name(table.auction().declarer().unwrap_or_default());

@@ -49,6 +49,7 @@ impl Card {
         self.0
     }
 
+    /// The card with this [number](Card::number).
     pub fn numbered(number: u8) -> Option<Self> {
         CardSet::DECK.iter().find(|card| card.0 == number)
     }

@@ -1,5 +1,8 @@
 //! Tichu, for two teams: seats 0 and 2 against seats 1 and 3. `docs/tichu.md` gives the rules.
 //!
+//! The crate has the rules ([`Tichu`]), the [`strategies`] with their [`trainers`], and a reader of
+//! Brettspielwelt's [`records`].
+//!
 //! ```
 //! use ggzbot_core::{DealSource, Referee, SeatSet, Seed};
 //! use ggzbot_tichu::{Action, Card, Event, Rules, Tichu};
@@ -32,7 +35,7 @@ mod notation;
 mod partition;
 mod plan;
 mod presentation;
-mod records;
+pub mod records;
 mod round;
 mod rules;
 mod simulator;

@@ -11,6 +11,7 @@ use crate::card::rank_letter;
 use crate::round::later;
 use crate::{Action, Card, Combination, Event, Kind, Rules, SEATS, Stage, Tichu, View};
 
+/// How the game is shown to a person and to an outside bot.
 pub const PRESENTATION: Presentation<Tichu> = Presentation {
     place: |view| (view.seat(), view.rules()),
     exam_rules: || [6, 2].map(|max_rounds| Rules { max_rounds, ..Rules::default() }).into(),

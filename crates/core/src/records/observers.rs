@@ -1,10 +1,20 @@
-//! Those who watch a recorded game as it is played again.
+//! What is told the events and choices of a recorded game as it is replayed.
 
 use super::report::{Adviser, Decision, GameReport, TranscriptBuilder, describe};
 use crate::runner::StrategyRunner;
 use crate::{Audience, Contradiction, Game, Outcome, Seat, SeatSet, Seed};
 
-/// A seat's own view and account.
+/// One action of a recorded game.
+pub struct Turn<G: Game> {
+    /// Who acted.
+    pub seat: Seat,
+    /// What that seat knew just before. [`Game::legal`] gives its other choices.
+    pub view: G::View,
+    /// What it did.
+    pub action: G::Action,
+}
+
+/// A seat's own view and transcript.
 struct SeatObserver<G: Game> {
     view: G::View,
     builder: TranscriptBuilder<G>,
@@ -18,13 +28,16 @@ impl<G: Game> SeatObserver<G> {
     }
 }
 
-/// One witness that is told everything, and one for each advised seat.
+/// One observer that is told everything, and one for each advised seat.
 pub struct ReplayObservers<G: Game> {
     all: SeatObserver<G>,
     advised: Vec<(Seat, SeatObserver<G>)>,
     adviser_sees_all: bool,
     decisions: Vec<Decision>,
     result: Result<(), Contradiction>,
+    /// Kept only for a recording.
+    turns: Option<Vec<Turn<G>>>,
+    outcome: Option<Outcome>,
 }
 
 impl<G: Game> ReplayObservers<G> {
@@ -52,12 +65,36 @@ impl<G: Game> ReplayObservers<G> {
             adviser_sees_all: adviser.is_some_and(|adviser| adviser.sees_all_hands),
             decisions: Vec::new(),
             result: Ok(()),
+            turns: None,
+            outcome: None,
         }
     }
 
-    /// Asks the adviser, before the action is taken.
+    /// Observers with no adviser, which keep every seat's turns.
+    pub(super) fn recording(rules: &G::Rules) -> Self {
+        let observer = |seat| (seat, SeatObserver::new(rules, seat, None));
+        let advised = Seat::all(G::SEATS).map(observer).collect();
+        Self {
+            advised,
+            turns: Some(Vec::new()),
+            ..Self::new(rules, 1, None, SeatSet::EMPTY, |_| None)
+        }
+    }
+
+    pub(super) fn take_recording(&mut self) -> (Vec<Turn<G>>, Option<Outcome>) {
+        (self.turns.take().unwrap_or_default(), self.outcome)
+    }
+
+    /// Notes an action before it is taken, and asks the adviser about it.
     pub fn note_choice(&mut self, seat: Seat, action: &G::Action) {
         if let Some((_, observer)) = self.advised.iter_mut().find(|(own, _)| *own == seat) {
+            if let Some(turns) = &mut self.turns {
+                return turns.push(Turn {
+                    seat,
+                    view: observer.view.clone(),
+                    action: action.clone(),
+                });
+            }
             let mut legal = Vec::new();
             G::legal(&observer.view, &mut legal);
             observer.builder.turn(Some(observer.view.clone()), legal);
@@ -68,10 +105,11 @@ impl<G: Game> ReplayObservers<G> {
 
     /// Tells the advisers the result.
     pub fn end(&mut self, outcome: Outcome) {
+        self.outcome = Some(outcome);
         self.advised.iter_mut().for_each(|(_, observer)| observer.builder.end(outcome));
     }
 
-    /// The account of a game that has ended.
+    /// The report of a game that has ended.
     pub fn finish(self) -> Result<GameReport, Contradiction> {
         self.advised.into_iter().for_each(|(_, observer)| drop(observer.builder.finish()));
         self.result?;

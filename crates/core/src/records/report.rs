@@ -1,4 +1,4 @@
-//! Accounts of recorded games, with a strategy's second opinion on each choice.
+//! Reports of recorded games, with a strategy's second opinion on each choice.
 
 use serde::Serialize;
 
@@ -10,9 +10,13 @@ use crate::{
 /// One game, for people and for programs.
 #[derive(Clone, Debug)]
 pub struct GameReport {
+    /// The transcript as text.
     pub text: String,
+    /// The transcript as JSON.
     pub json: serde_json::Value,
+    /// Whether the record goes to its end.
     pub is_finished: bool,
+    /// The adviser's opinions, if there is an adviser.
     pub decisions: Vec<Decision>,
 }
 
@@ -25,10 +29,13 @@ pub struct Decision {
     /// How many events the seat had been told.
     #[serde(skip)]
     after_events: usize,
+    /// Where in the game it is, such as `trick 3`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<String>,
+    /// Its [kind](Game::kind_of_choice), in a game that counts kinds apart.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<&'static str>,
+    /// The actions on offer.
     pub legal: Vec<String>,
     /// What the recorded player did; none if the record ends first.
     pub played: Option<String>,
@@ -36,16 +43,19 @@ pub struct Decision {
     pub advised: Option<String>,
     /// Whether the two come to the same.
     pub agrees: bool,
+    /// The strategy's reasons.
     pub explanation: Option<Explanation>,
 }
 
 /// A strategy that gives its opinion on all games of a file. An outside one keeps its processes.
 pub struct Adviser<G: Game> {
     series: Series<G>,
+    /// Whether it is told the secrets of every seat.
     pub sees_all_hands: bool,
 }
 
 impl<G: Game> Adviser<G> {
+    /// Starts the strategy, with any processes that it needs.
     pub fn start(recipe: &Recipe<G>) -> Result<Self, SpecError> {
         Ok(Self { series: recipe.started_series()?, sees_all_hands: recipe.sees_all_hands })
     }
@@ -82,6 +92,7 @@ pub fn describe<G: Game>(transcript: &G::Transcript) -> serde_json::Value {
 }
 
 impl<G: Game> TranscriptBuilder<G> {
+    /// `describe` gives a transcript its JSON form.
     pub fn new(
         describe: fn(&G::Transcript) -> serde_json::Value,
         adviser: Option<StrategyRunner<G>>,
@@ -89,6 +100,7 @@ impl<G: Game> TranscriptBuilder<G> {
         Self { describe, adviser, running: None, reports: Vec::new() }
     }
 
+    /// Starts a game from this view. A game that is still running ends as unfinished.
     pub fn begin(&mut self, view: G::View) {
         self.close(false);
         let transcript = G::Transcript::default();
@@ -98,10 +110,12 @@ impl<G: Game> TranscriptBuilder<G> {
         self.notify(Notification::Begin(view));
     }
 
+    /// Notes which of the table's seats is the game's seat 0.
     pub fn count_from(&mut self, first: Seat) {
         self.running.iter_mut().for_each(|running| running.first = Some(first));
     }
 
+    /// Notes an event that `view` has just observed.
     pub fn observe(&mut self, event: G::Event, view: &G::View) {
         if let Some(running) = &mut self.running {
             running.transcript.note(&event, view);
@@ -110,6 +124,7 @@ impl<G: Game> TranscriptBuilder<G> {
         self.notify(Notification::Event(event));
     }
 
+    /// Asks the adviser, if the seat has a real choice.
     pub fn turn(&mut self, view: Option<G::View>, legal: Vec<G::Action>) {
         let (Some(adviser), Some(running)) = (&mut self.adviser, &mut self.running) else { return };
         // A turn that comes again, after a refusal or a sync, is still one decision.
@@ -142,6 +157,7 @@ impl<G: Game> TranscriptBuilder<G> {
         (running.legal, running.advised) = (legal, advised);
     }
 
+    /// Notes what the recorded player did at the last turn.
     pub fn answered(&mut self, action: &G::Action) {
         if let Some(running) = &mut self.running
             && std::mem::take(&mut running.awaits_answer)
@@ -154,16 +170,18 @@ impl<G: Game> TranscriptBuilder<G> {
         }
     }
 
-    /// Hands over the latest decision, for an account of several seats.
+    /// Hands over the latest decision, for a report of several seats.
     pub fn take_decision(&mut self, seat: Seat) -> Option<Decision> {
         Some(Decision { seat: Some(seat), ..self.running.as_mut()?.decisions.pop()? })
     }
 
+    /// Ends the running game.
     pub fn end(&mut self, outcome: Outcome) {
         self.notify(Notification::End(outcome));
         self.close(true);
     }
 
+    /// The reports of all games, in order.
     pub fn finish(mut self) -> Vec<GameReport> {
         self.close(false);
         self.reports

@@ -6,7 +6,7 @@ use super::*;
 use crate::pile::card_ids;
 use crate::play::Play;
 use crate::public_state::EVERYONE;
-use crate::tests::{random_position, seat};
+use crate::tests::{MARRIAGE, MARRIED, TestTable, random_position, seat};
 use crate::{Contract, Party, Rules};
 
 /// Tries every legal card, until so many tricks are complete.
@@ -83,4 +83,30 @@ fn twins_and_neighbours_with_equal_eyes_are_one_choice() {
     // A rival's twin beats one of the two, or loses to it, by who plays first.
     assert_eq!(distinct("HQ SQ", "HQ"), set("HQ SQ"));
     assert_eq!(distinct("HQ SQ", "SQ"), set("HQ SQ"));
+}
+
+#[test]
+fn an_open_deal_values_each_card_as_a_plain_minimax_does() {
+    let mut rng = BotRng::new(Seed::new(2));
+    for (cards, contract) in
+        (36..48).zip([Contract::Normal, Contract::JacksSolo].into_iter().cycle())
+    {
+        let referee = random_position(&Rules::default(), contract, cards, &mut rng);
+        let (deal, play) =
+            (OpenDeal::of(referee.state()).unwrap(), referee.view(seat(0)).open_play().unwrap());
+        let eyes = |play: &Play| minimax(play, 12, &|end| end.public.eyes_of(end.re()).into());
+        let (solution, values) = (deal.solve(), deal.card_values());
+        assert_eq!((solution.value, values[0].1), (eyes(&play), eyes(&play)));
+        assert_eq!(values.len(), play.legal().count_ones() as usize);
+        for (card, value) in values {
+            assert_eq!(value, eyes(&play.after(play.public.order.card_id(card).unwrap())));
+        }
+    }
+}
+
+#[test]
+fn an_open_deal_needs_a_game_and_its_parties() {
+    let error = |actions| OpenDeal::of(&TestTable::new(MARRIED, actions).state).err();
+    assert_eq!(error(""), Some(SolveError::NotPlaying));
+    assert!(matches!(error(MARRIAGE), Some(SolveError::Parties(_))));
 }

@@ -5,6 +5,7 @@ mod self_play;
 
 use ggzbot_ai::training::Trainer;
 
+/// The trainers that `ggzbot train doppelkopf` offers.
 pub fn trainers() -> Vec<Trainer> {
     vec![policy::TRAINER]
 }

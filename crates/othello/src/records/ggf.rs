@@ -12,6 +12,7 @@ pub(super) fn properties(record: &str) -> impl Iterator<Item = (String, &str)> {
     })
 }
 
+/// Whether a record or an engine means this game by the name.
 pub fn is_othello(name: &str) -> bool {
     ["othello", "reversi"].iter().any(|known| name.eq_ignore_ascii_case(known))
 }

@@ -13,6 +13,7 @@ pub struct Ply {
     pub square: Option<Square>,
 }
 
+/// A game as far as it has been played. It checks each move, and adds the passes that are left out.
 #[derive(Clone, Debug)]
 pub struct MoveHistory {
     position: Position,
@@ -21,16 +22,18 @@ pub struct MoveHistory {
 }
 
 impl MoveHistory {
+    /// A game that starts from this position.
     pub fn new(start: Position) -> Self {
         let events = (start != Position::START).then_some(Event::Snapshot(start));
         Self { position: start, events: events.into_iter().collect() }
     }
 
-    /// Its side to move may be about to pass.
+    /// The position after the last move. Its side to move may be about to pass.
     pub fn position(&self) -> &Position {
         &self.position
     }
 
+    /// What a seat would have been told so far.
     pub fn events(&self) -> &[Event] {
         &self.events
     }
@@ -43,7 +46,8 @@ impl MoveHistory {
         }
     }
 
-    /// A pass may be left out, and may follow the end of the game. A refusal changes nothing.
+    /// Makes a move, or says why it is not legal. A pass may be left out, and may follow the end of
+    /// the game. A refusal changes nothing.
     pub fn play(&mut self, Ply { side, square }: Ply) -> Result<(), String> {
         let Some(ready) = self.position.ready() else {
             return square

@@ -1,4 +1,19 @@
-//! Other programs' records of games. `protocols/othello-files.md` describes them.
+//! Other programs' records of games: lists of moves, tables, PGN, GGF, SGF and WTHOR.
+//! `protocols/othello-files.md` describes them.
+//!
+//! [`RECORD_FORMAT`] reads a whole file. [`MoveHistory`] follows a game move by move.
+//!
+//! ```
+//! use ggzbot_othello::records::RECORD_FORMAT;
+//!
+//! let mut games = RECORD_FORMAT.games(b"e6f4e3f6g5d6e7f5c5").ok_or("not a record of Othello")?;
+//! let game = games.next().ok_or("no game")??;
+//! let last = &game.turns[8];
+//! assert_eq!(last.action.to_string(), "c5");
+//! assert_eq!(last.view.position().turn(), last.seat);
+//! assert_eq!(game.outcome.map(|outcome| outcome.points(last.seat)), Some(13));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod ggf;
 mod history;
@@ -9,7 +24,9 @@ mod wthor;
 
 pub use ggf::{is_othello, move_seconds, seconds_left as ggf_seconds_left};
 use ggzbot_core::Audience;
-use ggzbot_core::records::format::{Binary, Notes, Record, RecordFormat, Records, ReplayObservers};
+use ggzbot_core::records::format::{
+    Binary, Notes, Record, RecordFormat, Records, ReplayObservers, numbered_lines,
+};
 pub use history::{MoveHistory, Ply, read_move};
 pub(super) use move_list::starts_from_position;
 use serde_json::{Map, json};
@@ -20,6 +37,7 @@ use crate::{BLACK, Event, Othello, Position, WHITE};
 /// Twice what a game can have, with a pass before each move.
 const MOST_PLIES: usize = 256;
 
+/// The reader of all these formats.
 pub const RECORD_FORMAT: RecordFormat<Othello> = RecordFormat {
     recognises: text::recognises,
     read: |lines| numbered(text::read(lines)),
@@ -163,9 +181,7 @@ fn numbered<'a>(
 pub(super) fn last_positions(
     text: &str,
 ) -> impl Iterator<Item = (usize, Result<Position, String>)> {
-    let lines =
-        (1..).zip(text.lines().map(|line| line.trim_end().trim_start_matches(' ').to_owned()));
-    let games = text::read(Box::new(lines.filter(|(_, line)| !line.is_empty())));
+    let games = text::read(numbered_lines(text));
     games.map(|(line, found)| {
         (line.unwrap_or(1), found.and_then(legal_history).map(|history| *history.position()))
     })

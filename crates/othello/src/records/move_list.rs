@@ -39,9 +39,12 @@ fn numbered_plies(text: &str) -> Option<Vec<Result<Ply, String>>> {
     words.take(MOST_PLIES).map(ply).collect::<Option<Vec<_>>>().filter(|plies| plies.len() >= 4)
 }
 
+fn is_square(pair: &[u8]) -> bool {
+    matches!(pair, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'])
+}
+
 /// A position and the moves after it, where a line has both.
 pub(super) fn split_start(line: &str) -> Option<(Position, &str)> {
-    let is_square = |pair: &[u8]| matches!(pair, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
     let (start, moves) = line.split_at_checked(line.as_bytes().windows(2).position(is_square)?)?;
     // The scored moves of OBF, such as `G8:+18`, are no game.
     Some((start.trim_end_matches([' ', ';', ',']).parse().ok()?, moves))
@@ -89,8 +92,7 @@ pub(super) fn is_list(line: &str) -> bool {
 
 /// Whether it is nearly all squares, though it may start with a typing error.
 pub(super) fn resembles_list(line: &str) -> bool {
-    let is_square = |pair: &&[u8]| matches!(pair, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
-    let squares = line.as_bytes().windows(2).filter(is_square).count();
+    let squares = line.as_bytes().windows(2).filter(|pair| is_square(pair)).count();
     squares >= 8 && 5 * squares >= 2 * line.bytes().filter(u8::is_ascii_alphanumeric).count()
 }
 

@@ -1,8 +1,28 @@
-//! The search behind `solve` and the `search` strategy. Its values are discs, with the empty
-//! squares given to the winner.
+//! Solves endgames exactly. The same principal variation search is behind the `search` strategy.
+//!
+//! ```
+//! use ggzbot_othello::Position;
+//! use ggzbot_othello::solver::{Endgame, Move, SolveError};
+//!
+//! let mut position = Position::START;
+//! assert_eq!(Endgame::new(&position).err(), Some(SolveError::TooManyEmpties(60)));
+//!
+//! // Both sides take their first legal move, until ten squares are left.
+//! for _ in 0..50 {
+//!     let ready = position.ready().ok_or("the game is over")?;
+//!     position = ready.after(ready.board().moves().next().ok_or("no move")?);
+//! }
+//! let endgame = Endgame::new(&position.ready().ok_or("the game is over")?)?;
+//! let (solution, values) = (endgame.solve(), endgame.move_values());
+//! let Some(Move::Place(best)) = solution.best else { return Err("no move".into()) };
+//! assert_eq!(values[0].1, solution.value);
+//! assert!(values.contains(&(best, solution.value)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod deepening;
 mod endgame;
+mod exact;
 mod midgame;
 mod ordering;
 mod stability;
@@ -11,6 +31,7 @@ mod tests;
 mod transposition;
 
 pub(super) use deepening::{Limits, SearchResult};
+pub use exact::{Endgame, MOST_EMPTIES, Move, Solution, SolveError};
 use ggzbot_core::StopCheck;
 use transposition::{Bucket, TranspositionTable};
 

@@ -120,3 +120,21 @@ fn a_stop_check_ends_even_a_solve_and_leaves_a_legal_move() {
         Engine { stop_check: &|| true, ..Engine::new(&patterns) }.best(board, Limits::SOLVE);
     assert!(found.is_some_and(|result| board.play(result.square).is_some() && result.nodes < 100));
 }
+
+#[test]
+fn an_endgame_values_every_move_and_knows_passes_and_finished_games() {
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(7)));
+    let board = Board::random(8, &mut rng);
+    let values = Endgame::new(&crate::Position::START.followed_by(board)).unwrap().move_values();
+    assert_eq!(values.len(), board.moves().count());
+    for (square, value) in values {
+        assert_eq!(value, -plain(&Engine::new(&patterns), board.after(square), 64, -99, 99));
+    }
+    let solved = |text: String| Endgame::new(&text.parse().unwrap()).unwrap().solve();
+    let passing = solved(format!("-O{} O", "X".repeat(62)));
+    assert_eq!((passing.value, passing.best), (-64, Some(Move::Pass)));
+    let over = solved(format!("X{} X", "-".repeat(63)));
+    assert_eq!((over.value, over.best), (64, None));
+    let doubled = crate::Position::START.after(Square::new(27).unwrap());
+    assert_eq!(Endgame::new(&doubled).err(), Some(SolveError::Impossible));
+}

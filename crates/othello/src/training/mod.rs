@@ -8,6 +8,7 @@ mod win_rates;
 
 use ggzbot_ai::training::Trainer;
 
+/// The trainers that `ggzbot train othello` offers.
 pub fn trainers() -> Vec<Trainer> {
     vec![win_rates::TRAINER, book::TRAINER, patterns::TRAINER]
 }

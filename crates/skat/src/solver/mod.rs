@@ -1,13 +1,40 @@
-//! Exact results with open hands.
+//! A double-dummy solver: the result of perfect play with all hands open (Kupferschmid, 2003).
+//!
+//! An [`OpenDeal`] comes from a game's [`State`](crate::State), or from a [`Setup`]:
+//!
+//! ```
+//! use ggzbot_core::Seat;
+//! use ggzbot_skat::solver::{OpenDeal, Setup};
+//!
+//! let cards = |text: &str| text.split(' ').map(str::parse).collect::<Result<Vec<_>, _>>();
+//! let deal = OpenDeal::new(&Setup {
+//!     hands: [cards("JC AS")?, cards("JD 7H")?, cards("TS KS")?],
+//!     skat: None,
+//!     trick: Vec::new(),
+//!     declarer: Seat::FIRST,
+//!     contract: "grand".parse()?,
+//!     leader: Seat::FIRST,
+//!     taken: Some(40),
+//! })?;
+//!
+//! // The declarer must draw the last trump before the ace is safe.
+//! let solution = deal.solve();
+//! assert_eq!((solution.best, solution.value), ("JC".parse()?, 69));
+//! assert_eq!(deal.card_values()[1], ("AS".parse()?, 46));
+//! assert_eq!(deal.solve_outcome().value, 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod alpha_beta;
 mod endings;
 mod null;
+mod open_deal;
 mod ordering;
 mod ordering_net;
 mod position;
 mod schwarz;
 mod search;
+mod setup;
 mod sure_points;
 mod techniques;
 mod transposition;
@@ -16,9 +43,11 @@ use std::time::Instant;
 
 use ggzbot_core::clock::is_past;
 use null::NullSearch;
+pub use open_deal::{OpenDeal, Solution};
 pub(crate) use ordering_net::{ORDERING_NET, OrderingNet};
 pub(super) use position::Position;
 use search::Search;
+pub use setup::{Setup, SolveError};
 pub(super) use techniques::Disabled;
 use techniques::Technique;
 use transposition::TranspositionTable;
@@ -33,7 +62,7 @@ const LONG_STEP: i32 = 3;
 
 /// A result, and the id of a card with which the player to act achieves it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Solution<T> {
+pub(super) struct SearchResult<T> {
     pub value: T,
     pub card_id: u32,
 }
@@ -92,7 +121,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Whether the declarer fulfils the contract, if the player to act keeps to `cards`.
-    pub(super) fn outcome(&mut self, play: &Play, cards: u32) -> Solution<bool> {
+    pub(super) fn outcome(&mut self, play: &Play, cards: u32) -> SearchResult<bool> {
         let (public, legal) = (&play.public, play.legal() & cards);
         let (value, card) = match (public.family, public.contract.announcement()) {
             (Family::Null, _) => self.null.null_window(play, cards),
@@ -109,7 +138,7 @@ impl<'a> Solver<'a> {
                 (bound >= target, card)
             }
         };
-        Solution { value, card_id: if card == 0 { legal } else { card }.trailing_zeros() }
+        SearchResult { value, card_id: if card == 0 { legal } else { card }.trailing_zeros() }
     }
 
     /// Those of `cards` with which the side of the player to act wins.
@@ -127,7 +156,12 @@ impl<'a> Solver<'a> {
 
     /// The declarer's final points in a suit game or a grand, if the player to act keeps to
     /// `cards`. It closes in on them from `guess` (MTD(f), Kupferschmid's chapter 8).
-    pub(super) fn points(&mut self, play: &Play, cards: u32, guess: Option<u8>) -> Solution<u8> {
+    pub(super) fn points(
+        &mut self,
+        play: &Play,
+        cards: u32,
+        guess: Option<u8>,
+    ) -> SearchResult<u8> {
         let taken = i32::from(play.points());
         let (mut lower, mut upper) = (taken, taken + Position::new(play).points_left);
         let mut target = guess.map_or((lower + upper + 1) / 2, i32::from);
@@ -135,7 +169,7 @@ impl<'a> Solver<'a> {
         if !self.search.disabled.allows(Technique::Windows) {
             let (points, card) =
                 self.search.alpha_beta(&Position::new(play), -1, upper - taken + 1, cards);
-            return Solution { value: (taken + points) as u8, card_id: card.trailing_zeros() };
+            return SearchResult { value: (taken + points) as u8, card_id: card.trailing_zeros() };
         }
         // A guess that is given is likely to be close.
         let (mut step, mut rose) = (if guess.is_some() { 0 } else { LONG_STEP }, None);
@@ -156,7 +190,7 @@ impl<'a> Solver<'a> {
                 (upper, target) = (bound, bound - step);
             }
         }
-        Solution { value: lower as u8, card_id }
+        SearchResult { value: lower as u8, card_id }
     }
 }
 

@@ -4,6 +4,7 @@ use ggzbot_core::{BotRng, Seat, Seed};
 use super::*;
 use crate::layout::{card_at, cards_at};
 use crate::planning::Deal;
+use crate::tests::TestTable;
 use crate::{Contract, Kind, SEATS, points};
 
 /// Plain minimax on cards, with nothing left out. `gain` is what a trick brings the declarer.
@@ -173,4 +174,43 @@ fn a_search_that_was_cut_short_leaves_no_false_bounds() {
     let (hurried, mut fresh) = (late.nodes(), Solver::new(&ordering_net));
     assert_eq!(late.until(None).points(&play, !0, None), fresh.points(&play, !0, None));
     assert!(hurried < fresh.nodes());
+}
+
+#[test]
+fn an_open_deal_keeps_its_value_through_a_best_card() {
+    for contract in ["clubs_hand", "grand_hand", "null_hand"] {
+        let mut game = TestTable::new(TestTable::HANDS, "pass pass 18");
+        assert_eq!(OpenDeal::of(&game.state).err(), Some(SolveError::NotPlaying));
+        game.act(contract).unwrap();
+        let value = OpenDeal::of(&game.state).unwrap().solve().value;
+        while let Ok(deal) = OpenDeal::of(&game.state) {
+            let (solution, values) = (deal.solve(), deal.card_values());
+            assert_eq!(values.len(), game.state.table().playable(game.view().hand()).len());
+            assert!(values[0].1 == value && values.contains(&(solution.best, value)), "{values:?}");
+            game.act(&solution.best.to_string()).unwrap();
+        }
+        let end = game.state.settlement().unwrap();
+        let reached = if contract == "null_hand" { u8::from(end.is_won()) } else { end.points };
+        assert_eq!(value, i32::from(reached));
+    }
+}
+
+#[test]
+fn a_setup_with_a_foreign_card_or_seat_is_refused() {
+    let [jack, queen, two] = ["JC", "QC", "2C"].map(|name| name.parse::<Card>().unwrap());
+    let setup = Setup {
+        hands: [vec![jack], vec![queen], vec![two]],
+        skat: None,
+        trick: Vec::new(),
+        declarer: Seat::FIRST,
+        contract: Contract::plain(Kind::Grand, false),
+        leader: Seat::FIRST,
+        taken: None,
+    };
+    assert_eq!(OpenDeal::new(&setup).err(), Some(SolveError::NoSuchCard(two)));
+    let leader = Seat::new(3, 4).unwrap();
+    assert_eq!(
+        OpenDeal::new(&Setup { leader, ..setup }).err(),
+        Some(SolveError::NoSuchSeat(leader))
+    );
 }

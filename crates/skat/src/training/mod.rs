@@ -7,6 +7,7 @@ mod self_play;
 
 use ggzbot_ai::training::Trainer;
 
+/// The trainers that `ggzbot train skat` offers.
 pub fn trainers() -> Vec<Trainer> {
     vec![lms::TRAINER, policy::TRAINER, ordering_net::TRAINER]
 }

@@ -1,4 +1,39 @@
-//! The logs of Brettspielwelt. `protocols/bsw.md` describes them.
+//! The logs of Brettspielwelt (BSW). `protocols/bsw.md` describes them.
+//!
+//! ```
+//! use ggzbot_tichu::records::RECORD_FORMAT;
+//!
+//! let file = "
+//!     ---------------Gr.Tichukarten------------------
+//!     (0)ada SD G8 B5 G5 R5 R4 S3 G3
+//!     (1)bea Ph SK B10 S9 R8 B6 R6 B3
+//!     (2)cy GK R10 S8 B8 B7 B4 R3 Hu
+//!     (3)dee RA GD BB RB G10 S7 G6 Ma
+//!     ---------------Startkarten------------------
+//!     (0)ada GA SD RD G8 B5 G5 R5 S4 G4 R4 S3 G3 B2 R2
+//!     (1)bea Dr Ph SK RK BD GB B10 S9 R8 B6 R6 S5 B3 S2
+//!     (2)cy BA BK GK S10 R10 S8 B8 B7 G7 S6 B4 R3 G2 Hu
+//!     (3)dee SA RA GD SB BB RB G10 B9 G9 R9 S7 R7 G6 Ma
+//!     Schupfen:
+//!     (0)ada gibt: bea: R4 - cy: GA - dee: G8 -
+//!     (1)bea gibt: cy: S2 - dee: B10 - ada: B3 -
+//!     (2)cy gibt: dee: G2 - ada: BA - bea: R3 -
+//!     (3)dee gibt: ada: Ma - bea: G10 - cy: G6 -
+//!     ---------------Rundenverlauf------------------
+//!     (0)ada: Ma
+//!     Wunsch:6
+//!     Tichu: (1)bea
+//!     (1)bea: R6";
+//! let mut games = RECORD_FORMAT.games(file.as_bytes()).ok_or("not a log of Tichu")?;
+//! let game = games.next().ok_or("no game")??;
+//! let actions: Vec<_> = game.turns.iter().map(|turn| turn.action.to_string()).collect();
+//! assert_eq!(actions[8..], ["mahjong", "wish:6", "tichu", "6R"]);
+//! assert_eq!(game.turns[11].view.hand().len(), 14);
+//!
+//! // This log breaks off in the first trick.
+//! assert_eq!(game.outcome, None);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod lines;
 mod log_replay;
@@ -19,6 +54,8 @@ use crate::{Rules, SEATS, Table, Tichu};
 const MOST_LINES: usize = 1000;
 const MOST_ROUNDS: usize = 200;
 
+/// The reader of these logs. A game's turns leave out the chances to call Tichu or to bomb that a
+/// seat let go by, since a log does not show them.
 pub const RECORD_FORMAT: RecordFormat<Tichu> = RecordFormat {
     recognises: |line| {
         [Line::FIRST_HEADING, Line::SECOND_HEADING].iter().any(|heading| is_heading(line, heading))

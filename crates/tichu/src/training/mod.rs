@@ -8,6 +8,7 @@ mod weights;
 
 use ggzbot_ai::training::Trainer;
 
+/// The trainers that `ggzbot train tichu` offers.
 pub fn trainers() -> Vec<Trainer> {
     vec![statistics::TRAINER, weights::TRAINER, policy::TRAINER]
 }
