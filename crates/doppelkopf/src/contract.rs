@@ -103,6 +103,7 @@ pub enum Party {
 }
 
 impl Party {
+    /// Re, then Kontra.
     pub const BOTH: [Self; 2] = [Self::Re, Self::Kontra];
 
     #[inline(always)]
@@ -146,6 +147,7 @@ pub(super) const OPENING: u8 = 1;
 pub(super) const SCHWARZ: u8 = 5;
 
 impl Announcement {
+    /// Re and Kontra, then the denials in their order.
     pub const ALL: [Self; 6] =
         [Self::Re, Self::Kontra, Self::No90, Self::No60, Self::No30, Self::Schwarz];
     const NAMES: [&str; 6] = ["re", "kontra", "no90", "no60", "no30", "schwarz"];
@@ -174,7 +176,9 @@ impl FromStr for Announcement {
         let is_named = |name: &str| name == word || name.strip_prefix("no") == Some(&word);
         let found = Self::ALL.into_iter().zip(Self::NAMES).find(|(_, name)| is_named(name));
         let expected = "an announcement: re, kontra, no90, no60, no30 or schwarz";
-        found.map(|(it, _)| it).ok_or_else(|| NotationError::new(text, expected))
+        found
+            .map(|(announcement, _)| announcement)
+            .ok_or_else(|| NotationError::new(text, expected))
     }
 }
 

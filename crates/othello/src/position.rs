@@ -78,6 +78,7 @@ impl Position {
         self.followed_by(self.board.after(square))
     }
 
+    /// The same discs, with the other side to move.
     #[inline]
     pub fn passed(&self) -> Self {
         self.followed_by(self.board.pass())
@@ -91,7 +92,7 @@ impl Position {
 
     /// The position after a pass, if one is due; `None` if the game is over.
     pub fn ready(&self) -> Option<Self> {
-        [*self, self.passed()].into_iter().find(|it| it.board.move_bits() != 0)
+        [*self, self.passed()].into_iter().find(|position| position.board.move_bits() != 0)
     }
 
     /// The result if the game ended here. Empty squares count for nobody.
@@ -126,6 +127,7 @@ fn letter(seat: Seat) -> char {
     if seat == Seat::FIRST { 'X' } else { 'O' }
 }
 
+/// A seat's colour: `black` or `white`.
 pub fn colour(seat: Seat) -> &'static str {
     if seat == Seat::FIRST { "black" } else { "white" }
 }

@@ -38,6 +38,10 @@ impl State {
         &self.view.position
     }
 
+    pub(super) fn rules(&self) -> &Rules {
+        &self.view.rules
+    }
+
     #[inline]
     pub(super) fn view(&mut self, seat: Seat) -> &View {
         self.view.seat = seat;
@@ -73,7 +77,10 @@ impl State {
     /// A resigned game counts as lost by all 64 discs.
     pub(super) fn outcome(&self) -> Outcome {
         let Some(loser) = self.resigned else { return self.view.position.outcome() };
-        Outcome::new(SEATS, |it| if it == loser { (0, Verdict::Loss) } else { (64, Verdict::Win) })
+        Outcome::new(
+            SEATS,
+            |seat| if seat == loser { (0, Verdict::Loss) } else { (64, Verdict::Win) },
+        )
     }
 
     pub(super) fn resign(

@@ -6,7 +6,7 @@ use super::*;
 use crate::pile::card_ids;
 use crate::play::Play;
 use crate::public_state::EVERYONE;
-use crate::tests::{random_position, seat};
+use crate::tests::{MARRIAGE, MARRIED, TestTable, random_position, seat};
 use crate::{Contract, Party, Rules};
 
 /// Tries every legal card, until so many tricks are complete.
@@ -23,7 +23,9 @@ fn minimax(play: &Play, horizon: u8, value: &impl Fn(&Play) -> i32) -> i32 {
 /// Of every game and option, with from `fewest` to `most` cards played.
 fn positions(count: usize, [fewest, most]: [usize; 2]) -> impl Iterator<Item = Play> {
     let mut rng = BotRng::new(Seed::new(1));
-    let games = Contract::ALL.iter().map(|&it| if it.is_solo() { it } else { Contract::Normal });
+    let games = Contract::ALL
+        .iter()
+        .map(|&contract| if contract.is_solo() { contract } else { Contract::Normal });
     games.cycle().take(count).map(move |contract| {
         let rules = Rules { second_ten_wins: rng.below(2) == 0, ..Rules::default() };
         let cards = fewest + rng.below(most - fewest + 1);
@@ -32,11 +34,12 @@ fn positions(count: usize, [fewest, most]: [usize; 2]) -> impl Iterator<Item = P
 }
 
 fn check_eyes(play: &Play, tricks: u8) {
-    let lead = |it: &Play| {
-        i32::from(it.public.eyes_of(it.re())) - i32::from(it.public.eyes_of(EVERYONE ^ it.re()))
+    let lead = |play: &Play| {
+        i32::from(play.public.eyes_of(play.re()))
+            - i32::from(play.public.eyes_of(EVERYONE ^ play.re()))
     };
     let horizon = (play.public.done + tricks).min(play.public.size);
-    let (value, card_id) = EyesSolver::new(play, (play.re(), tricks), None).solve().unwrap();
+    let (value, card_id) = EyesSolver::new(play, play.re(), tricks, None).solve().unwrap();
     assert_eq!(lead(play) + value, minimax(play, horizon, &lead), "{play:?}");
     assert_eq!(
         lead(play) + value,
@@ -67,7 +70,7 @@ fn the_points_of_an_ending_are_those_of_a_plain_minimax() {
 #[test]
 fn a_deadline_that_has_passed_leaves_no_answer() {
     let play = positions(1, [0, 0]).next().unwrap();
-    assert_eq!(EyesSolver::new(&play, (play.re(), 8), Some(Instant::now())).solve(), None);
+    assert_eq!(EyesSolver::new(&play, play.re(), 8, Some(Instant::now())).solve(), None);
 }
 
 #[test]
@@ -80,4 +83,30 @@ fn twins_and_neighbours_with_equal_eyes_are_one_choice() {
     // A rival's twin beats one of the two, or loses to it, by who plays first.
     assert_eq!(distinct("HQ SQ", "HQ"), set("HQ SQ"));
     assert_eq!(distinct("HQ SQ", "SQ"), set("HQ SQ"));
+}
+
+#[test]
+fn an_open_deal_values_each_card_as_a_plain_minimax_does() {
+    let mut rng = BotRng::new(Seed::new(2));
+    for (cards, contract) in
+        (36..48).zip([Contract::Normal, Contract::JacksSolo].into_iter().cycle())
+    {
+        let referee = random_position(&Rules::default(), contract, cards, &mut rng);
+        let (deal, play) =
+            (OpenDeal::of(referee.state()).unwrap(), referee.view(seat(0)).open_play().unwrap());
+        let eyes = |play: &Play| minimax(play, 12, &|end| end.public.eyes_of(end.re()).into());
+        let (solution, values) = (deal.solve(), deal.card_values());
+        assert_eq!((solution.value, values[0].1), (eyes(&play), eyes(&play)));
+        assert_eq!(values.len(), play.legal().count_ones() as usize);
+        for (card, value) in values {
+            assert_eq!(value, eyes(&play.after(play.public.order.card_id(card).unwrap())));
+        }
+    }
+}
+
+#[test]
+fn an_open_deal_needs_a_game_and_its_parties() {
+    let error = |actions| OpenDeal::of(&TestTable::new(MARRIED, actions).state).err();
+    assert_eq!(error(""), Some(SolveError::NotPlaying));
+    assert!(matches!(error(MARRIAGE), Some(SolveError::Parties(_))));
 }

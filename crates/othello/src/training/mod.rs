@@ -1,13 +1,14 @@
 //! The trainers of the Othello models.
 
 mod book;
-mod fit;
 mod patterns;
+mod regression;
 mod self_play;
-mod stored;
+mod win_rates;
 
 use ggzbot_ai::training::Trainer;
 
+/// The trainers that `ggzbot train othello` offers.
 pub fn trainers() -> Vec<Trainer> {
-    vec![stored::TRAINER, book::TRAINER, patterns::TRAINER]
+    vec![win_rates::TRAINER, book::TRAINER, patterns::TRAINER]
 }
