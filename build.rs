@@ -10,10 +10,10 @@ const CRATES: [&str; 7] = ["core", "ai", "spades", "skat", "tichu", "doppelkopf"
 
 fn add(path: &Path, checksum: &mut Sha256) -> io::Result<()> {
     if !path.is_dir() {
-        let is_ours = path.extension().is_some_and(|it| it == "rs" || it == "model");
-        return if is_ours { fs::read(path).map(|it| checksum.update(it)) } else { Ok(()) };
+        let is_ours = path.extension().is_some_and(|end| end == "rs" || end == "model");
+        return if is_ours { fs::read(path).map(|bytes| checksum.update(bytes)) } else { Ok(()) };
     }
-    let entries = fs::read_dir(path)?.map(|entry| entry.map(|it| it.path()));
+    let entries = fs::read_dir(path)?.map(|entry| entry.map(|entry| entry.path()));
     let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
     entries.sort();
     entries.iter().try_for_each(|entry| add(entry, checksum))

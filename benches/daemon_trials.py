@@ -1,6 +1,6 @@
 """Trials of the daemon on loopback: a crowd of bots, a server's restart, and a soak with faults.
 
-It reads /proc, so it needs Linux. docs/operating.md has the commands and the results.
+It reads /proc, so it needs Linux. docs/measurements.md has the commands and the results.
 """
 
 import argparse

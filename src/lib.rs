@@ -1,19 +1,28 @@
 //! Strong bots for the tables of GGZ game servers.
 //!
-//! [`game`] has the vocabulary, [`games`] the rules and strategies, and [`catalog`] lists them by
-//! name. [`cli::main`] runs the whole command line over a catalog, so a program can add to it:
+//! | Module | Offers |
+//! |---|---|
+//! | [`game`], [`cards`] | the traits `Game` and `Strategy`, the referee, and recorded games |
+//! | [`games`] | each game's rules, strategies, solver and readers of records |
+//! | [`ai`] | determinization, PIMC search, nets and self-play training for any card game |
+//! | [`arena`] | matches and their statistics |
+//! | [`catalog`], [`cli`] | games and strategies by name, and the command line over them |
+//!
+//! This program adds a strategy, which then works in every command:
 //!
 //! ```no_run
 //! use ggzbot::catalog::Catalog;
 //! use ggzbot::game::{Ask, BotRng, Fault, Strategy, StrategyDef};
-//! use ggzbot::games::othello::{Othello, Square, View};
+//! use ggzbot::games::othello::{Othello as G, Square, View};
 //!
 //! #[derive(Clone)]
 //! struct First;
 //!
-//! impl Strategy<Othello> for First {
-//!     fn decide(&mut self, _: &View, ask: &Ask<Othello>, _: &mut BotRng) -> Result<Square, Fault>
-//! {         ask.legal.first().copied().ok_or(Fault::Failed("no move".into()))     } }
+//! impl Strategy<G> for First {
+//!     fn decide(&mut self, _: &View, ask: &Ask<G>, _: &mut BotRng) -> Result<Square, Fault> {
+//!         ask.legal.first().copied().ok_or_else(Fault::nothing_legal)
+//!     }
+//! }
 //!
 //! let mut catalog = Catalog::standard();
 //! catalog.add_strategy(StrategyDef::new("first", "The first legal move", |_| Ok(First)))?;
@@ -21,8 +30,7 @@
 //! # Ok::<(), ggzbot::catalog::CatalogError>(())
 //! ```
 //!
-//! `docs/architecture.md` shows how to add a strategy or a game, and `examples/` has a whole
-//! program for each.
+//! `docs/library.md` is the guide, and `examples/` has a whole program for each task.
 
 mod adapters;
 pub mod arena;

@@ -21,7 +21,7 @@ use crate::external::offer::{Responder, greet};
 const READ_AHEAD: usize = 16;
 
 const EXAMPLES: &str = "Examples:
-  ggzbot match skat best 'exec:ggzbot engine bot club'
+  ggzbot match skat best 'exec:ggzbot engine bot rules'
   ggzbot engine nboard
   ggzbot engine gtp search:level=4
   ggzbot match othello best 'gtp:ggzbot engine gtp mc'";

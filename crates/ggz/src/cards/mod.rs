@@ -6,7 +6,6 @@ mod to_client;
 mod to_host;
 mod wire_card;
 
-use nom::Parser;
 pub use rotation::SeatRotation;
 pub use to_client::{OfferedBid, Question, SeatEntry, ToClient, cards};
 pub use to_host::ToHost;
