@@ -12,7 +12,8 @@ use super::Arguments;
 fn assert_taken(line: &str) {
     let words = shlex::split(line).unwrap();
     let words = words.iter().take_while(|word| !["|", ">"].contains(&word.as_str()));
-    if let Err(error) = Arguments::try_parse_from(words) {
+    // To clap, `--help` and `--version` are errors that go to standard output.
+    if let Some(error) = Arguments::try_parse_from(words).err().filter(clap::Error::use_stderr) {
         panic!("{line}\n{error}");
     }
 }
