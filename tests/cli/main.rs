@@ -31,6 +31,7 @@ mod server;
 mod skat;
 mod solve;
 mod status;
+mod strength;
 mod support;
 mod tichu;
 mod tls;

@@ -1,0 +1,36 @@
+//! A search must improve on the policy that it samples and rolls out with.
+
+use crate::support::Folder;
+
+/// The policy is barely trained, so that a short match shows the gain well outside its interval.
+fn assert_search_leads(game: &str, training: &str, options: &str, length: &str) {
+    let folder = Folder::new();
+    let trained = folder.run(&format!("train {game} policy:{training} --out weak.model"));
+    assert_eq!(trained.status, 0, "{trained:?}");
+    let search = format!("search:model=weak.model{options},playouts");
+    let output =
+        folder.run(&format!("match {game} {search}=100 {search}=0 {length} --seed 1 --json"));
+    let pair = &output.json()[0]["pairs"][0];
+    assert!(pair["lead_ci"][0].as_f64().unwrap() > 0.0, "{pair}");
+}
+
+#[test]
+fn the_spades_search_beats_its_policy() {
+    assert_search_leads("spades", "hands=300", "", "--games 80 --rules target_score=100");
+}
+
+/// Such a policy would pass every deal, so both bid by rules.
+#[test]
+fn the_skat_search_beats_its_policy() {
+    assert_search_leads("skat", "deals=300", ",solved=0,bidding=rules", "--games 240");
+}
+
+#[test]
+fn the_tichu_search_beats_its_policy() {
+    assert_search_leads("tichu", "rounds=300", "", "--games 30 --rules target_score=100");
+}
+
+#[test]
+fn the_doppelkopf_search_beats_its_policy() {
+    assert_search_leads("doppelkopf", "deals=300", ",solved=0", "--games 160");
+}
