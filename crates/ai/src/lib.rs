@@ -2,11 +2,11 @@
 //!
 //! A game supplies three things, and gets a search and a trainer for them:
 //!
-//! | The game implements | It says | It gets |
-//! |---|---|---|
-//! | [`Simulator`] | how a deal with all cards known plays on | rollouts |
-//! | [`Policy`] | which features of an information set a [`SparseNet`](net::SparseNet) is shown | a quick player, trained by [`SelfPlayTrainer`](training::SelfPlayTrainer) |
-//! | [`Determinizer`] | which deals fit a view, and how likely each is | [`Pimc`], a search over sampled deals |
+//! - A [`Simulator`] says how a deal with all cards known plays on. It gives rollouts.
+//! - A [`Policy`] says which features of an information set a [`SparseNet`](net::SparseNet) is
+//!   shown. It gives a quick player, trained by [`SelfPlayTrainer`](training::SelfPlayTrainer).
+//! - A [`Determinizer`] says which deals fit a view, and how likely each is. It gives [`Pimc`], a
+//!   search over sampled deals.
 //!
 //! This search has to guess a hidden die that is known to favour high numbers:
 //!

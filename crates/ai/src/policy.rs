@@ -106,13 +106,13 @@ pub trait Policy<S: Simulator> {
 
     /// The chance that a player with this information set makes the move that was observed.
     ///
-    /// `stands_for_it` picks out the rated move that is equal to it. `equals` is the number of
+    /// `is_observed` picks out the rated move that is equal to it. `equals` is the number of
     /// moves that this one stands for, and `legal` the number of all, if they are not all rated.
     #[inline(always)]
     fn likelihood(
         &self,
         info: &S::InfoSet<'_>,
-        stands_for_it: impl Fn(S::Move) -> bool,
+        is_observed: impl Fn(S::Move) -> bool,
         equals: u32,
         legal: Option<u32>,
     ) -> f32 {
@@ -123,8 +123,7 @@ pub trait Policy<S: Simulator> {
             |candidate, activation| {
                 let logit = activation.rating() as f32 / (LOGIT * LIKELIHOOD_TEMPERATURE);
                 let odds = libm::expf(logit.clamp(-60.0, 60.0));
-                observed +=
-                    if stands_for_it(candidate) { odds / equals.max(1) as f32 } else { 0.0 };
+                observed += if is_observed(candidate) { odds / equals.max(1) as f32 } else { 0.0 };
                 (all, rated) = (all + odds, rated + 1);
             },
         );

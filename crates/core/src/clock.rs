@@ -71,8 +71,8 @@ mod tests {
     #[test]
     fn a_deadline_in_processor_time_does_not_pass_while_the_thread_waits() {
         let start = Instant::now();
-        let (clock, deadline) =
-            (ProcessorTime::from(start), Some(start + Duration::from_millis(200)));
+        let deadline = Some(start + Duration::from_millis(200));
+        let clock = ProcessorTime::from(start);
         std::thread::sleep(Duration::from_millis(250));
         assert!(!is_past(deadline));
         drop(clock);

@@ -63,8 +63,8 @@ pub fn check<G: Game>(rules: &G::Rules, strategies: &Strategies<G>, seed: Seed) 
     for (number, (&seed, steps)) in seeds.iter().zip(&games).enumerate() {
         for probe in 0..PROBES {
             // The first probe is early, where a game's bidding or exchange is.
-            let steps =
-                &steps[..rng.below(if probe == 0 { steps.len().min(8) } else { steps.len() })];
+            let length = if probe == 0 { steps.len().min(8) } else { steps.len() };
+            let steps = &steps[..rng.below(length)];
             let referee = rerun::<G>(rules, DealSource::new(seed), steps)?;
             only_legal_actions_are_accepted(&referee, &known)?;
             hidden_cards_stay_hidden::<G>(rules, seed, steps, &referee, &mut rng, &mut coverage)?;
@@ -79,10 +79,9 @@ pub fn check<G: Game>(rules: &G::Rules, strategies: &Strategies<G>, seed: Seed) 
         }
     }
     let LeakCoverage { views, comparisons } = coverage;
+    let compared = format!("only {comparisons} of {views} views");
     require(comparisons * VIEWS_A_COMPARISON >= views, || {
-        format!(
-            "the check for leaks could compare only {comparisons} of {views} views; is `hidden` right?"
-        )
+        format!("the check for leaks could compare {compared}; is `hidden` right?")
     })
 }
 
@@ -114,8 +113,8 @@ pub fn playthrough<G: Game>(rules: &G::Rules, seed: Seed) -> Checked<String> {
     }
     if let Next::Over(outcome) = G::next(&state) {
         for seat in Seat::all(G::SEATS) {
-            text +=
-                &format!("seat {seat}: {} with {}\n", outcome.verdict(seat), outcome.points(seat));
+            let (verdict, points) = (outcome.verdict(seat), outcome.points(seat));
+            text += &format!("seat {seat}: {verdict} with {points}\n");
         }
     }
     Ok(text)
@@ -244,27 +243,22 @@ fn snapshots_play_on<G: Game>(
     }
     for _ in 0..ACTIONS {
         let Some(seat) = G::next(&state).seats().first() else { break };
-        let (view, mut legal) = (&views[seat.index()], Vec::new());
-        G::legal(view, &mut legal);
+        let (view, name) = (&views[seat.index()], &recipes[seat.index()].full_name);
+        let legal = G::legal_actions(view);
         let searches = has_time && legal.len() > 1 && !legal.iter().any(G::declines);
         let time = if searches { SEARCH_TIME } else { Duration::ZERO };
         let ask = Ask::new(&legal, Some(Instant::now() + time));
         let action = guard(|| players[seat.index()].decide(view, &ask, rng));
+        let action = action.and_then(|action| ask.locate(&action).map(|_| action));
         let action =
-            action.and_then(|action| ask.locate(&action).map(|_| action)).map_err(|fault| {
-                violation(format!(
-                    "`{}` after a snapshot: {fault}",
-                    recipes[seat.index()].full_name
-                ))
-            })?;
+            action.map_err(|fault| violation(format!("`{name}` after a snapshot: {fault}")))?;
         if searches {
             break;
         }
         let mut events = Vec::new();
-        G::apply(&mut state, seat, action, &mut |to, event: &G::Event| {
-            events.push((to, event.clone()))
-        })
-        .map_err(|illegal| violation(format!("after a snapshot: {illegal}")))?;
+        let mut keep = |to, event: &G::Event| events.push((to, event.clone()));
+        G::apply(&mut state, seat, action, &mut keep)
+            .map_err(|illegal| violation(format!("after a snapshot: {illegal}")))?;
         for (to, event) in &events {
             for seat in Seat::all(G::SEATS).filter(|&seat| to.contains(seat)) {
                 G::observe(&mut views[seat.index()], event).map_err(violation)?;

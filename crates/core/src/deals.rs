@@ -32,10 +32,8 @@ impl Hidden {
         is_unseen: impl Fn(C) -> bool,
     ) -> Self {
         let places = deck.into_iter().enumerate();
-        Self {
-            shuffle,
-            cards: places.filter_map(|(place, card)| is_unseen(card).then_some(place)).collect(),
-        }
+        let unseen = places.filter_map(|(place, card)| is_unseen(card).then_some(place));
+        Self { shuffle, cards: unseen.collect() }
     }
 }
 

@@ -106,6 +106,13 @@ pub trait Game: Sized + 'static {
     /// Appends the actions that the view's seat may take now; none when it is not to act.
     fn legal(view: &Self::View, into: &mut Vec<Self::Action>);
 
+    /// [`Game::legal`], as a new list.
+    fn legal_actions(view: &Self::View) -> Vec<Self::Action> {
+        let mut legal = Vec::new();
+        Self::legal(view, &mut legal);
+        legal
+    }
+
     /// The event that brings a new view of `seat` into the running game, without its history.
     fn snapshot(state: &Self::State, seat: Seat) -> Self::Event;
 

@@ -33,4 +33,4 @@ pub use random::{BotRng, Seed};
 pub use referee::{Referee, RefereeError};
 pub use registry::{Origin, Recipe, Series, Strategies, StrategyDef, StrategyInfo};
 pub use seat::{BySeat, Seat, SeatSet, named_seat, numbered_seat};
-pub use strategy::{Ask, Explanation, Fault, Horizon, RESIGN, StopCheck, Strategy, guard};
+pub use strategy::{Answer, Ask, Explanation, Fault, Horizon, RESIGN, StopCheck, Strategy, guard};

@@ -24,6 +24,13 @@ pub struct OptionInfo {
     pub help: &'static str,
 }
 
+impl OptionInfo {
+    /// Declares an option.
+    pub const fn new(name: &'static str, default: &'static str, help: &'static str) -> Self {
+        Self { name, default, help }
+    }
+}
+
 /// The option that names a model to play with.
 pub const MODEL: &str = "model";
 /// The option that names the file in which a strategy keeps what it learns.
@@ -53,9 +60,8 @@ impl Options {
                 .split_once('=')
                 .ok_or_else(|| SpecError(format!("write the option `{pair}` as key=value")))?;
             let key = key.trim();
-            let Some((_, slot)) =
-                values.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(key))
-            else {
+            let slot = values.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(key));
+            let Some((_, slot)) = slot else {
                 let advice = suggest(key, declared.iter().map(|o| o.name));
                 return Err(SpecError(format!("`{owner}` has no option `{key}`; {advice}")));
             };
@@ -76,10 +82,9 @@ impl Options {
     }
 
     pub(crate) fn set(&mut self, name: &str, value: &str) {
-        self.values
-            .iter_mut()
-            .filter(|(key, _)| *key == name)
-            .for_each(|(_, slot)| value.clone_into(slot));
+        for (_, slot) in self.values.iter_mut().filter(|(key, _)| *key == name) {
+            value.clone_into(slot);
+        }
     }
 
     fn text(&self, name: &str) -> Result<&str, SpecError> {

@@ -81,8 +81,7 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// A figure that tables show as a number. `key` names it in JSON and CSV, and `label` in
-    /// tables.
+    /// A figure that tables show as a number.
     pub const fn mean(key: &'static str, label: &'static str) -> Self {
         Self { key, label, is_share: false }
     }

@@ -88,7 +88,7 @@ pub struct Tile {
     pub is_trump: bool,
 }
 
-/// What a seat sees, but for the trick, which the tellings build up.
+/// What a seat sees, but for the trick, which the displays of events build up.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     /// The running score.

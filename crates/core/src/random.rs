@@ -55,6 +55,11 @@ impl BotRng {
         Self(Xoshiro256PlusPlus::from_seed(seed.0))
     }
 
+    /// The stream of [`Seed::new`].
+    pub fn seeded(number: u64) -> Self {
+        Self::new(Seed::new(number))
+    }
+
     /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {
@@ -116,7 +121,7 @@ mod tests {
 
     #[test]
     fn every_order_of_a_shuffle_is_equally_likely() {
-        let mut rng = BotRng::new(Seed::new(1));
+        let mut rng = BotRng::seeded(1);
         let mut counts = std::collections::BTreeMap::new();
         for _ in 0..24_000 {
             let mut items = [0, 1, 2, 3];
@@ -130,6 +135,6 @@ mod tests {
 
     #[test]
     fn nothing_is_picked_from_nothing() {
-        assert_eq!(BotRng::new(Seed::new(1)).pick::<u8>(&[]), None);
+        assert_eq!(BotRng::seeded(1).pick::<u8>(&[]), None);
     }
 }

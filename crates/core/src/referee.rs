@@ -102,13 +102,8 @@ impl<G: Game> Referee<G> {
         all_seeing: SeatSet,
         out: &mut impl Audience<G>,
     ) -> Result<Self, RefereeError> {
-        Self::begin(
-            rules,
-            deals,
-            all_seeing,
-            all_seeing != SeatSet::EMPTY || G::VIEW_OF.is_none(),
-            out,
-        )
+        let keeps_views = all_seeing != SeatSet::EMPTY || G::VIEW_OF.is_none();
+        Self::begin(rules, deals, all_seeing, keeps_views, out)
     }
 
     #[inline]
@@ -116,12 +111,11 @@ impl<G: Game> Referee<G> {
         rules: &G::Rules,
         deals: DealSource,
         all_seeing: SeatSet,
-        are_kept: bool,
+        keeps_views: bool,
         out: &mut impl Audience<G>,
     ) -> Result<Self, RefereeError> {
-        let by_seat = Seat::all(if are_kept { G::SEATS } else { 0 })
-            .map(|seat| G::sit(rules, seat))
-            .collect();
+        let seats = Seat::all(if keeps_views { G::SEATS } else { 0 });
+        let by_seat = seats.map(|seat| G::sit(rules, seat)).collect();
         let mut views = Views { by_seat, all_seeing };
         let mut relay = Relay { views: &mut views, out, result: Ok(()) };
         let state = G::start(rules, deals, &mut relay);
@@ -193,9 +187,7 @@ impl<G: Game> Referee<G> {
 
     /// The actions that a seat may take now.
     pub fn legal(&self, seat: Seat) -> Vec<G::Action> {
-        let mut legal = Vec::new();
-        G::legal(self.view(seat), &mut legal);
-        legal
+        G::legal_actions(self.view(seat))
     }
 
     /// The whole truth. It must not reach a strategy.

@@ -45,14 +45,14 @@ pub struct StrategyInfo {
 /// A named strategy with its options.
 ///
 /// ```
-/// use ggzbot_core::{Ask, BotRng, Fault, Game, Strategy, StrategyDef};
+/// use ggzbot_core::{Answer, Ask, BotRng, Fault, Game, Strategy, StrategyDef};
 ///
 /// /// Takes the legal action with this number, or the last one.
 /// #[derive(Clone)]
 /// struct Nth(usize);
 ///
 /// impl<G: Game> Strategy<G> for Nth {
-///     fn decide(&mut self, _: &G::View, ask: &Ask<G>, _: &mut BotRng) -> Result<G::Action, Fault> {
+///     fn decide(&mut self, _: &G::View, ask: &Ask<G>, _: &mut BotRng) -> Answer<G> {
 ///         let action = ask.legal.get(self.0).or(ask.legal.last());
 ///         action.cloned().ok_or(Fault::Failed("no action".into()))
 ///     }
@@ -101,7 +101,7 @@ impl<G: Game> StrategyDef<G> {
     /// Declares an option.
     #[must_use]
     pub fn option(mut self, name: &'static str, default: &'static str, help: &'static str) -> Self {
-        self.info.options.push(OptionInfo { name, default, help });
+        self.info.options.push(OptionInfo::new(name, default, help));
         self
     }
 
@@ -249,21 +249,11 @@ impl<G: Game> Strategies<G> {
             }
         }
         let make = (def.configure)(&options)?;
-        let read_only = def
-            .files
-            .iter()
-            .filter(|&&option| option != LEARN)
-            .filter_map(|option| options.path(option));
-        let model_files = read_only.map(PathBuf::from).collect();
+        let read_only = def.files.iter().filter(|&&option| option != LEARN);
+        let paths = read_only.filter_map(|option| options.path(option));
+        let (origin, model_files) = (def.origin, paths.map(PathBuf::from).collect());
         let full_name = if is_outside { spec.trim().to_owned() } else { options.in_full(name) };
-        Ok(Recipe {
-            make,
-            full_name,
-            sees_all_hands,
-            origin: def.origin,
-            model_files,
-            learning_file,
-        })
+        Ok(Recipe { make, full_name, sees_all_hands, origin, model_files, learning_file })
     }
 
     /// All of them, and `best`.

@@ -19,6 +19,12 @@ pub enum Notification<G: Game> {
     End(Outcome),
 }
 
+impl<G: Game> Notification<G> {
+    fn is_begin(&self) -> bool {
+        matches!(self, Self::Begin(_))
+    }
+}
+
 /// A decision with the game's types hidden: the answer is a place in the list of legal actions.
 pub struct Question {
     /// How many actions are legal.
@@ -101,9 +107,7 @@ impl<G: Game> StrategyRunner<G> {
     /// Keeps a notification until the strategy next runs.
     pub fn notify(&mut self, notification: Notification<G>) {
         let mut backlog = self.shared.backlog();
-        if matches!(notification, Notification::Begin(_))
-            && backlog.iter().any(|notification| matches!(notification, Notification::Begin(_)))
-        {
+        if notification.is_begin() && backlog.iter().any(Notification::is_begin) {
             // The strategy never ran in the game before, so that game is of no use to it.
             backlog.clear();
         }
@@ -113,12 +117,7 @@ impl<G: Game> StrategyRunner<G> {
     /// Without a view the strategy cannot be asked, and the question ends in a fault.
     pub fn ask(&mut self, view: Option<G::View>, legal: Vec<G::Action>) -> Question {
         let shared = self.shared.clone();
-        let is_new = || {
-            shared
-                .backlog()
-                .iter()
-                .any(|notification| matches!(notification, Notification::Begin(_)))
-        };
+        let is_new = || shared.backlog().iter().any(Notification::is_begin);
         Question {
             start: (self.is_outside && is_new()).then(|| self.catch_up()),
             choices: legal.len(),

@@ -9,9 +9,6 @@ use serde::{Deserialize, Serialize};
 use crate::NotationError;
 
 /// An absolute seat, counted from 0 in playing order.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
 ///
 /// ```
 /// use ggzbot_core::{BySeat, Seat};
@@ -21,6 +18,9 @@ use crate::NotationError;
 /// assert_eq!(Seat::new(4, 4), None);
 /// assert_eq!(BySeat(["north", "east", "south", "west"])[last], "west");
 /// ```
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(try_from = "u8")]
 pub struct Seat(u8);
 
@@ -55,6 +55,12 @@ impl Seat {
     pub fn after(self, steps: usize, count: usize) -> Self {
         let count = count.clamp(1, Self::LIMIT);
         Self(((self.index() + steps % count) % count) as u8)
+    }
+
+    /// The other seats at a table of `count`, from the next one on.
+    #[inline]
+    pub fn others(self, count: usize) -> impl Iterator<Item = Self> + Clone {
+        (1..count).map(move |steps| self.after(steps, count))
     }
 
     /// Its number at a table of `count` whose seats are counted from `origin`.

@@ -12,34 +12,29 @@ use crate::{BotRng, Game, Outcome};
 /// A way to play one seat for one game.
 ///
 /// ```
-/// use ggzbot_core::{Ask, BotRng, Fault, Game, Seat, Seed, Strategy};
+/// use ggzbot_core::{Answer, Ask, BotRng, Fault, Game, Seat, Strategy};
 /// use ggzbot_othello::{Othello, Rules, Square, View};
 ///
 /// /// Leaves the opponent the fewest moves.
 /// struct Cramp;
 ///
 /// impl Strategy<Othello> for Cramp {
-///     fn decide(&mut self, view: &View, ask: &Ask<Othello>, _: &mut BotRng) -> Result<Square, Fault> {
+///     fn decide(&mut self, view: &View, ask: &Ask<Othello>, _: &mut BotRng) -> Answer<Othello> {
 ///         let board = view.position().board();
 ///         let replies = |square: &Square| board.play(*square).map(|next| next.moves().count());
 ///         ask.legal.iter().copied().min_by_key(replies).ok_or(Fault::Failed("no move".into()))
 ///     }
 /// }
 ///
-/// let (view, mut legal) = (Othello::sit(&Rules::default(), Seat::FIRST), Vec::new());
-/// Othello::legal(&view, &mut legal);
-/// let square = Cramp.decide(&view, &Ask::new(&legal, None), &mut BotRng::new(Seed::new(1)))?;
+/// let view = Othello::sit(&Rules::default(), Seat::FIRST);
+/// let legal = Othello::legal_actions(&view);
+/// let square = Cramp.decide(&view, &Ask::new(&legal, None), &mut BotRng::seeded(1))?;
 /// assert_eq!(square.to_string(), "d3");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Strategy<G: Game>: Send {
     /// Chooses one of `ask.legal`. It is not called when there is only one.
-    fn decide(
-        &mut self,
-        view: &G::View,
-        ask: &Ask<'_, G>,
-        rng: &mut BotRng,
-    ) -> Result<G::Action, Fault>;
+    fn decide(&mut self, view: &G::View, ask: &Ask<G>, rng: &mut BotRng) -> Answer<G>;
 
     /// Gets ready to decide, such as by starting a program. A match calls it before its first game
     /// and before each timed decision, and does not count its time.
@@ -66,6 +61,9 @@ pub trait Strategy<G: Game>: Send {
         None
     }
 }
+
+/// A strategy's action, or why it has none.
+pub type Answer<G> = Result<<G as Game>::Action, Fault>;
 
 /// A request for a decision.
 #[non_exhaustive]
@@ -188,13 +186,9 @@ impl Explanation {
     ) -> Self {
         let scale = f64::from(10u32.pow(decimals));
         let rounded = |value: f64| (value * scale).round() / scale;
-        Self::new(
-            reason,
-            candidates
-                .into_iter()
-                .map(|(action, value)| (action.to_string(), rounded(value)))
-                .collect(),
-        )
+        let named =
+            candidates.into_iter().map(|(action, value)| (action.to_string(), rounded(value)));
+        Self::new(reason, named.collect())
     }
 }
 
@@ -220,7 +214,7 @@ impl<G: Game> Strategy<G> for Random {
         false
     }
 
-    fn decide(&mut self, _: &G::View, ask: &Ask<G>, rng: &mut BotRng) -> Result<G::Action, Fault> {
+    fn decide(&mut self, _: &G::View, ask: &Ask<G>, rng: &mut BotRng) -> Answer<G> {
         rng.pick(ask.legal).cloned().ok_or_else(Fault::nothing_legal)
     }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use ggzbot_core::clock::is_past;
 use ggzbot_core::{
-    Ask, Audience, BotRng, Contradiction, DealSource, Fault, Game, Hidden, Illegal, Next, Seat,
-    SeatSet, Seed, Strategies, Strategy, StrategyDef, Transcript, conformance,
+    Answer, Ask, Audience, BotRng, Contradiction, DealSource, Fault, Game, Hidden, Illegal, Next,
+    Seat, SeatSet, Seed, Strategies, Strategy, StrategyDef, Transcript, conformance,
 };
 use ggzbot_skat::{Action, Event, Rules, Skat, State, View};
 use serde::Serialize;
@@ -97,7 +97,7 @@ impl<const FAULT: u8> Game for Planted<FAULT> {
 struct BrokenSearch;
 
 impl<G: Game> Strategy<G> for BrokenSearch {
-    fn decide(&mut self, _: &G::View, ask: &Ask<G>, _: &mut BotRng) -> Result<G::Action, Fault> {
+    fn decide(&mut self, _: &G::View, ask: &Ask<G>, _: &mut BotRng) -> Answer<G> {
         let first = ask.legal.first().filter(|_| is_past(ask.deadline));
         first.cloned().ok_or(Fault::Failed("a rollout went wrong".into()))
     }

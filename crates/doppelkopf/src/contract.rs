@@ -84,9 +84,9 @@ impl FromStr for Contract {
         let words = text.trim().to_ascii_lowercase().replace([' ', '_'], "-");
         let solo = words.strip_prefix("solo-").or(words.strip_suffix("-solo")).unwrap_or(&words);
         let is_named = |name: &str| name == words || name.strip_prefix("solo-") == Some(solo);
-        let found = Self::ALL.iter().zip(Self::NAMES).find(|(_, name)| is_named(name));
+        let place = Self::NAMES.into_iter().position(is_named);
         let expected = "a game: normal, marriage, or solo- with a suit, queens, jacks or aces";
-        found.map(|(&contract, _)| contract).ok_or_else(|| NotationError::new(text, expected))
+        place.map(|place| Self::ALL[place]).ok_or_else(|| NotationError::new(text, expected))
     }
 }
 
@@ -174,11 +174,9 @@ impl FromStr for Announcement {
     fn from_str(text: &str) -> Result<Self, NotationError> {
         let word = text.to_ascii_lowercase().replace([' ', '_', '-'], "");
         let is_named = |name: &str| name == word || name.strip_prefix("no") == Some(&word);
-        let found = Self::ALL.into_iter().zip(Self::NAMES).find(|(_, name)| is_named(name));
+        let place = Self::NAMES.into_iter().position(is_named);
         let expected = "an announcement: re, kontra, no90, no60, no30 or schwarz";
-        found
-            .map(|(announcement, _)| announcement)
-            .ok_or_else(|| NotationError::new(text, expected))
+        place.map(|place| Self::ALL[place]).ok_or_else(|| NotationError::new(text, expected))
     }
 }
 

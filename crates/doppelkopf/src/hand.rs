@@ -52,8 +52,7 @@ impl Hand {
     /// The cards as a game ranks them, from the highest trump down.
     pub fn sorted(self, contract: Contract) -> Vec<Card> {
         let order = Order::of(contract, false);
-        let mut cards: Vec<Card> =
-            order.arrange(self.0).iter().map(|card_id| order.card(card_id)).collect();
+        let mut cards: Vec<Card> = order.arrange(self.0).iter().map(|id| order.card(id)).collect();
         cards.reverse();
         cards
     }
@@ -70,11 +69,8 @@ impl Hand {
 
 /// Cards with spaces, dots or commas between them. A dash is none.
 pub(super) fn cards(text: &str) -> impl Iterator<Item = Result<Card, NotationError>> {
-    Card::read_list(
-        text,
-        |card| !Hand::only(card).is_empty(),
-        "a card of Doppelkopf, such as CQ or H9",
-    )
+    let is_in_deck = |card| !Hand::only(card).is_empty();
+    Card::read_list(text, is_in_deck, "a card of Doppelkopf, such as CQ or H9")
 }
 
 impl FromStr for Hand {

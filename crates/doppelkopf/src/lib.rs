@@ -48,10 +48,7 @@ mod view;
 pub mod words;
 
 pub use contract::{Announcement, Contract, Party};
-use ggzbot_core::{
-    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally,
-};
+use ggzbot_core::Seat;
 pub use hand::Hand;
 pub use notation::Action;
 pub use order::eyes;
@@ -122,87 +119,6 @@ pub enum Event {
 /// The game of Doppelkopf.
 #[derive(Clone, Copy, Debug)]
 pub struct Doppelkopf;
-
-impl Game for Doppelkopf {
-    const NAME: &'static str = "doppelkopf";
-    const SEATS: usize = SEATS;
-    const SEATINGS: &'static [&'static [u8]] = &[
-        &[0, 1, 1, 1],
-        &[1, 0, 0, 0],
-        &[1, 0, 1, 1],
-        &[0, 1, 0, 0],
-        &[1, 1, 0, 1],
-        &[0, 0, 1, 0],
-        &[1, 1, 1, 0],
-        &[0, 0, 0, 1],
-    ];
-    const FIGURES: &'static [Figure] = &figures::FIGURES;
-    const CLEAR_LEAD: f64 = 0.2;
-
-    type Rules = Rules;
-    type State = State;
-    type View = View;
-    type Event = Event;
-    type Action = Action;
-    type Transcript = Transcript;
-
-    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
-        State::start(*rules, deals, out)
-    }
-
-    fn next(state: &State) -> Next {
-        state.next()
-    }
-
-    fn apply(
-        state: &mut State,
-        seat: Seat,
-        action: Action,
-        out: &mut impl Audience<Self>,
-    ) -> Result<(), Illegal> {
-        state.apply(seat, action, out)
-    }
-
-    fn sit(rules: &Rules, seat: Seat) -> View {
-        View::new(*rules, seat)
-    }
-
-    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
-        view.observe(event)
-    }
-
-    fn legal(view: &View, into: &mut Vec<Action>) {
-        view.legal(into);
-    }
-
-    fn snapshot(state: &State, seat: Seat) -> Event {
-        Event::Snapshot(Box::new(state.snapshot(seat)))
-    }
-
-    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
-        Some(state.hidden(seat))
-    }
-
-    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
-        rules.check()
-    }
-
-    fn kind_of_choice(made: &Action, _: &[Action]) -> Option<&'static str> {
-        Some(match made {
-            Action::Healthy | Action::Reserve(_) => "reservation",
-            Action::Announce(_) | Action::Decline => "announcement",
-            Action::Play(_) => "card",
-        })
-    }
-
-    fn declines(action: &Action) -> bool {
-        *action == Action::Decline
-    }
-
-    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        figures::tally(state.table(), seat, into);
-    }
-}
 
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use ggzbot_core::cards::{Card, Rank, Suit};
 
 use crate::Contract;
-use crate::pile::{CARD_IDS, CardId, Pile, above, below, card_ids};
+use crate::pile::{CARD_IDS, CardId, Pile, above, below, card_ids, cards_where};
 
 /// What a card counts.
 pub fn eyes(card: Card) -> u8 {
@@ -90,66 +90,65 @@ impl Order {
 
     fn new(contract: Contract, second_ten_wins: bool) -> Self {
         let (ranking, normal) = (ranking(contract), ranking(Contract::Normal));
-        let at = |card_id: usize| ranking[card_id % ranking.len()];
+        let at = |id: usize| ranking[id % ranking.len()];
         let set = |is_in: &dyn Fn(usize) -> bool| {
-            (0..CARD_IDS)
-                .filter(|&card_id| is_in(card_id as usize))
-                .map(|card_id| 1 << card_id)
-                .sum::<u32>()
+            cards_where(Pile::FULL.kinds(), |id| is_in(id as usize))
         };
-        let of_suit = |suit| set(&|card_id| at(card_id).1 == suit);
-        let beaters = |card_id: usize| {
-            let has_twin =
-                second_ten_wins && contract.has_trump_suit() && card_id as u32 == HEART_TEN;
-            (of_suit(at(card_id).1) | of_suit(None)) & above(card_id as u32)
-                | u32::from(has_twin) << card_id
+        let of_suit = |suit| set(&|id| at(id).1 == suit);
+        let beaters = |id: usize| {
+            let has_twin = second_ten_wins && contract.has_trump_suit() && id as u32 == HEART_TEN;
+            (of_suit(at(id).1) | of_suit(None)) & above(id as u32) | u32::from(has_twin) << id
         };
         let place = |card| ranking.iter().position(|ranked| ranked.0 == card).unwrap_or(0) as u8;
-        let kind = |card_id| (at(card_id).1, eyes(at(card_id).0));
+        let kind = |id| (at(id).1, eyes(at(id).0));
         Self {
-            cards: std::array::from_fn(|card_id| at(card_id).0),
-            eyes: std::array::from_fn(|card_id| eyes(at(card_id).0)),
-            suits: std::array::from_fn(|card_id| of_suit(at(card_id).1)),
+            cards: std::array::from_fn(|id| at(id).0),
+            eyes: std::array::from_fn(|id| eyes(at(id).0)),
+            suits: std::array::from_fn(|id| of_suit(at(id).1)),
             beaters: std::array::from_fn(beaters),
-            from_normal: std::array::from_fn(|card_id| place(normal[card_id % normal.len()].0)),
+            from_normal: std::array::from_fn(|id| place(normal[id % normal.len()].0)),
             trumps: of_suit(None),
             plain: Suit::ALL.map(|suit| of_suit(Some(suit))),
-            nines: set(&|card_id| at(card_id).0.rank() == Rank::NINE),
-            aces_and_tens: set(&|card_id| eyes(at(card_id).0) >= 10),
-            level: set(&|card_id| card_id > 0 && kind(card_id) == kind(card_id - 1)),
+            nines: set(&|id| at(id).0.rank() == Rank::NINE),
+            aces_and_tens: set(&|id| eyes(at(id).0) >= 10),
+            level: set(&|id| id > 0 && kind(id) == kind(id - 1)),
         }
     }
 
     #[inline(always)]
-    pub(super) fn card(&self, card_id: CardId) -> Card {
-        self.cards[card_id as usize % TABLE_SIZE]
+    pub(super) fn card(&self, id: CardId) -> Card {
+        self.cards[id as usize % TABLE_SIZE]
     }
 
     /// `None` for a card that Doppelkopf does not have.
     pub(super) fn card_id(&self, card: Card) -> Option<CardId> {
-        (0..CARD_IDS).find(|&card_id| self.card(card_id) == card)
+        (0..CARD_IDS).find(|&id| self.card(id) == card)
     }
 
     #[inline(always)]
-    pub(super) fn eyes(&self, card_id: CardId) -> u8 {
-        self.eyes[card_id as usize % TABLE_SIZE]
+    pub(super) fn eyes(&self, id: CardId) -> u8 {
+        self.eyes[id as usize % TABLE_SIZE]
     }
 
     /// The cards that follow this one.
     #[inline(always)]
-    pub(super) fn suit(&self, card_id: CardId) -> u32 {
-        self.suits[card_id as usize % TABLE_SIZE]
+    pub(super) fn suit(&self, id: CardId) -> u32 {
+        self.suits[id as usize % TABLE_SIZE]
     }
 
     /// The cards that beat this one, if it is winning its trick.
     #[inline(always)]
-    pub(super) fn beaters(&self, card_id: CardId) -> u32 {
-        self.beaters[card_id as usize % TABLE_SIZE]
+    pub(super) fn beaters(&self, id: CardId) -> u32 {
+        self.beaters[id as usize % TABLE_SIZE]
     }
 
     #[inline(always)]
-    pub(super) fn is_trump(&self, card_id: CardId) -> bool {
-        self.trumps >> card_id & 1 == 1
+    pub(super) fn is_trump(&self, id: CardId) -> bool {
+        self.trumps >> id & 1 == 1
+    }
+
+    pub(super) fn has_trump(&self, card: Card) -> bool {
+        self.card_id(card).is_some_and(|id| self.is_trump(id))
     }
 
     pub(super) fn deck(&self, has_nines: bool) -> Pile {
@@ -158,9 +157,8 @@ impl Order {
 
     /// Takes cards from the normal order to this one.
     pub(super) fn arrange(&self, pile: Pile) -> Pile {
-        let moved = |set| {
-            card_ids(set).map(|card_id| 1 << self.from_normal[card_id as usize % TABLE_SIZE]).sum()
-        };
+        let moved =
+            |set| card_ids(set).map(|id| 1 << self.from_normal[id as usize % TABLE_SIZE]).sum();
         Pile::singles(moved(pile.kinds())) + Pile::singles(moved(pile.twins()))
     }
 
@@ -178,8 +176,8 @@ impl Order {
     }
 
     /// Least for the card that is least missed: a low plain one with few eyes.
-    pub(super) fn discard_cost(&self, card_id: CardId) -> (bool, u32) {
-        let height = (self.suit(card_id) & below(card_id)).count_ones();
-        (self.is_trump(card_id), height + u32::from(self.eyes(card_id)))
+    pub(super) fn discard_cost(&self, id: CardId) -> (bool, u32) {
+        let height = (self.suit(id) & below(id)).count_ones();
+        (self.is_trump(id), height + u32::from(self.eyes(id)))
     }
 }

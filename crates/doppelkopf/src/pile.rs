@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Sub};
 
-pub(super) use ggzbot_core::cards::card_ids;
+pub(super) use ggzbot_core::cards::{card_ids, cards_where};
 
 /// A card's place in an [`Order`](super::order::Order), from 0 to 23. Sets of them are `u32`s.
 pub(super) type CardId = u32;
@@ -11,13 +11,13 @@ pub(super) const CARD_IDS: u32 = 24;
 const ALL: u32 = (1 << CARD_IDS) - 1;
 
 #[inline(always)]
-pub(super) fn above(card_id: CardId) -> u32 {
-    !1 << card_id & ALL
+pub(super) fn above(id: CardId) -> u32 {
+    !1 << id & ALL
 }
 
 #[inline(always)]
-pub(super) fn below(card_id: CardId) -> u32 {
-    (1 << card_id) - 1
+pub(super) fn below(id: CardId) -> u32 {
+    (1 << id) - 1
 }
 
 /// The highest card id of a set and all above it; every card id if the set is empty.
@@ -48,8 +48,8 @@ impl Pile {
     }
 
     #[inline(always)]
-    pub(super) fn one(card_id: CardId) -> Self {
-        Self::singles(1 << card_id)
+    pub(super) fn one(id: CardId) -> Self {
+        Self::singles(1 << id)
     }
 
     #[inline(always)]
@@ -78,8 +78,8 @@ impl Pile {
     }
 
     #[inline(always)]
-    pub(super) fn copies(self, card_id: CardId) -> u32 {
-        (self.kinds() >> card_id & 1) + (self.twins() >> card_id & 1)
+    pub(super) fn copies(self, id: CardId) -> u32 {
+        (self.kinds() >> id & 1) + (self.twins() >> id & 1)
     }
 
     pub(super) fn holds(self, part: Self) -> bool {
@@ -88,8 +88,7 @@ impl Pile {
 
     /// Each card, rising; a twin comes twice.
     pub(super) fn iter(self) -> impl Iterator<Item = CardId> {
-        card_ids(self.kinds())
-            .flat_map(move |card_id| std::iter::repeat_n(card_id, self.copies(card_id) as usize))
+        card_ids(self.kinds()).flat_map(move |id| std::iter::repeat_n(id, self.copies(id) as usize))
     }
 
     /// The card at a place under [`Pile::len`], in an order of its own.
@@ -124,8 +123,8 @@ impl Sub for Pile {
 }
 
 impl FromIterator<CardId> for Pile {
-    fn from_iter<I: IntoIterator<Item = CardId>>(card_ids: I) -> Self {
-        card_ids.into_iter().fold(Self::EMPTY, |pile, card_id| pile + Self::one(card_id))
+    fn from_iter<I: IntoIterator<Item = CardId>>(ids: I) -> Self {
+        ids.into_iter().fold(Self::EMPTY, |pile, id| pile + Self::one(id))
     }
 }
 

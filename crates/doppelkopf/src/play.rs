@@ -18,6 +18,13 @@ pub(super) struct Declaration {
     pub contract: Contract,
 }
 
+impl Declaration {
+    /// That of a seat which is healthy.
+    pub(super) fn normal(seat: Seat) -> Self {
+        Self { seat, contract: Contract::Normal }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Play {
     pub public: PublicState,
@@ -34,15 +41,18 @@ impl Play {
         Self { public, hands, queens: re.map(bit).sum() }
     }
 
+    /// The game that is played if this one is asked for, and the others reserve only a marriage.
     /// The hands are in the normal order.
-    pub(super) fn start(rules: &Rules, game: Declaration, dealt: &Hands) -> Self {
-        let public = PublicState::new(rules, game.contract, game.seat);
-        let hands = if game.contract.is_solo() {
-            BySeat(dealt.0.map(|hand| public.order.arrange(hand)))
-        } else {
-            *dealt
+    pub(super) fn start(rules: &Rules, asked: Declaration, dealt: &Hands) -> Self {
+        let is_married = |&seat: &Seat| seat != asked.seat && dealt[seat].copies(CLUB_QUEEN) == 2;
+        let public = match Seat::all(SEATS).find(is_married) {
+            Some(holder) if asked.contract == Contract::Normal => {
+                PublicState::new(rules, Contract::Marriage, holder)
+            }
+            _ => PublicState::new(rules, asked.contract, asked.seat),
         };
-        Self::new(public, hands)
+        let arranged = || BySeat(dealt.0.map(|hand| public.order.arrange(hand)));
+        Self::new(public, if public.contract.is_solo() { arranged() } else { *dealt })
     }
 
     #[inline(always)]
@@ -61,15 +71,15 @@ impl Play {
     }
 
     #[inline(always)]
-    pub(super) fn advance(&mut self, card_id: CardId) {
+    pub(super) fn advance(&mut self, id: CardId) {
         let hand = &mut self.hands[self.public.turn];
-        *hand = *hand - Pile::one(card_id);
-        self.public.advance(card_id);
+        *hand = *hand - Pile::one(id);
+        self.public.advance(id);
     }
 
     #[inline(always)]
-    pub(super) fn after(mut self, card_id: CardId) -> Self {
-        self.advance(card_id);
+    pub(super) fn after(mut self, id: CardId) -> Self {
+        self.advance(id);
         self
     }
 
@@ -218,8 +228,8 @@ impl Simulator for Play {
     }
 
     #[inline(always)]
-    fn apply(&mut self, _: Seat, card_id: CardId) {
-        self.advance(card_id);
+    fn apply(&mut self, _: Seat, id: CardId) {
+        self.advance(id);
     }
 
     /// For one of the party, so that a soloist's triple stake does not change the temperature.
@@ -237,15 +247,4 @@ const EYE: f32 = 0.01;
 pub(super) fn worth(score: &Score, seat: Seat) -> f32 {
     score.points(seat) as f32
         + EYE * score.stake(seat) as f32 * (f32::from(score.eyes(seat)) - 120.0)
-}
-
-/// The game that is played if this one is asked for, and the others reserve only a marriage.
-pub(super) fn game_after(dealt: &Hands, asked: Declaration) -> Declaration {
-    let is_married = |&seat: &Seat| seat != asked.seat && dealt[seat].copies(CLUB_QUEEN) == 2;
-    match Seat::all(SEATS).find(is_married) {
-        Some(seat) if asked.contract == Contract::Normal => {
-            Declaration { seat, contract: Contract::Marriage }
-        }
-        _ => asked,
-    }
 }

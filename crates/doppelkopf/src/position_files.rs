@@ -53,6 +53,7 @@ fn position(row: &Row<'_>) -> Result<OpenDeal, String> {
     let seat = |text: &str| numbered_seat(text, SEATS);
     // Spreadsheets may write a lone seat as 1.0.
     let party = |text: &str| seats(text.strip_suffix(".0").unwrap_or(text));
+    let declarer = |text: &str| (text != "-").then(|| seat(text)).transpose();
     let trick: Vec<Card> = row.read("trick", trick)?.unwrap_or_default();
     let first = leader(row, seat, SEATS, trick.len())?;
     if first.is_none() && row.cell("dealer").is_some() {
@@ -62,9 +63,7 @@ fn position(row: &Row<'_>) -> Result<OpenDeal, String> {
         hands: [a?, b?, c?, d?],
         trick,
         contract: row.read("game", str::parse)?.unwrap_or(Contract::Normal),
-        declarer: row
-            .read("declarer", |text| (text != "-").then(|| seat(text)).transpose())?
-            .flatten(),
+        declarer: row.read("declarer", declarer)?.flatten(),
         re: row.read("re_seats", |text| (text != "-").then(|| party(text)).transpose())?.flatten(),
         leader: first.unwrap_or_default(),
         second_ten_wins: row.flag("second_ten_wins")?,

@@ -77,8 +77,7 @@ fn situations(view: &View) -> Vec<String> {
         None => "with no party yet",
     };
     let deed = if table.trick().is_empty() { "leading" } else { "following" };
-    let is_announced =
-        [Party::Re, Party::Kontra].iter().any(|&party| table.announced(party).is_some());
+    let is_announced = Party::BOTH.iter().any(|&party| table.announced(party).is_some());
     let deck = if view.rules().nines { "with" } else { "without" };
     vec![
         format!("{deed} {role}"),
@@ -89,8 +88,7 @@ fn situations(view: &View) -> Vec<String> {
 }
 
 fn tile(view: &View, card: Card) -> Tile {
-    let order = view.rules().order(contract(view));
-    card.tile(order.card_id(card).is_some_and(|card_id| order.is_trump(card_id)))
+    card.tile(view.rules().order(contract(view)).has_trump(card))
 }
 
 fn scene(view: &View, names: &Names) -> Scene {

@@ -153,24 +153,24 @@ impl PublicState {
 
     /// Plays a card for the seat whose turn it is.
     #[inline(always)]
-    pub(super) fn advance(&mut self, card_id: CardId) {
+    pub(super) fn advance(&mut self, id: CardId) {
         let (seat, order) = (self.turn, self.order);
         if self.trick.len == 0 {
-            self.trick.suit = order.suit(card_id);
+            self.trick.suit = order.suit(id);
         }
-        if self.winners() >> card_id & 1 == 1 {
-            (self.trick.best, self.trick.winner) = (card_id, seat);
+        if self.winners() >> id & 1 == 1 {
+            (self.trick.best, self.trick.winner) = (id, seat);
         }
-        if self.trick.suit >> card_id & 1 == 0 {
+        if self.trick.suit >> id & 1 == 0 {
             self.lacks[seat] |= self.trick.suit;
             if self.trick.suit == order.trumps && self.contract == Contract::Normal {
                 self.show(seat, self.party(seat, Pile::EMPTY));
             }
         }
-        self.live = self.live - Pile::one(card_id);
-        self.trick.eyes += order.eyes(card_id);
-        self.trick.foxes |= if card_id == FOX && !self.contract.is_solo() { bit(seat) } else { 0 };
-        if card_id == CLUB_QUEEN && self.contract == Contract::Normal {
+        self.live = self.live - Pile::one(id);
+        self.trick.eyes += order.eyes(id);
+        self.trick.foxes |= if id == FOX && !self.contract.is_solo() { bit(seat) } else { 0 };
+        if id == CLUB_QUEEN && self.contract == Contract::Normal {
             self.club_queens[seat] += 1;
             self.show(seat, Party::Re);
         }

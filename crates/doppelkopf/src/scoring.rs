@@ -87,8 +87,8 @@ pub(super) struct Score {
 impl Score {
     pub(super) fn new(public: &PublicState, re: Seats) -> Self {
         let (sides, re_eyes) = ([re, EVERYONE ^ re], public.eyes_of(re));
-        let (eyes, has_trick) =
-            ([re_eyes, ALL_EYES - re_eyes], sides.map(|side| public.takers & side != 0));
+        let eyes = [re_eyes, ALL_EYES - re_eyes];
+        let has_trick = sides.map(|side| public.takers & side != 0);
         let result = PlayResult { eyes, has_trick, levels: public.levels };
         let winner = result.winner();
         let extras = |party: Party| {
@@ -180,9 +180,7 @@ impl fmt::Display for Settlement {
         writeln!(f, "Re is {seats} {re}, with {eyes} eyes. {winner} wins.")?;
         let [game, extra] = [self.game_points, self.extra_points].map(|pair| join(pair, " to "));
         let points = join(self.points.map(|points| format!("{points:+}")), " ");
-        write!(
-            f,
-            "Re against Kontra: game points {game}, extra points {extra}. The seats get {points}."
-        )
+        write!(f, "Re against Kontra: game points {game}, extra points {extra}. ")?;
+        write!(f, "The seats get {points}.")
     }
 }

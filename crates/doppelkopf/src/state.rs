@@ -1,7 +1,8 @@
 //! The referee's side: the table, the four hands and the sealed reservations.
 
 use ggzbot_core::{
-    Audience, BySeat, DealSource, Hidden, Illegal, Next, Outcome, Seat, SeatSet, Verdict,
+    Audience, BySeat, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Outcome,
+    RuleError, Seat, SeatSet, Tally, Verdict,
 };
 
 use crate::contract::OPENING;
@@ -9,6 +10,7 @@ use crate::order::{CLUB_QUEEN, Order};
 use crate::pile::{CardId, Pile};
 use crate::{
     Action, Contract, Deed, Doppelkopf, Event, Hand, Party, Rules, SEATS, Snapshot, Stage, Table,
+    Transcript, View, figures,
 };
 
 /// One deal of Doppelkopf.
@@ -41,14 +43,6 @@ pub(super) fn highest(
 }
 
 impl State {
-    pub(super) fn start(
-        rules: Rules,
-        mut deals: DealSource,
-        out: &mut impl Audience<Doppelkopf>,
-    ) -> Self {
-        Self::dealt(rules, deal(&rules, |deck| deals.shuffle(deck)).0.map(Hand), out)
-    }
-
     /// A game with a given deal, by seat.
     pub fn with_deal(
         rules: &Rules,
@@ -56,9 +50,8 @@ impl State {
         out: &mut impl Audience<Doppelkopf>,
     ) -> Result<Self, Illegal> {
         let all = Hand(hands.iter().fold(Pile::EMPTY, |all: Pile, hand| all + hand.0));
-        if all != Hand::deck(rules)
-            || hands.iter().any(|hand| hand.len() != usize::from(rules.tricks()))
-        {
+        let are_equal = hands.iter().all(|hand| hand.len() == usize::from(rules.tricks()));
+        if all != Hand::deck(rules) || !are_equal {
             return Err(Illegal("a deal is the whole deck, in four equal hands"));
         }
         Ok(Self::dealt(*rules, hands, out))
@@ -103,56 +96,9 @@ impl State {
         }
     }
 
-    pub(super) fn apply(
-        &mut self,
-        seat: Seat,
-        action: Action,
-        out: &mut impl Audience<Doppelkopf>,
-    ) -> Result<(), Illegal> {
-        let next = self.next();
-        if !next.seats().contains(seat) {
-            return Err(Illegal::OUT_OF_TURN);
-        }
-        let (hand, own) = (self.hands[seat], SeatSet::only(seat));
-        let deed = match action {
-            Action::Decline if matches!(next, Next::Window(_)) => {
-                self.decline(seat, out);
-                return Ok(());
-            }
-            Action::Decline => return Err(Illegal("it is that seat's turn")),
-            Action::Healthy => Deed::Healthy,
-            Action::Reserve(Contract::Normal) => return Err(Illegal("that is no reservation")),
-            Action::Reserve(_) => Deed::Reserved,
-            Action::Announce(announcement) => Deed::Announced(self.party(seat), announcement),
-            Action::Play(card) => Deed::Played(card),
-        };
-        self.table.check(seat, deed, Some(hand))?;
-        match action {
-            Action::Reserve(contract) => {
-                self.table.check_reservation(seat, contract, Some(hand))?;
-                self.sealed[seat] = Some(contract);
-                out.tell(own, &Event::Sealed { seat, contract });
-            }
-            Action::Play(card) => self.hands[seat] = Hand(hand.0 - Hand::only(card).0),
-            _ => {}
-        }
-        self.publish(seat, deed, out);
-        if self.table.stage() == Stage::Declaring
-            && let Some((declarer, contract)) = highest(self.table.rules(), &self.sealed)
-        {
-            self.publish(declarer, Deed::Declared(contract), out);
-        }
-        if let Some(settlement) = self.table.settlement() {
-            out.announce(&Event::Scored { points: settlement.points });
-        }
-        Ok(())
-    }
-
     fn party(&self, seat: Seat) -> Party {
-        let public = self.table.public_state();
-        public.map_or(Party::Kontra, |public| {
-            public.party(seat, public.order.arrange(self.hands[seat].0))
-        })
+        let Some(public) = self.table.public_state() else { return Party::Kontra };
+        public.party(seat, public.order.arrange(self.hands[seat].0))
     }
 
     fn decline(&mut self, seat: Seat, out: &mut impl Audience<Doppelkopf>) {
@@ -170,28 +116,134 @@ impl State {
         out.announce(&Event::Acted { seat, deed });
         winner.inspect(|&winner| out.announce(&Event::Trick { winner }));
     }
+}
 
-    pub(super) fn snapshot(&self, seat: Seat) -> Snapshot {
-        Snapshot {
-            table: self.table.clone(),
-            cards: self.hands[seat],
-            sealed: self.sealed[seat],
-            declined: self.declined.contains(seat),
+impl Game for Doppelkopf {
+    const NAME: &'static str = "doppelkopf";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] = &[
+        &[0, 1, 1, 1],
+        &[1, 0, 0, 0],
+        &[1, 0, 1, 1],
+        &[0, 1, 0, 0],
+        &[1, 1, 0, 1],
+        &[0, 0, 1, 0],
+        &[1, 1, 1, 0],
+        &[0, 0, 0, 1],
+    ];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+    const CLEAR_LEAD: f64 = 0.2;
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, mut deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        State::dealt(*rules, deal(rules, |deck| deals.shuffle(deck)).0.map(Hand), out)
+    }
+
+    fn next(state: &State) -> Next {
+        state.next()
+    }
+
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        let next = state.next();
+        if !next.seats().contains(seat) {
+            return Err(Illegal::OUT_OF_TURN);
         }
+        let (hand, own) = (state.hands[seat], SeatSet::only(seat));
+        let deed = match action {
+            Action::Decline if matches!(next, Next::Window(_)) => {
+                state.decline(seat, out);
+                return Ok(());
+            }
+            Action::Decline => return Err(Illegal("it is that seat's turn")),
+            Action::Healthy => Deed::Healthy,
+            Action::Reserve(Contract::Normal) => return Err(Illegal("that is no reservation")),
+            Action::Reserve(_) => Deed::Reserved,
+            Action::Announce(announcement) => Deed::Announced(state.party(seat), announcement),
+            Action::Play(card) => Deed::Played(card),
+        };
+        state.table.check(seat, deed, Some(hand))?;
+        match action {
+            Action::Reserve(contract) => {
+                state.table.check_reservation(seat, contract, Some(hand))?;
+                state.sealed[seat] = Some(contract);
+                out.tell(own, &Event::Sealed { seat, contract });
+            }
+            Action::Play(card) => state.hands[seat] = Hand(hand.0 - Hand::only(card).0),
+            _ => {}
+        }
+        state.publish(seat, deed, out);
+        if state.table.stage() == Stage::Declaring
+            && let Some((declarer, contract)) = highest(state.table.rules(), &state.sealed)
+        {
+            state.publish(declarer, Deed::Declared(contract), out);
+        }
+        if let Some(settlement) = state.table.settlement() {
+            out.announce(&Event::Scored { points: settlement.points });
+        }
+        Ok(())
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        Event::Snapshot(Box::new(Snapshot {
+            table: state.table.clone(),
+            cards: state.hands[seat],
+            sealed: state.sealed[seat],
+            declined: state.declined.contains(seat),
+        }))
     }
 
     /// Only cards whose twin is hidden too, since nothing tells which of the two a seat has seen.
-    pub(super) fn hidden(&self, seat: Seat) -> Hidden {
-        let deck = Order::normal().deck(self.table.rules().nines);
-        let mut unseen = (deck - self.table.played().0 - self.hands[seat].0).twins();
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        let deck = Order::normal().deck(state.table.rules().nines);
+        let mut unseen = (deck - state.table.played().0 - state.hands[seat].0).twins();
         // A denial is legal for either party, and shows which one the speaker is in.
-        if self
-            .table
-            .public_state()
-            .is_some_and(|public| public.levels.iter().any(|&level| level > OPENING))
-        {
+        let levels = state.table.public_state().map_or([0; 2], |public| public.levels);
+        if levels.iter().any(|&level| level > OPENING) {
             unseen &= !(1 << CLUB_QUEEN);
         }
-        Hidden::among(0, deck.iter(), |card_id| unseen >> card_id & 1 == 1)
+        Some(Hidden::among(0, deck.iter(), |id| unseen >> id & 1 == 1))
+    }
+
+    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
+        rules.check()
+    }
+
+    fn kind_of_choice(made: &Action, _: &[Action]) -> Option<&'static str> {
+        Some(match made {
+            Action::Healthy | Action::Reserve(_) => "reservation",
+            Action::Announce(_) | Action::Decline => "announcement",
+            Action::Play(_) => "card",
+        })
+    }
+
+    fn declines(action: &Action) -> bool {
+        *action == Action::Decline
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        figures::tally(state.table(), seat, into);
     }
 }

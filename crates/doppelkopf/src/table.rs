@@ -115,10 +115,8 @@ impl Table {
 
     /// The soloist, or the holder of a declared marriage.
     pub fn declarer(&self) -> Option<Seat> {
-        self.deeds
-            .get(SEATS)
-            .filter(|(_, deed)| matches!(deed, Deed::Declared(_)))
-            .map(|declared| declared.0)
+        let &(seat, deed) = self.deeds.get(SEATS)?;
+        matches!(deed, Deed::Declared(_)).then_some(seat)
     }
 
     /// The cards of the open trick, in order.
@@ -130,17 +128,15 @@ impl Table {
 
     /// Whether a card is a trump. None is before the game is settled.
     pub fn is_trump(&self, card: Card) -> bool {
-        self.public.as_ref().is_some_and(|public| {
-            public.order.card_id(card).is_some_and(|card_id| public.order.is_trump(card_id))
-        })
+        self.public.as_ref().is_some_and(|public| public.order.has_trump(card))
     }
 
     /// Whether `card` takes a trick from `top`, which was played before it. None does before the
     /// game is settled.
     pub fn beats(&self, card: Card, top: Card) -> bool {
         let Some(PublicState { order, .. }) = self.public else { return false };
-        let card_ids = order.card_id(card).zip(order.card_id(top));
-        card_ids.is_some_and(|(card_id, top)| order.beaters(top) >> card_id & 1 == 1)
+        let ids = order.card_id(card).zip(order.card_id(top));
+        ids.is_some_and(|(id, top)| order.beaters(top) >> id & 1 == 1)
     }
 
     /// The eyes in a seat's tricks.
@@ -306,24 +302,22 @@ fn check_announcement(
     let level = announcement.level();
     let is_member = public.shown[party.other() as usize] & bit(seat) == 0
         && hand.is_none_or(|hand| public.party(seat, public.order.arrange(hand.0)) == party);
-    require(
-        is_member && announcement == Announcement::new(party, level),
-        "it is not of that party",
-    )?;
+    let fits_party = announcement == Announcement::new(party, level);
+    require(is_member && fits_party, "it is not of that party")?;
     require(level > public.levels[party as usize], "its party has said that already")?;
     require(public.open_levels(seat, party).contains(&level), "it is too late for that")
 }
 
 fn check_card(public: &PublicState, card: Card, hand: Option<Hand>) -> Result<(), Illegal> {
     let seat = public.turn;
-    let card_id = public.order.card_id(card).ok_or(Illegal("the deck has no such card"))?;
-    require(public.live.copies(card_id) > 0, "no hand holds that card")?;
-    require(public.lacks[seat] >> card_id & 1 == 0, "it has shown that it has none of that suit")?;
+    let id = public.order.card_id(card).ok_or(Illegal("the deck has no such card"))?;
+    require(public.live.copies(id) > 0, "no hand holds that card")?;
+    require(public.lacks[seat] >> id & 1 == 0, "it has shown that it has none of that suit")?;
     if Hand::only(card).club_queens() > 0 && !public.contract.is_solo() {
         let is_kontra = public.shown[Party::Kontra as usize] & bit(seat) != 0;
         require(!is_kontra, "Kontra has no queen of clubs")?;
     }
     let Some(hand) = hand.map(|hand| public.order.arrange(hand.0)) else { return Ok(()) };
-    require(hand.copies(card_id) > 0, "it does not hold that card")?;
-    require(public.legal(hand) >> card_id & 1 == 1, "it must follow suit")
+    require(hand.copies(id) > 0, "it does not hold that card")?;
+    require(public.legal(hand) >> id & 1 == 1, "it must follow suit")
 }

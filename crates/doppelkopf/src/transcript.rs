@@ -105,11 +105,8 @@ impl fmt::Display for Transcript {
             }
             for said in self.announcements.iter().filter(|said| said.after_cards / SEATS == index) {
                 let Said { seat, announcement, after_cards, .. } = said;
-                write!(
-                    f,
-                    "  [seat {seat} says {announcement} before card {}]",
-                    after_cards % SEATS + 1
-                )?;
+                let card = after_cards % SEATS + 1;
+                write!(f, "  [seat {seat} says {announcement} before card {card}]")?;
             }
             writeln!(f)?;
         }

@@ -101,18 +101,16 @@ impl View {
         let has_turn = table.turn() == self.seat && window == SeatSet::EMPTY;
         let is_asked = window.contains(self.seat) && !self.declined;
         if has_turn && table.stage() == Stage::Reserving {
-            let may = |contract: &&Contract| {
-                table.check_reservation(self.seat, **contract, Some(self.hand())).is_ok()
+            let may = |&game: &Contract| {
+                table.check_reservation(self.seat, game, Some(self.hand())).is_ok()
             };
-            into.extend(
-                Contract::ALL.iter().filter(may).map(|&contract| Action::asking_for(contract)),
-            );
+            into.extend(Contract::ALL.iter().copied().filter(may).map(Action::asking_for));
         }
         if (has_turn || is_asked)
             && let Some(InfoSet { public, hand, party, .. }) = self.info()
         {
             let cards = card_ids(if has_turn { public.legal(hand) } else { 0 });
-            into.extend(cards.map(|card_id| Action::Play(public.order.card(card_id))));
+            into.extend(cards.map(|id| Action::Play(public.order.card(id))));
             into.extend(is_asked.then_some(Action::Decline));
             let levels = public.open_levels(self.seat, party);
             into.extend(levels.map(|level| Action::Announce(Announcement::new(party, level))));
@@ -127,10 +125,9 @@ impl View {
             Event::Declined { seat } => self.declined |= seat == self.seat,
             Event::Closed => self.table.close(),
             Event::Trick { winner } => {
-                let is_complete = self
-                    .table
-                    .public_state()
-                    .is_some_and(|public| public.done > 0 && public.trick.len == 0);
+                let public = self.table.public_state();
+                let is_complete =
+                    public.is_some_and(|public| public.done > 0 && public.trick.len == 0);
                 require(is_complete && winner == self.table.turn(), || {
                     format!("seat {winner} is given a trick that it has not won by our rules")
                 })?;
@@ -139,11 +136,8 @@ impl View {
                 let early = || Contradiction("a score is given, but the deal is not over".into());
                 let ours = self.table.settlement().ok_or_else(early)?.points;
                 require(points == ours, || {
-                    format!(
-                        "the points are {}, but by our rules {}",
-                        join(points, " "),
-                        join(ours, " ")
-                    )
+                    let [told, ours] = [points, ours].map(|points| join(points, " "));
+                    format!("the points are {told}, but by our rules {ours}")
                 })?;
             }
             Event::Snapshot(ref snapshot) => {

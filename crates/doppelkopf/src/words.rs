@@ -37,10 +37,8 @@ pub fn headline(table: &Table, name: &dyn Fn(Seat) -> String) -> String {
         let re = join(settlement.re_seats.iter().map(name), " and ");
         let winner = settlement.winner.map_or("Nobody".to_owned(), |party| party.to_string());
         let points = settlement.points[settlement.re_seats.first().unwrap_or_default().index()];
-        return format!(
-            "{winner} wins. Re ({re}): {} eyes, {points:+} points.",
-            settlement.re_eyes
-        );
+        let eyes = settlement.re_eyes;
+        return format!("{winner} wins. Re ({re}): {eyes} eyes, {points:+} points.");
     }
     let played = match (table.contract(), table.declarer()) {
         (Some(contract), Some(seat)) => format!("{} plays: {}.", name(seat), game(contract)),

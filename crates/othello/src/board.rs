@@ -156,7 +156,7 @@ impl Board {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::{BotRng, Seed};
+    use ggzbot_core::BotRng;
 
     use super::*;
 
@@ -183,7 +183,7 @@ mod tests {
 
     #[test]
     fn bit_tricks_agree_with_the_plain_rule_on_random_boards() {
-        let mut rng = BotRng::new(Seed::new(1));
+        let mut rng = BotRng::seeded(1);
         for _ in 0..3000 {
             let other = rng.bits() | rng.bits();
             let board = Board { own: rng.bits() & !other, other };

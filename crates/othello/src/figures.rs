@@ -1,8 +1,8 @@
 //! What a match reports about each player.
 
-use ggzbot_core::{Figure, Seat, Tally, Verdict};
+use ggzbot_core::{Figure, Outcome, Seat, Tally, Verdict};
 
-use crate::State;
+use crate::Position;
 use crate::board::CORNERS;
 
 pub(super) const FIGURES: [Figure; 3] = [
@@ -11,11 +11,11 @@ pub(super) const FIGURES: [Figure; 3] = [
     Figure::share("wins_as_white", "wins as white"),
 ];
 
-pub(super) fn tally(state: &State, seat: Seat, into: &mut [Tally]) {
+pub(super) fn tally(end: &Position, outcome: Outcome, seat: Seat, into: &mut [Tally]) {
     if let [corners, by_colour @ ..] = into
         && let Some(wins) = by_colour.get_mut(seat.index())
     {
-        corners.record((state.position().discs(seat) & CORNERS).count_ones());
-        wins.record(state.outcome().verdict(seat) == Verdict::Win);
+        corners.record((end.discs(seat) & CORNERS).count_ones());
+        wins.record(outcome.verdict(seat) == Verdict::Win);
     }
 }

@@ -40,10 +40,7 @@ mod transcript;
 mod view;
 
 pub use board::Board;
-use ggzbot_core::{
-    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, ViewOf,
-};
+use ggzbot_core::Seat;
 pub use notation::Square;
 pub use position::{Position, colour};
 pub use position_files::SOLVER;
@@ -87,77 +84,3 @@ pub enum Event {
 /// The game of Othello.
 #[derive(Clone, Copy, Debug)]
 pub struct Othello;
-
-impl Game for Othello {
-    const NAME: &'static str = "othello";
-    const ALIASES: &'static [&'static str] = &["reversi"];
-    const SEATS: usize = SEATS;
-    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1], &[1, 0]];
-    const FIGURES: &'static [Figure] = &figures::FIGURES;
-    const VIEW_OF: Option<ViewOf<Self>> = Some(State::view);
-
-    type Rules = Rules;
-    type State = State;
-    type View = View;
-    type Event = Event;
-    type Action = Square;
-    type Transcript = Transcript;
-
-    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
-        State::start(*rules, deals, out)
-    }
-
-    #[inline]
-    fn next(state: &State) -> Next {
-        state.next()
-    }
-
-    #[inline]
-    fn apply(
-        state: &mut State,
-        seat: Seat,
-        square: Square,
-        out: &mut impl Audience<Self>,
-    ) -> Result<(), Illegal> {
-        state.apply(seat, square, out)
-    }
-
-    fn resign(state: &mut State, seat: Seat, out: &mut impl Audience<Self>) -> Result<(), Illegal> {
-        state.resign(seat, out)
-    }
-
-    fn sit(rules: &Rules, seat: Seat) -> View {
-        View::new(*rules, seat)
-    }
-
-    #[inline]
-    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
-        view.observe(event)
-    }
-
-    #[inline]
-    fn legal(view: &View, into: &mut Vec<Square>) {
-        view.legal(into);
-    }
-
-    fn snapshot(state: &State, _: Seat) -> Event {
-        Event::Snapshot(*state.position())
-    }
-
-    fn hidden(_: &State, _: Seat) -> Option<Hidden> {
-        None
-    }
-
-    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
-        rules.check()
-    }
-
-    /// Players without chance in them would repeat one game, so matches start from varied openings.
-    fn match_rules() -> Rules {
-        Rules { opening_moves: 6, ..Rules::default() }
-    }
-
-    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        figures::tally(state, seat, into);
-    }
-}

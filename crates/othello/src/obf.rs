@@ -74,12 +74,11 @@ impl<'a, I: Iterator<Item = (usize, Cow<'a, str>)>> Iterator for Reader<I> {
             };
             let Some((board, beside)) = board else { continue };
             let side = above.and_then(|(_, side)| read_side(&side).ok()).or(beside);
-            return Some(
-                match side.or_else(|| read_board(&board).ok().and_then(|_| self.side_below())) {
-                    Some(side) => (number, format!("{board} {}", colour(side))),
-                    None => (number, board),
-                },
-            );
+            let side = side.or_else(|| read_board(&board).ok().and_then(|_| self.side_below()));
+            return Some(match side {
+                Some(side) => (number, format!("{board} {}", colour(side))),
+                None => (number, board),
+            });
         }
     }
 }
@@ -124,105 +123,8 @@ pub(super) fn has_board(text: &str) -> bool {
         let has = |marks: &str| word.contains(|c| marks.contains(c));
         word.len() >= 16 && has("XOBWxobw") && word.chars().all(|c| "XOBWxobw*-.".contains(c))
     };
+    let starts_board = |word: &str| is_part(word) || word.matches('/').count() == 7;
     count("XOxo*") >= 4 && count("XOxo*-.") >= 48.max(text.len() / 3)
-        || text
-            .split_whitespace()
-            .next()
-            .is_some_and(|word| is_part(word) || word.matches('/').count() == 7)
+        || text.split_whitespace().next().is_some_and(starts_board)
         || !is_filler(text) && in_obf(text).is_ok()
-}
-#[cfg(test)]
-mod tmp {
-    use super::*;
-    fn joined_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
-        let is_told = |line: &str| {
-            diagram_row(line).is_some()
-                || !(is_filler(line) || line.starts_with(['%', ';']) || letters(line).eq('a'..='h'))
-        };
-        let lines = (1..).zip(text.lines().map(bare));
-        let mut lines =
-            lines.filter(move |(_, it)| is_told(it) || read_side(it).is_ok()).peekable();
-        std::iter::from_fn(move || {
-            loop {
-                let mut side = lines.next_if(|(_, it)| read_side(it).is_ok());
-                let Some((number, line)) = lines.next() else {
-                    return side.map(|(number, it)| (number, it.into_owned()));
-                };
-                let mut board = line.to_string();
-                if let Some((marks, _)) = diagram_row(&line) {
-                    let more =
-                        std::iter::from_fn(|| lines.next_if(|(_, it)| diagram_row(it).is_some()));
-                    let mut rows: Vec<_> =
-                        [line.clone()].into_iter().chain(more.take(7).map(|it| it.1)).collect();
-                    // A diagram that numbers its rows may count them upward, as in chess.
-                    rows.sort_by_key(|row| {
-                        row_number(row).filter(|_| row_number(&line) == Some('8'))
-                    });
-                    if rows.len() == 1 && is_filler(&marks) {
-                        continue;
-                    }
-                    let rows = || rows.iter().filter_map(|it| diagram_row(it));
-                    let remark = rows().map(|(_, it)| it).find(|it| read_side(it).is_ok());
-                    side = side.or(remark.map(|it| (number, it.to_owned().into())));
-                    board = rows().map(|(marks, _)| marks).collect();
-                }
-                if side.is_none() && read_board(&board).is_ok() {
-                    side = lines.next_if(|(_, it)| read_side(it).is_ok());
-                    // A description may follow, as in the files of the FFO.
-                    let is_note = |it: &str| {
-                        !has_board(it) && diagram_row(it).is_none() && read_side(it).is_err()
-                    };
-                    _ = side.is_some().then(|| lines.next_if(|(_, it)| is_note(it)));
-                }
-                let side = side.and_then(|(_, text)| read_side(&text).ok());
-                return Some((
-                    number,
-                    side.map_or(board.clone(), |it| format!("{board} {}", colour(it))),
-                ));
-            }
-        })
-    }
-
-    #[test]
-    fn same() {
-        let mut rng = ggzbot_core::BotRng::new(ggzbot_core::Seed::new(1));
-        let b = crate::Position::START.to_string();
-        let pool = [
-            "X",
-            "white to move",
-            "--------",
-            "---OX---",
-            "8 - - - X O - - -",
-            "3 - - X X O - - - 3  Black to move",
-            "1 X O - - - - - - 1 O",
-            "",
-            "# c",
-            "% x",
-            "a b c d e f g h",
-            "FFO note",
-            &b,
-            &b[..64],
-            "\"X\";;",
-            "-",
-            "........",
-        ];
-        let mut ok = 0;
-        for _ in 0..30000 {
-            let mut t = String::new();
-            for _ in 0..rng.below(9) {
-                let l = *rng.pick(&pool).unwrap();
-                for _ in 0..[1, 1, 1, 4, 7, 8][rng.below(6)] {
-                    t += l;
-                    t += "\n";
-                }
-            }
-            let old: Vec<_> = joined_lines(&t)
-                .skip_while(|(_, line)| !line.starts_with('#') && !line.split(';').any(has_board))
-                .map(|(n, l)| (n, in_obf(&l)))
-                .collect();
-            ok += old.iter().filter(|x| x.1.is_ok()).count();
-            assert_eq!(old, positions(&t).collect::<Vec<_>>(), "{t}");
-        }
-        assert!(ok > 1000);
-    }
 }

@@ -128,7 +128,6 @@ impl Playouts<'_> {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::Seed;
 
     use super::*;
     use crate::kernel::Portable;
@@ -139,7 +138,7 @@ mod tests {
 
     fn totals(playouts: Playouts<'_>, start: Position, count: usize) -> Totals {
         let mut totals = [Totals::default()];
-        playouts.play(&[start], count, &mut BotRng::new(Seed::new(1)), &mut totals);
+        playouts.play(&[start], count, &mut BotRng::seeded(1), &mut totals);
         totals[0]
     }
 
@@ -156,7 +155,7 @@ mod tests {
         let win_rates = WIN_RATES.get().unwrap();
         for weighted in [None, Some((&*win_rates, 7))] {
             let (playouts, mut portable) = (Playouts { weighted, ..PLAIN }, [Totals::default()]);
-            let rng = &mut BotRng::new(Seed::new(1));
+            let rng = &mut BotRng::seeded(1);
             playouts.play_with(Portable, &[Position::START], 500, rng, &mut portable);
             assert_eq!([totals(playouts, Position::START, 500)], portable);
         }

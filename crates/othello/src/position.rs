@@ -67,11 +67,6 @@ impl Position {
         rules.moves(self.board)
     }
 
-    #[inline]
-    pub(super) fn place(&mut self, square: Square) {
-        *self = self.after(square);
-    }
-
     /// The position after a move that is known to be legal.
     #[inline]
     pub fn after(&self, square: Square) -> Self {

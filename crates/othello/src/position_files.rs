@@ -27,12 +27,10 @@ fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
     let table = COLUMNS.read(text, |row| task(in_row(row)));
     let Err(ReadError::NoHeader(columns)) = table else { return table };
     let is_position = |line: &str| !line.contains('[') && line.split(';').any(has_board);
-    let first = text
-        .lines()
-        .take(MOST_LINES_ABOVE)
-        .find(|line| is_position(line) || records::recognises(line));
-    let found = match first.filter(|line| !is_position(line) || records::starts_from_position(line))
-    {
+    let mut top = text.lines().take(MOST_LINES_ABOVE);
+    let first = top.find(|line| is_position(line) || records::recognises(line));
+    let is_game = |line: &&str| !is_position(line) || records::starts_from_position(line);
+    let found = match first.filter(is_game) {
         Some(_) => Box::new(records::last_positions(text)) as Box<dyn Iterator<Item = _>>,
         None => Box::new(obf::positions(text)),
     };

@@ -15,10 +15,8 @@ pub(super) type Discs = [Option<Seat>; 64];
 
 fn owner(mark: char) -> Option<Option<Seat>> {
     let kinds = [(BLACK_MARKS, Some(BLACK)), (WHITE_MARKS, Some(WHITE)), (EMPTY_MARKS, None)];
-    kinds
-        .into_iter()
-        .find(|(marks, _)| marks.contains(mark.to_ascii_uppercase()))
-        .map(|kind| kind.1)
+    let kind = kinds.into_iter().find(|(marks, _)| marks.contains(mark.to_ascii_uppercase()));
+    kind.map(|(_, owner)| owner)
 }
 
 /// Eight rows between slashes, with a digit for so many empty squares. With `p` for black and `P`
@@ -51,10 +49,8 @@ pub(super) fn read_board(text: &str) -> Result<Discs, NotationError> {
         expanded.as_deref().unwrap_or(text).chars().filter(|mark| !mark.is_whitespace()).take(65);
     let owners: Option<Vec<_>> = marks.clone().map(owner).collect();
     // Beside another mark for black, `*` shows a legal move as often as a disc.
-    let blacks = BLACK_MARKS
-        .chars()
-        .filter(|black| marks.clone().any(|mark| mark.eq_ignore_ascii_case(black)));
-    let owners = owners.filter(|_| blacks.count() <= 1);
+    let is_used = |black: &char| marks.clone().any(|mark| mark.eq_ignore_ascii_case(black));
+    let owners = owners.filter(|_| BLACK_MARKS.chars().filter(is_used).count() <= 1);
     let owners = owners.ok_or_else(|| NotationError::new(text, "a board of X, O and -"))?;
     owners.try_into().map_err(|_| wrong_size())
 }

@@ -1,8 +1,12 @@
 //! The referee's side: the position and the moves that it allows.
 
-use ggzbot_core::{Audience, DealSource, Illegal, Next, Outcome, Seat, Verdict};
+use ggzbot_core::checks::require;
+use ggzbot_core::{
+    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Outcome, RuleError,
+    Seat, Tally, Verdict, ViewOf,
+};
 
-use crate::{Event, Othello, Position, Rules, SEATS, Square, View};
+use crate::{Event, Othello, Position, Rules, SEATS, Square, Transcript, View, figures};
 
 /// A whole game of Othello. Nothing is hidden, so it holds no more than a view.
 #[derive(Clone, Debug)]
@@ -14,25 +18,6 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn start(
-        rules: Rules,
-        mut deals: DealSource,
-        out: &mut impl Audience<Othello>,
-    ) -> Self {
-        let mut state = Self {
-            view: View::new(rules, Seat::FIRST),
-            moves: Position::START.moves(&rules),
-            resigned: None,
-        };
-        for _ in 0..rules.opening_moves {
-            let choice = deals.draw(state.moves.count_ones() as usize);
-            if let Some(square) = Square::each(state.moves).nth(choice) {
-                state.place(square, out);
-            }
-        }
-        state
-    }
-
     /// The board and the side to move.
     pub fn position(&self) -> &Position {
         &self.view.position
@@ -43,62 +28,21 @@ impl State {
     }
 
     #[inline]
-    pub(super) fn view(&mut self, seat: Seat) -> &View {
+    fn view(&mut self, seat: Seat) -> &View {
         self.view.seat = seat;
         &self.view
-    }
-
-    #[inline]
-    pub(super) fn next(&self) -> Next {
-        if self.moves == 0 {
-            Next::Over(self.outcome())
-        } else {
-            Next::Turn(self.view.position.turn())
-        }
-    }
-
-    #[inline]
-    pub(super) fn apply(
-        &mut self,
-        seat: Seat,
-        square: Square,
-        out: &mut impl Audience<Othello>,
-    ) -> Result<(), Illegal> {
-        if seat != self.view.position.turn() {
-            return Err(Illegal::OUT_OF_TURN);
-        }
-        if self.moves & square.bit() == 0 {
-            return Err(Illegal("that square is taken or turns no disc"));
-        }
-        self.place(square, out);
-        Ok(())
     }
 
     /// A resigned game counts as lost by all 64 discs.
     pub(super) fn outcome(&self) -> Outcome {
         let Some(loser) = self.resigned else { return self.view.position.outcome() };
-        Outcome::new(
-            SEATS,
-            |seat| if seat == loser { (0, Verdict::Loss) } else { (64, Verdict::Win) },
-        )
-    }
-
-    pub(super) fn resign(
-        &mut self,
-        seat: Seat,
-        out: &mut impl Audience<Othello>,
-    ) -> Result<(), Illegal> {
-        if self.next() != Next::Turn(seat) {
-            return Err(Illegal::OUT_OF_TURN);
-        }
-        (self.resigned, self.moves) = (Some(seat), 0);
-        out.announce(&Event::Resigned { seat });
-        Ok(())
+        let result = |seat| if seat == loser { (0, Verdict::Loss) } else { (64, Verdict::Win) };
+        Outcome::new(SEATS, result)
     }
 
     #[inline]
     fn place(&mut self, square: Square, out: &mut impl Audience<Othello>) {
-        self.view.position.place(square);
+        self.view.position = self.view.position.after(square);
         out.announce(&Event::Moved { square });
         self.moves = self.view.position.moves(&self.view.rules);
         if self.moves == 0 {
@@ -109,5 +53,97 @@ impl State {
                 out.announce(&Event::Passed);
             }
         }
+    }
+}
+
+impl Game for Othello {
+    const NAME: &'static str = "othello";
+    const ALIASES: &'static [&'static str] = &["reversi"];
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1], &[1, 0]];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+    const VIEW_OF: Option<ViewOf<Self>> = Some(State::view);
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Square;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, mut deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        let moves = Position::START.moves(rules);
+        let mut state = State { view: View::new(*rules, Seat::FIRST), moves, resigned: None };
+        for _ in 0..rules.opening_moves {
+            let choice = deals.draw(state.moves.count_ones() as usize);
+            if let Some(square) = Square::each(state.moves).nth(choice) {
+                state.place(square, out);
+            }
+        }
+        state
+    }
+
+    #[inline]
+    fn next(state: &State) -> Next {
+        if state.moves == 0 {
+            Next::Over(state.outcome())
+        } else {
+            Next::Turn(state.position().turn())
+        }
+    }
+
+    #[inline]
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        square: Square,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        require(seat == state.position().turn(), Illegal::OUT_OF_TURN.0)?;
+        require(state.moves & square.bit() != 0, "that square is taken or turns no disc")?;
+        state.place(square, out);
+        Ok(())
+    }
+
+    fn resign(state: &mut State, seat: Seat, out: &mut impl Audience<Self>) -> Result<(), Illegal> {
+        require(Self::next(state) == Next::Turn(seat), Illegal::OUT_OF_TURN.0)?;
+        (state.resigned, state.moves) = (Some(seat), 0);
+        out.announce(&Event::Resigned { seat });
+        Ok(())
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    #[inline]
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    #[inline]
+    fn legal(view: &View, into: &mut Vec<Square>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, _: Seat) -> Event {
+        Event::Snapshot(*state.position())
+    }
+
+    fn hidden(_: &State, _: Seat) -> Option<Hidden> {
+        None
+    }
+
+    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
+        rules.check()
+    }
+
+    /// Players without chance in them would repeat one game, so matches start from varied openings.
+    fn match_rules() -> Rules {
+        Rules { opening_moves: 6, ..Rules::default() }
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        figures::tally(state.position(), state.outcome(), seat, into);
     }
 }

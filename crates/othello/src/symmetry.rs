@@ -37,13 +37,13 @@ pub(super) fn key(board: Board) -> Key {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::{BotRng, Seed};
+    use ggzbot_core::BotRng;
 
     use super::*;
 
     #[test]
     fn the_eight_images_differ_and_are_the_same_game() {
-        let board = Board::random(40, &mut BotRng::new(Seed::new(1)));
+        let board = Board::random(40, &mut BotRng::seeded(1));
         let images: Vec<_> = Symmetry::all().map(|symmetry| symmetry.of_board(board)).collect();
         for (place, &image) in images.iter().enumerate() {
             assert!(!images[..place].contains(&image));

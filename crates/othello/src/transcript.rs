@@ -21,13 +21,8 @@ pub struct Transcript {
 
 impl Default for Transcript {
     fn default() -> Self {
-        Self {
-            start: None,
-            moves: Vec::new(),
-            position: Position::START,
-            is_over: false,
-            resigned: None,
-        }
+        let (start, moves, is_over, resigned) = Default::default();
+        Self { start, moves, position: Position::START, is_over, resigned }
     }
 }
 

@@ -162,32 +162,22 @@ impl Contract {
         let kind =
             kind.parse().ok().filter(|_| letters.chars().all(|letter| "HSZO".contains(letter)))?;
         let level = letters.chars().filter_map(|letter| "HSZO".find(letter)).max().unwrap_or(0);
-        Self::new(
-            kind,
-            letters.contains('H') || (kind != Kind::Null && level > 0),
-            Announcement::ALL[level],
-        )
+        let is_hand = letters.contains('H') || (kind != Kind::Null && level > 0);
+        Self::new(kind, is_hand, Announcement::ALL[level])
     }
 
     /// The games that may be declared after this bid.
     pub(super) fn all(is_hand: bool, bid: u16) -> impl Iterator<Item = Self> {
-        let of_kind = move |kind| {
-            Announcement::ALL.map(|announcement| Self::new(kind, is_hand, announcement))
-        };
-        Kind::ALL
-            .into_iter()
-            .flat_map(of_kind)
-            .flatten()
-            .filter(move |contract| contract.may_follow(bid))
+        let of_kind = move |kind| Announcement::ALL.map(|level| Self::new(kind, is_hand, level));
+        let all = Kind::ALL.into_iter().flat_map(of_kind).flatten();
+        all.filter(move |contract| contract.may_follow(bid))
     }
 
     /// The game of this kind that promises least and may be declared after this bid.
     pub(super) fn cheapest(kind: Kind, is_hand: bool, bid: u16) -> Option<Self> {
         let ouvert = Self::new(kind, is_hand, Announcement::Ouvert);
-        [Some(Self::plain(kind, is_hand)), ouvert]
-            .into_iter()
-            .flatten()
-            .find(|contract| contract.may_follow(bid))
+        let both = [Some(Self::plain(kind, is_hand)), ouvert];
+        both.into_iter().flatten().find(|contract| contract.may_follow(bid))
     }
 
     /// A null game's value is known, so it cannot be declared under the bid.

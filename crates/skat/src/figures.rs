@@ -2,7 +2,7 @@
 
 use ggzbot_core::{Figure, Seat, Tally};
 
-use crate::{Contract, Kind, State};
+use crate::{Contract, Kind, Settlement, Table};
 
 pub(super) const FIGURES: [Figure; 12] = [
     Figure::share("deals_passed", "deals passed"),
@@ -19,10 +19,10 @@ pub(super) const FIGURES: [Figure; 12] = [
     Figure::share("overbid", "overbid as declarer"),
 ];
 
-pub(super) fn tally(state: &State, seat: Seat, into: &mut [Tally]) {
-    let game = state.table().game();
+pub(super) fn tally(table: &Table, end: Option<Settlement>, seat: Seat, into: &mut [Tally]) {
+    let game = table.game();
     let declared = game.filter(|&(declarer, _)| declarer == seat).map(|(_, contract)| contract);
-    let own = declared.zip(state.settlement());
+    let own = declared.zip(end);
     let [passed, by_kind @ .., overbid] = into else { return };
     let kinds: [fn(Contract) -> bool; 5] = [
         |_| true,

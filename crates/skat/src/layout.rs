@@ -3,8 +3,8 @@
 //! In null each suit has a lane of eight bits. Otherwise each has seven, the trump suit has the
 //! last lane, and the jacks lie above it. A card's id is its place.
 
-pub(super) use ggzbot_core::cards::card_ids;
 use ggzbot_core::cards::{Card, CardSet, Rank};
+pub(super) use ggzbot_core::cards::{card_ids, cards_where};
 
 use crate::Kind;
 use crate::contract::SUITS;
@@ -21,10 +21,10 @@ pub(super) const ACES: u32 = SEVENS << 6;
 
 /// The card points of each card id.
 pub(super) const POINTS: [u8; 32] = {
-    let (mut points, mut card_id) = ([2; 32], 0);
-    while card_id < 28 {
-        points[card_id] = [0, 0, 0, 3, 4, 10, 11][card_id % 7];
-        card_id += 1;
+    let (mut points, mut id) = ([2; 32], 0);
+    while id < 28 {
+        points[id] = [0, 0, 0, 3, 4, 10, 11][id % 7];
+        id += 1;
     }
     points
 };
@@ -51,14 +51,14 @@ pub(super) fn top(cards: u32) -> u32 {
 
 /// Every id above this one.
 #[inline(always)]
-pub(super) fn above(card_id: u32) -> u32 {
-    !1 << (card_id % 32)
+pub(super) fn above(id: u32) -> u32 {
+    !1 << (id % 32)
 }
 
 /// Every id under this one.
 #[inline(always)]
-pub(super) fn below(card_id: u32) -> u32 {
-    !(!0 << (card_id % 32))
+pub(super) fn below(id: u32) -> u32 {
+    !(!0 << (id % 32))
 }
 
 /// Games that are alike but for the names of the suits.
@@ -96,25 +96,25 @@ impl Family {
 
     /// The cards that follow a lead of this one.
     #[inline(always)]
-    pub(super) fn suit_of(self, card_id: u32) -> u32 {
+    pub(super) fn suit_of(self, id: u32) -> u32 {
         const fn table(family: Family) -> [u32; 32] {
-            let (mut suits, mut card_id) = ([family.trumps(); 32], 0);
+            let (mut suits, mut id) = ([family.trumps(); 32], 0);
             let width = family.sides()[0].count_ones() as usize;
-            while card_id / width < family.sides().len() {
-                suits[card_id] = family.sides()[card_id / width];
-                card_id += 1;
+            while id / width < family.sides().len() {
+                suits[id] = family.sides()[id / width];
+                id += 1;
             }
             suits
         }
         const TABLES: &[[u32; 32]; 3] =
             &[table(Family::Suit), table(Family::Grand), table(Family::Null)];
-        TABLES[self as usize][card_id as usize % 32]
+        TABLES[self as usize][id as usize % 32]
     }
 
     /// The cards that take a trick which this one holds.
     #[inline(always)]
-    pub(super) fn beaters(self, card_id: u32) -> u32 {
-        (self.suit_of(card_id) | self.trumps()) & above(card_id)
+    pub(super) fn beaters(self, id: u32) -> u32 {
+        (self.suit_of(id) | self.trumps()) & above(id)
     }
 
     /// The lowest card of each group in `cards` that are equal in play: no card of `rivals` lies
@@ -139,18 +139,18 @@ fn lane(kind: Kind, place: usize) -> usize {
 /// The card ids of some cards in a game of this kind.
 #[inline(always)]
 pub(super) fn lay_out(kind: Kind, cards: CardSet) -> u32 {
-    let mut card_ids = 0;
+    let mut ids = 0;
     for (place, suit) in SUITS.into_iter().enumerate() {
         // From the lowest bit: 7, 8, 9, T, J, Q, K, A.
         let ranks = u32::from(cards.ranks(suit) >> 5);
-        card_ids |= if kind == Kind::Null {
+        ids |= if kind == Kind::Null {
             ranks << (8 * place)
         } else {
             let rest = ranks & 7 | ranks >> 2 & 0x18 | (ranks & 8) << 2 | ranks >> 1 & 0x40;
             rest << (7 * lane(kind, place)) | (ranks >> 4 & 1) << (28 + place)
         };
     }
-    card_ids
+    ids
 }
 
 #[inline(always)]
@@ -158,18 +158,18 @@ pub(super) fn card_id_of(kind: Kind, card: Card) -> u32 {
     top(lay_out(kind, CardSet::only(card)))
 }
 
-pub(super) fn card_at(kind: Kind, card_id: u32) -> Card {
-    let card_id = card_id as usize % 32;
+pub(super) fn card_at(kind: Kind, id: u32) -> Card {
+    let id = id as usize % 32;
     let (place, rank) = match kind {
-        Kind::Null => (card_id / 8, 7 + card_id as u8 % 8),
-        _ if card_id >= 28 => (card_id - 28, 11),
-        _ => ((card_id / 7 + 4 - lane(kind, 0)) % 4, [7, 8, 9, 12, 13, 10, 14][card_id % 7]),
+        Kind::Null => (id / 8, 7 + id as u8 % 8),
+        _ if id >= 28 => (id - 28, 11),
+        _ => ((id / 7 + 4 - lane(kind, 0)) % 4, [7, 8, 9, 12, 13, 10, 14][id % 7]),
     };
     Card::new(Rank::new(rank).unwrap_or(Rank::ACE), SUITS[place])
 }
 
 pub(super) fn cards_at(kind: Kind, cards: u32) -> CardSet {
-    card_ids(cards).map(|card_id| card_at(kind, card_id)).collect()
+    card_ids(cards).map(|id| card_at(kind, id)).collect()
 }
 
 /// The unbroken run of top trumps that the cards have, or as a negative number the run they lack.
@@ -189,11 +189,11 @@ pub(super) fn matadors(kind: Kind, cards: CardSet) -> i8 {
 #[inline(always)]
 pub(super) fn safe_cards(own: u32, rivals: u32) -> u32 {
     let mut safe = 0;
-    for card_id in card_ids(own) {
-        if (rivals & below(card_id)).count_ones() > u32::count_ones(safe) {
+    for id in card_ids(own) {
+        if (rivals & below(id)).count_ones() > u32::count_ones(safe) {
             break;
         }
-        safe |= 1 << card_id;
+        safe |= 1 << id;
     }
     safe
 }
@@ -207,7 +207,7 @@ pub(super) fn null_risks(hand: u32, discards: u32) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::{BotRng, Seed};
+    use ggzbot_core::BotRng;
 
     use super::*;
     use crate::{DECK, points};
@@ -217,33 +217,31 @@ mod tests {
         for kind in Kind::ALL {
             let family = Family::of(kind);
             for card in DECK.iter() {
-                let card_id = card_id_of(kind, card);
-                assert_eq!(card_at(kind, card_id), card);
-                assert_eq!(cards_at(kind, family.suit_of(card_id)), kind.suit_of(card));
+                let id = card_id_of(kind, card);
+                assert_eq!(card_at(kind, id), card);
+                assert_eq!(cards_at(kind, family.suit_of(id)), kind.suit_of(card));
                 let beaters: CardSet =
                     DECK.iter().filter(|&other| kind.beats(other, card)).collect();
-                assert_eq!(cards_at(kind, family.beaters(card_id)), beaters, "{kind} {card}");
+                assert_eq!(cards_at(kind, family.beaters(id)), beaters, "{kind} {card}");
                 let worth = points(CardSet::only(card));
-                assert!(kind == Kind::Null || POINTS[card_id as usize] == worth);
-                assert!(kind == Kind::Null || points_of(1 << card_id) == u32::from(worth));
+                assert!(kind == Kind::Null || POINTS[id as usize] == worth);
+                assert!(kind == Kind::Null || points_of(1 << id) == u32::from(worth));
             }
         }
     }
 
     #[test]
     fn a_card_is_distinct_unless_an_equal_one_lies_next_below_it() {
-        let mut rng = BotRng::new(Seed::new(1));
+        let mut rng = BotRng::seeded(1);
         for family in [Family::Suit, Family::Grand, Family::Null].repeat(2000) {
             let cards = (rng.bits() & rng.bits()) as u32;
             let rivals = (rng.bits() & rng.bits()) as u32 & !cards;
-            let has_twin = |&card_id: &u32| {
-                let lower = (cards | rivals) & family.suit_of(card_id) & below(card_id);
-                let is_alike = POINTS[top(lower) as usize] == POINTS[card_id as usize];
+            let has_twin = |id: u32| {
+                let lower = (cards | rivals) & family.suit_of(id) & below(id);
+                let is_alike = POINTS[top(lower) as usize] == POINTS[id as usize];
                 lower & cards > lower & rivals && (family == Family::Null || is_alike)
             };
-            let expected = card_ids(cards)
-                .filter(|card_id| !has_twin(card_id))
-                .fold(0, |all, card_id| all | 1 << card_id);
+            let expected = cards_where(cards, |id| !has_twin(id));
             assert_eq!(family.distinct(cards, rivals), expected, "{cards:x} {rivals:x}");
         }
     }

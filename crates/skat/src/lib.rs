@@ -47,10 +47,8 @@ pub mod words;
 
 pub use auction::{Auction, LADDER, rung};
 pub use contract::{Announcement, Contract, DECK, Kind, points};
+use ggzbot_core::Seat;
 use ggzbot_core::cards::CardSet;
-use ggzbot_core::{
-    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Seat, Tally,
-};
 pub use notation::Action;
 pub use position_files::SOLVER;
 pub use presentation::PRESENTATION;
@@ -115,68 +113,6 @@ pub enum Event {
 /// The game of Skat.
 #[derive(Clone, Copy, Debug)]
 pub struct Skat;
-
-impl Game for Skat {
-    const NAME: &'static str = "skat";
-    const SEATS: usize = SEATS;
-    const SEATINGS: &'static [&'static [u8]] =
-        &[&[0, 1, 1], &[1, 0, 0], &[1, 0, 1], &[0, 1, 0], &[1, 1, 0], &[0, 0, 1]];
-    const FIGURES: &'static [Figure] = &figures::FIGURES;
-    const CLEAR_LEAD: f64 = 4.0;
-
-    type Rules = Rules;
-    type State = State;
-    type View = View;
-    type Event = Event;
-    type Action = Action;
-    type Transcript = Transcript;
-
-    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
-        State::start(*rules, deals, out)
-    }
-
-    fn next(state: &State) -> Next {
-        state.next()
-    }
-
-    fn apply(
-        state: &mut State,
-        seat: Seat,
-        action: Action,
-        out: &mut impl Audience<Self>,
-    ) -> Result<(), Illegal> {
-        state.apply(seat, action, out)
-    }
-
-    fn sit(rules: &Rules, seat: Seat) -> View {
-        View::new(*rules, seat)
-    }
-
-    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
-        view.observe(event)
-    }
-
-    fn legal(view: &View, into: &mut Vec<Action>) {
-        view.legal(into);
-    }
-
-    fn snapshot(state: &State, seat: Seat) -> Event {
-        Event::Snapshot(Box::new(state.snapshot(seat)))
-    }
-
-    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
-        Some(state.hidden(seat))
-    }
-
-    /// With jumps, `random` would win nearly every auction at a hopeless height.
-    fn match_rules() -> Rules {
-        Rules { jump_bids: false, ..Rules::default() }
-    }
-
-    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        figures::tally(state, seat, into);
-    }
-}
 
 #[cfg(test)]
 mod tests;

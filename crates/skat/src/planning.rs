@@ -95,7 +95,7 @@ fn mean_over_skats(family: Family, hand: u32, worth: impl Fn(i8) -> f32) -> f32 
     let mut count = |skat, ways| skats[(matadors_at(family, hand | skat) + MOST) as usize] += ways;
     let (trumps, sides) = (!hand & family.trumps(), (!hand & !family.trumps()).count_ones() as f32);
     pairs(trumps).for_each(|skat| count(skat, 1.0));
-    card_ids(trumps).for_each(|card_id| count(1 << card_id, sides));
+    card_ids(trumps).for_each(|id| count(1 << id, sides));
     count(0, sides * (sides - 1.0) / 2.0);
     let cases = (-MOST..).zip(skats).filter(|&(_, count)| count > 0.0);
     cases.map(|(matadors, count)| worth(matadors) * count).sum::<f32>() / skats.iter().sum::<f32>()
@@ -122,11 +122,11 @@ fn contracts(kind: Kind, is_hand: bool, bid: u16) -> impl Iterator<Item = Contra
 impl PolicyModel {
     /// Of winning, and of schneider.
     #[inline(always)]
-    pub(super) fn chances(&self, holding: &Holding, bid_context: &BidContext) -> [f32; 2] {
+    pub(super) fn chances(&self, holding: &Holding, context: &BidContext) -> [f32; 2] {
         let mut chances = [0.0; 2];
         self.rate_game(
             holding,
-            bid_context,
+            context,
             Prediction::CHANCES,
             #[inline(always)]
             |prediction, rated| chances[prediction as usize] = rated.chance(),
@@ -136,11 +136,10 @@ impl PolicyModel {
 
     /// The rating of [`Prediction::LogLikelihood`].
     #[inline(always)]
-    pub(super) fn log_likelihood(&self, holding: &Holding, bid_context: &BidContext) -> i32 {
+    pub(super) fn log_likelihood(&self, holding: &Holding, context: &BidContext) -> i32 {
         let mut rating = 0;
-        self.rate_game(holding, bid_context, &[Prediction::LogLikelihood], |_, rated| {
-            rating = rated.rating()
-        });
+        let predictions = [Prediction::LogLikelihood];
+        self.rate_game(holding, context, &predictions, |_, rated| rating = rated.rating());
         rating
     }
 
@@ -148,7 +147,7 @@ impl PolicyModel {
     pub(super) fn plans(
         &self,
         PickedUp { twelve, discarded }: PickedUp,
-        bid_context: &BidContext,
+        context: &BidContext,
         mut visit: impl FnMut(Plan),
     ) {
         cpu::tuned(
@@ -158,13 +157,12 @@ impl PolicyModel {
                     let (family, cards) = (Family::of(kind), lay_out(kind, twelve));
                     let (discarded, side) = (lay_out(kind, discarded), cards & !family.trumps());
                     let spare = discarded | if side.count_ones() < 2 { cards } else { side };
-                    let contracts = contracts(kind, false, bid_context.bid);
+                    let contracts = contracts(kind, false, context.bid);
                     for contract in contracts.filter(|_| is_feasible(family, cards)) {
-                        let payoffs =
-                            payoffs(contract, bid_context.bid, matadors_at(family, cards));
+                        let payoffs = payoffs(contract, context.bid, matadors_at(family, cards));
                         for discards in pairs(spare).filter(|pair| pair & discarded == discarded) {
                             let holding = Holding { contract, hand: cards ^ discards, discards };
-                            let worth = expectation(payoffs, self.chances(&holding, bid_context));
+                            let worth = expectation(payoffs, self.chances(&holding, context));
                             visit(Plan { holding, worth });
                         }
                     }
@@ -178,18 +176,17 @@ impl PolicyModel {
     pub(super) fn hand_plans(
         &self,
         ten: CardSet,
-        bid_context: &BidContext,
+        context: &BidContext,
         mut visit: impl FnMut(Plan),
     ) {
         for kind in Kind::ALL {
             let (family, hand) = (Family::of(kind), lay_out(kind, ten));
-            for contract in
-                contracts(kind, true, bid_context.bid).filter(|_| is_feasible(family, hand))
-            {
+            let contracts = contracts(kind, true, context.bid);
+            for contract in contracts.filter(|_| is_feasible(family, hand)) {
                 let holding = Holding { contract, hand, discards: 0 };
-                let chances = self.chances(&holding, bid_context);
+                let chances = self.chances(&holding, context);
                 let worth =
-                    |matadors| expectation(payoffs(contract, bid_context.bid, matadors), chances);
+                    |matadors| expectation(payoffs(contract, context.bid, matadors), chances);
                 let worth = match chances[0] < LEAST_HAND_CHANCE {
                     true => worth(matadors_at(family, hand)),
                     false => mean_over_skats(family, hand, worth),
@@ -199,27 +196,27 @@ impl PolicyModel {
         }
     }
 
-    pub(super) fn best_plan(&self, cards: PickedUp, bid_context: &BidContext) -> Option<Plan> {
+    pub(super) fn best_plan(&self, cards: PickedUp, context: &BidContext) -> Option<Plan> {
         let mut best = None;
-        self.plans(cards, bid_context, |plan| keep_better(&mut best, plan));
+        self.plans(cards, context, |plan| keep_better(&mut best, plan));
         best
     }
 
     /// The hand game that is better than picking up, if one is.
-    pub(super) fn hand_game(&self, ten: CardSet, bid_context: &BidContext) -> Option<Plan> {
+    pub(super) fn hand_game(&self, ten: CardSet, context: &BidContext) -> Option<Plan> {
         let mut best = None;
-        self.hand_plans(ten, bid_context, |plan| keep_better(&mut best, plan));
-        best.filter(|plan| plan.worth > self.worth_of_picking_up(ten, bid_context))
+        self.hand_plans(ten, context, |plan| keep_better(&mut best, plan));
+        best.filter(|plan| plan.worth > self.worth_of_picking_up(ten, context))
     }
 
-    pub(super) fn worth_of_picking_up(&self, ten: CardSet, bid_context: &BidContext) -> f32 {
-        self.rate_picking_up(ten, bid_context, |rated| rated.logit() * Self::POINTS)
+    pub(super) fn worth_of_picking_up(&self, ten: CardSet, context: &BidContext) -> f32 {
+        self.rate_picking_up(ten, context, |rated| rated.logit() * Self::POINTS)
     }
 
-    pub(super) fn choose_game(&self, deal: &Deal, bid_context: &BidContext) -> Option<Holding> {
-        let ten = deal.hands[bid_context.seat];
-        let picking_up = || self.best_plan(PickedUp::new(ten | deal.skat), bid_context);
-        self.hand_game(ten, bid_context).or_else(picking_up).map(|plan| plan.holding)
+    pub(super) fn choose_game(&self, deal: &Deal, context: &BidContext) -> Option<Holding> {
+        let ten = deal.hands[context.seat];
+        let picking_up = || self.best_plan(PickedUp::new(ten | deal.skat), context);
+        self.hand_game(ten, context).or_else(picking_up).map(|plan| plan.holding)
     }
 
     /// The points by which the speaker does better to stay than to pass.
@@ -238,10 +235,9 @@ impl PolicyModel {
     }
 
     /// Plays until the game is over or has so many tricks.
-    pub(super) fn play_until(&self, play: Play, tricks: u8, rollout_seed: u64) -> Play {
-        self.rollout_until(play, rollout_seed, |play| {
-            play.public.tricks[0] + play.public.tricks[1] >= tricks
-        })
+    pub(super) fn play_until(&self, play: Play, tricks: u8, seed: u64) -> Play {
+        let stops = |play: &Play| play.public.tricks[0] + play.public.tricks[1] >= tricks;
+        self.rollout_until(play, seed, stops)
     }
 }
 

@@ -5,8 +5,8 @@ use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BySeat, Seat};
 
 use crate::layout::{Family, POINTS, card_id_of, lay_out, matadors_at, points_of};
-use crate::scoring::{ALL_POINTS, FOR_SCHNEIDER, PlayResult};
-use crate::{Contract, SEATS, Settlement, TRICKS, Table, View};
+use crate::scoring::{ALL_POINTS, FOR_SCHNEIDER, PlayResult, lead};
+use crate::{Contract, Rules, SEATS, Settlement, TRICKS, Table, View};
 
 pub(super) const DECLARER: usize = 0;
 /// What schneider and a card point are worth in training, beside 100 for winning.
@@ -76,18 +76,17 @@ impl PublicState {
     }
 
     #[inline(always)]
-    pub(super) fn advance(&mut self, card_id: u32) {
-        let (card, player) = (1 << (card_id % 32), self.turn % SEATS);
+    pub(super) fn advance(&mut self, id: u32) {
+        let (card, player) = (1 << (id % 32), self.turn % SEATS);
         if self.trick == 0 {
-            (self.led, self.top, self.trick_winner) =
-                (self.family.suit_of(card_id), card_id, player);
+            (self.led, self.top, self.trick_winner) = (self.family.suit_of(id), id, player);
         } else if card & self.family.beaters(self.top) != 0 {
-            (self.top, self.trick_winner) = (card_id, player);
+            (self.top, self.trick_winner) = (id, player);
         }
         self.lacks[player] |= if card & self.led == 0 { self.led } else { 0 };
         self.played[player] |= card;
         self.trick |= card;
-        self.trick_points += POINTS[card_id as usize % 32];
+        self.trick_points += POINTS[id as usize % 32];
         self.turn = next(player);
         if self.trick.count_ones() == SEATS as u32 {
             let side = usize::from(self.trick_winner != DECLARER);
@@ -123,6 +122,12 @@ impl Play {
         }
     }
 
+    /// The position at a table, with these cards in the hands. `None` until the game is declared.
+    pub(super) fn at(table: &Table, hands: BySeat<CardSet, SEATS>, skat: CardSet) -> Option<Self> {
+        let (declarer, contract) = table.game()?;
+        Some(Self { public: public_state_of(table)?, ..Self::new(declarer, contract, hands, skat) })
+    }
+
     #[inline(always)]
     pub(super) fn legal(&self) -> u32 {
         self.public.playable(self.hands[self.public.turn % SEATS])
@@ -136,15 +141,15 @@ impl Play {
     }
 
     #[inline(always)]
-    pub(super) fn advance(&mut self, card_id: u32) {
-        self.hands[self.public.turn % SEATS] &= !(1 << (card_id % 32));
-        self.public.advance(card_id);
+    pub(super) fn advance(&mut self, id: u32) {
+        self.hands[self.public.turn % SEATS] &= !(1 << (id % 32));
+        self.public.advance(id);
     }
 
     #[inline(always)]
     #[must_use]
-    pub(super) fn after(mut self, card_id: u32) -> Self {
-        self.advance(card_id);
+    pub(super) fn after(mut self, id: u32) -> Self {
+        self.advance(id);
         self
     }
 
@@ -166,6 +171,11 @@ impl Play {
     #[inline]
     pub(super) fn settle(&self, bid: u16) -> Settlement {
         self.settle_at(bid, self.points(), self.public.tricks[0])
+    }
+
+    /// How far a game that is over puts the declarer ahead, by the usual rules.
+    pub(super) fn lead(&self, bid: u16) -> f32 {
+        lead(&Rules::default(), self.settle(bid).value)
     }
 
     /// What the player to act knows.
@@ -196,8 +206,8 @@ impl Simulator for Play {
     }
 
     #[inline(always)]
-    fn apply(&mut self, _: Seat, card_id: u32) {
-        self.advance(card_id);
+    fn apply(&mut self, _: Seat, id: u32) {
+        self.advance(id);
     }
 
     /// The same whatever the game is worth.
@@ -231,12 +241,11 @@ pub(super) struct InfoSet<'a> {
 impl<'a> InfoSet<'a> {
     /// `public` is the view's own.
     pub(super) fn of(view: &View, public: &'a PublicState) -> Self {
-        let card_ids =
-            |cards: Option<CardSet>| lay_out(public.contract.kind(), cards.unwrap_or_default());
-        let (hand, skat) = (card_ids(Some(view.hand())), card_ids(view.skat()));
+        let ids = |cards| lay_out(public.contract.kind(), cards);
+        let (hand, skat) = (ids(view.hand()), view.skat().map_or(0, ids));
         let open = view.table().game().and_then(|(declarer, _)| view.hand_of(declarer));
-        let others = !(card_ids(Some(view.table().played())) | hand | skat);
-        Self { public, hand, others, skat, shown: card_ids(open) & !hand }
+        let others = !(ids(view.table().played()) | hand | skat);
+        Self { public, hand, others, skat, shown: open.map_or(0, ids) & !hand }
     }
 
     #[inline(always)]

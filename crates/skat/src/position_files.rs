@@ -51,9 +51,8 @@ fn seat(text: &str) -> Result<Seat, String> {
 /// Takes letters as in `GH`, or words as in `grand hand`.
 fn contract(text: &str) -> Result<Contract, NotationError> {
     let words = text.to_ascii_lowercase();
-    let mut words = words
-        .split(|letter: char| letter.is_whitespace() || "_-".contains(letter))
-        .filter(|word| !word.is_empty());
+    let is_gap = |letter: char| letter.is_whitespace() || "_-".contains(letter);
+    let mut words = words.split(is_gap).filter(|word| !word.is_empty());
     let kind = words.next().and_then(|word| word.parse::<Kind>().ok());
     let letters = [("hand", "H"), ("schneider", "S"), ("schwarz", "Z"), ("ouvert", "O")];
     let letter = |word| letters.iter().find(|(known, _)| *known == word).map(|&(_, letter)| letter);

@@ -34,16 +34,9 @@ pub const PRESENTATION: Presentation<Skat> = Presentation {
 
 fn outline(view: &View) -> String {
     let (table, auction) = (view.table(), view.table().auction());
-    let stage = match table.stage() {
-        Stage::Bidding => "bidding",
-        Stage::Choosing => "choosing",
-        Stage::Declaring => "declaring",
-        Stage::Playing => "playing",
-        Stage::Over => "over",
-    };
     to_json(&fields! {
         seat: view.seat(),
-        stage: stage,
+        stage: table.stage(),
         hand: outline_cards(view.hand()),
         hands: BySeat::<_, SEATS>::from_fn(|seat| view.hand_of(seat).map(outline_cards)),
         skat: view.skat().map(outline_cards),
@@ -98,14 +91,13 @@ fn scene(view: &View, names: &Names) -> Scene {
     let open = open.filter_map(|seat| Some((names.of(seat), view.hand_of(seat)?)));
     let shown = open.chain(view.skat().map(|skat| ("Skat".to_owned(), skat)));
     let shown = shown.filter(|(_, cards)| !cards.is_empty());
+    let caption = |seat| join(words::caption(table, seat), ", ").to_lowercase();
     Scene {
         score: table.game().map_or_else(String::new, |_| {
             format!("Declarer {own} points in {tricks}, defenders {others} in {theirs}")
         }),
         headline: words::brief_headline(view, &|seat| names.of(seat)),
-        captions: Seat::all(SEATS)
-            .map(|seat| join(words::caption(table, seat), ", ").to_lowercase())
-            .collect(),
+        captions: Seat::all(SEATS).map(caption).collect(),
         rows: shown.map(|(title, cards)| (title, tiles(view, cards))).collect(),
         tiles: tiles(view, view.hand()),
         board_width: None,
@@ -125,10 +117,10 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
             Action::Discard(card) => (seat, format!("discards {}", card.face(""))),
             Action::Declare(contract) => (seat, format!("declares {}", words::game(contract))),
         },
-        Event::PickedUp { cards } => (
-            view.seat(),
-            format!("finds {}", join(cards.iter().map(|card| card.face("")), " and ")),
-        ),
+        Event::PickedUp { cards } => {
+            let cards = join(cards.iter().map(|card| card.face("")), " and ");
+            (view.seat(), format!("finds {cards}"))
+        }
         Event::Trick { winner } => return EventDisplay::takes(winner),
         Event::Scored { .. } => {
             return EventDisplay::news(words::headline(view, &|seat| names.of(seat)));
@@ -142,18 +134,16 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
 
 fn prompt(view: &View, _: &Names) -> Prompt {
     let table = view.table();
-    let prompt =
-        Prompt::new(match (table.stage(), view.hand().len().saturating_sub(TRICKS.into())) {
-            (Stage::Bidding, _) => match table.auction().stay() {
-                Some((Action::Hold, bid)) => format!("Do you hold {bid}?"),
-                _ => "Bid or pass.".to_owned(),
-            },
-            (Stage::Choosing, _) => "Pick up the skat, or declare a hand game.".to_owned(),
-            (Stage::Declaring, 0) => "Declare your game.".to_owned(),
-            (Stage::Declaring, 1) => "Discard one more card.".to_owned(),
-            (Stage::Declaring, _) => "Discard the first of two cards.".to_owned(),
-            _ => "Play a card.".to_owned(),
-        });
+    let spare = view.hand().len().saturating_sub(TRICKS.into());
+    let prompt = match (table.stage(), table.auction().stay()) {
+        (Stage::Bidding, Some((Action::Hold, bid))) => Prompt::new(format!("Do you hold {bid}?")),
+        (Stage::Bidding, _) => Prompt::new("Bid or pass."),
+        (Stage::Choosing, _) => Prompt::new("Pick up the skat, or declare a hand game."),
+        (Stage::Declaring, _) if spare == 0 => Prompt::new("Declare your game."),
+        (Stage::Declaring, _) if spare == 1 => Prompt::new("Discard one more card."),
+        (Stage::Declaring, _) => Prompt::new("Discard the first of two cards."),
+        _ => Prompt::new("Play a card."),
+    };
     let is_declaring = matches!(table.stage(), Stage::Choosing | Stage::Declaring);
     Prompt { detail: if is_declaring { worth(view) } else { String::new() }, ..prompt }
 }
@@ -165,8 +155,6 @@ fn worth(view: &View) -> String {
     let value =
         |kind| format!("{kind} {}", Contract::plain(kind, is_hand).value(matadors(kind, cards)));
     let (bid, how) = (table.auction().bid(), if is_hand { "As hand games" } else { "Now" });
-    format!(
-        "The bid is {bid}, and a game that ends worth less is lost. {how}: {}.",
-        join(Kind::ALL.map(value), ", ")
-    )
+    let values = join(Kind::ALL.map(value), ", ");
+    format!("The bid is {bid}, and a game that ends worth less is lost. {how}: {values}.")
 }

@@ -19,10 +19,10 @@
 
 use ggzbot_core::cards::{Card, CardSet};
 use ggzbot_core::records::format::{Notes, Record, RecordFormat, ReplayObservers};
-use ggzbot_core::{NotationError, Seat, SeatSet, numbered_seat};
+use ggzbot_core::{Game, NotationError, Seat, SeatSet, numbered_seat};
 use ggzbot_formats::text::join;
 use ggzbot_formats::written::is_filler;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use crate::layout::matadors;
 use crate::position_files::cards;
@@ -53,9 +53,8 @@ pub const RECORD_FORMAT: RecordFormat<Skat> = RecordFormat {
 fn property<'a>(record: &'a str, name: &str) -> Option<&'a str> {
     let mut properties = record.split(']').filter_map(|part| part.split_once('['));
     let is_padding = |letter: char| letter.is_whitespace() || "(;,\"'".contains(letter);
-    properties
-        .find(|(key, _)| key.trim_matches(is_padding).eq_ignore_ascii_case(name))
-        .map(|(_, text)| text.trim())
+    let found = properties.find(|(key, _)| key.trim_matches(is_padding).eq_ignore_ascii_case(name));
+    found.map(|(_, text)| text.trim())
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -140,17 +139,9 @@ impl<'a> LogReplay<'a> {
         if piles.next() != Some(state.skat()) || deck.len() != super::DECK.len() {
             return Err("a deal is 32 different cards".to_owned());
         }
-        let (skat, resigned) = (state.skat(), SeatSet::EMPTY);
-        Ok(Self {
-            state,
-            observers,
-            skat,
-            named: None,
-            unrecorded: Vec::new(),
-            resigned,
-            stop: None,
-            recorded: CardSet::EMPTY,
-        })
+        let (named, unrecorded, resigned, stop, recorded) = Default::default();
+        let skat = state.skat();
+        Ok(Self { state, observers, skat, named, unrecorded, resigned, stop, recorded })
     }
 
     fn is_over(&self) -> bool {
@@ -165,7 +156,7 @@ impl<'a> LogReplay<'a> {
             return Err(LOST.to_owned());
         }
         self.observers.note_choice(seat, &action);
-        let applied = self.state.apply(seat, action, self.observers);
+        let applied = Skat::apply(&mut self.state, seat, action, self.observers);
         applied.map_err(|illegal| format!("seat {seat} chooses {action}, but {illegal}"))
     }
 
@@ -217,11 +208,9 @@ impl<'a> LogReplay<'a> {
 
     fn follow_server(&mut self, head: &str, tail: &str, text: &str) -> Result<(), String> {
         if let "TI" | "LE" = head {
-            let stop = (
-                numbered_seat(tail, SEATS)?,
-                if head == "TI" { Stop::Timeout } else { Stop::Left },
-            );
-            self.stop = if self.is_over() { self.stop } else { Some(stop) };
+            let stop = if head == "TI" { Stop::Timeout } else { Stop::Left };
+            let seat = numbered_seat(tail, SEATS)?;
+            self.stop = if self.is_over() { self.stop } else { Some((seat, stop)) };
             return Ok(());
         }
         let shown: CardSet = cards(text).map_err(|error| error.to_string())?.into_iter().collect();
@@ -238,11 +227,7 @@ impl<'a> LogReplay<'a> {
         if table.stage() != Stage::Declaring || self.state.hand(seat).len() <= TRICKS.into() {
             self.act(seat, Action::Declare(contract))?;
             let is_complete = tail.is_empty() || contract.is_ouvert();
-            return if is_complete {
-                Ok(())
-            } else {
-                Err("no cards can follow that game".to_owned())
-            };
+            return is_complete.then_some(()).ok_or("no cards can follow that game".to_owned());
         }
         if let Some(named) = self.named {
             return Err(format!("{named} has been named already"));
@@ -261,9 +246,8 @@ impl<'a> LogReplay<'a> {
             self.act(seat, Action::Discard(card))?;
         }
         let is_done = self.state.skat().len() == 2;
-        self.named
-            .take_if(|_| is_done)
-            .map_or(Ok(()), |contract| self.act(seat, Action::Declare(contract)))
+        let named = self.named.take_if(|_| is_done);
+        named.map_or(Ok(()), |contract| self.act(seat, Action::Declare(contract)))
     }
 
     /// The declarer and the game, even if the discards are yet to come.
@@ -300,13 +284,9 @@ impl<'a> LogReplay<'a> {
         };
         let is_played_out = quitter != declarer || cards_played >= CARDS_FOR_SCHNEIDER;
         let (bid, matadors) = (table.auction().bid(), matadors(contract.kind(), hand | skat));
-        let settlement =
-            Settlement::new(contract, bid, matadors, PlayResult { points, tricks, is_played_out });
-        Some(if contract.kind() == Kind::Null {
-            Settlement { tricks: 0, ..settlement }
-        } else {
-            settlement
-        })
+        let result = PlayResult { points, tricks, is_played_out };
+        let end = Settlement::new(contract, bid, matadors, result);
+        Some(if contract.kind() == Kind::Null { Settlement { tricks: 0, ..end } } else { end })
     }
 
     fn notes(&mut self, record: &str) -> Result<Notes, String> {
@@ -316,25 +296,22 @@ impl<'a> LogReplay<'a> {
         let settlement =
             self.stop.map_or(self.state.settlement(), |(seat, _)| self.settle_early(seat));
         self.observers.end(self.state.outcome_of(settlement));
-        let (mut facts, mut postscript) = (Map::new(), String::new());
+        let mut notes = Notes::default();
         if let Some((seat, stop)) = self.stop {
             let is_second = matches!(stop, Stop::Resigned)
                 && self.state.table().auction().declarer() != Some(seat);
             let how = if is_second { "is the second defender to resign" } else { stop.words().1 };
-            postscript = match settlement.zip(self.contract()) {
+            if let Some(contract) = self.named {
+                notes.postscript = format!("The game is {contract}, with no discards yet.\n");
+            }
+            notes.postscript += &match settlement.zip(self.contract()) {
                 Some((end, (declarer, _))) => {
                     format!("Seat {seat} {how}. Seat {declarer} {end}.\n")
                 }
                 None => format!("Seat {seat} {how} before a game is declared.\n"),
             };
-            if let Some(contract) = self.named {
-                postscript
-                    .insert_str(0, &format!("The game is {contract}, with no discards yet.\n"));
-            }
-            facts.extend(
-                json!(settlement.unwrap_or_default()).as_object().cloned().unwrap_or_default(),
-            );
-            facts.insert("contract".into(), json!(self.contract().map(|(_, contract)| contract)));
+            notes.add_facts(json!(settlement.unwrap_or_default()));
+            notes.add_facts(json!({ "contract": self.contract().map(|(_, contract)| contract) }));
         }
         let ending = match (self.stop, settlement) {
             (None, None) => "passed",
@@ -342,28 +319,17 @@ impl<'a> LogReplay<'a> {
             (Some(_), None) => "penalty",
             (Some((_, stop)), Some(_)) => stop.words().0,
         };
-        let (id, players) =
-            (property(record, "ID"), ["P0", "P1", "P2"].map(|key| property(record, key)));
-        let (ours, recorded) =
-            (settlement.map_or(0, |settlement| settlement.value), recorded_value(record)?);
-        let more: [(&str, Value); 4] = [
-            ("id", json!(id)),
-            ("players", json!(players)),
-            ("ending", json!(ending)),
-            ("recorded_value", json!(recorded)),
-        ];
-        facts.extend(more.map(|(key, value)| (key.to_owned(), value)));
+        let id = property(record, "ID");
+        let players = ["P0", "P1", "P2"].map(|key| property(record, key));
+        let (ours, recorded) = (settlement.map_or(0, |end| end.value), recorded_value(record)?);
+        notes.add_facts(json!({ "id": id, "players": players }));
+        notes.add_facts(json!({ "ending": ending, "recorded_value": recorded }));
         let names = join(players.map(|name| format!("{:.40}", name.unwrap_or("?"))), ", ");
-        let discrepancy = recorded
+        notes.title = format!("ID {:.20}: {names}", id.unwrap_or("?"));
+        notes.discrepancy = recorded
             .filter(|&value| value != ours)
             .map(|value| format!("the record scores {value}, but by our rules it is {ours}"));
-        Ok(Notes {
-            title: format!("ID {:.20}: {names}", id.unwrap_or("?")),
-            facts,
-            postscript,
-            discrepancy,
-            discrepancy_line: None,
-        })
+        Ok(notes)
     }
 }
 

@@ -2,11 +2,15 @@
 
 use ggzbot_core::cards::{Card, CardSet};
 use ggzbot_core::{
-    Audience, BySeat, DealSource, Hidden, Illegal, Next, Outcome, Seat, SeatSet, Verdict,
+    Audience, BySeat, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Outcome,
+    Seat, SeatSet, Tally, Verdict,
 };
 
 use crate::scoring::list_points;
-use crate::{Action, DECK, Event, Rules, SEATS, Settlement, Skat, Snapshot, Stage, TRICKS, Table};
+use crate::{
+    Action, DECK, Event, Rules, SEATS, Settlement, Skat, Snapshot, Stage, TRICKS, Table,
+    Transcript, View, figures,
+};
 
 /// One deal of Skat.
 #[derive(Clone, Debug)]
@@ -25,15 +29,6 @@ pub(super) fn deal(shuffle: impl FnOnce(&mut [Card])) -> (BySeat<CardSet, SEATS>
 }
 
 impl State {
-    pub(super) fn start(
-        rules: Rules,
-        mut deals: DealSource,
-        out: &mut impl Audience<Skat>,
-    ) -> Self {
-        let (hands, skat) = deal(|deck| deals.shuffle(deck));
-        Self::dealt(rules, hands, skat, out)
-    }
-
     /// A game with a given deal, from forehand to rearhand. The two other cards are the skat.
     pub fn with_deal(
         rules: &Rules,
@@ -96,53 +91,6 @@ impl State {
         self.table.stage() == Stage::Over || self.table.actions().contains(&(seat, Action::PickUp))
     }
 
-    pub(super) fn next(&self) -> Next {
-        match self.table.stage() {
-            Stage::Over => Next::Over(self.outcome()),
-            _ => Next::Turn(self.table.turn()),
-        }
-    }
-
-    pub(super) fn apply(
-        &mut self,
-        seat: Seat,
-        action: Action,
-        out: &mut impl Audience<Skat>,
-    ) -> Result<(), Illegal> {
-        self.table.check(seat, action, Some(self.hands[seat]))?;
-        let winner = self.table.advance(action);
-        let is_secret = matches!(action, Action::Discard(_));
-        let told = if is_secret { SeatSet::only(seat) } else { SeatSet::all(SEATS) };
-        out.tell(told, &Event::Acted { seat, action });
-        match action {
-            Action::PickUp => {
-                let cards = std::mem::take(&mut self.skat);
-                self.hands[seat] |= cards;
-                out.tell(SeatSet::only(seat), &Event::PickedUp { cards });
-            }
-            Action::Discard(card) => {
-                self.hands[seat] -= CardSet::only(card);
-                self.skat |= CardSet::only(card);
-            }
-            Action::Declare(contract) if contract.is_ouvert() => self.show(seat, out),
-            Action::Play(card) => self.hands[seat] -= CardSet::only(card),
-            _ => {}
-        }
-        winner.inspect(|&winner| out.announce(&Event::Trick { winner }));
-        if self.table.stage() == Stage::Over {
-            self.table.game().inspect(|&(declarer, _)| self.show(declarer, out));
-            out.announce(&Event::Skat { cards: self.skat });
-            out.announce(&Event::Scored {
-                value: self.settlement().map_or(0, |settlement| settlement.value),
-            });
-        }
-        Ok(())
-    }
-
-    pub(super) fn outcome(&self) -> Outcome {
-        self.outcome_of(self.settlement())
-    }
-
     /// The outcome if the game is settled so.
     pub(super) fn outcome_of(&self, settlement: Option<Settlement>) -> Outcome {
         let game = self.table.auction().declarer().zip(settlement);
@@ -160,16 +108,100 @@ impl State {
             |holder| self.seats_that_see(holder).contains(seat).then_some(self.hands[holder]);
         (BySeat::from_fn(hand), self.knows_skat(seat).then_some(self.skat))
     }
+}
 
-    pub(super) fn snapshot(&self, seat: Seat) -> Snapshot {
-        let (hands, skat) = self.visible(seat);
-        Snapshot { actions: self.table.actions().to_vec(), hands, skat }
+impl Game for Skat {
+    const NAME: &'static str = "skat";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] =
+        &[&[0, 1, 1], &[1, 0, 0], &[1, 0, 1], &[0, 1, 0], &[1, 1, 0], &[0, 0, 1]];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+    const CLEAR_LEAD: f64 = 4.0;
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, mut deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        let (hands, skat) = deal(|deck| deals.shuffle(deck));
+        State::dealt(*rules, hands, skat, out)
     }
 
-    pub(super) fn hidden(&self, seat: Seat) -> Hidden {
-        let (hands, skat) = self.visible(seat);
-        let visible = hands.0.into_iter().chain([skat]).flatten();
-        let seen = visible.fold(self.table.played(), |seen, cards| seen | cards);
-        Hidden::among(0, DECK.iter(), |card| !seen.contains(card))
+    fn next(state: &State) -> Next {
+        match state.table.stage() {
+            Stage::Over => Next::Over(state.outcome_of(state.settlement())),
+            _ => Next::Turn(state.table.turn()),
+        }
+    }
+
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.table.check(seat, action, Some(state.hands[seat]))?;
+        let winner = state.table.advance(action);
+        let is_secret = matches!(action, Action::Discard(_));
+        let told = if is_secret { SeatSet::only(seat) } else { SeatSet::all(SEATS) };
+        out.tell(told, &Event::Acted { seat, action });
+        match action {
+            Action::PickUp => {
+                let cards = std::mem::take(&mut state.skat);
+                state.hands[seat] |= cards;
+                out.tell(SeatSet::only(seat), &Event::PickedUp { cards });
+            }
+            Action::Discard(card) => {
+                state.hands[seat] -= CardSet::only(card);
+                state.skat |= CardSet::only(card);
+            }
+            Action::Declare(contract) if contract.is_ouvert() => state.show(seat, out),
+            Action::Play(card) => state.hands[seat] -= CardSet::only(card),
+            _ => {}
+        }
+        winner.inspect(|&winner| out.announce(&Event::Trick { winner }));
+        if state.table.stage() == Stage::Over {
+            state.table.game().inspect(|&(declarer, _)| state.show(declarer, out));
+            out.announce(&Event::Skat { cards: state.skat });
+            let value = state.settlement().map_or(0, |settlement| settlement.value);
+            out.announce(&Event::Scored { value });
+        }
+        Ok(())
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        let (hands, skat) = state.visible(seat);
+        Event::Snapshot(Box::new(Snapshot { actions: state.table.actions().to_vec(), hands, skat }))
+    }
+
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        let (hands, skat) = state.visible(seat);
+        let seen =
+            state.table.played() | CardSet::union(hands.0.into_iter().chain([skat]).flatten());
+        Some(Hidden::among(0, DECK.iter(), |card| !seen.contains(card)))
+    }
+
+    /// With jumps, `random` would win nearly every auction at a hopeless height.
+    fn match_rules() -> Rules {
+        Rules { jump_bids: false, ..Rules::default() }
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        figures::tally(state.table(), state.settlement(), seat, into);
     }
 }

@@ -1,6 +1,7 @@
 //! What all three seats know, and the rules of each action.
 
 use ggzbot_core::cards::{Card, CardSet};
+use ggzbot_core::checks::require;
 use ggzbot_core::{BySeat, Illegal, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,8 @@ use crate::scoring::PlayResult;
 use crate::{Action, Auction, Contract, DECK, Kind, Rules, SEATS, Settlement, TRICKS, points};
 
 /// What a deal waits for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stage {
     /// The auction.
@@ -25,7 +27,7 @@ pub enum Stage {
 }
 
 /// The public state of a deal.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     rules: Rules,
     /// All but the discards.
@@ -43,18 +45,7 @@ pub struct Table {
 
 impl Table {
     pub(super) fn new(rules: Rules) -> Self {
-        Self {
-            rules,
-            actions: Vec::new(),
-            auction: Auction::default(),
-            has_picked_up: false,
-            contract: None,
-            trick: Vec::new(),
-            leader: Seat::FIRST,
-            played: BySeat::default(),
-            lacks: BySeat::default(),
-            won: BySeat::default(),
-        }
+        Self { rules, ..Self::default() }
     }
 
     /// The table's options.
@@ -125,7 +116,7 @@ impl Table {
 
     /// The cards that anyone has played.
     pub fn played(&self) -> CardSet {
-        self.played.0.into_iter().fold(CardSet::EMPTY, |all, cards| all | cards)
+        CardSet::union(self.played.0)
     }
 
     /// The cards that a seat cannot hold, since it did not follow their suit.
@@ -207,10 +198,7 @@ impl Table {
             (Stage::Choosing, Action::Declare(contract)) if contract.is_hand() => return Ok(()),
             (Stage::Choosing, _) => "it must pick up the skat or declare a hand game",
             (Stage::Declaring, Action::Discard(card)) if has_spare_cards != Some(false) => {
-                if holds(card) {
-                    return Ok(());
-                }
-                "it does not hold that card"
+                return require(holds(card), "it does not hold that card");
             }
             (Stage::Declaring, _) if has_spare_cards == Some(true) => "it must discard two cards",
             (Stage::Declaring, Action::Declare(contract)) if !contract.is_hand() => return Ok(()),
@@ -218,10 +206,8 @@ impl Table {
             (Stage::Declaring, _) => "it must declare a game",
             (Stage::Playing, Action::Play(card)) if !holds(card) => "it does not hold that card",
             (Stage::Playing, Action::Play(card)) => {
-                if hand.is_none_or(|hand| self.playable(hand).contains(card)) {
-                    return Ok(());
-                }
-                "it must follow suit"
+                let follows = hand.is_none_or(|hand| self.playable(hand).contains(card));
+                return require(follows, "it must follow suit");
             }
             (Stage::Playing, _) => "it must play a card",
         };
@@ -257,11 +243,8 @@ impl Table {
     pub(super) fn settle(&self, held: CardSet, skat: CardSet) -> Option<Settlement> {
         let (declarer, contract) = self.game().filter(|_| self.stage() == Stage::Over)?;
         let [own, others] = self.tricks();
-        let result = PlayResult {
-            points: points(self.won()[0] | skat),
-            tricks: own,
-            is_played_out: own + others == TRICKS,
-        };
+        let (points, is_played_out) = (points(self.won()[0] | skat), own + others == TRICKS);
+        let result = PlayResult { points, tricks: own, is_played_out };
         let matadors = matadors(contract.kind(), held | skat | self.played[declarer]);
         Some(Settlement::new(contract, self.auction.bid(), matadors, result))
     }

@@ -63,7 +63,7 @@ impl ggzbot_core::Transcript<Skat> for Transcript {
             (_, Some(cards))
                 if has_picked_up && (cards != self.skat || self.contract.is_some()) =>
             {
-                self.discards = cards;
+                self.discards = cards
             }
             (_, Some(cards)) => self.skat = cards,
             (_, None) => {}

@@ -63,7 +63,7 @@ impl View {
     /// The cards that are neither played nor in a known place.
     pub fn unseen(&self) -> CardSet {
         let known = self.hands.0.into_iter().chain([self.skat]).flatten();
-        known.fold(DECK - self.table.played(), |unseen, cards| unseen - cards)
+        DECK - self.table.played() - CardSet::union(known)
     }
 
     /// How the game ended; `None` before that, and in a passed deal.

@@ -33,10 +33,8 @@ pub fn caption(table: &Table, seat: Seat) -> Vec<String> {
 
 /// Like [`headline`], but a finished game gets only its result, to fit a line of a terminal.
 pub(super) fn brief_headline(view: &View, name: &dyn Fn(Seat) -> String) -> String {
-    let Some(((declarer, contract), settlement)) = view.table().game().zip(view.settlement())
-    else {
-        return headline(view, name);
-    };
+    let result = view.table().game().zip(view.settlement());
+    let Some(((declarer, contract), settlement)) = result else { return headline(view, name) };
     format!("{} plays {} and {}.", name(declarer), game(contract), settlement.result())
 }
 

@@ -46,11 +46,8 @@ mod training;
 mod transcript;
 mod view;
 
+use ggzbot_core::Seat;
 use ggzbot_core::cards::CardSet;
-use ggzbot_core::{
-    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, ViewOf, add_tallies,
-};
 pub use notation::{Action, Bid};
 pub use position_files::SOLVER;
 pub use presentation::PRESENTATION;
@@ -114,70 +111,6 @@ pub enum Event {
 /// The game of Spades.
 #[derive(Clone, Copy, Debug)]
 pub struct Spades;
-
-impl Game for Spades {
-    const NAME: &'static str = "spades";
-    const SEATS: usize = SEATS;
-    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
-    const FIGURES: &'static [Figure] = &figures::FIGURES;
-    const VIEW_OF: Option<ViewOf<Self>> = Some(State::view);
-
-    type Rules = Rules;
-    type State = State;
-    type View = View;
-    type Event = Event;
-    type Action = Action;
-    type Transcript = Transcript;
-
-    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
-        State::start(*rules, deals, out)
-    }
-
-    #[inline]
-    fn next(state: &State) -> Next {
-        state.next()
-    }
-
-    #[inline]
-    fn apply(
-        state: &mut State,
-        seat: Seat,
-        action: Action,
-        out: &mut impl Audience<Self>,
-    ) -> Result<(), Illegal> {
-        state.apply(seat, action, out)
-    }
-
-    fn sit(rules: &Rules, seat: Seat) -> View {
-        View::new(*rules, seat)
-    }
-
-    #[inline]
-    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
-        view.observe(event)
-    }
-
-    #[inline]
-    fn legal(view: &View, into: &mut Vec<Action>) {
-        view.legal(into);
-    }
-
-    fn snapshot(state: &State, seat: Seat) -> Event {
-        Event::Snapshot(Box::new(state.snapshot(seat)))
-    }
-
-    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
-        Some(state.hidden(seat))
-    }
-
-    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
-        rules.check()
-    }
-
-    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        add_tallies(into, state.tallies(seat));
-    }
-}
 
 #[cfg(test)]
 mod tests;

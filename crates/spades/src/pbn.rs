@@ -160,11 +160,8 @@ mod tests {
     fn read(text: &str) -> Vec<String> {
         let show = |game: &Game| {
             let [board, dealer] = ["Board", "Dealer"].map(|name| game.tag(name).unwrap_or("-"));
-            format!(
-                "{} {board} {dealer} {:.13}",
-                game.line,
-                game.deal().unwrap_or_else(|error| error)
-            )
+            let deal = game.deal().unwrap_or_else(|error| error);
+            format!("{} {board} {dealer} {deal:.13}", game.line)
         };
         games(text).unwrap().iter().map(show).collect()
     }

@@ -47,40 +47,27 @@ fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
     let is_other = |given: &Given| {
         given.trumps.is_none() && !matches!(given.contract, Ok(None | Some(Strain::SPADES)))
     };
-    if !settings.bridge
-        && trumps.is_none()
-        && found.iter().flat_map(|entry| &entry.task).any(is_other)
-    {
-        tracing::warn!(
-            "the file's contracts are not played, since in Spades the spades are trumps; --bridge plays them"
-        );
+    let has_other = found.iter().flat_map(|entry| &entry.task).any(is_other);
+    if has_other && !settings.bridge && trumps.is_none() {
+        let cause = "in Spades the spades are trumps";
+        tracing::warn!("the file's contracts are not played, since {cause}; --bridge plays them");
     }
-    let entry = |Entry { id, line, task: given }: Entry<Given>| Entry {
-        id,
-        line,
-        task: given.and_then(|given| given.task(trumps, settings.bridge)),
-    };
+    let task = |given: Given| given.task(trumps, settings.bridge);
+    let entry = |Entry { id, line, task: given }| Entry { id, line, task: given.and_then(task) };
     Ok(found.into_iter().map(entry).collect())
 }
 
 impl Given {
     fn task(self, trumps: Option<Strain>, bridge: bool) -> Result<Task, String> {
-        let strain = match trumps.or(self.trumps) {
-            Some(named)
-                if bridge
-                    && trumps.is_none()
-                    && self
-                        .contract
-                        .as_ref()
-                        .is_ok_and(|contract| contract.is_some_and(|strain| strain != named)) =>
-            {
+        let strain = match (trumps, self.trumps, self.contract) {
+            (None, Some(named), Ok(Some(of_contract))) if bridge && named != of_contract => {
                 return Err("its trumps are not those of its contract".to_owned());
             }
-            None if bridge => self.contract?,
-            named => named,
+            (None, None, contract) if bridge => contract?,
+            _ => trumps.or(self.trumps),
         };
-        let (strain, leader) =
-            (strain.unwrap_or(Strain::SPADES), self.leader.unwrap_or(Seat::FIRST));
+        let strain = strain.unwrap_or(Strain::SPADES);
+        let leader = self.leader.unwrap_or(Seat::FIRST);
         let deal = |hands| {
             let deal = OpenDeal::new(hands, leader, bridge || self.is_broken);
             deal.map_err(|impossible| format!("the deal is impossible: {impossible}"))
@@ -166,8 +153,8 @@ fn pbn_hands(text: &str) -> Result<[CardSet; SEATS], String> {
     let texts = rest.split(|letter: char| letter.is_whitespace() || ",;".contains(letter));
     let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
     let texts: [&str; SEATS] = texts.try_into().map_err(|_| malformed())?;
-    let (first, mut hands, mut left_out) =
-        (seat(first)?, BySeat::<CardSet, SEATS>::default(), None);
+    let first = seat(first)?;
+    let (mut hands, mut left_out) = (BySeat::<CardSet, SEATS>::default(), None);
     for (steps, text) in texts.into_iter().enumerate() {
         let seat = first.after(steps, SEATS);
         if text != "-" {
@@ -178,7 +165,7 @@ fn pbn_hands(text: &str) -> Result<[CardSet; SEATS], String> {
         }
     }
     if let Some(seat) = left_out {
-        hands[seat] = hands.0.iter().fold(CardSet::DECK, |rest, &hand| rest - hand);
+        hands[seat] = CardSet::DECK - CardSet::union(hands.0);
     }
     Ok(hands.0)
 }
@@ -188,11 +175,8 @@ impl pbn::Game {
         let named = |tag: &str, steps| {
             // An irregular declarer has a `^` before its seat.
             let named = seat(self.tag(tag)?.trim_start_matches('^'));
-            Some(
-                named
-                    .map(|named| named.after(steps, SEATS))
-                    .map_err(|problem| format!("{tag}: {problem}")),
-            )
+            let leader = named.map(|named| named.after(steps, SEATS));
+            Some(leader.map_err(|problem| format!("{tag}: {problem}")))
         };
         let own =
             || named("Play", 0).or_else(|| named("Declarer", 1)).or_else(|| named("Dealer", 1));
@@ -226,11 +210,8 @@ mod tests {
 
     fn leader_of(text: &str, leader: Option<&str>) -> usize {
         let lead: Card = solve(text, leader)[0].rsplit(' ').next().unwrap().parse().unwrap();
-        pbn_hands(&format!("N:{ENDING}"))
-            .unwrap()
-            .iter()
-            .position(|hand| hand.contains(lead))
-            .unwrap()
+        let hands = pbn_hands(&format!("N:{ENDING}")).unwrap();
+        hands.iter().position(|hand| hand.contains(lead)).unwrap()
     }
 
     #[test]
@@ -271,10 +252,8 @@ mod tests {
         let results = solve(&text, None);
         assert_eq!(results.len(), rows.len());
         for ((line, result), (_, expected)) in (2..).zip(results).zip(rows) {
-            assert!(
-                result.trim().starts_with(&format!("{line} ")) && result.contains(expected),
-                "{result}"
-            );
+            assert!(result.trim().starts_with(&format!("{line} ")), "{result}");
+            assert!(result.contains(expected), "{result}");
         }
     }
 

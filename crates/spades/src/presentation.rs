@@ -7,7 +7,7 @@ use ggzbot_core::presentation::{
 use ggzbot_core::{BySeat, Seat};
 use ggzbot_formats::text::{join, to_json};
 
-use crate::{Action, Event, Rules, SEATS, Spades, Stage, Table, View};
+use crate::{Action, Event, Rules, SEATS, Spades, Stage, View};
 
 /// How the game shows itself to people and outside bots.
 pub const PRESENTATION: Presentation<Spades> = Presentation {
@@ -37,15 +37,9 @@ pub const PRESENTATION: Presentation<Spades> = Presentation {
     },
 };
 
-/// From the lead.
-fn trick(table: &Table) -> impl Iterator<Item = (Seat, Card)> {
-    let seats = (1..SEATS).map(|steps| table.turn().after(steps, SEATS));
-    seats.filter_map(|seat| Some((seat, table.trick().card(seat)?)))
-}
-
 fn outline(view: &View) -> String {
     let table = view.table();
-    let cards: Vec<Card> = trick(table).map(|(_, card)| card).collect();
+    let cards: Vec<Card> = table.trick_plays().map(|(_, card)| card).collect();
     to_json(&fields! {
         seat: view.seat(),
         stage: table.stage(),
@@ -77,9 +71,9 @@ fn situations(view: &View) -> Vec<String> {
         () if is_nil(1) || is_nil(3) => "against a nil",
         () => "for a contract",
     };
-    let deed = if trick(table).next().is_none() { "leading" } else { "following" };
+    let verb = if table.trick().suit().is_none() { "leading" } else { "following" };
     let hands = view.rules().open_hands.then(|| "all hands are open".to_owned());
-    [format!("{deed} {role}")].into_iter().chain(hands).collect()
+    [format!("{verb} {role}")].into_iter().chain(hands).collect()
 }
 
 fn tile(card: Card) -> Tile {
@@ -130,17 +124,17 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
         Event::Acted { seat, action: Action::Play(card) } => {
             EventDisplay::lays(seat, vec![tile(card)])
         }
-        Event::Acted { seat, action: Action::Bid(bid) } => EventDisplay::news(format!(
-            "{} bids {}.",
-            names.of(seat),
-            InputBinding::word(bid).label
-        )),
+        Event::Acted { seat, action: Action::Bid(bid) } => {
+            let bid = InputBinding::word(bid).label;
+            EventDisplay::news(format!("{} bids {bid}.", names.of(seat)))
+        }
         Event::Trick { winner } => EventDisplay::takes(winner),
         Event::Scored { .. } => {
             EventDisplay::news(format!("The hand is over: {}.", score(view, names)))
         }
         Event::Snapshot(_) => {
-            let laid = trick(view.table()).map(|(seat, card)| (seat, vec![tile(card)])).collect();
+            let laid =
+                view.table().trick_plays().map(|(seat, card)| (seat, vec![tile(card)])).collect();
             EventDisplay { clears: true, laid, ..EventDisplay::default() }
         }
         Event::Cards { .. } | Event::Acted { action: Action::Look, .. } => EventDisplay::default(),

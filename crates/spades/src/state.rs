@@ -1,10 +1,15 @@
 //! The referee's side: the table and all four hands.
 
 use ggzbot_core::cards::{Card, CardSet, Rank, Suit};
-use ggzbot_core::{Audience, BySeat, DealSource, Hidden, Illegal, Next, Seat, SeatSet};
+use ggzbot_core::{
+    Audience, BySeat, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError,
+    Seat, SeatSet, Tally, ViewOf, add_tallies,
+};
 
 use crate::figures::Tallies;
-use crate::{Action, Event, Rules, SEATS, Score, Snapshot, Spades, Stage, Table, View, figures};
+use crate::{
+    Action, Event, Rules, SEATS, Score, Snapshot, Spades, Stage, Table, Transcript, View, figures,
+};
 
 /// A whole game of Spades.
 #[derive(Clone, Debug)]
@@ -32,17 +37,6 @@ impl State {
         Self { lent, hands: BySeat::default(), dealer, deals, tallies: BySeat::default() }
     }
 
-    pub(super) fn start(
-        rules: Rules,
-        mut deals: DealSource,
-        out: &mut impl Audience<Spades>,
-    ) -> Self {
-        let dealer = Seat::FIRST.after(deals.draw(SEATS), SEATS);
-        let mut state = Self::undealt(Table::new(rules), dealer, deals);
-        state.begin_hand(out);
-        state
-    }
-
     /// A game whose first hand is given, starting from the given totals. Later hands come from
     /// `deals`.
     pub fn with_deal(
@@ -52,8 +46,7 @@ impl State {
         hands: [CardSet; SEATS],
         deals: DealSource,
     ) -> Result<Self, Illegal> {
-        let all = hands.iter().fold(CardSet::EMPTY, |all, &hand| all | hand);
-        if all != CardSet::DECK || hands.iter().any(|hand| hand.len() != 13) {
+        if CardSet::union(hands) != CardSet::DECK || hands.iter().any(|hand| hand.len() != 13) {
             return Err(Illegal("a deal is four hands of thirteen different cards"));
         }
         let before = Snapshot { scores, ..Table::new(*rules).snapshot(BySeat::default()) };
@@ -77,10 +70,7 @@ impl State {
     fn begin_hand(&mut self, out: &mut impl Audience<Spades>) {
         self.hands = deal(|deck| self.deals.shuffle(deck));
         self.lent.table.begin_hand(self.dealer);
-        out.announce(&Event::NewHand {
-            number: self.lent.table.hands_played(),
-            dealer: self.dealer,
-        });
+        out.announce(&Event::NewHand { number: self.table().hands_played(), dealer: self.dealer });
         for seat in Seat::all(SEATS) {
             self.show(seat, out);
         }
@@ -99,40 +89,6 @@ impl State {
         out.tell(self.viewers(seat), &Event::Cards { seat, cards: self.hands[seat] });
     }
 
-    #[inline]
-    pub(super) fn next(&self) -> Next {
-        match self.table().outcome() {
-            None => Next::Turn(self.table().turn()),
-            Some(outcome) => Next::Over(outcome),
-        }
-    }
-
-    #[inline]
-    pub(super) fn apply(
-        &mut self,
-        seat: Seat,
-        action: Action,
-        out: &mut impl Audience<Spades>,
-    ) -> Result<(), Illegal> {
-        self.lent.table.check(seat, action, Some(self.hands[seat]))?;
-        let was_blind = self.lent.table.is_blind(seat);
-        if let Action::Play(card) = action {
-            self.hands[seat] -= CardSet::only(card);
-        }
-        let winner = self.lent.table.advance(action);
-        out.announce(&Event::Acted { seat, action });
-        if was_blind {
-            self.show(seat, out);
-        }
-        if let Some(winner) = winner {
-            out.announce(&Event::Trick { winner });
-            if self.lent.table.stage() != Stage::Playing {
-                self.end_hand(out);
-            }
-        }
-        Ok(())
-    }
-
     fn end_hand(&mut self, out: &mut impl Audience<Spades>) {
         for seat in Seat::all(SEATS) {
             figures::tally(&self.lent.table, seat, &mut self.tallies[seat]);
@@ -149,7 +105,7 @@ impl State {
     }
 
     #[inline]
-    pub(super) fn view(&mut self, seat: Seat) -> &View {
+    fn view(&mut self, seat: Seat) -> &View {
         self.lent.seat = seat;
         if self.lent.table.rules().open_hands {
             self.lent.hands = self.visible(seat);
@@ -159,19 +115,93 @@ impl State {
         }
         &self.lent
     }
+}
 
-    pub(super) fn snapshot(&self, seat: Seat) -> Snapshot {
-        self.lent.table.snapshot(self.visible(seat))
+impl Game for Spades {
+    const NAME: &'static str = "spades";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+    const VIEW_OF: Option<ViewOf<Self>> = Some(State::view);
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, mut deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        let dealer = Seat::FIRST.after(deals.draw(SEATS), SEATS);
+        let mut state = State::undealt(Table::new(*rules), dealer, deals);
+        state.begin_hand(out);
+        state
     }
 
-    pub(super) fn hidden(&self, seat: Seat) -> Hidden {
-        let visible = self.visible(seat).0.into_iter().flatten();
-        let seen = visible.fold(self.lent.table.played(), |seen, hand| seen | hand);
-        let shuffle = self.lent.table.hands_played() as usize;
-        Hidden::among(shuffle, CardSet::DECK.iter(), |card| !seen.contains(card))
+    #[inline]
+    fn next(state: &State) -> Next {
+        match state.table().outcome() {
+            None => Next::Turn(state.table().turn()),
+            Some(outcome) => Next::Over(outcome),
+        }
     }
 
-    pub(super) fn tallies(&self, seat: Seat) -> &Tallies {
-        &self.tallies[seat]
+    #[inline]
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.lent.table.check(seat, action, Some(state.hands[seat]))?;
+        let was_blind = state.lent.table.is_blind(seat);
+        if let Action::Play(card) = action {
+            state.hands[seat] -= CardSet::only(card);
+        }
+        let winner = state.lent.table.advance(action);
+        out.announce(&Event::Acted { seat, action });
+        if was_blind {
+            state.show(seat, out);
+        }
+        if let Some(winner) = winner {
+            out.announce(&Event::Trick { winner });
+            if state.lent.table.stage() != Stage::Playing {
+                state.end_hand(out);
+            }
+        }
+        Ok(())
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    #[inline]
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    #[inline]
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        Event::Snapshot(Box::new(state.lent.table.snapshot(state.visible(seat))))
+    }
+
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        let seen =
+            state.table().played() | CardSet::union(state.visible(seat).0.into_iter().flatten());
+        let shuffle = state.lent.table.hands_played() as usize;
+        Some(Hidden::among(shuffle, CardSet::DECK.iter(), |card| !seen.contains(card)))
+    }
+
+    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
+        rules.check()
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        add_tallies(into, &state.tallies[seat]);
     }
 }

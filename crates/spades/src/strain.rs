@@ -1,4 +1,4 @@
-//! The trumps of a bridge contract. The solver knows only spades, so another suit takes their place.
+//! The trumps of a bridge contract. The solver knows only spades, so the trumps swap with them.
 
 use ggzbot_core::NotationError;
 use ggzbot_core::cards::{Card, Suit};

@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use ggzbot_core::cards::{Card, CardSet, Suit, partner};
+use ggzbot_core::checks::require;
 use ggzbot_core::{BySeat, Illegal, Outcome, Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
@@ -96,7 +97,7 @@ impl Table {
         if stage == Stage::Dealing && scoring::ends_game(&rules, scores, hands_played) {
             table.stage = Stage::Over;
         }
-        for seat in (1..SEATS).map(|steps| turn.after(steps, SEATS)) {
+        for seat in turn.others(SEATS) {
             if let Some(card) = snapshot.trick[seat] {
                 table.lay(seat, card);
             }
@@ -163,6 +164,11 @@ impl Table {
         &self.trick
     }
 
+    /// The cards of that trick with their seats, from the lead.
+    pub(super) fn trick_plays(&self) -> impl Iterator<Item = (Seat, Card)> {
+        self.turn.others(SEATS).filter_map(|seat| Some((seat, self.trick.cards[seat]?)))
+    }
+
     /// The cards that a seat was seen to play in this hand.
     #[inline]
     pub fn played_by(&self, seat: Seat) -> CardSet {
@@ -172,7 +178,7 @@ impl Table {
     /// The cards that were seen played in this hand. After a snapshot some are missing.
     #[inline]
     pub fn played(&self) -> CardSet {
-        self.played.0.iter().fold(CardSet::EMPTY, |all, &cards| all | cards)
+        CardSet::union(self.played.0)
     }
 
     /// The cards that a seat cannot hold, as its play has shown.
@@ -324,7 +330,7 @@ impl Table {
         });
         let mut offered = false;
         self.offer_bids(hand, |offer| offered |= offer == action);
-        if offered { Ok(()) } else { Err(Illegal("that bid is not on offer")) }
+        require(offered, "that bid is not on offer")
     }
 
     #[inline]

@@ -51,9 +51,8 @@ impl ggzbot_core::Transcript<Spades> for Transcript {
             }
             Event::Snapshot(_) if matches!(table.stage(), Stage::Dealing | Stage::Over) => return,
             Event::Snapshot(_) => {
-                let seats = (1..SEATS).map(|steps| table.turn().after(steps, SEATS));
-                let trick = seats.filter_map(|seat| Some((seat, table.trick().card(seat)?)));
-                let plays = table.trick().suit().map(|_| trick.collect()).into_iter().collect();
+                let plays =
+                    Vec::from_iter(table.trick().suit().map(|_| table.trick_plays().collect()));
                 self.hands.push(Hand { hand: table.hands_played(), plays, ..Hand::default() });
             }
             _ => {}
@@ -129,10 +128,8 @@ impl fmt::Display for Hand {
             }
         }
         if let (Some([ours, theirs]), Some([our_bags, their_bags])) = (self.scores, self.bags) {
-            writeln!(
-                f,
-                "  Seats 0+2: {ours} (bags: {our_bags}), seats 1+3: {theirs} (bags: {their_bags})"
-            )?;
+            write!(f, "  Seats 0+2: {ours} (bags: {our_bags}), ")?;
+            writeln!(f, "seats 1+3: {theirs} (bags: {their_bags})")?;
         }
         Ok(())
     }

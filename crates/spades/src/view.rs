@@ -1,6 +1,7 @@
 //! What one seat knows.
 
 use ggzbot_core::cards::CardSet;
+use ggzbot_core::checks::told::{Told, require};
 use ggzbot_core::{BySeat, Contradiction, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -51,8 +52,7 @@ impl View {
     /// The cards that are neither seen played nor in a known hand. After a snapshot, some of them
     /// lie in earlier tricks.
     pub fn unseen(&self) -> CardSet {
-        let known = self.hands.0.into_iter().flatten();
-        known.fold(CardSet::DECK - self.table.played(), |unseen, hand| unseen - hand)
+        CardSet::DECK - self.table.played() - CardSet::union(self.hands.0.into_iter().flatten())
     }
 
     /// The position as a snapshot would show it.
@@ -71,7 +71,7 @@ impl View {
     }
 
     #[inline]
-    pub(super) fn observe(&mut self, event: &Event) -> Result<(), Contradiction> {
+    pub(super) fn observe(&mut self, event: &Event) -> Told {
         match *event {
             Event::Acted { seat, action } => self.follow(seat, action),
             Event::Trick { winner } => self.confirm_trick(winner),
@@ -88,7 +88,7 @@ impl View {
     }
 
     #[inline]
-    fn follow(&mut self, seat: Seat, action: Action) -> Result<(), Contradiction> {
+    fn follow(&mut self, seat: Seat, action: Action) -> Told {
         if let Err(illegal) = self.table.check(seat, action, self.hands[seat]) {
             return Err(refusal(seat, action, illegal.0));
         }
@@ -104,7 +104,7 @@ impl View {
         Ok(())
     }
 
-    fn begin_hand(&mut self, number: u32, dealer: Seat) -> Result<(), Contradiction> {
+    fn begin_hand(&mut self, number: u32, dealer: Seat) -> Told {
         let expected = self.table.hands_played();
         let problem = match self.table.stage() {
             Stage::Over => "the game is over by our rules".to_owned(),
@@ -120,44 +120,35 @@ impl View {
         Err(Contradiction(format!("hand {number} is dealt, but {problem}")))
     }
 
-    fn see(&mut self, seat: Seat, cards: CardSet) -> Result<(), Contradiction> {
-        let others = (1..SEATS).filter_map(|steps| self.hands[seat.after(steps, SEATS)]);
-        let elsewhere = others.fold(self.table.played(), |all, hand| all | hand);
+    fn see(&mut self, seat: Seat, cards: CardSet) -> Told {
+        let others = seat.others(SEATS).filter_map(|other| self.hands[other]);
+        let elsewhere = self.table.played() | CardSet::union(others);
         let fits = (cards & elsewhere).is_empty() && cards.len() == usize::from(TRICKS);
-        if !fits || seat.index() >= SEATS || self.hands[seat].is_some_and(|known| known != cards) {
-            return Err(Contradiction(format!("seat {seat} cannot have been dealt {cards}")));
-        }
+        let is_new = seat.index() < SEATS && self.hands[seat].is_none_or(|known| known == cards);
+        require(fits && is_new, || format!("seat {seat} cannot have been dealt {cards}"))?;
         self.hands[seat] = Some(cards);
         Ok(())
     }
 
     #[inline]
-    fn confirm_trick(&self, winner: Seat) -> Result<(), Contradiction> {
+    fn confirm_trick(&self, winner: Seat) -> Told {
         let ours = self.table.turn();
-        if self.table.trick().suit().is_some() || self.table.stage() == Stage::Bidding {
-            Err(Contradiction(format!("seat {winner} is given a trick that is not complete")))
-        } else if winner != ours {
-            Err(Contradiction(format!(
-                "the trick goes to seat {winner}, but by our rules to seat {ours}"
-            )))
-        } else {
-            Ok(())
-        }
+        let is_complete =
+            self.table.trick().suit().is_none() && self.table.stage() != Stage::Bidding;
+        require(is_complete, || format!("seat {winner} is given a trick that is not complete"))?;
+        require(winner == ours, || {
+            format!("the trick goes to seat {winner}, but by our rules to seat {ours}")
+        })
     }
 
-    fn confirm_scores(&self, scores: [Score; 2]) -> Result<(), Contradiction> {
+    fn confirm_scores(&self, scores: [Score; 2]) -> Told {
         let ours = self.table.scores();
-        if scores == ours {
-            return Ok(());
-        }
         let show = |[a, b]: [Score; 2]| {
             format!("{} ({} bags) to {} ({} bags)", a.points, a.bags, b.points, b.bags)
         };
-        Err(Contradiction(format!(
-            "the score is {}, but by our rules {}",
-            show(scores),
-            show(ours)
-        )))
+        require(scores == ours, || {
+            format!("the score is {}, but by our rules {}", show(scores), show(ours))
+        })
     }
 }
 

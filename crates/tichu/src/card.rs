@@ -1,12 +1,11 @@
 //! The 56 cards, and sets of them.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 use std::str::FromStr;
 
 use ggzbot_core::NotationError;
 use ggzbot_core::cards::Rank;
-use ggzbot_formats::text::{join, serde_as_text};
+use ggzbot_formats::text::serde_as_text;
 use serde::{Deserialize, Serialize};
 
 /// The heights of the special cards, beside 2 to 14 for the ranks.
@@ -62,10 +61,8 @@ impl Card {
 
 /// The letter of a rank from 2 to 14.
 pub(super) fn rank_letter(height: u8) -> char {
-    Rank::LETTERS
-        .as_bytes()
-        .get(usize::from(height.saturating_sub(2)))
-        .map_or('?', |&letter| letter.into())
+    let letter = Rank::LETTERS.as_bytes().get(usize::from(height.saturating_sub(2)));
+    letter.map_or('?', |&letter| letter.into())
 }
 
 pub(super) fn read_rank(text: &str) -> Option<Rank> {
@@ -208,52 +205,7 @@ impl CardSet {
     }
 }
 
-impl BitOr for CardSet {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitAnd for CardSet {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl Sub for CardSet {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-}
-
-impl BitOrAssign for CardSet {
-    #[inline(always)]
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-}
-
-impl SubAssign for CardSet {
-    #[inline(always)]
-    fn sub_assign(&mut self, other: Self) {
-        self.0 &= !other.0;
-    }
-}
-
-impl FromIterator<Card> for CardSet {
-    fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Self {
-        cards.into_iter().fold(Self::EMPTY, |set, card| set | Self::only(card))
-    }
-}
+ggzbot_core::card_set_operators!(CardSet, Card);
 
 impl From<Vec<Card>> for CardSet {
     fn from(cards: Vec<Card>) -> Self {
@@ -264,17 +216,5 @@ impl From<Vec<Card>> for CardSet {
 impl From<CardSet> for Vec<Card> {
     fn from(cards: CardSet) -> Self {
         cards.iter().collect()
-    }
-}
-
-impl fmt::Display for CardSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&join(self.iter(), " "))
-    }
-}
-
-impl fmt::Debug for CardSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{self}]")
     }
 }

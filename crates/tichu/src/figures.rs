@@ -3,7 +3,7 @@
 use ggzbot_core::cards::team;
 use ggzbot_core::{Figure, Seat, Tally};
 
-use crate::{Action, Call, Kind, Table};
+use crate::{Action, Call, Table};
 
 pub(super) const FIGURES: [Figure; 9] = [
     Figure::share("tichu_called", "Tichu called"),
@@ -25,9 +25,8 @@ pub(super) fn tally(table: &Table, seat: Seat, into: &mut Tallies) {
     let round = table.round();
     let is_first = round.places[seat] == 1;
     let [calls @ .., out_first, double_wins, bombs] = into;
-    for ([called, made, lost], call) in
-        calls.as_chunks_mut().0.iter_mut().zip([Call::Tichu, Call::Grand])
-    {
+    let (calls, _) = calls.as_chunks_mut();
+    for ([called, made, lost], call) in calls.iter_mut().zip([Call::Tichu, Call::Grand]) {
         called.record(round.calls[seat] == Some(call));
         if round.calls[seat] == Some(call) {
             made.record(is_first);
@@ -36,8 +35,6 @@ pub(super) fn tally(table: &Table, seat: Seat, into: &mut Tallies) {
     }
     out_first.record(is_first);
     double_wins.record(round.double_win() == Some(team(seat)));
-    let is_own_bomb = |&(player, action): &(Seat, Action)| {
-        player == seat && matches!(action, Action::Play(play) if play.kind() == Kind::Bomb)
-    };
+    let is_own_bomb = |&(player, action): &(Seat, Action)| player == seat && action.is_bomb();
     bombs.record(table.actions().filter(is_own_bomb).count() as i64);
 }

@@ -49,9 +49,8 @@ impl Pattern {
             let Some(height) = heights(mask).next() else {
                 return pattern.with(cards).into_iter().for_each(to);
             };
-            for suits in
-                (1..16u64).filter(|suits| suits.count_ones() == pattern.needs.count(height))
-            {
+            let needed = pattern.needs.count(height);
+            for suits in (1..16u64).filter(|suits| suits.count_ones() == needed) {
                 let more = CardSet(suits << (4 * height));
                 if more & hand == more {
                     extend(pattern, hand, mask - mask_of(height), cards | more, to);
@@ -156,22 +155,16 @@ fn patterns(
     };
     for (kind, size) in [(Kind::Pair, 2), (Kind::Triple, 3)] {
         for (height, wild) in sets(size, if is_wanted(kind) { high_enough } else { 0 }) {
-            visit(Pattern::new(
-                Shape { kind, length: size, height },
-                u64::from(size) * mask_of(height),
-                wild,
-            ));
+            let shape = Shape { kind, length: size, height };
+            visit(Pattern::new(shape, u64::from(size) * mask_of(height), wild));
         }
     }
     for (triple, wild) in sets(3, if is_wanted(Kind::FullHouse) { high_enough } else { 0 }) {
         for (pair, other) in sets(2, !mask_of(triple)).filter(|&(_, other)| wild == 0 || other == 0)
         {
             let needs = 3 * mask_of(triple) + 2 * mask_of(pair);
-            visit(Pattern::new(
-                Shape { kind: Kind::FullHouse, length: 5, height: triple },
-                needs,
-                wild + other,
-            ));
+            let shape = Shape { kind: Kind::FullHouse, length: 5, height: triple };
+            visit(Pattern::new(shape, needs, wild + other));
         }
     }
     for kind in [Kind::Stairs, Kind::Straight] {
@@ -218,11 +211,8 @@ pub(super) fn runs(
                 gap => gap,
             };
             for wild in heights(wilds) {
-                visit(Pattern::new(
-                    Shape { kind, length: ranks * width, height: high },
-                    u64::from(width) * mask,
-                    wild,
-                ));
+                let shape = Shape { kind, length: ranks * width, height: high };
+                visit(Pattern::new(shape, u64::from(width) * mask, wild));
             }
         }
     }

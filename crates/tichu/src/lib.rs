@@ -48,10 +48,7 @@ mod view;
 
 pub use card::{Card, CardSet};
 pub use combination::{Combination, Kind};
-use ggzbot_core::{
-    Audience, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError, Seat,
-    Tally, add_tallies,
-};
+use ggzbot_core::Seat;
 pub use notation::Action;
 pub use presentation::PRESENTATION;
 pub use records::RECORD_FORMAT;
@@ -127,91 +124,6 @@ pub enum Event {
 /// The game of Tichu.
 #[derive(Clone, Copy, Debug)]
 pub struct Tichu;
-
-impl Game for Tichu {
-    const NAME: &'static str = "tichu";
-    const SEATS: usize = SEATS;
-    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
-    const FIGURES: &'static [Figure] = &figures::FIGURES;
-
-    type Rules = Rules;
-    type State = State;
-    type View = View;
-    type Event = Event;
-    type Action = Action;
-    type Transcript = Transcript;
-
-    fn start(rules: &Rules, deals: DealSource, out: &mut impl Audience<Self>) -> State {
-        State::start(*rules, deals, out)
-    }
-
-    fn next(state: &State) -> Next {
-        state.next()
-    }
-
-    fn apply(
-        state: &mut State,
-        seat: Seat,
-        action: Action,
-        out: &mut impl Audience<Self>,
-    ) -> Result<(), Illegal> {
-        state.apply(seat, action, out)
-    }
-
-    fn apply_stored(
-        state: &mut State,
-        seat: Seat,
-        action: Action,
-        out: &mut impl Audience<Self>,
-    ) -> Result<(), Illegal> {
-        state.apply_if(Table::check_stored, seat, action, out)
-    }
-
-    fn sit(rules: &Rules, seat: Seat) -> View {
-        View::new(*rules, seat)
-    }
-
-    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
-        view.observe(event)
-    }
-
-    fn legal(view: &View, into: &mut Vec<Action>) {
-        view.legal(into);
-    }
-
-    fn snapshot(state: &State, seat: Seat) -> Event {
-        Event::Snapshot(Box::new(state.snapshot(seat)))
-    }
-
-    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
-        Some(state.hidden(seat))
-    }
-
-    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
-        rules.check()
-    }
-
-    /// Random players lose so many calls that they never reach the target.
-    fn trial_rules() -> Rules {
-        Rules { max_rounds: 2, ..Rules::default() }
-    }
-
-    fn are_alike(action: &Action, other: &Action) -> bool {
-        action.is_alike(other)
-    }
-
-    fn kind_of_choice(made: &Action, legal: &[Action]) -> Option<&'static str> {
-        Some(made.kind_among(legal))
-    }
-
-    fn declines(action: &Action) -> bool {
-        *action == Action::Decline
-    }
-
-    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        add_tallies(into, state.tallies(seat));
-    }
-}
 
 #[cfg(test)]
 mod tests;

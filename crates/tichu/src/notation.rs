@@ -8,7 +8,7 @@ use ggzbot_core::{NotationError, Seat};
 use ggzbot_formats::text::serde_as_text;
 
 use crate::card::{rank_letter, read_rank};
-use crate::{Call, Card, Combination, SEATS};
+use crate::{Call, Card, Combination, Kind, SEATS};
 
 /// What a seat can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,10 @@ pub enum Action {
 }
 
 impl Action {
+    pub(super) fn is_bomb(&self) -> bool {
+        matches!(self, Self::Play(play) if play.kind() == Kind::Bomb)
+    }
+
     /// Whether the two differ in their suits at most.
     pub(super) fn is_alike(&self, other: &Self) -> bool {
         match (self, other) {

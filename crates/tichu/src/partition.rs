@@ -42,12 +42,9 @@ impl Rest {
     }
 
     fn without(self, part: &Part) -> Option<Self> {
-        let fits =
-            Counts(self.counts).includes(part.needs) && (part.flush - self.flushes).is_empty();
-        fits.then(|| Self {
-            counts: self.counts - part.needs.0,
-            flushes: self.flushes - part.flush,
-        })
+        let (counts, flushes) = (Counts(self.counts), self.flushes);
+        let fits = counts.includes(part.needs) && (part.flush - flushes).is_empty();
+        fits.then(|| Self { counts: counts.without(part.needs).0, flushes: flushes - part.flush })
     }
 }
 

@@ -44,12 +44,8 @@ impl Sets {
         let (ones, twos, triples) = (loose.at_least(1), loose.at_least(2), loose.at_least(3));
         let pairs = twos & !triples;
         let (starts, followed) = (pairs & !(pairs << 4), pairs >> 4);
-        Self {
-            singles: ones & !twos,
-            pairs: starts & !followed,
-            stairs: starts & followed,
-            triples,
-        }
+        let (pairs, stairs) = (starts & !followed, starts & followed);
+        Self { singles: ones & !twos, pairs, stairs, triples }
     }
 
     #[inline(always)]

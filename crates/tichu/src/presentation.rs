@@ -4,7 +4,7 @@ use ggzbot_core::cards::team;
 use ggzbot_core::presentation::{
     Colour, EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, counted, fields,
 };
-use ggzbot_core::{BySeat, Seat};
+use ggzbot_core::{BySeat, Game, Seat};
 use ggzbot_formats::text::{join, to_json};
 
 use crate::card::rank_letter;
@@ -37,22 +37,12 @@ fn kind(play: Combination) -> &'static str {
 
 fn outline(view: &View) -> String {
     let (table, round) = (view.table(), view.table().round());
-    let stage = match table.stage() {
-        Stage::Grand => "grand",
-        Stage::Calling => "calling",
-        Stage::Exchange => "exchange",
-        Stage::Playing => "playing",
-        Stage::Wishing => "wishing",
-        Stage::Closing => "closing",
-        Stage::Awarding => "awarding",
-        Stage::Over => "over",
-    };
     let top = |(seat, play): (Seat, Combination)| {
         fields! { seat: seat, action: play, cards: play.cards(), kind: kind(play) }
     };
     to_json(&fields! {
         seat: view.seat(),
-        stage: stage,
+        stage: table.stage(),
         turn: table.turn(),
         hand: view.hand(),
         hand_sizes: BySeat::<_, SEATS>::from_fn(|seat| table.hand_size(seat)),
@@ -83,16 +73,13 @@ fn situations(view: &View) -> Vec<String> {
         (_, Some((_, top))) => format!("following a play of the kind {}", kind(top)),
         (_, None) => "leading".to_owned(),
     };
-    let mut legal = Vec::new();
-    view.legal(&mut legal);
-    let is_bomb =
-        |action: &Action| matches!(action, Action::Play(play) if play.kind() == Kind::Bomb);
+    let may_bomb = Tichu::legal_actions(view).iter().any(Action::is_bomb);
     let is_out = |steps| table.hand_size(later(view.seat(), steps)) == 0;
     let further = [
         ("a wish is open", table.wish().is_some()),
         ("it has called", table.call(view.seat()).is_some()),
-        ("it can bomb out of turn", table.window().is_some() && legal.iter().any(is_bomb)),
-        ("it can bomb in turn", table.window().is_none() && legal.iter().any(is_bomb)),
+        ("it can bomb out of turn", table.window().is_some() && may_bomb),
+        ("it can bomb in turn", table.window().is_none() && may_bomb),
         ("its partner is out", is_out(2)),
         ("an opponent is out", is_out(1) || is_out(3)),
     ];
@@ -206,10 +193,8 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
         Event::Opens { leader } => (leader, "has the Mah Jong".to_owned()),
         Event::Trick { owner, .. } => return EventDisplay::takes(owner),
         Event::Scored { points } => {
-            return EventDisplay::news(format!(
-                "The round is over. {}.",
-                by_team(view, names, points)
-            ));
+            let points = by_team(view, names, points);
+            return EventDisplay::news(format!("The round is over. {points}."));
         }
         Event::Round { number } => {
             return EventDisplay::new_deal(format!("Round {number} is dealt."));
@@ -221,8 +206,7 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
 }
 
 fn chance(view: &View) -> &'static str {
-    let mut legal = Vec::new();
-    view.legal(&mut legal);
+    let legal = Tichu::legal_actions(view);
     let may_bomb = legal.iter().any(|action| matches!(action, Action::Play(_)));
     match (legal.iter().any(|action| matches!(action, Action::Call(_))), may_bomb) {
         (true, true) => "Call Tichu, or bomb?",

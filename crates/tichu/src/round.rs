@@ -13,7 +13,8 @@ use crate::{Card, CardSet, Combination, HAND, Kind, SEATS};
 const DOUBLE_WIN: i32 = 200;
 
 /// What a round waits for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stage {
     /// Each seat has eight cards, and may call grand Tichu.
@@ -244,10 +245,8 @@ impl Round {
     /// A round ends while somebody still has cards.
     #[inline(always)]
     pub(super) fn first_with_cards(&self, from: Seat) -> Seat {
-        (0..SEATS)
-            .map(|steps| later(from, steps))
-            .find(|&seat| self.sizes[seat] > 0)
-            .unwrap_or(from)
+        let mut seats = (0..SEATS).map(|steps| later(from, steps));
+        seats.find(|&seat| self.sizes[seat] > 0).unwrap_or(from)
     }
 
     #[inline(always)]

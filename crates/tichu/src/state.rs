@@ -1,14 +1,19 @@
 //! The referee's side: the table and the four hands.
 
 use ggzbot_core::cards::team;
-use ggzbot_core::{Audience, BySeat, DealSource, Hidden, Illegal, Next, Outcome, Seat, SeatSet};
+use ggzbot_core::checks::require;
+use ggzbot_core::{
+    Audience, BySeat, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Outcome,
+    RuleError, Seat, SeatSet, Tally, add_tallies,
+};
 
 use crate::dealing::{Dealt, deal, received};
 use crate::figures::Tallies;
+use crate::round::Taken;
 use crate::table::Step;
 use crate::{
     Action, Card, CardSet, Event, FIRST_CARDS, HAND, Rules, SEATS, Snapshot, Stage, Table, Tichu,
-    figures,
+    Transcript, View, figures,
 };
 
 /// A game of Tichu.
@@ -39,17 +44,6 @@ impl State {
         Self { table, dealt, hands, gifts, answered, deals, tallies }
     }
 
-    pub(super) fn start(
-        rules: Rules,
-        mut deals: DealSource,
-        out: &mut impl Audience<Tichu>,
-    ) -> Self {
-        let dealt = deal(|deck| deals.shuffle(deck));
-        let mut state = Self::new(Table::new(rules, 1, [0; 2]), dealt, Some(deals));
-        state.hand_out(0, out);
-        state
-    }
-
     /// One round at a table that has just been set for it, as its audience knows.
     pub(super) fn with_deal(
         table: Table,
@@ -59,12 +53,9 @@ impl State {
         let is_whole = |[first, all]: [CardSet; 2]| {
             (first.len(), all.len()) == (FIRST_CARDS, HAND) && (first - all).is_empty()
         };
-        let all = dealt.0.iter().fold(CardSet::EMPTY, |all, piles| all | piles[1]);
-        if all != CardSet::DECK || !dealt.0.into_iter().all(is_whole) {
-            return Err(Illegal(
-                "a deal is 56 different cards, and a hand includes its first eight",
-            ));
-        }
+        let all = CardSet::union(dealt.0.map(|[_, all]| all));
+        let is_deal = all == CardSet::DECK && dealt.0.into_iter().all(is_whole);
+        require(is_deal, "a deal is 56 different cards, and a hand includes its first eight")?;
         let mut state = Self::new(table, dealt, None);
         state.hand_out(0, out);
         Ok(state)
@@ -78,10 +69,6 @@ impl State {
     /// The cards that a seat holds.
     pub fn hand(&self, seat: Seat) -> CardSet {
         self.hands[seat]
-    }
-
-    pub(super) fn tallies(&self, seat: Seat) -> &Tallies {
-        &self.tallies[seat]
     }
 
     fn pending(&self) -> SeatSet {
@@ -104,16 +91,7 @@ impl State {
         }
     }
 
-    pub(super) fn apply(
-        &mut self,
-        seat: Seat,
-        action: Action,
-        out: &mut impl Audience<Tichu>,
-    ) -> Result<(), Illegal> {
-        self.apply_if(Table::check, seat, action, out)
-    }
-
-    pub(super) fn apply_if(
+    fn apply_if(
         &mut self,
         check: impl FnOnce(&Table, Seat, Action, Option<CardSet>) -> Result<(), Illegal>,
         seat: Seat,
@@ -153,9 +131,9 @@ impl State {
             Step::Closed => Event::Closed,
             Step::Opens(leader) => Event::Opens { leader },
         });
-        taken.inspect(|taken| {
-            out.announce(&Event::Trick { owner: taken.owner, points: taken.points })
-        });
+        if let Some(Taken { owner, points }) = taken {
+            out.announce(&Event::Trick { owner, points });
+        }
         if let Some(points) = self.table.points() {
             out.announce(&Event::Scored { points });
             Seat::all(SEATS)
@@ -198,22 +176,102 @@ impl State {
         let [a, b, c, d] = self.gifts.0;
         Some(received(seat, &BySeat([a?, b?, c?, d?])))
     }
+}
 
-    pub(super) fn snapshot(&self, seat: Seat) -> Snapshot {
-        Snapshot {
-            hand: Some(self.hands[seat]),
-            given: self.gifts[seat],
-            received: self.received(seat),
-            has_answered: self.answered.contains(seat),
-            ..Snapshot::of(&self.table)
-        }
+impl Game for Tichu {
+    const NAME: &'static str = "tichu";
+    const SEATS: usize = SEATS;
+    const SEATINGS: &'static [&'static [u8]] = &[&[0, 1, 0, 1], &[1, 0, 1, 0]];
+    const FIGURES: &'static [Figure] = &figures::FIGURES;
+
+    type Rules = Rules;
+    type State = State;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Transcript = Transcript;
+
+    fn start(rules: &Rules, mut deals: DealSource, out: &mut impl Audience<Self>) -> State {
+        let dealt = deal(|deck| deals.shuffle(deck));
+        let mut state = State::new(Table::new(*rules, 1, [0; 2]), dealt, Some(deals));
+        state.hand_out(0, out);
+        state
     }
 
-    pub(super) fn hidden(&self, seat: Seat) -> Hidden {
-        let known = self.gifts[seat].into_iter().chain(self.received(seat)).flatten();
-        let shown = self.table.opener().map(|_| Card::MAH_JONG);
-        let seen = self.hands[seat] | self.table.played() | known.chain(shown).collect();
-        let shuffle = usize::from(self.table.round_number().saturating_sub(1));
-        Hidden::among(shuffle, CardSet::DECK.iter(), |card| !seen.contains(card))
+    fn next(state: &State) -> Next {
+        state.next()
+    }
+
+    fn apply(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply_if(Table::check, seat, action, out)
+    }
+
+    fn apply_stored(
+        state: &mut State,
+        seat: Seat,
+        action: Action,
+        out: &mut impl Audience<Self>,
+    ) -> Result<(), Illegal> {
+        state.apply_if(Table::check_stored, seat, action, out)
+    }
+
+    fn sit(rules: &Rules, seat: Seat) -> View {
+        View::new(*rules, seat)
+    }
+
+    fn observe(view: &mut View, event: &Event) -> Result<(), Contradiction> {
+        view.observe(event)
+    }
+
+    fn legal(view: &View, into: &mut Vec<Action>) {
+        view.legal(into);
+    }
+
+    fn snapshot(state: &State, seat: Seat) -> Event {
+        Event::Snapshot(Box::new(Snapshot {
+            hand: Some(state.hands[seat]),
+            given: state.gifts[seat],
+            received: state.received(seat),
+            has_answered: state.answered.contains(seat),
+            ..Snapshot::of(&state.table)
+        }))
+    }
+
+    fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
+        let known = state.gifts[seat].into_iter().chain(state.received(seat)).flatten();
+        let shown = state.table.opener().map(|_| Card::MAH_JONG);
+        let seen = state.hands[seat] | state.table.played() | known.chain(shown).collect();
+        let shuffle = usize::from(state.table.round_number().saturating_sub(1));
+        Some(Hidden::among(shuffle, CardSet::DECK.iter(), |card| !seen.contains(card)))
+    }
+
+    fn check_rules(rules: &Rules) -> Result<(), RuleError> {
+        rules.check()
+    }
+
+    /// Random players lose so many calls that they never reach the target.
+    fn trial_rules() -> Rules {
+        Rules { max_rounds: 2, ..Rules::default() }
+    }
+
+    fn are_alike(action: &Action, other: &Action) -> bool {
+        action.is_alike(other)
+    }
+
+    fn kind_of_choice(made: &Action, legal: &[Action]) -> Option<&'static str> {
+        Some(made.kind_among(legal))
+    }
+
+    fn declines(action: &Action) -> bool {
+        *action == Action::Decline
+    }
+
+    fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
+        add_tallies(into, &state.tallies[seat]);
     }
 }

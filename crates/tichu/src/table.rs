@@ -210,8 +210,10 @@ impl Table {
             Stage::Wishing => return (1..=ACE).map(Rank::new).map(Action::Wish).for_each(visit),
             Stage::Awarding => {
                 return [1, 3]
+                    .map(|steps| later(seat, steps))
+                    .map(Action::Award)
                     .into_iter()
-                    .for_each(|steps| visit(Action::Award(later(seat, steps))));
+                    .for_each(visit);
             }
             _ if self.window().is_some() => {
                 visit(Action::Decline);
@@ -236,10 +238,10 @@ impl Table {
         action: Action,
         hand: Option<CardSet>,
     ) -> Result<(), Illegal> {
-        let is_bomb = matches!(action, Action::Play(play) if play.kind() == Kind::Bomb);
-        self.check(seat, action, hand).or_else(|illegal| {
-            if is_bomb && illegal.0 == WISH_BINDS { Ok(()) } else { Err(illegal) }
-        })
+        match self.check(seat, action, hand) {
+            Err(Illegal(WISH_BINDS)) if action.is_bomb() => Ok(()),
+            checked => checked,
+        }
     }
 
     /// `hand` is the seat's, if it is known.

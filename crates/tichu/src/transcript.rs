@@ -58,10 +58,9 @@ impl Hand {
                 if self.tricks.last().is_none_or(|trick| trick.owner.is_some()) {
                     self.tricks.push(Trick::default());
                 }
-                self.tricks
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|trick| trick.actions.push((seat, action)));
+                if let Some(trick) = self.tricks.last_mut() {
+                    trick.actions.push((seat, action));
+                }
             }
             if let Some((taken, trick)) = step.apply(round).zip(self.tricks.last_mut()) {
                 (trick.owner, trick.points) = (Some(taken.owner), taken.points);
@@ -126,15 +125,10 @@ impl fmt::Display for Hand {
             }
         }
         for (number, trick) in (1..).zip(&self.tricks) {
-            let shown = trick
-                .actions
-                .iter()
-                .filter(|step| !matches!(step.1, Action::Pass | Action::Award(_)));
-            write!(
-                f,
-                "  {number:>2}. {}",
-                join(shown.map(|(seat, action)| format!("{seat}:{action}")), " ")
-            )?;
+            let actions = trick.actions.iter();
+            let shown = actions.filter(|step| !matches!(step.1, Action::Pass | Action::Award(_)));
+            let shown = join(shown.map(|(seat, action)| format!("{seat}:{action}")), " ");
+            write!(f, "  {number:>2}. {shown}")?;
             match trick.owner {
                 Some(owner) => writeln!(f, "  seat {owner} gets {}", trick.points)?,
                 None => writeln!(f)?,
@@ -146,13 +140,9 @@ impl fmt::Display for Hand {
             writeln!(f, "  Seat {seat} {} {call}.", self.out.first().map_or("calls", result))?;
         }
         let Some([ours, theirs]) = self.points else { return Ok(()) };
-        let (note, [first, second]) =
-            (if self.is_double_win { ", a double win" } else { "" }, self.scores);
-        writeln!(
-            f,
-            "  Out: {}{note}. Points {ours} to {theirs}, in all {first} to {second}.",
-            join(&self.out, ", ")
-        )
+        let note = if self.is_double_win { ", a double win" } else { "" };
+        let (out, [first, second]) = (join(&self.out, ", "), self.scores);
+        writeln!(f, "  Out: {out}{note}. Points {ours} to {theirs}, in all {first} to {second}.")
     }
 }
 

@@ -83,8 +83,7 @@ impl View {
 
     /// The cards that are neither played nor in a known hand.
     pub fn unseen(&self) -> CardSet {
-        let known = self.hands.0.into_iter().flatten();
-        known.fold(CardSet::DECK - self.table.played(), |unseen, hand| unseen - hand)
+        CardSet::DECK - self.table.played() - CardSet::union(self.hands.0.into_iter().flatten())
     }
 
     pub(super) fn info(&self) -> InfoSet<'_> {
@@ -172,9 +171,8 @@ impl View {
     fn follow(&mut self, seat: Seat, action: Action) -> Told {
         let refusal = |reason| format!("seat {seat} chooses {action}, but {reason}");
         require(!self.answered.contains(seat), || refusal("it has answered already"))?;
-        self.table
-            .check_stored(seat, action, self.hands[seat])
-            .map_err(|illegal| Contradiction(refusal(illegal.0)))?;
+        let checked = self.table.check_stored(seat, action, self.hands[seat]);
+        checked.map_err(|illegal| Contradiction(refusal(illegal.0)))?;
         let cards = match action {
             Action::Give(cards) => CardSet::from_iter(cards),
             Action::Play(play) => play.cards,

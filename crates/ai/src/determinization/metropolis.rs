@@ -77,7 +77,6 @@ pub trait Determinizer {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::Seed;
 
     use super::*;
 
@@ -106,7 +105,7 @@ mod tests {
 
     #[test]
     fn deals_occur_in_proportion_to_both_likelihoods() {
-        let deals = Ring.sample(Budget::work(100_000), &mut BotRng::new(Seed::new(1)));
+        let deals = Ring.sample(Budget::work(100_000), &mut BotRng::seeded(1));
         for (deal, expected) in [5000, 10_000, 15_000, 20_000, 50_000].into_iter().enumerate() {
             let count = deals.iter().filter(|&&other| other == deal).count();
             assert!(count.abs_diff(expected) < expected / 10, "{deal} occurs {count} times");
@@ -116,6 +115,6 @@ mod tests {
     #[test]
     fn a_deadline_that_has_passed_leaves_one_deal() {
         let budget = Budget { work: usize::MAX, deadline: Some(std::time::Instant::now()) };
-        assert_eq!(Ring.sample(budget, &mut BotRng::new(Seed::new(1))).len(), 1);
+        assert_eq!(Ring.sample(budget, &mut BotRng::seeded(1)).len(), 1);
     }
 }

@@ -67,9 +67,8 @@ impl<const N: usize> UniformDealer<N> {
             }
         }
         // The last group has only one split, so it should be the one that could have the most.
-        groups.sort_by_key(|group| {
-            (group.fits.iter().filter(|&&fits| fits).count(), group.cards.len())
-        });
+        let piles_of = |group: &Group<N>| group.fits.iter().filter(|&&fits| fits).count();
+        groups.sort_by_key(|group| (piles_of(group), group.cards.len()));
         let mut dealer = Self { groups, lists: Vec::new() };
         let (deals, _) = dealer.count(0, piles.map(|pile| pile.size), &mut HashMap::default());
         (deals > 0.0).then_some(dealer)
@@ -142,7 +141,6 @@ fn share<const N: usize>(
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::Seed;
 
     use super::*;
 
@@ -165,12 +163,10 @@ mod tests {
     #[test]
     fn every_deal_that_fits_is_equally_likely_and_no_other_is_drawn() {
         let cards: CardSet = "2C 3C 4C 2D 3D 2H 2S".parse().unwrap();
-        let (mut rng, mut impossible) = (BotRng::new(Seed::new(1)), 0);
+        let (mut rng, mut impossible) = (BotRng::seeded(1), 0);
         for _ in 0..60 {
-            let piles = [3, 2, 2].map(|size| Pile {
-                size,
-                allowed: cards.iter().filter(|_| rng.below(3) > 0).collect(),
-            });
+            let mut some_cards = || cards.iter().filter(|_| rng.below(3) > 0).collect();
+            let piles = [3, 2, 2].map(|size| Pile { size, allowed: some_cards() });
             let deals = all_deals(cards, piles);
             let dealer = UniformDealer::new(cards, piles);
             assert_eq!(dealer.is_some(), !deals.is_empty(), "{piles:?}");
@@ -199,6 +195,6 @@ mod tests {
         assert!(UniformDealer::new(CardSet::DECK, [pile(26), pile(25)]).is_none());
         assert!(UniformDealer::new(CardSet::DECK, [pile(26), pile(27)]).is_none());
         let mut empty = UniformDealer::new(CardSet::EMPTY, [pile(0)]).unwrap();
-        assert_eq!(empty.draw(&mut BotRng::new(Seed::new(1))), [CardSet::EMPTY]);
+        assert_eq!(empty.draw(&mut BotRng::seeded(1)), [CardSet::EMPTY]);
     }
 }

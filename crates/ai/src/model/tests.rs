@@ -48,18 +48,14 @@ fn the_error_names_the_cause() {
 }
 
 #[test]
-fn learners_that_share_a_file_lose_no_lesson_and_leave_no_other_file() {
+fn learners_that_share_a_file_lose_no_update_and_leave_no_other_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("shared");
+    let learn =
+        || LearningFile::open(&path, Arc::new(Count(100))).unwrap().update(|count| count.0 += 1);
     std::thread::scope(|scope| {
         for _ in 0..8 {
-            scope.spawn(|| {
-                for _ in 0..5 {
-                    LearningFile::open(&path, Arc::new(Count(100)))
-                        .unwrap()
-                        .update(|count| count.0 += 1);
-                }
-            });
+            scope.spawn(|| (0..5).for_each(|_| learn()));
         }
     });
     assert_eq!(load::<Count>(&path).unwrap().0, Count(140));
@@ -67,7 +63,7 @@ fn learners_that_share_a_file_lose_no_lesson_and_leave_no_other_file() {
 }
 
 #[test]
-fn a_file_that_is_no_model_is_never_overwritten_and_the_lessons_wait() {
+fn a_file_that_is_no_model_is_never_overwritten_and_the_updates_wait() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("file");
     let learning_file = LearningFile::open(&path, Arc::new(Count(100))).unwrap();

@@ -3,7 +3,7 @@
 /// Adam: gradient descent with a step size for each weight (Kingma and Ba, 2015).
 pub struct Adam {
     /// The running means of each weight's gradient and of its square.
-    past_moves: Vec<[f32; 2]>,
+    moments: Vec<[f32; 2]>,
     /// The part of those means that is still their starting value of zero.
     bias: [f32; 2],
 }
@@ -15,7 +15,7 @@ impl Adam {
 
     /// For so many weights.
     pub fn new(weights: usize) -> Self {
-        Self { past_moves: vec![[0.0; 2]; weights], bias: [1.0; 2] }
+        Self { moments: vec![[0.0; 2]; weights], bias: [1.0; 2] }
     }
 
     /// Moves the weights downhill.
@@ -24,9 +24,8 @@ impl Adam {
         let [fast, slow] = Self::DECAY;
         self.bias = [self.bias[0] * fast, self.bias[1] * slow];
         let rate = rate * (1.0 - self.bias[1]).sqrt() / (1.0 - self.bias[0]);
-        for ((weight, gradient), [mean, square]) in
-            weights.iter_mut().zip(gradients).zip(&mut self.past_moves)
-        {
+        let entries = weights.iter_mut().zip(gradients).zip(&mut self.moments);
+        for ((weight, gradient), [mean, square]) in entries {
             *mean = fast * *mean + (1.0 - fast) * gradient + Self::FLOOR;
             *square = slow * *square + (1.0 - slow) * gradient * gradient + Self::FLOOR;
             *weight -= rate * *mean / (square.sqrt() + 1e-8);

@@ -112,8 +112,7 @@ impl FloatNet {
             let mut units = [0; UNITS];
             for (rounded, weight) in units.iter_mut().zip(weights) {
                 let scaled = (weight * SCALE).clamp(-self.weight_limit, self.weight_limit);
-                // Adding 1.5 * 2^23 leaves the nearest integer in the low bits, far faster than a
-                // cast.
+                // Adding 1.5 * 2^23 leaves the nearest integer in the low bits, faster than a cast.
                 *rounded = (scaled + 12_582_912.0).to_bits() as i16;
             }
             *row = Accumulator::new(&units);
@@ -190,7 +189,6 @@ impl<M: Trainable> Optimizer<M> {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::Seed;
 
     use super::*;
 
@@ -205,7 +203,7 @@ mod tests {
 
     #[test]
     fn each_net_of_each_part_learns_its_own_function() {
-        let mut optimizer = Optimizer::<Pair>::new(&mut BotRng::new(Seed::new(1)));
+        let mut optimizer = Optimizer::<Pair>::new(&mut BotRng::seeded(1));
         let cases = || (0..16).map(|case| (case / 8, case / 4 % 2, [case % 2, 2 + case / 2 % 2]));
         let target = |part: usize, net: usize, [a, b]: [usize; 2]| {
             part as f32 + if (a + b + net).is_multiple_of(2) { 1.0 } else { -2.0 }
@@ -221,10 +219,8 @@ mod tests {
         let Pair(parts) = optimizer.finish();
         for (part, net, rows) in cases() {
             let logit = parts[part].activate(net, &rows).logit();
-            assert!(
-                (logit - target(part, net, rows)).abs() < 0.15,
-                "{part} {net} {rows:?}: {logit}"
-            );
+            let error = logit - target(part, net, rows);
+            assert!(error.abs() < 0.15, "{part} {net} {rows:?}: {logit}");
             assert_eq!(parts[part].activate(net, &[4]).sum, Accumulator::ZERO);
         }
     }

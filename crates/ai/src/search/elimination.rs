@@ -114,7 +114,7 @@ impl<'a, A: Copy> SuccessiveElimination<'a, A> {
 mod tests {
     use std::time::Instant;
 
-    use ggzbot_core::{BotRng, Seed};
+    use ggzbot_core::BotRng;
 
     use super::*;
 
@@ -125,7 +125,7 @@ mod tests {
         noise: f64,
         deadline: Option<Instant>,
     ) -> (Ranking<usize>, Vec<usize>) {
-        let (mut rng, mut rollouts) = (BotRng::new(Seed::new(1)), vec![0; values.len()]);
+        let (mut rng, mut rollouts) = (BotRng::seeded(1), vec![0; values.len()]);
         let candidates: Vec<_> =
             (0..).zip(priors).map(|(action, &prior)| Candidate { action, prior }).collect();
         let budget = Budget { work: 3000, deadline };

@@ -9,7 +9,7 @@ mod trainer;
 
 pub use episode::{Episode, RatedMove};
 pub use generate::generate;
-pub use progress::{Diagram, Metric, Series, TrainContext, TrainingProgress};
+pub use progress::{Diagram, Metric, Series, TrainContext, TrainingProgress, mean};
 pub use schedule::{Schedule, Step};
 pub use self_play::SelfPlayTrainer;
 pub use trainer::{Trainer, TrainingJob, job, prepare};

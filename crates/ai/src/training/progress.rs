@@ -14,6 +14,19 @@ pub struct TrainContext<'a> {
     pub diagrams: &'a mut Vec<Diagram>,
 }
 
+impl TrainContext<'_> {
+    /// Reports a [`TrainingProgress`].
+    pub fn progress(
+        &mut self,
+        counting: &'static str,
+        done: u64,
+        due: u64,
+        readings: Vec<(Metric, f64)>,
+    ) {
+        (self.report)(TrainingProgress { counting, done, due, readings });
+    }
+}
+
 /// A chart of shares from 0 to 1.
 pub struct Diagram {
     /// Its heading.
@@ -50,4 +63,18 @@ pub struct Metric {
     pub label: &'static str,
     /// What is measured. Lines with the same axis share a chart.
     pub axis: &'static str,
+}
+
+impl Metric {
+    /// A line, with its name in JSON, its name in the chart, and what is measured.
+    pub const fn new(key: &'static str, label: &'static str, axis: &'static str) -> Self {
+        Self { key, label, axis }
+    }
+}
+
+/// The mean of some measurements; 0 if there are none.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut count = 0u64;
+    let sum: f64 = values.into_iter().inspect(|_| count += 1).sum();
+    sum / count.max(1) as f64
 }

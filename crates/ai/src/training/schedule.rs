@@ -2,7 +2,7 @@
 
 use ggzbot_core::Seed;
 
-use super::progress::{Metric, TrainContext, TrainingProgress};
+use super::progress::{Metric, TrainContext};
 
 /// Training in steps of equal size, with measurements at even distances.
 #[derive(Clone, Copy)]
@@ -54,6 +54,6 @@ impl Step {
         let is_due = done * measurements / due > self.done * measurements / due;
         let readings =
             if is_due { measure(context.seed.derive("held out", 0)) } else { Vec::new() };
-        (context.report)(TrainingProgress { counting, done, due, readings });
+        context.progress(counting, done, due, readings);
     }
 }

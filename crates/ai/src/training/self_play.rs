@@ -23,6 +23,14 @@ pub struct SelfPlayTrainer {
 }
 
 impl SelfPlayTrainer {
+    /// A trainer for `due` episodes in batches of `per_step`, which measures the model 20 times.
+    /// `counting` says what an episode is. The temperature falls from the first to the second.
+    pub fn new(counting: &'static str, due: u64, per_step: u64, temperatures: [f32; 2]) -> Self {
+        let schedule = Schedule { counting, due, per_step, measurements: 20 };
+        let [first_temperature, last_temperature] = temperatures;
+        Self { schedule, stream: counting, first_temperature, last_temperature }
+    }
+
     /// `play` deals and plays one episode. `measure` judges the model for the learning curve, on
     /// deals from a seed that no episode uses.
     pub fn train<M: Trainable>(

@@ -12,12 +12,13 @@
 mod card;
 pub mod columns;
 mod ids;
+mod operators;
 mod presentation;
 mod set;
 mod teams;
 
 pub use card::{Card, Rank, Suit};
-pub use ids::{EqualCards, card_ids};
+pub use ids::{EqualCards, card_ids, cards_where, random_id};
 pub use presentation::{outline_cards, outline_trick};
 pub use set::CardSet;
 pub use teams::{partner, team};

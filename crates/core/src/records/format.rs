@@ -66,6 +66,15 @@ pub struct Notes {
     pub discrepancy_line: Option<usize>,
 }
 
+impl Notes {
+    /// Adds the fields of a JSON object to the facts.
+    pub fn add_facts(&mut self, object: Value) {
+        if let Value::Object(fields) = object {
+            self.facts.extend(fields);
+        }
+    }
+}
+
 /// A file whose format has been recognised.
 pub enum Source<'a> {
     /// A text.
@@ -95,12 +104,11 @@ impl<G: Game> RecordFormat<G> {
             (Source::Bytes(_), None) => Box::new(std::iter::empty()),
         };
         let adviser = adviser.map(Rc::new);
-        Box::new((1..).zip(records).map(
-            move |(deal, Record { line, play })| -> PendingReplay<'a> {
-                let adviser = adviser.clone();
-                (line, Box::new(move || replay(play, deal, adviser.as_deref(), advised)))
-            },
-        ))
+        let pending = move |(deal, Record { line, play })| -> PendingReplay<'a> {
+            let adviser = adviser.clone();
+            (line, Box::new(move || replay(play, deal, adviser.as_deref(), advised)))
+        };
+        Box::new((1..).zip(records).map(pending))
     }
 }
 

@@ -51,17 +51,13 @@ impl<G: Game> ReplayObservers<G> {
         seed: impl Fn(usize) -> Option<Seed>,
     ) -> Self {
         let observer = |seat: Seat| {
-            Some((
-                seat,
-                SeatObserver::new(rules, seat, Some(adviser?.runner(deal, seed(seat.index())?))),
-            ))
+            let runner = adviser?.runner(deal, seed(seat.index())?);
+            Some((seat, SeatObserver::new(rules, seat, Some(runner))))
         };
+        let seats = Seat::all(G::SEATS).filter(|&seat| advised.contains(seat));
         Self {
             all: SeatObserver::new(rules, Seat::FIRST, None),
-            advised: Seat::all(G::SEATS)
-                .filter(|&seat| advised.contains(seat))
-                .filter_map(observer)
-                .collect(),
+            advised: seats.filter_map(observer).collect(),
             adviser_sees_all: adviser.is_some_and(|adviser| adviser.sees_all_hands),
             decisions: Vec::new(),
             result: Ok(()),
@@ -74,11 +70,8 @@ impl<G: Game> ReplayObservers<G> {
     pub(super) fn recording(rules: &G::Rules) -> Self {
         let observer = |seat| (seat, SeatObserver::new(rules, seat, None));
         let advised = Seat::all(G::SEATS).map(observer).collect();
-        Self {
-            advised,
-            turns: Some(Vec::new()),
-            ..Self::new(rules, 1, None, SeatSet::EMPTY, |_| None)
-        }
+        let plain = Self::new(rules, 1, None, SeatSet::EMPTY, |_| None);
+        Self { advised, turns: Some(Vec::new()), ..plain }
     }
 
     pub(super) fn take_recording(&mut self) -> (Vec<Turn<G>>, Option<Outcome>) {
@@ -87,20 +80,14 @@ impl<G: Game> ReplayObservers<G> {
 
     /// Notes an action before it is taken, and asks the adviser about it.
     pub fn note_choice(&mut self, seat: Seat, action: &G::Action) {
-        if let Some((_, observer)) = self.advised.iter_mut().find(|(own, _)| *own == seat) {
-            if let Some(turns) = &mut self.turns {
-                return turns.push(Turn {
-                    seat,
-                    view: observer.view.clone(),
-                    action: action.clone(),
-                });
-            }
-            let mut legal = Vec::new();
-            G::legal(&observer.view, &mut legal);
-            observer.builder.turn(Some(observer.view.clone()), legal);
-            observer.builder.answered(action);
-            self.decisions.extend(observer.builder.take_decision(seat));
+        let own = self.advised.iter_mut().find(|(own, _)| *own == seat);
+        let Some((_, SeatObserver { view, builder })) = own else { return };
+        if let Some(turns) = &mut self.turns {
+            return turns.push(Turn { seat, view: view.clone(), action: action.clone() });
         }
+        builder.turn(Some(view.clone()), G::legal_actions(view));
+        builder.answered(action);
+        self.decisions.extend(builder.take_decision(seat));
     }
 
     /// Tells the advisers the result.
@@ -121,10 +108,8 @@ impl<G: Game> ReplayObservers<G> {
 
 impl<G: Game> Audience<G> for ReplayObservers<G> {
     fn tell(&mut self, seats: SeatSet, event: &G::Event) {
-        let told = self
-            .advised
-            .iter_mut()
-            .filter(|(seat, _)| self.adviser_sees_all || seats.contains(*seat));
+        let is_told = |seat| self.adviser_sees_all || seats.contains(seat);
+        let told = self.advised.iter_mut().filter(|(seat, _)| is_told(*seat));
         for observer in told.map(|(_, observer)| observer).chain([&mut self.all]) {
             match G::observe(&mut observer.view, event) {
                 Ok(()) => observer.builder.observe(event.clone(), &observer.view),

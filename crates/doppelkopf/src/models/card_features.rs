@@ -104,7 +104,7 @@ impl<'a> TurnFeatures<'a> {
         let voids =
             order.plain.iter().filter(|&&suit| suit != 0 && hand.kinds() & suit == 0).count();
         let masters = hand.count(trumps & from_top_of(unseen.kinds() & trumps));
-        let copies = |pile: Pile, card_id: CardId| (pile.count(trumps & 1 << card_id), 3);
+        let copies = |pile: Pile, id: CardId| (pile.count(trumps & 1 << id), 3);
         let features = [
             rows.row([(public.done.into(), 11), (self.role(), 6)]),
             rows.row([relation(1), relation(2), relation(3), (public.trick.len.into(), 4)]),
@@ -163,33 +163,29 @@ impl<'a> TurnFeatures<'a> {
 
     /// `followers` are those for the suit that is led, or that the card would lead.
     #[inline(always)]
-    pub(super) fn of_card(
-        &self,
-        card_id: CardId,
-        [next, last, trumpers]: [u32; 3],
-    ) -> [usize; OF_CARD] {
+    pub(super) fn of_card(&self, id: CardId, [next, last, trumpers]: [u32; 3]) -> [usize; OF_CARD] {
         let InfoSet { public, hand, unseen, .. } = *self.info;
         let (order, trick, mut rows) = (public.order, public.trick, FeatureIndexer(TURN_ROWS));
         let (suit, is_trump, eyes) =
-            (order.suit(card_id), order.is_trump(card_id), u32::from(order.eyes(card_id)));
-        let wins = public.winners() >> card_id & 1 == 1;
-        let from_top = (suit & above(card_id)).count_ones();
+            (order.suit(id), order.is_trump(id), u32::from(order.eyes(id)));
+        let wins = public.winners() >> id & 1 == 1;
+        let from_top = (suit & above(id)).count_ones();
         let short_suit = if suit.count_ones() == 3 { 6 } else { 0 };
         let face = (if is_trump { from_top } else { TRUMP_FACES + short_suit + from_top }, FACES);
         let eyes_class = (u32::from(eyes > 0) + u32::from(eyes >= 10), 3);
         // What could still beat the best card, once this one lies in the trick.
-        let best = if wins { card_id } else { trick.best };
+        let best = if wins { id } else { trick.best };
         let higher = unseen.count(order.beaters(best) & order.suit(best));
         let kind = (if order.is_trump(best) { 0 } else { 1 + u32::from(higher > 0) }, 3);
         // Who then wins: an unknown seat, an ally, an opponent or the seat itself.
         let taker = (if wins { 3 } else { self.winner }, 4);
-        let (own_higher, pot) = (unseen.count(suit & above(card_id)), u32::from(trick.eyes) + eyes);
-        let cheaper = hand.count(public.winners() & suit & below(card_id));
-        let passed = unseen.count(public.winners() & suit & below(card_id));
-        let twin = if hand.copies(card_id) == 2 { 2 } else { unseen.copies(card_id) };
+        let (own_higher, pot) = (unseen.count(suit & above(id)), u32::from(trick.eyes) + eyes);
+        let cheaper = hand.count(public.winners() & suit & below(id));
+        let passed = unseen.count(public.winners() & suit & below(id));
+        let twin = if hand.copies(id) == 2 { 2 } else { unseen.copies(id) };
         let of_trump = rows.row([
-            (hand.count(suit & above(card_id)), 5),
-            (hand.count(suit & below(card_id)), 7),
+            (hand.count(suit & above(id)), 5),
+            (hand.count(suit & below(id)), 7),
             eyes_class,
         ]);
         let of_plain = rows.row([

@@ -19,7 +19,7 @@ const JACKS: u32 = 0b1111 << 15;
 #[inline(always)]
 pub(super) fn of_hand(order: &Order, hand: Pile, unseen: Pile, place: u8) -> [usize; OF_HAND] {
     let (trumps, mut rows) = (hand.within(order.trumps), FeatureIndexer(TURN_ROWS));
-    let copies = |card_id| (trumps.copies(card_id), 3);
+    let copies = |id| (trumps.copies(id), 3);
     let (mut masters, mut losers) = (0, 0);
     let mut suits = [0; 4];
     for (row, &suit) in suits.iter_mut().zip(&order.plain) {
@@ -61,13 +61,9 @@ pub(super) fn of_raise(info: &InfoSet<'_>) -> [usize; OF_RAISE] {
     let best =
         (public.legal(info.hand) & public.winners()).checked_ilog2().filter(|_| trick.len > 0);
     // Whether it can win the open trick, and with how many higher cards of that suit unseen.
-    let (kind, higher) = best.map_or((0, 0), |card_id| {
-        let higher = info.unseen.count(public.order.beaters(card_id) & public.order.suit(card_id));
-        (
-            1 + u32::from(public.order.is_trump(card_id))
-                + u32::from(trick.suit >> card_id & 1 == 0),
-            higher,
-        )
+    let (kind, higher) = best.map_or((0, 0), |id| {
+        let higher = info.unseen.count(public.order.beaters(id) & public.order.suit(id));
+        (1 + u32::from(public.order.is_trump(id)) + u32::from(trick.suit >> id & 1 == 0), higher)
     });
 
     let features = [

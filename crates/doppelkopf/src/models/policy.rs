@@ -54,74 +54,73 @@ impl Policy<Play> for PolicyModel {
         let of_turn = features.of_turn();
         let turn = self.cards.activate(features.net(), &of_turn);
         let (mut judged, mut followers) = (0, [0; 3]);
-        for card_id in card_ids(choices) {
-            let led =
-                if public.trick.len == 0 { public.order.suit(card_id) } else { public.trick.suit };
+        for id in card_ids(choices) {
+            let led = if public.trick.len == 0 { public.order.suit(id) } else { public.trick.suit };
             if led != judged {
                 (judged, followers) = (led, features.followers(led));
             }
-            visit(card_id, turn.with(&features.of_card(card_id, followers)));
+            visit(id, turn.with(&features.of_card(id, followers)));
         }
         None
     }
 
     /// Announcements have the numbers from 32.
     #[inline(always)]
-    fn noise_key(info: &InfoSet<'_>, choice: u32, rollout_seed: u64) -> u64 {
+    fn noise_key(info: &InfoSet<'_>, choice: u32, seed: u64) -> u64 {
         let place = u64::from(info.public.done) << 8 | (info.seat.index() as u64) << 6;
-        rollout_seed.wrapping_add(place | u64::from(choice))
+        seed.wrapping_add(place | u64::from(choice))
     }
 
     #[inline(always)]
-    fn step(&self, play: &mut Play, _: Seat, rollout_seed: u64) -> Option<()> {
-        if self.raises(play, rollout_seed) {
+    fn step(&self, play: &mut Play, _: Seat, seed: u64) -> Option<()> {
+        if self.raises(play, seed) {
             play.raise();
             return Some(());
         }
-        self.play_card(play, rollout_seed)
+        self.play_card(play, seed)
     }
 }
 
 impl PolicyModel {
     #[inline(always)]
-    fn play_card(&self, play: &mut Play, rollout_seed: u64) -> Option<()> {
+    fn play_card(&self, play: &mut Play, seed: u64) -> Option<()> {
         // Many turns leave one card, and need no information set.
         let legal = play.legal();
         let only = legal.is_power_of_two().then(|| legal.trailing_zeros());
         play.advance(match only {
-            Some(card_id) => card_id,
-            None => self.sample(&play.info(), rollout_seed)?,
+            Some(id) => id,
+            None => self.sample(&play.info(), seed)?,
         });
         Some(())
     }
 
     /// Whether the seat whose turn it is announces a further step.
     #[inline]
-    pub(crate) fn raises(&self, play: &Play, rollout_seed: u64) -> bool {
+    pub(crate) fn raises(&self, play: &Play, seed: u64) -> bool {
         play.may_raise() && {
             let info = play.info();
             let step = 32 + 2 * u32::from(play.public.levels[info.party as usize]);
-            let noise = |choice| gumbel_noise(Self::noise_key(&info, choice, rollout_seed));
+            let noise = |choice| gumbel_noise(Self::noise_key(&info, choice, seed));
             self.raise_rating(&info) + noise(step) > noise(step + 1)
         }
     }
 
     /// The position after the seat whose turn it is announces a step, or else plays a card.
-    pub(crate) fn answer(&self, mut play: Play, raises: bool, rollout_seed: u64) -> Play {
+    pub(crate) fn answer(&self, mut play: Play, raises: bool, seed: u64) -> Play {
         if raises {
             play.raise();
         } else {
             cpu::tuned(
                 #[inline(always)]
-                || self.play_card(&mut play, rollout_seed),
+                || self.play_card(&mut play, seed),
             );
         }
         play
     }
 
     /// Plays on until only so many tricks are left.
-    pub(crate) fn play_until(&self, play: Play, tricks_left: u8, rollout_seed: u64) -> Play {
-        self.rollout_until(play, rollout_seed, |play| play.public.tricks_left() <= tricks_left)
+    pub(crate) fn play_until(&self, play: Play, tricks_left: u8, seed: u64) -> Play {
+        self.rollout_until(play, seed, |play| play.public.tricks_left() <= tricks_left)
     }
 
     /// The game points that a seat expects from a game. The hand is in the normal order.
@@ -151,13 +150,12 @@ impl PolicyModel {
             (true, Party::Re) => 3 + usize::from(public.contract.has_trump_suit()),
         };
         let of_turn = TurnFeatures::new(info).of_turn();
-        let (of_hand, of_raise) =
-            (of_hand(public.order, hand, unseen, public.trick.len), of_raise(info));
+        let of_hand = of_hand(public.order, hand, unseen, public.trick.len);
+        let of_raise = of_raise(info);
         read(self.hands.activate(net, &of_turn).with(&of_hand).with(&of_raise))
     }
 
-    /// What a seat expects from a game, in units of [`POINTS_A_LOGIT`]. The hand is in the normal
-    /// order.
+    /// What a seat expects from a game, in units of [`POINTS_A_LOGIT`]. `hand` is in normal order.
     pub(crate) fn rate_game<T>(
         &self,
         rules: &Rules,

@@ -41,10 +41,8 @@ impl EyesSolver {
     pub(crate) fn new(play: &Play, side: Seats, tricks: u8, deadline: Option<Instant>) -> Self {
         let (public, hands, mut seen) = (&play.public, play.hands.0, 0);
         let (trick, tricks) = (public.trick, tricks.clamp(1, public.tricks_left().max(1)));
-        let eyes = hands
-            .iter()
-            .flat_map(|hand| hand.iter())
-            .map(|card_id| i16::from(public.order.eyes(card_id)));
+        let eyes =
+            hands.iter().flat_map(|hand| hand.iter()).map(|id| i16::from(public.order.eyes(id)));
         Self {
             order: public.order,
             hands,
@@ -81,14 +79,14 @@ impl EyesSolver {
     pub(crate) fn solve(&mut self) -> Option<(i32, CardId)> {
         let (start, most) = (self.start, i16::from(ALL_EYES) + 1);
         let mut cards: Vec<CardId> = card_ids(self.choices(start)).collect();
-        cards.sort_by_key(|&card_id| self.order.discard_cost(card_id));
+        cards.sort_by_key(|&id| self.order.discard_cost(id));
         // These bounds are on the mover's own lead.
         let sign = if self.side >> start.turn & 1 == 1 { 1 } else { -1 };
         let (mut low, mut high, mut target, mut step) = (-most, most, 0, FIRST_STEP);
         while low < high && !self.is_late {
             let (mut value, of_side) = (-most, if sign > 0 { target } else { 1 - target });
-            let reaches = |&card_id: &CardId| {
-                value = value.max(sign * self.try_card(start, self.tricks, of_side, card_id));
+            let reaches = |&id: &CardId| {
+                value = value.max(sign * self.try_card(start, self.tricks, of_side, id));
                 value >= target
             };
             // The cards before the first that reaches the target are worse than it.
@@ -155,19 +153,19 @@ impl EyesSolver {
         }
         let side = if wants_more { self.side } else { !self.side };
         let mut cards = ArrayVec::<i32, { MOST_TRICKS as usize }>::new();
-        for card_id in card_ids(choices).take(cards.capacity()) {
-            let rank = match choices.is_power_of_two() || hint == Some(card_id as u8) {
+        for id in card_ids(choices).take(cards.capacity()) {
+            let rank = match choices.is_power_of_two() || hint == Some(id as u8) {
                 true => 100_000,
-                false => ordering_score(self.order, &self.hands, side, trick, card_id),
+                false => ordering_score(self.order, &self.hands, side, trick, id),
             };
-            cards.push(rank << 5 | card_id as i32);
+            cards.push(rank << 5 | id as i32);
         }
         let mut best = (if wants_more { -i16::MAX } else { i16::MAX }, 0);
         while let Some(place) = (0..cards.len()).max_by_key(|&place| cards[place]) {
-            let card_id = (cards.swap_remove(place) & 31) as CardId;
-            let value = self.try_card(trick, tricks, target, card_id);
+            let id = (cards.swap_remove(place) & 31) as CardId;
+            let value = self.try_card(trick, tricks, target, id);
             if (value > best.0) == wants_more {
-                best = (value, card_id);
+                best = (value, id);
             }
             if (value >= target) == wants_more {
                 break;
@@ -184,27 +182,27 @@ impl EyesSolver {
         choices: u32,
         target: i16,
     ) -> Option<(i16, CardId)> {
-        let (seat, wants_more) =
-            (usize::from(trick.turn) % SEATS, self.side >> trick.turn & 1 == 1);
-        for card_id in card_ids(choices) {
-            let (hand, next) = (self.hands[seat], trick.after(self.order, card_id));
-            self.hands[seat] = hand - Pile::one(card_id);
+        let seat = usize::from(trick.turn) % SEATS;
+        let wants_more = self.side >> trick.turn & 1 == 1;
+        for id in card_ids(choices) {
+            let (hand, next) = (self.hands[seat], trick.after(self.order, id));
+            self.hands[seat] = hand - Pile::one(id);
             let entry = self.table.probe(self.key(next.winner));
             self.hands[seat] = hand;
             let value = entry
                 .map(|entry| self.gain(next) + if wants_more { entry.low } else { entry.high });
             if let Some(value) = value.filter(|&value| (value >= target) == wants_more) {
-                return Some((value, card_id));
+                return Some((value, id));
             }
         }
         None
     }
 
     #[inline(always)]
-    fn try_card(&mut self, trick: OpenTrick, tricks: u8, target: i16, card_id: CardId) -> i16 {
-        let (seat, eyes) = (usize::from(trick.turn) % SEATS, i16::from(self.order.eyes(card_id)));
-        let (hand, next) = (self.hands[seat], trick.after(self.order, card_id));
-        (self.hands[seat], self.left) = (hand - Pile::one(card_id), self.left - eyes);
+    fn try_card(&mut self, trick: OpenTrick, tricks: u8, target: i16, id: CardId) -> i16 {
+        let (seat, eyes) = (usize::from(trick.turn) % SEATS, i16::from(self.order.eyes(id)));
+        let (hand, next) = (self.hands[seat], trick.after(self.order, id));
+        (self.hands[seat], self.left) = (hand - Pile::one(id), self.left - eyes);
         self.nodes += 1;
         let value = if usize::from(next.len) < SEATS {
             self.search(next, tricks, target, None).0
@@ -254,10 +252,10 @@ impl EyesSolver {
                 return if low >= target { low } else { high };
             }
         }
-        let (value, card_id) = self.search(trick, tricks, target, lead);
+        let (value, id) = self.search(trick, tricks, target, lead);
         let bounds = if value >= target { [value, high] } else { [low, value] };
         let is_cut = (value >= target) == (self.side >> leader & 1 == 1);
-        self.table.store(key, tricks, bounds, is_cut.then_some(card_id).or(lead.map(CardId::from)));
+        self.table.store(key, tricks, bounds, is_cut.then_some(id).or(lead.map(CardId::from)));
         value
     }
 
@@ -300,10 +298,10 @@ impl EyesSolver {
         let wants_more = self.side >> trick.turn & 1 == 1;
         let mut cards = trick.legal(self.hands[usize::from(trick.turn) % SEATS]);
         let mut best = if wants_more { -i16::MAX } else { i16::MAX };
-        while let Some(card_id) = cards.checked_ilog2().filter(|_| (best >= target) != wants_more) {
-            let value = value(trick.after(self.order, card_id));
+        while let Some(id) = cards.checked_ilog2().filter(|_| (best >= target) != wants_more) {
+            let value = value(trick.after(self.order, id));
             best = if wants_more { best.max(value) } else { best.min(value) };
-            cards ^= 1 << card_id;
+            cards ^= 1 << id;
         }
         best
     }
@@ -328,9 +326,7 @@ impl EyesSolver {
         let sure = |own: Pile, theirs: Pile| {
             let top = theirs.kinds().checked_ilog2().map_or(0, |top| top + 1);
             let masters = card_ids(own.kinds() >> top << top);
-            masters
-                .map(|card_id| (own.copies(card_id) * u32::from(self.order.eyes(card_id))) as i16)
-                .sum::<i16>()
+            masters.map(|id| (own.copies(id) * u32::from(self.order.eyes(id))) as i16).sum::<i16>()
         };
         [2 * sure(sides[1], sides[0]) - self.left, self.left - 2 * sure(sides[0], sides[1])]
     }

@@ -52,21 +52,20 @@ impl OpenDeal {
     pub fn solve(&self) -> Solution {
         let public = &self.play.public;
         let mut solver = EyesSolver::new(&self.play, self.re, MOST_TRICKS, None);
-        let (lead, card_id) = solver.solve().unwrap_or_default();
-        let left = public.live.iter().map(|card_id| public.order.eyes(card_id)).sum::<u8>()
-            + public.trick.eyes;
-        let value = self.eyes_so_far() + (i32::from(left) + lead) / 2;
-        Solution { value, best: public.order.card(card_id), nodes: solver.nodes() }
+        let (lead, id) = solver.solve().unwrap_or_default();
+        let in_hands: u8 = public.live.iter().map(|id| public.order.eyes(id)).sum();
+        let value = self.eyes_so_far() + (i32::from(in_hands + public.trick.eyes) + lead) / 2;
+        Solution { value, best: public.order.card(id), nodes: solver.nodes() }
     }
 
     /// Each legal card with Re's final eyes after it, the best for the seat to play first. Each
     /// takes a search of its own.
     pub fn card_values(&self) -> Vec<(Card, i32)> {
-        let value = |card_id| {
-            let next = Self { play: self.play.after(card_id), ..*self };
+        let value = |id| {
+            let next = Self { play: self.play.after(id), ..*self };
             let value =
                 if next.play.public.is_over() { next.eyes_so_far() } else { next.solve().value };
-            (self.play.public.order.card(card_id), value)
+            (self.play.public.order.card(id), value)
         };
         let mut values: Vec<_> = card_ids(self.play.legal()).map(value).collect();
         let sign = if self.re & bit(self.play.public.turn) != 0 { -1 } else { 1 };

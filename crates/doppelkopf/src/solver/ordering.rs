@@ -23,14 +23,14 @@ impl OpenTrick {
     }
 
     #[inline(always)]
-    pub(super) fn after(mut self, order: &Order, card_id: CardId) -> Self {
-        if self.len == 0 || order.beaters(self.best.into()) >> card_id & 1 == 1 {
-            (self.best, self.winner) = (card_id as u8, self.turn);
+    pub(super) fn after(mut self, order: &Order, id: CardId) -> Self {
+        if self.len == 0 || order.beaters(self.best.into()) >> id & 1 == 1 {
+            (self.best, self.winner) = (id as u8, self.turn);
         }
         if self.len == 0 {
-            self.suit = order.suit(card_id);
+            self.suit = order.suit(id);
         }
-        self.eyes += i16::from(order.eyes(card_id));
+        self.eyes += i16::from(order.eyes(id));
         Self { len: self.len + 1, turn: (self.turn + 1) % SEATS as u8, ..self }
     }
 }
@@ -51,9 +51,9 @@ pub(super) fn ordering_score(
     hands: &[Pile; SEATS],
     side: u8,
     trick: OpenTrick,
-    card_id: CardId,
+    id: CardId,
 ) -> i32 {
-    let next = trick.after(order, card_id);
+    let next = trick.after(order, id);
     let (mut best, mut can_win) = (CardId::from(next.best), side >> next.winner & 1 == 1);
     let (mut stands, mut replies, mut smears) = (can_win, 0, 0);
     for steps in 0..SEATS as u8 - next.len {
@@ -73,8 +73,8 @@ pub(super) fn ordering_score(
     let rivals = (0..SEATS)
         .filter(|seat| side >> seat & 1 == 0)
         .fold(0, |all, seat| all | hands[seat].kinds());
-    let (suit, eyes) = (order.suit(card_id), i32::from(order.eyes(card_id)));
-    let (is_trump, higher) = (i32::from(order.is_trump(card_id)), rivals & suit & above(card_id));
+    let (suit, eyes) = (order.suit(id), i32::from(order.eyes(id)));
+    let (is_trump, higher) = (i32::from(order.is_trump(id)), rivals & suit & above(id));
     let (can_win, is_master) = (i32::from(can_win), i32::from(higher == 0));
     let features = [
         can_win,
@@ -87,7 +87,7 @@ pub(super) fn ordering_score(
         is_trump,
         is_trump * higher.count_ones() as i32,
         is_trump * is_master,
-        is_trump * (card_id as i32 - 11) / 2,
+        is_trump * (id as i32 - 11) / 2,
         (1 - is_trump) * is_master,
         (1 - is_trump) * hands[usize::from(trick.turn) % SEATS].count(suit) as i32,
     ];

@@ -40,8 +40,8 @@ fn search_cards(play: &Play, mut low: i32, mut high: i32) -> i32 {
     let (public, party) = (&play.public, play.party(play.public.turn));
     let is_ours = public.trick.len > 0 && play.party(public.trick.winner) == party;
     let likely = if is_ours { public.order.aces_and_tens } else { public.winners() };
-    for card_id in card_ids(choices & likely).chain(card_ids(choices & !likely)) {
-        let value = search(&play.after(card_id), low, high);
+    for id in card_ids(choices & likely).chain(card_ids(choices & !likely)) {
+        let value = search(&play.after(id), low, high);
         match party {
             Party::Re => low = low.max(value),
             Party::Kontra => high = high.min(value),

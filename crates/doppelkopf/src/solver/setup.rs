@@ -103,13 +103,12 @@ impl Setup {
         let shows_all = self.contract == Contract::Normal && queens.0.iter().sum::<u32>() == 2;
         let re = named.or(shows_all.then_some(holders));
         let re = re.ok_or("the hands do not show the parties, so it needs `re_seats`")?;
+        let surely_re = holders | declarer.unwrap_or(0);
         if !(1..=2).contains(&re.count_ones()) {
             Err("Re is one seat or two")
-        } else if (holders | declarer.unwrap_or(0)) & !re != 0 {
+        } else if surely_re & !re != 0 {
             Err("a queen of clubs or the marriage is not with Re")
-        } else if self.contract == Contract::Marriage
-            && (holders | declarer.unwrap_or(0)).count_ones() > 1
-        {
+        } else if self.contract == Contract::Marriage && surely_re.count_ones() > 1 {
             Err("the queens of clubs of a marriage are with its holder")
         } else if self.contract == Contract::Normal && queens.0.contains(&2) && re != holders {
             Err("a silent marriage is Re alone")
@@ -134,14 +133,14 @@ impl Setup {
         let hands = BySeat(dealt.0.map(|hand| order.arrange(hand)));
         public.live = hands.0.into_iter().fold(Pile::EMPTY, |all, hand| all + hand);
         public.size = hands[Seat::FIRST].len() as u8;
-        let left: u8 = public.live.iter().map(|card_id| order.eyes(card_id)).sum();
+        let left: u8 = public.live.iter().map(|id| order.eyes(id)).sum();
         if taken > ALL_EYES - left {
             return Err(SolveError::TooManyEyes { taken, gone: ALL_EYES - left });
         }
         let mut play = Play::new(public, hands);
         for &card in &self.trick {
-            let card_id = order.card_id(card).filter(|&card_id| play.legal() >> card_id & 1 == 1);
-            play.advance(card_id.ok_or(SolveError::Revoke(card))?);
+            let id = order.card_id(card).filter(|&id| play.legal() >> id & 1 == 1);
+            play.advance(id.ok_or(SolveError::Revoke(card))?);
         }
         Ok((play, re))
     }

@@ -1,6 +1,6 @@
 use std::time::Instant;
 
-use ggzbot_core::{BotRng, Seed};
+use ggzbot_core::BotRng;
 
 use super::*;
 use crate::pile::card_ids;
@@ -11,8 +11,7 @@ use crate::{Contract, Party, Rules};
 
 /// Tries every legal card, until so many tricks are complete.
 fn minimax(play: &Play, horizon: u8, value: &impl Fn(&Play) -> i32) -> i32 {
-    let values =
-        card_ids(play.legal()).map(|card_id| minimax(&play.after(card_id), horizon, value));
+    let values = card_ids(play.legal()).map(|id| minimax(&play.after(id), horizon, value));
     match play.party(play.public.turn) {
         _ if play.public.done == horizon => value(play),
         Party::Re => values.max().unwrap(),
@@ -22,10 +21,9 @@ fn minimax(play: &Play, horizon: u8, value: &impl Fn(&Play) -> i32) -> i32 {
 
 /// Of every game and option, with from `fewest` to `most` cards played.
 fn positions(count: usize, [fewest, most]: [usize; 2]) -> impl Iterator<Item = Play> {
-    let mut rng = BotRng::new(Seed::new(1));
-    let games = Contract::ALL
-        .iter()
-        .map(|&contract| if contract.is_solo() { contract } else { Contract::Normal });
+    let mut rng = BotRng::seeded(1);
+    let games =
+        Contract::ALL.iter().map(|&game| if game.is_solo() { game } else { Contract::Normal });
     games.cycle().take(count).map(move |contract| {
         let rules = Rules { second_ten_wins: rng.below(2) == 0, ..Rules::default() };
         let cards = fewest + rng.below(most - fewest + 1);
@@ -39,13 +37,9 @@ fn check_eyes(play: &Play, tricks: u8) {
             - i32::from(play.public.eyes_of(EVERYONE ^ play.re()))
     };
     let horizon = (play.public.done + tricks).min(play.public.size);
-    let (value, card_id) = EyesSolver::new(play, play.re(), tricks, None).solve().unwrap();
+    let (value, id) = EyesSolver::new(play, play.re(), tricks, None).solve().unwrap();
     assert_eq!(lead(play) + value, minimax(play, horizon, &lead), "{play:?}");
-    assert_eq!(
-        lead(play) + value,
-        minimax(&play.after(card_id), horizon, &lead),
-        "{card_id} in {play:?}"
-    );
+    assert_eq!(lead(play) + value, minimax(&play.after(id), horizon, &lead), "{id} in {play:?}");
 }
 
 #[test]
@@ -87,13 +81,12 @@ fn twins_and_neighbours_with_equal_eyes_are_one_choice() {
 
 #[test]
 fn an_open_deal_values_each_card_as_a_plain_minimax_does() {
-    let mut rng = BotRng::new(Seed::new(2));
-    for (cards, contract) in
-        (36..48).zip([Contract::Normal, Contract::JacksSolo].into_iter().cycle())
-    {
+    let mut rng = BotRng::seeded(2);
+    let games = [Contract::Normal, Contract::JacksSolo].into_iter().cycle();
+    for (cards, contract) in (36..48).zip(games) {
         let referee = random_position(&Rules::default(), contract, cards, &mut rng);
-        let (deal, play) =
-            (OpenDeal::of(referee.state()).unwrap(), referee.view(seat(0)).open_play().unwrap());
+        let deal = OpenDeal::of(referee.state()).unwrap();
+        let play = referee.view(seat(0)).open_play().unwrap();
         let eyes = |play: &Play| minimax(play, 12, &|end| end.public.eyes_of(end.re()).into());
         let (solution, values) = (deal.solve(), deal.card_values());
         assert_eq!((solution.value, values[0].1), (eyes(&play), eyes(&play)));

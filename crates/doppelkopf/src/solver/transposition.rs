@@ -49,6 +49,6 @@ impl TranspositionTable {
         let [first, second] = &mut self.pairs[place];
         let takes_first = first.key == key || second.key != key && first.tricks <= tricks;
         let entry = if takes_first { first } else { second };
-        *entry = Entry { key, low, high, lead: lead.map(|card_id| card_id as u8), tricks };
+        *entry = Entry { key, low, high, lead: lead.map(|id| id as u8), tricks };
     }
 }

@@ -9,11 +9,10 @@ use ggzbot_core::clock::is_past;
 use ggzbot_core::{BySeat, Seat};
 
 use super::player::{Method, Turn};
-use super::rule_based::reserve_without_solo;
+use crate::SEATS;
 use crate::pile::{CARD_IDS, CardId, Pile, card_ids};
 use crate::play::InfoSet;
 use crate::public_state::PublicState;
-use crate::{Contract, SEATS};
 
 #[derive(Clone)]
 pub(super) struct Forest {
@@ -49,10 +48,10 @@ struct Expectimax {
 }
 
 impl Expectimax {
-    fn after(&mut self, mut public: PublicState, hand: Pile, card_id: CardId) -> f64 {
-        let hand = if public.turn == self.seat { hand - Pile::one(card_id) } else { hand };
-        let pot = public.trick.eyes + public.order.eyes(card_id);
-        public.advance(card_id);
+    fn after(&mut self, mut public: PublicState, hand: Pile, id: CardId) -> f64 {
+        let hand = if public.turn == self.seat { hand - Pile::one(id) } else { hand };
+        let pot = public.trick.eyes + public.order.eyes(id);
+        public.advance(id);
         if public.trick.len > 0 {
             return self.value(&public, hand);
         }
@@ -66,8 +65,7 @@ impl Expectimax {
 
     fn value(&mut self, public: &PublicState, hand: Pile) -> f64 {
         if public.turn == self.seat {
-            let values =
-                card_ids(public.legal(hand)).map(|card_id| self.after(*public, hand, card_id));
+            let values = card_ids(public.legal(hand)).map(|id| self.after(*public, hand, id));
             return values.fold(f64::MIN, f64::max);
         }
         let unseen = public.live - hand;
@@ -75,8 +73,8 @@ impl Expectimax {
         let possible =
             Some(unseen.within(!public.lacks[public.turn])).filter(|cards| cards.len() > 0);
         let possible = possible.unwrap_or(unseen);
-        let (following, others) =
-            (possible.within(public.trick.suit), possible.within(!public.trick.suit));
+        let following = possible.within(public.trick.suit);
+        let others = possible.within(!public.trick.suit);
         let held = u32::from(public.tricks_left()).min(possible.len());
         let misses = |drawn: u32| {
             f64::from(others.len().saturating_sub(drawn)) / f64::from(possible.len() - drawn)
@@ -84,9 +82,9 @@ impl Expectimax {
         let is_void: f64 = (0..held).map(misses).product();
         let mut sum = 0.0;
         for (cards, chance) in [(following, 1.0 - is_void), (others, is_void)] {
-            for card_id in card_ids(if chance > 0.0 { cards.kinds() } else { 0 }) {
-                let share = chance * f64::from(cards.copies(card_id)) / f64::from(cards.len());
-                sum += share * self.after(*public, hand, card_id);
+            for id in card_ids(if chance > 0.0 { cards.kinds() } else { 0 }) {
+                let share = chance * f64::from(cards.copies(id)) / f64::from(cards.len());
+                sum += share * self.after(*public, hand, id);
             }
         }
         sum
@@ -94,10 +92,6 @@ impl Expectimax {
 }
 
 impl Method for Forest {
-    fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-        reserve_without_solo(turn, games)
-    }
-
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
         let fits = |&tricks: &u8| self.leaves == 0 || size(info, tricks) <= self.leaves as f64;
         let depth = (2..=self.depth.min(info.public.tricks_left())).rfind(fits).unwrap_or(1);
@@ -109,14 +103,13 @@ impl Method for Forest {
             let mut search =
                 Expectimax { seat: info.seat, weights, horizon, deadline, is_late: false };
             let mut values = [0.0; CARD_IDS as usize];
-            card_ids(cards).for_each(|card_id| {
-                values[card_id as usize] = search.after(*info.public, info.hand, card_id)
-            });
+            card_ids(cards)
+                .for_each(|id| values[id as usize] = search.after(*info.public, info.hand, id));
             if search.is_late {
                 break;
             }
             let reason = format!("the expected lead in eyes, at a depth of {tricks}");
-            choice = turn.rank(reason, info, cards, |card_id| values[card_id as usize]);
+            choice = turn.rank(reason, info, cards, |id| values[id as usize]);
         }
         choice
     }

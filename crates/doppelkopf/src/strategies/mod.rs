@@ -1,5 +1,6 @@
 //! The Doppelkopf strategies.
 
+pub(super) mod count;
 mod forest;
 mod open_forest;
 mod player;
@@ -44,15 +45,10 @@ pub fn strategies() -> Strategies<Doppelkopf> {
     all.add(by(Def::new("open-tricks", summary, tricks)).sees_all_hands());
 
     let summary = "Weighs every way that the next tricks could go, and sees no other hand";
-    all.add(
-        Def::new("forest", summary, forest)
-            .option("depth", "12", "the most tricks that it looks ahead")
-            .option(
-                "leaves",
-                "300000",
-                "a forest with more is cut to fewer tricks; 0 for no limit",
-            ),
-    );
+    let forest = Def::new("forest", summary, forest)
+        .option("depth", "12", "the most tricks that it looks ahead")
+        .option("leaves", "300000", "a forest with more is cut to fewer tricks; 0 for no limit");
+    all.add(forest);
     let summary = "Minimax over the next tricks, with every hand in sight";
     let open_forest = |options: &Options| {
         Ok(Player::new(OpenForest { depth: options.within("depth", 0..=MOST_TRICKS)? }))
@@ -67,20 +63,12 @@ pub fn strategies() -> Strategies<Doppelkopf> {
     all.add(Def::new("rules", summary, |_| Ok(Player::new(RuleBased))));
 
     let summary = "Monte-Carlo tree search over drawn deals (Sievers and Helmert 2015)";
-    all.add(with_calls(
-        Def::new("uct", summary, uct)
-            .option("rollouts", "1000", "for each tree")
-            .option(
-                "deals",
-                "0",
-                "trees, each with one deal; 0 for one tree, with a new deal for each rollout",
-            )
-            .option(
-                "exploration",
-                "20000",
-                "the constant of the formula, beside 500 for a game point",
-            ),
-    ));
+    let deals = "trees, each with one deal; 0 for one tree, with a new deal for each rollout";
+    let uct = Def::new("uct", summary, uct)
+        .option("rollouts", "1000", "for each tree")
+        .option("deals", "0", deals)
+        .option("exploration", "20000", "the constant of the formula, beside 500 for a game point");
+    all.add(with_calls(uct));
 
     let summary = "Playouts by a learned policy, on deals that explain what the others did";
     all.add(
@@ -93,11 +81,8 @@ pub fn strategies() -> Strategies<Doppelkopf> {
 }
 
 fn with_calls(def: Def) -> Def {
-    def.option("announce", "true", "whether it says Re, Kontra and denials").option(
-        "solos",
-        "true",
-        "if not, it declares every marriage and only a forced solo",
-    )
+    let def = def.option("announce", "true", "whether it says Re, Kontra and denials");
+    def.option("solos", "true", "if not, it declares every marriage and only a forced solo")
 }
 
 fn tricks(options: &Options) -> Result<Player<Tricks>, SpecError> {

@@ -1,12 +1,11 @@
 //! `open-forest`: the note's unfair game forest, searched by alpha-beta.
 
 use super::player::{Method, Turn};
-use super::rule_based::reserve_without_solo;
 use crate::pile::CardId;
 use crate::play::InfoSet;
 use crate::public_state::{EVERYONE, bit};
 use crate::solver::EyesSolver;
-use crate::{Action, Contract, Party};
+use crate::{Action, Party};
 
 /// How many tricks the note would like to look ahead, by the tricks that are left.
 const WISH_LIST: [u8; 12] = [1, 2, 3, 4, 5, 6, 6, 5, 4, 3, 2, 1];
@@ -18,10 +17,6 @@ pub(super) struct OpenForest {
 }
 
 impl Method for OpenForest {
-    fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-        reserve_without_solo(turn, games)
-    }
-
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, _: u32) -> Option<CardId> {
         let (play, left) = (turn.view.open_play()?, info.public.tricks_left());
         let wished = WISH_LIST.get(usize::from(left).checked_sub(1)?).copied();
@@ -35,16 +30,13 @@ impl Method for OpenForest {
         let mut choice = None;
         for tricks in if turn.deadline.is_some() { 1 } else { depth }..=depth {
             let deadline = turn.deadline.filter(|_| choice.is_some());
-            let Some((lead, card_id)) = EyesSolver::new(&play, side, tricks, deadline).solve()
-            else {
+            let Some((lead, id)) = EyesSolver::new(&play, side, tricks, deadline).solve() else {
                 break;
             };
-            let card = Action::Play(info.public.order.card(card_id));
-            turn.explain(
-                format!("the sure lead in eyes, at a depth of {tricks}"),
-                [(card, lead.into())],
-            );
-            choice = Some(card_id);
+            let card = Action::Play(info.public.order.card(id));
+            let reason = format!("the sure lead in eyes, at a depth of {tricks}");
+            turn.explain(reason, [(card, lead.into())]);
+            choice = Some(id);
         }
         choice
     }

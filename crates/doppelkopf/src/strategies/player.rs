@@ -2,9 +2,10 @@
 
 use std::time::Instant;
 
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, Strategy};
+use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Strategy};
 
-use crate::pile::{CardId, card_ids};
+use super::count::best_solo;
+use crate::pile::{CardId, card_ids, cards_where};
 use crate::play::InfoSet;
 use crate::{Action, Announcement, Contract, Doppelkopf, View};
 
@@ -35,15 +36,12 @@ impl Turn<'_> {
         mut value: impl FnMut(CardId) -> f64,
     ) -> Option<CardId> {
         let order = info.public.order;
-        let mut ranking: Vec<_> =
-            card_ids(cards).map(|card_id| (card_id, value(card_id))).collect();
-        ranking.sort_by_key(|&(card_id, _)| order.discard_cost(card_id));
+        let mut ranking: Vec<_> = card_ids(cards).map(|id| (id, value(id))).collect();
+        ranking.sort_by_key(|&(id, _)| order.discard_cost(id));
         ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
-        self.explain(
-            reason,
-            ranking.iter().map(|&(card_id, value)| (Action::Play(order.card(card_id)), value)),
-        );
-        ranking.first().map(|&(card_id, _)| card_id)
+        let plays = ranking.iter().map(|&(id, value)| (Action::Play(order.card(id)), value));
+        self.explain(reason, plays);
+        ranking.first().map(|&(id, _)| id)
     }
 }
 
@@ -52,9 +50,23 @@ pub(super) fn next_step(info: &InfoSet<'_>) -> Action {
     Action::Announce(Announcement::new(info.party, info.public.levels[info.party as usize] + 1))
 }
 
+/// The reservation of a player who has no idea of solos.
+pub(super) fn game_without_solo(view: &View, games: &[Contract]) -> Option<Contract> {
+    let plain =
+        [Contract::Marriage, Contract::Normal].into_iter().find(|game| games.contains(game));
+    plain.or_else(|| Some(best_solo(view.rules(), view.seat(), view.hand(), games)?.0))
+}
+
+pub(super) fn reserve_without_solo(turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
+    turn.explain("it plays no solo unless it must", []);
+    game_without_solo(turn.view, games)
+}
+
 pub(super) trait Method: Clone + Send + Sync {
-    /// One of `games`.
-    fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract>;
+    /// One of `games`. A method that only plays cards asks for no solo.
+    fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
+        reserve_without_solo(turn, games)
+    }
 
     /// Whether it announces its party's next step. It may be out of turn.
     fn raises(&self, _turn: &mut Turn<'_>, _info: &InfoSet<'_>) -> bool {
@@ -89,9 +101,8 @@ impl<M: Method> Player<M> {
         if legal.contains(&Action::Decline) {
             return Some(Action::Decline);
         }
-        let card = |card_id| Action::Play(info.public.order.card(card_id));
-        let offered = card_ids(info.choices()).filter(|&card_id| legal.contains(&card(card_id)));
-        let cards: u32 = offered.map(|card_id| 1 << card_id).sum();
+        let card = |id| Action::Play(info.public.order.card(id));
+        let cards = cards_where(info.choices(), |id| legal.contains(&card(id)));
         if cards.count_ones() < 2 || info.public.turn != info.seat {
             turn.explain("its cards are equal", []);
             return card_ids(cards).next().map(card);
@@ -108,9 +119,9 @@ impl<M: Method> Strategy<Doppelkopf> for Player<M> {
     fn decide(
         &mut self,
         view: &View,
-        ask: &Ask<'_, Doppelkopf>,
+        ask: &Ask<Doppelkopf>,
         rng: &mut BotRng,
-    ) -> Result<Action, Fault> {
+    ) -> Answer<Doppelkopf> {
         let explanation = Explanation::new("it has nothing to announce", Vec::new());
         let mut turn = Turn { view, deadline: ask.deadline, rng, explanation };
         let choice = self.choose(&mut turn, ask.legal);

@@ -41,17 +41,14 @@ impl Constraints {
         let lacks_queen = |seat| is_normal && is_shown(Party::Kontra, seat);
         let owes_queen =
             |seat| is_normal && is_shown(Party::Re, seat) && public.club_queens[seat] == 0;
-        Self {
-            allowed: BySeat::from_fn(|seat| {
-                !(public.lacks[seat] | (queen * u32::from(lacks_queen(seat))))
-            }),
-            needed: BySeat::from_fn(|seat| queen * u32::from(owes_queen(seat))),
-        }
+        let allowed = |seat| !(public.lacks[seat] | (queen * u32::from(lacks_queen(seat))));
+        let needed = |seat| queen * u32::from(owes_queen(seat));
+        Self { allowed: BySeat::from_fn(allowed), needed: BySeat::from_fn(needed) }
     }
 
     fn marry(&mut self, holder: Seat, order: &Order) {
         let queen = order.arrange(Pile::one(CLUB_QUEEN)).kinds();
-        (1..SEATS as u8).for_each(|steps| self.allowed[later(holder, steps)] &= !queen);
+        holder.others(SEATS).for_each(|other| self.allowed[other] &= !queen);
     }
 
     pub(super) fn allow(&self, seat: Seat, hand: Pile) -> bool {
@@ -88,29 +85,24 @@ impl PossibleDeals {
         let (table, seat) = (view.table(), view.seat());
         let start = PublicState::new(table.rules(), Contract::Normal, seat);
         let public = table.public_state().unwrap_or(&start);
-        let (hand, mut constraints) =
-            (public.order.arrange(view.hand().0), Constraints::of(public));
+        let hand = public.order.arrange(view.hand().0);
+        let mut constraints = Constraints::of(public);
         married(view).inspect(|&holder| constraints.marry(holder, public.order));
         let piles = [1, 2, 3].map(|steps| later(seat, steps)).map(|other| determinization::Pile {
             size: public.hand_size(other),
             allowed: as_cards(Pile::FULL.within(constraints.allowed[other])),
         });
-        Some(Self {
-            seat,
-            hand,
-            constraints,
-            dealer: UniformDealer::new(as_cards(public.live - hand), piles)?,
-        })
+        let dealer = UniformDealer::new(as_cards(public.live - hand), piles)?;
+        Some(Self { seat, hand, constraints, dealer })
     }
 
     pub(super) fn draw(&mut self, rng: &mut BotRng) -> Hands {
         let mut hands = BySeat([self.hand; SEATS]);
         let others = [1, 2, 3].map(|steps| later(self.seat, steps));
         for _ in 0..MOST_TRIES {
-            others
-                .into_iter()
-                .zip(self.dealer.draw(rng))
-                .for_each(|(other, cards)| hands[other] = as_pile(cards));
+            for (other, cards) in others.into_iter().zip(self.dealer.draw(rng)) {
+                hands[other] = as_pile(cards);
+            }
             if others.into_iter().all(|seat| self.constraints.allow(seat, hands[seat])) {
                 break;
             }

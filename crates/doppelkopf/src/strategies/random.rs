@@ -1,6 +1,6 @@
 //! `random`. Left to itself it plays a solo in nearly every deal, so it can be told to keep quiet.
 
-use ggzbot_core::{Ask, BotRng, Fault, Strategy};
+use ggzbot_core::{Answer, Ask, BotRng, Fault, Strategy};
 
 use crate::{Action, Contract, Doppelkopf, View};
 
@@ -15,12 +15,7 @@ impl Strategy<Doppelkopf> for Random {
         false
     }
 
-    fn decide(
-        &mut self,
-        _: &View,
-        ask: &Ask<'_, Doppelkopf>,
-        rng: &mut BotRng,
-    ) -> Result<Action, Fault> {
+    fn decide(&mut self, _: &View, ask: &Ask<Doppelkopf>, rng: &mut BotRng) -> Answer<Doppelkopf> {
         let may_marry = ask.legal.contains(&Action::Reserve(Contract::Marriage));
         let is_wanted = |action: &Action| match action {
             Action::Announce(_) => self.announces,

@@ -1,5 +1,5 @@
 use ggzbot_ai::{Budget, Determinizer};
-use ggzbot_core::{Ask, BotRng, Explanation, Game, Seat, Seed};
+use ggzbot_core::{Ask, BotRng, Explanation, Game, Seat, SeatSet};
 
 use super::possible_deals::PossibleDeals;
 use super::search::belief::Belief;
@@ -9,9 +9,9 @@ use crate::tests::*;
 use crate::{Action, Contract, Event, Hand, Rules, SEATS, View};
 
 fn decide(strategy: &str, view: &View) -> (String, Explanation) {
-    let (mut player, mut legal) = (strategies().recipe(strategy).unwrap().make(), Vec::new());
-    Doppelkopf::legal(view, &mut legal);
-    let action = player.decide(view, &Ask::new(&legal, None), &mut BotRng::new(Seed::new(1)));
+    let mut player = strategies().recipe(strategy).unwrap().make();
+    let legal = Doppelkopf::legal_actions(view);
+    let action = player.decide(view, &Ask::new(&legal, None), &mut BotRng::seeded(1));
     assert!(legal.contains(action.as_ref().unwrap()), "{strategy}: {action:?}");
     (action.unwrap().to_string(), player.explain().unwrap_or_default())
 }
@@ -31,10 +31,8 @@ const SOLO_HANDS: [&str; SEATS] = [
 fn good_players_play_a_sure_solo_announce_it_and_leave_a_weak_hand_alone() {
     for strategy in ["rules", "search:playouts=300", "uct"] {
         assert_eq!(choice(strategy, TestTable::new(SOLO_HANDS, "")), "solo-spades", "{strategy}");
-        assert_eq!(
-            choice(strategy, TestTable::new(SOLO_HANDS, "0:healthy 1:healthy 2:healthy")),
-            "healthy"
-        );
+        let last = TestTable::new(SOLO_HANDS, "0:healthy 1:healthy 2:healthy");
+        assert_eq!(choice(strategy, last), "healthy");
         let solo = TestTable::new(SOLO_HANDS, "0:solo-spades 1:healthy 2:healthy 3:healthy");
         assert_eq!(choice(strategy, solo.then("HT S9 DJ S9")), "re", "{strategy}");
     }
@@ -42,16 +40,12 @@ fn good_players_play_a_sure_solo_announce_it_and_leave_a_weak_hand_alone() {
 
 #[test]
 fn every_strategy_plays_a_forced_solo() {
-    let rules =
-        Rules { owes_solo: [seat(0)].into_iter().collect(), forced_solo: true, ..Rules::default() };
+    let rules = Rules { owes_solo: SeatSet::only(seat(0)), forced_solo: true, ..Rules::default() };
+    let solo = |strategy| choice(strategy, TestTable::under(rules, SOLO_HANDS));
     for strategy in ["tricks", "forest", "rules", "uct:solos=false", "search:playouts=100"] {
-        assert_eq!(
-            choice(strategy, TestTable::under(rules, SOLO_HANDS)),
-            "solo-spades",
-            "{strategy}"
-        );
+        assert_eq!(solo(strategy), "solo-spades", "{strategy}");
     }
-    assert!(choice("random:solos=false", TestTable::under(rules, SOLO_HANDS)).starts_with("solo"));
+    assert!(solo("random:solos=false").starts_with("solo"));
 }
 
 #[test]
@@ -69,10 +63,8 @@ fn the_database_counts_the_tricks_that_a_card_wins() {
     let unseen = game.view().unseen().0;
     let plain = (unseen.kinds() & !Rules::default().order(Contract::Normal).trumps).count_ones();
     let (card, explanation) = decide("tricks:by=tricks", game.view());
-    assert_eq!(
-        (card, explanation.candidates),
-        ("AS".into(), vec![("AS".into(), plain.into()), ("KS".into(), 0.0)])
-    );
+    assert_eq!(card, "AS");
+    assert_eq!(explanation.candidates, [("AS".into(), plain.into()), ("KS".into(), 0.0)]);
     // With open hands it must follow with the ten or the nine, which makes 25 or 15 eyes.
     for seat in [0, 1, 3].map(seat) {
         let cards = game.state.hand(seat);
@@ -83,24 +75,19 @@ fn the_database_counts_the_tricks_that_a_card_wins() {
 
 #[test]
 fn the_forests_look_as_far_as_they_are_told_and_can_afford() {
-    let mut rng = BotRng::new(Seed::new(1));
+    let mut rng = BotRng::seeded(1);
     let mut depth = |strategy: &str, cards| loop {
         let referee = random_position(&Rules::default(), Contract::Normal, cards, &mut rng);
         let is_own_turn = referee.state().table().turn() == seat(0);
-        if let Some((_, depth)) = is_own_turn
-            .then(|| decide(strategy, referee.view(seat(0))).1.reason)
-            .as_deref()
-            .and_then(|reason| reason.split_once("depth of "))
-        {
+        let reason = is_own_turn.then(|| decide(strategy, referee.view(seat(0))).1.reason);
+        if let Some((_, depth)) = reason.unwrap_or_default().split_once("depth of ") {
             break depth.parse::<u8>().unwrap();
         }
     };
     let wished: Vec<u8> = (0..11).map(|trick| depth("open-forest", 4 * trick)).collect();
     assert_eq!(wished, [1, 2, 3, 4, 5, 6, 6, 5, 4, 3, 2]);
-    assert_eq!(
-        [depth("open-forest:depth=2", 24), depth("forest", 0), depth("forest", 40)],
-        [2, 1, 2]
-    );
+    assert_eq!(depth("open-forest:depth=2", 24), 2);
+    assert_eq!([depth("forest", 0), depth("forest", 40)], [1, 2]);
     assert_eq!([depth("forest:leaves=1", 36), depth("forest:depth=2,leaves=0", 31)], [1, 2]);
 }
 
@@ -122,29 +109,20 @@ fn has_queen(hands: &Hands, index: usize) -> bool {
 
 #[test]
 fn sampled_deals_fit_the_voids_the_reservations_and_the_announcements() {
-    let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::new(Seed::new(1)));
+    let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::seeded(1));
     let mut draw = |view: &View| {
         let mut deals = PossibleDeals::new(view).unwrap();
         let mut all: Vec<Hands> = (0..200).map(|_| deals.draw(&mut rng)).collect();
         all.extend(Belief::new(view, &policy).unwrap().sample(Budget::work(200), &mut rng));
         for hands in &all {
-            assert!(
-                Seat::all(SEATS)
-                    .all(|seat| hands[seat].len() as usize == view.table().hand_size(seat))
-            );
-            assert_eq!(
-                [0, 1, 3]
-                    .map(seat)
-                    .into_iter()
-                    .fold(Default::default(), |all: Hand, other| Hand(all.0 + hands[other])),
-                view.unseen()
-            );
+            let fits = |seat| hands[seat].len() as usize == view.table().hand_size(seat);
+            assert!(Seat::all(SEATS).all(fits));
+            assert_eq!(Hand(hands[seat(0)] + hands[seat(1)] + hands[seat(3)]), view.unseen());
         }
         all
     };
-    let deals = draw(
-        &TestTable::new(NORMAL, HEALTHY).then("1:re 3:kontra CA C9 CK CK CT CA CT D9").views[2],
-    );
+    let game = TestTable::new(NORMAL, HEALTHY).then("1:re 3:kontra CA C9 CK CK CT CA CT D9");
+    let deals = draw(&game.views[2]);
     let club: Hand = "C9 CK CT CA".parse().unwrap();
     assert_eq!(share(&deals, |hands| has_queen(hands, 1) && !has_queen(hands, 3)), 1.0);
     assert_eq!(share(&deals, |hands| hands[seat(3)].count(club.0.kinds()) == 0), 1.0);
@@ -156,12 +134,11 @@ fn sampled_deals_fit_the_voids_the_reservations_and_the_announcements() {
 
 #[test]
 fn who_gives_a_fox_to_re_is_taken_for_re() {
-    let hands = [NORMAL[1], NORMAL[2], NORMAL[3], NORMAL[0]];
+    let (hands, policy) = ([NORMAL[1], NORMAL[2], NORMAL[3], NORMAL[0]], POLICY.get().unwrap());
     let chance = |last: &str| {
         let view = &TestTable::new(hands, HEALTHY).then("0:re HT DJ DK").then(last).views[2];
-        let deals = Belief::new(view, &POLICY.get().unwrap())
-            .unwrap()
-            .sample(Budget::work(2000), &mut BotRng::new(Seed::new(1)));
+        let mut belief = Belief::new(view, &policy).unwrap();
+        let deals = belief.sample(Budget::work(2000), &mut BotRng::seeded(1));
         share(&deals, |hands| has_queen(hands, 3))
     };
     assert!(chance("DA") > 0.75 && chance("D9") < 0.45, "{} and {}", chance("DA"), chance("D9"));

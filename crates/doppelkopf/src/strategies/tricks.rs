@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use super::player::{Method, Turn};
-use super::rule_based::reserve_without_solo;
 use crate::order::Order;
 use crate::pile::{CARD_IDS, CardId, Pile, card_ids};
 use crate::play::InfoSet;
@@ -37,13 +36,11 @@ impl Database {
     fn new(order: &Order) -> Self {
         let entry = |number: u32| {
             let cards = [3, 2, 1, 0].map(|power| number / CARD_IDS.pow(power) % CARD_IDS);
-            let better =
-                |best: usize, place: usize| match order.beaters(cards[best]) >> cards[place] & 1 {
-                    0 => best,
-                    _ => place,
-                };
-            4 * cards.iter().map(|&card_id| order.eyes(card_id)).sum::<u8>()
-                + (1..SEATS).fold(0, better) as u8
+            let takes =
+                |best: usize, place: usize| order.beaters(cards[best]) >> cards[place] & 1 == 1;
+            let winner =
+                (1..SEATS).fold(0, |best, place| if takes(best, place) { place } else { best });
+            4 * cards.iter().map(|&id| order.eyes(id)).sum::<u8>() + winner as u8
         };
         Self((0..CARD_IDS.pow(4)).map(entry).collect())
     }
@@ -66,36 +63,31 @@ impl Query<'_> {
             let gain = if self.measure == Measure::Points { entry / 4 } else { 1 };
             return if usize::from(entry % 4) == self.own_place { gain.into() } else { 0 };
         };
-        let go_on =
-            |card_id| self.sum(number * CARD_IDS + card_id, place + 1, stock - Pile::one(card_id));
+        let go_on = |id| self.sum(number * CARD_IDS + id, place + 1, stock - Pile::one(id));
         card_ids(offer & stock.kinds()).map(go_on).sum()
     }
 }
 
 impl Method for Tricks {
-    fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-        reserve_without_solo(turn, games)
-    }
-
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
         let (public, table, open) = (info.public, turn.view.table(), turn.view.open_play());
         let lying = table.trick().into_iter().filter_map(|card| public.order.card_id(card));
-        let (start, own_place) =
-            (lying.fold(0, |sum, card_id| sum * CARD_IDS + card_id), public.trick.len.into());
+        let start = lying.fold(0, |sum, id| sum * CARD_IDS + id);
+        let own_place = public.trick.len.into();
         let database = Database::of(table.rules(), public.contract);
         let reason = match self.measure {
             Measure::Tricks => "how many of the possible tricks the card wins",
             Measure::Points => "the eyes in the possible tricks that the card wins",
         };
-        turn.rank(reason, info, cards, |card_id| {
+        turn.rank(reason, info, cards, |id| {
             let mut after = *public;
-            after.advance(card_id);
+            after.advance(id);
             let offers = std::array::from_fn(|place| {
                 let seat = later(info.seat, (SEATS + place - own_place) as u8);
                 open.map_or(!public.lacks[seat], |play| after.legal(play.hands[seat]))
             });
             let query = Query { database, measure: self.measure, own_place, offers };
-            query.sum(start * CARD_IDS + card_id, own_place + 1, info.unseen).into()
+            query.sum(start * CARD_IDS + id, own_place + 1, info.unseen).into()
         })
     }
 }

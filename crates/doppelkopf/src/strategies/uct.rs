@@ -3,14 +3,14 @@
 //! Every seat follows its own reward in the tree. Beyond it cards are random and nobody announces.
 
 use arrayvec::ArrayVec;
+use ggzbot_core::cards::random_id;
 use ggzbot_core::clock::is_past;
 use ggzbot_core::{BotRng, Seat};
 
-use super::player::{Method, Turn, next_step};
+use super::player::{Method, Turn, next_step, reserve_without_solo};
 use super::possible_deals::PossibleDeals;
-use super::rule_based::game_without_solo;
-use crate::pile::{CARD_IDS, CardId, card_ids};
-use crate::play::{Declaration, Hands, InfoSet, Play, game_after};
+use crate::pile::{CARD_IDS, CardId};
+use crate::play::{Declaration, Hands, InfoSet, Play};
 use crate::{Action, Contract};
 
 /// A reward is this for each game point, and 1 for each eye of the seat's party.
@@ -55,25 +55,18 @@ struct RolloutState {
 
 impl RolloutState {
     fn moves(&self) -> u32 {
-        if !self.is_silent && self.play.may_raise() {
-            1 << SILENCE | 1 << RAISE
-        } else {
-            self.play.legal()
-        }
+        let may_raise = !self.is_silent && self.play.may_raise();
+        if may_raise { 1 << SILENCE | 1 << RAISE } else { self.play.legal() }
     }
 
     fn after(mut self, step: Move) -> Self {
         match step {
             SILENCE => {}
             RAISE => self.play.raise(),
-            card_id => self.play.advance(card_id),
+            id => self.play.advance(id),
         }
         Self { is_silent: step == SILENCE, ..self }
     }
-}
-
-fn any_of(set: u32, rng: &mut BotRng) -> Move {
-    card_ids(set).nth(rng.below(set.count_ones() as usize)).unwrap_or(0)
 }
 
 struct Tree {
@@ -104,12 +97,8 @@ impl Tree {
         }
         let index = self.nodes.len();
         let sibling = std::mem::replace(&mut self.nodes[parent].first_child, index as u32);
-        self.nodes.push(Node {
-            step: any_of(untried, rng) as u8,
-            mover,
-            sibling,
-            ..Node::default()
-        });
+        let step = random_id(untried, rng).unwrap_or(0) as u8;
+        self.nodes.push(Node { step, mover, sibling, ..Node::default() });
         index
     }
 
@@ -131,7 +120,7 @@ impl Tree {
         }
         let mut play = state.play;
         while !play.public.is_over() {
-            play.advance(any_of(play.legal(), rng));
+            play.advance(random_id(play.legal(), rng).unwrap_or(0));
         }
         let score = play.score();
         for index in path {
@@ -197,7 +186,7 @@ impl Uct {
         self.search(turn, moves, begin, |step| match step {
             SILENCE => Action::Decline,
             RAISE => next_step(info),
-            card_id => Action::Play(info.public.order.card(card_id)),
+            id => Action::Play(info.public.order.card(id)),
         })
     }
 }
@@ -206,15 +195,11 @@ impl Method for Uct {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
         let (rules, seat) = (*turn.view.rules(), turn.view.seat());
         if !self.solos && games.contains(&Contract::Normal) {
-            turn.explain("it plays no solo unless it must", []);
-            return game_without_solo(turn.view, games);
+            return reserve_without_solo(turn, games);
         }
         let begin = |dealt: &Hands, game: Move| {
-            let play = Play::start(
-                &rules,
-                game_after(dealt, Declaration { seat, contract: games[game as usize] }),
-                dealt,
-            );
+            let play =
+                Play::start(&rules, Declaration { seat, contract: games[game as usize] }, dealt);
             RolloutState { play, is_silent: false }
         };
         let name = |game: Move| Action::asking_for(games[game as usize]);
@@ -231,6 +216,6 @@ impl Method for Uct {
     }
 
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
-        self.search_turn(turn, info, cards).map(|(card_id, _)| card_id)
+        self.search_turn(turn, info, cards).map(|(id, _)| id)
     }
 }

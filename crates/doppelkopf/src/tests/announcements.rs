@@ -10,10 +10,8 @@ fn after_tricks(game: TestTable, count: usize) -> TestTable {
 #[test]
 fn the_deadline_goes_by_the_speakers_own_cards() {
     let game = after_tricks(TestTable::new(NORMAL, HEALTHY), 1).then("HA H9");
-    assert_eq!(
-        ["0:re", "1:re", "2:kontra", "3:kontra"].map(|action| game.allows(action)),
-        [false, false, true, true]
-    );
+    let actions = ["0:re", "1:re", "2:kontra", "3:kontra"];
+    assert_eq!(actions.map(|action| game.allows(action)), [false, false, true, true]);
     assert_eq!(game.refusal("2:re"), "it is not of that party");
 }
 
@@ -72,9 +70,7 @@ fn without_nines_every_deadline_is_two_cards_lower() {
 fn a_seat_is_asked_even_when_its_own_party_has_nothing_to_say() {
     let game = TestTable::new(NORMAL, HEALTHY).then("0:schwarz");
     assert_eq!(game.state.next(), Next::Window([1, 2, 3].map(seat).into_iter().collect()));
-    let mut legal = Vec::new();
-    game.views[1].legal(&mut legal);
-    assert_eq!(legal, [Action::Decline]);
+    assert_eq!(Doppelkopf::legal_actions(&game.views[1]), [Action::Decline]);
     assert_eq!(game.clone().then("1:decline").views[2], game.views[2]);
 }
 

@@ -2,7 +2,9 @@ mod announcements;
 mod play;
 mod scoring;
 
-use ggzbot_core::{BotRng, Referee, SeatSet, Seed, Strategies, conformance};
+use ggzbot_core::{
+    BotRng, DealSource, Game, Illegal, Next, Referee, SeatSet, Seed, Strategies, conformance,
+};
 
 use crate::*;
 
@@ -41,11 +43,8 @@ fn tell(views: &mut [View; SEATS]) -> impl FnMut(SeatSet, &Event) {
 impl TestTable {
     pub(super) fn under(rules: Rules, hands: [&str; SEATS]) -> Self {
         let mut views = [0, 1, 2, 3].map(|index| View::new(rules, seat(index)));
-        let state = State::with_deal(
-            &rules,
-            hands.map(|hand| hand.parse().unwrap()),
-            &mut tell(&mut views),
-        );
+        let hands = hands.map(|hand| hand.parse().unwrap());
+        let state = State::with_deal(&rules, hands, &mut tell(&mut views));
         Self { state: state.unwrap(), views }
     }
 
@@ -69,13 +68,13 @@ impl TestTable {
         while let Next::Window(asked) = self.state.next()
             && !asked.contains(actor)
         {
-            self.state.apply(
-                asked.first().unwrap(),
-                Action::Decline,
-                &mut tell(&mut self.views),
-            )?;
+            self.apply(asked.first().unwrap(), Action::Decline)?;
         }
-        self.state.apply(actor, action.parse().unwrap(), &mut tell(&mut self.views))
+        self.apply(actor, action.parse().unwrap())
+    }
+
+    fn apply(&mut self, seat: Seat, action: Action) -> Result<(), Illegal> {
+        Doppelkopf::apply(&mut self.state, seat, action, &mut tell(&mut self.views))
     }
 
     pub(super) fn refusal(&self, action: &str) -> &'static str {
@@ -142,14 +141,13 @@ fn the_game_conforms_under_each_option() {
 /// Random players reserve a solo in nearly every deal, so the suite sees few hidden parties.
 #[test]
 fn a_view_knows_no_wrong_party_and_resumes_whole() {
-    let mut rng = BotRng::new(Seed::new(1));
+    let mut rng = BotRng::seeded(1);
     for cards in (0..48).cycle().take(300) {
         let referee = random_position(&Rules::default(), Contract::Normal, cards, &mut rng);
         let (all_seeing, view) = (referee.view(seat(0)), referee.view(seat(1)));
         for other in Seat::all(SEATS) {
-            assert!(
-                view.party_of(other).is_none_or(|party| Some(party) == all_seeing.party_of(other))
-            );
+            let truth = all_seeing.party_of(other);
+            assert!(view.party_of(other).is_none_or(|party| Some(party) == truth));
         }
         let mut resumed = View::new(Rules::default(), seat(1));
         resumed.observe(&Doppelkopf::snapshot(referee.state(), seat(1))).unwrap();
@@ -177,9 +175,8 @@ fn a_view_refuses_what_cannot_be() {
 
 #[test]
 fn text_forms_read_as_people_write_them() {
-    for (text, form) in
-        [("No 90", "no90"), ("60", "no60"), ("Hearts Solo", "solo-hearts"), ("h10", "TH")]
-    {
+    let forms = [("No 90", "no90"), ("60", "no60"), ("Hearts Solo", "solo-hearts"), ("h10", "TH")];
+    for (text, form) in forms {
         assert_eq!(text.parse::<Action>().unwrap().to_string(), form);
     }
     assert_eq!("c9, HT.ht DA".parse::<Hand>().unwrap().to_string(), "TH TH AD 9C");

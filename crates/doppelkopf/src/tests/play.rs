@@ -81,7 +81,7 @@ fn the_second_ten_of_hearts_can_beat_the_first_and_no_other_twin_can() {
 
 #[test]
 fn without_nines_a_deal_has_ten_tricks_and_all_the_eyes() {
-    let (rules, mut rng) = (Rules { nines: false, ..Rules::default() }, BotRng::new(Seed::new(1)));
+    let (rules, mut rng) = (Rules { nines: false, ..Rules::default() }, BotRng::seeded(1));
     let referee = random_position(&rules, Contract::Normal, 48, &mut rng);
     let table = referee.state().table();
     assert!(table.plays().all(|(_, card)| eyes(card) > 0) && table.plays().count() == 40);
@@ -95,10 +95,8 @@ fn parties_show_only_through_the_play() {
     let queen = start.clone().then("CQ");
     assert_eq!(queen.views.each_ref().map(parties), ["R???", "RRKK", "R?K?", "R??K"]);
     // Seats 0 and 1 could still have a silent marriage, as far as seat 3 knows.
-    assert_eq!(
-        start.then("2:kontra").views.each_ref().map(parties),
-        ["R?K?", "?RK?", "??K?", "??KK"]
-    );
+    let kontra = start.then("2:kontra");
+    assert_eq!(kontra.views.each_ref().map(parties), ["R?K?", "?RK?", "??K?", "??KK"]);
 }
 
 #[test]
@@ -106,10 +104,8 @@ fn a_silent_marriage_shows_with_the_second_queen() {
     let actions = "0:re CQ DK DJ D9";
     let [silent, normal] =
         [MARRIED, NORMAL].map(|hands| TestTable::new(hands, HEALTHY).then(actions));
-    assert_eq!(
-        (&silent.views[2..], silent.state.next()),
-        (&normal.views[2..], normal.state.next())
-    );
+    assert_eq!(silent.views[2..], normal.views[2..]);
+    assert_eq!(silent.state.next(), normal.state.next());
     assert_eq!(silent.views.each_ref().map(parties), ["RKKK", "RK??", "R?K?", "R??K"]);
     assert_eq!(parties(&silent.then("CQ").views[3]), "RKKK");
 }

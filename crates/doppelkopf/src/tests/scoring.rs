@@ -71,8 +71,7 @@ fn a_lone_player_gets_three_times_the_points_and_nobody_an_extra() {
     assert_eq!(extras(Contract::DiamondsSolo, 0b0001, "HT DA DA DT"), [0, 0]);
     let mut game = TestTable::new(MARRIED, HEALTHY);
     while game.table().stage() == Stage::Playing {
-        let mut legal = Vec::new();
-        game.view().legal(&mut legal);
+        let legal = Doppelkopf::legal_actions(game.view());
         game.act(&legal[0].to_string()).unwrap();
     }
     let Settlement { re_seats, points: [own, others @ ..], .. } =

@@ -2,34 +2,29 @@
 
 use ggzbot_ai::Policy;
 use ggzbot_ai::training::{
-    Episode, Metric, Schedule, SelfPlayTrainer, TrainContext, Trainer, generate, job,
+    Episode, Metric, SelfPlayTrainer, TrainContext, Trainer, generate, job, mean,
 };
 use ggzbot_core::{OptionInfo, Seat, Seed};
 
 use super::self_play::SelfPlay;
 use crate::models::PolicyModel;
-use crate::play::{Declaration, Play, game_after};
+use crate::play::{Declaration, Play};
 use crate::state::deal;
-use crate::strategies::rule_based;
-use crate::{Contract, Rules, SEATS};
+use crate::strategies::{count, rule_based};
+use crate::{Rules, SEATS};
 
 /// One deal in so many has no nines, so that the policy knows both decks.
 const SHORT_DECKS: usize = 6;
-const MEASUREMENTS: u64 = 20;
 const HELD_OUT: u64 = 5000;
 
-const LEAD: Metric = Metric {
-    key: "lead_over_rules",
-    label: "alone among three of rules",
-    axis: "points in a normal game",
-};
-const ANNOUNCED: Metric =
-    Metric { key: "announced", label: "games with an announcement", axis: "share" };
+const LEAD: Metric =
+    Metric::new("lead_over_rules", "alone among three of rules", "points in a normal game");
+const ANNOUNCED: Metric = Metric::new("announced", "games with an announcement", "share");
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "policy",
     summary: "The model of `search`: its reservations, its announcements and its quick card play",
-    options: &[OptionInfo { name: "deals", default: "2500000", help: "deals of self-play" }],
+    options: &[OptionInfo::new("deals", "2500000", "deals of self-play")],
     configure: |options| {
         let deals = options.within("deals", 1..=10_000_000_000)?;
         Ok(job(move |context| train(deals, context)))
@@ -37,19 +32,13 @@ pub(super) const TRAINER: Trainer = Trainer {
 };
 
 fn train(due: u64, context: &mut TrainContext<'_>) -> PolicyModel {
-    let schedule = Schedule { counting: "deals", due, per_step: 512, measurements: MEASUREMENTS };
-    let trainer = SelfPlayTrainer {
-        schedule,
-        stream: "deals",
-        first_temperature: 0.1,
-        last_temperature: 0.02,
-    };
+    let trainer = SelfPlayTrainer::new("deals", due, 512, [0.1, 0.02]);
     let play = |policy: &PolicyModel, episode: &mut Episode<'_>| {
         let rules = Rules { nines: episode.rng.below(SHORT_DECKS) > 0, ..Rules::default() };
         let dealt = deal(&rules, |deck| episode.rng.shuffle(deck));
         SelfPlay { policy, rules, dealt, episode }.play();
     };
-    let held_out = HELD_OUT.min(due.div_ceil(10 * MEASUREMENTS));
+    let held_out = HELD_OUT.min(due.div_ceil(10 * trainer.schedule.measurements));
     trainer.train(context, play, |policy, seed| measure(policy, seed, held_out))
 }
 
@@ -57,18 +46,14 @@ fn measure(policy: &PolicyModel, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
     let results = generate(seed, deals, |rng, results| {
         let (rules, rollout_seed) = (Rules::default(), rng.bits());
         let dealt = deal(&rules, |deck| rng.shuffle(deck));
-        let start = Play::start(
-            &rules,
-            game_after(&dealt, Declaration { seat: Seat::FIRST, contract: Contract::Normal }),
-            &dealt,
-        );
+        let start = Play::start(&rules, Declaration::normal(Seat::FIRST), &dealt);
         let points: i32 =
             Seat::all(SEATS).map(|seat| among_rules(policy, start, seat, rollout_seed)).sum();
         let is_announced = policy.rollout(start, rollout_seed).public.levels != [0; 2];
         results.push([f64::from(points) / SEATS as f64, is_announced.into()]);
     });
-    let mean = |part: usize| results.iter().map(|result| result[part]).sum::<f64>() / deals as f64;
-    vec![(LEAD, mean(0)), (ANNOUNCED, mean(1))]
+    let [lead, announced] = [0, 1].map(|part| mean(results.iter().map(|result| result[part])));
+    vec![(LEAD, lead), (ANNOUNCED, announced)]
 }
 
 /// The points of the policy in the seat `own`.
@@ -76,7 +61,7 @@ fn among_rules(policy: &PolicyModel, mut play: Play, own: Seat, rollout_seed: u6
     while !play.public.is_over() {
         if play.public.turn == own {
             play = policy.answer(play, policy.raises(&play, rollout_seed), rollout_seed);
-        } else if rule_based::raises(&play.info()) {
+        } else if count::raises(&play.info()) {
             play.raise();
         } else {
             play.advance(rule_based::choose_card(&play.info()));

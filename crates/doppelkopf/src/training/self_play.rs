@@ -8,8 +8,7 @@ use ggzbot_core::Seat;
 
 use crate::models::{POINTS_A_LOGIT, PolicyModel};
 use crate::order::CLUB_QUEEN;
-use crate::play::{Declaration, Hands, Play, game_after};
-use crate::public_state::later;
+use crate::play::{Declaration, Hands, Play};
 use crate::{Contract, Rules, SEATS};
 
 /// It learns from one turn in so many.
@@ -37,50 +36,36 @@ pub(super) struct SelfPlay<'a, 'e> {
 impl SelfPlay<'_, '_> {
     pub(super) fn play(mut self) {
         self.learn_solos();
-        let (first, rules) = (self.rules.first, self.rules);
-        match Seat::all(SEATS).find(|&seat| self.dealt[seat].copies(CLUB_QUEEN) == 2) {
-            None => {
-                let end = self.learn_play(Play::start(
-                    &rules,
-                    Declaration { seat: first, contract: Contract::Normal },
-                    &self.dealt,
-                ));
-                Seat::all(SEATS).for_each(|seat| {
-                    self.learn_result(Declaration { seat, contract: Contract::Normal }, &end)
-                });
-            }
-            Some(holder) => {
-                let expects = |contract| {
-                    self.policy.expects(
-                        &rules,
-                        Declaration { seat: holder, contract },
-                        self.dealt[holder],
-                    )
-                };
-                let is_silent = expects(Contract::Normal) > expects(Contract::Marriage);
-                for (contract, is_played) in
-                    [(Contract::Normal, is_silent), (Contract::Marriage, !is_silent)]
-                {
-                    let end = self.try_game(Declaration { seat: holder, contract }, is_played);
-                    let others =
-                        (1..SEATS as u8).map(|steps| later(holder, steps)).filter(|_| is_played);
-                    others.for_each(|seat| {
-                        self.learn_result(Declaration { seat, contract: Contract::Normal }, &end)
-                    });
-                }
+        let married = Seat::all(SEATS).find(|&seat| self.dealt[seat].copies(CLUB_QUEEN) == 2);
+        let Some(holder) = married else {
+            let game = Declaration::normal(self.rules.first);
+            let end = self.learn_play(Play::start(&self.rules, game, &self.dealt));
+            return self.learn_healthy(Seat::all(SEATS), &end);
+        };
+        let silent = Declaration::normal(holder);
+        let declared = Declaration { contract: Contract::Marriage, ..silent };
+        let is_silent = self.expects(silent) > self.expects(declared);
+        for (game, is_played) in [(silent, is_silent), (declared, !is_silent)] {
+            let end = self.try_game(game, is_played);
+            if is_played {
+                self.learn_healthy(holder.others(SEATS), &end);
             }
         }
+    }
+
+    fn expects(&self, game: Declaration) -> f32 {
+        self.policy.expects(&self.rules, game, self.dealt[game.seat])
+    }
+
+    fn learn_healthy(&mut self, seats: impl Iterator<Item = Seat>, end: &Play) {
+        seats.for_each(|seat| self.learn_result(Declaration::normal(seat), end));
     }
 
     fn learn_solos(&mut self) {
         let mut games = Vec::new();
         for seat in Seat::all(SEATS) {
             for &contract in Contract::ALL.iter().filter(|contract| contract.is_solo()) {
-                let expected = self.policy.expects(
-                    &self.rules,
-                    Declaration { seat, contract },
-                    self.dealt[seat],
-                );
+                let expected = self.expects(Declaration { seat, contract });
                 if expected >= TRIED_SOLO_POINTS || self.episode.rng.fraction() < WEAK_SOLO_SHARE {
                     games.push((Declaration { seat, contract }, expected));
                 }
@@ -95,7 +80,7 @@ impl SelfPlay<'_, '_> {
     }
 
     fn try_game(&mut self, game: Declaration, is_learned: bool) -> Play {
-        let start = Play::start(&self.rules, game_after(&self.dealt, game), &self.dealt);
+        let start = Play::start(&self.rules, game, &self.dealt);
         let end = match is_learned {
             true => self.learn_play(start),
             false => self.policy.rollout(start, self.episode.rng.bits()),
@@ -113,30 +98,28 @@ impl SelfPlay<'_, '_> {
     }
 
     fn learn_play(&mut self, mut play: Play) -> Play {
-        let (policy, rollout_seed) = (self.policy, self.episode.rng.bits());
+        let (policy, seed) = (self.policy, self.episode.rng.bits());
         while !play.public.is_over() {
             if play.may_raise() {
                 self.learn_raise(&play);
             }
-            let raises = policy.raises(&play, rollout_seed);
+            let raises = policy.raises(&play, seed);
             if !raises && self.episode.rng.below(LEARNED_TURNS) == 0 {
                 self.episode.learn_turn(policy, &play, play.public.turn);
             }
-            play = policy.answer(play, raises, rollout_seed);
+            play = policy.answer(play, raises, seed);
         }
         play
     }
 
     fn learn_raise(&mut self, play: &Play) {
-        let (policy, seat, rollout_seed) = (self.policy, play.public.turn, self.episode.rng.bits());
+        let (policy, seat, seed) = (self.policy, play.public.turn, self.episode.rng.bits());
         let (rating, logit, gradient) = policy
             .rate_raise(&play.info(), |rated| (rated.rating(), rated.logit(), rated.gradient()));
         let variance = chance(rating) * chance(-rating);
         if (self.episode.rng.fraction() as f32) < (variance / LEAST_ODDS).max(0.02) {
             let [with, without] = [true, false].map(|raises| {
-                policy
-                    .rollout(policy.answer(*play, raises, rollout_seed), rollout_seed)
-                    .utility(seat)
+                policy.rollout(policy.answer(*play, raises, seed), seed).utility(seat)
             });
             let gain = with - without - RAISE_TEMPERATURE * self.episode.temperature * logit;
             self.episode.learn(gradient.times(-variance.max(LEAST_ODDS) * gain));

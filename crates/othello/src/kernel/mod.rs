@@ -99,12 +99,12 @@ pub(super) use with_kernel;
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::{BotRng, Seed};
+    use ggzbot_core::BotRng;
 
     use super::*;
 
     fn agrees_with_the_portable_path(kernel: impl Kernel) {
-        let mut rng = BotRng::new(Seed::new(1));
+        let mut rng = BotRng::seeded(1);
         for _ in 0..2000 {
             // From thin to nearly full, so that runs of every length turn up.
             let other = [rng.bits() & rng.bits(), rng.bits(), rng.bits() | rng.bits(), !0];

@@ -115,9 +115,9 @@ impl Patterns {
         let mut sums = vec![0; row_count()];
         let curves = curves(empties).into_iter().zip(&self.coefficients);
         for (height, coefficients) in curves.filter(|&(height, _)| height != 0) {
-            sums.iter_mut()
-                .zip(coefficients)
-                .for_each(|(sum, &coefficient)| *sum += height * i32::from(coefficient));
+            for (sum, &coefficient) in sums.iter_mut().zip(coefficients) {
+                *sum += height * i32::from(coefficient);
+            }
         }
         let weight = |row: usize| sums[row].clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         let patterns: Box<[i16]> =
@@ -134,7 +134,7 @@ impl Patterns {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::{BotRng, Seed};
+    use ggzbot_core::BotRng;
 
     use super::*;
     use crate::symmetry::Symmetry;
@@ -142,22 +142,18 @@ mod tests {
     #[test]
     fn every_image_of_a_board_has_the_value_that_training_sees() {
         let coefficient = |row: usize, curve: usize| ((row * 31 + curve * 17) % 101) as i16 - 50;
-        let (patterns, mut rng) = (Patterns::new(coefficient), BotRng::new(Seed::new(1)));
+        let (patterns, mut rng) = (Patterns::new(coefficient), BotRng::seeded(1));
         let moves = |board: Board| [board.move_bits(), board.pass().move_bits()];
         for empties in [3, 17, 30, 55] {
             let board = Board::random(empties, &mut rng);
             let weight = |row: u32| -> i32 {
-                let heights = curves(empties).into_iter().enumerate();
-                heights
-                    .map(|(curve, height)| height * i32::from(coefficient(row as usize, curve)))
-                    .sum()
+                let term = |(curve, height)| height * i32::from(coefficient(row as usize, curve));
+                curves(empties).into_iter().enumerate().map(term).sum()
             };
             let trained: i32 = active_rows(board, moves(board)).map(weight).iter().sum();
             for image in Symmetry::all().map(|symmetry| symmetry.of_board(board)) {
-                assert_eq!(
-                    patterns.value(image, &PatternIndices::of(image), moves(image)),
-                    trained
-                );
+                let value = patterns.value(image, &PatternIndices::of(image), moves(image));
+                assert_eq!(value, trained);
             }
         }
     }

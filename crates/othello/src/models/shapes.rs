@@ -164,10 +164,9 @@ pub(super) static MIRROR_ROWS: LazyLock<MirrorRows> = LazyLock::new(|| {
         let start = row.len();
         for number in 0..configurations(shape) {
             let image = |powers: &Vec<usize>| {
-                powers
-                    .iter()
-                    .fold((number, 0), |(rest, sum), power| (rest / 3, sum + rest % 3 * power))
-                    .1
+                let add_digit =
+                    |(rest, sum): (usize, usize), power| (rest / 3, sum + rest % 3 * power);
+                powers.iter().copied().fold((number, 0), add_digit).1
             };
             let twin = mirrors.iter().map(image).find(|&image| image < number);
             row.push(twin.map_or(rows as u32, |twin| row[start + twin]));
@@ -180,13 +179,13 @@ pub(super) static MIRROR_ROWS: LazyLock<MirrorRows> = LazyLock::new(|| {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::{BotRng, Seed};
+    use ggzbot_core::BotRng;
 
     use super::*;
 
     #[test]
     fn updated_indices_equal_those_read_off_the_board() {
-        let mut rng = BotRng::new(Seed::new(1));
+        let mut rng = BotRng::seeded(1);
         for empties in 1..60 {
             let board = Board::random(empties, &mut rng);
             for at in board.moves() {

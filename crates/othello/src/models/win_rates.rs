@@ -91,7 +91,6 @@ impl WinRates {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::Seed;
 
     use super::*;
     use crate::symmetry::Symmetry;
@@ -114,7 +113,7 @@ mod tests {
             win_rates.record(&white_to_move, edge, Seat::new(usize::from(game < 2), SEATS));
         }
         assert_eq!(win_rates.rates(&Position::START, edge), [200, 800]);
-        let (moves, mut rng) = (corner.bit() | edge.bit(), BotRng::new(Seed::new(1)));
+        let (moves, mut rng) = (corner.bit() | edge.bit(), BotRng::seeded(1));
         let draws = (0..4000).map(|_| win_rates.draw(&Position::START, moves, &mut rng));
         assert!((2900..3100).contains(&draws.filter(|&drawn| drawn == Some(corner)).count()));
     }

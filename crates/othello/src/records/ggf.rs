@@ -25,9 +25,7 @@ pub(super) fn is_ours(game: &str) -> bool {
 /// Whether a text starts like a variation of SGF, which is a record that begins with a move.
 pub(super) fn is_variation(text: &str) -> bool {
     let node = text.strip_prefix('(').and_then(|rest| rest.trim_start().strip_prefix(';'));
-    node.is_some_and(|node| {
-        node.trim_start().starts_with("B[") || node.trim_start().starts_with("W[")
-    })
+    node.map(str::trim_start).is_some_and(|node| node.starts_with("B[") || node.starts_with("W["))
 }
 
 /// The record up to the end of its first variation, and so its main line.
@@ -111,10 +109,8 @@ pub(super) fn read(record: &str) -> ParseResult {
 
 /// A time such as `7.5`, `15:00` or `1:00:00`, in seconds.
 fn seconds(text: &str) -> Option<f64> {
-    let parts = text.split(',').next()?.split(':');
-    parts
-        .map(|part| part.trim().parse::<f64>().ok())
-        .try_fold(0.0, |all, part| Some(60.0 * all + part?))
+    let mut parts = text.split(',').next()?.split(':');
+    parts.try_fold(0.0, |all, part| Some(60.0 * all + part.trim().parse::<f64>().ok()?))
 }
 
 /// The time in a move such as `F5/eval/time`.
@@ -157,9 +153,8 @@ fn kind(text: &str) -> Result<bool, String> {
 }
 
 fn board(text: &str) -> Result<Position, String> {
-    let discs = text
-        .strip_prefix('8')
-        .filter(|rest| !rest.starts_with(|letter: char| letter.is_ascii_digit()));
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let discs = text.strip_prefix('8').filter(|rest| !rest.starts_with(is_digit));
     let discs = discs.ok_or("BO[...] is not a board of 8 by 8")?;
     discs.parse().map_err(|_| "BO[...] needs 64 of *, O and -, then * or O".to_owned())
 }

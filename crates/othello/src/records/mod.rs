@@ -89,17 +89,12 @@ impl Claim {
     fn check(self, end: &Position) -> Result<(), String> {
         let [black, white] = [BLACK, WHITE].map(|seat| end.count(seat) as i32);
         let lead = if end.turn() == BLACK { end.board().score() } else { -end.board().score() };
-        let (claimed, ours, says) = match self {
-            Self::BlackDiscs(discs) => {
-                (discs, [black, 32 + lead / 2], format!("black has {discs} discs"))
-            }
-            Self::WhiteDiscs(discs) => {
-                (discs, [white, 32 - lead / 2], format!("white has {discs} discs"))
-            }
-            Self::BlackLead(claimed) => {
-                (claimed, [black - white, lead], format!("black's lead is {claimed}"))
-            }
+        let (claimed, ours, subject, unit) = match self {
+            Self::BlackDiscs(discs) => (discs, [black, 32 + lead / 2], "black has", " discs"),
+            Self::WhiteDiscs(discs) => (discs, [white, 32 - lead / 2], "white has", " discs"),
+            Self::BlackLead(claimed) => (claimed, [black - white, lead], "black's lead is", ""),
         };
+        let says = format!("{subject} {claimed}{unit}");
         let problem = || format!("the record says that {says}, but it ends {black} to {white}");
         if ours.contains(&claimed) { Ok(()) } else { Err(problem()) }
     }
@@ -151,18 +146,14 @@ impl ParsedGame {
         facts.extend(stop.iter().map(|(ply, _)| ("ply".to_owned(), json!(ply))));
         let players = self.label("black_player").zip(self.label("white_player"));
         let players = players.map(|(black, white)| format!("{black:.40} against {white:.40}"));
-        Ok(Notes {
-            discrepancy_line: None,
-            title: players
-                .or(self.label("id").map(|id| format!("Id {id:.40}")))
-                .unwrap_or_default(),
-            facts,
-            postscript: match is_over || stop.is_some() {
-                true => String::new(),
-                false => "The record stops before the end of the game.\n".to_owned(),
-            },
-            discrepancy: stopped.or(wrong.map(|problem| format!("game {number}: {problem}"))),
-        })
+        let id = self.label("id").map(|id| format!("Id {id:.40}"));
+        let title = players.or(id).unwrap_or_default();
+        let discrepancy = stopped.or(wrong.map(|problem| format!("game {number}: {problem}")));
+        let mut notes = Notes { title, facts, discrepancy, ..Notes::default() };
+        if !is_over && stop.is_none() {
+            notes.postscript = "The record stops before the end of the game.\n".to_owned();
+        }
+        Ok(notes)
     }
 }
 

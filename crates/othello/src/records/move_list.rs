@@ -98,10 +98,8 @@ pub(super) fn resembles_list(line: &str) -> bool {
 
 /// Whether the line starts with the number that the move after so many plies would have.
 pub(super) fn is_numbered_after(line: &str, plies: usize) -> bool {
-    let number = line
-        .split(|letter: char| !letter.is_ascii_digit())
-        .next()
-        .and_then(|digits| digits.parse().ok());
+    let digits = line.split(|letter: char| !letter.is_ascii_digit()).next();
+    let number = digits.and_then(|digits| digits.parse().ok());
     number.is_some_and(|number: usize| number > 1 && [plies + 1, plies / 2 + 1].contains(&number))
 }
 

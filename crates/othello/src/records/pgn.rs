@@ -79,10 +79,8 @@ impl Reader {
     }
 
     fn tag(&self, name: &str) -> Option<&str> {
-        self.tags
-            .iter()
-            .find(|(own, _)| own.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value.trim())
+        let found = self.tags.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.trim())
     }
 
     /// The result that ends the moves.
@@ -109,15 +107,12 @@ impl Reader {
         }
         let start = known("FEN").map(str::parse).transpose();
         let labels = LABELS.iter().filter_map(|&(name, key)| Some((key, known(name)?.to_owned())));
+        let results = known("Result").into_iter().chain(self.ending());
         Ok(ParsedGame {
             start: start.map_err(|error| format!("FEN: {error}"))?,
             plies: move_list::plies(&self.moves),
             labels: labels.collect(),
-            claims: known("Result")
-                .into_iter()
-                .chain(self.ending())
-                .flat_map(Claim::of_result)
-                .collect(),
+            claims: results.flat_map(Claim::of_result).collect(),
         })
     }
 }

@@ -43,14 +43,11 @@ fn game(record: &[u8; RECORD]) -> ParsedGame {
     let number = |at: usize| u16::from_le_bytes([record[at], record[at + 1]]).to_string();
     let moves = &record[8..];
     let length = moves.iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
+    let labels = [("tournament", 0), ("black_player", 2), ("white_player", 4)];
     ParsedGame {
         start: None,
         plies: moves[..length].iter().map(|&code| ply(code)).collect(),
-        labels: vec![
-            ("tournament", number(0)),
-            ("black_player", number(2)),
-            ("white_player", number(4)),
-        ],
+        labels: labels.map(|(key, at)| (key, number(at))).into(),
         claims: vec![Claim::BlackDiscs(record[6].into())],
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ggzbot_core::SpecError;
 
-use super::{Engine, Limits};
+use super::{Engine, Limits, SearchResult};
 use crate::models::{PATTERNS, Patterns};
 use crate::{Board, Position, Rules, Square, State};
 
@@ -87,12 +87,8 @@ impl Endgame {
     /// Finds the value and one best move. It takes up to 128 MiB.
     pub fn solve(&self) -> Solution {
         let best = |board| self.engine().best(board, Limits::SOLVE);
-        if let Some(found) = best(self.board) {
-            Solution {
-                value: found.value,
-                best: Some(Move::Place(found.square)),
-                nodes: found.nodes,
-            }
+        if let Some(SearchResult { value, square, nodes, .. }) = best(self.board) {
+            Solution { value, best: Some(Move::Place(square)), nodes }
         } else if let Some(found) = best(self.board.pass()) {
             Solution { value: -found.value, best: Some(Move::Pass), nodes: found.nodes }
         } else {

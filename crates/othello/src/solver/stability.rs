@@ -59,7 +59,7 @@ pub(super) fn cutoff(board: Board, alpha: i32, spare: i32) -> Option<i32> {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::{BotRng, Seed};
+    use ggzbot_core::BotRng;
 
     use super::*;
 
@@ -73,7 +73,7 @@ mod tests {
 
     #[test]
     fn no_play_flips_a_stable_disc() {
-        let (mut rng, mut found) = (BotRng::new(Seed::new(1)), 0);
+        let (mut rng, mut found) = (BotRng::seeded(1), 0);
         for _ in 0..200 {
             let board = Board::random(5, &mut rng);
             let discs = stable(board.other, board.empties());

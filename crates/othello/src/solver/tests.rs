@@ -1,4 +1,4 @@
-use ggzbot_core::{BotRng, Seed};
+use ggzbot_core::BotRng;
 
 use super::*;
 use crate::kernel::Portable;
@@ -30,28 +30,22 @@ fn plain(engine: &Engine<'_>, board: Board, depth: u32, mut alpha: i32, beta: i3
 fn agrees_with_the_plain_search(engine: &Engine<'_>, board: Board, limits: Limits) {
     if let Some(SearchResult { square, value, .. }) = engine.best(board, limits) {
         assert_eq!(value, plain(engine, board, limits.depth, -99, 99), "{board:?}");
-        assert_eq!(
-            value,
-            -plain(engine, board.after(square), limits.depth - 1, -99, 99),
-            "{board:?}"
-        );
+        let reply = plain(engine, board.after(square), limits.depth - 1, -99, 99);
+        assert_eq!(value, -reply, "{board:?}");
     }
 }
 
 #[test]
 fn endings_are_exact_under_both_rules_and_with_any_evaluation() {
-    let mut rng = BotRng::new(Seed::new(1));
+    let mut rng = BotRng::seeded(1);
     let wild = Patterns::new(|row, curve| ((row * 7919 + curve * 31) % 41) as i16 - 20);
     for patterns in [&*PATTERNS.get().unwrap(), &wild] {
         for (empties, count) in [(1, 60), (2, 60), (3, 60), (4, 60), (6, 60), (9, 30), (13, 3)] {
             for overlooks_a1 in [false, true].into_iter().cycle().take(count) {
                 let rules = Rules { overlooks_a1, ..Rules::default() };
                 let engine = Engine { rules, ..Engine::new(patterns) };
-                agrees_with_the_plain_search(
-                    &engine,
-                    Board::random(empties, &mut rng),
-                    Limits::SOLVE,
-                );
+                let board = Board::random(empties, &mut rng);
+                agrees_with_the_plain_search(&engine, board, Limits::SOLVE);
             }
         }
     }
@@ -59,20 +53,17 @@ fn endings_are_exact_under_both_rules_and_with_any_evaluation() {
 
 #[test]
 fn without_probcut_a_search_gives_the_minimax_value() {
-    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(2)));
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::seeded(2));
     for (empties, depth) in (8..56).step_by(2).zip([1, 2, 3, 4, 5].into_iter().cycle()) {
         let limits = Limits { is_selective: false, ..Limits::to_depth(depth, 0) };
-        agrees_with_the_plain_search(
-            &Engine::new(&patterns),
-            Board::random(empties, &mut rng),
-            limits,
-        );
+        let board = Board::random(empties, &mut rng);
+        agrees_with_the_plain_search(&Engine::new(&patterns), board, limits);
     }
 }
 
 #[test]
 fn selective_searches_leave_nothing_wrong_in_the_table() {
-    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(3)));
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::seeded(3));
     let engine = Engine::new(&patterns);
     for _ in 0..3 {
         let board = Board::random(18, &mut rng);
@@ -85,9 +76,9 @@ fn selective_searches_leave_nothing_wrong_in_the_table() {
 
 #[test]
 fn every_processor_visits_the_same_nodes() {
-    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(4)));
-    let (engine, limits) =
-        (Engine::new(&patterns), Limits { nodes: 30_000, ..Limits::to_depth(60, 14) });
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::seeded(4));
+    let engine = Engine::new(&patterns);
+    let limits = Limits { nodes: 30_000, ..Limits::to_depth(60, 14) };
     for empties in [14, 20, 40] {
         let board = Board::random(empties, &mut rng);
         let mut search = Search::new(Portable, &engine, limits.table_bits(empties));
@@ -98,7 +89,7 @@ fn every_processor_visits_the_same_nodes() {
 
 #[test]
 fn probcut_sees_further_for_the_same_nodes_and_both_keep_to_them() {
-    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(5)));
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::seeded(5));
     let boards = [44, 40, 36, 32].map(|empties| Board::random(empties, &mut rng));
     let depths = |is_selective| -> u8 {
         let limits = Limits { nodes: 50_000, is_selective, ..Limits::to_depth(60, 0) };
@@ -111,19 +102,19 @@ fn probcut_sees_further_for_the_same_nodes_and_both_keep_to_them() {
 
 #[test]
 fn a_stop_check_ends_even_a_solve_and_leaves_a_legal_move() {
-    let (patterns, board) = (PATTERNS.get().unwrap(), Board::START.after(Square::new(37).unwrap()));
-    let found = Engine { stop_check: &|| true, ..Engine::new(&patterns) }
-        .best(board, Limits::to_depth(9, 0));
-    assert!(found.is_some_and(|result| board.play(result.square).is_some() && result.nodes < 100));
-    let board = Board::random(20, &mut BotRng::new(Seed::new(6)));
-    let found =
-        Engine { stop_check: &|| true, ..Engine::new(&patterns) }.best(board, Limits::SOLVE);
-    assert!(found.is_some_and(|result| board.play(result.square).is_some() && result.nodes < 100));
+    let patterns = PATTERNS.get().unwrap();
+    let engine = Engine { stop_check: &|| true, ..Engine::new(&patterns) };
+    let opening = Board::START.after(Square::new(37).unwrap());
+    let ending = Board::random(20, &mut BotRng::seeded(6));
+    for (board, limits) in [(opening, Limits::to_depth(9, 0)), (ending, Limits::SOLVE)] {
+        let result = engine.best(board, limits).unwrap();
+        assert!(board.play(result.square).is_some() && result.nodes < 100);
+    }
 }
 
 #[test]
 fn an_endgame_values_every_move_and_knows_passes_and_finished_games() {
-    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::new(Seed::new(7)));
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::seeded(7));
     let board = Board::random(8, &mut rng);
     let values = Endgame::new(&crate::Position::START.followed_by(board)).unwrap().move_values();
     assert_eq!(values.len(), board.moves().count());

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use ggzbot_core::{
-    Ask, BotRng, Explanation, Fault, Horizon, Options, SpecError, StopCheck, Strategy,
+    Answer, Ask, BotRng, Explanation, Fault, Horizon, Options, SpecError, StopCheck, Strategy,
 };
 
 use super::heuristic::{COWTHELLO, Heuristic, TABLE};
@@ -29,9 +29,8 @@ impl Search<'_> {
     /// The value for the side to move, or `None` when time has run out.
     fn value(&mut self, position: Position, depth: u32, mut alpha: i32, beta: i32) -> Option<i32> {
         self.nodes += 1;
-        if (self.agent.playouts > 0 || self.nodes.is_multiple_of(STOP_CHECK_INTERVAL))
-            && (self.stop_check)()
-        {
+        let is_due = self.agent.playouts > 0 || self.nodes.is_multiple_of(STOP_CHECK_INTERVAL);
+        if is_due && (self.stop_check)() {
             return None;
         }
         let moves = position.moves(&self.rules);
@@ -117,23 +116,11 @@ impl AlphaBeta {
 }
 
 impl Strategy<Othello> for AlphaBeta {
-    fn decide(
-        &mut self,
-        view: &View,
-        ask: &Ask<Othello>,
-        rng: &mut BotRng,
-    ) -> Result<Square, Fault> {
-        let mut found = (
-            0,
-            shuffled(view, ask, rng)?.into_iter().map(|square| (square, 0)).collect::<Vec<_>>(),
-        );
-        let mut search = Search {
-            agent: self,
-            rules: *view.rules(),
-            stop_check: &ask.stop_check(),
-            rng,
-            nodes: 0,
-        };
+    fn decide(&mut self, view: &View, ask: &Ask<Othello>, rng: &mut BotRng) -> Answer<Othello> {
+        let moves = shuffled(view, ask, rng)?.into_iter().map(|square| (square, 0));
+        let mut found = (0, moves.collect::<Vec<_>>());
+        let (rules, stop_check) = (*view.rules(), &ask.stop_check());
+        let mut search = Search { agent: self, rules, stop_check, rng, nodes: 0 };
         for depth in 1..=self.depth {
             let Some(ranked) = search.rank(view.position(), &found.1, depth) else { break };
             found = (depth, ranked);
@@ -150,14 +137,13 @@ impl Strategy<Othello> for AlphaBeta {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::Seed;
 
     use super::*;
     use crate::models::WIN_RATES;
 
     fn minimax(heuristic: &Heuristic, position: Position, depth: u32) -> i32 {
-        let (board, next) =
-            (position.board(), |at| -minimax(heuristic, position.after(at), depth - 1));
+        let board = position.board();
+        let next = |at| -minimax(heuristic, position.after(at), depth - 1);
         match (board.move_bits(), board.pass().move_bits()) {
             (0, 0) => DISC * board.lead(!0),
             (0, _) => -minimax(heuristic, position.passed(), depth),
@@ -168,7 +154,7 @@ mod tests {
 
     #[test]
     fn pruning_changes_neither_the_value_nor_the_worth_of_the_move() {
-        let rng = &mut BotRng::new(Seed::new(1));
+        let rng = &mut BotRng::seeded(1);
         let heuristics =
             [Heuristic::Squares(COWTHELLO), Heuristic::WinRates(WIN_RATES.get().unwrap())];
         for heuristic in heuristics.into_iter().cycle().take(6) {

@@ -53,14 +53,11 @@ fn alphabeta() -> Def {
 }
 
 fn search() -> Def {
-    let def = Def::new(
-        "search",
-        "Selective search over learned patterns, with exact endings",
-        |options| {
-            let search = Search::read(options)?;
-            Opening::read(options, search.wants_book, search)
-        },
-    )
+    let summary = "Selective search over learned patterns, with exact endings";
+    let def = Def::new("search", summary, |options| {
+        let search = Search::read(options)?;
+        Opening::read(options, search.wants_book, search)
+    })
     .option("level", "10", "from 1, a beginner's opponent, to 10")
     .option("nodes", "600000", "the most boards to visit for a move, short of solving")
     .option("depth", "", "the most moves to look ahead [default: by level]")

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, Options, Seed, SpecError, Strategy};
+use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Options, Seed, SpecError, Strategy};
 
 use super::heuristic::{Heuristic, TABLE};
 use crate::models::{WIN_RATES, WinRates};
@@ -35,8 +35,7 @@ impl Preprocessor {
             Self::Variable(share) => {
                 let mean =
                     moves.iter().map(|rated| f64::from(rated.1)).sum::<f64>() / moves.len() as f64;
-                // The paper's `share * mean` would ask for more than the mean when that is
-                // negative.
+                // The paper's `share * mean` would ask for more than a negative mean.
                 let least = mean - (1.0 - share) * mean.abs();
                 moves.iter().filter(|&&(_, value)| f64::from(value) >= least).count()
             }
@@ -127,27 +126,19 @@ impl MonteCarlo {
 }
 
 impl Strategy<Othello> for MonteCarlo {
-    fn decide(
-        &mut self,
-        view: &View,
-        ask: &Ask<Othello>,
-        rng: &mut BotRng,
-    ) -> Result<Square, Fault> {
+    fn decide(&mut self, view: &View, ask: &Ask<Othello>, rng: &mut BotRng) -> Answer<Othello> {
         let value = |square| {
             let next = view.position().after(square);
             (square, -self.heuristic.value(&next, next.moves(view.rules())))
         };
-        let moves = self
-            .preprocessor
-            .select(super::shuffled(view, ask, rng)?.into_iter().map(value).collect());
+        let rated = super::shuffled(view, ask, rng)?.into_iter().map(value);
+        let moves = self.preprocessor.select(rated.collect());
         let starts: Vec<_> = moves.iter().map(|&square| view.position().after(square)).collect();
         let totals = self.simulate(view, &starts, ask, Seed::new(rng.bits()));
         // The totals are the other side's. A draw is half a win.
-        let mean = |totals: &Totals| match self.counts_discs {
-            true => -totals.lead as f64 / totals.games as f64,
-            false => {
-                (totals.games + totals.losses - totals.wins) as f64 / (2 * totals.games) as f64
-            }
+        let mean = |&Totals { games, wins, losses, lead }: &Totals| match self.counts_discs {
+            true => -lead as f64 / games as f64,
+            false => (games + losses - wins) as f64 / (2 * games) as f64,
         };
         self.played = totals.iter().map(|totals| totals.games).sum();
         self.ranked = moves.into_iter().zip(totals.iter().map(mean)).collect();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, Horizon, Options, SpecError, Strategy};
+use ggzbot_core::{Answer, Ask, BotRng, Explanation, Horizon, Options, SpecError, Strategy};
 
 use super::explained;
 use crate::models::{BOOK, Book};
@@ -29,22 +29,13 @@ impl<S> Opening<S> {
         options.only_with(OPENINGS, "`book=true`", is_on);
         options.only_with("variety", "`book=true`", is_on);
         let book = is_on.then(|| BOOK.unless(options, OPENINGS)).transpose()?;
-        Ok(Self {
-            book,
-            margin: options.within("variety", 0..=64)?,
-            book_moves: Vec::new(),
-            fallback,
-        })
+        let margin = options.within("variety", 0..=64)?;
+        Ok(Self { book, margin, book_moves: Vec::new(), fallback })
     }
 }
 
 impl<S: Strategy<Othello>> Strategy<Othello> for Opening<S> {
-    fn decide(
-        &mut self,
-        view: &View,
-        ask: &Ask<Othello>,
-        rng: &mut BotRng,
-    ) -> Result<Square, Fault> {
+    fn decide(&mut self, view: &View, ask: &Ask<Othello>, rng: &mut BotRng) -> Answer<Othello> {
         let book_moves =
             |book: &Arc<Book>| book.book_moves(view.position().board(), ask.legal, self.margin);
         self.book_moves = self.book.as_ref().map(book_moves).unwrap_or_default();

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use ggzbot_core::clock::most_table_bytes;
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, Horizon, MODEL, Options, SpecError, Strategy};
+use ggzbot_core::{
+    Answer, Ask, BotRng, Explanation, Fault, Horizon, MODEL, Options, SpecError, Strategy,
+};
 
 use super::{explained, shuffled};
 use crate::models::{PATTERNS, Patterns};
 use crate::solver::{Engine, Limits, NO_SELECTIVITY, SearchResult};
-use crate::{Othello, Square, View};
+use crate::{Othello, View};
 
 /// From level 1: the moves to look ahead, the empty squares from which to solve, and by how many
 /// discs a move may be misjudged.
@@ -59,12 +61,7 @@ impl Search {
 }
 
 impl Strategy<Othello> for Search {
-    fn decide(
-        &mut self,
-        view: &View,
-        ask: &Ask<Othello>,
-        rng: &mut BotRng,
-    ) -> Result<Square, Fault> {
+    fn decide(&mut self, view: &View, ask: &Ask<Othello>, rng: &mut BotRng) -> Answer<Othello> {
         let (board, moves) = (view.position().board(), shuffled(view, ask, rng)?);
         let (stop_check, empties) = (ask.stop_check(), board.empties().count_ones());
         let (rules, most_bytes) = (*view.rules(), most_table_bytes(ask.deadline));

@@ -1,6 +1,6 @@
 use std::time::Instant;
 
-use ggzbot_core::{Game, Seed};
+use ggzbot_core::Game;
 
 use super::*;
 use crate::{Board, Position, Rules};
@@ -9,12 +9,12 @@ fn decide(spec: &str, position: Position, deadline: Option<Instant>) -> (Square,
     let view = View { position, ..Othello::sit(&Rules::default(), position.turn()) };
     let legal: Vec<_> = position.board().moves().collect();
     let mut strategy = strategies().recipe(spec).unwrap().make();
-    let rng = &mut BotRng::new(Seed::new(1));
+    let rng = &mut BotRng::seeded(1);
     (strategy.decide(&view, &Ask::new(&legal, deadline), rng).unwrap(), strategy.explain().unwrap())
 }
 
 fn random_position(empties: u32) -> Position {
-    Position::START.followed_by(Board::random(empties, &mut BotRng::new(Seed::new(empties.into()))))
+    Position::START.followed_by(Board::random(empties, &mut BotRng::seeded(empties.into())))
 }
 
 #[test]
@@ -24,10 +24,8 @@ fn threads_do_not_change_what_mc_finds() {
             |threads| decide(&format!("mc:{options},threads={threads}"), random_position(30), None);
         assert_eq!(found(1), found(3));
     }
-    assert_eq!(
-        decide("mc:playouts=1001", random_position(30), None).1.reason,
-        "win rate in 1001 playouts"
-    );
+    let (_, explanation) = decide("mc:playouts=1001", random_position(30), None);
+    assert_eq!(explanation.reason, "win rate in 1001 playouts");
 }
 
 #[test]

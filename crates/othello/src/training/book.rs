@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, job};
 use ggzbot_core::{BotRng, MODEL, OptionInfo, Seed};
 use rayon::prelude::*;
 
@@ -21,16 +21,15 @@ const DISC_COST: i32 = 2;
 const GROWTH: usize = 16;
 const TRIAL_GAMES: u32 = 200;
 
-const REACH: Metric =
-    Metric { key: "reach", label: "against a two-move search", axis: "moves in the book" };
+const REACH: Metric = Metric::new("reach", "against a two-move search", "moves in the book");
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "book",
     summary: "The opening book, grown by our own search",
     options: &[
-        OptionInfo { name: "positions", default: "3000", help: "positions that it has a move for" },
-        OptionInfo { name: "depth", default: "14", help: "moves that each search looks ahead" },
-        OptionInfo { name: MODEL, default: "", help: "a file from `train othello patterns`" },
+        OptionInfo::new("positions", "3000", "positions that it has a move for"),
+        OptionInfo::new("depth", "14", "moves that each search looks ahead"),
+        OptionInfo::new(MODEL, "", "a file from `train othello patterns`"),
     ],
     configure: |options| {
         let positions = options.within("positions", 1..=500_000)?;
@@ -109,14 +108,11 @@ impl Tree {
         let (values, mut costs, mut exits) = (self.values(), BTreeMap::new(), BTreeMap::new());
         for (at, node) in &self.0 {
             let cost = costs.get(at).copied().unwrap_or(0);
-            for (next, value) in
-                node.moves.iter().filter_map(|(_, next)| values.get_key_value(next))
-            {
+            let known = node.moves.iter().filter_map(|(_, next)| values.get_key_value(next));
+            for (next, value) in known {
                 let cost = cost + 1 + DISC_COST * (values[at] + value);
-                costs
-                    .entry(*next)
-                    .and_modify(|least: &mut i32| *least = cost.min(*least))
-                    .or_insert(cost);
+                let least = costs.entry(*next).or_insert(cost);
+                *least = cost.min(*least);
             }
             exits.extend(node.exit.map(|exit| (exit.node_key, exit.board)));
         }
@@ -140,14 +136,9 @@ fn train(due: usize, limits: Limits, patterns: &Patterns, context: &mut TrainCon
     while !added.is_empty() {
         added.into_iter().for_each(|board| tree.add(board));
         tree.find_exits(&engine, limits);
-        let (done, readings) =
-            (tree.0.len(), vec![(REACH, reach(&tree.book(), &engine, context.seed))]);
-        (context.report)(TrainingProgress {
-            counting: "positions",
-            done: done as u64,
-            due: due as u64,
-            readings,
-        });
+        let readings = vec![(REACH, reach(&tree.book(), &engine, context.seed))];
+        let done = tree.0.len();
+        context.progress("positions", done as u64, due as u64, readings);
         added = tree.frontier();
         added.truncate(done.div_ceil(GROWTH).min(due - done));
     }

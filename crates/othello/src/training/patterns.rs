@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
-use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, generate, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, generate, job, mean};
 use ggzbot_core::{BotRng, OptionInfo};
 
 use super::regression::Regression;
@@ -20,7 +20,7 @@ const PASSES: u32 = 4;
 const HELD_OUT: u64 = 50;
 
 const fn error(key: &'static str, label: &'static str) -> Metric {
-    Metric { key, label, axis: "error in discs" }
+    Metric::new(key, label, "error in discs")
 }
 
 const STAGES: [(Metric, RangeInclusive<u32>); 3] = [
@@ -33,24 +33,22 @@ pub(super) const TRAINER: Trainer = Trainer {
     name: "patterns",
     summary: "The evaluation of `search`, fitted to its own games from zero",
     options: &[
-        OptionInfo { name: "games", default: "600000", help: "games of self-play" },
-        OptionInfo { name: "depth", default: "4", help: "moves that they look ahead" },
-        OptionInfo { name: "exact", default: "13", help: "empty squares from which they solve" },
+        OptionInfo::new("games", "600000", "games of self-play"),
+        OptionInfo::new("depth", "4", "moves that they look ahead"),
+        OptionInfo::new("exact", "13", "empty squares from which they solve"),
     ],
     configure: |options| {
         let games = options.within("games", 100..=2_000_000)?;
-        let limits = Limits::to_depth(
-            options.within("depth", 1..=12)?,
-            options.within("exact", FEWEST_EMPTIES..=20)?,
-        );
+        let depth = options.within("depth", 1..=12)?;
+        let limits = Limits::to_depth(depth, options.within("exact", FEWEST_EMPTIES..=20)?);
         Ok(job(move |context| train(games, limits, context)))
     },
 };
 
 fn train(due: u64, limits: Limits, context: &mut TrainContext<'_>) -> Patterns {
     let (mut regression, mut rounds, mut done) = (Regression::new(), VecDeque::new(), 0);
-    let (mut patterns, mut rng) =
-        (regression.patterns(), BotRng::new(context.seed.derive("fit", 0)));
+    let mut patterns = regression.patterns();
+    let mut rng = BotRng::new(context.seed.derive("fit", 0));
     for round in 0..SHARES.len() {
         let games = due * SHARES[..=round].iter().sum::<u64>() / 100 - done;
         let played = |purpose, games| {
@@ -64,26 +62,19 @@ fn train(due: u64, limits: Limits, context: &mut TrainContext<'_>) -> Patterns {
         (patterns, done) = (regression.patterns(), done + games);
         let readings =
             STAGES.map(|(measure, empties)| (measure, deviation(&patterns, &held_out, empties)));
-        (context.report)(TrainingProgress {
-            counting: "games",
-            done,
-            due,
-            readings: readings.into(),
-        });
+        context.progress("games", done, due, readings.into());
     }
     patterns
 }
 
 /// The root of the mean square error on the boards with so many empty squares.
 fn deviation(patterns: &Patterns, examples: &[Example], empties: RangeInclusive<u32>) -> f64 {
-    let (mut squares, mut count) = (0.0, 0.0f64);
-    for &Example { board, target } in examples {
-        if empties.contains(&board.empties().count_ones()) {
-            let moves = [board.move_bits(), board.pass().move_bits()];
-            let value = f64::from(patterns.value(board, &PatternIndices::of(board), moves))
-                / f64::from(DISC);
-            (squares, count) = (squares + (value - f64::from(target)).powi(2), count + 1.0);
-        }
-    }
-    (squares / count.max(1.0)).sqrt()
+    let counted =
+        examples.iter().filter(|example| empties.contains(&example.board.empties().count_ones()));
+    let square = |&Example { board, target }: &Example| {
+        let moves = [board.move_bits(), board.pass().move_bits()];
+        let value = patterns.value(board, &PatternIndices::of(board), moves);
+        (f64::from(value) / f64::from(DISC) - f64::from(target)).powi(2)
+    };
+    mean(counted.map(square)).sqrt()
 }

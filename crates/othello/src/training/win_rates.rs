@@ -1,7 +1,7 @@
 //! Counts who wins random games, by the number of a move and the class of its square.
 
 use arrayvec::ArrayVec;
-use ggzbot_ai::training::{Diagram, Metric, Series, TrainContext, Trainer, TrainingProgress, job};
+use ggzbot_ai::training::{Diagram, Metric, Series, TrainContext, Trainer, job};
 use ggzbot_core::{BotRng, OptionInfo, Seat};
 use ggzbot_formats::text::join;
 
@@ -14,12 +14,12 @@ const HELD_OUT: u64 = 20_000;
 /// The paper's second appendix shows every fifth move, and the last.
 const SHOWN_EVERY: usize = 5;
 
-const GAP: Metric = Metric { key: "gap", label: "to the rates of other games", axis: "mean gap" };
+const GAP: Metric = Metric::new("gap", "to the rates of other games", "mean gap");
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "stored",
     summary: "The win rates of random games, by square class and move number",
-    options: &[OptionInfo { name: "games", default: "140000", help: "random games" }],
+    options: &[OptionInfo::new("games", "140000", "random games")],
     configure: |options| {
         let games = options.within("games", 100..=1_000_000_000)?;
         Ok(job(move |context| train(games, context)))
@@ -34,7 +34,7 @@ fn train(due: u64, context: &mut TrainContext<'_>) -> WinRates {
         (done..due * round / ROUNDS).for_each(|_| add_game(&mut win_rates, &mut rng));
         done = due * round / ROUNDS;
         let readings = vec![(GAP, gap(&win_rates, &held_out))];
-        (context.report)(TrainingProgress { counting: "games", done, due, readings });
+        context.progress("games", done, due, readings);
     }
     context.diagrams.extend(diagrams(&win_rates));
     win_rates
@@ -59,9 +59,8 @@ fn rate(cell: Cell, seat: Seat) -> Option<f64> {
 /// How far black's win rates lie apart in two tables, for a move of the second one's games.
 fn gap(win_rates: &WinRates, other: &WinRates) -> f64 {
     let (mut sum, mut moves) = (0.0, 0.0);
-    for (number, class) in
-        (0..MOVES).flat_map(|number| (0..CLASSES.len()).map(move |class| (number, class)))
-    {
+    let places = (0..MOVES).flat_map(|number| (0..CLASSES.len()).map(move |class| (number, class)));
+    for (number, class) in places {
         let cells = [win_rates, other].map(|table| table.cell(number, class));
         let [ours, theirs] = cells.map(|cell| rate(cell, Seat::FIRST).unwrap_or(0.0));
         sum += (ours - theirs).abs() * f64::from(cells[1].games);

@@ -14,7 +14,7 @@ pub(super) const FEATURES: usize = 18;
 
 /// The hand as a suit game or a grand.
 #[inline(always)]
-fn of_trump_games(hand: u32, bid_context: &BidContext, rows: &mut FeatureIndexer) -> [usize; 10] {
+fn of_trump_games(hand: u32, context: &BidContext, rows: &mut FeatureIndexer) -> [usize; 10] {
     let (jacks, mut features) = (hand & JACK_IDS, [0; 10]);
     let (aces, guarded_tens) = (hand & ACES, hand & TENS & hand >> 1);
     let jack_count = (jacks.count_ones(), 5);
@@ -22,9 +22,9 @@ fn of_trump_games(hand: u32, bid_context: &BidContext, rows: &mut FeatureIndexer
     rows.0 += 5 * 128;
     for (place, kind) in Kind::ALL.into_iter().take(4).enumerate() {
         let suit = hand >> (7 * place) & LANE;
-        let (length, matadors) =
-            ((jacks | suit).count_ones(), matadors_at(Family::Suit, jacks | suit << 21));
-        let slack = bid_context.slack(kind.base(), u32::from(matadors.unsigned_abs()) + 1);
+        let length = (jacks | suit).count_ones();
+        let matadors = matadors_at(Family::Suit, jacks | suit << 21);
+        let slack = context.slack(kind.base(), u32::from(matadors.unsigned_abs()) + 1);
         features[place] = patterns.shared([jack_count, (suit, 128)]);
         features[4 + place] =
             rows.shared([(length, 11), (suit >> 5, 4), slack, flag(matadors > 0)]);
@@ -36,11 +36,11 @@ fn of_trump_games(hand: u32, bid_context: &BidContext, rows: &mut FeatureIndexer
     let level = u32::from(matadors_at(Family::Grand, hand).unsigned_abs()) + 1;
     let (length, side) = ((longest.0, 11), !longest.1);
     features[8] = rows.row([
-        (bid_context.slack(Kind::Grand.base(), level).0, 3),
+        (context.slack(Kind::Grand.base(), level).0, 3),
         jack_count,
         (aces.count_ones(), 5),
         (guarded_tens.count_ones(), 4),
-        flag(bid_context.seat == Seat::FIRST),
+        flag(context.seat == Seat::FIRST),
     ]);
     let winners = [((aces & side).count_ones(), 4), ((guarded_tens & side).count_ones(), 3)];
     features[9] = rows.row([length, jack_count, winners[0], winners[1]]);
@@ -66,23 +66,19 @@ fn of_null_games(hand: u32, bid: u16, rows: &mut FeatureIndexer) -> [usize; 5] {
 pub(super) fn features(
     hand: CardSet,
     auction: &Auction,
-    bid_context: &BidContext,
+    context: &BidContext,
 ) -> [usize; FEATURES] {
-    let (card_ids, mut rows, mut features) =
-        (lay_out(Kind::Grand, hand), FeatureIndexer(0), [0; FEATURES]);
-    features[..10].copy_from_slice(&of_trump_games(card_ids, bid_context, &mut rows));
-    features[10..15].copy_from_slice(&of_null_games(
-        lay_out(Kind::Null, hand),
-        bid_context.bid,
-        &mut rows,
-    ));
-    let (seat, jacks) = ((bid_context.seat.index() as u32, 3), (card_ids >> 28, 16));
+    let (grand, null) = (lay_out(Kind::Grand, hand), lay_out(Kind::Null, hand));
+    let (mut rows, mut features) = (FeatureIndexer(0), [0; FEATURES]);
+    features[..10].copy_from_slice(&of_trump_games(grand, context, &mut rows));
+    features[10..15].copy_from_slice(&of_null_games(null, context.bid, &mut rows));
+    let (seat, jacks) = ((context.seat.index() as u32, 3), (grand >> 28, 16));
     let passes = Seat::all(SEATS).filter(|&seat| auction.has_passed(seat)).count() as u32;
-    let is_answer = flag(bid_context.bid == auction.bid());
+    let is_answer = flag(context.bid == auction.bid());
     features[15..].copy_from_slice(&[
         rows.row([seat, jacks]),
-        rows.row([(rung(bid_context.bid) as u32, 20), seat, is_answer, (passes, 3)]),
-        rows.row([bid_bucket(bid_context.rival_bid), jacks]),
+        rows.row([(rung(context.bid) as u32, 20), seat, is_answer, (passes, 3)]),
+        rows.row([bid_bucket(context.rival_bid), jacks]),
     ]);
     debug_assert_eq!(rows.0, ROWS);
     features

@@ -66,8 +66,8 @@ impl InfoSet<'_> {
     }
 
     #[inline(always)]
-    fn beats(&self, card_id: u32) -> bool {
-        self.public.trick == 0 || self.public.family.beaters(self.public.top) >> card_id & 1 == 1
+    fn beats(&self, id: u32) -> bool {
+        self.public.trick == 0 || self.public.family.beaters(self.public.top) >> id & 1 == 1
     }
 
     #[inline(always)]
@@ -145,20 +145,20 @@ impl InfoSet<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn of_card(&self, suit: u32, card_id: u32) -> [usize; 4] {
+    pub(super) fn of_card(&self, suit: u32, id: u32) -> [usize; 4] {
         let (Self { public, hand, others, .. }, mut rows) = (*self, FeatureIndexer(TRUMP_ROWS[1]));
-        let (trumps, beats) = (public.family.trumps(), self.beats(card_id));
-        let rank = if 1 << card_id & JACK_IDS == 0 { card_id % 7 } else { card_id - 21 };
+        let (trumps, beats) = (public.family.trumps(), self.beats(id));
+        let rank = if 1 << id & JACK_IDS == 0 { id % 7 } else { id - 21 };
         let worth = ([0, 0, 0, 2, 3, 4, 5, 1][rank.min(7) as usize], 6);
         let (rank, is_trump) = ((rank, 11), flag(suit == trumps));
-        let (higher, lower) = (suit & above(card_id), suit & below(card_id));
-        let trick_points = u32::from(public.trick_points + POINTS[card_id as usize % 32]);
+        let (higher, lower) = (suit & above(id), suit & below(id));
+        let trick_points = u32::from(public.trick_points + POINTS[id as usize % 32]);
         let passes =
             |points: u32, mark: u8| (points + 1..=points + trick_points).contains(&mark.into());
         let [declarer, defenders] = self.score();
         let out_of_schneider = ALL_POINTS - FOR_SCHNEIDER + 1;
         let led = if public.trick == 0 { suit } else { public.led };
-        let best = if beats { card_id } else { public.top };
+        let best = if beats { id } else { public.top };
         let next_lacks = |suit: u32| flag(public.lacks[next(public.turn)] & suit != 0);
         let features = [
             rows.row([
@@ -252,19 +252,18 @@ impl InfoSet<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn of_null_card(&self, suit: u32, card_id: u32) -> [usize; 3] {
+    pub(super) fn of_null_card(&self, suit: u32, id: u32) -> [usize; 3] {
         let (Self { public, hand, others, shown, .. }, mut rows) =
             (*self, FeatureIndexer(NULL_ROWS[1]));
-        let (higher, lower, beats) =
-            (suit & above(card_id), suit & below(card_id), flag(self.beats(card_id)));
+        let (higher, lower, beats) = (suit & above(id), suit & below(id), flag(self.beats(id)));
         let around =
             |cards: u32, values| [count(cards & higher, values), count(cards & lower, values)];
         let (own, theirs) = (around(hand, 3), around(others, 5));
-        let (open, hidden) =
-            (around(shown, 4), around(if shown == 0 { 0 } else { others ^ shown }, 4));
+        let open = around(shown, 4);
+        let hidden = around(if shown == 0 { 0 } else { others ^ shown }, 4);
         let features = [
             rows.row([theirs[0], theirs[1], own[0], own[1], beats]),
-            rows.row([(card_id % 8, 8), flag(suit == public.led), beats]),
+            rows.row([(id % 8, 8), flag(suit == public.led), beats]),
             rows.row([open[0], open[1], hidden[0], hidden[1], beats]),
         ];
         debug_assert_eq!(rows.0, NULL_ROWS[2]);

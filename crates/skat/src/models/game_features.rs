@@ -92,11 +92,11 @@ impl Holding {
     }
 
     #[inline(always)]
-    pub(super) fn of_trump_game(&self, bid_context: &BidContext) -> [usize; FEATURES] {
+    pub(super) fn of_trump_game(&self, context: &BidContext) -> [usize; FEATURES] {
         let (Self { contract, hand, discards }, mut rows) = (*self, FeatureIndexer(0));
         let family = Family::of(contract.kind());
         let (trumps, side) = (hand & family.trumps(), hand & !family.trumps());
-        let (seat, jacks) = ((bid_context.seat.index() as u32, 3), (hand >> 28, 16));
+        let (seat, jacks) = ((context.seat.index() as u32, 3), (hand >> 28, 16));
         let (length, is_hand) = ((trumps.count_ones(), 9), flag(contract.is_hand()));
         let voids = family.sides().iter().filter(|&&suit| hand & suit == 0).count() as u32;
         let (aces, guarded_tens) = (side & ACES, side & TENS & side >> 1);
@@ -108,38 +108,33 @@ impl Holding {
             b,
             c,
             d,
-            self.of_rival_suit(bid_context.rival_bid, &mut rows),
+            self.of_rival_suit(context.rival_bid, &mut rows),
             rows.row([seat, jacks, is_hand]),
             rows.row([jacks, length]),
             rows.row([(points_of(discards), 23), ((discards & family.trumps()).count_ones(), 2)]),
             rows.row([length, (aces.count_ones(), 5), seat]),
             rows.row([length, (voids, 4), (guarded_tens.count_ones(), 4)]),
-            rows.row([bid_bucket(bid_context.rival_bid), jacks]),
+            rows.row([bid_bucket(context.rival_bid), jacks]),
             rows.row([
-                bid_bucket(bid_context.bid),
-                bid_context.slack(contract.kind().base(), level),
+                bid_bucket(context.bid),
+                context.slack(contract.kind().base(), level),
                 length,
             ]),
-            rows.row([bid_bucket(bid_context.bid), jacks, is_hand]),
+            rows.row([bid_bucket(context.bid), jacks, is_hand]),
         ];
         debug_assert!(rows.0 <= ROWS, "{}", rows.0);
         features
     }
 
     #[inline(always)]
-    pub(super) fn of_null_game(&self, bid_context: &BidContext) -> [usize; 6] {
+    pub(super) fn of_null_game(&self, context: &BidContext) -> [usize; 6] {
         let (Self { contract, hand, discards }, mut rows) = (*self, FeatureIndexer(0));
         let (is_hand, is_ouvert) = (flag(contract.is_hand()), flag(contract.is_ouvert()));
-        let leads = flag(bid_context.seat == Seat::FIRST);
+        let leads = flag(context.seat == Seat::FIRST);
         let risks = (null_risks(hand, discards).count_ones(), 5);
         let shared = [
-            rows.row([(bid_context.seat.index() as u32, 3), is_hand, is_ouvert, risks]),
-            rows.row([
-                bid_bucket(bid_context.bid),
-                bid_bucket(bid_context.rival_bid),
-                is_ouvert,
-                risks,
-            ]),
+            rows.row([(context.seat.index() as u32, 3), is_hand, is_ouvert, risks]),
+            rows.row([bid_bucket(context.bid), bid_bucket(context.rival_bid), is_ouvert, risks]),
         ];
         let suit = |number: u32| {
             let [held, gone] = [hand, discards].map(|cards| cards >> (8 * number) & 0xff);

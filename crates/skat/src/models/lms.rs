@@ -48,7 +48,7 @@ pub(crate) fn features(kind: Kind, seat: Seat, hand: u32, rng: &mut BotRng) -> F
             count(SEVENS * 3),
             suits(&|suit| risks & suit != 0),
             count(SEVENS * 0xc0),
-            card_ids(hand).map(|card_id| card_id % 8).sum(),
+            card_ids(hand).map(|id| id % 8).sum(),
             held,
             suits(&|suit| hand & suit != 0 && hand & suit & SEVENS == 0),
             count(!risks),
@@ -59,23 +59,14 @@ pub(crate) fn features(kind: Kind, seat: Seat, hand: u32, rng: &mut BotRng) -> F
     let bare_tens = suits(&|suit| hand & suit == suit & TENS);
     let counts = [count(JACK_IDS), count(family.trumps()), count(ACES | TENS), points_of(hand)];
     let [jacks, trumps, high, points] = counts.map(f64::from);
-    [
-        jacks,
-        trumps,
-        high,
-        points,
-        held.into(),
-        bare_tens.into(),
-        sure_points(kind, seat, hand, rng),
-        1.0,
-    ]
+    let sure = sure_points(kind, seat, hand, rng);
+    [jacks, trumps, high, points, held.into(), bare_tens.into(), sure, 1.0]
 }
 
 /// The mean points of the sure tricks of the side that leads.
 fn sure_points(kind: Kind, seat: Seat, hand: u32, rng: &mut BotRng) -> f64 {
     let public = PublicState::new(Contract::plain(kind, false), player(seat, Seat::FIRST));
-    let mut rest: arrayvec::ArrayVec<u32, 32> =
-        card_ids(!hand).map(|card_id| 1 << card_id).collect();
+    let mut rest: arrayvec::ArrayVec<u32, 32> = card_ids(!hand).map(|id| 1 << id).collect();
     let in_one_deal = |_| {
         rng.shuffle(&mut rest);
         let mut piles = rest.chunks(TRICKS.into()).map(|pile| pile.iter().sum());

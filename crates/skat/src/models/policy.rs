@@ -67,7 +67,7 @@ impl Policy<Play> for PolicyModel {
                 #[inline(always)]
                 |suit| info.of_null_suit(suit),
                 #[inline(always)]
-                |suit, card_id| info.of_null_card(suit, card_id),
+                |suit, id| info.of_null_card(suit, id),
                 visit,
             );
         } else {
@@ -78,7 +78,7 @@ impl Policy<Play> for PolicyModel {
                 #[inline(always)]
                 |suit| info.of_suit(suit),
                 #[inline(always)]
-                |suit, card_id| info.of_card(suit, card_id),
+                |suit, id| info.of_card(suit, id),
                 visit,
             );
         }
@@ -86,8 +86,8 @@ impl Policy<Play> for PolicyModel {
     }
 
     #[inline(always)]
-    fn noise_key(info: &InfoSet<'_>, card_id: u32, rollout_seed: u64) -> u64 {
-        rollout_seed.wrapping_add(u64::from(info.hand.count_ones()) << 24) ^ u64::from(card_id) << 8
+    fn noise_key(info: &InfoSet<'_>, id: u32, seed: u64) -> u64 {
+        seed.wrapping_add(u64::from(info.hand.count_ones()) << 24) ^ u64::from(id) << 8
     }
 }
 
@@ -105,8 +105,8 @@ fn rate_cards<const OF_SUIT: usize, const OF_CARD: usize>(
         let suit = family.suit_of(cards.trailing_zeros());
         let of_suit = of_suit(suit);
         let in_suit = turn.with(&of_suit);
-        for card_id in card_ids(cards & suit) {
-            visit(card_id, in_suit.with(&of_card(suit, card_id)));
+        for id in card_ids(cards & suit) {
+            visit(id, in_suit.with(&of_card(suit, id)));
         }
         cards &= !suit;
     }
@@ -124,9 +124,9 @@ impl PolicyModel {
         auction: &Auction,
         read: impl FnOnce(Activation<'_>) -> T,
     ) -> Option<T> {
-        let bid_context =
+        let context =
             BidContext { bid: auction.stay()?.1, ..BidContext::new(auction, auction.turn()?) };
-        Some(read(self.bids.activate(0, &bid_features::features(hand, auction, &bid_context))))
+        Some(read(self.bids.activate(0, &bid_features::features(hand, auction, &context))))
     }
 
     /// The lead that a declarer can expect after picking up.
@@ -134,10 +134,10 @@ impl PolicyModel {
     pub(crate) fn rate_picking_up<T>(
         &self,
         hand: CardSet,
-        bid_context: &BidContext,
+        context: &BidContext,
         read: impl FnOnce(Activation<'_>) -> T,
     ) -> T {
-        read(self.bids.activate(1, &bid_features::features(hand, &Auction::default(), bid_context)))
+        read(self.bids.activate(1, &bid_features::features(hand, &Auction::default(), context)))
     }
 
     /// Calls `visit` with each of the predictions.
@@ -145,17 +145,17 @@ impl PolicyModel {
     pub(crate) fn rate_game(
         &self,
         holding: &Holding,
-        bid_context: &BidContext,
+        context: &BidContext,
         predictions: &[Prediction],
         mut visit: impl FnMut(Prediction, Activation<'_>),
     ) {
         let family = Family::of(holding.contract.kind());
         let (of_null, of_trumps);
         let rows: &[usize] = if family == Family::Null {
-            of_null = holding.of_null_game(bid_context);
+            of_null = holding.of_null_game(context);
             &of_null
         } else {
-            of_trumps = holding.of_trump_game(bid_context);
+            of_trumps = holding.of_trump_game(context);
             &of_trumps
         };
         for &prediction in predictions {

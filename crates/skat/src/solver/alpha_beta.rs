@@ -39,10 +39,10 @@ impl Search<'_> {
         let sign = if position.turn == DECLARER { 1 } else { -1 };
         let mut best = (-sign * i32::from(i16::MAX), 0);
         while alpha < beta
-            && let Some(card_id) = queue.pop()
+            && let Some(id) = queue.pop()
         {
             self.nodes += 1;
-            let mut after = position.after::<PLACE>(card_id);
+            let mut after = position.after::<PLACE>(id);
             let points = if PLACE < 2 {
                 self.alpha_beta(&after, alpha, beta, !0).0
             } else {
@@ -50,7 +50,7 @@ impl Search<'_> {
                 won + self.alpha_beta_trick(&after, alpha - won, beta - won)
             };
             if sign * points > sign * best.0 {
-                best = (points, 1 << card_id);
+                best = (points, 1 << id);
             }
             (alpha, beta) =
                 if sign > 0 { (alpha.max(points), beta) } else { (alpha, beta.min(points)) };

@@ -47,8 +47,8 @@ impl Position {
             let mut ends = [[0; 2]; 2];
             for (ends, reply) in ends.iter_mut().zip(both(second, led)) {
                 for (end, last) in ends.iter_mut().zip(both(third, led)) {
-                    let (trick_points, trick) =
-                        (worth(lead) + worth(reply) + worth(last), lead | reply | last);
+                    let trick_points = worth(lead) + worth(reply) + worth(last);
+                    let trick = lead | reply | last;
                     let trick_winner = players[winner(family, [lead, reply, last])];
                     let takes_last =
                         takes_last(family, self.hands.map(|hand| hand & !trick), trick_winner);

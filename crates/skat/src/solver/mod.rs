@@ -53,7 +53,7 @@ use techniques::Technique;
 use transposition::TranspositionTable;
 
 use crate::Announcement;
-use crate::layout::{Family, card_ids};
+use crate::layout::{Family, card_ids, cards_where};
 use crate::play::{DECLARER, Play};
 use crate::scoring::{FOR_SCHNEIDER, TO_WIN};
 
@@ -64,7 +64,7 @@ const LONG_STEP: i32 = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct SearchResult<T> {
     pub value: T,
-    pub card_id: u32,
+    pub id: u32,
 }
 
 /// Its transposition table carries over from one position to the next.
@@ -127,9 +127,9 @@ impl<'a> Solver<'a> {
             (Family::Null, _) => self.null.null_window(play, cards),
             (_, Announcement::Schwarz | Announcement::Ouvert) => {
                 let aim = public.turn == DECLARER;
-                let achieves = |&card_id: &u32| Self::makes_schwarz(&play.after(card_id)) == aim;
-                let card_id = card_ids(legal).find(achieves);
-                (card_id.is_some() == aim, card_id.map_or(0, |card_id| 1 << card_id))
+                let achieves = |&id: &u32| Self::makes_schwarz(&play.after(id)) == aim;
+                let id = card_ids(legal).find(achieves);
+                (id.is_some() == aim, id.map_or(0, |id| 1 << id))
             }
             (_, announcement) => {
                 let is_raised = announcement == Announcement::Schneider;
@@ -138,15 +138,13 @@ impl<'a> Solver<'a> {
                 (bound >= target, card)
             }
         };
-        SearchResult { value, card_id: if card == 0 { legal } else { card }.trailing_zeros() }
+        SearchResult { value, id: if card == 0 { legal } else { card }.trailing_zeros() }
     }
 
     /// Those of `cards` with which the side of the player to act wins.
     pub(super) fn winning_cards(&mut self, play: &Play, cards: u32) -> u32 {
-        let wins = |&card_id: &u32| {
-            self.outcome(play, 1 << card_id).value == (play.public.turn == DECLARER)
-        };
-        card_ids(cards).filter(wins).map(|card_id| 1 << card_id).sum()
+        let aim = play.public.turn == DECLARER;
+        cards_where(cards, |id| self.outcome(play, 1 << id).value == aim)
     }
 
     /// Whether the declarer of a suit game or a grand ends with every trick.
@@ -165,11 +163,11 @@ impl<'a> Solver<'a> {
         let taken = i32::from(play.points());
         let (mut lower, mut upper) = (taken, taken + Position::new(play).points_left);
         let mut target = guess.map_or((lower + upper + 1) / 2, i32::from);
-        let mut card_id = (play.legal() & cards).trailing_zeros();
+        let mut id = (play.legal() & cards).trailing_zeros();
         if !self.search.disabled.allows(Technique::Windows) {
             let (points, card) =
                 self.search.alpha_beta(&Position::new(play), -1, upper - taken + 1, cards);
-            return SearchResult { value: (taken + points) as u8, card_id: card.trailing_zeros() };
+            return SearchResult { value: (taken + points) as u8, id: card.trailing_zeros() };
         }
         // A guess that is given is likely to be close.
         let (mut step, mut rose) = (if guess.is_some() { 0 } else { LONG_STEP }, None);
@@ -179,7 +177,7 @@ impl<'a> Solver<'a> {
         while lower < upper {
             let asked = target.clamp(lower + 1, upper);
             let (bound, card) = self.bound(play, asked, cards);
-            card_id = if card == 0 { card_id } else { card.trailing_zeros() };
+            id = if card == 0 { id } else { card.trailing_zeros() };
             let rises = bound >= asked;
             if rose.replace(rises) == Some(!rises) {
                 step = 0;
@@ -190,7 +188,7 @@ impl<'a> Solver<'a> {
                 (upper, target) = (bound, bound - step);
             }
         }
-        SearchResult { value: lower as u8, card_id }
+        SearchResult { value: lower as u8, id }
     }
 }
 

@@ -14,7 +14,7 @@ const SUITS: &[u32] = Family::Null.sides();
 
 /// Each bit of a suit as a digit in base 4.
 static DIGITS: LazyLock<[u16; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|cards| card_ids(cards as u32).map(|card_id| 1 << (2 * card_id)).sum())
+    std::array::from_fn(|cards| card_ids(cards as u32).map(|id| 1 << (2 * id)).sum())
 });
 
 /// For the owners of a suit's cards: twice a number for their order, and 1 if the declarer is safe.
@@ -49,10 +49,10 @@ struct Position {
 
 impl Position {
     #[inline(always)]
-    fn after(mut self, card_id: u32) -> Self {
-        let card = 1 << card_id;
+    fn after(mut self, id: u32) -> Self {
+        let card = 1 << id;
         if self.trick == 0 {
-            self.led = 0xff << (card_id & !7);
+            self.led = 0xff << (id & !7);
         }
         if card & self.led > self.trick & self.led {
             self.trick_winner = self.turn;
@@ -98,8 +98,8 @@ impl NullSearch {
         let card = match cards & legal == legal {
             true => self.winning_card(&position),
             false => card_ids(cards & legal)
-                .find(|&card_id| self.wins(position.after(card_id)) == (turn == DECLARER))
-                .map_or(0, |card_id| 1 << card_id),
+                .find(|&id| self.wins(position.after(id)) == (turn == DECLARER))
+                .map_or(0, |id| 1 << id),
         };
         ((card != 0) == (turn == DECLARER), card)
     }
@@ -161,9 +161,9 @@ impl NullSearch {
         } else {
             self.order_for_defender(position, cards, &mut queue);
         }
-        while let Some(card_id) = queue.pop() {
-            if self.wins(position.after(card_id)) == is_declarer {
-                return 1 << card_id;
+        while let Some(id) = queue.pop() {
+            if self.wins(position.after(id)) == is_declarer {
+                return 1 << id;
             }
         }
         0
@@ -182,28 +182,28 @@ impl NullSearch {
             cards = best;
         }
         let is_ordered = self.disabled.allows(Technique::Ordering) && cards.count_ones() > 1;
-        for card_id in card_ids(cards) {
-            let suit = 0xff << (card_id & !7);
-            let rating = 64 * (best >> card_id & 1) + 32 * (position.weak >> card_id & 1) + 8
+        for id in card_ids(cards) {
+            let suit = 0xff << (id & !7);
+            let rating = 64 * (best >> id & 1) + 32 * (position.weak >> id & 1) + 8
                 - (own & suit).count_ones();
-            queue.push(card_id, if is_ordered { rating as i32 } else { 0 });
+            queue.push(id, if is_ordered { rating as i32 } else { 0 });
         }
     }
 
     #[inline(always)]
     fn order_for_defender(&self, position: &Position, cards: u32, queue: &mut Queue) {
         if cards.count_ones() == 1 || !self.disabled.allows(Technique::Ordering) {
-            return card_ids(cards).for_each(|card_id| queue.push(card_id, 0));
+            return card_ids(cards).for_each(|id| queue.push(id, 0));
         }
         let declarer = position.hands[DECLARER];
         let (own, partner) = (position.hands[position.turn], position.hands[3 - position.turn]);
-        for card_id in card_ids(cards) {
-            let (suit, height) = (0xff << (card_id & !7), card_id as i32 % 8);
+        for id in card_ids(cards) {
+            let (suit, height) = (0xff << (id & !7), id as i32 % 8);
             let length = |hand: u32| (hand & suit).count_ones() as i32;
             let is_weak = position.weak & suit != 0;
             let rating = if position.trick == 0 {
                 let lowest = |hand: u32| hand & suit & (hand & suit).wrapping_neg();
-                match (lowest(declarer) > (1 << card_id).max(lowest(partner)), length(declarer)) {
+                match (lowest(declarer) > (1 << id).max(lowest(partner)), length(declarer)) {
                     (true, _) => 1000,
                     (_, 0) => -100,
                     _ if is_weak => 100 - height - 10 * length(partner),
@@ -215,20 +215,19 @@ impl NullSearch {
                 let traps = match is_waiting {
                     true => {
                         declarer & suit != 0
-                            && declarer & suit & below(card_id.max(top(position.trick))) == 0
+                            && declarer & suit & below(id.max(top(position.trick))) == 0
                     }
                     false => {
-                        position.trick_winner == DECLARER
-                            && position.trick & suit & above(card_id) != 0
+                        position.trick_winner == DECLARER && position.trick & suit & above(id) != 0
                     }
                 };
                 1000 * i32::from(traps) + height
             } else {
-                let blocks = is_weak && declarer & suit & below(card_id) != 0;
+                let blocks = is_weak && declarer & suit & below(id) != 0;
                 100 * i32::from(blocks) - 100 * i32::from(is_weak && !blocks) - 8 * length(own)
                     + height
             };
-            queue.push(card_id, rating);
+            queue.push(id, rating);
         }
     }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use ggzbot_core::BySeat;
 use ggzbot_core::cards::Card;
 
-use super::{Disabled, ORDERING_NET, OrderingNet, Setup, SolveError, Solver};
+use super::{Disabled, ORDERING_NET, OrderingNet, SearchResult, Setup, SolveError, Solver};
 use crate::layout::{Family, card_at, card_ids};
-use crate::play::{DECLARER, Play, public_state_of};
+use crate::play::{DECLARER, Play};
 use crate::{Stage, State};
 
 /// The result of perfect play by both sides.
@@ -40,11 +40,9 @@ impl OpenDeal {
     /// The position of a game in which a card is to be played.
     pub fn of(state: &State) -> Result<Self, SolveError> {
         let table = state.table();
-        let game = table.game().filter(|_| table.stage() == Stage::Playing);
-        let ((declarer, contract), public) =
-            game.zip(public_state_of(table)).ok_or(SolveError::NotPlaying)?;
-        let hands = BySeat::from_fn(|seat| state.hand(seat));
-        Self::of_play(Play { public, ..Play::new(declarer, contract, hands, state.skat()) })
+        let play = Play::at(table, BySeat::from_fn(|seat| state.hand(seat)), state.skat());
+        let play = play.filter(|_| table.stage() == Stage::Playing);
+        Self::of_play(play.ok_or(SolveError::NotPlaying)?)
     }
 
     fn of_play(play: Play) -> Result<Self, SolveError> {
@@ -69,10 +67,8 @@ impl OpenDeal {
     /// Each legal card with its [value](Solution::value), the best for the seat to play first.
     pub fn card_values(&self) -> Vec<(Card, i32)> {
         let mut solver = self.solver();
-        let solutions =
-            card_ids(self.play.legal()).map(|card_id| self.value(&mut solver, 1 << card_id));
-        let mut values: Vec<_> =
-            solutions.map(|solution| (solution.best, solution.value)).collect();
+        let solutions = card_ids(self.play.legal()).map(|id| self.value(&mut solver, 1 << id));
+        let mut values: Vec<_> = solutions.map(|found| (found.best, found.value)).collect();
         let sign = if self.play.public.turn == DECLARER { -1 } else { 1 };
         values.sort_by_key(|&(_, value)| sign * value);
         values
@@ -86,24 +82,15 @@ impl OpenDeal {
         if self.play.public.family == Family::Null {
             return self.outcome(solver, cards);
         }
-        let result = solver.points(&self.play, cards, None);
-        Solution {
-            value: result.value.into(),
-            best: self.card(result.card_id),
-            nodes: solver.nodes(),
-        }
+        self.solution(solver.points(&self.play, cards, None), solver)
     }
 
     fn outcome(&self, solver: &mut Solver<'_>, cards: u32) -> Solution {
-        let result = solver.outcome(&self.play, cards);
-        Solution {
-            value: result.value.into(),
-            best: self.card(result.card_id),
-            nodes: solver.nodes(),
-        }
+        self.solution(solver.outcome(&self.play, cards), solver)
     }
 
-    fn card(&self, card_id: u32) -> Card {
-        card_at(self.play.public.contract.kind(), card_id)
+    fn solution(&self, result: SearchResult<impl Into<i32>>, solver: &Solver<'_>) -> Solution {
+        let best = card_at(self.play.public.contract.kind(), result.id);
+        Solution { value: result.value.into(), best, nodes: solver.nodes() }
     }
 }

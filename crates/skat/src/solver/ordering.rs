@@ -18,8 +18,8 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, card_id: u32, rating: i32) {
-        self.items[self.length.min(9)] = rating << 5 | card_id as i32;
+    pub(super) fn push(&mut self, id: u32, rating: i32) {
+        self.items[self.length.min(9)] = rating << 5 | id as i32;
         self.length += 1;
     }
 
@@ -39,12 +39,12 @@ impl Position {
     #[inline(always)]
     pub(super) fn order_by_replies<const PLACE: usize>(&self, cards: u32, queue: &mut Queue) {
         let [_, second, third] = self.around();
-        for card_id in card_ids(cards) {
-            let suit = self.family.suit_of(card_id);
+        for id in card_ids(cards) {
+            let suit = self.family.suit_of(id);
             let replies =
                 |hand: u32| if hand & suit == 0 { hand } else { hand & suit }.count_ones();
             queue.push(
-                card_id,
+                id,
                 if PLACE == 0 { -((replies(second) * replies(third)) as i32) } else { 0 },
             );
         }
@@ -54,8 +54,8 @@ impl Position {
     #[inline(always)]
     pub(super) fn order_by_points<const PLACE: usize>(&self, cards: u32, queue: &mut Queue) {
         let [_, second, third] = self.around();
-        for card_id in card_ids(cards) {
-            let after = self.after::<PLACE>(card_id);
+        for id in card_ids(cards) {
+            let after = self.after::<PLACE>(id);
             let can_beat = |hand: u32| {
                 let legal = if hand & after.led == 0 { hand } else { hand & after.led };
                 legal & self.family.beaters(after.top) != 0
@@ -65,11 +65,11 @@ impl Position {
             for &(hand, player) in &later[..2 - PLACE] {
                 declarer_wins = if can_beat(hand) { player == DECLARER } else { declarer_wins };
             }
-            let points = i32::from(POINTS[card_id as usize % 32]);
-            let is_trump = (self.family.trumps() >> card_id & 1) as i32;
+            let points = i32::from(POINTS[id as usize % 32]);
+            let is_trump = (self.family.trumps() >> id & 1) as i32;
             let rating =
                 if declarer_wins == (self.turn == DECLARER) { 20 + points } else { -points };
-            queue.push(card_id, 32 * (rating - 6 * is_trump) - 2 * card_id as i32 % 14);
+            queue.push(id, 32 * (rating - 6 * is_trump) - 2 * id as i32 % 14);
         }
     }
 }

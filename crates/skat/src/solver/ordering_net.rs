@@ -123,11 +123,10 @@ impl OrderingNet {
             debug_assert_eq!(rows.0, ROWS[1]);
             let (base, led) = (turn.with(&of_suit), if place == 0 { suit } else { led });
             let later = [following(second, led), following(third, led)];
-            for card_id in card_ids(left & suit) {
-                let (points, beats) =
-                    (u32::from(POINTS[card_id as usize % 32]), beaters >> card_id & 1 == 1);
+            for id in card_ids(left & suit) {
+                let (points, beats) = (u32::from(POINTS[id as usize % 32]), beaters >> id & 1 == 1);
                 let worth = ([0, 0, 1, 2, 2, 0, 0, 0, 0, 0, 3, 4][points.min(11) as usize], 5);
-                let winning = if beats { family.beaters(card_id) } else { beaters };
+                let winning = if beats { family.beaters(id) } else { beaters };
                 // Whether a later player cannot, may or must take the trick.
                 let threat = |steps: usize| match place + steps < 2 {
                     true => {
@@ -136,7 +135,7 @@ impl OrderingNet {
                     }
                     false => 0,
                 };
-                let (higher, lower) = (suit & above(card_id), suit & below(card_id));
+                let (higher, lower) = (suit & above(id), suit & below(id));
                 let (total, mut rows) = (trick_points as u32 + points, FeatureIndexer(ROWS[1]));
                 let of_card = [
                     rows.row([
@@ -164,7 +163,7 @@ impl OrderingNet {
                     ]),
                 ];
                 debug_assert_eq!(rows.0, ROWS[2]);
-                visit(card_id, base.with(&of_card));
+                visit(id, base.with(&of_card));
             }
             left &= !suit;
         }

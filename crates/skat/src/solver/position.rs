@@ -25,8 +25,7 @@ pub(crate) struct Position {
 impl Position {
     pub(crate) fn new(Play { public, hands, .. }: &Play) -> Self {
         let live = hands[0] | hands[1] | hands[2] | public.trick;
-        let owned =
-            |(hand, owner): (u32, u64)| card_ids(hand).map(move |card_id| owner << (2 * card_id));
+        let owned = |(hand, owner): (u32, u64)| card_ids(hand).map(move |id| owner << (2 * id));
         Self {
             family: public.family,
             hands: *hands,
@@ -67,10 +66,10 @@ impl Position {
 
     /// The cards of the player to act that no other live card separates from this one.
     #[inline(always)]
-    pub(super) fn run(&self, card_id: u32) -> u32 {
-        let own = self.hands[self.turn.min(2)] & self.family.suit_of(card_id);
+    pub(super) fn run(&self, id: u32) -> u32 {
+        let own = self.hands[self.turn.min(2)] & self.family.suit_of(id);
         let walls = self.live & !own;
-        let (higher, lower) = (walls & above(card_id), walls & below(card_id));
+        let (higher, lower) = (walls & above(id), walls & below(id));
         let above_lower = if lower == 0 { !0 } else { above(top(lower)) };
         own & (higher ^ higher.wrapping_sub(1)) & above_lower
     }
@@ -78,16 +77,15 @@ impl Position {
     /// `PLACE` is the number of cards in the trick.
     #[inline(always)]
     #[must_use]
-    pub(super) fn after<const PLACE: usize>(mut self, card_id: u32) -> Self {
-        let (card_id, player) = (card_id % 32, self.turn);
-        self.hands = self.hands.map(|hand| hand & !(1 << card_id));
-        self.owners &= !(3 << (2 * card_id));
-        self.trick_points += i32::from(POINTS[card_id as usize]);
+    pub(super) fn after<const PLACE: usize>(mut self, id: u32) -> Self {
+        let (id, player) = (id % 32, self.turn);
+        self.hands = self.hands.map(|hand| hand & !(1 << id));
+        self.owners &= !(3 << (2 * id));
+        self.trick_points += i32::from(POINTS[id as usize]);
         if PLACE == 0 {
-            (self.led, self.top, self.trick_winner) =
-                (self.family.suit_of(card_id), card_id, player);
-        } else if self.family.beaters(self.top) >> card_id & 1 == 1 {
-            (self.top, self.trick_winner) = (card_id, player);
+            (self.led, self.top, self.trick_winner) = (self.family.suit_of(id), id, player);
+        } else if self.family.beaters(self.top) >> id & 1 == 1 {
+            (self.top, self.trick_winner) = (id, player);
         }
         self.turn = next(player);
         self

@@ -24,9 +24,8 @@ fn takes_rest(play: &Play, lost: u8, table: &mut HashMap<[u32; 3], bool>) -> boo
         return answer;
     }
     let aim = public.turn == DECLARER;
-    let answer = card_ids(play.choices())
-        .any(|card_id| takes_rest(&play.after(card_id), lost, table) == aim)
-        == aim;
+    let answer =
+        card_ids(play.choices()).any(|id| takes_rest(&play.after(id), lost, table) == aim) == aim;
     if leads {
         table.insert(*hands, answer);
     }

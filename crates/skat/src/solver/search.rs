@@ -227,9 +227,9 @@ impl Search<'_> {
             if left & (left - 1) == 0 {
                 first = left;
             }
-            let card_id = match std::mem::take(&mut first) {
+            let id = match std::mem::take(&mut first) {
                 0 => match queue.pop() {
-                    Some(card_id) if left >> card_id & 1 == 1 => card_id,
+                    Some(id) if left >> id & 1 == 1 => id,
                     Some(_) => continue,
                     None => {
                         self.order::<FULL, PLACE>(position, need, left, &mut queue);
@@ -239,16 +239,16 @@ impl Search<'_> {
                 card => card.trailing_zeros(),
             };
             self.nodes += 1;
-            left ^= 1 << card_id;
-            let margin = (search(self, position.after::<PLACE>(card_id)) - need) ^ flip;
+            left ^= 1 << id;
+            let margin = (search(self, position.after::<PLACE>(id)) - need) ^ flip;
             if margin >= 0 {
-                return (need + (margin ^ flip), 1 << card_id);
+                return (need + (margin ^ flip), 1 << id);
             }
             best = best.max(margin);
             // Kupferschmid's theorem 7.1: neighbours differ by no more than their points.
             if self.uses::<FULL>(Technique::Neighbours) && left != 0 {
-                for other in card_ids(position.run(card_id) & left) {
-                    let gap = POINTS[card_id as usize % 32].abs_diff(POINTS[other as usize % 32]);
+                for other in card_ids(position.run(id) & left) {
+                    let gap = POINTS[id as usize % 32].abs_diff(POINTS[other as usize % 32]);
                     if margin + i32::from(gap) < 0 {
                         (best, left) = (best.max(margin + i32::from(gap)), left ^ 1 << other);
                     }
@@ -267,7 +267,7 @@ impl Search<'_> {
         queue: &mut Queue,
     ) {
         if !self.uses::<FULL>(Technique::Ordering) {
-            card_ids(cards).for_each(|card_id| queue.push(card_id, 0));
+            card_ids(cards).for_each(|id| queue.push(id, 0));
         } else if !self.uses::<FULL>(Technique::OrderingNet) {
             position.order_by_replies::<PLACE>(cards, queue);
         } else if position.tricks() < NET_ORDERED_TRICKS {
@@ -279,7 +279,7 @@ impl Search<'_> {
                 need,
                 cards,
                 #[inline(always)]
-                |card_id, rated| queue.push(card_id, rated.rating()),
+                |id, rated| queue.push(id, rated.rating()),
             );
         }
     }

@@ -1,5 +1,5 @@
-use ggzbot_core::cards::{Card, CardSet};
-use ggzbot_core::{BotRng, Seat, Seed};
+use ggzbot_core::cards::{Card, CardSet, random_id};
+use ggzbot_core::{BotRng, Seat};
 
 use super::*;
 use crate::layout::{card_at, cards_at};
@@ -26,11 +26,8 @@ impl Minimax {
             return next.value();
         }
         let trick = std::mem::take(&mut next.trick);
-        let top =
-            (1..SEATS).fold(
-                0,
-                |top, place| if self.kind.beats(trick[place], trick[top]) { place } else { top },
-            );
+        let takes = |top: usize, place: usize| self.kind.beats(trick[place], trick[top]);
+        let top = (1..SEATS).fold(0, |top, place| if takes(top, place) { place } else { top });
         next.turn = (next.turn + top) % SEATS;
         next.value() + i32::from(next.turn == DECLARER) * (self.gain)(trick.into_iter().collect())
     }
@@ -47,12 +44,12 @@ impl Minimax {
 /// A random game, played at random until so many cards are left.
 fn ending(kind: Kind, cards: u32, rng: &mut BotRng) -> (Play, Minimax) {
     let (deal, declarer) = (Deal::shuffled(rng), Seat::FIRST.after(rng.below(SEATS), SEATS));
-    let (mut play, mut trick) =
-        (Play::new(declarer, Contract::plain(kind, false), deal.hands, deal.skat), Vec::new());
+    let mut play = Play::new(declarer, Contract::plain(kind, false), deal.hands, deal.skat);
+    let mut trick = Vec::new();
     for _ in cards..30 {
-        let card_id = *rng.pick(&card_ids(play.legal()).collect::<Vec<_>>()).unwrap();
-        play.advance(card_id);
-        trick.push(card_at(kind, card_id));
+        let id = random_id(play.legal(), rng).unwrap();
+        play.advance(id);
+        trick.push(card_at(kind, id));
         trick.retain(|_| play.public.trick != 0);
     }
     let gain = if kind == Kind::Null { |_| -1 } else { |trick| points(trick).into() };
@@ -67,12 +64,11 @@ fn choices_of_techniques() -> impl Iterator<Item = Disabled> {
 
 #[test]
 fn small_endings_have_the_values_of_plain_minimax() {
-    let (ordering_net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::new(Seed::new(1)));
-    for (disabled, kind) in
-        choices_of_techniques().flat_map(|disabled| Kind::ALL.map(|kind| (disabled, kind)))
-    {
+    let (net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::seeded(1));
+    let with_each_kind = |disabled| Kind::ALL.map(|kind| (disabled, kind));
+    for (disabled, kind) in choices_of_techniques().flat_map(with_each_kind) {
         // One solver for many positions, so that each meets what the others left in the table.
-        let mut solver = Solver::without(&ordering_net, disabled);
+        let mut solver = Solver::without(&net, disabled);
         for _ in 0..if disabled == Disabled::NONE { 150 } else { 12 } {
             let (play, minimax) = ending(kind, 1 + rng.below(14) as u32, &mut rng);
             let (value, taken) = (minimax.value(), i32::from(play.points()));
@@ -81,15 +77,11 @@ fn small_endings_have_the_values_of_plain_minimax() {
             };
             let outcome = solver.outcome(&play, !0);
             assert_eq!(outcome.value, wins(value), "{disabled:?} {play:?}");
-            assert_eq!(wins(minimax.after(card_at(kind, outcome.card_id))), wins(value));
+            assert_eq!(wins(minimax.after(card_at(kind, outcome.id))), wins(value));
             if kind != Kind::Null {
                 let best = solver.points(&play, !0, None);
                 assert_eq!(i32::from(best.value), taken + value, "{disabled:?} {play:?}");
-                assert_eq!(
-                    minimax.after(card_at(kind, best.card_id)),
-                    value,
-                    "{disabled:?} {play:?}"
-                );
+                assert_eq!(minimax.after(card_at(kind, best.id)), value, "{disabled:?} {play:?}");
             }
         }
     }
@@ -97,16 +89,16 @@ fn small_endings_have_the_values_of_plain_minimax() {
 
 #[test]
 fn each_card_alone_has_its_own_value() {
-    let (ordering_net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::new(Seed::new(2)));
-    let mut solver = Solver::new(&ordering_net);
+    let (net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::seeded(2));
+    let mut solver = Solver::new(&net);
     for kind in Kind::ALL.repeat(30) {
         let (play, minimax) = ending(kind, 8 + rng.below(5) as u32, &mut rng);
-        for card_id in card_ids(play.legal()) {
-            let value = minimax.after(card_at(kind, card_id));
+        for id in card_ids(play.legal()) {
+            let value = minimax.after(card_at(kind, id));
             if kind == Kind::Null {
-                assert_eq!(solver.outcome(&play, 1 << card_id).value, value == 0);
+                assert_eq!(solver.outcome(&play, 1 << id).value, value == 0);
             } else {
-                let found = solver.points(&play, 1 << card_id, Some(rng.below(121) as u8)).value;
+                let found = solver.points(&play, 1 << id, Some(rng.below(121) as u8)).value;
                 assert_eq!(i32::from(found - play.points()), value);
             }
         }
@@ -115,21 +107,20 @@ fn each_card_alone_has_its_own_value() {
 
 #[test]
 fn larger_endings_have_the_same_values_with_the_papers_plainest_search() {
-    let (ordering_net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::new(Seed::new(3)));
+    let (net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::seeded(3));
     let plain = "sure_tricks,safe_hands,shapes,neighbours,guide,endings,dominance".parse().unwrap();
     for kind in Kind::ALL.repeat(40) {
         let (play, _) = ending(kind, 18 + 3 * rng.below(2) as u32, &mut rng);
         let [full, plain] = [Disabled::NONE, plain].map(|disabled| {
-            let mut solver = Solver::without(&ordering_net, disabled);
-            if kind == Kind::Null {
-                solver.outcome(&play, !0).value.into()
-            } else {
-                solver.points(&play, !0, None).value
+            let mut solver = Solver::without(&net, disabled);
+            match kind {
+                Kind::Null => solver.outcome(&play, !0).value.into(),
+                _ => solver.points(&play, !0, None).value,
             }
         });
         assert_eq!(full, plain, "{play:?}");
-        let (position, further) =
-            (Position::new(&play), i32::from(full) - i32::from(play.points()));
+        let position = Position::new(&play);
+        let further = i32::from(full) - i32::from(play.points());
         let sure = || {
             position.sure_for_declarer()..=position.points_left - position.sure_for_defenders(120)
         };
@@ -139,7 +130,7 @@ fn larger_endings_have_the_same_values_with_the_papers_plainest_search() {
 
 #[test]
 fn schwarz_is_told_by_the_tricks() {
-    let (mut rng, mut sweeps) = (BotRng::new(Seed::new(4)), 0);
+    let (mut rng, mut sweeps) = (BotRng::seeded(4), 0);
     for kind in Kind::ALL[..5].repeat(100) {
         let cards = 4 + rng.below(9) as u32;
         let (play, minimax) = ending(kind, cards, &mut rng);
@@ -152,26 +143,24 @@ fn schwarz_is_told_by_the_tricks() {
 
 #[test]
 fn the_portable_path_searches_like_the_tuned_one() {
-    let (ordering_net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::new(Seed::new(5)));
+    let (net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::seeded(5));
     for kind in Kind::ALL[..5].repeat(10) {
         let position = Position::new(&ending(kind, 21, &mut rng).0);
-        let [mut tuned, mut portable] = [(); 2].map(|()| Solver::new(&ordering_net).search);
+        let [mut tuned, mut portable] = [(); 2].map(|()| Solver::new(&net).search);
         let need = position.points_left / 2;
-        assert_eq!(
-            tuned.new_trick(&position, need),
-            portable.search_trick::<true>(&position, need)
-        );
+        let bound = portable.search_trick::<true>(&position, need);
+        assert_eq!(tuned.new_trick(&position, need), bound);
         assert_eq!(tuned.nodes, portable.nodes);
     }
 }
 
 #[test]
 fn a_search_that_was_cut_short_leaves_no_false_bounds() {
-    let (ordering_net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::new(Seed::new(6)));
+    let (net, mut rng) = (ORDERING_NET.get().unwrap(), BotRng::seeded(6));
     let (play, _) = ending(Kind::Grand, 30, &mut rng);
-    let mut late = Solver::new(&ordering_net).until(Some(Instant::now()));
+    let mut late = Solver::new(&net).until(Some(Instant::now()));
     late.points(&play, !0, None);
-    let (hurried, mut fresh) = (late.nodes(), Solver::new(&ordering_net));
+    let (hurried, mut fresh) = (late.nodes(), Solver::new(&net));
     assert_eq!(late.until(None).points(&play, !0, None), fresh.points(&play, !0, None));
     assert!(hurried < fresh.nodes());
 }
@@ -179,7 +168,7 @@ fn a_search_that_was_cut_short_leaves_no_false_bounds() {
 #[test]
 fn an_open_deal_keeps_its_value_through_a_best_card() {
     for contract in ["clubs_hand", "grand_hand", "null_hand"] {
-        let mut game = TestTable::new(TestTable::HANDS, "pass pass 18");
+        let mut game = TestTable::after("pass pass 18");
         assert_eq!(OpenDeal::of(&game.state).err(), Some(SolveError::NotPlaying));
         game.act(contract).unwrap();
         let value = OpenDeal::of(&game.state).unwrap().solve().value;
@@ -207,10 +196,8 @@ fn a_setup_with_a_foreign_card_or_seat_is_refused() {
         leader: Seat::FIRST,
         taken: None,
     };
-    assert_eq!(OpenDeal::new(&setup).err(), Some(SolveError::NoSuchCard(two)));
+    let error = |setup: &Setup| OpenDeal::new(setup).err();
+    assert_eq!(error(&setup), Some(SolveError::NoSuchCard(two)));
     let leader = Seat::new(3, 4).unwrap();
-    assert_eq!(
-        OpenDeal::new(&Setup { leader, ..setup }).err(),
-        Some(SolveError::NoSuchSeat(leader))
-    );
+    assert_eq!(error(&Setup { leader, ..setup }), Some(SolveError::NoSuchSeat(leader)));
 }

@@ -27,8 +27,7 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
         owners.filter(|&owner| owner > 0).fold(0, |shape, owner| 3 * shape + owner)
     }),
     differences: std::array::from_fn(|lanes| {
-        let worth =
-            |lane| card_ids(lane as u32 & LANE).map(|card_id| u16::from(POINTS[card_id as usize]));
+        let worth = |lane| card_ids(lane as u32 & LANE).map(|id| u16::from(POINTS[id as usize]));
         let pairs = worth(lanes >> 7).zip(worth(lanes));
         pairs.map(|(own, other)| own.saturating_sub(other) + (other.saturating_sub(own) << 8)).sum()
     }),
@@ -85,7 +84,7 @@ impl Probe {
         if self.lead == NO_LEAD {
             return 0;
         }
-        card_ids(live).nth(self.lead.into()).map_or(0, |card_id| 1 << card_id)
+        card_ids(live).nth(self.lead.into()).map_or(0, |id| 1 << id)
     }
 }
 

@@ -31,8 +31,8 @@ impl Bidding for LmsBidder {
     fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
         let ten = turn.view.hand();
         if self.ranking.is_empty() {
-            self.ranking =
-                Kind::ALL.map(|kind| (kind, self.score(turn, kind, lay_out(kind, ten)))).into();
+            let rated = Kind::ALL.map(|kind| (kind, self.score(turn, kind, lay_out(kind, ten))));
+            self.ranking = rated.into();
             self.ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
         }
         let sums = self.ranking.iter().map(|&(kind, sum)| (kind.to_string(), sum));
@@ -48,12 +48,10 @@ impl Bidding for LmsBidder {
 
     /// The paper takes no heed of the bid. Here a game that would be overbid comes last.
     fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
-        let (PickedUp { twelve, discarded }, bid, mut plans) =
-            (turn.picked_up(), turn.bid_context().bid, Vec::new());
-        for contract in
-            Kind::ALL.into_iter().filter_map(|kind| Contract::cheapest(kind, false, bid))
-        {
-            let kind = contract.kind();
+        let PickedUp { twelve, discarded } = turn.picked_up();
+        let (bid, mut plans) = (turn.bid_context().bid, Vec::new());
+        for kind in Kind::ALL {
+            let Some(contract) = Contract::cheapest(kind, false, bid) else { continue };
             let (cards, discarded) = (lay_out(kind, twelve), lay_out(kind, discarded));
             let reaches = contract.value(matadors(kind, twelve)) >= bid;
             for discards in pairs(cards).filter(|pair| pair & discarded == discarded) {

@@ -67,24 +67,19 @@ fn monte_carlo(options: &Options) -> Result<Player<AnyBidding, MonteCarlo>, Spec
         Ok(Declaring { policy: POLICY.get()?, rollouts, caution: CAUTION })
     })?;
     let deals = options.within("deals", 1..=1_000_000)?;
-    Ok(Player::new(
-        bidding,
-        MonteCarlo { ordering_net: ORDERING_NET.unless(options, ORDERING_NET_FILE)?, deals },
-    ))
+    let net = ORDERING_NET.unless(options, ORDERING_NET_FILE)?;
+    Ok(Player::new(bidding, MonteCarlo { ordering_net: net, deals }))
 }
 
 fn open(options: &Options) -> Result<Player<Open, Open>, SpecError> {
-    let open = Open {
-        ordering_net: ORDERING_NET.unless(options, ORDERING_NET_FILE)?,
-        policy: POLICY.get()?,
-        sure_game: None,
-    };
+    let ordering_net = ORDERING_NET.unless(options, ORDERING_NET_FILE)?;
+    let open = Open { ordering_net, policy: POLICY.get()?, sure_game: None };
     Ok(Player::new(open.clone(), open))
 }
 
 fn search(options: &Options) -> Result<Player<AnyBidding, Search>, SpecError> {
-    let (policy, rollouts) =
-        (POLICY.unless(options, MODEL)?, options.within("playouts", 0..=1_000_000)?);
+    let policy = POLICY.unless(options, MODEL)?;
+    let rollouts = options.within("playouts", 0..=1_000_000)?;
     let points = |name| options.within(name, -1000.0..=1000.0);
     let caution = [points("caution")?, points("rival_caution")?];
     let bidding = AnyBidding::read(options, AnyBidding::MODEL, |looks_ahead| {
@@ -96,15 +91,8 @@ fn search(options: &Options) -> Result<Player<AnyBidding, Search>, SpecError> {
         options.only_with(name, "`bidding=search` or `bidding=policy`", is_learned);
     }
     let solved_tricks = options.within("solved", 0..=TRICKS)?;
-    Ok(Player::new(
-        bidding,
-        Search {
-            policy,
-            ordering_net: ORDERING_NET.unless(options, ORDERING_NET_FILE)?,
-            rollouts,
-            solved_tricks,
-        },
-    ))
+    let ordering_net = ORDERING_NET.unless(options, ORDERING_NET_FILE)?;
+    Ok(Player::new(bidding, Search { policy, ordering_net, rollouts, solved_tricks }))
 }
 
 #[cfg(test)]

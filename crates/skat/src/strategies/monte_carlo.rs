@@ -6,7 +6,7 @@ use ggzbot_core::clock::halfway;
 
 use super::player::{CardPlay, RuleBased, Turn};
 use super::possible_deals::PossibleDeals;
-use crate::layout::{Family, card_at, card_ids};
+use crate::layout::{Family, card_at, card_ids, cards_where};
 use crate::play::{DECLARER, InfoSet, Play, PublicState};
 use crate::solver::{OrderingNet, Solver};
 
@@ -39,26 +39,19 @@ impl CardPlay for MonteCarlo {
         if solved.is_empty() {
             return RuleBased.choose(turn, public);
         }
-        let wins =
-            |card_id: u32| solved.iter().filter(|deal| deal.winners >> card_id & 1 == 1).count();
+        let wins = |id: u32| solved.iter().filter(|deal| deal.winners >> id & 1 == 1).count();
         let most = card_ids(cards).map(wins).max()?;
-        let tied: u32 = card_ids(cards)
-            .filter(|&card_id| wins(card_id) == most)
-            .map(|card_id| 1 << card_id)
-            .sum();
+        let tied = cards_where(cards, |id| wins(id) == most);
         let mut points = [0; 32];
         if tied.count_ones() > 1 && public.family != Family::Null {
             points = total_points(&mut solver.until(turn.deadline), &solved, tied);
         }
         let mut order: Vec<u32> = card_ids(cards).collect();
-        order.sort_by_key(|&card_id| std::cmp::Reverse((wins(card_id), points[card_id as usize])));
-        let named = order.iter().map(|&card_id| {
-            (card_at(public.contract.kind(), card_id).to_string(), wins(card_id) as f64)
-        });
-        turn.explain(
-            format!("the games won of {} drawn deals, and then their points", solved.len()),
-            named,
-        );
+        order.sort_by_key(|&id| std::cmp::Reverse((wins(id), points[id as usize])));
+        let name = |id| card_at(public.contract.kind(), id).to_string();
+        let reason =
+            format!("the games won of {} drawn deals, and then their points", solved.len());
+        turn.explain(reason, order.iter().map(|&id| (name(id), wins(id) as f64)));
         order.first().copied()
     }
 }
@@ -68,10 +61,9 @@ fn total_points(solver: &mut Solver<'_>, solved: &[Solved], tied: u32) -> [i32; 
     let mut totals = [0; 32];
     for Solved { play, .. } in solved {
         let (mut with_deal, mut guess) = (totals, None);
-        for card_id in card_ids(tied) {
-            let points = i32::from(*guess.insert(solver.points(play, 1 << card_id, guess).value));
-            with_deal[card_id as usize] +=
-                if play.public.turn == DECLARER { points } else { -points };
+        for id in card_ids(tied) {
+            let points = i32::from(*guess.insert(solver.points(play, 1 << id, guess).value));
+            with_deal[id as usize] += if play.public.turn == DECLARER { points } else { -points };
         }
         if solver.is_late() {
             break;

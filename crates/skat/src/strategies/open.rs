@@ -34,14 +34,11 @@ fn deal(view: &View) -> Option<Deal> {
 impl Open {
     /// `discarded` are the discards so far, once the skat is picked up.
     fn find_game(&self, turn: &Turn<'_>, discarded: Option<CardSet>) -> Option<(Holding, u16)> {
-        let (deal, bid_context) = (deal(turn.view)?, turn.bid_context());
+        let (deal, context) = (deal(turn.view)?, turn.bid_context());
         let (ten, mut plans) = (turn.view.hand(), Vec::new());
         let twelve = ten | deal.skat;
-        self.policy.plans(
-            PickedUp { twelve, discarded: discarded.unwrap_or_default() },
-            &bid_context,
-            |plan| plans.push(plan),
-        );
+        let cards = PickedUp { twelve, discarded: discarded.unwrap_or_default() };
+        self.policy.plans(cards, &context, |plan| plans.push(plan));
         plans.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         let with_discards = |contract| {
             let holdings = plans.iter().map(|plan| plan.holding);
@@ -53,16 +50,16 @@ impl Open {
             discards: 0,
         };
         let hand_games =
-            Contract::all(true, bid_context.bid).filter(|_| discarded.is_none()).map(from_hand);
-        let games = Contract::all(false, bid_context.bid).flat_map(with_discards).chain(hand_games);
+            Contract::all(true, context.bid).filter(|_| discarded.is_none()).map(from_hand);
+        let games = Contract::all(false, context.bid).flat_map(with_discards).chain(hand_games);
         let value =
             |holding: &Holding| holding.contract.value(matadors(holding.contract.kind(), twelve));
         let mut games: Vec<Holding> =
-            games.filter(|holding| value(holding) >= bid_context.bid).collect();
+            games.filter(|holding| value(holding) >= context.bid).collect();
         games.sort_by_key(|holding| std::cmp::Reverse(value(holding)));
         let mut solver = Solver::new(&self.ordering_net).until(turn.deadline);
         let is_won = |holding: &Holding| {
-            solver.outcome(&deal.declare(bid_context.seat, holding), !0).value && !solver.is_late()
+            solver.outcome(&deal.declare(context.seat, holding), !0).value && !solver.is_late()
         };
         games.into_iter().find(is_won).map(|holding| (holding, value(&holding)))
     }
@@ -86,16 +83,15 @@ impl Bidding for Open {
     }
 
     fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
-        let (cards, bid_context) = (turn.picked_up(), turn.bid_context());
+        let (cards, context) = (turn.picked_up(), turn.bid_context());
         turn.explain("the dearest game that it finds and cannot lose, else the likeliest", []);
-        let known = self
-            .sure_game
-            .flatten()
-            .filter(|(holding, value)| holding.fits(cards) && *value >= bid_context.bid);
-        let sure = known
-            .or_else(|| self.find_game(turn, Some(cards.discarded)))
-            .map(|(holding, _)| holding);
-        sure.or_else(|| Some(self.policy.best_plan(cards, &bid_context)?.holding))
+        let is_usable =
+            |(holding, value): &(Holding, u16)| holding.fits(cards) && *value >= context.bid;
+        let known = self.sure_game.flatten().filter(is_usable);
+        match known.or_else(|| self.find_game(turn, Some(cards.discarded))) {
+            Some((holding, _)) => Some(holding),
+            None => Some(self.policy.best_plan(cards, &context)?.holding),
+        }
     }
 }
 
@@ -103,32 +99,26 @@ impl CardPlay for Open {
     fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
         let play = deal(turn.view)?.at(turn.view, public);
         let mut solver = Solver::new(&self.ordering_net).until(turn.deadline);
-        let (card_id, reason) = if public.family == Family::Null {
+        let (id, reason) = if public.family == Family::Null {
             let winners = solver.winning_cards(&play, play.choices());
-            // In a lost game the rule-based player's card at least gives the others a chance to
-            // err.
-            let usual = RuleBased
-                .choose(turn, public)
-                .filter(|card_id| winners == 0 || winners >> card_id & 1 == 1);
+            // In a lost game the rule-based player's card at least lets the others err.
+            let is_good = |id: &u32| winners == 0 || winners >> id & 1 == 1;
+            let usual = RuleBased.choose(turn, public).filter(is_good);
             let reason = if winners == 0 { "every card loses" } else { "the card wins the game" };
             (usual.or(card_ids(winners).next())?, reason.to_owned())
         } else {
             let best = solver.points(&play, !0, None);
             // All the points are not yet all the tricks.
-            let keeps_aim = |&card_id: &u32| {
-                Solver::makes_schwarz(&play.after(card_id)) == (public.turn == DECLARER)
-            };
+            let aim = public.turn == DECLARER;
+            let keeps_aim = |&id: &u32| Solver::makes_schwarz(&play.after(id)) == aim;
             let by_tricks =
                 card_ids(play.choices()).filter(|_| best.value == ALL_POINTS).find(keeps_aim);
-            (
-                by_tricks.unwrap_or(best.card_id),
-                format!("the declarer ends with {} points", best.value),
-            )
+            (by_tricks.unwrap_or(best.id), format!("the declarer ends with {} points", best.value))
         };
         if solver.is_late() {
             return RuleBased.choose(turn, public);
         }
         turn.explain(reason, []);
-        Some(card_id)
+        Some(id)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, Strategy};
+use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Strategy};
 
 use super::rule_based;
 use crate::layout::{card_at, cards_at};
@@ -75,14 +75,10 @@ pub(super) struct RuleBased;
 impl Bidding for RuleBased {
     fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
         let limit = rule_based::limit(turn.view.hand(), turn.view.seat());
-        turn.explain(
-            if limit == 0 {
-                "counts no game".into()
-            } else {
-                format!("counts a game worth {limit}")
-            },
-            [],
-        );
+        match limit {
+            0 => turn.explain("counts no game", []),
+            _ => turn.explain(format!("counts a game worth {limit}"), []),
+        }
         limit >= bid
     }
 
@@ -99,9 +95,9 @@ impl Bidding for RuleBased {
 
 impl CardPlay for RuleBased {
     fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
-        let (card_id, reason) = rule_based::choose_card(&InfoSet::of(turn.view, public));
+        let (id, reason) = rule_based::choose_card(&InfoSet::of(turn.view, public));
         turn.explain(reason, []);
-        Some(card_id)
+        Some(id)
     }
 }
 
@@ -145,7 +141,7 @@ impl<B: Bidding, C: CardPlay> Player<B, C> {
 }
 
 impl<B: Bidding, C: CardPlay> Strategy<Skat> for Player<B, C> {
-    fn decide(&mut self, view: &View, ask: &Ask<Skat>, rng: &mut BotRng) -> Result<Action, Fault> {
+    fn decide(&mut self, view: &View, ask: &Ask<Skat>, rng: &mut BotRng) -> Answer<Skat> {
         let mut turn =
             Turn { view, deadline: ask.deadline, rng, explanation: Explanation::default() };
         let action = self.act(&mut turn);

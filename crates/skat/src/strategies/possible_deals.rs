@@ -28,12 +28,8 @@ impl<'a> PossibleDeals<'a> {
             _ => Pile::default(),
         };
         let (piles, unseen) = (std::array::from_fn(pile), view.unseen());
-        Some(Self {
-            view,
-            piles,
-            unseen: unseen.iter().collect(),
-            dealer: UniformDealer::new(unseen, piles)?,
-        })
+        let dealer = UniformDealer::new(unseen, piles)?;
+        Some(Self { view, piles, unseen: unseen.iter().collect(), dealer })
     }
 
     /// The cards as they lie now.

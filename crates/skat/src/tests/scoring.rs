@@ -63,8 +63,8 @@ fn games_are_worth_what_the_rules_say() {
 #[test]
 fn a_broken_promise_ends_the_game_and_pays_the_defenders() {
     for (actions, value) in [("null_hand AC 7C JD", -70), ("clubs_hand_schwarz 7H AH 8H", -192)] {
-        let outcome =
-            TestTable::new(TestTable::HANDS, &format!("pass pass 18 {actions}")).state.outcome();
+        let game = TestTable::after(&format!("pass pass 18 {actions}"));
+        let outcome = game.state.outcome_of(game.state.settlement());
         assert_eq!([0, 1, 2].map(|index| outcome.points(seat(index))), [value - 50, 40, 40]);
         assert_eq!([0, 1].map(|index| outcome.verdict(seat(index))), [Verdict::Loss, Verdict::Win]);
     }

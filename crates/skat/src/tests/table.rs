@@ -1,9 +1,5 @@
 use super::*;
 
-fn refusal(actions: &str, last: &str) -> &'static str {
-    TestTable::new(TestTable::HANDS, actions).act(last).unwrap_err().0
-}
-
 #[test]
 fn the_auction_goes_to_the_last_who_stays() {
     for (calls, winner, bid) in [
@@ -15,11 +11,9 @@ fn the_auction_goes_to_the_last_who_stays() {
         ("18 hold 30 pass 33 hold pass", Some(1), 33),
         ("264 hold pass pass", Some(0), 264),
     ] {
-        let auction = *TestTable::new(TestTable::HANDS, calls).state.table().auction();
-        assert_eq!(
-            (auction.turn(), auction.declarer(), auction.bid()),
-            (None, winner.map(seat), bid)
-        );
+        let auction = *TestTable::after(calls).state.table().auction();
+        assert_eq!((auction.turn(), auction.bid()), (None, bid));
+        assert_eq!(auction.declarer(), winner.map(seat));
     }
 }
 
@@ -40,26 +34,25 @@ fn a_refusal_names_the_rule() {
         ("pass pass 18 clubs_hand JS", "KS", "follow suit"),
         ("pass pass 18 null_hand JS", "JH", "follow suit"),
     ] {
-        assert!(refusal(actions, last).contains(reason), "{last}: {}", refusal(actions, last));
+        let refusal = TestTable::after(actions).act(last).unwrap_err().0;
+        assert!(refusal.contains(reason), "{last}: {refusal}");
     }
-    assert!(
-        "clubs_ouvert".parse::<Action>().is_err() && "null_hand_schwarz".parse::<Action>().is_err()
-    );
+    assert!("clubs_ouvert".parse::<Action>().is_err());
+    assert!("null_hand_schwarz".parse::<Action>().is_err());
 }
 
 #[test]
 fn defenders_see_an_ouvert_but_no_skat_and_no_discard() {
-    let game =
-        TestTable::new(TestTable::HANDS, "pass pass 18 pick_up discard:AC discard:AS null_ouvert");
+    let game = TestTable::after("pass pass 18 pick_up discard:AC discard:AS null_ouvert");
     assert_eq!(game.views[0].skat(), Some(cards("AC AS")));
     assert_eq!(game.views[1].hand_of(seat(0)), Some(game.state.hand(seat(0))));
     assert_eq!(game.views[1].unseen(), game.state.hand(seat(2)) | cards("AC AS"));
-    assert_eq!(TestTable::new(TestTable::HANDS, "pass pass 18 grand_hand").views[0].skat(), None);
+    assert_eq!(TestTable::after("pass pass 18 grand_hand").views[0].skat(), None);
 }
 
 #[test]
 fn a_view_refuses_what_cannot_be() {
-    let view = TestTable::new(TestTable::HANDS, "pass pass 18 grand_hand").views[1].clone();
+    let view = TestTable::after("pass pass 18 grand_hand").views[1].clone();
     let acted = |by, action: &str| Event::Acted { seat: seat(by), action: action.parse().unwrap() };
     let snapshot = |hand| {
         let hands = BySeat([None, Some(cards(hand)), None]);

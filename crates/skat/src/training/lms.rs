@@ -1,6 +1,6 @@
 //! Fits the least-squares classifiers to random deals that are solved with open hands.
 
-use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, generate, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, generate, job};
 use ggzbot_core::{BotRng, OptionInfo, Seat};
 
 use crate::models::Lms;
@@ -16,24 +16,23 @@ const LEARNED: usize = 7;
 /// Keeps the equations solvable where two features are the same, as jacks and trumps in a grand.
 const RIDGE: f64 = 1e-3;
 
-const FOUND: Metric = Metric { key: "found", label: "won games that it calls won", axis: "share" };
-const RIGHT: Metric = Metric { key: "right", label: "games called won that are", axis: "share" };
-const WRONG: Metric = Metric { key: "wrong", label: "all games judged wrongly", axis: "share" };
+const FOUND: Metric = Metric::new("found", "won games that it calls won", "share");
+const RIGHT: Metric = Metric::new("right", "games called won that are", "share");
+const WRONG: Metric = Metric::new("wrong", "all games judged wrongly", "share");
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "lms",
     summary: "The model of `mc`: the classifiers by which it bids and discards",
-    options: &[OptionInfo { name: "deals", default: "10000", help: "for each game and seat" }],
+    options: &[OptionInfo::new("deals", "10000", "for each game and seat")],
     configure: |options| {
-        let (deals, ordering_net) =
-            (options.within("deals", 100..=1_000_000)?, ORDERING_NET.get()?);
-        Ok(job(move |context| train(deals, &ordering_net, context)))
+        let (deals, net) = (options.within("deals", 100..=1_000_000)?, ORDERING_NET.get()?);
+        Ok(job(move |context| train(deals, &net, context)))
     },
 };
 
 type Example = (Features, bool);
 
-fn train(due: u64, ordering_net: &OrderingNet, context: &mut TrainContext<'_>) -> Lms {
+fn train(due: u64, net: &OrderingNet, context: &mut TrainContext<'_>) -> Lms {
     let cases =
         || Kind::ALL.into_iter().flat_map(|kind| Seat::all(SEATS).map(move |seat| (kind, seat)));
     let (mut lms, mut examples) = (Lms(Default::default()), vec![Vec::new(); cases().count()]);
@@ -44,18 +43,15 @@ fn train(due: u64, ordering_net: &OrderingNet, context: &mut TrainContext<'_>) -
             let seed = context.seed.derive("round", round).derive("case", number);
             let missing = done - examples.len() as u64;
             examples.extend(generate(seed, missing, |rng, all| {
-                all.push(example(ordering_net, kind, seat, rng))
+                all.push(example(net, kind, seat, rng))
             }));
-            let part = |is_learned| {
-                let numbered = examples.iter().enumerate();
-                numbered
-                    .filter(move |(place, _)| (place % 10 < LEARNED) == is_learned)
-                    .map(|(_, example)| example)
-            };
-            lms.0[kind.index()][seat.index()] = fit(&part(true).collect::<Vec<_>>());
-            for (features, wins) in part(false) {
-                verdicts[usize::from(lms.score(kind, seat, features) > 0.0)][usize::from(*wins)] +=
-                    1.0;
+            let (learned, held_out): (Vec<_>, Vec<_>) =
+                (0..).zip(&*examples).partition(|(place, _)| place % 10 < LEARNED);
+            let learned: Vec<_> = learned.into_iter().map(|(_, example)| example).collect();
+            lms.0[kind.index()][seat.index()] = fit(&learned);
+            for (_, (features, wins)) in held_out {
+                let is_called_won = lms.score(kind, seat, features) > 0.0;
+                verdicts[usize::from(is_called_won)][usize::from(*wins)] += 1.0;
             }
         }
         let [[rejected, missed], [misjudged, found]] = verdicts;
@@ -64,18 +60,16 @@ fn train(due: u64, ordering_net: &OrderingNet, context: &mut TrainContext<'_>) -
             (RIGHT, found / (found + misjudged).max(1.0)),
             (WRONG, (missed + misjudged) / (rejected + missed + misjudged + found)),
         ];
-        (context.report)(TrainingProgress { counting: "deals", done, due, readings });
+        context.progress("deals", done, due, readings);
     }
     lms
 }
 
-fn example(ordering_net: &OrderingNet, kind: Kind, seat: Seat, rng: &mut BotRng) -> Example {
+fn example(net: &OrderingNet, kind: Kind, seat: Seat, rng: &mut BotRng) -> Example {
     let deal = Deal::shuffled(rng);
     let play = Play::new(seat, Contract::plain(kind, false), deal.hands, deal.skat);
-    (
-        features(kind, seat, play.hands[DECLARER], rng),
-        Solver::new(ordering_net).outcome(&play, !0).value,
-    )
+    let features = features(kind, seat, play.hands[DECLARER], rng);
+    (features, Solver::new(net).outcome(&play, !0).value)
 }
 
 /// The weights on which the paper's update rule closes in. The constant is then moved so that as

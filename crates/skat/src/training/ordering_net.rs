@@ -6,11 +6,11 @@
 
 use arrayvec::ArrayVec;
 use ggzbot_ai::training::{
-    Episode, Metric, RatedMove, Schedule, SelfPlayTrainer, TrainContext, Trainer, generate, job,
+    Episode, Metric, RatedMove, SelfPlayTrainer, TrainContext, Trainer, generate, job, mean,
 };
+use ggzbot_core::cards::random_id;
 use ggzbot_core::{BotRng, OptionInfo, Seat, Seed};
 
-use crate::layout::card_ids;
 use crate::planning::Deal;
 use crate::play::Play;
 use crate::scoring::TO_WIN;
@@ -27,13 +27,12 @@ const SHORTEST: u32 = 4;
 const MEASUREMENTS: u64 = 10;
 const HELD_OUT: u64 = 200;
 
-const NODES: Metric =
-    Metric { key: "nodes", label: "to tell win from loss", axis: "mean nodes for a deal" };
+const NODES: Metric = Metric::new("nodes", "to tell win from loss", "mean nodes for a deal");
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "guide",
     summary: "The order in which the solver tries cards",
-    options: &[OptionInfo { name: "walks", default: "120000", help: "walks down a search tree" }],
+    options: &[OptionInfo::new("walks", "120000", "walks down a search tree")],
     configure: |options| {
         let episodes = options.within("walks", 1..=1_000_000_000)?;
         Ok(job(move |context| train(episodes, context)))
@@ -41,16 +40,9 @@ pub(super) const TRAINER: Trainer = Trainer {
 };
 
 fn train(due: u64, context: &mut TrainContext<'_>) -> OrderingNet {
-    let schedule = Schedule { counting: "walks", due, per_step: 256, measurements: MEASUREMENTS };
-    let trainer = SelfPlayTrainer {
-        schedule,
-        stream: "walks",
-        first_temperature: TEMPERATURE,
-        last_temperature: TEMPERATURE,
-    };
-    trainer.train(context, play_episode, |ordering_net, seed| {
-        vec![(NODES, mean_nodes(ordering_net, seed))]
-    })
+    let mut trainer = SelfPlayTrainer::new("walks", due, 256, [TEMPERATURE; 2]);
+    trainer.schedule.measurements = MEASUREMENTS;
+    trainer.train(context, play_episode, |net, seed| vec![(NODES, mean_nodes(net, seed))])
 }
 
 /// A suit game or a grand that a rule-based player would choose, for the strongest seat or for any.
@@ -68,25 +60,23 @@ fn game(rng: &mut BotRng) -> Play {
 
 /// The search of one card alone.
 struct Cost {
-    card_id: u32,
+    id: u32,
     /// Whether the card achieves the player's aim.
     achieves: bool,
     nodes: f32,
 }
 
-fn play_episode(ordering_net: &OrderingNet, episode: &mut Episode<'_>) {
+fn play_episode(net: &OrderingNet, episode: &mut Episode<'_>) {
     // An untrained net would take very long over whole deals.
     let longest = (SHORTEST + 1 + (episode.done / 1000) as u32).min(TRICKS.into());
     let rng = &mut *episode.rng;
     let (mut play, draw) = (game(rng), rng.below(256));
     let tricks = u32::from(TRICKS) - STARTS.partition_point(|&episodes| episodes <= draw) as u32;
-    let any_of =
-        |cards: u32, rng: &mut BotRng| card_ids(cards).nth(rng.below(cards.count_ones() as usize));
     while play.hands[play.public.turn].count_ones() > tricks.min(longest) {
         let sensible = (rng.below(2) == 0).then(|| rule_based::choose_card(&play.info()).0);
-        play.advance(sensible.or_else(|| any_of(play.legal(), rng)).unwrap_or(0));
+        play.advance(sensible.or_else(|| random_id(play.legal(), rng)).unwrap_or(0));
     }
-    let mut solver = Solver::new(ordering_net);
+    let mut solver = Solver::new(net);
     // Questions near the true value are the hard ones.
     let miss = rng.below(8) as i32 * rng.below(4) as i32;
     let target = i32::from(solver.points(&play, !0, None).value) + [-miss, 1 + miss][rng.below(2)];
@@ -97,50 +87,42 @@ fn play_episode(ordering_net: &OrderingNet, episode: &mut Episode<'_>) {
         }
         let mut moves = Vec::new();
         let place = play.public.trick.count_ones() as usize;
-        ordering_net.rate(&Position::new(&play), place, need, play.choices(), |card_id, rated| {
-            moves.push(RatedMove::new(card_id, rated));
+        net.rate(&Position::new(&play), place, need, play.choices(), |id, rated| {
+            moves.push(RatedMove::new(id, rated));
         });
         moves.sort_by(|a, b| b.logit.total_cmp(&a.logit));
-        let mut cost = |&RatedMove { action: card_id, .. }: &RatedMove<u32>| {
+        let mut cost = |&RatedMove { action: id, .. }: &RatedMove<u32>| {
             solver.clear();
             let before = solver.nodes();
-            let achieves = moves.len() > 1 && solver.bound(&play, target, 1 << card_id).1 != 0;
-            Cost { card_id, achieves, nodes: (solver.nodes() - before + 1) as f32 }
+            let achieves = moves.len() > 1 && solver.bound(&play, target, 1 << id).1 != 0;
+            Cost { id, achieves, nodes: (solver.nodes() - before + 1) as f32 }
         };
         let costs: ArrayVec<_, 10> = moves.iter().map(&mut cost).collect();
-        let Some(&Cost { card_id: first, nodes: usual, .. }) =
-            costs.iter().find(|cost| cost.achieves)
+        let Some(&Cost { id: first, nodes: usual, .. }) = costs.iter().find(|cost| cost.achieves)
         else {
             // Every card must be searched, and each gets its share of the work.
-            let mut draw =
-                episode.rng.fraction() as f32 * costs.iter().map(|cost| cost.nodes).sum::<f32>();
+            let all_nodes: f32 = costs.iter().map(|cost| cost.nodes).sum();
+            let mut draw = episode.rng.fraction() as f32 * all_nodes;
             let is_drawn = |cost: &&Cost| {
                 draw -= cost.nodes;
                 draw <= 0.0
             };
-            play.advance(costs.iter().find(is_drawn).unwrap_or(&costs[0]).card_id);
+            play.advance(costs.iter().find(is_drawn).unwrap_or(&costs[0]).id);
             continue;
         };
-        episode.learn_choice(moves, |card_id, _| {
-            let own = costs.iter().find(|cost| cost.card_id == card_id);
-            -libm::logf(own.map_or(
-                1.0,
-                |&Cost { achieves, nodes, .. }| if achieves { nodes } else { nodes + 1.5 * usual },
-            ))
+        let nodes = |cost: &Cost| if cost.achieves { cost.nodes } else { cost.nodes + 1.5 * usual };
+        episode.learn_choice(moves, |id, _| {
+            -libm::logf(costs.iter().find(|cost| cost.id == id).map_or(1.0, nodes))
         });
-        play.advance(if episode.rng.below(6) == 0 {
-            any_of(play.choices(), episode.rng).unwrap_or(first)
-        } else {
-            first
-        });
+        let other = (episode.rng.below(6) == 0).then(|| random_id(play.choices(), episode.rng));
+        play.advance(other.flatten().unwrap_or(first));
     }
 }
 
-fn mean_nodes(ordering_net: &OrderingNet, seed: Seed) -> f64 {
-    let nodes = generate(seed, HELD_OUT, |rng, nodes| {
-        let mut solver = Solver::new(ordering_net);
+fn mean_nodes(net: &OrderingNet, seed: Seed) -> f64 {
+    mean(generate(seed, HELD_OUT, |rng, nodes| {
+        let mut solver = Solver::new(net);
         solver.bound(&game(rng), TO_WIN.into(), !0);
-        nodes.push(solver.nodes());
-    });
-    nodes.iter().sum::<u64>() as f64 / nodes.len() as f64
+        nodes.push(solver.nodes() as f64);
+    }))
 }

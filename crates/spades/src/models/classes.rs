@@ -86,10 +86,8 @@ mod tests {
             let honours = (11..=14).filter(|rank| honours >> (rank - 11) & 1 == 1);
             honours.chain(2..2 + small).map(card).collect()
         };
-        (0..16)
-            .flat_map(|honours| (0..=9).map(move |small| (honours, small)))
-            .map(holding)
-            .collect()
+        let counts = (0..16).flat_map(|honours| (0..=9).map(move |small| (honours, small)));
+        counts.map(holding).collect()
     }
 
     #[test]

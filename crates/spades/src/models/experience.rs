@@ -71,9 +71,10 @@ impl Model for Experience {
     const KIND: &'static str = "spades/table";
 
     fn is_sound(&self) -> bool {
-        self.0
-            .values()
-            .all(|seen| seen.tricks <= seen.hands.saturating_mul(13) && seen.nils_made <= seen.nils)
+        let is_possible = |seen: &Sightings| {
+            seen.tricks <= seen.hands.saturating_mul(13) && seen.nils_made <= seen.nils
+        };
+        self.0.values().all(is_possible)
     }
 }
 

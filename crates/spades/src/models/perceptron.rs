@@ -34,7 +34,7 @@ pub(crate) struct Perceptron {
 }
 
 impl Perceptron {
-    pub(crate) fn new(inputs: usize, hidden: usize, output: Output, rng: &mut BotRng) -> Self {
+    fn new(inputs: usize, hidden: usize, output: Output, rng: &mut BotRng) -> Self {
         let hidden = hidden.clamp(1, MOST_HIDDEN);
         let weights = (0..=(inputs + 2) * hidden).map(|_| rng.around_zero(0.3)).collect();
         Self { output, hidden, weights }
@@ -115,8 +115,8 @@ impl PerceptronTrainer {
         let mut order = examples.to_vec();
         self.rng.shuffle(&mut order);
         for batch in order.chunks(BATCH) {
-            let (mut gradient, share) =
-                (vec![0.0; self.network.weights.len()], 1.0 / batch.len() as f32);
+            let mut gradient = vec![0.0; self.network.weights.len()];
+            let share = 1.0 / batch.len() as f32;
             for &(example, target) in batch {
                 self.network.add_gradient(encode(example).as_ref(), target, share, &mut gradient);
             }
@@ -127,7 +127,6 @@ impl PerceptronTrainer {
 
 #[cfg(test)]
 mod tests {
-    use ggzbot_core::Seed;
 
     use super::*;
 
@@ -143,7 +142,7 @@ mod tests {
                 });
                 losses.iter().sum::<f32>() / 2.0
             };
-            let network = Perceptron::new(3, 4, output, &mut BotRng::new(Seed::new(1)));
+            let network = Perceptron::new(3, 4, output, &mut BotRng::seeded(1));
             let mut gradient = vec![0.0; network.weights.len()];
             for (inputs, target) in examples {
                 network.add_gradient(&inputs, target, 0.5, &mut gradient);
@@ -161,7 +160,7 @@ mod tests {
 
     #[test]
     fn it_learns_exclusive_or() {
-        let mut trainer = PerceptronTrainer::new(2, 4, Output::Chance, BotRng::new(Seed::new(1)));
+        let mut trainer = PerceptronTrainer::new(2, 4, Output::Chance, BotRng::seeded(1));
         let examples = [([0., 0.], 0.), ([0., 1.], 1.), ([1., 0.], 1.), ([1., 1.], 0.)];
         let encode = |[a, b]: [f32; 2]| [(0, a), (1, b)];
         (0..1000).for_each(|_| trainer.train_epoch(&examples, encode, 0.05));

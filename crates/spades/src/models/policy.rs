@@ -50,16 +50,16 @@ impl Policy<Deal> for PolicyModel {
     }
 
     #[inline(always)]
-    fn noise_key(info: &InfoSet<'_>, card: Card, rollout_seed: u64) -> u64 {
+    fn noise_key(info: &InfoSet<'_>, card: Card, seed: u64) -> u64 {
         let place = u64::from(CardSet::only(card).bits().trailing_zeros());
-        rollout_seed.wrapping_add(u64::from(info.table.tricks_left()) << 24) ^ place << 8
+        seed.wrapping_add(u64::from(info.table.tricks_left()) << 24) ^ place << 8
     }
 }
 
 #[cfg(test)]
 mod tests {
     use ggzbot_ai::Simulator;
-    use ggzbot_core::{BotRng, Seed};
+    use ggzbot_core::BotRng;
 
     use super::*;
     use crate::models::POLICY;
@@ -67,16 +67,16 @@ mod tests {
 
     #[test]
     fn the_portable_path_plays_like_the_tuned_one() {
-        let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::new(Seed::new(1)));
-        for rollout_seed in 0..200 {
+        let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::seeded(1));
+        for seed in 0..200 {
             let mut portable = Deal::shuffled(Rules::default(), &mut rng);
             for _ in 0..4 {
                 let bid = rng.pick(&[Bid::Nil, Bid::Tricks(2), Bid::Tricks(6)]).unwrap();
                 portable.act(Action::Bid(*bid));
             }
-            let tuned = policy.rollout(portable.clone(), rollout_seed);
+            let tuned = policy.rollout(portable.clone(), seed);
             while let Some(seat) = portable.next_to_move() {
-                policy.step(&mut portable, seat, rollout_seed).unwrap();
+                policy.step(&mut portable, seat, seed).unwrap();
             }
             assert_eq!((tuned.table.tricks_left(), &tuned.table), (0, &portable.table));
         }

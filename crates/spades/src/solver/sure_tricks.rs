@@ -26,8 +26,8 @@ pub(super) fn settle<const HAS_TRUMPS: bool>(position: &Position, need: i32) -> 
 fn plain_winners(position: &Position, need: i32) -> Option<u64> {
     let (mut lacking, mut cards) = (need, 0);
     for suit in 0..4 {
-        let (run, others) =
-            (Position::top_run(position.hands[0], suit), longest_other(position, 0, suit));
+        let run = Position::top_run(position.hands[0], suit);
+        let others = longest_other(position, 0, suit);
         let cashed = if run >= others { position.length(0, suit) } else { run }.min(lacking).max(0);
         cards |= best_cards(suit, cashed.min(others));
         lacking -= cashed;

@@ -1,6 +1,6 @@
 use foldhash::HashMap;
+use ggzbot_core::BotRng;
 use ggzbot_core::cards::Suit;
-use ggzbot_core::{BotRng, Seed};
 
 use super::*;
 
@@ -40,8 +40,8 @@ impl Plain {
             (deal.has_trumps && card.suit() == Suit::Spades, card.suit() == trick[0].suit(), card)
         };
         let played: CardSet = trick.iter().copied().collect();
-        deal.leader =
-            deal.leader.after((0..4).max_by_key(|&place| power(trick[place])).unwrap(), 4);
+        let winner = (0..4).max_by_key(|&place| power(trick[place])).unwrap();
+        deal.leader = deal.leader.after(winner, 4);
         deal.hands.0 = deal.hands.0.map(|hand| hand - played);
         deal.spades_broken |= !(played & TRUMPS).is_empty();
         u8::from(team(deal.leader) == 0) + self.value(deal)
@@ -54,39 +54,30 @@ fn ending(tricks: usize, rng: &mut BotRng) -> OpenDeal {
     let mut deck: Vec<Card> = CardSet::DECK.iter().collect();
     deck.sort_by_cached_key(|card| rng.below(1000) * weights[card.suit() as usize]);
     rng.shuffle(&mut deck[..4 * tricks]);
-    let hands =
-        BySeat::from_fn(|seat| deck[seat.index() * tricks..][..tricks].iter().copied().collect());
-    OpenDeal {
-        hands,
-        leader: Seat::FIRST.after(rng.below(4), 4),
-        spades_broken: rng.below(2) == 0,
-        has_trumps: true,
-    }
-}
-
-fn check_endings(tricks: usize, count: usize) {
-    let mut rng = BotRng::new(Seed::new(tricks as u64));
-    for deal in
-        (0..count).map(|_| ending(tricks, &mut rng)).flat_map(|deal| [deal, deal.without_trumps()])
-    {
-        let (solution, mut plain) = (deal.solve(), Plain::default());
-        let lead = solution.lead.unwrap();
-        assert_eq!(solution.tricks, plain.value(deal), "{deal:?}");
-        assert!(Plain::legal(&deal, &[]).contains(lead), "{deal:?}");
-        assert_eq!(solution.tricks, plain.after(deal, &[lead]), "{deal:?} after {lead}");
-    }
+    let hand = |seat: Seat| deck[seat.index() * tricks..][..tricks].iter().copied().collect();
+    let leader = Seat::FIRST.after(rng.below(4), 4);
+    let spades_broken = rng.below(2) == 0;
+    OpenDeal { hands: BySeat::from_fn(hand), leader, spades_broken, has_trumps: true }
 }
 
 #[test]
 fn values_and_leads_agree_with_plain_minimax() {
     for (tricks, count) in [(1, 100), (2, 1000), (3, 2000), (4, 1000), (5, 100), (6, 5)] {
-        check_endings(tricks, count);
+        let mut rng = BotRng::seeded(tricks as u64);
+        let deals = (0..count).map(|_| ending(tricks, &mut rng));
+        for deal in deals.flat_map(|deal| [deal, deal.without_trumps()]) {
+            let (solution, mut plain) = (deal.solve(), Plain::default());
+            let lead = solution.lead.unwrap();
+            assert_eq!(solution.tricks, plain.value(deal), "{deal:?}");
+            assert!(Plain::legal(&deal, &[]).contains(lead), "{deal:?}");
+            assert_eq!(solution.tricks, plain.after(deal, &[lead]), "{deal:?} after {lead}");
+        }
     }
 }
 
 #[test]
 fn the_portable_path_searches_like_the_tuned_one_whatever_came_before() {
-    let mut rng = BotRng::new(Seed::new(1));
+    let mut rng = BotRng::seeded(1);
     for deal in (0..20).map(|_| ending(9, &mut rng)) {
         assert_eq!(deal.solve_by::<false, true>(), deal.solve_by::<true, true>());
     }

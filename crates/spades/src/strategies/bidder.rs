@@ -45,11 +45,8 @@ pub(crate) trait Bidder {
     ) -> Option<Judgement<Action>> {
         const NIL: Action = Action::Bid(Bid::Nil);
         if legal.contains(&Action::Look) {
-            return Some(Judgement {
-                choice: Action::Look,
-                basis: "never blind nil",
-                figure: None,
-            });
+            let basis = "never blind nil";
+            return Some(Judgement { choice: Action::Look, basis, figure: None });
         }
         let partner_is_nil = table.bid(partner(table.turn())).is_some_and(Bid::is_nil);
         if nil && !partner_is_nil && legal.contains(&NIL) {

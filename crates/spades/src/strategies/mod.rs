@@ -8,7 +8,7 @@ mod search;
 pub(super) mod static_bid;
 pub(super) mod table_bid;
 
-use ggzbot_core::{LEARN, MODEL, Strategies, StrategyDef};
+use ggzbot_core::{LEARN, MODEL, Options, Strategies, StrategyDef};
 use net_bid::NetBidder;
 use paper::Paper;
 use search::Search;
@@ -23,20 +23,15 @@ type Def = StrategyDef<Spades>;
 pub fn strategies() -> Strategies<Spades> {
     let mut all = Strategies::new("search");
     let summary = "Fixed rules for bids and cards (Vonderheidt 2007)";
-    all.add(with_card_rules(Def::new("static", summary, |options| {
-        Paper::new(options, StaticBidder)
-    })));
+    let fixed = Def::new("static", summary, |options| Paper::new(options, StaticBidder));
+    all.add(with_card_rules(fixed));
 
     let summary = "Bids by its experience with like hands, and plays as static does";
-    let table =
-        Def::new("table", summary, |options| Paper::new(options, TableBidder::read(options)?))
-            .option("detail", "akq+sj", "the honours that count: a, ak, akq, akq+sj or akqj")
-            .option("sightings", "10", "how often a class must have been seen")
-            .option(
-                "fallback",
-                "static",
-                "who bids below that: static, or first each coarser level",
-            );
+    let read = |options: &Options| Paper::new(options, TableBidder::read(options)?);
+    let table = Def::new("table", summary, read)
+        .option("detail", "akq+sj", "the honours that count: a, ak, akq, akq+sj or akqj")
+        .option("sightings", "10", "how often a class must have been seen")
+        .option("fallback", "static", "who bids below that: static, or first each coarser level");
     let table = with_card_rules(with_estimates(table));
     all.add(table.file(LEARN, "keep learning, in this file"));
 
@@ -58,11 +53,8 @@ pub fn strategies() -> Strategies<Spades> {
 }
 
 fn with_card_rules(def: Def) -> Def {
-    def.option("nil", "true", "bid nil on a weak hand").option(
-        "duck",
-        "true",
-        "avoid bags once both contracts are decided",
-    )
+    let def = def.option("nil", "true", "bid nil on a weak hand");
+    def.option("duck", "true", "avoid bags once both contracts are decided")
 }
 
 fn with_estimates(def: Def) -> Def {

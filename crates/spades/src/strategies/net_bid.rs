@@ -19,8 +19,8 @@ pub(crate) struct NetBidder<N> {
 
 impl NetBidder<Arc<Nets>> {
     pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
-        let (encoding, caution) =
-            (options.word("encoding", &Encoding::ALL)?, Caution::read(options)?);
+        let encoding = options.word("encoding", &Encoding::ALL)?;
+        let caution = Caution::read(options)?;
         Ok(Self { nets: NETS.unless(options, MODEL)?, encoding, caution })
     }
 }

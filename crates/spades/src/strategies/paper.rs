@@ -1,7 +1,7 @@
 //! A player of Vonderheidt (2007): one of its bidders, and the card play of section 3.4.
 
 use ggzbot_core::cards::CardSet;
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, Options, Seat, SpecError, Strategy};
+use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Options, Seat, SpecError, Strategy};
 
 use super::bidder::{Bidder, Judgement};
 use super::card_play;
@@ -25,12 +25,7 @@ impl<B> Paper<B> {
 }
 
 impl<B: Bidder + Send> Strategy<Spades> for Paper<B> {
-    fn decide(
-        &mut self,
-        view: &View,
-        ask: &Ask<Spades>,
-        rng: &mut BotRng,
-    ) -> Result<Action, Fault> {
+    fn decide(&mut self, view: &View, ask: &Ask<Spades>, rng: &mut BotRng) -> Answer<Spades> {
         let (table, hand) = (view.table(), view.hand());
         if table.stage() != Stage::Playing {
             let bid = self.bidder.bid(table, hand, ask.legal, self.nil);

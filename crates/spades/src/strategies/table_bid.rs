@@ -43,18 +43,14 @@ impl TableBidder {
         let least_sightings = options.within("sightings", 1..=1_000_000_000)?;
         let caution = Caution::read(options)?;
         let base = TABLE.unless(options, MODEL)?;
-        let learning_file =
-            options.path(LEARN).map(|path| LearningFile::open(path, base.clone())).transpose()?;
+        let open = |path| LearningFile::open(path, base.clone());
+        let learning_file = options.path(LEARN).map(open).transpose()?;
         let known = learning_file.as_ref().map_or(&*base, LearningFile::start);
         let levels = Detail::ALL.into_iter().rev().map(|(_, level)| level);
         let levels = levels.filter(|level| (coarsest..=detail).contains(level));
         let levels = RwLock::new(levels.map(|level| (level, known.at(level))).collect());
-        Ok(Self {
-            shared: Arc::new(Shared { levels, learning_file }),
-            least_sightings,
-            caution,
-            watched: None,
-        })
+        let shared = Arc::new(Shared { levels, learning_file });
+        Ok(Self { shared, least_sightings, caution, watched: None })
     }
 
     /// A mean from the finest level with enough sightings. `counts` gives its sum and their number.
@@ -67,10 +63,8 @@ impl TableBidder {
 
     /// Only the seat's own hand is learned from, since other players treat their cards otherwise.
     fn learn(&self, seat: Seat, OwnHand { hand, nils, tricks }: OwnHand) {
-        let (Some(learning_file), Some(class)) = (&self.shared.learning_file, hand.map(Class::of))
-        else {
-            return;
-        };
+        let Some(learning_file) = &self.shared.learning_file else { return };
+        let Some(class) = hand.map(Class::of) else { return };
         let observation = match nils {
             SeatSet::EMPTY => Observation::Tricks(tricks),
             _ if nils == SeatSet::only(seat) => Observation::Nil(tricks == 0),
@@ -161,24 +155,18 @@ mod tests {
         let learning_file = LearningFile::open(&path, Arc::default()).unwrap();
         let mut bidder = bidder(&[Detail::Ace], &Experience::default(), Some(learning_file));
         let dealt = [Event::NewHand { number: 0, dealer: me }, Event::Cards { seat: me, cards }];
+        let nil = |steps| Event::Acted { seat: me.after(steps, 4), action: Action::Bid(Bid::Nil) };
         let mut hand = |start: &[Event], nils: &[usize], tricks| {
-            let nil = |&steps: &usize| Event::Acted {
-                seat: me.after(steps, 4),
-                action: Action::Bid(Bid::Nil),
-            };
-            let trick =
-                |number| Event::Trick { winner: me.after(usize::from(number >= tricks), 4) };
-            let events =
-                start.iter().cloned().chain(nils.iter().map(nil)).chain((0..13).map(trick));
-            events
-                .chain([Event::Scored { scores: Default::default() }])
-                .for_each(|event| bidder.observe(me, &event));
+            let mut events = start.to_vec();
+            events.extend(nils.iter().copied().map(nil));
+            let winners = (0..13).map(|number| me.after(usize::from(number >= tricks), 4));
+            events.extend(winners.map(|winner| Event::Trick { winner }));
+            events.push(Event::Scored { scores: Default::default() });
+            events.iter().for_each(|event| bidder.observe(me, event));
         };
-        for (nils, tricks) in
-            [(&[][..], 5), (&[], 7), (&[0], 0), (&[0], 0), (&[0], 1), (&[2], 9), (&[0, 1], 0)]
-        {
-            hand(&dealt, nils, tricks);
-        }
+        let hands =
+            [(&[][..], 5), (&[], 7), (&[0], 0), (&[0], 0), (&[0], 1), (&[2], 9), (&[0, 1], 0)];
+        hands.into_iter().for_each(|(nils, tricks)| hand(&dealt, nils, tricks));
         hand(&dealt[1..], &[], 13);
         assert_eq!((bidder.tricks(cards).choice, bidder.nil(cards).choice), (6, true));
         drop(bidder);

@@ -1,5 +1,3 @@
-use ggzbot_core::SeatSet;
-
 use super::*;
 
 /// The bids on offer after the given calls.
@@ -49,7 +47,7 @@ fn a_ruff_breaks_spades_for_every_later_lead() {
         State::with_deal(&Rules::default(), totals(0, 0), Seat::FIRST, hands, deals).unwrap();
     let mut play = |text: &str| {
         let seat = state.table().turn();
-        state.apply(seat, text.parse().unwrap(), &mut |_: SeatSet, _: &Event| {})
+        Spades::apply(&mut state, seat, text.parse().unwrap(), &mut |_: SeatSet, _: &Event| {})
     };
     ["1", "1", "1", "1"].into_iter().try_for_each(&mut play).unwrap();
     assert_eq!(play("AS"), Err(Illegal("spades are not broken")));

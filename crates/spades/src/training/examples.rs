@@ -1,6 +1,6 @@
 //! Hands played by `static`, from which the paper's bidders learn.
 
-use ggzbot_ai::training::{Metric, generate};
+use ggzbot_ai::training::{generate, mean};
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BotRng, Seat, Seed};
 
@@ -11,11 +11,6 @@ use crate::strategies::static_bid::StaticBidder;
 use crate::{Action, Bid, Rules, SEATS, Stage};
 
 const HELD_OUT_HANDS: u64 = 50_000;
-
-pub(super) const STATIC_TRICKS: Metric =
-    Metric { key: "rmse_static", label: "static", axis: super::TRICK_ERROR };
-pub(super) const STATIC_NIL: Metric =
-    Metric { key: "nil_error_static", label: "static", axis: super::NIL_ERROR };
 
 /// Dealt cards, and what became of them.
 pub(super) struct Examples {
@@ -51,23 +46,16 @@ impl Examples {
     }
 
     pub(super) fn trick_error(&self, estimate: impl Fn(CardSet) -> f32) -> f64 {
-        mean(&self.tricks, |hand, tricks| (estimate(hand) - tricks).powi(2)).sqrt()
+        mean_of(&self.tricks, |hand, tricks| (estimate(hand) - tricks).powi(2)).sqrt()
     }
 
     pub(super) fn nil_error(&self, is_promising: impl Fn(CardSet) -> bool) -> f64 {
-        mean(&self.nils, |hand, made| (f32::from(is_promising(hand)) - made).abs())
-    }
-
-    /// The errors of `static` in tricks and in nils.
-    pub(super) fn static_errors(&self) -> (f64, f64) {
-        let tricks = self.trick_error(|hand| StaticBidder.tricks(hand).choice.into());
-        (tricks, self.nil_error(|hand| StaticBidder.nil(hand).choice))
+        mean_of(&self.nils, |hand, made| (f32::from(is_promising(hand)) - made).abs())
     }
 }
 
-fn mean(examples: &[(CardSet, f32)], value: impl Fn(CardSet, f32) -> f32) -> f64 {
-    let values = examples.iter().map(|&(hand, result)| f64::from(value(hand, result)));
-    values.sum::<f64>() / examples.len().max(1) as f64
+fn mean_of(examples: &[(CardSet, f32)], value: impl Fn(CardSet, f32) -> f32) -> f64 {
+    mean(examples.iter().map(|&(hand, result)| value(hand, result).into()))
 }
 
 /// Plays to the end of the hand, or until the nil has failed.

@@ -1,6 +1,6 @@
 //! Trains the two trick nets and the nil net.
 
-use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, job};
 use ggzbot_core::{BotRng, OptionInfo};
 use rayon::prelude::*;
 
@@ -13,23 +13,23 @@ use crate::models::{Encoding, Nets};
 const RATE: f32 = 0.01;
 
 const MEASURES: [Metric; 3] = [
-    Metric { key: "rmse_akqj", label: "akqj net", axis: TRICK_ERROR },
-    Metric { key: "rmse_sorted", label: "sorted net", axis: TRICK_ERROR },
-    Metric { key: "nil_error", label: "nil net", axis: NIL_ERROR },
+    Metric::new("rmse_akqj", "akqj net", TRICK_ERROR),
+    Metric::new("rmse_sorted", "sorted net", TRICK_ERROR),
+    Metric::new("nil_error", "nil net", NIL_ERROR),
 ];
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "net",
     summary: "The model of `net`: a net for each encoding, and the nil net",
     options: &[
-        OptionInfo {
-            name: "hands",
-            default: "250000",
-            help: "hands without nil; four times as many are played with a forced nil",
-        },
-        OptionInfo { name: "epochs", default: "30", help: "passes over them" },
-        OptionInfo { name: "hidden", default: "10", help: "hidden units of a trick net" },
-        OptionInfo { name: "nil_hidden", default: "5", help: "hidden units of the nil net" },
+        OptionInfo::new(
+            "hands",
+            "250000",
+            "hands without nil; four times as many are played with a forced nil",
+        ),
+        OptionInfo::new("epochs", "30", "passes over them"),
+        OptionInfo::new("hidden", "10", "hidden units of a trick net"),
+        OptionInfo::new("nil_hidden", "5", "hidden units of the nil net"),
     ],
     configure: |options| {
         let plan = Plan {
@@ -76,12 +76,7 @@ fn train(Plan { hands, epochs, hidden, nil_hidden }: Plan, context: &mut TrainCo
             }
         });
         let readings = MEASURES.into_iter().zip(errors.collect::<Vec<_>>()).collect();
-        (context.report)(TrainingProgress {
-            counting: "epochs",
-            done: epoch + 1,
-            due: epochs,
-            readings,
-        });
+        context.progress("epochs", epoch + 1, epochs, readings);
     }
     let [honours, cards, nil] = trainers.map(|(trainer, ..)| trainer.network);
     Nets { tricks: [honours, cards], nil }

@@ -1,7 +1,7 @@
 //! Trains the card policy in self-play.
 
 use ggzbot_ai::training::{
-    Episode, Metric, Schedule, SelfPlayTrainer, TrainContext, Trainer, generate, job,
+    Episode, Metric, SelfPlayTrainer, TrainContext, Trainer, generate, job, mean,
 };
 use ggzbot_ai::{Policy, Simulator};
 use ggzbot_core::cards::team;
@@ -16,19 +16,15 @@ use crate::{Action, NilTricks, Rules, Stage};
 
 /// It learns from one turn in so many.
 const LEARNED_TURNS: usize = 2;
-const MEASUREMENTS: u64 = 20;
 const HELD_OUT: u64 = 10_000;
 
-const LEAD: Metric = Metric {
-    key: "lead_over_static",
-    label: "against static's play",
-    axis: "lead in points a hand",
-};
+const LEAD: Metric =
+    Metric::new("lead_over_static", "against static's play", "lead in points a hand");
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "policy",
     summary: "The model of `search`: the quick card play by which it looks ahead",
-    options: &[OptionInfo { name: "hands", default: "8000000", help: "hands of self-play" }],
+    options: &[OptionInfo::new("hands", "8000000", "hands of self-play")],
     configure: |options| {
         let (hands, nets) = (options.within("hands", 1..=10_000_000_000)?, NETS.get()?);
         Ok(job(move |context| train(hands, &nets, context)))
@@ -36,13 +32,7 @@ pub(super) const TRAINER: Trainer = Trainer {
 };
 
 fn train(due: u64, nets: &Nets, context: &mut TrainContext<'_>) -> PolicyModel {
-    let schedule = Schedule { counting: "hands", due, per_step: 512, measurements: MEASUREMENTS };
-    let trainer = SelfPlayTrainer {
-        schedule,
-        stream: "hands",
-        first_temperature: 2.5,
-        last_temperature: 0.5,
-    };
+    let trainer = SelfPlayTrainer::new("hands", due, 512, [2.5, 0.5]);
     let play = |policy: &PolicyModel, episode: &mut Episode<'_>| {
         let deal = bid_hand(nets, episode.rng);
         episode.play(policy, deal, LEARNED_TURNS);
@@ -56,11 +46,8 @@ fn bid_hand(nets: &Nets, rng: &mut BotRng) -> Deal {
     let mut deal = Deal::shuffled(Rules { nil_tricks_count, ..Rules::default() }, rng);
     while deal.table.stage() == Stage::Bidding {
         let (correction, nil_chance) = (-0.35 + rng.around_zero(0.7), 0.45 + rng.around_zero(0.25));
-        let bidder = NetBidder {
-            nets,
-            encoding: Encoding::Cards,
-            caution: Caution { correction, nil_chance },
-        };
+        let caution = Caution { correction, nil_chance };
+        let bidder = NetBidder { nets, encoding: Encoding::Cards, caution };
         let Some(bid) = bidder.bid(&deal.table, deal.hand(), &deal.bids(), true) else { break };
         deal.act(bid.choice);
     }
@@ -69,20 +56,18 @@ fn bid_hand(nets: &Nets, rng: &mut BotRng) -> Deal {
 
 /// The mean lead over the card play of `static`, with the same bids and both seatings.
 fn lead_over_static(policy: &PolicyModel, nets: &Nets, seed: Seed) -> f64 {
-    let leads = generate(seed, HELD_OUT, |rng, leads| {
+    mean(generate(seed, HELD_OUT, |rng, leads| {
         let (bid, rollout_seed) = (bid_hand(nets, rng), rng.bits());
         for us in Seat::all(2) {
             let mut deal = bid.clone();
             while let Some(mut action) = static_action(&deal, None, rng) {
                 if team(deal.table.turn()) == team(us) {
-                    action = policy
-                        .sample(&deal.info_set(us), rollout_seed)
-                        .map_or(action, Action::Play);
+                    let card = policy.sample(&deal.info_set(us), rollout_seed);
+                    action = card.map_or(action, Action::Play);
                 }
                 deal.act(action);
             }
             leads.push(f64::from(deal.utility(us)));
         }
-    });
-    leads.iter().sum::<f64>() / leads.len() as f64
+    }))
 }

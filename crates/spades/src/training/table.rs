@@ -1,10 +1,10 @@
 //! Fills the experience table.
 
 use ggzbot_ai::model::{Model, is_of_kind, unpack};
-use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, job};
 use ggzbot_core::OptionInfo;
 
-use super::examples::{Examples, STATIC_NIL, STATIC_TRICKS};
+use super::examples::Examples;
 use super::{NIL_ERROR, TRICK_ERROR};
 use crate::SEATS;
 use crate::models::{Class, Detail, Experience, Observation};
@@ -27,11 +27,11 @@ const LEVELS: [(&str, &str, &str); 5] = [
 pub(super) const TRAINER: Trainer = Trainer {
     name: "table",
     summary: "The model of `table`, at all five levels of detail",
-    options: &[OptionInfo {
-        name: "hands",
-        default: "25000000",
-        help: "hands without nil; as many more are played with a forced nil",
-    }],
+    options: &[OptionInfo::new(
+        "hands",
+        "25000000",
+        "hands without nil; as many more are played with a forced nil",
+    )],
     configure: |options| {
         let hands = options.within("hands", 1..=10_000_000_000)?;
         Ok(job(move |context| train(hands, context)))
@@ -56,18 +56,18 @@ fn train(due: u64, context: &mut TrainContext<'_>) -> Experience {
         let hands = done.clamp(FIRST_BATCH, LARGEST_BATCH).min(due - done);
         let Examples { tricks, nils } =
             Examples::play(context.seed.derive("hands", done), hands, hands);
-        let tricks =
-            tricks.into_iter().map(|(hand, tricks)| (hand, Observation::Tricks(tricks as u8)));
-        let nils = nils.into_iter().map(|(hand, made)| (hand, Observation::Nil(made > 0.0)));
-        tricks
-            .chain(nils)
-            .for_each(|(hand, observation)| experience.learn(Class::of(hand), observation));
+        for (hand, tricks) in tricks {
+            experience.learn(Class::of(hand), Observation::Tricks(tricks as u8));
+        }
+        for (hand, made) in nils {
+            experience.learn(Class::of(hand), Observation::Nil(made > 0.0));
+        }
         done += hands;
         let mut readings = Vec::new();
         if done >= 2 * measured || done == due {
             (measured, readings) = (done, errors(&experience, &held_out));
         }
-        (context.report)(TrainingProgress { counting: "hands", done, due, readings });
+        context.progress("hands", done, due, readings);
     }
     experience
 }
@@ -82,13 +82,16 @@ fn errors(experience: &Experience, held_out: &Examples) -> Vec<(Metric, f64)> {
             seen if seen.hands >= PAPER_SIGHTINGS => seen.tricks as f32 / seen.hands as f32,
             _ => StaticBidder.tricks(hand).choice.into(),
         });
-        tricks.push((Metric { key: trick_key, label, axis: TRICK_ERROR }, error));
+        tricks.push((Metric::new(trick_key, label, TRICK_ERROR), error));
         let error = held_out.nil_error(|hand| match sightings(hand) {
             seen if seen.nils >= PAPER_SIGHTINGS => 2 * seen.nils_made >= seen.nils,
             _ => StaticBidder.nil(hand).choice,
         });
-        nils.push((Metric { key: nil_key, label, axis: NIL_ERROR }, error));
+        nils.push((Metric::new(nil_key, label, NIL_ERROR), error));
     }
-    let (static_tricks, static_nil) = held_out.static_errors();
-    [tricks, vec![(STATIC_TRICKS, static_tricks)], nils, vec![(STATIC_NIL, static_nil)]].concat()
+    let error = held_out.trick_error(|hand| StaticBidder.tricks(hand).choice.into());
+    tricks.push((Metric::new("rmse_static", "static", TRICK_ERROR), error));
+    let error = held_out.nil_error(|hand| StaticBidder.nil(hand).choice);
+    nils.push((Metric::new("nil_error_static", "static", NIL_ERROR), error));
+    [tricks, nils].concat()
 }

@@ -20,8 +20,8 @@ const GRAND_FROM: i32 = (0.45 * LOGIT) as i32;
 /// It depends on the hand and not on the history of the round, so that rollouts which are compared
 /// keep much of their noise in common.
 #[inline(always)]
-fn key(rollout_seed: u64, hand: CardSet, choice: u64) -> u64 {
-    rollout_seed ^ hand.0.wrapping_mul(0x2545_f491_4f6c_dd1d).rotate_left(29) ^ choice
+fn key(seed: u64, hand: CardSet, choice: u64) -> u64 {
+    seed ^ hand.0.wrapping_mul(0x2545_f491_4f6c_dd1d).rotate_left(29) ^ choice
 }
 
 /// Keeps the first of the best.
@@ -49,22 +49,18 @@ impl Policy<Deal> for PolicyModel {
     }
 
     #[inline(always)]
-    fn noise_key(info: &InfoSet<'_>, choice: Choice, rollout_seed: u64) -> u64 {
+    fn noise_key(info: &InfoSet<'_>, choice: Choice, seed: u64) -> u64 {
         let passing = u64::from(info.round.top.map_or(0, |top| top.height)) << 1;
-        key(
-            rollout_seed,
-            info.hand,
-            choice.map_or(passing, |play| play.cards.0 ^ u64::from(play.wild)),
-        )
+        key(seed, info.hand, choice.map_or(passing, |play| play.cards.0 ^ u64::from(play.wild)))
     }
 
     /// A player calls Tichu as late as he can: just before his first play.
     #[inline(always)]
-    fn play(&self, deal: &mut Deal, seat: Seat, choice: Choice, rollout_seed: u64) {
+    fn play(&self, deal: &mut Deal, seat: Seat, choice: Choice, seed: u64) {
         let info = deal.info_set(seat);
         if choice.is_some() && info.might_call() {
             let rating = self.rate_tichu(&info, |rated| rated.rating());
-            if rating + gumbel_noise(key(rollout_seed, info.hand, 1 << 62)) / 4 > TICHU_FROM {
+            if rating + gumbel_noise(key(seed, info.hand, 1 << 62)) / 4 > TICHU_FROM {
                 deal.round.calls[seat] = Some(Call::Tichu);
             }
         }
@@ -72,49 +68,43 @@ impl Policy<Deal> for PolicyModel {
     }
 
     #[inline(always)]
-    fn step(&self, deal: &mut Deal, seat: Seat, rollout_seed: u64) -> Option<()> {
+    fn step(&self, deal: &mut Deal, seat: Seat, seed: u64) -> Option<()> {
         let info = deal.info_set(seat);
         if deal.round.stage == Stage::Wishing {
             let mut best = (i32::MIN, None);
             self.rate_wishes(&info, deal.gifts[seat], |wish, rated| {
-                let key = key(rollout_seed, info.hand, wish.map_or(0, Rank::number).into());
+                let key = key(seed, info.hand, wish.map_or(0, Rank::number).into());
                 keep_best(&mut best, rated.rating() + gumbel_noise(key), wish);
             });
             deal.round.make_wish(best.1);
         } else {
-            let choice = self.sample(&info, rollout_seed)?;
-            self.play(deal, seat, choice, rollout_seed);
+            let choice = self.sample(&info, seed)?;
+            self.play(deal, seat, choice, seed);
         }
         Some(())
     }
 
     /// Tichu's rollout is large, so one copy of its code serves both.
-    fn rollout(&self, deal: Deal, rollout_seed: u64) -> Deal {
-        self.play_until(deal, SEATS as u8, rollout_seed)
+    fn rollout(&self, deal: Deal, seed: u64) -> Deal {
+        self.play_until(deal, SEATS as u8, seed)
     }
 }
 
 impl PolicyModel {
     /// Plays until so many seats are out, or to the end.
     #[inline(never)]
-    pub(crate) fn play_until(&self, deal: Deal, gone_out: u8, rollout_seed: u64) -> Deal {
-        self.rollout_until(deal, rollout_seed, |deal| deal.round.gone_out >= gone_out)
+    pub(crate) fn play_until(&self, deal: Deal, gone_out: u8, seed: u64) -> Deal {
+        self.rollout_until(deal, seed, |deal| deal.round.gone_out >= gone_out)
     }
 
-    pub(crate) fn calls_grand(
-        &self,
-        round: &Round,
-        seat: Seat,
-        hand: CardSet,
-        rollout_seed: u64,
-    ) -> bool {
+    pub(crate) fn calls_grand(&self, round: &Round, seat: Seat, hand: CardSet, seed: u64) -> bool {
         let rating = || self.rate_grand(&InfoSet { round, seat, hand }, |rated| rated.rating());
         round.calls[partner(seat)].is_none()
-            && rating() + gumbel_noise(key(rollout_seed, hand, 0)) / 4 > GRAND_FROM
+            && rating() + gumbel_noise(key(seed, hand, 0)) / 4 > GRAND_FROM
     }
 
     /// Chooses the gifts that are still open. Without a seed it takes the best.
-    pub(crate) fn give(&self, mut exchange: Exchange<'_>, rollout_seed: Option<u64>) -> [Card; 3] {
+    pub(crate) fn give(&self, mut exchange: Exchange<'_>, seed: Option<u64>) -> [Card; 3] {
         cpu::tuned(
             #[inline(always)]
             || {
@@ -124,13 +114,8 @@ impl PolicyModel {
                         &exchange,
                         #[inline(always)]
                         |card, rated| {
-                            let key =
-                                rollout_seed.map(|seed| key(seed, hand, card.height().into()));
-                            keep_best(
-                                &mut best,
-                                rated.rating() + key.map_or(0, gumbel_noise),
-                                card,
-                            );
+                            let noise = |seed| gumbel_noise(key(seed, hand, card.height().into()));
+                            keep_best(&mut best, rated.rating() + seed.map_or(0, noise), card);
                         },
                     );
                     exchange = exchange.with(best.1);
@@ -144,9 +129,9 @@ impl PolicyModel {
         &self,
         round: &Round,
         dealt: &Dealt,
-        rollout_seed: u64,
+        seed: u64,
     ) -> BySeat<[Card; 3], SEATS> {
         let info = |seat| InfoSet { round, seat, hand: dealt[seat][1] };
-        BySeat::from_fn(|seat| self.give(Exchange::new(info(seat)), Some(rollout_seed)))
+        BySeat::from_fn(|seat| self.give(Exchange::new(info(seat)), Some(seed)))
     }
 }

@@ -108,13 +108,9 @@ impl Probabilities {
             let last = now + USUAL_TRICKS.saturating_sub(now).max(2);
             1.0 - (now..=last).map(|trick| 1.0 - tricks[trick.min(TRICKS - 1)]).product::<f32>()
         };
-        let gets_played = playable
-            .chunks(TRICKS)
-            .flat_map(|tricks| (0..TRICKS).map(move |now| in_time(tricks, now)));
-        Self {
-            wins: statistics.shares(Count::Won, Count::Played, 0.9),
-            gets_played: gets_played.collect(),
-        }
+        let each_trick = |tricks| (0..TRICKS).map(move |now| in_time(tricks, now));
+        let gets_played = playable.chunks(TRICKS).flat_map(each_trick).collect();
+        Self { wins: statistics.shares(Count::Won, Count::Played, 0.9), gets_played }
     }
 
     /// The chance that it takes the trick, once it is played.

@@ -41,10 +41,8 @@ fn card(word: &str) -> Result<Card, String> {
         [("Hu", Card::DOG), ("Ma", Card::MAH_JONG), ("Ph", Card::PHOENIX), ("Dr", Card::DRAGON)];
     let special = special.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
     let plain = || word.split_at_checked(1).and_then(|(suit, rest)| suited(rank(rest)?, suit));
-    special
-        .map(|(_, card)| card)
-        .or_else(plain)
-        .ok_or_else(|| format!("`{word:.20}` is not a card"))
+    let card = special.map(|(_, card)| card).or_else(plain);
+    card.ok_or_else(|| format!("`{word:.20}` is not a card"))
 }
 
 fn cards(text: &str) -> Result<CardSet, String> {
@@ -72,11 +70,10 @@ fn result(text: &str) -> Option<[i32; 2]> {
 /// Each card stands between a name's colon and a dash. A name may have colons too.
 fn gifts(text: &str) -> Result<[Card; 3], String> {
     let ended = format!("{text} -");
+    let is_dash = |word: &str| word.starts_with(['-', '\u{2013}']);
     let words = ended.split(':').skip(1).filter_map(|part| {
         let mut words = part.split_whitespace();
-        words
-            .next()
-            .filter(|_| words.next().is_some_and(|word| word.starts_with(['-', '\u{2013}'])))
+        words.next().filter(|_| words.next().is_some_and(is_dash))
     });
     let cards: Vec<_> = words.take(4).map(card).collect::<Result<_, _>>()?;
     cards.try_into().map_err(|_| "a seat gives three cards".to_owned())

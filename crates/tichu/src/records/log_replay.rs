@@ -1,7 +1,7 @@
 //! Plays a logged round before the referee, with the steps that a log leaves out.
 
 use ggzbot_core::records::format::ReplayObservers;
-use ggzbot_core::{Audience, Next, Seat, SeatSet};
+use ggzbot_core::{Audience, Game, Next, Seat, SeatSet};
 
 use super::LoggedRound;
 use super::lines::Line;
@@ -125,7 +125,7 @@ impl<O: ChoiceAudience> LogReplay<'_, O> {
         let refusal = |illegal| format!("seat {seat} chooses {action}, but {illegal}");
         self.state.table().check(seat, action, Some(self.state.hand(seat))).map_err(refusal)?;
         self.out.note(seat, &action);
-        self.state.apply(seat, action, self.out).map_err(refusal)
+        Tichu::apply(&mut self.state, seat, action, self.out).map_err(refusal)
     }
 
     /// Lets everybody decline, until it is this seat's time to act or no window is open.
@@ -133,7 +133,7 @@ impl<O: ChoiceAudience> LogReplay<'_, O> {
         while let Next::Window(seats) = self.state.next()
             && let Some(first) =
                 seats.first().filter(|_| seat.is_none_or(|seat| !seats.contains(seat)))
-            && self.state.apply(first, Action::Decline, self.out).is_ok()
+            && Tichu::apply(&mut self.state, first, Action::Decline, self.out).is_ok()
         {}
     }
 
@@ -142,10 +142,8 @@ impl<O: ChoiceAudience> LogReplay<'_, O> {
         for seat in grand.chain(Seat::all(SEATS)) {
             if self.stage() == Stage::Grand && self.state.next().seats().contains(seat) {
                 let has_called = calls.contains(&(seat, Call::Grand));
-                self.choose(
-                    seat,
-                    if has_called { Action::Call(Call::Grand) } else { Action::Decline },
-                )?;
+                let action = if has_called { Action::Call(Call::Grand) } else { Action::Decline };
+                self.choose(seat, action)?;
             }
         }
         calls.iter().try_for_each(|&(seat, call)| self.call(seat, call))
@@ -180,8 +178,9 @@ impl<O: ChoiceAudience> LogReplay<'_, O> {
         self.wait_for(is_thrown.then_some(seat));
         self.collector = None;
         let top = self.state.table().round().top;
-        if readings.iter().any(|play| top.is_none_or(|top| play.shape.beats(top))) {
-            readings.retain(|play| top.is_none_or(|top| play.shape.beats(top)));
+        let is_higher = |play: &Combination| top.is_none_or(|top| play.shape.beats(top));
+        if readings.iter().any(is_higher) {
+            readings.retain(is_higher);
         }
         let is_low = readings.len() > 1 && self.interpretation.next_is_unusual();
         let play = if is_low { readings.first() } else { readings.last() };
@@ -243,17 +242,15 @@ impl<O: ChoiceAudience> LogReplay<'_, O> {
     fn follow(mut self, mut lines: Lines<'_>, has_result: bool) -> RoundResult {
         while let [(number, line), rest @ ..] = lines {
             if let Err(cause) = line.clone().and_then(|line| self.take(&line, rest)) {
-                return RoundResult {
-                    points: self.state.table().points(),
-                    error: Some((*number, cause)),
-                };
+                let error = Some((*number, cause));
+                return RoundResult { points: self.state.table().points(), error };
             }
             lines = rest;
         }
         let round = *self.state.table().round();
         if has_result && round.stage == Stage::Awarding && round.gone_out == 3 {
             let to = later(round.turn, if self.interpretation.next_is_unusual() { 3 } else { 1 });
-            _ = self.state.apply(round.turn, Action::Award(to), self.out);
+            _ = Tichu::apply(&mut self.state, round.turn, Action::Award(to), self.out);
         }
         RoundResult { points: self.state.table().points(), error: None }
     }

@@ -145,11 +145,9 @@ impl Rounds<'_> {
     fn game(&mut self) -> Option<Record<Tichu>> {
         let (mut rounds, mut totals) = (Vec::<LoggedRound>::new(), [0; 2]);
         while rounds.len() < MOST_ROUNDS && !Rules::default().is_reached(totals) {
-            let Some(round) =
-                self.ahead.take().or_else(|| self.round().map(LoggedRound::without_surplus_cards))
-            else {
-                break;
-            };
+            let ahead = self.ahead.take();
+            let next = ahead.or_else(|| self.round().map(LoggedRound::without_surplus_cards));
+            let Some(round) = next else { break };
             if rounds.last().is_some_and(|last| round.newcomers_since(last) > 1) {
                 self.ahead = Some(round);
                 break;
@@ -223,8 +221,7 @@ fn follow(rounds: &[LoggedRound], observers: &mut ReplayObservers<Tichu>) -> Res
     let [a, b, c, d] = players;
     notes.title = format!("{a:.40} and {c:.40} against {b:.40} and {d:.40}");
     let recorded: Vec<_> = rounds.iter().map(|round| round.result.map(|result| result.1)).collect();
-    let facts = [("players", json!(players)), ("recorded_points", json!(recorded))];
-    notes.facts.extend(facts.map(|(key, value)| (key.to_owned(), value)));
+    notes.add_facts(json!({ "players": players, "recorded_points": recorded }));
     notes.discrepancy = (!problems.is_empty()).then(|| problems.join("; "));
     Ok(notes)
 }

@@ -1,7 +1,7 @@
 //! `greedy`: a few rules of thumb.
 
 use ggzbot_core::cards::team;
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, Strategy};
+use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Strategy};
 
 use crate::finder::Enumeration;
 use crate::plan::Plan;
@@ -56,10 +56,8 @@ fn give(mut hand: CardSet) -> Option<[Card; 3]> {
             let rest = Plan::of(hand - CardSet::only(card));
             (rest.bombs != Plan::of(hand).bombs, rest.cost + u32::from(card.height()))
         };
-        (hand & CardSet::SUITED)
-            .iter()
-            .min_by_key(loss)
-            .inspect(|&card| hand -= CardSet::only(card))
+        let card = (hand & CardSet::SUITED).iter().min_by_key(loss);
+        card.inspect(|&card| hand -= CardSet::only(card))
     };
     Some([spare()?, highest, spare()?])
 }
@@ -69,27 +67,24 @@ impl Strategy<Tichu> for Greedy {
         false
     }
 
-    fn decide(&mut self, view: &View, _: &Ask<Tichu>, _: &mut BotRng) -> Result<Action, Fault> {
+    fn decide(&mut self, view: &View, _: &Ask<Tichu>, _: &mut BotRng) -> Answer<Tichu> {
         let (info, table) = (view.info(), view.table());
         let action;
         (action, self.reason) = match table.stage() {
             Stage::Grand => (Action::Decline, "it never calls"),
             _ if table.window().is_some() => (Action::Decline, "it does nothing out of turn"),
             Stage::Exchange => {
-                let gifts = give(info.hand).ok_or_else(Fault::nothing_legal)?;
-                (
-                    Action::Give(gifts),
-                    "its best card for the partner, and spare ones for the others",
-                )
+                let gifts = Action::Give(give(info.hand).ok_or_else(Fault::nothing_legal)?);
+                (gifts, "its best card for the partner, and spare ones for the others")
             }
-            Stage::Wishing => (
-                Action::Wish(view.given().and_then(|gifts| gifts[0].rank())),
-                "what it gave the next seat",
-            ),
-            Stage::Awarding => (
-                Action::Award(fuller_opponent(info.round, info.seat)),
-                "the opponent with more cards",
-            ),
+            Stage::Wishing => {
+                let rank = view.given().and_then(|gifts| gifts[0].rank());
+                (Action::Wish(rank), "what it gave the next seat")
+            }
+            Stage::Awarding => {
+                let opponent = fuller_opponent(info.round, info.seat);
+                (Action::Award(opponent), "the opponent with more cards")
+            }
             _ => {
                 let (choice, reason) = choose(&info);
                 (choice.map_or(Action::Pass, Action::Play), reason)

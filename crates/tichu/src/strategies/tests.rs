@@ -1,17 +1,17 @@
 use std::time::{Duration, Instant};
 
 use ggzbot_ai::{Budget, Determinizer};
-use ggzbot_core::{Ask, BotRng, Game, Seat, Seed};
+use ggzbot_core::{Ask, BotRng, Game, Seat};
 
-use super::search::belief::Belief;
+use super::search::belief::{Belief, Hands};
 use super::*;
 use crate::tests::{TestTable, cards, seat};
 use crate::{Action, CardSet, Event, Rules, SEATS, View};
 
 fn ask(strategy: &str, view: &View, deadline: Option<Instant>) -> (String, Explanation) {
-    let (mut player, mut legal) = (strategies().recipe(strategy).unwrap().make(), Vec::new());
-    Tichu::legal(view, &mut legal);
-    let action = player.decide(view, &Ask::new(&legal, deadline), &mut BotRng::new(Seed::new(1)));
+    let mut player = strategies().recipe(strategy).unwrap().make();
+    let legal = Tichu::legal_actions(view);
+    let action = player.decide(view, &Ask::new(&legal, deadline), &mut BotRng::seeded(1));
     assert!(legal.contains(action.as_ref().unwrap()));
     (action.unwrap().to_string(), player.explain().unwrap())
 }
@@ -47,12 +47,9 @@ fn strong_hands_call_and_weak_ones_do_not() {
         assert_eq!(choice(strategy, STRONG, ""), "tichu", "{strategy}");
         assert_ne!(choice(strategy, STRONG, "2R"), "tichu", "{strategy}");
         assert_ne!(choice(strategy, STRONG, "2/tichu"), "tichu", "{strategy}");
-        assert_eq!(
-            on_eight_cards(strategy, "dragon phoenix AR AG AB KR KG KB"),
-            "grand",
-            "{strategy}"
-        );
-        assert_eq!(on_eight_cards(strategy, "dog 2R 3G 5B 7R 8G TB JR"), "decline", "{strategy}");
+        let on_eight = |hand| on_eight_cards(strategy, hand);
+        assert_eq!(on_eight("dragon phoenix AR AG AB KR KG KB"), "grand", "{strategy}");
+        assert_eq!(on_eight("dog 2R 3G 5B 7R 8G TB JR"), "decline", "{strategy}");
     }
     assert_ne!(choice("search:tichu=1", STRONG, ""), "tichu");
 }
@@ -61,13 +58,9 @@ fn strong_hands_call_and_weak_ones_do_not() {
 fn the_evaluator_explains_itself_by_its_partition_and_features() {
     let actions = "tichu mahjong.2R.3G.4R.5R.6R.7G.8R.9R.TR wish:none pass pass pass";
     let (action, explanation) = ask("evaluator", TestTable::new(STRONG, actions).view(), None);
-    let kept = if action == "dragon" { "AAA" } else { "dragon" };
-    assert!(
-        explanation.reason.starts_with(&format!("it keeps [{kept}]; initiative ")),
-        "{}",
-        explanation.reason
-    );
-    assert!(explanation.reason.contains("few combinations 0.75"), "{}", explanation.reason);
+    let (kept, reason) = (if action == "dragon" { "AAA" } else { "dragon" }, explanation.reason);
+    assert!(reason.starts_with(&format!("it keeps [{kept}]; initiative ")), "{reason}");
+    assert!(reason.contains("few combinations 0.75"), "{reason}");
 }
 
 #[test]
@@ -82,22 +75,23 @@ fn the_search_bombs_a_caller_who_is_about_to_go_out() {
     assert_eq!(ask("search", &TestTable::new(hands, actions).views[1], None).0, "AR.AG.AB.AS");
 }
 
+fn sampled_deals(view: &View, count: usize) -> Vec<Hands> {
+    let policy = POLICY.get().unwrap();
+    Belief::new(view, &policy).unwrap().sample(Budget::work(count), &mut BotRng::seeded(1))
+}
+
 #[test]
 fn sampled_deals_fit_the_gifts_the_hand_sizes_and_an_open_wish() {
-    let mut game = TestTable::new(TestTable::HANDS, "mahjong wish:7 pass 7B pass");
-    let (view, policy) = (game.view(), POLICY.get().unwrap());
-    let deals = Belief::new(view, &policy)
-        .unwrap()
-        .sample(Budget::work(200), &mut BotRng::new(Seed::new(1)));
+    let mut game = TestTable::after("mahjong wish:7 pass 7B pass");
+    let view = game.view();
+    let deals = sampled_deals(view, 200);
     assert_eq!(deals.len(), 200);
     for hands in &deals {
-        let all = hands.0.iter().fold(view.table().played(), |all, &hand| all | hand);
+        let all = view.table().played() | CardSet::union(hands.0);
         assert_eq!((all, hands[seat(0)]), (CardSet::DECK, view.hand()));
         for (other, gift) in Seat::all(SEATS).skip(1).zip(view.given().unwrap()) {
-            let size = view.table().hand_size(other);
-            assert!(
-                hands[other].len() == size && (hands[other] | view.table().played()).contains(gift)
-            );
+            assert_eq!(hands[other].len(), view.table().hand_size(other));
+            assert!((hands[other] | view.table().played()).contains(gift));
         }
         assert!(!hands[seat(1)].meets(CardSet::of_rank(7)));
     }
@@ -107,10 +101,7 @@ fn sampled_deals_fit_the_gifts_the_hand_sizes_and_an_open_wish() {
 #[test]
 fn a_caller_is_thought_to_hold_the_high_cards() {
     let high_cards = |actions| {
-        let (mut game, policy) = (TestTable::new(TestTable::HANDS, actions), POLICY.get().unwrap());
-        let deals = Belief::new(game.view(), &policy)
-            .unwrap()
-            .sample(Budget::work(400), &mut BotRng::new(Seed::new(1)));
+        let deals = sampled_deals(TestTable::after(actions).view(), 400);
         deals.iter().map(|hands| hands[seat(3)].above(13).len()).sum::<usize>() as f64 / 400.0
     };
     assert!(high_cards("3/tichu") > high_cards("") + 0.5);
@@ -119,11 +110,7 @@ fn a_caller_is_thought_to_hold_the_high_cards() {
 #[test]
 fn a_search_with_no_time_left_still_answers() {
     let past = Instant::now().checked_sub(Duration::from_millis(1));
-    let (action, explanation) =
-        ask("search:playouts=1000000", TestTable::new(TestTable::HANDS, "4R").view(), past);
-    assert!(
-        action.parse::<Action>().is_ok() && !explanation.reason.contains("drawn deals"),
-        "{}",
-        explanation.reason
-    );
+    let (action, explanation) = ask("search:playouts=1000000", TestTable::after("4R").view(), past);
+    assert!(action.parse::<Action>().is_ok());
+    assert!(!explanation.reason.contains("drawn deals"), "{}", explanation.reason);
 }

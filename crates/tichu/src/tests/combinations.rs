@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use ggzbot_core::{BotRng, Seed};
+use ggzbot_core::BotRng;
 
 use super::{cards, draw_hand};
 use crate::counts::Counts;
@@ -33,25 +33,21 @@ fn sorted(plays: &[Combination]) -> Vec<String> {
 
 #[test]
 fn the_finder_agrees_with_brute_force() {
-    let (mut rng, mut kinds) = (BotRng::new(Seed::new(1)), BTreeSet::new());
+    let (mut rng, mut kinds) = (BotRng::seeded(1), BTreeSet::new());
     for size in (0..300).map(|number| HAND - number % 5) {
         let hand = draw_hand(size, &mut rng);
-        let (all, others) =
-            (brute_force(hand), found(draw_hand(HAND, &mut rng), None, Enumeration::Distinct));
+        let all = brute_force(hand);
+        let others = found(draw_hand(HAND, &mut rng), None, Enumeration::Distinct);
         kinds.extend(all.iter().map(|play| (play.kind(), play.shape.length)));
         let tops = (0..6).map(|_| rng.pick(&others).copied().filter(|play| !play.shape.is_dog()));
         for top in tops.chain([None]) {
             let beats =
                 |play: &Combination| top.is_none_or(|top| play.shape.beats(top.shape.upon(None)));
             let expected: Vec<_> = all.iter().copied().filter(beats).collect();
-            assert_eq!(
-                sorted(&found(hand, top, Enumeration::All)),
-                sorted(&expected),
-                "{hand} on {top:?}"
-            );
-
-            let [distinct, sparing] = [Enumeration::Distinct, Enumeration::SparingPhoenix]
-                .map(|enumeration| found(hand, top, enumeration));
+            let all_found = found(hand, top, Enumeration::All);
+            assert_eq!(sorted(&all_found), sorted(&expected), "{hand} on {top:?}");
+            let distinct = found(hand, top, Enumeration::Distinct);
+            let sparing = found(hand, top, Enumeration::SparingPhoenix);
             assert!(distinct.iter().chain(&sparing).all(|play| expected.contains(play)), "{hand}");
             for play in expected {
                 assert!(distinct.iter().any(|other| other.is_alike(play)), "{play} of {hand}");
@@ -126,9 +122,8 @@ fn best_sums(
 ) -> BTreeMap<usize, f32> {
     let Some(lowest) = hand.lowest() else { return [(0, 0.0)].into() };
     let mut sums = BTreeMap::new();
-    for &play in
-        plays.iter().filter(|play| play.cards.contains(lowest) && (play.cards - hand).is_empty())
-    {
+    let fits = |play: &&Combination| play.cards.contains(lowest) && (play.cards - hand).is_empty();
+    for &play in plays.iter().filter(fits) {
         for (parts, sum) in best_sums(hand - play.cards, plays, worth) {
             let best = sums.entry(parts + 1).or_insert(f32::MIN);
             *best = best.max(sum + worth(play));
@@ -143,7 +138,7 @@ fn the_best_partitions_are_those_of_brute_force() {
         f32::from((7 * play.shape.height + 3 * play.shape.length) % 11 + 4 * play.kind() as u8)
             - 8.0
     };
-    let mut rng = BotRng::new(Seed::new(2));
+    let mut rng = BotRng::seeded(2);
     for _ in 0..200 {
         let hand = draw_hand(9, &mut rng);
         let (mut partitions, rest) = (Partitions::new(hand, worth), Rest::of(hand));

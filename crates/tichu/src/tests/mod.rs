@@ -2,7 +2,7 @@ mod combinations;
 mod rounds;
 mod table;
 
-use ggzbot_core::{BotRng, BySeat, SeatSet};
+use ggzbot_core::{BotRng, BySeat, Game, Illegal, Next, SeatSet};
 
 use crate::dealing::received;
 use crate::*;
@@ -69,8 +69,13 @@ impl TestTable {
         game
     }
 
+    /// The usual hands, after these actions.
+    pub(super) fn after(actions: &str) -> Self {
+        Self::new(Self::HANDS, actions)
+    }
+
     fn apply(&mut self, seat: Seat, action: Action) -> Result<(), Illegal> {
-        self.state.apply(seat, action, &mut tell(&mut self.views, &mut self.told))
+        Tichu::apply(&mut self.state, seat, action, &mut tell(&mut self.views, &mut self.told))
     }
 
     pub(super) fn close_windows(&mut self, unless_for: Option<Seat>) {

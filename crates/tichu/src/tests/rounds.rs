@@ -10,7 +10,7 @@ fn ending(hands: [&str; SEATS], actions: &str) -> Round {
     let hands = hands.map(cards);
     let mut round = Round {
         sizes: BySeat(hands.map(|hand| hand.len() as u8)),
-        played: hands.iter().fold(CardSet::DECK, |played, &hand| played - hand),
+        played: CardSet::DECK - CardSet::union(hands),
         ..Round::START
     };
     round.open(seat(0));

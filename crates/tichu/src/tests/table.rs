@@ -5,12 +5,8 @@ use crate::{Event, Rules, Stage, Tichu, View};
 
 const FIVES: &str = "5R.5G.5B.5S";
 
-fn after(actions: &str) -> TestTable {
-    TestTable::new(TestTable::HANDS, actions)
-}
-
 fn refusal(actions: &str, last: &str) -> &'static str {
-    after(actions).act(last).unwrap_err().0
+    TestTable::after(actions).act(last).unwrap_err().0
 }
 
 #[test]
@@ -24,19 +20,15 @@ fn illegal_actions_are_refused_with_their_reason() {
     assert_eq!(refusal("", &format!("1/{FIVES}")), "out of turn, only a bomb may go on a trick");
     assert_eq!(refusal("9R", "0/tichu"), "it has already called or played");
     assert_eq!(refusal("", "grand"), "that cannot be done now");
-    assert_eq!(
-        refusal("dragon pass pass pass", "award:2"),
-        "the dragon's trick goes to an opponent"
-    );
+    let award = refusal("dragon pass pass pass", "award:2");
+    assert_eq!(award, "the dragon's trick goes to an opponent");
 }
 
 #[test]
 fn passing_does_not_end_the_right_to_call() {
-    let game = after("9R pass 1/tichu 3/tichu");
-    assert_eq!(
-        [0, 1, 2, 3].map(|index| game.state.table().call(seat(index)).is_some()),
-        [false, true, false, true]
-    );
+    let game = TestTable::after("9R pass 1/tichu 3/tichu");
+    let has_called = |index| game.state.table().call(seat(index)).is_some();
+    assert_eq!([0, 1, 2, 3].map(has_called), [false, true, false, true]);
 }
 
 #[test]
@@ -58,15 +50,15 @@ fn a_wish_binds_whoever_can_meet_it_in_any_way() {
     assert!(refused("wish:7", "pass") && refused("wish:7", "9G.TG.JR.QG.KG"));
     assert!(!refused("wish:7", "7R.7G.7B.7S"));
     // Seat 3 needs the phoenix for a straight with its eight, and it does not stand for the eight.
-    assert!(
-        refused("wish:8 pass pass", "pass") && refused("wish:8 pass pass", "3S.4S.5S.6S.phoenix=7")
-    );
+    assert!(refused("wish:8 pass pass", "pass"));
+    assert!(refused("wish:8 pass pass", "3S.4S.5S.6S.phoenix=7"));
     assert!(!refused("wish:8 pass pass", "4S.5S.6S.phoenix=7.8B"));
 }
 
 #[test]
 fn a_wish_outlasts_tricks_and_other_bombs_until_its_rank_is_played() {
-    let wish = |actions: &str| after(actions).state.table().wish().map(|rank| rank.number());
+    let wish =
+        |actions: &str| TestTable::after(actions).state.table().wish().map(|rank| rank.number());
     let bombed = format!("mahjong wish:9 {FIVES}");
     assert_eq!(wish(&bombed), Some(9));
     assert_eq!(refusal(&bombed, "pass"), "it must play the wished rank");
@@ -88,8 +80,7 @@ fn a_leader_who_holds_the_wished_rank_cannot_lead_another_bomb() {
     let (wish, queens) = ("mahjong.2R.3R.4R.5B wish:K", "QR.QG.QB.QS");
     assert_eq!(TestTable::new(hands, wish).act(queens), Ok(()), "on a trick it may fall");
     let mut game = TestTable::new(hands, &format!("{wish} 2B.3G.4G.5G.6B pass pass pass"));
-    let (bomb, mut legal) = (queens.parse().unwrap(), Vec::new());
-    game.view().legal(&mut legal);
+    let (bomb, legal) = (queens.parse().unwrap(), Tichu::legal_actions(game.view()));
     assert!(legal.contains(&"KG".parse().unwrap()) && !legal.contains(&bomb));
     assert_eq!(game.act(queens).unwrap_err().0, "it must play the wished rank");
 
@@ -103,7 +94,7 @@ fn a_leader_who_holds_the_wished_rank_cannot_lead_another_bomb() {
 
 #[test]
 fn a_bomb_can_take_a_trick_after_all_have_passed_and_play_goes_on_from_it() {
-    let mut game = after(&format!("dragon pass pass pass 1/{FIVES} pass pass"));
+    let mut game = TestTable::after(&format!("dragon pass pass pass 1/{FIVES} pass pass"));
     assert_eq!(game.view().seat(), seat(0));
     game.act("pass").unwrap();
     let round = *game.view().table().round();
@@ -132,7 +123,7 @@ fn a_seat_is_told_the_same_whether_or_not_others_could_bomb() {
 fn a_view_refuses_what_contradicts_it() {
     let acted =
         |index, action: &str| Event::Acted { seat: seat(index), action: action.parse().unwrap() };
-    let view = after("9R").view().clone();
+    let view = TestTable::after("9R").view().clone();
     for event in [
         acted(1, "AB"),
         acted(2, "JR"),
@@ -145,7 +136,7 @@ fn a_view_refuses_what_contradicts_it() {
         assert!(view.clone().observe(&event).is_err(), "{event:?}");
     }
     // Seat 0 gave the five of blue to seat 1, and holds the dragon.
-    let mut game = after("2R pass");
+    let mut game = TestTable::after("2R pass");
     game.close_windows(None);
     for (card, is_possible) in [("5B", false), ("dragon", false), ("AS", true)] {
         assert_eq!(game.views[0].clone().observe(&acted(2, card)).is_ok(), is_possible);

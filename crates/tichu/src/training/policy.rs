@@ -1,8 +1,6 @@
 //! Trains the policy in self-play.
 
-use ggzbot_ai::training::{
-    Episode, Metric, Schedule, SelfPlayTrainer, TrainContext, Trainer, generate, job,
-};
+use ggzbot_ai::training::{Episode, Metric, SelfPlayTrainer, TrainContext, Trainer, generate, job};
 use ggzbot_ai::{Policy, Simulator};
 use ggzbot_core::cards::team;
 use ggzbot_core::{OptionInfo, Seat, Seed};
@@ -15,17 +13,11 @@ use crate::simulator::Deal;
 use crate::strategies::greedy;
 use crate::{Call, SEATS, Stage};
 
-const MEASUREMENTS: u64 = 20;
 const HELD_OUT: u64 = 20_000;
 
-const LEAD: Metric = Metric {
-    key: "lead_over_greedy",
-    label: "against the play of greedy",
-    axis: "lead in points a round",
-};
-const fn share(key: &'static str, label: &'static str) -> Metric {
-    Metric { key, label, axis: "share" }
-}
+const LEAD: Metric =
+    Metric::new("lead_over_greedy", "against the play of greedy", "lead in points a round");
+/// Each call, with the metrics of how often it is called and made.
 const CALLS: [(Call, Metric, Metric); 2] = [
     (Call::Tichu, share("tichu_called", "Tichu called"), share("tichu_made", "Tichu made")),
     (
@@ -35,10 +27,15 @@ const CALLS: [(Call, Metric, Metric); 2] = [
     ),
 ];
 
+const fn share(key: &'static str, label: &'static str) -> Metric {
+    Metric::new(key, label, "share")
+}
+
 pub(super) const TRAINER: Trainer = Trainer {
     name: "policy",
-    summary: "The model of `search`: its calls, its exchange, its quick play and its idea of hidden hands",
-    options: &[OptionInfo { name: "rounds", default: "2500000", help: "rounds of self-play" }],
+    summary: "The model of `search`: its calls, its exchange, its quick play and its idea of \
+                  hidden hands",
+    options: &[OptionInfo::new("rounds", "2500000", "rounds of self-play")],
     configure: |options| {
         let rounds = options.within("rounds", 1..=10_000_000_000)?;
         Ok(job(move |context| train(rounds, context)))
@@ -46,17 +43,12 @@ pub(super) const TRAINER: Trainer = Trainer {
 };
 
 fn train(due: u64, context: &mut TrainContext<'_>) -> PolicyModel {
-    let schedule = Schedule { counting: "rounds", due, per_step: 1024, measurements: MEASUREMENTS };
-    let trainer = SelfPlayTrainer {
-        schedule,
-        stream: "deals",
-        first_temperature: 5.0,
-        last_temperature: 1.0,
-    };
+    let trainer = SelfPlayTrainer::new("rounds", due, 1024, [5.0, 1.0]);
+    let trainer = SelfPlayTrainer { stream: "deals", ..trainer };
     let play = |policy: &PolicyModel, episode: &mut Episode<'_>| {
         SelfPlay { policy, dealt: deal(|deck| episode.rng.shuffle(deck)), episode }.play();
     };
-    let held_out = HELD_OUT.min(due.div_ceil(MEASUREMENTS));
+    let held_out = HELD_OUT.min(due.div_ceil(trainer.schedule.measurements));
     trainer.train(context, play, |policy, seed| measure(policy, seed, held_out))
 }
 
@@ -65,10 +57,8 @@ fn measure(policy: &PolicyModel, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
         let (dealt, rollout_seed) = (deal(|deck| rng.shuffle(deck)), rng.bits());
         let start = begin(policy, &dealt, Round::START, 0, rollout_seed);
         let lead = |seat| against_greedy(policy, start, seat, rollout_seed).lead(seat);
-        results.push((
-            policy.rollout(start, rollout_seed).round,
-            lead(Seat::FIRST) + lead(Seat::SECOND),
-        ));
+        let end = policy.rollout(start, rollout_seed).round;
+        results.push((end, lead(Seat::FIRST) + lead(Seat::SECOND)));
     });
     let leads: f64 = results.iter().map(|&(_, leads)| f64::from(leads)).sum();
     let mut readings = vec![(LEAD, leads / (2 * deals) as f64)];

@@ -35,13 +35,13 @@ pub(super) fn begin(
     dealt: &Dealt,
     mut round: Round,
     first: usize,
-    rollout_seed: u64,
+    seed: u64,
 ) -> Deal {
     for seat in Seat::all(SEATS).skip(first) {
         round.calls[seat] =
-            policy.calls_grand(&round, seat, dealt[seat][0], rollout_seed).then_some(Call::Grand);
+            policy.calls_grand(&round, seat, dealt[seat][0], seed).then_some(Call::Grand);
     }
-    Deal::after_exchange(round, dealt, &policy.exchange(&round, dealt, rollout_seed))
+    Deal::after_exchange(round, dealt, &policy.exchange(&round, dealt, seed))
 }
 
 /// The net's chance of making a call.
@@ -67,29 +67,26 @@ impl SelfPlay<'_, '_> {
     /// Learns whether a call is made, unless it is passed over. `call` gives the round with it.
     fn try_call(&mut self, seat: Seat, estimate: CallChance, call: impl FnOnce(u64) -> Deal) {
         if estimate.chance >= TRIED_CALL_CHANCE || self.episode.rng.fraction() < WEAK_CALL_SHARE {
-            let rollout_seed = self.episode.rng.bits();
-            let end = self.policy.play_until(call(rollout_seed), 1, rollout_seed).round;
+            let seed = self.episode.rng.bits();
+            let end = self.policy.play_until(call(seed), 1, seed).round;
             let error = estimate.chance - f32::from(end.places[seat] == 1);
             self.episode.learn(estimate.gradient.times(error));
         }
     }
 
     fn learn_grand(&mut self) -> Round {
-        let (policy, dealt, mut round, rollout_seed) =
+        let (policy, dealt, mut round, seed) =
             (self.policy, self.dealt, Round::START, self.episode.rng.bits());
         for seat in Seat::all(SEATS) {
             let (info, mut called) = (InfoSet { round: &round, seat, hand: dealt[seat][0] }, round);
             called.calls[seat] = Some(Call::Grand);
             if info.might_call() {
-                let call =
-                    |rollout_seed| begin(policy, &dealt, called, seat.index() + 1, rollout_seed);
+                let call = |seed| begin(policy, &dealt, called, seat.index() + 1, seed);
                 self.try_call(seat, policy.rate_grand(&info, estimate), call);
             }
-            round = if policy.calls_grand(&round, seat, info.hand, rollout_seed) {
-                called
-            } else {
-                round
-            };
+            if policy.calls_grand(&round, seat, info.hand, seed) {
+                round = called;
+            }
         }
         round
     }
@@ -100,23 +97,21 @@ impl SelfPlay<'_, '_> {
             (self.policy, self.dealt, later(Seat::FIRST, self.episode.rng.below(SEATS)));
         let gifts = policy.exchange(&round, &dealt, self.episode.rng.bits());
         let start = Exchange::new(InfoSet { round: &round, seat, hand: dealt[seat][1] });
-        let exchange = [gifts[seat][0], gifts[seat][2]]
-            .into_iter()
-            .take(self.episode.rng.below(3))
-            .fold(start, Exchange::with);
+        let made = [gifts[seat][0], gifts[seat][2]].into_iter().take(self.episode.rng.below(3));
+        let exchange = made.fold(start, Exchange::with);
         let mut moves = Vec::new();
         policy.rate_gifts(&exchange, |card, rated| moves.push(RatedMove::new(card, rated)));
-        self.episode.learn_choice(moves, |card, rollout_seed| {
+        self.episode.learn_choice(moves, |card, seed| {
             let mut tried = gifts;
-            tried[seat] = policy.give(exchange.with(card), Some(rollout_seed));
-            policy.rollout(Deal::after_exchange(round, &dealt, &tried), rollout_seed).utility(seat)
+            tried[seat] = policy.give(exchange.with(card), Some(seed));
+            policy.rollout(Deal::after_exchange(round, &dealt, &tried), seed).utility(seat)
         });
         Deal::after_exchange(round, &dealt, &gifts)
     }
 
     #[inline(always)]
     fn learn_play(&mut self, mut deal: Deal) {
-        let (start, rollout_seed, holding_turn) =
+        let (start, seed, holding_turn) =
             (deal, self.episode.rng.bits(), self.episode.rng.below(HOLDING_TURNS));
         for turn in 0.. {
             let Some(seat) = deal.next_to_move() else { break };
@@ -129,7 +124,7 @@ impl SelfPlay<'_, '_> {
                 self.learn_choice(&deal, seat);
             }
             let before = deal;
-            self.policy.step(&mut deal, seat, rollout_seed);
+            self.policy.step(&mut deal, seat, seed);
             if before.info_set(seat).might_call() && !deal.round.may_call(seat) {
                 let mut called = before;
                 called.round.calls[seat] = Some(Call::Tichu);
@@ -154,10 +149,10 @@ impl SelfPlay<'_, '_> {
             drawn.sort_by_key(|&(draw, _)| draw);
         }
         let moves = drawn.into_iter().map(|(_, rated)| rated).take(MOST_TRIED).collect();
-        self.episode.learn_choice(moves, |choice, rollout_seed| {
+        self.episode.learn_choice(moves, |choice, seed| {
             let mut deal = *deal;
-            policy.play(&mut deal, seat, choice, rollout_seed);
-            policy.rollout(deal, rollout_seed).utility(seat)
+            policy.play(&mut deal, seat, choice, seed);
+            policy.rollout(deal, seed).utility(seat)
         });
     }
 
@@ -169,10 +164,10 @@ impl SelfPlay<'_, '_> {
         policy.rate_wishes(&deal.info_set(seat), deal.gifts[seat], |wish, rated| {
             moves.push(RatedMove::new(wish, rated));
         });
-        self.episode.learn_choice(moves, |wish, rollout_seed| {
+        self.episode.learn_choice(moves, |wish, seed| {
             let mut deal = *deal;
             deal.round.make_wish(wish);
-            policy.rollout(deal, rollout_seed).utility(seat)
+            policy.rollout(deal, seed).utility(seat)
         });
     }
 

@@ -1,6 +1,6 @@
 //! Gathers the evaluator's statistics in its own play, from none at all (section 3.5.2).
 
-use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job};
+use ggzbot_ai::training::{Metric, Schedule, TrainContext, Trainer, generate, job, mean};
 use ggzbot_core::{OptionInfo, Seed};
 
 use super::evaluator_games::play_round;
@@ -15,16 +15,13 @@ const PARTS: u64 = 20;
 const BATCH: u64 = 2000;
 const HELD_OUT: u64 = 1000;
 
-const ERROR: Metric = Metric {
-    key: "chance_error",
-    label: "chance of taking a trick",
-    axis: "root mean square error",
-};
+const ERROR: Metric =
+    Metric::new("chance_error", "chance of taking a trick", "root mean square error");
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "statistics",
     summary: "How often each combination gets played and takes its trick, for `evaluator`",
-    options: &[OptionInfo { name: "rounds", default: "100000", help: "rounds of self-play" }],
+    options: &[OptionInfo::new("rounds", "100000", "rounds of self-play")],
     configure: |options| {
         let rounds = options.within("rounds", 1..=1_000_000_000)?;
         Ok(job(move |context| train(rounds, context)))
@@ -32,6 +29,7 @@ pub(super) const TRAINER: Trainer = Trainer {
 };
 
 /// One case for a cell.
+#[derive(PartialEq)]
 struct Sample {
     cell: u32,
     /// For a play, the chance of taking the trick that the player gave it. Else it is only held.
@@ -48,11 +46,12 @@ fn train(due: u64, context: &mut TrainContext<'_>) -> Statistics {
     for step in schedule.steps() {
         let samples = gather(&player, context.seed.derive("deals", step.done), step.size);
         for Sample { cell, chance, is_hit } in samples {
-            let counts =
+            let [case, hit] =
                 chance.map_or([Count::Held, Count::Playable], |_| [Count::Played, Count::Won]);
-            counts[..=usize::from(is_hit)]
-                .iter()
-                .for_each(|&count| statistics.record(cell as usize, count));
+            statistics.record(cell as usize, case);
+            if is_hit {
+                statistics.record(cell as usize, hit);
+            }
         }
         step.report(context, |seed| {
             player = Evaluator::new(&statistics, Weights::PAPER);
@@ -64,8 +63,7 @@ fn train(due: u64, context: &mut TrainContext<'_>) -> Statistics {
 
 fn chance_error(samples: &[Sample]) -> f64 {
     let error = |case: &Sample| Some(f64::from(case.chance? - f32::from(case.is_hit)).powi(2));
-    let errors: Vec<f64> = samples.iter().filter_map(error).collect();
-    (errors.iter().sum::<f64>() / errors.len().max(1) as f64).sqrt()
+    mean(samples.iter().filter_map(error)).sqrt()
 }
 
 fn gather(player: &Evaluator, seed: Seed, rounds: u64) -> Vec<Sample> {
@@ -80,17 +78,11 @@ fn gather(player: &Evaluator, seed: Seed, rounds: u64) -> Vec<Sample> {
             let (context, top) = (Context::of(&info), info.round.top);
             let mut held = Vec::new();
             combinations(info.hand, None, Enumeration::SparingPhoenix, |play| {
-                held.push((
-                    context.cell(play.shape) as u32,
-                    top.is_some_and(|top| play.shape.beats(top)),
-                ));
+                let is_hit = top.is_some_and(|top| play.shape.beats(top));
+                held.push(Sample { cell: context.cell(play.shape) as u32, chance: None, is_hit });
             });
             held.dedup();
-            all.extend(held.into_iter().map(|(cell, is_hit)| Sample {
-                cell,
-                chance: None,
-                is_hit,
-            }));
+            all.append(&mut held);
             if let Action::Play(play) = action {
                 if let Some(beaten) = last_play.replace(all.len()).filter(|_| top.is_some()) {
                     all[beaten].is_hit = false;

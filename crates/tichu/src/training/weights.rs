@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggzbot_ai::training::{Metric, TrainContext, Trainer, TrainingProgress, generate, job};
+use ggzbot_ai::training::{Metric, TrainContext, Trainer, generate, job};
 use ggzbot_core::{OptionInfo, Seed};
 
 use super::evaluator_games::paired_lead;
@@ -19,23 +19,16 @@ const NARROWING: f32 = 0.75;
 /// A candidate must lead by so many standard errors. The paper's 40 games would mostly pick noise.
 const SIGNIFICANCE: f64 = 1.0;
 
-const LEAD: Metric = Metric {
-    key: "lead_over_paper",
-    label: "against the paper's weights",
-    axis: "lead in points a round",
-};
+const LEAD: Metric =
+    Metric::new("lead_over_paper", "against the paper's weights", "lead in points a round");
 
 pub(super) const TRAINER: Trainer = Trainer {
     name: "weights",
     summary: "The weights and thresholds of `evaluator`, calibrated from the paper's",
     options: &[
-        OptionInfo { name: "deals", default: "1500", help: "for each candidate, from both sides" },
-        OptionInfo { name: "passes", default: "4", help: "how often each weight is varied" },
-        OptionInfo {
-            name: STATISTICS_FILE,
-            default: "",
-            help: "a file from `train tichu statistics`",
-        },
+        OptionInfo::new("deals", "1500", "for each candidate, from both sides"),
+        OptionInfo::new("passes", "4", "how often each weight is varied"),
+        OptionInfo::new(STATISTICS_FILE, "", "a file from `train tichu statistics`"),
     ],
     configure: |options| {
         let deals = options.within("deals", 2..=10_000_000)?;
@@ -55,8 +48,8 @@ fn vary(old: Weights, parameter: usize, step: f32) -> Weights {
         None if parameter == FEATURES.len() => new.tichu += SHIFT * step,
         None => new.grand += SHIFT * step,
     }
-    let (drift, sum) =
-        (new.utility(&USUAL_CALL) - old.utility(&USUAL_CALL), new.features.iter().sum::<f32>());
+    let drift = new.utility(&USUAL_CALL) - old.utility(&USUAL_CALL);
+    let sum = new.features.iter().sum::<f32>();
     let [tichu, grand] =
         [new.tichu, new.grand].map(|threshold| (threshold + drift).clamp(0.0, 1.0));
     Weights { features: new.features.map(|weight| weight / sum), tichu, grand }
@@ -72,8 +65,8 @@ fn train(
     let with = |weights| Evaluator::with_probabilities(Arc::clone(&paper.probabilities), weights);
     let (mut weights, due) = (Weights::PAPER, (passes * PARAMETERS) as u64);
     for done in 1..=due {
-        let (pass, parameter) =
-            ((done as usize - 1) / PARAMETERS, (done as usize - 1) % PARAMETERS);
+        let pass = (done as usize - 1) / PARAMETERS;
+        let parameter = (done as usize - 1) % PARAMETERS;
         let (step, holder) = (libm::powf(NARROWING, pass as f32), with(weights));
         let mut best = 0.0;
         for candidate in [step, -step].map(|step| vary(weights, parameter, step)) {
@@ -86,7 +79,7 @@ fn train(
         let measure =
             || lead([&with(weights), &paper], context.seed.derive("held out", 0), deals).0;
         let readings = Vec::from_iter((parameter % 4 == 3).then(|| (LEAD, measure())));
-        (context.report)(TrainingProgress { counting: "weights", done, due, readings });
+        context.progress("weights", done, due, readings);
     }
     weights
 }

@@ -5,7 +5,7 @@ use ggzbot_core::Seat;
 use crate::order::{CLUB_JACK, CLUB_QUEEN, FOX};
 use crate::pile::{CardId, above, card_ids, from_top_of};
 use crate::play::InfoSet;
-use crate::public_state::{bit, later};
+use crate::public_state::bit;
 use crate::{Party, SEATS};
 
 /// A soloist's share of the unseen trumps.
@@ -37,15 +37,8 @@ const WASTED_DRAW: f32 = -10.0;
 const SIGNAL_WORTH: f32 = 3.0;
 
 pub(crate) fn choose_card(info: &InfoSet<'_>) -> CardId {
-    let gains = card_ids(info.choices()).map(|card_id| (card_id, gain(info, card_id)));
-    gains
-        .reduce(|best, next| if next.1 > best.1 { next } else { best })
-        .map_or(0, |(card_id, _)| card_id)
-}
-
-fn others(info: &InfoSet<'_>) -> impl Iterator<Item = Seat> + use<> {
-    let seat = info.seat;
-    (1..SEATS as u8).map(move |steps| later(seat, steps))
+    let gains = card_ids(info.choices()).map(|id| (id, gain(info, id)));
+    gains.reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |(id, _)| id)
 }
 
 /// The chance that a seat holds any of some cards, which are of one suit.
@@ -55,7 +48,7 @@ fn holds(info: &InfoSet<'_>, seat: Seat, cards: u32) -> f32 {
     if !may_hold(&seat) {
         return 0.0;
     }
-    let mut share = 1.0 / others(info).filter(may_hold).count() as f32;
+    let mut share = 1.0 / info.seat.others(SEATS).filter(may_hold).count() as f32;
     if public.contract.is_solo() && info.opponents == bit(seat) && cards & public.order.trumps != 0
     {
         share = share.max(SOLOISTS_SHARE);
@@ -74,11 +67,11 @@ fn can_beat(info: &InfoSet<'_>, seat: Seat, suit: u32, best: CardId) -> f32 {
 }
 
 /// The chance that its side takes the trick, if it plays this card.
-fn takes_trick(info: &InfoSet<'_>, card_id: CardId) -> f32 {
+fn takes_trick(info: &InfoSet<'_>, id: CardId) -> f32 {
     let (public, trick) = (info.public, info.public.trick);
-    let suit = if trick.len == 0 { public.order.suit(card_id) } else { trick.suit };
-    let wins = public.winners() >> card_id & 1 == 1;
-    let (best, winner) = if wins { (card_id, info.seat) } else { (trick.best, trick.winner) };
+    let suit = if trick.len == 0 { public.order.suit(id) } else { trick.suit };
+    let wins = public.winners() >> id & 1 == 1;
+    let (best, winner) = if wins { (id, info.seat) } else { (trick.best, trick.winner) };
     // The chances that this best card still stands, or that an ally or an opponent has beaten it.
     let (mut stands, mut ours, mut theirs) = (1.0, 0.0, 0.0);
     let is_ours = info.ally_chance(winner);
@@ -93,22 +86,21 @@ fn takes_trick(info: &InfoSet<'_>, card_id: CardId) -> f32 {
     stands * is_ours + ours
 }
 
-fn fox_worth(info: &InfoSet<'_>, card_id: CardId) -> f32 {
-    if card_id == FOX && !info.public.contract.is_solo() { FOX_WORTH } else { 0.0 }
+fn fox_worth(info: &InfoSet<'_>, id: CardId) -> f32 {
+    if id == FOX && !info.public.contract.is_solo() { FOX_WORTH } else { 0.0 }
 }
 
 /// What holding a card for a later trick is worth: the chance that it takes one, and the chance
 /// that its own eyes come home.
-fn later_worth(info: &InfoSet<'_>, card_id: CardId) -> f32 {
+fn later_worth(info: &InfoSet<'_>, id: CardId) -> f32 {
     let (public, order, unseen) = (info.public, info.public.order, info.unseen);
-    let (suit, eyes) =
-        (order.suit(card_id), f32::from(order.eyes(card_id)) + fox_worth(info, card_id));
-    let above = unseen.count(suit & above(card_id));
-    let rivals = above as f32 + 0.5 * unseen.copies(card_id) as f32;
-    if order.is_trump(card_id) {
+    let (suit, eyes) = (order.suit(id), f32::from(order.eyes(id)) + fox_worth(info, id));
+    let above = unseen.count(suit & above(id));
+    let rivals = above as f32 + 0.5 * unseen.copies(id) as f32;
+    if order.is_trump(id) {
         let wins = 1.0 / (1.0 + 0.46 * rivals + 0.025 * rivals * rivals);
         let is_karlchen =
-            card_id == CLUB_JACK && !public.contract.is_solo() && public.tricks_left() <= 4;
+            id == CLUB_JACK && !public.contract.is_solo() && public.tricks_left() <= 4;
         let karlchen = if is_karlchen { KARLCHEN_WORTH * wins * wins } else { 0.0 };
         return TRUMP_TRICK * wins + eyes * (wins - 0.1) + karlchen - 2.4;
     }
@@ -117,7 +109,7 @@ fn later_worth(info: &InfoSet<'_>, card_id: CardId) -> f32 {
         1.0 - trumps * (1.0 - info.ally_chance(seat))
     };
     let is_led_in_time = if above == 0 { 0.21 } else { 0.094 / rivals };
-    let wins = others(info).map(escapes).product::<f32>() * is_led_in_time;
+    let wins = info.seat.others(SEATS).map(escapes).product::<f32>() * is_led_in_time;
     let may_trump = info.hand.count(order.trumps) > 0 && unseen.count(suit) > 2;
     let burden = if may_trump { VOID_WORTH / info.hand.count(suit) as f32 } else { 0.0 };
     PLAIN_TRICK * wins + eyes * (wins - 0.28) - burden
@@ -127,7 +119,7 @@ fn later_worth(info: &InfoSet<'_>, card_id: CardId) -> f32 {
 fn drawing_worth(info: &InfoSet<'_>) -> f32 {
     let trumps = info.public.order.trumps;
     let has_trumps = |seat| info.opponents & bit(seat) != 0 && holds(info, seat, trumps) > 0.0;
-    if info.opponents != 0 && !others(info).any(has_trumps) {
+    if info.opponents != 0 && !info.seat.others(SEATS).any(has_trumps) {
         return WASTED_DRAW;
     }
     let surplus = info.hand.count(trumps) as f32 - info.unseen.count(trumps) as f32 / 3.0;
@@ -147,22 +139,19 @@ fn lead_worth(info: &InfoSet<'_>) -> f32 {
     LEAD_WORTH[0] + LEAD_WORTH[1] * aces + for_marriage
 }
 
-pub(super) fn gain(info: &InfoSet<'_>, card_id: CardId) -> f32 {
+pub(super) fn gain(info: &InfoSet<'_>, id: CardId) -> f32 {
     let (public, trick, order) = (info.public, info.public.trick, info.public.order);
-    let foxes = trick.foxes.count_ones() as f32 * FOX_WORTH + fox_worth(info, card_id);
-    let pot = f32::from(trick.eyes + order.eyes(card_id)) + USUAL_CARD * f32::from(3 - trick.len);
-    let takes = takes_trick(info, card_id);
-    let mut gain = (pot + foxes) * (2.0 * takes - 1.0) - later_worth(info, card_id);
-    if trick.len == 0 && order.is_trump(card_id) {
+    let foxes = trick.foxes.count_ones() as f32 * FOX_WORTH + fox_worth(info, id);
+    let pot = f32::from(trick.eyes + order.eyes(id)) + USUAL_CARD * f32::from(3 - trick.len);
+    let takes = takes_trick(info, id);
+    let mut gain = (pot + foxes) * (2.0 * takes - 1.0) - later_worth(info, id);
+    if trick.len == 0 && order.is_trump(id) {
         gain += drawing_worth(info);
     }
-    if trick.len > 0 && public.winners() >> card_id & 1 == 1 {
+    if trick.len > 0 && public.winners() >> id & 1 == 1 {
         gain += takes * lead_worth(info);
     }
     let is_hidden = public.shown[Party::Re as usize] & bit(info.seat) == 0;
-    gain + if card_id == CLUB_QUEEN && is_hidden && !public.contract.is_solo() {
-        SIGNAL_WORTH
-    } else {
-        0.0
-    }
+    let signals = id == CLUB_QUEEN && is_hidden && !public.contract.is_solo();
+    gain + if signals { SIGNAL_WORTH } else { 0.0 }
 }

@@ -4,16 +4,14 @@
 //! Its weights began as guesses, and were tuned by playing slightly varied sets against each other.
 
 mod cards;
-mod count;
 
 pub(crate) use cards::choose_card;
-use count::best_solo;
-pub(crate) use count::raises;
 
-use super::player::{Method, Turn};
+use super::count::{best_solo, raises};
+use super::player::{Method, Turn, game_without_solo};
 use crate::pile::CardId;
 use crate::play::InfoSet;
-use crate::{Action, Contract, View};
+use crate::{Action, Contract};
 
 /// The losers more that it risks to be rid of a compulsory solo.
 const COMPULSORY_SOLO_BONUS: f32 = 0.7;
@@ -25,13 +23,10 @@ impl Method for RuleBased {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
         let owes = turn.view.rules().owes_solo.contains(turn.view.seat());
         let solo = best_solo(turn.view.rules(), turn.view.seat(), turn.view.hand(), games);
-        let reason = "the losers that its best solo has to spare";
-        turn.explain(
-            reason,
-            solo.map(|(contract, spare)| (Action::Reserve(contract), spare.into())),
-        );
-        let solo = solo
-            .filter(|&(_, spare)| spare + if owes { COMPULSORY_SOLO_BONUS } else { 0.0 } >= 0.0);
+        let spare = solo.map(|(contract, spare)| (Action::Reserve(contract), spare.into()));
+        turn.explain("the losers that its best solo has to spare", spare);
+        let bonus = if owes { COMPULSORY_SOLO_BONUS } else { 0.0 };
+        let solo = solo.filter(|&(_, spare)| spare + bonus >= 0.0);
         solo.map(|(contract, _)| contract).or_else(|| game_without_solo(turn.view, games))
     }
 
@@ -45,21 +40,6 @@ impl Method for RuleBased {
 
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
         let reason = "the eyes that the card gains now, less those that it would gain later";
-        turn.rank(reason, info, cards, |card_id| cards::gain(info, card_id).into())
+        turn.rank(reason, info, cards, |id| cards::gain(info, id).into())
     }
-}
-
-/// The choice of a player who has no idea of solos.
-pub(super) fn game_without_solo(view: &View, games: &[Contract]) -> Option<Contract> {
-    let without_solo = [Contract::Marriage, Contract::Normal]
-        .into_iter()
-        .find(|contract| games.contains(contract));
-    let solo = || best_solo(view.rules(), view.seat(), view.hand(), games);
-    without_solo.or_else(|| solo().map(|(contract, _)| contract))
-}
-
-/// The reservation of a strategy that only plays cards.
-pub(super) fn reserve_without_solo(turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-    turn.explain("it plays no solo unless it must", []);
-    game_without_solo(turn.view, games)
 }

@@ -72,9 +72,9 @@ impl HiddenSeat {
             };
             match deed {
                 Deed::Played(card) => {
-                    let Some(card_id) = public.order.card_id(card) else { continue };
-                    note(Choice::Card(card_id), Pile::one(card_id));
-                    public.advance(card_id);
+                    let Some(id) = public.order.card_id(card) else { continue };
+                    note(Choice::Card(id), Pile::one(id));
+                    public.advance(id);
                 }
                 Deed::Announced(party, announcement) => {
                     note(Choice::Raise, Pile::EMPTY);
@@ -101,8 +101,8 @@ impl HiddenSeat {
                     Choice::Card(_) => 1.0 - (1.0 - LEAST_SILENCE_LIKELIHOOD) * raises,
                 });
             }
-            if let Choice::Card(card_id) = *choice {
-                product *= f64::from(chance_of_card(policy, &info, card_id));
+            if let Choice::Card(id) = *choice {
+                product *= f64::from(chance_of_card(policy, &info, id));
             }
         }
         product
@@ -131,13 +131,9 @@ impl<'a> Belief<'a> {
     /// Being healthy says little, unless it hides a marriage.
     fn chance_of_reservation(&self, other: &HiddenSeat, hand: Pile) -> f64 {
         let Some(reservation) = other.reservation else { return 1.0 };
-        let in_normal_order = |card_id| Order::normal().card_id(self.order?.card(card_id));
-        let dealt = other.played
-            + if reservation.is_solo() {
-                hand.iter().filter_map(in_normal_order).collect()
-            } else {
-                hand
-            };
+        let in_normal_order = |id| Order::normal().card_id(self.order?.card(id));
+        let rearranged = || hand.iter().filter_map(in_normal_order).collect();
+        let dealt = other.played + if reservation.is_solo() { rearranged() } else { hand };
         let usual =
             if Hand(dealt).club_queens() == 2 { Contract::Marriage } else { Contract::Normal };
         if reservation == usual {
@@ -185,11 +181,8 @@ impl Determinizer for Belief<'_> {
         for (place, &seat) in givers.iter().enumerate() {
             next[seat] = deal[seat] - cards[place] + cards[(place + 1) % givers.len()];
         }
-        if givers.iter().all(|&seat| self.deals.constraints.allow(seat, next[seat])) {
-            next
-        } else {
-            *deal
-        }
+        let fits = givers.iter().all(|&seat| self.deals.constraints.allow(seat, next[seat]));
+        if fits { next } else { *deal }
     }
 
     fn draw(&mut self, rng: &mut BotRng) -> Hands {

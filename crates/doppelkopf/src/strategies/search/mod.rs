@@ -13,7 +13,7 @@ use ggzbot_core::Seat;
 use super::player::{Method, Turn, next_step};
 use crate::models::PolicyModel;
 use crate::pile::CardId;
-use crate::play::{Declaration, Hands, InfoSet, Play, game_after, worth};
+use crate::play::{Declaration, Hands, InfoSet, Play, worth};
 use crate::solver::solve_points;
 use crate::{Action, Contract, Party};
 
@@ -39,9 +39,9 @@ pub(super) struct Search {
 impl Search {
     /// The policy plays the deal to its end. Its last tricks are also solved, which is exact but
     /// lets the players peek, so each result counts half.
-    fn evaluate(&self, play: Play, seat: Seat, rollout_seed: u64) -> f32 {
-        let ending = self.policy.play_until(play, self.solved_tricks, rollout_seed);
-        let played = self.policy.rollout(ending, rollout_seed).score();
+    fn evaluate(&self, play: Play, seat: Seat, seed: u64) -> f32 {
+        let ending = self.policy.play_until(play, self.solved_tricks, seed);
+        let played = self.policy.rollout(ending, seed).score();
         let sign = if ending.party(seat) == Party::Re { 1 } else { -1 };
         let solved = sign * played.stake(seat) * solve_points(&ending);
         worth(&played, seat) + (solved - played.points(seat)) as f32 / 2.0
@@ -59,13 +59,10 @@ impl Search {
         if view.table().public_state().is_none() {
             deals = (3 * deals).min(MOST_PLAIN_DEALS);
         }
-        let ranking = Pimc::new(Budget { work: self.rollouts, deadline: turn.deadline }, deals)
-            .rank(
-                &Candidate::from_logits(logits),
-                || Belief::new(view, &self.policy),
-                |hands, choice, rollout_seed| evaluate(hands, choice, rollout_seed).into(),
-                turn.rng,
-            );
+        let mut search = Pimc::new(Budget { work: self.rollouts, deadline: turn.deadline }, deals);
+        let belief = || Belief::new(view, &self.policy);
+        let evaluate = |hands: &Hands, choice, seed| evaluate(hands, choice, seed).into();
+        let ranking = search.rank(&Candidate::from_logits(logits), belief, evaluate, turn.rng);
         turn.explanation = ranking.explain("the expected game points", 2, action);
         ranking.best()
     }
@@ -83,10 +80,9 @@ impl Method for Search {
         let mut games: Vec<_> = games.iter().map(|&game| (game, expected(game))).collect();
         let top = games.iter().fold(f32::MIN, |top, &(_, points)| top.max(points));
         games.retain(|&(_, points)| points > top - GAME_PRUNING_MARGIN);
-        self.choose(turn, &games, Action::asking_for, |dealt, contract, rollout_seed| {
-            let play =
-                Play::start(&rules, game_after(dealt, Declaration { seat, contract }), dealt);
-            self.evaluate(play, seat, rollout_seed) + bonus(contract)
+        self.choose(turn, &games, Action::asking_for, |dealt, contract, seed| {
+            let play = Play::start(&rules, Declaration { seat, contract }, dealt);
+            self.evaluate(play, seat, seed) + bonus(contract)
         })
     }
 
@@ -98,9 +94,9 @@ impl Method for Search {
         }
         let logit = self.policy.raise_rating(info) as f32 / LOGIT;
         let action = |raises| if raises { next_step(info) } else { Action::Decline };
-        let evaluate = |hands: &Hands, raises, rollout_seed| {
-            let play = self.policy.answer(Play::new(*info.public, *hands), raises, rollout_seed);
-            self.evaluate(play, info.seat, rollout_seed)
+        let evaluate = |hands: &Hands, raises, seed| {
+            let play = self.policy.answer(Play::new(*info.public, *hands), raises, seed);
+            self.evaluate(play, info.seat, seed)
         };
         logit > LEAST_RAISE_LOGIT
             && self.choose(turn, &[(false, 0.0), (true, logit)], action, evaluate) == Some(true)
@@ -108,10 +104,10 @@ impl Method for Search {
 
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
         let mut logits = self.policy.logits(info);
-        logits.retain(|(card_id, _)| cards >> card_id & 1 == 1);
-        let action = |card_id| Action::Play(info.public.order.card(card_id));
-        self.choose(turn, &logits, action, |hands, card_id, rollout_seed| {
-            self.evaluate(Play::new(*info.public, *hands).after(card_id), info.seat, rollout_seed)
+        logits.retain(|(id, _)| cards >> id & 1 == 1);
+        let action = |id| Action::Play(info.public.order.card(id));
+        self.choose(turn, &logits, action, |hands, id, seed| {
+            self.evaluate(Play::new(*info.public, *hands).after(id), info.seat, seed)
         })
     }
 }

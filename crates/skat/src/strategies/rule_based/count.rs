@@ -63,16 +63,16 @@ fn count(holding: &Holding, seat: Seat) -> i32 {
 
 /// How many ranks the cards of a null hand lie above safe ones.
 fn null_gaps(hand: u32, discards: u32) -> i32 {
-    let gap = |card_id: u32| {
-        let lower = Family::Null.suit_of(card_id) & below(card_id);
+    let gap = |id: u32| {
+        let lower = Family::Null.suit_of(id) & below(id);
         (lower & !hand & !discards).count_ones().saturating_sub((lower & hand).count_ones())
     };
     card_ids(hand).map(gap).sum::<u32>() as i32
 }
 
 fn best_discard(contract: Contract, PickedUp { twelve, discarded }: PickedUp) -> Holding {
-    let (cards, discarded) =
-        (lay_out(contract.kind(), twelve), lay_out(contract.kind(), discarded));
+    let cards = lay_out(contract.kind(), twelve);
+    let discarded = lay_out(contract.kind(), discarded);
     let holding = |discards| Holding { contract, hand: cards ^ discards, discards };
     let choices = pairs(cards).filter(|pair| pair & discarded == discarded).map(holding);
     choices.max_by_key(|holding| count(holding, Seat::FIRST)).unwrap_or(holding(0))
@@ -91,15 +91,13 @@ fn games(ten: CardSet, seat: Seat) -> impl Iterator<Item = (Contract, u16)> {
     let all = Contract::all(false, 0).chain(Contract::all(true, 0));
     let is_playable = move |contract: &Contract| {
         let hand = lay_out(contract.kind(), ten);
-        let without = |card_id: u32| null_gaps(hand ^ 1 << card_id, 1 << card_id);
+        let without = |id: u32| null_gaps(hand ^ 1 << id, 1 << id);
         let count = || count(&Holding { contract: *contract, hand, discards: 0 }, seat);
         match (contract.kind(), contract.is_hand(), contract.announcement()) {
             (Kind::Null, true, Announcement::Nothing) => null_gaps(hand, 0) <= 1,
             (Kind::Null, true, _) => null_gaps(hand, 0) == 0,
-            (Kind::Null, false, Announcement::Nothing) => {
-                card_ids(hand).any(|card_id| without(card_id) <= 1)
-            }
-            (Kind::Null, false, _) => card_ids(hand).any(|card_id| without(card_id) == 0),
+            (Kind::Null, false, Announcement::Nothing) => card_ids(hand).any(|id| without(id) <= 1),
+            (Kind::Null, false, _) => card_ids(hand).any(|id| without(id) == 0),
             (_, true, Announcement::Nothing) => count() >= FOR_HAND,
             (_, false, _) => count() + SKAT >= 0,
             _ => false,
@@ -115,26 +113,24 @@ pub(in crate::strategies) fn limit(ten: CardSet, seat: Seat) -> u16 {
 }
 
 /// The skat is picked up unless a hand game is worth more than any game could be with it.
-pub(in crate::strategies) fn hand_game(ten: CardSet, bid_context: &BidContext) -> Option<Contract> {
-    let affordable = || games(ten, bid_context.seat).filter(|&(_, value)| value >= bid_context.bid);
+pub(in crate::strategies) fn hand_game(ten: CardSet, context: &BidContext) -> Option<Contract> {
+    let affordable = || games(ten, context.seat).filter(|&(_, value)| value >= context.bid);
     let (highest, _) = affordable().max_by_key(|&(_, value)| value)?;
     let needs_hand = affordable().all(|(contract, _)| contract.is_hand());
     let is_sure = highest.kind() == Kind::Grand || highest.is_ouvert();
     Some(highest).filter(|contract| contract.is_hand() && (needs_hand || is_sure))
 }
 
-pub(in crate::strategies) fn plan(cards: PickedUp, bid_context: &BidContext) -> Option<Holding> {
+pub(in crate::strategies) fn plan(cards: PickedUp, context: &BidContext) -> Option<Holding> {
     let appeal = |holding: &Holding| {
-        let (contract, count) = (holding.contract, count(holding, bid_context.seat));
+        let (contract, count) = (holding.contract, count(holding, context.seat));
         let value = i32::from(contract.value(matadors(contract.kind(), cards.twelve)));
         let count = if contract.is_ouvert() && count < 15 { count - 15 } else { count };
         // Past a safe count, only the value matters. Under a playable one, a valuable game costs
         // more.
-        let chance = (65 + 3 * count / 2).clamp(5, 96) * i32::from(value >= bid_context.bid.into());
-        chance * (value + 50) - (100 - chance) * (2 * value.max(bid_context.bid.into()) + 90)
-            + count
+        let chance = (65 + 3 * count / 2).clamp(5, 96) * i32::from(value >= context.bid.into());
+        chance * (value + 50) - (100 - chance) * (2 * value.max(context.bid.into()) + 90) + count
     };
-    Contract::all(false, bid_context.bid)
-        .map(|contract| best_discard(contract, cards))
-        .max_by_key(appeal)
+    let games = Contract::all(false, context.bid);
+    games.map(|contract| best_discard(contract, cards)).max_by_key(appeal)
 }

@@ -1,17 +1,16 @@
 //! The declarer of a suit game or a grand.
 
-use super::{Pick, because, only, worth};
-use crate::layout::{ACES, Family, JACK_IDS, TENS, card_ids};
+use super::{Pick, because, worth};
+use crate::layout::{ACES, Family, JACK_IDS, TENS, card_ids, cards_where};
 use crate::play::InfoSet;
 
 pub(super) fn lead(info: &InfoSet<'_>) -> Option<Pick> {
     let side = info.hand & !info.trumps();
-    let is_safe = |card_id| (1..3).all(|defender| !info.may_ruff(defender, info.suit(card_id), 0));
-    let masters = only(side, |card_id| info.is_master(card_id) && is_safe(card_id));
-    let cash = || card_ids(masters).max_by_key(|&card_id| (-info.length(card_id), worth(card_id)));
-    let from_length = |&card_id: &u32| {
-        3 * worth(card_id) - 2 * info.length(card_id) + 12 * i32::from(info.bares_ten(card_id))
-    };
+    let is_safe = |id| (1..3).all(|defender| !info.may_ruff(defender, info.suit(id), 0));
+    let masters = cards_where(side, |id| info.is_master(id) && is_safe(id));
+    let cash = || card_ids(masters).max_by_key(|&id| (-info.length(id), worth(id)));
+    let from_length =
+        |&id: &u32| 3 * worth(id) - 2 * info.length(id) + 12 * i32::from(info.bares_ten(id));
     (draw_trumps(info).map(because("draws trumps")))
         .or_else(|| force_out_ace(info).map(because("forces out the ace above its ten")))
         .or_else(|| cash().map(because("cashes a winner")))
@@ -23,7 +22,7 @@ pub(super) fn lead(info: &InfoSet<'_>) -> Option<Pick> {
 fn draw_trumps(info: &InfoSet<'_>) -> Option<u32> {
     let own = info.hand & info.trumps();
     let out = (info.may_hold(1, info.trumps()) | info.may_hold(2, info.trumps())).count_ones();
-    let (length, masters) = (own.count_ones(), only(own, |card_id| info.is_master(card_id)));
+    let (length, masters) = (own.count_ones(), cards_where(own, |id| info.is_master(id)));
     let is_split = (1..3).all(|defender| info.may_hold(defender, info.trumps()) != 0);
     let rounds = if is_split { out.div_ceil(2) } else { out };
     if out == 0 || own == 0 {
@@ -42,7 +41,7 @@ fn draw_trumps(info: &InfoSet<'_>) -> Option<u32> {
         }
         _ => own & !(ACES | TENS),
     };
-    card_ids(leads).min_by_key(|&card_id| worth(card_id)).filter(|_| has_spare)
+    card_ids(leads).min_by_key(|&id| worth(id)).filter(|_| has_spare)
 }
 
 /// While a trump can regain the lead, the king or queen goes first so that the ten will win.
@@ -50,8 +49,7 @@ fn force_out_ace(info: &InfoSet<'_>) -> Option<u32> {
     let tens = info.hand & TENS & !info.trumps() & info.others >> 1;
     let guards =
         card_ids(tens).filter_map(|ten| card_ids(info.hand & info.suit(ten) & !TENS).last());
-    let mut guards =
-        guards.filter(|&card_id| info.others & info.suit(card_id) & !ACES < 1 << card_id);
+    let mut guards = guards.filter(|&id| info.others & info.suit(id) & !ACES < 1 << id);
     guards.next().filter(|_| info.hand & info.trumps() != 0 && info.others & info.trumps() == 0)
 }
 
@@ -62,19 +60,18 @@ pub(super) fn follow(info: &InfoSet<'_>) -> Option<Pick> {
     }
     if info.is_last() {
         // With little in the trick, an ace waits to catch the ten.
-        let waits = |card_id: u32| {
+        let waits = |id: u32| {
             public.led != info.trumps()
-                && 1 << card_id & ACES & info.others << 1 != 0
-                && winners != 1 << card_id
+                && 1 << id & ACES & info.others << 1 != 0
+                && winners != 1 << id
         };
-        return info
-            .best_winner(only(winners, |card_id| !waits(card_id)))
-            .map(because("takes the trick"));
+        let ready = cards_where(winners, |id| !waits(id));
+        return info.best_winner(ready).map(because("takes the trick"));
     }
-    let holds = |card_id| info.may_hold(1, public.family.beaters(card_id) & public.led) == 0;
-    let sure = only(winners, |card_id| holds(card_id) && !info.may_ruff(1, public.led, 0));
-    let modest = only(winners, |card_id| {
-        worth(card_id) < 10 && (public.trick_points >= 10 || public.led == info.trumps())
+    let holds = |id| info.may_hold(1, public.family.beaters(id) & public.led) == 0;
+    let sure = cards_where(winners, |id| holds(id) && !info.may_ruff(1, public.led, 0));
+    let modest = cards_where(winners, |id| {
+        worth(id) < 10 && (public.trick_points >= 10 || public.led == info.trumps())
     });
     (info.best_winner(sure).map(because("takes the trick")))
         .or_else(|| card_ids(modest).last().map(because("makes the last player pay for the trick")))
@@ -82,18 +79,15 @@ pub(super) fn follow(info: &InfoSet<'_>) -> Option<Pick> {
 
 fn ruff_or_throw(info: &InfoSet<'_>) -> Option<Pick> {
     let (public, winners) = (info.public, info.winners());
-    let is_loser =
-        |card_id| worth(card_id) < 10 && !info.is_master(card_id) && !info.bares_ten(card_id);
-    let loser = info.cheapest(only(info.hand & !info.trumps(), is_loser));
+    let is_loser = |id| worth(id) < 10 && !info.is_master(id) && !info.bares_ten(id);
+    let loser = info.cheapest(cards_where(info.hand & !info.trumps(), is_loser));
     let may_grow = !info.is_last() && info.may_hold(1, public.led & (ACES | TENS)) != 0;
     let trick_points = i32::from(public.trick_points) + if may_grow { 6 } else { 0 };
-    if let Some(loser) =
-        loser.filter(|&card_id| trick_points + worth(card_id) <= 6 && info.length(card_id) <= 3)
-    {
+    let is_cheap = |&id: &u32| trick_points + worth(id) <= 6 && info.length(id) <= 3;
+    if let Some(loser) = loser.filter(is_cheap) {
         return Some((loser, "throws a loser on a poor trick"));
     }
     let is_exposed = !info.is_last() && info.may_ruff(1, public.led, 1);
-    let safe =
-        only(winners, |card_id| !is_exposed || info.is_master(card_id) || worth(card_id) < 10);
+    let safe = cards_where(winners, |id| !is_exposed || info.is_master(id) || worth(id) < 10);
     info.best_winner(if safe == 0 { winners } else { safe }).map(because("ruffs"))
 }

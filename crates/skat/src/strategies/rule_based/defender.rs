@@ -1,34 +1,31 @@
 //! A defender of a suit game or a grand.
 
-use super::{Pick, because, only, worth};
-use crate::layout::{ACES, TENS, above, card_ids};
+use super::{Pick, because, worth};
+use crate::layout::{ACES, TENS, above, card_ids, cards_where};
 use crate::play::{DECLARER, InfoSet, next};
 
 pub(super) fn lead(info: &InfoSet<'_>) -> Option<Pick> {
     let (side, partner) = (info.hand & !info.trumps(), 3 - info.public.turn);
-    let is_ruffed = |card_id| info.may_ruff(DECLARER, info.suit(card_id), 1);
-    let masters = only(side, |card_id| info.is_master(card_id) && !is_ruffed(card_id));
+    let is_ruffed = |id| info.may_ruff(DECLARER, info.suit(id), 1);
+    let masters = cards_where(side, |id| info.is_master(id) && !is_ruffed(id));
     let out = info.may_hold(DECLARER, info.trumps()).count_ones();
-    let top_trumps = only(info.hand & info.trumps(), |card_id| info.is_master(card_id));
+    let top_trumps = cards_where(info.hand & info.trumps(), |id| info.is_master(id));
     let draws = (1..=top_trumps.count_ones()).contains(&out);
     let declarer_is_next = next(info.public.turn) == DECLARER;
-    let drawback = |&card_id: &u32| {
-        let suit = info.suit(card_id);
-        let partner_ruffs = info.may_ruff(partner, suit, 0) && !is_ruffed(card_id);
+    let drawback = |&id: &u32| {
+        let suit = info.suit(id);
+        let partner_ruffs = info.may_ruff(partner, suit, 0) && !is_ruffed(id);
         let exposes_ten = info.hand & suit & TENS & info.others >> 1 != 0;
         // "Short way, long suit; long way, short suit."
-        let by_length = if declarer_is_next { -2 } else { 2 } * info.length(card_id);
-        let forces = i32::from(is_ruffed(card_id)) * if declarer_is_next { 8 } else { 2 };
-        2 * worth(card_id) + by_length + 8 * i32::from(exposes_ten)
+        let by_length = if declarer_is_next { -2 } else { 2 } * info.length(id);
+        let forces = i32::from(is_ruffed(id)) * if declarer_is_next { 8 } else { 2 };
+        2 * worth(id) + by_length + 8 * i32::from(exposes_ten)
             - forces
             - 24 * i32::from(partner_ruffs)
     };
+    let cash = || card_ids(masters).min_by_key(|&id| (info.length(id), -worth(id)));
     (card_ids(top_trumps).next().filter(|_| draws).map(because("draws the last trumps")))
-        .or_else(|| {
-            card_ids(masters)
-                .min_by_key(|&card_id| (info.length(card_id), -worth(card_id)))
-                .map(because("cashes a winner"))
-        })
+        .or_else(|| cash().map(because("cashes a winner")))
         .or_else(|| card_ids(side).min_by_key(drawback).map(because("leads a side suit")))
 }
 
@@ -42,16 +39,13 @@ pub(super) fn follow(info: &InfoSet<'_>) -> Option<Pick> {
             partner_will_win(info).then(|| give("gives points, since its partner should win"))?
         }),
         (false, false) if info.may_ruff(DECLARER, public.led, 1) => {
-            let high = only(winners & info.trumps(), |card_id| {
-                worth(card_id) < 10 || info.is_master(card_id)
-            });
+            let high =
+                cards_where(winners & info.trumps(), |id| worth(id) < 10 || info.is_master(id));
             card_ids(high).last().filter(|_| public.trick_points >= 10).map(because("ruffs high"))
         }
         (false, false) if info.is_master(public.top) => give("gives points to its partner"),
         (false, false) => {
-            let sure = only(winners, |card_id| {
-                info.is_master(card_id) || info.suit(card_id) != public.led
-            });
+            let sure = cards_where(winners, |id| info.is_master(id) || info.suit(id) != public.led);
             info.best_winner(sure).map(because("takes the trick before the declarer"))
         }
     }

@@ -8,7 +8,7 @@ mod null;
 pub(crate) use count::{discard, strength};
 pub(super) use count::{hand_game, limit, plan};
 
-use crate::layout::{Family, JACK_IDS, POINTS, TENS, above, card_ids};
+use crate::layout::{Family, JACK_IDS, POINTS, TENS, above, card_ids, cards_where};
 use crate::play::{DECLARER, InfoSet};
 
 /// A card id, and the rule that chose it.
@@ -25,21 +25,16 @@ pub(crate) fn choose_card(info: &InfoSet<'_>) -> Pick {
         (_, false, 0) => defender::lead(info),
         (_, false, _) => defender::follow(info),
     };
-    pick.unwrap_or_else(|| {
-        (info.cheapest(info.legal()).unwrap_or(0), "gives away as little as it can")
-    })
+    let cheapest = || info.cheapest(info.legal()).unwrap_or(0);
+    pick.unwrap_or_else(|| (cheapest(), "gives away as little as it can"))
 }
 
-fn worth(card_id: u32) -> i32 {
-    POINTS[card_id as usize % 32].into()
-}
-
-fn only(cards: u32, is_wanted: impl Fn(u32) -> bool) -> u32 {
-    card_ids(cards).filter(|&card_id| is_wanted(card_id)).map(|card_id| 1 << card_id).sum()
+fn worth(id: u32) -> i32 {
+    POINTS[id as usize % 32].into()
 }
 
 fn because(reason: &'static str) -> impl Fn(u32) -> Pick {
-    move |card_id| (card_id, reason)
+    move |id| (id, reason)
 }
 
 /// What both sides ask themselves in a suit game or a grand.
@@ -48,20 +43,20 @@ impl InfoSet<'_> {
         self.public.family.trumps()
     }
 
-    fn suit(&self, card_id: u32) -> u32 {
-        self.public.family.suit_of(card_id)
+    fn suit(&self, id: u32) -> u32 {
+        self.public.family.suit_of(id)
     }
 
-    fn length(&self, card_id: u32) -> i32 {
-        (self.hand & self.suit(card_id)).count_ones() as i32
+    fn length(&self, id: u32) -> i32 {
+        (self.hand & self.suit(id)).count_ones() as i32
     }
 
     fn is_last(&self) -> bool {
         self.public.trick.count_ones() == 2
     }
 
-    fn is_master(&self, card_id: u32) -> bool {
-        self.others & self.suit(card_id) & above(card_id) == 0
+    fn is_master(&self, id: u32) -> bool {
+        self.others & self.suit(id) & above(id) == 0
     }
 
     /// The cards of the suit that a player may hold.
@@ -82,41 +77,39 @@ impl InfoSet<'_> {
     }
 
     /// Whether playing the card leaves a ten alone under an ace that is still out.
-    fn bares_ten(&self, card_id: u32) -> bool {
-        let rest = self.hand & self.suit(card_id) & !(1 << card_id);
+    fn bares_ten(&self, id: u32) -> bool {
+        let rest = self.hand & self.suit(id) & !(1 << id);
         rest.count_ones() == 1 && rest & TENS != 0 && !self.is_master(rest.trailing_zeros())
     }
 
     /// The card that costs least in a trick of the other side.
     fn cheapest(&self, cards: u32) -> Option<u32> {
-        card_ids(cards).min_by_key(|&card_id| {
-            let is_trump = self.suit(card_id) == self.trumps();
-            let is_jack = 1 << card_id & JACK_IDS != 0;
+        card_ids(cards).min_by_key(|&id| {
+            let is_trump = self.suit(id) == self.trumps();
+            let is_jack = 1 << id & JACK_IDS != 0;
             let kept = 5 * i32::from(is_trump) + 4 * i32::from(is_jack);
-            let kept = kept
-                + 4 * i32::from(self.bares_ten(card_id))
-                + 4 * i32::from(self.is_master(card_id));
-            (4 * (worth(card_id) + kept) + self.length(card_id), card_id)
+            let kept = kept + 4 * i32::from(self.bares_ten(id)) + 4 * i32::from(self.is_master(id));
+            (4 * (worth(id) + kept) + self.length(id), id)
         })
     }
 
     /// The card that brings most into a trick of one's own side, and is least needed later.
     fn best_to_smear(&self, cards: u32) -> Option<u32> {
-        card_ids(cards).min_by_key(|&card_id| {
-            let is_trump = self.suit(card_id) == self.trumps();
-            let is_jack = 1 << card_id & JACK_IDS != 0;
+        card_ids(cards).min_by_key(|&id| {
+            let is_trump = self.suit(id) == self.trumps();
+            let is_jack = 1 << id & JACK_IDS != 0;
             // Of an ace and its ten, only one is likely to be followed.
             let is_lone_master =
-                only(self.hand & self.suit(card_id), |own| self.is_master(own)) == 1 << card_id;
-            let wins_later = is_lone_master && !self.may_ruff(DECLARER, self.suit(card_id), 1);
+                cards_where(self.hand & self.suit(id), |own| self.is_master(own)) == 1 << id;
+            let wins_later = is_lone_master && !self.may_ruff(DECLARER, self.suit(id), 1);
             let kept = 6 * i32::from(is_trump) + 6 * i32::from(is_jack) + 9 * i32::from(wins_later);
-            (4 * (kept - worth(card_id)) + self.length(card_id), card_id)
+            (4 * (kept - worth(id)) + self.length(id), id)
         })
     }
 
     /// The winner that brings most points home. A jack is kept while another card will do.
     fn best_winner(&self, cards: u32) -> Option<u32> {
         let plain = if cards & !JACK_IDS == 0 { cards } else { cards & !JACK_IDS };
-        card_ids(plain).min_by_key(|&card_id| (-worth(card_id).min(10), card_id))
+        card_ids(plain).min_by_key(|&id| (-worth(id).min(10), id))
     }
 }

@@ -18,13 +18,13 @@ fn highest(cards: u32) -> Option<u32> {
 
 pub(super) fn declare(info: &InfoSet<'_>) -> Option<Pick> {
     let (public, hand, legal) = (info.public, info.hand, info.legal());
-    let under = |card_id| count(info.others & info.suit(card_id) & below(card_id));
+    let under = |id| count(info.others & info.suit(id) & below(id));
     let risks = |hand| count(null_risks(hand, !(hand | info.others)));
     if public.trick == 0 {
-        let danger = |&card_id: &u32| {
-            let over = count(info.others & info.suit(card_id) & above(card_id));
-            let may_win = if over == 0 { 99 } else { 3 * under(card_id).pow(2) };
-            may_win + 4 * risks(hand ^ 1 << card_id)
+        let danger = |&id: &u32| {
+            let over = count(info.others & info.suit(id) & above(id));
+            let may_win = if over == 0 { 99 } else { 3 * under(id).pow(2) };
+            may_win + 4 * risks(hand ^ 1 << id)
         };
         return card_ids(hand)
             .min_by_key(danger)
@@ -32,9 +32,7 @@ pub(super) fn declare(info: &InfoSet<'_>) -> Option<Pick> {
     }
     if hand & public.led == 0 {
         let risky = null_risks(hand, !(hand | info.others));
-        let danger = |&card_id: &u32| {
-            (risky >> card_id & 1, under(card_id) - 2 * info.length(card_id), card_id)
-        };
+        let danger = |&id: &u32| (risky >> id & 1, under(id) - 2 * info.length(id), id);
         return card_ids(hand).max_by_key(danger).map(because("throws its most dangerous card"));
     }
     (highest(legal & below(public.top)).map(because("stays just under the trick")))
@@ -47,21 +45,21 @@ pub(super) fn defend(info: &InfoSet<'_>) -> Option<Pick> {
     let his = |suit: u32| if is_open { info.shown & suit } else { info.may_hold(DECLARER, suit) };
     let risks = null_risks(info.shown, !(hand | info.others));
     if public.trick == 0 {
-        let promise = |&card_id: &u32| {
-            let suit = info.suit(card_id);
-            let traps = his(suit) != 0 && his(suit) & below(card_id) == 0;
+        let promise = |&id: &u32| {
+            let suit = info.suit(id);
+            let traps = his(suit) != 0 && his(suit) & below(id) == 0;
             let is_weak = risks & suit != 0;
-            (his(suit) != 0, traps, is_weak, -info.length(card_id), -(card_id as i32 % 8))
+            (his(suit) != 0, traps, is_weak, -info.length(id), -(id as i32 % 8))
         };
         return card_ids(hand)
             .max_by_key(promise)
             .map(because("leads low where the declarer must follow"));
     }
     if hand & public.led == 0 {
-        let spare = |&card_id: &u32| {
-            let suit = info.suit(card_id);
-            let blocks = risks & suit != 0 && his(suit) & below(card_id) != 0;
-            (blocks, his(suit) != 0, -info.length(card_id), card_id % 8)
+        let spare = |&id: &u32| {
+            let suit = info.suit(id);
+            let blocks = risks & suit != 0 && his(suit) & below(id) != 0;
+            (blocks, his(suit) != 0, -info.length(id), id % 8)
         };
         return card_ids(hand).max_by_key(spare).map(because("clears a short suit from the top"));
     }

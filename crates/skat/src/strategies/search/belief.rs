@@ -54,15 +54,34 @@ impl Determinizer for Belief<'_> {
     }
 
     fn propose(&mut self, deal: &Deal, rng: &mut BotRng) -> Deal {
-        if rng.below(FRESH_DRAWS) == 0 {
-            self.deals.draw(rng)
-        } else {
-            self.deals.swap(deal, rng).unwrap_or(*deal)
-        }
+        let is_fresh = rng.below(FRESH_DRAWS) == 0;
+        if is_fresh { self.draw(rng) } else { self.deals.swap(deal, rng).unwrap_or(*deal) }
     }
 
     fn cheap_likelihood(&mut self, deal: &Deal) -> f64 {
-        self.likelihood_of_start(deal)
+        let (table, Deal { hands, skat }) = (self.view.table(), self.at_start(deal));
+        let (game, own, mut likelihood) = (self.game, self.view.seat(), 1.0);
+        if let Some((declarer, contract)) = game.filter(|&(declarer, _)| declarer != own) {
+            let [hand, skat] = [hands[declarer], skat].map(|cards| lay_out(contract.kind(), cards));
+            let discards = if contract.is_hand() { 0 } else { skat };
+            let holding = Holding { contract, hand, discards };
+            let context = BidContext::new(table.auction(), declarer);
+            let rating = cpu::tuned(
+                #[inline(always)]
+                || self.policy.log_likelihood(&holding, &context),
+            );
+            let logit = f64::from(rating as f32 * LIKELIHOOD_WEIGHT / LOGIT);
+            likelihood = libm::exp(logit.clamp(-200.0, 200.0));
+        }
+        let is_declarer = |seat| game.is_some_and(|(declarer, _)| declarer == seat);
+        for (seat, calls) in self.calls.iter().filter(|(seat, _)| !is_declarer(*seat)) {
+            for Call { auction, stays } in calls.iter().flatten() {
+                let gain = self.policy.gain_of_staying(hands[*seat], auction) / CALL_SCALE;
+                let chance = logistic(if *stays { gain } else { -gain });
+                likelihood *= f64::from(chance + LEAST_CALL_LIKELIHOOD);
+            }
+        }
+        likelihood
     }
 
     fn likelihood(&mut self, deal: &Deal) -> f64 {
@@ -92,8 +111,8 @@ impl<'a> Belief<'a> {
             auction.advance(action);
         }
         let game = view.table().game();
-        let card_id = |card| game.map(|(_, contract)| card_id_of(contract.kind(), card));
-        let plays = view.table().plays().filter_map(card_id).collect();
+        let id_of = |card| game.map(|(_, contract)| card_id_of(contract.kind(), card));
+        let plays = view.table().plays().filter_map(id_of).collect();
         Some(Self { view, policy, deals, calls, game, plays, cache: Cache::default() })
     }
 
@@ -103,47 +122,16 @@ impl<'a> Belief<'a> {
         start
     }
 
-    fn likelihood_of_start(&self, deal: &Deal) -> f64 {
-        let (table, Deal { hands, skat }) = (self.view.table(), self.at_start(deal));
-        let game = self.game;
-        let mut likelihood = 1.0;
-        if let Some((declarer, contract)) =
-            game.filter(|&(declarer, _)| declarer != self.view.seat())
-        {
-            let [hand, skat] = [hands[declarer], skat].map(|cards| lay_out(contract.kind(), cards));
-            let holding =
-                Holding { contract, hand, discards: if contract.is_hand() { 0 } else { skat } };
-            let bid_context = BidContext::new(table.auction(), declarer);
-            let rating = cpu::tuned(
-                #[inline(always)]
-                || self.policy.log_likelihood(&holding, &bid_context),
-            );
-            likelihood = libm::exp(
-                f64::from(rating as f32 * LIKELIHOOD_WEIGHT / LOGIT).clamp(-200.0, 200.0),
-            );
-        }
-        for (seat, calls) in
-            self.calls.iter().filter(|(seat, _)| game.is_none_or(|(declarer, _)| declarer != *seat))
-        {
-            for Call { auction, stays } in calls.iter().flatten() {
-                let gain = self.policy.gain_of_staying(hands[*seat], auction) / CALL_SCALE;
-                likelihood *=
-                    f64::from(logistic(if *stays { gain } else { -gain }) + LEAST_CALL_LIKELIHOOD);
-            }
-        }
-        likelihood
-    }
-
     fn likelihood_of_play(&self, mut play: Play, declarer: Seat) -> f64 {
         let (own, mut likelihood) = (player(declarer, self.view.seat()), 1.0);
         cpu::tuned(
             #[inline(always)]
             || {
-                for &card_id in &self.plays {
+                for &id in &self.plays {
                     if play.public.turn != own {
-                        likelihood *= f64::from(self.chance_of(card_id, &play.info()));
+                        likelihood *= f64::from(self.chance_of(id, &play.info()));
                     }
-                    play.advance(card_id);
+                    play.advance(id);
                 }
             },
         );
@@ -151,8 +139,8 @@ impl<'a> Belief<'a> {
     }
 
     #[inline(always)]
-    fn chance_of(&self, card_id: u32, info: &InfoSet<'_>) -> f32 {
-        let equal = EqualCards::of(card_id, info.choices(), info.legal());
+    fn chance_of(&self, id: u32, info: &InfoSet<'_>) -> f32 {
+        let equal = EqualCards::of(id, info.choices(), info.legal());
         let legal = Some(info.legal().count_ones());
         self.policy.likelihood(info, |rated| rated == equal.lowest, equal.count, legal)
     }

@@ -8,11 +8,11 @@ use ggzbot_ai::{Budget, Pimc, Policy};
 
 use super::MEASURE;
 use super::belief::Belief;
-use crate::models::{BidContext, Holding, PolicyModel};
+use crate::models::{Holding, PolicyModel};
 use crate::planning::{Deal, PickedUp, Plan};
 use crate::scoring::lead;
 use crate::strategies::player::{Bidding, Turn};
-use crate::{Announcement, Contract, Kind, View};
+use crate::{Announcement, Contract, Kind};
 
 /// A game matters more than a card, and a deal has only one.
 const ROLLOUT_FACTOR: usize = 4;
@@ -39,10 +39,14 @@ impl Declaring {
     fn decide(&self, turn: &mut Turn<'_>, mut scored: Vec<Scored>) -> Option<Holding> {
         let name =
             |game: Option<Holding>| game.map_or("pick_up".to_owned(), |holding| holding.name());
-        let (view, bid_context, games) =
-            (turn.view, turn.bid_context(), PRUNING.apply(&mut scored));
-        let evaluate =
-            |deal: &Deal, game, seed| self.evaluate(view, &bid_context, deal, game, seed).into();
+        let (view, context, games) = (turn.view, turn.bid_context(), PRUNING.apply(&mut scored));
+        let evaluate = |deal: &Deal, game: Option<Holding>, seed| {
+            let twelve = PickedUp::new(view.hand() | deal.skat);
+            let picking_up = || Some(self.policy.best_plan(twelve, &context)?.holding);
+            let Some(holding) = game.or_else(picking_up) else { return 0.0 };
+            let end = self.policy.rollout(deal.declare(context.seat, &holding), seed);
+            f64::from(lead(view.rules(), end.settle(context.bid).value))
+        };
         let budget = Budget { work: ROLLOUT_FACTOR * self.rollouts, deadline: turn.deadline };
         let mut search = Pimc::new(budget, self.rollouts);
         let ranking = search.rank(&games, || Belief::new(view, &self.policy), evaluate, turn.rng);
@@ -53,21 +57,6 @@ impl Declaring {
             turn.explanation = ranking.explain(MEASURE, 2, name);
         }
         ranking.best().flatten()
-    }
-
-    fn evaluate(
-        &self,
-        view: &View,
-        bid_context: &BidContext,
-        deal: &Deal,
-        game: Option<Holding>,
-        rollout_seed: u64,
-    ) -> f32 {
-        let twelve = PickedUp::new(view.hand() | deal.skat);
-        let picking_up = || Some(self.policy.best_plan(twelve, bid_context)?.holding);
-        let Some(holding) = game.or_else(picking_up) else { return 0.0 };
-        let end = self.policy.rollout(deal.declare(bid_context.seat, &holding), rollout_seed);
-        lead(view.rules(), end.settle(bid_context.bid).value)
     }
 }
 
@@ -81,21 +70,17 @@ impl Bidding for Declaring {
     }
 
     fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
-        let (ten, bid_context) = (turn.view.hand(), turn.bid_context());
-        let mut candidates = vec![(None, self.policy.worth_of_picking_up(ten, &bid_context))];
-        self.policy.hand_plans(ten, &bid_context, |Plan { holding, worth }| {
+        let (ten, context) = (turn.view.hand(), turn.bid_context());
+        let mut candidates = vec![(None, self.policy.worth_of_picking_up(ten, &context))];
+        self.policy.hand_plans(ten, &context, |Plan { holding, worth }| {
             candidates.push((Some(holding), worth));
             let kind = holding.contract.kind();
-            if kind != Kind::Null
-                && self.policy.chances(&holding, &bid_context)[1] >= FOR_ANNOUNCING
-            {
-                let promises =
-                    [Announcement::Schneider, Announcement::Schwarz, Announcement::Ouvert];
-                let contracts =
-                    promises.into_iter().filter_map(|promise| Contract::new(kind, true, promise));
-                let announced =
-                    |contract| (Some(Holding { contract, ..holding }), worth - ANNOUNCING_PENALTY);
-                candidates.extend(contracts.map(announced));
+            if kind != Kind::Null && self.policy.chances(&holding, &context)[1] >= FOR_ANNOUNCING {
+                let promises = Announcement::ALL[1..].iter();
+                for contract in promises.filter_map(|&promise| Contract::new(kind, true, promise)) {
+                    let announced = Holding { contract, ..holding };
+                    candidates.push((Some(announced), worth - ANNOUNCING_PENALTY));
+                }
             }
         });
         self.decide(turn, candidates).map(|holding| holding.contract)

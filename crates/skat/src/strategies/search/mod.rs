@@ -36,16 +36,10 @@ pub(super) struct Search {
 impl Search {
     /// The declarer's lead. The policy plays the game to its end. Its last tricks are also solved,
     /// which is exact but lets the players peek, so each result counts half.
-    fn evaluate(
-        &self,
-        solver: &mut Solver<'_>,
-        table: &Table,
-        play: Play,
-        rollout_seed: u64,
-    ) -> f32 {
+    fn evaluate(&self, solver: &mut Solver<'_>, table: &Table, play: Play, seed: u64) -> f32 {
         let (rules, bid) = (table.rules(), table.auction().bid());
-        let ending = self.policy.play_until(play, TRICKS - self.solved_tricks, rollout_seed);
-        let end = self.policy.rollout(ending, rollout_seed);
+        let ending = self.policy.play_until(play, TRICKS - self.solved_tricks, seed);
+        let end = self.policy.rollout(ending, seed);
         let (played, is_null) = (end.settle(bid), play.public.family == Family::Null);
         let mut solved = played;
         if !ending.public.is_over() && !play.public.contract.needs_every_trick() {
@@ -73,9 +67,9 @@ impl CardPlay for Search {
         // A defender's lead is over the mean of his partner and the declarer.
         let share = if public.turn == DECLARER { 1.0 } else { -0.5 };
         let mut solver = Solver::new(&self.ordering_net).until(turn.deadline);
-        let evaluate = |deal: &Deal, card_id, rollout_seed| {
-            let play = deal.at(view, public).after(card_id);
-            (share * self.evaluate(&mut solver, view.table(), play, rollout_seed)).into()
+        let evaluate = |deal: &Deal, id, seed| {
+            let play = deal.at(view, public).after(id);
+            (share * self.evaluate(&mut solver, view.table(), play, seed)).into()
         };
         let budget = Budget { work: self.rollouts, deadline: turn.deadline };
         let mut search = Pimc::new(budget, self.rollouts.div_ceil(2));
@@ -84,7 +78,7 @@ impl CardPlay for Search {
             turn.explain("its cards are equal", []);
         } else {
             turn.explanation =
-                ranking.explain(MEASURE, 2, |card_id| card_at(public.contract.kind(), card_id));
+                ranking.explain(MEASURE, 2, |id| card_at(public.contract.kind(), id));
         }
         ranking.best()
     }

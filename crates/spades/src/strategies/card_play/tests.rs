@@ -1,40 +1,17 @@
-use ggzbot_core::{BySeat, Game, SeatSet, Seed};
+use ggzbot_core::Game;
 
 use super::*;
-use crate::{Action, Event, Rules, Snapshot, Spades, Stage};
+use crate::tests::TestPosition;
+use crate::{Action, Spades};
 
-/// The role and card of seat 0, which holds `hand` and plays after the cards of `trick`.
-fn play(bids: &str, tricks: [u8; 4], trick: &str, hand: &str) -> (&'static str, String) {
-    let hand: CardSet = hand.parse().unwrap();
-    let bids: Vec<_> = bids.split(' ').map(|bid| bid.parse().ok()).collect();
-    let mut on_table = [None; 4];
-    for (slot, card) in on_table.iter_mut().rev().zip(trick.split_whitespace().rev()) {
-        *slot = card.parse().ok();
-    }
-    let snapshot = Snapshot {
-        scores: Default::default(),
-        hands_played: 0,
-        stage: Stage::Playing,
-        turn: Seat::FIRST,
-        looked: SeatSet::EMPTY,
-        bids: BySeat(bids.try_into().unwrap()),
-        tricks: BySeat(tricks),
-        trick: BySeat(on_table),
-        hands: BySeat([Some(hand), None, None, None]),
-    };
-    let mut view = Spades::sit(&Rules::default(), Seat::FIRST);
-    Spades::observe(&mut view, &Event::Snapshot(Box::new(snapshot))).unwrap();
-    let mut legal = Vec::new();
-    Spades::legal(&view, &mut legal);
-    let legal = hand.iter().filter(|&card| legal.contains(&Action::Play(card))).collect();
-    let (role, (card, _)) =
-        choose(view.table(), hand, legal, true, &mut BotRng::new(Seed::new(1))).unwrap();
-    (role, card.to_string())
-}
-
+/// Checks the role and the card of seat 0 in each case: the trick so far, the hand and the card.
 fn check(role: &str, bids: &str, tricks: [u8; 4], cases: &[(&str, &str, &str)]) {
-    for &(trick, hand, card) in cases {
-        assert_eq!(play(bids, tricks, trick, hand), (role, card.to_owned()), "{hand} on {trick}");
+    for &(trick, hand, expected) in cases {
+        let view = TestPosition::new(bids, hand).after(tricks, trick).view();
+        let legal = Spades::legal_actions(&view).into_iter().filter_map(Action::card).collect();
+        let choice = choose(view.table(), view.hand(), legal, true, &mut BotRng::seeded(1));
+        let (found, (card, _)) = choice.unwrap();
+        assert_eq!((found, &*card.to_string()), (role, expected), "{hand} on {trick}");
     }
 }
 

@@ -92,7 +92,7 @@ impl Determinizer for Belief<'_> {
     }
 
     fn likelihood(&mut self, hands: &Hands) -> f64 {
-        let live = hands.0.iter().fold(CardSet::EMPTY, |all, &hand| all | hand);
+        let live = CardSet::union(hands.0);
         let mut likelihood = 1.0;
         for seat in self.hidden.clone() {
             let key = (seat, hands[seat], live);
@@ -136,11 +136,8 @@ impl<'a> Belief<'a> {
                 let miss = (f32::from(bid) + UNDERBID - count) / BID_SPREAD;
                 let had_choice =
                     rules.nil_value > 0 && !table.bid(partner(seat)).is_some_and(Bid::is_nil);
-                let passes_nil = if had_choice && count < TOO_GOOD_FOR_NIL {
-                    1.0 - 0.8 * bids_nil()
-                } else {
-                    1.0
-                };
+                let may_bid_nil = had_choice && count < TOO_GOOD_FOR_NIL;
+                let passes_nil = if may_bid_nil { 1.0 - 0.8 * bids_nil() } else { 1.0 };
                 libm::expf(-miss * miss / 2.0) * passes_nil + ODD_BID
             }
             _ => 1.0,
@@ -149,17 +146,15 @@ impl<'a> Belief<'a> {
 
     /// `live` are the cards that all four hold now.
     fn play_likelihood(&self, seat: Seat, held: CardSet, live: CardSet) -> f64 {
-        let now = self.view.table();
-        let mut likelihood = 1.0;
+        let (now, mut likelihood) = (self.view.table(), 1.0);
+        let turns = self.history.iter().filter(|turn| turn.table.turn() == seat);
         cpu::tuned(
             #[inline(always)]
             || {
-                for Turn { table, card } in
-                    self.history.iter().filter(|turn| turn.table.turn() == seat)
-                {
+                for Turn { table, card } in turns {
                     let hand = held | (now.played_by(seat) - table.played_by(seat));
-                    let info =
-                        InfoSet::new(table, hand, (live | (now.played() - table.played())) - hand);
+                    let others = (live | (now.played() - table.played())) - hand;
+                    let info = InfoSet::new(table, hand, others);
                     likelihood *= f64::from(self.chance_of(*card, &info));
                 }
             },
@@ -177,9 +172,7 @@ impl<'a> Belief<'a> {
 
 /// The unseen cards, and where they may lie.
 fn piles(view: &View, trusts_players: bool) -> Option<(CardSet, [Pile; PILES])> {
-    let table = view.table();
-    let known = Seat::all(SEATS).filter_map(|seat| view.hand_of(seat));
-    let unseen = known.fold(CardSet::DECK - table.played(), |unseen, hand| unseen - hand);
+    let (table, unseen) = (view.table(), view.unseen());
     let (mut piles, mut unplaced) = ([Pile::default(); PILES], unseen.len() as u8);
     for seat in Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none()) {
         let size = table.tricks_left().checked_sub(table.trick().card(seat).is_some().into())?;

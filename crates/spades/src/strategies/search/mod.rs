@@ -10,7 +10,7 @@ use belief::{Belief, Hands};
 use ggzbot_ai::search::{Candidate, Ranking};
 use ggzbot_ai::{Budget, Pimc, Policy};
 use ggzbot_core::cards::CardSet;
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, MODEL, Options, SpecError, Strategy};
+use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, MODEL, Options, SpecError, Strategy};
 use history::History;
 use win_chance::win_chance;
 
@@ -57,10 +57,8 @@ impl Search {
 
     /// The bids worth trying, with their priors.
     fn bids(&self, view: &View, legal: &[Action]) -> Vec<Candidate<Action>> {
-        let usual = self
-            .bidder()
-            .bid(view.table(), view.hand(), legal, self.nil)
-            .map(|judgement| judgement.choice);
+        let usual = self.bidder().bid(view.table(), view.hand(), legal, self.nil);
+        let usual = usual.map(|judgement| judgement.choice);
         let count = self.nets.tricks(Encoding::Cards, view.hand());
         let is_worth_trying = |&action: &Action| match action {
             _ if Some(action) == usual => true,
@@ -75,12 +73,8 @@ impl Search {
             }
             _ => -0.5,
         };
-        legal
-            .iter()
-            .copied()
-            .filter(is_worth_trying)
-            .map(|action| Candidate { action, prior: prior(action) })
-            .collect()
+        let tried = legal.iter().copied().filter(is_worth_trying);
+        tried.map(|action| Candidate { action, prior: prior(action) }).collect()
     }
 
     /// One card of each group of equals.
@@ -89,13 +83,12 @@ impl Search {
         let mut info = InfoSet::new(table, hand, CardSet::DECK - table.played() - hand);
         info.legal = legal.iter().copied().filter_map(Action::card).collect();
         let logits = self.policy.logits(&info).into_iter();
-        Candidate::from_logits(
-            &logits.map(|(card, logit)| (Action::Play(card), logit)).collect::<Vec<_>>(),
-        )
+        let logits: Vec<_> = logits.map(|(card, logit)| (Action::Play(card), logit)).collect();
+        Candidate::from_logits(&logits)
     }
 
     /// The chance of the view's seat once the hand has been played out after `action`.
-    fn evaluate(&self, view: &View, hands: Hands, action: Action, rollout_seed: u64) -> f64 {
+    fn evaluate(&self, view: &View, hands: Hands, action: Action, seed: u64) -> f64 {
         let mut deal = Deal { table: view.table().clone(), hands };
         deal.break_spades_if_any_is_gone();
         deal.act(action);
@@ -104,17 +97,12 @@ impl Search {
         {
             deal.act(bid.choice);
         }
-        win_chance(&self.policy.rollout(deal, rollout_seed).table, view.seat(), self.duck)
+        win_chance(&self.policy.rollout(deal, seed).table, view.seat(), self.duck)
     }
 }
 
 impl Strategy<Spades> for Search {
-    fn decide(
-        &mut self,
-        view: &View,
-        ask: &Ask<Spades>,
-        rng: &mut BotRng,
-    ) -> Result<Action, Fault> {
+    fn decide(&mut self, view: &View, ask: &Ask<Spades>, rng: &mut BotRng) -> Answer<Spades> {
         let (candidates, rollouts) = match view.table().stage() {
             Stage::Playing => (self.cards(view, ask.legal), self.playouts),
             _ => (self.bids(view, ask.legal), BID_EFFORT * self.playouts),

@@ -34,24 +34,21 @@ pub(super) fn choose(mut rater: HandRater<'_>, view: &View) -> Option<(Action, R
         _ if plans_to_call => spare,
         _ => spare.above(HIGHEST_FOR_OPPONENTS),
     };
-    let mut rated_actions = Vec::new();
+    let mut choices = Vec::new();
     for first in distinct(next).iter() {
         let before = before - CardSet::only(first);
         // Two opponents who are treated alike need each pair of cards only once.
-        for last in distinct(before)
-            .iter()
-            .filter(|card| dog_for.is_some() || card.height() >= first.height())
-        {
+        let is_new = |card: &Card| dog_for.is_some() || card.height() >= first.height();
+        for last in distinct(before).iter().filter(is_new) {
             for middle in distinct(for_partner - CardSet::from_iter([first, last])).iter() {
                 let gifts = [first, middle, last];
                 let rated = rater.rate_hand(hand - CardSet::from_iter(gifts));
-                rated_actions.extend(
-                    rated.map(|rated| RatedAction { action: Action::Give(gifts), ..rated }),
-                );
+                let action = Action::Give(gifts);
+                choices.extend(rated.map(|rated| RatedAction { action, ..rated }));
             }
         }
     }
-    rater.reason(rated_actions).or_else(|| {
+    rater.reason(choices).or_else(|| {
         let mut lowest = (hand & CardSet::SUITED).iter();
         let mut for_opponent =
             |steps| if dog_for == Some(steps) { dog.lowest() } else { lowest.next() };

@@ -36,11 +36,9 @@ impl<'a> Situation<'a> {
     pub(super) fn new(view: &'a View, probabilities: &'a Probabilities) -> Self {
         let (info, table, partner_seat) = (view.info(), view.table(), partner(view.seat()));
         let context = Context::of(&info);
-        let passes = || {
-            table
-                .actions_with_rounds()
-                .filter(|&(_, seat, action)| seat == partner_seat && action == Action::Pass)
-        };
+        let passed_on = table.actions_with_rounds().filter_map(|(round, seat, action)| {
+            round.top.filter(|_| seat == partner_seat && action == Action::Pass)
+        });
         let needs_help =
             info.round.has_open_call(partner_seat) && info.round.sizes[partner_seat] < HELPED_UNDER;
         Self {
@@ -49,7 +47,7 @@ impl<'a> Situation<'a> {
             context,
             top_wins: table.top().map(|(_, top)| probabilities.wins(context, top.shape)),
             has_given_dog: view.known_cards(partner_seat).contains(Card::DOG),
-            passed_on: needs_help.then(|| passes().filter_map(|(round, ..)| round.top).collect()),
+            passed_on: needs_help.then(|| passed_on.collect()),
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use features::{Situation, Values};
 use ggzbot_core::cards::{Rank, partner};
-use ggzbot_core::{Ask, BotRng, Explanation, Fault, Seat, Strategy};
+use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Seat, Strategy};
 use ggzbot_formats::text::join;
 
 use crate::card::ACE;
@@ -74,12 +74,9 @@ impl HandRater<'_> {
         self.rate(None, hand, longest)
     }
 
-    fn reason(&self, mut rated_actions: Vec<RatedAction>) -> Option<(Action, Reason)> {
-        rated_actions.sort_by(|a, b| b.utility.total_cmp(&a.utility));
-        Some((
-            rated_actions.first()?.action,
-            Reason::Rated(self.situation.context(), rated_actions),
-        ))
+    fn reason(&self, mut rated: Vec<RatedAction>) -> Option<(Action, Reason)> {
+        rated.sort_by(|a, b| b.utility.total_cmp(&a.utility));
+        Some((rated.first()?.action, Reason::Rated(self.situation.context(), rated)))
     }
 }
 
@@ -166,17 +163,15 @@ impl Evaluator {
             choices.iter().filter_map(rate).collect()
         };
         // A wish can force a play that is in none of the short partitions.
-        let rated_actions =
-            Some(rate_all(longest)).filter(|rated_actions| !rated_actions.is_empty());
-        let rated_actions = rated_actions.unwrap_or_else(|| rate_all(usize::MAX));
-        let (action, reason) = rater.reason(rated_actions)?;
+        let rated = Some(rate_all(longest)).filter(|rated| !rated.is_empty());
+        let rated = rated.unwrap_or_else(|| rate_all(usize::MAX));
+        let (action, reason) = rater.reason(rated)?;
         if action != Action::Pass && info.might_call() && !has_anyone_called(view) {
             let mut rater = HandRater { situation: rater.situation.without_trick(), ..rater };
-            if let Some(whole) =
-                rater.rate_hand(hand).filter(|whole| whole.utility > self.weights.tichu)
-            {
-                return rater
-                    .reason(vec![RatedAction { action: Action::Call(Call::Tichu), ..whole }]);
+            let whole = rater.rate_hand(hand).filter(|whole| whole.utility > self.weights.tichu);
+            if let Some(whole) = whole {
+                let call = RatedAction { action: Action::Call(Call::Tichu), ..whole };
+                return rater.reason(vec![call]);
             }
         }
         Some((action, reason))
@@ -215,7 +210,7 @@ impl Strategy<Tichu> for Evaluator {
         false
     }
 
-    fn decide(&mut self, view: &View, _: &Ask<Tichu>, rng: &mut BotRng) -> Result<Action, Fault> {
+    fn decide(&mut self, view: &View, _: &Ask<Tichu>, rng: &mut BotRng) -> Answer<Tichu> {
         let action;
         (action, self.reason) = self.choose(view, rng).ok_or_else(Fault::nothing_legal)?;
         Ok(action)
@@ -230,15 +225,10 @@ impl Strategy<Tichu> for Evaluator {
         let parts = self.partitions(best.rest, context).best(Rest::of(best.rest), best.parts);
         let values =
             FEATURES.iter().zip(best.values).map(|(name, value)| format!("{name} {value:.2}"));
-        let reason = format!(
-            "it keeps [{}]; {}",
-            join(parts.into_iter().map(ranks_of), " "),
-            join(values, ", ")
-        );
-        let shown = rated_actions
-            .iter()
-            .take(SHOWN_CANDIDATES)
-            .map(|rated| (rated.action, rated.utility.into()));
+        let kept = join(parts.into_iter().map(ranks_of), " ");
+        let reason = format!("it keeps [{kept}]; {}", join(values, ", "));
+        let shown = rated_actions.iter().take(SHOWN_CANDIDATES);
+        let shown = shown.map(|rated| (rated.action, rated.utility.into()));
         Some(Explanation::rounded(reason, shown, 3))
     }
 }

@@ -18,7 +18,7 @@ const FORBIDDEN: f64 = 1e-9;
 /// What a seat is taken to have given, where that is not known.
 pub(super) const USUAL_GIFTS: [u8; 3] = [3, 13, 2];
 
-pub(super) type Hands = BySeat<CardSet, SEATS>;
+pub(in crate::strategies) type Hands = BySeat<CardSet, SEATS>;
 
 /// A turn of another seat.
 struct PastMove {

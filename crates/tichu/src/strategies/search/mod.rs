@@ -11,7 +11,7 @@ use ggzbot_ai::search::Pruning;
 use ggzbot_ai::{Budget, Pimc, Policy, Simulator};
 use ggzbot_core::cards::{partner, team};
 use ggzbot_core::clock::is_past;
-use ggzbot_core::{Ask, BotRng, BySeat, Explanation, Fault, SeatSet, Strategy};
+use ggzbot_core::{Answer, Ask, BotRng, BySeat, Explanation, Fault, SeatSet, Strategy};
 use utility::Utility;
 
 use crate::finder::Enumeration;
@@ -89,13 +89,10 @@ impl Turn<'_> {
             _ => {
                 let nothing = if info.is_at_turn() { Action::Pass } else { Action::Decline };
                 let mut buffer = Choices::new();
-                policy.rate_choices(
-                    &info,
-                    info.choices(Enumeration::Distinct, &mut buffer),
-                    |choice, rated| {
-                        candidates.push((choice.map_or(nothing, Action::Play), rated.logit()));
-                    },
-                );
+                let choices = info.choices(Enumeration::Distinct, &mut buffer);
+                policy.rate_choices(&info, choices, |choice, rated| {
+                    candidates.push((choice.map_or(nothing, Action::Play), rated.logit()));
+                });
             }
         }
         let decision = self.rank(candidates)?;
@@ -125,11 +122,8 @@ impl Turn<'_> {
         }
         let made = self.search.policy.rate_grand(&info, |rated| rated.chance());
         let least = self.search.grand + GRAND_MARGIN * (2.0 * self.utility.chance() - 1.0).powi(3);
-        let action = if made >= least && self.search.grand < 1.0 {
-            Action::Call(Call::Grand)
-        } else {
-            Action::Decline
-        };
+        let calls = made >= least && self.search.grand < 1.0;
+        let action = if calls { Action::Call(Call::Grand) } else { Action::Decline };
         with_reason(action, format!("it would make grand Tichu in {:.0} %", 100.0 * made))
     }
 
@@ -148,11 +142,11 @@ impl Turn<'_> {
             if is_past(self.deadline) {
                 break;
             }
-            let (deal, rollout_seed) = (determinized(self.view, hands), self.rng.bits());
+            let (deal, seed) = (determinized(self.view, hands), self.rng.bits());
             let mut called = deal;
             called.round.calls[seat] = Some(Call::Tichu);
             let ends = [called, deal]
-                .map(|deal| search.policy.rollout(deal.after(seat, play), rollout_seed).round);
+                .map(|deal| search.policy.rollout(deal.after(seat, play), seed).round);
             (made, trials) = (made + f32::from(ends[0].places[seat] == 1), trials + 1.0);
             worths = [0, 1].map(|index| worths[index] + self.utility.worth(&ends[index]));
         }
@@ -171,15 +165,15 @@ impl Turn<'_> {
             return Some(with_reason(only.action, "the policy sees no other choice worth a try"));
         }
         let (view, policy) = (self.view, &*self.search.policy);
-        let evaluate = |hands: &Hands, action, rollout_seed| {
+        let evaluate = |hands: &Hands, action, seed| {
             let mut deal = determinized(view, hands);
             match action {
-                Action::Play(play) => policy.play(&mut deal, view.seat(), Some(play), rollout_seed),
+                Action::Play(play) => policy.play(&mut deal, view.seat(), Some(play), seed),
                 Action::Wish(wish) => deal.round.make_wish(wish),
                 Action::Award(to) => _ = deal.round.award(to),
                 _ => deal.apply(view.seat(), None),
             }
-            self.utility.worth(&policy.rollout(deal, rollout_seed).round).into()
+            self.utility.worth(&policy.rollout(deal, seed).round).into()
         };
         let ranking = self.pimc.rank(&candidates, || Belief::new(view, policy), evaluate, self.rng);
         let explanation =
@@ -200,7 +194,7 @@ impl Strategy<Tichu> for Search {
         false
     }
 
-    fn decide(&mut self, view: &View, ask: &Ask<Tichu>, rng: &mut BotRng) -> Result<Action, Fault> {
+    fn decide(&mut self, view: &View, ask: &Ask<Tichu>, rng: &mut BotRng) -> Answer<Tichu> {
         let (utility, deadline) = (Utility::new(view.table(), view.seat()), ask.deadline);
         let budget = Budget { work: self.rollouts, deadline };
         let pimc =

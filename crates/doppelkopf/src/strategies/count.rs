@@ -1,4 +1,4 @@
-//! How the rule-based player counts a hand.
+//! Counts a hand by rules of thumb: its losers for a solo, its strength for an announcement.
 
 use ggzbot_core::Seat;
 
@@ -68,7 +68,7 @@ fn spare_losers(contract: Contract, hand: Pile, unseen: Pile, leads: bool) -> f3
 }
 
 /// The solo among `games` with the most losers to spare, which may be fewer than none.
-pub(in crate::strategies) fn best_solo(
+pub(super) fn best_solo(
     rules: &Rules,
     seat: Seat,
     hand: Hand,
@@ -87,8 +87,7 @@ pub(in crate::strategies) fn best_solo(
 fn strength(info: &InfoSet<'_>) -> f32 {
     let InfoSet { public, hand, unseen, allies, opponents, .. } = *info;
     let trumps = public.order.trumps;
-    let of_trump =
-        |card_id| 0.3 + 1.0 / (1.0 + 0.47 * public.live.count(trumps & above(card_id)) as f32);
+    let of_trump = |id| 0.3 + 1.0 / (1.0 + 0.47 * public.live.count(trumps & above(id)) as f32);
     let power = |pile: Pile| pile.within(trumps).iter().map(of_trump).sum::<f32>();
     let of_suit = |&suit: &u32| match hand.count(suit) {
         _ if unseen.count(suit) < 4 => 0.0,
