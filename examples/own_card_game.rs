@@ -10,7 +10,7 @@ use std::sync::Arc;
 use ggzbot::ai::determinization::{Pile, UniformDealer};
 use ggzbot::ai::net::{Activation, FeatureIndexer, Parameters, SparseNet, Trainable, flag};
 use ggzbot::ai::search::Candidate;
-use ggzbot::ai::training::{Episode, Schedule, SelfPlayTrainer, TrainContext};
+use ggzbot::ai::training::{Episode, SelfPlayTrainer, TrainContext};
 use ggzbot::ai::{Budget, Determinizer, Pimc, Policy, Simulator};
 use ggzbot::cards::{Card, CardSet, Rank, Suit};
 use ggzbot::game::{
@@ -260,13 +260,7 @@ impl Strategy<Whist> for Search {
 }
 
 fn train() -> Model {
-    let schedule = Schedule { counting: "deals", due: 20_000, per_step: 128, measurements: 0 };
-    let trainer = SelfPlayTrainer {
-        schedule,
-        stream: "deals",
-        first_temperature: 0.1,
-        last_temperature: 0.02,
-    };
+    let trainer = SelfPlayTrainer::new("deals", 20_000, 128, [0.1, 0.02]);
     let play = |model: &Model, episode: &mut Episode<'_>| {
         let deal = Deal::shuffled(|cards| episode.rng.shuffle(cards));
         episode.play(model, deal, 2);

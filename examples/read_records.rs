@@ -8,25 +8,19 @@
 
 use std::error::Error;
 
+use ggzbot::game::records::RecordedGame;
 use ggzbot::game::records::format::RecordFormat;
-use ggzbot::game::records::{RecordedGame, Turn};
 use ggzbot::game::{Game, Seat};
 use ggzbot::games::{othello, skat, tichu};
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/records/skat-iss.txt");
 
-/// The number of actions that the seat could choose from.
-fn choices<G: Game>(turn: &Turn<G>) -> usize {
-    let mut legal = Vec::new();
-    G::legal(&turn.view, &mut legal);
-    legal.len()
-}
-
 fn print_game<G: Game>(game: &RecordedGame<G>) {
     // The title comes from the file, so its control characters are not passed to the terminal.
     println!("{} turns. {}", game.turns.len(), game.notes.title.escape_debug());
     for turn in game.turns.iter().take(6) {
-        println!("  seat {} chose {} out of {}", turn.seat, turn.action, choices(turn));
+        let choices = G::legal_actions(&turn.view).len();
+        println!("  seat {} chose {} out of {choices}", turn.seat, turn.action);
     }
     match game.outcome {
         Some(outcome) => {

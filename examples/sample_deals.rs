@@ -10,7 +10,7 @@ use std::error::Error;
 use ggzbot::ai::determinization::{Pile, UniformDealer};
 use ggzbot::ai::{Budget, Determinizer};
 use ggzbot::cards::{CardSet, Rank};
-use ggzbot::game::{BotRng, Seat, Seed};
+use ggzbot::game::{BotRng, Seat};
 use ggzbot::games::spades::solver::OpenDeal;
 
 const HAND: &str = "AS KS 7S 4S AH 9H 3H KD 8D 2D QC 6C 5C";
@@ -46,7 +46,7 @@ fn mean_tricks(partner_bid_nil: bool) -> Result<f64, Box<dyn Error>> {
     let north: CardSet = HAND.parse()?;
     let hands = [Pile { size: 13, allowed: CardSet::DECK }; 3];
     let dealer = UniformDealer::new(CardSet::DECK - north, hands).ok_or("no deal fits")?;
-    let (mut belief, mut rng) = (Belief { dealer, partner_bid_nil }, BotRng::new(Seed::new(1)));
+    let (mut belief, mut rng) = (Belief { dealer, partner_bid_nil }, BotRng::seeded(1));
     let mut tricks = 0.0;
     for [east, south, west] in belief.sample(Budget::work(DEALS), &mut rng) {
         let deal = OpenDeal::new([north, east, south, west], Seat::FIRST, false)?;

@@ -75,7 +75,7 @@ fn solve_othello(rng: &mut BotRng) -> Result<(), Box<dyn Error>> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let seed = std::env::args().nth(1).map_or(Ok(1), |text| text.parse());
-    let mut rng = BotRng::new(Seed::new(seed.map_err(|_| "the seed is a whole number")?));
+    let mut rng = BotRng::seeded(seed.map_err(|_| "the seed is a whole number")?);
     solve_skat(&mut rng)?;
     solve_doppelkopf(&mut rng)?;
     solve_othello(&mut rng)

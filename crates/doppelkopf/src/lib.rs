@@ -1,6 +1,6 @@
 //! Doppelkopf by the tournament rules of the Deutscher Doppelkopf-Verband. A game is one deal.
 //!
-//! The crate has the rules ([`Doppelkopf`]), the [`strategies`] with their [`trainers`], and a
+//! The crate has the rules ([`Doppelkopf`]), the [`strategies()`] with their [`trainers`], and a
 //! double-dummy [`solver`]. `docs/doppelkopf.md` gives the rules. Card points are called eyes.
 //!
 //! ```

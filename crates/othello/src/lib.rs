@@ -1,6 +1,6 @@
 //! Othello, which GGZ calls Reversi. Seat 0 is black and moves first.
 //!
-//! The crate has the rules ([`Othello`], on a bitboard [`Board`]), the [`strategies`] with their
+//! The crate has the rules ([`Othello`], on a bitboard [`Board`]), the [`strategies()`] with their
 //! [`trainers`], an exact endgame [`solver`], and readers of other programs' [`records`].
 //!
 //! ```

@@ -1,6 +1,6 @@
 //! Tichu, for two teams: seats 0 and 2 against seats 1 and 3. `docs/tichu.md` gives the rules.
 //!
-//! The crate has the rules ([`Tichu`]), the [`strategies`] with their [`trainers`], and a reader of
+//! The crate has the rules ([`Tichu`]), the [`strategies()`] with their [`trainers`], and a reader of
 //! Brettspielwelt's [`records`].
 //!
 //! ```
