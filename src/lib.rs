@@ -42,6 +42,7 @@ mod external;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod human;
+mod lock;
 mod match_file;
 mod matchup;
 mod replay;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use ggzbot_core::{Contradiction, Game, Outcome, Seat};
+use ggzbot_formats::text::join;
 use ggzbot_ggz::WireError;
 
 /// Whether a client side speaks for itself.
@@ -43,8 +44,8 @@ pub(crate) enum Notice<G: Game> {
     Over(Seat, Outcome),
 }
 
-/// One protocol's client.
-pub(crate) trait ClientSide<G: Game>: Send {
+/// One protocol's client, apart from the game's types.
+pub(crate) trait GameStream: Send {
     /// Takes the server's bytes, split anywhere.
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError>;
 
@@ -53,9 +54,6 @@ pub(crate) trait ClientSide<G: Game>: Send {
 
     /// Answers [`Notice::Invited`].
     fn accept(&mut self);
-
-    /// Answers [`Notice::Turn`].
-    fn act(&mut self, action: &G::Action);
 
     /// Asks for a sync, to learn whether the connection lives. False if that is not safe now.
     fn probe(&mut self) -> bool;
@@ -68,6 +66,12 @@ pub(crate) trait ClientSide<G: Game>: Send {
 
     /// The fields of `replay --json` that describe the seat and the table.
     fn facts(&self) -> serde_json::Map<String, serde_json::Value>;
+}
+
+/// One protocol's client.
+pub(crate) trait ClientSide<G: Game>: GameStream {
+    /// Answers [`Notice::Turn`].
+    fn act(&mut self, action: &G::Action);
 
     fn state(&mut self) -> &mut ClientState<G>;
 }
@@ -98,6 +102,16 @@ impl<G: Game> ClientState<G> {
         self.notices.push_back(notice);
     }
 
+    pub(super) fn disagree(&mut self, problem: impl ToString) {
+        self.notify(Notice::Disagreement(problem.to_string()));
+    }
+
+    /// The server offers other actions than our rules do.
+    pub(super) fn disagree_on_offers(&mut self, theirs: &[G::Action]) {
+        let (theirs, ours) = (join(theirs, " "), join(self.legal(), " "));
+        self.disagree(format!("the server offers [{theirs}], but our rules [{ours}]"));
+    }
+
     pub(super) fn begin(&mut self, rules: &G::Rules, seat: Seat) {
         let view = G::sit(rules, seat);
         self.notify(Notice::Began(view.clone()));
@@ -126,15 +140,25 @@ impl<G: Game> ClientState<G> {
 }
 
 /// The actions that the server has refused at one turn.
-pub(super) struct Refusals<G: Game>(pub Vec<G::Action>);
+pub(super) struct Refusals<A>(pub Vec<A>);
 
-impl<G: Game> Refusals<G> {
+impl<A> Default for Refusals<A> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<A: PartialEq> Refusals<A> {
     /// How often each action is tried before a table is given up.
     const TRIES: usize = 3;
 
     /// Asks for one of the actions that were refused least often.
-    pub(super) fn turn(&self, view: Option<G::View>, mut legal: Vec<G::Action>) -> Notice<G> {
-        let count = |action: &G::Action| self.0.iter().filter(|&refused| refused == action).count();
+    pub(super) fn turn<G: Game<Action = A>>(
+        &self,
+        view: Option<G::View>,
+        mut legal: Vec<A>,
+    ) -> Notice<G> {
+        let count = |action: &A| self.0.iter().filter(|&refused| refused == action).count();
         let Some(least) = legal.iter().map(count).min().filter(|&least| least < Self::TRIES) else {
             return Notice::Stuck;
         };
@@ -151,9 +175,8 @@ mod tests {
 
     #[test]
     fn other_actions_are_tried_first_and_none_for_ever() {
-        let (legal, mut refusals) =
-            ([1, 2].map(|n| Square::new(n).unwrap()), Refusals::<Othello>(vec![]));
-        while let Notice::Turn { legal, .. } = refusals.turn(None, legal.into()) {
+        let (legal, mut refusals) = ([1, 2].map(|n| Square::new(n).unwrap()), Refusals::default());
+        while let Notice::Turn { legal, .. } = refusals.turn::<Othello>(None, legal.into()) {
             refusals.0.push(legal[0]);
         }
         assert_eq!(refusals.0, legal.repeat(3));

@@ -4,7 +4,7 @@ use ggzbot_core::Game;
 use ggzbot_core::records::report::{GameReport, TranscriptBuilder};
 use ggzbot_ggz::WireError;
 
-use super::client::{ClientSide, Notice};
+use super::client::{ClientSide, GameStream, Notice};
 
 /// Why a recorded game cannot be followed.
 #[derive(Debug, thiserror::Error)]
@@ -19,9 +19,7 @@ pub(crate) enum FollowError {
 pub(crate) trait Follower {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), FollowError>;
     fn receive_recorded(&mut self, bytes: &[u8]) -> Result<(), FollowError>;
-    fn reconnect(&mut self);
-    fn is_inside_message(&self) -> bool;
-    fn facts(&self) -> serde_json::Map<String, serde_json::Value>;
+    fn stream(&mut self) -> &mut dyn GameStream;
     /// The games so far; the last may be unfinished.
     fn finish(self: Box<Self>) -> Vec<GameReport>;
 }
@@ -46,11 +44,7 @@ impl<G: Game> GameFollower<G> {
                 Notice::Answered(action) => self.builder.answered(&action),
                 Notice::Over(_, outcome) => self.builder.end(outcome),
                 Notice::Disagreement(problem) => return Err(FollowError::Disagreement(problem)),
-                Notice::Restarted
-                | Notice::Invited
-                | Notice::Withdrawn
-                | Notice::Stuck
-                | Notice::Refused(_) => {}
+                _ => {}
             }
         }
         Ok(fed?)
@@ -68,16 +62,8 @@ impl<G: Game> Follower for GameFollower<G> {
         self.drain_notices(fed)
     }
 
-    fn reconnect(&mut self) {
-        self.client.reconnect();
-    }
-
-    fn is_inside_message(&self) -> bool {
-        self.client.is_inside_message()
-    }
-
-    fn facts(&self) -> serde_json::Map<String, serde_json::Value> {
-        self.client.facts()
+    fn stream(&mut self) -> &mut dyn GameStream {
+        &mut *self.client
     }
 
     fn finish(self: Box<Self>) -> Vec<GameReport> {

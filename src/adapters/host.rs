@@ -10,6 +10,9 @@ use ggzbot_ggz::{Attendee, WireError};
 use super::BotSeats;
 pub(crate) use super::host_state::{AddressedEvents, HostState};
 
+/// Whether a client's stream can be read on.
+pub(super) type WireResult = Result<(), WireError>;
+
 /// One protocol's host.
 pub(crate) trait HostSide<G: Game>: Send {
     /// A seat has a new occupant. A player in it is a new client.
@@ -18,12 +21,7 @@ pub(crate) trait HostSide<G: Game>: Send {
     fn spectator_came(&mut self, state: &mut HostState<G>, who: Attendee);
 
     /// Takes a client's bytes, split anywhere. After an error its stream cannot be read on.
-    fn receive(
-        &mut self,
-        state: &mut HostState<G>,
-        from: Attendee,
-        bytes: &[u8],
-    ) -> Result<(), WireError>;
+    fn receive(&mut self, state: &mut HostState<G>, from: Attendee, bytes: &[u8]) -> WireResult;
 
     /// Whether a client's stream stops in the middle of a message.
     fn is_inside_message(&self, who: Attendee) -> bool;

@@ -89,9 +89,8 @@ impl<G: Game> HostState<G> {
         // What waits for the last client of this seat is not for the next.
         self.output.retain(|(to, _)| *to != Attendee::Player(seat));
         if let Some(view) = self.view(seat).cloned() {
-            self.notify_bots(SeatSet::only(self.position(seat)), |_| {
-                Notification::Begin(view.clone())
-            });
+            let own = SeatSet::only(self.position(seat));
+            self.notify_bots(own, |_| Notification::Begin(view.clone()));
         }
     }
 
@@ -153,9 +152,7 @@ impl<G: Game> HostState<G> {
         let deals = deals.swapping(self.swap.shuffle, (self.swap.one, self.swap.other));
         let mut keep = |to: SeatSet, event: &G::Event| events.push((to, event.clone()));
         self.referee = Some(Referee::start(rules, deals, SeatSet::EMPTY, &mut keep)?);
-        self.notify_bots(SeatSet::all(G::SEATS), |position| {
-            Notification::Begin(G::sit(rules, position))
-        });
+        self.notify_bots(SeatSet::all(G::SEATS), |own| Notification::Begin(G::sit(rules, own)));
         Ok(self.share(events))
     }
 
@@ -184,8 +181,8 @@ impl<G: Game> HostState<G> {
     /// Puts the seat's turn to its bot, if it has one.
     pub(super) fn ask_bot(&mut self, seat: Seat) -> Option<(Question, Vec<G::Action>)> {
         let position = self.position(seat);
-        let (runner, referee) =
-            (self.runners.get_mut(seat.index())?.as_mut()?, self.referee.as_ref()?);
+        let runner = self.runners.get_mut(seat.index())?.as_mut()?;
+        let referee = self.referee.as_ref()?;
         let legal = referee.legal(position);
         Some((runner.ask(Some(referee.view(position).clone()), legal.clone()), legal))
     }
@@ -207,9 +204,9 @@ impl<G: Game> HostState<G> {
     fn notify_bots(&mut self, positions: SeatSet, notification: impl Fn(Seat) -> Notification<G>) {
         for position in positions.iter() {
             let seat = self.seat_in(position);
-            self.runners[seat.index()]
-                .iter_mut()
-                .for_each(|runner| runner.notify(notification(position)));
+            if let Some(runner) = &mut self.runners[seat.index()] {
+                runner.notify(notification(position));
+            }
         }
     }
 }

@@ -7,10 +7,9 @@ use ggzbot_core::presentation::Names;
 use ggzbot_core::runner::Question;
 use ggzbot_core::{Fault, Game, Seat};
 use ggzbot_formats::text::Escaped;
-use ggzbot_ggz::WireError;
 use ggzbot_ggz::control::{Lobby, Occupant};
 
-use super::client::{ClientSide, Notice};
+use super::client::{ClientSide, GameStream, Notice};
 use super::player::{Player, PlayerEvent};
 use crate::human::seat::{HumanSeat, Reply, Update};
 
@@ -58,12 +57,8 @@ impl<G: Game> HumanPlayer<G> {
         let (reply, replies) = mpsc::channel();
         let think = Box::new(move |_| replies.recv().ok().flatten().ok_or(Fault::Late));
         let choices = if is_needed { usize::MAX } else { 1 };
-        self.events.push_back(PlayerEvent::Asked(Question {
-            choices,
-            fallback: Box::new(|| 0),
-            start: None,
-            think,
-        }));
+        let question = Question { choices, fallback: Box::new(|| 0), start: None, think };
+        self.events.push_back(PlayerEvent::Asked(question));
         self.awaited = Some((awaited, reply.clone()));
         reply
     }
@@ -102,8 +97,8 @@ impl<G: Game> HumanPlayer<G> {
             }
             Notice::Over(own, outcome) => {
                 let (verdict, points) = (outcome.verdict(own), outcome.points(own));
-                let (seat, end_job) =
-                    (self.first.after(own.index(), G::SEATS), Box::new(|_| Ok(())));
+                let seat = self.first.after(own.index(), G::SEATS);
+                let end_job = Box::new(|_| Ok(()));
                 self.events.push_back(PlayerEvent::Over { seat, verdict, points, end_job });
                 if self.human.is_watching {
                     return self.human.send(Update::Watched(self.human.finish(own, &outcome)));
@@ -133,8 +128,8 @@ impl<G: Game> Player for HumanPlayer<G> {
         self.names = lobby.seats().take(G::SEATS).enumerate().map(name).collect();
     }
 
-    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.client.receive(bytes)
+    fn stream(&mut self) -> &mut dyn GameStream {
+        &mut *self.client
     }
 
     fn next(&mut self) -> Option<PlayerEvent> {
@@ -149,18 +144,10 @@ impl<G: Game> Player for HumanPlayer<G> {
         self.events.pop_front()
     }
 
-    fn accept(&mut self) {
-        self.client.accept();
-    }
-
     fn answer(&mut self, choice: usize) {
         if let Some((Awaited::Action(_, legal), _)) = self.awaited.take() {
             legal.get(choice).into_iter().for_each(|action| self.client.act(action));
         }
-    }
-
-    fn probe(&mut self) -> bool {
-        self.client.probe()
     }
 
     fn take_output(&mut self) -> Vec<u8> {

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use ggzbot_core::runner::{Job, Notification, Question, StrategyRunner};
 use ggzbot_core::{Game, Seat, Seed, Verdict};
-use ggzbot_ggz::WireError;
 use ggzbot_ggz::control::Lobby;
 
-use super::client::{ClientSide, Notice};
+use super::client::{ClientSide, GameStream, Notice};
 use super::{BotSeats, Level};
 
 /// What a seated bot must deal with.
 pub(crate) enum PlayerEvent {
-    /// [`Player::accept`] agrees to a game.
+    /// [`GameStream::accept`] agrees to a game.
     Invited,
     Began,
     /// The server has dropped the running game, and starts it again.
@@ -40,13 +39,10 @@ pub(crate) trait Player: Send {
     fn update_seats(&mut self, _lobby: &Lobby) {}
     /// From the next question on. `None` is the configured strategy.
     fn set_level(&mut self, _level: Option<Level>) {}
-    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError>;
+    fn stream(&mut self) -> &mut dyn GameStream;
     fn next(&mut self) -> Option<PlayerEvent>;
-    fn accept(&mut self);
     /// Answers the latest question.
     fn answer(&mut self, choice: usize);
-    /// Asks the server for something, if it can, to learn whether the connection lives.
-    fn probe(&mut self) -> bool;
     /// The bytes to send.
     fn take_output(&mut self) -> Vec<u8>;
 }
@@ -81,8 +77,8 @@ impl<G: Game> Player for BotPlayer<G> {
         self.view.iter().for_each(|view| self.runner.notify(Notification::Begin(view.clone())));
     }
 
-    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.client.receive(bytes)
+    fn stream(&mut self) -> &mut dyn GameStream {
+        &mut *self.client
     }
 
     fn next(&mut self) -> Option<PlayerEvent> {
@@ -123,18 +119,10 @@ impl<G: Game> Player for BotPlayer<G> {
         }
     }
 
-    fn accept(&mut self) {
-        self.client.accept();
-    }
-
     fn answer(&mut self, choice: usize) {
         if let Some(action) = std::mem::take(&mut self.legal).get(choice) {
             self.client.act(action);
         }
-    }
-
-    fn probe(&mut self) -> bool {
-        self.client.probe()
     }
 
     fn take_output(&mut self) -> Vec<u8> {

@@ -77,10 +77,8 @@ pub fn compare(
 ) -> Result<Comparison, ComparisonError> {
     let game = catalog.match_game(game)?;
     let lineup = game.lineup(&strategies.map(str::to_owned), &options.rules)?;
-    let settings = Settings {
-        sprt: options.sprt,
-        ..Settings::new(game.name(), &lineup, options.seed, options.games)
-    };
+    let mut settings = Settings::new(game.name(), &lineup, options.seed, options.games);
+    settings.sprt = options.sprt;
     settings.check().map_err(ComparisonError::Options)?;
     let measure = settings.measure();
     if options.sprt.is_some_and(|test| test.measure != measure) {

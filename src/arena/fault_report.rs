@@ -7,9 +7,7 @@ use ggzbot_formats::text::{Escaped, join};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::match_file::Settings;
-use crate::matchup::fault::{Position, Step};
-use crate::matchup::play::ScheduledGame;
+use crate::matchup::fault::Position;
 
 /// How many legal actions the text lists.
 const LEGAL_SHOWN: usize = 40;
@@ -29,29 +27,6 @@ pub(crate) struct FaultReport {
     /// Whether the strategy has not returned, so that no random move can take its place.
     #[serde(skip)]
     pub is_hung: bool,
-}
-
-impl FaultReport {
-    pub(super) fn new(
-        settings: &Settings,
-        scheduled: &ScheduledGame,
-        step: Step,
-        reason: String,
-    ) -> Self {
-        let Step { seat, action } = step;
-        let entrant =
-            scheduled.players().get(seat.index()).map(|&player| &settings.strategies[player]);
-        let strategy = entrant.map(|entrant| entrant.strategy.clone()).unwrap_or_default();
-        Self {
-            game: scheduled.game,
-            action,
-            seat,
-            strategy,
-            reason,
-            position: None,
-            is_hung: false,
-        }
-    }
 }
 
 /// JSON without its quotes and commas, which a list of cards does not need.

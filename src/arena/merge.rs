@@ -33,8 +33,8 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
     let mut paths: Vec<_> = paths.iter().collect();
     paths.sort_by_cached_key(|path| Reverse(path.metadata().map_or(0, |file| file.len())));
     for path in paths {
-        let (name, failed) =
-            (path.display(), |cause| MergeError::File { path: path.clone(), cause });
+        let name = path.display();
+        let failed = |cause| MergeError::File { path: path.clone(), cause };
         let Some(mut reader) = Reader::open(path).map_err(failed)? else {
             problems.push(format!("{name} is empty, or cut short in its first line"));
             continue;
@@ -46,20 +46,16 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
             change.map(|change| format!("its games were played by {change}"))
         });
         if let Some(difference) = difference {
-            return Err(MergeError::OtherMatch {
-                path: path.clone(),
-                first: first.to_path_buf(),
-                difference,
-            });
+            let (path, first) = (path.clone(), first.to_path_buf());
+            return Err(MergeError::OtherMatch { path, first, difference });
         }
         if earlier.iter().all(|other| other.code != reader.settings.code) {
             earlier.push(reader.settings.clone());
         }
         let shard = reader.settings.shard;
         if let Some(copy) = seen.get(&shard) {
-            problems.push(format!(
-                "shard {shard} is given twice, in {copy} and {name}; it counts once"
-            ));
+            let problem = format!("shard {shard} is given twice, in {copy} and {name}");
+            problems.push(problem + "; it counts once");
             continue;
         }
         seen.insert(shard, name.to_string());

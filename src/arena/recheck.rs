@@ -1,8 +1,6 @@
 //! Plays stored games again before a match goes on with them, to find a strategy that has changed
 //! where no checksum shows it.
 
-use std::sync::atomic::AtomicBool;
-
 use rayon::prelude::*;
 
 use super::MatchError;
@@ -17,22 +15,49 @@ const BATCH: usize = 1024;
 /// An outside program is taken to have no chance in it if it repeats a game so often.
 const REPEATS: usize = 3;
 
-struct Recheck<'a> {
-    settings: &'a Settings,
-    schedule: Schedule,
-    matchup: &'a dyn Matchup,
+pub(super) struct Recheck<'a> {
+    pub settings: &'a Settings,
+    pub schedule: &'a Schedule,
+    pub matchup: &'a dyn Matchup,
 }
 
 impl Recheck<'_> {
-    fn actions(&self, index: u64, on_fault: OnFault) -> Option<Vec<String>> {
-        let conditions = Conditions {
-            move_time: self.settings.move_time(),
-            on_fault,
-            is_timed: false,
-            keeps_actions: true,
-            stop: &AtomicBool::new(false),
-            activity: &Activity::default(),
+    /// For a file that does not say which code played it: every game must come out the same.
+    pub(super) fn all_games(&self, mut reader: Reader) -> Result<(), MatchError> {
+        let differs = |(index, stored): &&(u64, GameRecord)| {
+            let on_fault = if stored.faults.is_empty() { OnFault::Stop } else { OnFault::Random };
+            self.actions(*index, on_fault).as_ref() != Some(&stored.actions)
         };
+        loop {
+            let games = next_games(&mut reader, BATCH)?;
+            if let Some((_, record)) = games.par_iter().find_first(differs) {
+                return Err(changed(record));
+            } else if games.len() < BATCH {
+                return Ok(());
+            }
+        }
+    }
+
+    /// An outside program may depend on more than the files that we find. In the first round its
+    /// processes are all new, so one with no chance in it must repeat those games.
+    pub(super) fn first_round(&self, mut reader: Reader) -> Result<(), MatchError> {
+        let has_changed = |(index, stored): &&(u64, GameRecord)| {
+            let players = || stored.players.iter().map(|&player| &self.settings.strategies[player]);
+            let should_repeat = self.settings.move_time().is_none()
+                && stored.faults.is_empty()
+                && !players().any(|player| player.learns);
+            should_repeat
+                && players().any(|player| player.is_outside)
+                && self.has_settled_elsewhere(*index, stored)
+        };
+        let games = next_games(&mut reader, self.schedule.round_size() as usize)?;
+        games.iter().find(has_changed).map_or(Ok(()), |(_, record)| Err(changed(record)))
+    }
+
+    fn actions(&self, index: u64, on_fault: OnFault) -> Option<Vec<String>> {
+        let (move_time, activity) = (self.settings.move_time(), &Activity::default());
+        let plain = Conditions::new(on_fault, activity);
+        let conditions = Conditions { move_time, keeps_actions: true, ..plain };
         Some(self.matchup.play(&self.schedule.scheduled_game(index), &conditions).ok()?.actions)
     }
 
@@ -52,46 +77,4 @@ fn next_games(reader: &mut Reader, most: usize) -> Result<Vec<(u64, GameRecord)>
 
 fn changed(record: &GameRecord) -> MatchError {
     MatchError::Changed(format!("a strategy that now plays game {} differently", record.game))
-}
-
-/// For a file that does not say which code played it: every game must come out the same.
-pub(super) fn all_games(
-    mut reader: Reader,
-    settings: &Settings,
-    matchup: &dyn Matchup,
-) -> Result<(), MatchError> {
-    let recheck = Recheck { settings, schedule: Schedule::new(settings), matchup };
-    let differs = |(index, stored): &&(u64, GameRecord)| {
-        let on_fault = if stored.faults.is_empty() { OnFault::Stop } else { OnFault::Random };
-        recheck.actions(*index, on_fault).as_ref() != Some(&stored.actions)
-    };
-    loop {
-        let games = next_games(&mut reader, BATCH)?;
-        if let Some((_, record)) = games.par_iter().find_first(differs) {
-            return Err(changed(record));
-        } else if games.len() < BATCH {
-            return Ok(());
-        }
-    }
-}
-
-/// An outside program may depend on more than the files that we find. In the first round its
-/// processes are all new, so one with no chance in it must repeat those games.
-pub(super) fn first_round(
-    mut reader: Reader,
-    settings: &Settings,
-    matchup: &dyn Matchup,
-) -> Result<(), MatchError> {
-    let recheck = Recheck { settings, schedule: Schedule::new(settings), matchup };
-    let has_changed = |(index, stored): &&(u64, GameRecord)| {
-        let players = || stored.players.iter().map(|&player| &settings.strategies[player]);
-        let should_repeat = settings.move_time().is_none()
-            && stored.faults.is_empty()
-            && !players().any(|player| player.learns);
-        should_repeat
-            && players().any(|player| player.is_outside)
-            && recheck.has_settled_elsewhere(*index, stored)
-    };
-    let games = next_games(&mut reader, recheck.schedule.round_size() as usize)?;
-    games.iter().find(has_changed).map_or(Ok(()), |(_, record)| Err(changed(record)))
 }

@@ -111,11 +111,8 @@ impl Report {
         let players = settings.strategies.iter().zip(&summary.players);
         let trend = (1..=summary.trend.len()).filter_map(|steps| {
             let lead = total(&summary.trend[..steps]);
-            Some((
-                lead.count * schedule.round_size(),
-                lead.mean(in_round)?,
-                lead.interval(in_round)?,
-            ))
+            let games = lead.count * schedule.round_size();
+            Some((games, lead.mean(in_round)?, lead.interval(in_round)?))
         });
         let lead = total(&summary.trend);
         Self {
@@ -166,6 +163,7 @@ impl Player {
     fn new(entrant: &Entrant, totals: &PlayerTotals, summary: &Summary) -> Self {
         let (seats, alone) = (summary.points_scale(), summary.alone_scale());
         let ([losses, draws, wins], thinking) = (totals.verdicts, &totals.thinking);
+        let first_fault = totals.first_fault.as_ref();
         let figures = summary.settings.figures.iter().zip(&totals.figures);
         Self {
             entrant: entrant.clone(),
@@ -175,10 +173,7 @@ impl Player {
                 .then(|| thinking.nanoseconds as f64 / 1e6 / thinking.count().max(1) as f64),
             faults: totals.fault_count(),
             faults_by_kind: totals.faults.clone(),
-            first_fault: totals
-                .first_fault
-                .as_ref()
-                .map(|(game, why)| format!("game {game}: {why}")),
+            first_fault: first_fault.map(|(game, why)| format!("game {game}: {why}")),
             points: totals.points.mean(seats),
             points_ci: totals.points.interval(seats),
             points_alone: alone.and_then(|seats| totals.points_alone.mean(seats)),

@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::Report;
 use super::error::MatchError;
 use super::fault_report::FaultReport;
+use super::recheck::Recheck;
 use super::statistics::{Interval, SprtState};
 use super::summary::{PlayerTotals, Summary, total};
-use super::{Report, recheck};
 use crate::external::Sources;
 use crate::match_file::{Measure, ReadError, Reader, Settings, Shard, Writer};
 use crate::matchup::conditions::OnFault;
@@ -79,8 +80,9 @@ impl Match {
             this.summary.add(record);
         }
         this.done = reader.count;
-        let (settings, reopened) =
-            (this.settings(), || Reader::open(path)?.ok_or(ReadError::Foreign));
+        let Summary { settings, schedule, .. } = &this.summary;
+        let recheck = Recheck { settings, schedule, matchup };
+        let reopened = || Reader::open(path)?.ok_or(ReadError::Foreign);
         match change {
             // As after a fault in the first game, which its author has since mended.
             Some(_) if this.done == 0 => {
@@ -91,10 +93,10 @@ impl Match {
                 tracing::info!(
                     "the file does not say which code played it, so its games are checked"
                 );
-                recheck::all_games(reopened()?, settings, matchup)?;
+                recheck.all_games(reopened()?)?;
             }
             Some(change) => return Err(MatchError::Changed(change)),
-            None => recheck::first_round(reopened()?, settings, matchup)?,
+            None => recheck.first_round(reopened()?)?,
         }
         if reader.is_torn {
             tracing::info!("the file's last line is torn, so its game is played again");
@@ -120,6 +122,7 @@ impl Match {
             Measure::WinRate => (players[0].wins.mean(), players[0].wins.interval()),
             Measure::Points => (lead.mean(scale), lead.interval(scale)),
         };
+        let first_fault = players.iter().filter_map(|player| player.first_fault.clone()).min();
         Progress {
             games: self.done,
             games_due: self.summary.schedule.games_in_shard(),
@@ -127,11 +130,7 @@ impl Match {
             result,
             result_ci,
             faults: players.iter().map(PlayerTotals::fault_count).fold(0, u64::saturating_add),
-            first_fault: players
-                .iter()
-                .filter_map(|player| player.first_fault.clone())
-                .min()
-                .map(|fault| fault.1),
+            first_fault: first_fault.map(|(_, reason)| reason),
             sprt_state: self.summary.sprt_state(),
         }
     }

@@ -72,10 +72,7 @@ impl PointsSample {
 
     pub(super) fn add(&mut self, other: &Self) {
         self.count += other.count;
-        self.sums
-            .iter_mut()
-            .zip(other.sums)
-            .for_each(|(sum, addend)| *sum = sum.saturating_add(addend));
+        self.sums = std::array::from_fn(|power| self.sums[power].saturating_add(other.sums[power]));
     }
 
     /// The mean for a seat and game; `None` before the first round.

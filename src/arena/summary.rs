@@ -97,14 +97,9 @@ impl Summary {
         }
     }
 
-    /// How many seats a strategy has in its games against one other in a round.
-    fn seats_in_group(&self) -> usize {
-        seats_in_group(&self.schedule)
-    }
-
     /// The scale of a lead over one other strategy.
     pub(super) fn pair_scale(&self) -> Scale {
-        let seats = self.seats_in_group() as f64;
+        let seats = seats_in_group(&self.schedule) as f64;
         let gap = (self.squared_gaps as f64 / self.games.max(1) as f64).sqrt();
         Scale { seats, swing: 2.0 * gap * seats / self.schedule.seatings.len() as f64 }
     }
@@ -161,7 +156,7 @@ impl Summary {
     }
 
     fn add_round(&mut self, round: &[GameRecord]) {
-        let seats = self.seats_in_group();
+        let seats = seats_in_group(&self.schedule);
         self.round_totals.fill((0, 0));
         self.round_points_alone.fill(0);
         for (index, group) in round.chunks(self.schedule.seatings.len()).enumerate() {
@@ -192,16 +187,15 @@ impl Summary {
         self.squared_gaps += u128::from(u64::from(gap).pow(2));
         self.decisions = self.decisions.saturating_add(record.decisions);
         self.nanoseconds = self.nanoseconds.saturating_add(record.nanoseconds);
-        for ((&player, &points), &verdict) in
-            record.players.iter().zip(&record.points).zip(&record.results)
-        {
+        let by_seat = record.players.iter().zip(&record.points).zip(&record.results);
+        for ((&player, &points), &verdict) in by_seat {
             let halves = match verdict {
                 Verdict::Loss => 0,
                 Verdict::Draw => 1,
                 Verdict::Win => 2,
             };
-            let (side, totals) =
-                (&mut sides[usize::from(player == pair[1])], &mut self.players[player]);
+            let side = &mut sides[usize::from(player == pair[1])];
+            let totals = &mut self.players[player];
             *side = (side.0 + halves, side.1 + i64::from(points));
             totals.verdicts[halves] += 1;
             if is_alone(&record.players, &player) {
@@ -211,11 +205,8 @@ impl Summary {
         }
         for (side, player) in pair.into_iter().enumerate() {
             let totals = &mut self.players[player];
-            totals
-                .figures
-                .iter_mut()
-                .zip(&record.figures[side])
-                .for_each(|(all, one)| *all += *one);
+            let figures = totals.figures.iter_mut().zip(&record.figures[side]);
+            figures.for_each(|(all, one)| *all += *one);
             record.thinking.iter().for_each(|sides| totals.thinking.add(&sides[side]));
         }
         for fault in &record.faults {
@@ -250,6 +241,7 @@ fn is_alone<T: PartialEq>(seating: &[T], player: &T) -> bool {
     seating.len() > 2 && seating.iter().filter(|&other| other == player).count() == 1
 }
 
+/// How many seats a strategy has in its games against one other in a round.
 fn seats_in_group(schedule: &Schedule) -> usize {
     schedule.seatings.iter().map(Vec::len).sum::<usize>() / 2
 }

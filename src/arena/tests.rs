@@ -14,17 +14,19 @@ use crate::match_file::{Measure, Settings, Shard, Sprt};
 use crate::matchup::conditions::{Conditions, OnFault};
 use crate::matchup::record::GameRecord;
 
-fn lineup(
-    catalog: &Catalog,
-    game: &str,
-    strategies: &[&str],
-    rules: &[(&str, i32)],
-) -> (Lineup, Settings) {
+fn lineup_in(catalog: &Catalog, game: &str, strategies: &[&str]) -> (Lineup, Settings) {
     let strategies: Vec<String> = strategies.iter().map(ToString::to_string).collect();
-    let rules = rules.iter().map(|&(key, value)| (key.to_owned(), value.into())).collect();
-    let lineup = catalog.match_game(game).unwrap().lineup(&strategies, &rules).unwrap();
+    let rules = (game == "spades").then(|| ("max_hands".to_owned(), 1.into()));
+    let lineup =
+        catalog.match_game(game).unwrap().lineup(&strategies, &rules.into_iter().collect());
+    let lineup = lineup.unwrap();
     let settings = Settings::new(game, &lineup, 1, 200);
     (lineup, settings)
+}
+
+/// A game of Spades has one hand.
+fn lineup(game: &str, strategies: &[&str]) -> (Lineup, Settings) {
+    lineup_in(&Catalog::standard(), game, strategies)
 }
 
 fn play_on(on_fault: OnFault, jobs: usize, lineup: &Lineup, settings: Settings) -> Report {
@@ -64,13 +66,8 @@ impl Simulation {
             let results =
                 wins.clone().map(|won| if won { Verdict::Win } else { Verdict::Loss }).collect();
             let points = wins.map(i32::from).collect();
-            summary.add(GameRecord {
-                game: index + 1,
-                players,
-                points,
-                results,
-                ..Default::default()
-            });
+            let game = index + 1;
+            summary.add(GameRecord { game, players, points, results, ..Default::default() });
             if summary.is_settled() {
                 break;
             }
@@ -80,13 +77,13 @@ impl Simulation {
 }
 
 fn two_seats() -> Settings {
-    lineup(&Catalog::standard(), "othello", &["random", "random"], &[]).1
+    lineup("othello", &["random", "random"]).1
 }
 
 /// In how many of 2,000 matches the intervals of the win rate and of the lead cover the truth.
 fn coverage(rate: f64, luck: f64, games: u64) -> [usize; 2] {
-    let (settings, simulation) =
-        (Settings { games, ..two_seats() }, Simulation::with_win_rate(rate, luck));
+    let settings = Settings { games, ..two_seats() };
+    let simulation = Simulation::with_win_rate(rate, luck);
     let (mut rates, mut leads) = (0, 0);
     for seed in 0..2000 {
         let summary = simulation.run(&settings, seed);
@@ -125,16 +122,10 @@ struct Resampling {
 
 impl Resampling {
     fn of(strategies: &[&str]) -> Self {
-        let (lineup, settings) = lineup(&Catalog::standard(), "skat", strategies, &[]);
+        let (lineup, settings) = lineup("skat", strategies);
         let mut summary = Summary::new(Settings { games: 12_000, ..settings.clone() });
-        let conditions = Conditions {
-            move_time: None,
-            on_fault: OnFault::Stop,
-            is_timed: false,
-            keeps_actions: false,
-            stop: &Default::default(),
-            activity: &Default::default(),
-        };
+        let activity = Default::default();
+        let conditions = Conditions::new(OnFault::Stop, &activity);
         let play = |index| {
             lineup.matchup.play(&summary.schedule.scheduled_game(index), &conditions).unwrap()
         };
@@ -186,8 +177,7 @@ fn intervals_and_tests_of_real_skat_points_keep_their_rates() {
 
 #[test]
 fn a_strategy_against_itself_is_found_even_95_times_in_100() {
-    let (lineup, settings) =
-        lineup(&Catalog::standard(), "spades", &["random", "random"], &[("max_hands", 1)]);
+    let (lineup, settings) = lineup("spades", &["random", "random"]);
     let (mut rates, mut leads) = (0, 0);
     for seed in 0..500 {
         let report = play(&lineup, Settings { seed, ..settings.clone() });
@@ -307,7 +297,7 @@ fn against_faulty(way: &str, games: u64) -> (Lineup, Settings) {
     let faulty = StrategyDef::new("faulty", "", |options| Ok(Faulty(options.get("way")?)));
     catalog.add_strategy(faulty.option("way", "", "")).unwrap();
     let names = ["random", &format!("faulty:way={way}")];
-    let (lineup, settings) = lineup(&catalog, "spades", &names, &[("max_hands", 1)]);
+    let (lineup, settings) = lineup_in(&catalog, "spades", &names);
     let move_time_ms = ["late", "hangs"].contains(&way).then_some(1.0);
     (lineup, Settings { games, move_time_ms, ..settings })
 }
@@ -341,10 +331,7 @@ fn each_fault_is_counted_and_shown_if_the_match_is_to_go_on() {
         let (lineup, settings) = against_faulty(way, 2);
         let report = play_on(OnFault::Random, 1, &lineup, settings);
         let kind = if way.ends_with("ing") { "panicked" } else { way };
-        assert_eq!(
-            (report.players[0].faults, report.players[1].faults_by_kind[kind] >= 4),
-            (0, true)
-        );
+        assert!(report.players[0].faults == 0 && report.players[1].faults_by_kind[kind] >= 4);
         assert!(way == "late" || report.players[1].faults == 4, "{way}");
         assert!(report.has_random_moves && render::text(&report).contains(") *"));
         assert!(render::text(&report).contains(&format!("FAULTS: faulty:way={way} had")));
@@ -354,15 +341,14 @@ fn each_fault_is_counted_and_shown_if_the_match_is_to_go_on() {
 
 #[test]
 fn shards_share_out_every_game_once() {
-    let (_, settings) = lineup(&Catalog::standard(), "othello", &["random"; 3], &[]);
+    let (_, settings) = lineup("othello", &["random"; 3]);
     for (games, count) in [(1, 3), (60, 4), (61, 11), (200, 1)] {
         let mut numbers = Vec::new();
         for number in 1..=count {
             let settings = Settings { games, shard: Shard { number, count }, ..settings.clone() };
             let schedule = Summary::new(settings).schedule;
-            numbers.extend(
-                (0..schedule.games_in_shard()).map(|index| schedule.scheduled_game(index).game),
-            );
+            let indices = 0..schedule.games_in_shard();
+            numbers.extend(indices.map(|index| schedule.scheduled_game(index).game));
         }
         numbers.sort_unstable();
         assert!(numbers.into_iter().eq(1..=games.next_multiple_of(6)));

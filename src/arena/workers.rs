@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use super::fault_report::FaultReport;
 use super::hangs::{Stall, Worker};
 use super::{Match, MatchError, Progress, Report, Run, hangs};
+use crate::lock::lock;
 use crate::match_file::{Schedule, Settings};
 use crate::matchup::conditions::Conditions;
 use crate::matchup::fault::Step;
@@ -135,7 +136,7 @@ impl Workers {
     }
 
     fn lock(&self) -> MutexGuard<'_, SharedState> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shared)
     }
 
     fn fail(&self, error: MatchError) {
@@ -151,7 +152,10 @@ impl Workers {
     }
 
     fn fault_report(&self, index: u64, step: Step, reason: String) -> FaultReport {
-        FaultReport::new(&self.settings, &self.schedule.scheduled_game(index), step, reason)
+        let (Step { seat, action }, scheduled) = (step, self.schedule.scheduled_game(index));
+        let player = scheduled.players()[seat.index()];
+        let (game, strategy) = (scheduled.game, self.settings.strategies[player].strategy.clone());
+        FaultReport { game, action, seat, strategy, reason, position: None, is_hung: false }
     }
 
     fn look_for_hangs(&self, stalls: &mut [Stall]) {
@@ -161,14 +165,10 @@ impl Workers {
             // The wait for another program has limits of its own.
             let player = self.schedule.scheduled_game(index).players()[step.seat.index()];
             if !self.settings.strategies[player].is_outside {
-                let reason =
-                    format!("the strategy has not returned in {} s", hang_timeout.as_secs());
-                let position = worker.activity.take_position(step);
-                let fault = FaultReport {
-                    position,
-                    is_hung: true,
-                    ..self.fault_report(index, step, reason)
-                };
+                let seconds = hang_timeout.as_secs();
+                let reason = format!("the strategy has not returned in {seconds} s");
+                let mut fault = self.fault_report(index, step, reason);
+                (fault.position, fault.is_hung) = (worker.activity.take_position(step), true);
                 self.close(&mut self.lock(), Some(fault));
             }
         }
@@ -176,9 +176,8 @@ impl Workers {
 
     fn work(&self, worker: &Worker) {
         let mut pace = BATCH_TIME;
-        while let Some(games) =
-            self.take((BATCH_TIME.div_duration_f64(pace) as u64).clamp(1, LARGEST_BATCH))
-        {
+        let size = |pace| (BATCH_TIME.div_duration_f64(pace) as u64).clamp(1, LARGEST_BATCH);
+        while let Some(games) = self.take(size(pace)) {
             let (start, mut batch) = (Instant::now(), Batch::default());
             let played = self.play(worker, games.clone(), pace >= QUICK_GAME, &mut batch);
             worker.activity.rest();
@@ -234,11 +233,9 @@ impl Workers {
                 Err(Halt::Referee(cause)) => {
                     return Err(MatchError::Game { game: scheduled.game, cause });
                 }
-                Err(Halt::Fault(game_fault)) => {
-                    let fault =
-                        self.fault_report(index, game_fault.step, game_fault.fault.to_string());
-                    batch.fault =
-                        Some(FaultReport { position: Some(game_fault.position), ..fault });
+                Err(Halt::Fault(halt)) => {
+                    let fault = self.fault_report(index, halt.step, halt.fault.to_string());
+                    batch.fault = Some(FaultReport { position: Some(halt.position), ..fault });
                     break;
                 }
             };

@@ -10,7 +10,7 @@ use ggzbot_core::rules::{RuleMap, amend};
 use ggzbot_core::solving::Solver;
 use ggzbot_core::{Game, Recipe, SpecError, Strategies};
 
-use super::CatalogError;
+use super::error::{CatalogError, Result};
 use crate::adapters::Protocol;
 use crate::external::exec;
 
@@ -21,6 +21,12 @@ pub(crate) struct Tools {
     pub solver: Option<Solver>,
     /// Whether a model file may hold lessons from play, which no training brings back.
     pub has_learned: Option<fn(&[u8]) -> bool>,
+}
+
+impl Tools {
+    pub(super) fn new(trainers: Vec<Trainer>, solver: Option<Solver>) -> Self {
+        Self { trainers, solver, has_learned: None }
+    }
 }
 
 pub(super) struct Entry<G: Game> {
@@ -45,15 +51,12 @@ impl<G: Game> Entry<G> {
         Self { strategies, protocol, tools, record_format, presentation, is_shipped: false, levels }
     }
 
-    pub(super) fn shipped(
-        strategies: Strategies<G>,
-        presentation: &'static Presentation<G>,
-    ) -> Self {
-        Self { is_shipped: true, ..Self::new(strategies.shipped(), Some(presentation)) }
+    pub(super) fn shipped(strategies: Strategies<G>, shown: &'static Presentation<G>) -> Self {
+        Self { is_shipped: true, ..Self::new(strategies.shipped(), Some(shown)) }
     }
 
     /// The rules that a client asks a table for.
-    pub(super) fn table_rules(&self, changes: &RuleMap) -> Result<G::Rules, CatalogError> {
+    pub(super) fn table_rules(&self, changes: &RuleMap) -> Result<G::Rules> {
         let protocol = self.protocol()?;
         let rules = amend::<G>((protocol.table_rules)(), changes)?;
         (protocol.check_rules)(&rules)?;
@@ -64,11 +67,17 @@ impl<G: Game> Entry<G> {
         self.protocol.as_ref().map(|protocol| self.strategies.recipe(protocol.fallback)).transpose()
     }
 
-    pub(super) fn protocol(&self) -> Result<&Protocol<G>, CatalogError> {
+    pub(super) fn protocol(&self) -> Result<&Protocol<G>> {
         self.protocol.as_ref().ok_or(CatalogError::NoProtocol(G::NAME))
     }
 
     pub(super) fn adviser(&self, strategy: Option<&str>) -> Result<Option<Adviser<G>>, SpecError> {
         strategy.map(|spec| Adviser::start(&self.strategies.adviser(spec)?)).transpose()
     }
+}
+
+/// Refuses a strategy that sees all hands. `consequence` ends the sentence that says so.
+pub(super) fn check_fair<G: Game>(recipe: &Recipe<G>, consequence: &str) -> Result<(), SpecError> {
+    let refusal = || SpecError(format!("`{}` sees all hands, {consequence}", recipe.full_name));
+    if recipe.sees_all_hands { Err(refusal()) } else { Ok(()) }
 }

@@ -3,6 +3,8 @@
 use ggzbot_core::{RuleError, SpecError};
 use ggzbot_formats::text::Escaped;
 
+pub(super) type Result<T, E = CatalogError> = std::result::Result<T, E>;
+
 /// A game, strategy or rule that was asked for and cannot be had.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

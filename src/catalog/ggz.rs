@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use ggzbot_core::records::report::TranscriptBuilder;
 use ggzbot_core::rules::RuleMap;
-use ggzbot_core::{Game, Recipe, Seed, SpecError};
+use ggzbot_core::{Game, Recipe, Seed};
 use ggzbot_ggz::Listing;
 
-use super::CatalogError;
-use super::entry::Entry;
+use super::entry::{Entry, check_fair};
+use super::error::Result;
 use super::info::GameInfo;
 use crate::adapters::client::Role;
 use crate::adapters::follower::{Follower, GameFollower};
@@ -23,43 +23,32 @@ pub(crate) type HostFactory = Arc<dyn Fn(&Listing, Seed) -> Box<dyn Host> + Send
 
 /// What the daemon, the server and a capture need of a game.
 pub(crate) trait GgzGame: GameInfo {
-    fn wire(&self) -> Result<Wire, CatalogError>;
+    fn wire(&self) -> Result<Wire>;
 
     /// `rules` are those of a table that the bot hosts.
-    fn player_factory(
-        &self,
-        strategy: &str,
-        rules: &RuleMap,
-    ) -> Result<PlayerFactory, CatalogError>;
+    fn player_factory(&self, strategy: &str, rules: &RuleMap) -> Result<PlayerFactory>;
 
     /// Refuses changes to a table's rules under which ggzd can hang.
-    fn check_for_ggzd(&self, rules: &RuleMap) -> Result<(), CatalogError>;
+    fn check_for_ggzd(&self, rules: &RuleMap) -> Result<()>;
 
     /// `strategy` plays the bot seats that have no name.
-    fn host_factory(&self, strategy: &str) -> Result<HostFactory, CatalogError>;
+    fn host_factory(&self, strategy: &str) -> Result<HostFactory>;
 
     /// `adviser` is a strategy that gives its opinion on each choice.
-    fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError>;
+    fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>>;
 }
 
 impl<G: Game> GgzGame for Entry<G> {
-    fn wire(&self) -> Result<Wire, CatalogError> {
+    fn wire(&self) -> Result<Wire> {
         Ok(self.protocol()?.wire)
     }
 
-    fn player_factory(
-        &self,
-        strategy: &str,
-        changes: &RuleMap,
-    ) -> Result<PlayerFactory, CatalogError> {
+    fn player_factory(&self, strategy: &str, changes: &RuleMap) -> Result<PlayerFactory> {
         let &Protocol { client, opens_hands, .. } = self.protocol()?;
         let recipe = self.strategies.recipe(strategy)?;
         let rules = self.table_rules(changes)?;
-        if recipe.sees_all_hands && !opens_hands(&rules) {
-            let name = &recipe.full_name;
-            let problem =
-                format!("`{name}` sees all hands, so it must host a table with open hands");
-            return Err(SpecError(problem).into());
+        if !opens_hands(&rules) {
+            check_fair(&recipe, "so it must host a table with open hands")?;
         }
         let strategies = self.bot_seats(recipe)?;
         Ok(Arc::new(move |seed| {
@@ -67,26 +56,21 @@ impl<G: Game> GgzGame for Entry<G> {
         }))
     }
 
-    fn check_for_ggzd(&self, changes: &RuleMap) -> Result<(), CatalogError> {
+    fn check_for_ggzd(&self, changes: &RuleMap) -> Result<()> {
         Ok((self.protocol()?.check_for_ggzd)(&self.table_rules(changes)?)?)
     }
 
-    fn host_factory(&self, strategy: &str) -> Result<HostFactory, CatalogError> {
+    fn host_factory(&self, strategy: &str) -> Result<HostFactory> {
         let host = self.protocol()?.host;
         let unnamed = self.strategies.recipe(strategy)?;
-        if unnamed.sees_all_hands {
-            let name = &unnamed.full_name;
-            return Err(
-                SpecError(format!("`{name}` sees all hands, and a bot seat may not")).into()
-            );
-        }
+        check_fair(&unnamed, "and a bot seat may not")?;
         let bot_seats = self.bot_seats(unnamed)?;
         Ok(Arc::new(move |listing, seed| {
             Box::new(TableHost::new(host(listing), bot_seats.clone(), seed))
         }))
     }
 
-    fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>, CatalogError> {
+    fn follower(&self, adviser: Option<&str>) -> Result<Box<dyn Follower>> {
         let protocol = self.protocol()?;
         // A fixed seed, so that the advice on a capture is the same each time.
         let adviser = self.adviser(adviser)?.map(|adviser| adviser.runner(1, Seed::new(0)));
@@ -96,15 +80,12 @@ impl<G: Game> GgzGame for Entry<G> {
 }
 
 impl<G: Game> Entry<G> {
-    fn bot_seats(&self, unnamed: Recipe<G>) -> Result<Arc<BotSeats<G>>, CatalogError> {
-        let named = match self.levels.get() {
-            Some(named) => named,
-            None => {
-                let named = self.protocol()?.levels.map(|level| self.strategies.recipe(level));
-                let named = named.into_iter().collect::<Result<_, _>>()?;
-                self.levels.get_or_init(|| named)
-            }
-        };
-        Ok(Arc::new(BotSeats { unnamed, named: named.clone(), fallback: self.fallback()? }))
+    fn bot_seats(&self, unnamed: Recipe<G>) -> Result<Arc<BotSeats<G>>> {
+        if self.levels.get().is_none() {
+            let named = self.protocol()?.levels.map(|level| self.strategies.recipe(level));
+            _ = self.levels.set(named.into_iter().collect::<Result<_, _>>()?);
+        }
+        let named = self.levels.get().cloned().unwrap_or_default();
+        Ok(Arc::new(BotSeats { unnamed, named, fallback: self.fallback()? }))
     }
 }

@@ -5,10 +5,10 @@ use std::sync::mpsc::Sender;
 
 use ggzbot_core::presentation::Presentation;
 use ggzbot_core::rules::{RuleMap, amend};
-use ggzbot_core::{Game, Recipe, SpecError};
+use ggzbot_core::{Game, Recipe};
 
-use super::CatalogError;
-use super::entry::Entry;
+use super::entry::{Entry, check_fair};
+use super::error::{CatalogError, Result};
 use super::ggz::{GgzGame, PlayerFactory};
 use crate::adapters::client::Role;
 use crate::adapters::human_player::HumanPlayer;
@@ -23,7 +23,7 @@ pub(crate) trait HumanGame: GgzGame {
         adviser: &str,
         rules: &RuleMap,
         updates: Sender<Update>,
-    ) -> Result<PlayerFactory, CatalogError>;
+    ) -> Result<PlayerFactory>;
 
     /// `others` are the strategies of the seats after the person's.
     fn local_table(
@@ -31,7 +31,7 @@ pub(crate) trait HumanGame: GgzGame {
         adviser: &str,
         rules: &RuleMap,
         others: &[String],
-    ) -> Result<Box<dyn LocalTable>, CatalogError>;
+    ) -> Result<Box<dyn LocalTable>>;
 }
 
 impl<G: Game> HumanGame for Entry<G> {
@@ -40,7 +40,7 @@ impl<G: Game> HumanGame for Entry<G> {
         adviser: &str,
         changes: &RuleMap,
         updates: Sender<Update>,
-    ) -> Result<PlayerFactory, CatalogError> {
+    ) -> Result<PlayerFactory> {
         let (presentation, adviser) = self.for_person(adviser)?;
         let (client, rules) = (self.protocol()?.client, self.table_rules(changes)?);
         Ok(Arc::new(move |seed| {
@@ -54,7 +54,7 @@ impl<G: Game> HumanGame for Entry<G> {
         adviser: &str,
         changes: &RuleMap,
         others: &[String],
-    ) -> Result<Box<dyn LocalTable>, CatalogError> {
+    ) -> Result<Box<dyn LocalTable>> {
         let (presentation, adviser) = self.for_person(adviser)?;
         let others: Vec<_> =
             others.iter().map(|spec| self.strategies.recipe(spec)).collect::<Result<_, _>>()?;
@@ -66,15 +66,9 @@ impl<G: Game> HumanGame for Entry<G> {
 
 impl<G: Game> Entry<G> {
     /// What a person's seat needs.
-    fn for_person(
-        &self,
-        adviser: &str,
-    ) -> Result<(&'static Presentation<G>, Recipe<G>), CatalogError> {
+    fn for_person(&self, adviser: &str) -> Result<(&'static Presentation<G>, Recipe<G>)> {
         let adviser = self.strategies.adviser(adviser)?;
-        if adviser.sees_all_hands {
-            let name = &adviser.full_name;
-            return Err(SpecError(format!("`{name}` sees all hands, so it gives no hints")).into());
-        }
+        check_fair(&adviser, "so it gives no hints")?;
         Ok((self.presentation.ok_or(CatalogError::NoPresentation(G::NAME))?, adviser))
     }
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use ggzbot_ai::model::checksum;
 use ggzbot_core::rules::{RuleMap, amend, to_map};
 use ggzbot_core::{Figure, Game, Origin, Recipe};
+use ggzbot_formats::text::to_json;
 
-use super::CatalogError;
 use super::entry::Entry;
+use super::error::Result;
 use super::info::GameInfo;
 use crate::matchup::play::{GameMatchup, Matchup};
 use crate::matchup::record::Entrant;
@@ -31,11 +32,11 @@ pub(crate) struct Lineup {
 /// What `match` needs of a game.
 pub(crate) trait MatchGame: GameInfo {
     /// `rules` are changes to those of a match.
-    fn lineup(&self, strategies: &[String], rules: &RuleMap) -> Result<Lineup, CatalogError>;
+    fn lineup(&self, strategies: &[String], rules: &RuleMap) -> Result<Lineup>;
 }
 
 impl<G: Game> MatchGame for Entry<G> {
-    fn lineup(&self, strategies: &[String], changes: &RuleMap) -> Result<Lineup, CatalogError> {
+    fn lineup(&self, strategies: &[String], changes: &RuleMap) -> Result<Lineup> {
         let recipes = strategies.iter().map(|spec| self.strategies.recipe(spec));
         let recipes: Vec<Recipe<G>> = recipes.collect::<Result<_, _>>()?;
         let rules = amend::<G>(G::match_rules(), changes)?;
@@ -47,23 +48,18 @@ impl<G: Game> MatchGame for Entry<G> {
             is_outside: recipe.origin == Origin::Outside,
             models: recipe.model_files.iter().filter_map(|path| checksum(path)).collect(),
         };
+        let files = recipes.iter().flat_map(|one| one.model_files.iter().chain(&one.learning_file));
+        let has_added = recipes.iter().any(|recipe| recipe.origin == Origin::Added);
+        let outline = self.presentation.map_or(to_json as _, |presentation| presentation.outline);
         Ok(Lineup {
             entrants: strategies.iter().zip(&recipes).map(entrant).collect(),
-            files: (recipes.iter())
-                .flat_map(|recipe| recipe.model_files.iter().chain(&recipe.learning_file))
-                .cloned()
-                .collect(),
+            files: files.cloned().collect(),
             rules: to_map::<G>(&rules),
             seatings: G::SEATINGS,
             figures: G::FIGURES,
             clear_lead: G::CLEAR_LEAD,
-            is_shipped: self.is_shipped
-                && recipes.iter().all(|recipe| recipe.origin != Origin::Added),
-            matchup: Arc::new(GameMatchup::new(
-                rules,
-                recipes,
-                self.presentation.map(|presentation| presentation.outline),
-            )),
+            is_shipped: self.is_shipped && !has_added,
+            matchup: Arc::new(GameMatchup::new(rules, recipes, outline)),
         })
     }
 }

@@ -61,25 +61,20 @@ impl Catalog {
         catalog.insert(Entry {
             protocol: Some(adapters::spades::PROTOCOL),
             tools: Tools {
-                trainers: spades::trainers(),
-                solver: Some(spades::SOLVER),
                 has_learned: Some(spades::has_learned),
+                ..Tools::new(spades::trainers(), Some(spades::SOLVER))
             },
             ..Entry::shipped(spades::strategies(), &spades::PRESENTATION)
         });
         catalog.insert(Entry {
             protocol: Some(adapters::skat::PROTOCOL),
-            tools: Tools {
-                trainers: skat::trainers(),
-                solver: Some(skat::SOLVER),
-                has_learned: None,
-            },
+            tools: Tools::new(skat::trainers(), Some(skat::SOLVER)),
             record_format: Some(skat::RECORD_FORMAT),
             ..Entry::shipped(skat::strategies(), &skat::PRESENTATION)
         });
         catalog.insert(Entry {
             protocol: Some(adapters::tichu::PROTOCOL),
-            tools: Tools { trainers: tichu::trainers(), solver: None, has_learned: None },
+            tools: Tools::new(tichu::trainers(), None),
             record_format: Some(tichu::RECORD_FORMAT),
             ..Entry::shipped(tichu::strategies(), &tichu::PRESENTATION)
         });
@@ -87,21 +82,13 @@ impl Catalog {
         strategies.add(external::gtp::strategy());
         catalog.insert(Entry {
             protocol: Some(adapters::reversi::PROTOCOL),
-            tools: Tools {
-                trainers: othello::trainers(),
-                solver: Some(othello::SOLVER),
-                has_learned: None,
-            },
+            tools: Tools::new(othello::trainers(), Some(othello::SOLVER)),
             record_format: Some(othello::RECORD_FORMAT),
             ..Entry::shipped(strategies, &othello::PRESENTATION)
         });
         catalog.insert(Entry {
             protocol: Some(adapters::doppelkopf::PROTOCOL),
-            tools: Tools {
-                trainers: doppelkopf::trainers(),
-                solver: Some(doppelkopf::SOLVER),
-                has_learned: None,
-            },
+            tools: Tools::new(doppelkopf::trainers(), Some(doppelkopf::SOLVER)),
             ..Entry::shipped(doppelkopf::strategies(), &doppelkopf::PRESENTATION)
         });
         catalog

@@ -29,22 +29,22 @@ pub(crate) struct Curves {
 impl Curves {
     pub(crate) fn add(&mut self, progress: TrainingProgress) {
         self.counting = progress.counting;
-        for (measure, value) in progress.readings {
+        for (metric, value) in progress.readings {
             let point = (progress.done as f64, value);
-            match self.lines.iter_mut().find(|(known, _)| *known == measure) {
+            match self.lines.iter_mut().find(|(known, _)| *known == metric) {
                 Some((_, points)) => points.push(point),
-                None => self.lines.push((measure, vec![point])),
+                None => self.lines.push((metric, vec![point])),
             }
         }
     }
 
-    /// Each measure's final value.
+    /// Each metric's final value.
     pub(crate) fn last(&self) -> impl Iterator<Item = (Metric, f64)> {
-        self.lines.iter().filter_map(|(measure, points)| Some((*measure, points.last()?.1)))
+        self.lines.iter().filter_map(|(metric, points)| Some((*metric, points.last()?.1)))
     }
 
     fn axes(&self) -> Vec<&'static str> {
-        let mut axes: Vec<_> = self.lines.iter().map(|(measure, _)| measure.axis).collect();
+        let mut axes: Vec<_> = self.lines.iter().map(|(metric, _)| metric.axis).collect();
         axes.dedup();
         axes
     }
@@ -52,7 +52,7 @@ impl Curves {
     pub(crate) fn summary(&self) -> String {
         let width = self.last().map(|(metric, _)| metric.label.len()).max().unwrap_or(0);
         let paragraph = |axis| {
-            let values = self.last().filter(|(measure, _)| measure.axis == axis);
+            let values = self.last().filter(|(metric, _)| metric.axis == axis);
             let rows = values
                 .map(|(metric, value)| format!("\n    {:<width$} {value:>10.4}", metric.label));
             format!("  {axis}{}", join(rows, ""))
@@ -86,7 +86,7 @@ impl Curves {
     }
 
     fn chart(&self, axis: &str) -> Option<String> {
-        let lines = || self.lines.iter().filter(|(measure, _)| measure.axis == axis);
+        let lines = || self.lines.iter().filter(|(metric, _)| metric.axis == axis);
         let span = |of: fn(&(f64, f64)) -> f64| {
             let values = || lines().flat_map(|(_, points)| points).map(of);
             values().reduce(f64::min).zip(values().reduce(f64::max))
@@ -105,9 +105,9 @@ impl Curves {
         let axes =
             Axes { x, y: low - room..high + room, titles: [self.counting, axis], x_label: &label };
         draw(axes, |chart| {
-            for (index, (measure, points)) in lines().enumerate() {
+            for (index, (metric, points)) in lines().enumerate() {
                 let points = points.iter().map(|&(count, value)| (place(count), value));
-                draw_line(chart, index, measure.label, points)?;
+                draw_line(chart, index, metric.label, points)?;
             }
             draw_legend(chart)
         })

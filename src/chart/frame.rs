@@ -12,16 +12,8 @@ pub(crate) type Chart<'a> =
 
 /// Okabe and Ito's palette, which the colour-blind can tell apart.
 pub(crate) fn colour(index: usize) -> RGBColor {
-    const COLOURS: [(u8, u8, u8); 7] = [
-        (0, 114, 178),
-        (213, 94, 0),
-        (0, 158, 115),
-        (204, 121, 167),
-        (230, 159, 0),
-        (86, 180, 233),
-        (0, 0, 0),
-    ];
-    let (red, green, blue) = COLOURS[index % COLOURS.len()];
+    const COLOURS: [u32; 7] = [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0];
+    let [_, red, green, blue] = COLOURS[index % COLOURS.len()].to_be_bytes();
     RGBColor(red, green, blue)
 }
 

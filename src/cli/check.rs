@@ -7,10 +7,9 @@ use ggzbot_ggz::control::Occupant;
 use super::run::{ConfigArgument, ServerResolver};
 use super::{Failure, check_bot, output, runtime};
 use crate::catalog::Catalog;
-use crate::daemon;
-use crate::daemon::Settings;
 use crate::daemon::config::{Bot, Config, JoinPolicy, Plan};
 use crate::daemon::event::{Event, EventKind};
+use crate::daemon::{self, Settings};
 use crate::external::exec::check_greeting;
 use crate::runtime::pool::Pool;
 
@@ -82,12 +81,10 @@ fn describe(bot: &Bot, config: &Config) -> String {
             });
             let rules = join(bot.rules.iter().map(|(key, value)| format!("{key} = {value}")), ", ");
             let rules = if rules.is_empty() { rules } else { format!(" ({rules})") };
+            let second = bot.further_name(2);
             let further = match bot.tables {
                 1 => String::new(),
-                most => format!(
-                    "; as people come it opens up to {most}, as {} and so on",
-                    bot.further_name(2)
-                ),
+                most => format!("; as people come it opens up to {most}, as {second} and so on"),
             };
             format!("hosts a table for {}{rules}{further}", join(seats, ", "))
         }

@@ -2,8 +2,9 @@
 
 use ggzbot_formats::text::{Escaped, join};
 
-use super::{Failure, output};
-use crate::catalog::Catalog;
+use super::Failure;
+use super::output::print_line;
+use crate::catalog::{BotGame, Catalog};
 use crate::external::exec::{BotFailure, CheckResult, Coverage};
 
 /// How much of a line that the bot was sent is shown.
@@ -11,13 +12,12 @@ const LONGEST_LINE: usize = 4000;
 
 pub(super) fn run(command: &str, only: Option<&str>, catalog: &Catalog) -> Result<(), Failure> {
     let command = command.trim().strip_prefix("exec:").unwrap_or(command).trim();
-    let only = only.map(|name| catalog.bot_game(name)).transpose().map_err(Failure::call)?;
+    let only = only.map(|name| catalog.bot_game(name)).transpose()?;
     let mut has_played = false;
-    for game in
-        catalog.bot_games().filter(|game| only.is_none_or(|only| only.name() == game.name()))
-    {
+    let is_wanted = |game: &&dyn BotGame| only.is_none_or(|only| only.name() == game.name());
+    for game in catalog.bot_games().filter(is_wanted) {
         let name = game.name();
-        match game.check_bot(command).map_err(Failure::call)? {
+        match game.check_bot(command)? {
             CheckResult::Passed(Coverage { games, decisions, thinking, situations }) => {
                 let each = thinking.as_secs_f64() * 1e3 / f64::from(decisions.max(1));
                 tracing::debug!("{name}: it chose while {}", join(&situations, "; "));
@@ -25,29 +25,26 @@ pub(super) fn run(command: &str, only: Option<&str>, catalog: &Catalog) -> Resul
                     0 => String::new(),
                     count => format!(", in {count} stages and roles"),
                 };
-                output::print_line(format_args!(
+                print_line(format_args!(
                     "{name}: sound in {games} games and {decisions} decisions{covered}, \
                      {each:.2} ms each"
                 ))?;
                 has_played = true;
             }
             CheckResult::Skipped => {
-                output::print_line(format_args!("{name}: skipped, since the bot does not play it"))?
+                print_line(format_args!("{name}: skipped, since the bot does not play it"))?
             }
             CheckResult::Failed { game, seat, situations, failure } => {
                 let violation = Escaped(&failure.violation);
-                output::print_line(format_args!(
+                print_line(format_args!(
                     "{name}: in game {game}, seat {seat}, the bot {violation}"
                 ))?;
                 if !situations.is_empty() {
-                    output::print_line(format_args!(
-                        "  That was while {}.",
-                        join(situations, ", ")
-                    ))?;
+                    print_line(format_args!("  That was while {}.", join(situations, ", ")))?;
                 }
                 show(&failure)?;
                 if only.is_none() && failure.may_be_of_another_game() {
-                    output::print_line(format_args!(
+                    print_line(format_args!(
                         "  If it is not meant to play {name}, its answer to `hello` lists its \
                          `games`; or check one with --game."
                     ))?;
@@ -66,14 +63,11 @@ fn show(failure: &BotFailure) -> Result<(), Failure> {
     let said: Vec<_> = failure.stderr_tail.0.iter().map(String::as_str).collect();
     for (title, lines) in [("It was last sent:", sent), ("Its standard error ends:", said)] {
         if !lines.is_empty() {
-            output::print_line(format_args!("  {title}"))?;
+            print_line(format_args!("  {title}"))?;
         }
         for line in lines {
-            output::print_line(Escaped(format_args!("    {line:.LONGEST_LINE$}")))?;
+            print_line(Escaped(format_args!("    {line:.LONGEST_LINE$}")))?;
         }
     }
-    failure
-        .violation
-        .advice()
-        .map_or(Ok(()), |advice| output::print_line(format_args!("  {advice}")))
+    failure.violation.advice().map_or(Ok(()), |advice| print_line(format_args!("  {advice}")))
 }

@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use ggzbot_core::{Seed, split_spec};
 use ggzbot_formats::text::{Escaped, suggest};
 use ggzbot_formats::text_file::Lines;
 use ggzbot_othello::{Othello, with_depth};
 
+use super::failure::JobContext;
 use super::matches::move_time;
 use super::{Failure, output};
 use crate::catalog::Catalog;
@@ -55,11 +56,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let othello = || {
-        let strategies = catalog.strategies::<Othello>().map_err(Failure::call)?;
-        let recipe = strategies.adviser(&arguments.strategy).map_err(Failure::call)?;
+    let othello = || -> Result<_, Failure> {
+        let strategies = catalog.strategies::<Othello>()?;
+        let recipe = strategies.adviser(&arguments.strategy)?;
         let seed = arguments.seed.map_or_else(Seed::fresh, Seed::new);
-        let series = recipe.started_series().map_err(Failure::call)?;
+        let series = recipe.started_series()?;
         Ok((strategies, recipe, PositionStrategy::new(series, seed, arguments.move_time)))
     };
     match arguments.protocol {
@@ -89,17 +90,14 @@ fn offer_bot(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     }
     let mut lines = Lines::new(std::io::stdin());
     let mut responder: Option<Box<dyn Responder>> = None;
-    while let Some(line) =
-        lines.next_line().context("cannot read a message").map_err(Failure::Job)?
-    {
+    while let Some(line) = lines.next_line().or_fail("cannot read a message")? {
         let failure = |error| Failure::job(anyhow!("line {}: {error}", lines.number()));
         let answer = match &mut responder {
             Some(responder) => responder.respond(&line.text).map_err(failure)?,
             None => {
                 let (game, answer) = greet(&line.text).map_err(failure)?;
-                let game = catalog.bot_game(&game).map_err(Failure::call)?;
-                let made = game.responder(&arguments.strategy, arguments.move_time);
-                responder = Some(made.map_err(Failure::call)?);
+                let game = catalog.bot_game(&game)?;
+                responder = Some(game.responder(&arguments.strategy, arguments.move_time)?);
                 Some(answer)
             }
         };
@@ -112,8 +110,8 @@ fn offer_bot(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
 
 /// Ends with the input, with a command to quit, or when nobody reads the answers any more.
 fn serve_lines<D: LineProtocol>(mut protocol: D) -> Result<(), Failure> {
-    let (interruptions, interrupts) =
-        (Arc::new(AtomicUsize::new(0)), D::interrupts as fn(&str) -> bool);
+    let interruptions = Arc::new(AtomicUsize::new(0));
+    let interrupts = D::interrupts as fn(&str) -> bool;
     let ((sender, commands), waiting) = (mpsc::sync_channel(READ_AHEAD), interruptions.clone());
     let listen = move || {
         let mut lines = Lines::new(std::io::stdin());
@@ -123,12 +121,9 @@ fn serve_lines<D: LineProtocol>(mut protocol: D) -> Result<(), Failure> {
             sender.send(line)
         })
     };
-    std::thread::Builder::new()
-        .spawn(listen)
-        .context("cannot start a thread")
-        .map_err(Failure::Job)?;
+    std::thread::Builder::new().spawn(listen).or_fail("cannot start a thread")?;
     for line in commands {
-        let line = line.context("cannot read a command").map_err(Failure::Job)?.text;
+        let line = line.or_fail("cannot read a command")?.text;
         interruptions.fetch_sub(interrupts(&line).into(), Ordering::Relaxed);
         let mut is_read = Ok(true);
         let is_interrupted = || interruptions.load(Ordering::Relaxed) > 0;

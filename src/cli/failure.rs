@@ -1,5 +1,9 @@
 //! How a command fails, and with which exit status.
 
+use ggzbot_core::SpecError;
+
+use crate::catalog::CatalogError;
+
 /// Why a command ends badly.
 pub(super) enum Failure {
     /// A job that failed: exit status 1.
@@ -17,5 +21,28 @@ impl Failure {
 
     pub(super) fn call(error: impl Into<anyhow::Error>) -> Self {
         Self::Call(error.into())
+    }
+}
+
+impl From<CatalogError> for Failure {
+    fn from(error: CatalogError) -> Self {
+        Self::call(error)
+    }
+}
+
+impl From<SpecError> for Failure {
+    fn from(error: SpecError) -> Self {
+        Self::call(error)
+    }
+}
+
+/// Any error may end a job, with what was being done.
+pub(super) trait JobContext<T> {
+    fn or_fail(self, doing: &'static str) -> Result<T, Failure>;
+}
+
+impl<T, E: Into<anyhow::Error>> JobContext<T> for Result<T, E> {
+    fn or_fail(self, doing: &'static str) -> Result<T, Failure> {
+        self.map_err(|error| Failure::Job(error.into().context(doing)))
     }
 }

@@ -50,7 +50,7 @@ impl File {
 
 pub(super) fn run(installation: &Installation<'_>, catalog: &Catalog) -> Result<(), Failure> {
     let program = program(installation).map_err(Failure::Call)?;
-    let games = games(installation, catalog).map_err(Failure::Call)?;
+    let games = games(installation.game, catalog).map_err(Failure::Call)?;
     let files = games.iter().map(|&(game, listing)| files(installation, &program, game, listing));
     let files = files.collect::<Result<Vec<_>, _>>().map_err(Failure::Call)?;
     let files = files.as_flattened();
@@ -91,16 +91,16 @@ fn stem(game: &dyn GgzGame) -> String {
     format!("ggzbot-{}", game.name())
 }
 
-/// A word of the command that ggzd runs.
-fn word(text: Option<&str>) -> Option<&str> {
-    text.filter(|text| !text.contains(|letter: char| letter.is_whitespace() || letter.is_control()))
+/// Whether it can be a word of the command that ggzd runs.
+fn is_one_word(text: &str) -> bool {
+    !text.contains(|letter: char| letter.is_whitespace() || letter.is_control())
 }
 
 fn program(installation: &Installation<'_>) -> anyhow::Result<PathBuf> {
     let program = installation.program.map_or_else(std::env::current_exe, std::path::absolute);
     let program = program.context("cannot tell where ggzbot is; name it with --program")?;
     ensure!(
-        word(program.to_str()).is_some(),
+        program.to_str().is_some_and(is_one_word),
         "ggzd cannot run {}, since it splits a command at spaces; copy ggzbot to a plain path, \
          and name that with --program",
         Escaped(program.display())
@@ -108,11 +108,10 @@ fn program(installation: &Installation<'_>) -> anyhow::Result<PathBuf> {
     Ok(program)
 }
 
-fn games<'a>(
-    installation: &Installation<'_>,
-    catalog: &'a Catalog,
-) -> anyhow::Result<Vec<(&'a dyn GgzGame, &'static Listing)>> {
-    let Some(name) = installation.game else {
+type ListedGame<'a> = (&'a dyn GgzGame, &'static Listing);
+
+fn games<'a>(only: Option<&str>, catalog: &'a Catalog) -> anyhow::Result<Vec<ListedGame<'a>>> {
+    let Some(name) = only else {
         let all = catalog.ggz_games().map(|(game, wire)| (game, wire.listing()));
         return Ok(all.filter(|(_, listing)| !listing.is_stock).collect());
     };
@@ -129,10 +128,7 @@ fn files(
     let mut command = format!("{} module {}", program.display(), game.name());
     if let Some(strategy) = installation.strategy {
         game.host_factory(strategy)?;
-        ensure!(
-            word(installation.strategy).is_some(),
-            "ggzd would split the strategy at its spaces"
-        );
+        ensure!(is_one_word(strategy), "ggzd would split the strategy at its spaces");
         command += &format!(" --strategy {strategy}");
     }
     let path =

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, SystemTime};
 
@@ -57,7 +56,7 @@ pub(super) struct Arguments {
     move_time: Option<Duration>,
     /// What follows when a strategy fails, is late or chooses an illegal action
     #[arg(long, value_name = "WHAT", default_value = "stop")]
-    on_fault: FaultPolicy,
+    on_fault: OnFault,
     /// Threads; with --move-time no more than there are processors [default: one for each]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
@@ -71,14 +70,6 @@ pub(super) struct Arguments {
     test: TestArguments,
     #[command(flatten)]
     outputs: Outputs,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum FaultPolicy {
-    /// Stop, and show the position
-    Stop,
-    /// Make a random move in its place, and mark the figures
-    Random,
 }
 
 #[derive(clap::Args)]
@@ -135,11 +126,8 @@ pub(super) fn move_time(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
-    let shard = if text == "slurm" {
-        Shard::of_slurm(|name| std::env::var(name).ok())
-    } else {
-        text.parse()
-    };
+    let of_slurm = || Shard::of_slurm(|name| std::env::var(name).ok());
+    let shard = if text == "slurm" { of_slurm() } else { text.parse() };
     shard.map_err(|error| error.to_string())
 }
 
@@ -247,25 +235,20 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let game = catalog.match_game(&arguments.game).map_err(Failure::call)?;
+    let game = catalog.match_game(&arguments.game)?;
     let rules = rule_map(&arguments.rules);
-    let lineup = game.lineup(&arguments.strategies, &rules).map_err(Failure::call)?;
+    let lineup = game.lineup(&arguments.strategies, &rules)?;
     let mut settings = arguments.settings(game.name(), &lineup)?;
-    if let Some(word) =
-        arguments.outputs.csv_word().filter(|word| game.lineup(&[word.to_string()], &rules).is_ok())
-    {
-        return Err(Failure::Call(anyhow!(
-            "`{word}` is taken for the file of --csv; put --csv last"
-        )));
+    let is_strategy = |word: &&str| game.lineup(&[word.to_string()], &rules).is_ok();
+    if let Some(word) = arguments.outputs.csv_word().filter(is_strategy) {
+        let problem = anyhow!("`{word}` is taken for the file of --csv; put --csv last");
+        return Err(Failure::Call(problem));
     }
     let (matchup, started) = (lineup.matchup.clone(), SystemTime::now());
-    matchup.check_start().map_err(Failure::call)?;
-    let outside = lineup
-        .entrants
-        .iter()
-        .filter(|entrant| entrant.is_outside)
-        .map(|entrant| entrant.in_full.as_str());
-    let sources = Sources::of(&outside.collect::<Vec<_>>(), started);
+    matchup.check_start()?;
+    let outside = lineup.entrants.iter().filter(|entrant| entrant.is_outside);
+    let outside: Vec<_> = outside.map(|entrant| entrant.in_full.as_str()).collect();
+    let sources = Sources::of(&outside, started);
     arguments.check_files(&lineup, &sources)?;
     if arguments.out.is_some() {
         settings.code = sources.checksums(lineup.is_shipped).map_err(Failure::call)?;
@@ -281,14 +264,10 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     } else if start.games > 0 {
         tracing::info!("resuming after {} games", start.games);
     }
-    let on_fault = match arguments.on_fault {
-        FaultPolicy::Stop => OnFault::Stop,
-        FaultPolicy::Random => OnFault::Random,
-    };
     let (jobs, stop) = (arguments.jobs(), runtime::stop_on_signals()?);
     limit_panic_messages();
     let mut meter = ProgressMeter::new(&start, &arguments.strategies[0]);
-    let run = Run { matchup, sources: Arc::new(sources), jobs, on_fault, stop };
+    let run = Run { matchup, sources: sources.into(), jobs, on_fault: arguments.on_fault, stop };
     let played = opened.play(run, |progress| meter.show(&progress));
     drop(meter);
     let report = played.map_err(|error| arguments.failure(error))?;

@@ -1,11 +1,10 @@
 //! The command line. It alone joins the parts.
 
 mod check;
-mod completions;
-mod failure;
-
 mod check_bot;
+mod completions;
 mod engine;
+mod failure;
 mod init;
 mod install;
 mod manual;

@@ -49,9 +49,9 @@ fn host(game: &str, strategy: &str, catalog: &Catalog) -> Result<(), Failure> {
     use crate::server::module;
 
     let link = module::take_link();
-    let game = catalog.ggz_game(game).map_err(Failure::call)?;
-    let listing = game.wire().map_err(Failure::call)?.listing();
-    let host_factory = game.host_factory(strategy).map_err(Failure::call)?;
+    let game = catalog.ggz_game(game)?;
+    let listing = game.wire()?.listing();
+    let host_factory = game.host_factory(strategy)?;
     let advice = "ggzd starts this command for each table; `module --install DIR` sets that up";
     let link = link.ok_or_else(|| Failure::Call(anyhow::anyhow!(advice)))?;
     runtime::block_on_this_thread(async {

@@ -1,17 +1,16 @@
 //! Results go to standard output; logs and errors go to standard error.
 
 use std::fmt::Display;
-use std::io;
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::Context;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
 use super::Failure;
+use super::failure::JobContext;
 use super::spool::Spool;
 use crate::terminal;
 
@@ -52,9 +51,8 @@ fn log_writer() -> Box<dyn Write> {
     if IS_MUTED.load(Ordering::Relaxed) {
         return Box::new(io::sink());
     }
-    LOG_SPOOL
-        .get()
-        .map_or_else(|| Box::new(io::stderr()) as Box<dyn Write>, |spool| Box::new(spool))
+    let Some(spool) = LOG_SPOOL.get() else { return Box::new(io::stderr()) };
+    Box::new(spool)
 }
 
 /// From now on a log that nobody reads loses lines, and holds nothing up.
@@ -99,7 +97,7 @@ pub(super) fn print_line(line: impl Display) -> Result<(), Failure> {
 pub(super) fn try_print_line(line: impl Display) -> Result<bool, Failure> {
     match writeln!(io::stdout().lock(), "{line}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
-        written => written.map(|()| true).context("cannot write the results").map_err(Failure::Job),
+        written => written.map(|()| true).or_fail("cannot write the results"),
     }
 }
 

@@ -12,6 +12,11 @@ use crate::match_file::Measure;
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 const TEMPLATE: &str = "{wide_bar} {pos}/{len} games{prefix}\n{wide_msg}";
 
+pub(super) fn bar(length: u64, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template);
+    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
 pub(super) struct ProgressMeter {
     bar: ProgressBar,
     first_strategy: String,
@@ -23,10 +28,8 @@ pub(super) struct ProgressMeter {
 
 impl ProgressMeter {
     pub(super) fn new(start: &Progress, first_strategy: &str) -> Self {
-        let style =
-            ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
         Self {
-            bar: ProgressBar::new(start.games_due).with_style(style).with_position(start.games),
+            bar: bar(start.games_due, TEMPLATE).with_position(start.games),
             first_strategy: Escaped(first_strategy).to_string(),
             start: (Instant::now(), start.games),
             logged: Instant::now(),
@@ -60,9 +63,9 @@ impl ProgressMeter {
             Measure::Points => format!("leads by {}", points_with_interval(figure, interval, true)),
         };
         let mut result = format!("{} {standing}", self.first_strategy);
-        if let Some(sprt_state) = progress.sprt_state {
-            let [lower, upper] = sprt_state.llr_bounds;
-            result += &format!(", LLR {:.2} in ({lower:.2}, {upper:.2})", sprt_state.llr);
+        if let Some(state) = progress.sprt_state {
+            let [lower, upper] = state.llr_bounds;
+            result += &format!(", LLR {:.2} in ({lower:.2}, {upper:.2})", state.llr);
         }
         if progress.faults > 0 {
             result += &format!(", {} FAULTS", progress.faults);

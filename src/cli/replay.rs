@@ -1,7 +1,6 @@
 //! `replay`: follow captures and game records.
 
-use std::io;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
@@ -10,8 +9,7 @@ use ggzbot_formats::text::Escaped;
 use super::saving::OutputFile;
 use super::{Failure, output, saving};
 use crate::catalog::Catalog;
-use crate::replay;
-use crate::replay::{Advice, Printer, ReplayError, Selection};
+use crate::replay::{self, Advice, Printer, Replay, ReplayError, Selection};
 
 const EXAMPLES: &str = "Examples:
   ggzbot replay captures/*.jsonl
@@ -67,7 +65,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         let file = path.display().to_string();
         let mut printer = Printer::new(&mut writer, &file, arguments.json, advice);
         printer.export = target.as_ref().map(|_| &mut exported as _);
-        match replay::follow(path, catalog, selection, printer) {
+        match replay::follow(path, Replay { catalog, selection, printer }) {
             Ok(()) => {}
             // The reader has left, as `head` does.
             Err(ReplayError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => break,

@@ -74,11 +74,8 @@ impl Outputs {
             [Some("--html").zip(self.html.as_deref()), Some("--csv").zip(self.table_path())];
         let named: Vec<_> = named.into_iter().flatten().collect();
         saving::check_apart(&named, used).map_err(Failure::Call)?;
-        self.page()
-            .iter()
-            .chain(&self.table())
-            .try_for_each(OutputFile::check)
-            .map_err(Failure::Call)
+        let mut files = self.page().into_iter().chain(self.table());
+        files.try_for_each(|file| file.check()).map_err(Failure::Call)
     }
 
     /// One output that fails does not cost the others.

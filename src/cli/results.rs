@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use anyhow::anyhow;
-use comfy_table::{CellAlignment, Table, presets};
 use ggzbot_formats::text::{Escaped, escaped_json};
 
 use super::run::{DEFAULT_CONFIG, results_beside};
 use super::{Failure, output};
+use crate::arena::render::aligned_table;
 use crate::catalog::Catalog;
 use crate::results::{Grid, Store};
 
@@ -63,18 +63,9 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         () if arguments.json => escaped_json(&summary),
         () if summary.bots.is_empty() => format!("No game has ended since {since}."),
         () => {
+            let table = |Grid { header, names, rows }| aligned_table(header, rows, names);
             let [bots, opponents] = [summary.by_bot(), summary.by_opponent(usize::MAX)].map(table);
             format!("Our bots' games since {since}\n\n{bots}\n\n{opponents}")
         }
     })
-}
-
-fn table(Grid { header, names, rows }: Grid) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
-    table
-        .column_iter_mut()
-        .skip(names)
-        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-    table.trim_fmt()
 }

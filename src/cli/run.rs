@@ -2,18 +2,21 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use bytesize::ByteSize;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 
+use super::failure::JobContext;
 use super::service::{Notice, Signal, Signals};
 use super::{Failure, output, reporter, runtime, serve, service};
 use crate::catalog::Catalog;
-use crate::daemon;
-use crate::daemon::config::{Address, Config, SHIPPED};
-use crate::daemon::{Command, RecordFolder, Roster, Settings, StateFile, StatusBoard, status};
+use crate::daemon::config::{Address, Bot, Config, SHIPPED};
+use crate::daemon::{
+    self, Command, RecordFolder, Roster, Settings, StateFile, StatusBoard, status,
+};
 use crate::external::check_program;
 use crate::results::{LastWeek, Store, Writer};
 use crate::runtime::pool::Pool;
@@ -105,9 +108,8 @@ impl<'a> ServerResolver<'a> {
     }
 
     pub(super) fn roster(&mut self, config: Config) -> anyhow::Result<Roster> {
-        for bot in
-            config.bots.iter().filter(|bot| config.server.is_none() && config.is_uninvited(bot))
-        {
+        let waits_in_vain = |bot: &&Bot| config.server.is_none() && config.is_uninvited(bot);
+        for bot in config.bots.iter().filter(waits_in_vain) {
             tracing::warn!("{}: no bot here keeps a seat for it, so it will wait", bot.name);
         }
         let Config { server, bots, shutdown_time, room_tables, .. } = config;
@@ -126,7 +128,7 @@ impl<'a> ServerResolver<'a> {
 }
 
 impl Arguments {
-    fn record_folder(&self) -> Result<Option<RecordFolder>, Failure> {
+    fn record_folder(&self) -> Result<Option<Arc<RecordFolder>>, Failure> {
         let open = |folder: &PathBuf| {
             let record_folder = RecordFolder::open(folder.clone(), self.record_limit.as_u64());
             record_folder.with_context(|| format!("cannot record in {}", folder.display()))
@@ -167,13 +169,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     service::allow_many_connections();
     let failures = runtime::block_on(async {
         let (signals, pool) = (Signals::listen()?, Pool::new());
-        let settings = Settings {
-            games,
-            record_folder,
-            state_file,
-            results,
-            ..Settings::new(pool.clone(), report)
-        };
+        let usual = Settings::new(pool.clone(), report);
+        let settings = Settings { games, record_folder, state_file, results, ..usual };
         let board = settings.board.clone();
         if let Some(address) = arguments.status {
             let listener = TcpListener::bind(address).await;
@@ -198,7 +195,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let failures = failures?;
     let stored = writer.map_or(Ok(()), Writer::finish);
     let written = lines.drain(is_stopping.then_some(output::DRAIN_TIMEOUT));
-    written.context("cannot write the results").map_err(Failure::Job)?;
+    written.or_fail("cannot write the results")?;
     stored.map_err(Failure::job)?;
     match failures {
         0 => Ok(()),
@@ -237,10 +234,8 @@ async fn forward_signals(
                     board.note_error("ggzbot", "the configuration was not reloaded; see the log");
                 });
                 service::notify(&Notice::Ready);
-                roster
-                    .inspect(|_| tracing::info!("the configuration is reloaded"))
-                    .ok()
-                    .map(Command::Reload)
+                let roster = roster.inspect(|_| tracing::info!("the configuration is reloaded"));
+                roster.ok().map(Command::Reload)
             }
             _ => None,
         };

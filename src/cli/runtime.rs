@@ -3,32 +3,29 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::Context;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tokio::runtime::Builder;
 
 use super::Failure;
+use super::failure::JobContext;
 use crate::runtime::pool::processors;
 
+type Done<T> = Result<T, Failure>;
+
 /// Runs `work` without waiting afterwards for strategies that are still thinking.
-pub(super) fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+pub(super) fn block_on<T>(work: impl Future<Output = Done<T>>) -> Done<T> {
     finish(Builder::new_multi_thread(), work)
 }
 
 /// The same, for a process of which many run at once.
 #[cfg(unix)]
-pub(super) fn block_on_this_thread<T>(
-    work: impl Future<Output = Result<T, Failure>>,
-) -> Result<T, Failure> {
+pub(super) fn block_on_this_thread<T>(work: impl Future<Output = Done<T>>) -> Done<T> {
     finish(Builder::new_current_thread(), work)
 }
 
-fn finish<T>(
-    mut builder: Builder,
-    work: impl Future<Output = Result<T, Failure>>,
-) -> Result<T, Failure> {
+fn finish<T>(mut builder: Builder, work: impl Future<Output = Done<T>>) -> Done<T> {
     let runtime = builder.enable_all().build();
-    let runtime = runtime.context("cannot start the runtime").map_err(Failure::Job)?;
+    let runtime = runtime.or_fail("cannot start the runtime")?;
     let done = runtime.block_on(work);
     runtime.shutdown_background();
     done
@@ -37,7 +34,7 @@ fn finish<T>(
 /// Threads for `--jobs`.
 pub(super) fn workers(jobs: Option<u16>) -> Result<rayon::ThreadPool, Failure> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(processors(), usize::from));
-    pool.build().context("cannot start the threads").map_err(Failure::Job)
+    pool.build().or_fail("cannot start the threads")
 }
 
 /// The first SIGINT or SIGTERM sets the flag, and a second ends the process at once.
@@ -54,7 +51,7 @@ pub(super) fn stop_on_any_signal() -> Result<Arc<AtomicBool>, Failure> {
     let hangup = [];
     for &signal in signal_hook::consts::TERM_SIGNALS.iter().chain(&hangup) {
         let registered = signal_hook::flag::register(signal, stop.clone());
-        registered.context("cannot listen for signals").map_err(Failure::Job)?;
+        registered.or_fail("cannot listen for signals")?;
     }
     Ok(stop)
 }
@@ -69,8 +66,7 @@ fn count_signals(has_had_one: bool) -> Result<Arc<AtomicBool>, Failure> {
     for signal in [SIGINT, SIGTERM] {
         (signal_hook::flag::register_conditional_shutdown(signal, 1, stop.clone()))
             .and_then(|_| signal_hook::flag::register(signal, stop.clone()))
-            .context("cannot listen for signals")
-            .map_err(Failure::Job)?;
+            .or_fail("cannot listen for signals")?;
     }
     Ok(stop)
 }
@@ -80,9 +76,9 @@ fn count_signals(has_had_one: bool) -> Result<Arc<AtomicBool>, Failure> {
 pub(super) fn interrupt() -> Result<impl Future<Output = ()>, Failure> {
     use tokio::signal::unix::{SignalKind, signal};
     stop_on_signals()?;
-    let listen = |kind| signal(kind).context("cannot listen for signals").map_err(Failure::Job);
-    let (mut interrupt, mut terminate) =
-        (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+    let listen = |kind| signal(kind).or_fail("cannot listen for signals");
+    let mut interrupt = listen(SignalKind::interrupt())?;
+    let mut terminate = listen(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

@@ -64,9 +64,8 @@ impl<'a> OutputFile<'a> {
     pub(super) fn replacing_text(self, is_earlier_output: fn(&str) -> bool) -> Self {
         self.replacing(Box::new(move |path| {
             let text = text_file::read(path, LARGEST_TEXT).ok();
-            text.filter(|text| is_earlier_output(text.trim()))
-                .map(drop)
-                .ok_or_else(|| describe(path))
+            let is_known = text.is_some_and(|text| is_earlier_output(text.trim()));
+            if is_known { Ok(()) } else { Err(describe(path)) }
         }))
     }
 
@@ -100,9 +99,8 @@ impl<'a> OutputFile<'a> {
     pub(super) fn write(&self, bytes: &[u8]) -> anyhow::Result<()> {
         if is_stream(self.path) {
             let stream = OpenOptions::new().append(true).open(self.path);
-            return stream
-                .and_then(|mut stream| stream.write_all(bytes))
-                .with_context(|| self.cannot_write());
+            let written = stream.and_then(|mut stream| stream.write_all(bytes));
+            return written.with_context(|| self.cannot_write());
         }
         let replace = |path| whole_file::replace_with(self.options.clone(), path, bytes);
         let Err(refusal) = self.check_free() else {

@@ -23,21 +23,19 @@ pub(super) use unix::{Signals, allow_many_connections, heartbeat, notify};
 
 #[cfg(unix)]
 mod unix {
-    use anyhow::Context;
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     use sd_notify::NotifyState;
     use tokio::signal::unix;
     use tokio::signal::unix::SignalKind;
 
     use super::*;
+    use crate::cli::failure::JobContext;
 
     pub(in crate::cli) struct Signals([unix::Signal; 3]);
 
     impl Signals {
         pub(in crate::cli) fn listen() -> Result<Self, Failure> {
-            let listen = |kind| {
-                unix::signal(kind).context("cannot listen for signals").map_err(Failure::Job)
-            };
+            let listen = |kind| unix::signal(kind).or_fail("cannot listen for signals");
             let [interrupt, terminate, hangup] =
                 [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()]
                     .map(listen);
@@ -59,10 +57,10 @@ mod unix {
     pub(in crate::cli) fn notify(notice: &Notice<'_>) {
         let states = match *notice {
             Notice::Ready => vec![NotifyState::Ready],
-            Notice::Reloading => [NotifyState::Reloading]
-                .into_iter()
-                .chain(NotifyState::monotonic_usec_now())
-                .collect(),
+            Notice::Reloading => {
+                let time = NotifyState::monotonic_usec_now();
+                [NotifyState::Reloading].into_iter().chain(time).collect()
+            }
             Notice::Stopping => vec![NotifyState::Stopping],
             Notice::Alive(status) => vec![NotifyState::Watchdog, NotifyState::Status(status)],
         };

@@ -59,6 +59,8 @@ pub(super) struct Arguments {
     json: bool,
 }
 
+type NamedTask = (String, Task);
+
 #[derive(Serialize)]
 struct Answer<'a> {
     id: &'a str,
@@ -69,7 +71,7 @@ struct Answer<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let game = catalog.game(&arguments.game).map_err(Failure::call)?;
+    let game = catalog.game(&arguments.game)?;
     let solver = game.tools().solver.as_ref();
     let solver = solver.ok_or_else(|| Failure::Call(anyhow!("{} has no solver", game.name())))?;
     let Arguments { bridge, outcome, .. } = *arguments;
@@ -94,9 +96,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
                 refused += 1;
                 if refused <= MOST_ERRORS_SHOWN {
                     let id = id.map(|id| format!(", id {id:.40}")).unwrap_or_default();
-                    output::print_error(Escaped(format_args!(
-                        "{file}: row {row} (line {line}{id}): {problem}"
-                    )));
+                    let message = format!("{file}: row {row} (line {line}{id}): {problem}");
+                    output::print_error(Escaped(message));
                 }
             }
         }
@@ -109,11 +110,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     }
 }
 
-fn show_answers(
-    tasks: &[(String, Task)],
-    title: &str,
-    arguments: &Arguments,
-) -> Result<(), Failure> {
+fn show_answers(tasks: &[NamedTask], title: &str, arguments: &Arguments) -> Result<(), Failure> {
     let width = tasks.iter().map(|(id, _)| id.chars().count()).fold(2, usize::max).min(40);
     let row = |[id, value, best, nodes, time]: [&str; 5]| {
         format!("{id:<width$}  {value:>0$}  {best:<4}  {nodes:>10}  {time:>9}", title.len())
@@ -134,7 +131,7 @@ fn show_answers(
 
 /// Shows each answer as soon as those before it are shown. Stops when `show` returns false.
 fn solve_in_order(
-    tasks: &[(String, Task)],
+    tasks: &[NamedTask],
     jobs: Option<u16>,
     mut show: impl FnMut(&str, Solved, Duration) -> Result<bool, Failure>,
 ) -> Result<(), Failure> {

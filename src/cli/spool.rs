@@ -1,7 +1,6 @@
 //! Writes lines from a thread of their own, so that a reader who pauses holds nothing else up.
 
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};

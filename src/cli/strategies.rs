@@ -24,7 +24,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let games = match &arguments.game {
-        Some(name) => vec![catalog.game(name).map_err(Failure::call)?],
+        Some(name) => vec![catalog.game(name)?],
         None => catalog.games().collect(),
     };
     for game in games {
@@ -32,9 +32,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             catalog.match_game(game.name()).and_then(|game| game.lineup(&[], &RuleMap::new()));
         let rules = rules.map_err(Failure::job)?.rules;
         if arguments.json {
-            output::print_line(
-                json!({ "game": game.name(), "strategies": game.strategies(), "rules": rules, "models": game.tools().trainers }),
-            )?;
+            let (name, strategies, models) =
+                (game.name(), game.strategies(), &game.tools().trainers);
+            let all =
+                json!({ "game": name, "strategies": strategies, "rules": rules, "models": models });
+            output::print_line(all)?;
         } else {
             output::print_line(describe(game, &rules))?;
         }

@@ -7,11 +7,11 @@ use ggzbot_ai::model;
 use ggzbot_ai::training::{TrainContext, TrainingProgress, prepare};
 use ggzbot_core::{Seed, split_spec};
 use ggzbot_formats::text::{Escaped, escaped_json, join};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::saving::OutputFile;
-use super::{Failure, output, runtime, saving};
+use super::{Failure, output, progress, runtime, saving};
 use crate::catalog::{Catalog, GameInfo};
 use crate::chart::curves::{Curves, is_curves};
 
@@ -54,7 +54,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
     let Arguments { out, seed, .. } = arguments;
-    let game = catalog.game(&arguments.game).map_err(Failure::call)?;
+    let game = catalog.game(&arguments.game)?;
     let (job, in_full) =
         prepare(&game.tools().trainers, &arguments.model).map_err(Failure::call)?;
     let beside =
@@ -82,25 +82,21 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         job(&mut TrainContext { seed, command: &command, report, diagrams })
     });
     meter.bar.finish_and_clear();
-    let written = model_file.write(&bytes);
-    written
-        .and(plot_file.write(curves.svg(&command, &diagrams).as_bytes()))
-        .map_err(Failure::Job)?;
+    let chart = curves.svg(&command, &diagrams);
+    model_file.write(&bytes).and(plot_file.write(chart.as_bytes())).map_err(Failure::Job)?;
 
     let (out, plot, seconds) = (out.display(), plot.display(), start.elapsed().as_secs_f64());
     if arguments.json {
         let held_out: serde_json::Map<_, _> =
-            curves.last().map(|(measure, value)| (measure.key.into(), value.into())).collect();
+            curves.last().map(|(metric, value)| (metric.key.into(), value.into())).collect();
         return output::print_line(escaped_json(&json!({
             "game": game.name(), "model": in_full, "seed": seed, "seconds": seconds,
             "out": out.to_string(), "plot": plot.to_string(), "bytes": bytes.len(),
             "held_out": held_out,
         })));
     }
-    output::print_line(format_args!(
-        "On held-out data, after {seconds:.1} s:\n{}",
-        curves.summary()
-    ))?;
+    let summary = curves.summary();
+    output::print_line(format_args!("On held-out data, after {seconds:.1} s:\n{summary}"))?;
     let shown = if diagrams.is_empty() { "learning curve" } else { "charts" };
     output::print_line(Escaped(format_args!("The model is in {out}, and its {shown} in {plot}.")))
 }
@@ -129,14 +125,8 @@ struct ProgressMeter {
 
 impl ProgressMeter {
     fn new() -> Self {
-        let style =
-            ProgressStyle::with_template("{wide_bar} {pos}/{len} {prefix}, {eta} left\n{wide_msg}");
-        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self {
-            bar: ProgressBar::new(1).with_style(style),
-            logged: Instant::now(),
-            readings: String::new(),
-        }
+        let bar = progress::bar(1, "{wide_bar} {pos}/{len} {prefix}, {eta} left\n{wide_msg}");
+        Self { bar, logged: Instant::now(), readings: String::new() }
     }
 
     fn show(&mut self, &TrainingProgress { counting, done, due, ref readings }: &TrainingProgress) {

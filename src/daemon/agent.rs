@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ggzbot_core::{Seed, Verdict};
+use ggzbot_core::Verdict;
 use tokio::sync::watch;
 
 use super::config::{Address, Bot};
@@ -51,13 +51,13 @@ pub(super) struct Agent {
 
 impl Agent {
     pub(super) fn new(bot: Bot, address: Address, room_tables: usize, shared: Arc<Shared>) -> Self {
-        let run_state = RunState { chosen_table: bot.first_table, ..RunState::default() };
+        let state = RunState { chosen_table: bot.first_table, ..RunState::default() };
         Self {
             bot: Arc::new(bot),
             address,
             room_tables,
             shared,
-            run_state: watch::Sender::new(run_state),
+            run_state: watch::Sender::new(state),
         }
     }
 
@@ -69,7 +69,7 @@ impl Agent {
     pub(super) fn report(&self, kind: EventKind) {
         let event = Event { kind, bot: self.bot.name.clone(), game: self.bot.game };
         self.shared.board.note(&event);
-        (self.shared.report)(event);
+        (self.shared.settings.report)(event);
     }
 
     /// Only a person is told.
@@ -81,15 +81,12 @@ impl Agent {
 
     /// Keeps the result of its game. One that is abandoned has no verdict.
     pub(super) fn record(&self, verdict: Option<Verdict>, points: i32) {
-        let (Some(results), Some(seat_claim)) = (&self.shared.results, self.seat_claim()) else {
-            return;
-        };
+        let Some(results) = &self.shared.settings.results else { return };
+        let Some(claim) = self.seat_claim() else { return };
         let is_program =
             |name: &String| name.starts_with(SERVER_BOT) || self.shared.board.has_bot(name);
-        let opponents = seat_claim
-            .others
-            .iter()
-            .filter(|(seat, _)| !self.bot.wire.are_partners(**seat, seat_claim.seat));
+        let is_partner = |seat| self.bot.wire.are_partners(seat, claim.seat);
+        let opponents = claim.others.iter().filter(|(seat, _)| !is_partner(**seat));
         results.send(Played {
             bot: self.bot.configured_name().to_owned(),
             game: self.bot.game,
@@ -98,7 +95,7 @@ impl Agent {
                 None => self.bot.public_strategy().to_owned(),
             },
             opponents: opponents.map(|(_, name)| name.clone()).collect(),
-            has_people: !seat_claim.others.values().all(is_program),
+            has_people: !claim.others.values().all(is_program),
             verdict,
             points,
         });
@@ -106,33 +103,24 @@ impl Agent {
 
     /// Says that its game will not be finished, if it is in one.
     pub(super) fn abandon_game(&self, reason: impl ToString) {
-        if let Some(seat_claim) = self.seat_claim().filter(|_| self.is_in_game()) {
+        if let Some(claim) = self.seat_claim().filter(|_| self.is_in_game()) {
             self.record(None, 0);
-            self.report(EventKind::GameAbandoned {
-                seat: seat_claim.seat,
-                reason: reason.to_string(),
-            });
+            self.report(EventKind::GameAbandoned { seat: claim.seat, reason: reason.to_string() });
         }
         self.set_in_game(false);
     }
 
     pub(super) fn report_retry(&self, error: &BotError, pause: Duration) {
-        self.report(EventKind::Retrying {
-            reason: error.to_string(),
-            seconds: pause.as_secs_f64(),
-        });
-    }
-
-    pub(super) fn draw_seed(&self) -> Seed {
-        self.shared.draw_seed()
+        let (reason, seconds) = (error.to_string(), pause.as_secs_f64());
+        self.report(EventKind::Retrying { reason, seconds });
     }
 
     pub(super) fn seat_claim(&self) -> Option<SeatClaim> {
         self.shared.board.seat_claim(&self.bot.name)
     }
 
-    pub(super) fn hold_seat_claim(&self, seat_claim: SeatClaim) {
-        self.shared.board.set_seat_claim(&self.bot.name, Some(seat_claim));
+    pub(super) fn hold_seat_claim(&self, claim: SeatClaim) {
+        self.shared.board.set_seat_claim(&self.bot.name, Some(claim));
     }
 
     pub(super) fn drop_seat_claim(&self) {
@@ -144,9 +132,8 @@ impl Agent {
         self.shared.board.set_activity(&self.bot.name, activity);
     }
 
-    pub(super) fn raise_stop_level(&self, stop_level: StopLevel) {
-        self.run_state
-            .send_modify(|run_state| run_state.stop_level = run_state.stop_level.max(stop_level));
+    pub(super) fn raise_stop_level(&self, level: StopLevel) {
+        self.run_state.send_modify(|state| state.stop_level = state.stop_level.max(level));
     }
 
     pub(super) fn is_to_stop(&self) -> bool {
@@ -158,7 +145,7 @@ impl Agent {
     }
 
     pub(super) fn set_in_game(&self, is_in_game: bool) {
-        self.run_state.send_modify(|run_state| run_state.is_in_game = is_in_game);
+        self.run_state.send_modify(|state| state.is_in_game = is_in_game);
     }
 
     pub(super) fn level(&self) -> Option<Level> {
@@ -166,7 +153,7 @@ impl Agent {
     }
 
     pub(super) fn set_level(&self, level: Option<Level>) {
-        self.run_state.send_modify(|run_state| run_state.level = level);
+        self.run_state.send_modify(|state| state.level = level);
     }
 
     pub(super) fn chosen_table(&self) -> Option<u32> {
@@ -174,12 +161,12 @@ impl Agent {
     }
 
     pub(super) fn forget_chosen_table(&self) {
-        self.run_state.send_modify(|run_state| run_state.chosen_table = None);
+        self.run_state.send_modify(|state| state.chosen_table = None);
     }
 
     /// A room goes only once it is empty, so a running game can be finished.
     pub(super) fn note_room_closed(&self) {
-        self.run_state.send_modify(|run_state| run_state.is_room_closed = true);
+        self.run_state.send_modify(|state| state.is_room_closed = true);
         self.raise_stop_level(StopLevel::Finish);
     }
 }

@@ -53,6 +53,11 @@ pub(super) fn filling_hint(agent: &Agent, lobby: &Lobby) -> Option<String> {
     can_fill.then(|| format!(" Say \"{}: stand in\" to give the empty seats to bots.", bot.name))
 }
 
+/// The first of our bots at the table that talks.
+fn speaker<'a>(agent: &Agent, lobby: &'a Lobby) -> Option<&'a str> {
+    lobby.players().find(|player| agent.shared.board.chats(player))
+}
+
 fn line(kind: &str, to: Option<&str>, text: &str) -> Request {
     Request::Chat { kind: kind.into(), to: to.map(str::to_owned), text: format!("{MARK} {text}") }
 }
@@ -77,39 +82,32 @@ impl ChatPolicy {
 
     /// A line for the people at the bot's table. Of several of our bots, the first says it.
     pub(super) fn announce(&mut self, agent: &Agent, lobby: &Lobby, text: &str) -> Option<Request> {
-        let mut players = lobby.seats().filter_map(Occupant::player);
-        let speaker = players.find(|player| agent.shared.board.chats(player))?;
+        let speaker = speaker(agent, lobby)?;
         self.tell(agent, lobby, text).filter(|_| speaker.eq_ignore_ascii_case(&agent.bot.name))
     }
 
     /// A line for those people about the bot itself.
     pub(super) fn tell(&mut self, agent: &Agent, lobby: &Lobby, text: &str) -> Option<Request> {
-        let is_heard = lobby
-            .seats()
-            .filter_map(Occupant::player)
-            .any(|player| is_person(agent, lobby, player));
-        (agent.bot.chats && is_heard && self.announcements.try_take(1))
-            .then(|| line("table", None, text))
+        let is_heard = lobby.players().any(|player| is_person(agent, lobby, player));
+        let may_speak = agent.bot.chats && is_heard && self.announcements.try_take(1);
+        may_speak.then(|| line("table", None, text))
     }
 
     /// Greets each person at the bot's table once, and again after a game that was given up.
     pub(super) fn greet(&mut self, agent: &Agent, lobby: &Lobby) -> Vec<Request> {
         self.invitation.take_if(|_| lobby.table.is_some());
-        let players = || lobby.seats().filter_map(Occupant::player);
         let (name, game) = (&agent.bot.name, agent.bot.game);
-        if players().find(|player| agent.shared.board.chats(player)) != Some(name) {
+        if speaker(agent, lobby) != Some(name) {
             return Vec::new();
         }
-        let people = players()
-            .filter(|player| is_person(agent, lobby, player) && check_name(player).is_ok());
+        let is_greeted = |name: &&str| is_person(agent, lobby, name) && check_name(name).is_ok();
         let mut lines = Vec::new();
         let (mut new, mut preferences) = (Vec::new(), agent.shared.preferences());
-        for person in people {
+        for person in lobby.players().filter(is_greeted) {
             if preferences.lost_games.take(person, game).is_some() {
                 self.remember(&[person]);
-                lines.push(format!(
-                    "{person}, the game that you left was given up. This is a new one."
-                ));
+                let news = "the game that you left was given up. This is a new one.";
+                lines.push(format!("{person}, {news}"));
             } else if !self.greeted.iter().any(|known| known == person) {
                 new.push(person);
             }

@@ -60,7 +60,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_commands_to_the_bot_are_topics() {
+    fn only_commands_to_the_bot_are_heard() {
         let heard = |text| parse_command(text, "ada", false);
         assert_eq!(heard("Ada, who are you?"), Some(ChatCommand::Who));
         assert_eq!(heard(" @ada  come and play"), Some(ChatCommand::Play));
@@ -68,15 +68,8 @@ mod tests {
         assert_eq!(heard("ada: Easier, please!"), Some(ChatCommand::Level(Change::Easier)));
         assert_eq!(heard("ada: play hard"), Some(ChatCommand::Level(Change::To(Level::Best))));
         assert_eq!(heard("ada: stand-in for bob"), Some(ChatCommand::StandIn));
-        for text in [
-            "help",
-            "adam: help",
-            "ada, nice play",
-            "ada: hard luck",
-            "I told ada: help",
-            "ada",
-            "",
-        ] {
+        let talk = ["adam: help", "ada, nice play", "ada: hard luck", "I told ada: help"];
+        for text in ["help", "ada", ""].into_iter().chain(talk) {
             assert_eq!(heard(text), None, "{text}");
         }
         assert_eq!(parse_command("hello?", "ada", true), Some(ChatCommand::Help));

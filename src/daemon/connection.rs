@@ -32,7 +32,8 @@ impl Connection {
         purpose: Purpose,
         recorder: Option<Recorder>,
     ) -> Result<Self, BotError> {
-        let link = tokio::time::timeout(CONNECT_TIME, (agent.shared.dial)(&agent.address)).await;
+        let link =
+            tokio::time::timeout(CONNECT_TIME, (agent.shared.settings.dial)(&agent.address)).await;
         let link = (link.unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into())))
             .map_err(|cause| BotError::Unreachable { address: agent.address.clone(), cause })?;
         let connection = Self { link, purpose, recorder, redactors: Default::default() };

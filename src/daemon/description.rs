@@ -37,10 +37,8 @@ impl<'a> Description<'a> {
     }
 
     pub(super) fn seat_of(&self, name: &str) -> Option<u32> {
-        self.players
-            .iter()
-            .find(|(_, player)| player.eq_ignore_ascii_case(name))
-            .map(|(&seat, _)| seat)
+        let found = self.players.iter().find(|(_, player)| player.eq_ignore_ascii_case(name));
+        found.map(|(&seat, _)| seat)
     }
 }
 

@@ -1,11 +1,11 @@
 //! What goes wrong for a bot, in the operator's terms.
 
-use std::io;
+use std::io::{self, ErrorKind};
 
 use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::WireError;
-use tokio_rustls::rustls;
 use tokio_rustls::rustls::CertificateError;
+use tokio_rustls::rustls::Error::InvalidCertificate;
 
 use super::config::Address;
 use crate::runtime::tls;
@@ -49,7 +49,7 @@ impl BotError {
 
     pub(super) fn is_bad_certificate(&self) -> bool {
         let Self::Unreachable { cause, .. } = self else { return false };
-        matches!(tls::cause(cause), Some(rustls::Error::InvalidCertificate(_)))
+        matches!(tls::cause(cause), Some(InvalidCertificate(_)))
     }
 
     /// Whether trying again cannot help.
@@ -75,27 +75,21 @@ impl BotError {
 }
 
 fn reachability(cause: &io::Error) -> String {
-    match tls::cause(cause) {
-        Some(rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer)) => {
-            return "its certificate is not signed by an authority that is trusted here; \
-                    `ca_file` adds one"
-                .to_owned();
+    let text = match (tls::cause(cause), cause.kind()) {
+        (Some(InvalidCertificate(CertificateError::UnknownIssuer)), _) => {
+            "its certificate is not signed by an authority that is trusted here; `ca_file` adds one"
         }
-        Some(rustls::Error::InvalidCertificate(problem)) => {
-            return format!("its certificate is refused: {}", Escaped(problem));
+        (Some(InvalidCertificate(why)), _) => {
+            &format!("its certificate is refused: {}", Escaped(why))
         }
-        Some(other) => return format!("TLS fails ({other}); does a TLS proxy listen there?"),
-        None => {}
-    }
-    match cause.kind() {
-        io::ErrorKind::ConnectionRefused => {
-            "the connection was refused; is a server running there, on that port?".to_owned()
+        (Some(other), _) => &format!("TLS fails ({other}); does a TLS proxy listen there?"),
+        (_, ErrorKind::ConnectionRefused) => {
+            "the connection was refused; is a server running there, on that port?"
         }
-        io::ErrorKind::TimedOut => {
-            "it does not answer; check the address and any firewall".to_owned()
-        }
-        _ => format!("{cause}; check `server` in the configuration"),
-    }
+        (_, ErrorKind::TimedOut) => "it does not answer; check the address and any firewall",
+        _ => &format!("{cause}; check `server` in the configuration"),
+    };
+    text.to_owned()
 }
 
 fn meaning(action: &str, code: &str) -> &'static str {

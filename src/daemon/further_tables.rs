@@ -38,6 +38,10 @@ impl FurtherTables {
         self.failures.insert(key(name), Instant::now());
     }
 
+    fn has_just_failed(&self, name: &str) -> bool {
+        self.failures.get(name).is_some_and(|time| time.elapsed() < AFTER_FAILURE)
+    }
+
     /// `first` is the demand at the host's own table.
     pub(super) fn steps(
         &mut self,
@@ -61,14 +65,7 @@ impl FurtherTables {
                         steps.push(Step::Close(name));
                     }
                 }
-                Login::Unused
-                    if self
-                        .failures
-                        .get(&name)
-                        .is_none_or(|time| time.elapsed() >= AFTER_FAILURE) =>
-                {
-                    unused = unused.or(Some(number));
-                }
+                Login::Unused if !self.has_just_failed(&name) => unused = unused.or(Some(number)),
                 Login::Unused | Login::Taken => {}
             }
         }

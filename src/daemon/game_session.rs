@@ -44,11 +44,10 @@ pub(super) struct GameSession {
 impl GameSession {
     pub(super) fn new(agent: Agent) -> Self {
         agent.set_level(None);
-        let (player, jobs) = ((agent.bot.player_factory)(agent.draw_seed()), VecDeque::new());
         Self {
+            player: (agent.bot.player_factory)(agent.shared.draw_seed()),
             agent,
-            player,
-            jobs,
+            jobs: VecDeque::new(),
             running: None,
             is_wanted: false,
             is_invited: false,
@@ -116,7 +115,7 @@ impl GameSession {
         let awaits_guest = lobby.seats().any(|seat| matches!(seat, Occupant::Reserved(_)));
         if self.is_invited && !awaits_guest && !self.agent.is_to_stop() {
             self.is_invited = false;
-            self.player.accept();
+            self.player.stream().accept();
         }
     }
 
@@ -129,7 +128,7 @@ impl GameSession {
         if self.running.is_some() {
             return;
         }
-        let (pool, limit) = (self.agent.shared.pool.clone(), self.agent.bot.move_time);
+        let (pool, limit) = (self.agent.shared.settings.pool.clone(), self.agent.bot.move_time);
         self.running = match self.jobs.pop_front() {
             None => None,
             Some(Work::Learn(job)) => Some(Box::pin(async move {

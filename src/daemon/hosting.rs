@@ -36,10 +36,8 @@ pub(super) fn is_unsettled(table: &KnownTable) -> bool {
 }
 
 fn stand_in_time(table: &KnownTable, seat: u32) -> Instant {
-    table
-        .vacated
-        .get(&seat)
-        .map_or_else(Instant::now, |vacancy| (vacancy.since + STAND_IN_DELAY).into())
+    let vacancy = table.vacated.get(&seat);
+    vacancy.map_or_else(Instant::now, |vacancy| (vacancy.since + STAND_IN_DELAY).into())
 }
 
 fn update(lobby: &Lobby, action: &str, change: TableInfo) -> Request {
@@ -80,10 +78,8 @@ impl Hosting {
         match last.map(|time| time.saturating_duration_since(Instant::now()).as_secs()) {
             None => "No seat is empty.".to_owned(),
             Some(0) => "A bot takes each empty seat.".to_owned(),
-            Some(seconds) => {
-                format!(
-                    "A bot stands in after {seconds} seconds, unless the player is back by then."
-                )
+            Some(wait) => {
+                format!("A bot stands in after {wait} seconds, unless the player is back by then.")
             }
         }
     }
@@ -98,16 +94,16 @@ impl Hosting {
         bot: &Bot,
         lobby: &Lobby,
         is_in_game: bool,
-        level_request: Option<LevelRequest>,
+        request: Option<LevelRequest>,
     ) -> Vec<Request> {
         let Some(table) = lobby.own_table() else { return Vec::new() };
         let (mut seats, mut requests) = (self.due_stand_ins(table), Vec::new());
         if is_owner(bot, table) {
             if !stock::is_stock(lobby) {
-                seats.extend(self.changed_levels(bot, table, level_request));
+                seats.extend(self.changed_levels(bot, table, request));
             }
-            requests
-                .extend(self.new_description(table, is_in_game).map(|text| describe(lobby, text)));
+            let description = self.new_description(table, is_in_game);
+            requests.extend(description.map(|text| describe(lobby, text)));
         }
         let seated = |seat| TableInfo { seats: vec![seat], ..TableInfo::default() };
         requests.extend(seats.into_iter().map(|seat| update(lobby, "seat", seated(seat))));
@@ -128,12 +124,11 @@ impl Hosting {
         &mut self,
         bot: &Bot,
         table: &KnownTable,
-        level_request: Option<LevelRequest>,
+        request: Option<LevelRequest>,
     ) -> Vec<(u32, Occupant)> {
         let mut changes = Vec::new();
         for (seat, planned) in (0..).zip(bot.plan.seats()) {
-            let level = level_request
-                .filter(|level_request| !bot.wire.are_partners(seat, level_request.seat));
+            let level = request.filter(|request| !bot.wire.are_partners(seat, request.seat));
             let wanted = level
                 .map_or(planned.clone(), |request| Occupant::Bot(request.level.bot_name().into()));
             // ggzd goes on showing the name that a bot had at the launch.

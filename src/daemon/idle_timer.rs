@@ -5,21 +5,18 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::config::{Bot, DEFAULT_IDLE_TIME, Plan};
+use super::leave_reason::LeaveReason;
 use super::occupancy::Occupancy;
 
 /// News of the seats and of the game come on two connections, and either can overtake the other.
 const SETTLING_TIME: Duration = Duration::from_secs(1);
 
-#[derive(Debug, PartialEq, Eq)]
 pub(super) enum Decision {
     /// With when to look again.
     Wait(Option<Instant>),
     /// Ask whether anyone is still there.
     Ask,
-    Deserted,
-    Idle,
-    /// A person is there, and has not answered.
-    Unanswered,
+    Leave(LeaveReason),
 }
 
 pub(super) struct IdleTimer {
@@ -51,27 +48,23 @@ impl IdleTimer {
         (self.last_activity, self.has_asked) = (Instant::now(), false);
     }
 
-    pub(super) fn decide(
-        &mut self,
-        bot: &Bot,
-        occupancy: &Occupancy,
-        is_in_game: bool,
-    ) -> Decision {
+    pub(super) fn decide(&mut self, bot: &Bot, occupancy: &Occupancy, in_game: bool) -> Decision {
+        use Decision::Leave;
+        use LeaveReason::{Deserted, GivenUp, Idle, Unanswered};
         let now = Instant::now();
         let since = self.deserted_since.unwrap_or(now);
-        self.deserted_since = is_deserted(bot, occupancy, is_in_game).then_some(since);
+        self.deserted_since = is_deserted(bot, occupancy, in_game).then_some(since);
         // Even one who may wait for ever does not wait alone at somebody else's table.
         let is_left_alone =
             occupancy.has_vacancy && !occupancy.has_our_host && occupancy.people.is_empty();
         let idle_time = bot.idle_time.or(is_left_alone.then_some(DEFAULT_IDLE_TIME));
         let idle = idle_time.map(|time| self.last_activity + time);
         let (time, decision) = match self.deserted_since {
-            Some(since) => (Some(since + SETTLING_TIME), Decision::Deserted),
-            None if occupancy.people.is_empty() => (idle, Decision::Idle),
+            Some(since) if occupancy.is_given_up => (Some(since + SETTLING_TIME), Leave(GivenUp)),
+            Some(since) => (Some(since + SETTLING_TIME), Leave(Deserted)),
+            None if occupancy.people.is_empty() => (idle, Leave(Idle)),
             None if !self.has_asked => (idle, Decision::Ask),
-            None => {
-                (idle.zip(bot.break_time).map(|(idle, more)| idle + more), Decision::Unanswered)
-            }
+            None => (idle.zip(bot.break_time).map(|(idle, more)| idle + more), Leave(Unanswered)),
         };
         if time.is_none_or(|time| now < time) {
             return Decision::Wait(time);

@@ -65,14 +65,14 @@ impl Agent {
     /// Ends only by a stop, with its last game, or at an error that will not pass. A game that
     /// it has not finished keeps its seat claim, for the next start.
     pub(super) async fn run(&self) -> Result<(), BotError> {
-        self.set_in_game(self.seat_claim().is_some_and(|seat_claim| seat_claim.in_game));
+        self.set_in_game(self.seat_claim().is_some_and(|claim| claim.in_game));
         self.reconnect_until_done().await?;
         if self.run_state.borrow().is_room_closed { Err(BotError::RoomClosed) } else { Ok(()) }
     }
 
     async fn reconnect_until_done(&self) -> Result<(), BotError> {
-        let mut games_left = self.shared.games.unwrap_or(u64::MAX);
-        let (mut backoff, mut down_since) = (Backoff::new(self.draw_seed()), None);
+        let mut games_left = self.shared.settings.games.unwrap_or(u64::MAX);
+        let (mut backoff, mut down_since) = (Backoff::new(self.shared.draw_seed()), None);
         let (mut has_connected, mut kick_time) = (false, KICK_TIME);
         loop {
             let error = match self.unless_stopped(self.connect()).await {
@@ -80,8 +80,7 @@ impl Agent {
                 Some(Err(error)) => error,
                 Some(Ok(session)) => {
                     let arrival = Instant::now();
-                    let outcome =
-                        self.play_session(ServerSession::new(session), &mut games_left).await;
+                    let outcome = self.play(session, &mut games_left).await;
                     has_connected = true;
                     if arrival.elapsed() >= STABLE_SESSION {
                         backoff.reset();
@@ -113,11 +112,8 @@ impl Agent {
         }
     }
 
-    async fn play_session(
-        &self,
-        mut server_session: ServerSession,
-        games_left: &mut u64,
-    ) -> Result<(), BotError> {
+    async fn play(&self, session: ControlSession, games_left: &mut u64) -> Result<(), BotError> {
+        let mut server_session = ServerSession::new(session);
         let outcome = self.unless_stopped(server_session.play(games_left)).await;
         if outcome.is_none() && !self.is_in_game() || *games_left == 0 {
             self.drop_seat_claim();
@@ -140,7 +136,7 @@ impl Agent {
         let is_further_host = self.bot.further_table_of.is_some();
         match error {
             BotError::Kicked { .. } => {
-                self.bot.is_person() || is_further_host || self.shared.games.is_some()
+                self.bot.is_person() || is_further_host || self.shared.settings.games.is_some()
             }
             // A certificate that has been good may have run out, and will be renewed.
             _ if error.is_bad_certificate() => !has_connected,

@@ -82,7 +82,7 @@ pub(crate) async fn list_tables(
 ) -> Result<Vec<String>, BotError> {
     let agent = Agent::new(person, address, 0, Arc::new(Shared::new(settings)));
     let mut session = agent.connect().await?;
-    let lines = user::table_list(session.lobby.tables.iter().map(|(&id, table)| (id, table)));
+    let lines = user::table_list(&session.lobby.tables);
     session.log_out().await;
     Ok(lines)
 }

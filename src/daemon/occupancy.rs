@@ -3,7 +3,6 @@
 use ggzbot_ggz::control::{Lobby, Occupant, Status};
 
 use super::agent::Agent;
-use super::config::Plan;
 use super::description::is_given_up;
 use super::people::is_person;
 
@@ -28,9 +27,8 @@ pub(super) struct Occupancy {
 impl Occupancy {
     pub(super) fn of(agent: &Agent, lobby: &Lobby) -> Self {
         let Some(table) = lobby.own_table() else { return Self::default() };
-        let (board, seat_claim) = (&agent.shared.board, agent.seat_claim());
-        let is_expected =
-            |seat| seat_claim.as_ref().is_some_and(|seat_claim| board.expects(seat_claim, seat));
+        let (board, claim) = (&agent.shared.board, agent.seat_claim());
+        let is_expected = |seat| claim.as_ref().is_some_and(|claim| board.expects(claim, seat));
         let vacancies: Vec<_> =
             table.vacated.iter().filter(|(seat, _)| !is_expected(**seat)).collect();
         let people = table.players().filter(|(_, name)| is_person(agent, lobby, name));
@@ -41,19 +39,15 @@ impl Occupancy {
             // A seat that was left is open, and only a new table keeps it for its guest again.
             other => other == Some(planned) || is_expected(seat),
         };
+        let is_ours = |player: Option<&str>| player.is_some_and(|name| board.has_bot(name));
+        let lost_bots = vacancies.iter().filter(|(_, vacancy)| is_ours(vacancy.player.as_deref()));
         Self {
             people: people.map(|(seat, name)| (seat, name.to_owned())).collect(),
             is_empty: table.players().next().is_none(),
             has_open_seat: table.has_open_seat(),
             has_vacancy: !vacancies.is_empty(),
-            lost_bots: (vacancies.iter())
-                .filter(|(_, vacancy)| {
-                    vacancy.player.as_deref().is_some_and(|name| board.has_bot(name))
-                })
-                .map(|(seat, _)| **seat)
-                .collect(),
-            has_our_host: (table.players())
-                .any(|(_, name)| matches!(board.plan_of(name), Some(Plan::Host(_)))),
+            lost_bots: lost_bots.map(|(seat, _)| **seat).collect(),
+            has_our_host: lobby.players().any(|name| board.has_host(name)),
             is_given_up: is_given_up(&table.description),
             needs_new_table: table.status != Some(Status::Waiting)
                 || !(0..).zip(agent.bot.plan.seats()).all(is_as_planned),

@@ -1,17 +1,19 @@
 //! Writes a capture of one session on a server.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io;
-use std::io::{Seek, Write};
+use std::fs::{File, Metadata};
+use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Instant, SystemTime};
 
 use bytesize::ByteSize;
+use ggzbot_formats::text::to_json;
 use ggzbot_formats::whole_file;
 use ggzbot_ggz::capture::{ConnectionEvent, Entry, Header, VERSION};
+
+use crate::lock::lock;
 
 /// What a file counts beside its bytes, so that many short ones fill the folder too.
 const FILE_COST: u64 = 4096;
@@ -27,16 +29,14 @@ pub(crate) struct RecordFolder {
 
 impl RecordFolder {
     /// The captures that are there already count towards `limit`.
-    pub(crate) fn open(folder: PathBuf, limit: u64) -> io::Result<Self> {
+    pub(crate) fn open(folder: PathBuf, limit: u64) -> io::Result<Arc<Self>> {
         std::fs::create_dir_all(&folder)?;
         let files = std::fs::read_dir(&folder)?.flatten();
         let captures =
             files.filter(|entry| entry.path().extension().is_some_and(|end| end == "jsonl"));
-        let used: u64 = captures
-            .flat_map(|entry| entry.metadata())
-            .map(|metadata| metadata.len() + FILE_COST)
-            .sum();
-        Ok(Self { folder, limit, used: used.into(), has_failed: false.into() })
+        let cost = |file: Metadata| file.len() + FILE_COST;
+        let used: u64 = captures.flat_map(|entry| entry.metadata()).map(cost).sum();
+        Ok(Arc::new(Self { folder, limit, used: used.into(), has_failed: false.into() }))
     }
 
     /// Once one claim has failed, so do all later ones.
@@ -74,7 +74,7 @@ impl RecordFolder {
 pub(super) struct Recorder(Arc<Mutex<Recording>>);
 
 struct Recording {
-    record_folder: Arc<RecordFolder>,
+    folder: Arc<RecordFolder>,
     bot: String,
     start: Instant,
     sink: Sink,
@@ -91,47 +91,35 @@ enum Sink {
 }
 
 fn json_line(value: &impl serde::Serialize) -> Vec<u8> {
-    let mut line = serde_json::to_vec(value).unwrap_or_default();
-    line.push(b'\n');
-    line
+    (to_json(value) + "\n").into_bytes()
 }
 
 impl Recorder {
-    pub(super) fn new(record_folder: Arc<RecordFolder>, bot: &str) -> Self {
+    pub(super) fn new(folder: Arc<RecordFolder>, bot: &str) -> Self {
         let (bot, sink, open) = (bot.to_owned(), Sink::Waiting(Vec::new()), BTreeSet::new());
-        Self(Arc::new(Mutex::new(Recording {
-            record_folder,
-            bot,
-            start: Instant::now(),
-            sink,
-            open,
-        })))
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Recording> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        Self(Arc::new(Mutex::new(Recording { folder, bot, start: Instant::now(), sink, open })))
     }
 
     /// Creates the file.
     pub(super) fn begin(&self, server: &str, scenario: String) {
-        let mut recording = self.lock();
+        let mut recording = lock(&self.0);
         let Sink::Waiting(lines) = std::mem::replace(&mut recording.sink, Sink::Stopped) else {
             return;
         };
         let header = Header { capture: VERSION, server: server.to_owned(), scenario };
-        let begun = recording.record_folder.create(&recording.bot).and_then(|(file, path)| {
+        let begun = recording.folder.create(&recording.bot).and_then(|(file, path)| {
             recording.sink = Sink::Open(file, 0);
             let written = recording.write(&[json_line(&header), lines].concat());
             written.inspect_err(|_| _ = std::fs::remove_file(path))
         });
         match begun {
-            Ok(()) => recording.record_folder.has_failed.store(false, Ordering::Relaxed),
+            Ok(()) => recording.folder.has_failed.store(false, Ordering::Relaxed),
             Err(error) => recording.stop(&error),
         }
     }
 
     pub(super) fn note(&self, role: &'static str, event: ConnectionEvent) {
-        let mut recording = self.lock();
+        let mut recording = lock(&self.0);
         let is_open = !event.is_last();
         let line = recording.line(role, event);
         match recording.write(&line) {
@@ -153,7 +141,7 @@ impl Recording {
         match &mut self.sink {
             Sink::Waiting(waiting) => waiting.extend(lines),
             Sink::Open(file, length) => {
-                self.record_folder.claim(lines.len() as u64)?;
+                self.folder.claim(lines.len() as u64)?;
                 file.write_all(lines)?;
                 *length += lines.len() as u64;
             }
@@ -164,7 +152,7 @@ impl Recording {
 
     /// Leaves only whole lines, and says that it is cut if there is room for that.
     fn stop(&mut self, error: &io::Error) {
-        self.record_folder.log_failure(error);
+        self.folder.log_failure(error);
         let cut = |role: &&str| self.line(role, ConnectionEvent::Cut(error.to_string()));
         let cuts: Vec<u8> = self.open.iter().flat_map(cut).collect();
         if let Sink::Open(mut file, length) = std::mem::replace(&mut self.sink, Sink::Stopped) {

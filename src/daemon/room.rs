@@ -1,18 +1,16 @@
 //! Which of a server's rooms a bot enters.
 
-use ggzbot_formats::text::suggest;
+use ggzbot_formats::text::{join, suggest};
 use ggzbot_ggz::control::{Lobby, Room};
 
 use super::config::Bot;
 
 /// Ids differ from server to server, so a room is found by its game.
 pub(super) fn find_room<'a>(lobby: &'a Lobby, bot: &Bot) -> Result<&'a Room, String> {
+    let listings = || bot.wire.listings.iter();
     let rank = |room: &Room| {
         let game = lobby.game_of(room.id)?;
-        bot.wire
-            .listings
-            .iter()
-            .position(|listing| listing.is(game) && listing.version == game.engine_version)
+        listings().position(|listing| listing.is(game) && listing.version == game.engine_version)
     };
     let fitting = || lobby.rooms.iter().filter(|room| rank(room).is_some());
     let is_called = |room: &Room, name: &str| {
@@ -25,15 +23,10 @@ pub(super) fn find_room<'a>(lobby: &'a Lobby, bot: &Bot) -> Result<&'a Room, Str
             format!("the server has no room `{name}` for {game}; {advice}")
         }),
         None => {
-            let is_stock =
-                |room| bot.wire.listings.iter().any(|listing| is_called(room, listing.room));
+            let is_stock = |room| listings().any(|listing| is_called(room, listing.room));
             fitting().min_by_key(|room| (rank(room), !is_stock(room))).ok_or_else(|| {
-                let needs = bot
-                    .wire
-                    .listings
-                    .iter()
-                    .map(|listing| format!("{} {}", listing.name, listing.version));
-                let needs = needs.collect::<Vec<_>>().join(" or ");
+                let needs = listings().map(|own| format!("{} {}", own.name, own.version));
+                let needs = join(needs, " or ");
                 let advice = match bot.wire.listing().is_stock {
                     true => "",
                     false => ", which a ggzd gets from `ggzbot module --install` and a restart",

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use ggzbot_ggz::control::{KnownTable, Lobby, Occupant, Status};
 use serde::{Deserialize, Serialize};
 
-use super::description;
-use super::description::Description;
+use super::description::{self, Description};
 use crate::adapters::Level;
 
 /// What `others` call the server's AI. No player's name has a space.
@@ -74,11 +73,9 @@ impl SeatClaim {
                 _ => {}
             }
         }
-        let listed = Description::read(&table.description)
-            .into_iter()
-            .flat_map(|description| description.players);
-        self.others
-            .extend(listed.filter(|(seat, _)| table.seats.get(seat) == Some(&Occupant::Open)));
+        let listed = Description::read(&table.description).map(|read| read.players);
+        let is_open = |(seat, _): &(u32, String)| table.seats.get(seat) == Some(&Occupant::Open);
+        self.others.extend(listed.into_iter().flatten().filter(is_open));
         self.others.remove(&self.seat);
         self.past_players.drain(..self.past_players.len().saturating_sub(Self::MOST_PAST_PLAYERS));
     }
@@ -96,16 +93,11 @@ impl SeatClaim {
             && is_familiar
     }
 
-    pub(super) fn claim_status(
-        &self,
-        lobby: &Lobby,
-        name: &str,
-        replaces_stand_in: bool,
-    ) -> ClaimStatus {
+    pub(super) fn status(&self, lobby: &Lobby, name: &str, replaces_bot: bool) -> ClaimStatus {
         let tables = lobby.tables.iter().filter(|(id, table)| self.is_at(**id, table, name));
         let mut statuses = tables.filter_map(|(&id, table)| match table.seats.get(&self.seat)? {
             Occupant::Open | Occupant::Abandoned(_) => Some(ClaimStatus::Waiting(id)),
-            Occupant::Bot(_) if replaces_stand_in => Some(ClaimStatus::Waiting(id)),
+            Occupant::Bot(_) if replaces_bot => Some(ClaimStatus::Waiting(id)),
             Occupant::Player(own) if own.eq_ignore_ascii_case(name) => Some(ClaimStatus::StillOurs),
             _ => None,
         });
@@ -120,15 +112,15 @@ mod tests {
     #[test]
     fn a_later_table_with_the_same_id_is_not_taken_for_ours() {
         let text = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/state/v1.json"));
-        let seat_claim = &crate::daemon::state::parse(&text.unwrap()).unwrap()["ada"];
+        let claim = &crate::daemon::state::parse(&text.unwrap()).unwrap()["ada"];
         let claim_status = |id: u32, description: &str, other: &str, own: &str| {
             let xml = format!(
                 "<UPDATE TYPE='table' ACTION='add'><TABLE ID='{id}' STATUS='2'><DESC>{description}</DESC>\
                  <SEAT NUM='0' TYPE='player'>{other}</SEAT><SEAT NUM='1' {own}</SEAT></TABLE></UPDATE>"
             );
-            let mut lobby = Lobby::new();
+            let mut lobby = Lobby::default();
             lobby.receive(xml.as_bytes(), std::time::Instant::now()).unwrap();
-            seat_claim.claim_status(&lobby, "ada", false)
+            claim.status(&lobby, "ada", false)
         };
         assert_eq!(claim_status(3, "Come in", "bob", "TYPE='open'>"), ClaimStatus::Waiting(3));
         assert_eq!(claim_status(3, "Come in", "bob", "TYPE='player'>ada"), ClaimStatus::StillOurs);

@@ -137,7 +137,7 @@ mod tests {
 
     /// The claims of the three policies, at once and after the time to return.
     fn claims(finder: SeatFinder<'_>, xml: &[String]) -> [[Option<JoinReason>; 3]; 2] {
-        let (mut lobby, start) = (Lobby::new(), Instant::now());
+        let (mut lobby, start) = (Lobby::default(), Instant::now());
         lobby.receive(xml.concat().as_bytes(), start).unwrap();
         let policies = [JoinPolicy::Reserved, JoinPolicy::Waiting, JoinPolicy::Any];
         [start, start + RETURN_TIME].map(|now| {

@@ -40,7 +40,7 @@ impl Roster {
 pub(crate) struct Settings {
     /// After how many games each bot leaves.
     pub games: Option<u64>,
-    pub record_folder: Option<RecordFolder>,
+    pub record_folder: Option<Arc<RecordFolder>>,
     pub state_file: Option<StateFile>,
     pub results: Option<results::Sender>,
     /// What a person types for the lobby.
@@ -56,20 +56,17 @@ pub(crate) struct Settings {
 impl Settings {
     /// To play for ever, over TCP, and keep nothing.
     pub(crate) fn new(pool: Pool, report: Report) -> Self {
-        let (board, dial, seed) = (StatusBoard::new(), dial_tcp(), Seed::fresh());
-        let (games, record_folder, state_file, results, commands, rematch_prompt) =
-            Default::default();
         Self {
-            games,
-            record_folder,
-            state_file,
-            results,
-            commands,
-            rematch_prompt,
-            board,
+            games: None,
+            record_folder: None,
+            state_file: None,
+            results: None,
+            commands: None,
+            rematch_prompt: None,
+            board: StatusBoard::new(),
             pool,
-            dial,
-            seed,
+            dial: dial_tcp(),
+            seed: Seed::fresh(),
             report,
         }
     }

@@ -62,12 +62,10 @@ impl StateFile {
                 );
                 Ok(None)
             }
-            seat_claims => Ok(Some(Self {
-                path,
-                seat_claims: seat_claims.unwrap_or_default(),
-                has_failed: false,
-                _lock,
-            })),
+            read => {
+                let seat_claims = read.unwrap_or_default();
+                Ok(Some(Self { path, seat_claims, has_failed: false, _lock }))
+            }
         }
     }
 

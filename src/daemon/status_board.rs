@@ -1,7 +1,7 @@
 //! What the daemon knows of all its bots: for each other, for the state file and for the operator.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
 use ggzbot_core::Verdict;
@@ -11,6 +11,7 @@ use tokio::sync::Notify;
 use super::config::{Bot, Plan};
 use super::event::{Event, EventKind};
 use super::seat_claim::{SeatClaim, SeatClaims};
+use crate::lock::lock;
 
 /// The length of each list of recent things, and of a text in one.
 const RECENT: usize = 20;
@@ -126,7 +127,7 @@ impl StatusBoard {
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, Notes> {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.notes)
     }
 
     /// Whether any bot is in its room, and a line that says how many are.
@@ -152,9 +153,11 @@ impl StatusBoard {
         self.seat_claims_changed.notify_one();
     }
 
-    /// `None` for a player that is not one of our bots.
-    pub(super) fn plan_of(&self, name: &str) -> Option<Plan> {
-        self.lock().bots.get(&key(name)).map(|entry| entry.bot.plan.clone())
+    pub(super) fn has_host(&self, name: &str) -> bool {
+        self.lock()
+            .bots
+            .get(&key(name))
+            .is_some_and(|entry| matches!(entry.bot.plan, Plan::Host(_)))
     }
 
     pub(super) fn has_bot(&self, name: &str) -> bool {
@@ -184,30 +187,25 @@ impl StatusBoard {
         self.lock().bots.values().any(|entry| entry.bot.invites(bot))
     }
 
-    /// Whether one of our bots is on its way back to a seat at the table of `seat_claim`.
-    pub(super) fn expects(&self, seat_claim: &SeatClaim, seat: u32) -> bool {
+    /// Whether one of our bots is on its way back to a seat at the table of `claim`.
+    pub(super) fn expects(&self, claim: &SeatClaim, seat: u32) -> bool {
         let is_there = |own: &SeatClaim| {
-            (own.seat, &own.room, &own.description)
-                == (seat, &seat_claim.room, &seat_claim.description)
-                && own.table.is_none_or(|id| Some(id) == seat_claim.table)
+            (own.seat, &own.room, &own.description) == (seat, &claim.room, &claim.description)
+                && own.table.is_none_or(|id| Some(id) == claim.table)
         };
-        let notes = self.lock();
-        let alive = notes
-            .bots
-            .values()
-            .filter(|entry| !matches!(entry.activity, Activity::Done | Activity::Failed));
-        alive.filter_map(|entry| entry.seat_claim.as_ref()).any(is_there)
+        let is_alive =
+            |entry: &&Entry| !matches!(entry.activity, Activity::Done | Activity::Failed);
+        self.lock().bots.values().filter(is_alive).flat_map(|entry| &entry.seat_claim).any(is_there)
     }
 
     pub(super) fn seat_claim(&self, name: &str) -> Option<SeatClaim> {
         self.lock().bots.get(&key(name))?.seat_claim.clone()
     }
 
-    pub(super) fn set_seat_claim(&self, name: &str, seat_claim: Option<SeatClaim>) {
-        if let Some(entry) =
-            self.lock().bots.get_mut(&key(name)).filter(|entry| entry.seat_claim != seat_claim)
-        {
-            entry.seat_claim = seat_claim;
+    pub(super) fn set_seat_claim(&self, name: &str, claim: Option<SeatClaim>) {
+        let bots = &mut self.lock().bots;
+        if let Some(entry) = bots.get_mut(&key(name)).filter(|entry| entry.seat_claim != claim) {
+            entry.seat_claim = claim;
             self.seat_claims_changed.notify_one();
         }
     }
@@ -217,12 +215,9 @@ impl StatusBoard {
     }
 
     pub(super) fn seat_claims(&self) -> SeatClaims {
-        let notes = self.lock();
-        notes
-            .bots
-            .iter()
-            .filter_map(|(key, entry)| Some((key.clone(), entry.seat_claim.clone()?)))
-            .collect()
+        let claim =
+            |(key, entry): (&String, &Entry)| Some((key.clone(), entry.seat_claim.clone()?));
+        self.lock().bots.iter().filter_map(claim).collect()
     }
 
     /// False once they will not change again.
@@ -248,7 +243,7 @@ impl StatusBoard {
     pub(super) fn note(&self, Event { kind, bot, game }: &Event) {
         let notes = &mut *self.lock();
         let Some(Entry { activity, counts, .. }) = notes.bots.get_mut(&key(bot)) else { return };
-        let mut count_error = |count: &mut u64, text: &str| {
+        let mut note = |count: &mut u64, text: &str| {
             *count += 1;
             notes.errors.add(bot, text);
         };
@@ -280,16 +275,12 @@ impl StatusBoard {
                     notes.chat.add(from, text);
                 }
             }
-            EventKind::Refused { .. } => {
-                count_error(&mut counts.refused, "the server refused an action")
-            }
-            EventKind::Fallback { .. } => {
-                count_error(&mut counts.fallbacks, "made a fallback move")
-            }
+            EventKind::Refused { .. } => note(&mut counts.refused, "the server refused an action"),
+            EventKind::Fallback { .. } => note(&mut counts.fallbacks, "made a fallback move"),
             EventKind::Disagreement { .. } => {
-                count_error(&mut counts.disagreements, "the server and our rules differ");
+                note(&mut counts.disagreements, "the server and our rules differ");
             }
-            EventKind::Retrying { reason, .. } => count_error(&mut counts.retries, reason),
+            EventKind::Retrying { reason, .. } => note(&mut counts.retries, reason),
             EventKind::Failed { reason } => {
                 *activity = Activity::Failed;
                 notes.errors.add(bot, &format!("has given up: {reason}"));

@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use ggzbot_formats::text::join;
 use tokio::sync::mpsc;
-use tokio::task;
-use tokio::task::JoinSet;
+use tokio::task::{self, JoinSet};
 use tokio::time::{Instant, MissedTickBehavior};
 
 use super::agent::{Agent, StopLevel};
@@ -83,10 +82,8 @@ pub(crate) async fn run(
     // Every seat claim is on the status board before any bot can wonder whether another is coming
     // back.
     for agent in &agents {
-        supervisor.enter(
-            agent,
-            seat_claims.get(&key(&agent.bot.name)).filter(|_| agent.bot.resumes).cloned(),
-        );
+        let claim = seat_claims.get(&key(&agent.bot.name)).filter(|_| agent.bot.resumes);
+        supervisor.enter(agent, claim.cloned());
     }
     agents.into_iter().for_each(|agent| supervisor.start(agent));
     let board = supervisor.shared.board.clone();
@@ -145,15 +142,11 @@ impl Supervisor {
         for host in &agents {
             for number in (2..=MOST_TABLES).filter(|_| !host.bot.plan.seats().is_empty()) {
                 let name = key(&host.bot.further_name(number));
-                if seat_claims.get(&name).is_some_and(|seat_claim| seat_claim.in_game)
-                    && names.insert(name)
-                {
+                if seat_claims.get(&name).is_some_and(|claim| claim.in_game) && names.insert(name) {
                     let agent = host.beside(host.bot.for_further_table(number));
-                    agent.raise_stop_level(if number > host.bot.tables {
-                        StopLevel::Finish
-                    } else {
-                        StopLevel::Play
-                    });
+                    if number > host.bot.tables {
+                        agent.raise_stop_level(StopLevel::Finish);
+                    }
                     further.push(agent);
                 }
             }
@@ -168,7 +161,7 @@ impl Supervisor {
         }
         let Self { members, further_tables, shared, .. } = self;
         // A run that counts its games is no service, and a kick is not dodged under a new name.
-        let may_open = shared.games.is_none() && !shared.kicks().is_host_barred();
+        let may_open = shared.settings.games.is_none() && !shared.kicks().is_host_barred();
         let mut steps = Vec::new();
         for Member { agent, state } in members.values() {
             // A host that finishes its game after a reload has guests served by its successor.
@@ -208,11 +201,11 @@ impl Supervisor {
         }
     }
 
-    fn enter(&self, agent: &Agent, seat_claim: Option<SeatClaim>) {
+    fn enter(&self, agent: &Agent, claim: Option<SeatClaim>) {
         let fits = |claim: &SeatClaim| {
             claim.server == agent.address.to_string() && claim.game == agent.bot.game
         };
-        self.shared.board.enter(agent.bot.clone(), seat_claim.filter(fits));
+        self.shared.board.enter(agent.bot.clone(), claim.filter(fits));
     }
 
     fn start(&mut self, agent: Agent) {
@@ -246,9 +239,9 @@ impl Supervisor {
         *self.shared.room_limits() = RoomLimits::default();
         self.shared.kicks().forgive_hosts();
         self.shared.reloaded.notify_waiters();
-        let (agents, mut successors) = (self.agents(roster), BTreeMap::new());
+        let agents = self.agents(roster);
         let keys: Vec<String> = agents.iter().map(|agent| key(&agent.bot.name)).collect();
-        successors.extend(keys.iter().cloned().zip(agents));
+        let mut successors: BTreeMap<_, _> = keys.iter().cloned().zip(agents).collect();
         let is_same = |old: &Agent| {
             successors.get(&key(&old.bot.name)).is_some_and(|new| {
                 new.bot.is_like(&old.bot)
@@ -315,7 +308,7 @@ impl Supervisor {
             State::Retiring(None) => self.shared.board.remove(&key),
             _ => {
                 // Its table cannot fill again, so a counted run would never end.
-                if self.shared.games.is_some() && !self.is_stopping {
+                if self.shared.settings.games.is_some() && !self.is_stopping {
                     let mates = self.table_mates(&agent.bot);
                     mates.for_each(|mate| mate.raise_stop_level(StopLevel::Finish));
                 }

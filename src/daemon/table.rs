@@ -5,6 +5,7 @@ use std::time::Duration;
 use ggzbot_ggz::control::{Channel, KnownTable, Reply};
 use tokio::time::{Instant, timeout};
 
+use super::agent::Agent;
 use super::chat::{filling_hint, is_of_bot};
 use super::config::Plan;
 use super::connection::Connection;
@@ -17,6 +18,7 @@ use super::idle_timer::{Decision, IdleTimer};
 use super::leave_reason::LeaveReason;
 use super::occupancy::Occupancy;
 use super::people::is_person;
+use super::preferences::LevelRequest;
 use super::seat_claim::SeatClaim;
 use super::status_board::Demand;
 use super::stock;
@@ -51,7 +53,7 @@ struct Table<'a> {
 /// Plays until the table ends or `games_left` is down to 0.
 pub(super) async fn play(
     session: &mut ControlSession,
-    game_channel: &mut GameChannel,
+    link: &mut GameChannel,
     games_left: &mut u64,
 ) -> Result<LeaveReason, BotError> {
     session.hosting = Hosting::default();
@@ -59,25 +61,28 @@ pub(super) async fn play(
     let mut table =
         Table { session, game, idle_timer, occupancy: Occupancy::default(), was_in_game: false };
     table.look_at_seats();
-    table.play(game_channel, games_left).await
+    table.play(link, games_left).await
+}
+
+fn level_request(Agent { bot, shared, .. }: &Agent, seats: &Occupancy) -> Option<LevelRequest> {
+    shared.preferences().level_request(bot.game, &seats.people).filter(|_| bot.has_levels)
 }
 
 impl Table<'_> {
     async fn play(
         &mut self,
-        game_channel: &mut GameChannel,
+        link: &mut GameChannel,
         games_left: &mut u64,
     ) -> Result<LeaveReason, BotError> {
-        let mut fed = self.game.player.receive(&std::mem::take(&mut game_channel.early));
+        let mut fed = self.game.player.stream().receive(&std::mem::take(&mut link.early));
         // Every protocol's host speaks first.
-        let (mut quiet_since, mut owes_answer) =
-            (Instant::now(), !game_channel.channel.has_game_bytes());
+        let (mut quiet_since, mut owes_answer) = (Instant::now(), !link.channel.has_game_bytes());
         loop {
             self.follow_game(games_left);
             if std::mem::take(&mut self.game.has_progressed) {
                 self.idle_timer.note_activity();
             }
-            if self.was_in_game && !std::mem::replace(&mut game_channel.has_had_game, true) {
+            if self.was_in_game && !std::mem::replace(&mut link.has_had_game, true) {
                 self.warn_of_leaving();
             }
             if *games_left == 0 {
@@ -89,55 +94,48 @@ impl Table<'_> {
                 return Ok(LeaveReason::Stuck);
             }
             self.game.accept_invitation(&self.session.lobby);
-            game_channel.connection.send(&self.game.player.take_output());
-            let stop_check = match self.idle_timer.decide(
-                &self.session.agent.bot,
-                &self.occupancy,
-                self.was_in_game,
-            ) {
-                Decision::Wait(stop_check) => stop_check,
+            link.connection.send(&self.game.player.take_output());
+            let bot = &self.session.agent.bot;
+            let idle_check = match self.idle_timer.decide(bot, &self.occupancy, self.was_in_game) {
+                Decision::Wait(time) => time,
                 Decision::Ask => {
                     self.ask_who_is_there();
                     continue;
                 }
-                Decision::Deserted if self.occupancy.is_given_up => {
-                    return Ok(LeaveReason::GivenUp);
-                }
-                Decision::Deserted => return Ok(LeaveReason::Deserted),
-                Decision::Idle => return Ok(LeaveReason::Idle),
-                Decision::Unanswered => return Ok(LeaveReason::Unanswered),
+                Decision::Leave(reason) => return Ok(reason),
             };
             let is_changing = |table: &KnownTable| {
                 is_unsettled(table) || table.seats.values().any(|seat| !seat.is_filled())
             };
             let changing = self.session.lobby.own_table().filter(|table| is_changing(table));
             let recheck = changing.map(|_| Instant::now() + RECHECK);
-            let stop_check =
-                [stop_check, recheck, Some(quiet_since + QUIET_TIME)].into_iter().flatten();
+            let checks = [idle_check, recheck, Some(quiet_since + QUIET_TIME)];
             tokio::select! {
                 // The end of a game must be read before the leave that may follow it.
                 biased;
                 answer = or_never(&mut self.game.running) => self.game.conclude(answer),
-                received = game_channel.connection.receive() => {
+                received = link.connection.receive() => {
                     let Ok(bytes) = received else {
-                        return self.await_reason(game_channel.channel.has_game_bytes()).await;
+                        return self.await_reason(link.channel.has_game_bytes()).await;
                     };
                     (quiet_since, owes_answer) = (Instant::now(), false);
-                    fed = game_channel.channel.receive(&bytes).and_then(|bytes| self.game.player.receive(&bytes));
+                    let stream = self.game.player.stream();
+                    fed = link.channel.receive(&bytes).and_then(|bytes| stream.receive(&bytes));
                 }
                 reply = self.session.next_reply() => match reply? {
                     Reply::Unseated { reason, by } => {
-                        return Ok(LeaveReason::unseated(reason, by, game_channel.channel.has_game_bytes()));
+                        return Ok(LeaveReason::unseated(reason, by, link.channel.has_game_bytes()));
                     }
                     reply => self.handle_incoming(&reply),
                 },
-                () = until(stop_check.min()) => {
+                () = until(checks.into_iter().flatten().min()) => {
                     self.look_at_seats();
                     if quiet_since.elapsed() >= QUIET_TIME {
                         if owes_answer {
                             return Ok(LeaveReason::ChannelSilent);
                         }
-                        (quiet_since, owes_answer) = (Instant::now(), self.game.player.probe());
+                        quiet_since = Instant::now();
+                        owes_answer = self.game.player.stream().probe();
                     }
                 }
             }
@@ -148,18 +146,13 @@ impl Table<'_> {
         let Self { session, game, occupancy, .. } = self;
         game.player.update_seats(&session.lobby);
         if !occupancy.people.is_empty() || session.agent.level().is_some() {
-            let bot = &session.agent.bot;
-            let level_request =
-                session.agent.shared.preferences().level_request(bot.game, &occupancy.people);
-            let seat = session
-                .agent
-                .seat_claim()
-                .map(|seat_claim| seat_claim.seat)
-                .filter(|_| bot.has_levels);
-            let level_request = level_request
-                .zip(seat)
-                .filter(|(level_request, seat)| !bot.wire.are_partners(*seat, level_request.seat));
-            game.set_level(level_request.map(|(level_request, _)| level_request.level));
+            let agent @ Agent { bot, .. } = &session.agent;
+            let seat = agent.seat_claim().map(|claim| claim.seat);
+            let is_opponent = |other| seat.is_some_and(|own| !bot.wire.are_partners(own, other));
+            let request = level_request(agent, occupancy);
+            game.set_level(
+                request.filter(|asked| is_opponent(asked.seat)).map(|asked| asked.level),
+            );
         }
         while *games_left > 0
             && !game.is_stuck
@@ -169,9 +162,8 @@ impl Table<'_> {
         }
         game.start_job(occupancy);
         if std::mem::take(&mut game.has_restarted) {
-            session.announce(
-                "The server has reset the board, so that game is lost. This is a new one.",
-            );
+            let news = "The server has reset the board, so that game is lost. This is a new one.";
+            session.announce(news);
         }
         if session.agent.is_in_game() != self.was_in_game && *games_left > 0 {
             self.look_at_seats();
@@ -206,21 +198,15 @@ impl Table<'_> {
         // Among our own bots the next game follows at once, and the state file need not hear of it.
         let has_only_bots =
             occupancy.people.is_empty() && !occupancy.has_vacancy && !bot.is_person();
-        if let Some(seat_claim) = agent.seat_claim().filter(|_| self.was_in_game || !has_only_bots)
-        {
-            agent.hold_seat_claim(SeatClaim { in_game: self.was_in_game, ..seat_claim });
+        if let Some(claim) = agent.seat_claim().filter(|_| self.was_in_game || !has_only_bots) {
+            agent.hold_seat_claim(SeatClaim { in_game: self.was_in_game, ..claim });
         }
         if self.was_in_game && !occupancy.people.is_empty() && stock::takes_stand_ins(bot, lobby) {
             hosting.stand_in_for(&occupancy.lost_bots);
         }
-        let level_request = agent
-            .shared
-            .preferences()
-            .level_request(bot.game, &occupancy.people)
-            .filter(|_| bot.has_levels);
-        for request in hosting.requests(bot, lobby, self.was_in_game, level_request) {
-            self.session.send(&request);
-        }
+        let requests =
+            hosting.requests(bot, lobby, self.was_in_game, level_request(agent, occupancy));
+        self.session.send_all(requests);
         self.note_demand();
     }
 

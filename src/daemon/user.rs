@@ -1,5 +1,6 @@
 //! What a person at our own client asks of the lobby, and how its tables are shown.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use ggzbot_formats::text::join;
@@ -20,14 +21,11 @@ pub(super) fn chat(lobby: &Lobby, audience: &Audience, text: &str) -> Vec<Reques
     };
     let request =
         |text: &str| Request::Chat { kind: kind.into(), to: to.cloned(), text: text.into() };
+    let fits = |text: &str| request(text).write().to_xml().len() <= CHAT_LENGTH;
     let mut pieces = vec![String::new()];
     for letter in text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }) {
         match pieces.last_mut() {
-            Some(last)
-                if request(&format!("{last}{letter}")).write().to_xml().len() <= CHAT_LENGTH =>
-            {
-                last.push(letter);
-            }
+            Some(last) if fits(&format!("{last}{letter}")) => last.push(letter),
             _ => pieces.push(letter.into()),
         }
     }
@@ -48,13 +46,11 @@ pub(super) fn refusal(action: &str, code: &str) -> Option<String> {
     Some(reason.to_owned())
 }
 
-/// What there is to say of a seat's new occupant. `seat_claim` does not know of it yet.
-pub(super) fn arrival(seat_claim: &SeatClaim, seat: u32, occupant: &Occupant) -> Option<String> {
-    match (occupant, seat_claim.others.get(&seat)) {
-        _ if seat == seat_claim.seat => None,
-        (Occupant::Player(name), _)
-            if seat_claim.past_players.contains(name) && seat_claim.in_game =>
-        {
+/// What there is to say of a seat's new occupant. `claim` does not know of it yet.
+pub(super) fn arrival(claim: &SeatClaim, seat: u32, occupant: &Occupant) -> Option<String> {
+    match (occupant, claim.others.get(&seat)) {
+        _ if seat == claim.seat => None,
+        (Occupant::Player(name), _) if claim.past_players.contains(name) && claim.in_game => {
             Some(format!("{name} is back."))
         }
         (Occupant::Player(name), _) => Some(format!("{name} sits down.")),
@@ -66,8 +62,8 @@ pub(super) fn arrival(seat_claim: &SeatClaim, seat: u32, occupant: &Occupant) ->
 }
 
 /// A line for each table, or one that says that there is none.
-pub(super) fn table_list<'a>(tables: impl Iterator<Item = (u32, &'a KnownTable)>) -> Vec<String> {
-    let line = |(id, table): (u32, &KnownTable)| {
+pub(super) fn table_list(tables: &BTreeMap<u32, KnownTable>) -> Vec<String> {
+    let line = |(id, table): (&u32, &KnownTable)| {
         let is_in_play = is_in_play(table, Instant::now());
         let description = Description::read(&table.description);
         let absent = |seat: u32| description.as_ref()?.players.get(&seat).filter(|_| is_in_play);
@@ -94,6 +90,6 @@ pub(super) fn table_list<'a>(tables: impl Iterator<Item = (u32, &'a KnownTable)>
             text => format!("Table {id}, {state}: {seats} \"{text:.60}\""),
         }
     };
-    let lines: Vec<String> = tables.map(line).collect();
+    let lines: Vec<String> = tables.iter().map(line).collect();
     if lines.is_empty() { vec!["The room has no table.".to_owned()] } else { lines }
 }

@@ -8,6 +8,7 @@ use ggzbot_othello::records::read_move;
 use ggzbot_othello::{Event, Othello, Position, Square, View, colour};
 
 use super::program::{CommandLine, GRACE, ProcessError, Program, START_TIME, StderrTail};
+use crate::lock::lock;
 
 /// How long a move may take when there is no deadline, and how long any other answer.
 const MOVE_TIME: Duration = Duration::from_secs(120);
@@ -35,6 +36,10 @@ enum EngineError {
     Unexpected(String, String, &'static str),
 }
 
+type Answer<T> = Result<T, EngineError>;
+/// `None` leaves an answer its usual time.
+type Deadline = Option<Instant>;
+
 /// A move of the game so far. No square is a pass.
 #[derive(Clone, Copy)]
 struct Move {
@@ -53,35 +58,31 @@ struct Session {
 
 impl Session {
     /// Returns once the engine has answered, so that no move pays for its loading.
-    fn start(command: &CommandLine) -> Result<Self, EngineError> {
+    fn start(command: &CommandLine) -> Answer<Self> {
         let program = Program::start(command).map_err(EngineError::NotStarted)?;
         let mut session = Self { program, known: None, is_answering: false };
         session.clear(Some(Instant::now() + START_TIME)).map(|()| session)
     }
 
-    fn clear(&mut self, deadline: Option<Instant>) -> Result<(), EngineError> {
-        self.command_with_timeout("boardsize 8", deadline)?;
-        self.command_with_timeout("clear_board", deadline)?;
+    fn clear(&mut self, deadline: Deadline) -> Answer<()> {
+        self.command("boardsize 8", deadline)?;
+        self.command("clear_board", deadline)?;
         self.known = Some(0);
         Ok(())
     }
 
-    fn ask(&mut self, command: &str, deadline: Instant) -> Result<String, EngineError> {
+    fn ask(&mut self, command: &str, deadline: Instant) -> Answer<String> {
         self.program.send(command);
         loop {
-            let received = self.program.receive(deadline);
-            let line = received.map_err(|error| {
+            let line = self.program.receive(deadline).map_err(|error| {
                 EngineError::Process(command.into(), error, self.program.stop())
             })?;
             match line.split_at_checked(1) {
                 Some((sign @ ("=" | "?"), text)) if !self.is_answering => {
                     self.is_answering = true;
                     let text = text.trim().to_owned();
-                    return if sign == "=" {
-                        Ok(text)
-                    } else {
-                        Err(EngineError::Refusal(command.into(), text))
-                    };
+                    let refusal = |text| EngineError::Refusal(command.into(), text);
+                    return if sign == "=" { Ok(text) } else { Err(refusal(text)) };
                 }
                 _ if line.is_empty() => self.is_answering = false,
                 _ if self.is_answering || line.starts_with('#') => {}
@@ -90,21 +91,13 @@ impl Session {
         }
     }
 
-    fn command_with_timeout(
-        &mut self,
-        command: &str,
-        deadline: Option<Instant>,
-    ) -> Result<String, EngineError> {
+    fn command(&mut self, command: &str, deadline: Deadline) -> Answer<String> {
         self.ask(command, deadline.unwrap_or_else(|| Instant::now() + ANSWER_TIME))
     }
 
-    fn play(
-        &mut self,
-        Move { seat, square }: Move,
-        deadline: Option<Instant>,
-    ) -> Result<String, EngineError> {
+    fn play(&mut self, Move { seat, square }: Move, deadline: Deadline) -> Answer<String> {
         let square = square.map_or("pass".to_owned(), |square| square.to_string());
-        self.command_with_timeout(&format!("play {} {square}", colour(seat)), deadline)
+        self.command(&format!("play {} {square}", colour(seat)), deadline)
     }
 
     /// Some engines pass by themselves and take a pass for an error, and others must be told. So a
@@ -112,9 +105,9 @@ impl Session {
     fn after_pass<T>(
         &mut self,
         previous: Option<&Move>,
-        deadline: Option<Instant>,
-        step: impl Fn(&mut Self) -> Result<T, EngineError>,
-    ) -> Result<T, EngineError> {
+        deadline: Deadline,
+        step: impl Fn(&mut Self) -> Answer<T>,
+    ) -> Answer<T> {
         match (step(self), previous) {
             (
                 Err(error @ (EngineError::Refusal(..) | EngineError::Unexpected(..))),
@@ -125,21 +118,15 @@ impl Session {
     }
 
     /// `None` if the engine resigns.
-    fn choose(
-        &mut self,
-        moves: &[Move],
-        seat: Seat,
-        ask: &Ask<Othello>,
-    ) -> Result<Option<Square>, EngineError> {
+    fn choose(&mut self, moves: &[Move], seat: Seat, ask: &Ask<Othello>) -> Answer<Option<Square>> {
         let deadline = ask.deadline.map(|deadline| deadline.max(Instant::now()) + GRACE);
         if self.known.is_none() {
             self.clear(deadline)?;
         }
         for (number, &made) in moves.iter().enumerate().skip(self.known.unwrap_or(0)) {
             if made.square.is_some() {
-                self.after_pass(moves[..number].last(), deadline, |session| {
-                    session.play(made, deadline)
-                })?;
+                let previous = moves[..number].last();
+                self.after_pass(previous, deadline, |session| session.play(made, deadline))?;
             }
         }
         let command = format!("genmove {}", colour(seat));
@@ -149,11 +136,10 @@ impl Session {
             if answer.eq_ignore_ascii_case(RESIGN) {
                 return Ok(None);
             }
-            let square =
-                read_move(&answer).ok().flatten().filter(|square| ask.legal.contains(square));
-            square
-                .map(Some)
-                .ok_or_else(|| EngineError::Unexpected(command.clone(), answer, "a legal move"))
+            match read_move(&answer) {
+                Ok(Some(square)) if ask.legal.contains(&square) => Ok(Some(square)),
+                _ => Err(EngineError::Unexpected(command.clone(), answer, "a legal move")),
+            }
         })?;
         self.known = Some(moves.len() + usize::from(square.is_some()));
         Ok(square)
@@ -219,7 +205,7 @@ impl Gtp {
             None if self.starts == MOST_STARTS => Err(Fault::Failed(self.last_error.clone())),
             None => {
                 self.starts += 1;
-                let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
+                let spare = lock(&self.spare).take();
                 let started = spare.map_or_else(|| Session::start(&self.command), Ok);
                 started.map_err(|error| self.fault(&error, true))
             }
@@ -231,9 +217,7 @@ impl Drop for Gtp {
     fn drop(&mut self) {
         match self.session().take() {
             Some(session) if self.has_begun => session.program.quit("quit"),
-            Some(session) => {
-                *self.spare.lock().unwrap_or_else(PoisonError::into_inner) = Some(session)
-            }
+            Some(session) => *lock(&self.spare) = Some(session),
             None => {}
         }
     }

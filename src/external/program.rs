@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
@@ -15,6 +15,7 @@ use ggzbot_formats::text::{Escaped, join};
 use super::environment;
 use super::pipes::{LONGEST_LINE, Pipes, ReadResult, lines};
 use super::watchdog::Watchdog;
+use crate::lock::lock;
 
 /// How much of standard error is kept for a fault's cause.
 const STDERR_LINES: usize = 5;
@@ -98,12 +99,8 @@ pub(crate) struct StderrTail(pub VecDeque<String>);
 
 impl fmt::Display for StderrTail {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.is_empty() {
-            true => Ok(()),
-            false => {
-                write!(f, " after saying `{}`", join(self.0.iter().map(|line| line.trim()), "`, `"))
-            }
-        }
+        let lines = join(self.0.iter().map(|line| line.trim()), "`, `");
+        if self.0.is_empty() { Ok(()) } else { write!(f, " after saying `{lines}`") }
     }
 }
 
@@ -135,7 +132,7 @@ impl Program {
         thread::Builder::new().spawn(move || {
             for (line, _) in lines(stderr).filter(|(line, _)| !line.is_empty()) {
                 tracing::debug!("process {id} says: {}", Escaped(&line));
-                let StderrTail(kept) = &mut *last.lock().unwrap_or_else(PoisonError::into_inner);
+                let StderrTail(kept) = &mut *lock(&last);
                 kept.push_back(line.chars().take(LONGEST_STDERR_LINE).collect());
                 kept.drain(..kept.len().saturating_sub(STDERR_LINES));
             }
@@ -160,9 +157,7 @@ impl Program {
                 (ReadResult::TooLong, _) => return Err(ProcessError::LineTooLong),
                 (_, Some(status)) => return Err(ProcessError::Ended(status)),
                 // What it started may keep its output open. Its own last lines get one more wait.
-                (ReadResult::Nothing, None) => {
-                    status = self.child.try_wait().ok().flatten();
-                }
+                (ReadResult::Nothing, None) => status = self.child.try_wait().ok().flatten(),
                 (ReadResult::Closed, None) => {
                     let status = self.exit_status(Instant::now() + EXIT_TIMEOUT);
                     return Err(status.map_or(ProcessError::OutputClosed, ProcessError::Ended));
@@ -197,7 +192,7 @@ impl Program {
         self.watchdog = None;
         let (last, closed) = &self.stderr_tail;
         _ = closed.recv_timeout(EXIT_TIMEOUT);
-        last.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(last).clone()
     }
 }
 
@@ -212,14 +207,14 @@ pub(super) fn shut_down(mut programs: Vec<Program>) {
     let end = Instant::now() + SHUTDOWN_TIMEOUT;
     let await_exits =
         move || programs.into_iter().for_each(|mut program| _ = program.exit_status(end));
-    let mut shutdowns = SHUTDOWNS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut shutdowns = lock(&SHUTDOWNS);
     shutdowns.retain(|shutdown| !shutdown.is_finished());
     shutdowns.extend(thread::Builder::new().spawn(await_exits));
 }
 
 /// Our own exit would kill the programs that are shutting down.
 pub(crate) fn await_shutdowns() {
-    let shutdowns = std::mem::take(&mut *SHUTDOWNS.lock().unwrap_or_else(PoisonError::into_inner));
+    let shutdowns = std::mem::take(&mut *lock(&SHUTDOWNS));
     shutdowns.into_iter().for_each(|shutdown| _ = shutdown.join());
 }
 

@@ -1,9 +1,7 @@
 //! The parsers of files and of lines.
 
-use std::io;
-use std::io::Cursor;
+use std::io::{self, Cursor};
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use ggzbot_core::solving::Settings;
 use ggzbot_core::{Game, Seed};
@@ -23,7 +21,7 @@ use crate::external::exec;
 use crate::matchup::conditions::{Conditions, OnFault};
 use crate::matchup::fault::Activity;
 use crate::matchup::play::ScheduledGame;
-use crate::replay::{Printer, Selection};
+use crate::replay::{Printer, Replay, Selection};
 use crate::{daemon, replay};
 
 const LONGEST_RECORDING: usize = 32 << 10;
@@ -51,7 +49,8 @@ fn recordings() -> Vec<Vec<u8>> {
 fn replay(input: &[u8]) {
     let mut out = io::sink();
     let printer = Printer::new(&mut out, "input", input.len().is_multiple_of(2), None);
-    _ = replay::follow_source(Cursor::new(input.to_vec()), &CATALOG, Selection::default(), printer);
+    let replay = Replay { catalog: &CATALOG, selection: Selection::default(), printer };
+    _ = replay::follow_source(Cursor::new(input.to_vec()), replay);
 }
 
 fn trace(input: &[u8]) {
@@ -59,7 +58,8 @@ fn trace(input: &[u8]) {
     let mut printer = Printer::new(&mut out, "input", false, None);
     printer.export = Some(&mut exported);
     let selection = Selection { trace: true, ..Selection::default() };
-    _ = replay::follow_source(Cursor::new(input.to_vec()), &CATALOG, selection, printer);
+    let replay = Replay { catalog: &CATALOG, selection, printer };
+    _ = replay::follow_source(Cursor::new(input.to_vec()), replay);
 }
 
 fn positions(input: &[u8]) {
@@ -78,12 +78,8 @@ fn configuration(input: &[u8]) {
     daemon::is_state(input);
     // A configuration names files, and with no slash they all lie in the working directory.
     let text = String::from_utf8_lossy(input).replace('/', "_").replace("\\u", "\\\\u");
-    _ = Config::parse(
-        &text.replace("\\U", "\\\\U").replace("\\x", "\\\\x"),
-        Path::new("f"),
-        &CATALOG,
-    )
-    .map_err(|error| error.to_string());
+    let text = text.replace("\\U", "\\\\U").replace("\\x", "\\\\x");
+    _ = Config::parse(&text, Path::new("f"), &CATALOG).map_err(|error| error.to_string());
 }
 
 /// A quick strategy that uses each kind of model, up to the file's name.
@@ -136,15 +132,8 @@ fn model(input: &[u8]) -> Option<()> {
     let lineup = game.lineup(&strategies, &rules).ok()?;
     let seating = lineup.seatings.first()?;
     let scheduled = ScheduledGame { seed: Seed::new(0), game: 1, round: 1, pair: [0, 1], seating };
-    let stop = &AtomicBool::new(false);
-    let conditions = Conditions {
-        move_time: None,
-        on_fault: OnFault::Random,
-        is_timed: false,
-        keeps_actions: false,
-        stop,
-        activity: &Activity::default(),
-    };
+    let activity = Activity::default();
+    let conditions = Conditions::new(OnFault::Random, &activity);
     let faults = lineup.matchup.play(&scheduled, &conditions).ok()?.faults;
     assert!(faults.iter().all(|fault| fault.kind != "panicked"), "{faults:?}");
     Some(())
@@ -174,17 +163,14 @@ fn lines(input: &[u8]) {
     let mut gtp = strategy().map(Gtp::new);
     let mut nboard =
         strategy().map(|strategy| NBoard::new(strategy, Box::new(|_| Err(String::new()))));
-    let actions = [
-        action::<Spades>,
-        action::<Skat>,
-        action::<Tichu>,
-        action::<Othello>,
-        action::<Doppelkopf>,
-    ];
     for line in String::from_utf8_lossy(input).lines() {
         gtp.take_if(|engine| !engine.answer(line, &|| false, &mut |_| {}));
         nboard.take_if(|engine| !engine.answer(line, &|| false, &mut |_| {}));
-        actions.iter().for_each(|action| action(line));
+        action::<Spades>(line);
+        action::<Skat>(line);
+        action::<Tichu>(line);
+        action::<Othello>(line);
+        action::<Doppelkopf>(line);
         exec::is_message(line);
     }
 }

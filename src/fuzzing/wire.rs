@@ -61,8 +61,7 @@ fn streams(captures: &str, role: &str) -> Vec<Vec<u8>> {
             if !entry.connection.ends_with(role) {
                 continue;
             }
-            let (channel, seed) =
-                connections.entry(entry.connection).or_insert_with(|| (Channel::new(), vec![]));
+            let (channel, seed) = connections.entry(entry.connection).or_default();
             match (role, way) {
                 ("/game", Direction::ToClient) => {
                     bytes = channel.receive(&bytes).unwrap_or_default()
@@ -82,7 +81,7 @@ fn streams(captures: &str, role: &str) -> Vec<Vec<u8>> {
 }
 
 fn control(input: &[u8]) {
-    let (mut lobby, mut channel) = (Some(Lobby::new()), Some(Channel::new()));
+    let (mut lobby, mut channel) = (Some(Lobby::default()), Some(Channel::default()));
     let mut requests = Some(XmlStream::of_client());
     for (way, bytes) in reads(input) {
         if way == Direction::ToClient {
@@ -90,12 +89,10 @@ fn control(input: &[u8]) {
             channel.take_if(|channel| channel.receive(bytes).is_err());
             continue;
         }
-        let mut pieces = Vec::new();
-        requests.take_if(|xml| xml.feed(bytes, &mut pieces).is_err());
-        for piece in pieces {
-            if let (Piece::Message(element), Some(lobby)) = (piece, &mut lobby) {
-                lobby.sent(&Request::read(&element));
-            }
+        let Some((pieces, fed)) = requests.as_mut().map(|xml| xml.feed(bytes)) else { continue };
+        requests.take_if(|_| fed.is_err());
+        for request in pieces.iter().filter_map(Piece::message).map(Request::read) {
+            lobby.iter_mut().for_each(|lobby| lobby.sent(&request));
         }
     }
 }
@@ -121,16 +118,16 @@ fn table(game: &str, input: &[u8]) -> Result<(), CatalogError> {
         Direction::ToClient => listener.receive(bytes),
         Direction::ToServer => listener.receive_recorded(bytes),
     });
-    listener.facts();
+    listener.stream().facts();
     listener.finish();
 
     let only = |wanted| reads(input).filter(move |(way, _)| *way == wanted).map(|(_, bytes)| bytes);
     let mut bot = game.player_factory("random", &RuleMap::new())?(Seed::new(0));
     _ = only(Direction::ToClient).try_for_each(|bytes| {
-        let received = bot.receive(bytes);
+        let received = bot.stream().receive(bytes);
         while let Some(event) = bot.next() {
             match event {
-                PlayerEvent::Invited => bot.accept(),
+                PlayerEvent::Invited => bot.stream().accept(),
                 PlayerEvent::Asked(question) => bot.answer((question.think)(None).unwrap_or(0)),
                 _ => {}
             }

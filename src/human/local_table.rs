@@ -1,7 +1,7 @@
 //! A person against strategies, game after game, with no server.
 
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use ggzbot_core::presentation::{Names, Presentation};
 use ggzbot_core::rules::{RuleMap, to_map};
@@ -13,6 +13,7 @@ use ggzbot_formats::text::Escaped;
 use serde::{Deserialize, Serialize};
 
 use super::seat::{HumanSeat, Update, await_reply};
+use crate::lock::lock;
 
 /// What a saved game calls the person's seat.
 const PERSON: &str = "person";
@@ -38,7 +39,7 @@ pub(crate) struct SavedGames(Arc<Mutex<Vec<SavedGame>>>);
 
 impl SavedGames {
     pub(crate) fn games(&self) -> MutexGuard<'_, Vec<SavedGame>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 
@@ -87,17 +88,10 @@ impl<G: Game> LocalTable for LocalGame<G> {
             StrategyRunner::new(recipe.clone(), seed.derive("seat", steps))
                 .backed_by(self.fallback.clone())
         };
-        let mut table = Table {
-            game: self,
-            human: HumanSeat::new(
-                self.presentation,
-                self.adviser.clone(),
-                seed.derive("hints", 0),
-                updates.clone(),
-            ),
-            runners: (1..).zip(&self.others).map(runner).collect(),
-            seat: session.seat,
-        };
+        let (adviser, hints) = (self.adviser.clone(), seed.derive("hints", 0));
+        let human = HumanSeat::new(self.presentation, adviser, hints, updates.clone());
+        let runners = (1..).zip(&self.others).map(runner).collect();
+        let mut table = Table { game: self, human, runners, seat: session.seat };
         for number in 1.. {
             match table.play(number, session) {
                 Ok(Some(())) => table.seat = table.seat.after(G::SEATS - 1, G::SEATS),
@@ -136,10 +130,8 @@ impl<G: Game> Table<'_, G> {
         let player = |seat| recipe(seat).map_or(PERSON, |recipe| &recipe.full_name).to_owned();
         let players = Seat::all(G::SEATS).map(player).collect();
         let saved = SavedGame { number, players, actions: Vec::new() };
-        let all_seeing = everyone
-            .iter()
-            .filter(|&seat| recipe(seat).is_some_and(|recipe| recipe.sees_all_hands))
-            .collect();
+        let sees_all = |&seat: &Seat| recipe(seat).is_some_and(|recipe| recipe.sees_all_hands);
+        let all_seeing = everyone.iter().filter(sees_all).collect();
         let name =
             |seat: Seat| compass(G::SEATS).get(seat.counted_from(self.seat, G::SEATS).index());
         self.human.names =
@@ -175,11 +167,8 @@ impl<G: Game> Table<'_, G> {
                     continue;
                 }
                 Some(Err((fault, fallback))) => {
-                    let name = self.human.names.of(seat);
-                    self.human.send(Update::Note(format!(
-                        "A stand-in moves for {name}: {}",
-                        Escaped(fault)
-                    )));
+                    let (name, fault) = (self.human.names.of(seat), Escaped(fault));
+                    self.human.send(Update::Note(format!("A stand-in moves for {name}: {fault}")));
                     fallback
                 }
             };

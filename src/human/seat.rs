@@ -1,7 +1,6 @@
 //! A person's seat. It turns a game into updates for a terminal, with the game's types hidden.
 
-use std::sync::mpsc;
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 
 use ggzbot_core::presentation::{EventDisplay, InputBinding, Names, Presentation, Prompt, Scene};
 use ggzbot_core::runner::{Job, Notification, StrategyRunner};
@@ -99,15 +98,8 @@ impl<G: Game> HumanSeat<G> {
         seed: Seed,
         updates: Sender<Update>,
     ) -> Self {
-        let adviser = StrategyRunner::new(adviser, seed);
-        Self {
-            presentation,
-            adviser,
-            updates,
-            names: Names::default(),
-            is_watching: false,
-            has_just_acted: false,
-        }
+        let (adviser, names) = (StrategyRunner::new(adviser, seed), Names::default());
+        Self { presentation, adviser, updates, names, is_watching: false, has_just_acted: false }
     }
 
     /// A person who has left shows it by not replying.
@@ -116,18 +108,12 @@ impl<G: Game> HumanSeat<G> {
     }
 
     fn show(&mut self, view: &G::View, event_display: EventDisplay) {
-        let (seat, scene) =
-            ((self.presentation.place)(view).0, (self.presentation.scene)(view, &self.names));
+        let seat = (self.presentation.place)(view).0;
+        let scene = (self.presentation.scene)(view, &self.names);
         let (names, is_own) = (self.names.clone(), std::mem::take(&mut self.has_just_acted));
-        let is_watching = self.is_watching;
-        self.send(Update::Shown(Box::new(Shown {
-            seat,
-            names,
-            scene,
-            event_display,
-            is_own,
-            is_watching,
-        })));
+        let shown =
+            Shown { seat, names, scene, event_display, is_own, is_watching: self.is_watching };
+        self.send(Update::Shown(Box::new(shown)));
     }
 
     pub(crate) fn begin(&mut self, view: G::View) {

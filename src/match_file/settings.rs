@@ -154,43 +154,29 @@ impl Settings {
 
     /// What is different in `other`, if it is not of the same match. Shards may differ.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
-        let facts = |settings: &Self| {
-            let mut facts = vec![
-                ("game".to_owned(), settings.game.clone()),
-                (
-                    "strategies".to_owned(),
-                    join(settings.strategies.iter().map(|entrant| &entrant.in_full), " "),
-                ),
-                (
-                    "model files".to_owned(),
-                    join(settings.strategies.iter().flat_map(|entrant| &entrant.models), " "),
-                ),
-                ("seed".to_owned(), settings.seed.to_string()),
-                ("games".to_owned(), settings.games.to_string()),
-                (
-                    "move time".to_owned(),
-                    settings.move_time_ms.map_or("none".into(), |ms| format!("{ms} ms")),
-                ),
-                ("SPRT".to_owned(), settings.sprt.map_or("none".into(), Sprt::describe)),
-                ("number of shards".to_owned(), settings.shard.count.to_string()),
-                ("seatings".to_owned(), format!("{:?}", settings.seatings)),
-                (
-                    "figures".to_owned(),
-                    join(settings.figures.iter().map(|figure| &figure.key), " "),
-                ),
-                ("rules".to_owned(), join(settings.rules.keys(), " ")),
-            ];
-            facts.extend(
-                settings
-                    .rules
-                    .iter()
-                    .map(|(key, value)| (format!("rule {key}"), value.to_string())),
-            );
-            facts
-        };
-        let mut pairs = facts(self).into_iter().zip(facts(other));
+        let mut pairs = self.facts().zip(other.facts());
         let ((what, ours), (_, theirs)) = pairs.find(|(ours, theirs)| ours != theirs)?;
         Some(format!("{what}: {theirs}, not {ours}"))
+    }
+
+    /// What all shards of a match share, each with its name in a message.
+    fn facts(&self) -> impl Iterator<Item = (String, String)> {
+        let entrants = || self.strategies.iter();
+        let facts = [
+            ("game", self.game.clone()),
+            ("strategies", join(entrants().map(|entrant| &entrant.in_full), " ")),
+            ("model files", join(entrants().flat_map(|entrant| &entrant.models), " ")),
+            ("seed", self.seed.to_string()),
+            ("games", self.games.to_string()),
+            ("move time", self.move_time_ms.map_or("none".into(), |ms| format!("{ms} ms"))),
+            ("SPRT", self.sprt.map_or("none".into(), Sprt::describe)),
+            ("number of shards", self.shard.count.to_string()),
+            ("seatings", format!("{:?}", self.seatings)),
+            ("figures", join(self.figures.iter().map(|figure| &figure.key), " ")),
+            ("rules", join(self.rules.keys(), " ")),
+        ];
+        let rules = self.rules.iter().map(|(key, rule)| (format!("rule {key}"), rule.to_string()));
+        facts.into_iter().map(|(what, fact)| (what.to_owned(), fact)).chain(rules)
     }
 }
 
@@ -207,12 +193,10 @@ impl Sprt {
             Measure::Points => (-1e9, 1e9, "leads in points"),
         };
         let are_rates = [self.alpha, self.beta].iter().all(|&rate| rate > 0.0 && rate < 0.5);
-        match least < self.low && self.low < self.high && self.high < most && are_rates {
-            true => Ok(()),
-            false => {
-                Err(format!("--sprt needs two rising {bounds}, and error rates between 0 and 0.5"))
-            }
+        if least < self.low && self.low < self.high && self.high < most && are_rates {
+            return Ok(());
         }
+        Err(format!("--sprt needs two rising {bounds}, and error rates between 0 and 0.5"))
     }
 }
 
@@ -252,14 +236,9 @@ impl Schedule {
     pub(crate) fn scheduled_game(&self, index: u64) -> ScheduledGame<'_> {
         let (size, seatings) = (self.round_size(), self.seatings.len());
         let (round, place) = (index / size * self.shard.count + self.shard.number, index % size);
-        let (pair, seating) =
-            (self.pairs[place as usize / seatings], &self.seatings[place as usize % seatings]);
-        ScheduledGame {
-            seed: self.seed,
-            game: (round - 1) * size + place + 1,
-            round,
-            pair,
-            seating,
-        }
+        let pair = self.pairs[place as usize / seatings];
+        let seating = &self.seatings[place as usize % seatings];
+        let game = (round - 1) * size + place + 1;
+        ScheduledGame { seed: self.seed, game, round, pair, seating }
     }
 }

@@ -1,8 +1,7 @@
 //! Appends to a match file.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use ggzbot_formats::text_file::{is_dash, is_utf16};

@@ -6,10 +6,11 @@ use std::time::Duration;
 use super::fault::Activity;
 
 /// What follows when a strategy fails, panics, is late or chooses an illegal action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum OnFault {
+    /// Stop, and show the position
     Stop,
-    /// A random move takes its place, and the fault is counted.
+    /// Make a random move in its place, and mark the figures
     Random,
 }
 
@@ -23,4 +24,19 @@ pub(crate) struct Conditions<'a> {
     /// Abandons the game when it is set.
     pub stop: &'a AtomicBool,
     pub activity: &'a Activity,
+}
+
+impl<'a> Conditions<'a> {
+    /// With no deadline, no timing and no list of actions.
+    pub(crate) fn new(on_fault: OnFault, activity: &'a Activity) -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self {
+            move_time: None,
+            on_fault,
+            is_timed: false,
+            keeps_actions: false,
+            stop: &NEVER,
+            activity,
+        }
+    }
 }

@@ -1,12 +1,13 @@
 //! Where a strategy went wrong in a match, and where each running game stands.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use ggzbot_core::{Fault, Game, Seat};
-use ggzbot_formats::text::to_json;
 use serde::Serialize;
 use serde_json::Value;
+
+use crate::lock::lock;
 
 /// A view as JSON.
 pub(crate) type Outline<G> = fn(&<G as Game>::View) -> String;
@@ -20,9 +21,8 @@ pub(crate) struct Position {
 }
 
 impl Position {
-    pub(super) fn new<G: Game>(view: &G::View, outline: Option<Outline<G>>) -> Self {
-        let (json, mut legal) =
-            (outline.map_or_else(|| to_json(view), |outline| outline(view)), Vec::new());
+    pub(super) fn new<G: Game>(view: &G::View, outline: Outline<G>) -> Self {
+        let (json, mut legal) = (outline(view), Vec::new());
         G::legal(view, &mut legal);
         let legal = legal.iter().map(ToString::to_string).collect();
         Self { view: serde_json::from_str(&json).unwrap_or_default(), legal }
@@ -66,12 +66,12 @@ impl Activity {
     }
 
     pub(super) fn keep_position(&self, step: Step, position: LazyPosition) {
-        *self.position.lock().unwrap_or_else(PoisonError::into_inner) = Some((step, position));
+        *lock(&self.position) = Some((step, position));
     }
 
     pub(crate) fn rest(&self) {
         self.step.store(0, Ordering::Relaxed);
-        *self.position.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *lock(&self.position) = None;
     }
 
     pub(crate) fn step(&self) -> Option<Step> {
@@ -81,7 +81,7 @@ impl Activity {
     }
 
     pub(crate) fn take_position(&self, step: Step) -> Option<Position> {
-        let kept = self.position.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let kept = lock(&self.position).take();
         kept.filter(|(own, _)| *own == step).map(|(_, position)| position())
     }
 }

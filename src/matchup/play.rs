@@ -83,15 +83,11 @@ pub(crate) struct GameMatchup<G: Game> {
     rules: G::Rules,
     recipes: Vec<Recipe<G>>,
     series: Vec<Series<G>>,
-    outline: Option<Outline<G>>,
+    outline: Outline<G>,
 }
 
 impl<G: Game> GameMatchup<G> {
-    pub(crate) fn new(
-        rules: G::Rules,
-        recipes: Vec<Recipe<G>>,
-        outline: Option<Outline<G>>,
-    ) -> Self {
+    pub(crate) fn new(rules: G::Rules, recipes: Vec<Recipe<G>>, outline: Outline<G>) -> Self {
         Self { rules, series: recipes.iter().map(Recipe::series).collect(), recipes, outline }
     }
 }
@@ -141,10 +137,8 @@ fn play_out<G: Game>(
             chosen = Ok(action);
         };
         if conditions.keeps_actions {
-            table
-                .record
-                .actions
-                .push(taken.map_or_else(|| RESIGN.to_owned(), |action| action.to_string()));
+            let text = taken.map_or_else(|| RESIGN.to_owned(), |action| action.to_string());
+            table.record.actions.push(text);
         }
         table.record.decisions += 1;
     }
@@ -152,10 +146,8 @@ fn play_out<G: Game>(
 
 impl<G: Game> Matchup for GameMatchup<G> {
     fn check_start(&self) -> Result<(), SpecError> {
-        self.recipes
-            .iter()
-            .zip(&self.series)
-            .try_for_each(|(recipe, series)| recipe.check_start(series))
+        let mut all = self.recipes.iter().zip(&self.series);
+        all.try_for_each(|(recipe, series)| recipe.check_start(series))
     }
 
     fn play(&self, scheduled: &ScheduledGame, conditions: &Conditions) -> Result<GameRecord, Halt> {

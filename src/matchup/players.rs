@@ -9,6 +9,9 @@ use super::conditions::{Conditions, OnFault};
 use super::fault::{Outline, Position, Step};
 use super::record::{GameRecord, PerSeat};
 
+/// It may be illegal.
+type Choice<G> = Result<<G as Game>::Action, Fault>;
+
 pub(super) struct SeatedStrategy<G: Game> {
     pub strategy: Box<dyn Strategy<G>>,
     pub origin: Origin,
@@ -23,7 +26,7 @@ pub(super) struct Players<'a, G: Game> {
     /// Whether decisions are timed, or may hang. A quick game of shipped strategies needs neither.
     is_watched: bool,
     conditions: Conditions<'a>,
-    outline: Option<Outline<G>>,
+    outline: Outline<G>,
     pub record: GameRecord,
     /// The fault that stops the game.
     pub fault: Option<(Step, Fault)>,
@@ -35,7 +38,7 @@ impl<'a, G: Game> Players<'a, G> {
         by_seat: PerSeat<SeatedStrategy<G>>,
         record: GameRecord,
         conditions: Conditions<'a>,
-        outline: Option<Outline<G>>,
+        outline: Outline<G>,
     ) -> Self {
         let has_observer = by_seat.iter().any(|seated| seated.strategy.observes());
         let is_watched = record.thinking.is_some()
@@ -49,11 +52,7 @@ impl<'a, G: Game> Players<'a, G> {
     }
 
     #[inline]
-    pub(super) fn call(
-        &mut self,
-        seats: SeatSet,
-        mut call: impl FnMut(Seat, &mut dyn Strategy<G>),
-    ) {
+    pub(super) fn call(&mut self, seats: SeatSet, call: impl Fn(Seat, &mut dyn Strategy<G>)) {
         for seat in Seat::all(G::SEATS).filter(|&seat| seats.contains(seat)) {
             if self.is_watched {
                 self.conditions.activity.enter(self.step(seat));
@@ -69,14 +68,9 @@ impl<'a, G: Game> Players<'a, G> {
         }
     }
 
-    /// The seat's choice, which may be illegal. `legal` holds more than one action.
+    /// `legal` holds more than one action.
     #[inline]
-    pub(super) fn choose(
-        &mut self,
-        seat: Seat,
-        view: &G::View,
-        legal: &[G::Action],
-    ) -> Result<G::Action, Fault> {
+    pub(super) fn choose(&mut self, seat: Seat, view: &G::View, legal: &[G::Action]) -> Choice<G> {
         if self.is_watched {
             self.conditions.activity.enter(self.step(seat));
             if self.record.thinking.is_some() {
@@ -94,12 +88,7 @@ impl<'a, G: Game> Players<'a, G> {
     }
 
     #[inline(never)]
-    fn choose_timed(
-        &mut self,
-        seat: Seat,
-        view: &G::View,
-        legal: &[G::Action],
-    ) -> Result<G::Action, Fault> {
+    fn choose_timed(&mut self, seat: Seat, view: &G::View, legal: &[G::Action]) -> Choice<G> {
         let (step, limit) = (self.step(seat), self.conditions.move_time);
         let SeatedStrategy { strategy, origin, rng, side } = &mut self.by_seat[seat.index()];
         if *origin == Origin::Added || limit.is_some() {

@@ -77,15 +77,9 @@ impl GameRecord {
         match self.faults.iter_mut().find(|known| known.seat == seat && known.kind == kind) {
             Some(known) => known.count += 1,
             None => {
-                let (kind, reason) =
-                    (kind.to_owned(), fault.to_string().chars().take(LONGEST_REASON).collect());
-                self.faults.push(FaultCount {
-                    seat,
-                    kind,
-                    count: 1,
-                    first: self.decisions + 1,
-                    reason,
-                });
+                let (kind, first) = (kind.to_owned(), self.decisions + 1);
+                let reason = fault.to_string().chars().take(LONGEST_REASON).collect();
+                self.faults.push(FaultCount { seat, kind, count: 1, first, reason });
             }
         }
     }

@@ -9,61 +9,50 @@ use serde_json::Value;
 use super::clients::{Clients, client_and_role};
 use super::export::Export;
 use super::trace::Traced;
-use super::{Printer, ReplayError, Selection, flaw, next_json, packets};
-use crate::catalog::Catalog;
+use super::{Printer, Replay, ReplayError, Result, flaw, next_json, packets};
 
 /// Of a packet file's flaws, so many are told.
 const MOST_FLAWS: usize = 4;
 
 /// Hands each entry to all that want it.
-struct Reader<'a, 'out> {
+struct Reader<'a> {
     clients: Clients<'a>,
     /// The one client that is traced and exported.
     only: Option<&'a str>,
-    export: Option<Export<'out>>,
+    export: Option<Export<'a>>,
     /// The first flaw. An export goes on after it, since that makes the fixture of a fault.
     flaw: Option<ReplayError>,
 }
 
-pub(super) fn follow_lines(
-    header: Value,
-    lines: &mut Lines,
-    catalog: &Catalog,
-    selection: Selection<'_>,
-    printer: &mut Printer<'_>,
-) -> Result<(), ReplayError> {
+pub(super) fn follow_lines(header: Value, lines: &mut Lines, replay: &mut Replay) -> Result {
     let header: Header =
         read_header(header, "capture", VERSION).map_err(|cause| flaw(cause).at(lines))?;
-    let mut reader = Reader::new(&header, catalog, selection, printer)?;
+    let mut reader = Reader::new(&header, replay)?;
     let end = loop {
         match next_json(lines) {
             Ok(Some(entry)) if reader.wants_more() => {
-                reader.take(entry, printer, |cause| flaw(cause).at(lines))?;
+                reader.take(entry, &mut replay.printer, |cause| flaw(cause).at(lines))?;
             }
             last => break last.and_then(|_| reader.clients.check_end()),
         }
     };
     let read = reader.flaw.map_or(end.map_err(|error| error.at(lines)), Err);
-    read.and(reader.clients.conclude(header, selection.game, printer))
+    read.and(reader.clients.conclude(header, replay.selection.game, &mut replay.printer))
 }
 
-pub(super) fn follow_packets(
-    file: impl Read,
-    catalog: &Catalog,
-    selection: Selection<'_>,
-    printer: &mut Printer<'_>,
-) -> Result<(), ReplayError> {
+pub(super) fn follow_packets(file: impl Read, replay: &mut Replay) -> Result {
     let packets::Traffic { header, entries, mut flaws, left_out } = packets::read(file);
     let unplaced = |cause| ReplayError::Flaw { line: None, cause };
-    let mut reader = Reader::new(&header, catalog, selection, printer)?;
+    let mut reader = Reader::new(&header, replay)?;
     for (packet, entry) in entries {
-        reader.take(entry, printer, |cause| unplaced(format!("packet {packet}: {cause}")))?;
+        reader.take(entry, &mut replay.printer, |cause| {
+            unplaced(format!("packet {packet}: {cause}"))
+        })?;
     }
-    match reader.clients.has_table() {
-        true => {
-            reader.clients.log.extend(left_out.iter().map(|reason| format!("Left out: {reason}.")))
-        }
-        false => flaws.extend(left_out),
+    if reader.clients.has_table() {
+        reader.clients.log.extend(left_out.iter().map(|reason| format!("Left out: {reason}.")));
+    } else {
+        flaws.extend(left_out);
     }
     if let Some(ReplayError::Flaw { cause, .. }) = reader.flaw {
         flaws.insert(0, cause);
@@ -73,16 +62,12 @@ pub(super) fn follow_packets(
         flaws.push(format!("{rest} more"));
     }
     let read = if flaws.is_empty() { Ok(()) } else { Err(unplaced(flaws.join(". Also, "))) };
-    read.and(reader.clients.conclude(header, selection.game, printer))
+    read.and(reader.clients.conclude(header, replay.selection.game, &mut replay.printer))
 }
 
-impl<'a, 'out> Reader<'a, 'out> {
-    fn new(
-        header: &Header,
-        catalog: &'a Catalog,
-        selection: Selection<'a>,
-        printer: &mut Printer<'out>,
-    ) -> Result<Self, ReplayError> {
+impl<'a> Reader<'a> {
+    fn new(header: &Header, replay: &mut Replay<'a>) -> Result<Self> {
+        let Replay { catalog, selection, ref mut printer } = *replay;
         Ok(Self {
             clients: Clients::new(catalog, selection),
             only: selection.viewpoint.map(|label| client_and_role(label).0),
@@ -101,10 +86,10 @@ impl<'a, 'out> Reader<'a, 'out> {
         entry: Entry,
         printer: &mut Printer<'_>,
         placed: impl FnOnce(String) -> ReplayError,
-    ) -> Result<(), ReplayError> {
+    ) -> Result {
         let (name, role) = client_and_role(&entry.connection);
-        let (is_chosen, is_binary) =
-            (self.only.is_none_or(|only| only == name), matches!(role, "game" | "module"));
+        let is_chosen = self.only.is_none_or(|only| only == name);
+        let is_binary = matches!(role, "game" | "module");
         if self.flaw.is_none() {
             match self.clients.take(&entry.connection, &entry.event) {
                 Err(ReplayError::Flaw { cause, .. }) => {
@@ -112,14 +97,9 @@ impl<'a, 'out> Reader<'a, 'out> {
                 }
                 other => other?,
             }
-            let messages =
-                self.clients.trace.as_mut().map(|trace| std::mem::take(&mut trace.messages));
-            for traced in messages
-                .filter(|_| is_chosen)
-                .into_iter()
-                .flat_map(|decoded| trace(&entry, decoded))
-            {
-                printer.trace(traced)?;
+            let messages = self.clients.trace.as_mut().map(|all| std::mem::take(&mut all.messages));
+            if let Some(messages) = messages.filter(|_| is_chosen) {
+                trace(&entry, messages).try_for_each(|traced| printer.trace(traced))?;
             }
         }
         match self.export.as_mut().filter(|_| is_chosen) {

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use ggzbot_formats::text::{join, suggest};
+use ggzbot_ggz::WireError;
 use ggzbot_ggz::capture::{ConnectionEvent, Direction, Header, Side};
 use ggzbot_ggz::control::{Channel, Lobby, Piece, Request, XmlStream};
-use ggzbot_ggz::{WireError, decoding, module};
 use serde_json::{Map, Value};
 
 use super::module_log::ModuleLink;
 use super::trace::Trace;
-use super::{Printer, ReplayError, Selection, flaw, lobby_log};
+use super::{Printer, ReplayError, Result, Selection, flaw, lobby_log};
 use crate::adapters::Wire;
 use crate::adapters::follower::{FollowError, Follower};
 use crate::catalog::{Catalog, GgzGame};
@@ -41,6 +41,7 @@ struct GameConnection {
     is_followed: bool,
 }
 
+#[derive(Default)]
 struct Client {
     lobby: Lobby,
     /// Kept over a reconnect, so that a game which is rejoined stays one game.
@@ -87,7 +88,7 @@ impl<'a> Clients<'a> {
     }
 
     /// Checks that the capture may end here.
-    pub(super) fn check_end(&self) -> Result<(), ReplayError> {
+    pub(super) fn check_end(&self) -> Result {
         let still_open = join(self.open.keys().take(MOST_NAMED), ", ");
         match (self.clients.is_empty(), self.open.is_empty()) {
             (true, _) => Err(flaw("the file is cut short: it has no connection")),
@@ -108,24 +109,9 @@ impl<'a> Clients<'a> {
         }
     }
 
-    pub(super) fn take(&mut self, label: &str, event: &ConnectionEvent) -> Result<(), ReplayError> {
+    pub(super) fn take(&mut self, label: &str, event: &ConnectionEvent) -> Result {
         let (name, role) = client_and_role(label);
-        self.trace(|trace| match (event, role) {
-            (ConnectionEvent::Open, _) => trace.open(label),
-            (ConnectionEvent::Close(_) | ConnectionEvent::Cut(_), _) => trace.close(label),
-            (ConnectionEvent::Data(way, bytes), "module") => {
-                trace.binary(
-                    label,
-                    *way,
-                    bytes,
-                    decoding::unframed::<module::GgzdMessage, module::Request>,
-                );
-            }
-            (ConnectionEvent::Data(way, bytes), "control" | "game") => {
-                trace.xml(label, *way, bytes)
-            }
-            (ConnectionEvent::Data(..), _) => {}
-        });
+        self.trace(|trace| trace.take(label, role, event));
         if *event == ConnectionEvent::Open {
             return self.open_connection(label, name, role);
         }
@@ -170,19 +156,18 @@ impl<'a> Clients<'a> {
         taken
     }
 
-    fn open_connection(&mut self, label: &str, name: &str, role: &str) -> Result<(), ReplayError> {
+    fn open_connection(&mut self, label: &str, name: &str, role: &str) -> Result {
         if self.clients.len() >= MOST_CLIENTS {
             return Err(flaw(format!("a capture may have {MOST_CLIENTS} clients at most")));
         }
-        let fresh = || Client { lobby: Lobby::new(), follower: None };
-        let client = self.clients.entry(name.to_owned()).or_insert_with(fresh);
+        let client = self.clients.entry(name.to_owned()).or_default();
         let connection = match role {
             "control" => {
-                client.lobby = Lobby::new();
+                client.lobby = Lobby::default();
                 Connection::Control { requests: Some(XmlStream::of_client()) }
             }
             "game" => Connection::Game(Box::new(GameConnection {
-                channel: Channel::new(),
+                channel: Channel::default(),
                 claim: Some(XmlStream::of_client()),
                 opening: Vec::new(),
                 is_followed: false,
@@ -203,7 +188,7 @@ impl<'a> Clients<'a> {
         requests: &mut Option<XmlStream>,
         direction: Direction,
         bytes: &[u8],
-    ) -> Result<(), ReplayError> {
+    ) -> Result {
         if direction == Direction::ToClient {
             let replies = client.lobby.receive(bytes, Instant::now()).map_err(flaw)?;
             let lines = replies.iter().filter_map(|reply| lobby_log::line(reply, &client.lobby));
@@ -211,13 +196,12 @@ impl<'a> Clients<'a> {
             return Ok(());
         }
         // A client's bad XML is the server's to refuse; the capture of that is sound.
-        let mut pieces = Vec::new();
-        requests.take_if(|xml| xml.feed(bytes, &mut pieces).is_err());
-        for piece in pieces {
-            if let Piece::Message(element) = piece {
-                client.lobby.sent(&Request::read(&element));
-            }
-        }
+        let Some((pieces, fed)) = requests.as_mut().map(|xml| xml.feed(bytes)) else {
+            return Ok(());
+        };
+        requests.take_if(|_| fed.is_err());
+        let sent = pieces.iter().filter_map(Piece::message).map(Request::read);
+        sent.for_each(|request| client.lobby.sent(&request));
         Ok(())
     }
 
@@ -229,18 +213,15 @@ impl<'a> Clients<'a> {
         game: &mut GameConnection,
         direction: Direction,
         bytes: &[u8],
-    ) -> Result<Option<String>, ReplayError> {
+    ) -> Result<Option<String>> {
+        let label = &format!("{name}/game");
         if direction == Direction::ToServer {
-            let mut pieces = Vec::new();
-            if let Some(xml) = &mut game.claim {
-                xml.feed(bytes, &mut pieces).map_err(flaw)?;
+            if let Some((pieces, fed)) = game.claim.as_mut().map(|xml| xml.feed(bytes)) {
+                fed.map_err(flaw)?;
                 game.claim.take_if(|_| pieces.contains(&Piece::End));
-            } else if let Some((wire, follower)) =
-                client.follower.as_mut().filter(|_| game.is_followed)
+            } else if let (true, Some((wire, follower))) = (game.is_followed, &mut client.follower)
             {
-                self.trace(|trace| {
-                    trace.binary(&format!("{name}/game"), direction, bytes, wire.decode)
-                });
+                self.trace(|trace| trace.binary(label, direction, bytes, wire.decode));
                 follower.receive_recorded(bytes).map_err(flaw)?;
             }
             return Ok(None);
@@ -257,21 +238,19 @@ impl<'a> Clients<'a> {
                 return Ok(Some("plays a game that ggzbot does not know".to_owned()));
             };
             let is_shown = self.viewpoint.get_or_insert_with(|| name.to_owned()) == name;
+            let adviser = self.adviser.filter(|_| is_shown);
             match &mut client.follower {
-                Some((known, follower)) if known.name == wire.name => follower.reconnect(),
+                Some((known, follower)) if known.name == wire.name => follower.stream().reconnect(),
                 Some(_) => {
                     return Ok(Some(format!("goes on to {}, which is left out", kind.name())));
                 }
-                None => {
-                    client.follower =
-                        Some((wire, kind.follower(self.adviser.filter(|_| is_shown))?))
-                }
+                None => client.follower = Some((wire, kind.follower(adviser)?)),
             }
             game.is_followed = true;
         }
         let bytes = std::mem::take(&mut game.opening);
         let Some((wire, follower)) = &mut client.follower else { return Ok(None) };
-        self.trace(|trace| trace.binary(&format!("{name}/game"), direction, &bytes, wire.decode));
+        self.trace(|trace| trace.binary(label, direction, &bytes, wire.decode));
         match follower.receive(&bytes) {
             Err(FollowError::Wire(other @ WireError::OtherGame(_))) => Ok(Some(other.to_string())),
             received => received.map(|()| None).map_err(flaw),
@@ -283,7 +262,7 @@ impl<'a> Clients<'a> {
         header: Header,
         only: Option<u64>,
         printer: &mut Printer<'_>,
-    ) -> Result<(), ReplayError> {
+    ) -> Result {
         let server = (!header.server.is_empty()).then(|| format!("Server: {}", header.server));
         let mut preface = [vec![server.unwrap_or_default(), header.scenario], self.log].concat();
         let mut facts =
@@ -302,28 +281,20 @@ impl<'a> Clients<'a> {
                 return Err(ReplayError::NotThere(format!("it has no client `{name}`; {advice}")));
             };
             facts.insert("viewpoint".into(), format!("{name}/game").into());
-            if let Some((wire, follower)) = client.follower {
+            if let Some((wire, mut follower)) = client.follower {
                 facts.insert("game".into(), wire.name.into());
-                facts.extend(follower.facts());
-                let place = match client.lobby.is_spectator {
-                    true => facts
-                        .insert("seat".into(), Value::Null)
-                        .map(|_| "as a spectator".to_owned()),
-                    false => facts.get("seat").map(|seat| format!("in seat {seat}")),
-                };
-                preface.push(format!(
-                    "The {} table as {name} saw it, {}:",
-                    wire.name,
-                    place.unwrap_or_default()
-                ));
+                facts.extend(follower.stream().facts());
+                let mut place = format!("in seat {}", facts["seat"]);
+                if client.lobby.is_spectator {
+                    (facts["seat"], place) = (Value::Null, "as a spectator".to_owned());
+                }
+                preface.push(format!("The {} table as {name} saw it, {place}:", wire.name));
                 games = follower.finish();
             }
         }
         if let Some(number) = only.filter(|&number| number > games.len() as u64) {
-            return Err(ReplayError::NotThere(format!(
-                "it has no game {number}, only {}",
-                games.len()
-            )));
+            let problem = format!("it has no game {number}, only {}", games.len());
+            return Err(ReplayError::NotThere(problem));
         }
         printer.introduce(facts, preface);
         let mut games =
@@ -333,12 +304,12 @@ impl<'a> Clients<'a> {
 }
 
 impl Client {
-    fn is_inside_message(&self, connection: &Connection) -> bool {
-        match (connection, &self.follower) {
+    fn is_inside_message(&mut self, connection: &Connection) -> bool {
+        match (connection, &mut self.follower) {
             (Connection::Control { .. }, _) => self.lobby.is_inside_message(),
             (Connection::Module(link), _) => link.is_inside_message(),
             (Connection::Game(game), Some((_, follower))) if game.is_followed => {
-                follower.is_inside_message()
+                follower.stream().is_inside_message()
             }
             _ => false,
         }

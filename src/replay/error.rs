@@ -7,6 +7,8 @@ use ggzbot_formats::text_file::Lines;
 
 use crate::catalog::CatalogError;
 
+pub(super) type Result<T = (), E = ReplayError> = std::result::Result<T, E>;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ReplayError {
     #[error("cannot read it: {0}")]

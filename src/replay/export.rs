@@ -1,8 +1,7 @@
 //! Writes a capture again in our own format, without its passwords, for `--export`.
 
 use std::collections::HashMap;
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 
 use ggzbot_ggz::capture::{ConnectionEvent, Entry, Header, Redactor};
 use serde::Serialize;

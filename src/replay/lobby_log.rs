@@ -9,8 +9,7 @@ pub(super) fn line(reply: &Reply, lobby: &Lobby) -> Option<String> {
         Reply::Result { action, code } => match (action.as_str(), code.as_str()) {
             ("login", "ok") => "logs in".to_owned(),
             ("enter", "ok") => {
-                let room = lobby.rooms.iter().find(|room| Some(room.id) == lobby.room);
-                format!("enters {}", room.map_or("a room", |room| &room.name))
+                format!("enters {}", lobby.own_room().map_or("a room", |room| &room.name))
             }
             (_, "ok") => return None,
             _ => format!("{action} refused: {code}"),

@@ -65,10 +65,8 @@ fn message_line(message: GgzdMessage) -> Option<String> {
 
 fn request_line(request: Request) -> Option<String> {
     let standing = |Standing { name, verdict, score, .. }| {
-        format!(
-            "{name} {} ({score})",
-            verdict.map_or("no result".to_owned(), |verdict| verdict.to_string())
-        )
+        let verdict = verdict.map_or("no result".to_owned(), |verdict| verdict.to_string());
+        format!("{name} {verdict} ({score})")
     };
     Some(match request {
         Request::State(state) => format!("is {state:?}").to_lowercase(),

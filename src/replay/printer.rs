@@ -1,8 +1,7 @@
 //! Prints a replay as text or JSON, a game at a time, so that a file of any size can be shown.
 
 use std::collections::BTreeMap;
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 
 use ggzbot_core::records::report::{Decision, GameReport};
 use ggzbot_formats::text::{Escaped, escaped_json, join};
@@ -60,17 +59,16 @@ impl<'a> Printer<'a> {
         as_json: bool,
         advice: Option<Advice<'a>>,
     ) -> Self {
-        let (opening, unfinished) = (Some(Default::default()), Vec::new());
         Self {
             out,
             file,
             as_json,
             advice,
-            opening,
+            opening: Some(Default::default()),
             export: None,
             traced: Vec::new(),
             finished: 0,
-            unfinished,
+            unfinished: Vec::new(),
             agreement: Agreement::default(),
             by_kind: BTreeMap::new(),
             faults: None,
@@ -98,9 +96,8 @@ impl<'a> Printer<'a> {
         let Some((facts, preface)) = self.opening.take() else { return Ok(()) };
         if !self.as_json {
             let lines = [self.file].into_iter().chain(preface.iter().map(String::as_str));
-            return lines
-                .filter(|line| !line.is_empty())
-                .try_for_each(|line| writeln!(self.out, "{}", Escaped(line)));
+            let mut lines = lines.filter(|line| !line.is_empty());
+            return lines.try_for_each(|line| writeln!(self.out, "{}", Escaped(line)));
         }
         write!(self.out, "{{\"file\":{}", escaped_json(&self.file))?;
         facts.iter().try_for_each(|(key, value)| self.field(key, value))?;
@@ -182,21 +179,14 @@ impl<'a> Printer<'a> {
                 value.iter().try_for_each(|value| self.field(key, value))?;
             }
             write!(self.out, "}}")?;
-        } else if let Some(strategy) = strategy {
-            writeln!(
-                self.out,
-                "\n{} agrees with {agreed} of {decisions} choices.",
-                Escaped(strategy)
-            )?;
+        } else if let Some(strategy) = strategy.map(Escaped) {
+            writeln!(self.out, "\n{strategy} agrees with {agreed} of {decisions} choices.")?;
             for (kind, Agreement { agreed, decisions }) in &self.by_kind {
                 writeln!(self.out, "  {kind:<12} {agreed} of {decisions}")?;
             }
             if let Some((count, first)) = &self.faults {
-                writeln!(
-                    self.out,
-                    "It gave no advice on {count} of them. At first: {}",
-                    Escaped(first)
-                )?;
+                let first = Escaped(first);
+                writeln!(self.out, "It gave no advice on {count} of them. At first: {first}")?;
             }
         }
         writeln!(self.out)?;

@@ -8,7 +8,7 @@ use ggzbot_formats::text::Escaped;
 use ggzbot_formats::text_file::{Line, Lines, read_bytes};
 use serde_json::json;
 
-use super::{Printer, ReplayError, Selection, add_facts, advised_seats, facts, flaw, no_game};
+use super::{Replay, ReplayError, Result, add_facts, advised_seats, facts, flaw, no_game};
 use crate::catalog::ReplayGame;
 
 /// After so many bad records in a row, the rest is taken to be something else.
@@ -20,9 +20,8 @@ pub(super) fn follow_text(
     read: Vec<(usize, String)>,
     mut lines: Lines,
     game: &dyn ReplayGame,
-    selection: Selection<'_>,
-    printer: &mut Printer<'_>,
-) -> Result<(), ReplayError> {
+    replay: &mut Replay,
+) -> Result {
     let mut failure = None;
     let rest = std::iter::from_fn(|| match lines.next_line() {
         Ok(line) => line.map(|line| numbered(line, &lines)),
@@ -32,36 +31,26 @@ pub(super) fn follow_text(
         }
     });
     let source = Source::Text(Box::new(read.into_iter().chain(rest.fuse())));
-    let followed = follow(source, game, selection, printer);
+    let followed = follow(source, game, replay);
     failure.map_or(followed, Err)
 }
 
-pub(super) fn follow_bytes(
-    file: impl Read,
-    game: &dyn ReplayGame,
-    selection: Selection<'_>,
-    printer: &mut Printer<'_>,
-) -> Result<(), ReplayError> {
+pub(super) fn follow_bytes(file: impl Read, game: &dyn ReplayGame, replay: &mut Replay) -> Result {
     let bytes = read_bytes(file, LARGEST_BINARY_FILE).map_err(ReplayError::Unreadable)?;
-    follow(Source::Bytes(&bytes), game, selection, printer)
+    follow(Source::Bytes(&bytes), game, replay)
 }
 
-fn follow(
-    source: Source<'_>,
-    game: &dyn ReplayGame,
-    selection: Selection<'_>,
-    printer: &mut Printer<'_>,
-) -> Result<(), ReplayError> {
-    let advised = advised_seats(selection.viewpoint, game.seats())?;
-    let replays = game.replays(source, selection.adviser, advised)?;
-    printer.introduce(facts([("game", json!(game.name()))]), Vec::new());
+fn follow(source: Source<'_>, game: &dyn ReplayGame, replay: &mut Replay) -> Result {
+    let advised = advised_seats(replay.selection.viewpoint, game.seats())?;
+    let replays = game.replays(source, replay.selection.adviser, advised)?;
+    replay.printer.introduce(facts([("game", json!(game.name()))]), Vec::new());
     let (mut number, mut first_flaw, mut flaws, mut in_a_row) = (0, None, 0, 0);
-    for (line, replay) in replays {
+    for (line, pending) in replays {
         number += 1;
-        if selection.game.is_some_and(|wanted| wanted != number) {
+        if replay.selection.game.is_some_and(|wanted| wanted != number) {
             continue;
         }
-        let (mut report, notes) = replay().unwrap_or_else(unreadable);
+        let (mut report, notes) = pending().unwrap_or_else(unreadable);
         let Notes { title, facts: noted, postscript, discrepancy, discrepancy_line } = notes;
         let place = discrepancy_line.map(|line| format!("line {line}: ")).unwrap_or_default();
         report.text += &postscript;
@@ -79,12 +68,12 @@ fn follow(
                 (flaws + 1, first_flaw.or(Some((discrepancy_line.or(line), cause))));
         }
         let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
-        printer.game(format!("Game {number}{place}. {title}").trim_end(), report)?;
-        if selection.game.is_some() || in_a_row == MOST_FLAWS_IN_A_ROW {
+        replay.printer.game(format!("Game {number}{place}. {title}").trim_end(), report)?;
+        if replay.selection.game.is_some() || in_a_row == MOST_FLAWS_IN_A_ROW {
             break;
         }
     }
-    if let Some(wanted) = selection.game.filter(|&wanted| wanted > number) {
+    if let Some(wanted) = replay.selection.game.filter(|&wanted| wanted > number) {
         return Err(no_game(wanted));
     }
     let more = match (flaws, in_a_row) {
@@ -115,11 +104,7 @@ pub(super) fn may_be_damaged(line: &str) -> bool {
 
 /// Keeps the record's place among the games.
 fn unreadable(cause: String) -> (GameReport, Notes) {
-    let report = GameReport {
-        text: String::new(),
-        json: json!({}),
-        is_finished: true,
-        decisions: Vec::new(),
-    };
+    let (text, decisions) = Default::default();
+    let report = GameReport { text, json: json!({}), is_finished: true, decisions };
     (report, Notes { discrepancy: Some(cause), ..Notes::default() })
 }

@@ -8,10 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
-    Printer, ReplayError, Selection, add_facts, advised_seats, facts, flaw, next_json, no_game,
-    rerunner, title,
+    Replay, Result, add_facts, advised_seats, facts, flaw, next_json, no_game, rerunner, title,
 };
-use crate::catalog::Catalog;
 use crate::human::local_table::SavedGame;
 
 const VERSION: u32 = 1;
@@ -37,31 +35,25 @@ impl SavedHeader {
     }
 }
 
-pub(super) fn follow(
-    header: Value,
-    lines: &mut Lines,
-    catalog: &Catalog,
-    selection: Selection<'_>,
-    printer: &mut Printer<'_>,
-) -> Result<(), ReplayError> {
+pub(super) fn follow(header: Value, lines: &mut Lines, replay: &mut Replay) -> Result {
     let SavedHeader { game, seed, rules, .. } =
         read_header(header, "saved", VERSION).map_err(flaw)?;
-    let game = catalog.replay_game(&game).map_err(flaw)?;
-    let rerunner = rerunner(game, &rules, selection.adviser)?;
-    let advised = advised_seats(selection.viewpoint, game.seats())?;
+    let game = replay.catalog.replay_game(&game).map_err(flaw)?;
+    let rerunner = rerunner(game, &rules, replay.selection.adviser)?;
+    let advised = advised_seats(replay.selection.viewpoint, game.seats())?;
     let fields = [("game", json!(game.name())), ("seed", json!(seed)), ("rules", json!(rules))];
     let preface = format!("Saved games of {}, seed {seed}", game.name());
-    printer.introduce(facts(fields), vec![preface]);
-    let mut missing = selection.game;
+    replay.printer.introduce(facts(fields), vec![preface]);
+    let mut missing = replay.selection.game;
     while let Some(saved) = next_json::<SavedGame>(lines)? {
         let SavedGame { number, players, .. } = &saved;
-        if selection.game.is_some_and(|wanted| wanted != *number) {
+        if replay.selection.game.is_some_and(|wanted| wanted != *number) {
             continue;
         }
         let rerun = rerunner.rerun_saved(Seed::new(seed), &saved, advised);
         let mut report = rerun.map_err(|error| flaw(format!("game {number}: {error}")))?;
         add_facts(&mut report, facts([("number", json!(number)), ("players", json!(players))]));
-        printer.game(&title(*number, players), report)?;
+        replay.printer.game(&title(*number, players), report)?;
         missing = None;
     }
     missing.map_or(Ok(()), |number| Err(no_game(number)))

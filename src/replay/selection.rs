@@ -3,6 +3,8 @@
 use ggzbot_core::{SeatSet, numbered_seat};
 
 use super::error::ReplayError;
+use super::printer::Printer;
+use crate::catalog::Catalog;
 
 /// What to follow in a file.
 #[derive(Clone, Copy, Default)]
@@ -21,4 +23,11 @@ pub(super) fn advised_seats(viewpoint: Option<&str>, seats: usize) -> Result<Sea
     let Some(text) = viewpoint else { return Ok(SeatSet::all(seats)) };
     let seat = numbered_seat(text, seats).map(SeatSet::only);
     seat.map_err(|problem| ReplayError::NotThere(format!("--viewpoint: {problem}")))
+}
+
+/// The following of one file.
+pub(crate) struct Replay<'a> {
+    pub catalog: &'a Catalog,
+    pub selection: Selection<'a>,
+    pub printer: Printer<'a>,
 }

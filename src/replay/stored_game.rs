@@ -7,7 +7,7 @@ use ggzbot_core::rules::RuleMap;
 use ggzbot_formats::text::join;
 use serde_json::{Map, Value};
 
-use super::error::{ReplayError, flaw};
+use super::error::{Result, flaw};
 use crate::catalog::{CatalogError, ReplayGame};
 use crate::matchup::rerun::Rerunner;
 
@@ -16,7 +16,7 @@ pub(super) fn rerunner(
     game: &dyn ReplayGame,
     rules: &RuleMap,
     adviser: Option<&str>,
-) -> Result<Box<dyn Rerunner>, ReplayError> {
+) -> Result<Box<dyn Rerunner>> {
     game.rerunner(rules, adviser).map_err(|error| match error {
         CatalogError::Rule(_) => flaw(error),
         _ => error.into(),

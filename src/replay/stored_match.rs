@@ -5,12 +5,11 @@ use ggzbot_formats::text_file::Lines;
 use serde_json::{Value, json};
 
 use super::{
-    Printer, ReplayError, Selection, add_facts, advised_seats, facts, flaw, no_game, rerunner,
+    Printer, Replay, ReplayError, Result, add_facts, advised_seats, facts, flaw, no_game, rerunner,
     title,
 };
-use crate::catalog::Catalog;
 use crate::match_file::{ReadError, Reader, Settings};
-use crate::matchup::record::GameRecord;
+use crate::matchup::record::FaultCount;
 
 impl From<ReadError> for ReplayError {
     fn from(error: ReadError) -> Self {
@@ -22,21 +21,15 @@ impl From<ReadError> for ReplayError {
     }
 }
 
-pub(super) fn follow(
-    header: Value,
-    lines: Lines,
-    catalog: &Catalog,
-    selection: Selection<'_>,
-    printer: &mut Printer<'_>,
-) -> Result<(), ReplayError> {
+pub(super) fn follow(header: Value, lines: Lines, replay: &mut Replay) -> Result {
     let mut reader = Reader::after(header, lines)?;
     let settings = reader.settings.clone();
-    let game = catalog.replay_game(&settings.game).map_err(flaw)?;
-    let rerunner = rerunner(game, &settings.rules, selection.adviser)?;
-    let advised = advised_seats(selection.viewpoint, game.seats())?;
-    introduce(&settings, printer);
+    let game = replay.catalog.replay_game(&settings.game).map_err(flaw)?;
+    let rerunner = rerunner(game, &settings.rules, replay.selection.adviser)?;
+    let advised = advised_seats(replay.selection.viewpoint, game.seats())?;
+    introduce(&settings, &mut replay.printer);
     while let Some(record) = reader.next()? {
-        if selection.game.is_some_and(|wanted| wanted != record.game) {
+        if replay.selection.game.is_some_and(|wanted| wanted != record.game) {
             continue;
         }
         let rerun =
@@ -45,19 +38,16 @@ pub(super) fn follow(
             .map_err(|error| flaw(format!("game {}: {error}", record.game)).at(&reader.lines))?;
         let names: Vec<_> =
             record.players.iter().map(|&player| &settings.strategies[player].strategy).collect();
-        let more = [
-            ("number", json!(record.game)),
-            ("players", json!(names)),
-            ("faults", json!(record.faults)),
-        ];
+        let (number, faults) = (json!(record.game), json!(record.faults));
+        let more = [("number", number), ("players", json!(names)), ("faults", faults)];
         add_facts(&mut report, facts(more));
-        report.text += &faults(&record);
-        printer.game(&title(record.game, &names), report)?;
-        if selection.game.is_some() {
+        report.text.extend(record.faults.iter().map(fault_line));
+        replay.printer.game(&title(record.game, &names), report)?;
+        if replay.selection.game.is_some() {
             return Ok(());
         }
     }
-    match selection.game {
+    match replay.selection.game {
         Some(number) => Err(no_game(number)),
         None if reader.is_torn => Err(flaw("the file is cut short in this line").at(&reader.lines)),
         None => Ok(()),
@@ -77,15 +67,6 @@ fn introduce(settings: &Settings, printer: &mut Printer<'_>) {
     printer.introduce(facts(fields), vec![preface]);
 }
 
-fn faults(record: &GameRecord) -> String {
-    let lines = record.faults.iter().map(|fault| {
-        format!(
-            "Faults of seat {}: {}, the first at action {}: {}\n",
-            fault.seat,
-            fault.count,
-            fault.first,
-            Escaped(&fault.reason)
-        )
-    });
-    lines.collect()
+fn fault_line(FaultCount { seat, count, first, reason, .. }: &FaultCount) -> String {
+    format!("Faults of seat {seat}: {count}, the first at action {first}: {}\n", Escaped(reason))
 }

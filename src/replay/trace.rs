@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use ggzbot_ggz::capture::{Direction, Redactor};
+use ggzbot_ggz::capture::{ConnectionEvent, Direction, Redactor};
 use ggzbot_ggz::control::{Piece, XmlStream};
-use ggzbot_ggz::decoding::Decode;
+use ggzbot_ggz::decoding::{Decode, unframed};
 use ggzbot_ggz::fields::Inbox;
+use ggzbot_ggz::module::{GgzdMessage, Request};
 use serde::Serialize;
 
 /// The fields are named as in a capture.
@@ -31,26 +32,31 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub(super) fn open(&mut self, label: &str) {
+    pub(super) fn take(&mut self, label: &str, role: &str, event: &ConnectionEvent) {
         let lane =
             |xml| Lane { xml: Some((Redactor::default(), xml)), binary: Some(Inbox::default()) };
-        let lanes = [XmlStream::of_server(), XmlStream::of_client()].map(lane);
-        self.lanes.insert(label.to_owned(), lanes);
-    }
-
-    pub(super) fn close(&mut self, label: &str) {
-        self.lanes.remove(label);
+        match (event, role) {
+            (ConnectionEvent::Open, _) => {
+                let lanes = [XmlStream::of_server(), XmlStream::of_client()].map(lane);
+                self.lanes.insert(label.to_owned(), lanes);
+            }
+            (ConnectionEvent::Close(_) | ConnectionEvent::Cut(_), _) => {
+                _ = self.lanes.remove(label)
+            }
+            (ConnectionEvent::Data(way, bytes), "module") => {
+                self.binary(label, *way, bytes, unframed::<GgzdMessage, Request>)
+            }
+            (ConnectionEvent::Data(way, bytes), "control" | "game") => self.xml(label, *way, bytes),
+            (ConnectionEvent::Data(..), _) => {}
+        }
     }
 
     /// Takes a connection's bytes, and leaves those after its XML.
-    pub(super) fn xml(&mut self, label: &str, direction: Direction, bytes: &[u8]) {
-        let Some(lane) = self.lanes.get_mut(label).map(|lanes| &mut lanes[direction as usize])
-        else {
-            return;
-        };
+    fn xml(&mut self, label: &str, way: Direction, bytes: &[u8]) {
+        let Some(lanes) = self.lanes.get_mut(label) else { return };
+        let lane = &mut lanes[way as usize];
         let Some((redactor, xml)) = &mut lane.xml else { return };
-        let mut pieces = Vec::new();
-        let fed = xml.feed(&redactor.filter(bytes), &mut pieces);
+        let (pieces, fed) = xml.feed(&redactor.filter(bytes));
         lane.xml.take_if(|_| fed.is_err() || pieces.contains(&Piece::End));
         self.messages.extend(pieces.iter().map(|piece| match piece {
             Piece::Message(element) => element.to_xml().replace(">\n", ">"),
@@ -60,13 +66,11 @@ impl Trace {
     }
 
     pub(super) fn binary(&mut self, label: &str, way: Direction, bytes: &[u8], decode: Decode) {
-        let Some(lane) = self.lanes.get_mut(label).map(|lanes| &mut lanes[way as usize]) else {
-            return;
-        };
-        lane.binary.iter_mut().for_each(|inbox| inbox.push(bytes));
-        while let Some(next) = lane.binary.as_mut().and_then(|inbox| decode(way, inbox).transpose())
-        {
-            lane.binary.take_if(|_| next.is_err());
+        let Some(lanes) = self.lanes.get_mut(label) else { return };
+        let inbox = &mut lanes[way as usize].binary;
+        inbox.iter_mut().for_each(|inbox| inbox.push(bytes));
+        while let Some(next) = inbox.as_mut().and_then(|inbox| decode(way, inbox).transpose()) {
+            inbox.take_if(|_| next.is_err());
             self.messages.push(next.unwrap_or_else(unreadable));
         }
     }

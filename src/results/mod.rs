@@ -4,11 +4,13 @@ mod store;
 mod summary;
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
 use ggzbot_core::Verdict;
+
+use crate::lock::lock;
 pub(crate) use store::{Store, StoreError};
 pub(crate) use summary::{Grid, Summary};
 
@@ -52,12 +54,12 @@ pub(crate) struct LastWeek(Arc<Mutex<Option<Arc<Summary>>>>);
 
 impl LastWeek {
     pub(crate) fn get(&self) -> Option<Arc<Summary>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.0).clone()
     }
 
     fn refresh(&self, store: &Store) {
         if let Ok(summary) = store.summary(SystemTime::now() - WEEK) {
-            *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(summary));
+            *lock(&self.0) = Some(Arc::new(summary));
         }
     }
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, SystemTime};
 use ggzbot_formats::text::{Escaped, to_json};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
 
-use super::Timed;
 use super::summary::{BotRecord, OpponentRecord, Record, Summary};
+use super::{Played, Timed};
 
 /// "GGZR", which tells our files from other databases.
 const APPLICATION_ID: i32 = 0x4747_5a52;
@@ -124,19 +124,10 @@ impl Store {
         let mut add = || {
             let transaction = self.connection.transaction()?;
             for (time, played) in games {
-                let result =
-                    played.verdict.map_or("abandoned".to_owned(), |verdict| verdict.to_string());
+                let Played { bot, game, strategy, has_people, points, .. } = played;
+                let result = played.verdict.map_or("abandoned".to_owned(), |own| own.to_string());
                 let (time, opponents) = (seconds(*time), to_json(&played.opponents));
-                let row = params![
-                    time,
-                    played.bot,
-                    played.game,
-                    played.strategy,
-                    opponents,
-                    played.has_people,
-                    result,
-                    played.points
-                ];
+                let row = params![time, bot, game, strategy, opponents, has_people, result, points];
                 transaction.prepare_cached(INSERT)?.execute(row)?;
             }
             transaction.commit()
@@ -190,20 +181,19 @@ mod tests {
     use ggzbot_core::Verdict;
 
     use super::*;
-    use crate::results::{Played, WEEK};
+    use crate::results::WEEK;
 
     #[test]
     fn games_are_counted_once_for_each_opponent_and_only_in_their_period() {
         let (folder, now) = (tempfile::tempdir().unwrap(), SystemTime::now());
         let mut store = Store::open_or_create(&folder.path().join("results")).unwrap();
         let game = |time, opponents: [&str; 2], verdict| {
-            let (has_people, opponents) =
-                (opponents[0] != "AI", opponents.map(String::from).into());
+            let has_people = opponents[0] != "AI";
+            let opponents = opponents.map(String::from).into();
             let (bot, strategy) = ("ada".into(), "best".into());
-            (
-                time,
-                Played { bot, game: "skat", strategy, opponents, has_people, verdict, points: 10 },
-            )
+            let played =
+                Played { bot, game: "skat", strategy, opponents, has_people, verdict, points: 10 };
+            (time, played)
         };
         let win = Some(Verdict::Win);
         let among_bots = (0..100).map(|_| game(now, ["AI", "AI"], win));
@@ -217,11 +207,8 @@ mod tests {
             store.connection.query_row("SELECT count(*) FROM games", [], |row| row.get(0)).unwrap();
         let Summary { bots, opponents, .. } = store.summary(now - WEEK).unwrap();
         assert_eq!((rows, bots.len(), bots[0].record.points), (4, 1, 1020));
-        let counts: Vec<_> = opponents
-            .iter()
-            .map(|opponent| (opponent.record.wins, opponent.record.abandoned))
-            .collect();
-        assert_eq!(counts, [(101, 1), (1, 1)]);
+        let counts = opponents.iter().map(|row| (row.record.wins, row.record.abandoned));
+        assert_eq!(counts.collect::<Vec<_>>(), [(101, 1), (1, 1)]);
     }
 
     #[test]
@@ -230,14 +217,10 @@ mod tests {
         let [text, foreign, later] = ["a", "b", "c"].map(|name| folder.path().join(name));
         std::fs::write(&text, "server = 'embedded'").unwrap();
         Connection::open(&foreign).unwrap().execute_batch("CREATE TABLE games (id)").unwrap();
-        Store::open_or_create(&later)
-            .unwrap()
-            .connection
-            .pragma_update(None, "user_version", 2)
-            .unwrap();
-        for (path, cause) in
-            [(text, "not a database"), (foreign, "some other"), (later, "version 2")]
-        {
+        let connection = Store::open_or_create(&later).unwrap().connection;
+        connection.pragma_update(None, "user_version", 2).unwrap();
+        let cases = [(text, "not a database"), (foreign, "some other"), (later, "version 2")];
+        for (path, cause) in cases {
             let before = std::fs::read(&path).unwrap();
             let error = Store::open_or_create(&path).err().unwrap().to_string();
             assert!(error.contains(cause) && std::fs::read(&path).unwrap() == before, "{error}");

@@ -48,7 +48,6 @@ struct Slots {
     count: u32,
     waiting: AtomicU32,
     /// Jobs run at once and on the caller's thread, so that a simulation repeats.
-    #[cfg(test)]
     is_inline: bool,
 }
 
@@ -61,26 +60,18 @@ impl Drop for Waiting<'_> {
     }
 }
 
-impl Slots {
-    fn new(count: usize) -> Self {
-        Self {
-            free: Semaphore::new(count),
-            count: count.try_into().unwrap_or(1),
-            waiting: AtomicU32::new(0),
-            #[cfg(test)]
-            is_inline: false,
-        }
-    }
-}
-
 impl Pool {
+    fn with_slots(count: usize, is_inline: bool) -> Self {
+        let (free, count) = (Semaphore::new(count), count.try_into().unwrap_or(1));
+        Self(Arc::new(Slots { free, count, waiting: AtomicU32::new(0), is_inline }))
+    }
     pub(crate) fn new() -> Self {
-        Self(Arc::new(Slots::new(processors())))
+        Self::with_slots(processors(), false)
     }
 
     #[cfg(test)]
     pub(crate) fn inline() -> Self {
-        Self(Arc::new(Slots { is_inline: true, ..Slots::new(1) }))
+        Self::with_slots(1, true)
     }
 
     /// How many jobs wait for a slot.
@@ -113,7 +104,6 @@ impl Pool {
         job: Job<T>,
         limit: Duration,
     ) -> Result<T, Fault> {
-        #[cfg(test)]
         if self.0.is_inline {
             return job(None);
         }
@@ -138,13 +128,9 @@ impl Pool {
 mod tests {
     use super::*;
 
-    fn one_slot() -> Pool {
-        Pool(Arc::new(Slots::new(1)))
-    }
-
     #[tokio::test]
     async fn a_queue_shortens_each_job() {
-        let (pool, limit) = (one_slot(), Duration::from_secs(1000));
+        let (pool, limit) = (Pool::with_slots(1, false), Duration::from_secs(1000));
         let time_given = || -> Job<_> { Box::new(|end| Ok(end.unwrap() - Instant::now())) };
         let held = pool.0.free.acquire().await.unwrap();
         let queue: Vec<_> =
@@ -161,7 +147,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn no_job_waits_without_end() {
-        let pool = one_slot();
+        let pool = Pool::with_slots(1, false);
         let _held = pool.0.free.acquire().await.unwrap();
         assert!(pool.clone().run(Box::new(|_| Ok(())), Duration::from_secs(1)).await.is_err());
         assert_eq!(pool.waiting(), 0);

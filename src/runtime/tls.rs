@@ -22,8 +22,7 @@ use tokio_rustls::rustls::{
 };
 use tokio_rustls::{TlsConnector, rustls};
 
-use crate::runtime::link;
-use crate::runtime::link::{Link, Socket};
+use crate::runtime::link::{self, Link, Socket};
 
 const LARGEST_CA_FILE: usize = 4 << 20;
 

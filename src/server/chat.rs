@@ -2,7 +2,7 @@
 
 use ggzbot_ggz::control::Reply;
 
-use super::lobby::{Client, ClientId, LobbyState, Refusal};
+use super::lobby::{Answer, Client, ClientId, LobbyState};
 
 impl LobbyState {
     pub(super) fn chat(
@@ -11,7 +11,7 @@ impl LobbyState {
         kind: String,
         to: Option<&str>,
         text: String,
-    ) -> Result<(), Refusal> {
+    ) -> Answer {
         let sender = self.client(id)?;
         let (from, room, table) = (sender.name.clone(), sender.room, sender.table());
         room.ok_or("not in room")?;

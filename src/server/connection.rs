@@ -110,8 +110,7 @@ impl Connection {
     fn read(&mut self, bytes: &[u8]) -> Option<Ending> {
         let since_tag = bytes.iter().rev().position(|&byte| byte == b'>');
         self.untagged = since_tag.unwrap_or(self.untagged + bytes.len());
-        let mut pieces = Vec::new();
-        let fed = self.xml.feed(bytes, &mut pieces);
+        let (pieces, fed) = self.xml.feed(bytes);
         // Text without a message counts too.
         if !self.messages.try_take(pieces.len() + bytes.len() / CHAT_LENGTH) {
             return Some(Ending::Broke("bad options"));

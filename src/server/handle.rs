@@ -38,10 +38,8 @@ impl Owner for LobbyHandle {
     fn expel(&mut self, who: Attendee, _: &str) {
         let TableKey { room, id: table } = self.key;
         self.with_lobby(|lobby| {
-            let mut clients = lobby.clients.iter();
-            let found = clients.find(|(_, client)| {
-                (client.room, client.place) == (Some(room), Some((table, who)))
-            });
+            let place = (Some(room), Some((table, who)));
+            let found = lobby.clients.iter().find(|(_, own)| (own.room, own.place) == place);
             if let Some((&id, _)) = found {
                 lobby.unseat(id, "gameerror", None);
             }

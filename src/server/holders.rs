@@ -30,10 +30,7 @@ pub(super) struct SeatHolders {
 impl SeatHolders {
     /// The seat that is this player's.
     pub(super) fn seat_of(&self, name: &str) -> Option<Seat> {
-        self.holders
-            .iter()
-            .find(|holder| holder.name.eq_ignore_ascii_case(name))
-            .map(|holder| holder.seat)
+        Some(self.holders.iter().find(|holder| holder.name.eq_ignore_ascii_case(name))?.seat)
     }
 
     /// A player's own seat comes back from a bot that stands in.
@@ -42,9 +39,7 @@ impl SeatHolders {
         let keeps =
             |holder: &Holder| holder.seat == seat && holder.kept_until.is_none_or(|end| now < end);
         match self.seat_of(name) {
-            _ if occupant.player().is_some_and(|player| !player.eq_ignore_ascii_case(name)) => {
-                false
-            }
+            _ if occupant.player().is_some_and(|other| !other.eq_ignore_ascii_case(name)) => false,
             Some(own) if own == seat => true,
             _ if !self.is_playing => true,
             Some(_) => false,
@@ -65,10 +60,9 @@ impl SeatHolders {
             return self.holders.retain(|holder| !sits_there(holder));
         }
         let end = Instant::now() + if is_kept { KEEP_TIME } else { Duration::ZERO };
-        self.holders
-            .iter_mut()
-            .filter(|holder| sits_there(holder))
-            .for_each(|holder| holder.kept_until = Some(end));
+        for holder in self.holders.iter_mut().filter(|holder| sits_there(holder)) {
+            holder.kept_until = Some(end);
+        }
     }
 
     /// Between games an absent player keeps only a seat in which a bot stands in.

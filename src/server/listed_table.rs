@@ -45,11 +45,8 @@ impl Table {
     }
 
     pub(super) fn bare(&self, key: TableKey) -> TableInfo {
-        TableInfo {
-            id: Some(key.id),
-            seat_count: Some(self.seats.len() as u32),
-            ..TableInfo::default()
-        }
+        let seat_count = Some(self.seats.len() as u32);
+        TableInfo { id: Some(key.id), seat_count, ..TableInfo::default() }
     }
 
     /// The part of an update that names a client's place.
@@ -77,12 +74,13 @@ impl Table {
                 && self.holders.admits(name, seat, occupant)
         });
         let own = self.holders.seat_of(name);
-        let kept = seats
+        let is_kept =
+            |&(seat, held): &(Seat, &Occupant)| Some(seat) == own || held.is_reserved_for(name);
+        let found = seats
             .clone()
-            .find(|&(seat, occupant)| Some(seat) == own || occupant.is_reserved_for(name));
-        let (seat, _) =
-            kept.or_else(|| seats.find(|(_, occupant)| **occupant == Occupant::Open))?;
-        Some(Attendee::Player(seat))
+            .find(is_kept)
+            .or_else(|| seats.find(|(_, held)| **held == Occupant::Open));
+        found.map(|(seat, _)| Attendee::Player(seat))
     }
 
     pub(super) fn free_view(&self) -> Option<Attendee> {

@@ -2,24 +2,26 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use ggzbot_core::Seed;
 use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::control::{GameType, List, Member, Password, Reply, Request, Room};
 use ggzbot_ggz::{Attendee, Listing, NAMED_BOTS, bots_allowed};
-use tokio::sync::mpsc;
+use tokio::sync::mpsc::Sender;
 
 use super::channel::{Channel, Credentials};
 use super::listed_table::{Table, TableKey};
 use crate::catalog::HostFactory;
+use crate::lock::lock;
 use crate::runtime::link::Link;
 use crate::runtime::pool::Pool;
 
 pub(super) type ClientId = u64;
 
 /// A refusal's result code.
-pub(super) type Refusal = &'static str;
+type Refusal = &'static str;
+pub(super) type Answer<T = ()> = Result<T, Refusal>;
 
 /// A game on offer. Game n is played in room n + 1, after the entry room.
 pub(super) struct HostedGame {
@@ -31,7 +33,7 @@ pub(super) struct HostedGame {
 #[derive(Default)]
 pub(super) struct Client {
     /// Taken from a client that has stopped reading, which ends its connection.
-    outbox: Option<mpsc::Sender<Arc<str>>>,
+    outbox: Option<Sender<Arc<str>>>,
     /// Empty until it has logged in.
     pub name: String,
     pub is_registered: bool,
@@ -63,7 +65,7 @@ pub(super) struct SharedLobby(pub Arc<Mutex<LobbyState>>);
 
 impl SharedLobby {
     pub(super) fn lock(&self) -> MutexGuard<'_, LobbyState> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 
@@ -85,16 +87,14 @@ pub(super) struct LobbyState {
 impl LobbyState {
     pub(super) fn open(games: Vec<HostedGame>, pool: Pool, seed: Seed) -> SharedLobby {
         SharedLobby(Arc::new_cyclic(|weak_self| {
-            let (clients, present, accounts, tables) = Default::default();
-            let weak_self = weak_self.clone();
             Mutex::new(Self {
-                weak_self,
+                weak_self: weak_self.clone(),
                 games,
                 pool,
-                clients,
-                present,
-                accounts,
-                tables,
+                clients: BTreeMap::new(),
+                present: HashMap::new(),
+                accounts: HashMap::new(),
+                tables: BTreeMap::new(),
                 seed,
                 lost_games: 0,
                 serials: 0,
@@ -108,11 +108,7 @@ impl LobbyState {
         self.serials
     }
 
-    pub(super) fn admit(
-        &mut self,
-        outbox: mpsc::Sender<Arc<str>>,
-        address: Option<IpAddr>,
-    ) -> ClientId {
+    pub(super) fn admit(&mut self, outbox: Sender<Arc<str>>, address: Option<IpAddr>) -> ClientId {
         let (id, credentials) = (self.serial(), Credentials { address, key: None });
         self.clients.insert(id, Client { outbox: Some(outbox), credentials, ..Client::default() });
         id
@@ -131,7 +127,7 @@ impl LobbyState {
         self.present.get(&name.to_ascii_lowercase()).copied()
     }
 
-    pub(super) fn client(&mut self, id: ClientId) -> Result<&mut Client, Refusal> {
+    pub(super) fn client(&mut self, id: ClientId) -> Answer<&mut Client> {
         self.clients.get_mut(&id).filter(|client| !client.name.is_empty()).ok_or("not logged in")
     }
 
@@ -149,10 +145,8 @@ impl LobbyState {
 
     pub(super) fn broadcast(&mut self, reply: &Reply, is_recipient: impl Fn(&Client) -> bool) {
         let xml: Arc<str> = reply.write().to_xml().into();
-        self.clients
-            .values_mut()
-            .filter(|client| is_recipient(client))
-            .for_each(|client| client.deliver(xml.clone()));
+        let recipients = self.clients.values_mut().filter(|client| is_recipient(client));
+        recipients.for_each(|client| client.deliver(xml.clone()));
     }
 
     /// Each handler sends its own result when it succeeds, since the order of messages varies.
@@ -188,7 +182,7 @@ impl LobbyState {
         }
     }
 
-    fn list(&mut self, id: ClientId, kind: &str) -> Result<(), Refusal> {
+    fn list(&mut self, id: ClientId, kind: &str) -> Answer {
         let room = self.client(id)?.room;
         let list = match (kind, room) {
             ("game", _) => {
@@ -201,9 +195,8 @@ impl LobbyState {
                 List::Members { room, members: members.map(Client::member).collect() }
             }
             ("table", Some(here)) => {
-                let tables = self
-                    .tables
-                    .range(TableKey { room: here, id: 0 }..=TableKey { room: here, id: u32::MAX });
+                let key = |id| TableKey { room: here, id };
+                let tables = self.tables.range(key(0)..=key(u32::MAX));
                 List::Tables { room, tables: tables.map(|(&key, table)| table.info(key)).collect() }
             }
             _ => {
@@ -228,7 +221,7 @@ impl LobbyState {
         (0..).zip(names).map(room).collect()
     }
 
-    fn enter(&mut self, id: ClientId, room: Option<u32>) -> Result<(), Refusal> {
+    fn enter(&mut self, id: ClientId, room: Option<u32>) -> Answer {
         if self.client(id)?.place.is_some() {
             return Err("at table");
         }
@@ -244,11 +237,9 @@ impl LobbyState {
         };
         let (from, member) = (client.room.take(), client.member());
         let gone = Member { name: member.name.clone(), ..Member::default() };
-        for (action, room, other_room, member) in
-            [("delete", from, to, gone), ("add", to, from, member)]
-        {
-            let update =
-                Reply::MemberUpdate { action: action.to_owned(), room, other_room, member };
+        let updates = [("delete", from, to, gone), ("add", to, from, member)];
+        for (action, room, other_room, member) in updates {
+            let update = Reply::MemberUpdate { action: action.into(), room, other_room, member };
             self.broadcast(&update, |client| room.is_some() && client.room == room);
         }
         self.clients.entry(id).and_modify(|client| client.room = to);

@@ -2,7 +2,7 @@
 
 use ggzbot_ggz::control::{BadName, LoginKind, Password, Reply, check_name};
 
-use super::lobby::{ClientId, LobbyState, Refusal, motd};
+use super::lobby::{Answer, ClientId, LobbyState, motd};
 
 const MOST_ACCOUNTS: usize = 10_000;
 
@@ -14,7 +14,7 @@ impl LobbyState {
         name: String,
         password: Option<Password>,
         channel_key: Option<Password>,
-    ) -> Result<(), Refusal> {
+    ) -> Answer {
         let client = self.clients.get_mut(&id).ok_or("not logged in")?;
         // As on ggzd, a connection has one try.
         if std::mem::replace(&mut client.has_tried_login, true) {
@@ -46,10 +46,8 @@ impl LobbyState {
         client.credentials.key = channel_key;
         self.accounts.extend(new_password.clone().map(|password| (key.clone(), password)));
         self.present.insert(key, id);
-        self.send(
-            id,
-            &new_password.map_or_else(|| Reply::result("login", "ok"), Reply::Registered),
-        );
+        let welcome = new_password.map_or_else(|| Reply::result("login", "ok"), Reply::Registered);
+        self.send(id, &welcome);
         self.send(id, &motd());
         Ok(())
     }

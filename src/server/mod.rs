@@ -77,12 +77,8 @@ impl Server {
     #[cfg(test)]
     pub(crate) fn games(&self) -> Vec<ggzbot_ggz::control::TableInfo> {
         let lobby = self.lobby.lock();
-        lobby
-            .tables
-            .iter()
-            .filter(|(_, table)| table.is_in_game)
-            .map(|(&key, table)| table.info(key))
-            .collect()
+        let in_game = lobby.tables.iter().filter(|(_, table)| table.is_in_game);
+        in_game.map(|(&key, table)| table.info(key)).collect()
     }
 }
 
@@ -95,10 +91,10 @@ pub(crate) struct TcpServer {
 impl TcpServer {
     pub(crate) fn bind(
         address: SocketAddr,
-        catalog: &Catalog,
+        games: &Catalog,
         pool: Pool,
     ) -> Result<Self, ServerError> {
-        let server = Server::open(catalog, pool, Seed::fresh())?;
+        let server = Server::open(games, pool, Seed::fresh())?;
         let (listener, address) =
             listen(address).map_err(|source| ServerError::Listen { address, source })?;
         Ok(Self { listener, address, server })

@@ -10,9 +10,8 @@ use tokio::sync::mpsc;
 use super::handle::LobbyHandle;
 use super::holders::SeatHolders;
 use super::listed_table::{Table, TableKey};
-use super::lobby::{ClientId, LobbyState, Refusal};
-use super::table;
-use super::table::Change;
+use super::lobby::{Answer, ClientId, LobbyState};
+use super::table::{self, Change};
 use crate::adapters::Level;
 /// In one room. Their list must fit in one message.
 const MOST_TABLES: u32 = 1024;
@@ -27,6 +26,10 @@ fn can_be_set(occupant: &Occupant) -> bool {
     }
 }
 
+fn require(holds: bool, refusal: &'static str) -> Answer {
+    if holds { Ok(()) } else { Err(refusal) }
+}
+
 fn description(table: &TableInfo) -> String {
     table.description.iter().flat_map(|text| text.chars()).take(CHAT_LENGTH).collect()
 }
@@ -37,23 +40,23 @@ impl LobbyState {
         self.broadcast(&update, |client| client.room == Some(room));
     }
 
-    fn table(&mut self, key: TableKey) -> Result<&mut Table, Refusal> {
+    fn table(&mut self, key: TableKey) -> Answer<&mut Table> {
         self.tables.get_mut(&key).ok_or("no table")
     }
 
     /// A client's name, table and place there.
-    fn locate(&mut self, id: ClientId) -> Result<(String, TableKey, Attendee), Refusal> {
+    fn locate(&mut self, id: ClientId) -> Answer<(String, TableKey, Attendee)> {
         let client = self.client(id)?;
         let (room, (table, place)) = client.room.zip(client.place).ok_or("no table")?;
         Ok((client.name.clone(), TableKey { room, id: table }, place))
     }
 
-    pub(super) fn launch(&mut self, id: ClientId, mut asked: TableInfo) -> Result<(), Refusal> {
+    pub(super) fn launch(&mut self, id: ClientId, mut asked: TableInfo) -> Answer {
         let serial = self.serial();
         let client = self.client(id)?;
         let (owner, room) = (client.name.clone(), client.room.ok_or("not in room")?);
-        client.place.is_none().then_some(()).ok_or("launch fail")?;
-        client.channel.is_ready().then_some(()).ok_or("no channel")?;
+        require(client.place.is_none(), "launch fail")?;
+        require(client.channel.is_ready(), "no channel")?;
         let game = asked.game.filter(|&game| Some(game) == room.checked_sub(1));
         let hosted = game.and_then(|game| self.games.get(game as usize)).ok_or("not in room")?;
         asked.seats.sort_by_key(|&(number, _)| number);
@@ -75,10 +78,8 @@ impl LobbyState {
         let is_sound = lists_every_seat && table.seats.iter().all(can_be_set);
         let place =
             table.free_seat(&table.owner, None).filter(|_| is_sound).ok_or("bad options")?;
-        let key = (1..=MOST_TABLES)
-            .map(|id| TableKey { room, id })
-            .find(|key| !self.tables.contains_key(key));
-        let key = key.ok_or("room full")?;
+        let mut keys = (1..=MOST_TABLES).map(|id| TableKey { room, id });
+        let key = keys.find(|key| !self.tables.contains_key(key)).ok_or("room full")?;
         for (seat, occupant) in Seat::all(hosted.seats).zip(&table.seats) {
             table.change(Change::Set(seat, occupant.clone()));
         }
@@ -97,11 +98,11 @@ impl LobbyState {
         table: Option<u32>,
         seat: Option<u32>,
         as_spectator: bool,
-    ) -> Result<(), Refusal> {
+    ) -> Answer {
         let client = self.client(id)?;
         let (name, room) = (client.name.clone(), client.room.ok_or("not in room")?);
-        client.place.is_none().then_some(()).ok_or("at table")?;
-        client.channel.is_ready().then_some(()).ok_or("no channel")?;
+        require(client.place.is_none(), "at table")?;
+        require(client.channel.is_ready(), "no channel")?;
         let key = TableKey { room, id: table.unwrap_or(0) };
         let place = self.table(key).and_then(|table| {
             if as_spectator { table.free_view() } else { table.free_seat(&name, seat) }
@@ -114,24 +115,18 @@ impl LobbyState {
         self.seat(id, key, place?, Some(Reply::result("join", "ok")))
     }
 
-    fn seat(
-        &mut self,
-        id: ClientId,
-        key: TableKey,
-        place: Attendee,
-        result: Option<Reply>,
-    ) -> Result<(), Refusal> {
+    fn seat(&mut self, id: ClientId, key: TableKey, place: Attendee, ok: Option<Reply>) -> Answer {
         let client = self.client(id)?;
         let (name, link) = (client.name.clone(), client.channel.take().ok_or("no channel")?);
         self.take_place(id, key, place)?;
         self.table(key)?.change(Change::Came(place, name, link));
-        result.iter().for_each(|result| self.send(id, result));
+        ok.iter().for_each(|result| self.send(id, result));
         let spectator = matches!(place, Attendee::Spectator(_));
         self.send(id, &Reply::Seated { table: Some(key.id), spectator });
         Ok(())
     }
 
-    fn take_place(&mut self, id: ClientId, key: TableKey, place: Attendee) -> Result<(), Refusal> {
+    fn take_place(&mut self, id: ClientId, key: TableKey, place: Attendee) -> Answer {
         let client = self.client(id)?;
         client.place = Some((key.id, place));
         let (name, table) = (client.name.clone(), self.table(key)?);
@@ -141,11 +136,7 @@ impl LobbyState {
         Ok(())
     }
 
-    fn give_up_place(
-        &mut self,
-        id: ClientId,
-        is_kept: bool,
-    ) -> Result<(TableKey, Attendee), Refusal> {
+    fn give_up_place(&mut self, id: ClientId, is_kept: bool) -> Answer<(TableKey, Attendee)> {
         let (name, key, place) = self.locate(id)?;
         self.client(id)?.place = None;
         let table = self.table(key)?;
@@ -209,12 +200,7 @@ impl LobbyState {
         }
     }
 
-    pub(super) fn reseat(
-        &mut self,
-        id: ClientId,
-        action: &str,
-        seat: Option<u32>,
-    ) -> Result<(), Refusal> {
+    pub(super) fn reseat(&mut self, id: ClientId, action: &str, seat: Option<u32>) -> Answer {
         let (name, key, from) = self.locate(id)?;
         let table = self.table(key)?;
         let to = match (action, from) {
@@ -234,17 +220,10 @@ impl LobbyState {
 
     /// The owner changes the description or a seat, or removes a player. While the owner is away,
     /// any player can give an empty seat to a bot.
-    pub(super) fn update(
-        &mut self,
-        id: ClientId,
-        action: &str,
-        asked: TableInfo,
-    ) -> Result<(), Refusal> {
+    pub(super) fn update(&mut self, id: ClientId, action: &str, asked: TableInfo) -> Answer {
         let client = self.client(id)?;
-        let (name, key) = (
-            client.name.clone(),
-            client.room.zip(asked.id).map(|(room, id)| TableKey { room, id }).ok_or("no table")?,
-        );
+        let (room, table_id) = client.room.zip(asked.id).ok_or("no table")?;
+        let (name, key) = (client.name.clone(), TableKey { room, id: table_id });
         let table = self.table(key)?;
         let is_seated = |name: &str| table.seats.iter().any(|seat| seat.player() == Some(name));
         let is_empty =
@@ -252,9 +231,7 @@ impl LobbyState {
         let is_stand_in = action == "seat"
             && asked.seats.first().is_some_and(|(number, seat)| seat.is_bot() && is_empty(*number));
         let acts_for_owner = is_stand_in && is_seated(&name) && !is_seated(&table.owner);
-        (table.owner.eq_ignore_ascii_case(&name) || acts_for_owner)
-            .then_some(())
-            .ok_or("no permission")?;
+        require(table.owner.eq_ignore_ascii_case(&name) || acts_for_owner, "no permission")?;
         let mut update = table.bare(key);
         match (action, asked.seats.first()) {
             ("desc", _) => {
@@ -274,7 +251,7 @@ impl LobbyState {
             }
             ("boot", Some((_, Occupant::Player(removed)))) => {
                 let removed = self.find(removed).ok_or("usr lookup")?;
-                (self.locate(removed)?.1 == key).then_some(()).ok_or("usr lookup")?;
+                require(self.locate(removed)?.1 == key, "usr lookup")?;
                 self.send(id, &Reply::result("update", "ok"));
                 self.unseat(removed, "boot", Some(name));
                 return Ok(());

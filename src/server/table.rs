@@ -128,10 +128,9 @@ async fn receive(
 ) -> (Attendee, io::Result<Vec<u8>>) {
     poll_fn(|context| {
         for is_later in [true, false] {
-            let round =
-                clients.iter_mut().filter(|(who, _)| (Some(**who) > last_heard) == is_later);
-            for (who, link) in round.filter_map(|(&who, client)| Some((who, client.link.as_mut()?)))
-            {
+            for (&who, client) in clients.iter_mut() {
+                let is_due = (Some(who) > last_heard) == is_later;
+                let Some(link) = client.link.as_mut().filter(|_| is_due) else { continue };
                 if let Poll::Ready(received) = link.poll_receive(context) {
                     return Poll::Ready((who, received));
                 }

@@ -10,10 +10,9 @@ use ggzbot_spades as spades;
 use ggzbot_spades::{Action, Bid, Spades, Stage, View};
 
 use super::*;
-use crate::daemon;
 use crate::daemon::config::Config;
 use crate::daemon::event::EventKind;
-use crate::daemon::{Roster, Settings};
+use crate::daemon::{self, Roster, Settings};
 
 /// Misbehaves in the named way when it bids.
 #[derive(Clone)]

@@ -20,11 +20,10 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
 
 use crate::catalog::Catalog;
-use crate::daemon;
 use crate::daemon::config::Config;
 use crate::daemon::dial::Dial;
 use crate::daemon::event::{Event, EventKind};
-use crate::daemon::{Command, Roster, Settings, StateFile};
+use crate::daemon::{self, Command, Roster, Settings, StateFile};
 use crate::runtime::link::Link;
 use crate::runtime::pool::Pool;
 use crate::server::Server;
@@ -103,6 +102,10 @@ impl World {
         Ok(client)
     }
 
+    fn check_event(&mut self, event: &Event) {
+        self.violations.extend(is_fault(&event.kind).then(|| event.to_string()));
+    }
+
     fn count(&mut self, what: &str) {
         *self.events.entry(what.to_owned()).or_default() += 1;
     }
@@ -133,9 +136,9 @@ fn log(event: &Event) {
     }
 }
 
-fn is_fault(events: &EventKind) -> bool {
+fn is_fault(kind: &EventKind) -> bool {
     use EventKind::{Disagreement, Failed, Fallback, Refused};
-    matches!(events, Refused { .. } | Fallback { .. } | Disagreement { .. } | Failed { .. })
+    matches!(kind, Refused { .. } | Fallback { .. } | Disagreement { .. } | Failed { .. })
 }
 
 fn dial(world: &Shared) -> Dial {
@@ -241,9 +244,9 @@ impl Simulation {
                 continue;
             }
             for (seat, _) in table.seats.iter().filter(|(_, occupant)| !occupant.is_bot()) {
-                let post = &state["posts"][format!("{}{seat}", &description[..1])];
-                let is_here = post["table"].is_null() || post["table"] == table.id.unwrap();
-                assert!(post["description"] == description && is_here, "{description}: {post}");
+                let claim = &state["posts"][format!("{}{seat}", &description[..1])];
+                let is_here = claim["table"].is_null() || claim["table"] == table.id.unwrap();
+                assert!(claim["description"] == description && is_here, "{description}: {claim}");
             }
         }
         let mut bots = world.bots.iter();
@@ -266,12 +269,8 @@ async fn simulate(seed: u64, faults: u64) -> BTreeMap<String, usize> {
     simulation.start_daemon();
     sleep(Duration::from_secs(60)).await;
     simulation.start_server();
-    let people = people::Crowd::start(
-        &simulation.world.clone(),
-        simulation.seed(),
-        folder.path(),
-        faults > 0,
-    );
+    let (seed, has_faults) = (simulation.seed(), faults > 0);
+    let people = people::Crowd::start(&simulation.world, seed, folder.path(), has_faults);
     if faults == 0 {
         sleep(CALM_TIME).await;
     }

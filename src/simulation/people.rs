@@ -7,18 +7,17 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ggzbot_core::{BotRng, Seed};
-use ggzbot_ggz::WireError;
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{HANG, Shared, World, dial, is_fault, log, network};
+use super::{HANG, Shared, World, dial, log, network};
+use crate::adapters::client::GameStream;
 use crate::adapters::player::{Player, PlayerEvent};
 use crate::catalog::Catalog;
-use crate::daemon;
 use crate::daemon::config::{Bot, JoinPolicy, Plan, read_seats};
 use crate::daemon::event::{Event, EventKind};
-use crate::daemon::{Command, Roster, Settings, StateFile};
+use crate::daemon::{self, Command, Roster, Settings, StateFile};
 use crate::human::seat::{Audience, LobbyCommand};
 use crate::runtime::link::Link;
 use crate::runtime::pool::Pool;
@@ -70,7 +69,7 @@ pub(super) fn note_bot(world: &mut World, event: &Event) {
         EventKind::Seated { .. } if event.bot == "p-eager" => {
             world.violations.push(event.to_string())
         }
-        events => world.violations.extend(is_fault(events).then(|| event.to_string())),
+        _ => world.check_event(event),
     }
 }
 
@@ -82,8 +81,8 @@ struct PausablePlayer {
 }
 
 impl Player for PausablePlayer {
-    fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.player.receive(bytes)
+    fn stream(&mut self) -> &mut dyn GameStream {
+        self.player.stream()
     }
 
     fn next(&mut self) -> Option<PlayerEvent> {
@@ -93,16 +92,8 @@ impl Player for PausablePlayer {
         if is_held { None } else { self.held.pop_front() }
     }
 
-    fn accept(&mut self) {
-        self.player.accept();
-    }
-
     fn answer(&mut self, choice: usize) {
         self.player.answer(choice);
-    }
-
-    fn probe(&mut self) -> bool {
-        self.player.probe()
     }
 
     fn take_output(&mut self) -> Vec<u8> {
@@ -133,18 +124,14 @@ impl Person {
         let (events, world) = (self.events.clone(), self.world.clone());
         let report = Box::new(move |event: Event| {
             log(&event);
-            world
-                .lock()
-                .unwrap()
-                .violations
-                .extend(is_fault(&event.kind).then(|| event.to_string()));
+            world.lock().unwrap().check_event(&event);
             events.lock().unwrap().push(event.kind);
         });
         if !has_state_file {
             _ = std::fs::remove_file(&self.state_file);
         }
-        let ((lobby, commands), (daemon_commands, received)) =
-            (mpsc::unbounded_channel(), mpsc::channel(2));
+        let (lobby, commands) = mpsc::unbounded_channel();
+        let (daemon_commands, received) = mpsc::channel(2);
         let settings = Settings {
             dial: dial(&self.world),
             seed: Seed::new(self.rng.bits()),
@@ -153,11 +140,8 @@ impl Person {
             ..Settings::new(Pool::inline(), report)
         };
         let roster = Roster::of_person("simulated".parse().unwrap(), self.bot.clone());
-        Client {
-            task: tokio::spawn(daemon::run(settings, roster, received)),
-            daemon_commands,
-            lobby,
-        }
+        let task = tokio::spawn(daemon::run(settings, roster, received));
+        Client { task, daemon_commands, lobby }
     }
 
     /// Returns whether it was in a game.
@@ -200,8 +184,10 @@ impl Person {
     }
 
     async fn run(mut self, is_over: Arc<AtomicBool>) {
-        let is_seated = |events: &EventKind| matches!(events, EventKind::Seated { .. });
-        let is_finished = |events: &EventKind| matches!(events, EventKind::GameOver { .. });
+        let is_seated = |event: &EventKind| matches!(event, EventKind::Seated { .. });
+        let is_finished = |event: &EventKind| matches!(event, EventKind::GameOver { .. });
+        let is_return = |event: &EventKind| matches!(event, EventKind::Returned { .. });
+        let name = self.bot.name.clone();
         let is_guest = self.bot.plan.seats().is_empty();
         let mut client = self.start(false);
         self.expect("a table", 4 * AT_ONCE, is_seated).await;
@@ -218,9 +204,8 @@ impl Person {
                     let has_state_file = self.rng.below(2) == 0;
                     client = self.start(has_state_file);
                     self.expect("a seat", AT_ONCE, is_seated).await;
-                    let is_back =
-                        self.has_heard(|event| matches!(event, EventKind::Returned { .. }));
-                    assert!(is_back || !was_in_game || self.has_faults, "{}", self.bot.name);
+                    let is_back = self.has_heard(is_return);
+                    assert!(is_back || !was_in_game || self.has_faults, "{name}");
                     (is_back.then_some(RETURNED), !was_in_game)
                 }
                 5 => (self.pause(&client).await.then_some(PAUSED), false),
@@ -230,22 +215,13 @@ impl Person {
                     client = self.start(true);
                     self.expect("a table", AT_ONCE, is_seated).await;
                     self.world.lock().unwrap().count(QUEUED);
-                    let is_back =
-                        self.has_heard(|event| matches!(event, EventKind::Returned { .. }));
+                    let is_back = self.has_heard(is_return);
                     let is_told = self.has_lost_game();
-                    assert!(
-                        is_told || !was_in_game || is_back && self.has_faults,
-                        "{}",
-                        self.bot.name
-                    );
+                    assert!(is_told || !was_in_game || is_back && self.has_faults, "{name}");
                     (is_told.then_some(STAYED_AWAY), true)
                 }
             };
-            assert!(
-                may_lose || starts != self.starts() || !self.has_lost_game(),
-                "{}",
-                self.bot.name
-            );
+            assert!(may_lose || starts != self.starts() || !self.has_lost_game(), "{name}");
             behaviour.into_iter().for_each(|behaviour| self.world.lock().unwrap().count(behaviour));
         }
         self.quit(client).await;
@@ -289,10 +265,8 @@ async fn kick(world: &Shared) -> Option<()> {
         Some(client)
     };
     let counts = || {
-        world
-            .lock()
-            .map(|world| (world.server_starts, world.daemon_starts, world.kicks_seen))
-            .unwrap()
+        let world = world.lock().unwrap();
+        (world.server_starts, world.daemon_starts, world.kicks_seen)
     };
     let (before, mut control, mut channel) = (counts(), connect()?, connect()?);
     let login = "<SESSION><LOGIN TYPE='guest'><NAME>kim</NAME></LOGIN><ENTER ROOM='1'/>";
@@ -328,24 +302,16 @@ impl Crowd {
         let (catalog, mut tasks, is_over) = (Catalog::standard(), JoinSet::new(), Arc::default());
         let guest = Plan::Join(JoinPolicy::Waiting);
         let host = Plan::Host(read_seats(&["bot:easy", "una", "bot:easy"], "una", 3).unwrap());
-        let guests = [
-            ("quin", "skat"),
-            ("ria", "skat"),
-            ("sam", "skat"),
-            ("tom", "othello"),
-            ("val", "othello"),
-        ];
-        let guests = guests.into_iter().map(|(name, game)| (name, game, guest.clone()));
+        let at_skat = ["quin", "ria", "sam"].map(|name| (name, "skat", guest.clone()));
+        let at_othello = ["tom", "val"].map(|name| (name, "othello", guest.clone()));
+        let guests = at_skat.into_iter().chain(at_othello);
         for (number, (name, game, plan)) in (0..).zip(guests.chain([("una", "skat", host)])) {
             let (game, is_paused) = (catalog.ggz_game(game).unwrap(), Arc::<AtomicBool>::default());
-            let (random, own) =
-                (game.player_factory("random", &Default::default()).unwrap(), is_paused.clone());
+            let random = game.player_factory("random", &Default::default()).unwrap();
+            let own = is_paused.clone();
             let player_factory = Arc::new(move |seed| -> Box<dyn Player> {
-                Box::new(PausablePlayer {
-                    player: random(seed),
-                    is_paused: own.clone(),
-                    held: VecDeque::new(),
-                })
+                let (player, is_paused) = (random(seed), own.clone());
+                Box::new(PausablePlayer { player, is_paused, held: VecDeque::new() })
             });
             let bot =
                 Bot::person(name.into(), game.name(), game.wire().unwrap(), plan, player_factory);

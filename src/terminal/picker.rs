@@ -62,9 +62,8 @@ impl Picker {
         };
         let (mut words, mut labels): (Vec<_>, _) =
             (self.fitting().filter(is_word).collect(), BTreeSet::new());
-        words.sort_by_key(|&choice| {
-            (self.binding(choice).tiles.len(), self.binding(choice).is_wager)
-        });
+        let order = |binding: &InputBinding| (binding.tiles.len(), binding.is_wager);
+        words.sort_by_key(|&choice| order(self.binding(choice)));
         words.retain(|&choice| labels.insert(&self.binding(choice).label));
         self.stops =
             tiles.map(CursorStop::Tile).chain(words.into_iter().map(CursorStop::Word)).collect();
@@ -101,6 +100,11 @@ impl Picker {
         other.get(place * other.len() / rows[own].len()).copied().map(CursorStop::Word)
     }
 
+    /// Whether the tile in this place can go with the marks.
+    pub(super) fn offers(&self, place: usize) -> bool {
+        self.stops.contains(&CursorStop::Tile(place))
+    }
+
     /// Whether some choice takes several tiles.
     pub(super) fn takes_marks(&self) -> bool {
         self.turn.choices.iter().any(|choice| choice.binding.tiles.len() > 1)
@@ -125,8 +129,8 @@ impl Picker {
     pub(super) fn move_vertically(&mut self, is_down: bool, board_width: Option<usize>) {
         let distance = |stop: CursorStop| match (self.cursor, stop, board_width) {
             (CursorStop::Tile(from), CursorStop::Tile(to), Some(width)) => {
-                let (rows, columns) =
-                    ((to / width).abs_diff(from / width), (to % width).abs_diff(from % width));
+                let rows = (to / width).abs_diff(from / width);
+                let columns = (to % width).abs_diff(from % width);
                 (rows > 0 && (to > from) == is_down).then_some(rows + 2 * columns)
             }
             (CursorStop::Tile(_), CursorStop::Word(_), _)
@@ -195,8 +199,7 @@ impl Picker {
         let tile = self.tiles.iter().position(|name| Some(name) == tiles.first());
         self.marks = if tiles.len() > 1 { tiles } else { Vec::new() };
         self.find_stops();
-        self.cursor = tile
-            .filter(|_| !self.stops.contains(&CursorStop::Word(choice)))
-            .map_or(CursorStop::Word(choice), CursorStop::Tile);
+        let word = CursorStop::Word(choice);
+        self.cursor = tile.filter(|_| !self.stops.contains(&word)).map_or(word, CursorStop::Tile);
     }
 }

@@ -1,10 +1,8 @@
 //! Plain lines in and out, for pipes and screen readers.
 
-use std::io;
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write, stdout};
 use std::sync::atomic::Ordering;
-use std::sync::mpsc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use ggzbot_core::presentation::{Prompt, Tile};
@@ -28,14 +26,13 @@ enum Question {
     AnotherGame(Reply),
 }
 
-struct PlainSession<'a, W> {
+struct PlainSession<'a> {
     io: TerminalIo<'a>,
     display: TableDisplay,
     question: Option<Question>,
     /// Whether a person types the lines. A script's moves wait for their questions.
     is_typed: bool,
     last_update: Instant,
-    out: W,
 }
 
 /// Plays until the person quits or the input ends.
@@ -46,16 +43,9 @@ pub(crate) fn in_lines(io: TerminalIo<'_>) -> Result<(), TerminalError> {
         std::iter::from_fn(|| lines.next_line().transpose())
             .try_for_each(|read| sender.send(read.map(|line| line.text)))
     })?;
-    let (display, is_typed) =
-        (TableDisplay::default(), io::stdin().is_terminal() && io.lobby.is_some());
-    let session = PlainSession {
-        io,
-        display,
-        question: None,
-        is_typed,
-        last_update: Instant::now(),
-        out: io::stdout(),
-    };
+    let is_typed = io::stdin().is_terminal() && io.lobby.is_some();
+    let (display, last_update) = (TableDisplay::default(), Instant::now());
+    let session = PlainSession { io, display, question: None, is_typed, last_update };
     match session.run(&lines) {
         Err(TerminalError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         ended => ended,
@@ -83,9 +73,9 @@ fn moves(turn: &Turn) -> String {
     }
 }
 
-impl<W: Write> PlainSession<'_, W> {
+impl PlainSession<'_> {
     fn run(mut self, lines: &Receiver<io::Result<String>>) -> Result<(), TerminalError> {
-        writeln!(self.out, "{}\n{}", self.io.title, self.io.help())?;
+        writeln!(stdout(), "{}\n{}", self.io.title, self.io.help())?;
         let (mut next_line, mut has_ended) = (None, false);
         while !self.io.stop.load(Ordering::Relaxed) {
             let timeout = if self.question.is_some() { Duration::ZERO } else { POLL_INTERVAL };
@@ -134,12 +124,12 @@ impl<W: Write> PlainSession<'_, W> {
         }
         match update {
             Update::Shown(shown) => self.print_events(*shown)?,
-            Update::Watched(finish) => writeln!(self.out, "{}", self.display.totals.add(&finish))?,
+            Update::Watched(finish) => writeln!(stdout(), "{}", self.display.totals.add(&finish))?,
             Update::TableEnded(reply) => {
-                writeln!(self.out, "{ANOTHER_GAME}")?;
+                writeln!(stdout(), "{ANOTHER_GAME}")?;
                 self.question = Some(Question::AnotherGame(reply));
             }
-            Update::Note(line) => writeln!(self.out, "{line}")?,
+            Update::Note(line) => writeln!(stdout(), "{line}")?,
             Update::Failed(reason) => return Err(TerminalError::Table(reason)),
             Update::Withdrawn => self.question = None,
             Update::Turn(turn) if self.display.has_waived(&turn) => {
@@ -152,12 +142,12 @@ impl<W: Write> PlainSession<'_, W> {
                 }
                 let empty = if turn.declining.is_some() { " An empty line declines." } else { "" };
                 let question = format!("{detail} {text}{empty}");
-                writeln!(self.out, "Moves: {}\n{}", moves(&turn), question.trim_start())?;
+                writeln!(stdout(), "Moves: {}\n{}", moves(&turn), question.trim_start())?;
                 self.question = Some(Question::Move(turn, None));
             }
             Update::Over(finish, reply) => {
                 self.draw_board()?;
-                writeln!(self.out, "{}\n{ANOTHER_GAME}", self.display.totals.add(&finish))?;
+                writeln!(stdout(), "{}\n{ANOTHER_GAME}", self.display.totals.add(&finish))?;
                 self.question = Some(Question::AnotherGame(reply));
             }
         }
@@ -166,33 +156,26 @@ impl<W: Write> PlainSession<'_, W> {
 
     fn print_events(&mut self, shown: Shown) -> io::Result<()> {
         for (seat, tiles) in &shown.event_display.laid {
-            let action = if tiles.is_empty() {
-                "passes".to_owned()
-            } else {
-                format!("plays {}", names(tiles))
-            };
-            writeln!(self.out, "{} {action}.", shown.names.of(*seat))?;
+            let name = shown.names.of(*seat);
+            match &tiles[..] {
+                [] => writeln!(stdout(), "{name} passes.")?,
+                tiles => writeln!(stdout(), "{name} plays {}.", names(tiles))?,
+            }
         }
         if let Some(taker) = shown.event_display.taker {
-            writeln!(self.out, "{} takes the trick.", shown.names.of(taker))?;
+            writeln!(stdout(), "{} takes the trick.", shown.names.of(taker))?;
         }
-        shown.event_display.news.iter().try_for_each(|line| writeln!(self.out, "{line}"))?;
+        shown.event_display.news.iter().try_for_each(|line| writeln!(stdout(), "{line}"))?;
         self.display.show(shown);
         Ok(())
     }
 
-    fn describe(&mut self) -> io::Result<()> {
+    fn describe(&self) -> io::Result<()> {
         let (display, scene) = (&self.display, &self.display.scene);
         let seat = |seat: Seat| {
-            let laid = display
-                .laid_by(seat)
-                .map(|tiles| if tiles.is_empty() { "pass".into() } else { names(tiles) });
-            format!(
-                "  {:<22} {:<26} {}",
-                display.label(seat),
-                display.caption(seat),
-                laid.unwrap_or_default()
-            )
+            let laid = |tiles: &[Tile]| if tiles.is_empty() { "pass".into() } else { names(tiles) };
+            let laid = display.laid_by(seat).map(laid).unwrap_or_default();
+            format!("  {:<22} {:<26} {laid}", display.label(seat), display.caption(seat))
         };
         let hand =
             Some(&scene.tiles).filter(|tiles| scene.board_width.is_none() && !tiles.is_empty());
@@ -203,15 +186,15 @@ impl<W: Write> PlainSession<'_, W> {
         let rows = rows.chain(hand.map(|tiles| ("Your hand", tiles)));
         let lines = lines.chain(rows.map(|(title, tiles)| format!("{title}: {}", names(tiles))));
         let lines = lines.filter(|line| !line.is_empty()).map(|line| line.trim_end().to_owned());
-        writeln!(self.out, "\n{}", join(lines, "\n"))?;
+        writeln!(stdout(), "\n{}", join(lines, "\n"))?;
         self.draw_board()
     }
 
-    fn draw_board(&mut self) -> io::Result<()> {
+    fn draw_board(&self) -> io::Result<()> {
         let Some(width) = self.display.scene.board_width else { return Ok(()) };
-        writeln!(self.out, "  {}", join(('a'..).take(width), " "))?;
+        writeln!(stdout(), "  {}", join(('a'..).take(width), " "))?;
         (1..).zip(self.display.scene.tiles.chunks(width)).try_for_each(|(number, row)| {
-            writeln!(self.out, "{number} {}", join(row.iter().map(|tile| &tile.face), " "))
+            writeln!(stdout(), "{number} {}", join(row.iter().map(|tile| &tile.face), " "))
         })
     }
 
@@ -256,7 +239,7 @@ impl<W: Write> PlainSession<'_, W> {
             (Ok(choice), Some(Question::AnotherGame(reply))) => _ = reply.send(Some(choice)),
             (answer, question) => {
                 self.question = question;
-                answer.err().iter().try_for_each(|remark| writeln!(self.out, "{remark}"))?;
+                answer.err().iter().try_for_each(|remark| writeln!(stdout(), "{remark}"))?;
             }
         }
         Ok(true)

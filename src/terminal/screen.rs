@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use ggzbot_core::Seat;
-use ggzbot_core::presentation::{Colour, Tile};
-use ggzbot_formats::text::Escaped;
+use ggzbot_core::presentation::{Colour, Scene, Tile};
+use ggzbot_formats::text::{Escaped, join};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Style, Stylize};
@@ -12,13 +12,15 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::picker::{CursorStop, Picker};
-use super::screen_state::{Question, ScreenState};
+use super::screen_state::ScreenState;
 use super::table_display::TableDisplay;
 
 const LEAST_WIDTH: u16 = 60;
 const LEAST_HEIGHT: u16 = 20;
 const MOST_WORD_ROWS: usize = 5;
 const TILE_WIDTH: usize = 4;
+
+type Lines = Vec<Line<'static>>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Palette {
@@ -67,10 +69,7 @@ pub(super) fn draw(frame: &mut Frame, state: &ScreenState<'_>, palette: Palette)
         let message = format!("The game needs a window of {LEAST_WIDTH} by {LEAST_HEIGHT}.");
         return frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), whole);
     }
-    let picker = match &state.question {
-        Some(Question::Move(picker, _)) => Some(&**picker),
-        _ => None,
-    };
+    let picker = state.picker();
     let width = usize::from(whole.width) - 2;
     let hand = match display.scene.board_width {
         None => hand(&display.scene.tiles, picker, width, palette),
@@ -78,37 +77,23 @@ pub(super) fn draw(frame: &mut Frame, state: &ScreenState<'_>, palette: Palette)
     };
     let words = picker.map(|picker| words(picker, display, width)).unwrap_or_default();
     let rows = |count: usize| Constraint::Length(count as u16);
-    let heights = [
-        rows(1),
-        rows(2),
-        Constraint::Fill(1),
-        rows(hand.len()),
-        rows(1),
-        rows(words.len().max(1)),
-        rows(2),
-        rows(1),
-    ];
+    let ([one, two], fill) = ([1, 2].map(rows), Constraint::Fill(1));
+    let heights = [one, two, fill, rows(hand.len()), one, rows(words.len().max(1)), two, one];
     let [title, head, middle, hand_area, prompt_area, words_area, remark, keys_area] =
         Layout::vertical(heights).areas(whole);
     let inner = |area: Rect| Rect { x: area.x + 1, width: area.width - 2, ..area };
     frame.render_widget(Line::from(format!(" {}", state.io.title)).reversed(), title);
-    let lines = vec![
-        Line::from(display.scene.score.as_str()).bold(),
-        display.scene.headline.as_str().into(),
-    ];
+    let Scene { score, headline, .. } = &display.scene;
+    let lines = vec![Line::from(score.as_str()).bold(), headline.as_str().into()];
     frame.render_widget(Paragraph::new(lines), inner(head));
     draw_table(frame, inner(middle), display, picker, palette);
     frame.render_widget(Paragraph::new(hand), inner(hand_area));
     frame.render_widget(Line::from(prompt(state)).bold(), inner(prompt_area));
     frame.render_widget(Paragraph::new(words), inner(words_area));
-    frame.render_widget(
-        Paragraph::new(state.remark.as_str()).wrap(Wrap { trim: true }),
-        inner(remark),
-    );
-    frame.render_widget(
-        Line::from(format!(" {}", keys(state, picker, width))).reversed(),
-        keys_area,
-    );
+    let remark_text = Paragraph::new(state.remark.as_str()).wrap(Wrap { trim: true });
+    frame.render_widget(remark_text, inner(remark));
+    let keys = Line::from(format!(" {}", keys(state, picker, width)));
+    frame.render_widget(keys.reversed(), keys_area);
 }
 
 fn draw_table(
@@ -133,13 +118,9 @@ fn draw_table(
     lines.extend(display.scene.rows.iter().map(row));
     lines.extend(last_trick(display, right.width.into(), palette));
     lines.push(Line::default());
-    let log = display
-        .log
-        .iter()
-        .flat_map(|line| wrapped(line, right.width.into()))
-        .map(|line| Line::from(line).dim());
-    let (log, room) =
-        (log.collect::<Vec<_>>(), usize::from(right.height).saturating_sub(lines.len()));
+    let log = display.log.iter().flat_map(|line| wrapped(line, right.width.into()));
+    let log: Vec<_> = log.map(|line| Line::from(line).dim()).collect();
+    let room = usize::from(right.height).saturating_sub(lines.len());
     lines.extend_from_slice(&log[log.len().saturating_sub(room)..]);
     frame.render_widget(Paragraph::new(lines), right);
 }
@@ -155,7 +136,7 @@ fn wrapped(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
-fn seats(display: &TableDisplay, palette: Palette) -> Vec<Line<'static>> {
+fn seats(display: &TableDisplay, palette: Palette) -> Lines {
     let name = |seat: Seat| display.label(seat);
     let widest = |text: &dyn Fn(Seat) -> usize| display.seats().map(text).max().unwrap_or(0);
     let names = widest(&|seat| name(seat).chars().count());
@@ -183,28 +164,20 @@ fn last_trick(display: &TableDisplay, width: usize, palette: Palette) -> Option<
     let line = |skipped: usize| {
         let dots = if skipped > 0 { " ..." } else { "" };
         let mut line = Line::from(format!("Last trick, to {}:{dots}", display.names.of(*taker)));
-        line.extend(
-            plays[skipped..]
-                .iter()
-                .flat_map(|tiles| [" ".into()].into_iter().chain(palette.cards(tiles))),
-        );
+        for tiles in &plays[skipped..] {
+            line.push_span(" ");
+            line.extend(palette.cards(tiles));
+        }
         line
     };
     (0..plays.len()).map(line).find(|line| line.width() <= width)
 }
 
-fn board(
-    display: &TableDisplay,
-    width: usize,
-    picker: Option<&Picker>,
-    palette: Palette,
-) -> Vec<Line<'static>> {
+fn board(display: &TableDisplay, width: usize, picker: Option<&Picker>, palette: Palette) -> Lines {
     let latest = display.trick.last().and_then(|(_, tiles)| tiles.first());
     let cell = |(place, tile): (usize, &Tile)| {
         let face = match tile.colour {
-            _ if picker.is_some_and(|picker| picker.stops.contains(&CursorStop::Tile(place))) => {
-                "*"
-            }
+            _ if picker.is_some_and(|picker| picker.offers(place)) => "*",
             Colour::Black | Colour::White if palette.has_colour => "●",
             _ => &tile.face,
         };
@@ -224,61 +197,40 @@ fn board(
     let row = |(number, cells): (usize, &[Span<'static>])| {
         [format!("{number} ").into()].into_iter().chain(cells.to_vec()).collect()
     };
-    [format!("  {letters}").into()]
-        .into_iter()
-        .chain((1..).zip(cells.chunks(width)).map(row))
-        .collect()
+    let rows = (1..).zip(cells.chunks(width)).map(row);
+    [format!("  {letters}").into()].into_iter().chain(rows).collect()
 }
 
 /// Three lines: the raised cards, the others, and the cursor with a dot under each usable card.
-fn hand(
-    tiles: &[Tile],
-    picker: Option<&Picker>,
-    width: usize,
-    palette: Palette,
-) -> Vec<Line<'static>> {
+fn hand(tiles: &[Tile], picker: Option<&Picker>, width: usize, palette: Palette) -> Lines {
     let gap = if tiles.len() * (TILE_WIDTH + 1) <= width { " " } else { "" };
-    let is_usable =
-        |place| picker.is_some_and(|picker| picker.stops.contains(&CursorStop::Tile(place)));
+    let is_usable = |place| picker.is_some_and(|picker| picker.offers(place));
     let has_choice = (0..tiles.len()).any(is_usable);
+    let first_choice = picker.and_then(|picker| picker.turn.choices.first());
+    let is_in_order = first_choice.is_some_and(|choice| choice.binding.is_ordered);
     let mut lines = vec![Line::default(); 3];
     for (place, tile) in tiles.iter().enumerate() {
         let card = palette.card(tile, !has_choice || is_usable(place));
         let slot = |text: &str| Span::from(format!("{text:^TILE_WIDTH$}"));
-        let is_in_order = picker.is_some_and(|picker| {
-            picker.turn.choices.iter().take(1).any(|choice| choice.binding.is_ordered)
-        });
-        let [high, low] = match picker
-            .and_then(|picker| picker.raised().iter().position(|name| *name == tile.name))
-        {
+        let raised = picker.map(Picker::raised).unwrap_or_default();
+        let [high, low] = match raised.iter().position(|name| *name == tile.name) {
             Some(number) if is_in_order => [card, slot(&(number + 1).to_string())],
             Some(_) => [card, slot("")],
             None => [slot(""), card],
         };
         let is_here = picker.is_some_and(|picker| picker.cursor == CursorStop::Tile(place));
-        let under = slot(if is_here {
-            "▲"
-        } else if is_usable(place) {
-            "·"
-        } else {
-            ""
-        });
-        lines
-            .iter_mut()
-            .zip([high, low, under])
-            .for_each(|(line, span)| line.extend([span, gap.into()]));
+        let dot = if is_usable(place) { "·" } else { "" };
+        let spans = [high, low, slot(if is_here { "▲" } else { dot })];
+        lines.iter_mut().zip(spans).for_each(|(line, span)| line.extend([span, gap.into()]));
     }
     lines
 }
 
 /// The rows around the cursor.
-fn words(picker: &Picker, display: &TableDisplay, width: usize) -> Vec<Line<'static>> {
+fn words(picker: &Picker, display: &TableDisplay, width: usize) -> Lines {
     if display.scene.board_width.is_some() {
-        let labels = picker.turn.choices.iter().map(|choice| choice.binding.label.as_str());
-        return wrapped(&labels.collect::<Vec<_>>().join(" "), width)
-            .into_iter()
-            .map(Line::from)
-            .collect();
+        let labels = join(picker.turn.choices.iter().map(|choice| &choice.binding.label), " ");
+        return wrapped(&labels, width).into_iter().map(Line::from).collect();
     }
     picker.width.set(width);
     let word = |&choice: &usize| match (&picker.binding(choice).label, picker.cursor) {
@@ -293,19 +245,13 @@ fn words(picker: &Picker, display: &TableDisplay, width: usize) -> Vec<Line<'sta
     let own = rows.iter().position(has_cursor).unwrap_or(0);
     let line =
         |row: &Vec<usize>| row.iter().map(word).flat_map(|span| [span, " ".into()]).collect();
-    let mut rows: Vec<Line<'static>> = rows.iter().map(line).collect();
+    let mut rows: Lines = rows.iter().map(line).collect();
     if rows.len() > MOST_WORD_ROWS {
         let (all, shown) = (rows.len(), MOST_WORD_ROWS - 1);
         let first = own / shown * shown;
         rows = rows.into_iter().skip(first).take(shown).collect();
-        rows.push(
-            Line::from(format!(
-                "Page {} of {}. Down goes on.",
-                first / shown + 1,
-                all.div_ceil(shown)
-            ))
-            .dim(),
-        );
+        let (page, pages) = (first / shown + 1, all.div_ceil(shown));
+        rows.push(Line::from(format!("Page {page} of {pages}. Down goes on.")).dim());
     }
     rows
 }
@@ -313,15 +259,12 @@ fn words(picker: &Picker, display: &TableDisplay, width: usize) -> Vec<Line<'sta
 fn prompt(state: &ScreenState<'_>) -> String {
     let left =
         state.closing.map(|time| time.saturating_duration_since(Instant::now()).as_secs() + 1);
-    match (&state.question, left) {
-        (Some(Question::Move(picker, _)), Some(seconds)) => {
-            format!(
-                "{} The chance goes by in {seconds} s, unless you press a key.",
-                picker.turn.prompt.text
-            )
+    match (state.picker().map(|picker| &picker.turn.prompt.text), left) {
+        (Some(text), Some(seconds)) => {
+            format!("{text} The chance goes by in {seconds} s, unless you press a key.")
         }
-        (Some(Question::Move(picker, _)), None) => picker.turn.prompt.text.clone(),
-        (Some(Question::AnotherGame(_)), _) => "The game is over.".to_owned(),
+        (Some(text), None) => text.clone(),
+        (None, _) if state.question.is_some() => "The game is over.".to_owned(),
         (None, _) => "Waiting for the others...".to_owned(),
     }
 }

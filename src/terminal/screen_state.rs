@@ -1,8 +1,7 @@
 //! The state of the full screen: it paces the updates and obeys the keys.
 
 use std::collections::VecDeque;
-use std::sync::mpsc;
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
 use ggzbot_core::Fault;
@@ -51,22 +50,23 @@ pub(super) struct ScreenState<'a> {
 
 impl<'a> ScreenState<'a> {
     pub(super) fn new(io: TerminalIo<'a>) -> Self {
-        let (display, question, typed, remark, closing, queue, is_leaving, has_left) =
-            Default::default();
-        let (last_change, ignores_enter_until) = (Instant::now(), Instant::now());
         Self {
             io,
-            display,
-            question,
-            typed,
-            remark,
-            closing,
-            queue,
-            last_change,
-            ignores_enter_until,
-            is_leaving,
-            has_left,
+            display: TableDisplay::default(),
+            question: None,
+            typed: String::new(),
+            remark: String::new(),
+            closing: None,
+            queue: VecDeque::new(),
+            last_change: Instant::now(),
+            ignores_enter_until: Instant::now(),
+            is_leaving: false,
+            has_left: false,
         }
+    }
+
+    pub(super) fn picker(&self) -> Option<&Picker> {
+        if let Some(Question::Move(picker, _)) = &self.question { Some(picker) } else { None }
     }
 
     /// How long what is on the screen must stay there before this update.
@@ -93,8 +93,8 @@ impl<'a> ScreenState<'a> {
         };
         let mut has_changed = self.collect_hint();
         if self.closing.is_some_and(|time| time <= now) {
-            if let Some(Question::Move(picker, _)) = &self.question {
-                picker.turn.declining.into_iter().for_each(|choice| self.answer(choice));
+            if let Some(choice) = self.picker().and_then(|picker| picker.turn.declining) {
+                self.answer(choice);
             }
             (self.closing, self.ignores_enter_until, has_changed) = (None, now + REACTION, true);
         }
@@ -194,11 +194,13 @@ impl<'a> ScreenState<'a> {
     }
 
     pub(super) fn press(&mut self, KeyEvent { code, modifiers, .. }: KeyEvent) {
+        use KeyCode::{BackTab, Backspace, Char, Down, Enter, Esc, Left, Right, Tab, Up};
         let was_leaving = std::mem::take(&mut self.is_leaving);
         if was_leaving {
             self.remark.clear();
         }
         self.closing = None;
+        let has_control = modifiers.contains(KeyModifiers::CONTROL);
         let board_width = self.display.scene.board_width;
         let is_over = matches!(self.question, Some(Question::AnotherGame(_)));
         let picker = match &mut self.question {
@@ -206,40 +208,35 @@ impl<'a> ScreenState<'a> {
             _ => None,
         };
         match (code, picker) {
-            (KeyCode::Char(letter), _) if modifiers.contains(KeyModifiers::CONTROL) => match letter
-            {
+            (Char(letter), _) if has_control => match letter {
                 'c' | 'd' => self.has_left = true,
                 's' => self.remark = (self.io.save)(None),
-                'j' => self.press(KeyCode::Enter.into()),
-                'h' => self.press(KeyCode::Backspace.into()),
+                'j' => self.press(Enter.into()),
+                'h' => self.press(Backspace.into()),
                 _ => {}
             },
-            (KeyCode::Char('?'), _) if self.typed.is_empty() => self.ask_for_hint(false),
-            (KeyCode::Char(' '), picker) if self.typed.is_empty() => {
+            (Char('?'), _) if self.typed.is_empty() => self.ask_for_hint(false),
+            (Char(' '), picker) if self.typed.is_empty() => {
                 picker.into_iter().for_each(Picker::toggle)
             }
-            (KeyCode::Char(letter), _) if self.typed.len() < LONGEST_INPUT => {
-                self.typed.push(letter)
-            }
-            (KeyCode::Backspace, _) => _ = self.typed.pop(),
-            (KeyCode::Enter, _) if !self.typed.is_empty() => self.run_command(),
-            (KeyCode::Enter, _) if Instant::now() < self.ignores_enter_until => {}
-            (KeyCode::Enter, Some(picker)) => {
+            (Char(letter), _) if self.typed.len() < LONGEST_INPUT => self.typed.push(letter),
+            (Backspace, _) => _ = self.typed.pop(),
+            (Enter, _) if !self.typed.is_empty() => self.run_command(),
+            (Enter, _) if Instant::now() < self.ignores_enter_until => {}
+            (Enter, Some(picker)) => {
                 picker.enter().into_iter().for_each(|choice| self.answer(choice))
             }
-            (KeyCode::Enter, None) => self.answer(0),
-            (KeyCode::Esc, _) if !self.typed.is_empty() => self.typed.clear(),
-            (KeyCode::Esc, Some(picker)) if !picker.marks.is_empty() => picker.unmark(),
-            (KeyCode::Esc, _) if was_leaving || is_over => self.has_left = true,
-            (KeyCode::Esc, _) => {
+            (Enter, None) => self.answer(0),
+            (Esc, _) if !self.typed.is_empty() => self.typed.clear(),
+            (Esc, Some(picker)) if !picker.marks.is_empty() => picker.unmark(),
+            (Esc, _) if was_leaving || is_over => self.has_left = true,
+            (Esc, _) => {
                 (self.is_leaving, self.remark) =
                     (true, "Press Esc again to leave the game.".into());
             }
-            (KeyCode::Right | KeyCode::Tab, Some(picker)) => picker.step(true),
-            (KeyCode::Left | KeyCode::BackTab, Some(picker)) => picker.step(false),
-            (KeyCode::Up | KeyCode::Down, Some(picker)) => {
-                picker.move_vertically(code == KeyCode::Down, board_width)
-            }
+            (Right | Tab, Some(picker)) => picker.step(true),
+            (Left | BackTab, Some(picker)) => picker.step(false),
+            (Up | Down, Some(picker)) => picker.move_vertically(code == Down, board_width),
             _ => {}
         }
     }

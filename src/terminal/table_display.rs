@@ -37,10 +37,8 @@ pub(super) struct Totals {
 }
 
 impl TableDisplay {
-    pub(super) fn show(
-        &mut self,
-        Shown { seat, names, scene, event_display, is_watching, .. }: Shown,
-    ) {
+    pub(super) fn show(&mut self, shown: Shown) {
+        let Shown { seat, names, scene, event_display, is_watching, .. } = shown;
         let EventDisplay { clears, laid, taker, news } = event_display;
         (self.seat, self.names, self.scene, self.is_watching) = (seat, names, scene, is_watching);
         if clears {

@@ -40,12 +40,9 @@ impl TerminalIo<'_> {
     }
 
     /// Returns what there is to say about it at once.
-    pub(super) fn send_to_lobby(
-        &self,
-        command: Result<LobbyCommand, &'static str>,
-    ) -> Option<&'static str> {
+    pub(super) fn send_to_lobby<'t>(&self, line: Result<LobbyCommand, &'t str>) -> Option<&'t str> {
         match self.lobby {
-            Some(lobby) => command.map(lobby).err(),
+            Some(lobby) => line.map(lobby).err(),
             None => Some("That works only at a server."),
         }
     }

@@ -36,15 +36,8 @@ fn play(name: &str, seed: u64, mut at_turn: impl FnMut(&mut ScreenState<'_>)) {
     let session = LocalSession { seed, seat: Seat::FIRST, updates: sender, saved };
     std::thread::spawn(move || local_table.host(&session));
     let (stop, save) = (&AtomicBool::new(false), &mut |_: Option<&str>| String::new());
-    let io = TerminalIo {
-        title: name.to_owned(),
-        updates,
-        pace: Duration::ZERO,
-        stop,
-        save,
-        lobby: None,
-        is_watching: false,
-    };
+    let (title, pace) = (name.to_owned(), Duration::ZERO);
+    let io = TerminalIo { title, updates, pace, stop, save, lobby: None, is_watching: false };
     let mut state = ScreenState::new(io);
     while !matches!(state.question, Some(Question::AnotherGame(_))) {
         assert!(!state.has_left, "{name}");

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{Folder, Output, TIMEOUT, fixture};
+use crate::support::{Folder, Output, TIMEOUT, fixture, sample};
 
 const GAMES: [&str; 5] = ["spades", "skat", "tichu", "doppelkopf", "othello"];
 const FIRST_LEGAL: &str = r#"echo "{\"id\":$id,\"action\":$first,\"reason\":\"the first\"}""#;
@@ -25,17 +25,10 @@ done"#
     )
 }
 
-fn with_bot(folder: &Folder, words: &str, last: &str) -> Output {
-    let mut call = folder.command(words);
-    call.arg(last);
-    Output::of(call, TIMEOUT)
-}
-
 /// What each process was sent.
 fn logs(folder: &Folder) -> Vec<Vec<Value>> {
     let read = |name: &String| {
-        let text = std::fs::read_to_string(folder.path(name)).unwrap();
-        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        folder.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
     folder.list(".").iter().filter(|name| name.starts_with("./log.")).map(read).collect()
 }
@@ -43,25 +36,21 @@ fn logs(folder: &Folder) -> Vec<Vec<Value>> {
 #[test]
 fn a_sound_bot_passes_and_the_protocol_page_names_all_that_it_is_sent() {
     let folder = Folder::new();
-    let output = with_bot(folder.write("bot", bot(FIRST_LEGAL)), "check --bot", "sh bot");
+    let output = folder.write("bot", bot(FIRST_LEGAL)).run_with("check --bot", "sh bot");
     assert!(output.status == 0 && output.out.matches("sound in ").count() == 5, "{output:?}");
-    let page = std::fs::read_to_string(fixture("../protocols/bots.md")).unwrap();
+    let page = sample("../protocols/bots.md");
     for log in logs(&folder) {
         let game = log[0]["game"].as_str().unwrap();
-        let part = page
-            .split("\n### ")
-            .find(|section| section.to_lowercase().starts_with(&format!("[{game}")));
+        let heading = format!("[{game}");
+        let part = page.split("\n### ").find(|part| part.to_lowercase().starts_with(&heading));
         let events = log.iter().filter_map(|message| message["events"].as_array()).flatten();
         let events = events.filter(|event| event["type"] != "snapshot");
         let objects = events.clone().chain(log.iter().map(|message| &message["view"]));
-        let keys = objects
-            .filter_map(Value::as_object)
-            .flat_map(|object| object.keys().map(String::as_str));
-        for word in keys.chain(events.filter_map(|event| event["type"].as_str())) {
-            assert!(
-                word == "type" || part.unwrap().contains(&format!("`{word}`")),
-                "{game}: {word}"
-            );
+        let keys = objects.filter_map(Value::as_object).flat_map(|object| object.keys());
+        for word in keys.map(String::as_str).chain(events.flat_map(|event| event["type"].as_str()))
+        {
+            let is_named = word == "type" || part.unwrap().contains(&format!("`{word}`"));
+            assert!(is_named, "{game}: {word}");
         }
     }
 }
@@ -71,7 +60,7 @@ fn a_process_never_sees_a_deal_twice() {
     let folder = Folder::new();
     folder.write("bot", bot(FIRST_LEGAL));
     let words = "match skat --games 30 --jobs 2 --seed 1 --json rules";
-    assert_eq!(with_bot(&folder, words, "exec:sh bot").json()[0]["players"][1]["faults"], 0);
+    assert_eq!(folder.run_with(words, "exec:sh bot").json()[0]["players"][1]["faults"], 0);
     let mut everywhere = Vec::new();
     for log in logs(&folder) {
         let openings = log.windows(2).filter(|pair| pair[0]["type"] == "begin");
@@ -82,7 +71,7 @@ fn a_process_never_sees_a_deal_twice() {
     assert!(everywhere.len() < 45, "no process played twice");
     let games = folder.run("match skat --games 30 --seed 1 --out m rules random");
     assert_eq!(games.status, 0);
-    let deals = folder.run("replay --json m").json().remove(0)["games"].take();
+    let deals = folder.json("replay m")["games"].take();
     let cards = |text: &str| text.split(' ').map(str::to_owned).collect::<BTreeSet<_>>();
     let deal_of = |hand: &String| {
         let holds = |game: &&Value| {
@@ -113,31 +102,23 @@ fn each_offence_is_told_to_the_author_and_counted_in_a_match() {
     ] {
         let folder = Folder::new();
         let output =
-            with_bot(folder.write("bot", bot(decide)), "check --game othello --bot", "sh bot");
-        assert!(
-            output.status == 1 && output.out.contains(cause) && !output.out.contains('\x1b'),
-            "{output:?}"
-        );
+            folder.write("bot", bot(decide)).run_with("check --game othello --bot", "sh bot");
+        let is_told = |Output { out, .. }: &Output| out.contains(cause) && !out.contains('\x1b');
+        assert!(output.status == 1 && is_told(&output), "{output:?}");
         assert!(output.out.contains(r#"{"type":"decide""#), "{output:?}");
         let words = "match othello --games 2 --seed 1 random";
-        let output = with_bot(&folder, words, "exec:sh bot");
+        let output = folder.run_with(words, "exec:sh bot");
         output.failed(1, cause);
         assert!(output.err.contains("\n  legal  ") && !output.err.contains('\x1b'), "{output:?}");
-        let output = with_bot(
-            &folder,
-            &words.replace("--games", "--on-fault random --games"),
-            "exec:sh bot",
-        );
-        assert!(
-            output.status == 0 && output.out.contains(cause) && !output.out.contains('\x1b'),
-            "{output:?}"
-        );
+        let words = words.replace("--games", "--on-fault random --games");
+        let output = folder.run_with(&words, "exec:sh bot");
+        assert!(output.status == 0 && is_told(&output), "{output:?}");
     }
     let folder = Folder::new();
     assert!(folder.run("check --bot ./none").out.contains("cannot be started"));
     let words = "match othello --games 2 --seed 1 --move-time 20ms --on-fault random random";
-    let output = with_bot(folder.write("bot", bot("sleep 600")), words, "exec:sh bot");
-    assert!(output.status == 0 && output.out.contains("no answer in time"), "{output:?}");
+    let output = folder.write("bot", bot("sleep 600")).run_with(words, "exec:sh bot");
+    output.said("no answer in time");
 }
 
 #[test]
@@ -145,7 +126,7 @@ fn a_bot_that_dies_is_told_the_game_again() {
     let folder = Folder::new();
     folder.write("bot", bot(&format!("[ $id = 3 ] && mkdir died && exit; {FIRST_LEGAL}")));
     let words = "match othello --games 2 --jobs 1 --seed 1 --on-fault random --json random";
-    assert_eq!(with_bot(&folder, words, "exec:sh bot").json()[0]["players"][1]["faults"], 1);
+    assert_eq!(folder.run_with(words, "exec:sh bot").json()[0]["players"][1]["faults"], 1);
     let is_whole = |log: &Vec<Value>| {
         let discs = log[2]["view"]["discs"].as_array().unwrap().iter().filter_map(Value::as_u64);
         log[2]["events"].as_array().unwrap().len() as u64 == discs.sum::<u64>() - 4
@@ -176,10 +157,10 @@ fn a_bot_plays_on_a_server_without_our_passwords_and_advises_a_replay() {
     call.envs([("WORD", "hunter2"), ("COPY", "hunter2"), ("DB_PASSWORD", "x"), ("KEPT", "yes")]);
     let ends = Output::of(call, TIMEOUT).events("game_over");
     assert!(ends.len() == 5 && ends.iter().all(|end| end["fallbacks"] == 0), "{ends:?}");
-    let seen = std::fs::read_to_string(folder.path("environment")).unwrap();
+    let seen = folder.read("environment");
     assert!(seen.contains("KEPT=yes") && !seen.contains("hunter2") && !seen.contains("DB_PASS"));
     let words = format!("replay {} --json --decisions --strategy", folder.list("out").join(" "));
-    let mut replays = with_bot(&folder, &words, "exec:sh bot").json();
+    let mut replays = folder.run_with(&words, "exec:sh bot").json();
     // The login before a registration has a capture of its own.
     replays.retain(|replay| replay["game"].is_string());
     assert_eq!(replays.len(), 5);
@@ -192,15 +173,14 @@ fn a_bot_plays_on_a_server_without_our_passwords_and_advises_a_replay() {
 #[test]
 #[ignore = "needs python3"]
 fn the_python_examples_are_sound_and_the_longer_one_plays_well() {
-    let (folder, example) = (Folder::new(), |name| {
-        format!("python3 '{}'", fixture("../examples").join(name).display())
-    });
+    let folder = Folder::new();
+    let example = |name| format!("python3 '{}'", fixture("../examples").join(name).display());
     for (name, games) in [("random_bot.py", 5), ("spades_bot.py", 1)] {
-        let output = with_bot(&folder, "check --bot", &example(name));
+        let output = folder.run_with("check --bot", &example(name));
         assert!(output.status == 0 && output.out.matches("sound").count() == games, "{output:?}");
     }
     let words = "match spades --games 40 --seed 1 --json random";
-    let output = with_bot(&folder, words, &format!("exec:{}", example("spades_bot.py")));
+    let output = folder.run_with(words, &format!("exec:{}", example("spades_bot.py")));
     assert!(output.json()[0]["players"][1]["win_rate"].as_f64() > Some(0.9), "{output:?}");
 }
 
@@ -211,7 +191,7 @@ fn a_missing_program_is_named_before_it_costs_a_game() {
     folder.write("bots.toml", format!("server = 'embedded'\n{bot}"));
     folder.run("check").failed(2, "ada: there is no program `./none`");
     folder.run("play skat exec:./none").failed(2, "there is no program `./none`");
-    folder.write("in", std::fs::read(fixture("saved/skat-v1.jsonl")).unwrap());
+    folder.copy("in", "saved/skat-v1.jsonl");
     folder.run("run").failed(2, "ada: there is no program `./none`");
     for words in [
         "replay in --json --strategy exec:./none",
@@ -229,12 +209,12 @@ fn a_missing_program_is_named_before_it_costs_a_game() {
 fn a_bot_that_cannot_start_is_named_at_once() {
     let folder = Folder::new();
     let entry = "name = 'ada'; game = 'skat'; strategy = 'exec:sh bot'";
-    folder.write("bots.toml", crate::support::config("embedded", &[entry]));
+    folder.configure("embedded", &[entry]);
     folder.run("check --connect").failed(1, "ada: `sh bot` ended with exit status");
     assert_eq!(folder.write("bot", bot(FIRST_LEGAL)).run("check --connect").status, 0);
-    with_bot(&folder, "match skat rules", "sh bot").failed(2, "is written `exec:COMMAND`");
-    with_bot(&folder, "match skat rules", "exec:sh lost").failed(2, "ended with exit status");
-    with_bot(&folder, "play skat", "exec:sh lost").failed(2, "ended with exit status");
+    folder.run_with("match skat rules", "sh bot").failed(2, "is written `exec:COMMAND`");
+    folder.run_with("match skat rules", "exec:sh lost").failed(2, "ended with exit status");
+    folder.run_with("play skat", "exec:sh lost").failed(2, "ended with exit status");
 }
 
 #[test]
@@ -243,7 +223,7 @@ fn only_a_bot_that_may_be_of_another_game_is_told_to_list_its_games() {
     for (script, is_told) in
         [(bot("exit 1"), true), (bot("echo hm"), false), ("exit 1".into(), false)]
     {
-        let output = with_bot(folder.write("bot", script), "check --bot", "sh bot");
+        let output = folder.write("bot", script).run_with("check --bot", "sh bot");
         assert!(output.status == 1 && output.out.contains("`games`") == is_told, "{output:?}");
     }
 }
@@ -274,7 +254,7 @@ fn a_check_finds_a_crash_in_any_stage_or_role() {
         ("othello", &[r#""type":"passed""#], "playing"),
     ] {
         let (folder, words) = (Folder::new(), format!("check --game {game} --bot"));
-        let output = with_bot(folder.write("bot", bot_that("exit 7", patterns)), &words, "sh bot");
+        let output = folder.write("bot", bot_that("exit 7", patterns)).run_with(&words, "sh bot");
         let told = output.out.lines().nth(1).unwrap_or_default();
         assert!(output.status == 1 && told.contains(situation), "{patterns:?}: {output:?}");
     }
@@ -284,19 +264,19 @@ fn a_check_finds_a_crash_in_any_stage_or_role() {
 fn a_replay_keeps_its_processes_and_ends_each_game() {
     let folder = Folder::new();
     assert_eq!(folder.run("match skat rules rules --games 18 --seed 1 --out match").status, 0);
-    let cut = std::fs::read_to_string(fixture("records/othello.txt")).unwrap();
+    let cut = sample("records/othello.txt");
     folder.write("cut", cut.lines().map(|line| format!("{:.40}\n", line)).collect::<String>());
-    let sample = |path| fixture(path).display().to_string();
+    let in_fixtures = |path| fixture(path).display().to_string();
     for (file, processes, is_finished) in [
         (folder.path("match").display().to_string(), 18, true),
-        (sample("records/othello.ggf"), 2, true),
-        (sample("records/skat-iss.txt"), 3, true),
-        (sample("captures/spades-partners-rematch.jsonl"), 1, true),
+        (in_fixtures("records/othello.ggf"), 2, true),
+        (in_fixtures("records/skat-iss.txt"), 3, true),
+        (in_fixtures("captures/spades-partners-rematch.jsonl"), 1, true),
         (folder.path("cut").display().to_string(), 2, false),
     ] {
         let folder = Folder::new();
         folder.write("bot", bot(FIRST_LEGAL)).write("in", std::fs::read(&file).unwrap());
-        with_bot(&folder, "replay in --json --strategy", "exec:sh bot").json();
+        folder.run_with("replay in --json --strategy", "exec:sh bot").json();
         assert_eq!(logs(&folder).len(), processes, "{file}");
         for log in logs(&folder) {
             let of_type =
@@ -310,20 +290,20 @@ fn a_replay_keeps_its_processes_and_ends_each_game() {
 
 #[test]
 fn a_match_that_stops_at_a_fault_resumes_to_the_result_without_it() {
-    let (folder, words) =
-        (Folder::new(), "match othello --games 8 --jobs 1 --seed 1 --json random");
+    let folder = Folder::new();
+    let words = "match othello --games 8 --jobs 1 --seed 1 --json random";
     folder.write("bot", bot(&format!("[ $id = 40 ] && [ -d trap ] && exit 3; {FIRST_LEGAL}")));
     let lead = |output: Output| output.json()[0]["lead"].take();
-    let whole = lead(with_bot(&folder, words, "exec:sh bot"));
+    let whole = lead(folder.run_with(words, "exec:sh bot"));
     std::fs::create_dir(folder.path("trap")).unwrap();
     let recorded = words.replace("--json", "--json --out games");
-    let output = with_bot(&folder, &recorded, "exec:sh bot");
+    let output = folder.run_with(&recorded, "exec:sh bot");
     output.failed(1, "run the same command to resume");
-    let report: Value = serde_json::from_str(&output.out).unwrap();
+    let report = output.printed();
     assert!(report["complete"] == false && report["games"] == 2, "{report}");
     assert!(report["fault"]["game"] == 3 && report["fault"]["view"]["board"].is_array());
     std::fs::remove_dir(folder.path("trap")).unwrap();
-    assert_eq!(lead(with_bot(&folder, &recorded, "exec:sh bot")), whole);
+    assert_eq!(lead(folder.run_with(&recorded, "exec:sh bot")), whole);
 }
 
 #[test]
@@ -340,7 +320,7 @@ fn games_of_a_bot_that_has_changed_are_not_mixed_or_passed_off() {
     };
     let words = "match othello --games 4 --seed 1 --json";
     let play = |folder: &Folder, flags: &str| {
-        with_bot(folder, &format!("{words} {flags} random"), "exec:sh bot")
+        folder.run_with(&format!("{words} {flags} random"), "exec:sh bot")
     };
     for (file, text, cause) in [
         ("bot", bot(FIRST_LEGAL), "another version of bot"),
@@ -350,10 +330,10 @@ fn games_of_a_bot_that_has_changed_are_not_mixed_or_passed_off() {
         let folder = start();
         (0..2).for_each(|_| _ = play(&folder, "--out games").json());
         play(&folder, "--shard 1/2 --out one").json();
-        let stored = std::fs::read(folder.path("games")).unwrap();
+        let stored = folder.bytes("games");
         let output = play(folder.write(file, text), "--out games");
         output.failed(2, cause);
-        assert!(output.out.is_empty() && std::fs::read(folder.path("games")).unwrap() == stored);
+        assert!(output.out.is_empty() && folder.bytes("games") == stored);
         if file != "mood" {
             play(&folder, "--shard 2/2 --out two").json();
             folder.run("report one two").failed(2, cause);
@@ -376,7 +356,7 @@ fn a_bot_behind_a_wrapper_is_found_and_its_own_log_is_no_change() {
         .write("run", "sleep 0.1; echo started >>$1; cd sub && exec sh bot")
         .write("notes", "earlier");
     let words = "match othello --games 2 --move-time 60s --out games --json random";
-    let play = || with_bot(&folder, words, "exec:sh run notes");
+    let play = || folder.run_with(words, "exec:sh run notes");
     folder.write("sub/bot", bot(FIRST_LEGAL));
     (0..2).for_each(|_| _ = play().json());
     folder.write("sub/bot", bot(FIRST_LEGAL) + "\n");

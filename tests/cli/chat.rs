@@ -1,6 +1,6 @@
 //! What bots say.
 
-use crate::support::{Background, Folder, Peer, config, serve};
+use crate::support::{Background, Folder, Peer, launch, serve};
 
 fn say(text: &str) -> String {
     format!("<CHAT TYPE='normal'>{text}</CHAT>")
@@ -8,8 +8,7 @@ fn say(text: &str) -> String {
 
 fn bots_in_the_reversi_room(address: &str, folder: &Folder) -> Background {
     let bots = ["name = 'ada'; game = 'othello'", "name = 'bea'; game = 'othello'; chat = false"];
-    let mut daemon =
-        Background::start(folder.write("bots.toml", config(address, &bots)).command("run --json"));
+    let mut daemon = folder.configure(address, &bots).daemon();
     bots.iter().for_each(|_| drop(daemon.line_with("connected")));
     daemon
 }
@@ -20,13 +19,11 @@ fn a_bot_answers_comes_when_asked_and_greets() {
     let _daemon = bots_in_the_reversi_room(&address, &folder);
     let (mut ann, _channel) = Peer::guest(&address, "ann", 3);
     assert!(ann.ask(&say("ada: help"), "[bot]").contains("ada: play"));
-    assert!(
-        ann.ask("<CHAT TYPE='private' TO='ada'>Who are you?</CHAT>", "[bot]").contains("private")
-    );
+    let private = "<CHAT TYPE='private' TO='ada'>Who are you?</CHAT>";
+    assert!(ann.ask(private, "[bot]").contains("private"));
     ann.ask(&say("Ada, come and play"), "Gladly");
     Peer::guest(&address, "bob", 3).0.ask(&say("ada: play"), "promised");
-    let seats = "<SEAT NUM='0' TYPE='open'/><SEAT NUM='1' TYPE='open'/>";
-    ann.ask(&format!("<LAUNCH><TABLE GAME='2' SEATS='2'>{seats}</TABLE></LAUNCH>"), "Hello ann!");
+    ann.ask(&launch(2, &["open"; 2]), "Hello ann!");
     ann.ask(&say("ada: play"), "busy at table 1");
 }
 
@@ -41,8 +38,5 @@ fn a_bot_is_not_drawn_into_a_loop() {
     (0..2).for_each(|_| drop(daemon.line_with("the end")));
     daemon.child.kill().unwrap();
     echo.read_until(|heard| heard.matches("ACTION='delete'").count() == 2);
-    assert_eq!(
-        (echo.heard.matches("[bot]").count(), echo.heard.matches("I am ada").count()),
-        (5, 5)
-    );
+    assert_eq!(["[bot]", "I am ada"].map(|text| echo.heard.matches(text).count()), [5, 5]);
 }

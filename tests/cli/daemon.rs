@@ -5,7 +5,9 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::support::{Background, Folder, Output, Peer, SOLO, TIMEOUT, config, serve, serve_on};
+use crate::support::{
+    Background, Folder, Output, Peer, SOLO, TIMEOUT, config, launch, serve, serve_on,
+};
 
 #[test]
 fn without_any_file_the_shipped_bots_play() {
@@ -27,9 +29,7 @@ fn our_own_games_are_played_and_replayed_with_the_deal_going_round() {
         "name = 'fay'; game = 'doppelkopf'; strategy = 'random'; join = 'waiting'",
     ];
     let folder = Folder::new();
-    let output = folder
-        .write("bots.toml", config("embedded", &bots))
-        .run("run --games 4 --json --record rec");
+    let output = folder.configure("embedded", &bots).run("run --games 4 --json --record rec");
     let games = output.events("game_over");
     assert!(games.len() == 24 && output.events("disagreement").is_empty(), "{output:?}");
     assert!(games.iter().all(|game| game["refused"] == 0 && game["fallbacks"] == 0));
@@ -53,7 +53,7 @@ fn our_own_games_are_played_and_replayed_with_the_deal_going_round() {
 #[test]
 fn rules_that_a_table_cannot_have_are_refused() {
     let bot = "name = 'a'; game = 'doppelkopf'; host = ['a', 'bot', 'bot', 'bot']; rules = { out_of_turn = true }";
-    let output = Folder::new().write("bots.toml", config("embedded", &[bot])).run("check");
+    let output = Folder::new().configure("embedded", &[bot]).run("check");
     output.failed(2, "`out_of_turn`: at a GGZ table it is false");
 }
 
@@ -69,8 +69,7 @@ fn bots_play_at_a_separate_server_and_their_recordings_replay() {
         "name = 'fay'; game = 'reversi'; strategy = 'random'; host = ['gus', 'fay']",
         "name = 'gus'; game = 'othello'; strategy = 'alphabeta:depth=2'",
     ];
-    let output =
-        folder.write("bots.toml", config(&address, &bots)).run("run --games 2 --json --record rec");
+    let output = folder.configure(&address, &bots).run("run --games 2 --json --record rec");
     let games = output.events("game_over");
     assert_eq!(games.len(), 14, "{output:?}");
     assert!(games.iter().all(|game| game["refused"] == 0 && game["fallbacks"] == 0));
@@ -83,10 +82,8 @@ fn bots_play_at_a_separate_server_and_their_recordings_replay() {
         assert_eq!(replay["games"].as_array().unwrap().len(), 2);
         for (reported, replayed) in reported.zip(replay["games"].as_array().unwrap()) {
             let has_won = replayed["winners"].as_array().unwrap().contains(&reported["seat"]);
-            assert_eq!(
-                (&reported["seat"], reported["result"] != "loss"),
-                (&replay["seat"], has_won)
-            );
+            assert_eq!(reported["seat"], replay["seat"]);
+            assert_eq!(reported["result"] != "loss", has_won);
         }
     }
 }
@@ -95,8 +92,7 @@ fn bots_play_at_a_separate_server_and_their_recordings_replay() {
 fn an_account_is_made_and_used_and_its_password_is_kept_secret() {
     const SECRET: &str = "s3<r&t-pw";
     let ((_server, address), folder) = (serve(), Folder::new());
-    let with =
-        |lines: &str| folder.write("bots.toml", config(&address, &[&format!("{SOLO}; {lines}")]));
+    let with = |lines: &str| folder.configure(&address, &[&format!("{SOLO}; {lines}")]);
     with("password_file = 'pw'").write("pw", format!("{SECRET}\r\n"));
     folder.run("check --connect").failed(1, "`register = true` makes one");
     with("password_env = 'PW'; register = true");
@@ -107,17 +103,12 @@ fn an_account_is_made_and_used_and_its_password_is_kept_secret() {
         assert_eq!(output.events("game_over").len(), 1);
         assert!(!output.err.contains("t-pw") && !output.out.contains("t-pw"));
     }
-    let recordings =
-        folder.list("rec").into_iter().map(|file| std::fs::read_to_string(folder.path(&file)));
-    let recorded: String = recordings.map(Result::unwrap).collect();
-    assert!(
-        recorded.contains(&hex::encode("<PASSWORD>")) && !recorded.contains(&hex::encode("t-pw"))
-    );
+    let recorded: String = folder.list("rec").iter().map(|file| folder.read(file)).collect();
+    let is_recorded = |text| recorded.contains(&hex::encode(text));
+    assert!(is_recorded("<PASSWORD>") && !is_recorded("t-pw"));
     assert_eq!(with("password_file = 'pw'").run("check --connect").status, 0);
-    folder
-        .write("pw", "other")
-        .run("run")
-        .failed(1, "the password is wrong (`usr lookup`); this will not pass");
+    folder.write("pw", "other");
+    folder.run("run").failed(1, "the password is wrong (`usr lookup`); this will not pass");
     with("").run("run").failed(1, "the name is registered");
 }
 
@@ -126,23 +117,23 @@ fn trouble_with_the_server_is_explained() {
     let ((server, address), folder) = (serve(), Folder::new());
     let _rival = Peer::guest(&address, "BEA", 0);
     let host = "name = 'ada'; game = 'othello'; host = ['ada', 'bea']";
-    folder.write("bots.toml", config(&address, &[host, "name = 'bea'; game = 'othello'"]));
+    folder.configure(&address, &[host, "name = 'bea'; game = 'othello'"]);
     folder
         .run("check --connect")
         .failed(1, "bea: the server refused the login: the name is in use");
-    folder.write("bots.toml", config(&address, &[&format!("{SOLO}; room = 'Spaeds'")]));
+    folder.configure(&address, &[&format!("{SOLO}; room = 'Spaeds'")]);
     folder.run("run").failed(1, "did you mean `Spades`?");
     drop(server);
     let refused = format!("cannot reach {address}: the connection was refused");
     folder.run("check --connect").failed(1, &refused);
-    folder.write("bots.toml", config("a b", &[SOLO])).run("check").failed(2, "bots.toml:1:10");
+    folder.configure("a b", &[SOLO]).run("check").failed(2, "bots.toml:1:10");
 }
 
 /// Passes traffic on to `address`, but spoils the first write that begins with `start`.
 fn spoiling_proxy(address: String, start: &'static [u8], last_byte: u8) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (own, is_done) =
-        (listener.local_addr().unwrap().to_string(), Arc::new(AtomicBool::new(false)));
+    let own = listener.local_addr().unwrap().to_string();
+    let is_done = Arc::new(AtomicBool::new(false));
     let pump = move |mut from: TcpStream, mut to: TcpStream, is_done: Arc<AtomicBool>| {
         to.set_nodelay(true).unwrap();
         std::thread::spawn(move || {
@@ -183,14 +174,13 @@ fn a_refused_action_is_counted_and_another_is_made() {
 #[test]
 fn a_dropped_players_seat_is_passed_over_for_a_new_table() {
     let ((_server, address), folder) = (serve(), Folder::new());
-    let seats = "<SEAT NUM='0' TYPE='open'/><SEAT NUM='1' TYPE='open'/>";
-    let launch = format!("<LAUNCH><TABLE GAME='2' SEATS='2'>{seats}</TABLE></LAUNCH>");
+    let launch = launch(2, &["open"; 2]);
     let (mut ann, _channel) = Peer::guest(&address, "ann", 3);
     ann.ask(&launch, "<JOIN");
     let (mut bob, _channel) = Peer::guest(&address, "bob", 3);
     bob.ask("<JOIN TABLE='1'/>", "STATUS='2'");
-    folder.write("bots.toml", config(&address, &["name = 'ada'; game = 'othello'; join = 'any'"]));
-    let mut daemon = Background::start(folder.command("run --json"));
+    folder.configure(&address, &["name = 'ada'; game = 'othello'; join = 'any'"]);
+    let mut daemon = folder.daemon();
     daemon.line_with("connected");
     drop(bob);
     ann.read_until(|heard| heard.contains("ACTION='leave'"));
@@ -202,16 +192,13 @@ fn a_dropped_players_seat_is_passed_over_for_a_new_table() {
 #[test]
 fn a_guest_serves_one_host_after_another() {
     let ((_server, address), folder) = (serve(), Folder::new());
-    folder.write(
-        "guest.toml",
-        config(&address, &["name = 'bea'; game = 'othello'; strategy = 'random'; pace = 0"]),
-    );
+    let guest = "name = 'bea'; game = 'othello'; strategy = 'random'; pace = 0";
+    folder.write("guest.toml", config(&address, &[guest]));
     let host =
         "name = 'ada'; game = 'othello'; strategy = 'random'; host = ['ada', 'bea']; pace = 0";
     let _guest = Background::start(folder.command("run --config guest.toml"));
     for _ in 0..2 {
-        let output =
-            folder.write("bots.toml", config(&address, &[host])).run("run --games 1 --json");
+        let output = folder.configure(&address, &[host]).run("run --games 1 --json");
         assert_eq!(output.events("game_over").len(), 1);
     }
 }
@@ -230,7 +217,7 @@ fn results_that_cannot_be_written_fail_the_run() {
 #[test]
 fn it_plays_on_through_a_server_restart_until_it_is_stopped() {
     let ((server, address), folder) = (serve(), Folder::new());
-    folder.write("bots.toml", config(&address, &[SOLO]));
+    folder.configure(&address, &[SOLO]);
     let mut daemon = Background::start(folder.command("run --json --record rec"));
     daemon.line_with("game_over");
     drop(server);

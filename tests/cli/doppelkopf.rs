@@ -2,13 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, fixture};
+use crate::support::{Folder, sample};
 
 const QUIET: &str = "random:announce=false,solos=false";
-
-fn report(folder: &Folder, call: &str) -> Value {
-    folder.run(&format!("match doppelkopf {call} --seed 1 --json")).json().remove(0)
-}
 
 fn answers(positions: &[Value]) -> Value {
     positions.iter().map(|answer| json!([answer["value"], answer["best"][0]])).collect()
@@ -17,15 +13,13 @@ fn answers(positions: &[Value]) -> Value {
 /// Each value is worked out in the file's `note`.
 #[test]
 fn endings_have_their_values_however_the_table_is_saved() {
-    let table = std::fs::read_to_string(fixture("positions/doppelkopf-endings.tsv")).unwrap();
-    let (folder, other) =
-        (Folder::new(), table.to_lowercase().replace('\t', ";").replace('\n', "\r\n"));
+    let table = sample("positions/doppelkopf-endings.tsv");
+    let folder = Folder::new();
+    let other = table.to_lowercase().replace('\t', ";").replace('\n', "\r\n");
     folder.write("endings", &table).write("other", format!("\u{feff}{other}"));
     for file in ["endings", "other"] {
-        assert_eq!(
-            answers(&folder.run(&format!("solve doppelkopf {file} --json")).json()),
-            json!([[157, "9C"], [17, "9D"], [24, "TH"], [0, "TH"], [51, "QC"]])
-        );
+        let found = answers(&folder.run(&format!("solve doppelkopf {file} --json")).json());
+        assert_eq!(found, json!([[157, "9C"], [17, "9D"], [24, "TH"], [0, "TH"], [51, "QC"]]));
     }
 }
 
@@ -51,12 +45,12 @@ fn an_impossible_position_is_named_and_the_others_are_solved() {
         ("CQ,CQ,D9,DA,,,,,,224", "only 223 are gone"),
         ("CQ,CQ,D9 S9,DA SA,,,,0,DK CA,", "AC does not follow suit"),
     ];
-    let (folder, header) =
-        (Folder::new(), "hand0,hand1,hand2,hand3,game,declarer,re_seats,first,trick,taken");
+    let folder = Folder::new();
+    let header = "hand0,hand1,hand2,hand3,game,declarer,re_seats,first,trick,taken";
     folder.write("deals", rows.iter().fold(header.to_owned(), |all, (row, _)| all + "\n" + row));
     let output = folder.run("solve doppelkopf deals --json");
     rows.iter().for_each(|(_, message)| output.failed(1, message));
-    assert_eq!(serde_json::from_str::<Value>(&output.out).unwrap()["value"], 17);
+    assert_eq!(output.printed()["value"], 17);
 }
 
 #[test]
@@ -71,9 +65,8 @@ fn each_strategy_beats_a_weaker_one() {
         ("rules", "tricks", 400),
         ("search:playouts=0", "rules", 2000),
     ] {
-        let report = report(&folder, &format!("{strategy} {other} --games {games}"));
+        let report = folder.report(&format!("doppelkopf {strategy} {other} --games {games}"));
         assert!(report["lead_ci"][0].as_f64().unwrap() > 0.0, "{report}");
-        assert_eq!(report["players"][0]["faults"], 0, "{report}");
     }
 }
 
@@ -81,14 +74,10 @@ fn each_strategy_beats_a_weaker_one() {
 fn a_match_reports_ventures_and_lone_seats_and_replays() {
     let folder = Folder::new();
     let rules = "nines=false,second_ten_wins=true,owes_solo=1+3,first=2";
-    let report = report(
-        &folder,
-        &format!("search:playouts=30 random --games 16 --rules {rules} --out games"),
-    );
-    assert_eq!(
-        (&report["rules"]["owes_solo"], &report["players"][0]["faults"]),
-        (&json!("1+3"), &json!(0))
-    );
+    let report = folder.report(&format!(
+        "doppelkopf search:playouts=30 random --games 16 --rules {rules} --out games"
+    ));
+    assert_eq!(report["rules"]["owes_solo"], "1+3");
     // Each game has one lone seat, and the others share what it gets.
     let alone = |player: usize| report["players"][player]["points_alone"].as_f64().unwrap();
     assert!((report["lead"].as_f64().unwrap() - (alone(0) - alone(1)) / 2.0).abs() < 1e-9);
@@ -112,24 +101,14 @@ fn a_match_reports_ventures_and_lone_seats_and_replays() {
 #[test]
 fn training_repeats_from_its_seed() {
     let folder = Folder::new();
-    for (file, jobs) in [("one", 1), ("other", 3)] {
-        folder
-            .run(&format!("train doppelkopf policy:deals=100 --out {file} --jobs {jobs} --json"))
-            .json();
-    }
-    assert!(
-        std::fs::read(folder.path("one")).unwrap() == std::fs::read(folder.path("other")).unwrap()
-    );
-    assert_eq!(
-        report(&folder, "search:playouts=9,model=one rules --games 8")["players"][0]["faults"],
-        0
-    );
+    folder.train_twice("doppelkopf", "policy:deals=100");
+    folder.report("doppelkopf search:playouts=9,model=policy rules --games 8");
 }
 
 #[test]
 fn the_sample_of_format_1_plays_as_it_did() {
-    let folder = Folder::new();
-    folder.write("policy", std::fs::read(fixture("models/doppelkopf-policy-v1.model")).unwrap());
-    let report = report(&folder, &format!("search:playouts=0,model=policy {QUIET} --games 80"));
+    let folder = Folder::with_models("doppelkopf", &["policy"]);
+    let report =
+        folder.report(&format!("doppelkopf search:playouts=0,model=policy {QUIET} --games 80"));
     assert_eq!(report["lead"], -7.4);
 }

@@ -2,11 +2,10 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, Output, TIMEOUT, fixture};
+use crate::support::{Folder, sample};
 
 fn talk(call: &str, input: &str) -> String {
-    let output =
-        Output::fed(Folder::new().command(&format!("engine {call} --seed 1")), input, TIMEOUT);
+    let output = Folder::new().feed(&format!("engine {call} --seed 1"), input);
     assert_eq!(output.status, 0, "{output:?}");
     output.out
 }
@@ -47,7 +46,7 @@ fn gtp_answers_each_command_and_refuses_without_a_trace() {
 
 #[test]
 fn nboard_gets_moves_and_exact_hints_and_go_plays_nothing() {
-    let ending = std::fs::read_to_string(fixture("positions/othello-endings.obf")).unwrap();
+    let ending = sample("positions/othello-endings.obf");
     let (position, scored) = ending.split_once("; ").unwrap();
     let score: f64 = scored[3..].split(';').next().unwrap().parse().unwrap();
     let game =
@@ -63,10 +62,8 @@ fn nboard_gets_moves_and_exact_hints_and_go_plays_nothing() {
     assert_eq!(lines[0], ["set", "myname", "ggzbot"]);
     assert_eq!(lines[1][2..], [&format!("{score:.2}"), "0", "100%"]);
     assert!(lines[2][1] != lines[1][1] && lines[2][2].parse::<f64>().unwrap() <= score);
-    assert!(
-        [4, 7].iter().all(|&index| lines[index][0] == "===" && lines[index][2] == lines[1][2]),
-        "{out}"
-    );
+    let is_best = |index: usize| lines[index][0] == "===" && lines[index][2] == lines[1][2];
+    assert!(is_best(4) && is_best(7), "{out}");
     assert!([5, 6].iter().all(|&index| lines[index][..2] == ["status", "error"]), "{out}");
     assert!(out.ends_with("search PAA1 -64.00 0 100%\nstatus\n=== PA\n=== A1\nlearned\n"), "{out}");
 }
@@ -90,19 +87,15 @@ fn both_engines_keep_to_the_clock_of_the_game() {
 
 #[test]
 fn nboard_says_when_its_depth_is_not_used() {
-    assert_eq!(
-        talk("nboard mc", "set depth 9\n"),
-        "status depth 9 is not used: `mc` has no depth\n"
-    );
+    let answer = talk("nboard mc", "set depth 9\n");
+    assert_eq!(answer, "status depth 9 is not used: `mc` has no depth\n");
     assert!(talk("nboard search:level=2", "set depth 9\n").contains("its own `level`"));
     assert!(talk("nboard", "set depth deep\n").starts_with("status error"));
 }
 
 fn against(folder: &Folder, command: &str, flags: &str) -> Value {
-    let mut call =
-        folder.command(&format!("match othello --seed 1 --json --on-fault random {flags} random"));
-    call.arg(format!("gtp:{command}"));
-    Output::of(call, TIMEOUT).json().remove(0)["players"][1].take()
+    let words = format!("match othello --seed 1 --json --on-fault random {flags} random");
+    folder.run_with(&words, &format!("gtp:{command}")).object()["players"][1].take()
 }
 
 fn ours(strategy: &str) -> String {
@@ -114,22 +107,19 @@ fn an_engine_plays_whole_games_in_a_match_and_on_a_server() {
     let folder = Folder::new();
     let engine = against(&folder, &ours("alphabeta:depth=3,heuristic=cowthello"), "--games 12");
     assert!(engine["faults"] == 0 && engine["win_rate"].as_f64() > Some(0.7), "{engine}");
-    let bot = format!(
-        "name = 'ada'\ngame = 'othello'\nstrategy = {:?}",
-        format!("gtp:{}", ours("random"))
-    );
-    let rival = "name = 'bea'\ngame = 'othello'\nstrategy = 'random'\nhost = ['ada', 'bea']";
-    folder.write("bots.toml", format!("server = 'embedded'\n[[bot]]\n{bot}\n[[bot]]\n{rival}"));
+    let strategy = format!("gtp:{}", ours("random"));
+    let bot = format!("name = 'ada'; game = 'othello'; strategy = {strategy:?}");
+    let rival = "name = 'bea'; game = 'othello'; strategy = 'random'; host = ['ada', 'bea']";
+    folder.configure("embedded", &[&bot, rival]);
     let ends = folder.run("run --games 2 --json").events("game_over");
     assert!(ends.len() == 4 && ends.iter().all(|end| end["fallbacks"] == 0), "{ends:?}");
 }
 
 #[cfg(unix)]
 mod with_a_shell {
-    use std::time::{Duration, Instant};
 
     use super::*;
-    use crate::support::Background;
+    use crate::support::{Background, wait_until};
 
     /// Answers every command but `genmove` as it should.
     fn answering(genmove: &str) -> String {
@@ -148,9 +138,8 @@ mod with_a_shell {
             ("exec cat /dev/zero", "a line of more than 65536 bytes"),
         ] {
             let folder = Folder::new();
-            let mut call = folder.write("engine", script).command("match othello random");
-            call.arg("gtp:sh engine");
-            Output::of(call, TIMEOUT).failed(2, cause);
+            folder.write("engine", script);
+            folder.run_with("match othello random", "gtp:sh engine").failed(2, cause);
         }
         for (script, cause) in [
             (answering("kill -KILL $$"), "the engine ended with signal: 9"),
@@ -164,11 +153,9 @@ mod with_a_shell {
             let folder = Folder::new();
             let flags = format!("--games 2 --move-time {time} --out games");
             let engine = against(folder.write("engine", &script), "sh engine", &flags);
-            let games = std::fs::read_to_string(folder.path("games")).unwrap();
-            assert!(
-                engine["faults"].as_u64() > Some(20) && games.contains(cause),
-                "{script}: {games}"
-            );
+            let games = folder.read("games");
+            assert!(engine["faults"].as_u64() > Some(20), "{script}: {engine}");
+            assert!(games.contains(cause), "{script}: {games}");
             assert!(!games.contains("\\u001b"));
         }
         Folder::new().run("match othello random gtp").failed(2, "a command must follow");
@@ -178,10 +165,9 @@ mod with_a_shell {
     fn an_engine_that_dies_is_started_again_with_the_game_so_far() {
         let script =
             format!("[ -e died ] && exec {}\ntouch died\n{}", ours("random"), answering("exit"));
-        assert_eq!(
-            against(Folder::new().write("engine", script), "sh engine", "--games 2 --jobs 1")["faults"],
-            1
-        );
+        let engine =
+            against(Folder::new().write("engine", script), "sh engine", "--games 2 --jobs 1");
+        assert_eq!(engine["faults"], 1);
     }
 
     #[test]
@@ -191,7 +177,7 @@ mod with_a_shell {
         assert_eq!(against(&folder, "sh engine", "--games 2 --move-time 2s")["faults"], 0);
         let bot = "name = 'ada'; game = 'othello'; strategy = 'gtp:sh engine'; move_time = '2s'; \
                    host = ['ada', 'bot:easy']";
-        folder.write("bots.toml", crate::support::config("embedded", &[bot]));
+        folder.configure("embedded", &[bot]);
         assert_eq!(folder.run("run --games 1 --json").events("game_over")[0]["fallbacks"], 0);
     }
 
@@ -202,11 +188,10 @@ mod with_a_shell {
         let engine = against(&folder, "sh engine", "--games 4 --out games");
         assert!(engine["faults"] == 0 && engine["losses"] == 4 && engine["points"] == 0.0);
         assert_eq!(engine["figures"]["wins_as_black"], 0.0);
-        let games = folder.run("replay games --json").json().remove(0)["games"].take();
+        let games = folder.json("replay games")["games"].take();
         assert!(games[0]["resigned"] == "white" && games[0]["winner"] == "black", "{games}");
-        let mut call = folder.command("play othello --seat 1 --pace 0s --save mine");
-        call.arg("gtp:sh engine");
-        assert!(Output::of(call, TIMEOUT).out.contains("North resigns."));
+        let words = "play othello --seat 1 --pace 0s --save mine";
+        assert!(folder.run_with(words, "gtp:sh engine").out.contains("North resigns."));
         assert!(folder.run("replay mine").out.contains("black resigns: white wins"));
     }
 
@@ -224,7 +209,7 @@ done";
             let folder = Folder::new();
             folder.write("engine", format!("tee -a log | {{ {filter}\n}} | {}", ours("random")));
             assert_eq!(against(&folder, "sh engine", "--games 20")["faults"], 0);
-            let log = std::fs::read_to_string(folder.path("log")).unwrap();
+            let log = folder.read("log");
             assert_eq!(log.contains(" pass"), needs_passes);
         }
     }
@@ -235,15 +220,9 @@ done";
         folder.write("engine", "trap '' HUP TERM; sleep 600 & echo $$ $! >new; mv new ids; wait");
         let mut call = folder.command("match othello --games 2 --jobs 1 --move-time 10m random");
         call.arg("gtp:sh engine");
-        let (running, start) = (Background::start(call), Instant::now());
-        let wait_until = |is_so: &dyn Fn() -> bool| {
-            while !is_so() {
-                assert!(start.elapsed() < TIMEOUT);
-                std::thread::sleep(Duration::from_millis(10));
-            }
-        };
-        wait_until(&|| folder.path("ids").exists());
-        let ids = std::fs::read_to_string(folder.path("ids")).unwrap();
+        let running = Background::start(call);
+        wait_until(|| folder.path("ids").exists());
+        let ids = folder.read("ids");
         // An orphan that nobody reaps stays as a zombie, which has no command line.
         let is_running = |id: &str| match cfg!(target_os = "linux") {
             true => {
@@ -253,8 +232,8 @@ done";
                 std::process::Command::new("kill").args(["-0", id]).status().unwrap().success()
             }
         };
-        wait_until(&|| ids.split_whitespace().all(is_running));
+        wait_until(|| ids.split_whitespace().all(is_running));
         drop(running);
-        wait_until(&|| !ids.split_whitespace().any(is_running));
+        wait_until(|| !ids.split_whitespace().any(is_running));
     }
 }

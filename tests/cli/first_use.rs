@@ -2,17 +2,13 @@
 
 use std::process::Stdio;
 
-use crate::support::{Folder, Output, TIMEOUT, fixture, serve};
-
-fn written(folder: &Folder) -> String {
-    std::fs::read_to_string(folder.path("bots.toml")).unwrap()
-}
+use crate::support::{Folder, Output, SOLO, TIMEOUT, serve};
 
 #[test]
 fn init_writes_bots_that_play() {
     let folder = Folder::new();
     assert!(folder.run("init --game Skat,reversi").out.contains("ggzbot check --connect"));
-    folder.write("bots.toml", written(&folder).replace("\"best\"", "\"random\""));
+    folder.write("bots.toml", folder.read("bots.toml").replace("\"best\"", "\"random\""));
     let games = folder.run("run --games 1 --json").events("game_over");
     let mut games: Vec<_> = games.iter().map(|event| event["game"].as_str().unwrap()).collect();
     games.sort_unstable();
@@ -28,13 +24,13 @@ fn init_seats_the_games_of_a_stock_server_and_offers_the_rest() {
     assert_eq!(checked.out.matches("hosts a table").count(), 2);
 
     let is_key = |line: &&str| *line == "[[bot]]" || line.split(' ').nth(1) == Some("=");
-    let text = written(&folder);
+    let text = folder.read("bots.toml");
     let all = text.lines().map(|line| line.strip_prefix("# ").filter(is_key).unwrap_or(line));
     folder.write("bots.toml", all.collect::<Vec<_>>().join("\n"));
     let mut command = folder.command("check --connect");
     command.env("GGZ_PASSWORD", "secret");
     let checked = Output::of(command, TIMEOUT);
-    assert!(checked.status == 0 && checked.out.contains("registering"), "{checked:?}");
+    checked.said("registering");
     assert_eq!(checked.out.matches("hosts a table").count(), 5);
 }
 
@@ -45,8 +41,8 @@ fn init_overwrites_nothing_unasked() {
     folder.run("init --force a\"b").failed(2, "a host such as");
     folder.run("init --force --game scat").failed(2, "did you mean `skat`?");
     let printed = folder.run("init --out -").out;
-    assert_eq!(written(&folder), "mine");
-    assert!(folder.run("init --force").status == 0 && written(&folder) == printed);
+    assert_eq!(folder.read("bots.toml"), "mine");
+    assert!(folder.run("init --force").status == 0 && folder.read("bots.toml") == printed);
 }
 
 #[test]
@@ -90,12 +86,10 @@ fn bash_completes_commands_flags_and_games() {
 #[test]
 fn a_pipe_gets_no_escape_sequence_and_may_be_closed() {
     let folder = Folder::new();
-    folder.write("bots.toml", crate::support::config("embedded", &[crate::support::SOLO]));
-    for file in
-        ["captures/spades-default.jsonl", "matches/spades-v1.jsonl", "positions/skat-deals.tsv"]
-    {
-        folder.write(file.split('/').next().unwrap(), std::fs::read(fixture(file)).unwrap());
-    }
+    folder.configure("embedded", &[SOLO]);
+    folder.copy("captures", "captures/spades-default.jsonl");
+    folder.copy("matches", "matches/spades-v1.jsonl");
+    folder.copy("positions", "positions/skat-deals.tsv");
     for words in [
         "--help",
         "init --out -",
@@ -113,10 +107,7 @@ fn a_pipe_gets_no_escape_sequence_and_may_be_closed() {
     ] {
         let output = folder.run(words);
         assert!(output.status == 0 && !output.out.is_empty(), "{words}: {output:?}");
-        assert!(
-            !output.out.contains('\x1b') && !output.err.contains('\x1b'),
-            "{words}: {output:?}"
-        );
+        assert!(!(output.out + &output.err).contains('\x1b'), "{words}");
 
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);

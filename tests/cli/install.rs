@@ -1,23 +1,18 @@
 //! `module --install`.
 
-use crate::support::{Folder, fixture};
+use crate::support::{Folder, sample};
 
 const INSTALL: &str = "module --install etc --program /usr/local/bin/ggzbot";
-
-fn read(folder: &Folder, path: &str) -> String {
-    std::fs::read_to_string(folder.path(path)).unwrap()
-}
 
 #[cfg(unix)]
 #[test]
 fn three_games_are_installed_as_the_samples_show() {
     let folder = Folder::new();
     let output = folder.run(INSTALL);
-    assert!(output.status == 0 && output.out.contains("Restart ggzd"), "{output:?}");
+    output.said("Restart ggzd");
     assert_eq!((folder.list("etc/games").len(), folder.list("etc/rooms").len()), (3, 3));
     for path in ["games/ggzbot-skat.dsc", "rooms/ggzbot-skat.room"] {
-        let sample = std::fs::read_to_string(fixture(&format!("ggzd/{path}"))).unwrap();
-        assert_eq!(read(&folder, &format!("etc/{path}")), sample);
+        assert_eq!(folder.read(&format!("etc/{path}")), sample(&format!("ggzd/{path}")));
     }
     assert_eq!(folder.run(INSTALL).out.matches("kept ").count(), 6);
 }
@@ -27,9 +22,9 @@ fn nothing_is_overwritten_unasked() {
     let (folder, room) = (Folder::new(), "etc/rooms/ggzbot-tichu.room");
     std::fs::create_dir_all(folder.path("etc/rooms")).unwrap();
     folder.write(room, "mine").run(INSTALL).failed(1, "ggzbot-tichu.room; nothing was written");
-    assert!(read(&folder, room) == "mine" && !folder.path("etc/games").exists());
+    assert!(folder.read(room) == "mine" && !folder.path("etc/games").exists());
     assert!(folder.run(&format!("{INSTALL} --force")).out.contains("replaced"));
-    assert!(read(&folder, room).contains("GameType = Tichu"));
+    assert!(folder.read(room).contains("GameType = Tichu"));
 }
 
 #[test]

@@ -1,18 +1,9 @@
 //! `train`, and strategies that load or grow a model.
 
-use std::time::{Duration, Instant};
-
-use crate::support::{Background, Folder, TIMEOUT, fixture};
-
-fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
-    std::fs::read(folder.path(name)).unwrap()
-}
+use crate::support::{Background, Folder, fixture, wait_until};
 
 fn win_rate(folder: &Folder, strategies: &str, games: u32) -> f64 {
-    let report = &folder
-        .run(&format!("match spades {strategies} --games {games} --seed 1 --json"))
-        .json()[0];
-    assert_eq!(report["players"][0]["faults"], 0);
+    let report = folder.report(&format!("spades {strategies} --games {games}"));
     report["players"][0]["win_rate"].as_f64().unwrap()
 }
 
@@ -21,11 +12,11 @@ fn training_repeats_from_its_seed_on_any_number_of_threads() {
     let folder = Folder::new();
     for model in ["table:hands=300", "net:hands=300,epochs=2", "policy:hands=300"] {
         for (file, flags) in [("a", "--seed 5 --jobs 1"), ("b", "--seed 5 --jobs 3")] {
-            folder.run(&format!("train spades {model} --out {file} {flags} --force --json")).json();
+            folder.json(&format!("train spades {model} --out {file} {flags} --force"));
         }
-        assert!(bytes(&folder, "a") == bytes(&folder, "b"), "{model}");
-        assert!(bytes(&folder, "a").starts_with(br#"{"model":1,"kind":"spades/"#));
-        assert!(String::from_utf8(bytes(&folder, "a.svg")).unwrap().contains("<circle"));
+        assert!(folder.bytes("a") == folder.bytes("b"), "{model}");
+        assert!(folder.bytes("a").starts_with(br#"{"model":1,"kind":"spades/"#));
+        assert!(String::from_utf8(folder.bytes("a.svg")).unwrap().contains("<circle"));
     }
 }
 
@@ -34,22 +25,16 @@ fn fresh_models_learn_and_play() {
     let folder = Folder::new();
     let table = folder.run("train spades table:hands=30000 --out table --json");
     let errors = &table.json()[0]["held_out"];
-    assert!(
-        errors["rmse_ak"].as_f64() < errors["rmse_static"].as_f64().map(|error| error - 0.1),
-        "{errors}"
-    );
+    let error = |key: &str| errors[key].as_f64().unwrap();
+    assert!(error("rmse_ak") < error("rmse_static") - 0.1, "{errors}");
     assert!(table.err.contains("30000 of 30000 hands"), "{}", table.err);
-    assert!(
-        win_rate(&folder, "table:model=table,detail=ak,nil=false static:nil=false", 1000) > 0.55
-    );
+    let pair = "table:model=table,detail=ak,nil=false static:nil=false";
+    assert!(win_rate(&folder, pair, 1000) > 0.55);
 
-    let errors =
-        &folder.run("train spades net:hands=5000,epochs=8 --out net --json").json()[0]["held_out"];
-    assert!(
-        ["rmse_akqj", "rmse_sorted"].iter().all(|key| errors[key].as_f64().unwrap() < 1.0),
-        "{errors}"
-    );
-    assert!(errors["nil_error"].as_f64().unwrap() < 0.17, "{errors}");
+    let errors = &folder.json("train spades net:hands=5000,epochs=8 --out net")["held_out"];
+    for (key, most) in [("rmse_akqj", 1.0), ("rmse_sorted", 1.0), ("nil_error", 0.17)] {
+        assert!(errors[key].as_f64().unwrap() < most, "{errors}");
+    }
     assert!(win_rate(&folder, "net:model=net,encoding=sorted static", 1000) > 0.55);
 }
 
@@ -62,13 +47,7 @@ fn the_shipped_models_beat_static() {
 
 #[test]
 fn the_samples_of_format_1_play_as_they_did() {
-    let folder = Folder::new();
-    for name in ["table", "net", "policy"] {
-        folder.write(
-            name,
-            std::fs::read(fixture(&format!("models/spades-{name}-v1.model"))).unwrap(),
-        );
-    }
+    let folder = Folder::with_models("spades", &["table", "net", "policy"]);
     let strategies = [
         "table:model=table,detail=a",
         "net:model=net",
@@ -98,13 +77,13 @@ fn a_wrong_model_or_call_is_explained() {
     ] {
         folder.run(call).failed(2, message);
     }
-    assert_eq!((bytes(&folder, "text"), folder.list("").len()), (b"hello".to_vec(), 3));
+    assert_eq!((folder.bytes("text"), folder.list("").len()), (b"hello".to_vec(), 3));
 }
 
 fn learner(folder: &Folder) -> &Folder {
     let bot = "name = 'ada'\ngame = 'spades'\nstrategy = 'table:model=start,learn=learned'\n\
         host = ['ada', 'bot', 'bot', 'bot']\nrules = { max_hands = 1, nil_value = 0 }";
-    folder.write("start", std::fs::read(fixture("models/spades-table-v1.model")).unwrap());
+    folder.copy("start", "models/spades-table-v1.model");
     folder.write("bots.toml", format!("server = 'embedded'\n[[bot]]\n{bot}"))
 }
 
@@ -113,22 +92,20 @@ fn a_table_learns_in_a_match_and_on_a_server() {
     let folder = Folder::new();
     learner(&folder).run("check");
     assert!(!folder.path("learned").exists());
-    folder.run("run --games 1 --json").json();
-    let first = bytes(&folder, "learned");
-    folder.run("run --games 1 --json").json();
-    let second = bytes(&folder, "learned");
+    folder.json("run --games 1");
+    let first = folder.bytes("learned");
+    folder.json("run --games 1");
+    let second = folder.bytes("learned");
     let output = folder.run("match spades table:learn=learned static --games 100");
-    assert!(output.status == 0 && output.out.contains("LEARNING"), "{output:?}");
-    assert!(first != second && second.len() < bytes(&folder, "learned").len());
+    output.said("LEARNING");
+    assert!(first != second && second.len() < folder.bytes("learned").len());
 }
 
 #[test]
 fn a_learner_that_is_killed_leaves_a_whole_file() {
-    let (folder, start) = (Folder::new(), Instant::now());
+    let folder = Folder::new();
     let daemon = Background::start(learner(&folder).command("run"));
-    while !folder.path("learned").exists() && start.elapsed() < TIMEOUT {
-        std::thread::sleep(Duration::from_millis(5));
-    }
+    wait_until(|| folder.path("learned").exists());
     drop(daemon);
     assert!(win_rate(&folder, "table:model=learned random", 10) > 0.5);
 }
@@ -136,46 +113,38 @@ fn a_learner_that_is_killed_leaves_a_whole_file() {
 #[test]
 fn no_output_and_no_replay_changes_a_model() {
     let folder = Folder::new();
-    let start = bytes(learner(&folder), "start");
+    let start = learner(&folder).bytes("start");
     for call in ["table:model=start static --html start", "table:learn=new static --csv ./new"] {
         folder.run(&format!("match spades {call}")).failed(2, "would overwrite");
     }
     folder.run("match spades table:learn=new static --out new").failed(2, "a file each");
-    folder.run("match spades static static --games 2 --out games --json").json();
+    folder.json("match spades static static --games 2 --out games");
     folder.write("letter", "Dear Ada,");
     folder.run("train spades net --out letter").failed(2, "letter exists, and is left as it is");
     folder.run("train spades net --out new --plot letter").failed(2, "letter exists");
     folder.run("train spades net --out games").failed(2, "would overwrite a match file");
     folder.run("train spades net --out new --plot start").failed(2, "would overwrite a model file");
     let advice = |strategy| {
-        folder
-            .run(&format!("replay games --decisions --strategy {strategy} --json"))
-            .json()
-            .remove(0)["games"]
-            .take()
+        folder.json(&format!("replay games --decisions --strategy {strategy}"))["games"].take()
     };
     assert_eq!(advice("table:learn=start"), advice("table:model=start"));
     assert_ne!(advice("table:learn=start"), advice("table:learn=new"));
-    assert!(bytes(&folder, "start") == start && !folder.path("new").exists());
+    assert!(folder.bytes("start") == start && !folder.path("new").exists());
 }
 
 #[test]
 fn a_match_is_not_resumed_with_another_model() {
-    let (folder, call) =
-        (Folder::new(), "match spades table:model=start static --games 2 --out games --json");
+    let folder = Folder::new();
+    let call = "match spades table:model=start static --games 2 --out games --json";
     learner(&folder).run(call).json();
     folder.run(call).json();
-    folder.run("match spades table:learn=start static --games 2 --json").json();
+    folder.json("match spades table:learn=start static --games 2");
     folder.run(call).failed(2, "model files");
 }
 
 #[test]
 fn an_option_that_does_nothing_gets_a_warning_that_names_its_switch() {
-    let folder = Folder::new();
-    for model in ["stored", "book"] {
-        let sample = crate::support::fixture(&format!("models/othello-{model}-v1.model"));
-        folder.write(model, std::fs::read(sample).unwrap());
-    }
+    let folder = Folder::with_models("othello", &["stored", "book"]);
     for (call, switch) in [
         ("othello random mc:keep=2", "preprocessor=fixed"),
         ("othello random mc:preprocessor=fixed,share=2", "preprocessor=variable"),
@@ -189,10 +158,8 @@ fn an_option_that_does_nothing_gets_a_warning_that_names_its_switch() {
     ] {
         let [off, on] = [call.to_owned(), format!("{call},{switch}")]
             .map(|call| folder.run(&format!("match {call} --games 1")));
-        assert!(
-            off.status == 0 && off.err.contains("no effect") && off.err.contains(switch),
-            "{off:?}"
-        );
+        let is_warned = off.err.contains("no effect") && off.err.contains(switch);
+        assert!(off.status == 0 && is_warned, "{off:?}");
         assert!(on.status == 0 && !on.err.contains("no effect"), "{on:?}");
     }
 }

@@ -173,8 +173,8 @@ fn a_game_outlasts_changes_of_its_seats() {
     let ann = ggzd.start();
     ggzd.send(&[ints(&[1, 0, 5]), text("ann")].concat());
     ann.rest();
-    let (boot, open) =
-        (|name| [ints(&[3]), text(name)].concat(), |seat| [ints(&[1, seat, 1]), text("")].concat());
+    let boot = |name| [ints(&[3]), text(name)].concat();
+    let open = |seat| [ints(&[1, seat, 1]), text("")].concat();
     // Sam watches, and is sent away when he sits down in the seat that is kept for Ann.
     let mut sam = ggzd.bring(&[2, 0], "sam");
     sam.play_until(17);

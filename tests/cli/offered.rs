@@ -10,7 +10,7 @@ fn actions(game: &str, strategy: &str, options: &str) -> Vec<Value> {
     command.args([strategy, "random"]);
     let output = Output::of(command, TIMEOUT);
     assert_eq!(output.status, 0, "{output:?}");
-    let text = std::fs::read_to_string(folder.path("m.jsonl")).unwrap();
+    let text = folder.read("m.jsonl");
     let games = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     games.filter_map(|game| game.get("actions").cloned()).collect()
 }
@@ -38,7 +38,7 @@ fn a_program_that_sends_only_the_required_fields_gets_an_answer() {
         {"type":"news"}
         {"type":"begin","seat":1,"rules":{}}
         {"type":"decide","id":7,"events":[{"type":"moved","square":"f5"}],"legal":["f4","d6","f6"]}"#;
-    let output = Output::fed(Folder::new().command("engine bot"), input, TIMEOUT);
+    let output = Folder::new().feed("engine bot", input);
     let answers = output.json();
     assert_eq!((&answers[0]["protocol"], &answers[1]["id"]), (&1.into(), &7.into()));
     assert!(["f4", "d6", "f6"].contains(&answers[1]["action"].as_str().unwrap()));
@@ -57,8 +57,6 @@ fn a_wrong_call_or_message_is_named() {
         ("random", after_hello(r#"{"type":"begin","seat":3}"#), 1, "`seat` does not fit"),
         ("random", after_hello(r#"{"type":"decide","id":1,"legal":[]}"#), 1, "`begin` must come"),
     ] {
-        let command = Folder::new();
-        Output::fed(command.command(&format!("engine bot {strategy}")), input, TIMEOUT)
-            .failed(status, message);
+        Folder::new().feed(&format!("engine bot {strategy}"), input).failed(status, message);
     }
 }

@@ -3,12 +3,11 @@
 use std::io::Write;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::{UnixDatagram, UnixStream};
-use std::process::Command;
 
 use serde_json::Value;
 
 use crate::support::{
-    Background, Folder, Output, Peer, SOLO, TIMEOUT, config, free_address, serve, serve_on, signal,
+    Background, Folder, Peer, SOLO, TIMEOUT, config, free_address, serve, serve_on, signal,
     wait_until,
 };
 
@@ -21,7 +20,7 @@ const ENDLESS: &str =
 /// Returns once a game is under way.
 fn start_playing(folder: &Folder, address: &str, room: u32) -> Background {
     let (mut watcher, _) = Peer::guest(address, "watcher", room);
-    let mut daemon = Background::start(folder.command("run --json"));
+    let mut daemon = folder.daemon();
     watcher.read_until(|heard| heard.contains("STATUS='2'"));
     daemon.line_with("seated");
     daemon
@@ -30,7 +29,7 @@ fn start_playing(folder: &Folder, address: &str, room: u32) -> Background {
 #[test]
 fn it_waits_for_a_server_and_then_for_its_name() {
     let (address, folder) = (free_address(), Folder::new());
-    folder.write("bots.toml", config(&address, &[SOLO]));
+    folder.configure(&address, &[SOLO]);
     let mut daemon = Background::start(folder.command("run --games 1 --json"));
     assert!(daemon.line_with("retrying").contains("the connection was refused"));
     daemon.signal("STOP");
@@ -70,8 +69,7 @@ fn a_killed_daemon_comes_back_to_its_seats_and_finishes_the_game() {
 #[test]
 fn the_first_signal_finishes_the_game_and_no_other() {
     let ((_server, address), folder) = (serve(), Folder::new());
-    let mut daemon =
-        start_playing(folder.write("bots.toml", config(&address, &[SLOW])), &address, 3);
+    let mut daemon = start_playing(folder.configure(&address, &[SLOW]), &address, 3);
     daemon.line_with("game_over");
     std::thread::sleep(std::time::Duration::from_millis(600));
     daemon.signal("TERM");
@@ -84,10 +82,8 @@ fn the_first_signal_finishes_the_game_and_no_other() {
 fn a_second_signal_or_the_limit_leaves_at_once_and_keeps_the_seat() {
     for limit in ["1h", "1s"] {
         let ((_server, address), folder) = (serve(), Folder::new());
-        folder.write(
-            "bots.toml",
-            format!("shutdown_time = '{limit}'\n{}", config(&address, &[ENDLESS])),
-        );
+        let bots = config(&address, &[ENDLESS]);
+        folder.write("bots.toml", format!("shutdown_time = '{limit}'\n{bots}"));
         let mut daemon = start_playing(&folder, &address, 4);
         std::thread::sleep(std::time::Duration::from_secs(1));
         daemon.signal("TERM");
@@ -95,7 +91,7 @@ fn a_second_signal_or_the_limit_leaves_at_once_and_keeps_the_seat() {
             daemon.signal("INT");
         }
         assert_eq!(daemon.end(), (Some(0), String::new()));
-        Background::start(folder.command("run --json")).line_with("returned");
+        folder.daemon().line_with("returned");
     }
 }
 
@@ -110,7 +106,7 @@ fn a_reload_touches_no_running_game_and_systemd_hears_of_it() {
             systemd.recv(&mut bytes).is_ok_and(|size| bytes[..size].starts_with(word.as_bytes()))
         });
     };
-    let mut command = folder.write("bots.toml", config(&address, &[SLOW])).command("run --json");
+    let mut command = folder.configure(&address, &[SLOW]).command("run --json");
     command.env("NOTIFY_SOCKET", folder.path("notify"));
     let mut daemon = Background::start(command);
     hear("READY=1");
@@ -140,9 +136,7 @@ fn an_idle_table_is_left_for_a_new_one() {
     let host =
         "name = 'ada'; game = 'tichu'; host = ['ada', 'open', 'bot', 'bot']; idle_time = '300ms'";
     let folder = Folder::new();
-    let mut daemon = Background::start(
-        folder.write("bots.toml", config("embedded", &[host])).command("run --json"),
-    );
+    let mut daemon = folder.configure("embedded", &[host]).daemon();
     assert!(daemon.line_with("left").contains("idle_time"));
     daemon.line_with("seated");
 }
@@ -156,16 +150,12 @@ fn a_recording_stops_at_its_limit_or_a_full_disk_and_the_games_go_on() {
         (format!("{script} --record-limit 50kB"), "--record-limit"),
         (format!("ulimit -f 90; {script}"), "File too large"),
     ] {
-        let (folder, mut command) = (Folder::new(), Command::new("sh"));
-        folder.write("bots.toml", config("embedded", &[bot]));
-        command.args(["-c", &script, env!("CARGO_BIN_EXE_ggzbot")]).current_dir(folder.path(""));
-        let output = Output::of(command, TIMEOUT);
-        assert!(
-            output.events("game_over").len() == 9 && output.err.matches(complaint).count() == 1,
-            "{output:?}"
-        );
+        let folder = Folder::new();
+        let output = folder.configure("embedded", &[bot]).shell(&script);
+        assert_eq!(output.events("game_over").len(), 9);
+        assert_eq!(output.err.matches(complaint).count(), 1, "{output:?}");
         let file = &folder.list("rec")[0];
-        let text = std::fs::read_to_string(folder.path(file)).unwrap();
+        let text = folder.read(file);
         assert!(text.len() < 100_000 && text.ends_with("}\n"));
         let replayed = folder.run(&format!("replay {file}"));
         assert!(replayed.out.contains("Game 1") && !text.contains("\"close\""), "{replayed:?}");
@@ -185,7 +175,7 @@ fn output_that_nobody_reads_does_not_keep_it_from_stopping() {
     full.set_nonblocking(false).unwrap();
     let [out, err] = [full.try_clone().unwrap(), full].map(OwnedFd::from);
     let (mut watcher, _) = Peer::guest(&address, "watcher", 3);
-    let mut command = folder.write("bots.toml", config(&address, &[SLOW])).command("run --json");
+    let mut command = folder.configure(&address, &[SLOW]).command("run --json");
     let mut daemon = command.stdout(out).stderr(err).spawn().unwrap();
     watcher.read_until(|heard| heard.contains("STATUS='2'"));
     ["HUP", "TERM"].iter().for_each(|name| signal(&daemon, name));
@@ -196,9 +186,7 @@ fn output_that_nobody_reads_does_not_keep_it_from_stopping() {
 #[test]
 fn logs_come_as_json() {
     let folder = Folder::new();
-    let output = folder
-        .write("bots.toml", config("embedded", &[SOLO]))
-        .run("run --games 1 --log-format json");
+    let output = folder.configure("embedded", &[SOLO]).run("run --games 1 --log-format json");
     let lines: Vec<Value> =
         output.err.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(lines.iter().any(|line| line["bot"] == "ada" && line["level"] == "INFO"), "{output:?}");

@@ -2,11 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, fixture};
-
-fn sample(path: &str) -> String {
-    std::fs::read_to_string(fixture(path)).unwrap()
-}
+use crate::support::{Folder, fixture, sample};
 
 fn wthor() -> Vec<u8> {
     std::fs::read(fixture("records/othello.wtb")).unwrap()
@@ -15,7 +11,7 @@ fn wthor() -> Vec<u8> {
 /// The moves and last board of each game.
 #[track_caller]
 fn games(content: impl AsRef<[u8]>) -> Vec<Value> {
-    let replayed = Folder::new().write("f", content).run("replay f --json").json().remove(0);
+    let replayed = Folder::new().write("f", content).json("replay f");
     assert_eq!(replayed["game"], "othello");
     let games = replayed["games"].as_array().unwrap();
     games.iter().map(|game| json!([game["moves"], game["final_board"], game["winner"]])).collect()
@@ -35,7 +31,7 @@ fn sgf(moves: &Value) -> String {
 #[test]
 fn pgn_gives_its_games_with_their_players_and_checks_their_results() {
     let (folder, pgn) = (Folder::new(), sample("records/othello.pgn"));
-    let games = folder.write("f", &pgn).run("replay f --json").json().remove(0)["games"].take();
+    let games = folder.write("f", &pgn).json("replay f")["games"].take();
     let facts = |game: &Value| {
         json!([game["black_player"], game["tournament"], game["black"], game["white"]])
     };
@@ -118,17 +114,15 @@ fn a_bad_game_is_named_by_game_and_ply_and_spoils_no_other() {
     ] {
         let output = Folder::new().write("f", content).run("replay f --json");
         output.failed(1, message);
-        let games = serde_json::from_str::<Value>(&output.out).unwrap()["games"].take();
+        let games = output.printed()["games"].take();
         let errors: Vec<_> =
             games.as_array().unwrap().iter().map(|game| game["error"].is_string()).collect();
         assert_eq!(errors, [false, true, false], "{message}");
         assert!(!output.err.contains('\u{1b}'));
     }
     let bytes = wthor();
-    Folder::new()
-        .write("f", &bytes[..200])
-        .run("replay f")
-        .failed(1, "game 3: the file is cut short");
+    let output = Folder::new().write("f", &bytes[..200]).run("replay f");
+    output.failed(1, "game 3: the file is cut short");
     let longer = [&bytes[..], &bytes[16..84]].concat();
     Folder::new().write("f", longer).run("replay f").failed(1, "header counts 3 games");
 }
@@ -149,7 +143,7 @@ fn wrapped_and_mistyped_lists_stay_the_games_that_they_are() {
     {
         let output = Folder::new().write("games", text).run("replay games --json");
         output.failed(1, message);
-        let report: Value = serde_json::from_str(&output.out).unwrap();
+        let report = output.printed();
         let moves = report["games"].as_array().unwrap().iter().map(|game| &game["moves"]);
         assert!(moves.skip(1).eq(games(&lists)[1..].iter().map(|game| &game[0])), "{message}");
     }
@@ -175,13 +169,11 @@ fn a_record_may_start_anywhere_and_is_advised_on() {
     let (position, scored) = ending.split_once("; ").unwrap();
     let record = format!("(;GM[Othello]BO[8 {}]B[{}];)", position.replace('X', "*"), &scored[..2]);
     let folder = Folder::new();
-    let game = &folder.write("f", record).run("replay f --decisions --json").json()[0]["games"][0];
+    let game = &folder.write("f", record).json("replay f --decisions")["games"][0];
     let explanation = &game["decisions"][0]["explanation"];
     assert_eq!((&game["start"], &game["winner"]), (&json!(position), &Value::Null));
-    assert_eq!(
-        explanation["candidates"][0][1],
-        scored[3..].split(';').next().unwrap().parse::<f64>().unwrap()
-    );
+    let score: f64 = scored[3..].split(';').next().unwrap().parse().unwrap();
+    assert_eq!(explanation["candidates"][0][1], score);
 }
 
 fn solved(text: &str) -> Vec<Value> {
@@ -197,10 +189,7 @@ fn obf_and_tables_give_the_known_scores() {
     let score =
         |line: &str| line.rsplit(':').next().unwrap().trim_end_matches(';').parse().unwrap();
     let scores: Vec<i64> = obf.lines().map(score).collect();
-    assert_eq!(
-        answers.iter().map(|answer| answer[0].as_i64().unwrap()).collect::<Vec<_>>(),
-        scores
-    );
+    assert!(answers.iter().map(|answer| answer[0].as_i64().unwrap()).eq(scores), "{answers:?}");
     let rows = obf.lines().map(|line| format!("black,{}\n", line[..64].to_lowercase()));
     assert_eq!(solved(&format!("Side,Board\n{}", rows.collect::<String>())), answers);
     assert_eq!(solved(&format!("Six endings\n\n% by Edax\n{obf}")), answers);
@@ -222,9 +211,8 @@ fn every_spelling_of_a_position_gives_its_score() {
     let diagram = |board: &str| {
         let spaced =
             |row: &String| row.chars().map(|letter| format!(" {letter}")).collect::<String>();
-        let lines = (1..)
-            .zip(rows(board))
-            .map(|(number, row)| format!("{number}{} {number}\n", spaced(&row)));
+        let line = |(number, row)| format!("{number}{} {number}\n", spaced(&row));
+        let lines = (1..).zip(rows(board)).map(line);
         format!("  A B C D E F G H\n{}", lines.collect::<String>().replace('-', "."))
     };
     let expected = solved(&each(&|board| format!("{board} X")));
@@ -262,9 +250,8 @@ fn passes_finished_games_and_bad_lines_are_told_apart() {
     let text = format!("{nearly} O;\n{nearly} X\n{}{} O\n", "-".repeat(60), "XXXX");
     assert_eq!(solved(&text), [json!([-64, ["pass"]]), json!([64, ["a1"]]), json!([-64, []])]);
     let start = format!("{0}OX------XO{0} X", "-".repeat(27));
-    let output = Folder::new()
-        .write("f", format!("{} X\n{start}\n{text}", &nearly[1..]))
-        .run("solve othello f");
+    let text = format!("{} X\n{start}\n{text}", &nearly[1..]);
+    let output = Folder::new().write("f", text).run("solve othello f");
     output.failed(1, "row 1 (line 1): `OXXX");
     output.failed(1, "row 2 (line 2): it has 60 empty squares");
     assert_eq!(output.out.lines().count(), 4);
@@ -272,10 +259,8 @@ fn passes_finished_games_and_bad_lines_are_told_apart() {
 }
 
 fn win_rate(folder: &Folder, strategies: &str, games: u32) -> f64 {
-    let call = format!("match othello {strategies} --games {games} --seed 1 --json");
-    let player = folder.run(&call).json().remove(0)["players"][0].take();
-    assert_eq!(player["faults"], 0);
-    player["win_rate"].as_f64().unwrap()
+    let report = folder.report(&format!("othello {strategies} --games {games}"));
+    report["players"][0]["win_rate"].as_f64().unwrap()
 }
 
 #[test]
@@ -298,43 +283,25 @@ fn the_agents_beat_random_and_the_levels_rise() {
 #[test]
 fn fresh_models_repeat_on_any_number_of_threads_and_play() {
     let folder = Folder::new();
-    let bytes = |name: &str| std::fs::read(folder.path(name)).unwrap();
-    for (name, options) in [
-        ("stored", "games=3000"),
-        ("patterns", "games=400,depth=1,exact=6"),
-        ("book", "positions=20,depth=3"),
-    ] {
-        for (file, jobs) in [("other", 1), (name, 3)] {
-            folder
-                .run(&format!(
-                    "train othello {name}:{options} --out {file} --jobs {jobs} --force --json"
-                ))
-                .json();
-        }
-        assert!(bytes(name) == bytes("other"), "{name}");
+    for model in
+        ["stored:games=3000", "patterns:games=400,depth=1,exact=6", "book:positions=20,depth=3"]
+    {
+        folder.train_twice("othello", model);
     }
-    let charts = String::from_utf8(bytes("stored.svg")).unwrap();
+    let charts = folder.read("stored.svg");
     assert_eq!((charts.matches(">Class ").count(), charts.matches(">Move ").count()), (9, 13));
     assert!(win_rate(&folder, "search:level=4,model=patterns,openings=book random", 40) > 0.8);
 }
 
 #[test]
 fn the_samples_of_format_1_play_as_they_did() {
-    let folder = Folder::new();
-    for name in ["stored", "patterns", "book"] {
-        folder.write(
-            name,
-            std::fs::read(fixture(&format!("models/othello-{name}-v1.model"))).unwrap(),
-        );
-    }
+    let folder = Folder::with_models("othello", &["stored", "patterns", "book"]);
     let strategies = [
         "alphabeta:depth=1,heuristic=stored,stored=stored",
         "search:depth=1,exact=0,book=false,model=patterns",
         "alphabeta:depth=1,openings=book",
     ];
     let call = |strategy| format!("{strategy} alphabeta:depth=1 --rules opening_moves=1");
-    assert_eq!(
-        strategies.map(|strategy| win_rate(&folder, &call(strategy), 100)),
-        [0.47, 0.33, 0.53]
-    );
+    let rates = strategies.map(|strategy| win_rate(&folder, &call(strategy), 100));
+    assert_eq!(rates, [0.47, 0.33, 0.53]);
 }

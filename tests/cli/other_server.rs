@@ -5,7 +5,7 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::support::{Background, Folder, Peer, SOLO, config, serve, wait_until};
+use crate::support::{Background, Folder, Peer, SOLO, config, launch, serve, wait_until};
 
 /// A ggzd with one room of Reversi, which holds `limit` tables at which nothing happens.
 #[derive(Default)]
@@ -24,9 +24,8 @@ impl Room {
         let room = Arc::new(Mutex::new(Self { limit, ..Self::default() }));
         let own = room.clone();
         std::thread::spawn(move || {
-            for (mut client, room) in
-                listener.incoming().map(|stream| (stream.unwrap(), own.clone()))
-            {
+            for mut client in listener.incoming().map(Result::unwrap) {
+                let room = own.clone();
                 std::thread::spawn(move || {
                     _ = client.write_all(b"<SESSION><SERVER ID='GGZ-0.0.14' VERSION='10'/>\n");
                     let mut bytes = [0; 4096];
@@ -72,10 +71,8 @@ impl Room {
             }
             () if has("<LAUNCH") => {
                 self.tables += 1;
-                self.tell(&format!(
-                    "<UPDATE TYPE='table' ACTION='add'>{}</UPDATE>",
-                    table(self.tables)
-                ));
+                let added = table(self.tables);
+                self.tell(&format!("<UPDATE TYPE='table' ACTION='add'>{added}</UPDATE>"));
                 result("launch", "ok") + &format!("<JOIN TABLE='{}'/>", self.tables)
             }
             () if has("<LEAVE") => "<LEAVE REASON='normal'/>".to_owned(),
@@ -90,7 +87,7 @@ impl Room {
 }
 
 fn start(folder: &Folder, text: String) -> Background {
-    Background::start(folder.write("bots.toml", text).command("run --json"))
+    folder.write("bots.toml", text).daemon()
 }
 
 #[test]
@@ -104,17 +101,11 @@ fn a_full_room_refuses_one_launch_and_a_large_one_keeps_tables_for_people() {
         let ((room, address), folder) = (Room::open(limit), Folder::new());
         let mut daemon = start(&folder, format!("room_tables = 5\n{}", config(&address, &hosts)));
         (tables..hosts.len()).for_each(|_| drop(daemon.line_with("another must wait")));
-        assert_eq!(
-            room.lock().map(|room| (room.tables, room.refusals)).unwrap(),
-            (tables, refusals)
-        );
-        {
-            let mut room = room.lock().unwrap();
-            room.tables -= 1;
-            room.tell(&format!(
-                "<UPDATE TYPE='table' ACTION='delete'><TABLE ID='{tables}'/></UPDATE>"
-            ));
-        }
+        let mut held = room.lock().unwrap();
+        assert_eq!((held.tables, held.refusals), (tables, refusals));
+        held.tables -= 1;
+        held.tell(&format!("<UPDATE TYPE='table' ACTION='delete'><TABLE ID='{tables}'/></UPDATE>"));
+        drop(held);
         daemon.line_with("seated");
         std::thread::sleep(Duration::from_secs(2));
         assert_eq!(room.lock().unwrap().refusals, refusals);
@@ -163,9 +154,8 @@ fn private_chat_is_logged_only_if_that_is_asked_for() {
             start(&folder, key.to_owned() + &config(&address, &["name = 'ada'; game = 'skat'"]));
         daemon.line_with("connected");
         let (mut pat, _) = Peer::guest(&address, "pat", 4);
-        pat.send(
-            "<CHAT TYPE='private' TO='ada'>in private</CHAT><CHAT TYPE='normal'>in the open</CHAT>",
-        );
+        pat.send("<CHAT TYPE='private' TO='ada'>in private</CHAT>");
+        pat.send("<CHAT TYPE='normal'>in the open</CHAT>");
         assert!(daemon.line_with("\"from\":\"pat\"").contains(first));
     }
 }
@@ -177,22 +167,14 @@ fn a_capture_is_private_and_no_output_has_a_commands_key() {
     let folder = Folder::new();
     folder.write("bot.sh", "exit 3");
     let bot = format!("{SOLO}; strategy = 'exec:sh bot.sh --key sk-123'");
-    let output = folder
-        .write("bots.toml", config("embedded", &[&bot]))
-        .run("run --games 1 --json --record rec");
+    let output = folder.configure("embedded", &[&bot]).run("run --games 1 --json --record rec");
     assert!(output.events("fallback")[0]["reason"].as_str().unwrap().contains("`sh bot.sh ...`"));
     let capture = folder.path(&folder.list("rec")[0]);
     assert_eq!(capture.metadata().unwrap().permissions().mode() & 0o777, 0o600);
-    let outputs = [
-        output.out,
-        output.err,
-        std::fs::read_to_string(capture).unwrap(),
-        folder.run("results").out,
-    ];
-    assert!(
-        outputs.iter().all(|text| text.contains("ada") && !text.contains("sk-123")),
-        "{outputs:?}"
-    );
+    let recorded = std::fs::read_to_string(capture).unwrap();
+    for text in [output.out, output.err, recorded, folder.run("results").out] {
+        assert!(text.contains("ada") && !text.contains("sk-123"), "{text}");
+    }
 }
 
 #[test]
@@ -201,8 +183,7 @@ fn a_bot_that_is_removed_from_a_table_stays_away() {
     let mut daemon =
         start(&folder, config(&address, &["name = 'ada'; game = 'othello'; join = 'any'"]));
     let (mut pat, _channel) = Peer::guest(&address, "pat", 3);
-    let seats = "<SEAT NUM='0' TYPE='open'/><SEAT NUM='1' TYPE='open'/>";
-    pat.ask(&format!("<LAUNCH><TABLE GAME='2' SEATS='2'>{seats}</TABLE></LAUNCH>"), "Hello pat");
+    pat.ask(&launch(2, &["open"; 2]), "Hello pat");
     let boot = "<TABLE ID='1'><SEAT NUM='1' TYPE='player'>ada</SEAT></TABLE>";
     pat.ask(&format!("<UPDATE TYPE='table' ACTION='boot'>{boot}</UPDATE>"), "ACTION='leave'");
     assert!(daemon.line_with("\"left\"").contains("removed by pat"));

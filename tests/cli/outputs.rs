@@ -1,13 +1,9 @@
 //! The one rule for every file that a command writes.
 
-use crate::support::{Folder, fixture};
+use crate::support::Folder;
 
 const MATCH: &str = "match othello random random --games 4 --seed 1";
 const TRAIN: &str = "train spades table:hands=20";
-
-fn read(folder: &Folder, name: &str) -> Vec<u8> {
-    std::fs::read(folder.path(name)).unwrap()
-}
 
 #[test]
 fn an_output_replaces_its_own_kind_and_anything_else_only_by_force() {
@@ -28,17 +24,17 @@ fn an_output_replaces_its_own_kind_and_anything_else_only_by_force() {
         "<!DOCTYPE html><html lang=\"en\"><title>us against them</title></html>",
     ];
     let folder = Folder::new();
-    folder.write("games", std::fs::read(fixture("matches/othello-v1.jsonl")).unwrap());
-    folder.write("packets", std::fs::read(fixture("packets/reversi-lo.pcap")).unwrap());
+    folder.copy("games", "matches/othello-v1.jsonl");
+    folder.copy("packets", "packets/reversi-lo.pcap");
     for command in commands {
         for other in others {
             let output = folder.write("out", other).run(&format!("{command} out"));
             output.failed(2, "out exists, and is left as it is");
-            assert!(output.out.is_empty() && read(&folder, "out") == other.as_bytes(), "{command}");
+            assert!(output.out.is_empty() && folder.bytes("out") == other.as_bytes(), "{command}");
         }
         for flag in ["--force", ""] {
             assert_eq!(folder.run(&format!("{command} out {flag}")).status, 0, "{command}");
-            assert!(read(&folder, "out").len() > 200);
+            assert!(folder.bytes("out").len() > 200);
         }
     }
     folder.run("report games --csv ./games --force").failed(2, "the same file");
@@ -46,7 +42,7 @@ fn an_output_replaces_its_own_kind_and_anything_else_only_by_force() {
     for added in [table.repeat(2), table.clone() + "my note\n", table.replace("\n", ",My Note\n")] {
         folder.write("out", added).run("report games --csv out").failed(2, "out exists");
     }
-    folder.write("table", std::fs::read(fixture("models/spades-table-v1.model")).unwrap());
+    folder.copy("table", "models/spades-table-v1.model");
     let words = "match spades table:model=table static --html table --force";
     folder.run(words).failed(2, "would overwrite a strategy's file");
     if cfg!(target_os = "linux") {
@@ -61,30 +57,26 @@ fn an_output_replaces_its_own_kind_and_anything_else_only_by_force() {
 #[test]
 fn training_keeps_another_kind_of_model_and_what_was_learned_in_play() {
     let folder = Folder::new();
-    folder.write("skat", std::fs::read(fixture("models/skat-lms-v1.model")).unwrap());
+    folder.copy("skat", "models/skat-lms-v1.model");
     folder.run(&format!("{TRAIN} --out skat")).failed(2, "a model file of the kind skat/lms");
     assert_eq!(folder.run(&format!("{TRAIN} --out grown")).status, 0);
     for name in ["grown", "new"] {
         let words = format!("match spades table:learn={name} static --games 2 --rules max_hands=3");
         assert_eq!(folder.run(&words).status, 0);
-        let learned = read(&folder, name);
+        let learned = folder.bytes(name);
         folder.run(&format!("{TRAIN} --out {name}")).failed(2, "has learned in play");
-        assert!(read(&folder, name) == learned);
+        assert!(folder.bytes(name) == learned);
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_report_that_cannot_be_written_leaves_the_earlier_one_whole() {
-    use crate::support::{Output, TIMEOUT};
-
     let folder = Folder::new();
     assert_eq!(folder.run(&format!("{MATCH} --out games --html page")).status, 0);
-    let earlier = read(&folder, "page");
-    let mut limited = std::process::Command::new("sh");
+    let earlier = folder.bytes("page");
     let script = "trap '' XFSZ; ulimit -f 2; exec \"$0\" report games --html page";
-    limited.current_dir(folder.path("")).args(["-c", script, env!("CARGO_BIN_EXE_ggzbot")]);
-    Output::of(limited, TIMEOUT).failed(1, "cannot write page");
-    assert!(read(&folder, "page") == earlier && folder.list(".").len() == 2);
+    folder.shell(script).failed(1, "cannot write page");
+    assert!(folder.bytes("page") == earlier && folder.list(".").len() == 2);
     assert!(folder.run("report games --html /dev/stdout").out.contains("<!DOCTYPE"));
 }

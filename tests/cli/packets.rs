@@ -4,7 +4,7 @@ use crate::support::{Folder, fixture};
 
 fn with_fixture(path: &str) -> Folder {
     let folder = Folder::new();
-    folder.write("in", std::fs::read(fixture(path)).unwrap());
+    folder.copy("in", path);
     folder
 }
 
@@ -13,15 +13,14 @@ fn real_captures_give_their_game_and_export_without_the_password() {
     for (name, game) in [("reversi-lo.pcap", "reversi"), ("skat-any-ipv6.pcapng", "skat")] {
         let folder = with_fixture(&format!("packets/{name}"));
         let has_password = |bytes: &[u8]| bytes.windows(7).any(|window| window == b"hunter2");
-        assert!(has_password(&std::fs::read(folder.path("in")).unwrap()));
+        assert!(has_password(&folder.bytes("in")));
         let output = folder.run("replay in --json --trace --export out");
-        let (first, again) =
-            (&output.json()[0], &folder.run("replay out --json --trace").json()[0]);
+        let (first, again) = (&output.json()[0], &folder.json("replay out --trace"));
         assert!(first["game"] == game && first["viewpoint"] == "ada/game", "{first}");
         assert_eq!(first["games"].as_array().unwrap().len(), 1);
         assert_eq!((&first["games"], &first["trace"]), (&again["games"], &again["trace"]));
         assert!(output.out.contains("<PASSWORD>redacted") && !has_password(output.out.as_bytes()));
-        let exported = std::fs::read_to_string(folder.path("out")).unwrap();
+        let exported = folder.read("out");
         assert!(!exported.contains(&hex::encode("hunter2")));
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::Stdio;
 
-use crate::support::{Background, Folder, Output, Peer, TIMEOUT, config, serve, wait_until};
+use crate::support::{Background, Folder, Output, Peer, TIMEOUT, serve, wait_until};
 
 const SKAT: &str = "name = 'ada'; game = 'skat'; host = ['ada', 'open', 'bot']; pace = 0";
 
@@ -18,8 +18,7 @@ fn enter(person: &mut Background, lines: &str) {
 }
 
 fn daemon(folder: &Folder, address: &str, bots: &[&str]) -> Background {
-    let command = folder.write("bots.toml", config(address, bots)).command("run --json");
-    let mut daemon = Background::start(command);
+    let mut daemon = folder.configure(address, bots).daemon();
     daemon.line_with("seated");
     daemon
 }
@@ -60,7 +59,7 @@ fn a_game_that_is_given_up_is_told_and_counted() {
     let told: Vec<String> = (0..4).map(|_| pat.line_with(".")).collect();
     assert!(told[3].starts_with("Your game is abandoned"), "{told:?}");
     pat.line_with("the game that you left was given up");
-    wait_until(|| folder.run("results --json").json()[0]["opponents"][0]["abandoned"] == 1);
+    wait_until(|| folder.json("results")["opponents"][0]["abandoned"] == 1);
 }
 
 #[test]
@@ -95,8 +94,7 @@ fn each_guest_gets_a_table_up_to_the_limit_and_no_sibling_takes_one() {
     let listed = folder.run(&format!("play skat --server {address} --name una --list"));
     assert_eq!(listed.out.lines().next(), Some("Table 1, playing: ada, pat, (bot)"));
     let words = format!("play skat --server {address} --name una --table");
-    let chosen =
-        |table| Output::fed(folder.command(&format!("{words} {table}")), "auto\n", TIMEOUT);
+    let chosen = |table| folder.feed(&format!("{words} {table}"), "auto\n");
     chosen(1).failed(1, "table 1 has no free seat");
     chosen(9).failed(1, "no table 9");
 }
@@ -109,7 +107,7 @@ fn a_reload_and_a_restart_strand_no_guest() {
     let first = daemon(&folder, &address, &[&with(1)]);
     let mut pat = person(&folder, &address, "skat --name pat");
     pat.line_with("Your hand");
-    folder.write("bots.toml", config(&address, &[&with(2)]));
+    folder.configure(&address, &[&with(2)]);
     first.signal("HUP");
     let mut sam = person(&folder, &address, "skat --name sam");
     sam.line_with("Your hand");
@@ -131,15 +129,14 @@ fn people_chat_and_choose_their_opponents_level() {
     pat.line_with("Your hand");
     enter(&mut pat, &format!("room <b>&{}?\nsay ada: easier\nsay ada: easier", "'".repeat(200)));
     sam.read_until(|heard| heard.contains("&apos;?") && heard.contains("ggzbot-easy</SEAT>"));
-    assert!(
-        sam.heard.contains("&lt;b&gt;&amp;") && !sam.heard.contains("<SEAT NUM='3' TYPE='bot'>gg")
-    );
+    assert!(sam.heard.contains("&lt;b&gt;&amp;"));
+    assert!(!sam.heard.contains("<SEAT NUM='3' TYPE='bot'>gg"));
     pat.line_with("now play at the level easy");
     enter(&mut pat, "tell nobody hello");
     pat.line_with("no player has that name");
     enter(&mut pat, &"auto\n".repeat(40));
     pat.line_with("Another game?");
-    wait_until(|| folder.run("results --json").json()[0]["bots"][0]["strategy"] == "level easy");
+    wait_until(|| folder.json("results")["bots"][0]["strategy"] == "level easy");
 }
 
 #[test]
@@ -169,13 +166,12 @@ fn a_spectator_follows_each_game_and_sees_no_hand() {
     let _daemon = daemon(&folder, &address, &bots.each_ref().map(String::as_str));
     for (game, ..) in games {
         let words = format!("play {game} --server {address} --name w-{game} --watch");
-        let output = Output::fed(folder.command(&words), "quit\n", TIMEOUT);
-        assert!(output.status == 0 && output.out.contains("The game is over. "), "{output:?}");
+        let output = folder.feed(&words, "quit\n");
+        output.said("The game is over. ");
         assert!(!output.out.contains("Your hand") && !output.out.contains("differ"), "{output:?}");
     }
-    folder
-        .run(&format!("play othello --server {address} --name w --watch"))
-        .failed(1, "no spectators");
+    let words = format!("play othello --server {address} --name w --watch");
+    folder.run(&words).failed(1, "no spectators");
 }
 
 #[test]
@@ -199,7 +195,7 @@ fn a_person_registers_and_no_password_goes_far_in_the_clear() {
 fn the_results_of_version_1_open() {
     let folder = Folder::new();
     std::fs::copy(crate::support::fixture("results/v1.sqlite"), folder.path("old")).unwrap();
-    let all = folder.run("results old --since 500years --json").json().remove(0);
+    let all = folder.json("results old --since 500years");
     let pat = all["opponents"].as_array().unwrap().iter().find(|row| row["opponent"] == "pat");
     assert_eq!(pat.unwrap()["abandoned"], 1);
     assert!(folder.run("results old --since 500years --game skat").out.contains("Against"));

@@ -1,19 +1,19 @@
 //! `play` in a pipe.
 
-use crate::support::{Background, Folder, Output, TIMEOUT, config, fixture, free_address, serve};
+use crate::support::{Background, Folder, Output, free_address, serve};
 
 const SHORT_GAMES: [&str; 5] =
     ["spades --rules max_hands=1", "skat", "tichu --rules max_rounds=1", "doppelkopf", "othello"];
 
 fn play(folder: &Folder, words: &str, input: &str) -> Output {
-    Output::fed(folder.command(&format!("play {words} --hint random")), input, TIMEOUT)
+    folder.feed(&format!("play {words} --hint random"), input)
 }
 
 #[track_caller]
 fn assert_one_whole_game(folder: &Folder, output: &Output) {
-    assert!(output.status == 0 && output.out.contains("Another game?"), "{output:?}");
+    output.said("Another game?");
     assert!(!output.out.contains('\x1b'));
-    let replay = folder.run("replay --json game").json().remove(0);
+    let replay = folder.json("replay game");
     assert_eq!(replay["games"].as_array().unwrap().len(), 1, "{replay}");
 }
 
@@ -23,10 +23,8 @@ fn each_game_is_played_to_its_end_saved_and_repeated_by_its_seed() {
         let (folder, words) = (Folder::new(), format!("{game} random --seed 4"));
         let output = play(&folder, &format!("{words} --save game"), &"auto\n".repeat(500));
         assert_one_whole_game(&folder, &output);
-        assert!(
-            output.out.starts_with(&play(&folder, &words, &"auto\n".repeat(500)).out),
-            "{game}"
-        );
+        let again = play(&folder, &words, &"auto\n".repeat(500));
+        assert!(output.out.starts_with(&again.out), "{game}");
     }
 }
 
@@ -47,17 +45,15 @@ fn a_wrong_word_costs_nothing_and_no_file_is_overwritten() {
     let input = "a1\nz9\x1b[2J\n?\nsave mine\nD3\nsave\nquit\n";
     let output = play(folder.write("mine", "text"), "othello random --seat 0 --seed 1", input);
     for said in ["`a1` is not one of your moves", "Hint: ", "mine exists", "South plays d3"] {
-        assert!(
-            output.status == 0 && output.out.contains(said) && !output.out.contains('\x1b'),
-            "{output:?}"
-        );
+        output.said(said);
     }
-    let replay = folder.run("replay --json othello-1.jsonl").json().remove(0);
+    assert!(!output.out.contains('\x1b'));
+    let replay = folder.json("replay othello-1.jsonl");
     assert_eq!(replay["unfinished"][0]["moves"][0], "d3");
     play(&folder, "othello --save mine", "").failed(2, "mine exists");
     play(&folder, "skat rules rules rules", "").failed(2, "one for each other seat");
     play(&folder, "skat --seat 3", "").failed(2, "from 0 to 2");
-    assert_eq!(std::fs::read(folder.path("mine")).unwrap(), b"text");
+    assert_eq!(folder.bytes("mine"), b"text");
 }
 
 #[test]
@@ -68,17 +64,15 @@ fn a_server_that_is_not_there_is_an_error() {
 
 #[test]
 fn the_sample_of_version_1_opens() {
-    let mut call = Folder::new().command("replay --json");
-    call.current_dir(fixture("saved")).arg("skat-v1.jsonl");
-    let replay = Output::of(call, TIMEOUT).json().remove(0);
+    let replay = Folder::new().copy("saved", "saved/skat-v1.jsonl").json("replay saved");
     assert_eq!(replay["games"][0]["plays"].as_array().unwrap().len(), 10);
     assert_eq!(replay["unfinished"][0]["number"], 2);
 }
 
 #[test]
 fn tichu_takes_plays_as_the_screen_shows_them() {
-    let after = |play_: &str| {
-        let input = format!("decline\ndecline\n2R 3G 4G\n{play_}\nquit\n");
+    let after = |typed: &str| {
+        let input = format!("decline\ndecline\n2R 3G 4G\n{typed}\nquit\n");
         play(&Folder::new(), "tichu greedy --seed 46 --seat 0", &input).out
     };
     for (typed, said) in [
@@ -87,14 +81,8 @@ fn tichu_takes_plays_as_the_screen_shows_them() {
         ("6 7 8 9 phx", "could be Phx=5 6 7 8 9, or 6 7 8 9 Phx=10"),
     ] {
         let out = after(typed);
-        assert!(
-            out.rsplit("Moves: ").take(2).any(|part| part
-                .split_once('\n')
-                .unwrap()
-                .1
-                .contains(said)),
-            "{out}"
-        );
+        let is_said = |turn: &str| turn.split_once('\n').unwrap().1.contains(said);
+        assert!(out.rsplit("Moves: ").take(2).any(is_said), "{out}");
         assert!(!out.contains("give:"));
     }
 }
@@ -111,7 +99,7 @@ fn a_declarer_is_told_what_the_games_are_worth() {
 fn a_person_who_waits_for_a_table_can_quit() {
     let (_server, address) = serve();
     let output = play(&Folder::new(), &format!("tichu --server {address} --name ada"), "quit\n");
-    assert!(output.status == 0 && output.out.contains("You are in the room"), "{output:?}");
+    output.said("You are in the room");
 }
 
 #[test]
@@ -127,8 +115,8 @@ fn a_slip_after_a_game_gets_the_question_again() {
 fn the_daemon_tells_of_a_person_who_leaves() {
     let (folder, (_server, address)) = (Folder::new(), serve());
     let host = "name = 'ada'; game = 'othello'; strategy = 'random'; host = ['pat', 'ada']";
-    folder.write("bots.toml", config(&address, &[host]));
-    let mut daemon = Background::start(folder.command("run --json"));
+    folder.configure(&address, &[host]);
+    let mut daemon = folder.daemon();
     daemon.line_with("seated");
     let mut person = folder.command(&format!("play othello --server {address} --name pat"));
     person.stdin(std::process::Stdio::piped());
@@ -141,8 +129,6 @@ fn a_person_who_quits_a_game_sees_nothing_of_the_daemons_log() {
     let (_server, address) = serve();
     let words = format!("othello --server {address} --name ada --host ada,bot:easy");
     let output = play(&Folder::new(), &words, "d3\nquit\n");
-    assert!(
-        output.status == 0 && output.out.contains("plays d3") && output.err.is_empty(),
-        "{output:?}"
-    );
+    output.said("plays d3");
+    assert_eq!(output.err, "");
 }

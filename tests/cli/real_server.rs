@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
+
 use crate::support::{Folder, Output};
 
 fn play(game: &str, seats: &str, games: usize) {
@@ -13,11 +15,8 @@ fn play(game: &str, seats: &str, games: usize) {
     let output = Output::of(command, Duration::from_secs(1800));
     let played = output.events("game_over");
     assert_eq!(played.len(), games);
-    assert!(
-        played.iter().all(|game| game["refused"] == 0 && game["fallbacks"] == 0),
-        "{}",
-        output.err
-    );
+    let is_clean = |game: &Value| game["refused"] == 0 && game["fallbacks"] == 0;
+    assert!(played.iter().all(is_clean), "{}", output.err);
     let replays = folder.run(&format!("replay --json {}", folder.list("rec").join(" "))).json();
     assert_eq!(replays[0]["games"].as_array().unwrap().len(), games);
 }

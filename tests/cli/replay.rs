@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, fixture};
+use crate::support::{Folder, fixture, sample};
 
 fn lines(capture: &str) -> Vec<Value> {
-    let text = std::fs::read_to_string(fixture(&format!("captures/{capture}.jsonl"))).unwrap();
+    let text = sample(&format!("captures/{capture}.jsonl"));
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -83,15 +83,11 @@ fn tampered(capture: &str, from: &str, to: &str) -> (usize, crate::support::Outp
 
 #[test]
 fn a_server_that_breaks_the_rules_is_found_out_at_its_line() {
+    let nil = "spades-nil-badplay-sync";
     let cases = [
-        ("spades-nil-badplay-sync", "00041001", "00041002", "the trick goes to seat 3"),
-        ("spades-nil-badplay-sync", "00070f010e0200", "00070f01020200", "is in our hand"),
-        (
-            "spades-nil-badplay-sync",
-            "0400000000000000010000003f",
-            "04000000000000000100000040",
-            "the score is 64",
-        ),
+        (nil, "00041001", "00041002", "the trick goes to seat 3"),
+        (nil, "00070f010e0200", "00070f01020200", "is in our hand"),
+        (nil, "0400000000000000010000003f", "04000000000000000100000040", "the score is 64"),
         ("spades-partners-rematch", "000902000000020103", "000902000000020002", "not by our rules"),
         ("module-reversi", "00000013", "00000000", "plays a1"),
         ("module-reversi", "00000003ffffffff", "0000000300000001", "goes to white"),
@@ -99,10 +95,8 @@ fn a_server_that_breaks_the_rules_is_found_out_at_its_line() {
     for (capture, from, to, cause) in cases {
         let (line, output) = tampered(capture, from, to);
         output.failed(1, cause);
-        assert!(
-            capture.contains("reversi")
-                || output.err.contains(&format!("c: line {line}: alice/game"))
-        );
+        let is_placed = output.err.contains(&format!("c: line {line}: alice/game"));
+        assert!(is_placed || capture.contains("reversi"));
     }
 }
 

@@ -2,11 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, fixture};
-
-fn sample(path: &str) -> String {
-    std::fs::read_to_string(fixture(path)).unwrap()
-}
+use crate::support::{Folder, sample};
 
 fn first_lines(text: &str, count: usize) -> String {
     text.split_inclusive('\n').take(count).collect()
@@ -90,11 +86,8 @@ fn all_give(command: &str, saved: Saved, field: &str, expected: Value) {
         assert_eq!(output.status, 0, "{way}: {}", output.err);
         let answers = output.json();
         let items = answers[0]["games"].as_array().unwrap_or(&answers);
-        assert_eq!(
-            items.iter().map(|item| item[field].clone()).collect::<Value>(),
-            expected,
-            "{way}"
-        );
+        let found: Value = items.iter().map(|item| item[field].clone()).collect();
+        assert_eq!(found, expected, "{way}");
     }
 }
 
@@ -184,10 +177,10 @@ fn a_match_goes_on_in_any_file_that_can_be_appended_to() {
         let output = folder.write("f", &bytes).run(call);
         if way.starts_with("UTF-16") {
             assert!(output.status != 0 && output.err.contains("save it as UTF-8"), "{output:?}");
-            assert_eq!(std::fs::read(folder.path("f")).unwrap(), bytes);
+            assert_eq!(folder.bytes("f"), bytes);
         } else {
             assert_eq!(output.status, 0, "{way}: {}", output.err);
-            assert_eq!(folder.run("report f --json").json()[0]["games"], 4, "{way}");
+            assert_eq!(folder.json("report f")["games"], 4, "{way}");
         }
     }
 }
@@ -222,27 +215,18 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
     let (iss, bsw) = (sample("records/skat-iss.txt"), sample("records/tichu-bsw.tch"));
     let parties = "hand0,hand1,hand2,hand3,re_seats,first\nCQ,DK,D9,DA,0,1,2";
     let long_record = format!("(;GM[Othello]C[{}];)", "x".repeat(1 << 20));
+    let long_hand = bsw.replacen("ada GA", "ada S5 GA", 1);
+    let long_start = bsw.replacen("ada SD", "ada GA SD", 1);
+    let formula = format!("#NAME?\n{}", last_moves());
     for (command, text, message) in [
-        (
-            "replay",
-            &*bsw.replacen("ada GA", "ada S5 GA", 1),
-            "line 7: in round 1, seat 0 has more than 14",
-        ),
-        (
-            "replay",
-            &bsw.replacen("ada SD", "ada GA SD", 1),
-            "line 2: in round 1, seat 0 has more than 8",
-        ),
+        ("replay", &*long_hand, "line 7: in round 1, seat 0 has more than 14"),
+        ("replay", &long_start, "line 2: in round 1, seat 0 has more than 8"),
         ("replay", &iss.to_lowercase().replace('\n', ""), "line 1: it holds several records"),
         ("replay", &format!("(;GM[Sk\n{iss}"), "line 1: it is not a record of Skat"),
         ("replay", "id,moves\n1,f5,d6,c3", "line 2: game 1: it has more cells than the header"),
         ("replay", &long_record, "line 1: game 1: a record may have 1 MiB"),
         ("solve doppelkopf", parties, "(line 2): it has more cells than the header"),
-        (
-            "solve othello",
-            &format!("#NAME?\n{}", last_moves()),
-            "row 1 (line 1): `NAME` is not a board",
-        ),
+        ("solve othello", &formula, "row 1 (line 1): `NAME` is not a board"),
         ("solve spades", "Deals\nnorth east south west\n", "(line 2 needs them alone between"),
         ("solve spades", "north,east,south,wset\n", "(line 1 lacks west)"),
     ] {

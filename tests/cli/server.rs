@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::support::{Peer, fixture, serve};
+use crate::support::{Peer, launch, sample, serve};
 
 /// The recorded servers' room and game ids, with ours. Rooms 3 and 4 have no match here.
 const IDS: [(&str, &str); 3] = [
@@ -24,7 +24,7 @@ fn answers(xml: &str) -> Vec<&str> {
 /// Sends a capture's requests, each once the results before it have come.
 fn compare(capture: &str, skipped: &[&str]) {
     let (_server, address) = serve();
-    let text = std::fs::read_to_string(fixture(&format!("captures/{capture}.jsonl"))).unwrap();
+    let text = sample(&format!("captures/{capture}.jsonl"));
     let mut peers: BTreeMap<String, (Peer, String)> = BTreeMap::new();
     let mut compared = 0;
     for line in text.lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap()) {
@@ -76,8 +76,7 @@ fn logins_answer_as_on_ggzd() {
 fn an_occupied_seat_is_not_given_away() {
     let (_server, address) = serve();
     let (mut ann, _channel) = Peer::guest(&address, "ann", 3);
-    let seats = "<SEAT NUM='0' TYPE='open'/><SEAT NUM='1' TYPE='open'/>";
-    ann.ask(&format!("<LAUNCH><TABLE GAME='2' SEATS='2'>{seats}</TABLE></LAUNCH>"), "<JOIN");
+    ann.ask(&launch(2, &["open"; 2]), "<JOIN");
     let (mut bob, _channel) = Peer::guest(&address, "bob", 3);
     bob.ask("<JOIN TABLE='1' SEAT='0'/>", "CODE='table full'");
 }
@@ -86,12 +85,11 @@ fn an_occupied_seat_is_not_given_away() {
 fn a_table_cannot_be_left_to_bots_alone() {
     let (_server, address) = serve();
     let (mut ann, _channel) = Peer::guest(&address, "ann", 1);
-    let bot = |number| format!("<SEAT NUM='{number}' TYPE='bot'/>");
-    let seats = format!("<SEAT NUM='0' TYPE='open'/>{}{}{}", bot(1), bot(2), bot(3));
-    ann.ask(&format!("<LAUNCH><TABLE GAME='0' SEATS='4'>{seats}</TABLE></LAUNCH>"), "<JOIN");
+    ann.ask(&launch(0, &["open", "bot", "bot", "bot"]), "<JOIN");
     ann.ask("<RESEAT ACTION='stand'/>", "'reseat' CODE='ok'");
+    let seat = "<SEAT NUM='0' TYPE='bot'/>";
     let update =
-        format!("<UPDATE TYPE='table' ACTION='seat'><TABLE ID='1'>{}</TABLE></UPDATE>", bot(0));
+        format!("<UPDATE TYPE='table' ACTION='seat'><TABLE ID='1'>{seat}</TABLE></UPDATE>");
     ann.ask(&update, "'update' CODE='bad options'");
 }
 
@@ -99,8 +97,7 @@ fn a_table_cannot_be_left_to_bots_alone() {
 fn a_client_that_breaks_its_game_loses_only_its_own_seat() {
     let (_server, address) = serve();
     let (mut ann, mut channel) = Peer::guest(&address, "ann", 1);
-    let seats: String = (0..4).map(|n| format!("<SEAT NUM='{n}' TYPE='open'/>")).collect();
-    ann.ask(&format!("<LAUNCH><TABLE GAME='0' SEATS='4'>{seats}</TABLE></LAUNCH>"), "<JOIN");
+    ann.ask(&launch(0, &["open"; 4]), "<JOIN");
     channel.send([0, 0, 0]);
     ann.read_until(|heard| heard.contains("<LEAVE REASON='gameerror'"));
     ann.ask("<PING ID='7'/>", "<PONG ID='7'/>");
@@ -119,8 +116,7 @@ fn floods_and_document_types_are_refused() {
 #[test]
 fn nobody_gets_another_players_channel() {
     let (_server, address) = serve();
-    let seats = "<SEAT NUM='0' TYPE='open'/><SEAT NUM='1' TYPE='bot'/>";
-    let launch = format!("<LAUNCH><TABLE GAME='2' SEATS='2'>{seats}</TABLE></LAUNCH>");
+    let launch = launch(2, &["open", "bot"]);
     let claim = |attributes: &str| {
         let mut channel = Peer::connect(&address);
         channel.ask(&format!("<SESSION><CHANNEL {attributes}/></SESSION>"), "</SESSION>\n");

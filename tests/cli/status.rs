@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::process::Command;
 
 use crate::support::{
-    Background, Folder, Output, Peer, TIMEOUT, config, free_address, serve_on, wait_until,
+    Background, Folder, Output, Peer, TIMEOUT, free_address, serve_on, wait_until,
 };
 
 const NASTY: &str = "<img src=x onerror=\"document.title='owned'\">";
@@ -23,7 +23,7 @@ fn get(address: &str, path: &str) -> String {
 fn watched(folder: &Folder) -> (String, [Background; 2]) {
     let (address, status) = (free_address(), free_address());
     let bot = "name = '<b>\"a'; game = 'skat'; strategy = 'rules'; host = ['open', 'bot:easy', 'bot:easy']; pace = '20ms'";
-    folder.write("bots.toml", config(&address, &[bot]));
+    folder.configure(&address, &[bot]);
     let mut daemon = Background::start(folder.command(&format!("run --json --status {status}")));
     daemon.line_with("retrying");
     assert!(get(&status, "/healthz").starts_with("HTTP/1.1 503"));
@@ -43,12 +43,9 @@ fn health_metrics_and_the_page_tell_the_truth_as_text() {
     let health = get(&status, "/healthz");
     assert!(health.starts_with("HTTP/1.1 200") && health.ends_with("1 of 1 bots online\n"));
     let metrics = get(&status, "/metrics");
-    let games = metrics
-        .lines()
-        .filter(|line| line.starts_with(r#"ggzbot_games_total{bot="<b>\"a",game="skat""#));
-    assert!(
-        games.map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap()).sum::<u64>() > 0
-    );
+    let name = r#"ggzbot_games_total{bot="<b>\"a",game="skat""#;
+    let count = |line: &str| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap();
+    assert!(metrics.lines().filter(|line| line.starts_with(name)).map(count).sum::<u64>() > 0);
     assert!(metrics.contains("ggzbot_decision_seconds_count") && metrics.ends_with("# EOF\n"));
     let page = get(&status, "/");
     assert!(["<img", "<b>", "<i>"].iter().all(|tag| !page.contains(tag)), "{page}");

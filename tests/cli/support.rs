@@ -15,6 +15,10 @@ pub(crate) fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
 }
 
+pub(crate) fn sample(path: &str) -> String {
+    std::fs::read_to_string(fixture(path)).unwrap()
+}
+
 pub(crate) fn binary() -> Command {
     Command::new(env!("CARGO_BIN_EXE_ggzbot"))
 }
@@ -46,6 +50,24 @@ impl Output {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
+    /// The first of those lines.
+    #[track_caller]
+    pub(crate) fn object(&self) -> Value {
+        self.json().remove(0)
+    }
+
+    /// The one object that was printed, though the run may have failed.
+    #[track_caller]
+    pub(crate) fn printed(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    /// Checks that it succeeded, and printed this.
+    #[track_caller]
+    pub(crate) fn said(&self, text: &str) {
+        assert!(self.status == 0 && self.out.contains(text), "{text}: {self:?}");
+    }
+
     #[track_caller]
     pub(crate) fn events(&self, kind: &str) -> Vec<Value> {
         self.json().into_iter().filter(|line| line["event"] == kind).collect()
@@ -74,6 +96,32 @@ impl Folder {
         self
     }
 
+    /// Writes a copy of a fixture.
+    pub(crate) fn copy(&self, name: &str, path: &str) -> &Self {
+        self.write(name, std::fs::read(fixture(path)).unwrap())
+    }
+
+    /// Copies a game's sample models of format 1, each under its kind's name.
+    pub(crate) fn with_models(game: &str, kinds: &[&str]) -> Self {
+        let folder = Self::new();
+        kinds
+            .iter()
+            .for_each(|kind| _ = folder.copy(kind, &format!("models/{game}-{kind}-v1.model")));
+        folder
+    }
+
+    pub(crate) fn configure(&self, address: &str, bots: &[&str]) -> &Self {
+        self.write("bots.toml", config(address, bots))
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    pub(crate) fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
     pub(crate) fn command(&self, words: &str) -> Command {
         let mut command = binary();
         command.current_dir(&self.0).args(words.split_whitespace());
@@ -83,6 +131,54 @@ impl Folder {
 
     pub(crate) fn run(&self, words: &str) -> Output {
         Output::of(self.command(words), TIMEOUT)
+    }
+
+    /// `last` is one more argument, which may have spaces in it.
+    pub(crate) fn run_with(&self, words: &str, last: &str) -> Output {
+        let mut command = self.command(words);
+        command.arg(last);
+        Output::of(command, TIMEOUT)
+    }
+
+    pub(crate) fn feed(&self, words: &str, input: impl Into<Vec<u8>>) -> Output {
+        Output::fed(self.command(words), input, TIMEOUT)
+    }
+
+    /// Runs a shell script in which `$0` is the binary.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Output {
+        let mut shell = Command::new("sh");
+        shell.current_dir(&self.0).args(["-c", script, env!("CARGO_BIN_EXE_ggzbot")]);
+        Output::of(shell, TIMEOUT)
+    }
+
+    /// What a command that succeeds prints with `--json`.
+    #[track_caller]
+    pub(crate) fn json(&self, words: &str) -> Value {
+        self.run(&format!("{words} --json")).object()
+    }
+
+    /// The report of a match at seed 1, in which nobody may make a fault.
+    #[track_caller]
+    pub(crate) fn report(&self, words: &str) -> Value {
+        let report = self.json(&format!("match {words} --seed 1"));
+        let players = report["players"].as_array().unwrap();
+        assert!(players.iter().all(|player| player["faults"] == 0), "{report}");
+        report
+    }
+
+    /// Trains `NAME:OPTIONS` into the file NAME, and checks that the threads do not change it.
+    pub(crate) fn train_twice(&self, game: &str, model: &str) {
+        let name = model.split(':').next().unwrap();
+        for (file, jobs) in [("other", 1), (name, 3)] {
+            self.json(&format!("train {game} {model} --out {file} --jobs {jobs} --force"));
+        }
+        assert!(self.bytes(name) == self.bytes("other"), "{model}");
+    }
+
+    /// Starts the bots of `bots.toml`.
+    pub(crate) fn daemon(&self) -> Background {
+        Background::start(self.command("run --json"))
     }
 
     /// The files of a folder within, by relative path.
@@ -203,6 +299,13 @@ impl Peer {
         channel.ask(&format!("<SESSION><CHANNEL ID='{name}'/></SESSION>"), "</SESSION>\n");
         (control, channel)
     }
+}
+
+/// The request for a table of the server's game with this id. Each seat is `open` or `bot`.
+pub(crate) fn launch(game: u32, seats: &[&str]) -> String {
+    let seat = |(number, kind)| format!("<SEAT NUM='{number}' TYPE='{kind}'/>");
+    let (count, seats) = (seats.len(), seats.iter().enumerate().map(seat).collect::<String>());
+    format!("<LAUNCH><TABLE GAME='{game}' SEATS='{count}'>{seats}</TABLE></LAUNCH>")
 }
 
 /// A configuration. `; ` parts the keys of a bot.

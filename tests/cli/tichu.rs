@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Output, fixture};
+use crate::support::{Folder, Output, fixture, sample};
 
 fn log() -> String {
-    std::fs::read_to_string(fixture("records/tichu-bsw.tch")).unwrap()
+    sample("records/tichu-bsw.tch")
 }
 
 fn replay(text: impl AsRef<[u8]>) -> Output {
@@ -13,7 +13,7 @@ fn replay(text: impl AsRef<[u8]>) -> Output {
 }
 
 fn points(output: &Output) -> Value {
-    let report: Value = serde_json::from_str(&output.out).unwrap();
+    let report = output.printed();
     let hands = report["games"].as_array().unwrap().iter().map(|game| game["hands"].as_array());
     hands.flatten().flatten().map(|hand| hand["points"].clone()).collect()
 }
@@ -37,21 +37,19 @@ fn a_log_reads_the_same_however_it_is_saved() {
         log.replacen("Tichu: (1)bea\n", "Tichu: (1)bea\nTichu: (1)bea\n", 1),
     ] {
         let output = replay(&text);
-        let games = output.json().remove(0)["games"].take();
+        let games = output.object()["games"].take();
         assert_eq!((&games[0]["final_scores"], points(&output)), (&json!([60, 740]), all_points()));
     }
     let output = Folder::new().write("log", &log).run("replay log");
     assert!(output.out.contains("ada and cy against bea and dee"), "{}", output.out);
-    assert!(
-        output.out.contains("1. 0:mahjong 0:wish:6 1:tichu 1:6R 2:AG 1:dragon  seat 2 gets 25")
-    );
+    output.said("1. 0:mahjong 0:wish:6 1:tichu 1:6R 2:AG 1:dragon  seat 2 gets 25");
 }
 
 #[test]
 fn a_game_ends_when_others_sit_down_but_not_for_a_substitute() {
     let games = |first: String| {
         let latin: Vec<u8> = (first + &log()).chars().map(|letter| letter as u8).collect();
-        let games = replay(latin).json().remove(0)["games"].take();
+        let games = replay(latin).object()["games"].take();
         let sketch =
             |game: &Value| json!([game["players"][0], game["hands"].as_array().unwrap().len()]);
         games.as_array().unwrap().iter().map(sketch).collect::<Value>()
@@ -71,39 +69,20 @@ fn another_result_is_named_and_the_rest_is_still_scored() {
 
 #[test]
 fn a_bad_line_costs_only_its_round() {
-    for (old, new, message) in [
-        (
-            "(1)bea: R6 ",
-            "(1)bea: S9 ",
-            "line 20: in round 1, seat 1 chooses 9S, but it must play the wished rank",
-        ),
-        (
-            "(1)bea: R6 ",
-            "(1)bea: G6 ",
-            "line 20: in round 1, seat 1 chooses 6G, but it does not hold those cards",
-        ),
-        (
-            "(1)bea: R6 ",
-            "(1)bea: R6 S9",
-            "line 20: in round 1, seat 1 plays `6R 9S`, which is no combination",
-        ),
-        ("(1)bea: R6 ", "(1)bea: X6 ", "line 20: in round 1, `X6` is not a card"),
-        ("Wunsch:6", "Wunsch:17", "line 18: in round 1, `Wunsch:17` cannot be read"),
-        (
-            "an: (2)cy",
-            "an: (3)dee",
-            "line 29: in round 1, seat 1 chooses award:3, but the dragon's trick goes",
-        ),
-        ("(0)ada GA SD", "(0)ada Dr SD", "line 8: in round 1, dragon is dealt twice"),
-        (
-            "Drache an: (2)cy",
-            "",
-            "line 30: in round 1, seat 1 chooses 3R.4R.5S.6B.phoenix=7.8R, but it has yet",
-        ),
-        ("(2)cy: GA ", "Wunsch:9", "line 21: in round 1, this wish follows no Mah Jong"),
+    let six = "(1)bea: R6 ";
+    for (old, new, line, cause) in [
+        (six, "(1)bea: S9 ", 20, "seat 1 chooses 9S, but it must play the wished rank"),
+        (six, "(1)bea: G6 ", 20, "seat 1 chooses 6G, but it does not hold those cards"),
+        (six, "(1)bea: R6 S9", 20, "seat 1 plays `6R 9S`, which is no combination"),
+        (six, "(1)bea: X6 ", 20, "`X6` is not a card"),
+        ("Wunsch:6", "Wunsch:17", 18, "`Wunsch:17` cannot be read"),
+        ("an: (2)cy", "an: (3)dee", 29, "seat 1 chooses award:3, but the dragon's trick goes"),
+        ("(0)ada GA SD", "(0)ada Dr SD", 8, "dragon is dealt twice"),
+        ("Drache an: (2)cy", "", 30, "seat 1 chooses 3R.4R.5S.6B.phoenix=7.8R, but it has yet"),
+        ("(2)cy: GA ", "Wunsch:9", 21, "this wish follows no Mah Jong"),
     ] {
         let output = replay(log().replacen(old, new, 1));
-        output.failed(1, message);
+        output.failed(1, &format!("line {line}: in round 1, {cause}"));
         assert_eq!(points(&output), json!([[0, 400], [35, 165]]), "{new}");
     }
 }
@@ -122,29 +101,22 @@ fn a_log_may_break_off_after_any_line() {
 fn a_strategy_is_compared_with_the_plays_in_a_log() {
     let other_suits = log().replace(" R", " x").replace(" G", " R").replace(" x", " G");
     let folder = Folder::new();
-    let report = folder
-        .write("log", other_suits)
-        .run("replay log --strategy greedy --decisions --json")
-        .json();
-    let decisions = report[0]["games"][0]["decisions"].as_array().unwrap();
+    let report = folder.write("log", other_suits).json("replay log --strategy greedy --decisions");
+    let decisions = report["games"][0]["decisions"].as_array().unwrap();
     let agreed = decisions.iter().filter(|decision| decision["agrees"] == true).count();
-    assert_eq!(report[0]["advice"]["agreed"], agreed);
+    assert_eq!(report["advice"]["agreed"], agreed);
     let plays = decisions.iter().filter(|decision| decision["kind"] == "play").count();
-    let kinds = &report[0]["advice"]["kinds"];
-    assert_eq!(
-        (&kinds["play"]["decisions"], &kinds["exchange"]["decisions"]),
-        (&json!(plays), &json!(12))
-    );
+    let kinds = &report["advice"]["kinds"];
+    assert_eq!(kinds["play"]["decisions"], plays);
+    assert_eq!(kinds["exchange"]["decisions"], 12);
     let wish = decisions.iter().find(|decision| decision["kind"] == "wish").unwrap();
     assert_eq!(wish["place"], "round 1, trick 1");
     assert!((decisions.len() / 3..decisions.len()).contains(&agreed));
-    assert!(decisions.iter().any(|decision| decision["agrees"] == true && decision["played"] != decision["advised"]));
+    assert!(decisions.iter().any(|one| one["agrees"] == true && one["played"] != one["advised"]));
 }
 
 fn first_player(folder: &Folder, call: &str) -> Value {
-    let report = folder.run(&format!("match tichu {call} --seed 1 --json")).json().remove(0);
-    assert!(report["players"].as_array().unwrap().iter().all(|player| player["faults"] == 0));
-    report["players"][0].clone()
+    folder.report(&format!("tichu {call}"))["players"][0].take()
 }
 
 #[test]
@@ -168,18 +140,8 @@ fn each_strategy_beats_the_one_before_and_its_games_replay() {
 #[test]
 fn training_repeats_from_its_seed_and_its_models_play() {
     let folder = Folder::new();
-    let bytes = |name: &str| std::fs::read(folder.path(name)).unwrap();
-    for (name, options) in
-        [("statistics", "rounds=300"), ("weights", "deals=4,passes=1"), ("policy", "rounds=200")]
-    {
-        for (file, jobs) in [("other", 1), (name, 3)] {
-            folder
-                .run(&format!(
-                    "train tichu {name}:{options} --out {file} --jobs {jobs} --force --json"
-                ))
-                .json();
-        }
-        assert!(bytes(name) == bytes("other"), "{name}");
+    for model in ["statistics:rounds=300", "weights:deals=4,passes=1", "policy:rounds=200"] {
+        folder.train_twice("tichu", model);
     }
     for strategy in [
         "evaluator:model=weights,statistics=statistics",
@@ -193,11 +155,7 @@ fn training_repeats_from_its_seed_and_its_models_play() {
 
 #[test]
 fn the_samples_of_format_1_play_as_they_did() {
-    let folder = Folder::new();
-    for name in ["statistics", "weights", "policy"] {
-        folder
-            .write(name, std::fs::read(fixture(&format!("models/tichu-{name}-v1.model"))).unwrap());
-    }
+    let folder = Folder::with_models("tichu", &["statistics", "weights", "policy"]);
     let strategies = [
         "evaluator:model=weights,statistics=statistics",
         "search:playouts=0,tichu=0.6,grand=0.57,model=policy",
@@ -212,5 +170,5 @@ fn the_samples_of_format_1_play_as_they_did() {
 fn a_stored_game_in_which_a_leader_dodged_the_wish_still_replays() {
     let saved = std::fs::read(fixture("saved/tichu-v1-bomb-led.jsonl")).unwrap();
     let output = Folder::new().write("saved", saved).run("replay saved --strategy greedy");
-    assert!(output.status == 0 && output.out.contains("6. 0:3R.3G.3B.3S"), "{output:?}");
+    output.said("6. 0:3R.3G.3B.3S");
 }

@@ -10,7 +10,7 @@ use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::crypto::aws_lc_rs;
 use tokio_rustls::rustls::pki_types::PrivateKeyDer;
 
-use crate::support::{Folder, Output, SOLO, TIMEOUT, config, serve};
+use crate::support::{Folder, Output, SOLO, config, serve};
 
 fn parameters(name: &str, is_authority: bool) -> CertificateParams {
     let mut parameters = CertificateParams::new([name.to_owned()]).unwrap();
@@ -79,8 +79,7 @@ fn only_a_server_with_a_trusted_certificate_of_its_name_is_spoken_to() {
     let folder = Folder::new();
     let words =
         format!("play othello --server {address} --ca-file ca.pem --name pat --host pat,bot:easy");
-    let output =
-        Output::fed(folder.write("ca.pem", authority.pem()).command(&words), "d3\nquit\n", TIMEOUT);
+    let output = folder.write("ca.pem", authority.pem()).feed(&words, "d3\nquit\n");
     assert!(output.out.contains("plays d3"), "{output:?}");
     run(&signed(parameters("example.org", false)).0, &authority.pem())
         .failed(1, "not valid for name");

@@ -12,7 +12,7 @@ fn seat(text: &str) -> Seat {
     Seat::new(text.parse().unwrap(), 4).unwrap()
 }
 
-struct Sitting<'a> {
+struct Table<'a> {
     id: &'a str,
     state: State,
     views: [View; 4],
@@ -24,7 +24,7 @@ fn tell(views: &mut [View; 4]) -> impl FnMut(SeatSet, &Event) {
     }
 }
 
-impl Sitting<'_> {
+impl Table<'_> {
     fn legal(&self, seat: Seat) -> Vec<Action> {
         let mut legal = Vec::new();
         Doppelkopf::legal(&self.views[seat.index()], &mut legal);
@@ -52,7 +52,7 @@ fn check(id: &str, row: &Row) {
     let mut views = [0, 1, 2, 3].map(|index| Doppelkopf::sit(&rules, Seat::new(index, 4).unwrap()));
     let hands = [0, 1, 2, 3].map(|index| row[&format!("hand{index}")].parse().unwrap());
     let state = State::with_deal(&rules, hands, &mut tell(&mut views)).unwrap();
-    let (mut referee, contract) = (Sitting { id, state, views }, row["game"].parse().unwrap());
+    let (mut referee, contract) = (Table { id, state, views }, row["game"].parse().unwrap());
     for turn in (0..4).map(|steps| rules.first.after(steps, 4)) {
         let declares = contract != Contract::Normal && row["declarer"] == turn.to_string();
         referee.act(turn, if declares { Action::Reserve(contract) } else { Action::Healthy });

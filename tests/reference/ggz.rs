@@ -1,7 +1,5 @@
 //! Captures of the real ggzd.
 
-use std::process::Command;
-
 use serde_json::Value;
 
 #[test]
@@ -11,11 +9,8 @@ fn every_capture_replays_to_what_is_expected() {
         let expected = std::fs::read(capture.with_extension("expect.json")).unwrap_or("{}".into());
         let expected: Value = serde_json::from_slice(&expected).unwrap();
         let viewpoint = expected["viewpoint"].as_str().map(|label| format!("--viewpoint={label}"));
-        let mut replay = Command::new(env!("CARGO_BIN_EXE_ggzbot"));
-        let output =
-            replay.args(["replay", "--json"]).arg(&capture).args(viewpoint).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let replayed: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let arguments: Vec<_> = ["replay"].into_iter().chain(viewpoint.as_deref()).collect();
+        let replayed = crate::answers(&arguments, &capture).remove(0);
         for (key, value) in expected.as_object().unwrap() {
             assert_eq!(&replayed[key], value, "{}: {key}", capture.display());
         }

@@ -11,7 +11,10 @@ mod spades;
 mod tichu;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
 
 /// The files of a folder whose names end in `suffix`.
 fn files(folder: &str, suffix: &str) -> Vec<PathBuf> {
@@ -46,4 +49,29 @@ fn rows(game: &str, columns: &[&str]) -> Vec<Row> {
 
 fn numbers(cell: &str) -> Vec<i32> {
     cell.split_whitespace().map(|number| number.parse().unwrap()).collect()
+}
+
+/// What the binary prints with `--json` after these arguments. It must succeed.
+fn answers(arguments: &[&str], file: &Path) -> Vec<Value> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ggzbot"));
+    let output = command.args(arguments).arg(file).arg("--json").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect()
+}
+
+/// The same, for a file with this text.
+fn answers_to(arguments: &[&str], text: &str) -> Vec<Value> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    answers(arguments, file.path())
+}
+
+/// The value that `solve` gives for each row, of which it sees only these columns.
+fn solve(game: &str, rows: &[Row], columns: &[&str], flags: &[&str]) -> Vec<i64> {
+    let line =
+        |row: &Row| Vec::from_iter(columns.iter().map(|&name| &*row[name])).join("\t") + "\n";
+    let table = columns.join("\t") + "\n" + &rows.iter().map(line).collect::<String>();
+    let answers = answers_to(&[&["solve", game], flags].concat(), &table);
+    assert_eq!(answers.len(), rows.len());
+    answers.iter().map(|answer| answer["value"].as_i64().unwrap()).collect()
 }

@@ -4,21 +4,10 @@ use ggzbot::game::{DealSource, Next, Referee, Seat, SeatSet, Seed};
 use ggzbot::games::othello::{Board, Event, Othello, Rules};
 use serde_json::Value;
 
-use crate::rows;
+use crate::{answers_to, rows};
 
 /// Larger endings are for benchmarks.
 const MOST_EMPTIES: usize = 22;
-
-/// What the command prints for a file with this text.
-fn answers(arguments: &[&str], text: &str) -> Vec<Value> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, text).unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ggzbot"));
-    let output = command.args(arguments).arg(file.path()).arg("--json").output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let lines = String::from_utf8(output.stdout).unwrap();
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
 
 #[test]
 #[ignore = "needs GGZBOT_REFERENCE"]
@@ -27,7 +16,7 @@ fn endings_have_the_recorded_scores_and_best_moves() {
     rows.retain(|row| row["board"].matches('-').count() <= MOST_EMPTIES);
     let obf: String =
         rows.iter().map(|row| format!("{} {};\n", row["board"], row["side"])).collect();
-    let answers = answers(&["solve", "othello"], &obf);
+    let answers = answers_to(&["solve", "othello"], &obf);
     assert_eq!(answers.len(), rows.len());
     for (row, answer) in rows.iter().zip(answers) {
         let best = answer["best"].as_array().unwrap();
@@ -42,7 +31,7 @@ fn endings_have_the_recorded_scores_and_best_moves() {
 fn replay_follows_the_tournament_games() {
     let rows = rows("othello", &["moves", "black", "white", "passes"]);
     let lists: String = rows.iter().map(|row| format!("{}\n", row["moves"])).collect();
-    let answers = answers(&["replay"], &lists);
+    let answers = answers_to(&["replay"], &lists);
     let games = answers[0]["games"].as_array().unwrap();
     assert_eq!(games.len(), rows.len());
     for (row, game) in rows.iter().zip(games) {
@@ -72,30 +61,15 @@ fn tournament_games_end_with_the_recorded_discs_and_passes() {
         let empties = 64 - black - white;
         let recorded = black + empties * (1 + (black - white).signum()) / 2;
         let columns = ["black", "white", "recorded_black", "passes"];
-        assert_eq!(
-            [black, white, recorded, passes],
-            columns.map(|c| row[c].parse::<i32>().unwrap()),
-            "{id}"
-        );
+        let expected = columns.map(|column| row[column].parse::<i32>().unwrap());
+        assert_eq!([black, white, recorded, passes], expected, "{id}");
     }
 }
 
 #[test]
 #[ignore = "takes some seconds"]
 fn perft_gives_the_published_counts() {
-    let counts = [
-        4,
-        12,
-        56,
-        244,
-        1396,
-        8200,
-        55_092,
-        390_216,
-        3_005_288,
-        24_571_284,
-        212_258_800,
-        1_939_886_636,
-    ];
-    assert_eq!((1..=12).map(|depth| Board::START.perft(depth)).collect::<Vec<_>>(), counts);
+    let perft = |depth| Board::START.perft(depth);
+    assert_eq!([1, 2, 3, 4, 5, 6, 7, 8].map(perft), [4, 12, 56, 244, 1396, 8200, 55_092, 390_216]);
+    assert_eq!([9, 10, 11, 12].map(perft), [3_005_288, 24_571_284, 212_258_800, 1_939_886_636]);
 }

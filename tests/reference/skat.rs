@@ -1,34 +1,17 @@
 //! Solved deals, and games of the International Skat Server.
 
-use std::process::Command;
-
 use serde_json::Value;
 
-use crate::{Row, files, rows};
+use crate::{answers, files, rows, solve};
 
 const COLUMNS: [&str; 6] = ["forehand", "middlehand", "rearhand", "skat", "declarer", "game"];
-
-fn run(command: &mut Command) -> Vec<Value> {
-    let output = command.arg("--json").output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect()
-}
-
-fn solve(rows: &[Row], flags: &[&str]) -> Vec<i64> {
-    let lines = rows.iter().map(|row| COLUMNS.map(|column| row[column].as_str()).join("\t") + "\n");
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, COLUMNS.join("\t") + "\n" + &lines.collect::<String>()).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_ggzbot"));
-    let answers = run(command.args(["solve", "skat"]).arg(file.path()).args(flags));
-    assert_eq!(answers.len(), rows.len());
-    answers.iter().map(|answer| answer["value"].as_i64().unwrap()).collect()
-}
 
 #[test]
 #[ignore = "needs GGZBOT_REFERENCE"]
 fn solved_deals_have_the_same_values_and_outcomes() {
     let rows = rows("skat", &[&COLUMNS[..], &["value"]].concat());
-    let answers = solve(&rows, &[]).into_iter().zip(solve(&rows, &["--outcome"]));
+    let values = |flags| solve("skat", &rows, &COLUMNS, flags);
+    let answers = values(&[]).into_iter().zip(values(&["--outcome"]));
     for (row, (value, outcome)) in rows.iter().zip(answers) {
         let expected: i64 = row["value"].parse().unwrap();
         let is_won = expected >= if row["game"] == "N" { 1 } else { 61 };
@@ -45,21 +28,17 @@ fn compare(game: &Value, record: &str) {
         text.map_or(0, |text| text.parse::<i64>().unwrap())
     };
     assert_eq!(game["value"], number("v"), "{record}");
-    assert_eq!(
-        (game["ending"] == "passed", game["ending"] == "penalty"),
-        (word("passed"), word("penalty"))
-    );
+    for ending in ["passed", "penalty"] {
+        assert_eq!(game["ending"] == ending, word(ending));
+    }
     if word("win") || word("loss") {
         for (field, key) in [("declarer", "d"), ("matadors", "m"), ("points", "p"), ("tricks", "t")]
         {
             assert_eq!(game[field], number(key), "{field} of {record}");
         }
         let flags = [number("s") == 1, number("z") == 1, word("overbid")];
-        assert_eq!(
-            ["schneider", "schwarz", "overbid"].map(|key| game[key] == true),
-            flags,
-            "{record}"
-        );
+        let ours = ["schneider", "schwarz", "overbid"].map(|key| game[key] == true);
+        assert_eq!(ours, flags, "{record}");
     }
 }
 
@@ -71,7 +50,7 @@ fn server_records_have_the_same_results() {
         let text = std::fs::read_to_string(&path).unwrap();
         let records: Vec<&str> = text.lines().filter(|line| line.contains("GM[Skat]")).collect();
         if !records.is_empty() {
-            let replay = run(Command::new(env!("CARGO_BIN_EXE_ggzbot")).arg("replay").arg(&path));
+            let replay = answers(&["replay"], &path);
             let games = replay[0]["games"].as_array().unwrap();
             assert_eq!(games.len(), records.len());
             games.iter().zip(&records).for_each(|(game, record)| compare(game, record));

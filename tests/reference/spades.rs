@@ -4,7 +4,7 @@ use ggzbot::cards::{Card, CardSet};
 use ggzbot::game::{DealSource, Game, Seat, SeatSet, Seed};
 use ggzbot::games::spades::{Action, Bid, Event, NilTricks, Rules, Score, Spades, State};
 
-use crate::{Row, numbers, rows};
+use crate::{Row, numbers, rows, solve};
 
 /// From `spades.hearts.diamonds.clubs`.
 fn hand(text: &str) -> CardSet {
@@ -47,10 +47,8 @@ fn check(row: &Row) {
         let (accepted, offered) = choices(&state, &rules);
         assert_eq!(accepted, count.parse::<usize>().unwrap(), "row {id} at {card}");
         // A snapshot does not say whether spades are broken.
-        assert!(
-            offered == accepted || state.table().trick().suit().is_none(),
-            "row {id} at {card}"
-        );
+        let is_lead = state.table().trick().suit().is_none();
+        assert!(offered == accepted || is_lead, "row {id} at {card}");
         act(&mut state, card.parse().unwrap());
     }
     let tricks: Vec<i32> = Seat::all(4).map(|seat| state.table().tricks(seat).into()).collect();
@@ -65,31 +63,15 @@ fn engine_hands_give_the_same_choices_tricks_and_points() {
     rows("spades", &["north", "bids", "play", "points"]).iter().for_each(check);
 }
 
-/// The values that the binary gives for the rows' deals.
-fn solve(rows: &[Row], flags: &[&str]) -> Vec<String> {
-    const COLUMNS: [&str; 5] = ["north", "east", "south", "west", "leader"];
-    let lines = rows.iter().map(|row| COLUMNS.map(|column| row[column].as_str()).join("\t") + "\n");
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, COLUMNS.join("\t") + "\n" + &lines.collect::<String>()).unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ggzbot"));
-    let output =
-        command.args(["solve", "spades", "--json"]).arg(file.path()).args(flags).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let answers =
-        serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
-    answers.map(|answer| answer.unwrap()["value"].to_string()).collect()
-}
-
 #[test]
 #[ignore = "needs GGZBOT_REFERENCE"]
 fn solved_deals_have_the_same_values_as_spades_and_as_bridge() {
     let rows = rows("spades", &["north", "leader", "spades_ns"]);
     let compare = |column: &str, flags: &[&str]| {
-        let values = solve(&rows, flags);
-        assert_eq!(values.len(), rows.len());
-        rows.iter()
-            .zip(values)
-            .for_each(|(row, value)| assert_eq!(value, row[column], "{column} of {row:?}"));
+        let values = solve("spades", &rows, &["north", "east", "south", "west", "leader"], flags);
+        for (row, value) in rows.iter().zip(values) {
+            assert_eq!(value.to_string(), row[column], "{column} of {row:?}");
+        }
     };
     compare("spades_ns", &[]);
     for leader in ["n", "e", "s", "w"] {

@@ -49,12 +49,9 @@ fn every_logged_play_is_accepted_and_every_round_has_its_result() {
         let unfinished = games.iter().flat_map(|game| list(&game["unfinished_hands"]));
         let tricks = hands.iter().cloned().chain(unfinished).flat_map(|hand| list(&hand["tricks"]));
         let actions = tricks.flat_map(|trick| list(&trick["actions"]));
-        let logged = log
-            .lines()
-            .filter(|line| line.starts_with('(') && line.contains(':') && !line.contains("gibt:"));
-        assert_eq!(
-            actions.filter(|action| is_play(action[1].as_str().unwrap())).count(),
-            logged.count()
-        );
+        let is_logged =
+            |line: &&str| line.starts_with('(') && line.contains(':') && !line.contains("gibt:");
+        let plays = actions.filter(|action| is_play(action[1].as_str().unwrap()));
+        assert_eq!(plays.count(), log.lines().filter(is_logged).count());
     }
 }

@@ -57,10 +57,8 @@ fn name(cell: &str) -> &str {
 
 /// Only letters and digits count.
 fn key(cell: &str) -> impl Iterator<Item = char> {
-    name(cell)
-        .chars()
-        .filter(|letter| letter.is_alphanumeric())
-        .map(|letter| letter.to_ascii_lowercase())
+    let letters = name(cell).chars().filter(|letter| letter.is_alphanumeric());
+    letters.map(|letter| letter.to_ascii_lowercase())
 }
 
 /// The words that are no fillers, in lower case. A capital after a small letter starts a word.
@@ -72,10 +70,8 @@ fn words(cell: &str) -> Vec<String> {
         last = letter;
     }
     let words = spaced.split(|letter: char| !letter.is_alphanumeric());
-    words
-        .filter(|word| !word.is_empty() && !FILLER_WORDS.contains(word))
-        .map(str::to_owned)
-        .collect()
+    let is_kept = |word: &&str| !word.is_empty() && !FILLER_WORDS.contains(word);
+    words.filter(is_kept).map(str::to_owned).collect()
 }
 
 /// Whether a name seems to be a slip for a column's.
@@ -105,10 +101,8 @@ impl Columns {
     /// `None` unless the cells name all required columns.
     pub(crate) fn places(&self, cells: &StringRecord) -> Option<Result<Layout, String>> {
         let is_there = |name| cells.iter().any(|cell| key(cell).eq(key(name)));
-        self.required
-            .iter()
-            .all(|&column| self.names(column).any(is_there))
-            .then(|| self.locate(cells))
+        let is_header = self.required.iter().all(|&column| self.names(column).any(is_there));
+        is_header.then(|| self.locate(cells))
     }
 
     fn locate(&self, cells: &StringRecord) -> Result<Layout, String> {
@@ -135,9 +129,8 @@ impl Columns {
             };
             let is_absent = |column: &&str| places.iter().all(|place| place.column != *column);
             let meant = columns().chain([ID]).find(|&column| self.names(column).any(is_meant));
-            match meant.or_else(|| {
-                columns().filter(is_absent).find(|&column| self.names(column).any(is_told))
-            }) {
+            let told = || columns().filter(is_absent).find(|&own| self.names(own).any(is_told));
+            match meant.or_else(told) {
                 Some(column) => places.push(Place { column, index, title }),
                 None if !core.is_empty() => unknown.push((core, title)),
                 None => {}

@@ -203,11 +203,9 @@ impl Columns {
         let (above, header) = first.ok_or_else(|| self.no_header(text))?;
         let (mut header, mut rows) = (header.map_err(|problem| at(above, problem))?, Vec::new());
         if !header.layout.ignored.is_empty() {
-            let (ignored, known) = (header.layout.ignored.join("`, `"), self.optional.join(", "));
-            tracing::info!(
-                "no use is made of `{}`; the optional columns are {known}",
-                Escaped(ignored)
-            );
+            let ignored = Escaped(header.layout.ignored.join("`, `"));
+            let known = self.optional.join(", ");
+            tracing::info!("no use is made of `{ignored}`; the optional columns are {known}");
         }
         if let Some(long) = text.lines().position(|line| line.len() > LONGEST_ROW) {
             return Err(at(long + 1, format!("a row may have {} MiB", LONGEST_ROW >> 20)));
@@ -225,11 +223,8 @@ impl Columns {
             }
             let row = Row { header: &header, cells: &cells };
             if !row.is_filler(self) {
-                rows.push(Entry {
-                    id: row.cell(ID).map(Into::into),
-                    line,
-                    task: row.content(&read),
-                });
+                let id = row.cell(ID).map(Into::into);
+                rows.push(Entry { id, line, task: row.content(&read) });
             }
             if rows.len() > MOST_POSITIONS {
                 return Err(ReadError::TooMany);

@@ -1,7 +1,6 @@
 //! Text forms, and showing other people's text safely.
 
-use std::fmt;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 /// Text that is not the form of the thing it should name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,15 +42,9 @@ pub fn to_json(value: &impl serde::Serialize) -> String {
 
 /// One line of JSON. JSON lets some steering characters stand as they are; here they are escaped.
 pub fn escaped_json(value: &impl serde::Serialize) -> String {
-    let escape = |mut json: String, c: char| {
-        if steers(c) {
-            json += &format!("\\u{:04x}", u32::from(c))
-        } else {
-            json.push(c)
-        }
-        json
-    };
-    to_json(value).chars().fold(String::new(), escape)
+    let escape = |c| if steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let json = to_json(value);
+    if json.contains(steers) { json.chars().map(escape).collect() } else { json }
 }
 
 /// Advice for a word that is none of `known`: the nearest one, or else all of them.

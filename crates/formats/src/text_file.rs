@@ -1,8 +1,7 @@
 //! Reads text files as people save them: in UTF-8, UTF-16 or Latin-1, with any line ending.
 
 use std::fs::File;
-use std::io;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use bytesize::ByteSize;

@@ -110,14 +110,11 @@ impl From<Entry> for Fields {
     fn from(entry: Entry) -> Self {
         let (t, conn) = (entry.milliseconds.into(), entry.connection);
         let bare = Self { t, conn, dir: None, hex: None, event: None, by: None, reason: None };
+        let named = |event: &str| Some(event.to_owned());
         match entry.event {
-            ConnectionEvent::Open => Self { event: Some("open".to_owned()), ..bare },
-            ConnectionEvent::Close(by) => {
-                Self { event: Some("close".to_owned()), by: Some(by), ..bare }
-            }
-            ConnectionEvent::Cut(reason) => {
-                Self { event: Some("cut".to_owned()), reason: Some(reason), ..bare }
-            }
+            ConnectionEvent::Open => Self { event: named("open"), ..bare },
+            ConnectionEvent::Close(by) => Self { event: named("close"), by: Some(by), ..bare },
+            ConnectionEvent::Cut(why) => Self { event: named("cut"), reason: Some(why), ..bare },
             ConnectionEvent::Data(dir, bytes) => {
                 Self { dir: Some(dir), hex: Some(hex::encode(bytes)), ..bare }
             }

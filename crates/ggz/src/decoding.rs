@@ -14,12 +14,11 @@ pub fn unframed<ToClient: Unframed + Debug, ToServer: Unframed + Debug>(
     direction: Direction,
     inbox: &mut Inbox,
 ) -> Result<Option<String>, WireError> {
-    Ok(match direction {
-        Direction::ToClient => {
-            inbox.next_message::<ToClient>()?.map(|message| format!("{message:?}"))
-        }
-        Direction::ToServer => {
-            inbox.next_message::<ToServer>()?.map(|message| format!("{message:?}"))
-        }
-    })
+    fn next<M: Unframed + Debug>(inbox: &mut Inbox) -> Result<Option<String>, WireError> {
+        Ok(inbox.next_message::<M>()?.map(|message| format!("{message:?}")))
+    }
+    match direction {
+        Direction::ToClient => next::<ToClient>(inbox),
+        Direction::ToServer => next::<ToServer>(inbox),
+    }
 }

@@ -13,7 +13,7 @@
 //!
 //! use ggzbot_ggz::control::{Lobby, Reply, Request};
 //!
-//! let mut lobby = Lobby::new();
+//! let mut lobby = Lobby::default();
 //! assert_eq!(lobby.receive(b"<SESSION><PI", Instant::now())?, []);
 //! assert_eq!(lobby.receive(b"NG/>", Instant::now())?, [Reply::Ping]);
 //! assert_eq!(Request::Pong.write().to_xml(), "<PONG/>\n");

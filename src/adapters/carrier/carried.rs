@@ -8,7 +8,7 @@ use ggzbot_ggz::cards::{NO_SUIT, OfferedBid, WireBid};
 use super::wire_event::WireEvent;
 
 /// What GGZCards needs to know of a game. Its seats are positions.
-pub(in crate::adapters) trait Carried: Game {
+pub(crate) trait Carried: Game {
     const TITLE: &'static str;
     /// Starts the greeting, so that a stream shows its game at once.
     const LETTER: u8;
@@ -45,28 +45,24 @@ pub(in crate::adapters) trait Carried: Game {
 }
 
 /// How a client chooses an action.
-pub(in crate::adapters) enum Offer {
+pub(crate) enum Offer {
     Bid(OfferedBid),
     Card(Card),
 }
 
 impl Offer {
-    pub(in crate::adapters) fn bid(
-        bid: WireBid,
-        label: impl Into<String>,
-        description: &str,
-    ) -> Self {
+    pub(crate) fn bid(bid: WireBid, label: impl Into<String>, description: &str) -> Self {
         Self::Bid(OfferedBid { bid, label: label.into(), description: description.to_owned() })
     }
 }
 
 /// A bid without a suit.
-pub(in crate::adapters) const fn plain_bid(kind: i8, value: i8) -> WireBid {
+pub(crate) const fn plain_bid(kind: i8, value: i8) -> WireBid {
     [value, NO_SUIT, kind, 0]
 }
 
 /// The item that a byte of a bid names by its place.
-pub(in crate::adapters) fn nth<T: Copy>(list: &[T], place: i8) -> Option<T> {
+pub(crate) fn nth<T: Copy>(list: &[T], place: i8) -> Option<T> {
     list.get(usize::try_from(place).ok()?).copied()
 }
 
@@ -86,7 +82,7 @@ pub(super) fn switched<G: Carried>(numbers: &[i32]) -> Option<G::Rules> {
 }
 
 /// Refuses what the options cannot ask for.
-pub(in crate::adapters) fn check_rules<G: Carried>(rules: &G::Rules) -> Result<(), RuleError> {
+pub(crate) fn check_rules<G: Carried>(rules: &G::Rules) -> Result<(), RuleError> {
     let (asked, fixed) = (to_map::<G>(rules), to_map::<G>(&G::table_rules()));
     let is_option = |key: &str| G::OPTIONS.iter().any(|&(option, _)| option == key);
     match fixed.iter().find(|&(key, value)| !is_option(key) && asked.get(key) != Some(value)) {

@@ -8,8 +8,7 @@ use ggzbot_ggz::packets::{Packet, unpack};
 use super::menu::MORE;
 use super::wire_event::{Setup, Specific, VERSION};
 use super::{Carried, Offer, WireEvent, switched, switches};
-use crate::adapters::relay;
-use crate::adapters::relay::{Decoded, GameSetup};
+use crate::adapters::relay::{self, Decoded, GameSetup};
 
 #[derive(Default)]
 pub(super) struct ClientCodec {
@@ -57,21 +56,16 @@ impl ClientCodec {
     }
 
     fn event<G: Carried>(&self, message: &ToClient) -> Result<Option<G::Event>, WireError> {
-        let event =
-            |wire_event| G::event(wire_event).ok_or(WireError::Malformed("bid, pile or result"));
+        let event = |event| G::event(event).ok_or(WireError::Malformed("bid, pile or result"));
         WireEvent::read(message, self.rotation::<G>())?.map(event).transpose()
     }
 
-    fn sync<G: Carried>(
-        &mut self,
-        setup: &Setup,
-        packets: &[u8],
-    ) -> Result<Decoded<G, Prompt>, WireError> {
-        let (opening, mut events) = (self.open::<G>(setup)?, Vec::new());
+    fn events<G: Carried>(&self, packets: &[u8]) -> Result<Vec<G::Event>, WireError> {
+        let mut events = Vec::new();
         for packet in unpack(packets)? {
             events.extend(self.event::<G>(&ToClient::parse(&packet)?)?);
         }
-        Ok(Decoded::Sync { opening, base: None, events })
+        Ok(events)
     }
 
     fn outcome<G: Carried>(&self, winners: &[u8]) -> Result<Outcome, WireError> {
@@ -120,7 +114,10 @@ impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
             }
             ToClient::Specific(bytes) => match Specific::read(&bytes)? {
                 Specific::Start(setup) => Decoded::Start(self.open::<G>(&setup)?),
-                Specific::Sync(setup, events) => self.sync(&setup, &events)?,
+                Specific::Sync(setup, packets) => {
+                    let opening = self.open::<G>(&setup)?;
+                    Decoded::Sync { opening, base: None, events: self.events::<G>(&packets)? }
+                }
                 Specific::Refused { opcode, reason, .. } if ACTIONS.contains(&opcode) => {
                     Decoded::Refused(reason)
                 }

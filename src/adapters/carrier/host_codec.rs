@@ -14,8 +14,7 @@ use super::menu::{BACK, MORE, Page};
 use super::scene::{Scene, rotation};
 use super::wire_event::{Setup, Specific, VERSION};
 use super::{Carried, WireEvent, menu, scene, switched, switches};
-use crate::adapters::relay;
-use crate::adapters::relay::{ClientContext, ClientRequest, HostMessage};
+use crate::adapters::relay::{self, ClientRequest, Context, HostMessage, Received};
 
 #[derive(Default)]
 pub(super) struct HostCodec {
@@ -34,7 +33,7 @@ fn encode(messages: &[ToClient]) -> Vec<u8> {
 }
 
 /// Each seat is a team of its own.
-fn players<G: Carried>(context: &ClientContext<'_, G>) -> ToClient {
+fn players<G: Carried>(context: &Context<G>) -> ToClient {
     let entry = |steps| {
         let seat = context.client.viewpoint().after(steps, G::SEATS).index();
         let (kind, name) = describe_seat(&context.occupants[seat]);
@@ -56,7 +55,7 @@ fn questions<G: Carried>(rules: &G::Rules) -> ToClient {
 
 /// The packets before the events of a game. `wrap` makes the one that a bot reads.
 fn opening<G: Carried>(
-    context: &ClientContext<'_, G>,
+    context: &Context<G>,
     wrap: impl FnOnce(Setup) -> Specific,
 ) -> Vec<ToClient> {
     let (from, switches) = (rotation(context), switches::<G>(context.rules));
@@ -75,34 +74,29 @@ fn opening<G: Carried>(
 
 /// GGZ's client writes over the headline at GAMEOVER, so that comes again. It is also put in a
 /// menu, since a rematch may start at once.
-fn ending<G: Carried>(context: &ClientContext<'_, G>, outcome: Outcome) -> Vec<ToClient> {
+fn ending<G: Carried>(context: &Context<G>, outcome: Outcome) -> Vec<ToClient> {
     let points = |seat: Seat| outcome.points(seat.counted_from(context.first, G::SEATS));
     let winners = Seat::all(G::SEATS).filter(|&seat| outcome.verdict(seat) == Verdict::Win);
+    let winners = winners.map(|winner| rotation(context).relative(winner)).collect();
     vec![
         ToClient::Scores { hand: 0, extras: 0, numbers: Seat::all(G::SEATS).map(points).collect() },
-        ToClient::GameOver {
-            winners: winners.map(|winner| rotation(context).relative(winner)).collect(),
-        },
+        ToClient::GameOver { winners },
         scene::headline(context, ""),
         scene::headline(context, "Last Deal"),
     ]
 }
 
 impl Screen {
-    fn redraw<G: Carried>(
-        &mut self,
-        context: &ClientContext<'_, G>,
-        with_hands: bool,
-    ) -> Vec<ToClient> {
+    fn redraw<G: Carried>(&mut self, context: &Context<G>, with_hands: bool) -> Vec<ToClient> {
         let before = std::mem::replace(&mut self.scene, Scene::of(context));
         self.scene.since(&before, with_hands)
     }
 
-    fn page<G: Carried>(&self, context: &ClientContext<'_, G>) -> Page {
+    fn page<G: Carried>(&self, context: &Context<G>) -> Page {
         menu::page::<G>(&context.legal(), self.is_on_second_page)
     }
 
-    fn request<G: Carried>(&self, context: &ClientContext<'_, G>) -> ToClient {
+    fn request<G: Carried>(&self, context: &Context<G>) -> ToClient {
         match self.page(context) {
             Page::Bids(bids) => ToClient::AskBid(bids),
             Page::Cards(legal) => {
@@ -114,25 +108,16 @@ impl Screen {
     }
 
     /// GGZ's client crashes at a BADPLAY unless it has been asked for a card.
-    fn refusal<G: Carried>(
-        &self,
-        context: &ClientContext<'_, G>,
-        opcode: Option<u8>,
-        refusal: Refusal,
-    ) -> Vec<ToClient> {
-        let (opcode, reason) = (opcode.unwrap_or(u8::MAX), refusal.to_string());
-        let shown = match (refusal.cause == Cause::Illegal).then(|| self.page(context)) {
+    fn refuse<G: Carried>(&self, context: &Context<G>, opcode: u8, why: Refusal) -> Vec<ToClient> {
+        let reason = why.to_string();
+        let shown = match (why.cause == Cause::Illegal).then(|| self.page(context)) {
             Some(Page::Cards(_)) => ToClient::BadPlay(reason.clone()),
             _ => ToClient::text("", &reason),
         };
-        vec![Specific::Refused { opcode, cause: refusal.cause as u8, reason }.write(), shown]
+        vec![Specific::Refused { opcode, cause: why.cause as u8, reason }.write(), shown]
     }
 
-    fn answer<G: Carried>(
-        &mut self,
-        context: &ClientContext<'_, G>,
-        message: &ToHost,
-    ) -> Result<ClientRequest<G>, Refusal> {
+    fn answer<G: Carried>(&mut self, context: &Context<G>, message: &ToHost) -> Received<G> {
         let action = match (message, context.is_asked.then(|| self.page(context))) {
             (&ToHost::Play(card), Some(Page::Cards(_))) => card.card().map(G::card_action),
             (&ToHost::Bid(place), Some(Page::Bids(bids))) => {
@@ -152,7 +137,7 @@ impl Screen {
 impl<G: Carried> relay::HostCodec<G> for HostCodec {
     const PASSES_THE_DEAL: bool = true;
 
-    fn encode(&mut self, context: &ClientContext<'_, G>, message: HostMessage) -> Vec<u8> {
+    fn encode(&mut self, context: &Context<G>, message: HostMessage) -> Vec<u8> {
         let screen = self.screens.entry(context.client).or_default();
         encode(&match message {
             HostMessage::Hello => {
@@ -166,15 +151,14 @@ impl<G: Carried> relay::HostCodec<G> for HostCodec {
                 screen.is_on_second_page &= !is_new;
                 vec![screen.request(context)]
             }
-            HostMessage::Refusal(opcode, refusal) => screen.refusal(context, opcode, refusal),
+            HostMessage::Refusal(opcode, refusal) => screen.refuse(context, opcode, refusal),
             HostMessage::Start => {
                 screen.scene = Scene::default();
                 opening(context, Specific::Start)
             }
             HostMessage::Sync => {
                 let events = context.events().filter_map(G::wire_event);
-                let events =
-                    events.flat_map(|wire_event| wire_event.write(rotation(context)).encode());
+                let events = events.flat_map(|event| event.write(rotation(context)).encode());
                 let opening = opening(context, |setup| Specific::Sync(setup, events.collect()));
                 screen.scene = Scene::default();
                 [opening, screen.redraw(context, true), screen.scene.table.clone()].concat()
@@ -185,7 +169,7 @@ impl<G: Carried> relay::HostCodec<G> for HostCodec {
         })
     }
 
-    fn encode_events(&mut self, context: &ClientContext<'_, G>, events: &[&G::Event]) -> Vec<u8> {
+    fn encode_events(&mut self, context: &Context<G>, events: &[&G::Event]) -> Vec<u8> {
         let (mut messages, mut has_play) = (Vec::new(), false);
         for wire_event in events.iter().filter_map(|event| G::wire_event(event)) {
             has_play |= matches!(wire_event, WireEvent::Play(..));
@@ -201,16 +185,12 @@ impl<G: Carried> relay::HostCodec<G> for HostCodec {
         }
         // A client takes a played card from its hand by itself. The end of a deal may show hands.
         let with_hands = !has_play || G::turn(context.view).is_none();
-        messages
-            .extend(self.screens.entry(context.client).or_default().redraw(context, with_hands));
+        let screen = self.screens.entry(context.client).or_default();
+        messages.extend(screen.redraw(context, with_hands));
         encode(&messages)
     }
 
-    fn decode(
-        &mut self,
-        context: &ClientContext<'_, G>,
-        packet: &Packet,
-    ) -> Result<ClientRequest<G>, Refusal> {
+    fn decode(&mut self, context: &Context<G>, packet: &Packet) -> Received<G> {
         match ToHost::parse(packet).map_err(|_| Refusal::MALFORMED)? {
             ToHost::Language(_) | ToHost::OpenHand(false) => Ok(ClientRequest::Nothing),
             ToHost::Ready => Ok(ClientRequest::Ready),

@@ -10,28 +10,45 @@ mod menu;
 mod scene;
 mod wire_event;
 
-pub(super) use carried::{Carried, Offer, check_rules, nth, plain_bid};
+pub(super) use carried::{Carried, Offer, nth, plain_bid};
 use carried::{switched, switches};
-use ggzbot_ggz::{Listing, cards};
-pub(super) use wire_event::{Pile, WireEvent, decode};
+use client_codec::ClientCodec;
+use ggzbot_core::records::report;
+use ggzbot_ggz::{Listing, NAMED_BOTS, cards};
+use host_codec::HostCodec;
+pub(super) use wire_event::{Pile, WireEvent};
 
-use super::client::{ClientSide, Role};
-use super::host::HostSide;
-use super::relay;
+use super::{Protocol, Wire, relay};
 
 pub(super) const fn listing(name: &'static str, room: &'static str) -> Listing {
     let (engine, version) = (cards::ENGINE, cards::VERSION);
     Listing { name, engine, version, room, allows_spectators: true, is_stock: false }
 }
 
-pub(super) fn begins_with<G: Carried>([high, _, opcode, letter]: [u8; 4]) -> bool {
-    (high, opcode, letter) == (0, cards::SPECIFIC, G::LETTER)
-}
-
-pub(super) fn client<G: Carried>(rules: G::Rules, role: Role) -> Box<dyn ClientSide<G>> {
-    Box::new(relay::Client::<G, client_codec::ClientCodec>::new(rules, role))
-}
-
-pub(super) fn host<G: Carried>(_: &Listing) -> Box<dyn HostSide<G>> {
-    Box::new(relay::Host::<G, host_codec::HostCodec>::new(G::table_rules()))
+/// The game must have a quick strategy called `rules`, which is the fallback.
+pub(super) const fn protocol<G: Carried>(
+    listings: &'static [Listing],
+    levels: [&'static str; NAMED_BOTS.len()],
+) -> Protocol<G> {
+    Protocol {
+        wire: Wire {
+            name: G::NAME,
+            listings,
+            begins_with: |[high, _, opcode, letter]| {
+                (high, opcode, letter) == (0, cards::SPECIFIC, G::LETTER)
+            },
+            decode: wire_event::decode,
+            has_fixed_teams: false,
+            hides_interruptions: false,
+        },
+        client: |rules, role| Box::new(relay::Client::<G, ClientCodec>::new(rules, role)),
+        host: |_| Box::new(relay::Host::<G, HostCodec>::new(G::table_rules())),
+        levels,
+        fallback: "rules",
+        table_rules: G::table_rules,
+        check_rules: carried::check_rules::<G>,
+        check_for_ggzd: |_| Ok(()),
+        opens_hands: |_| false,
+        describe: report::describe::<G>,
+    }
 }

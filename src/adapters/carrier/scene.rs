@@ -7,7 +7,7 @@ use ggzbot_ggz::cards::{SeatRotation, ToClient, WireCard};
 use ggzbot_ggz::fields::describe_seat;
 
 use super::{Carried, WireEvent};
-use crate::adapters::relay::ClientContext;
+use crate::adapters::relay::Context;
 
 /// The packets that draw it. Each replaces the one that was in its place.
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub(super) struct Scene {
     pub table: Vec<ToClient>,
 }
 
-pub(super) fn rotation<G: Carried>(context: &ClientContext<'_, G>) -> SeatRotation {
+pub(super) fn rotation<G: Carried>(context: &Context<G>) -> SeatRotation {
     SeatRotation { own: context.position(), seats: G::SEATS }
 }
 
@@ -35,14 +35,14 @@ pub(super) fn copies(cards: &[Card]) -> Vec<WireCard> {
     cards.iter().enumerate().map(|(place, &card)| copy(card, twins(place))).collect()
 }
 
-pub(super) fn headline<G: Carried>(context: &ClientContext<'_, G>, key: &str) -> ToClient {
+pub(super) fn headline<G: Carried>(context: &Context<G>, key: &str) -> ToClient {
     let seat = |position: Seat| context.first.after(position.index(), G::SEATS).index();
     let name = |position| describe_seat(&context.occupants[seat(position)]).1;
     ToClient::text(key, G::headline(context.view, &name))
 }
 
 impl Scene {
-    pub(super) fn of<G: Carried>(context: &ClientContext<'_, G>) -> Self {
+    pub(super) fn of<G: Carried>(context: &Context<G>) -> Self {
         let (view, from) = (context.view, rotation(context));
         let (mut plays, mut tricks) = (Vec::new(), vec![0; G::SEATS]);
         for wire_event in context.events().filter_map(G::wire_event) {

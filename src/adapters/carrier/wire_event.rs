@@ -16,7 +16,7 @@ use nom::number::streaming::{be_u16, u8 as byte};
 pub(super) const VERSION: u16 = 1;
 
 /// An event on its way. Seats are positions.
-pub(in crate::adapters) enum WireEvent {
+pub(crate) enum WireEvent {
     Bid(Seat, WireBid),
     Play(Seat, Card),
     Trick(Seat),
@@ -26,7 +26,7 @@ pub(in crate::adapters) enum WireEvent {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::adapters) enum Pile {
+pub(crate) enum Pile {
     Hand(Seat),
     /// The cards that belong to no hand, as a player takes them up.
     PickedUp,
@@ -67,13 +67,9 @@ impl WireEvent {
     pub(super) fn write(self, from: SeatRotation) -> ToClient {
         match self {
             Self::Bid(seat, bid) => ToClient::Bid { seat: from.relative(seat), bid },
-            Self::Play(seat, card) => {
-                ToClient::Play { seat: from.relative(seat), card: card.into() }
-            }
+            Self::Play(by, card) => ToClient::Play { seat: from.relative(by), card: card.into() },
             Self::Trick(winner) => ToClient::Trick { winner: from.relative(winner) },
-            Self::Cards(Pile::Hand(seat), cards) => {
-                Specific::Hand(from.relative(seat), cards).write()
-            }
+            Self::Cards(Pile::Hand(of), cards) => Specific::Hand(from.relative(of), cards).write(),
             Self::Cards(Pile::PickedUp, cards) => Specific::PickedUp(cards).write(),
             Self::Cards(Pile::Rest, cards) => Specific::Rest(cards).write(),
             Self::Result(numbers) => Specific::Result(numbers).write(),
@@ -100,10 +96,7 @@ impl WireEvent {
 }
 
 /// The next message as text, with what SPECIFIC holds.
-pub(in crate::adapters) fn decode(
-    way: Direction,
-    inbox: &mut Inbox,
-) -> Result<Option<String>, WireError> {
+pub(crate) fn decode(way: Direction, inbox: &mut Inbox) -> Result<Option<String>, WireError> {
     fn plain(message: &ToClient) -> Result<String, WireError> {
         Ok(match message {
             ToClient::Specific(bytes) => format!("Specific({:?})", Specific::read(bytes)?),

@@ -27,13 +27,9 @@ pub(super) fn offer(action: Action) -> Offer {
         Action::Reserve(contract) => {
             Offer::bid(wish(contract), words::game(contract), "Reserve for this game")
         }
-        Action::Announce(announcement) => {
+        Action::Announce(step) => {
             let description = "Announce this, and every step before it";
-            Offer::bid(
-                plain_bid(ANNOUNCED, announcement as i8),
-                words::announcement(announcement),
-                description,
-            )
+            Offer::bid(plain_bid(ANNOUNCED, step as i8), words::announcement(step), description)
         }
     }
 }
@@ -53,9 +49,7 @@ pub(super) fn wire_event(seat: Seat, deed: Deed) -> WireEvent {
         Deed::Healthy => plain_bid(HEALTHY, 0),
         Deed::Reserved => plain_bid(RESERVED, 0),
         Deed::Declared(contract) => plain_bid(DECLARED, contract as i8),
-        Deed::Announced(party, announcement) => {
-            [announcement as i8, NO_SUIT, ANNOUNCED, party as i8]
-        }
+        Deed::Announced(party, step) => [step as i8, NO_SUIT, ANNOUNCED, party as i8],
     };
     WireEvent::Bid(seat, bid)
 }

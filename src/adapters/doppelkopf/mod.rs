@@ -4,34 +4,18 @@ mod bids;
 
 use ggzbot_core::Seat;
 use ggzbot_core::cards::Card;
-use ggzbot_core::records::report;
 use ggzbot_doppelkopf::{
     Action, Contract, Deed, Doppelkopf, Event, Hand, Rules, Stage, View, words,
 };
 use ggzbot_ggz::cards::WireBid;
 
 use super::carrier::{Carried, Offer, Pile, WireEvent};
-use super::{Protocol, Wire, carrier};
+use super::{Protocol, carrier};
 
-pub(crate) const PROTOCOL: Protocol<Doppelkopf> = Protocol {
-    wire: Wire {
-        name: "doppelkopf",
-        listings: &[carrier::listing("GGZCards-Doppelkopf", "Doppelkopf")],
-        begins_with: carrier::begins_with::<Doppelkopf>,
-        decode: carrier::decode,
-        has_fixed_teams: false,
-        hides_interruptions: false,
-    },
-    client: carrier::client,
-    host: carrier::host,
-    levels: ["tricks", "rules", "best"],
-    fallback: "rules",
-    table_rules: Doppelkopf::table_rules,
-    check_rules: carrier::check_rules::<Doppelkopf>,
-    check_for_ggzd: |_| Ok(()),
-    opens_hands: |_| false,
-    describe: report::describe::<Doppelkopf>,
-};
+pub(crate) const PROTOCOL: Protocol<Doppelkopf> = carrier::protocol(
+    &[carrier::listing("GGZCards-Doppelkopf", "Doppelkopf")],
+    ["tricks", "rules", "best"],
+);
 
 impl Carried for Doppelkopf {
     const TITLE: &str = "Doppelkopf";

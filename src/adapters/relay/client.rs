@@ -2,16 +2,15 @@
 
 use ggzbot_core::rules::to_map;
 use ggzbot_core::{Contradiction, Game, Outcome, Seat};
-use ggzbot_formats::text::join;
 use ggzbot_ggz::WireError;
 use ggzbot_ggz::packets::{Packet, Packets};
 use serde_json::{Map, Value};
 
-use crate::adapters::client::{ClientSide, ClientState, Notice, Refusals, Role};
+use crate::adapters::client::{ClientSide, ClientState, GameStream, Notice, Refusals, Role};
 
 /// How a game is set up for one client.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::adapters) struct GameSetup<R> {
+pub(crate) struct GameSetup<R> {
     pub rules: R,
     /// The client's seat, and the seat in position 0 if the deal goes round.
     pub seat: Seat,
@@ -19,7 +18,7 @@ pub(in crate::adapters) struct GameSetup<R> {
 }
 
 /// What a packet of the host comes to.
-pub(in crate::adapters) enum Decoded<G: Game, P> {
+pub(crate) enum Decoded<G: Game, P> {
     Seat(Seat),
     Invitation,
     AskRules,
@@ -39,7 +38,7 @@ pub(in crate::adapters) enum Decoded<G: Game, P> {
 }
 
 /// The bytes of a client.
-pub(in crate::adapters) trait ClientCodec<G: Game>: Default + Send {
+pub(crate) trait ClientCodec<G: Game>: Default + Send {
     /// A request as it was put.
     type Prompt: PartialEq + Send;
 
@@ -59,7 +58,7 @@ pub(in crate::adapters) trait ClientCodec<G: Game>: Default + Send {
     fn sync() -> Vec<u8>;
 }
 
-pub(in crate::adapters) struct Client<G: Game, E: ClientCodec<G>> {
+pub(crate) struct Client<G: Game, E: ClientCodec<G>> {
     state: ClientState<G>,
     /// What we ask for if the rules are ours to choose.
     wanted: G::Rules,
@@ -71,7 +70,7 @@ pub(in crate::adapters) struct Client<G: Game, E: ClientCodec<G>> {
 
 /// What belongs to one connection.
 struct Link<G: Game, E: ClientCodec<G>> {
-    client_codec: E,
+    codec: E,
     received: Packets,
     recorded: Packets,
     request: Option<Request<G, E::Prompt>>,
@@ -82,13 +81,13 @@ struct Link<G: Game, E: ClientCodec<G>> {
 struct Request<G: Game, P> {
     prompt: P,
     answer: Option<G::Action>,
-    refused: Refusals<G>,
+    refused: Refusals<G::Action>,
 }
 
 impl<G: Game, E: ClientCodec<G>> Link<G, E> {
     fn new() -> Self {
-        let (client_codec, received, recorded) = Default::default();
-        Self { client_codec, received, recorded, request: None, is_lost: false }
+        let (codec, received, recorded) = Default::default();
+        Self { codec, received, recorded, request: None, is_lost: false }
     }
 }
 
@@ -99,14 +98,9 @@ impl<R> GameSetup<R> {
 }
 
 impl<G: Game, E: ClientCodec<G>> Client<G, E> {
-    pub(in crate::adapters) fn new(wanted: G::Rules, role: Role) -> Self {
-        Self {
-            state: ClientState::new(role),
-            wanted,
-            seat: Seat::FIRST,
-            opening: None,
-            link: Link::new(),
-        }
+    pub(crate) fn new(wanted: G::Rules, role: Role) -> Self {
+        let (state, link) = (ClientState::new(role), Link::new());
+        Self { state, wanted, seat: Seat::FIRST, opening: None, link }
     }
 
     fn send(&mut self, packet: Vec<u8>) {
@@ -138,8 +132,7 @@ impl<G: Game, E: ClientCodec<G>> Client<G, E> {
             Decoded::Refused(reason) => self.refused(reason),
             Decoded::Over(outcome) => {
                 self.close_request();
-                if let Some(opening) = self.opening.as_ref().filter(|_| self.state.view().is_some())
-                {
+                if let (Some(opening), Some(_)) = (&self.opening, self.state.view()) {
                     self.state.end(opening.position(G::SEATS), outcome);
                 }
             }
@@ -161,7 +154,7 @@ impl<G: Game, E: ClientCodec<G>> Client<G, E> {
     fn lose_track(&mut self, contradiction: &Contradiction) {
         self.close_request();
         self.link.is_lost = true;
-        self.state.notify(Notice::Disagreement(contradiction.to_string()));
+        self.state.disagree(contradiction);
     }
 
     /// Passes on only the events that the view lacks, if the sync is of the same game.
@@ -208,9 +201,7 @@ impl<G: Game, E: ClientCodec<G>> Client<G, E> {
         let ours = self.state.legal();
         let theirs = E::choices(prompt, &ours);
         if theirs != ours {
-            let (theirs, ours) = (join(theirs, " "), join(ours, " "));
-            let problem = format!("the server offers [{theirs}], but our rules [{ours}]");
-            self.state.notify(Notice::Disagreement(problem));
+            self.state.disagree_on_offers(&theirs);
         }
     }
 
@@ -237,15 +228,13 @@ impl<G: Game, E: ClientCodec<G>> Client<G, E> {
     }
 }
 
-impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
+impl<G: Game, E: ClientCodec<G>> GameStream for Client<G, E> {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.received.push(bytes);
         while let Some(packet) = self.link.received.next_packet()? {
-            self.link
-                .client_codec
-                .decode(&packet)?
-                .into_iter()
-                .for_each(|decoded| self.handle(decoded));
+            if let Some(decoded) = self.link.codec.decode(&packet)? {
+                self.handle(decoded);
+            }
         }
         Ok(())
     }
@@ -267,15 +256,6 @@ impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
         self.send(E::ready());
     }
 
-    fn act(&mut self, action: &G::Action) {
-        if let Some(request) = self.link.request.as_mut().filter(|request| request.answer.is_none())
-            && let Some(packet) = E::answer(&request.prompt, action)
-        {
-            request.answer = Some(action.clone());
-            self.send(packet);
-        }
-    }
-
     fn probe(&mut self) -> bool {
         self.send(E::sync());
         true
@@ -292,6 +272,17 @@ impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
     fn facts(&self) -> Map<String, Value> {
         let rules = self.opening.as_ref().map(|opening| to_map::<G>(&opening.rules));
         Map::from_iter([("seat".into(), self.seat.index().into()), ("rules".into(), rules.into())])
+    }
+}
+
+impl<G: Game, E: ClientCodec<G>> ClientSide<G> for Client<G, E> {
+    fn act(&mut self, action: &G::Action) {
+        if let Some(request) = self.link.request.as_mut().filter(|request| request.answer.is_none())
+            && let Some(packet) = E::answer(&request.prompt, action)
+        {
+            request.answer = Some(action.clone());
+            self.send(packet);
+        }
     }
 
     fn state(&mut self) -> &mut ClientState<G> {

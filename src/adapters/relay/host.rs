@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 
 use ggzbot_core::{Game, Next, Outcome, Referee, Seat, SeatSet};
+use ggzbot_ggz::Attendee;
 use ggzbot_ggz::control::Occupant;
 use ggzbot_ggz::packets::{Packet, Packets};
 use ggzbot_ggz::refusal::Refusal;
-use ggzbot_ggz::{Attendee, WireError};
 
-use crate::adapters::host::{AddressedEvents, HostSide, HostState};
+use crate::adapters::host::{AddressedEvents, HostSide, HostState, WireResult};
+
+const UNKNOWN_OPCODE: u8 = u8::MAX;
 
 /// What a host says to one client.
 #[derive(Clone, Copy)]
-pub(in crate::adapters) enum HostMessage {
+pub(crate) enum HostMessage {
     /// The first on a connection, and after a change of place.
     Hello,
     Seats,
@@ -22,8 +24,8 @@ pub(in crate::adapters) enum HostMessage {
     Ask {
         is_new: bool,
     },
-    /// With the opcode of what is refused, if that is known.
-    Refusal(Option<u8>, Refusal),
+    /// With the opcode of what is refused, or [`UNKNOWN_OPCODE`].
+    Refusal(u8, Refusal),
     Start,
     /// All that the client may know of the deal.
     Sync,
@@ -32,7 +34,7 @@ pub(in crate::adapters) enum HostMessage {
 }
 
 /// What a client asks of a host.
-pub(in crate::adapters) enum ClientRequest<G: Game> {
+pub(crate) enum ClientRequest<G: Game> {
     Ready,
     Rules(G::Rules),
     Act(G::Action),
@@ -42,8 +44,11 @@ pub(in crate::adapters) enum ClientRequest<G: Game> {
     Nothing,
 }
 
+/// What a client's packet comes to.
+pub(crate) type Received<G> = Result<ClientRequest<G>, Refusal>;
+
 /// All that a codec gets to see when it deals with one client. It holds no secret of another.
-pub(in crate::adapters) struct ClientContext<'a, G: Game> {
+pub(crate) struct Context<'a, G: Game> {
     pub client: Attendee,
     pub occupants: &'a [Occupant],
     /// The seat in position 0.
@@ -58,27 +63,25 @@ pub(in crate::adapters) struct ClientContext<'a, G: Game> {
     log: &'a [(SeatSet, G::Event)],
 }
 
-impl<G: Game> ClientContext<'_, G> {
+impl<G: Game> Context<'_, G> {
     /// The position from which the client sees the game.
-    pub(in crate::adapters) fn position(&self) -> Seat {
+    pub(crate) fn position(&self) -> Seat {
         self.client.viewpoint().counted_from(self.first, G::SEATS)
     }
 
     /// What the client may know of the deal.
-    pub(in crate::adapters) fn events(&self) -> impl Iterator<Item = &G::Event> {
+    pub(crate) fn events(&self) -> impl Iterator<Item = &G::Event> {
         self.visible(self.log)
     }
 
     fn visible<'t>(&self, events: &'t [(SeatSet, G::Event)]) -> impl Iterator<Item = &'t G::Event> {
-        let position = self.client.seat().map(|_| self.position());
-        let may_see = move |to: SeatSet| {
-            position.map_or(is_public::<G>(to), |position| to.contains(position))
-        };
+        let own = self.client.seat().map(|_| self.position());
+        let may_see = move |to: SeatSet| own.map_or(is_public::<G>(to), |own| to.contains(own));
         events.iter().filter(move |(to, _)| may_see(*to)).map(|(_, event)| event)
     }
 
     /// The actions that would answer its open request.
-    pub(in crate::adapters) fn legal(&self) -> Vec<G::Action> {
+    pub(crate) fn legal(&self) -> Vec<G::Action> {
         let mut legal = Vec::new();
         if self.is_asked {
             G::legal(self.view, &mut legal);
@@ -92,7 +95,7 @@ fn is_public<G: Game>(to: SeatSet) -> bool {
 }
 
 /// The bytes of a host.
-pub(in crate::adapters) trait HostCodec<G: Game>: Default + Send {
+pub(crate) trait HostCodec<G: Game>: Default + Send {
     /// Whether position 0 moves on by a seat with each game.
     const PASSES_THE_DEAL: bool;
 
@@ -101,20 +104,16 @@ pub(in crate::adapters) trait HostCodec<G: Game>: Default + Send {
         false
     }
 
-    fn encode(&mut self, context: &ClientContext<'_, G>, message: HostMessage) -> Vec<u8>;
+    fn encode(&mut self, context: &Context<G>, message: HostMessage) -> Vec<u8>;
 
     /// Tells what one action has brought about. The context has it all already.
-    fn encode_events(&mut self, context: &ClientContext<'_, G>, events: &[&G::Event]) -> Vec<u8>;
+    fn encode_events(&mut self, context: &Context<G>, events: &[&G::Event]) -> Vec<u8>;
 
-    fn decode(
-        &mut self,
-        context: &ClientContext<'_, G>,
-        packet: &Packet,
-    ) -> Result<ClientRequest<G>, Refusal>;
+    fn decode(&mut self, context: &Context<G>, packet: &Packet) -> Received<G>;
 }
 
-pub(in crate::adapters) struct Host<G: Game, V> {
-    host_codec: V,
+pub(crate) struct Host<G: Game, V> {
+    codec: V,
     table: Table<G>,
     inboxes: BTreeMap<Attendee, Packets>,
 }
@@ -143,8 +142,8 @@ enum Request<G: Game> {
 }
 
 impl<G: Game> Table<G> {
-    fn context<'a>(&'a self, state: &'a HostState<G>, client: Attendee) -> ClientContext<'a, G> {
-        ClientContext {
+    fn context<'a>(&'a self, state: &'a HostState<G>, client: Attendee) -> Context<'a, G> {
+        Context {
             client,
             occupants: state.occupants(),
             first: state.first(),
@@ -190,7 +189,7 @@ impl<G: Game> Table<G> {
 
 impl<G: Game, V: HostCodec<G>> Host<G, V> {
     /// `rules` are offered to the client that chooses.
-    pub(in crate::adapters) fn new(rules: G::Rules) -> Self {
+    pub(crate) fn new(rules: G::Rules) -> Self {
         let table = Table {
             public: G::sit(&rules, Seat::FIRST),
             rules,
@@ -201,11 +200,11 @@ impl<G: Game, V: HostCodec<G>> Host<G, V> {
             totals: vec![0; G::SEATS],
             log: Vec::new(),
         };
-        Self { host_codec: V::default(), table, inboxes: BTreeMap::new() }
+        Self { codec: V::default(), table, inboxes: BTreeMap::new() }
     }
 
     fn send(&mut self, state: &mut HostState<G>, to: Attendee, message: HostMessage) {
-        let bytes = self.host_codec.encode(&self.table.context(state, to), message);
+        let bytes = self.codec.encode(&self.table.context(state, to), message);
         state.send(to, bytes);
     }
 
@@ -272,9 +271,7 @@ impl<G: Game, V: HostCodec<G>> Host<G, V> {
         let table = &mut self.table;
         for (to, event) in &events {
             // An event overtakes what its hearers were asked, and what they have answered.
-            to.iter().for_each(|position| {
-                table.requests[state.seat_in(position).index()] = Request::None
-            });
+            to.iter().for_each(|own| table.requests[state.seat_in(own).index()] = Request::None);
             if is_public::<G>(*to)
                 && let Err(contradiction) = G::observe(&mut table.public, event)
             {
@@ -290,7 +287,7 @@ impl<G: Game, V: HostCodec<G>> Host<G, V> {
             let events: Vec<&G::Event> = context.visible(&events).collect();
             // Even an empty message would give a secret action away.
             if !events.is_empty() {
-                let bytes = self.host_codec.encode_events(&context, &events);
+                let bytes = self.codec.encode_events(&context, &events);
                 state.send(to, bytes);
             }
         }
@@ -302,7 +299,7 @@ impl<G: Game, V: HostCodec<G>> Host<G, V> {
         }
     }
 
-    fn handle_request(
+    fn grant(
         &mut self,
         state: &mut HostState<G>,
         from: Attendee,
@@ -353,29 +350,19 @@ impl<G: Game, V: HostCodec<G>> HostSide<G> for Host<G, V> {
         self.send_greeting(state, who);
     }
 
-    fn receive(
-        &mut self,
-        state: &mut HostState<G>,
-        from: Attendee,
-        bytes: &[u8],
-    ) -> Result<(), WireError> {
+    fn receive(&mut self, state: &mut HostState<G>, from: Attendee, bytes: &[u8]) -> WireResult {
         // What a client sends at once gets one sync at most, so that few bytes cannot call up many.
         let mut owes_sync = false;
         self.inboxes.entry(from).or_default().push(bytes);
         while let Some(packet) = self.inboxes.entry(from).or_default().next_request()? {
-            let opcode = packet.as_ref().ok().map(|packet| packet.opcode);
-            let granted = match packet.and_then(|packet| {
-                self.host_codec.decode(&self.table.context(state, from), &packet)
-            }) {
-                Ok(ClientRequest::Sync) => {
-                    owes_sync = true;
-                    continue;
-                }
-                request => request.and_then(|request| self.handle_request(state, from, request)),
-            };
-            granted.unwrap_or_else(|refusal| {
-                self.send(state, from, HostMessage::Refusal(opcode, refusal))
-            });
+            let opcode = packet.as_ref().map_or(UNKNOWN_OPCODE, |packet| packet.opcode);
+            let context = self.table.context(state, from);
+            let request = packet.and_then(|packet| self.codec.decode(&context, &packet));
+            if matches!(request, Ok(ClientRequest::Sync)) {
+                owes_sync = true;
+            } else if let Err(refusal) = request.and_then(|asked| self.grant(state, from, asked)) {
+                self.send(state, from, HostMessage::Refusal(opcode, refusal));
+            }
         }
         if owes_sync {
             self.catch_up(state, from);
@@ -389,7 +376,7 @@ impl<G: Game, V: HostCodec<G>> HostSide<G> for Host<G, V> {
     }
 
     fn report_broken_stream(&mut self, state: &mut HostState<G>, who: Attendee) {
-        self.send(state, who, HostMessage::Refusal(None, Refusal::BROKEN));
+        self.send(state, who, HostMessage::Refusal(UNKNOWN_OPCODE, Refusal::BROKEN));
     }
 
     fn bot_acts(&mut self, state: &mut HostState<G>, seat: Seat, action: G::Action) {

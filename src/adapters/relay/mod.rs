@@ -7,4 +7,4 @@ mod client;
 mod host;
 
 pub(super) use client::{Client, ClientCodec, Decoded, GameSetup};
-pub(super) use host::{ClientContext, ClientRequest, Host, HostCodec, HostMessage};
+pub(super) use host::{ClientRequest, Context, Host, HostCodec, HostMessage, Received};

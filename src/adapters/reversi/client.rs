@@ -7,7 +7,7 @@ use ggzbot_othello::{Event, Othello, Position, SEATS, Square, View, colour};
 
 use super::codec::{ToClient, ToHost};
 use super::table_rules;
-use crate::adapters::client::{ClientSide, ClientState, Notice, Refusals, Role};
+use crate::adapters::client::{ClientSide, ClientState, GameStream, Notice, Refusals, Role};
 
 /// How far the view can be trusted.
 #[derive(Debug, PartialEq)]
@@ -20,8 +20,9 @@ enum Confidence {
     Lost,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum TurnState {
+    #[default]
     None,
     Asked,
     Sent(Option<Square>),
@@ -37,6 +38,7 @@ pub(super) struct Client {
 }
 
 /// What belongs to one connection.
+#[derive(Default)]
 struct Link {
     received: Inbox,
     recorded: Inbox,
@@ -45,26 +47,12 @@ struct Link {
     syncs_asked: usize,
     turn_state: TurnState,
     follows_refusal: bool,
-    refused: Refusals<Othello>,
-}
-
-impl Link {
-    fn new() -> Self {
-        Self {
-            received: Inbox::default(),
-            recorded: Inbox::default(),
-            is_running: false,
-            syncs_asked: 0,
-            turn_state: TurnState::None,
-            follows_refusal: false,
-            refused: Refusals(Vec::new()),
-        }
-    }
+    refused: Refusals<Square>,
 }
 
 impl Client {
     pub(super) fn new(role: Role) -> Self {
-        let (state, link) = (ClientState::new(role), Link::new());
+        let (state, link) = (ClientState::new(role), Link::default());
         Self { state, link, seat: Seat::FIRST, confidence: Confidence::Full, ended: None }
     }
 
@@ -148,7 +136,7 @@ impl Client {
             }
         }
         if let Err(Contradiction(problem)) = followed {
-            self.state.notify(Notice::Disagreement(problem));
+            self.state.disagree(problem);
             self.confidence = Confidence::Lost;
             self.send(ToHost::Sync);
         }
@@ -195,8 +183,7 @@ impl Client {
     }
 
     fn disagree(&mut self, ours: Position, theirs: Position) {
-        let problem = format!("the server's position is {theirs}, but ours {ours}");
-        self.state.notify(Notice::Disagreement(problem));
+        self.state.disagree(format!("the server's position is {theirs}, but ours {ours}"));
     }
 
     fn end(&mut self, winner: Option<Seat>) {
@@ -249,7 +236,7 @@ impl Client {
     }
 }
 
-impl ClientSide<Othello> for Client {
+impl GameStream for Client {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.received.push(bytes);
         while let Some(message) = self.link.received.next_message::<ToClient>()? {
@@ -270,19 +257,13 @@ impl ClientSide<Othello> for Client {
         self.send(ToHost::Again);
     }
 
-    fn act(&mut self, square: &Square) {
-        if self.link.turn_state == TurnState::Asked {
-            self.send(ToHost::Move(Some(*square)));
-        }
-    }
-
     /// A stock server's sync between games looks like a game.
     fn probe(&mut self) -> bool {
         self.state.view().is_some().then(|| self.send(ToHost::Sync)).is_some()
     }
 
     fn reconnect(&mut self) {
-        (self.link, self.confidence, self.ended) = (Link::new(), Confidence::Lost, None);
+        (self.link, self.confidence, self.ended) = (Link::default(), Confidence::Lost, None);
     }
 
     fn is_inside_message(&self) -> bool {
@@ -292,6 +273,14 @@ impl ClientSide<Othello> for Client {
     fn facts(&self) -> serde_json::Map<String, serde_json::Value> {
         let facts = [("seat", self.seat.index().into()), ("colour", colour(self.seat).into())];
         facts.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+}
+
+impl ClientSide<Othello> for Client {
+    fn act(&mut self, square: &Square) {
+        if self.link.turn_state == TurnState::Asked {
+            self.send(ToHost::Move(Some(*square)));
+        }
     }
 
     fn state(&mut self) -> &mut ClientState<Othello> {

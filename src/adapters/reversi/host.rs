@@ -1,13 +1,13 @@
 //! The host side. A player who returns finds the position as it was, as on 0.0.14.
 
 use ggzbot_core::{BySeat, Seat, SeatSet};
+use ggzbot_ggz::Attendee;
 use ggzbot_ggz::fields::{Inbox, describe_seat, seat_kind};
-use ggzbot_ggz::{Attendee, WireError};
 use ggzbot_othello::{Event, Othello, Position, SEATS, Square};
 
 use super::codec::{ToClient, ToHost};
 use super::table_rules;
-use crate::adapters::host::{HostSide, HostState};
+use crate::adapters::host::{self, HostSide, WireResult};
 
 #[derive(Default)]
 pub(super) struct Host {
@@ -15,20 +15,22 @@ pub(super) struct Host {
     want_rematch: SeatSet,
 }
 
-fn send(state: &mut HostState<Othello>, seat: Seat, message: &ToClient) {
+type HostState = host::HostState<Othello>;
+
+fn send(state: &mut HostState, seat: Seat, message: &ToClient) {
     state.send(Attendee::Player(seat), message.encode());
 }
 
-fn broadcast(state: &mut HostState<Othello>, message: &ToClient) {
+fn broadcast(state: &mut HostState, message: &ToClient) {
     state.clients().iter().for_each(|seat| send(state, seat, message));
 }
 
-fn sync(state: &mut HostState<Othello>, seat: Seat) {
+fn sync(state: &mut HostState, seat: Seat) {
     let position = state.referee().map_or(Position::START, |referee| *referee.state().position());
     send(state, seat, &ToClient::Sync { position, is_over: !state.is_playing() });
 }
 
-fn play(state: &mut HostState<Othello>, seat: Seat, square: Option<Square>) {
+fn play(state: &mut HostState, seat: Seat, square: Option<Square>) {
     let square = square.filter(|_| state.awaited() == Some(seat));
     let Some(events) = square.and_then(|square| state.apply(seat, square).ok()) else {
         broadcast(state, &ToClient::Refused);
@@ -48,7 +50,7 @@ fn play(state: &mut HostState<Othello>, seat: Seat, square: Option<Square>) {
 }
 
 impl Host {
-    fn start(&mut self, state: &mut HostState<Othello>) {
+    fn start(&mut self, state: &mut HostState) {
         if state.is_full() && (state.is_playing() || state.start(&table_rules()).is_ok()) {
             self.want_rematch = SeatSet::EMPTY;
             broadcast(state, &ToClient::Start);
@@ -57,7 +59,7 @@ impl Host {
 }
 
 impl HostSide<Othello> for Host {
-    fn seat_changed(&mut self, state: &mut HostState<Othello>, seat: Seat) {
+    fn seat_changed(&mut self, state: &mut HostState, seat: Seat) {
         self.inboxes[seat] = Inbox::default();
         let is_client = state.clients().contains(seat);
         if is_client {
@@ -75,14 +77,9 @@ impl HostSide<Othello> for Host {
     }
 
     /// The listing allows no spectators.
-    fn spectator_came(&mut self, _: &mut HostState<Othello>, _: Attendee) {}
+    fn spectator_came(&mut self, _: &mut HostState, _: Attendee) {}
 
-    fn receive(
-        &mut self,
-        state: &mut HostState<Othello>,
-        from: Attendee,
-        bytes: &[u8],
-    ) -> Result<(), WireError> {
+    fn receive(&mut self, state: &mut HostState, from: Attendee, bytes: &[u8]) -> WireResult {
         let Attendee::Player(seat) = from else { return Ok(()) };
         self.inboxes[seat].push(bytes);
         while let Some(message) = self.inboxes[seat].next_message::<ToHost>()? {
@@ -106,11 +103,11 @@ impl HostSide<Othello> for Host {
         who.seat().is_some_and(|seat| !self.inboxes[seat].is_empty())
     }
 
-    fn report_broken_stream(&mut self, state: &mut HostState<Othello>, who: Attendee) {
+    fn report_broken_stream(&mut self, state: &mut HostState, who: Attendee) {
         state.send(who, ToClient::Refused.encode());
     }
 
-    fn bot_acts(&mut self, state: &mut HostState<Othello>, seat: Seat, square: Square) {
+    fn bot_acts(&mut self, state: &mut HostState, seat: Seat, square: Square) {
         play(state, seat, Some(square));
     }
 }

@@ -45,12 +45,8 @@ pub(super) fn read([value, suit, kind, spare]: WireBid) -> Option<Action> {
         PICK_UP => Action::PickUp,
         DISCARD => Action::Discard(WireCard([value, suit, 0]).card()?),
         GAME | HAND_GAME => {
-            let announcement = nth(&Announcement::ALL, spare)?;
-            Action::Declare(Contract::new(
-                nth(&Kind::ALL, value)?,
-                kind == HAND_GAME,
-                announcement,
-            )?)
+            let (game, announcement) = (nth(&Kind::ALL, value)?, nth(&Announcement::ALL, spare)?);
+            Action::Declare(Contract::new(game, kind == HAND_GAME, announcement)?)
         }
         _ => return None,
     })

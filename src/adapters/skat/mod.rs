@@ -4,32 +4,16 @@ mod bids;
 
 use ggzbot_core::Seat;
 use ggzbot_core::cards::{Card, CardSet};
-use ggzbot_core::records::report;
 use ggzbot_ggz::cards::WireBid;
 use ggzbot_skat::{Action, Contract, Event, Kind, Skat, Stage, View, words};
 
 use super::carrier::{Carried, Offer, Pile, WireEvent};
-use super::{Protocol, Wire, carrier};
+use super::{Protocol, carrier};
 
-pub(crate) const PROTOCOL: Protocol<Skat> = Protocol {
-    wire: Wire {
-        name: "skat",
-        listings: &[carrier::listing("GGZCards-Skat", "Skat")],
-        begins_with: carrier::begins_with::<Skat>,
-        decode: carrier::decode,
-        has_fixed_teams: false,
-        hides_interruptions: false,
-    },
-    client: carrier::client,
-    host: carrier::host,
-    levels: ["rules", "search:playouts=40,solved=0", "best"],
-    fallback: "rules",
-    table_rules: Skat::table_rules,
-    check_rules: carrier::check_rules::<Skat>,
-    check_for_ggzd: |_| Ok(()),
-    opens_hands: |_| false,
-    describe: report::describe::<Skat>,
-};
+pub(crate) const PROTOCOL: Protocol<Skat> = carrier::protocol(
+    &[carrier::listing("GGZCards-Skat", "Skat")],
+    ["rules", "search:playouts=40,solved=0", "best"],
+);
 
 impl Carried for Skat {
     const TITLE: &str = "Skat";

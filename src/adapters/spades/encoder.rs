@@ -3,11 +3,10 @@
 use ggzbot_core::cards::{Card, Suit, team};
 use ggzbot_core::{BySeat, Game, Seat, SeatSet, Verdict};
 use ggzbot_ggz::Attendee;
-use ggzbot_ggz::cards::{ToClient, WireCard};
+use ggzbot_ggz::cards::{SeatRotation, ToClient, WireCard};
 use ggzbot_spades::{Action, Event, Rules, SEATS, Score, Spades, Stage, Table, View};
 
-use super::encoding;
-use super::encoding::{NO_BID, PREVIOUS_HAND_KEY, ScoreState, rotation, write_cards};
+use super::encoding::{self, NO_BID, PREVIOUS_HAND_KEY, ScoreState, rotation, write_cards};
 use crate::adapters::host;
 
 pub(super) type HostState = host::HostState<Spades>;
@@ -17,9 +16,9 @@ pub(super) fn send(state: &mut HostState, to: Attendee, message: &ToClient) {
 }
 
 /// Sends everyone the message as it looks from their seat.
-pub(super) fn broadcast(state: &mut HostState, message: impl Fn(Seat) -> ToClient) {
+pub(super) fn broadcast(state: &mut HostState, message: impl Fn(SeatRotation) -> ToClient) {
     for who in state.attendees() {
-        send(state, who, &message(who.viewpoint()));
+        send(state, who, &message(rotation(who.viewpoint())));
     }
 }
 
@@ -69,9 +68,9 @@ impl EventEncoder {
             Event::NewHand { number, dealer } => {
                 (self.looked, self.last_trick) = Default::default();
                 let number = number as i32;
-                broadcast(state, |own| ToClient::NewHand {
+                broadcast(state, |from| ToClient::NewHand {
                     number,
-                    dealer: rotation(own).relative(dealer),
+                    dealer: from.relative(dealer),
                 });
             }
             Event::Cards { seat, .. } => {
@@ -80,16 +79,10 @@ impl EventEncoder {
             }
             Event::Acted { seat, action } => self.publish_action(state, seat, action),
             Event::Trick { winner } => {
-                let cards = |own| {
-                    rotation(own)
-                        .around(|s| self.last_trick[s].map(Into::into).into_iter().collect())
-                };
-                broadcast(state, |own| ToClient::CardList {
-                    key: "Last Trick".into(),
-                    cards: cards(own),
-                });
-                broadcast(state, |own| ToClient::Trick { winner: rotation(own).relative(winner) });
-                broadcast(state, |own| self.caption(winner, own));
+                let card = |seat| Vec::from_iter(self.last_trick[seat].map(WireCard::from));
+                broadcast(state, |from| card_list("Last Trick", from.around(card)));
+                broadcast(state, |from| ToClient::Trick { winner: from.relative(winner) });
+                broadcast(state, |from| self.caption(winner, from));
             }
             Event::Scored { scores } => self.publish_result(state, scores),
             _ => {}
@@ -100,33 +93,28 @@ impl EventEncoder {
         broadcast(state, |_| ToClient::Status { bidding: 0, playing: 0 });
         if let Action::Play(card) = action {
             self.last_trick[seat] = Some(card);
-            broadcast(state, |own| ToClient::Play {
-                seat: rotation(own).relative(seat),
+            broadcast(state, |from| ToClient::Play {
+                seat: from.relative(seat),
                 card: card.into(),
             });
         } else if let Some(offer) = encoding::write_bid(action) {
             self.looked = self.looked | SeatSet::only(seat);
-            broadcast(state, |own| ToClient::Bid {
-                seat: rotation(own).relative(seat),
-                bid: offer.bid,
-            });
-            broadcast(state, |own| self.caption(seat, own));
+            broadcast(state, |from| ToClient::Bid { seat: from.relative(seat), bid: offer.bid });
+            broadcast(state, |from| self.caption(seat, from));
         }
     }
 
     fn publish_result(&mut self, state: &mut HostState, scores: [Score; 2]) {
-        let deal = |own| rotation(own).around(|seat| write_cards(self.table().played_by(seat)));
-        broadcast(state, |own| ToClient::CardList {
-            key: PREVIOUS_HAND_KEY.into(),
-            cards: deal(own),
-        });
+        let hand = |seat| write_cards(self.table().played_by(seat));
+        broadcast(state, |from| card_list(PREVIOUS_HAND_KEY, from.around(hand)));
         broadcast(state, |_| self.score_state(None));
         broadcast(state, |_| scores_after(self.totals.len(), scores));
         self.totals.push(scores);
         if let Some(outcome) = self.table().outcome() {
             let winners = Seat::all(SEATS).filter(|&seat| outcome.verdict(seat) != Verdict::Loss);
-            let winners = |own| winners.clone().map(|seat| rotation(own).relative(seat)).collect();
-            broadcast(state, |own| ToClient::GameOver { winners: winners(own) });
+            broadcast(state, |from| ToClient::GameOver {
+                winners: winners.clone().map(|seat| from.relative(seat)).collect(),
+            });
         }
     }
 
@@ -150,24 +138,23 @@ impl EventEncoder {
     }
 
     /// What a person's client shows beside a seat.
-    fn caption(&self, seat: Seat, own: Seat) -> ToClient {
+    fn caption(&self, seat: Seat, from: SeatRotation) -> ToClient {
         let table = self.table();
         let bid = table.bid(seat).map_or("-".to_owned(), |bid| bid.to_string());
         let (points, tricks) = (table.scores()[team(seat)].points, table.tricks(seat));
         let text = format!("Score: {points}\nBid: {bid}\nTricks: {tricks}\n");
-        ToClient::PlayerText { seat: rotation(own).relative(seat), text }
+        ToClient::PlayerText { seat: from.relative(seat), text }
     }
 
     pub(super) fn score_state(&self, awaited: Option<Seat>) -> ToClient {
         let table = self.table();
         let tricks = BySeat::from_fn(|seat| table.tricks(seat));
-        ToClient::Specific(
-            ScoreState { scores: table.scores(), tricks }.write(table.turn(), awaited),
-        )
+        let state = ScoreState { scores: table.scores(), tricks };
+        ToClient::Specific(state.write(table.turn(), awaited))
     }
 
-    pub(super) fn status(&self, awaited: Option<Seat>, own: Seat) -> ToClient {
-        let mask = awaited.map_or(0, |seat| 1 << rotation(own).relative(seat));
+    pub(super) fn status(&self, awaited: Option<Seat>, from: SeatRotation) -> ToClient {
+        let mask = awaited.map_or(0, |seat| 1 << from.relative(seat));
         match self.table().stage() {
             Stage::Bidding => ToClient::Status { bidding: mask, playing: 0 },
             _ => ToClient::Status { bidding: 0, playing: mask },
@@ -176,23 +163,20 @@ impl EventEncoder {
 
     /// The middle of a sync: from the hands to the trump suit.
     pub(super) fn position(&self, viewer: Attendee, awaited: Option<Seat>) -> Vec<ToClient> {
-        let (table, own) = (self.table(), viewer.viewpoint());
+        let (table, from) = (self.table(), rotation(viewer.viewpoint()));
         let call = |seat| {
             let look = self.looked.contains(seat).then_some(Action::Look);
             let call = table.bid(seat).map(Action::Bid).or(look).and_then(encoding::write_bid);
-            ToClient::Bid {
-                seat: rotation(own).relative(seat),
-                bid: call.map_or(NO_BID, |call| call.bid),
-            }
+            ToClient::Bid { seat: from.relative(seat), bid: call.map_or(NO_BID, |call| call.bid) }
         };
         let on_table = |seat| table.trick().card(seat).map_or(WireCard::NONE, Into::into);
-        let mut messages = rotation(own).around(|seat| self.caption(seat, own));
+        let mut messages = from.around(|seat| self.caption(seat, from));
         messages.extend(Seat::all(SEATS).map(|seat| self.hand(seat, viewer)));
-        messages.push(ToClient::Table(rotation(own).around(on_table)));
+        messages.push(ToClient::Table(from.around(on_table)));
         messages.extend(Seat::all(SEATS).map(call));
-        messages.push(self.status(awaited, own));
+        messages.push(self.status(awaited, from));
         messages.extend(self.totals.iter().enumerate().map(|(n, &total)| scores_after(n, total)));
-        messages.push(ToClient::Tricks(rotation(own).around(|seat| table.tricks(seat).into())));
+        messages.push(ToClient::Tricks(from.around(|seat| table.tricks(seat).into())));
         messages.push(ToClient::Trump(Suit::Spades as i8));
         messages
     }
@@ -200,4 +184,8 @@ impl EventEncoder {
 
 pub(super) fn scores_after(hand: usize, scores: [Score; 2]) -> ToClient {
     ToClient::Scores { hand: hand as i32, extras: 1, numbers: encoding::score_numbers(scores) }
+}
+
+fn card_list(key: &str, cards: Vec<Vec<WireCard>>) -> ToClient {
+    ToClient::CardList { key: key.to_owned(), cards }
 }

@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use ggzbot_core::cards::team;
 use ggzbot_core::{Seat, SeatSet};
+use ggzbot_ggz::Attendee;
 use ggzbot_ggz::cards::{GAME_KEY, OPTIONS_KEY, Question, SeatEntry, ToClient, ToHost, WireCard};
 use ggzbot_ggz::fields::describe_seat;
-use ggzbot_ggz::packets::{Packet, Packets};
+use ggzbot_ggz::packets::Packets;
 use ggzbot_ggz::refusal::Refusal;
-use ggzbot_ggz::{Attendee, WireError};
 use ggzbot_spades::{Action, Rules, SEATS, Spades, Stage};
 
 use super::encoder::{EventEncoder, HostState, broadcast, scores_after, send};
 use super::encoding::{ScoreState, rotation};
 use super::options::{OPTIONS, TableOption};
 use super::{encoding, options};
-use crate::adapters::host::{AddressedEvents, HostSide};
+use crate::adapters::host::{AddressedEvents, HostSide, WireResult};
 
 #[derive(Default)]
 pub(super) struct Host {
@@ -128,7 +128,7 @@ impl Host {
             broadcast(state, |_| encoder.score_state(Some(seat)));
             let request = Self::request(state, seat).filter(|_| state.clients().contains(seat));
             request.iter().for_each(|request| send(state, Attendee::Player(seat), request));
-            broadcast(state, |own| encoder.status(Some(seat), own));
+            broadcast(state, |from| encoder.status(Some(seat), from));
         }
     }
 
@@ -200,23 +200,18 @@ impl Host {
     }
 
     fn handle(&mut self, state: &mut HostState, from: Attendee, message: ToHost) {
-        match (from, message) {
+        let is_asked = self.asked == from.seat();
+        match (from.seat(), message) {
             (_, ToHost::Sync) => self.owes_sync = true,
-            (Attendee::Player(seat), ToHost::Ready) if !state.is_playing() && state.is_full() => {
+            (Some(seat), ToHost::Ready) if !state.is_playing() && state.is_full() => {
                 self.ready = self.ready | SeatSet::only(seat);
                 self.questions(seat).iter().for_each(|questions| send(state, from, questions));
                 self.start_if_ready(state);
             }
-            (Attendee::Player(seat), ToHost::Options(answers)) => {
-                self.take_options(state, seat, &answers);
-            }
-            (Attendee::Player(seat), ToHost::Play(card)) if self.asked == Some(seat) => {
-                self.take_card(state, seat, card);
-            }
-            (Attendee::Player(seat), ToHost::Bid(place)) if self.asked == Some(seat) => {
-                self.take_bid(state, seat, place);
-            }
-            (Attendee::Player(seat), ToHost::OpenHand(true)) if state.is_playing() => {
+            (Some(seat), ToHost::Options(answers)) => self.take_options(state, seat, &answers),
+            (Some(seat), ToHost::Play(card)) if is_asked => self.take_card(state, seat, card),
+            (Some(seat), ToHost::Bid(place)) if is_asked => self.take_bid(state, seat, place),
+            (Some(seat), ToHost::OpenHand(true)) if state.is_playing() => {
                 self.encoder.iter_mut().for_each(|encoder| encoder.open_hand(state, seat));
             }
             (_, ToHost::Unknown(opcode)) => tracing::debug!("skipped the GGZCards opcode {opcode}"),
@@ -236,10 +231,9 @@ impl HostSide<Spades> for Host {
         }
         if longest_seated == Some(seat)
             && let Some(&successor) = self.join_order.first()
+            && let Some(questions) = self.questions(successor)
         {
-            self.questions(successor)
-                .iter()
-                .for_each(|ask| send(state, Attendee::Player(successor), ask));
+            send(state, Attendee::Player(successor), &questions);
         }
         if state.clients().contains(seat) {
             self.join_order.push(seat);
@@ -252,16 +246,10 @@ impl HostSide<Spades> for Host {
         self.send_greeting(state, who);
     }
 
-    fn receive(
-        &mut self,
-        state: &mut HostState,
-        from: Attendee,
-        bytes: &[u8],
-    ) -> Result<(), WireError> {
+    fn receive(&mut self, state: &mut HostState, from: Attendee, bytes: &[u8]) -> WireResult {
         self.inboxes.entry(from).or_default().push(bytes);
         while let Some(packet) = self.inboxes.entry(from).or_default().next_request()? {
-            let read = |packet: Packet| ToHost::parse(&packet).ok();
-            match packet.and_then(|packet| read(packet).ok_or(Refusal::MALFORMED)) {
+            match packet.and_then(|packet| ToHost::parse(&packet).or(Err(Refusal::MALFORMED))) {
                 Ok(message) => self.handle(state, from, message),
                 Err(refusal) => refuse(state, from, refusal),
             }

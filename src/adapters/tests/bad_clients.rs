@@ -1,29 +1,25 @@
 //! Clients that send what they should not.
 
 use ggzbot_ggz::cards::{ToClient, ToHost, WireCard};
-use ggzbot_ggz::packets::frame;
+use ggzbot_ggz::packets::{Packet, frame};
 use ggzbot_tichu as tichu;
 
 use super::*;
+
+fn packets(bytes: &[u8], opcode: u8) -> impl Iterator<Item = Packet> {
+    unpack(bytes).unwrap().into_iter().filter(move |packet| packet.opcode == opcode)
+}
 
 /// The cause of each refusal in some bytes of a host.
 type Causes = fn(&[u8]) -> Vec<u8>;
 
 fn card_causes(bytes: &[u8]) -> Vec<u8> {
-    let refusals = unpack(bytes)
-        .unwrap()
-        .into_iter()
-        .filter(|packet| packet.opcode == 21 && packet.fields[0] == 7);
+    let refusals = packets(bytes, 21).filter(|packet| packet.fields[0] == 7);
     refusals.map(|packet| packet.fields[2]).collect()
 }
 
 fn tichu_causes(bytes: &[u8]) -> Vec<u8> {
-    unpack(bytes)
-        .unwrap()
-        .iter()
-        .filter(|packet| packet.opcode == 7)
-        .map(|packet| packet.fields[1])
-        .collect()
+    packets(bytes, 7).map(|packet| packet.fields[1]).collect()
 }
 
 /// Spades has only texts for them.
@@ -67,11 +63,8 @@ fn refuse_all<G: Game>(
 fn bad_card_messages() -> Vec<Vec<u8>> {
     let out_of_range = [ToHost::Bid(-1), ToHost::Bid(99), ToHost::Options(vec![1; 20])];
     let cut_short = [frame(4, &[0]), frame(3, &[14]), frame(2, &[0, 0, 0, 9])];
-    [out_of_range.map(|message| message.encode()), cut_short]
-        .concat()
-        .into_iter()
-        .chain([frame(5, &[0; 999])])
-        .collect()
+    let too_long = frame(5, &[0; 999]);
+    out_of_range.iter().map(ToHost::encode).chain(cut_short).chain([too_long]).collect()
 }
 
 #[test]
@@ -84,19 +77,15 @@ fn bad_card_messages_are_refused_and_change_nothing() {
     for seed in 0..3 {
         assert_eq!(refuse_all(skat_table(seed), card_causes, messages), [1, 2, 4, 5]);
         assert_eq!(refuse_all(doppelkopf_table(seed), card_causes, messages), [1, 2, 4, 5]);
-        assert_eq!(
-            refuse_all(spades_table(0, seed), spades_causes, |_, _| bad_card_messages()),
-            [0]
-        );
+        let spades = spades_table(0, seed);
+        assert_eq!(refuse_all(spades, spades_causes, |_, _| bad_card_messages()), [0]);
     }
 }
 
 #[test]
 fn bad_tichu_messages_are_refused_and_change_nothing() {
     let messages = |table: &Table<Tichu>, who| {
-        let asks =
-            unpack(&table.sent_to(who)).unwrap().into_iter().filter(|packet| packet.opcode == 6);
-        let latest = asks.count() as u32;
+        let latest = packets(&table.sent_to(who), 6).count() as u32;
         let act = |number: u32, action: &[u8]| frame(3, &[&number.to_be_bytes(), action].concat());
         let next = Seat::FIRST.after(who.viewpoint().index() + 1, 4);
         let hand = table.host.state.view(next).map(tichu::View::hand).unwrap_or_default();

@@ -25,7 +25,7 @@ fn stream(capture: &str, label: &str, direction: Direction) -> Vec<u8> {
 }
 
 fn game_stream(capture: &str) -> Vec<u8> {
-    Channel::new().receive(&stream(capture, "alice/game", Direction::ToClient)).unwrap()
+    Channel::default().receive(&stream(capture, "alice/game", Direction::ToClient)).unwrap()
 }
 
 #[test]
@@ -45,11 +45,9 @@ fn every_real_card_packet_is_written_back_byte_for_byte() {
 #[test]
 fn real_control_messages_read_the_same_after_we_write_them() {
     fn elements(bytes: &[u8]) -> Vec<control::Element> {
-        let mut pieces = Vec::new();
-        XmlStream::of_server().feed(bytes, &mut pieces).unwrap();
-        let element =
-            |piece| if let Piece::Message(element) = piece { Some(element) } else { None };
-        pieces.into_iter().filter_map(element).collect()
+        let (pieces, fed) = XmlStream::of_server().feed(bytes);
+        fed.unwrap();
+        pieces.iter().filter_map(Piece::message).cloned().collect()
     }
     for capture in ["table-seats", "v14-table-errors", "chat"] {
         let replies = elements(&stream(capture, "alice/control", Direction::ToClient));
@@ -116,15 +114,13 @@ fn both_layouts_of_the_real_link_read_alike() {
     for capture in ["module-reversi", "v14-module-reversi"] {
         let messages: Vec<GgzdMessage> = link_messages(capture, Direction::ToClient);
         assert_eq!(messages[0], GgzdMessage::Launch(vec![Occupant::Open; 2]));
-        assert!(
-            messages.contains(&GgzdMessage::Seat(Seat::SECOND, Occupant::Player("bob".into())))
-        );
+        let bob = Occupant::Player("bob".into());
+        assert!(messages.contains(&GgzdMessage::Seat(Seat::SECOND, bob)));
         let requests: Vec<module::Request> = link_messages(capture, Direction::ToServer);
         assert!(requests.iter().any(|request| matches!(request, module::Request::Report(_))));
         let real = stream(capture, "table/module", Direction::ToServer);
-        for written in
-            requests.iter().map(module::Request::encode).filter(|bytes| !bytes.is_empty())
-        {
+        let written = requests.iter().map(module::Request::encode);
+        for written in written.filter(|bytes| !bytes.is_empty()) {
             assert!(real.windows(written.len()).any(|part| part == written));
         }
     }
@@ -157,6 +153,6 @@ proptest! {
         while let Ok(Some(_)) = inbox.next_message::<GgzdMessage>() {}
         feed(&reversi::PROTOCOL, &damaged(game_stream("reversi-two-clients"), &changes));
         let control = damaged(stream("table-seats", "bob/control", Direction::ToClient), &changes);
-        let _ = Lobby::new().receive(&control, std::time::Instant::now());
+        let _ = Lobby::default().receive(&control, std::time::Instant::now());
     }
 }

@@ -27,11 +27,8 @@ const WATCHER: Attendee = Attendee::Spectator(0);
 fn host<G: Game>(protocol: &Protocol<G>, listing: usize, seed: u64) -> TableHost<G> {
     let unnamed = Strategies::new("random").recipe("random").unwrap();
     let side = (protocol.host)(&protocol.wire.listings[listing]);
-    TableHost::new(
-        side,
-        Arc::new(super::BotSeats { unnamed, named: vec![], fallback: None }),
-        Seed::new(seed),
-    )
+    let bot_seats = Arc::new(BotSeats { unnamed, named: vec![], fallback: None });
+    TableHost::new(side, bot_seats, Seed::new(seed))
 }
 
 /// A table of clients that play at random, with the last seat left to the host's own bot.
@@ -55,13 +52,8 @@ impl<G: Game> Table<G> {
         let (rng, saw_all) = (BotRng::new(Seed::new(seed)), vec![true; G::SEATS]);
         let clients =
             (1..G::SEATS).map(|_| (protocol.client)(rules.clone(), Role::Player)).collect();
-        for seat in Seat::all(G::SEATS) {
-            let is_last = seat.index() + 1 == G::SEATS;
-            host.set_seat(
-                seat,
-                if is_last { Occupant::Bot("".into()) } else { Occupant::Player("p".into()) },
-            );
-        }
+        Seat::all(G::SEATS - 1).for_each(|seat| host.set_seat(seat, Occupant::Player("p".into())));
+        host.set_seat(Seat::FIRST.after(G::SEATS - 1, G::SEATS), Occupant::Bot("".into()));
         let (is_slow, sent) = (!protocol.wire.listing().is_stock, vec![]);
         Self { protocol, rules, host, clients, saw_all, is_slow, sent, games_over: 0, rng }
     }
@@ -83,10 +75,8 @@ impl<G: Game> Table<G> {
     fn deliver(&mut self) {
         for (to, bytes) in self.host.take_output() {
             if let Attendee::Player(seat) = to {
-                let size = 1 + self.rng.below(200);
-                bytes
-                    .chunks(size)
-                    .for_each(|part| self.clients[seat.index()].receive(part).unwrap());
+                let (client, size) = (&mut self.clients[seat.index()], 1 + self.rng.below(200));
+                bytes.chunks(size).for_each(|part| client.receive(part).unwrap());
             }
             self.sent.push((to, bytes));
         }
@@ -191,7 +181,11 @@ fn tichu_table(seed: u64) -> Table<Tichu> {
 }
 
 fn rejoin_now_and_then<G: Game>(table: &mut Table<G>) {
-    if table.host.is_playing() && table.rng.below(25) == 0 {
+    rejoin_one_time_in(25, table);
+}
+
+fn rejoin_one_time_in<G: Game>(steps: usize, table: &mut Table<G>) {
+    if table.host.is_playing() && table.rng.below(steps) == 0 {
         let seat = table.any_client();
         table.rejoin(seat);
     }

@@ -27,16 +27,10 @@ fn play_goes_on_after_a_rejoin_at_any_point() {
 
 #[test]
 fn our_own_syncs_restore_the_whole_view_at_every_point() {
-    fn rejoin_often<G: Game>(table: &mut Table<G>) {
-        if table.host.is_playing() && table.rng.below(3) == 0 {
-            let seat = table.any_client();
-            table.rejoin(seat);
-        }
-    }
     for seed in 0..20 {
-        skat_table(seed).play(4, rejoin_often);
-        doppelkopf_table(seed).play(2, rejoin_often);
-        tichu_table(seed).play(1, rejoin_often);
+        skat_table(seed).play(4, |table| rejoin_one_time_in(3, table));
+        doppelkopf_table(seed).play(2, |table| rejoin_one_time_in(3, table));
+        tichu_table(seed).play(1, |table| rejoin_one_time_in(3, table));
     }
 }
 
@@ -81,7 +75,7 @@ fn a_spectator_follows_from_any_point() {
                 table.deliver();
                 follower.receive(&table.sent_to(WATCHER)).unwrap();
                 table.sent.clear();
-                follower.reconnect();
+                follower.stream().reconnect();
                 table.host.set_spectator(0, true);
             }
         });

@@ -45,13 +45,8 @@ fn every_card_that_is_played_or_asked_for_is_in_its_hand() {
     fn twins<G: Game>(mut table: Table<G>) -> Option<i8> {
         table.host.set_spectator(0, true);
         table.play(4, rejoin_now_and_then);
-        table
-            .host
-            .state
-            .attendees()
-            .into_iter()
-            .map(|who| draw(&table.sent_to(who), G::SEATS))
-            .max()
+        let attendees = table.host.state.attendees().into_iter();
+        attendees.map(|who| draw(&table.sent_to(who), G::SEATS)).max()
     }
     for seed in 0..20 {
         assert_eq!((twins(skat_table(seed)), twins(doppelkopf_table(seed))), (Some(0), Some(1)));

@@ -7,8 +7,7 @@ use ggzbot_ggz::refusal::Cause;
 use ggzbot_tichu::{Action, Event, Rules, Snapshot, Tichu};
 
 use super::codec::{ACT, NONE, ToClient, ToHost, VERSION};
-use crate::adapters::relay;
-use crate::adapters::relay::{Decoded, GameSetup};
+use crate::adapters::relay::{self, Decoded, GameSetup};
 
 #[derive(Default)]
 pub(super) struct ClientCodec {

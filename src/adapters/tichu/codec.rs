@@ -19,7 +19,7 @@ use super::event::{action, event, points, put_points, write_action, write_event}
 pub(super) const VERSION: u16 = 1;
 /// The opcode of the greeting, and its first fields.
 const NAME: &[u8] = b"TICHU";
-/// In place of a spectator's seat, and of an opcode that is not known.
+/// In place of a spectator's seat.
 pub(super) const NONE: u8 = u8::MAX;
 pub(super) const ACT: u8 = 3;
 

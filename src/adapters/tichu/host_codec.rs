@@ -8,8 +8,7 @@ use ggzbot_tichu::{Event, Stage, Table, Tichu};
 
 use super::codec::{NONE, ToClient, ToHost, VERSION};
 use super::event::write_event;
-use crate::adapters::relay;
-use crate::adapters::relay::{ClientContext, ClientRequest, HostMessage};
+use crate::adapters::relay::{self, ClientRequest, Context, HostMessage, Received};
 
 #[derive(Default)]
 pub(super) struct HostCodec {
@@ -36,17 +35,15 @@ impl relay::HostCodec<Tichu> for HostCodec {
         matches!(event, Event::Round { .. })
     }
 
-    fn encode(&mut self, context: &ClientContext<'_, Tichu>, message: HostMessage) -> Vec<u8> {
+    fn encode(&mut self, context: &Context<Tichu>, message: HostMessage) -> Vec<u8> {
         let (rules, table) = (*context.rules, context.view.table());
         let message = match message {
             HostMessage::Hello => ToClient::Hello { version: VERSION },
             HostMessage::Seats => {
                 let seats = context.occupants.iter().map(describe_seat);
+                let seats = seats.map(|(kind, name)| (kind as u8, name)).collect();
                 let own = context.client.seat().map_or(NONE, |seat| seat.index() as u8);
-                ToClient::Seats {
-                    own,
-                    seats: seats.map(|(kind, name)| (kind as u8, name)).collect(),
-                }
+                ToClient::Seats { own, seats }
             }
             HostMessage::Invitation => ToClient::Invite,
             HostMessage::AskRules => ToClient::AskRules(rules),
@@ -55,19 +52,14 @@ impl relay::HostCodec<Tichu> for HostCodec {
                 *number = number.wrapping_add(is_new.into());
                 ToClient::Ask { number: *number, subject: subject(table) }
             }
-            HostMessage::Refusal(opcode, refusal) => {
-                let (opcode, reason) = (opcode.unwrap_or(NONE), refusal.to_string());
-                ToClient::Refused { opcode, cause: refusal.cause as u8, reason }
+            HostMessage::Refusal(opcode, why) => {
+                ToClient::Refused { opcode, cause: why.cause as u8, reason: why.to_string() }
             }
             HostMessage::Start => ToClient::Start(rules),
             HostMessage::Sync => {
                 let events = context.events().flat_map(write_event).collect();
-                ToClient::Sync {
-                    rules,
-                    round: table.round_number(),
-                    scores: table.scores(),
-                    events,
-                }
+                let (round, scores) = (table.round_number(), table.scores());
+                ToClient::Sync { rules, round, scores, events }
             }
             HostMessage::Over(outcome) => {
                 ToClient::Over([Seat::FIRST, Seat::SECOND].map(|seat| outcome.points(seat)))
@@ -76,15 +68,11 @@ impl relay::HostCodec<Tichu> for HostCodec {
         message.encode()
     }
 
-    fn encode_events(&mut self, _: &ClientContext<'_, Tichu>, events: &[&Event]) -> Vec<u8> {
+    fn encode_events(&mut self, _: &Context<Tichu>, events: &[&Event]) -> Vec<u8> {
         events.iter().copied().flat_map(write_event).collect()
     }
 
-    fn decode(
-        &mut self,
-        context: &ClientContext<'_, Tichu>,
-        packet: &Packet,
-    ) -> Result<ClientRequest<Tichu>, Refusal> {
+    fn decode(&mut self, context: &Context<Tichu>, packet: &Packet) -> Received<Tichu> {
         let latest = context.client.seat().map_or(0, |seat| self.requests[seat]);
         match ToHost::parse(packet)? {
             ToHost::Ready => Ok(ClientRequest::Ready),

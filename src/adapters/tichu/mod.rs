@@ -5,9 +5,11 @@ mod codec;
 mod event;
 mod host_codec;
 
+use client_codec::ClientCodec;
 use ggzbot_core::records::report;
 use ggzbot_ggz::Listing;
 use ggzbot_tichu::{Rules, Tichu};
+use host_codec::HostCodec;
 
 use super::{Protocol, Wire, relay};
 
@@ -27,10 +29,8 @@ pub(crate) const PROTOCOL: Protocol<Tichu> = Protocol {
         has_fixed_teams: true,
         hides_interruptions: false,
     },
-    client: |rules, role| {
-        Box::new(relay::Client::<Tichu, client_codec::ClientCodec>::new(rules, role))
-    },
-    host: |_| Box::new(relay::Host::<Tichu, host_codec::HostCodec>::new(Rules::default())),
+    client: |rules, role| Box::new(relay::Client::<Tichu, ClientCodec>::new(rules, role)),
+    host: |_| Box::new(relay::Host::<Tichu, HostCodec>::new(Rules::default())),
     levels: ["greedy", "evaluator", "best"],
     fallback: "evaluator",
     table_rules: Rules::default,

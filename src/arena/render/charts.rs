@@ -32,31 +32,20 @@ pub(super) fn lead(report: &Report) -> Option<String> {
 }
 
 pub(super) fn scores(report: &Report) -> Option<String> {
-    let points = || {
-        report
-            .players
-            .iter()
-            .flat_map(|player| player.scores.keys())
-            .map(|&points| i64::from(points))
-    };
-    let span = points().max()? - points().min()?;
+    let points = || report.players.iter().flat_map(|player| player.scores.keys());
+    let span = i64::from(*points().max()?) - i64::from(*points().min()?);
     // Round widths keep scores that come in tens from beating against the bins.
     let mut widths = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10i64.pow(power)));
     let bins = (report.games / report.players.len() as u64).isqrt().clamp(15, MOST_BINS) as i64;
     let width = widths.find(|width| span / width < bins)?;
-    let bins = report.players.iter().map(|player| {
-        player
-            .scores
-            .iter()
-            .map(move |(&points, &count)| (i64::from(points).div_euclid(width), count))
-    });
+    let bin = |(&points, &count): (&i32, &u64)| (i64::from(points).div_euclid(width), count);
+    let bins = report.players.iter().map(|player| player.scores.iter().map(bin));
     histograms(bins, width as f64, ["points", "% of games"], &whole)
 }
 
 pub(super) fn thinking(report: &Report) -> Option<String> {
-    let bins = report.players.iter().map(|player| {
-        player.thinking.octaves.iter().map(|(&octave, &count)| (i64::from(octave), count))
-    });
+    let bin = |(&octave, &count): (&u8, &u64)| (i64::from(octave), count);
+    let bins = report.players.iter().map(|player| player.thinking.octaves.iter().map(bin));
     // On a scale of powers of ten, the labels are round.
     let label = |power: &f64| {
         if power.fract() == 0.0 { duration(10f64.powf(*power)) } else { String::new() }

@@ -22,7 +22,7 @@ impl Report {
             "Lead of {first} over {second}{scope}: {lead} points for a seat and game."
         )];
         match (self.sprt, &self.pairs[..]) {
-            (Some(sprt_state), _) => lines.extend(self.sequential_test(sprt_state)),
+            (Some(state), _) => lines.extend(self.sequential_test(state)),
             // Where a match stops may depend on how it goes.
             (None, [pair]) if self.complete => lines.push(self.verdict(pair)),
             _ => {}
@@ -31,34 +31,32 @@ impl Report {
     }
 
     fn verdict(&self, pair: &Pair) -> String {
-        let name = |place| self.name(place);
+        let names = [0, 1].map(|place| self.name(place));
         let (by_wins, by_points) = (ahead(pair.win_rate_ci, 0.5), ahead(pair.lead_ci, 0.0));
         match (self.measure, by_wins, by_points) {
-            (Measure::Points, _, Some(leader)) => {
-                format!("{} scores more, so it is stronger.", name(leader))
+            (Measure::Points, _, Some(first)) => {
+                format!("{} scores more, so it is stronger.", names[first])
             }
             (Measure::Points, _, None) => "These games do not show that either scores more.".into(),
-            (_, Some(leader), _) => {
-                format!("{} wins more often than {}.", name(leader), name(1 - leader))
+            (_, Some(first), _) => {
+                format!("{} wins more often than {}.", names[first], names[1 - first])
             }
-            (_, None, Some(leader)) => format!(
+            (_, None, Some(first)) => format!(
                 "{} scores more, but these games do not show that either wins more often.",
-                name(leader)
+                names[first]
             ),
             (_, None, None) => "These games do not show that either wins more often.".into(),
         }
     }
 
-    fn sequential_test(&self, sprt_state: SprtState) -> [String; 2] {
-        let Sprt { low, high, alpha, beta, measure } = sprt_state.test;
+    fn sequential_test(&self, state: SprtState) -> [String; 2] {
+        let Sprt { low, high, alpha, beta, measure } = state.test;
         let (what, [low, high]) = match measure {
-            Measure::WinRate => {
-                ("win rate", [low, high].map(|bound| format!("{} %", percent(bound))))
-            }
+            Measure::WinRate => ("win rate", [low, high].map(|bound| percent(bound) + " %")),
             Measure::Points => ("lead", [low, high].map(|bound| format!("{bound} points"))),
         };
         let first = self.name(0);
-        let result = match sprt_state.result {
+        let result = match state.result {
             SprtResult::Stronger => {
                 format!("{first} is stronger: a {what} of {low} or less is rejected")
             }
@@ -68,7 +66,7 @@ impl Report {
             SprtResult::Undecided => format!("undecided between {what}s of {low} and {high}"),
         };
         let (llr, [lower, upper], [alpha, beta]) =
-            (sprt_state.llr, sprt_state.llr_bounds, [alpha, beta].map(percent));
+            (state.llr, state.llr_bounds, [alpha, beta].map(percent));
         let bounds = format!("bounds {lower:.2} and {upper:.2}");
         [
             format!("SPRT: {result}."),

@@ -4,43 +4,23 @@ use ggzbot_formats::text::Escaped;
 
 use super::{Interval, Report};
 
-const COLUMNS: [&str; 18] = [
-    "game",
-    "seed",
-    "shard",
-    "complete",
-    "strategy",
-    "opponent",
-    "games",
-    "win_rate",
-    "win_rate_low",
-    "win_rate_high",
-    "lead",
-    "lead_low",
-    "lead_high",
-    "points",
-    "points_low",
-    "points_high",
-    "ms_per_decision",
-    "faults",
-];
+/// The game's own figures follow these.
+const COLUMNS: &str = "game,seed,shard,complete,strategy,opponent,games,\
+    win_rate,win_rate_low,win_rate_high,lead,lead_low,lead_high,points,points_low,points_high,\
+    ms_per_decision,faults";
 
 /// Whether a text is one such report, with nothing added.
 pub(crate) fn is_csv(text: &str) -> bool {
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let rows: Result<Vec<_>, _> = reader.records().collect();
-    let is_ours = |title: &str| {
-        title
-            .chars()
-            .all(|letter| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '_')
-    };
+    let is_ours = |title: &str| title.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
     let has_our_titles = reader.headers().is_ok_and(|titles| titles.iter().all(is_ours));
     // It has a row for each strategy against all, and against each other one.
     let is_one_match = |rows: Vec<csv::StringRecord>| {
         let strategies = rows.iter().take_while(|row| row.get(5) == Some("all")).count();
         rows.len() == strategies * strategies
     };
-    text.starts_with(&COLUMNS.join(",")) && has_our_titles && rows.is_ok_and(is_one_match)
+    text.starts_with(COLUMNS) && has_our_titles && rows.is_ok_and(is_one_match)
 }
 
 /// A spreadsheet would run a cell that begins like a formula.
@@ -59,23 +39,15 @@ fn estimate(value: Option<f64>, interval: Option<Interval>) -> [String; 3] {
 
 pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
     let figures = || report.figures.iter().map(|info| &info.key);
-    let mut header: Vec<String> =
-        COLUMNS.map(Into::into).into_iter().chain(figures().map(|key| escape_cell(key))).collect();
+    let mut header: Vec<String> = COLUMNS.split(',').map(Into::into).collect();
+    header.extend(figures().map(|key| escape_cell(key)));
     let count = report.players.len();
+    let shard = report.shard.map(|shard| format!("{} of {}", shard.number, shard.count));
     let start = |player, opponent: String, games: u64| {
-        let shard = report
-            .shard
-            .map_or("all".to_owned(), |shard| format!("{} of {}", shard.number, shard.count));
+        let (game, name) = (escape_cell(&report.game), escape_cell(&report.name(player)));
         let (seed, complete) = (report.seed.to_string(), report.complete.to_string());
-        vec![
-            escape_cell(&report.game),
-            seed,
-            shard,
-            complete,
-            escape_cell(&report.name(player)),
-            opponent,
-            games.to_string(),
-        ]
+        let shard = shard.clone().unwrap_or("all".to_owned());
+        vec![game, seed, shard, complete, name, opponent, games.to_string()]
     };
     let mut rows = Vec::new();
     for (index, player) in report.players.iter().enumerate() {

@@ -8,11 +8,13 @@ mod text;
 
 use ggzbot_formats::text::{Escaped, join};
 pub(crate) use html::{html, is_html};
-pub(crate) use text::text;
+pub(crate) use text::{aligned_table, text};
 
 pub(crate) use self::csv::{csv, is_csv};
 use super::report::{Pair, Player, Report};
 use super::statistics::Interval;
+use crate::match_file::FigureInfo;
+use crate::matchup::record::Entrant;
 
 /// Stands for a figure that no game has given.
 const NO_FIGURE: &str = "-";
@@ -25,6 +27,10 @@ struct Grid {
     is_cross_table: bool,
     header: Vec<String>,
     rows: Vec<Vec<String>>,
+}
+
+fn row(name: impl ToString, cells: impl IntoIterator<Item = String>) -> Vec<String> {
+    [name.to_string()].into_iter().chain(cells).collect()
 }
 
 fn percent(share: f64) -> String {
@@ -99,20 +105,17 @@ impl Report {
             let detail = format!("({kinds}) and got random moves in their place. First in {first}");
             format!("FAULTS: {name} had {} {}", player.faults, Escaped(detail))
         });
-        let unfair = players().filter(|(_, player)| player.entrant.sees_all_hands);
-        let learners = players().filter(|(_, player)| player.entrant.learns).map(|(name, _)| {
-            format!("LEARNING: {name} changes as it plays, so the seed does not repeat this match")
-        });
-        let outsiders =
-            players().filter(|(_, player)| player.entrant.is_outside).map(|(name, _)| {
-                format!("OUTSIDE: {name} is another program, so the seed may not repeat this match")
-            });
-        problems
-            .chain(faults)
-            .chain(learners)
-            .chain(outsiders)
-            .chain(unfair.map(|(name, _)| format!("UNFAIR: {name} sees all hands")))
-            .collect()
+        let mut lines: Vec<String> = problems.chain(faults).collect();
+        let mut warn = |label: &str, applies: fn(&Entrant) -> bool, text: &str| {
+            let concerned = players().filter(|(_, player)| applies(&player.entrant));
+            lines.extend(concerned.map(|(name, _)| format!("{label}: {name} {text}")));
+        };
+        let learns = "changes as it plays, so the seed does not repeat this match";
+        let is_outside = "is another program, so the seed may not repeat this match";
+        warn("LEARNING", |entrant| entrant.learns, learns);
+        warn("OUTSIDE", |entrant| entrant.is_outside, is_outside);
+        warn("UNFAIR", |entrant| entrant.sees_all_hands, "sees all hands");
+        lines
     }
 
     fn mark(&self) -> &'static str {
@@ -131,17 +134,14 @@ impl Report {
         if self.is_sequential && self.sprt.is_none() {
             notes.push("Its SPRT tested the win rate, which does not rank this game.".to_owned());
         }
-        notes.extend(
-            self.move_time_ms
-                .map(|ms| format!("Moves had {ms} ms, so results depend on the machine.")),
-        );
-        let resolved = self.names().zip(&self.players).filter(|(_, player)| {
-            player.entrant.strategy == "best" || player.entrant.strategy.starts_with("best:")
-        });
-        notes.extend(
-            resolved
-                .map(|(name, player)| format!("{name} is {}", Escaped(&player.entrant.in_full))),
-        );
+        if let Some(ms) = self.move_time_ms {
+            notes.push(format!("Moves had {ms} ms, so results depend on the machine."));
+        }
+        for (name, Player { entrant, .. }) in self.names().zip(&self.players) {
+            if entrant.strategy.split(':').next() == Some("best") {
+                notes.push(format!("{name} is {}", Escaped(&entrant.in_full)));
+            }
+        }
         notes
     }
 
@@ -149,8 +149,12 @@ impl Report {
         if self.games == 0 {
             return Vec::new();
         }
-        let named =
-            |first: &str| [first.to_owned()].into_iter().chain(self.names()).collect::<Vec<_>>();
+        let named = |title, is_cross_table, rows| Grid {
+            title,
+            is_cross_table,
+            header: row("", self.names()),
+            rows,
+        };
         let standing = |(name, player): (String, &Player)| {
             vec![
                 name,
@@ -160,46 +164,40 @@ impl Report {
                 player.faults.to_string(),
             ]
         };
-        let figure = |info: &crate::match_file::FigureInfo| {
+        let figure = |info: &FigureInfo| {
             let values = self.players.iter().map(|player| match player.figures.get(&info.key) {
                 Some(&Some(share)) if info.is_share => format!("{} %", percent(share)),
                 Some(Some(value)) => format!("{value:.2}"),
                 _ => NO_FIGURE.to_owned(),
             });
-            [Escaped(&info.label).to_string()].into_iter().chain(values).collect()
+            row(Escaped(&info.label), values)
         };
-        let alone = self.players.iter().map(|player| {
-            player.points_alone.map(|_| {
-                points_with_interval(player.points_alone, player.points_alone_ci, false)
-                    + self.mark()
-            })
-        });
-        let alone = [Some("points when seated alone".to_owned())]
-            .into_iter()
-            .chain(alone)
-            .collect::<Option<_>>();
-        let cross = |title, cell: fn(Pair) -> String| {
-            let row = |player| {
-                let cells = (0..self.players.len()).map(|other| {
-                    self.between(player, other)
-                        .map_or(NO_FIGURE.into(), |pair| cell(pair) + self.mark())
-                });
-                [self.name(player)].into_iter().chain(cells).collect()
-            };
-            Grid {
+        let alone = |player: &Player| {
+            let points = Some(player.points_alone?);
+            Some(points_with_interval(points, player.points_alone_ci, false) + self.mark())
+        };
+        let alone: Option<Vec<_>> = self.players.iter().map(alone).collect();
+        let alone = alone.map(|cells| row("points when seated alone", cells));
+        let figures = alone.into_iter().chain(self.figures.iter().map(figure));
+        let cross = |title, text: fn(Pair) -> String| {
+            let cell =
+                |pair: Option<Pair>| pair.map_or(NO_FIGURE.into(), |pair| text(pair) + self.mark());
+            let cells =
+                |own| (0..self.players.len()).map(move |other| cell(self.between(own, other)));
+            named(
                 title,
-                is_cross_table: true,
-                header: named(""),
-                rows: (0..self.players.len()).map(row).collect(),
-            }
+                true,
+                (0..).zip(self.names()).map(|(own, name)| row(name, cells(own))).collect(),
+            )
         };
         vec![
             Grid {
                 title: "Standings",
                 is_cross_table: false,
-                header: ["strategy", "win rate", "points", "a choice", "faults"]
-                    .map(Into::into)
-                    .into(),
+                header: row(
+                    "strategy",
+                    ["win rate", "points", "a choice", "faults"].map(Into::into),
+                ),
                 rows: self.names().zip(&self.players).map(standing).collect(),
             },
             cross("Cross table: the row's win rate against the column", |pair| {
@@ -208,12 +206,7 @@ impl Report {
             cross("Cross table: the row's lead in points", |pair| {
                 points_with_interval(pair.lead, pair.lead_ci, true)
             }),
-            Grid {
-                title: "Figures",
-                is_cross_table: false,
-                header: named(""),
-                rows: alone.into_iter().chain(self.figures.iter().map(figure)).collect(),
-            },
+            named("Figures", false, figures.collect()),
         ]
     }
 }

@@ -1,6 +1,6 @@
 //! The report in a terminal.
 
-use comfy_table::{CellAlignment, Table, presets};
+use comfy_table::{CellAlignment, Row, Table, presets};
 
 use super::{Grid, Report};
 
@@ -17,11 +17,18 @@ pub(crate) fn text(report: &Report) -> String {
 
 fn table(grid: Grid) -> String {
     let title = if grid.is_cross_table { format!("{}\n", grid.title) } else { String::new() };
+    title + &aligned_table(grid.header, grid.rows, 1)
+}
+
+/// The first `names` columns stand to the left, and the figures after them to the right.
+pub(crate) fn aligned_table(
+    header: impl Into<Row>,
+    rows: Vec<Vec<String>>,
+    names: usize,
+) -> String {
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(grid.header).add_rows(grid.rows);
-    table
-        .column_iter_mut()
-        .skip(1)
-        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-    title + &table.trim_fmt()
+    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
+    let figures = table.column_iter_mut().skip(names);
+    figures.for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    table.trim_fmt()
 }

@@ -1,7 +1,6 @@
 //! Where a person logs in, and as whom.
 
-use std::io;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, ensure};
@@ -91,7 +90,6 @@ pub(super) fn with_options(advice: &str) -> String {
         ("`server` in the configuration", "--server"),
         ("`host`", "--host"),
     ];
-    options
-        .iter()
-        .fold(Escaped(advice).to_string(), |text, (key, option)| text.replace(key, option))
+    let advice = Escaped(advice).to_string();
+    options.iter().fold(advice, |text, (key, option)| text.replace(key, option))
 }

@@ -4,11 +4,9 @@ mod login;
 mod remote;
 mod save_file;
 
-use std::io;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::mpsc;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
@@ -19,12 +17,12 @@ use save_file::SaveFile;
 use super::matches::{rule, rule_map};
 use super::{Failure, output, runtime};
 use crate::catalog::{Catalog, HumanGame};
+use crate::cli::failure::JobContext;
 use crate::external::check_program;
 use crate::human::local_table::{LocalSession, SavedGames};
 use crate::human::seat::{LobbyCommand, Update};
 use crate::replay::SavedHeader;
-use crate::terminal;
-use crate::terminal::TerminalIo;
+use crate::terminal::{self, TerminalIo};
 
 const EXAMPLES: &str = "Examples:
   ggzbot play skat
@@ -73,7 +71,7 @@ fn pace(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let game = catalog.human_game(&arguments.game).map_err(Failure::call)?;
+    let game = catalog.human_game(&arguments.game)?;
     let mut strategies = arguments.strategies.iter().chain([&arguments.hint]);
     strategies.try_for_each(|spec| check_program(spec)).map_err(Failure::call)?;
     let save_file = SaveFile::new(game.name(), arguments.save.as_deref())?;
@@ -100,23 +98,16 @@ fn play_here(
             )));
         }
     };
-    let local_table = game
-        .local_table(&arguments.hint, &rule_map(&arguments.rules), &others)
-        .map_err(Failure::call)?;
+    let local_table = game.local_table(&arguments.hint, &rule_map(&arguments.rules), &others)?;
     let number = arguments.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000));
     let seed = Seed::new(number);
     let seat = arguments.seat.unwrap_or_else(|| BotRng::new(seed.derive("person", 0)).below(seats));
     let seat = Seat::new(seat, seats)
         .with_context(|| format!("--seat takes a number from 0 to {}", seats - 1));
-    let (header, saved) =
-        (SavedHeader::new(game.name(), number, local_table.rules()), SavedGames::default());
-    let (sender, updates) = mpsc::channel();
-    let session = LocalSession {
-        seed,
-        seat: seat.map_err(Failure::Call)?,
-        updates: sender,
-        saved: saved.clone(),
-    };
+    let seat = seat.map_err(Failure::Call)?;
+    let header = SavedHeader::new(game.name(), number, local_table.rules());
+    let ((sender, updates), saved) = (mpsc::channel(), SavedGames::default());
+    let session = LocalSession { seed, seat, updates: sender, saved: saved.clone() };
     let host = Background::start(move || local_table.host(&session))?;
     let against = join(&others[..given.len().max(1)], ", ");
     let title = Escaped(format!("{} against {against}, seed {number}", game.name())).to_string();
@@ -134,7 +125,7 @@ impl Background {
     fn start(work: impl FnOnce() + Send + 'static) -> Result<Self, Failure> {
         let (done, finished) = mpsc::channel();
         let thread = std::thread::Builder::new().spawn(move || (work(), drop(done)));
-        thread.context("cannot start a thread").map_err(Failure::Job)?;
+        thread.or_fail("cannot start a thread")?;
         Ok(Self(finished))
     }
 

@@ -3,21 +3,20 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Sender};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use ggzbot_formats::text::Escaped;
 
 use super::save_file::SaveFile;
 use super::{Background, login, run_terminal};
 use crate::catalog::HumanGame;
+use crate::cli::failure::JobContext;
 use crate::cli::matches::rule_map;
 use crate::cli::{Failure, output, runtime};
-use crate::daemon;
 use crate::daemon::config::{Address, Bot, JoinPolicy, Plan, read_seats};
 use crate::daemon::event::{Event, EventKind};
-use crate::daemon::{Command, RecordFolder, RematchPrompt, Roster, Settings, StateFile};
+use crate::daemon::{self, Command, RecordFolder, RematchPrompt, Roster, Settings, StateFile};
 use crate::human::seat::{Update, await_reply};
 use crate::runtime::pool::Pool;
 
@@ -180,23 +179,19 @@ pub(super) fn play(
     let in_use = |_| Failure::Job(anyhow!("you play there as {} in another window", bot.name));
     let state_file = state_file.map_err(in_use)?;
     let title = Escaped(format!("{} on {address} as {}", game.name(), bot.name)).to_string();
-    let folder = tempfile::tempdir()
-        .context("cannot make a folder for the recording")
-        .map_err(Failure::Job)?;
+    let folder = tempfile::tempdir().or_fail("cannot make a folder for the recording")?;
     let rematch_prompt = (bot.plan != Plan::Watch).then(|| rematch_prompt(sender.clone()));
     let (plan, was_in) = (bot.plan.clone(), AtomicBool::new(false));
     let report = Box::new(move |event| {
         update_for(event, &plan, &was_in).into_iter().for_each(|update| _ = sender.send(update))
     });
-    let record_folder = RecordFolder::open(folder.path().to_owned(), LARGEST_RECORDING).ok();
     let (lobby, commands) = tokio::sync::mpsc::unbounded_channel();
-    let settings = Settings::new(Pool::new(), report);
     let settings = Settings {
-        record_folder,
+        record_folder: RecordFolder::open(folder.path().to_owned(), LARGEST_RECORDING).ok(),
         state_file,
         commands: Some(commands),
         rematch_prompt,
-        ..settings
+        ..Settings::new(Pool::new(), report)
     };
     let (board, roster) = (settings.board.clone(), Roster::of_person(address, bot));
     let (daemon_commands, commands) = tokio::sync::mpsc::channel(2);

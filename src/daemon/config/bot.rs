@@ -212,11 +212,11 @@ impl Bot {
 
     /// The others for whom it keeps a seat, in lower case.
     pub(super) fn guests(&self) -> impl Iterator<Item = String> {
-        self.plan.seats().iter().filter(|seat| !seat.is_reserved_for(&self.name)).filter_map(
-            |seat| match seat {
-                Occupant::Reserved(name) => Some(name.to_ascii_lowercase()),
-                _ => None,
-            },
-        )
+        self.plan.seats().iter().filter_map(|seat| match seat {
+            Occupant::Reserved(name) if !seat.is_reserved_for(&self.name) => {
+                Some(name.to_ascii_lowercase())
+            }
+            _ => None,
+        })
     }
 }

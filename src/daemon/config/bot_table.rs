@@ -11,7 +11,7 @@ use toml::{Spanned, Value};
 
 use super::bot::{Account, Bot, DEFAULT_IDLE_TIME, JoinPolicy, Plan};
 use super::error::Problem;
-use super::file::{BotTable, Text, text};
+use super::file::{BotTable, TextList, text};
 use super::seats::read_seats;
 use crate::catalog::{Catalog, CatalogError};
 
@@ -123,11 +123,7 @@ fn read_tables(keys: &BotTable, plan: &Plan, name: &str) -> Result<usize, Proble
     }
 }
 
-fn read_host(
-    host: &Spanned<Vec<Spanned<Text>>>,
-    name: &str,
-    count: usize,
-) -> Result<Vec<Occupant>, Problem> {
+fn read_host(host: &Spanned<TextList>, name: &str, count: usize) -> Result<Vec<Occupant>, Problem> {
     let words: Vec<_> = host.get_ref().iter().map(text).collect();
     read_seats(&words, name, count).map_err(|(place, problem)| {
         Problem::near(host, place.and_then(|place| host.get_ref().get(place)), problem)
@@ -161,7 +157,6 @@ fn read_account(keys: &BotTable, folder: &Path) -> Result<Option<Account>, Probl
             return register.map_or(Ok(None), |flag| Err(Problem::at(flag, advice)));
         }
     };
-    Account::new(&secret, register.is_some())
-        .map(Some)
-        .map_err(|problem| Problem::at(entry, problem))
+    let account = Account::new(&secret, register.is_some());
+    account.map(Some).map_err(|problem| Problem::at(entry, problem))
 }

@@ -29,7 +29,7 @@ impl Problem {
         Self { span: place.span(), message: message.to_string() }
     }
 
-    /// At a table's entry if it has one, else at the table.
+    /// At a bot's entry if it has one, else at its table.
     pub(super) fn near<T, U>(
         table: &Spanned<T>,
         entry: Option<&Spanned<U>>,
@@ -56,12 +56,8 @@ fn without_passwords(text: &str) -> String {
     let mask = |line: &str| {
         let may_hold_login = line.contains('@');
         let is_secret = |&(at, _): &(usize, &str)| {
-            let key = line[..at]
-                .trim_end()
-                .rsplit([' ', '{', ',', '=', ':'])
-                .next()
-                .unwrap_or_default()
-                .to_lowercase();
+            let mut words = line[..at].trim_end().rsplit([' ', '{', ',', '=', ':']);
+            let key = words.next().unwrap_or_default().to_lowercase();
             let is_harmless =
                 key.ends_with("env") || key.ends_with("file") || key.starts_with("allow");
             (key.contains("pas") || key.contains("pw")) && !is_harmless

@@ -15,6 +15,7 @@ const VERSION: &str = "1";
 pub(crate) const MOST_TABLES: usize = 32;
 
 type Entry<T> = Option<Spanned<T>>;
+pub(super) type TextList = Vec<Spanned<Text>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,7 +37,7 @@ pub(super) struct BotTable {
     pub name: Entry<Text>,
     pub game: Entry<Text>,
     pub strategy: Entry<Text>,
-    pub host: Entry<Vec<Spanned<Text>>>,
+    pub host: Entry<TextList>,
     pub rules: Entry<BTreeMap<String, Spanned<Value>>>,
     pub join: Entry<Text>,
     pub room: Entry<Text>,

@@ -49,9 +49,9 @@ type Places = HashMap<String, usize>;
 
 impl Config {
     pub(crate) fn load(path: &Path, catalog: &Catalog) -> Result<Self, ConfigError> {
-        let name = path.display().to_string();
-        let text = text_file::read(path, SIZE_LIMIT)
-            .map_err(|source| ConfigError::Unreadable { path: name.clone(), source })?;
+        let unreadable =
+            |source| ConfigError::Unreadable { path: path.display().to_string(), source };
+        let text = text_file::read(path, SIZE_LIMIT).map_err(unreadable)?;
         Self::parse(&text, path, catalog)
     }
 
@@ -83,19 +83,15 @@ impl Config {
         check_guests(&bots, tables, &places, &hosts)?;
         let allows_cleartext = file.allow_cleartext_password.is_some_and(|flag| flag.0);
         for (bot, table) in bots.iter().zip(tables) {
-            match &server {
-                None => check_embedded_room(bot, table)?,
-                Some(address) => {
-                    if address.is_exposed() && !allows_cleartext {
-                        check_no_password(bot, table, address)?;
-                    }
-                    let safe =
-                        catalog.ggz_game(bot.game).and_then(|game| game.check_for_ggzd(&bot.rules));
-                    safe.map_err(|error| {
-                        Problem::near(table, table.get_ref().rules.as_ref(), error)
-                    })?;
-                }
+            let Some(address) = &server else {
+                check_embedded_room(bot, table)?;
+                continue;
+            };
+            if bot.account.is_some() && address.is_exposed() && !allows_cleartext {
+                return Err(cleartext_problem(bot, table, address));
             }
+            let safe = catalog.ggz_game(bot.game).and_then(|game| game.check_for_ggzd(&bot.rules));
+            safe.map_err(|error| Problem::near(table, table.get_ref().rules.as_ref(), error))?;
         }
         let room_tables = file.room_tables.map_or(DEFAULT_ROOM_TABLES, |count| count.0);
         let shutdown_time = file.shutdown_time.map_or(DEFAULT_SHUTDOWN_TIME, |time| time.0);
@@ -124,33 +120,20 @@ fn read_server(file: &ConfigFile, folder: &Path) -> Result<Option<Address>, Prob
         address => Some(address.parse().map_err(|error| Problem::at(entry, error))?),
     };
     if let Some(ca_file) = &file.ca_file {
-        let address =
-            server.as_mut().ok_or_else(|| Problem::at(ca_file, "the embedded server has no TLS"));
-        address?
-            .add_ca_file(&folder.join(text(ca_file)))
-            .map_err(|error| Problem::at(ca_file, error))?;
+        let no_tls = || Problem::at(ca_file, "the embedded server has no TLS");
+        let added = server.as_mut().ok_or_else(no_tls)?.add_ca_file(&folder.join(text(ca_file)));
+        added.map_err(|error| Problem::at(ca_file, error))?;
     }
     Ok(server)
 }
 
-fn check_no_password(
-    bot: &Bot,
-    table: &Spanned<BotTable>,
-    address: &Address,
-) -> Result<(), Problem> {
-    if bot.account.is_none() {
-        return Ok(());
-    }
+fn cleartext_problem(Bot { name, .. }: &Bot, table: &Spanned<BotTable>, to: &Address) -> Problem {
     let keys = table.get_ref();
-    Err(Problem::near(
-        table,
-        keys.password_env.as_ref().or(keys.password_file.as_ref()),
-        format!(
-            "the password of `{}` would go to {address} in the clear; use a server at `tls://`, \
-         or write `allow_cleartext_password = true` above the first `[[bot]]`",
-            bot.name
-        ),
-    ))
+    let problem = format!(
+        "the password of `{name}` would go to {to} in the clear; use a server at `tls://`, \
+         or write `allow_cleartext_password = true` above the first `[[bot]]`"
+    );
+    Problem::near(table, keys.password_env.as_ref().or(keys.password_file.as_ref()), problem)
 }
 
 fn check_embedded_room(bot: &Bot, table: &Spanned<BotTable>) -> Result<(), Problem> {
@@ -159,11 +142,8 @@ fn check_embedded_room(bot: &Bot, table: &Spanned<BotTable>) -> Result<(), Probl
         return Ok(());
     }
     let (game, advice) = (bot.game, suggest(name, rooms));
-    Err(Problem::near(
-        table,
-        table.get_ref().room.as_ref(),
-        format!("the embedded server has no room `{name}` for {game}; {advice}"),
-    ))
+    let problem = format!("the embedded server has no room `{name}` for {game}; {advice}");
+    Err(Problem::near(table, table.get_ref().room.as_ref(), problem))
 }
 
 fn places(bots: &[Bot], tables: &[Spanned<BotTable>]) -> Result<Places, Problem> {

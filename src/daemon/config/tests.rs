@@ -20,6 +20,8 @@ fn the_shipped_file_plays_every_game_on_the_embedded_server() {
 
 #[test]
 fn each_mistake_is_shown_with_its_line_and_a_way_out() {
+    let bea = format!("{HOST}[[bot]]\nname = 'bea'\ngame = 'spades'\n");
+    let cyd = format!("[[bot]]\nname = 'cyd'\ngame = 'spades'\n{}", HOST.replace("ada", "cyd"));
     let cases = [
         ("stratgy = \"static\"", 5, "did you mean `strategy`?"),
         ("strategy = \"statik\"", 5, "did you mean `static`?"),
@@ -34,19 +36,8 @@ fn each_mistake_is_shown_with_its_line_and_a_way_out() {
         (&format!("{HOST}tables = 2"), 6, "an \"open\" seat"),
         ("rules = { max_hands = 1 }", 5, "only a table's host"),
         ("room = \"Spdes\"", 5, "did you mean `Spades`?"),
-        (
-            &format!("{HOST}[[bot]]\nname = 'bea'\ngame = 'spades'\nroom = 'GGZ Cards'"),
-            5,
-            "is in the room",
-        ),
-        (
-            &format!(
-                "{HOST}[[bot]]\nname = 'bea'\ngame = 'spades'\n[[bot]]\nname = 'cyd'\ngame = 'spades'\n{}",
-                HOST.replace("ada", "cyd")
-            ),
-            12,
-            "guest already",
-        ),
+        (&format!("{bea}room = 'GGZ Cards'"), 5, "is in the room"),
+        (&format!("{bea}{cyd}"), 12, "guest already"),
         ("Name = \"bea\"", 3, "keep to one spelling"),
         ("chat = 'perhaps'", 5, "true or false"),
         ("room = “Spades”", 5, "straight quotes"),

@@ -1,6 +1,6 @@
 //! What a session does unasked: it answers chat, tracks its table, and obeys a person who types.
 
-use ggzbot_ggz::control::{KnownTable, List, Reply, Request};
+use ggzbot_ggz::control::{KnownTable, List, Reply, Request, TableInfo};
 use tokio::time::{Instant, timeout};
 
 use super::{ControlSession, GREETING_TIME};
@@ -17,9 +17,7 @@ impl ControlSession {
     pub(super) fn handle_command(&mut self, command: LobbyCommand) {
         match (command, self.lobby.own_table().filter(|_| !self.lobby.is_spectator)) {
             (LobbyCommand::Say(audience, text), _) => {
-                user::chat(&self.lobby, &audience, &text)
-                    .iter()
-                    .for_each(|request| self.send(request));
+                self.send_all(user::chat(&self.lobby, &audience, &text));
                 // All other chat comes back from the server.
                 if let Audience::Player(name) = audience {
                     self.agent.notify(format!("<to {name}> {text}"));
@@ -31,18 +29,12 @@ impl ControlSession {
             }
             (LobbyCommand::StandIn, Some(table)) => {
                 let description = Description::read(&table.description);
-                match description.filter(|description| {
-                    description.is_of_bot && table.has_player(description.host)
-                }) {
-                    Some(Description { host, .. }) => {
-                        self.handle_command(LobbyCommand::Say(
-                            Audience::Nearest,
-                            format!("{host}: stand in"),
-                        ));
-                    }
-                    None => {
-                        self.agent.notify(self.hosting.fill(&self.agent.bot, &self.lobby, table))
-                    }
+                let host = description.filter(|read| read.is_of_bot).map(|read| read.host);
+                if let Some(host) = host.filter(|host| table.has_player(host)) {
+                    let line = format!("{host}: stand in");
+                    self.handle_command(LobbyCommand::Say(Audience::Nearest, line));
+                } else {
+                    self.agent.notify(self.hosting.fill(&self.agent.bot, &self.lobby, table));
                 }
             }
             (LobbyCommand::StandIn, None) => self.agent.notify("You sit at no table."),
@@ -62,17 +54,13 @@ impl ControlSession {
                 table.id.into_iter().for_each(|id| shared.kicks().forget_table(room, id));
             }
             Reply::Result { action, code } => {
-                user::refusal(action, code)
-                    .into_iter()
-                    .for_each(|reason| self.agent.notify(reason));
+                user::refusal(action, code).into_iter().for_each(|why| self.agent.notify(why));
             }
             Reply::List(List::Tables { tables, .. }) if std::mem::take(&mut self.wants_tables) => {
                 // In a large room the lobby has forgotten the others' tables already.
                 let now = Instant::now().into_std();
-                let tables =
-                    tables.iter().filter_map(|info| Some((info.id?, KnownTable::new(info, now))));
-                let tables: Vec<_> = tables.collect();
-                let lines = user::table_list(tables.iter().map(|(id, table)| (*id, table)));
+                let known = |info: &TableInfo| Some((info.id?, KnownTable::new(info, now)));
+                let lines = user::table_list(&tables.iter().filter_map(known).collect());
                 lines.into_iter().for_each(|line| self.agent.notify(line));
             }
             _ => {}
@@ -87,13 +75,10 @@ impl ControlSession {
             return;
         }
         let answer = self.chat_policy.answer(&self.agent, &self.lobby, &mut self.hosting, chat);
-        answer.iter().for_each(|answer| self.send(answer));
+        self.send_all(answer);
         if !["private", "beep"].contains(&kind) || self.agent.bot.logs_private_chat {
-            self.agent.report(EventKind::Chat {
-                kind: kind.into(),
-                from: from.into(),
-                text: text.into(),
-            });
+            let [kind, from, text] = [kind, from, text].map(str::to_owned);
+            self.agent.report(EventKind::Chat { kind, from, text });
         }
     }
 
@@ -103,9 +88,7 @@ impl ControlSession {
         let line =
             self.private_line.take().filter(|line| line.may_explain(error, self.last_heard))?;
         let greeting = async {
-            let mut connection =
-                Connection::open(&self.agent, Purpose::Control, None).await.ok()?;
-            connection.receive().await.ok()
+            Connection::open(&self.agent, Purpose::Control, None).await.ok()?.receive().await.ok()
         };
         timeout(GREETING_TIME, greeting).await.ok().flatten().map(|_| line.from)
     }
@@ -128,19 +111,16 @@ impl ControlSession {
                 }
             }
         }
-        if let Some(mut seat_claim) = is_about_it.then(|| self.agent.seat_claim()).flatten() {
+        if let Some(mut claim) = is_about_it.then(|| self.agent.seat_claim()).flatten() {
             if let Reply::TableUpdate { action, table: update, .. } = reply {
-                let arrivals = update.seats.iter().filter(|_| action != "leave");
-                let notes = arrivals
-                    .filter_map(|(seat, occupant)| user::arrival(&seat_claim, *seat, occupant));
-                notes.for_each(|note| self.agent.notify(note));
+                for (seat, occupant) in update.seats.iter().filter(|_| action != "leave") {
+                    user::arrival(&claim, *seat, occupant).inspect(|note| self.agent.notify(note));
+                }
             }
-            seat_claim.update(id, table, &self.agent.bot.name);
-            self.agent.hold_seat_claim(seat_claim);
-            self.chat_policy
-                .greet(&self.agent, &self.lobby)
-                .iter()
-                .for_each(|request| self.send(request));
+            claim.update(id, table, &self.agent.bot.name);
+            self.agent.hold_seat_claim(claim);
+            let greetings = self.chat_policy.greet(&self.agent, &self.lobby);
+            self.send_all(greetings);
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use ggzbot_ggz::control;
-use ggzbot_ggz::control::{Greeting, Lobby, LoginKind, OPENING, Password, Reply, Request};
+use ggzbot_ggz::control::{self, Greeting, Lobby, LoginKind, OPENING, Password, Reply, Request};
 use tokio::time::{Instant, timeout};
 
 use super::{ControlSession, GREETING_TIME};
@@ -38,15 +37,12 @@ impl ControlSession {
 
     async fn log_in_as(agent: &Agent, kind: LoginKind) -> Result<Self, BotError> {
         let (bot, address) = (&agent.bot, &agent.address);
-        let recorder = agent
-            .shared
-            .record_folder
-            .clone()
-            .map(|record_folder| Recorder::new(record_folder, &bot.name));
+        let folder = agent.shared.settings.record_folder.clone();
+        let recorder = folder.map(|folder| Recorder::new(folder, &bot.name));
         let connection = Connection::open(agent, Purpose::Control, recorder.clone()).await?;
         let mut session = Self {
             agent: agent.clone(),
-            lobby: Lobby::new(),
+            lobby: Lobby::default(),
             recorder,
             chat_policy: ChatPolicy::new(),
             people: People::default(),
@@ -100,8 +96,7 @@ impl ControlSession {
         let room = find_room(&self.lobby, &self.agent.bot).map_err(BotError::NoRoom)?.clone();
         self.request("enter", &Request::Enter { room: Some(room.id) }).await?;
         self.list(["player", "table"]).await?;
-        let server =
-            self.lobby.greeting.as_ref().map(|greeting| greeting.id.clone()).unwrap_or_default();
+        let server = self.lobby.greeting.clone().unwrap_or_default().id;
         self.agent.report(EventKind::Connected { server, room: room.name });
         self.is_settled = true;
         Ok(())

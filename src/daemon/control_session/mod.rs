@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
-use ggzbot_ggz::control::{CLIENT_CLOSING, Greeting, Lobby, Password, Reply, Request};
+use ggzbot_ggz::control::{CLIENT_CLOSING, Lobby, Password, Reply, Request};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::agent::Agent;
@@ -54,15 +54,14 @@ pub(super) struct ControlSession {
 impl ControlSession {
     /// Before any translation.
     pub(super) fn room_name(&self) -> &str {
-        let room = self.lobby.rooms.iter().find(|room| Some(room.id) == self.lobby.room);
-        room.map_or("", |room| room.reference_name.as_ref().unwrap_or(&room.name))
+        self.lobby.own_room().map_or("", |room| room.reference_name.as_ref().unwrap_or(&room.name))
     }
 
     /// A seat claim in our room.
     pub(super) fn seat_claim(&self, seat: u32, description: String) -> SeatClaim {
         let (server, game) = (self.agent.address.to_string(), self.agent.bot.game.to_owned());
-        let (room, (table, past_players, others, in_game)) =
-            (self.room_name().into(), Default::default());
+        let room = self.room_name().into();
+        let (table, past_players, others, in_game) = Default::default();
         SeatClaim { server, game, room, table, seat, description, past_players, others, in_game }
     }
 
@@ -73,6 +72,10 @@ impl ControlSession {
         Ok(())
     }
 
+    pub(super) fn send_all(&mut self, requests: impl IntoIterator<Item = Request>) {
+        requests.into_iter().for_each(|request| self.send(&request));
+    }
+
     pub(super) fn send(&mut self, request: &Request) {
         self.lobby.sent(request);
         self.connection.send(request.write().to_xml().as_bytes());
@@ -80,18 +83,14 @@ impl ControlSession {
 
     /// Says something to the people at our table, unless another of our bots there does.
     pub(super) fn announce(&mut self, text: &str) {
-        self.chat_policy
-            .announce(&self.agent, &self.lobby, text)
-            .iter()
-            .for_each(|request| self.send(request));
+        let line = self.chat_policy.announce(&self.agent, &self.lobby, text);
+        self.send_all(line);
     }
 
     /// Says something to them in any case.
     pub(super) fn tell(&mut self, text: &str) {
-        self.chat_policy
-            .tell(&self.agent, &self.lobby, text)
-            .iter()
-            .for_each(|request| self.send(request));
+        let line = self.chat_policy.tell(&self.agent, &self.lobby, text);
+        self.send_all(line);
     }
 
     async fn request(&mut self, action: &'static str, request: &Request) -> Result<(), BotError> {
@@ -119,10 +118,7 @@ impl ControlSession {
     }
 
     /// Keeps the connection served until `work` is done.
-    pub(super) async fn serving<T>(
-        &mut self,
-        work: impl Future<Output = T>,
-    ) -> Result<T, BotError> {
+    pub(super) async fn serving<F: Future>(&mut self, work: F) -> Result<F::Output, BotError> {
         let mut work = std::pin::pin!(work);
         loop {
             tokio::select! {
@@ -142,9 +138,7 @@ impl ControlSession {
         loop {
             match self.inbox.pop_front() {
                 Some(Reply::Ping) => self.send(&Request::Pong),
-                Some(Reply::Greeting(Greeting { is_full: true, .. })) => {
-                    return Err(BotError::Full);
-                }
+                Some(Reply::Greeting(greeting)) if greeting.is_full => return Err(BotError::Full),
                 Some(reply) => {
                     self.people.learn(&self.agent, &reply);
                     self.note(&reply);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ggzbot_ggz::control::{KnownTable, Request};
+use ggzbot_ggz::control::{KnownTable, Occupant, Request};
 use tokio::time::Instant;
 
 use super::ServerSession;
@@ -22,30 +22,27 @@ impl ServerSession {
         let agent = self.session.agent.clone();
         let mut explanation = Some(Instant::now() + EXPLAINING_TIME);
         loop {
+            let is_kept = |seat: &Occupant| seat.is_reserved_for(&agent.bot.name);
             self.check_chosen_table(|table| {
-                let is_kept =
-                    table.seats.values().any(|seat| seat.is_reserved_for(&agent.bot.name));
-                table.has_open_seat() || is_kept
+                table.has_open_seat() || table.seats.values().any(is_kept)
             })?;
             // The choice is made again after the hand-over, since seats change meanwhile.
             let chosen = self.choose_table(policy);
-            match (
-                chosen.and_then(|id| self.session.lobby.tables.get_key_value(&id)),
-                &self.channel,
-            ) {
+            let chosen = chosen.and_then(|id| self.session.lobby.tables.get_key_value(&id));
+            match (chosen, &self.channel) {
                 (None, _) => {
-                    explanation
-                        .take_if(|time| *time <= Instant::now())
-                        .inspect(|_| self.explain_wait());
+                    if explanation.take_if(|time| *time <= Instant::now()).is_some() {
+                        self.explain_wait();
+                    }
                     self.look_again().await?;
                 }
                 (Some(_), None) => self.open_channel().await?,
                 (Some((&id, table)), Some(_)) => {
                     let seats = table.seats.iter().map(|(&number, seat)| (number, seat));
-                    let mut seat_claim =
+                    let mut claim =
                         self.session.seat_claim(seat_for(seats, &agent.bot.name), String::new());
-                    seat_claim.update(id, table, &agent.bot.name);
-                    agent.hold_seat_claim(seat_claim);
+                    claim.update(id, table, &agent.bot.name);
+                    agent.hold_seat_claim(claim);
                     let serial = table.serial;
                     let join = Request::Join { table: Some(id), seat: None, spectator: false };
                     match self.sit_down("join", &join).await {
@@ -75,7 +72,7 @@ impl ServerSession {
         if !agent.bot.is_person() {
             return;
         }
-        let lines = user::table_list(lobby.tables.iter().map(|(&id, table)| (id, table)));
+        let lines = user::table_list(&lobby.tables);
         lines.into_iter().for_each(|line| agent.notify(line));
         agent.notify(match agent.chosen_table() {
             Some(_) => "A seat that its player may come back to is left alone for two minutes.",
@@ -88,8 +85,8 @@ impl ServerSession {
 
     /// The table of a player who has asked the bot to come goes first.
     fn choose_table(&mut self, policy: JoinPolicy) -> Option<u32> {
-        let (now, ControlSession { agent, lobby, chat_policy, .. }) =
-            (Instant::now(), &self.session);
+        let now = Instant::now();
+        let ControlSession { agent, lobby, chat_policy, .. } = &self.session;
         self.avoided.retain(|_, until| now < *until);
         let (chosen, room) = (agent.chosen_table(), self.session.room_name());
         let finder = SeatFinder {
@@ -97,7 +94,7 @@ impl ServerSession {
             policy,
             doubts_status: agent.bot.wire.hides_interruptions && !lobby.is_embedded(),
             is_sent: false,
-            is_counted: agent.shared.games.is_some(),
+            is_counted: agent.shared.settings.games.is_some(),
             is_ours: &|name| !agent.bot.is_person() && agent.shared.board.has_had_bot(name),
         };
         let claims = lobby.tables.iter().filter_map(|(&id, table)| {

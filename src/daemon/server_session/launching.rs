@@ -12,7 +12,8 @@ use crate::daemon::seating::seat_for;
 impl ServerSession {
     pub(super) async fn launch(&mut self, seats: &[Occupant]) -> Result<(), BotError> {
         let agent = self.session.agent.clone();
-        let tag = BotRng::new(agent.draw_seed()).bits();
+        let is_bot = !agent.bot.is_person();
+        let tag = BotRng::new(agent.shared.draw_seed()).bits();
         let description = description::of_new_table(&agent.bot.name, agent.bot.is_person(), tag);
         let launch = Request::Launch(TableInfo {
             game: self.session.lobby.game().map(|game| game.id),
@@ -21,7 +22,7 @@ impl ServerSession {
             seats: (0..).zip(seats.iter().cloned()).collect(),
             ..TableInfo::default()
         });
-        let seat_claim =
+        let claim =
             self.session.seat_claim(seat_for((0..).zip(seats), &agent.bot.name), description);
         loop {
             self.await_room().await?;
@@ -37,7 +38,7 @@ impl ServerSession {
                 continue;
             }
             let tables = self.session.lobby.tables.len();
-            agent.hold_seat_claim(seat_claim.clone());
+            agent.hold_seat_claim(claim.clone());
             let launched = self.sit_down("launch", &launch).await;
             let is_full = launched.as_ref().is_err_and(|error| error.is_refusal("room full"));
             if is_full {
@@ -45,9 +46,7 @@ impl ServerSession {
             }
             drop(turn);
             match launched {
-                Err(error @ BotError::Refused { .. })
-                    if !error.is_lasting() && !agent.bot.is_person() =>
-                {
+                Err(error @ BotError::Refused { .. }) if is_bot && !error.is_lasting() => {
                     agent.drop_seat_claim();
                     let pause = self.backoff.next();
                     agent.report_retry(&error, pause);

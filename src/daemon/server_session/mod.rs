@@ -40,7 +40,7 @@ pub(super) struct ServerSession {
 
 impl ServerSession {
     pub(super) fn new(session: ControlSession) -> Self {
-        let backoff = Backoff::new(session.agent.draw_seed());
+        let backoff = Backoff::new(session.agent.shared.draw_seed());
         Self { session, channel: None, avoided: BTreeMap::new(), backoff, is_new: true }
     }
 
@@ -64,14 +64,12 @@ impl ServerSession {
             let table = self.session.lobby.table.zip(self.session.lobby.own_table().cloned());
             let Some(channel) = &mut self.channel else { continue };
             let (before, arrival) = (*games_left, Instant::now());
-            let leave_reason = table::play(&mut self.session, channel, games_left).await?;
+            let reason = table::play(&mut self.session, channel, games_left).await?;
             let has_ended_play =
-                channel.has_had_game && !leave_reason.is_connection_failure() && *games_left > 0;
-            self.leave(leave_reason, table).await?;
+                channel.has_had_game && !reason.is_connection_failure() && *games_left > 0;
+            self.leave(reason, table).await?;
             // A person who has walked away must not be seated at one new game after another.
-            if let Some(rematch_prompt) =
-                agent.shared.rematch_prompt.as_ref().filter(|_| has_ended_play)
-            {
+            if has_ended_play && let Some(rematch_prompt) = &agent.shared.settings.rematch_prompt {
                 self.session.serving(rematch_prompt()).await?;
             }
             if *games_left < before || arrival.elapsed() > ANSWER_TIME {
@@ -89,68 +87,59 @@ impl ServerSession {
     /// `table` is the one at which it sat, as that was when it came.
     async fn leave(
         &mut self,
-        mut leave_reason: LeaveReason,
+        mut reason: LeaveReason,
         table: Option<(u32, KnownTable)>,
     ) -> Result<(), BotError> {
         let agent = self.session.agent.clone();
-        if matches!(leave_reason, LeaveReason::Done) {
+        if matches!(reason, LeaveReason::Done) {
             self.session.tell("That was my last game for now. Thank you for playing.");
             agent.shared.board.set_seat_claim(&agent.bot.name, None);
-        } else if !leave_reason.is_connection_failure() {
-            self.give_up_table(&leave_reason);
+        } else if !reason.is_connection_failure() {
+            self.give_up_table(&reason);
         }
         if self.session.lobby.table.is_some()
             && let by @ Some(_) = self.session.leave_table().await?
         {
-            leave_reason = LeaveReason::Unseated { reason: "boot".to_owned(), by };
-            leave_reason.kicker().inspect(|_| self.give_up_table(&leave_reason));
+            reason = LeaveReason::Unseated { reason: "boot".to_owned(), by };
+            reason.kicker().inspect(|_| self.give_up_table(&reason));
         }
         self.channel = None;
         agent.shared.board.set_demand(&agent.bot.name, Demand::default());
-        agent.report(EventKind::Left { reason: leave_reason.to_string() });
+        agent.report(EventKind::Left { reason: reason.to_string() });
         let Some((id, table)) = table else { return Ok(()) };
-        match (leave_reason.kicker(), &agent.bot.plan) {
+        match (reason.kicker(), &agent.bot.plan) {
             (Some(by), Plan::Host(_)) => {
                 return Err(BotError::Kicked { place: "its table", by: by.into() });
             }
             (Some(_), _) => {
-                let now = self
-                    .session
-                    .lobby
-                    .tables
-                    .get(&id)
-                    .filter(|current| current.serial == table.serial);
                 let room = self.session.room_name();
-                now.inspect(|current| {
-                    agent.shared.kicks().bar_table(room, id, &current.description)
-                });
+                let current = self.session.lobby.tables.get(&id);
+                if let Some(current) = current.filter(|current| current.serial == table.serial) {
+                    agent.shared.kicks().bar_table(room, id, &current.description);
+                }
             }
-            _ if leave_reason.is_table_faulty() => self.avoid(table.serial, AFTER_FAULT),
-            _ if matches!(leave_reason, LeaveReason::TurnedAway) => {
-                self.avoid(table.serial, RETURN_TIME)
-            }
+            _ if reason.is_table_faulty() => self.avoid(table.serial, AFTER_FAULT),
+            _ if matches!(reason, LeaveReason::TurnedAway) => self.avoid(table.serial, RETURN_TIME),
             _ => {}
         }
         Ok(())
     }
 
     /// Tells the people who are there, and remembers those who are not.
-    fn give_up_table(&mut self, leave_reason: &LeaveReason) {
+    fn give_up_table(&mut self, reason: &LeaveReason) {
         let agent = self.session.agent.clone();
         let lost = if agent.is_in_game() { ", and this game is abandoned" } else { "" };
-        self.session.tell(&format!("I am leaving{lost}: {leave_reason}."));
-        if let Some(seat_claim) = agent.seat_claim().filter(|_| agent.is_in_game()) {
+        self.session.tell(&format!("I am leaving{lost}: {reason}."));
+        if let Some(claim) = agent.seat_claim().filter(|_| agent.is_in_game()) {
             let lobby = &self.session.lobby;
             let is_absent =
                 |name: &&String| lobby.own_table().is_some_and(|table| !table.has_player(name));
-            for name in seat_claim.others.values().filter(is_absent) {
+            for name in claim.others.values().filter(is_absent) {
                 agent.shared.preferences().lost_games.set(name, agent.bot.game, ());
             }
-            hosting::give_up(&agent.bot, lobby)
-                .iter()
-                .for_each(|request| self.session.send(request));
+            self.session.send_all(hosting::give_up(&agent.bot, lobby));
         }
-        agent.abandon_game(leave_reason);
+        agent.abandon_game(reason);
         agent.drop_seat_claim();
     }
 
@@ -158,13 +147,13 @@ impl ServerSession {
         self.avoided.insert(serial, Instant::now() + time);
     }
 
-    /// Logs out. `outcome` is how playing has ended, if that was not by a stop.
+    /// Logs out. `ending` is how playing has ended, if that was not by a stop.
     pub(super) async fn end(
         mut self,
-        outcome: Option<Result<(), BotError>>,
+        ending: Option<Result<(), BotError>>,
     ) -> Result<(), BotError> {
         let agent = self.session.agent.clone();
-        if outcome.is_none() {
+        if ending.is_none() {
             let can_go_on = stock::outlasts_leaving(&agent.bot, &self.session.lobby);
             self.session.tell(match (agent.is_in_game(), can_go_on) {
                 (true, true) => {
@@ -178,7 +167,7 @@ impl ServerSession {
             }
         }
         self.session.log_out().await;
-        let Some(Err(error)) = outcome else { return Ok(()) };
+        let Some(Err(error)) = ending else { return Ok(()) };
         let kicker = self.session.kicker(&error).await;
         Err(kicker.map_or(error, |by| BotError::Kicked { place: "the server", by }))
     }
@@ -195,7 +184,7 @@ impl ServerSession {
         self.channel = None;
         let opening = async {
             let mut connection = Connection::open(&agent, Purpose::Game, recorder).await?;
-            let (mut channel, mut early) = (Channel::new(), Vec::new());
+            let (mut channel, mut early) = (Channel::default(), Vec::new());
             while !channel.is_greeted() {
                 channel.receive(&connection.receive().await?)?;
             }

@@ -18,13 +18,9 @@ const FREEING_TIME: Duration = Duration::from_secs(10);
 
 impl ServerSession {
     /// Only a person takes a seat back from a stand-in. A bot's is the owner's to give away.
-    fn claim_status(&self, seat_claim: &SeatClaim) -> ClaimStatus {
+    fn claim_status(&self, claim: &SeatClaim) -> ClaimStatus {
         let (bot, lobby) = (&self.session.agent.bot, &self.session.lobby);
-        seat_claim.claim_status(
-            lobby,
-            &bot.name,
-            bot.is_person() && stock::takes_stand_ins(bot, lobby),
-        )
+        claim.status(lobby, &bot.name, bot.is_person() && stock::takes_stand_ins(bot, lobby))
     }
 
     /// The seat that a table's description keeps for a person, who may have come from elsewhere.
@@ -32,12 +28,12 @@ impl ServerSession {
         let bot = &self.session.agent.bot;
         self.session.lobby.tables.iter().find_map(|(&id, table)| {
             let seat = Description::read(&table.description)?.seat_of(&bot.name)?;
-            let mut seat_claim =
+            let mut claim =
                 SeatClaim { in_game: true, ..self.session.seat_claim(seat, String::new()) };
-            seat_claim.update(id, table, &bot.name);
+            claim.update(id, table, &bot.name);
             let is_meant = self.session.agent.chosen_table().is_none_or(|chosen| chosen == id);
-            let is_free = self.claim_status(&seat_claim) != ClaimStatus::Gone;
-            (is_meant && is_free).then_some(seat_claim)
+            let is_free = self.claim_status(&claim) != ClaimStatus::Gone;
+            (is_meant && is_free).then_some(claim)
         })
     }
 
@@ -46,19 +42,16 @@ impl ServerSession {
         let (agent, is_first) = (self.session.agent.clone(), std::mem::take(&mut self.is_new));
         let (bot, here) = (&agent.bot, self.session.room_name());
         let may_look = is_first && bot.is_person() && bot.resumes && bot.plan != Plan::Watch;
-        let is_meant = |seat_claim: &SeatClaim| {
-            agent.chosen_table().is_none_or(|chosen| seat_claim.table == Some(chosen))
+        let is_meant = |claim: &SeatClaim| {
+            agent.chosen_table().is_none_or(|chosen| claim.table == Some(chosen))
         };
-        let seat_claim =
-            agent.seat_claim().filter(|seat_claim| seat_claim.room == here && is_meant(seat_claim));
-        let Some(seat_claim) =
-            seat_claim.or_else(|| self.described_seat_claim().filter(|_| may_look))
-        else {
+        let claim = agent.seat_claim().filter(|claim| claim.room == here && is_meant(claim));
+        let Some(claim) = claim.or_else(|| self.described_seat_claim().filter(|_| may_look)) else {
             return Ok(false);
         };
         let deadline = Instant::now() + FREEING_TIME;
         let id = loop {
-            match (self.claim_status(&seat_claim), &self.channel) {
+            match (self.claim_status(&claim), &self.channel) {
                 (ClaimStatus::StillOurs, _) if Instant::now() < deadline => {
                     self.look_again().await?
                 }
@@ -68,13 +61,13 @@ impl ServerSession {
             }
         };
         let Some(table) = self.session.lobby.tables.get(&id) else { return Ok(false) };
-        let had_stand_in = table.seats.get(&seat_claim.seat).is_some_and(Occupant::is_bot);
+        let had_stand_in = table.seats.get(&claim.seat).is_some_and(Occupant::is_bot);
         if table.status == Some(Status::Waiting) && !bot.wire.hides_interruptions {
             agent.abandon_game("it ended while the connection was down");
         }
-        self.session.chat_policy.remember(&seat_claim.past_players);
-        let (table, seat) = (Some(id), seat_claim.seat);
-        agent.hold_seat_claim(seat_claim);
+        self.session.chat_policy.remember(&claim.past_players);
+        let (table, seat) = (Some(id), claim.seat);
+        agent.hold_seat_claim(claim);
         let join = Request::Join { table, seat: Some(seat), spectator: false };
         match self.sit_down("join", &join).await {
             Err(BotError::Refused { .. }) => return Ok(false),

@@ -18,9 +18,7 @@ type Count = fn(Counts) -> u64;
 const COUNTERS: [(&str, &str, Count); 5] = [
     ("refused", "Actions that the server rejected", |counts| counts.refused),
     ("fallbacks", "Decisions that the strategy failed to give", |counts| counts.fallbacks),
-    ("disagreements", "Times that the server and our rules differed", |counts| {
-        counts.disagreements
-    }),
+    ("disagreements", "Times that the server and our rules differed", |all| all.disagreements),
     ("retries", "Errors after which a bot tried again", |counts| counts.retries),
     ("returns", "Times that a bot got back into a seat that it had lost", |counts| counts.returns),
 ];
@@ -46,12 +44,9 @@ pub(super) fn render(board: &StatusBoard, pool: &Pool) -> String {
     }
     for entry @ Entry { counts, activity, .. } in &bots {
         online.get_or_create(&labels(entry)).set(activity.is_online().into());
-        for (result, count) in [
-            ("win", counts.wins),
-            ("loss", counts.losses),
-            ("draw", counts.draws),
-            ("abandoned", counts.abandoned),
-        ] {
+        let Counts { wins, losses, draws, abandoned, .. } = *counts;
+        let results = [("win", wins), ("loss", losses), ("draw", draws), ("abandoned", abandoned)];
+        for (result, count) in results {
             let labels = [labels(entry), vec![("result", result.to_owned())]].concat();
             games.get_or_create(&labels).inc_by(count);
         }

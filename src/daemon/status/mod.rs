@@ -65,11 +65,7 @@ fn respond<B>(
         _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {
             (StatusCode::METHOD_NOT_ALLOWED, TEXT, "only GET\n".to_owned())
         }
-        "/" => (
-            StatusCode::OK,
-            "text/html; charset=utf-8",
-            page::render(board, last_week.get().as_deref()),
-        ),
+        "/" => found("text/html; charset=utf-8", &page::render(board, last_week.get().as_deref())),
         "/page.css" => found("text/css", include_str!("page.css")),
         "/page.js" => found("text/javascript", include_str!("page.js")),
         "/metrics" => (StatusCode::OK, metrics::KIND, metrics::render(board, pool)),
@@ -87,8 +83,7 @@ fn respond<B>(
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
-    response
-        .headers_mut()
-        .extend(headers.map(|(key, value)| (key, HeaderValue::from_static(value))));
+    let headers = headers.map(|(key, value)| (key, HeaderValue::from_static(value)));
+    response.headers_mut().extend(headers);
     response
 }

@@ -80,35 +80,23 @@ fn bots(notes: &Notes) -> Markup {
             }
         }
     };
-    let headings = [
-        "Bot",
-        "Game",
-        "Strategy",
-        "State",
-        "Won",
-        "Lost",
-        "Drawn",
-        "Abandoned",
-        "Refused",
-        "Fallbacks",
-        "Retries",
-    ];
-    grid(&headings, notes.bots.values().map(row).collect())
+    let names = ["Bot", "Game", "Strategy", "State"];
+    let counts = ["Won", "Lost", "Drawn", "Abandoned", "Refused", "Fallbacks", "Retries"];
+    grid(&[&names[..], &counts].concat(), notes.bots.values().map(row).collect())
 }
 
 fn tables(notes: &Notes) -> Markup {
     let mut tables: BTreeMap<(&str, u32), Vec<(&Entry, &SeatClaim)>> = BTreeMap::new();
     for entry in notes.bots.values() {
-        if let Some(seat_claim @ SeatClaim { table: Some(id), .. }) = &entry.seat_claim {
-            tables.entry((&seat_claim.room, *id)).or_default().push((entry, seat_claim));
+        if let Some(claim @ SeatClaim { table: Some(id), .. }) = &entry.seat_claim {
+            tables.entry((&claim.room, *id)).or_default().push((entry, claim));
         }
     }
     let row = |((room, id), ours): ((&str, u32), Vec<(&Entry, &SeatClaim)>)| {
         let is_playing = ours.iter().all(|(entry, _)| entry.activity == Activity::Playing);
-        let seats = ours
-            .iter()
-            .map(|(entry, seat_claim)| format!("{} ({})", entry.bot.name, seat_claim.seat));
-        let past_players = ours.iter().take(1).flat_map(|(_, seat_claim)| &seat_claim.past_players);
+        let seats =
+            ours.iter().map(|(entry, claim)| format!("{} ({})", entry.bot.name, claim.seat));
+        let past_players = ours.iter().take(1).flat_map(|(_, claim)| &claim.past_players);
         let others =
             past_players.filter(|name| !notes.bots.contains_key(&name.to_ascii_lowercase()));
         html! {

@@ -8,6 +8,7 @@ use ggzbot_othello::records::{MoveHistory, Ply, is_othello, read_move};
 use ggzbot_othello::{Position, SEATS, read_side};
 
 use super::clock::{ByoYomi, Clock, seconds};
+use super::line_protocol::Output;
 use super::{LineProtocol, PositionStrategy, name};
 
 const COMMANDS: [&str; 20] = [
@@ -84,12 +85,8 @@ impl Gtp {
             }
             ("quit", _) => {}
             ("komi", [komi, ..]) => _ = number::<f64>(komi)?,
-            ("boardsize", [size, ..]) if number::<u32>(size)? != 8 => {
-                return Err("unacceptable size".to_owned());
-            }
-            ("set_game", [game, ..]) if !is_othello(game) => {
-                return Err("unsupported game".to_owned());
-            }
+            ("boardsize", [size, ..]) if number::<u32>(size)? != 8 => Err("unacceptable size")?,
+            ("set_game", [game, ..]) if !is_othello(game) => Err("unsupported game")?,
             ("boardsize" | "set_game", [_, ..]) | ("clear_board", _) => {
                 (self.history, self.earlier) = (MoveHistory::new(Position::START), Vec::new());
                 self.clocks = [self.time; SEATS];
@@ -166,7 +163,7 @@ impl Gtp {
 }
 
 impl LineProtocol for Gtp {
-    fn answer(&mut self, line: &str, _: &StopCheck<'_>, send: &mut dyn FnMut(&str)) -> bool {
+    fn answer(&mut self, line: &str, _: &StopCheck, send: Output) -> bool {
         let line = line.split('#').next().unwrap_or_default();
         let line = line.replace(|letter: char| letter.is_control() && letter != '\t', "");
         let words: Vec<_> = line.split_whitespace().take(8).collect();

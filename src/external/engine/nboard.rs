@@ -10,6 +10,7 @@ use ggzbot_othello::records::{
 use ggzbot_othello::{Othello, Position, SEATS};
 
 use super::clock::{Clock, seconds};
+use super::line_protocol::Output;
 use super::{Choice, LineProtocol, PositionStrategy, name};
 
 /// A `ping` cuts no thinking shorter than this, so a script that sends all at once gets real moves.
@@ -31,8 +32,8 @@ pub(crate) struct NBoard<'a> {
 
 impl<'a> NBoard<'a> {
     pub(crate) fn new(strategy: PositionStrategy, limiter: Limiter<'a>) -> Self {
-        let (history, (depth, clocks, search_time)) =
-            (MoveHistory::new(Position::START), Default::default());
+        let history = MoveHistory::new(Position::START);
+        let (depth, clocks, search_time) = Default::default();
         Self { strategy, limiter, history, depth, clocks, search_time }
     }
 
@@ -43,7 +44,7 @@ impl<'a> NBoard<'a> {
         Ok(())
     }
 
-    fn set_depth(&mut self, text: &str, send: &mut dyn FnMut(&str)) -> Result<(), String> {
+    fn set_depth(&mut self, text: &str, send: Output) -> Result<(), String> {
         let depth = text.parse().ok().filter(|&depth| depth > 0);
         let depth = depth.ok_or_else(|| format!("`{text:.20}` is not a depth"))?;
         match (self.limiter)(depth) {
@@ -63,11 +64,7 @@ impl<'a> NBoard<'a> {
         Ok(())
     }
 
-    fn go(
-        &mut self,
-        stop_check: &StopCheck<'_>,
-        send: &mut dyn FnMut(&str),
-    ) -> Result<String, String> {
+    fn go(&mut self, stop_check: &StopCheck, send: Output) -> Result<String, String> {
         let (start, position) = (Instant::now(), self.history.position());
         let allowance = self.clocks[position.turn().index()].map(|clock| clock.allowance(position));
         let choice = self.strategy.play(&self.history, allowance, stop_check);
@@ -90,12 +87,7 @@ impl<'a> NBoard<'a> {
     }
 
     /// Asks for the best move, then for the best of the others, and so on.
-    fn hint(
-        &mut self,
-        count: usize,
-        stop_check: &StopCheck<'_>,
-        send: &mut dyn FnMut(&str),
-    ) -> Result<(), String> {
+    fn hint(&mut self, count: usize, stop_check: &StopCheck, send: Output) -> Result<(), String> {
         let mut history = self.history.clone();
         history.skip_pass();
         let must_pass = history.position() != self.history.position();
@@ -131,12 +123,7 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 impl LineProtocol for NBoard<'_> {
-    fn answer(
-        &mut self,
-        line: &str,
-        is_pinged: &StopCheck<'_>,
-        send: &mut dyn FnMut(&str),
-    ) -> bool {
+    fn answer(&mut self, line: &str, is_pinged: &StopCheck, send: Output) -> bool {
         let start = Instant::now();
         let stop_check = || is_pinged() && start.elapsed() > SHORTEST_SEARCH;
         let (command, rest) = first_word(line);

@@ -15,7 +15,7 @@ use ggzbot_core::{
 
 use super::process_pool::ProcessPool;
 use super::strategy::Exec;
-use super::{BotFailure, ProtocolViolation};
+use super::{BotFailure, Violation};
 use crate::external::program::CommandLine;
 
 /// How many random games are searched, under each set of rules.
@@ -152,21 +152,17 @@ pub(crate) fn check_bot<G: Game>(
     let processes = Arc::new(ProcessPool::new(CommandLine::read(command)?, G::NAME));
     let (rng, (coverage, events, taken)) = (BotRng::new(Seed::new(0)), Default::default());
     let mut check = BotCheck { processes, presentation, rng, coverage, events, taken };
+    let plays_others = |failure: &BotFailure| matches!(failure.violation, Violation::OtherGames(_));
     Ok(match check.run() {
         Ok(()) => CheckResult::Passed(check.coverage),
-        Err(CheckResult::Failed { failure, .. })
-            if matches!(failure.violation, ProtocolViolation::OtherGames(_)) =>
-        {
-            CheckResult::Skipped
-        }
+        Err(CheckResult::Failed { failure, .. }) if plays_others(&failure) => CheckResult::Skipped,
         Err(result) => result,
     })
 }
 
 fn kinds(events: &[impl serde::Serialize]) -> impl Iterator<Item = String> {
-    events
-        .iter()
-        .filter_map(|event| Some(serde_json::to_value(event).ok()?["type"].as_str()?.to_owned()))
+    let kind = |event| Some(serde_json::to_value(event).ok()?["type"].as_str()?.to_owned());
+    events.iter().filter_map(kind)
 }
 
 impl<G: Game> BotCheck<G> {
@@ -175,9 +171,8 @@ impl<G: Game> BotCheck<G> {
     }
 
     fn run(&mut self) -> Result<(), CheckResult> {
-        let all = self
-            .presentation
-            .map_or_else(|| vec![G::trial_rules()], |presentation| (presentation.exam_rules)());
+        let all = self.presentation.map(|presentation| (presentation.exam_rules)());
+        let all = all.unwrap_or_else(|| vec![G::trial_rules()]);
         let rules = all.first().ok_or(RefereeError::Stuck)?;
         for (deal, seat) in (1..).zip(Seat::all(G::SEATS)) {
             self.play(&Script { rules, deal, seat, actions: &[], joins_late: false })?;
@@ -204,9 +199,7 @@ impl<G: Game> BotCheck<G> {
         while let Some((seat, legal)) = table.turn().filter(|_| self.coverage.games < MOST_GAMES) {
             if legal.len() > 1 {
                 let situations = self.situations(table.referee.view(seat));
-                let is_new = situations
-                    .iter()
-                    .any(|situation| !self.coverage.situations.contains(situation))
+                let is_new = situations.iter().any(|one| !self.coverage.situations.contains(one))
                     | kinds(&table.take_events(seat)).any(|kind| !self.events.contains(&kind));
                 if is_new {
                     self.play(&Script { rules, deal, seat, actions: &actions, joins_late: false })?;

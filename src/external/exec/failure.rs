@@ -6,7 +6,7 @@ use crate::external::program::{CommandLine, ProcessError, StderrTail};
 
 /// Each completes the sentence "the bot ...".
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum ProtocolViolation {
+pub(crate) enum Violation {
     #[error(transparent)]
     Process(#[from] ProcessError),
     #[error("did not answer `hello`")]
@@ -31,7 +31,7 @@ pub(crate) enum ProtocolViolation {
     NotBegun,
 }
 
-impl ProtocolViolation {
+impl Violation {
     pub(super) fn is_timeout(&self) -> bool {
         matches!(self, Self::NoGreeting | Self::Process(ProcessError::TimedOut))
     }
@@ -63,7 +63,7 @@ impl ProtocolViolation {
 #[derive(Debug)]
 pub(crate) struct BotFailure {
     pub command: CommandLine,
-    pub violation: ProtocolViolation,
+    pub violation: Violation,
     /// The lines that the bot was sent last.
     pub sent: String,
     pub stderr_tail: StderrTail,
@@ -74,7 +74,7 @@ impl BotFailure {
     pub(crate) fn may_be_of_another_game(&self) -> bool {
         matches!(
             self.violation,
-            ProtocolViolation::Process(ProcessError::Ended(_)) | ProtocolViolation::Illegal { .. }
+            Violation::Process(ProcessError::Ended(_)) | Violation::Illegal { .. }
         ) && self.sent.contains(r#""type":"decide","id":1,"#)
     }
 }

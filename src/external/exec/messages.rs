@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::ProtocolViolation;
+use super::Violation;
 
 pub(crate) const VERSION: u64 = 1;
 const LONGEST_REASON: usize = 500;
@@ -45,11 +45,8 @@ impl<G: Game> fmt::Display for Question<'_, G> {
         let Self { id, view, is_timed, seed, .. } = self;
         let (events, legal) = (to_json(&outline_events(self.events)), to_json(&self.legal));
         let time = self.time.as_millis();
-        write!(
-            f,
-            r#"{{"type":"decide","id":{id},"events":{events},"view":{view},"legal":{legal}"#
-        )?;
-        write!(f, r#","deadline_ms":{time},"timed":{is_timed},"seed":{seed}"#)?;
+        write!(f, r#"{{"type":"decide","id":{id},"events":{events},"view":{view}"#)?;
+        write!(f, r#","legal":{legal},"deadline_ms":{time},"timed":{is_timed},"seed":{seed}"#)?;
         match &self.stream {
             Some(stream) => write!(f, r#","stream":{}}}"#, to_json(stream)),
             None => f.write_str("}"),
@@ -88,11 +85,10 @@ pub(super) fn hello(game: &str) -> String {
     format!(r#"{{"type":"hello","protocol":{VERSION},"game":{}}}"#, json!(game))
 }
 
-fn object<T: DeserializeOwned>(line: &str, form: &'static str) -> Result<T, ProtocolViolation> {
+fn object<T: DeserializeOwned>(line: &str, form: &'static str) -> Result<T, Violation> {
     let value: Value =
-        serde_json::from_str(line).map_err(|_| ProtocolViolation::NotJson(line.to_owned()))?;
-    let malformed =
-        |cause: String| ProtocolViolation::Malformed { line: line.to_owned(), cause, form };
+        serde_json::from_str(line).map_err(|_| Violation::NotJson(line.to_owned()))?;
+    let malformed = |cause: String| Violation::Malformed { line: line.to_owned(), cause, form };
     if !value.is_object() {
         return Err(malformed("it is no object".to_owned()));
     }
@@ -100,7 +96,7 @@ fn object<T: DeserializeOwned>(line: &str, form: &'static str) -> Result<T, Prot
 }
 
 /// Checks the answer to [`hello`].
-pub(super) fn read_greeting(line: &str, game: &str) -> Result<(), ProtocolViolation> {
+pub(super) fn read_greeting(line: &str, game: &str) -> Result<(), Violation> {
     #[derive(Deserialize)]
     struct Greeting {
         protocol: u64,
@@ -108,11 +104,9 @@ pub(super) fn read_greeting(line: &str, game: &str) -> Result<(), ProtocolViolat
     }
     let Greeting { protocol, games } = object(line, r#"{"protocol":1}"#)?;
     match games {
-        _ if protocol != VERSION => {
-            Err(ProtocolViolation::Version { theirs: protocol, ours: VERSION })
-        }
+        _ if protocol != VERSION => Err(Violation::Version { theirs: protocol, ours: VERSION }),
         Some(games) if !games.iter().any(|name| name.eq_ignore_ascii_case(game)) => {
-            Err(ProtocolViolation::OtherGames(join(games, ", ")))
+            Err(Violation::OtherGames(join(games, ", ")))
         }
         _ => Ok(()),
     }
@@ -127,17 +121,13 @@ pub(super) struct Answer {
 }
 
 impl Answer {
-    pub(super) fn read(line: &str, wanted: u64) -> Result<Self, ProtocolViolation> {
+    pub(super) fn read(line: &str, wanted: u64) -> Result<Self, Violation> {
         let answer: Self = object(line, r#"{"id":ID,"action":"ACTION"}"#)?;
         let given = answer.id;
-        if given == wanted {
-            Ok(answer)
-        } else {
-            Err(ProtocolViolation::OtherQuestion { given, wanted })
-        }
+        (given == wanted).then_some(answer).ok_or(Violation::OtherQuestion { given, wanted })
     }
 
-    pub(super) fn action<A>(&self, legal: &[A]) -> Result<A, ProtocolViolation>
+    pub(super) fn action<A>(&self, legal: &[A]) -> Result<A, Violation>
     where
         A: PartialEq + fmt::Display + std::str::FromStr<Err = NotationError>,
     {
@@ -145,10 +135,8 @@ impl Answer {
         let text = self.action.as_str().map_or_else(|| self.action.to_string(), str::to_owned);
         text.parse().ok().filter(|action| legal.contains(action)).ok_or_else(|| {
             let more = if legal.len() > LEGAL_SHOWN { " ..." } else { "" };
-            ProtocolViolation::Illegal {
-                text,
-                legal: join(legal.iter().take(LEGAL_SHOWN), " ") + more,
-            }
+            let legal = join(legal.iter().take(LEGAL_SHOWN), " ") + more;
+            Violation::Illegal { text, legal }
         })
     }
 

@@ -7,7 +7,7 @@ mod process_pool;
 mod strategy;
 
 pub(crate) use check::{CheckResult, Coverage, check_bot, check_greeting};
-pub(crate) use failure::{BotFailure, ProtocolViolation};
+pub(crate) use failure::{BotFailure, Violation};
 #[cfg(any(test, fuzzing))]
 pub(crate) use messages::is_message;
 pub(crate) use messages::{MOST_CANDIDATES, VERSION};

@@ -1,18 +1,19 @@
 //! The processes of one bot. Starting one takes longer than many games, so each plays on.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::messages::{hello, read_greeting};
-use super::{BotFailure, ProtocolViolation};
+use super::{BotFailure, Violation};
 use crate::external::program::{
     CommandLine, ProcessError, Program, SHUTDOWN_TIMEOUT, START_TIME, shut_down,
 };
+use crate::lock::lock;
 
 /// How long a bot has for a decision that has no deadline.
 pub(super) const DECISION_TIMEOUT: Duration = Duration::from_secs(15);
 /// A bot that has used [`DECISION_TIMEOUT`] up so often, with no faultless game between, is given a
-/// cool_down. Otherwise a match with a bot that hangs would take days.
+/// rest. Otherwise a match with a bot that hangs would take days.
 const MOST_TIMEOUTS: u32 = 2;
 const COOL_DOWN: Duration = Duration::from_secs(300);
 const MOST_IDLE: usize = 256;
@@ -36,7 +37,7 @@ impl Bot {
         self.sent = lines;
     }
 
-    pub(super) fn receive(&mut self, deadline: Instant) -> Result<String, ProtocolViolation> {
+    pub(super) fn receive(&mut self, deadline: Instant) -> Result<String, Violation> {
         let mut lines = (0..=MOST_EMPTY_LINES).map(|_| self.program.receive(deadline));
         let line = lines.find(|line| !line.as_ref().is_ok_and(String::is_empty));
         Ok(line.transpose()?.unwrap_or_default())
@@ -63,14 +64,14 @@ impl ProcessPool {
     }
 
     fn state(&self) -> MutexGuard<'_, PoolState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     /// A bot that has not seen this deal.
     pub(super) fn acquire(&self, deal: u64) -> Result<Bot, Arc<BotFailure>> {
         let mut state = self.state();
-        if let Some((_, failure)) =
-            state.cool_down.as_ref().filter(|(since, _)| since.elapsed() < COOL_DOWN)
+        if let Some((since, failure)) = &state.cool_down
+            && since.elapsed() < COOL_DOWN
         {
             return Err(failure.clone());
         }
@@ -88,16 +89,13 @@ impl ProcessPool {
             Program::start(&self.command).map_err(|error| self.failure(error.into(), None))?;
         let mut bot = Bot { program, questions: 0, sent: String::new() };
         bot.send(hello(self.game));
-        match bot
-            .receive(Instant::now() + START_TIME)
-            .and_then(|line| read_greeting(&line, self.game))
-        {
-            Ok(()) => Ok(bot),
-            Err(violation) if violation.is_timeout() => {
-                Err(self.kill_for(&mut bot, ProtocolViolation::NoGreeting, true))
-            }
-            Err(violation) => Err(self.kill_for(&mut bot, violation, true)),
-        }
+        let greeting = bot.receive(Instant::now() + START_TIME);
+        let violation = match greeting.and_then(|line| read_greeting(&line, self.game)) {
+            Ok(()) => return Ok(bot),
+            Err(violation) if violation.is_timeout() => Violation::NoGreeting,
+            Err(violation) => violation,
+        };
+        Err(self.kill_for(&mut bot, violation, true))
     }
 
     pub(super) fn release(&self, bot: Bot, deal: u64, was_faultless: bool) {
@@ -114,7 +112,7 @@ impl ProcessPool {
     pub(super) fn kill_for(
         &self,
         bot: &mut Bot,
-        violation: ProtocolViolation,
+        violation: Violation,
         had_no_deadline: bool,
     ) -> Arc<BotFailure> {
         let failure = self.failure(violation, Some(bot));
@@ -127,11 +125,7 @@ impl ProcessPool {
         failure
     }
 
-    pub(super) fn failure(
-        &self,
-        violation: ProtocolViolation,
-        bot: Option<&mut Bot>,
-    ) -> Arc<BotFailure> {
+    pub(super) fn failure(&self, violation: Violation, bot: Option<&mut Bot>) -> Arc<BotFailure> {
         let remains = bot.map(|bot| (std::mem::take(&mut bot.sent), bot.program.stop()));
         let (sent, stderr_tail) = remains.unwrap_or_default();
         Arc::new(BotFailure { command: self.command.clone(), violation, sent, stderr_tail })
@@ -142,17 +136,13 @@ impl ProcessPool {
         std::mem::take(&mut self.state().idle).into_iter().try_for_each(|(_, mut bot)| {
             bot.program.close_input();
             let violation = match bot.receive(Instant::now() + SHUTDOWN_TIMEOUT) {
-                Err(ProtocolViolation::Process(ProcessError::Ended(status)))
-                    if status.success() =>
-                {
+                Err(Violation::Process(ProcessError::Ended(status))) if status.success() => {
                     return Ok(());
                 }
-                Err(ProtocolViolation::Process(ProcessError::OutputClosed)) => return Ok(()),
-                Err(ProtocolViolation::Process(ProcessError::TimedOut)) => {
-                    ProtocolViolation::DidNotExit
-                }
+                Err(Violation::Process(ProcessError::OutputClosed)) => return Ok(()),
+                Err(Violation::Process(ProcessError::TimedOut)) => Violation::DidNotExit,
                 Err(violation) => violation,
-                Ok(line) => ProtocolViolation::Unasked(line),
+                Ok(line) => Violation::Unasked(line),
             };
             Err(self.failure(violation, Some(&mut bot)))
         })

@@ -7,9 +7,8 @@ use ggzbot_core::presentation::Presentation;
 use ggzbot_core::{Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Strategy, StrategyDef};
 use ggzbot_formats::text::to_json;
 
-use super::failure::{BotFailure, ProtocolViolation};
-use super::messages;
-use super::messages::{Answer, Question};
+use super::failure::{BotFailure, Violation};
+use super::messages::{self, Answer, Question};
 use super::process_pool::{Bot, DECISION_TIMEOUT, ProcessPool};
 use crate::external::program::{CommandLine, GRACE};
 
@@ -23,8 +22,7 @@ pub(crate) fn strategy<G: Game>(presentation: Option<&'static Presentation<G>>) 
         "exec",
         summary,
         Box::new(move |options| {
-            let text: String = options.get(COMMAND)?;
-            let command = CommandLine::read(&text)?;
+            let command = CommandLine::read(&options.get::<String>(COMMAND)?)?;
             Ok(Arc::new(move || {
                 let processes = Arc::new(ProcessPool::new(command.clone(), G::NAME));
                 Arc::new(move |deal| Box::new(Exec::new(processes.clone(), deal, presentation)))
@@ -57,7 +55,7 @@ impl<G: Game> Exec<G> {
         presentation: Option<&'static Presentation<G>>,
     ) -> Self {
         Self {
-            bot: Err(processes.failure(ProtocolViolation::NotBegun, None)),
+            bot: Err(processes.failure(Violation::NotBegun, None)),
             processes,
             deal,
             presentation,
@@ -88,9 +86,7 @@ impl<G: Game> Exec<G> {
         let (bot, sent) = self.bot.as_mut().map_err(|failure| failure.clone())?;
         let (now, id) = (Instant::now(), bot.next_id());
         let deadline = ask.deadline.unwrap_or(now + DECISION_TIMEOUT).max(now);
-        let view = self
-            .presentation
-            .map_or_else(|| to_json(view), |presentation| (presentation.outline)(view));
+        let view = self.presentation.map_or_else(|| to_json(view), |shown| (shown.outline)(view));
         let question = Question::<G> {
             id,
             events: &self.events[sent.unwrap_or(0)..],
@@ -128,7 +124,7 @@ impl<G: Game> Exec<G> {
     /// Ends the bot's game, and frees its process for another.
     fn release(&mut self, outcome: Option<&Outcome>) {
         self.failures_in_a_row = MOST_FAILURES;
-        let idle = Err(self.processes.failure(ProtocolViolation::NotBegun, None));
+        let idle = Err(self.processes.failure(Violation::NotBegun, None));
         let Ok((mut bot, sent)) = std::mem::replace(&mut self.bot, idle) else { return };
         if outcome.is_some() || sent.is_some() {
             let end = messages::end(&self.events[sent.unwrap_or(0)..], outcome, G::SEATS);

@@ -15,7 +15,7 @@ pub(super) use threaded::Pipes;
 pub(super) const LONGEST_LINE: usize = 64 << 10;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum ReadResult {
+pub(crate) enum ReadResult {
     /// Without spaces around it.
     Line(String),
     TooLong,
@@ -58,8 +58,8 @@ mod tests {
                     let (input, output) = (child.stdin.take(), child.stdout.take());
                     ($way::Pipes::new(input.unwrap(), output.unwrap()).unwrap(), child)
                 };
-                let (timeout, line) =
-                    (Duration::from_secs(60), |text: &str| ReadResult::Line(text.into()));
+                let timeout = Duration::from_secs(60);
+                let line = |text: &str| ReadResult::Line(text.into());
 
                 // The question is larger than a pipe.
                 let (mut pipes, mut child) = start("head -n 1 | wc -c; cat; printf 'a\\r\\nb'");

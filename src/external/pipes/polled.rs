@@ -1,7 +1,6 @@
 //! The caller's own thread reads and writes, which spares each answer two wake-ups.
 
-use std::io;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::process::{ChildStdin, ChildStdout};
 use std::time::{Duration, Instant};
 
@@ -13,7 +12,7 @@ use super::{LONGEST_LINE, ReadResult, text};
 /// A program that leaves this much unread is sent no more.
 const BACKLOG: usize = 4 << 20;
 
-pub(in crate::external) struct Pipes {
+pub(crate) struct Pipes {
     input: Option<ChildStdin>,
     unwritten: Vec<u8>,
     output: ChildStdout,
@@ -21,12 +20,12 @@ pub(in crate::external) struct Pipes {
 }
 
 impl Pipes {
-    pub(in crate::external) fn new(input: ChildStdin, output: ChildStdout) -> io::Result<Self> {
+    pub(crate) fn new(input: ChildStdin, output: ChildStdout) -> io::Result<Self> {
         ioctl_fionbio(&input, true)?;
         Ok(Self { input: Some(input), unwritten: Vec::new(), output, unread: Vec::new() })
     }
 
-    pub(in crate::external) fn send(&mut self, line: &str) {
+    pub(crate) fn send(&mut self, line: &str) {
         if self.unwritten.len() < BACKLOG {
             self.unwritten.extend_from_slice(line.as_bytes());
             self.unwritten.push(b'\n');
@@ -34,7 +33,7 @@ impl Pipes {
         self.write();
     }
 
-    pub(in crate::external) fn close_input(&mut self) {
+    pub(crate) fn close_input(&mut self) {
         self.write();
         self.input = None;
     }
@@ -50,7 +49,7 @@ impl Pipes {
         }
     }
 
-    pub(in crate::external) fn receive(&mut self, time: Duration) -> ReadResult {
+    pub(crate) fn receive(&mut self, time: Duration) -> ReadResult {
         let (end, mut searched) = (Instant::now() + time, 0);
         loop {
             let newline = self.unread[searched..].iter().position(|&byte| byte == b'\n');

@@ -2,8 +2,7 @@
 
 use std::io::Write;
 use std::process::{ChildStdin, ChildStdout};
-use std::sync::mpsc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 use std::{io, thread};
 
@@ -12,15 +11,15 @@ use super::{ReadResult, lines, text};
 /// How many lines may wait, in each direction.
 const BACKLOG: usize = 16;
 
-pub(in crate::external) struct Pipes {
+pub(crate) struct Pipes {
     input: Option<SyncSender<String>>,
     output: Receiver<ReadResult>,
 }
 
 impl Pipes {
-    pub(in crate::external) fn new(mut stdin: ChildStdin, stdout: ChildStdout) -> io::Result<Self> {
-        let ((input, unwritten), (received, output)) =
-            (mpsc::sync_channel(BACKLOG), mpsc::sync_channel(BACKLOG));
+    pub(crate) fn new(mut stdin: ChildStdin, stdout: ChildStdout) -> io::Result<Self> {
+        let (input, unwritten) = mpsc::sync_channel(BACKLOG);
+        let (received, output) = mpsc::sync_channel(BACKLOG);
         thread::Builder::new().spawn(move || {
             unwritten.iter().try_for_each(|line: String| stdin.write_all(line.as_bytes()))
         })?;
@@ -33,15 +32,15 @@ impl Pipes {
         Ok(Self { input: Some(input), output })
     }
 
-    pub(in crate::external) fn send(&mut self, line: &str) {
+    pub(crate) fn send(&mut self, line: &str) {
         self.input.iter().for_each(|input| _ = input.try_send(format!("{line}\n")));
     }
 
-    pub(in crate::external) fn close_input(&mut self) {
+    pub(crate) fn close_input(&mut self) {
         self.input = None;
     }
 
-    pub(in crate::external) fn receive(&mut self, time: Duration) -> ReadResult {
+    pub(crate) fn receive(&mut self, time: Duration) -> ReadResult {
         self.output.recv_timeout(time).unwrap_or_else(|error| match error {
             RecvTimeoutError::Timeout => ReadResult::Nothing,
             RecvTimeoutError::Disconnected => ReadResult::Closed,

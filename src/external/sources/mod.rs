@@ -8,8 +8,7 @@ mod search;
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -114,15 +113,13 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let script = "# unlike old.py\nimport helper\nfrom nets.small import Net\nimport kit\n\
                       bot = Net('weights.npz', log='run.log')";
-        let used = [
+        let packages = ["kit/__init__.py", "kit/part.py", "nets/small.py"];
+        let used = BTreeSet::from_iter(packages.into_iter().chain([
             "helper.py",
-            "kit/__init__.py",
-            "kit/part.py",
             "main.py",
-            "nets/small.py",
             "weights.npz",
-        ];
-        for name in used.into_iter().chain(["old.py", "bot.py", "run.log", "run.txt"]) {
+        ]));
+        for name in used.iter().copied().chain(["old.py", "bot.py", "run.log", "run.txt"]) {
             let path = folder.path().join(name);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, if name == "main.py" { script } else { "1" }).unwrap();
@@ -133,7 +130,7 @@ mod tests {
         search.add_command(&CommandLine::read(&command).unwrap());
         let (sources, root) = (Sources(search.finish()), folder.path().canonicalize().unwrap());
         let names = sources.paths().map(|path| path.strip_prefix(&root).unwrap());
-        assert!(names.collect::<BTreeSet<_>>().into_iter().eq(used.map(Path::new)));
+        assert!(names.collect::<BTreeSet<_>>().into_iter().eq(used.into_iter().map(Path::new)));
         // A bot that learns may write its weights as it plays.
         fs::write(folder.path().join("weights.npz"), "22").unwrap();
         assert_eq!(sources.edited(), None);

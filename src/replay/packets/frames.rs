@@ -1,7 +1,6 @@
 //! The packets of a pcap or pcapng file.
 
-use std::io;
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read};
 
 use pcap_parser::traits::PcapReaderIterator;
 use pcap_parser::{Block, LegacyPcapReader, Linktype, PcapBlockOwned, PcapError, PcapNGReader};
@@ -77,27 +76,18 @@ fn frame<'a>(
     interfaces: &mut Vec<Interface>,
     number: u64,
 ) -> Result<Option<Frame<'a>>, Damage> {
+    let start = |bytes: &'a [u8], length: u32| bytes.get(..length as usize).unwrap_or(bytes);
     let (interface, seconds, ticks, bytes, length) = match block {
         PcapBlockOwned::Legacy(packet) => {
             (0, packet.ts_sec, packet.ts_usec.into(), packet.data, packet.origlen)
         }
         PcapBlockOwned::NG(Block::EnhancedPacket(packet)) => {
             let ticks = u64::from(packet.ts_high) << 32 | u64::from(packet.ts_low);
-            (
-                packet.if_id,
-                0,
-                ticks,
-                packet.data.get(..packet.caplen as usize).unwrap_or(packet.data),
-                packet.origlen,
-            )
+            (packet.if_id, 0, ticks, start(packet.data, packet.caplen), packet.origlen)
         }
-        PcapBlockOwned::NG(Block::SimplePacket(packet)) => (
-            0,
-            0,
-            0,
-            packet.data.get(..packet.origlen as usize).unwrap_or(packet.data),
-            packet.origlen,
-        ),
+        PcapBlockOwned::NG(Block::SimplePacket(packet)) => {
+            (0, 0, 0, start(packet.data, packet.origlen), packet.origlen)
+        }
         other => {
             note_interfaces(&other, interfaces);
             return Ok(None);

@@ -36,14 +36,8 @@ pub(super) struct Session {
 }
 
 fn messages<M>(mut xml: XmlStream, bytes: &[u8], read: fn(&Element) -> M) -> Vec<M> {
-    let mut pieces = Vec::new();
     // What comes before a flaw still tells whose the connection is.
-    _ = xml.feed(bytes, &mut pieces);
-    let message = |piece: &Piece| match piece {
-        Piece::Message(element) => Some(read(element)),
-        Piece::End => None,
-    };
-    pieces.iter().filter_map(message).collect()
+    xml.feed(bytes).0.iter().filter_map(Piece::message).map(read).collect()
 }
 
 impl Session {

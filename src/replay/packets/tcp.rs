@@ -3,6 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 use std::net::SocketAddr;
 
+use etherparse::TcpSlice;
+
 use super::Damage;
 use super::damage::{MOST_BYTES, MOST_CONNECTIONS};
 use super::segment::Segment;
@@ -145,12 +147,7 @@ impl Connection {
     }
 
     /// Returns what it costs in memory.
-    fn add(
-        &mut self,
-        sender: usize,
-        Segment { tcp, .. }: &Segment<'_>,
-        timestamp: Timestamp,
-    ) -> usize {
+    fn add(&mut self, sender: usize, tcp: &TcpSlice, timestamp: Timestamp) -> usize {
         self.last = timestamp;
         if tcp.fin() || tcp.rst() {
             self.closer.get_or_insert(sender);
@@ -173,13 +170,8 @@ impl Connection {
         if tcp.payload().is_empty() {
             return 0;
         }
-        half.pieces.push(Piece {
-            sender,
-            timestamp,
-            bytes: tcp.payload().to_vec(),
-            start,
-            acknowledged,
-        });
+        let bytes = tcp.payload().to_vec();
+        half.pieces.push(Piece { sender, timestamp, bytes, start, acknowledged });
         size_of::<Piece>() + tcp.payload().len()
     }
 
@@ -195,8 +187,8 @@ impl Connection {
     fn into_stream(self) -> Stream {
         let has_handshake = self.halves.iter().any(|half| half.start.is_some());
         let [first, second] = self.halves;
-        let ((first, first_gap), (second, second_gap)) =
-            (first.into_order(0), second.into_order(1));
+        let (first, first_gap) = first.into_order(0);
+        let (second, second_gap) = second.into_order(1);
         let gaps = [first_gap, second_gap];
         let mut pieces = interleave(first, second);
         // An answer to bytes that are missing cannot be followed.
@@ -236,11 +228,7 @@ impl Connections {
         Self { all, current, size, sampled, unjudged, is_wanted }
     }
 
-    pub(super) fn add(
-        &mut self,
-        segment: &Segment<'_>,
-        timestamp: Timestamp,
-    ) -> Result<(), Damage> {
+    pub(super) fn add(&mut self, segment: &Segment, timestamp: Timestamp) -> Result<(), Damage> {
         let Segment { from, to, ref tcp } = *segment;
         let (ends, sender) = if from < to { ([from, to], 0) } else { ([to, from], 1) };
         let known = self.current.get(&ends).copied().filter(|&place| {
@@ -252,7 +240,7 @@ impl Connections {
             self.all.len() - 1
         });
         let connection = &mut self.all[place];
-        let (before, cost) = (connection.size, connection.add(sender, segment, timestamp));
+        let (before, cost) = (connection.size, connection.add(sender, tcp, timestamp));
         connection.size += cost;
         self.size += cost;
         if connection.is_wanted.is_none() && connection.size >= LEAST_SAMPLE {
@@ -286,10 +274,9 @@ impl Connections {
         let is_wanted = connection.holds(self.is_wanted);
         connection.is_wanted = Some(is_wanted);
         if !is_wanted {
-            connection
-                .halves
-                .iter_mut()
-                .for_each(|half| (half.pieces, half.reach) = (vec![], None));
+            for half in &mut connection.halves {
+                (half.pieces, half.reach) = (vec![], None);
+            }
             self.size -= connection.size;
         }
     }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{Connections, Segment, frames, sessions};
 use crate::catalog::Catalog;
-use crate::replay::{Printer, Selection, follow_source};
+use crate::replay::{Printer, Replay, Selection, follow_source};
 
 const PARTNERS: &str = include_str!("../../../fixtures/captures/spades-partners-rematch.jsonl");
 const REJOIN: &str = include_str!("../../../fixtures/captures/reversi-rejoin.jsonl");
@@ -91,9 +91,8 @@ fn file(all: &[Sent], link: u32, is_v6: bool, snapshot: usize) -> Vec<u8> {
     for (second, sent) in (0..).zip(all) {
         let frame = frame(sent, link, is_v6);
         let kept = &frame[..frame.len().min(snapshot)];
-        out.extend(
-            [second, 0, kept.len() as u32, frame.len() as u32].map(u32::to_be_bytes).concat(),
-        );
+        let header = [second, 0, kept.len() as u32, frame.len() as u32];
+        out.extend(header.map(u32::to_be_bytes).concat());
         out.extend(kept);
     }
     out
@@ -106,7 +105,8 @@ fn plain(all: &[Sent]) -> Vec<u8> {
 fn replay(bytes: impl Into<Vec<u8>>) -> Value {
     let mut out = Vec::new();
     let (printer, catalog) = (Printer::new(&mut out, "", true, None), Catalog::standard());
-    _ = follow_source(Cursor::new(bytes.into()), &catalog, Selection::default(), printer);
+    let replay = Replay { catalog: &catalog, selection: Selection::default(), printer };
+    _ = follow_source(Cursor::new(bytes.into()), replay);
     serde_json::from_slice(&out).unwrap()
 }
 
@@ -121,9 +121,8 @@ fn every_link_gives_the_games_of_the_capture() {
     for capture in [PARTNERS, REJOIN] {
         let (expected, all) = (replay(capture), segments(capture, 500));
         assert!(expected["games"][0].is_object() || expected["unfinished"][0].is_object());
-        for (link, is_v6) in
-            [0, 1, 101, 113, 276].into_iter().flat_map(|link| [(link, false), (link, true)])
-        {
+        let links = [0, 1, 101, 113, 276].into_iter();
+        for (link, is_v6) in links.flat_map(|link| [(link, false), (link, true)]) {
             let mut found = replay(file(&all, link, is_v6, usize::MAX));
             found["server"] = expected["server"].clone();
             assert_eq!(found, expected, "link {link}");
@@ -155,11 +154,8 @@ fn a_gap_is_named_and_the_game_is_shown_up_to_it() {
     let mut all = segments(PARTNERS, 500);
     let whole = replay(plain(&all));
     assert_flaw(&replay(file(&all, 1, false, 300)), &["gap", "cut to 300 bytes"]);
-    let channel = all
-        .iter()
-        .find(|sent| sent.bytes.windows(8).any(|window| window == b"<CHANNEL"))
-        .unwrap()
-        .port;
+    let is_claim = |sent: &&Sent| sent.bytes.windows(8).any(|window| window == b"<CHANNEL");
+    let channel = all.iter().find(is_claim).unwrap().port;
     let places = (0..all.len()).filter(|&place| all[place].port == channel && all[place].by_server);
     let length = all.remove(places.rev().nth(30).unwrap()).bytes.len();
     let found = replay(plain(&all));
@@ -212,10 +208,8 @@ fn refused_logins_do_not_disturb_the_client_with_that_name() {
 fn damage_and_foreign_traffic_are_explained() {
     let all = segments(PARTNERS, 500);
     let whole = plain(&all);
-    assert_flaw(
-        &replay(&whole[..whole.len() - 3]),
-        &[&format!("cut short in packet {}", all.len())],
-    );
+    let last = format!("cut short in packet {}", all.len());
+    assert_flaw(&replay(&whole[..whole.len() - 3]), &[&last]);
     assert_flaw(&replay(&whole[..10]), &["header"]);
     assert_flaw(&replay([&whole[..24], &[0x7f; 2 << 20]].concat()), &["packet 1 is longer"]);
     assert_flaw(&replay(file(&all, 105, false, usize::MAX)), &["link type 105"]);

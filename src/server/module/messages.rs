@@ -1,8 +1,7 @@
 //! Reads ggzd's messages, with the sockets that come with them.
 
 use std::collections::VecDeque;
-use std::io;
-use std::io::IoSliceMut;
+use std::io::{self, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;

@@ -17,8 +17,7 @@ use ggzd::Ggzd;
 use messages::Messages;
 use tokio::sync::mpsc;
 
-use super::table;
-use super::table::Change;
+use super::table::{self, Change};
 use crate::adapters::Level;
 use crate::adapters::host::Host;
 use crate::runtime::link::Link;

@@ -205,13 +205,9 @@ pub fn cards(input: &[u8]) -> Parsed<'_, Vec<WireCard>> {
 
 fn players(input: &[u8]) -> Parsed<'_, ToClient> {
     let (input, (seats, players, teams)) = (size, int, int).parse(input)?;
-    let entry = (int, text, int, int).map(|(kind, name, number, team)| SeatEntry {
-        kind,
-        name,
-        number,
-        team,
-    });
-    count(entry, seats).map(|seats| ToClient::Players { players, teams, seats }).parse(input)
+    let entry = |(kind, name, number, team)| SeatEntry { kind, name, number, team };
+    let (input, seats) = count((int, text, int, int).map(entry), seats).parse(input)?;
+    Ok((input, ToClient::Players { players, teams, seats }))
 }
 
 fn question(input: &[u8]) -> Parsed<'_, Question> {
@@ -233,15 +229,13 @@ impl ToClient {
 
     /// Reads a packet. Bytes after its known fields are ignored.
     pub fn parse(packet: &Packet) -> Result<Self, WireError> {
-        let (opcode, input) = (packet.opcode, &packet.fields[..]);
-        let name = NAMES.get(usize::from(opcode)).copied().unwrap_or("packet");
-        Self::fields(opcode, input)
-            .map(|(_, message)| message)
-            .map_err(|_| WireError::Malformed(name))
+        let name = NAMES.get(usize::from(packet.opcode)).copied().unwrap_or("packet");
+        let parsed = Self::fields(packet.opcode, &packet.fields);
+        parsed.map(|(_, message)| message).map_err(|_| WireError::Malformed(name))
     }
 
     fn fields(opcode: u8, input: &[u8]) -> Parsed<'_, Self> {
-        let ints = || many0(complete(int));
+        let (ints, card) = (|| many0(complete(int)), WireCard::parse);
         match opcode {
             0 => Ok((input, Self::AskReady)),
             1 => (text, int).map(|(name, card_set)| Self::NewGame { name, card_set }).parse(input),
@@ -262,11 +256,9 @@ impl ToClient {
             12 => (byte, bid).map(|(seat, bid)| Self::Bid { seat, bid }).parse(input),
             13 => (byte, cards).map(|(seat, cards)| Self::AskPlay { seat, cards }).parse(input),
             14 => text.map(Self::BadPlay).parse(input),
-            15 => {
-                (byte, WireCard::parse).map(|(seat, card)| Self::Play { seat, card }).parse(input)
-            }
+            15 => (byte, card).map(|(seat, card)| Self::Play { seat, card }).parse(input),
             16 => byte.map(|winner| Self::Trick { winner }).parse(input),
-            17 => many0(complete(WireCard::parse)).map(Self::Table).parse(input),
+            17 => many0(complete(card)).map(Self::Table).parse(input),
             18 => (text, text).map(|(key, text)| Self::Text { key, text }).parse(input),
             19 => (byte, text).map(|(seat, text)| Self::PlayerText { seat, text }).parse(input),
             20 => (text, many0(complete(cards)))

@@ -6,8 +6,9 @@ use crate::WireError;
 /// What a server writes into the game stream when game bytes reached its XML parser.
 const ERROR_START: &[u8] = b"<RESULT";
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Phase {
+    #[default]
     Connected,
     Greeted,
     /// `</SESSION>` has come, but not the newline that belongs to it.
@@ -18,24 +19,14 @@ enum Phase {
 }
 
 /// Takes the XML off the front of what a game connection delivers.
+#[derive(Default)]
 pub struct Channel {
     phase: Phase,
     xml: XmlStream,
     held: Vec<u8>,
 }
 
-impl Default for Channel {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Channel {
-    /// For a connection that has just been opened.
-    pub fn new() -> Self {
-        Self { phase: Phase::Connected, xml: XmlStream::of_server(), held: Vec::new() }
-    }
-
     /// All that the client sends, in one write, once [`Channel::is_greeted`].
     pub fn claim(name: &str, key: Option<Password>) -> String {
         let channel = Request::Channel { name: name.to_owned(), key }.write().to_xml();
@@ -81,8 +72,8 @@ impl Channel {
     }
 
     fn read_xml(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        let mut pieces = Vec::new();
-        self.xml.feed(bytes, &mut pieces)?;
+        let (pieces, fed) = self.xml.feed(bytes);
+        fed?;
         for piece in pieces {
             match piece {
                 Piece::End => (self.phase, self.held) = (Phase::Closing, self.xml.take_rest()),
@@ -105,7 +96,7 @@ mod tests {
 
     fn game_bytes(after: &[u8], step: usize) -> Result<Vec<u8>, WireError> {
         let stream = [OPENING.as_bytes(), b"<SERVER VERSION='10'/>\n</SESSION>\n", after].concat();
-        let mut channel = Channel::new();
+        let mut channel = Channel::default();
         let parts: Result<Vec<_>, _> = stream.chunks(step).map(|c| channel.receive(c)).collect();
         assert!(channel.is_ready());
         Ok(parts?.concat())

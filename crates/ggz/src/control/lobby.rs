@@ -96,6 +96,7 @@ impl KnownTable {
 }
 
 /// The client's side of a control connection.
+#[derive(Default)]
 pub struct Lobby {
     xml: XmlStream,
     /// How the server introduced itself.
@@ -122,32 +123,7 @@ pub struct Lobby {
     tables_seen: u64,
 }
 
-impl Default for Lobby {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Lobby {
-    /// For a connection that has just been opened.
-    pub fn new() -> Self {
-        Self {
-            xml: XmlStream::of_server(),
-            greeting: None,
-            games: Vec::new(),
-            rooms: Vec::new(),
-            room: None,
-            tables: BTreeMap::new(),
-            has_forgotten_tables: false,
-            table: None,
-            is_spectator: false,
-            has_ended: false,
-            bots: BTreeSet::new(),
-            entering: VecDeque::new(),
-            tables_seen: 0,
-        }
-    }
-
     /// Notes a request that the client has sent.
     pub fn sent(&mut self, request: &Request) {
         if let Request::Enter { room } = request {
@@ -157,15 +133,9 @@ impl Lobby {
 
     /// Takes the server's bytes and returns the messages that they complete.
     pub fn receive(&mut self, bytes: &[u8], now: Instant) -> Result<Vec<Reply>, WireError> {
-        let mut pieces = Vec::new();
-        let fed = if self.has_ended { Ok(()) } else { self.xml.feed(bytes, &mut pieces) };
-        let mut replies = Vec::new();
-        for piece in pieces {
-            match piece {
-                Piece::Message(element) => replies.push(Reply::read(&element)),
-                Piece::End => self.has_ended = true,
-            }
-        }
+        let (pieces, fed) = if self.has_ended { (vec![], Ok(())) } else { self.xml.feed(bytes) };
+        self.has_ended |= pieces.contains(&Piece::End);
+        let replies: Vec<_> = pieces.iter().filter_map(Piece::message).map(Reply::read).collect();
         replies.iter().for_each(|reply| self.apply_reply(reply, now));
         fed.map(|()| replies)
     }
@@ -186,6 +156,11 @@ impl Lobby {
         self.games.iter().find(|known| known.id == game)
     }
 
+    /// The room that we are in, as it was listed.
+    pub fn own_room(&self) -> Option<&Room> {
+        self.rooms.iter().find(|room| Some(room.id) == self.room)
+    }
+
     /// The game of our own room.
     pub fn game(&self) -> Option<&GameType> {
         self.game_of(self.room?)
@@ -199,6 +174,11 @@ impl Lobby {
     /// The seats of our own table.
     pub fn seats(&self) -> impl Iterator<Item = &Occupant> {
         self.own_table().into_iter().flat_map(|table| table.seats.values())
+    }
+
+    /// The names of the clients in those seats.
+    pub fn players(&self) -> impl Iterator<Item = &str> {
+        self.seats().filter_map(Occupant::player)
     }
 
     /// Whether the server marks this player's account as a bot's.

@@ -156,10 +156,7 @@ impl Occupant {
 
     /// The name of the client that has it.
     pub fn player(&self) -> Option<&str> {
-        match self {
-            Self::Player(name) => Some(name),
-            _ => None,
-        }
+        if let Self::Player(name) = self { Some(name) } else { None }
     }
 
     /// Letter case does not count.

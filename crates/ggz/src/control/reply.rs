@@ -144,34 +144,32 @@ impl Reply {
     /// Never fails: an element that is not understood is `Other`.
     pub fn read(element: &Element) -> Self {
         let optional = |key| element.get(key).map(str::to_owned);
-        let known = match element.name.as_str() {
-            "SERVER" => Some(Self::Greeting(Greeting {
+        let other = || Self::Other(element.name.clone());
+        match element.name.as_str() {
+            "SERVER" => Self::Greeting(Greeting {
                 id: element.string("ID"),
                 name: element.string("NAME"),
                 version: element.number("VERSION"),
                 is_full: element.word("STATUS") == "full",
-            })),
-            "RESULT" => Some(Self::read_result(element)),
-            "MOTD" => Some(Self::Motd(element.text.clone())),
-            "JOIN" => Some(Self::Seated {
+            }),
+            "RESULT" => Self::read_result(element),
+            "MOTD" => Self::Motd(element.text.clone()),
+            "JOIN" => Self::Seated {
                 table: element.number("TABLE"),
                 spectator: element.flag("SPECTATOR"),
-            }),
-            "LEAVE" => {
-                Some(Self::Unseated { reason: element.word("REASON"), by: optional("PLAYER") })
-            }
-            "CHAT" => Some(Self::Chat {
+            },
+            "LEAVE" => Self::Unseated { reason: element.word("REASON"), by: optional("PLAYER") },
+            "CHAT" => Self::Chat {
                 kind: element.word("TYPE"),
                 from: element.string("FROM"),
                 text: element.text.clone(),
-            }),
-            "UPDATE" => Self::read_update(element),
-            "PING" => Some(Self::Ping),
-            "PONG" => Some(Self::Pong { id: optional("ID") }),
-            "INFO" => Some(Self::Info),
-            _ => None,
-        };
-        known.unwrap_or_else(|| Self::Other(element.name.clone()))
+            },
+            "UPDATE" => Self::read_update(element).unwrap_or_else(other),
+            "PING" => Self::Ping,
+            "PONG" => Self::Pong { id: optional("ID") },
+            "INFO" => Self::Info,
+            _ => other(),
+        }
     }
 
     fn read_result(element: &Element) -> Self {

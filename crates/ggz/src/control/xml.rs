@@ -111,40 +111,45 @@ pub enum Piece {
     End,
 }
 
-/// One direction of a control connection.
+impl Piece {
+    /// `None` for the end.
+    pub fn message(&self) -> Option<&Element> {
+        if let Self::Message(element) = self { Some(element) } else { None }
+    }
+}
+
+/// One direction of a control connection. The default is that of a server.
+#[derive(Default)]
 pub struct XmlStream {
     unread: Vec<u8>,
     /// How much of `unread` is known to hold no whole token.
     searched: usize,
     open: Vec<Element>,
     message_size: usize,
-    size_limit: usize,
-    /// Servers cut long lines and leave some text unescaped, so their slips are passed over.
-    is_lenient: bool,
+    /// Servers cut long lines and leave some text unescaped, so only a client is held to the rules.
+    is_strict: bool,
     ended: bool,
 }
 
 impl XmlStream {
     /// For what a server sends: messages of up to 1 MiB.
     pub fn of_server() -> Self {
-        Self { size_limit: 1 << 20, is_lenient: true, ..Self::of_client() }
+        Self::default()
     }
 
     /// For what a client sends: well-formed messages of up to 8 KiB.
     pub fn of_client() -> Self {
-        Self {
-            unread: Vec::new(),
-            searched: 0,
-            open: Vec::new(),
-            message_size: 0,
-            size_limit: 8 << 10,
-            is_lenient: false,
-            ended: false,
-        }
+        Self { is_strict: true, ..Self::default() }
     }
 
-    /// Takes bytes, split anywhere, and appends what they complete.
-    pub fn feed(&mut self, bytes: &[u8], into: &mut Vec<Piece>) -> Result<(), WireError> {
+    /// Takes bytes, split anywhere. Returns what they complete, up to any error.
+    pub fn feed(&mut self, bytes: &[u8]) -> (Vec<Piece>, Result<(), WireError>) {
+        let mut pieces = Vec::new();
+        let fed = self.read(bytes, &mut pieces);
+        (pieces, fed)
+    }
+
+    fn read(&mut self, bytes: &[u8], into: &mut Vec<Piece>) -> Result<(), WireError> {
         self.unread.extend_from_slice(bytes);
         if self.ended {
             return Ok(());
@@ -171,10 +176,8 @@ impl XmlStream {
     }
 
     fn check_size(&self, unparsed: usize) -> Result<(), WireError> {
-        if self.message_size + unparsed > self.size_limit {
-            return Err(WireError::TooLong(self.size_limit));
-        }
-        Ok(())
+        let limit = if self.is_strict { 8 << 10 } else { 1 << 20 };
+        if self.message_size + unparsed > limit { Err(WireError::TooLong(limit)) } else { Ok(()) }
     }
 
     /// Returns how many bytes were whole tokens.
@@ -184,7 +187,7 @@ impl XmlStream {
         let mut reader = Reader::from_str(&text[start..]);
         let config = reader.config_mut();
         (config.check_end_names, config.allow_unmatched_ends) = (false, true);
-        config.allow_dangling_amp = self.is_lenient;
+        config.allow_dangling_amp = !self.is_strict;
         let mut used = start;
         while !self.ended {
             let event = match reader.read_event() {
@@ -219,7 +222,7 @@ impl XmlStream {
                 let character = name.resolve_char_ref().ok().flatten().map(String::from);
                 match character.as_deref().or_else(|| resolve_xml_entity(&name)) {
                     Some(text) => self.add_text(text),
-                    None if self.is_lenient => self.add_text(&format!("&{};", &*name)),
+                    None if !self.is_strict => self.add_text(&format!("&{};", &*name)),
                     None => return Err(bad_xml("an unknown entity")),
                 }
             }
@@ -241,22 +244,22 @@ impl XmlStream {
         if self.open.is_empty() && element.name == ROOT {
             return Ok(());
         }
-        if self.is_lenient && !self.open.is_empty() && OUTERMOST.contains(&element.name.as_str()) {
+        if !self.is_strict && !self.open.is_empty() && OUTERMOST.contains(&element.name.as_str()) {
             tracing::debug!("skipped a message that the server has cut short");
             self.open.clear();
         }
         if self.open.len() == DEEPEST {
             return Err(bad_xml(format!("elements are nested more than {DEEPEST} deep")));
         }
-        for attribute in tag.attributes().with_checks(!self.is_lenient) {
+        for attribute in tag.attributes().with_checks(self.is_strict) {
             let attribute = match attribute {
                 Ok(attribute) => attribute,
-                Err(_) if self.is_lenient => break,
+                Err(_) if !self.is_strict => break,
                 Err(error) => return Err(bad_xml(error)),
             };
             let value = match attribute.normalized_value(XmlVersion::Implicit1_0) {
                 Ok(value) => value.into_owned(),
-                Err(_) if self.is_lenient => attribute.value.to_string(),
+                Err(_) if !self.is_strict => attribute.value.to_string(),
                 Err(error) => return Err(bad_xml(error)),
             };
             element.attributes.push((attribute.key.0.to_ascii_uppercase(), value));
@@ -269,7 +272,7 @@ impl XmlStream {
         let place = self.open.iter().rposition(|open| open.name.eq_ignore_ascii_case(name));
         let is_root = place.is_none() && name.eq_ignore_ascii_case(ROOT);
         let depth = if is_root { Some(0) } else { place.map(|place| place + 1) };
-        if depth != Some(self.open.len()) && !self.is_lenient {
+        if depth != Some(self.open.len()) && self.is_strict {
             return Err(bad_xml("an end tag does not match"));
         }
         if is_root {
@@ -277,11 +280,8 @@ impl XmlStream {
             into.push(Piece::End);
         }
         let closed = self.open.split_off(place.unwrap_or(self.open.len()));
-        let Some(mut element) =
-            closed.into_iter().rev().reduce(|inner, outer| outer.with_children([inner]))
-        else {
-            return Ok(());
-        };
+        let nested = closed.into_iter().rev().reduce(|inner, outer| outer.with_children([inner]));
+        let Some(mut element) = nested else { return Ok(()) };
         if !element.children.is_empty() && element.text.trim().is_empty() {
             element.text.clear();
         }
@@ -313,7 +313,7 @@ mod tests {
 
     fn read(mut stream: XmlStream, bytes: &[u8], step: usize) -> Result<Vec<Piece>, WireError> {
         let mut pieces = Vec::new();
-        bytes.chunks(step).try_for_each(|chunk| stream.feed(chunk, &mut pieces))?;
+        bytes.chunks(step).try_for_each(|chunk| stream.read(chunk, &mut pieces))?;
         Ok(pieces)
     }
 

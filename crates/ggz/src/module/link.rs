@@ -122,18 +122,15 @@ impl Unframed for GgzdMessage {
     const NAME: &str = "message of ggzd";
 
     fn parse(input: &[u8]) -> Parsed<'_, Self> {
+        let seated = |(seat, kind, name)| Some(Self::Seat(seat, occupant(kind, name)?));
+        let watching = |(number, name): (usize, String)| {
+            Self::Spectator(number as u32, Some(name).filter(|name| !name.is_empty()))
+        };
         let (input, opcode) = int(input)?;
         let (input, message) = match opcode {
             0 => launch(input),
-            1 => map_opt((seat, int, name), |(seat, kind, name)| {
-                Some(Self::Seat(seat, occupant(kind, name)?))
-            })
-            .parse(input),
-            2 => (size, name)
-                .map(|(n, name)| {
-                    Self::Spectator(n as u32, Some(name).filter(|name| !name.is_empty()))
-                })
-                .parse(input),
+            1 => map_opt((seat, int, name), seated).parse(input),
+            2 => (size, name).map(watching).parse(input),
             3 => (place, place).map(|(from, to)| Self::Reseat { from, to }).parse(input),
             4 => Ok((input, Self::Acknowledged)),
             _ => fail().parse(input),
@@ -144,14 +141,8 @@ impl Unframed for GgzdMessage {
 }
 
 fn standing(input: &[u8]) -> Parsed<'_, Standing> {
-    let standing = |(name, kind, team, result, score): (_, _, _, usize, _)| Standing {
-        name,
-        kind,
-        team,
-        verdict: VERDICTS.get(result).copied(),
-        score,
-    };
-    (name, int, int, size, int).map(standing).parse(input)
+    let (input, (name, kind, team, result, score)) = (name, int, int, size, int).parse(input)?;
+    Ok((input, Standing { name, kind, team, verdict: VERDICTS.get(result).copied(), score }))
 }
 
 impl Unframed for Request {

@@ -10,8 +10,7 @@ use ggzbot_spades::{Action, Event, SEATS, Snapshot, Stage, TRICKS, Table, View};
 use super::Client;
 use crate::adapters::client::Notice;
 use crate::adapters::spades::encoding::{ScoreState, read_cards, read_score};
-use crate::adapters::spades::sync;
-use crate::adapters::spades::sync::PartialSync;
+use crate::adapters::spades::sync::{self, PartialSync};
 
 /// What cannot be told to the view until it is known who acts next.
 pub(super) enum Pending {
@@ -35,7 +34,7 @@ impl Client {
     }
 
     fn lose_track(&mut self, problem: String) {
-        self.state.notify(Notice::Disagreement(problem));
+        self.state.disagree(problem);
         self.is_lost = true;
         self.send(ToHost::Sync);
     }
@@ -112,11 +111,9 @@ impl Client {
         let Some(table) = self.table().filter(|table| table.seen_whole()) else { return };
         let differs = |&seat: &Seat| read_cards(&hands[seat]) != Some(table.played_by(seat));
         if let Some(seat) = Seat::all(SEATS).find(differs) {
-            let (listed, played) =
-                (read_cards(&hands[seat]).unwrap_or_default(), table.played_by(seat));
-            self.lose_track(format!(
-                "seat {seat} is said to have held {listed}, but played {played}"
-            ));
+            let listed = read_cards(&hands[seat]).unwrap_or_default();
+            let held = format!("seat {seat} is said to have held {listed}");
+            self.lose_track(format!("{held}, but played {}", table.played_by(seat)));
         }
     }
 
@@ -168,8 +165,7 @@ impl Client {
         };
         let agreement = self.state.view().filter(is_this_game).map(|v| sync::agrees(v, &snapshot));
         if agreement != Some(true) && !self.is_lost {
-            self.state
-                .notify(Notice::Disagreement("a sync differs from the play so far".to_owned()));
+            self.state.disagree("a sync differs from the play so far");
         }
         if agreement.is_none() {
             self.state.begin(&self.rules, self.seat);
@@ -180,7 +176,7 @@ impl Client {
                 self.state.observe(Event::Snapshot(snapshot.into()))
         {
             // Another sync would say the same, so the next is asked for with the next hand.
-            self.state.notify(Notice::Disagreement(problem));
+            self.state.disagree(problem);
             self.is_lost = true;
         }
     }
@@ -193,11 +189,10 @@ impl Client {
         };
         let named = join(winners.iter(), " and ");
         let ours = self.table().map(Table::outcome);
+        let differs = |ours: Outcome| Seat::all(SEATS).any(|s| ours.verdict(s) != verdict(s));
         let problem = match ours {
             Some(None) => Some("the server ends the game, but by our rules it goes on".to_owned()),
-            Some(Some(ours))
-                if Seat::all(SEATS).any(|seat| ours.verdict(seat) != verdict(seat)) =>
-            {
+            Some(Some(ours)) if differs(ours) => {
                 Some(format!("the game goes to seats {named}, but not by our rules"))
             }
             _ => None,

@@ -17,7 +17,7 @@ use super::encoding::{PREVIOUS_HAND_KEY, ScoreState};
 use super::options::{OPTIONS, TableOption};
 use super::sync::PartialSync;
 use super::{encoding, options};
-use crate::adapters::client::{ClientSide, ClientState, Notice, Role};
+use crate::adapters::client::{ClientSide, ClientState, GameStream, Notice, Role};
 
 pub(super) struct Client {
     state: ClientState<Spades>,
@@ -172,16 +172,13 @@ impl Client {
     }
 
     fn adopt_rules(&mut self, rules: Rules) {
-        let is_ours = self.state.can_send() && !self.chosen.is_empty();
-        for option in OPTIONS
-            .iter()
-            .filter(|option| is_ours && option.index_in(&rules) != option.index_in(&self.wanted))
-        {
-            tracing::warn!("the room does not let a table choose `{}`", option.key);
-        }
-        // Options are chosen once, so this is said once.
-        if is_ours {
-            self.wanted = rules;
+        if self.state.can_send() && !self.chosen.is_empty() {
+            // Options are chosen once, so this is said once.
+            let wanted = std::mem::replace(&mut self.wanted, rules);
+            for option in OPTIONS.iter().filter(|one| one.index_in(&rules) != one.index_in(&wanted))
+            {
+                tracing::warn!("the room does not let a table choose `{}`", option.key);
+            }
         }
         self.rules = rules;
     }
@@ -197,10 +194,8 @@ impl Client {
         let answer = |question: &Question| {
             let option = TableOption::asked_by(question);
             option.and_then(|option| option.answer(question, &self.wanted)).unwrap_or_else(|| {
-                tracing::warn!(
-                    "left an unknown option as it is: {}",
-                    Escaped(&question.description)
-                );
+                let description = Escaped(&question.description);
+                tracing::warn!("left an unknown option as it is: {description}");
                 question.default
             })
         };
@@ -222,7 +217,7 @@ fn hand_number(number: i32) -> Result<u32, WireError> {
     number.try_into().map_err(|_| WireError::Malformed("hand number"))
 }
 
-impl ClientSide<Spades> for Client {
+impl GameStream for Client {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.received.push(bytes);
         while let Some(packet) = self.link.received.next_packet()? {
@@ -242,12 +237,6 @@ impl ClientSide<Spades> for Client {
     fn accept(&mut self) {
         let game_choice = self.link.game_choice.take();
         self.send(game_choice.map_or(ToHost::Ready, |place| ToHost::Options(vec![place])));
-    }
-
-    fn act(&mut self, action: &Action) {
-        if let Some(message) = self.link.request.as_ref().and_then(|open| open.message(*action)) {
-            self.send(message);
-        }
     }
 
     /// A stock server's sync between games looks like a game.
@@ -270,10 +259,16 @@ impl ClientSide<Spades> for Client {
             true => OPTIONS.iter().map(announced).collect(),
             false => self.chosen.clone(),
         };
-        Map::from_iter([
-            ("seat".into(), self.seat.index().into()),
-            ("options".into(), options.into()),
-        ])
+        let seat = self.seat.index().into();
+        Map::from_iter([("seat".into(), seat), ("options".into(), options.into())])
+    }
+}
+
+impl ClientSide<Spades> for Client {
+    fn act(&mut self, action: &Action) {
+        if let Some(message) = self.link.request.as_ref().and_then(|open| open.message(*action)) {
+            self.send(message);
+        }
     }
 
     fn state(&mut self) -> &mut ClientState<Spades> {

@@ -1,8 +1,7 @@
 //! The server's request for our bid or card, which is answered once.
 
-use ggzbot_formats::text::join;
 use ggzbot_ggz::cards::ToHost;
-use ggzbot_spades::{Action, Spades};
+use ggzbot_spades::Action;
 
 use super::Client;
 use crate::adapters::client::{Notice, Refusals};
@@ -11,7 +10,7 @@ pub(super) struct Request {
     /// In the server's order, since a bid is answered by its place. `None` is one that we cannot
     /// read.
     offers: Vec<Option<Action>>,
-    refused: Refusals<Spades>,
+    refused: Refusals<Action>,
     stage: Progress,
 }
 
@@ -69,9 +68,8 @@ impl Client {
     /// No new request follows a refusal.
     pub(super) fn refused(&mut self, reason: String) {
         self.state.notify(Notice::Refused(reason));
-        if let Some(Request { refused, stage: Progress::Answered(answer), .. }) =
-            &mut self.link.request
-        {
+        let request = self.link.request.as_mut();
+        if let Some(Request { refused, stage: Progress::Answered(answer), .. }) = request {
             refused.0.extend(*answer);
             self.pass_on_request();
         }
@@ -107,9 +105,7 @@ impl Client {
         let has_ours =
             !ours.is_empty() && ours.iter().all(|&action| offers.contains(&Some(action)));
         if !has_ours || (offers.len() != ours.len() && !may_offer_more) {
-            let (theirs, ours) = (join(offers.iter().flatten(), " "), join(ours, " "));
-            let problem = format!("the server offers [{theirs}], but our rules [{ours}]");
-            self.state.notify(Notice::Disagreement(problem));
+            self.state.disagree_on_offers(&offers.iter().flatten().copied().collect::<Vec<_>>());
         }
     }
 }
