@@ -245,8 +245,9 @@ fn intervals_agree_with_textbook_values() {
     };
     let mut moments = PointsSample::default();
     [1, 2, 3, 4, 10].into_iter().for_each(|value| moments.record(value));
-    // The squares add up to 50 and the fourth powers to 1394, so 50² / 1394 values carry them. Two
-    // more of (50 + 6² / 4) / (1.793400 + 1 / 4) make 107.7469: 4 ± 2.776445 × √(107.7469 / 20).
+    // The squares add up to 50 and the fourth powers to 1394, so 50² / 1394 values carry them.
+    // Two more of (50 + 6² / 4) / (1.793400 + 1 / 4) make 107.7469. That gives
+    // 4 ± 2.776445 × √(107.7469 / 20).
     near(moments.interval(Scale { seats: 1.0, swing: 6.0 }).unwrap(), [-2.44431, 10.44431]);
     // Five level rounds: 0 ± 2.776445 × √(2 × 6² / 20), for two seats.
     let mut level = PointsSample::default();

@@ -51,8 +51,11 @@ impl<G: Game> Entry<G> {
         Self { strategies, protocol, tools, record_format, presentation, is_shipped: false, levels }
     }
 
-    pub(super) fn shipped(strategies: Strategies<G>, shown: &'static Presentation<G>) -> Self {
-        Self { is_shipped: true, ..Self::new(strategies.shipped(), Some(shown)) }
+    pub(super) fn shipped(
+        strategies: Strategies<G>,
+        presentation: &'static Presentation<G>,
+    ) -> Self {
+        Self { is_shipped: true, ..Self::new(strategies.shipped(), Some(presentation)) }
     }
 
     /// The rules that a client asks a table for.

@@ -111,9 +111,8 @@ fn bot(game: &dyn GgzGame, awaits_person: bool) -> String {
         1 if awaits_person => "\"open\"".to_owned(),
         _ => "\"bot\"".to_owned(),
     };
+    let (seats, game) = (join((0..game.seats()).map(seat), ", "), game.name());
     format!(
-        "[[bot]]\nname = \"{name}\"\ngame = \"{}\"\nstrategy = \"best\"\nhost = [{}]\n",
-        game.name(),
-        join((0..game.seats()).map(seat), ", ")
+        "[[bot]]\nname = \"{name}\"\ngame = \"{game}\"\nstrategy = \"best\"\nhost = [{seats}]\n"
     )
 }

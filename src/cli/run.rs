@@ -177,7 +177,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             let listener = listener.with_context(|| format!("cannot listen on {address}"));
             let listener = listener.map_err(Failure::Job)?;
             tracing::info!("the status is at http://{}/", listener.local_addr().unwrap_or(address));
-            tokio::spawn(status::serve(listener, board.clone(), pool.clone(), last_week));
+            let sources = status::Sources { board: board.clone(), pool: pool.clone(), last_week };
+            tokio::spawn(status::serve(listener, sources));
         }
         let mut resolver = ServerResolver::new(catalog, pool);
         let roster = resolver.roster(config).map_err(Failure::Job)?;

@@ -149,12 +149,11 @@ impl ChatPolicy {
                     if bot.has_levels { &levels } else { "" }
                 )
             }
-            ChatCommand::Who => format!(
-                "I am {name}, a program: ggzbot {}, playing {} with the strategy {}.",
-                env!("CARGO_PKG_VERSION"),
-                bot.game,
-                bot.strategy_name()
-            ),
+            ChatCommand::Who => {
+                let (version, strategy) = (env!("CARGO_PKG_VERSION"), bot.strategy_name());
+                let what = format!("ggzbot {version}, playing {}", bot.game);
+                format!("I am {name}, a program: {what} with the strategy {strategy}.")
+            }
             ChatCommand::Play => self.invited(agent, lobby, from),
             ChatCommand::Level(change) => change_level(agent, lobby, from, change),
             ChatCommand::StandIn => match lobby.own_table() {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use ggzbot_ggz::capture::{ConnectionEvent, Direction, Redactor, Side};
 
 use super::agent::Agent;
-use super::error::BotError;
+use super::error::{BotError, Result};
 use super::recorder::Recorder;
 use crate::runtime::link::Link;
 
@@ -31,7 +31,7 @@ impl Connection {
         agent: &Agent,
         purpose: Purpose,
         recorder: Option<Recorder>,
-    ) -> Result<Self, BotError> {
+    ) -> Result<Self> {
         let link =
             tokio::time::timeout(CONNECT_TIME, (agent.shared.settings.dial)(&agent.address)).await;
         let link = (link.unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into())))

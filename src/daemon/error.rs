@@ -10,6 +10,8 @@ use tokio_rustls::rustls::Error::InvalidCertificate;
 use super::config::Address;
 use crate::runtime::tls;
 
+pub(super) type Result<T = (), E = BotError> = std::result::Result<T, E>;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BotError {
     #[error("cannot reach {address}: {}", reachability(.cause))]

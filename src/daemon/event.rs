@@ -18,65 +18,34 @@ pub(crate) struct Event {
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub(crate) enum EventKind {
-    Connected {
-        server: String,
-        room: String,
-    },
-    Seated {
-        table: Option<u32>,
-    },
-    GameOver {
-        seat: Seat,
-        result: Verdict,
-        points: i32,
-        refused: u32,
-        fallbacks: u32,
-    },
+    /// It has logged in and entered its room.
+    Connected { server: String, room: String },
+    /// The server has put it at a table, to play or to watch.
+    Seated { table: Option<u32> },
+    /// `refused` and `fallbacks` count this game alone.
+    GameOver { seat: Seat, result: Verdict, points: i32, refused: u32, fallbacks: u32 },
     /// Its game will not be finished.
-    GameAbandoned {
-        seat: u32,
-        reason: String,
-    },
-    Left {
-        reason: String,
-    },
+    GameAbandoned { seat: u32, reason: String },
+    /// It is back in the room.
+    Left { reason: String },
     /// A line for the person who uses this client.
-    Notice {
-        text: String,
-    },
+    Notice { text: String },
     /// It is back in the seat that it had lost.
-    Returned {
-        table: Option<u32>,
-        seat: u32,
-    },
+    Returned { table: Option<u32>, seat: u32 },
     /// Another player has left its table.
-    Vacated {
-        seat: u32,
-        player: String,
-    },
-    Chat {
-        kind: String,
-        from: String,
-        text: String,
-    },
-    Refused {
-        reason: String,
-    },
-    Fallback {
-        reason: String,
-    },
-    Disagreement {
-        reason: String,
-    },
+    Vacated { seat: u32, player: String },
+    /// A line that it has heard, which may be its own.
+    Chat { kind: String, from: String, text: String },
+    /// The server has rejected an action.
+    Refused { reason: String },
+    /// Its strategy has failed, and another has moved.
+    Fallback { reason: String },
+    /// The server's report conflicts with our rules.
+    Disagreement { reason: String },
     /// The error may pass, so the bot will try again.
-    Retrying {
-        reason: String,
-        seconds: f64,
-    },
+    Retrying { reason: String, seconds: f64 },
     /// The error will not pass, so the bot has given up.
-    Failed {
-        reason: String,
-    },
+    Failed { reason: String },
 }
 
 impl fmt::Display for Event {

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::agent::{Agent, RunState, StopLevel};
 use super::backoff::Backoff;
 use super::control_session::ControlSession;
-use super::error::BotError;
+use super::error::{BotError, Result};
 use super::kicks::KICK_TIME;
 use super::server_session::ServerSession;
 use super::status_board::{Activity, Demand};
@@ -48,7 +48,7 @@ impl Agent {
     }
 
     /// Bots come one at a time, since ggzd 0.99 can crash when logins overlap.
-    pub(super) async fn connect(&self) -> Result<ControlSession, BotError> {
+    pub(super) async fn connect(&self) -> Result<ControlSession> {
         let mut connecting = std::pin::pin!(async {
             let mut session = ControlSession::log_in(self).await?;
             session.enter_room().await?;
@@ -64,13 +64,13 @@ impl Agent {
 
     /// Ends only by a stop, with its last game, or at an error that will not pass. A game that
     /// it has not finished keeps its seat claim, for the next start.
-    pub(super) async fn run(&self) -> Result<(), BotError> {
+    pub(super) async fn run(&self) -> Result {
         self.set_in_game(self.seat_claim().is_some_and(|claim| claim.in_game));
         self.reconnect_until_done().await?;
         if self.run_state.borrow().is_room_closed { Err(BotError::RoomClosed) } else { Ok(()) }
     }
 
-    async fn reconnect_until_done(&self) -> Result<(), BotError> {
+    async fn reconnect_until_done(&self) -> Result {
         let mut games_left = self.shared.settings.games.unwrap_or(u64::MAX);
         let (mut backoff, mut down_since) = (Backoff::new(self.shared.draw_seed()), None);
         let (mut has_connected, mut kick_time) = (false, KICK_TIME);
@@ -112,7 +112,7 @@ impl Agent {
         }
     }
 
-    async fn play(&self, session: ControlSession, games_left: &mut u64) -> Result<(), BotError> {
+    async fn play(&self, session: ControlSession, games_left: &mut u64) -> Result {
         let mut server_session = ServerSession::new(session);
         let outcome = self.unless_stopped(server_session.play(games_left)).await;
         if outcome.is_none() && !self.is_in_game() || *games_left == 0 {

@@ -154,10 +154,8 @@ impl StatusBoard {
     }
 
     pub(super) fn has_host(&self, name: &str) -> bool {
-        self.lock()
-            .bots
-            .get(&key(name))
-            .is_some_and(|entry| matches!(entry.bot.plan, Plan::Host(_)))
+        let is_host = |entry: &Entry| matches!(entry.bot.plan, Plan::Host(_));
+        self.lock().bots.get(&key(name)).is_some_and(is_host)
     }
 
     pub(super) fn has_bot(&self, name: &str) -> bool {

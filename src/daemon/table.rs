@@ -11,7 +11,7 @@ use super::config::Plan;
 use super::connection::Connection;
 use super::control_session::{ControlSession, QUIET_TIME};
 use super::description::Description;
-use super::error::BotError;
+use super::error::Result;
 use super::game_session::GameSession;
 use super::hosting::{Hosting, is_owner, is_unsettled};
 use super::idle_timer::{Decision, IdleTimer};
@@ -55,7 +55,7 @@ pub(super) async fn play(
     session: &mut ControlSession,
     link: &mut GameChannel,
     games_left: &mut u64,
-) -> Result<LeaveReason, BotError> {
+) -> Result<LeaveReason> {
     session.hosting = Hosting::default();
     let (game, idle_timer) = (GameSession::new(session.agent.clone()), IdleTimer::new());
     let mut table =
@@ -69,11 +69,7 @@ fn level_request(Agent { bot, shared, .. }: &Agent, seats: &Occupancy) -> Option
 }
 
 impl Table<'_> {
-    async fn play(
-        &mut self,
-        link: &mut GameChannel,
-        games_left: &mut u64,
-    ) -> Result<LeaveReason, BotError> {
+    async fn play(&mut self, link: &mut GameChannel, games_left: &mut u64) -> Result<LeaveReason> {
         let mut fed = self.game.player.stream().receive(&std::mem::take(&mut link.early));
         // Every protocol's host speaks first.
         let (mut quiet_since, mut owes_answer) = (Instant::now(), !link.channel.has_game_bytes());
@@ -254,7 +250,7 @@ impl Table<'_> {
         self.session.announce(&text);
     }
 
-    async fn await_reason(&mut self, has_heard_table: bool) -> Result<LeaveReason, BotError> {
+    async fn await_reason(&mut self, has_heard_table: bool) -> Result<LeaveReason> {
         let unseating = self.session.wait_for("leave", |reply| match reply {
             Reply::Unseated { reason, by } => {
                 Some(LeaveReason::unseated(reason.clone(), by.clone(), has_heard_table))

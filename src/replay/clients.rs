@@ -21,14 +21,11 @@ const MOST_CLIENTS: usize = 4096;
 /// How many connections a message names.
 const MOST_NAMED: usize = 8;
 
-/// An open connection.
+/// An open connection. Any other, such as a spoiled channel, is only checked for being closed.
 enum Connection {
-    Control {
-        requests: Option<XmlStream>,
-    },
+    Control { requests: Option<XmlStream> },
     Game(Box<GameConnection>),
     Module(ModuleLink),
-    /// One that is only checked for being closed, such as a spoiled channel.
     Other,
 }
 

@@ -76,11 +76,9 @@ impl Table {
         let own = self.holders.seat_of(name);
         let is_kept =
             |&(seat, held): &(Seat, &Occupant)| Some(seat) == own || held.is_reserved_for(name);
-        let found = seats
-            .clone()
-            .find(is_kept)
-            .or_else(|| seats.find(|(_, held)| **held == Occupant::Open));
-        found.map(|(seat, _)| Attendee::Player(seat))
+        let kept = seats.clone().find(is_kept);
+        let (seat, _) = kept.or_else(|| seats.find(|(_, held)| **held == Occupant::Open))?;
+        Some(Attendee::Player(seat))
     }
 
     pub(super) fn free_view(&self) -> Option<Attendee> {

@@ -91,10 +91,10 @@ pub(crate) struct TcpServer {
 impl TcpServer {
     pub(crate) fn bind(
         address: SocketAddr,
-        games: &Catalog,
+        catalog: &Catalog,
         pool: Pool,
     ) -> Result<Self, ServerError> {
-        let server = Server::open(games, pool, Seed::fresh())?;
+        let server = Server::open(catalog, pool, Seed::fresh())?;
         let (listener, address) =
             listen(address).map_err(|source| ServerError::Listen { address, source })?;
         Ok(Self { listener, address, server })

@@ -26,16 +26,12 @@ const HOLD_TIME: Duration = Duration::from_secs(300);
 /// The bytes that a client may send.
 const BYTE_RATE: Rate = Rate::per_second(250_000, 1 << 20);
 
-/// What the lobby tells a table.
+/// What the lobby tells a table. `Set` is for a seat that has no client any more.
 pub(super) enum Change {
-    /// A seat has no client any more.
     Set(Seat, Occupant),
     Came(Attendee, String, Link),
     Went(Attendee),
-    Moved {
-        from: Attendee,
-        to: Attendee,
-    },
+    Moved { from: Attendee, to: Attendee },
 }
 
 /// The lobby that a table belongs to.

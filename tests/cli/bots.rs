@@ -91,7 +91,7 @@ fn words_of(cards: &Value) -> String {
 }
 
 #[test]
-fn each_offence_is_told_to_the_author_and_counted_in_a_match() {
+fn each_violation_is_told_to_the_author_and_counted_in_a_match() {
     for (decide, cause) in [
         ("echo 'oh \x1b[2J' >&2; exit 3", "exit status: 3"),
         ("echo thinking", "`thinking`, which is not JSON"),
@@ -311,10 +311,8 @@ fn games_of_a_bot_that_has_changed_are_not_mixed_or_passed_off() {
     let last_legal = r#"first=${line%%\"],\"deadline*}; first=\"${first##*\"}\""#;
     let start = || {
         let folder = Folder::new();
-        folder.write(
-            "bot",
-            format!(". ./part.sh\n{}", bot(&format!("eval \"$(cat mood)\"; {FIRST_LEGAL}"))),
-        );
+        let script = bot(&format!("eval \"$(cat mood)\"; {FIRST_LEGAL}"));
+        folder.write("bot", format!(". ./part.sh\n{script}"));
         folder.write("part.sh", "true").write("mood", "");
         folder
     };

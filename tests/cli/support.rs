@@ -104,9 +104,9 @@ impl Folder {
     /// Copies a game's sample models of format 1, each under its kind's name.
     pub(crate) fn with_models(game: &str, kinds: &[&str]) -> Self {
         let folder = Self::new();
-        kinds
-            .iter()
-            .for_each(|kind| _ = folder.copy(kind, &format!("models/{game}-{kind}-v1.model")));
+        for kind in kinds {
+            folder.copy(kind, &format!("models/{game}-{kind}-v1.model"));
+        }
         folder
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
+use rcgen::{BasicConstraints, Certificate, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
@@ -22,11 +22,7 @@ fn parameters(name: &str, is_authority: bool) -> CertificateParams {
 }
 
 /// Returns its address, and how many handshakes have succeeded.
-fn proxy(
-    server: &str,
-    certificate: &rcgen::Certificate,
-    key: &KeyPair,
-) -> (String, Arc<AtomicUsize>) {
+fn proxy(server: &str, certificate: &Certificate, key: &KeyPair) -> (String, Arc<AtomicUsize>) {
     let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
     let builder = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into());
     let builder = builder.with_safe_default_protocol_versions().unwrap().with_no_client_auth();

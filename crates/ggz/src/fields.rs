@@ -94,7 +94,7 @@ pub fn describe_seat(occupant: &Occupant) -> (i32, String) {
 
 /// Gathers bytes until they make a message, in a protocol that has no framing.
 #[derive(Default)]
-pub struct Inbox(BytesMut);
+pub struct Inbox(pub(crate) BytesMut);
 
 impl Inbox {
     /// Takes bytes, split anywhere.

@@ -1,14 +1,14 @@
 //! The framing that GGZCards and Tichu share: a `u16` length that counts itself, a `u8` opcode, and
 //! fields.
 
-use bytes::{Buf, Bytes, BytesMut};
+use bytes::Bytes;
 use nom::Parser;
 use nom::combinator::map_opt;
 use nom::multi::length_data;
 use nom::number::streaming::be_u16;
 
 use crate::WireError;
-use crate::fields::{Parsed, Unframed};
+use crate::fields::{Inbox, Parsed, Unframed};
 use crate::refusal::Refusal;
 
 /// The longest packet that a host takes from a client.
@@ -43,16 +43,16 @@ pub fn frame(opcode: u8, fields: &[u8]) -> Vec<u8> {
 
 /// The packets that another packet holds.
 pub fn unpack(bytes: &[u8]) -> Result<Vec<Packet>, WireError> {
-    let mut packets = Packets::default();
-    packets.push(bytes);
-    let all = std::iter::from_fn(|| packets.next_packet().transpose()).collect::<Result<_, _>>()?;
-    if packets.is_empty() { Ok(all) } else { Err(WireError::Malformed("list of packets")) }
+    let mut inbox = Inbox::default();
+    inbox.push(bytes);
+    let all = std::iter::from_fn(|| inbox.next_message().transpose()).collect::<Result<_, _>>()?;
+    if inbox.is_empty() { Ok(all) } else { Err(WireError::Malformed("list of packets")) }
 }
 
-/// Gathers bytes until they make a packet.
+/// Gathers a client's bytes until they make a packet.
 #[derive(Default)]
 pub struct Packets {
-    bytes: BytesMut,
+    inbox: Inbox,
     /// What is still to come of a packet that was refused for its length.
     unwanted: usize,
 }
@@ -62,38 +62,22 @@ impl Packets {
     pub fn push(&mut self, bytes: &[u8]) {
         let dropped = self.unwanted.min(bytes.len());
         self.unwanted -= dropped;
-        self.bytes.extend_from_slice(&bytes[dropped..]);
+        self.inbox.push(&bytes[dropped..]);
     }
 
     /// Whether no part of a message is waiting.
     pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty() && self.unwanted == 0
-    }
-
-    fn length(&self) -> Option<usize> {
-        self.bytes.first_chunk().map(|&pair| u16::from_be_bytes(pair).into())
-    }
-
-    /// `None` until one is complete.
-    pub fn next_packet(&mut self) -> Result<Option<Packet>, WireError> {
-        match self.length() {
-            Some(..3) => Err(WireError::Malformed("packet length")),
-            Some(length) if length <= self.bytes.len() => {
-                let mut packet = self.bytes.split_to(length).freeze();
-                packet.advance(2);
-                Ok(Some(Packet { opcode: packet.get_u8(), fields: packet }))
-            }
-            _ => Ok(None),
-        }
+        self.inbox.is_empty() && self.unwanted == 0
     }
 
     /// The next packet of a client. One that is too long is refused as soon as its length is in,
     /// and never stored.
     pub fn next_request(&mut self) -> Result<Option<Result<Packet, Refusal>>, WireError> {
-        let Some(length) = self.length().filter(|&length| length > LONGEST_REQUEST) else {
-            return Ok(self.next_packet()?.map(Ok));
+        let length = self.inbox.0.first_chunk().map(|&pair| usize::from(u16::from_be_bytes(pair)));
+        let Some(length) = length.filter(|&length| length > LONGEST_REQUEST) else {
+            return Ok(self.inbox.next_message()?.map(Ok));
         };
-        let rest = self.bytes.split();
+        let rest = self.inbox.0.split();
         self.unwanted = length;
         self.push(&rest);
         Ok(Some(Err(Refusal::OVERSIZED)))

@@ -34,25 +34,17 @@ pub(crate) enum Pile {
     Rest,
 }
 
-/// The content of a SPECIFIC packet.
+/// The content of a SPECIFIC packet. A sync holds the packets of the events so far.
 #[derive(Debug)]
 pub(super) enum Specific {
-    Hello {
-        letter: u8,
-        version: u16,
-    },
+    Hello { letter: u8, version: u16 },
     Start(Setup),
-    /// The packets of the events so far.
     Sync(Setup, Vec<u8>),
     Hand(u8, Vec<Card>),
     PickedUp(Vec<Card>),
     Rest(Vec<Card>),
     Result(Vec<i32>),
-    Refused {
-        opcode: u8,
-        cause: u8,
-        reason: String,
-    },
+    Refused { opcode: u8, cause: u8, reason: String },
     Unknown,
 }
 

@@ -3,7 +3,8 @@
 use ggzbot_core::rules::to_map;
 use ggzbot_core::{Contradiction, Game, Outcome, Seat};
 use ggzbot_ggz::WireError;
-use ggzbot_ggz::packets::{Packet, Packets};
+use ggzbot_ggz::fields::Inbox;
+use ggzbot_ggz::packets::Packet;
 use serde_json::{Map, Value};
 
 use crate::adapters::client::{ClientSide, ClientState, GameStream, Notice, Refusals, Role};
@@ -71,8 +72,8 @@ pub(crate) struct Client<G: Game, E: ClientCodec<G>> {
 /// What belongs to one connection.
 struct Link<G: Game, E: ClientCodec<G>> {
     codec: E,
-    received: Packets,
-    recorded: Packets,
+    received: Inbox,
+    recorded: Inbox,
     request: Option<Request<G, E::Prompt>>,
     /// Whether the view has fallen behind the game, so that only a sync can mend it.
     is_lost: bool,
@@ -231,7 +232,7 @@ impl<G: Game, E: ClientCodec<G>> Client<G, E> {
 impl<G: Game, E: ClientCodec<G>> GameStream for Client<G, E> {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.received.push(bytes);
-        while let Some(packet) = self.link.received.next_packet()? {
+        while let Some(packet) = self.link.received.next_message()? {
             if let Some(decoded) = self.link.codec.decode(&packet)? {
                 self.handle(decoded);
             }
@@ -241,7 +242,7 @@ impl<G: Game, E: ClientCodec<G>> GameStream for Client<G, E> {
 
     fn receive_recorded(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.recorded.push(bytes);
-        while let Some(packet) = self.link.recorded.next_packet()? {
+        while let Some(packet) = self.link.recorded.next_message()? {
             if let Some(request) = &mut self.link.request
                 && let Some(action) = E::receive_recorded(&request.prompt, &packet)
             {

@@ -23,49 +23,28 @@ const NAME: &[u8] = b"TICHU";
 pub(super) const NONE: u8 = u8::MAX;
 pub(super) const ACT: u8 = 3;
 
+/// `seats` has the kind and name of each seat, and `events` the packets of the running round.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum ToClient {
-    Hello {
-        version: u16,
-    },
-    /// The kind and name of each seat.
-    Seats {
-        own: u8,
-        seats: Vec<(u8, String)>,
-    },
+    Hello { version: u16 },
+    Seats { own: u8, seats: Vec<(u8, String)> },
     Invite,
     AskRules(Rules),
     Start(Rules),
-    /// `events` are the packets of the running round.
-    Sync {
-        rules: Rules,
-        round: u16,
-        scores: [i32; 2],
-        events: Vec<u8>,
-    },
-    Ask {
-        number: u32,
-        subject: u8,
-    },
-    Refused {
-        opcode: u8,
-        cause: u8,
-        reason: String,
-    },
+    Sync { rules: Rules, round: u16, scores: [i32; 2], events: Vec<u8> },
+    Ask { number: u32, subject: u8 },
+    Refused { opcode: u8, cause: u8, reason: String },
     Over([i32; 2]),
     Event(Event),
     Unknown(u8),
 }
 
+/// No action stands for cards that make no combination.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum ToHost {
     Ready,
     Rules(Rules),
-    /// No action stands for cards that make no combination.
-    Act {
-        number: u32,
-        action: Option<Action>,
-    },
+    Act { number: u32, action: Option<Action> },
     Sync,
 }
 

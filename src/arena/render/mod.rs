@@ -184,20 +184,15 @@ impl Report {
                 |pair: Option<Pair>| pair.map_or(NO_FIGURE.into(), |pair| text(pair) + self.mark());
             let cells =
                 |own| (0..self.players.len()).map(move |other| cell(self.between(own, other)));
-            named(
-                title,
-                true,
-                (0..).zip(self.names()).map(|(own, name)| row(name, cells(own))).collect(),
-            )
+            let rows = (0..).zip(self.names()).map(|(own, name)| row(name, cells(own)));
+            named(title, true, rows.collect())
         };
+        let columns = ["win rate", "points", "a choice", "faults"];
         vec![
             Grid {
                 title: "Standings",
                 is_cross_table: false,
-                header: row(
-                    "strategy",
-                    ["win rate", "points", "a choice", "faults"].map(Into::into),
-                ),
+                header: row("strategy", columns.map(Into::into)),
                 rows: self.names().zip(&self.players).map(standing).collect(),
             },
             cross("Cross table: the row's win rate against the column", |pair| {

@@ -20,15 +20,11 @@ fn table(grid: Grid) -> String {
     title + &aligned_table(grid.header, grid.rows, 1)
 }
 
-/// The first `names` columns stand to the left, and the figures after them to the right.
-pub(crate) fn aligned_table(
-    header: impl Into<Row>,
-    rows: Vec<Vec<String>>,
-    names: usize,
-) -> String {
+/// The first `left` columns hold names. The figures after them stand to the right.
+pub(crate) fn aligned_table(header: impl Into<Row>, rows: Vec<Vec<String>>, left: usize) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
-    let figures = table.column_iter_mut().skip(names);
+    let figures = table.column_iter_mut().skip(left);
     figures.for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     table.trim_fmt()
 }

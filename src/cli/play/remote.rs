@@ -62,13 +62,11 @@ fn person(
     let Arguments { host, room, table, watch, new, list, login, .. } = &all.remote;
     let (name, rules) = (login.name(*list)?, rule_map(&all.rules));
     ensure!(rules.is_empty() || !host.is_empty(), "only a table's host sets its rules; add --host");
+    let bad_seats = |(_, problem)| anyhow!("--host: {}", Escaped(problem));
     let plan = match &host[..] {
         [] if *watch => Plan::Watch,
         [] => Plan::Join(JoinPolicy::Waiting),
-        seats => Plan::Host(
-            read_seats(seats, &name, game.seats())
-                .map_err(|(_, problem)| anyhow!("--host: {}", Escaped(problem)))?,
-        ),
+        seats => Plan::Host(read_seats(seats, &name, game.seats()).map_err(bad_seats)?),
     };
     let player_factory = game.human_player_factory(&all.hint, &rules, updates)?;
     game.check_for_ggzd(&rules)?;

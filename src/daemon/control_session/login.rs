@@ -9,7 +9,7 @@ use super::{ControlSession, GREETING_TIME};
 use crate::daemon::agent::Agent;
 use crate::daemon::chat::ChatPolicy;
 use crate::daemon::connection::{Connection, Purpose};
-use crate::daemon::error::BotError;
+use crate::daemon::error::{BotError, Result};
 use crate::daemon::event::EventKind;
 use crate::daemon::hosting::Hosting;
 use crate::daemon::people::People;
@@ -22,7 +22,7 @@ const INCOMING_CHAT_RATE: Rate = Rate::per_second(10, 100);
 
 impl ControlSession {
     /// Connects and logs in, making the account if it is missing and that was asked for.
-    pub(in crate::daemon) async fn log_in(agent: &Agent) -> Result<Self, BotError> {
+    pub(in crate::daemon) async fn log_in(agent: &Agent) -> Result<Self> {
         let Some(account) = &agent.bot.account else {
             return Self::log_in_as(agent, LoginKind::Guest).await;
         };
@@ -35,7 +35,7 @@ impl ControlSession {
         }
     }
 
-    async fn log_in_as(agent: &Agent, kind: LoginKind) -> Result<Self, BotError> {
+    async fn log_in_as(agent: &Agent, kind: LoginKind) -> Result<Self> {
         let (bot, address) = (&agent.bot, &agent.address);
         let folder = agent.shared.settings.record_folder.clone();
         let recorder = folder.map(|folder| Recorder::new(folder, &bot.name));
@@ -75,7 +75,7 @@ impl ControlSession {
         Ok(session)
     }
 
-    fn greeted(&mut self, greeting: &Greeting) -> Result<(), BotError> {
+    fn greeted(&mut self, greeting: &Greeting) -> Result {
         let bot = &self.agent.bot;
         if let Some(recorder) = &self.recorder {
             let how = match bot.is_person() {
@@ -91,7 +91,7 @@ impl ControlSession {
         Ok(())
     }
 
-    pub(in crate::daemon) async fn enter_room(&mut self) -> Result<(), BotError> {
+    pub(in crate::daemon) async fn enter_room(&mut self) -> Result {
         self.list(["game", "room"]).await?;
         let room = find_room(&self.lobby, &self.agent.bot).map_err(BotError::NoRoom)?.clone();
         self.request("enter", &Request::Enter { room: Some(room.id) }).await?;

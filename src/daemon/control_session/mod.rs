@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::agent::Agent;
 use super::chat::ChatPolicy;
 use super::connection::Connection;
-use super::error::BotError;
+use super::error::{BotError, Result};
 use super::hosting::Hosting;
 use super::kicks::PrivateLine;
 use super::people::People;
@@ -65,7 +65,7 @@ impl ControlSession {
         SeatClaim { server, game, room, table, seat, description, past_players, others, in_game }
     }
 
-    pub(super) async fn list<const N: usize>(&mut self, kinds: [&str; N]) -> Result<(), BotError> {
+    pub(super) async fn list<const N: usize>(&mut self, kinds: [&str; N]) -> Result {
         for kind in kinds {
             self.request("list", &Request::List { kind: kind.to_owned() }).await?;
         }
@@ -93,7 +93,7 @@ impl ControlSession {
         self.send_all(line);
     }
 
-    async fn request(&mut self, action: &'static str, request: &Request) -> Result<(), BotError> {
+    async fn request(&mut self, action: &'static str, request: &Request) -> Result {
         self.send(request);
         match self.wait_for(action, |reply| reply.code_of(action).map(str::to_owned)).await? {
             code if code == "ok" => Ok(()),
@@ -106,7 +106,7 @@ impl ControlSession {
         &mut self,
         request: &'static str,
         pick: impl Fn(&Reply) -> Option<T>,
-    ) -> Result<T, BotError> {
+    ) -> Result<T> {
         let waiting = async {
             loop {
                 if let Some(answer) = pick(&self.next_reply().await?) {
@@ -118,7 +118,7 @@ impl ControlSession {
     }
 
     /// Keeps the connection served until `work` is done.
-    pub(super) async fn serving<F: Future>(&mut self, work: F) -> Result<F::Output, BotError> {
+    pub(super) async fn serving<F: Future>(&mut self, work: F) -> Result<F::Output> {
         let mut work = std::pin::pin!(work);
         loop {
             tokio::select! {
@@ -129,12 +129,12 @@ impl ControlSession {
         }
     }
 
-    pub(super) async fn idle(&mut self, time: Duration) -> Result<(), BotError> {
+    pub(super) async fn idle(&mut self, time: Duration) -> Result {
         self.serving(tokio::time::sleep(time)).await
     }
 
     /// The next message, once the lobby has learnt from it. Can be cancelled without loss.
-    pub(super) async fn next_reply(&mut self) -> Result<Reply, BotError> {
+    pub(super) async fn next_reply(&mut self) -> Result<Reply> {
         loop {
             match self.inbox.pop_front() {
                 Some(Reply::Ping) => self.send(&Request::Pong),
@@ -153,7 +153,7 @@ impl ControlSession {
         }
     }
 
-    async fn read(&mut self) -> Result<(), BotError> {
+    async fn read(&mut self) -> Result {
         // A thousand idle bots should not each keep the room for their largest burst.
         self.inbox = VecDeque::new();
         let shared = self.agent.shared.clone();
@@ -180,7 +180,7 @@ impl ControlSession {
     }
 
     /// Returns who has removed us, if somebody was quicker.
-    pub(super) async fn leave_table(&mut self) -> Result<Option<String>, BotError> {
+    pub(super) async fn leave_table(&mut self) -> Result<Option<String>> {
         self.send(&Request::Leave);
         let outcome = |reply: &Reply| match (reply, reply.code_of("leave")) {
             (Reply::Unseated { by, .. }, _) => Some(Ok(by.clone())),

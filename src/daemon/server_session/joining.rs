@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::ServerSession;
 use crate::daemon::config::JoinPolicy;
 use crate::daemon::control_session::ControlSession;
-use crate::daemon::error::BotError;
+use crate::daemon::error::{BotError, Result};
 use crate::daemon::seating::{JoinReason, SeatFinder, is_in_play, seat_for};
 use crate::daemon::user;
 
@@ -18,7 +18,7 @@ const AFTER_REFUSAL: Duration = Duration::from_secs(5);
 const EXPLAINING_TIME: Duration = Duration::from_secs(4);
 
 impl ServerSession {
-    pub(super) async fn join(&mut self, policy: JoinPolicy) -> Result<(), BotError> {
+    pub(super) async fn join(&mut self, policy: JoinPolicy) -> Result {
         let agent = self.session.agent.clone();
         let mut explanation = Some(Instant::now() + EXPLAINING_TIME);
         loop {
@@ -57,7 +57,7 @@ impl ServerSession {
         }
     }
 
-    fn check_chosen_table(&self, has_place: impl Fn(&KnownTable) -> bool) -> Result<(), BotError> {
+    fn check_chosen_table(&self, has_place: impl Fn(&KnownTable) -> bool) -> Result {
         let Some(id) = self.session.agent.chosen_table() else { return Ok(()) };
         let problem = match self.session.lobby.tables.get(&id) {
             None => format!("the room has no table {id}"),
@@ -112,7 +112,7 @@ impl ServerSession {
     }
 
     /// Without a choice, the first table that has a game under way.
-    pub(super) async fn watch(&mut self) -> Result<(), BotError> {
+    pub(super) async fn watch(&mut self) -> Result {
         let agent = self.session.agent.clone();
         if !self.session.lobby.game().is_some_and(|game| game.spectators) {
             return Err(BotError::NoTable("the tables of this room take no spectators".to_owned()));

@@ -6,11 +6,11 @@ use ggzbot_ggz::control::{Occupant, Request, TableInfo};
 use super::{RECHECK, ServerSession};
 use crate::daemon::control_session::ControlSession;
 use crate::daemon::description;
-use crate::daemon::error::BotError;
+use crate::daemon::error::{BotError, Result};
 use crate::daemon::seating::seat_for;
 
 impl ServerSession {
-    pub(super) async fn launch(&mut self, seats: &[Occupant]) -> Result<(), BotError> {
+    pub(super) async fn launch(&mut self, seats: &[Occupant]) -> Result {
         let agent = self.session.agent.clone();
         let is_bot = !agent.bot.is_person();
         let tag = BotRng::new(agent.shared.draw_seed()).bits();
@@ -64,7 +64,7 @@ impl ServerSession {
             && agent.shared.room_limits().allows(self.session.room_name(), tables)
     }
 
-    async fn await_room(&mut self) -> Result<(), BotError> {
+    async fn await_room(&mut self) -> Result {
         if !self.has_room() {
             self.channel = None;
             let crowded = BotError::Crowded(self.session.lobby.tables.len());

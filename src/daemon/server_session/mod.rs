@@ -14,7 +14,7 @@ use super::backoff::Backoff;
 use super::config::Plan;
 use super::connection::{Connection, Purpose};
 use super::control_session::{ANSWER_TIME, ControlSession};
-use super::error::BotError;
+use super::error::{BotError, Result};
 use super::event::EventKind;
 use super::leave_reason::LeaveReason;
 use super::seating::RETURN_TIME;
@@ -45,7 +45,7 @@ impl ServerSession {
     }
 
     /// Returns when `games_left` is down to 0.
-    pub(super) async fn play(&mut self, games_left: &mut u64) -> Result<(), BotError> {
+    pub(super) async fn play(&mut self, games_left: &mut u64) -> Result {
         let agent = self.session.agent.clone();
         while *games_left > 0 {
             if !self.go_back().await? {
@@ -85,11 +85,7 @@ impl ServerSession {
     }
 
     /// `table` is the one at which it sat, as that was when it came.
-    async fn leave(
-        &mut self,
-        mut reason: LeaveReason,
-        table: Option<(u32, KnownTable)>,
-    ) -> Result<(), BotError> {
+    async fn leave(&mut self, mut reason: LeaveReason, table: Option<(u32, KnownTable)>) -> Result {
         let agent = self.session.agent.clone();
         if matches!(reason, LeaveReason::Done) {
             self.session.tell("That was my last game for now. Thank you for playing.");
@@ -148,10 +144,7 @@ impl ServerSession {
     }
 
     /// Logs out. `ending` is how playing has ended, if that was not by a stop.
-    pub(super) async fn end(
-        mut self,
-        ending: Option<Result<(), BotError>>,
-    ) -> Result<(), BotError> {
+    pub(super) async fn end(mut self, ending: Option<Result>) -> Result {
         let agent = self.session.agent.clone();
         if ending.is_none() {
             let can_go_on = stock::outlasts_leaving(&agent.bot, &self.session.lobby);
@@ -173,12 +166,12 @@ impl ServerSession {
     }
 
     /// Waits for news, but not for long.
-    async fn look_again(&mut self) -> Result<(), BotError> {
+    async fn look_again(&mut self) -> Result {
         timeout(RECHECK, self.session.next_reply()).await.map_or(Ok(()), |reply| reply.map(drop))
     }
 
     /// The server must have acknowledged the channel before it gets a launch or join.
-    async fn open_channel(&mut self) -> Result<(), BotError> {
+    async fn open_channel(&mut self) -> Result {
         let (agent, recorder) = (self.session.agent.clone(), self.session.recorder.clone());
         let key = self.session.key.clone();
         self.channel = None;
@@ -199,7 +192,7 @@ impl ServerSession {
         Ok(())
     }
 
-    async fn sit_down(&mut self, action: &'static str, request: &Request) -> Result<(), BotError> {
+    async fn sit_down(&mut self, action: &'static str, request: &Request) -> Result {
         self.session.send(request);
         let outcome = |reply: &Reply| match (reply, reply.code_of(action).or(reply.code_of("join")))
         {

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::ServerSession;
 use crate::daemon::config::Plan;
 use crate::daemon::description::Description;
-use crate::daemon::error::BotError;
+use crate::daemon::error::{BotError, Result};
 use crate::daemon::event::EventKind;
 use crate::daemon::seat_claim::{ClaimStatus, SeatClaim};
 use crate::daemon::stock;
@@ -38,7 +38,7 @@ impl ServerSession {
     }
 
     /// Takes the seat that the bot has lost, if that still waits for it.
-    pub(super) async fn go_back(&mut self) -> Result<bool, BotError> {
+    pub(super) async fn go_back(&mut self) -> Result<bool> {
         let (agent, is_first) = (self.session.agent.clone(), std::mem::take(&mut self.is_new));
         let (bot, here) = (&agent.bot, self.session.room_name());
         let may_look = is_first && bot.is_person() && bot.resumes && bot.plan != Plan::Watch;

@@ -29,20 +29,23 @@ const TEXT: &str = "text/plain; charset=utf-8";
 /// Even text that escaped the escaping could neither run nor load anything.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'";
 
+/// What the answers are read from.
+#[derive(Clone)]
+pub(crate) struct Sources {
+    pub board: Arc<StatusBoard>,
+    pub pool: Pool,
+    pub last_week: LastWeek,
+}
+
 /// Serves until it is dropped.
-pub(crate) async fn serve(
-    listener: TcpListener,
-    board: Arc<StatusBoard>,
-    pool: Pool,
-    last_week: LastWeek,
-) {
+pub(crate) async fn serve(listener: TcpListener, sources: Sources) {
     let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     loop {
         let stream = accept(&listener).await;
         let Ok(place) = places.clone().try_acquire_owned() else { continue };
-        let (board, pool, last_week) = (board.clone(), pool.clone(), last_week.clone());
+        let sources = sources.clone();
         let service = service_fn(move |request| {
-            std::future::ready(Ok::<_, Infallible>(respond(&request, &board, &pool, &last_week)))
+            std::future::ready(Ok::<_, Infallible>(respond(&request, &sources)))
         });
         tokio::spawn(async move {
             let mut builder = http1::Builder::new();
@@ -54,12 +57,8 @@ pub(crate) async fn serve(
     }
 }
 
-fn respond<B>(
-    request: &Request<B>,
-    board: &StatusBoard,
-    pool: &Pool,
-    last_week: &LastWeek,
-) -> Response<String> {
+fn respond<B>(request: &Request<B>, sources: &Sources) -> Response<String> {
+    let Sources { board, pool, last_week } = sources;
     let found = |kind, body: &str| (StatusCode::OK, kind, body.to_owned());
     let (status, kind, body) = match request.uri().path() {
         _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {

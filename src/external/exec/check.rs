@@ -31,16 +31,12 @@ const QUIET_SHARES: [f64; 3] = [0.0, 0.5, 0.9];
 const FEW_ACTIONS: usize = 32;
 
 pub(crate) enum CheckResult {
+    /// The bot has done nothing wrong.
     Passed(Coverage),
     /// The bot says that it does not play this game.
     Skipped,
-    Failed {
-        game: u64,
-        seat: Seat,
-        /// Those of the choice at which it failed.
-        situations: Vec<String>,
-        failure: Arc<BotFailure>,
-    },
+    /// `situations` are those of the choice at which it failed.
+    Failed { game: u64, seat: Seat, situations: Vec<String>, failure: Arc<BotFailure> },
     /// The fault is the game's.
     RefereeFailed(RefereeError),
 }

@@ -1,6 +1,7 @@
 //! What a bot can do wrong, in words for its author.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::external::program::{CommandLine, ProcessError, StderrTail};
 
@@ -59,6 +60,9 @@ impl Violation {
     }
 }
 
+/// One failure may be the cause of many lost decisions.
+pub(super) type Failure = Arc<BotFailure>;
+
 /// A violation with its circumstances.
 #[derive(Debug)]
 pub(crate) struct BotFailure {
@@ -72,10 +76,9 @@ pub(crate) struct BotFailure {
 impl BotFailure {
     /// Whether the bot failed at its first question, as one that is written for another game does.
     pub(crate) fn may_be_of_another_game(&self) -> bool {
-        matches!(
-            self.violation,
-            Violation::Process(ProcessError::Ended(_)) | Violation::Illegal { .. }
-        ) && self.sent.contains(r#""type":"decide","id":1,"#)
+        use Violation::{Illegal, Process};
+        matches!(self.violation, Process(ProcessError::Ended(_)) | Illegal { .. })
+            && self.sent.contains(r#""type":"decide","id":1,"#)
     }
 }
 

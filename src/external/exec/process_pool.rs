@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use super::failure::Failure;
 use super::messages::{hello, read_greeting};
 use super::{BotFailure, Violation};
 use crate::external::program::{
@@ -55,7 +56,7 @@ struct PoolState {
     /// Each with the number of its last deal, which is the highest that it has seen.
     idle: Vec<(u64, Bot)>,
     timeouts: u32,
-    cool_down: Option<(Instant, Arc<BotFailure>)>,
+    cool_down: Option<(Instant, Failure)>,
 }
 
 impl ProcessPool {
@@ -68,7 +69,7 @@ impl ProcessPool {
     }
 
     /// A bot that has not seen this deal.
-    pub(super) fn acquire(&self, deal: u64) -> Result<Bot, Arc<BotFailure>> {
+    pub(super) fn acquire(&self, deal: u64) -> Result<Bot, Failure> {
         let mut state = self.state();
         if let Some((since, failure)) = &state.cool_down
             && since.elapsed() < COOL_DOWN
@@ -84,7 +85,7 @@ impl ProcessPool {
         self.start()
     }
 
-    fn start(&self) -> Result<Bot, Arc<BotFailure>> {
+    fn start(&self) -> Result<Bot, Failure> {
         let program =
             Program::start(&self.command).map_err(|error| self.failure(error.into(), None))?;
         let mut bot = Bot { program, questions: 0, sent: String::new() };
@@ -114,7 +115,7 @@ impl ProcessPool {
         bot: &mut Bot,
         violation: Violation,
         had_no_deadline: bool,
-    ) -> Arc<BotFailure> {
+    ) -> Failure {
         let failure = self.failure(violation, Some(bot));
         if had_no_deadline && failure.violation.is_timeout() {
             let mut state = self.state();
@@ -125,14 +126,14 @@ impl ProcessPool {
         failure
     }
 
-    pub(super) fn failure(&self, violation: Violation, bot: Option<&mut Bot>) -> Arc<BotFailure> {
+    pub(super) fn failure(&self, violation: Violation, bot: Option<&mut Bot>) -> Failure {
         let remains = bot.map(|bot| (std::mem::take(&mut bot.sent), bot.program.stop()));
         let (sent, stderr_tail) = remains.unwrap_or_default();
         Arc::new(BotFailure { command: self.command.clone(), violation, sent, stderr_tail })
     }
 
     /// Checks that the idle bots exit quietly when their input ends.
-    pub(super) fn check_exit(&self) -> Result<(), Arc<BotFailure>> {
+    pub(super) fn check_exit(&self) -> Result<(), Failure> {
         std::mem::take(&mut self.state().idle).into_iter().try_for_each(|(_, mut bot)| {
             bot.program.close_input();
             let violation = match bot.receive(Instant::now() + SHUTDOWN_TIMEOUT) {

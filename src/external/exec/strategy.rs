@@ -7,7 +7,7 @@ use ggzbot_core::presentation::Presentation;
 use ggzbot_core::{Ask, BotRng, COMMAND, Explanation, Fault, Game, Outcome, Strategy, StrategyDef};
 use ggzbot_formats::text::to_json;
 
-use super::failure::{BotFailure, Violation};
+use super::failure::{Failure, Violation};
 use super::messages::{self, Answer, Question};
 use super::process_pool::{Bot, DECISION_TIMEOUT, ProcessPool};
 use crate::external::program::{CommandLine, GRACE};
@@ -40,7 +40,7 @@ pub(super) struct Exec<G: Game> {
     opening: String,
     events: Vec<G::Event>,
     /// With the number of events that it has been told; `None` before it has had the opening.
-    pub bot: Result<(Bot, Option<usize>), Arc<BotFailure>>,
+    pub bot: Result<(Bot, Option<usize>), Failure>,
     /// Whether a decision has been lost to the failure in `bot`.
     is_counted: bool,
     failures_in_a_row: u32,
@@ -81,7 +81,7 @@ impl<G: Game> Exec<G> {
         view: &G::View,
         ask: &Ask<G>,
         rng: &mut BotRng,
-    ) -> Result<G::Action, Arc<BotFailure>> {
+    ) -> Result<G::Action, Failure> {
         self.keep_running();
         let (bot, sent) = self.bot.as_mut().map_err(|failure| failure.clone())?;
         let (now, id) = (Instant::now(), bot.next_id());
@@ -115,7 +115,7 @@ impl<G: Game> Exec<G> {
     }
 
     /// Counts a decision that was made, or lost to a failure.
-    fn count<T>(&mut self, result: Result<T, Arc<BotFailure>>) -> Result<T, Fault> {
+    fn count<T>(&mut self, result: Result<T, Failure>) -> Result<T, Fault> {
         self.failures_in_a_row = if result.is_ok() { 0 } else { self.failures_in_a_row + 1 };
         (self.is_counted, self.is_faultless) = (true, self.is_faultless && result.is_ok());
         result.map_err(|failure| Fault::Failed(format!("{failure:#}")))

@@ -8,7 +8,7 @@ use ggzbot_core::{BySeat, Seat};
 use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::WireError;
 use ggzbot_ggz::cards::{GAME_KEY, OPTIONS_KEY, Question, SeatEntry, ToClient, ToHost, WireCard};
-use ggzbot_ggz::packets::Packets;
+use ggzbot_ggz::fields::Inbox;
 use ggzbot_spades::{Action, Event, Rules, SEATS, Score, Spades};
 use request::Request;
 use serde_json::{Map, Value};
@@ -35,8 +35,8 @@ pub(super) struct Client {
 /// What belongs to one connection.
 #[derive(Default)]
 struct Link {
-    received: Packets,
-    recorded: Packets,
+    received: Inbox,
+    recorded: Inbox,
     /// What the open request for options is about.
     questions: Vec<Option<&'static TableOption>>,
     /// Our answer to the general room's choice of game, until the invitation is accepted.
@@ -220,7 +220,7 @@ fn hand_number(number: i32) -> Result<u32, WireError> {
 impl GameStream for Client {
     fn receive(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.received.push(bytes);
-        while let Some(packet) = self.link.received.next_packet()? {
+        while let Some(packet) = self.link.received.next_message()? {
             self.handle(ToClient::parse(&packet)?)?;
         }
         Ok(())
@@ -228,7 +228,7 @@ impl GameStream for Client {
 
     fn receive_recorded(&mut self, bytes: &[u8]) -> Result<(), WireError> {
         self.link.recorded.push(bytes);
-        while let Some(packet) = self.link.recorded.next_packet()? {
+        while let Some(packet) = self.link.recorded.next_message()? {
             self.note_sent(ToHost::parse(&packet)?);
         }
         Ok(())
