@@ -60,7 +60,7 @@ fn a_process_never_sees_a_deal_twice() {
     let folder = Folder::new();
     folder.write("bot", bot(FIRST_LEGAL));
     let words = "match skat --games 30 --jobs 2 --seed 1 --json rules";
-    assert_eq!(folder.run_with(words, "exec:sh bot").json()[0]["players"][1]["faults"], 0);
+    assert_eq!(folder.run_with(words, "exec:sh bot").object()["players"][1]["faults"], 0);
     let mut everywhere = Vec::new();
     for log in logs(&folder) {
         let openings = log.windows(2).filter(|pair| pair[0]["type"] == "begin");
@@ -126,7 +126,7 @@ fn a_bot_that_dies_is_told_the_game_again() {
     let folder = Folder::new();
     folder.write("bot", bot(&format!("[ $id = 3 ] && mkdir died && exit; {FIRST_LEGAL}")));
     let words = "match othello --games 2 --jobs 1 --seed 1 --on-fault random --json random";
-    assert_eq!(folder.run_with(words, "exec:sh bot").json()[0]["players"][1]["faults"], 1);
+    assert_eq!(folder.run_with(words, "exec:sh bot").object()["players"][1]["faults"], 1);
     let is_whole = |log: &Vec<Value>| {
         let discs = log[2]["view"]["discs"].as_array().unwrap().iter().filter_map(Value::as_u64);
         log[2]["events"].as_array().unwrap().len() as u64 == discs.sum::<u64>() - 4
@@ -181,7 +181,7 @@ fn the_python_examples_are_sound_and_the_longer_one_plays_well() {
     }
     let words = "match spades --games 40 --seed 1 --json random";
     let output = folder.run_with(words, &format!("exec:{}", example("spades_bot.py")));
-    assert!(output.json()[0]["players"][1]["win_rate"].as_f64() > Some(0.9), "{output:?}");
+    assert!(output.object()["players"][1]["win_rate"].as_f64() > Some(0.9), "{output:?}");
 }
 
 #[test]
@@ -293,7 +293,7 @@ fn a_match_that_stops_at_a_fault_resumes_to_the_result_without_it() {
     let folder = Folder::new();
     let words = "match othello --games 8 --jobs 1 --seed 1 --json random";
     folder.write("bot", bot(&format!("[ $id = 40 ] && [ -d trap ] && exit 3; {FIRST_LEGAL}")));
-    let lead = |output: Output| output.json()[0]["lead"].take();
+    let lead = |output: Output| output.object()["lead"].take();
     let whole = lead(folder.run_with(words, "exec:sh bot"));
     std::fs::create_dir(folder.path("trap")).unwrap();
     let recorded = words.replace("--json", "--json --out games");
@@ -342,7 +342,7 @@ fn games_of_a_bot_that_has_changed_are_not_mixed_or_passed_off() {
         .failed(1, "part.sh has changed during the match");
     // A file with no game in it is begun again.
     play(folder.write("mood", "exit"), "--out games").failed(1, "game 1, action ");
-    assert_eq!(play(folder.write("bot", bot(FIRST_LEGAL)), "--out games").json()[0]["games"], 4);
+    assert_eq!(play(folder.write("bot", bot(FIRST_LEGAL)), "--out games").object()["games"], 4);
 }
 
 #[cfg(target_os = "linux")]

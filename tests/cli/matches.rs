@@ -164,7 +164,7 @@ fn the_sequential_test_stops_at_the_same_game_however_it_is_run() {
         assert_eq!(result(&folder.run(&command)), first);
     }
     let reversed = folder.json("match othello random alphabeta:depth=1 --sprt --seed 1");
-    assert_eq!(reversed[0]["sprt"]["result"], "not_stronger");
+    assert_eq!(reversed["sprt"]["result"], "not_stronger");
 }
 
 #[test]
@@ -246,7 +246,7 @@ fn stored_files_still_open_and_resume() {
     folder.write("m", &sample[..sample.len() - 100]);
     let resumed =
         folder.run("match spades static random --rules max_hands=2 --games 4 --out m --json");
-    assert_eq!(resumed.json()[0]["complete"], true);
+    assert_eq!(resumed.object()["complete"], true);
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn training_repeats_from_its_seed_on_any_number_of_threads() {
 fn fresh_models_learn_and_play() {
     let folder = Folder::new();
     let table = folder.run("train spades table:hands=30000 --out table --json");
-    let errors = &table.json()[0]["held_out"];
+    let errors = &table.object()["held_out"];
     let error = |key: &str| errors[key].as_f64().unwrap();
     assert!(error("rmse_ak") < error("rmse_static") - 0.1, "{errors}");
     assert!(table.err.contains("30000 of 30000 hands"), "{}", table.err);

@@ -15,7 +15,7 @@ fn real_captures_give_their_game_and_export_without_the_password() {
         let has_password = |bytes: &[u8]| bytes.windows(7).any(|window| window == b"hunter2");
         assert!(has_password(&folder.bytes("in")));
         let output = folder.run("replay in --json --trace --export out");
-        let (first, again) = (&output.json()[0], &folder.json("replay out --trace"));
+        let (first, again) = (&output.object(), &folder.json("replay out --trace"));
         assert!(first["game"] == game && first["viewpoint"] == "ada/game", "{first}");
         assert_eq!(first["games"].as_array().unwrap().len(), 1);
         assert_eq!((&first["games"], &first["trace"]), (&again["games"], &again["trace"]));
