@@ -77,12 +77,8 @@ impl Server {
     #[cfg(test)]
     pub(crate) fn games(&self) -> Vec<ggzbot_ggz::control::TableInfo> {
         let lobby = self.lobby.lock();
-        lobby
-            .tables
-            .iter()
-            .filter(|(_, table)| table.is_in_game)
-            .map(|(&key, table)| table.info(key))
-            .collect()
+        let in_game = lobby.tables.iter().filter(|(_, table)| table.is_in_game);
+        in_game.map(|(&key, table)| table.info(key)).collect()
     }
 }
 

@@ -26,16 +26,12 @@ const HOLD_TIME: Duration = Duration::from_secs(300);
 /// The bytes that a client may send.
 const BYTE_RATE: Rate = Rate::per_second(250_000, 1 << 20);
 
-/// What the lobby tells a table.
+/// What the lobby tells a table. `Set` is for a seat that has no client any more.
 pub(super) enum Change {
-    /// A seat has no client any more.
     Set(Seat, Occupant),
     Came(Attendee, String, Link),
     Went(Attendee),
-    Moved {
-        from: Attendee,
-        to: Attendee,
-    },
+    Moved { from: Attendee, to: Attendee },
 }
 
 /// The lobby that a table belongs to.
@@ -128,10 +124,9 @@ async fn receive(
 ) -> (Attendee, io::Result<Vec<u8>>) {
     poll_fn(|context| {
         for is_later in [true, false] {
-            let round =
-                clients.iter_mut().filter(|(who, _)| (Some(**who) > last_heard) == is_later);
-            for (who, link) in round.filter_map(|(&who, client)| Some((who, client.link.as_mut()?)))
-            {
+            for (&who, client) in clients.iter_mut() {
+                let is_due = (Some(who) > last_heard) == is_later;
+                let Some(link) = client.link.as_mut().filter(|_| is_due) else { continue };
                 if let Poll::Ready(received) = link.poll_receive(context) {
                     return Poll::Ready((who, received));
                 }

@@ -2,15 +2,14 @@
 
 use std::collections::VecDeque;
 
-use ggzbot_ggz::control;
-use ggzbot_ggz::control::{Greeting, Lobby, LoginKind, OPENING, Password, Reply, Request};
+use ggzbot_ggz::control::{self, Greeting, Lobby, LoginKind, OPENING, Password, Reply, Request};
 use tokio::time::{Instant, timeout};
 
 use super::{ControlSession, GREETING_TIME};
 use crate::daemon::agent::Agent;
 use crate::daemon::chat::ChatPolicy;
 use crate::daemon::connection::{Connection, Purpose};
-use crate::daemon::error::BotError;
+use crate::daemon::error::{BotError, Result};
 use crate::daemon::event::EventKind;
 use crate::daemon::hosting::Hosting;
 use crate::daemon::people::People;
@@ -23,7 +22,7 @@ const INCOMING_CHAT_RATE: Rate = Rate::per_second(10, 100);
 
 impl ControlSession {
     /// Connects and logs in, making the account if it is missing and that was asked for.
-    pub(in crate::daemon) async fn log_in(agent: &Agent) -> Result<Self, BotError> {
+    pub(in crate::daemon) async fn log_in(agent: &Agent) -> Result<Self> {
         let Some(account) = &agent.bot.account else {
             return Self::log_in_as(agent, LoginKind::Guest).await;
         };
@@ -36,17 +35,14 @@ impl ControlSession {
         }
     }
 
-    async fn log_in_as(agent: &Agent, kind: LoginKind) -> Result<Self, BotError> {
+    async fn log_in_as(agent: &Agent, kind: LoginKind) -> Result<Self> {
         let (bot, address) = (&agent.bot, &agent.address);
-        let recorder = agent
-            .shared
-            .record_folder
-            .clone()
-            .map(|record_folder| Recorder::new(record_folder, &bot.name));
+        let folder = agent.shared.settings.record_folder.clone();
+        let recorder = folder.map(|folder| Recorder::new(folder, &bot.name));
         let connection = Connection::open(agent, Purpose::Control, recorder.clone()).await?;
         let mut session = Self {
             agent: agent.clone(),
-            lobby: Lobby::new(),
+            lobby: Lobby::default(),
             recorder,
             chat_policy: ChatPolicy::new(),
             people: People::default(),
@@ -79,7 +75,7 @@ impl ControlSession {
         Ok(session)
     }
 
-    fn greeted(&mut self, greeting: &Greeting) -> Result<(), BotError> {
+    fn greeted(&mut self, greeting: &Greeting) -> Result {
         let bot = &self.agent.bot;
         if let Some(recorder) = &self.recorder {
             let how = match bot.is_person() {
@@ -95,13 +91,12 @@ impl ControlSession {
         Ok(())
     }
 
-    pub(in crate::daemon) async fn enter_room(&mut self) -> Result<(), BotError> {
+    pub(in crate::daemon) async fn enter_room(&mut self) -> Result {
         self.list(["game", "room"]).await?;
         let room = find_room(&self.lobby, &self.agent.bot).map_err(BotError::NoRoom)?.clone();
         self.request("enter", &Request::Enter { room: Some(room.id) }).await?;
         self.list(["player", "table"]).await?;
-        let server =
-            self.lobby.greeting.as_ref().map(|greeting| greeting.id.clone()).unwrap_or_default();
+        let server = self.lobby.greeting.clone().unwrap_or_default().id;
         self.agent.report(EventKind::Connected { server, room: room.name });
         self.is_settled = true;
         Ok(())

@@ -7,13 +7,13 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
-use ggzbot_ggz::control::{CLIENT_CLOSING, Greeting, Lobby, Password, Reply, Request};
+use ggzbot_ggz::control::{CLIENT_CLOSING, Lobby, Password, Reply, Request};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::agent::Agent;
 use super::chat::ChatPolicy;
 use super::connection::Connection;
-use super::error::BotError;
+use super::error::{BotError, Result};
 use super::hosting::Hosting;
 use super::kicks::PrivateLine;
 use super::people::People;
@@ -54,23 +54,26 @@ pub(super) struct ControlSession {
 impl ControlSession {
     /// Before any translation.
     pub(super) fn room_name(&self) -> &str {
-        let room = self.lobby.rooms.iter().find(|room| Some(room.id) == self.lobby.room);
-        room.map_or("", |room| room.reference_name.as_ref().unwrap_or(&room.name))
+        self.lobby.own_room().map_or("", |room| room.reference_name.as_ref().unwrap_or(&room.name))
     }
 
     /// A seat claim in our room.
     pub(super) fn seat_claim(&self, seat: u32, description: String) -> SeatClaim {
         let (server, game) = (self.agent.address.to_string(), self.agent.bot.game.to_owned());
-        let (room, (table, past_players, others, in_game)) =
-            (self.room_name().into(), Default::default());
+        let room = self.room_name().into();
+        let (table, past_players, others, in_game) = Default::default();
         SeatClaim { server, game, room, table, seat, description, past_players, others, in_game }
     }
 
-    pub(super) async fn list<const N: usize>(&mut self, kinds: [&str; N]) -> Result<(), BotError> {
+    pub(super) async fn list<const N: usize>(&mut self, kinds: [&str; N]) -> Result {
         for kind in kinds {
             self.request("list", &Request::List { kind: kind.to_owned() }).await?;
         }
         Ok(())
+    }
+
+    pub(super) fn send_all(&mut self, requests: impl IntoIterator<Item = Request>) {
+        requests.into_iter().for_each(|request| self.send(&request));
     }
 
     pub(super) fn send(&mut self, request: &Request) {
@@ -80,21 +83,17 @@ impl ControlSession {
 
     /// Says something to the people at our table, unless another of our bots there does.
     pub(super) fn announce(&mut self, text: &str) {
-        self.chat_policy
-            .announce(&self.agent, &self.lobby, text)
-            .iter()
-            .for_each(|request| self.send(request));
+        let line = self.chat_policy.announce(&self.agent, &self.lobby, text);
+        self.send_all(line);
     }
 
     /// Says something to them in any case.
     pub(super) fn tell(&mut self, text: &str) {
-        self.chat_policy
-            .tell(&self.agent, &self.lobby, text)
-            .iter()
-            .for_each(|request| self.send(request));
+        let line = self.chat_policy.tell(&self.agent, &self.lobby, text);
+        self.send_all(line);
     }
 
-    async fn request(&mut self, action: &'static str, request: &Request) -> Result<(), BotError> {
+    async fn request(&mut self, action: &'static str, request: &Request) -> Result {
         self.send(request);
         match self.wait_for(action, |reply| reply.code_of(action).map(str::to_owned)).await? {
             code if code == "ok" => Ok(()),
@@ -107,7 +106,7 @@ impl ControlSession {
         &mut self,
         request: &'static str,
         pick: impl Fn(&Reply) -> Option<T>,
-    ) -> Result<T, BotError> {
+    ) -> Result<T> {
         let waiting = async {
             loop {
                 if let Some(answer) = pick(&self.next_reply().await?) {
@@ -119,10 +118,7 @@ impl ControlSession {
     }
 
     /// Keeps the connection served until `work` is done.
-    pub(super) async fn serving<T>(
-        &mut self,
-        work: impl Future<Output = T>,
-    ) -> Result<T, BotError> {
+    pub(super) async fn serving<F: Future>(&mut self, work: F) -> Result<F::Output> {
         let mut work = std::pin::pin!(work);
         loop {
             tokio::select! {
@@ -133,18 +129,16 @@ impl ControlSession {
         }
     }
 
-    pub(super) async fn idle(&mut self, time: Duration) -> Result<(), BotError> {
+    pub(super) async fn idle(&mut self, time: Duration) -> Result {
         self.serving(tokio::time::sleep(time)).await
     }
 
     /// The next message, once the lobby has learnt from it. Can be cancelled without loss.
-    pub(super) async fn next_reply(&mut self) -> Result<Reply, BotError> {
+    pub(super) async fn next_reply(&mut self) -> Result<Reply> {
         loop {
             match self.inbox.pop_front() {
                 Some(Reply::Ping) => self.send(&Request::Pong),
-                Some(Reply::Greeting(Greeting { is_full: true, .. })) => {
-                    return Err(BotError::Full);
-                }
+                Some(Reply::Greeting(greeting)) if greeting.is_full => return Err(BotError::Full),
                 Some(reply) => {
                     self.people.learn(&self.agent, &reply);
                     self.note(&reply);
@@ -159,7 +153,7 @@ impl ControlSession {
         }
     }
 
-    async fn read(&mut self) -> Result<(), BotError> {
+    async fn read(&mut self) -> Result {
         // A thousand idle bots should not each keep the room for their largest burst.
         self.inbox = VecDeque::new();
         let shared = self.agent.shared.clone();
@@ -186,7 +180,7 @@ impl ControlSession {
     }
 
     /// Returns who has removed us, if somebody was quicker.
-    pub(super) async fn leave_table(&mut self) -> Result<Option<String>, BotError> {
+    pub(super) async fn leave_table(&mut self) -> Result<Option<String>> {
         self.send(&Request::Leave);
         let outcome = |reply: &Reply| match (reply, reply.code_of("leave")) {
             (Reply::Unseated { by, .. }, _) => Some(Ok(by.clone())),

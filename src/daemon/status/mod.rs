@@ -29,20 +29,23 @@ const TEXT: &str = "text/plain; charset=utf-8";
 /// Even text that escaped the escaping could neither run nor load anything.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'";
 
+/// What the answers are read from.
+#[derive(Clone)]
+pub(crate) struct Sources {
+    pub board: Arc<StatusBoard>,
+    pub pool: Pool,
+    pub last_week: LastWeek,
+}
+
 /// Serves until it is dropped.
-pub(crate) async fn serve(
-    listener: TcpListener,
-    board: Arc<StatusBoard>,
-    pool: Pool,
-    last_week: LastWeek,
-) {
+pub(crate) async fn serve(listener: TcpListener, sources: Sources) {
     let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     loop {
         let stream = accept(&listener).await;
         let Ok(place) = places.clone().try_acquire_owned() else { continue };
-        let (board, pool, last_week) = (board.clone(), pool.clone(), last_week.clone());
+        let sources = sources.clone();
         let service = service_fn(move |request| {
-            std::future::ready(Ok::<_, Infallible>(respond(&request, &board, &pool, &last_week)))
+            std::future::ready(Ok::<_, Infallible>(respond(&request, &sources)))
         });
         tokio::spawn(async move {
             let mut builder = http1::Builder::new();
@@ -54,22 +57,14 @@ pub(crate) async fn serve(
     }
 }
 
-fn respond<B>(
-    request: &Request<B>,
-    board: &StatusBoard,
-    pool: &Pool,
-    last_week: &LastWeek,
-) -> Response<String> {
+fn respond<B>(request: &Request<B>, sources: &Sources) -> Response<String> {
+    let Sources { board, pool, last_week } = sources;
     let found = |kind, body: &str| (StatusCode::OK, kind, body.to_owned());
     let (status, kind, body) = match request.uri().path() {
         _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {
             (StatusCode::METHOD_NOT_ALLOWED, TEXT, "only GET\n".to_owned())
         }
-        "/" => (
-            StatusCode::OK,
-            "text/html; charset=utf-8",
-            page::render(board, last_week.get().as_deref()),
-        ),
+        "/" => found("text/html; charset=utf-8", &page::render(board, last_week.get().as_deref())),
         "/page.css" => found("text/css", include_str!("page.css")),
         "/page.js" => found("text/javascript", include_str!("page.js")),
         "/metrics" => (StatusCode::OK, metrics::KIND, metrics::render(board, pool)),
@@ -87,8 +82,7 @@ fn respond<B>(
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
-    response
-        .headers_mut()
-        .extend(headers.map(|(key, value)| (key, HeaderValue::from_static(value))));
+    let headers = headers.map(|(key, value)| (key, HeaderValue::from_static(value)));
+    response.headers_mut().extend(headers);
     response
 }

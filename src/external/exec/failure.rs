@@ -1,12 +1,13 @@
 //! What a bot can do wrong, in words for its author.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::external::program::{CommandLine, ProcessError, StderrTail};
 
 /// Each completes the sentence "the bot ...".
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum ProtocolViolation {
+pub(crate) enum Violation {
     #[error(transparent)]
     Process(#[from] ProcessError),
     #[error("did not answer `hello`")]
@@ -31,7 +32,7 @@ pub(crate) enum ProtocolViolation {
     NotBegun,
 }
 
-impl ProtocolViolation {
+impl Violation {
     pub(super) fn is_timeout(&self) -> bool {
         matches!(self, Self::NoGreeting | Self::Process(ProcessError::TimedOut))
     }
@@ -59,11 +60,14 @@ impl ProtocolViolation {
     }
 }
 
+/// One failure may be the cause of many lost decisions.
+pub(super) type Failure = Arc<BotFailure>;
+
 /// A violation with its circumstances.
 #[derive(Debug)]
 pub(crate) struct BotFailure {
     pub command: CommandLine,
-    pub violation: ProtocolViolation,
+    pub violation: Violation,
     /// The lines that the bot was sent last.
     pub sent: String,
     pub stderr_tail: StderrTail,
@@ -72,10 +76,9 @@ pub(crate) struct BotFailure {
 impl BotFailure {
     /// Whether the bot failed at its first question, as one that is written for another game does.
     pub(crate) fn may_be_of_another_game(&self) -> bool {
-        matches!(
-            self.violation,
-            ProtocolViolation::Process(ProcessError::Ended(_)) | ProtocolViolation::Illegal { .. }
-        ) && self.sent.contains(r#""type":"decide","id":1,"#)
+        use Violation::{Illegal, Process};
+        matches!(self.violation, Process(ProcessError::Ended(_)) | Illegal { .. })
+            && self.sent.contains(r#""type":"decide","id":1,"#)
     }
 }
 
