@@ -63,17 +63,17 @@ impl FromStr for Take {
 }
 
 #[derive(Default, Serialize)]
-struct Account {
+struct HeapSizes {
     stones: Vec<usize>,
 }
 
-impl fmt::Display for Account {
+impl fmt::Display for HeapSizes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "The heap went {:?}.", self.stones)
     }
 }
 
-impl Transcript<Nim> for Account {
+impl Transcript<Nim> for HeapSizes {
     fn note(&mut self, heap: &Heap, _: &View) {
         self.stones.push(heap.stones);
     }
@@ -89,7 +89,7 @@ impl Game for Nim {
     type View = View;
     type Event = Heap;
     type Action = Take;
-    type Transcript = Account;
+    type Transcript = HeapSizes;
 
     fn start(rules: &Rules, mut deals: DealSource, out: &mut impl Audience<Self>) -> Heap {
         let heap = Heap { stones: 15 + deals.draw(10), most: rules.most, turn: Seat::FIRST };

@@ -19,7 +19,7 @@ use crate::external::exec;
 pub(crate) struct Tools {
     pub trainers: Vec<Trainer>,
     pub solver: Option<Solver>,
-    /// Whether a model file may hold lessons from play, which no training brings back.
+    /// Whether a model file may hold what was learned in play, which no training brings back.
     pub has_learned: Option<fn(&[u8]) -> bool>,
 }
 

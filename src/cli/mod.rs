@@ -108,7 +108,7 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
     };
     external::await_shutdowns();
     let saved = model::save_learning_files().map_err(|error| {
-        output::print_error(format_args!("{error}; the latest lessons are lost"));
+        output::print_error(format_args!("{error}; what was learned since the last save is lost"));
         Failure::Shown(1)
     });
     let (status, error) = match done.and(saved) {

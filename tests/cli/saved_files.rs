@@ -195,7 +195,8 @@ fn a_configuration_means_the_same_or_says_why_it_is_no_toml() {
     for (way, bytes) in with(as_typed(text), "curly quotes", curly) {
         let output = folder.write("f", bytes).run("check --config f");
         let advice = match way {
-            "under a title" | "under notes" | "in Markdown" => Some("a title or a note needs `#`"),
+            "under a title" | "under notes" => Some("a title or a note needs `#`"),
+            "in Markdown" => Some("Markdown fences"),
             "fixed spaces" => Some("plain spaces"),
             "curly quotes" => Some("straight quotes"),
             _ => None,

@@ -5,12 +5,9 @@ use crate::support::Folder;
 /// The policy is barely trained, so that a short match shows the gain well outside its interval.
 fn assert_search_leads(game: &str, training: &str, options: &str, length: &str) {
     let folder = Folder::new();
-    let trained = folder.run(&format!("train {game} policy:{training} --out weak.model"));
-    assert_eq!(trained.status, 0, "{trained:?}");
+    folder.json(&format!("train {game} policy:{training} --out weak.model"));
     let search = format!("search:model=weak.model{options},playouts");
-    let output =
-        folder.run(&format!("match {game} {search}=100 {search}=0 {length} --seed 1 --json"));
-    let pair = &output.json()[0]["pairs"][0];
+    let pair = &folder.report(&format!("{game} {search}=100 {search}=0 {length}"))["pairs"][0];
     assert!(pair["lead_ci"][0].as_f64().unwrap() > 0.0, "{pair}");
 }
 

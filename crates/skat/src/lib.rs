@@ -1,4 +1,5 @@
 //! Skat by the international rules. A game is one deal, scored by Seeger-Fabian.
+//!
 //! The crate has the rules ([`Skat`]), the [`strategies()`] with their [`trainers`], a double-dummy
 //! [`solver`], and a reader of the International Skat Server's [`records`].
 //!

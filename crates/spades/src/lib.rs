@@ -1,6 +1,7 @@
 //! Spades for two partnerships, with every table option of GGZ.
 //!
-//! Seats 0 and 2 are team 0. `docs/spades.md` gives the rules.
+//! The crate has the rules ([`Spades`]), the [`strategies()`] with their [`trainers`], and a
+//! double-dummy [`solver`]. Seats 0 and 2 are team 0. `docs/spades.md` gives the rules.
 //!
 //! ```
 //! use ggzbot_core::cards::{Suit, partner};

@@ -1,7 +1,7 @@
 //! Tichu, for two teams: seats 0 and 2 against seats 1 and 3. `docs/tichu.md` gives the rules.
 //!
-//! The crate has the rules ([`Tichu`]), the [`strategies()`] with their [`trainers`], and a reader of
-//! Brettspielwelt's [`records`].
+//! The crate has the rules ([`Tichu`]), the [`strategies()`] with their [`trainers`], and a reader
+//! of Brettspielwelt's [`records`].
 //!
 //! ```
 //! use ggzbot_core::{DealSource, Referee, SeatSet, Seed};

@@ -100,6 +100,8 @@ fn syntax_problem(error: &toml::de::Error, text: &str) -> Problem {
         "; write straight quotes in place of the curly ones"
     } else if line.contains(|letter: char| letter.is_whitespace() && !letter.is_ascii()) {
         "; write plain spaces in place of the no-break ones"
+    } else if line.starts_with("```") {
+        "; remove the Markdown fences"
     } else if line.starts_with('=')
         || !line.contains(['=', '"', '\'']) && !line.trim_start().starts_with(['[', ']'])
     {

@@ -42,7 +42,7 @@ fn each_mistake_is_shown_with_its_line_and_a_way_out() {
         ("chat = 'perhaps'", 5, "true or false"),
         ("room = “Spades”", 5, "straight quotes"),
         ("room =\u{a0}'Spades'", 5, "plain spaces"),
-        ("```", 5, "needs `#`"),
+        ("```", 5, "Markdown fences"),
         ("host = 'ada'", 5, "a list such as"),
         ("tables = 33", 5, "from 1 to 32"),
         ("register = true", 5, "needs `password_env`"),
