@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 /// assert_ne!(first_bits(0), first_bits(1));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Seed(pub [u8; 32]);
+pub struct Seed(pub(crate) [u8; 32]);
 
 impl Seed {
     /// The seed that a user names by a number.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use ggzbot_core::cards::{Card, Rank, Suit};
 
 use crate::Contract;
-use crate::pile::{CARD_IDS, CardId, Pile, above, below, card_ids, cards_where};
+use crate::pile::{CardId, Pile, above, below, card_ids, cards_where};
 
 /// What a card counts.
 pub fn eyes(card: Card) -> u8 {
@@ -32,6 +32,8 @@ const TABLE_SIZE: usize = 32;
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Order {
     cards: [Card; TABLE_SIZE],
+    /// By suit, and then by the rank's number.
+    ids: [[Option<u8>; 16]; 4],
     eyes: [u8; TABLE_SIZE],
     suits: [u32; TABLE_SIZE],
     beaters: [u32; TABLE_SIZE],
@@ -101,7 +103,12 @@ impl Order {
         };
         let place = |card| ranking.iter().position(|ranked| ranked.0 == card).unwrap_or(0) as u8;
         let kind = |id| (at(id).1, eyes(at(id).0));
+        let mut ids = [[None; 16]; 4];
+        for (id, (card, _)) in (0..).zip(&ranking) {
+            ids[card.suit() as usize][usize::from(card.rank().number())] = Some(id);
+        }
         Self {
+            ids,
             cards: std::array::from_fn(|id| at(id).0),
             eyes: std::array::from_fn(|id| eyes(at(id).0)),
             suits: std::array::from_fn(|id| of_suit(at(id).1)),
@@ -121,8 +128,9 @@ impl Order {
     }
 
     /// `None` for a card that Doppelkopf does not have.
+    #[inline]
     pub(super) fn card_id(&self, card: Card) -> Option<CardId> {
-        (0..CARD_IDS).find(|&id| self.card(id) == card)
+        self.ids[card.suit() as usize][usize::from(card.rank().number())].map(CardId::from)
     }
 
     #[inline(always)]

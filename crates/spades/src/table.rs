@@ -209,6 +209,7 @@ impl Table {
     }
 
     /// Whether every play of this hand was seen.
+    #[inline]
     pub fn seen_whole(&self) -> bool {
         self.seen_whole
     }

@@ -72,7 +72,7 @@ impl Rank {
 
 /// A card. Cards order by suit, then rank.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Card(pub u8);
+pub struct Card(pub(super) u8);
 
 impl Card {
     /// The card of this rank and suit.

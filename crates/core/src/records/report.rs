@@ -171,7 +171,7 @@ impl<G: Game> TranscriptBuilder<G> {
     }
 
     /// Hands over the latest decision, for a report of several seats.
-    pub fn take_decision(&mut self, seat: Seat) -> Option<Decision> {
+    pub(super) fn take_decision(&mut self, seat: Seat) -> Option<Decision> {
         Some(Decision { seat: Some(seat), ..self.running.as_mut()?.decisions.pop()? })
     }
 

@@ -1,6 +1,5 @@
 //! A player of Vonderheidt (2007): one of its bidders, and the card play of section 3.4.
 
-use ggzbot_core::cards::CardSet;
 use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Options, Seat, SpecError, Strategy};
 
 use super::bidder::{Bidder, Judgement};
@@ -33,7 +32,11 @@ impl<B: Bidder + Send> Strategy<Spades> for Paper<B> {
             self.reason = bid.of("bidding");
             return Ok(bid.choice);
         }
-        let legal: CardSet = ask.legal.iter().copied().filter_map(Action::card).collect();
+        // Reading the list is slow. It differs only after a snapshot, or a server's refusal.
+        let mut legal = table.playable(hand);
+        if !table.seen_whole() || legal.len() != ask.legal.len() {
+            legal = ask.legal.iter().copied().filter_map(Action::card).collect();
+        }
         let choice = card_play::choose(table, hand, legal, self.duck, rng);
         let (role, (card, basis)) = choice.ok_or_else(Fault::nothing_legal)?;
         self.reason = Judgement { choice: role, basis, figure: None };
