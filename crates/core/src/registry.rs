@@ -82,12 +82,23 @@ impl<G: Game> StrategyDef<G> {
         summary: &str,
         configure: impl Fn(&Options) -> Result<S, SpecError> + Send + Sync + 'static,
     ) -> Self {
+        Self::of_factory(name, summary, move |options| {
+            let pattern = configure(options)?;
+            Ok(move || pattern.clone())
+        })
+    }
+
+    /// For a strategy that cannot be cloned, such as one that holds another. `configure` reads the
+    /// options once, and returns the function that makes an instance for each seat of each game.
+    pub fn of_factory<S: Strategy<G> + 'static, F: Fn() -> S + Send + Sync + 'static>(
+        name: &'static str,
+        summary: &str,
+        configure: impl Fn(&Options) -> Result<F, SpecError> + Send + Sync + 'static,
+    ) -> Self {
         let configure: Configure<G> = Box::new(move |options| {
-            let pattern = Arc::new(configure(options)?);
-            Ok(Arc::new(move || {
-                let pattern = pattern.clone();
-                Arc::new(move |_| Box::new(S::clone(&pattern)))
-            }))
+            let factory = configure(options)?;
+            let series: Series<G> = Arc::new(move |_| Box::new(factory()));
+            Ok(Arc::new(move || series.clone()))
         });
         Self::of_series(name, summary, configure)
     }

@@ -205,7 +205,7 @@ impl Columns {
         if !header.layout.ignored.is_empty() {
             let ignored = Escaped(header.layout.ignored.join("`, `"));
             let known = self.optional.join(", ");
-            tracing::info!("no use is made of `{ignored}`; the optional columns are {known}");
+            tracing::info!("ignoring `{ignored}`; the optional columns are {known}");
         }
         if let Some(long) = text.lines().position(|line| line.len() > LONGEST_ROW) {
             return Err(at(long + 1, format!("a row may have {} MiB", LONGEST_ROW >> 20)));

@@ -102,10 +102,11 @@ fn update_for(event: Event, plan: &Plan, was_in: &AtomicBool) -> Option<Update> 
             _ => format!("<{from}, in the room> {text}"),
         },
         EventKind::Notice { text } => text,
-        EventKind::Connected { room, .. } if *plan == Plan::Watch => {
-            format!("You are in the room {room}, and look for a game to watch.")
-        }
-        EventKind::Connected { room, .. } => format!("You are in the room {room}."),
+        EventKind::Connected { room, .. } => match plan {
+            Plan::Host(_) => format!("You are in the room {room}."),
+            Plan::Watch => format!("You are in the room {room}, and look for a game to watch."),
+            _ => format!("You are in the room {room}, and wait for a seat."),
+        },
         EventKind::Vacated { player, .. } => {
             format!("{player} has left. Play waits for that seat.")
         }

@@ -51,7 +51,7 @@ impl<A: Copy> Ranking<A> {
             matches!(&self.estimates[..], [first, second, ..] if second.value > first.value);
         let doubt = if rests_on_prior { ", too few to overrule the policy" } else { "" };
         let values = self.estimates.iter().map(|estimate| (name(estimate.action), estimate.value));
-        let reason = format!("{measure}, over {} drawn deals{doubt}", self.deals);
+        let reason = format!("{measure}, over {} sampled deals{doubt}", self.deals);
         Explanation::rounded(reason, values, decimals)
     }
 }

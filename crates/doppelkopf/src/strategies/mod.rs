@@ -62,7 +62,7 @@ pub fn strategies() -> Strategies<Doppelkopf> {
     let summary = "A club player's rules of thumb, with no search";
     all.add(Def::new("rules", summary, |_| Ok(Player::new(RuleBased))));
 
-    let summary = "Monte-Carlo tree search over drawn deals (Sievers and Helmert 2015)";
+    let summary = "Monte-Carlo tree search over sampled deals (Sievers and Helmert 2015)";
     let deals = "trees, each with one deal; 0 for one tree, with a new deal for each rollout";
     let uct = Def::new("uct", summary, uct)
         .option("rollouts", "1000", "for each tree")

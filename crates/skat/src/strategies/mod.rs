@@ -32,10 +32,10 @@ pub fn strategies() -> Strategies<Skat> {
     let summary = "A club player's rules of thumb, with no search";
     all.add(Def::new("rules", summary, |_| Ok(Player::new(RuleBased, RuleBased))));
 
-    let summary = "Solves uniformly drawn deals, and bids by classifiers (Kupferschmid 2003)";
+    let summary = "Solves uniformly sampled deals, and bids by classifiers (Kupferschmid 2003)";
     all.add(
         solving(Def::new("mc", summary, monte_carlo))
-            .option("deals", "100", "drawn for each card")
+            .option("deals", "100", "sampled for each card")
             .option(AnyBidding::OPTION, "lms", AnyBidding::HELP)
             .file(MODEL, "a file from `ggzbot train skat lms`"),
     );

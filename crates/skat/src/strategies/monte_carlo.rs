@@ -50,7 +50,7 @@ impl CardPlay for MonteCarlo {
         order.sort_by_key(|&id| std::cmp::Reverse((wins(id), points[id as usize])));
         let name = |id| card_at(public.contract.kind(), id).to_string();
         let reason =
-            format!("the games won of {} drawn deals, and then their points", solved.len());
+            format!("the games won of {} sampled deals, and then their points", solved.len());
         turn.explain(reason, order.iter().map(|&id| (name(id), wins(id) as f64)));
         order.first().copied()
     }

@@ -55,7 +55,7 @@ fn mc_takes_the_points_when_every_card_wins() {
     let (card, Explanation { reason, candidates, .. }) =
         ask("mc", TestTable::after(&actions).view());
     assert!(candidates.iter().filter(|(_, wins)| *wins == 100.0).count() > 1, "{candidates:?}");
-    assert!(reason.contains("100 drawn deals") && card.ends_with('C'), "{card} {reason}");
+    assert!(reason.contains("100 sampled deals") && card.ends_with('C'), "{card} {reason}");
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub fn strategies() -> Strategies<Spades> {
         .option("encoding", "akqj", "honours and lengths (akqj), or every card (sorted)");
     all.add(with_card_rules(with_estimates(net)));
 
-    let summary = "Plays drawn deals out, and chooses by the chance of winning the game";
+    let summary = "Plays sampled deals out, and chooses by the chance of winning the game";
     all.add(
         Def::new("search", summary, Search::read)
             .option("playouts", "1500", "for a card, and twice as many for a bid")

@@ -112,5 +112,5 @@ fn a_search_with_no_time_left_still_answers() {
     let past = Instant::now().checked_sub(Duration::from_millis(1));
     let (action, explanation) = ask("search:playouts=1000000", TestTable::after("4R").view(), past);
     assert!(action.parse::<Action>().is_ok());
-    assert!(!explanation.reason.contains("drawn deals"), "{}", explanation.reason);
+    assert!(!explanation.reason.contains("sampled deals"), "{}", explanation.reason);
 }
