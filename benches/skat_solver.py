@@ -57,7 +57,7 @@ def ours(binary: Path, rows: list[Row], work: str, without: str = "") -> Run:
 
 
 def mask(cards: str) -> int:
-    places = (8 * "DHSC".index(suit) + "789TJQKA".index(rank) for suit, rank in cards.split("."))
+    places = (8 * "DHSC".index(card[0]) + "789TJQKA".index(card[1]) for card in cards.split("."))
     return sum(1 << place for place in places)
 
 

@@ -31,7 +31,9 @@ def random_rows(count: int, seed: int) -> list[Row]:
         row = {"leader": rng.choice("NESW")}
         for seat, name in enumerate(COMPASS):
             hand = sorted(deck[seat::4])
-            suits = ("".join(RANKS[card % 13] for card in hand if card // 13 == s) for s in range(4))
+            suits = (
+                "".join(RANKS[card % 13] for card in hand if card // 13 == s) for s in range(4)
+            )
             row[name] = ".".join(suits)
         rows.append(row)
     return rows
