@@ -25,7 +25,7 @@ fn main() -> anyhow::Result<()> {
     let strategy = arguments.next().unwrap_or_else(|| "evaluator".to_owned());
     let games: u64 = arguments.next().map_or(Ok(1000), |text| text.parse()).context("GAMES")?;
     let mut player = strategies().recipe(&strategy)?.make();
-    let (mut rng, mut unheard) = (BotRng::new(Seed::new(1)), |_: SeatSet, _: &Event| {});
+    let (mut rng, mut unheard) = (BotRng::seeded(1), |_: SeatSet, _: &Event| {});
     let mut times = BTreeMap::<_, Vec<Duration>>::new();
     for deals in (0..games).map(Seed::new).map(DealSource::new) {
         let mut referee =

@@ -133,9 +133,7 @@ impl<G: Game> ClientState<G> {
 
     /// The actions that our rules allow now.
     pub(super) fn legal(&self) -> Vec<G::Action> {
-        let mut legal = Vec::new();
-        self.view.iter().for_each(|view| G::legal(view, &mut legal));
-        legal
+        self.view.as_ref().map(G::legal_actions).unwrap_or_default()
     }
 }
 

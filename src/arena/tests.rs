@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ggzbot_core::{Ask, BotRng, Fault, Outcome, Seed, Strategy, StrategyDef, Verdict};
+use ggzbot_core::{Ask, BotRng, Fault, Outcome, Strategy, StrategyDef, Verdict};
 use ggzbot_spades::{Action, Bid, Event, Spades, Stage, View};
 
 use super::statistics::{Interval, PointsSample, Scale, SprtResult, WinRateSample};
@@ -55,7 +55,7 @@ impl Simulation {
     }
 
     fn run(&self, settings: &Settings, seed: u64) -> Summary {
-        let (mut summary, mut rng) = (Summary::new(settings.clone()), BotRng::new(Seed::new(seed)));
+        let (mut summary, mut rng) = (Summary::new(settings.clone()), BotRng::seeded(seed));
         let mut happens = |chance: f64| (rng.bits() as f64) < chance * u64::MAX as f64;
         let mut is_lucky = false;
         for index in 0..settings.games {
@@ -137,7 +137,7 @@ impl Resampling {
 
     fn run(&self, sprt: Option<Sprt>, rounds: usize, seed: u64) -> Summary {
         let mut summary = Summary::new(Settings { sprt, ..self.settings.clone() });
-        let mut rng = BotRng::new(Seed::new(seed));
+        let mut rng = BotRng::seeded(seed);
         for _ in 0..rounds {
             rng.pick(&self.rounds).unwrap().iter().for_each(|game| summary.add(game.clone()));
             if summary.is_settled() {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use ggzbot_core::rules::{RuleMap, amend};
 use ggzbot_core::{
-    Ask, BotRng, Contradiction, Fault, Game, NotationError, Outcome, RuleError, Seat, Seed, Series,
+    Ask, BotRng, Contradiction, Fault, Game, NotationError, Outcome, RuleError, Seat, Series,
     Strategy, Verdict, guard,
 };
 use ggzbot_formats::text::Escaped;
@@ -168,7 +168,7 @@ impl<G: Game> RunningGame<G> {
         let legal: Vec<G::Action> =
             decide.legal.iter().map(|text| text.parse()).collect::<Result<_, _>>()?;
         self.stream = decide.stream.or(self.stream.take());
-        let mut seeded = BotRng::new(Seed::new(decide.seed));
+        let mut seeded = BotRng::seeded(decide.seed);
         let (ask, rng) = (Ask::new(&legal, deadline), self.stream.as_mut().unwrap_or(&mut seeded));
         let (action, explanation) =
             guard(|| Ok((self.strategy.decide(&self.view, &ask, rng)?, self.strategy.explain())))?;

@@ -22,10 +22,8 @@ pub(crate) struct Position {
 
 impl Position {
     pub(super) fn new<G: Game>(view: &G::View, outline: Outline<G>) -> Self {
-        let (json, mut legal) = (outline(view), Vec::new());
-        G::legal(view, &mut legal);
-        let legal = legal.iter().map(ToString::to_string).collect();
-        Self { view: serde_json::from_str(&json).unwrap_or_default(), legal }
+        let legal = G::legal_actions(view).iter().map(ToString::to_string).collect();
+        Self { view: serde_json::from_str(&outline(view)).unwrap_or_default(), legal }
     }
 }
 

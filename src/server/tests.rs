@@ -84,7 +84,7 @@ async fn a_client_that_is_turned_away_is_told_that_the_server_is_full() {
 fn the_move_of_a_strategy_that_fails_is_a_sound_players() {
     let strategies = spades::strategies();
     let [random, sound] = ["random", "static"].map(|name| strategies.recipe(name).unwrap());
-    let (rules, mut rng) = (spades::Rules::default(), BotRng::new(Seed::new(0)));
+    let (rules, mut rng) = (spades::Rules::default(), BotRng::seeded(0));
     let deals = DealSource::new(Seed::new(1));
     let mut referee =
         Referee::<Spades>::start(&rules, deals, SeatSet::EMPTY, &mut |_, _: &_| {}).unwrap();

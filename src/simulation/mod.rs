@@ -261,8 +261,7 @@ impl Simulation {
 /// Returns how often each fault and each event came.
 async fn simulate(seed: u64, faults: u64) -> BTreeMap<String, usize> {
     let (folder, start) = (tempfile::tempdir().unwrap(), Instant::now());
-    let (world, catalog, rng) =
-        (Shared::default(), Catalog::standard(), BotRng::new(Seed::new(seed)));
+    let (world, catalog, rng) = (Shared::default(), Catalog::standard(), BotRng::seeded(seed));
     let mut simulation =
         Simulation { world, catalog, rng, state_file: folder.path().join("s"), daemon: None };
     let mut counts = BTreeMap::new();

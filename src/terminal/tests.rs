@@ -62,7 +62,7 @@ fn names() -> Vec<&'static str> {
 #[test]
 fn every_move_can_be_pointed_at_and_typed_and_the_hand_is_in_sight() {
     for name in names() {
-        let mut rng = BotRng::new(Seed::new(1));
+        let mut rng = BotRng::seeded(1);
         play(name, 1, |state| {
             let shown = screen(state, 80, 24);
             let scene = &state.display.scene;
@@ -87,7 +87,7 @@ fn every_move_can_be_pointed_at_and_typed_and_the_hand_is_in_sight() {
 fn any_keys_end_a_game_in_a_window_of_any_size() {
     use KeyCode::{Char, Down, Enter, Left, Right, Up};
     for name in names() {
-        let mut rng = BotRng::new(Seed::new(2));
+        let mut rng = BotRng::seeded(2);
         play(name, 2, |state| {
             let keys = [Left, Right, Up, Down, Char(' '), Char('?'), Enter, Enter];
             state.press(keys[rng.below(keys.len())].into());

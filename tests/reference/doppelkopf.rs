@@ -26,9 +26,7 @@ fn tell(views: &mut [View; 4]) -> impl FnMut(SeatSet, &Event) {
 
 impl Table<'_> {
     fn legal(&self, seat: Seat) -> Vec<Action> {
-        let mut legal = Vec::new();
-        Doppelkopf::legal(&self.views[seat.index()], &mut legal);
-        legal
+        Doppelkopf::legal_actions(&self.views[seat.index()])
     }
 
     /// Those who are asked before `seat` decline.

@@ -21,10 +21,9 @@ fn choices(state: &State, rules: &Rules) -> (usize, usize) {
         let mut unheard = |_: SeatSet, _: &Event| {};
         Spades::apply(&mut state.clone(), seat, Action::Play(card), &mut unheard).is_ok()
     };
-    let (mut view, mut offered) = (Spades::sit(rules, seat), Vec::new());
+    let mut view = Spades::sit(rules, seat);
     Spades::observe(&mut view, &Spades::snapshot(state, seat)).unwrap();
-    Spades::legal(&view, &mut offered);
-    (CardSet::DECK.iter().filter(accepts).count(), offered.len())
+    (CardSet::DECK.iter().filter(accepts).count(), Spades::legal_actions(&view).len())
 }
 
 fn check(row: &Row) {

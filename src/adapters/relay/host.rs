@@ -82,11 +82,7 @@ impl<G: Game> Context<'_, G> {
 
     /// The actions that would answer its open request.
     pub(crate) fn legal(&self) -> Vec<G::Action> {
-        let mut legal = Vec::new();
-        if self.is_asked {
-            G::legal(self.view, &mut legal);
-        }
-        legal
+        if self.is_asked { G::legal_actions(self.view) } else { Vec::new() }
     }
 }
 

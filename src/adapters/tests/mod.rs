@@ -49,7 +49,7 @@ struct Table<G: Game> {
 impl<G: Game> Table<G> {
     fn new(protocol: Protocol<G>, listing: usize, rules: G::Rules, seed: u64) -> Self {
         let mut host = host(&protocol, listing, seed);
-        let (rng, saw_all) = (BotRng::new(Seed::new(seed)), vec![true; G::SEATS]);
+        let (rng, saw_all) = (BotRng::seeded(seed), vec![true; G::SEATS]);
         let clients =
             (1..G::SEATS).map(|_| (protocol.client)(rules.clone(), Role::Player)).collect();
         Seat::all(G::SEATS - 1).for_each(|seat| host.set_seat(seat, Occupant::Player("p".into())));
@@ -141,7 +141,7 @@ impl<G: Game> Table<G> {
 
 /// One of the values for each key.
 fn drawn_rules<G: Game>(protocol: &Protocol<G>, seed: u64, options: &[(&str, &str)]) -> G::Rules {
-    let mut rng = BotRng::new(Seed::new(seed));
+    let mut rng = BotRng::seeded(seed);
     let pick = |&(key, values): &(&str, &str)| {
         let values: Vec<_> = values.split(' ').collect();
         (key.to_owned(), serde_json::Value::from(*rng.pick(&values).unwrap()))

@@ -146,7 +146,7 @@ pub(crate) fn check_bot<G: Game>(
     presentation: Option<&'static Presentation<G>>,
 ) -> Result<CheckResult, SpecError> {
     let processes = Arc::new(ProcessPool::new(CommandLine::read(command)?, G::NAME));
-    let (rng, (coverage, events, taken)) = (BotRng::new(Seed::new(0)), Default::default());
+    let (rng, (coverage, events, taken)) = (BotRng::seeded(0), Default::default());
     let mut check = BotCheck { processes, presentation, rng, coverage, events, taken };
     let plays_others = |failure: &BotFailure| matches!(failure.violation, Violation::OtherGames(_));
     Ok(match check.run() {

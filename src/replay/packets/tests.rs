@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Cursor;
 
 use etherparse::PacketBuilder;
-use ggzbot_core::{BotRng, Seed};
+use ggzbot_core::BotRng;
 use ggzbot_ggz::capture::{ConnectionEvent, Direction, Entry, Side};
 use serde_json::Value;
 
@@ -134,7 +134,7 @@ fn every_link_gives_the_games_of_the_capture() {
 fn repeated_overlapping_and_reordered_segments_change_nothing() {
     let expected = replay(plain(&segments(PARTNERS, 500)));
     for seed in 0..20 {
-        let (mut rng, mut all) = (BotRng::new(Seed::new(seed)), Vec::new());
+        let (mut rng, mut all) = (BotRng::seeded(seed), Vec::new());
         for sent in segments(PARTNERS, 40) {
             let (mut again, skipped) = (sent.clone(), rng.below(sent.bytes.len() + 1));
             again.numbers[0] = again.numbers[0].wrapping_add(skipped as u32);
