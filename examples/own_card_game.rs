@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use ggzbot::ai::determinization::{Pile, UniformDealer};
 use ggzbot::ai::net::{Activation, FeatureIndexer, Parameters, SparseNet, Trainable, flag};
-use ggzbot::ai::search::Candidate;
+use ggzbot::ai::search::{Candidate, Line};
 use ggzbot::ai::training::{Episode, SelfPlayTrainer, TrainContext};
-use ggzbot::ai::{Budget, Determinizer, Pimc, Policy, Simulator};
+use ggzbot::ai::{Determinizer, Effort, Policy, Simulator};
 use ggzbot::cards::{Card, CardSet, Rank, Suit};
 use ggzbot::game::{
     Ask, Audience, BotRng, BySeat, Contradiction, DealSource, Fault, Game, Hidden, Illegal, Next,
@@ -177,6 +177,9 @@ impl Game for Whist {
     }
 }
 
+/// The last temperature of its training.
+const TRICKS_A_LOGIT: f32 = 0.02;
+
 /// One net to lead and one to follow, each with 116 rows for three features.
 #[derive(Default)]
 struct Model(SparseNet<2, 116, 3>);
@@ -230,16 +233,12 @@ impl Determinizer for Belief {
         [deal.hands[deal.turn.after(1, 2)], _] = self.1.draw(rng);
         deal
     }
-
-    fn has_evidence(&self) -> bool {
-        false
-    }
 }
 
 #[derive(Clone)]
 struct Search {
     model: Arc<Model>,
-    playouts: usize,
+    effort: Effort,
 }
 
 impl Strategy<Whist> for Search {
@@ -249,33 +248,33 @@ impl Strategy<Whist> for Search {
         let hand = Pile { size, allowed: deck() - view.lacks[seat.after(1, 2)] };
         let piles = [hand, Pile { size: 4, allowed: deck() }];
         let belief = || Some(Belief(*view, UniformDealer::new(view.unseen(seat), piles)?));
-        let evaluate = |&(mut deal): &Deal, card, rollout_seed| {
+        let evaluate = |&(mut deal): &Deal, card, line: &Line<'_>| {
             deal.apply(seat, card);
-            self.model.rollout(deal, rollout_seed).utility(seat).into()
+            self.model.rollout(deal, line.seed).utility(seat).into()
         };
-        let cards = Candidate::from_logits(&self.model.logits(view));
-        let mut search = Pimc::new(Budget { work: self.playouts, deadline: ask.deadline }, 200);
+        let cards = Candidate::from_logits(self.model.logits(view));
+        let search = self.effort.search(ask, TRICKS_A_LOGIT.into());
         search.rank(&cards, belief, evaluate, rng).best().ok_or_else(Fault::nothing_legal)
     }
 }
 
 fn train() -> Model {
-    let trainer = SelfPlayTrainer::new("deals", 20_000, 128, [0.1, 0.02]);
+    let trainer = SelfPlayTrainer::new("deals", 20_000, 128, [0.1, TRICKS_A_LOGIT]);
     let play = |model: &Model, episode: &mut Episode<'_>| {
         let deal = Deal::shuffled(|cards| episode.rng.shuffle(cards));
         episode.play(model, deal, 2);
     };
-    let (report, diagrams) = (&mut |_| {}, &mut Vec::new());
-    let context = &mut TrainContext { seed: Seed::new(1), command: "", report, diagrams };
+    let (report, diagrams, seed) = (&mut |_| {}, &mut Vec::new(), Seed::new(1));
+    let context = &mut TrainContext { seed, command: "", report, diagrams, checkpoints: None };
     trainer.train(context, play, |_, _| Vec::new())
 }
 
 fn strategies() -> Strategies<Whist> {
     let (model, mut strategies) = (Arc::new(train()), Strategies::new("search"));
     let search = StrategyDef::new("search", "PIMC with a learned policy", move |options| {
-        Ok(Search { model: model.clone(), playouts: options.within("playouts", 0..=100_000)? })
+        Ok(Search { model: model.clone(), effort: Effort::read(options, 500)? })
     });
-    strategies.add(search.option("playouts", "500", "0 for the policy alone"));
+    strategies.add(Effort::declare(search));
     strategies
 }
 

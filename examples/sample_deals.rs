@@ -7,8 +7,8 @@
 
 use std::error::Error;
 
-use ggzbot::ai::determinization::{Pile, UniformDealer};
-use ggzbot::ai::{Budget, Determinizer};
+use ggzbot::ai::Determinizer;
+use ggzbot::ai::determinization::{Pile, UniformDealer, Weighted};
 use ggzbot::cards::{CardSet, Rank};
 use ggzbot::game::{BotRng, Seat};
 use ggzbot::games::spades::solver::OpenDeal;
@@ -25,19 +25,19 @@ impl Determinizer for Belief {
     /// The hands of east, south and west. South is the partner.
     type Deal = [CardSet; 3];
 
-    const STEPS: usize = 500;
-
     fn draw(&mut self, rng: &mut BotRng) -> Self::Deal {
         self.dealer.draw(rng)
     }
 
     /// Each card from the jack up makes a nil five times less likely.
-    fn cheap_likelihood(&mut self, [_, partner, _]: &Self::Deal) -> f64 {
-        0.2_f64.powi(partner.iter().filter(|card| card.rank() >= Rank::JACK).count() as i32)
+    fn likelihood(&mut self, [_, partner, _]: &Self::Deal) -> f64 {
+        let honours = partner.iter().filter(|card| card.rank() >= Rank::JACK).count();
+        if self.partner_bid_nil { 0.2_f64.powi(honours as i32) } else { 1.0 }
     }
 
-    fn has_evidence(&self) -> bool {
-        self.partner_bid_nil
+    /// Few hands are fit for a nil, so it draws this many for each that it keeps.
+    fn oversampling(&self) -> usize {
+        100
     }
 }
 
@@ -47,12 +47,12 @@ fn mean_tricks(partner_bid_nil: bool) -> Result<f64, Box<dyn Error>> {
     let hands = [Pile { size: 13, allowed: CardSet::DECK }; 3];
     let dealer = UniformDealer::new(CardSet::DECK - north, hands).ok_or("no deal fits")?;
     let (mut belief, mut rng) = (Belief { dealer, partner_bid_nil }, BotRng::seeded(1));
-    let mut tricks = 0.0;
-    for [east, south, west] in belief.sample(Budget::work(DEALS), &mut rng) {
+    let (mut tricks, mut weights) = (0.0, 0.0);
+    for Weighted { deal: [east, south, west], weight } in belief.sample(DEALS, &mut rng) {
         let deal = OpenDeal::new([north, east, south, west], Seat::FIRST, false)?;
-        tricks += f64::from(deal.solve().tricks);
+        (tricks, weights) = (tricks + weight * f64::from(deal.solve().tricks), weights + weight);
     }
-    Ok(tricks / DEALS as f64)
+    Ok(tricks / weights)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -2,6 +2,7 @@
 
 mod check;
 mod check_bot;
+mod checkpoint;
 mod completions;
 mod engine;
 mod failure;

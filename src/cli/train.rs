@@ -10,6 +10,7 @@ use ggzbot_formats::text::{Escaped, escaped_json, join};
 use indicatif::ProgressBar;
 use serde_json::json;
 
+use super::checkpoint::CheckpointFile;
 use super::saving::OutputFile;
 use super::{Failure, output, progress, runtime, saving};
 use crate::catalog::{Catalog, GameInfo};
@@ -44,6 +45,10 @@ pub(super) struct Arguments {
     /// Threads; they do not change the model [default: one for each processor]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
+    /// How often self-play saves its state, in the model's file with .checkpoint added; the same
+    /// command goes on from there
+    #[arg(long, value_name = "TIME", default_value = "1m", value_parser = humantime::parse_duration)]
+    checkpoint_every: Duration,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -70,6 +75,15 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     model_file.check().and(plot_file.check()).map_err(Failure::Call)?;
 
     let command = format!("ggzbot train {} {in_full} --seed {seed}", game.name());
+    let open_checkpoint = || {
+        let (path, interval) =
+            (saving::with_suffix(out, ".checkpoint"), arguments.checkpoint_every);
+        CheckpointFile::open(path, &command, named_files(&in_full), interval, arguments.force)
+    };
+    let mut checkpoint = (!saving::is_stream(out))
+        .then(open_checkpoint)
+        .transpose()
+        .map_err(|cause| Failure::Call(anyhow::anyhow!(cause)))?;
     tracing::info!("{}", Escaped(&command));
     let (start, mut meter, mut curves) = (Instant::now(), ProgressMeter::new(), Curves::default());
     let mut diagrams = Vec::new();
@@ -79,11 +93,13 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             curves.add(progress);
         };
         let (seed, report, diagrams) = (Seed::new(*seed), &mut report, &mut diagrams);
-        job(&mut TrainContext { seed, command: &command, report, diagrams })
+        let checkpoints = checkpoint.as_mut().map(|file| file as _);
+        job(&mut TrainContext { seed, command: &command, report, diagrams, checkpoints })
     });
     meter.bar.finish_and_clear();
     let chart = curves.svg(&command, &diagrams);
     model_file.write(&bytes).and(plot_file.write(chart.as_bytes())).map_err(Failure::Job)?;
+    checkpoint.into_iter().for_each(CheckpointFile::remove);
 
     let (out, plot, seconds) = (out.display(), plot.display(), start.elapsed().as_secs_f64());
     if arguments.json {

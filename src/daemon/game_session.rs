@@ -140,9 +140,10 @@ impl GameSession {
             Some(Work::Decide(question)) => {
                 self.is_wanted = true;
                 let (asked, board) = (Instant::now(), self.agent.shared.board.clone());
-                let earliest = asked + self.pace(occupancy);
+                let pace = self.pace(occupancy);
+                let earliest = asked + pace;
                 Some(Box::pin(async move {
-                    let answer = pool.answer(question, limit).await;
+                    let answer = pool.answer(question, limit, pace).await;
                     board.decisions.observe(asked.elapsed().as_secs_f64());
                     // Even a sleep that is over waits for the timer's next millisecond.
                     if Instant::now() < earliest {

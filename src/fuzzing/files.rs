@@ -83,7 +83,7 @@ fn configuration(input: &[u8]) {
 }
 
 /// A quick strategy that uses each kind of model, up to the file's name.
-const MODEL_USERS: [(&str, &str); 13] = [
+const MODEL_USERS: [(&str, &str); 14] = [
     ("doppelkopf/policy", "search:playouts=0,model="),
     ("othello/book", "mc:playouts=1,openings="),
     ("othello/patterns", "search:level=1,model="),
@@ -91,6 +91,7 @@ const MODEL_USERS: [(&str, &str); 13] = [
     ("skat/guide", "mc:deals=1,guide="),
     ("skat/lms", "mc:deals=1,model="),
     ("skat/policy", "search:playouts=1,solved=0,model="),
+    ("spades/expert", "search:playouts=1,model="),
     ("spades/net", "net:model="),
     ("spades/policy", "search:playouts=1,model="),
     ("spades/table", "table:model="),

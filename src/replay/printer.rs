@@ -206,8 +206,11 @@ fn write_decision(out: &mut dyn Write, decision: &Decision) -> io::Result<()> {
     write!(out, "  {mark} {seat}played {played:<4} advised {advised:<4} of [{legal}]")?;
     if let Some(why) = &decision.explanation {
         write!(out, "  {}", Escaped(&why.reason))?;
-        let values = why.candidates.iter().take(CANDIDATES_SHOWN);
-        let values = join(values.map(|(action, value)| format!("{action} {value:+}")), ", ");
+        let text = |(place, (action, value)): (usize, &(String, f64))| match why.errors.get(place) {
+            Some(error) => format!("{action} {value:+} ± {error}"),
+            None => format!("{action} {value:+}"),
+        };
+        let values = join(why.candidates.iter().take(CANDIDATES_SHOWN).enumerate().map(text), ", ");
         if !values.is_empty() {
             write!(out, " ({})", Escaped(values))?;
         }

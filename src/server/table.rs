@@ -85,7 +85,7 @@ pub(super) async fn run(
         if thinking.is_none()
             && let Some(question) = table.host.question()
         {
-            thinking = Some(Box::pin(pool.clone().answer(question, BOT_MOVE_TIME)));
+            thinking = Some(Box::pin(pool.clone().answer(question, BOT_MOVE_TIME, Duration::ZERO)));
         }
         let overdue =
             table.clients.iter().filter_map(|(&who, client)| Some((client.deadline?, who))).min();

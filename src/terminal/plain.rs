@@ -22,7 +22,7 @@ const IDLE_TIME: Duration = Duration::from_secs(2);
 const ANOTHER_GAME: &str = "Another game? (yes or no)";
 
 enum Question {
-    Move(Turn, Option<Result<Hint, Fault>>),
+    Move(Box<Turn>, Option<Result<Hint, Fault>>),
     AnotherGame(Reply),
 }
 
@@ -143,7 +143,7 @@ impl PlainSession<'_> {
                 let empty = if turn.declining.is_some() { " An empty line declines." } else { "" };
                 let question = format!("{detail} {text}{empty}");
                 writeln!(stdout(), "Moves: {}\n{}", moves(&turn), question.trim_start())?;
-                self.question = Some(Question::Move(turn, None));
+                self.question = Some(Question::Move(Box::new(turn), None));
             }
             Update::Over(finish, reply) => {
                 self.draw_board()?;

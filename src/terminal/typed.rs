@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use ggzbot_core::Fault;
 use ggzbot_core::presentation::{InputBinding, Tile};
+use ggzbot_core::runner::TimeLimit;
 use ggzbot_formats::text::{Escaped, join};
 
 use crate::human::seat::{Audience, Hint, LobbyCommand, Turn};
@@ -132,7 +133,10 @@ pub(super) fn take_hint(turn: &mut Turn) -> impl FnOnce() -> Result<Hint, Fault>
     let (job, is_forced) = (turn.hint.take(), turn.choices.len() == 1);
     move || match job {
         _ if is_forced => Ok((0, None)),
-        Some(think) => think(Some(std::time::Instant::now() + HINT_TIME)),
+        Some(think) => think(Some(TimeLimit {
+            deadline: std::time::Instant::now() + HINT_TIME,
+            spare_until: None,
+        })),
         None => Err(Fault::Failed("the game cannot be followed".to_owned())),
     }
 }

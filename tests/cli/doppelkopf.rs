@@ -112,3 +112,34 @@ fn the_sample_of_format_1_plays_as_it_did() {
         folder.report(&format!("doppelkopf search:playouts=0,model=policy {QUIET} --games 80"));
     assert_eq!(report["lead"], -7.4);
 }
+
+#[test]
+fn a_tournament_round_is_played_in_a_match_and_replays() {
+    let folder = Folder::new();
+    let report = folder
+        .report("doppelkopf search:level=8 rules --games 8 --rules tournament=true --out games");
+    assert_eq!(report["rules"]["tournament"], true);
+    let replayed = folder.run("replay games --json").json();
+    assert_eq!(replayed[0]["games"][0]["earlier_deals"].as_array().unwrap().len(), 23);
+    assert_eq!(folder.run("replay games --game 1").out.matches("Totals: ").count(), 24);
+}
+
+#[test]
+fn the_search_announces_out_of_turn() {
+    let folder = Folder::new();
+    folder.report("doppelkopf search:level=8 search:playouts=30 --games 200 --out games");
+    let replayed = folder.run("replay games --json").json();
+    let is_out_of_turn = |game: &Value, said: &Value| {
+        let cards = said["after_cards"].as_u64().unwrap();
+        let leader = if cards < 4 {
+            &game["leader"]
+        } else {
+            &game["trick_winners"][cards as usize / 4 - 1]
+        };
+        said["seat"] != (leader.as_u64().unwrap() + cards) % 4
+    };
+    let has_one = |game: &Value| {
+        game["announcements"].as_array().unwrap().iter().any(|said| is_out_of_turn(game, said))
+    };
+    assert!(replayed[0]["games"].as_array().unwrap().iter().any(has_one));
+}

@@ -163,3 +163,52 @@ fn an_option_that_does_nothing_gets_a_warning_that_names_its_switch() {
         assert!(on.status == 0 && !on.err.contains("no effect"), "{on:?}");
     }
 }
+
+#[test]
+fn a_wide_net_is_trained_alike_on_any_number_of_threads_and_plays() {
+    for (game, size) in
+        [("spades", "hands"), ("skat", "deals"), ("tichu", "rounds"), ("doppelkopf", "deals")]
+    {
+        let folder = Folder::with_models(game, &["policy"]);
+        folder.train_twice(game, &format!("expert:{size}=100,from=policy"));
+        folder.report(&format!("{game} search:model=expert,playouts=4 random --games 2"));
+    }
+}
+
+#[test]
+fn a_training_that_was_killed_goes_on_to_the_same_model() {
+    for model in ["policy:hands=6000", "expert:hands=3000,from=policy"] {
+        let folder = Folder::with_models("spades", &["policy"]);
+        let train = |out: &str| format!("train spades {model} --out {out} --jobs 1");
+        folder.json(&train("whole"));
+        let mut first =
+            Background::start(folder.command(&(train("cut") + " --checkpoint-every 0s")));
+        wait_until(|| folder.path("cut.checkpoint").exists());
+        first.signal("KILL");
+        first.end();
+
+        folder.run(&(train("cut") + " --seed 2")).failed(2, "it belongs to `ggzbot train spades");
+        let saved = folder.bytes("cut.checkpoint");
+        folder.write("cut.checkpoint", &saved[..saved.len() - 1]);
+        folder.run(&train("cut")).failed(2, "damaged or cut short");
+        folder.write("cut.checkpoint", saved);
+        let resumed = folder.run(&train("cut"));
+        assert!(resumed.err.contains("going on from"), "{}", resumed.err);
+        assert!(folder.bytes("cut") == folder.bytes("whole"), "{model}");
+        assert!(folder.bytes("cut.svg") == folder.bytes("whole.svg"), "{model}");
+        assert!(!folder.path("cut.checkpoint").exists());
+    }
+}
+
+#[test]
+fn a_net_that_does_not_beat_its_start_is_not_kept() {
+    let folder = Folder::new();
+    let is_kept = |seed: &u32| {
+        let run = folder.run(&format!("train spades expert:hands=60 --out {seed} --seed {seed}"));
+        !run.err.contains("keeps its old net")
+    };
+    let seed = (1..20).find(|seed| !is_kept(seed)).unwrap();
+    let report =
+        folder.report(&format!("spades search:level=8,model={seed} search:level=8 --games 20"));
+    assert_eq!(report["lead"], 0.0);
+}

@@ -31,3 +31,34 @@ fn the_tichu_search_beats_its_policy() {
 fn the_doppelkopf_search_beats_its_policy() {
     assert_search_leads("doppelkopf", "deals=300", ",solved=0", "--games 160");
 }
+
+#[test]
+fn a_higher_level_beats_a_lower_one_and_the_lowest_beats_chance() {
+    for (game, games) in [("spades", 200), ("skat", 3000), ("tichu", 100), ("doppelkopf", 2000)] {
+        for pair in [
+            "search:level=1 random",
+            "search:level=4 search:level=1",
+            "search:level=8 search:level=4",
+        ] {
+            let report = Folder::new().report(&format!("{game} {pair} --games {games}"));
+            assert!(report["lead_ci"][0].as_f64().unwrap() > 0.0, "{report}");
+        }
+    }
+}
+
+#[test]
+fn threads_change_no_choice() {
+    for (game, length) in [
+        ("spades", "--rules max_hands=1"),
+        ("skat", ""),
+        ("tichu", "--rules max_rounds=1"),
+        ("doppelkopf", ""),
+    ] {
+        let games = |threads: u32| {
+            let folder = Folder::new();
+            folder.report(&format!("{game} search:playouts=150,threads={threads} search:level=8 --games 2 {length} --out games"));
+            folder.run("replay games --json").json()[0]["games"].clone()
+        };
+        assert_eq!(games(1), games(3), "{game}");
+    }
+}

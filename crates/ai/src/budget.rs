@@ -1,26 +1,24 @@
-//! When a search or a sampler stops.
+//! When a search stops.
 
 use std::time::Instant;
 
-use ggzbot_core::clock::is_past;
-
-/// A limit on work. Without a deadline, a seed gives one result on every machine.
+/// A limit on work. Without a time in it, a seed gives one result on every machine, and with any
+/// number of threads.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// The rollouts of a search, or the deals of a sampler.
+    /// The most rollouts. A search stops earlier once more would hardly improve its choice.
     pub work: usize,
     /// Cuts the work short.
     pub deadline: Option<Instant>,
+    /// Until then the search may go on past `work`.
+    pub spare_until: Option<Instant>,
+    /// The threads that share the work.
+    pub threads: usize,
 }
 
 impl Budget {
-    /// So much work, however long it takes.
+    /// So much work on one thread, however long it takes.
     pub fn work(work: usize) -> Self {
-        Self { work, deadline: None }
-    }
-
-    /// Whether it is time to stop after so much work.
-    pub fn is_spent(&self, done: usize) -> bool {
-        done >= self.work || is_past(self.deadline)
+        Self { work, deadline: None, spare_until: None, threads: 1 }
     }
 }

@@ -51,11 +51,20 @@ pub trait Policy<S: Simulator> {
         state.apply(seat, chosen);
     }
 
+    /// Takes the seat's turn if it is no choice among rated moves, such as an announcement, and says
+    /// whether it did.
+    #[inline(always)]
+    fn side_step(&self, _state: &mut S, _seat: Seat, _rollout_seed: u64) -> bool {
+        false
+    }
+
     /// Takes one turn of a rollout. `None` if the seat has no move.
     #[inline(always)]
     fn step(&self, state: &mut S, seat: Seat, rollout_seed: u64) -> Option<()> {
-        let chosen = self.sample(&state.info_set(seat), rollout_seed)?;
-        self.play(state, seat, chosen, rollout_seed);
+        if !self.side_step(state, seat, rollout_seed) {
+            let chosen = self.sample(&state.info_set(seat), rollout_seed)?;
+            self.play(state, seat, chosen, rollout_seed);
+        }
         Some(())
     }
 

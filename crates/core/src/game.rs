@@ -47,6 +47,9 @@ pub trait Game: Sized + 'static {
     /// The lead in points for a seat and game that `match --sprt` looks for, in a game whose
     /// seatings put one seat against several.
     const CLEAR_LEAD: f64 = 1.0;
+    /// The rules that its serde form leaves out while they are off, so that programs and files which
+    /// do not know them fit every other table.
+    const OMITTED_SWITCHES: &'static [&'static str] = &[];
     /// Reads the view that a seat has from its events straight off the state. With it a match
     /// need not keep every view up, which is faster. The conformance suite compares the two.
     const VIEW_OF: Option<ViewOf<Self>> = None;

@@ -60,6 +60,12 @@ impl BotRng {
         Self::new(Seed::new(number))
     }
 
+    /// The stream for some [bits](Self::bits) of another, which takes nanoseconds to start.
+    #[inline]
+    pub fn quick(bits: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(bits))
+    }
+
     /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {

@@ -19,6 +19,9 @@ pub fn to_map<G: Game>(rules: &G::Rules) -> RuleMap {
 /// `base` with the given changes.
 pub fn amend<G: Game>(mut base: G::Rules, changes: &RuleMap) -> Result<G::Rules, RuleError> {
     let mut map = to_map::<G>(&base);
+    for &switch in G::OMITTED_SWITCHES {
+        map.entry(switch).or_insert(false.into());
+    }
     for (key, value) in changes {
         let Some(slot) = map.get_mut(key) else {
             let advice = suggest(key, map.keys().map(String::as_str));

@@ -37,8 +37,22 @@ pub struct Question {
     pub think: Job<usize>,
 }
 
-/// Work for another thread, which is given its deadline.
-pub type Job<T> = Box<dyn FnOnce(Option<Instant>) -> Result<T, Fault> + Send>;
+/// Work for another thread, which is given its time.
+pub type Job<T> = Box<dyn FnOnce(Option<TimeLimit>) -> Result<T, Fault> + Send>;
+
+/// The times of an [`Ask`].
+#[derive(Clone, Copy, Debug)]
+pub struct TimeLimit {
+    /// When the answer is due.
+    pub deadline: Instant,
+    /// Until when nobody minds waiting.
+    pub spare_until: Option<Instant>,
+}
+
+fn ask_within<G: Game>(legal: &[G::Action], limit: Option<TimeLimit>) -> Ask<'_, G> {
+    Ask::new(legal, limit.map(|limit| limit.deadline))
+        .with_spare_until(limit.and_then(|limit| limit.spare_until))
+}
 
 /// One seat's strategy, game after game.
 pub struct StrategyRunner<G: Game> {
@@ -122,11 +136,11 @@ impl<G: Game> StrategyRunner<G> {
             start: (self.is_outside && is_new()).then(|| self.catch_up()),
             choices: legal.len(),
             fallback: self.fallback(view.clone(), legal.clone()),
-            think: Box::new(move |deadline| {
+            think: Box::new(move |limit| {
                 let lost = || Fault::Failed("the server's game cannot be followed".to_owned());
                 let view = view.ok_or_else(lost)?;
                 shared.run(|strategy, rng| {
-                    let ask = Ask::new(&legal, deadline);
+                    let ask = ask_within(&legal, limit);
                     ask.locate(&strategy.decide(&view, &ask, rng)?)
                 })
             }),
@@ -140,9 +154,9 @@ impl<G: Game> StrategyRunner<G> {
         legal: Vec<G::Action>,
     ) -> Job<(usize, Option<Explanation>)> {
         let shared = self.shared.clone();
-        Box::new(move |deadline| {
+        Box::new(move |limit| {
             shared.run(|strategy, rng| {
-                let ask = Ask::new(&legal, deadline);
+                let ask = ask_within(&legal, limit);
                 Ok((ask.locate(&strategy.decide(&view, &ask, rng)?)?, strategy.explain()))
             })
         })

@@ -72,6 +72,9 @@ pub struct Ask<'a, G: Game> {
     pub legal: &'a [G::Action],
     /// When a search should give its best answer so far.
     pub deadline: Option<Instant>,
+    /// Until when nobody minds waiting, so that a search may do more than its usual work. It is the
+    /// deadline, except at a server's table, where it is the end of the pace.
+    pub spare_until: Option<Instant>,
     /// Says whether the asker has stopped waiting before the deadline.
     interruption: Option<&'a StopCheck<'a>>,
 }
@@ -82,7 +85,13 @@ pub type StopCheck<'a> = dyn Fn() -> bool + Sync + RefUnwindSafe + 'a;
 impl<'a, G: Game> Ask<'a, G> {
     /// A request for one of `legal`.
     pub fn new(legal: &'a [G::Action], deadline: Option<Instant>) -> Self {
-        Self { legal, deadline, interruption: None }
+        Self { legal, deadline, spare_until: deadline, interruption: None }
+    }
+
+    /// The same, for an asker who would like the answer well before the deadline.
+    #[must_use]
+    pub fn with_spare_until(self, spare_until: Option<Instant>) -> Self {
+        Self { spare_until, ..self }
     }
 
     /// The same, for an asker who may stop waiting before the deadline.
@@ -149,6 +158,10 @@ pub struct Explanation {
     pub reason: String,
     /// Actions in text form with their values, best first.
     pub candidates: Vec<(String, f64)>,
+    /// The standard error of the first value, and of each other's difference from it. It is empty
+    /// if they are not known.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<f64>,
     /// How far the search saw.
     #[serde(skip)]
     pub horizon: Horizon,
@@ -169,7 +182,7 @@ pub enum Horizon {
 impl Explanation {
     /// A reason, and the candidates that were weighed, if any.
     pub fn new(reason: impl Into<String>, candidates: Vec<(String, f64)>) -> Self {
-        Self { reason: reason.into(), candidates, horizon: Horizon::Unknown }
+        Self { reason: reason.into(), candidates, errors: Vec::new(), horizon: Horizon::Unknown }
     }
 
     /// The same, from a search that saw so far.
@@ -184,12 +197,21 @@ impl Explanation {
         candidates: impl IntoIterator<Item = (impl ToString, f64)>,
         decimals: u32,
     ) -> Self {
-        let scale = f64::from(10u32.pow(decimals));
-        let rounded = |value: f64| (value * scale).round() / scale;
         let named =
-            candidates.into_iter().map(|(action, value)| (action.to_string(), rounded(value)));
-        Self::new(reason, named.collect())
+            |(action, value): (_, f64)| (ToString::to_string(&action), round(value, decimals));
+        Self::new(reason, candidates.into_iter().map(named).collect())
     }
+
+    /// The same, with the candidates' [errors](Self::errors) rounded to so many decimals.
+    #[must_use]
+    pub fn with_errors(self, errors: impl Iterator<Item = f64>, decimals: u32) -> Self {
+        Self { errors: errors.map(|error| round(error, decimals)).collect(), ..self }
+    }
+}
+
+fn round(value: f64, decimals: u32) -> f64 {
+    let scale = f64::from(10u32.pow(decimals));
+    (value * scale).round() / scale
 }
 
 /// Runs a strategy's code and turns a panic into a fault.

@@ -1,4 +1,5 @@
-//! Doppelkopf by the tournament rules of the Deutscher Doppelkopf-Verband. A game is one deal.
+//! Doppelkopf by the tournament rules of the Deutscher Doppelkopf-Verband. A game is one deal,
+//! or a round of 24.
 //!
 //! The crate has the rules ([`Doppelkopf`]), the [`strategies()`] with their [`trainers`], and a
 //! double-dummy [`solver`]. `docs/doppelkopf.md` gives the rules. Card points are called eyes.
@@ -36,6 +37,7 @@ mod play;
 mod position_files;
 mod presentation;
 mod public_state;
+mod round;
 mod rules;
 mod scoring;
 pub mod solver;
@@ -54,6 +56,7 @@ pub use notation::Action;
 pub use order::eyes;
 pub use position_files::SOLVER;
 pub use presentation::PRESENTATION;
+pub use round::{ROUND_DEALS, Standing};
 pub use rules::Rules;
 pub use scoring::Settlement;
 use serde::{Deserialize, Serialize};
@@ -111,6 +114,13 @@ pub enum Event {
     Scored {
         /// The game points of each seat.
         points: [i32; SEATS],
+    },
+    /// A further deal of a tournament round begins.
+    NewDeal {
+        /// The deals before it.
+        number: u8,
+        /// Who deals.
+        dealer: Seat,
     },
     /// The position, for a seat that missed what led to it.
     Snapshot(Box<Snapshot>),

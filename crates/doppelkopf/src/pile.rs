@@ -91,11 +91,6 @@ impl Pile {
         card_ids(self.kinds()).flat_map(move |id| std::iter::repeat_n(id, self.copies(id) as usize))
     }
 
-    /// The card at a place under [`Pile::len`], in an order of its own.
-    pub(super) fn nth(self, place: usize) -> CardId {
-        (0..place).fold(self.0, |bits, _| bits & bits.wrapping_sub(1)).trailing_zeros() % 32
-    }
-
     #[inline(always)]
     fn missing(self) -> Self {
         Self(!self.0.rotate_left(32) & Self::FULL.0)

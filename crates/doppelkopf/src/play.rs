@@ -91,7 +91,13 @@ impl Play {
 
     #[inline(always)]
     pub(super) fn raise(&mut self) {
-        let (seat, party) = (self.public.turn, self.party(self.public.turn));
+        self.raise_by(self.public.turn);
+    }
+
+    /// Announces the next step of a seat's party, also out of turn.
+    #[inline(always)]
+    pub(super) fn raise_by(&mut self, seat: Seat) {
+        let party = self.party(seat);
         self.public.announce(seat, party, self.public.levels[party as usize] + 1);
     }
 

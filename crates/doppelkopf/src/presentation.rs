@@ -58,6 +58,11 @@ fn outline(view: &View) -> String {
         trick: outline_trick(&table.trick(), table.turn(), SEATS),
         played: BySeat::<Vec<Card>, SEATS>::from_fn(played_by),
         eyes: BySeat::<_, SEATS>::from_fn(|seat| table.eyes(seat)),
+        round: table.rules().tournament.then(|| fields! {
+            deals_to_come: table.deals_to_come(),
+            owes_solo: table.rules().owes_solo.iter().collect::<Vec<_>>(),
+            totals: table.totals(),
+        }),
     })
 }
 
@@ -117,7 +122,7 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
             }
         },
         Event::Trick { winner } => return EventDisplay::takes(winner),
-        Event::Scored { .. } => {
+        Event::Scored { .. } | Event::NewDeal { .. } => {
             return EventDisplay::news(words::headline(view.table(), &|seat| names.of(seat)));
         }
         _ => return EventDisplay::default(),

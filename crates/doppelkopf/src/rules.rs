@@ -26,6 +26,10 @@ pub struct Rules {
     pub owes_solo: SeatSet,
     /// Whether the first seat that owes a solo must play it now.
     pub forced_solo: bool,
+    /// Whether a game is a round of 24 deals with compulsory solos. The three rules above are then
+    /// those of the running deal.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tournament: bool,
 }
 
 impl Default for Rules {
@@ -37,6 +41,7 @@ impl Default for Rules {
             first: Seat::FIRST,
             owes_solo: SeatSet::EMPTY,
             forced_solo: false,
+            tournament: false,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The referee's side: the table, the four hands and the sealed reservations.
 
 use ggzbot_core::{
-    Audience, BySeat, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Outcome,
-    RuleError, Seat, SeatSet, Tally, Verdict,
+    Audience, BySeat, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, RuleError,
+    Seat, SeatSet, Tally,
 };
 
 use crate::contract::OPENING;
@@ -13,7 +13,7 @@ use crate::{
     Transcript, View, figures,
 };
 
-/// One deal of Doppelkopf.
+/// A game of Doppelkopf.
 #[derive(Clone, Debug)]
 pub struct State {
     table: Table,
@@ -21,6 +21,9 @@ pub struct State {
     sealed: BySeat<Option<Contract>, SEATS>,
     /// Those who have declined since the last deed.
     declined: SeatSet,
+    /// For the further deals of a round.
+    source: Option<Box<DealSource>>,
+    earlier: Vec<Table>,
 }
 
 /// Each seat's cards, in the normal order.
@@ -53,16 +56,31 @@ impl State {
         let are_equal = hands.iter().all(|hand| hand.len() == usize::from(rules.tricks()));
         if all != Hand::deck(rules) || !are_equal {
             return Err(Illegal("a deal is the whole deck, in four equal hands"));
+        } else if rules.tournament {
+            return Err(Illegal("a tournament round needs more than one deal"));
         }
-        Ok(Self::dealt(*rules, hands, out))
+        Ok(Self::dealt(Table::new(*rules), hands, out))
     }
 
-    fn dealt(rules: Rules, hands: [Hand; SEATS], out: &mut impl Audience<Doppelkopf>) -> Self {
+    fn dealt(table: Table, hands: [Hand; SEATS], out: &mut impl Audience<Doppelkopf>) -> Self {
         for (seat, cards) in Seat::all(SEATS).zip(hands) {
             out.tell(SeatSet::only(seat), &Event::Cards { seat, cards });
         }
-        let (table, hands) = (Table::new(rules), BySeat(hands));
-        Self { table, hands, sealed: BySeat::default(), declined: SeatSet::EMPTY }
+        let (hands, sealed, declined) = (BySeat(hands), BySeat::default(), SeatSet::EMPTY);
+        Self { table, hands, sealed, declined, source: None, earlier: Vec::new() }
+    }
+
+    fn deal_on(&mut self, out: &mut impl Audience<Doppelkopf>) {
+        let Some((table, source)) = self.table.next_deal().zip(self.source.as_mut()) else {
+            return;
+        };
+        let dealer = table.rules().first.after(SEATS - 1, SEATS);
+        out.announce(&Event::NewDeal { number: table.standing().deals, dealer });
+        let hands = deal(table.rules(), |deck| source.shuffle(deck)).0.map(Hand);
+        let Self { table, source, mut earlier, .. } =
+            std::mem::replace(self, Self::dealt(table, hands, out));
+        earlier.push(table);
+        (self.source, self.earlier) = (source, earlier);
     }
 
     /// What all seats know.
@@ -80,15 +98,8 @@ impl State {
     }
 
     pub(super) fn next(&self) -> Next {
-        if let Some(settlement) = self.table.settlement() {
-            return Next::Over(Outcome::new(SEATS, |seat| {
-                let verdict = match settlement.winner {
-                    Some(party) if party == settlement.party(seat) => Verdict::Win,
-                    Some(_) => Verdict::Loss,
-                    None => Verdict::Draw,
-                };
-                (settlement.points[seat.index()], verdict)
-            }));
+        if let Some(outcome) = self.table.outcome() {
+            return Next::Over(outcome);
         }
         match self.undecided() {
             SeatSet::EMPTY => Next::Turn(self.table.turn()),
@@ -133,6 +144,7 @@ impl Game for Doppelkopf {
     ];
     const FIGURES: &'static [Figure] = &figures::FIGURES;
     const CLEAR_LEAD: f64 = 0.2;
+    const OMITTED_SWITCHES: &'static [&'static str] = &["tournament"];
 
     type Rules = Rules;
     type State = State;
@@ -142,7 +154,9 @@ impl Game for Doppelkopf {
     type Transcript = Transcript;
 
     fn start(rules: &Rules, mut deals: DealSource, out: &mut impl Audience<Self>) -> State {
-        State::dealt(*rules, deal(rules, |deck| deals.shuffle(deck)).0.map(Hand), out)
+        let hands = deal(rules, |deck| deals.shuffle(deck)).0.map(Hand);
+        let source = rules.tournament.then(|| Box::new(deals));
+        State { source, ..State::dealt(Table::new(*rules), hands, out) }
     }
 
     fn next(state: &State) -> Next {
@@ -190,6 +204,7 @@ impl Game for Doppelkopf {
         }
         if let Some(settlement) = state.table.settlement() {
             out.announce(&Event::Scored { points: settlement.points });
+            state.deal_on(out);
         }
         Ok(())
     }
@@ -224,7 +239,7 @@ impl Game for Doppelkopf {
         if levels.iter().any(|&level| level > OPENING) {
             unseen &= !(1 << CLUB_QUEEN);
         }
-        Some(Hidden::among(0, deck.iter(), |id| unseen >> id & 1 == 1))
+        Some(Hidden::among(state.earlier.len(), deck.iter(), |id| unseen >> id & 1 == 1))
     }
 
     fn check_rules(rules: &Rules) -> Result<(), RuleError> {
@@ -244,6 +259,10 @@ impl Game for Doppelkopf {
     }
 
     fn figures(state: &State, seat: Seat, into: &mut [Tally]) {
-        figures::tally(state.table(), seat, into);
+        state
+            .earlier
+            .iter()
+            .chain([&state.table])
+            .for_each(|table| figures::tally(table, seat, into));
     }
 }

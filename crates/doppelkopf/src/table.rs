@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::public_state::{PublicState, bit, later};
 use crate::scoring::Score;
-use crate::{Announcement, Contract, Hand, Party, Rules, SEATS, Settlement};
+use crate::{Announcement, Contract, Hand, Party, Rules, SEATS, Settlement, Standing};
 
 /// What a seat does in public.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +44,7 @@ pub enum Stage {
 #[serde(into = "Record", try_from = "Record")]
 pub struct Table {
     rules: Rules,
+    standing: Standing,
     deeds: Vec<(Seat, Deed)>,
     public: Option<PublicState>,
     /// Whether the others have declined to announce since the last deed.
@@ -54,13 +55,15 @@ pub struct Table {
 #[derive(Serialize, Deserialize)]
 struct Record {
     rules: Rules,
+    #[serde(default, skip_serializing_if = "Standing::is_start")]
+    standing: Standing,
     deeds: Vec<(Seat, Deed)>,
     closed: bool,
 }
 
 impl From<Table> for Record {
-    fn from(Table { rules, deeds, is_closed, .. }: Table) -> Self {
-        Self { rules, deeds, closed: is_closed }
+    fn from(Table { rules, standing, deeds, is_closed, .. }: Table) -> Self {
+        Self { rules, standing, deeds, closed: is_closed }
     }
 }
 
@@ -68,7 +71,7 @@ impl TryFrom<Record> for Table {
     type Error = Illegal;
 
     fn try_from(record: Record) -> Result<Self, Illegal> {
-        let mut table = Self::new(record.rules);
+        let mut table = Self::at(record.rules, record.standing);
         for (seat, deed) in record.deeds {
             table.check(seat, deed, None)?;
             table.advance(seat, deed);
@@ -78,8 +81,21 @@ impl TryFrom<Record> for Table {
 }
 
 impl Table {
-    pub(super) fn new(rules: Rules) -> Self {
-        Self { rules, deeds: Vec::with_capacity(64), public: None, is_closed: false }
+    /// The first deal of a game.
+    pub(super) fn new(mut rules: Rules) -> Self {
+        if rules.tournament {
+            (rules.owes_solo, rules.forced_solo) = (SeatSet::all(SEATS), false);
+        }
+        Self::at(rules, Standing::default())
+    }
+
+    pub(super) fn at(rules: Rules, standing: Standing) -> Self {
+        Self { rules, standing, deeds: Vec::with_capacity(64), public: None, is_closed: false }
+    }
+
+    /// How the game stood before this deal.
+    pub fn standing(&self) -> Standing {
+        self.standing
     }
 
     /// The table's options.

@@ -1,4 +1,4 @@
-//! The transcript of a deal.
+//! The transcript of a game.
 
 use std::fmt;
 
@@ -12,9 +12,18 @@ use crate::{
     View, eyes,
 };
 
-/// A deal of Doppelkopf as `replay` shows it.
+/// A game of Doppelkopf as `replay` shows it.
 #[derive(Debug, Default, Serialize)]
 pub struct Transcript {
+    /// Only a tournament round has any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    earlier_deals: Vec<Deal>,
+    #[serde(flatten)]
+    latest: Deal,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Deal {
     /// As dealt, as far as they are known.
     deal: BySeat<Hand, SEATS>,
     /// A reservation that stayed sealed is none.
@@ -42,10 +51,38 @@ struct Said {
 }
 
 impl ggzbot_core::Transcript<Doppelkopf> for Transcript {
-    /// Takes everything public from the table's own list, which a snapshot restores too.
     fn note(&mut self, _: &Event, view: &View) {
+        if self
+            .latest
+            .table
+            .as_ref()
+            .is_some_and(|table| table.standing() != view.table().standing())
+        {
+            self.earlier_deals.push(std::mem::take(&mut self.latest));
+        }
+        self.latest.catch_up(view);
+    }
+
+    fn place(&self) -> Option<String> {
+        let trick =
+            self.latest.contract.map(|_| format!("trick {}", self.latest.trick_winners.len() + 1));
+        match self.latest.number_in_round() {
+            Some(number) => Some(join([format!("deal {number}")].into_iter().chain(trick), ", ")),
+            None => trick,
+        }
+    }
+}
+
+impl Deal {
+    fn number_in_round(&self) -> Option<u16> {
+        let table = self.table.as_ref().filter(|table| table.rules().tournament)?;
+        Some(u16::from(table.standing().deals) + 1)
+    }
+
+    /// Takes everything public from the table's own list, which a snapshot restores too.
+    fn catch_up(&mut self, view: &View) {
         let now = view.table();
-        let table = self.table.get_or_insert_with(|| Table::new(*now.rules()));
+        let table = self.table.get_or_insert_with(|| Table::at(*now.rules(), now.standing()));
         for &(seat, deed) in now.deeds().iter().skip(table.deeds().len()) {
             match deed {
                 Deed::Healthy => self.reservations.push((seat, Some(Action::Healthy))),
@@ -74,13 +111,23 @@ impl ggzbot_core::Transcript<Doppelkopf> for Transcript {
             Hand(now.played_by(seat).0 + view.hand_of(seat).unwrap_or_default().0)
         });
     }
-
-    fn place(&self) -> Option<String> {
-        self.contract.map(|_| format!("trick {}", self.trick_winners.len() + 1))
-    }
 }
 
 impl fmt::Display for Transcript {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for deal in self.earlier_deals.iter().chain([&self.latest]) {
+            match deal.number_in_round().zip(deal.table.as_ref()) {
+                Some((number, table)) => {
+                    writeln!(f, "Deal {number}\n{deal}Totals: {}", join(table.totals().0, " "))?
+                }
+                None => deal.fmt(f)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Deal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for seat in Seat::all(SEATS) {
             let cards = self.deal[seat].sorted(self.contract.unwrap_or(Contract::Normal));

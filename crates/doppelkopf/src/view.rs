@@ -140,6 +140,19 @@ impl View {
                     format!("the points are {told}, but by our rules {ours}")
                 })?;
             }
+            Event::NewDeal { number, dealer } => {
+                let is_due = |next: &Table| {
+                    next.standing().deals == number
+                        && next.rules().first.after(SEATS - 1, SEATS) == dealer
+                };
+                let undue = || {
+                    Contradiction(format!(
+                        "seat {dealer} deals after {number} deals, which our rules do not give"
+                    ))
+                };
+                let table = self.table.next_deal().filter(is_due).ok_or_else(undue)?;
+                *self = Self { table, ..Self::new(*self.rules(), self.seat) };
+            }
             Event::Snapshot(ref snapshot) => {
                 let mut view = Self::new(*self.table.rules(), self.seat);
                 (view.table, view.declined) = (snapshot.table.clone(), snapshot.declined);

@@ -3,7 +3,7 @@
 use ggzbot_core::Seat;
 use ggzbot_formats::text::join;
 
-use crate::{Announcement, Contract, Deed, Party, Stage, Table, View};
+use crate::{Announcement, Contract, Deed, Party, ROUND_DEALS, Stage, Table, View};
 
 /// A game, such as `hearts solo`.
 pub fn game(contract: Contract) -> String {
@@ -28,7 +28,13 @@ pub fn caption(view: &View, seat: Seat) -> Vec<String> {
         Deed::Announced(_, said) => Some(format!("Said: {}", announcement(*said))),
         _ => None,
     });
-    party.map(|party| format!("Party: {party}")).into_iter().chain(said).collect()
+    let rules = table.rules();
+    let points = rules.tournament.then(|| format!("Round: {:+}", table.totals()[seat]));
+    let debt = rules.owes_solo.contains(seat).then(|| "Owes a solo".to_owned());
+    [points, debt, party.map(|party| format!("Party: {party}")), said]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// One line on how the deal stands. `name` gives a seat's player.
@@ -43,7 +49,16 @@ pub fn headline(table: &Table, name: &dyn Fn(Seat) -> String) -> String {
     let played = match (table.contract(), table.declarer()) {
         (Some(contract), Some(seat)) => format!("{} plays: {}.", name(seat), game(contract)),
         (Some(_), None) => "The game is normal.".to_owned(),
-        (None, _) => "Reservations.".to_owned(),
+        (None, _) => match table.rules().forced_soloist() {
+            Some(seat) => format!("{} must play a solo.", name(seat)),
+            None => "Reservations.".to_owned(),
+        },
+    };
+    let number = u16::from(table.standing().deals) + 1;
+    let played = if table.rules().tournament {
+        format!("Deal {number} of {ROUND_DEALS}. {played}")
+    } else {
+        played
     };
     let said = |party| match table.announced(party)? {
         Announcement::Re | Announcement::Kontra => Some(format!("{party}!")),

@@ -26,6 +26,7 @@
 
 mod auction;
 mod contract;
+mod evaluation;
 mod figures;
 mod layout;
 mod models;

@@ -234,6 +234,14 @@ impl PolicyModel {
         stay.map_or(Action::Pass, |(action, _)| action)
     }
 
+    /// The rest of an auction, among players of no caution.
+    pub(super) fn bid_out(&self, deal: &Deal, mut auction: Auction) -> Auction {
+        while let Some(seat) = auction.turn() {
+            auction.advance(self.call(deal.hands[seat], &auction, 0.0));
+        }
+        auction
+    }
+
     /// Plays until the game is over or has so many tricks.
     pub(super) fn play_until(&self, play: Play, tricks: u8, seed: u64) -> Play {
         let stops = |play: &Play| play.public.tricks[0] + play.public.tricks[1] >= tricks;

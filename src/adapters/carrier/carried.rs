@@ -14,6 +14,8 @@ pub(crate) trait Carried: Game {
     const LETTER: u8;
     /// The rules that a table may switch on or off, each with its prompt.
     const OPTIONS: &'static [(&'static str, &'static str)];
+    /// So many options are always sent. A later one may be left out while it is off.
+    const REQUIRED_OPTIONS: usize = Self::OPTIONS.len();
 
     fn table_rules() -> Self::Rules {
         Self::Rules::default()
@@ -72,10 +74,17 @@ pub(super) fn switches<G: Carried>(rules: &G::Rules) -> Vec<bool> {
     G::OPTIONS.iter().map(|(key, _)| rules.get(*key).is_some_and(|value| value == true)).collect()
 }
 
-/// `None` unless there is a 0 or 1 for each option.
+/// The options as a packet has them.
+pub(super) fn option_numbers<G: Carried>(rules: &G::Rules) -> Vec<i32> {
+    let switches = switches::<G>(rules);
+    let needed = switches.iter().rposition(|&is_on| is_on).map_or(0, |last| last + 1);
+    switches.into_iter().take(needed.max(G::REQUIRED_OPTIONS)).map(i32::from).collect()
+}
+
+/// `None` unless there is a 0 or 1 for each required option, and for no more than there are.
 pub(super) fn switched<G: Carried>(numbers: &[i32]) -> Option<G::Rules> {
-    let fits =
-        numbers.len() == G::OPTIONS.len() && numbers.iter().all(|number| matches!(number, 0 | 1));
+    let fits = (G::REQUIRED_OPTIONS..=G::OPTIONS.len()).contains(&numbers.len())
+        && numbers.iter().all(|number| matches!(number, 0 | 1));
     let change = |(&(key, _), &number): (&(&str, _), _)| (key.to_owned(), (number == 1).into());
     let changes: RuleMap = G::OPTIONS.iter().zip(numbers).map(change).collect();
     amend::<G>(G::table_rules(), &changes).ok().filter(|_| fits)

@@ -7,7 +7,7 @@ use ggzbot_ggz::packets::{Packet, unpack};
 
 use super::menu::MORE;
 use super::wire_event::{Setup, Specific, VERSION};
-use super::{Carried, Offer, WireEvent, switched, switches};
+use super::{Carried, Offer, WireEvent, option_numbers, switched};
 use crate::adapters::relay::{self, Decoded, GameSetup};
 
 #[derive(Default)]
@@ -175,7 +175,7 @@ impl<G: Carried> relay::ClientCodec<G> for ClientCodec {
     }
 
     fn rules(rules: &G::Rules) -> Vec<u8> {
-        ToHost::Options(switches::<G>(rules).into_iter().map(i32::from).collect()).encode()
+        ToHost::Options(option_numbers::<G>(rules)).encode()
     }
 
     fn sync() -> Vec<u8> {

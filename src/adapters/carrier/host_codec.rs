@@ -13,7 +13,7 @@ use ggzbot_ggz::refusal::{Cause, Refusal};
 use super::menu::{BACK, MORE, Page};
 use super::scene::{Scene, rotation};
 use super::wire_event::{Setup, Specific, VERSION};
-use super::{Carried, WireEvent, menu, scene, switched, switches};
+use super::{Carried, WireEvent, menu, option_numbers, scene, switched, switches};
 use crate::adapters::relay::{self, ClientRequest, Context, HostMessage, Received};
 
 #[derive(Default)]
@@ -61,7 +61,7 @@ fn opening<G: Carried>(
     let (from, switches) = (rotation(context), switches::<G>(context.rules));
     let line = |((_, prompt), &is_on)| format!("{prompt}: {}", if is_on { "yes" } else { "no" });
     let lines = join(G::OPTIONS.iter().copied().zip(&switches).map(line), "\n");
-    let options = switches.into_iter().map(i32::from).collect();
+    let options = option_numbers::<G>(context.rules);
     let dealer = from.relative(Seat::FIRST.after(G::SEATS - 1, G::SEATS));
     vec![
         ToClient::NewGame { name: G::NAME.to_owned(), card_set: 0 },
@@ -171,12 +171,16 @@ impl<G: Carried> relay::HostCodec<G> for HostCodec {
 
     fn encode_events(&mut self, context: &Context<G>, events: &[&G::Event]) -> Vec<u8> {
         let (mut messages, mut has_play) = (Vec::new(), false);
-        for wire_event in events.iter().filter_map(|event| G::wire_event(event)) {
+        let events: Vec<WireEvent> =
+            events.iter().filter_map(|event| G::wire_event(event)).collect();
+        let has_new_deal = events.iter().any(|event| matches!(event, WireEvent::NewDeal(..)));
+        for wire_event in events {
             has_play |= matches!(wire_event, WireEvent::Play(..));
             messages.push(match wire_event {
                 // Of two twins, the later leaves the hand.
                 WireEvent::Play(seat, card) => {
-                    let hand = G::hand(context.view, seat).unwrap_or_default();
+                    let hand =
+                        G::hand(context.view, seat).filter(|_| !has_new_deal).unwrap_or_default();
                     let card = scene::copy(card, hand.iter().filter(|&&held| held == card).count());
                     ToClient::Play { seat: rotation(context).relative(seat), card }
                 }
@@ -184,7 +188,7 @@ impl<G: Carried> relay::HostCodec<G> for HostCodec {
             });
         }
         // A client takes a played card from its hand by itself. The end of a deal may show hands.
-        let with_hands = !has_play || G::turn(context.view).is_none();
+        let with_hands = !has_play || has_new_deal || G::turn(context.view).is_none();
         let screen = self.screens.entry(context.client).or_default();
         messages.extend(screen.redraw(context, with_hands));
         encode(&messages)

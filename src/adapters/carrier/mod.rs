@@ -11,7 +11,7 @@ mod scene;
 mod wire_event;
 
 pub(super) use carried::{Carried, Offer, nth, plain_bid};
-use carried::{switched, switches};
+use carried::{option_numbers, switched, switches};
 use client_codec::ClientCodec;
 use ggzbot_core::records::report;
 use ggzbot_ggz::{Listing, NAMED_BOTS, cards};

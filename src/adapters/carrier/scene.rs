@@ -49,6 +49,7 @@ impl Scene {
             match wire_event {
                 WireEvent::Play(seat, card) => plays.push((seat, card)),
                 WireEvent::Trick(winner) => tricks[winner.index() % G::SEATS] += 1,
+                WireEvent::NewDeal(..) => (plays, tricks) = (Vec::new(), vec![0; G::SEATS]),
                 _ => {}
             }
         }

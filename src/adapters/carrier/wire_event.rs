@@ -23,6 +23,8 @@ pub(crate) enum WireEvent {
     Cards(Pile, Vec<Card>),
     /// What the deal comes to, as the game counts it.
     Result(Vec<i32>),
+    /// A further deal of the same game: the number of those before it, and its dealer.
+    NewDeal(u8, Seat),
 }
 
 #[derive(Clone, Copy)]
@@ -65,6 +67,9 @@ impl WireEvent {
             Self::Cards(Pile::PickedUp, cards) => Specific::PickedUp(cards).write(),
             Self::Cards(Pile::Rest, cards) => Specific::Rest(cards).write(),
             Self::Result(numbers) => Specific::Result(numbers).write(),
+            Self::NewDeal(number, dealer) => {
+                ToClient::NewHand { number: number.into(), dealer: from.relative(dealer) }
+            }
         }
     }
 
@@ -75,6 +80,10 @@ impl WireEvent {
                 Self::Play(from.position(seat)?, card.card().ok_or(WireError::Malformed("card"))?)
             }
             ToClient::Trick { winner } => Self::Trick(from.position(winner)?),
+            ToClient::NewHand { number: number @ 1.., dealer } => {
+                let number = number.try_into().map_err(|_| WireError::Malformed("NEWHAND"))?;
+                Self::NewDeal(number, from.position(dealer)?)
+            }
             ToClient::Specific(ref bytes) => match Specific::read(bytes)? {
                 Specific::Hand(seat, cards) => Self::Cards(Pile::Hand(from.position(seat)?), cards),
                 Specific::PickedUp(cards) => Self::Cards(Pile::PickedUp, cards),

@@ -14,7 +14,7 @@ use super::{Protocol, carrier};
 
 pub(crate) const PROTOCOL: Protocol<Doppelkopf> = carrier::protocol(
     &[carrier::listing("GGZCards-Doppelkopf", "Doppelkopf")],
-    ["tricks", "rules", "best"],
+    ["search:level=2", "search:level=6", "best"],
 );
 
 impl Carried for Doppelkopf {
@@ -23,7 +23,9 @@ impl Carried for Doppelkopf {
     const OPTIONS: &[(&str, &str)] = &[
         ("nines", "Play with nines"),
         ("second_ten_wins", "The second ten of hearts beats the first"),
+        ("tournament", "Play a round of 24 deals with compulsory solos"),
     ];
+    const REQUIRED_OPTIONS: usize = 2;
 
     /// A client of GGZCards cannot speak unasked.
     fn table_rules() -> Rules {
@@ -41,6 +43,7 @@ impl Carried for Doppelkopf {
             Event::Sealed { seat, contract } => WireEvent::Bid(seat, bids::wish(contract)),
             Event::Trick { winner } => WireEvent::Trick(winner),
             Event::Scored { points } => WireEvent::Result(points.into()),
+            Event::NewDeal { number, dealer } => WireEvent::NewDeal(number, dealer),
             _ => return None,
         })
     }
@@ -54,6 +57,7 @@ impl Carried for Doppelkopf {
                 Event::Cards { seat, cards: Hand::of(&cards)? }
             }
             WireEvent::Cards(..) => return None,
+            WireEvent::NewDeal(number, dealer) => Event::NewDeal { number, dealer },
             WireEvent::Result(points) => Event::Scored { points: points.try_into().ok()? },
         })
     }

@@ -29,7 +29,7 @@ pub(crate) const PROTOCOL: Protocol<Othello> = Protocol {
     },
     client: |_, role| Box::new(client::Client::new(role)),
     host: |_| Box::new(host::Host::default()),
-    levels: ["alphabeta:depth=1", "alphabeta:depth=4", "best"],
+    levels: ["search:level=2", "search:level=6", "best"],
     fallback: "alphabeta:depth=2",
     table_rules: Default::default,
     check_rules,

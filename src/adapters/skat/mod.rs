@@ -12,7 +12,7 @@ use super::{Protocol, carrier};
 
 pub(crate) const PROTOCOL: Protocol<Skat> = carrier::protocol(
     &[carrier::listing("GGZCards-Skat", "Skat")],
-    ["rules", "search:playouts=40,solved=0", "best"],
+    ["search:level=2", "search:level=6", "best"],
 );
 
 impl Carried for Skat {
@@ -53,6 +53,7 @@ impl Carried for Skat {
                 }
             }
             WireEvent::Result(numbers) => Event::Scored { value: *numbers.first()? },
+            WireEvent::NewDeal(..) => return None,
         })
     }
 

@@ -38,7 +38,7 @@ pub(crate) const PROTOCOL: Protocol<Spades> = Protocol {
     },
     client: |rules, role| Box::new(client::Client::new(rules, role)),
     host: |listing| Box::new(host::Host::new(*listing == GENERAL_ROOM)),
-    levels: ["static", "net", "best"],
+    levels: ["search:level=2", "search:level=6", "best"],
     fallback: "static",
     table_rules: Default::default,
     check_rules: options::check,

@@ -34,6 +34,15 @@ fn our_own_syncs_restore_the_whole_view_at_every_point() {
     }
 }
 
+#[test]
+fn a_tournament_round_is_followed_over_the_wire_and_after_a_rejoin() {
+    let mut rules = (doppelkopf::PROTOCOL.table_rules)();
+    rules.tournament = true;
+    let mut table = Table::new(doppelkopf::PROTOCOL, 0, rules, 1);
+    table.play(1, |table| rejoin_one_time_in(200, table));
+    assert_eq!(table.host.state.view(Seat::FIRST).map(|view| view.rules().tournament), Some(true));
+}
+
 const TICHU_SYNC: [u8; 3] = [0, 3, 4];
 
 #[test]

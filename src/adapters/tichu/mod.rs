@@ -31,7 +31,7 @@ pub(crate) const PROTOCOL: Protocol<Tichu> = Protocol {
     },
     client: |rules, role| Box::new(relay::Client::<Tichu, ClientCodec>::new(rules, role)),
     host: |_| Box::new(relay::Host::<Tichu, HostCodec>::new(Rules::default())),
-    levels: ["greedy", "evaluator", "best"],
+    levels: ["search:level=2", "search:level=6", "best"],
     fallback: "evaluator",
     table_rules: Rules::default,
     check_rules: |_| Ok(()),

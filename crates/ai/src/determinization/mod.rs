@@ -1,11 +1,14 @@
 //! Determinization: sampling deals of the hidden cards that fit what a seat knows.
 //!
 //! [`UniformDealer`] draws among all deals that the hand sizes and the voids allow. A
-//! [`Determinizer`] goes on to favour those in which the other seats would have acted as they did.
-//! Such deals are rare, so it finds them by Metropolis sampling.
+//! [`Determinizer`] goes on to weigh each by how well it explains what the other seats did. Such
+//! deals are rare, so [`Locations`] steers the draws towards them.
 
-mod metropolis;
+mod importance;
+mod locations;
 mod uniform;
 
-pub use metropolis::Determinizer;
+pub(crate) use importance::{CHUNK, resample, weigh};
+pub use importance::{Determinizer, Proposal, Weighted, expectation};
+pub use locations::{Clues, Locations, Placement};
 pub use uniform::{Pile, UniformDealer};

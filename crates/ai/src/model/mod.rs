@@ -13,6 +13,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use store::{FileError, checksum, load, read_of_kind};
 
+use crate::{Agent, WideLayout};
+
 /// The contents of a model file. Its serde form is part of the format.
 pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// The game and the trainer, such as `spades/table`.
@@ -21,6 +23,39 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Whether the parts fit together, so that using it cannot panic.
     fn is_sound(&self) -> bool {
         true
+    }
+}
+
+/// A small policy above which a wide net can be trained.
+pub trait Extensible: Model + WideLayout {
+    /// The kind of a model that has both, such as `spades/expert`.
+    const AGENT_KIND: &'static str;
+}
+
+impl<P: Extensible> Model for Agent<P> {
+    const KIND: &'static str = P::AGENT_KIND;
+
+    fn is_sound(&self) -> bool {
+        self.policy.is_sound() && self.net.fits(P::SHAPE)
+    }
+}
+
+impl<P: Extensible> Shipped<Agent<P>> {
+    /// The agent in the file that `option` names, or else this one. A file with a small policy
+    /// alone gives an agent that has no wide net.
+    pub fn agent_unless(
+        &self,
+        options: &Options,
+        option: &str,
+    ) -> Result<Arc<Agent<P>>, SpecError> {
+        options
+            .path(option)
+            .map_or_else(|| self.get(), |path| Ok(Arc::new(store::load_agent(path)?)))
+    }
+
+    /// Whose wide net locates the hidden cards for an agent: its own, or else this one's.
+    pub fn locator_for(&self, agent: &Arc<Agent<P>>) -> Result<Arc<Agent<P>>, SpecError> {
+        if agent.net.is_empty() { self.get() } else { Ok(agent.clone()) }
     }
 }
 

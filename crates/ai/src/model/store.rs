@@ -9,7 +9,9 @@ use ggzbot_core::SpecError;
 use ggzbot_formats::text::Escaped;
 
 use super::format::{CHECKSUM_BYTES, FormatError, MOST_BYTES, is_of_kind};
-use super::{Model, unpack};
+use super::{Extensible, Model, unpack};
+use crate::Agent;
+use crate::net::WideNet;
 
 /// A file that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -48,6 +50,15 @@ fn read(path: &Path) -> Result<Vec<u8>, FileError> {
 /// The model, and the command that made it.
 pub fn load<M: Model>(path: &Path) -> Result<(M, String), FileError> {
     unpack(&read(path)?).map_err(|error| FileError::Format(path.into(), error))
+}
+
+pub(super) fn load_agent<P: Extensible>(path: &Path) -> Result<Agent<P>, FileError> {
+    let bytes = read(path)?;
+    let agent = match is_of_kind(&bytes, P::KIND) {
+        true => unpack(&bytes).map(|(policy, _)| Agent { policy, net: WideNet::default() }),
+        false => unpack(&bytes).map(|(agent, _)| agent),
+    };
+    agent.map_err(|error| FileError::Format(path.into(), error))
 }
 
 /// The bytes of a file, if it is a model of this kind.

@@ -1,6 +1,9 @@
 //! The optimizer.
 
+use serde::{Deserialize, Serialize};
+
 /// Adam: gradient descent with a step size for each weight (Kingma and Ba, 2015).
+#[derive(Serialize, Deserialize)]
 pub struct Adam {
     /// The running means of each weight's gradient and of its square.
     moments: Vec<[f32; 2]>,

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use ggzbot_core::{BotRng, cpu};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
 use super::sparse::{Accumulator, Activation, MOST_FEATURES, SparseNet, UNITS, weight_limit};
@@ -81,8 +82,10 @@ impl Parameters<'_> {
 }
 
 /// The weights of one net before they are rounded.
-struct FloatNet {
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FloatNet {
     weights: Vec<f32>,
+    #[serde(skip)]
     gradients: Vec<f32>,
     adam: Adam,
     is_used: Vec<bool>,
@@ -93,7 +96,8 @@ struct FloatNet {
 impl FloatNet {
     #[inline(always)]
     fn descend(&mut self, batch: &[&Gradient], rate: f32) {
-        self.gradients.fill(0.0);
+        self.gradients.clear();
+        self.gradients.resize(self.weights.len(), 0.0);
         let (sums, _) = self.gradients.as_chunks_mut::<UNITS>();
         for gradient in batch {
             let terms = gradient.units.map(|unit| f32::from(unit) * gradient.factor);
@@ -123,7 +127,7 @@ impl FloatNet {
 /// A model in training.
 pub(crate) struct Optimizer<M> {
     pub model: M,
-    nets: Vec<FloatNet>,
+    pub nets: Vec<FloatNet>,
 }
 
 impl<M: Trainable> Optimizer<M> {
@@ -136,7 +140,7 @@ impl<M: Trainable> Optimizer<M> {
                 let size = rows.len() * UNITS;
                 let net = FloatNet {
                     weights: (0..size).map(|_| rng.around_zero(0.1)).collect(),
-                    gradients: vec![0.0; size],
+                    gradients: Vec::new(),
                     adam: Adam::new(size),
                     is_used: vec![false; rows.len()],
                     weight_limit: part.weight_limit,
@@ -147,6 +151,20 @@ impl<M: Trainable> Optimizer<M> {
             }
         }
         Self { model, nets }
+    }
+
+    /// Whether saved nets have the sizes of its own.
+    pub(crate) fn fits(&self, saved: &[FloatNet]) -> bool {
+        let sizes = |net: &FloatNet| (net.weights.len(), net.is_used.len());
+        saved.iter().map(sizes).eq(self.nets.iter().map(sizes))
+    }
+
+    /// Goes on from saved nets that [fit](Self::fits).
+    pub(crate) fn restore(&mut self, saved: Vec<FloatNet>) {
+        self.nets = saved;
+        let parts = self.model.parameters().into_iter();
+        let rounded = parts.flat_map(|part| part.rows.chunks_mut(part.rows_a_net));
+        self.nets.iter().zip(rounded).for_each(|(net, rounded)| net.quantize(rounded));
     }
 
     /// One step of Adam, on all threads, at a share of each net's learning rate.

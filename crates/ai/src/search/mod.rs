@@ -1,10 +1,17 @@
 //! Perfect-information Monte Carlo search (PIMC), with rollouts by a policy.
 
 mod candidate;
-mod elimination;
+mod evidence;
+mod line;
 mod pimc;
 mod ranking;
+mod run;
+mod workers;
 
-pub use candidate::{Candidate, Pruning};
+pub use candidate::Candidate;
+pub use line::Line;
 pub use pimc::Pimc;
 pub use ranking::{Estimate, Ranking};
+
+#[cfg(test)]
+mod tests;

@@ -1,69 +1,106 @@
 //! The search of one decision.
 
 use ggzbot_core::BotRng;
-use ggzbot_core::clock::halfway;
 
 use super::candidate::Candidate;
-use super::elimination::SuccessiveElimination;
-use super::ranking::Ranking;
+use super::evidence::{Evidence, Gain};
+use super::line::Line;
+use super::ranking::{Estimate, Ranking};
+use super::run::Run;
 use crate::budget::Budget;
 use crate::determinization::Determinizer;
 
-/// Samples deals of the hidden cards, and tries each candidate on them. It serves one decision.
+/// Samples deals of the hidden cards, and tries the candidates on them.
 ///
-/// The [front page](crate) has an example.
-pub struct Pimc<Deal> {
+/// It works in rounds. Each goes to the leader and to those that may yet prove better, so one that
+/// has fallen behind can come back. The [front page](crate) has an example.
+#[derive(Clone, Copy, Debug)]
+pub struct Pimc {
     budget: Budget,
-    sample_size: usize,
-    seed_step: u64,
-    deals: Vec<Deal>,
+    value_a_logit: f64,
+    trust: f64,
+    misjudgement: f32,
 }
 
-impl<Deal> Pimc<Deal> {
-    /// A search with so many rollouts, which go round a sample of so many deals.
-    pub fn new(budget: Budget, sample_size: usize) -> Self {
-        Self { budget, sample_size, seed_step: 1 << 32, deals: Vec::new() }
+impl Pimc {
+    /// A search in which one logit of a prior is worth `value_a_logit`. For a policy from
+    /// self-play, that is its last temperature.
+    pub fn new(budget: Budget, value_a_logit: f64) -> Self {
+        Self { budget, value_a_logit, trust: 1.0, misjudgement: 0.0 }
     }
 
-    /// Sets how far one deal's rollout seed is from the next. The default leaves the low 32 bits
-    /// to [`Policy::noise_key`](crate::Policy::noise_key). Longer keys need a step that changes
-    /// all bits.
+    /// With a multiple of the work.
     #[must_use]
-    pub fn with_seed_step(self, seed_step: u64) -> Self {
-        Self { seed_step, ..self }
+    pub fn with_work_times(mut self, factor: f64) -> Self {
+        self.budget.work = (self.budget.work as f64 * factor).ceil() as usize;
+        self
     }
 
-    /// The sample, which the first call takes in up to half of the time. It is empty if there are
-    /// no rollouts to be made, or if `belief` finds that no deal fits.
-    pub fn deals<D: Determinizer<Deal = Deal>>(
-        &mut self,
-        belief: impl FnOnce() -> Option<D>,
-        rng: &mut BotRng,
-    ) -> &[Deal] {
-        if self.deals.is_empty() && self.budget.work > 0 {
-            let budget = Budget { work: self.sample_size, deadline: halfway(self.budget.deadline) };
-            self.deals = belief().map(|mut belief| belief.sample(budget, rng)).unwrap_or_default();
-        }
-        &self.deals
+    /// With a multiple of the usual trust in the priors. With none, they only break ties.
+    #[must_use]
+    pub fn with_trust_times(self, factor: f64) -> Self {
+        Self { trust: self.trust * factor, ..self }
     }
 
-    /// Ranks the candidates by successive elimination. With a single one, nothing is sampled.
+    /// Each prior is off by up to so many logits, so a move that is further behind stays behind.
+    #[must_use]
+    pub fn misjudging(self, misjudgement: f32) -> Self {
+        Self { misjudgement, ..self }
+    }
+
+    /// Ranks the candidates. With a single one, or if `belief` finds that no deal fits, nothing is
+    /// sampled.
     ///
-    /// `evaluate` gives the value of an action in a deal, by a rollout, a solver or a net. Its
-    /// third argument is the rollout seed, which is the same for all candidates in a deal.
-    pub fn rank<A: Copy, D: Determinizer<Deal = Deal>>(
-        &mut self,
+    /// `evaluate` gives the value of an action in a deal, by a rollout, a solver or a net.
+    pub fn rank<A: Copy + Sync, D: Determinizer + Send>(
+        &self,
         candidates: &[Candidate<A>],
-        belief: impl FnOnce() -> Option<D>,
-        mut evaluate: impl FnMut(&Deal, A, u64) -> f64,
+        belief: impl Fn() -> Option<D>,
+        evaluate: impl Fn(&D::Deal, A, &Line<'_>) -> f64 + Sync,
         rng: &mut BotRng,
     ) -> Ranking<A> {
-        let has_deals = candidates.len() > 1 && !self.deals(belief, rng).is_empty();
-        let budget = if has_deals { self.budget } else { Budget::work(0) };
-        let first_seed = rng.bits();
-        SuccessiveElimination::new(candidates).run(budget, |number, action| {
-            let rollout_seed = first_seed.wrapping_add(self.seed_step.wrapping_mul(number as u64));
-            evaluate(&self.deals[number % self.deals.len()], action, rollout_seed)
-        })
+        self.rank_with(candidates, belief, || &evaluate, rng)
+    }
+
+    /// The same, where each thread makes an evaluator of its own, such as one with a solver.
+    pub fn rank_with<A: Copy + Sync, D: Determinizer + Send, E>(
+        &self,
+        candidates: &[Candidate<A>],
+        belief: impl Fn() -> Option<D>,
+        evaluator: impl Fn() -> E,
+        rng: &mut BotRng,
+    ) -> Ranking<A>
+    where
+        E: FnMut(&D::Deal, A, &Line<'_>) -> f64 + Send,
+    {
+        let error = |rng: &mut BotRng| {
+            if self.misjudgement > 0.0 { rng.around_zero(self.misjudgement / 2.0) } else { 0.0 }
+        };
+        let priors = candidates.iter().map(|candidate| f64::from(candidate.prior + error(rng)));
+        let mut evidence = Evidence::new(priors.collect(), self.trust);
+        if candidates.len() > 1 && self.budget.work > 0 {
+            let workers = (0..self.budget.threads).map_while(|_| Some((belief()?, evaluator())));
+            Run::new(candidates, workers.collect(), &mut evidence, self.value_a_logit, rng.bits())
+                .search(self.budget, rng);
+        }
+        self.ranking(candidates, evidence)
+    }
+
+    fn ranking<A: Copy>(&self, candidates: &[Candidate<A>], mut evidence: Evidence) -> Ranking<A> {
+        let (gains, leader) = (evidence.judge(), evidence.leader);
+        if gains.is_empty() {
+            return Ranking::default();
+        }
+        let of_leader = evidence.mean(leader);
+        let estimate = |(index, gain): (usize, &Gain)| Estimate {
+            action: candidates[index].action,
+            value: (of_leader.value + gain.value.min(0.0)) * self.value_a_logit,
+            standard_error: of_leader.error().hypot(gain.error) * self.value_a_logit,
+            gain_error: gain.error * self.value_a_logit,
+        };
+        let mut estimates: Vec<_> = gains.iter().enumerate().map(estimate).collect();
+        estimates[..=leader].rotate_right(1);
+        estimates[1..].sort_by(|a, b| b.value.total_cmp(&a.value));
+        Ranking { estimates, deals: evidence.values[leader].len() }
     }
 }

@@ -7,9 +7,9 @@ use ggzbot_core::Explanation;
 pub struct Estimate<A> {
     /// The candidate's action.
     pub action: A,
-    /// The choice's mean value, plus this action's mean gain over it on the deals that both had.
+    /// The choice's mean value, plus what this action's prior and rollouts say that it gains.
     pub value: f64,
-    /// The standard error of the mean of its own rollouts.
+    /// The standard error of that value.
     pub standard_error: f64,
     /// The standard error of its gain over the choice, in which the luck of the deals cancels.
     pub gain_error: f64,
@@ -20,7 +20,7 @@ pub struct Estimate<A> {
 pub struct Ranking<A> {
     /// The choice comes first, and the others follow by their value.
     pub estimates: Vec<Estimate<A>>,
-    /// On how many deals the choice was tried. With none, the values mean nothing.
+    /// On how many deals the choice was tried. With none, the values are the priors.
     pub deals: usize,
 }
 
@@ -36,22 +36,41 @@ impl<A: Copy> Ranking<A> {
         self.estimates.first().map(|estimate| estimate.action)
     }
 
-    /// The reason for the choice, where `measure` says what the values are. It admits when the
-    /// choice owes its place to its prior.
+    /// Without a search only the differences of the values are known. This then gives the choice
+    /// the value that the nets expect of the position, if they have one.
+    #[must_use]
+    pub fn or_expecting(mut self, value: impl FnOnce() -> Option<f64>) -> Self {
+        if let Some(value) = (self.deals == 0).then(value).flatten() {
+            self.estimates.iter_mut().for_each(|estimate| estimate.value += value);
+        }
+        self
+    }
+
+    /// The reason for the choice, where `measure` says what the values are.
     pub fn explain<T: ToString>(
         &self,
         measure: &str,
         decimals: u32,
         name: impl Fn(A) -> T,
     ) -> Explanation {
-        if self.deals == 0 {
-            return Explanation::new("the first guess, with no search", Vec::new());
-        }
-        let rests_on_prior =
-            matches!(&self.estimates[..], [first, second, ..] if second.value > first.value);
-        let doubt = if rests_on_prior { ", too few to overrule the policy" } else { "" };
         let values = self.estimates.iter().map(|estimate| (name(estimate.action), estimate.value));
-        let reason = format!("{measure}, over {} sampled deals{doubt}", self.deals);
-        Explanation::rounded(reason, values, decimals)
+        match (self.estimates.len(), self.deals) {
+            (..=1, _) => Explanation::new("no other choice is worth trying", Vec::new()),
+            (_, 0) => {
+                Explanation::rounded(format!("{measure}, by the nets alone"), values, decimals)
+            }
+            (_, deals) => {
+                let error = |estimate: &Estimate<A>| match estimate.gain_error > 0.0 {
+                    true => estimate.gain_error,
+                    false => estimate.standard_error,
+                };
+                Explanation::rounded(
+                    format!("{measure}, over {deals} sampled deals"),
+                    values,
+                    decimals,
+                )
+                .with_errors(self.estimates.iter().map(error), decimals)
+            }
+        }
     }
 }

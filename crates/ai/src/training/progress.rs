@@ -2,6 +2,8 @@
 
 use ggzbot_core::Seed;
 
+use super::checkpoint::Checkpoints;
+
 /// What a [`TrainingJob`](super::TrainingJob) works with.
 pub struct TrainContext<'a> {
     /// Decides every deal and random choice.
@@ -12,6 +14,8 @@ pub struct TrainContext<'a> {
     pub report: &'a mut dyn FnMut(TrainingProgress),
     /// What the job wants shown of the finished model.
     pub diagrams: &'a mut Vec<Diagram>,
+    /// Where self-play keeps its state, to go on from there after a kill.
+    pub checkpoints: Option<&'a mut dyn Checkpoints>,
 }
 
 impl TrainContext<'_> {

@@ -2,6 +2,7 @@
 
 use ggzbot_core::{BotRng, Seed};
 
+use super::checkpoint::ResumableRun;
 use super::episode::Episode;
 use super::generate::generate;
 use super::progress::{Metric, TrainContext};
@@ -40,7 +41,10 @@ impl SelfPlayTrainer {
         measure: impl Fn(&M, Seed) -> Vec<(Metric, f64)>,
     ) -> M {
         let mut optimizer = Optimizer::new(&mut BotRng::new(context.seed.derive("weights", 0)));
-        for step in self.schedule.steps() {
+        let (mut run, saved) =
+            ResumableRun::open(self.schedule, context, |saved: &Vec<_>| optimizer.fits(saved));
+        saved.into_iter().for_each(|saved| optimizer.restore(saved));
+        for step in run.steps(context, &|seed| measure(&optimizer.model, seed)) {
             let (first, last) = (self.first_temperature, self.last_temperature);
             let temperature = last + (first - last) * step.left() * step.left();
             let (model, seed) = (&optimizer.model, context.seed.derive(self.stream, step.done));
@@ -48,7 +52,7 @@ impl SelfPlayTrainer {
                 play(model, &mut Episode { rng, temperature, done: step.done, batch });
             });
             optimizer.step(&batch, step.left());
-            step.report(context, |seed| measure(&optimizer.model, seed));
+            run.conclude(&step, context, &optimizer.nets, |seed| measure(&optimizer.model, seed));
         }
         optimizer.finish()
     }

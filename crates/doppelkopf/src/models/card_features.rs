@@ -73,7 +73,7 @@ impl<'a> TurnFeatures<'a> {
     }
 
     #[inline(always)]
-    fn role(&self) -> u32 {
+    pub(super) fn role(&self) -> u32 {
         let (info, is_re) = (self.info, u32::from(self.info.party == Party::Re));
         match info.public.contract {
             _ if info.public.is_marriage_open => 4 + is_re,
@@ -141,7 +141,7 @@ impl<'a> TurnFeatures<'a> {
 
     /// Whether a seat follows the suit as far as is known, or else may trump, or cannot.
     #[inline(always)]
-    fn threat(&self, seat: Seat, suit: u32) -> u32 {
+    pub(super) fn threat(&self, seat: Seat, suit: u32) -> u32 {
         let (public, unseen) = (self.info.public, self.info.unseen.kinds());
         let possible = unseen & !public.lacks[seat];
         if possible & suit != 0 { 0 } else { 1 + u32::from(possible & public.order.trumps == 0) }

@@ -1,6 +1,6 @@
 //! The policy: nets for cards, announcements and reservations, learned together in self-play.
 
-use ggzbot_ai::model::Model;
+use ggzbot_ai::model::{Extensible, Model};
 use ggzbot_ai::net::{Activation, Parameters, SparseNet, Trainable};
 use ggzbot_ai::{Policy, gumbel_noise};
 use ggzbot_core::{Seat, cpu};
@@ -29,6 +29,10 @@ pub(crate) struct PolicyModel {
 
 impl Model for PolicyModel {
     const KIND: &'static str = "doppelkopf/policy";
+}
+
+impl Extensible for PolicyModel {
+    const AGENT_KIND: &'static str = "doppelkopf/expert";
 }
 
 impl Trainable for PolicyModel {
@@ -71,13 +75,17 @@ impl Policy<Play> for PolicyModel {
         seed.wrapping_add(place | u64::from(choice))
     }
 
+    /// An announcement, or the only legal card, which needs no information set.
     #[inline(always)]
-    fn step(&self, play: &mut Play, _: Seat, seed: u64) -> Option<()> {
+    fn side_step(&self, play: &mut Play, _: Seat, seed: u64) -> bool {
         if self.raises(play, seed) {
             play.raise();
-            return Some(());
+        } else if play.legal().is_power_of_two() {
+            play.advance(play.legal().trailing_zeros());
+        } else {
+            return false;
         }
-        self.play_card(play, seed)
+        true
     }
 }
 
@@ -114,6 +122,16 @@ impl PolicyModel {
                 #[inline(always)]
                 || self.play_card(&mut play, seed),
             );
+        }
+        play
+    }
+
+    /// The same for any seat. One that is not on turn does nothing if it does not announce.
+    pub(crate) fn answer_by(&self, mut play: Play, seat: Seat, raises: bool, seed: u64) -> Play {
+        if seat == play.public.turn {
+            return self.answer(play, raises, seed);
+        } else if raises {
+            play.raise_by(seat);
         }
         play
     }

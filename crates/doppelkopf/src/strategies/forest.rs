@@ -96,7 +96,7 @@ impl Method for Forest {
         let fits = |&tricks: &u8| self.leaves == 0 || size(info, tricks) <= self.leaves as f64;
         let depth = (2..=self.depth.min(info.public.tricks_left())).rfind(fits).unwrap_or(1);
         let weights = BySeat::from_fn(|seat| f64::from(2.0 * info.ally_chance(seat) - 1.0));
-        let (mut choice, deadline) = (None, turn.deadline);
+        let (mut choice, deadline) = (None, turn.ask.deadline);
         // With a deadline it deepens trick by trick, to have an answer at any time.
         for tricks in if deadline.is_some() { 1 } else { depth }..=depth {
             let horizon = info.public.done + tricks;

@@ -12,6 +12,7 @@ mod tricks;
 mod uct;
 
 use forest::Forest;
+use ggzbot_ai::Effort;
 use ggzbot_core::{MODEL, Options, SpecError, Strategies, StrategyDef};
 use open_forest::OpenForest;
 use player::Player;
@@ -21,11 +22,7 @@ use search::Search;
 use tricks::{Measure, Tricks};
 use uct::Uct;
 
-use crate::models::POLICY;
 use crate::{Doppelkopf, MOST_TRICKS};
-
-/// Solving more tricks takes too long to do without a look at the clock.
-const MOST_SOLVED: u8 = 4;
 
 type Def = StrategyDef<Doppelkopf>;
 
@@ -72,10 +69,11 @@ pub fn strategies() -> Strategies<Doppelkopf> {
 
     let summary = "Playouts by a learned policy, on deals that explain what the others did";
     all.add(
-        Def::new("search", summary, search)
-            .option("playouts", "1000", "the most for a decision; 0 for the policy alone")
-            .option("solved", "3", "the last tricks of a playout that are also solved")
-            .file(MODEL, "a file from `ggzbot train doppelkopf policy`"),
+        Effort::declare(Def::new("search", summary, |options| {
+            Search::read(options).map(Player::new)
+        }))
+        .option("solved", "3", "the last tricks of a playout that are also solved")
+        .file(MODEL, "a file from `ggzbot train doppelkopf expert` or `policy`"),
     );
     all
 }
@@ -102,14 +100,6 @@ fn uct(options: &Options) -> Result<Player<Uct>, SpecError> {
         exploration: options.within("exploration", 0.0..=1e9)?,
         announces: options.flag("announce")?,
         solos: options.flag("solos")?,
-    }))
-}
-
-fn search(options: &Options) -> Result<Player<Search>, SpecError> {
-    Ok(Player::new(Search {
-        policy: POLICY.unless(options, MODEL)?,
-        rollouts: options.within("playouts", 0..=1_000_000)?,
-        solved_tricks: options.within("solved", 0..=MOST_SOLVED)?,
     }))
 }
 

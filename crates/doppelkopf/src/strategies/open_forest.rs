@@ -28,8 +28,8 @@ impl Method for OpenForest {
             Party::Kontra => EVERYONE ^ play.re(),
         };
         let mut choice = None;
-        for tricks in if turn.deadline.is_some() { 1 } else { depth }..=depth {
-            let deadline = turn.deadline.filter(|_| choice.is_some());
+        for tricks in if turn.ask.deadline.is_some() { 1 } else { depth }..=depth {
+            let deadline = turn.ask.deadline.filter(|_| choice.is_some());
             let Some((lead, id)) = EyesSolver::new(&play, side, tricks, deadline).solve() else {
                 break;
             };

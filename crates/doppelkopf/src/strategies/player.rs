@@ -1,7 +1,5 @@
 //! Turns a way of playing into a strategy: it says which choice is due, and keeps the reasons.
 
-use std::time::Instant;
-
 use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Strategy};
 
 use super::count::best_solo;
@@ -12,7 +10,7 @@ use crate::{Action, Announcement, Contract, Doppelkopf, View};
 /// One decision.
 pub(super) struct Turn<'a> {
     pub view: &'a View,
-    pub deadline: Option<Instant>,
+    pub ask: &'a Ask<'a, Doppelkopf>,
     pub rng: &'a mut BotRng,
     pub explanation: Explanation,
 }
@@ -123,7 +121,7 @@ impl<M: Method> Strategy<Doppelkopf> for Player<M> {
         rng: &mut BotRng,
     ) -> Answer<Doppelkopf> {
         let explanation = Explanation::new("it has nothing to announce", Vec::new());
-        let mut turn = Turn { view, deadline: ask.deadline, rng, explanation };
+        let mut turn = Turn { view, ask, rng, explanation };
         let choice = self.choose(&mut turn, ask.legal);
         self.explanation = turn.explanation;
         choice.or(ask.legal.first().copied()).ok_or_else(Fault::nothing_legal)

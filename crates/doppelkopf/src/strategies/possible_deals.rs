@@ -28,7 +28,7 @@ fn as_pile(cards: CardSet) -> Pile {
 /// What the voids, the reservations and the announcements say for certain of the other hands.
 #[derive(Clone, Copy)]
 pub(super) struct Constraints {
-    allowed: BySeat<u32, SEATS>,
+    pub allowed: BySeat<u32, SEATS>,
     /// The cards of which a seat holds at least one.
     needed: BySeat<u32, SEATS>,
 }
@@ -73,7 +73,7 @@ fn married(view: &View) -> Option<Seat> {
 
 /// The hands are in the order of the game, or in the normal one while that is open.
 pub(super) struct PossibleDeals {
-    seat: Seat,
+    pub seat: Seat,
     hand: Pile,
     pub constraints: Constraints,
     dealer: UniformDealer<3>,

@@ -1,9 +1,11 @@
-use ggzbot_ai::{Budget, Determinizer};
+use ggzbot_ai::Determinizer;
+use ggzbot_ai::determinization::expectation;
 use ggzbot_core::{Ask, BotRng, Explanation, Game, Seat, SeatSet};
 
 use super::possible_deals::PossibleDeals;
 use super::search::belief::Belief;
 use super::*;
+use crate::models::AGENT;
 use crate::play::Hands;
 use crate::tests::*;
 use crate::{Action, Contract, Event, Hand, Rules, SEATS, View};
@@ -109,11 +111,17 @@ fn has_queen(hands: &Hands, index: usize) -> bool {
 
 #[test]
 fn sampled_deals_fit_the_voids_the_reservations_and_the_announcements() {
-    let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::seeded(1));
+    let (agent, mut rng) = (AGENT.get().unwrap(), BotRng::seeded(1));
     let mut draw = |view: &View| {
         let mut deals = PossibleDeals::new(view).unwrap();
         let mut all: Vec<Hands> = (0..200).map(|_| deals.draw(&mut rng)).collect();
-        all.extend(Belief::new(view, &policy).unwrap().sample(Budget::work(200), &mut rng));
+        all.extend(
+            Belief::new(view, &agent.policy, &agent.net)
+                .unwrap()
+                .sample(200, &mut rng)
+                .iter()
+                .map(|sampled| sampled.deal),
+        );
         for hands in &all {
             let fits = |seat| hands[seat].len() as usize == view.table().hand_size(seat);
             assert!(Seat::all(SEATS).all(fits));
@@ -134,12 +142,12 @@ fn sampled_deals_fit_the_voids_the_reservations_and_the_announcements() {
 
 #[test]
 fn who_gives_a_fox_to_re_is_taken_for_re() {
-    let (hands, policy) = ([NORMAL[1], NORMAL[2], NORMAL[3], NORMAL[0]], POLICY.get().unwrap());
+    let (hands, agent) = ([NORMAL[1], NORMAL[2], NORMAL[3], NORMAL[0]], AGENT.get().unwrap());
     let chance = |last: &str| {
         let view = &TestTable::new(hands, HEALTHY).then("0:re HT DJ DK").then(last).views[2];
-        let mut belief = Belief::new(view, &policy).unwrap();
-        let deals = belief.sample(Budget::work(2000), &mut BotRng::seeded(1));
-        share(&deals, |hands| has_queen(hands, 3))
+        let mut belief = Belief::new(view, &agent.policy, &agent.net).unwrap();
+        let deals = belief.sample(2000, &mut BotRng::seeded(1));
+        expectation(&deals, |hands| has_queen(hands, 3).into())
     };
     assert!(chance("DA") > 0.75 && chance("D9") < 0.45, "{} and {}", chance("DA"), chance("D9"));
 }

@@ -144,8 +144,9 @@ impl Uct {
     ) -> Option<(Move, f64)> {
         let (mut deals, mut means) = (PossibleDeals::new(turn.view)?, [(0.0, 0.0); 32]);
         let (mut tree, mut done) = (Tree { nodes: Vec::new(), exploration: self.exploration }, 0);
-        let is_late =
-            |done: usize| done > 0 && done.is_multiple_of(CLOCK_ROLLOUTS) && is_past(turn.deadline);
+        let is_late = |done: usize| {
+            done > 0 && done.is_multiple_of(CLOCK_ROLLOUTS) && is_past(turn.ask.deadline)
+        };
         for _ in 0..self.deals.max(1) {
             let mut hands = deals.draw(turn.rng);
             tree.nodes.clear();

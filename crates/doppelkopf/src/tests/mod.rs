@@ -1,5 +1,6 @@
 mod announcements;
 mod play;
+mod round;
 mod scoring;
 
 use ggzbot_core::{

@@ -1,5 +1,6 @@
 //! The trainers of the Doppelkopf models.
 
+mod expert;
 mod policy;
 mod self_play;
 
@@ -7,5 +8,5 @@ use ggzbot_ai::training::Trainer;
 
 /// The trainers that `ggzbot train doppelkopf` offers.
 pub fn trainers() -> Vec<Trainer> {
-    vec![policy::TRAINER]
+    vec![policy::TRAINER, expert::TRAINER]
 }

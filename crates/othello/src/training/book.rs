@@ -174,7 +174,8 @@ mod tests {
     #[test]
     fn every_inner_board_has_a_move_of_its_value_in_each_image() {
         let (report, diagrams) = (&mut drop, &mut Vec::new());
-        let mut context = TrainContext { seed: Seed::new(1), command: "", report, diagrams };
+        let mut context =
+            TrainContext { seed: Seed::new(1), command: "", report, diagrams, checkpoints: None };
         let book = train(30, Limits::to_depth(3, 0), &PATTERNS.get().unwrap(), &mut context);
         let inner: Vec<_> = book.0.iter().filter(|(_, entry)| entry.is_inner).collect();
         assert_eq!(inner.len(), 30);

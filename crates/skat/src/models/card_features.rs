@@ -16,7 +16,7 @@ pub(super) const MOST_FEATURES: usize = 20;
 
 /// For the highest `most` of the cards, a bit that says whether it is in `own`, under a leading 1.
 #[inline(always)]
-fn pattern(own: u32, mut cards: u32, most: u32) -> (u32, u32) {
+pub(super) fn pattern(own: u32, mut cards: u32, most: u32) -> (u32, u32) {
     let mut pattern = 1;
     for _ in 0..most {
         let card = 1 << top(cards) & cards;
@@ -36,13 +36,13 @@ impl InfoSet<'_> {
 
     /// The next player, and the one after.
     #[inline(always)]
-    fn neighbours(&self) -> [usize; 2] {
+    pub(super) fn neighbours(&self) -> [usize; 2] {
         [next(self.public.turn), next(next(self.public.turn))]
     }
 
     /// Whether each neighbour is known to lack the suit.
     #[inline(always)]
-    fn voids(&self, suit: u32) -> (u32, u32) {
+    pub(super) fn voids(&self, suit: u32) -> (u32, u32) {
         let [first, second] = self.neighbours().map(|player| self.public.lacks[player] & suit != 0);
         (2 * u32::from(first) + u32::from(second), 4)
     }
@@ -61,12 +61,12 @@ impl InfoSet<'_> {
 
     /// The points that the player knows each side to have.
     #[inline(always)]
-    fn score(&self) -> [u32; 2] {
+    pub(super) fn score(&self) -> [u32; 2] {
         [u32::from(self.public.points[0]) + points_of(self.skat), self.public.points[1].into()]
     }
 
     #[inline(always)]
-    fn beats(&self, id: u32) -> bool {
+    pub(super) fn beats(&self, id: u32) -> bool {
         self.public.trick == 0 || self.public.family.beaters(self.public.top) >> id & 1 == 1
     }
 

@@ -1,7 +1,7 @@
 //! The policy: nets for the auction, the declaration and the cards, learned together in self-play.
 
 use ggzbot_ai::Policy;
-use ggzbot_ai::model::Model;
+use ggzbot_ai::model::{Extensible, Model};
 use ggzbot_ai::net::{Activation, Parameters, SparseNet, Trainable};
 use ggzbot_core::cards::CardSet;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,10 @@ pub(crate) struct PolicyModel {
 
 impl Model for PolicyModel {
     const KIND: &'static str = "skat/policy";
+}
+
+impl Extensible for PolicyModel {
+    const AGENT_KIND: &'static str = "skat/expert";
 }
 
 impl Trainable for PolicyModel {

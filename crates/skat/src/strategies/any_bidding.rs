@@ -23,11 +23,11 @@ impl AnyBidding {
     pub(super) const MODEL: &str = "bid_model";
     pub(super) const HELP: &str = "who bids, discards and declares: lms, rules, policy or search";
 
-    /// `searching` reads the bidding of `search`, given whether it may look ahead.
+    /// `searching` reads the bidding of `search`.
     pub(super) fn read(
         options: &Options,
         lms_option: &str,
-        searching: impl Fn(bool) -> Result<Declaring, SpecError>,
+        searching: impl FnOnce() -> Result<Declaring, SpecError>,
     ) -> Result<Self, SpecError> {
         let lms: Arc<Lms> = LMS.unless(options, lms_option)?;
         let ways = [("lms", 0), ("rules", 1), ("policy", 2), ("search", 3)];
@@ -36,7 +36,12 @@ impl AnyBidding {
         Ok(match way {
             0 => Self::Lms(lms_bid::LmsBidder::new(lms)),
             1 => Self::Rules(RuleBased),
-            _ => Self::Search(searching(way == 3)?),
+            2 => {
+                let mut declaring = searching()?;
+                declaring.search.effort = declaring.search.effort.without_search();
+                Self::Search(declaring)
+            }
+            _ => Self::Search(searching()?),
         })
     }
 

@@ -10,21 +10,21 @@ pub(super) mod rule_based;
 mod search;
 
 use any_bidding::AnyBidding;
+use ggzbot_ai::Effort;
 use ggzbot_core::{MODEL, Options, SpecError, Strategies, StrategyDef};
 use monte_carlo::MonteCarlo;
 use open::Open;
 use player::{Player, RuleBased};
-use search::{Declaring, Search};
+use search::{Declaring, PLAYOUTS, Search};
 
-use crate::models::POLICY;
+use crate::evaluation::SOLVED_TRICKS;
+use crate::models::AGENT;
 use crate::solver::ORDERING_NET;
 use crate::{Skat, TRICKS};
 
 type Def = StrategyDef<Skat>;
 
 const ORDERING_NET_FILE: &str = "guide";
-const ROLLOUTS: usize = 1500;
-const CAUTION: [f32; 2] = [5.0, 10.0];
 
 /// The strategies that come with Skat.
 pub fn strategies() -> Strategies<Skat> {
@@ -45,13 +45,12 @@ pub fn strategies() -> Strategies<Skat> {
 
     let summary = "Learned bidding, and playouts on deals that explain what the others did";
     all.add(
-        solving(Def::new("search", summary, search))
-            .option("playouts", "1500", "for a card, and four times as many for a game")
+        solving(Effort::declare(Def::new("search", summary, search)))
             .option("solved", "6", "the last tricks of a playout that are also solved")
-            .option("caution", "5", "the least gain in points for which it stays in the auction")
-            .option("rival_caution", "10", "the same, once a rival has bid")
+            .option("caution", "0", "the least gain in points for which it stays in the auction")
+            .option("rival_caution", "0", "the same, once a rival has bid")
             .option(AnyBidding::OPTION, "search", AnyBidding::HELP)
-            .file(MODEL, "a file from `ggzbot train skat policy`")
+            .file(MODEL, "a file from `ggzbot train skat expert` or `policy`")
             .file(AnyBidding::MODEL, "a file from `ggzbot train skat lms`, for bidding=lms"),
     );
     all
@@ -62,37 +61,41 @@ fn solving(def: Def) -> Def {
 }
 
 fn monte_carlo(options: &Options) -> Result<Player<AnyBidding, MonteCarlo>, SpecError> {
-    let bidding = AnyBidding::read(options, MODEL, |looks_ahead| {
-        let rollouts = if looks_ahead { ROLLOUTS } else { 0 };
-        Ok(Declaring { policy: POLICY.get()?, rollouts, caution: CAUTION })
+    let ordering_net = ORDERING_NET.unless(options, ORDERING_NET_FILE)?;
+    let bidding = AnyBidding::read(options, MODEL, || {
+        let (agent, effort) = (AGENT.get()?, Effort::playouts(PLAYOUTS));
+        let (locator, ordering_net) = (agent.clone(), ordering_net.clone());
+        let search = Search { agent, locator, ordering_net, effort, solved_tricks: SOLVED_TRICKS };
+        Ok(Declaring { search, caution: [0.0; 2] })
     })?;
     let deals = options.within("deals", 1..=1_000_000)?;
-    let net = ORDERING_NET.unless(options, ORDERING_NET_FILE)?;
-    Ok(Player::new(bidding, MonteCarlo { ordering_net: net, deals }))
+    Ok(Player::new(bidding, MonteCarlo { ordering_net, deals }))
 }
 
 fn open(options: &Options) -> Result<Player<Open, Open>, SpecError> {
     let ordering_net = ORDERING_NET.unless(options, ORDERING_NET_FILE)?;
-    let open = Open { ordering_net, policy: POLICY.get()?, sure_game: None };
+    let open = Open { ordering_net, agent: AGENT.get()?, sure_game: None };
     Ok(Player::new(open.clone(), open))
 }
 
 fn search(options: &Options) -> Result<Player<AnyBidding, Search>, SpecError> {
-    let policy = POLICY.unless(options, MODEL)?;
-    let rollouts = options.within("playouts", 0..=1_000_000)?;
+    let agent = AGENT.agent_unless(options, MODEL)?;
+    let search = Search {
+        locator: AGENT.locator_for(&agent)?,
+        agent,
+        ordering_net: ORDERING_NET.unless(options, ORDERING_NET_FILE)?,
+        effort: Effort::read(options, PLAYOUTS)?,
+        solved_tricks: options.within("solved", 0..=TRICKS)?,
+    };
     let points = |name| options.within(name, -1000.0..=1000.0);
     let caution = [points("caution")?, points("rival_caution")?];
-    let bidding = AnyBidding::read(options, AnyBidding::MODEL, |looks_ahead| {
-        let rollouts = if looks_ahead { rollouts } else { 0 };
-        Ok(Declaring { policy: policy.clone(), rollouts, caution })
-    })?;
+    let declaring = || Ok(Declaring { search: search.clone(), caution });
+    let bidding = AnyBidding::read(options, AnyBidding::MODEL, declaring)?;
     for name in ["caution", "rival_caution"] {
         let is_learned = matches!(bidding, AnyBidding::Search(_));
         options.only_with(name, "`bidding=search` or `bidding=policy`", is_learned);
     }
-    let solved_tricks = options.within("solved", 0..=TRICKS)?;
-    let ordering_net = ORDERING_NET.unless(options, ORDERING_NET_FILE)?;
-    Ok(Player::new(bidding, Search { policy, ordering_net, rollouts, solved_tricks }))
+    Ok(Player::new(bidding, search))
 }
 
 #[cfg(test)]

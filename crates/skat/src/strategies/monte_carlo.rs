@@ -30,7 +30,7 @@ impl CardPlay for MonteCarlo {
             return card_ids(cards).next();
         }
         let (mut deals, mut solved) = (PossibleDeals::new(turn.view)?, Vec::new());
-        let mut solver = Solver::new(&self.ordering_net).until(halfway(turn.deadline));
+        let mut solver = Solver::new(&self.ordering_net).until(halfway(turn.ask.deadline));
         while solved.len() < self.deals && !solver.is_late() {
             let play = deals.draw(turn.rng).at(turn.view, public);
             let winners = solver.winning_cards(&play, cards);
@@ -44,7 +44,7 @@ impl CardPlay for MonteCarlo {
         let tied = cards_where(cards, |id| wins(id) == most);
         let mut points = [0; 32];
         if tied.count_ones() > 1 && public.family != Family::Null {
-            points = total_points(&mut solver.until(turn.deadline), &solved, tied);
+            points = total_points(&mut solver.until(turn.ask.deadline), &solved, tied);
         }
         let mut order: Vec<u32> = card_ids(cards).collect();
         order.sort_by_key(|&id| std::cmp::Reverse((wins(id), points[id as usize])));

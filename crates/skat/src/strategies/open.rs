@@ -7,7 +7,7 @@ use ggzbot_core::{BySeat, Seat};
 
 use super::player::{Bidding, CardPlay, RuleBased, Turn};
 use crate::layout::{Family, card_ids, lay_out, matadors};
-use crate::models::{Holding, PolicyModel};
+use crate::models::{Holding, SkatAgent};
 use crate::planning::{Deal, PickedUp};
 use crate::play::{DECLARER, PublicState};
 use crate::scoring::ALL_POINTS;
@@ -20,7 +20,7 @@ const DISCARDS_TRIED: usize = 3;
 #[derive(Clone)]
 pub(super) struct Open {
     pub ordering_net: Arc<OrderingNet>,
-    pub policy: Arc<PolicyModel>,
+    pub agent: Arc<SkatAgent>,
     /// The most valuable game that cannot be lost, with its value, once it has been looked for.
     pub sure_game: Option<Option<(Holding, u16)>>,
 }
@@ -38,7 +38,7 @@ impl Open {
         let (ten, mut plans) = (turn.view.hand(), Vec::new());
         let twelve = ten | deal.skat;
         let cards = PickedUp { twelve, discarded: discarded.unwrap_or_default() };
-        self.policy.plans(cards, &context, |plan| plans.push(plan));
+        self.agent.policy.plans(cards, &context, |plan| plans.push(plan));
         plans.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         let with_discards = |contract| {
             let holdings = plans.iter().map(|plan| plan.holding);
@@ -57,7 +57,7 @@ impl Open {
         let mut games: Vec<Holding> =
             games.filter(|holding| value(holding) >= context.bid).collect();
         games.sort_by_key(|holding| std::cmp::Reverse(value(holding)));
-        let mut solver = Solver::new(&self.ordering_net).until(turn.deadline);
+        let mut solver = Solver::new(&self.ordering_net).until(turn.ask.deadline);
         let is_won = |holding: &Holding| {
             solver.outcome(&deal.declare(context.seat, holding), !0).value && !solver.is_late()
         };
@@ -90,7 +90,7 @@ impl Bidding for Open {
         let known = self.sure_game.flatten().filter(is_usable);
         match known.or_else(|| self.find_game(turn, Some(cards.discarded))) {
             Some((holding, _)) => Some(holding),
-            None => Some(self.policy.best_plan(cards, &context)?.holding),
+            None => Some(self.agent.policy.best_plan(cards, &context)?.holding),
         }
     }
 }
@@ -98,7 +98,7 @@ impl Bidding for Open {
 impl CardPlay for Open {
     fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
         let play = deal(turn.view)?.at(turn.view, public);
-        let mut solver = Solver::new(&self.ordering_net).until(turn.deadline);
+        let mut solver = Solver::new(&self.ordering_net).until(turn.ask.deadline);
         let (id, reason) = if public.family == Family::Null {
             let winners = solver.winning_cards(&play, play.choices());
             // In a lost game the rule-based player's card at least lets the others err.

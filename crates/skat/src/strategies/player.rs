@@ -1,7 +1,5 @@
 //! A strategy made of a way to bid and declare, and a way to play cards.
 
-use std::time::Instant;
-
 use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Strategy};
 
 use super::rule_based;
@@ -14,7 +12,7 @@ use crate::{Action, Contract, Skat, Stage, TRICKS, View};
 /// What a decision is made from, and its reasons.
 pub(super) struct Turn<'a> {
     pub view: &'a View,
-    pub deadline: Option<Instant>,
+    pub ask: &'a Ask<'a, Skat>,
     pub rng: &'a mut BotRng,
     pub explanation: Explanation,
 }
@@ -142,8 +140,7 @@ impl<B: Bidding, C: CardPlay> Player<B, C> {
 
 impl<B: Bidding, C: CardPlay> Strategy<Skat> for Player<B, C> {
     fn decide(&mut self, view: &View, ask: &Ask<Skat>, rng: &mut BotRng) -> Answer<Skat> {
-        let mut turn =
-            Turn { view, deadline: ask.deadline, rng, explanation: Explanation::default() };
+        let mut turn = Turn { view, ask, rng, explanation: Explanation::default() };
         let action = self.act(&mut turn);
         self.explanation = turn.explanation;
         action.ok_or_else(|| Fault::Failed("the view lacks cards that it needs".to_owned()))

@@ -1,7 +1,7 @@
 //! The deals that fit what a seat knows for certain, each equally likely.
 
 use ggzbot_ai::determinization::{Pile, UniformDealer};
-use ggzbot_core::cards::{Card, CardSet};
+use ggzbot_core::cards::CardSet;
 use ggzbot_core::{BotRng, BySeat, Seat};
 
 use crate::planning::Deal;
@@ -10,9 +10,7 @@ use crate::{DECK, SEATS, View};
 
 pub(super) struct PossibleDeals<'a> {
     view: &'a View,
-    /// The hands and the skat, as far as they are hidden.
-    piles: [Pile; SEATS + 1],
-    unseen: Vec<Card>,
+    /// For the hands and the skat, as far as they are hidden.
     dealer: UniformDealer<{ SEATS + 1 }>,
 }
 
@@ -27,9 +25,7 @@ impl<'a> PossibleDeals<'a> {
             None if view.skat().is_none() => Pile { size: 2, allowed: DECK },
             _ => Pile::default(),
         };
-        let (piles, unseen) = (std::array::from_fn(pile), view.unseen());
-        let dealer = UniformDealer::new(unseen, piles)?;
-        Some(Self { view, piles, unseen: unseen.iter().collect(), dealer })
+        Some(Self { view, dealer: UniformDealer::new(view.unseen(), std::array::from_fn(pile))? })
     }
 
     /// The cards as they lie now.
@@ -37,24 +33,6 @@ impl<'a> PossibleDeals<'a> {
         let piles: [CardSet; SEATS + 1] = self.dealer.draw(rng);
         let hands = BySeat::from_fn(|seat| self.view.hand_of(seat).unwrap_or(piles[seat.index()]));
         Deal { hands, skat: self.view.skat().unwrap_or(piles[SEATS]) }
-    }
-
-    /// The deal with two hidden cards swapped, if it then still fits.
-    pub(super) fn swap(&self, deal: &Deal, rng: &mut BotRng) -> Option<Deal> {
-        let [a, b, c] = deal.hands.0;
-        let mut piles = [a, b, c, deal.skat];
-        let mut pick = || {
-            let card = *rng.pick(&self.unseen)?;
-            Some((card, piles.iter().position(|pile| pile.contains(card))?))
-        };
-        let (first, from) = pick()?;
-        let (second, to) = (0..SEATS).filter_map(|_| pick()).find(|&(_, pile)| pile != from)?;
-        for (pile, gone, come) in [(from, first, second), (to, second, first)] {
-            self.piles[pile].allowed.contains(come).then_some(())?;
-            piles[pile] = (piles[pile] - CardSet::only(gone)) | CardSet::only(come);
-        }
-        let [a, b, c, skat] = piles;
-        Some(Deal { hands: BySeat([a, b, c]), skat })
     }
 }
 

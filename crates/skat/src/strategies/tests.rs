@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
-use ggzbot_ai::training::mean;
-use ggzbot_ai::{Budget, Determinizer, Policy, Simulator};
+use ggzbot_ai::determinization::expectation;
+use ggzbot_ai::{Determinizer, Policy, Simulator};
 use ggzbot_core::{Ask, BotRng, Explanation, Game, Seat};
 
 use super::possible_deals::PossibleDeals;
@@ -107,7 +107,7 @@ fn a_jack_in_the_skat_does_not_lead_into_an_overbid_game() {
 
 #[test]
 fn a_hand_game_is_worth_less_when_the_skat_could_overbid_it() {
-    let (policy, ten) = (POLICY.get().unwrap(), cards("JD AH TH KH QH 9H 8H AS TS AC"));
+    let (policy, ten) = (&AGENT.get().unwrap().policy, cards("JD AH TH KH QH 9H 8H AS TS AC"));
     let worth = |bid| {
         let (context, mut worth) = (BidContext { seat: Seat::FIRST, bid, rival_bid: 18 }, 0.0);
         policy.hand_plans(ten, &context, |plan| {
@@ -133,12 +133,12 @@ fn defenders_give_points_to_a_partner_and_none_to_the_declarer() {
 
 #[test]
 fn sampled_deals_reflect_the_declaration_and_the_auction() {
-    let policy = POLICY.get().unwrap();
+    let agent = AGENT.get().unwrap();
     let held = |actions: &str, holder: usize, wanted| {
         let game = TestTable::after(actions);
-        let mut belief = Belief::new(&game.views[2], &policy).unwrap();
-        let deals = belief.sample(Budget::work(2000), &mut BotRng::seeded(1));
-        mean(deals.iter().map(|deal| (deal.hands[seat(holder)] & wanted).len() as f64))
+        let mut belief = Belief::new(&game.views[2], &agent.policy, &agent.net).unwrap();
+        let deals = belief.sample(2000, &mut BotRng::seeded(1));
+        expectation(&deals, |deal| (deal.hands[seat(holder)] & wanted).len() as f64)
     };
     // By chance alone the declarer would hold 4.5 of the ten unseen trumps.
     assert!(held(CLUBS, 0, Kind::ALL[3].trumps()) > 5.3);
@@ -160,7 +160,7 @@ fn open_needs_every_hand_and_then_finds_the_dearest_game() {
 
 #[test]
 fn the_portable_path_plays_like_the_tuned_one() {
-    let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::seeded(1));
+    let (policy, mut rng) = (&AGENT.get().unwrap().policy, BotRng::seeded(1));
     for (seed, kind) in (0..).zip(Kind::ALL.repeat(30)) {
         let deal = Deal::shuffled(&mut rng);
         let play = Play::new(seat(1), Contract::plain(kind, false), deal.hands, deal.skat);
@@ -174,7 +174,7 @@ fn the_portable_path_plays_like_the_tuned_one() {
 
 #[test]
 fn any_twelve_cards_have_a_plan_at_any_bid() {
-    let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::seeded(1));
+    let (policy, mut rng) = (&AGENT.get().unwrap().policy, BotRng::seeded(1));
     let odd =
         ["JC JS JH JD AC TC KC QC 9C 8C 7C 7D", "7C 8C 9C 7S 8S 9S 7H 8H 9H 7D 8D 9D"].map(cards);
     let dealt =
@@ -194,11 +194,18 @@ fn any_twelve_cards_have_a_plan_at_any_bid() {
 
 #[test]
 fn a_pass_beside_a_gain_names_the_margin_that_was_missed() {
-    for (actions, margin) in [("pass", "over 900"), ("18 pass", "over 950")] {
+    for (actions, margin) in [("pass", "less 900 for"), ("18 pass", "less 950 for")] {
         let game = TestTable::new([1, 2, 0].map(|index| TestTable::HANDS[index]), actions);
         let (action, explanation) = ask("search:caution=900,rival_caution=950", game.view());
         assert_eq!(action, "pass");
-        assert!(explanation.candidates[0].1 > 0.0, "{explanation:?}");
-        assert!(explanation.reason.ends_with(margin), "{explanation:?}");
+        assert!(explanation.reason.contains(margin), "{explanation:?}");
     }
+}
+
+#[test]
+fn the_auction_is_searched_and_each_call_has_a_value_and_an_error() {
+    let (_, explanation) = ask("search", TestTable::after("18").view());
+    let [(hold, lead), (pass, _)] = &explanation.candidates[..] else { panic!("{explanation:?}") };
+    assert!(hold == "hold" && pass == "pass" && *lead > 50.0, "{explanation:?}");
+    assert!(explanation.errors.len() == 2 && explanation.reason.contains("sampled deals"));
 }

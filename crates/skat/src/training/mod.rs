@@ -1,5 +1,6 @@
 //! The trainers of the Skat models.
 
+mod expert;
 mod lms;
 mod ordering_net;
 mod policy;
@@ -9,5 +10,5 @@ use ggzbot_ai::training::Trainer;
 
 /// The trainers that `ggzbot train skat` offers.
 pub fn trainers() -> Vec<Trainer> {
-    vec![lms::TRAINER, policy::TRAINER, ordering_net::TRAINER]
+    vec![lms::TRAINER, policy::TRAINER, expert::TRAINER, ordering_net::TRAINER]
 }

@@ -6,7 +6,7 @@ use ggzbot_ai::training::{
 use ggzbot_ai::{Policy, Simulator};
 use ggzbot_core::{OptionInfo, Seed};
 
-use super::self_play::{SelfPlay, bid_out};
+use super::self_play::SelfPlay;
 use crate::Auction;
 use crate::models::{BidContext, PolicyModel};
 use crate::planning::Deal;
@@ -42,7 +42,7 @@ fn train(due: u64, context: &mut TrainContext<'_>) -> PolicyModel {
 fn measure(policy: &PolicyModel, seed: Seed) -> Vec<(Metric, f64)> {
     let games = generate(seed, HELD_OUT, |rng, games| {
         let deal = Deal::shuffled(rng);
-        let auction = bid_out(policy, &deal, Auction::default());
+        let auction = policy.bid_out(&deal, Auction::default());
         let Some(declarer) = auction.declarer() else { return };
         let context = BidContext::new(&auction, declarer);
         let Some(holding) = policy.choose_game(&deal, &context) else { return };

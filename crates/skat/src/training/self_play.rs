@@ -32,14 +32,6 @@ pub(super) struct SelfPlay<'a, 'e> {
     pub episode: &'a mut Episode<'e>,
 }
 
-/// The rest of an auction, among players of no caution.
-pub(super) fn bid_out(policy: &PolicyModel, deal: &Deal, mut auction: Auction) -> Auction {
-    while let Some(seat) = auction.turn() {
-        auction.advance(policy.call(deal.hands[seat], &auction, 0.0));
-    }
-    auction
-}
-
 impl SelfPlay<'_, '_> {
     pub(super) fn play(mut self) {
         let auction = self.learn_auction();
@@ -60,7 +52,7 @@ impl SelfPlay<'_, '_> {
 
     /// How far the seat ends ahead of the mean of the two others.
     fn lead_of(&self, seat: Seat, auction: Auction, seed: u64) -> f32 {
-        let auction = bid_out(self.policy, &self.deal, auction);
+        let auction = self.policy.bid_out(&self.deal, auction);
         let Some(declarer) = auction.declarer() else { return 0.0 };
         let context = BidContext::new(&auction, declarer);
         let Some(holding) = self.policy.choose_game(&self.deal, &context) else { return 0.0 };

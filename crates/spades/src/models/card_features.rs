@@ -20,13 +20,13 @@ pub(super) const ROLES: usize = 3 * 4;
 
 impl InfoSet<'_> {
     #[inline(always)]
-    fn seat(&self, steps: usize) -> Seat {
+    pub(super) fn seat(&self, steps: usize) -> Seat {
         self.table.turn().after(steps, SEATS)
     }
 
     /// A bit for each of the other three seats.
     #[inline(always)]
-    fn others_who(&self, holds: impl Fn(Seat) -> bool) -> u32 {
+    pub(super) fn others_who(&self, holds: impl Fn(Seat) -> bool) -> u32 {
         4 * u32::from(holds(self.seat(3)))
             + 2 * u32::from(holds(self.seat(2)))
             + u32::from(holds(self.seat(1)))
@@ -34,12 +34,12 @@ impl InfoSet<'_> {
 
     /// How many cards lie on the table.
     #[inline(always)]
-    fn position(&self) -> u32 {
+    pub(super) fn position(&self) -> u32 {
         self.others_who(|seat| self.table.trick().card(seat).is_some()).count_ones()
     }
 
     #[inline(always)]
-    fn takers(&self) -> CardSet {
+    pub(super) fn takers(&self) -> CardSet {
         self.top().map_or(self.legal, |top| {
             self.legal.above(top) | (self.legal & (TRUMPS - CardSet::suit(top.suit())))
         })
@@ -47,7 +47,7 @@ impl InfoSet<'_> {
 
     /// Which of a suit's `count` highest or lowest cards in play are ours.
     #[inline(always)]
-    fn pattern(&self, suit: Suit, count: usize, from_top: bool) -> u32 {
+    pub(super) fn pattern(&self, suit: Suit, count: usize, from_top: bool) -> u32 {
         let (mut ours, mut live) = (self.hand.ranks(suit), (self.hand | self.others).ranks(suit));
         if from_top {
             (ours, live) = (ours.reverse_bits(), live.reverse_bits());
@@ -164,6 +164,6 @@ impl InfoSet<'_> {
 }
 
 #[inline(always)]
-fn size(cards: CardSet, values: u32) -> (u32, u32) {
+pub(super) fn size(cards: CardSet, values: u32) -> (u32, u32) {
     (cards.len() as u32, values)
 }

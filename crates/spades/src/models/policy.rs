@@ -2,7 +2,7 @@
 //! It has a net for each role.
 
 use ggzbot_ai::Policy;
-use ggzbot_ai::model::Model;
+use ggzbot_ai::model::{Extensible, Model};
 use ggzbot_ai::net::{Activation, Parameters, SparseNet, Trainable};
 use ggzbot_core::cards::{Card, CardSet};
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,10 @@ pub(crate) struct PolicyModel(SparseNet<ROLES, ROWS, FEATURES>);
 
 impl Model for PolicyModel {
     const KIND: &'static str = "spades/policy";
+}
+
+impl Extensible for PolicyModel {
+    const AGENT_KIND: &'static str = "spades/expert";
 }
 
 impl Trainable for PolicyModel {
@@ -62,12 +66,12 @@ mod tests {
     use ggzbot_core::BotRng;
 
     use super::*;
-    use crate::models::POLICY;
+    use crate::models::AGENT;
     use crate::{Action, Bid, Rules};
 
     #[test]
     fn the_portable_path_plays_like_the_tuned_one() {
-        let (policy, mut rng) = (POLICY.get().unwrap(), BotRng::seeded(1));
+        let (policy, mut rng) = (&AGENT.get().unwrap().policy, BotRng::seeded(1));
         for seed in 0..200 {
             let mut portable = Deal::shuffled(Rules::default(), &mut rng);
             for _ in 0..4 {

@@ -74,8 +74,6 @@ pub(crate) struct Caution {
 }
 
 impl Caution {
-    pub(crate) const PAPER: Self = Self { correction: -0.5, nil_chance: 0.5 };
-
     pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
         Ok(Self {
             correction: options.within("correction", -13.0..=13.0)?,

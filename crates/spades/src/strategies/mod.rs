@@ -8,6 +8,7 @@ mod search;
 pub(super) mod static_bid;
 pub(super) mod table_bid;
 
+use ggzbot_ai::Effort;
 use ggzbot_core::{LEARN, MODEL, Options, Strategies, StrategyDef};
 use net_bid::NetBidder;
 use paper::Paper;
@@ -42,12 +43,14 @@ pub fn strategies() -> Strategies<Spades> {
 
     let summary = "Plays sampled deals out, and chooses by the chance of winning the game";
     all.add(
-        Def::new("search", summary, Search::read)
-            .option("playouts", "1500", "for a card, and twice as many for a bid")
+        Effort::declare(Def::new("search", summary, Search::read))
             .option("nil", "true", "bid nil or blind nil where it pays")
             .option("duck", "true", "count the cost of bags")
-            .file(MODEL, "a file from `ggzbot train spades policy`")
-            .file("bid_model", "a file from `ggzbot train spades net`, to read bids with"),
+            .file(MODEL, "a file from `ggzbot train spades expert` or `policy`")
+            .file(
+                "bid_model",
+                "a file from `ggzbot train spades net`, for the first guess at a bid",
+            ),
     );
     all
 }

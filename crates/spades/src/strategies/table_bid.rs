@@ -131,7 +131,12 @@ mod tests {
     ) -> TableBidder {
         let levels = RwLock::new(levels.iter().map(|&level| (level, known.at(level))).collect());
         let shared = Arc::new(Shared { levels, learning_file });
-        TableBidder { shared, least_sightings: 2, caution: Caution::PAPER, watched: None }
+        TableBidder {
+            shared,
+            least_sightings: 2,
+            caution: Caution { correction: -0.5, nil_chance: 0.5 },
+            watched: None,
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The trainers of the Spades models.
 
 mod examples;
+mod expert;
 mod net;
 mod policy;
 mod table;
@@ -13,5 +14,5 @@ const NIL_ERROR: &str = "nil: share judged wrongly";
 
 /// What `ggzbot train` offers.
 pub fn trainers() -> Vec<Trainer> {
-    vec![table::TRAINER, net::TRAINER, policy::TRAINER]
+    vec![table::TRAINER, net::TRAINER, policy::TRAINER, expert::TRAINER]
 }

@@ -37,7 +37,7 @@ fn points(cards: CardSet) -> (u32, u32) {
 /// What holds for every choice of a turn.
 pub(super) struct TurnFeatures<'a> {
     info: &'a InfoSet<'a>,
-    plan: Plan,
+    pub plan: Plan,
     unseen: CardSet,
     /// The ranks of which the others have one, two and three cards.
     unseen_masks: [u64; 3],

@@ -1,6 +1,6 @@
 //! The policy: nets for every decision of a round, learned together in self-play.
 
-use ggzbot_ai::model::Model;
+use ggzbot_ai::model::{Extensible, Model};
 use ggzbot_ai::net::{Activation, Parameters, SparseNet, Trainable};
 use ggzbot_core::cards::Rank;
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,10 @@ pub(crate) struct PolicyModel {
 
 impl Model for PolicyModel {
     const KIND: &'static str = "tichu/policy";
+}
+
+impl Extensible for PolicyModel {
+    const AGENT_KIND: &'static str = "tichu/expert";
 }
 
 impl Trainable for PolicyModel {

@@ -3,7 +3,7 @@
 use ggzbot_ai::net::{Activation, LOGIT};
 use ggzbot_ai::{Policy, Simulator, gumbel_noise};
 use ggzbot_core::cards::{Rank, partner};
-use ggzbot_core::{BySeat, Seat, cpu};
+use ggzbot_core::{BySeat, Seat, SeatSet, cpu};
 
 use super::policy::PolicyModel;
 use super::side_features::Exchange;
@@ -15,7 +15,7 @@ use crate::{Call, Card, CardSet, SEATS, Stage};
 
 /// A player calls from about these logits of making it: 62 % for Tichu, and 58 % for grand Tichu.
 const TICHU_FROM: i32 = (0.65 * LOGIT) as i32;
-const GRAND_FROM: i32 = (0.45 * LOGIT) as i32;
+pub(crate) const GRAND_FROM: i32 = (0.45 * LOGIT) as i32;
 
 /// It depends on the hand and not on the history of the round, so that rollouts which are compared
 /// keep much of their noise in common.
@@ -67,21 +67,19 @@ impl Policy<Deal> for PolicyModel {
         deal.apply(seat, choice);
     }
 
+    /// The wish.
     #[inline(always)]
-    fn step(&self, deal: &mut Deal, seat: Seat, seed: u64) -> Option<()> {
-        let info = deal.info_set(seat);
-        if deal.round.stage == Stage::Wishing {
-            let mut best = (i32::MIN, None);
-            self.rate_wishes(&info, deal.gifts[seat], |wish, rated| {
-                let key = key(seed, info.hand, wish.map_or(0, Rank::number).into());
-                keep_best(&mut best, rated.rating() + gumbel_noise(key), wish);
-            });
-            deal.round.make_wish(best.1);
-        } else {
-            let choice = self.sample(&info, seed)?;
-            self.play(deal, seat, choice, seed);
+    fn side_step(&self, deal: &mut Deal, seat: Seat, seed: u64) -> bool {
+        if deal.round.stage != Stage::Wishing {
+            return false;
         }
-        Some(())
+        let (info, mut best) = (deal.info_set(seat), (i32::MIN, None));
+        self.rate_wishes(&info, deal.gifts[seat], |wish, rated| {
+            let key = key(seed, info.hand, wish.map_or(0, Rank::number).into());
+            keep_best(&mut best, rated.rating() + gumbel_noise(key), wish);
+        });
+        deal.round.make_wish(best.1);
+        true
     }
 
     /// Tichu's rollout is large, so one copy of its code serves both.
@@ -103,8 +101,8 @@ impl PolicyModel {
             && rating() + gumbel_noise(key(seed, hand, 0)) / 4 > GRAND_FROM
     }
 
-    /// Chooses the gifts that are still open. Without a seed it takes the best.
-    pub(crate) fn give(&self, mut exchange: Exchange<'_>, seed: Option<u64>) -> [Card; 3] {
+    /// Chooses the gifts that are still open.
+    pub(crate) fn give(&self, mut exchange: Exchange<'_>, seed: u64) -> [Card; 3] {
         cpu::tuned(
             #[inline(always)]
             || {
@@ -114,8 +112,8 @@ impl PolicyModel {
                         &exchange,
                         #[inline(always)]
                         |card, rated| {
-                            let noise = |seed| gumbel_noise(key(seed, hand, card.height().into()));
-                            keep_best(&mut best, rated.rating() + seed.map_or(0, noise), card);
+                            let noise = gumbel_noise(key(seed, hand, card.height().into()));
+                            keep_best(&mut best, rated.rating() + noise, card);
                         },
                     );
                     exchange = exchange.with(best.1);
@@ -125,13 +123,37 @@ impl PolicyModel {
         )
     }
 
+    /// The round up to its first lead. The seats in `undecided` may yet call grand Tichu.
+    pub(crate) fn begin(
+        &self,
+        dealt: &Dealt,
+        mut round: Round,
+        undecided: SeatSet,
+        seed: u64,
+    ) -> Deal {
+        for seat in undecided.iter() {
+            round.calls[seat] =
+                self.calls_grand(&round, seat, dealt[seat][0], seed).then_some(Call::Grand);
+        }
+        Deal::after_exchange(round, dealt, &self.exchange(&round, dealt, seed))
+    }
+
     pub(crate) fn exchange(
         &self,
         round: &Round,
         dealt: &Dealt,
         seed: u64,
     ) -> BySeat<[Card; 3], SEATS> {
-        let info = |seat| InfoSet { round, seat, hand: dealt[seat][1] };
-        BySeat::from_fn(|seat| self.give(Exchange::new(info(seat)), Some(seed)))
+        BySeat::from_fn(|seat| self.gifts_of(round, seat, dealt, seed))
+    }
+
+    pub(crate) fn gifts_of(
+        &self,
+        round: &Round,
+        seat: Seat,
+        dealt: &Dealt,
+        seed: u64,
+    ) -> [Card; 3] {
+        self.give(Exchange::new(InfoSet { round, seat, hand: dealt[seat][1] }), seed)
     }
 }

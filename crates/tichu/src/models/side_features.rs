@@ -125,7 +125,7 @@ pub(crate) struct HandEvidence {
     is_opposed: bool,
     is_partner: bool,
     /// The height that it gave to the observer.
-    gift: u8,
+    pub gift: u8,
 }
 
 impl HandEvidence {

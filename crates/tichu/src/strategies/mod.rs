@@ -5,12 +5,13 @@ pub(super) mod greedy;
 mod search;
 
 pub(super) use evaluator::Evaluator;
-use ggzbot_core::{Explanation, MODEL, Options, SpecError, Strategies, StrategyDef};
+use ggzbot_ai::Effort;
+use ggzbot_core::{MODEL, Options, SpecError, Strategies, StrategyDef};
 use greedy::Greedy;
 use search::Search;
 
 use crate::Tichu;
-use crate::models::{POLICY, STATISTICS, WEIGHTS, Weights};
+use crate::models::{STATISTICS, WEIGHTS, Weights};
 
 type Def = StrategyDef<Tichu>;
 
@@ -30,14 +31,12 @@ pub fn strategies() -> Strategies<Tichu> {
             .file(STATISTICS_FILE, "a file from `ggzbot train tichu statistics`"),
     );
 
-    let summary =
-        "Learned calls and exchange, and playouts on deals that explain what the others did";
+    let summary = "Playouts by a learned policy, on deals that explain what the others did";
     all.add(
-        Def::new("search", summary, search)
-            .option("playouts", "600", "for a decision")
-            .option("tichu", "0.62", "the least chance of making Tichu with which it calls")
-            .option("grand", "0.6", "the same for grand Tichu")
-            .file(MODEL, "a file from `ggzbot train tichu policy`"),
+        Effort::declare(Def::new("search", summary, Search::read))
+            .option("tichu", "0.42", "the least chance of making Tichu with which it calls")
+            .option("grand", "0.5", "the same for grand Tichu")
+            .file(MODEL, "a file from `ggzbot train tichu expert` or `policy`"),
     );
     all
 }
@@ -51,16 +50,6 @@ fn evaluator(options: &Options) -> Result<Evaluator, SpecError> {
         false => *WEIGHTS.unless(options, MODEL)?,
     };
     Ok(Evaluator::new(&*STATISTICS.unless(options, STATISTICS_FILE)?, weights))
-}
-
-fn search(options: &Options) -> Result<Search, SpecError> {
-    Ok(Search {
-        policy: POLICY.unless(options, MODEL)?,
-        rollouts: options.within("playouts", 0..=1_000_000)?,
-        tichu: options.within("tichu", 0.0..=1.0)?,
-        grand: options.within("grand", 0.0..=1.0)?,
-        explanation: Explanation::default(),
-    })
 }
 
 #[cfg(test)]

@@ -1,10 +1,12 @@
 use std::time::{Duration, Instant};
 
-use ggzbot_ai::{Budget, Determinizer};
-use ggzbot_core::{Ask, BotRng, Game, Seat};
+use ggzbot_ai::Determinizer;
+use ggzbot_ai::determinization::{Weighted, expectation};
+use ggzbot_core::{Ask, BotRng, Explanation, Game, Seat};
 
 use super::search::belief::{Belief, Hands};
 use super::*;
+use crate::models::AGENT;
 use crate::tests::{TestTable, cards, seat};
 use crate::{Action, CardSet, Event, Rules, SEATS, View};
 
@@ -75,17 +77,17 @@ fn the_search_bombs_a_caller_who_is_about_to_go_out() {
     assert_eq!(ask("search", &TestTable::new(hands, actions).views[1], None).0, "AR.AG.AB.AS");
 }
 
-fn sampled_deals(view: &View, count: usize) -> Vec<Hands> {
-    let policy = POLICY.get().unwrap();
-    Belief::new(view, &policy).unwrap().sample(Budget::work(count), &mut BotRng::seeded(1))
+fn sampled_deals(view: &View, count: usize) -> Vec<Weighted<Hands>> {
+    let agent = AGENT.get().unwrap();
+    Belief::new(view, &agent.policy, &agent.net).unwrap().sample(count, &mut BotRng::seeded(1))
 }
 
 #[test]
 fn sampled_deals_fit_the_gifts_the_hand_sizes_and_an_open_wish() {
     let mut game = TestTable::after("mahjong wish:7 pass 7B pass");
     let view = game.view();
-    let deals = sampled_deals(view, 200);
-    assert_eq!(deals.len(), 200);
+    let deals: Vec<_> = sampled_deals(view, 200).into_iter().map(|sampled| sampled.deal).collect();
+    assert!(deals.len() > 50);
     for hands in &deals {
         let all = view.table().played() | CardSet::union(hands.0);
         assert_eq!((all, hands[seat(0)]), (CardSet::DECK, view.hand()));
@@ -102,7 +104,7 @@ fn sampled_deals_fit_the_gifts_the_hand_sizes_and_an_open_wish() {
 fn a_caller_is_thought_to_hold_the_high_cards() {
     let high_cards = |actions| {
         let deals = sampled_deals(TestTable::after(actions).view(), 400);
-        deals.iter().map(|hands| hands[seat(3)].above(13).len()).sum::<usize>() as f64 / 400.0
+        expectation(&deals, |hands| hands[seat(3)].above(13).len() as f64)
     };
     assert!(high_cards("3/tichu") > high_cards("") + 0.5);
 }
@@ -113,4 +115,21 @@ fn a_search_with_no_time_left_still_answers() {
     let (action, explanation) = ask("search:playouts=1000000", TestTable::after("4R").view(), past);
     assert!(action.parse::<Action>().is_ok());
     assert!(!explanation.reason.contains("sampled deals"), "{}", explanation.reason);
+}
+
+#[test]
+fn grand_tichu_and_the_exchange_are_searched() {
+    let mut view = Tichu::sit(&Rules::default(), seat(0));
+    let mut searched = |hand, events: &[Event]| {
+        events.iter().for_each(|event| view.observe(event).unwrap());
+        view.observe(&Event::Cards { seat: seat(0), cards: cards(hand) }).unwrap();
+        let explanation =
+            (Tichu::legal_actions(&view).len() > 1).then(|| ask("search", &view, None).1);
+        explanation.filter(|why| why.reason.contains("sampled deals")).map(|why| why.errors.len())
+    };
+    let eight = "dragon phoenix AR AG KR 7G 5B 2R";
+    assert_eq!(searched(eight, &[]), Some(2));
+    let all = "dragon phoenix AR AG KR 7G 5B 2R 3G 4S 9B 9S JR QG";
+    searched(all, &[Event::Closed]);
+    assert_eq!(searched(all, &[Event::Closed]), Some(6));
 }

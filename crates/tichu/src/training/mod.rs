@@ -1,6 +1,7 @@
 //! The trainers of the Tichu models.
 
 mod evaluator_games;
+mod expert;
 mod policy;
 mod self_play;
 mod statistics;
@@ -10,5 +11,5 @@ use ggzbot_ai::training::Trainer;
 
 /// The trainers that `ggzbot train tichu` offers.
 pub fn trainers() -> Vec<Trainer> {
-    vec![statistics::TRAINER, weights::TRAINER, policy::TRAINER]
+    vec![statistics::TRAINER, weights::TRAINER, policy::TRAINER, expert::TRAINER]
 }

@@ -3,9 +3,9 @@
 use ggzbot_ai::training::{Episode, Metric, SelfPlayTrainer, TrainContext, Trainer, generate, job};
 use ggzbot_ai::{Policy, Simulator};
 use ggzbot_core::cards::team;
-use ggzbot_core::{OptionInfo, Seat, Seed};
+use ggzbot_core::{OptionInfo, Seat, SeatSet, Seed};
 
-use super::self_play::{SelfPlay, begin};
+use super::self_play::SelfPlay;
 use crate::dealing::deal;
 use crate::models::PolicyModel;
 use crate::round::Round;
@@ -55,7 +55,7 @@ fn train(due: u64, context: &mut TrainContext<'_>) -> PolicyModel {
 fn measure(policy: &PolicyModel, seed: Seed, deals: u64) -> Vec<(Metric, f64)> {
     let results = generate(seed, deals, |rng, results| {
         let (dealt, rollout_seed) = (deal(|deck| rng.shuffle(deck)), rng.bits());
-        let start = begin(policy, &dealt, Round::START, 0, rollout_seed);
+        let start = policy.begin(&dealt, Round::START, SeatSet::all(SEATS), rollout_seed);
         let lead = |seat| against_greedy(policy, start, seat, rollout_seed).lead(seat);
         let end = policy.rollout(start, rollout_seed).round;
         results.push((end, lead(Seat::FIRST) + lead(Seat::SECOND)));

@@ -29,21 +29,6 @@ pub(super) struct SelfPlay<'a, 'e> {
     pub episode: &'a mut Episode<'e>,
 }
 
-/// The round up to its first lead, from the grand Tichu of the seat `first` on.
-pub(super) fn begin(
-    policy: &PolicyModel,
-    dealt: &Dealt,
-    mut round: Round,
-    first: usize,
-    seed: u64,
-) -> Deal {
-    for seat in Seat::all(SEATS).skip(first) {
-        round.calls[seat] =
-            policy.calls_grand(&round, seat, dealt[seat][0], seed).then_some(Call::Grand);
-    }
-    Deal::after_exchange(round, dealt, &policy.exchange(&round, dealt, seed))
-}
-
 /// The net's chance of making a call.
 struct CallChance {
     chance: f32,
@@ -81,7 +66,8 @@ impl SelfPlay<'_, '_> {
             let (info, mut called) = (InfoSet { round: &round, seat, hand: dealt[seat][0] }, round);
             called.calls[seat] = Some(Call::Grand);
             if info.might_call() {
-                let call = |seed| begin(policy, &dealt, called, seat.index() + 1, seed);
+                let later_seats = Seat::all(SEATS).skip(seat.index() + 1).collect();
+                let call = |seed| policy.begin(&dealt, called, later_seats, seed);
                 self.try_call(seat, policy.rate_grand(&info, estimate), call);
             }
             if policy.calls_grand(&round, seat, info.hand, seed) {
@@ -103,7 +89,7 @@ impl SelfPlay<'_, '_> {
         policy.rate_gifts(&exchange, |card, rated| moves.push(RatedMove::new(card, rated)));
         self.episode.learn_choice(moves, |card, seed| {
             let mut tried = gifts;
-            tried[seat] = policy.give(exchange.with(card), Some(seed));
+            tried[seat] = policy.give(exchange.with(card), seed);
             policy.rollout(Deal::after_exchange(round, &dealt, &tried), seed).utility(seat)
         });
         Deal::after_exchange(round, &dealt, &gifts)

@@ -2,18 +2,19 @@
 //! and cards. That also infers the parties: who gives eyes to a queen of clubs tends to hold one.
 
 use foldhash::HashMap;
-use ggzbot_ai::net::{LOGIT, chance};
+use ggzbot_ai::determinization::{Clues, Locations, Placement, Proposal};
+use ggzbot_ai::net::{Inputs, LOGIT, WideNet, chance};
 use ggzbot_ai::{Determinizer, Policy};
 use ggzbot_core::cards::EqualCards;
 use ggzbot_core::{BotRng, Seat, cpu};
 
-use crate::models::PolicyModel;
+use crate::models::{PastMove, PolicyModel, SeenPlay};
 use crate::order::Order;
 use crate::pile::{CardId, Pile};
 use crate::play::{Declaration, Hands, InfoSet};
 use crate::public_state::{PublicState, later};
-use crate::strategies::possible_deals::PossibleDeals;
-use crate::{Contract, Deed, Hand, Rules, View};
+use crate::strategies::possible_deals::{Constraints, PossibleDeals};
+use crate::{Contract, Deed, Hand, Rules, SEATS, View};
 
 /// How much softer than the policy others are taken to announce, and the least chances of speaking
 /// and of keeping quiet. So players of another style mislead the search only a little.
@@ -24,27 +25,14 @@ const LEAST_SILENCE_LIKELIHOOD: f32 = 0.2;
 const RESERVATION_SCALE: f32 = 2.0;
 const LEAST_GAME_LIKELIHOOD: f32 = 0.002;
 
-#[derive(Clone, Copy)]
-enum Choice {
-    Card(CardId),
-    Raise,
-}
-
-/// An action of another seat.
-struct PastMove {
-    public: PublicState,
-    choice: Choice,
-    /// The cards that it has played since, this one included.
-    spent: Pile,
-}
-
 struct HiddenSeat {
     seat: Seat,
     /// The game that is played, if it asked for that.
     reservation: Option<Contract>,
     /// All that it has played, in the normal order.
     played: Pile,
-    past_moves: Vec<PastMove>,
+    /// Each with the cards that it has played since, that one included.
+    past_moves: Vec<(PastMove, Pile)>,
     cache: HashMap<Pile, f64>,
 }
 
@@ -54,35 +42,64 @@ pub(in crate::strategies) struct Belief<'a> {
     /// None while the game is open, and there is nothing to weigh.
     order: Option<&'static Order>,
     deals: PossibleDeals,
+    /// None while the game is open.
+    locations: Option<Locations>,
     others: [HiddenSeat; 3],
 }
 
-impl HiddenSeat {
-    fn new(view: &View, seat: Seat) -> Self {
-        let (table, mut past_moves) = (view.table(), Vec::<PastMove>::new());
-        let contract = table.contract().unwrap_or(Contract::Normal);
-        let mut public =
-            PublicState::new(table.rules(), contract, table.declarer().unwrap_or(seat));
-        for &(actor, deed) in table.deeds() {
-            let mut note = |choice, spent| {
-                if actor == seat {
-                    past_moves.push(PastMove { public, choice, spent: Pile::EMPTY });
-                    past_moves.iter_mut().for_each(|earlier| earlier.spent = earlier.spent + spent);
-                }
-            };
-            match deed {
-                Deed::Played(card) => {
-                    let Some(id) = public.order.card_id(card) else { continue };
-                    note(Choice::Card(id), Pile::one(id));
-                    public.advance(id);
-                }
-                Deed::Announced(party, announcement) => {
-                    note(Choice::Raise, Pile::EMPTY);
-                    public.announce(actor, party, announcement.level());
-                }
-                _ => {}
+/// The cards and announcements of all seats so far.
+fn past_moves(view: &View) -> Vec<PastMove> {
+    let (table, mut moves) = (view.table(), Vec::new());
+    let contract = table.contract().unwrap_or(Contract::Normal);
+    let mut public =
+        PublicState::new(table.rules(), contract, table.declarer().unwrap_or_default());
+    for &(seat, deed) in table.deeds() {
+        match deed {
+            Deed::Played(card) => {
+                let Some(id) = public.order.card_id(card) else { continue };
+                moves.push(PastMove { public, seat, card: Some(id) });
+                public.advance(id);
             }
+            Deed::Announced(party, announcement) => {
+                moves.push(PastMove { public, seat, card: None });
+                public.announce(seat, party, announcement.level());
+            }
+            _ => {}
         }
+    }
+    moves
+}
+
+/// The play, with all that the reservations and announcements rule out.
+struct Seen<'a>(SeenPlay<'a>, Constraints);
+
+impl Clues for Seen<'_> {
+    fn allows(&self, Placement { card, pile }: Placement) -> bool {
+        self.1.allowed[later(Seat::FIRST, pile)] >> card & 1 == 1
+    }
+
+    fn describe(&self, placement: Placement, inputs: &mut Inputs) {
+        self.0.describe(placement, inputs);
+    }
+}
+
+fn placements(deal: &Hands, own: Seat) -> Vec<Placement> {
+    let place = |seat: Seat| {
+        deal[seat].iter().map(move |id| Placement { card: id as u8, pile: seat.index() as u8 })
+    };
+    own.others(SEATS).flat_map(place).collect()
+}
+
+impl HiddenSeat {
+    fn new(view: &View, moves: &[PastMove], seat: Seat) -> Self {
+        let (table, mut spent) = (view.table(), Pile::EMPTY);
+        let contract = table.contract().unwrap_or(Contract::Normal);
+        let with_spent = |&past: &PastMove| {
+            spent = spent + past.card.map_or(Pile::EMPTY, Pile::one);
+            (past, spent)
+        };
+        let past_moves =
+            moves.iter().rev().filter(|past| past.seat == seat).map(with_spent).collect();
         let reservation =
             table.declarer().is_none_or(|declarer| declarer == seat).then_some(contract);
         let played = table.played_by(seat).0;
@@ -92,16 +109,16 @@ impl HiddenSeat {
     #[inline(always)]
     fn chance_of_play(&self, policy: &PolicyModel, hand: Pile) -> f64 {
         let mut product = 1.0;
-        for PastMove { public, choice, spent } in &self.past_moves {
+        for (PastMove { public, card, .. }, spent) in &self.past_moves {
             let info = InfoSet::new(public, self.seat, hand + *spent);
             if info.may_raise() {
                 let raises = chance(policy.raise_rating(&info) / RAISE_TEMPERATURE);
-                product *= f64::from(match choice {
-                    Choice::Raise => LEAST_RAISE_LIKELIHOOD + raises,
-                    Choice::Card(_) => 1.0 - (1.0 - LEAST_SILENCE_LIKELIHOOD) * raises,
+                product *= f64::from(match card {
+                    None => LEAST_RAISE_LIKELIHOOD + raises,
+                    Some(_) => 1.0 - (1.0 - LEAST_SILENCE_LIKELIHOOD) * raises,
                 });
             }
-            if let Choice::Card(id) = *choice {
+            if let Some(id) = *card {
                 product *= f64::from(chance_of_card(policy, &info, id));
             }
         }
@@ -118,13 +135,23 @@ fn chance_of_card(policy: &PolicyModel, info: &InfoSet<'_>, played: CardId) -> f
 
 impl<'a> Belief<'a> {
     /// `None` if the view contradicts itself.
-    pub(in crate::strategies) fn new(view: &View, policy: &'a PolicyModel) -> Option<Self> {
+    pub(in crate::strategies) fn new(
+        view: &View,
+        policy: &'a PolicyModel,
+        locating: &WideNet,
+    ) -> Option<Self> {
+        let (mut deals, moves, own) = (PossibleDeals::new(view)?, past_moves(view), view.seat());
+        let locations = view.info().map(|InfoSet { public, unseen, .. }| {
+            let seen = Seen(SeenPlay { public, moves: &moves, unseen }, deals.constraints);
+            Locations::new(locating, &seen, &placements(&deals.draw(&mut BotRng::quick(0)), own))
+        });
         Some(Self {
             policy,
             rules: *view.rules(),
             order: view.table().public_state().map(|public| public.order),
-            deals: PossibleDeals::new(view)?,
-            others: [1, 2, 3].map(|steps| HiddenSeat::new(view, later(view.seat(), steps))),
+            deals,
+            locations,
+            others: [1, 2, 3].map(|steps| HiddenSeat::new(view, &moves, later(own, steps))),
         })
     }
 
@@ -164,36 +191,42 @@ impl<'a> Belief<'a> {
 impl Determinizer for Belief<'_> {
     type Deal = Hands;
 
-    const STEPS: usize = 2;
-    const BURN_IN: usize = 60;
-    const THINNING: usize = 4;
-
-    /// Two seats swap a card, or all three pass one on. Voids can leave only the latter.
-    fn propose(&mut self, deal: &Hands, rng: &mut BotRng) -> Hands {
-        let mut seats = self.others.each_ref().map(|other| other.seat);
-        rng.shuffle(&mut seats);
-        let (givers, mut next) = (&seats[..if rng.below(5) == 0 { 3 } else { 2 }], *deal);
-        if givers.iter().any(|&seat| deal[seat] == Pile::EMPTY) {
-            return next;
-        }
-        let cards =
-            seats.map(|seat| Pile::one(deal[seat].nth(rng.below(deal[seat].len() as usize))));
-        for (place, &seat) in givers.iter().enumerate() {
-            next[seat] = deal[seat] - cards[place] + cards[(place + 1) % givers.len()];
-        }
-        let fits = givers.iter().all(|&seat| self.deals.constraints.allow(seat, next[seat]));
-        if fits { next } else { *deal }
-    }
-
     fn draw(&mut self, rng: &mut BotRng) -> Hands {
         self.deals.draw(rng)
     }
 
-    fn has_evidence(&self) -> bool {
-        self.order.is_some()
+    fn propose(&mut self, count: usize, rng: &mut BotRng, into: &mut Vec<Proposal<Hands>>) {
+        let Some(locations) = &self.locations else {
+            return into.extend(
+                (0..count).map(|_| Proposal { deal: self.deals.draw(rng), log_odds: 0.0 }),
+            );
+        };
+        let (start, own) = (self.deals.draw(rng), self.deals.seat);
+        locations.walk(&mut placements(&start, own), count, rng, |placements, log_odds| {
+            let mut deal =
+                Hands::from_fn(|seat| if seat == own { start[own] } else { Pile::EMPTY });
+            for &Placement { card, pile } in placements {
+                let hand = &mut deal[later(Seat::FIRST, pile)];
+                *hand = *hand + Pile::one(card.into());
+            }
+            into.push(Proposal { deal, log_odds });
+        });
     }
 
     fn likelihood(&mut self, deal: &Hands) -> f64 {
+        if self.order.is_none() {
+            return 1.0;
+        } else if !self
+            .others
+            .iter()
+            .all(|other| self.deals.constraints.allow(other.seat, deal[other.seat]))
+        {
+            return 0.0;
+        }
         (0..3).map(|place| self.likelihood_of_hand(place, deal[self.others[place].seat])).product()
+    }
+
+    fn oversampling(&self) -> usize {
+        if self.order.is_none() { 1 } else { 2 }
     }
 }

@@ -1,113 +1,157 @@
 //! `search`: tries each choice on sampled deals that explain what the others did.
 
 pub(super) mod belief;
+mod compulsory;
 
 use std::sync::Arc;
 
 use belief::Belief;
-use ggzbot_ai::net::LOGIT;
-use ggzbot_ai::search::Candidate;
-use ggzbot_ai::{Budget, Pimc, Policy};
-use ggzbot_core::Seat;
+use compulsory::cost_of_waiting;
+use ggzbot_ai::search::{Candidate, Line, Ranking};
+use ggzbot_ai::{Effort, Pimc, Policy, WideLayout};
+use ggzbot_core::{MODEL, Options, Seat, SpecError};
 
 use super::player::{Method, Turn, next_step};
-use crate::models::PolicyModel;
+use crate::models::{AGENT, DoppelkopfAgent, PolicyModel};
 use crate::pile::CardId;
 use crate::play::{Declaration, Hands, InfoSet, Play, worth};
 use crate::solver::solve_points;
 use crate::{Action, Contract, Party};
 
+/// The work of the highest level.
+const PLAYOUTS: usize = 3000;
+/// Solving more tricks takes too long to do without a look at the clock.
+const MOST_SOLVED: u8 = 4;
 /// A game that the policy expects to bring so many points fewer than its best is not tried.
-const GAME_PRUNING_MARGIN: f32 = 5.0;
-/// Nor is an announcement with a lower logit.
-const LEAST_RAISE_LOGIT: f32 = -7.0;
-/// What playing a compulsory solo now is worth. Left until it is forced, it loses about so much.
-const COMPULSORY_SOLO_BONUS: f32 = 3.0;
-/// The rollouts for each sampled deal.
-const ROLLOUTS_A_DEAL: usize = 6;
-/// Before the game is known there is nothing to weigh, so it can afford more deals, up to these.
-const MOST_PLAIN_DEALS: usize = 3000;
+const GAME_MARGIN: f32 = 5.0;
+/// Games differ by so many times as much as cards do, and so do their rollouts.
+const GAME_SCALE: f32 = 4.0;
+/// An announcement is searched only from these logits: on turn, and out of turn, where it can mostly
+/// wait.
+const LEAST_RAISE_LOGITS: [f32; 2] = [-60.0, -2.0];
 
 #[derive(Clone)]
 pub(super) struct Search {
-    pub policy: Arc<PolicyModel>,
-    pub rollouts: usize,
+    agent: Arc<DoppelkopfAgent>,
+    /// Its wide net locates the hidden cards.
+    locator: Arc<DoppelkopfAgent>,
+    effort: Effort,
     /// The number of last tricks that are also solved.
-    pub solved_tricks: u8,
+    solved_tricks: u8,
 }
 
 impl Search {
+    pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
+        let agent = AGENT.agent_unless(options, MODEL)?;
+        Ok(Self {
+            locator: AGENT.locator_for(&agent)?,
+            agent,
+            effort: Effort::read(options, PLAYOUTS)?,
+            solved_tricks: options.within("solved", 0..=MOST_SOLVED)?,
+        })
+    }
+
     /// The policy plays the deal to its end. Its last tricks are also solved, which is exact but
     /// lets the players peek, so each result counts half.
-    fn evaluate(&self, play: Play, seat: Seat, seed: u64) -> f32 {
-        let ending = self.policy.play_until(play, self.solved_tricks, seed);
-        let played = self.policy.rollout(ending, seed).score();
+    fn evaluate(&self, play: Play, seat: Seat, line: &Line<'_>) -> f32 {
+        let policy = &self.agent.policy;
+        let ending =
+            policy.play_until(line.second_ply(policy, play, seat), self.solved_tricks, line.seed);
+        let played = policy.rollout(ending, line.seed).score();
         let sign = if ending.party(seat) == Party::Re { 1 } else { -1 };
         let solved = sign * played.stake(seat) * solve_points(&ending);
         worth(&played, seat) + (solved - played.points(seat)) as f32 / 2.0
     }
 
-    /// `evaluate` gives the points of a choice in a deal, with a rollout seed.
-    fn choose<T: Copy>(
+    /// A search in which a logit of the nets is worth so many times its usual points.
+    fn pimc(&self, turn: &Turn<'_>, factor: f32) -> Pimc {
+        self.effort.search(turn.ask, (factor * PolicyModel::UTILITY_A_LOGIT).into())
+    }
+
+    /// `evaluate` gives the points of a choice in a deal.
+    fn rank<T: Copy + Sync>(
         &self,
         turn: &mut Turn<'_>,
-        logits: &[(T, f32)],
-        action: impl Fn(T) -> Action,
-        evaluate: impl Fn(&Hands, T, u64) -> f32,
-    ) -> Option<T> {
-        let (view, mut deals) = (turn.view, self.rollouts.div_ceil(ROLLOUTS_A_DEAL));
-        if view.table().public_state().is_none() {
-            deals = (3 * deals).min(MOST_PLAIN_DEALS);
-        }
-        let mut search = Pimc::new(Budget { work: self.rollouts, deadline: turn.deadline }, deals);
-        let belief = || Belief::new(view, &self.policy);
-        let evaluate = |hands: &Hands, choice, seed| evaluate(hands, choice, seed).into();
-        let ranking = search.rank(&Candidate::from_logits(logits), belief, evaluate, turn.rng);
-        turn.explanation = ranking.explain("the expected game points", 2, action);
-        ranking.best()
+        factor: f32,
+        logits: impl IntoIterator<Item = (T, f32)>,
+        evaluate: impl Fn(&Hands, T, &Line<'_>) -> f32 + Sync,
+    ) -> Ranking<T> {
+        let belief = || Belief::new(turn.view, &self.agent.policy, &self.locator.net);
+        let evaluate =
+            |hands: &Hands, choice, line: &Line<'_>| evaluate(hands, choice, line).into();
+        self.pimc(turn, factor).rank(&Candidate::from_logits(logits), belief, evaluate, turn.rng)
     }
+}
+
+fn conclude<T: Copy>(
+    turn: &mut Turn<'_>,
+    ranking: &Ranking<T>,
+    action: impl Fn(T) -> Action,
+) -> Option<T> {
+    turn.explanation = ranking.explain("the expected game points", 2, action);
+    ranking.best()
+}
+
+/// How many times a seat gets its party's points, as far as it knows.
+fn stake(info: &InfoSet<'_>) -> f32 {
+    if info.opponents.count_ones() == 3 { 3.0 } else { 1.0 }
 }
 
 impl Method for Search {
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
         let (rules, seat, hand) = (*turn.view.rules(), turn.view.seat(), turn.view.hand());
-        let bonus = |contract| {
-            if rules.is_compulsory(seat, contract) { COMPULSORY_SOLO_BONUS } else { 0.0 }
+        let waiting = if rules.owes_solo.contains(seat) {
+            cost_of_waiting(&self.agent.policy, turn.view)
+        } else {
+            0.0
         };
+        let bonus = |contract: Contract| if contract.is_solo() { waiting } else { 0.0 };
         let expected = |contract| {
-            self.policy.expects(&rules, Declaration { seat, contract }, hand.0) + bonus(contract)
+            self.agent.policy.expects(&rules, Declaration { seat, contract }, hand.0)
+                + bonus(contract)
         };
-        let mut games: Vec<_> = games.iter().map(|&game| (game, expected(game))).collect();
+        let games: Vec<_> = games.iter().map(|&game| (game, expected(game))).collect();
         let top = games.iter().fold(f32::MIN, |top, &(_, points)| top.max(points));
-        games.retain(|&(_, points)| points > top - GAME_PRUNING_MARGIN);
-        self.choose(turn, &games, Action::asking_for, |dealt, contract, seed| {
+        let close = games.into_iter().filter(|&(_, points)| points > top - GAME_MARGIN);
+        let logits = close
+            .map(|(game, points)| (game, points / (GAME_SCALE * PolicyModel::UTILITY_A_LOGIT)));
+        let ranking = self.rank(turn, GAME_SCALE, logits, |dealt, contract, line| {
             let play = Play::start(&rules, Declaration { seat, contract }, dealt);
-            self.evaluate(play, seat, seed) + bonus(contract)
-        })
+            self.evaluate(play, seat, line) + bonus(contract)
+        });
+        conclude(turn, &ranking.or_expecting(|| Some(top.into())), Action::asking_for)
     }
 
-    /// It waits for its turn, when it knows most and is still in time.
     fn raises(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>) -> bool {
-        if info.public.turn != info.seat {
-            turn.explain("it announces only on its turn", []);
+        let (policy, net) = (&self.agent.policy, &self.agent.net);
+        let decision = policy.raise_decision(info);
+        let logits = decision.logits(net);
+        let lead: f32 =
+            logits.iter().map(|&(raises, logit)| if raises { logit } else { -logit }).sum();
+        if lead < LEAST_RAISE_LOGITS[usize::from(info.public.turn != info.seat)] {
             return false;
         }
-        let logit = self.policy.raise_rating(info) as f32 / LOGIT;
+        let ranking = self.rank(turn, stake(info), logits, |hands, raises, line| {
+            let play =
+                policy.answer_by(Play::new(*info.public, *hands), info.seat, raises, line.seed);
+            self.evaluate(play, info.seat, line)
+        });
+        let value =
+            || Some((stake(info) * PolicyModel::UTILITY_A_LOGIT * decision.value(net)?).into());
         let action = |raises| if raises { next_step(info) } else { Action::Decline };
-        let evaluate = |hands: &Hands, raises, seed| {
-            let play = self.policy.answer(Play::new(*info.public, *hands), raises, seed);
-            self.evaluate(play, info.seat, seed)
-        };
-        logit > LEAST_RAISE_LOGIT
-            && self.choose(turn, &[(false, 0.0), (true, logit)], action, evaluate) == Some(true)
+        conclude(turn, &ranking.or_expecting(value), action) == Some(true)
     }
 
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
-        let mut logits = self.policy.logits(info);
-        logits.retain(|(id, _)| cards >> id & 1 == 1);
-        let action = |id| Action::Play(info.public.order.card(id));
-        self.choose(turn, &logits, action, |hands, id, seed| {
-            self.evaluate(Play::new(*info.public, *hands).after(id), info.seat, seed)
-        })
+        // A server may offer fewer cards than the rules do.
+        let margin = if cards == info.choices() { self.effort.margin() } else { f32::INFINITY };
+        let (decision, net) = (self.agent.decision_within::<Play>(info, margin), &self.agent.net);
+        let logits = decision.logits(net).into_iter().filter(|(id, _)| cards >> id & 1 == 1);
+        let ranking = self.rank(turn, stake(info), logits, |hands, id, line| {
+            self.evaluate(Play::new(*info.public, *hands).after(id), info.seat, line)
+        });
+        let value =
+            || Some((stake(info) * PolicyModel::UTILITY_A_LOGIT * decision.value(net)?).into());
+        conclude(turn, &ranking.or_expecting(value), |id| Action::Play(info.public.order.card(id)))
     }
 }

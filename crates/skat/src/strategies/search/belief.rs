@@ -1,20 +1,18 @@
 //! How well a deal explains the auction, the declaration and the play.
 
 use foldhash::HashMap;
-use ggzbot_ai::net::{LOGIT, logistic};
+use ggzbot_ai::determinization::{Locations, Placement, Proposal};
+use ggzbot_ai::net::{LOGIT, WideNet, logistic};
 use ggzbot_ai::{Determinizer, Policy};
 use ggzbot_core::cards::{CardSet, EqualCards};
-use ggzbot_core::{BotRng, Seat, cpu};
+use ggzbot_core::{BotRng, BySeat, Seat, cpu};
 
-use crate::layout::{card_id_of, lay_out};
-use crate::models::{BidContext, Holding, PolicyModel};
+use crate::layout::{card_id_of, card_ids, cards_at, lay_out};
+use crate::models::{BidContext, Holding, PolicyModel, SeenPlay};
 use crate::planning::Deal;
-use crate::play::{InfoSet, Play, player};
+use crate::play::{InfoSet, Play, PublicState, player};
 use crate::strategies::possible_deals::PossibleDeals;
 use crate::{Action, Auction, Contract, SEATS, View};
-
-/// One step in so many goes to any deal at all, since voids can keep swaps from reaching it.
-const FRESH_DRAWS: usize = 16;
 
 /// The gain from staying in the auction that makes it e times as likely. With this and the next
 /// two, players of another style mislead the search only a little.
@@ -42,6 +40,8 @@ pub(in crate::strategies) struct Belief<'a> {
     calls: Vec<(Seat, [Option<Call>; 2])>,
     game: Option<(Seat, Contract)>,
     plays: Vec<u32>,
+    /// None until the game is declared.
+    locations: Option<Locations>,
     /// Late in a game few deals are possible, and each comes up again and again.
     cache: Cache,
 }
@@ -53,12 +53,76 @@ impl Determinizer for Belief<'_> {
         self.deals.draw(rng)
     }
 
-    fn propose(&mut self, deal: &Deal, rng: &mut BotRng) -> Deal {
-        let is_fresh = rng.below(FRESH_DRAWS) == 0;
-        if is_fresh { self.draw(rng) } else { self.deals.swap(deal, rng).unwrap_or(*deal) }
+    fn propose(&mut self, count: usize, rng: &mut BotRng, into: &mut Vec<Proposal<Deal>>) {
+        let Some((locations, game)) = self.locations.as_ref().zip(self.game) else {
+            return into.extend(
+                (0..count).map(|_| Proposal { deal: self.deals.draw(rng), log_odds: 0.0 }),
+            );
+        };
+        let ((declarer, contract), start, hidden) =
+            (game, self.deals.draw(rng), self.view.unseen());
+        locations.walk(
+            &mut placements(game, &start, hidden),
+            count,
+            rng,
+            |placements, log_odds| {
+                let mut piles = [0; SEATS + 1];
+                placements
+                    .iter()
+                    .for_each(|&Placement { card, pile }| piles[usize::from(pile)] |= 1 << card);
+                let with = |cards: CardSet, pile: usize| {
+                    (cards - hidden) | cards_at(contract.kind(), piles[pile])
+                };
+                let hands = BySeat::from_fn(|seat| with(start.hands[seat], player(declarer, seat)));
+                into.push(Proposal {
+                    deal: Deal { hands, skat: with(start.skat, SEATS) },
+                    log_odds,
+                });
+            },
+        );
     }
 
-    fn cheap_likelihood(&mut self, deal: &Deal) -> f64 {
+    fn likelihood(&mut self, deal: &Deal) -> f64 {
+        let Some((declarer, contract)) = self.game else { return self.likelihood_of_calls(deal) };
+        if let Some(&likelihood) = self.cache.get(&deal.hands.0) {
+            return likelihood;
+        }
+        let start = Play::new(declarer, contract, self.at_start(deal).hands, deal.skat);
+        let likelihood = self.likelihood_of_calls(deal) * self.likelihood_of_play(start, declarer);
+        self.cache.insert(deal.hands.0, likelihood);
+        likelihood
+    }
+
+    fn oversampling(&self) -> usize {
+        match self.game {
+            Some((declarer, _)) if declarer != self.view.seat() => 6,
+            _ if self.calls.iter().all(|(_, calls)| calls.iter().all(Option::is_none))
+                && self.game.is_none() =>
+            {
+                1
+            }
+            _ => 3,
+        }
+    }
+}
+
+/// Where a deal has the hidden cards, in the terms of [`SeenPlay`].
+fn placements(
+    (declarer, contract): (Seat, Contract),
+    deal: &Deal,
+    hidden: CardSet,
+) -> Vec<Placement> {
+    let piles = (0..SEATS).map(|steps| deal.hands[declarer.after(steps, SEATS)]).chain([deal.skat]);
+    let place = |(pile, cards): (u8, CardSet)| {
+        card_ids(lay_out(contract.kind(), cards & hidden))
+            .map(move |id| Placement { card: id as u8, pile })
+    };
+    (0..).zip(piles).flat_map(place).collect()
+}
+
+impl Belief<'_> {
+    /// Of the auction and the declaration.
+    fn likelihood_of_calls(&self, deal: &Deal) -> f64 {
         let (table, Deal { hands, skat }) = (self.view.table(), self.at_start(deal));
         let (game, own, mut likelihood) = (self.game, self.view.seat(), 1.0);
         if let Some((declarer, contract)) = game.filter(|&(declarer, _)| declarer != own) {
@@ -83,23 +147,16 @@ impl Determinizer for Belief<'_> {
         }
         likelihood
     }
-
-    fn likelihood(&mut self, deal: &Deal) -> f64 {
-        let Some((declarer, contract)) = self.game else { return 1.0 };
-        if let Some(&likelihood) = self.cache.get(&deal.hands.0) {
-            return likelihood;
-        }
-        let start = Play::new(declarer, contract, self.at_start(deal).hands, deal.skat);
-        let likelihood = self.likelihood_of_play(start, declarer);
-        self.cache.insert(deal.hands.0, likelihood);
-        likelihood
-    }
 }
 
 impl<'a> Belief<'a> {
     /// `None` if the view contradicts itself.
-    pub(in crate::strategies) fn new(view: &'a View, policy: &'a PolicyModel) -> Option<Self> {
-        let deals = PossibleDeals::new(view)?;
+    pub(in crate::strategies) fn new(
+        view: &'a View,
+        policy: &'a PolicyModel,
+        locating: &WideNet,
+    ) -> Option<Self> {
+        let mut deals = PossibleDeals::new(view)?;
         let hidden = Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none());
         let mut calls: Vec<_> = hidden.map(|seat| (seat, [None; 2])).collect();
         let mut auction = Auction::default();
@@ -112,8 +169,20 @@ impl<'a> Belief<'a> {
         }
         let game = view.table().game();
         let id_of = |card| game.map(|(_, contract)| card_id_of(contract.kind(), card));
-        let plays = view.table().plays().filter_map(id_of).collect();
-        Some(Self { view, policy, deals, calls, game, plays, cache: Cache::default() })
+        let plays: Vec<u32> = view.table().plays().filter_map(id_of).collect();
+        let locations = game.map(|(declarer, contract)| {
+            let public = PublicState::new(contract, player(declarer, Seat::FIRST));
+            let (auction, hidden) =
+                (view.table().auction(), lay_out(contract.kind(), view.unseen()));
+            let mut seen = SeenPlay { auction, declarer, public, plays: Vec::new(), hidden };
+            for &id in &plays {
+                seen.plays.push((seen.public, id));
+                seen.public.advance(id);
+            }
+            let any = deals.draw(&mut BotRng::quick(0));
+            Locations::new(locating, &seen, &placements((declarer, contract), &any, view.unseen()))
+        });
+        Some(Self { view, policy, deals, calls, game, plays, locations, cache: Cache::default() })
     }
 
     fn at_start(&self, deal: &Deal) -> Deal {

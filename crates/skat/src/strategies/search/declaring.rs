@@ -1,34 +1,33 @@
-//! The bidding of `search`. The policy proposes games, and sampled deals decide among the close
-//! ones.
+//! The bidding of `search`. The nets propose calls and games, and sampled deals decide among the
+//! close ones.
 
-use std::sync::Arc;
+use ggzbot_ai::WideLayout;
+use ggzbot_ai::search::{Candidate, Line};
 
-use ggzbot_ai::search::Pruning;
-use ggzbot_ai::{Budget, Pimc, Policy};
-
-use super::MEASURE;
-use super::belief::Belief;
+use super::{MEASURE, Search};
 use crate::models::{Holding, PolicyModel};
 use crate::planning::{Deal, PickedUp, Plan};
-use crate::scoring::lead;
 use crate::strategies::player::{Bidding, Turn};
-use crate::{Announcement, Contract, Kind};
+use crate::{Action, Announcement, Contract, Kind};
 
-/// A game matters more than a card, and a deal has only one.
-const ROLLOUT_FACTOR: usize = 4;
-/// The scores are the points that the policy expects.
-const PRUNING: Pruning = Pruning { width: 16, margin: 25.0, prior_scale: 1.0 / 8.0 };
+/// Calls and games differ by so many times as much as cards do, and so do their rollouts.
+const SCALE: f32 = 4.0;
+const POINTS_A_LOGIT: f32 = SCALE * PolicyModel::UTILITY_A_LOGIT;
+/// A rollout of the auction takes long, and a deal has many calls.
+const AUCTION_WORK: f64 = 0.5;
+const AUCTION_TRUST: f64 = 4.0;
+/// Only so many games are tried, and none that the policy puts more than so many points behind.
+const MOST_GAMES: usize = 12;
+const GAME_MARGIN: f32 = 25.0;
 /// From this chance of schneider, announcements are tried. They start this many points behind,
 /// since a rare loss is easily missed.
 const FOR_ANNOUNCING: f32 = 0.9;
-const ANNOUNCING_PENALTY: f32 = 16.0;
+const ANNOUNCING_PENALTY: f32 = 12.0;
 
 #[derive(Clone)]
 pub(in crate::strategies) struct Declaring {
-    pub policy: Arc<PolicyModel>,
-    pub rollouts: usize,
-    /// The least gain in points for which it stays in the auction: alone, and against a rival's
-    /// bid. The policy learned its chances against defenders who do not search, so it is too bold.
+    pub search: Search,
+    /// The least gain in points for which it stays in the auction: alone, and against a rival's bid.
     pub caution: [f32; 2],
 }
 
@@ -36,46 +35,93 @@ pub(in crate::strategies) struct Declaring {
 type Scored = (Option<Holding>, f32);
 
 impl Declaring {
+    fn policy(&self) -> &PolicyModel {
+        &self.search.agent.policy
+    }
+
     fn decide(&self, turn: &mut Turn<'_>, mut scored: Vec<Scored>) -> Option<Holding> {
+        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+        scored.truncate(MOST_GAMES);
+        let top = scored.first()?.1;
+        scored.retain(|&(_, worth)| top - worth <= GAME_MARGIN);
+        let games = Candidate::from_logits(
+            scored.into_iter().map(|(game, worth)| (game, worth / POINTS_A_LOGIT)),
+        );
+        let (view, context, deadline) = (turn.view, turn.bid_context(), turn.ask.deadline);
+        let evaluator = || {
+            let mut evaluator = self.search.evaluator(view, deadline);
+            move |deal: &Deal, game: Option<Holding>, line: &Line<'_>| {
+                let twelve = PickedUp::new(view.hand() | deal.skat);
+                let picking_up = || Some(self.policy().best_plan(twelve, &context)?.holding);
+                let Some(holding) = game.or_else(picking_up) else { return 0.0 };
+                f64::from(evaluator.of_play(
+                    deal.declare(context.seat, &holding),
+                    context.bid,
+                    line.seed,
+                ))
+            }
+        };
+        let ranking = self.search.pimc(turn, SCALE).rank_with(
+            &games,
+            || self.search.belief(view),
+            evaluator,
+            turn.rng,
+        );
+        let ranking = ranking.or_expecting(|| Some(top.into()));
         let name =
             |game: Option<Holding>| game.map_or("pick_up".to_owned(), |holding| holding.name());
-        let (view, context, games) = (turn.view, turn.bid_context(), PRUNING.apply(&mut scored));
-        let evaluate = |deal: &Deal, game: Option<Holding>, seed| {
-            let twelve = PickedUp::new(view.hand() | deal.skat);
-            let picking_up = || Some(self.policy.best_plan(twelve, &context)?.holding);
-            let Some(holding) = game.or_else(picking_up) else { return 0.0 };
-            let end = self.policy.rollout(deal.declare(context.seat, &holding), seed);
-            f64::from(lead(view.rules(), end.settle(context.bid).value))
-        };
-        let budget = Budget { work: ROLLOUT_FACTOR * self.rollouts, deadline: turn.deadline };
-        let mut search = Pimc::new(budget, self.rollouts);
-        let ranking = search.rank(&games, || Belief::new(view, &self.policy), evaluate, turn.rng);
-        if ranking.deals == 0 {
-            let estimates = scored.iter().map(|&(game, worth)| (name(game), worth.into()));
-            turn.explain("the lead that the policy expects", estimates);
-        } else {
-            turn.explanation = ranking.explain(MEASURE, 2, name);
-        }
+        turn.explanation = ranking.explain(MEASURE, 2, name);
         ranking.best().flatten()
     }
 }
 
 impl Bidding for Declaring {
-    fn stays(&mut self, turn: &mut Turn<'_>, bid: u16) -> bool {
-        let gain = self.policy.gain_of_staying(turn.view.hand(), turn.view.table().auction());
+    fn stays(&mut self, turn: &mut Turn<'_>, _bid: u16) -> bool {
+        let (view, auction, deadline) =
+            (turn.view, *turn.view.table().auction(), turn.ask.deadline);
         let caution = self.caution[usize::from(turn.bid_context().rival_bid > 0)];
-        let reason = format!("the gain in points from staying in, which must be over {caution}");
-        turn.explain(reason, [(bid.to_string(), gain.into())]);
-        gain > caution
+        let cost = |call| if call == Action::Pass { 0.0 } else { caution };
+        let logits =
+            self.policy().auction_decision(view.hand(), &auction).logits(&self.search.agent.net);
+        let calls = logits
+            .into_iter()
+            .map(|(call, logit)| (call, logit / SCALE - cost(call) / POINTS_A_LOGIT));
+        let evaluator = || {
+            let mut evaluator = self.search.evaluator(view, deadline);
+            move |deal: &Deal, call, line: &Line<'_>| {
+                let mut after = auction;
+                after.advance(call);
+                f64::from(evaluator.of_auction(deal, after, view.seat(), line.seed) - cost(call))
+            }
+        };
+        let search = self
+            .search
+            .pimc(turn, SCALE)
+            .with_work_times(AUCTION_WORK)
+            .with_trust_times(AUCTION_TRUST);
+        let ranking = search.rank_with(
+            &Candidate::from_logits(calls),
+            || self.search.belief(view),
+            evaluator,
+            turn.rng,
+        );
+        let measure = if caution == 0.0 {
+            MEASURE.to_owned()
+        } else {
+            format!("{MEASURE}, less {caution} for staying in")
+        };
+        turn.explanation = ranking.explain(&measure, 2, |call| call);
+        ranking.best().is_some_and(|call| call != Action::Pass)
     }
 
     fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
         let (ten, context) = (turn.view.hand(), turn.bid_context());
-        let mut candidates = vec![(None, self.policy.worth_of_picking_up(ten, &context))];
-        self.policy.hand_plans(ten, &context, |Plan { holding, worth }| {
+        let mut candidates = vec![(None, self.policy().worth_of_picking_up(ten, &context))];
+        self.policy().hand_plans(ten, &context, |Plan { holding, worth }| {
             candidates.push((Some(holding), worth));
             let kind = holding.contract.kind();
-            if kind != Kind::Null && self.policy.chances(&holding, &context)[1] >= FOR_ANNOUNCING {
+            if kind != Kind::Null && self.policy().chances(&holding, &context)[1] >= FOR_ANNOUNCING
+            {
                 let promises = Announcement::ALL[1..].iter();
                 for contract in promises.filter_map(|&promise| Contract::new(kind, true, promise)) {
                     let announced = Holding { contract, ..holding };
@@ -88,7 +134,7 @@ impl Bidding for Declaring {
 
     fn plan(&mut self, turn: &mut Turn<'_>) -> Option<Holding> {
         let mut candidates = Vec::new();
-        self.policy.plans(turn.picked_up(), &turn.bid_context(), |plan| {
+        self.policy().plans(turn.picked_up(), &turn.bid_context(), |plan| {
             candidates.push((Some(plan.holding), plan.worth))
         });
         self.decide(turn, candidates)

@@ -1,85 +1,83 @@
-//! `search`: tries each card on sampled deals that explain what the others did.
+//! `search`: tries each choice on sampled deals that explain what the others did.
 
 pub(super) mod belief;
 mod declaring;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use belief::Belief;
 pub(super) use declaring::Declaring;
-use ggzbot_ai::search::Candidate;
-use ggzbot_ai::{Budget, Pimc, Policy};
+use ggzbot_ai::search::{Candidate, Line};
+use ggzbot_ai::{Effort, Pimc, WideLayout};
+use ggzbot_core::Seat;
 
 use super::player::{CardPlay, Turn};
-use crate::layout::{Family, card_at};
-use crate::models::PolicyModel;
+use crate::evaluation::{Evaluator, share};
+use crate::layout::card_at;
+use crate::models::{PolicyModel, SkatAgent};
 use crate::planning::Deal;
 use crate::play::{DECLARER, InfoSet, Play, PublicState};
-use crate::scoring::{FOR_SCHNEIDER, TO_WIN, lead};
 use crate::solver::{OrderingNet, Solver};
-use crate::{TRICKS, Table};
+use crate::{SEATS, View};
 
+/// The work of the highest level.
+pub(super) const PLAYOUTS: usize = 6000;
 /// What the values of a search are.
 const MEASURE: &str = "the lead in points";
-/// Tells apart cards that bring the same score.
-const CARD_POINT: f32 = 0.02;
+/// The nets learned with 100 for a win. In the list, a win is worth about so many times that.
+const LIST_POINTS: f32 = 2.3;
 
 #[derive(Clone)]
 pub(super) struct Search {
-    pub policy: Arc<PolicyModel>,
+    pub agent: Arc<SkatAgent>,
+    /// Its wide net locates the hidden cards.
+    pub locator: Arc<SkatAgent>,
     pub ordering_net: Arc<OrderingNet>,
-    pub rollouts: usize,
+    pub effort: Effort,
     /// The number of last tricks that are also solved.
     pub solved_tricks: u8,
 }
 
 impl Search {
-    /// The declarer's lead. The policy plays the game to its end. Its last tricks are also solved,
-    /// which is exact but lets the players peek, so each result counts half.
-    fn evaluate(&self, solver: &mut Solver<'_>, table: &Table, play: Play, seed: u64) -> f32 {
-        let (rules, bid) = (table.rules(), table.auction().bid());
-        let ending = self.policy.play_until(play, TRICKS - self.solved_tricks, seed);
-        let end = self.policy.rollout(ending, seed);
-        let (played, is_null) = (end.settle(bid), play.public.family == Family::Null);
-        let mut solved = played;
-        if !ending.public.is_over() && !play.public.contract.needs_every_trick() {
-            let settle = |points, tricks| ending.settle_at(bid, points, tricks);
-            // A game that is overbid, or announced, may need schneider.
-            let target = if settle(TO_WIN, TRICKS / 2).is_won() { TO_WIN } else { FOR_SCHNEIDER };
-            let wins = match is_null {
-                true => solver.outcome(&ending, !0).value,
-                false => solver.bound(&ending, target.into(), !0).0 >= target.into(),
-            };
-            if wins != played.is_won() {
-                let tricks = if is_null { u8::from(!wins) } else { TRICKS / 2 };
-                solved = settle(target - u8::from(!wins), tricks);
-            }
+    fn belief<'a>(&'a self, view: &'a View) -> Option<Belief<'a>> {
+        Belief::new(view, &self.agent.policy, &self.locator.net)
+    }
+
+    fn evaluator(&self, view: &View, deadline: Option<Instant>) -> Evaluator<'_> {
+        let solver = Solver::new(&self.ordering_net).until(deadline);
+        Evaluator {
+            policy: &self.agent.policy,
+            solver,
+            solved_tricks: self.solved_tricks,
+            rules: *view.rules(),
         }
-        let points = if is_null { 0.0 } else { CARD_POINT * f32::from(played.points) };
-        (lead(rules, played.value) + lead(rules, solved.value)) / 2.0 + points
+    }
+
+    /// A search in which a logit of the nets is worth so many times its usual points.
+    fn pimc(&self, turn: &Turn<'_>, factor: f32) -> Pimc {
+        self.effort.search(turn.ask, (factor * PolicyModel::UTILITY_A_LOGIT).into())
     }
 }
 
 impl CardPlay for Search {
     fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32> {
-        let view = turn.view;
-        let cards = Candidate::from_logits(&self.policy.logits(&InfoSet::of(view, public)));
-        // A defender's lead is over the mean of his partner and the declarer.
-        let share = if public.turn == DECLARER { 1.0 } else { -0.5 };
-        let mut solver = Solver::new(&self.ordering_net).until(turn.deadline);
-        let evaluate = |deal: &Deal, id, seed| {
-            let play = deal.at(view, public).after(id);
-            (share * self.evaluate(&mut solver, view.table(), play, seed)).into()
+        let (view, deadline, share) =
+            (turn.view, turn.ask.deadline, share(public.turn == DECLARER));
+        let decision =
+            self.agent.decision_within::<Play>(&InfoSet::of(view, public), self.effort.margin());
+        let cards = Candidate::from_logits(decision.logits(&self.agent.net));
+        let (own, bid) = (Seat::FIRST.after(public.turn, SEATS), view.table().auction().bid());
+        let evaluator = || {
+            let mut evaluator = self.evaluator(view, deadline);
+            move |deal: &Deal, id, line: &Line<'_>| {
+                let play = line.second_ply(evaluator.policy, deal.at(view, public).after(id), own);
+                f64::from(share * evaluator.of_play(play, bid, line.seed))
+            }
         };
-        let budget = Budget { work: self.rollouts, deadline: turn.deadline };
-        let mut search = Pimc::new(budget, self.rollouts.div_ceil(2));
-        let ranking = search.rank(&cards, || Belief::new(view, &self.policy), evaluate, turn.rng);
-        if cards.len() == 1 {
-            turn.explain("its cards are equal", []);
-        } else {
-            turn.explanation =
-                ranking.explain(MEASURE, 2, |id| card_at(public.contract.kind(), id));
-        }
+        let search = self.pimc(turn, LIST_POINTS * share.abs());
+        let ranking = search.rank_with(&cards, || self.belief(view), evaluator, turn.rng);
+        turn.explanation = ranking.explain(MEASURE, 2, |id| card_at(public.contract.kind(), id));
         ranking.best()
     }
 }

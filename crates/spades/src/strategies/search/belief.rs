@@ -2,17 +2,16 @@
 
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
-use ggzbot_ai::determinization::{Pile, UniformDealer};
-use ggzbot_ai::net::logistic;
+use ggzbot_ai::determinization::{Locations, Pile, Placement, Proposal, UniformDealer};
+use ggzbot_ai::net::WideNet;
 use ggzbot_ai::{Determinizer, Policy};
-use ggzbot_core::cards::{Card, CardSet, Suit, partner};
+use ggzbot_core::cards::{Card, CardSet, Suit};
 use ggzbot_core::{BotRng, BySeat, Seat, cpu};
 
-use super::history::Turn;
-use crate::models::{Encoding, Nets, PolicyModel};
+use crate::models::{Bidding, PolicyModel, SeenPlay, Turn, card_of, placement};
 use crate::simulator::InfoSet;
 use crate::table::TRUMPS;
-use crate::{Bid, BidVariant, SEATS, View};
+use crate::{Action, Bid, BidVariant, SEATS, Table, View};
 
 pub(super) type Hands = BySeat<CardSet, SEATS>;
 
@@ -20,32 +19,30 @@ pub(super) type Hands = BySeat<CardSet, SEATS>;
 /// holds the tricks that were played before a snapshot.
 const PILES: usize = 2 * SEATS + 1;
 
-/// One step in so many goes to any deal at all, since voids can keep two seats from reaching it.
-const FRESH_DRAWS: usize = 8;
-
-/// Players bid this much under the net's count, with this standard deviation.
-const UNDERBID: f32 = 0.3;
-const BID_SPREAD: f32 = 0.7;
-/// How sharply the chance of a nil decides whether it is bid.
-const NIL_SCALE: f32 = 0.1;
-/// With a count above this, nobody thinks of nil.
-const TOO_GOOD_FOR_NIL: f32 = 2.5;
+/// Others are taken to bid as the nets do, at this temperature in logits.
+const BID_TEMPERATURE: f32 = 10.0;
 /// The likelihood of a bid that makes no sense to us. With it, players of another style
 /// mislead the search only a little.
-const ODD_BID: f32 = 0.02;
+const ODD_BID: f32 = 0.015;
+
+/// What a belief judges by.
+#[derive(Clone, Copy)]
+pub(super) struct Judges<'a> {
+    pub bidding: Bidding<'a>,
+    pub policy: &'a PolicyModel,
+    pub locating: &'a WideNet,
+}
 
 pub(super) struct Belief<'a> {
     view: &'a View,
     /// The plays that led to the view, or the latest of them.
     history: &'a [Turn],
-    nets: &'a Nets,
-    policy: &'a PolicyModel,
+    judges: Judges<'a>,
     dealer: UniformDealer<PILES>,
-    hidden: ArrayVec<Seat, SEATS>,
-    /// The cards that a seat may swap for any other of them.
-    movable: Hands,
-    /// The last hand that was judged by each seat's bid, since a step changes only two.
-    last_bid: BySeat<(Option<CardSet>, f32), SEATS>,
+    /// None where whiz bids fix the numbers of spades, which its walk would not keep.
+    locations: Option<Locations>,
+    /// The seats whose hands are hidden, each with the table at which it chose its bid.
+    hidden: ArrayVec<(Seat, Option<Table>), SEATS>,
     /// Late in a hand few hands are possible, and each comes up again and again.
     known: HashMap<(Seat, CardSet, CardSet), f64>,
 }
@@ -53,95 +50,102 @@ pub(super) struct Belief<'a> {
 impl Determinizer for Belief<'_> {
     type Deal = Hands;
 
-    // A step changes two whole hands, so the chain soon forgets where it was.
-    const STEPS: usize = 2;
-    const BURN_IN: usize = 12;
-
     fn draw(&mut self, rng: &mut BotRng) -> Hands {
         let piles = self.dealer.draw(rng);
         let drawn = |seat: Seat| piles[2 * seat.index()] | piles[2 * seat.index() + 1];
         Hands::from_fn(|seat| self.view.hand_of(seat).unwrap_or(drawn(seat)))
     }
 
-    /// Two seats share out again the cards that either may hold.
-    fn propose(&mut self, hands: &Hands, rng: &mut BotRng) -> Hands {
-        let count = self.hidden.len();
-        if count < 2 || rng.below(FRESH_DRAWS) == 0 {
-            return self.draw(rng);
+    fn propose(&mut self, count: usize, rng: &mut BotRng, into: &mut Vec<Proposal<Hands>>) {
+        if self.locations.is_none() {
+            into.extend((0..count).map(|_| Proposal { deal: self.draw(rng), log_odds: 0.0 }));
         }
-        let first = rng.below(count);
-        let [a, b] =
-            [first, (first + 1 + rng.below(count - 1)) % count].map(|place| self.hidden[place]);
-        let pool = (hands[a] | hands[b]) & self.movable[a] & self.movable[b];
-        let mut cards: ArrayVec<Card, 52> = pool.iter().collect();
-        rng.shuffle(&mut cards);
-        let (mut next, share) = (*hands, cards.into_iter().take((hands[a] & pool).len()).collect());
-        (next[a], next[b]) = ((hands[a] - pool) | share, (hands[b] - pool) | (pool - share));
-        next
-    }
-
-    fn cheap_likelihood(&mut self, hands: &Hands) -> f64 {
-        let mut likelihood = 1.0;
-        for seat in self.hidden.clone() {
-            if self.last_bid[seat].0 != Some(hands[seat]) {
-                self.last_bid[seat] = (Some(hands[seat]), self.bid_likelihood(seat, hands[seat]));
+        let Some(locations) = &self.locations else { return };
+        let mut start = placements(self.dealer.draw(rng));
+        let shown = Hands::from_fn(|seat| self.view.hand_of(seat).unwrap_or_default());
+        locations.walk(&mut start, count, rng, |placements, log_odds| {
+            let mut deal = shown;
+            for &placement in
+                placements.iter().filter(|placement| usize::from(placement.pile) < SEATS)
+            {
+                deal.0[usize::from(placement.pile)] |= card_of(placement);
             }
-            likelihood *= f64::from(self.last_bid[seat].1);
-        }
-        likelihood
+            into.push(Proposal { deal, log_odds });
+        });
     }
 
     fn likelihood(&mut self, hands: &Hands) -> f64 {
-        let live = CardSet::union(hands.0);
-        let mut likelihood = 1.0;
-        for seat in self.hidden.clone() {
-            let key = (seat, hands[seat], live);
-            likelihood *= self.known.get(&key).copied().unwrap_or_else(|| {
-                let of_seat = self.play_likelihood(seat, hands[seat], live);
-                *self.known.entry(key).or_insert(of_seat)
+        let (live, mut likelihood) = (CardSet::union(hands.0), 1.0);
+        for (seat, bidding) in &self.hidden {
+            let key = (*seat, hands[*seat], live);
+            let of_seat = self.known.get(&key).copied().unwrap_or_else(|| {
+                let of_bid =
+                    bidding.as_ref().map_or(1.0, |table| self.bid_likelihood(table, hands[*seat]));
+                f64::from(of_bid) * self.play_likelihood(*seat, hands[*seat], live)
             });
+            self.known.insert(key, of_seat);
+            likelihood *= of_seat;
         }
         likelihood
     }
+
+    fn oversampling(&self) -> usize {
+        if self.view.table().tricks_left() > 11 { 1 } else { 2 }
+    }
+}
+
+fn placements(piles: [CardSet; PILES]) -> Vec<Placement> {
+    let cards =
+        |(pile, cards): (usize, CardSet)| cards.iter().map(move |card| placement(card, pile / 2));
+    piles.into_iter().enumerate().flat_map(cards).collect()
 }
 
 impl<'a> Belief<'a> {
     /// `None` if the view contradicts itself.
-    pub(super) fn new(
-        view: &'a View,
-        history: &'a [Turn],
-        nets: &'a Nets,
-        policy: &'a PolicyModel,
-    ) -> Option<Self> {
+    pub(super) fn new(view: &'a View, history: &'a [Turn], judges: Judges<'a>) -> Option<Self> {
         // A server may have allowed a revoke, after which the voids are wrong.
         let deal = |trusts_players| {
             let (unseen, piles) = piles(view, trusts_players)?;
             Some((UniformDealer::new(unseen, piles)?, piles))
         };
-        let (dealer, piles) = deal(true).or_else(|| deal(false))?;
-        let movable = Hands::from_fn(|seat| piles[2 * seat.index() + 1].allowed);
-        let (last_bid, known) = Default::default();
-        let hidden = Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none()).collect();
-        Some(Self { view, history, nets, policy, dealer, hidden, movable, last_bid, known })
+        let (mut dealer, piles) = deal(true).or_else(|| deal(false))?;
+        let (table, is_regular) = (view.table(), view.rules().bid_variant == BidVariant::Regular);
+        let lacks = Hands::from_fn(|seat| CardSet::DECK - piles[2 * seat.index() + 1].allowed);
+        let seen = SeenPlay { table, history, hand: view.hand(), lacks };
+        let any = placements(dealer.draw(&mut BotRng::quick(0)));
+        let locations = (view.rules().bid_variant != BidVariant::Whiz)
+            .then(|| Locations::new(judges.locating, &seen, &any));
+        let is_telling = |seat| match table.bid(seat).filter(|_| table.seen_whole()) {
+            Some(Bid::Nil) => true,
+            Some(Bid::Tricks(_)) => is_regular,
+            _ => false,
+        };
+        // While the bids run, and in the first trick, the seats that have acted come before the turn.
+        let first = history.first().map_or(table, |turn| &turn.table);
+        let has_acted = |&seat: &Seat| match first.bid(first.turn()) {
+            Some(_) => first.trick().card(seat).is_some(),
+            None => first.bid(seat).is_some(),
+        };
+        let opener = first.turn().others(SEATS).find(has_acted).unwrap_or(first.turn());
+        let hidden = Seat::all(SEATS).filter(|&seat| view.hand_of(seat).is_none());
+        let hidden = hidden
+            .map(|seat| (seat, is_telling(seat).then(|| before_bid(table, opener, seat))))
+            .collect();
+        Some(Self { view, history, judges, dealer, locations, hidden, known: HashMap::default() })
     }
 
-    fn bid_likelihood(&self, seat: Seat, held: CardSet) -> f32 {
-        let table = self.view.table();
-        let (rules, dealt) = (table.rules(), held | table.played_by(seat));
-        let bids_nil = || logistic((self.nets.nil_chance(dealt) - 0.5) / NIL_SCALE);
-        match table.bid(seat).filter(|_| table.seen_whole()) {
-            Some(Bid::Nil) => bids_nil() + ODD_BID / 4.0,
-            Some(Bid::Tricks(bid)) if rules.bid_variant == BidVariant::Regular => {
-                let count = self.nets.tricks(Encoding::Cards, dealt);
-                let miss = (f32::from(bid) + UNDERBID - count) / BID_SPREAD;
-                let had_choice =
-                    rules.nil_value > 0 && !table.bid(partner(seat)).is_some_and(Bid::is_nil);
-                let may_bid_nil = had_choice && count < TOO_GOOD_FOR_NIL;
-                let passes_nil = if may_bid_nil { 1.0 - 0.8 * bids_nil() } else { 1.0 };
-                libm::expf(-miss * miss / 2.0) * passes_nil + ODD_BID
-            }
-            _ => 1.0,
+    /// `then` is the table at which the seat bid.
+    fn bid_likelihood(&self, then: &Table, held: CardSet) -> f32 {
+        let (now, bidding) = (self.view.table(), self.judges.bidding);
+        let logits = bidding.decision(then, held | now.played_by(then.turn())).logits(bidding.net);
+        let top = logits.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
+        let (mut observed, mut all) = (0.0, f32::MIN_POSITIVE);
+        for (bid, logit) in logits {
+            let odds = libm::expf((logit - top) / BID_TEMPERATURE);
+            observed += if now.bid(then.turn()) == Some(bid) { odds } else { 0.0 };
+            all += odds;
         }
+        observed / all + ODD_BID
     }
 
     /// `live` are the cards that all four hold now.
@@ -166,8 +170,21 @@ impl<'a> Belief<'a> {
     fn chance_of(&self, played: Card, info: &InfoSet<'_>) -> f32 {
         let run = info.runs().find(|run| run.contains(played)).unwrap_or_default();
         let (equals, legal) = (run.len() as u32, info.legal.len() as u32);
-        self.policy.likelihood(info, |card| run.contains(card), equals, Some(legal))
+        self.judges.policy.likelihood(info, |card| run.contains(card), equals, Some(legal))
     }
+}
+
+/// The table at which a seat chose its bid, after looking at its cards.
+fn before_bid(table: &Table, opener: Seat, seat: Seat) -> Table {
+    let mut then = Table::new(*table.rules());
+    then.begin_hand(opener.after(SEATS - 1, SEATS));
+    while then.turn() != seat
+        && let Some(bid) = table.bid(then.turn())
+    {
+        then.advance(Action::Bid(bid));
+    }
+    then.advance(Action::Look);
+    then
 }
 
 /// The unseen cards, and where they may lie.

@@ -1,15 +1,7 @@
 //! The order of the plays in this hand, which a view does not keep.
 
-use ggzbot_core::cards::Card;
-
-use crate::{Action, Event, Table, View};
-
-#[derive(Clone)]
-pub(super) struct Turn {
-    /// As it was before the card.
-    pub table: Table,
-    pub card: Card,
-}
+use crate::models::Turn;
+use crate::{Action, Event, View};
 
 #[derive(Clone, Default)]
 pub(super) struct History {

@@ -6,30 +6,34 @@ mod win_chance;
 
 use std::sync::Arc;
 
-use belief::{Belief, Hands};
-use ggzbot_ai::search::{Candidate, Ranking};
-use ggzbot_ai::{Budget, Pimc, Policy};
+use belief::{Belief, Hands, Judges};
+use ggzbot_ai::search::{Candidate, Line, Ranking};
+use ggzbot_ai::{Effort, Policy, WideLayout};
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, MODEL, Options, SpecError, Strategy};
 use history::History;
-use win_chance::win_chance;
+use win_chance::{is_ordinary, win_chance, worth_of_a_point};
 
-use super::bidder::{Bidder, Caution};
-use super::net_bid::NetBidder;
-use crate::models::{Encoding, NETS, Nets, POLICY, PolicyModel};
+use crate::models::{AGENT, Bidding, Encoding, NETS, Nets, PolicyModel, SpadesAgent};
 use crate::simulator::{Deal, InfoSet};
 use crate::{Action, Bid, Event, Spades, Stage, View};
 
-/// A bid matters more than a card, and a hand has only one.
-const BID_EFFORT: usize = 2;
-/// Bids further than this from the net's count are not tried.
+/// The work of the highest level.
+const PLAYOUTS: usize = 4200;
+/// Bids further than this from the paper's count of tricks are not tried.
 const BID_RANGE: f32 = 4.5;
+/// The logits by which a bid that the net has not rated starts behind.
+const UNRATED_BID: f32 = 150.0;
+/// The share of their usual trust that the priors have when the score or the rules are unusual.
+const UNUSUAL_TRUST: f64 = 0.2;
 
 #[derive(Clone)]
 pub(super) struct Search {
     nets: Arc<Nets>,
-    policy: Arc<PolicyModel>,
-    playouts: usize,
+    agent: Arc<SpadesAgent>,
+    /// Its wide net locates the hidden cards.
+    locator: Arc<SpadesAgent>,
+    effort: Effort,
     nil: bool,
     duck: bool,
     history: History,
@@ -39,42 +43,49 @@ pub(super) struct Search {
 
 impl Search {
     pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
+        let agent = AGENT.agent_unless(options, MODEL)?;
         Ok(Self {
-            playouts: options.within("playouts", 0..=1_000_000)?,
+            effort: Effort::read(options, PLAYOUTS)?,
             nil: options.flag("nil")?,
             duck: options.flag("duck")?,
             nets: NETS.unless(options, "bid_model")?,
-            policy: POLICY.unless(options, MODEL)?,
+            locator: AGENT.locator_for(&agent)?,
+            agent,
             history: History::default(),
             ranking: Ranking::default(),
         })
     }
 
-    /// Stands in for the bids that are yet to come.
-    fn bidder(&self) -> NetBidder<&Nets> {
-        NetBidder { nets: &self.nets, encoding: Encoding::Cards, caution: Caution::PAPER }
+    fn bidding(&self) -> Bidding<'_> {
+        Bidding { nets: &self.nets, net: &self.agent.net, nil: self.nil }
     }
 
-    /// The bids worth trying, with their priors.
+    /// The bids worth trying. The score can call for one that the net would never make.
     fn bids(&self, view: &View, legal: &[Action]) -> Vec<Candidate<Action>> {
-        let usual = self.bidder().bid(view.table(), view.hand(), legal, self.nil);
-        let usual = usual.map(|judgement| judgement.choice);
+        if legal.contains(&Action::Look) {
+            let blind = self.nil.then_some((Action::Bid(Bid::BlindNil), -UNRATED_BID));
+            return Candidate::from_logits([(Action::Look, 0.0)].into_iter().chain(blind));
+        }
+        let logits =
+            self.bidding().decision_among(view.table(), view.hand(), legal).logits(&self.agent.net);
+        let top = logits.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
         let count = self.nets.tricks(Encoding::Cards, view.hand());
-        let is_worth_trying = |&action: &Action| match action {
-            _ if Some(action) == usual => true,
-            Action::Bid(Bid::Tricks(_)) if view.rules().variant301 => true,
-            Action::Bid(Bid::Tricks(tricks)) => (f32::from(tricks) - count).abs() <= BID_RANGE,
+        let is_worth_trying = |bid: Bid| match bid {
+            Bid::Tricks(tricks) => {
+                view.rules().variant301 || (f32::from(tricks) - count).abs() <= BID_RANGE
+            }
             _ => self.nil,
         };
-        let prior = |action| match action {
-            _ if Some(action) == usual => 0.0,
-            Action::Bid(Bid::Tricks(tricks)) => {
-                -0.1 - 0.2 * f64::from(f32::from(tricks) - count).abs()
-            }
-            _ => -0.5,
+        let candidate = |&action: &Action| {
+            let Action::Bid(bid) = action else { return None };
+            let rated =
+                logits.iter().find(|&&(rated, _)| rated == bid).map(|&(_, logit)| logit - top);
+            Some(Candidate {
+                action,
+                prior: rated.or(is_worth_trying(bid).then_some(-UNRATED_BID))?,
+            })
         };
-        let tried = legal.iter().copied().filter(is_worth_trying);
-        tried.map(|action| Candidate { action, prior: prior(action) }).collect()
+        legal.iter().filter_map(candidate).collect()
     }
 
     /// One card of each group of equals.
@@ -82,37 +93,44 @@ impl Search {
         let (table, hand) = (view.table(), view.hand());
         let mut info = InfoSet::new(table, hand, CardSet::DECK - table.played() - hand);
         info.legal = legal.iter().copied().filter_map(Action::card).collect();
-        let logits = self.policy.logits(&info).into_iter();
-        let logits: Vec<_> = logits.map(|(card, logit)| (Action::Play(card), logit)).collect();
-        Candidate::from_logits(&logits)
+        let margin = if is_ordinary(table) || !self.effort.searches() {
+            self.effort.margin()
+        } else {
+            f32::INFINITY
+        };
+        let logits = self.agent.decision_within::<Deal>(&info, margin).logits(&self.agent.net);
+        Candidate::from_logits(logits.into_iter().map(|(card, logit)| (Action::Play(card), logit)))
     }
 
     /// The chance of the view's seat once the hand has been played out after `action`.
-    fn evaluate(&self, view: &View, hands: Hands, action: Action, seed: u64) -> f64 {
-        let mut deal = Deal { table: view.table().clone(), hands };
+    fn evaluate(&self, view: &View, hands: Hands, action: Action, line: &Line<'_>) -> f64 {
+        let (mut deal, policy) = (Deal { table: view.table().clone(), hands }, &self.agent.policy);
         deal.break_spades_if_any_is_gone();
         deal.act(action);
-        while deal.table.stage() == Stage::Bidding
-            && let Some(bid) = self.bidder().bid(&deal.table, deal.hand(), &deal.bids(), self.nil)
-        {
-            deal.act(bid.choice);
-        }
-        win_chance(&self.policy.rollout(deal, seed).table, view.seat(), self.duck)
+        self.bidding().finish(&mut deal, line.seed);
+        let end = policy.rollout(line.second_ply(policy, deal, view.seat()), line.seed);
+        win_chance(&end.table, view.seat(), self.duck)
     }
 }
 
 impl Strategy<Spades> for Search {
     fn decide(&mut self, view: &View, ask: &Ask<Spades>, rng: &mut BotRng) -> Answer<Spades> {
-        let (candidates, rollouts) = match view.table().stage() {
-            Stage::Playing => (self.cards(view, ask.legal), self.playouts),
-            _ => (self.bids(view, ask.legal), BID_EFFORT * self.playouts),
+        let table = view.table();
+        let candidates = match table.stage() {
+            Stage::Playing => self.cards(view, ask.legal),
+            _ => self.bids(view, ask.legal),
         };
         self.history.catch_up(view);
-        let belief = || Belief::new(view, self.history.turns(), &self.nets, &self.policy);
-        let evaluate = |&hands: &Hands, action, seed| self.evaluate(view, hands, action, seed);
-        let mut search =
-            Pimc::new(Budget { work: rollouts, deadline: ask.deadline }, rollouts.div_ceil(2));
-        self.ranking = search.rank(&candidates, belief, evaluate, rng);
+        let bidding = Bidding { nil: true, ..self.bidding() };
+        let judges = Judges { bidding, policy: &self.agent.policy, locating: &self.locator.net };
+        let belief = || Belief::new(view, self.history.turns(), judges);
+        let evaluate =
+            |&hands: &Hands, action, line: &Line<'_>| self.evaluate(view, hands, action, line);
+        let value_a_logit = worth_of_a_point(table) * f64::from(PolicyModel::UTILITY_A_LOGIT);
+        let trust = if is_ordinary(table) && self.duck { 1.0 } else { UNUSUAL_TRUST };
+        let search = self.effort.search(ask, value_a_logit).with_trust_times(trust);
+        let ranking = search.rank(&candidates, belief, evaluate, rng);
+        self.ranking = ranking.or_expecting(|| Some(win_chance(table, view.seat(), self.duck)));
         self.ranking.best().ok_or_else(Fault::nothing_legal)
     }
 
@@ -125,9 +143,6 @@ impl Strategy<Spades> for Search {
     }
 
     fn explain(&self) -> Option<Explanation> {
-        if self.ranking.estimates.len() <= 1 {
-            return Some(Explanation::new("no other choice is worth trying", Vec::new()));
-        }
         let mut explanation =
             self.ranking.explain("the chance of winning the game", 3, |action| action);
         explanation.candidates.iter_mut().for_each(|(_, chance)| *chance = chance.clamp(0.0, 1.0));

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 
 use ggzbot_ai::Determinizer;
-use ggzbot_ai::training::mean;
+use ggzbot_ai::determinization::{Weighted, expectation};
 use ggzbot_core::{DealSource, Game, Next, Referee, Seat, SeatSet, Seed};
 
 use super::*;
+use crate::models::Turn;
 use crate::table::TRUMPS;
 use crate::tests::TestPosition;
 use crate::{BidVariant, NilTricks, Rules, State, strategies};
@@ -41,7 +42,7 @@ fn it_keeps_its_winners_while_attacking_a_nil() {
 fn it_bids_up_opposite_a_nil() {
     let hand = "AS QS 9S 7S KH QH 9H AD QD TD KC JC 9C";
     TestPosition::new("- - nil 2", hand).expect("best", &["6", "7"]).expect("static", &["5"]);
-    TestPosition::new("- - 5 2", hand).expect("best", &["4", "5", "6"]);
+    TestPosition::new("- - 5 2", hand).expect("best", &["3", "4", "5"]);
 }
 
 #[test]
@@ -125,26 +126,34 @@ fn it_plays_to_the_end_under_every_option() {
     }
 }
 
-fn drawn_deals(view: &View, history: &[history::Turn], count: usize) -> Vec<Hands> {
-    let (nets, policy) = (NETS.get().unwrap(), POLICY.get().unwrap());
-    let mut belief = Belief::new(view, history, &nets, &policy).unwrap();
-    belief.sample(Budget::work(count), &mut BotRng::seeded(3))
+fn drawn_deals(view: &View, history: &[Turn], count: usize) -> Vec<Weighted<Hands>> {
+    let (nets, agent) = (NETS.get().unwrap(), AGENT.get().unwrap());
+    let bidding = Bidding { nets: &nets, net: &agent.net, nil: true };
+    let judges = Judges { bidding, policy: &agent.policy, locating: &agent.net };
+    Belief::new(view, history, judges).unwrap().sample(count, &mut BotRng::seeded(3))
 }
 
 #[test]
 fn drawn_deals_fit_the_voids_and_whiz_bids() {
-    let rules = Rules { max_hands: 3, bid_variant: BidVariant::Whiz, ..Rules::default() };
+    fit_under(BidVariant::Whiz);
+    fit_under(BidVariant::Regular);
+}
+
+fn fit_under(bid_variant: BidVariant) {
+    let rules = Rules { max_hands: 3, bid_variant, ..Rules::default() };
     play(rules, "static", |view, history, _| {
         let (table, deals) = (view.table(), drawn_deals(view, history.turns(), 12));
         assert!(!deals.is_empty());
-        for hands in deals {
+        for Weighted { deal: hands, .. } in deals {
             assert_eq!(hands[view.seat()], view.hand());
             assert_eq!(table.played() | CardSet::union(hands.0), CardSet::DECK);
             for seat in Seat::all(4) {
                 let dealt = hands[seat] | table.played_by(seat);
                 assert_eq!(dealt.len(), 13);
                 assert!(hands[seat].iter().all(|card| !table.is_void(seat, card.suit())));
-                if let Some(Bid::Tricks(spades)) = table.bid(seat) {
+                if let (Some(Bid::Tricks(spades)), BidVariant::Whiz) =
+                    (table.bid(seat), bid_variant)
+                {
                     assert_eq!((dealt & TRUMPS).len(), usize::from(spades));
                 }
             }
@@ -156,7 +165,7 @@ fn drawn_deals_fit_the_voids_and_whiz_bids() {
 fn drawn_deals_give_the_high_cards_to_the_high_bidder() {
     let view = TestPosition::new("- nil 7 2", "5S 3S 2S KH 4H 3H 9D 6D 2D AC 7C 4C 3C").view();
     let (deals, ace) = (drawn_deals(&view, &[], 3000), "AS".parse().unwrap());
-    let share = |seat: usize| mean(deals.iter().map(|hands| hands.0[seat].contains(ace).into()));
+    let share = |seat: usize| expectation(&deals, |hands| hands.0[seat].contains(ace).into());
     assert!(share(1) < 0.05 && share(2) > 0.6, "{} {}", share(1), share(2));
 }
 
@@ -176,7 +185,7 @@ fn the_cards_played_help_to_place_the_others_even_against_another_style() {
                     let right_of = |other| (hands[other] & state.hand(other)).len();
                     view.seat().others(4).map(right_of).sum::<usize>() as f64
                 };
-                *placed += mean(deals.iter().map(right));
+                *placed += expectation(&deals, right);
             }
         });
         assert!(placed[1] > 1.02 * placed[0], "{strategy}: {placed:?}");

@@ -48,6 +48,22 @@ pub(super) fn win_chance(table: &Table, seat: Seat, counts_bags: bool) -> f64 {
     chance * (1.0 - our_risk) + (1.0 - chance) * their_risk + WORTH_OF_A_POINT * (ours - theirs)
 }
 
+/// What a point in this hand adds to that chance.
+pub(super) fn worth_of_a_point(table: &Table) -> f64 {
+    let ([first, second], scale) = (table.scores(), LEAD_SCALE * hands_left(table).sqrt());
+    let chance = logistic((f64::from(first.points) - f64::from(second.points)) / scale);
+    chance * (1.0 - chance) / scale + WORTH_OF_A_POINT
+}
+
+/// Whether each point is worth about the same, as it was when the nets learned.
+pub(super) fn is_ordinary(table: &Table) -> bool {
+    let (rules, usual) = (table.rules(), Rules::default());
+    let is_calm =
+        |score: Score| score.bags + 3 < BAGS_PER_PENALTY && forfeit_risk(rules, score) < 0.03;
+    let is_usual = !rules.variant301 && rules.nil_value == usual.nil_value;
+    is_usual && hands_left(table) > 2.5 && table.scores().into_iter().all(is_calm)
+}
+
 fn hands_left(table: &Table) -> f64 {
     let (rules, [first, second]) = (table.rules(), table.scores());
     let mut hands = HORIZON;

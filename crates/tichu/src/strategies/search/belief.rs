@@ -2,19 +2,18 @@
 //! passes.
 
 use foldhash::HashMap;
-use ggzbot_ai::net::LOGIT;
+use ggzbot_ai::determinization::{Locations, Placement, Proposal};
+use ggzbot_ai::net::{LOGIT, WideNet};
 use ggzbot_ai::{Determinizer, Policy};
 use ggzbot_core::{BotRng, BySeat, Seat, cpu};
 
-use crate::models::{HandEvidence, PolicyModel};
+use crate::models::{HandEvidence, PastTurn, PolicyModel, SeenPlay, placement};
 use crate::round::{Round, later};
 use crate::simulator::{Choice, InfoSet};
-use crate::{Action, Card, CardSet, SEATS, View};
+use crate::{Action, CardSet, SEATS, View};
 
 /// How far the policy's idea of the hands is trusted, since others may have another style.
 const LIKELIHOOD_WEIGHT: f32 = 0.85;
-/// The likelihood of a hand that would have had to meet a wish. The sampler needs one over 0.
-const FORBIDDEN: f64 = 1e-9;
 /// What a seat is taken to have given, where that is not known.
 pub(super) const USUAL_GIFTS: [u8; 3] = [3, 13, 2];
 
@@ -35,75 +34,92 @@ struct HiddenSeat {
     past_moves: Vec<PastMove>,
     /// The moments at which it left a wish open.
     evasions: Vec<usize>,
-    /// The two likelihoods of the hands that have been met.
-    cheap: HashMap<CardSet, f64>,
-    costly: HashMap<CardSet, f64>,
+    /// The likelihoods of the hands that have been met.
+    cache: HashMap<CardSet, f64>,
 }
 
 pub(in crate::strategies) struct Belief<'a> {
     policy: &'a PolicyModel,
     /// The cards whose holders are known.
     known: Hands,
-    hidden: CardSet,
+    /// The other cards, in any deal.
+    hidden: Vec<Placement>,
+    locations: Locations,
     others: [HiddenSeat; 3],
-    /// Those that have hidden cards, and how many.
-    holders: Vec<(Seat, usize)>,
 }
 
 impl<'a> Belief<'a> {
     /// `None` if the view contradicts itself.
-    pub(in crate::strategies) fn new(view: &View, policy: &'a PolicyModel) -> Option<Self> {
-        let known = Hands::from_fn(|seat| view.known_cards(seat));
+    pub(in crate::strategies) fn new(
+        view: &View,
+        policy: &'a PolicyModel,
+        locating: &WideNet,
+    ) -> Option<Self> {
+        let (known, info) = (Hands::from_fn(|seat| view.known_cards(seat)), view.info());
         let others = [1, 2, 3].map(|steps| HiddenSeat::new(view, steps));
-        let (mut hidden, mut holders) = (view.info().unseen(), Vec::new());
-        for &HiddenSeat { seat, .. } in &others {
-            let size =
-                usize::from(view.table().round().sizes[seat]).checked_sub(known[seat].len())?;
-            holders.extend((size > 0).then_some((seat, size)));
-            hidden -= known[seat];
+        let (mut cards, mut hidden) =
+            ((info.unseen() - CardSet::union(known.0)).iter(), Vec::new());
+        let (mut played, mut received, mut turns) =
+            (Hands::default(), BySeat::default(), Vec::new());
+        for other in &others {
+            let seat = other.seat;
+            for _ in 0..usize::from(info.round.sizes[seat]).checked_sub(known[seat].len())? {
+                hidden.push(placement(cards.next()?, seat));
+            }
+            (played[seat], received[seat]) = (other.played, other.evidence.gift);
+            turns.extend(
+                other
+                    .past_moves
+                    .iter()
+                    .map(|&PastMove { round, choice, .. }| PastTurn { round, choice }),
+            );
         }
-        let fits = holders.iter().map(|&(_, size)| size).sum::<usize>() == hidden.len();
-        fits.then_some(Self { policy, known, hidden, others, holders })
+        let seen = SeenPlay { info, turns: &turns, played, received };
+        let locations = Locations::new(locating, &seen, &hidden);
+        cards.next().is_none().then_some(Self { policy, known, hidden, locations, others })
+    }
+
+    fn shuffled(&self, rng: &mut BotRng) -> Vec<Placement> {
+        let mut cards: Vec<u8> = self.hidden.iter().map(|placement| placement.card).collect();
+        rng.shuffle(&mut cards);
+        cards
+            .into_iter()
+            .zip(&self.hidden)
+            .map(|(card, &slot)| Placement { card, ..slot })
+            .collect()
+    }
+
+    fn hands(&self, placements: &[Placement]) -> Hands {
+        let mut hands = self.known;
+        for &Placement { card, pile } in placements {
+            hands[later(Seat::FIRST, pile.into())] |= CardSet(1 << card);
+        }
+        hands
     }
 }
 
 impl Determinizer for Belief<'_> {
     type Deal = Hands;
 
-    // Plays and passes say so much that a long move is nearly always refused, and the chain
-    // sticks.
-    const STEPS: usize = 2;
-    const BURN_IN: usize = 120;
-    const THINNING: usize = 6;
-
     fn draw(&mut self, rng: &mut BotRng) -> Hands {
-        let (mut hands, mut deck) = (self.known, self.hidden.iter().collect::<Vec<Card>>());
-        rng.shuffle(&mut deck);
-        self.holders.iter().for_each(|&(seat, size)| hands[seat] |= deck.drain(..size).collect());
-        hands
+        self.hands(&self.shuffled(rng))
     }
 
-    fn propose(&mut self, hands: &Hands, rng: &mut BotRng) -> Hands {
-        let (mut hands, count) = (*hands, self.holders.len());
-        if count > 1 {
-            let first = rng.below(count);
-            let pair = [first, (first + 1 + rng.below(count - 1)) % count]
-                .map(|place| self.holders[place]);
-            let [a, b] = pair.map(|(seat, size)| {
-                CardSet::from_iter((hands[seat] & self.hidden).iter().nth(rng.below(size)))
-            });
-            let [(giver, _), (taker, _)] = pair;
-            (hands[giver], hands[taker]) = ((hands[giver] - a) | b, (hands[taker] - b) | a);
-        }
-        hands
-    }
-
-    fn cheap_likelihood(&mut self, hands: &Hands) -> f64 {
-        self.others.iter_mut().map(|other| other.of_start(self.policy, hands[other.seat])).product()
+    fn propose(&mut self, count: usize, rng: &mut BotRng, into: &mut Vec<Proposal<Hands>>) {
+        self.locations.walk(&mut self.shuffled(rng), count, rng, |placements, log_odds| {
+            into.push(Proposal { deal: self.hands(placements), log_odds });
+        });
     }
 
     fn likelihood(&mut self, hands: &Hands) -> f64 {
-        self.others.iter_mut().map(|other| other.of_play(self.policy, hands[other.seat])).product()
+        self.others
+            .iter_mut()
+            .map(|other| other.likelihood(self.policy, hands[other.seat]))
+            .product()
+    }
+
+    fn oversampling(&self) -> usize {
+        3
     }
 }
 
@@ -132,30 +148,24 @@ impl HiddenSeat {
         let gift =
             view.received().map_or(USUAL_GIFTS[3 - steps], |gifts| gifts[steps - 1].height());
         let evidence = HandEvidence::new(table.round(), seat, view.seat(), gift);
-        let (cheap, costly) = Default::default();
-        Self { seat, played, evidence, past_moves, evasions, cheap, costly }
+        Self { seat, played, evidence, past_moves, evasions, cache: HashMap::default() }
     }
 
-    fn of_start(&mut self, policy: &PolicyModel, hand: CardSet) -> f64 {
-        *self.cheap.entry(hand).or_insert_with(|| {
-            let rating = cpu::tuned(
-                #[inline(always)]
-                || policy.rate_holding(&self.evidence, hand | self.played, |rated| rated.rating()),
-            );
-            let mut evasions = self.evasions.iter().map(|&place| &self.past_moves[place]);
-            let is_forbidden = evasions.any(|past| past.round.is_bound_by_wish(hand | past.spent));
-            let odds = libm::expf((rating as f32 * LIKELIHOOD_WEIGHT / LOGIT).clamp(-60.0, 60.0));
-            f64::from(odds) * if is_forbidden { FORBIDDEN } else { 1.0 }
-        })
-    }
-
-    fn of_play(&mut self, policy: &PolicyModel, hand: CardSet) -> f64 {
-        let seat = self.seat;
-        *self.costly.entry(hand).or_insert_with(|| {
+    fn likelihood(&mut self, policy: &PolicyModel, hand: CardSet) -> f64 {
+        let (seat, mut evasions) =
+            (self.seat, self.evasions.iter().map(|&place| &self.past_moves[place]));
+        if evasions.any(|past| past.round.is_bound_by_wish(hand | past.spent)) {
+            return 0.0;
+        }
+        *self.cache.entry(hand).or_insert_with(|| {
             cpu::tuned(
                 #[inline(always)]
                 || {
-                    let mut likelihood = 1.0;
+                    let rating = policy
+                        .rate_holding(&self.evidence, hand | self.played, |rated| rated.rating());
+                    let mut likelihood = libm::exp(
+                        (rating as f32 * LIKELIHOOD_WEIGHT / LOGIT).clamp(-60.0, 60.0).into(),
+                    );
                     for PastMove { round, choice, spent } in &self.past_moves {
                         let info = InfoSet { round, seat, hand: hand | *spent };
                         likelihood *= f64::from(chance_of(*choice, &info, policy));

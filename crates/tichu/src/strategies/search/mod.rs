@@ -1,106 +1,123 @@
-//! `search`: the policy proposes, and rollouts on sampled deals decide among the close choices.
+//! `search`: the nets propose, and rollouts on sampled deals decide among the close choices.
 
 pub(super) mod belief;
+mod opening;
 mod utility;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use belief::{Belief, Hands, USUAL_GIFTS};
-use ggzbot_ai::search::Pruning;
-use ggzbot_ai::{Budget, Pimc, Policy, Simulator};
+use ggzbot_ai::search::{Candidate, Line, Ranking};
+use ggzbot_ai::{Decision, Effort, Features, Pimc, Policy, Simulator, WideLayout};
 use ggzbot_core::cards::{partner, team};
-use ggzbot_core::clock::is_past;
-use ggzbot_core::{Answer, Ask, BotRng, BySeat, Explanation, Fault, SeatSet, Strategy};
+use ggzbot_core::{
+    Answer, Ask, BotRng, BySeat, Explanation, Fault, MODEL, Options, SeatSet, SpecError, Strategy,
+};
+use opening::{OpeningBelief, exchanges};
 use utility::Utility;
 
+use crate::dealing::Dealt;
 use crate::finder::Enumeration;
-use crate::models::{Exchange, PolicyModel};
+use crate::models::{AGENT, PolicyModel, TichuAgent};
 use crate::round::Round;
 use crate::simulator::{Choice, Choices, Deal, fuller_opponent};
 use crate::{Action, Call, Card, SEATS, Stage, Tichu, View};
 
-/// The scores are logits. Their prior is large, since the sampled deals are much alike, and so the
-/// standard errors understate the doubt.
-const PRUNING: Pruning = Pruning { width: 6, margin: 11.0, prior_scale: 0.35 };
-/// The policy's noise keys take all bits of a rollout seed.
-const SEED_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
-/// A sampled deal serves for about so many rollouts.
-const ROLLOUTS_A_DEAL: usize = 5;
-/// Tichu is played out when the policy's chance is within this of the threshold, or above it.
-const TICHU_MARGIN: f32 = 0.25;
-/// That chance counts as so many rollouts.
-const PRIOR_ROLLOUTS: f32 = 300.0;
-/// The least chance with which it calls when the game is lost otherwise.
-const LAST_CHANCE_TICHU: f32 = 0.3;
-/// A side that is sure to lose the game calls grand Tichu with this much less of a chance.
-const GRAND_MARGIN: f32 = 0.1;
+/// The work of the highest level.
+const PLAYOUTS: usize = 2200;
+const MEASURE: &str = "the lead in points, weighed by the score";
+/// A call breaks even at about this chance of making it, and a whole further chance would be worth
+/// so many times its stake.
+const EVEN_CHANCE: f32 = 0.6;
+const STAKES_A_CHANCE: f32 = 2.2;
+/// When the game is lost otherwise: the least chance with which it calls, and the even one.
+const LAST_CHANCES: [f32; 2] = [0.25, 0.4];
+/// A wish that is so many logits behind is not tried.
+const WISH_MARGIN: f32 = 10.0;
+/// A rollout from before the exchange takes long, and its priors are good.
+const OPENING_WORK: f64 = 0.4;
+const OPENING_TRUST: f64 = 4.0;
+/// The share of their usual trust that the priors have in what may be the last round.
+const ENDING_TRUST: f64 = 0.4;
 
 #[derive(Clone)]
 pub(super) struct Search {
-    pub policy: Arc<PolicyModel>,
-    pub rollouts: usize,
+    agent: Arc<TichuAgent>,
+    /// Its wide net locates the hidden cards.
+    locator: Arc<TichuAgent>,
+    effort: Effort,
     /// The least chances of making a call.
-    pub tichu: f32,
-    pub grand: f32,
-    pub explanation: Explanation,
+    tichu: f32,
+    grand: f32,
+    explanation: Explanation,
+}
+
+impl Search {
+    pub(super) fn read(options: &Options) -> Result<Self, SpecError> {
+        let agent = AGENT.agent_unless(options, MODEL)?;
+        Ok(Self {
+            effort: Effort::read(options, PLAYOUTS)?,
+            tichu: options.within("tichu", 0.0..=1.0)?,
+            grand: options.within("grand", 0.0..=1.0)?,
+            locator: AGENT.locator_for(&agent)?,
+            agent,
+            explanation: Explanation::default(),
+        })
+    }
 }
 
 /// One decision.
 struct Turn<'a> {
     search: &'a Search,
+    policy: &'a PolicyModel,
     view: &'a View,
     utility: Utility,
-    deadline: Option<Instant>,
-    rng: &'a mut BotRng,
-    pimc: Pimc<Hands>,
+    pimc: Pimc,
 }
 
-type Decision = (Action, Explanation);
+type Chosen = (Action, Explanation);
 
-fn with_reason(action: Action, reason: impl Into<String>) -> Decision {
+fn with_reason(action: Action, reason: impl Into<String>) -> Chosen {
     (action, Explanation::new(reason, Vec::new()))
 }
 
+fn chosen(ranking: &Ranking<Action>) -> Option<Chosen> {
+    Some((ranking.best()?, ranking.explain(MEASURE, 1, |action| action)))
+}
+
 impl Turn<'_> {
-    fn decide(&mut self) -> Option<Decision> {
-        let (view, info, policy) = (self.view, self.view.info(), &self.search.policy);
-        let mut candidates = Vec::new();
+    fn decide(&self, rng: &mut BotRng) -> Option<Chosen> {
+        let (view, info) = (self.view, self.view.info());
         match view.table().stage() {
-            Stage::Grand => return Some(self.consider_grand()),
-            Stage::Exchange => {
-                let gifts = policy.give(Exchange::new(info), None);
-                return Some(with_reason(Action::Give(gifts), "the policy's choice"));
-            }
+            Stage::Grand => self.consider_grand(rng),
+            Stage::Exchange => self.exchange(rng),
             Stage::Wishing => {
-                let gifts = view.given().map_or([0; 3], |gifts| gifts.map(Card::height));
-                policy.rate_wishes(&info, gifts, |wish, rated| {
-                    candidates.push((Action::Wish(wish), rated.logit()))
+                let (gifts, mut wishes) = (
+                    view.given().map_or([0; 3], |gifts| gifts.map(Card::height)),
+                    Decision::default(),
+                );
+                self.policy.rate_wishes(&info, gifts, |wish, rated| {
+                    wishes.offer(Action::Wish(wish), rated.logit())
                 });
+                wishes.prune(WISH_MARGIN);
+                chosen(&self.rank(wishes.logits(&self.search.agent.net), rng))
             }
             Stage::Awarding => {
                 let usual = fuller_opponent(info.round, info.seat);
-                candidates =
-                    vec![(Action::Award(usual), 0.0), (Action::Award(partner(usual)), -1.0)];
+                chosen(&self.rank(
+                    [(Action::Award(usual), 0.0), (Action::Award(partner(usual)), -1.0)],
+                    rng,
+                ))
             }
             _ if view.table().window().is_some() && !self.cannot_wait() => {
-                return Some(with_reason(Action::Decline, "a call or a bomb can wait"));
+                Some(with_reason(Action::Decline, "a call or a bomb can wait"))
             }
-            _ => {
-                let nothing = if info.is_at_turn() { Action::Pass } else { Action::Decline };
-                let mut buffer = Choices::new();
-                let choices = info.choices(Enumeration::Distinct, &mut buffer);
-                policy.rate_choices(&info, choices, |choice, rated| {
-                    candidates.push((choice.map_or(nothing, Action::Play), rated.logit()));
-                });
-            }
-        }
-        let decision = self.rank(candidates)?;
-        match decision.0 {
-            Action::Play(play) if info.might_call() => {
-                self.consider_tichu(Some(play)).or(Some(decision))
-            }
-            _ => Some(decision),
+            _ => match self.play(rng)? {
+                (Action::Play(play), why) if info.might_call() => {
+                    self.consider_tichu(Some(play), rng).or(Some((Action::Play(play), why)))
+                }
+                other => Some(other),
+            },
         }
     }
 
@@ -115,70 +132,124 @@ impl Turn<'_> {
         }
     }
 
-    fn consider_grand(&self) -> Decision {
-        let info = self.view.info();
+    fn play(&self, rng: &mut BotRng) -> Option<Chosen> {
+        let (info, net) = (self.view.info(), &self.search.agent.net);
+        let (mut buffer, mut decision) = (Choices::new(), Decision::default());
+        let choices = info.choices(Enumeration::Distinct, &mut buffer);
+        self.policy
+            .rate_choices(&info, choices, |choice, rated| decision.offer(choice, rated.logit()));
+        decision.prune(self.search.effort.margin());
+        PolicyModel::describe(&info, &mut decision);
+        let nothing = if info.is_at_turn() { Action::Pass } else { Action::Decline };
+        let logits = decision.logits(net).into_iter();
+        let ranking = self
+            .rank(logits.map(|(choice, logit)| (choice.map_or(nothing, Action::Play), logit)), rng);
+        let worth = PolicyModel::UTILITY_A_LOGIT * self.utility.worth_of_a_point();
+        chosen(&ranking.or_expecting(|| Some((worth * decision.value(net)?).into())))
+    }
+
+    /// The prior of a call that the net expects to make with this chance. `None` under the `least`.
+    fn prior_of(&self, call: Call, chance: f32, least: f32) -> Option<f32> {
+        let is_last_chance = self.utility.is_last_chance();
+        let even = if is_last_chance { LAST_CHANCES[1] } else { EVEN_CHANCE };
+        let points = STAKES_A_CHANCE * call.stake() as f32 * (chance - even);
+        let is_open = least < 1.0
+            && chance >= if is_last_chance { least.min(LAST_CHANCES[0]) } else { least };
+        is_open.then_some(points / PolicyModel::UTILITY_A_LOGIT)
+    }
+
+    fn consider_grand(&self, rng: &mut BotRng) -> Option<Chosen> {
+        let (info, seat) = (self.view.info(), self.view.seat());
         if !info.might_call() {
-            return with_reason(Action::Decline, "its partner has called");
+            return Some(with_reason(Action::Decline, "its partner has called"));
         }
-        let made = self.search.policy.rate_grand(&info, |rated| rated.chance());
-        let least = self.search.grand + GRAND_MARGIN * (2.0 * self.utility.chance() - 1.0).powi(3);
-        let calls = made >= least && self.search.grand < 1.0;
-        let action = if calls { Action::Call(Call::Grand) } else { Action::Decline };
-        with_reason(action, format!("it would make grand Tichu in {:.0} %", 100.0 * made))
+        let chance = self.policy.rate_grand(&info, |rated| rated.chance());
+        let Some(prior) = self.prior_of(Call::Grand, chance, self.search.grand) else {
+            return Some(with_reason(
+                Action::Decline,
+                format!("it would make grand Tichu in {:.0} %", 100.0 * chance),
+            ));
+        };
+        let undecided: SeatSet =
+            seat.others(SEATS).filter(|&other| info.round.calls[other].is_none()).collect();
+        let logits = [(Action::Decline, 0.0), (Action::Call(Call::Grand), prior)];
+        self.open(logits, rng, |dealt, action, seed| {
+            let mut round = *info.round;
+            round.calls[seat] = (action != Action::Decline).then_some(Call::Grand);
+            self.policy.begin(dealt, round, undecided, seed)
+        })
+    }
+
+    fn exchange(&self, rng: &mut BotRng) -> Option<Chosen> {
+        let info = self.view.info();
+        let logits = exchanges(self.policy, info)
+            .into_iter()
+            .map(|(gifts, logit)| (Action::Give(gifts), logit));
+        self.open(logits, rng, |dealt, action, seed| {
+            let gifts = BySeat::from_fn(|seat| match action {
+                Action::Give(own) if seat == info.seat => own,
+                _ => self.policy.gifts_of(info.round, seat, dealt, seed),
+            });
+            Deal::after_exchange(*info.round, dealt, &gifts)
+        })
+    }
+
+    /// Searches a choice before the first play. `begin` takes a deal up to that play.
+    fn open(
+        &self,
+        logits: impl IntoIterator<Item = (Action, f32)>,
+        rng: &mut BotRng,
+        begin: impl Fn(&Dealt, Action, u64) -> Deal + Sync,
+    ) -> Option<Chosen> {
+        let belief = || Some(OpeningBelief { view: self.view, policy: self.policy });
+        let evaluate = |dealt: &Dealt, action, line: &Line<'_>| {
+            self.worth(begin(dealt, action, line.seed), line)
+        };
+        let pimc = self.pimc.with_work_times(OPENING_WORK).with_trust_times(OPENING_TRUST);
+        chosen(&pimc.rank(&Candidate::from_logits(logits), belief, evaluate, rng))
     }
 
     /// `play` would be its first.
-    fn consider_tichu(&mut self, play: Choice) -> Option<Decision> {
-        let (search, seat, call) = (self.search, self.view.seat(), Action::Call(Call::Tichu));
-        let is_last_chance = self.utility.is_last_chance() && search.tichu < 1.0;
-        let least = if is_last_chance { LAST_CHANCE_TICHU.min(search.tichu) } else { search.tichu };
-        let guess = search.policy.rate_tichu(&self.view.info(), |rated| rated.chance());
-        if guess < least - TICHU_MARGIN || search.tichu >= 1.0 {
-            return None;
-        }
-        let deals = self.pimc.deals(|| Belief::new(self.view, &search.policy), self.rng);
-        let (mut made, mut trials, mut worths) = (PRIOR_ROLLOUTS * guess, PRIOR_ROLLOUTS, [0.0; 2]);
-        for hands in deals.iter().cycle().take(search.rollouts / 2) {
-            if is_past(self.deadline) {
-                break;
-            }
-            let (deal, seed) = (determinized(self.view, hands), self.rng.bits());
-            let mut called = deal;
-            called.round.calls[seat] = Some(Call::Tichu);
-            let ends = [called, deal]
-                .map(|deal| search.policy.rollout(deal.after(seat, play), seed).round);
-            (made, trials) = (made + f32::from(ends[0].places[seat] == 1), trials + 1.0);
-            worths = [0, 1].map(|index| worths[index] + self.utility.worth(&ends[index]));
-        }
-        let (made, deals) = (made / trials, (trials - PRIOR_ROLLOUTS).max(1.0));
-        let lines = [call, play.map_or(Action::Pass, Action::Play)].into_iter().zip(worths);
-        let candidates = lines.map(|(action, worth)| (action, (worth / deals).into()));
-        let reason = format!("it would make Tichu in {:.0} %", 100.0 * made);
-        (made >= least && worths[0] >= worths[1])
-            .then(|| (call, Explanation::rounded(reason, candidates, 1)))
+    fn consider_tichu(&self, play: Choice, rng: &mut BotRng) -> Option<Chosen> {
+        let (seat, call) = (self.view.seat(), Action::Call(Call::Tichu));
+        let chance = self.policy.rate_tichu(&self.view.info(), |rated| rated.chance());
+        let prior = self.prior_of(Call::Tichu, chance, self.search.tichu)?;
+        let candidates =
+            Candidate::from_logits([(play.map_or(Action::Pass, Action::Play), 0.0), (call, prior)]);
+        let evaluate = |hands: &Hands, action, line: &Line<'_>| {
+            let mut deal = determinized(self.view, hands);
+            deal.round.calls[seat] = (action == call).then_some(Call::Tichu);
+            self.worth(deal.after(seat, play), line)
+        };
+        let ranking = self.pimc.rank(&candidates, || self.belief(), evaluate, rng);
+        chosen(&ranking).filter(|&(action, _)| action == call)
     }
 
-    /// Each action comes with its logit.
-    fn rank(&mut self, mut logits: Vec<(Action, f32)>) -> Option<Decision> {
-        let candidates = PRUNING.apply(&mut logits);
-        if let [only] = candidates[..] {
-            return Some(with_reason(only.action, "the policy sees no other choice worth a try"));
-        }
-        let (view, policy) = (self.view, &*self.search.policy);
-        let evaluate = |hands: &Hands, action, seed| {
-            let mut deal = determinized(view, hands);
+    fn rank(
+        &self,
+        logits: impl IntoIterator<Item = (Action, f32)>,
+        rng: &mut BotRng,
+    ) -> Ranking<Action> {
+        let evaluate = |hands: &Hands, action, line: &Line<'_>| {
+            let (mut deal, seat) = (determinized(self.view, hands), self.view.seat());
             match action {
-                Action::Play(play) => policy.play(&mut deal, view.seat(), Some(play), seed),
+                Action::Play(play) => self.policy.play(&mut deal, seat, Some(play), line.seed),
                 Action::Wish(wish) => deal.round.make_wish(wish),
                 Action::Award(to) => _ = deal.round.award(to),
-                _ => deal.apply(view.seat(), None),
+                _ => deal.apply(seat, None),
             }
-            self.utility.worth(&policy.rollout(deal, seed).round).into()
+            self.worth(deal, line)
         };
-        let ranking = self.pimc.rank(&candidates, || Belief::new(view, policy), evaluate, self.rng);
-        let explanation =
-            ranking.explain("the lead in points, weighed by the score", 1, |action| action);
-        Some((ranking.best()?, explanation))
+        self.pimc.rank(&Candidate::from_logits(logits), || self.belief(), evaluate, rng)
+    }
+
+    fn belief(&self) -> Option<Belief<'_>> {
+        Belief::new(self.view, self.policy, &self.search.locator.net)
+    }
+
+    fn worth(&self, deal: Deal, line: &Line<'_>) -> f64 {
+        let deal = line.second_ply(self.policy, deal, self.view.seat());
+        self.utility.worth(&self.policy.rollout(deal, line.seed).round).into()
     }
 }
 
@@ -195,13 +266,13 @@ impl Strategy<Tichu> for Search {
     }
 
     fn decide(&mut self, view: &View, ask: &Ask<Tichu>, rng: &mut BotRng) -> Answer<Tichu> {
-        let (utility, deadline) = (Utility::new(view.table(), view.seat()), ask.deadline);
-        let budget = Budget { work: self.rollouts, deadline };
-        let pimc =
-            Pimc::new(budget, self.rollouts.div_ceil(ROLLOUTS_A_DEAL)).with_seed_step(SEED_STEP);
-        let mut turn = Turn { search: self, view, utility, deadline, rng, pimc };
+        let utility = Utility::new(view.table(), view.seat());
+        let value_a_logit = PolicyModel::UTILITY_A_LOGIT * utility.worth_of_a_point();
+        let trust = if utility.is_near_end() { ENDING_TRUST } else { 1.0 };
+        let pimc = self.effort.search(ask, value_a_logit.into()).with_trust_times(trust);
+        let turn = Turn { search: self, policy: &self.agent.policy, view, utility, pimc };
         let action;
-        (action, self.explanation) = turn.decide().ok_or_else(Fault::nothing_legal)?;
+        (action, self.explanation) = turn.decide(rng).ok_or_else(Fault::nothing_legal)?;
         Ok(action)
     }
 

@@ -26,6 +26,11 @@ pub(super) struct Utility {
     is_for_points: bool,
 }
 
+/// The logistic scale of the lead, when the leader has so many points to go.
+fn spread(to_go: i32) -> f32 {
+    SPREAD * (0.7 + to_go.max(0) as f32 / PACE).sqrt()
+}
+
 impl Utility {
     pub(super) fn new(table: &Table, seat: Seat) -> Self {
         let rules = *table.rules();
@@ -40,7 +45,7 @@ impl Utility {
             return f32::from(lead > 0);
         }
         let to_go = i32::from(self.rules.target_score) - scores[0].max(scores[1]);
-        logistic(lead as f32 / (SPREAD * (0.7 + to_go.max(0) as f32 / PACE).sqrt()))
+        logistic(lead as f32 / spread(to_go))
     }
 
     /// The chance of winning the game, from the score alone.
@@ -52,6 +57,24 @@ impl Utility {
     pub(super) fn is_last_chance(&self) -> bool {
         let to_go = i32::from(self.rules.target_score) - self.scores[1 - team(self.seat)];
         self.chance() < 0.3 && to_go as f32 <= PACE
+    }
+
+    /// About what one point adds to [`Self::worth`].
+    pub(super) fn worth_of_a_point(&self) -> f32 {
+        if self.is_for_points {
+            return 1.0;
+        }
+        let (chance, to_go) = (
+            self.chance(),
+            i32::from(self.rules.target_score) - self.scores[0].max(self.scores[1]),
+        );
+        PLAIN + (1.0 - PLAIN) * GAME * chance * (1.0 - chance) / spread(to_go)
+    }
+
+    /// Whether the game may well end with this round, so that points differ much in worth.
+    pub(super) fn is_near_end(&self) -> bool {
+        let to_go = i32::from(self.rules.target_score) - self.scores[0].max(self.scores[1]);
+        !self.is_for_points && to_go as f32 <= 1.5 * PACE
     }
 
     pub(super) fn worth(&self, end: &Round) -> f32 {
