@@ -136,6 +136,11 @@ impl PolicyModel {
         play
     }
 
+    /// Plays on until it is a seat's turn.
+    pub(crate) fn play_to_turn(&self, play: Play, seat: Seat, seed: u64) -> Play {
+        self.rollout_until(play, seed, |play| play.public.turn == seat)
+    }
+
     /// Plays on until only so many tricks are left.
     pub(crate) fn play_until(&self, play: Play, tricks_left: u8, seed: u64) -> Play {
         self.rollout_until(play, seed, |play| play.public.tricks_left() <= tricks_left)

@@ -2,6 +2,7 @@
 
 pub(super) mod belief;
 mod compulsory;
+mod timing;
 
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use compulsory::cost_of_waiting;
 use ggzbot_ai::search::{Candidate, Line, Ranking};
 use ggzbot_ai::{Effort, Pimc, Policy, WideLayout};
 use ggzbot_core::{MODEL, Options, Seat, SpecError};
+use timing::Timing;
 
 use super::player::{Method, Turn, next_step};
 use crate::models::{AGENT, DoppelkopfAgent, PolicyModel};
@@ -28,7 +30,10 @@ const GAME_MARGIN: f32 = 5.0;
 const GAME_SCALE: f32 = 4.0;
 /// An announcement is searched only from these logits: on turn, and out of turn, where it can mostly
 /// wait.
-const LEAST_RAISE_LOGITS: [f32; 2] = [-60.0, -2.0];
+const LEAST_RAISE_LOGITS: [f32; 2] = [-60.0, 0.0];
+/// The logits by which waiting starts ahead of announcing now. Out of turn it mostly loses nothing,
+/// and lets the seat see more.
+const WAITING_BONUS: [f32; 2] = [0.0, 3.0];
 
 #[derive(Clone)]
 pub(super) struct Search {
@@ -83,10 +88,10 @@ impl Search {
     }
 }
 
-fn conclude<T: Copy>(
+fn conclude<T: Copy, N: ToString>(
     turn: &mut Turn<'_>,
     ranking: &Ranking<T>,
-    action: impl Fn(T) -> Action,
+    action: impl Fn(T) -> N,
 ) -> Option<T> {
     turn.explanation = ranking.explain("the expected game points", 2, action);
     ranking.best()
@@ -123,23 +128,28 @@ impl Method for Search {
     }
 
     fn raises(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>) -> bool {
-        let (policy, net) = (&self.agent.policy, &self.agent.net);
+        let (policy, net, is_on_turn) =
+            (&self.agent.policy, &self.agent.net, info.public.turn == info.seat);
         let decision = policy.raise_decision(info);
-        let logits = decision.logits(net);
-        let lead: f32 =
-            logits.iter().map(|&(raises, logit)| if raises { logit } else { -logit }).sum();
-        if lead < LEAST_RAISE_LOGITS[usize::from(info.public.turn != info.seat)] {
+        let signed = |(raises, logit): (bool, f32)| if raises { logit } else { -logit };
+        let lead: f32 = decision.logits(net).into_iter().map(signed).sum();
+        if lead < LEAST_RAISE_LOGITS[usize::from(!is_on_turn)]
+            || !(is_on_turn || self.effort.searches())
+        {
             return false;
         }
-        let ranking = self.rank(turn, stake(info), logits, |hands, raises, line| {
-            let play =
-                policy.answer_by(Play::new(*info.public, *hands), info.seat, raises, line.seed);
+        let can_wait = self.effort.searches() && !(is_on_turn && info.is_last_chance());
+        let waiting =
+            can_wait.then_some((Timing::NextTurn, lead + WAITING_BONUS[usize::from(!is_on_turn)]));
+        let logits = [(Timing::ByPolicy, 0.0), (Timing::Now, lead)].into_iter().chain(waiting);
+        let ranking = self.rank(turn, stake(info), logits, |hands, timing, line| {
+            let play = timing.apply(policy, Play::new(*info.public, *hands), info.seat, line.seed);
             self.evaluate(play, info.seat, line)
         });
         let value =
             || Some((stake(info) * PolicyModel::UTILITY_A_LOGIT * decision.value(net)?).into());
-        let action = |raises| if raises { next_step(info) } else { Action::Decline };
-        conclude(turn, &ranking.or_expecting(value), action) == Some(true)
+        conclude(turn, &ranking.or_expecting(value), |timing| timing.name(next_step(info)))
+            == Some(Timing::Now)
     }
 
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId> {
