@@ -97,11 +97,11 @@ async def daemon(binary: str, text: str, *flags: str) -> AsyncIterator[Daemon]:
             yield Daemon(process)
 
 
-async def crowd(binary: str, tables: int) -> None:
+async def crowd(binary: str, tables: list[tuple[str, int, int, str]], strategy: str) -> None:
     port, start, peak, seated = free_port(), time.monotonic(), 0, 0
     # The pace keeps the first table playing until the last is seated.
-    keys = 'strategy = "static"\npace = "250ms"'
-    text = configuration(port, [("spades", 4, 0, "")] * tables, keys)
+    text = configuration(port, tables, f'strategy = "{strategy}"\npace = "250ms"')
+    count = sum(ours for _, ours, _, _ in tables)
     async with (
         running(binary, "serve", "--listen", f"127.0.0.1:{port}") as server,
         daemon(binary, text, "--games", "1") as bots,
@@ -111,7 +111,7 @@ async def crowd(binary: str, tables: int) -> None:
             with contextlib.suppress(OSError, StopIteration):
                 peak = kilobytes(bots.process, "VmHWM")
             await asyncio.sleep(0.05)
-        print(f"{len(bots.finishers)} of {4 * tables} bots finished, {dict(bots.events)}")
+        print(f"{len(bots.finishers)} of {count} bots finished, {dict(bots.events)}")
         print(f"{seated} were seated at once")
         print(f"{time.monotonic() - start:.0f} s, exit status {await bots.process.wait()}")
         print(f"peak memory: daemon {peak / 1000:.0f} MB, ", end="")
@@ -202,7 +202,7 @@ async def soak(binary: str, minutes: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="the ggzbot to try")
-    parser.add_argument("trial", choices=["crowd", "restart", "soak"])
+    parser.add_argument("trial", choices=["crowd", "best", "restart", "soak"])
     parser.add_argument("--tables", type=int, default=250, help="crowd: with four bots each")
     parser.add_argument("--server", help="restart: a command that runs a ggzd in the foreground")
     parser.add_argument("--port", type=int, help="restart: that server's port on 127.0.0.1")
@@ -210,7 +210,10 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=60, help="soak: its length")
     given = parser.parse_args()
     if given.trial == "crowd":
-        asyncio.run(crowd(given.binary, given.tables))
+        asyncio.run(crowd(given.binary, [("spades", 4, 0, "")] * given.tables, "static"))
+    elif given.trial == "best":
+        full = [(game, ours + theirs, 0, rules) for game, ours, theirs, rules in TABLES]
+        asyncio.run(crowd(given.binary, 12 * full, "best"))
     elif given.trial == "restart":
         asyncio.run(restart(given.binary, given.server, given.port or free_port(), given.outages))
     else:

@@ -66,7 +66,7 @@ def play(arguments: argparse.Namespace, game: str, step: int) -> Any:
 
 
 def milliseconds(report: Any) -> float:
-    return float(report["players"][0]["decision_ns"]["mean"]) / 1e6
+    return float(report["players"][0]["ms_per_decision"])
 
 
 def points(reports: list[Any]) -> list[Point]:
