@@ -42,11 +42,13 @@ mod external;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod human;
+mod judging;
 mod lock;
 mod match_file;
 mod matchup;
 mod replay;
 mod results;
+mod review;
 mod runtime;
 mod server;
 #[cfg(test)]

@@ -1,6 +1,9 @@
 //! A client side that listens to a recording, with the game's types hidden.
 
-use ggzbot_core::Game;
+use std::sync::Arc;
+
+use ggzbot_core::{Game, SeatSet};
+use ggzbot_core::records::{GameLog, LogEntry};
 use ggzbot_core::records::report::{GameReport, TranscriptBuilder};
 use ggzbot_ggz::WireError;
 
@@ -27,15 +30,34 @@ pub(crate) trait Follower {
 pub(crate) struct GameFollower<G: Game> {
     client: Box<dyn ClientSide<G>>,
     builder: TranscriptBuilder<G>,
+    logs: Vec<GameLog<G>>,
 }
 
 impl<G: Game> GameFollower<G> {
     pub(crate) fn new(client: Box<dyn ClientSide<G>>, builder: TranscriptBuilder<G>) -> Self {
-        Self { client, builder }
+        Self { client, builder, logs: Vec::new() }
+    }
+
+    fn log(&mut self, notice: &Notice<G>) {
+        if let Notice::Began(view) = notice {
+            self.logs.push(GameLog::of_seat(view.clone()));
+        }
+        let Some(GameLog { entries, outcome, .. }) = self.logs.last_mut() else { return };
+        // An answer counts only if the game goes on after it.
+        if matches!(notice, Notice::Answered(_) | Notice::Refused(_)) {
+            entries.pop_if(|last| matches!(last, LogEntry::Choice(..)));
+        }
+        match notice {
+            Notice::Observed(event, _) => entries.push(LogEntry::Event(SeatSet::all(G::SEATS), event.clone())),
+            Notice::Answered(action) => entries.push(LogEntry::Choice(None, action.clone())),
+            Notice::Over(_, end) => *outcome = Some(*end),
+            _ => {}
+        }
     }
 
     fn drain_notices(&mut self, fed: Result<(), WireError>) -> Result<(), FollowError> {
         while let Some(notice) = self.client.state().notices.pop_front() {
+            self.log(&notice);
             match notice {
                 Notice::Began(view) => self.builder.begin(view),
                 Notice::CountedFrom(first) => self.builder.count_from(first),
@@ -67,6 +89,10 @@ impl<G: Game> Follower for GameFollower<G> {
     }
 
     fn finish(self: Box<Self>) -> Vec<GameReport> {
-        self.builder.finish()
+        // Only a game with an event has a report.
+        let is_event = |entry: &LogEntry<G>| matches!(entry, LogEntry::Event(..));
+        let logs = self.logs.into_iter().filter(|log| log.entries.iter().any(is_event));
+        let with_log = |(report, log)| GameReport { log: Some(Arc::new(log) as _), ..report };
+        self.builder.finish().into_iter().zip(logs).map(with_log).collect()
     }
 }

@@ -34,6 +34,7 @@ pub(crate) use error::MatchError;
 pub(crate) use merge::{MergeError, merge};
 pub(crate) use report::Report;
 pub(crate) use runner::{Match, Progress, Run};
+pub(crate) use statistics::t_quantile;
 pub use statistics::{Interval, PointsSample, Scale, SprtResult, SprtState, WinRateSample};
 
 pub use crate::match_file::{Measure, Sprt};

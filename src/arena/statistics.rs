@@ -12,7 +12,7 @@ pub type Interval = [f64; 2];
 
 /// How many standard errors a 95 % interval of a mean of `count` values reaches: the 0.975 quantile
 /// of Student's t distribution. The formulas are 26.7.3 to 26.7.5 of Abramowitz and Stegun.
-pub(super) fn t_quantile(count: u64) -> Option<f64> {
+pub(crate) fn t_quantile(count: u64) -> Option<f64> {
     // Beyond the cap the distribution is normal to four figures.
     let degrees = count.checked_sub(1).filter(|&degrees| degrees > 0)?.min(100_000);
     let n = degrees as f64;

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use ggzbot_ai::training::Trainer;
+use ggzbot_core::analysis::Analysis;
 use ggzbot_core::presentation::Presentation;
 use ggzbot_core::records::format::RecordFormat;
 use ggzbot_core::records::report::Adviser;
@@ -35,6 +36,7 @@ pub(super) struct Entry<G: Game> {
     pub tools: Tools,
     pub record_format: Option<RecordFormat<G>>,
     pub presentation: Option<&'static Presentation<G>>,
+    pub analysis: Option<&'static Analysis<G>>,
     /// Whether the game comes with ggzbot.
     pub is_shipped: bool,
     /// The strategies of the levels, which all bots of the game share.
@@ -47,15 +49,16 @@ impl<G: Game> Entry<G> {
         presentation: Option<&'static Presentation<G>>,
     ) -> Self {
         strategies.offer(exec::strategy(presentation));
-        let (protocol, tools, record_format, levels) = Default::default();
-        Self { strategies, protocol, tools, record_format, presentation, is_shipped: false, levels }
+        let (protocol, tools, record_format, analysis, levels) = Default::default();
+        Self { strategies, protocol, tools, record_format, presentation, analysis, is_shipped: false, levels }
     }
 
     pub(super) fn shipped(
         strategies: Strategies<G>,
         presentation: &'static Presentation<G>,
+        analysis: &'static Analysis<G>,
     ) -> Self {
-        Self { is_shipped: true, ..Self::new(strategies.shipped(), Some(presentation)) }
+        Self { is_shipped: true, analysis: Some(analysis), ..Self::new(strategies.shipped(), Some(presentation)) }
     }
 
     /// The rules that a client asks a table for.

@@ -23,6 +23,9 @@ pub enum CatalogError {
     /// This game has no record format of its own.
     #[error("{0} has no records to read")]
     NoRecords(&'static str),
+    /// This game's choices cannot be judged.
+    #[error("{0} cannot be reviewed or analysed")]
+    NoAnalysis(&'static str),
     /// This game cannot be shown to a person.
     #[error("{0} cannot be played in a terminal")]
     NoPresentation(&'static str),

@@ -8,6 +8,7 @@ mod human;
 mod info;
 mod matches;
 mod replay;
+mod review;
 
 use std::any::Any;
 
@@ -26,12 +27,13 @@ pub(crate) use human::HumanGame;
 pub(crate) use info::GameInfo;
 pub(crate) use matches::{Lineup, MatchGame};
 pub(crate) use replay::ReplayGame;
+pub(crate) use review::ReviewGame;
 
 use crate::adapters::Wire;
 use crate::{adapters, external};
 
 /// A game with its types hidden. The jobs get one of its parts each.
-trait AnyGame: Any + Send + Sync + HumanGame + BotGame + MatchGame + ReplayGame {
+trait AnyGame: Any + Send + Sync + HumanGame + BotGame + MatchGame + ReplayGame + ReviewGame {
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation>;
 
     #[cfg(test)]
@@ -64,19 +66,19 @@ impl Catalog {
                 has_learned: Some(spades::has_learned),
                 ..Tools::new(spades::trainers(), Some(spades::SOLVER))
             },
-            ..Entry::shipped(spades::strategies(), &spades::PRESENTATION)
+            ..Entry::shipped(spades::strategies(), &spades::PRESENTATION, &spades::ANALYSIS)
         });
         catalog.insert(Entry {
             protocol: Some(adapters::skat::PROTOCOL),
             tools: Tools::new(skat::trainers(), Some(skat::SOLVER)),
             record_format: Some(skat::RECORD_FORMAT),
-            ..Entry::shipped(skat::strategies(), &skat::PRESENTATION)
+            ..Entry::shipped(skat::strategies(), &skat::PRESENTATION, &skat::ANALYSIS)
         });
         catalog.insert(Entry {
             protocol: Some(adapters::tichu::PROTOCOL),
             tools: Tools::new(tichu::trainers(), None),
             record_format: Some(tichu::RECORD_FORMAT),
-            ..Entry::shipped(tichu::strategies(), &tichu::PRESENTATION)
+            ..Entry::shipped(tichu::strategies(), &tichu::PRESENTATION, &tichu::ANALYSIS)
         });
         let mut strategies = othello::strategies();
         strategies.add(external::gtp::strategy());
@@ -84,12 +86,12 @@ impl Catalog {
             protocol: Some(adapters::reversi::PROTOCOL),
             tools: Tools::new(othello::trainers(), Some(othello::SOLVER)),
             record_format: Some(othello::RECORD_FORMAT),
-            ..Entry::shipped(strategies, &othello::PRESENTATION)
+            ..Entry::shipped(strategies, &othello::PRESENTATION, &othello::ANALYSIS)
         });
         catalog.insert(Entry {
             protocol: Some(adapters::doppelkopf::PROTOCOL),
             tools: Tools::new(doppelkopf::trainers(), Some(doppelkopf::SOLVER)),
-            ..Entry::shipped(doppelkopf::strategies(), &doppelkopf::PRESENTATION)
+            ..Entry::shipped(doppelkopf::strategies(), &doppelkopf::PRESENTATION, &doppelkopf::ANALYSIS)
         });
         catalog
     }
@@ -154,6 +156,10 @@ impl Catalog {
     }
 
     pub(crate) fn replay_game(&self, name: &str) -> Result<&dyn ReplayGame, CatalogError> {
+        Ok(self.find(name)?)
+    }
+
+    pub(crate) fn review_game(&self, name: &str) -> Result<&dyn ReviewGame, CatalogError> {
         Ok(self.find(name)?)
     }
 

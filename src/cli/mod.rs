@@ -1,5 +1,6 @@
 //! The command line. It alone joins the parts.
 
+mod analyse;
 mod check;
 mod check_bot;
 mod checkpoint;
@@ -18,6 +19,7 @@ mod replay;
 mod report;
 mod reporter;
 mod results;
+mod review;
 mod run;
 mod runtime;
 mod saving;
@@ -68,6 +70,8 @@ enum Command {
     Serve(serve::Arguments),
     Module(module::Arguments),
     Replay(replay::Arguments),
+    Review(review::Arguments),
+    Analyse(analyse::Arguments),
     Match(matches::Arguments),
     Report(report::Arguments),
     Solve(solve::Arguments),
@@ -97,6 +101,8 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Command::Serve(arguments) => serve::run(&arguments, catalog),
         Command::Module(arguments) => module::run(&arguments, catalog),
         Command::Replay(arguments) => replay::run(&arguments, catalog),
+        Command::Review(arguments) => review::run(&arguments, catalog),
+        Command::Analyse(arguments) => analyse::run(&arguments, catalog),
         Command::Match(arguments) => matches::run(&arguments, catalog),
         Command::Report(arguments) => report::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments, catalog),

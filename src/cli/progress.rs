@@ -9,7 +9,7 @@ use crate::arena::Progress;
 use crate::arena::render::{points_with_interval, rate_with_interval};
 use crate::match_file::Measure;
 
-const LOG_INTERVAL: Duration = Duration::from_secs(60);
+pub(super) const LOG_INTERVAL: Duration = Duration::from_secs(60);
 const TEMPLATE: &str = "{wide_bar} {pos}/{len} games{prefix}\n{wide_msg}";
 
 pub(super) fn bar(length: u64, template: &str) -> ProgressBar {

@@ -65,7 +65,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         let file = path.display().to_string();
         let mut printer = Printer::new(&mut writer, &file, arguments.json, advice);
         printer.export = target.as_ref().map(|_| &mut exported as _);
-        match replay::follow(path, Replay { catalog, selection, printer }) {
+        match replay::follow(path, Replay { catalog, selection, receiver: &mut printer }) {
             Ok(()) => {}
             // The reader has left, as `head` does.
             Err(ReplayError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => break,

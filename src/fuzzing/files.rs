@@ -48,8 +48,8 @@ fn recordings() -> Vec<Vec<u8>> {
 
 fn replay(input: &[u8]) {
     let mut out = io::sink();
-    let printer = Printer::new(&mut out, "input", input.len().is_multiple_of(2), None);
-    let replay = Replay { catalog: &CATALOG, selection: Selection::default(), printer };
+    let mut printer = Printer::new(&mut out, "input", input.len().is_multiple_of(2), None);
+    let replay = Replay { catalog: &CATALOG, selection: Selection::default(), receiver: &mut printer };
     _ = replay::follow_source(Cursor::new(input.to_vec()), replay);
 }
 
@@ -58,7 +58,7 @@ fn trace(input: &[u8]) {
     let mut printer = Printer::new(&mut out, "input", false, None);
     printer.export = Some(&mut exported);
     let selection = Selection { trace: true, ..Selection::default() };
-    let replay = Replay { catalog: &CATALOG, selection, printer };
+    let replay = Replay { catalog: &CATALOG, selection, receiver: &mut printer };
     _ = replay::follow_source(Cursor::new(input.to_vec()), replay);
 }
 

@@ -16,7 +16,7 @@ use super::seat::{HumanSeat, Update, await_reply};
 use crate::lock::lock;
 
 /// What a saved game calls the person's seat.
-const PERSON: &str = "person";
+pub(crate) const PERSON: &str = "person";
 
 /// A game so far, as it is saved.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,11 +4,14 @@ use std::io;
 use std::path::Path;
 
 use ggzbot_formats::text::Escaped;
-use ggzbot_formats::text_file::{Lines, json_problem, read_header};
+use ggzbot_formats::text_file::{Line, Lines, json_problem, read_header};
 use serde_json::Value;
 
 use super::{Schedule, Settings, VERSION};
 use crate::matchup::record::GameRecord;
+
+/// After damage, the next game is looked for among so many.
+const MOST_SKIPPED: u64 = 1000;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ReadError {
@@ -28,6 +31,10 @@ pub(crate) struct Reader {
     pub count: u64,
     /// Whether the last line stops short, as a kill or a full disk leaves it.
     pub is_torn: bool,
+    /// Whether games may be missing before the next.
+    may_skip: bool,
+    /// A line that has been read too early.
+    ahead: Option<Line>,
 }
 
 impl Reader {
@@ -58,12 +65,18 @@ impl Reader {
             read_header(header, "match", VERSION).map_err(|cause| damaged(&lines, cause))?;
         let unsound = |cause| damaged(&lines, format!("the settings are damaged: {cause}"));
         settings.check().map_err(unsound)?;
-        Ok(Self { schedule: Schedule::new(&settings), settings, lines, count: 0, is_torn: false })
+        let (schedule, (count, is_torn, may_skip, ahead)) = (Schedule::new(&settings), Default::default());
+        Ok(Self { schedule, settings, lines, count, is_torn, may_skip, ahead })
+    }
+
+    /// Goes on after damage, with whichever later game comes next.
+    pub(crate) fn resynchronize(&mut self) {
+        self.may_skip = true;
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<GameRecord>, ReadError> {
-        let line =
-            self.lines.next_record().map_err(|error| damaged(&self.lines, error.to_string()))?;
+        let line = self.ahead.take().map_or_else(|| self.lines.next_record(), |line| Ok(Some(line)));
+        let line = line.map_err(|error| damaged(&self.lines, error.to_string()))?;
         let Some(line) = line else { return Ok(None) };
         let record = match serde_json::from_str::<GameRecord>(&line.text) {
             Ok(record) => record,
@@ -75,15 +88,25 @@ impl Reader {
                 let problem = damaged(&self.lines, json_problem(&line, &error));
                 // Anything but the sound beginning of a record may be someone's own work.
                 let is_beginning = error.is_eof() && line.text.starts_with('{');
-                self.is_torn = is_beginning && matches!(self.lines.next_line(), Ok(None));
+                match is_beginning.then(|| self.lines.next_line()) {
+                    Some(Ok(None)) => self.is_torn = true,
+                    Some(Ok(next)) => self.ahead = next.filter(Line::is_json),
+                    _ => {}
+                }
                 return if self.is_torn { Ok(None) } else { Err(problem) };
             }
         };
+        let is_due = |count: &u64| self.schedule.scheduled_game(*count).game == record.game;
+        let later = self.count..self.schedule.games_in_shard().min(self.count + MOST_SKIPPED);
+        if std::mem::take(&mut self.may_skip) {
+            self.count = later.clone().find(is_due).unwrap_or(self.count);
+        }
         let (due, found) = (self.schedule.scheduled_game(self.count), record.game);
         let seats = due.seating.len();
         let problem = if self.count == self.schedule.games_in_shard() {
             format!("game {found} comes after the last one")
         } else if found != due.game {
+            self.ahead = later.clone().any(|count| is_due(&count)).then_some(line);
             format!("game {found} stands where game {} is due", due.game)
         } else if record.players != due.players()
             || [record.points.len(), record.results.len()] != [seats; 2]

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::clients::{Clients, client_and_role};
 use super::export::Export;
 use super::trace::Traced;
-use super::{Printer, Replay, ReplayError, Result, flaw, next_json, packets};
+use super::{Receiver, Replay, ReplayError, Result, flaw, next_json, packets};
 
 /// Of a packet file's flaws, so many are told.
 const MOST_FLAWS: usize = 4;
@@ -31,13 +31,13 @@ pub(super) fn follow_lines(header: Value, lines: &mut Lines, replay: &mut Replay
     let end = loop {
         match next_json(lines) {
             Ok(Some(entry)) if reader.wants_more() => {
-                reader.take(entry, &mut replay.printer, |cause| flaw(cause).at(lines))?;
+                reader.take(entry, replay.receiver, |cause| flaw(cause).at(lines))?;
             }
             last => break last.and_then(|_| reader.clients.check_end()),
         }
     };
     let read = reader.flaw.map_or(end.map_err(|error| error.at(lines)), Err);
-    read.and(reader.clients.conclude(header, replay.selection.game, &mut replay.printer))
+    read.and(reader.clients.conclude(header, replay.selection.game, replay.receiver))
 }
 
 pub(super) fn follow_packets(file: impl Read, replay: &mut Replay) -> Result {
@@ -45,7 +45,7 @@ pub(super) fn follow_packets(file: impl Read, replay: &mut Replay) -> Result {
     let unplaced = |cause| ReplayError::Flaw { line: None, cause };
     let mut reader = Reader::new(&header, replay)?;
     for (packet, entry) in entries {
-        reader.take(entry, &mut replay.printer, |cause| {
+        reader.take(entry, replay.receiver, |cause| {
             unplaced(format!("packet {packet}: {cause}"))
         })?;
     }
@@ -62,16 +62,16 @@ pub(super) fn follow_packets(file: impl Read, replay: &mut Replay) -> Result {
         flaws.push(format!("{rest} more"));
     }
     let read = if flaws.is_empty() { Ok(()) } else { Err(unplaced(flaws.join(". Also, "))) };
-    read.and(reader.clients.conclude(header, replay.selection.game, &mut replay.printer))
+    read.and(reader.clients.conclude(header, replay.selection.game, replay.receiver))
 }
 
 impl<'a> Reader<'a> {
-    fn new(header: &Header, replay: &mut Replay<'a>) -> Result<Self> {
-        let Replay { catalog, selection, ref mut printer } = *replay;
+    fn new(header: &Header, replay: &mut Replay<'a, '_>) -> Result<Self> {
+        let Replay { catalog, selection, ref mut receiver } = *replay;
         Ok(Self {
             clients: Clients::new(catalog, selection),
             only: selection.viewpoint.map(|label| client_and_role(label).0),
-            export: printer.export.take().map(|out| Export::new(out, header)).transpose()?,
+            export: receiver.export().map(|out| Export::new(out, header)).transpose()?,
             flaw: None,
         })
     }
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
     fn take(
         &mut self,
         entry: Entry,
-        printer: &mut Printer<'_>,
+        receiver: &mut dyn Receiver<'_>,
         placed: impl FnOnce(String) -> ReplayError,
     ) -> Result {
         let (name, role) = client_and_role(&entry.connection);
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
             }
             let messages = self.clients.trace.as_mut().map(|all| std::mem::take(&mut all.messages));
             if let Some(messages) = messages.filter(|_| is_chosen) {
-                trace(&entry, messages).try_for_each(|traced| printer.trace(traced))?;
+                trace(&entry, messages).try_for_each(|traced| receiver.trace(traced))?;
             }
         }
         match self.export.as_mut().filter(|_| is_chosen) {

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use super::module_log::ModuleLink;
 use super::trace::Trace;
-use super::{Printer, ReplayError, Result, Selection, flaw, lobby_log};
+use super::{Receiver, ReplayError, Result, Selection, flaw, lobby_log};
 use crate::adapters::Wire;
 use crate::adapters::follower::{FollowError, Follower};
 use crate::catalog::{Catalog, GgzGame};
@@ -258,7 +258,7 @@ impl<'a> Clients<'a> {
         mut self,
         header: Header,
         only: Option<u64>,
-        printer: &mut Printer<'_>,
+        receiver: &mut dyn Receiver<'_>,
     ) -> Result {
         let server = (!header.server.is_empty()).then(|| format!("Server: {}", header.server));
         let mut preface = [vec![server.unwrap_or_default(), header.scenario], self.log].concat();
@@ -293,10 +293,10 @@ impl<'a> Clients<'a> {
             let problem = format!("it has no game {number}, only {}", games.len());
             return Err(ReplayError::NotThere(problem));
         }
-        printer.introduce(facts, preface);
+        receiver.introduce(facts, preface);
         let mut games =
             (1..).zip(games).filter(|(number, _)| only.is_none_or(|only| only == *number));
-        Ok(games.try_for_each(|(number, game)| printer.game(&format!("Game {number}"), game))?)
+        games.try_for_each(|(number, game)| receiver.game(number, &format!("Game {number}"), game))
     }
 }
 

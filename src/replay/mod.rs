@@ -9,6 +9,7 @@ mod lobby_log;
 mod module_log;
 mod packets;
 mod printer;
+mod receiver;
 mod records;
 mod saved;
 mod selection;
@@ -27,6 +28,7 @@ use ggzbot_formats::written::MOST_LINES_ABOVE;
 use ggzbot_ggz::capture::Header;
 use json_lines::{json, next_json};
 pub(crate) use printer::{Advice, Printer};
+pub(crate) use receiver::Receiver;
 pub(crate) use saved::SavedHeader;
 use selection::advised_seats;
 pub(crate) use selection::{Replay, Selection};
@@ -51,12 +53,12 @@ pub(crate) fn follow_source(mut file: impl Read + 'static, mut replay: Replay) -
     let followed = match binary {
         _ if is_packets => capture::follow_packets(whole, &mut replay),
         Some(game) => {
-            check_no_traffic(&replay).and_then(|()| records::follow_bytes(whole, game, &mut replay))
+            check_no_traffic(&mut replay).and_then(|()| records::follow_bytes(whole, game, &mut replay))
         }
         None => follow_text(Lines::new(whole), &mut replay),
     };
     if matches!(followed, Ok(()) | Err(ReplayError::Flaw { .. })) {
-        replay.printer.end(followed.as_ref().err())?;
+        replay.receiver.end(followed.as_ref().err())?;
     }
     followed
 }
@@ -108,8 +110,8 @@ pub(crate) fn is_export(path: &Path) -> bool {
 }
 
 /// For a file that is no capture.
-fn check_no_traffic(replay: &Replay) -> Result {
-    if replay.selection.trace || replay.printer.export.is_some() {
+fn check_no_traffic(replay: &mut Replay) -> Result {
+    if replay.selection.trace || replay.receiver.export().is_some() {
         let problem = "it is no capture, so it has no messages to trace or export";
         return Err(ReplayError::NotThere(problem.to_owned()));
     }

@@ -9,7 +9,8 @@ use ggzbot_ggz::capture::Direction;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::error::ReplayError;
+use super::error::{ReplayError, Result};
+use super::receiver::Receiver;
 use super::trace::Traced;
 
 /// How many of a decision's candidates the text shows.
@@ -75,23 +76,6 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// `facts` are the JSON fields beside the games, and `preface` is what a person reads first.
-    pub(super) fn introduce(&mut self, facts: Map<String, Value>, preface: Vec<String>) {
-        self.opening = Some((facts, preface));
-    }
-
-    pub(super) fn trace(&mut self, traced: Traced) -> io::Result<()> {
-        if self.as_json {
-            self.traced.push(traced);
-            return Ok(());
-        }
-        let Traced { t, conn, dir, message } = traced;
-        let dir = dir
-            .map_or("", |direction| if direction == Direction::ToClient { "s2c" } else { "c2s" });
-        let (seconds, conn) = (t as f64 / 1000.0, Escaped(conn).to_string());
-        writeln!(self.out, "{seconds:8.3} {conn:<16} {dir:<3} {}", Escaped(message))
-    }
-
     fn open(&mut self) -> io::Result<()> {
         let Some((facts, preface)) = self.opening.take() else { return Ok(()) };
         if !self.as_json {
@@ -108,7 +92,7 @@ impl<'a> Printer<'a> {
         write!(self.out, ",{}:{}", json!(key), escaped_json(value))
     }
 
-    pub(super) fn game(&mut self, title: &str, mut game: GameReport) -> io::Result<()> {
+    fn print_game(&mut self, title: &str, mut game: GameReport) -> io::Result<()> {
         self.open()?;
         for decision in game.decisions.iter().filter(|decision| decision.played.is_some()) {
             let of_kind = decision.kind.map(|kind| self.by_kind.entry(kind).or_default());
@@ -144,8 +128,34 @@ impl<'a> Printer<'a> {
         write!(self.out, "{}{}", if self.finished > 1 { "," } else { "" }, escaped_json(&game.json))
     }
 
-    /// `error` is why the replay stopped, if it did not reach the end.
-    pub(super) fn end(mut self, error: Option<&ReplayError>) -> io::Result<()> {
+}
+
+impl<'a> Receiver<'a> for Printer<'a> {
+    fn introduce(&mut self, facts: Map<String, Value>, preface: Vec<String>) {
+        self.opening = Some((facts, preface));
+    }
+
+    fn trace(&mut self, traced: Traced) -> io::Result<()> {
+        if self.as_json {
+            self.traced.push(traced);
+            return Ok(());
+        }
+        let Traced { t, conn, dir, message } = traced;
+        let dir = dir
+            .map_or("", |direction| if direction == Direction::ToClient { "s2c" } else { "c2s" });
+        let (seconds, conn) = (t as f64 / 1000.0, Escaped(conn).to_string());
+        writeln!(self.out, "{seconds:8.3} {conn:<16} {dir:<3} {}", Escaped(message))
+    }
+
+    fn game(&mut self, _: u64, title: &str, report: GameReport) -> Result {
+        Ok(self.print_game(title, report)?)
+    }
+
+    fn export(&mut self) -> Option<&'a mut dyn Write> {
+        self.export.take()
+    }
+
+    fn end(&mut self, error: Option<&ReplayError>) -> io::Result<()> {
         self.open()?;
         let Agreement { agreed, decisions } = self.agreement;
         let strategy = self.advice.map(|advice| advice.strategy);

@@ -43,7 +43,7 @@ pub(super) fn follow_bytes(file: impl Read, game: &dyn ReplayGame, replay: &mut 
 fn follow(source: Source<'_>, game: &dyn ReplayGame, replay: &mut Replay) -> Result {
     let advised = advised_seats(replay.selection.viewpoint, game.seats())?;
     let replays = game.replays(source, replay.selection.adviser, advised)?;
-    replay.printer.introduce(facts([("game", json!(game.name()))]), Vec::new());
+    replay.receiver.introduce(facts([("game", json!(game.name()))]), Vec::new());
     let (mut number, mut first_flaw, mut flaws, mut in_a_row) = (0, None, 0, 0);
     for (line, pending) in replays {
         number += 1;
@@ -68,7 +68,7 @@ fn follow(source: Source<'_>, game: &dyn ReplayGame, replay: &mut Replay) -> Res
                 (flaws + 1, first_flaw.or(Some((discrepancy_line.or(line), cause))));
         }
         let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
-        replay.printer.game(format!("Game {number}{place}. {title}").trim_end(), report)?;
+        replay.receiver.game(number, format!("Game {number}{place}. {title}").trim_end(), report)?;
         if replay.selection.game.is_some() || in_a_row == MOST_FLAWS_IN_A_ROW {
             break;
         }
@@ -105,6 +105,6 @@ pub(super) fn may_be_damaged(line: &str) -> bool {
 /// Keeps the record's place among the games.
 fn unreadable(cause: String) -> (GameReport, Notes) {
     let (text, decisions) = Default::default();
-    let report = GameReport { text, json: json!({}), is_finished: true, decisions };
+    let report = GameReport { text, json: json!({}), is_finished: true, decisions, log: None };
     (report, Notes { discrepancy: Some(cause), ..Notes::default() })
 }

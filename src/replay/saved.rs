@@ -43,18 +43,29 @@ pub(super) fn follow(header: Value, lines: &mut Lines, replay: &mut Replay) -> R
     let advised = advised_seats(replay.selection.viewpoint, game.seats())?;
     let fields = [("game", json!(game.name())), ("seed", json!(seed)), ("rules", json!(rules))];
     let preface = format!("Saved games of {}, seed {seed}", game.name());
-    replay.printer.introduce(facts(fields), vec![preface]);
+    replay.receiver.introduce(facts(fields), vec![preface]);
     let mut missing = replay.selection.game;
-    while let Some(saved) = next_json::<SavedGame>(lines)? {
+    loop {
+        let saved = match next_json::<SavedGame>(lines) {
+            Ok(Some(saved)) => saved,
+            Ok(None) => break,
+            Err(error) => {
+                replay.receiver.damaged(error.at(lines))?;
+                continue;
+            }
+        };
         let SavedGame { number, players, .. } = &saved;
         if replay.selection.game.is_some_and(|wanted| wanted != *number) {
             continue;
         }
-        let rerun = rerunner.rerun_saved(Seed::new(seed), &saved, advised);
-        let mut report = rerun.map_err(|error| flaw(format!("game {number}: {error}")))?;
-        add_facts(&mut report, facts([("number", json!(number)), ("players", json!(players))]));
-        replay.printer.game(&title(*number, players), report)?;
         missing = None;
+        match rerunner.rerun_saved(Seed::new(seed), &saved, advised) {
+            Ok(mut report) => {
+                add_facts(&mut report, facts([("number", json!(number)), ("players", json!(players))]));
+                replay.receiver.game(*number, &title(*number, players), report)?;
+            }
+            Err(error) => replay.receiver.damaged(flaw(format!("game {number}: {error}")).at(lines))?,
+        }
     }
     missing.map_or(Ok(()), |number| Err(no_game(number)))
 }

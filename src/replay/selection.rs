@@ -3,7 +3,7 @@
 use ggzbot_core::{SeatSet, numbered_seat};
 
 use super::error::ReplayError;
-use super::printer::Printer;
+use super::receiver::Receiver;
 use crate::catalog::Catalog;
 
 /// What to follow in a file.
@@ -26,8 +26,8 @@ pub(super) fn advised_seats(viewpoint: Option<&str>, seats: usize) -> Result<Sea
 }
 
 /// The following of one file.
-pub(crate) struct Replay<'a> {
+pub(crate) struct Replay<'a, 'r> {
     pub catalog: &'a Catalog,
     pub selection: Selection<'a>,
-    pub printer: Printer<'a>,
+    pub receiver: &'r mut dyn Receiver<'a>,
 }

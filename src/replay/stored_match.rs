@@ -5,7 +5,7 @@ use ggzbot_formats::text_file::Lines;
 use serde_json::{Value, json};
 
 use super::{
-    Printer, Replay, ReplayError, Result, add_facts, advised_seats, facts, flaw, no_game, rerunner,
+    Receiver, Replay, ReplayError, Result, add_facts, advised_seats, facts, flaw, no_game, rerunner,
     title,
 };
 use crate::match_file::{ReadError, Reader, Settings};
@@ -27,22 +27,38 @@ pub(super) fn follow(header: Value, lines: Lines, replay: &mut Replay) -> Result
     let game = replay.catalog.replay_game(&settings.game).map_err(flaw)?;
     let rerunner = rerunner(game, &settings.rules, replay.selection.adviser)?;
     let advised = advised_seats(replay.selection.viewpoint, game.seats())?;
-    introduce(&settings, &mut replay.printer);
-    while let Some(record) = reader.next()? {
+    introduce(&settings, replay.receiver);
+    loop {
+        let record = match reader.next() {
+            Ok(Some(record)) => record,
+            Ok(None) => break,
+            Err(error) => {
+                replay.receiver.damaged(error.into())?;
+                reader.resynchronize();
+                continue;
+            }
+        };
         if replay.selection.game.is_some_and(|wanted| wanted != record.game) {
             continue;
         }
-        let rerun =
-            rerunner.rerun(&reader.schedule.scheduled_game(reader.count - 1), &record, advised);
-        let mut report = rerun
-            .map_err(|error| flaw(format!("game {}: {error}", record.game)).at(&reader.lines))?;
+        let scheduled = reader.schedule.scheduled_game(reader.count - 1);
+        let mut report = match rerunner.rerun(&scheduled, &record, advised) {
+            Ok(report) => report,
+            Err(error) => {
+                replay.receiver.damaged(flaw(format!("game {}: {error}", record.game)).at(&reader.lines))?;
+                if replay.selection.game.is_some() {
+                    return Ok(());
+                }
+                continue;
+            }
+        };
         let names: Vec<_> =
             record.players.iter().map(|&player| &settings.strategies[player].strategy).collect();
         let (number, faults) = (json!(record.game), json!(record.faults));
         let more = [("number", number), ("players", json!(names)), ("faults", faults)];
         add_facts(&mut report, facts(more));
         report.text.extend(record.faults.iter().map(fault_line));
-        replay.printer.game(&title(record.game, &names), report)?;
+        replay.receiver.game(record.game, &title(record.game, &names), report)?;
         if replay.selection.game.is_some() {
             return Ok(());
         }
@@ -54,7 +70,7 @@ pub(super) fn follow(header: Value, lines: Lines, replay: &mut Replay) -> Result
     }
 }
 
-fn introduce(settings: &Settings, printer: &mut Printer<'_>) {
+fn introduce(settings: &Settings, receiver: &mut dyn Receiver<'_>) {
     let Settings { game, seed, rules, .. } = settings;
     let names: Vec<_> = settings.strategies.iter().map(|entrant| &entrant.strategy).collect();
     let fields = [
@@ -64,7 +80,7 @@ fn introduce(settings: &Settings, printer: &mut Printer<'_>) {
         ("strategies", json!(names)),
     ];
     let preface = format!("A match of {game}: {}, seed {seed}", join(&names, " against "));
-    printer.introduce(facts(fields), vec![preface]);
+    receiver.introduce(facts(fields), vec![preface]);
 }
 
 fn fault_line(FaultCount { seat, count, first, reason, .. }: &FaultCount) -> String {

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 /// The fields are named as in a capture.
 #[derive(Serialize)]
-pub(super) struct Traced {
+pub(crate) struct Traced {
     pub t: u64,
     pub conn: String,
     pub dir: Option<Direction>,

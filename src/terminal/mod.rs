@@ -11,7 +11,7 @@ mod typed;
 
 pub(crate) use plain::in_lines;
 use terminal_io::POLL_INTERVAL;
-pub(crate) use terminal_io::{TerminalError, TerminalIo, has_colour};
+pub(crate) use terminal_io::{ReviewJob, TerminalError, TerminalIo, has_colour};
 pub(crate) use tty::on_screen;
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use ggzbot_formats::text::join;
 use ggzbot_formats::text_file::Lines;
 
 use super::table_display::TableDisplay;
-use super::typed::{Command, HELP};
+use super::typed::{Command, HELP, NO_REVIEW_YET};
 use super::{POLL_INTERVAL, TerminalError, TerminalIo, typed};
 use crate::human::seat::{Choice, Hint, Reply, Shown, Turn, Update};
 
@@ -19,7 +19,7 @@ use crate::human::seat::{Choice, Hint, Reply, Shown, Turn, Update};
 const LONGEST_LIST: usize = 70;
 /// After so long without news of the game, a script may quit without being asked.
 const IDLE_TIME: Duration = Duration::from_secs(2);
-const ANOTHER_GAME: &str = "Another game? (yes or no)";
+const ANOTHER_GAME: &str = "Another game? (yes or no, or `review` to see what your choices cost)";
 
 enum Question {
     Move(Box<Turn>, Option<Result<Hint, Fault>>),
@@ -208,6 +208,11 @@ impl PlainSession<'_> {
                 Some(problem) => Err(problem.to_owned()),
                 None => return Ok(true),
             },
+            (Command::Review, Some(Question::AnotherGame(_))) => {
+                writeln!(stdout(), "Reviewing...")?;
+                Err(format!("{}\n{ANOTHER_GAME}", (self.io.review)()().join("\n")))
+            }
+            (Command::Review, _) => Err(NO_REVIEW_YET.to_owned()),
             (_, None) => Err("It is not your turn.".to_owned()),
             // A script that lets `auto` play must come to an end.
             (Command::Auto, Some(Question::AnotherGame(_))) => return Ok(false),

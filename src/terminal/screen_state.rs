@@ -9,7 +9,7 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::picker::Picker;
 use super::table_display::TableDisplay;
-use super::typed::Command;
+use super::typed::{Command, NO_REVIEW_YET};
 use super::{TerminalError, TerminalIo, typed};
 use crate::human::seat::{Hint, Reply, Update};
 
@@ -41,6 +41,8 @@ pub(super) struct ScreenState<'a> {
     pub remark: String,
     /// When the open chance goes by.
     pub closing: Option<Instant>,
+    /// The lines of a review that is under way.
+    review: Option<Receiver<Vec<String>>>,
     queue: VecDeque<Update>,
     last_change: Instant,
     ignores_enter_until: Instant,
@@ -57,6 +59,7 @@ impl<'a> ScreenState<'a> {
             typed: String::new(),
             remark: String::new(),
             closing: None,
+            review: None,
             queue: VecDeque::new(),
             last_change: Instant::now(),
             ignores_enter_until: Instant::now(),
@@ -91,7 +94,7 @@ impl<'a> ScreenState<'a> {
                 Err(error) => break error == TryRecvError::Empty,
             }
         };
-        let mut has_changed = self.collect_hint();
+        let mut has_changed = self.collect_hint() | self.collect_review();
         if self.closing.is_some_and(|time| time <= now) {
             if let Some(choice) = self.picker().and_then(|picker| picker.turn.declining) {
                 self.answer(choice);
@@ -177,6 +180,25 @@ impl<'a> ScreenState<'a> {
         (*advice, self.remark) = (Advice::Awaited(hints, is_to_play), "Thinking...".to_owned());
     }
 
+    fn ask_for_review(&mut self) {
+        if !matches!(self.question, Some(Question::AnotherGame(_))) {
+            return NO_REVIEW_YET.clone_into(&mut self.remark);
+        }
+        self.review.get_or_insert_with(|| {
+            let (job, (sender, lines)) = ((self.io.review)(), mpsc::channel());
+            _ = std::thread::Builder::new().spawn(move || sender.send(job()));
+            lines
+        });
+        "Reviewing...".clone_into(&mut self.remark);
+    }
+
+    fn collect_review(&mut self) -> bool {
+        let Some(Ok(mut lines)) = self.review.as_ref().map(Receiver::try_recv) else { return false };
+        (self.review, self.remark) = (None, lines.pop().unwrap_or_default());
+        lines.into_iter().for_each(|line| self.display.note(line));
+        true
+    }
+
     fn collect_hint(&mut self) -> bool {
         let Some(Question::Move(picker, advice)) = &mut self.question else { return false };
         let Advice::Awaited(hints, is_to_play) = advice else { return false };
@@ -211,6 +233,7 @@ impl<'a> ScreenState<'a> {
             (Char(letter), _) if has_control => match letter {
                 'c' | 'd' => self.has_left = true,
                 's' => self.remark = (self.io.save)(None),
+                'r' => self.ask_for_review(),
                 'j' => self.press(Enter.into()),
                 'h' => self.press(Backspace.into()),
                 _ => {}
@@ -249,6 +272,7 @@ impl<'a> ScreenState<'a> {
                 self.remark = self.io.send_to_lobby(command).unwrap_or_default().to_owned();
             }
             (Command::Save(file), _) => self.remark = (self.io.save)(file),
+            (Command::Review, _) => self.ask_for_review(),
             (Command::Hint, _) => self.ask_for_hint(false),
             (Command::Auto, _) => self.ask_for_hint(true),
             (Command::Other(text), Some(Question::Move(picker, _))) => {

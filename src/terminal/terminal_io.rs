@@ -15,6 +15,9 @@ pub(crate) fn has_colour() -> bool {
     std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
+/// Reviews a game, which takes some seconds, and gives the lines that tell of it.
+pub(crate) type ReviewJob = Box<dyn FnOnce() -> Vec<String> + Send>;
+
 /// The terminal's side of a table.
 pub(crate) struct TerminalIo<'a> {
     pub title: String,
@@ -24,6 +27,8 @@ pub(crate) struct TerminalIo<'a> {
     pub stop: &'a AtomicBool,
     /// Saves the games, under the name if there is one, and says how that went.
     pub save: &'a mut dyn FnMut(Option<&str>) -> String,
+    /// Prepares the review of the last game.
+    pub review: &'a dyn Fn() -> ReviewJob,
     /// Takes what is meant for a server, if the table is on one.
     pub lobby: Option<&'a dyn Fn(LobbyCommand)>,
     /// A spectator is asked nothing, and so needs no input.

@@ -17,6 +17,9 @@ const CANDIDATES_SHOWN: usize = 5;
 pub(super) const HELP: &str = "Type a move, `?` for a hint, `auto` to play the hint, \
     `save [FILE]` to keep the games for `ggzbot replay`, or `quit`.";
 
+/// A review shows every hand.
+pub(super) const NO_REVIEW_YET: &str = "The review comes when the game is over.";
+
 pub(super) const CHAT_HELP: &str = "`say TEXT` speaks to your table, `room TEXT` to the room and \
     `tell NAME TEXT` to one player. `tables` lists the tables.";
 
@@ -25,6 +28,7 @@ pub(super) enum Command<'a> {
     Hint,
     Auto,
     Save(Option<&'a str>),
+    Review,
     Help,
     Quit,
     /// An error says what is missing.
@@ -40,6 +44,7 @@ impl<'a> Command<'a> {
         match (word.trim_start_matches('/').to_ascii_lowercase().as_str(), rest) {
             ("?" | "hint", None) => Self::Hint,
             ("auto", None) => Self::Auto,
+            ("review", None) => Self::Review,
             ("help", None) => Self::Help,
             ("quit" | "exit", None) => Self::Quit,
             ("save", file) => Self::Save(file),

@@ -1,5 +1,6 @@
 //! The options `level`, `playouts` and `threads`, which every game's `search` has.
 
+use ggzbot_core::analysis::Query;
 use ggzbot_core::{Ask, Game, Options, SpecError, StrategyDef};
 
 use crate::agent::WIDE_MARGIN;
@@ -7,6 +8,8 @@ use crate::budget::Budget;
 use crate::search::Pimc;
 
 const MOST_PLAYOUTS: usize = 1_000_000;
+/// A level that plays without a search values actions with this much work.
+const LEAST_APPRAISAL: usize = 200;
 const MOST_THREADS: usize = 256;
 /// The level under the highest does this share of its work.
 const LESSER_SHARE: usize = 12;
@@ -69,6 +72,12 @@ impl Effort {
     /// The logits by which a move may be behind the small policy's best, and still be looked at.
     pub fn margin(&self) -> f32 {
         WIDE_MARGIN.max(self.misjudgement * 2.0 / 3.0)
+    }
+
+    /// The search for [`Pimc::appraise`]. No level misjudges in it.
+    pub fn appraisal<A>(&self, query: &Query<'_, A>, value_a_logit: f64) -> Pimc {
+        let budget = Budget { threads: self.threads, ..Budget::work(self.playouts.max(LEAST_APPRAISAL)) };
+        Pimc::new(budget, value_a_logit).with_work_times(query.work)
     }
 
     /// The search for a request. One logit of a prior is worth `value_a_logit`.

@@ -3,6 +3,7 @@
 //! A [`Game`] turns events into a view, and a [`Strategy`] turns a view into an action. Events come
 //! from the [`Referee`], a server or a recording, and a strategy cannot tell which.
 
+pub mod analysis;
 pub mod cards;
 pub mod checks;
 pub mod clock;

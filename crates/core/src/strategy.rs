@@ -6,6 +6,7 @@ use std::time::Instant;
 use ggzbot_formats::text::Escaped;
 use serde::Serialize;
 
+use crate::analysis::Appraiser;
 use crate::clock::is_past;
 use crate::{BotRng, Game, Outcome};
 
@@ -58,6 +59,11 @@ pub trait Strategy<G: Game>: Send {
 
     /// The reasons for the last decision.
     fn explain(&self) -> Option<Explanation> {
+        None
+    }
+
+    /// Its way to value actions, with which it can judge in `review` and `analyse`.
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<G>> {
         None
     }
 }

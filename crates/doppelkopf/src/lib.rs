@@ -26,6 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod contract;
 mod figures;
 mod hand;
@@ -46,6 +47,7 @@ mod strategies;
 mod table;
 mod training;
 mod transcript;
+mod typed_position;
 mod view;
 pub mod words;
 
@@ -55,6 +57,7 @@ pub use hand::Hand;
 pub use notation::Action;
 pub use order::eyes;
 pub use position_files::SOLVER;
+pub use analysis::ANALYSIS;
 pub use presentation::PRESENTATION;
 pub use round::{ROUND_DEALS, Standing};
 pub use rules::Rules;

@@ -86,7 +86,11 @@ pub fn read_bytes(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
 
 /// A whole file of at most `limit` bytes, with `\n` for every line ending.
 pub fn read(path: &Path, limit: usize) -> io::Result<String> {
-    let bytes = read_bytes(open(path)?, limit)?;
+    decode(read_bytes(open(path)?, limit)?)
+}
+
+/// The same for a file that has been read.
+pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
     let mut text = String::with_capacity(bytes.len());
     let mut lines = Lines { is_in_memory: true, ..Lines::new(io::Cursor::new(bytes)) };
     while let Some((line, is_ended)) = lines.next_with_spaces()? {

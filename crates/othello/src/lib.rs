@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod board;
 mod figures;
 mod kernel;
@@ -37,6 +38,7 @@ mod strategies;
 mod symmetry;
 mod training;
 mod transcript;
+mod typed_position;
 mod view;
 
 pub use board::Board;
@@ -45,6 +47,7 @@ pub use notation::Square;
 pub use position::{Position, colour};
 pub use position_files::SOLVER;
 pub use position_text::read_side;
+pub use analysis::ANALYSIS;
 pub use presentation::PRESENTATION;
 pub use records::RECORD_FORMAT;
 pub use rules::Rules;

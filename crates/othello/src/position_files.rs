@@ -26,11 +26,7 @@ pub const SOLVER: Solver = Solver { value: "score", flags: &[], read };
 fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
     let table = COLUMNS.read(text, |row| task(in_row(row)));
     let Err(ReadError::NoHeader(columns)) = table else { return table };
-    let is_position = |line: &str| !line.contains('[') && line.split(';').any(has_board);
-    let mut top = text.lines().take(MOST_LINES_ABOVE);
-    let first = top.find(|line| is_position(line) || records::recognises(line));
-    let is_game = |line: &&str| !is_position(line) || records::starts_from_position(line);
-    let found = match first.filter(is_game) {
+    let found = match first_game(text) {
         Some(_) => Box::new(records::last_positions(text)) as Box<dyn Iterator<Item = _>>,
         None => Box::new(obf::positions(text)),
     };
@@ -41,6 +37,14 @@ fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
         1..=MOST_POSITIONS => Ok(entries),
         _ => Err(ReadError::TooMany),
     }
+}
+
+/// The line that begins a text of games, as against one of positions.
+pub(super) fn first_game(text: &str) -> Option<&str> {
+    let is_position = |line: &str| !line.contains('[') && line.split(';').any(has_board);
+    let mut top = text.lines().take(MOST_LINES_ABOVE);
+    let first = top.find(|line| is_position(line) || records::recognises(line));
+    first.filter(|line| !is_position(line) || records::starts_from_position(line))
 }
 
 fn in_row(row: &Row<'_>) -> Result<Position, String> {

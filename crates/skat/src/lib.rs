@@ -24,6 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod auction;
 mod contract;
 mod evaluation;
@@ -44,6 +45,7 @@ mod strategies;
 mod table;
 mod training;
 mod transcript;
+mod typed_position;
 mod view;
 pub mod words;
 
@@ -53,6 +55,7 @@ use ggzbot_core::Seat;
 use ggzbot_core::cards::CardSet;
 pub use notation::Action;
 pub use position_files::SOLVER;
+pub use analysis::ANALYSIS;
 pub use presentation::PRESENTATION;
 pub use records::RECORD_FORMAT;
 pub use rules::Rules;

@@ -27,6 +27,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod figures;
 mod models;
 mod notation;
@@ -45,12 +46,14 @@ mod strategies;
 mod table;
 mod training;
 mod transcript;
+mod typed_position;
 mod view;
 
 use ggzbot_core::Seat;
 use ggzbot_core::cards::CardSet;
 pub use notation::{Action, Bid};
 pub use position_files::SOLVER;
+pub use analysis::ANALYSIS;
 pub use presentation::PRESENTATION;
 pub use rules::{BidVariant, NilTricks, Rules};
 pub use scoring::Score;

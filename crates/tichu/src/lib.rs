@@ -24,6 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod card;
 mod combination;
 mod counts;
@@ -44,12 +45,14 @@ mod strategies;
 mod table;
 mod training;
 mod transcript;
+mod typed_position;
 mod view;
 
 pub use card::{Card, CardSet};
 pub use combination::{Combination, Kind};
 use ggzbot_core::Seat;
 pub use notation::Action;
+pub use analysis::ANALYSIS;
 pub use presentation::PRESENTATION;
 pub use records::RECORD_FORMAT;
 pub use round::{Call, Stage};

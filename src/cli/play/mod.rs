@@ -2,6 +2,7 @@
 
 mod login;
 mod remote;
+mod review;
 mod save_file;
 
 use std::io::{self, IsTerminal};
@@ -19,10 +20,10 @@ use super::{Failure, output, runtime};
 use crate::catalog::{Catalog, HumanGame};
 use crate::cli::failure::JobContext;
 use crate::external::check_program;
-use crate::human::local_table::{LocalSession, SavedGames};
+use crate::human::local_table::{LocalSession, PERSON, SavedGames};
 use crate::human::seat::{LobbyCommand, Update};
 use crate::replay::SavedHeader;
-use crate::terminal::{self, TerminalIo};
+use crate::terminal::{self, ReviewJob, TerminalIo};
 
 const EXAMPLES: &str = "Examples:
   ggzbot play skat
@@ -76,13 +77,14 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     strategies.try_for_each(|spec| check_program(spec)).map_err(Failure::call)?;
     let save_file = SaveFile::new(game.name(), arguments.save.as_deref())?;
     match &arguments.remote.server {
-        Some(address) => remote::play(arguments, address, game, save_file),
-        None => play_here(arguments, game, save_file),
+        Some(address) => remote::play(arguments, address, catalog, game, save_file),
+        None => play_here(arguments, catalog, game, save_file),
     }
 }
 
 fn play_here(
     arguments: &Arguments,
+    catalog: &Catalog,
     game: &dyn HumanGame,
     mut save_file: SaveFile,
 ) -> Result<(), Failure> {
@@ -112,8 +114,9 @@ fn play_here(
     let against = join(&others[..given.len().max(1)], ", ");
     let title = Escaped(format!("{} against {against}, seed {number}", game.name())).to_string();
     let contents = || Ok(header.file(&saved.games()).into_bytes());
+    let review = || review::job(catalog, &contents, PERSON);
     let played =
-        run_terminal(arguments, title, updates, None, &mut |file| save_file.save(file, &contents));
+        run_terminal(arguments, title, updates, None, &review, &mut |file| save_file.save(file, &contents));
     host.finish();
     save_file.close(&contents).and(played)
 }
@@ -139,11 +142,12 @@ fn run_terminal(
     title: String,
     updates: Receiver<Update>,
     lobby: Option<&dyn Fn(LobbyCommand)>,
+    review: &dyn Fn() -> ReviewJob,
     save: &mut dyn FnMut(Option<&str>) -> String,
 ) -> Result<(), Failure> {
     let stop = runtime::stop_on_any_signal()?;
     let (pace, is_watching) = (arguments.pace, arguments.remote.watch);
-    let io = TerminalIo { title, updates, pace, stop: &stop, save, lobby, is_watching };
+    let io = TerminalIo { title, updates, pace, stop: &stop, save, review, lobby, is_watching };
     let is_capable = output::is_capable_terminal();
     if arguments.plain || !(io::stdin().is_terminal() && io::stdout().is_terminal() && is_capable) {
         return terminal::in_lines(io).map_err(Failure::job);

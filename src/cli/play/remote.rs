@@ -9,8 +9,8 @@ use anyhow::{anyhow, ensure};
 use ggzbot_formats::text::Escaped;
 
 use super::save_file::SaveFile;
-use super::{Background, login, run_terminal};
-use crate::catalog::HumanGame;
+use super::{Background, login, review, run_terminal};
+use crate::catalog::{Catalog, HumanGame};
 use crate::cli::failure::JobContext;
 use crate::cli::matches::rule_map;
 use crate::cli::{Failure, output, runtime};
@@ -164,6 +164,7 @@ fn joined(folder: &Path) -> io::Result<Vec<u8>> {
 pub(super) fn play(
     arguments: &super::Arguments,
     address: &Address,
+    catalog: &Catalog,
     game: &dyn HumanGame,
     mut save_file: SaveFile,
 ) -> Result<(), Failure> {
@@ -192,6 +193,7 @@ pub(super) fn play(
         rematch_prompt,
         ..Settings::new(Pool::new(), report)
     };
+    let name = bot.name.clone();
     let (board, roster) = (settings.board.clone(), Roster::of_person(address, bot));
     let (daemon_commands, commands) = tokio::sync::mpsc::channel(2);
     let session = Background::start(move || {
@@ -199,7 +201,8 @@ pub(super) fn play(
     })?;
     let contents = || joined(folder.path());
     let lobby = |command| _ = lobby.send(command);
-    let played = run_terminal(arguments, title, updates, Some(&lobby), &mut |file| {
+    let review = || review::job(catalog, &contents, &name);
+    let played = run_terminal(arguments, title, updates, Some(&lobby), &review, &mut |file| {
         save_file.save(file, &contents)
     });
     // The second command leaves a running game.

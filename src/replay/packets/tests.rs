@@ -104,8 +104,8 @@ fn plain(all: &[Sent]) -> Vec<u8> {
 
 fn replay(bytes: impl Into<Vec<u8>>) -> Value {
     let mut out = Vec::new();
-    let (printer, catalog) = (Printer::new(&mut out, "", true, None), Catalog::standard());
-    let replay = Replay { catalog: &catalog, selection: Selection::default(), printer };
+    let (mut printer, catalog) = (Printer::new(&mut out, "", true, None), Catalog::standard());
+    let replay = Replay { catalog: &catalog, selection: Selection::default(), receiver: &mut printer };
     _ = follow_source(Cursor::new(bytes.into()), replay);
     serde_json::from_slice(&out).unwrap()
 }

@@ -129,12 +129,13 @@ impl Evidence {
             return Gain::default();
         }
         let prior = self.priors[candidate] - self.priors[self.leader];
-        let pairs = self.values[candidate].iter().zip(&self.values[self.leader]);
-        Gain::posterior(
-            prior,
-            self.trust,
-            Mean::of(pairs.map(|(own, other)| f64::from(own - other)), &self.weights),
-        )
+        Gain::posterior(prior, self.trust, self.difference(candidate, self.leader))
+    }
+
+    /// What one candidate gains over another in the deals that both have had.
+    pub(super) fn difference(&self, candidate: usize, other: usize) -> Mean {
+        let pairs = self.values[candidate].iter().zip(&self.values[other]);
+        Mean::of(pairs.map(|(own, other)| f64::from(own - other)), &self.weights)
     }
 
     /// Finds the leader, and gives each candidate's gain over it.

@@ -1,5 +1,6 @@
 //! Perfect-information Monte Carlo search (PIMC), with rollouts by a policy.
 
+mod appraisal;
 mod candidate;
 mod evidence;
 mod line;

@@ -1,9 +1,10 @@
 //! The search of one decision.
 
 use ggzbot_core::BotRng;
+use ggzbot_core::analysis::Measured;
 
 use super::candidate::Candidate;
-use super::evidence::{Evidence, Gain};
+use super::evidence::{Evidence, Gain, Mean};
 use super::line::Line;
 use super::ranking::{Estimate, Ranking};
 use super::run::Run;
@@ -84,6 +85,33 @@ impl Pimc {
                 .search(self.budget, rng);
         }
         self.ranking(candidates, evidence)
+    }
+
+    /// Tries every candidate on as many deals as the work allows rollouts, and heeds no prior. Gives
+    /// the highest mean, and each candidate's loss against it. `None` if no deal fits.
+    pub(super) fn measure<A: Copy + Sync, D: Determinizer + Send, E>(
+        &self,
+        candidates: &[Candidate<A>],
+        belief: impl Fn() -> Option<D>,
+        evaluator: impl Fn() -> E,
+        rng: &mut BotRng,
+    ) -> Option<(Measured, Vec<Measured>)>
+    where
+        E: FnMut(&D::Deal, A, &Line<'_>) -> f64 + Send,
+    {
+        let mut evidence = Evidence::new(vec![0.0; candidates.len()], 0.0);
+        let workers = (0..self.budget.threads).map(|_| Some((belief()?, evaluator())));
+        let workers = workers.collect::<Option<_>>()?;
+        Run::new(candidates, workers, &mut evidence, self.value_a_logit, rng.bits())
+            .try_all(self.budget.work, rng);
+        let (all, value) = (0..candidates.len(), |index: usize| evidence.mean(index).value);
+        let best = all.clone().rev().max_by(|&a, &b| value(a).total_cmp(&value(b)))?;
+        let scaled = |mean: Mean| Measured {
+            mean: mean.value * self.value_a_logit,
+            error: mean.error() * self.value_a_logit,
+        };
+        let losses = all.map(|index| scaled(evidence.difference(best, index))).collect();
+        (!evidence.weights.is_empty()).then(|| (scaled(evidence.mean(best)), losses))
     }
 
     fn ranking<A: Copy>(&self, candidates: &[Candidate<A>], mut evidence: Evidence) -> Ranking<A> {

@@ -80,6 +80,17 @@ where
         }
     }
 
+    /// Tries every candidate on about so many deals.
+    pub(super) fn try_all(mut self, deals: usize, rng: &mut BotRng) {
+        let all: Vec<usize> = (0..self.candidates.len()).collect();
+        let rounds = deals.div_ceil(ROUND[1]);
+        for _ in 0..rounds {
+            let start = self.deals.len();
+            self.sample((deals / rounds).max(ROUND[0]), None, rng);
+            self.try_deals(&all, start..self.deals.len(), None);
+        }
+    }
+
     /// Gives the rollouts that are then done.
     fn work_on(
         &mut self,

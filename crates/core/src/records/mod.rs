@@ -5,8 +5,10 @@
 
 pub mod format;
 mod games;
+mod log;
 pub mod observers;
 pub mod report;
 
 pub use games::{RecordError, RecordedGame};
+pub use log::{AnyLog, GameLog, LogEntry};
 pub use observers::Turn;

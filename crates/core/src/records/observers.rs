@@ -1,5 +1,8 @@
 //! What is told the events and choices of a recorded game as it is replayed.
 
+use std::sync::Arc;
+
+use super::log::{GameLog, LogEntry};
 use super::report::{Adviser, Decision, GameReport, TranscriptBuilder, describe};
 use crate::runner::StrategyRunner;
 use crate::{Audience, Contradiction, Game, Outcome, Seat, SeatSet, Seed};
@@ -37,7 +40,7 @@ pub struct ReplayObservers<G: Game> {
     result: Result<(), Contradiction>,
     /// Kept only for a recording.
     turns: Option<Vec<Turn<G>>>,
-    outcome: Option<Outcome>,
+    log: GameLog<G>,
 }
 
 impl<G: Game> ReplayObservers<G> {
@@ -62,7 +65,7 @@ impl<G: Game> ReplayObservers<G> {
             decisions: Vec::new(),
             result: Ok(()),
             turns: None,
-            outcome: None,
+            log: GameLog { is_whole: true, ..GameLog::of_seat(G::sit(rules, Seat::FIRST)) },
         }
     }
 
@@ -75,11 +78,12 @@ impl<G: Game> ReplayObservers<G> {
     }
 
     pub(super) fn take_recording(&mut self) -> (Vec<Turn<G>>, Option<Outcome>) {
-        (self.turns.take().unwrap_or_default(), self.outcome)
+        (self.turns.take().unwrap_or_default(), self.log.outcome)
     }
 
     /// Notes an action before it is taken, and asks the adviser about it.
     pub fn note_choice(&mut self, seat: Seat, action: &G::Action) {
+        self.log.entries.push(LogEntry::Choice(Some(seat), action.clone()));
         let own = self.advised.iter_mut().find(|(own, _)| *own == seat);
         let Some((_, SeatObserver { view, builder })) = own else { return };
         if let Some(turns) = &mut self.turns {
@@ -92,7 +96,7 @@ impl<G: Game> ReplayObservers<G> {
 
     /// Tells the advisers the result.
     pub fn end(&mut self, outcome: Outcome) {
-        self.outcome = Some(outcome);
+        self.log.outcome = Some(outcome);
         self.advised.iter_mut().for_each(|(_, observer)| observer.builder.end(outcome));
     }
 
@@ -102,12 +106,14 @@ impl<G: Game> ReplayObservers<G> {
         self.result?;
         let report = self.all.builder.finish().pop();
         let report = report.ok_or_else(|| Contradiction("it has no event".to_owned()))?;
-        Ok(GameReport { decisions: self.decisions, is_finished: true, ..report })
+        let log = Some(Arc::new(self.log) as _);
+        Ok(GameReport { decisions: self.decisions, is_finished: true, log, ..report })
     }
 }
 
 impl<G: Game> Audience<G> for ReplayObservers<G> {
     fn tell(&mut self, seats: SeatSet, event: &G::Event) {
+        self.log.entries.push(LogEntry::Event(seats, event.clone()));
         let is_told = |seat| self.adviser_sees_all || seats.contains(seat);
         let told = self.advised.iter_mut().filter(|(seat, _)| is_told(*seat));
         for observer in told.map(|(_, observer)| observer).chain([&mut self.all]) {

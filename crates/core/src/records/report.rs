@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::log::AnyLog;
 use crate::runner::{Notification, StrategyRunner};
 use crate::{
     Explanation, Fault, Game, Outcome, RESIGN, Recipe, Seat, Seed, Series, SpecError, Transcript,
@@ -18,6 +19,8 @@ pub struct GameReport {
     pub is_finished: bool,
     /// The adviser's opinions, if there is an adviser.
     pub decisions: Vec<Decision>,
+    /// Its events and choices, for a review.
+    pub log: Option<AnyLog>,
 }
 
 /// A turn with a real choice.
@@ -205,7 +208,7 @@ impl<G: Game> TranscriptBuilder<G> {
                 text.insert_str(0, &format!("Seats are counted from the table's seat {first}.\n"));
                 fields.insert("first_seat".into(), first.index().into());
             }
-            self.reports.push(GameReport { text, json, is_finished, decisions });
+            self.reports.push(GameReport { text, json, is_finished, decisions, log: None });
         }
     }
 }

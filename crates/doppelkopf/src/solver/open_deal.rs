@@ -40,11 +40,14 @@ impl OpenDeal {
     pub fn of(state: &State) -> Result<Self, SolveError> {
         let public = state.table().public_state().filter(|public| !public.is_over());
         let public = public.ok_or(SolveError::NotPlaying)?;
-        if public.is_marriage_open {
+        let hands = BySeat::from_fn(|seat| public.order.arrange(state.hand(seat).0));
+        Self::of_play(Play::new(*public, hands))
+    }
+
+    pub(crate) fn of_play(play: Play) -> Result<Self, SolveError> {
+        if play.public.is_marriage_open {
             return Err(SolveError::Parties("the marriage is not yet decided"));
         }
-        let play =
-            Play::new(*public, BySeat::from_fn(|seat| public.order.arrange(state.hand(seat).0)));
         Ok(Self { play, re: play.re(), taken: 0 })
     }
 

@@ -1,5 +1,6 @@
 //! Turns a way of playing into a strategy: it says which choice is due, and keeps the reasons.
 
+use ggzbot_core::analysis::Appraiser;
 use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Strategy};
 
 use super::count::best_solo;
@@ -73,6 +74,10 @@ pub(super) trait Method: Clone + Send + Sync {
 
     /// One of `cards`, which are legal and differ in worth.
     fn play(&self, turn: &mut Turn<'_>, info: &InfoSet<'_>, cards: u32) -> Option<CardId>;
+
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<Doppelkopf>> {
+        None
+    }
 }
 
 #[derive(Clone)]
@@ -129,5 +134,9 @@ impl<M: Method> Strategy<Doppelkopf> for Player<M> {
 
     fn explain(&self) -> Option<Explanation> {
         Some(self.explanation.clone())
+    }
+
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<Doppelkopf>> {
+        self.method.appraiser()
     }
 }

@@ -1,6 +1,7 @@
 //! The Othello strategies.
 
 mod alphabeta;
+mod appraisal;
 mod heuristic;
 mod monte_carlo;
 mod opening;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ggzbot_core::analysis::Appraiser;
 use ggzbot_core::{Answer, Ask, BotRng, Explanation, Horizon, Options, SpecError, Strategy};
 
 use super::explained;
@@ -48,6 +49,10 @@ impl<S: Strategy<Othello>> Strategy<Othello> for Opening<S> {
 
     fn observes(&self) -> bool {
         false
+    }
+
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<Othello>> {
+        self.fallback.appraiser()
     }
 
     fn explain(&self) -> Option<Explanation> {

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use ggzbot_core::analysis::{Appraisal, Appraiser, Query};
 use ggzbot_core::clock::most_table_bytes;
 use ggzbot_core::{
     Answer, Ask, BotRng, Explanation, Fault, Horizon, MODEL, Options, SpecError, Strategy,
 };
 
-use super::{explained, shuffled};
+use super::{appraisal, explained, shuffled};
 use crate::models::{PATTERNS, Patterns};
 use crate::solver::{Engine, Limits, NO_SELECTIVITY, SearchResult};
-use crate::{Othello, View};
+use crate::{Othello, Square, View};
 
 /// From level 1: the moves to look ahead, the empty squares from which to solve, and by how many
 /// discs a move may be misjudged.
@@ -88,5 +89,16 @@ impl Strategy<Othello> for Search {
             (false, _) => (format!("depth {depth}"), Horizon::Moves(depth)),
         };
         explained(format!("{reach}, in discs; {nodes} nodes"), &[(square, value)], horizon)
+    }
+
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<Othello>> {
+        Some(self)
+    }
+}
+
+impl Appraiser<Othello> for Search {
+    fn appraise(&mut self, view: &View, query: &Query<'_, Square>, _: &mut BotRng) -> Option<Appraisal<Square>> {
+        let engine = Engine { rules: *view.rules(), ..Engine::new(&self.patterns) };
+        appraisal::appraise(&engine, view.position().board(), self.limits, query)
     }
 }

@@ -45,7 +45,7 @@ impl OpenDeal {
         Self::of_play(play.ok_or(SolveError::NotPlaying)?)
     }
 
-    fn of_play(play: Play) -> Result<Self, SolveError> {
+    pub(crate) fn of_play(play: Play) -> Result<Self, SolveError> {
         Ok(Self { play, ordering_net: ORDERING_NET.get()?, disabled: Disabled::NONE })
     }
 

@@ -1,5 +1,6 @@
 //! A strategy made of a way to bid and declare, and a way to play cards.
 
+use ggzbot_core::analysis::Appraiser;
 use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, Strategy};
 
 use super::rule_based;
@@ -64,6 +65,10 @@ pub(super) trait Bidding: Send {
 pub(super) trait CardPlay: Send {
     /// A card id. `public` is the view's.
     fn choose(&mut self, turn: &mut Turn<'_>, public: &PublicState) -> Option<u32>;
+
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<Skat>> {
+        None
+    }
 }
 
 /// The rule-based player, in the auction and with the cards.
@@ -152,5 +157,9 @@ impl<B: Bidding, C: CardPlay> Strategy<Skat> for Player<B, C> {
 
     fn explain(&self) -> Option<Explanation> {
         Some(self.explanation.clone())
+    }
+
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<Skat>> {
+        self.cards.appraiser()
     }
 }

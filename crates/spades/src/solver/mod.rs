@@ -21,7 +21,7 @@ use std::cell::RefCell;
 
 use ggzbot_core::cards::{Card, CardSet, team};
 use ggzbot_core::{BySeat, Seat};
-use position::Position;
+use position::{Position, Trick};
 use search::Search;
 use transposition::TranspositionTable;
 
@@ -97,6 +97,28 @@ impl OpenDeal {
     /// A whole deal takes some milliseconds.
     pub fn solve(&self) -> Solution {
         if self.has_trumps { self.solve_by::<true, true>() } else { self.solve_by::<true, false>() }
+    }
+
+    /// The tricks of north and south after each of `cards`, when the first trick has begun with
+    /// `trick`. All these cards must be legal, and spades are trumps.
+    pub(crate) fn card_values(&self, trick: &[Card], cards: CardSet) -> Vec<(Card, u8)> {
+        let hands = [0, 1, 2, 3].map(|steps| self.hands[self.leader.after(steps, SEATS)]);
+        let position = Position::new(hands.map(CardSet::bits), self.spades_broken);
+        // Relative ranks keep the order of a hand.
+        let add = |trick: Trick, (hand, &card): (usize, &Card)| {
+            let lower = hands[hand].iter().take_while(|&lower| lower < card);
+            let rest = lower.fold(position.hands[hand], |rest, _| rest & rest.wrapping_sub(1));
+            trick.with::<true>(hand, rest & rest.wrapping_neg())
+        };
+        let (begun, hand) = (trick.iter().enumerate().fold(Trick::default(), add), trick.len());
+        TABLE.with_borrow_mut(|table| {
+            let (mut search, mut tricks) = (Search::<true, true>::new(table), position.tricks / 2);
+            let value = |card| {
+                tricks = search.solve_from(&position, &add(begun, (hand, &card)), hand + 1, tricks);
+                (card, if team(self.leader) == 0 { tricks } else { position.tricks - tricks } as u8)
+            };
+            cards.iter().map(value).collect()
+        })
     }
 
     fn solve_by<const TUNED: bool, const HAS_TRUMPS: bool>(&self) -> Solution {

@@ -37,6 +37,42 @@ impl<'a, const TUNED: bool, const HAS_TRUMPS: bool> Search<'a, TUNED, HAS_TRUMPS
         (least, best)
     }
 
+    /// The tricks of the leader's side once `trick` has so many cards, looked for from `guess`.
+    pub(super) fn solve_from(
+        &mut self,
+        position: &Position,
+        trick: &Trick,
+        cards: usize,
+        guess: i32,
+    ) -> i32 {
+        let (mut least, mut most) = (0, position.tricks);
+        while least < most {
+            let need = guess.clamp(least + 1, most);
+            match self.can_take_from(position, trick, cards, need) {
+                true => least = need,
+                false => most = need - 1,
+            }
+        }
+        least
+    }
+
+    fn can_take_from(&mut self, position: &Position, trick: &Trick, hand: usize, need: i32) -> bool {
+        if hand == 4 {
+            return self.finish_trick(position, trick, need).holds;
+        }
+        let (wanted, playable) = (hand.is_multiple_of(2), position.playable(hand, trick));
+        let mut distinct = playable & !(playable >> 1);
+        while distinct != 0 {
+            let card = distinct & distinct.wrapping_neg();
+            distinct ^= card;
+            let after = trick.with::<HAS_TRUMPS>(hand, card);
+            if self.can_take_from(position, &after, hand + 1, need) == wanted {
+                return wanted;
+            }
+        }
+        !wanted
+    }
+
     #[inline(always)]
     fn can_take(&mut self, position: &Position, need: i32) -> Proof {
         if let Some(proof) = sure_tricks::settle::<HAS_TRUMPS>(position, need) {

@@ -1,5 +1,6 @@
 //! `search`: tries each choice on sampled deals that explain what the others did.
 
+mod appraisal;
 pub(super) mod belief;
 mod compulsory;
 mod timing;
@@ -9,7 +10,9 @@ use std::sync::Arc;
 use belief::Belief;
 use compulsory::cost_of_waiting;
 use ggzbot_ai::search::{Candidate, Line, Ranking};
-use ggzbot_ai::{Effort, Pimc, Policy, WideLayout};
+use ggzbot_ai::net::WideNet;
+use ggzbot_core::analysis::Appraiser;
+use ggzbot_ai::{Decision, Effort, Pimc, Policy, WideLayout};
 use ggzbot_core::{MODEL, Options, Seat, SpecError};
 use timing::Timing;
 
@@ -17,8 +20,9 @@ use super::player::{Method, Turn, next_step};
 use crate::models::{AGENT, DoppelkopfAgent, PolicyModel};
 use crate::pile::CardId;
 use crate::play::{Declaration, Hands, InfoSet, Play, worth};
+use crate::scoring::Score;
 use crate::solver::solve_points;
-use crate::{Action, Contract, Party};
+use crate::{Action, Contract, Doppelkopf, Party, View};
 
 /// The work of the highest level.
 const PLAYOUTS: usize = 3000;
@@ -57,15 +61,38 @@ impl Search {
     }
 
     /// The policy plays the deal to its end. Its last tricks are also solved, which is exact but
-    /// lets the players peek, so each result counts half.
-    fn evaluate(&self, play: Play, seat: Seat, line: &Line<'_>) -> f32 {
+    /// lets the players peek, so each result counts half. Gives the first, and what the second adds.
+    fn play_out(&self, play: Play, seat: Seat, line: &Line<'_>) -> (Score, f32) {
         let policy = &self.agent.policy;
         let ending =
             policy.play_until(line.second_ply(policy, play, seat), self.solved_tricks, line.seed);
         let played = policy.rollout(ending, line.seed).score();
         let sign = if ending.party(seat) == Party::Re { 1 } else { -1 };
         let solved = sign * played.stake(seat) * solve_points(&ending);
-        worth(&played, seat) + (solved - played.points(seat)) as f32 / 2.0
+        let correction = (solved - played.points(seat)) as f32 / 2.0;
+        (played, correction)
+    }
+
+    fn evaluate(&self, play: Play, seat: Seat, line: &Line<'_>) -> f32 {
+        let (played, correction) = self.play_out(play, seat, line);
+        worth(&played, seat) + correction
+    }
+
+    /// The same, with nothing for the eyes.
+    fn game_points(&self, play: Play, seat: Seat, line: &Line<'_>) -> f32 {
+        let (played, correction) = self.play_out(play, seat, line);
+        played.points(seat) as f32 + correction
+    }
+
+    fn belief<'a>(&'a self, view: &'a View) -> Option<Belief<'a>> {
+        Belief::new(view, &self.agent.policy, &self.locator.net)
+    }
+
+    /// What a game gains by being the seat's compulsory solo.
+    fn solo_bonus(&self, view: &View) -> impl Fn(Contract) -> f32 + use<> {
+        let owes = view.rules().owes_solo.contains(view.seat());
+        let waiting = if owes { cost_of_waiting(&self.agent.policy, view) } else { 0.0 };
+        move |contract| if contract.is_solo() { waiting } else { 0.0 }
     }
 
     /// A search in which a logit of the nets is worth so many times its usual points.
@@ -81,7 +108,7 @@ impl Search {
         logits: impl IntoIterator<Item = (T, f32)>,
         evaluate: impl Fn(&Hands, T, &Line<'_>) -> f32 + Sync,
     ) -> Ranking<T> {
-        let belief = || Belief::new(turn.view, &self.agent.policy, &self.locator.net);
+        let belief = || self.belief(turn.view);
         let evaluate =
             |hands: &Hands, choice, line: &Line<'_>| evaluate(hands, choice, line).into();
         self.pimc(turn, factor).rank(&Candidate::from_logits(logits), belief, evaluate, turn.rng)
@@ -102,15 +129,20 @@ fn stake(info: &InfoSet<'_>) -> f32 {
     if info.opponents.count_ones() == 3 { 3.0 } else { 1.0 }
 }
 
+/// The logits by which announcing leads keeping quiet.
+fn raise_lead(decision: &Decision<bool>, net: &WideNet) -> f32 {
+    let signed = |(raises, logit): (bool, f32)| if raises { logit } else { -logit };
+    decision.logits(net).into_iter().map(signed).sum()
+}
+
 impl Method for Search {
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<Doppelkopf>> {
+        Some(self)
+    }
+
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
         let (rules, seat, hand) = (*turn.view.rules(), turn.view.seat(), turn.view.hand());
-        let waiting = if rules.owes_solo.contains(seat) {
-            cost_of_waiting(&self.agent.policy, turn.view)
-        } else {
-            0.0
-        };
-        let bonus = |contract: Contract| if contract.is_solo() { waiting } else { 0.0 };
+        let bonus = self.solo_bonus(turn.view);
         let expected = |contract| {
             self.agent.policy.expects(&rules, Declaration { seat, contract }, hand.0)
                 + bonus(contract)
@@ -131,8 +163,7 @@ impl Method for Search {
         let (policy, net, is_on_turn) =
             (&self.agent.policy, &self.agent.net, info.public.turn == info.seat);
         let decision = policy.raise_decision(info);
-        let signed = |(raises, logit): (bool, f32)| if raises { logit } else { -logit };
-        let lead: f32 = decision.logits(net).into_iter().map(signed).sum();
+        let lead = raise_lead(&decision, net);
         if lead < LEAST_RAISE_LOGITS[usize::from(!is_on_turn)]
             || !(is_on_turn || self.effort.searches())
         {

@@ -18,15 +18,8 @@ pub(super) enum Timing {
 impl Timing {
     /// The position from which the policy plays on.
     pub(super) fn apply(self, policy: &PolicyModel, play: Play, seat: Seat, seed: u64) -> Play {
-        let level = |play: &Play| play.public.levels[play.party(seat) as usize];
-        let mut after = policy.answer_by(play, seat, self == Self::Now, seed);
-        if self == Self::NextTurn {
-            after = policy.play_to_turn(after, seat, seed);
-            if after.public.turn == seat && level(&after) == level(&play) && after.may_raise() {
-                after.raise();
-            }
-        }
-        after
+        let after = policy.answer_by(play, seat, self == Self::Now, seed);
+        if self == Self::NextTurn { raise_at_next_turn(policy, after, seat, seed) } else { after }
     }
 
     pub(super) fn name(self, step: Action) -> String {
@@ -36,4 +29,14 @@ impl Timing {
             Self::ByPolicy => Action::Decline.to_string(),
         }
     }
+}
+
+/// Plays on to the seat's turn, at which it announces the next step unless its party has by then.
+pub(super) fn raise_at_next_turn(policy: &PolicyModel, play: Play, seat: Seat, seed: u64) -> Play {
+    let level = |play: &Play| play.public.levels[play.party(seat) as usize];
+    let mut after = policy.play_to_turn(play, seat, seed);
+    if after.public.turn == seat && level(&after) == level(&play) && after.may_raise() {
+        after.raise();
+    }
+    after
 }

@@ -1,23 +1,26 @@
 //! The bidding of `search`. The nets propose calls and games, and sampled deals decide among the
 //! close ones.
 
+use std::time::Instant;
+
+use ggzbot_core::cards::CardSet;
 use ggzbot_ai::WideLayout;
 use ggzbot_ai::search::{Candidate, Line};
 
 use super::{MEASURE, Search};
-use crate::models::{Holding, PolicyModel};
+use crate::models::{BidContext, Holding, PolicyModel};
 use crate::planning::{Deal, PickedUp, Plan};
 use crate::strategies::player::{Bidding, Turn};
-use crate::{Action, Announcement, Contract, Kind};
+use crate::{Action, Announcement, Contract, Kind, View};
 
 /// Calls and games differ by so many times as much as cards do, and so do their rollouts.
-const SCALE: f32 = 4.0;
-const POINTS_A_LOGIT: f32 = SCALE * PolicyModel::UTILITY_A_LOGIT;
+pub(super) const SCALE: f32 = 4.0;
+pub(super) const POINTS_A_LOGIT: f32 = SCALE * PolicyModel::UTILITY_A_LOGIT;
 /// A rollout of the auction takes long, and a deal has many calls.
-const AUCTION_WORK: f64 = 0.5;
-const AUCTION_TRUST: f64 = 4.0;
+pub(super) const AUCTION_WORK: f64 = 0.5;
+pub(super) const AUCTION_TRUST: f64 = 4.0;
 /// Only so many games are tried, and none that the policy puts more than so many points behind.
-const MOST_GAMES: usize = 12;
+pub(super) const MOST_GAMES: usize = 12;
 const GAME_MARGIN: f32 = 25.0;
 /// From this chance of schneider, announcements are tried. They start this many points behind,
 /// since a rare loss is easily missed.
@@ -32,7 +35,42 @@ pub(in crate::strategies) struct Declaring {
 }
 
 /// A game, or `None` for picking up; and its worth by the policy.
-type Scored = (Option<Holding>, f32);
+pub(super) type Scored = (Option<Holding>, f32);
+
+impl Search {
+    /// Picking up, and the hand games.
+    pub(super) fn hand_games(&self, ten: CardSet, context: &BidContext) -> Vec<Scored> {
+        let policy = &self.agent.policy;
+        let mut games = vec![(None, policy.worth_of_picking_up(ten, context))];
+        policy.hand_plans(ten, context, |Plan { holding, worth }| {
+            games.push((Some(holding), worth));
+            let kind = holding.contract.kind();
+            if kind != Kind::Null && policy.chances(&holding, context)[1] >= FOR_ANNOUNCING {
+                let promises = Announcement::ALL[1..].iter();
+                for contract in promises.filter_map(|&promise| Contract::new(kind, true, promise)) {
+                    games.push((Some(Holding { contract, ..holding }), worth - ANNOUNCING_PENALTY));
+                }
+            }
+        });
+        games
+    }
+
+    /// Gives the declarer's lead in a game, or after picking up.
+    pub(super) fn game_evaluator(
+        &self,
+        view: &View,
+        context: &BidContext,
+        deadline: Option<Instant>,
+    ) -> impl FnMut(&Deal, Option<Holding>, &Line<'_>) -> f64 {
+        let mut evaluator = self.evaluator(view, deadline);
+        move |deal, game, line| {
+            let twelve = PickedUp::new(view.hand() | deal.skat);
+            let picking_up = || Some(self.agent.policy.best_plan(twelve, context)?.holding);
+            let Some(holding) = game.or_else(picking_up) else { return 0.0 };
+            evaluator.of_play(deal.declare(context.seat, &holding), context.bid, line.seed).into()
+        }
+    }
+}
 
 impl Declaring {
     fn policy(&self) -> &PolicyModel {
@@ -48,19 +86,7 @@ impl Declaring {
             scored.into_iter().map(|(game, worth)| (game, worth / POINTS_A_LOGIT)),
         );
         let (view, context, deadline) = (turn.view, turn.bid_context(), turn.ask.deadline);
-        let evaluator = || {
-            let mut evaluator = self.search.evaluator(view, deadline);
-            move |deal: &Deal, game: Option<Holding>, line: &Line<'_>| {
-                let twelve = PickedUp::new(view.hand() | deal.skat);
-                let picking_up = || Some(self.policy().best_plan(twelve, &context)?.holding);
-                let Some(holding) = game.or_else(picking_up) else { return 0.0 };
-                f64::from(evaluator.of_play(
-                    deal.declare(context.seat, &holding),
-                    context.bid,
-                    line.seed,
-                ))
-            }
-        };
+        let evaluator = || self.search.game_evaluator(view, &context, deadline);
         let ranking = self.search.pimc(turn, SCALE).rank_with(
             &games,
             || self.search.belief(view),
@@ -115,20 +141,7 @@ impl Bidding for Declaring {
     }
 
     fn hand_game(&mut self, turn: &mut Turn<'_>) -> Option<Contract> {
-        let (ten, context) = (turn.view.hand(), turn.bid_context());
-        let mut candidates = vec![(None, self.policy().worth_of_picking_up(ten, &context))];
-        self.policy().hand_plans(ten, &context, |Plan { holding, worth }| {
-            candidates.push((Some(holding), worth));
-            let kind = holding.contract.kind();
-            if kind != Kind::Null && self.policy().chances(&holding, &context)[1] >= FOR_ANNOUNCING
-            {
-                let promises = Announcement::ALL[1..].iter();
-                for contract in promises.filter_map(|&promise| Contract::new(kind, true, promise)) {
-                    let announced = Holding { contract, ..holding };
-                    candidates.push((Some(announced), worth - ANNOUNCING_PENALTY));
-                }
-            }
-        });
+        let candidates = self.search.hand_games(turn.view.hand(), &turn.bid_context());
         self.decide(turn, candidates).map(|holding| holding.contract)
     }
 

@@ -1,5 +1,6 @@
 //! `search`: tries each choice on sampled deals that explain what the others did.
 
+mod appraisal;
 pub(super) mod belief;
 mod declaring;
 
@@ -11,6 +12,7 @@ pub(super) use declaring::Declaring;
 use ggzbot_ai::search::{Candidate, Line};
 use ggzbot_ai::{Effort, Pimc, WideLayout};
 use ggzbot_core::Seat;
+use ggzbot_core::analysis::Appraiser;
 
 use super::player::{CardPlay, Turn};
 use crate::evaluation::{Evaluator, share};
@@ -19,7 +21,7 @@ use crate::models::{PolicyModel, SkatAgent};
 use crate::planning::Deal;
 use crate::play::{DECLARER, InfoSet, Play, PublicState};
 use crate::solver::{OrderingNet, Solver};
-use crate::{SEATS, View};
+use crate::{SEATS, Skat, View};
 
 /// The work of the highest level.
 pub(super) const PLAYOUTS: usize = 6000;
@@ -54,6 +56,21 @@ impl Search {
         }
     }
 
+    /// Gives the seat's lead after a card.
+    fn card_evaluator(
+        &self,
+        view: &View,
+        public: &PublicState,
+        deadline: Option<Instant>,
+    ) -> impl FnMut(&Deal, u32, &Line<'_>) -> f64 {
+        let (mut evaluator, share) = (self.evaluator(view, deadline), share(public.turn == DECLARER));
+        let (own, bid) = (Seat::FIRST.after(public.turn, SEATS), view.table().auction().bid());
+        move |deal, id, line| {
+            let play = line.second_ply(evaluator.policy, deal.at(view, public).after(id), own);
+            f64::from(share * evaluator.of_play(play, bid, line.seed))
+        }
+    }
+
     /// A search in which a logit of the nets is worth so many times its usual points.
     fn pimc(&self, turn: &Turn<'_>, factor: f32) -> Pimc {
         self.effort.search(turn.ask, (factor * PolicyModel::UTILITY_A_LOGIT).into())
@@ -67,17 +84,14 @@ impl CardPlay for Search {
         let decision =
             self.agent.decision_within::<Play>(&InfoSet::of(view, public), self.effort.margin());
         let cards = Candidate::from_logits(decision.logits(&self.agent.net));
-        let (own, bid) = (Seat::FIRST.after(public.turn, SEATS), view.table().auction().bid());
-        let evaluator = || {
-            let mut evaluator = self.evaluator(view, deadline);
-            move |deal: &Deal, id, line: &Line<'_>| {
-                let play = line.second_ply(evaluator.policy, deal.at(view, public).after(id), own);
-                f64::from(share * evaluator.of_play(play, bid, line.seed))
-            }
-        };
+        let evaluator = || self.card_evaluator(view, public, deadline);
         let search = self.pimc(turn, LIST_POINTS * share.abs());
         let ranking = search.rank_with(&cards, || self.belief(view), evaluator, turn.rng);
         turn.explanation = ranking.explain(MEASURE, 2, |id| card_at(public.contract.kind(), id));
         ranking.best()
+    }
+
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<Skat>> {
+        Some(self)
     }
 }

@@ -1,5 +1,6 @@
 //! `search`: PIMC over bids and cards. It takes the one that wins the game most often.
 
+mod appraisal;
 mod belief;
 mod history;
 mod win_chance;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use belief::{Belief, Hands, Judges};
 use ggzbot_ai::search::{Candidate, Line, Ranking};
 use ggzbot_ai::{Effort, Policy, WideLayout};
+use ggzbot_core::analysis::Appraiser;
 use ggzbot_core::cards::CardSet;
 use ggzbot_core::{Answer, Ask, BotRng, Explanation, Fault, MODEL, Options, SpecError, Strategy};
 use history::History;
@@ -16,7 +18,7 @@ use win_chance::{is_ordinary, win_chance, worth_of_a_point};
 
 use crate::models::{AGENT, Bidding, Encoding, NETS, Nets, PolicyModel, SpadesAgent};
 use crate::simulator::{Deal, InfoSet};
-use crate::{Action, Bid, Event, Spades, Stage, View};
+use crate::{Action, Bid, Event, Spades, Stage, Table, View};
 
 /// The work of the highest level.
 const PLAYOUTS: usize = 4200;
@@ -88,28 +90,38 @@ impl Search {
         legal.iter().filter_map(candidate).collect()
     }
 
-    /// One card of each group of equals.
     fn cards(&self, view: &View, legal: &[Action]) -> Vec<Candidate<Action>> {
+        let is_usual = is_ordinary(view.table()) || !self.effort.searches();
+        self.cards_within(view, legal, if is_usual { self.effort.margin() } else { f32::INFINITY })
+    }
+
+    /// One card of each group of equals, unless it is more than `margin` logits behind.
+    fn cards_within(&self, view: &View, legal: &[Action], margin: f32) -> Vec<Candidate<Action>> {
         let (table, hand) = (view.table(), view.hand());
         let mut info = InfoSet::new(table, hand, CardSet::DECK - table.played() - hand);
         info.legal = legal.iter().copied().filter_map(Action::card).collect();
-        let margin = if is_ordinary(table) || !self.effort.searches() {
-            self.effort.margin()
-        } else {
-            f32::INFINITY
-        };
         let logits = self.agent.decision_within::<Deal>(&info, margin).logits(&self.agent.net);
         Candidate::from_logits(logits.into_iter().map(|(card, logit)| (Action::Play(card), logit)))
     }
 
-    /// The chance of the view's seat once the hand has been played out after `action`.
-    fn evaluate(&self, view: &View, hands: Hands, action: Action, line: &Line<'_>) -> f64 {
+    /// The history must have caught up with the view.
+    fn belief<'a>(&'a self, view: &'a View) -> Option<Belief<'a>> {
+        let bidding = Bidding { nil: true, ..self.bidding() };
+        let judges = Judges { bidding, policy: &self.agent.policy, locating: &self.locator.net };
+        Belief::new(view, self.history.turns(), judges)
+    }
+
+    fn trust(&self, view: &View) -> f64 {
+        if is_ordinary(view.table()) && self.duck { 1.0 } else { UNUSUAL_TRUST }
+    }
+
+    /// The table once the hand has been played out after `action`.
+    fn play_out(&self, view: &View, hands: Hands, action: Action, line: &Line<'_>) -> Table {
         let (mut deal, policy) = (Deal { table: view.table().clone(), hands }, &self.agent.policy);
         deal.break_spades_if_any_is_gone();
         deal.act(action);
         self.bidding().finish(&mut deal, line.seed);
-        let end = policy.rollout(line.second_ply(policy, deal, view.seat()), line.seed);
-        win_chance(&end.table, view.seat(), self.duck)
+        policy.rollout(line.second_ply(policy, deal, view.seat()), line.seed).table
     }
 }
 
@@ -121,15 +133,12 @@ impl Strategy<Spades> for Search {
             _ => self.bids(view, ask.legal),
         };
         self.history.catch_up(view);
-        let bidding = Bidding { nil: true, ..self.bidding() };
-        let judges = Judges { bidding, policy: &self.agent.policy, locating: &self.locator.net };
-        let belief = || Belief::new(view, self.history.turns(), judges);
-        let evaluate =
-            |&hands: &Hands, action, line: &Line<'_>| self.evaluate(view, hands, action, line);
+        let evaluate = |&hands: &Hands, action, line: &Line<'_>| {
+            win_chance(&self.play_out(view, hands, action, line), view.seat(), self.duck)
+        };
         let value_a_logit = worth_of_a_point(table) * f64::from(PolicyModel::UTILITY_A_LOGIT);
-        let trust = if is_ordinary(table) && self.duck { 1.0 } else { UNUSUAL_TRUST };
-        let search = self.effort.search(ask, value_a_logit).with_trust_times(trust);
-        let ranking = search.rank(&candidates, belief, evaluate, rng);
+        let search = self.effort.search(ask, value_a_logit).with_trust_times(self.trust(view));
+        let ranking = search.rank(&candidates, || self.belief(view), evaluate, rng);
         self.ranking = ranking.or_expecting(|| Some(win_chance(table, view.seat(), self.duck)));
         self.ranking.best().ok_or_else(Fault::nothing_legal)
     }
@@ -147,6 +156,10 @@ impl Strategy<Spades> for Search {
             self.ranking.explain("the chance of winning the game", 3, |action| action);
         explanation.candidates.iter_mut().for_each(|(_, chance)| *chance = chance.clamp(0.0, 1.0));
         Some(explanation)
+    }
+
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<Spades>> {
+        Some(self)
     }
 }
 

@@ -55,6 +55,42 @@ pub(super) fn worth_of_a_point(table: &Table) -> f64 {
     chance * (1.0 - chance) / scale + WORTH_OF_A_POINT
 }
 
+/// Turns the end of a hand into the lead of a seat's team, in points.
+///
+/// Near the end of the game a hand must reach the target, or keep the others from it. The hand then
+/// counts as the points that would move the chance of winning as much.
+pub(super) struct PointScale {
+    seat: Seat,
+    /// The lead before the hand.
+    lead: f64,
+    /// Near the end: the chance before the hand, and the worth of a point.
+    chance: Option<(f64, f64)>,
+}
+
+impl PointScale {
+    pub(super) fn new(table: &Table, seat: Seat) -> Self {
+        let (rules, hands) = (table.rules(), hands_left(table));
+        let may_forfeit = table.scores().into_iter().any(|score| forfeit_risk(rules, score) > 0.1);
+        // In a decided game a point is worth nothing, and a slip would be worth any number of them.
+        let worth = worth_of_a_point(table).max(0.125 / (LEAD_SCALE * hands.sqrt()));
+        let is_near_end = hands <= 2.5 || may_forfeit || rules.variant301;
+        let chance = is_near_end.then(|| (win_chance(table, seat, true), worth));
+        Self { seat, lead: lead_after_bags(table, seat), chance }
+    }
+
+    pub(super) fn lead(&self, end: &Table) -> f64 {
+        match self.chance {
+            Some((before, worth)) => self.lead + (win_chance(end, self.seat, true) - before) / worth,
+            None => lead_after_bags(end, self.seat),
+        }
+    }
+}
+
+fn lead_after_bags(table: &Table, seat: Seat) -> f64 {
+    let worth = |Score { points, bags }| f64::from(points) - penalties(bags, hands_left(table));
+    worth(table.scores()[team(seat)]) - worth(table.scores()[1 - team(seat)])
+}
+
 /// Whether each point is worth about the same, as it was when the nets learned.
 pub(super) fn is_ordinary(table: &Table) -> bool {
     let (rules, usual) = (table.rules(), Rules::default());

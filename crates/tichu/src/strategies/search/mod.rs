@@ -1,5 +1,6 @@
 //! `search`: the nets propose, and rollouts on sampled deals decide among the close choices.
 
+mod appraisal;
 pub(super) mod belief;
 mod opening;
 mod utility;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use belief::{Belief, Hands, USUAL_GIFTS};
 use ggzbot_ai::search::{Candidate, Line, Ranking};
 use ggzbot_ai::{Decision, Effort, Features, Pimc, Policy, Simulator, WideLayout};
+use ggzbot_core::analysis::Appraiser;
 use ggzbot_core::cards::{partner, team};
 use ggzbot_core::{
     Answer, Ask, BotRng, BySeat, Explanation, Fault, MODEL, Options, SeatSet, SpecError, Strategy,
@@ -92,13 +94,7 @@ impl Turn<'_> {
             Stage::Grand => self.consider_grand(rng),
             Stage::Exchange => self.exchange(rng),
             Stage::Wishing => {
-                let (gifts, mut wishes) = (
-                    view.given().map_or([0; 3], |gifts| gifts.map(Card::height)),
-                    Decision::default(),
-                );
-                self.policy.rate_wishes(&info, gifts, |wish, rated| {
-                    wishes.offer(Action::Wish(wish), rated.logit())
-                });
+                let mut wishes = self.wishes();
                 wishes.prune(WISH_MARGIN);
                 chosen(&self.rank(wishes.logits(&self.search.agent.net), rng))
             }
@@ -132,34 +128,54 @@ impl Turn<'_> {
         }
     }
 
-    fn play(&self, rng: &mut BotRng) -> Option<Chosen> {
-        let (info, net) = (self.view.info(), &self.search.agent.net);
-        let (mut buffer, mut decision) = (Choices::new(), Decision::default());
+    fn wishes(&self) -> Decision<Action> {
+        let gifts = self.view.given().map_or([0; 3], |gifts| gifts.map(Card::height));
+        let mut wishes = Decision::default();
+        self.policy.rate_wishes(&self.view.info(), gifts, |wish, rated| {
+            wishes.offer(Action::Wish(wish), rated.logit())
+        });
+        wishes
+    }
+
+    /// The best choices, unless they are more than `margin` logits behind.
+    fn plays(&self, margin: f32) -> Decision<Choice> {
+        let (info, mut buffer, mut decision) = (self.view.info(), Choices::new(), Decision::default());
         let choices = info.choices(Enumeration::Distinct, &mut buffer);
         self.policy
             .rate_choices(&info, choices, |choice, rated| decision.offer(choice, rated.logit()));
-        decision.prune(self.search.effort.margin());
+        decision.prune(margin);
         PolicyModel::describe(&info, &mut decision);
-        let nothing = if info.is_at_turn() { Action::Pass } else { Action::Decline };
-        let logits = decision.logits(net).into_iter();
-        let ranking = self
-            .rank(logits.map(|(choice, logit)| (choice.map_or(nothing, Action::Play), logit)), rng);
+        decision
+    }
+
+    /// With their logits.
+    fn actions_of(&self, plays: &Decision<Choice>) -> impl Iterator<Item = (Action, f32)> + use<> {
+        let nothing = if self.view.info().is_at_turn() { Action::Pass } else { Action::Decline };
+        let logits = plays.logits(&self.search.agent.net).into_iter();
+        logits.map(move |(choice, logit)| (choice.map_or(nothing, Action::Play), logit))
+    }
+
+    fn play(&self, rng: &mut BotRng) -> Option<Chosen> {
+        let (decision, net) = (self.plays(self.search.effort.margin()), &self.search.agent.net);
+        let ranking = self.rank(self.actions_of(&decision), rng);
         let worth = PolicyModel::UTILITY_A_LOGIT * self.utility.worth_of_a_point();
         chosen(&ranking.or_expecting(|| Some((worth * decision.value(net)?).into())))
     }
 
-    /// The prior of a call that the net expects to make with this chance. `None` under the `least`.
+    /// The prior of a call that the net expects to make with this chance.
+    fn call_prior(&self, call: Call, chance: f32) -> f32 {
+        let even = if self.utility.is_last_chance() { LAST_CHANCES[1] } else { EVEN_CHANCE };
+        STAKES_A_CHANCE * call.stake() as f32 * (chance - even) / PolicyModel::UTILITY_A_LOGIT
+    }
+
+    /// The same, or `None` if the chance is under the `least`.
     fn prior_of(&self, call: Call, chance: f32, least: f32) -> Option<f32> {
-        let is_last_chance = self.utility.is_last_chance();
-        let even = if is_last_chance { LAST_CHANCES[1] } else { EVEN_CHANCE };
-        let points = STAKES_A_CHANCE * call.stake() as f32 * (chance - even);
-        let is_open = least < 1.0
-            && chance >= if is_last_chance { least.min(LAST_CHANCES[0]) } else { least };
-        is_open.then_some(points / PolicyModel::UTILITY_A_LOGIT)
+        let needed = if self.utility.is_last_chance() { least.min(LAST_CHANCES[0]) } else { least };
+        (least < 1.0 && chance >= needed).then(|| self.call_prior(call, chance))
     }
 
     fn consider_grand(&self, rng: &mut BotRng) -> Option<Chosen> {
-        let (info, seat) = (self.view.info(), self.view.seat());
+        let info = self.view.info();
         if !info.might_call() {
             return Some(with_reason(Action::Decline, "its partner has called"));
         }
@@ -170,40 +186,34 @@ impl Turn<'_> {
                 format!("it would make grand Tichu in {:.0} %", 100.0 * chance),
             ));
         };
-        let undecided: SeatSet =
-            seat.others(SEATS).filter(|&other| info.round.calls[other].is_none()).collect();
-        let logits = [(Action::Decline, 0.0), (Action::Call(Call::Grand), prior)];
-        self.open(logits, rng, |dealt, action, seed| {
-            let mut round = *info.round;
-            round.calls[seat] = (action != Action::Decline).then_some(Call::Grand);
-            self.policy.begin(dealt, round, undecided, seed)
-        })
+        self.open([(Action::Decline, 0.0), (Action::Call(Call::Grand), prior)], rng)
     }
 
     fn exchange(&self, rng: &mut BotRng) -> Option<Chosen> {
-        let info = self.view.info();
-        let logits = exchanges(self.policy, info)
-            .into_iter()
-            .map(|(gifts, logit)| (Action::Give(gifts), logit));
-        self.open(logits, rng, |dealt, action, seed| {
-            let gifts = BySeat::from_fn(|seat| match action {
-                Action::Give(own) if seat == info.seat => own,
-                _ => self.policy.gifts_of(info.round, seat, dealt, seed),
-            });
-            Deal::after_exchange(*info.round, dealt, &gifts)
-        })
+        let best = exchanges(self.policy, self.view.info()).into_iter();
+        self.open(best.map(|(gifts, logit)| (Action::Give(gifts), logit)), rng)
     }
 
-    /// Searches a choice before the first play. `begin` takes a deal up to that play.
-    fn open(
-        &self,
-        logits: impl IntoIterator<Item = (Action, f32)>,
-        rng: &mut BotRng,
-        begin: impl Fn(&Dealt, Action, u64) -> Deal + Sync,
-    ) -> Option<Chosen> {
+    /// Takes a deal up to its first play, after a call, the lack of one, or the seat's gifts.
+    fn begin(&self, dealt: &Dealt, action: Action, seed: u64) -> Deal {
+        let (mut round, own) = (*self.view.table().round(), self.view.seat());
+        match action {
+            Action::Give(cards) => {
+                let gifts = |seat| if seat == own { cards } else { self.policy.gifts_of(&round, seat, dealt, seed) };
+                return Deal::after_exchange(round, dealt, &BySeat::from_fn(gifts));
+            }
+            Action::Call(call) => round.calls[own] = Some(call),
+            _ => {}
+        }
+        let may_call_grand = |&seat: &_| round.stage == Stage::Grand && round.calls[seat].is_none();
+        self.policy.begin(dealt, round, own.others(SEATS).filter(may_call_grand).collect(), seed)
+    }
+
+    /// Searches a choice before the first play.
+    fn open(&self, logits: impl IntoIterator<Item = (Action, f32)>, rng: &mut BotRng) -> Option<Chosen> {
         let belief = || Some(OpeningBelief { view: self.view, policy: self.policy });
         let evaluate = |dealt: &Dealt, action, line: &Line<'_>| {
-            self.worth(begin(dealt, action, line.seed), line)
+            self.worth(self.begin(dealt, action, line.seed), line)
         };
         let pimc = self.pimc.with_work_times(OPENING_WORK).with_trust_times(OPENING_TRUST);
         chosen(&pimc.rank(&Candidate::from_logits(logits), belief, evaluate, rng))
@@ -231,16 +241,21 @@ impl Turn<'_> {
         rng: &mut BotRng,
     ) -> Ranking<Action> {
         let evaluate = |hands: &Hands, action, line: &Line<'_>| {
-            let (mut deal, seat) = (determinized(self.view, hands), self.view.seat());
-            match action {
-                Action::Play(play) => self.policy.play(&mut deal, seat, Some(play), line.seed),
-                Action::Wish(wish) => deal.round.make_wish(wish),
-                Action::Award(to) => _ = deal.round.award(to),
-                _ => deal.apply(seat, None),
-            }
+            let mut deal = determinized(self.view, hands);
+            self.act(&mut deal, action, line.seed);
             self.worth(deal, line)
         };
         self.pimc.rank(&Candidate::from_logits(logits), || self.belief(), evaluate, rng)
+    }
+
+    /// Before its first play the policy may call Tichu.
+    fn act(&self, deal: &mut Deal, action: Action, seed: u64) {
+        match action {
+            Action::Play(play) => self.policy.play(deal, self.view.seat(), Some(play), seed),
+            Action::Wish(wish) => deal.round.make_wish(wish),
+            Action::Award(to) => _ = deal.round.award(to),
+            _ => deal.apply(self.view.seat(), None),
+        }
     }
 
     fn belief(&self) -> Option<Belief<'_>> {
@@ -278,5 +293,9 @@ impl Strategy<Tichu> for Search {
 
     fn explain(&self) -> Option<Explanation> {
         Some(self.explanation.clone())
+    }
+
+    fn appraiser(&mut self) -> Option<&mut dyn Appraiser<Tichu>> {
+        Some(self)
     }
 }

@@ -77,6 +77,15 @@ impl Utility {
         !self.is_for_points && to_go as f32 <= 1.5 * PACE
     }
 
+    /// The lead in the game after a round. Near the end of the game, the round counts as the points
+    /// that would move the chance of winning as much.
+    pub(super) fn lead(&self, end: &Round) -> f32 {
+        let before = self.scores[team(self.seat)] - self.scores[1 - team(self.seat)];
+        // In a decided game a point is worth nothing, and a slip would be worth any number of them.
+        let weighed = || self.worth(end) / self.worth_of_a_point().max(1.0);
+        before as f32 + if self.is_near_end() { weighed() } else { end.lead(self.seat) as f32 }
+    }
+
     pub(super) fn worth(&self, end: &Round) -> f32 {
         let (points, lead) = (end.points(), end.lead(self.seat) as f32);
         if self.is_for_points {

@@ -1,0 +1,255 @@
+//! A strategy as the judge of recorded games.
+
+use std::sync::{Arc, OnceLock};
+
+use ggzbot_core::analysis::{Analysis, Appraisal, Patience, PositionError, Query};
+use ggzbot_core::presentation::{Names, Presentation};
+use ggzbot_core::records::{AnyLog, GameLog};
+use ggzbot_core::rules::to_map;
+use ggzbot_core::{BotRng, Fault, Game, Recipe, Seat, Seed, Series, guard};
+use ggzbot_formats::text::{Escaped, join};
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::frames::Frames;
+use super::position::{Trial, TypedPosition, Valuation};
+use super::verdict::{Decision, Grade, OpenVerdict, candidates};
+use super::walk::{Choice, Walk};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum JudgeError {
+    #[error(transparent)]
+    Position(#[from] PositionError),
+    #[error(transparent)]
+    Strategy(#[from] Fault),
+    #[error("the game has no decision {0}")]
+    NoDecision(usize),
+    #[error("decision {0} cannot be written, since the play before it was not seen")]
+    Unseen(usize),
+    #[error("the recording is of another game")]
+    OtherGame,
+}
+
+pub(super) type Result<T> = std::result::Result<T, JudgeError>;
+
+/// One game of a file.
+#[derive(Clone)]
+pub(crate) struct LoggedGame {
+    pub number: u64,
+    /// By seat.
+    pub names: Vec<String>,
+    pub log: AnyLog,
+}
+
+/// The terms in which a game's choices are judged.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Terms {
+    pub game: &'static str,
+    /// The judge, as it was named.
+    pub strategy: String,
+    pub unit: &'static str,
+    pub blunder: f64,
+    #[serde(skip)]
+    pub kinds: &'static [&'static str],
+    #[serde(skip)]
+    pub seats: usize,
+    #[serde(skip)]
+    pub sides: usize,
+}
+
+/// A [`Judge`] with the game's types hidden.
+pub(crate) trait AnyJudge: Send + Sync {
+    fn terms(&self) -> Terms;
+
+    /// How many steps a review of the game takes.
+    fn count_choices(&self, game: &LoggedGame) -> usize;
+
+    /// Judges the choices on all threads, and calls `step` after each. It leaves out the rest once
+    /// that gives false.
+    fn review(&self, game: &LoggedGame, step: &(dyn Fn() -> bool + Sync)) -> Result<Vec<Decision>>;
+
+    /// The text of a position file for one decision.
+    fn write_position(&self, game: &LoggedGame, decision: usize) -> Result<String>;
+
+    /// Adds a game to what a page shows.
+    fn draw(&self, game: &LoggedGame, decisions: &[Decision], frames: &mut Frames) -> Result<()>;
+
+    /// `None` if the text is not a position.
+    fn read_position(&self, text: &str) -> Option<Result<TypedPosition>>;
+
+    /// The position at which a game stops.
+    fn last_position(&self, game: &LoggedGame, seat: Option<Seat>) -> Result<TypedPosition>;
+
+    fn analyse(&self, position: &TypedPosition, patience: Patience) -> Result<Valuation>;
+
+    /// Asks the player for its choice. Positions with different numbers may share a process.
+    fn try_player(&self, position: &TypedPosition, number: u64) -> Result<Trial>;
+}
+
+pub(crate) struct Judge<G: Game> {
+    pub analysis: &'static Analysis<G>,
+    pub presentation: &'static Presentation<G>,
+    /// It values the actions.
+    pub appraiser: Recipe<G>,
+    pub appraiser_name: String,
+    /// It is asked for its choice in a position.
+    pub player: Recipe<G>,
+    pub player_series: OnceLock<Series<G>>,
+    /// A multiple of the usual work.
+    pub work: f64,
+}
+
+/// What one seat knows when it is to choose.
+pub(super) struct Situation<'a, G: Game> {
+    pub view: G::View,
+    pub open: G::View,
+    events: Vec<&'a G::Event>,
+    pub place: Option<String>,
+}
+
+impl<'a, G: Game> Situation<'a, G> {
+    pub(super) fn of(walk: &Walk<'a, G>, seat: Seat) -> Self {
+        let (view, open) = (walk.view(seat).clone(), walk.open.clone());
+        Self { view, open, events: walk.events(seat), place: walk.place() }
+    }
+}
+
+impl<G: Game> Judge<G> {
+    pub(super) fn walk<'a>(&self, log: &'a AnyLog) -> Result<Walk<'a, G>> {
+        let log = log.downcast_ref::<GameLog<G>>().ok_or(JudgeError::OtherGame)?;
+        Ok(Walk::new(log, self.analysis, self.presentation))
+    }
+
+    pub(super) fn query<'a>(&self, legal: &'a [G::Action], played: Option<&'a G::Action>) -> Query<'a, G::Action> {
+        let notable_loss = Grade::Inaccuracy.least_loss(self.analysis.blunder);
+        Query { legal, played, covers_all: false, work: self.work, notable_loss }
+    }
+
+    /// A fresh instance is told only what the seat was told.
+    pub(super) fn appraise(
+        &self,
+        situation: &Situation<'_, G>,
+        query: &Query<'_, G::Action>,
+        seed: Seed,
+    ) -> Result<Option<Appraisal<G::Action>>> {
+        let (seat, rules) = (self.presentation.place)(&situation.view);
+        Ok(guard(|| {
+            let mut strategy = self.appraiser.make();
+            strategy.begin(&G::sit(rules, seat));
+            if strategy.observes() {
+                situation.events.iter().for_each(|event| strategy.observe(event));
+            }
+            let rng = &mut BotRng::new(seed);
+            Ok(strategy.appraiser().and_then(|own| own.appraise(&situation.view, query, rng)))
+        })?)
+    }
+
+    fn judge(&self, game: &LoggedGame, choice: &Choice<G>, situation: &Situation<'_, G>) -> Result<Option<Decision>> {
+        let Choice { number, seat, ref legal, ref played } = *choice;
+        // With other work the samples are others, so that one review can check another.
+        let seed = Seed::new(self.work.to_bits()).derive("game", game.number).derive("choice", number as u64);
+        let appraisal = self.appraise(situation, &self.query(legal, Some(played)), seed)?;
+        let judged = appraisal.and_then(|all| Some((all.loss(played)?, all.losses.first()?.0.clone(), all)));
+        let Some((loss, best, appraisal)) = judged else { return Ok(None) };
+        let open = (self.analysis.solve)(&situation.open, Patience::Brief);
+        let candidates = candidates::<G>(&appraisal, open.as_ref());
+        let kinds = [played, &best].map(|action| (self.analysis.kind)(&situation.view, action));
+        let own = candidates.iter().find(|candidate| candidate.action == played.to_string());
+        Ok(own.cloned().map(|own| Decision {
+            game: game.number,
+            decision: number,
+            seat,
+            name: game.names.get(seat.index()).cloned().unwrap_or_default(),
+            place: situation.place.clone(),
+            kind: self.analysis.kinds.iter().find(|kind| kinds.contains(kind)).unwrap_or(&kinds[0]),
+            played: own.action,
+            best: best.to_string(),
+            loss: own.loss,
+            loss_ci: own.loss_ci,
+            grade: Grade::of(loss, self.analysis.blunder),
+            open: open.and_then(|open| OpenVerdict::of(&open, played)),
+            candidates,
+        }))
+    }
+
+    /// All but the actions.
+    pub(super) fn position_text(&self, walk: &Walk<'_, G>, seat: Seat) -> Option<String> {
+        let rules = (self.presentation.place)(walk.view(seat)).1;
+        let usual = to_map::<G>(&G::Rules::default());
+        // A rule that is left out while it is off spans several deals, and a position is one.
+        let changed = to_map::<G>(rules).into_iter().filter(|(key, value)| {
+            usual.get(key).is_some_and(|usual| usual != value)
+        });
+        let word = |(key, value): (String, Value)| match value {
+            Value::String(text) => format!("{key}={text}"),
+            other => format!("{key}={other}"),
+        };
+        let rules = Some(join(changed.map(word), " ")).filter(|rules| !rules.is_empty());
+        let rules = rules.map(|rules| format!("rules: {rules}\n")).unwrap_or_default();
+        Some(format!("version: 1\ngame: {}\n{rules}{}", G::NAME, walk.write(seat)?))
+    }
+}
+
+pub(super) fn safe_names(game: &LoggedGame) -> Names {
+    Names(game.names.iter().map(|name| Escaped(format!("{name:.40}")).to_string()).collect())
+}
+
+impl<G: Game> AnyJudge for Judge<G> {
+    fn terms(&self) -> Terms {
+        let &Analysis { unit, blunder, kinds, sides, .. } = self.analysis;
+        let (game, strategy) = (G::NAME, self.appraiser_name.clone());
+        Terms { game, strategy, unit, blunder, kinds, seats: G::SEATS, sides }
+    }
+
+    fn count_choices(&self, game: &LoggedGame) -> usize {
+        self.walk(&game.log).map_or(0, |mut walk| std::iter::from_fn(|| walk.next_choice()).count())
+    }
+
+    fn review(&self, game: &LoggedGame, step: &(dyn Fn() -> bool + Sync)) -> Result<Vec<Decision>> {
+        let mut walk = self.walk(&game.log)?;
+        let choices = std::iter::from_fn(|| {
+            let choice = walk.next_choice()?;
+            Some((Situation::of(&walk, choice.seat), choice))
+        });
+        let judged = choices.par_bridge().map(|(situation, choice)| {
+            let decision = self.judge(game, &choice, &situation);
+            step().then_some(decision)
+        });
+        let mut decisions: Vec<Decision> = judged.while_some().filter_map(Result::transpose).collect::<Result<_>>()?;
+        decisions.sort_by_key(|decision| decision.decision);
+        Ok(decisions)
+    }
+
+    fn write_position(&self, game: &LoggedGame, number: usize) -> Result<String> {
+        let mut walk = self.walk(&game.log)?;
+        let choice = std::iter::from_fn(|| walk.next_choice()).find(|choice| choice.number == number);
+        let choice = choice.ok_or(JudgeError::NoDecision(number))?;
+        let text = self.position_text(&walk, choice.seat).ok_or(JudgeError::Unseen(number))?;
+        let (situation, seed) = (Situation::of(&walk, choice.seat), Seed::new(0));
+        let query = Query { covers_all: true, ..self.query(&choice.legal, Some(&choice.played)) };
+        let losses = self.appraise(&situation, &query, seed)?.map(|all| all.losses).unwrap_or_default();
+        let right = losses.iter().filter(|(_, loss)| loss.mean < query.notable_loss / 2.0);
+        Ok(format!("{text}played: {}\nbest: {}\n", choice.played, join(right.map(|(action, _)| action), " ")))
+    }
+
+    fn draw(&self, game: &LoggedGame, decisions: &[Decision], frames: &mut Frames) -> Result<()> {
+        frames.add(self, game, decisions)
+    }
+
+    fn read_position(&self, text: &str) -> Option<Result<TypedPosition>> {
+        TypedPosition::read(self.analysis, text).map(|position| Ok(position?))
+    }
+
+    fn last_position(&self, game: &LoggedGame, seat: Option<Seat>) -> Result<TypedPosition> {
+        self.position_at_end(Arc::clone(&game.log), seat)
+    }
+
+    fn analyse(&self, position: &TypedPosition, patience: Patience) -> Result<Valuation> {
+        self.value_actions(position, patience)
+    }
+
+    fn try_player(&self, position: &TypedPosition, number: u64) -> Result<Trial> {
+        self.ask_player(position, number)
+    }
+}

@@ -1,0 +1,142 @@
+//! Steps through a game's log, and keeps every view that it can.
+
+use ggzbot_core::analysis::{Analysis, Moment};
+use ggzbot_core::presentation::Presentation;
+use ggzbot_core::records::{GameLog, LogEntry};
+use ggzbot_core::runner::Notification;
+use ggzbot_core::{Game, Seat, SeatSet, Transcript};
+
+/// What a step has come to.
+pub(super) enum Step<'a, G: Game> {
+    /// These seats have just observed an event.
+    Event(SeatSet, &'a G::Event),
+    /// A seat is about to act, and has more than one way to.
+    Choice(Choice<G>),
+}
+
+pub(super) struct Choice<G: Game> {
+    /// From 1, as `replay --decisions` lists them.
+    pub number: usize,
+    pub seat: Seat,
+    pub legal: Vec<G::Action>,
+    pub played: G::Action,
+}
+
+pub(super) struct Walk<'a, G: Game> {
+    log: &'a GameLog<G>,
+    analysis: &'a Analysis<G>,
+    /// The seat of the log's start.
+    pub own: Seat,
+    pub rules: &'a G::Rules,
+    /// The seats whose views can be followed.
+    pub known: SeatSet,
+    views: Vec<G::View>,
+    /// It has observed all events.
+    pub open: G::View,
+    transcript: G::Transcript,
+    /// How many entries are behind it.
+    done: usize,
+    choices: usize,
+    /// Whether the choice that the next event shows has been given.
+    is_choice_given: bool,
+}
+
+impl<'a, G: Game> Walk<'a, G> {
+    pub(super) fn new(log: &'a GameLog<G>, analysis: &'a Analysis<G>, presentation: &Presentation<G>) -> Self {
+        let (own, rules) = (presentation.place)(&log.start);
+        let knows_all = log.is_whole || analysis.public_choice.is_some();
+        Self {
+            log,
+            analysis,
+            own,
+            rules,
+            known: if knows_all { SeatSet::all(G::SEATS) } else { SeatSet::only(own) },
+            views: Seat::all(G::SEATS).map(|seat| G::sit(rules, seat)).collect(),
+            open: log.start.clone(),
+            transcript: G::Transcript::default(),
+            done: 0,
+            choices: 0,
+            is_choice_given: false,
+        }
+    }
+
+    pub(super) fn view(&self, seat: Seat) -> &G::View {
+        &self.views[seat.index() % G::SEATS]
+    }
+
+    /// Where the game stands, such as `trick 3`.
+    pub(super) fn place(&self) -> Option<String> {
+        self.transcript.place()
+    }
+
+    /// What a seat has been told so far.
+    pub(super) fn events(&self, seat: Seat) -> Vec<&'a G::Event> {
+        let told = |entry: &'a LogEntry<G>| match entry {
+            LogEntry::Event(seats, event) if seats.contains(seat) => Some(event),
+            _ => None,
+        };
+        self.log.entries[..self.done].iter().filter_map(told).collect()
+    }
+
+    /// The same, for a strategy that takes the seat.
+    pub(super) fn notifications(&self, seat: Seat) -> impl Iterator<Item = Notification<G>> {
+        let events = self.events(seat).into_iter().cloned().map(Notification::Event);
+        [Notification::Begin(G::sit(self.rules, seat))].into_iter().chain(events)
+    }
+
+    /// The lines that give a seat's position.
+    pub(super) fn write(&self, seat: Seat) -> Option<String> {
+        (self.analysis.write)(&Moment { view: self.view(seat), open: &self.open, events: &self.events(seat) })
+    }
+
+    fn choice(&mut self, seat: Seat, played: &G::Action) -> Option<Choice<G>> {
+        let legal = G::legal_actions(self.view(seat));
+        self.choices += usize::from(legal.len() > 1);
+        let is_real = legal.len() > 1 && legal.contains(played);
+        is_real.then(|| Choice { number: self.choices, seat, legal, played: played.clone() })
+    }
+
+    /// The log was checked when it was made, so every view accepts its events.
+    fn observe(&mut self, seats: SeatSet, event: &G::Event) -> SeatSet {
+        let told: SeatSet = seats.iter().filter(|&seat| self.known.contains(seat)).collect();
+        told.iter().for_each(|seat| _ = G::observe(&mut self.views[seat.index()], event));
+        _ = G::observe(&mut self.open, event);
+        self.transcript.note(event, &self.open);
+        told
+    }
+
+    pub(super) fn step(&mut self) -> Option<Step<'a, G>> {
+        loop {
+            let made = match self.log.entries.get(self.done)? {
+                LogEntry::Choice(seat, action) => {
+                    (self.done, self.is_choice_given) = (self.done + 1, true);
+                    (seat.unwrap_or(self.own), action.clone())
+                }
+                LogEntry::Event(seats, event) => {
+                    // One seat's recording does not list the choices of the others.
+                    let is_due = !self.log.is_whole && !self.is_choice_given;
+                    let shows = self.analysis.public_choice.filter(|_| is_due);
+                    let shown = shows.and_then(|shows| shows(event, &self.open));
+                    self.is_choice_given = shown.is_some();
+                    let Some(shown) = shown else {
+                        self.done += 1;
+                        return Some(Step::Event(self.observe(*seats, event), event));
+                    };
+                    shown
+                }
+            };
+            if let Some(choice) = self.choice(made.0, &made.1) {
+                return Some(Step::Choice(choice));
+            }
+        }
+    }
+
+    /// Goes on to the next choice, or else to the end.
+    pub(super) fn next_choice(&mut self) -> Option<Choice<G>> {
+        loop {
+            if let Step::Choice(choice) = self.step()? {
+                return Some(choice);
+            }
+        }
+    }
+}
