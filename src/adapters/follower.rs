@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use ggzbot_core::{Game, SeatSet};
-use ggzbot_core::records::{GameLog, LogEntry};
 use ggzbot_core::records::report::{GameReport, TranscriptBuilder};
+use ggzbot_core::records::{GameLog, LogEntry};
+use ggzbot_core::{Game, SeatSet};
 use ggzbot_ggz::WireError;
 
 use super::client::{ClientSide, GameStream, Notice};
@@ -48,7 +48,9 @@ impl<G: Game> GameFollower<G> {
             entries.pop_if(|last| matches!(last, LogEntry::Choice(..)));
         }
         match notice {
-            Notice::Observed(event, _) => entries.push(LogEntry::Event(SeatSet::all(G::SEATS), event.clone())),
+            Notice::Observed(event, _) => {
+                entries.push(LogEntry::Event(SeatSet::all(G::SEATS), event.clone()))
+            }
             Notice::Answered(action) => entries.push(LogEntry::Choice(None, action.clone())),
             Notice::Over(_, end) => *outcome = Some(*end),
             _ => {}

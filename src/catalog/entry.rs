@@ -50,7 +50,16 @@ impl<G: Game> Entry<G> {
     ) -> Self {
         strategies.offer(exec::strategy(presentation));
         let (protocol, tools, record_format, analysis, levels) = Default::default();
-        Self { strategies, protocol, tools, record_format, presentation, analysis, is_shipped: false, levels }
+        Self {
+            strategies,
+            protocol,
+            tools,
+            record_format,
+            presentation,
+            analysis,
+            is_shipped: false,
+            levels,
+        }
     }
 
     pub(super) fn shipped(
@@ -58,7 +67,11 @@ impl<G: Game> Entry<G> {
         presentation: &'static Presentation<G>,
         analysis: &'static Analysis<G>,
     ) -> Self {
-        Self { is_shipped: true, analysis: Some(analysis), ..Self::new(strategies.shipped(), Some(presentation)) }
+        Self {
+            is_shipped: true,
+            analysis: Some(analysis),
+            ..Self::new(strategies.shipped(), Some(presentation))
+        }
     }
 
     /// The rules that a client asks a table for.

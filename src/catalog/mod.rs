@@ -91,7 +91,11 @@ impl Catalog {
         catalog.insert(Entry {
             protocol: Some(adapters::doppelkopf::PROTOCOL),
             tools: Tools::new(doppelkopf::trainers(), Some(doppelkopf::SOLVER)),
-            ..Entry::shipped(doppelkopf::strategies(), &doppelkopf::PRESENTATION, &doppelkopf::ANALYSIS)
+            ..Entry::shipped(
+                doppelkopf::strategies(),
+                &doppelkopf::PRESENTATION,
+                &doppelkopf::ANALYSIS,
+            )
         });
         catalog
     }

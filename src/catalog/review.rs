@@ -21,7 +21,8 @@ impl<G: Game> ReviewGame for Entry<G> {
     fn judge(&self, strategy: &str, work: f64) -> Result<Arc<dyn AnyJudge>> {
         let judge = self.typed_judge(strategy, work)?;
         if judge.appraiser_name != strategy {
-            let problem = format!("`{strategy}` does not value actions, so it cannot judge; `search` does");
+            let problem =
+                format!("`{strategy}` does not value actions, so it cannot judge; `search` does");
             return Err(SpecError(problem).into());
         }
         Ok(Arc::new(judge))
@@ -41,7 +42,8 @@ impl<G: Game> Entry<G> {
         let player = self.strategies.adviser(strategy)?;
         check_fair(&player, "but a choice is judged by what its seat knew")?;
         let name = if player.make().appraiser().is_some() { strategy } else { "best" };
-        let appraiser = if name == strategy { player.clone() } else { self.strategies.adviser(name)? };
+        let appraiser =
+            if name == strategy { player.clone() } else { self.strategies.adviser(name)? };
         let (appraiser_name, player_series) = (name.to_owned(), OnceLock::new());
         Ok(Judge { analysis, presentation, appraiser, appraiser_name, player, player_series, work })
     }

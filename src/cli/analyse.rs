@@ -68,8 +68,10 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     if arguments.file.is_dir() {
         return run_suite(arguments, &*judge);
     }
-    let in_file = |error: anyhow::Error| error.context(Escaped(arguments.file.display()).to_string());
-    let analysed = runtime::workers(arguments.effort.jobs)?.install(|| analyse(arguments, &*judge, catalog));
+    let in_file =
+        |error: anyhow::Error| error.context(Escaped(arguments.file.display()).to_string());
+    let analysed =
+        runtime::workers(arguments.effort.jobs)?.install(|| analyse(arguments, &*judge, catalog));
     analysed.map_err(|failure| match failure {
         Failure::Job(error) => Failure::Job(in_file(error)),
         Failure::Call(error) => Failure::Call(in_file(error)),
@@ -77,20 +79,31 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     })
 }
 
-fn read_position(arguments: &Arguments, judge: &dyn AnyJudge, catalog: &Catalog) -> Result<TypedPosition, Failure> {
-    let bytes = text_file::open(&arguments.file).and_then(|file| text_file::read_bytes(file, LARGEST_RECORD));
+fn read_position(
+    arguments: &Arguments,
+    judge: &dyn AnyJudge,
+    catalog: &Catalog,
+) -> Result<TypedPosition, Failure> {
+    let bytes = text_file::open(&arguments.file)
+        .and_then(|file| text_file::read_bytes(file, LARGEST_RECORD));
     let bytes = bytes.context("cannot read it").map_err(Failure::Call)?;
-    let text = (bytes.len() <= LARGEST_POSITION).then(|| text_file::decode(bytes.clone()).ok()).flatten();
+    let text =
+        (bytes.len() <= LARGEST_POSITION).then(|| text_file::decode(bytes.clone()).ok()).flatten();
     if let Some(position) = text.and_then(|text| judge.read_position(&text)) {
         if arguments.seat.is_some() || arguments.game.is_some() {
-            return Err(Failure::Call(anyhow!("--seat and --game are for records; a position has `seat:`")));
+            return Err(Failure::Call(anyhow!(
+                "--seat and --game are for records; a position has `seat:`"
+            )));
         }
         return position.map_err(Failure::job);
     }
-    let (terms, selection) = (judge.terms(), Selection { game: arguments.game, ..Selection::default() });
+    let (terms, selection) =
+        (judge.terms(), Selection { game: arguments.game, ..Selection::default() });
     let collection = review::collect(Cursor::new(bytes), catalog, selection).map_err(|error| {
         match replay_failure(error) {
-            Failure::Job(error) => Failure::Job(error.context("it is no position, since no line starts with `hand:` or `moves:`, and no record")),
+            Failure::Job(error) => Failure::Job(error.context(
+                "it is no position, since no line starts with `hand:` or `moves:`, and no record",
+            )),
             other => other,
         }
     })?;
@@ -123,7 +136,9 @@ fn analyse(arguments: &Arguments, judge: &dyn AnyJudge, catalog: &Catalog) -> Re
         return output::print_line(escaped_json(&Answer { terms, valuation, choice }));
     }
     output::print_line(review::valuation(terms, valuation))?;
-    choice.map_or(Ok(()), |choice| output::print_line(format!("{} chooses {choice}.", Escaped(&arguments.strategy))))
+    choice.map_or(Ok(()), |choice| {
+        output::print_line(format!("{} chooses {choice}.", Escaped(&arguments.strategy)))
+    })
 }
 
 /// `None` for a file that is no position, such as notes.
@@ -136,10 +151,14 @@ fn try_file(path: &Path, judge: &dyn AnyJudge, number: u64) -> anyhow::Result<Op
 
 fn run_suite(arguments: &Arguments, judge: &dyn AnyJudge) -> Result<(), Failure> {
     let folder = Escaped(arguments.file.display());
-    let entries = std::fs::read_dir(&arguments.file).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.with_context(|| format!("cannot read {folder}")).map_err(Failure::Call)?;
+    let entries = std::fs::read_dir(&arguments.file)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> =
+        entries.with_context(|| format!("cannot read {folder}")).map_err(Failure::Call)?;
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    paths.retain(|path| path.is_file() && !name(path).starts_with('.') && !name(path).ends_with('~'));
+    paths.retain(|path| {
+        path.is_file() && !name(path).starts_with('.') && !name(path).ends_with('~')
+    });
     paths.sort();
     let (mut trials, mut errors) = (Vec::new(), Vec::new());
     for (number, path) in (1..).zip(&paths) {
@@ -148,7 +167,11 @@ fn run_suite(arguments: &Arguments, judge: &dyn AnyJudge) -> Result<(), Failure>
             Ok(None) => tracing::warn!("{} is no position, and is left out", Escaped(&file)),
             Ok(Some(Trial { choice, best, is_right })) => {
                 if !is_right && !arguments.json {
-                    output::print_line(format!("{}: {choice}, where {} is right", Escaped(&file), best.join(" or ")))?;
+                    output::print_line(format!(
+                        "{}: {choice}, where {} is right",
+                        Escaped(&file),
+                        best.join(" or ")
+                    ))?;
                 }
                 trials.push(fields! { file: file, choice: choice, best: best, right: is_right });
             }
@@ -167,7 +190,9 @@ fn run_suite(arguments: &Arguments, judge: &dyn AnyJudge) -> Result<(), Failure>
         true => escaped_json(&fields! {
             game: judge.terms().game, strategy: strategy, right: right, total: all, positions: trials, errors: errors,
         }),
-        false => format!("{} is right in {right} of {}.", Escaped(strategy), counted(all, "position")),
+        false => {
+            format!("{} is right in {right} of {}.", Escaped(strategy), counted(all, "position"))
+        }
     })?;
     if right == all { Ok(()) } else { Err(Failure::Shown(1)) }
 }

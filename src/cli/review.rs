@@ -1,9 +1,9 @@
 //! `review`: where the players of recorded games lost their points.
 
-use std::path::{Path, PathBuf};
 use std::io::Read;
-use std::sync::{Arc, Mutex};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anyhow::{Context, anyhow};
@@ -74,22 +74,29 @@ pub(super) struct Effort {
 }
 
 fn work(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|work| (0.01..=100.0).contains(work)).ok_or("expected a number from 0.01 to 100")
+    text.parse()
+        .ok()
+        .filter(|work| (0.01..=100.0).contains(work))
+        .ok_or("expected a number from 0.01 to 100")
 }
 
 /// A page has hands and may have private chat.
 pub(super) fn page_file(path: &Path, force: impl Into<saving::Force>) -> OutputFile<'_> {
     OutputFile::new(path, force).private().replacing(Box::new(|path| {
-        let head = text_file::open(path).and_then(|file| text_file::read_bytes(file.take(400), 400));
+        let head =
+            text_file::open(path).and_then(|file| text_file::read_bytes(file.take(400), 400));
         let is_ours = head.is_ok_and(|head| review::is_page(&String::from_utf8_lossy(&head)));
         is_ours.then_some(()).ok_or_else(|| saving::describe(path))
     }))
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
-    let is_for_one = arguments.html.is_some() || arguments.positions.is_some() || arguments.decision.is_some();
+    let is_for_one =
+        arguments.html.is_some() || arguments.positions.is_some() || arguments.decision.is_some();
     if is_for_one && arguments.files.len() > 1 {
-        return Err(Failure::Call(anyhow!("--html, --positions and --decision take one file at a time")));
+        return Err(Failure::Call(anyhow!(
+            "--html, --positions and --decision take one file at a time"
+        )));
     }
     if let Some(path) = &arguments.html {
         saving::check_apart(&[("--html", path)], &[("the games", &arguments.files[0])])
@@ -98,7 +105,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     }
     if let Some(folder) = &arguments.positions {
         let made = std::fs::create_dir_all(folder);
-        made.with_context(|| format!("cannot make the folder {}", Escaped(folder.display()))).map_err(Failure::Call)?;
+        made.with_context(|| format!("cannot make the folder {}", Escaped(folder.display())))
+            .map_err(Failure::Call)?;
     }
     let (workers, stop) = (runtime::workers(arguments.effort.jobs)?, runtime::stop_on_signals()?);
     let mut status = 0;
@@ -116,20 +124,33 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         error.iter().for_each(|error| output::print_error(format_args!("{name}: {error:#}")));
         status = status.max(own);
         if stop.load(Ordering::Relaxed) {
-            return Err(Failure::Job(anyhow!("stopped early, so the review has only the choices judged by then")));
+            return Err(Failure::Job(anyhow!(
+                "stopped early, so the review has only the choices judged by then"
+            )));
         }
     }
     if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
 }
 
 pub(super) fn replay_failure(error: ReplayError) -> Failure {
-    if matches!(error, ReplayError::Flaw { .. }) { Failure::job(error) } else { Failure::call(error) }
+    if matches!(error, ReplayError::Flaw { .. }) {
+        Failure::job(error)
+    } else {
+        Failure::call(error)
+    }
 }
 
-fn review_file(path: &Path, arguments: &Arguments, catalog: &Catalog, stop: &AtomicBool) -> Result<(), Failure> {
+fn review_file(
+    path: &Path,
+    arguments: &Arguments,
+    catalog: &Catalog,
+    stop: &AtomicBool,
+) -> Result<(), Failure> {
     let (viewpoint, game) = (arguments.viewpoint.as_deref(), arguments.game);
-    let source = text_file::open(path).map_err(|error| Failure::call(ReplayError::Unreadable(error)))?;
-    let collection = review::collect(source, catalog, Selection { viewpoint, game, ..Selection::default() });
+    let source =
+        text_file::open(path).map_err(|error| Failure::call(ReplayError::Unreadable(error)))?;
+    let collection =
+        review::collect(source, catalog, Selection { viewpoint, game, ..Selection::default() });
     let collection = collection.map_err(replay_failure)?;
     let (file, errors) = (path.display().to_string(), collection.errors.len());
     for error in collection.errors.iter().take(MOST_ERRORS_SHOWN) {
@@ -145,7 +166,9 @@ fn review_file(path: &Path, arguments: &Arguments, catalog: &Catalog, stop: &Ato
         let [game] = &collection.games[..] else {
             return Err(Failure::Call(anyhow!("it has several games, so --decision needs --game")));
         };
-        return output::print_line(judge.write_position(game, number).map_err(Failure::call)?.trim_end());
+        return output::print_line(
+            judge.write_position(game, number).map_err(Failure::call)?.trim_end(),
+        );
     }
 
     let review = judge_with_progress(file, collection, judge, stop)?;

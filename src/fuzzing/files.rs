@@ -34,6 +34,7 @@ pub(super) const TARGETS: &[Target] = &[
     Target { name: "bsw", run: replay, seeds: || fixtures("records", "bsw") },
     Target { name: "othello-records", run: replay, seeds: || fixtures("records", "othello") },
     Target { name: "positions", run: positions, seeds: || fixtures("positions", "") },
+    Target { name: "typed-positions", run: typed_position, seeds: || fixtures("analysis", "") },
     Target { name: "configuration", run: configuration, seeds: configurations },
     Target { name: "models", run: |input| _ = model(input), seeds: inflated_models },
     Target { name: "lines", run: lines, seeds: || DIALOGUES.map(Vec::from).into() },
@@ -49,7 +50,8 @@ fn recordings() -> Vec<Vec<u8>> {
 fn replay(input: &[u8]) {
     let mut out = io::sink();
     let mut printer = Printer::new(&mut out, "input", input.len().is_multiple_of(2), None);
-    let replay = Replay { catalog: &CATALOG, selection: Selection::default(), receiver: &mut printer };
+    let replay =
+        Replay { catalog: &CATALOG, selection: Selection::default(), receiver: &mut printer };
     _ = replay::follow_source(Cursor::new(input.to_vec()), replay);
 }
 
@@ -65,6 +67,15 @@ fn trace(input: &[u8]) {
 fn positions(input: &[u8]) {
     for solver in CATALOG.games().filter_map(|game| game.tools().solver.as_ref()) {
         _ = (solver.read)(&String::from_utf8_lossy(input), &Settings::default());
+    }
+}
+
+fn typed_position(input: &[u8]) {
+    for game in CATALOG.games().flat_map(|game| CATALOG.review_game(game.name())) {
+        let Ok(judge) = game.judge("search:level=1", 0.01) else { continue };
+        if let Some(Ok(position)) = judge.read_position(&String::from_utf8_lossy(input)) {
+            _ = judge.try_player(&position, 1);
+        }
     }
 }
 

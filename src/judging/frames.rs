@@ -37,8 +37,10 @@ impl Pool {
     }
 
     fn scene(&mut self, scene: &Scene) -> usize {
-        let words = [json!(scene.score), json!(scene.headline), json!(scene.captions)].map(|text| self.place(text));
-        let rows: Vec<_> = scene.rows.iter().map(|(title, tiles)| json!([title, self.tiles(tiles)])).collect();
+        let words = [json!(scene.score), json!(scene.headline), json!(scene.captions)]
+            .map(|text| self.place(text));
+        let rows: Vec<_> =
+            scene.rows.iter().map(|(title, tiles)| json!([title, self.tiles(tiles)])).collect();
         let (rows, tiles) = (self.place(rows.into()), self.tiles(&scene.tiles));
         self.place(json!([words[0], words[1], words[2], rows, tiles, scene.board_width]))
     }
@@ -86,18 +88,32 @@ pub(crate) struct Frames {
 }
 
 impl Frames {
-    pub(super) fn add<G: Game>(&mut self, judge: &Judge<G>, game: &LoggedGame, decisions: &[Decision]) -> Result<()> {
+    pub(super) fn add<G: Game>(
+        &mut self,
+        judge: &Judge<G>,
+        game: &LoggedGame,
+        decisions: &[Decision],
+    ) -> Result<()> {
         let (mut walk, names) = (judge.walk(&game.log)?, safe_names(game));
-        let mut drawn = DrawnGame { number: game.number, names: names.0.clone(), frames: Vec::new(), decisions: Vec::new() };
+        let mut drawn = DrawnGame {
+            number: game.number,
+            names: names.0.clone(),
+            frames: Vec::new(),
+            decisions: Vec::new(),
+        };
         let mut frame = Frame { scenes: vec![None; G::SEATS], ..Frame::default() };
         self.update_scenes(&mut frame, judge, &walk, walk.known, &names);
         while let Some(step) = walk.step() {
             match step {
                 Step::Event(seats, event) => {
-                    let display = |seat| (judge.presentation.event_display)(event, walk.view(seat), &names);
-                    let EventDisplay { clears, laid, taker, news } = seats.first().map(display).unwrap_or_default();
+                    let display =
+                        |seat| (judge.presentation.event_display)(event, walk.view(seat), &names);
+                    let EventDisplay { clears, laid, taker, news } =
+                        seats.first().map(display).unwrap_or_default();
                     let is_seen = clears || !laid.is_empty() || news.is_some();
-                    let is_begun = !(frame.laid.is_empty() && frame.news.is_empty() && drawn.frames.is_empty());
+                    let is_begun = !(frame.laid.is_empty()
+                        && frame.news.is_empty()
+                        && drawn.frames.is_empty());
                     if frame.decision.is_some() || is_seen && is_begun {
                         drawn.frames.push(frame.clone());
                         (frame.news, frame.decision) = Default::default();
@@ -105,7 +121,9 @@ impl Frames {
                     if clears || !laid.is_empty() && frame.taker.is_some() {
                         (frame.laid, frame.taker) = Default::default();
                     }
-                    frame.laid.extend(laid.iter().map(|(seat, tiles)| (*seat, self.pool.tiles(tiles))));
+                    frame
+                        .laid
+                        .extend(laid.iter().map(|(seat, tiles)| (*seat, self.pool.tiles(tiles))));
                     frame.taker = taker.or(frame.taker);
                     frame.news.extend(news.map(|line| (line, seats)));
                     self.update_scenes(&mut frame, judge, &walk, seats, &names);
@@ -114,7 +132,13 @@ impl Frames {
                     let found = decisions.binary_search_by_key(&choice.number, |own| own.decision);
                     if let Ok(place) = found {
                         frame.decision = Some(drawn.decisions.len());
-                        drawn.decisions.push(draw_decision(judge, &walk, &choice, &decisions[place], &names));
+                        drawn.decisions.push(draw_decision(
+                            judge,
+                            &walk,
+                            &choice,
+                            &decisions[place],
+                            &names,
+                        ));
                     }
                 }
             }
@@ -124,7 +148,14 @@ impl Frames {
         Ok(())
     }
 
-    fn update_scenes<G: Game>(&mut self, frame: &mut Frame, judge: &Judge<G>, walk: &Walk<'_, G>, seats: SeatSet, names: &Names) {
+    fn update_scenes<G: Game>(
+        &mut self,
+        frame: &mut Frame,
+        judge: &Judge<G>,
+        walk: &Walk<'_, G>,
+        seats: SeatSet,
+        names: &Names,
+    ) {
         for seat in seats.iter() {
             let scene = (judge.presentation.scene)(walk.view(seat), names);
             frame.scenes[seat.index()] = Some(self.pool.scene(&scene));

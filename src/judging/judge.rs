@@ -121,7 +121,11 @@ impl<G: Game> Judge<G> {
         Ok(Walk::new(log, self.analysis, self.presentation))
     }
 
-    pub(super) fn query<'a>(&self, legal: &'a [G::Action], played: Option<&'a G::Action>) -> Query<'a, G::Action> {
+    pub(super) fn query<'a>(
+        &self,
+        legal: &'a [G::Action],
+        played: Option<&'a G::Action>,
+    ) -> Query<'a, G::Action> {
         let notable_loss = Grade::Inaccuracy.least_loss(self.analysis.blunder);
         Query { legal, played, covers_all: false, work: self.work, notable_loss }
     }
@@ -145,12 +149,20 @@ impl<G: Game> Judge<G> {
         })?)
     }
 
-    fn judge(&self, game: &LoggedGame, choice: &Choice<G>, situation: &Situation<'_, G>) -> Result<Option<Decision>> {
+    fn judge(
+        &self,
+        game: &LoggedGame,
+        choice: &Choice<G>,
+        situation: &Situation<'_, G>,
+    ) -> Result<Option<Decision>> {
         let Choice { number, seat, ref legal, ref played } = *choice;
         // With other work the samples are others, so that one review can check another.
-        let seed = Seed::new(self.work.to_bits()).derive("game", game.number).derive("choice", number as u64);
+        let seed = Seed::new(self.work.to_bits())
+            .derive("game", game.number)
+            .derive("choice", number as u64);
         let appraisal = self.appraise(situation, &self.query(legal, Some(played)), seed)?;
-        let judged = appraisal.and_then(|all| Some((all.loss(played)?, all.losses.first()?.0.clone(), all)));
+        let judged =
+            appraisal.and_then(|all| Some((all.loss(played)?, all.losses.first()?.0.clone(), all)));
         let Some((loss, best, appraisal)) = judged else { return Ok(None) };
         let open = (self.analysis.solve)(&situation.open, Patience::Brief);
         let candidates = candidates::<G>(&appraisal, open.as_ref());
@@ -178,9 +190,9 @@ impl<G: Game> Judge<G> {
         let rules = (self.presentation.place)(walk.view(seat)).1;
         let usual = to_map::<G>(&G::Rules::default());
         // A rule that is left out while it is off spans several deals, and a position is one.
-        let changed = to_map::<G>(rules).into_iter().filter(|(key, value)| {
-            usual.get(key).is_some_and(|usual| usual != value)
-        });
+        let changed = to_map::<G>(rules)
+            .into_iter()
+            .filter(|(key, value)| usual.get(key).is_some_and(|usual| usual != value));
         let word = |(key, value): (String, Value)| match value {
             Value::String(text) => format!("{key}={text}"),
             other => format!("{key}={other}"),
@@ -216,21 +228,28 @@ impl<G: Game> AnyJudge for Judge<G> {
             let decision = self.judge(game, &choice, &situation);
             step().then_some(decision)
         });
-        let mut decisions: Vec<Decision> = judged.while_some().filter_map(Result::transpose).collect::<Result<_>>()?;
+        let mut decisions: Vec<Decision> =
+            judged.while_some().filter_map(Result::transpose).collect::<Result<_>>()?;
         decisions.sort_by_key(|decision| decision.decision);
         Ok(decisions)
     }
 
     fn write_position(&self, game: &LoggedGame, number: usize) -> Result<String> {
         let mut walk = self.walk(&game.log)?;
-        let choice = std::iter::from_fn(|| walk.next_choice()).find(|choice| choice.number == number);
+        let choice =
+            std::iter::from_fn(|| walk.next_choice()).find(|choice| choice.number == number);
         let choice = choice.ok_or(JudgeError::NoDecision(number))?;
         let text = self.position_text(&walk, choice.seat).ok_or(JudgeError::Unseen(number))?;
         let (situation, seed) = (Situation::of(&walk, choice.seat), Seed::new(0));
         let query = Query { covers_all: true, ..self.query(&choice.legal, Some(&choice.played)) };
-        let losses = self.appraise(&situation, &query, seed)?.map(|all| all.losses).unwrap_or_default();
+        let losses =
+            self.appraise(&situation, &query, seed)?.map(|all| all.losses).unwrap_or_default();
         let right = losses.iter().filter(|(_, loss)| loss.mean < query.notable_loss / 2.0);
-        Ok(format!("{text}played: {}\nbest: {}\n", choice.played, join(right.map(|(action, _)| action), " ")))
+        Ok(format!(
+            "{text}played: {}\nbest: {}\n",
+            choice.played,
+            join(right.map(|(action, _)| action), " ")
+        ))
     }
 
     fn draw(&self, game: &LoggedGame, decisions: &[Decision], frames: &mut Frames) -> Result<()> {

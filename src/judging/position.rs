@@ -31,7 +31,8 @@ impl TypedPosition {
         analysis: &Analysis<G>,
         text: &str,
     ) -> Option<std::result::Result<Self, PositionError>> {
-        let of = |log: GameLog<G>| Self { log: Arc::new(log), seat: None, played: None, best: None };
+        let of =
+            |log: GameLog<G>| Self { log: Arc::new(log), seat: None, played: None, best: None };
         let Some(typed) = PositionText::parse(text, analysis.vocabulary) else {
             return (analysis.read_plain)(text).map(|log| log.map(of));
         };
@@ -79,7 +80,11 @@ fn actions<G: Game>(field: Option<&Field>, legal: &[G::Action]) -> Result<Vec<G:
     let Some(field) = field else { return Ok(Vec::new()) };
     let read = |word: &str| {
         let action = word.parse().map_err(|error| field.error(error))?;
-        if legal.contains(&action) { Ok(action) } else { Err(field.error(format!("{action} is not legal here")).into()) }
+        if legal.contains(&action) {
+            Ok(action)
+        } else {
+            Err(field.error(format!("{action} is not legal here")).into())
+        }
     };
     field.words().map(read).collect()
 }
@@ -92,22 +97,40 @@ impl<G: Game> Judge<G> {
     }
 
     /// Unless the seat could act out of turn, everybody lets such chances go by.
-    pub(super) fn position_at_end(&self, mut log: AnyLog, seat: Option<Seat>) -> Result<TypedPosition> {
+    pub(super) fn position_at_end(
+        &self,
+        mut log: AnyLog,
+        seat: Option<Seat>,
+    ) -> Result<TypedPosition> {
         loop {
             let walk = self.walk_to_end(&log)?;
             let can_act = |&seat: &Seat| !G::legal_actions(walk.view(seat)).is_empty();
             let closing = (self.analysis.closing)(&walk.open);
-            let any = || walk.known.iter().find(can_act).filter(|_| closing.is_none() || walk.known != SeatSet::all(G::SEATS));
+            let any = || {
+                walk.known
+                    .iter()
+                    .find(can_act)
+                    .filter(|_| closing.is_none() || walk.known != SeatSet::all(G::SEATS))
+            };
             if let seat @ Some(_) = seat.map_or_else(any, |seat| Some(seat).filter(can_act)) {
                 return Ok(TypedPosition { log, seat, played: None, best: None });
             }
             let whole = log.downcast_ref::<GameLog<G>>().ok_or(JudgeError::OtherGame)?;
             let Some(event) = closing.filter(|_| whole.is_whole) else {
-                return Err(PositionError::new(match (seat, whole.outcome.is_some() || whole.is_whole)  {
-                    (Some(seat), _) => format!("seat {seat} is not to act where the record stops"),
-                    (None, true) => "the game is over, so it is one for `ggzbot review`".to_owned(),
-                    (None, false) => "the recorded seat is not to act where it stops".to_owned(),
-                }).into());
+                return Err(PositionError::new(
+                    match (seat, whole.outcome.is_some() || whole.is_whole) {
+                        (Some(seat), _) => {
+                            format!("seat {seat} is not to act where the record stops")
+                        }
+                        (None, true) => {
+                            "the game is over, so it is one for `ggzbot review`".to_owned()
+                        }
+                        (None, false) => {
+                            "the recorded seat is not to act where it stops".to_owned()
+                        }
+                    },
+                )
+                .into());
             };
             let mut longer = whole.clone();
             longer.entries.push(LogEntry::Event(SeatSet::all(G::SEATS), event));
@@ -115,7 +138,11 @@ impl<G: Game> Judge<G> {
         }
     }
 
-    pub(super) fn value_actions(&self, position: &TypedPosition, patience: Patience) -> Result<Valuation> {
+    pub(super) fn value_actions(
+        &self,
+        position: &TypedPosition,
+        patience: Patience,
+    ) -> Result<Valuation> {
         let walk = self.walk_to_end(&position.log)?;
         let seat = position.seat.unwrap_or(walk.own);
         let situation = Situation::of(&walk, seat);
@@ -135,7 +162,10 @@ impl<G: Game> Judge<G> {
         let scene = (self.presentation.scene)(&situation.view, &names);
         Ok(Valuation {
             seat,
-            description: [scene.headline, scene.score].into_iter().filter(|line| !line.is_empty()).collect(),
+            description: [scene.headline, scene.score]
+                .into_iter()
+                .filter(|line| !line.is_empty())
+                .collect(),
             best: actions.first().map(|best| best.action.clone()).unwrap_or_default(),
             value: rounded(appraisal.value.mean),
             value_ci: appraisal.value.interval().map(rounded),
@@ -153,11 +183,13 @@ impl<G: Game> Judge<G> {
         let series = self.player_series.get_or_init(|| self.player.series());
         let mut runner = StrategyRunner::of_series(series.clone(), number, Seed::new(0));
         walk.notifications(seat).for_each(|told| runner.notify(told));
-        let place = if legal.len() > 1 { runner.advise(view.clone(), legal.clone())(None)?.0 } else { 0 };
+        let place =
+            if legal.len() > 1 { runner.advise(view.clone(), legal.clone())(None)?.0 } else { 0 };
         let choice = legal.get(place);
         Ok(Trial {
             choice: choice.map(ToString::to_string).unwrap_or_default(),
-            is_right: choice.is_some_and(|choice| best.iter().any(|right| G::are_alike(right, choice))),
+            is_right: choice
+                .is_some_and(|choice| best.iter().any(|right| G::are_alike(right, choice))),
             best: best.iter().map(ToString::to_string).collect(),
         })
     }

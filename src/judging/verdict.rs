@@ -62,7 +62,9 @@ pub(super) fn candidates<G: Game>(
         value: rounded(appraisal.value.mean - loss.mean),
         loss: rounded(loss.mean),
         loss_ci: loss.interval().map(|end| rounded(end.max(0.0))),
-        exact: open.and_then(|open| open.values.iter().find(|(own, _)| own == action)).map(|found| found.1),
+        exact: open
+            .and_then(|open| open.values.iter().find(|(own, _)| own == action))
+            .map(|found| found.1),
     };
     appraisal.losses.iter().map(candidate).collect()
 }

@@ -42,7 +42,11 @@ pub(super) struct Walk<'a, G: Game> {
 }
 
 impl<'a, G: Game> Walk<'a, G> {
-    pub(super) fn new(log: &'a GameLog<G>, analysis: &'a Analysis<G>, presentation: &Presentation<G>) -> Self {
+    pub(super) fn new(
+        log: &'a GameLog<G>,
+        analysis: &'a Analysis<G>,
+        presentation: &Presentation<G>,
+    ) -> Self {
         let (own, rules) = (presentation.place)(&log.start);
         let knows_all = log.is_whole || analysis.public_choice.is_some();
         Self {
@@ -86,7 +90,11 @@ impl<'a, G: Game> Walk<'a, G> {
 
     /// The lines that give a seat's position.
     pub(super) fn write(&self, seat: Seat) -> Option<String> {
-        (self.analysis.write)(&Moment { view: self.view(seat), open: &self.open, events: &self.events(seat) })
+        (self.analysis.write)(&Moment {
+            view: self.view(seat),
+            open: &self.open,
+            events: &self.events(seat),
+        })
     }
 
     fn choice(&mut self, seat: Seat, played: &G::Action) -> Option<Choice<G>> {

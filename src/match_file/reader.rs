@@ -65,7 +65,8 @@ impl Reader {
             read_header(header, "match", VERSION).map_err(|cause| damaged(&lines, cause))?;
         let unsound = |cause| damaged(&lines, format!("the settings are damaged: {cause}"));
         settings.check().map_err(unsound)?;
-        let (schedule, (count, is_torn, may_skip, ahead)) = (Schedule::new(&settings), Default::default());
+        let (schedule, (count, is_torn, may_skip, ahead)) =
+            (Schedule::new(&settings), Default::default());
         Ok(Self { schedule, settings, lines, count, is_torn, may_skip, ahead })
     }
 
@@ -75,7 +76,8 @@ impl Reader {
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<GameRecord>, ReadError> {
-        let line = self.ahead.take().map_or_else(|| self.lines.next_record(), |line| Ok(Some(line)));
+        let line =
+            self.ahead.take().map_or_else(|| self.lines.next_record(), |line| Ok(Some(line)));
         let line = line.map_err(|error| damaged(&self.lines, error.to_string()))?;
         let Some(line) = line else { return Ok(None) };
         let record = match serde_json::from_str::<GameRecord>(&line.text) {

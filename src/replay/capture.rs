@@ -45,9 +45,8 @@ pub(super) fn follow_packets(file: impl Read, replay: &mut Replay) -> Result {
     let unplaced = |cause| ReplayError::Flaw { line: None, cause };
     let mut reader = Reader::new(&header, replay)?;
     for (packet, entry) in entries {
-        reader.take(entry, replay.receiver, |cause| {
-            unplaced(format!("packet {packet}: {cause}"))
-        })?;
+        reader
+            .take(entry, replay.receiver, |cause| unplaced(format!("packet {packet}: {cause}")))?;
     }
     if reader.clients.has_table() {
         reader.clients.log.extend(left_out.iter().map(|reason| format!("Left out: {reason}.")));

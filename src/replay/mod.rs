@@ -52,9 +52,8 @@ pub(crate) fn follow_source(mut file: impl Read + 'static, mut replay: Replay) -
     let whole = Cursor::new(head).chain(file);
     let followed = match binary {
         _ if is_packets => capture::follow_packets(whole, &mut replay),
-        Some(game) => {
-            check_no_traffic(&mut replay).and_then(|()| records::follow_bytes(whole, game, &mut replay))
-        }
+        Some(game) => check_no_traffic(&mut replay)
+            .and_then(|()| records::follow_bytes(whole, game, &mut replay)),
         None => follow_text(Lines::new(whole), &mut replay),
     };
     if matches!(followed, Ok(()) | Err(ReplayError::Flaw { .. })) {

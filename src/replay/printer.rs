@@ -127,7 +127,6 @@ impl<'a> Printer<'a> {
         self.finished += 1;
         write!(self.out, "{}{}", if self.finished > 1 { "," } else { "" }, escaped_json(&game.json))
     }
-
 }
 
 impl<'a> Receiver<'a> for Printer<'a> {

@@ -68,7 +68,11 @@ fn follow(source: Source<'_>, game: &dyn ReplayGame, replay: &mut Replay) -> Res
                 (flaws + 1, first_flaw.or(Some((discrepancy_line.or(line), cause))));
         }
         let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
-        replay.receiver.game(number, format!("Game {number}{place}. {title}").trim_end(), report)?;
+        replay.receiver.game(
+            number,
+            format!("Game {number}{place}. {title}").trim_end(),
+            report,
+        )?;
         if replay.selection.game.is_some() || in_a_row == MOST_FLAWS_IN_A_ROW {
             break;
         }

@@ -61,10 +61,15 @@ pub(super) fn follow(header: Value, lines: &mut Lines, replay: &mut Replay) -> R
         missing = None;
         match rerunner.rerun_saved(Seed::new(seed), &saved, advised) {
             Ok(mut report) => {
-                add_facts(&mut report, facts([("number", json!(number)), ("players", json!(players))]));
+                add_facts(
+                    &mut report,
+                    facts([("number", json!(number)), ("players", json!(players))]),
+                );
                 replay.receiver.game(*number, &title(*number, players), report)?;
             }
-            Err(error) => replay.receiver.damaged(flaw(format!("game {number}: {error}")).at(lines))?,
+            Err(error) => {
+                replay.receiver.damaged(flaw(format!("game {number}: {error}")).at(lines))?
+            }
         }
     }
     missing.map_or(Ok(()), |number| Err(no_game(number)))

@@ -5,8 +5,8 @@ use ggzbot_formats::text_file::Lines;
 use serde_json::{Value, json};
 
 use super::{
-    Receiver, Replay, ReplayError, Result, add_facts, advised_seats, facts, flaw, no_game, rerunner,
-    title,
+    Receiver, Replay, ReplayError, Result, add_facts, advised_seats, facts, flaw, no_game,
+    rerunner, title,
 };
 use crate::match_file::{ReadError, Reader, Settings};
 use crate::matchup::record::FaultCount;
@@ -45,7 +45,9 @@ pub(super) fn follow(header: Value, lines: Lines, replay: &mut Replay) -> Result
         let mut report = match rerunner.rerun(&scheduled, &record, advised) {
             Ok(report) => report,
             Err(error) => {
-                replay.receiver.damaged(flaw(format!("game {}: {error}", record.game)).at(&reader.lines))?;
+                replay
+                    .receiver
+                    .damaged(flaw(format!("game {}: {error}", record.game)).at(&reader.lines))?;
                 if replay.selection.game.is_some() {
                     return Ok(());
                 }

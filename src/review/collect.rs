@@ -41,7 +41,8 @@ pub(crate) fn collect(
 ) -> Result<Collection, ReplayError> {
     let (facts, collection, has_record_error) = Default::default();
     let mut collector = Collector { catalog, facts, collection, has_record_error };
-    let followed = replay::follow_source(source, Replay { catalog, selection, receiver: &mut collector });
+    let followed =
+        replay::follow_source(source, Replay { catalog, selection, receiver: &mut collector });
     let Collector { mut collection, has_record_error, .. } = collector;
     match followed {
         Err(ReplayError::Flaw { .. }) if has_record_error => {}
@@ -55,15 +56,24 @@ pub(crate) fn collect(
 
 impl Collector<'_> {
     fn names(&self, game: &Value) -> Vec<String> {
-        let seats = self.collection.game.iter().flat_map(|name| self.catalog.game(name)).map(|game| game.seats()).sum();
+        let seats = self
+            .collection
+            .game
+            .iter()
+            .flat_map(|name| self.catalog.game(name))
+            .map(|game| game.seats())
+            .sum();
         let fact = |key| self.facts.get(key).unwrap_or(&Value::Null);
         // A capture names its own player, and counts seats round the table.
         let own = fact("seat").as_u64().zip(fact("viewpoint").as_str());
         let first = game["first_seat"].as_u64().unwrap_or(0);
         let name = |seat: usize| {
             let at_table = (first + seat as u64) % seats as u64;
-            let by_colour = ["black_player", "white_player"].get(seat).and_then(|key| game[key].as_str());
-            let recorded = own.filter(|&(own, _)| own == at_table).map(|(_, name)| name.trim_end_matches("/game"));
+            let by_colour =
+                ["black_player", "white_player"].get(seat).and_then(|key| game[key].as_str());
+            let recorded = own
+                .filter(|&(own, _)| own == at_table)
+                .map(|(_, name)| name.trim_end_matches("/game"));
             let given = recorded.or(game["players"][seat].as_str()).or(by_colour);
             given.filter(|name| !name.is_empty()).map_or(format!("seat {at_table}"), str::to_owned)
         };
@@ -79,7 +89,8 @@ impl<'a> Receiver<'a> for Collector<'_> {
 
     fn game(&mut self, number: u64, _: &str, report: GameReport) -> Result<(), ReplayError> {
         if self.collection.games.len() == MOST_GAMES {
-            let problem = format!("it has more than {MOST_GAMES} games; pick one with --game, or split it");
+            let problem =
+                format!("it has more than {MOST_GAMES} games; pick one with --game, or split it");
             return Err(ReplayError::NotThere(problem));
         }
         if let Some(cause) = report.json["error"].as_str() {
@@ -94,7 +105,8 @@ impl<'a> Receiver<'a> for Collector<'_> {
     }
 
     fn damaged(&mut self, flaw: ReplayError) -> Result<(), ReplayError> {
-        if self.collection.errors.len() == MOST_ERRORS || !matches!(flaw, ReplayError::Flaw { .. }) {
+        if self.collection.errors.len() == MOST_ERRORS || !matches!(flaw, ReplayError::Flaw { .. })
+        {
             return Err(flaw);
         }
         self.collection.errors.push(flaw.to_string());

@@ -59,7 +59,8 @@ impl Review {
 
     /// The graded choices, with the largest loss first.
     pub(crate) fn mistakes(&self) -> Vec<&Decision> {
-        let mut graded: Vec<_> = self.decisions().filter(|decision| decision.grade.is_some()).collect();
+        let mut graded: Vec<_> =
+            self.decisions().filter(|decision| decision.grade.is_some()).collect();
         graded.sort_by(|a, b| b.loss.total_cmp(&a.loss));
         graded
     }

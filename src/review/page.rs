@@ -26,11 +26,13 @@ pub(crate) fn page(review: &Review) -> Result<String, JudgeError> {
         review.judge.draw(game, decisions, &mut frames)?;
     }
     let (sides, decimals) = (terms.sides, decimals(&terms));
-    let data = json!({ "unit": terms.unit, "sides": sides, "decimals": decimals, "frames": frames });
+    let data =
+        json!({ "unit": terms.unit, "sides": sides, "decimals": decimals, "frames": frames });
     // Without this sign, no text in the data can end its element.
     let data = to_json(&data).replace('<', "\\u003c");
     let script = STANDARD.encode(Sha256::digest(SCRIPT));
-    let policy = format!("default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script}'");
+    let policy =
+        format!("default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script}'");
     let title = format!("Review of {}", Escaped(&review.file));
     let page = html! {
         (DOCTYPE)

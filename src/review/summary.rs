@@ -22,10 +22,16 @@ impl MeanLoss {
         let (first, count) = (decisions.first()?, decisions.len() as f64);
         let mean = decisions.iter().map(|own| own.loss).sum::<f64>() / count;
         let squares: f64 = decisions.iter().map(|own| (own.loss - mean).powi(2)).sum();
-        let margin = t_quantile(decisions.len() as u64).map(|t| t * (squares / (count - 1.0) / count).sqrt());
-        let interval = margin.map_or(first.loss_ci, |margin| [(mean - margin).max(0.0), mean + margin]);
+        let margin = t_quantile(decisions.len() as u64)
+            .map(|t| t * (squares / (count - 1.0) / count).sqrt());
+        let interval =
+            margin.map_or(first.loss_ci, |margin| [(mean - margin).max(0.0), mean + margin]);
         let rounded = |value: f64| (value * 1e4).round() / 1e4;
-        Some(Self { decisions: decisions.len(), loss: rounded(mean), loss_ci: interval.map(rounded) })
+        Some(Self {
+            decisions: decisions.len(),
+            loss: rounded(mean),
+            loss_ci: interval.map(rounded),
+        })
     }
 }
 
@@ -45,14 +51,17 @@ impl Review {
     /// The one with the least loss comes first.
     pub(super) fn players(&self) -> Vec<Player<'_>> {
         let mut by_name: BTreeMap<&str, Vec<&Decision>> = BTreeMap::new();
-        self.decisions().for_each(|decision| by_name.entry(&decision.name).or_default().push(decision));
+        self.decisions()
+            .for_each(|decision| by_name.entry(&decision.name).or_default().push(decision));
         let kinds = self.judge.terms().kinds;
         let mut players: Vec<_> = by_name
             .into_iter()
             .filter_map(|(name, own)| {
-                let graded = |grade| own.iter().filter(|decision| decision.grade == Some(grade)).count();
+                let graded =
+                    |grade| own.iter().filter(|decision| decision.grade == Some(grade)).count();
                 let of_kind = |&kind: &&'static str| {
-                    let decisions: Vec<_> = own.iter().copied().filter(|own| own.kind == kind).collect();
+                    let decisions: Vec<_> =
+                        own.iter().copied().filter(|own| own.kind == kind).collect();
                     Some((kind, MeanLoss::of(&decisions)?))
                 };
                 Some(Player {
@@ -86,7 +95,11 @@ impl Review {
             games: Vec<Game<'a>>,
             errors: &'a [String],
         }
-        let games = self.games.iter().map(|(game, decisions)| Game { number: game.number, players: &game.names, decisions });
+        let games = self.games.iter().map(|(game, decisions)| Game {
+            number: game.number,
+            players: &game.names,
+            decisions,
+        });
         escaped_json(&Whole {
             file: &self.file,
             terms: self.judge.terms(),

@@ -35,7 +35,8 @@ fn shortened(text: &str, width: usize) -> String {
 
 /// The first row is the header. The `words` columns stand left, and shrink until the table fits.
 fn table(rows: &[Vec<String>], words: &[usize]) -> Vec<String> {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let mut widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     while widths.iter().map(|width| width + 2).sum::<usize>() > WIDTH + 2 {
         let widest = words.iter().copied().max_by_key(|&column| widths[column]);
@@ -44,7 +45,11 @@ fn table(rows: &[Vec<String>], words: &[usize]) -> Vec<String> {
     }
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
-            if words.contains(&column) { format!("{:width$}", shortened(cell, width)) } else { format!("{cell:>width$}") }
+            if words.contains(&column) {
+                format!("{:width$}", shortened(cell, width))
+            } else {
+                format!("{cell:>width$}")
+            }
         });
         join(cells, "  ").trim_end().to_owned()
     };
@@ -53,13 +58,20 @@ fn table(rows: &[Vec<String>], words: &[usize]) -> Vec<String> {
 
 fn players_table(terms: &Terms, players: &[Player<'_>]) -> Vec<String> {
     let decimals = decimals(terms) + 1;
-    let kinds = terms.kinds.iter().map(|&kind| if kind == "declaration" { "declare" } else { kind });
+    let kinds =
+        terms.kinds.iter().map(|&kind| if kind == "declaration" { "declare" } else { kind });
     let header = ["player", "choices", "loss"].into_iter().chain(kinds).chain(["??"]);
     let row = |player: &Player<'_>| {
-        let of_kind = |kind| player.kinds.get(kind).map_or("-".into(), |own| format!("{:.decimals$}", own.loss));
+        let of_kind = |kind| {
+            player.kinds.get(kind).map_or("-".into(), |own| format!("{:.decimals$}", own.loss))
+        };
         let all = with_margin(player.all.loss, player.all.loss_ci, decimals);
         let first = [Escaped(player.name).to_string(), player.all.decisions.to_string(), all];
-        first.into_iter().chain(terms.kinds.iter().map(of_kind)).chain([player.blunders.to_string()]).collect()
+        first
+            .into_iter()
+            .chain(terms.kinds.iter().map(of_kind))
+            .chain([player.blunders.to_string()])
+            .collect()
     };
     let rows = [header.map(str::to_owned).collect()].into_iter().chain(players.iter().map(row));
     table(&rows.collect::<Vec<_>>(), &[0])
@@ -83,30 +95,46 @@ fn mistakes_table(terms: &Terms, mistakes: &[&Decision]) -> Vec<String> {
             open.unwrap_or_default(),
         ]
     };
-    let header = ["game", "choice", "player", "played", "best", "loss", if has_open { "open hands" } else { "" }];
+    let header = [
+        "game",
+        "choice",
+        "player",
+        "played",
+        "best",
+        "loss",
+        if has_open { "open hands" } else { "" },
+    ];
     let rows = [header.map(str::to_owned).into()].into_iter().chain(mistakes.iter().map(row));
     table(&rows.collect::<Vec<_>>(), &[2, 3, 4])
 }
 
 pub(super) fn heading(review: &Review) -> String {
     let terms = review.judge.terms();
-    let (games, choices) = (counted(review.games.len(), "game"), counted(review.decisions().count(), "choice"));
+    let (games, choices) =
+        (counted(review.games.len(), "game"), counted(review.decisions().count(), "choice"));
     format!("{games} of {}, {choices}, judged by {}", terms.game, Escaped(&terms.strategy))
 }
 
 pub(crate) fn summary(review: &Review) -> String {
-    let (terms, mut players, mistakes) = (review.judge.terms(), review.players(), review.mistakes());
-    let mut lines = vec![shortened(&format!("{}: {}", Escaped(&review.file), heading(review)), WIDTH)];
+    let (terms, mut players, mistakes) =
+        (review.judge.terms(), review.players(), review.mistakes());
+    let mut lines =
+        vec![shortened(&format!("{}: {}", Escaped(&review.file), heading(review)), WIDTH)];
     if players.is_empty() {
         return lines.remove(0);
     }
-    lines.push(format!("\nMean loss for a choice, in {}, with its 95 % margin. ?? counts blunders.", terms.unit));
+    lines.push(format!(
+        "\nMean loss for a choice, in {}, with its 95 % margin. ?? counts blunders.",
+        terms.unit
+    ));
     let hidden = players.len().saturating_sub(MOST_PLAYERS);
     players.sort_by_key(|player| std::cmp::Reverse(player.all.decisions));
     players.truncate(MOST_PLAYERS);
     players.sort_by(|a, b| a.all.loss.total_cmp(&b.all.loss));
     lines.extend(players_table(&terms, &players));
-    lines.extend((hidden > 0).then(|| format!("--json and --html have {hidden} more, with fewer choices.")));
+    lines.extend(
+        (hidden > 0).then(|| format!("--json and --html have {hidden} more, with fewer choices.")),
+    );
     // Two of the lines have a blank one above them, and a title and a header are to come.
     let room = (LINES - lines.len() - 4).min(mistakes.len());
     lines.push(match mistakes.len() {
@@ -126,13 +154,15 @@ pub(crate) fn brief(review: &Review, name: &str) -> Vec<String> {
     };
     let decimals = decimals(&terms);
     let total = player.all.loss * player.all.decisions as f64;
-    let (choices, blunders) = (counted(player.all.decisions, "choice"), counted(player.blunders, "blunder"));
+    let (choices, blunders) =
+        (counted(player.all.decisions, "choice"), counted(player.blunders, "blunder"));
     let line = |mistake: &Decision| {
         let Decision { played, best, loss, .. } = mistake;
         let place = mistake.place.clone().unwrap_or_else(|| format!("choice {}", mistake.decision));
         format!("  {place}: {played} lost {loss:.decimals$} against {best}.")
     };
-    let worst = review.mistakes().into_iter().filter(|mistake| mistake.name == name).take(3).map(line);
+    let worst =
+        review.mistakes().into_iter().filter(|mistake| mistake.name == name).take(3).map(line);
     let first = format!("Your {choices} lost {total:.decimals$} {}, with {blunders}.", terms.unit);
     [first].into_iter().chain(worst).collect()
 }
@@ -142,16 +172,26 @@ pub(crate) fn valuation(terms: &Terms, valuation: &Valuation) -> String {
     let (decimals, Terms { unit, strategy, .. }) = (decimals(terms), terms);
     let header = ["action", "lead", "loss", if exact_unit.is_some() { "exact" } else { "" }, ""];
     let rows = valuation.actions.iter().map(|own| {
-        let loss = if own.loss_ci[1] == 0.0 { String::new() } else { with_margin(own.loss, own.loss_ci, decimals) };
+        let loss = if own.loss_ci[1] == 0.0 {
+            String::new()
+        } else {
+            with_margin(own.loss, own.loss_ci, decimals)
+        };
         let exact = own.exact.map(|exact| exact.to_string()).unwrap_or_default();
         let mark = if valuation.played.as_ref() == Some(&own.action) { "played" } else { "" };
         vec![own.action.clone(), format!("{:+.decimals$}", own.value), loss, exact, mark.to_owned()]
     });
-    let rows: Vec<Vec<String>> = [header.map(str::to_owned).into()].into_iter().chain(rows).collect();
+    let rows: Vec<Vec<String>> =
+        [header.map(str::to_owned).into()].into_iter().chain(rows).collect();
     let lead = with_margin(*value, *value_ci, decimals);
-    let verdict = format!("Seat {seat} does best with {}, for a lead of {lead} {unit}.", valuation.best);
-    let method = format!("\nThe lead is judged by {} from what the seat knows, with 95 % margins.", Escaped(strategy));
-    let exact = exact_unit.map(|unit| format!("Exact are the {unit} of its side, if all play with open hands."));
+    let verdict =
+        format!("Seat {seat} does best with {}, for a lead of {lead} {unit}.", valuation.best);
+    let method = format!(
+        "\nThe lead is judged by {} from what the seat knows, with 95 % margins.",
+        Escaped(strategy)
+    );
+    let exact = exact_unit
+        .map(|unit| format!("Exact are the {unit} of its side, if all play with open hands."));
     let lines = valuation.description.iter().cloned().chain([verdict, String::new()]);
     join(lines.chain(table(&rows, &[0])).chain([method]).chain(exact), "\n")
 }

@@ -281,7 +281,9 @@ fn keys(state: &ScreenState<'_>, picker: Option<&Picker>, width: usize) -> Strin
             let others = ["Arrows: choose"].into_iter().chain(mark).chain(["?: hint"]);
             [format!("Enter: {enter}")].into_iter().chain(others.map(str::to_owned)).collect()
         }
-        None if state.question.is_some() => ["Enter: another game", "^R: review"].map(str::to_owned).into(),
+        None if state.question.is_some() => {
+            ["Enter: another game", "^R: review"].map(str::to_owned).into()
+        }
         None => Vec::new(),
     };
     keys.extend(state.io.lobby.as_ref().map(|_| "say TEXT".to_owned()));

@@ -193,7 +193,9 @@ impl<'a> ScreenState<'a> {
     }
 
     fn collect_review(&mut self) -> bool {
-        let Some(Ok(mut lines)) = self.review.as_ref().map(Receiver::try_recv) else { return false };
+        let Some(Ok(mut lines)) = self.review.as_ref().map(Receiver::try_recv) else {
+            return false;
+        };
         (self.review, self.remark) = (None, lines.pop().unwrap_or_default());
         lines.into_iter().for_each(|line| self.display.note(line));
         true

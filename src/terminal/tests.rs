@@ -38,7 +38,8 @@ fn play(name: &str, seed: u64, mut at_turn: impl FnMut(&mut ScreenState<'_>)) {
     let (stop, save) = (&AtomicBool::new(false), &mut |_: Option<&str>| String::new());
     let (title, pace) = (name.to_owned(), Duration::ZERO);
     let review = &|| -> super::ReviewJob { Box::new(|| vec!["a loss".into(), "a page".into()]) };
-    let io = TerminalIo { title, updates, pace, stop, save, review, lobby: None, is_watching: false };
+    let io =
+        TerminalIo { title, updates, pace, stop, save, review, lobby: None, is_watching: false };
     let mut state = ScreenState::new(io);
     while !matches!(state.question, Some(Question::AnotherGame(_))) {
         assert!(!state.has_left, "{name}");

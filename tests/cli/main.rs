@@ -3,6 +3,7 @@
 // Clippy counts only `#[test]` functions as test code, and not their helpers.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod analyse;
 #[cfg(unix)]
 mod bots;
 mod chat;
@@ -26,6 +27,7 @@ mod people;
 mod play;
 mod real_server;
 mod replay;
+mod review;
 mod saved_files;
 mod server;
 mod skat;

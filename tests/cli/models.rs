@@ -212,3 +212,13 @@ fn a_net_that_does_not_beat_its_start_is_not_kept() {
         folder.report(&format!("spades search:level=8,model={seed} search:level=8 --games 20"));
     assert_eq!(report["lead"], 0.0);
 }
+
+#[test]
+fn the_expert_samples_of_format_1_open_and_differ_from_their_policies() {
+    for game in ["spades", "skat", "tichu", "doppelkopf"] {
+        let folder = Folder::with_models(game, &["policy", "expert"]);
+        let pair = "search:level=8,model=expert search:level=8,model=policy";
+        let report = folder.report(&format!("{game} {pair} --games 24"));
+        assert_ne!(report["lead"], 0.0, "{report}");
+    }
+}

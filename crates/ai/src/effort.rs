@@ -76,7 +76,8 @@ impl Effort {
 
     /// The search for [`Pimc::appraise`]. No level misjudges in it.
     pub fn appraisal<A>(&self, query: &Query<'_, A>, value_a_logit: f64) -> Pimc {
-        let budget = Budget { threads: self.threads, ..Budget::work(self.playouts.max(LEAST_APPRAISAL)) };
+        let budget =
+            Budget { threads: self.threads, ..Budget::work(self.playouts.max(LEAST_APPRAISAL)) };
         Pimc::new(budget, value_a_logit).with_work_times(query.work)
     }
 

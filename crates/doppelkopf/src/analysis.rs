@@ -34,10 +34,12 @@ fn solve(view: &View, patience: Patience) -> Option<OpenValues<Action>> {
         Patience::Usual => 9,
         Patience::Unlimited => MOST_TRICKS,
     };
-    let is_due = |tricks| (1..=most_tricks).contains(&tricks) && view.table().window() == SeatSet::EMPTY;
+    let is_due =
+        |tricks| (1..=most_tricks).contains(&tricks) && view.table().window() == SeatSet::EMPTY;
     let play = view.open_play().filter(|play| is_due(play.public.tricks_left()))?;
     let is_re = play.party(play.public.turn) == Party::Re;
-    let own = |(card, eyes)| (Action::Play(card), if is_re { eyes } else { i32::from(ALL_EYES) - eyes });
+    let own =
+        |(card, eyes)| (Action::Play(card), if is_re { eyes } else { i32::from(ALL_EYES) - eyes });
     let values = OpenDeal::of_play(play).ok()?.card_values().into_iter().map(own).collect();
     Some(OpenValues { unit: "eyes", values })
 }

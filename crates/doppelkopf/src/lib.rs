@@ -51,13 +51,13 @@ mod typed_position;
 mod view;
 pub mod words;
 
+pub use analysis::ANALYSIS;
 pub use contract::{Announcement, Contract, Party};
 use ggzbot_core::Seat;
 pub use hand::Hand;
 pub use notation::Action;
 pub use order::eyes;
 pub use position_files::SOLVER;
-pub use analysis::ANALYSIS;
 pub use presentation::PRESENTATION;
 pub use round::{ROUND_DEALS, Standing};
 pub use rules::Rules;

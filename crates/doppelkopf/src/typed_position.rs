@@ -1,7 +1,8 @@
 //! A position as a person types it.
 
 use ggzbot_core::analysis::{
-    Moment, Move, PositionError, PositionText, Reading, Script, Vocabulary, write_field, write_hands,
+    Moment, Move, PositionError, PositionText, Reading, Script, Vocabulary, write_field,
+    write_hands,
 };
 use ggzbot_core::cards::Card;
 use ggzbot_core::{BySeat, Seat, SeatSet};
@@ -9,7 +10,8 @@ use ggzbot_core::{BySeat, Seat, SeatSet};
 use crate::contract::OPENING;
 use crate::state::highest;
 use crate::{
-    Action, Announcement, Contract, Deed, Doppelkopf, Event, Hand, Party, Rules, SEATS, Stage, Table,
+    Action, Announcement, Contract, Deed, Doppelkopf, Event, Hand, Party, Rules, SEATS, Stage,
+    Table,
 };
 
 pub(super) const VOCABULARY: Vocabulary =
@@ -68,7 +70,8 @@ impl Course {
         let (word, named) = typed.text.split_once('(').unwrap_or((&typed.text, ""));
         let action: Action = word.parse().map_err(|error| typed.error(error))?;
         // Play with no reservations before it is a normal game.
-        if self.table.deeds().is_empty() && matches!(action, Action::Play(_) | Action::Announce(_)) {
+        if self.table.deeds().is_empty() && matches!(action, Action::Play(_) | Action::Announce(_))
+        {
             (0..SEATS).try_for_each(|_| self.publish(self.table.turn(), Deed::Healthy, typed))?;
         }
         let seat = typed.seat.unwrap_or(self.table.turn());
@@ -81,7 +84,8 @@ impl Course {
                 Deed::Reserved
             }
             Action::Announce(announcement) => {
-                let unknown = || typed.refusal(seat, format!("its party must follow, as in {word}(re)"));
+                let unknown =
+                    || typed.refusal(seat, format!("its party must follow, as in {word}(re)"));
                 let party = self.party(seat, announcement, named.trim_end_matches(')'));
                 Deed::Announced(party.ok_or_else(unknown)?, announcement)
             }
@@ -94,7 +98,8 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Doppelkopf> {
     if rules.tournament {
         return Err(PositionError::new("a position is one deal, so give `owes_solo` for a round"));
     }
-    let mut course = Course { table: Table::new(*rules), sealed: BySeat::default(), events: Vec::new() };
+    let mut course =
+        Course { table: Table::new(*rules), sealed: BySeat::default(), events: Vec::new() };
     text.moves.iter().try_for_each(|typed| course.follow(typed))?;
     if course.table.stage() == Stage::Over {
         return Err(PositionError::new("the deal is over"));
@@ -130,7 +135,9 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Doppelkopf> {
 pub(super) fn write(&Moment { view, open, .. }: &Moment<'_, Doppelkopf>) -> Option<String> {
     let (table, mut text) = (view.table(), String::new());
     let contract = table.contract().unwrap_or(Contract::Normal);
-    write_hands(&mut text, view.seat(), SEATS, |seat| open.hand_of(seat).unwrap_or_default().sorted(contract));
+    write_hands(&mut text, view.seat(), SEATS, |seat| {
+        open.hand_of(seat).unwrap_or_default().sorted(contract)
+    });
     let word = |&(seat, deed): &(Seat, Deed)| match deed {
         Deed::Healthy => Some(Action::Healthy.to_string()),
         Deed::Reserved => {

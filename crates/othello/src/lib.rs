@@ -41,13 +41,13 @@ mod transcript;
 mod typed_position;
 mod view;
 
+pub use analysis::ANALYSIS;
 pub use board::Board;
 use ggzbot_core::Seat;
 pub use notation::Square;
 pub use position::{Position, colour};
 pub use position_files::SOLVER;
 pub use position_text::read_side;
-pub use analysis::ANALYSIS;
 pub use presentation::PRESENTATION;
 pub use records::RECORD_FORMAT;
 pub use rules::Rules;

@@ -14,7 +14,9 @@ pub(super) const VOCABULARY: Vocabulary =
 
 pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Othello> {
     let start = match (text.field("board"), text.field("side")) {
-        (Some(board), Some(side)) => read_position(&board.text, &side.text).map_err(|e| board.error(e))?,
+        (Some(board), Some(side)) => {
+            read_position(&board.text, &side.text).map_err(|e| board.error(e))?
+        }
         (Some(board), None) => board.text.parse().map_err(|error| board.error(error))?,
         (None, Some(side)) => return Err(side.error("a `side` needs its `board`")),
         (None, None) => Position::START,
@@ -22,9 +24,12 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Othello> {
     let mut history = MoveHistory::new(start);
     for typed in &text.moves {
         // Moves may be run together, as in f5d6c3.
-        let is_run = typed.text.len() > 2 && typed.text.ends_with(|last: char| last.is_ascii_digit());
+        let is_run =
+            typed.text.len() > 2 && typed.text.ends_with(|last: char| last.is_ascii_digit());
         let words = typed.text.split_inclusive(|last: char| is_run && last.is_ascii_digit());
-        for word in words.filter(|word| word.contains(|letter: char| !letter.is_ascii_digit() && letter != '.')) {
+        for word in words
+            .filter(|word| word.contains(|letter: char| !letter.is_ascii_digit() && letter != '.'))
+        {
             let square = read_move(word).map_err(|cause| typed.error(cause))?;
             history.play(Ply { side: typed.seat, square }).map_err(|cause| typed.error(cause))?;
         }
@@ -36,7 +41,10 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Othello> {
 pub(super) fn read_plain(text: &str) -> Option<Reading<Othello>> {
     let (line, position) = obf::positions(text).next().filter(|_| first_game(text).is_none())?;
     let position = position.map_err(|cause| PositionError { line: Some(line), cause });
-    Some(position.and_then(|position| script(&Rules::default(), &[Event::Snapshot(position)], position)))
+    Some(
+        position
+            .and_then(|position| script(&Rules::default(), &[Event::Snapshot(position)], position)),
+    )
 }
 
 fn script(rules: &Rules, events: &[Event], end: Position) -> Reading<Othello> {

@@ -42,6 +42,7 @@ fn solve(view: &View, _: Patience) -> Option<OpenValues<Action>> {
         _ => ("card points", i32::from(ALL_POINTS)),
     };
     let own = |value| if table.turn() == declarer { value } else { all - value };
-    let values = deal.card_values().into_iter().map(|(card, value)| (Action::Play(card), own(value)));
+    let values =
+        deal.card_values().into_iter().map(|(card, value)| (Action::Play(card), own(value)));
     Some(OpenValues { unit, values: values.collect() })
 }

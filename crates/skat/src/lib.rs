@@ -49,13 +49,13 @@ mod typed_position;
 mod view;
 pub mod words;
 
+pub use analysis::ANALYSIS;
 pub use auction::{Auction, LADDER, rung};
 pub use contract::{Announcement, Contract, DECK, Kind, points};
 use ggzbot_core::Seat;
 use ggzbot_core::cards::CardSet;
 pub use notation::Action;
 pub use position_files::SOLVER;
-pub use analysis::ANALYSIS;
 pub use presentation::PRESENTATION;
 pub use records::RECORD_FORMAT;
 pub use rules::Rules;

@@ -53,6 +53,10 @@ impl Transcript {
 }
 
 impl ggzbot_core::Transcript<Skat> for Transcript {
+    fn place(&self) -> Option<String> {
+        self.contract.map(|_| format!("trick {}", self.trick_winners.len() + 1))
+    }
+
     fn note(&mut self, event: &Event, view: &View) {
         let table = view.table();
         self.catch_up(table);

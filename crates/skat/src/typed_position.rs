@@ -26,7 +26,11 @@ fn pair(field: Option<&Field>) -> Result<CardSet, PositionError> {
     let cards: Vec<Card> = field.list()?;
     let set = CardSet::from_iter(cards.iter().copied()) & DECK;
     let fits = set.len() == cards.len() && cards.len() <= 2;
-    if fits { Ok(set) } else { Err(field.error("it takes two different cards, from the sevens up")) }
+    if fits {
+        Ok(set)
+    } else {
+        Err(field.error("it takes two different cards, from the sevens up"))
+    }
 }
 
 fn follow(text: &PositionText, rules: &Rules) -> Result<Course, PositionError> {
@@ -43,7 +47,8 @@ fn follow(text: &PositionText, rules: &Rules) -> Result<Course, PositionError> {
                 Action::Discard(card) => discards |= CardSet::only(card),
                 _ => events.push((Event::Acted { seat, action }, typed.line)),
             }
-            events.extend(table.advance(action).map(|winner| (Event::Trick { winner }, typed.line)));
+            events
+                .extend(table.advance(action).map(|winner| (Event::Trick { winner }, typed.line)));
         }
         plays.extend(action.card().map(|card| (seat, card)));
     }
@@ -61,7 +66,7 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Skat> {
     match (picker, discards.len()) {
         (None, 1..) => return lack("it has discards, but nobody has picked up the skat"),
         (_, 3..) => return lack("it has more than two discards"),
-        (Some(seat), ..2) if seat == own && table.contract().is_some() => {
+        (Some(seat), 0 | 1) if seat == own && table.contract().is_some() => {
             return lack("the declarer needs its two `discards`");
         }
         _ => {}
@@ -101,13 +106,18 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Skat> {
         match event {
             Event::Acted { seat, action: Action::PickUp } if seat == own => {
                 let discard = |card| Event::Acted { seat, action: Action::Discard(card) };
-                for event in [Event::PickedUp { cards: found }].into_iter().chain(discards.iter().map(discard)) {
+                for event in [Event::PickedUp { cards: found }]
+                    .into_iter()
+                    .chain(discards.iter().map(discard))
+                {
                     script.tell(SeatSet::only(own), event, line)?;
                 }
             }
             Event::Acted { seat, action: Action::Declare(contract) } if contract.is_ouvert() => {
                 let Some(cards) = hands[seat.index()] else {
-                    return lack(&format!("an ouvert needs the declarer's cards, as `hand {seat}`"));
+                    return lack(&format!(
+                        "an ouvert needs the declarer's cards, as `hand {seat}`"
+                    ));
                 };
                 script.announce(Event::Cards { seat, cards: cards - discards }, line)?;
             }
@@ -120,8 +130,11 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Skat> {
 pub(super) fn write(&Moment { view, open, .. }: &Moment<'_, Skat>) -> Option<String> {
     let (table, mut text) = (view.table(), String::new());
     let kind = table.contract().map_or(Kind::Grand, Contract::kind);
-    write_hands(&mut text, view.seat(), SEATS, |seat| kind.sorted(open.hand_of(seat).unwrap_or_default()));
-    let key = if table.actions().contains(&(view.seat(), Action::PickUp)) { "discards" } else { "skat" };
+    write_hands(&mut text, view.seat(), SEATS, |seat| {
+        kind.sorted(open.hand_of(seat).unwrap_or_default())
+    });
+    let key =
+        if table.actions().contains(&(view.seat(), Action::PickUp)) { "discards" } else { "skat" };
     write_field(&mut text, key, open.skat().unwrap_or_default().iter());
     let actions = table.actions().iter().map(|&(_, action)| action);
     write_field(&mut text, "bids", actions.filter(|action| action.card().is_none()));

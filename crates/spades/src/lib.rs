@@ -49,11 +49,11 @@ mod transcript;
 mod typed_position;
 mod view;
 
+pub use analysis::ANALYSIS;
 use ggzbot_core::Seat;
 use ggzbot_core::cards::CardSet;
 pub use notation::{Action, Bid};
 pub use position_files::SOLVER;
-pub use analysis::ANALYSIS;
 pub use presentation::PRESENTATION;
 pub use rules::{BidVariant, NilTricks, Rules};
 pub use scoring::Score;

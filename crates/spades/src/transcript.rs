@@ -37,6 +37,16 @@ struct Hand {
 }
 
 impl ggzbot_core::Transcript<Spades> for Transcript {
+    fn place(&self) -> Option<String> {
+        let hand = self.hands.last()?;
+        let (number, taken) =
+            (u64::from(hand.hand) + 1, hand.tricks.0.map(u32::from).iter().sum::<u32>());
+        Some(match hand.bids.0.iter().all(Option::is_some) {
+            true => format!("hand {number}, trick {}", taken + 1),
+            false => format!("hand {number}"),
+        })
+    }
+
     fn note(&mut self, event: &Event, view: &View) {
         let table = view.table();
         self.final_scores = table.scores().map(|score| score.points);

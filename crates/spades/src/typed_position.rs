@@ -58,7 +58,9 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Spades> {
     let own = text.seat("seat")?.unwrap_or(table.turn());
     let hands = text.deal(own, &plays, |_| 1, |_, _| TRICKS.into())?;
     match hands[own.index()] {
-        Some(_) if table.check(own, Action::Look, None).is_ok() => act(&mut table, Action::Look, None),
+        Some(_) if table.check(own, Action::Look, None).is_ok() => {
+            act(&mut table, Action::Look, None)
+        }
         None if !table.is_blind(own) => return Err(PositionError::new("it has no `hand`")),
         _ => {}
     }
@@ -69,7 +71,8 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Spades> {
         script.announce(Event::Snapshot(Box::new(before)), None)?;
     }
     script.announce(Event::NewHand { number, dealer }, None)?;
-    for (seat, cards) in Seat::all(SEATS).zip(hands).filter_map(|(seat, hand)| Some((seat, hand?))) {
+    for (seat, cards) in Seat::all(SEATS).zip(hands).filter_map(|(seat, hand)| Some((seat, hand?)))
+    {
         let told = match (rules.open_hands, table.is_blind(seat)) {
             (true, _) => SeatSet::all(SEATS),
             (false, true) => SeatSet::EMPTY,

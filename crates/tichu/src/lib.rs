@@ -48,11 +48,11 @@ mod transcript;
 mod typed_position;
 mod view;
 
+pub use analysis::ANALYSIS;
 pub use card::{Card, CardSet};
 pub use combination::{Combination, Kind};
 use ggzbot_core::Seat;
 pub use notation::Action;
-pub use analysis::ANALYSIS;
 pub use presentation::PRESENTATION;
 pub use records::RECORD_FORMAT;
 pub use round::{Call, Stage};

@@ -9,7 +9,8 @@ use ggzbot_core::{Seat, SeatSet};
 use crate::round::{Taken, later};
 use crate::table::Step;
 use crate::{
-    Action, Call, Card, CardSet, Event, FIRST_CARDS, HAND, Rules, SEATS, Snapshot, Stage, Table, Tichu,
+    Action, Call, Card, CardSet, Event, FIRST_CARDS, HAND, Rules, SEATS, Snapshot, Stage, Table,
+    Tichu,
 };
 
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
@@ -32,8 +33,13 @@ struct Course {
 
 impl Course {
     fn take(&mut self, step: Step, line: Option<usize>) {
-        let event = if let Step::Acted(seat, action) = step { Event::Acted { seat, action } } else { Event::Closed };
-        let trick = self.table.advance(step).map(|Taken { owner, points }| Event::Trick { owner, points });
+        let event = if let Step::Acted(seat, action) = step {
+            Event::Acted { seat, action }
+        } else {
+            Event::Closed
+        };
+        let trick =
+            self.table.advance(step).map(|Taken { owner, points }| Event::Trick { owner, points });
         self.events.extend([event].into_iter().chain(trick).map(|event| (event, line)));
     }
 
@@ -64,7 +70,8 @@ impl Course {
     /// Stops where the seat is on turn, or else at its chance to act out of turn.
     fn stop_for(&mut self, own: Option<Seat>, stage: Option<Stage>) {
         let mut closed = self.clone();
-        closed.close_until(|table| stage == Some(Stage::Closing) && table.stage() == Stage::Closing);
+        closed
+            .close_until(|table| stage == Some(Stage::Closing) && table.stage() == Stage::Closing);
         match own {
             Some(own) if closed.table.turn() != Some(own) => self.close_until(|table| {
                 table.awaited().contains(own) && stage.is_none_or(|stage| table.stage() == stage)
@@ -98,10 +105,15 @@ fn before_play(text: &PositionText, rules: &Rules, stage: Stage) -> Result<Table
     }
     calls.sort_by_key(|&(action, ..)| action != Action::Call(Call::Grand));
     for (action, seat, typed) in calls {
-        if action != Action::Call(Call::Grand) && table.stage() == Stage::Grand && stage != Stage::Grand {
+        if action != Action::Call(Call::Grand)
+            && table.stage() == Stage::Grand
+            && stage != Stage::Grand
+        {
             table.advance(Step::Closed);
         }
-        table.check_step(Step::Acted(seat, action)).map_err(|illegal| typed.refusal(seat, illegal))?;
+        table
+            .check_step(Step::Acted(seat, action))
+            .map_err(|illegal| typed.refusal(seat, illegal))?;
         table.advance(Step::Acted(seat, action));
     }
     while table.stage() != stage && table.window().is_some() {
@@ -114,7 +126,9 @@ fn before_play(text: &PositionText, rules: &Rules, stage: Stage) -> Result<Table
 fn leader(text: &PositionText, seat: Option<Seat>) -> Result<Seat> {
     let first = text.moves.first().filter(|first| matches!(first.parse(), Ok(Action::Play(_))));
     let holds = |key: &str| {
-        text.field(key).and_then(|field| field.list::<Card>().ok()).is_some_and(|cards| cards.contains(&Card::MAH_JONG))
+        text.field(key)
+            .and_then(|field| field.list::<Card>().ok())
+            .is_some_and(|cards| cards.contains(&Card::MAH_JONG))
     };
     let own = (holds("hand") || holds("received")).then(|| seat.unwrap_or_default());
     let known = text.seat("leader")?.or(first.and_then(|first| first.seat)).or(own);
@@ -124,10 +138,13 @@ fn leader(text: &PositionText, seat: Option<Seat>) -> Result<Seat> {
 pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Tichu> {
     let stage = text.field("stage").map(|field| {
         let known = STAGES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&field.text));
-        known.map(|&(_, stage)| stage).ok_or_else(|| field.error("it is calling, playing or closing"))
+        known
+            .map(|&(_, stage)| stage)
+            .ok_or_else(|| field.error("it is calling, playing or closing"))
     });
     let (stage, seat) = (stage.transpose()?, text.seat("seat")?);
-    let (given, received) = (three_cards(text.field("given"))?, three_cards(text.field("received"))?);
+    let (given, received) =
+        (three_cards(text.field("given"))?, three_cards(text.field("received"))?);
     if given.is_some() != received.is_some() {
         return Err(PositionError::new("it needs both `given` and `received`, or neither"));
     }
@@ -145,7 +162,8 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Tichu> {
         let own = seat.unwrap_or_default();
         let size = text.hand(own, own)?.ok_or_else(no_hand)?.list::<Card>()?.len();
         let calling = stage.filter(|&stage| stage == Stage::Calling).unwrap_or(Stage::Exchange);
-        course.table = before_play(text, rules, if size == FIRST_CARDS { Stage::Grand } else { calling })?;
+        course.table =
+            before_play(text, rules, if size == FIRST_CARDS { Stage::Grand } else { calling })?;
         course.table.clone()
     };
     let Course { table, events } = course;
@@ -158,7 +176,10 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Tichu> {
     // A hand that still has its gifts is the one from before the exchange.
     let adjust = |seat, cards: &mut Vec<Card>| {
         for (gift, got) in given.into_iter().flatten().zip(received.into_iter().flatten()) {
-            cards.iter_mut().filter(|card| seat == own && **card == gift).for_each(|card| *card = got);
+            cards
+                .iter_mut()
+                .filter(|card| seat == own && **card == gift)
+                .for_each(|card| *card = got);
         }
         if table.stage() == Stage::Grand { FIRST_CARDS } else { HAND }
     };
@@ -185,14 +206,17 @@ fn check_exchange(
     received: Option<[Card; 3]>,
 ) -> Result<()> {
     let steps = given.and_then(|gifts| gifts.iter().position(|&gift| gift == Card::MAH_JONG));
-    let holder = hand.contains(Card::MAH_JONG).then_some(own).or(steps.map(|steps| later(own, steps + 1)));
+    let holder =
+        hand.contains(Card::MAH_JONG).then_some(own).or(steps.map(|steps| later(own, steps + 1)));
     let lost = received.into_iter().flatten().find(|&card| !hand.contains(card));
     Err(PositionError::new(match (lost, table.opener(), holder) {
         (Some(card), ..) => format!("seat {own} has received {card}, but lacks it"),
         (_, Some(leader), Some(holder)) if leader != holder => {
             format!("seat {leader} leads, but seat {holder} has the Mah Jong")
         }
-        (_, Some(leader), None) if leader == own => format!("seat {own} leads without the Mah Jong"),
+        (_, Some(leader), None) if leader == own => {
+            format!("seat {own} leads without the Mah Jong")
+        }
         _ => return Ok(()),
     }))
 }
@@ -200,16 +224,23 @@ fn check_exchange(
 pub(super) fn write(&Moment { view, .. }: &Moment<'_, Tichu>) -> Option<String> {
     let (history, own, mut text) = (view.table().history(), view.seat(), String::new());
     write_field(&mut text, "round", Some(history.round).filter(|&round| round > 1));
-    write_field(&mut text, "score", history.scores.into_iter().filter(|_| history.scores != [0; 2]));
+    write_field(
+        &mut text,
+        "score",
+        history.scores.into_iter().filter(|_| history.scores != [0; 2]),
+    );
     let hand = |seat| if seat == own { view.hand().into() } else { Vec::<Card>::new() };
     write_hands(&mut text, own, SEATS, hand);
     let exchange = view.given().zip(view.received());
     write_field(&mut text, "given", exchange.into_iter().flat_map(|(given, _)| given));
     write_field(&mut text, "received", exchange.into_iter().flat_map(|(_, received)| received));
-    let (mut table, mut words) = (Table::new(*view.rules(), history.round, history.scores), Vec::new());
+    let (mut table, mut words) =
+        (Table::new(*view.rules(), history.round, history.scores), Vec::new());
     for &step in &history.steps {
         match step {
-            Step::Acted(seat, action) if table.window().is_some() => words.push(format!("{seat}:{action}")),
+            Step::Acted(seat, action) if table.window().is_some() => {
+                words.push(format!("{seat}:{action}"))
+            }
             Step::Acted(_, action) => words.push(action.to_string()),
             Step::Opens(leader) => {
                 write_field(&mut text, "calls", words.drain(..));
@@ -222,7 +253,8 @@ pub(super) fn write(&Moment { view, .. }: &Moment<'_, Tichu>) -> Option<String> 
         }
     }
     write_field(&mut text, if table.opener().is_some() { "play" } else { "calls" }, words);
-    let stage = STAGES.iter().find(|&&(_, stage)| table.window().is_some() && table.stage() == stage);
+    let stage =
+        STAGES.iter().find(|&&(_, stage)| table.window().is_some() && table.stage() == stage);
     write_field(&mut text, "stage", stage.map(|(name, _)| name));
     Some(text)
 }

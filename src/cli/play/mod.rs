@@ -115,8 +115,9 @@ fn play_here(
     let title = Escaped(format!("{} against {against}, seed {number}", game.name())).to_string();
     let contents = || Ok(header.file(&saved.games()).into_bytes());
     let review = || review::job(catalog, &contents, PERSON);
-    let played =
-        run_terminal(arguments, title, updates, None, &review, &mut |file| save_file.save(file, &contents));
+    let played = run_terminal(arguments, title, updates, None, &review, &mut |file| {
+        save_file.save(file, &contents)
+    });
     host.finish();
     save_file.close(&contents).and(played)
 }

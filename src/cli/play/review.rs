@@ -20,7 +20,9 @@ use crate::terminal::ReviewJob;
 pub(super) fn job(catalog: &Catalog, contents: Contents<'_>, player: &str) -> ReviewJob {
     let prepared = prepare(catalog, contents, player.to_owned());
     Box::new(move || {
-        prepared.and_then(|work| work()).unwrap_or_else(|error| vec![format!("There is no review: {error:#}.")])
+        prepared
+            .and_then(|work| work())
+            .unwrap_or_else(|error| vec![format!("There is no review: {error:#}.")])
     })
 }
 
@@ -32,18 +34,25 @@ fn prepare(
     let mut collection = review::collect(Cursor::new(contents()?), catalog, Selection::default())?;
     collection.games.drain(..collection.games.len().saturating_sub(1));
     let name = collection.game.as_deref().filter(|_| !collection.games.is_empty());
-    let judge = catalog.review_game(name.context("no game has been played")?)?.judge("best", 1.0)?;
+    let judge =
+        catalog.review_game(name.context("no game has been played")?)?.judge("best", 1.0)?;
     // The others go by their strategies' names, with every option written out.
     for name in collection.games.iter_mut().flat_map(|game| &mut game.names) {
         name.truncate(name.find(':').filter(|_| *name != player).unwrap_or(name.len()));
     }
     Ok(move || {
         let game = judge.terms().game;
-        let review = Review::of("your game".into(), collection, judge, &|| {}, &AtomicBool::new(false))?;
-        let mut names = (1_u64..).map(|number| PathBuf::from(format!("{game}-review-{number}.html")));
+        let review =
+            Review::of("your game".into(), collection, judge, &|| {}, &AtomicBool::new(false))?;
+        let mut names =
+            (1_u64..).map(|number| PathBuf::from(format!("{game}-review-{number}.html")));
         let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        let last = match page_file(&path, Force::NotOffered).write(review::page(&review)?.as_bytes()) {
-            Ok(()) => format!("Open {} in a browser to step through the game.", Escaped(path.display())),
+        let last = match page_file(&path, Force::NotOffered)
+            .write(review::page(&review)?.as_bytes())
+        {
+            Ok(()) => {
+                format!("Open {} in a browser to step through the game.", Escaped(path.display()))
+            }
             Err(error) => format!("There is no page: {error:#}."),
         };
         Ok([review::brief(&review, &player), vec![last]].concat())

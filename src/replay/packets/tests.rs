@@ -105,7 +105,8 @@ fn plain(all: &[Sent]) -> Vec<u8> {
 fn replay(bytes: impl Into<Vec<u8>>) -> Value {
     let mut out = Vec::new();
     let (mut printer, catalog) = (Printer::new(&mut out, "", true, None), Catalog::standard());
-    let replay = Replay { catalog: &catalog, selection: Selection::default(), receiver: &mut printer };
+    let replay =
+        Replay { catalog: &catalog, selection: Selection::default(), receiver: &mut printer };
     _ = follow_source(Cursor::new(bytes.into()), replay);
     serde_json::from_slice(&out).unwrap()
 }

@@ -46,7 +46,9 @@ impl Pimc {
         }
         let by_number = || {
             let mut evaluate = evaluator();
-            move |deal: &D::Deal, plan: usize, line: &Line<'_>| evaluate(deal, plans[plan].action, line)
+            move |deal: &D::Deal, plan: usize, line: &Line<'_>| {
+                evaluate(deal, plans[plan].action, line)
+            }
         };
         let candidates = |numbers: &[usize]| {
             Candidate::from_logits(numbers.iter().map(|&number| (number, plans[number].prior)))

@@ -182,3 +182,65 @@ fn the_second_ply_finds_a_way_that_the_policy_misses_but_does_not_peek() {
     assert!(lead(choice_at_a_fork(400_000, false)) > 20.0);
     assert!(lead(choice_at_a_fork(400_000, true)).abs() < 10.0);
 }
+
+mod appraisal {
+    use ggzbot_core::BotRng;
+    use ggzbot_core::analysis::{Appraisal, Query};
+
+    use crate::search::{Candidate, Line};
+    use crate::{Budget, Determinizer, Pimc};
+
+    struct Luck;
+
+    impl Determinizer for Luck {
+        type Deal = u64;
+
+        fn draw(&mut self, rng: &mut BotRng) -> u64 {
+            rng.bits()
+        }
+    }
+
+    /// Eight noisy actions, of which the first is played and truly loses `loss` against all others.
+    fn appraise(loss: f64, seed: u64) -> Appraisal<u64> {
+        let legal = Vec::from_iter(0..8);
+        let query = Query {
+            legal: &legal,
+            played: Some(&0),
+            covers_all: false,
+            work: 1.0,
+            notable_loss: 1.0,
+        };
+        let plans = Candidate::from_logits(legal.iter().map(|&action| (action, 0.0)));
+        let evaluate = |&deal: &u64, action: u64, _: &Line<'_>| {
+            f64::from(BotRng::quick(deal ^ action).around_zero(50.0))
+                - if action == 0 { loss } else { 0.0 }
+        };
+        let (search, rng) = (Pimc::new(Budget::work(400), 1.0), &mut BotRng::seeded(seed));
+        search
+            .appraise(
+                &query,
+                &plans,
+                |own, action| own == *action,
+                || Some(Luck),
+                || &evaluate,
+                rng,
+            )
+            .unwrap()
+    }
+
+    #[test]
+    fn a_loss_is_not_overrated_by_the_search_that_found_the_best() {
+        let losses: Vec<_> = (0..300).map(|seed| appraise(20.0, seed).loss(&0).unwrap()).collect();
+        let mean = losses.iter().map(|loss| loss.mean).sum::<f64>() / 300.0;
+        let covered =
+            losses.iter().filter(|loss| (loss.interval()[0]..loss.interval()[1]).contains(&20.0));
+        assert!((mean - 20.0).abs() < 0.7, "{mean}");
+        assert!((270..=297).contains(&covered.count()));
+    }
+
+    #[test]
+    fn noise_seldom_passes_for_a_loss() {
+        let is_accused = |&seed: &u64| appraise(0.0, seed).loss(&0).unwrap().interval()[0] > 0.0;
+        assert!((0..300).filter(is_accused).count() < 15);
+    }
+}

@@ -24,7 +24,7 @@ pub struct Analysis<G: Game> {
     /// The kind of an action.
     pub kind: fn(&G::View, &G::Action) -> &'static str,
     /// Solves the position of a view that has seen every hand.
-    pub solve: fn(&G::View, Patience) -> Option<OpenValues<G::Action>>,
+    pub solve: Solve<G>,
     /// In a game without secrets, the choice that an event shows. The view is the one before it.
     pub public_choice: Option<PublicChoice<G>>,
     /// The event by which everybody lets a chance to act out of turn go by, if one is open.
@@ -39,6 +39,8 @@ pub struct Analysis<G: Game> {
     pub write: fn(&Moment<'_, G>) -> Option<String>,
 }
 
+/// The type of [`Analysis::solve`].
+pub type Solve<G> = fn(&<G as Game>::View, Patience) -> Option<OpenValues<<G as Game>::Action>>;
 /// The type of [`Analysis::public_choice`].
 pub type PublicChoice<G> =
     fn(&<G as Game>::Event, &<G as Game>::View) -> Option<(Seat, <G as Game>::Action)>;

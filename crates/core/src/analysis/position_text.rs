@@ -104,7 +104,8 @@ impl Field {
             word.replace('−', "-").parse().ok().filter(|number| (-limit..=limit).contains(number))
         };
         let numbers: Option<Vec<i32>> = self.words().map(read).collect();
-        let wanted = if N == 1 { "a whole number".to_owned() } else { format!("{N} whole numbers") };
+        let wanted =
+            if N == 1 { "a whole number".to_owned() } else { format!("{N} whole numbers") };
         let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
         numbers.ok_or_else(|| self.error(format!("it takes {wanted} of at most {limit}")))
     }
@@ -156,7 +157,8 @@ impl PositionText {
             (number, line.split(" #").next().unwrap_or_default().replace('\u{a0}', " "))
         });
         let key = |line: &str| vocabulary.key(line.split_once([':', '='])?.0);
-        let is_main = |key: String| ["hand", "moves", "board"].iter().any(|own| key.starts_with(own));
+        let is_main =
+            |key: String| ["hand", "moves", "board"].iter().any(|own| key.starts_with(own));
         let is_position = lines.clone().any(|(_, line)| key(&line).is_some_and(is_main));
         // What stands above the first key is a title.
         is_position.then(|| Self::of(lines.skip_while(|(_, line)| key(line).is_none()), vocabulary))
@@ -168,7 +170,8 @@ impl PositionText {
         for (line, text) in lines {
             let (head, rest) = text.split_once([':', '=']).unwrap_or_default();
             let known = vocabulary.key(head);
-            let field = Field { line, text: if known.is_some() { rest } else { &text }.trim().into() };
+            let field =
+                Field { line, text: if known.is_some() { rest } else { &text }.trim().into() };
             let is_keyed = rest.starts_with([' ', '\t']) && head.starts_with(char::is_alphabetic);
             match known {
                 Some(new) if new != "note" && position.fields.contains_key(&new) => {
@@ -281,7 +284,8 @@ impl PositionText {
             let missing = used.filter(|card| typed == left || !cards.contains(card));
             cards.extend(missing.filter(|_| typed != size).collect::<Vec<_>>());
             if cards.len() != size {
-                let rest = if left < size { format!(", or the {left} left") } else { String::new() };
+                let rest =
+                    if left < size { format!(", or the {left} left") } else { String::new() };
                 let cause = format!("seat {seat} has {typed} cards, but needs all {size}{rest}");
                 return Err(field.error(cause));
             }
@@ -289,7 +293,8 @@ impl PositionText {
                 let others = placed.iter().filter(|(other, ..)| *other == card);
                 let cause = match others.clone().next_back() {
                     _ if copies(card) == 0 => format!("the deck has no {card}"),
-                    Some((_, other, how)) if others.count() >= copies(card) => match *other == seat {
+                    Some((_, other, how)) if others.count() >= copies(card) => match *other == seat
+                    {
                         true => format!("seat {seat} has {card} too often"),
                         false => format!("seat {seat} has {card}, but that is {how} seat {other}"),
                     },
@@ -302,7 +307,8 @@ impl PositionText {
             }
             Ok(cards)
         };
-        let hand = |(seat, field): (_, &Option<_>)| field.map(|field| read(seat, field)).transpose();
+        let hand =
+            |(seat, field): (_, &Option<_>)| field.map(|field| read(seat, field)).transpose();
         seats.zip(&given).map(hand).collect()
     }
 }

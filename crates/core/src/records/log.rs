@@ -41,6 +41,10 @@ impl<G: Game> Clone for GameLog<G> {
             LogEntry::Event(seats, event) => LogEntry::Event(*seats, event.clone()),
             LogEntry::Choice(seat, action) => LogEntry::Choice(*seat, action.clone()),
         };
-        Self { start: self.start.clone(), entries: self.entries.iter().map(entry).collect(), ..*self }
+        Self {
+            start: self.start.clone(),
+            entries: self.entries.iter().map(entry).collect(),
+            ..*self
+        }
     }
 }

@@ -159,3 +159,20 @@ fn a_random_player_can_be_kept_quiet() {
     let asked = &start.then(HEALTHY).views[1];
     assert_eq!(decide("random:announce=false", asked).0, Action::Decline.to_string());
 }
+
+#[test]
+fn a_defender_expects_more_of_a_voluntary_solo_than_of_a_forced_one() {
+    let agent = AGENT.get().unwrap();
+    let trumps = |rules| {
+        let mut game = TestTable::under(rules, SOLO_HANDS)
+            .then("0:solo-spades 1:healthy 2:healthy 3:healthy HT");
+        let order = rules.order(Contract::SpadesSolo);
+        let mut belief = Belief::new(game.view(), &agent.policy, &agent.net).unwrap();
+        expectation(&belief.sample(300, &mut BotRng::seeded(1)), |hands: &Hands| {
+            hands[seat(0)].iter().filter(|&id| order.is_trump(id)).count() as f64
+        })
+    };
+    let forced = Rules { owes_solo: SeatSet::only(seat(0)), forced_solo: true, ..Rules::default() };
+    let (voluntary, forced) = (trumps(Rules::default()), trumps(forced));
+    assert!(voluntary > 8.0 && voluntary > forced + 0.5, "{voluntary} {forced}");
+}

@@ -27,13 +27,24 @@ struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     /// Finds the best move, and the depth at which the moves are then compared.
-    fn new(engine: &'a Engine<'a>, board: Board, legal: &[Square], usual: Limits, work: f64) -> Option<Self> {
+    fn new(
+        engine: &'a Engine<'a>,
+        board: Board,
+        legal: &[Square],
+        usual: Limits,
+        work: f64,
+    ) -> Option<Self> {
         let more = (SQUARES_A_TENFOLD * work.log10()).round() as i32;
         let exact = if usual.exact == 0 { 0 } else { usual.exact.saturating_add_signed(more) };
         let limits = Limits { nodes: (usual.nodes as f64 * work).ceil() as u64, exact, ..usual };
         let (found, empties) = (engine.choose(board, legal, limits)?, board.empties().count_ones());
         let depth = u32::from(found.level.depth).min(empties.saturating_sub(SHORT_OF_END)).max(1);
-        Some(Self { engine, board, limits: Limits { depth, nodes: u64::MAX, ..limits }, best: found.square })
+        Some(Self {
+            engine,
+            board,
+            limits: Limits { depth, nodes: u64::MAX, ..limits },
+            best: found.square,
+        })
     }
 
     fn is_exact(&self) -> bool {
@@ -50,19 +61,26 @@ impl<'a> Comparison<'a> {
         let is_deep = |square: Square| square == self.best || query.wants(&square);
         let both = |&square: &Square| {
             let shallow = self.value(square, false);
-            (square, shallow, (is_deep(square) && !self.is_exact()).then(|| self.value(square, true)))
+            (
+                square,
+                shallow,
+                (is_deep(square) && !self.is_exact()).then(|| self.value(square, true)),
+            )
         };
         let rest = others.iter().filter(|&&square| square != self.best);
         let values: Vec<_> = [self.best].iter().chain(rest).map(both).collect();
         let deep = |&(_, shallow, deep): &(Square, f64, Option<f64>)| deep.unwrap_or(shallow);
         let judged = values.iter().rev().filter(|&&(square, ..)| is_deep(square));
         let top = *judged.max_by(|a, b| deep(a).total_cmp(&deep(b))).unwrap_or(&values[0]);
-        let error = |change: f64| if self.is_exact() { 0.0 } else { ERROR[0] + ERROR[1] * change.abs() };
+        let error =
+            |change: f64| if self.is_exact() { 0.0 } else { ERROR[0] + ERROR[1] * change.abs() };
         let loss = |&(square, shallow, own): &(Square, f64, Option<f64>)| {
             let rough = top.1 - shallow;
             let loss = match own {
                 _ if square == top.0 => Measured::default(),
-                Some(own) => Measured { mean: deep(&top) - own, error: error(deep(&top) - own - rough) },
+                Some(own) => {
+                    Measured { mean: deep(&top) - own, error: error(deep(&top) - own - rough) }
+                }
                 None => Measured { mean: rough, error: 2.0 * error(0.0) },
             };
             (square, loss)
@@ -85,6 +103,7 @@ pub(super) fn appraise(
         let loss = || first.appraise(query, &[*played]).loss(played);
         *played != first.best && loss().is_some_and(|loss| loss.mean >= query.notable_loss)
     };
-    let goes_deeper = !query.covers_all && !first.is_exact() && query.played.is_some_and(is_notable);
+    let goes_deeper =
+        !query.covers_all && !first.is_exact() && query.played.is_some_and(is_notable);
     Some(if goes_deeper { compare(WORK[1])? } else { first }.appraise(query, query.legal))
 }

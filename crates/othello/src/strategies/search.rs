@@ -97,7 +97,12 @@ impl Strategy<Othello> for Search {
 }
 
 impl Appraiser<Othello> for Search {
-    fn appraise(&mut self, view: &View, query: &Query<'_, Square>, _: &mut BotRng) -> Option<Appraisal<Square>> {
+    fn appraise(
+        &mut self,
+        view: &View,
+        query: &Query<'_, Square>,
+        _: &mut BotRng,
+    ) -> Option<Appraisal<Square>> {
         let engine = Engine { rules: *view.rules(), ..Engine::new(&self.patterns) };
         appraisal::appraise(&engine, view.position().board(), self.limits, query)
     }

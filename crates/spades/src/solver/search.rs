@@ -56,7 +56,13 @@ impl<'a, const TUNED: bool, const HAS_TRUMPS: bool> Search<'a, TUNED, HAS_TRUMPS
         least
     }
 
-    fn can_take_from(&mut self, position: &Position, trick: &Trick, hand: usize, need: i32) -> bool {
+    fn can_take_from(
+        &mut self,
+        position: &Position,
+        trick: &Trick,
+        hand: usize,
+        need: i32,
+    ) -> bool {
         if hand == 4 {
             return self.finish_trick(position, trick, need).holds;
         }

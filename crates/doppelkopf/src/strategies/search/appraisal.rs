@@ -6,7 +6,7 @@ use ggzbot_core::BotRng;
 use ggzbot_core::analysis::{Appraisal, Appraiser, Query};
 
 use super::timing::raise_at_next_turn;
-use super::{GAME_SCALE, LEAST_RAISE_LOGITS, Search, raise_lead, stake};
+use super::{GAME_SCALE, LEAST_RAISE_LOGITS, Search, announcing_bias, raise_lead, stake};
 use crate::models::PolicyModel;
 use crate::pile::CardId;
 use crate::play::{Declaration, Hands, InfoSet, Play};
@@ -49,10 +49,12 @@ impl Search {
         let asks_for = |contract, action: &Action| Action::asking_for(contract) == *action;
         let is_legal = |&contract: &Contract| query.legal.contains(&Action::asking_for(contract));
         let logit = |contract| {
-            let points = self.agent.policy.expects(rules, Declaration { seat, contract }, view.hand().0);
+            let points =
+                self.agent.policy.expects(rules, Declaration { seat, contract }, view.hand().0);
             (contract, (points + bonus(contract)) / (GAME_SCALE * PolicyModel::UTILITY_A_LOGIT))
         };
-        let games = Candidate::from_logits(Contract::ALL.iter().copied().filter(is_legal).map(logit));
+        let games =
+            Candidate::from_logits(Contract::ALL.iter().copied().filter(is_legal).map(logit));
         let evaluate = |dealt: &Hands, contract, line: &Line<'_>| {
             let play = Play::start(rules, Declaration { seat, contract }, dealt);
             f64::from(self.game_points(play, seat, line) + bonus(contract))
@@ -66,7 +68,11 @@ impl Search {
         let mut cards = vec![(None, 0.0)];
         if is_on_turn {
             let decision = self.agent.decision_within::<Play>(info, f32::INFINITY);
-            cards = decision.logits(&self.agent.net).iter().map(|&(id, logit)| (Some(id), logit)).collect();
+            cards = decision
+                .logits(&self.agent.net)
+                .iter()
+                .map(|&(id, logit)| (Some(id), logit))
+                .collect();
         }
         let mut timings = vec![(0, false, 0.0)];
         if info.may_raise() {
@@ -85,7 +91,9 @@ impl Search {
             timings.extend((is_likely && can_wait).then_some((0, true, lead)));
         }
         let with_cards = |(level, announces_later, prior): (u8, bool, f32)| {
-            cards.iter().map(move |&(card, logit)| (Plan { level, card, announces_later }, prior + logit))
+            cards
+                .iter()
+                .map(move |&(card, logit)| (Plan { level, card, announces_later }, prior + logit))
         };
         Candidate::from_logits(timings.into_iter().flat_map(with_cards))
     }
@@ -98,7 +106,8 @@ impl Search {
         rng: &mut BotRng,
     ) -> Answer {
         // The lowest of some equal cards stands for them all.
-        let lowest_equal = |card| (info.choices() & !(!1 << info.public.order.card_id(card)?)).checked_ilog2();
+        let lowest_equal =
+            |card| (info.choices() & !(!1 << info.public.order.card_id(card)?)).checked_ilog2();
         let begins_with = |plan: Plan, action: &Action| match *action {
             Action::Announce(announcement) => plan.level == announcement.level(),
             Action::Play(card) => plan.level == 0 && plan.card == lowest_equal(card),
@@ -106,12 +115,15 @@ impl Search {
         };
         let evaluate = |hands: &Hands, plan: Plan, line: &Line<'_>| {
             let mut play = Play::new(*info.public, *hands);
-            (info.public.levels[info.party as usize]..plan.level).for_each(|_| play.raise_by(info.seat));
+            (info.public.levels[info.party as usize]..plan.level)
+                .for_each(|_| play.raise_by(info.seat));
             let mut after = plan.card.map_or(play, |id| play.after(id));
             if plan.announces_later {
                 after = raise_at_next_turn(&self.agent.policy, after, info.seat, line.seed);
             }
-            f64::from(self.game_points(after, info.seat, line))
+            let bias =
+                if plan.level > 0 || plan.announces_later { announcing_bias(info) } else { 0.0 };
+            f64::from(self.game_points(after, info.seat, line) - bias)
         };
         let (search, plans) = (self.appraisal(query, stake(info)), self.plans(info, query));
         search.appraise(query, &plans, begins_with, || self.belief(view), || &evaluate, rng)

@@ -21,9 +21,13 @@ use crate::{Contract, Deed, Hand, Rules, SEATS, View};
 const RAISE_TEMPERATURE: i32 = 2;
 const LEAST_RAISE_LIKELIHOOD: f32 = 0.02;
 const LEAST_SILENCE_LIKELIHOOD: f32 = 0.2;
-/// The game points by which a reservation must look better to be e times as likely.
-const RESERVATION_SCALE: f32 = 2.0;
-const LEAST_GAME_LIKELIHOOD: f32 = 0.002;
+/// The game points by which a reservation must look better to be e times as likely, and the
+/// likelihood of one that makes no sense to us. Few hands make a solo by choice, so with the first
+/// pair the many weak ones would outweigh them.
+const USUAL_RESERVATION: (f32, f32) = (2.0, 0.002);
+const VOLUNTARY_SOLO: (f32, f32) = (0.8, 1e-7);
+/// The proposals for each deal of a sample: as a rule, and against a voluntary solo.
+const OVERSAMPLING: [usize; 2] = [2, 6];
 
 struct HiddenSeat {
     seat: Seat,
@@ -169,8 +173,16 @@ impl<'a> Belief<'a> {
         let expects = |contract| {
             self.policy.expects(&self.rules, Declaration { seat: other.seat, contract }, dealt)
         };
-        let gain = (expects(reservation) - expects(usual)) / RESERVATION_SCALE;
-        (LEAST_GAME_LIKELIHOOD + chance((gain * LOGIT) as i32)).into()
+        let (scale, least) =
+            if self.has_voluntary_solo(other) { VOLUNTARY_SOLO } else { USUAL_RESERVATION };
+        let gain = (expects(reservation) - expects(usual)) / scale;
+        (least + chance((gain * LOGIT) as i32)).into()
+    }
+
+    fn has_voluntary_solo(&self, other: &HiddenSeat) -> bool {
+        other
+            .reservation
+            .is_some_and(|game| game.is_solo() && !self.rules.is_compulsory(other.seat, game))
     }
 
     fn likelihood_of_hand(&mut self, place: usize, hand: Pile) -> f64 {
@@ -227,6 +239,7 @@ impl Determinizer for Belief<'_> {
     }
 
     fn oversampling(&self) -> usize {
-        if self.order.is_none() { 1 } else { 2 }
+        let has_solo = self.others.iter().any(|other| self.has_voluntary_solo(other));
+        if self.order.is_none() { 1 } else { OVERSAMPLING[usize::from(has_solo)] }
     }
 }

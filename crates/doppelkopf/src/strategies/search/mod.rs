@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use belief::Belief;
 use compulsory::cost_of_waiting;
-use ggzbot_ai::search::{Candidate, Line, Ranking};
 use ggzbot_ai::net::WideNet;
-use ggzbot_core::analysis::Appraiser;
+use ggzbot_ai::search::{Candidate, Line, Ranking};
 use ggzbot_ai::{Decision, Effort, Pimc, Policy, WideLayout};
+use ggzbot_core::analysis::Appraiser;
 use ggzbot_core::{MODEL, Options, Seat, SpecError};
 use timing::Timing;
 
@@ -38,6 +38,10 @@ const LEAST_RAISE_LOGITS: [f32; 2] = [-60.0, 0.0];
 /// The logits by which waiting starts ahead of announcing now. Out of turn it mostly loses nothing,
 /// and lets the seat see more.
 const WAITING_BONUS: [f32; 2] = [0.0, 3.0];
+
+/// A reply tells the rollouts' players who their partners are. Players who search have inferred
+/// that, so rollouts overrate a reply by about so many game points.
+const REPLY_BIAS: f32 = 0.5;
 
 #[derive(Clone)]
 pub(super) struct Search {
@@ -129,6 +133,13 @@ fn stake(info: &InfoSet<'_>) -> f32 {
     if info.opponents.count_ones() == 3 { 3.0 } else { 1.0 }
 }
 
+/// By how much rollouts overrate the next announcement of the seat's party.
+fn announcing_bias(info: &InfoSet<'_>) -> f32 {
+    let [own, other] =
+        [info.party, info.party.other()].map(|party| info.public.levels[party as usize]);
+    if own == 0 && other > 0 && !info.public.contract.is_solo() { REPLY_BIAS } else { 0.0 }
+}
+
 /// The logits by which announcing leads keeping quiet.
 fn raise_lead(decision: &Decision<bool>, net: &WideNet) -> f32 {
     let signed = |(raises, logit): (bool, f32)| if raises { logit } else { -logit };
@@ -175,7 +186,8 @@ impl Method for Search {
         let logits = [(Timing::ByPolicy, 0.0), (Timing::Now, lead)].into_iter().chain(waiting);
         let ranking = self.rank(turn, stake(info), logits, |hands, timing, line| {
             let play = timing.apply(policy, Play::new(*info.public, *hands), info.seat, line.seed);
-            self.evaluate(play, info.seat, line)
+            let bias = if timing == Timing::ByPolicy { 0.0 } else { announcing_bias(info) };
+            self.evaluate(play, info.seat, line) - bias
         });
         let value =
             || Some((stake(info) * PolicyModel::UTILITY_A_LOGIT * decision.value(net)?).into());

@@ -2,9 +2,9 @@
 
 use ggzbot_ai::search::{Candidate, Line};
 use ggzbot_ai::{Pimc, WideLayout};
+use ggzbot_core::BotRng;
 use ggzbot_core::analysis::{Appraisal, Appraiser, Query};
 use ggzbot_core::cards::CardSet;
-use ggzbot_core::BotRng;
 
 use super::declaring::{AUCTION_TRUST, AUCTION_WORK, MOST_GAMES, POINTS_A_LOGIT, SCALE, Scored};
 use super::{LIST_POINTS, Search};
@@ -50,7 +50,8 @@ impl Search {
     fn appraise_calls(&self, view: &View, query: &Query<'_, Action>, rng: &mut BotRng) -> Answer {
         let (auction, policy) = (*view.table().auction(), &self.agent.policy);
         let logits = policy.auction_decision(view.hand(), &auction).logits(&self.agent.net);
-        let mut calls = Candidate::from_logits(logits.iter().map(|&(call, logit)| (call, logit / SCALE)));
+        let mut calls =
+            Candidate::from_logits(logits.iter().map(|&(call, logit)| (call, logit / SCALE)));
         let jump = query.played.filter(|&&played| calls.iter().all(|call| call.action != played));
         let prior = calls.iter().fold(f32::MAX, |least, call| least.min(call.prior));
         calls.extend(jump.map(|&action| Candidate { action, prior }));
@@ -62,9 +63,18 @@ impl Search {
                 f64::from(evaluator.of_auction(deal, after, view.seat(), line.seed))
             }
         };
-        let search =
-            self.appraisal(query, SCALE).with_work_times(AUCTION_WORK).with_trust_times(AUCTION_TRUST);
-        search.appraise(query, &calls, |own, call| own == *call, || self.belief(view), evaluator, rng)
+        let search = self
+            .appraisal(query, SCALE)
+            .with_work_times(AUCTION_WORK)
+            .with_trust_times(AUCTION_TRUST);
+        search.appraise(
+            query,
+            &calls,
+            |own, call| own == *call,
+            || self.belief(view),
+            evaluator,
+            rng,
+        )
     }
 
     /// The policy's best games, and for each legal action the best that begin with it.
@@ -73,7 +83,9 @@ impl Search {
         let twelve = hand | discarded;
         let plans = |discarded: CardSet| {
             let (cards, mut plans) = (PickedUp { twelve, discarded }, Vec::new());
-            self.agent.policy.plans(cards, context, |plan| plans.push((Some(plan.holding), plan.worth)));
+            self.agent
+                .policy
+                .plans(cards, context, |plan| plans.push((Some(plan.holding), plan.worth)));
             plans
         };
         let by_worth = |mut games: Vec<Scored>| {
@@ -93,7 +105,8 @@ impl Search {
             };
             let known = games.iter().filter(|&&(game, _)| begins_with(game, action)).count();
             if let (&Action::Declare(contract), []) = (action, &own[..]) {
-                let [hand, discards] = [hand, discarded].map(|cards| lay_out(contract.kind(), cards));
+                let [hand, discards] =
+                    [hand, discarded].map(|cards| lay_out(contract.kind(), cards));
                 games.push((Some(Holding { contract, hand, discards }), top - UNRATED_GAME));
             }
             games.extend(own.into_iter().take(PLANS_AN_ACTION).skip(known));
@@ -104,7 +117,8 @@ impl Search {
     fn appraise_games(&self, view: &View, query: &Query<'_, Action>, rng: &mut BotRng) -> Answer {
         let context = &BidContext::new(view.table().auction(), view.seat());
         let games = self.games(view, query.legal, context).into_iter();
-        let games = Candidate::from_logits(games.map(|(game, worth)| (game, worth / POINTS_A_LOGIT)));
+        let games =
+            Candidate::from_logits(games.map(|(game, worth)| (game, worth / POINTS_A_LOGIT)));
         let evaluator = || self.game_evaluator(view, context, None);
         let search = self.appraisal(query, SCALE);
         search.appraise(query, &games, begins_with, || self.belief(view), evaluator, rng)
@@ -113,14 +127,16 @@ impl Search {
     fn appraise_cards(&self, view: &View, query: &Query<'_, Action>, rng: &mut BotRng) -> Answer {
         let public = &public_state_of(view.table())?;
         let info = InfoSet::of(view, public);
-        let logits = self.agent.decision_within::<Play>(&info, f32::INFINITY).logits(&self.agent.net);
+        let logits =
+            self.agent.decision_within::<Play>(&info, f32::INFINITY).logits(&self.agent.net);
         // The lowest of some equal cards stands for them all.
         let is_equal = |id: u32, action: &Action| {
             let played = action.card().map(|card| card_id_of(public.contract.kind(), card));
             played.and_then(|played| (info.choices() & !(!1 << played)).checked_ilog2()) == Some(id)
         };
         let search = self.appraisal(query, LIST_POINTS * share(public.turn == DECLARER).abs());
-        let (cards, evaluator) = (Candidate::from_logits(logits), || self.card_evaluator(view, public, None));
+        let (cards, evaluator) =
+            (Candidate::from_logits(logits), || self.card_evaluator(view, public, None));
         search.appraise(query, &cards, is_equal, || self.belief(view), evaluator, rng)
     }
 }

@@ -3,9 +3,9 @@
 
 use std::time::Instant;
 
-use ggzbot_core::cards::CardSet;
 use ggzbot_ai::WideLayout;
 use ggzbot_ai::search::{Candidate, Line};
+use ggzbot_core::cards::CardSet;
 
 use super::{MEASURE, Search};
 use crate::models::{BidContext, Holding, PolicyModel};

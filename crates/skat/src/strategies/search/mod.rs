@@ -63,7 +63,8 @@ impl Search {
         public: &PublicState,
         deadline: Option<Instant>,
     ) -> impl FnMut(&Deal, u32, &Line<'_>) -> f64 {
-        let (mut evaluator, share) = (self.evaluator(view, deadline), share(public.turn == DECLARER));
+        let (mut evaluator, share) =
+            (self.evaluator(view, deadline), share(public.turn == DECLARER));
         let (own, bid) = (Seat::FIRST.after(public.turn, SEATS), view.table().auction().bid());
         move |deal, id, line| {
             let play = line.second_ply(evaluator.policy, deal.at(view, public).after(id), own);

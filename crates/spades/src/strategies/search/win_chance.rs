@@ -80,7 +80,9 @@ impl PointScale {
 
     pub(super) fn lead(&self, end: &Table) -> f64 {
         match self.chance {
-            Some((before, worth)) => self.lead + (win_chance(end, self.seat, true) - before) / worth,
+            Some((before, worth)) => {
+                self.lead + (win_chance(end, self.seat, true) - before) / worth
+            }
             None => lead_after_bags(end, self.seat),
         }
     }

@@ -2,8 +2,8 @@
 
 use ggzbot_ai::search::{Candidate, Line};
 use ggzbot_ai::{Policy, Simulator, WideLayout};
-use ggzbot_core::analysis::{Appraisal, Appraiser, Query};
 use ggzbot_core::BotRng;
+use ggzbot_core::analysis::{Appraisal, Appraiser, Query};
 
 use super::belief::Hands;
 use super::opening::{OpeningBelief, exchanges};
@@ -36,14 +36,19 @@ impl Appraiser<Tichu> for Search {
     fn appraise(&mut self, view: &View, query: &Query<'_, Action>, rng: &mut BotRng) -> Answer {
         let utility = Utility::new(view.table(), view.seat());
         let trust = if utility.is_near_end() { ENDING_TRUST } else { 1.0 };
-        let pimc = self.effort.appraisal(query, PolicyModel::UTILITY_A_LOGIT.into()).with_trust_times(trust);
+        let pimc = self
+            .effort
+            .appraisal(query, PolicyModel::UTILITY_A_LOGIT.into())
+            .with_trust_times(trust);
         let turn = Turn { search: self, policy: &self.agent.policy, view, utility, pimc };
         // A call or a bomb that is let go for now is judged when it can wait no longer.
         let only_waits = query.played == Some(&Action::Decline) && !query.covers_all;
         match view.table().stage() {
             Stage::Calling if only_waits => None,
             Stage::Grand | Stage::Calling | Stage::Exchange => turn.appraise_opening(query, rng),
-            _ if only_waits && !(query.legal.iter().any(Action::is_bomb) && turn.cannot_wait()) => None,
+            _ if only_waits && !(query.legal.iter().any(Action::is_bomb) && turn.cannot_wait()) => {
+                None
+            }
             _ => turn.appraise_play(query, rng),
         }
     }
@@ -70,7 +75,10 @@ impl Turn<'_> {
         let mut logits = match self.view.table().stage() {
             Stage::Grand => {
                 let chance = self.policy.rate_grand(&info, |rated| rated.chance());
-                vec![(Action::Decline, 0.0), (Action::Call(Call::Grand), self.call_prior(Call::Grand, chance))]
+                vec![
+                    (Action::Decline, 0.0),
+                    (Action::Call(Call::Grand), self.call_prior(Call::Grand, chance)),
+                ]
             }
             Stage::Calling => vec![(Action::Decline, 0.0), (TICHU, -UNRATED)],
             _ => {
@@ -92,12 +100,15 @@ impl Turn<'_> {
         let (info, mut logits) = (self.view.info(), Vec::new());
         match self.view.table().stage() {
             Stage::Wishing => logits.extend(self.wishes().logits(&self.search.agent.net)),
-            Stage::Awarding => logits.push((Action::Award(fuller_opponent(info.round, info.seat)), 0.0)),
+            Stage::Awarding => {
+                logits.push((Action::Award(fuller_opponent(info.round, info.seat)), 0.0))
+            }
             _ => logits.extend(self.actions_of(&self.plays(f32::INFINITY))),
         }
         let others = query.legal.iter().filter(|&&action| action != TICHU).copied();
         let mut unlike: Vec<Action> = logits.iter().map(|&(action, _)| action).collect();
-        for action in others.filter(|action| query.covers_all || matches!(action, Action::Award(_))) {
+        for action in others.filter(|action| query.covers_all || matches!(action, Action::Award(_)))
+        {
             if unlike.len() < MOST_PLAYS && !unlike.iter().any(|other| other.is_alike(&action)) {
                 unlike.push(action);
             }
@@ -110,17 +121,21 @@ impl Turn<'_> {
         if query.legal.contains(&TICHU) {
             let chance = self.policy.rate_tichu(&info, |rated| rated.chance());
             let is_likely = info.might_call() && chance >= LEAST_CHANCE;
-            let is_tried = |action: &Action| query.wants(&TICHU) || is_likely && matches!(action, Action::Play(_));
+            let is_tried = |action: &Action| {
+                query.wants(&TICHU) || is_likely && matches!(action, Action::Play(_))
+            };
             let best = logits.iter().take(PLAYS_AFTER_CALL).filter(|(action, _)| is_tried(action));
             let prior = self.call_prior(Call::Tichu, chance);
-            let calling = best.map(|&(action, logit)| (Plan { calls: true, action }, logit + prior));
+            let calling =
+                best.map(|&(action, logit)| (Plan { calls: true, action }, logit + prior));
             plans.extend(Candidate::from_logits(calling));
         }
         plans
     }
 
     fn appraise_play(&self, query: &Query<'_, Action>, rng: &mut BotRng) -> Answer {
-        let begins_with = |plan: Plan, action: &Action| *action == if plan.calls { TICHU } else { plan.action };
+        let begins_with =
+            |plan: Plan, action: &Action| *action == if plan.calls { TICHU } else { plan.action };
         let evaluate = |hands: &Hands, Plan { calls, action }, line: &Line<'_>| {
             let (mut deal, seat) = (determinized(self.view, hands), self.view.seat());
             if calls {
@@ -132,6 +147,13 @@ impl Turn<'_> {
             }
             self.points(deal, line)
         };
-        self.pimc.appraise(query, &self.plans(query), begins_with, || self.belief(), || &evaluate, rng)
+        self.pimc.appraise(
+            query,
+            &self.plans(query),
+            begins_with,
+            || self.belief(),
+            || &evaluate,
+            rng,
+        )
     }
 }

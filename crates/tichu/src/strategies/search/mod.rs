@@ -139,7 +139,8 @@ impl Turn<'_> {
 
     /// The best choices, unless they are more than `margin` logits behind.
     fn plays(&self, margin: f32) -> Decision<Choice> {
-        let (info, mut buffer, mut decision) = (self.view.info(), Choices::new(), Decision::default());
+        let (info, mut buffer, mut decision) =
+            (self.view.info(), Choices::new(), Decision::default());
         let choices = info.choices(Enumeration::Distinct, &mut buffer);
         self.policy
             .rate_choices(&info, choices, |choice, rated| decision.offer(choice, rated.logit()));
@@ -199,7 +200,13 @@ impl Turn<'_> {
         let (mut round, own) = (*self.view.table().round(), self.view.seat());
         match action {
             Action::Give(cards) => {
-                let gifts = |seat| if seat == own { cards } else { self.policy.gifts_of(&round, seat, dealt, seed) };
+                let gifts = |seat| {
+                    if seat == own {
+                        cards
+                    } else {
+                        self.policy.gifts_of(&round, seat, dealt, seed)
+                    }
+                };
                 return Deal::after_exchange(round, dealt, &BySeat::from_fn(gifts));
             }
             Action::Call(call) => round.calls[own] = Some(call),
@@ -210,7 +217,11 @@ impl Turn<'_> {
     }
 
     /// Searches a choice before the first play.
-    fn open(&self, logits: impl IntoIterator<Item = (Action, f32)>, rng: &mut BotRng) -> Option<Chosen> {
+    fn open(
+        &self,
+        logits: impl IntoIterator<Item = (Action, f32)>,
+        rng: &mut BotRng,
+    ) -> Option<Chosen> {
         let belief = || Some(OpeningBelief { view: self.view, policy: self.policy });
         let evaluate = |dealt: &Dealt, action, line: &Line<'_>| {
             self.worth(self.begin(dealt, action, line.seed), line)
