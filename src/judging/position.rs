@@ -158,7 +158,7 @@ impl<G: Game> Judge<G> {
         let impossible = "no deal fits: the unseen cards cannot lie so that all this play is legal";
         let appraisal = appraisal?.ok_or_else(|| PositionError::new(impossible))?;
         let actions = candidates::<G>(&appraisal, open.as_ref());
-        let names = Names(Seat::all(G::SEATS).map(|seat| format!("seat {seat}")).collect());
+        let names = Names(Seat::all(G::SEATS).map(|seat| format!("Seat {seat}")).collect());
         let scene = (self.presentation.scene)(&situation.view, &names);
         Ok(Valuation {
             seat,

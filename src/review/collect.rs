@@ -69,8 +69,9 @@ impl Collector<'_> {
         let first = game["first_seat"].as_u64().unwrap_or(0);
         let name = |seat: usize| {
             let at_table = (first + seat as u64) % seats as u64;
+            let colour = ["black", "white"].get(seat).filter(|colour| game[colour].is_number());
             let by_colour =
-                ["black_player", "white_player"].get(seat).and_then(|key| game[key].as_str());
+                colour.map(|&colour| game[format!("{colour}_player")].as_str().unwrap_or(colour));
             let recorded = own
                 .filter(|&(own, _)| own == at_table)
                 .map(|(_, name)| name.trim_end_matches("/game"));
@@ -93,11 +94,14 @@ impl<'a> Receiver<'a> for Collector<'_> {
                 format!("it has more than {MOST_GAMES} games; pick one with --game, or split it");
             return Err(ReplayError::NotThere(problem));
         }
-        if let Some(cause) = report.json["error"].as_str() {
+        self.has_record_error |= report.json["error"].is_string();
+        // A game that only stops early is sound as far as it goes.
+        if let Some(cause) =
+            report.json["error"].as_str().filter(|_| report.json["ending"] != "unfinished")
+        {
             let line = report.json["line"].as_u64().filter(|_| !cause.starts_with("line "));
             let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
             self.collection.errors.push(format!("{line}{}", Escaped(cause)));
-            self.has_record_error = true;
         }
         let names = self.names(&report.json);
         self.collection.games.extend(report.log.map(|log| LoggedGame { number, names, log }));

@@ -1,5 +1,7 @@
 //! A review as one page that loads nothing else.
 
+use std::path::Path;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use ggzbot_formats::text::{Escaped, to_json};
@@ -33,7 +35,8 @@ pub(crate) fn page(review: &Review) -> Result<String, JudgeError> {
     let script = STANDARD.encode(Sha256::digest(SCRIPT));
     let policy =
         format!("default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script}'");
-    let title = format!("Review of {}", Escaped(&review.file));
+    let name = Path::new(&review.file).file_name().unwrap_or_default();
+    let title = format!("Review of {}", Escaped(name.display()));
     let page = html! {
         (DOCTYPE)
         html lang="en" {

@@ -118,13 +118,14 @@ pub(super) fn heading(review: &Review) -> String {
 pub(crate) fn summary(review: &Review) -> String {
     let (terms, mut players, mistakes) =
         (review.judge.terms(), review.players(), review.mistakes());
-    let mut lines =
-        vec![shortened(&format!("{}: {}", Escaped(&review.file), heading(review)), WIDTH)];
+    let (file, heading) = (Escaped(&review.file).to_string(), heading(review));
+    let file = shortened(&file, WIDTH.saturating_sub(heading.chars().count() + 2).max(12));
+    let mut lines = vec![shortened(&format!("{file}: {heading}"), WIDTH)];
     if players.is_empty() {
         return lines.remove(0);
     }
     lines.push(format!(
-        "\nMean loss for a choice, in {}, with its 95 % margin. ?? counts blunders.",
+        "\nMean loss for a choice, in {}, with 95 % margins. ?? counts blunders.",
         terms.unit
     ));
     let hidden = players.len().saturating_sub(MOST_PLAYERS);

@@ -54,7 +54,7 @@ fn the_samples_of_format_1_play_as_they_did() {
         "search:model=policy,bid_model=net,playouts=0",
     ];
     let rates = strategies.map(|strategy| win_rate(&folder, &format!("{strategy} static"), 200));
-    assert_eq!(rates, [0.435, 0.445, 0.285]);
+    assert_eq!(rates, [0.435, 0.445, 0.28]);
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn an_option_that_does_nothing_gets_a_warning_that_names_its_switch() {
         ("othello random alphabeta:depth=1,playouts=5,heuristic=nijssen", "playouts=0"),
         ("othello random search:level=3,variety=4", "book=true"),
         ("othello random search:level=3,book=false,openings=book", "book=true"),
-        ("skat rules search:playouts=0,bidding=rules,caution=0", "bidding=policy"),
+        ("skat rules search:playouts=0,bidding=rules,caution=3", "bidding=policy"),
     ] {
         let [off, on] = [call.to_owned(), format!("{call},{switch}")]
             .map(|call| folder.run(&format!("match {call} --games 1")));

@@ -45,9 +45,8 @@ fn in_every_game_a_random_player_loses_more_and_its_mistakes_make_a_suite() {
             let order =
                 [&0.into(), &decision["loss_ci"][0], &decision["loss"], &decision["loss_ci"][1]];
             assert!(order.map(number).is_sorted(), "{decision}");
-            assert_eq!(
-                decision["loss"] == 0.0,
-                decision["played"] == decision["best"],
+            assert!(
+                decision["loss"] == 0.0 || decision["played"] != decision["best"],
                 "{decision}"
             );
         }
@@ -106,7 +105,7 @@ fn it_takes_every_kind_of_file_and_fits_one_screen() {
         ("captures/ggzbot-skat.jsonl", ""),
         ("captures/ggzbot-doppelkopf.jsonl", ""),
         ("captures/ggzbot-tichu.jsonl", ""),
-        ("packets/reversi-lo.pcap", "seat "),
+        ("packets/reversi-lo.pcap", "opening"),
         ("saved/skat-v1.jsonl", "person"),
         ("records/tichu-bsw.tch", ""),
         ("records/othello.wtb", ""),

@@ -163,7 +163,7 @@ fn the_samples_of_format_1_play_as_they_did() {
     let points = |strategy| {
         first_player(&folder, &format!("{strategy} greedy --games 10"))["points"].as_f64()
     };
-    assert_eq!(strategies.map(points), [Some(1107.5), Some(290.0)]);
+    assert_eq!(strategies.map(points), [Some(1107.5), Some(185.5)]);
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! A position as a person types it.
 
+use ggzbot_ai::determinization::{Pile, UniformDealer};
 use ggzbot_core::analysis::{
     Moment, PositionError, PositionText, Reading, Script, Vocabulary, write_field, write_hands,
     write_tricks,
 };
+use ggzbot_core::cards::{Card, CardSet};
 use ggzbot_core::{BySeat, Seat, SeatSet};
 
 use crate::scoring::BAGS_PER_PENALTY;
@@ -71,7 +73,8 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Spades> {
         script.announce(Event::Snapshot(Box::new(before)), None)?;
     }
     script.announce(Event::NewHand { number, dealer }, None)?;
-    for (seat, cards) in Seat::all(SEATS).zip(hands).filter_map(|(seat, hand)| Some((seat, hand?)))
+    for (seat, cards) in
+        Seat::all(SEATS).zip(hands.clone()).filter_map(|(seat, hand)| Some((seat, hand?)))
     {
         let told = match (rules.open_hands, table.is_blind(seat)) {
             (true, _) => SeatSet::all(SEATS),
@@ -81,7 +84,22 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Spades> {
         script.tell(told, Event::Cards { seat, cards: cards.into_iter().collect() }, None)?;
     }
     events.into_iter().try_for_each(|(event, line)| script.announce(event, line))?;
+    check_voids(&table, &hands)?;
     script.finish(table.turn())
+}
+
+/// The search would put an impossible void down to a revoke that a server has allowed.
+fn check_voids(table: &Table, hands: &[Option<Vec<Card>>]) -> Result<(), PositionError> {
+    let known: CardSet = hands.iter().flatten().flatten().copied().collect();
+    let piles = BySeat::<_, SEATS>::from_fn(|seat| match hands[seat.index()] {
+        Some(_) => Pile::default(),
+        None => {
+            Pile { size: table.hand_size(seat) as u8, allowed: CardSet::DECK - table.lacks(seat) }
+        }
+    });
+    let dealer = UniformDealer::new(CardSet::DECK - known - table.played(), piles.0);
+    let cause = "no deal fits: too many seats have shown that they lack a suit";
+    dealer.map(drop).ok_or_else(|| PositionError::new(cause))
 }
 
 pub(super) fn write(&Moment { view, open, events }: &Moment<'_, Spades>) -> Option<String> {

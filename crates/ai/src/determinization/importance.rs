@@ -41,6 +41,10 @@ pub trait Determinizer {
     /// Any deal that fits the view, each with the same chance.
     fn draw(&mut self, rng: &mut BotRng) -> Self::Deal;
 
+    /// Forgets whatever earlier draws have changed, such as a [`UniformDealer`](super::UniformDealer).
+    /// Threads share the draws in any way, and would else change the result.
+    fn reset(&mut self) {}
+
     /// Appends so many deals. [`Locations`](super::Locations) can make the likely ones frequent.
     fn propose(&mut self, count: usize, rng: &mut BotRng, into: &mut Vec<Proposal<Self::Deal>>) {
         into.extend((0..count).map(|_| Proposal { deal: self.draw(rng), log_odds: 0.0 }));
@@ -70,6 +74,7 @@ pub(crate) fn weigh<D: Determinizer + ?Sized>(
     rng: &mut BotRng,
 ) -> Vec<(D::Deal, f64)> {
     let mut proposals = Vec::with_capacity(CHUNK);
+    belief.reset();
     belief.propose(CHUNK, rng, &mut proposals);
     let weigh = |Proposal { deal, log_odds }| {
         let log_weight = libm::log(belief.likelihood(&deal)) - log_odds;

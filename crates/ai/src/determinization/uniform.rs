@@ -98,6 +98,11 @@ impl<const N: usize> UniformDealer<N> {
         (deals, self.lists.len() - 1)
     }
 
+    /// Forgets the order that earlier draws have left, so that the next depend on their `rng` alone.
+    pub fn reset(&mut self) {
+        self.groups.iter_mut().for_each(|group| group.cards.sort_unstable());
+    }
+
     /// The cards of each pile.
     pub fn draw(&mut self, rng: &mut BotRng) -> [CardSet; N] {
         let (mut piles, mut list) = ([CardSet::EMPTY; N], self.lists.len().saturating_sub(1));

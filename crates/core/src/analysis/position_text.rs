@@ -1,4 +1,4 @@
-//! A position as a person types it. `protocols/positions.md` describes the format.
+//! A position as a person types it. `protocols/typed-positions.md` describes the format.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;

@@ -109,4 +109,8 @@ impl PossibleDeals {
         }
         hands
     }
+
+    pub(super) fn reset(&mut self) {
+        self.dealer.reset();
+    }
 }

@@ -7,6 +7,9 @@ use crate::{Board, Square};
 
 /// The multiples of a player's nodes: for every move, and for one that looks like a mistake.
 const WORK: [f64; 2] = [2.0, 8.0];
+/// Where the best move wins at once, its search gets very deep for nothing. Another move is then
+/// given up after so many times the nodes.
+const MOST_WORK: u64 = 4;
 /// Ten times the work solves so many more empty squares.
 const SQUARES_A_TENFOLD: f64 = 2.5;
 /// A search to the end with ProbCut is repeated so many moves short of the end.
@@ -42,7 +45,7 @@ impl<'a> Comparison<'a> {
         Some(Self {
             engine,
             board,
-            limits: Limits { depth, nodes: u64::MAX, ..limits },
+            limits: Limits { depth, nodes: limits.nodes.saturating_mul(MOST_WORK), ..limits },
             best: found.square,
         })
     }

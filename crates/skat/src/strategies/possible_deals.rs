@@ -28,6 +28,10 @@ impl<'a> PossibleDeals<'a> {
         Some(Self { view, dealer: UniformDealer::new(view.unseen(), std::array::from_fn(pile))? })
     }
 
+    pub(super) fn reset(&mut self) {
+        self.dealer.reset();
+    }
+
     /// The cards as they lie now.
     pub(super) fn draw(&mut self, rng: &mut BotRng) -> Deal {
         let piles: [CardSet; SEATS + 1] = self.dealer.draw(rng);

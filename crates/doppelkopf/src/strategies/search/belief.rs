@@ -207,6 +207,10 @@ impl Determinizer for Belief<'_> {
         self.deals.draw(rng)
     }
 
+    fn reset(&mut self) {
+        self.deals.reset();
+    }
+
     fn propose(&mut self, count: usize, rng: &mut BotRng, into: &mut Vec<Proposal<Hands>>) {
         let Some(locations) = &self.locations else {
             return into.extend(

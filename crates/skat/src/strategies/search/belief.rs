@@ -53,6 +53,10 @@ impl Determinizer for Belief<'_> {
         self.deals.draw(rng)
     }
 
+    fn reset(&mut self) {
+        self.deals.reset();
+    }
+
     fn propose(&mut self, count: usize, rng: &mut BotRng, into: &mut Vec<Proposal<Deal>>) {
         let Some((locations, game)) = self.locations.as_ref().zip(self.game) else {
             return into.extend(

@@ -56,6 +56,10 @@ impl Determinizer for Belief<'_> {
         Hands::from_fn(|seat| self.view.hand_of(seat).unwrap_or(drawn(seat)))
     }
 
+    fn reset(&mut self) {
+        self.dealer.reset();
+    }
+
     fn propose(&mut self, count: usize, rng: &mut BotRng, into: &mut Vec<Proposal<Hands>>) {
         if self.locations.is_none() {
             into.extend((0..count).map(|_| Proposal { deal: self.draw(rng), log_odds: 0.0 }));
