@@ -233,6 +233,10 @@ impl Determinizer for Belief {
         [deal.hands[deal.turn.after(1, 2)], _] = self.1.draw(rng);
         deal
     }
+
+    fn reset(&mut self) {
+        self.1.reset();
+    }
 }
 
 #[derive(Clone)]

@@ -83,7 +83,9 @@ fn mistakes_table(terms: &Terms, mistakes: &[&Decision]) -> Vec<String> {
         let open = mistake.open.as_ref().map(|open| match (open.loss, open.unit) {
             (0, _) => "no loss".to_owned(),
             (_, "wins") => "the game".to_owned(),
-            (loss, unit) => counted(loss as usize, unit.trim_end_matches('s')),
+            (loss, unit) => {
+                counted(loss as usize, unit.trim_start_matches("card ").trim_end_matches('s'))
+            }
         });
         vec![
             mistake.game.to_string(),

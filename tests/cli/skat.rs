@@ -93,7 +93,7 @@ fn a_bad_record_is_named_and_spoils_no_other() {
         ("0 C.DQ.DK", "0 CH.DQ.DK", None, "it has picked up the skat"),
         ("0 C.DQ.DK", "0 \u{1b}[2J", None, r"\u{1b}"),
         ("w CJ.SJ", "w CJ.CJ", None, "a deal is 32 different cards"),
-        (" 2 DT ]", " ]", None, "the moves stop before the game has ended"),
+        (" 2 DT ]", " ]", Some(0), "the moves stop before the game has ended"),
         ("v:48] ;)", "v:4", None, "the line is cut short in R[...]"),
         ("1 p 2 p", "1 2 p", None, "move 2 (1 2): seat 1 chooses 2, but no game has that value"),
         ("1 p 2 p", "1 p.x 2 p", None, "`p.x` is not a move"),

@@ -7,8 +7,7 @@ use crate::{Board, Square};
 
 /// The multiples of a player's nodes: for every move, and for one that looks like a mistake.
 const WORK: [f64; 2] = [2.0, 8.0];
-/// Where the best move wins at once, its search gets very deep for nothing. Another move is then
-/// given up after so many times the nodes.
+/// Another move is given up after so many times the nodes that the best was allowed.
 const MOST_WORK: u64 = 4;
 /// Ten times the work solves so many more empty squares.
 const SQUARES_A_TENFOLD: f64 = 2.5;
@@ -41,7 +40,10 @@ impl<'a> Comparison<'a> {
         let exact = if usual.exact == 0 { 0 } else { usual.exact.saturating_add_signed(more) };
         let limits = Limits { nodes: (usual.nodes as f64 * work).ceil() as u64, exact, ..usual };
         let (found, empties) = (engine.choose(board, legal, limits)?, board.empties().count_ones());
-        let depth = u32::from(found.level.depth).min(empties.saturating_sub(SHORT_OF_END)).max(1);
+        // Where the best move wins at once, its search gets very deep for nothing.
+        let deepest =
+            limits.nodes.ilog2().saturating_sub(3).min(empties.saturating_sub(SHORT_OF_END));
+        let depth = u32::from(found.level.depth).min(deepest).max(1);
         Some(Self {
             engine,
             board,
