@@ -76,6 +76,8 @@ struct DrawnDecision {
 #[derive(Serialize)]
 struct DrawnGame {
     number: u64,
+    players: Vec<String>,
+    /// They tell apart the seats of one player.
     names: Vec<String>,
     frames: Vec<Frame>,
     decisions: Vec<DrawnDecision>,
@@ -94,9 +96,10 @@ impl Frames {
         game: &LoggedGame,
         decisions: &[Decision],
     ) -> Result<()> {
-        let (mut walk, names) = (judge.walk(&game.log)?, safe_names(game));
+        let (mut walk, (players, names)) = (judge.walk(&game.log)?, safe_names(game));
         let mut drawn = DrawnGame {
             number: game.number,
+            players,
             names: names.0.clone(),
             frames: Vec::new(),
             decisions: Vec::new(),

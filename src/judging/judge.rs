@@ -203,8 +203,20 @@ impl<G: Game> Judge<G> {
     }
 }
 
-pub(super) fn safe_names(game: &LoggedGame) -> Names {
-    Names(game.names.iter().map(|name| Escaped(format!("{name:.40}")).to_string()).collect())
+/// For each seat its player's name, and a name that no other seat has. Both are safe to print.
+pub(super) fn safe_names(game: &LoggedGame) -> (Vec<String>, Names) {
+    let players: Vec<_> =
+        game.names.iter().map(|name| Escaped(format!("{name:.40}")).to_string()).collect();
+    let distinct = |(seat, name): (usize, &String)| match players
+        .iter()
+        .filter(|&other| other == name)
+        .count()
+    {
+        1 => name.clone(),
+        _ => format!("{name} ({seat})"),
+    };
+    let names = Names(players.iter().enumerate().map(distinct).collect());
+    (players, names)
 }
 
 impl<G: Game> AnyJudge for Judge<G> {
@@ -244,7 +256,9 @@ impl<G: Game> AnyJudge for Judge<G> {
         let query = Query { covers_all: true, ..self.query(&choice.legal, Some(&choice.played)) };
         let losses =
             self.appraise(&situation, &query, seed)?.map(|all| all.losses).unwrap_or_default();
-        let right = losses.iter().filter(|(_, loss)| loss.mean < query.notable_loss / 2.0);
+        let right = losses
+            .iter()
+            .filter(|(_, loss)| loss.mean < query.notable_loss / 2.0 || loss.interval()[0] <= 0.0);
         Ok(format!(
             "{text}played: {}\nbest: {}\n",
             choice.played,

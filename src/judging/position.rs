@@ -52,6 +52,8 @@ impl TypedPosition {
 #[derive(Debug, Serialize)]
 pub(crate) struct Valuation {
     pub seat: Seat,
+    #[serde(skip)]
+    pub seat_name: &'static str,
     /// What is being played, and how it stands.
     #[serde(skip)]
     pub description: Vec<String>,
@@ -162,6 +164,7 @@ impl<G: Game> Judge<G> {
         let scene = (self.presentation.scene)(&situation.view, &names);
         Ok(Valuation {
             seat,
+            seat_name: self.analysis.vocabulary.seats.get(seat.index()).unwrap_or(&""),
             description: [scene.headline, scene.score]
                 .into_iter()
                 .filter(|line| !line.is_empty())

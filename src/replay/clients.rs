@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use ggzbot_core::presentation::counted;
 use ggzbot_formats::text::{join, suggest};
 use ggzbot_ggz::WireError;
 use ggzbot_ggz::capture::{ConnectionEvent, Direction, Header, Side};
@@ -290,7 +291,7 @@ impl<'a> Clients<'a> {
             }
         }
         if let Some(number) = only.filter(|&number| number > games.len() as u64) {
-            let problem = format!("it has no game {number}, only {}", games.len());
+            let problem = format!("it has no game {number}, only {}", counted(games.len(), "game"));
             return Err(ReplayError::NotThere(problem));
         }
         receiver.introduce(facts, preface);

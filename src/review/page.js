@@ -8,7 +8,7 @@
  *   candidates: Candidate[], labels: [string, string[]][], position: string | null}} Decision
  * @typedef {{scenes: (number | null)[], laid: [number, number][], taker?: number,
  *   news?: [string, number[]][], decision?: number}} Frame
- * @typedef {{number: number, names: string[], frames: Frame[], decisions: Decision[]}} Game
+ * @typedef {{number: number, players: string[], names: string[], frames: Frame[], decisions: Decision[]}} Game
  * @typedef {{name: string, face: string, colour: string, isTrump: boolean}} Tile
  * @typedef {{score: string, headline: string, captions: string[], rows: [string, number][],
  *   tiles: Tile[], width: number | null}} Scene
@@ -190,7 +190,7 @@ function placedDecisions(game) {
 /** @param {Decision} [decision] */
 function isChosen(decision, game = games[now.game]) {
   const name = part("player").value;
-  return decision !== undefined && (name === "" || name === `=${game.names[decision.seat]}`);
+  return decision !== undefined && (name === "" || name === `=${game.players[decision.seat]}`);
 }
 
 /** @param {Game} game @param {number} frame */
@@ -302,8 +302,8 @@ function draw() {
 /** @param {number} place */
 function openGame(place) {
   const game = games[place];
-  const chosen = game.names.findIndex((name) => part("player").value === `=${name}`);
-  const seats = [chosen, game.names.indexOf("person"), ...game.names.keys()];
+  const chosen = game.players.findIndex((name) => part("player").value === `=${name}`);
+  const seats = [chosen, game.players.indexOf("person"), ...game.names.keys()];
   now.seat = seats.find((seat) => typeof game.frames[0].scenes[seat] === "number") ?? 0;
   now.frame = place === now.game ? now.frame : 0;
   now.game = place;
@@ -346,8 +346,8 @@ const KEYS = {
 };
 
 function start() {
-  games.forEach((game, place) => part("game").append(new Option(`Game ${game.number}: ${[...new Set(game.names)].join(", ")}`, String(place))));
-  const names = new Set(games.flatMap((game) => game.decisions.map((own) => game.names[own.seat])));
+  games.forEach((game, place) => part("game").append(new Option(`Game ${game.number}: ${[...new Set(game.players)].join(", ")}`, String(place))));
+  const names = new Set(games.flatMap((game) => game.decisions.map((own) => game.players[own.seat])));
   part("player").append(new Option("All players", ""), ...[...names].sort().map((name) => new Option(name, `=${name}`)));
   for (const id of ["game", "player"]) {
     part(id).addEventListener("change", () => {

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::Review;
 use super::text::{decimals, heading, with_margin};
-use crate::judging::{Frames, JudgeError};
+use crate::judging::{Frames, JudgeError, Terms};
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
@@ -50,7 +50,7 @@ pub(crate) fn page(review: &Review) -> Result<String, JudgeError> {
             }
             body {
                 header { h1 { (title) } p.quiet { (heading(review)) } }
-                @if !review.games.is_empty() { (viewer(terms.unit)) }
+                @if !review.games.is_empty() { (viewer(&terms)) }
                 (players(review))
                 (notes("Games with errors", &review.errors))
                 (notes("Beside the games", &review.preface))
@@ -63,7 +63,7 @@ pub(crate) fn page(review: &Review) -> Result<String, JudgeError> {
 }
 
 /// The script fills it.
-fn viewer(unit: &str) -> Markup {
+fn viewer(terms: &Terms) -> Markup {
     html! {
         main {
             section #stage aria-label="The table" {
@@ -85,11 +85,14 @@ fn viewer(unit: &str) -> Markup {
             aside {
                 section.panel #verdict aria-live="polite" {}
                 section.panel {
-                    h2 { "Expected lead, in " (unit) }
+                    h2 { "Expected lead, in " (terms.unit) }
                     div #plot {}
                     p #legend {}
+                    @if terms.sides < terms.seats {
+                        p.quiet { "Near the end of a game, points count by what they add to the chance of winning." }
+                    }
                 }
-                section.panel { h2 { "Mistakes in this game" } ol #mistakes {} }
+                section.panel { h2 { "Errors in this game" } ol #mistakes {} }
                 p.quiet.keys { "Keys: ← and → step, ↑ and ↓ go by choice, N and P by mistake, and H shows the hands." }
             }
         }
@@ -119,7 +122,7 @@ fn players(review: &Review) -> Markup {
             } }
             p.quiet {
                 "A choice is judged only by what its seat could know, and ± gives the 95 % margin. "
-                "A blunder loses at least " (terms.blunder) " " (terms.unit) "."
+                "A blunder loses at least " (terms.blunder) " " (terms.unit) ". A wide margin lowers a grade."
             }
         }
     }

@@ -141,9 +141,9 @@ pub(crate) fn summary(review: &Review) -> String {
     // Two of the lines have a blank one above them, and a title and a header are to come.
     let room = (LINES - lines.len() - 4).min(mistakes.len());
     lines.push(match mistakes.len() {
-        0 => "\nNo choice loses enough to count as a mistake.".to_owned(),
-        all if all == room => "\nThe mistakes:".to_owned(),
-        all => format!("\nThe worst {room} of {all} mistakes:"),
+        0 => "\nNo choice loses enough to count as an inaccuracy.".to_owned(),
+        all if all == room => "\nThe inaccuracies, mistakes and blunders:".to_owned(),
+        all => format!("\nThe worst {room} of {all} inaccuracies, mistakes and blunders:"),
     });
     lines.extend(mistakes_table(&terms, &mistakes[..room]).into_iter().filter(|_| room > 0));
     lines.join("\n")
@@ -171,7 +171,7 @@ pub(crate) fn brief(review: &Review, name: &str) -> Vec<String> {
 }
 
 pub(crate) fn valuation(terms: &Terms, valuation: &Valuation) -> String {
-    let Valuation { seat, value, value_ci, exact_unit, .. } = valuation;
+    let Valuation { seat, seat_name, value, value_ci, exact_unit, .. } = valuation;
     let (decimals, Terms { unit, strategy, .. }) = (decimals(terms), terms);
     let header = ["action", "lead", "loss", if exact_unit.is_some() { "exact" } else { "" }, ""];
     let rows = valuation.actions.iter().map(|own| {
@@ -187,8 +187,10 @@ pub(crate) fn valuation(terms: &Terms, valuation: &Valuation) -> String {
     let rows: Vec<Vec<String>> =
         [header.map(str::to_owned).into()].into_iter().chain(rows).collect();
     let lead = with_margin(*value, *value_ci, decimals);
-    let verdict =
-        format!("Seat {seat} does best with {}, for a lead of {lead} {unit}.", valuation.best);
+    let verdict = format!(
+        "Seat {seat} ({seat_name}) does best with {}, for a lead of {lead} {unit}.",
+        valuation.best
+    );
     let method = format!(
         "\nThe lead is judged by {} from what the seat knows, with 95 % margins.",
         Escaped(strategy)

@@ -53,7 +53,7 @@ fn a_position_reads_as_people_type_it() {
         utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         Vec::from(
             "My game\n```\nHand = s10, SA, ♠J, CA; C10 CK\n  H7 H8 D7 # what is left\n\
-             Bids: 18 hold pass\n pass grand_hand\nTrick 1: 0:cj, dj, c7\n```",
+             Bids: 18 hold pass\n pass grand_hand\nTrick 1: forehand: cj, dj, c7\n```",
         ),
     ] {
         assert_eq!(analyse("skat", text).object(), clean);
@@ -88,6 +88,14 @@ fn an_impossible_position_gets_its_cause() {
         ("doppelkopf", format!("{doppelkopf}play: AC AC AC"), "no hand holds that card"),
         ("tichu", format!("{tichu}play: mahjong"), "needs the `leader`"),
         ("tichu", format!("{tichu}leader: 0\nplay: 8R.8G 7R.7G"), "does not beat"),
+        ("tichu", format!("{tichu}calls: 0:grand 0:tichu"), "it has called already"),
+        (
+            "tichu",
+            format!("{tichu}leader: 0\ngiven: 2R 3B 4R\nreceived: AR KB QG\nplay: mahjong"),
+            "given 2R away",
+        ),
+        ("skat", format!("dealer: 1\ngame: spades\n{spades}dealer: 1"), "a position of spades"),
+        ("othello", "moves: f5 d6\nseat: white".to_owned(), "black is to move"),
         ("othello", "moves: f5 f5".to_owned(), "which is taken"),
         ("othello", "Dear Ada,".to_owned(), "it is no position"),
     ] {

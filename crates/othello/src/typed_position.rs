@@ -34,7 +34,15 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Othello> {
             history.play(Ply { side: typed.seat, square }).map_err(|cause| typed.error(cause))?;
         }
     }
-    script(rules, history.events(), *history.position())
+    let next = history.position().ready().map(|ready| ready.turn());
+    match text.seat("seat")?.zip(next) {
+        Some((seat, next)) if seat != next => Err(PositionError::new(format!(
+            "{} is to move, and not {}",
+            colour(next),
+            colour(seat)
+        ))),
+        _ => script(rules, history.events(), *history.position()),
+    }
 }
 
 /// A diagram, or a line of OBF.

@@ -98,7 +98,8 @@ fn check_voids(table: &Table, hands: &[Option<Vec<Card>>]) -> Result<(), Positio
         }
     });
     let dealer = UniformDealer::new(CardSet::DECK - known - table.played(), piles.0);
-    let cause = "no deal fits: too many seats have shown that they lack a suit";
+    let cause = "no deal fits the suits that the seats lack: those that they did not follow, \
+        and all but spades if they led one before spades were broken";
     dealer.map(drop).ok_or_else(|| PositionError::new(cause))
 }
 

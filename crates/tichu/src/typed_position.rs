@@ -105,6 +105,9 @@ fn before_play(text: &PositionText, rules: &Rules, stage: Stage) -> Result<Table
     }
     calls.sort_by_key(|&(action, ..)| action != Action::Call(Call::Grand));
     for (action, seat, typed) in calls {
+        if table.call(seat).is_some() {
+            return Err(typed.refusal(seat, "it has called already"));
+        }
         if action != Action::Call(Call::Grand)
             && table.stage() == Stage::Grand
             && stage != Stage::Grand
@@ -175,11 +178,11 @@ pub(super) fn read(text: &PositionText, rules: &Rules) -> Reading<Tichu> {
     let plays: Vec<_> = Seat::all(SEATS).flat_map(played).collect();
     // A hand that still has its gifts is the one from before the exchange.
     let adjust = |seat, cards: &mut Vec<Card>| {
-        for (gift, got) in given.into_iter().flatten().zip(received.into_iter().flatten()) {
-            cards
-                .iter_mut()
-                .filter(|card| seat == own && **card == gift)
-                .for_each(|card| *card = got);
+        if let Some((given, received)) = given.zip(received).filter(|_| seat == own)
+            && given.iter().all(|gift| cards.contains(gift))
+        {
+            cards.retain(|card| !given.contains(card));
+            cards.extend(received);
         }
         if table.stage() == Stage::Grand { FIRST_CARDS } else { HAND }
     };
@@ -209,6 +212,11 @@ fn check_exchange(
     let holder =
         hand.contains(Card::MAH_JONG).then_some(own).or(steps.map(|steps| later(own, steps + 1)));
     let lost = received.into_iter().flatten().find(|&card| !hand.contains(card));
+    if let Some(kept) = given.into_iter().flatten().find(|&card| hand.contains(card)) {
+        return Err(PositionError::new(format!(
+            "seat {own} has given {kept} away, but still has it"
+        )));
+    }
     Err(PositionError::new(match (lost, table.opener(), holder) {
         (Some(card), ..) => format!("seat {own} has received {card}, but lacks it"),
         (_, Some(leader), Some(holder)) if leader != holder => {

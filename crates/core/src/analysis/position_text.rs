@@ -144,6 +144,8 @@ impl Move {
 pub struct PositionText {
     vocabulary: Vocabulary,
     fields: BTreeMap<String, Field>,
+    /// It is told only once the text is known to be of this game.
+    unknown_key: Option<PositionError>,
     /// All that has been done, in order.
     pub moves: Vec<Move>,
 }
@@ -165,7 +167,8 @@ impl PositionText {
     }
 
     fn of(lines: impl Iterator<Item = (usize, String)>, vocabulary: Vocabulary) -> Result<Self> {
-        let mut position = Self { vocabulary, fields: BTreeMap::new(), moves: Vec::new() };
+        let mut position =
+            Self { vocabulary, fields: BTreeMap::new(), unknown_key: None, moves: Vec::new() };
         let mut key = String::new();
         for (line, text) in lines {
             let (head, rest) = text.split_once([':', '=']).unwrap_or_default();
@@ -180,7 +183,10 @@ impl PositionText {
                 Some(new) => key = new,
                 None if is_keyed && key != "note" => {
                     let advice = suggest(&head.trim().to_lowercase(), vocabulary.all_keys());
-                    return Err(field.error(format!("`{head:.40}` is no key; {advice}")));
+                    position
+                        .unknown_key
+                        .get_or_insert(field.error(format!("`{head:.40}` is no key; {advice}")));
+                    "note".clone_into(&mut key);
                 }
                 None => {}
             }
@@ -217,7 +223,8 @@ impl PositionText {
             };
             Ok(Move { line: field.line, seat, text: seat.map_or(word, |_| rest).to_owned() })
         };
-        field.words().take(MOST_MOVES + 1).map(read).collect()
+        let joined = Field { line: field.line, text: field.text.replace(": ", ":") };
+        joined.words().take(MOST_MOVES + 1).map(read).collect()
     }
 
     /// The value of a key, unless that is missing or empty.
@@ -236,7 +243,8 @@ impl PositionText {
         self.field(key).map_or(Ok([0; N]), |field| field.numbers(limit))
     }
 
-    /// The game's usual rules, with the changes that the text gives.
+    /// The game's usual rules, with the changes that the text gives. It refuses a text of another
+    /// game, or with an unknown key.
     pub fn rules<G: Game>(&self) -> Result<G::Rules> {
         let is_other = |field: &&Field| {
             ![&[G::NAME], G::ALIASES].concat().contains(&field.text.to_lowercase().as_str())
@@ -245,6 +253,7 @@ impl PositionText {
             let (given, name) = (&field.text, G::NAME);
             return Err(field.error(format!("it is a position of {given:.20}, and not of {name}")));
         }
+        self.unknown_key.clone().map_or(Ok(()), Err)?;
         let Some(field) = self.field("rules") else { return Ok(G::Rules::default()) };
         let rule = |word: &str| {
             let problem = || field.error(NotationError::new(word, "a rule, as in key=value"));
