@@ -41,7 +41,9 @@ class Point:
 
 
 def strategies(course: Course) -> list[str]:
-    least, most = (f"search:playouts={work}" for work in (course.playouts // 50, 10 * course.playouts))
+    least, most = (
+        f"search:playouts={work}" for work in (course.playouts // 50, 10 * course.playouts)
+    )
     return ["search:level=8", least, "search:level=9", "best", most]
 
 
@@ -90,7 +92,9 @@ def plot(curves: dict[str, list[Point]], path: Path) -> None:
         times, leads = [point.milliseconds for point in curve], [point.lead for point in curve]
         axes.errorbar(times, leads, [point.margin for point in curve], marker="o", capsize=3)
         for name, point in zip(["level 9", "best"], curve[1:], strict=False):
-            axes.annotate(name, (point.milliseconds, point.lead), (6, -12), textcoords="offset points")
+            axes.annotate(
+                name, (point.milliseconds, point.lead), (6, -12), textcoords="offset points"
+            )
         axes.axhline(0, color="grey", linewidth=0.8)
         axes.xaxis.set_major_formatter(FormatStrFormatter("%g"))
     figure.supxlabel("milliseconds for a choice")

@@ -1,13 +1,15 @@
 //! Judges the choices of a recorded game, and hides the game's types from those who show them.
 
+mod any_judge;
 mod frames;
 mod judge;
 mod position;
 mod verdict;
 mod walk;
 
+pub(crate) use any_judge::AnyJudge;
 pub(crate) use frames::Frames;
-pub(crate) use judge::{AnyJudge, Judge, JudgeError, LoggedGame, Terms};
+pub(crate) use judge::{Judge, JudgeError, LoggedGame, Terms};
 pub(crate) use position::{Trial, TypedPosition, Valuation};
 pub(crate) use verdict::{Decision, Grade};
 

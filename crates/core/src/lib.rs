@@ -4,6 +4,7 @@
 //! from the [`Referee`], a server or a recording, and a strategy cannot tell which.
 
 pub mod analysis;
+mod appraisal;
 pub mod cards;
 pub mod checks;
 pub mod clock;

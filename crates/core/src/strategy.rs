@@ -6,7 +6,7 @@ use std::time::Instant;
 use ggzbot_formats::text::Escaped;
 use serde::Serialize;
 
-use crate::analysis::Appraiser;
+use crate::appraisal::Appraiser;
 use crate::clock::is_past;
 use crate::{BotRng, Game, Outcome};
 

@@ -1,29 +1,12 @@
 //! The tournament round: 24 deals, in which each seat must play one solo.
 
 use ggzbot_core::{BySeat, Outcome, Seat, SeatSet, Verdict};
-use serde::{Deserialize, Serialize};
 
 use crate::public_state::later;
-use crate::{Rules, SEATS, Table};
+use crate::{Rules, SEATS, Standing, Table};
 
 /// The deals of a tournament round, compulsory solos included.
 pub const ROUND_DEALS: u8 = 24;
-
-/// How a game stood before a deal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Standing {
-    /// The deals that were over.
-    pub deals: u8,
-    /// Each seat's game points in them.
-    pub points: BySeat<i32, SEATS>,
-}
-
-impl Standing {
-    pub(super) fn is_start(&self) -> bool {
-        *self == Self::default()
-    }
-}
 
 impl Table {
     /// Each seat's game points so far, with this deal's once it is over.

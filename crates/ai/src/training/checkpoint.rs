@@ -7,16 +7,6 @@ use serde::de::DeserializeOwned;
 use super::progress::{Metric, TrainContext};
 use super::schedule::{Schedule, Step};
 
-/// Keeps the state of one training, such as in a file.
-pub trait Checkpoints {
-    /// What an earlier run of the same training last saved.
-    fn load(&mut self) -> Option<Vec<u8>>;
-    /// Whether it is time to save again.
-    fn is_due(&self) -> bool;
-    /// Replaces what was saved.
-    fn save(&mut self, state: &[u8]);
-}
-
 /// The steps of a schedule, with checkpoints between them. Each step has its own random streams, so
 /// a run that was resumed gives the same model as one that was not.
 pub(super) struct ResumableRun {

@@ -10,12 +10,11 @@ mod schedule;
 mod self_play;
 mod trainer;
 
-pub use checkpoint::Checkpoints;
 pub use episode::{Episode, RatedMove};
 pub use expert::{ExpertTrainer, play_duel};
 pub use generate::generate;
 pub use lesson::{Lesson, PLAY_TEMPERATURE};
-pub use progress::{Diagram, Metric, Series, TrainContext, TrainingProgress, mean};
+pub use progress::{Checkpoints, Diagram, Metric, Series, TrainContext, TrainingProgress, mean};
 pub use schedule::{Schedule, Step};
 pub use self_play::SelfPlayTrainer;
 pub use trainer::{Trainer, TrainingJob, job, prepare};

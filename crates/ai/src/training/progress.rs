@@ -2,7 +2,15 @@
 
 use ggzbot_core::Seed;
 
-use super::checkpoint::Checkpoints;
+/// Keeps the state of one training, such as in a file.
+pub trait Checkpoints {
+    /// What an earlier run of the same training last saved.
+    fn load(&mut self) -> Option<Vec<u8>>;
+    /// Whether it is time to save again.
+    fn is_due(&self) -> bool;
+    /// Replaces what was saved.
+    fn save(&mut self, state: &[u8]);
+}
 
 /// What a [`TrainingJob`](super::TrainingJob) works with.
 pub struct TrainContext<'a> {

@@ -1,13 +1,12 @@
 //! What `review` and `analyse` need of a game and of a strategy.
 
-mod appraisal;
 mod position_text;
 mod script;
 
-pub use appraisal::{Appraisal, Appraiser, Measured, Query};
 pub use position_text::{Field, Move, PositionError, PositionText, Vocabulary};
 pub use script::{Script, write_field, write_hands, write_tricks};
 
+pub use crate::appraisal::{Appraisal, Appraiser, Measured, Query};
 use crate::records::GameLog;
 use crate::{Game, Seat};
 

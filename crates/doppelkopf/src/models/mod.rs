@@ -5,6 +5,7 @@ mod clues;
 mod hand_features;
 mod policy;
 mod wide_features;
+mod wide_layout;
 
 pub(super) use clues::{PastMove, SeenPlay};
 use ggzbot_ai::Agent;

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use ggzbot_ai::net::{Inputs, LOGIT, Shape, flag};
-use ggzbot_ai::{Decision, Features, WideLayout};
+use ggzbot_ai::net::{Inputs, LOGIT, flag};
+use ggzbot_ai::{Decision, Features};
 
 use super::card_features::{NETS, TurnFeatures};
 use super::hand_features::{of_hand, of_raise};
-use super::{PolicyModel, card_features, clues, hand_features};
+use super::{PolicyModel, card_features, hand_features};
 use crate::Party;
 use crate::pile::{CardId, Pile, above, below, from_top_of};
 use crate::play::{InfoSet, Play};
@@ -22,14 +22,9 @@ const OF_RAISE: Range<usize> = 16_800..17_600;
 pub(super) const END: usize = OF_RAISE.end;
 
 /// A head for each place in the trick, two for solos, and one for announcements.
-const RAISE_HEAD: usize = 6;
+pub(super) const RAISE_HEAD: usize = 6;
 /// The logits by which the first guess at an announcement out of turn is lower.
 const OUT_OF_TURN: f32 = 3.0;
-
-impl WideLayout for PolicyModel {
-    const SHAPE: Shape = Shape { rows: clues::END, heads: RAISE_HEAD + 1 };
-    const UTILITY_A_LOGIT: f32 = 0.02;
-}
 
 impl Features<Play> for PolicyModel {
     #[inline(always)]

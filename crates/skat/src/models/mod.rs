@@ -7,6 +7,7 @@ mod game_features;
 pub(super) mod lms;
 mod policy;
 mod wide_features;
+mod wide_layout;
 
 pub(super) use clues::SeenPlay;
 pub(super) use game_features::{BidContext, Holding};

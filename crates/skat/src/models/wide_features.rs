@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use ggzbot_ai::net::{Inputs, Shape, count, flag};
+use ggzbot_ai::net::{Inputs, count, flag};
 use ggzbot_ai::{Decision, Features, WideLayout};
 
+use super::PolicyModel;
 use super::card_features::{NULL_ROWS, TRUMP_ROWS, pattern};
 use super::game_features::bid_bucket;
-use super::{PolicyModel, clues};
 use crate::layout::{
     ACES, Family, JACK_IDS, TENS, above, below, card_ids, lay_out, null_risks, points_of,
 };
@@ -26,12 +26,7 @@ const OF_AUCTION: Range<usize> = 22_000..22_400;
 pub(super) const END: usize = OF_AUCTION.end;
 
 /// It comes after a head for each player who leads or follows, and one for each side in null.
-const AUCTION_HEAD: usize = 8;
-
-impl WideLayout for PolicyModel {
-    const SHAPE: Shape = Shape { rows: clues::END, heads: AUCTION_HEAD + 1 };
-    const UTILITY_A_LOGIT: f32 = 0.3;
-}
+pub(super) const AUCTION_HEAD: usize = 8;
 
 impl Features<Play> for PolicyModel {
     #[inline(always)]

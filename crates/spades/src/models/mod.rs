@@ -10,6 +10,7 @@ mod nets;
 pub(super) mod perceptron;
 mod policy;
 mod wide_features;
+mod wide_layout;
 
 pub(super) use bidding::Bidding;
 pub(super) use classes::{Class, Detail};

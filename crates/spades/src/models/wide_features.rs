@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use ggzbot_ai::net::{Inputs, Shape, flag};
-use ggzbot_ai::{Decision, Features, WideLayout};
+use ggzbot_ai::net::{Inputs, flag};
+use ggzbot_ai::{Decision, Features};
 use ggzbot_core::cards::{Card, CardSet, Suit};
 
+use super::PolicyModel;
 use super::card_features::{ROLES, ROWS, size};
-use super::{PolicyModel, bid_features, clues};
 use crate::Bid;
 use crate::simulator::{Deal, InfoSet};
 use crate::table::TRUMPS;
@@ -17,11 +17,6 @@ const OF_SEAT: Range<usize> = 3100..4900;
 const OF_TURN: Range<usize> = 4900..5600;
 const OF_CARD: Range<usize> = 5600..10_300;
 pub(super) const END: usize = OF_CARD.end;
-
-impl WideLayout for PolicyModel {
-    const SHAPE: Shape = Shape { rows: clues::END, heads: bid_features::HEAD + 1 };
-    const UTILITY_A_LOGIT: f32 = 0.5;
-}
 
 impl Features<Deal> for PolicyModel {
     #[inline(always)]

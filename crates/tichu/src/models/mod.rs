@@ -9,6 +9,7 @@ mod side_features;
 mod statistics;
 mod weights;
 mod wide_features;
+mod wide_layout;
 
 pub(super) use clues::{PastTurn, SeenPlay, placement};
 use ggzbot_ai::Agent;

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use ggzbot_ai::net::{Inputs, Shape, flag};
-use ggzbot_ai::{Decision, Features, WideLayout};
+use ggzbot_ai::net::{Inputs, flag};
+use ggzbot_ai::{Decision, Features};
 
 use super::hand_features::{of_hand, size};
 use super::play_features::{NETS, ROWS, TurnFeatures, stake};
-use super::{PolicyModel, clues, hand_features};
+use super::{PolicyModel, hand_features};
 use crate::card::{ACE, HEIGHTS};
 use crate::counts::Counts;
 use crate::round::later;
@@ -19,11 +19,6 @@ const OF_TURN: Range<usize> = OF_HAND + hand_features::ROWS..11_200;
 const OF_SEAT: Range<usize> = 11_200..12_000;
 const OF_CHOICE: Range<usize> = 12_000..17_200;
 pub(super) const END: usize = OF_CHOICE.end;
-
-impl WideLayout for PolicyModel {
-    const SHAPE: Shape = Shape { rows: clues::END, heads: 3 };
-    const UTILITY_A_LOGIT: f32 = 1.5;
-}
 
 impl Features<Deal> for PolicyModel {
     #[inline(always)]

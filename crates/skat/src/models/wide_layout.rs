@@ -1,0 +1,12 @@
+//! The size and scale of the wide net.
+
+use ggzbot_ai::WideLayout;
+use ggzbot_ai::net::Shape;
+
+use super::wide_features::AUCTION_HEAD;
+use super::{PolicyModel, clues};
+
+impl WideLayout for PolicyModel {
+    const SHAPE: Shape = Shape { rows: clues::END, heads: AUCTION_HEAD + 1 };
+    const UTILITY_A_LOGIT: f32 = 0.3;
+}

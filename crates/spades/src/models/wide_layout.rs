@@ -1,0 +1,11 @@
+//! The size and scale of the wide net.
+
+use ggzbot_ai::WideLayout;
+use ggzbot_ai::net::Shape;
+
+use super::{PolicyModel, bid_features, clues};
+
+impl WideLayout for PolicyModel {
+    const SHAPE: Shape = Shape { rows: clues::END, heads: bid_features::HEAD + 1 };
+    const UTILITY_A_LOGIT: f32 = 0.5;
+}
