@@ -57,8 +57,12 @@ fn threads_change_no_choice() {
         let games = |threads: u32| {
             let folder = Folder::new();
             folder.report(&format!("{game} search:playouts=150,threads={threads} search:level=8 --games 2 {length} --out games"));
-            folder.run("replay games --json").json()[0]["games"].clone()
+            // The first line names the strategies, and a game's line has their times.
+            let actions =
+                |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["actions"].take();
+            folder.read("games").lines().skip(1).map(actions).collect::<Vec<_>>()
         };
-        assert_eq!(games(1), games(3), "{game}");
+        let alone = games(1);
+        assert!(alone[0].is_array() && alone == games(3), "{game}");
     }
 }

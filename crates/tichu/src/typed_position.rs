@@ -237,7 +237,9 @@ pub(super) fn write(&Moment { view, .. }: &Moment<'_, Tichu>) -> Option<String> 
         "score",
         history.scores.into_iter().filter(|_| history.scores != [0; 2]),
     );
-    let hand = |seat| if seat == own { view.hand().into() } else { Vec::<Card>::new() };
+    // A seat that has gone out may still have to wish, or to give the dragon's trick away.
+    let cards = if view.hand().is_empty() { view.table().played_by(own) } else { view.hand() };
+    let hand = |seat| if seat == own { cards.into() } else { Vec::<Card>::new() };
     write_hands(&mut text, own, SEATS, hand);
     let exchange = view.given().zip(view.received());
     write_field(&mut text, "given", exchange.into_iter().flat_map(|(given, _)| given));
