@@ -1,7 +1,8 @@
 //! A game whose choices can be judged.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use ggzbot_core::records::report::Adviser;
 use ggzbot_core::{Game, SpecError};
 
 use super::entry::{Entry, check_fair};
@@ -29,9 +30,7 @@ impl<G: Game> ReviewGame for Entry<G> {
     }
 
     fn judge_of_player(&self, strategy: &str, work: f64) -> Result<Arc<dyn AnyJudge>> {
-        let judge = self.typed_judge(strategy, work)?;
-        _ = judge.player_series.set(judge.player.started_series()?);
-        Ok(Arc::new(judge))
+        Ok(Arc::new(self.typed_judge(strategy, work)?))
     }
 }
 
@@ -44,7 +43,7 @@ impl<G: Game> Entry<G> {
         let name = if player.make().appraiser().is_some() { strategy } else { "best" };
         let appraiser =
             if name == strategy { player.clone() } else { self.strategies.adviser(name)? };
-        let (appraiser_name, player_series) = (name.to_owned(), OnceLock::new());
-        Ok(Judge { analysis, presentation, appraiser, appraiser_name, player, player_series, work })
+        let (appraiser_name, player) = (name.to_owned(), Adviser::start(&player)?);
+        Ok(Judge { analysis, presentation, appraiser, appraiser_name, player, work })
     }
 }

@@ -11,7 +11,7 @@ use ggzbot_formats::text::{Escaped, escaped_json};
 use ggzbot_formats::text_file;
 use serde::Serialize;
 
-use super::review::{Effort, replay_failure};
+use super::review::Effort;
 use super::{Failure, output, runtime};
 use crate::catalog::Catalog;
 use crate::external::check_program;
@@ -99,14 +99,17 @@ fn read_position(
     }
     let (terms, selection) =
         (judge.terms(), Selection { game: arguments.game, ..Selection::default() });
-    let collection = review::collect(Cursor::new(bytes), catalog, selection).map_err(|error| {
-        match replay_failure(error) {
+    let collection =
+        review::collect(Cursor::new(bytes), catalog, selection).map_err(
+            |error| {
+                match Failure::from(error) {
             Failure::Job(error) => Failure::Job(error.context(
                 "it is no position, since no line starts with `hand:` or `moves:`, and no record",
             )),
             other => other,
         }
-    })?;
+            },
+        )?;
     if let Some(error) = collection.errors.last() {
         return Err(Failure::Job(anyhow!("{error}")));
     }

@@ -1,8 +1,13 @@
 //! How a command fails, and with which exit status.
 
-use ggzbot_core::SpecError;
+use std::path::Path;
 
+use ggzbot_core::SpecError;
+use ggzbot_formats::text::Escaped;
+
+use super::output;
 use crate::catalog::CatalogError;
+use crate::replay::ReplayError;
 
 /// Why a command ends badly.
 pub(super) enum Failure {
@@ -22,6 +27,17 @@ impl Failure {
     pub(super) fn call(error: impl Into<anyhow::Error>) -> Self {
         Self::Call(error.into())
     }
+
+    /// Shows it as that of one file among several, and gives its exit status.
+    pub(super) fn show_for(self, file: &Path) -> u8 {
+        let (status, error) = match self {
+            Self::Shown(status) => return status,
+            Self::Job(error) => (1, error),
+            Self::Call(error) => (2, error),
+        };
+        output::print_error(format_args!("{}: {error:#}", Escaped(file.display())));
+        status
+    }
 }
 
 impl From<CatalogError> for Failure {
@@ -33,6 +49,15 @@ impl From<CatalogError> for Failure {
 impl From<SpecError> for Failure {
     fn from(error: SpecError) -> Self {
         Self::call(error)
+    }
+}
+
+impl From<ReplayError> for Failure {
+    fn from(error: ReplayError) -> Self {
+        match error {
+            ReplayError::Flaw { .. } | ReplayError::Output(_) => Self::job(error),
+            _ => Self::call(error),
+        }
     }
 }
 

@@ -4,10 +4,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use ggzbot_formats::text::Escaped;
 
 use super::saving::OutputFile;
-use super::{Failure, output, saving};
+use super::{Failure, saving};
 use crate::catalog::Catalog;
 use crate::replay::{self, Advice, Printer, Replay, ReplayError, Selection};
 
@@ -70,10 +69,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             // The reader has left, as `head` does.
             Err(ReplayError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => break,
             Err(error @ ReplayError::Output(_)) => return Err(Failure::job(error)),
-            Err(error) => {
-                output::print_error(format_args!("{}: {error}", Escaped(&file)));
-                status = status.max(if matches!(error, ReplayError::Flaw { .. }) { 1 } else { 2 });
-            }
+            Err(error) => status = status.max(Failure::from(error).show_for(path)),
         }
     }
     // The first line is only the header.

@@ -20,8 +20,6 @@ use crate::lock::lock;
 use crate::replay::{ReplayError, Selection};
 use crate::review::{self, Collection, Review};
 
-const MOST_ERRORS_SHOWN: usize = 5;
-
 const EXAMPLES: &str = "Examples:
   ggzbot review match.jsonl
   ggzbot review games.pgn --game 3 --html review.html
@@ -111,18 +109,12 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let (workers, stop) = (runtime::workers(arguments.effort.jobs)?, runtime::stop_on_signals()?);
     let mut status = 0;
     for (place, path) in arguments.files.iter().enumerate() {
-        let name = Escaped(path.display());
         if place > 0 && !arguments.json {
             output::print_line("")?;
         }
-        let (own, error) = match workers.install(|| review_file(path, arguments, catalog, &stop)) {
-            Ok(()) => (0, None),
-            Err(Failure::Shown(own)) => (own, None),
-            Err(Failure::Job(error)) => (1, Some(error)),
-            Err(Failure::Call(error)) => (2, Some(error)),
-        };
-        error.iter().for_each(|error| output::print_error(format_args!("{name}: {error:#}")));
-        status = status.max(own);
+        if let Err(failure) = workers.install(|| review_file(path, arguments, catalog, &stop)) {
+            status = status.max(failure.show_for(path));
+        }
         if stop.load(Ordering::Relaxed) {
             return Err(Failure::Job(anyhow!(
                 "stopped early, so the review has only the choices judged by then"
@@ -132,14 +124,6 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     if status == 0 { Ok(()) } else { Err(Failure::Shown(status)) }
 }
 
-pub(super) fn replay_failure(error: ReplayError) -> Failure {
-    if matches!(error, ReplayError::Flaw { .. }) {
-        Failure::job(error)
-    } else {
-        Failure::call(error)
-    }
-}
-
 fn review_file(
     path: &Path,
     arguments: &Arguments,
@@ -147,18 +131,13 @@ fn review_file(
     stop: &AtomicBool,
 ) -> Result<(), Failure> {
     let (viewpoint, game) = (arguments.viewpoint.as_deref(), arguments.game);
-    let source =
-        text_file::open(path).map_err(|error| Failure::call(ReplayError::Unreadable(error)))?;
+    let source = text_file::open(path).map_err(ReplayError::Unreadable)?;
     let collection =
-        review::collect(source, catalog, Selection { viewpoint, game, ..Selection::default() });
-    let collection = collection.map_err(replay_failure)?;
+        review::collect(source, catalog, Selection { viewpoint, game, ..Selection::default() })?;
     let (file, errors) = (path.display().to_string(), collection.errors.len());
-    for error in collection.errors.iter().take(MOST_ERRORS_SHOWN) {
+    collection.brief_errors().for_each(|error| {
         output::print_error(format_args!("{}: {error}", Escaped(&file)));
-    }
-    if errors > MOST_ERRORS_SHOWN {
-        output::print_error(format_args!("{}: {errors} games have errors", Escaped(&file)));
-    }
+    });
     let name = collection.game.as_deref().filter(|_| !collection.games.is_empty());
     let name = name.ok_or_else(|| Failure::Job(anyhow!("it holds no game to review")))?;
     let judge = catalog.review_game(name)?.judge(&arguments.strategy, arguments.effort.work)?;
@@ -223,7 +202,7 @@ fn write_positions(review: &Review, folder: &Path, force: bool) -> anyhow::Resul
         let path = folder.join(format!("{stem}-{}-{number}.txt", game.number));
         // A position that is there may have been corrected by hand.
         if text_file::read(&path, text.len()).ok().as_ref() != Some(&text) {
-            OutputFile::new(&path, force).write(text.as_bytes())?;
+            OutputFile::new(&path, force).private().write(text.as_bytes())?;
         }
         Ok(1)
     });

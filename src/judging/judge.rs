@@ -1,18 +1,17 @@
 //! A strategy as the judge of recorded games.
 
-use std::sync::OnceLock;
-
 use ggzbot_core::analysis::{Analysis, Appraisal, Patience, PositionError, Query};
 use ggzbot_core::presentation::{Names, Presentation};
+use ggzbot_core::records::report::Adviser;
 use ggzbot_core::records::{AnyLog, GameLog};
 use ggzbot_core::rules::to_map;
-use ggzbot_core::{BotRng, Fault, Game, Recipe, Seat, Seed, Series, guard};
+use ggzbot_core::{BotRng, Fault, Game, Recipe, Seat, Seed, guard};
 use ggzbot_formats::text::{Escaped, join};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::verdict::{Decision, Grade, OpenVerdict, candidates};
-use super::walk::{Choice, Walk};
+use super::walk::{Choice, Told, Walk};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum JudgeError {
@@ -62,8 +61,7 @@ pub(crate) struct Judge<G: Game> {
     pub appraiser: Recipe<G>,
     pub appraiser_name: String,
     /// It is asked for its choice in a position.
-    pub player: Recipe<G>,
-    pub player_series: OnceLock<Series<G>>,
+    pub player: Adviser<G>,
     /// A multiple of the usual work.
     pub work: f64,
 }
@@ -72,14 +70,14 @@ pub(crate) struct Judge<G: Game> {
 pub(super) struct Situation<'a, G: Game> {
     pub view: G::View,
     pub open: G::View,
-    events: Vec<&'a G::Event>,
+    told: Told<'a, G>,
     pub place: Option<String>,
 }
 
 impl<'a, G: Game> Situation<'a, G> {
     pub(super) fn of(walk: &Walk<'a, G>, seat: Seat) -> Self {
         let (view, open) = (walk.view(seat).clone(), walk.open.clone());
-        Self { view, open, events: walk.events(seat), place: walk.place() }
+        Self { view, open, told: walk.told(seat), place: walk.place() }
     }
 }
 
@@ -110,7 +108,7 @@ impl<G: Game> Judge<G> {
             let mut strategy = self.appraiser.make();
             strategy.begin(&G::sit(rules, seat));
             if strategy.observes() {
-                situation.events.iter().for_each(|event| strategy.observe(event));
+                situation.told.events().for_each(|event| strategy.observe(event));
             }
             let rng = &mut BotRng::new(seed);
             Ok(strategy.appraiser().and_then(|own| own.appraise(&situation.view, query, rng)))
@@ -157,10 +155,9 @@ impl<G: Game> Judge<G> {
     pub(super) fn position_text(&self, walk: &Walk<'_, G>, seat: Seat) -> Option<String> {
         let rules = (self.presentation.place)(walk.view(seat)).1;
         let usual = to_map::<G>(&G::Rules::default());
-        // A rule that is left out while it is off spans several deals, and a position is one.
-        let changed = to_map::<G>(rules)
-            .into_iter()
-            .filter(|(key, value)| usual.get(key).is_some_and(|usual| usual != value));
+        let changed = to_map::<G>(rules).into_iter().filter(|(key, value)| {
+            usual.get(key) != Some(value) && !self.analysis.series_rules.contains(&key.as_str())
+        });
         let word = |(key, value): (String, Value)| match value {
             Value::String(text) => format!("{key}={text}"),
             other => format!("{key}={other}"),

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use ggzbot_core::analysis::{Analysis, Field, Patience, PositionError, PositionText, Query};
 use ggzbot_core::presentation::Names;
 use ggzbot_core::records::{AnyLog, GameLog, LogEntry};
-use ggzbot_core::runner::StrategyRunner;
 use ggzbot_core::{Game, Seat, SeatSet, Seed};
 use serde::Serialize;
 
@@ -183,8 +182,7 @@ impl<G: Game> Judge<G> {
         let seat = position.seat.unwrap_or(walk.own);
         let (view, legal) = (walk.view(seat), G::legal_actions(walk.view(seat)));
         let best = actions::<G>(position.best.as_ref(), &legal)?;
-        let series = self.player_series.get_or_init(|| self.player.series());
-        let mut runner = StrategyRunner::of_series(series.clone(), number, Seed::new(0));
+        let mut runner = self.player.runner(number, Seed::new(0));
         walk.notifications(seat).for_each(|told| runner.notify(told));
         let place =
             if legal.len() > 1 { runner.advise(view.clone(), legal.clone())(None)?.0 } else { 0 };

@@ -22,6 +22,22 @@ pub(super) struct Choice<G: Game> {
     pub played: G::Action,
 }
 
+/// What a seat has been told so far.
+pub(super) struct Told<'a, G: Game> {
+    entries: &'a [LogEntry<G>],
+    seat: Seat,
+}
+
+impl<'a, G: Game> Told<'a, G> {
+    pub(super) fn events(&self) -> impl Iterator<Item = &'a G::Event> + use<'a, G> {
+        let seat = self.seat;
+        self.entries.iter().filter_map(move |entry| match entry {
+            LogEntry::Event(seats, event) if seats.contains(seat) => Some(event),
+            _ => None,
+        })
+    }
+}
+
 pub(super) struct Walk<'a, G: Game> {
     log: &'a GameLog<G>,
     analysis: &'a Analysis<G>,
@@ -73,18 +89,13 @@ impl<'a, G: Game> Walk<'a, G> {
         self.transcript.place()
     }
 
-    /// What a seat has been told so far.
-    pub(super) fn events(&self, seat: Seat) -> Vec<&'a G::Event> {
-        let told = |entry: &'a LogEntry<G>| match entry {
-            LogEntry::Event(seats, event) if seats.contains(seat) => Some(event),
-            _ => None,
-        };
-        self.log.entries[..self.done].iter().filter_map(told).collect()
+    pub(super) fn told(&self, seat: Seat) -> Told<'a, G> {
+        Told { entries: &self.log.entries[..self.done], seat }
     }
 
-    /// The same, for a strategy that takes the seat.
+    /// What a seat has been told, for a strategy that takes it.
     pub(super) fn notifications(&self, seat: Seat) -> impl Iterator<Item = Notification<G>> {
-        let events = self.events(seat).into_iter().cloned().map(Notification::Event);
+        let events = self.told(seat).events().cloned().map(Notification::Event);
         [Notification::Begin(G::sit(self.rules, seat))].into_iter().chain(events)
     }
 
@@ -93,7 +104,7 @@ impl<'a, G: Game> Walk<'a, G> {
         (self.analysis.write)(&Moment {
             view: self.view(seat),
             open: &self.open,
-            events: &self.events(seat),
+            events: &self.told(seat).events().collect::<Vec<_>>(),
         })
     }
 

@@ -15,8 +15,14 @@ pub(crate) trait Receiver<'a> {
 
     fn game(&mut self, number: u64, title: &str, report: GameReport) -> Result;
 
-    /// A game of one of our own files cannot be followed. `Ok` goes on with the next.
+    /// A game cannot be followed, or differs from its record. `Ok` takes the flaw on, and else it
+    /// is the file's error.
     fn damaged(&mut self, flaw: ReplayError) -> Result {
+        Err(flaw)
+    }
+
+    /// The same for a record that is sound, but stops before the end of its game.
+    fn unfinished(&mut self, flaw: ReplayError) -> Result {
         Err(flaw)
     }
 

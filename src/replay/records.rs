@@ -51,7 +51,8 @@ fn follow(source: Source<'_>, game: &dyn ReplayGame, replay: &mut Replay) -> Res
             continue;
         }
         let (mut report, notes) = pending().unwrap_or_else(unreadable);
-        let Notes { title, facts: noted, postscript, discrepancy, discrepancy_line } = notes;
+        let Notes { title, facts: noted, postscript, discrepancy, discrepancy_line, stops_early } =
+            notes;
         let place = discrepancy_line.map(|line| format!("line {line}: ")).unwrap_or_default();
         report.text += &postscript;
         let own = [
@@ -61,11 +62,16 @@ fn follow(source: Source<'_>, game: &dyn ReplayGame, replay: &mut Replay) -> Res
         ];
         add_facts(&mut report, noted);
         add_facts(&mut report, facts(own.into_iter().flatten()));
-        in_a_row = if discrepancy.is_some() { in_a_row + 1 } else { 0 };
+        in_a_row = if discrepancy.is_some() && !stops_early { in_a_row + 1 } else { 0 };
         if let Some(cause) = discrepancy {
             report.text += &format!("Error: {place}{}\n", Escaped(&cause));
-            (flaws, first_flaw) =
-                (flaws + 1, first_flaw.or(Some((discrepancy_line.or(line), cause))));
+            let flaw = ReplayError::Flaw { line: discrepancy_line.or(line), cause };
+            let receiver = &mut replay.receiver;
+            let taken =
+                if stops_early { receiver.unfinished(flaw) } else { receiver.damaged(flaw) };
+            if let Err(flaw) = taken {
+                (flaws, first_flaw) = (flaws + 1, first_flaw.or(Some(flaw)));
+            }
         }
         let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
         replay.receiver.game(
@@ -80,17 +86,22 @@ fn follow(source: Source<'_>, game: &dyn ReplayGame, replay: &mut Replay) -> Res
     if let Some(wanted) = replay.selection.game.filter(|&wanted| wanted > number) {
         return Err(no_game(wanted));
     }
-    let more = match (flaws, in_a_row) {
-        _ if number == 0 => {
-            return Err(ReplayError::Flaw { line: None, cause: "it holds no game".into() });
-        }
-        (..=1, _) => String::new(),
+    let unplaced = |cause: String| Err(ReplayError::Flaw { line: None, cause });
+    let remark = match (flaws, in_a_row) {
+        _ if number == 0 => return unplaced("it holds no game".into()),
         (_, MOST_FLAWS_IN_A_ROW) => {
-            format!("; stopped at game {number}, after {in_a_row} bad ones in a row")
+            Some(format!("stopped at game {number}, after {in_a_row} bad ones in a row"))
         }
-        _ => format!("; {flaws} games have errors"),
+        (..=1, _) => None,
+        _ => Some(format!("{flaws} games have errors")),
     };
-    first_flaw.map_or(Ok(()), |(line, cause)| Err(ReplayError::Flaw { line, cause: cause + &more }))
+    match (first_flaw, remark) {
+        (Some(ReplayError::Flaw { line, cause }), Some(remark)) => {
+            Err(ReplayError::Flaw { line, cause: format!("{cause}; {remark}") })
+        }
+        (Some(flaw), _) => Err(flaw),
+        (None, remark) => remark.map_or(Ok(()), unplaced),
+    }
 }
 
 /// `line` is the one that `lines` gave last.

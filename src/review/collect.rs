@@ -3,7 +3,6 @@
 use std::io::Read;
 
 use ggzbot_core::records::report::GameReport;
-use ggzbot_formats::text::Escaped;
 use serde_json::{Map, Value};
 
 use crate::catalog::Catalog;
@@ -14,6 +13,7 @@ use crate::replay::{self, Receiver, Replay, ReplayError, Selection};
 const MOST_GAMES: usize = 20_000;
 /// After so many damaged games, the rest is taken to be something else.
 const MOST_ERRORS: usize = 1000;
+const FIRST_ERRORS: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct Collection {
@@ -25,29 +25,35 @@ pub(crate) struct Collection {
     pub errors: Vec<String>,
 }
 
+impl Collection {
+    /// The first errors, and the last, which may say why the file was not read to its end.
+    pub(crate) fn brief_errors(&self) -> impl Iterator<Item = String> {
+        let (first, rest) = self.errors.split_at(self.errors.len().min(FIRST_ERRORS));
+        let between = (rest.len() > 1).then(|| format!("... {} more ...", rest.len() - 1));
+        first.iter().cloned().chain(between).chain(rest.last().cloned())
+    }
+}
+
 struct Collector<'a> {
     catalog: &'a Catalog,
     facts: Map<String, Value>,
     collection: Collection,
-    /// Whether a record has said what is wrong with it.
-    has_record_error: bool,
 }
 
-/// Damage is noted in the collection. It is an error only where it leaves no game.
+/// Damage is noted in the collection. It is an error only where nothing comes before it.
 pub(crate) fn collect(
     source: impl Read + 'static,
     catalog: &Catalog,
     selection: Selection<'_>,
 ) -> Result<Collection, ReplayError> {
-    let (facts, collection, has_record_error) = Default::default();
-    let mut collector = Collector { catalog, facts, collection, has_record_error };
+    let mut collector = Collector { catalog, facts: Map::new(), collection: Collection::default() };
     let followed =
         replay::follow_source(source, Replay { catalog, selection, receiver: &mut collector });
-    let Collector { mut collection, has_record_error, .. } = collector;
+    let mut collection = collector.collection;
+    let has_begun = !collection.games.is_empty() || !collection.errors.is_empty();
     match followed {
-        Err(ReplayError::Flaw { .. }) if has_record_error => {}
-        Err(flaw @ ReplayError::Flaw { .. }) if !collection.games.is_empty() => {
-            collection.errors.push(flaw.to_string());
+        Err(flaw @ ReplayError::Flaw { .. }) if has_begun => {
+            collection.errors.push(flaw.to_string())
         }
         other => other?,
     }
@@ -94,15 +100,6 @@ impl<'a> Receiver<'a> for Collector<'_> {
                 format!("it has more than {MOST_GAMES} games; pick one with --game, or split it");
             return Err(ReplayError::NotThere(problem));
         }
-        self.has_record_error |= report.json["error"].is_string();
-        // A game that only stops early is sound as far as it goes.
-        if let Some(cause) =
-            report.json["error"].as_str().filter(|_| report.json["ending"] != "unfinished")
-        {
-            let line = report.json["line"].as_u64().filter(|_| !cause.starts_with("line "));
-            let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
-            self.collection.errors.push(format!("{line}{}", Escaped(cause)));
-        }
         let names = self.names(&report.json);
         self.collection.games.extend(report.log.map(|log| LoggedGame { number, names, log }));
         Ok(())
@@ -114,6 +111,10 @@ impl<'a> Receiver<'a> for Collector<'_> {
             return Err(flaw);
         }
         self.collection.errors.push(flaw.to_string());
+        Ok(())
+    }
+
+    fn unfinished(&mut self, _: ReplayError) -> Result<(), ReplayError> {
         Ok(())
     }
 }

@@ -5,11 +5,13 @@ use ggzbot_formats::text::{Escaped, join};
 
 use super::Review;
 use super::summary::Player;
-use crate::judging::{Decision, Terms, Valuation};
+use crate::judging::{Decision, Grade, Terms, Valuation};
 
 const WIDTH: usize = 80;
 const LINES: usize = 23;
 const MOST_PLAYERS: usize = 8;
+/// A mistake with a longer action gets a line for its actions.
+const WIDEST_ACTION: usize = 13;
 
 /// The decimals of one loss. A mean has one more.
 pub(super) fn decimals(terms: &Terms) -> usize {
@@ -77,6 +79,10 @@ fn players_table(terms: &Terms, players: &[Player<'_>]) -> Vec<String> {
     table(&rows.collect::<Vec<_>>(), &[0])
 }
 
+fn has_long_action(mistake: &Decision) -> bool {
+    mistake.played.len().max(mistake.best.len()) > WIDEST_ACTION
+}
+
 fn mistakes_table(terms: &Terms, mistakes: &[&Decision]) -> Vec<String> {
     let has_open = mistakes.iter().any(|mistake| mistake.open.is_some());
     let row = |mistake: &&Decision| {
@@ -87,12 +93,19 @@ fn mistakes_table(terms: &Terms, mistakes: &[&Decision]) -> Vec<String> {
                 counted(loss as usize, unit.trim_start_matches("card ").trim_end_matches('s'))
             }
         });
+        let short = |action: &str| if has_long_action(mistake) { "" } else { action }.to_owned();
+        let mark = match mistake.grade {
+            Some(Grade::Blunder) => "??",
+            Some(Grade::Mistake) => "?",
+            _ => "?!",
+        };
         vec![
             mistake.game.to_string(),
             mistake.decision.to_string(),
             Escaped(&mistake.name).to_string(),
-            mistake.played.clone(),
-            mistake.best.clone(),
+            mark.to_owned(),
+            short(&mistake.played),
+            short(&mistake.best),
             with_margin(mistake.loss, mistake.loss_ci, decimals(terms)),
             open.unwrap_or_default(),
         ]
@@ -101,13 +114,21 @@ fn mistakes_table(terms: &Terms, mistakes: &[&Decision]) -> Vec<String> {
         "game",
         "choice",
         "player",
+        "",
         "played",
         "best",
         "loss",
         if has_open { "open hands" } else { "" },
     ];
     let rows = [header.map(str::to_owned).into()].into_iter().chain(mistakes.iter().map(row));
-    table(&rows.collect::<Vec<_>>(), &[2, 3, 4])
+    let mut lines = table(&rows.collect::<Vec<_>>(), &[2, 3, 4, 5]);
+    for (place, mistake) in
+        mistakes.iter().enumerate().rev().filter(|(_, own)| has_long_action(own))
+    {
+        let actions = format!("{:14}{}; best: {}", "", mistake.played, mistake.best);
+        lines.insert(place + 2, shortened(&actions, WIDTH));
+    }
+    lines
 }
 
 pub(super) fn heading(review: &Review) -> String {
@@ -139,11 +160,16 @@ pub(crate) fn summary(review: &Review) -> String {
         (hidden > 0).then(|| format!("--json and --html have {hidden} more, with fewer choices.")),
     );
     // Two of the lines have a blank one above them, and a title and a header are to come.
-    let room = (LINES - lines.len() - 4).min(mistakes.len());
+    let heights = mistakes.iter().scan(lines.len() + 4, |height, mistake| {
+        *height += 1 + usize::from(has_long_action(mistake));
+        Some(*height)
+    });
+    let room = heights.take_while(|&height| height <= LINES).count();
+    let grades = "inaccuracies (?!), mistakes (?) and blunders (??)";
     lines.push(match mistakes.len() {
         0 => "\nNo choice loses enough to count as an inaccuracy.".to_owned(),
-        all if all == room => "\nThe inaccuracies, mistakes and blunders:".to_owned(),
-        all => format!("\nThe worst {room} of {all} inaccuracies, mistakes and blunders:"),
+        all if all == room => format!("\nThe {grades}:"),
+        all => format!("\nThe worst {room} of {all} {grades}:"),
     });
     lines.extend(mistakes_table(&terms, &mistakes[..room]).into_iter().filter(|_| room > 0));
     lines.join("\n")

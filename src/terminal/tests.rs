@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use ggzbot_core::{BotRng, Seat, Seed};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::crossterm::event::KeyCode;
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::TerminalIo;
 use super::picker::{CursorStop, Picker};
@@ -50,6 +50,11 @@ fn play(name: &str, seed: u64, mut at_turn: impl FnMut(&mut ScreenState<'_>)) {
         state.advance(Instant::now()).unwrap();
     }
     assert!(screen(&state, 80, 24).contains("The game is over."));
+    state.press(KeyEvent::new(KeyCode::Char('r'), KeyModifiers::CONTROL));
+    while state.remark != "a page" {
+        state.advance(Instant::now()).unwrap();
+    }
+    assert!(screen(&state, 100, 30).contains("a loss"));
 }
 
 fn picker<'a>(state: &'a mut ScreenState<'_>) -> &'a mut Picker {

@@ -40,6 +40,15 @@ fn each_game_is_played_at_a_server_and_saved_as_a_capture() {
 }
 
 #[test]
+fn a_game_at_a_server_can_be_reviewed() {
+    let (folder, (_server, address)) = (Folder::new(), serve());
+    let words = format!("skat --server {address} --name ada --host ada,bot:easy,bot:easy");
+    let output = play(&folder, &words, &"review\nauto\n".repeat(14));
+    output.said("Open skat-review-1.html");
+    assert!(folder.read("skat-review-1.html").contains("ada"));
+}
+
+#[test]
 fn a_wrong_word_costs_nothing_and_no_file_is_overwritten() {
     let folder = Folder::new();
     let input = "a1\nz9\x1b[2J\n?\nsave mine\nD3\nsave\nquit\n";

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, fixture};
+use crate::support::{Background, Folder, fixture, sample};
 
 /// Matches of few deals, with the number of their games.
 const SHORT_MATCHES: [(&str, &str); 5] = [
@@ -136,6 +136,48 @@ fn it_goes_on_past_damaged_and_missing_games() {
     let numbers: Vec<_> =
         list(&review["games"]).iter().map(|game| number(&game["number"]) as u64).collect();
     assert_eq!((numbers, list(&review["errors"]).len()), (vec![1, 3, 4, 5, 6, 8, 9, 11, 12], 3));
+}
+
+#[test]
+fn it_says_why_it_stops_also_after_records_with_errors() {
+    let sound = sample("records/skat-iss.txt");
+    let sound = sound.lines().find(|line| line.starts_with("(;")).unwrap();
+    let unfinished = "(;GM[Skat]MV[w CJ.SJ.CA.CT.CK.CQ.C9.SA.ST.H7.HJ.C8.C7.SK.SQ.S9.HA.HT.D7.D8.\
+                      DJ.S8.S7.HK.HQ.H9.H8.DA.DT.D9.DQ.DK 1 p ];)";
+    let bad = "(;GM[Skat]MV[w XX ];)\n".repeat(1000);
+    let review = |text: String| Folder::new().feed("review - --work 0.01", text);
+    review(format!("{sound}\n{unfinished}\n{bad}{sound}\n")).failed(1, "1000 bad ones in a row");
+    review(format!("{sound}\n{unfinished}\n{}", "x".repeat(17 << 20))).failed(1, "line 3");
+    review(format!("{unfinished}\n")).said("1 choice");
+}
+
+#[test]
+fn a_position_keeps_the_rules_of_its_table() {
+    let folder = Folder::new();
+    folder.report("othello random random --games 2 --rules overlooks_a1=true --out games");
+    let position = folder.run("review games --work 0.01 --game 1 --decision 5").out;
+    assert!(position.contains("overlooks_a1=true"), "{position}");
+    folder.feed("analyse othello - --work 0.01", position).said("does best");
+}
+
+#[cfg(unix)]
+#[test]
+fn positions_are_private_and_an_interrupted_review_keeps_what_it_has() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    folder.report("skat random random --games 600 --out games");
+    folder.json("review games --game 1 --work 0.05 --positions suite");
+    let first = folder.path(&format!("suite/{}", folder.list("suite")[0]));
+    assert_eq!(first.metadata().unwrap().permissions().mode() & 0o077, 0);
+
+    folder.copy("short", "records/skat-iss.txt");
+    let mut review = Background::start(folder.command("review short games --work 0.1 --json"));
+    review.line_with("mistakes");
+    review.signal("INT");
+    let (status, rest) = review.end();
+    let games = serde_json::from_str(&rest).map_or(0, |rest: Value| list(&rest["games"]).len());
+    assert!(status == Some(1) && games < 600, "{status:?} {games}");
 }
 
 #[test]

@@ -21,6 +21,7 @@ pub const ANALYSIS: Analysis<Doppelkopf> = Analysis {
     solve,
     public_choice: None,
     closing: |view| (view.table().window() != SeatSet::EMPTY).then_some(Event::Closed),
+    series_rules: &["tournament"],
     vocabulary: typed_position::VOCABULARY,
     read: typed_position::read,
     read_plain: |_| None,

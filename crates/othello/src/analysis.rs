@@ -22,6 +22,7 @@ pub const ANALYSIS: Analysis<Othello> = Analysis {
         _ => None,
     }),
     closing: |_| None,
+    series_rules: &[],
     vocabulary: typed_position::VOCABULARY,
     read: typed_position::read,
     read_plain: typed_position::read_plain,

@@ -61,6 +61,7 @@ impl Game for Othello {
     const ALIASES: &'static [&'static str] = &["reversi"];
     const SEATS: usize = SEATS;
     const SEATINGS: &'static [&'static [u8]] = &[&[0, 1], &[1, 0]];
+    const OMITTED_SWITCHES: &'static [&'static str] = &["overlooks_a1"];
     const FIGURES: &'static [Figure] = &figures::FIGURES;
     const VIEW_OF: Option<ViewOf<Self>> = Some(State::view);
 

@@ -24,6 +24,7 @@ pub const ANALYSIS: Analysis<Skat> = Analysis {
     solve,
     public_choice: None,
     closing: |_| None,
+    series_rules: &[],
     vocabulary: typed_position::VOCABULARY,
     read: typed_position::read,
     read_plain: |_| None,

@@ -292,7 +292,7 @@ impl<'a> LogReplay<'a> {
     fn notes(&mut self, record: &str) -> Result<Notes, String> {
         if !self.is_over() {
             let discrepancy = Some("the moves stop before the game has ended".to_owned());
-            let mut notes = Notes { discrepancy, ..Notes::default() };
+            let mut notes = Notes { discrepancy, stops_early: true, ..Notes::default() };
             let players = ["P0", "P1", "P2"].map(|key| property(record, key));
             notes.add_facts(json!({ "ending": "unfinished", "players": players }));
             return Ok(notes);

@@ -21,6 +21,7 @@ pub const ANALYSIS: Analysis<Spades> = Analysis {
     solve,
     public_choice: None,
     closing: |_| None,
+    series_rules: &[],
     vocabulary: typed_position::VOCABULARY,
     read: typed_position::read,
     read_plain: |_| None,

@@ -23,6 +23,7 @@ pub const ANALYSIS: Analysis<Tichu> = Analysis {
         let is_in_play = matches!(view.table().stage(), Stage::Playing | Stage::Closing);
         view.table().window().filter(|_| is_in_play).map(|_| Event::Closed)
     },
+    series_rules: &[],
     vocabulary: typed_position::VOCABULARY,
     read: typed_position::read,
     read_plain: |_| None,

@@ -28,6 +28,8 @@ pub struct Analysis<G: Game> {
     pub public_choice: Option<PublicChoice<G>>,
     /// The event by which everybody lets a chance to act out of turn go by, if one is open.
     pub closing: fn(&G::View) -> Option<G::Event>,
+    /// The rules that span several deals. A position is of one deal, and leaves them out.
+    pub series_rules: &'static [&'static str],
     /// The words of its positions.
     pub vocabulary: Vocabulary,
     /// The game up to a typed position.

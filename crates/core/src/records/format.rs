@@ -64,6 +64,8 @@ pub struct Notes {
     pub discrepancy: Option<String>,
     /// Where it does so, in a record of many lines.
     pub discrepancy_line: Option<usize>,
+    /// Whether the discrepancy is only that the record stops before the end of its game.
+    pub stops_early: bool,
 }
 
 impl Notes {

@@ -1,5 +1,7 @@
 //! What each move is worth in discs.
 
+use std::cell::RefCell;
+
 use ggzbot_core::analysis::{Appraisal, Measured, Query};
 
 use crate::solver::{Engine, Limits};
@@ -25,6 +27,8 @@ struct Comparison<'a> {
     board: Board,
     limits: Limits,
     best: Square,
+    /// The values that have been found, by move and depth.
+    known: RefCell<Vec<((Square, u32), i32)>>,
 }
 
 impl<'a> Comparison<'a> {
@@ -32,10 +36,12 @@ impl<'a> Comparison<'a> {
     fn new(
         engine: &'a Engine<'a>,
         board: Board,
-        legal: &[Square],
+        query: &Query<'_, Square>,
         usual: Limits,
         work: f64,
     ) -> Option<Self> {
+        let (legal, work) = (query.legal, work * query.work);
+        let is_only = |best: Square| !query.covers_all && query.played == Some(&best);
         let more = (SQUARES_A_TENFOLD * work.log10()).round() as i32;
         let exact = if usual.exact == 0 { 0 } else { usual.exact.saturating_add_signed(more) };
         let limits = Limits { nodes: (usual.nodes as f64 * work).ceil() as u64, exact, ..usual };
@@ -44,22 +50,38 @@ impl<'a> Comparison<'a> {
         let deepest =
             limits.nodes.ilog2().saturating_sub(3).min(empties.saturating_sub(SHORT_OF_END));
         let depth = u32::from(found.level.depth).min(deepest).max(1);
-        Some(Self {
+        let mut comparison = Self {
             engine,
             board,
             limits: Limits { depth, nodes: limits.nodes.saturating_mul(MOST_WORK), ..limits },
             best: found.square,
-        })
+            known: RefCell::default(),
+        };
+        // The best move's value stands, unless another move is to be set beside it at a lesser depth.
+        if comparison.is_exact() || depth == u32::from(found.level.depth) || is_only(found.square) {
+            let key = (found.square, comparison.depth(!comparison.is_exact()));
+            comparison.known.get_mut().push((key, found.value));
+        }
+        Some(comparison)
     }
 
     fn is_exact(&self) -> bool {
         self.board.empties().count_ones() <= self.limits.exact
     }
 
+    fn depth(&self, is_deep: bool) -> u32 {
+        self.limits.depth.saturating_sub(if is_deep { 0 } else { SHALLOWER }).max(1)
+    }
+
     fn value(&self, square: Square, is_deep: bool) -> f64 {
-        let depth = self.limits.depth.saturating_sub(if is_deep { 0 } else { SHALLOWER }).max(1);
+        let (depth, mut known) = (self.depth(is_deep), self.known.borrow_mut());
+        if let Some(&(_, value)) = known.iter().find(|&&(key, _)| key == (square, depth)) {
+            return value.into();
+        }
         let found = self.engine.choose(self.board, &[square], Limits { depth, ..self.limits });
-        found.map_or(0.0, |found| found.value.into())
+        let value = found.map_or(0, |found| found.value);
+        known.push(((square, depth), value));
+        value.into()
     }
 
     fn appraise(&self, query: &Query<'_, Square>, others: &[Square]) -> Appraisal<Square> {
@@ -102,7 +124,7 @@ pub(super) fn appraise(
     usual: Limits,
     query: &Query<'_, Square>,
 ) -> Option<Appraisal<Square>> {
-    let compare = |work| Comparison::new(engine, board, query.legal, usual, work * query.work);
+    let compare = |work| Comparison::new(engine, board, query, usual, work);
     let first = compare(WORK[0])?;
     let is_notable = |played: &Square| {
         let loss = || first.appraise(query, &[*played]).loss(played);

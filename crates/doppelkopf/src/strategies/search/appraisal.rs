@@ -4,9 +4,12 @@ use ggzbot_ai::search::{Candidate, Line};
 use ggzbot_ai::{Pimc, WideLayout};
 use ggzbot_core::BotRng;
 use ggzbot_core::analysis::{Appraisal, Appraiser, Query};
+use ggzbot_core::cards::EqualCards;
 
 use super::timing::raise_at_next_turn;
-use super::{GAME_SCALE, LEAST_RAISE_LOGITS, Search, announcing_bias, raise_lead, stake};
+use super::{
+    GAME_SCALE, LEAST_RAISE_LOGITS, Search, announcing_bias, game_logit, raise_lead, stake,
+};
 use crate::models::PolicyModel;
 use crate::pile::CardId;
 use crate::play::{Declaration, Hands, InfoSet, Play};
@@ -48,11 +51,7 @@ impl Search {
         let (rules, seat, bonus) = (view.rules(), view.seat(), self.solo_bonus(view));
         let asks_for = |contract, action: &Action| Action::asking_for(contract) == *action;
         let is_legal = |&contract: &Contract| query.legal.contains(&Action::asking_for(contract));
-        let logit = |contract| {
-            let points =
-                self.agent.policy.expects(rules, Declaration { seat, contract }, view.hand().0);
-            (contract, (points + bonus(contract)) / (GAME_SCALE * PolicyModel::UTILITY_A_LOGIT))
-        };
+        let logit = |contract| (contract, game_logit(self.expected(view, contract, &bonus)));
         let games =
             Candidate::from_logits(Contract::ALL.iter().copied().filter(is_legal).map(logit));
         let evaluate = |dealt: &Hands, contract, line: &Line<'_>| {
@@ -105,9 +104,10 @@ impl Search {
         query: &Query<'_, Action>,
         rng: &mut BotRng,
     ) -> Answer {
-        // The lowest of some equal cards stands for them all.
-        let lowest_equal =
-            |card| (info.choices() & !(!1 << info.public.order.card_id(card)?)).checked_ilog2();
+        let lowest_equal = |card| {
+            let (id, legal) = (info.public.order.card_id(card)?, info.public.legal(info.hand));
+            Some(EqualCards::of(id, info.choices(), legal).lowest)
+        };
         let begins_with = |plan: Plan, action: &Action| match *action {
             Action::Announce(announcement) => plan.level == announcement.level(),
             Action::Play(card) => plan.level == 0 && plan.card == lowest_equal(card),

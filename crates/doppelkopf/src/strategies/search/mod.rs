@@ -99,6 +99,12 @@ impl Search {
         move |contract| if contract.is_solo() { waiting } else { 0.0 }
     }
 
+    /// The points that the policy expects of a game, with its [bonus](Self::solo_bonus).
+    fn expected(&self, view: &View, contract: Contract, bonus: impl Fn(Contract) -> f32) -> f32 {
+        let declaration = Declaration { seat: view.seat(), contract };
+        self.agent.policy.expects(view.rules(), declaration, view.hand().0) + bonus(contract)
+    }
+
     /// A search in which a logit of the nets is worth so many times its usual points.
     fn pimc(&self, turn: &Turn<'_>, factor: f32) -> Pimc {
         self.effort.search(turn.ask, (factor * PolicyModel::UTILITY_A_LOGIT).into())
@@ -128,6 +134,10 @@ fn conclude<T: Copy, N: ToString>(
     ranking.best()
 }
 
+fn game_logit(points: f32) -> f32 {
+    points / (GAME_SCALE * PolicyModel::UTILITY_A_LOGIT)
+}
+
 /// How many times a seat gets its party's points, as far as it knows.
 fn stake(info: &InfoSet<'_>) -> f32 {
     if info.opponents.count_ones() == 3 { 3.0 } else { 1.0 }
@@ -152,17 +162,13 @@ impl Method for Search {
     }
 
     fn reserve(&self, turn: &mut Turn<'_>, games: &[Contract]) -> Option<Contract> {
-        let (rules, seat, hand) = (*turn.view.rules(), turn.view.seat(), turn.view.hand());
+        let (rules, seat) = (*turn.view.rules(), turn.view.seat());
         let bonus = self.solo_bonus(turn.view);
-        let expected = |contract| {
-            self.agent.policy.expects(&rules, Declaration { seat, contract }, hand.0)
-                + bonus(contract)
-        };
+        let expected = |contract| self.expected(turn.view, contract, &bonus);
         let games: Vec<_> = games.iter().map(|&game| (game, expected(game))).collect();
         let top = games.iter().fold(f32::MIN, |top, &(_, points)| top.max(points));
         let close = games.into_iter().filter(|&(_, points)| points > top - GAME_MARGIN);
-        let logits = close
-            .map(|(game, points)| (game, points / (GAME_SCALE * PolicyModel::UTILITY_A_LOGIT)));
+        let logits = close.map(|(game, points)| (game, game_logit(points)));
         let ranking = self.rank(turn, GAME_SCALE, logits, |dealt, contract, line| {
             let play = Play::start(&rules, Declaration { seat, contract }, dealt);
             self.evaluate(play, seat, line) + bonus(contract)

@@ -1,17 +1,17 @@
 //! What each call, discard, game and card is worth.
 
-use ggzbot_ai::search::{Candidate, Line};
+use ggzbot_ai::search::Candidate;
 use ggzbot_ai::{Pimc, WideLayout};
 use ggzbot_core::BotRng;
 use ggzbot_core::analysis::{Appraisal, Appraiser, Query};
-use ggzbot_core::cards::CardSet;
+use ggzbot_core::cards::{CardSet, EqualCards};
 
 use super::declaring::{AUCTION_TRUST, AUCTION_WORK, MOST_GAMES, POINTS_A_LOGIT, SCALE, Scored};
 use super::{LIST_POINTS, Search};
 use crate::evaluation::share;
 use crate::layout::{card_id_of, lay_out};
 use crate::models::{BidContext, Holding, PolicyModel};
-use crate::planning::{Deal, PickedUp};
+use crate::planning::PickedUp;
 use crate::play::{DECLARER, InfoSet, Play, public_state_of};
 use crate::{Action, Skat, Stage, View};
 
@@ -55,14 +55,7 @@ impl Search {
         let jump = query.played.filter(|&&played| calls.iter().all(|call| call.action != played));
         let prior = calls.iter().fold(f32::MAX, |least, call| least.min(call.prior));
         calls.extend(jump.map(|&action| Candidate { action, prior }));
-        let evaluator = || {
-            let mut evaluator = self.evaluator(view, None);
-            move |deal: &Deal, call, line: &Line<'_>| {
-                let mut after = auction;
-                after.advance(call);
-                f64::from(evaluator.of_auction(deal, after, view.seat(), line.seed))
-            }
-        };
+        let evaluator = || self.call_evaluator(view, None, 0.0);
         let search = self
             .appraisal(query, SCALE)
             .with_work_times(AUCTION_WORK)
@@ -129,10 +122,11 @@ impl Search {
         let info = InfoSet::of(view, public);
         let logits =
             self.agent.decision_within::<Play>(&info, f32::INFINITY).logits(&self.agent.net);
-        // The lowest of some equal cards stands for them all.
         let is_equal = |id: u32, action: &Action| {
             let played = action.card().map(|card| card_id_of(public.contract.kind(), card));
-            played.and_then(|played| (info.choices() & !(!1 << played)).checked_ilog2()) == Some(id)
+            played.is_some_and(|played| {
+                EqualCards::of(played, info.choices(), info.legal()).lowest == id
+            })
         };
         let search = self.appraisal(query, LIST_POINTS * share(public.turn == DECLARER).abs());
         let (cards, evaluator) =

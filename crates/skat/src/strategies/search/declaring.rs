@@ -55,6 +55,22 @@ impl Search {
         games
     }
 
+    /// Gives the seat's lead after a call.
+    pub(super) fn call_evaluator(
+        &self,
+        view: &View,
+        deadline: Option<Instant>,
+        cost_of_staying: f32,
+    ) -> impl FnMut(&Deal, Action, &Line<'_>) -> f64 {
+        let mut evaluator = self.evaluator(view, deadline);
+        move |deal, call, line| {
+            let mut after = *view.table().auction();
+            after.advance(call);
+            let cost = if call == Action::Pass { 0.0 } else { cost_of_staying };
+            f64::from(evaluator.of_auction(deal, after, view.seat(), line.seed) - cost)
+        }
+    }
+
     /// Gives the declarer's lead in a game, or after picking up.
     pub(super) fn game_evaluator(
         &self,
@@ -112,14 +128,7 @@ impl Bidding for Declaring {
         let calls = logits
             .into_iter()
             .map(|(call, logit)| (call, logit / SCALE - cost(call) / POINTS_A_LOGIT));
-        let evaluator = || {
-            let mut evaluator = self.search.evaluator(view, deadline);
-            move |deal: &Deal, call, line: &Line<'_>| {
-                let mut after = auction;
-                after.advance(call);
-                f64::from(evaluator.of_auction(deal, after, view.seat(), line.seed) - cost(call))
-            }
-        };
+        let evaluator = || self.search.call_evaluator(view, deadline, caution);
         let search = self
             .search
             .pimc(turn, SCALE)

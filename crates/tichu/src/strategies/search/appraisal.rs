@@ -1,7 +1,7 @@
 //! What each call, exchange and play is worth in points.
 
 use ggzbot_ai::search::{Candidate, Line};
-use ggzbot_ai::{Policy, Simulator, WideLayout};
+use ggzbot_ai::{Simulator, WideLayout};
 use ggzbot_core::BotRng;
 use ggzbot_core::analysis::{Appraisal, Appraiser, Query};
 
@@ -66,8 +66,7 @@ fn add_unrated(logits: &mut Vec<(Action, f32)>, actions: impl Iterator<Item = Ac
 
 impl Turn<'_> {
     fn points(&self, deal: Deal, line: &Line<'_>) -> f64 {
-        let deal = line.second_ply(self.policy, deal, self.view.seat());
-        self.utility.lead(&self.policy.rollout(deal, line.seed).round).into()
+        self.utility.lead(&self.play_out(deal, line)).into()
     }
 
     fn appraise_opening(&self, query: &Query<'_, Action>, rng: &mut BotRng) -> Answer {

@@ -273,9 +273,12 @@ impl Turn<'_> {
         Belief::new(self.view, self.policy, &self.search.locator.net)
     }
 
+    fn play_out(&self, deal: Deal, line: &Line<'_>) -> Round {
+        self.policy.rollout(line.second_ply(self.policy, deal, self.view.seat()), line.seed).round
+    }
+
     fn worth(&self, deal: Deal, line: &Line<'_>) -> f64 {
-        let deal = line.second_ply(self.policy, deal, self.view.seat());
-        self.utility.worth(&self.policy.rollout(deal, line.seed).round).into()
+        self.utility.worth(&self.play_out(deal, line)).into()
     }
 }
 
