@@ -6,6 +6,7 @@
 //! | [`games`] | each game's rules, strategies, solver and readers of records |
 //! | [`ai`] | determinization, PIMC search, nets and self-play training for any card game |
 //! | [`arena`] | matches and their statistics |
+//! | [`read_games`], [`bot_session`] | the games of any record, and a strategy as an outside bot |
 //! | [`catalog`], [`cli`] | games and strategies by name, and the command line over them |
 //!
 //! This program adds a strategy, which then works in every command:
@@ -34,10 +35,12 @@
 
 mod adapters;
 pub mod arena;
+pub mod bot_session;
 pub mod catalog;
 mod chart;
 pub mod cli;
 mod daemon;
+mod dataset;
 mod external;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
@@ -61,6 +64,8 @@ pub use ggzbot_ai as ai;
 pub use ggzbot_core as game;
 #[doc(inline)]
 pub use ggzbot_core::cards;
+
+pub use replay::{ReadGamesError, read_games};
 
 /// The games. None knows of another, of GGZ or of files.
 ///

@@ -71,7 +71,11 @@ impl Match {
         adapt(&mut stored, &mut settings);
         let shards = (stored.shard != settings.shard)
             .then(|| format!("shard: {}, not {}", stored.shard, settings.shard));
-        if let Some(difference) = shards.or_else(|| settings.difference(&stored)) {
+        let fewer = || {
+            (settings.games < stored.games)
+                .then(|| format!("games: {}, not {}", stored.games, settings.games))
+        };
+        if let Some(difference) = shards.or_else(|| settings.difference(&stored)).or_else(fewer) {
             return Err(MatchError::OtherSettings(difference));
         }
         let change = settings.change(&stored);
@@ -104,6 +108,14 @@ impl Match {
         if reader.is_torn || !this.is_finished() {
             writer.mend(reader.is_torn).map_err(MatchError::Open)?;
         }
+        let games = this.settings().games;
+        if games > stored.games {
+            // A shard may gain no round, and then has not been mended.
+            writer.mend(false).map_err(MatchError::Open)?;
+            let longer = Settings { games, ..reader.settings };
+            writer.replace_settings(path, &longer).map_err(MatchError::Write)?;
+            tracing::info!("the match is extended from {} to {games} games", stored.games);
+        }
         Ok(Self { writer: Some(writer), ..this })
     }
 
@@ -117,7 +129,7 @@ impl Match {
 
     pub(crate) fn progress(&self) -> Progress {
         let (players, measure) = (&self.summary.players, self.settings().measure());
-        let (lead, scale) = (total(&self.summary.trend), self.summary.field_scale());
+        let (lead, scale) = (total(&self.summary.trend), self.summary.field_scale(0));
         let (result, result_ci) = match measure {
             Measure::WinRate => (players[0].wins.mean(), players[0].wins.interval()),
             Measure::Points => (lead.mean(scale), lead.interval(scale)),
@@ -146,7 +158,7 @@ impl Match {
         Ok(Report {
             shard: Some(self.settings().shard).filter(|&shard| shard != Shard::WHOLE),
             fault,
-            ..Report::new(&self.summary, problem.into_iter().collect())
+            ..Report::new(&self.summary, &[], problem.into_iter().collect())
         })
     }
 }

@@ -80,17 +80,29 @@ impl PointsSample {
         (self.count > 0).then(|| self.sums[0] as f64 / self.count as f64 / scale.seats)
     }
 
+    /// The sum of squared distances from the mean.
+    fn squares(&self) -> f64 {
+        let (count, [sum, squares, ..]) = (self.count as f64, self.sums);
+        let exact = squares.checked_mul(self.count.into()).zip(sum.checked_mul(sum));
+        let rough = || squares as f64 - (sum as f64).powi(2) / count;
+        exact.map_or_else(rough, |(a, b)| (a - b) as f64 / count).max(0.0)
+    }
+
+    /// What an interval adds to those squares for the rounds that it may not have met.
+    pub(super) fn padding(&self, scale: Scale) -> f64 {
+        let padded = self.padded_squares(scale, UNSEEN_IN_INTERVAL);
+        padded.map_or(0.0, |padded| padded - self.squares() / scale.seats.powi(2))
+    }
+
     /// The sum of squared distances from the mean, with `unseen` further outlying values.
     ///
     /// Where most rounds end level, a few carry all the variance, and a short match may have met
     /// none of them. The kurtosis tells how many carry it, and so how large one of them is. The
     /// swing stands in where there are few or none. `None` if even that is 0.
     fn padded_squares(&self, scale: Scale, unseen: f64) -> Option<f64> {
-        let (count, [sum, squares, ..]) = (self.count as f64, self.sums);
+        let (count, squares) = (self.count as f64, self.squares());
         let [first, second, third, fourth] = self.sums.map(|sum| sum as f64);
         let mean = first / count;
-        let exact = squares.checked_mul(self.count.into()).zip(sum.checked_mul(sum));
-        let squares = exact.map_or(second - first * mean, |(a, b)| (a - b) as f64 / count).max(0.0);
         let fourths = fourth - mean * (4.0 * third - mean * (6.0 * second - 3.0 * mean * first));
         let effective_count = match squares > 0.0 {
             true => (squares * squares / fourths).max(1.0).min(count),
@@ -143,6 +155,11 @@ impl WinRateSample {
         self.counts[value.min(most)] += 1;
     }
 
+    /// `other` must have the same steps.
+    pub(super) fn add(&mut self, other: &Self) {
+        self.counts.iter_mut().zip(&other.counts).for_each(|(count, other)| *count += other);
+    }
+
     fn count(&self) -> u64 {
         self.counts.iter().sum()
     }
@@ -185,6 +202,24 @@ impl WinRateSample {
         let fits = |rate| self.log_likelihood_loss(rate) <= quantile * quantile / 2.0;
         Some([0.0, 1.0].map(|end| if mean == end { end } else { bisect(mean, end, fits) }))
     }
+}
+
+/// The weighted mean of independent means, with its interval by the method of variance estimates
+/// recovery (Zou and Donner 2008). Each part has its weight, its mean and its interval.
+pub(super) fn combined(parts: &[(f64, f64, Option<Interval>)]) -> (Option<f64>, Option<Interval>) {
+    if let [(_, mean, interval)] = *parts {
+        return (Some(mean), interval);
+    }
+    let all: f64 = parts.iter().map(|(weight, ..)| weight).sum();
+    let mean: f64 = parts.iter().map(|(weight, mean, _)| weight * mean / all).sum();
+    let reach = |end: usize| {
+        let square = |&(weight, own, interval): &(f64, f64, Option<Interval>)| {
+            Some((weight / all * (interval?[end] - own)).powi(2))
+        };
+        parts.iter().map(square).sum::<Option<f64>>().map(f64::sqrt)
+    };
+    let interval = reach(0).zip(reach(1)).map(|(below, above)| [mean - below, mean + above]);
+    if parts.is_empty() { (None, None) } else { (Some(mean), interval) }
 }
 
 /// The point between `inside` and `outside` at which `holds` stops being true.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ggzbot_core::{Tally, Verdict};
+use ggzbot_core::{Tally, Verdict, add_tallies};
 
+use super::cross_products::CrossProducts;
 use super::statistics::{PointsSample, Scale, SprtResult, SprtState, WinRateSample};
 use crate::match_file::{Measure, Schedule, Settings};
 use crate::matchup::record::{DecisionTimes, GameRecord};
@@ -20,7 +21,14 @@ pub(super) struct Summary {
     pub nanoseconds: u64,
     pub players: Vec<PlayerTotals>,
     pub pairs: Vec<PairTotals>,
-    /// The first strategy's points less the second's, for each run of `trend_step` rounds.
+    /// How many others each player meets in a round.
+    pub opponents: Vec<usize>,
+    /// Whether the first two players meet the same others, so that their points can be compared.
+    pub has_rivals: bool,
+    /// Of each player's net result in a round, in the game's measure.
+    pub products: CrossProducts,
+    /// The first player's lead over its rival, or else over its opponents, for each run of
+    /// `trend_step` rounds.
     pub trend: Vec<PointsSample>,
     trend_step: u64,
     /// Of each game: the square of the gap between the most and the fewest points of a seat.
@@ -30,6 +38,8 @@ pub(super) struct Summary {
     round_totals: Vec<(usize, i64)>,
     /// Of those points, the ones that it got alone.
     round_points_alone: Vec<i64>,
+    round_nets: Vec<i64>,
+    measure: Measure,
 }
 
 /// Wins are counted in halves, so that a draw is one.
@@ -55,9 +65,35 @@ pub(super) struct PairTotals {
     /// the other's loss, that is the first's win rate.
     pub score: WinRateSample,
     pub lead: PointsSample,
+    /// The first's half wins less the second's, or its points, as the game is judged.
+    pub net: PointsSample,
+}
+
+impl PairTotals {
+    pub(super) fn add(&mut self, other: &Self) {
+        self.score.add(&other.score);
+        self.lead.add(&other.lead);
+        self.net.add(&other.net);
+    }
 }
 
 impl PlayerTotals {
+    /// Adds all but the samples, whose scale depends on the number of opponents.
+    pub(super) fn add_counts(&mut self, other: &Self) {
+        self.verdicts = std::array::from_fn(|kind| self.verdicts[kind] + other.verdicts[kind]);
+        other
+            .scores
+            .iter()
+            .for_each(|(&points, count)| *self.scores.entry(points).or_default() += count);
+        add_tallies(&mut self.figures, &other.figures);
+        self.thinking.add(&other.thinking);
+        for (kind, &more) in &other.faults {
+            let count = self.faults.entry(kind.clone()).or_default();
+            *count = count.saturating_add(more);
+        }
+        self.first_fault = self.first_fault.take().or(other.first_fault.clone());
+    }
+
     pub(super) fn fault_count(&self) -> u64 {
         self.faults.values().copied().fold(0, u64::saturating_add)
     }
@@ -65,10 +101,19 @@ impl PlayerTotals {
 
 impl Summary {
     pub(super) fn new(settings: Settings) -> Self {
-        let (schedule, count) = (Schedule::new(&settings), settings.strategies.len());
-        let seats = seats_in_group(&schedule);
-        let player = PlayerTotals {
-            wins: WinRateSample::new(2 * seats * (count - 1)),
+        Self::of(Schedule::new(&settings), settings)
+    }
+
+    /// For rounds that have the schedule's pairs, in which some of the players may have no part.
+    pub(super) fn of(schedule: Schedule, settings: Settings) -> Self {
+        let (count, seats) = (settings.strategies.len(), seats_in_group(&schedule));
+        let meets = |a: usize, b: usize| schedule.pairs.contains(&[a.min(b), a.max(b)]);
+        let count_opponents =
+            |own| schedule.pairs.iter().filter(|pair| pair.contains(&own)).count();
+        let opponents: Vec<usize> = (0..count).map(count_opponents).collect();
+        let has_rivals = (2..count).all(|other| meets(0, other) == meets(1, other));
+        let player = |&opponents: &usize| PlayerTotals {
+            wins: WinRateSample::new(2 * seats * opponents),
             points: PointsSample::default(),
             points_alone: PointsSample::default(),
             verdicts: [0; 3],
@@ -78,11 +123,15 @@ impl Summary {
             faults: BTreeMap::new(),
             first_fault: None,
         };
-        let pair =
-            PairTotals { score: WinRateSample::new(4 * seats), lead: PointsSample::default() };
+        let (lead, net) = Default::default();
+        let pair = PairTotals { score: WinRateSample::new(4 * seats), lead, net };
         Self {
-            players: vec![player; count],
+            players: opponents.iter().map(player).collect(),
             pairs: vec![pair; schedule.pairs.len()],
+            products: CrossProducts::new((0..count).filter(|&own| opponents[own] > 0).collect()),
+            opponents,
+            has_rivals,
+            measure: settings.measure(),
             settings,
             schedule,
             games: 0,
@@ -94,6 +143,7 @@ impl Summary {
             open_round: Vec::new(),
             round_totals: vec![(0, 0); count],
             round_points_alone: vec![0; count],
+            round_nets: vec![0; count],
         }
     }
 
@@ -104,24 +154,40 @@ impl Summary {
         Scale { seats, swing: 2.0 * gap * seats / self.schedule.seatings.len() as f64 }
     }
 
-    /// The scale of a lead over the whole field.
-    pub(super) fn field_scale(&self) -> Scale {
-        let pair = self.pair_scale();
-        Scale { seats: pair.seats * (self.players.len() - 1) as f64, ..pair }
+    /// The scale of [`PairTotals::net`]. By wins, 1 stands for winning every game.
+    pub(super) fn net_scale(&self) -> Scale {
+        let Scale { seats, swing } = self.pair_scale();
+        match self.measure {
+            Measure::Points => Scale { seats, swing },
+            Measure::WinRate => Scale {
+                seats: 2.0 * seats,
+                swing: 4.0 * seats / self.schedule.seatings.len() as f64,
+            },
+        }
     }
 
-    /// The scale of one strategy's points, which have half of a lead's swing.
-    pub(super) fn points_scale(&self) -> Scale {
-        let field = self.field_scale();
+    /// The scale of a player's lead over all its opponents.
+    pub(super) fn field_scale(&self, player: usize) -> Scale {
+        let pair = self.pair_scale();
+        Scale { seats: pair.seats * self.opponents[player] as f64, ..pair }
+    }
+
+    /// The scale of one player's points, which have half of a lead's swing.
+    pub(super) fn points_scale(&self, player: usize) -> Scale {
+        let field = self.field_scale(player);
         Scale { swing: field.swing / 2.0, ..field }
     }
 
     /// The same for the games that it plays alone, at a table of three or more.
-    pub(super) fn alone_scale(&self) -> Option<Scale> {
+    pub(super) fn alone_scale(&self, player: usize) -> Option<Scale> {
         let alone =
             |side| self.schedule.seatings.iter().filter(|seating| is_alone(seating, &side)).count();
         let games = Some(alone(0)).filter(|&games| games > 0 && games == alone(1))?;
-        Some(Scale { seats: (games * (self.players.len() - 1)) as f64, ..self.points_scale() })
+        Some(Scale { seats: (games * self.opponents[player]) as f64, ..self.points_scale(player) })
+    }
+
+    pub(super) fn rounds(&self) -> u64 {
+        self.games / self.schedule.round_size()
     }
 
     pub(super) fn sprt_state(&self) -> Option<SprtState> {
@@ -144,18 +210,16 @@ impl Summary {
         self.open_round.push(record);
         if self.open_round.len() as u64 == self.schedule.round_size() {
             let mut round = std::mem::take(&mut self.open_round);
-            self.add_round(&round);
+            self.add_round(&round, (round[0].game - 1) / round.len() as u64);
             round.clear();
             self.open_round = round;
         }
     }
 
-    /// Forgets an unfinished round, before the games of another shard.
-    pub(super) fn drop_open_round(&mut self) {
-        self.open_round.clear();
-    }
-
-    fn add_round(&mut self, round: &[GameRecord]) {
+    /// `place` is that of the round in the trend, from 0.
+    pub(super) fn add_round(&mut self, round: &[GameRecord], place: u64) {
+        let mut first_lead = 0;
+        self.round_nets.fill(0);
         let seats = seats_in_group(&self.schedule);
         self.round_totals.fill((0, 0));
         self.round_points_alone.fill(0);
@@ -163,7 +227,13 @@ impl Summary {
             let (pair, mut sides) = (self.schedule.pairs[index], [(0, 0); 2]);
             group.iter().for_each(|record| self.add_game(record, pair, &mut sides));
             self.pairs[index].score.record(2 * seats + sides[0].0 - sides[1].0);
-            self.pairs[index].lead.record(sides[0].1 - sides[1].1);
+            let (lead, wins) = (sides[0].1 - sides[1].1, sides[0].0 as i64 - sides[1].0 as i64);
+            let net = if self.measure == Measure::Points { lead } else { wins };
+            self.pairs[index].lead.record(lead);
+            self.pairs[index].net.record(net);
+            self.round_nets[pair[0]] += net;
+            self.round_nets[pair[1]] -= net;
+            first_lead += if pair[0] == 0 { lead } else { 0 };
             for (player, (wins, points)) in pair.into_iter().zip(sides) {
                 self.round_totals[player].0 += wins;
                 self.round_totals[player].1 += points;
@@ -176,8 +246,9 @@ impl Summary {
         for (player, &points) in self.players.iter_mut().zip(&self.round_points_alone) {
             player.points_alone.record(points);
         }
-        let index = round.first().map_or(0, |first| (first.game - 1) / round.len() as u64);
-        self.add_to_trend(index, self.round_totals[0].1 - self.round_totals[1].1);
+        self.products.record(&self.round_nets);
+        let over_rival = self.round_totals[0].1 - self.round_totals[1].1;
+        self.add_to_trend(place, if self.has_rivals { over_rival } else { first_lead });
     }
 
     fn add_game(&mut self, record: &GameRecord, pair: [usize; 2], sides: &mut [(usize, i64); 2]) {

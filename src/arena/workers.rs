@@ -154,7 +154,8 @@ impl Workers {
     fn fault_report(&self, index: u64, step: Step, reason: String) -> FaultReport {
         let (Step { seat, action }, scheduled) = (step, self.schedule.scheduled_game(index));
         let player = scheduled.players()[seat.index()];
-        let (game, strategy) = (scheduled.game, self.settings.strategies[player].strategy.clone());
+        let (game, strategy) =
+            (scheduled.game, self.settings.strategies[player].label().to_owned());
         FaultReport { game, action, seat, strategy, reason, position: None, is_hung: false }
     }
 

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use ggzbot_ai::training::Trainer;
 use ggzbot_core::analysis::Analysis;
+use ggzbot_core::environment::Environment;
 use ggzbot_core::presentation::Presentation;
 use ggzbot_core::records::format::RecordFormat;
 use ggzbot_core::records::report::Adviser;
@@ -37,6 +38,7 @@ pub(super) struct Entry<G: Game> {
     pub record_format: Option<RecordFormat<G>>,
     pub presentation: Option<&'static Presentation<G>>,
     pub analysis: Option<&'static Analysis<G>>,
+    pub environment: Option<&'static Environment<G>>,
     /// Whether the game comes with ggzbot.
     pub is_shipped: bool,
     /// The strategies of the levels, which all bots of the game share.
@@ -49,7 +51,7 @@ impl<G: Game> Entry<G> {
         presentation: Option<&'static Presentation<G>>,
     ) -> Self {
         strategies.offer(exec::strategy(presentation));
-        let (protocol, tools, record_format, analysis, levels) = Default::default();
+        let (protocol, tools, record_format, analysis, environment, levels) = Default::default();
         Self {
             strategies,
             protocol,
@@ -57,6 +59,7 @@ impl<G: Game> Entry<G> {
             record_format,
             presentation,
             analysis,
+            environment,
             is_shipped: false,
             levels,
         }
@@ -66,10 +69,12 @@ impl<G: Game> Entry<G> {
         strategies: Strategies<G>,
         presentation: &'static Presentation<G>,
         analysis: &'static Analysis<G>,
+        environment: &'static Environment<G>,
     ) -> Self {
         Self {
             is_shipped: true,
             analysis: Some(analysis),
+            environment: Some(environment),
             ..Self::new(strategies.shipped(), Some(presentation))
         }
     }

@@ -26,6 +26,9 @@ pub enum CatalogError {
     /// This game's choices cannot be judged.
     #[error("{0} cannot be reviewed or analysed")]
     NoAnalysis(&'static str),
+    /// This game has no observations or action ids.
+    #[error("{0} cannot be written as training data")]
+    NoEnvironment(&'static str),
     /// This game cannot be shown to a person.
     #[error("{0} cannot be played in a terminal")]
     NoPresentation(&'static str),

@@ -41,6 +41,7 @@ impl<G: Game> MatchGame for Entry<G> {
         let recipes: Vec<Recipe<G>> = recipes.collect::<Result<_, _>>()?;
         let rules = amend::<G>(G::match_rules(), changes)?;
         let entrant = |(spec, recipe): (&String, &Recipe<G>)| Entrant {
+            name: None,
             strategy: spec.clone(),
             in_full: recipe.full_name.clone(),
             sees_all_hands: recipe.sees_all_hands,

@@ -1,6 +1,7 @@
 //! The games and strategies by name.
 
 mod bots;
+mod dataset;
 mod entry;
 mod error;
 mod ggz;
@@ -13,6 +14,7 @@ mod review;
 use std::any::Any;
 
 pub(crate) use bots::BotGame;
+pub(crate) use dataset::DatasetGame;
 use entry::{Entry, Tools};
 pub use error::CatalogError;
 pub(crate) use ggz::{GgzGame, HostFactory, PlayerFactory};
@@ -33,7 +35,9 @@ use crate::adapters::Wire;
 use crate::{adapters, external};
 
 /// A game with its types hidden. The jobs get one of its parts each.
-trait AnyGame: Any + Send + Sync + HumanGame + BotGame + MatchGame + ReplayGame + ReviewGame {
+trait AnyGame:
+    Any + Send + Sync + HumanGame + BotGame + MatchGame + ReplayGame + ReviewGame + DatasetGame
+{
     fn check_conformance(&self, seed: Seed) -> Result<(), Violation>;
 
     #[cfg(test)]
@@ -66,19 +70,34 @@ impl Catalog {
                 has_learned: Some(spades::has_learned),
                 ..Tools::new(spades::trainers(), Some(spades::SOLVER))
             },
-            ..Entry::shipped(spades::strategies(), &spades::PRESENTATION, &spades::ANALYSIS)
+            ..Entry::shipped(
+                spades::strategies(),
+                &spades::PRESENTATION,
+                &spades::ANALYSIS,
+                &spades::ENVIRONMENT,
+            )
         });
         catalog.insert(Entry {
             protocol: Some(adapters::skat::PROTOCOL),
             tools: Tools::new(skat::trainers(), Some(skat::SOLVER)),
             record_format: Some(skat::RECORD_FORMAT),
-            ..Entry::shipped(skat::strategies(), &skat::PRESENTATION, &skat::ANALYSIS)
+            ..Entry::shipped(
+                skat::strategies(),
+                &skat::PRESENTATION,
+                &skat::ANALYSIS,
+                &skat::ENVIRONMENT,
+            )
         });
         catalog.insert(Entry {
             protocol: Some(adapters::tichu::PROTOCOL),
             tools: Tools::new(tichu::trainers(), None),
             record_format: Some(tichu::RECORD_FORMAT),
-            ..Entry::shipped(tichu::strategies(), &tichu::PRESENTATION, &tichu::ANALYSIS)
+            ..Entry::shipped(
+                tichu::strategies(),
+                &tichu::PRESENTATION,
+                &tichu::ANALYSIS,
+                &tichu::ENVIRONMENT,
+            )
         });
         let mut strategies = othello::strategies();
         strategies.add(external::gtp::strategy());
@@ -86,7 +105,12 @@ impl Catalog {
             protocol: Some(adapters::reversi::PROTOCOL),
             tools: Tools::new(othello::trainers(), Some(othello::SOLVER)),
             record_format: Some(othello::RECORD_FORMAT),
-            ..Entry::shipped(strategies, &othello::PRESENTATION, &othello::ANALYSIS)
+            ..Entry::shipped(
+                strategies,
+                &othello::PRESENTATION,
+                &othello::ANALYSIS,
+                &othello::ENVIRONMENT,
+            )
         });
         catalog.insert(Entry {
             protocol: Some(adapters::doppelkopf::PROTOCOL),
@@ -95,6 +119,7 @@ impl Catalog {
                 doppelkopf::strategies(),
                 &doppelkopf::PRESENTATION,
                 &doppelkopf::ANALYSIS,
+                &doppelkopf::ENVIRONMENT,
             )
         });
         catalog
@@ -124,7 +149,7 @@ impl Catalog {
     }
 
     /// The strategies of a game whose type is known.
-    pub(crate) fn strategies<G: Game>(&self) -> Result<&Strategies<G>, CatalogError> {
+    pub fn strategies<G: Game>(&self) -> Result<&Strategies<G>, CatalogError> {
         let entry = self.all().find_map(|game| (game as &dyn Any).downcast_ref::<Entry<G>>());
         entry.map(|entry| &entry.strategies).ok_or_else(|| self.unknown(G::NAME))
     }
@@ -164,6 +189,10 @@ impl Catalog {
     }
 
     pub(crate) fn review_game(&self, name: &str) -> Result<&dyn ReviewGame, CatalogError> {
+        Ok(self.find(name)?)
+    }
+
+    pub(crate) fn dataset_game(&self, name: &str) -> Result<&dyn DatasetGame, CatalogError> {
         Ok(self.find(name)?)
     }
 

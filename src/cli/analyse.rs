@@ -110,7 +110,7 @@ fn read_position(
         }
             },
         )?;
-    if let Some(error) = collection.errors.last() {
+    if let Some(error) = collection.remarks.errors.last() {
         return Err(Failure::Job(anyhow!("{error}")));
     }
     let seat = arguments.seat.as_deref().map(|seat| numbered_seat(seat, terms.seats)).transpose();

@@ -14,9 +14,9 @@ use ggzbot_othello::{Othello, with_depth};
 use super::failure::JobContext;
 use super::matches::move_time;
 use super::{Failure, output};
+use crate::bot_session::{BotSession, SessionError};
 use crate::catalog::Catalog;
 use crate::external::engine::{Gtp, LineProtocol, NBoard, PositionStrategy};
-use crate::external::offer::{Responder, greet};
 
 /// How many lines are read ahead while a strategy thinks.
 const READ_AHEAD: usize = 16;
@@ -89,18 +89,12 @@ fn offer_bot(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failure> {
         return Err(Failure::call(anyhow!("no game has a strategy `{}`; {advice}", Escaped(name))));
     }
     let mut lines = Lines::new(std::io::stdin());
-    let mut responder: Option<Box<dyn Responder>> = None;
+    let mut session = BotSession::new(catalog, &arguments.strategy, arguments.move_time);
     while let Some(line) = lines.next_line().or_fail("cannot read a message")? {
-        let failure = |error| Failure::job(anyhow!("line {}: {error}", lines.number()));
-        let answer = match &mut responder {
-            Some(responder) => responder.respond(&line.text).map_err(failure)?,
-            None => {
-                let (game, answer) = greet(&line.text).map_err(failure)?;
-                let game = catalog.bot_game(&game)?;
-                responder = Some(game.responder(&arguments.strategy, arguments.move_time)?);
-                Some(answer)
-            }
-        };
+        let answer = session.respond(&line.text).map_err(|error| match error {
+            SessionError::Catalog(error) => error.into(),
+            _ => Failure::job(anyhow!("line {}: {error}", lines.number())),
+        })?;
         if !answer.map_or(Ok(true), output::try_print_line)? {
             break;
         }

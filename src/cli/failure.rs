@@ -1,11 +1,7 @@
 //! How a command fails, and with which exit status.
 
-use std::path::Path;
-
 use ggzbot_core::SpecError;
-use ggzbot_formats::text::Escaped;
 
-use super::output;
 use crate::catalog::CatalogError;
 use crate::replay::ReplayError;
 
@@ -26,17 +22,6 @@ impl Failure {
 
     pub(super) fn call(error: impl Into<anyhow::Error>) -> Self {
         Self::Call(error.into())
-    }
-
-    /// Shows it as that of one file among several, and gives its exit status.
-    pub(super) fn show_for(self, file: &Path) -> u8 {
-        let (status, error) = match self {
-            Self::Shown(status) => return status,
-            Self::Job(error) => (1, error),
-            Self::Call(error) => (2, error),
-        };
-        output::print_error(format_args!("{}: {error:#}", Escaped(file.display())));
-        status
     }
 }
 

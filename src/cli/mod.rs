@@ -6,6 +6,7 @@ mod check_bot;
 mod checkpoint;
 mod completions;
 mod engine;
+mod export;
 mod failure;
 mod init;
 mod install;
@@ -23,6 +24,7 @@ mod review;
 mod run;
 mod runtime;
 mod saving;
+mod selfplay;
 mod serve;
 mod service;
 mod solve;
@@ -74,6 +76,8 @@ enum Command {
     Analyse(analyse::Arguments),
     Match(matches::Arguments),
     Report(report::Arguments),
+    Export(export::Arguments),
+    Selfplay(selfplay::Arguments),
     Solve(solve::Arguments),
     Train(train::Arguments),
     Play(play::Arguments),
@@ -105,6 +109,8 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Command::Analyse(arguments) => analyse::run(&arguments, catalog),
         Command::Match(arguments) => matches::run(&arguments, catalog),
         Command::Report(arguments) => report::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments, catalog),
+        Command::Selfplay(arguments) => selfplay::run(&arguments, catalog),
         Command::Solve(arguments) => solve::run(&arguments, catalog),
         Command::Train(arguments) => train::run(&arguments, catalog),
         Command::Play(arguments) => play::run(&arguments, catalog),

@@ -2,10 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use ggzbot_formats::text::Escaped;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
@@ -107,4 +109,15 @@ pub(super) fn print_error(message: impl Display) {
     } else {
         let _ = log_writer().write_all(format!("error: {message}\n").as_bytes());
     }
+}
+
+/// Shows the failure of one file among several, and gives its exit status.
+pub(super) fn print_failure(file: &Path, failure: impl Into<Failure>) -> u8 {
+    let (status, error) = match failure.into() {
+        Failure::Shown(status) => return status,
+        Failure::Job(error) => (1, error),
+        Failure::Call(error) => (2, error),
+    };
+    print_error(format_args!("{}: {error:#}", Escaped(file.display())));
+    status
 }

@@ -1,5 +1,6 @@
-//! A match's progress: a bar in a terminal, and elsewhere a line in the log each minute.
+//! A job's progress: a bar in a terminal, and elsewhere a line in the log each minute.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use ggzbot_formats::text::Escaped;
@@ -7,6 +8,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::arena::Progress;
 use crate::arena::render::{points_with_interval, rate_with_interval};
+use crate::lock::lock;
 use crate::match_file::Measure;
 
 pub(super) const LOG_INTERVAL: Duration = Duration::from_secs(60);
@@ -15,6 +17,37 @@ const TEMPLATE: &str = "{wide_bar} {pos}/{len} games{prefix}\n{wide_msg}";
 pub(super) fn bar(length: u64, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template);
     ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Counts steps that several threads take.
+pub(super) struct Counter {
+    bar: ProgressBar,
+    /// Follows "N of M" in the log.
+    what: &'static str,
+    logged: Mutex<Instant>,
+}
+
+impl Counter {
+    pub(super) fn new(steps: u64, what: &'static str) -> Self {
+        let bar = bar(steps, "{wide_bar} {percent} %, {eta} left");
+        Self { bar, what, logged: Mutex::new(Instant::now()) }
+    }
+
+    pub(super) fn step(&self) {
+        self.bar.inc(1);
+        let mut logged = lock(&self.logged);
+        if self.bar.is_hidden() && logged.elapsed() >= LOG_INTERVAL {
+            *logged = Instant::now();
+            let steps = self.bar.length().unwrap_or(0);
+            tracing::info!("{} of {steps} {}", self.bar.position(), self.what);
+        }
+    }
+}
+
+impl Drop for Counter {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
 }
 
 pub(super) struct ProgressMeter {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 
 use super::saving::OutputFile;
-use super::{Failure, saving};
+use super::{Failure, output, saving};
 use crate::catalog::Catalog;
 use crate::replay::{self, Advice, Printer, Replay, ReplayError, Selection};
 
@@ -69,7 +69,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             // The reader has left, as `head` does.
             Err(ReplayError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => break,
             Err(error @ ReplayError::Output(_)) => return Err(Failure::job(error)),
-            Err(error) => status = status.max(Failure::from(error).show_for(path)),
+            Err(error) => status = status.max(output::print_failure(path, error)),
         }
     }
     // The first line is only the header.

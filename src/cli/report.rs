@@ -13,13 +13,14 @@ use crate::match_file::ReadError;
 
 const EXAMPLES: &str = "Examples:
   ggzbot report match.jsonl --html match.html
+  ggzbot report monday.jsonl tuesday.jsonl
   ggzbot report shard-*.jsonl --json";
 
-/// Merge and summarise the files of `match --out`
+/// Pool and summarise the files of `match --out`
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// A match's file, or those of its shards; - is standard input
+    /// The files of one or more matches, or of their shards; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -99,8 +100,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         arguments.files.iter().map(|path| ("recorded games", path.as_path())).collect();
     arguments.outputs.check(&inputs)?;
     let report = merge(&arguments.files).map_err(|error| match error {
-        MergeError::File { cause: ReadError::Unreadable(_), .. }
-        | MergeError::OtherMatch { .. } => Failure::call(error),
+        MergeError::File { cause: ReadError::Unreadable(_), .. } | MergeError::Unlike { .. } => {
+            Failure::call(error)
+        }
         _ => Failure::job(error),
     })?;
     arguments.outputs.write(&report)?;

@@ -2,21 +2,19 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use anyhow::{Context, anyhow};
 use ggzbot_formats::text::Escaped;
 use ggzbot_formats::text_file;
 use rayon::prelude::*;
 
-use super::progress::{self, LOG_INTERVAL};
+use super::progress;
 use super::saving::{self, OutputFile};
 use super::{Failure, output, runtime};
 use crate::catalog::Catalog;
 use crate::judging::{AnyJudge, Grade, JudgeError};
-use crate::lock::lock;
 use crate::replay::{ReplayError, Selection};
 use crate::review::{self, Collection, Review};
 
@@ -113,7 +111,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             output::print_line("")?;
         }
         if let Err(failure) = workers.install(|| review_file(path, arguments, catalog, &stop)) {
-            status = status.max(failure.show_for(path));
+            status = status.max(output::print_failure(path, failure));
         }
         if stop.load(Ordering::Relaxed) {
             return Err(Failure::Job(anyhow!(
@@ -134,11 +132,11 @@ fn review_file(
     let source = text_file::open(path).map_err(ReplayError::Unreadable)?;
     let collection =
         review::collect(source, catalog, Selection { viewpoint, game, ..Selection::default() })?;
-    let (file, errors) = (path.display().to_string(), collection.errors.len());
-    collection.brief_errors().for_each(|error| {
+    let (file, errors) = (path.display().to_string(), collection.remarks.errors.len());
+    collection.remarks.brief_errors().for_each(|error| {
         output::print_error(format_args!("{}: {error}", Escaped(&file)));
     });
-    let name = collection.game.as_deref().filter(|_| !collection.games.is_empty());
+    let name = collection.game();
     let name = name.ok_or_else(|| Failure::Job(anyhow!("it holds no game to review")))?;
     let judge = catalog.review_game(name)?.judge(&arguments.strategy, arguments.effort.work)?;
     if let Some(number) = arguments.decision {
@@ -169,19 +167,8 @@ fn judge_with_progress(
     stop: &AtomicBool,
 ) -> Result<Review, Failure> {
     let choices: usize = collection.games.par_iter().map(|game| judge.count_choices(game)).sum();
-    let bar = progress::bar(choices as u64, "{wide_bar} {percent} %, {eta} left");
-    let logged = Mutex::new(Instant::now());
-    let step = || {
-        bar.inc(1);
-        let mut logged = lock(&logged);
-        if bar.is_hidden() && logged.elapsed() >= LOG_INTERVAL {
-            *logged = Instant::now();
-            tracing::info!("{} of {choices} turns are judged", bar.position());
-        }
-    };
-    let review = Review::of(file, collection, judge, &step, stop);
-    bar.finish_and_clear();
-    review.map_err(Failure::job)
+    let meter = progress::Counter::new(choices as u64, "turns are judged");
+    Review::of(file, collection, judge, &|| meter.step(), stop).map_err(Failure::job)
 }
 
 fn write_positions(review: &Review, folder: &Path, force: bool) -> anyhow::Result<()> {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 use ggzbot_formats::text::Escaped;
 use ggzbot_formats::text_file::{Lines, is_dash};
-use ggzbot_formats::whole_file::resolve;
+use ggzbot_formats::whole_file::{Replacement, resolve};
 use ggzbot_formats::{text_file, whole_file};
 
 /// No report or chart of ours is as large.
@@ -102,13 +102,24 @@ impl<'a> OutputFile<'a> {
             let written = stream.and_then(|mut stream| stream.write_all(bytes));
             return written.with_context(|| self.cannot_write());
         }
-        let replace = |path| whole_file::replace_with(self.options.clone(), path, bytes);
+        let mut replacement = self.begin()?;
+        replacement.file().write_all(bytes).with_context(|| self.cannot_write())?;
+        self.commit(replacement)
+    }
+
+    /// For contents that are too large to hold. They count once they are [committed](Self::commit).
+    pub(super) fn begin(&self) -> anyhow::Result<Replacement> {
+        Replacement::begin(self.options.clone(), self.path).with_context(|| self.cannot_write())
+    }
+
+    pub(super) fn commit(&self, replacement: Replacement) -> anyhow::Result<()> {
         let Err(refusal) = self.check_free() else {
-            return replace(self.path).with_context(|| self.cannot_write());
+            return replacement.commit(self.path).map(drop).with_context(|| self.cannot_write());
         };
-        let mut names = (1_u64..).map(|number| with_suffix(self.path, &format!(".{number}")));
+        let mut names =
+            (1_u64..).map(|number| with_suffix(&resolve(self.path), &format!(".{number}")));
         let beside = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-        replace(&beside).with_context(|| refusal.to_string())?;
+        replacement.commit(&beside).with_context(|| refusal.to_string())?;
         bail!("{refusal}. The result is in {}", Escaped(beside.display()))
     }
 

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use ggzbot_core::analysis::{Analysis, Patience, Query};
+use ggzbot_core::records::LoggedGame;
 use ggzbot_core::{Game, Seat, Seed};
 use ggzbot_formats::text::join;
 use rayon::prelude::*;
 
 use super::frames::Frames;
-use super::judge::{Judge, JudgeError, LoggedGame, Result, Situation, Terms};
+use super::judge::{Judge, JudgeError, Result, Situation, Terms};
 use super::position::{Trial, TypedPosition, Valuation};
 use super::verdict::Decision;
 

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use ggzbot_core::presentation::{EventDisplay, Names, Scene, Tile};
+use ggzbot_core::records::LoggedGame;
 use ggzbot_core::{Game, Seat, SeatSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::judge::{Judge, LoggedGame, Result, safe_names};
+use super::judge::{Judge, Result, safe_names};
 use super::verdict::Decision;
-use super::walk::{Choice, Step, Walk};
+use ggzbot_core::analysis::{Choice, Step, Walk};
 
 /// Values that recur, each kept once and named by its place.
 #[derive(Default, Serialize)]

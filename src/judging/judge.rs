@@ -3,7 +3,7 @@
 use ggzbot_core::analysis::{Analysis, Appraisal, Patience, PositionError, Query};
 use ggzbot_core::presentation::{Names, Presentation};
 use ggzbot_core::records::report::Adviser;
-use ggzbot_core::records::{AnyLog, GameLog};
+use ggzbot_core::records::{AnyLog, GameLog, LoggedGame};
 use ggzbot_core::rules::to_map;
 use ggzbot_core::{BotRng, Fault, Game, Recipe, Seat, Seed, guard};
 use ggzbot_formats::text::{Escaped, join};
@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::verdict::{Decision, Grade, OpenVerdict, candidates};
-use super::walk::{Choice, Told, Walk};
+use ggzbot_core::analysis::{Choice, Told, Walk};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum JudgeError {
@@ -28,15 +28,6 @@ pub(crate) enum JudgeError {
 }
 
 pub(super) type Result<T> = std::result::Result<T, JudgeError>;
-
-/// One game of a file.
-#[derive(Clone)]
-pub(crate) struct LoggedGame {
-    pub number: u64,
-    /// By seat.
-    pub names: Vec<String>,
-    pub log: AnyLog,
-}
 
 /// The terms in which a game's choices are judged.
 #[derive(Clone, Debug, Serialize)]

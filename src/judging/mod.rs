@@ -5,11 +5,10 @@ mod frames;
 mod judge;
 mod position;
 mod verdict;
-mod walk;
 
 pub(crate) use any_judge::AnyJudge;
 pub(crate) use frames::Frames;
-pub(crate) use judge::{Judge, JudgeError, LoggedGame, Terms};
+pub(crate) use judge::{Judge, JudgeError, Terms};
 pub(crate) use position::{Trial, TypedPosition, Valuation};
 pub(crate) use verdict::{Decision, Grade};
 

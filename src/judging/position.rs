@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::judge::{Judge, JudgeError, Result, Situation};
 use super::verdict::{Candidate, candidates, rounded};
-use super::walk::Walk;
+use ggzbot_core::analysis::Walk;
 
 /// An analysis does this multiple of the work that a review spends on a choice.
 const ANALYSIS_WORK: f64 = 5.0;

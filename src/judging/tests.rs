@@ -7,7 +7,7 @@ use {
     ggzbot_spades as spades, ggzbot_tichu as tichu,
 };
 
-use super::walk::Walk;
+use ggzbot_core::analysis::Walk;
 
 struct Subject<G: Game> {
     analysis: Analysis<G>,

@@ -7,7 +7,7 @@ use ggzbot_formats::text::Escaped;
 use ggzbot_formats::text_file::{Line, Lines, json_problem, read_header};
 use serde_json::Value;
 
-use super::{Schedule, Settings, VERSION};
+use super::{Schedule, Settings, VERSIONS};
 use crate::matchup::record::GameRecord;
 
 /// After damage, the next game is looked for among so many.
@@ -61,8 +61,9 @@ impl Reader {
 
     /// Goes on from a first line that has been read.
     pub(crate) fn after(header: Value, lines: Lines) -> Result<Self, ReadError> {
+        let version = VERSIONS[usize::from(header["match"] != VERSIONS[0])];
         let settings: Settings =
-            read_header(header, "match", VERSION).map_err(|cause| damaged(&lines, cause))?;
+            read_header(header, "match", version).map_err(|cause| damaged(&lines, cause))?;
         let unsound = |cause| damaged(&lines, format!("the settings are damaged: {cause}"));
         settings.check().map_err(unsound)?;
         let (schedule, (count, is_torn, may_skip, ahead)) =

@@ -1,21 +1,23 @@
-//! The first line of a match file, and the order of games that follows from it.
+//! The first line of a match file.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::time::Duration;
 
+use ggzbot_core::Figure;
 use ggzbot_core::conformance::are_fair;
 use ggzbot_core::rules::RuleMap;
-use ggzbot_core::{Figure, Seed};
 use ggzbot_formats::text::join;
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
 use crate::catalog::Lineup;
-use crate::matchup::play::ScheduledGame;
+use crate::external::Sources;
 use crate::matchup::record::Entrant;
 
-pub(super) const VERSION: u32 = 1;
-const MOST_STRATEGIES: usize = 32;
+/// Only a gauntlet needs the second version, so that other files open in more programs.
+pub(super) const VERSIONS: [u32; 2] = [1, 2];
+pub(crate) const MOST_STRATEGIES: usize = 32;
 const MOST_SEATINGS: usize = 256;
 const MOST_FIGURES: usize = 64;
 const MOST_GAMES: u64 = 1_000_000_000_000;
@@ -33,6 +35,9 @@ pub(crate) struct Settings {
     pub code: BTreeMap<String, String>,
     pub game: String,
     pub strategies: Vec<Entrant>,
+    /// So many strategies at the start of the list play each of the rest. With 0, all play all.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub gauntlet: usize,
     pub rules: RuleMap,
     pub seed: u64,
     /// Of the whole match, in all shards.
@@ -43,6 +48,15 @@ pub(crate) struct Settings {
     /// These two are the game's, kept here so that a report needs no catalog.
     pub seatings: Vec<Vec<u8>>,
     pub figures: Vec<FigureInfo>,
+}
+
+/// A seed that is small enough to type, and for any reader of JSON to hold exactly.
+pub(crate) fn fresh_seed() -> u64 {
+    rand::random_range(0..1_000_000_000)
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// The figure that tells the stronger of two strategies.
@@ -88,11 +102,12 @@ impl Settings {
             is_share: figure.is_share,
         };
         Self {
-            version: VERSION,
+            version: VERSIONS[0],
             ggzbot: env!("CARGO_PKG_VERSION").to_owned(),
             code: BTreeMap::new(),
             game: game.to_owned(),
             strategies: lineup.entrants.clone(),
+            gauntlet: 0,
             rules: lineup.rules.clone(),
             seed,
             games,
@@ -102,6 +117,20 @@ impl Settings {
             seatings: lineup.seatings.iter().map(|seating| seating.to_vec()).collect(),
             figures: lineup.figures.iter().map(figure).collect(),
         }
+    }
+
+    pub(crate) fn with_gauntlet(self, gauntlet: usize) -> Self {
+        Self { version: VERSIONS[usize::from(gauntlet > 0)], gauntlet, ..self }
+    }
+
+    /// The players' names. A strategy that is listed twice is told apart by its place.
+    pub(crate) fn names(&self) -> Vec<String> {
+        let labels = || self.strategies.iter().map(Entrant::label);
+        let name = |(place, label)| match labels().filter(|&other| other == label).count() {
+            1 => String::from(label),
+            _ => format!("{label} #{place}"),
+        };
+        (1..).zip(labels()).map(name).collect()
     }
 
     pub(crate) fn move_time(&self) -> Option<Duration> {
@@ -121,6 +150,8 @@ impl Settings {
         let seats = self.seatings.first().map_or(0, Vec::len);
         Err(if !(2..=MOST_STRATEGIES).contains(&self.strategies.len()) {
             format!("a match takes 2 to {MOST_STRATEGIES} strategies")
+        } else if self.gauntlet >= self.strategies.len() {
+            "a gauntlet needs opponents".to_owned()
         } else if !(1..=MOST_GAMES).contains(&self.games) {
             format!("a match has 1 to {MOST_GAMES} games")
         } else if self.seatings.len() > MOST_SEATINGS || !are_fair(&self.seatings, seats) {
@@ -138,39 +169,63 @@ impl Settings {
 
     /// What has changed about the programs in `other`, so that a name may mean another player.
     pub(crate) fn change(&self, other: &Self) -> Option<String> {
+        self.own_change(other).or_else(|| self.outside_change(other))
+    }
+
+    /// The same for ggzbot's own strategies.
+    pub(crate) fn own_change(&self, other: &Self) -> Option<String> {
         if self.ggzbot != other.ggzbot {
             return Some(format!("ggzbot {:.40}, not {:.40}", other.ggzbot, self.ggzbot));
         }
         if self.code.is_empty() != other.code.is_empty() {
             return Some("a build of ggzbot that is not known to be the same".to_owned());
         }
+        self.changed_code(other, |name| name == Sources::OWN)
+    }
+
+    /// The same for outside programs.
+    pub(crate) fn outside_change(&self, other: &Self) -> Option<String> {
+        self.changed_code(other, |name| name != Sources::OWN)
+    }
+
+    fn changed_code(&self, other: &Self, counts: impl Fn(&str) -> bool) -> Option<String> {
         // A file that only one side knows is named by one that differs, or is the bot's own work.
         let differs = |(name, sum): &(&String, &String)| {
-            other.code.get(*name).is_some_and(|theirs| theirs != *sum)
+            counts(name) && other.code.get(*name).is_some_and(|theirs| theirs != *sum)
         };
         let (name, _) = self.code.iter().find(differs)?;
         Some(format!("another version of {name:.200}"))
     }
 
-    /// What is different in `other`, if it is not of the same match. Shards may differ.
+    /// What is different in `other`, if it is not of the same match. Shards and lengths may differ.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
-        let mut pairs = self.facts().zip(other.facts());
-        let ((what, ours), (_, theirs)) = pairs.find(|(ours, theirs)| ours != theirs)?;
-        Some(format!("{what}: {theirs}, not {ours}"))
+        self.other_conditions(other).or_else(|| first_difference(self.course(), other.course()))
     }
 
-    /// What all shards of a match share, each with its name in a message.
-    fn facts(&self) -> impl Iterator<Item = (String, String)> {
+    /// What is different in `other`, if its results cannot be set beside these.
+    pub(crate) fn other_conditions(&self, other: &Self) -> Option<String> {
+        first_difference(self.conditions(), other.conditions())
+    }
+
+    /// Who plays which games. Each fact has its name in a message.
+    fn course(&self) -> impl Iterator<Item = (&'static str, String)> {
         let entrants = || self.strategies.iter();
-        let facts = [
-            ("game", self.game.clone()),
+        [
             ("strategies", join(entrants().map(|entrant| &entrant.in_full), " ")),
+            ("names", join(entrants().map(|own| own.name.as_deref().unwrap_or("none")), " ")),
             ("model files", join(entrants().flat_map(|entrant| &entrant.models), " ")),
+            ("players of the gauntlet", self.gauntlet.to_string()),
             ("seed", self.seed.to_string()),
-            ("games", self.games.to_string()),
-            ("move time", self.move_time_ms.map_or("none".into(), |ms| format!("{ms} ms"))),
             ("SPRT", self.sprt.map_or("none".into(), Sprt::describe)),
             ("number of shards", self.shard.count.to_string()),
+        ]
+        .into_iter()
+    }
+
+    fn conditions(&self) -> impl Iterator<Item = (String, String)> {
+        let facts = [
+            ("game", self.game.clone()),
+            ("move time", self.move_time_ms.map_or("none".into(), |ms| format!("{ms} ms"))),
             ("seatings", format!("{:?}", self.seatings)),
             ("figures", join(self.figures.iter().map(|figure| &figure.key), " ")),
             ("rules", join(self.rules.keys(), " ")),
@@ -178,6 +233,14 @@ impl Settings {
         let rules = self.rules.iter().map(|(key, rule)| (format!("rule {key}"), rule.to_string()));
         facts.into_iter().map(|(what, fact)| (what.to_owned(), fact)).chain(rules)
     }
+}
+
+fn first_difference<T: Display + PartialEq>(
+    ours: impl Iterator<Item = (T, String)>,
+    theirs: impl Iterator<Item = (T, String)>,
+) -> Option<String> {
+    let ((what, ours), (_, theirs)) = ours.zip(theirs).find(|(ours, theirs)| ours != theirs)?;
+    Some(format!("{what}: {theirs}, not {ours}"))
 }
 
 impl Sprt {
@@ -197,48 +260,5 @@ impl Sprt {
             return Ok(());
         }
         Err(format!("--sprt needs two rising {bounds}, and error rates between 0 and 0.5"))
-    }
-}
-
-/// The order of games. A round is one set of deals, played by every pair in every seating.
-#[derive(Clone, Debug)]
-pub(crate) struct Schedule {
-    seed: Seed,
-    shard: Shard,
-    rounds: u64,
-    pub pairs: Vec<[usize; 2]>,
-    pub seatings: Vec<Vec<u8>>,
-}
-
-impl Schedule {
-    /// The settings must have passed [`Settings::check`].
-    pub(crate) fn new(settings: &Settings) -> Self {
-        let count = settings.strategies.len();
-        let pairs: Vec<_> = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b])).collect();
-        let rounds = settings.games.div_ceil((pairs.len() * settings.seatings.len()) as u64);
-        let (seed, seatings) = (Seed::new(settings.seed), settings.seatings.clone());
-        Self { seed, shard: settings.shard, rounds, pairs, seatings }
-    }
-
-    pub(crate) fn round_size(&self) -> u64 {
-        (self.pairs.len() * self.seatings.len()) as u64
-    }
-
-    pub(crate) fn games_in_all(&self) -> u64 {
-        self.rounds * self.round_size()
-    }
-
-    pub(crate) fn games_in_shard(&self) -> u64 {
-        (self.rounds + self.shard.count - self.shard.number) / self.shard.count * self.round_size()
-    }
-
-    /// The shard's game with this index, counted from 0.
-    pub(crate) fn scheduled_game(&self, index: u64) -> ScheduledGame<'_> {
-        let (size, seatings) = (self.round_size(), self.seatings.len());
-        let (round, place) = (index / size * self.shard.count + self.shard.number, index % size);
-        let pair = self.pairs[place as usize / seatings];
-        let seating = &self.seatings[place as usize % seatings];
-        let game = (round - 1) * size + place + 1;
-        ScheduledGame { seed: self.seed, game, round, pair, seating }
     }
 }

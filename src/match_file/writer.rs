@@ -5,10 +5,14 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use ggzbot_formats::text_file::{is_dash, is_utf16};
+use ggzbot_formats::whole_file::Replacement;
+use serde_json::Value;
 
 use super::Settings;
 
 const BLOCK: u64 = 64 << 10;
+/// The settings, with any title above them, end within so many bytes.
+const LONGEST_HEAD: u64 = 1 << 20;
 
 /// Holds the file's lock, so that two runs cannot mix their games.
 pub(crate) struct Writer {
@@ -56,6 +60,29 @@ impl Writer {
         }
         self.file.set_len(end)?;
         if is_torn { Ok(()) } else { self.append(b"\n") }
+    }
+
+    /// Puts other settings in the place of a mended file's own, and keeps all else.
+    pub(crate) fn replace_settings(&mut self, path: &Path, settings: &Settings) -> io::Result<()> {
+        let mut head = Vec::new();
+        self.file.rewind()?;
+        (&self.file).take(LONGEST_HEAD).read_to_end(&mut head)?;
+        let object_at = |start: usize| {
+            let mut values =
+                serde_json::Deserializer::from_slice(&head[start..]).into_iter::<Value>();
+            let is_header = values.next()?.ok()?.get("match").is_some();
+            is_header.then(|| start..start + values.byte_offset())
+        };
+        let old = (0..head.len()).filter(|&at| head[at] == b'{').find_map(object_at);
+        let old = old.ok_or_else(|| io::Error::other("its settings cannot be found"))?;
+        let mut replacement = Replacement::begin(File::options(), path)?;
+        let new = replacement.file();
+        _ = new.try_lock();
+        new.write_all(&[&head[..old.start], &serde_json::to_vec(settings)?].concat())?;
+        self.file.seek(SeekFrom::Start(old.end as u64))?;
+        io::copy(&mut self.file, new)?;
+        self.file = replacement.commit(path)?;
+        Ok(())
     }
 
     /// The place after the last byte before `end` that is wanted.

@@ -6,9 +6,11 @@ use std::time::Duration;
 use super::fault::Activity;
 
 /// What follows when a strategy fails, panics, is late or chooses an illegal action.
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum OnFault {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OnFault {
     /// Stop, and show the position
+    #[default]
     Stop,
     /// Make a random move in its place, and mark the figures
     Random,

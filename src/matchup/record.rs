@@ -15,6 +15,9 @@ pub(crate) type PerSeat<T> = ArrayVec<T, { Seat::LIMIT }>;
 /// A strategy in a match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Entrant {
+    /// What the user calls it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// As the user wrote it.
     pub strategy: String,
     /// With `best` resolved and every option given.
@@ -28,6 +31,12 @@ pub(crate) struct Entrant {
     /// The checksums of the model files that it was given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub models: Vec<String>,
+}
+
+impl Entrant {
+    pub(crate) fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.strategy)
+    }
 }
 
 /// A line of a match file. A side is one of the two strategies at the table, in the match's order.

@@ -13,7 +13,7 @@ use crate::human::local_table::SavedGame;
 type Checked = Result<GameReport, Contradiction>;
 
 /// A match's rules, with the game's types hidden.
-pub(crate) trait Rerunner {
+pub(crate) trait Rerunner: Sync {
     /// `advised` are the seats on whose choices the adviser gives its opinion.
     fn rerun(&self, scheduled: &ScheduledGame, record: &GameRecord, advised: SeatSet) -> Checked;
 

@@ -9,7 +9,7 @@ use super::{
     rerunner, title,
 };
 use crate::match_file::{ReadError, Reader, Settings};
-use crate::matchup::record::FaultCount;
+use crate::matchup::record::{Entrant, FaultCount};
 
 impl From<ReadError> for ReplayError {
     fn from(error: ReadError) -> Self {
@@ -55,7 +55,7 @@ pub(super) fn follow(header: Value, lines: Lines, replay: &mut Replay) -> Result
             }
         };
         let names: Vec<_> =
-            record.players.iter().map(|&player| &settings.strategies[player].strategy).collect();
+            record.players.iter().map(|&player| settings.strategies[player].label()).collect();
         let (number, faults) = (json!(record.game), json!(record.faults));
         let more = [("number", number), ("players", json!(names)), ("faults", faults)];
         add_facts(&mut report, facts(more));
@@ -74,7 +74,7 @@ pub(super) fn follow(header: Value, lines: Lines, replay: &mut Replay) -> Result
 
 fn introduce(settings: &Settings, receiver: &mut dyn Receiver<'_>) {
     let Settings { game, seed, rules, .. } = settings;
-    let names: Vec<_> = settings.strategies.iter().map(|entrant| &entrant.strategy).collect();
+    let names: Vec<_> = settings.strategies.iter().map(Entrant::label).collect();
     let fields = [
         ("game", json!(game)),
         ("seed", json!(seed)),

@@ -9,11 +9,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use collect::{Collection, collect};
+use ggzbot_core::records::LoggedGame;
 pub(crate) use page::{is_page, page};
 use rayon::prelude::*;
 pub(crate) use text::{brief, summary, valuation};
 
-use crate::judging::{AnyJudge, Decision, JudgeError, LoggedGame};
+use crate::judging::{AnyJudge, Decision, JudgeError};
+use crate::replay::Remarks;
 
 /// The judged games of one file.
 pub(crate) struct Review {
@@ -44,7 +46,7 @@ impl Review {
             });
             decisions.map(|decisions| (game, decisions))
         };
-        let Collection { games, preface, errors, .. } = collection;
+        let Collection { games, remarks: Remarks { preface, errors, .. } } = collection;
         let started = games.into_iter().enumerate().take_while(|_| goes_on());
         let judged = started.par_bridge().map(|(place, game)| Ok((place, review(game)?)));
         let mut games: Vec<_> = judged.collect::<Result<_, JudgeError>>()?;

@@ -8,7 +8,7 @@ const ROBIN: &str =
     "match spades static random static:nil=false --rules max_hands=2 --games 100 --seed 7 --json";
 
 /// A report without its times.
-fn result(output: &Output) -> Value {
+pub(crate) fn result(output: &Output) -> Value {
     let mut report = output.object();
     report["seconds"].take();
     let players = report["players"].as_array_mut().unwrap();
@@ -33,7 +33,7 @@ fn one_seed_gives_one_result_at_any_jobs_and_shards() {
     assert!(folder.run("report old s0 s1 s2").out.contains("102 games"));
     folder.write("joined", folder.read("s0") + &folder.read("s1"));
     folder.run("report joined").failed(1, "another match file begins here");
-    folder.run("report s0 whole").failed(2, "number of shards: 3, not 1");
+    folder.run("report s0 whole").failed(1, "those count once");
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn no_file_is_overwritten_or_mixed_in() {
     let changes = [
         ("--seed 7", "--seed 8", "seed: 7, not 8"),
         ("max_hands=2", "max_hands=3", "rule max_hands: 2, not 3"),
-        ("games 100", "games 200", "games: 102, not 204"),
+        ("games 100", "games 50", "games: 102, not 54"),
         ("nil=false", "duck=false", "strategies"),
         ("--json", "--shard 1/2", "shard: 1/1, not 1/2"),
         ("--json", "--move-time 1s", "move time"),

@@ -253,8 +253,8 @@ fn a_newer_version_is_refused_whatever_its_fields() {
     for (command, text, status, message) in [
         ("replay", r#"{"capture":2,"server":[]}"#, 1, "capture file version 2; ggzbot reads 1"),
         ("replay", r#"{"saved":2}"#, 1, "saved file version 2; ggzbot reads 1"),
-        ("replay", r#"{"match":2}"#, 1, "match file version 2; ggzbot reads 1"),
-        ("report", r#"{"match":2}"#, 1, "match file version 2; ggzbot reads 1"),
+        ("replay", r#"{"match":3}"#, 1, "match file version 3; ggzbot reads 2"),
+        ("report", r#"{"match":3}"#, 1, "match file version 3; ggzbot reads 2"),
         ("check --config", "version = 2\ncolour = 'red'", 2, "reads version 1 alone"),
     ] {
         Folder::new().write("f", text).run(&format!("{command} f")).failed(status, message);

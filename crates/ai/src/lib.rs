@@ -47,6 +47,7 @@ mod budget;
 mod decision;
 pub mod determinization;
 mod effort;
+pub mod linear;
 pub mod model;
 pub mod net;
 mod policy;

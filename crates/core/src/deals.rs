@@ -12,6 +12,8 @@ pub struct DealSource {
     rng: ChaCha8Rng,
     shuffles: usize,
     swap: Option<Swap>,
+    /// For each place of the first deal, the place of its card in the unshuffled deck.
+    order: Option<Box<[usize]>>,
 }
 
 /// The cards of one deal that a seat cannot place.
@@ -47,13 +49,20 @@ struct Swap {
 impl DealSource {
     /// The deals of a seed.
     pub fn new(seed: Seed) -> Self {
-        Self { rng: ChaCha8Rng::from_seed(seed.0), shuffles: 0, swap: None }
+        Self { rng: ChaCha8Rng::from_seed(seed.0), shuffles: 0, swap: None, order: None }
     }
 
     /// The same deals, but for two cards in the given shuffle (counted from 0).
     pub fn swapping(mut self, shuffle: usize, cards: (usize, usize)) -> Self {
         self.swap = Some(Swap { shuffle, cards });
         self
+    }
+
+    /// The same source, but its first shuffle puts the card from place `order[n]` in place `n`. A
+    /// lot before that gives its last choice, so that the last seat deals. `order` must hold every
+    /// place of the deck once.
+    pub(crate) fn arranging(self, order: Vec<usize>) -> Self {
+        Self { order: Some(order.into()), ..self }
     }
 
     /// Shuffles a deck. A game passes its deck in the same order every time.
@@ -65,11 +74,23 @@ impl DealSource {
             deck.swap(first, second);
         }
         self.shuffles += 1;
-        random::shuffle(&mut self.rng, deck);
+        let Some(order) = self.order.take() else { return random::shuffle(&mut self.rng, deck) };
+        for place in 0..order.len().min(deck.len()) {
+            // A card from an earlier place has been swapped away since.
+            let mut from = order[place];
+            while from < place {
+                from = order[from];
+            }
+            deck.swap(place, from);
+        }
     }
 
     /// Draws a lot under `bound`, such as the first dealer.
     pub fn draw(&mut self, bound: usize) -> usize {
-        random::below(&mut self.rng, bound)
+        if self.order.is_some() {
+            bound.saturating_sub(1)
+        } else {
+            random::below(&mut self.rng, bound)
+        }
     }
 }

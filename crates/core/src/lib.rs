@@ -11,6 +11,7 @@ pub mod clock;
 pub mod conformance;
 pub mod cpu;
 mod deals;
+pub mod environment;
 mod game;
 mod options;
 mod outcome;

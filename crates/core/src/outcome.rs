@@ -63,6 +63,14 @@ impl Outcome {
         self.points[seat.index()]
     }
 
+    /// The seat's points, less the mean of the other sides'. Seats whose numbers are equal modulo
+    /// `sides` are a side.
+    pub fn lead(&self, seat: Seat, sides: usize) -> f64 {
+        let others = Seat::all(sides).filter(|other| other.index() != seat.index() % sides);
+        let sum: f64 = others.map(|other| f64::from(self.points(other))).sum();
+        f64::from(self.points(seat)) - sum / (sides - 1) as f64
+    }
+
     /// Whether the seat won.
     pub fn verdict(&self, seat: Seat) -> Verdict {
         self.verdicts[seat.index()]

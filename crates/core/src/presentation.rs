@@ -1,5 +1,8 @@
 //! How a game shows itself to outsiders: to another program as JSON, and to a person as a scene.
 
+use serde::Serialize;
+use serde_json::Value;
+
 use crate::{Game, Seat};
 
 /// A game's ways to show itself.
@@ -39,6 +42,20 @@ macro_rules! fields {
     }};
 }
 pub use crate::fields;
+
+/// Events as the bot protocol has them: in their serde form, but with every set of cards as a list.
+pub fn outline_events(events: &[impl Serialize]) -> Vec<Value> {
+    let outline = |event| {
+        let mut event = serde_json::to_value(event).unwrap_or_default();
+        if let Some(cards) = event.get_mut("cards")
+            && let Some(text) = cards.as_str()
+        {
+            *cards = text.split_whitespace().collect();
+        }
+        event
+    };
+    events.iter().map(outline).collect()
+}
 
 /// The players' names by seat, safe to print.
 #[derive(Clone, Default, PartialEq)]

@@ -28,6 +28,7 @@
 
 mod analysis;
 mod contract;
+mod environment;
 mod figures;
 mod hand;
 mod models;
@@ -54,6 +55,7 @@ pub mod words;
 
 pub use analysis::ANALYSIS;
 pub use contract::{Announcement, Contract, Party};
+pub use environment::ENVIRONMENT;
 use ggzbot_core::Seat;
 pub use hand::Hand;
 pub use notation::Action;

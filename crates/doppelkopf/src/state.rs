@@ -83,6 +83,25 @@ impl State {
         (self.source, self.earlier) = (source, earlier);
     }
 
+    /// A game that goes on from a table.
+    pub(super) fn resumed(
+        table: Table,
+        hands: BySeat<Hand, SEATS>,
+        sealed: BySeat<Option<Contract>, SEATS>,
+        declined: SeatSet,
+        deals: DealSource,
+    ) -> Self {
+        let source = table.rules().tournament.then(|| Box::new(deals));
+        Self { table, hands, sealed, declined, source, earlier: Vec::new() }
+    }
+
+    /// What a seat knows if it is told the secrets of the `shown` seats.
+    pub(super) fn view(&self, seat: Seat, shown: SeatSet) -> View {
+        let hands = BySeat::from_fn(|other| shown.contains(other).then_some(self.hands[other]));
+        let sealed = BySeat::from_fn(|other| self.sealed[other].filter(|_| shown.contains(other)));
+        View::at(seat, self.table.clone(), hands, sealed, self.declined.contains(seat))
+    }
+
     /// What all seats know.
     pub fn table(&self) -> &Table {
         &self.table

@@ -36,6 +36,20 @@ impl View {
         Self { seat, table: Table::new(rules), hands, sealed, declined: false }
     }
 
+    pub(super) fn at(
+        seat: Seat,
+        table: Table,
+        hands: BySeat<Option<Hand>, SEATS>,
+        sealed: BySeat<Option<Contract>, SEATS>,
+        declined: bool,
+    ) -> Self {
+        Self { seat, table, hands, sealed, declined }
+    }
+
+    pub(super) fn has_declined(&self) -> bool {
+        self.declined
+    }
+
     /// Whose view it is.
     pub fn seat(&self) -> Seat {
         self.seat

@@ -27,11 +27,30 @@ pub fn private() -> OpenOptions {
 
 /// Like [`replace`]. `options` give the permissions of a file that is new.
 pub fn replace_with(options: OpenOptions, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let target = resolve(path);
-    let mut temporary = temporary(&target, options)?;
-    temporary.as_file_mut().write_all(bytes)?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(&target).map(drop).map_err(|failure| failure.error)
+    let mut replacement = Replacement::begin(options, path)?;
+    replacement.file().write_all(bytes)?;
+    replacement.commit(path).map(drop)
+}
+
+/// The new contents of a file, while they are written. If it is dropped, nothing has changed.
+pub struct Replacement(NamedTempFile);
+
+impl Replacement {
+    /// `options` give the permissions of a file that is new.
+    pub fn begin(options: OpenOptions, path: &Path) -> io::Result<Self> {
+        temporary(&resolve(path), options).map(Self)
+    }
+
+    /// Where the contents go.
+    pub fn file(&mut self) -> &mut File {
+        self.0.as_file_mut()
+    }
+
+    /// Puts them in the place of `path`, or of another file in its folder.
+    pub fn commit(self, path: &Path) -> io::Result<File> {
+        self.0.as_file().sync_all()?;
+        self.0.persist(resolve(path)).map_err(|failure| failure.error)
+    }
 }
 
 /// Keeps other writers of the file waiting until the result is dropped. The folder is locked,

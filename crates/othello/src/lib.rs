@@ -19,6 +19,7 @@
 
 mod analysis;
 mod board;
+mod environment;
 mod figures;
 mod kernel;
 mod models;
@@ -43,6 +44,7 @@ mod view;
 
 pub use analysis::ANALYSIS;
 pub use board::Board;
+pub use environment::ENVIRONMENT;
 use ggzbot_core::Seat;
 pub use notation::Square;
 pub use position::{Position, colour};

@@ -23,6 +23,11 @@ impl State {
         &self.view.position
     }
 
+    /// A game that goes on from a view.
+    pub(super) fn resumed(view: View) -> Self {
+        Self { moves: view.position.moves(&view.rules), view, resigned: None }
+    }
+
     pub(super) fn rules(&self) -> &Rules {
         &self.view.rules
     }

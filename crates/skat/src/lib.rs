@@ -27,6 +27,7 @@
 mod analysis;
 mod auction;
 mod contract;
+mod environment;
 mod evaluation;
 mod figures;
 mod layout;
@@ -52,6 +53,7 @@ pub mod words;
 pub use analysis::ANALYSIS;
 pub use auction::{Auction, LADDER, rung};
 pub use contract::{Announcement, Contract, DECK, Kind, points};
+pub use environment::ENVIRONMENT;
 use ggzbot_core::Seat;
 use ggzbot_core::cards::CardSet;
 pub use notation::Action;

@@ -55,6 +55,16 @@ impl State {
         state
     }
 
+    /// A deal that goes on from a table.
+    pub(super) fn resumed(table: Table, hands: BySeat<CardSet, SEATS>, skat: CardSet) -> Self {
+        Self { table, hands, skat }
+    }
+
+    pub(super) fn view(&self, seat: Seat) -> View {
+        let (hands, skat) = self.visible(seat);
+        View::at(seat, self.table.clone(), hands, skat)
+    }
+
     /// What all seats know.
     pub fn table(&self) -> &Table {
         &self.table

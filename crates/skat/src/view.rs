@@ -26,7 +26,16 @@ pub struct View {
 
 impl View {
     pub(super) fn new(rules: Rules, seat: Seat) -> Self {
-        Self { seat, table: Table::new(rules), hands: BySeat::default(), skat: None }
+        Self::at(seat, Table::new(rules), BySeat::default(), None)
+    }
+
+    pub(super) fn at(
+        seat: Seat,
+        table: Table,
+        hands: BySeat<Option<CardSet>, SEATS>,
+        skat: Option<CardSet>,
+    ) -> Self {
+        Self { seat, table, hands, skat }
     }
 
     /// Whose view it is.

@@ -28,6 +28,7 @@
 //! ```
 
 mod analysis;
+mod environment;
 mod figures;
 mod models;
 mod notation;
@@ -50,6 +51,7 @@ mod typed_position;
 mod view;
 
 pub use analysis::ANALYSIS;
+pub use environment::ENVIRONMENT;
 use ggzbot_core::Seat;
 use ggzbot_core::cards::CardSet;
 pub use notation::{Action, Bid};

@@ -56,6 +56,16 @@ impl State {
         Ok(state)
     }
 
+    /// A game that goes on from a table.
+    pub(super) fn resumed(
+        table: Table,
+        dealer: Seat,
+        hands: BySeat<CardSet, SEATS>,
+        deals: DealSource,
+    ) -> Self {
+        Self { hands, ..Self::undealt(table, dealer, deals) }
+    }
+
     /// What all seats know.
     #[inline]
     pub fn table(&self) -> &Table {
@@ -100,7 +110,7 @@ impl State {
         }
     }
 
-    fn visible(&self, seat: Seat) -> BySeat<Option<CardSet>, SEATS> {
+    pub(super) fn visible(&self, seat: Seat) -> BySeat<Option<CardSet>, SEATS> {
         BySeat::from_fn(|holder| self.viewers(holder).contains(seat).then_some(self.hands[holder]))
     }
 

@@ -61,6 +61,30 @@ impl State {
         Ok(state)
     }
 
+    /// A game that goes on from a table. Before the exchange is done, `dealt` has the cards as they
+    /// were dealt, and else as they lie now.
+    pub(super) fn resumed(
+        table: Table,
+        dealt: Dealt,
+        gifts: BySeat<Option<[Card; 3]>, SEATS>,
+        answered: SeatSet,
+        deals: DealSource,
+    ) -> Self {
+        let hands = BySeat::from_fn(|seat| match table.stage() {
+            Stage::Grand => dealt[seat][0],
+            Stage::Exchange => dealt[seat][1] - gifts[seat].into_iter().flatten().collect(),
+            _ => dealt[seat][1],
+        });
+        Self { hands, gifts, answered, ..Self::new(table, dealt, Some(deals)) }
+    }
+
+    /// What a seat knows if it sees the cards of the `shown` seats.
+    pub(super) fn view(&self, seat: Seat, shown: SeatSet) -> View {
+        let hands = BySeat::from_fn(|holder| shown.contains(holder).then_some(self.hands[holder]));
+        let exchange = [self.gifts[seat], self.received(seat)];
+        View::of(self.table.clone(), seat, hands, exchange, self.answered.contains(seat))
+    }
+
     /// What all seats know.
     pub fn table(&self) -> &Table {
         &self.table

@@ -55,6 +55,23 @@ impl View {
         Self { seat, table, hands, given, received, answered }
     }
 
+    /// What a seat knows, where `hands` are those in its sight.
+    pub(super) fn of(
+        table: Table,
+        seat: Seat,
+        hands: BySeat<Option<CardSet>, SEATS>,
+        [given, received]: [Option<[Card; 3]>; 2],
+        has_answered: bool,
+    ) -> Self {
+        let answered = SeatSet::from_iter(has_answered.then_some(seat));
+        Self { seat, table, hands, given, received, answered }
+    }
+
+    /// Whether it has declined in this window, or given its cards.
+    pub(super) fn has_answered(&self) -> bool {
+        self.answered.contains(self.seat)
+    }
+
     /// Whose view it is.
     pub fn seat(&self) -> Seat {
         self.seat

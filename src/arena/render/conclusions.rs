@@ -15,19 +15,39 @@ impl Report {
         if self.games == 0 {
             return vec!["No round has been played.".to_owned()];
         }
-        let (first, second) = (self.name(0), self.name(1));
-        let lead = points_with_interval(self.lead, self.lead_ci, true);
-        let scope = if self.players.len() > 2 { ", against the whole field" } else { "" };
-        let mut lines = vec![format!(
-            "Lead of {first} over {second}{scope}: {lead} points for a seat and game."
-        )];
+        let mut lines = Vec::new();
+        if self.players.len() > 2 {
+            let best = self.ranking()[0];
+            let has_rating = self.players[best].rating.is_some();
+            lines
+                .extend(has_rating.then(|| format!("{} has the highest rating.", self.name(best))));
+        }
+        if self.lead.is_some() {
+            let (first, rival) = (self.name(0), self.rival());
+            let lead = points_with_interval(self.lead, self.lead_ci, true);
+            let is_of_field = self.players.len() > 2 && self.has_rivals;
+            let scope = if is_of_field { ", against the whole field" } else { "" };
+            lines.push(format!(
+                "Lead of {first} over {rival}{scope}: {lead} points for a seat and game."
+            ));
+        }
+        if let ([first, _], Measure::WinRate) = (&self.players[..], self.measure) {
+            lines.push(format!("Elo difference: {}.", self.rating(first, 2.0)));
+        }
         match (self.sprt, &self.pairs[..]) {
             (Some(state), _) => lines.extend(self.sequential_test(state)),
             // Where a match stops may depend on how it goes.
-            (None, [pair]) if self.complete => lines.push(self.verdict(pair)),
+            (None, [pair]) if self.complete && self.players.len() == 2 => {
+                lines.push(self.verdict(pair))
+            }
             _ => {}
         }
         lines.into_iter().map(|line| line + self.mark()).collect()
+    }
+
+    /// Whom the first player's lead is over.
+    pub(super) fn rival(&self) -> String {
+        if self.has_rivals { self.name(1) } else { "its opponents".to_owned() }
     }
 
     fn verdict(&self, pair: &Pair) -> String {

@@ -1,6 +1,8 @@
 //! The report as CSV: a row for each strategy against all, then one against each other.
 
-use ggzbot_formats::text::Escaped;
+use std::collections::BTreeSet;
+
+use ggzbot_formats::text::{Escaped, join};
 
 use super::{Interval, Report};
 
@@ -15,10 +17,12 @@ pub(crate) fn is_csv(text: &str) -> bool {
     let rows: Result<Vec<_>, _> = reader.records().collect();
     let is_ours = |title: &str| title.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
     let has_our_titles = reader.headers().is_ok_and(|titles| titles.iter().all(is_ours));
-    // It has a row for each strategy against all, and against each other one.
+    // It has a row for each player against all, and against each that it met.
     let is_one_match = |rows: Vec<csv::StringRecord>| {
-        let strategies = rows.iter().take_while(|row| row.get(5) == Some("all")).count();
-        rows.len() == strategies * strategies
+        let players = rows.iter().take_while(|row| row.get(5) == Some("all")).count();
+        let pairs = || rows[players..].iter().map(|row| (row.get(4), row.get(5)));
+        let met: BTreeSet<_> = pairs().collect();
+        met.len() == pairs().count() && pairs().all(|(own, other)| met.contains(&(other, own)))
     };
     text.starts_with(COLUMNS) && has_our_titles && rows.is_ok_and(is_one_match)
 }
@@ -41,22 +45,24 @@ pub(crate) fn csv(report: &Report) -> Result<Vec<u8>, csv::Error> {
     let figures = || report.figures.iter().map(|info| &info.key);
     let mut header: Vec<String> = COLUMNS.split(',').map(Into::into).collect();
     header.extend(figures().map(|key| escape_cell(key)));
+    header.extend(["rating", "rating_low", "rating_high"].map(Into::into));
     let count = report.players.len();
     let shard = report.shard.map(|shard| format!("{} of {}", shard.number, shard.count));
     let start = |player, opponent: String, games: u64| {
         let (game, name) = (escape_cell(&report.game), escape_cell(&report.name(player)));
-        let (seed, complete) = (report.seed.to_string(), report.complete.to_string());
+        let (seed, complete) = (join(&report.seeds, " "), report.complete.to_string());
         let shard = shard.clone().unwrap_or("all".to_owned());
         vec![game, seed, shard, complete, name, opponent, games.to_string()]
     };
     let mut rows = Vec::new();
     for (index, player) in report.players.iter().enumerate() {
-        let mut row = start(index, "all".to_owned(), report.games * 2 / count as u64);
+        let mut row = start(index, "all".to_owned(), player.games);
         row.extend(estimate(player.win_rate, player.win_rate_ci));
         row.extend(<[String; 3]>::default());
         row.extend(estimate(player.points, player.points_ci));
         row.extend([number(player.ms_per_decision), player.faults.to_string()]);
         row.extend(figures().map(|key| number(player.figures.get(key).copied().flatten())));
+        row.extend(estimate(player.rating, player.rating_ci));
         rows.push(row);
     }
     for pair in (0..count * count).filter_map(|cell| report.between(cell / count, cell % count)) {

@@ -3,7 +3,8 @@
 use ggzbot_formats::text::Escaped;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Grid, Report, charts, duration};
+use super::grids::Grid;
+use super::{Report, charts, duration};
 
 const STYLE: &str = include_str!("page.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -19,7 +20,7 @@ pub(crate) fn is_html(text: &str) -> bool {
 
 pub(crate) fn html(report: &Report) -> String {
     let title = report.names().collect::<Vec<_>>().join(" against ");
-    let lead = format!("The lead of {} over {}, with its interval", report.name(0), report.name(1));
+    let lead = format!("The lead of {} over {}, with its interval", report.name(0), report.rival());
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -35,8 +36,8 @@ pub(crate) fn html(report: &Report) -> String {
                 p.quiet { (report.heading()) }
                 @for warning in report.warnings() { p.warning role="alert" { (warning) } }
                 div.answer { @for line in report.conclusions() { p { (line) } } }
-                @for grid in report.grids().iter().filter(|grid| !grid.rows.is_empty()) { (table(grid)) }
-                (figure(&lead, charts::lead(report), &html! {}))
+                @for grid in &report.grids() { (table(grid)) }
+                @if report.lead.is_some() { (figure(&lead, charts::lead(report), &html! {})) }
                 (figure("Points of a seat in a game", charts::scores(report), &legend(report, |_| String::new())))
                 (figure("Thinking time for a choice", charts::thinking(report), &legend(report, |index| {
                     let player = &report.players[index];

@@ -3,6 +3,7 @@
 mod charts;
 mod conclusions;
 mod csv;
+mod grids;
 mod html;
 mod text;
 
@@ -13,25 +14,13 @@ pub(crate) use text::{aligned_table, text};
 pub(crate) use self::csv::{csv, is_csv};
 use super::report::{Pair, Player, Report};
 use super::statistics::Interval;
-use crate::match_file::FigureInfo;
+use crate::match_file::Measure;
 use crate::matchup::record::Entrant;
 
 /// Stands for a figure that no game has given.
 const NO_FIGURE: &str = "-";
 /// Follows a figure that counts random moves in the place of faults.
 const MARK: &str = " *";
-
-/// A table whose first column holds names.
-struct Grid {
-    title: &'static str,
-    is_cross_table: bool,
-    header: Vec<String>,
-    rows: Vec<Vec<String>>,
-}
-
-fn row(name: impl ToString, cells: impl IntoIterator<Item = String>) -> Vec<String> {
-    [name.to_string()].into_iter().chain(cells).collect()
-}
 
 fn percent(share: f64) -> String {
     format!("{:.1}", 100.0 * share)
@@ -72,13 +61,8 @@ fn duration(nanoseconds: f64) -> String {
 }
 
 impl Report {
-    /// A strategy that is listed twice is told apart by its place.
     fn name(&self, index: usize) -> String {
-        let name = &self.players[index].entrant.strategy;
-        match self.players.iter().filter(|other| other.entrant.strategy == *name).count() {
-            1 => Escaped(name).to_string(),
-            _ => format!("{} #{}", Escaped(name), index + 1),
-        }
+        Escaped(self.players[index].entrant.label()).to_string()
     }
 
     fn names(&self) -> impl Iterator<Item = String> {
@@ -86,11 +70,13 @@ impl Report {
     }
 
     fn heading(&self) -> String {
-        let Self { games, rounds, seed, seconds, .. } = self;
+        let Self { games, rounds, seconds, .. } = self;
+        let seed =
+            self.seed.map_or(format!("{} seeds", self.seeds.len()), |seed| format!("seed {seed}"));
         let shard = self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
         let (game, time) = (Escaped(&self.game), duration(seconds * 1e9));
         let plural = if *rounds == 1 { "" } else { "s" };
-        format!("{game}: {games} games in {rounds} round{plural}, seed {seed}{shard}, {time}")
+        format!("{game}: {games} games in {rounds} round{plural}, {seed}{shard}, {time}")
     }
 
     /// What a reader must see before the figures.
@@ -128,10 +114,24 @@ impl Report {
         if self.has_random_moves {
             notes.insert(0, "* With random moves in the place of faults.".to_owned());
         }
+        if self.players.len() > 2 && self.games > 0 {
+            notes.push(
+                match (self.players[0].rating, self.measure) {
+                    (None, _) => {
+                        "There are no ratings, since no games link some players with the rest."
+                    }
+                    (_, Measure::WinRate) => "Ratings are Elo, with a mean of 0.",
+                    (_, Measure::Points) => {
+                        "Ratings are points for a seat and game, with a mean of 0."
+                    }
+                }
+                .to_owned(),
+            );
+        }
         if self.is_sequential {
             notes.push("Stopping early biases them; quote a match of fixed length.".to_owned());
         }
-        if self.is_sequential && self.sprt.is_none() {
+        if self.has_other_test {
             notes.push("Its SPRT tested the win rate, which does not rank this game.".to_owned());
         }
         if let Some(ms) = self.move_time_ms {
@@ -140,68 +140,10 @@ impl Report {
         for (name, Player { entrant, .. }) in self.names().zip(&self.players) {
             if entrant.strategy.split(':').next() == Some("best") {
                 notes.push(format!("{name} is {}", Escaped(&entrant.in_full)));
+            } else if !entrant.label().starts_with(&entrant.strategy) {
+                notes.push(format!("{name} is {}", Escaped(&entrant.strategy)));
             }
         }
         notes
-    }
-
-    fn grids(&self) -> Vec<Grid> {
-        if self.games == 0 {
-            return Vec::new();
-        }
-        let named = |title, is_cross_table, rows| Grid {
-            title,
-            is_cross_table,
-            header: row("", self.names()),
-            rows,
-        };
-        let standing = |(name, player): (String, &Player)| {
-            vec![
-                name,
-                rate_with_interval(player.win_rate, player.win_rate_ci) + self.mark(),
-                points_with_interval(player.points, player.points_ci, false) + self.mark(),
-                duration(player.ms_per_decision.unwrap_or(0.0) * 1e6),
-                player.faults.to_string(),
-            ]
-        };
-        let figure = |info: &FigureInfo| {
-            let values = self.players.iter().map(|player| match player.figures.get(&info.key) {
-                Some(&Some(share)) if info.is_share => format!("{} %", percent(share)),
-                Some(Some(value)) => format!("{value:.2}"),
-                _ => NO_FIGURE.to_owned(),
-            });
-            row(Escaped(&info.label), values)
-        };
-        let alone = |player: &Player| {
-            let points = Some(player.points_alone?);
-            Some(points_with_interval(points, player.points_alone_ci, false) + self.mark())
-        };
-        let alone: Option<Vec<_>> = self.players.iter().map(alone).collect();
-        let alone = alone.map(|cells| row("points when seated alone", cells));
-        let figures = alone.into_iter().chain(self.figures.iter().map(figure));
-        let cross = |title, text: fn(Pair) -> String| {
-            let cell =
-                |pair: Option<Pair>| pair.map_or(NO_FIGURE.into(), |pair| text(pair) + self.mark());
-            let cells =
-                |own| (0..self.players.len()).map(move |other| cell(self.between(own, other)));
-            let rows = (0..).zip(self.names()).map(|(own, name)| row(name, cells(own)));
-            named(title, true, rows.collect())
-        };
-        let columns = ["win rate", "points", "a choice", "faults"];
-        vec![
-            Grid {
-                title: "Standings",
-                is_cross_table: false,
-                header: row("strategy", columns.map(Into::into)),
-                rows: self.names().zip(&self.players).map(standing).collect(),
-            },
-            cross("Cross table: the row's win rate against the column", |pair| {
-                rate_with_interval(pair.win_rate, pair.win_rate_ci)
-            }),
-            cross("Cross table: the row's lead in points", |pair| {
-                points_with_interval(pair.lead, pair.lead_ci, true)
-            }),
-            named("Figures", false, figures.collect()),
-        ]
     }
 }

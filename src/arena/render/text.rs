@@ -2,14 +2,12 @@
 
 use comfy_table::{CellAlignment, Row, Table, presets};
 
-use super::{Grid, Report};
+use super::Report;
+use super::grids::Grid;
 
 pub(crate) fn text(report: &Report) -> String {
-    // With two strategies a cross table would only repeat the standings.
-    let is_shown =
-        |grid: &Grid| !grid.rows.is_empty() && (report.players.len() > 2 || !grid.is_cross_table);
     let mut parts = vec![report.heading(), report.warnings().join("\n")];
-    parts.extend(report.grids().into_iter().filter(is_shown).map(table));
+    parts.extend(report.grids().into_iter().map(table));
     parts.extend([report.conclusions().join("\n"), report.footnotes().join("\n")]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")

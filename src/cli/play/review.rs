@@ -33,7 +33,7 @@ fn prepare(
 ) -> anyhow::Result<impl FnOnce() -> anyhow::Result<Vec<String>> + use<>> {
     let mut collection = review::collect(Cursor::new(contents()?), catalog, Selection::default())?;
     collection.games.drain(..collection.games.len().saturating_sub(1));
-    let name = collection.game.as_deref().filter(|_| !collection.games.is_empty());
+    let name = collection.game();
     let judge =
         catalog.review_game(name.context("no game has been played")?)?.judge("best", 1.0)?;
     // The others go by their strategies' names, with every option written out.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use ggzbot_core::presentation::fields;
+use ggzbot_core::presentation::{fields, outline_events};
 use ggzbot_core::{BotRng, Explanation, Game, NotationError, Outcome, Seat, Verdict};
 use ggzbot_formats::text::{join, to_json};
 use serde::de::DeserializeOwned;
@@ -65,20 +65,6 @@ pub(super) fn end(events: &[impl Serialize], outcome: Option<&Outcome>, seats: u
         points: Seat::all(seats).map(|seat| outcome.points(seat)).collect::<Vec<_>>(),
         results: Seat::all(seats).map(|seat| outcome.verdict(seat)).collect::<Vec<_>>(),
     })
-}
-
-/// In their serde form, but with every set of cards as a list.
-fn outline_events(events: &[impl Serialize]) -> Vec<Value> {
-    let outline = |event| {
-        let mut event = serde_json::to_value(event).unwrap_or_default();
-        if let Some(cards) = event.get_mut("cards")
-            && let Some(text) = cards.as_str()
-        {
-            *cards = text.split_whitespace().collect();
-        }
-        event
-    };
-    events.iter().map(outline).collect()
 }
 
 pub(super) fn hello(game: &str) -> String {

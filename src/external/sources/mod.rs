@@ -43,6 +43,9 @@ fn stamp(path: &Path) -> Option<Stamp> {
 pub(crate) struct Sources(Vec<Source>);
 
 impl Sources {
+    /// The name of the checksum of our own games and strategies.
+    pub(crate) const OWN: &str = "ggzbot's strategies";
+
     /// Of strategies such as `exec:COMMAND`, which have been running since `start`.
     pub(crate) fn of(strategies: &[&str], start: SystemTime) -> Self {
         let mut search = Search::new(start);
@@ -73,7 +76,6 @@ impl Sources {
         &self,
         is_shipped: bool,
     ) -> Result<BTreeMap<String, String>, Unreadable> {
-        const OWN: &str = "ggzbot's strategies";
         let own = match is_shipped {
             true => Ok(env!("GGZBOT_PLAY_CHECKSUM").to_owned()),
             false => std::env::current_exe().and_then(|path| checksum(&path)),
@@ -87,7 +89,7 @@ impl Sources {
             Ok(sum) => Ok((name.to_owned(), sum)),
             Err(cause) => Err(Unreadable { name: name.to_owned(), cause }),
         };
-        files.filter(|(_, sum)| !is_closed(sum)).chain([(OWN, own)]).map(entry).collect()
+        files.filter(|(_, sum)| !is_closed(sum)).chain([(Self::OWN, own)]).map(entry).collect()
     }
 }
 

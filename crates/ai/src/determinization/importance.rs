@@ -41,6 +41,11 @@ pub trait Determinizer {
     /// Any deal that fits the view, each with the same chance.
     fn draw(&mut self, rng: &mut BotRng) -> Self::Deal;
 
+    /// Whether a drawn deal also keeps those rules which [`Self::draw`] does not heed.
+    fn is_possible(&self, _deal: &Self::Deal) -> bool {
+        true
+    }
+
     /// Forgets whatever earlier draws have changed, such as a [`UniformDealer`](super::UniformDealer).
     /// Threads share the draws in any way, and would else change the result.
     fn reset(&mut self) {}

@@ -7,8 +7,10 @@
 mod importance;
 mod locations;
 mod uniform;
+mod unweighted;
 
 pub(crate) use importance::{CHUNK, resample, weigh};
 pub use importance::{Determinizer, Proposal, Weighted, expectation};
 pub use locations::{Clues, Locations, Placement};
 pub use uniform::{Pile, UniformDealer};
+pub use unweighted::unweighted_sample;

@@ -8,6 +8,17 @@ use crate::{Game, Outcome, Seat, SeatSet};
 /// A [`GameLog`] with the game's types hidden.
 pub type AnyLog = Arc<dyn Any + Send + Sync>;
 
+/// One game of a file.
+#[derive(Clone)]
+pub struct LoggedGame {
+    /// Its number in the file, from 1.
+    pub number: u64,
+    /// The players, by seat.
+    pub names: Vec<String>,
+    /// What happened in it.
+    pub log: AnyLog,
+}
+
 /// What happened in a game, in order.
 pub struct GameLog<G: Game> {
     /// A view that has been told nothing yet.

@@ -10,5 +10,5 @@ pub mod observers;
 pub mod report;
 
 pub use games::{RecordError, RecordedGame};
-pub use log::{AnyLog, GameLog, LogEntry};
+pub use log::{AnyLog, GameLog, LogEntry, LoggedGame};
 pub use observers::Turn;

@@ -19,6 +19,7 @@ use player::Player;
 use random::Random;
 use rule_based::RuleBased;
 use search::Search;
+pub(super) use search::sampling::sample_hands;
 use tricks::{Measure, Tricks};
 use uct::Uct;
 

@@ -67,7 +67,9 @@ fn married(view: &View) -> Option<Seat> {
             .take_while(|&seat| seat != soloist)
             .find(|&seat| rules.owes_solo.contains(seat) || !rules.owes_solo.contains(soloist)),
         // If an earlier reservation is a solo, this seat's own hardly matters.
-        None => reservers.next().filter(|_| view.hand().club_queens() == 0),
+        None => {
+            reservers.next().filter(|&seat| seat != view.seat() && view.hand().club_queens() == 0)
+        }
     }
 }
 

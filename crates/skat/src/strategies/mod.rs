@@ -15,6 +15,7 @@ use ggzbot_core::{MODEL, Options, SpecError, Strategies, StrategyDef};
 use monte_carlo::MonteCarlo;
 use open::Open;
 use player::{Player, RuleBased};
+pub(super) use search::belief::sample_deals;
 use search::{Declaring, PLAYOUTS, Search};
 
 use crate::evaluation::SOLVED_TRICKS;

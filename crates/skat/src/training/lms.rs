@@ -92,31 +92,7 @@ fn fit(examples: &[&Example]) -> Features {
     weights
 }
 
-/// Gauss-Jordan elimination. A positive definite matrix needs no pivoting.
-fn solve(mut matrix: [Features; FEATURES], mut right: Features) -> Features {
-    for pivot in 0..FEATURES {
-        let pivot_row = matrix[pivot];
-        for row in (0..FEATURES).filter(|&row| row != pivot) {
-            let factor = matrix[row][pivot] / pivot_row[pivot];
-            matrix[row].iter_mut().zip(pivot_row).for_each(|(cell, other)| *cell -= factor * other);
-            right[row] -= factor * right[pivot];
-        }
-    }
-    std::array::from_fn(|row| right[row] / matrix[row][row])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_solution_satisfies_every_equation() {
-        let cell = |row: usize, column: usize| 1.0 / (1 + row.abs_diff(column)) as f64;
-        let matrix = std::array::from_fn(|row| std::array::from_fn(|column| cell(row, column)));
-        let solution = solve(matrix, std::array::from_fn(|row| row as f64));
-        for (number, row) in matrix.iter().enumerate() {
-            let sum: f64 = row.iter().zip(solution).map(|(cell, value)| cell * value).sum();
-            assert!((sum - number as f64).abs() < 1e-9, "{number}: {sum}");
-        }
-    }
+fn solve(matrix: [Features; FEATURES], right: Features) -> Features {
+    let solution = ggzbot_ai::linear::solve(matrix.map(Vec::from).into(), right.into());
+    std::array::from_fn(|row| solution[row])
 }

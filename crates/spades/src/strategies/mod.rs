@@ -13,6 +13,7 @@ use ggzbot_core::{LEARN, MODEL, Options, Strategies, StrategyDef};
 use net_bid::NetBidder;
 use paper::Paper;
 use search::Search;
+pub(super) use search::sampling::sample_hands;
 use static_bid::StaticBidder;
 use table_bid::TableBidder;
 

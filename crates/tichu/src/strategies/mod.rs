@@ -9,6 +9,7 @@ use ggzbot_ai::Effort;
 use ggzbot_core::{MODEL, Options, SpecError, Strategies, StrategyDef};
 use greedy::Greedy;
 use search::Search;
+pub(super) use search::sampling::sample_deals;
 
 use crate::Tichu;
 use crate::models::{STATISTICS, WEIGHTS, Weights};

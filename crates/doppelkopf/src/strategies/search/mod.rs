@@ -3,6 +3,7 @@
 mod appraisal;
 pub(super) mod belief;
 mod compulsory;
+pub(super) mod sampling;
 mod timing;
 
 use std::sync::Arc;

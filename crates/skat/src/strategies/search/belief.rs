@@ -1,14 +1,14 @@
 //! How well a deal explains the auction, the declaration and the play.
 
 use foldhash::HashMap;
-use ggzbot_ai::determinization::{Locations, Placement, Proposal};
+use ggzbot_ai::determinization::{Locations, Placement, Proposal, unweighted_sample};
 use ggzbot_ai::net::{LOGIT, WideNet, logistic};
 use ggzbot_ai::{Determinizer, Policy};
 use ggzbot_core::cards::{CardSet, EqualCards};
 use ggzbot_core::{BotRng, BySeat, Seat, cpu};
 
 use crate::layout::{card_id_of, card_ids, cards_at, lay_out};
-use crate::models::{BidContext, Holding, PolicyModel, SeenPlay};
+use crate::models::{AGENT, BidContext, Holding, PolicyModel, SeenPlay};
 use crate::planning::Deal;
 use crate::play::{InfoSet, Play, PublicState, player};
 use crate::strategies::possible_deals::PossibleDeals;
@@ -217,4 +217,15 @@ impl<'a> Belief<'a> {
         let legal = Some(info.legal().count_ones());
         self.policy.likelihood(info, |rated| rated == equal.lowest, equal.count, legal)
     }
+}
+
+/// Samples the hidden cards for another program's search.
+pub(crate) fn sample_deals(
+    view: &View,
+    count: usize,
+    is_informed: bool,
+    rng: &mut BotRng,
+) -> Option<Vec<Deal>> {
+    let agent = AGENT.get().ok()?;
+    Some(unweighted_sample(Belief::new(view, &agent.policy, &agent.net)?, count, is_informed, rng))
 }

@@ -3,6 +3,7 @@
 mod appraisal;
 mod belief;
 mod history;
+pub(super) mod sampling;
 mod win_chance;
 
 use std::sync::Arc;

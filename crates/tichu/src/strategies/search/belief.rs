@@ -105,6 +105,10 @@ impl Determinizer for Belief<'_> {
         self.hands(&self.shuffled(rng))
     }
 
+    fn is_possible(&self, hands: &Hands) -> bool {
+        self.others.iter().all(|other| other.heeds_wishes(hands[other.seat]))
+    }
+
     fn propose(&mut self, count: usize, rng: &mut BotRng, into: &mut Vec<Proposal<Hands>>) {
         self.locations.walk(&mut self.shuffled(rng), count, rng, |placements, log_odds| {
             into.push(Proposal { deal: self.hands(placements), log_odds });
@@ -151,10 +155,14 @@ impl HiddenSeat {
         Self { seat, played, evidence, past_moves, evasions, cache: HashMap::default() }
     }
 
+    fn heeds_wishes(&self, hand: CardSet) -> bool {
+        let mut evasions = self.evasions.iter().map(|&place| &self.past_moves[place]);
+        !evasions.any(|past| past.round.is_bound_by_wish(hand | past.spent))
+    }
+
     fn likelihood(&mut self, policy: &PolicyModel, hand: CardSet) -> f64 {
-        let (seat, mut evasions) =
-            (self.seat, self.evasions.iter().map(|&place| &self.past_moves[place]));
-        if evasions.any(|past| past.round.is_bound_by_wish(hand | past.spent)) {
+        let seat = self.seat;
+        if !self.heeds_wishes(hand) {
             return 0.0;
         }
         *self.cache.entry(hand).or_insert_with(|| {

@@ -3,6 +3,7 @@
 mod appraisal;
 pub(super) mod belief;
 mod opening;
+pub(super) mod sampling;
 mod utility;
 
 use std::sync::Arc;

@@ -1,35 +1,40 @@
 //! Steps through a game's log, and keeps every view that it can.
 
-use ggzbot_core::analysis::{Analysis, Moment};
-use ggzbot_core::presentation::Presentation;
-use ggzbot_core::records::{GameLog, LogEntry};
-use ggzbot_core::runner::Notification;
-use ggzbot_core::{Game, Seat, SeatSet, Transcript};
+use super::terms::{Analysis, Moment};
+use crate::presentation::Presentation;
+use crate::records::{GameLog, LogEntry};
+use crate::runner::Notification;
+use crate::{Game, Seat, SeatSet, Transcript};
 
 /// What a step has come to.
-pub(super) enum Step<'a, G: Game> {
+pub enum Step<'a, G: Game> {
     /// These seats have just observed an event.
     Event(SeatSet, &'a G::Event),
     /// A seat is about to act, and has more than one way to.
     Choice(Choice<G>),
 }
 
-pub(super) struct Choice<G: Game> {
+/// A turn with more than one legal action.
+pub struct Choice<G: Game> {
     /// From 1, as `replay --decisions` lists them.
     pub number: usize,
+    /// Who is to act.
     pub seat: Seat,
+    /// The actions on offer.
     pub legal: Vec<G::Action>,
+    /// The one that was taken.
     pub played: G::Action,
 }
 
 /// What a seat has been told so far.
-pub(super) struct Told<'a, G: Game> {
+pub struct Told<'a, G: Game> {
     entries: &'a [LogEntry<G>],
     seat: Seat,
 }
 
 impl<'a, G: Game> Told<'a, G> {
-    pub(super) fn events(&self) -> impl Iterator<Item = &'a G::Event> + use<'a, G> {
+    /// In their order.
+    pub fn events(&self) -> impl Iterator<Item = &'a G::Event> + use<'a, G> {
         let seat = self.seat;
         self.entries.iter().filter_map(move |entry| match entry {
             LogEntry::Event(seats, event) if seats.contains(seat) => Some(event),
@@ -38,11 +43,13 @@ impl<'a, G: Game> Told<'a, G> {
     }
 }
 
-pub(super) struct Walk<'a, G: Game> {
+/// A place in a game's log.
+pub struct Walk<'a, G: Game> {
     log: &'a GameLog<G>,
     analysis: &'a Analysis<G>,
     /// The seat of the log's start.
     pub own: Seat,
+    /// The rules of the game.
     pub rules: &'a G::Rules,
     /// The seats whose views can be followed.
     pub known: SeatSet,
@@ -58,7 +65,8 @@ pub(super) struct Walk<'a, G: Game> {
 }
 
 impl<'a, G: Game> Walk<'a, G> {
-    pub(super) fn new(
+    /// Stands before the first entry.
+    pub fn new(
         log: &'a GameLog<G>,
         analysis: &'a Analysis<G>,
         presentation: &Presentation<G>,
@@ -80,27 +88,29 @@ impl<'a, G: Game> Walk<'a, G> {
         }
     }
 
-    pub(super) fn view(&self, seat: Seat) -> &G::View {
+    /// What a seat knows now.
+    pub fn view(&self, seat: Seat) -> &G::View {
         &self.views[seat.index() % G::SEATS]
     }
 
     /// Where the game stands, such as `trick 3`.
-    pub(super) fn place(&self) -> Option<String> {
+    pub fn place(&self) -> Option<String> {
         self.transcript.place()
     }
 
-    pub(super) fn told(&self, seat: Seat) -> Told<'a, G> {
+    /// What a seat has been told so far.
+    pub fn told(&self, seat: Seat) -> Told<'a, G> {
         Told { entries: &self.log.entries[..self.done], seat }
     }
 
     /// What a seat has been told, for a strategy that takes it.
-    pub(super) fn notifications(&self, seat: Seat) -> impl Iterator<Item = Notification<G>> {
+    pub fn notifications(&self, seat: Seat) -> impl Iterator<Item = Notification<G>> {
         let events = self.told(seat).events().cloned().map(Notification::Event);
         [Notification::Begin(G::sit(self.rules, seat))].into_iter().chain(events)
     }
 
     /// The lines that give a seat's position.
-    pub(super) fn write(&self, seat: Seat) -> Option<String> {
+    pub fn write(&self, seat: Seat) -> Option<String> {
         (self.analysis.write)(&Moment {
             view: self.view(seat),
             open: &self.open,
@@ -124,7 +134,8 @@ impl<'a, G: Game> Walk<'a, G> {
         told
     }
 
-    pub(super) fn step(&mut self) -> Option<Step<'a, G>> {
+    /// Goes on by one event or choice. `None` at the end.
+    pub fn step(&mut self) -> Option<Step<'a, G>> {
         loop {
             let made = match self.log.entries.get(self.done)? {
                 LogEntry::Choice(seat, action) => {
@@ -151,7 +162,7 @@ impl<'a, G: Game> Walk<'a, G> {
     }
 
     /// Goes on to the next choice, or else to the end.
-    pub(super) fn next_choice(&mut self) -> Option<Choice<G>> {
+    pub fn next_choice(&mut self) -> Option<Choice<G>> {
         loop {
             if let Step::Choice(choice) = self.step()? {
                 return Some(choice);

@@ -1,5 +1,7 @@
 //! The statistics against known truths, and matches with strategies that misbehave.
 
+mod ratings;
+
 use std::sync::Arc;
 use std::time::Duration;
 

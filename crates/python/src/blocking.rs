@@ -1,0 +1,40 @@
+//! Long calls. They release the interpreter lock, and end at Ctrl-C.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use pyo3::prelude::*;
+
+use crate::convert::failed;
+
+const TICK: Duration = Duration::from_millis(50);
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waits for the next value; `None` once the sender is gone.
+pub(crate) fn receive<T: Send>(py: Python<'_>, receiver: &mut Receiver<T>) -> PyResult<Option<T>> {
+    loop {
+        let waiting = &mut *receiver;
+        match py.detach(move || waiting.recv_timeout(TICK)) {
+            Ok(value) => return Ok(Some(value)),
+            Err(RecvTimeoutError::Disconnected) => return Ok(None),
+            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+        }
+    }
+}
+
+/// Does the work on another thread. At Ctrl-C the caller goes on at once, and the work's flag is set.
+pub(crate) fn interruptible<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce(&AtomicBool) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
+    let ((sender, mut receiver), stop) = (mpsc::channel(), Arc::<AtomicBool>::default());
+    let flag = stop.clone();
+    std::thread::Builder::new().spawn(move || sender.send(work(&flag)))?;
+    let result = receive(py, &mut receiver).inspect_err(|_| stop.store(true, Ordering::Relaxed));
+    result?.ok_or_else(|| failed("ggzbot has panicked"))?
+}
