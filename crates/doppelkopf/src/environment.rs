@@ -66,13 +66,13 @@ const SECTIONS: &[Part] = &[
     Part::flags("lacks", [SEATS, CARDS], |view, out| {
         let Some(public) = view.table().public_state() else { return };
         let lacks = |seat| card_ids(public.lacks[seat]).map(|id| number(public.order.card(id)));
-        seats(view, out, |seat, row| mark(row, lacks(seat)));
+        seats::<CARDS>(view, out, |seat, row| mark(row, lacks(seat)));
     }),
     Part::flags("stage", [1, 4], |view, out| out[view.table().stage() as usize] = 1),
     Part::flags("turn", [SEATS, 1], |view, out| out[row_of(view, view.table().turn())] = 1),
     Part::flags("first", [SEATS, 1], |view, out| out[row_of(view, view.rules().first)] = 1),
     Part::flags("reserved", [SEATS, 1], |view, out| {
-        seats(view, out, |seat, row| row[0] = view.table().has_reserved(seat).into());
+        seats::<1>(view, out, |seat, row| row[0] = view.table().has_reserved(seat).into());
     }),
     Part::flags("game", [1, GAMES], |view, out| {
         mark(out, view.table().contract().map(game_number))
@@ -81,7 +81,9 @@ const SECTIONS: &[Part] = &[
         mark(out, view.table().declarer().map(|seat| row_of(view, seat)));
     }),
     Part::flags("parties", [SEATS, 2], |view, out| {
-        seats(view, out, |seat, row| mark(row, view.party_of(seat).map(|party| party as usize)));
+        seats::<2>(view, out, |seat, row| {
+            mark(row, view.party_of(seat).map(|party| party as usize))
+        });
     }),
     Part::numbers("announced", [2, 1], 0..=SCHWARZ as i8, |view, out| {
         let level = |party| view.table().announced(party).map_or(0, |said| clamped(said.level()));
@@ -89,21 +91,21 @@ const SECTIONS: &[Part] = &[
     }),
     Part::numbers("eyes", [SEATS, 2], 0..=24, |view, out| {
         let digits = |eyes: u8| [eyes / 10, eyes % 10].map(clamped);
-        seats(view, out, |seat, row| row.copy_from_slice(&digits(view.table().eyes(seat))));
+        seats::<2>(view, out, |seat, row| row.copy_from_slice(&digits(view.table().eyes(seat))));
     }),
     Part::flags("owes_solo", [SEATS, 1], |view, out| {
-        seats(view, out, |seat, row| row[0] = view.rules().owes_solo.contains(seat).into());
+        seats::<1>(view, out, |seat, row| row[0] = view.rules().owes_solo.contains(seat).into());
     }),
     Part::numbers("deals", [1, 1], 0..=ROUND_DEALS as i8, |view, out| {
         out[0] = clamped(view.table().standing().deals);
     }),
     Part::numbers("totals", [SEATS, 1], i8::MIN..=i8::MAX, |view, out| {
-        seats(view, out, |seat, row| row[0] = clamped(view.table().standing().points[seat]));
+        seats::<1>(view, out, |seat, row| row[0] = clamped(view.table().standing().points[seat]));
     }),
 ];
 
-fn seats(view: &View, out: &mut [i8], write: impl FnMut(Seat, &mut [i8])) {
-    by_seat::<SEATS>(view.seat(), out, write);
+fn seats<const COLUMNS: usize>(view: &View, out: &mut [i8], write: impl FnMut(Seat, &mut [i8])) {
+    by_seat::<SEATS, COLUMNS>(view.seat(), out, write);
 }
 
 fn row_of(view: &View, seat: Seat) -> usize {

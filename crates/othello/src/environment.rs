@@ -2,7 +2,7 @@
 
 use ggzbot_core::Seat;
 use ggzbot_core::environment::{
-    ActionIds, Deck, Encoding, Environment, Section, States, by_seat, mark,
+    ActionIds, Deck, Encoding, Environment, Section, States, by_seat, spread,
 };
 
 use crate::{Othello, SEATS, Square, State, View};
@@ -31,8 +31,9 @@ type Part = Section<View>;
 
 const SECTIONS: &[Part] = &[
     Part::flags("discs", [SEATS, 64], |view, out| {
-        let discs = |seat| Square::each(view.position().discs(seat)).map(Square::index);
-        by_seat::<SEATS>(view.seat(), out, |seat, row| mark(row, discs(seat)));
+        by_seat::<SEATS, 64>(view.seat(), out, |seat, row| {
+            spread(row, view.position().discs(seat))
+        });
     }),
     Part::flags("turn", [SEATS, 1], |view, out| {
         out[usize::from(view.position().turn() != view.seat())] = 1;

@@ -1,16 +1,15 @@
 //! Many games that step together. The PettingZoo environment is a batch of one.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
-use ggzbot::game::Seed;
+use ggzbot::game::{Seed, StopCheck};
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use crate::blocking::{interruptible, lock};
+use crate::blocking::{interruptible, lock, polling};
 use crate::classes::PyState;
 use crate::convert::{failed, invalid, seat_of, seed_number};
 use crate::episode::{Episode, Outputs, Setup};
@@ -31,8 +30,8 @@ pub(crate) struct Arrays {
 
 /// A [`Batch`] with the game's types hidden.
 pub(crate) trait AnyBatch: Send {
-    fn reset(&mut self, seed: Seed, stop: &AtomicBool) -> PyResult<Arrays>;
-    fn step(&mut self, ids: &[i64], stop: &AtomicBool) -> PyResult<Arrays>;
+    fn reset(&mut self, seed: Seed, stop: &StopCheck<'_>) -> PyResult<Arrays>;
+    fn step(&mut self, ids: &[i64], stop: &StopCheck<'_>) -> PyResult<Arrays>;
     fn state(&self, index: i64) -> PyResult<PyState>;
     fn observe(&self, seat: i64) -> PyResult<Vec<i8>>;
 }
@@ -128,7 +127,7 @@ impl<G: Shipped> Batch<G> {
 }
 
 impl<G: Shipped> AnyBatch for Batch<G> {
-    fn reset(&mut self, seed: Seed, stop: &AtomicBool) -> PyResult<Arrays> {
+    fn reset(&mut self, seed: Seed, stop: &StopCheck<'_>) -> PyResult<Arrays> {
         self.episodes.clear();
         let (setup, all) = (&self.setup, 0..self.options.size);
         let begin = |index| Episode::new(setup, seed.derive("environment", index as u64), stop);
@@ -139,7 +138,7 @@ impl<G: Shipped> AnyBatch for Batch<G> {
         self.each(|_, _, _, _| Ok(()))
     }
 
-    fn step(&mut self, ids: &[i64], stop: &AtomicBool) -> PyResult<Arrays> {
+    fn step(&mut self, ids: &[i64], stop: &StopCheck<'_>) -> PyResult<Arrays> {
         self.episode(0)?;
         if ids.len() != self.episodes.len() {
             return Err(invalid(format!(
@@ -200,15 +199,15 @@ impl PyBatch {
     fn run<'py>(
         &self,
         py: Python<'py>,
-        work: impl FnOnce(&mut dyn AnyBatch, &AtomicBool) -> PyResult<Arrays> + Send + 'static,
+        work: impl FnOnce(&mut dyn AnyBatch, &StopCheck<'_>) -> PyResult<Arrays> + Send + 'static,
     ) -> PyResult<Step<'py>> {
         let batch = self.batch.clone();
-        let work = move |stop: &AtomicBool| work(lock(&batch).as_mut(), stop);
+        let work = move |stop: &StopCheck<'_>| work(lock(&batch).as_mut(), stop);
         // Only opponents can take long, and another thread would cost a quick step its speed.
         let Arrays { observations, masks, seats, rewards, done } = if self.has_opponents {
             interruptible(py, work)
         } else {
-            py.detach(|| work(&AtomicBool::new(false)))
+            py.detach(|| work(&|| false))
         }?;
         let rows = |length: usize| [done.len(), length / done.len()];
         let shapes = [observations.len(), masks.len(), rewards.len()].map(rows);
@@ -236,12 +235,10 @@ impl PyBatch {
 
     /// Steps a batch of one.
     fn step_one<'py>(&self, py: Python<'py>, id: i64) -> PyResult<SingleStep<'py>> {
-        let batch = self.batch.clone();
-        let work = move |stop: &AtomicBool| lock(&batch).step(&[id], stop);
-        let Arrays { observations, masks, seats, rewards, .. } = if self.has_opponents {
-            interruptible(py, work)
-        } else {
-            self.idle()?.step(&[id], &AtomicBool::new(false))
+        let batch = &mut **self.idle()?;
+        let Arrays { observations, masks, seats, rewards, .. } = match self.has_opponents {
+            true => polling(py, |stop| batch.step(&[id], stop)),
+            false => batch.step(&[id], &|| false),
         }?;
         let mask: Vec<i8> = masks.into_iter().map(i8::from).collect();
         Ok((

@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use ggzbot::game::StopCheck;
 use pyo3::prelude::*;
 
 use crate::convert::failed;
@@ -27,14 +28,33 @@ pub(crate) fn receive<T: Send>(py: Python<'_>, receiver: &mut Receiver<T>) -> Py
     }
 }
 
-/// Does the work on another thread. At Ctrl-C the caller goes on at once, and the work's flag is set.
+/// Does the work on another thread. At Ctrl-C the caller goes on at once, and the work is told to stop.
 pub(crate) fn interruptible<T: Send + 'static>(
     py: Python<'_>,
-    work: impl FnOnce(&AtomicBool) -> PyResult<T> + Send + 'static,
+    work: impl FnOnce(&StopCheck<'_>) -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
     let ((sender, mut receiver), stop) = (mpsc::channel(), Arc::<AtomicBool>::default());
     let flag = stop.clone();
-    std::thread::Builder::new().spawn(move || sender.send(work(&flag)))?;
+    std::thread::Builder::new()
+        .spawn(move || sender.send(work(&|| flag.load(Ordering::Relaxed))))?;
     let result = receive(py, &mut receiver).inspect_err(|_| stop.store(true, Ordering::Relaxed));
     result?.ok_or_else(|| failed("ggzbot has panicked"))?
+}
+
+/// Does work that often asks whether to stop. It stays on this thread, which is quicker for a short
+/// call, and looks for Ctrl-C when it asks.
+pub(crate) fn polling<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&StopCheck<'_>) -> PyResult<T> + Send,
+) -> PyResult<T> {
+    let looked = Mutex::new((Instant::now(), None));
+    let stop = || {
+        let (time, signal) = &mut *lock(&looked);
+        if signal.is_none() && time.elapsed() >= TICK {
+            (*signal, *time) = (Python::attach(|py| py.check_signals()).err(), Instant::now());
+        }
+        signal.is_some()
+    };
+    let result = py.detach(|| work(&stop));
+    lock(&looked).1.take().map_or(result, Err)
 }

@@ -1,12 +1,11 @@
 //! The classes `State` and `View`, each of which makes the other. Their methods have a file each.
 
 use std::any::Any;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use ggzbot::game::rules::RuleMap;
-use ggzbot::game::{BotRng, Seed};
+use ggzbot::game::{BotRng, Seed, StopCheck};
 use pyo3::prelude::*;
 use serde_json::Value;
 
@@ -28,7 +27,7 @@ pub(crate) trait AnyState: Send + Sync {
     fn cards(&self) -> Vec<Vec<String>>;
     fn actions(&self) -> Vec<String>;
     fn ending(&self) -> Option<Ending>;
-    fn play_out(&mut self, strategy: &str, seed: Seed, stop: &AtomicBool) -> PyResult<()>;
+    fn play_out(&mut self, strategy: &str, seed: Seed, stop: &StopCheck<'_>) -> PyResult<()>;
     fn solve(&self) -> PyResult<Vec<(String, i32)>>;
     fn pack(&self) -> String;
 }

@@ -1,10 +1,9 @@
 //! One game after another of an environment, played by action ids.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use ggzbot::game::environment::PartialAction;
-use ggzbot::game::{BotRng, Recipe, Seat, Seed, Series, Verdict};
+use ggzbot::game::{BotRng, Recipe, Seat, Seed, Series, StopCheck, Verdict};
 use pyo3::PyResult;
 
 use crate::convert::failed;
@@ -39,18 +38,20 @@ pub(crate) struct Episode<G: Shipped> {
     opponents: Opponents<G>,
     /// Gives each game its seed.
     seeds: BotRng,
-    /// What the seat to act knows; `None` at the end.
-    view: Option<(Seat, G::View)>,
+    /// The seat to act; `None` at the end.
+    seat: Option<Seat>,
+    /// What it knows, if the state does not lend that.
+    view: Option<G::View>,
 }
 
 impl<G: Shipped> Episode<G> {
-    pub(crate) fn new(setup: &Setup<G>, seed: Seed, stop: &AtomicBool) -> PyResult<Self> {
+    pub(crate) fn new(setup: &Setup<G>, seed: Seed, stop: &StopCheck<'_>) -> PyResult<Self> {
         let (mut seeds, partial) =
             (BotRng::new(seed), PartialAction::new(&G::ENVIRONMENT.encoding));
         let (position, opponents) = Self::deal(setup, &mut seeds)?;
-        let mut episode = Self { position, partial, opponents, seeds, view: None };
+        let mut episode = Self { position, partial, opponents, seeds, seat: None, view: None };
         episode.advance(stop)?;
-        if episode.view.is_none() {
+        if episode.seat.is_none() {
             episode.restart(setup, stop)?;
         }
         Ok(episode)
@@ -71,11 +72,11 @@ impl<G: Shipped> Episode<G> {
     }
 
     /// Begins the next game in which an agent has a turn.
-    pub(crate) fn restart(&mut self, setup: &Setup<G>, stop: &AtomicBool) -> PyResult<()> {
+    pub(crate) fn restart(&mut self, setup: &Setup<G>, stop: &StopCheck<'_>) -> PyResult<()> {
         for _ in 0..MOST_IDLE_GAMES {
             (self.position, self.opponents) = Self::deal(setup, &mut self.seeds)?;
             self.advance(stop)?;
-            if self.view.is_some() {
+            if self.seat.is_some() {
                 return Ok(());
             }
         }
@@ -83,15 +84,18 @@ impl<G: Shipped> Episode<G> {
     }
 
     /// Goes on to the next turn of an agent. One that could only decline is not asked.
-    fn advance(&mut self, stop: &AtomicBool) -> PyResult<()> {
+    fn advance(&mut self, stop: &StopCheck<'_>) -> PyResult<()> {
         loop {
             self.opponents.play(&mut self.position, stop)?;
-            self.view = self.position.turn().map(|seat| (seat, self.position.view(seat)));
-            let Some((seat, view)) = &self.view else {
+            (self.seat, self.view) = (self.position.turn(), None);
+            let Some(seat) = self.seat else {
                 self.partial.offer(Seat::FIRST, []);
                 return Ok(());
             };
-            match self.partial.begin(view, *seat) {
+            match self
+                .partial
+                .begin(current_view::<G>(&mut self.position.state, seat, &mut self.view), seat)
+            {
                 [only] if G::declines(only) => {
                     self.position.apply(only.clone(), &mut self.opponents)?
                 }
@@ -101,7 +105,7 @@ impl<G: Shipped> Episode<G> {
     }
 
     /// `id` must be one that may come next.
-    pub(crate) fn step(&mut self, id: u16, stop: &AtomicBool) -> PyResult<()> {
+    pub(crate) fn step(&mut self, id: u16, stop: &StopCheck<'_>) -> PyResult<()> {
         let Some(action) = self.partial.choose(id) else { return Ok(()) };
         self.position.apply(action, &mut self.opponents)?;
         self.advance(stop)
@@ -109,7 +113,7 @@ impl<G: Shipped> Episode<G> {
 
     /// Writes the rewards, and says whether the game is over.
     pub(crate) fn reward(&self, setup: &Setup<G>, out: &mut Outputs<'_>) -> bool {
-        let Some(outcome) = self.view.is_none().then(|| self.position.outcome()).flatten() else {
+        let Some(outcome) = self.seat.is_none().then(|| self.position.outcome()).flatten() else {
             return false;
         };
         for (seat, reward) in Seat::all(G::SEATS).zip(out.rewards.iter_mut()) {
@@ -124,11 +128,24 @@ impl<G: Shipped> Episode<G> {
         true
     }
 
-    pub(crate) fn show(&self, out: &mut Outputs<'_>) {
-        *out.seat = self.view.as_ref().map_or(-1, |(seat, _)| seat.index() as i64);
-        if let Some((_, view)) = &self.view {
+    pub(crate) fn show(&mut self, out: &mut Outputs<'_>) {
+        *out.seat = self.seat.map_or(-1, |seat| seat.index() as i64);
+        if let Some(seat) = self.seat {
+            let view = current_view::<G>(&mut self.position.state, seat, &mut self.view);
             G::ENVIRONMENT.encoding.observe(view, self.partial.chosen(), out.observation);
             self.partial.mask(out.mask);
         }
+    }
+}
+
+/// `kept` must be empty, or the view of this seat in this state.
+fn current_view<'a, G: Shipped>(
+    state: &'a mut G::State,
+    seat: Seat,
+    kept: &'a mut Option<G::View>,
+) -> &'a G::View {
+    match G::VIEW_OF {
+        Some(lend) => lend(state, seat),
+        None => kept.get_or_insert_with(|| (G::ENVIRONMENT.states.view)(state, seat)),
     }
 }

@@ -1,8 +1,8 @@
 //! Our strategies in the seats of a position.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use ggzbot::game::{Ask, Audience, BotRng, Game, Recipe, Seat, SeatSet, Seed, Strategy, guard};
+use ggzbot::game::{
+    Ask, Audience, BotRng, Game, Recipe, Seat, SeatSet, Seed, StopCheck, Strategy, guard,
+};
 use pyo3::PyResult;
 
 use crate::convert::failed;
@@ -41,13 +41,19 @@ impl<G: Shipped> Opponents<G> {
     }
 
     /// Plays on until another seat is to act, or the game is over.
-    pub(crate) fn play(&mut self, position: &mut Position<G>, stop: &AtomicBool) -> PyResult<()> {
+    pub(crate) fn play(
+        &mut self,
+        position: &mut Position<G>,
+        stop: &StopCheck<'_>,
+    ) -> PyResult<()> {
+        if self.0.is_empty() {
+            return Ok(());
+        }
         while let Some(seat) = position.turn()
             && let Some(Some(Opponent { strategy, sees_all_hands, rng })) =
                 self.0.get_mut(seat.index())
         {
-            let is_stopped = || stop.load(Ordering::Relaxed);
-            if is_stopped() {
+            if stop() {
                 return Err(failed("interrupted"));
             }
             let states = &G::ENVIRONMENT.states;
@@ -56,14 +62,14 @@ impl<G: Shipped> Opponents<G> {
             let action = match &G::legal_actions(&view)[..] {
                 [only] => only.clone(),
                 legal => {
-                    let ask = Ask::new(legal, None).interrupted_by(&is_stopped);
+                    let ask = Ask::new(legal, None).interrupted_by(stop);
                     let chosen = guard(|| ask.locate(&strategy.decide(&view, &ask, rng)?));
                     legal[chosen.map_err(|fault| failed(format!("seat {seat}: {fault}")))?].clone()
                 }
             };
             position.apply(action, self)?;
         }
-        if let Some(outcome) = position.outcome().filter(|_| !self.0.is_empty()) {
+        if let Some(outcome) = position.outcome() {
             self.0.drain(..).flatten().for_each(|mut opponent| opponent.strategy.end(&outcome));
         }
         Ok(())

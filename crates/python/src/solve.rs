@@ -1,7 +1,5 @@
 //! The solvers, on the notations that `ggzbot solve` reads.
 
-use std::sync::atomic::Ordering;
-
 use ggzbot::game::solving::{Entry, Settings, Solved};
 use ggzbot_formats::text::Escaped;
 use pyo3::prelude::*;
@@ -44,11 +42,10 @@ pub(crate) fn solve(
         // Threads of its own, since a forked process has lost those of the global pool.
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(usize::from(tasks.len() == 1)).build();
-        let solved =
-            tasks.into_par_iter().filter(|_| !stop.load(Ordering::Relaxed)).map(|(id, task)| {
-                let Solved { value, best, nodes } = task();
-                (id, value, best, nodes)
-            });
+        let solved = tasks.into_par_iter().filter(|_| !stop()).map(|(id, task)| {
+            let Solved { value, best, nodes } = task();
+            (id, value, best, nodes)
+        });
         Ok(pool.map_err(failed)?.install(|| solved.collect()))
     })
 }

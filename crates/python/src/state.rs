@@ -1,14 +1,12 @@
 //! The methods of the class `State`.
 
-use std::sync::atomic::AtomicBool;
-
 use ggzbot::game::analysis::Patience;
-use ggzbot::game::{Seat, Seed};
+use ggzbot::game::{Seat, Seed, StopCheck};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::blocking::interruptible;
+use crate::blocking::{interruptible, polling};
 use crate::classes::{AnyState, PyState, PyView};
 use crate::convert::{Ending, invalid, seat_of, seed_number};
 use crate::opponents::Opponents;
@@ -69,7 +67,7 @@ impl<G: Shipped> AnyState for Position<G> {
         Some(Ending::of(&self.outcome()?, G::SEATS, G::ANALYSIS.sides))
     }
 
-    fn play_out(&mut self, strategy: &str, seed: Seed, stop: &AtomicBool) -> PyResult<()> {
+    fn play_out(&mut self, strategy: &str, seed: Seed, stop: &StopCheck<'_>) -> PyResult<()> {
         let recipe = G::recipe(strategy)?;
         Opponents::seat(self, seed, |_| Some((&recipe, recipe.make())))?.play(self, stop)
     }
@@ -161,9 +159,8 @@ impl PyState {
         strategy: &str,
         seed: Option<i128>,
     ) -> PyResult<Option<Ending>> {
-        let (mut copy, strategy, seed) =
-            (self.0.boxed(), strategy.to_owned(), Seed::new(seed_number(seed)?));
-        interruptible(py, move |stop| copy.play_out(&strategy, seed, stop).map(|()| copy.ending()))
+        let (mut copy, seed) = (self.0.boxed(), Seed::new(seed_number(seed)?));
+        polling(py, |stop| copy.play_out(strategy, seed, stop).map(|()| copy.ending()))
     }
 
     /// What the side of the seat to act ends with after each card, if all play with open hands.

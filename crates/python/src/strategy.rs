@@ -2,11 +2,11 @@
 
 use std::any::Any;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use ggzbot::game::analysis::Query;
-use ggzbot::game::{Ask, BotRng, Explanation, Recipe, Seed, Series, Strategy, guard};
+use ggzbot::game::{Ask, BotRng, Explanation, Recipe, Seed, Series, StopCheck, Strategy, guard};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
@@ -30,7 +30,7 @@ pub(crate) trait AnyStrategy: Send + Sync {
         view: &dyn AnyView,
         deadline: Option<Instant>,
         seed: Seed,
-        stop: &AtomicBool,
+        stop: &StopCheck<'_>,
     ) -> PyResult<(String, Explanation)>;
     fn values(&self, view: &dyn AnyView, work: f64, seed: Seed) -> PyResult<Vec<Valued>>;
 }
@@ -85,7 +85,7 @@ impl<G: Shipped> AnyStrategy for Chooser<G> {
         view: &dyn AnyView,
         deadline: Option<Instant>,
         seed: Seed,
-        stop: &AtomicBool,
+        stop: &StopCheck<'_>,
     ) -> PyResult<(String, Explanation)> {
         let (Turn { known, legal }, mut strategy) = self.at(view)?;
         if let [only] = &legal[..] {
@@ -94,9 +94,7 @@ impl<G: Shipped> AnyStrategy for Chooser<G> {
                 Explanation::new("no other action is legal", Vec::new()),
             ));
         }
-        let is_stopped = || stop.load(Ordering::Relaxed);
-        let (ask, rng) =
-            (Ask::new(legal, deadline).interrupted_by(&is_stopped), &mut BotRng::new(seed));
+        let (ask, rng) = (Ask::new(legal, deadline).interrupted_by(stop), &mut BotRng::new(seed));
         let place =
             guard(|| ask.locate(&strategy.decide(&known.view, &ask, rng)?)).map_err(failed)?;
         Ok((legal[place].to_string(), strategy.explain().unwrap_or_default()))

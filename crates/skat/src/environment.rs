@@ -1,24 +1,21 @@
 //! Skat as an environment.
 
-use std::sync::LazyLock;
-
 use ggzbot_core::cards::{Card, CardSet, Rank, Suit};
 use ggzbot_core::environment::{
     ActionIds, Deck, Encoding, Environment, Knowledge, Piles, Section, States, by_seat, clamped,
-    mark,
+    mark, spread,
 };
 use ggzbot_core::{BySeat, Seat, Seed};
 
 use crate::planning::Deal;
 use crate::strategies::sample_deals;
-use crate::{Action, Contract, DECK, LADDER, SEATS, Skat, Stage, State, TRICKS, View, points};
+use crate::{
+    Action, Contract, DECK, Kind, LADDER, SEATS, Skat, Stage, State, TRICKS, View, points,
+};
 
 const CARDS: usize = 32;
 const WORDS: [Action; 3] = [Action::Pass, Action::Hold, Action::PickUp];
 const FIRST_BID: usize = 2 * CARDS + WORDS.len();
-
-static GAMES: LazyLock<Vec<Contract>> =
-    LazyLock::new(|| Contract::all(false, 0).chain(Contract::all(true, 0)).collect());
 
 /// The game's observations, action ids and sampled states.
 pub const ENVIRONMENT: Environment<Skat> = Environment {
@@ -58,22 +55,22 @@ const SECTIONS: &[Part] = &[
         view.table().contract().inspect(|game| mark_cards(out, game.kind().trumps()));
     }),
     Part::flags("played", [SEATS, CARDS], |view, out| {
-        seats(view, out, |seat, row| mark_cards(row, view.table().played_by(seat)));
+        seats::<CARDS>(view, out, |seat, row| mark_cards(row, view.table().played_by(seat)));
     }),
     Part::flags("trick", [2, CARDS], |view, out| {
         let trick = view.table().trick().iter().enumerate();
         mark(out, trick.map(|(place, &card)| CARDS * place + number(card)));
     }),
     Part::flags("lacks", [SEATS, CARDS], |view, out| {
-        seats(view, out, |seat, row| mark_cards(row, view.table().lacks(seat) & DECK));
+        seats::<CARDS>(view, out, |seat, row| mark_cards(row, view.table().lacks(seat) & DECK));
     }),
     Part::numbers("bids", [SEATS, 1], 0..=LADDER.len() as i8, |view, out| {
-        seats(view, out, |seat, row| {
+        seats::<1>(view, out, |seat, row| {
             row[0] = bids_up_to(view.table().auction().highest(seat)) as i8
         });
     }),
     Part::flags("passed", [SEATS, 1], |view, out| {
-        seats(view, out, |seat, row| row[0] = view.table().auction().has_passed(seat).into());
+        seats::<1>(view, out, |seat, row| row[0] = view.table().auction().has_passed(seat).into());
     }),
     Part::flags("position", [1, SEATS], |view, out| out[view.seat().index()] = 1),
     Part::flags("turn", [SEATS, 1], |view, out| out[row_of(view, view.table().turn())] = 1),
@@ -99,8 +96,8 @@ const SECTIONS: &[Part] = &[
 ];
 
 #[inline(always)]
-fn seats(view: &View, out: &mut [i8], write: impl FnMut(Seat, &mut [i8])) {
-    by_seat::<SEATS>(view.seat(), out, write);
+fn seats<const COLUMNS: usize>(view: &View, out: &mut [i8], write: impl FnMut(Seat, &mut [i8])) {
+    by_seat::<SEATS, COLUMNS>(view.seat(), out, write);
 }
 
 fn row_of(view: &View, seat: Seat) -> usize {
@@ -119,7 +116,8 @@ fn card(number: u8) -> Option<Card> {
 
 #[inline(always)]
 fn mark_cards(out: &mut [i8], cards: CardSet) {
-    mark(out, cards.iter().map(number));
+    let of_suit = |suit: usize| (cards.bits() >> (16 * suit + 7) & 0xff) << (8 * suit);
+    spread(&mut out[..CARDS], (0..4).map(of_suit).sum());
 }
 
 fn pile(cards: CardSet) -> Vec<u8> {
@@ -131,12 +129,21 @@ fn piles(deal: &Deal) -> Piles {
 }
 
 fn bids_up_to(bid: u16) -> usize {
-    LADDER.partition_point(|&rung| rung <= bid)
+    // Most bids are low.
+    LADDER.iter().take_while(|&&rung| rung <= bid).count()
+}
+
+/// Its place among the games with the skat and then the hand games.
+fn game_number(game: Contract) -> usize {
+    let (kind, level) = (game.kind().index(), game.announcement() as usize);
+    // A null game is plain or ouvert, and with the skat no other has an announcement.
+    let level = if game.kind() == Kind::Null { usize::from(game.is_ouvert()) } else { level };
+    if game.is_hand() { Kind::ALL.len() + 1 + 4 * kind + level } else { kind + level }
 }
 
 fn names() -> Vec<String> {
     let cards = DECK.iter().map(Action::Play).chain(DECK.iter().map(Action::Discard));
-    let games = GAMES.iter().copied().map(Action::Declare);
+    let games = Contract::all(false, 0).chain(Contract::all(true, 0)).map(Action::Declare);
     let all = cards.chain(WORDS).chain(LADDER.map(Action::Bid)).chain(games);
     all.map(|action| action.to_string()).collect()
 }
@@ -146,9 +153,7 @@ fn ids(action: &Action, _: Seat) -> ActionIds {
         Action::Play(card) => number(card),
         Action::Discard(card) => CARDS + number(card),
         Action::Bid(bid) => FIRST_BID + bids_up_to(bid) - 1,
-        Action::Declare(game) => {
-            FIRST_BID + LADDER.len() + GAMES.iter().take_while(|&&other| other != game).count()
-        }
+        Action::Declare(game) => FIRST_BID + LADDER.len() + game_number(game),
         word => 2 * CARDS + WORDS.iter().take_while(|&&other| other != word).count(),
     };
     ActionIds::from_iter([id as u16])

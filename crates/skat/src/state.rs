@@ -3,7 +3,7 @@
 use ggzbot_core::cards::{Card, CardSet};
 use ggzbot_core::{
     Audience, BySeat, Contradiction, DealSource, Figure, Game, Hidden, Illegal, Next, Outcome,
-    Seat, SeatSet, Tally, Verdict,
+    Seat, SeatSet, Tally, Verdict, ViewOf,
 };
 
 use crate::scoring::list_points;
@@ -15,7 +15,8 @@ use crate::{
 /// One deal of Skat.
 #[derive(Clone, Debug)]
 pub struct State {
-    table: Table,
+    /// Holds the table. Its seat and cards are those of the last [`State::lend`].
+    lent: View,
     hands: BySeat<CardSet, SEATS>,
     skat: CardSet,
 }
@@ -48,7 +49,7 @@ impl State {
         skat: CardSet,
         out: &mut impl Audience<Skat>,
     ) -> Self {
-        let state = Self { table: Table::new(rules), hands, skat };
+        let state = Self::resumed(Table::new(rules), hands, skat);
         Seat::all(SEATS).for_each(|seat| state.show(seat, out));
         // Only those who see all hands hear this.
         out.tell(SeatSet::EMPTY, &Event::Skat { cards: skat });
@@ -57,17 +58,23 @@ impl State {
 
     /// A deal that goes on from a table.
     pub(super) fn resumed(table: Table, hands: BySeat<CardSet, SEATS>, skat: CardSet) -> Self {
-        Self { table, hands, skat }
+        Self { lent: View::at(Seat::FIRST, table, BySeat::default(), None), hands, skat }
     }
 
     pub(super) fn view(&self, seat: Seat) -> View {
         let (hands, skat) = self.visible(seat);
-        View::at(seat, self.table.clone(), hands, skat)
+        View::at(seat, self.lent.table.clone(), hands, skat)
+    }
+
+    #[inline]
+    fn lend(&mut self, seat: Seat) -> &View {
+        ((self.lent.hands, self.lent.skat), self.lent.seat) = (self.visible(seat), seat);
+        &self.lent
     }
 
     /// What all seats know.
     pub fn table(&self) -> &Table {
-        &self.table
+        &self.lent.table
     }
 
     /// The cards that a seat holds.
@@ -82,7 +89,7 @@ impl State {
 
     /// How the game ended; `None` before that, and in a passed deal.
     pub fn settlement(&self) -> Option<Settlement> {
-        self.table.settle(self.hands[self.table.game()?.0], self.skat)
+        self.lent.table.settle(self.hands[self.lent.table.game()?.0], self.skat)
     }
 
     fn show(&self, seat: Seat, out: &mut impl Audience<Skat>) {
@@ -91,22 +98,22 @@ impl State {
 
     /// The seats that may see the cards of `holder`. A game's end shows the matadors.
     fn seats_that_see(&self, holder: Seat) -> SeatSet {
-        let is_open = self.table.game().is_some_and(|(declarer, contract)| {
-            holder == declarer && (contract.is_ouvert() || self.table.stage() == Stage::Over)
+        let is_open = self.lent.table.game().is_some_and(|(declarer, contract)| {
+            holder == declarer && (contract.is_ouvert() || self.lent.table.stage() == Stage::Over)
         });
         if is_open { SeatSet::all(SEATS) } else { SeatSet::only(holder) }
     }
 
     fn knows_skat(&self, seat: Seat) -> bool {
-        self.table.stage() == Stage::Over || self.table.actions().contains(&(seat, Action::PickUp))
+        self.table().stage() == Stage::Over || self.table().has_picked_up(seat)
     }
 
     /// The outcome if the game is settled so.
     pub(super) fn outcome_of(&self, settlement: Option<Settlement>) -> Outcome {
-        let game = self.table.auction().declarer().zip(settlement);
+        let game = self.lent.table.auction().declarer().zip(settlement);
         Outcome::new(SEATS, |seat| {
             let Some((declarer, settlement)) = game else { return (0, Verdict::Draw) };
-            let (own, others) = list_points(self.table.rules(), settlement.value);
+            let (own, others) = list_points(self.lent.table.rules(), settlement.value);
             let has_won = settlement.is_won() == (seat == declarer);
             let verdict = if has_won { Verdict::Win } else { Verdict::Loss };
             (if seat == declarer { own } else { others }, verdict)
@@ -127,6 +134,7 @@ impl Game for Skat {
         &[&[0, 1, 1], &[1, 0, 0], &[1, 0, 1], &[0, 1, 0], &[1, 1, 0], &[0, 0, 1]];
     const FIGURES: &'static [Figure] = &figures::FIGURES;
     const CLEAR_LEAD: f64 = 4.0;
+    const VIEW_OF: Option<ViewOf<Self>> = Some(State::lend);
 
     type Rules = Rules;
     type State = State;
@@ -141,9 +149,9 @@ impl Game for Skat {
     }
 
     fn next(state: &State) -> Next {
-        match state.table.stage() {
+        match state.lent.table.stage() {
             Stage::Over => Next::Over(state.outcome_of(state.settlement())),
-            _ => Next::Turn(state.table.turn()),
+            _ => Next::Turn(state.lent.table.turn()),
         }
     }
 
@@ -153,8 +161,8 @@ impl Game for Skat {
         action: Action,
         out: &mut impl Audience<Self>,
     ) -> Result<(), Illegal> {
-        state.table.check(seat, action, Some(state.hands[seat]))?;
-        let winner = state.table.advance(action);
+        state.lent.table.check(seat, action, Some(state.hands[seat]))?;
+        let winner = state.lent.table.advance(action);
         let is_secret = matches!(action, Action::Discard(_));
         let told = if is_secret { SeatSet::only(seat) } else { SeatSet::all(SEATS) };
         out.tell(told, &Event::Acted { seat, action });
@@ -173,8 +181,8 @@ impl Game for Skat {
             _ => {}
         }
         winner.inspect(|&winner| out.announce(&Event::Trick { winner }));
-        if state.table.stage() == Stage::Over {
-            state.table.game().inspect(|&(declarer, _)| state.show(declarer, out));
+        if state.lent.table.stage() == Stage::Over {
+            state.lent.table.game().inspect(|&(declarer, _)| state.show(declarer, out));
             out.announce(&Event::Skat { cards: state.skat });
             let value = state.settlement().map_or(0, |settlement| settlement.value);
             out.announce(&Event::Scored { value });
@@ -196,13 +204,17 @@ impl Game for Skat {
 
     fn snapshot(state: &State, seat: Seat) -> Event {
         let (hands, skat) = state.visible(seat);
-        Event::Snapshot(Box::new(Snapshot { actions: state.table.actions().to_vec(), hands, skat }))
+        Event::Snapshot(Box::new(Snapshot {
+            actions: state.lent.table.actions().to_vec(),
+            hands,
+            skat,
+        }))
     }
 
     fn hidden(state: &State, seat: Seat) -> Option<Hidden> {
         let (hands, skat) = state.visible(seat);
         let seen =
-            state.table.played() | CardSet::union(hands.0.into_iter().chain([skat]).flatten());
+            state.lent.table.played() | CardSet::union(hands.0.into_iter().chain([skat]).flatten());
         Some(Hidden::among(0, DECK.iter(), |card| !seen.contains(card)))
     }
 

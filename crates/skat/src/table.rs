@@ -45,7 +45,7 @@ pub struct Table {
 
 impl Table {
     pub(super) fn new(rules: Rules) -> Self {
-        Self { rules, ..Self::default() }
+        Self { rules, actions: Vec::with_capacity(64), ..Self::default() }
     }
 
     /// The table's options.
@@ -59,26 +59,31 @@ impl Table {
     }
 
     /// The bidding.
+    #[inline]
     pub fn auction(&self) -> &Auction {
         &self.auction
     }
 
     /// The game, once it is declared.
+    #[inline]
     pub fn contract(&self) -> Option<Contract> {
         self.contract
     }
 
     /// The winner of the auction.
+    #[inline]
     pub fn declarer(&self) -> Option<Seat> {
         self.auction.declarer()
     }
 
     /// The declarer and the game, once it is declared.
+    #[inline]
     pub fn game(&self) -> Option<(Seat, Contract)> {
         self.auction.declarer().zip(self.contract)
     }
 
     /// What the deal waits for.
+    #[inline]
     pub fn stage(&self) -> Stage {
         let Some(contract) = self.contract else {
             return match (self.auction.turn(), self.auction.declarer()) {
@@ -88,15 +93,17 @@ impl Table {
                 (None, Some(_)) => Stage::Choosing,
             };
         };
-        let [own, others] = self.tricks();
         let is_lost = match contract.kind() {
-            Kind::Null => own > 0,
-            _ => contract.needs_every_trick() && others > 0,
+            Kind::Null => !self.won()[0].is_empty(),
+            _ => contract.needs_every_trick() && !self.won()[1].is_empty(),
         };
-        if is_lost || own + others >= TRICKS { Stage::Over } else { Stage::Playing }
+        let is_played_out =
+            self.trick.is_empty() && self.played().len() >= SEATS * usize::from(TRICKS);
+        if is_lost || is_played_out { Stage::Over } else { Stage::Playing }
     }
 
     /// The seat that is to act, unless the deal is over.
+    #[inline]
     pub fn turn(&self) -> Seat {
         match self.contract {
             Some(_) => self.leader.after(self.trick.len(), SEATS),
@@ -105,26 +112,31 @@ impl Table {
     }
 
     /// The cards of the open trick, from its lead.
+    #[inline]
     pub fn trick(&self) -> &[Card] {
         &self.trick
     }
 
     /// The cards that a seat has played, also to the open trick.
+    #[inline]
     pub fn played_by(&self, seat: Seat) -> CardSet {
         self.played[seat]
     }
 
     /// The cards that anyone has played.
+    #[inline]
     pub fn played(&self) -> CardSet {
         CardSet::union(self.played.0)
     }
 
     /// The cards that a seat cannot hold, since it did not follow their suit.
+    #[inline]
     pub fn lacks(&self, seat: Seat) -> CardSet {
         self.lacks[seat]
     }
 
     /// The cards in the tricks of the declarer, and in those of the defenders.
+    #[inline]
     pub fn won(&self) -> [CardSet; 2] {
         let declarer = self.auction.declarer().unwrap_or(Seat::FIRST);
         let won = |steps| self.won[declarer.after(steps, SEATS)];
@@ -134,6 +146,10 @@ impl Table {
     /// The tricks of the declarer, and those of the defenders.
     pub fn tricks(&self) -> [u8; 2] {
         self.won().map(|cards| (cards.len() / SEATS) as u8)
+    }
+
+    pub(super) fn has_picked_up(&self, seat: Seat) -> bool {
+        self.has_picked_up && self.declarer() == Some(seat)
     }
 
     /// The cards played, in order.

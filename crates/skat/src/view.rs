@@ -18,10 +18,10 @@ pub struct Snapshot {
 /// A deal of Skat as one seat knows it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
-    seat: Seat,
-    table: Table,
-    hands: BySeat<Option<CardSet>, SEATS>,
-    skat: Option<CardSet>,
+    pub(super) seat: Seat,
+    pub(super) table: Table,
+    pub(super) hands: BySeat<Option<CardSet>, SEATS>,
+    pub(super) skat: Option<CardSet>,
 }
 
 impl View {

@@ -3,7 +3,7 @@
 use ggzbot_core::cards::{Card, CardSet, Rank, Suit, team};
 use ggzbot_core::environment::{
     ActionIds, Deck, Encoding, Environment, Knowledge, Piles, Section, States, by_seat, clamped,
-    mark,
+    mark, spread,
 };
 use ggzbot_core::{BySeat, DealSource, Seat, Seed};
 
@@ -38,9 +38,9 @@ pub const ENVIRONMENT: Environment<Spades> = Environment {
 type Part = Section<View>;
 
 const SECTIONS: &[Part] = &[
-    Part::flags("hand", [1, CARDS], |view, out| mark(out, numbers(view.hand()))),
+    Part::flags("hand", [1, CARDS], |view, out| mark_cards(out, view.hand())),
     Part::flags("played", [SEATS, CARDS], |view, out| {
-        seats(view, out, |seat, row| mark(row, numbers(view.table().played_by(seat))));
+        seats::<CARDS>(view, out, |seat, row| mark_cards(row, view.table().played_by(seat)));
     }),
     Part::flags("trick", [1, CARDS], |view, out| {
         mark(out, view.table().trick_plays().map(|(_, card)| number(card)));
@@ -53,13 +53,13 @@ const SECTIONS: &[Part] = &[
     }),
     Part::flags("voids", [SEATS, 4], |view, out| {
         let voids = |seat| Suit::ALL.map(|suit| view.table().is_void(seat, suit).into());
-        seats(view, out, |seat, row| row.copy_from_slice(&voids(seat)));
+        seats::<4>(view, out, |seat, row| row.copy_from_slice(&voids(seat)));
     }),
     Part::flags("bids", [SEATS, BIDS], |view, out| {
-        seats(view, out, |seat, row| mark(row, view.table().bid(seat).map(bid_number)));
+        seats::<BIDS>(view, out, |seat, row| mark(row, view.table().bid(seat).map(bid_number)));
     }),
     Part::numbers("tricks", [SEATS, 1], 0..=TRICKS as i8, |view, out| {
-        seats(view, out, |seat, row| row[0] = clamped(view.table().tricks(seat)));
+        seats::<1>(view, out, |seat, row| row[0] = clamped(view.table().tricks(seat)));
     }),
     Part::flags("turn", [SEATS, 1], |view, out| out[row_of(view, view.table().turn())] = 1),
     Part::flags("playing", [1, 1], |view, out| {
@@ -78,8 +78,8 @@ const SECTIONS: &[Part] = &[
 ];
 
 #[inline(always)]
-fn seats(view: &View, out: &mut [i8], write: impl FnMut(Seat, &mut [i8])) {
-    by_seat::<SEATS>(view.seat(), out, write);
+fn seats<const COLUMNS: usize>(view: &View, out: &mut [i8], write: impl FnMut(Seat, &mut [i8])) {
+    by_seat::<SEATS, COLUMNS>(view.seat(), out, write);
 }
 
 fn row_of(view: &View, seat: Seat) -> usize {
@@ -101,12 +101,13 @@ fn card(number: u8) -> Option<Card> {
 }
 
 #[inline(always)]
-fn numbers(cards: CardSet) -> impl Iterator<Item = usize> {
-    cards.iter().map(number)
+fn mark_cards(out: &mut [i8], cards: CardSet) {
+    let of_suit = |suit: usize| (cards.bits() >> (16 * suit + 2) & 0x1fff) << (13 * suit);
+    spread(&mut out[..CARDS], (0..4).map(of_suit).sum());
 }
 
 fn pile(cards: CardSet) -> Vec<u8> {
-    numbers(cards).map(|number| number as u8).collect()
+    cards.iter().map(|card| number(card) as u8).collect()
 }
 
 fn bid_number(bid: Bid) -> usize {

@@ -22,7 +22,8 @@ impl Report {
             lines
                 .extend(has_rating.then(|| format!("{} has the highest rating.", self.name(best))));
         }
-        if self.lead.is_some() {
+        // The first two values of a sweep are nothing special.
+        if self.lead.is_some() && (!self.has_rivals || self.between(0, 1).is_some()) {
             let (first, rival) = (self.name(0), self.rival());
             let lead = points_with_interval(self.lead, self.lead_ci, true);
             let is_of_field = self.players.len() > 2 && self.has_rivals;

@@ -38,6 +38,7 @@ impl<V> Section<V> {
     }
 
     /// The number of its entries.
+    #[inline]
     pub fn size(&self) -> usize {
         self.shape[0] * self.shape[1]
     }
@@ -94,14 +95,31 @@ pub fn mark(entries: &mut [i8], places: impl IntoIterator<Item = usize>) {
     places.into_iter().for_each(|place| entries[place] += 1);
 }
 
+/// Sets each of up to 64 entries to the bit in its place. Unlike [`mark`], it has no branch.
+#[inline(always)]
+pub fn spread(entries: &mut [i8], bits: u64) {
+    static BYTES: [[i8; 8]; 256] = {
+        let (mut all, mut place) = ([[0; 8]; 256], 0);
+        while place < 8 * 256 {
+            all[place / 8][place % 8] = ((place / 8) >> (place % 8)) as i8 & 1;
+            place += 1;
+        }
+        all
+    };
+    let (whole, rest) = entries.as_chunks_mut::<8>();
+    let mut bytes = bits.to_le_bytes().into_iter().map(|byte| BYTES[usize::from(byte)]);
+    whole.iter_mut().zip(&mut bytes).for_each(|(entries, byte)| *entries = byte);
+    rest.copy_from_slice(&bytes.next().unwrap_or_default()[..rest.len()]);
+}
+
 /// Fills a row for each seat, from `own` round the table.
 #[inline(always)]
-pub fn by_seat<const SEATS: usize>(
+pub fn by_seat<const SEATS: usize, const COLUMNS: usize>(
     own: Seat,
     entries: &mut [i8],
     mut write: impl FnMut(Seat, &mut [i8]),
 ) {
-    let rows = entries.chunks_exact_mut(entries.len() / SEATS).enumerate();
+    let rows = entries.as_chunks_mut::<COLUMNS>().0[..SEATS].iter_mut().enumerate();
     rows.for_each(|(steps, row)| write(own.after(steps, SEATS), row));
 }
 

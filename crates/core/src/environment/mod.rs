@@ -9,7 +9,7 @@ mod partial_action;
 mod states;
 
 pub use check::check;
-pub use encoding::{ActionIds, Encoding, Section, by_seat, clamped, mark};
+pub use encoding::{ActionIds, Encoding, Section, by_seat, clamped, mark, spread};
 pub use partial_action::PartialAction;
 pub use states::{BadDeal, Deck, Knowledge, Piles, Sample, States, answered};
 

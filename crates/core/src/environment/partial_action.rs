@@ -9,18 +9,22 @@ pub struct PartialAction<G: Game> {
     seat: Seat,
     chosen: ActionIds,
     left: Vec<G::Action>,
+    /// The next id of each action that is left.
+    next: Vec<u16>,
 }
 
 impl<G: Game> PartialAction<G> {
     /// With no action on offer.
     pub fn new(encoding: &Encoding<G>) -> Self {
-        Self { ids: encoding.ids, seat: Seat::FIRST, chosen: ActionIds::new(), left: Vec::new() }
+        let (seat, chosen, left, next) = Default::default();
+        Self { ids: encoding.ids, seat, chosen, left, next }
     }
 
     /// Starts over with the legal actions of a seat's view, and gives them.
     pub fn begin(&mut self, view: &G::View, seat: Seat) -> &[G::Action] {
         self.offer(seat, []);
         G::legal(view, &mut self.left);
+        self.look_ahead();
         &self.left
     }
 
@@ -30,6 +34,7 @@ impl<G: Game> PartialAction<G> {
         self.chosen.clear();
         self.left.clear();
         self.left.extend(legal);
+        self.look_ahead();
     }
 
     /// The ids so far.
@@ -37,13 +42,15 @@ impl<G: Game> PartialAction<G> {
         &self.chosen
     }
 
-    fn next_id(&self, action: &G::Action) -> Option<u16> {
-        (self.ids)(action, self.seat).get(self.chosen.len()).copied()
+    fn look_ahead(&mut self) {
+        let next = |action| (self.ids)(action, self.seat).get(self.chosen.len()).copied();
+        self.next.clear();
+        self.next.extend(self.left.iter().map(|action| next(action).unwrap_or_default()));
     }
 
     /// The ids that may come next. One that several actions share comes several times.
     pub fn next_ids(&self) -> impl Iterator<Item = u16> {
-        self.left.iter().filter_map(|action| self.next_id(action))
+        self.next.iter().copied()
     }
 
     /// Sets the entries of those ids.
@@ -55,13 +62,18 @@ impl<G: Game> PartialAction<G> {
     /// once only one is left.
     pub fn choose(&mut self, mut id: u16) -> Option<G::Action> {
         loop {
-            let mut left = std::mem::take(&mut self.left);
-            left.retain(|action| self.next_id(action) == Some(id));
-            self.left = left;
-            if self.left.len() < 2 {
+            let mut kept = 0;
+            for place in 0..self.next.len() {
+                self.left.swap(kept, place);
+                kept += usize::from(self.next[place] == id);
+            }
+            self.left.truncate(kept);
+            if kept < 2 {
+                self.next.clear();
                 return self.left.pop();
             }
             self.chosen.push(id);
+            self.look_ahead();
             id = self.next_ids().next()?;
             if self.next_ids().any(|other| other != id) {
                 return None;

@@ -8,7 +8,7 @@ use crate::solver::{Engine, Limits};
 use crate::{Board, Square};
 
 /// The multiples of a player's nodes: for every move, and for one that looks like a mistake.
-const WORK: [f64; 2] = [2.0, 8.0];
+const WORK: [f64; 2] = [2.0, 5.0];
 /// Another move is given up after so many times the nodes that the best was allowed.
 const MOST_WORK: u64 = 4;
 /// Ten times the work solves so many more empty squares.

@@ -54,7 +54,9 @@ class Env(AECEnv, EzPickle):  # type: ignore[misc]
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
         self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
-        self.action_spaces = {agent: spaces.Discrete(len(self.game.actions)) for agent in self._seats}
+        self.action_spaces = {
+            agent: spaces.Discrete(len(self.game.actions)) for agent in self._seats
+        }
 
     def _observation_space(self) -> spaces.Dict:
         parts = self.game.layout.values()

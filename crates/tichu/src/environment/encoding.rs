@@ -26,7 +26,7 @@ type Part = Section<View>;
 const SECTIONS: &[Part] = &[
     Part::flags("hand", [1, CARDS], |view, out| mark_cards(out, view.hand())),
     Part::flags("played", [SEATS, CARDS], |view, out| {
-        seats(view, out, |seat, row| mark_cards(row, view.table().played_by(seat)));
+        seats::<CARDS>(view, out, |seat, row| mark_cards(row, view.table().played_by(seat)));
     }),
     Part::flags("trick", [1, CARDS], |view, out| mark_cards(out, round(view).trick)),
     Part::flags("top", [1, CARDS], |view, out| {
@@ -44,16 +44,18 @@ const SECTIONS: &[Part] = &[
     Part::flags("given", [3, CARDS], |view, out| mark_gifts(out, view.given())),
     Part::flags("received", [3, CARDS], |view, out| mark_gifts(out, view.received())),
     Part::numbers("hand_sizes", [SEATS, 1], 0..=HAND as i8, |view, out| {
-        seats(view, out, |seat, row| row[0] = view.table().hand_size(seat) as i8);
+        seats::<1>(view, out, |seat, row| row[0] = view.table().hand_size(seat) as i8);
     }),
     Part::flags("calls", [SEATS, 2], |view, out| {
-        seats(view, out, |seat, row| mark(row, view.table().call(seat).map(|call| call as usize)));
+        seats::<2>(view, out, |seat, row| {
+            mark(row, view.table().call(seat).map(|call| call as usize))
+        });
     }),
     Part::numbers("places", [SEATS, 1], 0..=SEATS as i8, |view, out| {
-        seats(view, out, |seat, row| row[0] = clamped(round(view).places[seat]));
+        seats::<1>(view, out, |seat, row| row[0] = clamped(round(view).places[seat]));
     }),
     Part::numbers("taken", [SEATS, 1], -5..=25, |view, out| {
-        seats(view, out, |seat, row| row[0] = clamped(round(view).taken[seat] / 5));
+        seats::<1>(view, out, |seat, row| row[0] = clamped(round(view).taken[seat] / 5));
     }),
     Part::flags("wish", [1, RANK_IDS - 1], |view, out| {
         mark(out, view.table().wish().map(|rank| usize::from(rank.number()) - 2));
@@ -76,8 +78,8 @@ fn round(view: &View) -> &Round {
     view.table().round()
 }
 
-fn seats(view: &View, out: &mut [i8], write: impl FnMut(Seat, &mut [i8])) {
-    by_seat::<SEATS>(view.seat(), out, write);
+fn seats<const COLUMNS: usize>(view: &View, out: &mut [i8], write: impl FnMut(Seat, &mut [i8])) {
+    by_seat::<SEATS, COLUMNS>(view.seat(), out, write);
 }
 
 fn row_of(view: &View, seat: Seat) -> usize {
