@@ -12,10 +12,12 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import pyspiel
+from open_spiel.python import rl_environment, vector_env
 
 import ggzbot
 
@@ -43,6 +45,18 @@ def open_spiel(states: list[Any]) -> float:
             state.apply_action(legal[steps % len(legal)])
             steps += 1
     return steps / (time.perf_counter() - start)
+
+
+def open_spiel_vector(name: str) -> float:
+    """OpenSpiel's own way to step many games. It deals inside the time."""
+    games = [rl_environment.Environment(name) for _ in range(64)]
+    batch, start = vector_env.SyncVectorEnv(games), time.perf_counter()
+    steps = batch.reset()
+    for _ in range(60):
+        legal = [step.observations["legal_actions"][step.current_player()] for step in steps]
+        chosen = [SimpleNamespace(action=random.choice(actions)) for actions in legal]
+        steps = batch.step(chosen, reset_if_done=True)[0]
+    return 60 * len(games) / (time.perf_counter() - start)
 
 
 def by_state(name: str) -> float:
@@ -105,7 +119,9 @@ def main() -> None:
         theirs = partial(open_spiel, dealt_states(name, 400))
         compare(f"{name}, State", runs, partial(by_state, name), theirs)
         compare(f"{name}, env", runs, partial(by_pettingzoo, name), theirs)
-        compare(f"{name}, Batch", runs, partial(by_batch, name, recorded_actions(name)), theirs)
+        batch = partial(by_batch, name, recorded_actions(name))
+        compare(f"{name}, Batch", runs, batch, theirs)
+        compare(f"{name}, Batch and SyncVectorEnv", runs, batch, partial(open_spiel_vector, name))
 
 
 if __name__ == "__main__":

@@ -40,9 +40,16 @@ impl Entry {
     fn with(&self, key: &str, value: &Value) -> Result<Self, String> {
         let (value, place) =
             (value.as_str().map_or(value.to_string(), str::to_owned), format!("{{{key}}}"));
-        let with_option = |text: &str| match split_spec(text) {
-            (name, "") => format!("{name}:{key}={value}"),
-            _ => format!("{text},{key}={value}"),
+        let with_option = |text: &str| {
+            let (name, options) = split_spec(text);
+            let is_other = |option: &&str| {
+                option.split_once('=').is_none_or(|(own, _)| !own.trim().eq_ignore_ascii_case(key))
+            };
+            let others = options.split_terminator(',').filter(is_other);
+            format!(
+                "{name}:{}{key}={value}",
+                others.flat_map(|other| [other, ","]).collect::<String>()
+            )
         };
         let strategy = match &self.strategy {
             strategy if strategy.contains(&place) => strategy.replace(&place, &value),
@@ -114,7 +121,10 @@ mod tests {
 
     #[test]
     fn a_sweep_gives_every_combination_for_the_first_player() {
-        let grid = shown(&["x=net", "static"], json!({ "duck": [true, "false"], "nil": [false] }));
+        let grid = shown(
+            &["x=net:nil=true", "static"],
+            json!({ "duck": [true, "false"], "nil": [false] }),
+        );
         let expected = [
             "x:duck=true,nil=false|net:duck=true,nil=false",
             "x:duck=false,nil=false|net:duck=false,nil=false",

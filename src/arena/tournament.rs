@@ -84,8 +84,8 @@ fn read_version<'de, D: Deserializer<'de>>(source: D) -> Result<(), D::Error> {
 }
 
 fn read_time<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Duration>, D::Error> {
-    let text = Option::<String>::deserialize(source)?;
-    text.map(|text| read_move_time(&text).map_err(de::Error::custom)).transpose()
+    let read = |time: Value| read_move_time(time.as_str().unwrap_or_default());
+    Option::deserialize(source)?.map(read).transpose().map_err(de::Error::custom)
 }
 
 pub(crate) fn read_move_time(text: &str) -> Result<Duration, &'static str> {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::time::Duration;
 
-use ggzbot_core::Figure;
 use ggzbot_core::conformance::are_fair;
 use ggzbot_core::rules::RuleMap;
+use ggzbot_core::{BotRng, Figure, Seed};
 use ggzbot_formats::text::join;
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,7 @@ pub(crate) struct Settings {
 
 /// A seed that is small enough to type, and for any reader of JSON to hold exactly.
 pub(crate) fn fresh_seed() -> u64 {
-    rand::random_range(0..1_000_000_000)
+    BotRng::new(Seed::fresh()).below(1_000_000_000) as u64
 }
 
 fn is_zero(count: &usize) -> bool {

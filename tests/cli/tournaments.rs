@@ -103,7 +103,7 @@ fn a_file_holds_a_whole_tournament() {
     assert_eq!(pairs(&stored.object()), json!([[0, 2], [0, 3], [1, 2], [1, 3]]));
     for (text, cause) in [
         ("game = 'skat'\ngamse = 3", "t.toml: line 2: unknown field `gamse`"),
-        ("game = 'skat'\n\nmove_time = '3'", "line 3: expected a time"),
+        ("game = 'skat'\n\nmove_time = 3", "line 3: expected a time"),
         ("version = 2", "tournament file version 2; ggzbot reads 1"),
         ("players = ['a', 'b']", "names no `game`"),
         ("\u{feff}game = 'skat'\r\nplayers = ['rules']\r\n", "a match takes 2 to"),

@@ -1,7 +1,7 @@
 //! Random streams that are the same on every machine and in every release.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+use rand::rngs::{SysRng, Xoshiro256PlusPlus};
+use rand::{Rng, SeedableRng, TryRng};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -23,9 +23,11 @@ impl Seed {
         Self([0; 32]).derive("seed", number)
     }
 
-    /// A seed that nobody can predict.
+    /// A seed that nobody can predict. It comes from the system, since a forked process would repeat
+    /// the numbers of a generator of ours.
     pub fn fresh() -> Self {
-        Self(rand::random())
+        let mut bytes = [0; 32];
+        Self(SysRng.try_fill_bytes(&mut bytes).map_or_else(|_| rand::random(), |()| bytes))
     }
 
     /// A child seed. The hash is one-way, so a strategy's stream tells nothing about the deals.

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use ggzbot::game::{Seed, StopCheck};
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
-use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::blocking::{interruptible, lock, polling};
@@ -14,6 +13,7 @@ use crate::classes::PyState;
 use crate::convert::{failed, invalid, seat_of, seed_number};
 use crate::episode::{Episode, Outputs, Setup};
 use crate::parts::Shipped;
+use crate::threads::Threads;
 use crate::view::checked_id;
 
 /// A thread takes at least so many games at a time, unless it must think for opponents.
@@ -48,7 +48,7 @@ pub(crate) struct Options {
 pub(crate) struct Batch<G: Shipped> {
     setup: Setup<G>,
     options: Options,
-    pool: Option<ThreadPool>,
+    threads: Threads,
     /// Empty until it is reset.
     episodes: Vec<Episode<G>>,
 }
@@ -64,10 +64,9 @@ impl<G: Shipped> Batch<G> {
         if opponents.iter().all(Option::is_some) {
             return Err(invalid("the opponents leave no seat for an agent"));
         }
-        let pool = (options.threads > 1)
-            .then(|| rayon::ThreadPoolBuilder::new().num_threads(options.threads).build());
+        let threads = Threads::new(options.threads);
         let setup = Setup { rules, opponents, rewards_result: options.rewards_result };
-        Ok(Self { setup, options, pool: pool.transpose().map_err(failed)?, episodes: Vec::new() })
+        Ok(Self { setup, options, threads, episodes: Vec::new() })
     }
 
     /// Does the work for each game, and shows where it then stands.
@@ -103,7 +102,7 @@ impl<G: Shipped> Batch<G> {
             work(index, episode, &self.setup, &mut out).map(|()| episode.show(&mut out))
         };
         let share = if self.options.opponents.is_empty() { LEAST_SHARE } else { 1 };
-        let worked = match &self.pool {
+        let worked = match self.threads.pool()? {
             None => games.try_for_each(one),
             Some(pool) => {
                 let games: Vec<_> = games.collect();
@@ -131,7 +130,7 @@ impl<G: Shipped> AnyBatch for Batch<G> {
         self.episodes.clear();
         let (setup, all) = (&self.setup, 0..self.options.size);
         let begin = |index| Episode::new(setup, seed.derive("environment", index as u64), stop);
-        self.episodes = match &self.pool {
+        self.episodes = match self.threads.pool()? {
             None => all.map(begin).collect::<PyResult<_>>(),
             Some(pool) => pool.install(|| all.into_par_iter().map(begin).collect()),
         }?;

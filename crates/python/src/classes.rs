@@ -1,7 +1,7 @@
 //! The classes `State` and `View`, each of which makes the other. Their methods have a file each.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use ggzbot::game::rules::RuleMap;
@@ -38,7 +38,7 @@ pub(crate) trait AnyState: Send + Sync {
 #[pyclass(name = "View", module = "ggzbot", frozen, mapping)]
 pub(crate) struct PyView {
     pub turn: Arc<dyn AnyView>,
-    pub seed: Option<u32>,
+    pub seed: OnceLock<u32>,
     /// Gives the seeds of calls that name none.
     pub stream: Mutex<Option<BotRng>>,
     pub deadline: Option<Instant>,

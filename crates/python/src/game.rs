@@ -13,6 +13,7 @@ use ggzbot::game::rules::{RuleMap, amend, to_map};
 use ggzbot::game::solving::Solver;
 use ggzbot::games::{doppelkopf, othello, skat, spades, tichu};
 use ggzbot_formats::text::{Escaped, suggest, to_json};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -188,10 +189,15 @@ pub(crate) fn records(path: PathBuf) -> PyResult<Records> {
 }
 
 /// Cards as a list, or in one text with spaces between them.
-#[derive(FromPyObject)]
-enum Cards {
-    Text(String),
-    List(Vec<String>),
+fn read_cards((seat, cards): (usize, Bound<'_, PyAny>)) -> PyResult<Vec<String>> {
+    let split = |text: String| {
+        text.split([' ', ',', '.']).filter(|name| !name.is_empty()).map(Into::into).collect()
+    };
+    cards.extract().map(split).or_else(|_| cards.extract()).map_err(|_: PyErr| {
+        PyTypeError::new_err(format!(
+            "hand {seat} of the deal is neither a text nor a list of cards"
+        ))
+    })
 }
 
 /// A game under some rules. `rules` are changes to those of a match, such as `{"max_hands": 1}`.
@@ -269,22 +275,15 @@ impl PyGame {
     /// `deal` has each seat's cards for the first deal. In Skat the skat may follow. In Tichu a seat
     /// gets its first eight first, and in Spades seat 0 bids first.
     #[pyo3(signature = (seed=None, *, deal=None))]
-    fn start(&self, seed: Option<i128>, deal: Option<Vec<Cards>>) -> PyResult<PyState> {
-        let listed = |cards| match cards {
-            Cards::Text(text) => text
-                .split([' ', ',', '.'])
-                .filter(|name| !name.is_empty())
-                .map(Into::into)
-                .collect(),
-            Cards::List(list) => list,
-        };
-        let deal = deal.map(|deal| deal.into_iter().map(listed).collect());
+    fn start(&self, seed: Option<i128>, deal: Option<Vec<Bound<'_, PyAny>>>) -> PyResult<PyState> {
+        let deal =
+            deal.map(|deal| deal.into_iter().enumerate().map(read_cards).collect()).transpose()?;
         self.kind.start(&self.changes, seed_number(seed)?, deal)
     }
 
     /// The view of a position that is typed as for `ggzbot analyse`, under the rules that it names.
     fn position(&self, text: &str) -> PyResult<PyView> {
-        self.kind.position(text)
+        self.kind.position(text.trim_start_matches('\u{feff}'))
     }
 
     #[pyo3(name = "_stepper")]

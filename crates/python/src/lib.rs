@@ -18,6 +18,7 @@ mod records;
 mod solve;
 mod state;
 mod strategy;
+mod threads;
 mod view;
 
 use pyo3::prelude::*;

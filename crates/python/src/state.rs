@@ -13,6 +13,7 @@ use crate::opponents::Opponents;
 use crate::parts::Shipped;
 use crate::pickle::{self, Reduced};
 use crate::position::Position;
+use crate::strategy::StrategyName;
 
 impl<G: Shipped> Position<G> {
     fn seat_or_turn(&self, seat: Option<i64>) -> PyResult<Seat> {
@@ -73,7 +74,8 @@ impl<G: Shipped> AnyState for Position<G> {
     }
 
     fn solve(&self) -> PyResult<Vec<(String, i32)>> {
-        let open = (G::ENVIRONMENT.states.open_view)(&self.state, self.seat_or_turn(None)?);
+        let seat = self.turn().ok_or_else(|| invalid("the game is over"))?;
+        let open = (G::ENVIRONMENT.states.open_view)(&self.state, seat);
         let solved = (G::ANALYSIS.solve)(&open, Patience::Usual);
         let values = solved
             .ok_or_else(|| invalid(format!("no solver takes this position of {}", G::NAME)))?
@@ -151,15 +153,16 @@ impl PyState {
         Ok(self.0.observation(seat)?.into_pyarray(py))
     }
 
-    /// The result if a strategy plays every seat from here. The state stays as it is.
-    #[pyo3(signature = (strategy="random", *, seed=None))]
+    /// The result if a strategy, or else `random`, plays every seat from here. The state stays as it is.
+    #[pyo3(signature = (strategy=None, *, seed=None))]
     fn play_out(
         &self,
         py: Python<'_>,
-        strategy: &str,
+        strategy: Option<StrategyName>,
         seed: Option<i128>,
     ) -> PyResult<Option<Ending>> {
         let (mut copy, seed) = (self.0.boxed(), Seed::new(seed_number(seed)?));
+        let strategy = strategy.as_ref().map_or("random", |name| &name.0);
         polling(py, |stop| copy.play_out(strategy, seed, stop).map(|()| copy.ending()))
     }
 

@@ -133,6 +133,21 @@ impl<G: Shipped> AnyStrategy for Chooser<G> {
 #[pyclass(name = "Strategy", module = "ggzbot", frozen)]
 pub(crate) struct PyStrategy(pub Arc<dyn AnyStrategy>);
 
+/// An argument that is a `Strategy` or the name of one.
+pub(crate) struct StrategyName(pub String);
+
+impl FromPyObject<'_, '_> for StrategyName {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let own =
+            value.cast::<PyStrategy>().map(|strategy| strategy.get().0.full_name().to_owned());
+        own.or_else(|_| value.extract()).map(Self).map_err(|_: PyErr| {
+            pyo3::exceptions::PyTypeError::new_err("expected a Strategy or the name of one")
+        })
+    }
+}
+
 impl PyStrategy {
     fn think(
         &self,

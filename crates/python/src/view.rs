@@ -1,6 +1,6 @@
 //! The methods of the class `View`.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use ggzbot::game::environment::{Knowledge, PartialAction};
@@ -139,13 +139,13 @@ impl<G: Shipped> AnyView for Turn<G> {
 impl PyView {
     pub(crate) fn new<G: Shipped>(known: SeatKnowledge<G>, legal: Vec<G::Action>) -> Self {
         let (turn, fields) = (Arc::new(Turn { known, legal }), pyo3::sync::PyOnceLock::new());
-        Self { turn, seed: None, stream: Mutex::default(), deadline: None, fields }
+        Self { turn, seed: OnceLock::new(), stream: Mutex::default(), deadline: None, fields }
     }
 
     /// The view of a bot that is asked for its choice.
     pub(crate) fn asked(self, seed: u32, deadline: Option<Instant>) -> Self {
         let stream = Mutex::new(Some(BotRng::seeded(seed.into())));
-        Self { seed: Some(seed), stream, deadline, ..self }
+        Self { seed: seed.into(), stream, deadline, ..self }
     }
 
     /// A given seed, or else the next of the match's, or else a fresh one.
@@ -203,10 +203,10 @@ impl PyView {
         self.turn.mask().into_pyarray(py)
     }
 
-    /// For a bot: a random number that the match's seed decides. Elsewhere it is None.
+    /// A random number. For a bot in a match, the match's seed decides it.
     #[getter]
-    fn seed(&self) -> Option<u32> {
-        self.seed
+    fn seed(&self) -> u32 {
+        *self.seed.get_or_init(|| BotRng::new(Seed::fresh()).bits() as u32)
     }
 
     /// For a bot with a deadline: the seconds until then. Elsewhere it is None.

@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -99,3 +101,36 @@ def test_an_illegal_action_moves_no_game():
     for options in [{"opponents": {0: "mc", 1: "mc"}}, {"opponents": {2: "mc"}}, {"reward": "x"}]:
         with pytest.raises(ValueError):
             ggzbot.Batch("othello", 3, **options)
+
+
+def test_it_takes_a_game_and_a_strategy_in_place_of_their_names():
+    game = ggzbot.Game("spades", {"max_hands": 1})
+    env = ggzbot.env(game, opponents={1: game.strategy("static")})
+    assert env.game.rules == game.rules and len(env.possible_agents) == 3
+    assert game.start(1).play_out(game.strategy("static")) == game.start(1).play_out("static")
+    with pytest.raises(RuntimeError, match="reset"):
+        env.last()
+    with pytest.raises(TypeError, match="as in"):
+        ggzbot.env(game, opponents=["static"])
+
+
+FORKS = """
+import multiprocessing, ggzbot
+
+batch = ggzbot.Batch("skat", 256, threads=2)
+
+def draws():
+    seed = ggzbot.match("skat", ["random", "random"], games=1)["seed"]
+    return [str(batch.game.start().cards), batch.reset().observations.tobytes(), seed]
+
+context, seen = multiprocessing.get_context("fork"), [draws()]
+for _ in range(2):
+    with context.Pool(1) as pool:
+        seen.append(pool.apply_async(draws).get(timeout=60))
+assert all(len(set(kind)) == 3 for kind in zip(*seen))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_forked_processes_go_on_with_games_of_their_own():
+    subprocess.run([sys.executable, "-c", FORKS], check=True)

@@ -141,7 +141,7 @@ def test_every_strategy_chooses_and_the_search_values_every_action(game):
 
 def test_a_typed_position_is_a_view(root):
     skat = ggzbot.Game("skat")
-    view = skat.position((root / "fixtures/analysis/skat-v1.txt").read_text())
+    view = skat.position("\ufeff" + (root / "fixtures/analysis/skat-v1.txt").read_text())
     choice = skat.strategy("best").choose(view, seed=1)
     assert view["game"] == "grand" and next(iter(choice.values)) == choice.action
     assert sorted(view.sample(1)[0].cards[3]) == ["TD", "TH"]
@@ -156,6 +156,7 @@ def test_bad_arguments_raise_ordinary_exceptions():
         (ValueError, "no such rule", lambda: ggzbot.Game("skat", {"jumps": True})),
         (ValueError, "a seed is", lambda: skat.start(-1)),
         (TypeError, "str", lambda: skat.start("1")),
+        (TypeError, "hand 1", lambda: skat.start(deal=[SKAT_DEAL[0], None, None])),
         (ValueError, "Legal are pass 18", lambda: state.apply("JC")),
         (ValueError, "xyz", lambda: state.apply("xyz")),
         (ValueError, "seats 0 to 2", lambda: state.view(3)),
@@ -174,4 +175,4 @@ def test_bad_arguments_raise_ordinary_exceptions():
     ]:
         with pytest.raises(error, match=cause):
             call()
-    assert state.actions == []
+    assert state.actions == [] and view.seed == view.seed >= 0

@@ -94,7 +94,7 @@ def test_a_fault_stops_the_match_or_is_counted():
             ggzbot.match("skat", players, **options)
 
 
-def test_a_match_is_extended_only_with_the_same_bot(tmp_path):
+def test_a_match_is_extended_and_pooled_only_with_the_same_bot(tmp_path, cli):
     class Nth:
         def __init__(self, place):
             self.place = place
@@ -110,6 +110,12 @@ def test_a_match_is_extended_only_with_the_same_bot(tmp_path):
     for other in (Nth(-1), first):
         with pytest.raises(RuntimeError, match="left as it is"):
             play(other, 18)
+    for seed, place in enumerate([0, -1]):
+        players = {"mine": Nth(place), "b": "rules"}
+        ggzbot.match("skat", players, games=6, seed=seed, out=tmp_path / str(place))
+    assert b"18 games" in cli("report", "m", "0")
+    with pytest.raises(subprocess.CalledProcessError):
+        cli("report", "m", "./-1")
 
 
 LONG_CALLS = [

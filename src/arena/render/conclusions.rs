@@ -22,15 +22,11 @@ impl Report {
             lines
                 .extend(has_rating.then(|| format!("{} has the highest rating.", self.name(best))));
         }
-        // The first two values of a sweep are nothing special.
-        if self.lead.is_some() && (!self.has_rivals || self.between(0, 1).is_some()) {
+        // In a larger field the ratings compare the first two.
+        if self.lead.is_some() && (self.players.len() == 2 || !self.has_rivals) {
             let (first, rival) = (self.name(0), self.rival());
             let lead = points_with_interval(self.lead, self.lead_ci, true);
-            let is_of_field = self.players.len() > 2 && self.has_rivals;
-            let scope = if is_of_field { ", against the whole field" } else { "" };
-            lines.push(format!(
-                "Lead of {first} over {rival}{scope}: {lead} points for a seat and game."
-            ));
+            lines.push(format!("Lead of {first} over {rival}: {lead} points for a seat and game."));
         }
         if let ([first, _], Measure::WinRate) = (&self.players[..], self.measure) {
             lines.push(format!("Elo difference: {}.", self.rating(first, 2.0)));

@@ -22,6 +22,7 @@ use crate::cli::failure::JobContext;
 use crate::external::check_program;
 use crate::human::local_table::{LocalSession, PERSON, SavedGames};
 use crate::human::seat::{LobbyCommand, Update};
+use crate::match_file::fresh_seed;
 use crate::replay::SavedHeader;
 use crate::terminal::{self, ReviewJob, TerminalIo};
 
@@ -101,7 +102,7 @@ fn play_here(
         }
     };
     let local_table = game.local_table(&arguments.hint, &rule_map(&arguments.rules), &others)?;
-    let number = arguments.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000));
+    let number = arguments.seed.unwrap_or_else(fresh_seed);
     let seed = Seed::new(number);
     let seat = arguments.seat.unwrap_or_else(|| BotRng::new(seed.derive("person", 0)).below(seats));
     let seat = Seat::new(seat, seats)

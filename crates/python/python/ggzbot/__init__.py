@@ -9,9 +9,9 @@
 3
 """
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from ggzbot._arguments import Opponents
 from ggzbot._batch import Batch, Reward, Step
 from ggzbot._bots import Bot, serve
 from ggzbot._match import MatchError, match
@@ -50,10 +50,10 @@ __all__ = [
 
 
 def env(
-    game: str,
+    game: str | Game,
     *,
     rules: Rules | None = None,
-    opponents: Mapping[int, str] | None = None,
+    opponents: Opponents | None = None,
     reward: Reward = "lead",
     render_mode: str | None = None,
 ) -> "Env":

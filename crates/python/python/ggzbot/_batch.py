@@ -1,11 +1,11 @@
 """Many games that step together."""
 
-from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ggzbot._arguments import Opponents, game_of, names_by_seat
 from ggzbot._native import Game, State
 from ggzbot._types import Rules
 
@@ -37,17 +37,17 @@ class Batch:
 
     def __init__(
         self,
-        game: str,
+        game: str | Game,
         size: int,
         *,
         rules: Rules | None = None,
-        opponents: Mapping[int, str] | None = None,
+        opponents: Opponents | None = None,
         reward: Reward = "lead",
         threads: int | None = None,
     ) -> None:
-        self.game = Game(game, rules)
+        self.game = game_of(game, rules)
         self.size = size
-        self._stepper = self.game._stepper(size, dict(opponents or {}), reward, True, threads)
+        self._stepper = self.game._stepper(size, names_by_seat(opponents), reward, True, threads)
 
     def reset(self, seed: int | None = None) -> Step:
         """Begins new games."""

@@ -1,15 +1,19 @@
 """Bots that are written in Python."""
 
+import contextlib
 import copy
 import hashlib
 import inspect
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol
 
 from ggzbot import _native
-from ggzbot._native import Strategy, View
+from ggzbot._native import Game, Strategy, View
+
+TRIAL_CHOICES = 48
 
 
 class Decider(Protocol):
@@ -50,13 +54,38 @@ def name_of(bot: Bot) -> str:
     return name.strip("<>")
 
 
-def checksum(bot: Bot) -> str:
-    """Of its source, so that a match is not resumed with another version of it."""
+def checksum(bot: Bot, game: Game) -> str:
+    """Tells a bot from another version of it, by its source and by its choices in a trial game.
+
+    The choices show a change of its data, such as a net's weights. They count only if they repeat.
+    """
     try:
         source = inspect.getsource(bot if hasattr(bot, "__name__") else type(bot))  # type: ignore[arg-type]
     except (OSError, TypeError):
-        source = bot.name if isinstance(bot, Strategy) else name_of(bot)
-    return hashlib.sha256(source.encode()).hexdigest()[:12]
+        source = bot.name if isinstance(bot, Strategy) else ""
+    first, second = _trial_choices(bot, game), _trial_choices(bot, game)
+    return hashlib.sha256(repr((source, first == second and first)).encode()).hexdigest()[:12]
+
+
+class _Enough(Exception):
+    pass
+
+
+def _trial_choices(bot: Bot, game: Game) -> list[str]:
+    make, choices = maker(bot), list[str]()
+
+    def noted(decide: Callable[[View], str], view: View) -> str:
+        choices.append(decide(view))
+        if len(choices) == TRIAL_CHOICES:
+            raise _Enough
+        return choices[-1]
+
+    players = ["python:trial", "random"]
+    trial = {"game": game.name, "rules": game.rules, "players": players, "games": 24, "seed": 0}
+    # The match itself reports a fault, or stands in for it.
+    with contextlib.suppress(Exception):
+        _native.play_match({**trial, "jobs": 1}, [("trial", lambda: partial(noted, make()))])
+    return choices
 
 
 def serve(bot: Bot) -> None:

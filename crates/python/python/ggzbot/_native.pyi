@@ -90,8 +90,10 @@ class State:
         """What a seat knows, by default the one that is to act."""
     def observation(self, seat: int | None = None) -> NDArray[np.int8]:
         """The same as `view(seat).observation`, but quicker."""
-    def play_out(self, strategy: str = "random", *, seed: int | None = None) -> Outcome:
-        """The result if a strategy plays every seat from here. The state stays as it is."""
+    def play_out(
+        self, strategy: str | Strategy | None = None, *, seed: int | None = None
+    ) -> Outcome:
+        """The result if a strategy, or else `random`, plays every seat from here."""
     def solve(self) -> dict[str, int]:
         """What the side of the seat to act ends with after each card, with open hands."""
     def __copy__(self) -> State: ...
@@ -120,8 +122,8 @@ class View:
     def mask(self) -> NDArray[np.bool_]:
         """For each action id, whether a legal action begins with it."""
     @property
-    def seed(self) -> int | None:
-        """For a bot: a random number that the match's seed decides."""
+    def seed(self) -> int:
+        """A random number. For a bot in a match, the match's seed decides it."""
     @property
     def time_left(self) -> float | None:
         """For a bot with a deadline: the seconds until then."""

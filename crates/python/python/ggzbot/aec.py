@@ -1,6 +1,5 @@
 """The games as PettingZoo environments."""
 
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,6 +8,7 @@ from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from ggzbot._arguments import Opponents, game_of, names_by_seat
 from ggzbot._batch import Reward
 from ggzbot._native import Game, State
 from ggzbot._types import Rules
@@ -20,7 +20,7 @@ class Env(AECEnv, EzPickle):  # type: ignore[misc]
     """One game at a time, with the agents `player_0` and so on. `ggzbot.env` makes one.
 
     An observation has the keys `observation` and `action_mask`. An illegal action raises ValueError
-    and changes nothing. A pickle holds the settings, and not the running game.
+    and changes nothing. A copy or a pickle has only the settings; `game_state` gives the game.
     """
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -31,10 +31,10 @@ class Env(AECEnv, EzPickle):  # type: ignore[misc]
 
     def __init__(
         self,
-        game: str,
+        game: str | Game,
         *,
         rules: Rules | None = None,
-        opponents: Mapping[int, str] | None = None,
+        opponents: Opponents | None = None,
         reward: Reward = "lead",
         render_mode: str | None = None,
     ) -> None:
@@ -44,8 +44,9 @@ class Env(AECEnv, EzPickle):  # type: ignore[misc]
         )
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f'`render_mode` is "ansi", "human" or None, not {render_mode!r}')
-        self.game, self.render_mode, opponents = Game(game, rules), render_mode, opponents or {}
-        self._stepper = self.game._stepper(1, dict(opponents), reward, False, 1)
+        self.game, self.render_mode = game_of(game, rules), render_mode
+        opponents = names_by_seat(opponents)
+        self._stepper = self.game._stepper(1, opponents, reward, False, 1)
         self._names = [f"player_{seat}" for seat in range(self.game.seats)]
         self._seats = {name: seat for seat, name in enumerate(self._names) if seat not in opponents}
         self._seeds = np.random.default_rng()
@@ -90,6 +91,15 @@ class Env(AECEnv, EzPickle):  # type: ignore[misc]
         if self.render_mode == "human":
             self.render()
 
+    def last(self, observe: bool = True) -> Any:
+        """The selected agent's observation, reward, termination, truncation and info."""
+        self._require_game()
+        return super().last(observe)
+
+    def _require_game(self) -> None:
+        if not self.agents:
+            raise RuntimeError("no game is running; call `reset` first, also on a copy")
+
     def observe(self, agent: str) -> Observation:
         """What the agent's seat knows. Its mask is empty unless it is to act."""
         if not self._is_over and agent == self.agent_selection:
@@ -99,8 +109,7 @@ class Env(AECEnv, EzPickle):  # type: ignore[misc]
 
     def step(self, action: int | None) -> None:
         """Takes the selected agent's action id. Once the game is over, each agent takes None."""
-        if not self.agents:
-            raise RuntimeError("call `reset` first")
+        self._require_game()
         if self._is_over:
             self._was_dead_step(action)
             return
