@@ -58,7 +58,7 @@ fn self_play_has_each_deal_once_and_does_not_depend_on_the_threads() {
 #[test]
 fn damage_costs_only_its_game_and_no_file_is_lost() {
     let folder = Folder::new();
-    folder.report("skat rules random --games 12 --seed 1 --out m");
+    folder.report("skat rules random --games 12 --out m");
     folder.write("torn", folder.read("m").replacen("{\"game\":5,", "{\"game\":5;", 1));
     let output = folder.run("export torn --out data");
     output.failed(1, "torn: line 6");

@@ -168,7 +168,7 @@ fn positions_are_private_and_an_interrupted_review_keeps_what_it_has() {
     let folder = Folder::new();
     folder.report("skat random random --games 600 --out games");
     folder.json("review games --game 1 --work 0.05 --positions suite");
-    let first = folder.path(&format!("suite/{}", folder.list("suite")[0]));
+    let first = folder.path(&folder.list("suite")[0]);
     assert_eq!(first.metadata().unwrap().permissions().mode() & 0o077, 0);
 
     folder.copy("short", "records/skat-iss.txt");

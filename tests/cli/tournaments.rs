@@ -53,12 +53,12 @@ fn the_report_ranks_the_field() {
 
 #[test]
 fn two_players_are_as_far_apart_as_their_result_says() {
-    let skat = Folder::new().report("skat rules random --games 120 --seed 1");
+    let skat = Folder::new().report("skat rules random --games 120");
     for (rating, lead) in [("/rating", "/lead"), ("/rating_ci/1", "/lead_ci/1")] {
         let rating = number(skat["players"][0].pointer(rating).unwrap());
         assert!((2.0 * rating - number(skat.pointer(lead).unwrap())).abs() < 1e-6, "{skat}");
     }
-    let othello = Folder::new().report("othello alphabeta:depth=1 random --games 200 --seed 1");
+    let othello = Folder::new().report("othello alphabeta:depth=1 random --games 200");
     // With one more game, which is drawn.
     let rate = (200.0 * number(&othello["players"][0]["win_rate"]) + 0.5) / 201.0;
     let elo = 400.0 * (rate / (1.0 - rate)).log10();
@@ -92,7 +92,7 @@ fn a_gauntlet_and_a_sweep_play_only_their_pairs() {
 #[test]
 fn a_file_holds_a_whole_tournament() {
     let folder = Folder::new();
-    folder.copy("t.toml", "matches/tournament-v1.toml");
+    folder.copy("t.toml", "tournaments/v1.toml");
     let report = result(&folder.run("match t.toml --json"));
     let same = "match spades new=static old=static:duck=false random --sweep nil=true,false \
                 --games 80 --seed 1 --rules max_hands=1 --json";
@@ -136,7 +136,7 @@ fn a_finished_match_is_extended_to_what_a_longer_one_gives() {
 #[test]
 fn a_report_pools_matches_and_seeds() {
     let folder = Folder::new();
-    let play = |words: &str| folder.report(&format!("othello {words} --games 40"));
+    let play = |words: &str| folder.json(&format!("match othello {words} --games 40"));
     let first = play("a=alphabeta:depth=1 random --seed 1 --out 1");
     let second = play("random a=alphabeta:depth=1 --seed 2 --out 2");
     let pool = folder.json("report 1 2");
