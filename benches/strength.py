@@ -83,7 +83,7 @@ def points(reports: list[Any]) -> list[Point]:
 def plot(curves: dict[str, list[Point]], path: Path) -> None:
     import matplotlib
     from matplotlib.figure import Figure
-    from matplotlib.ticker import FormatStrFormatter
+    from matplotlib.ticker import FormatStrFormatter, NullFormatter
 
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "strength"})
     figure = Figure(figsize=(9, 6), layout="constrained")
@@ -97,6 +97,8 @@ def plot(curves: dict[str, list[Point]], path: Path) -> None:
             )
         axes.axhline(0, color="grey", linewidth=0.8)
         axes.xaxis.set_major_formatter(FormatStrFormatter("%g"))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.set_xlim(0.6, 400)
     figure.supxlabel("milliseconds for a choice")
     figure.supylabel("lead over the nets alone, in points a game")
     figure.savefig(path, metadata={"Date": None, "Creator": None})

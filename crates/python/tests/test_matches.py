@@ -131,7 +131,9 @@ LONG_CALLS = [
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 @pytest.mark.parametrize("call", LONG_CALLS)
 def test_ctrl_c_ends_a_long_call(call):
-    script = f"import ggzbot; othello = ggzbot.Game('othello'); print(flush=True); {call}"
+    # A job in the background starts with the signal ignored, and Python would leave it so.
+    heed = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    script = f"{heed}; import ggzbot; othello = ggzbot.Game('othello'); print(flush=True); {call}"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as child:
         try:
