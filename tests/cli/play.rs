@@ -43,7 +43,7 @@ fn each_game_is_played_at_a_server_and_saved_as_a_capture() {
 fn a_game_at_a_server_can_be_reviewed() {
     let (folder, (_server, address)) = (Folder::new(), serve());
     let words = format!("skat --server {address} --name ada --host ada,bot:easy,bot:easy");
-    let output = play(&folder, &words, &"review\nauto\n".repeat(14));
+    let output = play(&folder, &words, &"review\nauto\n".repeat(200));
     output.said("Open skat-review-1.html");
     assert!(folder.read("skat-review-1.html").contains("ada"));
 }

@@ -107,7 +107,8 @@ def test_it_takes_a_game_and_a_strategy_in_place_of_their_names():
     game = ggzbot.Game("spades", {"max_hands": 1})
     env = ggzbot.env(game, opponents={1: game.strategy("static")})
     assert env.game.rules == game.rules and len(env.possible_agents) == 3
-    assert game.start(1).play_out(game.strategy("static")) == game.start(1).play_out("static")
+    state = game.start(1)
+    assert state.play_out(game.strategy("static"), seed=1) == state.play_out("static", seed=1)
     with pytest.raises(RuntimeError, match="reset"):
         env.last()
     with pytest.raises(TypeError, match="as in"):
