@@ -41,6 +41,7 @@ mod chart;
 pub mod cli;
 mod daemon;
 mod dataset;
+mod drawing;
 mod external;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
@@ -57,6 +58,7 @@ mod server;
 #[cfg(test)]
 mod simulation;
 mod terminal;
+mod web;
 
 #[doc(inline)]
 pub use ggzbot_ai as ai;

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use ggzbot_core::{Contradiction, Game, Outcome, Seat};
+use ggzbot_core::records::{GameLog, LogEntry};
+use ggzbot_core::{Contradiction, Game, Outcome, Seat, SeatSet};
 use ggzbot_formats::text::join;
 use ggzbot_ggz::WireError;
 
@@ -42,6 +43,24 @@ pub(crate) enum Notice<G: Game> {
     Disagreement(String),
     /// The server ended the game. The verdicts are its own.
     Over(Seat, Outcome),
+}
+
+impl<G: Game> Notice<G> {
+    /// Adds what it tells to the log of the running game.
+    pub(super) fn add_to(&self, GameLog { entries, outcome, .. }: &mut GameLog<G>) {
+        // An answer counts only if the game goes on after it.
+        if matches!(self, Self::Answered(_) | Self::Refused(_)) {
+            entries.pop_if(|last| matches!(last, LogEntry::Choice(..)));
+        }
+        match self {
+            Self::Observed(event, _) => {
+                entries.push(LogEntry::Event(SeatSet::all(G::SEATS), event.clone()))
+            }
+            Self::Answered(action) => entries.push(LogEntry::Choice(None, action.clone())),
+            Self::Over(_, end) => *outcome = Some(*end),
+            _ => {}
+        }
+    }
 }
 
 /// One protocol's client, apart from the game's types.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use ggzbot_core::Game;
 use ggzbot_core::records::report::{GameReport, TranscriptBuilder};
 use ggzbot_core::records::{GameLog, LogEntry};
-use ggzbot_core::{Game, SeatSet};
 use ggzbot_ggz::WireError;
 
 use super::client::{ClientSide, GameStream, Notice};
@@ -42,19 +42,7 @@ impl<G: Game> GameFollower<G> {
         if let Notice::Began(view) = notice {
             self.logs.push(GameLog::of_seat(view.clone()));
         }
-        let Some(GameLog { entries, outcome, .. }) = self.logs.last_mut() else { return };
-        // An answer counts only if the game goes on after it.
-        if matches!(notice, Notice::Answered(_) | Notice::Refused(_)) {
-            entries.pop_if(|last| matches!(last, LogEntry::Choice(..)));
-        }
-        match notice {
-            Notice::Observed(event, _) => {
-                entries.push(LogEntry::Event(SeatSet::all(G::SEATS), event.clone()))
-            }
-            Notice::Answered(action) => entries.push(LogEntry::Choice(None, action.clone())),
-            Notice::Over(_, end) => *outcome = Some(*end),
-            _ => {}
-        }
+        self.logs.last_mut().into_iter().for_each(|log| notice.add_to(log));
     }
 
     fn drain_notices(&mut self, fed: Result<(), WireError>) -> Result<(), FollowError> {

@@ -1,17 +1,18 @@
-//! A client side joined to a person's terminal.
+//! A client side joined to a person's terminal or browser.
 
 use std::collections::VecDeque;
-use std::sync::mpsc;
+use std::sync::Arc;
 
 use ggzbot_core::presentation::Names;
-use ggzbot_core::runner::Question;
-use ggzbot_core::{Fault, Game, Seat};
+use ggzbot_core::records::{GameLog, LoggedGame};
+use ggzbot_core::{Game, Seat};
 use ggzbot_formats::text::Escaped;
 use ggzbot_ggz::control::{Lobby, Occupant};
+use tokio::sync::mpsc;
 
 use super::client::{ClientSide, GameStream, Notice};
 use super::player::{Player, PlayerEvent};
-use crate::human::seat::{HumanSeat, Reply, Update};
+use crate::human::seat::{Finish, HumanSeat, Reply, Update};
 
 /// What an answer would mean.
 enum Awaited<G: Game> {
@@ -31,12 +32,14 @@ pub(crate) struct HumanPlayer<G: Game> {
     /// An invitation waits until the person has agreed to another game.
     is_invited: bool,
     events: VecDeque<PlayerEvent>,
+    /// Of the running game, unless the person only watches.
+    log: Option<GameLog<G>>,
 }
 
 impl<G: Game> HumanPlayer<G> {
     pub(crate) fn new(client: Box<dyn ClientSide<G>>, human: HumanSeat<G>) -> Self {
-        let (names, first, awaited, is_invited, events) = Default::default();
-        Self { client, human, names, first, awaited, is_invited, events }
+        let (names, first, awaited, is_invited, events, log) = Default::default();
+        Self { client, human, names, first, awaited, is_invited, events, log }
     }
 
     fn is_between_games(&self) -> bool {
@@ -51,14 +54,11 @@ impl<G: Game> HumanPlayer<G> {
         }
     }
 
-    /// Returns where the person's answer goes. With one choice the daemon answers at once.
-    fn ask(&mut self, awaited: Awaited<G>, is_needed: bool) -> Reply {
+    /// Returns where the person's answer goes.
+    fn ask(&mut self, awaited: Awaited<G>) -> Reply {
         self.withdraw();
-        let (reply, replies) = mpsc::channel();
-        let think = Box::new(move |_| replies.recv().ok().flatten().ok_or(Fault::Late));
-        let choices = if is_needed { usize::MAX } else { 1 };
-        let question = Question { choices, fallback: Box::new(|| 0), start: None, think };
-        self.events.push_back(PlayerEvent::Asked(question));
+        let (reply, replies) = mpsc::unbounded_channel();
+        self.events.push_back(PlayerEvent::AskedPerson(replies));
         self.awaited = Some((awaited, reply.clone()));
         reply
     }
@@ -68,10 +68,10 @@ impl<G: Game> HumanPlayer<G> {
         if matches!(&self.awaited, Some((Awaited::Action(a, b), _)) if (a, b) == (&view, &legal)) {
             return;
         }
-        let is_needed = !HumanSeat::<G>::is_idle(&legal);
-        let reply = self.ask(Awaited::Action(view.clone(), legal.clone()), is_needed);
-        if is_needed {
-            self.human.ask(view.as_ref(), &legal, reply);
+        let reply = self.ask(Awaited::Action(view.clone(), legal.clone()));
+        match HumanSeat::<G>::is_idle(&legal) {
+            true => _ = reply.send(Some(0)),
+            false => self.human.ask(view.as_ref(), &legal, reply),
         }
     }
 
@@ -79,6 +79,7 @@ impl<G: Game> HumanPlayer<G> {
         let name =
             |position: Seat| self.names.get(self.first.after(position.index(), G::SEATS).index());
         self.human.names = Names(Seat::all(G::SEATS).map_while(name).cloned().collect());
+        self.log.iter_mut().for_each(|log| notice.add_to(log));
         let event = match notice {
             Notice::Answered(_) => return,
             Notice::CountedFrom(first) => return self.first = first,
@@ -88,6 +89,7 @@ impl<G: Game> HumanPlayer<G> {
             Notice::Withdrawn => return self.withdraw(),
             Notice::Began(view) => {
                 self.withdraw();
+                self.log = (!self.human.is_watching).then(|| GameLog::of_seat(view.clone()));
                 self.human.begin(view);
                 PlayerEvent::Began
             }
@@ -100,11 +102,15 @@ impl<G: Game> HumanPlayer<G> {
                 let seat = self.first.after(own.index(), G::SEATS);
                 let end_job = Box::new(|_| Ok(()));
                 self.events.push_back(PlayerEvent::Over { seat, verdict, points, end_job });
+                let finish = self.human.finish(own, &outcome);
                 if self.human.is_watching {
-                    return self.human.send(Update::Watched(self.human.finish(own, &outcome)));
+                    return self.human.send(Update::Watched(finish));
                 }
-                let reply = self.ask(Awaited::AnotherGame, true);
-                return self.human.end(own, &outcome, reply);
+                let names = self.human.names.0.clone();
+                let game =
+                    self.log.take().map(|log| LoggedGame { number: 1, names, log: Arc::new(log) });
+                let reply = self.ask(Awaited::AnotherGame);
+                return self.human.send(Update::Over(Finish { game, ..finish }, reply));
             }
             Notice::Restarted => PlayerEvent::Restarted,
             Notice::Stuck => PlayerEvent::Stuck,
@@ -118,7 +124,10 @@ impl<G: Game> HumanPlayer<G> {
 impl<G: Game> Player for HumanPlayer<G> {
     fn update_seats(&mut self, lobby: &Lobby) {
         let name = |(seat, occupant): (usize, &Occupant)| match occupant {
-            Occupant::Open => format!("Seat {seat}"),
+            // One who has left may come back.
+            Occupant::Open => {
+                self.names.get(seat).cloned().unwrap_or_else(|| format!("Seat {seat}"))
+            }
             Occupant::Bot(_) => format!("Bot {seat}"),
             Occupant::Player(name) | Occupant::Reserved(name) | Occupant::Abandoned(name) => {
                 Escaped(format_args!("{name:.16}")).to_string()
@@ -145,8 +154,11 @@ impl<G: Game> Player for HumanPlayer<G> {
     }
 
     fn answer(&mut self, choice: usize) {
-        if let Some((Awaited::Action(_, legal), _)) = self.awaited.take() {
-            legal.get(choice).into_iter().for_each(|action| self.client.act(action));
+        if let Some((Awaited::Action(_, legal), _)) = self.awaited.take()
+            && let Some(action) = legal.into_iter().nth(choice)
+        {
+            self.client.act(&action);
+            self.log.iter_mut().for_each(|log| Notice::Answered(action.clone()).add_to(log));
         }
     }
 

@@ -5,9 +5,11 @@ use std::fmt;
 use ggzbot_core::runner::StrategyRunner;
 use ggzbot_core::{Game, Recipe, Seed};
 use ggzbot_ggz::NAMED_BOTS;
+use serde::{Deserialize, Serialize};
 
 /// The strength of one of the [`NAMED_BOTS`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Level {
     Easy,
     Medium,

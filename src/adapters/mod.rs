@@ -20,7 +20,7 @@ pub(crate) mod spades;
 pub(crate) mod tichu;
 
 pub(crate) use levels::{BotSeats, Level};
-pub(crate) use protocol::{Protocol, Wire};
+pub(crate) use protocol::{OfferedRule, Protocol, Wire};
 
 #[cfg(test)]
 mod tests;

@@ -8,6 +8,7 @@ use ggzbot_ggz::control::Lobby;
 
 use super::client::{ClientSide, GameStream, Notice};
 use super::{BotSeats, Level};
+use crate::human::seat::Replies;
 
 /// What a seated bot must deal with.
 pub(crate) enum PlayerEvent {
@@ -20,6 +21,8 @@ pub(crate) enum PlayerEvent {
     Progress,
     /// [`Player::answer`] takes the answer. It replaces any earlier question.
     Asked(Question),
+    /// The same for a person, whose answer comes through here.
+    AskedPerson(Replies),
     Withdrawn,
     Refused(String),
     Stuck,

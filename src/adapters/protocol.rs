@@ -1,5 +1,6 @@
 //! What an adapter supplies for its game.
 
+use ggzbot_core::rules::{RuleMap, amend};
 use ggzbot_core::{Game, RuleError};
 use ggzbot_ggz::{Listing, NAMED_BOTS, decoding};
 
@@ -33,6 +34,30 @@ impl Wire {
     }
 }
 
+/// A rule that a person who opens a table is asked about. Any mix of the choices suits a ggzd.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(crate) struct OfferedRule {
+    pub key: &'static str,
+    pub label: &'static str,
+    /// Each value, with what a person calls it.
+    pub choices: &'static [(&'static str, &'static str)],
+}
+
+impl OfferedRule {
+    pub(super) const fn new(
+        key: &'static str,
+        label: &'static str,
+        choices: &'static [(&'static str, &'static str)],
+    ) -> Self {
+        Self { key, label, choices }
+    }
+
+    /// One that is on or off.
+    pub(super) const fn switch(key: &'static str, label: &'static str) -> Self {
+        Self::new(key, label, &[("true", "yes"), ("false", "no")])
+    }
+}
+
 /// How one game travels over GGZ.
 pub(crate) struct Protocol<G: Game> {
     pub wire: Wire,
@@ -45,6 +70,7 @@ pub(crate) struct Protocol<G: Game> {
     pub fallback: &'static str,
     /// The rules of a table whose host changes nothing.
     pub table_rules: fn() -> G::Rules,
+    pub offered_rules: fn() -> Vec<OfferedRule>,
     /// Refuses rules that a table cannot be asked for.
     pub check_rules: fn(&G::Rules) -> Result<(), RuleError>,
     /// Refuses rules under which ggzd's own table for the game can hang.
@@ -53,4 +79,20 @@ pub(crate) struct Protocol<G: Game> {
     pub opens_hands: fn(&G::Rules) -> bool,
     /// A game in the form of `replay --json`.
     pub describe: fn(&G::Transcript) -> serde_json::Value,
+}
+
+impl<G: Game> Clone for Protocol<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Game> Copy for Protocol<G> {}
+
+impl<G: Game> Protocol<G> {
+    /// The rules that a client asks a table for.
+    pub(crate) fn rules_with(&self, changes: &RuleMap) -> Result<G::Rules, RuleError> {
+        let rules = amend::<G>((self.table_rules)(), changes)?;
+        (self.check_rules)(&rules).map(|()| rules)
+    }
 }

@@ -8,7 +8,7 @@ use ggzbot_core::environment::Environment;
 use ggzbot_core::presentation::Presentation;
 use ggzbot_core::records::format::RecordFormat;
 use ggzbot_core::records::report::Adviser;
-use ggzbot_core::rules::{RuleMap, amend};
+use ggzbot_core::rules::RuleMap;
 use ggzbot_core::solving::Solver;
 use ggzbot_core::{Game, Recipe, SpecError, Strategies};
 
@@ -81,10 +81,7 @@ impl<G: Game> Entry<G> {
 
     /// The rules that a client asks a table for.
     pub(super) fn table_rules(&self, changes: &RuleMap) -> Result<G::Rules> {
-        let protocol = self.protocol()?;
-        let rules = amend::<G>((protocol.table_rules)(), changes)?;
-        (protocol.check_rules)(&rules)?;
-        Ok(rules)
+        Ok(self.protocol()?.rules_with(changes)?)
     }
 
     pub(super) fn fallback(&self) -> Result<Option<Recipe<G>>, SpecError> {

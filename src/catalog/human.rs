@@ -1,29 +1,36 @@
 //! A game for a person.
 
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
 
-use ggzbot_core::presentation::Presentation;
-use ggzbot_core::rules::{RuleMap, amend};
+use ggzbot_core::presentation::{Guide, Presentation};
+use ggzbot_core::rules::{RuleMap, amend, to_map};
 use ggzbot_core::{Game, Recipe};
 
 use super::entry::{Entry, check_fair};
 use super::error::{CatalogError, Result};
 use super::ggz::{GgzGame, PlayerFactory};
+use crate::adapters::OfferedRule;
 use crate::adapters::client::Role;
 use crate::adapters::human_player::HumanPlayer;
 use crate::human::local_table::{LocalGame, LocalTable};
-use crate::human::seat::{HumanSeat, Update};
+use crate::human::seat::{HumanSeat, UpdateSink};
 
-/// What `play` needs of a game.
+/// Is given the changes to the rules of a table that the person opens.
+type SeatFactory = Box<dyn Fn(&RuleMap, UpdateSink) -> Result<PlayerFactory> + Send + Sync>;
+
+/// What seats people at a server's tables.
+pub(crate) struct HumanSeating {
+    pub guide: Guide,
+    pub offered_rules: Vec<OfferedRule>,
+    /// Those of a table whose host changes nothing.
+    pub usual_rules: RuleMap,
+    pub seat: SeatFactory,
+}
+
+/// What `play` and `web` need of a game.
 pub(crate) trait HumanGame: GgzGame {
-    /// Seats a person at a server's tables. `adviser` gives the hints.
-    fn human_player_factory(
-        &self,
-        adviser: &str,
-        rules: &RuleMap,
-        updates: Sender<Update>,
-    ) -> Result<PlayerFactory>;
+    /// `adviser` gives the hints.
+    fn human_seating(&self, adviser: &str) -> Result<HumanSeating>;
 
     /// `others` are the strategies of the seats after the person's.
     fn local_table(
@@ -35,18 +42,21 @@ pub(crate) trait HumanGame: GgzGame {
 }
 
 impl<G: Game> HumanGame for Entry<G> {
-    fn human_player_factory(
-        &self,
-        adviser: &str,
-        changes: &RuleMap,
-        updates: Sender<Update>,
-    ) -> Result<PlayerFactory> {
-        let (presentation, adviser) = self.for_person(adviser)?;
-        let (client, rules) = (self.protocol()?.client, self.table_rules(changes)?);
-        Ok(Arc::new(move |seed| {
-            let human = HumanSeat::new(presentation, adviser.clone(), seed, updates.clone());
-            Box::new(HumanPlayer::new(client(rules.clone(), Role::Player), human))
-        }))
+    fn human_seating(&self, adviser: &str) -> Result<HumanSeating> {
+        let ((presentation, adviser), protocol) = (self.for_person(adviser)?, *self.protocol()?);
+        let seat = move |changes: &RuleMap, updates: UpdateSink| -> Result<PlayerFactory> {
+            let (rules, adviser) = (protocol.rules_with(changes)?, adviser.clone());
+            Ok(Arc::new(move |seed| {
+                let human = HumanSeat::new(presentation, adviser.clone(), seed, updates.clone());
+                Box::new(HumanPlayer::new((protocol.client)(rules.clone(), Role::Player), human))
+            }))
+        };
+        Ok(HumanSeating {
+            guide: presentation.guide,
+            offered_rules: (protocol.offered_rules)(),
+            usual_rules: to_map::<G>(&(protocol.table_rules)()),
+            seat: Box::new(seat),
+        })
     }
 
     fn local_table(

@@ -25,7 +25,7 @@ use ggzbot_othello as othello;
 use ggzbot_skat as skat;
 use ggzbot_spades as spades;
 use ggzbot_tichu as tichu;
-pub(crate) use human::HumanGame;
+pub(crate) use human::{HumanGame, HumanSeating};
 pub(crate) use info::GameInfo;
 pub(crate) use matches::{Lineup, MatchGame};
 pub(crate) use replay::ReplayGame;

@@ -31,6 +31,7 @@ mod solve;
 mod spool;
 mod strategies;
 mod train;
+mod web;
 
 use std::process::ExitCode;
 
@@ -61,7 +62,8 @@ Examples:
   ggzbot run --games 1
   ggzbot init ggz.example.org
   ggzbot match spades net static
-  ggzbot play skat";
+  ggzbot play skat
+  ggzbot web";
 
 #[derive(Subcommand)]
 enum Command {
@@ -81,6 +83,7 @@ enum Command {
     Solve(solve::Arguments),
     Train(train::Arguments),
     Play(play::Arguments),
+    Web(web::Arguments),
     Engine(engine::Arguments),
     Strategies(strategies::Arguments),
     Completions(completions::Arguments),
@@ -114,6 +117,7 @@ fn carry_out(command: Command, catalog: &Catalog) -> ExitCode {
         Command::Solve(arguments) => solve::run(&arguments, catalog),
         Command::Train(arguments) => train::run(&arguments, catalog),
         Command::Play(arguments) => play::run(&arguments, catalog),
+        Command::Web(arguments) => web::run(&arguments, catalog),
         Command::Engine(arguments) => engine::run(&arguments, catalog),
         Command::Strategies(arguments) => strategies::run(&arguments, catalog),
         Command::Completions(arguments) => completions::run(&arguments, catalog),

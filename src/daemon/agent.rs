@@ -1,6 +1,7 @@
 //! One bot: its settings, what it has been told to do, and what it reports.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use ggzbot_core::Verdict;
@@ -154,6 +155,11 @@ impl Agent {
 
     pub(super) fn set_level(&self, level: Option<Level>) {
         self.run_state.send_modify(|state| state.level = level);
+    }
+
+    /// Whether it has been at the one table that it keeps to.
+    pub(super) fn has_had_its_table(&self) -> bool {
+        self.bot.keeps_to_one_table && self.shared.has_had_table.load(Ordering::Relaxed)
     }
 
     pub(super) fn chosen_table(&self) -> Option<u32> {

@@ -19,6 +19,8 @@ pub(super) type Players = BTreeMap<u32, String>;
 pub(super) struct Description<'a> {
     pub host: &'a str,
     pub is_of_bot: bool,
+    /// Tells the table from others that have had its id.
+    pub tag: &'a str,
     pub players: Players,
 }
 
@@ -33,7 +35,8 @@ impl<'a> Description<'a> {
         };
         let players = text.split_once(PLAYERS).map_or("", |(_, players)| players);
         let players = players.split(' ').filter_map(player).collect();
-        rest.contains('#').then_some(Self { host, is_of_bot: rest.starts_with(BOT), players })
+        let (_, tag) = rest.split_once('#')?;
+        Some(Self { host, is_of_bot: rest.starts_with(BOT), tag, players })
     }
 
     pub(super) fn seat_of(&self, name: &str) -> Option<u32> {

@@ -45,7 +45,7 @@ pub(crate) enum BotError {
 }
 
 impl BotError {
-    pub(super) fn is_refusal(&self, wanted: &str) -> bool {
+    pub(crate) fn is_refusal(&self, wanted: &str) -> bool {
         matches!(self, Self::Refused { code, .. } if code == wanted)
     }
 

@@ -48,6 +48,20 @@ pub(crate) enum EventKind {
     Failed { reason: String },
 }
 
+impl EventKind {
+    /// What a person is told of a change at their table.
+    pub(crate) fn for_person(&self) -> Option<String> {
+        Some(match self {
+            Self::Notice { text } => text.clone(),
+            Self::Vacated { player, .. } => format!("{player} has left. Play waits for that seat."),
+            Self::GameAbandoned { reason, .. } => format!("Your game is abandoned: {reason}."),
+            Self::Left { reason } => format!("You are no longer at the table: {reason}."),
+            Self::Returned { seat, .. } => format!("You are back in seat {seat}."),
+            _ => return None,
+        })
+    }
+}
+
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let game = self.game;

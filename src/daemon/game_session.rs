@@ -13,6 +13,7 @@ use super::occupancy::Occupancy;
 use super::status_board::Activity;
 use crate::adapters::Level;
 use crate::adapters::player::{Player, PlayerEvent};
+use crate::human::seat::Replies;
 use crate::runtime::pool::{Answer, Running};
 
 /// The least time that a move takes when a person is at the table.
@@ -21,6 +22,8 @@ const PACE_WITH_PEOPLE: Duration = Duration::from_millis(700);
 /// Work for the strategy, which does one thing at a time.
 enum Work {
     Decide(Question),
+    /// A person takes as long as they like, and needs no thread for it.
+    Await(Replies),
     Learn(Job<()>),
 }
 
@@ -82,6 +85,10 @@ impl GameSession {
                 self.drop_question();
                 self.jobs.push_back(Work::Decide(question));
             }
+            PlayerEvent::AskedPerson(replies) => {
+                self.drop_question();
+                self.jobs.push_back(Work::Await(replies));
+            }
             PlayerEvent::Refused(reason) => {
                 self.refused = self.refused.saturating_add(1);
                 self.agent.report(EventKind::Refused { reason });
@@ -137,6 +144,12 @@ impl GameSession {
                 }
                 None
             })),
+            Some(Work::Await(mut replies)) => {
+                self.is_wanted = true;
+                Some(Box::pin(async move {
+                    replies.recv().await.flatten().map(|choice| Answer { choice, fault: None })
+                }))
+            }
             Some(Work::Decide(question)) => {
                 self.is_wanted = true;
                 let (asked, board) = (Instant::now(), self.agent.shared.board.clone());

@@ -10,6 +10,7 @@ use super::config::Bot;
 use super::description::{Description, Players};
 use super::preferences::LevelRequest;
 use super::{description, stock};
+use crate::adapters::Level;
 
 /// A seat is not given to a bot while its player may only be connecting anew.
 const STAND_IN_DELAY: Duration = Duration::from_secs(30);
@@ -97,7 +98,7 @@ impl Hosting {
         request: Option<LevelRequest>,
     ) -> Vec<Request> {
         let Some(table) = lobby.own_table() else { return Vec::new() };
-        let (mut seats, mut requests) = (self.due_stand_ins(table), Vec::new());
+        let (mut seats, mut requests) = (self.due_stand_ins(bot, table), Vec::new());
         if is_owner(bot, table) {
             if !stock::is_stock(lobby) {
                 seats.extend(self.changed_levels(bot, table, request));
@@ -110,13 +111,14 @@ impl Hosting {
         requests
     }
 
-    fn due_stand_ins(&mut self, table: &KnownTable) -> Vec<(u32, Occupant)> {
+    fn due_stand_ins(&mut self, bot: &Bot, table: &KnownTable) -> Vec<(u32, Occupant)> {
         self.stand_ins
             .retain(|seat| table.seats.get(seat).is_some_and(|occupant| !occupant.is_filled()));
         let is_due = |seat: &u32| stand_in_time(table, *seat) <= Instant::now();
         let due: Vec<u32> = self.stand_ins.iter().copied().filter(is_due).collect();
         self.stand_ins.retain(|seat| !due.contains(seat));
-        due.into_iter().map(|seat| (seat, Occupant::Bot(String::new()))).collect()
+        let name = bot.stand_in_level.map_or("", Level::bot_name);
+        due.into_iter().map(|seat| (seat, Occupant::Bot(name.to_owned()))).collect()
     }
 
     /// The partner of the person who has asked plays on as it did.

@@ -54,7 +54,7 @@ impl Agent {
             session.enter_room().await?;
             Ok(session)
         });
-        let turn = self.shared.login_lock.lock().await;
+        let turn = self.shared.settings.locks.login.lock().await;
         if let Ok(arrived) = tokio::time::timeout(LOGIN_LOCK_TIME, &mut connecting).await {
             return arrived;
         }
@@ -135,6 +135,7 @@ impl Agent {
     fn gives_up_at(&self, error: &BotError, has_connected: bool) -> bool {
         let is_further_host = self.bot.further_table_of.is_some();
         match error {
+            _ if self.bot.keeps_to_one_table && !self.has_had_its_table() => true,
             BotError::Kicked { .. } => {
                 self.bot.is_person() || is_further_host || self.shared.settings.games.is_some()
             }

@@ -18,12 +18,15 @@ mod idle_timer;
 mod kicks;
 mod leave_reason;
 mod lifecycle;
+pub(crate) mod listing;
 mod occupancy;
 mod people;
+mod person_client;
 mod preferences;
 mod recorder;
 mod room;
 mod room_limits;
+pub(crate) mod room_watch;
 mod seat_claim;
 mod seating;
 mod server_session;
@@ -41,10 +44,11 @@ use std::sync::Arc;
 
 use agent::Agent;
 use config::{Address, Bot};
-use error::BotError;
+pub(crate) use error::BotError;
 use event::EventKind;
+pub(crate) use person_client::PersonClient;
 pub(crate) use recorder::RecordFolder;
-pub(crate) use settings::{RematchPrompt, Report, Roster, Settings};
+pub(crate) use settings::{RematchPrompt, Report, Roster, ServerLocks, Settings};
 use shared::Shared;
 pub(crate) use state::StateFile;
 pub(crate) use status_board::StatusBoard;
@@ -82,7 +86,7 @@ pub(crate) async fn list_tables(
 ) -> Result<Vec<String>, BotError> {
     let agent = Agent::new(person, address, 0, Arc::new(Shared::new(settings)));
     let mut session = agent.connect().await?;
-    let lines = user::table_list(&session.lobby.tables);
+    let lines = listing::table_list(&session.lobby.tables);
     session.log_out().await;
     Ok(lines)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ggzbot_ggz::control::{List, Lobby, Member, Reply, TableInfo};
 
 use super::agent::Agent;
+use super::room_watch::WATCHER_PREFIX;
 
 const MOST_PEOPLE: usize = 4096;
 
@@ -40,7 +41,9 @@ impl People {
     }
 
     fn add(&mut self, agent: &Agent, Member { name, kind, table }: &Member) {
-        if kind != "bot" && !agent.shared.board.has_bot(name) && self.0.len() < MOST_PEOPLE {
+        let is_program =
+            kind == "bot" || name.starts_with(WATCHER_PREFIX) || agent.shared.board.has_bot(name);
+        if !is_program && self.0.len() < MOST_PEOPLE {
             let is_staff = ["admin", "host"].contains(&kind.as_str());
             self.0.insert(name.clone(), Person { is_at_table: table.is_some(), is_staff });
         }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ggzbot_core::Seed;
-use tokio::sync::mpsc;
+use tokio::sync::{Mutex, mpsc};
 
 use super::config::{Address, Bot};
 use super::dial::{Dial, dial_tcp};
 use super::event::Event;
+use super::listing::ListedTable;
 use super::recorder::RecordFolder;
 use super::state::StateFile;
 use super::status_board::StatusBoard;
@@ -19,6 +20,15 @@ use crate::runtime::pool::{Pool, Running};
 /// Asks a person whose table has ended for another game, and waits for a yes.
 pub(crate) type RematchPrompt = Box<dyn Fn() -> Running<()> + Send + Sync>;
 pub(crate) type Report = Box<dyn Fn(Event) + Send + Sync>;
+
+/// Clients of one server take turns at these.
+#[derive(Default)]
+pub(crate) struct ServerLocks {
+    /// Held during a login.
+    pub(super) login: Mutex<()>,
+    /// Held during a launch on a ggzd, so that the next one knows how full the room is.
+    pub(super) launch: Mutex<()>,
+}
 
 /// What a reload can change.
 pub(crate) struct Roster {
@@ -46,6 +56,9 @@ pub(crate) struct Settings {
     /// What a person types for the lobby.
     pub commands: Option<mpsc::UnboundedReceiver<LobbyCommand>>,
     pub rematch_prompt: Option<RematchPrompt>,
+    /// Is shown a person's table after each change.
+    pub table_report: Option<Box<dyn Fn(ListedTable) + Send + Sync>>,
+    pub locks: Arc<ServerLocks>,
     pub board: Arc<StatusBoard>,
     pub pool: Pool,
     pub dial: Dial,
@@ -63,6 +76,8 @@ impl Settings {
             results: None,
             commands: None,
             rematch_prompt: None,
+            table_report: None,
+            locks: Arc::default(),
             board: StatusBoard::new(),
             pool,
             dial: dial_tcp(),

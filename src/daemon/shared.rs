@@ -1,6 +1,6 @@
 //! What all bots share.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, MutexGuard};
 
 use ggzbot_core::Seed;
@@ -19,14 +19,12 @@ pub(super) struct Shared {
     pub board: Arc<StatusBoard>,
     /// What a person types for the lobby.
     pub commands: Option<Mutex<mpsc::UnboundedReceiver<LobbyCommand>>>,
-    /// Held during a launch on a ggzd, so that the next one knows how full the room is.
-    pub launching: Mutex<()>,
     pub reloaded: Notify,
     preferences: std::sync::Mutex<Preferences>,
     kicks: std::sync::Mutex<Kicks>,
     room_limits: std::sync::Mutex<RoomLimits>,
-    /// Held during a login.
-    pub login_lock: Mutex<()>,
+    /// Whether any client has been at a table.
+    pub has_had_table: AtomicBool,
     seeds_drawn: AtomicU64,
 }
 
@@ -36,12 +34,11 @@ impl Shared {
             board: settings.board.clone(),
             commands: settings.commands.take().map(Mutex::new),
             settings,
-            launching: Mutex::default(),
             reloaded: Notify::new(),
             preferences: Default::default(),
             kicks: Default::default(),
             room_limits: Default::default(),
-            login_lock: Mutex::default(),
+            has_had_table: AtomicBool::new(false),
             seeds_drawn: AtomicU64::new(0),
         }
     }

@@ -1,15 +1,8 @@
-//! What a person at our own client asks of the lobby, and how its tables are shown.
+//! What a person at our own client asks of the lobby, and what comes of it.
 
-use std::collections::BTreeMap;
-use std::time::Instant;
+use ggzbot_ggz::control::{CHAT_LENGTH, Lobby, Occupant, Request};
 
-use ggzbot_formats::text::join;
-use ggzbot_ggz::control::{CHAT_LENGTH, KnownTable, Lobby, Occupant, Request};
-
-use super::description::{Description, is_given_up};
 use super::seat_claim::{SERVER_BOT, SeatClaim};
-use super::seating::is_in_play;
-use crate::adapters::Level;
 use crate::human::seat::Audience;
 
 /// Long lines go in pieces, each of which a server takes in one read.
@@ -59,37 +52,4 @@ pub(super) fn arrival(claim: &SeatClaim, seat: u32, occupant: &Occupant) -> Opti
         (Occupant::Bot(_), None) => Some("A bot sits down.".to_owned()),
         _ => None,
     }
-}
-
-/// A line for each table, or one that says that there is none.
-pub(super) fn table_list(tables: &BTreeMap<u32, KnownTable>) -> Vec<String> {
-    let line = |(id, table): (&u32, &KnownTable)| {
-        let is_in_play = is_in_play(table, Instant::now());
-        let description = Description::read(&table.description);
-        let absent = |seat: u32| description.as_ref()?.players.get(&seat).filter(|_| is_in_play);
-        let seat = |(number, occupant): (&u32, &Occupant)| match (occupant, absent(*number)) {
-            (Occupant::Player(name), _) => name.clone(),
-            (Occupant::Reserved(name), _) => format!("(kept for {name})"),
-            (Occupant::Bot(_), Some(name)) => format!("(bot for {name})"),
-            (Occupant::Bot(name), None) => {
-                Level::named(name).map_or("(bot)".to_owned(), |level| format!("({level} bot)"))
-            }
-            (_, Some(name)) => format!("({name} is away)"),
-            _ => if is_in_play { "(away)" } else { "(open)" }.to_owned(),
-        };
-        let state = match is_in_play {
-            _ if is_given_up(&table.description) => return format!("Table {id}, abandoned"),
-            true => "playing",
-            false => "waiting",
-        };
-        let seats = join(table.seats.iter().map(seat), ", ");
-        match &table.description {
-            text if text.trim().is_empty() || description.is_some() => {
-                format!("Table {id}, {state}: {seats}")
-            }
-            text => format!("Table {id}, {state}: {seats} \"{text:.60}\""),
-        }
-    };
-    let lines: Vec<String> = tables.iter().map(line).collect();
-    if lines.is_empty() { vec!["The room has no table.".to_owned()] } else { lines }
 }

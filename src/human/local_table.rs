@@ -12,7 +12,7 @@ use ggzbot_core::{
 use ggzbot_formats::text::Escaped;
 use serde::{Deserialize, Serialize};
 
-use super::seat::{HumanSeat, Update, await_reply};
+use super::seat::{HumanSeat, Update, await_reply, sink_into};
 use crate::lock::lock;
 
 /// What a saved game calls the person's seat.
@@ -89,7 +89,7 @@ impl<G: Game> LocalTable for LocalGame<G> {
                 .backed_by(self.fallback.clone())
         };
         let (adviser, hints) = (self.adviser.clone(), seed.derive("hints", 0));
-        let human = HumanSeat::new(self.presentation, adviser, hints, updates.clone());
+        let human = HumanSeat::new(self.presentation, adviser, hints, sink_into(updates.clone()));
         let runners = (1..).zip(&self.others).map(runner).collect();
         let mut table = Table { game: self, human, runners, seat: session.seat };
         for number in 1.. {
@@ -178,7 +178,8 @@ impl<G: Game> Table<'_, G> {
         };
         self.notify(everyone, |_| Notification::End(outcome));
         self.runners.iter().for_each(|runner| _ = runner.catch_up()(None));
-        Ok(await_reply(|reply| self.human.end(self.seat, &outcome, reply)).map(drop))
+        let finish = self.human.finish(self.seat, &outcome);
+        Ok(await_reply(|reply| self.human.send(Update::Over(finish, reply))).map(drop))
     }
 
     /// A place in `legal`, or a fault with the place that may stand in for it.

@@ -1,10 +1,22 @@
-//! A person's seat. It turns a game into updates for a terminal, with the game's types hidden.
+//! A person's seat. It turns a game into updates for a terminal or a browser, with the game's types hidden.
 
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
 use ggzbot_core::presentation::{EventDisplay, InputBinding, Names, Presentation, Prompt, Scene};
+use ggzbot_core::records::LoggedGame;
+use ggzbot_core::rules::{RuleMap, to_map};
 use ggzbot_core::runner::{Job, Notification, StrategyRunner};
 use ggzbot_core::{Explanation, Game, NotationError, Outcome, Recipe, Seat, Seed, Verdict};
+use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+
+/// Where a seat's updates go. It never waits.
+pub(crate) type UpdateSink = Arc<dyn Fn(Update) + Send + Sync>;
+
+/// A person who has left shows it by not replying.
+pub(crate) fn sink_into(updates: Sender<Update>) -> UpdateSink {
+    Arc::new(move |update| _ = updates.send(update))
+}
 
 pub(crate) enum Update {
     Shown(Box<Shown>),
@@ -50,6 +62,8 @@ pub(crate) struct Shown {
     pub is_own: bool,
     /// Whether the person only looks at the table from `seat`.
     pub is_watching: bool,
+    /// The rules, if a game begins with it.
+    pub new_game: Option<RuleMap>,
 }
 
 pub(crate) struct Finish {
@@ -57,6 +71,8 @@ pub(crate) struct Finish {
     pub verdict: Option<Verdict>,
     /// By name, from the person's own.
     pub points: Vec<(String, i32)>,
+    /// What the person was told and did, at a server's table.
+    pub game: Option<LoggedGame>,
 }
 
 pub(crate) struct Choice {
@@ -80,12 +96,13 @@ pub(crate) struct Turn {
 }
 
 /// Takes the place of a choice. `None` takes the question back.
-pub(crate) type Reply = Sender<Option<usize>>;
+pub(crate) type Reply = UnboundedSender<Option<usize>>;
+pub(crate) type Replies = UnboundedReceiver<Option<usize>>;
 
 pub(crate) struct HumanSeat<G: Game> {
     presentation: &'static Presentation<G>,
     adviser: StrategyRunner<G>,
-    updates: Sender<Update>,
+    updates: UpdateSink,
     pub names: Names,
     pub is_watching: bool,
     has_just_acted: bool,
@@ -96,34 +113,33 @@ impl<G: Game> HumanSeat<G> {
         presentation: &'static Presentation<G>,
         adviser: Recipe<G>,
         seed: Seed,
-        updates: Sender<Update>,
+        updates: UpdateSink,
     ) -> Self {
         let (adviser, names) = (StrategyRunner::new(adviser, seed), Names::default());
         Self { presentation, adviser, updates, names, is_watching: false, has_just_acted: false }
     }
 
-    /// A person who has left shows it by not replying.
     pub(crate) fn send(&self, update: Update) {
-        _ = self.updates.send(update);
+        (self.updates)(update);
     }
 
-    fn show(&mut self, view: &G::View, event_display: EventDisplay) {
-        let seat = (self.presentation.place)(view).0;
+    fn show(&mut self, view: &G::View, event_display: EventDisplay, is_new_game: bool) {
+        let (seat, rules) = (self.presentation.place)(view);
         let scene = (self.presentation.scene)(view, &self.names);
         let (names, is_own) = (self.names.clone(), std::mem::take(&mut self.has_just_acted));
-        let shown =
-            Shown { seat, names, scene, event_display, is_own, is_watching: self.is_watching };
+        let (is_watching, new_game) = (self.is_watching, is_new_game.then(|| to_map::<G>(rules)));
+        let shown = Shown { seat, names, scene, event_display, is_own, is_watching, new_game };
         self.send(Update::Shown(Box::new(shown)));
     }
 
     pub(crate) fn begin(&mut self, view: G::View) {
         self.has_just_acted = true;
-        self.show(&view, EventDisplay { clears: true, ..EventDisplay::default() });
+        self.show(&view, EventDisplay { clears: true, ..EventDisplay::default() }, true);
         self.adviser.notify(Notification::Begin(view));
     }
 
     pub(crate) fn observe(&mut self, event: G::Event, view: &G::View) {
-        self.show(view, (self.presentation.event_display)(&event, view, &self.names));
+        self.show(view, (self.presentation.event_display)(&event, view, &self.names), false);
         self.adviser.notify(Notification::Event(event));
     }
 
@@ -153,20 +169,16 @@ impl<G: Game> HumanSeat<G> {
         self.has_just_acted = true;
     }
 
-    pub(crate) fn end(&mut self, seat: Seat, outcome: &Outcome, reply: Reply) {
-        self.send(Update::Over(self.finish(seat, outcome), reply));
-    }
-
     pub(crate) fn finish(&self, seat: Seat, outcome: &Outcome) -> Finish {
         let seats = (0..G::SEATS).map(|steps| seat.after(steps, G::SEATS));
         let points = seats.map(|seat| (self.names.of(seat), outcome.points(seat))).collect();
-        Finish { verdict: (!self.is_watching).then(|| outcome.verdict(seat)), points }
+        Finish { verdict: (!self.is_watching).then(|| outcome.verdict(seat)), points, game: None }
     }
 }
 
-/// The person's answer to what `ask` sends; `None` if the person has left.
+/// The person's answer to what `ask` sends; `None` if the person has left. It blocks.
 pub(crate) fn await_reply(ask: impl FnOnce(Reply)) -> Option<usize> {
-    let (reply, replies): (Reply, Receiver<_>) = mpsc::channel();
+    let (reply, mut replies) = mpsc::unbounded_channel();
     ask(reply);
-    replies.recv().ok().flatten()
+    replies.blocking_recv().flatten()
 }

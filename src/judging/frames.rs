@@ -31,7 +31,7 @@ impl Pool {
 
     fn tiles(&mut self, tiles: &[Tile]) -> usize {
         let tile = |Tile { name, face, colour, is_trump }: &Tile| {
-            self.place(json!([name, face, format!("{colour:?}").to_lowercase(), is_trump]))
+            self.place(json!([name, face, colour, is_trump]))
         };
         let places: Vec<usize> = tiles.iter().map(tile).collect();
         self.place(json!(places))
@@ -112,7 +112,7 @@ impl Frames {
                 Step::Event(seats, event) => {
                     let display =
                         |seat| (judge.presentation.event_display)(event, walk.view(seat), &names);
-                    let EventDisplay { clears, laid, taker, news } =
+                    let EventDisplay { clears, laid, taker, news, .. } =
                         seats.first().map(display).unwrap_or_default();
                     let is_seen = clears || !laid.is_empty() || news.is_some();
                     let is_begun = !(frame.laid.is_empty()

@@ -1,5 +1,7 @@
 // Steps through the games of a review. Other people's text only ever becomes a text node.
 
+import { board, card, cardBack, cardTable, disc, element, seatBox } from "../drawing/table.js";
+
 /**
  * @typedef {{action: string, value: number, loss: number, loss_ci: number[], exact?: number}} Candidate
  * @typedef {{unit: string, value: number, loss: number, best: string[]}} OpenVerdict
@@ -9,15 +11,13 @@
  * @typedef {{scenes: (number | null)[], laid: [number, number][], taker?: number,
  *   news?: [string, number[]][], decision?: number}} Frame
  * @typedef {{number: number, players: string[], names: string[], frames: Frame[], decisions: Decision[]}} Game
- * @typedef {{name: string, face: string, colour: string, isTrump: boolean}} Tile
+ * @typedef {import("../drawing/table.js").Tile} Tile
  * @typedef {{score: string, headline: string, captions: string[], rows: [string, number][],
  *   tiles: Tile[], width: number | null}} Scene
  */
 
 const MOST_CANDIDATES = 8;
 const PLOT = { width: 340, height: 150, left: 36, margin: 8 };
-/** Where the seats are drawn, from the one at the bottom on. */
-const PLACES = { 3: ["bottom", "left", "right"], 4: ["bottom", "left", "top", "right"] };
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -27,14 +27,6 @@ const data = JSON.parse(part("data").textContent ?? "");
 const { pool, games } = data.frames;
 /** The game and frame that are shown, and the seat from which the table is seen. */
 const now = { game: 0, frame: 0, seat: 0 };
-
-/** @param {string} tag @param {string} classes @param {(Node | string)[]} children */
-function element(tag, classes = "", ...children) {
-  const made = document.createElement(tag);
-  made.className = classes;
-  made.append(...children);
-  return made;
-}
 
 /** @param {string} tag @param {Record<string, string | number>} attributes */
 function shape(tag, attributes, text = "") {
@@ -47,8 +39,8 @@ function shape(tag, attributes, text = "") {
 /** @param {number} place @returns {Tile[]} */
 function tilesAt(place) {
   return pool[place].map((/** @type {number} */ tile) => {
-    const [name, face, colour, isTrump] = pool[tile];
-    return { name, face, colour, isTrump };
+    const [name, face, colour, is_trump] = pool[tile];
+    return { name, face, colour, is_trump };
   });
 }
 
@@ -84,60 +76,34 @@ function marks(decision, tile) {
   return `${has(decision.played) ? "played" : ""} ${has(decision.best) ? "best" : ""}`;
 }
 
-/** @param {Tile} tile */
-function card(tile, classes = "") {
-  const lines = /^(10|.)(.)$/u.exec(tile.face)?.slice(1) ?? [tile.face];
-  const kind = `${tile.colour} ${tile.isTrump ? "trump" : ""} ${lines.length > 1 ? "" : "long"}`;
-  return element("span", `card ${kind} ${classes}`, ...lines.map((line) => element("span", "", line)));
-}
-
 /** @param {Game} game @param {Scene} scene @param {number} seat @param {Decision} [decision] */
-function seatBox(game, scene, seat, decision) {
-  const [name, caption] = [game.names[seat], scene.captions[seat] ?? ""];
-  const classes = `seat ${decision?.seat === seat ? "acts" : ""}`;
-  return element("div", classes, element("span", "name", name), element("div", "caption", caption));
+function seatWords(game, scene, seat, decision) {
+  return { name: game.names[seat], caption: scene.captions[seat] ?? "", acts: decision?.seat === seat };
 }
 
 /** @param {Game} game @param {Frame} frame @param {Scene} scene @param {Decision} [decision] */
-function cardTable(game, frame, scene, decision) {
-  const places = PLACES[game.names.length === 3 ? 3 : 4];
-  const [table, centre] = [element("div", "seats"), element("div", "centre")];
-  places.forEach((place, steps) => {
-    const seat = (now.seat + steps) % places.length;
+function drawCards(game, frame, scene, decision) {
+  const seats = game.names.map((_, steps) => {
+    const seat = (now.seat + steps) % game.names.length;
     const own = decision?.seat === seat ? decision : undefined;
-    const draw = (/** @type {Tile} */ tile) =>
-      steps === 0 || part("show").checked ? card(tile, marks(own, tile)) : element("span", "card back");
-    const box = seatBox(game, scene, seat, decision);
-    box.classList.add(place);
-    box.append(element("div", "cards", ...(sceneOf(frame, seat)?.tiles ?? []).map(draw)));
-    table.append(box);
+    const isOpen = steps === 0 || part("show").checked;
+    const cards = (sceneOf(frame, seat)?.tiles ?? []).map((tile) => (isOpen ? card(tile, marks(own, tile)) : cardBack()));
     const laid = frame.laid.findLast(([player]) => player === seat);
-    const cards = laid ? tilesAt(laid[1]).map((tile) => card(tile)) : [];
-    const classes = `cards ${place} ${frame.taker === seat ? "takes" : ""}`;
-    centre.append(element("div", classes, ...(laid && cards.length === 0 ? ["pass"] : cards)));
+    return { ...seatWords(game, scene, seat, decision), cards, laid: laid ? tilesAt(laid[1]) : null, takes: frame.taker === seat };
   });
-  const rows = scene.rows.flatMap(([title, tiles]) => [
-    element("div", "caption", title),
-    element("div", "cards", ...tilesAt(tiles).map((tile) => card(tile))),
-  ]);
-  table.append(centre, element("div", "rows", ...rows));
-  return [table];
+  return [cardTable(seats, scene.rows.map(([title, tiles]) => [title, tilesAt(tiles)]))];
 }
 
 /** @param {Game} game @param {Frame} frame @param {Scene} scene @param {Decision} [decision] */
-function board(game, frame, scene, decision) {
-  const width = scene.width ?? 1;
-  const files = scene.tiles.slice(0, width).map((tile) => element("span", "", tile.name[0]));
-  const grid = element("div", "board", element("span"), ...files);
+function drawBoard(game, frame, scene, decision) {
   const last = frame.laid.slice(-1).flatMap(([, tiles]) => tilesAt(tiles))[0];
-  scene.tiles.forEach((tile, place) => {
-    if (place % width === 0) grid.append(element("span", "", tile.name.slice(1)));
+  const grid = board(scene.tiles, scene.width ?? 1, (tile) => {
     const value = decision?.candidates.find((own) => own.action === tile.name)?.value;
-    const disc = element("span", `disc ${tile.colour} ${last?.name === tile.name ? "last" : ""}`);
     const hint = value === undefined ? "" : `${value > 0 ? "+" : ""}${value}`.replace("-", "−");
-    grid.append(element("span", `square ${marks(decision, tile)}`, tile.colour === "none" ? hint : disc));
+    const content = tile.colour === "none" ? hint : disc(tile, last?.name === tile.name ? "last" : "");
+    return element("span", `square ${marks(decision, tile)}`, content);
   });
-  const sides = game.names.map((_, seat) => seatBox(game, scene, seat, decision));
+  const sides = game.names.map((_, seat) => seatBox(seatWords(game, scene, seat, decision)));
   return [element("div", "sides", ...sides), grid];
 }
 
@@ -278,7 +244,7 @@ function draw() {
   if (!scene) return;
   // Another seat's candidates would show its cards.
   const isSeen = scene.width !== null || part("show").checked || decision?.seat === now.seat;
-  part("table").replaceChildren(...(scene.width === null ? cardTable : board)(game, frame, scene, decision));
+  part("table").replaceChildren(...(scene.width === null ? drawCards : drawBoard)(game, frame, scene, decision));
   part("verdict").replaceChildren(
     ...(decision && !isSeen
       ? [element("h2", "", `${game.names[decision.seat]} is to choose.`), element("p", "quiet", "Show all hands to see the verdict.")]

@@ -4,13 +4,14 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use ggzbot_formats::text::{Escaped, to_json};
+use ggzbot_formats::text::{Escaped, join, to_json};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::Review;
 use super::text::{decimals, heading, with_margin};
+use crate::drawing;
 use crate::judging::{Frames, JudgeError, Terms};
 
 const STYLE: &str = include_str!("page.css");
@@ -32,9 +33,12 @@ pub(crate) fn page(review: &Review) -> Result<String, JudgeError> {
         json!({ "unit": terms.unit, "sides": sides, "decimals": decimals, "frames": frames });
     // Without this sign, no text in the data can end its element.
     let data = to_json(&data).replace('<', "\\u003c");
-    let script = STANDARD.encode(Sha256::digest(SCRIPT));
+    // The page is one file, so the drawing stands in place of its import.
+    let own = SCRIPT.lines().filter(|line| !line.starts_with("import "));
+    let script = join(drawing::SCRIPT.lines().chain(own), "\n");
+    let hash = STANDARD.encode(Sha256::digest(&script));
     let policy =
-        format!("default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script}'");
+        format!("default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{hash}'");
     let name = Path::new(&review.file).file_name().unwrap_or_default();
     let title = format!("Review of {}", Escaped(name.display()));
     let page = html! {
@@ -46,7 +50,7 @@ pub(crate) fn page(review: &Review) -> Result<String, JudgeError> {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(policy);
                 title { (title) }
-                style { (PreEscaped(STYLE)) }
+                style { (PreEscaped(drawing::STYLE)) (PreEscaped(STYLE)) }
             }
             body {
                 header { h1 { (title) } p.quiet { (heading(review)) } }
@@ -55,7 +59,7 @@ pub(crate) fn page(review: &Review) -> Result<String, JudgeError> {
                 (notes("Games with errors", &review.errors))
                 (notes("Beside the games", &review.preface))
                 script #data type="application/json" { (PreEscaped(data)) }
-                script type="module" { (PreEscaped(SCRIPT)) }
+                script type="module" { (PreEscaped(script)) }
             }
         }
     };
@@ -72,7 +76,7 @@ fn viewer(terms: &Terms) -> Markup {
                     select #player aria-label="Whose mistakes" {}
                     label #secrets { input #show type="checkbox"; " All hands" }
                 }
-                div #felt { p #headline {} div #table {} p #score {} }
+                div.felt.small #felt { p #headline {} div #table {} p #score {} }
                 p #news aria-live="polite" {}
                 nav.bar aria-label="Steps" {
                     button #previous-mistake title="Previous mistake (P)" { "« Mistake" }

@@ -2,6 +2,7 @@
 //! which strategies run.
 
 pub(crate) mod link;
+pub(crate) mod memory_link;
 pub(crate) mod pacing;
 pub(crate) mod pool;
 pub(crate) mod tls;

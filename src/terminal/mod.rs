@@ -4,7 +4,6 @@ mod picker;
 mod plain;
 mod screen;
 mod screen_state;
-mod table_display;
 mod terminal_io;
 mod tty;
 mod typed;

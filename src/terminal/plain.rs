@@ -10,10 +10,11 @@ use ggzbot_core::{Fault, Seat};
 use ggzbot_formats::text::join;
 use ggzbot_formats::text_file::Lines;
 
-use super::table_display::TableDisplay;
 use super::typed::{Command, HELP, NO_REVIEW_YET};
 use super::{POLL_INTERVAL, TerminalError, TerminalIo, typed};
+use crate::human::hint::{describe_hint, take_hint};
 use crate::human::seat::{Choice, Hint, Reply, Shown, Turn, Update};
+use crate::human::table_display::TableDisplay;
 
 /// Of a longer list of moves, only the start is printed.
 const LONGEST_LIST: usize = 70;
@@ -136,7 +137,7 @@ impl PlainSession<'_> {
                 _ = turn.reply.send(turn.declining)
             }
             Update::Turn(turn) => {
-                let Prompt { text, detail, is_fleeting } = &turn.prompt;
+                let Prompt { text, detail, is_fleeting, .. } = &turn.prompt;
                 if !is_fleeting {
                     self.describe()?;
                 }
@@ -228,11 +229,11 @@ impl PlainSession<'_> {
                 typed::find(turn, &self.display.scene.tiles, text)
             }
             (command, Some(Question::Move(turn, hint))) => {
-                match hint.get_or_insert_with(|| typed::take_hint(turn)()) {
+                match hint.get_or_insert_with(|| take_hint(turn)()) {
                     Ok((choice, _)) if command == Command::Auto => Ok(*choice),
-                    hint => Err(typed::describe_hint(turn, hint, &|choice| {
-                        turn.choices[choice].text.clone()
-                    })),
+                    hint => {
+                        Err(describe_hint(turn, hint, &|choice| turn.choices[choice].text.clone()))
+                    }
                 }
             }
         };

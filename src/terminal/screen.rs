@@ -13,7 +13,7 @@ use ratatui::widgets::{Paragraph, Wrap};
 
 use super::picker::{CursorStop, Picker};
 use super::screen_state::ScreenState;
-use super::table_display::TableDisplay;
+use crate::human::table_display::TableDisplay;
 
 const LEAST_WIDTH: u16 = 60;
 const LEAST_HEIGHT: u16 = 20;

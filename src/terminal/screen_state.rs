@@ -8,10 +8,11 @@ use ggzbot_core::Fault;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::picker::Picker;
-use super::table_display::TableDisplay;
 use super::typed::{Command, NO_REVIEW_YET};
 use super::{TerminalError, TerminalIo, typed};
+use crate::human::hint::{describe_hint, take_hint};
 use crate::human::seat::{Hint, Reply, Update};
+use crate::human::table_display::TableDisplay;
 
 /// How long a chance to speak out of turn stays open, in moves' time, unless a key is pressed.
 const WINDOW_MOVES: u32 = 4;
@@ -75,15 +76,7 @@ impl<'a> ScreenState<'a> {
     /// How long what is on the screen must stay there before this update.
     fn pause(&self, update: &Update) -> Option<Duration> {
         let Update::Shown(shown) = update else { return None };
-        let event_display = &shown.event_display;
-        let moves = match () {
-            () if shown.is_own => 0,
-            () if event_display.clears && self.display.last_trick.is_some() => 4,
-            () if event_display.taker.is_some() => 2,
-            () if event_display.news.is_some() || !event_display.laid.is_empty() => 1,
-            () => return None,
-        };
-        Some(self.io.pace * moves)
+        Some(self.io.pace * self.display.pause_before(shown)?)
     }
 
     /// Does what is due, and says whether the screen has changed.
@@ -172,7 +165,7 @@ impl<'a> ScreenState<'a> {
                 hints
             }
             Advice::Unasked => {
-                let work = typed::take_hint(&mut picker.turn);
+                let work = take_hint(&mut picker.turn);
                 _ = std::thread::Builder::new().spawn(move || sender.send(work()));
                 hints
             }
@@ -206,7 +199,7 @@ impl<'a> ScreenState<'a> {
         let Advice::Awaited(hints, is_to_play) = advice else { return false };
         let (Ok(hint), is_to_play) = (hints.try_recv(), *is_to_play) else { return false };
         self.remark =
-            typed::describe_hint(&picker.turn, &hint, &|place| picker.binding(place).label.clone());
+            describe_hint(&picker.turn, &hint, &|place| picker.binding(place).label.clone());
         let choice = hint.as_ref().ok().map(|&(choice, _)| choice);
         *advice = Advice::Given(hint);
         match choice {

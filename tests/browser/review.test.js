@@ -4,14 +4,12 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { PHONE, PROGRAM, launchBrowser } from "./support.js";
 
-const PROGRAM = resolve(process.env.GGZBOT ?? "target/release/ggzbot");
-const PHONE = { viewport: { width: 360, height: 720 }, isMobile: true, hasTouch: true };
 const MATCHES = {
   spades: "--rules max_hands=1",
   skat: "",
@@ -24,8 +22,7 @@ const run = (words) => execFileSync(PROGRAM, words.trim().split(/ +/), { cwd: fo
 let browser;
 
 before(async () => {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  browser = await launchBrowser();
 });
 
 after(async () => {

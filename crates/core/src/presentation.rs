@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Game, Seat};
+use crate::{Game, Seat, SeatSet};
 
 /// A game's ways to show itself.
 pub struct Presentation<G: Game> {
@@ -24,6 +24,21 @@ pub struct Presentation<G: Game> {
     pub prompt: fn(&G::View, &Names) -> Prompt,
     /// How a person makes an action.
     pub binding: fn(&G::Action, &Names) -> InputBinding,
+    /// The game for a person who is new to it.
+    pub guide: Guide,
+}
+
+/// A game's rules in brief.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Guide {
+    /// The game's name, as it is written in a text.
+    pub title: &'static str,
+    /// What kind of game it is, in one sentence.
+    pub summary: &'static str,
+    /// The faces of a few tiles by which the game is known.
+    pub emblem: &'static [(&'static str, Colour)],
+    /// Each with its heading.
+    pub paragraphs: &'static [(&'static str, &'static str)],
 }
 
 /// A value with these fields for serde. Unlike `json!` it builds no tree, which would take most of
@@ -74,7 +89,8 @@ impl Names {
 }
 
 /// The colour of a card or a disc.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Colour {
     /// Of spades, and of black discs.
     Black,
@@ -93,7 +109,7 @@ pub enum Colour {
 }
 
 /// A card, or a square of the board.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Tile {
     /// Its text form.
     pub name: String,
@@ -114,6 +130,10 @@ pub struct Scene {
     pub headline: String,
     /// How each seat stands.
     pub captions: Vec<String>,
+    /// The seats whose move all wait for. A chance to speak out of turn does not count.
+    pub turn: SeatSet,
+    /// How many cards each seat holds. It is empty for a board.
+    pub hand_sizes: Vec<usize>,
     /// Other cards in sight, each row under a title.
     pub rows: Vec<(String, Vec<Tile>)>,
     /// The hand, or the squares of a board row by row.
@@ -133,6 +153,19 @@ pub struct EventDisplay {
     pub taker: Option<Seat>,
     /// A line for the log.
     pub news: Option<String>,
+    /// A row for the score sheet of a game of several deals, with an entry for each side.
+    pub scores: Vec<ScoreEntry>,
+}
+
+/// How a side stands after a deal or a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct ScoreEntry {
+    /// The names of its players.
+    pub side: String,
+    /// Its points so far.
+    pub total: i64,
+    /// What has changed them.
+    pub note: String,
 }
 
 impl EventDisplay {
@@ -166,12 +199,14 @@ pub struct Prompt {
     pub detail: String,
     /// Whether it is a chance to speak out of turn, which passes if it is not taken.
     pub is_fleeting: bool,
+    /// Where several tiles are chosen before any is played, what each one is for.
+    pub slots: Vec<String>,
 }
 
 impl Prompt {
     /// A question that waits for its answer.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), detail: String::new(), is_fleeting: false }
+        Self { text: text.into(), detail: String::new(), is_fleeting: false, slots: Vec::new() }
     }
 
     /// A chance that passes.
@@ -191,6 +226,8 @@ pub struct InputBinding {
     pub is_ordered: bool,
     /// A wager, on which the cursor should not start.
     pub is_wager: bool,
+    /// Of the actions that name one menu, only the first needs to be in sight.
+    pub menu: Option<String>,
 }
 
 impl InputBinding {
@@ -206,7 +243,13 @@ impl InputBinding {
 
     /// An action that takes tiles.
     pub fn of(label: String, tiles: Vec<String>) -> Self {
-        Self { label, tiles, is_ordered: false, is_wager: false }
+        Self { label, tiles, is_ordered: false, is_wager: false, menu: None }
+    }
+
+    /// The same, in a menu.
+    #[must_use]
+    pub fn in_menu(self, menu: impl ToString) -> Self {
+        Self { menu: Some(menu.to_string()), ..self }
     }
 
     /// The play of one tile.

@@ -30,6 +30,7 @@ mod analysis;
 mod contract;
 mod environment;
 mod figures;
+mod guide;
 mod hand;
 mod models;
 mod notation;

@@ -2,11 +2,12 @@
 
 use ggzbot_core::cards::{Card, outline_trick};
 use ggzbot_core::presentation::{
-    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, fields,
+    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, ScoreEntry, Tile, fields,
 };
 use ggzbot_core::{BySeat, Seat, SeatSet};
 use ggzbot_formats::text::{join, to_json};
 
+use crate::guide::GUIDE;
 use crate::{Action, Contract, Deed, Doppelkopf, Event, Party, Rules, SEATS, Stage, View, words};
 
 /// How the game is shown to a person and to an outside bot.
@@ -30,6 +31,7 @@ pub const PRESENTATION: Presentation<Doppelkopf> = Presentation {
         }
         Action::Healthy | Action::Decline => InputBinding::word(action),
     },
+    guide: GUIDE,
 };
 
 /// Until the game is settled, the cards rank as in a normal one.
@@ -104,6 +106,11 @@ fn scene(view: &View, names: &Names) -> Scene {
         score: format!("Eyes: {eyes}"),
         headline: words::headline(table, &|seat| names.of(seat)),
         captions: Seat::all(SEATS).map(|seat| join(words::caption(view, seat), "  ")).collect(),
+        turn: match table.stage() {
+            Stage::Declaring | Stage::Over => SeatSet::EMPTY,
+            _ => SeatSet::only(table.turn()),
+        },
+        hand_sizes: Seat::all(SEATS).map(|seat| table.hand_size(seat)).collect(),
         rows: Vec::new(),
         tiles: hand.into_iter().map(|card| tile(view, card)).collect(),
         board_width: None,
@@ -111,6 +118,7 @@ fn scene(view: &View, names: &Names) -> Scene {
 }
 
 fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
+    let headline = || words::headline(view.table(), &|seat| names.of(seat));
     let (seat, deed) = match *event {
         Event::Acted { seat, deed } => match deed {
             Deed::Played(card) => return EventDisplay::lays(seat, vec![tile(view, card)]),
@@ -122,9 +130,17 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
             }
         },
         Event::Trick { winner } => return EventDisplay::takes(winner),
-        Event::Scored { .. } | Event::NewDeal { .. } => {
-            return EventDisplay::news(words::headline(view.table(), &|seat| names.of(seat)));
+        Event::Scored { points } => {
+            let entry = |seat: Seat| ScoreEntry {
+                side: names.of(seat),
+                total: view.table().totals()[seat].into(),
+                note: format!("{:+}", points[seat.index()]),
+            };
+            let seats = (0..SEATS).map(|steps| view.seat().after(steps, SEATS));
+            let scores = seats.filter(|_| view.rules().tournament).map(entry).collect();
+            return EventDisplay { scores, ..EventDisplay::news(headline()) };
         }
+        Event::NewDeal { .. } => return EventDisplay::new_deal(headline()),
         _ => return EventDisplay::default(),
     };
     EventDisplay::news(format!("{} {deed}.", names.of(seat)))

@@ -21,6 +21,7 @@ mod analysis;
 mod board;
 mod environment;
 mod figures;
+mod guide;
 mod kernel;
 mod models;
 mod notation;

@@ -1,11 +1,12 @@
 //! Othello for outside programs and for a person.
 
-use ggzbot_core::Seat;
 use ggzbot_core::presentation::{
     Colour, EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, counted, fields,
 };
+use ggzbot_core::{Seat, SeatSet};
 use ggzbot_formats::text::to_json;
 
+use crate::guide::GUIDE;
 use crate::{BLACK, Event, Othello, Rules, SEATS, Square, View, WHITE, colour};
 
 /// How the game is shown to a person and to an outside bot.
@@ -18,6 +19,7 @@ pub const PRESENTATION: Presentation<Othello> = Presentation {
     event_display,
     prompt: |view, _| Prompt::new(format!("Place a {} disc.", colour(view.seat()))),
     binding: |square, _| InputBinding::of(square.to_string(), vec![square.to_string()]),
+    guide: GUIDE,
 };
 
 fn outline(view: &View) -> String {
@@ -43,6 +45,8 @@ fn scene(view: &View, _: &Names) -> Scene {
         score: format!("Black {black}, white {white}"),
         headline: format!("{empties}."),
         captions: vec!["black (X)".to_owned(), "white (O)".to_owned()],
+        turn: if view.is_over() { SeatSet::EMPTY } else { SeatSet::only(position.turn()) },
+        hand_sizes: Vec::new(),
         rows: Vec::new(),
         tiles: Square::each(!0).map(|square| tile(square, position.owner(square))).collect(),
         board_width: Some(8),

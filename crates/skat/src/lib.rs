@@ -30,6 +30,7 @@ mod contract;
 mod environment;
 mod evaluation;
 mod figures;
+mod guide;
 mod layout;
 mod models;
 mod notation;

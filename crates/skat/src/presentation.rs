@@ -4,9 +4,10 @@ use ggzbot_core::cards::{CardSet, outline_cards, outline_trick};
 use ggzbot_core::presentation::{
     EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, counted, fields,
 };
-use ggzbot_core::{BySeat, Game, Seat};
+use ggzbot_core::{BySeat, Game, Seat, SeatSet};
 use ggzbot_formats::text::{join, to_json};
 
+use crate::guide::GUIDE;
 use crate::layout::matadors;
 use crate::transcript::POSITIONS;
 use crate::{
@@ -26,10 +27,13 @@ pub const PRESENTATION: Presentation<Skat> = Presentation {
     binding: |action, _| match *action {
         Action::Play(card) | Action::Discard(card) => InputBinding::tile(card.tile(false)),
         Action::Declare(contract) if contract.announcement() != Announcement::Nothing => {
-            InputBinding::wager(action)
+            InputBinding::wager(action).in_menu(contract.kind())
         }
+        Action::Declare(contract) => InputBinding::word(action).in_menu(contract.kind()),
+        Action::Bid(_) => InputBinding::word(action).in_menu("bid"),
         _ => InputBinding::word(action),
     },
+    guide: GUIDE,
 };
 
 fn outline(view: &View) -> String {
@@ -98,6 +102,11 @@ fn scene(view: &View, names: &Names) -> Scene {
         }),
         headline: words::brief_headline(view, &|seat| names.of(seat)),
         captions: Seat::all(SEATS).map(caption).collect(),
+        turn: match table.stage() {
+            Stage::Over => SeatSet::EMPTY,
+            _ => SeatSet::only(table.turn()),
+        },
+        hand_sizes: Seat::all(SEATS).map(|seat| table.hand_size(seat)).collect(),
         rows: shown.map(|(title, cards)| (title, tiles(view, cards))).collect(),
         tiles: tiles(view, view.hand()),
         board_width: None,
@@ -141,11 +150,12 @@ fn prompt(view: &View, _: &Names) -> Prompt {
         (Stage::Choosing, _) => Prompt::new("Pick up the skat, or declare a hand game."),
         (Stage::Declaring, _) if spare == 0 => Prompt::new("Declare your game."),
         (Stage::Declaring, _) if spare == 1 => Prompt::new("Discard one more card."),
-        (Stage::Declaring, _) => Prompt::new("Discard the first of two cards."),
+        (Stage::Declaring, _) => Prompt::new("Discard two cards, one after the other."),
         _ => Prompt::new("Play a card."),
     };
     let is_declaring = matches!(table.stage(), Stage::Choosing | Stage::Declaring);
-    Prompt { detail: if is_declaring { worth(view) } else { String::new() }, ..prompt }
+    let detail = if is_declaring { worth(view) } else { String::new() };
+    Prompt { detail, slots: vec!["Discard".to_owned(); spare], ..prompt }
 }
 
 /// What each game counts by the cards that the declarer knows, so that nobody overbids unawares.

@@ -30,6 +30,7 @@
 mod analysis;
 mod environment;
 mod figures;
+mod guide;
 mod models;
 mod notation;
 mod pbn;

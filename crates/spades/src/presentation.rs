@@ -2,11 +2,13 @@
 
 use ggzbot_core::cards::{Card, CardSet, Suit, outline_cards, outline_trick, team};
 use ggzbot_core::presentation::{
-    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, counted, fields,
+    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, ScoreEntry, Tile, counted,
+    fields,
 };
-use ggzbot_core::{BySeat, Seat};
+use ggzbot_core::{BySeat, Seat, SeatSet};
 use ggzbot_formats::text::{join, to_json};
 
+use crate::guide::GUIDE;
 use crate::{Action, Event, Rules, SEATS, Spades, Stage, View};
 
 /// How the game shows itself to people and outside bots.
@@ -35,6 +37,7 @@ pub const PRESENTATION: Presentation<Spades> = Presentation {
         Action::Bid(bid) if bid.is_nil() => InputBinding::wager(bid),
         _ => InputBinding::word(action),
     },
+    guide: GUIDE,
 };
 
 fn outline(view: &View) -> String {
@@ -92,6 +95,21 @@ fn score(view: &View, names: &Names) -> String {
     join([0, 1].map(|steps| side(view.seat().after(steps, SEATS))), ", ")
 }
 
+fn score_entries(view: &View, names: &Names) -> Vec<ScoreEntry> {
+    let table = view.table();
+    let entry = |steps| {
+        let seat = view.seat().after(steps, SEATS);
+        let partners = [seat, seat.after(2, SEATS)];
+        let bids = partners.iter().filter_map(|&seat| table.bid(seat));
+        let bids = join(bids.map(|bid| InputBinding::word(bid).label), " + ");
+        let tricks = join(partners.map(|seat| table.tricks(seat)), " + ");
+        let score = table.scores()[team(seat)];
+        let note = format!("bid {bids}, took {tricks}, {}", counted(score.bags, "bag"));
+        ScoreEntry { side: names.team(seat), total: score.points.into(), note }
+    };
+    [0, 1].map(entry).into()
+}
+
 fn scene(view: &View, names: &Names) -> Scene {
     let table = view.table();
     let caption = |seat| match table.bid(seat).map(InputBinding::word) {
@@ -110,6 +128,11 @@ fn scene(view: &View, names: &Names) -> Scene {
             _ => format!("Hand {hand}{goal}."),
         },
         captions: Seat::all(SEATS).map(caption).collect(),
+        turn: match table.stage() {
+            Stage::Dealing | Stage::Over => SeatSet::EMPTY,
+            _ => SeatSet::only(table.turn()),
+        },
+        hand_sizes: Seat::all(SEATS).map(|seat| table.hand_size(seat)).collect(),
         rows: open.filter_map(|seat| Some((names.of(seat), tiles(view.hand_of(seat)?)))).collect(),
         tiles: tiles(view.hand()),
         board_width: None,
@@ -129,9 +152,10 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
             EventDisplay::news(format!("{} bids {bid}.", names.of(seat)))
         }
         Event::Trick { winner } => EventDisplay::takes(winner),
-        Event::Scored { .. } => {
-            EventDisplay::news(format!("The hand is over: {}.", score(view, names)))
-        }
+        Event::Scored { .. } => EventDisplay {
+            scores: score_entries(view, names),
+            ..EventDisplay::news(format!("The hand is over: {}.", score(view, names)))
+        },
         Event::Snapshot(_) => {
             let laid =
                 view.table().trick_plays().map(|(seat, card)| (seat, vec![tile(card)])).collect();

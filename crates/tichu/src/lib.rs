@@ -32,6 +32,7 @@ mod dealing;
 mod environment;
 mod figures;
 mod finder;
+mod guide;
 mod models;
 mod notation;
 mod partition;

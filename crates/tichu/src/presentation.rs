@@ -2,12 +2,14 @@
 
 use ggzbot_core::cards::team;
 use ggzbot_core::presentation::{
-    Colour, EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, Tile, counted, fields,
+    Colour, EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, ScoreEntry, Tile,
+    counted, fields,
 };
-use ggzbot_core::{BySeat, Game, Seat};
+use ggzbot_core::{BySeat, Game, Seat, SeatSet};
 use ggzbot_formats::text::{join, to_json};
 
 use crate::card::rank_letter;
+use crate::guide::GUIDE;
 use crate::round::later;
 use crate::{Action, Card, Combination, Event, Kind, Rules, SEATS, Stage, Tichu, View};
 
@@ -21,6 +23,7 @@ pub const PRESENTATION: Presentation<Tichu> = Presentation {
     event_display,
     prompt,
     binding,
+    guide: GUIDE,
 };
 
 fn kind(play: Combination) -> &'static str {
@@ -128,7 +131,10 @@ fn label(play: Combination) -> String {
 fn binding(action: &Action, names: &Names) -> InputBinding {
     let names_of = |cards: &[Card]| cards.iter().map(Card::to_string).collect();
     match *action {
-        Action::Play(play) => InputBinding::of(label(play), names_of(&play.in_order())),
+        Action::Play(play) => InputBinding {
+            is_wager: action.is_bomb(),
+            ..InputBinding::of(label(play), names_of(&play.in_order()))
+        },
         Action::Give(cards) => {
             let label = format!("give {}", join(cards.map(|card| tile(card).face), " "));
             InputBinding { is_ordered: true, ..InputBinding::of(label, names_of(&cards)) }
@@ -165,6 +171,8 @@ fn scene(view: &View, names: &Names) -> Scene {
         score: by_team(view, names, table.scores()),
         headline: join(sentences, " "),
         captions: Seat::all(SEATS).map(caption).collect(),
+        turn: table.turn().map_or(SeatSet::EMPTY, SeatSet::only),
+        hand_sizes: Seat::all(SEATS).map(|seat| table.hand_size(seat)).collect(),
         rows: Vec::new(),
         tiles: view.hand().iter().map(tile).collect(),
         board_width: None,
@@ -193,8 +201,14 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
         Event::Opens { leader } => (leader, "has the Mah Jong".to_owned()),
         Event::Trick { owner, .. } => return EventDisplay::takes(owner),
         Event::Scored { points } => {
-            let points = by_team(view, names, points);
-            return EventDisplay::news(format!("The round is over. {points}."));
+            let entry = |seat| ScoreEntry {
+                side: names.team(seat),
+                total: view.table().scores()[team(seat)].into(),
+                note: format!("{:+}", points[team(seat)]),
+            };
+            let scores = [0, 1].map(|steps| entry(later(view.seat(), steps))).into();
+            let news = format!("The round is over. {}.", by_team(view, names, points));
+            return EventDisplay { scores, ..EventDisplay::news(news) };
         }
         Event::Round { number } => {
             return EventDisplay::new_deal(format!("Round {number} is dealt."));
@@ -221,9 +235,11 @@ fn prompt(view: &View, names: &Names) -> Prompt {
     match (table.stage(), table.top()) {
         (Stage::Grand, _) => Prompt::new("Do you call grand Tichu on these eight cards?"),
         (Stage::Calling, _) => Prompt::new("Do you call Tichu before the exchange?"),
-        (Stage::Exchange, _) => Prompt::new(format!(
-            "Choose a card each for {next}, your partner {partner}, and {last}."
-        )),
+        (Stage::Exchange, _) => {
+            let text =
+                format!("Choose a card each for {next}, your partner {partner}, and {last}.");
+            Prompt { slots: vec![next, partner, last], ..Prompt::new(text) }
+        }
         _ if table.window().is_some() => Prompt::fleeting(chance(view)),
         (Stage::Wishing, _) => Prompt::new("Which rank do you wish for?"),
         (Stage::Awarding, _) => Prompt::new("Who gets the dragon's trick?"),

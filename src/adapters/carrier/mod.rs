@@ -18,7 +18,7 @@ use ggzbot_ggz::{Listing, NAMED_BOTS, cards};
 use host_codec::HostCodec;
 pub(super) use wire_event::{Pile, WireEvent};
 
-use super::{Protocol, Wire, relay};
+use super::{OfferedRule, Protocol, Wire, relay};
 
 pub(super) const fn listing(name: &'static str, room: &'static str) -> Listing {
     let (engine, version) = (cards::ENGINE, cards::VERSION);
@@ -46,6 +46,9 @@ pub(super) const fn protocol<G: Carried>(
         levels,
         fallback: "rules",
         table_rules: G::table_rules,
+        offered_rules: || {
+            G::OPTIONS.iter().map(|&(key, label)| OfferedRule::switch(key, label)).collect()
+        },
         check_rules: carried::check_rules::<G>,
         check_for_ggzd: |_| Ok(()),
         opens_hands: |_| false,

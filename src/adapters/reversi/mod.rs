@@ -32,6 +32,7 @@ pub(crate) const PROTOCOL: Protocol<Othello> = Protocol {
     levels: ["search:level=2", "search:level=6", "best"],
     fallback: "alphabeta:depth=2",
     table_rules: Default::default,
+    offered_rules: Vec::new,
     check_rules,
     check_for_ggzd: |_| Ok(()),
     opens_hands: |_| true,

@@ -11,7 +11,20 @@ use ggzbot_ggz::Listing;
 use ggzbot_tichu::{Rules, Tichu};
 use host_codec::HostCodec;
 
-use super::{Protocol, Wire, relay};
+use super::{OfferedRule, Protocol, Wire, relay};
+
+const OFFERED_RULES: [OfferedRule; 2] = [
+    OfferedRule::new(
+        "target_score",
+        "Points to win",
+        &[("300", "300"), ("500", "500"), ("1000", "1000")],
+    ),
+    OfferedRule::new(
+        "max_rounds",
+        "Rounds at most",
+        &[("1", "1"), ("4", "4"), ("8", "8"), ("50", "50")],
+    ),
+];
 
 pub(crate) const PROTOCOL: Protocol<Tichu> = Protocol {
     wire: Wire {
@@ -34,6 +47,7 @@ pub(crate) const PROTOCOL: Protocol<Tichu> = Protocol {
     levels: ["search:level=2", "search:level=6", "best"],
     fallback: "evaluator",
     table_rules: Rules::default,
+    offered_rules: || OFFERED_RULES.into(),
     check_rules: |_| Ok(()),
     check_for_ggzd: |_| Ok(()),
     opens_hands: |_| false,

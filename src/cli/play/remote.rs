@@ -17,7 +17,7 @@ use crate::cli::{Failure, output, runtime};
 use crate::daemon::config::{Address, Bot, JoinPolicy, Plan, read_seats};
 use crate::daemon::event::{Event, EventKind};
 use crate::daemon::{self, Command, RecordFolder, RematchPrompt, Roster, Settings, StateFile};
-use crate::human::seat::{Update, await_reply};
+use crate::human::seat::{Update, sink_into};
 use crate::runtime::pool::Pool;
 
 const LARGEST_RECORDING: u64 = 64 << 20;
@@ -68,7 +68,7 @@ fn person(
         [] => Plan::Join(JoinPolicy::Waiting),
         seats => Plan::Host(read_seats(seats, &name, game.seats()).map_err(bad_seats)?),
     };
-    let player_factory = game.human_player_factory(&all.hint, &rules, updates)?;
+    let player_factory = (game.human_seating(&all.hint)?.seat)(&rules, sink_into(updates))?;
     game.check_for_ggzd(&rules)?;
     let person = Bot::person(name, game.name(), game.wire()?, plan, player_factory);
     let account = login.account(address)?;
@@ -101,17 +101,11 @@ fn update_for(event: Event, plan: &Plan, was_in: &AtomicBool) -> Option<Update> 
             "beep" => format!("{from} beeps you."),
             _ => format!("<{from}, in the room> {text}"),
         },
-        EventKind::Notice { text } => text,
         EventKind::Connected { room, .. } => match plan {
             Plan::Host(_) => format!("You are in the room {room}."),
             Plan::Watch => format!("You are in the room {room}, and look for a game to watch."),
             _ => format!("You are in the room {room}, and wait for a seat."),
         },
-        EventKind::Vacated { player, .. } => {
-            format!("{player} has left. Play waits for that seat.")
-        }
-        EventKind::GameAbandoned { reason, .. } => format!("Your game is abandoned: {reason}."),
-        EventKind::Left { reason } => format!("You are no longer at the table: {reason}."),
         EventKind::Seated { table } => {
             let table = table.map_or("a table".to_owned(), |id| format!("table {id}"));
             match plan {
@@ -119,19 +113,21 @@ fn update_for(event: Event, plan: &Plan, was_in: &AtomicBool) -> Option<Update> 
                 _ => format!("You sit at {table}. Play goes on when its seats are filled."),
             }
         }
-        EventKind::Returned { seat, .. } => format!("You are back in seat {seat}."),
-        _ => return Some(Update::Note(event.to_string())),
+        ref kind => match kind.for_person() {
+            Some(note) => note,
+            None => return Some(Update::Note(event.to_string())),
+        },
     };
     Some(Update::Note(Escaped(note).to_string()))
 }
 
 fn rematch_prompt(updates: Sender<Update>) -> RematchPrompt {
     Box::new(move || {
-        let updates = updates.clone();
-        let ask = move || await_reply(|reply| _ = updates.send(Update::TableEnded(reply)));
-        Box::pin(async {
+        let (reply, mut replies) = tokio::sync::mpsc::unbounded_channel();
+        _ = updates.send(Update::TableEnded(reply));
+        Box::pin(async move {
             // A person who declines leaves, and that ends the session.
-            if !matches!(tokio::task::spawn_blocking(ask).await, Ok(Some(_))) {
+            if replies.recv().await.flatten().is_none() {
                 std::future::pending().await
             }
         })

@@ -5,11 +5,12 @@ use std::time::Duration;
 use ggzbot_core::rules::RuleMap;
 use ggzbot_ggz::control::{LONGEST_NAME, Occupant, Password};
 
-use crate::adapters::Wire;
+use crate::adapters::{Level, Wire};
 use crate::catalog::PlayerFactory;
 use crate::external;
 
-const PERSONS_MOVE_TIME: Duration = Duration::from_secs(30 * 86_400);
+/// A person's moves have no limit, so this is only for the end of a game.
+const PERSONS_JOB_TIME: Duration = Duration::from_secs(60);
 pub(crate) const DEFAULT_IDLE_TIME: Duration = Duration::from_secs(600);
 
 #[derive(Clone)]
@@ -24,6 +25,11 @@ pub(crate) struct Bot {
     pub first_table: Option<u32>,
     /// Whether it goes back to a game that it had left before this run.
     pub resumes: bool,
+    /// Whether it gives up where others would wait or look for another table. It then takes no
+    /// seat in a running game either, unless that is its own.
+    pub keeps_to_one_table: bool,
+    /// Of the bots to which it gives empty seats. `None` leaves that to the table.
+    pub stand_in_level: Option<Level>,
     /// `None` leaves it to who is at the table.
     pub pace: Option<Duration>,
     pub move_time: Duration,
@@ -108,8 +114,10 @@ impl Bot {
             room: None,
             first_table: None,
             resumes: true,
+            keeps_to_one_table: false,
+            stand_in_level: None,
             pace: Some(Duration::ZERO),
-            move_time: PERSONS_MOVE_TIME,
+            move_time: PERSONS_JOB_TIME,
             idle_time: None,
             break_time: None,
             tables: 1,
@@ -136,6 +144,8 @@ impl Bot {
                 account,
                 first_table: _,
                 resumes: _,
+                keeps_to_one_table: _,
+                stand_in_level: _,
                 wire: _,
                 player_factory: _,
                 pace,

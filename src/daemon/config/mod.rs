@@ -30,7 +30,7 @@ pub(crate) const SHIPPED: &str = include_str!("../../../bots.toml");
 const SIZE_LIMIT: usize = 1 << 20;
 const DEFAULT_SHUTDOWN_TIME: Duration = Duration::from_secs(300);
 /// ggzd's stock rooms hold 45 tables. The rest are left to people.
-const DEFAULT_ROOM_TABLES: usize = 40;
+pub(crate) const DEFAULT_ROOM_TABLES: usize = 40;
 
 pub(crate) struct Config {
     /// `None` is the embedded server.

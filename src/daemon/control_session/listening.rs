@@ -10,6 +10,7 @@ use crate::daemon::description::Description;
 use crate::daemon::error::BotError;
 use crate::daemon::event::EventKind;
 use crate::daemon::kicks::PrivateLine;
+use crate::daemon::listing::{self, ListedTable};
 use crate::daemon::user;
 use crate::human::seat::{Audience, LobbyCommand};
 
@@ -60,7 +61,7 @@ impl ControlSession {
                 // In a large room the lobby has forgotten the others' tables already.
                 let now = Instant::now().into_std();
                 let known = |info: &TableInfo| Some((info.id?, KnownTable::new(info, now)));
-                let lines = user::table_list(&tables.iter().filter_map(known).collect());
+                let lines = listing::table_list(&tables.iter().filter_map(known).collect());
                 lines.into_iter().for_each(|line| self.agent.notify(line));
             }
             _ => {}
@@ -100,6 +101,11 @@ impl ControlSession {
             Reply::TableUpdate { table, .. } => table.id == Some(id),
             _ => matches!(reply, Reply::Seated { .. }),
         };
+        if let Some(report) =
+            self.agent.shared.settings.table_report.as_ref().filter(|_| is_about_it)
+        {
+            report(ListedTable::new(id, table, &|name| self.lobby.is_bot(name)));
+        }
         if let Reply::TableUpdate { action, table: update, .. } = reply
             && is_about_it
             && action == "leave"

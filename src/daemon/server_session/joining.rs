@@ -9,8 +9,8 @@ use super::ServerSession;
 use crate::daemon::config::JoinPolicy;
 use crate::daemon::control_session::ControlSession;
 use crate::daemon::error::{BotError, Result};
+use crate::daemon::listing;
 use crate::daemon::seating::{JoinReason, SeatFinder, is_in_play, seat_for};
-use crate::daemon::user;
 
 /// How long a table is passed over after it has refused us.
 const AFTER_REFUSAL: Duration = Duration::from_secs(5);
@@ -24,7 +24,9 @@ impl ServerSession {
         loop {
             let is_kept = |seat: &Occupant| seat.is_reserved_for(&agent.bot.name);
             self.check_chosen_table(|table| {
-                table.has_open_seat() || table.seats.values().any(is_kept)
+                let is_closed =
+                    agent.bot.keeps_to_one_table && is_in_play(table, Instant::now().into_std());
+                !is_closed && (table.has_open_seat() || table.seats.values().any(is_kept))
             })?;
             // The choice is made again after the hand-over, since seats change meanwhile.
             let chosen = self.choose_table(policy);
@@ -72,8 +74,9 @@ impl ServerSession {
         if !agent.bot.is_person() {
             return;
         }
-        let lines = user::table_list(&lobby.tables);
-        lines.into_iter().for_each(|line| agent.notify(line));
+        let lines = listing::table_list(&lobby.tables);
+        let lines = lines.into_iter().filter(|_| !agent.bot.keeps_to_one_table);
+        lines.for_each(|line| agent.notify(line));
         agent.notify(match agent.chosen_table() {
             Some(_) => "A seat that its player may come back to is left alone for two minutes.",
             None => {

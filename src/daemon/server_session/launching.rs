@@ -29,7 +29,9 @@ impl ServerSession {
             self.open_channel().await?;
             let turn = match self.session.lobby.is_embedded() {
                 true => None,
-                false => Some(self.session.serving(agent.shared.launching.lock()).await?),
+                false => {
+                    Some(self.session.serving(agent.shared.settings.locks.launch.lock()).await?)
+                }
             };
             if turn.is_some() {
                 self.session.list(["table"]).await?;
@@ -68,6 +70,9 @@ impl ServerSession {
         if !self.has_room() {
             self.channel = None;
             let crowded = BotError::Crowded(self.session.lobby.tables.len());
+            if self.session.agent.bot.keeps_to_one_table {
+                return Err(crowded);
+            }
             self.session.agent.report_retry(&crowded, RECHECK);
         }
         while !self.has_room() {

@@ -5,6 +5,7 @@ mod launching;
 mod returning;
 
 use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use ggzbot_ggz::control::{Channel, KnownTable, Reply, Request};
@@ -55,6 +56,11 @@ impl ServerSession {
                     return Ok(());
                 }
                 match &agent.bot.plan {
+                    _ if agent.has_had_its_table() => {
+                        return Err(BotError::NoTable(
+                            "your place at the table is gone".to_owned(),
+                        ));
+                    }
                     Plan::Host(seats) => self.launch(seats).await?,
                     Plan::Join(policy) => self.join(*policy).await?,
                     Plan::Watch => self.watch().await?,
@@ -203,6 +209,7 @@ impl ServerSession {
         let seated = self.session.wait_for(action, outcome).await?;
         // A refusal can use the channel up.
         let table = seated.inspect_err(|_| self.channel = None)?;
+        self.session.agent.shared.has_had_table.store(true, Ordering::Relaxed);
         self.session.agent.report(EventKind::Seated { table });
         Ok(())
     }

@@ -1,0 +1,131 @@
+// Draws a frame: the seats, the trick and the hand, or the board.
+
+import { PLACES, board, card, cardBack, cardTable, disc, element, seatBox } from "../../drawing/table.js";
+import { refill } from "./widgets.js";
+
+/** @import {Frame, Tile} from "./types.js" */
+/** @import {Picker} from "./picker.js" */
+
+const MOVE_TIME = 220;
+/** The way from the centre to each seat. @type {Record<string, string>} */
+const WAYS = { bottom: "0 7rem", left: "-7rem 0", top: "0 -7rem", right: "7rem 0" };
+const prefersCalm = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @param {Frame} frame */
+const latestPlay = (frame) => JSON.stringify([frame.latest, frame.seats[frame.latest ?? -1]?.laid]);
+
+export class Felt {
+  root = element("section", "felt");
+  #content = element("div", "content");
+  /** @type {Frame | null} */
+  #frame = null;
+  /** The last move, so that its animation goes on when the table is drawn again. */
+  #move = { time: -Infinity, tilesBefore: /** @type {Tile[]} */ ([]) };
+
+  /** @param {(name: string) => void} click Is given the name of a tile. */
+  constructor(click) {
+    this.click = click;
+    this.root.append(this.#content);
+    this.root.ariaLabel = "The table";
+  }
+
+  /** @param {Frame} frame @param {Picker | null} picker @param {boolean} isWatching */
+  draw(frame, picker, isWatching) {
+    const before = this.#frame ?? frame;
+    if (latestPlay(frame) !== latestPlay(before)) this.#move = { time: performance.now(), tilesBefore: before.tiles };
+    if (frame.latest === null && before.latest !== null && frame.last_trick) this.#sweep(frame);
+    this.#frame = frame;
+    const seats = frame.seats.map(({ name, caption, is_turn }, steps) => ({
+      name: steps === 0 && !isWatching ? `${name} (you)` : name,
+      caption,
+      acts: is_turn,
+    }));
+    const table =
+      frame.board_width === null
+        ? [this.#cards(frame, seats, picker)]
+        : [element("div", "sides", ...seats.map(seatBox)), this.#board(frame, picker)];
+    refill(this.#content, element("p", "headline", frame.headline), element("p", "score", frame.score), ...table);
+  }
+
+  /** @param {Element | null} node @param {Keyframe} from */
+  #animate(node, from) {
+    const elapsed = performance.now() - this.#move.time;
+    if (!node || elapsed > MOVE_TIME || prefersCalm.matches) return;
+    node.animate([from, {}], { duration: MOVE_TIME, easing: "ease-out" }).currentTime = elapsed;
+  }
+
+  /** The trick that is still drawn slides to its taker. @param {Frame} frame */
+  #sweep({ seats, last_trick }) {
+    const trick = /** @type {HTMLElement | null} */ (this.#content.querySelector(".centre"));
+    if (!trick || !last_trick || prefersCalm.matches || document.hidden) return;
+    const [left, top, width, height] = [trick.offsetLeft, trick.offsetTop, trick.offsetWidth, trick.offsetHeight].map((size) => `${size}px`);
+    Object.assign(trick.style, { position: "absolute", left, top, width, height, pointerEvents: "none" });
+    this.root.append(trick);
+    const gone = { translate: WAYS[PLACES[seats.length][last_trick[0]]], opacity: 0 };
+    trick.animate([{}, gone], { duration: 1.5 * MOVE_TIME, easing: "ease-in" }).onfinish = () => trick.remove();
+  }
+
+  /** @param {HTMLElement} made @param {string} name @param {string} key @param {Picker | null} picker */
+  #control(made, name, key, picker) {
+    Object.assign(made, { disabled: !picker?.offers(name), onclick: () => this.click(name) });
+    Object.assign(made.dataset, { key, tile: name });
+    made.classList.toggle("hinted", picker?.isHinted(name) ?? false);
+    return made;
+  }
+
+  /** @param {Frame} frame @param {{name: string, caption: string, acts: boolean}[]} words @param {Picker | null} picker */
+  #cards(frame, words, picker) {
+    const seats = frame.seats.map(({ hand_size, laid }, steps) => {
+      const isShown = steps === 0 && frame.tiles.length > 0;
+      return { ...words[steps], laid, takes: false, cards: Array.from({ length: isShown ? 0 : hand_size }, cardBack) };
+    });
+    const table = cardTable(seats, frame.rows);
+    table.classList.add(`of-${seats.length}`);
+    table.querySelector(".rows")?.classList.add("small");
+    table.append(lastTrick(frame), this.#hand(frame, picker));
+    if (frame.latest !== null) {
+      const place = PLACES[seats.length][frame.latest];
+      const latest = table.querySelector(`.centre .${place}`);
+      latest?.classList.add("latest");
+      this.#animate(latest, { translate: WAYS[place], opacity: 0.3 });
+    }
+    return table;
+  }
+
+  /** @param {Frame} frame @param {Picker | null} picker */
+  #hand({ tiles }, picker) {
+    // While only words are asked for, the hand is there to be read.
+    const asksForCards = picker !== null && tiles.some(({ name }) => picker.offers(name));
+    const cards = tiles.map((tile, place) => {
+      const made = this.#control(card(tile, "", "button"), tile.name, `${place} ${tile.name}`, picker);
+      if (picker?.takesMarks) made.ariaPressed = String(picker.marks.includes(tile.name));
+      return made;
+    });
+    const hand = element("div", `hand ${asksForCards ? "asked" : ""}`, ...cards);
+    hand.style.setProperty("--half", String(tiles.length > 7 ? Math.ceil(tiles.length / 2) : 7));
+    return Object.assign(hand, { role: "group", ariaLabel: "Your hand" });
+  }
+
+  /** @param {Frame} frame @param {Picker | null} picker */
+  #board(frame, picker) {
+    const last = frame.seats[frame.latest ?? -1]?.laid?.[0];
+    const colours = new Map(this.#move.tilesBefore.map(({ name, colour }) => [name, colour]));
+    return board(frame.tiles, frame.board_width ?? 1, (tile) => {
+      const square = this.#control(element("button", "square"), tile.name, tile.name, picker);
+      square.ariaLabel = `${tile.name}, ${tile.colour === "none" ? "empty" : tile.colour}`;
+      if (tile.colour === "none") return square;
+      const own = square.appendChild(disc(tile, last?.name === tile.name ? "last" : ""));
+      if (colours.get(tile.name) !== tile.colour) this.#animate(own, { scale: last?.name === tile.name ? "0.3" : "0 1" });
+      return square;
+    });
+  }
+}
+
+/** @param {Frame} frame */
+function lastTrick({ last_trick, seats }) {
+  if (!last_trick) return element("div", "last-trick");
+  const [taker, plays] = last_trick;
+  const cards = plays.flatMap(([seat, tiles]) => tiles.map((tile) => Object.assign(card(tile), { title: seats[seat].name })));
+  const caption = element("div", "caption", `Last trick: ${seats[taker].name}`);
+  return element("div", `last-trick ${cards.length > 4 ? "" : "small"}`, caption, element("div", cards.length > 4 ? "fan" : "cards", ...cards));
+}

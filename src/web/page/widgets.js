@@ -1,0 +1,76 @@
+// Small parts that several views use.
+
+import { element } from "../../drawing/table.js";
+import { remember, setting } from "./storage.js";
+
+const TOAST_TIME = 5000;
+const MOST_TOASTS = 3;
+
+/** @param {string} id */
+export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} label @param {() => void} act */
+export function button(label, act, classes = "") {
+  const made = /** @type {HTMLButtonElement} */ (element("button", classes, label));
+  Object.assign(made, { type: "button", onclick: act });
+  made.dataset.key = label;
+  return made;
+}
+
+/** @param {string} label @param {string} href */
+export const link = (label, href, classes = "button") => Object.assign(element("a", classes, label), { href });
+
+/** @param {string} label @param {HTMLElement} control */
+export const field = (label, control) => element("label", "field", element("span", "", label), control);
+
+/** @param {[string, string][]} choices Each value with its text. @param {string} value */
+export function select(choices, value) {
+  const made = document.createElement("select");
+  made.append(...choices.map(([own, text]) => new Option(text, own, false, own === value)));
+  return made;
+}
+
+/** @param {object} properties */
+export const input = (properties) => Object.assign(document.createElement("input"), properties);
+
+export function nameField() {
+  const name = input({ value: setting("name"), maxLength: 16, spellcheck: false, autocapitalize: "off" });
+  // A GGZ name has no spaces.
+  name.addEventListener("input", () => remember("name", name.value.trim().replaceAll(" ", "_")));
+  return field("Your name", name);
+}
+
+/** @param {string} group Tells the radio buttons from others on the page. */
+export function levelField(group) {
+  const choices = ["easy", "medium", "best"].map((level) => {
+    const radio = input({ type: "radio", name: group, value: level, checked: level === setting("level") });
+    radio.addEventListener("change", () => remember("level", level));
+    return element("label", "", radio, element("span", "", level));
+  });
+  return element("fieldset", "field", element("legend", "", "Level of the bots"), element("div", "segments", ...choices));
+}
+
+/** @param {string} text */
+export function toast(text) {
+  const [toasts, made] = [part("toasts"), element("p", "", text)];
+  toasts.append(made);
+  if (toasts.children.length > MOST_TOASTS) toasts.firstElementChild?.remove();
+  setTimeout(() => made.remove(), TOAST_TIME);
+}
+
+/** Replaces what a part holds. The keyboard's focus stays on the control with the same key.
+ * @param {HTMLElement} parent @param {(Node | string)[]} children */
+export function refill(parent, ...children) {
+  const active = /** @type {HTMLElement | null} */ (document.activeElement);
+  const key = parent.contains(active) ? active?.dataset.key : undefined;
+  parent.replaceChildren(...children);
+  if (key === undefined) return;
+  /** @type {HTMLElement | null} */ (parent.querySelector(`[data-key="${CSS.escape(key)}"]`))?.focus({ preventScroll: true });
+}
+
+/** Fills the page with one message. @param {string} text @param {HTMLElement[]} actions */
+export function showNotice(text, ...actions) {
+  const panel = element("section", "panel", element("h1", "", text), element("div", "actions", ...actions));
+  part("view").className = "narrow";
+  part("view").replaceChildren(panel);
+}
