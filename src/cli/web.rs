@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
+use ggzbot_core::Seed;
 use tokio::net::TcpListener;
 
 use super::serve::resolve;
@@ -51,7 +52,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
         let bound = TcpListener::bind(listen).await.and_then(|own| Ok((own.local_addr()?, own)));
         let (address, listener) =
             bound.with_context(|| format!("cannot listen on {listen}")).map_err(Failure::Job)?;
-        let site = Site::open(catalog, server, origin.clone()).map_err(Failure::job)?;
+        let site =
+            Site::open(catalog, server, origin.clone(), Seed::fresh()).map_err(Failure::job)?;
         if !address.ip().is_loopback() {
             tracing::warn!(
                 "without HTTPS in front, cards and seats can be read and taken on their way"

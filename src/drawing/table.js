@@ -17,6 +17,8 @@ const SUITS = {
 };
 /** @type {Record<string, string>} */
 const WORDS = { A: "ace", K: "king", Q: "queen", J: "jack", Dog: "Dog", Mah: "Mah Jong", Phx: "Phoenix", Drg: "Dragon" };
+/** @type {Record<string, string>} */
+const SPECIAL_SIGNS = { Dog: "↑", Mah: "1", Phx: "✷", Drg: "♛" };
 /** Without this a phone may show a suit as an emoji, in colours of its own. */
 const AS_TEXT = "\uFE0E";
 
@@ -35,7 +37,7 @@ export function card(tile, classes = "", tag = "span") {
   const word = WORDS[tile.face] ?? tile.face;
   const faces = rank
     ? [element("span", "index", element("b", "", rank), element("i", "", suit + AS_TEXT)), element("span", "pip", sign + AS_TEXT)]
-    : [element("span", "word", word)];
+    : [element("span", "word", word), element("span", "pip", (SPECIAL_SIGNS[tile.face] ?? "") + AS_TEXT)];
   const made = element(tag, `card ${tile.colour} ${tile.is_trump ? "trump" : ""} ${classes}`, ...faces);
   if (tag === "span") made.role = "img";
   made.ariaLabel = (rank ? `${WORDS[rank] ?? rank} of ${suitName}` : word) + (tile.is_trump ? ", trump" : "");

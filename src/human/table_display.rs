@@ -31,6 +31,8 @@ pub(crate) struct TableDisplay {
     pub trick: Trick,
     /// With the seat that took it.
     pub last_trick: Option<(Seat, Trick)>,
+    /// How many each seat has taken in this deal.
+    pub tricks: Vec<usize>,
     pub log: VecDeque<String>,
     /// A row for each deal of this game.
     pub deals: ScoreSheet,
@@ -72,10 +74,11 @@ impl TableDisplay {
 
     pub(crate) fn show(&mut self, shown: Shown) {
         let Shown { seat, names, scene, event_display, is_watching, new_game, .. } = shown;
-        let EventDisplay { clears, laid, taker, news, scores } = event_display;
+        let EventDisplay { clears, tricks, laid, taker, news, scores } = event_display;
         (self.seat, self.names, self.scene, self.is_watching) = (seat, names, scene, is_watching);
         if clears {
             (self.trick, self.last_trick, self.waived) = Default::default();
+            self.tricks = tricks;
         }
         if new_game.is_some() {
             self.deals = ScoreSheet::default();
@@ -85,6 +88,8 @@ impl TableDisplay {
         }
         self.trick.extend(laid);
         if let Some(taker) = taker {
+            self.tricks.resize(Seat::LIMIT, 0);
+            self.tricks[taker.index()] += 1;
             self.last_trick = Some((taker, std::mem::take(&mut self.trick)));
         }
         news.into_iter().for_each(|line| self.note(line));
@@ -118,8 +123,13 @@ impl TableDisplay {
         self.names.of(seat) + if seat == self.seat && !self.is_watching { " (you)" } else { "" }
     }
 
-    pub(crate) fn caption(&self, seat: Seat) -> &str {
-        self.scene.captions.get(seat.index()).map_or("", String::as_str)
+    /// With the letter that stands for the seat's piece.
+    pub(crate) fn caption(&self, seat: Seat) -> String {
+        let caption = self.scene.captions.get(seat.index()).cloned().unwrap_or_default();
+        match self.scene.pieces.get(seat.index()) {
+            Some(piece) => format!("{caption} ({})", piece.face),
+            None => caption,
+        }
     }
 
     /// What a seat last put into the open trick.

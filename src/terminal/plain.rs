@@ -232,7 +232,8 @@ impl PlainSession<'_> {
                 match hint.get_or_insert_with(|| take_hint(turn)()) {
                     Ok((choice, _)) if command == Command::Auto => Ok(*choice),
                     hint => {
-                        Err(describe_hint(turn, hint, &|choice| turn.choices[choice].text.clone()))
+                        let name = |choice: usize| turn.choices[choice].text.clone();
+                        Err(describe_hint(turn, hint, &name).to_string())
                     }
                 }
             }

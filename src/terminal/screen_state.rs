@@ -199,7 +199,8 @@ impl<'a> ScreenState<'a> {
         let Advice::Awaited(hints, is_to_play) = advice else { return false };
         let (Ok(hint), is_to_play) = (hints.try_recv(), *is_to_play) else { return false };
         self.remark =
-            describe_hint(&picker.turn, &hint, &|place| picker.binding(place).label.clone());
+            describe_hint(&picker.turn, &hint, &|place| picker.binding(place).label.clone())
+                .to_string();
         let choice = hint.as_ref().ok().map(|&(choice, _)| choice);
         *advice = Advice::Given(hint);
         match choice {

@@ -29,6 +29,8 @@ type Play = (usize, Vec<Tile>);
 struct SeatFrame {
     name: String,
     caption: String,
+    piece: Option<Tile>,
+    tricks: usize,
     is_turn: bool,
     hand_size: usize,
     /// What it has last put into the open trick. No tile is a pass.
@@ -41,7 +43,9 @@ impl Frame {
         let place = |seat: Seat| display.seats().position(|own| own == seat).unwrap_or(0);
         let seat_frame = |seat: Seat| SeatFrame {
             name: display.names.of(seat),
-            caption: display.caption(seat).to_owned(),
+            caption: scene.captions.get(seat.index()).cloned().unwrap_or_default(),
+            piece: scene.pieces.get(seat.index()).cloned(),
+            tricks: display.tricks.get(seat.index()).copied().unwrap_or(0),
             is_turn: scene.turn.contains(seat),
             hand_size: scene.hand_sizes.get(seat.index()).copied().unwrap_or(0),
             laid: display.laid_by(seat).map(<[Tile]>::to_vec),

@@ -14,6 +14,7 @@ use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use socket2::SockRef;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
@@ -34,16 +35,19 @@ const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nR
 const OTHER_HOST: &str =
     "This site is not served under that name. Its operator can add the name with --origin.\n";
 
-/// Serves until it is dropped.
-pub(super) async fn serve(listener: TcpListener, site: Arc<Site>) {
-    let router = Router::new()
+pub(super) fn router(site: Arc<Site>) -> Router {
+    Router::new()
         .route("/games.json", get(games))
         .route("/socket", get(socket))
         .route("/review/{game}", get(review))
         .fallback(get(file))
         .layer(middleware::from_fn_with_state(site.clone(), guard))
-        .with_state(site);
-    let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+        .with_state(site)
+}
+
+/// Serves until it is dropped.
+pub(super) async fn serve(listener: TcpListener, site: Arc<Site>) {
+    let (router, places) = (router(site), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
     loop {
         let stream = accept(&listener).await;
         let Ok(place) = places.clone().try_acquire_owned() else {
@@ -51,20 +55,28 @@ pub(super) async fn serve(listener: TcpListener, site: Arc<Site>) {
             continue;
         };
         _ = tune(&SockRef::from(&stream));
-        let service = TowerToHyperService::new(router.clone());
-        tokio::spawn(async move {
-            let mut builder = http1::Builder::new();
-            builder.timer(TokioTimer::new()).header_read_timeout(REQUEST_TIME);
-            builder.max_buf_size(LONGEST_REQUEST);
-            let connection = builder.serve_connection(TokioIo::new(stream), service);
-            let mut connection = std::pin::pin!(connection.with_upgrades());
-            if timeout(REQUEST_TIME, &mut connection).await.is_err() {
-                // A review can be some megabytes, and a phone's line slow.
-                connection.as_mut().graceful_shutdown();
-                _ = timeout(6 * REQUEST_TIME, connection).await;
-            }
-            drop(place);
-        });
+        let connection = serve_connection(stream, router.clone());
+        tokio::spawn(async move { (connection.await, drop(place)) });
+    }
+}
+
+/// Ends when the connection does, or when it has become a WebSocket.
+pub(super) async fn serve_connection(
+    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    router: Router,
+) {
+    let mut builder = http1::Builder::new();
+    builder
+        .timer(TokioTimer::new())
+        .header_read_timeout(REQUEST_TIME)
+        .max_buf_size(LONGEST_REQUEST);
+    let connection =
+        builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router));
+    let mut connection = std::pin::pin!(connection.with_upgrades());
+    if timeout(REQUEST_TIME, &mut connection).await.is_err() {
+        // A review can be some megabytes, and a phone's line slow.
+        connection.as_mut().graceful_shutdown();
+        _ = timeout(6 * REQUEST_TIME, connection).await;
     }
 }
 

@@ -28,3 +28,6 @@ pub(crate) use site::Site;
 fn new_token() -> String {
     format!("{:032x}", rand::random::<u128>())
 }
+
+#[cfg(test)]
+mod tests;

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, VecDeque};
 use ggzbot_core::Fault;
 use ggzbot_core::records::LoggedGame;
 use ggzbot_core::rules::RuleMap;
+use ggzbot_formats::text::join;
 
 use super::frame::Frame;
 use super::messages::{self, GameResult, Line, Message, Question};
 use super::offer::rule_texts;
 use super::refusal::Refusal;
-use crate::human::hint::{describe_hint, take_hint};
+use crate::human::hint::{HintText, describe_hint, take_hint};
 use crate::human::seat::{Choice, Finish, Hint, Reply, Shown, Turn, Update};
 use crate::human::table_display::TableDisplay;
 
@@ -70,7 +71,13 @@ impl SeatState {
         self.outbox.push(Message::Began { rules });
     }
 
-    fn show(&mut self, shown: Shown) {
+    fn show(&mut self, mut shown: Shown) {
+        // A board does not show the order of its moves.
+        if let (Some(_), [(seat, tiles)]) = (shown.scene.board_width, &shown.event_display.laid[..])
+        {
+            let squares = join(tiles.iter().map(|tile| &tile.name), " ");
+            shown.event_display.news = Some(format!("{} plays {squares}.", shown.names.of(*seat)));
+        }
         shown.new_game.iter().for_each(|rules| self.begin(rules));
         let (pause, news) = (self.display.pause_before(&shown), shown.event_display.news.clone());
         let changes_sheet = shown.new_game.is_some() || !shown.event_display.scores.is_empty();
@@ -169,8 +176,9 @@ impl SeatState {
         let label = |place| binding(place).map(|own| own.label.clone()).unwrap_or_default();
         let choice = hint.as_ref().ok().map(|&(choice, _)| choice);
         let tiles = choice.and_then(binding).map(|own| own.tiles.clone()).unwrap_or_default();
-        let text = describe_hint(&open.turn, hint, &label);
-        self.outbox.push(open.hint.insert(Message::Hint { question, choice, tiles, text }).clone());
+        let HintText { advice, why } = describe_hint(&open.turn, hint, &label);
+        self.outbox
+            .push(open.hint.insert(Message::Hint { question, choice, tiles, advice, why }).clone());
     }
 
     /// Tells a new page all that it needs, in place of what was waiting for the last.

@@ -61,9 +61,10 @@ impl Site {
         catalog: &Catalog,
         server: Option<Address>,
         origins: Vec<PublicOrigin>,
+        deals: Seed,
     ) -> Result<Arc<Self>, SiteError> {
         let pool = Pool::new();
-        let embedded = server.is_none().then(|| Server::open(catalog, pool.clone(), Seed::fresh()));
+        let embedded = server.is_none().then(|| Server::open(catalog, pool.clone(), deals));
         let unused = || Address { host: "embedded".to_owned(), port: DEFAULT_PORT, tls: None };
         Ok(Arc::new(Self {
             offers: Offer::all(catalog)?,
@@ -85,6 +86,17 @@ impl Site {
         listener: TcpListener,
         stop: impl Future<Output = ()>,
     ) {
+        let _watchers = self.watch_rooms();
+        tokio::select! {
+            () = http::serve(listener, self.clone()) => {}
+            () = stop => {}
+        }
+        self.stopping.send_replace(true);
+        _ = tokio::time::timeout(CLOSING_TIME, self.stopping.closed()).await;
+    }
+
+    /// Keeps the lists of tables up until the result is dropped.
+    pub(super) fn watch_rooms(&self) -> JoinSet<()> {
         let mut watchers = JoinSet::new();
         for offer in &self.offers {
             let name = format!("{WATCHER_PREFIX}{:05}", rand::random_range(0..100_000));
@@ -96,12 +108,7 @@ impl Site {
                 Err(error) => tracing::warn!("{} is not on offer: {error}", offer.name),
             }
         }
-        tokio::select! {
-            () = http::serve(listener, self.clone()) => {}
-            () = stop => {}
-        }
-        self.stopping.send_replace(true);
-        _ = tokio::time::timeout(CLOSING_TIME, self.stopping.closed()).await;
+        watchers
     }
 
     pub(super) fn offer(&self, game: &str) -> Result<&Arc<Offer>, Refusal> {

@@ -5,13 +5,14 @@ import assert from "node:assert/strict";
 export class Person {
   /** Every error of the page, and every request to another site. */
   problems = [];
-  /** What the page has been sent. */
-  messages = [];
+  #sockets = [];
+  #isCutOff = false;
 
   static async arrive(browser, url, device, name, pace = "0") {
     const context = await browser.newContext(device);
     await context.addInitScript((own) => (localStorage["ggzbot:pace"] ??= own), pace);
     const person = new Person(await context.newPage(), device, url);
+    await person.page.routeWebSocket(/socket$/, (socket) => person.#route(socket));
     await person.page.goto(url);
     await person.page.getByLabel("Your name").fill(name);
     return person;
@@ -22,7 +23,20 @@ export class Person {
     page.on("pageerror", (error) => this.problems.push(error.stack));
     page.on("console", (message) => this.problems.push(message.text()));
     page.on("request", (request) => new URL(request.url()).origin !== new URL(url).origin && this.problems.push(request.url()));
-    page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => this.messages.push(JSON.parse(payload))));
+  }
+
+  #route(socket) {
+    if (this.#isCutOff) socket.close();
+    else this.#sockets.push(socket, socket.connectToServer());
+  }
+
+  async cutNetwork() {
+    this.#isCutOff = true;
+    await Promise.all(this.#sockets.splice(0).map((socket) => socket.close()));
+  }
+
+  restoreNetwork() {
+    this.#isCutOff = false;
   }
 
   /** A finger on a phone, and else the mouse. Cards overlap, so it goes for the left edge. */
@@ -82,6 +96,10 @@ export class Person {
   }
 
   async leave() {
+    await this.press("Leave");
+    const confirmation = this.page.locator("dialog .primary");
+    if ((await confirmation.count()) > 0) await this.press(confirmation);
+    await this.page.waitForSelector(".games");
     assert.deepEqual(this.problems, []);
     await this.page.context().close();
   }

@@ -134,6 +134,8 @@ pub struct Scene {
     pub turn: SeatSet,
     /// How many cards each seat holds. It is empty for a board.
     pub hand_sizes: Vec<usize>,
+    /// What each seat puts on a board. It is empty for cards.
+    pub pieces: Vec<Tile>,
     /// Other cards in sight, each row under a title.
     pub rows: Vec<(String, Vec<Tile>)>,
     /// The hand, or the squares of a board row by row.
@@ -147,6 +149,8 @@ pub struct Scene {
 pub struct EventDisplay {
     /// Whether the table is cleared first.
     pub clears: bool,
+    /// If it is cleared in the middle of a deal, how many tricks each seat has taken.
+    pub tricks: Vec<usize>,
     /// What seats put on the table. No tile is a pass.
     pub laid: Vec<(Seat, Vec<Tile>)>,
     /// Who takes what is on the table.

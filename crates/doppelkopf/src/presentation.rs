@@ -105,12 +105,13 @@ fn scene(view: &View, names: &Names) -> Scene {
     Scene {
         score: format!("Eyes: {eyes}"),
         headline: words::headline(table, &|seat| names.of(seat)),
-        captions: Seat::all(SEATS).map(|seat| join(words::caption(view, seat), "  ")).collect(),
+        captions: Seat::all(SEATS).map(|seat| join(words::caption(view, seat), ", ")).collect(),
         turn: match table.stage() {
             Stage::Declaring | Stage::Over => SeatSet::EMPTY,
             _ => SeatSet::only(table.turn()),
         },
         hand_sizes: Seat::all(SEATS).map(|seat| table.hand_size(seat)).collect(),
+        pieces: Vec::new(),
         rows: Vec::new(),
         tiles: hand.into_iter().map(|card| tile(view, card)).collect(),
         board_width: None,

@@ -28,13 +28,13 @@ fn outline(view: &View) -> String {
     to_json(&fields! { seat: view.seat(), board: position.rows('.'), discs: discs })
 }
 
-fn tile(square: Square, owner: Option<Seat>) -> Tile {
+fn tile(name: impl ToString, owner: Option<Seat>) -> Tile {
     let (face, colour) = match owner {
         Some(BLACK) => ("X", Colour::Black),
         Some(_) => ("O", Colour::White),
         None => (".", Colour::None),
     };
-    Tile { name: square.to_string(), face: face.to_owned(), colour, is_trump: false }
+    Tile { name: name.to_string(), face: face.to_owned(), colour, is_trump: false }
 }
 
 fn scene(view: &View, _: &Names) -> Scene {
@@ -44,7 +44,8 @@ fn scene(view: &View, _: &Names) -> Scene {
     Scene {
         score: format!("Black {black}, white {white}"),
         headline: format!("{empties}."),
-        captions: vec!["black (X)".to_owned(), "white (O)".to_owned()],
+        captions: [BLACK, WHITE].map(|seat| colour(seat).to_owned()).into(),
+        pieces: [BLACK, WHITE].map(|seat| tile(colour(seat), Some(seat))).into(),
         turn: if view.is_over() { SeatSet::EMPTY } else { SeatSet::only(position.turn()) },
         hand_sizes: Vec::new(),
         rows: Vec::new(),

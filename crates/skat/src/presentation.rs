@@ -107,6 +107,7 @@ fn scene(view: &View, names: &Names) -> Scene {
             _ => SeatSet::only(table.turn()),
         },
         hand_sizes: Seat::all(SEATS).map(|seat| table.hand_size(seat)).collect(),
+        pieces: Vec::new(),
         rows: shown.map(|(title, cards)| (title, tiles(view, cards))).collect(),
         tiles: tiles(view, view.hand()),
         board_width: None,
@@ -150,7 +151,7 @@ fn prompt(view: &View, _: &Names) -> Prompt {
         (Stage::Choosing, _) => Prompt::new("Pick up the skat, or declare a hand game."),
         (Stage::Declaring, _) if spare == 0 => Prompt::new("Declare your game."),
         (Stage::Declaring, _) if spare == 1 => Prompt::new("Discard one more card."),
-        (Stage::Declaring, _) => Prompt::new("Discard two cards, one after the other."),
+        (Stage::Declaring, _) => Prompt::new("Choose two cards to discard."),
         _ => Prompt::new("Play a card."),
     };
     let is_declaring = matches!(table.stage(), Stage::Choosing | Stage::Declaring);

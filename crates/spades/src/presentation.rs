@@ -133,6 +133,7 @@ fn scene(view: &View, names: &Names) -> Scene {
             _ => SeatSet::only(table.turn()),
         },
         hand_sizes: Seat::all(SEATS).map(|seat| table.hand_size(seat)).collect(),
+        pieces: Vec::new(),
         rows: open.filter_map(|seat| Some((names.of(seat), tiles(view.hand_of(seat)?)))).collect(),
         tiles: tiles(view.hand()),
         board_width: None,
@@ -159,7 +160,8 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
         Event::Snapshot(_) => {
             let laid =
                 view.table().trick_plays().map(|(seat, card)| (seat, vec![tile(card)])).collect();
-            EventDisplay { clears: true, laid, ..EventDisplay::default() }
+            let tricks = Seat::all(SEATS).map(|seat| view.table().tricks(seat).into()).collect();
+            EventDisplay { clears: true, tricks, laid, ..EventDisplay::default() }
         }
         Event::Cards { .. } | Event::Acted { action: Action::Look, .. } => EventDisplay::default(),
     }

@@ -173,6 +173,7 @@ fn scene(view: &View, names: &Names) -> Scene {
         captions: Seat::all(SEATS).map(caption).collect(),
         turn: table.turn().map_or(SeatSet::EMPTY, SeatSet::only),
         hand_sizes: Seat::all(SEATS).map(|seat| table.hand_size(seat)).collect(),
+        pieces: Vec::new(),
         rows: Vec::new(),
         tiles: view.hand().iter().map(tile).collect(),
         board_width: None,

@@ -3,11 +3,12 @@
 import { card, element } from "../../drawing/table.js";
 import { button, link } from "./widgets.js";
 
-/** @import {Choice, Frame, Request, Result} from "./types.js" */
+/** @import {Choice, Frame, Hint, Request, Result} from "./types.js" */
 /** @import {Picker} from "./picker.js" */
 /** @typedef {{answer: (request: Request) => void, redraw: () => void, askHint: (() => void) | null}} Actions */
 
-const VERDICTS = { win: "You win", loss: "You lose", draw: "A draw" };
+/** @param {Result} result */
+export const verdictOf = ({ verdict }) => (verdict ? { win: "You win", loss: "You lose", draw: "A draw" }[verdict] : "The game is over");
 
 /** @param {Picker} picker @param {Actions} actions @param {Choice & {place: number}} choice */
 function wordButton(picker, actions, { label, place, is_wager }) {
@@ -62,7 +63,13 @@ function suggestions(picker, actions) {
     actions.redraw();
   };
   const chips = picker.suggestions().map(({ label, tiles, is_wager }) => button(label, mark(tiles), is_wager ? "chip wager" : "chip"));
-  return picker.marks.length > 0 ? [button("Clear", mark([]), "chip"), ...chips] : chips;
+  return picker.marks.length > 0 ? [...chips, button("Clear", mark([]), "chip")] : chips;
+}
+
+/** @param {Hint | "awaited"} hint */
+function hintLine(hint) {
+  if (hint === "awaited" || hint.why === null) return element("p", "quiet", hint === "awaited" ? "Thinking…" : hint.advice);
+  return element("details", "quiet", element("summary", "", hint.advice), hint.why);
 }
 
 /** @param {Picker} picker @param {Actions} actions @param {Frame} frame */
@@ -76,7 +83,7 @@ export function questionPanel(picker, actions, frame) {
     heading,
     element("div", "actions choices", ...own, ...words(picker, actions)),
     element("div", "actions suggestions", ...(hasCombinations ? suggestions(picker, actions) : [])),
-    element("p", "quiet hint", hint === "awaited" ? "Thinking…" : (hint?.text ?? "")),
+    ...(hint ? [hintLine(hint)] : []),
     element("p", "quiet", question.detail),
   ];
 }
@@ -88,12 +95,13 @@ export function waitingPanel({ seats }, isWatching) {
 }
 
 /** @param {Result} result @param {() => void} again */
-export function resultPanel({ verdict, points, review, asks_again }, again) {
+export function resultPanel(result, again) {
+  const { verdict, points, review, asks_again } = result;
   const scores = points.map(([name, own]) => element("span", "", `${name} `, element("b", "", String(own).replace("-", "−"))));
   const next = asks_again ? button("Play again", again, "primary") : element("span", "quiet", verdict ? "Waiting for the others…" : "");
   const reviews = review ? [Object.assign(link("Review", `review/${review}`), { target: "_blank" })] : [];
   return [
-    element("h2", "verdict", verdict ? VERDICTS[verdict] : "The game is over"),
+    element("h2", "verdict", verdictOf(result)),
     element("p", "points", ...scores),
     element("div", "actions", next, ...reviews),
   ];

@@ -3,7 +3,7 @@
 import { PLACES, board, card, cardBack, cardTable, disc, element, seatBox } from "../../drawing/table.js";
 import { refill } from "./widgets.js";
 
-/** @import {Frame, Tile} from "./types.js" */
+/** @import {Frame, SeatFrame, Tile} from "./types.js" */
 /** @import {Picker} from "./picker.js" */
 
 const MOVE_TIME = 220;
@@ -29,8 +29,9 @@ export class Felt {
     this.root.ariaLabel = "The table";
   }
 
-  /** @param {Frame} frame @param {Picker | null} picker @param {boolean} isWatching */
-  draw(frame, picker, isWatching) {
+  /** @param {Frame} frame @param {Picker | null} picker @param {boolean} isWatching
+   * @param {string | null} verdict */
+  draw(frame, picker, isWatching, verdict) {
     const before = this.#frame ?? frame;
     if (latestPlay(frame) !== latestPlay(before)) this.#move = { time: performance.now(), tilesBefore: before.tiles };
     if (frame.latest === null && before.latest !== null && frame.last_trick) this.#sweep(frame);
@@ -44,6 +45,8 @@ export class Felt {
       frame.board_width === null
         ? [this.#cards(frame, seats, picker)]
         : [element("div", "sides", ...seats.map(seatBox)), this.#board(frame, picker)];
+    table[0].querySelectorAll(".seat .name").forEach((name, steps) => name.after(...badges(frame.seats[steps])));
+    if (verdict && frame.board_width === null) table[0].append(element("p", "banner", verdict));
     refill(this.#content, element("p", "headline", frame.headline), element("p", "score", frame.score), ...table);
   }
 
@@ -75,12 +78,15 @@ export class Felt {
 
   /** @param {Frame} frame @param {{name: string, caption: string, acts: boolean}[]} words @param {Picker | null} picker */
   #cards(frame, words, picker) {
+    // There is room for one combination, and only the latest is to be beaten.
+    const hasCombination = frame.seats.some(({ laid }) => laid && laid.length > 1);
     const seats = frame.seats.map(({ hand_size, laid }, steps) => {
-      const isShown = steps === 0 && frame.tiles.length > 0;
-      return { ...words[steps], laid, takes: false, cards: Array.from({ length: isShown ? 0 : hand_size }, cardBack) };
+      const isInSight = laid?.length && (!hasCombination || steps === frame.latest);
+      const cards = Array.from({ length: steps === 0 && frame.tiles.length > 0 ? 0 : hand_size }, cardBack);
+      return { ...words[steps], laid: isInSight ? laid : null, takes: false, cards };
     });
     const table = cardTable(seats, frame.rows);
-    table.classList.add(`of-${seats.length}`);
+    table.querySelector(".centre")?.classList.toggle("combination", hasCombination);
     table.querySelector(".rows")?.classList.add("small");
     table.append(lastTrick(frame), this.#hand(frame, picker));
     if (frame.latest !== null) {
@@ -121,11 +127,23 @@ export class Felt {
   }
 }
 
+/** What stands beside a seat's name. @param {SeatFrame} seat */
+function badges({ piece, tricks, laid }) {
+  const pile = Object.assign(element("span", "tricks", String(tricks)), { title: "Tricks taken", role: "img", ariaLabel: `tricks taken: ${tricks}` });
+  return [...(piece ? [disc(piece)] : []), ...(tricks > 0 ? [pile] : []), ...(laid?.length === 0 ? [element("span", "passes", "pass")] : [])];
+}
+
+/** For a screen reader. @param {Frame} frame */
+export function trickInWords({ seats, board_width }) {
+  const told = (/** @type {Tile[]} */ tiles) => tiles.map((tile) => (board_width ? tile.name : card(tile).ariaLabel)).join(", ");
+  return seats.slice(1).flatMap(({ name, laid }) => (laid ? [`${name}: ${told(laid) || "pass"}.`] : []));
+}
+
 /** @param {Frame} frame */
 function lastTrick({ last_trick, seats }) {
   if (!last_trick) return element("div", "last-trick");
   const [taker, plays] = last_trick;
   const cards = plays.flatMap(([seat, tiles]) => tiles.map((tile) => Object.assign(card(tile), { title: seats[seat].name })));
-  const caption = element("div", "caption", `Last trick: ${seats[taker].name}`);
+  const caption = element("div", "caption", "Last trick: ", element("span", "", seats[taker].name));
   return element("div", `last-trick ${cards.length > 4 ? "" : "small"}`, caption, element("div", cards.length > 4 ? "fan" : "cards", ...cards));
 }

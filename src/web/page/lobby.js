@@ -60,25 +60,34 @@ function tableActions(app, room, listed) {
 /** @param {App} app @param {string} name */
 const titleOf = (app, name) => app.games.find((game) => game.name === name)?.guide.title ?? name;
 
+/** @param {App} app @param {TableName} table @param {string} state @param {HTMLElement[]} rest */
+function row(app, { game, id }, state, ...rest) {
+  const what = element("span", "what", element("b", "", `${titleOf(app, game)}, table ${id}`), element("span", "quiet", state));
+  return element("li", "", what, ...rest);
+}
+
+/** @param {App} app */
+function ownTables(app) {
+  const rows = [...keptSeats().keys()].flatMap((path) => {
+    const table = tableAt(path);
+    return table ? [row(app, table, "Your place is kept.", element("div", "actions", link("Return", path, "button primary")))] : [];
+  });
+  return rows.length > 0 ? [element("ul", "panel tables own", ...rows)] : [];
+}
+
 /** @param {App} app @param {Room[]} rooms */
 function tableRows(app, rooms) {
-  const row = (/** @type {TableName} */ { game, id }, /** @type {string} */ state, /** @type {HTMLElement[]} */ ...rest) =>
-    element("li", "", element("span", "what", element("b", "", `${titleOf(app, game)} ${id}`), element("span", "quiet", state)), ...rest);
   const kept = keptSeats();
-  const own = [...kept.keys()].flatMap((path) => {
-    const table = tableAt(path);
-    return table ? [row(table, "your table", element("div", "actions", link("Return", path, "button primary")))] : [];
-  });
   const tables = rooms.flatMap((room) => room.tables.map((table) => ({ room, table, name: { ...table, game: room.game } })));
   const others = tables
     .filter(({ name }) => !kept.has(pathOf(name)))
     .sort((a, b) => Number(b.table.state === "waiting") - Number(a.table.state === "waiting"))
     .map(({ room, table, name }) =>
-      row(name, [table.state, table.remark].filter(Boolean).join(": "), seatList(table), element("div", "actions", ...tableActions(app, room, table))),
+      row(app, name, [table.state, table.remark].filter(Boolean).join(": "), seatList(table), element("div", "actions", ...tableActions(app, room, table))),
     );
   const unlisted = rooms.reduce((sum, room) => sum + room.unlisted, 0);
-  const last = unlisted > 0 ? `There are ${unlisted} more.` : own.length + others.length === 0 ? "Nobody is playing yet." : "";
-  return [...own, ...others, ...(last ? [element("li", "quiet", last)] : [])];
+  const last = unlisted > 0 ? `There are ${unlisted} more.` : others.length === 0 ? "Nobody else is playing." : "";
+  return [...others, ...(last ? [element("li", "quiet", last)] : [])];
 }
 
 /** @param {App} app */
@@ -88,6 +97,7 @@ export function showLobby(app) {
   part("view").className = "lobby";
   part("view").replaceChildren(
     element("section", "welcome", intro, nameField(), levelField("level")),
+    ...ownTables(app),
     element("div", "games", ...[...panels.values()].map(({ root }) => root)),
     element("section", "panel", element("h2", "", "Tables"), tables),
   );

@@ -32,11 +32,12 @@ export class ScorePanel {
 }
 
 export class LogPanel {
-  #lines = Object.assign(element("div", "lines"), { role: "log", tabIndex: 0 });
+  #lines = Object.assign(element("div"), { role: "log" });
+  #window = element("div", "lines", this.#lines);
 
   /** @param {string} title @param {HTMLElement[]} more */
   constructor(title, ...more) {
-    this.root = element("section", "panel log", element("h2", "", title), this.#lines, ...more);
+    this.root = element("section", "panel log", element("h2", "", title), this.#window, ...more);
     this.#lines.ariaLabel = title;
   }
 
@@ -47,15 +48,13 @@ export class LogPanel {
   /** @param {Omit<Line, "type">} line */
   add({ kind, from, text }) {
     const lines = this.#lines;
-    const isAtEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 30;
     // A name or a line in another direction of writing must not turn the other round.
     lines.append(element("p", kind, ...(from ? [element("bdi", "from", from), " "] : []), element("bdi", "", text)));
     if (lines.children.length > LONGEST_LOG) lines.firstElementChild?.remove();
-    if (isAtEnd) lines.scrollTop = lines.scrollHeight;
   }
 
   isInSight() {
-    const { top, bottom } = this.#lines.getBoundingClientRect();
+    const { top, bottom } = this.#window.getBoundingClientRect();
     return top >= 0 && bottom <= innerHeight;
   }
 }

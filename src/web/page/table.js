@@ -2,9 +2,9 @@
 
 import { element } from "../../drawing/table.js";
 import { Connection } from "./connection.js";
-import { questionPanel, resultPanel, waitingPanel } from "./controls.js";
+import { questionPanel, resultPanel, verdictOf, waitingPanel } from "./controls.js";
 import { showDialog, showRules, showSettings } from "./dialogs.js";
-import { Felt } from "./felt.js";
+import { Felt, trickInWords } from "./felt.js";
 import { focusFirst, keyHandler } from "./keys.js";
 import { Pacer } from "./pacer.js";
 import { LogPanel, ScorePanel, chatForm } from "./panels.js";
@@ -144,18 +144,23 @@ export class TableView {
       if (message.type === "over") this.#result = message;
       if (message.type === "withdrawn") this.#setPicker(null);
       if (message.type === "question") this.#setPicker(new Picker(message));
-      if (message.type === "frame") this.#frame = message;
-      if (message.type === "frame" && message.news) this.#news.add({ kind: "news", text: message.news });
+      if (message.type === "frame") this.#takeFrame(message);
     }
     this.#draw();
     if (due.some(({ type }) => type === "question" || type === "over")) focusFirst();
+  }
+
+  /** @param {Frame} frame */
+  #takeFrame(frame) {
+    this.#frame = frame;
+    if (frame.news) this.#news.add({ kind: "news", text: frame.news });
   }
 
   /** @param {Picker | null} picker */
   #setPicker(picker) {
     this.#stopCountdown();
     this.#picker = picker;
-    if (picker) this.#announcer.textContent = picker.question.text;
+    if (picker) this.#announcer.textContent = [...(this.#frame ? trickInWords(this.#frame) : []), picker.question.text].join(" ");
     const declining = picker?.question.is_fleeting ? picker.question.declining : null;
     if (!picker || declining === null) return;
     const duration = Math.max(CHANCE_MOVES * Number(setting("pace")), SHORTEST_CHANCE);
@@ -211,7 +216,7 @@ export class TableView {
     refill(this.#absences, ...(frame && seats ? absences(seats, standIn) : []));
     document.title = `${picker && !picker.question.is_fleeting ? "● Your turn · " : ""}${this.#game.guide.title} · ggzbot`;
     if (!frame) return refill(this.#waitingRoom, ...(seats ? waitingRoom(seats, standIn) : []));
-    this.#felt.draw(frame, picker, isWatching);
+    this.#felt.draw(frame, picker, isWatching, this.#result && verdictOf(this.#result));
     this.#controls.classList.toggle("asks", picker !== null);
     const actions = {
       answer: (/** @type {Request} */ request) => this.#answer(request),

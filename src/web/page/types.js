@@ -15,19 +15,21 @@
  * @typedef {{game: string, problem: string | null, has_levels: boolean, allows_spectators: boolean,
  *   tables: ListedTable[], unlisted: number}} Room
  *
- * @typedef {{name: string, caption: string, is_turn: boolean, hand_size: number, laid: Tile[] | null}} SeatFrame
+ * @typedef {{name: string, caption: string, piece: Tile | null, tricks: number, is_turn: boolean,
+ *   hand_size: number, laid: Tile[] | null}} SeatFrame
  * @typedef {{type: "frame", pause: number | null, news: string | null, headline: string, score: string,
  *   seats: SeatFrame[], rows: [string, Tile[]][], tiles: Tile[], board_width: number | null,
  *   latest: number | null, last_trick: [number, [number, Tile[]][]] | null}} Frame
  * @typedef {{label: string, tiles: string[], is_wager: boolean, menu: string | null}} Choice
  * @typedef {{type: "question", number: number, text: string, detail: string, is_fleeting: boolean,
  *   slots: string[], choices: Choice[], declining: number | null}} Question
- * @typedef {{type: "hint", question: number, choice: number | null, tiles: string[], text: string}} Hint
+ * @typedef {{type: "hint", question: number, choice: number | null, tiles: string[], advice: string,
+ *   why: string | null}} Hint
  * @typedef {{count: number, rows: {side: string, total: number, note: string}[][]}} Sheet
  * @typedef {{type: "sheets", deals: Sheet, games: Sheet}} Sheets
  * @typedef {{type: "over", verdict: "win" | "loss" | "draw" | null, points: [string, number][],
  *   review: string | null, asks_again: boolean}} Result
- * @typedef {{type: "line", kind: "news" | "notice" | "chat", from?: string, text: string, is_old?: boolean}} Line
+ * @typedef {{type: "line", kind: "news" | "notice" | "chat", from?: string, text: string}} Line
  * @typedef {{type: "seats", table: ListedTable, offline: string[], gives_hints: boolean}} Seats
  * @typedef {{type: "seated", token: string, table: TableName, name: string, is_watching: boolean}} Seated
  * @typedef {{type: "closed", reason: string, may_return: boolean}} Closed
