@@ -45,7 +45,11 @@ export class Felt {
       frame.board_width === null
         ? [this.#cards(frame, seats, picker)]
         : [element("div", "sides", ...seats.map(seatBox)), this.#board(frame, picker)];
-    table[0].querySelectorAll(".seat .name").forEach((name, steps) => name.after(...badges(frame.seats[steps])));
+    table[0].querySelectorAll(".seat .name").forEach((name, steps) => {
+      const line = element("div", "who", ...badges(frame.seats[steps]));
+      name.replaceWith(line);
+      line.prepend(name);
+    });
     if (verdict && frame.board_width === null) table[0].append(element("p", "banner", verdict));
     refill(this.#content, element("p", "headline", frame.headline), element("p", "score", frame.score), ...table);
   }
