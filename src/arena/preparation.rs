@@ -13,7 +13,7 @@ use super::field::entries;
 use super::runner::{Match, Run};
 use super::tournament::Tournament;
 use crate::catalog::{Catalog, CatalogError, Lineup, MatchGame};
-use crate::external::{Sources, is_command};
+use crate::external::Sources;
 use crate::match_file::{Schedule, Settings, Shard, fresh_seed};
 use crate::runtime::pool::processors;
 
@@ -86,8 +86,7 @@ impl Tournament {
         let started = SystemTime::now();
         lineup.matchup.check_start().map_err(CatalogError::from)?;
         let full_names = lineup.entrants.iter().map(|entrant| entrant.in_full.as_str());
-        let sources =
-            Sources::of(&full_names.filter(|name| is_command(name)).collect::<Vec<_>>(), started);
+        let sources = Sources::of(full_names, started);
         if self.out.is_some() {
             let checksums = sources.checksums(lineup.is_shipped);
             settings.code =

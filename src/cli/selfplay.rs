@@ -1,6 +1,8 @@
 //! `selfplay`: new games as training data.
 
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
+use std::time::SystemTime;
 
 use anyhow::anyhow;
 use ggzbot_core::Seed;
@@ -12,6 +14,7 @@ use super::matches::{rule, rule_map};
 use super::{Failure, progress, runtime};
 use crate::catalog::Catalog;
 use crate::dataset::{DatasetWriter, SelfPlay};
+use crate::external::Sources;
 use crate::match_file::fresh_seed;
 
 /// So many games for each thread are played before they are written.
@@ -51,10 +54,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let lineup = catalog.match_game(name)?.lineup(strategies, &rule_map(&arguments.rules))?;
     let rerunner = catalog.replay_game(name)?.rerunner(&lineup.rules, None)?;
     let tabulator = catalog.dataset_game(name)?.tabulator()?;
-    let models: Vec<_> =
-        lineup.files.iter().map(|path| ("a strategy's file", path.as_path())).collect();
-    let file = target.open(&models)?;
+    let started = SystemTime::now();
     lineup.matchup.check_start()?;
+    let sources = Sources::of(lineup.entrants.iter().map(|own| own.in_full.as_str()), started);
+    let inputs = lineup.files.iter().map(PathBuf::as_path).chain(sources.paths());
+    let file = target.open(&inputs.map(|path| ("a strategy's file", path)).collect::<Vec<_>>())?;
     let seed = arguments.seed.unwrap_or_else(fresh_seed);
     if arguments.seed.is_none() {
         tracing::info!("the seed is {seed}; --seed {seed} repeats these games");

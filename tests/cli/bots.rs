@@ -360,3 +360,15 @@ fn a_bot_behind_a_wrapper_is_found_and_its_own_log_is_no_change() {
     folder.write("sub/bot", bot(FIRST_LEGAL) + "\n");
     play().failed(2, "another version of sub/bot");
 }
+
+#[test]
+fn selfplay_takes_an_outside_bot_and_never_writes_over_it() {
+    let (folder, script) = (Folder::new(), bot(FIRST_LEGAL));
+    folder.write("bot", &script);
+    let selfplay = |out| {
+        folder.run_with(&format!("selfplay skat --games 3 --force --out {out}"), "exec:sh bot")
+    };
+    selfplay("bot").failed(2, "a file each");
+    assert_eq!(folder.read("bot"), script);
+    selfplay("data").said("of 3 games");
+}

@@ -1,8 +1,10 @@
 //! A Python object as a strategy.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use ggzbot::game::{Answer, Ask, BotRng, COMMAND, Fault, Seat, SpecError, Strategy, StrategyDef};
+use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 
 use crate::blocking::lock;
@@ -17,6 +19,8 @@ pub(crate) struct Bots {
     pub makers: Vec<(String, Py<PyAny>)>,
     /// The first exception that one of them has raised.
     pub error: Mutex<Option<PyErr>>,
+    /// Whether that is a wish to end the program, which goes before any other.
+    pub wants_exit: AtomicBool,
 }
 
 /// The strategy `python:LABEL`.
@@ -73,7 +77,12 @@ impl<G: Shipped> Strategy<G> for Bot<G> {
         let answer = Python::try_attach(|py| {
             self.ask(py, view.asked(seed, ask.deadline)).map_err(|error| {
                 let fault = Fault::Failed(error.to_string());
-                lock(&self.bots.error).get_or_insert(error);
+                let mut first = lock(&self.bots.error);
+                let is_exit = !error.is_instance_of::<PyException>(py);
+                if first.is_none() || is_exit && !self.bots.wants_exit.load(Ordering::Relaxed) {
+                    *first = Some(error);
+                }
+                self.bots.wants_exit.fetch_or(is_exit, Ordering::Relaxed);
                 fault
             })
         });

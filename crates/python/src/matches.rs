@@ -1,11 +1,12 @@
 //! Python bots in a match, and behind the bot protocol.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use ggzbot::arena::{OnFault, Tournament, TournamentError};
 use ggzbot::bot_session::BotSession;
 use ggzbot::catalog::Catalog;
-use pyo3::exceptions::{PyException, PyOSError};
+use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
 use crate::blocking::lock;
@@ -30,15 +31,13 @@ pub(crate) fn play_match<'py>(
     let catalog = catalog_with(&bots)?;
     let goes_on = || {
         signal = signal.take().or_else(|| Python::attach(|py| py.check_signals()).err());
-        signal.is_none()
+        signal.is_none() && !bots.wants_exit.load(Ordering::Relaxed)
     };
     let report = py.detach(|| tournament.play(&catalog, goes_on));
     save_learning_files()?;
     // Random moves stand in for an exception, but not for a wish to end the program.
-    let counts = |error: &PyErr| {
-        tournament.on_fault == OnFault::Stop || !error.is_instance_of::<PyException>(py)
-    };
-    if let Some(error) = signal.or(lock(&bots.error).take().filter(counts)) {
+    let counts = tournament.on_fault == OnFault::Stop || bots.wants_exit.load(Ordering::Relaxed);
+    if let Some(error) = signal.or(lock(&bots.error).take().filter(|_| counts)) {
         return Err(error);
     }
     let report = report.map_err(|error| match error {

@@ -94,6 +94,27 @@ def test_a_fault_stops_the_match_or_is_counted():
             ggzbot.match("skat", players, **options)
 
 
+def test_a_wish_to_exit_ends_a_match_that_plays_on_after_faults():
+    errors = iter([ValueError()])
+
+    def exits(_):
+        raise next(errors, SystemExit(3))
+
+    with pytest.raises(SystemExit):
+        ggzbot.match("skat", [exits, "rules"], games=10**9, on_fault="random")
+
+
+def test_a_strategy_plays_as_its_name_does(tmp_path):
+    strategy = ggzbot.Game("skat").strategy("search:level=2")
+    for out, player in [("by name", "search:level=2"), ("as object", strategy)]:
+        ggzbot.match("skat", [player, "rules"], games=6, seed=1, out=tmp_path / out)
+    first, second = (path.read_text().splitlines() for path in tmp_path.iterdir())
+    assert "python" not in first[0] + second[0]
+    assert [json.loads(line)["actions"] for line in first[1:]] == [
+        json.loads(line)["actions"] for line in second[1:]
+    ]
+
+
 def test_a_match_is_extended_and_pooled_only_with_the_same_bot(tmp_path, cli):
     class Nth:
         def __init__(self, place):

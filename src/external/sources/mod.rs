@@ -16,6 +16,7 @@ use ggzbot_formats::text::Escaped;
 use search::Search;
 use sha2::{Digest, Sha256};
 
+use super::is_command;
 use super::program::CommandLine;
 
 #[derive(Debug, thiserror::Error)]
@@ -46,8 +47,9 @@ impl Sources {
     /// The name of the checksum of our own games and strategies.
     pub(crate) const OWN: &str = "ggzbot's strategies";
 
-    /// Of strategies such as `exec:COMMAND`, which have been running since `start`.
-    pub(crate) fn of(strategies: &[&str], start: SystemTime) -> Self {
+    /// Of those strategies that are like `exec:COMMAND`. They have been running since `start`.
+    pub(crate) fn of<'a>(strategies: impl Iterator<Item = &'a str>, start: SystemTime) -> Self {
+        let strategies: Vec<&str> = strategies.filter(|spec| is_command(spec)).collect();
         let mut search = Search::new(start);
         let commands =
             strategies.iter().filter_map(|spec| CommandLine::read(spec.split_once(':')?.1).ok());

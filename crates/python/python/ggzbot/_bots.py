@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from ggzbot import _native
-from ggzbot._native import Game, Strategy, View
+from ggzbot._native import Game, View
 
 TRIAL_CHOICES = 48
 
@@ -48,8 +48,6 @@ def maker(bot: Bot) -> Callable[[], Callable[[View], str]]:
 
 def name_of(bot: Bot) -> str:
     """What a report calls it."""
-    if isinstance(bot, Strategy):
-        return bot.name.partition(":")[0]
     name: str = getattr(bot, "__name__", type(bot).__name__)
     return name.strip("<>")
 
@@ -62,7 +60,7 @@ def checksum(bot: Bot, game: Game) -> str:
     try:
         source = inspect.getsource(bot if hasattr(bot, "__name__") else type(bot))  # type: ignore[arg-type]
     except (OSError, TypeError):
-        source = bot.name if isinstance(bot, Strategy) else ""
+        source = ""
     first, second = _trial_choices(bot, game), _trial_choices(bot, game)
     return hashlib.sha256(repr((source, first == second and first)).encode()).hexdigest()[:12]
 

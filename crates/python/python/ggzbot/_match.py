@@ -7,7 +7,7 @@ from typing import Any, Literal
 from ggzbot import _native
 from ggzbot._arguments import game_of
 from ggzbot._bots import Bot, checksum, maker, name_of
-from ggzbot._native import Game
+from ggzbot._native import Game, Strategy
 from ggzbot._types import Rules
 
 
@@ -96,6 +96,7 @@ def _entries(
                 raise ValueError(f"a name is a text without `:` or `=`, unlike {key!r}")
     else:
         named = [(None, player) for player in players]
+    named = [(name, own.name if isinstance(own, Strategy) else own) for name, own in named]
     usual = [player if isinstance(player, str) else name_of(player) for _, player in named]
     entries, makers = [], []
     for place, (name, player) in enumerate(named):
