@@ -32,7 +32,8 @@ fn is_deserted(bot: &Bot, occupancy: &Occupancy, is_in_game: bool) -> bool {
     match bot.plan {
         _ if occupancy.is_given_up => true,
         Plan::Watch => occupancy.is_empty && !is_in_game,
-        _ if !occupancy.people.is_empty() => false,
+        // It has no other table to go to, and its person may yet fill the seats.
+        _ if bot.keeps_to_one_table || !occupancy.people.is_empty() => false,
         _ if is_in_game => !occupancy.lost_bots.is_empty(),
         Plan::Join(_) => occupancy.has_vacancy && !occupancy.has_our_host,
         Plan::Host(_) => occupancy.has_vacancy && occupancy.needs_new_table,

@@ -44,6 +44,9 @@ export function card(tile, classes = "", tag = "span") {
   return made;
 }
 
+/** A text with Tichu's special cards named in full. @param {string} text */
+export const spelledOut = (text) => text.replace(/\b(Phx|Drg|Mah(?! Jong))\b/g, (short) => WORDS[short]);
+
 export const cardBack = () => element("span", "card back");
 
 /** @param {Tile} tile */

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use ggzbot_core::presentation::{EventDisplay, Names, Scene, ScoreEntry, Tile};
+use ggzbot_core::presentation::{EventDisplay, Names, Scene, ScoreEntry, ScoreRow, Tile};
 use ggzbot_core::{Seat, Verdict};
 use ggzbot_formats::text::join;
 
@@ -16,11 +16,7 @@ pub(crate) type Trick = Vec<(Seat, Vec<Tile>)>;
 
 /// The latest rows of a score sheet.
 #[derive(Clone, Default, serde::Serialize)]
-pub(crate) struct ScoreSheet {
-    /// How many rows there have been.
-    count: u64,
-    rows: VecDeque<Vec<ScoreEntry>>,
-}
+pub(crate) struct ScoreSheet(VecDeque<ScoreRow>);
 
 #[derive(Default)]
 pub(crate) struct TableDisplay {
@@ -51,10 +47,14 @@ pub(crate) struct Totals {
 }
 
 impl ScoreSheet {
-    fn add(&mut self, row: Vec<ScoreEntry>) {
-        self.count += 1;
-        self.rows.push_back(row);
-        self.rows.drain(..self.rows.len().saturating_sub(LONGEST_SHEET));
+    fn count(&self) -> u64 {
+        self.0.back().map_or(0, |row| row.count)
+    }
+
+    /// A sync may repeat a row.
+    fn add(&mut self, row: ScoreRow) {
+        self.0.extend(Some(row).filter(|row| row.count > self.count()));
+        self.0.drain(..self.0.len().saturating_sub(LONGEST_SHEET));
     }
 }
 
@@ -83,9 +83,7 @@ impl TableDisplay {
         if new_game.is_some() {
             self.deals = ScoreSheet::default();
         }
-        if !scores.is_empty() {
-            self.deals.add(scores);
-        }
+        scores.into_iter().for_each(|row| self.deals.add(row));
         self.trick.extend(laid);
         if let Some(taker) = taker {
             self.tricks.resize(Seat::LIMIT, 0);
@@ -152,11 +150,11 @@ impl Totals {
             *total += i64::from(*points);
             ScoreEntry { side: name.clone(), total: *total, note: format!("{points:+}") }
         };
-        let row: Vec<ScoreEntry> = points.iter().map(&mut count).collect();
-        let totals = join(row.iter().map(|own| format!("{}: {}", own.side, own.total)), ", ");
-        self.sheet.add(row);
+        let entries: Vec<ScoreEntry> = points.iter().map(&mut count).collect();
+        let totals = join(entries.iter().map(|own| format!("{}: {}", own.side, own.total)), ", ");
+        self.sheet.add(ScoreRow { count: self.sheet.count() + 1, entries });
         let own = join(points.iter().map(|(name, points)| format!("{name}: {points}")), ", ");
-        let told = match self.sheet.count {
+        let told = match self.sheet.count() {
             1 => format!("{verdict}. {own}."),
             games => format!("{verdict}. {own}. After {games} games, {totals}."),
         };

@@ -1,5 +1,7 @@
 //! Keeps a page's list of tables up.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ggzbot_formats::text::to_json;
@@ -11,7 +13,7 @@ use super::messages::{Command, ListedRoom, Message, TableName};
 use super::offer::Offer;
 use super::refusal::Refusal;
 use super::site::Site;
-use crate::daemon::listing::{ListedTable, TableState};
+use crate::daemon::listing::{ListedSeat, ListedTable, TableState};
 use crate::daemon::room_watch::{Room, RoomListing};
 
 const REFRESH_TIME: Duration = Duration::from_millis(500);
@@ -36,12 +38,17 @@ fn is_alive(table: &ListedTable) -> bool {
     table.state != TableState::Abandoned && table.seats.iter().any(|seat| seat.player().is_some())
 }
 
-/// Tables that wait for players come first.
-fn listed(offer: &Offer, only: Option<&TableName>) -> ListedRoom {
+/// Tables that wait for players come first. One whose players are all `offline` is left out,
+/// but its link holds, since its host may be away just to send that.
+fn listed(offer: &Offer, only: Option<&TableName>, offline: &BTreeSet<String>) -> ListedRoom {
     let listing = offer.listing.borrow();
     let room = open_room(&listing);
+    let is_attended = |table: &&ListedTable| {
+        is_alive(table)
+            && !table.seats.iter().filter_map(ListedSeat::player).all(|name| offline.contains(name))
+    };
     let mut tables: Vec<&ListedTable> = match (&room, only) {
-        (Ok(room), None) => room.tables.values().filter(|table| is_alive(table)).collect(),
+        (Ok(room), None) => room.tables.values().filter(is_attended).collect(),
         (Ok(room), Some(name)) => name.find_in(room).into_iter().collect(),
         (Err(_), _) => Vec::new(),
     };
@@ -57,20 +64,22 @@ fn listed(offer: &Offer, only: Option<&TableName>) -> ListedRoom {
 }
 
 pub(super) async fn serve(site: &Site, mut browser: Browser, only: Option<TableName>) {
-    let is_wanted =
-        |offer: &&std::sync::Arc<Offer>| only.as_ref().is_none_or(|only| only.game == offer.name);
+    let is_wanted = |offer: &&Arc<Offer>| only.as_ref().is_none_or(|only| only.game == offer.name);
     let offers: Vec<_> = site.offers.iter().filter(is_wanted).collect();
     let mut listings: Vec<_> = offers.iter().map(|offer| offer.listing.subscribe()).collect();
     let (mut refresh, mut shown) = (tokio::time::interval(REFRESH_TIME), String::new());
+    let mut offline = site.registry.offline.subscribe();
     refresh.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         let is_there = tokio::select! {
             _ = refresh.tick() => {
                 let changes = listings.iter_mut().map(|own| own.borrow_and_update().has_changed());
+                let changes = changes.chain([offline.borrow_and_update().has_changed()]);
                 if changes.filter(|&has_changed| has_changed).count() == 0 && !shown.is_empty() {
                     continue;
                 }
-                let rooms = offers.iter().map(|offer| listed(offer, only.as_ref())).collect();
+                let offline = offline.borrow().clone();
+                let rooms = offers.iter().map(|offer| listed(offer, only.as_ref(), &offline)).collect();
                 let message = Message::Lobby { rooms };
                 std::mem::replace(&mut shown, to_json(&message)) == shown || browser.send(&message).await
             }

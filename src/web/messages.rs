@@ -150,6 +150,7 @@ pub(super) struct Question {
     pub detail: String,
     pub is_fleeting: bool,
     pub slots: Vec<String>,
+    pub combines_tiles: bool,
     /// None are listed where any tiles of the hand may fill the slots, in any order.
     pub choices: Vec<Choice>,
     pub declining: Option<usize>,

@@ -43,7 +43,7 @@ pub(super) enum Refusal {
     Unreachable,
     #[error("The game server does not let you in.")]
     Barred,
-    #[error("The site is being stopped.")]
+    #[error("The site was stopped, and your table with it.")]
     Stopping,
     #[error("There are hints only where all other players are bots.")]
     NoHints,

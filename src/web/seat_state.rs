@@ -80,7 +80,7 @@ impl SeatState {
         }
         shown.new_game.iter().for_each(|rules| self.begin(rules));
         let (pause, news) = (self.display.pause_before(&shown), shown.event_display.news.clone());
-        let changes_sheet = shown.new_game.is_some() || !shown.event_display.scores.is_empty();
+        let changes_sheet = shown.new_game.is_some() || shown.event_display.scores.is_some();
         self.display.show(shown);
         self.outbox.push(Message::Frame(Box::new(Frame::of(&self.display, pause, news))));
         self.outbox.extend(changes_sheet.then(|| sheets(&self.display)));
@@ -221,6 +221,7 @@ fn question(OpenTurn { number, turn, .. }: &OpenTurn) -> Message {
         detail: prompt.detail,
         is_fleeting: prompt.is_fleeting,
         slots: prompt.slots,
+        combines_tiles: prompt.combines_tiles,
         choices: turn.choices.iter().filter(|_| is_listed).map(listed).collect(),
         declining: turn.declining,
     }))

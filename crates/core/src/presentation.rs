@@ -157,11 +157,20 @@ pub struct EventDisplay {
     pub taker: Option<Seat>,
     /// A line for the log.
     pub news: Option<String>,
-    /// A row for the score sheet of a game of several deals, with an entry for each side.
-    pub scores: Vec<ScoreEntry>,
+    /// In a game of several deals, a row for the score sheet.
+    pub scores: Option<ScoreRow>,
 }
 
-/// How a side stands after a deal or a game.
+/// How the sides stand after so many deals or games.
+#[derive(Clone, Debug, Serialize)]
+pub struct ScoreRow {
+    /// How many have been played.
+    pub count: u64,
+    /// One for each side, from that of the view's seat.
+    pub entries: Vec<ScoreEntry>,
+}
+
+/// How a side stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct ScoreEntry {
     /// The names of its players.
@@ -205,12 +214,20 @@ pub struct Prompt {
     pub is_fleeting: bool,
     /// Where several tiles are chosen before any is played, what each one is for.
     pub slots: Vec<String>,
+    /// Whether a move may take several tiles, so that one tile is not yet a move.
+    pub combines_tiles: bool,
 }
 
 impl Prompt {
     /// A question that waits for its answer.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), detail: String::new(), is_fleeting: false, slots: Vec::new() }
+        Self {
+            text: text.into(),
+            detail: String::new(),
+            is_fleeting: false,
+            slots: Vec::new(),
+            combines_tiles: false,
+        }
     }
 
     /// A chance that passes.

@@ -2,7 +2,8 @@
 
 use ggzbot_core::cards::{Card, outline_trick};
 use ggzbot_core::presentation::{
-    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, ScoreEntry, Tile, fields,
+    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, ScoreEntry, ScoreRow, Tile,
+    fields,
 };
 use ggzbot_core::{BySeat, Seat, SeatSet};
 use ggzbot_formats::text::{join, to_json};
@@ -98,14 +99,40 @@ fn tile(view: &View, card: Card) -> Tile {
     card.tile(view.rules().order(contract(view)).has_trump(card))
 }
 
+/// How the points of a finished deal come about.
+fn breakdown(view: &View) -> Option<String> {
+    let settlement = view.table().settlement()?;
+    let share = |party: Party| {
+        let [game, extra] =
+            [settlement.game_points, settlement.extra_points].map(|points| points[party as usize]);
+        format!("{party} {game} + {extra}")
+    };
+    Some(format!("Points for the game + extras: {}.", join(Party::BOTH.map(share), ", ")))
+}
+
+fn score_row(view: &View, names: &Names) -> Option<ScoreRow> {
+    let (table, settlement) = (view.table(), view.table().settlement());
+    let entry = |seat: Seat| ScoreEntry {
+        side: names.of(seat),
+        total: table.totals()[seat].into(),
+        note: settlement.map(|own| format!("{:+}", own.points[seat.index()])).unwrap_or_default(),
+    };
+    let entries = (0..SEATS).map(|steps| entry(view.seat().after(steps, SEATS))).collect();
+    let count = u64::from(table.standing().deals) + u64::from(settlement.is_some());
+    view.rules().tournament.then_some(ScoreRow { count, entries })
+}
+
 fn scene(view: &View, names: &Names) -> Scene {
     let (table, hand) = (view.table(), view.hand().sorted(contract(view)));
-    let seats = (0..SEATS).map(|steps| view.seat().after(steps, SEATS));
-    let eyes = join(seats.map(|seat| format!("{} {}", names.of(seat), table.eyes(seat))), ", ");
+    let caption = |seat| {
+        let eyes =
+            Some(table.eyes(seat)).filter(|&eyes| eyes > 0).map(|eyes| format!("{eyes} eyes"));
+        join(eyes.into_iter().chain(words::caption(view, seat)), ", ")
+    };
     Scene {
-        score: format!("Eyes: {eyes}"),
+        score: breakdown(view).unwrap_or_default(),
         headline: words::headline(table, &|seat| names.of(seat)),
-        captions: Seat::all(SEATS).map(|seat| join(words::caption(view, seat), ", ")).collect(),
+        captions: Seat::all(SEATS).map(caption).collect(),
         turn: match table.stage() {
             Stage::Declaring | Stage::Over => SeatSet::EMPTY,
             _ => SeatSet::only(table.turn()),
@@ -131,17 +158,19 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
             }
         },
         Event::Trick { winner } => return EventDisplay::takes(winner),
-        Event::Scored { points } => {
-            let entry = |seat: Seat| ScoreEntry {
-                side: names.of(seat),
-                total: view.table().totals()[seat].into(),
-                note: format!("{:+}", points[seat.index()]),
-            };
-            let seats = (0..SEATS).map(|steps| view.seat().after(steps, SEATS));
-            let scores = seats.filter(|_| view.rules().tournament).map(entry).collect();
-            return EventDisplay { scores, ..EventDisplay::news(headline()) };
+        Event::Scored { .. } => {
+            let news = join([headline()].into_iter().chain(breakdown(view)), " ");
+            return EventDisplay { scores: score_row(view, names), ..EventDisplay::news(news) };
         }
-        Event::NewDeal { .. } => return EventDisplay::new_deal(headline()),
+        Event::NewDeal { .. } => {
+            return EventDisplay {
+                scores: score_row(view, names),
+                ..EventDisplay::new_deal(headline())
+            };
+        }
+        Event::Snapshot(_) => {
+            return EventDisplay { scores: score_row(view, names), ..EventDisplay::default() };
+        }
         _ => return EventDisplay::default(),
     };
     EventDisplay::news(format!("{} {deed}.", names.of(seat)))

@@ -97,9 +97,14 @@ fn scene(view: &View, names: &Names) -> Scene {
     let shown = shown.filter(|(_, cards)| !cards.is_empty());
     let caption = |seat| join(words::caption(table, seat), ", ").to_lowercase();
     Scene {
-        score: table.game().map_or_else(String::new, |_| {
-            format!("Declarer {own} points in {tricks}, defenders {others} in {theirs}")
-        }),
+        score: match (table.game(), view.settlement()) {
+            (None, _) => String::new(),
+            (_, Some(end)) => {
+                let bonus = if end.value > 0 { "A win earns" } else { "A loss costs" };
+                format!("Declarer {} points with the skat. {bonus} 50 more.", end.points)
+            }
+            _ => format!("Declarer {own} points in {tricks}, defenders {others} in {theirs}"),
+        },
         headline: words::brief_headline(view, &|seat| names.of(seat)),
         captions: Seat::all(SEATS).map(caption).collect(),
         turn: match table.stage() {

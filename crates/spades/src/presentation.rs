@@ -2,8 +2,8 @@
 
 use ggzbot_core::cards::{Card, CardSet, Suit, outline_cards, outline_trick, team};
 use ggzbot_core::presentation::{
-    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, ScoreEntry, Tile, counted,
-    fields,
+    EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, ScoreEntry, ScoreRow, Tile,
+    counted, fields,
 };
 use ggzbot_core::{BySeat, Seat, SeatSet};
 use ggzbot_formats::text::{join, to_json};
@@ -30,7 +30,9 @@ pub const PRESENTATION: Presentation<Spades> = Presentation {
     prompt: |view, _| match view.table().stage() {
         Stage::Playing => Prompt::new("Play a card."),
         _ if view.hand().is_empty() => Prompt::new("Bid blind nil, or look at your cards."),
-        _ => Prompt::new("How many tricks do you bid?"),
+        _ => {
+            Prompt { detail: nil_terms(view.rules()), ..Prompt::new("How many tricks do you bid?") }
+        }
     },
     binding: |action, _| match *action {
         Action::Play(card) => InputBinding::tile(tile(card)),
@@ -39,6 +41,11 @@ pub const PRESENTATION: Presentation<Spades> = Presentation {
     },
     guide: GUIDE,
 };
+
+fn nil_terms(rules: &Rules) -> String {
+    let terms = format!("Unlike 0, nil bets {} points on taking none.", rules.nil_value);
+    if rules.zero_bids && rules.nil_value > 0 { terms } else { String::new() }
+}
 
 fn outline(view: &View) -> String {
     let table = view.table();
@@ -95,7 +102,8 @@ fn score(view: &View, names: &Names) -> String {
     join([0, 1].map(|steps| side(view.seat().after(steps, SEATS))), ", ")
 }
 
-fn score_entries(view: &View, names: &Names) -> Vec<ScoreEntry> {
+/// `is_fresh` says whether the bids and tricks are still those of the hand that was scored.
+fn score_row(view: &View, names: &Names, is_fresh: bool) -> ScoreRow {
     let table = view.table();
     let entry = |steps| {
         let seat = view.seat().after(steps, SEATS);
@@ -104,10 +112,11 @@ fn score_entries(view: &View, names: &Names) -> Vec<ScoreEntry> {
         let bids = join(bids.map(|bid| InputBinding::word(bid).label), " + ");
         let tricks = join(partners.map(|seat| table.tricks(seat)), " + ");
         let score = table.scores()[team(seat)];
-        let note = format!("bid {bids}, took {tricks}, {}", counted(score.bags, "bag"));
+        let bags = counted(score.bags, "bag");
+        let note = if is_fresh { format!("bid {bids}, took {tricks}, {bags}") } else { bags };
         ScoreEntry { side: names.team(seat), total: score.points.into(), note }
     };
-    [0, 1].map(entry).into()
+    ScoreRow { count: table.hands_played().into(), entries: [0, 1].map(entry).into() }
 }
 
 fn scene(view: &View, names: &Names) -> Scene {
@@ -154,14 +163,15 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
         }
         Event::Trick { winner } => EventDisplay::takes(winner),
         Event::Scored { .. } => EventDisplay {
-            scores: score_entries(view, names),
+            scores: Some(score_row(view, names, true)),
             ..EventDisplay::news(format!("The hand is over: {}.", score(view, names)))
         },
         Event::Snapshot(_) => {
             let laid =
                 view.table().trick_plays().map(|(seat, card)| (seat, vec![tile(card)])).collect();
             let tricks = Seat::all(SEATS).map(|seat| view.table().tricks(seat).into()).collect();
-            EventDisplay { clears: true, tricks, laid, ..EventDisplay::default() }
+            let scores = Some(score_row(view, names, false));
+            EventDisplay { clears: true, tricks, laid, scores, ..EventDisplay::default() }
         }
         Event::Cards { .. } | Event::Acted { action: Action::Look, .. } => EventDisplay::default(),
     }

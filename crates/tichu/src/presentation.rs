@@ -2,8 +2,8 @@
 
 use ggzbot_core::cards::team;
 use ggzbot_core::presentation::{
-    Colour, EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, ScoreEntry, Tile,
-    counted, fields,
+    Colour, EventDisplay, InputBinding, Names, Presentation, Prompt, Scene, ScoreEntry, ScoreRow,
+    Tile, counted, fields,
 };
 use ggzbot_core::{BySeat, Game, Seat, SeatSet};
 use ggzbot_formats::text::{join, to_json};
@@ -153,6 +153,18 @@ fn by_team(view: &View, names: &Names, points: [i32; 2]) -> String {
     join(seats.map(|seat| format!("{}: {}", names.team(seat), points[team(seat)])), ", ")
 }
 
+/// `points` are those of the round that has just ended.
+fn score_row(view: &View, names: &Names, points: Option<[i32; 2]>) -> ScoreRow {
+    let table = view.table();
+    let entry = |seat| ScoreEntry {
+        side: names.team(seat),
+        total: table.scores()[team(seat)].into(),
+        note: points.map(|points| format!("{:+}", points[team(seat)])).unwrap_or_default(),
+    };
+    let count = table.round_number().saturating_sub((table.stage() != Stage::Over).into()).into();
+    ScoreRow { count, entries: [0, 1].map(|steps| entry(later(view.seat(), steps))).into() }
+}
+
 fn scene(view: &View, names: &Names) -> Scene {
     let (table, round) = (view.table(), view.table().round());
     let caption = |seat| {
@@ -202,19 +214,17 @@ fn event_display(event: &Event, view: &View, names: &Names) -> EventDisplay {
         Event::Opens { leader } => (leader, "has the Mah Jong".to_owned()),
         Event::Trick { owner, .. } => return EventDisplay::takes(owner),
         Event::Scored { points } => {
-            let entry = |seat| ScoreEntry {
-                side: names.team(seat),
-                total: view.table().scores()[team(seat)].into(),
-                note: format!("{:+}", points[team(seat)]),
-            };
-            let scores = [0, 1].map(|steps| entry(later(view.seat(), steps))).into();
+            let scores = Some(score_row(view, names, Some(points)));
             let news = format!("The round is over. {}.", by_team(view, names, points));
             return EventDisplay { scores, ..EventDisplay::news(news) };
         }
         Event::Round { number } => {
             return EventDisplay::new_deal(format!("Round {number} is dealt."));
         }
-        Event::Snapshot(_) => return EventDisplay { clears: true, ..EventDisplay::default() },
+        Event::Snapshot(_) => {
+            let scores = Some(score_row(view, names, None));
+            return EventDisplay { clears: true, scores, ..EventDisplay::default() };
+        }
         Event::Cards { .. } | Event::Closed => return EventDisplay::default(),
     };
     EventDisplay::news(format!("{} {text}.", names.of(seat)))
@@ -233,7 +243,7 @@ fn chance(view: &View) -> &'static str {
 fn prompt(view: &View, names: &Names) -> Prompt {
     let table = view.table();
     let [next, partner, last] = [1, 2, 3].map(|steps| names.of(later(view.seat(), steps)));
-    match (table.stage(), table.top()) {
+    let prompt = match (table.stage(), table.top()) {
         (Stage::Grand, _) => Prompt::new("Do you call grand Tichu on these eight cards?"),
         (Stage::Calling, _) => Prompt::new("Do you call Tichu before the exchange?"),
         (Stage::Exchange, _) => {
@@ -250,5 +260,6 @@ fn prompt(view: &View, names: &Names) -> Prompt {
             Prompt::new(format!("To beat: the {kind} of {}, {cards}.", names.of(seat)))
         }
         (_, None) => Prompt::new("You lead."),
-    }
+    };
+    Prompt { combines_tiles: true, ..prompt }
 }

@@ -13,13 +13,14 @@ export class Connection {
   #socket = null;
   #failures = 0;
   #timer = 0;
-  #retryAtOnce = () => this.#connect();
+  #listening = new AbortController();
 
   /** @param {() => Request} opening The first message on each socket. @param {(message: Message) => void} receive */
   constructor(opening, receive) {
     this.opening = opening;
     this.receive = receive;
-    addEventListener("online", this.#retryAtOnce);
+    addEventListener("online", () => this.#connect(), { signal: this.#listening.signal });
+    addEventListener("offline", () => this.#retry(), { signal: this.#listening.signal });
     this.#connect();
   }
 
@@ -31,7 +32,7 @@ export class Connection {
   }
 
   close() {
-    removeEventListener("online", this.#retryAtOnce);
+    this.#listening.abort();
     this.#drop();
     part("connection").hidden = true;
   }

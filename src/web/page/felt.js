@@ -45,11 +45,7 @@ export class Felt {
       frame.board_width === null
         ? [this.#cards(frame, seats, picker)]
         : [element("div", "sides", ...seats.map(seatBox)), this.#board(frame, picker)];
-    table[0].querySelectorAll(".seat .name").forEach((name, steps) => {
-      const line = element("div", "who", ...badges(frame.seats[steps]));
-      name.replaceWith(line);
-      line.prepend(name);
-    });
+    table[0].querySelectorAll(".seat .caption").forEach((caption, steps) => caption.prepend(...badges(frame.seats[steps])));
     if (verdict && frame.board_width === null) table[0].append(element("p", "banner", verdict));
     refill(this.#content, element("p", "headline", frame.headline), element("p", "score", frame.score), ...table);
   }
@@ -131,7 +127,7 @@ export class Felt {
   }
 }
 
-/** What stands beside a seat's name. @param {SeatFrame} seat */
+/** What stands before a seat's caption. @param {SeatFrame} seat */
 function badges({ piece, tricks, laid }) {
   const pile = Object.assign(element("span", "tricks", String(tricks)), { title: "Tricks taken", role: "img", ariaLabel: `tricks taken: ${tricks}` });
   return [...(piece ? [disc(piece)] : []), ...(tricks > 0 ? [pile] : []), ...(laid?.length === 0 ? [element("span", "passes", "pass")] : [])];

@@ -4,7 +4,7 @@ import { card, disc, element } from "../../drawing/table.js";
 import { Connection } from "./connection.js";
 import { newTable, showNewTable, showRules } from "./dialogs.js";
 import { hasSeatFor, seatList } from "./seating.js";
-import { keptSeats, pathOf, setting, tableAt } from "./storage.js";
+import { forgetSeat, keptSeats, pathOf, setting, tableAt } from "./storage.js";
 import { button, levelField, link, nameField, part, refill, showNotice } from "./widgets.js";
 
 /** @import {App, Game, ListedTable, Room, TableName} from "./types.js" */
@@ -66,11 +66,28 @@ function row(app, { game, id }, state, ...rest) {
   return element("li", "", what, ...rest);
 }
 
+/** @param {string} path @param {string} token @param {() => void} done */
+function giveUp(path, token, done) {
+  const connection = new Connection(
+    () => ({ type: "resume", token }),
+    ({ type }) => {
+      if (type === "seated") connection.send({ type: "leave" });
+      if (type !== "closed") return;
+      forgetSeat(path);
+      done();
+    },
+  );
+}
+
 /** @param {App} app */
 function ownTables(app) {
-  const rows = [...keptSeats().keys()].flatMap((path) => {
+  const rows = [...keptSeats()].flatMap(([path, token]) => {
     const table = tableAt(path);
-    return table ? [row(app, table, "Your place is kept.", element("div", "actions", link("Return", path, "button primary")))] : [];
+    if (!table) return [];
+    const actions = element("div", "actions", link("Return", path, "button primary"));
+    const own = row(app, table, "Your place is kept.", actions);
+    actions.append(button("Leave", () => giveUp(path, token, () => own.remove())));
+    return [own];
   });
   return rows.length > 0 ? [element("ul", "panel tables own", ...rows)] : [];
 }
@@ -111,6 +128,7 @@ export function showLobby(app) {
 export function showInvitation(app, only) {
   const [seats, actions, name] = [element("div"), element("div", "actions"), nameField()];
   const panel = element("section", "panel", element("h1", "", `A table for ${titleOf(app, only.game)}`), seats, name, actions);
+  name.addEventListener("keydown", ({ key }) => key === "Enter" && actions.querySelector("button")?.click());
   part("view").replaceChildren();
   return followRooms(only, ([room]) => {
     const [table, lobby] = [room?.tables[0], link("All tables", "#/")];

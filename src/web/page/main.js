@@ -25,14 +25,14 @@ function clear() {
 function sit(opening) {
   clear();
   showNotice("Taking a seat…");
-  view = new TableView(app, opening, (closed, wasSeated) => afterTable(opening, closed, wasSeated));
+  view = new TableView(app, opening, (...ending) => afterTable(opening, ...ending));
 }
 
-/** @param {Request} opening @param {Closed} closed @param {boolean} wasSeated */
-function afterTable(opening, { reason, may_return }, wasSeated) {
+/** @param {Request} opening @param {Closed} closed @param {boolean} wasSeated @param {HTMLElement[]} links */
+function afterTable(opening, { reason, may_return }, wasSeated, links) {
   clear();
   if (may_return) return showNotice(reason, button("Play here", route, "primary"), link("All tables", "#/"));
-  if (wasSeated && reason) return showNotice(reason, link("All tables", "#/"));
+  if (wasSeated && reason) return showNotice(reason, link("All tables", "#/"), ...links);
   if (opening.type === "resume") forgetSeat(location.hash);
   if (reason) toast(reason);
   else history.replaceState(null, "", "#/");

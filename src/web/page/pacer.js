@@ -6,6 +6,8 @@ import { setting } from "./storage.js";
 
 /** With more moves than these waiting, each is shown for less time. */
 const CALM_QUEUE = 12;
+/** Within this time of a seat, the past of its game has arrived. */
+const PAST_TIME = 1500;
 
 /** @param {GameMessage} message */
 const pauseOf = (message) => (message.type === "frame" ? message.pause : null);
@@ -15,6 +17,7 @@ export class Pacer {
   #queue = [];
   #lastChange = 0;
   #timer = 0;
+  #hurriesUntil = 0;
 
   /** @param {(due: GameMessage[]) => void} show */
   constructor(show) {
@@ -25,6 +28,11 @@ export class Pacer {
   add(message) {
     this.#queue.push(message);
     this.#release();
+  }
+
+  /** Who comes into a running game is first told its past, which need not be followed. */
+  skipPast() {
+    this.#hurriesUntil = performance.now() + PAST_TIME;
   }
 
   clear() {
@@ -51,6 +59,6 @@ export class Pacer {
   /** Nobody looks at a hidden page, and others may be waiting for its turn. */
   #pace() {
     const waiting = this.#queue.filter((message) => pauseOf(message)).length;
-    return document.hidden ? 0 : Number(setting("pace")) * Math.min(1, CALM_QUEUE / waiting);
+    return document.hidden || performance.now() < this.#hurriesUntil ? 0 : Number(setting("pace")) * Math.min(1, CALM_QUEUE / waiting);
   }
 }

@@ -9,11 +9,11 @@ const LONGEST_LOG = 200;
 const LONGEST_CHAT = 300;
 
 /** @param {Sheet} sheet @param {string} unit */
-function sheetTable({ count, rows }, unit) {
-  const titles = [unit, ...(rows.at(-1) ?? []).map(({ side }) => side)].map((title) => element("th", "", title));
-  const body = rows.map((row, place) => {
-    const cells = row.map(({ total, note }) => element("td", "", element("b", "", String(total)), element("small", "", note)));
-    return element("tr", "", element("th", "", String(count - rows.length + place + 1)), ...cells);
+function sheetTable(sheet, unit) {
+  const titles = [unit, ...(sheet.at(-1)?.entries ?? []).map(({ side }) => side)].map((title) => element("th", "", title));
+  const body = sheet.map(({ count, entries }) => {
+    const cells = entries.map(({ total, note }) => element("td", "", element("b", "", String(total)), element("small", "", note)));
+    return element("tr", "", element("th", "", String(count)), ...cells);
   });
   return element("table", "", element("thead", "", element("tr", "", ...titles)), element("tbody", "", ...body));
 }
@@ -25,7 +25,7 @@ export class ScorePanel {
   /** @param {Sheets} [sheets] */
   draw(sheets) {
     const kinds = /** @type {[Sheet | undefined, string][]} */ ([[sheets?.games, "Game"], [sheets?.deals, "Deal"]]);
-    const tables = kinds.flatMap(([sheet, unit]) => (sheet?.count ? [sheetTable(sheet, unit)] : []));
+    const tables = kinds.flatMap(([sheet, unit]) => (sheet?.length ? [sheetTable(sheet, unit)] : []));
     this.#sheets.replaceChildren(...(tables.length > 0 ? tables : [element("p", "quiet", "Nothing is scored yet.")]));
     this.#sheets.scrollTop = this.#sheets.scrollHeight;
   }

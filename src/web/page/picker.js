@@ -12,13 +12,14 @@ export class Picker {
   menu = null;
   /** @type {Hint | "awaited" | null} */
   hint = null;
+  shownAt = performance.now();
 
   /** @param {Question} question */
   constructor(question) {
     this.question = question;
     this.choices = question.choices.map((choice, place) => ({ ...choice, place }));
     this.hasSlots = question.slots.length > 0;
-    this.takesMarks = this.hasSlots || this.choices.some(({ tiles }) => tiles.length > 1);
+    this.takesMarks = this.hasSlots || (question.combines_tiles && this.choices.some(({ tiles }) => tiles.length > 0));
     this.marks = question.slots.map(() => "");
   }
 

@@ -49,9 +49,12 @@ export function waitingRoom({ table }, standIn) {
   ];
 }
 
+/** @param {ListedTable} table */
+export const emptySeats = ({ seats }) => seats.filter(({ kind }) => kind === "open" || kind === "away");
+
 /** Why play may have stopped. @param {Seats} seats @param {(() => void) | null} standIn */
 export function absences({ table, offline }, standIn) {
-  const empty = table.seats.filter(({ kind }) => kind === "open" || kind === "away");
+  const empty = emptySeats(table);
   const lines = [
     ...offline.map((name) => `${name} has lost the connection, and may be back soon.`),
     ...empty.map(({ name }) => (name ? `${name} has left.` : "A seat is empty.")),

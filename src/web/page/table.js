@@ -1,15 +1,15 @@
 // The view of a person at a table. It keeps what the messages say, and sends what the person does.
 
-import { element } from "../../drawing/table.js";
+import { element, spelledOut } from "../../drawing/table.js";
 import { Connection } from "./connection.js";
-import { questionPanel, resultPanel, verdictOf, waitingPanel } from "./controls.js";
+import { questionPanel, resultPanel, reviewLinks, verdictOf, waitingPanel } from "./controls.js";
 import { showDialog, showRules, showSettings } from "./dialogs.js";
 import { Felt, trickInWords } from "./felt.js";
 import { focusFirst, keyHandler } from "./keys.js";
 import { Pacer } from "./pacer.js";
 import { LogPanel, ScorePanel, chatForm } from "./panels.js";
 import { Picker } from "./picker.js";
-import { absences, inviteLink, seatList, waitingRoom } from "./seating.js";
+import { absences, emptySeats, inviteLink, seatList, waitingRoom } from "./seating.js";
 import { forgetSeat, keepSeat, pathOf, setting } from "./storage.js";
 import { button, part, refill, toast } from "./widgets.js";
 
@@ -52,7 +52,8 @@ export class TableView {
   #onKey = keyHandler({ "?": () => this.#askHint(), c: () => part("chat")?.focus(), r: () => this.#showRules() });
 
   /** @param {App} app @param {Request} opening
-   * @param {(closed: Closed, wasSeated: boolean) => void} end Is called when the seat is no longer this page's. */
+   * @param {(closed: Closed, wasSeated: boolean, links: HTMLElement[]) => void} end Is called when the seat
+   *   is no longer this page's. */
   constructor(app, opening, end) {
     this.app = app;
     this.end = end;
@@ -87,8 +88,9 @@ export class TableView {
         return this.#seated && keepSeat(pathOf(this.#seated.table), this.#seated.token);
       case "closed":
         if (this.#seated && !message.may_return) forgetSeat(pathOf(this.#seated.table));
-        return this.end(message, this.#seated !== null);
+        return this.end(message, this.#seated !== null, reviewLinks(this.#result));
       case "seats":
+        if (!this.#seats && message.table.state === "playing") this.#pacer.skipPast();
         this.#seats = message;
         return this.#draw();
       case "hint":
@@ -129,11 +131,11 @@ export class TableView {
 
   /** @param {Line} line */
   #addLine(line) {
-    if (line.kind === "news") return this.#news.add(line);
+    if (line.kind === "news") return this.#news.add({ ...line, text: spelledOut(line.text) });
     this.#chat.add(line);
     // The lines from before this socket come ahead of the seats.
     const isFresh = this.#seats !== null && line.from !== this.#seated?.name;
-    if (isFresh && !this.#chat.isInSight()) toast(line.from ? `${line.from}: ${line.text}` : line.text);
+    if (isFresh && (line.kind === "notice" || !this.#chat.isInSight())) toast(line.from ? `${line.from}: ${line.text}` : line.text);
   }
 
   /** @param {GameMessage[]} due */
@@ -153,7 +155,7 @@ export class TableView {
   /** @param {Frame} frame */
   #takeFrame(frame) {
     this.#frame = frame;
-    if (frame.news) this.#news.add({ kind: "news", text: frame.news });
+    if (frame.news) this.#news.add({ kind: "news", text: spelledOut(frame.news) });
   }
 
   /** @param {Picker | null} picker */
@@ -224,7 +226,7 @@ export class TableView {
       askHint: seats?.gives_hints ? () => this.#askHint() : null,
     };
     if (picker) refill(this.#question, ...questionPanel(picker, actions, frame));
-    else if (this.#result) refill(this.#question, ...resultPanel(this.#result, () => this.connection.send({ type: "again" })));
-    else refill(this.#question, ...waitingPanel(frame, isWatching));
+    else if (this.#result) refill(this.#question, ...resultPanel(this.#result, this.#game.has_teams, () => this.connection.send({ type: "again" })));
+    else refill(this.#question, ...waitingPanel(frame, isWatching, seats !== null && emptySeats(seats.table).length > 0));
   }
 }

@@ -22,10 +22,10 @@
  *   latest: number | null, last_trick: [number, [number, Tile[]][]] | null}} Frame
  * @typedef {{label: string, tiles: string[], is_wager: boolean, menu: string | null}} Choice
  * @typedef {{type: "question", number: number, text: string, detail: string, is_fleeting: boolean,
- *   slots: string[], choices: Choice[], declining: number | null}} Question
+ *   slots: string[], combines_tiles: boolean, choices: Choice[], declining: number | null}} Question
  * @typedef {{type: "hint", question: number, choice: number | null, tiles: string[], advice: string,
  *   why: string | null}} Hint
- * @typedef {{count: number, rows: {side: string, total: number, note: string}[][]}} Sheet
+ * @typedef {{count: number, entries: {side: string, total: number, note: string}[]}[]} Sheet
  * @typedef {{type: "sheets", deals: Sheet, games: Sheet}} Sheets
  * @typedef {{type: "over", verdict: "win" | "loss" | "draw" | null, points: [string, number][],
  *   review: string | null, asks_again: boolean}} Result

@@ -3,8 +3,8 @@
 import { element } from "../../drawing/table.js";
 import { remember, setting } from "./storage.js";
 
+const LONGEST_NAME = 16;
 const TOAST_TIME = 5000;
-const MOST_TOASTS = 3;
 
 /** @param {string} id */
 export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -33,10 +33,16 @@ export function select(choices, value) {
 /** @param {object} properties */
 export const input = (properties) => Object.assign(document.createElement("input"), properties);
 
+/** The nearest name that GGZ allows, if there is one. @param {string} typed */
+function ggzName(typed) {
+  const plain = typed.trim().replaceAll(" ", "_").replaceAll("ß", "ss").normalize("NFD");
+  return plain.replace(/[^!-~]|[%&\\]/g, "").slice(0, LONGEST_NAME) || typed;
+}
+
 export function nameField() {
-  const name = input({ value: setting("name"), maxLength: 16, spellcheck: false, autocapitalize: "off" });
-  // A GGZ name has no spaces.
-  name.addEventListener("input", () => remember("name", name.value.trim().replaceAll(" ", "_")));
+  const name = input({ value: setting("name"), maxLength: LONGEST_NAME, spellcheck: false, autocapitalize: "off" });
+  name.addEventListener("input", () => remember("name", ggzName(name.value)));
+  name.addEventListener("change", () => (name.value = setting("name")));
   return field("Your name", name);
 }
 
@@ -50,11 +56,10 @@ export function levelField(group) {
   return element("fieldset", "field", element("legend", "", "Level of the bots"), element("div", "segments", ...choices));
 }
 
-/** @param {string} text */
+/** Shows a line for a moment, in place of the last. @param {string} text */
 export function toast(text) {
-  const [toasts, made] = [part("toasts"), element("p", "", text)];
-  toasts.append(made);
-  if (toasts.children.length > MOST_TOASTS) toasts.firstElementChild?.remove();
+  const made = element("p", "", text);
+  part("toasts").replaceChildren(made);
   setTimeout(() => made.remove(), TOAST_TIME);
 }
 

@@ -69,6 +69,69 @@ async fn a_guest_can_give_the_seat_of_the_host_to_a_bot() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_last_person_keeps_the_table_between_games() {
+    let site = TestSite::new();
+    for is_host_staying in [true, false] {
+        let mut ada =
+            site.seat(new_table("skat", "ada", &["you", "open", "open"], json!({}))).await;
+        let mut bob = site.seat(join(&ada, "bob", false)).await;
+        let mut cyd = site.seat(join(&ada, "cyd", false)).await;
+        cyd.next("frame").await;
+        cyd.send(json!({"type": "leave"}));
+        cyd.next("closed").await;
+        sleep(SECOND).await;
+        ada.send(json!({"type": "stand_in"}));
+        tokio::join!(ada.play_on(), bob.play_on());
+        let (mut stayer, leaver) = if is_host_staying { (ada, bob) } else { (bob, ada) };
+        stayer.send(json!({"type": "again"}));
+        leaver.send(json!({"type": "leave"}));
+        sleep(60 * SECOND).await;
+        stayer.send(json!({"type": "stand_in"}));
+        stayer.next("began").await;
+        stayer.play_on().await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_table_without_its_host_is_not_listed_but_its_link_holds() {
+    let site = TestSite::new();
+    let ada = site.seat(new_table("othello", "ada", &["you", "open"], json!({}))).await;
+    let (mut lobby, joining) =
+        (site.page(json!({"type": "lobby"})).await, join(&ada, "bob", false));
+    assert!(lobby.next("lobby").await.to_string().contains("ada"));
+    drop(ada);
+    assert!(!lobby.next("lobby").await.to_string().contains("ada"));
+    assert_eq!(site.seat(joining).await.last("seats")["offline"], json!(["ada"]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_late_spectator_gets_the_score() {
+    let site = TestSite::new();
+    let tables = [
+        ("spades", json!({})),
+        ("tichu", json!({})),
+        ("doppelkopf", json!({"tournament": "true"})),
+    ];
+    for (game, rules) in tables {
+        let mut ada = site.seat(new_table(game, "ada", &["you", "bot", "bot", "bot"], rules)).await;
+        let is_scored = |message: &Value| message["deals"][0].is_object();
+        ada.settle().await;
+        while !ada.seen.iter().any(is_scored) {
+            ada.answer(ada.last("question"));
+            ada.settle().await;
+        }
+        let mut eve = site.seat(join(&ada, "eve", true)).await;
+        eve.settle().await;
+        let [own, seen] = [&ada, &eve].map(|page| &page.last("sheets")["deals"][0]);
+        assert_eq!(
+            (&seen["count"], &seen["entries"][0]["total"]),
+            (&json!(1), &own["entries"][0]["total"]),
+            "{game}"
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_second_window_takes_the_seat_over_and_a_forgotten_one_lets_it_go() {
     let site = TestSite::new();
     let opening = new_table("othello", "ada", &["you", "bot"], json!({}));
