@@ -36,11 +36,8 @@ export class Felt {
     if (latestPlay(frame) !== latestPlay(before)) this.#move = { time: performance.now(), tilesBefore: before.tiles };
     if (frame.latest === null && before.latest !== null && frame.last_trick) this.#sweep(frame);
     this.#frame = frame;
-    const seats = frame.seats.map(({ name, caption, is_turn }, steps) => ({
-      name: steps === 0 && !isWatching ? `${name} (you)` : name,
-      caption,
-      acts: is_turn,
-    }));
+    this.root.classList.toggle("seated", !isWatching);
+    const seats = frame.seats.map(({ name, caption, is_turn }) => ({ name, caption, acts: is_turn }));
     const table =
       frame.board_width === null
         ? [this.#cards(frame, seats, picker)]
