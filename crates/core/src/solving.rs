@@ -1,5 +1,8 @@
 //! What solvers share. They read text and return values, so they know no file.
 
+use std::cell::Cell;
+use std::ops::{ControlFlow, RangeInclusive};
+
 use ggzbot_formats::sheet;
 pub use ggzbot_formats::sheet::{MOST_POSITIONS, ReadError};
 
@@ -49,6 +52,7 @@ pub type Entry<T = Task> = sheet::Entry<T>;
 pub type Task = Box<dyn Fn() -> Solved + Send + Sync>;
 
 /// The result for one position.
+#[derive(Default)]
 pub struct Solved {
     /// Its exact value.
     pub value: i32,
@@ -56,4 +60,62 @@ pub struct Solved {
     pub best: Vec<String>,
     /// The positions that were searched.
     pub nodes: u64,
+}
+
+/// How far the search of one position has come.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// The values that it may still have.
+    pub values: RangeInclusive<i32>,
+    /// The positions that were searched so far.
+    pub nodes: u64,
+}
+
+type Watcher = Box<dyn FnMut(Progress) -> ControlFlow<()>>;
+
+thread_local! {
+    /// The watcher of the task that this thread runs, and whether it has asked for a stop.
+    static WATCHER: Cell<Option<(Watcher, bool)>> = const { Cell::new(None) };
+}
+
+/// Runs a task, and tells `watcher` of each [`report`] that it makes. `None` if the watcher stops
+/// it. A task that makes no reports runs to its end.
+pub fn watch(
+    task: &Task,
+    watcher: impl FnMut(Progress) -> ControlFlow<()> + 'static,
+) -> Option<Solved> {
+    WATCHER.set(Some((Box::new(watcher), false)));
+    let solved = task();
+    WATCHER.take().is_none_or(|(_, is_stopped)| !is_stopped).then_some(solved)
+}
+
+/// Tells the watcher of this thread's task, if it has one. After a break the task should end, and
+/// its result is dropped.
+pub fn report(progress: Progress) -> ControlFlow<()> {
+    let Some((mut watcher, was_stopped)) = WATCHER.take() else { return ControlFlow::Continue(()) };
+    let flow = if was_stopped { ControlFlow::Break(()) } else { watcher(progress) };
+    WATCHER.set(Some((watcher, flow.is_break())));
+    flow
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_watcher_stops_only_its_own_task() {
+        let task: Task = Box::new(|| {
+            let goes_on = |&nodes: &u64| report(Progress { values: 0..=1, nodes }).is_continue();
+            Solved { nodes: (0..5).take_while(goes_on).count() as u64, ..Solved::default() }
+        });
+        let stop_at = |last| {
+            move |progress: Progress| match progress.nodes == last {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        };
+        assert!(watch(&task, stop_at(3)).is_none());
+        assert_eq!(task().nodes, 5);
+        assert_eq!(watch(&task, stop_at(9)).map(|solved| solved.nodes), Some(5));
+    }
 }

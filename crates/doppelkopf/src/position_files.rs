@@ -2,7 +2,7 @@
 
 use ggzbot_core::cards::Card;
 use ggzbot_core::cards::columns::{SYNONYMS, leader};
-use ggzbot_core::solving::{Entry, ReadError, Settings, Solved, Solver, Task};
+use ggzbot_core::solving::{Entry, ReadError, Settings, Solved, Solver, Task, report};
 use ggzbot_core::{NotationError, numbered_seat};
 use ggzbot_formats::columns::Columns;
 use ggzbot_formats::sheet::Row;
@@ -10,7 +10,7 @@ use ggzbot_formats::written::whole_number;
 
 use crate::hand::cards;
 use crate::rules::seats;
-use crate::solver::{OpenDeal, Setup, Solution};
+use crate::solver::{Goal, OpenDeal, Setup, Solution};
 use crate::{Contract, SEATS};
 
 const HANDS: [&str; SEATS] = ["hand0", "hand1", "hand2", "hand3"];
@@ -32,14 +32,14 @@ const COLUMNS: Columns = Columns {
 
 /// What `ggzbot solve doppelkopf` reads files with. A program is better served by
 /// [`solver`](crate::solver).
-pub const SOLVER: Solver = Solver { value: "Re's eyes", flags: &[], read };
+pub const SOLVER: Solver = Solver { value: "Re's eyes", flags: &["--outcome"], read };
 
-fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
+fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
+    let goal = if settings.outcome { Goal::Outcome } else { Goal::Value };
+    let solved =
+        |Solution { value, best, nodes }| Solved { value, best: vec![best.to_string()], nodes };
     let task = |deal: OpenDeal| -> Task {
-        Box::new(move || {
-            let Solution { value, best, nodes } = deal.solve();
-            Solved { value, best: vec![best.to_string()], nodes }
-        })
+        Box::new(move || deal.solve_watched(goal, report).map(solved).unwrap_or_default())
     };
     COLUMNS.read(text, |row| position(row).map(task))
 }

@@ -25,17 +25,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod eyes;
+mod horizon;
+mod layout;
 mod open_deal;
 mod ordering;
+mod ordering_net;
 mod points;
+mod position;
+mod proof;
+mod root;
+mod search;
 mod setup;
+mod shapes;
+mod sure_eyes;
 mod transposition;
+mod watch;
 
-pub(super) use eyes::EyesSolver;
-pub use open_deal::{OpenDeal, Solution};
+pub(super) use horizon::EyesSolver;
+pub(super) use layout::Layout;
+pub use open_deal::{Goal, OpenDeal, Solution};
+pub(super) use ordering_net::{ORDERING_NET, OrderingNet};
 pub(super) use points::solve_points;
+pub(super) use position::Position;
+pub(super) use search::{Cutoff, NET_ORDERED_TRICKS, Search};
 pub use setup::{Setup, SolveError};
+pub use transposition::MOST_BYTES;
+pub(super) use watch::Watch;
 
 #[cfg(test)]
 mod tests;

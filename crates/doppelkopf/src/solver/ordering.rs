@@ -1,102 +1,70 @@
-//! Which cards a solver tries first. It changes the speed, never a value.
+//! The order in which the search tries cards. It changes the speed, never a value.
 
-use crate::SEATS;
-use crate::order::{HEART_TEN, Order};
-use crate::pile::{CardId, Pile, above};
+use super::layout::{Layout, Slot, slots};
+use super::position::{Position, following};
+use crate::{MOST_TRICKS, SEATS};
 
-/// A trick in the making, with seats as numbers.
-#[derive(Clone, Copy, Default)]
-pub(super) struct OpenTrick {
-    pub len: u8,
-    pub turn: u8,
-    pub winner: u8,
-    pub best: u8,
-    pub eyes: i16,
-    pub suit: u32,
+const MOST_CARDS: usize = MOST_TRICKS as usize;
+
+/// Cards with their ratings, of which the best is taken out each time.
+pub(super) struct Queue {
+    /// A rating, and the slot in the lowest six bits.
+    items: [i32; MOST_CARDS],
+    length: usize,
 }
 
-impl OpenTrick {
+impl Queue {
     #[inline(always)]
-    pub(super) fn legal(&self, hand: Pile) -> u32 {
-        let following = hand.kinds() & self.suit;
-        if following == 0 { hand.kinds() } else { following }
+    pub(super) fn new() -> Self {
+        Self { items: [0; MOST_CARDS], length: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn after(mut self, order: &Order, id: CardId) -> Self {
-        if self.len == 0 || order.beaters(self.best.into()) >> id & 1 == 1 {
-            (self.best, self.winner) = (id as u8, self.turn);
+    pub(super) fn push(&mut self, slot: Slot, rating: i32) {
+        self.items[self.length.min(MOST_CARDS - 1)] = rating << 6 | slot as i32;
+        self.length += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<Slot> {
+        self.length = self.length.min(MOST_CARDS).checked_sub(1)?;
+        let mut best = self.items[self.length];
+        for item in &mut self.items[..self.length] {
+            (best, *item) = (best.max(*item), best.min(*item));
         }
-        if self.len == 0 {
-            self.suit = order.suit(id);
-        }
-        self.eyes += i16::from(order.eyes(id));
-        Self { len: self.len + 1, turn: (self.turn + 1) % SEATS as u8, ..self }
+        Some(best as Slot % 64)
     }
 }
 
-/// What each feature of a card adds to its score, when it leads, when it follows and when it is the
-/// last of its trick. They were fitted to the nodes that random endings take.
-const WEIGHTS: [[i32; FEATURES]; 3] = [
-    [40, 46, 0, 1, -2, 14, -17, -14, 1, -8, -2, 8, -3],
-    [40, 10, 8, 1, -3, 0, 0, -20, 2, -8, -1, -6, -4],
-    [40, 10, 8, 2, -1, 0, 0, -20, 2, -16, -1, 2, -1],
-];
-const FEATURES: usize = 13;
-
-/// `side` are the seats of the mover's side.
-#[inline(always)]
-pub(super) fn ordering_score(
-    order: &Order,
-    hands: &[Pile; SEATS],
-    side: u8,
-    trick: OpenTrick,
-    id: CardId,
-) -> i32 {
-    let next = trick.after(order, id);
-    let (mut best, mut can_win) = (CardId::from(next.best), side >> next.winner & 1 == 1);
-    let (mut stands, mut replies, mut smears) = (can_win, 0, 0);
-    for steps in 0..SEATS as u8 - next.len {
-        let seat = (next.turn + steps) % SEATS as u8;
-        let (legal, is_ally) = (next.legal(hands[usize::from(seat)]), side >> seat & 1 == 1);
-        if let Some(higher) = (legal & order.beaters(best)).checked_ilog2() {
-            (best, can_win) = (higher, is_ally);
+impl Position {
+    /// Whether the mover's party takes the trick after this card, if each later seat plays its
+    /// highest.
+    #[inline(always)]
+    pub(super) fn can_take(&self, layout: &Layout, place: usize, slot: Slot) -> bool {
+        let after = self.after(layout, place, slot);
+        let (mut beaters, mut winner) = (after.beaters, after.winner);
+        for steps in 1..SEATS - place {
+            let higher = following(self.hand(layout, steps), after.led) & beaters;
+            if higher != 0 {
+                (beaters, winner) = (layout.beaters(higher.ilog2()), self.turn + steps);
+            }
         }
-        if is_ally {
-            smears += i32::from(legal & order.aces_and_tens & !(1 << HEART_TEN) != 0);
-        } else {
-            stands &= legal & order.beaters(next.best.into()) == 0;
-            replies += legal.count_ones() as i32;
-            smears += i32::from(legal & !order.aces_and_tens == 0);
-        }
+        layout.is_re(winner) == layout.is_re(self.turn)
     }
-    let rivals = (0..SEATS)
-        .filter(|seat| side >> seat & 1 == 0)
-        .fold(0, |all, seat| all | hands[seat].kinds());
-    let (suit, eyes) = (order.suit(id), i32::from(order.eyes(id)));
-    let (is_trump, higher) = (i32::from(order.is_trump(id)), rivals & suit & above(id));
-    let (can_win, is_master) = (i32::from(can_win), i32::from(higher == 0));
-    let features = [
-        can_win,
-        i32::from(stands),
-        can_win * i32::from(trick.eyes) / 4,
-        can_win * eyes,
-        (1 - can_win) * eyes,
-        can_win * smears,
-        replies,
-        is_trump,
-        is_trump * higher.count_ones() as i32,
-        is_trump * is_master,
-        is_trump * (id as i32 - 11) / 2,
-        (1 - is_trump) * is_master,
-        (1 - is_trump) * hands[usize::from(trick.turn) % SEATS].count(suit) as i32,
-    ];
-    let weigh = |weights: [i32; FEATURES]| {
-        (0..FEATURES).fold(0, |sum, index| sum + weights[index] * features[index])
-    };
-    match trick.len {
-        0 => weigh(WEIGHTS[0]),
-        3 => weigh(WEIGHTS[2]),
-        _ => weigh(WEIGHTS[1]),
+
+    /// A quick order for small endings: eyes into the tricks of one's own party.
+    #[inline(always)]
+    pub(super) fn order_by_eyes(
+        &self,
+        layout: &Layout,
+        place: usize,
+        cards: u64,
+        queue: &mut Queue,
+    ) {
+        for slot in slots(cards) {
+            let (eyes, is_trump) = (layout.eyes(slot), (layout.trumps >> slot & 1) as i32);
+            let rating = if self.can_take(layout, place, slot) { 20 + eyes } else { -eyes };
+            queue.push(slot, 8 * (rating - 6 * is_trump) - is_trump * slot as i32);
+        }
     }
 }

@@ -1,6 +1,8 @@
+use std::ops::ControlFlow;
 use std::time::Instant;
 
 use ggzbot_core::BotRng;
+use ggzbot_core::cards::Card;
 
 use super::*;
 use crate::pile::card_ids;
@@ -83,7 +85,7 @@ fn twins_and_neighbours_with_equal_eyes_are_one_choice() {
 fn an_open_deal_values_each_card_as_a_plain_minimax_does() {
     let mut rng = BotRng::seeded(2);
     let games = [Contract::Normal, Contract::JacksSolo].into_iter().cycle();
-    for (cards, contract) in (36..48).zip(games) {
+    for (cards, contract) in (33..48).cycle().take(90).zip(games) {
         let referee = random_position(&Rules::default(), contract, cards, &mut rng);
         let deal = OpenDeal::of(referee.state()).unwrap();
         let play = referee.view(seat(0)).open_play().unwrap();
@@ -102,4 +104,69 @@ fn an_open_deal_needs_a_game_and_its_parties() {
     let error = |actions| OpenDeal::of(&TestTable::new(MARRIED, actions).state).err();
     assert_eq!(error(""), Some(SolveError::NotPlaying));
     assert!(matches!(error(MARRIAGE), Some(SolveError::Parties(_))));
+}
+
+/// By the search with a horizon, which shares no bound between positions or cards.
+fn eyes_and_cheapest_card(play: &Play) -> (i32, Card) {
+    let (public, solver) = (&play.public, &mut EyesSolver::new(play, play.re(), 12, None));
+    let (lead, id) = solver.solve().unwrap();
+    let [re, kontra] = [play.re(), EVERYONE ^ play.re()].map(|seats| public.eyes_of(seats));
+    ((240 + i32::from(re) - i32::from(kontra) + lead) / 2, public.order.card(id))
+}
+
+#[test]
+fn an_open_deal_has_the_value_and_the_card_of_a_plainer_search() {
+    for play in positions(1500, [28, 47]).chain(positions(150, [22, 27])) {
+        let solution = OpenDeal::of_play(play).unwrap().solve();
+        assert_eq!((solution.value, solution.best), eyes_and_cheapest_card(&play), "{play:?}");
+    }
+}
+
+#[test]
+fn the_outcome_turns_at_121_and_its_card_keeps_it() {
+    for play in positions(300, [26, 46]) {
+        let eyes = eyes_and_cheapest_card(&play).0;
+        for total in [120, 121].into_iter().filter(|&total| total >= eyes) {
+            let deal = |play| OpenDeal { play, re: play.re(), taken: (total - eyes) as u8 };
+            let Solution { value, best, .. } = deal(play).solve_outcome();
+            let next = play.after(play.public.order.card_id(best).unwrap());
+            assert_eq!([value, deal(next).solve_outcome().value], [total - 120; 2], "{play:?}");
+        }
+    }
+}
+
+#[test]
+fn the_ordering_net_changes_the_nodes_and_never_a_value() {
+    let (nets, mut nodes) = ([ORDERING_NET.get().unwrap(), Default::default()], [0; 2]);
+    for play in positions(45, [22, 24]) {
+        let layout = Layout::new(&play, play.re());
+        let [trained, blank] = [0, 1].map(|net| {
+            let mut search = Search::new(&layout, &nets[net], Watch::limited(u64::MAX));
+            let (value, _) = search.value(&Position::new(&layout, &play));
+            nodes[net] += search.watch.nodes;
+            value
+        });
+        assert_eq!(trained, blank, "{play:?}");
+    }
+    assert!(2 * nodes[0] < nodes[1], "{nodes:?}");
+}
+
+#[test]
+fn a_watcher_is_told_true_bounds_and_can_stop_the_search() {
+    let (deal, value, reports) = (positions(20, [10, 10]).find_map(|play| {
+        let (deal, mut reports) = (OpenDeal::of_play(play).unwrap(), Vec::new());
+        let solution = deal.solve_watched(Goal::Value, |progress| {
+            reports.push(progress);
+            if reports.len() < 5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        solution.filter(|_| !reports.is_empty()).map(|solution| (deal, solution.value, reports))
+    }))
+    .unwrap();
+    assert!(reports.iter().all(|progress| progress.values.contains(&value)), "{reports:?}");
+    let mut calls = 0;
+    let stop = |_| {
+        calls += 1;
+        ControlFlow::Break(())
+    };
+    assert_eq!((deal.solve_watched(Goal::Value, stop), calls), (None, 1));
 }

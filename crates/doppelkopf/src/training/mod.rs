@@ -1,6 +1,7 @@
 //! The trainers of the Doppelkopf models.
 
 mod expert;
+mod ordering_net;
 mod policy;
 mod self_play;
 
@@ -8,5 +9,5 @@ use ggzbot_ai::training::Trainer;
 
 /// The trainers that `ggzbot train doppelkopf` offers.
 pub fn trainers() -> Vec<Trainer> {
-    vec![policy::TRAINER, expert::TRAINER]
+    vec![policy::TRAINER, expert::TRAINER, ordering_net::TRAINER]
 }

@@ -1,4 +1,10 @@
 //! The lead in eyes that one side can force over some tricks: alpha-beta with minimal windows.
+//!
+//! `open-forest` looks ahead with it. The search of whole endings cannot stop at a horizon, since
+//! its bounds take every card to be played.
+
+mod ordering;
+mod transposition;
 
 use std::time::Instant;
 
@@ -6,8 +12,8 @@ use arrayvec::ArrayVec;
 use ggzbot_core::clock::{is_past, most_table_bytes};
 use ggzbot_core::cpu;
 
-use super::ordering::{OpenTrick, ordering_score};
-use super::transposition::TranspositionTable;
+use self::ordering::{OpenTrick, ordering_score};
+use self::transposition::TranspositionTable;
 use crate::order::Order;
 use crate::pile::{CardId, Pile, card_ids};
 use crate::play::Play;
@@ -68,10 +74,6 @@ impl EyesSolver {
             next_clock_check: if deadline.is_some() { CLOCK_NODES } else { u64::MAX },
             is_late: false,
         }
-    }
-
-    pub(crate) fn nodes(&self) -> u64 {
-        self.nodes
     }
 
     /// The side's eyes less the others' in those tricks, and the cheapest card that gets it. `None`
