@@ -29,7 +29,7 @@ pub const ANALYSIS: Analysis<Doppelkopf> = Analysis {
 };
 
 fn solve(view: &View, patience: Patience) -> Option<OpenValues<Action>> {
-    // Each further trick takes about ten times as long.
+    // Each further trick takes about five times as long.
     let most_tricks = match patience {
         Patience::Brief => 7,
         Patience::Usual => 9,

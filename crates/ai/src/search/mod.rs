@@ -2,6 +2,7 @@
 
 mod appraisal;
 mod candidate;
+mod card_queue;
 mod evidence;
 mod line;
 mod pimc;
@@ -10,6 +11,7 @@ mod run;
 mod workers;
 
 pub use candidate::Candidate;
+pub use card_queue::CardQueue;
 pub use line::Line;
 pub use pimc::Pimc;
 pub use ranking::{Estimate, Ranking};

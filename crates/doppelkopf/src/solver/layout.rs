@@ -155,8 +155,8 @@ impl Layout {
     #[inline(always)]
     pub(super) fn eyes_of(&self, cards: u64) -> i32 {
         let mut sum = 0;
-        for grade in 1..EYES.len() {
-            sum += u32::from(EYES[grade]) * (cards & self.by_eyes[grade]).count_ones();
+        for (&eyes, grade) in EYES.iter().zip(&self.by_eyes) {
+            sum += u32::from(eyes) * (cards & grade).count_ones();
         }
         sum as i32
     }

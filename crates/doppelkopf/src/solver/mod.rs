@@ -22,6 +22,7 @@
 //! let solution = deal.solve();
 //! assert_eq!((solution.best, solution.value), ("JC".parse()?, 129));
 //! assert_eq!(deal.card_values()[1], ("AS".parse()?, 106));
+//! assert_eq!(deal.solve_outcome().value, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

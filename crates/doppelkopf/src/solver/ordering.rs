@@ -1,40 +1,12 @@
 //! The order in which the search tries cards. It changes the speed, never a value.
 
+use ggzbot_ai::search::CardQueue;
+
 use super::layout::{Layout, Slot, slots};
 use super::position::{Position, following};
 use crate::{MOST_TRICKS, SEATS};
 
-const MOST_CARDS: usize = MOST_TRICKS as usize;
-
-/// Cards with their ratings, of which the best is taken out each time.
-pub(super) struct Queue {
-    /// A rating, and the slot in the lowest six bits.
-    items: [i32; MOST_CARDS],
-    length: usize,
-}
-
-impl Queue {
-    #[inline(always)]
-    pub(super) fn new() -> Self {
-        Self { items: [0; MOST_CARDS], length: 0 }
-    }
-
-    #[inline(always)]
-    pub(super) fn push(&mut self, slot: Slot, rating: i32) {
-        self.items[self.length.min(MOST_CARDS - 1)] = rating << 6 | slot as i32;
-        self.length += 1;
-    }
-
-    #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<Slot> {
-        self.length = self.length.min(MOST_CARDS).checked_sub(1)?;
-        let mut best = self.items[self.length];
-        for item in &mut self.items[..self.length] {
-            (best, *item) = (best.max(*item), best.min(*item));
-        }
-        Some(best as Slot % 64)
-    }
-}
+pub(super) type Queue = CardQueue<{ MOST_TRICKS as usize }>;
 
 impl Position {
     /// Whether the mover's party takes the trick after this card, if each later seat plays its

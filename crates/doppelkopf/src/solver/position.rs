@@ -117,7 +117,7 @@ impl Position {
         (next, if layout.is_re(self.winner) { self.trick_eyes } else { 0 })
     }
 
-    /// The outcome of the last trick, for a need that it settles.
+    /// Re's eyes from the last trick. A party that gets it concedes nothing.
     #[inline(always)]
     pub(super) fn last_trick(&self, layout: &Layout) -> Proof {
         let mut trick = *self;
@@ -152,7 +152,7 @@ impl Position {
 
     /// Whether the mover's party takes the trick after this card, if no later card can change that.
     #[inline(always)]
-    pub(super) fn sure_taker(&self, layout: &Layout, place: usize, slot: Slot) -> Option<bool> {
+    fn sure_taker(&self, layout: &Layout, place: usize, slot: Slot) -> Option<bool> {
         let after = self.after(layout, place, slot);
         let mut later = 0;
         for steps in 1..SEATS - place {

@@ -64,8 +64,8 @@ impl<'a> Search<'a> {
         self.killers.fill(Killer::default());
     }
 
-    /// From any place in a trick, if the mover keeps to `cards` and tries `first` first. A card is
-    /// given only if it achieves the mover's aim.
+    /// Answers from any place in a trick, if the mover keeps to `cards` and tries `first` first. A
+    /// card is given only if it achieves the mover's aim.
     pub(super) fn null_window(
         &mut self,
         position: &Position,
@@ -200,7 +200,7 @@ impl<'a> Search<'a> {
             self.watch.nodes += 1;
             left ^= 1 << slot;
             let after = position.after(layout, PLACE, slot);
-            let proof = match const { PLACE } {
+            let proof = match PLACE {
                 0 => self.follow::<1>(&after, question),
                 1 => self.follow::<2>(&after, question),
                 2 => self.follow::<3>(&after, question),

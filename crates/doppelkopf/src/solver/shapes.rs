@@ -2,8 +2,8 @@
 //!
 //! Let each seat hold as many cards of each suit in both, and pair the cards of each hand in their
 //! order. Any line of play in one is then a line in the other. Its tricks go to the same seats, if
-//! each card that won by its rank still beats the cards that it did. So a bound holds for both, once
-//! it is loosened by the differences in eyes. This is partition search (Ginsberg, 1996).
+//! each card that won by its rank still beats the cards that it did. So a bound holds for both,
+//! once it is loosened by the eyes that the conceded cards have more. This is partition search.
 
 use wide::u8x16;
 
@@ -172,7 +172,8 @@ impl Shapes {
         sums.to_array().into_iter().fold(0, u8::wrapping_add).into()
     }
 
-    /// The cards of `own` in the places of `winners`, if they beat all that those of `other` do.
+    /// The cards of `own` in the places of `winners`, if the suits are as long as in `other` and
+    /// those cards beat all that they do there.
     #[inline(always)]
     pub(super) fn keeps_winners(
         &self,

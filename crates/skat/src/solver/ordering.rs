@@ -1,38 +1,12 @@
 //! The order in which the search tries cards.
 
+use ggzbot_ai::search::CardQueue;
+
 use super::position::Position;
 use crate::layout::{POINTS, card_ids};
 use crate::play::{DECLARER, next};
 
-/// Cards with their ratings, of which the best is taken out each time.
-pub(super) struct Queue {
-    /// A rating, and the card id in the lowest five bits.
-    items: [i32; 10],
-    length: usize,
-}
-
-impl Queue {
-    #[inline(always)]
-    pub(super) fn new() -> Self {
-        Self { items: [0; 10], length: 0 }
-    }
-
-    #[inline(always)]
-    pub(super) fn push(&mut self, id: u32, rating: i32) {
-        self.items[self.length.min(9)] = rating << 5 | id as i32;
-        self.length += 1;
-    }
-
-    #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<u32> {
-        self.length = self.length.min(10).checked_sub(1)?;
-        let mut best = self.items[self.length];
-        for item in &mut self.items[..self.length] {
-            (best, *item) = (best.max(*item), best.min(*item));
-        }
-        Some(best as u32 % 32)
-    }
-}
+pub(super) type Queue = CardQueue<10>;
 
 impl Position {
     /// Kupferschmid's order: the suit that leaves the fewest replies, and the highest card.
