@@ -1,6 +1,7 @@
 //! What solvers share. They read text and return values, so they know no file.
 
 use std::cell::Cell;
+use std::num::NonZero;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use ggzbot_formats::sheet;
@@ -19,6 +20,8 @@ pub struct Settings {
     pub outcome: bool,
     /// The techniques to do without.
     pub without: Option<String>,
+    /// The threads for each position.
+    pub threads: Option<NonZero<usize>>,
 }
 
 impl Settings {
@@ -30,6 +33,7 @@ impl Settings {
             ("--trumps", self.trumps.is_some()),
             ("--outcome", self.outcome),
             ("--without", self.without.is_some()),
+            ("--threads", self.threads.is_some_and(|threads| threads.get() > 1)),
         ];
         flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
     }

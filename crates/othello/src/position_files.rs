@@ -1,5 +1,7 @@
 //! The files that `solve othello` reads: tables, OBF, diagrams, and games up to a position.
 
+use std::num::NonZero;
+
 use ggzbot_core::solving::{Entry, MOST_POSITIONS, ReadError, Settings, Solved, Solver, Task};
 use ggzbot_formats::columns::Columns;
 use ggzbot_formats::sheet::Row;
@@ -21,9 +23,10 @@ const COLUMNS: Columns = Columns {
 
 /// What `ggzbot solve othello` reads files with. A program is better served by
 /// [`solver`](crate::solver).
-pub const SOLVER: Solver = Solver { value: "score", flags: &[], read };
+pub const SOLVER: Solver = Solver { value: "score", flags: &["--threads"], read };
 
-fn read(text: &str, _: &Settings) -> Result<Vec<Entry>, ReadError> {
+fn read(text: &str, settings: &Settings) -> Result<Vec<Entry>, ReadError> {
+    let task = |position| task(position, settings.threads.unwrap_or(NonZero::<usize>::MIN));
     let table = COLUMNS.read(text, |row| task(in_row(row)));
     let Err(ReadError::NoHeader(columns)) = table else { return table };
     let found = match first_game(text) {
@@ -53,8 +56,8 @@ fn in_row(row: &Row<'_>) -> Result<Position, String> {
     position(cell("board")?, cell("side")?)
 }
 
-fn task(position: Result<Position, String>) -> Result<Task, String> {
-    let open = Endgame::new(&position?).map_err(|error| error.to_string())?;
+fn task(position: Result<Position, String>, threads: NonZero<usize>) -> Result<Task, String> {
+    let open = Endgame::new(&position?).map_err(|error| error.to_string())?.with_threads(threads);
     Ok(Box::new(move || {
         let Solution { value, best, nodes } = open.solve();
         Solved { value, best: best.iter().map(ToString::to_string).collect(), nodes }

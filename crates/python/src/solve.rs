@@ -24,7 +24,7 @@ pub(crate) fn solve(
 ) -> PyResult<Vec<Solution>> {
     let (game, text) = (find(game)?, text.trim_start_matches('\u{feff}').to_owned());
     let solver = game.solver().ok_or_else(|| invalid(format!("{} has no solver", game.name())))?;
-    let settings = Settings { leader, bridge, trumps, outcome, without: None };
+    let settings = Settings { leader, bridge, trumps, outcome, ..Settings::default() };
     if let Some(flag) = settings.flags().find(|flag| !solver.flags.contains(flag)) {
         return Err(invalid(format!(
             "`{}` does not apply to {}",

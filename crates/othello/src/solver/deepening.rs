@@ -1,5 +1,7 @@
 //! Iterative deepening: ever deeper searches, then ever less selective ones to the end of the game.
 
+use std::collections::VecDeque;
+
 use super::midgame::ENDGAME_EMPTIES;
 use super::transposition::SearchLevel;
 use super::{MAX_SCORE, NO_SELECTIVITY, Node, Search};
@@ -126,6 +128,9 @@ impl<K: Kernel> Search<'_, K> {
             if centre < beta {
                 upper = centre;
             }
+            if depth == root.empties() && self.selectivity == NO_SELECTIVITY {
+                self.shared.inspect(|shared| shared.narrow(lower, upper));
+            }
             if lower >= upper {
                 return Some(centre);
             }
@@ -143,13 +148,23 @@ impl<K: Kernel> Search<'_, K> {
         beta: i32,
     ) -> Option<i32> {
         let mut best = -MAX_SCORE - 1;
-        for place in 0..moves.len() {
-            let next = root.after(moves[place], root.board.flips(moves[place]));
-            let value = self.try_move(&next, depth - 1, alpha.max(best), beta, place == 0);
+        let (shared, first) = (self.sharing(depth, root.empties()), *moves.first()?);
+        // Each move with whether it may wait for another thread.
+        let mut queue: VecDeque<_> =
+            moves.iter().map(|&square| (square, square != first)).collect();
+        while let Some((square, may_wait)) = queue.pop_front() {
+            let next = root.after(square, root.board.flips(square));
+            let claim = shared.filter(|_| may_wait).map(|shared| shared.claim(next.board));
+            if matches!(claim, Some(None)) {
+                queue.push_back((square, false));
+                continue;
+            }
+            let value = self.try_move(&next, depth - 1, alpha.max(best), beta, square == first);
             if self.is_stopped {
                 return None;
             }
             if value > alpha.max(best) {
+                let place = moves.iter().position(|&own| own == square)?;
                 moves[..=place].rotate_right(1);
             }
             best = best.max(value);

@@ -2,11 +2,8 @@
 //!
 //! Each function asks whether the score is above `alpha`, and answers with a bound on that side.
 
-use arrayvec::ArrayVec;
-
-use super::ordering::{RankedMove, mobility_rank, pop_best};
-use super::transposition::SearchLevel;
-use super::{MAX_SCORE, NO_SELECTIVITY, Search, stability};
+use super::ordering::mobility_rank;
+use super::{MAX_SCORE, Search, stability};
 use crate::board::CORNERS;
 use crate::kernel::Kernel;
 use crate::{Board, Square};
@@ -15,6 +12,13 @@ use crate::{Board, Square};
 const UNSORTED: u32 = 5;
 /// So near the end, stable discs are only counted where the other side has so many to spare.
 const SPARE_DISCS: i32 = 8;
+
+/// What a move flips, and the moves that it leaves.
+#[derive(Clone, Copy)]
+struct Child {
+    flips: u64,
+    replies: u64,
+}
 
 const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 
@@ -37,9 +41,9 @@ impl<K: Kernel> Search<'_, K> {
     /// The score within a window of any width.
     #[inline(always)]
     pub(super) fn solve_endgame(&mut self, board: Board, alpha: i32, beta: i32) -> i32 {
-        let (odd, mut floor) = (odd_quadrants(board), alpha);
+        let (odd, moves, mut floor) = (odd_quadrants(board), self.moves(board), alpha);
         loop {
-            let bound = self.null_window(board, floor, odd);
+            let bound = self.null_window(board, moves, floor, odd);
             if bound <= floor || bound >= beta {
                 return bound;
             }
@@ -48,69 +52,30 @@ impl<K: Kernel> Search<'_, K> {
     }
 
     #[inline(always)]
-    fn null_window(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
-        if board.empties().count_ones() <= UNSORTED {
-            self.by_parity(board, alpha, odd)
-        } else {
-            self.fastest_first(board, alpha, odd)
+    fn null_window(&mut self, board: Board, moves: u64, alpha: i32, odd: u64) -> i32 {
+        let may_overlook = board.empties() & u64::from(self.rules.overlooks_a1) != 0;
+        match board.empties().count_ones() {
+            empties if empties > UNSORTED => self.fastest_first(board, moves, alpha, odd),
+            5 if !may_overlook => self.last_five(board, moves, alpha, odd),
+            _ => self.by_parity(board, moves, alpha, odd),
         }
     }
 
-    /// Tries first the moves that leave the fewest answers.
+    /// For a side that has no move.
     #[inline(always)]
-    fn fastest_first(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
+    fn pass(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
         self.kernel.run(
             #[inline(always)]
-            move || {
-                self.nodes += 1;
-                let empties = board.empties().count_ones();
-                self.kernel.prefetch(self.endgame_table.bucket(board));
-                if let Some(bound) = stability::cutoff(board, alpha, SPARE_DISCS) {
-                    return bound;
-                }
-                let moves = self.moves(board);
-                if moves == 0 {
-                    return match self.moves(board.pass()) {
-                        0 => board.score(),
-                        _ => -self.fastest_first(board.pass(), !alpha, odd),
-                    };
-                }
-                let level = SearchLevel { depth: empties as u8, selectivity: NO_SELECTIVITY };
-                let entry = self.endgame_table.probe(board);
-                match entry.bounds(level) {
-                    (lower, _) if lower > alpha => return lower,
-                    (_, upper) if upper <= alpha => return upper,
-                    _ => {}
-                }
-                let mut ranked = ArrayVec::<RankedMove, 16>::new();
-                for square in Square::each(moves) {
-                    let flips = self.kernel.flips(board, square);
-                    let next = board.with_flips(square, flips);
-                    let rank = mobility_rank(next, self.kernel.moves(next), square)
-                        - 4 * i32::from(odd & square.bit() != 0)
-                        - 1000 * i32::from(entry.best() == square.bit());
-                    ranked.push(RankedMove { flips, rank, square });
-                }
-                let mut best = (-MAX_SCORE - 1, None);
-                while let Some(RankedMove { flips, square, .. }) = pop_best(&mut ranked) {
-                    let next = board.with_flips(square, flips);
-                    let value = -self.null_window(next, !alpha, odd ^ quadrant(square));
-                    if value > best.0 {
-                        best = (value, Some(square));
-                        if value > alpha {
-                            break;
-                        }
-                    }
-                }
-                self.endgame_table.store(board, level, alpha, alpha + 1, best.0, best.1);
-                best.0
+            move || match self.moves(board.pass()) {
+                0 => board.score(),
+                moves => -self.null_window(board.pass(), moves, !alpha, odd),
             },
         )
     }
 
-    /// Tries first the moves in odd quadrants.
+    /// Tries first the moves that leave the fewest answers.
     #[inline(always)]
-    fn by_parity(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
+    fn fastest_first(&mut self, board: Board, moves: u64, alpha: i32, odd: u64) -> i32 {
         self.kernel.run(
             #[inline(always)]
             move || {
@@ -118,31 +83,131 @@ impl<K: Kernel> Search<'_, K> {
                 if let Some(bound) = stability::cutoff(board, alpha, SPARE_DISCS) {
                     return bound;
                 }
-                let mut moves = self.moves(board);
                 if moves == 0 {
-                    return match self.moves(board.pass()) {
-                        0 => board.score(),
-                        _ => -self.by_parity(board.pass(), !alpha, odd),
-                    };
+                    return self.pass(board, alpha, odd);
                 }
-                // The last three moves are tried square by square, which knows no overlooked one.
-                let leaves_three = board.empties().count_ones() == 4
-                    && board.empties() & u64::from(self.rules.overlooks_a1) == 0;
-                let mut best = -MAX_SCORE;
-                while moves != 0 {
-                    let square = Square::first(prefer(prefer(moves, odd), CORNERS));
-                    moves ^= square.bit();
-                    let (next, odd) = (self.kernel.after(board, square), odd ^ quadrant(square));
-                    best = best.max(-match leaves_three {
-                        true => self.last_three(next, !alpha, odd),
-                        false => self.by_parity(next, !alpha, odd),
-                    });
-                    if best > alpha {
-                        break;
+                let known = self.endgame_table.probe(board);
+                if i32::from(known.lower) > alpha {
+                    return known.lower.into();
+                } else if i32::from(known.upper) <= alpha {
+                    return known.upper.into();
+                }
+                // Only the first few need an order: if none of them cuts, hardly any move does.
+                let mut children = [Child { flips: 0, replies: 0 }; 16];
+                let mut first = [i32::MAX; 3];
+                for (place, square) in Square::each(moves).enumerate() {
+                    let flips = self.kernel.flips(board, square);
+                    let next = board.with_flips(square, flips);
+                    if next.empties().count_ones() > UNSORTED {
+                        self.kernel.prefetch(self.endgame_table.slot(next));
+                    }
+                    let replies = self.kernel.moves(next);
+                    children[place % 16] = Child { flips, replies };
+                    let rank = mobility_rank(next, replies, square)
+                        - 4 * i32::from(odd & square.bit() != 0);
+                    let mut key = rank << 6 | square.index() as i32;
+                    for kept in &mut first {
+                        (*kept, key) = (key.min(*kept), key.max(*kept));
                     }
                 }
+                let (mut best, mut untried) = (-MAX_SCORE, moves);
+                while untried != 0 && best <= alpha {
+                    let ranked = if first[0] == i32::MAX { untried } else { 1 << (first[0] & 63) };
+                    let square = Square::first(ranked);
+                    (untried, first) = (untried ^ square.bit(), [first[1], first[2], i32::MAX]);
+                    let place = (moves & (square.bit() - 1)).count_ones() as usize;
+                    let Child { flips, replies } = children[place % 16];
+                    let (next, odd) = (board.with_flips(square, flips), odd ^ quadrant(square));
+                    best =
+                        best.max(-self.null_window(next, self.rules.allowed(replies), !alpha, odd));
+                }
+                self.endgame_table.store(known, alpha, best);
                 best
             },
+        )
+    }
+
+    #[inline(always)]
+    fn by_parity(&mut self, board: Board, moves: u64, alpha: i32, odd: u64) -> i32 {
+        self.kernel.run(
+            #[inline(always)]
+            move || {
+                self.each_by_parity(
+                    board,
+                    moves,
+                    alpha,
+                    odd,
+                    #[inline(always)]
+                    |this, next, odd| this.null_window(next, this.moves(next), !alpha, odd),
+                )
+            },
+        )
+    }
+
+    /// It makes no further call but at a pass, and knows no overlooked move.
+    #[inline(always)]
+    fn last_five(&mut self, board: Board, moves: u64, alpha: i32, odd: u64) -> i32 {
+        self.kernel.run(
+            #[inline(always)]
+            move || {
+                if let Some(bound) = stability::cutoff(board, alpha, SPARE_DISCS) {
+                    return bound;
+                }
+                self.each_by_parity(
+                    board,
+                    moves,
+                    alpha,
+                    odd,
+                    #[inline(always)]
+                    |this, next, odd| this.last_four(next, !alpha, odd),
+                )
+            },
+        )
+    }
+
+    /// Tries first the moves in odd quadrants. `reply` gives the other side's bound after each.
+    #[inline(always)]
+    fn each_by_parity(
+        &mut self,
+        board: Board,
+        mut moves: u64,
+        alpha: i32,
+        odd: u64,
+        mut reply: impl FnMut(&mut Self, Board, u64) -> i32,
+    ) -> i32 {
+        self.nodes += 1;
+        if moves == 0 {
+            return self.pass(board, alpha, odd);
+        }
+        let mut best = -MAX_SCORE;
+        while moves != 0 && best <= alpha {
+            let square = Square::first(prefer(prefer(moves, odd), CORNERS));
+            moves ^= square.bit();
+            best = best.max(-reply(self, self.kernel.after(board, square), odd ^ quadrant(square)));
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn last_four(&mut self, mut board: Board, mut alpha: i32, odd: u64) -> i32 {
+        let (mut moves, mut sign) = (self.kernel.moves(board), 1);
+        if let Some(bound) = stability::cutoff(board, alpha, SPARE_DISCS) {
+            return bound;
+        }
+        if moves == 0 {
+            (moves, sign) = (self.kernel.moves(board.pass()), -1);
+            if moves == 0 {
+                return board.score();
+            }
+            (board, alpha) = (board.pass(), !alpha);
+        }
+        sign * self.each_by_parity(
+            board,
+            moves,
+            alpha,
+            odd,
+            #[inline(always)]
+            |this, next, odd| this.last_three(next, !alpha, odd),
         )
     }
 

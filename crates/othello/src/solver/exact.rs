@@ -1,11 +1,12 @@
 //! A position that is checked once, and then solved to the end of the game.
 
 use std::fmt;
+use std::num::NonZero;
 use std::sync::Arc;
 
 use ggzbot_core::SpecError;
 
-use super::{Engine, Limits, SearchResult};
+use super::{Engine, SearchResult};
 use crate::models::{PATTERNS, Patterns};
 use crate::{Board, Position, Rules, Square, State};
 
@@ -64,6 +65,7 @@ pub struct Endgame {
     board: Board,
     rules: Rules,
     patterns: Arc<Patterns>,
+    threads: usize,
 }
 
 impl Endgame {
@@ -75,7 +77,7 @@ impl Endgame {
             empties if empties > MOST_EMPTIES && position.ready().is_some() => {
                 Err(SolveError::TooManyEmpties(empties))
             }
-            _ => Ok(Self { board, rules: Rules::default(), patterns: PATTERNS.get()? }),
+            _ => Ok(Self { board, rules: Rules::default(), patterns: PATTERNS.get()?, threads: 1 }),
         }
     }
 
@@ -84,9 +86,19 @@ impl Endgame {
         Ok(Self { rules: *state.rules(), ..Self::new(state.position())? })
     }
 
-    /// Finds the value and one best move. It takes up to 128 MiB.
+    /// The same, to be solved on so many threads. They leave the value as it is, but may find
+    /// another of several best moves.
+    #[must_use]
+    pub fn with_threads(self, threads: NonZero<usize>) -> Self {
+        Self { threads: threads.get(), ..self }
+    }
+
+    /// Finds the value and one best move. It takes up to 128 MiB, which its threads share.
     pub fn solve(&self) -> Solution {
-        let best = |board| self.engine().best(board, Limits::SOLVE);
+        let best = |board| {
+            let moves: Vec<_> = Square::each(self.rules.moves(board)).collect();
+            self.engine().solve(board, &moves, self.threads)
+        };
         if let Some(SearchResult { value, square, nodes, .. }) = best(self.board) {
             Solution { value, best: Some(Move::Place(square)), nodes }
         } else if let Some(found) = best(self.board.pass()) {
@@ -98,7 +110,7 @@ impl Endgame {
 
     /// Each legal square with its value, the best first. Each takes a search of its own.
     pub fn move_values(&self) -> Vec<(Square, i32)> {
-        let solve = |square| self.engine().choose(self.board, &[square], Limits::SOLVE);
+        let solve = |square| self.engine().solve(self.board, &[square], self.threads);
         let results = Square::each(self.rules.moves(self.board)).filter_map(solve);
         let mut values: Vec<_> = results.map(|found| (found.square, found.value)).collect();
         values.sort_by_key(|&(_, value)| -value);

@@ -1,6 +1,7 @@
 //! Principal variation search over the evaluation, with ProbCut (Buro, 1995).
 
 use super::ordering::{BY_SQUARE, MoveList, RankedMove, pop_best};
+use super::parallel::OpenNode;
 use super::transposition::SearchLevel;
 use super::{MAX_SCORE, Node, PROBCUT_THRESHOLDS, Search, stability};
 use crate::Square;
@@ -83,11 +84,10 @@ impl<K: Kernel> Search<'_, K> {
         let board = node.board;
         let level = SearchLevel { depth: depth as u8, selectivity: self.selectivity };
         let (mut entry, reaches_end) = (self.table.probe(board), depth == node.empties());
-        match entry.bounds(level) {
-            (lower, upper) if lower >= beta || lower == upper => return lower,
-            (_, upper) if upper <= alpha => return upper,
-            _ if self.must_stop() => return alpha,
-            _ => {}
+        if let Some(bound) = entry.cutoff(level, alpha, beta) {
+            return bound;
+        } else if self.must_stop() {
+            return alpha;
         }
         if reaches_end && let Some(bound) = stability::cutoff(board, alpha, 0) {
             return bound;
@@ -106,7 +106,11 @@ impl<K: Kernel> Search<'_, K> {
             let square = Square::first(hash_move);
             ranked.push(RankedMove { flips: self.kernel.flips(board, square), rank: 0, square });
         }
-        while best.0 < beta {
+        let (shared, mut deferred) = (self.sharing(depth, node.empties()), MoveList::new());
+        if shared.is_some() {
+            self.open_nodes.push(OpenNode { board, level, alpha, beta });
+        }
+        while best.0 < beta && !self.is_stopped {
             if ranked.is_empty() && unranked != 0 {
                 ranked = self.rank(node, std::mem::take(&mut unranked), depth, alpha);
                 if let Some(cut) = self.transposition_cutoff(node, &ranked, level, beta) {
@@ -114,14 +118,25 @@ impl<K: Kernel> Search<'_, K> {
                     break;
                 }
             }
-            let Some(RankedMove { flips, square, .. }) = pop_best(&mut ranked) else { break };
+            let may_wait = best.1.is_some() && !ranked.is_empty();
+            let Some(chosen) = pop_best(&mut ranked).or_else(|| pop_best(&mut deferred)) else {
+                break;
+            };
+            let RankedMove { flips, square, .. } = chosen;
             let (next, floor) = (node.after(square, flips), alpha.max(best.0));
+            let claim = shared.filter(|_| may_wait).map(|shared| shared.claim(next.board));
+            if matches!(claim, Some(None)) {
+                deferred.push(chosen);
+                continue;
+            }
             let value = self.try_move(&next, depth - 1, floor, beta, best.1.is_none());
             if value > best.0 {
                 best = (value, Some(square));
             }
         }
-        if !self.is_stopped {
+        if let Some(value) = shared.and_then(|_| self.close_node()) {
+            return value;
+        } else if !self.is_stopped {
             self.table.store(board, level, alpha, beta, best.0, best.1);
         }
         best.0

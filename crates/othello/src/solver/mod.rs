@@ -22,17 +22,21 @@
 
 mod deepening;
 mod endgame;
+mod endgame_table;
 mod exact;
 mod midgame;
 mod ordering;
+mod parallel;
 mod stability;
 #[cfg(test)]
 mod tests;
 mod transposition;
 
 pub(super) use deepening::{Limits, SearchResult};
+use endgame_table::EndgameTable;
 pub use exact::{Endgame, MOST_EMPTIES, Move, Solution, SolveError};
 use ggzbot_core::StopCheck;
+use parallel::{OpenNode, SharedState};
 use transposition::{Bucket, TranspositionTable};
 
 use crate::kernel::{Kernel, with_kernel};
@@ -48,8 +52,8 @@ const PROBCUT_THRESHOLDS: [i32; 3] = [100, 160, 240];
 /// The selectivity of a search without ProbCut. As in Edax, a higher one prunes less.
 pub(super) const NO_SELECTIVITY: u8 = PROBCUT_THRESHOLDS.len() as u8;
 
-/// The table of the last moves has at most 2 to this power of buckets: 512 KiB.
-const ENDGAME_TABLE_BITS: u32 = 13;
+/// The table of the last moves has at most 2 to this power of slots: 768 KiB.
+const ENDGAME_TABLE_BITS: u32 = 15;
 
 /// How many nodes pass between two looks at the clock.
 const STOP_CHECK_INTERVAL: u64 = 8192;
@@ -88,32 +92,42 @@ struct Search<'a, K> {
     kernel: K,
     patterns: &'a Patterns,
     rules: Rules,
-    table: TranspositionTable,
-    /// A table of its own for the last moves, small enough to stay in the cache.
-    endgame_table: TranspositionTable,
+    table: &'a TranspositionTable,
+    endgame_table: EndgameTable,
     selectivity: u8,
     /// Every board that was reached, whether it was searched, evaluated or scored.
     nodes: u64,
     most_nodes: u64,
     stop_check: &'a StopCheck<'a>,
     next_check: u64,
+    /// While it is set, no result means anything.
     is_stopped: bool,
+    /// In a solve, with the nodes that it has been told of.
+    shared: Option<&'a SharedState>,
+    counted: u64,
+    open_nodes: Vec<OpenNode>,
+    /// The place among those of the one that the stop ends at, and its result.
+    settled: Option<(usize, i32)>,
 }
 
 impl<'a, K: Kernel> Search<'a, K> {
-    fn new(kernel: K, engine: &Engine<'a>, bits: u32) -> Self {
+    fn new(kernel: K, engine: &Engine<'a>, table: &'a TranspositionTable) -> Self {
         Self {
             kernel,
             patterns: engine.patterns,
             rules: engine.rules,
-            table: TranspositionTable::new(bits),
-            endgame_table: TranspositionTable::new(bits.min(ENDGAME_TABLE_BITS)),
+            table,
+            endgame_table: EndgameTable::new((table.bits() + 1).min(ENDGAME_TABLE_BITS)),
             selectivity: NO_SELECTIVITY,
             nodes: 0,
             most_nodes: u64::MAX,
             stop_check: engine.stop_check,
             next_check: 0,
             is_stopped: false,
+            shared: None,
+            counted: 0,
+            open_nodes: Vec::new(),
+            settled: None,
         }
     }
 
@@ -124,11 +138,22 @@ impl<'a, K: Kernel> Search<'a, K> {
 
     #[inline(always)]
     fn must_stop(&mut self) -> bool {
-        if self.nodes >= self.next_check {
-            self.next_check = (self.nodes + STOP_CHECK_INTERVAL).min(self.most_nodes);
-            self.is_stopped |= self.nodes >= self.most_nodes || (self.stop_check)();
+        if self.nodes >= self.next_check && !self.is_stopped {
+            self.check();
         }
         self.is_stopped
+    }
+
+    #[cold]
+    fn check(&mut self) {
+        self.next_check = (self.nodes + STOP_CHECK_INTERVAL).min(self.most_nodes);
+        let before = std::mem::replace(&mut self.counted, self.nodes);
+        self.is_stopped = self.nodes >= self.most_nodes
+            || (self.stop_check)()
+            || self.shared.is_some_and(|shared| shared.poll(before, self.nodes));
+        if !self.is_stopped {
+            self.abandon_settled_node();
+        }
     }
 }
 
@@ -157,10 +182,12 @@ impl<'a> Engine<'a> {
     ) -> Option<SearchResult> {
         let most_bits = (self.most_bytes / size_of::<Bucket>()).max(1).ilog2();
         let bits = limits.table_bits(board.empties().count_ones()).min(most_bits);
-        with_kernel!(|kernel| Search::new(kernel, self, bits).deepen(board, moves, limits))
+        let table = TranspositionTable::new(bits);
+        with_kernel!(|kernel| Search::new(kernel, self, &table).deepen(board, moves, limits))
     }
 
     /// The best of all moves; `None` if there is none.
+    #[cfg(test)]
     pub(super) fn best(&self, board: Board, limits: Limits) -> Option<SearchResult> {
         self.choose(board, &Square::each(self.rules.moves(board)).collect::<Vec<_>>(), limits)
     }

@@ -24,7 +24,7 @@ pub(super) type MoveList = ArrayVec<RankedMove, 64>;
 
 /// Most lists are left after one move, so they are not sorted ahead.
 #[inline(always)]
-pub(super) fn pop_best<const N: usize>(ranked: &mut ArrayVec<RankedMove, N>) -> Option<RankedMove> {
+pub(super) fn pop_best(ranked: &mut MoveList) -> Option<RankedMove> {
     let mut first = i64::MAX;
     for (place, candidate) in ranked.iter().enumerate() {
         first = first.min(i64::from(candidate.rank) << 8 | place as i64);
@@ -51,7 +51,7 @@ impl<K: Kernel> Search<'_, K> {
     #[inline(always)]
     pub(super) fn rank(&mut self, node: &Node, moves: u64, depth: u32, alpha: i32) -> MoveList {
         let (shallow, weight) = match depth == node.empties() {
-            true => (depth.saturating_sub(14) / 3, 22),
+            true => (depth.saturating_sub(17) / 3, 30),
             false => (depth.saturating_sub(8) / 3, 2),
         };
         // Moves that are hopeless by so many discs need no order among themselves.

@@ -1,4 +1,7 @@
+use std::ops::ControlFlow;
+
 use ggzbot_core::BotRng;
+use ggzbot_core::solving::{Solved, Task, watch};
 
 use super::*;
 use crate::kernel::Portable;
@@ -40,7 +43,9 @@ fn endings_are_exact_under_both_rules_and_with_any_evaluation() {
     let mut rng = BotRng::seeded(1);
     let wild = Patterns::new(|row, curve| ((row * 7919 + curve * 31) % 41) as i16 - 20);
     for patterns in [&*PATTERNS.get().unwrap(), &wild] {
-        for (empties, count) in [(1, 60), (2, 60), (3, 60), (4, 60), (6, 60), (9, 30), (13, 3)] {
+        for (empties, count) in
+            [(1, 60), (2, 60), (3, 60), (4, 60), (5, 200), (6, 60), (7, 60), (9, 30), (13, 3)]
+        {
             for overlooks_a1 in [false, true].into_iter().cycle().take(count) {
                 let rules = Rules { overlooks_a1, ..Rules::default() };
                 let engine = Engine { rules, ..Engine::new(patterns) };
@@ -68,10 +73,43 @@ fn selective_searches_leave_nothing_wrong_in_the_table() {
     for _ in 0..3 {
         let board = Board::random(18, &mut rng);
         let found = engine.best(board, Limits::SOLVE).unwrap();
-        let mut search = Search::new(Portable, &engine, 12);
+        let table = TranspositionTable::new(12);
+        let mut search = Search::new(Portable, &engine, &table);
         let value = search.pvs(&Node::new(board), 18, found.value - 1, found.value + 1);
         assert_eq!((value, found.level.selectivity), (found.value, NO_SELECTIVITY));
     }
+}
+
+#[test]
+fn threads_give_the_value_of_one_and_a_move_that_has_it() {
+    let (patterns, mut rng) = (PATTERNS.get().unwrap(), BotRng::seeded(8));
+    for (round, empties) in (14..=19).cycle().take(24).enumerate() {
+        let rules = Rules { overlooks_a1: round % 5 == 0, ..Rules::default() };
+        let (engine, board) =
+            (Engine { rules, ..Engine::new(&patterns) }, Board::random(empties, &mut rng));
+        let moves: Vec<_> = board.moves().collect();
+        let found = engine.solve(board, &moves, 2 + round % 4).unwrap();
+        let alone = [&moves[..], &[found.square]]
+            .map(|moves| engine.choose(board, moves, Limits::SOLVE).unwrap());
+        assert_eq!(
+            alone.map(|own| (own.value, own.level)),
+            [(found.value, found.level); 2],
+            "{board:?}"
+        );
+    }
+}
+
+#[test]
+fn a_watcher_is_told_the_progress_and_stops_every_thread() {
+    let position =
+        crate::Position::START.followed_by(Board::random(MOST_EMPTIES, &mut BotRng::seeded(9)));
+    let endgame = Endgame::new(&position).unwrap().with_threads(3.try_into().unwrap());
+    let task: Task = Box::new(move || Solved { nodes: endgame.solve().nodes, ..Solved::default() });
+    let stopped = watch(&task, |progress| {
+        assert!(progress.nodes > 0 && progress.values == (-64..=64));
+        ControlFlow::Break(())
+    });
+    assert!(stopped.is_none());
 }
 
 #[test]
@@ -81,7 +119,8 @@ fn every_processor_visits_the_same_nodes() {
     let limits = Limits { nodes: 30_000, ..Limits::to_depth(60, 14) };
     for empties in [14, 20, 40] {
         let board = Board::random(empties, &mut rng);
-        let mut search = Search::new(Portable, &engine, limits.table_bits(empties));
+        let table = TranspositionTable::new(limits.table_bits(empties));
+        let mut search = Search::new(Portable, &engine, &table);
         let portable = search.deepen(board, &board.moves().collect::<Vec<_>>(), limits);
         assert_eq!(engine.best(board, limits), portable);
     }
