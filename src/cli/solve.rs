@@ -1,28 +1,38 @@
 //! `solve`: exact values of open positions.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::mpsc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
-use ggzbot_core::solving::{Entry, ReadError, Settings, Solved, Task};
+use ggzbot_core::solving::{Entry, Progress, ReadError, Settings, Solved, Task, watch};
 use ggzbot_formats::text::{Escaped, escaped_json};
 use ggzbot_formats::text_file;
+use indicatif::{HumanCount, ProgressBar};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Failure, output, runtime};
+use super::{Failure, output, progress, runtime};
 use crate::catalog::Catalog;
 
 const LARGEST_FILE: usize = 64 << 20;
 const MOST_ERRORS_SHOWN: usize = 20;
+/// How soon a signal is heeded.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// The bar is shown once no answer has been for so long.
+const BAR_DELAY: Duration = Duration::from_millis(500);
+const BAR_TEMPLATE: &str = "{wide_bar} {pos}/{len} positions\n{wide_msg}";
 
 const EXAMPLES: &str = "Examples:
   ggzbot solve spades deals.tsv
   ggzbot solve spades boards.pbn --bridge --leader W --json
   ggzbot solve skat deals.tsv --outcome
   ggzbot solve doppelkopf endings.tsv
+  ggzbot solve doppelkopf deals.tsv --outcome
   ggzbot solve othello endings.obf";
 
 /// Find the exact values of positions with nothing hidden
@@ -45,7 +55,7 @@ pub(super) struct Arguments {
     /// Spades: S, H, D, C or NT [default: as the file says, else S]
     #[arg(long, value_name = "SUIT")]
     trumps: Option<String>,
-    /// Skat: ask only whether the declarer wins (1) or not (0)
+    /// Skat and Doppelkopf: ask only whether the declarer wins, or Re reaches 121 (1) or not (0)
     #[arg(long)]
     outcome: bool,
     /// Skat: turn off some of the solver's techniques, to see what they are worth
@@ -102,7 +112,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             }
         }
     }
-    show_answers(&tasks, solver.value, arguments)?;
+    show_answers(tasks.into(), if outcome { "value" } else { solver.value }, arguments)?;
     match (refused, count) {
         (_, 0) => Err(Failure::Job(anyhow!("{file}: it holds no position"))),
         (0, _) => Ok(()),
@@ -110,7 +120,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     }
 }
 
-fn show_answers(tasks: &[NamedTask], title: &str, arguments: &Arguments) -> Result<(), Failure> {
+fn show_answers(
+    tasks: Arc<[NamedTask]>,
+    title: &str,
+    arguments: &Arguments,
+) -> Result<(), Failure> {
     let width = tasks.iter().map(|(id, _)| id.chars().count()).fold(2, usize::max).min(40);
     let row = |[id, value, best, nodes, time]: [&str; 5]| {
         format!("{id:<width$}  {value:>0$}  {best:<4}  {nodes:>10}  {time:>9}", title.len())
@@ -118,7 +132,7 @@ fn show_answers(tasks: &[NamedTask], title: &str, arguments: &Arguments) -> Resu
     if !arguments.json && !tasks.is_empty() {
         output::print_line(row(["id", title, "best", "nodes", "ms"]))?;
     }
-    solve_in_order(tasks, arguments.jobs, |id, Solved { value, best, nodes }, time| {
+    solve_in_order(&tasks, arguments.jobs, |id, Solved { value, best, nodes }, time| {
         let ms = time.as_micros() as f64 / 1000.0;
         output::try_print_line(if arguments.json {
             escaped_json(&Answer { id, value, best, nodes, ms })
@@ -129,30 +143,119 @@ fn show_answers(tasks: &[NamedTask], title: &str, arguments: &Arguments) -> Resu
     })
 }
 
-/// Shows each answer as soon as those before it are shown. Stops when `show` returns false.
+/// What a worker tells of its position.
+enum News {
+    Progress(Progress),
+    Solved(Solved, Duration),
+}
+
+/// Gives each piece of news with the place of its task. The work ends once the receiver is dropped,
+/// and nothing waits for that, since not every solver can be stopped within a position.
+fn start(tasks: Arc<[NamedTask]>, jobs: Option<u16>) -> Result<Receiver<(usize, News)>, Failure> {
+    let (sender, news) = mpsc::channel();
+    runtime::workers(jobs)?.spawn(move || {
+        _ = tasks.iter().enumerate().par_bridge().try_for_each(|(place, (_, task))| {
+            let (start, reporter) = (Instant::now(), sender.clone());
+            let solved = watch(task, move |progress| {
+                match reporter.send((place, News::Progress(progress))) {
+                    Ok(()) => ControlFlow::Continue(()),
+                    Err(_) => ControlFlow::Break(()),
+                }
+            })?;
+            sender.send((place, News::Solved(solved, start.elapsed()))).ok()
+        });
+    });
+    Ok(news)
+}
+
+/// Shows each answer as soon as those before it are shown. Stops when `show` returns false. After a
+/// signal, it shows the answers that it has, and fails.
 fn solve_in_order(
-    tasks: &[NamedTask],
+    tasks: &Arc<[NamedTask]>,
     jobs: Option<u16>,
     mut show: impl FnMut(&str, Solved, Duration) -> Result<bool, Failure>,
 ) -> Result<(), Failure> {
-    let (sender, answers) = mpsc::channel();
-    runtime::workers(jobs)?.in_place_scope(|scope| {
-        scope.spawn(move |_| {
-            _ = tasks.iter().enumerate().par_bridge().try_for_each(|(place, (_, solve))| {
-                let start = Instant::now();
-                sender.send((place, (solve(), start.elapsed())))
-            });
-        });
-        let (mut waiting, mut next) = (BTreeMap::new(), 0);
-        for (place, answer) in answers {
-            waiting.insert(place, answer);
-            while let Some((solved, time)) = waiting.remove(&next) {
-                if !show(&tasks[next].0, solved, time)? {
-                    return Ok(());
-                }
-                next += 1;
+    let (stop, news) = (runtime::stop_on_signals()?, start(tasks.clone(), jobs)?);
+    let (mut waiting, mut next, mut meter) = (BTreeMap::new(), 0, Meter::new(tasks));
+    while !stop.load(Ordering::Relaxed) {
+        match news.recv_timeout(POLL_INTERVAL) {
+            Ok((place, News::Progress(progress))) => _ = meter.running.insert(place, progress),
+            Ok((place, News::Solved(solved, time))) => {
+                meter.count(place);
+                waiting.insert(place, (solved, time));
             }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
         }
-        Ok(())
-    })
+        while let Some((solved, time)) = waiting.remove(&next) {
+            meter.hide();
+            if !show(&tasks[next].0, solved, time)? {
+                return Ok(());
+            }
+            next += 1;
+        }
+        meter.show();
+    }
+    meter.hide();
+    for (place, (solved, time)) in waiting {
+        show(&tasks[place].0, solved, time)?;
+    }
+    Err(Failure::Job(anyhow!("interrupted after {}", meter.summary())))
+}
+
+/// The progress of the positions: a bar in a terminal, and elsewhere a line in the log each minute.
+struct Meter<'a> {
+    tasks: &'a [NamedTask],
+    solved: usize,
+    /// By the places of the tasks.
+    running: BTreeMap<usize, Progress>,
+    bar: Option<ProgressBar>,
+    hidden: Instant,
+    logged: Instant,
+}
+
+impl<'a> Meter<'a> {
+    fn new(tasks: &'a [NamedTask]) -> Self {
+        let now = Instant::now();
+        Self { tasks, solved: 0, running: BTreeMap::new(), bar: None, hidden: now, logged: now }
+    }
+
+    fn count(&mut self, place: usize) {
+        self.running.remove(&place);
+        self.solved += 1;
+    }
+
+    /// What is known of each position that is being searched.
+    fn details(&self) -> impl Iterator<Item = String> {
+        self.running.iter().map(|(&place, Progress { values, nodes })| {
+            let (id, nodes) = (format!("{:.40}", self.tasks[place].0), HumanCount(*nodes));
+            let (id, least, most) = (Escaped(id), values.start(), values.end());
+            format!("id {id} is from {least} to {most} after {nodes} nodes")
+        })
+    }
+
+    fn summary(&self) -> String {
+        let count = format!("{} of {} positions", self.solved, self.tasks.len());
+        self.details().fold(count, |all, detail| all + "; " + &detail)
+    }
+
+    fn show(&mut self) {
+        if self.hidden.elapsed() >= BAR_DELAY {
+            let (length, details) = (self.tasks.len() as u64, self.details().collect::<Vec<_>>());
+            let bar = self.bar.get_or_insert_with(|| progress::bar(length, BAR_TEMPLATE));
+            bar.set_position(self.solved as u64);
+            bar.set_message(details.join("; "));
+        }
+        let has_no_terminal = self.bar.as_ref().is_some_and(ProgressBar::is_hidden);
+        if has_no_terminal && self.logged.elapsed() >= progress::LOG_INTERVAL {
+            self.logged = Instant::now();
+            tracing::info!("{}", self.summary());
+        }
+    }
+
+    /// Makes room for an answer.
+    fn hide(&mut self) {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        self.hidden = Instant::now();
+    }
 }

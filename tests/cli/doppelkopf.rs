@@ -24,6 +24,32 @@ fn endings_have_their_values_however_the_table_is_saved() {
 }
 
 #[test]
+fn the_outcome_says_whether_re_reaches_121() {
+    let folder = Folder::new();
+    folder.copy("endings", "positions/doppelkopf-endings.tsv");
+    folder.write("close", "hand0,hand1,hand2,hand3,taken\nD9,CQ,CQ,DA,103\nD9,CQ,CQ,DA,104");
+    let outcomes = |file| -> Vec<_> {
+        let answers = folder.run(&format!("solve doppelkopf {file} --outcome --json")).json();
+        answers.iter().map(|answer| answer["value"].as_i64().unwrap()).collect()
+    };
+    assert_eq!(outcomes("endings"), [1, 0, 0, 0, 0]);
+    assert_eq!(outcomes("close"), [0, 1]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_ends_a_long_solve() {
+    let deal = "CQ HT SJ DJ DA D9 CA CK ST S9 HA H9,CQ HQ CJ HJ DT DK CT C9 SA SK HK S9,\
+                HT SQ DQ SJ DA DK CA C9 ST SK HA HK,SQ HQ DQ CJ HJ DJ DT D9 CT CK SA H9\n";
+    let folder = Folder::new();
+    folder.write("deals", "hand0,hand1,hand2,hand3\nD9,CQ,CQ,DA\n".to_owned() + &deal.repeat(1000));
+    let command = folder.command("solve doppelkopf deals --json --jobs 1");
+    let mut solver = crate::support::Background::start(command);
+    assert!(solver.line_with("value").contains(r#""value":17"#));
+    assert_eq!(solver.interrupt(), Some(1));
+}
+
+#[test]
 fn an_impossible_position_is_named_and_the_others_are_solved() {
     let rows = [
         ("CQ,CQ,D9,DA,,,,,,", ""),
@@ -102,6 +128,7 @@ fn a_match_reports_ventures_and_lone_seats_and_replays() {
 fn training_repeats_from_its_seed() {
     let folder = Folder::new();
     folder.train_twice("doppelkopf", "policy:deals=100");
+    folder.train_twice("doppelkopf", "guide:endings=3");
     folder.report("doppelkopf search:playouts=9,model=policy rules --games 8");
 }
 
