@@ -1,6 +1,7 @@
 //! `solve`: exact values of open positions.
 
 use std::collections::BTreeMap;
+use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use serde::Serialize;
 
 use super::{Failure, output, progress, runtime};
 use crate::catalog::Catalog;
+use crate::runtime::pool::processors;
 
 const LARGEST_FILE: usize = 64 << 20;
 const MOST_ERRORS_SHOWN: usize = 20;
@@ -33,7 +35,7 @@ const EXAMPLES: &str = "Examples:
   ggzbot solve skat deals.tsv --outcome
   ggzbot solve doppelkopf endings.tsv
   ggzbot solve doppelkopf deals.tsv --outcome
-  ggzbot solve othello endings.obf";
+  ggzbot solve othello endings.obf --threads 8";
 
 /// Find the exact values of positions with nothing hidden
 #[derive(clap::Args)]
@@ -61,7 +63,10 @@ pub(super) struct Arguments {
     /// Skat: turn off some of the solver's techniques, to see what they are worth
     #[arg(long, value_name = "NAME,...")]
     without: Option<String>,
-    /// Threads, each with its own position [default: one for each processor]
+    /// Othello: threads for each position
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: u16,
+    /// How many positions are solved at once [default: as many as keep the processors busy]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
     /// Print a line of JSON for each position
@@ -86,7 +91,8 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
     let solver = solver.ok_or_else(|| Failure::Call(anyhow!("{} has no solver", game.name())))?;
     let Arguments { bridge, outcome, .. } = *arguments;
     let (leader, without) = (arguments.leader.clone(), arguments.without.clone());
-    let settings = Settings { leader, bridge, trumps: arguments.trumps.clone(), outcome, without };
+    let (trumps, threads) = (arguments.trumps.clone(), NonZero::new(arguments.threads.into()));
+    let settings = Settings { leader, bridge, trumps, outcome, without, threads };
     if let Some(flag) = settings.flags().find(|flag| !solver.flags.contains(flag)) {
         return Err(Failure::Call(anyhow!("{flag} does not apply to {}", game.name())));
     }
@@ -132,7 +138,9 @@ fn show_answers(
     if !arguments.json && !tasks.is_empty() {
         output::print_line(row(["id", title, "best", "nodes", "ms"]))?;
     }
-    solve_in_order(&tasks, arguments.jobs, |id, Solved { value, best, nodes }, time| {
+    let busy = (processors() / usize::from(arguments.threads)).max(1);
+    let jobs = arguments.jobs.or(busy.try_into().ok());
+    solve_in_order(&tasks, jobs, |id, Solved { value, best, nodes }, time| {
         let ms = time.as_micros() as f64 / 1000.0;
         output::try_print_line(if arguments.json {
             escaped_json(&Answer { id, value, best, nodes, ms })

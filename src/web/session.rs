@@ -306,7 +306,10 @@ impl Session {
             Command::Fill { question, tiles } => self.state.fill(question, tiles),
             Command::Hint { question } => self.find_hint(question),
             Command::Say { text } => self.say(text.trim()),
-            Command::Again => Ok(self.state.ask_for_another_game()),
+            Command::Again => {
+                self.state.ask_for_another_game();
+                Ok(())
+            }
             Command::StandIn => self.ask_lobby(LobbyCommand::StandIn),
         };
         self.last_activity = Instant::now();

@@ -192,6 +192,10 @@ fn obf_and_tables_give_the_known_scores() {
     assert!(answers.iter().map(|answer| answer[0].as_i64().unwrap()).eq(scores), "{answers:?}");
     let rows = obf.lines().map(|line| format!("black,{}\n", line[..64].to_lowercase()));
     assert_eq!(solved(&format!("Side,Board\n{}", rows.collect::<String>())), answers);
+    let folder = Folder::new();
+    let shared = folder.write("f", &obf).run("solve othello f --json --threads 3").json();
+    assert!(shared.iter().map(|answer| &answer["value"]).eq(answers.iter().map(|own| &own[0])));
+    folder.run("solve skat f --threads 2").failed(2, "--threads does not apply to skat");
     assert_eq!(solved(&format!("Six endings\n\n% by Edax\n{obf}")), answers);
 }
 

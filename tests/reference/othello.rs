@@ -16,9 +16,10 @@ fn endings_have_the_recorded_scores_and_best_moves() {
     rows.retain(|row| row["board"].matches('-').count() <= MOST_EMPTIES);
     let obf: String =
         rows.iter().map(|row| format!("{} {};\n", row["board"], row["side"])).collect();
-    let answers = answers_to(&["solve", "othello"], &obf);
-    assert_eq!(answers.len(), rows.len());
-    for (row, answer) in rows.iter().zip(answers) {
+    let answers =
+        ["1", "2"].map(|threads| answers_to(&["solve", "othello", "--threads", threads], &obf));
+    assert!(answers.iter().all(|answers| answers.len() == rows.len()));
+    for (row, answer) in rows.iter().cycle().zip(answers.concat()) {
         let best = answer["best"].as_array().unwrap();
         assert_eq!(answer["value"], row["score"].parse::<i32>().unwrap(), "{row:?}");
         let is_best = |best: &Value| row["best"].split(',').any(|name| best == name.trim());
