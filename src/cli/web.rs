@@ -11,7 +11,7 @@ use super::serve::resolve;
 use super::{Failure, output, runtime, service};
 use crate::catalog::Catalog;
 use crate::daemon::config::Address;
-use crate::web::{PublicOrigin, Site};
+use crate::web::{self, PublicOrigin, Site};
 
 const EXAMPLES: &str = "Examples:
   ggzbot web
@@ -60,7 +60,7 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Result<(), Failur
             );
         }
         output::print_line(format_args!("Open http://{address}/ in a browser."))?;
-        site.serve(listener, stop).await;
+        web::serve(site, listener, stop).await;
         Ok(())
     })
 }

@@ -21,8 +21,19 @@ mod seat_state;
 mod session;
 mod site;
 
+use std::sync::Arc;
+
 pub(crate) use origins::PublicOrigin;
 pub(crate) use site::Site;
+use tokio::net::TcpListener;
+
+pub(crate) async fn serve(site: Arc<Site>, listener: TcpListener, stop: impl Future<Output = ()>) {
+    let _watchers = site.watch_rooms();
+    tokio::select! {
+        () = http::serve(listener, site.clone()) => {}
+        () = stop => site.close().await,
+    }
+}
 
 /// 128 bits from the system's generator, which nobody can guess.
 fn new_token() -> String {

@@ -6,11 +6,9 @@ use std::time::Duration;
 use ggzbot_core::Seed;
 use ggzbot_core::rules::RuleMap;
 use ggzbot_ggz::control::DEFAULT_PORT;
-use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, watch};
 use tokio::task::JoinSet;
 
-use super::http;
 use super::limits::{MOST_SOCKETS, MOST_TABLES};
 use super::offer::Offer;
 use super::origins::PublicOrigin;
@@ -81,16 +79,8 @@ impl Site {
         }))
     }
 
-    pub(crate) async fn serve(
-        self: Arc<Self>,
-        listener: TcpListener,
-        stop: impl Future<Output = ()>,
-    ) {
-        let _watchers = self.watch_rooms();
-        tokio::select! {
-            () = http::serve(listener, self.clone()) => {}
-            () = stop => {}
-        }
+    /// Lets every session log out.
+    pub(super) async fn close(&self) {
         self.stopping.send_replace(true);
         _ = tokio::time::timeout(CLOSING_TIME, self.stopping.closed()).await;
     }

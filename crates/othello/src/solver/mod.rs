@@ -186,6 +186,22 @@ impl<'a> Engine<'a> {
         with_kernel!(|kernel| Search::new(kernel, self, &table).deepen(board, moves, limits))
     }
 
+    /// The best of `moves` with its exact value. A watcher of the caller's thread is told the
+    /// progress, and can stop it.
+    fn solve(&self, board: Board, moves: &[Square], threads: usize) -> Option<SearchResult> {
+        let table = TranspositionTable::new(Limits::SOLVE.table_bits(board.empties().count_ones()));
+        let results = SharedState::run(board, threads, |shared| {
+            with_kernel!(|kernel| Search::new(kernel, self, &table).among(shared).deepen(
+                board,
+                moves,
+                Limits::SOLVE
+            ))
+        });
+        let nodes = results.iter().flatten().map(|found| found.nodes).sum();
+        let deepest = results.into_iter().flatten().max_by_key(|found| found.level);
+        deepest.map(|found| SearchResult { nodes, ..found })
+    }
+
     /// The best of all moves; `None` if there is none.
     #[cfg(test)]
     pub(super) fn best(&self, board: Board, limits: Limits) -> Option<SearchResult> {

@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicU64};
 
 use ggzbot_core::solving::{Progress, report};
 
-use super::transposition::{SearchLevel, TranspositionTable, hash};
-use super::{Engine, Limits, MAX_SCORE, Search, SearchResult};
-use crate::kernel::{Kernel, with_kernel};
-use crate::{Board, Square};
+use super::transposition::{SearchLevel, hash};
+use super::{MAX_SCORE, Search};
+use crate::Board;
+use crate::kernel::Kernel;
 
 /// The least depth of a node whose moves are shared out, short of the end and up to it.
 const SHARED_FROM: [u32; 2] = [6, 13];
@@ -51,6 +51,33 @@ pub(super) struct OpenNode {
 }
 
 impl SharedState {
+    /// Runs `search` on up to so many threads, until the first has finished. Gives all results.
+    pub(super) fn run<T: Send>(
+        board: Board,
+        threads: usize,
+        search: impl Fn(&Self) -> T + Sync,
+    ) -> Vec<T> {
+        let shared = Self {
+            threads: if board.empties().count_ones() > SHARED_FROM[1] { threads } else { 1 },
+            claims: (0..CLAIMS).map(|_| AtomicU32::new(0)).collect(),
+            nodes: 0.into(),
+            lower: (-MAX_SCORE).into(),
+            upper: MAX_SCORE.into(),
+            is_over: false.into(),
+        };
+        let work = || {
+            let found = search(&shared);
+            shared.is_over.store(true, Relaxed);
+            found
+        };
+        std::thread::scope(|scope| {
+            // The solve is right with however many threads the system grants.
+            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let others: Vec<_> = (1..shared.threads).map_while(spawn).collect();
+            [work()].into_iter().chain(others.into_iter().flat_map(|other| other.join())).collect()
+        })
+    }
+
     /// `None` if another thread is searching the board.
     pub(super) fn claim(&self, board: Board) -> Option<Claim<'_>> {
         let hash = hash(board);
@@ -78,7 +105,7 @@ impl SharedState {
 }
 
 impl<'a, K: Kernel> Search<'a, K> {
-    fn among(self, shared: &'a SharedState) -> Self {
+    pub(super) fn among(self, shared: &'a SharedState) -> Self {
         Self { shared: Some(shared), ..self }
     }
 
@@ -105,51 +132,5 @@ impl<'a, K: Kernel> Search<'a, K> {
         let (_, value) = self.settled.take_if(|(place, _)| *place == self.open_nodes.len())?;
         self.is_stopped = false;
         Some(value)
-    }
-}
-
-impl Engine<'_> {
-    /// The best of `moves` with its exact value; `None` if there is no move. A watcher of the
-    /// caller's thread is told the progress, and can stop it.
-    pub(super) fn solve(
-        &self,
-        board: Board,
-        moves: &[Square],
-        threads: usize,
-    ) -> Option<SearchResult> {
-        let bits = Limits::SOLVE.table_bits(board.empties().count_ones());
-        let threads = if board.empties().count_ones() > SHARED_FROM[1] { threads } else { 1 };
-        let (table, shared) = (
-            TranspositionTable::new(bits),
-            SharedState {
-                threads,
-                claims: (0..CLAIMS).map(|_| AtomicU32::new(0)).collect(),
-                nodes: 0.into(),
-                lower: (-MAX_SCORE).into(),
-                upper: MAX_SCORE.into(),
-                is_over: false.into(),
-            },
-        );
-        let work = || {
-            let found = with_kernel!(|kernel| Search::new(kernel, self, &table)
-                .among(&shared)
-                .deepen(board, moves, Limits::SOLVE));
-            shared.is_over.store(true, Relaxed);
-            found
-        };
-        let results: Vec<SearchResult> = std::thread::scope(|scope| {
-            // The solve is right with however many threads the system grants.
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
-            let own = work();
-            own.into_iter()
-                .chain(helpers.into_iter().filter_map(|helper| helper.join().ok()?))
-                .collect()
-        });
-        let nodes = results.iter().map(|found| found.nodes).sum();
-        results
-            .into_iter()
-            .max_by_key(|found| found.level)
-            .map(|found| SearchResult { nodes, ..found })
     }
 }
