@@ -1,8 +1,9 @@
-"""Times Othello on one thread: perft and endings against Edax, playouts against the portable path.
+"""Times Othello: perft and endings against Edax, and playouts against the portable path.
 
 Usage: python benches/othello.py target/release/ggzbot --edax EDAX --endings ffo.tsv --ids 40-44
 Edax runs in its own folder, where it looks for `data/eval.dat`. The table has the columns `id`,
-`board`, `side` and `score`. Without Edax only the playouts are timed.
+`board`, `side` and `score`. All run on one thread. With `--threads N`, the endings are instead
+solved on so many threads against one, which needs no Edax.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 PERFT_DEPTH = 12
@@ -45,8 +47,9 @@ def our_perft(binary: Path) -> Run:
     return seconds, int(leaves)
 
 
-def our_endings(binary: Path, obf: Path, scores: list[int]) -> Run:
+def our_endings(binary: Path, obf: Path, scores: list[int], threads: int) -> Run:
     call = [str(binary), "solve", "othello", str(obf), "--jobs", "1", "--json"]
+    call += ["--threads", str(threads)]
     answers = [json.loads(line) for line in subprocess.check_output(call).splitlines()]
     if [row["value"] for row in answers] != scores:
         raise SystemExit("our scores differ from the table's")
@@ -87,16 +90,21 @@ def race(work: str, ours: Callable[[], Run], theirs: Callable[[], Run], runs: in
     )
 
 
-def race_endings(binary: Path, edax: Path, table: Path, ids: str, runs: int) -> None:
+def race_endings(arguments: argparse.Namespace, ids: str) -> None:
     first, last = (int(end) for end in ids.split("-"))
-    rows = list(csv.DictReader(table.read_text().splitlines(), delimiter="\t"))
+    rows = list(csv.DictReader(arguments.endings.read_text().splitlines(), delimiter="\t"))
     rows = [row for row in rows if first <= int(row["id"]) <= last]
     scores = [int(row["score"]) for row in rows]
     with tempfile.TemporaryDirectory() as folder:
         obf = Path(folder, "endings.obf")
         obf.write_text("".join(f"{row['board']} {row['side']};\n" for row in rows))
-        work = f"nodes of endings {ids}, and Edax"
-        race(work, lambda: our_endings(binary, obf, scores), lambda: edax_endings(edax, obf), runs)
+        ours = partial(our_endings, arguments.binary, obf, scores)
+        if arguments.threads > 1:
+            work = f"nodes of endings {ids} on {arguments.threads} threads, and on one"
+            race(work, lambda: ours(arguments.threads), lambda: ours(1), arguments.runs)
+        elif arguments.edax:
+            work = f"nodes of endings {ids}, and Edax"
+            race(work, lambda: ours(1), lambda: edax_endings(arguments.edax, obf), arguments.runs)
 
 
 def main() -> None:
@@ -105,6 +113,7 @@ def main() -> None:
     parser.add_argument("--edax", type=Path)
     parser.add_argument("--endings", type=Path)
     parser.add_argument("--ids", nargs="+", default=["40-44"], metavar="FIRST-LAST")
+    parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
     binary, edax, runs = arguments.binary, arguments.edax, arguments.runs
@@ -114,9 +123,9 @@ def main() -> None:
     if edax:
         work = f"leaves of perft {PERFT_DEPTH}, and Edax"
         race(work, lambda: our_perft(binary), lambda: edax_perft(edax), runs)
-    if edax and arguments.endings:
+    if arguments.endings:
         for ids in arguments.ids:
-            race_endings(binary, edax, arguments.endings, ids, runs)
+            race_endings(arguments, ids)
 
 
 if __name__ == "__main__":

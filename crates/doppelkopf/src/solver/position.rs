@@ -1,7 +1,6 @@
 //! A position of the search, and the cards in it that need a search of their own.
 
 use super::layout::{Layout, Slot, highest, lowest, slots, with_twins};
-use super::proof::Proof;
 use crate::SEATS;
 use crate::play::Play;
 
@@ -115,16 +114,6 @@ impl Position {
         let eyes_left = self.eyes_left - self.trick_eyes;
         let next = Self { live: self.live, turn: self.winner, eyes_left, ..Self::default() };
         (next, if layout.is_re(self.winner) { self.trick_eyes } else { 0 })
-    }
-
-    /// Re's eyes from the last trick. A party that gets it concedes nothing.
-    #[inline(always)]
-    pub(super) fn last_trick(&self, layout: &Layout) -> Proof {
-        let mut trick = *self;
-        for place in 0..SEATS {
-            trick = trick.after(layout, place, trick.hand(layout, 0).trailing_zeros());
-        }
-        Proof { bound: trick.collect(layout).1, winners: trick.rank_winner(layout), conceded: 0 }
     }
 
     /// The cards of this one's suit that beat the trick so far if it does, and else do not.

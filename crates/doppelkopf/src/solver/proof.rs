@@ -2,6 +2,7 @@
 
 use super::layout::{Layout, Slot, above_all, highest, lowest, slots, with_twins};
 use super::position::Position;
+use crate::SEATS;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Proof {
@@ -25,6 +26,16 @@ impl Proof {
         conceded: u64,
     ) -> Self {
         Self { bound: if is_re { eyes } else { position.eyes_left - eyes }, winners, conceded }
+    }
+
+    /// Re's eyes from the last trick. A party that gets it concedes nothing.
+    #[inline(always)]
+    pub(super) fn of_last_trick(layout: &Layout, position: &Position) -> Self {
+        let mut trick = *position;
+        for place in 0..SEATS {
+            trick = trick.after(layout, place, trick.hand(layout, 0).trailing_zeros());
+        }
+        Self { bound: trick.collect(layout).1, winners: trick.rank_winner(layout), conceded: 0 }
     }
 
     /// Those of the mover's `cards` that could change places with `slot`, which this proof refutes,

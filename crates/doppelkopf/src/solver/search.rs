@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
         let Proof { bound, winners, conceded } = if need <= 0 || need > position.eyes_left {
             Proof::of_party(&position, need <= 0, 0, 0, position.live)
         } else if position.tricks() == 1 {
-            position.last_trick(self.layout)
+            Proof::of_last_trick(self.layout, &position)
         } else {
             self.new_trick(
                 position.live,
