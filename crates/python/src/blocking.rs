@@ -33,10 +33,17 @@ pub(crate) fn interruptible<T: Send + 'static>(
     py: Python<'_>,
     work: impl FnOnce(&StopCheck<'_>) -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
+    with_stop_flag(py, move |flag| work(&|| flag.load(Ordering::Relaxed)))
+}
+
+/// [`interruptible`], for work that must own its means to learn of a stop.
+pub(crate) fn with_stop_flag<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce(Arc<AtomicBool>) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
     let ((sender, mut receiver), stop) = (mpsc::channel(), Arc::<AtomicBool>::default());
     let flag = stop.clone();
-    std::thread::Builder::new()
-        .spawn(move || sender.send(work(&|| flag.load(Ordering::Relaxed))))?;
+    std::thread::Builder::new().spawn(move || sender.send(work(flag)))?;
     let result = receive(py, &mut receiver).inspect_err(|_| stop.store(true, Ordering::Relaxed));
     result?.ok_or_else(|| failed("ggzbot has panicked"))?
 }

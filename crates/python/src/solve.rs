@@ -1,11 +1,14 @@
 //! The solvers, on the notations that `ggzbot solve` reads.
 
-use ggzbot::game::solving::{Entry, Settings, Solved};
+use std::ops::ControlFlow;
+use std::sync::atomic::Ordering;
+
+use ggzbot::game::solving::{Entry, Settings, Solved, watch};
 use ggzbot_formats::text::Escaped;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::blocking::interruptible;
+use crate::blocking::with_stop_flag;
 use crate::convert::{failed, invalid};
 use crate::game::find;
 
@@ -32,7 +35,7 @@ pub(crate) fn solve(
             game.name()
         )));
     }
-    interruptible(py, move |stop| {
+    with_stop_flag(py, move |stop| {
         let entries = (solver.read)(&text, &settings).map_err(|error| invalid(Escaped(error)))?;
         let named = |(row, Entry { id, line, task }): (usize, Entry)| match task {
             Ok(task) => Ok((id.unwrap_or_else(|| row.to_string()), task)),
@@ -42,9 +45,15 @@ pub(crate) fn solve(
         // Threads of its own, since a forked process has lost those of the global pool.
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(usize::from(tasks.len() == 1)).build();
-        let solved = tasks.into_par_iter().filter(|_| !stop()).map(|(id, task)| {
-            let Solved { value, best, nodes } = task();
-            (id, value, best, nodes)
+        let begun = tasks.into_par_iter().filter(|_| !stop.load(Ordering::Relaxed));
+        let solved = begun.filter_map(|(id, task)| {
+            let stop = stop.clone();
+            let Solved { value, best, nodes } =
+                watch(&task, move |_| match stop.load(Ordering::Relaxed) {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                })?;
+            Some((id, value, best, nodes))
         });
         Ok(pool.map_err(failed)?.install(|| solved.collect()))
     })

@@ -166,6 +166,26 @@ def test_ctrl_c_ends_a_long_call(call):
             child.kill()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_an_interrupted_solver_stops_working():
+    def is_idle():
+        before = time.process_time()
+        time.sleep(0.2)
+        return time.process_time() - before < 0.002
+
+    # The 36 empty squares after these moves would take hours.
+    moves = "f5d6c3d3c4f4f6f3e6e7d7g6d8c5c6c7c8f7g5h6e3b6b5b4"
+    usual = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.5)
+            ggzbot.solve("othello", moves)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, usual)
+    assert any(is_idle() for _ in range(300))
+
+
 def test_other_threads_run_during_a_long_call():
     started, seen = threading.Event(), []
 
