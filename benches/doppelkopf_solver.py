@@ -68,7 +68,8 @@ def summary(runs: list[Run], endings: int) -> str:
         nodes = sum(run.nodes for run in runs) // endings
         text = f"{nodes:,} nodes, mean {sum(times) / endings:.1f} ms"
     if endings == len(runs):
-        text += f", median {statistics.median(times):.1f} ms, longest {max(times):.1f} ms"
+        text += f", median {statistics.median(times):.1f} ms"
+        text += "" if math.inf in times else f", longest {max(times):.1f} ms"
     return text
 
 

@@ -1,12 +1,16 @@
 //! Games that Sievers's `doko` has played and scored.
 
 use ggzbot::game::{Game, Next, Seat, SeatSet};
+use ggzbot::games::doppelkopf::solver::OpenDeal;
 use ggzbot::games::doppelkopf::{Action, Contract, Doppelkopf, Event, Rules, State, View};
 
 use crate::{Row, numbers, rows};
 
 const COLUMNS: [&str; 8] =
     ["first", "game", "declarer", "hand0", "events", "re_seats", "re_eyes", "points"];
+
+/// The solver is asked after so many cards, in the last five tricks.
+const UNSOLVED_CARDS: usize = 28;
 
 fn seat(text: &str) -> Seat {
     Seat::new(text.parse().unwrap(), 4).unwrap()
@@ -55,6 +59,7 @@ fn check(id: &str, row: &Row) {
         let declares = contract != Contract::Normal && row["declarer"] == turn.to_string();
         referee.act(turn, if declares { Action::Reserve(contract) } else { Action::Healthy });
     }
+    let (mut cards_played, mut solved) = (0, None);
     for event in row["events"].split_whitespace() {
         let (actor, deed) = (seat(&event[..1]), &event[1..]);
         referee.wait_for(actor, deed.contains('/'));
@@ -62,11 +67,20 @@ fn check(id: &str, row: &Row) {
             let cards =
                 referee.legal(actor).into_iter().filter(|action| matches!(action, Action::Play(_)));
             assert_eq!(cards.count().to_string(), choices, "{id}: the legal cards at {event}");
-            referee.act(actor, Action::Play(card.parse().unwrap()));
+            let card = card.parse().unwrap();
+            cards_played += 1;
+            if cards_played > UNSOLVED_CARDS {
+                let deal = OpenDeal::of(&referee.state).unwrap();
+                let value = deal.solve().value;
+                assert_eq!(value, solved.unwrap_or(value), "{id}: the value before {event}");
+                solved = deal.card_values().iter().find(|pair| pair.0 == card).map(|pair| pair.1);
+            }
+            referee.act(actor, Action::Play(card));
         } else {
             referee.act(actor, Action::Announce(deed.trim_start_matches('!').parse().unwrap()));
         }
     }
+    assert_eq!(solved, row["re_eyes"].parse().ok(), "{id}: the solver's value of the last card");
     let Next::Over(outcome) = Doppelkopf::next(&referee.state) else { panic!("{id} is not over") };
     let points: Vec<i32> = Seat::all(4).map(|seat| outcome.points(seat)).collect();
     assert_eq!(points, numbers(&row["points"]), "{id}: the points");
