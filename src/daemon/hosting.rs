@@ -151,10 +151,42 @@ impl Hosting {
         if is_in_game && (players.is_empty() || !is_unsettled(table)) {
             players.retain(|_, name| !table.has_player(name));
             players.extend(table.players().map(|(seat, name)| (seat, name.to_owned())));
-        } else if !is_in_game && table.has_open_seat() {
+        } else if is_in_game {
+            // The game's channel may tell of the start before the lobby tells of the last join.
+            // A seat without a name is nobody else's, so its player is no intruder.
+            for (seat, name) in table.players() {
+                if !players.values().any(|listed| listed == name) {
+                    players.entry(seat).or_insert_with(|| name.to_owned());
+                }
+            }
+        } else if table.has_open_seat() {
             players = Players::new();
         }
         let text = description::with_players(current, &players);
         (text != *current).then(|| self.description.insert(text).clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_whose_join_is_heard_after_the_start_is_listed_at_once_and_an_intruder_is_not() {
+        let mut hosting = Hosting::default();
+        let mut listed_with = |guest: Occupant| {
+            let table = KnownTable {
+                description: description::of_new_table("ada", false, 1),
+                seats: [(0, Occupant::Player("ada".into())), (1, guest)].into(),
+                changed_at: Some(Instant::now().into_std() + Duration::from_secs(3600)),
+                ..KnownTable::default()
+            };
+            let text = hosting.new_description(&table, true)?;
+            Some(Description::read(&text).unwrap().players.into_values().collect::<Vec<_>>())
+        };
+        assert_eq!(listed_with(Occupant::Open).unwrap(), ["ada"]);
+        assert_eq!(listed_with(Occupant::Player("pat".into())).unwrap(), ["ada", "pat"]);
+        assert_eq!(listed_with(Occupant::Open), None);
+        assert_eq!(listed_with(Occupant::Player("sam".into())), None);
     }
 }
