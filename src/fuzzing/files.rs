@@ -94,10 +94,12 @@ fn configuration(input: &[u8]) {
 }
 
 /// A quick strategy that uses each kind of model, up to the file's name.
-const MODEL_USERS: [(&str, &str); 14] = [
+const MODEL_USERS: [(&str, &str); 16] = [
     ("doppelkopf/policy", "search:playouts=0,model="),
     ("othello/book", "mc:playouts=1,openings="),
+    ("othello/net", "search:level=1,model="),
     ("othello/patterns", "search:level=1,model="),
+    ("othello/probcut", "search:level=6,cuts="),
     ("othello/stored", "alphabeta:depth=1,heuristic=stored,stored="),
     ("skat/guide", "mc:deals=1,guide="),
     ("skat/lms", "mc:deals=1,model="),

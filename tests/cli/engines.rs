@@ -69,6 +69,23 @@ fn nboard_gets_moves_and_exact_hints_and_go_plays_nothing() {
 }
 
 #[test]
+fn gtp_hints_give_each_move_once_and_the_best_first() {
+    for strategy in ["best", "best:book=false", "mc:book=false,playouts=200", "random"] {
+        let input = "play b f5\nplay w d6\nggzbot-hint w 3\nggzbot-hint b 3\nggzbot-hint b 99\n";
+        let out = talk(&format!("gtp {strategy}"), input);
+        let answers: Vec<_> =
+            out.split("\n\n").map(|answer| answer.trim_start_matches("= ")).collect();
+        assert_eq!((answers[2], answers[3].lines().count()), ("", 3), "{out}");
+        let hints: Vec<Vec<_>> = answers[4].lines().map(|line| line.split(' ').collect()).collect();
+        let mut squares: Vec<_> = hints.iter().map(|hint| hint[0]).collect();
+        squares.sort_unstable();
+        assert_eq!(squares, ["C3", "C4", "C5", "C6", "C7"], "{out}");
+        assert!(hints.is_sorted_by_key(|hint| -hint[1].parse::<f64>().unwrap()), "{out}");
+        assert!(strategy != "best:book=false" || hints.iter().all(|hint| hint[2] == hints[0][2]));
+    }
+}
+
+#[test]
 fn a_ping_stops_a_search_that_would_never_end() {
     let out = talk("nboard alphabeta:depth=60", "nboard 2\ngo\nping 5\n");
     assert!(out.contains("\n=== ") && out.ends_with("\npong 5\n"), "{out}");

@@ -287,25 +287,37 @@ fn the_agents_beat_random_and_the_levels_rise() {
 #[test]
 fn fresh_models_repeat_on_any_number_of_threads_and_play() {
     let folder = Folder::new();
-    for model in
-        ["stored:games=3000", "patterns:games=400,depth=1,exact=6", "book:positions=20,depth=3"]
-    {
+    for model in [
+        "stored:games=3000",
+        "patterns:games=400,depth=1,exact=6",
+        "net:games=600,depth=1,exact=6",
+        "probcut:positions=100,depth=5,exact=14,model=net",
+        "book:positions=20,depth=3",
+    ] {
         folder.train_twice("othello", model);
     }
     let charts = folder.read("stored.svg");
     assert_eq!((charts.matches(">Class ").count(), charts.matches(">Move ").count()), (9, 13));
     assert!(win_rate(&folder, "search:level=4,model=patterns,openings=book random", 40) > 0.8);
+    assert!(win_rate(&folder, "search:level=6,model=net,cuts=probcut random", 40) > 0.8);
+    folder.json("train othello net:games=100,depth=1,exact=6,from=net,rate=0.1 --out next");
+    assert!(win_rate(&folder, "search:level=6,model=next random", 40) > 0.8);
+    let wrong = folder.run("match othello search:model=book random");
+    wrong.failed(2, "`othello/book`, where `othello/net` is needed");
 }
 
 #[test]
 fn the_samples_of_format_1_play_as_they_did() {
-    let folder = Folder::with_models("othello", &["stored", "patterns", "book"]);
+    let folder = Folder::with_models("othello", &["stored", "patterns", "book", "net", "probcut"]);
     let strategies = [
         "alphabeta:depth=1,heuristic=stored,stored=stored",
         "search:depth=1,exact=0,book=false,model=patterns",
         "alphabeta:depth=1,openings=book",
+        "search:depth=1,exact=0,book=false,model=net",
     ];
     let call = |strategy| format!("{strategy} alphabeta:depth=1 --rules opening_moves=1");
     let rates = strategies.map(|strategy| win_rate(&folder, &call(strategy), 100));
-    assert_eq!(rates, [0.47, 0.33, 0.53]);
+    assert_eq!(rates, [0.47, 0.33, 0.53, 0.29]);
+    let fitted = "search:depth=5,exact=0,book=false,cuts=probcut search:level=3";
+    assert!(win_rate(&folder, fitted, 20) > 0.8);
 }

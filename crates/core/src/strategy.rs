@@ -81,8 +81,20 @@ pub struct Ask<'a, G: Game> {
     /// Until when nobody minds waiting, so that a search may do more than its usual work. It is the
     /// deadline, except at a server's table, where it is the end of the pace.
     pub spare_until: Option<Instant>,
+    /// Under a clock for the whole game, the deadline is this decision's share of it. A strategy
+    /// may then take until this time, at the cost of its later decisions.
+    pub overtime_until: Option<Instant>,
+    /// For how many of the best actions the asker would like the [explanation](Strategy::explain)
+    /// to have values.
+    pub candidates: usize,
     /// Says whether the asker has stopped waiting before the deadline.
     interruption: Option<&'a StopCheck<'a>>,
+}
+
+impl<G: Game> Clone for Ask<'_, G> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
 }
 
 /// Says whether it is time to stop.
@@ -91,13 +103,32 @@ pub type StopCheck<'a> = dyn Fn() -> bool + Sync + RefUnwindSafe + 'a;
 impl<'a, G: Game> Ask<'a, G> {
     /// A request for one of `legal`.
     pub fn new(legal: &'a [G::Action], deadline: Option<Instant>) -> Self {
-        Self { legal, deadline, spare_until: deadline, interruption: None }
+        Self {
+            legal,
+            deadline,
+            spare_until: deadline,
+            overtime_until: None,
+            candidates: 1,
+            interruption: None,
+        }
     }
 
     /// The same, for an asker who would like the answer well before the deadline.
     #[must_use]
     pub fn with_spare_until(self, spare_until: Option<Instant>) -> Self {
         Self { spare_until, ..self }
+    }
+
+    /// The same, under a clock that allows an answer until this time.
+    #[must_use]
+    pub fn with_overtime_until(self, overtime_until: Option<Instant>) -> Self {
+        Self { overtime_until, ..self }
+    }
+
+    /// The same, for an asker who would like the values of so many actions.
+    #[must_use]
+    pub fn with_candidates(self, candidates: usize) -> Self {
+        Self { candidates, ..self }
     }
 
     /// The same, for an asker who may stop waiting before the deadline.

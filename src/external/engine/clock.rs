@@ -8,6 +8,20 @@ use ggzbot_othello::Position;
 const OVERHEAD: Duration = Duration::from_millis(10);
 /// The part of the time that is never planned with.
 const RESERVE: f64 = 0.05;
+/// The weights by which main time is shared out: in the opening, which has more than so many empty
+/// squares, in the middle game, and once the game is solved.
+const WEIGHTS: [f64; 3] = [1.0, 1.25, 0.15];
+const OPENING_EMPTIES: u32 = 40;
+/// A move that needs it may take so many times its share.
+const OVERTIME: f64 = 3.0;
+
+/// The time for one move.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Allowance {
+    pub share: Duration,
+    /// What it may take at the cost of the later moves.
+    pub most: Duration,
+}
 
 /// Main time, and then Canadian byo-yomi.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,13 +76,32 @@ impl Clock {
         }
     }
 
-    /// An even share of the time, with one share to spare.
-    pub(super) fn allowance(&self, position: &Position) -> Duration {
+    /// In byo-yomi the moves get even shares, with one to spare.
+    pub(super) fn allowance(&self, position: &Position) -> Allowance {
         let empties = position.board().empties().count_ones();
         let moves = if self.moves == 0 { empties.div_ceil(2) } else { self.moves };
-        let share = self.left.as_secs_f64() * (1.0 - RESERVE) / (f64::from(moves) + 1.0);
-        seconds(share).unwrap_or_default().saturating_sub(OVERHEAD)
+        let usable = self.left.saturating_sub(OVERHEAD.saturating_mul(moves)).as_secs_f64()
+            * (1.0 - RESERVE);
+        let share = match self.moves {
+            0 => usable * part_of_main_time(empties, usable),
+            moves => usable / (f64::from(moves) + 1.0),
+        };
+        let time = |value| seconds(value).unwrap_or_default();
+        Allowance {
+            share: time(share),
+            most: time((OVERTIME * share).min(usable / 2.0).max(share)),
+        }
     }
+}
+
+fn part_of_main_time(empties: u32, seconds_left: f64) -> f64 {
+    // A second solves 19 empty squares with time to spare, and each further one takes 2.5 times as long.
+    let solved = 19.0 + seconds_left.log(2.5);
+    let [opening, middle, ending] = WEIGHTS;
+    let unsolved = |empties| if empties > OPENING_EMPTIES { opening } else { middle };
+    let weight = |empties| if f64::from(empties) <= solved { ending } else { unsolved(empties) };
+    let later: f64 = (1..empties.saturating_sub(1)).rev().step_by(2).map(weight).sum();
+    unsolved(empties) / (unsolved(empties) + later + ending)
 }
 
 #[cfg(test)]
@@ -78,17 +111,30 @@ mod tests {
     const SECOND: Duration = Duration::from_secs(1);
 
     #[test]
-    fn the_shares_of_a_whole_game_fit_its_clock() {
-        let (mut clock, mut position) = (Clock::new(SECOND, None), Position::START);
-        let mut used = Duration::ZERO;
-        // One side makes every move, as it nearly does when the other keeps passing.
-        while let Some(ready) = position.ready() {
-            let time = clock.allowance(&ready) + Duration::from_millis(2);
-            clock.spend(time);
-            used += time;
-            position = ready.after(ready.board().moves().next().unwrap());
+    fn a_whole_game_fits_its_clock_even_with_all_the_overtime() {
+        for (main, takes_most) in [(1, false), (1, true), (900, false), (900, true)] {
+            let (mut clock, mut position) = (Clock::new(main * SECOND, None), Position::START);
+            let mut used = Duration::ZERO;
+            // One side makes every move, as it nearly does when the other keeps passing.
+            while let Some(ready) = position.ready() {
+                let Allowance { share, most } = clock.allowance(&ready);
+                assert!(share <= most);
+                let time = if takes_most { most } else { share } + Duration::from_millis(2);
+                clock.spend(time);
+                used += time;
+                position = ready.after(ready.board().moves().next().unwrap());
+            }
+            assert!(used > main * SECOND / 2 && used < main * SECOND, "{used:?}");
         }
-        assert!(used > SECOND / 2 && used < SECOND, "{used:?}");
+    }
+
+    #[test]
+    fn main_time_is_spent_before_the_game_is_solved() {
+        let mut left = 60.0;
+        for empties in (22..=60).rev().step_by(2) {
+            left -= left * part_of_main_time(empties, left);
+        }
+        assert!((1.0..6.0).contains(&left), "{left}");
     }
 
     #[test]

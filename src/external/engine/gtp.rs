@@ -9,9 +9,9 @@ use ggzbot_othello::{Position, SEATS, read_side};
 
 use super::clock::{ByoYomi, Clock, seconds};
 use super::line_protocol::Output;
-use super::{LineProtocol, PositionStrategy, name};
+use super::{Choice, LineProtocol, PositionStrategy, name};
 
-const COMMANDS: [&str; 20] = [
+const COMMANDS: [&str; 21] = [
     "protocol_version",
     "name",
     "version",
@@ -31,6 +31,7 @@ const COMMANDS: [&str; 20] = [
     "final_score",
     "time_settings",
     "time_left",
+    "ggzbot-hint",
     "ggzbot-perft",
 ];
 const SYNTAX: &str = "syntax error";
@@ -78,6 +79,9 @@ impl Gtp {
             }
             ("showboard", _) => return Ok(format!("\n{}", self.history.position().diagram())),
             ("final_score", _) => return self.score(),
+            ("ggzbot-hint", [colour, count, ..]) => {
+                return self.hint(side(colour)?, number(count)?);
+            }
             ("ggzbot-perft", [depth, ..]) => {
                 let depth = Some(number(depth)?).filter(|&depth| depth <= DEEPEST_PERFT);
                 let depth = depth.ok_or(format!("the depth is at most {DEEPEST_PERFT}"))?;
@@ -126,15 +130,32 @@ impl Gtp {
         Ok(())
     }
 
-    /// A side that is not to move passes, and that changes nothing.
-    fn generate(&mut self, seat: Seat, plays: bool) -> Result<String, String> {
+    /// The game with this side to move; `None` if it is the other's turn.
+    fn turn_of(&self, seat: Seat) -> Option<MoveHistory> {
         let mut history = self.history.clone();
         if history.position().turn() != seat {
             history.skip_pass();
         }
-        if history.position().turn() != seat {
-            return Ok("pass".to_owned());
+        Some(history).filter(|history| history.position().turn() == seat)
+    }
+
+    /// A line for each of the best moves, with its value and depth.
+    fn hint(&mut self, seat: Seat, count: usize) -> Result<String, String> {
+        let mut lines = Vec::new();
+        if let Some(history) = self.turn_of(seat) {
+            let report = |choice: Choice| {
+                let value = choice.value.unwrap_or(0.0);
+                lines.push(format!("{} {value:.2} {}", name(choice.square), choice.depth()));
+            };
+            let done = self.strategy.hints(&history, count, &|| false, report);
+            done.map_err(|fault| fault.to_string())?;
         }
+        Ok(lines.join("\n"))
+    }
+
+    /// A side that is not to move passes, and that changes nothing.
+    fn generate(&mut self, seat: Seat, plays: bool) -> Result<String, String> {
+        let Some(history) = self.turn_of(seat) else { return Ok("pass".to_owned()) };
         let (clock, start) = (&mut self.clocks[seat.index()], Instant::now());
         let allowance = clock.map(|clock| clock.allowance(history.position()));
         let square = match self.strategy.play(&history, allowance, &|| false) {

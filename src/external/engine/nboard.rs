@@ -48,7 +48,10 @@ impl<'a> NBoard<'a> {
         let depth = text.parse().ok().filter(|&depth| depth > 0);
         let depth = depth.ok_or_else(|| format!("`{text:.20}` is not a depth"))?;
         match (self.limiter)(depth) {
-            Ok(series) => (self.strategy.series, self.depth) = (series, Some(depth)),
+            Ok(series) => {
+                self.strategy.replace(series);
+                self.depth = Some(depth);
+            }
             Err(cause) => send(&format!("status depth {depth} is not used: {}", Escaped(cause))),
         }
         Ok(())
@@ -86,33 +89,23 @@ impl<'a> NBoard<'a> {
         })
     }
 
-    /// Asks for the best move, then for the best of the others, and so on.
     fn hint(&mut self, count: usize, stop_check: &StopCheck, send: Output) -> Result<(), String> {
         let mut history = self.history.clone();
         history.skip_pass();
         let must_pass = history.position() != self.history.position();
-        let mut moves: Vec<_> = history.position().board().moves().collect();
-        if moves.is_empty() {
+        if history.position().ready().is_none() {
             send(&format!("search PA {:.2} 0 100%", f64::from(history.position().board().score())));
         }
-        for rank in 0..moves.len().min(if must_pass { 1 } else { count.max(1) }) {
-            let choice = self.strategy.choose(&history, &moves, None, stop_check);
-            let Choice { square, value, horizon } = choice.map_err(|fault| fault.to_string())?;
-            if rank > 0 && stop_check() {
-                break;
-            }
-            let depth = match horizon {
-                Horizon::Unknown => "0".to_owned(),
-                Horizon::Moves(depth) => depth.to_string(),
-                Horizon::End => "100%".to_owned(),
-            };
-            let (pass, value) = match value.unwrap_or(0.0) {
+        let report = |choice: Choice| {
+            let (pass, value) = match choice.value.unwrap_or(0.0) {
                 value if must_pass => ("PA", 0.0 - value),
                 value => ("", value),
             };
-            send(&format!("search {pass}{} {value:.2} 0 {depth}", name(square)));
-            moves.retain(|&other| other != square);
-        }
+            send(&format!("search {pass}{} {value:.2} 0 {}", name(choice.square), choice.depth()));
+        };
+        let count = if must_pass { 1 } else { count.max(1) };
+        let done = self.strategy.hints(&history, count, stop_check, report);
+        done.map_err(|fault| fault.to_string())?;
         send("status");
         Ok(())
     }

@@ -11,7 +11,7 @@ use ggzbot_core::{Options, SpecError};
 pub use learning_file::{Additive, LearningFile, save_learning_files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-pub use store::{FileError, checksum, load, read_of_kind};
+pub use store::{Either, FileError, checksum, load, load_either, read_of_kind};
 
 use crate::{Agent, WideLayout};
 

@@ -52,13 +52,29 @@ pub fn load<M: Model>(path: &Path) -> Result<(M, String), FileError> {
     unpack(&read(path)?).map_err(|error| FileError::Format(path.into(), error))
 }
 
-pub(super) fn load_agent<P: Extensible>(path: &Path) -> Result<Agent<P>, FileError> {
+/// A model of one of two kinds.
+pub enum Either<A, B> {
+    /// The usual kind, which an error names.
+    First(A),
+    /// The other kind.
+    Second(B),
+}
+
+/// The model in a file that may be of two kinds.
+pub fn load_either<A: Model, B: Model>(path: &Path) -> Result<Either<A, B>, FileError> {
     let bytes = read(path)?;
-    let agent = match is_of_kind(&bytes, P::KIND) {
-        true => unpack(&bytes).map(|(policy, _)| Agent { policy, net: WideNet::default() }),
-        false => unpack(&bytes).map(|(agent, _)| agent),
+    let model = match is_of_kind(&bytes, B::KIND) {
+        true => unpack(&bytes).map(|(model, _)| Either::Second(model)),
+        false => unpack(&bytes).map(|(model, _)| Either::First(model)),
     };
-    agent.map_err(|error| FileError::Format(path.into(), error))
+    model.map_err(|error| FileError::Format(path.into(), error))
+}
+
+pub(super) fn load_agent<P: Extensible>(path: &Path) -> Result<Agent<P>, FileError> {
+    Ok(match load_either(path)? {
+        Either::First(agent) => agent,
+        Either::Second(policy) => Agent { policy, net: WideNet::default() },
+    })
 }
 
 /// The bytes of a file, if it is a model of this kind.

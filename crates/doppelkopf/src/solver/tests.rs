@@ -137,16 +137,18 @@ fn the_outcome_turns_at_121_and_its_card_keeps_it() {
 
 #[test]
 fn the_ordering_net_changes_the_nodes_and_never_a_value() {
-    let (nets, mut nodes) = ([ORDERING_NET.get().unwrap(), Default::default()], [0; 2]);
+    let sample = include_bytes!("../../../../fixtures/models/doppelkopf-guide-v1.model");
+    let sample = std::sync::Arc::new(ggzbot_ai::model::unpack(sample).unwrap().0);
+    let (nets, mut nodes) = ([ORDERING_NET.get().unwrap(), Default::default(), sample], [0; 3]);
     for play in positions(45, [22, 24]) {
         let layout = Layout::new(&play, play.re());
-        let [trained, blank] = [0, 1].map(|net| {
+        let [trained, blank, sample] = [0, 1, 2].map(|net| {
             let mut search = Search::new(&layout, &nets[net], Watch::limited(u64::MAX));
             let (value, _) = search.value(&Position::new(&layout, &play));
             nodes[net] += search.watch.nodes;
             value
         });
-        assert_eq!(trained, blank, "{play:?}");
+        assert_eq!([blank, sample], [trained; 2], "{play:?}");
     }
     assert!(2 * nodes[0] < nodes[1], "{nodes:?}");
 }

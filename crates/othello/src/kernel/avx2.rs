@@ -1,14 +1,15 @@
 //! The kernel in AVX2: a vector holds four directions of one board, or one direction of four.
 //!
 //! SAFETY: every block needs only the instructions that its [`Avx2`] stands for, and transmutes
-//! only between four `u64` and a vector of them.
+//! only between arrays of integers and vectors of the same size.
 #![allow(unsafe_code, reason = "intrinsics are unsafe in code that is inlined into its caller")]
 
 use std::arch::x86_64::{
     __m256i, _MM_HINT_T0, _mm_cvtsi128_si64, _mm_or_si128, _mm_prefetch, _mm_unpackhi_epi64,
-    _mm256_and_si256 as and, _mm256_andnot_si256 as not_and, _mm256_castsi256_si128,
-    _mm256_cmpeq_epi64, _mm256_extracti128_si256, _mm256_or_si256 as or, _mm256_set1_epi64x,
-    _mm256_sllv_epi64 as up, _mm256_srlv_epi64 as down, _mm256_sub_epi64 as minus,
+    _mm256_add_epi16, _mm256_add_epi32, _mm256_and_si256 as and, _mm256_andnot_si256 as not_and,
+    _mm256_castsi256_si128, _mm256_cmpeq_epi64, _mm256_extracti128_si256, _mm256_madd_epi16,
+    _mm256_or_si256 as or, _mm256_set1_epi32, _mm256_set1_epi64x, _mm256_sllv_epi64 as up,
+    _mm256_srlv_epi64 as down, _mm256_sub_epi16, _mm256_sub_epi64 as minus,
     _mm256_xor_si256 as xor, _pdep_u64, _pext_u64,
 };
 use std::mem::transmute;
@@ -17,6 +18,8 @@ use ggzbot_core::cpu::Avx2;
 
 use super::{Kernel, Lanes};
 use crate::board::{BACK_RAYS, INNER_COLUMNS, RAYS};
+use crate::models::net::{HIDDEN, PairWeights, Row, UNITS};
+use crate::models::{Digits, PatternIndices};
 use crate::{Board, Square};
 
 /// How far the number of a square moves in each direction, in the order of [`RAYS`].
@@ -183,6 +186,50 @@ impl Kernel for Avx2 {
                 flips = or(flips, not_and(self.is_zero(and(anchors.1, own)), falling));
             }
             (self.unpack(xor(other, flips)), self.unpack(or(or(own, placed), flips)))
+        }
+    }
+
+    #[inline(always)]
+    fn indices_after(
+        self,
+        indices: &PatternIndices,
+        square: Square,
+        mut flips: u64,
+        digits: &Digits,
+    ) -> PatternIndices {
+        let mut sums = [self.repeat(0); 3];
+        unsafe {
+            // Few moves flip more than four discs, so the end of this loop is seldom mispredicted.
+            while flips != 0 {
+                for _ in 0..4 {
+                    let flipped: [__m256i; 3] = transmute(*digits.take_first(&mut flips));
+                    for part in 0..3 {
+                        sums[part] = _mm256_sub_epi16(sums[part], flipped[part]);
+                    }
+                }
+            }
+            let placed: [__m256i; 3] = transmute(*digits.take_first(&mut square.bit()));
+            let before: [__m256i; 3] = transmute(*indices);
+            for part in 0..3 {
+                let unflipped = _mm256_add_epi16(before[part], placed[part]);
+                sums[part] = _mm256_sub_epi16(_mm256_add_epi16(sums[part], sums[part]), unflipped);
+            }
+            transmute(sums)
+        }
+    }
+
+    #[inline(always)]
+    fn weigh(self, inputs: &Row, weights: &PairWeights) -> [i32; HIDDEN] {
+        let mut sums = [self.repeat(0); 2];
+        unsafe {
+            let pairs: [i32; UNITS / 2] = transmute(inputs.0);
+            for (pair, weights) in pairs.into_iter().zip(&weights.0) {
+                let halves: [__m256i; 2] = transmute(*weights);
+                for (sum, half) in sums.iter_mut().zip(halves) {
+                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_set1_epi32(pair), half));
+                }
+            }
+            transmute(sums)
         }
     }
 

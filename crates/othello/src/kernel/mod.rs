@@ -3,6 +3,8 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
+use crate::models::net::{HIDDEN, PairWeights, Row};
+use crate::models::{Digits, PatternIndices};
 use crate::{Board, Square};
 
 /// How many games are played side by side.
@@ -67,6 +69,31 @@ pub(super) trait Kernel: Copy {
         (boards.map(|board| board.own), boards.map(|board| board.other))
     }
 
+    /// The indices for the other side after a move.
+    #[inline(always)]
+    fn indices_after(
+        self,
+        indices: &PatternIndices,
+        square: Square,
+        flips: u64,
+        digits: &Digits,
+    ) -> PatternIndices {
+        indices.after(square, flips, digits)
+    }
+
+    /// The weighted sums of a net's hidden layer. They wrap around.
+    #[inline(always)]
+    fn weigh(self, inputs: &Row, weights: &PairWeights) -> [i32; HIDDEN] {
+        let mut sums = [0i32; HIDDEN];
+        for (pair, weights) in inputs.0.as_chunks::<2>().0.iter().zip(&weights.0) {
+            for (sum, weights) in sums.iter_mut().zip(weights) {
+                let product = |side: usize| i32::from(pair[side]) * i32::from(weights[side]);
+                *sum = sum.wrapping_add(product(0)).wrapping_add(product(1));
+            }
+        }
+        sums
+    }
+
     /// Starts to load an item into the cache.
     #[inline(always)]
     fn prefetch<T>(self, _item: &T) {}
@@ -99,6 +126,8 @@ pub(super) use with_kernel;
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use ggzbot_core::BotRng;
 
     use super::*;
@@ -133,8 +162,28 @@ mod tests {
         }
     }
 
+    fn evaluates_as_the_portable_path(kernel: impl Kernel) {
+        let (mut rng, digits) = (BotRng::seeded(2), &crate::models::net_inputs::DIGITS);
+        for empties in 1..60 {
+            let inputs = Row(from_fn(|_| rng.bits() as i16));
+            let weights = PairWeights(from_fn(|_| from_fn(|_| from_fn(|_| rng.bits() as i16))));
+            assert_eq!(kernel.weigh(&inputs, &weights), Portable.weigh(&inputs, &weights));
+            let board = Board::random(empties, &mut rng);
+            for at in board.moves() {
+                let updated = kernel.indices_after(
+                    &PatternIndices::of(board, digits),
+                    at,
+                    board.flips(at),
+                    digits,
+                );
+                assert_eq!(updated, PatternIndices::of(board.after(at), digits));
+            }
+        }
+    }
+
     #[test]
     fn this_processors_kernel_agrees_with_the_portable_path() {
         with_kernel!(|kernel| agrees_with_the_portable_path(kernel));
+        with_kernel!(|kernel| evaluates_as_the_portable_path(kernel));
     }
 }

@@ -1,17 +1,17 @@
-//! The evaluation: a weight for each configuration of each pattern, and for both sides' mobility.
+//! The linear evaluation: a weight for each configuration of each pattern, and for both sides' mobility.
 
 use std::sync::OnceLock;
 
 use ggzbot_ai::model::Model;
 use serde::{Deserialize, Serialize};
 
-use super::shapes::{MIRROR_ROWS, PATTERNS, PLACES, PatternIndices};
+use super::indices::PatternIndices;
+use super::shapes::{DIGITS, MIRROR_ROWS, PATTERNS, PLACES, place};
+use super::{MOBILITIES, STAGES, mobility};
 use crate::Board;
 
-/// A disc in the unit of [`Patterns::value`].
-pub(crate) const DISC: i32 = COEFFICIENT_SCALE * CURVE_HEIGHT;
 /// A disc in the unit of a stored coefficient.
-pub(crate) const COEFFICIENT_SCALE: i32 = 8;
+pub(crate) const COEFFICIENT_SCALE: i32 = super::DISC / CURVE_HEIGHT;
 /// The height of a curve.
 pub(crate) const CURVE_HEIGHT: i32 = 16;
 
@@ -19,9 +19,6 @@ pub(crate) const CURVE_HEIGHT: i32 = 16;
 pub(crate) const CURVES: usize = 16;
 /// The rows that count on one board: its patterns, the two mobilities, and a constant.
 pub(crate) const ACTIVE: usize = PATTERNS + 3;
-
-const STAGES: usize = 65;
-const MOBILITIES: usize = 32;
 
 /// The curves' heights with so many empty squares: a constant, wide and narrow peaks, and peaks
 /// whose sign tells who is due the last move. A rare configuration thus learns from the whole game,
@@ -47,19 +44,15 @@ pub(crate) fn row_count() -> usize {
 /// `moves` are those of the side to move and of the other.
 #[inline(always)]
 pub(crate) fn active_rows(board: Board, moves: [u64; 2]) -> [u32; ACTIVE] {
-    let (indices, mirror_rows, mut rows) = (PatternIndices::of(board), &*MIRROR_ROWS, [0; ACTIVE]);
+    let (indices, mirror_rows, mut rows) =
+        (PatternIndices::of(board, &DIGITS), &*MIRROR_ROWS, [0; ACTIVE]);
     for (pattern, row) in rows.iter_mut().enumerate().take(PATTERNS) {
-        *row = mirror_rows.row[indices.place(pattern)];
+        *row = mirror_rows.row[place(&indices, pattern)];
     }
     let stage = 2 * MOBILITIES + board.empties().count_ones() as usize;
     let further = [mobility(moves[0]), MOBILITIES + mobility(moves[1]), stage];
     rows[PATTERNS..].copy_from_slice(&further.map(|row| (mirror_rows.rows + row) as u32));
     rows
-}
-
-#[inline(always)]
-fn mobility(moves: u64) -> usize {
-    (moves.count_ones() as usize).min(MOBILITIES - 1)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,7 +98,7 @@ impl Patterns {
             + i32::from(stage.mobility[0][mobility(moves[0])])
             + i32::from(stage.mobility[1][mobility(moves[1])]);
         for pattern in 0..PATTERNS {
-            sum += i32::from(stage.patterns[indices.place(pattern)]);
+            sum += i32::from(stage.patterns[place(indices, pattern)]);
         }
         sum
     }
@@ -152,7 +145,8 @@ mod tests {
             };
             let trained: i32 = active_rows(board, moves(board)).map(weight).iter().sum();
             for image in Symmetry::all().map(|symmetry| symmetry.of_board(board)) {
-                let value = patterns.value(image, &PatternIndices::of(image), moves(image));
+                let value =
+                    patterns.value(image, &PatternIndices::of(image, &DIGITS), moves(image));
                 assert_eq!(value, trained);
             }
         }

@@ -1,12 +1,9 @@
-//! The patterns of the evaluation: groups of squares, each read as one index.
-//!
-//! A square is a digit in balanced ternary: 1 for the side to move, -1 for the other and 0 if it
-//! is empty. So the other side's indices are the negatives, and one table serves both.
+//! The groups of squares that the linear evaluation reads.
 
 use std::sync::LazyLock;
 
+use super::indices::{Digits, MARGIN, PatternIndices, WIDTH, configurations};
 use crate::symmetry::Symmetry;
-use crate::{Board, Square};
 
 /// Each shape is laid on the board in all its distinct images. Stored models depend on this list.
 const SHAPES: [&[u8]; 11] = [
@@ -24,10 +21,6 @@ const SHAPES: [&[u8]; 11] = [
 ];
 
 pub(crate) const PATTERNS: usize = 46;
-/// The patterns, filled up to whole vectors.
-const WIDTH: usize = 48;
-/// Room before and after the places of a table, by which any `i16` stays inside it unchecked.
-const MARGIN: usize = 1 << 15;
 
 const fn covered(shape: &[u8], symmetry: Symmetry) -> u64 {
     let (mut squares, mut digit) = (0, 0);
@@ -38,12 +31,7 @@ const fn covered(shape: &[u8], symmetry: Symmetry) -> u64 {
     squares
 }
 
-const fn configurations(shape: &[u8]) -> usize {
-    3usize.pow(shape.len() as u32)
-}
-
 struct Layout {
-    /// What a disc of the side to move adds to each pattern's index.
     digits: [[i16; WIDTH]; 64],
     /// Where a table keeps each pattern's index 0.
     centres: [usize; PATTERNS],
@@ -81,67 +69,13 @@ const LAYOUT: Layout = {
 /// The length of a table with a place for every configuration of every shape.
 pub(super) const PLACES: usize = LAYOUT.end + MARGIN;
 
-static DIGITS: [PatternIndices; 64] = {
-    let (mut digits, mut square) = ([PatternIndices([0; WIDTH]); 64], 0);
-    while square < 64 {
-        digits[square] = PatternIndices(LAYOUT.digits[square]);
-        square += 1;
-    }
-    digits
-};
+pub(super) static DIGITS: Digits = Digits::new(LAYOUT.digits);
 
-/// The index of each pattern on one board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(32))]
-pub(crate) struct PatternIndices([i16; WIDTH]);
-
-impl PatternIndices {
-    #[inline(always)]
-    pub(crate) fn of(board: Board) -> Self {
-        let mut indices = Self([0; WIDTH]);
-        indices.add(board.own, 1);
-        indices.add(board.other, -1);
-        indices
-    }
-
-    /// The indices for the other side after a move.
-    #[inline(always)]
-    pub(crate) fn after(&self, square: Square, flips: u64) -> Self {
-        let mut indices = *self;
-        indices.add_one(square, 1);
-        indices.add(flips, 2);
-        indices.pass()
-    }
-
-    #[inline(always)]
-    pub(crate) fn pass(mut self) -> Self {
-        for number in &mut self.0 {
-            *number = number.wrapping_neg();
-        }
-        self
-    }
-
-    /// Where a table keeps this pattern's configuration.
-    #[inline(always)]
-    pub(super) fn place(&self, pattern: usize) -> usize {
-        const CENTRES: [usize; PATTERNS] = LAYOUT.centres;
-        CENTRES[pattern].wrapping_add_signed(self.0[pattern].into())
-    }
-
-    #[inline(always)]
-    fn add(&mut self, squares: u64, times: i16) {
-        for square in Square::each(squares) {
-            self.add_one(square, times);
-        }
-    }
-
-    #[inline(always)]
-    fn add_one(&mut self, square: Square, times: i16) {
-        let digits = &DIGITS[square.index()].0;
-        for (number, digit) in self.0.iter_mut().zip(digits) {
-            *number = number.wrapping_add(digit.wrapping_mul(times));
-        }
-    }
+/// Where a table keeps this pattern's configuration.
+#[inline(always)]
+pub(super) fn place(indices: &PatternIndices, pattern: usize) -> usize {
+    const CENTRES: [usize; PATTERNS] = LAYOUT.centres;
+    CENTRES[pattern].wrapping_add_signed(indices.get(pattern).into())
 }
 
 /// Numbers the configurations so that mirror images, which must weigh the same, share a row.
@@ -176,22 +110,3 @@ pub(super) static MIRROR_ROWS: LazyLock<MirrorRows> = LazyLock::new(|| {
     row.resize(PLACES, 0);
     MirrorRows { row, rows }
 });
-
-#[cfg(test)]
-mod tests {
-    use ggzbot_core::BotRng;
-
-    use super::*;
-
-    #[test]
-    fn updated_indices_equal_those_read_off_the_board() {
-        let mut rng = BotRng::seeded(1);
-        for empties in 1..60 {
-            let board = Board::random(empties, &mut rng);
-            for at in board.moves() {
-                let updated = PatternIndices::of(board).after(at, board.flips(at));
-                assert_eq!(updated, PatternIndices::of(board.after(at)));
-            }
-        }
-    }
-}

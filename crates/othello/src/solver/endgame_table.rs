@@ -4,6 +4,9 @@ use super::MAX_SCORE;
 use super::transposition::hash;
 use crate::Board;
 
+/// The table has at most 2 to this power of slots: 768 KiB.
+const MOST_BITS: u32 = 15;
+
 /// Bounds on the score.
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
@@ -24,6 +27,14 @@ impl EndgameTable {
     /// A table of `2^bits` slots.
     pub(super) fn new(bits: u32) -> Self {
         Self(vec![Slot::of(Board { own: 0, other: 0 }); 1 << bits])
+    }
+
+    /// Makes room for a search to the end from so many empty squares.
+    pub(super) fn grow(&mut self, empties: u32) {
+        let bits = empties.saturating_sub(4).min(MOST_BITS);
+        if self.0.len() < 1 << bits {
+            *self = Self::new(bits);
+        }
     }
 
     #[inline(always)]

@@ -2,12 +2,10 @@
 
 use std::fmt;
 use std::num::NonZero;
-use std::sync::Arc;
 
 use ggzbot_core::SpecError;
 
-use super::{Engine, SearchResult};
-use crate::models::{PATTERNS, Patterns};
+use super::{Engine, Limits, Models, SearchResult};
 use crate::{Board, Position, Rules, Square, State};
 
 /// The most empty squares that the solver takes. Each further one takes nearly three times as long,
@@ -64,7 +62,7 @@ pub struct Solution {
 pub struct Endgame {
     board: Board,
     rules: Rules,
-    patterns: Arc<Patterns>,
+    models: Models,
     threads: usize,
 }
 
@@ -77,7 +75,9 @@ impl Endgame {
             empties if empties > MOST_EMPTIES && position.ready().is_some() => {
                 Err(SolveError::TooManyEmpties(empties))
             }
-            _ => Ok(Self { board, rules: Rules::default(), patterns: PATTERNS.get()?, threads: 1 }),
+            _ => {
+                Ok(Self { board, rules: Rules::default(), models: Models::shipped()?, threads: 1 })
+            }
         }
     }
 
@@ -95,10 +95,7 @@ impl Endgame {
 
     /// Finds the value and one best move. It takes up to 128 MiB, which its threads share.
     pub fn solve(&self) -> Solution {
-        let best = |board| {
-            let moves: Vec<_> = Square::each(self.rules.moves(board)).collect();
-            self.engine().solve(board, &moves, self.threads)
-        };
+        let best = |board| self.engine().best(board, Limits::SOLVE);
         if let Some(SearchResult { value, square, nodes, .. }) = best(self.board) {
             Solution { value, best: Some(Move::Place(square)), nodes }
         } else if let Some(found) = best(self.board.pass()) {
@@ -110,7 +107,7 @@ impl Endgame {
 
     /// Each legal square with its value, the best first. Each takes a search of its own.
     pub fn move_values(&self) -> Vec<(Square, i32)> {
-        let solve = |square| self.engine().solve(self.board, &[square], self.threads);
+        let solve = |square| self.engine().choose(self.board, &[square], Limits::SOLVE);
         let results = Square::each(self.rules.moves(self.board)).filter_map(solve);
         let mut values: Vec<_> = results.map(|found| (found.square, found.value)).collect();
         values.sort_by_key(|&(_, value)| -value);
@@ -118,6 +115,6 @@ impl Endgame {
     }
 
     fn engine(&self) -> Engine<'_> {
-        Engine { rules: self.rules, ..Engine::new(&self.patterns) }
+        Engine { rules: self.rules, threads: self.threads, ..Engine::new(&self.models) }
     }
 }

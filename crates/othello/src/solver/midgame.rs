@@ -1,15 +1,16 @@
-//! Principal variation search over the evaluation, with ProbCut (Buro, 1995).
+//! Principal variation search over the evaluation.
 
 use super::ordering::{BY_SQUARE, MoveList, RankedMove, pop_best};
 use super::parallel::OpenNode;
 use super::transposition::SearchLevel;
-use super::{MAX_SCORE, Node, PROBCUT_THRESHOLDS, Search, stability};
+use super::{MAX_SCORE, NO_SELECTIVITY, Node, Search, stability};
 use crate::Square;
 use crate::kernel::Kernel;
 use crate::models::DISC;
 
-/// With no more empty squares than this, a search to the end does without the evaluation.
-pub(super) const ENDGAME_EMPTIES: u32 = 11;
+/// By selectivity: with no more empty squares than this, a search to the end does without the
+/// evaluation and ProbCut.
+pub(crate) const ENDGAME_EMPTIES: [u32; NO_SELECTIVITY as usize + 1] = [6, 8, 10, 11];
 
 /// Whole discs, short of the scores that only a finished game has.
 #[inline(always)]
@@ -17,26 +18,27 @@ fn in_discs(value: i32) -> i32 {
     (value + DISC / 2).div_euclid(DISC).clamp(1 - MAX_SCORE, MAX_SCORE - 1)
 }
 
-/// The depth of the search that stands in for a deep one, and its usual error in hundredths of a
-/// disc. The errors are rough figures, tuned by node counts and matches on our own games.
-fn probcut_params(depth: u32, empties: u32) -> (u32, i32) {
-    // Depths of the same parity agree best, since the same side has the last move.
-    let shallow = depth / if depth == empties { 5 } else { 4 } * 2 + depth % 2;
-    let error = match depth == empties {
-        true => 560 - 25 * shallow as i32,
-        false => 440 - 5 * empties as i32 + 12 * (depth as i32 - 2 * shallow as i32),
-    };
-    (shallow, error.max(100))
-}
-
 impl<K: Kernel> Search<'_, K> {
     /// The evaluation in its own fine unit, or the score of a finished game.
     #[inline(always)]
     pub(super) fn evaluate(&mut self, node: &Node) -> i32 {
         self.nodes += 1;
-        match [self.kernel.moves(node.board), self.kernel.moves(node.board.pass())] {
-            [0, 0] => DISC * node.board.score(),
-            moves => self.patterns.value(node.board, &node.indices, moves),
+        let (kernel, evaluation) = (self.kernel, self.evaluation);
+        kernel.run(
+            #[inline(always)]
+            move || match [kernel.moves(node.board), kernel.moves(node.board.pass())] {
+                [0, 0] => DISC * node.board.score(),
+                moves => evaluation.value(kernel, node.board, &node.indices, moves),
+            },
+        )
+    }
+
+    /// The same, unless it is known.
+    #[inline(always)]
+    pub(super) fn estimate(&mut self, node: &Node) -> i32 {
+        match node.estimate {
+            Some(estimate) => estimate,
+            None => self.evaluate(node),
         }
     }
 
@@ -44,20 +46,20 @@ impl<K: Kernel> Search<'_, K> {
     /// bound. Once the search is stopped it means nothing.
     #[inline(always)]
     pub(super) fn pvs(&mut self, node: &Node, depth: u32, alpha: i32, beta: i32) -> i32 {
-        if depth == node.empties() && depth <= ENDGAME_EMPTIES {
+        if depth == node.empties() && depth <= ENDGAME_EMPTIES[usize::from(self.selectivity)] {
             return self.solve_endgame(node.board, alpha, beta);
         }
         self.kernel.run(
             #[inline(always)]
             move || {
                 if depth == 0 {
-                    return in_discs(self.evaluate(node));
+                    return in_discs(self.estimate(node));
                 }
                 self.nodes += 1;
                 match self.moves(node.board) {
                     0 if self.moves(node.board.pass()) == 0 => node.board.score(),
                     0 => -self.pvs(&node.pass(), depth, -beta, -alpha),
-                    moves if depth == 1 => self.best_leaf(node, moves, beta),
+                    moves if depth == 1 => self.best_leaf(node, moves, alpha, beta),
                     moves => self.search_moves(node, moves, depth, alpha, beta),
                 }
             },
@@ -65,11 +67,16 @@ impl<K: Kernel> Search<'_, K> {
     }
 
     #[inline(always)]
-    fn best_leaf(&mut self, node: &Node, moves: u64, beta: i32) -> i32 {
+    fn best_leaf(&mut self, node: &Node, moves: u64, alpha: i32, beta: i32) -> i32 {
+        if beta == alpha + 1
+            && let Some(bound) = self.probcut(node, 1, alpha)
+        {
+            return bound;
+        }
         let mut best = -MAX_SCORE;
         for class in BY_SQUARE {
             for square in Square::each(moves & class) {
-                let next = node.after(square, self.kernel.flips(node.board, square));
+                let next = node.after(self.kernel, square, self.kernel.flips(node.board, square));
                 best = best.max(-in_discs(self.evaluate(&next)));
                 if best >= beta {
                     return best;
@@ -92,7 +99,7 @@ impl<K: Kernel> Search<'_, K> {
         if reaches_end && let Some(bound) = stability::cutoff(board, alpha, 0) {
             return bound;
         }
-        if beta == alpha + 1 && depth >= 3 {
+        if beta == alpha + 1 {
             if let Some(bound) = self.probcut(node, depth, alpha) {
                 return bound;
             }
@@ -104,7 +111,12 @@ impl<K: Kernel> Search<'_, K> {
             (MoveList::new(), moves ^ hash_move, (-MAX_SCORE - 1, None));
         if hash_move != 0 {
             let square = Square::first(hash_move);
-            ranked.push(RankedMove { flips: self.kernel.flips(board, square), rank: 0, square });
+            ranked.push(RankedMove {
+                flips: self.kernel.flips(board, square),
+                rank: 0,
+                estimate: None,
+                square,
+            });
         }
         let (shared, mut deferred) = (self.sharing(depth, node.empties()), MoveList::new());
         if shared.is_some() {
@@ -122,8 +134,10 @@ impl<K: Kernel> Search<'_, K> {
             let Some(chosen) = pop_best(&mut ranked).or_else(|| pop_best(&mut deferred)) else {
                 break;
             };
-            let RankedMove { flips, square, .. } = chosen;
-            let (next, floor) = (node.after(square, flips), alpha.max(best.0));
+            let RankedMove { flips, square, estimate, .. } = chosen;
+            let mut next = node.after(self.kernel, square, flips);
+            next.estimate = estimate.map(i32::from);
+            let floor = alpha.max(best.0);
             let claim = shared.filter(|_| may_wait).map(|shared| shared.claim(next.board));
             if matches!(claim, Some(None)) {
                 deferred.push(chosen);
@@ -179,24 +193,5 @@ impl<K: Kernel> Search<'_, K> {
             }
         }
         None
-    }
-
-    /// A bound, if a shallow search lands so far from `alpha` that a deep one would hardly return.
-    #[inline(always)]
-    fn probcut(&mut self, node: &Node, depth: u32, alpha: i32) -> Option<i32> {
-        let selectivity = PROBCUT_THRESHOLDS.get(usize::from(self.selectivity))?;
-        let (shallow, error) = probcut_params(depth, node.empties());
-        let margin = (selectivity * error + 5000) / 10_000;
-        let (high, low) = (alpha + 1 + margin, alpha - margin);
-        // The shallow search is only worth a try on a side that the evaluation does not rule out.
-        let static_lead = in_discs(self.evaluate(node)) - alpha;
-        // Every final score is even.
-        let odd = i32::from(depth == node.empties());
-        if static_lead > -2 && high < MAX_SCORE && self.pvs(node, shallow, high - 1, high) >= high {
-            return Some(alpha + 1 + ((alpha + 1) & odd));
-        }
-        let is_low =
-            static_lead <= 2 && low > -MAX_SCORE && self.pvs(node, shallow, low, low + 1) <= low;
-        is_low.then_some(alpha - (alpha & odd))
     }
 }

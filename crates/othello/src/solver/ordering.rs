@@ -17,6 +17,8 @@ pub(super) const BY_SQUARE: [u64; 3] =
 pub(super) struct RankedMove {
     pub flips: u64,
     pub rank: i32,
+    /// The evaluation of the board that it leads to.
+    pub estimate: Option<i16>,
     pub square: Square,
 }
 
@@ -51,22 +53,25 @@ impl<K: Kernel> Search<'_, K> {
     #[inline(always)]
     pub(super) fn rank(&mut self, node: &Node, moves: u64, depth: u32, alpha: i32) -> MoveList {
         let (shallow, weight) = match depth == node.empties() {
-            true => (depth.saturating_sub(17) / 3, 30),
-            false => (depth.saturating_sub(8) / 3, 2),
+            true => (depth.saturating_sub(18) / 3, 30),
+            false => (depth.saturating_sub(11) / 3, 2),
         };
         // Moves that are hopeless by so many discs need no order among themselves.
         let hopeless = 12 - alpha.min(MAX_SCORE);
         let mut ranked = MoveList::new();
         for square in Square::each(moves) {
             let flips = self.kernel.flips(node.board, square);
-            let next = node.after(square, flips);
+            let next = node.after(self.kernel, square, flips);
             self.kernel.prefetch(self.table.bucket(next.board));
-            let value = match shallow {
-                0 => self.evaluate(&next),
-                _ => DISC * self.pvs(&next, shallow, -MAX_SCORE - 1, hopeless),
+            let estimate = (shallow == 0).then(|| self.evaluate(&next));
+            let value = match estimate {
+                Some(estimate) => estimate,
+                None => DISC * self.pvs(&next, shallow, -MAX_SCORE - 1, hopeless),
             };
             let mobility_rank = mobility_rank(next.board, self.kernel.moves(next.board), square);
-            ranked.push(RankedMove { flips, rank: value + weight * mobility_rank, square });
+            let (rank, estimate) =
+                (value + weight * mobility_rank, estimate.map(|value| value as i16));
+            ranked.push(RankedMove { flips, rank, estimate, square });
         }
         ranked
     }

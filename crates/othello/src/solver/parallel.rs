@@ -1,4 +1,4 @@
-//! A solve on several threads, by ABDADA (Weill, 1996).
+//! A search on several threads, by ABDADA (Weill, 1996).
 //!
 //! All threads search the same tree with one table. A thread puts off a move that another is
 //! searching, and so they spread out wherever the first move has not settled a node.
@@ -19,7 +19,7 @@ const CLAIMS: usize = 1 << 12;
 /// The nodes of a thread between two reports, which take some tens of milliseconds.
 const REPORT_INTERVAL: u64 = 1 << 20;
 
-/// What the threads of one solve have in common, beside the table.
+/// What the threads of one search have in common, beside the table.
 pub(super) struct SharedState {
     threads: usize,
     /// Parts of the hashes of the boards that are being searched. A wrong one only changes the
@@ -51,30 +51,38 @@ pub(super) struct OpenNode {
 }
 
 impl SharedState {
-    /// Runs `search` on up to so many threads, until the first has finished. Gives all results.
+    /// Runs `search` on up to so many threads, until the first has finished. It is told whether it
+    /// is on the caller's thread, whose result comes first.
     pub(super) fn run<T: Send>(
         board: Board,
         threads: usize,
-        search: impl Fn(&Self) -> T + Sync,
+        search: impl Fn(&Self, bool) -> T + Sync,
     ) -> Vec<T> {
+        let threads = if board.empties().count_ones() > SHARED_FROM[1] { threads } else { 1 };
         let shared = Self {
-            threads: if board.empties().count_ones() > SHARED_FROM[1] { threads } else { 1 },
-            claims: (0..CLAIMS).map(|_| AtomicU32::new(0)).collect(),
+            threads,
+            claims: (0..if threads > 1 { CLAIMS } else { 0 }).map(|_| AtomicU32::new(0)).collect(),
             nodes: 0.into(),
             lower: (-MAX_SCORE).into(),
             upper: MAX_SCORE.into(),
             is_over: false.into(),
         };
-        let work = || {
-            let found = search(&shared);
+        let work = |is_caller| {
+            let found = search(&shared, is_caller);
             shared.is_over.store(true, Relaxed);
             found
         };
+        if threads == 1 {
+            return vec![work(true)];
+        }
         std::thread::scope(|scope| {
-            // The solve is right with however many threads the system grants.
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            // The result is right with however many threads the system grants.
+            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, || work(false)).ok();
             let others: Vec<_> = (1..shared.threads).map_while(spawn).collect();
-            [work()].into_iter().chain(others.into_iter().flat_map(|other| other.join())).collect()
+            [work(true)]
+                .into_iter()
+                .chain(others.into_iter().flat_map(|other| other.join()))
+                .collect()
         })
     }
 
@@ -105,15 +113,11 @@ impl SharedState {
 }
 
 impl<'a, K: Kernel> Search<'a, K> {
-    pub(super) fn among(self, shared: &'a SharedState) -> Self {
-        Self { shared: Some(shared), ..self }
-    }
-
     /// The other threads, if the moves of a node are worth sharing with them.
     #[inline(always)]
     pub(super) fn sharing(&self, depth: u32, empties: u32) -> Option<&'a SharedState> {
         let is_deep = depth >= SHARED_FROM[usize::from(depth == empties)];
-        self.shared.filter(|shared| is_deep && shared.threads > 1)
+        Some(self.shared).filter(|shared| is_deep && shared.threads > 1)
     }
 
     /// Gives up the search under the highest open node that another thread has settled.

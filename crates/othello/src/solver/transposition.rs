@@ -12,8 +12,7 @@ use crate::{Board, Square};
 pub(crate) struct SearchLevel {
     /// Moves ahead. It reaches the end if that is the number of empty squares.
     pub depth: u8,
-    /// A place in [`PROBCUT_THRESHOLDS`](super::PROBCUT_THRESHOLDS), or
-    /// [`NO_SELECTIVITY`](super::NO_SELECTIVITY).
+    /// From 0, which prunes most, to [`NO_SELECTIVITY`](super::NO_SELECTIVITY).
     pub selectivity: u8,
 }
 
@@ -106,21 +105,33 @@ impl Bucket {
     }
 }
 
-pub(super) struct TranspositionTable(Vec<Bucket>);
+pub(super) struct TranspositionTable {
+    buckets: Vec<Bucket>,
+    /// The squares that are taken at the root. A board that lacks one is left from an earlier move.
+    taken: u64,
+}
 
 impl TranspositionTable {
     /// A table of `2^bits` buckets.
     pub(super) fn new(bits: u32) -> Self {
-        Self(std::iter::repeat_with(Bucket::default).take(1 << bits).collect())
+        Self {
+            buckets: std::iter::repeat_with(Bucket::default).take(1 << bits).collect(),
+            taken: 0,
+        }
+    }
+
+    /// Lets the boards that cannot follow from this one be replaced first.
+    pub(super) fn set_root(&mut self, board: Board) {
+        self.taken = !board.empties();
     }
 
     pub(super) fn bits(&self) -> u32 {
-        self.0.len().ilog2()
+        self.buckets.len().ilog2()
     }
 
     #[inline(always)]
     pub(super) fn bucket(&self, board: Board) -> &Bucket {
-        &self.0[hash(board) & (self.0.len() - 1)]
+        &self.buckets[hash(board) & (self.buckets.len() - 1)]
     }
 
     /// It finds nothing in a bucket that is being written.
@@ -158,7 +169,12 @@ impl TranspositionTable {
         fence(Release);
         let known = bucket.find(board).map(|way| (way, bucket.entry(way)));
         let (way, mut entry) = known.unwrap_or_else(|| {
-            let cheapest = (0..WAYS).min_by_key(|&way| bucket.entry(way).level.depth).unwrap_or(0);
+            let worth = |way: &usize| {
+                let [own, other] = &bucket.boards[*way];
+                let can_follow = self.taken & !(own.load(Relaxed) | other.load(Relaxed)) == 0;
+                bucket.entry(*way).level.depth * u8::from(can_follow)
+            };
+            let cheapest = (0..WAYS).min_by_key(worth).unwrap_or(0);
             bucket.boards[cheapest][0].store(board.own, Relaxed);
             bucket.boards[cheapest][1].store(board.other, Relaxed);
             (cheapest, Entry::EMPTY)

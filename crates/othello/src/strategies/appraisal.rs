@@ -47,8 +47,7 @@ impl<'a> Comparison<'a> {
         let limits = Limits { nodes: (usual.nodes as f64 * work).ceil() as u64, exact, ..usual };
         let (found, empties) = (engine.choose(board, legal, limits)?, board.empties().count_ones());
         // Where the best move wins at once, its search gets very deep for nothing.
-        let deepest =
-            limits.nodes.ilog2().saturating_sub(3).min(empties.saturating_sub(SHORT_OF_END));
+        let deepest = limits.nodes.ilog2().min(empties.saturating_sub(SHORT_OF_END));
         let depth = u32::from(found.level.depth).min(deepest).max(1);
         let mut comparison = Self {
             engine,

@@ -18,6 +18,7 @@ use monte_carlo::MonteCarlo;
 use opening::{OPENINGS, Opening};
 use search::Search;
 
+use crate::solver::CUTS;
 use crate::{Othello, Square, View};
 
 type Def = StrategyDef<Othello>;
@@ -54,18 +55,20 @@ fn alphabeta() -> Def {
 }
 
 fn search() -> Def {
-    let summary = "Selective search over learned patterns, with exact endings";
+    let summary = "Selective search over a learned evaluation, with exact endings";
     let def = Def::new("search", summary, |options| {
         let search = Search::read(options)?;
         Opening::read(options, search.wants_book, search)
     })
     .option("level", "10", "from 1, a beginner's opponent, to 10")
-    .option("nodes", "600000", "the most boards to visit for a move, short of solving")
+    .option("nodes", "", "the most boards to visit for a move, short of solving [default: 300000, or what time allows]")
     .option("depth", "", "the most moves to look ahead [default: by level]")
     .option("exact", "", "solve the game from so many empty squares [default: by level]")
     .option("noise", "", "by how many discs a move may be misjudged [default: by level]")
     .option("probcut", "true", "skip lines that a shallow search finds hopeless")
-    .file(MODEL, "a file from `train othello patterns`");
+    .option("threads", "1", "for one search; with several, a seed does not repeat its moves")
+    .file(MODEL, "a file from `train othello net` or `patterns`")
+    .file(CUTS, "a file from `train othello probcut`");
     with_book(def, "play from the opening book [default: from level 9]", "0")
 }
 

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use ggzbot_core::analysis::Appraiser;
-use ggzbot_core::{Answer, Ask, BotRng, Explanation, Horizon, Options, SpecError, Strategy};
+use ggzbot_core::{
+    Answer, Ask, BotRng, Explanation, Horizon, Options, Outcome, SpecError, Strategy,
+};
 
 use super::explained;
 use crate::models::{BOOK, Book};
@@ -45,6 +47,10 @@ impl<S: Strategy<Othello>> Strategy<Othello> for Opening<S> {
             Some(&(square, _)) => Ok(square),
             None => self.fallback.decide(view, ask, rng),
         }
+    }
+
+    fn end(&mut self, outcome: &Outcome) {
+        self.fallback.end(outcome);
     }
 
     fn observes(&self) -> bool {

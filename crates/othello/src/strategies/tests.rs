@@ -71,6 +71,7 @@ fn a_deadline_that_has_passed_stops_any_amount_of_work() {
         "alphabeta:depth=60",
         "alphabeta:depth=60,playouts=10000",
         "search:nodes=1000000000000",
+        "search:threads=3,nodes=1000000000000",
         "search:noise=5,nodes=1000000000000",
     ] {
         let position = random_position(36);
@@ -79,10 +80,19 @@ fn a_deadline_that_has_passed_stops_any_amount_of_work() {
 }
 
 #[test]
+fn only_the_highest_level_without_a_limit_of_nodes_uses_spare_time() {
+    let deadline = Some(Instant::now() + std::time::Duration::from_secs(3600));
+    let is_solved =
+        |spec, deadline| decide(spec, random_position(20), deadline).1.horizon == Horizon::End;
+    assert!(is_solved("best", deadline) && !is_solved("best", None));
+    assert!(!is_solved("best:nodes=300000", deadline) && !is_solved("search:level=9", deadline));
+}
+
+#[test]
 fn a_depth_from_outside_is_reached_unless_the_user_has_set_a_limit() {
     let held = |spec, depth| with_depth(spec, &strategies().recipe(spec).unwrap().full_name, depth);
     // The default nodes end a search of this position sooner.
-    for (spec, depth) in [("best", 4), ("best", 16), ("alphabeta", 2)] {
+    for (spec, depth) in [("best", 4), ("best", 19), ("alphabeta", 2)] {
         let spec = held(spec, depth).unwrap();
         assert_eq!(decide(&spec, random_position(20), None).1.horizon, Horizon::Moves(depth));
     }

@@ -9,9 +9,9 @@ use ggzbot_ai::training::{Metric, TrainContext, Trainer, job};
 use ggzbot_core::{BotRng, MODEL, OptionInfo, Seed};
 use rayon::prelude::*;
 
+use crate::models::Book;
 use crate::models::book::BookEntry;
-use crate::models::{Book, PATTERNS, Patterns};
-use crate::solver::{Engine, Limits};
+use crate::solver::{CUTS, Engine, Limits, Models};
 use crate::symmetry::{Key, key};
 use crate::{Board, Square};
 
@@ -29,13 +29,14 @@ pub(super) const TRAINER: Trainer = Trainer {
     options: &[
         OptionInfo::new("positions", "3000", "positions that it has a move for"),
         OptionInfo::new("depth", "14", "moves that each search looks ahead"),
-        OptionInfo::new(MODEL, "", "a file from `train othello patterns`"),
+        OptionInfo::new(MODEL, "", "a file from `train othello net` or `patterns`"),
+        OptionInfo::new(CUTS, "", "a file from `train othello probcut`"),
     ],
     configure: |options| {
         let positions = options.within("positions", 1..=500_000)?;
         let limits = Limits::to_depth(options.within("depth", 1..=30)?, 0);
-        let patterns = PATTERNS.unless(options, MODEL)?;
-        Ok(job(move |context| train(positions, limits, &patterns, context)))
+        let models = Models::read(options)?;
+        Ok(job(move |context| train(positions, limits, &models, context)))
     },
 };
 
@@ -130,9 +131,8 @@ impl Tree {
     }
 }
 
-fn train(due: usize, limits: Limits, patterns: &Patterns, context: &mut TrainContext<'_>) -> Book {
-    let (engine, mut tree, mut added) =
-        (Engine::new(patterns), Tree::default(), vec![Board::START]);
+fn train(due: usize, limits: Limits, models: &Models, context: &mut TrainContext<'_>) -> Book {
+    let (engine, mut tree, mut added) = (Engine::new(models), Tree::default(), vec![Board::START]);
     while !added.is_empty() {
         added.into_iter().for_each(|board| tree.add(board));
         tree.find_exits(&engine, limits);
@@ -176,7 +176,7 @@ mod tests {
         let (report, diagrams) = (&mut drop, &mut Vec::new());
         let mut context =
             TrainContext { seed: Seed::new(1), command: "", report, diagrams, checkpoints: None };
-        let book = train(30, Limits::to_depth(3, 0), &PATTERNS.get().unwrap(), &mut context);
+        let book = train(30, Limits::to_depth(3, 0), &Models::shipped().unwrap(), &mut context);
         let inner: Vec<_> = book.0.iter().filter(|(_, entry)| entry.is_inner).collect();
         assert_eq!(inner.len(), 30);
         for (&(own, other), entry) in inner {

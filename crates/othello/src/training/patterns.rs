@@ -1,15 +1,15 @@
-//! Fits the evaluation in rounds of self-play, each played with the last round's weights.
+//! Fits the linear evaluation in rounds of self-play, each played with the last round's weights.
 
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use ggzbot_ai::training::{Metric, TrainContext, Trainer, generate, job, mean};
+use ggzbot_ai::training::{TrainContext, Trainer, generate, job};
 use ggzbot_core::{BotRng, OptionInfo};
 
 use super::regression::Regression;
-use super::self_play::{Example, FEWEST_EMPTIES, play};
-use crate::models::{DISC, PatternIndices, Patterns};
-use crate::solver::Limits;
+use super::self_play::{errors, play};
+use crate::models::{Evaluation, FEWEST_EMPTIES, PROBCUT, Patterns, ProbCut};
+use crate::solver::{Limits, Models};
 
 /// Each round's share of the games. The early ones are short, since their weights are soon outdone.
 const SHARES: [u64; 12] = [1, 1, 1, 1, 2, 3, 4, 6, 10, 16, 25, 30];
@@ -19,19 +19,9 @@ const PASSES: u32 = 4;
 /// One game in so many is played on top, and only measured.
 const HELD_OUT: u64 = 50;
 
-const fn error(key: &'static str, label: &'static str) -> Metric {
-    Metric::new(key, label, "error in discs")
-}
-
-const STAGES: [(Metric, RangeInclusive<u32>); 3] = [
-    (error("opening_error", "41 or more empty"), 41..=60),
-    (error("middle_error", "13 to 40 empty"), 13..=40),
-    (error("ending_error", "12 or fewer empty"), 0..=12),
-];
-
 pub(super) const TRAINER: Trainer = Trainer {
     name: "patterns",
-    summary: "The evaluation of `search`, fitted to its own games from zero",
+    summary: "A linear evaluation for `search`, fitted to its own games from zero",
     options: &[
         OptionInfo::new("games", "600000", "games of self-play"),
         OptionInfo::new("depth", "4", "moves that they look ahead"),
@@ -41,40 +31,36 @@ pub(super) const TRAINER: Trainer = Trainer {
         let games = options.within("games", 100..=2_000_000)?;
         let depth = options.within("depth", 1..=12)?;
         let limits = Limits::to_depth(depth, options.within("exact", FEWEST_EMPTIES..=20)?);
-        Ok(job(move |context| train(games, limits, context)))
+        let probcut = PROBCUT.get()?;
+        Ok(job(move |context| train(games, limits, &probcut, context)))
     },
 };
 
-fn train(due: u64, limits: Limits, context: &mut TrainContext<'_>) -> Patterns {
+fn train(
+    due: u64,
+    limits: Limits,
+    probcut: &Arc<ProbCut>,
+    context: &mut TrainContext<'_>,
+) -> Patterns {
     let (mut regression, mut rounds, mut done) = (Regression::new(), VecDeque::new(), 0);
-    let mut patterns = regression.patterns();
-    let mut rng = BotRng::new(context.seed.derive("fit", 0));
+    let models_of = |regression: &Regression| {
+        let evaluation = Arc::new(Evaluation::Patterns(Box::new(regression.patterns())));
+        Models { evaluation, probcut: probcut.clone() }
+    };
+    let (mut models, mut rng) =
+        (models_of(&regression), BotRng::new(context.seed.derive("fit", 0)));
     for round in 0..SHARES.len() {
         let games = due * SHARES[..=round].iter().sum::<u64>() / 100 - done;
         let played = |purpose, games| {
             let seed = context.seed.derive(purpose, round as u64);
-            generate(seed, games, |rng, examples| play(&patterns, limits, rng, examples))
+            generate(seed, games, |rng, examples| play(&models, limits, rng, examples))
         };
         let held_out = played("held out", games.div_ceil(HELD_OUT));
         rounds.push_front(played("games", games));
         rounds.truncate(ROUNDS_KEPT);
         regression.learn(rounds.make_contiguous().concat(), PASSES, &mut rng);
-        (patterns, done) = (regression.patterns(), done + games);
-        let readings =
-            STAGES.map(|(measure, empties)| (measure, deviation(&patterns, &held_out, empties)));
-        context.progress("games", done, due, readings.into());
+        (models, done) = (models_of(&regression), done + games);
+        context.progress("games", done, due, errors(&models.evaluation, &held_out));
     }
-    patterns
-}
-
-/// The root of the mean square error on the boards with so many empty squares.
-fn deviation(patterns: &Patterns, examples: &[Example], empties: RangeInclusive<u32>) -> f64 {
-    let counted =
-        examples.iter().filter(|example| empties.contains(&example.board.empties().count_ones()));
-    let square = |&Example { board, target }: &Example| {
-        let moves = [board.move_bits(), board.pass().move_bits()];
-        let value = patterns.value(board, &PatternIndices::of(board), moves);
-        (f64::from(value) / f64::from(DISC) - f64::from(target)).powi(2)
-    };
-    mean(counted.map(square)).sqrt()
+    regression.patterns()
 }
