@@ -27,8 +27,8 @@ pub(super) const TRAINER: Trainer = Trainer {
     name: "book",
     summary: "The opening book, grown by our own search",
     options: &[
-        OptionInfo::new("positions", "3000", "positions that it has a move for"),
-        OptionInfo::new("depth", "14", "moves that each search looks ahead"),
+        OptionInfo::new("positions", "20000", "positions that it has a move for"),
+        OptionInfo::new("depth", "20", "moves that each search looks ahead"),
         OptionInfo::new(MODEL, "", "a file from `train othello net` or `patterns`"),
         OptionInfo::new(CUTS, "", "a file from `train othello probcut`"),
     ],
