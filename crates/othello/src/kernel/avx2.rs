@@ -16,10 +16,10 @@ use std::mem::transmute;
 
 use ggzbot_core::cpu::Avx2;
 
+use super::indices::{Digits, PatternIndices};
+use super::units::{HIDDEN, PairWeights, Row, UNITS};
 use super::{Kernel, Lanes};
 use crate::board::{BACK_RAYS, INNER_COLUMNS, RAYS};
-use crate::models::net::{HIDDEN, PairWeights, Row, UNITS};
-use crate::models::{Digits, PatternIndices};
 use crate::{Board, Square};
 
 /// How far the number of a square moves in each direction, in the order of [`RAYS`].

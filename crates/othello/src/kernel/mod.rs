@@ -2,9 +2,11 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+pub(super) mod indices;
+pub(super) mod units;
 
-use crate::models::net::{HIDDEN, PairWeights, Row};
-use crate::models::{Digits, PatternIndices};
+use self::indices::{Digits, PatternIndices};
+use self::units::{HIDDEN, PairWeights, Row};
 use crate::{Board, Square};
 
 /// How many games are played side by side.
@@ -163,7 +165,8 @@ mod tests {
     }
 
     fn evaluates_as_the_portable_path(kernel: impl Kernel) {
-        let (mut rng, digits) = (BotRng::seeded(2), &crate::models::net_inputs::DIGITS);
+        let mut rng = BotRng::seeded(2);
+        let digits = &Digits::new(from_fn(|_| from_fn(|_| rng.bits() as i16)));
         for empties in 1..60 {
             let inputs = Row(from_fn(|_| rng.bits() as i16));
             let weights = PairWeights(from_fn(|_| from_fn(|_| from_fn(|_| rng.bits() as i16))));
@@ -184,6 +187,11 @@ mod tests {
     #[test]
     fn this_processors_kernel_agrees_with_the_portable_path() {
         with_kernel!(|kernel| agrees_with_the_portable_path(kernel));
+    }
+
+    #[test]
+    fn every_kernel_updates_indices_and_weighs_units_alike() {
+        evaluates_as_the_portable_path(Portable);
         with_kernel!(|kernel| evaluates_as_the_portable_path(kernel));
     }
 }

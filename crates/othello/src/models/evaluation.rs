@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 use ggzbot_ai::model::{Either, Model, load_either, unpack};
 use ggzbot_core::{Options, SpecError};
 
-use super::indices::{Digits, PatternIndices};
 use super::net::{Net, NetWeights};
 use super::{DISC, Patterns, net_inputs, shapes};
 use crate::Board;
+use crate::kernel::indices::{Digits, PatternIndices};
 use crate::kernel::{Kernel, Portable};
 
 const SHIPPED: &[u8] = include_bytes!("../../models/net.model");
@@ -74,7 +74,8 @@ mod tests {
     use ggzbot_core::BotRng;
 
     use super::*;
-    use crate::models::net::{HEADS, HIDDEN, Head, UNITS};
+    use crate::kernel::units::{HIDDEN, UNITS};
+    use crate::models::net::{HEADS, Head};
     use crate::symmetry::Symmetry;
 
     #[test]

@@ -2,7 +2,6 @@
 
 pub(super) mod book;
 mod evaluation;
-mod indices;
 pub(super) mod net;
 pub(super) mod net_inputs;
 pub(super) mod patterns;
@@ -13,7 +12,6 @@ pub(super) mod win_rates;
 pub(super) use book::Book;
 pub(super) use evaluation::Evaluation;
 use ggzbot_ai::model::Shipped;
-pub(super) use indices::{Digits, PatternIndices};
 pub(super) use patterns::Patterns;
 pub(super) use probcut::ProbCut;
 pub(super) use win_rates::WinRates;

@@ -9,14 +9,13 @@ use std::array::from_fn;
 use ggzbot_ai::model::Model;
 use serde::{Deserialize, Serialize};
 
-use super::indices::PatternIndices;
 use super::net_inputs::{IMAGE_ROWS, IMAGES, Inputs, PADDED_ROWS, PADDING, ROWS};
 use super::{DISC, STAGES};
 use crate::Board;
 use crate::kernel::Kernel;
+use crate::kernel::indices::PatternIndices;
+use crate::kernel::units::{HIDDEN, PairWeights, Row, UNITS};
 
-pub(crate) const UNITS: usize = 32;
-pub(crate) const HIDDEN: usize = 16;
 /// The least value of each hidden unit. The first is linear.
 pub(crate) const FLOORS: [f32; HIDDEN] = {
     let mut floors = [0.0; HIDDEN];
@@ -63,33 +62,6 @@ impl Model for NetWeights {
         self.rows.len() == ROWS
     }
 }
-
-/// The units of a row fill a cache line.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(crate) struct Row(pub [i16; UNITS]);
-
-impl Row {
-    #[inline(always)]
-    fn add(&mut self, other: &Self) {
-        for unit in 0..UNITS {
-            self.0[unit] = self.0[unit].saturating_add(other.0[unit]);
-        }
-    }
-
-    #[inline(always)]
-    fn activated(mut self) -> Self {
-        for unit in &mut self.0 {
-            let positive = i32::from((*unit).max(0));
-            *unit = ((positive * i32::from(*unit)) >> 16) as i16;
-        }
-        self
-    }
-}
-
-/// By pair of inputs, then by hidden unit.
-#[repr(align(64))]
-pub(crate) struct PairWeights(pub [[[i16; 2]; HIDDEN]; UNITS / 2]);
 
 struct QuantizedHead {
     weights: PairWeights,

@@ -3,9 +3,9 @@
 //! It looks at the board in each of its eight images. An image picks one row of weights for the
 //! discs on each shape, and one for each side's moves near a corner.
 
-use super::indices::{Digits, MARGIN, PatternIndices, WIDTH, configurations};
 use super::{FEWEST_EMPTIES, MOBILITIES, STAGES, mobility};
 use crate::Board;
+use crate::kernel::indices::{Digits, MARGIN, PatternIndices, WIDTH, configurations};
 use crate::symmetry::Symmetry;
 
 const SHAPES: [&[u8]; 5] = [

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use ggzbot_ai::model::Model;
 use serde::{Deserialize, Serialize};
 
-use super::indices::PatternIndices;
 use super::shapes::{DIGITS, MIRROR_ROWS, PATTERNS, PLACES, place};
 use super::{MOBILITIES, STAGES, mobility};
 use crate::Board;
+use crate::kernel::indices::PatternIndices;
 
 /// A disc in the unit of a stored coefficient.
 pub(crate) const COEFFICIENT_SCALE: i32 = super::DISC / CURVE_HEIGHT;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::indices::{Digits, MARGIN, PatternIndices, WIDTH, configurations};
+use crate::kernel::indices::{Digits, MARGIN, PatternIndices, WIDTH, configurations};
 use crate::symmetry::Symmetry;
 
 /// Each shape is laid on the board in all its distinct images. Stored models depend on this list.

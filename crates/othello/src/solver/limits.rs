@@ -7,10 +7,10 @@ use super::transposition::SearchLevel;
 
 /// For each selectivity: from how many empty squares a selective search to the end repays its
 /// nodes, by the moves that it leaves in the table for the exact one.
-const SELECTIVE_FROM: [u32; NO_SELECTIVITY as usize] = [18, 22, 26];
-/// A search to the end costs little more than one that stops so many moves short of it. A
-/// small solve needs less preparation, and leaves out twice as many.
-const SHORT_OF_END: u32 = 6;
+const SELECTIVE_FROM: [u32; NO_SELECTIVITY as usize] = [23, 18, 26];
+/// How many moves short of the end the last level before it stops: where a limit may end the search
+/// there, and where it only orders the moves for a solve.
+const SHORT_OF_END: [u32; 2] = [6, 10];
 /// The largest table has 2 to this power of buckets: 128 MiB.
 pub(super) const MOST_TABLE_BITS: u32 = 21;
 
@@ -59,7 +59,7 @@ impl Limits {
     /// The size of a table that suits the depth and the nodes.
     pub(super) fn table_bits(self, empties: u32) -> u32 {
         let bits = match empties <= self.exact || empties <= self.depth && self.nodes == u64::MAX {
-            true => empties.saturating_sub(5),
+            true => empties.saturating_sub(7),
             false => (self.depth * 2 / 3 + 4 + u32::from(self.selectivity))
                 .min(self.nodes.max(1).ilog2().saturating_sub(4)),
         };
@@ -72,8 +72,7 @@ impl Limits {
         let reaches_end = empties <= self.exact.max(self.depth);
         // Only where a limit may cut the search short does every level count.
         let is_limited = self.nodes < u64::MAX && empties > self.exact;
-        let is_small = !is_limited && empties < SELECTIVE_FROM[0];
-        let short = if is_small { 2 * SHORT_OF_END } else { SHORT_OF_END };
+        let short = SHORT_OF_END[usize::from(!is_limited)];
         let deepest = if reaches_end { empties.saturating_sub(short) } else { self.depth };
         let pays = |&depth: &u32| (deepest - depth).is_multiple_of(2) || is_limited && depth > 6;
         // On the way to a solve, the levels only order the moves.

@@ -96,7 +96,10 @@ impl<K: Kernel> Search<'_, K> {
         } else if self.must_stop() {
             return alpha;
         }
-        if reaches_end && let Some(bound) = stability::cutoff(board, alpha, 0) {
+        // A bound on the final score may differ from what the evaluation would give.
+        if (reaches_end || self.selectivity < NO_SELECTIVITY)
+            && let Some(bound) = stability::cutoff(board, alpha, 0)
+        {
             return bound;
         }
         if beta == alpha + 1 {

@@ -51,7 +51,8 @@ pub(super) use probcut::NO_SELECTIVITY;
 use transposition::TranspositionTable;
 
 use crate::kernel::Kernel;
-use crate::models::{Digits, Evaluation, PatternIndices, ProbCut};
+use crate::kernel::indices::{Digits, PatternIndices};
+use crate::models::{Evaluation, ProbCut};
 use crate::{Board, Rules, Square};
 
 /// The highest score.

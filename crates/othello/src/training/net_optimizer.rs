@@ -7,12 +7,12 @@ use ggzbot_ai::net::Adam;
 use ggzbot_core::BotRng;
 
 use super::self_play::Example;
+use crate::kernel::indices::PatternIndices;
+use crate::kernel::units::{HIDDEN, UNITS};
 use crate::kernel::{Kernel, with_kernel};
-use crate::models::net::{
-    FLOORS, HEADS, HIDDEN, Head, NetWeights, OUTPUT_DISCS, STORED_ONE, UNITS, head_of,
-};
+use crate::models::STAGES;
+use crate::models::net::{FLOORS, HEADS, Head, NetWeights, OUTPUT_DISCS, STORED_ONE, head_of};
 use crate::models::net_inputs::{COMMON_ROWS, DIGITS, IMAGE_ROWS, IMAGES, Inputs, ROWS};
-use crate::models::{PatternIndices, STAGES};
 
 const BATCH: usize = 1024;
 /// The full step of a rare row, and of a hidden layer.

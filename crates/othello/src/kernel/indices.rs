@@ -6,11 +6,11 @@
 use crate::{Board, Square};
 
 /// The most patterns of an evaluation. They fill whole vectors.
-pub(super) const WIDTH: usize = 48;
+pub(crate) const WIDTH: usize = 48;
 /// Room before and after a pattern's index 0, by which any `i16` stays inside a table unchecked.
-pub(super) const MARGIN: usize = 1 << 15;
+pub(crate) const MARGIN: usize = 1 << 15;
 
-pub(super) const fn configurations(shape: &[u8]) -> usize {
+pub(crate) const fn configurations(shape: &[u8]) -> usize {
     3usize.pow(shape.len() as u32)
 }
 
@@ -19,7 +19,7 @@ pub(super) const fn configurations(shape: &[u8]) -> usize {
 pub(crate) struct Digits([PatternIndices; 65]);
 
 impl Digits {
-    pub(super) const fn new(by_square: [[i16; WIDTH]; 64]) -> Self {
+    pub(crate) const fn new(by_square: [[i16; WIDTH]; 64]) -> Self {
         let (mut digits, mut square) = ([PatternIndices([0; WIDTH]); 65], 0);
         while square < 64 {
             digits[square] = PatternIndices(by_square[square]);
@@ -68,7 +68,7 @@ impl PatternIndices {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, pattern: usize) -> i16 {
+    pub(crate) fn get(&self, pattern: usize) -> i16 {
         self.0[pattern]
     }
 
@@ -77,28 +77,6 @@ impl PatternIndices {
         while squares != 0 {
             for (number, digit) in self.0.iter_mut().zip(&digits.take_first(&mut squares).0) {
                 *number = number.wrapping_add(digit.wrapping_mul(times));
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use ggzbot_core::BotRng;
-
-    use super::*;
-    use crate::models::{net_inputs, shapes};
-
-    #[test]
-    fn updated_indices_equal_those_read_off_the_board() {
-        let mut rng = BotRng::seeded(1);
-        for digits in [&shapes::DIGITS, &net_inputs::DIGITS] {
-            for board in (1..60).map(|empties| Board::random(empties, &mut rng)) {
-                for at in board.moves() {
-                    let updated =
-                        PatternIndices::of(board, digits).after(at, board.flips(at), digits);
-                    assert_eq!(updated, PatternIndices::of(board.after(at), digits));
-                }
             }
         }
     }
