@@ -72,7 +72,8 @@ def openings(judge: Engine, seed: int) -> Iterator[list[str]]:
         board = judge.ask("showboard")
         if len(moves) == OPENING_MOVES and board not in seen:
             seen.add(board)
-            if abs(float(judge.ask("ggzbot-hint black 1").split()[1])) <= LARGEST_LEAD:
+            hint = judge.ask("ggzbot-hint black 1").split()
+            if hint and abs(float(hint[1])) <= LARGEST_LEAD:
                 yield moves
 
 
