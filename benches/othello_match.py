@@ -1,11 +1,13 @@
 """Plays two GTP engines from balanced openings, and measures the processor time of each.
 
 An opening has eight random moves, after which our search sees a lead of at most two discs. Each is
-played with both colours. The processor time is read from /proc, so this needs Linux.
+played with both colours. The first engine plays under a clock, which is adjusted after each opening
+so that both take the same processor time in all. That is read from /proc, so this needs Linux.
 """
 
 import argparse
 import math
+import os
 import random
 import shlex
 import statistics
@@ -17,6 +19,7 @@ from pathlib import Path
 OPENING_MOVES = 8
 LARGEST_LEAD = 2
 JUDGE = "search:depth=12,book=false"
+TICK = 1 / os.sysconf("SC_CLK_TCK")
 COLOURS = ("black", "white")
 SQUARES = [column + row for row in "12345678" for column in "abcdefgh"]
 
@@ -56,7 +59,7 @@ class Engine:
     def seconds(self) -> float:
         """The processor time so far, of all its threads."""
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / 100
+        return (int(fields[11]) + int(fields[12])) * TICK
 
 
 def openings(judge: Engine, seed: int) -> Iterator[list[str]]:
@@ -105,22 +108,26 @@ def main() -> None:
     parser.add_argument("second", help="the command of its opponent")
     parser.add_argument("--openings", type=int, default=100, help="each gives two games")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--clock", type=float, help="seconds for a game of the first engine")
-    parser.add_argument("--second-clock", type=float, help="the same for the second")
+    parser.add_argument("--clock", type=float, default=1, help="seconds for its first game")
     options = parser.parse_args()
     if options.openings < 2:
         parser.error("an interval needs two openings")
 
     judge = Engine([options.ggzbot, "engine", "gtp", JUDGE, "--seed", "1"])
     first = Engine(shlex.split(options.first), options.clock)
-    second = Engine(shlex.split(options.second), options.second_clock)
+    second = Engine(shlex.split(options.second))
     before = [first.seconds(), second.seconds()]
-    pairs, moves = [], 0
+    pairs, moves, clocks = [], 0, [options.clock]
     for opening in list(islice(openings(judge, options.seed), options.openings)):
         as_black, black_moves = play(judge, [first, second], opening)
         as_white, white_moves = play(judge, [second, first], opening)
         pairs.append([as_black, -as_white])
         moves += black_moves + white_moves
+        used = [first.seconds() - before[0], second.seconds() - before[1]]
+        # The higher power also makes up for the games so far.
+        ratio = (used[1] + TICK) / (used[0] + TICK)
+        first.clock = statistics.fmean(clocks) * min(max(ratio**3, 0.7), 1.4)
+        clocks.append(first.clock)
 
     leads = [lead for pair in pairs for lead in pair]
     wins, draws = sum(lead > 0 for lead in leads), leads.count(0)
@@ -128,8 +135,7 @@ def main() -> None:
     print(f"{wins} wins, {draws} draws, {len(leads) - wins - draws} losses")
     print(f"win rate {with_interval([float(rate) for rate in rates])} %, a draw counting half")
     print(f"lead {with_interval([sum(pair) / 2 for pair in pairs])} discs")
-    for name, engine, start in zip(["first", "second"], [first, second], before, strict=True):
-        print(f"{name}: {2000 * (engine.seconds() - start) / moves:.1f} ms a move")
+    print(f"{2000 * used[0] / moves:.1f} and {2000 * used[1] / moves:.1f} ms a move")
     for engine in (judge, first, second):
         engine.process.communicate("quit\n")
 
